@@ -1,0 +1,1 @@
+"""Kernel Studio: lifts, kernels and support vectors, drawn from your own points."""

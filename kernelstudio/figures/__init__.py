@@ -1,0 +1,1 @@
+"""Draws a solved study with matplotlib, for the window and for export alike."""

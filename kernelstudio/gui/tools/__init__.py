@@ -1,0 +1,1 @@
+"""The teaching tools, each of which opens beside the three main views."""

@@ -1,0 +1,51 @@
+"""Numbers as people read and type them."""
+
+import math
+import unicodedata
+
+MINUS = "−"
+
+
+def short(value: float, digits: int = 3) -> str:
+    """`value` to a few significant digits, such as 0.305, −12,000 or 1.5e−7."""
+    rounded = float(f"{value:.{digits}g}") + 0.0  # the sum turns −0 into 0
+    if 1000 <= abs(rounded) < 1e7:
+        text = f"{value:,.0f}" if digits <= math.log10(abs(rounded)) + 1 else f"{rounded:,.15g}"
+    elif rounded == 0 or 1e-4 <= abs(rounded) < 1000 or not math.isfinite(rounded):
+        text = f"{rounded:.15g}"
+    else:
+        mantissa, exponent = f"{rounded:.{digits - 1}e}".split("e")
+        text = f"{float(mantissa):.15g}e{int(exponent)}"
+    return text.replace("-", MINUS)
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def typed_number(text: str) -> float | None:
+    """What the user meant by `-1.5`, `−1,5`, `1e-3` or `1/8`; None if it is no finite number.
+
+    `1,000` is refused, as it is one in some countries and a thousand in others.
+    """
+    plain = unicodedata.normalize("NFKC", text).replace(MINUS, "-").replace("。", ".")
+    parts = [_decimal(part.strip()) for part in plain.split("/")]
+    match parts:
+        case [float(value)]:
+            pass
+        case [float(top), float(bottom)] if bottom:
+            value = top / bottom
+        case _:
+            return None
+    return value if math.isfinite(value) else None
+
+
+def _decimal(text: str) -> float | None:
+    whole, comma, rest = text.partition(",")
+    if comma and len(rest) == 3 and rest.isdigit() and whole.lstrip("+-0"):
+        return None
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None

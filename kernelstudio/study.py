@@ -1,0 +1,119 @@
+"""A study: the one immutable value that undo, files, lessons and the command line share."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.settings import Model, Settings
+
+ViewName = Literal["original", "lifted", "support"]
+LiftedAs = Literal["surface", "features"]
+Colours = Literal["colour", "greyscale", "transparent"]
+
+VIEW_NAMES: tuple[ViewName, ...] = ("original", "lifted", "support")
+
+
+class Limits(NamedTuple):
+    """The part of the plane that must be in sight. Equal aspect may show more along one axis."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def around(cls, points: Floats) -> Self:
+        if not len(points):
+            return cls(-2.0, 2.0, -2.0, 2.0)
+        low, high = points.min(axis=0), points.max(axis=0)
+        span, size = high - low, float(np.abs(points).max())
+        # An axis on which the points do not spread borrows its room from the other one.
+        widest = float(span.max()) or 4 * size or 8.0
+        room = np.maximum(0.15 * np.where(span > 1e-9 * widest, span, widest), 1e-12 * size)
+        (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
+        return cls(left, right, bottom, top)
+
+
+class Camera(NamedTuple):
+    """Where the 3-D view is seen from, in degrees."""
+
+    elevation: float = 14.0
+    azimuth: float = -60.0
+
+
+@dataclass(frozen=True)
+class FigureOptions:
+    views: tuple[ViewName, ...] = VIEW_NAMES
+    width: float = 30.0
+    height: float = 11.5
+    unit: Literal["cm", "in"] = "cm"
+    dpi: int = 200
+    colours: Colours = "colour"
+    legend: bool = True
+    caption: bool = True
+    embed_study: bool = True
+
+
+@dataclass(frozen=True)
+class ViewOptions:
+    """Saved with a study, but the cause of no solve and no undo step."""
+
+    limits: Limits | None = None  # None fits the points
+    camera: Camera = field(default_factory=Camera)
+    lifted_as: LiftedAs | None = None  # None is a lift's own space, or a kernel's surface
+    figure: FigureOptions = field(default_factory=FigureOptions)
+
+
+@dataclass(frozen=True)
+class Study:
+    dataset: Dataset = field(default_factory=Dataset)
+    settings: Settings = field(default_factory=Settings)
+    view: ViewOptions = field(default_factory=ViewOptions)
+    preset: PresetChoice | None = None  # where the points came from, before any hand edits
+    model_chosen: bool = False  # whether the user picked the model, rather than a default
+    # The λ that the user saw. The solver starts there, so where λ is not unique it comes back.
+    multipliers: tuple[float, ...] | None = field(default=None, compare=False, repr=False)
+
+    @classmethod
+    def of_preset(cls, choice: PresetChoice, settings: Settings | None = None) -> Self:
+        return cls(choice.dataset(), settings or Settings(), preset=choice)
+
+    @property
+    def limits(self) -> Limits:
+        return self.view.limits or Limits.around(self.dataset.points)
+
+    @property
+    def lifted_as(self) -> LiftedAs:
+        return self.view.lifted_as or ("features" if self.settings.is_lift else "surface")
+
+    def with_dataset(self, dataset: Dataset) -> Self:
+        return replace(self, dataset=dataset, multipliers=None)
+
+    def with_settings(self, settings: Settings) -> Self:
+        return replace(self, settings=settings, multipliers=None)
+
+    def with_model(self, model: Model) -> Self:
+        return replace(self.with_settings(replace(self.settings, model=model)), model_chosen=True)
+
+    def with_space(self, space: str, formula: str | None = None) -> Self:
+        """Another kernel or lift. Until the user picks a model, a lift brings the hard margin.
+
+        A lift's heights can span so little that C = 1 misclassifies points that are separable.
+        """
+        settings = replace(
+            self.settings,
+            space=space,
+            formula=self.settings.formula if formula is None else formula,
+            held_mean=None,
+        )
+        if not self.model_chosen and (settings.is_lift or self.settings.is_lift):
+            settings = replace(settings, model=Model.HARD if settings.is_lift else Model.SOFT)
+        return self.with_settings(settings)
+
+    def fitted(self) -> Self:
+        """The same study, with the view's limits set around its points."""
+        return replace(self, view=replace(self.view, limits=Limits.around(self.dataset.points)))
