@@ -1,0 +1,29 @@
+"""The `kernelstudio` command. It imports only what the chosen job needs, to start quickly."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+COMMANDS = ("solve", "export", "mercer")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if not arguments or (len(arguments) == 1 and _is_for_the_window(arguments[0])):
+        from kernelstudio.gui.app import run
+
+        return run(Path(arguments[0]) if arguments else None)
+
+    # threadpoolctl reaches only the libraries that are loaded, and SciPy's may come later.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from kernelstudio.cli.running import run_command
+
+    return run_command(arguments)
+
+
+def _is_for_the_window(argument: str) -> bool:
+    if argument in COMMANDS or argument.startswith("-"):
+        return False
+    # Without a console, only the window can say that a file is not there.
+    return sys.stderr is None or os.path.lexists(argument)

@@ -1,0 +1,60 @@
+"""solve, export and mercer. Each returns the text to print."""
+
+import json
+from typing import Any
+
+from kernelstudio.cli.arguments import given
+from kernelstudio.cli.source import Source
+from kernelstudio.cli.summary import mercer_summary, solution_summary
+from kernelstudio.figures.scene import Scene
+from kernelstudio.formats import libsvm_out, study_file
+from kernelstudio.formats.atomic import write_atomically
+from kernelstudio.formats.report import mercer_report, solution_report
+from kernelstudio.learning.mercer import examine
+from kernelstudio.learning.settings import PENALTY, UPDATE_LIMIT
+from kernelstudio.overrides import with_view
+
+
+def solve(source: Source) -> str:
+    arguments = source.arguments
+    source.check_outputs(arguments.save, arguments.libsvm_model, arguments.libsvm_data)
+    scene = Scene.of(source.study)
+    assert scene.solution is not None
+
+    # Everything is made before anything is written, as a format may refuse the model.
+    files = {}
+    if arguments.libsvm_model:
+        files[arguments.libsvm_model] = libsvm_out.model_text(scene.solution).encode()
+    if arguments.libsvm_data:
+        files[arguments.libsvm_data] = libsvm_out.data_text(scene.study.dataset).encode()
+    if arguments.save:
+        files[arguments.save] = study_file.dumps(scene.study.with_solution(scene.solution))
+    for path, data in files.items():
+        write_atomically(path, data)
+
+    if arguments.json:
+        return _json(solution_report(scene.solution, scene.separability, source.queries))
+    return solution_summary(scene, source.queries)
+
+
+def export(source: Source) -> str:
+    from kernelstudio.publish import export_figure  # only this command needs matplotlib
+
+    arguments = source.arguments
+    source.check_outputs(arguments.output)
+    study = with_view(source.study, arguments.view, arguments.lifted_as)
+    if arguments.lifted_as and "lifted" not in study.view.figure.views:
+        source.ignore(["lifted_as"])
+    export_figure(Scene.of(study), arguments.output)
+    return ""
+
+
+def mercer(source: Source) -> str:
+    source.ignore(given(source.arguments, ("model", PENALTY.name, UPDATE_LIMIT.name)))
+    points = source.study.dataset.points
+    report = examine(source.study.settings.kernel(points), points)
+    return _json(mercer_report(report)) if source.arguments.json else mercer_summary(report)
+
+
+def _json(report: dict[str, Any]) -> str:
+    return json.dumps(report, allow_nan=False)

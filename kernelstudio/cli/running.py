@@ -1,0 +1,50 @@
+"""Runs a command: its result on standard output, and remarks or one error on standard error."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from threadpoolctl import threadpool_limits
+
+from kernelstudio.cli import commands
+from kernelstudio.cli.arguments import parse
+from kernelstudio.cli.source import Source
+from kernelstudio.errors import InputError
+from kernelstudio.formats.cells import tidy
+
+BAD_INPUT = 2
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for those two signals
+
+
+def run_command(words: Sequence[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every console has λ or Chinese
+    try:
+        # Remarks wait until the work is done, so that an error is always the only line.
+        with warnings.catch_warnings(record=True) as caught, threadpool_limits(1):
+            arguments = parse(words)
+            source = Source(arguments)
+            output = getattr(commands, arguments.command)(source)
+        for remark in (*source.remarks, *(str(warning.message) for warning in caught)):
+            _say(remark)
+        if output:
+            print(output, flush=True)
+    except InputError as error:
+        _say(str(error))
+        return BAD_INPUT
+    except SystemExit:  # argparse has printed the help or the version
+        return 0
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # As after `| head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    return 0
+
+
+def _say(text: str) -> None:
+    if sys.stderr is not None:  # a windowed build has none
+        print(f"kernelstudio: {tidy(text)}", file=sys.stderr)

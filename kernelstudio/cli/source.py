@@ -1,0 +1,113 @@
+"""The study that a command line describes, and the remarks that it calls for."""
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from kernelstudio.cli.arguments import PRESET_PARAMETERS, flag, given
+from kernelstudio.errors import InputError
+from kernelstudio.formats.choices import ChoiceNeeded, Note
+from kernelstudio.formats.data_file import DataFile
+from kernelstudio.formats.importing import Choices, Imported, import_dataset, import_queries
+from kernelstudio.formats.opening import open_source
+from kernelstudio.formats.table import Table
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.settings import PARAMETERS
+from kernelstudio.overrides import overridden, unused
+from kernelstudio.study import Study
+
+_CHOICES = ("x", "y", "label", "positive", "negative")
+_READING = ("encoding", "sheet", "decimal")
+
+
+class Source:
+    """Reads the files at once, so that a fault in any of them shows before a long solve."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        self.arguments = arguments
+        self.remarks: list[str] = []
+        self._imported: Imported | None = None
+        self._data_files: list[Path] = []
+        self._idle = list(given(arguments, (*PRESET_PARAMETERS, *_READING)))
+
+        values = given(arguments, PARAMETERS)
+        space = (arguments.kernel, arguments.lift, arguments.kernel_formula)
+        self.study = overridden(self._study(), values, arguments.model, *space)
+        predict = getattr(arguments, "predict", None)
+        self.queries = self._queries(predict) if predict else None
+        self.ignore([*self._idle, *unused(self.study.settings, values)])
+
+    def ignore(self, names: Iterable[str]) -> None:
+        message = tr("{flag} does not apply here, so it is ignored.")
+        remarks = (message.format(flag=flag(name)) for name in names)
+        self.remarks += [remark for remark in remarks if remark not in self.remarks]
+
+    def check_outputs(self, *paths: Path | None) -> None:
+        """Refuses to write over the user's data, or to write two things to one file."""
+        taken = {path.resolve() for path in self._data_files}
+        for path in filter(None, paths):
+            if path.resolve() in taken:
+                message = tr("{path} is already used in this command. Write to another file.")
+                raise InputError(message.format(path=path))
+            taken.add(path.resolve())
+
+    def _study(self) -> Study:
+        arguments = self.arguments
+        if (arguments.file is None) == (arguments.preset is None):
+            raise InputError(tr("Give either a file or --preset, such as --preset xor."))
+        opened = self._preset() if arguments.file is None else open_source(arguments.file)
+        if isinstance(opened, Study):
+            for name in given(arguments, _CHOICES):
+                message = tr("{flag} is for data files, not for a preset or a study.")
+                raise InputError(message.format(flag=flag(name)))
+            return opened
+        with _naming(arguments.file):
+            choices = Choices(*(getattr(arguments, name) for name in _CHOICES))
+            self._imported = import_dataset(self._table(arguments.file, opened), choices)
+        self._note(arguments.file, self._imported.notes)
+        return Study(self._imported.dataset)
+
+    def _preset(self) -> Study:
+        name = self.arguments.preset.lower()
+        own = [parameter.name for parameter in PresetChoice(name).preset.parameters]
+        self._use(own)
+        return Study.of_preset(PresetChoice(name, given(self.arguments, own)))
+
+    def _queries(self, path: Path) -> Floats:
+        opened = open_source(path)
+        if isinstance(opened, Study):
+            return opened.dataset.points
+        with _naming(path):
+            table = self._table(path, opened)
+            points, notes = import_queries(table, self.study.dataset, self._imported)
+        self._note(path, notes)
+        return points
+
+    def _table(self, path: Path, file: DataFile) -> Table:
+        self._data_files.append(path)
+        self._use(file.options)
+        return file.table(*(getattr(self.arguments, name) for name in _READING))
+
+    def _use(self, names: Iterable[str]) -> None:
+        self._idle = [name for name in self._idle if name not in names]
+
+    def _note(self, path: Path, notes: Iterable[Note]) -> None:
+        for text, option in notes:
+            if option:
+                text += " " + tr("Give {flag} to change that.").format(flag=flag(option))
+            self.remarks.append(f"{path}: {text}")
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Adds the file's name to an error, and the flags that would settle it."""
+    try:
+        yield
+    except ChoiceNeeded as error:
+        advice = tr("Choose with {flags}.").format(flags=", ".join(map(flag, error.options)))
+        raise InputError(f"{path}: {error} {advice}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -1,0 +1,83 @@
+"""What a cell of a table holds: a number, a word, or nothing."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Literal
+
+DecimalMark = Literal["point", "comma"]
+
+_MISSING = frozenset(
+    {"", "-", "--", "–", "—", ".", "?", "~", "na", "n/a", "n.a.", "nan", "null", "<null>", "<na>"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
+_UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff]")
+# Not NFKC, which would turn 10² into 102.
+_TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－−–’", "0123456789.,+---'")
+
+
+def _numeral(mark: str, grouping: str) -> re.Pattern[str]:
+    whole = rf"[1-9]\d{{0,2}}(?:[{grouping} ']\d{{3}})+|\d+"
+    return re.compile(rf"[+-]?(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?", re.A)
+
+
+_WITH_POINT = _numeral(".", ",")
+_WITH_COMMA = _numeral(",", ".")
+_PLAIN = re.compile(r"[+-]?\d+(?:\.\d*)?(?:[eE][+-]?\d+)?", re.ASCII)
+_READ_POINT = str.maketrans("", "", ", '")
+_READ_COMMA = str.maketrans(",", ".", ". '")
+
+
+def tidy(cell: str) -> str:
+    """The cell as it looks: on one line, without padding or invisible characters."""
+    if not (cell.isascii() and cell.isprintable()):
+        cell = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", cell))
+    return " ".join(cell.split())
+
+
+def folded(text: str) -> str:
+    """A form in which names that differ only in case or letter width are equal."""
+    return unicodedata.normalize("NFKC", tidy(text)).casefold()
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in _MISSING
+
+
+def number(cell: str, mark: DecimalMark = "point") -> float:
+    """The cell's value, or NaN. `mark` decides only where both readings exist, as for 1,234."""
+    if mark == "point" and _PLAIN.fullmatch(cell):
+        value = float(cell)
+    else:
+        cell = cell.translate(_TO_ASCII)
+        point, comma = _WITH_POINT.fullmatch(cell), _WITH_COMMA.fullmatch(cell)
+        if not (point or comma):
+            return math.nan
+        with_comma = comma and (mark == "comma" or not point)
+        value = float(cell.translate(_READ_COMMA if with_comma else _READ_POINT))
+    return value if math.isfinite(value) else math.nan
+
+
+def is_number(cell: str) -> bool:
+    return not math.isnan(number(cell))
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell)
+
+
+def reads_two_ways(cell: str) -> bool:
+    return is_number(cell) and number(cell, "point") != number(cell, "comma")
+
+
+def marks_shown(cells: Iterable[str]) -> set[DecimalMark]:
+    """The decimal marks that these cells prove, as 0.25 and 1,5 do and 1,234 does not."""
+    marks: set[DecimalMark] = set()
+    for cell in cells:
+        if "," in cell or not cell.isascii() or ("." in cell and "point" not in marks):
+            plain = cell.translate(_TO_ASCII)
+            point, comma = _WITH_POINT.fullmatch(plain), _WITH_COMMA.fullmatch(plain)
+            if bool(point) != bool(comma):
+                marks.add("point" if point else "comma")
+    return marks

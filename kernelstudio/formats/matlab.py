@@ -1,0 +1,81 @@
+"""MATLAB's .mat files that hold points X and labels y, or one matrix with both."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.cells import tidy
+from kernelstudio.formats.choices import listed, quoted
+from kernelstudio.formats.table import Heading, Row, Table, check_size, numbered, tabulate
+from kernelstudio.i18n import tr
+from kernelstudio.numerals import exact
+
+_HEADER_END = slice(126, 128)  # where the header shows its byte order
+_OCTAVE_TEXT = b"# Created by Octave"
+_Read = TypeVar("_Read")
+
+
+def is_matlab(data: bytes) -> bool:
+    binary = data.startswith(b"MATLAB") and data[_HEADER_END] in (b"IM", b"MI")
+    return binary or data.startswith(_OCTAVE_TEXT)
+
+
+def matlab_table(data: bytes) -> Table:
+    from scipy.io import loadmat, whosmat
+
+    if data.startswith((b"MATLAB 7.3", _OCTAVE_TEXT)):
+        raise InputError(tr("This kind of .mat file cannot be read. Save it again with -v7."))
+    shapes = {name: shape for name, shape, _ in _guarded(lambda: whosmat(io.BytesIO(data)))}
+    x_name = next((name for name in ("X", "x") if name in shapes), None)
+    y_name = next((name for name in ("y", "Y") if name in shapes and x_name), None)
+    if x_name is None and len(shapes) != 1:
+        message = tr("A .mat file must hold the points as X and the labels as y, not {names}.")
+        raise InputError(message.format(names=listed([*map(quoted, shapes)]) or "∅"))
+    names = [x_name or next(iter(shapes)), *filter(None, [y_name])]
+    for name in names:
+        longest = max(shapes[name], default=1)
+        check_size(longest, math.prod(shapes[name]) // max(longest, 1))
+
+    variables = _guarded(lambda: loadmat(io.BytesIO(data), variable_names=names))
+    points, *rest = [_dense(variables[name]) for name in names]
+    if points.ndim != 2 or points.dtype.kind not in "biuf":
+        raise InputError(tr("{name} must be a matrix of real numbers.").format(name=names[0]))
+    if not rest:
+        rows = [Row(n, [*map(exact, row)]) for n, row in enumerate(points.tolist(), 1)]
+        return tabulate(numbered([""] * points.shape[1]), rows, "point")
+
+    labels = [_label(value) for value in rest[0].ravel()]
+    if len(points) != len(labels):
+        points = points.T
+    if len(points) != len(labels):
+        raise InputError(tr("y must hold one label for each row of X."))
+    pairs = enumerate(zip(points.tolist(), labels, strict=True), 1)
+    rows = [Row(n, [*map(exact, row), label]) for n, (row, label) in pairs]
+    features = numbered(f"x{n + 1}" for n in range(points.shape[1]))
+    return tabulate([*features, Heading("y", len(features) + 1, "label")], rows, "point")
+
+
+def _guarded(read: Callable[[], _Read]) -> _Read:
+    try:
+        with warnings.catch_warnings(action="error"):
+            return read()
+    except Exception:  # SciPy raises a dozen kinds, and only warns of an unreadable variable
+        raise InputError(tr("The .mat file is damaged.")) from None
+
+
+def _dense(variable: Any) -> NDArray[Any]:
+    return np.asarray(variable.toarray() if hasattr(variable, "toarray") else variable)
+
+
+def _label(value: Any) -> str:
+    """A number, a row of a char matrix, or a cell that holds either."""
+    inner = np.ravel(value)
+    if inner.size != 1 or inner.dtype.kind not in "biufU":
+        return ""
+    return tidy(inner[0]) if inner.dtype.kind == "U" else exact(inner[0])

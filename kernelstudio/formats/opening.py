@@ -1,0 +1,44 @@
+"""The one door through which files and pasted text come in."""
+
+from pathlib import Path
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.data_file import DataFile
+from kernelstudio.formats.embedding import embedded_study
+from kernelstudio.formats.study_file import is_study, loads
+from kernelstudio.i18n import tr
+from kernelstudio.study import Study
+
+# For file dialogs only: what a file is follows from what it holds.
+DATA_SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff"),
+    *(".xlsx", ".xls", ".ods", ".libsvm", ".svm", ".mat"),
+)
+FILE_LIMIT = 200_000_000  # bytes; a figure may be far larger than a table
+
+
+def open_source(path: Path) -> Study | DataFile:
+    """The study in a study file or an exported figure; any other file is data."""
+    data = _contents(path)
+    if (study := embedded_study(data)) is not None:
+        return study
+    return loads(data) if is_study(data) else DataFile(path.name, data)
+
+
+def pasted(text: str) -> DataFile:
+    return DataFile(tr("Pasted text"), text.encode(errors="replace"), "utf-8")
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            # A pipe has no size to ask for, so the reading is bounded too.
+            if path.stat().st_size <= FILE_LIMIT:
+                data = file.read(FILE_LIMIT + 1)
+                if len(data) <= FILE_LIMIT:
+                    return data
+    except OSError as error:
+        message = tr("Cannot open {path}: {reason}.")
+        raise InputError(message.format(path=path, reason=error.strerror)) from None
+    message = tr("The file is larger than the limit of {limit} MB.")
+    raise InputError(message.format(limit=FILE_LIMIT // 10**6))

@@ -1,0 +1,71 @@
+"""How the command line's flags and the API's keywords change a study's settings."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import tr
+from kernelstudio.learning.lifts import Lift
+from kernelstudio.learning.settings import PENALTY, SPACES, UPDATE_LIMIT, Model, Settings
+from kernelstudio.study import Study
+
+_NAMED = {name: kind for name, kind in SPACES.items() if not kind.is_typed}
+LIFT_NAMES = tuple(name for name, kind in _NAMED.items() if issubclass(kind, Lift))
+KERNEL_NAMES = tuple(name for name in _NAMED if name not in LIFT_NAMES)
+MODEL_NAMES = (Model.SOFT.value, Model.HARD.value, Model.PERCEPTRON.value)
+_ALIASES = {"rbf": "gaussian", "poly": "polynomial"}  # scikit-learn's names
+_MODEL_PARAMETERS = {Model.SOFT: (PENALTY,), Model.HARD: (), Model.PERCEPTRON: (UPDATE_LIMIT,)}
+
+
+def overridden(
+    study: Study,
+    values: Mapping[str, float],
+    model: str | None = None,
+    kernel: str | None = None,
+    lift: str | None = None,
+    kernel_formula: str | None = None,
+) -> Study:
+    """What is not given stays as the study has it, but C asks for a soft margin, a lift a hard."""
+    if sum(space is not None for space in (kernel, lift, kernel_formula)) > 1:
+        raise InputError(tr("Choose only one of a kernel, a lift and a kernel formula."))
+    settings = study.settings.with_values(**values)
+    if kernel is not None:
+        name = _ALIASES.get(kernel.lower(), kernel.lower())
+        if name not in KERNEL_NAMES:
+            message = tr("There is no kernel named {name}. Choose from: {names}.")
+            raise InputError(message.format(name=kernel, names=", ".join(KERNEL_NAMES)))
+        settings = replace(settings, space=name, held_mean=None)
+    elif kernel_formula is not None:
+        settings = replace(settings, space="typed-kernel", formula=kernel_formula, held_mean=None)
+    elif lift is not None:
+        settings = replace(_lifted(settings, lift), model=Model.HARD)
+
+    if model is None and PENALTY.name in values:
+        model = Model.SOFT
+    if model is not None:
+        if model not in MODEL_NAMES:
+            message = tr("There is no model named {name}. Choose from: {names}.")
+            raise InputError(message.format(name=model, names=", ".join(MODEL_NAMES)))
+        settings = replace(settings, model=Model(model))
+        study = replace(study, model_chosen=True)
+    # An unchanged study keeps its multipliers, and so the support vectors that the user saw.
+    return study if settings == study.settings else study.with_settings(settings)
+
+
+def unused(settings: Settings, values: Mapping[str, float]) -> list[str]:
+    """The given parameters that play no part under these settings."""
+    used = {p.name for p in (*settings.kind.parameters, *_MODEL_PARAMETERS[settings.model])}
+    return [name for name in values if name not in used]
+
+
+def _lifted(settings: Settings, lift: str) -> Settings:
+    if (name := lift.lower()) in LIFT_NAMES:
+        held_mean = settings.held_mean if name == settings.space else None
+        return replace(settings, space=name, held_mean=held_mean)
+    if re.fullmatch(r"[a-z][a-z_-]{3,}", name):  # a formula has x1 or x2 in it
+        message = tr(
+            "There is no lift named {name}. Give a formula in x1 and x2, or one of: {names}."
+        )
+        raise InputError(message.format(name=lift, names=", ".join(LIFT_NAMES)))
+    return replace(settings, space="typed-lift", formula=lift, held_mean=None)
