@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.cells import DecimalMark, folded, is_number, tidy
+from kernelstudio.formats.cells import DecimalMark, folded, is_number, reads_two_ways, tidy
 from kernelstudio.formats.choices import Note, listed, quoted
 from kernelstudio.formats.layout import SAMPLE, find_table
 from kernelstudio.formats.orange import orange_table
@@ -78,7 +78,7 @@ def _text(value: object) -> str:
         return tidy(str(value))
     text = exact(value)
     # A stored 1.234 is no thousand, whatever the cells of text beside it use; 1.2340 cannot be.
-    return text + "0" if text[-4:-3] == "." and text[-3:].isdigit() else text
+    return text + "0" if reads_two_ways(text) else text
 
 
 def _check_archive(data: bytes) -> None:

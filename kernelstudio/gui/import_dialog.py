@@ -71,8 +71,11 @@ class ImportDialog(QDialog):
         self.table = table
         self.imported: Imported | None = None
         self._classes: list[str] = []
+        self._shape: tuple[str | None, int] | None = None
 
         self._form = QFormLayout()
+        purpose = tr("A study needs two coordinates and two classes. Choose them from this file.")
+        self._form.addRow(plain_label(purpose, muted=True))
         self.x_box = self._box(tr("&Horizontal axis"), self._list_classes)
         self.y_box = self._box(tr("&Vertical axis"), self._list_classes)
         self.label_box = self._box(tr("&Label"), self._list_classes)
@@ -96,7 +99,6 @@ class ImportDialog(QDialog):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.import_button = buttons.addButton(tr("Import"), QDialogButtonBox.ButtonRole.AcceptRole)
-        self.import_button.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
 
@@ -107,13 +109,14 @@ class ImportDialog(QDialog):
         grid.addWidget(self.rows, 1, 0, 1, 2)
         grid.addWidget(self.message, 2, 0, 1, 2)
         grid.addWidget(buttons, 3, 0, 1, 2)
+        self.import_button.setDefault(True)  # only now has it a dialog to be the default of
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(0, 2)
         grid.setRowStretch(1, 1)
         self._form.setVerticalSpacing(6)
         self.resize(860, 620)
         if table:
-            self._list_columns(table, keep=False)
+            self._list_columns(table)
         else:
             self._read()
 
@@ -126,26 +129,25 @@ class ImportDialog(QDialog):
         return box
 
     def _read(self) -> None:
-        before, self.table = self.table, None
+        self.table = None
         boxes = (self.encoding_box, self.sheet_box, self.decimal_box)
         try:
             self.table = self.file.table(*(box.currentData() for box in boxes))
         except InputError as error:
             self._refuse(str(error))
             return
-        # Another encoding or decimal mark leaves the columns where the user found them.
-        after = self.table
-        same = before and (before.sheet, len(before.columns)) == (after.sheet, len(after.columns))
-        self._list_columns(after, keep=bool(same))
+        self._list_columns(self.table)
 
-    def _list_columns(self, table: Table, *, keep: bool) -> None:
+    def _list_columns(self, table: Table) -> None:
         if len(table.sheets) > 1 and not self.sheet_box.count():
             _fill(self.sheet_box, [(name, name) for name in table.sheets])
             self._form.setRowVisible(self.sheet_box, True)
         boxes = (self.x_box, self.y_box, self.label_box)
         positions = [box.currentIndex() for box in boxes]
         doubt: InputError | None = None
-        if not keep:
+        # Another encoding or decimal mark leaves the columns where the user found them.
+        if self._shape != (shape := (table.sheet, len(table.columns))):
+            self._shape = shape
             try:
                 x, y, label, doubt, _ = pick_columns(table)
                 positions = [table.columns.index(c) if c else -1 for c in (x, y, label)]
@@ -180,11 +182,10 @@ class ImportDialog(QDialog):
         self._make_way(self.positive_box, self.negative_box.currentIndex())
 
     def _make_way(self, other: QComboBox, taken: int) -> None:
-        """A class cannot be on both sides, so the other side gives it up."""
-        count = len(self._classes)
-        if other.currentIndex() == taken < count:
+        """With just two classes, taking the other side's swaps them."""
+        if other.currentIndex() == taken < len(self._classes) == 2:
             with QSignalBlocker(other):
-                other.setCurrentIndex(1 - taken if count == 2 else count)
+                other.setCurrentIndex(1 - taken)
         self._preview()
 
     def _columns(self) -> list[Column]:

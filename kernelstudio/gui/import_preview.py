@@ -17,6 +17,7 @@ from kernelstudio.learning.dataset import Dataset
 ROWS_SHOWN = 50
 _NAME_LENGTH = 28  # characters; a longer name would squeeze the plot
 _WIDEST_COLUMN = 220
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def shortened(name: str) -> str:
@@ -38,6 +39,7 @@ class RowsPreview(QTableWidget):
         self.setTabKeyNavigation(False)
         self.horizontalHeader().setMaximumSectionSize(_WIDEST_COLUMN)
         self.horizontalHeader().setMinimumSectionSize(72)
+        self.horizontalHeader().setDefaultAlignment(_RIGHT)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
 
@@ -55,10 +57,9 @@ class RowsPreview(QTableWidget):
         struck = self.font()
         struck.setStrikeOut(True)
         for position, column in enumerate(columns):
-            side = Qt.AlignmentFlag.AlignRight if column.is_numeric else Qt.AlignmentFlag.AlignLeft
             for row, line in enumerate(lines):
                 item = QTableWidgetItem(column.cells[row])
-                item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+                item.setTextAlignment(_RIGHT)
                 item.setForeground(QColor(style.ink if column in chosen else style.muted))
                 if column in chosen:
                     item.setBackground(tint)
