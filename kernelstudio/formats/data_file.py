@@ -13,7 +13,7 @@ from kernelstudio.formats.layout import find_table
 from kernelstudio.formats.libsvm_in import libsvm_table
 from kernelstudio.formats.matlab import is_matlab, matlab_table
 from kernelstudio.formats.orange import orange_table
-from kernelstudio.formats.table import Table, check_size
+from kernelstudio.formats.table import CELL_LIMIT, Table, check_size
 from kernelstudio.formats.workbook import is_workbook, workbook_table
 from kernelstudio.i18n import tr
 
@@ -90,7 +90,8 @@ def _text_table(text: str, mark: DecimalMark | None) -> Table:
         raise InputError(tr("The file is neither a study nor a table. Save the points as CSV."))
     # Not splitlines(), which also breaks at characters that editors do not count as line ends.
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    check_size(sum(map(bool, lines)), 1)
+    # Empty lines are no rows, but each still takes time.
+    check_size(sum(map(bool, lines)) if len(lines) <= CELL_LIMIT else len(lines), 1)
     # A fence comes with a table copied from a chat, and "sep=;" is a hint meant for Excel.
     lines = ["" if line.startswith(("```", "sep=")) else line for line in lines]
     if table := arff_table(lines) or libsvm_table(lines):

@@ -103,7 +103,7 @@ def import_queries(
             message = tr("Columns {x} and {y} are taken as the coordinates.")
             notes += (Note(message.format(x=x.title, y=y.title)),)
     points = _points(table, x, y)
-    return points, (*_on_skipped(table, np.isnan(points).any(axis=1), x, y), *notes)
+    return points, (*_on_skipped(table, np.isnan(x.values + y.values), x, y), *notes)
 
 
 def _points(table: Table, x: Column, y: Column) -> Floats:

@@ -3,8 +3,9 @@
 import io
 import math
 import warnings
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +13,13 @@ from numpy.typing import NDArray
 from kernelstudio.errors import InputError
 from kernelstudio.formats.cells import tidy
 from kernelstudio.formats.choices import listed, quoted
+from kernelstudio.formats.matlab_check import variables_are_sound
 from kernelstudio.formats.table import Heading, Row, Table, check_size, numbered, tabulate
 from kernelstudio.i18n import tr
 from kernelstudio.numerals import exact
 
 _HEADER_END = slice(126, 128)  # where the header shows its byte order
 _OCTAVE_TEXT = b"# Created by Octave"
-_Read = TypeVar("_Read")
 
 
 def is_matlab(data: bytes) -> bool:
@@ -31,19 +32,22 @@ def matlab_table(data: bytes) -> Table:
 
     if data.startswith((b"MATLAB 7.3", _OCTAVE_TEXT)):
         raise InputError(tr("This kind of .mat file cannot be read. Save it again with -v7."))
-    shapes = {name: shape for name, shape, _ in _guarded(lambda: whosmat(io.BytesIO(data)))}
-    x_name = next((name for name in ("X", "x") if name in shapes), None)
-    y_name = next((name for name in ("y", "Y") if name in shapes and x_name), None)
-    if x_name is None and len(shapes) != 1:
-        message = tr("A .mat file must hold the points as X and the labels as y, not {names}.")
-        raise InputError(message.format(names=listed([*map(quoted, shapes)]) or "∅"))
-    names = [x_name or next(iter(shapes)), *filter(None, [y_name])]
+    file: Any = io.BytesIO(data)  # SciPy takes a file, though its type stubs list only paths
+    with _guarded():
+        listing = whosmat(file)
+    shapes = {name: shape for name, shape, _ in listing}
+    names = _wanted(list(shapes))
     for name in names:
         longest = max(shapes[name], default=1)
         check_size(longest, math.prod(shapes[name]) // max(longest, 1))
 
-    variables = _guarded(lambda: loadmat(io.BytesIO(data), variable_names=names))
-    points, *rest = [_dense(variables[name]) for name in names]
+    with _guarded():
+        if not variables_are_sound(
+            data, {i for i, (name, *_) in enumerate(listing) if name in names}
+        ):
+            raise ValueError
+        variables = loadmat(file, variable_names=names)
+        points, *rest = [_dense(variables[name]) for name in names]
     if points.ndim != 2 or points.dtype.kind not in "biuf":
         raise InputError(tr("{name} must be a matrix of real numbers.").format(name=names[0]))
     if not rest:
@@ -61,16 +65,36 @@ def matlab_table(data: bytes) -> Table:
     return tabulate([*features, Heading("y", len(features) + 1, "label")], rows, "point")
 
 
-def _guarded(read: Callable[[], _Read]) -> _Read:
+def _wanted(names: list[str]) -> list[str]:
+    """The variable of points, and that of labels if there is one."""
+    points, labels = ([name for name in pair if name in names][:1] for pair in ("Xx", "yY"))
+    if points:
+        return [*points, *labels]
+    if len(names) != 1:
+        message = tr("A .mat file must hold the points as X and the labels as y, not {names}.")
+        raise InputError(message.format(names=listed([*map(quoted, names)]) or "∅"))
+    return names
+
+
+@contextmanager
+def _guarded() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="error"):
-            return read()
+            yield
     except Exception:  # SciPy raises a dozen kinds, and only warns of an unreadable variable
-        raise InputError(tr("The .mat file is damaged.")) from None
+        raise InputError(
+            tr("The .mat file is damaged, or its data are not plain arrays.")
+        ) from None
 
 
 def _dense(variable: Any) -> NDArray[Any]:
-    return np.asarray(variable.toarray() if hasattr(variable, "toarray") else variable)
+    if isinstance(variable, np.ndarray):
+        return variable
+    sparse = variable.tocsc()
+    sparse.check_format()
+    if (np.diff(sparse.indptr) < 0).any():  # which that check misses in a matrix of zeros
+        raise ValueError
+    return np.asarray(sparse.toarray())
 
 
 def _label(value: Any) -> str:
@@ -78,4 +102,4 @@ def _label(value: Any) -> str:
     inner = np.ravel(value)
     if inner.size != 1 or inner.dtype.kind not in "biufU":
         return ""
-    return tidy(inner[0]) if inner.dtype.kind == "U" else exact(inner[0])
+    return tidy(str(inner[0])) if inner.dtype.kind == "U" else exact(inner[0])

@@ -115,6 +115,21 @@ def test_other_sheets_with_numbers_are_named_and_can_be_chosen():
         read(data, sheet="other")
 
 
+@pytest.mark.parametrize("points", [X, csc_array(X)], ids=["dense", "sparse"])
+def test_no_damaged_byte_in_a_mat_file_crashes_the_program(points):
+    whole = matlab(X=points, y=np.array(["yes", "no", "no", "yes"], dtype=object))
+    refused = 0
+    for position in range(128, len(whole)):
+        for flip in (0x04, 0x08):
+            damaged = bytearray(whole)
+            damaged[position] ^= flip
+            try:
+                read(bytes(damaged))
+            except InputError:
+                refused += 1
+    assert refused > 100
+
+
 REFUSED = {
     "LIBSVM model": "svm_type c_svc\nSV\n0.5 1:1 2:2\n-0.5 1:2 2:1\n",
     "999,999,999 columns": "1 999999999:1\n-1 1:1\n",
