@@ -1,14 +1,16 @@
-"""How the command line's flags and the API's keywords change a study's settings."""
+"""How the command line's flags and the API's keywords change a study."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any, get_args
 
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
 from kernelstudio.learning.lifts import Lift
 from kernelstudio.learning.settings import PENALTY, SPACES, UPDATE_LIMIT, Model, Settings
-from kernelstudio.study import Study
+from kernelstudio.learning.solution import Solution
+from kernelstudio.study import VIEW_NAMES, LiftedAs, Study
 
 _NAMED = {name: kind for name, kind in SPACES.items() if not kind.is_typed}
 LIFT_NAMES = tuple(name for name, kind in _NAMED.items() if issubclass(kind, Lift))
@@ -44,19 +46,51 @@ def overridden(
     if model is None and PENALTY.name in values:
         model = Model.SOFT
     if model is not None:
-        if model not in MODEL_NAMES:
-            message = tr("There is no model named {name}. Choose from: {names}.")
-            raise InputError(message.format(name=model, names=", ".join(MODEL_NAMES)))
-        settings = replace(settings, model=Model(model))
+        settings = replace(settings, model=Model(_one_of(model, MODEL_NAMES)))
         study = replace(study, model_chosen=True)
     # An unchanged study keeps its multipliers, and so the support vectors that the user saw.
     return study if settings == study.settings else study.with_settings(settings)
 
 
+def parameters_in_use(settings: Settings) -> list[str]:
+    return [p.name for p in (*settings.kind.parameters, *_MODEL_PARAMETERS[settings.model])]
+
+
 def unused(settings: Settings, values: Mapping[str, float]) -> list[str]:
     """The given parameters that play no part under these settings."""
-    used = {p.name for p in (*settings.kind.parameters, *_MODEL_PARAMETERS[settings.model])}
-    return [name for name in values if name not in used]
+    return [name for name in values if name not in parameters_in_use(settings)]
+
+
+def with_view(study: Study, view: str | None, lifted_as: str | None) -> Study:
+    """The study, set to draw this view. Its own figure's size holds for its own views only."""
+    from kernelstudio.publish import options_for
+
+    options = study.view
+    if view is not None:
+        views = VIEW_NAMES if view == "all" else (_one_of(view, (*VIEW_NAMES, "all")),)
+        if views != options.figure.views:
+            fit = options_for(views)
+            figure = replace(
+                options.figure, views=views, width=fit.width, height=fit.height, unit=fit.unit
+            )
+            options = replace(options, figure=figure)
+    if lifted_as is not None:
+        options = replace(options, lifted_as=_one_of(lifted_as, get_args(LiftedAs)))
+    return replace(study, view=options)
+
+
+def with_multipliers(study: Study, solution: Solution) -> Study:
+    """The study as it is saved, so that it reopens with the same support vectors."""
+    model = solution.classifier
+    seen = tuple(model.multipliers.tolist()) if model and model.is_svm else None
+    return replace(study, multipliers=seen)
+
+
+def _one_of(name: str, names: Sequence[str]) -> Any:
+    if name not in names:
+        message = tr("“{name}” is not one of: {names}.")
+        raise InputError(message.format(name=name, names=", ".join(names)))
+    return name
 
 
 def _lifted(settings: Settings, lift: str) -> Settings:

@@ -10,9 +10,10 @@ from kernelstudio.figures.scene import Scene
 from kernelstudio.formats import libsvm_out, study_file
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.report import mercer_report, solution_report
+from kernelstudio.i18n import tr
 from kernelstudio.learning.mercer import examine
 from kernelstudio.learning.settings import PENALTY, UPDATE_LIMIT
-from kernelstudio.overrides import with_view
+from kernelstudio.overrides import with_multipliers, with_view
 
 
 def solve(source: Source) -> str:
@@ -28,10 +29,12 @@ def solve(source: Source) -> str:
     if arguments.libsvm_data:
         files[arguments.libsvm_data] = libsvm_out.data_text(scene.study.dataset).encode()
     if arguments.save:
-        files[arguments.save] = study_file.dumps(scene.study.with_solution(scene.solution))
+        files[arguments.save] = study_file.dumps(with_multipliers(scene.study, scene.solution))
     for path, data in files.items():
         write_atomically(path, data)
 
+    if source.queries is not None and scene.classifier is None:
+        source.remarks.append(tr("There is no classifier, so there are no predictions."))
     if arguments.json:
         return _json(solution_report(scene.solution, scene.separability, source.queries))
     return solution_summary(scene, source.queries)

@@ -42,6 +42,9 @@ def run_command(words: Sequence[str]) -> int:
         # As after `| head`. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
+    except OSError as error:  # such as a full disk behind standard output
+        _say(str(error))
+        return BAD_INPUT
     return 0
 
 

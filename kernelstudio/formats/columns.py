@@ -18,6 +18,7 @@ _INDEX_NAME = re.compile(
 )
 _FEW_CLASSES = 10  # whole numbers with more values than this are measurements
 _SHUFFLED_INDEX = 10  # rows; with fewer, a coordinate can be 1 to n in some order by chance
+_UNBROKEN_SHARE = 0.8  # of an index's steps are 1, where someone has deleted a few rows
 _SIGNS = {-1.0, 1.0}
 _USUAL_LABELS = (_SIGNS, {0.0, 1.0}, {1.0, 2.0})
 
@@ -126,7 +127,7 @@ def _among_three(columns: Sequence[Column], able: list[Column], notes: list[Note
         return [columns[names.index("y")]]
     for pair in ({"x", "y"}, {"x1", "x2"}):
         if pair < set(names):
-            return [column for column in able if folded(column.name) not in pair]
+            return [column for column in able if folded(column.name) not in pair] or able
 
     first, middle, last = columns
     if first not in able or last not in able:
@@ -170,13 +171,15 @@ def _named_index(column: Column) -> bool:
 
 
 def _counts_rows(column: Column) -> bool:
-    """Whether it runs 1, 2, 3, … or 0, 1, 2, …; in a longer table, in any order."""
+    """Whether it runs 1, 2, 3, … or 0, 1, 2, …; in a longer table, in any order, with gaps."""
     known = np.isfinite(column.values)
     values = column.values[known]
     if len(values) < 2 or folded(column.name) in ("x", "y", "x1", "x2"):
         return False
     if len(values) >= _SHUFFLED_INDEX:
-        return bool((np.diff(np.sort(values)) == 1).all())
+        steps = np.diff(np.sort(values))
+        whole = bool((steps > 0).all() and (steps % 1 == 0).all())
+        return whole and values.min() in (0, 1) and bool(np.mean(steps == 1) >= _UNBROKEN_SHARE)
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 

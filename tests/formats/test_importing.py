@@ -67,8 +67,8 @@ def test_a_label_taken_by_custom_alone_is_reported():
     assert read("x1,x2,y/0,0,0/0,1,1/1,0,1/1,1,0").notes == ()
 
 
-def test_a_shuffled_index_is_not_a_coordinate():
-    order = np.random.default_rng(0).permutation(12)
+def test_a_shuffled_index_with_a_gap_is_not_a_coordinate():
+    order = np.random.default_rng(0).permutation(np.delete(np.arange(13), 5))
     dataset = read("/".join(f"{n},{n}.5,{n}.25,{n % 2}" for n in order)).dataset
     assert dataset.points[:, 0].tolist() == (order + 0.5).tolist()
 

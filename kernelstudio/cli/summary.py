@@ -1,0 +1,108 @@
+"""Results in words, for a person at a terminal."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.verdict import verdict
+from kernelstudio.formats.report import predictions
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.settings import MODEL_TITLES, Settings
+from kernelstudio.numerals import exact, short
+from kernelstudio.overrides import parameters_in_use
+
+if TYPE_CHECKING:
+    from kernelstudio.learning.mercer import MercerReport
+
+_DIGITS = 6  # the optimality conditions are verified to about this many
+_ROWS_SHOWN = 20  # about a screenful; --json has them all
+_EIGENVALUES_SHOWN = 8
+
+
+def solution_summary(scene: Scene, queries: Floats | None) -> str:
+    solution, dataset = scene.solution, scene.study.dataset
+    assert solution is not None
+    lines = [_settings_line(solution.settings), _classes_line(dataset), verdict(scene).text]
+    if model := solution.classifier:
+        lines += ["", *([] if model.w is None else [f"w = ({_numbers(model.w)})"])]
+        lines.append(f"b = {short(model.b, _DIGITS)}")
+        if len(model.support_vectors):
+            lines += ["", tr("Support vectors:")]
+            lines += _points(dataset, model.support_vectors, "λ", model.multipliers)
+    if solution.witness is not None:
+        lines += ["", tr("With these weights, both classes give the same point in feature space:")]
+        lines += _points(dataset, np.flatnonzero(solution.witness), tr("weight"), solution.witness)
+    if queries is not None and (values := predictions(solution, queries)) is not None:
+        rows = [
+            [str(n), *_cells([*point, f]), dataset.class_name(f) if abs(f) > 0 else "–"]
+            for n, (point, f) in enumerate(zip(queries.tolist(), values.tolist(), strict=True), 1)
+        ]
+        lines += ["", tr("Predictions:")]
+        lines += _aligned([[tr("row"), "x1", "x2", "f(x)", tr("class")], *rows])
+    return "\n".join(lines)
+
+
+def mercer_summary(report: "MercerReport") -> str:
+    if not report.symmetric:
+        return tr("The Gram matrix is not symmetric, so this is not a kernel.")
+    values = np.asarray(report.eigenvalues)
+    half = _EIGENVALUES_SHOWN // 2
+    few = len(values) <= _EIGENVALUES_SHOWN
+    shown = _numbers(values) if few else f"{_numbers(values[:half])}, …, {_numbers(values[-half:])}"
+    finding = (
+        tr("The Gram matrix of these points is symmetric and positive semidefinite.")
+        if report.positive_semidefinite
+        else tr("The Gram matrix has a negative eigenvalue, so this is not a kernel.")
+    )
+    rank = tr("Rank: {rank:,} of {count:,}").format(rank=report.rank, count=len(values))
+    return "\n".join([finding, rank, tr("Eigenvalues: {values}").format(values=shown)])
+
+
+def _settings_line(settings: Settings) -> str:
+    space = settings.formula if settings.kind.is_typed else tr(settings.kind.title)
+    values = (f"{name} = {exact(settings.values[name])}" for name in parameters_in_use(settings))
+    return " · ".join([tr(MODEL_TITLES[settings.model]), space, *values])
+
+
+def _classes_line(dataset: Dataset) -> str:
+    positives = int((dataset.labels > 0).sum())
+    return tr(
+        "Points: {positives:,} positive ({positive}), {negatives:,} negative ({negative})"
+    ).format(
+        positives=positives, negatives=len(dataset) - positives, **dataset.class_names._asdict()
+    )
+
+
+def _points(dataset: Dataset, indices: Indices, heading: str, values: Floats) -> list[str]:
+    """Points are numbered from 1, as in the window."""
+    rows = [
+        [
+            str(i + 1),
+            *_cells([*dataset.points[i], values[i]]),
+            dataset.class_name(dataset.labels[i]),
+        ]
+        for i in indices[:_ROWS_SHOWN]
+    ]
+    lines = _aligned([[tr("point"), "x1", "x2", heading, tr("class")], *rows])
+    if (more := len(indices) - _ROWS_SHOWN) > 0:
+        lines.append("  " + tr("… and {count:,} more. Give --json for all.").format(count=more))
+    return lines
+
+
+def _cells(values: Iterable[float]) -> list[str]:
+    return ["–" if math.isnan(value) else short(value, _DIGITS) for value in values]
+
+
+def _numbers(values: Iterable[float]) -> str:
+    return ", ".join(_cells(values))
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Numbers to the right. The last column is a name, which may be of any width."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(["", *map(str.rjust, row[:-1], widths), row[-1]]) for row in rows]

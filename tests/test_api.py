@@ -1,0 +1,99 @@
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.svm import SVC
+
+import kernelstudio as ks
+from kernelstudio.cli import main
+
+DOCS = Path(__file__).parents[1] / "docs"
+THREE = [[3, 3], [4, 3], [1, 1]]
+
+
+def examples(language):
+    pages = (DOCS / name for name in ("data-files.md", "command-line.md"))
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_manual_s_examples_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (pets,) = examples("csv")
+    Path("pets.csv").write_text(pets)
+    commands = [line for block in examples("sh") for line in block.splitlines()]
+    for line in commands:
+        assert main(shlex.split(line, comments=True)[1:]) == 0, line
+    names = {}
+    for block in examples("python"):
+        exec(block, names)
+    assert commands
+    assert names["result"].status == "optimal"
+    assert capsys.readouterr().err == ""
+
+
+def test_importing_is_light_and_solving_needs_neither_qt_nor_matplotlib():
+    script = (
+        "import sys, kernelstudio\n"
+        "print('numpy' in sys.modules)\n"
+        "str(kernelstudio.preset('xor').solve())\n"
+        "print({'PySide6', 'matplotlib'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split() == ["False", "set()"], done.stderr
+
+
+@pytest.mark.parametrize(
+    "labels", [[1, 1, -1], np.array([10.0, 10, 2]), [True, True, False], ["是", "是", "否"]]
+)
+def test_arrays_with_any_two_labels_give_the_textbook_answer(labels):
+    result = ks.Study(THREE, labels).solve(kernel="linear", model="hard")
+    assert (*result.w, result.b) == approx((0.5, 0.5, -2))
+    assert result.support.tolist() == [0, 2]
+
+
+def test_the_decision_function_is_scikit_learn_s():
+    study, new = ks.preset("moons", count=40), np.random.default_rng(0).normal(size=(9, 2))
+    theirs = SVC(C=10, gamma=2, tol=1e-9).fit(study.points, study.labels).decision_function(new)
+    assert study.solve(C=10, gamma=2).decision_function(new) == approx(theirs, abs=1e-4)
+
+
+def test_a_saved_result_loads_with_its_settings(tmp_path):
+    result = ks.preset("circles", count=20).solve(lift="paraboloid")
+    result.save(tmp_path / "s.kstudio")
+    assert ks.load(tmp_path / "s.kstudio").solve().w == approx(result.w)
+
+
+def test_a_result_draws_itself_in_a_notebook():
+    assert ks.preset("xor").solve()._repr_png_().startswith(b"\x89PNG")
+
+
+def test_what_is_left_out_gives_a_warning():
+    with pytest.warns(UserWarning, match="Skipped 2 rows"):
+        study = ks.Study([*THREE, [np.nan, 0], [5, 5]], ["b", "b", "a", "a", None])
+    assert study.points.tolist() == THREE
+    with pytest.warns(UserWarning, match="gamma does not apply"):
+        study.solve(kernel="linear", gamma=2)
+
+
+@pytest.mark.parametrize(
+    ("attempt", "cause"),
+    [
+        (lambda: ks.Study([[1, 2, 3]], [1]), "rows of two numbers"),
+        (lambda: ks.Study(THREE, [1, 2]), "one label"),
+        (lambda: ks.Study(THREE, [1, 2, 3]), "positive=, negative="),
+        (lambda: ks.preset("xor").solve(gama=1), "gama"),
+        (lambda: ks.preset("xor").solve(model="best"), "perceptron"),
+        (lambda: ks.preset("xor").solve(kernel="linear", lift="product"), "only one"),
+        (lambda: ks.preset("xor").solve().draw("left"), "original"),
+        (lambda: ks.preset("empty").solve().decision_function(THREE), "no classifier"),
+    ],
+)
+def test_bad_input_raises_the_one_error(attempt, cause):
+    with pytest.raises(ks.InputError, match=cause):
+        attempt()
