@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels import Kernel
+from kernelstudio.learning.kernels import Kernel, Polynomial, grid_points
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,3 +35,23 @@ class Expansion:
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         return self.kernel.expansion_on_grid(self.centres, self.weights, xs, ys) + self.b
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplane:
+    """f(x) = w·(φ(x) − origin) + b. With an origin among the points, f keeps its digits."""
+
+    kernel: Kernel
+    w: Floats
+    origin: Floats
+    b: float
+
+    def __call__(self, points: Floats) -> Floats:
+        features = self.kernel.features(points)
+        assert features is not None
+        return (features - self.origin) @ self.w + self.b
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        if isinstance(self.kernel, Polynomial):
+            return self.kernel.product_on_grid(self.w, xs, ys) + (self.b - self.w @ self.origin)
+        return self(grid_points(xs, ys)).reshape(len(ys), len(xs))

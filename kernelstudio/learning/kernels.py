@@ -3,12 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar, Self
 
 import numpy as np
 
 from kernelstudio.i18n import later
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.parameters import Parameter
 
 GAMMA = Parameter(
@@ -25,7 +26,10 @@ COEF0 = Parameter(
 )  # fmt: skip
 
 # Kernel values computed at a time: few enough to stay in the processor's cache.
-BLOCK_SIZE = 1 << 16
+BLOCK_SIZE = 1 << 15
+# exp of less than this counts as 0. It is 1e-150, so a product of two values never underflows,
+# which processors handle many times more slowly.
+LEAST_EXPONENT = -345.0
 
 
 def grid_points(xs: Floats, ys: Floats) -> Floats:
@@ -72,6 +76,10 @@ class Kernel(ABC):
     def features(self, x: Floats) -> Floats | None:
         """φ(x) as rows, where φ is known and has finitely many components."""
         return None
+
+    def norms(self, x: Floats) -> Floats | None:
+        """A number n(x) for each point with |κ(x, z)| ≤ n(x)·n(z), where one is known."""
+        return np.sqrt(self.diagonal(x)) if self.is_mercer else None
 
     def fitted(self, points: Floats) -> Self:
         """This kernel, with whatever it takes from the points filled in."""
@@ -152,10 +160,42 @@ class Polynomial(Kernel):
     def features(self, x: Floats) -> Floats | None:
         if not self.is_mercer:
             return None
-        first, second, weights = zip(*self.monomials(), strict=True)
-        across, up = (np.vander(column, self.degree + 1, increasing=True) for column in x.T)
-        features: Floats = np.sqrt(weights) * across[:, first] * up[:, second]
-        return features
+        first, second, factors = _terms(self)
+        powers = self._powers(x.T)
+        features: Floats = powers[first, 0] * powers[second, 1]
+        features *= np.sqrt(factors)[:, None]
+        return features.T
+
+    def norms(self, x: Floats) -> Floats:
+        return np.power(self.gamma * Linear().diagonal(x) + abs(self.coef0), self.degree / 2)
+
+    def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
+        first, second, factors = _terms(self)
+        powers = self._powers(centres.T)
+        return self._on_grid(factors * ((powers[first, 0] * powers[second, 1]) @ weights), xs, ys)
+
+    def product_on_grid(self, w: Floats, xs: Floats, ys: Floats) -> Floats:
+        """w·φ(x) on a grid, with shape (len(ys), len(xs))."""
+        return self._on_grid(np.sqrt(_terms(self)[2]) * w, xs, ys)
+
+    def _on_grid(self, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
+        first, second, _ = _terms(self)
+        table = np.zeros((self.degree + 1, self.degree + 1))
+        table[second, first] = coefficients
+        return self._powers(ys).T @ table @ self._powers(xs)
+
+    def _powers(self, values: Floats) -> Floats:
+        powers = np.empty((self.degree + 1, *values.shape))
+        powers[0], powers[1] = 1, values
+        for degree in range(2, self.degree + 1):
+            np.multiply(powers[degree - 1], powers[1], out=powers[degree])
+        return powers
+
+
+@lru_cache(maxsize=8)
+def _terms(kernel: Polynomial) -> tuple[Indices, Indices, Floats]:
+    first, second, factors = zip(*kernel.monomials(), strict=True)
+    return np.array(first), np.array(second), np.array(factors, dtype=np.float64)
 
 
 @dataclass(frozen=True)
@@ -170,7 +210,12 @@ class _OfDistance(Kernel):
 
     def _decay(self, distances: Floats) -> Floats:
         distances *= -self.gamma
-        return np.exp(distances, out=distances)
+        if not distances.size or distances.min() > LEAST_EXPONENT:
+            return np.exp(distances, out=distances)
+        near = distances > LEAST_EXPONENT
+        np.exp(np.maximum(distances, LEAST_EXPONENT, out=distances), out=distances)
+        distances *= near
+        return distances
 
 
 @dataclass(frozen=True)
@@ -196,7 +241,16 @@ class Laplacian(_OfDistance):
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert)"
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
-        return self._decay(np.sqrt(squared_distances(x, z)))
+        squares = squared_distances(x, z)
+        return self._decay(np.sqrt(squares, out=squares))
+
+    def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
+        across = (xs[:, None] - centres[:, 0]) ** 2
+        total, squares = np.empty((len(ys), len(xs))), np.empty_like(across)
+        for row, y in enumerate(ys):
+            np.add(across, (y - centres[:, 1]) ** 2, out=squares)
+            total[row] = self._decay(np.sqrt(squares, out=squares)) @ weights
+        return total
 
 
 @dataclass(frozen=True)
@@ -214,6 +268,25 @@ class Sigmoid(Kernel):
 
     def diagonal(self, x: Floats) -> Floats:
         return np.tanh(self.gamma * Linear().diagonal(x) + self.coef0)
+
+    def norms(self, x: Floats) -> Floats:
+        largest = self.gamma * float(Linear().diagonal(x).max(initial=0)) + abs(self.coef0)
+        return np.full(len(x), math.sqrt(math.tanh(largest)))
+
+    def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
+        across = 2 * self.gamma * xs[:, None] * centres[:, 0]
+        up = 2 * (self.gamma * ys[:, None] * centres[:, 1] + self.coef0)
+        largest = max(np.abs(across).max(initial=0), np.abs(up).max(initial=0))
+        # Outside this range the tables below would lose digits or overflow.
+        if not 0.1 < largest < -LEAST_EXPONENT:
+            return super().expansion_on_grid(centres, weights, xs, ys)
+        # tanh(a + b) = 1 − 2/(1 + e²ᵃ·e²ᵇ) takes no function call for each node.
+        across, total = np.exp(across), np.empty((len(ys), len(xs)))
+        for row, factors in enumerate(np.exp(up)):
+            terms = across * factors
+            terms += 1
+            total[row] = weights.sum() - 2 * (np.reciprocal(terms, out=terms) @ weights)
+        return total
 
     @property
     def is_mercer(self) -> bool:

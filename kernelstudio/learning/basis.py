@@ -1,0 +1,193 @@
+"""The linear system of the free multipliers: K[F, F]·d + b = v, with Σd given."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
+from kernelstudio.learning.cholesky import Cholesky, gram_panels, low_rank, pivots_above
+from kernelstudio.learning.gram import Gram, KernelGram
+
+# Above this many members, updating a factor is quicker than solving afresh.
+SMALL = 64
+# A factor with a pivot below this share of K's size would solve to too few digits.
+LEAST_PIVOT = 1e-11
+
+
+class Core(NamedTuple):
+    """A factor of K on the points that were free when it was made. Later solves share it."""
+
+    indices: Indices
+    factor: Cholesky
+    is_member: Mask
+
+
+class Basis:
+    """A few free multipliers, whose bordered system is solved afresh each time."""
+
+    core: Core | None = None
+
+    def __init__(self, gram: Gram, members: Indices) -> None:
+        self.gram, self.members = gram, members
+        # The border is as large as K, so that elimination treats the two alike.
+        self._border = gram.size or 1.0
+        count = len(members) + 1
+        self._matrix = np.empty((count + 8, count + 8))
+        self._matrix[0] = self._matrix[:, 0] = self._border
+        self._matrix[0, 0] = 0
+        self._matrix[1:count, 1:count] = gram.block(members, members)
+
+    def solve(self, values: Floats, total: float) -> Floats:
+        count = len(values) + 1
+        right = np.empty(count)
+        right[0], right[1:] = total * self._border, values
+        return np.linalg.solve(self._matrix[:count, :count], right)[1:]
+
+    def added(self, index: int) -> "Basis":
+        members = np.concatenate((self.members, (index,)))
+        last = len(members)
+        if last > SMALL and isinstance(self.gram, KernelGram):
+            return _factored(self.gram, members, keeps_all=True)
+        if last == len(self._matrix):
+            return Basis(self.gram, members)
+        self.members = members
+        row = self.gram.row(index)[members]
+        self._matrix[last, 1 : last + 1] = self._matrix[1 : last + 1, last] = row
+        return self
+
+    def remove(self, place: int) -> None:
+        last = len(self.members)
+        self._matrix[place + 1] = self._matrix[last]
+        self._matrix[:, place + 1] = self._matrix[:, last]
+        members = self.members[:-1].copy()
+        members[place : place + 1] = self.members[-1]
+        self.members = members
+
+
+class FactoredBasis(Basis):
+    """Many free multipliers. Those that joined or left since the core was factored, and the
+    constraint on Σd, are the unknowns of a small Schur complement."""
+
+    def __init__(self, gram: KernelGram, core: Core, others: Indices) -> None:
+        self.gram = self._kernel_gram = gram
+        self._indices, self._factor = core.indices, core.factor
+        self._is_member = core.is_member.copy()
+        gone = (~core.is_member).nonzero()[0]
+        # The point behind each unknown; −1 for the constraint and for a point that left the core.
+        self._unknowns = np.concatenate((others, np.full(len(gone) + 1, -1)))
+        count = len(others)
+        columns = np.zeros((len(self._unknowns), len(core.indices)))
+        columns[:count] = gram.block(others, core.indices)
+        columns[count] = 1
+        columns[count + 1 + np.arange(len(gone)), gone] = 1
+        self._columns = core.factor.forward(columns)
+        self._matrix = -self._columns @ self._columns.T
+        self._matrix[:count, :count] += gram.block(others, others)
+        self._matrix[count, :count] += 1
+        self._matrix[:count, count] += 1
+        self._constraint = count
+        self._fewest = count if core.is_member.all() else 0
+        self._list_members()
+
+    def _list_members(self) -> None:
+        self._kept = self._is_member.nonzero()[0]
+        self._joined = (self._unknowns >= 0).nonzero()[0]
+        self.members = np.concatenate((self._indices[self._kept], self._unknowns[self._joined]))
+        self.core = Core(self._indices, self._factor, self._is_member)
+
+    def solve(self, values: Floats, total: float) -> Floats:
+        inner, outer = np.zeros(len(self._indices)), np.zeros(len(self._unknowns))
+        inner[self._kept], outer[self._joined] = np.split(values, [len(self._kept)])
+        outer[self._constraint] = total
+        inner = self._factor.forward(inner)
+        outer = np.linalg.solve(self._matrix, outer - self._columns.dot(inner))
+        inner = self._factor.backward(inner - outer.dot(self._columns))
+        return np.concatenate((inner[self._kept], outer[self._joined]))
+
+    def added(self, index: int) -> Basis:
+        if len(self._unknowns) > self._fewest + _allowance(len(self._indices)):
+            return _factored(self._kernel_gram, np.append(self.members, index), keeps_all=True)
+        row = self.gram.row(index)
+        corner = np.append(np.where(self._unknowns >= 0, row[self._unknowns], 0), row[index])
+        corner[self._constraint] = 1
+        self._extend(index, row[self._indices], corner)
+        return self
+
+    def remove(self, place: int) -> None:
+        if place < len(self._kept):
+            column = np.zeros(len(self._indices))
+            column[self._kept[place]] = 1
+            self._is_member[self._kept[place]] = False
+            self._extend(-1, column, np.zeros(len(self._unknowns) + 1))
+            return
+        leaving = int(self._joined[place - len(self._kept)])
+        stay = np.arange(len(self._unknowns)) != leaving
+        self._unknowns, self._columns = self._unknowns[stay], self._columns[stay]
+        self._matrix = self._matrix[stay][:, stay]
+        self._constraint -= leaving < self._constraint
+        self._list_members()
+
+    def _extend(self, unknown: int, column: Floats, corner: Floats) -> None:
+        column = self._factor.forward(column)
+        self._unknowns = np.concatenate((self._unknowns, (unknown,)))
+        self._columns = np.concatenate((self._columns, column[None]))
+        matrix = np.empty((len(corner), len(corner)))
+        matrix[:-1, :-1] = self._matrix
+        matrix[-1] = matrix[:, -1] = corner - self._columns.dot(column)
+        self._matrix = matrix
+        self._list_members()
+
+
+def _allowance(size: int) -> int:
+    """How many changes a core of this size takes before a new one is quicker."""
+    return 32 + size // 12
+
+
+def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> Basis:
+    """Members that are nearly dependent on the rest stay out of the core."""
+    gram.hold(members)
+    chosen, least = members, LEAST_PIVOT * gram.size
+    while True:
+        try:
+            factor = Cholesky(len(chosen), gram_panels(gram, chosen), gram.progress)
+            if chosen is not members or factor.least_pivot > least:
+                break
+        except np.linalg.LinAlgError:
+            pass
+        factor = Cholesky(0, gram_panels(gram, chosen), gram.progress)  # frees the last one
+        least *= 10
+        part = gram.subset(members)
+        chosen = members[low_rank(part, part.kernel.diagonal(part.points), least, len(part)).pivots]
+    others = np.setdiff1d(members, chosen) if keeps_all and chosen is not members else members[:0]
+    return FactoredBasis(gram, Core(chosen, factor, np.ones(len(chosen), np.bool_)), others)
+
+
+def basis_among(gram: Gram, candidates: Indices) -> Basis:
+    """As many of the candidates as are affinely independent in feature space."""
+    if len(candidates) > SMALL and isinstance(gram, KernelGram):
+        return _factored(gram, candidates, keeps_all=False)
+    candidates = candidates[:512]  # more than any feature map has features
+    if len(candidates) < 2:
+        return Basis(gram, candidates)
+    block = gram.block(candidates, candidates)
+    edges = block[1:, 1:] - block[0, 1:] - (block[1:, :1] - block[0, 0])
+    scale = gram.norms[candidates[1:]] + gram.norms[candidates[0]]
+    edges /= scale * scale[:, None]
+    order = pivots_above(edges, 1000 * EPSILON)[0]
+    return Basis(gram, np.concatenate((candidates[:1], candidates[1:][order])))
+
+
+def basis_resumed(gram: Gram, members: Indices, core: Core | None) -> Basis:
+    """The members of an earlier basis, trusted to be independent still."""
+    if not isinstance(gram, KernelGram) or len(members) <= SMALL:
+        return Basis(gram, members)
+    if core is not None:
+        is_other = np.zeros(len(gram), dtype=np.bool_)
+        is_other[members] = True
+        core = core._replace(is_member=core.is_member & is_other[core.indices])
+        is_other[core.indices[core.is_member]] = False
+        others = is_other.nonzero()[0]
+        if len(core.indices) - len(members) + 2 * len(others) < _allowance(len(members)):
+            gram.hold(members)
+            return FactoredBasis(gram, core, others)
+    return _factored(gram, members, keeps_all=False)

@@ -1,0 +1,76 @@
+"""Block pivots, which guess the weights quickly when K has full rank and many of them are free.
+
+Each round solves for the free weights, stops all that passed a bound, and frees many violators
+at once. That settles in about ten rounds, or else wanders, and then the caller turns to the
+interior-point method.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.learning.arrays import Floats, Mask
+from kernelstudio.learning.cholesky import gram_panels, solver
+from kernelstudio.learning.dual import Dual
+from kernelstudio.learning.gram import KernelGram, spread
+
+ROUNDS = 24
+
+
+class Guess(NamedTuple):
+    weights: Floats
+    is_settled: bool
+    margins: Floats
+    recently_free: Mask
+
+
+def block_pivots(dual: Dual, gram: KernelGram, start: Floats | None = None) -> Guess:
+    count = len(gram)
+    weights = np.zeros(count) if start is None else start.copy()
+    is_free = np.zeros(count, dtype=np.bool_)
+    is_free[spread(count, 100) if start is None else dual.free(start)] = True
+    sums = gram.sums(weights)
+    # A ridge holds each step near the last while the free set is still rough.
+    ridge = (0.1 if start is None else 0.001) * gram.size
+    best, fewest, stalls = Guess(weights, False, dual.labels * sums, is_free), count + 1, 0
+    for _ in range(ROUNDS):
+        free = is_free.nonzero()[0]
+        if not len(free):
+            break
+        gram.hold(free)
+        right = np.ones((2, len(free)))
+        right[0] = dual.labels[free] - sums[free]
+        try:
+            step, ones = solver(len(free), gram_panels(gram, free, ridge), gram.progress)(right)
+        except np.linalg.LinAlgError:
+            break
+        b = (step.sum() + weights.sum()) / ones.sum()
+        step -= b * ones
+        decision = sums + gram.times(free, step) + b
+        unclipped = weights.copy()
+        unclipped[free] += step
+        gaps = dual.labels - decision
+        violations = dual.violations(weights, gaps)
+        violations[free] = 0
+        entering = (violations > 1e-9).nonzero()[0]
+        weights = dual.clipped(unclipped)
+        leaving = (weights != unclipped).nonzero()[0]
+        changes = len(entering) + len(leaving)
+        if changes <= 1 + len(free) // 200:
+            return Guess(weights, True, dual.labels * decision, is_free)
+        stalls = 0 if changes < fewest else stalls + 1
+        if changes < fewest:
+            fewest = changes
+            near = is_free | (violations > 0)
+            best = Guess(weights, changes < 6 + len(free) // 30, dual.labels * decision, near)
+        if stalls > 2:
+            break
+        sums = decision - b + gram.times(leaving, (weights - unclipped)[leaving])
+        if len(entering) > 8 and count > 400:
+            # Neighbours would overshoot together, so only the worst near each free point enters.
+            entering = entering[np.argsort(-violations[entering])]
+            nearest = gram.nearest(free, entering) * 2 + (gaps[entering] > 0)
+            entering = entering[np.unique(nearest, return_index=True)[1]]
+        is_free[leaving], is_free[entering] = False, True
+        ridge *= 0.3 if count <= 400 else 0.5
+    return best

@@ -1,0 +1,114 @@
+"""The SVM's dual problem, and the test that a solution has to pass.
+
+In terms of the weights αᵢ = λᵢyᵢ: maximise Σαᵢyᵢ − ½αᵀKα, with Σαᵢ = 0 and each αᵢ between 0 and
+yᵢC. The gradient is the residual y − Kα. At an optimum some b is at least the residual of every
+weight that can rise, and at most that of every weight that can fall.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices
+from kernelstudio.learning.gram import FeatureGram, Gram, KernelGram
+from kernelstudio.learning.kernels import BLOCK_SIZE, Kernel, Polynomial
+
+# The optimality conditions must hold to this, or to ten times the rounding in f if that is more.
+TOLERANCE = 1e-6
+# A looser tolerance than this would show in the picture, so the problem is ill-conditioned.
+LOOSEST_TOLERANCE = 1e-3
+# Σα counts as 0 within this share of Σλ.
+IMBALANCE = 1e-10
+
+
+class Dual:
+    def __init__(self, gram: Gram, labels: Floats, bound: float) -> None:
+        self.gram, self.labels, self.bound = gram, labels, bound
+        ends = labels * bound
+        self.low, self.high = np.minimum(ends, 0.0), np.maximum(ends, 0.0)
+
+    def clipped(self, weights: Floats) -> Floats:
+        return np.minimum(np.maximum(weights, self.low), self.high)
+
+    def free(self, weights: Floats) -> Indices:
+        return ((weights > self.low) & (weights < self.high)).nonzero()[0]
+
+    def violations(self, weights: Floats, gaps: Floats) -> Floats:
+        """By how much each point breaks its condition, given y − f."""
+        return np.maximum(gaps * (weights < self.high), -gaps * (weights > self.low))
+
+
+class Optimum(NamedTuple):
+    weights: Floats
+    sums: Floats  # Kα
+    ends: tuple[int, int]  # the points whose residuals are the least and the greatest possible b
+    tolerance: float
+    rounding: float  # in Kα
+    is_flat: bool
+
+
+class IllConditioned(Exception):
+    """Rounding in f is too large for any solution to be verified."""
+
+
+def verified(
+    dual: Dual, kernel: Kernel, points: Floats, weights: Floats, sums: Floats
+) -> Optimum | None:
+    """The optimum, if these weights meet the optimality conditions. `sums` is Kα on the true
+    kernel, and the weights lie within their bounds."""
+    gram, multipliers = dual.gram, np.abs(weights)
+    if not abs(np.add.reduce(weights)) <= IMBALANCE * weights.dot(dual.labels):
+        return None
+    rounding = EPSILON * gram.radius * float(multipliers.dot(gram.norms))
+    # w lies in the span of the points' differences, so it is 0 exactly when f is level on them.
+    is_level = sums[sums.argmax()] - sums[sums.argmin()] <= 16 * (rounding + EPSILON)
+    for is_flat in (True, False) if is_level else (False,):
+        residuals = dual.labels if is_flat else dual.labels - sums
+        top = int(np.where(weights < dual.high, residuals, -math.inf).argmax())
+        bottom = int(np.where(weights > dual.low, residuals, math.inf).argmin())
+        violation = float(residuals[top] - residuals[bottom]) / 2
+        if not violation <= LOOSEST_TOLERANCE:
+            continue
+        if is_flat:
+            violation += float(np.ptp(sums))
+        tolerance = _tolerance(gram, kernel, points, multipliers, rounding, violation)
+        if violation <= tolerance:
+            rounding = min(rounding, tolerance / 10)
+            return Optimum(weights, sums, (top, bottom), tolerance, rounding, is_flat)
+    return None
+
+
+def _tolerance(
+    gram: Gram, kernel: Kernel, points: Floats, multipliers: Floats, rounding: float, needed: float
+) -> float:
+    """max(1e-6, 10ε·maxᵢ Σⱼλⱼ|κᵢⱼ|), or something smaller that is at least `needed`.
+
+    The exact value costs a pass over K, which a bound on it nearly always saves.
+    """
+    norms = gram.norms
+    # Its points cannot be centred, and a reader of λ has only the kernel itself to compute f with.
+    is_uncentred = isinstance(gram, FeatureGram) and isinstance(kernel, Polynomial)
+    if is_uncentred:
+        assert isinstance(gram, FeatureGram)
+        norms = norms + math.sqrt(gram.origin.dot(gram.origin))
+        rounding = EPSILON * float(norms[norms.argmax()] * multipliers.dot(norms))
+    is_safe = 10 * rounding <= LOOSEST_TOLERANCE
+    if isinstance(gram, KernelGram) and not gram.has_true_norms:
+        is_safe = 10 * rounding <= TOLERANCE  # leaves room for the norms being estimates
+    tolerance = TOLERANCE
+    if is_safe and needed <= tolerance:
+        return tolerance
+    support, order = multipliers.nonzero()[0], np.argsort(-norms)
+    centres, step = points[support], max(1, 8 * BLOCK_SIZE // len(support))
+    for start in range(0, len(order), step):
+        gram.progress(None)
+        rows = order[start : start + step]
+        block = kernel(points[rows], centres) if is_uncentred else gram.block(rows, support)
+        largest = 10 * EPSILON * float((np.abs(block) @ multipliers[support]).max())
+        if not largest <= LOOSEST_TOLERANCE:
+            raise IllConditioned
+        tolerance = max(tolerance, largest)
+        if is_safe and needed <= tolerance:
+            break
+    return tolerance

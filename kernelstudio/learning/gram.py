@@ -1,0 +1,232 @@
+"""The Gram matrix Kᵢⱼ = κ(xᵢ, xⱼ), of which only the parts in use are ever computed."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.kernels import BLOCK_SIZE, Kernel, Polynomial
+from kernelstudio.learning.progress import Progress
+
+# The most points whose whole matrix is held: 288 MB, and half as much again for a factor of it.
+FULL_RANK_LIMIT = 6_000
+# A solution keeps up to this many kernel values (64 MB) for the next solve.
+KEPT_VALUES = 8_000_000
+
+
+def spread(count: int, size: int) -> Indices:
+    """About `size` of `count` indices, in order. Steps of the golden ratio fit no pattern in the
+    rows, such as alternating classes."""
+    if size >= count:
+        return np.arange(count)
+    chosen = np.zeros(count, dtype=np.bool_)
+    chosen[(np.arange(size) * 0.6180339887498949 % 1 * count).astype(np.intp)] = True
+    return chosen.nonzero()[0]
+
+
+class Gram(ABC):
+    def __init__(self, norms: Floats, progress: Progress) -> None:
+        self.norms = norms  # |Kᵢⱼ| ≤ normᵢ·normⱼ
+        self.radius = float(norms[norms.argmax()])
+        self.size = self.radius * self.radius
+        self.progress = progress
+
+    def __len__(self) -> int:
+        return len(self.norms)
+
+    def magnitude(self, weights: Floats) -> float:
+        """A bound on Σⱼ|weightⱼ Kᵢⱼ|. Rounding in K·weights is about ε times this."""
+        return self.radius * float(np.abs(weights).dot(self.norms))
+
+    @abstractmethod
+    def row(self, index: int) -> Floats: ...
+
+    @abstractmethod
+    def block(self, rows: Indices, columns: Indices) -> Floats: ...
+
+    @abstractmethod
+    def times(self, indices: Indices, weights: Floats) -> Floats:
+        """K[:, indices]·weights, for columns that are likely to be needed again."""
+
+    @abstractmethod
+    def sums(self, weights: Floats) -> Floats:
+        """K·weights."""
+
+    @abstractmethod
+    def subset(self, indices: Indices) -> "Gram": ...
+
+
+class FeatureGram(Gram):
+    """K = ΦᵀΦ, where Φ has a row for each feature and a column for each point."""
+
+    def __init__(self, features: Floats, progress: Progress, origin: Floats | None = None) -> None:
+        self.origin = np.zeros(len(features)) if origin is None else origin
+        self.features = features if origin is None else features - origin[:, None]
+        super().__init__(np.sqrt(np.vecdot(self.features, self.features, axis=0)), progress)
+
+    def row(self, index: int) -> Floats:
+        row: Floats = self.features[:, index].dot(self.features)
+        return row
+
+    def block(self, rows: Indices, columns: Indices) -> Floats:
+        block: Floats = self.features.take(rows, 1).T.dot(self.features.take(columns, 1))
+        return block
+
+    def times(self, indices: Indices, weights: Floats) -> Floats:
+        product: Floats = self.features.take(indices, 1).dot(weights).dot(self.features)
+        return product
+
+    def sums(self, weights: Floats) -> Floats:
+        product: Floats = self.features.dot(weights).dot(self.features)
+        return product
+
+    def subset(self, indices: Indices) -> "FeatureGram":
+        return FeatureGram(self.features.take(indices, 1), self.progress)
+
+
+class Rows(NamedTuple):
+    """Rows of K, and each point's place among them, or −1."""
+
+    values: Floats
+    slots: Indices
+
+
+class KernelGram(Gram):
+    """K from the kernel itself, keeping the rows that are asked for."""
+
+    def __init__(self, kernel: Kernel, points: Floats, progress: Progress) -> None:
+        self.kernel = kernel
+        self.points = np.asfortranarray(points)  # kernels read a coordinate at a time
+        self._step = max(1, BLOCK_SIZE // len(points))
+        self._capacity = min(len(points), FULL_RANK_LIMIT**2 // len(points))
+        norms = kernel.norms(self.points)
+        self.has_true_norms = norms is not None
+        if norms is None:
+            sample = np.abs(kernel(points[spread(len(points), 16)], self.points))
+            size = max(sample.max(), np.abs(kernel.diagonal(points)).max())
+            norms = np.full(len(points), np.sqrt(size))
+        super().__init__(norms, progress)
+        self.forget()
+
+    def forget(self) -> None:
+        self._values = np.empty((0, len(self)))
+        self._slots = np.full(len(self), -1)
+        self._used = 0
+
+    def kept_rows(self) -> Rows | None:
+        if self._used * len(self) > KEPT_VALUES:
+            return None
+        return Rows(self._values[: self._used], self._slots)
+
+    def inherit(self, rows: Rows, wanted: Indices, moved: Indices) -> None:
+        """Starts from the rows of the same kernel on the same points, but for `moved`."""
+        slots = rows.slots.copy()
+        slots[moved] = -1
+        wanted = wanted[slots[wanted] >= 0]
+        self._make_room(len(wanted))
+        self._used = len(wanted)
+        self._slots[wanted] = np.arange(self._used)
+        values = rows.values.take(slots[wanted], 0, out=self._values[: self._used], mode="clip")
+        values[:, moved] = self.kernel(self.points[moved], self.points[wanted]).T
+
+    def row(self, index: int) -> Floats:
+        if self._slots[index] < 0:
+            self._hold(np.array([index]))
+        row: Floats = self._values[self._slots[index]]
+        return row
+
+    def block(self, rows: Indices, columns: Indices) -> Floats:
+        slots = self._slots[rows]
+        if not len(rows) or slots[slots.argmin()] < 0:
+            return self.kernel(self.points[rows], self.points[columns])
+        if len(rows) * len(self) < BLOCK_SIZE or len(self) < 3 * len(columns):
+            return self._values.take(slots, 0).take(columns, 1)
+        return self._values.take(slots[:, None] * len(self) + columns)
+
+    def nearest(self, rows: Indices, columns: Indices) -> Indices:
+        """For each column, the place among the rows of its largest entry."""
+        nearest = np.empty(len(columns), dtype=np.intp)
+        for start in range(0, len(columns), 256):
+            self.progress(None)
+            nearest[start : start + 256] = self.block(rows, columns[start : start + 256]).argmax(0)
+        return nearest
+
+    def hold(self, indices: Indices) -> None:
+        """Computes these rows now, so that blocks can be cut from them."""
+        if 0 < len(indices) <= self._capacity:
+            self._hold(indices)
+
+    def times(self, indices: Indices, weights: Floats) -> Floats:
+        if not 0 < len(indices) <= self._capacity:
+            return self.expansion(self.points[indices], weights)
+        return self._combined(self._hold(indices), weights)
+
+    def sums(self, weights: Floats) -> Floats:
+        used = weights.nonzero()[0]
+        if len(used) * len(self) <= BLOCK_SIZE:
+            return self.times(used, weights[used])
+        is_held = self._slots[used] >= 0
+        held, others = used[is_held], used[~is_held]
+        sums = self._combined(self._slots[held], weights[held])
+        return sums + self.expansion(self.points[others], weights[others])
+
+    def subset(self, indices: Indices) -> "KernelGram":
+        return KernelGram(self.kernel, self.points[indices], self.progress)
+
+    def expansion(self, centres: Floats, weights: Floats) -> Floats:
+        """Σⱼ weightⱼ κ(centreⱼ, x) at every point x."""
+        total = np.zeros(len(self))
+        for start in range(0, len(centres), self._step):
+            self.progress(None)
+            part = slice(start, start + self._step)
+            total += weights[part].dot(self.kernel(centres[part], self.points))
+        return total
+
+    def _combined(self, slots: Indices, weights: Floats) -> Floats:
+        if 3 * len(slots) < self._used:
+            return weights @ self._values.take(slots, 0)
+        scattered = np.zeros(self._used)
+        scattered[slots] = weights
+        return scattered @ self._values[: self._used]
+
+    def _hold(self, indices: Indices) -> Indices:
+        slots = self._slots[indices]
+        if slots[slots.argmin()] >= 0:
+            return slots
+        missing = indices[slots < 0]
+        if self._used + len(missing) > self._capacity:
+            self.forget()
+            missing = indices
+        self._make_room(len(missing))
+        for start in range(0, len(missing), self._step):
+            self.progress(None)
+            part = missing[start : start + self._step]
+            end = self._used + len(part)
+            self._values[self._used : end] = self.kernel(self.points.take(part, 0), self.points)
+            self._slots[part] = np.arange(self._used, end)
+            self._used = end
+        return self._slots[indices]
+
+    def _make_room(self, count: int) -> None:
+        if self._used + count <= len(self._values):
+            return
+        # Memory that is never written costs nothing, so there is one step from small to all.
+        is_small = not self._used and count * len(self) <= KEPT_VALUES
+        rows = min(2 * count + 64, self._capacity) if is_small else self._capacity
+        values = np.empty((rows, len(self)))
+        values[: self._used] = self._values[: self._used]
+        self._values = values
+
+
+def gram_of(kernel: Kernel, points: Floats, progress: Progress) -> FeatureGram | KernelGram:
+    """K for an SVM, which does not mind where the origin of feature space lies."""
+    rows = kernel.features(points)
+    if rows is None:
+        return KernelGram(kernel, points, progress)
+    features = np.ascontiguousarray(rows.T)
+    if isinstance(kernel, Polynomial):
+        # The mean of high powers lies out among the outliers; the innermost point does not.
+        origin = features[:, (features[-1] ** 2 + features[-1 - kernel.degree] ** 2).argmin()]
+        return FeatureGram(features, progress, origin.copy())
+    return FeatureGram(features, progress, np.add.reduce(features, 1) / len(points))

@@ -1,0 +1,163 @@
+"""Do the two classes' convex hulls meet in feature space?
+
+With ψ = y·(φ, 1), they meet exactly when the origin lies in the hull of the ψᵢ. Otherwise the
+point of that hull nearest the origin is a separating direction. Neither answer depends on the
+scale of a feature or of a ψᵢ, so both are evened out first, and this decides cases whose margin
+is far too thin for the SVM itself to resolve.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.definiteness import factor_of, is_indefinite
+from kernelstudio.learning.gram import KernelGram, spread
+from kernelstudio.learning.kernels import Kernel, Polynomial
+from kernelstudio.learning.progress import Progress
+
+# The most features recovered from a typed kernel: as many as the highest polynomial has.
+FEATURE_LIMIT = 240
+# A typed kernel has finitely many features if its pivots fall from above this straight to
+# rounding. Pivots that dwindle belong to a kernel such as the Gaussian.
+CLEAR_PIVOT = 1e-8
+
+
+class Verdict(NamedTuple):
+    is_separable: bool | None
+    witness: Floats | None = None
+    # The points that decided it, from which the next search starts.
+    deciding: Indices = np.empty(0, dtype=np.intp)
+
+
+def verdict(dataset: Dataset, kernel: Kernel, hint: Verdict | None, progress: Progress) -> Verdict:
+    if (pair := _contradiction(dataset)) is not None:
+        witness = np.zeros(len(dataset))
+        witness[pair] = 1
+        return Verdict(False, witness)
+    if kernel.is_universal:
+        return Verdict(True)
+    start = np.empty(0, dtype=np.intp) if hint is None else hint.deciding
+    start = start[start < len(dataset)]
+    if (known := _known_features(kernel, dataset.points)) is not None:
+        return _search(*known, dataset.labels, start, progress)
+    gram = KernelGram(kernel, dataset.points, progress)
+    if not gram.size < np.inf or is_indefinite(gram):
+        return Verdict(None)
+    factor = factor_of(gram, 1e-13, FEATURE_LIMIT)
+    if len(factor.pivots) == len(np.unique(_as_complex(dataset.points))):
+        return Verdict(True)
+    pivots = factor.features[np.arange(len(factor.pivots)), factor.pivots]
+    noise = 16 * EPSILON * gram.size / pivots
+    # Features that are mostly rounding are left out: what the rest separate, all do.
+    clear = pivots**2 > CLEAR_PIVOT * gram.size
+    found = _search(factor.features[clear], noise[clear], dataset.labels, start, progress)
+    if found.is_separable is False and not (factor.is_complete and clear.all()):
+        return Verdict(None, None, found.deciding)
+    return found
+
+
+def _as_complex(points: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.complex128]]:
+    return np.ascontiguousarray(points).view(np.complex128).ravel()
+
+
+def _contradiction(dataset: Dataset) -> Indices | None:
+    """The same point in both classes, which no function can separate."""
+    across = np.sort(dataset.points[:, 0])
+    if (across[1:] != across[:-1]).all():
+        return None
+    order = np.argsort(_as_complex(dataset.points), kind="stable")
+    places, labels = _as_complex(dataset.points)[order], dataset.labels[order]
+    clashes = ((places[1:] == places[:-1]) & (labels[1:] != labels[:-1])).nonzero()[0]
+    return order[clashes[0] : clashes[0] + 2] if len(clashes) else None
+
+
+def _middle_and_scale(rows: Floats) -> tuple[Floats, Floats]:
+    """Each row's middle and typical distance from it, whatever a few outliers do."""
+    sample = np.sort(rows[:, spread(rows.shape[1], 64)], axis=1)
+    count = sample.shape[1]
+    middle = sample[:, count // 2]
+    widest = np.abs(rows - middle[:, None]).max(axis=1)
+    typical = sample[:, -1 - count // 8] - sample[:, count // 8]
+    return middle, np.where(typical > 1e-6 * widest, typical, np.where(widest > 0, widest, 1))
+
+
+def _known_features(kernel: Kernel, points: Floats) -> tuple[Floats, Floats] | None:
+    """Rows that span the same functions as φ, and the rounding in each."""
+    if not isinstance(kernel, Polynomial) or not kernel.is_mercer:
+        features = kernel.features(points)
+        if features is None:
+            return None
+        rows = np.ascontiguousarray(features.T)
+        return rows, 4 * EPSILON * np.abs(_middle_and_scale(rows)[0])
+    # The polynomials of a degree are the same set after any scaling, and with coef0 any shift.
+    middle, scale = _middle_and_scale(np.ascontiguousarray(points.T))
+    shifted = (points - middle) / scale if kernel.coef0 else points / (np.abs(middle) + scale)
+    features = Polynomial(kernel.degree, 1.0, float(kernel.coef0 > 0)).features(shifted)
+    assert features is not None
+    typical, spreads = _middle_and_scale(features.T)
+    offset = float(np.max(np.abs(middle) / scale))
+    return features.T, 4 * EPSILON * (offset * spreads if kernel.coef0 else np.abs(typical))
+
+
+def _search(
+    features: Floats, noise: Floats, labels: Floats, start: Indices, progress: Progress
+) -> Verdict:
+    if not np.isfinite(features).all():
+        return Verdict(None)
+    middle, scale = _middle_and_scale(features)
+    centred = features - middle[:, None]
+    varies = np.abs(centred).max(axis=1) > 2 * noise
+    scale = np.maximum(scale, 2 * noise)[varies]
+    vectors = np.concatenate((centred[varies] / scale[:, None], np.ones((2, len(labels)))))
+    lengths = np.sqrt(np.einsum("ij,ij->j", vectors[:-1], vectors[:-1]))
+    vectors[:-1] *= labels / lengths
+    blur = 4 * EPSILON * len(vectors) ** 0.5 + np.linalg.norm(noise[varies] / scale) / lengths
+    is_separable, chosen, shares = _nearest_to_origin(vectors, blur, start, progress)
+    if is_separable is not False:
+        return Verdict(is_separable, None, chosen)
+    witness = np.zeros(len(labels))
+    witness[chosen] = np.where(shares > 64 * EPSILON, shares, 0) / lengths[chosen]
+    totals = np.where(labels > 0, witness[labels > 0].sum(), witness[labels < 0].sum())
+    return Verdict(False, witness / totals, chosen) if totals.all() else Verdict(None)
+
+
+def _nearest_to_origin(
+    vectors: Floats, blur: Floats, chosen: Indices, progress: Progress
+) -> tuple[bool | None, Indices, Floats]:
+    """Lawson and Hanson's method for min ‖Au − e‖ with u ≥ 0. A's columns are the (ψᵢ, 1), each
+    known to within its `blur`, and e is the last unit vector."""
+    chosen = chosen if 0 < len(chosen) <= len(vectors) else np.zeros(1, dtype=np.intp)
+    shares, best = np.full(len(chosen), 1 / len(chosen)), np.inf
+    for _ in range(100 * len(vectors)):
+        progress(None)
+        columns = vectors[:, chosen]
+        frame, upper = np.linalg.qr(columns)
+        if (dependent := np.abs(upper.diagonal()) < 2 * EPSILON).any():
+            first = dependent.argmax()
+            chosen, shares = np.delete(chosen, first), np.delete(shares, first)
+            continue
+        ideal = np.linalg.solve(upper, frame[-1])
+        if (ideal <= 0).any():
+            steps = np.where(ideal <= 0, shares / (shares - ideal + 1e-300), np.inf)
+            shares = shares + steps.min() * (ideal - shares)
+            stays = np.arange(len(chosen)) != steps.argmin()
+            chosen, shares = chosen[stays], np.maximum(shares[stays], 0)
+            continue
+        shares = ideal
+        if np.linalg.norm(columns[:-1].dot(shares)) <= blur[chosen].dot(shares):
+            return False, chosen, shares / shares.sum()
+        # Projecting twice leaves even a tiny residual square to the chosen columns.
+        residual = frame.dot(frame[-1])
+        residual[-1] -= 1
+        residual -= frame.dot(residual.dot(frame))
+        length = float(np.linalg.norm(residual[:-1]))
+        heights = residual[:-1].dot(vectors[:-1]) - length * blur
+        lowest = int(heights.argmin())
+        if heights[lowest] > 0:
+            return True, chosen, shares
+        if lowest in chosen or len(chosen) == len(vectors) or not length < best * (1 + 1e-6):
+            break
+        chosen, shares, best = np.append(chosen, lowest), np.append(shares, 0), length
+    return None, chosen, shares
