@@ -1,0 +1,84 @@
+"""What the window and the export need from a view."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable
+from typing import Generic, TypeVar
+
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.theme import Style
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.progress import Progress, unwatched
+from kernelstudio.study import Study
+
+Picture = TypeVar("Picture")
+
+# Works out a view's arrays. It runs on the solver thread, so it never touches matplotlib.
+Recipe = Callable[[Scene, Progress], Picture]
+# Draws a whole figure from nothing, as a teaching tool does for its canvas and for export.
+Painter = Callable[[Figure, Style], None]
+
+
+class View(ABC, Generic[Picture]):
+    """Makes its artists once, and afterwards only changes their data.
+
+    Its artists are of two kinds. The backdrop (ticks, labels, legend) is slow to draw and seldom
+    changes. The live artists are drawn over a copy of the backdrop for every frame.
+    """
+
+    def __init__(
+        self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
+    ) -> None:
+        self.figure = figure
+        self.style = style
+        self.has_legend = legend
+        self.for_print = for_print  # full detail, and vectors only
+
+    @abstractmethod
+    def place(self, cell: Bbox) -> None:
+        """Lays the view out in `cell`, given in fractions of the figure. Follows every resize."""
+
+    @abstractmethod
+    def recipe(self) -> Recipe[Picture]:
+        """How to work out the picture at the view's present size."""
+
+    @abstractmethod
+    def show(self, scene: Scene, picture: Picture) -> None: ...
+
+    def follow(self, study: Study) -> bool:
+        """Shows what cannot wait for the solver: a dragged point, a pan, a turn of the camera.
+
+        In the window it is called after every `show` and every edit, with the newest study.
+        Returns whether anything changed.
+        """
+        return False
+
+    @abstractmethod
+    def highlight(self, selection: Indices) -> None:
+        """Marks the selected points, leaving out any that the scene does not have yet."""
+
+    @abstractmethod
+    def backdrop(self) -> Hashable:
+        """A value that changes whenever the backdrop does."""
+
+    @abstractmethod
+    def live_artists(self) -> Iterable[Artist]:
+        """In the order in which they are drawn."""
+
+    @abstractmethod
+    def pixel_positions(self) -> Floats:
+        """Where each point is, in the figure's pixels, for picking. NaN if it is not shown."""
+
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def caption(self) -> str:
+        """What kind of picture this is, in plain text. The window or the export sets it below."""
+
+    def draw(self, scene: Scene, progress: Progress = unwatched) -> None:
+        """Works out the picture and shows it, on this thread."""
+        self.show(scene, self.recipe()(scene, progress))

@@ -1,0 +1,72 @@
+"""The light or dark theme and the type size in force, for widgets and canvases alike."""
+
+from typing import Literal
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from kernelstudio.figures.theme import DARK, LIGHT, Style
+
+Theme = Literal["system", "light", "dark"]
+
+PRESENTATION_SCALE = 1.5
+
+
+class _Appearance(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.style = LIGHT
+        self.theme: Theme = "system"
+        self.is_large = False
+
+    def install(self, theme: Theme) -> None:
+        """Takes over the application's look, and from then on follows the system's."""
+        QApplication.setStyle("Fusion")  # the one built-in style that obeys a palette everywhere
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self.set_theme(theme)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self._apply()
+
+    def set_large(self, large: bool) -> None:
+        self.is_large = large
+        self._apply()
+
+    def _apply(self) -> None:
+        system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = system_is_dark if self.theme == "system" else self.theme == "dark"
+        self.style = (DARK if dark else LIGHT).scaled(PRESENTATION_SCALE if self.is_large else 1)
+        QApplication.setPalette(_palette(self.style))
+        self.changed.emit()
+
+
+def _palette(style: Style) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(style.panel), QColor(style.panel))
+    colours = {
+        style.paper: (role.Base, role.ToolTipBase, role.HighlightedText),
+        style.panel: (role.Window, role.AlternateBase, role.Button),
+        style.ink: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        style.muted: (role.PlaceholderText,),
+        style.rule: (role.Mid,),
+        style.accent: (role.Highlight, role.Accent, role.Link),
+    }
+    for colour, roles in colours.items():
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    faded = QColor(style.muted)
+    faded.setAlphaF(0.6)
+    for each in colours[style.ink]:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
+    return palette
+
+
+appearance = _Appearance()
+
+
+def current_style() -> Style:
+    return appearance.style

@@ -1,0 +1,23 @@
+"""Labels that show text as it is, never as markup."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QLabel
+
+
+def plain_label(text: str = "", *, muted: bool = False, wraps: bool = True) -> QLabel:
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setWordWrap(wraps)
+    if muted:
+        label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return label
+
+
+def heading(text: str) -> QLabel:
+    label = plain_label(text, wraps=False)
+    font = label.font()
+    font.setBold(True)
+    label.setFont(font)
+    return label

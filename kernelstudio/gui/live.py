@@ -1,0 +1,157 @@
+"""Keeps a solved scene, and each visible view's picture of it, in step with the study."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+from time import monotonic
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from kernelstudio.errors import InputError
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.view import Recipe, View
+from kernelstudio.gui.background import Background
+from kernelstudio.i18n import tr
+from kernelstudio.learning.progress import Cancelled, Progress
+from kernelstudio.study import Study
+
+# Seconds for which a scene may trail the study before it is marked as out of date. Below this
+# the mark would only flicker.
+GRACE = 0.15
+
+
+@dataclass(frozen=True)
+class _Frame:
+    scene: Scene
+    pictures: Mapping[View[Any], object]
+    serial: int
+    asked_at: float
+    error: Exception | None = None
+
+
+def _problem(study: Study) -> Hashable:
+    return study.dataset, study.settings, study.multipliers
+
+
+class Live(QObject):
+    """All views get their pictures in one delivery, so they always show the same solution."""
+
+    scene_changed = Signal()
+    stale_changed = Signal(bool)
+    progressed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.scene: Scene | None = None
+        self.pictures: Mapping[View[Any], object] = {}
+        self.is_stale = False
+        self._views: list[View[Any]] = []
+        self._study: Study | None = None
+        self._is_draft = False
+        self._asked = self._answered = 0
+        self._waiting: list[Callable[[Scene], None]] = []
+        self._solved: Scene | None = None  # only the worker touches it
+        self._background = Background()
+        self._background.finished.connect(self._deliver)
+        self._background.progressed.connect(self.progressed)
+        self._grace = QTimer(self, singleShot=True, interval=round(1000 * GRACE))
+        self._grace.timeout.connect(self._overdue)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether `scene` answers the newest request."""
+        return self.scene is not None and self._answered == self._asked
+
+    def when_current(self, action: Callable[[Scene], None]) -> None:
+        """Calls `action` with the scene of the newest study: now, or once it is solved."""
+        if self.scene and self._study and self.is_current:
+            action(replace(self.scene, study=self._study, is_draft=False))
+        else:
+            self._waiting.append(action)
+
+    def watch(self, view: View[Any]) -> None:
+        if view not in self._views:
+            self._views.append(view)
+        self.refresh()
+
+    def unwatch(self, view: View[Any]) -> None:
+        if view in self._views:
+            self._views.remove(view)
+
+    def follow(self, study: Study, is_draft: bool) -> None:
+        def inputs(of: Study) -> Hashable:
+            return _problem(of), of.view.limits, of.lifted_as
+
+        before, self._study = self._study, study
+        owes_detail = self._is_draft and not is_draft
+        if before is None or inputs(before) != inputs(study) or owes_detail:
+            self._is_draft = is_draft
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Asks for new pictures. The study is solved again only if it has changed."""
+        study, is_draft = self._study, self._is_draft
+        if study is None:
+            return
+        self._asked += 1
+        serial, now = self._asked, monotonic()
+        recipes = {view: view.recipe() for view in self._views}
+
+        def work(progress: Progress) -> _Frame:
+            def frame(scene: Scene, error: Exception | None = None) -> _Frame:
+                scene = replace(scene, study=study, is_draft=is_draft)
+                return _Frame(scene, _cook(recipes, scene, progress), serial, now, error)
+
+            try:
+                return frame(self._solve(study, progress))
+            except InputError as refusal:
+                return frame(Scene(study, refusal=str(refusal)))
+            except Cancelled:
+                raise
+            except Exception as error:
+                # The old boundary must not stay up as if it answered the new study.
+                failed = Scene(study, refusal=tr("An unexpected error stopped the solver."))
+                return frame(failed, error)
+
+        self._background.submit(work)
+        if not self._grace.isActive():
+            self._grace.start()
+
+    def stop(self) -> None:
+        self._study = None
+        self._grace.stop()
+        self._background.stop()
+
+    def _solve(self, study: Study, progress: Progress) -> Scene:
+        last = self._solved
+        if last is None or _problem(last.study) != _problem(study):
+            last = self._solved = Scene.of(study, last.solution if last else None, progress)
+        return last
+
+    def _deliver(self, frame: _Frame) -> None:
+        self.scene, self.pictures, self._answered = frame.scene, frame.pictures, frame.serial
+        if self.is_current:
+            self._grace.stop()
+        else:
+            self._grace.start()
+        self._set_stale(not self.is_current and monotonic() - frame.asked_at > GRACE)
+        self.scene_changed.emit()
+        waiting, self._waiting = self._waiting, []
+        for action in waiting:
+            self.when_current(action)
+        if frame.error:
+            raise frame.error
+
+    def _overdue(self) -> None:
+        self._set_stale(True)
+
+    def _set_stale(self, stale: bool) -> None:
+        if stale != self.is_stale:
+            self.is_stale = stale
+            self.stale_changed.emit(stale)
+
+
+def _cook(
+    recipes: Mapping[View[Any], Recipe[Any]], scene: Scene, progress: Progress
+) -> dict[View[Any], object]:
+    return {view: recipe(scene, progress) for view, recipe in recipes.items()}

@@ -1,0 +1,86 @@
+"""One running job and one pending job, which newer requests replace. It knows no Qt."""
+
+import threading
+from collections.abc import Callable
+from time import monotonic
+from typing import Generic, TypeVar
+
+from kernelstudio.learning.progress import Cancelled, Progress
+
+Result = TypeVar("Result")
+Job = Callable[[Progress], Result]
+
+# Seconds that the newest request waits for an older job before that job is cancelled. A drag
+# replaces its request sooner than this, so its jobs finish and the views keep moving.
+PATIENCE = 0.1
+# Seconds between progress reports: often enough for a bar, seldom enough to cost nothing.
+REPORT_INTERVAL = 0.1
+
+
+class Scheduler(Generic[Result]):
+    """The callbacks run on the worker thread, which exists only while there is work."""
+
+    def __init__(
+        self,
+        on_result: Callable[[Result], None],
+        on_error: Callable[[Exception], None],
+        on_progress: Progress,
+        clock: Callable[[], float] = monotonic,
+    ) -> None:
+        self._on_result, self._on_error, self._on_progress = on_result, on_error, on_progress
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._pending: Job[Result] | None = None
+        self._pending_since = self._reported_at = 0.0
+        self._patience = PATIENCE
+        self._cancelled = False
+        self._thread: threading.Thread | None = None
+
+    def submit(self, job: Job[Result]) -> None:
+        with self._lock:
+            self._pending, self._pending_since = job, self._clock()
+            if self._thread is None:
+                self._patience = PATIENCE
+                self._thread = threading.Thread(target=self._work, name="solver", daemon=True)
+                self._thread.start()
+
+    def cancel(self) -> None:
+        """Drops the pending job, and stops the running one at its next progress call."""
+        with self._lock:
+            self._pending, self._cancelled = None, True
+
+    def wait(self) -> None:
+        if thread := self._thread:
+            thread.join()
+
+    def _work(self) -> None:
+        while job := self._next_job():
+            try:
+                result = job(self._checkpoint)
+            except Cancelled:
+                continue
+            except Exception as error:
+                self._on_error(error)
+            else:
+                if not self._cancelled:
+                    self._on_result(result)
+
+    def _next_job(self) -> Job[Result] | None:
+        with self._lock:
+            job, self._pending, self._cancelled = self._pending, None, False
+            self._reported_at = self._clock()
+            if job is None:
+                self._thread = None
+            return job
+
+    def _checkpoint(self, share: float | None) -> None:
+        now = self._clock()
+        if self._cancelled:
+            raise Cancelled
+        if self._pending and now - self._pending_since > self._patience:
+            # Waiting longer each time means that no steady rhythm of edits cancels for ever.
+            self._patience *= 2
+            raise Cancelled
+        if now - self._reported_at > REPORT_INTERVAL:
+            self._reported_at = now
+            self._on_progress(share)
