@@ -23,8 +23,10 @@ IMBALANCE = 1e-10
 
 
 class Dual:
-    def __init__(self, gram: Gram, labels: Floats, bound: float) -> None:
-        self.gram, self.labels, self.bound = gram, labels, bound
+    """`scale` times its weights are those of the user's own problem."""
+
+    def __init__(self, gram: Gram, labels: Floats, bound: float, scale: float = 1.0) -> None:
+        self.gram, self.labels, self.bound, self.scale = gram, labels, bound, scale
         ends = labels * bound
         self.low, self.high = np.minimum(ends, 0.0), np.maximum(ends, 0.0)
 
@@ -72,7 +74,8 @@ def verified(
             continue
         if is_flat:
             violation += float(np.ptp(sums))
-        tolerance = _tolerance(gram, kernel, points, multipliers, rounding, violation)
+        true = multipliers if dual.scale == 1 else multipliers * dual.scale
+        tolerance = _tolerance(gram, kernel, points, true, rounding * dual.scale, violation)
         if violation <= tolerance:
             rounding = min(rounding, tolerance / 10)
             return Optimum(weights, sums, (top, bottom), tolerance, rounding, is_flat)

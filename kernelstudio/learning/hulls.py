@@ -22,6 +22,8 @@ FEATURE_LIMIT = 240
 # A typed kernel has finitely many features if its pivots fall from above this straight to
 # rounding. Pivots that dwindle belong to a kernel such as the Gaussian.
 CLEAR_PIVOT = 1e-8
+# A feature is scaled down until its rounding is no more than this, or it would blur the others.
+MOST_BLUR = 1e-13
 
 
 class Verdict(NamedTuple):
@@ -109,7 +111,7 @@ def _search(
     middle, scale = _middle_and_scale(features)
     centred = features - middle[:, None]
     varies = np.abs(centred).max(axis=1) > 2 * noise
-    scale = np.maximum(scale, 2 * noise)[varies]
+    scale = np.maximum(scale, noise / MOST_BLUR)[varies]
     vectors = np.concatenate((centred[varies] / scale[:, None], np.ones((2, len(labels)))))
     lengths = np.sqrt(np.einsum("ij,ij->j", vectors[:-1], vectors[:-1]))
     vectors[:-1] *= labels / lengths

@@ -47,7 +47,7 @@ class Machine:
         # larger C and scaling back by a power of two keeps w from being lost in b's rounding.
         reach = bound * gram.size * len(gram)
         self.scale = 2.0 ** math.ceil(math.log2(8 * reach)) if 1e-200 < reach < 1 / 16 else 1.0
-        self.dual = Dual(gram, dataset.labels, bound / self.scale)
+        self.dual = Dual(gram, dataset.labels, bound / self.scale, self.scale)
         self.match = None if memory is None else matched(memory.dataset, dataset)
         self.is_indefinite = False
         if isinstance(gram, KernelGram) and not self.is_hopeless:
@@ -120,9 +120,8 @@ class Machine:
             return False
         if memory.is_indefinite != self.is_indefinite:
             return False
-        if isinstance(self.kernel, Polynomial) and isinstance(memory.kernel, Polynomial):
-            if self.kernel.degree != memory.kernel.degree:
-                return False
+        if getattr(self.kernel, "degree", 0) != getattr(memory.kernel, "degree", 0):
+            return False
         if memory.bound != self.dual.bound and (self.is_indefinite or math.isinf(self.bound)):
             return False
         return 2 * len(changed) <= len(self.gram)
