@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QComboBox, QLabel
 
 
 def plain_label(text: str = "", *, muted: bool = False, wraps: bool = True) -> QLabel:
@@ -21,3 +21,11 @@ def heading(text: str) -> QLabel:
     font.setBold(True)
     label.setFont(font)
     return label
+
+
+def choice_box(name: str) -> QComboBox:
+    """A list to choose from, which its longest entry does not widen."""
+    box = QComboBox(maxVisibleItems=20)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setAccessibleName(name)
+    return box

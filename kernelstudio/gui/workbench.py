@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from kernelstudio.figures.fix import Fix
 from kernelstudio.gui.live import Live
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.study import Study, ViewOptions
@@ -78,6 +79,12 @@ class Workbench(QObject):
             if study.dataset != self.study.dataset:
                 self.select([])
             self.history.push(_Edit(self, name, self.study, study, moves_view=True))
+
+    def apply(self, fix: Fix) -> None:
+        if fix.study.view.limits is None:
+            self.load(fix.label, replace(fix.study, view=replace(self.study.view, limits=None)))
+        else:
+            self.edit(fix.label, fix.study)
 
     def reset(self, study: Study) -> None:
         """Starts afresh, with no history."""

@@ -1,0 +1,178 @@
+"""What happened, in plain words: for the status line, a caption and the command line."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from kernelstudio.figures.fix import Fix
+from kernelstudio.figures.scene import Scene
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.settings import UPDATE_LIMIT, Model
+from kernelstudio.learning.solution import Classifier, Separability, Solution, Status
+from kernelstudio.numerals import short
+from kernelstudio.study import Study
+
+Tone = Literal["good", "plain", "alert"]
+
+# Continuing the perceptron multiplies its limit by this, so a few clicks reach any length of run.
+_LONGER_RUN = 5
+
+
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    tone: Tone = "plain"
+    advice: str = ""
+    fixes: tuple[Fix, ...] = ()
+    figures: tuple[str, ...] = ()
+    # Can a line separate the points, and can the feature space? Each in words and as a value.
+    answers: tuple[tuple[str, bool | None], ...] = ()
+
+    @property
+    def text(self) -> str:
+        parts = (self.headline, *self.figures, *(words for words, _ in self.answers), self.advice)
+        return " · ".join(filter(None, parts))
+
+
+def verdict(scene: Scene) -> Verdict:
+    solution, study = scene.solution, scene.study
+    if solution is None:
+        return Verdict(tr("Not solved"), "alert", scene.refusal)
+    if solution.status is Status.NEEDS_TWO_CLASSES:
+        return Verdict(tr("Two classes are needed") if len(study.dataset) else tr("No points yet"))
+    outcome = _outcome(study, solution, scene.separability.in_feature_space)
+    return replace(outcome, figures=_figures(solution), answers=_answers(study, scene.separability))
+
+
+def _outcome(study: Study, solution: Solution, is_separable: bool | None) -> Verdict:
+    classifier = solution.classifier
+    match solution.status:
+        case Status.NOT_SEPARABLE:
+            return _not_separable(study)
+        case Status.NOT_CONVERGED:
+            return _stopped_early(study, is_separable)
+        case Status.INDEFINITE_KERNEL:
+            return _indefinite(study, classifier)
+        case Status.CONVERGED:
+            return Verdict(tr("Separated: the perceptron converged"), "good")
+    if classifier is None:
+        return _unverified(study, is_separable)
+    return _optimum(study, classifier, is_separable)
+
+
+def _optimum(study: Study, classifier: Classifier, is_separable: bool | None) -> Verdict:
+    if classifier.is_flat:
+        advice = tr("The optimum is w = 0, so f(x) = b everywhere.")
+        fixes = (_hard_margin(study),) if is_separable else _richer_kernel(study)
+        return Verdict(tr("No boundary"), "alert", advice, fixes)
+    choice_of_b = ""
+    if classifier.b_interval:
+        low, high = classifier.b_interval
+        message = tr("Any b from {low} to {high} is optimal; the middle is shown.")
+        choice_of_b = message.format(low=short(low), high=short(high))
+    if not len(classifier.mistakes):
+        return Verdict(tr("Separated"), "good", choice_of_b)
+    headline = tr("Best soft margin")
+    if not is_separable:
+        return Verdict(headline, "plain", choice_of_b)
+    message = tr("The points are separable here, but C = {C} is small enough to allow mistakes.")
+    advice = f"{message.format(C=short(study.settings.C))} {choice_of_b}".strip()
+    return Verdict(headline, "plain", advice, (_hard_margin(study),))
+
+
+def _not_separable(study: Study) -> Verdict:
+    advice = (
+        tr("The same point is in both classes, which no kernel can mend.")
+        if _has_contradiction(study)
+        else tr("The two classes' hulls share a point, so no boundary can pass between them.")
+    )
+    headline = (
+        tr("Not separable: the perceptron cannot converge")
+        if study.settings.model is Model.PERCEPTRON
+        else tr("Not separable: there is no hard margin")
+    )
+    return Verdict(headline, "alert", advice, (_soft_margin(study), *_richer_kernel(study)))
+
+
+def _stopped_early(study: Study, is_separable: bool | None) -> Verdict:
+    limit = min(_LONGER_RUN * study.settings.update_limit, UPDATE_LIMIT.limits[1])
+    longer = study.with_settings(study.settings.with_values(update_limit=limit))
+    fixes = (Fix(tr("Continue"), longer),) if longer != study else ()
+    if is_separable:
+        advice = tr("The perceptron reached its limit of updates. With more, it will converge.")
+        return Verdict(tr("Separable, but stopped early"), "plain", advice, fixes)
+    advice = tr("The perceptron reached its limit of updates, and may never converge.")
+    return Verdict(tr("Stopped early"), "plain", advice, fixes)
+
+
+def _indefinite(study: Study, classifier: Classifier | None) -> Verdict:
+    if classifier is None:
+        advice = tr("The kernel is indefinite here, and without C the dual grows without end.")
+        return Verdict(tr("No solution"), "alert", advice, (_soft_margin(study),))
+    advice = tr("The kernel is indefinite here: no feature space exists, and no unique optimum.")
+    return Verdict(tr("A local solution"), "alert", advice, _richer_kernel(study))
+
+
+def _unverified(study: Study, is_separable: bool | None) -> Verdict:
+    if is_separable and study.settings.model is Model.HARD:
+        advice = tr("The margin is thinner than double precision can resolve.")
+        return Verdict(tr("Separable, but badly scaled"), "alert", advice, (_soft_margin(study),))
+    advice = tr("Rounding errors are too large here for a solution to be verified.")
+    return Verdict(tr("Badly scaled"), "alert", advice)
+
+
+def _figures(solution: Solution) -> tuple[str, ...]:
+    figures = []
+    if solution.margin is not None:
+        figures.append(tr("margin {width}").format(width=short(solution.margin)))
+    if (n := solution.updates) is not None:
+        figures.append(trn("{n:,} update", "{n:,} updates", n).format(n=n))
+    if classifier := solution.classifier:
+        if classifier.is_svm:
+            n = len(classifier.support_vectors)
+            figures.append(trn("{n:,} support vector", "{n:,} support vectors", n).format(n=n))
+        n = len(classifier.mistakes)
+        figures.append(trn("{n:,} mistake", "{n:,} mistakes", n).format(n=n))
+    return tuple(figures)
+
+
+def _answers(study: Study, separability: Separability) -> tuple[tuple[str, bool | None], ...]:
+    by_line, in_space = separability
+    line = {
+        True: tr("A line can separate them"),
+        False: tr("No line can separate them"),
+        None: tr("Too close to tell for a line"),
+    }
+    if study.settings.space == "linear":
+        return ((line[by_line], by_line),)
+    space = {
+        True: tr("This feature space can"),
+        False: tr("This feature space cannot"),
+        None: tr("Undecided for this kernel"),
+    }
+    return (line[by_line], by_line), (space[in_space], in_space)
+
+
+def _hard_margin(study: Study) -> Fix:
+    return Fix(tr("Use the hard margin"), study.with_model(Model.HARD))
+
+
+def _soft_margin(study: Study) -> Fix:
+    return Fix(tr("Use the soft margin"), study.with_model(Model.SOFT))
+
+
+def _richer_kernel(study: Study) -> tuple[Fix, ...]:
+    """The Gaussian kernel, at a width that suits the points, where it can help."""
+    if study.settings.kind.is_universal or _has_contradiction(study):
+        return ()
+    spread = float(study.dataset.points.var(axis=0).mean())
+    gamma = float(np.clip(float(f"{1 / max(spread, 1e-30):.1g}"), 1e-30, 1e30))
+    settings = replace(study.settings.with_values(gamma=gamma), space="gaussian", held_mean=None)
+    return (Fix(tr("Use the Gaussian kernel"), study.with_settings(settings)),)
+
+
+def _has_contradiction(study: Study) -> bool:
+    points, labels = study.dataset.points, study.dataset.labels
+    places = points[:, 0] + 1j * points[:, 1]
+    return not set(places[labels > 0].tolist()).isdisjoint(places[labels < 0].tolist())
