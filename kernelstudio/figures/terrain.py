@@ -1,0 +1,159 @@
+"""The regions, boundary and margins of f, traced on a grid. Only arrays, so any thread may ask."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self, cast
+
+import numpy as np
+from contourpy import ContourGenerator, contour_generator
+from numpy.typing import NDArray
+
+from kernelstudio.learning.arrays import Floats, Mask
+from kernelstudio.learning.functions import Expansion
+from kernelstudio.learning.kernels import Gaussian, Polynomial
+from kernelstudio.learning.progress import Progress, unwatched
+from kernelstudio.learning.solution import Classifier, DecisionFunction
+from kernelstudio.study import Limits
+
+# A level of f within this share of its size at the points is noise. b comes out of a linear
+# system, so where it should be 0 it can be many roundings away.
+NOISE_SHARE = 1e-11
+# Kernel values computed between two calls of `progress`: about 10 ms of work.
+VALUES_PER_STEP = 1e6
+# How much faster a Gaussian's grid is, as one matrix product, than the same count of exponentials.
+GAUSSIAN_SPEED_UP = 40
+
+
+class Detail(NamedTuple):
+    spacing: float  # between nodes, in typographic points, where f is cheap
+    budget: float  # of kernel values for the whole grid
+    fewest: int  # nodes along a side, whatever they cost
+
+
+DRAFT = Detail(4.0, 4e5, 40)
+FULL = Detail(1.25, 8e6, 96)
+PRINT = Detail(0.6, 1e8, 200)
+
+
+class Outline(NamedTuple):
+    """Curves or polygons, with matplotlib's path codes."""
+
+    vertices: Floats
+    codes: NDArray[np.uint8]
+
+
+NOTHING = Outline(np.empty((0, 2)), np.empty(0, dtype=np.uint8))
+
+
+def noise_in(classifier: Classifier) -> float:
+    """The size of f below which its sign means nothing."""
+    return max(classifier.rounding, NOISE_SHARE * float(np.abs(classifier.decision).max()))
+
+
+def _cost_per_node(function: DecisionFunction) -> float:
+    if not isinstance(function, Expansion) or isinstance(function.kernel, Polynomial):
+        return 1.0
+    speed_up = GAUSSIAN_SPEED_UP if isinstance(function.kernel, Gaussian) else 1
+    return max(1.0, len(function.centres) / speed_up)
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    window: Limits
+    values: Floats  # f at the nodes, by row; NaN where a typed formula has no value
+    noise: float
+
+    @classmethod
+    def of(
+        cls,
+        function: DecisionFunction,
+        window: Limits,
+        size: tuple[float, float],
+        detail: Detail,
+        noise: float,
+        progress: Progress = unwatched,
+    ) -> Self:
+        """Samples f over `window`, which will be drawn at `size`, in typographic points."""
+        cost = _cost_per_node(function)
+        nodes = min(max(detail.budget / cost, detail.fewest**2), (420 / detail.spacing) ** 2)
+        spacing = max(detail.spacing, math.sqrt(size[0] * size[1] / nodes))
+        columns, rows = (max(detail.fewest // 2, round(side / spacing)) for side in size)
+        xs = np.linspace(window.left, window.right, columns)
+        ys = np.linspace(window.bottom, window.top, rows)
+        step = max(1, round(VALUES_PER_STEP / (cost * columns)))
+        values = np.empty((rows, columns))
+        with np.errstate(all="ignore"):
+            for start in range(0, rows, step):
+                progress(None)
+                values[start : start + step] = function.on_grid(xs, ys[start : start + step])
+        values[~np.isfinite(values)] = np.nan
+        return cls(window, values, noise)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.values).any())
+
+    def region(self, label: float) -> Outline:
+        """Where f has the sign of `label`, beyond doubt."""
+        low, high = (self.noise, np.inf) if label > 0 else (-np.inf, -self.noise - math.ulp(0))
+        (vertices,), (codes,) = cast("tuple[list[Floats], ...]", self._tracer.filled(low, high))
+        return self._outline(vertices, codes)
+
+    def curve(self, level: float) -> Outline:
+        """Where f crosses `level`. Where it lies along that level, only noise would cross it."""
+        plateau = self.plateau(level)
+        tracer = self._tracer if plateau is None else self._trace(plateau)
+        (vertices,), (codes,) = cast("tuple[list[Floats], ...]", tracer.lines(level))
+        return self._outline(vertices, codes)
+
+    def plateau(self, level: float) -> Mask | None:
+        """The corners of every cell in which f cannot be told from `level`, if there is one."""
+        near = (self.values <= level + self.noise) & (self.values >= level - self.noise)
+        if not near.any():
+            return None
+        cells = near[1:, 1:] & near[1:, :-1] & near[:-1, 1:] & near[:-1, :-1]
+        if not cells.any():
+            return None
+        cells = np.pad(cells, 1)
+        corners: Mask = cells[1:, 1:] | cells[1:, :-1] | cells[:-1, 1:] | cells[:-1, :-1]
+        return corners
+
+    def at(self, points: Floats) -> Floats:
+        """f as it is drawn, which is interpolated between the nodes."""
+        rows, columns = self.values.shape
+        corner, cell = self._lattice
+        across = np.clip((points[:, 0] - corner[0]) / cell[0], 0, columns - 1)
+        up = np.clip((points[:, 1] - corner[1]) / cell[1], 0, rows - 1)
+        column = np.minimum(across.astype(np.intp), columns - 2)
+        row = np.minimum(up.astype(np.intp), rows - 2)
+        across -= column
+        up -= row
+        node, flat = row * columns + column, self.values.ravel()
+        below = flat[node] * (1 - across) + flat[node + 1] * across
+        above = flat[node + columns] * (1 - across) + flat[node + columns + 1] * across
+        drawn: Floats = below * (1 - up) + above * up
+        return drawn
+
+    @cached_property
+    def _lattice(self) -> tuple[Floats, Floats]:
+        left, right, bottom, top = self.window
+        rows, columns = self.values.shape
+        cell = (right - left) / (columns - 1), (top - bottom) / (rows - 1)
+        return np.array([left, bottom]), np.array(cell)
+
+    @cached_property
+    def _tracer(self) -> ContourGenerator:
+        return self._trace(None)
+
+    def _trace(self, hidden: Mask | None) -> ContourGenerator:
+        values = self.values if hidden is None else np.where(hidden, np.nan, self.values)
+        return contour_generator(
+            z=values, line_type="ChunkCombinedCode", fill_type="ChunkCombinedCode"
+        )
+
+    def _outline(self, vertices: Floats | None, codes: NDArray[np.generic]) -> Outline:
+        if vertices is None:
+            return NOTHING
+        corner, cell = self._lattice
+        return Outline(corner + vertices * cell, np.asarray(codes, dtype=np.uint8))
