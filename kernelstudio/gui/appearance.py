@@ -1,16 +1,13 @@
 """The light or dark theme and the type size in force, for widgets and canvases alike."""
 
-from typing import Literal
-
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from kernelstudio.figures.theme import DARK, LIGHT, Style
 
-Theme = Literal["system", "light", "dark"]
-
 PRESENTATION_SCALE = 1.5
+_WIDGET_SCALE = 1.3  # less than the figures', so that the pictures keep their room
 
 
 class _Appearance(QObject):
@@ -19,21 +16,26 @@ class _Appearance(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.style = LIGHT
-        self.theme: Theme = "system"
+        self.theme = "system"  # or "light" or "dark"
         self.is_large = False
 
-    def install(self, theme: Theme) -> None:
+    def install(self, theme: str) -> None:
         """Takes over the application's look, and from then on follows the system's."""
         QApplication.setStyle("Fusion")  # the one built-in style that obeys a palette everywhere
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self.set_theme(theme)
 
-    def set_theme(self, theme: Theme) -> None:
+    def set_theme(self, theme: str) -> None:
         self.theme = theme
         self._apply()
 
     def set_large(self, large: bool) -> None:
+        if large == self.is_large:
+            return
         self.is_large = large
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * _WIDGET_SCALE ** (1 if large else -1))
+        QApplication.setFont(font)
         self._apply()
 
     def _apply(self) -> None:

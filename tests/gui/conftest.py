@@ -17,7 +17,7 @@ def private_app(qapp, tmp_path, monkeypatch):
     yield
     background.stop_all()
     if appearance.theme != "system" or appearance.is_large:
-        appearance.is_large = False
+        appearance.set_large(False)
         appearance.set_theme("system")
 
 

@@ -1,0 +1,86 @@
+"""Starts the window."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kernelstudio.gui.start_failure import missing_library, platform_failure
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from kernelstudio.gui.window import MainWindow
+
+CANNOT_START = 1
+# Seconds for which the solver may keep the interpreter while the window waits. With the default
+# of 5 ms, each of a frame's many calls into Qt and Agg would wait that long to come back.
+SWITCH_INTERVAL = 0.0002
+
+
+def run(path: Path | None) -> int:
+    try:
+        application = start_application()
+    except ImportError as error:
+        print(missing_library(str(error)), file=sys.stderr)
+        return CANNOT_START
+    from kernelstudio.gui import background, crash
+
+    crash.install()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for the next event
+    open_first_window(path)
+    code = application.exec()
+    background.stop_all()
+    return code
+
+
+def start_application() -> "QApplication":
+    # The matrices are small, so BLAS threads only take the core that the window needs.
+    for library in ("OPENBLAS", "MKL", "OMP"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    gc.disable()  # until the window is up: imports make much to scan and nothing to collect
+    from PySide6.QtCore import QSettings, QtMsgType, qInstallMessageHandler
+
+    from kernelstudio.gui.application import Application
+
+    def report_failure(kind: QtMsgType, context: object, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:  # Qt would abort once this returns
+            print(platform_failure(message), file=sys.stderr, flush=True)
+            os._exit(CANNOT_START)
+
+    qInstallMessageHandler(report_failure)
+    application = Application()
+    qInstallMessageHandler(None)
+
+    from kernelstudio.gui.appearance import appearance
+    from kernelstudio.gui.language import apply_language
+
+    apply_language()
+    appearance.install(str(QSettings().value("theme", "system")))
+    return application
+
+
+def open_first_window(path: Path | None) -> "MainWindow":
+    from PySide6.QtCore import QTimer
+
+    from kernelstudio.examples import OPENING
+    from kernelstudio.gui.document import Document
+    from kernelstudio.gui.window import MainWindow
+    from kernelstudio.gui.workbench import Workbench
+
+    window = MainWindow(Document(Workbench(OPENING.study())))
+    window.show()
+
+    def greet() -> None:
+        if path:
+            window.files.open_path(path)
+        window.files.offer_recovery()
+
+    QTimer.singleShot(0, window, greet)
+    # What exists now lives to the end, and scanning it again would stall a drag.
+    gc.freeze()
+    gc.enable()
+    return window

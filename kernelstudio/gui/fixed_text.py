@@ -1,0 +1,72 @@
+"""Text that changes with every frame, in a space that does not."""
+
+import html
+from bisect import bisect_left
+
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+# Long text is set smaller, in these steps, before any of it is cut.
+_SHRINKING = (1.0, 0.92, 0.84)
+
+
+class FixedText(QWidget):
+    """Plain text on a set number of lines. A label would resize, and the views with it."""
+
+    def __init__(
+        self, lines: int = 1, *, muted: bool = False, bold: bool = False, scale: float = 1.0
+    ) -> None:
+        super().__init__()
+        self._text, self._lines, self._is_bold, self._scale = "", lines, bold, scale
+        self._flags = Qt.TextFlag.TextWordWrap | (
+            Qt.AlignmentFlag.AlignTop if lines > 1 else Qt.AlignmentFlag.AlignVCenter
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        role = QPalette.ColorRole
+        self.setForegroundRole(role.PlaceholderText if muted else role.WindowText)
+
+    def text(self) -> str:
+        return self._text
+
+    def set_text(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._lines * QFontMetrics(self._font(1.0)).lineSpacing() + 2)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self._text:
+            QToolTip.showText(event.globalPos(), f"<qt>{html.escape(self._text)}</qt>", self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font, text = self._fitted()
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.drawText(self.rect(), self._flags, text)
+
+    def _font(self, shrinking: float) -> QFont:
+        font = QFont(self.font())
+        font.setPointSizeF(self.fontInfo().pointSizeF() * self._scale * shrinking)
+        font.setBold(self._is_bold)
+        return font
+
+    def _fitted(self) -> tuple[QFont, str]:
+        def overflows(text: str) -> bool:
+            room = QRect(0, 0, self.width(), self.height())
+            needed = QFontMetrics(font).boundingRect(room, self._flags, text)
+            return needed.height() > room.height() or needed.width() > room.width()
+
+        for shrinking in _SHRINKING:
+            font = self._font(shrinking)
+            if not overflows(self._text):
+                return font, self._text
+        cut = bisect_left(
+            range(len(self._text)), True, key=lambda n: overflows(self._text[:n] + "…")
+        )
+        return font, self._text[: max(0, cut - 1)] + "…"

@@ -1,0 +1,48 @@
+"""The Help menu's two boxes."""
+
+import html
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from kernelstudio.i18n import tr
+from kernelstudio.version import __version__
+
+
+def show_keys(parent: QWidget) -> None:
+    sections = {
+        tr("Original space"): (
+            (tr("Click, right-click"), tr("Add a point of the current or the other class")),
+            (tr("Drag a point"), tr("Move it, with any others that are selected")),
+            (tr("Wheel, middle button"), tr("Zoom and pan")),
+        ),
+        tr("Lifted space"): (
+            (tr("Drag, arrow keys"), tr("Turn the view")),
+            (tr("Home"), tr("Go back to the first angle")),
+        ),
+    }
+    rows = "".join(
+        f"<tr><th colspan=2 align=left><br>{html.escape(title)}</th></tr>"
+        + "".join(
+            f"<tr><td>{html.escape(keys)}&emsp;</td><td>{html.escape(effect)}</td></tr>"
+            for keys, effect in entries
+        )
+        for title, entries in sections.items()
+    )
+    text = f"{html.escape(tr('The menus show the other shortcuts.'))}<table>{rows}</table>"
+    QMessageBox(
+        QMessageBox.Icon.NoIcon, tr("Mouse and keys"), f"<qt>{text}</qt>", parent=parent
+    ).exec()
+
+
+def show_about(parent: QWidget) -> None:
+    paragraphs = (
+        f"Kernel Studio {__version__}",
+        tr(
+            "See why a line fails, how a lift or a kernel repairs it, and what support vectors are."
+        ),
+        tr(
+            "Free software under the MIT licence. It uses Qt and PySide6 (LGPL v3), NumPy, SciPy, "
+            "matplotlib, Lucide's icons and the Noto Sans CJK font."
+        ),
+    )
+    QMessageBox.about(parent, tr("About Kernel Studio"), "\n\n".join(paragraphs))

@@ -1,0 +1,46 @@
+"""The language of the window: the system's, unless the user has chosen one."""
+
+from functools import cache
+
+from PySide6.QtCore import QLibraryInfo, QLocale, QSettings, QTranslator
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QApplication
+
+from kernelstudio import i18n
+from kernelstudio.locations import resource
+
+SYSTEM = "system"
+
+
+def chosen_language() -> str:
+    choice = str(QSettings().value("language", SYSTEM))
+    return choice if choice in i18n.LANGUAGES else SYSTEM
+
+
+def choose_language(choice: str) -> None:
+    QSettings().setValue("language", choice)
+    apply_language()
+
+
+def apply_language() -> None:
+    choice = chosen_language()
+    code = i18n.best_language(QLocale.system().uiLanguages()) if choice == SYSTEM else choice
+    i18n.set_language(code)
+    # Qt's own dialogs and buttons have a catalogue of their own.
+    QApplication.removeTranslator(_qt_translator())
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    if code != "en" and _qt_translator().load(f"qtbase_{code}", folder):
+        QApplication.installTranslator(_qt_translator())
+    _add_bundled_fonts()
+
+
+@cache
+def _qt_translator() -> QTranslator:
+    return QTranslator()
+
+
+@cache
+def _add_bundled_fonts() -> None:
+    """Chinese then shows on a machine that has no Chinese font."""
+    for path in resource("fonts").glob("*.ttf"):
+        QFontDatabase.addApplicationFont(str(path))

@@ -1,0 +1,28 @@
+"""A splitter whose handle is a hairline, with room round it to grab."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSplitter, QSplitterHandle, QWidget
+
+
+class _Hairline(QSplitterHandle):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.contentsRect(), self.palette().mid())
+
+
+class Splitter(QSplitter):
+    def __init__(self, name: str, orientation: Qt.Orientation, shares: dict[QWidget, int]) -> None:
+        """`name` is its key in the settings, and `shares` are its parts' sizes after a reset."""
+        super().__init__(orientation, childrenCollapsible=False, handleWidth=1)
+        self.setObjectName(name)
+        self._shares = list(shares.values())
+        for part in shares:
+            self.addWidget(part)
+        self.reset()
+
+    def reset(self) -> None:
+        self.setSizes(self._shares)
+
+    def createHandle(self) -> QSplitterHandle:
+        return _Hairline(self.orientation(), self)

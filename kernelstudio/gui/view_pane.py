@@ -1,0 +1,107 @@
+"""A view with its title above and its caption below."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from kernelstudio.gui.actions import action, flat_button
+from kernelstudio.gui.canvas import ViewCanvas
+from kernelstudio.gui.fixed_text import FixedText
+from kernelstudio.gui.icons import icon
+from kernelstudio.gui.workbench import Workbench
+from kernelstudio.i18n import tr
+from kernelstudio.study import LiftedAs, ViewName
+
+
+class ViewPane(QWidget):
+    maximise_wanted = Signal(str)
+    export_wanted = Signal(str)
+
+    def __init__(self, name: ViewName, canvas: ViewCanvas[Any], caption_lines: int) -> None:
+        super().__init__()
+        self.name, self.canvas = name, canvas
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.title = FixedText(bold=True)
+        self.caption = FixedText(caption_lines, muted=True, scale=0.92)
+        self.export = action(self, tr("Export this view…"), self._export, picture="image-down")
+        self.maximise = action(self, "", self._maximise)
+        self.show_maximised(False)
+
+        self.header = QHBoxLayout()
+        self.header.setContentsMargins(10, 3, 4, 0)
+        self.header.setSpacing(2)
+        self.header.addWidget(self.title, 1)
+        self.header.addWidget(flat_button(self.export))
+        self.header.addWidget(flat_button(self.maximise))
+        footer = QHBoxLayout()
+        footer.setContentsMargins(10, 0, 8, 3)
+        footer.addWidget(self.caption)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(self.header)
+        column.addWidget(canvas, 1)
+        column.addLayout(footer)
+        # The canvas connected first, so its view already shows the new scene.
+        canvas.bench.live.scene_changed.connect(self._show_words)
+        self.title.set_text(canvas.view.title())
+
+    def show_maximised(self, is_maximised: bool) -> None:
+        self.maximise.setText(tr("Show all three views") if is_maximised else tr("Maximise"))
+        self.maximise.setIcon(icon("minimize-2" if is_maximised else "maximize-2"))
+
+    def _show_words(self) -> None:
+        if self.canvas.view in self.canvas.bench.live.pictures:
+            self.title.set_text(self.canvas.view.title())
+            self.caption.set_text(self.canvas.view.caption())
+
+    def _maximise(self) -> None:
+        self.maximise_wanted.emit(self.name)
+
+    def _export(self) -> None:
+        self.export_wanted.emit(self.name)
+
+
+class LiftedSwitch(QWidget):
+    """Between the two true pictures of the lifted view."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.buttons: dict[LiftedAs, QToolButton] = {
+            "features": QToolButton(
+                text=tr("Features"), toolTip=tr("Feature space, where the boundary is a plane")
+            ),
+            "surface": QToolButton(
+                text=tr("Surface"), toolTip=tr("The decision surface: f(x) over the plane")
+            ),
+        }
+        row, group = QHBoxLayout(self), QButtonGroup(self)
+        row.setContentsMargins(0, 0, 6, 0)
+        row.setSpacing(0)
+        for button in self.buttons.values():
+            button.setCheckable(True)
+            button.setAutoRaise(True)
+            button.setAccessibleName(button.toolTip())
+            row.addWidget(button)
+            group.addButton(button)
+        group.buttonClicked.connect(self._choose)
+        bench.study_changed.connect(self._show)
+        self._show()
+
+    def toggle(self) -> None:
+        self.buttons["surface" if self._bench.study.lifted_as == "features" else "features"].click()
+
+    def _show(self) -> None:
+        self.buttons[self._bench.study.lifted_as].setChecked(True)
+
+    def _choose(self, button: QToolButton) -> None:
+        study = self._bench.study
+        chosen = next(name for name, each in self.buttons.items() if each is button)
+        # Going back to the usual picture lets the next lift or kernel show its own usual one.
+        usual = replace(study, view=replace(study.view, lifted_as=None)).lifted_as
+        self._bench.set_view(replace(study.view, lifted_as=None if chosen == usual else chosen))

@@ -1,0 +1,215 @@
+"""The main window, which only assembles its parts."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette
+from PySide6.QtWidgets import QFrame, QMainWindow, QScrollArea, QVBoxLayout, QWidget
+
+from kernelstudio.examples import Example
+from kernelstudio.gui.appearance import appearance
+from kernelstudio.gui.dataset_panel import DatasetPanel, replace_points
+from kernelstudio.gui.document import Document
+from kernelstudio.gui.editing import EditingActions
+from kernelstudio.gui.exporting import Exporting
+from kernelstudio.gui.file_actions import FileActions
+from kernelstudio.gui.kernel_panel import KernelPanel
+from kernelstudio.gui.language import choose_language
+from kernelstudio.gui.lesson_slot import LessonSlot
+from kernelstudio.gui.menus import Menus
+from kernelstudio.gui.splitter import Splitter
+from kernelstudio.gui.stage import Stage
+from kernelstudio.gui.status_line import StatusLine
+from kernelstudio.gui.tool_dock import ToolDock
+from kernelstudio.gui.workbench import Workbench
+from kernelstudio.i18n import tr
+from kernelstudio.study import Study, ViewOptions
+
+if TYPE_CHECKING:
+    from kernelstudio.formats.lesson_file import Lesson
+
+_SIZE = (1366, 800)  # or as much of it as the screen has
+_SIDEBAR_WIDTH, _DOCK_WIDTH = 290, 400
+
+
+class MainWindow(QMainWindow):
+    # Nothing else owns a top-level window, so Python would collect it.
+    opened: ClassVar[list["MainWindow"]] = []
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        MainWindow.opened.append(self)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.document, self.bench = document, document.bench
+        self._hands_over = False
+        self._before_presentation: tuple[Qt.WindowState, bool] | None = None
+        self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
+        self.stage, self.dock = Stage(self.bench), ToolDock(self.bench)
+        self.lessons, self.status = LessonSlot(document), StatusLine(self.bench)
+        self._lay_out()
+        self.editing = EditingActions(self.bench, self.stage.original, self)
+        self.files, self.exporting = FileActions(document, self), Exporting(self.bench, self)
+        self.menus = Menus(self)
+        self._restore_layout()
+        self.stage.original.setFocus()
+
+        for pane in self.stage.panes.values():
+            pane.export_wanted.connect(self._export_view)
+        self.dock.export_wanted.connect(self.exporting.export_painter)
+        self.lessons.tool_requested.connect(self.open_tool)
+        self.lessons.chosen.connect(self.start_lesson)
+        self.status.lesson_wanted.connect(self._start_first_lesson)
+        self.files.window_requested.connect(self.open_another)
+        document.changed.connect(self._show_title)
+        self._show_title()
+
+    def open_another(self, document: Document | None = None) -> "MainWindow":
+        window = MainWindow(document or Document(Workbench(Study())))
+        window.show()
+        return window
+
+    def open_tool(self, name: str) -> None:
+        self.dock.open(name)
+
+    def load_example(self, example: Example) -> None:
+        nothing_to_save = self.document.path is None and not self.document.is_modified
+        study = replace(example.study(), view=ViewOptions(figure=self.bench.study.view.figure))
+        replace_points(self.bench, tr("Load {name}").format(name=tr(example.title)), study)
+        if nothing_to_save:
+            self.document.mark_clean()
+
+    def standardise(self) -> None:
+        study = self.bench.study
+        study = replace(study, view=replace(study.view, limits=None))
+        self.bench.load(tr("Standardise"), study.with_dataset(study.dataset.standardised()))
+
+    def start_lesson(self, lesson: "Lesson") -> None:
+        """In a window of its own, if this one holds the user's work."""
+        holds_work = self.document.path is not None or self.document.is_modified
+        window = self.open_another() if holds_work and not self.lessons.is_running else self
+        window.stage.maximise(None)
+        window.lessons.start(lesson)
+
+    def present(self, is_on: bool) -> None:
+        if is_on and self._before_presentation is None:
+            self._save_layout()
+            self._before_presentation = self.windowState(), self.menus.panels.isChecked()
+            self._show_panels(False)
+            self.showFullScreen()
+        elif not is_on and self._before_presentation:
+            (state, had_panels), self._before_presentation = self._before_presentation, None
+            self._show_panels(had_panels)
+            self.setWindowState(state)
+        self.menus.presentation.setChecked(is_on)
+        appearance.set_large(is_on)
+        if is_on:
+            self.bench.noticed.emit(
+                tr("Esc leaves the presentation. F9 shows the panels; Ctrl+1, 2 or 3 one view.")
+            )
+
+    def reset_layout(self) -> None:
+        self.present(False)
+        self.showNormal()
+        self._take_default_size()
+        self._show_panels(True)
+        self.stage.maximise(None)
+        self.open_tool("")
+        for splitter in self.findChildren(Splitter):
+            splitter.reset()
+
+    def switch_language(self, choice: str) -> None:
+        choose_language(choice)
+        for window in MainWindow.opened:
+            # The menu that asked for this must finish before its window goes.
+            QTimer.singleShot(0, window, window._rebuild)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._before_presentation:
+            self.present(False)
+        else:
+            super().keyPressEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._hands_over:
+            if not self.files.confirm_close():
+                event.ignore()
+                return
+            self.document.close()
+            self.bench.live.stop()
+        if self._before_presentation:
+            appearance.set_large(False)
+        else:
+            self._save_layout()
+        if self in MainWindow.opened:
+            MainWindow.opened.remove(self)
+
+    def _lay_out(self) -> None:
+        panels = QWidget()
+        column = QVBoxLayout(panels)
+        column.setContentsMargins(10, 8, 10, 8)
+        column.setSpacing(12)
+        column.addWidget(self.dataset_panel, 1)
+        column.addWidget(self.kernel_panel)
+        self.sidebar = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.sidebar.setWidget(panels)
+        self.sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.sidebar.setMinimumWidth(240)
+        self.stage.column.insertWidget(0, self.lessons)
+        widths = {self.sidebar: _SIDEBAR_WIDTH, self.stage: 1, self.dock: _DOCK_WIDTH}
+        body = Splitter("body", Qt.Orientation.Horizontal, widths)
+        body.setStretchFactor(1, 1)
+        centre = QWidget()
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(body, 1)
+        rule = QFrame(autoFillBackground=True, minimumHeight=1, maximumHeight=1)
+        rule.setBackgroundRole(QPalette.ColorRole.Mid)
+        column.addWidget(rule)
+        column.addWidget(self.status)
+        self.setCentralWidget(centre)
+
+    def _take_default_size(self) -> None:
+        room = self.screen().availableGeometry()
+        self.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height()))
+
+    def _restore_layout(self) -> None:
+        settings = QSettings()
+        if not self.restoreGeometry(settings.value("layout/window", QByteArray())):
+            self._take_default_size()
+        for splitter in self.findChildren(Splitter):
+            splitter.restoreState(settings.value(f"layout/{splitter.objectName()}", QByteArray()))
+        self._show_panels(bool(settings.value("layout/panels", True, bool)))
+
+    def _save_layout(self) -> None:
+        settings = QSettings()
+        settings.setValue("layout/window", self.saveGeometry())
+        settings.setValue("layout/panels", self.menus.panels.isChecked())
+        for splitter in self.findChildren(Splitter):
+            settings.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
+
+    def _show_panels(self, visible: bool) -> None:
+        self.menus.panels.setChecked(visible)
+        self.sidebar.setVisible(visible)
+
+    def _rebuild(self) -> None:
+        """Hands the document, with its history, to a window in the new language."""
+        self.present(False)
+        self._save_layout()
+        window = self.open_another(self.document)
+        window.open_tool(self.dock.name)
+        self._hands_over = True
+        self.close()
+
+    def _start_first_lesson(self) -> None:
+        self.start_lesson(self.lessons.bundled()[0])
+
+    def _export_view(self, name: str) -> None:
+        self.exporting.export_views((self.stage.panes[name].name,))
+
+    def _show_title(self) -> None:
+        # Qt shows "[*]" as the modified mark, and a doubled one as itself.
+        name = self.document.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] — Kernel Studio")
+        self.setWindowModified(self.document.is_modified)
