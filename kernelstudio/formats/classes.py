@@ -38,6 +38,7 @@ class Class(NamedTuple):
     name: str
     value: float  # NaN for a word
     rows: list[int]
+    leaning: int  # above 0 if the file or the word itself makes it positive, below 0 if negative
 
 
 class Sides(NamedTuple):
@@ -98,17 +99,18 @@ def _class_of(rows: list[int], column: Column) -> Class:
     usual = min(counts, key=lambda spelling: (-counts[spelling], len(spelling), spelling))
     # NumPy writes the class 1 as 1.000000000000000000e+00.
     is_scientific = not math.isnan(value) and "e" in usual.lower()
-    return Class(exact(value) if is_scientific else usual, value, rows)
+    word = folded(usual)
+    leaning = column.leanings.get(usual) or (word in _POSITIVE) - (word in _NEGATIVE)
+    return Class(exact(value) if is_scientific else usual, value, rows, leaning)
 
 
 def _rank(entry: Class) -> tuple[int, bool, float, str, str]:
     word, is_word = folded(entry.name), math.isnan(entry.value)
-    leaning = (word in _POSITIVE) - (word in _NEGATIVE)
-    return leaning, is_word, 0.0 if is_word else entry.value, word, entry.name
+    return entry.leaning, is_word, 0.0 if is_word else entry.value, word, entry.name
 
 
 def _is_negative(entry: Class) -> bool:
-    return entry.value <= 0 or folded(entry.name) in _NEGATIVE
+    return entry.leaning < 0 if entry.leaning else entry.value <= 0
 
 
 def _named(wanted: str, classes: Sequence[Class]) -> Class:

@@ -42,6 +42,9 @@ def pick_columns(
     needs_label: bool = True,
 ) -> Picked:
     """Fills in the columns that the user has not chosen."""
+    declared = [c for c in table.columns if c.role == "coordinate" and c not in (x, y, label)]
+    if len(declared) >= (x is None) + (y is None):
+        x, y = x or declared.pop(0), y or declared.pop(0)
     given = [column for column in (x, y, label) if column]
     if len(set(given)) < len(given):
         raise InputError(tr("The two coordinates and the label must be three different columns."))

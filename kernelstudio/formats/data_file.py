@@ -13,6 +13,7 @@ from kernelstudio.formats.layout import find_table
 from kernelstudio.formats.libsvm_in import libsvm_table
 from kernelstudio.formats.matlab import is_matlab, matlab_table
 from kernelstudio.formats.orange import orange_table
+from kernelstudio.formats.points_csv import exported_table
 from kernelstudio.formats.table import CELL_LIMIT, Table, check_size
 from kernelstudio.formats.workbook import is_workbook, workbook_table
 from kernelstudio.i18n import tr
@@ -98,4 +99,5 @@ def _text_table(text: str, mark: DecimalMark | None) -> Table:
         return table
     separator = find_separator(lines)
     rows = split_rows(lines, separator)
-    return orange_table(rows, mark) or find_table(rows, mark, gapless=separator == SPACE)
+    declared = exported_table(rows, mark) or orange_table(rows, mark)
+    return declared or find_table(rows, mark, gapless=separator == SPACE)

@@ -5,11 +5,13 @@ from pathlib import Path
 from kernelstudio.errors import InputError
 from kernelstudio.formats.data_file import DataFile
 from kernelstudio.formats.embedding import embedded_study
-from kernelstudio.formats.study_file import is_study, loads
+from kernelstudio.formats.study_file import SUFFIX, is_study, loads
 from kernelstudio.i18n import tr
 from kernelstudio.study import Study
 
 # For file dialogs only: what a file is follows from what it holds.
+STUDY_SUFFIXES = (SUFFIX,)
+FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 DATA_SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff"),
     *(".xlsx", ".xls", ".ods", ".libsvm", ".svm", ".mat"),
@@ -19,17 +21,22 @@ FILE_LIMIT = 200_000_000  # bytes; a figure may be far larger than a table
 
 def open_source(path: Path) -> Study | DataFile:
     """The study in a study file or an exported figure; any other file is data."""
-    data = _contents(path)
+    return source_in(contents(path), path)
+
+
+def source_in(data: bytes, path: Path) -> Study | DataFile:
     if (study := embedded_study(data)) is not None:
         return study
-    return loads(data) if is_study(data) else DataFile(path.name, data)
+    # Only its name tells a study that has lost its beginning, whose rest could pass for a table.
+    is_meant_as_study = is_study(data) or path.suffix.lower() == SUFFIX
+    return loads(data) if is_meant_as_study else DataFile(path.name, data)
 
 
 def pasted(text: str) -> DataFile:
     return DataFile(tr("Pasted text"), text.encode(errors="replace"), "utf-8")
 
 
-def _contents(path: Path) -> bytes:
+def contents(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             # A pipe has no size to ask for, so the reading is bounded too.

@@ -1,7 +1,7 @@
 """A table of columns: what every kind of data file is read into."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -26,7 +26,7 @@ COLUMN_LIMIT = 500
 CELL_LIMIT = 1_000_000  # reading takes a few microseconds a cell
 
 # What a file declares a column to be. A category may be the label, but is no coordinate.
-Role = Literal["label", "category", "aside"]
+Role = Literal["coordinate", "label", "category", "aside"]
 
 
 class Row(NamedTuple):
@@ -47,6 +47,8 @@ class Column:
     role: Role | None
     cells: Sequence[str]
     mark: DecimalMark | None  # None where the file does not show it
+    # Where the file says which class is which: above 0 for the positive, below for the negative.
+    leanings: Mapping[str, int] = field(default_factory=dict)
 
     @cached_property
     def values(self) -> Floats:

@@ -12,6 +12,7 @@ from kernelstudio.formats.cells import DecimalMark, folded, is_number, reads_two
 from kernelstudio.formats.choices import Note, listed, quoted
 from kernelstudio.formats.layout import SAMPLE, find_table
 from kernelstudio.formats.orange import orange_table
+from kernelstudio.formats.points_csv import exported_table
 from kernelstudio.formats.table import Row, Table, check_size
 from kernelstudio.i18n import tr
 from kernelstudio.numerals import exact
@@ -50,7 +51,7 @@ def workbook_table(data: bytes, sheet: str | None, mark: DecimalMark | None) -> 
         message = tr("The file is not a workbook, or is damaged or locked with a password.")
         raise InputError(message) from None
 
-    table = orange_table(rows, mark) or find_table(rows, mark)
+    table = exported_table(rows, mark) or orange_table(rows, mark) or find_table(rows, mark)
     notes = table.notes
     if not sheet and len(filled) > 1:
         message = tr("The sheet {sheet} is read. These hold numbers too: {others}.")

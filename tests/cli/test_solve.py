@@ -3,10 +3,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from kernelstudio.formats.study_file import loads
 from pytest import approx
 
 from kernelstudio import i18n
+from kernelstudio.formats.study_file import loads
 
 THREE = "u,v,kind\n3,3,yes\n4,3,yes\n1,1,no\n"
 HARD_LINE = "--kernel linear --model hard"

@@ -1,0 +1,121 @@
+"""Strict reading of JSON, with messages that say where the fault is."""
+
+import json
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.choices import listed, quoted
+from kernelstudio.i18n import tr
+
+
+def parse(data: bytes) -> "Entry":
+    try:
+        # Whole numbers become floats, as Python refuses or overflows on very long ones.
+        return Entry(json.loads(data, parse_int=float, object_pairs_hook=_without_repeats))
+    except RecursionError:
+        raise InputError(tr("Its brackets are nested too deeply.")) from None
+    except UnicodeDecodeError as error:
+        if error.end >= len(data):
+            raise InputError(tr("It is cut short: its end is missing.")) from None
+        raise InputError(tr("Part of it is not text in UTF-8.")) from None
+    except json.JSONDecodeError as error:
+        # A file that was cut fails in its last word, or in a string that never ends.
+        rest = error.doc[error.pos :].rstrip("\0 \r\n")
+        is_cut = error.msg.startswith("Unterminated") or not set(rest) & set(",]}\n")
+        if is_cut and not error.msg.startswith("Extra"):
+            raise InputError(tr("It is cut short: its end is missing.")) from None
+        message = tr("It is not valid JSON at line {line}, column {column}.")
+        raise InputError(message.format(line=error.lineno, column=error.colno)) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members:
+            raise InputError(tr("The entry {name} is given twice.").format(name=_shown(key)))
+        members[key] = value
+    return members
+
+
+def _printable(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which nothing can encode."""
+    return text.encode(errors="replace").decode()
+
+
+def _shown(name: str) -> str:
+    return quoted(" ".join(_printable(name).split()))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A value with its place, such as `points[3][0]`. Each method checks it and returns it."""
+
+    value: Any
+    place: str = ""
+
+    def refuse(self, message: str, **fields: object) -> NoReturn:
+        raise InputError(message.format(name=_shown(self.place or "JSON"), **fields))
+
+    def members(self, known: Collection[str], needed: Iterable[str] = ()) -> dict[str, "Entry"]:
+        """An object's entries. One that is null counts as left out."""
+        if not isinstance(self.value, dict):
+            self.refuse(tr("{name} must be an object, in curly brackets."))
+        prefix = f"{self.place}." if self.place else ""
+        entries = {key: Entry(value, prefix + key) for key, value in self.value.items()}
+        for key, entry in entries.items():
+            if key not in known:
+                entry.refuse(tr("There is no such entry as {name}."))
+        for key in needed:
+            if self.value.get(key) is None:
+                Entry(None, prefix + key).refuse(tr("The entry {name} is missing."))
+        return {key: entry for key, entry in entries.items() if entry.value is not None}
+
+    def items(self, count: int | None = None) -> list["Entry"]:
+        if not isinstance(self.value, list):
+            self.refuse(tr("{name} must be a list, in square brackets."))
+        if count is not None and len(self.value) != count:
+            message = tr("The length of {name} must be {count:,}, not {found:,}.")
+            self.refuse(message, count=count, found=len(self.value))
+        return [Entry(item, f"{self.place}[{index}]") for index, item in enumerate(self.value)]
+
+    def number(self) -> float:
+        if not (isinstance(self.value, float) and math.isfinite(self.value)):
+            self.refuse(tr("{name} must be a finite number."))
+        return self.value
+
+    def numbers(self, count: int) -> list[float]:
+        values = self.value
+        # Naming each place is slow for long lists, so it waits until one is known to be wrong.
+        fits = isinstance(values, list) and len(values) == count
+        if fits and all(isinstance(value, float) and math.isfinite(value) for value in values):
+            return list(values)
+        return [item.number() for item in self.items(count)]
+
+    def positive(self) -> float:
+        if self.number() <= 0:
+            self.refuse(tr("{name} must be above 0."))
+        return self.number()
+
+    def whole(self) -> int:
+        if not self.positive().is_integer():
+            self.refuse(tr("{name} must be a whole number."))
+        return int(self.value)
+
+    def text(self) -> str:
+        if not isinstance(self.value, str):
+            self.refuse(tr("{name} must be text, in quotation marks."))
+        return _printable(self.value)
+
+    def flag(self) -> bool:
+        if not isinstance(self.value, bool):
+            self.refuse(tr("{name} must be true or false."))
+        return self.value
+
+    def one_of(self, names: Collection[str]) -> Any:
+        if self.text() not in names:
+            message = tr("{name} is {found}, but must be one of: {names}.")
+            self.refuse(message, found=_shown(self.value), names=listed(list(names)))
+        return self.value

@@ -1,0 +1,74 @@
+"""The solved points as a table for a spreadsheet, and the reading of that same table."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kernelstudio.formats.cells import DecimalMark, is_missing, number
+from kernelstudio.formats.table import Heading, Row, Table, tabulate
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.solution import Classifier
+from kernelstudio.numerals import exact
+
+# After the two coordinates. The same in every language, as the reader knows the table by them.
+HEADINGS = ("class", "y", "λ", "f(x)", "slack")
+_KEPT_AS_TYPED = re.compile(r"[+-]?(0|[1-9]\d{0,10})(\.\d+)?", re.ASCII)
+# What Excel would run as a formula, or turn into a date, a time or another number.
+_CONVERTED = re.compile(
+    r"\s*[-=+@'＝＋－＠]|\s*[($€£¥.]?\d"
+    r"|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W?\d",
+    re.IGNORECASE,
+)
+
+
+def points_csv(dataset: Dataset, classifier: Classifier | None) -> bytes:
+    """Values that do not exist, such as the perceptron's slack, are left empty."""
+    empty = [""] * len(dataset)
+    names = {label: _text(dataset.class_name(label)) for label in (-1, 1)}
+    labels = dataset.labels.astype(int).tolist()
+    columns = [
+        *(map(exact, coordinate) for coordinate in dataset.points.T.tolist()),
+        [names[label] for label in labels],
+        map(str, labels),
+        map(exact, classifier.multipliers) if classifier else empty,
+        map(exact, classifier.decision) if classifier else empty,
+        map(exact, classifier.slack) if classifier and classifier.is_svm else empty,
+    ]
+    rows = [(*map(_text, dataset.axis_names), *HEADINGS), *zip(*columns, strict=True)]
+    # Without the byte-order mark, Excel reads the text in the system's old code page.
+    return "".join(",".join(row) + "\r\n" for row in rows).encode("utf-8-sig", errors="replace")
+
+
+def _text(name: str) -> str:
+    if _KEPT_AS_TYPED.fullmatch(name):
+        return name
+    guarded = f"'{name}" if _CONVERTED.match(name) else name
+    return '"' + guarded.replace('"', '""') + '"'
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:].strip() if cell.startswith("'") and _CONVERTED.match(cell[1:]) else cell
+
+
+def exported_table(rows: Sequence[Row], mark: DecimalMark | None) -> Table | None:
+    """The table that `points_csv` wrote, even after a spreadsheet has saved it again."""
+    rows = [row for row in rows if any(row.cells)]
+    if not rows or tuple(rows[0].cells[2:][: len(HEADINGS)]) != HEADINGS:
+        return None
+    body = [Row(line, [*c[:2], *map(_unguarded, c[2:3]), *c[3:]]) for line, c in rows[1:]]
+    counts = Counter((cells[2], number(cells[3])) for _, cells in body if len(cells) > 3)
+    positive, negative = ({name for name, y in counts if y == sign} for sign in (1, -1))
+    # Names such as NA, or one name for both classes, cannot tell the classes apart, but y can.
+    by_sign = any(side and all(map(is_missing, side)) for side in (positive, negative))
+    by_sign = by_sign or (positive == negative and len(positive) == 1)
+    label = 4 if by_sign else 3
+    headings = [
+        Heading(_unguarded(name), n, "coordinate" if n <= 2 else "label" if n == label else "aside")
+        for n, name in enumerate(rows[0].cells, 1)
+    ]
+    # The user may have made either class the positive one. An edited row does not change that.
+    leanings = {name: counts[name, 1] - counts[name, -1] for name in positive | negative}
+    table = tabulate(headings, body, mark)
+    columns = (replace(c, leanings=leanings) if c.number == 3 else c for c in table.columns)
+    return replace(table, columns=tuple(columns))
