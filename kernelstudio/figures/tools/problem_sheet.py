@@ -1,0 +1,164 @@
+"""The primal, the dual and f(x), typeset, with the one term that a lift or a kernel changes."""
+
+import textwrap
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D
+
+from kernelstudio.figures.fonts import font_families
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.tools.workings import Working
+from kernelstudio.i18n import tr
+from kernelstudio.learning.kernels import Linear
+from kernelstudio.learning.settings import Model, Settings
+
+# Lengths are in multiples of the type size.
+_MATHS_SIZE, _BOLD = 1.4, 1.12
+_EDGE, _GUTTER, _PIECE_GAP = 0.8, 0.6, 0.5
+_LINE, _SUM_LINE = 1.55, 3.3
+
+
+class Stage(IntEnum):
+    """The chapter's three steps."""
+
+    PLANE = 0
+    LIFT = 1
+    KERNEL = 2
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        if settings.kind is Linear:
+            return cls(cls.PLANE)
+        return cls(cls.LIFT if settings.is_lift else cls.KERNEL)
+
+    def product(self, first: str, second: str) -> str:
+        return (
+            rf"{first} \cdot {second}",
+            rf"\varphi({first}) \cdot \varphi({second})",
+            rf"\kappa({first}, {second})",
+        )[self]
+
+
+class Piece(NamedTuple):
+    tex: str
+    is_highlighted: bool = False
+
+
+class Row(NamedTuple):
+    words: str
+    pieces: tuple[Piece, ...] = ()
+    is_heading: bool = False
+
+
+def rows(model: Model, stage: Stage) -> list[Row]:
+    feature = "x_i" if stage is Stage.PLANE else r"\varphi(x_i)"
+    margin = rf"y_i\,(w \cdot {feature} + b)"
+    term = Piece(stage.product("x_i", "x_j"), True)
+    f = (Piece(r"f(x) = \sum_i \lambda_i y_i"), Piece(stage.product("x_i", "x"), True))
+    chain = [Piece(each.product("x_i", "x_j"), each is stage) for each in Stage]
+    arrow = Piece(r"\rightarrow")
+    ending = [
+        Row(tr("Decision"), (*f, Piece(r"+\, b")), is_heading=True),
+        Row(tr("The term"), (chain[0], arrow, chain[1], arrow, chain[2]), is_heading=True),
+    ]
+    if model is Model.PERCEPTRON:
+        test = (Piece(r"y_i\,(\sum_j \lambda_j y_j"), term, Piece(r"+\, b) \leq 0"))
+        shift = r",\;\;\; b \leftarrow b + y_i"
+        return [
+            Row(tr("Primal"), is_heading=True),
+            Row(tr("whenever"), (Piece(rf"{margin} \leq 0"),)),
+            Row(tr("update"), (Piece(rf"w \leftarrow w + y_i\, {feature}{shift}"),)),
+            Row(tr("Dual"), is_heading=True),
+            Row(tr("whenever"), test),
+            Row(tr("update"), (Piece(rf"\lambda_i \leftarrow \lambda_i + 1{shift}"),)),
+            *ending,
+        ]
+    cost, condition = r"\frac{1}{2} \Vert w \Vert^2", rf"{margin} \geq 1"
+    box = r"\lambda_i \geq 0"
+    if model is Model.SOFT:
+        cost += r" + C \sum_i \xi_i"
+        condition += r" - \xi_i,\;\; \xi_i \geq 0"
+        box = r"0 \leq \lambda_i \leq C"
+    gain = r"\sum_i \lambda_i - \frac{1}{2} \sum_i \sum_j \lambda_i \lambda_j y_i y_j"
+    return [
+        Row(tr("Primal"), is_heading=True),
+        Row(tr("minimise"), (Piece(cost),)),
+        Row(tr("subject to"), (Piece(condition),)),
+        Row(tr("Dual"), is_heading=True),
+        Row(tr("maximise"), (Piece(gain), term)),
+        Row(tr("subject to"), (Piece(rf"\sum_i \lambda_i y_i = 0,\;\;\; {box}"),)),
+        *ending,
+    ]
+
+
+def height(sheet: Sequence[Row]) -> float:
+    """In multiples of the type size."""
+    return sum(map(_row_height, sheet)) + _EDGE
+
+
+def _row_height(row: Row) -> float:
+    if any(r"\sum" in piece.tex for piece in row.pieces):
+        return _SUM_LINE
+    return 1.45 * _LINE if row.pieces else _LINE
+
+
+@lru_cache(maxsize=128)
+def _width(text: str, *, is_maths: bool = False) -> float:
+    font = FontProperties(font_families(), size=10, math_fontfamily="stix")
+    size = text_to_path.get_text_width_height_descent(text, font, is_maths)[0] / 10
+    return _MATHS_SIZE * size if is_maths else size
+
+
+def paint_sheet(
+    figure: Figure, style: Style, sheet: Sequence[Row], numbers: Sequence[Working] = ()
+) -> None:
+    """Sets the formulas, and below them any numbers, as large as the style and the room allow."""
+    names = [row.words for row in sheet] + [working.name for working in numbers]
+    column = _EDGE + _BOLD * max(map(_width, names)) + _GUTTER
+    longest = max(
+        sum(_width(f"${piece.tex}$", is_maths=True) + _PIECE_GAP for piece in row.pieces)
+        for row in sheet
+    )
+    lines = _wrapped(numbers, round(max(longest, 30) / 0.6))
+    wide = column + max([longest, *(_width(text) for _, text in lines)]) + _EDGE / 2
+    high = height(sheet) + (_LINE * (len(lines) + 1) if lines else 0)
+    room = figure.get_size_inches() * 72
+    size = min(style.font_size, room[0] / wide, room[1] / high)
+    corner = Affine2D().scale(size / 72, -size / 72).translate(0, room[1] / 72)
+
+    def write(x: float, y: float, text: str, scale: float, colour: str, **look: Any) -> None:
+        look = style.text(scale * size / style.font_size, colour) | look
+        figure.text(x, y, text, transform=corner + figure.dpi_scale_trans, **look)
+
+    top = _EDGE / 2
+    for row in sheet:
+        top, base = top + _row_height(row), top + _row_height(row) / 2 + 0.3
+        if row.is_heading:
+            write(_EDGE, base, row.words, 1, style.ink, fontweight="bold")
+        else:
+            write(_EDGE, base, row.words, 1, style.muted)
+        x = column
+        for tex, is_lit in row.pieces:
+            box = {"boxstyle": "round,pad=0.2", "facecolor": (style.accent, 0.16), "linewidth": 0}
+            maths = {"parse_math": True, "math_fontfamily": "stix", "bbox": box if is_lit else None}
+            write(x, base, f"${tex}$", _MATHS_SIZE, style.accent if is_lit else style.ink, **maths)
+            x += _width(f"${tex}$", is_maths=True) + _PIECE_GAP
+    for line, (name, text) in enumerate(lines):
+        write(_EDGE, top + _LINE * (line + 1.5), name, 1, style.muted)
+        write(column, top + _LINE * (line + 1.5), text, 1, style.ink)
+
+
+def _wrapped(numbers: Sequence[Working], width: int) -> list[Working]:
+    return [
+        Working("" if place else name, line)
+        for name, text in numbers
+        for place, line in enumerate(
+            line for part in text.splitlines() for line in textwrap.wrap(part, width)
+        )
+    ]
