@@ -1,0 +1,1 @@
+"""Speed and memory, each row measured beside its baseline in the same run."""

@@ -1,0 +1,50 @@
+"""The longest wait of a 1 ms timer, from asking for a large solve until its picture is painted."""
+
+from collections.abc import Iterator
+from itertools import pairwise, product
+from time import perf_counter
+
+from PySide6.QtCore import Qt, QTimer
+
+from benchmarks.real_window import close, launch, settle
+from benchmarks.table import Row
+from kernelstudio.learning.dataset import POINT_LIMIT
+from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.settings import Settings
+from kernelstudio.study import Study
+
+WORK = "longest stall of the event loop"
+DATASETS = {"circles": {}, "moons": {}, "spirals": {}, "blobs": {"noise": 1.0}}
+KERNELS = {"linear": {}, "polynomial": {"degree": 3}, "gaussian": {}}
+
+
+def large_studies(quick: bool) -> Iterator[tuple[str, Study]]:
+    for name, space in product(DATASETS, KERNELS):
+        if not quick or name == "moons":
+            choice = PresetChoice(name, {"count": POINT_LIMIT, **DATASETS[name]})
+            settings = Settings(space=space, values={"C": 100, **KERNELS[space]})
+            yield f"{name}, {space}, C = 100", Study.of_preset(choice, settings)
+
+
+def _longest_stall(window, study: Study) -> float:
+    ticks = [perf_counter()]
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(perf_counter()))
+    timer.start()
+    window.bench.load("", study)
+    settle(window)
+    timer.stop()
+    return 1000 * max(after - before for before, after in pairwise([*ticks, perf_counter()]))
+
+
+def rows(quick: bool) -> Iterator[Row]:
+    window = launch()
+    settle(window)
+    stalls = []
+    for case, study in large_studies(quick):
+        stalls.append(_longest_stall(window, study))
+        yield Row(WORK, f"{POINT_LIMIT:,} points: {case}", stalls[-1], None)
+    yield Row(
+        WORK, f"{POINT_LIMIT:,} points, worst of {len(stalls)}", max(stalls), None, ceiling=50
+    )
+    close(window)

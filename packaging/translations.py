@@ -1,0 +1,71 @@
+"""Brings each catalogue up to date with the source and the lessons, and compiles it."""
+
+import io
+import sys
+from pathlib import Path
+
+from babel.messages import mofile, pofile
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract_from_dir
+
+import kernelstudio
+from kernelstudio.formats.lesson_file import lesson_messages
+from kernelstudio.i18n import DOMAIN, LANGUAGES
+from kernelstudio.locations import resource
+
+TRANSLATED = [code for code in LANGUAGES if code != "en"]
+_KEYWORDS = {"tr": None, "later": None, "trn": (1, 2)}
+
+
+def catalogue_path(code: str) -> Path:
+    return resource("translations", code, "LC_MESSAGES", f"{DOMAIN}.po")
+
+
+def template() -> Catalog:
+    messages = Catalog()
+    package = Path(kernelstudio.__file__).parent
+    for name, _, message, _, _ in extract_from_dir(package, keywords=_KEYWORDS):
+        messages.add(message, locations=[(name, 0)])
+    for message in lesson_messages():
+        messages.add(message, locations=[("lessons", 0)])
+    for message in messages:
+        message.flags.discard("python-format")  # a per cent sign is only ever text here
+    return messages
+
+
+def read(code: str) -> Catalog:
+    with catalogue_path(code).open("rb") as file:
+        return pofile.read_po(file, locale=code)
+
+
+def missing(code: str) -> list[str]:
+    catalogue, absent = read(code), []
+    for wanted in filter(lambda message: message.id, template()):
+        found = catalogue.get(wanted.id)
+        forms = found and (found.string if found.pluralizable else [found.string])
+        if not forms or not all(forms) or found.fuzzy:
+            absent.append(wanted.id)
+    return absent
+
+
+def compiled(catalogue: Catalog) -> bytes:
+    data = io.BytesIO()
+    mofile.write_mo(data, catalogue)
+    return data.getvalue()
+
+
+def main() -> int:
+    for code in TRANSLATED:
+        catalogue, path = read(code), catalogue_path(code)
+        catalogue.update(template(), no_fuzzy_matching=True, update_creation_date=False)
+        with path.open("wb") as file:
+            pofile.write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
+        path.with_suffix(".mo").write_bytes(compiled(read(code)))
+    absent = [(code, message) for code in TRANSLATED for message in missing(code)]
+    for code, message in absent:
+        print(f"{code} lacks: {message!r}")
+    return 1 if absent else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
