@@ -11,6 +11,7 @@ import numpy as np
 from kernelstudio.i18n import later
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.progress import Progress
 
 GAMMA = Parameter(
     "gamma", "γ", 1.0, (1e-3, 1e4), (1e-30, 1e30), "log",
@@ -84,6 +85,10 @@ class Kernel(ABC):
     def fitted(self, points: Floats) -> Self:
         """This kernel, with whatever it takes from the points filled in."""
         return self
+
+    def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
+        """Raises InputError if it cannot be solved on `points`. It passed on `checked` before."""
+        return
 
     def expansion(self, centres: Floats, weights: Floats, x: Floats) -> Floats:
         """Σⱼ weightⱼ κ(x, centreⱼ) for each row of x, in bounded memory."""

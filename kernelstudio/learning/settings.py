@@ -14,6 +14,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels import KERNELS, Kernel
 from kernelstudio.learning.lifts import LIFTS, Lift
 from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.typed import TYPED
 
 
 class Model(StrEnum):
@@ -38,7 +39,7 @@ UPDATE_LIMIT = Parameter(
 )  # fmt: skip
 
 # Kernels and lifts share one namespace, as a lift is a kernel too.
-SPACES: dict[str, type[Kernel]] = {kind.name: kind for kind in (*KERNELS, *LIFTS)}
+SPACES: dict[str, type[Kernel]] = {kind.name: kind for kind in (*KERNELS, *LIFTS, *TYPED.values())}
 PARAMETERS: dict[str, Parameter] = {
     parameter.name: parameter
     for declared in ((PENALTY, UPDATE_LIMIT), *(kind.parameters for kind in SPACES.values()))

@@ -19,6 +19,7 @@ from kernelstudio.learning.warm import Memory
 
 # A perceptron that cannot converge stops here, which is enough to show where it cycles.
 HOPELESS_UPDATES = 200
+_NO_POINTS = np.empty((0, 2))
 
 
 class _WarmStart(NamedTuple):
@@ -42,6 +43,8 @@ def solve(
     too many points under a kernel of full rank.
     """
     kernel = settings.kernel(dataset.points)
+    checked = previous.dataset.points if previous and previous.kernel == kernel else _NO_POINTS
+    kernel.check(dataset.points, checked, progress)
     if not dataset.has_two_classes:
         return Solution(dataset, settings, kernel, Status.NEEDS_TWO_CLASSES)
     warm = None if previous is None else previous.warm_start
