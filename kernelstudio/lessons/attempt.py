@@ -1,0 +1,84 @@
+"""A learner's go at one step of a lesson."""
+
+import re
+from dataclasses import dataclass, field
+
+from kernelstudio.learning.settings import PARAMETERS, PENALTY, UPDATE_LIMIT, Model
+from kernelstudio.lessons.lesson import Lesson, Step
+from kernelstudio.lessons.measures import NUMBERS, Situation, as_shown, edited_points
+from kernelstudio.numerals import short
+from kernelstudio.study import Study
+
+CHANGEABLE = ("points", "model", "space", "formula", *PARAMETERS)
+# Up to this many edited points are an exercise. More are work, which closing must ask about.
+EXERCISE_EDITS = 10
+
+_FIELD = re.compile(r"\{(" + "|".join(NUMBERS) + r")\}")
+
+
+@dataclass
+class Attempt:
+    lesson: Lesson
+    index: int
+    achieved: set[str] = field(default_factory=set)
+    # The numbers when the task last stood done. It stays ticked while the learner plays on.
+    findings: dict[str, float | None] | None = None
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+    @property
+    def is_last(self) -> bool:
+        return self.index == len(self.lesson.steps) - 1
+
+    @property
+    def is_done(self) -> bool:
+        return self.findings is not None
+
+    def observe(self, now: Situation) -> None:
+        step = self.step
+        if (
+            step.task
+            and step.achievements <= self.achieved
+            and not self.has_strayed(now.study)
+            and all(condition.holds(now) for condition in step.conditions)
+        ):
+            self.findings = {name: read(now) for name, read in NUMBERS.items()}
+
+    def has_strayed(self, study: Study) -> bool:
+        """Whether something has changed that the step's conclusion counts on."""
+        allowed = self.step.may_change
+        return allowed is not None and not _changes(self.step.study, study) <= allowed
+
+    def is_only_exercise(self, study: Study) -> bool:
+        """Whether `study` holds nothing of the learner's but what the step asked for."""
+        asked = self.step.may_change or ()
+        edits = edited_points(self.step.study.dataset, study.dataset)
+        return edits <= (EXERCISE_EDITS if "points" in asked else 0)
+
+    def conclusion(self) -> str:
+        """The step's `then`, with each `{margin}` and the like filled in. Other braces stay."""
+
+        def number(match: re.Match[str]) -> str:
+            value = (self.findings or {}).get(match[1])
+            return "—" if value is None else short(as_shown(value))
+
+        return _FIELD.sub(number, self.lesson.worded(self.step.then))
+
+
+def _changes(before: Study, after: Study) -> set[str]:
+    """What differs, among the things that now play a part."""
+    old, new = before.settings, after.settings
+    of_model = {Model.SOFT: (PENALTY,), Model.HARD: (), Model.PERCEPTRON: (UPDATE_LIMIT,)}
+    differs = {
+        "points": before.dataset != after.dataset,
+        "model": old.model != new.model,
+        "space": old.space != new.space,
+        "formula": new.kind.is_typed and old.formula != new.formula,
+        **{
+            parameter.name: old.values[parameter.name] != new.values[parameter.name]
+            for parameter in (*new.kind.parameters, *of_model[new.model])
+        },
+    }
+    return {name for name, has_changed in differs.items() if has_changed}

@@ -1,0 +1,53 @@
+"""A lesson, as an immutable value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from kernelstudio.i18n import tr
+from kernelstudio.lessons.measures import Condition
+from kernelstudio.study import Study
+
+# The tools that a step can open, with what each can notice. It is here so that a lesson can be
+# checked without building them; a test keeps it in step with the tools themselves.
+TOOL_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {
+    "perceptron": (
+        *("line-moved", "line-separates", "svm-revealed", "perceptron-stepped"),
+        *("perceptron-converged", "perceptron-cycled", "orders-overlaid"),
+    ),
+    "dual": ("table-sorted", "f-probed", "non-support-removed"),
+    "lift": (),
+    "formula": ("formula-tried", "formula-separates"),
+    "trick": ("pair-picked", "order-raised"),
+    "mercer": ("kernel-passed", "witness-found", "asymmetry-found"),
+    "cover": ("cover-finished",),
+    "overfitting": ("solution-pinned", "cell-picked", "best-picked"),
+    "diagnoses": ("fix-tried",),
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    study: Study
+    text: str
+    task: str = ""  # without one, the step is only read
+    then: str = ""  # what doing the task showed
+    tool: str = ""
+    conditions: tuple[Condition, ...] = ()
+    achievements: frozenset[str] = field(default_factory=frozenset)
+    # "points", "model", "space", "formula" or parameters' names. None allows any change.
+    may_change: frozenset[str] | None = None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # the title, as it was written
+    steps: tuple[Step, ...]
+    is_bundled: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.worded(self.name)
+
+    def worded(self, text: str) -> str:
+        """One of this lesson's texts in the user's language. A teacher's own stays as written."""
+        return tr(text) if self.is_bundled else text
