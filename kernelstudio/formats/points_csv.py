@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kernelstudio.formats.cells import DecimalMark, is_missing, number
+from kernelstudio.formats.cells import DecimalMark, is_missing, is_number, number
 from kernelstudio.formats.table import Heading, Row, Table, tabulate
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.solution import Classifier
@@ -60,15 +60,17 @@ def exported_table(rows: Sequence[Row], mark: DecimalMark | None) -> Table | Non
     counts = Counter((cells[2], number(cells[3])) for _, cells in body if len(cells) > 3)
     positive, negative = ({name for name, y in counts if y == sign} for sign in (1, -1))
     # Names such as NA, or one name for both classes, cannot tell the classes apart, but y can.
-    by_sign = any(side and all(map(is_missing, side)) for side in (positive, negative))
-    by_sign = by_sign or (positive == negative and len(positive) == 1)
+    names = positive | negative
+    has_gap = any(side and all(map(is_missing, side)) for side in (positive, negative))
+    values = {number(name) if is_number(name) else name for name in names}
+    by_sign = (has_gap and names != {"+", "-"}) or (positive and negative and len(values) == 1)
     label = 4 if by_sign else 3
     headings = [
         Heading(_unguarded(name), n, "coordinate" if n <= 2 else "label" if n == label else "aside")
         for n, name in enumerate(rows[0].cells, 1)
     ]
     # The user may have made either class the positive one. An edited row does not change that.
-    leanings = {name: counts[name, 1] - counts[name, -1] for name in positive | negative}
+    leanings = {name: counts[name, 1] - counts[name, -1] for name in names}
     table = tabulate(headings, body, mark)
     columns = (replace(c, leanings=leanings) if c.number == 3 else c for c in table.columns)
     return replace(table, columns=tuple(columns))
