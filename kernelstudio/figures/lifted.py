@@ -1,0 +1,64 @@
+"""The lifted view: the points in three dimensions, their sheet, and the plane that cuts it."""
+
+from collections.abc import Hashable, Iterable
+
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.space.captions import caption
+from kernelstudio.figures.space.model import LiftedPicture, picture_of
+from kernelstudio.figures.space.stage import Stage
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.view import Recipe, View
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.study import Study
+
+
+class LiftedView(View[LiftedPicture]):
+    """It has no backdrop: turning the camera moves every mark, the ticks included."""
+
+    def __init__(
+        self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
+    ) -> None:
+        super().__init__(figure, style, legend=legend, for_print=for_print)
+        self.stage = Stage(figure, style, has_legend=legend, for_print=for_print)
+        self.picture: LiftedPicture | None = None
+        self._caption = ""
+
+    def place(self, cell: Bbox) -> None:
+        self.stage.place(cell)
+
+    def recipe(self) -> Recipe[LiftedPicture]:
+        last, for_print = self.picture, self.for_print
+        return lambda scene, progress: picture_of(scene, last, for_print, progress)
+
+    def show(self, scene: Scene, picture: LiftedPicture) -> None:
+        self.picture, self._caption = picture, caption(scene, picture)
+        self.stage.model, self.stage.camera = picture.model, scene.study.view.camera
+        # In the window, the view beside this one names the classes.
+        self.stage.classes = scene.study.dataset.class_names if self.for_print else None
+
+    def follow(self, study: Study) -> bool:
+        before, self.stage.camera = self.stage.camera, study.view.camera
+        return before != self.stage.camera
+
+    def highlight(self, selection: Indices) -> None:
+        self.stage.selection = selection
+
+    def backdrop(self) -> Hashable:
+        return None
+
+    def live_artists(self) -> Iterable[Artist]:
+        return [self.stage.artist]
+
+    def pixel_positions(self) -> Floats:
+        return self.stage.pixel_positions()
+
+    def title(self) -> str:
+        return tr("Lifted space")
+
+    def caption(self) -> str:
+        return self._caption

@@ -1,0 +1,1 @@
+"""The parts of the lifted view, from true coordinates to marks on paper."""

@@ -1,0 +1,137 @@
+"""The sheet that the plane of inputs becomes, in the box's coordinates.
+
+It is drawn as tinted glass. Each part that faces one way is a single polygon, found as a contour
+on the grid of inputs, so a frame fills four polygons however fine the grid is. Layers of one tint
+look the same in any order, which leaves only the two sides of the plane to be sorted.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple, cast
+
+import numpy as np
+from contourpy import FillType, LineType, contour_generator
+from numpy.typing import NDArray
+
+from kernelstudio.figures.space.clipping import joined, kept
+from kernelstudio.learning.arrays import Floats
+
+# Cells of the net that is drawn on the sheet, along each input. A grid has a multiple of them.
+NET = 12
+# Positions are held within this many half boxes, so that a pole cannot overflow.
+FAR = 1e6
+# A field over the grid is cut off at this many cells from its zero.
+DEPTH = 3.0
+
+
+class Region(NamedTuple):
+    outline: Floats
+    codes: NDArray[np.uint8]
+
+
+class Side(NamedTuple):
+    field: Floats  # positive where the sheet is on this side of the plane and in the box
+    net: Floats
+
+
+class Sheet:
+    """`nodes` has shape (3, n, n). `levels` has f at each node, or is None without a plane."""
+
+    def __init__(self, nodes: Floats, levels: Floats | None, sunk: float = 0.0) -> None:
+        """What lies less than `sunk` below the floor rests on the floor and is not cut off."""
+        self.size = nodes.shape[1]
+        known = np.isfinite(nodes.sum(axis=0))
+        if not known.all():
+            nodes = np.where(known, nodes, 0.0)
+        nodes = nodes.clip(-FAR, FAR)
+        # The sheet's own rim lies on the walls, and must not be cut off by rounding.
+        room = np.minimum(1 - nodes[2], 1 + sunk + nodes[2]) + 1e-9
+        across = 1 + 1e-9 - np.abs(nodes[:2]).max(axis=0)
+        has_overhang = bool((across < 0).any())
+        inside = _in_cells(np.minimum(room, across) if has_overhang else room)
+        inside[~known] = -FAR
+        if sunk:
+            nodes[2] = np.maximum(nodes[2], -1)
+        self._known, self._inside = known, inside
+        self._table = np.column_stack([*nodes.reshape(3, -1), inside.ravel()])
+        (dx, ex), (dy, ey), (dz, ez) = zip(*_slopes(nodes), strict=True)
+        self._normals = np.array([dy * ez - dz * ey, dz * ex - dx * ez, dx * ey - dy * ex])
+
+        rows = np.arange(self.size**2).reshape(self.size, self.size)
+        step = (self.size - 1) // NET
+        lines = np.vstack([rows[step:-1:step], rows.T[step:-1:step]])
+        values = np.zeros(known.shape) if levels is None else np.where(known, levels, 0.0)
+        self._levels = values
+        table = np.column_stack([self._table, values.ravel()])
+        table[~known.ravel()] = np.nan
+        net = joined(table[lines])
+        net = kept(net, net[:, 3])
+        net[:, :3] = net[:, :3].clip(-1, 1)
+        self.sides = {0: Side(inside, net[:, :3])}
+        if levels is not None:
+            distance = _in_cells(values)
+            self.sides = {
+                sign: Side(np.minimum(inside, sign * distance), kept(net, sign * net[:, 4])[:, :3])
+                for sign in (-1, 1)
+            }
+
+    def contour(self, level: float) -> Floats:
+        """The broken line on which f = `level`: three coordinates, then the place on the grid."""
+        levels = self._levels
+        masked = levels if self._known.all() else np.ma.array(levels, mask=~self._known)
+        generator = contour_generator(
+            z=masked, line_type=LineType.ChunkCombinedNan, corner_mask=False
+        )
+        places = cast(Floats | None, generator.lines(level)[0][0])
+        if places is None:
+            return np.empty((0, 5))
+        breaks = np.isnan(places[:, 0])
+        places[breaks] = 0
+        line = np.column_stack([self.at(places), places / (self.size - 1)])
+        line[breaks] = np.nan
+        return kept(line, line[:, 3])[:, [0, 1, 2, 4, 5]]
+
+    def facing(self, sight: Floats) -> Floats:
+        """A field that changes sign along the sheet's outline, as seen along `sight`."""
+        field = (sight @ self._normals.reshape(3, -1)).reshape(self.size, self.size)
+        # The bias keeps a flat sheet that is seen edge-on from breaking up into rounding.
+        return _in_cells(field + 1e-12)
+
+    def regions(self, side: int, facing: Floats) -> Iterator[Region]:
+        """The parts on one side of the plane that show their back, and then their front."""
+        for way in (-facing, facing):
+            field = np.minimum(self.sides[side].field, way)
+            if field.max() > 0:
+                generator = contour_generator(z=field, fill_type=FillType.ChunkCombinedCode)
+                filled = generator.filled(0.0, np.inf)
+                places, codes = cast(Floats, filled[0][0]), cast(NDArray[np.uint8], filled[1][0])
+                yield Region(self.at(places)[:, :3].clip(-1, 1), codes)
+
+    def at(self, places: Floats) -> Floats:
+        """The position, and the depth in the box, at each (column, row) of the grid."""
+        cells = np.minimum(places.astype(np.intp), self.size - 2)
+        shares = places - cells
+        first, right, up = cells[:, 1] * self.size + cells[:, 0], shares[:, :1], shares[:, 1:]
+        a, b, c, d = (self._table.take(first + k, axis=0) for k in (0, 1, self.size, self.size + 1))
+        low = a + right * (b - a)
+        found: Floats = low + up * (c + right * (d - c) - low)
+        return found
+
+
+def _slopes(values: Floats) -> tuple[Floats, Floats]:
+    """The change over two cells along the last axis, and along the one before it."""
+    across, up = np.empty(values.shape), np.empty(values.shape)
+    for slope, field in ((across, values), (up.swapaxes(-1, -2), values.swapaxes(-1, -2))):
+        np.subtract(field[..., 2:], field[..., :-2], out=slope[..., 1:-1])
+        slope[..., 0], slope[..., -1] = slope[..., 1], slope[..., -2]
+    return across, up
+
+
+def _in_cells(field: Floats) -> Floats:
+    """The distance to the field's zero, in cells.
+
+    Contours of the least of several fields are only right if the fields share a scale.
+    """
+    across, up = _slopes(field)
+    # The field's own term bounds the result smoothly, also where it has no slope at all.
+    distance: Floats = field / np.sqrt((across**2 + up**2) / 4 + (field / DEPTH) ** 2 + 1e-300)
+    return distance
