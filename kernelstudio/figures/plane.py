@@ -14,13 +14,11 @@ from numpy.typing import ArrayLike
 
 from kernelstudio.figures.fonts import font_families
 from kernelstudio.figures.terrain import FULL, Detail, Outline, Terrain, noise_in
-from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
+from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.solution import Case, Classifier, DecisionFunction
 from kernelstudio.study import Limits
-
-MARGIN_DASHES = (4.0, 3.0)  # in line widths
 
 
 def style_axes(axes: Axes, style: Style, x_name: str = "", y_name: str = "") -> Axes:

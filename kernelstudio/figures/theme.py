@@ -7,6 +7,7 @@ from kernelstudio.figures.fonts import font_families
 
 # In sets up to this size, every view numbers the points.
 NUMBERED_UP_TO = 20
+MARGIN_DASHES = (4.0, 3.0)  # in line widths
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,12 @@ class Style:
             "markeredgecolor": self.alert,
             "markeredgewidth": 0.15 * self.point_size(count),
         }
+
+    def blame(self, count: int) -> dict[str, Any]:
+        """`Line2D` arguments for the diamond round a point that makes separation impossible."""
+        size = 1.8 * self.point_size(count)
+        diamond = {"marker": "D", "markersize": size, "markeredgecolor": self.alert}
+        return self.ring(count, inside=False) | diamond
 
     def halo(self, count: int) -> dict[str, Any]:
         """`Line2D` arguments for the glow behind a selected point."""
