@@ -1,0 +1,68 @@
+"""Puts into an SVG the glyphs that its text uses, so it looks the same without our fonts."""
+
+import base64
+import html
+import io
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from fontTools.subset import Options, Subsetter
+from fontTools.ttLib import TTFont
+from matplotlib.font_manager import FontProperties, fontManager, get_font
+
+# As matplotlib writes plain text, and each character of typeset maths.
+_TEXT = re.compile(r'<(?:text|tspan)\b[^>]*?\bstyle="([^"]*)"[^>]*>([^<]*)<')
+_FAMILIES = re.compile(r"'([^']*)'")
+
+
+class _Face(NamedTuple):
+    family: str
+    style: str
+    weight: int
+
+    def file(self) -> str:
+        font = FontProperties([self.family], self.style, weight=self.weight)  # type: ignore[arg-type]
+        return fontManager.findfont(font)
+
+
+def with_fonts(svg: str) -> str:
+    rules = [_rule(face, codes) for face, codes in sorted(_characters(svg).items())]
+    # Runs of spaces in a name stay as typed.
+    sheet = "\n".join([*rules, "text {white-space: pre} text:has(tspan) {white-space: normal}", ""])
+    return svg.replace("</style>", f"\n{sheet}</style>", 1)
+
+
+def _characters(svg: str) -> dict[_Face, set[int]]:
+    """Each character goes to the first of its text's families that has it."""
+    used = defaultdict(set)
+    for css, text in set(_TEXT.findall(svg)):
+        style = dict(item.split(": ", 1) for item in html.unescape(css).split("; "))
+        wanted = set(map(ord, html.unescape(text)))
+        for family in _FAMILIES.findall(style.get("font-family", "")):
+            if not wanted:
+                break
+            face = _Face(
+                family, style.get("font-style", "normal"), int(style.get("font-weight", 400))
+            )
+            font = get_font(face.file())
+            if found := {code for code in wanted if font.get_char_index(code)}:
+                used[face] |= found
+                wanted -= found
+    return used
+
+
+def _rule(face: _Face, codes: set[int]) -> str:
+    font = TTFont(face.file(), recalcTimestamp=False)
+    options = Options(hinting=False, name_IDs=[0, 1, 2, 13])  # the names and the licence
+    options.drop_tables += ["FFTM", "MATH"]
+    subsetter = Subsetter(options)
+    subsetter.populate(unicodes=codes)
+    subsetter.subset(font)
+    font.flavor, woff = "woff", io.BytesIO()
+    font.save(woff)
+    source = f"url(data:font/woff;base64,{base64.b64encode(woff.getvalue()).decode()})"
+    return (
+        f"@font-face {{font-family: '{face.family}'; font-style: {face.style}; "
+        f"font-weight: {face.weight}; src: {source} format('woff')}}"
+    )

@@ -1,0 +1,98 @@
+"""Turns a figure into a PNG, SVG or PDF with its study inside. Equal input gives equal bytes."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from kernelstudio.errors import InputError
+from kernelstudio.figures import page
+from kernelstudio.figures.export import draw
+from kernelstudio.figures.scene import Scene
+from kernelstudio.formats import embedding
+from kernelstudio.formats.atomic import write_atomically
+from kernelstudio.i18n import tr
+from kernelstudio.overrides import with_multipliers
+from kernelstudio.study import FigureOptions, Study, ViewName
+from kernelstudio.version import __version__
+
+KINDS = ("png", "svg", "pdf")
+
+_CREATOR = f"Kernel Studio {__version__}"
+_SAVING = {
+    "savefig.bbox": None,  # whatever the user's matplotlibrc says, the size is the one asked for
+    "savefig.facecolor": "auto",
+    "savefig.transparent": False,
+    "pdf.fonttype": 42,  # TrueType; publishers refuse Type 3
+    "pdf.use14corefonts": False,
+    "svg.fonttype": "none",  # text, not outlines
+    "svg.hashsalt": "kernelstudio",  # or the ids are random
+}
+_HAIR = 1e-6  # of a pixel; matplotlib rounds a picture's size down
+
+
+def options_for(views: Sequence[ViewName]) -> FigureOptions:
+    """The usual options, at a size that suits this many views."""
+    return page.STANDARD.applied(FigureOptions(tuple(views)))
+
+
+def export_figure(scene: Scene, path: Path) -> None:
+    """Writes the figure that the study's own options describe. Raises InputError if it cannot."""
+    options, kind = scene.study.view.figure, kind_of(path)
+    check(options, kind)
+    write_atomically(path, encoded(draw(scene, options), kind, options, carried(scene)))
+
+
+def kind_of(path: Path) -> str:
+    if (kind := path.suffix[1:].lower()) not in KINDS:
+        message = tr("The name {name} must end in .png, .svg or .pdf.")
+        raise InputError(message.format(name=path.name))
+    return kind
+
+
+def check(options: FigureOptions, kind: str) -> None:
+    page.check_size(options)
+    if kind == "png":
+        page.check_pixels(options)
+
+
+def carried(scene: Scene) -> Study:
+    """The study as a figure carries it: with the λ that the figure shows."""
+    return with_multipliers(scene.study, scene.solution) if scene.solution else scene.study
+
+
+def encoded(figure: Figure, kind: str, options: FigureOptions, study: Study) -> bytes:
+    write, embed = {
+        "png": (_png, embedding.into_png),
+        "svg": (_svg, embedding.into_svg),
+        "pdf": (_pdf, embedding.into_pdf),
+    }[kind]
+    with rc_context(_SAVING):
+        data = write(figure, options)
+    return embed(data, study) if options.embed_study else data
+
+
+def _png(figure: Figure, options: FigureOptions) -> bytes:
+    page.check_pixels(options)
+    width, height = ((side + _HAIR) / options.dpi for side in page.pixels(options))
+    figure.set_size_inches(width, height)
+    return _saved(figure, "png", options.dpi, {"Software": _CREATOR})
+
+
+def _svg(figure: Figure, options: FigureOptions) -> bytes:
+    from kernelstudio.figures.svg_fonts import with_fonts
+
+    svg = _saved(figure, "svg", 72, {"Creator": _CREATOR, "Date": None})
+    return with_fonts(svg.decode()).encode()
+
+
+def _pdf(figure: Figure, options: FigureOptions) -> bytes:
+    return _saved(figure, "pdf", 72, {"Creator": _CREATOR, "CreationDate": None})
+
+
+def _saved(figure: Figure, kind: str, dpi: int, metadata: dict[str, str | None]) -> bytes:
+    output = io.BytesIO()
+    figure.savefig(output, format=kind, dpi=dpi, metadata=metadata)
+    return output.getvalue()
