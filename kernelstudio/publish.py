@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -21,7 +22,7 @@ from kernelstudio.version import __version__
 KINDS = ("png", "svg", "pdf")
 
 _CREATOR = f"Kernel Studio {__version__}"
-_SAVING = {
+_SAVING: dict[Any, Any] = {
     "savefig.bbox": None,  # whatever the user's matplotlibrc says, the size is the one asked for
     "savefig.facecolor": "auto",
     "savefig.transparent": False,

@@ -10,14 +10,22 @@ from matplotlib.legend import Legend
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures import page
+from kernelstudio.figures.lifted import LiftedView
+from kernelstudio.figures.original import OriginalView
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.summary import summary
+from kernelstudio.figures.support import SupportView
 from kernelstudio.figures.theme import GREYSCALE, LIGHT, Style
 from kernelstudio.figures.view import Painter, View
 from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.study import FigureOptions, ViewName
 
+_VIEWS: dict[ViewName, Callable[..., View[Any]]] = {
+    "original": OriginalView,
+    "lifted": LiftedView,
+    "support": SupportView,
+}
 _LEADING = 1.32
 _GUTTER = 0.6  # ems between text and the edge of its cell
 _SHRINKING = 0.92  # text that takes too much room is set smaller, in these steps
@@ -86,7 +94,7 @@ class ViewSheet:
         self._width, self._height = page.size(options)
         self._gutter = _GUTTER * self._style.font_size
         self._views = [
-            _kind(name)(self.figure, self._style, legend=options.legend, for_print=True)
+            _VIEWS[name](self.figure, self._style, legend=options.legend, for_print=True)
             for name in options.views
         ]
         self._summary = self._set(
@@ -94,8 +102,8 @@ class ViewSheet:
             Bbox.from_bounds(0, 0, self._width, 0.15 * self._height),
             self._style.text(0.92),
         )
-        floor = self._summary.height + (2 * self._gutter if self._summary.lines else 0)
-        stretch = [self._width, self._height - floor - self._gutter]
+        floor = self._room_for(self._summary)
+        stretch = [self._width, self._height - floor]
         self._cells = [
             Bbox(cell.get_points() * stretch + (0, floor)) for cell in page.arrangement(options)
         ]
@@ -114,17 +122,19 @@ class ViewSheet:
         texts = [self._texts(index) for index in range(len(self._views))]
         before = dict(self._below), dict(self._above)
         for cell, (title, caption) in zip(self._cells, texts, strict=True):
-            self._below[cell.y1] = max(self._below[cell.y1], title.height)
-            spaced = caption.height + (self._gutter if caption.lines else 0)
-            self._above[cell.y0] = max(self._above[cell.y0], spaced)
+            self._below[cell.y1] = max(self._below[cell.y1], self._room_for(title))
+            self._above[cell.y0] = max(self._above[cell.y0], self._room_for(caption))
         if before != (self._below, self._above):
             self._place()
             return False
         for cell, (title, caption) in zip(self._cells, texts, strict=True):
-            self._write(title, cell.x0, cell.y1)
+            self._write(title, cell.x0, cell.y1 - self._gutter)
             self._write(caption, cell.x0, cell.y0 + self._above[cell.y0])
-        self._write(self._summary, 0, self._summary.height + self._gutter)
+        self._write(self._summary, 0, self._room_for(self._summary))
         return True
+
+    def _room_for(self, paragraph: _Paragraph) -> float:
+        return paragraph.height + self._gutter if paragraph.lines else 0.0
 
     def _place(self) -> None:
         for view, cell in zip(self._views, self._cells, strict=True):
@@ -165,13 +175,5 @@ def _blank(options: FigureOptions) -> tuple[Figure, Style]:
     style = GREYSCALE if options.colours == "greyscale" else LIGHT
     width, height = page.size(options)
     paper = "none" if options.colours == "transparent" else style.paper
-    figure = Figure((width / 72, height / 72), dpi=96, facecolor=paper, layout="none")
+    figure = Figure((width / 72, height / 72), dpi=96, facecolor=paper)
     return figure, style.scaled(page.type_scale(options))
-
-
-def _kind(name: ViewName) -> Callable[..., View[Any]]:
-    from kernelstudio.figures.lifted import LiftedView
-    from kernelstudio.figures.original import OriginalView
-    from kernelstudio.figures.support import SupportView
-
-    return {"original": OriginalView, "lifted": LiftedView, "support": SupportView}[name]

@@ -35,7 +35,7 @@ def with_fonts(svg: str) -> str:
 
 def _characters(svg: str) -> dict[_Face, set[int]]:
     """Each character goes to the first of its text's families that has it."""
-    used = defaultdict(set)
+    used: dict[_Face, set[int]] = defaultdict(set)
     for css, text in set(_TEXT.findall(svg)):
         style = dict(item.split(": ", 1) for item in html.unescape(css).split("; "))
         wanted = set(map(ord, html.unescape(text)))
