@@ -84,7 +84,8 @@ class Document(QObject):
     def reset(self, study: Study, name: str = "", path: Path | None = None) -> None:
         """Starts afresh, with no history. `path` is the study file that it was read from."""
         self.bench.reset(study)
-        self._stand(_Standing(Origin(name, path, path and stamp_of(path)), self.bench.study))
+        origin = Origin(name, path, stamp_of(path) if path else None)
+        self._stand(_Standing(origin, self.bench.study))
 
     def load(self, step: str, study: Study, name: str = "", *, is_kept: bool = True) -> None:
         """Brings in another study as one undo step. Save will then ask for a file of its own.

@@ -80,14 +80,14 @@ class FileActions(QObject):
         return self._save() if answer == Role.AcceptRole else answer == Role.DestructiveRole
 
     def offer_recovery(self) -> None:
-        document = self._document
-        is_free = not (document.path or document.is_modified or self._bench.history.count())
-        for work in work_to_restore(self._window):
-            target = document if is_free else Document(Workbench(Study()))
-            target.recover(*work)
-            if not is_free:
-                self.window_requested.emit(target)
-            is_free = False
+        for autosave, study, origin in work_to_restore(self._window):
+            document = self._document
+            is_untouched = not (document.is_modified or self._bench.history.count())
+            if not (is_untouched and document.path in (None, origin.path)):
+                document = Document(Workbench(study))
+            document.recover(autosave, study, origin)
+            if document is not self._document:
+                self.window_requested.emit(document)
 
     def _new(self) -> None:
         if self.confirm_close():

@@ -1,0 +1,53 @@
+import json
+import subprocess
+import sys
+
+# The hooks belong to the whole process, so each case has a process of its own.
+START = """
+import json, sys, threading
+from PySide6.QtCore import QStandardPaths, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+from kernelstudio.gui import crash
+
+QStandardPaths.writableLocation = lambda kind: sys.argv[1]
+app = QApplication([])
+app.setQuitOnLastWindowClosed(False)
+crash.install()
+
+def dismiss():
+    boxes = [w for w in app.topLevelWidgets() if isinstance(w, QMessageBox) and w.isVisible()]
+    print(json.dumps([box.text() for box in boxes]))
+    for box in boxes:
+        box.close()
+
+def in_a_thread():
+    thread = threading.Thread(target=lambda: [][1])
+    thread.start()
+    thread.join()
+
+def play(*steps):
+    QTimer.singleShot(5, (lambda: play(*steps[1:])) if steps[1:] else app.quit)
+    steps[0]()
+
+divide = lambda: 1 / 0
+"""
+
+
+def run(folder, code):
+    done = subprocess.run([sys.executable, "-c", START + code, folder], capture_output=True)
+    return done.returncode, [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_each_fault_is_logged_and_shown_once_and_the_program_goes_on(tmp_path):
+    steps = "divide, divide, dismiss, divide, dismiss, in_a_thread, dismiss"
+    code, shown = run(tmp_path, f"QTimer.singleShot(0, lambda: play({steps})); app.exec()")
+    assert (code, [len(texts) for texts in shown]) == (0, [1, 0, 1])
+    assert "still open" in shown[0][0] and str(tmp_path / "errors.log") in shown[0][0]
+    log = (tmp_path / "errors.log").read_text()
+    assert (log.count("ZeroDivisionError"), log.count("IndexError")) == (1, 1)
+
+
+def test_an_error_that_ends_the_program_is_shown_even_without_a_log(tmp_path):
+    (tmp_path / "file").touch()
+    code, ((text,),) = run(tmp_path / "file", "QTimer.singleShot(0, dismiss); divide()")
+    assert (code, text.strip()) == (1, "An unexpected error has stopped Kernel Studio.")
