@@ -1,0 +1,66 @@
+"""A legend in rows above the picture, where it can hide nothing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.figures.pen import Ink, Marker, Pen, elided, text_width
+from kernelstudio.figures.theme import Style
+from kernelstudio.learning.dataset import ClassNames
+
+# In units of the type size.
+ROW_HEIGHT = 1.6
+_LINE_LENGTH, _MARKER_ROOM, _GAP, _SPACE = 1.6, 1.1, 0.35, 1.1
+# Symbols are as large as in a dataset of this many points, which matches the type.
+SAMPLE_COUNT = 100
+
+
+class Key(NamedTuple):
+    symbol: Marker | Ink
+    text: str
+
+    def indent(self, size: float) -> float:
+        return size * (_GAP + (_LINE_LENGTH if isinstance(self.symbol, Ink) else _MARKER_ROOM))
+
+    def width(self, size: float) -> float:
+        return self.indent(size) + text_width(self.text, size)
+
+    def draw(self, pen: Pen, x: float, y: float, size: float, colour: str) -> None:
+        if isinstance(self.symbol, Ink):
+            pen.stroke([(x, y), (x + _LINE_LENGTH * size, y)], self.symbol)
+        else:
+            marker = self.symbol._replace(size=min(self.symbol.size, _MARKER_ROOM * size))
+            pen.marks(np.array([[x + _MARKER_ROOM * size / 2, y]]), marker)
+        pen.text(x + self.indent(size), y, self.text, size, colour)
+
+
+Rows = tuple[tuple[Key, ...], ...]
+
+
+def class_keys(names: ClassNames, style: Style) -> list[Key]:
+    return [
+        Key(Marker.of(style.points(label, SAMPLE_COUNT)), name)
+        for label, name in ((1, names.positive), (-1, names.negative))
+    ]
+
+
+def in_rows(keys: Sequence[Key], size: float, width: float) -> Rows:
+    rows: list[list[Key]] = []
+    left = 0.0
+    for whole in keys:
+        key = whole._replace(text=elided(whole.text, size, width - whole.indent(size)))
+        if not rows or key.width(size) > left:
+            rows.append([])
+            left = width
+        rows[-1].append(key)
+        left -= key.width(size) + _SPACE * size
+    return tuple(map(tuple, rows))
+
+
+def draw_legend(pen: Pen, rows: Rows, left: float, bottom: float, size: float, colour: str) -> None:
+    for height, row in enumerate(reversed(rows)):
+        x, y = left, bottom + (height + 0.5) * ROW_HEIGHT * size
+        for key in row:
+            key.draw(pen, x, y, size, colour)
+            x += key.width(size) + _SPACE * size

@@ -1,0 +1,240 @@
+"""The original space: the points as they were placed, and what the solution makes of the plane."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from kernelstudio.figures import original_caption
+from kernelstudio.figures.chart import Chart, Frame
+from kernelstudio.figures.legend import ROW_HEIGHT, SAMPLE_COUNT, Key, Rows, class_keys, in_rows
+from kernelstudio.figures.numbering import draw_labels, numbered
+from kernelstudio.figures.pen import Box, Ink, Marker, Pen
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.survey import Overlap, Survey, survey
+from kernelstudio.figures.terrain import DRAFT, FULL, PRINT
+from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
+from kernelstudio.figures.ticks import multiples, round_step
+from kernelstudio.figures.view import Recipe
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import EPSILON, Floats
+from kernelstudio.learning.dataset import ClassNames
+from kernelstudio.learning.progress import Progress
+from kernelstudio.study import Limits, Study
+
+# The least length that a typographic point may cover, so that dividing by it never overflows.
+SMALLEST_UNIT = 1e-200
+# The least distance between grid lines, in typographic points.
+GRID_SPACING = 12.0
+# The legend may take at most this share of the height. Its last keys give way.
+LEGEND_SHARE = 0.25
+# More points than this would bury the boundary, so it is drawn over them.
+LINES_ON_TOP_FROM = 400
+
+
+def filling(limits: Limits, box: Box) -> Limits:
+    """`limits`, widened about their centre until they fill `box` at one scale for both axes."""
+    left, right, bottom, top = limits
+    x1, x2 = (left + right) / 2, (bottom + top) / 2
+    resolved = max(SMALLEST_UNIT, 4 * EPSILON * max(abs(x1), abs(x2)))
+    unit = max((right - left) / box.width, (top - bottom) / box.height, resolved)
+    across, up = unit * box.width / 2, unit * box.height / 2
+    return Limits(x1 - across, x1 + across, x2 - up, x2 + up)
+
+
+class OriginalView(Chart[Survey]):
+    """The points and limits follow the newest study. The rest keeps its place in the plane."""
+
+    def __init__(
+        self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
+    ) -> None:
+        super().__init__(figure, style, legend=legend, for_print=for_print)
+        self.has_grid = False
+        self._study = Study()
+        self._scene, self._survey = Scene(self._study), Survey()
+        self._arranged_for: object = None
+        self._boundary = Ink(style.ink, style.line_width)
+        self._margin = Ink(style.muted, 0.75 * style.line_width, MARGIN_DASHES)
+        self._slack = Ink((style.alert, 0.55), 0.6 * style.line_width)
+        self._common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
+
+    @property
+    def unit(self) -> float:
+        """The length in the plane that one typographic point covers."""
+        return (self.window.right - self.window.left) / self.box.width
+
+    @property
+    def grid_step(self) -> float:
+        return round_step(GRID_SPACING * self.unit, (1, 5))
+
+    def to_plane(self, places: Floats) -> Floats:
+        corner = np.array([self.window.left, self.window.bottom])
+        return corner + (places - np.array([self.box.left, self.box.bottom])) * self.unit
+
+    def title(self) -> str:
+        return tr("Original space")
+
+    def caption(self) -> str:
+        return original_caption.caption(self._scene, self._survey, self.window)
+
+    def recipe(self) -> Recipe[Survey]:
+        # Long class names take up to two more rows of legend, and are not known until `show`.
+        rows = self._legend_height(ClassNames("", ""))
+        tall, short, style = self.box_under(rows), self.box_under(rows + 2), self.style
+        at_rest = PRINT if self.for_print else FULL
+
+        def work(scene: Scene, progress: Progress) -> Survey:
+            most, least = filling(scene.study.limits, tall), filling(scene.study.limits, short)
+            window = least._replace(
+                bottom=min(most.bottom, least.bottom), top=max(most.top, least.top)
+            )
+            unit = (most.right - most.left) / tall.width
+            detail = DRAFT if scene.is_draft and at_rest is FULL else at_rest
+            marker_size = style.point_size(len(scene.study.dataset))
+            return survey(scene.solution, window, unit, marker_size, detail, progress)
+
+        return work
+
+    def show(self, scene: Scene, picture: Survey) -> None:
+        self._scene, self._survey = scene, picture
+        self._study = scene.study
+        self.arrange()
+
+    def follow(self, study: Study) -> bool:
+        before, self._study = self._study, study
+        self.arrange()
+        return study.dataset is not before.dataset or study.limits != before.limits
+
+    def arrange(self) -> None:
+        dataset, limits, keys = self._study.dataset, self._study.limits, self._keys()
+        inputs = self.size, self.cell.bounds, limits, dataset.class_names, dataset.axis_names, keys
+        if inputs == self._arranged_for:
+            return
+        self._arranged_for = inputs
+        rows = self._legend_height(dataset.class_names)
+        box = self.box_under(rows)
+        window = filling(limits, box)
+        shorter = min(box.width, box.height)
+        step = self.tick_step(shorter * (window.right - window.left) / box.width, shorter, 4.5)
+        frame = Frame(
+            *dataset.axis_names,
+            self.level_ticks(window.left, window.right, box, step),
+            self.side_ticks(window.bottom, window.top, box, step),
+            self._legend(dataset.class_names, keys)[:rows],
+        )
+        self.set_frame(box, window, frame)
+
+    def places(self) -> Floats:
+        return self.to_places(self._study.dataset.points)
+
+    def paint(self, pen: Pen) -> None:
+        style, dataset, classifier = self.style, self._study.dataset, self._scene.classifier
+        places, count = self.places(), len(dataset)
+        solved = self._solved_places(places)
+        self._paint_ground(pen)
+        if self._survey.overlap:
+            self._paint_hulls(pen, self._survey.overlap)
+        if slack := self._survey.slack:
+            pen.segments(np.hstack([solved[slack.points], self.to_places(slack.feet)]), self._slack)
+        if count <= LINES_ON_TOP_FROM:
+            self._paint_lines(pen)
+        self.paint_selection(pen, places)
+        if classifier:
+            self.paint_rings(pen, solved, classifier, count)
+        self.paint_points(pen, places, dataset.labels)
+        if classifier:
+            pen.marks(solved[classifier.mistakes], Marker.of(style.mistake(count)), is_crowd=True)
+        if count > LINES_ON_TOP_FROM:
+            self._paint_lines(pen)
+        radius = 1.1 * style.point_size(count)
+        labels = numbered(places, self.box, radius) if count <= NUMBERED_UP_TO else []
+        draw_labels(pen, labels + self._paint_witness(pen, solved), self.box, self.small_type,
+                    radius, style.ink)  # fmt: skip
+        if not count:
+            self.paint_message(pen, self._invitation())
+
+    def _solved_places(self, places: Floats) -> Floats:
+        """Where the scene's points are now: a ring goes with its point, or vanishes with it."""
+        then, now = self._scene.study.dataset.points, self._study.dataset.points
+        if len(then) == len(now) or np.array_equal(then, now[: len(then)]):
+            return places[: len(then)]
+        remains = np.isin(then[:, 0], now[:, 0]) & np.isin(then[:, 1], now[:, 1])
+        return np.where(remains[:, None], self.to_places(then), np.nan)
+
+    def _paint_ground(self, pen: Pen) -> None:
+        for label, (vertices, codes) in self._survey.regions.items():
+            pen.fill(self.to_places(vertices), self.style.region(label), codes)
+        if self.has_grid:
+            (left, right, bottom, top), step = self.window, self.grid_step
+            upright = [[(x1, bottom), (x1, top)] for x1 in multiples(left, right, step)]
+            level = [[(left, x2), (right, x2)] for x2 in multiples(bottom, top, step)]
+            ends = self.to_places(np.reshape(upright + level, (-1, 2)))
+            pen.segments(ends, Ink((self.style.muted, 0.2), 0.75, is_crisp=True))
+
+    def _paint_lines(self, pen: Pen) -> None:
+        is_crowded = len(self._study.dataset) > LINES_ON_TOP_FROM
+        for label, (vertices, codes) in self._survey.margins.items():
+            colour = self.style.ink if is_crowded else self.style.colour(label)
+            pen.stroke(self.to_places(vertices), self._margin._replace(colour=colour), codes)
+        vertices, codes = self._survey.boundary
+        pen.stroke(self.to_places(vertices), self._boundary, codes)
+
+    def _paint_hulls(self, pen: Pen, overlap: Overlap) -> None:
+        for label, hull in overlap.hulls.items():
+            corners, colour = self.to_places(hull), self.style.colour(label)
+            if not self._survey.regions:
+                pen.fill(corners, (colour, 0.14))
+            pen.loop(corners, Ink(colour, self.style.line_width))
+
+    def _paint_witness(self, pen: Pen, solved: Floats) -> list[tuple[float, float, str]]:
+        """Marks the points to blame, and returns the label of the point in both hulls."""
+        solution, overlap = self._scene.solution, self._survey.overlap
+        if solution is None or solution.witness is None:
+            return []
+        blame = Marker.of(self.style.blame(min(len(solved), SAMPLE_COUNT)))
+        pen.marks(solved[solution.witness > 0], blame, is_crowd=True)
+        if overlap is None:
+            return []
+        place = self.to_places(overlap.common[None])
+        pen.marks(place, self._common)
+        text = original_caption.coordinates(overlap.common, self.window)
+        return [(x, y, text) for x, y in place[self.box.holds(place)].tolist()]
+
+    def _invitation(self) -> list[str]:
+        if self.for_print:
+            return [tr("There are no points.")]
+        return [
+            tr("Click to place a point."),
+            tr("Right-click to place one of the other class."),
+            tr("Or move with the arrow keys, and press Enter."),
+        ]
+
+    def _svm_keys(self) -> list[Key]:
+        style = self.style
+        return [
+            Key(Marker.of(style.ring(SAMPLE_COUNT, inside=False)), tr("support vector")),
+            Key(Marker.of(style.ring(SAMPLE_COUNT, inside=True)), tr("one inside the margin")),
+            Key(Marker.of(style.mistake(SAMPLE_COUNT)), tr("mistake")),
+            Key(self._margin, tr("margin")),
+            Key(self._slack, tr("slack")),
+        ]
+
+    def _keys(self) -> list[Key]:
+        """Those that the picture uses, the steadiest first."""
+        solution, classifier = self._scene.solution, self._scene.classifier
+        support, inside, mistake, margin, slack = self._svm_keys()
+        keys = []
+        if classifier and classifier.is_svm:
+            keys += [margin] * (not classifier.is_flat) + [support]
+            keys += [inside] * bool(classifier.slack.any()) + [slack] * bool(self._survey.slack)
+        if solution and solution.witness is not None:
+            keys.append(Key(Marker.of(self.style.blame(SAMPLE_COUNT)), tr("to blame")))
+            keys += [Key(self._common, tr("in both hulls"))] * bool(self._survey.overlap)
+        return keys + [mistake] * bool(classifier and len(classifier.mistakes))
+
+    def _legend(self, names: ClassNames, keys: list[Key]) -> Rows:
+        every = class_keys(names, self.style) + keys
+        return in_rows(every, self.small_type, self.box_under(0).width)
+
+    def _legend_height(self, names: ClassNames) -> int:
+        """Rows for the fullest legend, so that the box stays put when the model changes."""
+        most = int(LEGEND_SHARE * self.size[1] / (ROW_HEIGHT * self.small_type))
+        return min(len(self._legend(names, self._svm_keys())), most) if self.has_legend else 0

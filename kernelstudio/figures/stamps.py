@@ -1,0 +1,69 @@
+"""Thousands of equal markers, written into the canvas's pixels in a few array operations."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from matplotlib.backends.backend_agg import RendererAgg
+from numpy.typing import NDArray
+
+from kernelstudio.learning.arrays import Floats, Indices
+
+# Opacities, out of 255, that the eye cannot tell from none and from full.
+FAINT, SOLID = 12, 243
+# Masks alternate bytes of a pixel, which leaves each the room to be multiplied by an opacity.
+_ALTERNATE = np.uint32(0x00FF00FF)
+
+Pixels = NDArray[np.uint32]
+
+
+@dataclass(frozen=True, eq=False)
+class Stamp:
+    """A marker's pixels, from the faintest to the most solid. It needs an opaque background."""
+
+    rows: Indices  # from the middle, downwards
+    columns: Indices
+    colours: Pixels
+    opacities: Pixels  # of those that are not solid
+
+    @classmethod
+    def of(cls, image: NDArray[np.uint8]) -> Self:
+        """From a square RGBA image with the marker on its middle pixel."""
+        opacities = image[..., 3].ravel()
+        order = np.argsort(opacities, kind="stable")
+        order = order[opacities[order] > FAINT]
+        colours = image.reshape(-1, 4)[order]
+        colours[:, 3] = 255
+        rows, columns = np.array(np.divmod(order, len(image))) - len(image) // 2
+        partial = opacities[order][opacities[order] < SOLID]
+        return cls(rows, columns, colours.view(np.uint32), partial.astype(np.uint32)[:, None])
+
+    @property
+    def reach(self) -> int:
+        return int(np.abs([self.rows, self.columns]).max(initial=0))
+
+    def press(self, renderer: RendererAgg, centres: Floats) -> None:
+        """Where markers overlap, the more solid pixel wins, as it is written last."""
+        canvas = np.asarray(renderer.buffer_rgba())
+        height, width, _ = canvas.shape
+        pixels = canvas.view(np.uint32).ravel()
+        columns, rows = centres.astype(np.intp).T
+        # In order, and each only once, they are written several times faster.
+        middles = np.sort((height - 1 - rows) * width + columns)
+        middles = middles[np.diff(middles, prepend=-1) > 0]
+        targets = (self.rows * width + self.columns)[:, None] + middles
+        count = len(self.opacities)
+        under = pixels.take(targets[:count])
+        pixels[targets[:count]] = _blend(under, self.colours[:count], self.opacities)
+        pixels[targets[count:]] = self.colours[count:]
+
+
+def _blend(under: Pixels, over: Pixels, opacity: Pixels) -> Pixels:
+    def mixed(first: Pixels, second: Pixels) -> Pixels:
+        total: Pixels = first & _ALTERNATE
+        total *= 256 - opacity
+        total += (second & _ALTERNATE) * opacity
+        total &= ~_ALTERNATE
+        return total
+
+    return mixed(under, over) >> 8 | mixed(under >> 8, over >> 8)

@@ -1,0 +1,159 @@
+"""Works out the arrays of the original-space view, on the solver thread."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.path import Path
+
+from kernelstudio.figures.terrain import NOTHING, Detail, Outline, Terrain, noise_in
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.kernels import Linear
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.solution import Case, Classifier, Solution
+from kernelstudio.study import Limits
+
+# With more points than this inside the margin, their slack lines would only be a thicket.
+SLACK_DRAWN_UP_TO = 60
+# How far a point may seem to lie across the boundary, in typographic points: about a pixel.
+LEEWAY = 0.75
+
+_ANGLES = np.pi / 4 * np.array([0, 4, 2, 6, 1, 5, 3, 7])
+_COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+class Slack(NamedTuple):
+    points: Indices
+    feet: Floats  # for each, the nearest place on its own class's margin
+
+
+class Overlap(NamedTuple):
+    """Why no line separates the classes."""
+
+    hulls: dict[int, Floats]
+    common: Floats  # a point in both
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    regions: dict[int, Outline] = field(default_factory=dict)  # by label
+    boundary: Outline = NOTHING
+    margins: dict[int, Outline] = field(default_factory=dict)
+    slack: Slack | None = None
+    overlap: Overlap | None = None
+    is_too_fine: bool = False  # some point does not show inside its own region
+    has_plateau: bool = False  # f is 0, to within rounding, over some area
+    has_gaps: bool = False  # f has no value over some area
+
+
+def survey(
+    solution: Solution | None,
+    window: Limits,
+    unit: float,
+    marker_size: float,
+    detail: Detail,
+    progress: Progress,
+) -> Survey:
+    """`unit` is the length in the plane that one typographic point covers."""
+    if solution is None:
+        return Survey()
+    overlap, classifier = _overlap(solution, progress), solution.classifier
+    if classifier is None:
+        return Survey(overlap=overlap)
+    size = (window.right - window.left) / unit, (window.top - window.bottom) / unit
+    terrain = Terrain.of(classifier.function, window, size, detail, noise_in(classifier), progress)
+    regions = {label: terrain.region(label) for label in (1, -1)}
+    if classifier.is_flat:
+        return Survey(regions, overlap=overlap)
+    margins = {label: terrain.curve(label) for label in (1, -1) if classifier.is_svm}
+    points = solution.dataset.points
+    return Survey(
+        regions,
+        terrain.curve(0),
+        margins,
+        _slack(solution, classifier, margins),
+        overlap,
+        _hides_a_region(terrain, points, classifier.decision, unit, marker_size),
+        terrain.plateau(0) is not None,
+        terrain.has_gaps,
+    )
+
+
+def convex_hull(points: Floats, progress: Progress) -> Floats:
+    """The corners in order, by quickhull. SciPy's is slow to import and refuses a straight row."""
+    order = np.lexsort(points.T[::-1])
+    first, last = points[order[0]], points[order[-1]]
+    corners, edges = [], [(last, first, points), (first, last, points)]
+    while edges:
+        progress(None)
+        start, end, candidates = edges.pop()
+        (across, up), offsets = end - start, candidates - start
+        heights = across * offsets[:, 1] - up * offsets[:, 0]
+        if heights.max() > 0:
+            apex, beyond = candidates[heights.argmax()], candidates[heights > 0]
+            edges += [(apex, end, beyond), (start, apex, beyond)]
+        else:
+            corners.append(start)
+    return np.array(corners)
+
+
+def _overlap(solution: Solution, progress: Progress) -> Overlap | None:
+    if solution.witness is None or not isinstance(solution.kernel, Linear):
+        return None
+    points, labels = solution.dataset.points, solution.dataset.labels
+    hulls = {label: convex_hull(points[labels == label], progress) for label in (1, -1)}
+    return Overlap(hulls, np.average(points, axis=0, weights=solution.witness))
+
+
+def _slack(solution: Solution, classifier: Classifier, margins: dict[int, Outline]) -> Slack | None:
+    inside = np.flatnonzero(classifier.cases == Case.INSIDE)
+    if not 0 < len(inside) <= SLACK_DRAWN_UP_TO:
+        return None
+    points, labels = solution.dataset.points[inside], classifier.labels[inside]
+    if isinstance(solution.kernel, Linear) and classifier.w is not None:
+        shortfall = labels * classifier.slack[inside] / classifier.norm_squared
+        return Slack(inside, points + shortfall[:, None] * classifier.w)
+    feet = points.copy()
+    for label, margin in margins.items():
+        if len(margin.vertices):
+            feet[labels == label] = _nearest_on(margin, points[labels == label])
+    return Slack(inside, feet)
+
+
+def _nearest_on(curve: Outline, points: Floats) -> Floats:
+    """The nearest place on `curve`, or the point itself if that may lie beyond a cut end."""
+    vertices = curve.vertices @ np.array([1, 1j])
+    targets = (points @ np.array([1, 1j]))[:, None]
+    nearest = np.abs(vertices - targets).argmin(axis=1)
+    begins = np.append(curve.codes == Path.MOVETO, True)
+    before = np.where(begins[nearest], nearest, nearest - 1)
+    after = np.where(begins[nearest + 1], nearest, nearest + 1)
+    start = vertices[nearest, None]
+    edges = vertices[np.column_stack([before, after])] - start
+    shares = np.divide(targets - start, edges, out=np.zeros_like(edges), where=edges != 0).real
+    feet = start + np.clip(shares, 0, 1) * edges
+    foot = feet[np.arange(len(feet)), np.abs(feet - targets).argmin(axis=1)]
+    closed = vertices[curve.codes == Path.CLOSEPOLY]
+    is_cut = ((before == nearest) | (after == nearest)) & (start != closed).all(axis=1)
+    return np.where(is_cut[:, None], points, np.column_stack([foot.real, foot.imag]))
+
+
+def _hides_a_region(
+    terrain: Terrain, points: Floats, decision: Floats, unit: float, marker_size: float
+) -> bool:
+    """Whether a point is drawn outside the region that f gives it, or its marker covers it all."""
+    (left, right, bottom, top), (x1, x2) = terrain.window, points.T
+    counts = (x1 > left) & (x1 < right) & (x2 > bottom) & (x2 < top)
+    counts &= np.abs(decision) > terrain.noise
+    points, signs = points.compress(counts, axis=0), np.sign(decision[counts])
+
+    def never_at(offsets: Floats) -> bool:
+        wrong = ~(signs * terrain.at(points + offsets[0]) > terrain.noise)
+        if not wrong.any():
+            return False
+        probes = points[wrong] + offsets[1:, None]
+        drawn = terrain.at(probes.reshape(-1, 2)).reshape(len(probes), -1)
+        return not (signs[wrong] * drawn > terrain.noise).any(axis=0).all()
+
+    around = (marker_size / 2 + LEEWAY) * unit * _COMPASS
+    return never_at(np.vstack([(0, 0), LEEWAY * unit * _COMPASS])) or never_at(around)
