@@ -1,5 +1,6 @@
 """What has gone wrong with a result, in a sentence, with something to try."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,8 +10,9 @@ from kernelstudio.figures.fix import Fix
 from kernelstudio.figures.scene import Scene
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels import GAMMA, Gaussian
+from kernelstudio.learning.mercer import examine
 from kernelstudio.learning.settings import PENALTY, Model
-from kernelstudio.learning.solution import Classifier, Status
+from kernelstudio.learning.solution import Classifier, Solution, Status
 from kernelstudio.learning.tuning import (
     WIDTH_POWERS,
     best_balanced_accuracy,
@@ -33,6 +35,8 @@ CONSTANT = 1e-12
 RIGHT_SHAPE = 0.8
 # With a suited γ, this C lets the boundary follow the classes.
 ROOMY_PENALTY = 100.0
+# The eigenvalues for this many points take a fraction of a millisecond.
+SPECTRUM_SAMPLE = 32
 
 
 class Diagnosis(NamedTuple):
@@ -70,7 +74,7 @@ def _scales(study: Study) -> Diagnosis | None:
 
 def _fit(scene: Scene) -> Diagnosis | None:
     """These faults come together, so only the one that explains the others is named."""
-    if scene.solution and scene.solution.status is Status.INDEFINITE_KERNEL:
+    if scene.solution and _is_indefinite(scene.solution):
         text = tr("The kernel is indefinite on these points.")
         return Diagnosis("indefinite", text, (_gaussian(scene.study),))
     classifier = scene.classifier
@@ -82,6 +86,15 @@ def _fit(scene: Scene) -> Diagnosis | None:
         or _all_at_bound(scene, classifier)
         or _all_support(scene, classifier)
     )
+
+
+def _is_indefinite(solution: Solution) -> bool:
+    is_unexamined = solution.settings.model is Model.PERCEPTRON and not solution.kernel.is_mercer
+    if is_unexamined and solution.classifier:
+        # The perceptron never looks, but a negative eigenvalue on a few points is proof enough.
+        sample = solution.dataset.points[:: math.ceil(len(solution.dataset) / SPECTRUM_SAMPLE)]
+        return not examine(solution.kernel, sample).positive_semidefinite
+    return solution.status is Status.INDEFINITE_KERNEL
 
 
 def _one_class(scene: Scene, classifier: Classifier) -> Diagnosis | None:

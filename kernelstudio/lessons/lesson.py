@@ -15,7 +15,7 @@ TOOL_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {
         *("perceptron-converged", "perceptron-cycled", "orders-overlaid"),
     ),
     "dual": ("table-sorted", "f-probed", "non-support-removed"),
-    "lift": (),
+    "lift": ("lift-scrubbed", "lift-played", "gif-exported"),
     "formula": ("formula-tried", "formula-separates"),
     "trick": ("pair-picked", "order-raised"),
     "mercer": ("kernel-passed", "witness-found", "asymmetry-found"),

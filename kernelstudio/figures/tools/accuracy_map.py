@@ -1,0 +1,179 @@
+"""Cross-validated accuracy over C and γ: a heat map, or bars for a kernel that has no γ."""
+
+import math
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.figure import Figure
+
+from kernelstudio.figures.chart import Chart, Frame
+from kernelstudio.figures.legend import Key, in_rows
+from kernelstudio.figures.pen import Box, Ink, Layer, Marker, Pen, text_width
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.ticks import Tick
+from kernelstudio.figures.view import Recipe
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.cross_validation import AccuracyMap, Cell
+from kernelstudio.learning.settings import Settings
+from kernelstudio.numerals import short
+from kernelstudio.study import Limits, Study
+
+# The shades span at least this much accuracy, so that a point or two never looks like a cliff.
+LEAST_RANGE = 0.15
+# Above 100%, for the numbers over the bars.
+_HEADROOM = 1.1
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def percent(share: float) -> str:
+    """To the nearest whole number, but 100 only if every point is right."""
+    return str(min(math.floor(100 * share + 0.5 + 1e-9), 100 if share == 1 else 99))
+
+
+def _decade_ticks(values: tuple[float, ...]) -> tuple[Tick, ...]:
+    ticks = []
+    for place, value in enumerate(values):
+        if (exponent := round(math.log10(value), 9)).is_integer():
+            power = "10" + f"{exponent:.0f}".translate(_SUPERSCRIPTS)
+            ticks.append(Tick(place, short(value) if -2 <= exponent <= 2 else power))
+    return tuple(ticks)
+
+
+class AccuracyMapView(Chart[None]):
+    """The cells are part of the backdrop, so following a slider costs only the marks over them."""
+
+    def __init__(self, figure: Figure, style: Style, *, for_print: bool = False) -> None:
+        super().__init__(figure, style, for_print=for_print)
+        self.accuracy_map: AccuracyMap | None = None
+        self.message = ""  # why there is no map
+        self.cursor: Cell | None = None
+        self._settings = Settings()
+        self._marks = Layer(self._paint_marks, self._cell_pixels, is_quick=not for_print)
+        self.axes.add_artist(self._marks)
+        self._current = Marker("o", 2.3 * style.font_size, edge=style.ink, edge_width=1.4)
+        self._best = Marker("*", 1.15 * style.font_size, style.ink, style.paper, 0.5)
+
+    def title(self) -> str:
+        return tr("Cross-validated accuracy")
+
+    def caption(self) -> str:
+        return tr("The percentage of the points that are classified rightly when held out.")
+
+    def recipe(self) -> Recipe[None]:
+        return lambda scene, progress: None
+
+    def show(self, scene: Scene, picture: None) -> None:
+        self.follow(scene.study)
+
+    def follow(self, study: Study) -> bool:
+        before, self._settings = self._settings, study.settings
+        return before != study.settings
+
+    def set_map(self, accuracy_map: AccuracyMap | None, message: str = "") -> None:
+        self.accuracy_map, self.message = accuracy_map, message
+        self.arrange()
+
+    def backdrop(self) -> Hashable:
+        filled = self.accuracy_map.filled if self.accuracy_map else None
+        return super().backdrop(), filled, self.message
+
+    def live_artists(self) -> Iterable[Artist]:
+        return [self._marks]
+
+    def places(self) -> Floats:
+        return np.empty((0, 2))
+
+    def arrange(self) -> None:
+        if self.accuracy_map is None:
+            whole = Box(0, self.size[0], 0, self.size[1]).grown(-min(1, min(self.size) / 4))
+            self.set_frame(whole, Limits(0, 1, 0, 1), Frame())
+            return
+        grid = self.accuracy_map.grid
+        rows, columns = grid.shape
+        keys = [Key(self._current, tr("current")), Key(self._best, tr("best"))]
+        keys.append(Key(Marker("s", 9, self._shade(1)), tr("% right when held out")))
+        legend = in_rows(keys, self.small_type, self.box_under(0).width)
+        if grid.gammas:
+            span, name, ticks = (-0.5, rows - 0.5), "γ", _decade_ticks(grid.gammas)
+        else:
+            span, name = (0.0, _HEADROOM), tr("accuracy (%)")
+            ticks = tuple(Tick(n / 100, str(n)) for n in range(0, 101, 25))
+        frame = Frame("C", name, _decade_ticks(grid.penalties), ticks, legend)
+        self.set_frame(self.box_under(len(legend)), Limits(-0.5, columns - 0.5, *span), frame)
+
+    def cell_at(self, pixel: Floats) -> Cell | None:
+        place, box = self.from_pixels(pixel), self.box
+        if self.accuracy_map is None or not box.holds(place[None])[0]:
+            return None
+        rows, columns = self.accuracy_map.grid.shape
+        row = int((place[1] - box.bottom) / box.height * rows)
+        column = int((place[0] - box.left) / box.width * columns)
+        return min(row, rows - 1), min(column, columns - 1)
+
+    def box_of(self, cell: tuple[float, float]) -> Box:
+        assert self.accuracy_map
+        (row, column), (rows, columns), box = cell, self.accuracy_map.grid.shape, self.box
+        width, height = box.width / columns, box.height / rows
+        left, bottom = box.left + column * width, box.bottom + row * height
+        return Box(left, left + width, bottom, bottom + height)
+
+    def paint(self, pen: Pen) -> None:
+        filling = self.accuracy_map
+        if filling is None:
+            self.paint_message(pen, [self.message])
+            return
+        accuracies = filling.accuracies
+        known = accuracies[~np.isnan(accuracies)]
+        top = float(known.max(initial=0))
+        spread = max(top - float(known.min(initial=1)), LEAST_RANGE)
+        for row, column in np.ndindex(filling.grid.shape):
+            if filling.has_tried((row, column)):
+                # The cube spends most of the shades on the good cells, where the choice is made.
+                accuracy = accuracies.item(row, column)
+                self._paint_cell(pen, (row, column), accuracy, (1 - (top - accuracy) / spread) ** 3)
+
+    def _paint_cell(self, pen: Pen, cell: Cell, accuracy: float, strength: float) -> None:
+        assert self.accuracy_map
+        box, (x, y) = self.box_of(cell), self._label_place(cell)
+        if not math.isnan(accuracy):
+            if not self.accuracy_map.grid.gammas:
+                box = box._replace(top=box.bottom + box.height * accuracy / _HEADROOM)
+            pen.fill(box.grown(-0.4).corners, self._shade(strength))
+        size = self.small_type
+        size *= min(1, 0.85 * box.width / text_width("100", size))
+        text = "–" if math.isnan(accuracy) else percent(accuracy)
+        pen.text(x, y, text, min(size, 0.85 * self.box_of(cell).height), self.style.ink, align=0.5)
+
+    def _label_place(self, cell: tuple[float, float]) -> tuple[float, float]:
+        assert self.accuracy_map
+        box = self.box_of(cell)
+        if self.accuracy_map.grid.gammas:
+            return box.centre
+        accuracy = np.nan_to_num(self.accuracy_map.accuracies[0, round(cell[1])])
+        return box.centre[0], box.bottom + box.height * accuracy / _HEADROOM + 1.3 * self.small_type
+
+    def _shade(self, strength: float) -> str:
+        """Never so deep that the theme's ink stops being legible on it."""
+        share = 0.05 + (0.45 if self.style.is_dark else 0.55) * strength
+        paper, good = np.array(to_rgb(self.style.paper)), np.array(to_rgb(self.style.good))
+        return to_hex(tuple(paper + share * (good - paper)))
+
+    def _paint_marks(self, pen: Pen) -> None:
+        filling = self.accuracy_map
+        if filling is None:
+            return
+        if self.cursor:
+            pen.loop(self.box_of(self.cursor).corners, Ink(self.style.accent, 1.6))
+        if position := filling.grid.position(self._settings):
+            box = self.box_of(position)
+            ring = self._current._replace(size=min(self._current.size, 1.1 * box.width))
+            pen.marks(np.array([self._label_place(position)]), ring)
+        if best := filling.best:
+            x, y = self._label_place(best)
+            box = self.box_of(best)
+            corner = x + 0.42 * box.width, y + 0.42 * min(box.height, 2.4 * self.small_type)
+            pen.marks(np.array([corner]), self._best)

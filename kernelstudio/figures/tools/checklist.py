@@ -1,0 +1,101 @@
+"""The five diagnoses as a list: which of them apply, and why each one matters."""
+
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from kernelstudio.figures.diagnoses import diagnose
+from kernelstudio.figures.original import OriginalView
+from kernelstudio.figures.pen import POINTS_PER_INCH
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.verdict import verdict
+from kernelstudio.figures.wrapping import wrapped
+from kernelstudio.i18n import later, tr
+
+_LINE_HEIGHT = 1.45  # in units of the type size
+
+
+class Check(NamedTuple):
+    title: str
+    why: str
+
+
+CHECKS = {
+    "one-class": Check(
+        later("Every point gets one class"),
+        later(
+            "Calling everything by the larger class is the simplest rule there is. The SVM settles"
+            " for it when slack is cheap, or when the kernel cannot bend to these classes. Raise C,"
+            " or give the boundary another shape."
+        ),
+    ),
+    "all-support": Check(
+        later("Every point is a support vector"),
+        later(
+            "No point can be left out, so the model stores the points instead of summing them up."
+            " Usually γ is so high that each point's kernel dies away before its neighbour: every"
+            " point is right, and a new one is a guess. Lower γ."
+        ),
+    ),
+    "all-at-bound": Check(
+        later("All multipliers are at C"),
+        later(
+            "The margin has swallowed the points, and each pulls as hard as C allows. The boundary"
+            " then follows the classes' averages, not the border between them. Raise C; where no"
+            " value helps, the kernel is too simple."
+        ),
+    ),
+    "scales": Check(
+        later("The scales differ widely"),
+        later(
+            "Kernels and margins measure distance, so the coordinate with the larger numbers"
+            " drowns the other, whatever it means. Standardising gives each a mean of 0 and a"
+            " standard deviation of 1. You can undo it."
+        ),
+    ),
+    "indefinite": Check(
+        later("The kernel is indefinite"),
+        later(
+            "Its Gram matrix has a negative eigenvalue, so it is not an inner product in any"
+            " feature space. The problem is not convex, and the solver can promise only a local"
+            " solution. Use a true kernel, such as the Gaussian."
+        ),
+    ),
+}
+
+
+def all_clear(scene: Scene) -> str:
+    """What to say when no diagnosis applies, which is not always good news."""
+    if scene.classifier is None:
+        said = verdict(scene)
+        return " · ".join(filter(None, (said.headline, said.advice)))
+    return tr("None of these faults applies to this result.")
+
+
+def paint_findings(figure: Figure, style: Style, scene: Scene) -> None:
+    """The original space, with the diagnoses under it."""
+    paragraphs = []
+    for found in diagnose(scene):
+        fixes = " / ".join(fix.label for fix in found.fixes)
+        paragraphs += [(found.text, style.alert), (tr(CHECKS[found.name].why), style.muted)]
+        paragraphs += [(f"→ {fixes}", style.ink)] * bool(fixes)
+    width, height = figure.get_size_inches() * POINTS_PER_INCH
+    edge, scale = style.font_size, 1.0
+    while True:
+        size = scale * style.font_size
+        lines = [
+            (line, colour)
+            for text, colour in paragraphs or [(all_clear(scene), style.ink)]
+            for line in wrapped(text, width - 2 * edge, size)
+        ]
+        step = _LINE_HEIGHT * size / height
+        if (len(lines) + 1) * step <= 1 / 2:  # the picture keeps at least half of the figure
+            break
+        scale *= 0.9
+    for number, (line, colour) in enumerate(reversed(lines)):
+        figure.text(edge / width, (number + 0.6) * step, line, **style.text(scale, colour))
+    view = OriginalView(figure, style, for_print=True)
+    view.place(Bbox.from_extents(0, (len(lines) + 1) * step, 1, 1))
+    view.draw(scene)

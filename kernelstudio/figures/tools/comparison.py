@@ -1,0 +1,185 @@
+"""A pinned solution beside the live one: both boundaries, and a table of their figures."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+
+from kernelstudio.figures.chart import Chart, Frame
+from kernelstudio.figures.legend import Key, class_keys, in_rows
+from kernelstudio.figures.original import filling
+from kernelstudio.figures.pen import Box, Ink, Layer, Pen, elided
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.terrain import DRAFT, FULL, NOTHING, PRINT, Outline, Terrain, noise_in
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.tools.accuracy_map import percent
+from kernelstudio.figures.view import Recipe
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels import COEF0, DEGREE
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.settings import MODEL_TITLES, PENALTY, Model
+from kernelstudio.numerals import short
+from kernelstudio.study import Study
+
+_ROW_HEIGHT = 1.6  # in units of the type size
+_TABLE_ROWS = 10
+_NAME_SHARE = 0.34  # of the table's width
+_DASHES = (3.0, 1.6)
+_NONE = "–"
+
+
+class Boundaries(NamedTuple):
+    pinned: Outline = NOTHING
+    live: Outline = NOTHING
+
+
+class HeldOut(NamedTuple):
+    """Cross-validated accuracies. None while one is being worked out; NaN where there is none."""
+
+    pinned: float | None = None
+    live: float | None = None
+
+
+def comparison_rows(pinned: Scene | None, live: Scene, held_out: HeldOut) -> list[tuple[str, ...]]:
+    names = (
+        *("", tr("Model"), tr("Kernel or lift"), tr("Parameters"), "", tr("Points")),
+        *(tr("Support vectors"), tr("Margin"), tr("Right in training"), tr("Right held out")),
+    )
+    before = _figures(pinned, held_out.pinned) if pinned else ("",) * (len(names) - 1)
+    columns = names, (tr("Pinned"), *before), (tr("Live"), *_figures(live, held_out.live))
+    return [row for row in zip(*columns, strict=True) if any(row)]
+
+
+def _figures(scene: Scene, held_out: float | None) -> tuple[str, ...]:
+    settings, classifier, count = scene.study.settings, scene.classifier, len(scene.study.dataset)
+    used = (*([PENALTY] if settings.model is Model.SOFT else []), *settings.kind.parameters)
+    first, second = (
+        ", ".join(
+            f"{tr(each.label)} = {short(settings.values[each.name])}"
+            for each in used
+            if (each in (DEGREE, COEF0)) == is_second
+        )
+        for is_second in (False, True)
+    )
+    margin = scene.solution.margin if scene.solution else None
+    return (
+        tr(MODEL_TITLES[settings.model]),
+        settings.formula if settings.kind.is_typed else tr(settings.kind.title),
+        first or _NONE,
+        second,
+        short(count),
+        short(len(classifier.support_vectors)) if classifier and classifier.is_svm else _NONE,
+        _NONE if margin is None else short(margin),
+        _share(1 - len(classifier.mistakes) / count if classifier else math.nan),
+        "…" if held_out is None else _share(held_out),
+    )
+
+
+def _share(share: float) -> str:
+    return _NONE if math.isnan(share) else f"{percent(share)}%"
+
+
+class ComparisonView(Chart[Boundaries]):
+    def __init__(self, figure: Figure, style: Style, *, for_print: bool = False) -> None:
+        super().__init__(figure, style, for_print=for_print)
+        self.pinned: Scene | None = None
+        self.held_out = HeldOut()
+        self._study = Study()
+        self._scene, self.boundaries = Scene(self._study), Boundaries()
+        self._traced: tuple[object, Outline] = (None, NOTHING)  # only the recipe touches it
+        self._pinned_ink = Ink(style.accent, 1.25 * style.line_width, _DASHES)
+        self._live_ink = Ink(style.ink, style.line_width)
+        self._table = Layer(self._paint_table, self._cell_pixels, is_quick=not for_print)
+        self.axes.add_artist(self._table)
+
+    def title(self) -> str:
+        return tr("Pinned and live boundaries")
+
+    def caption(self) -> str:
+        return "; ".join(" ".join(row) for row in self.rows())
+
+    def rows(self) -> list[tuple[str, ...]]:
+        return comparison_rows(self.pinned, self._scene, self.held_out)
+
+    def recipe(self) -> Recipe[Boundaries]:
+        box, pinned, at_rest = self._plot_box(), self.pinned, PRINT if self.for_print else FULL
+
+        def work(scene: Scene, progress: Progress) -> Boundaries:
+            window = filling(scene.study.limits, box)
+
+            def boundary(of: Scene | None, is_draft: bool) -> Outline:
+                if of is None or of.classifier is None:
+                    return NOTHING
+                f, noise = of.classifier.function, noise_in(of.classifier)
+                size, detail = (box.width, box.height), DRAFT if is_draft else at_rest
+                return Terrain.of(f, window, size, detail, noise, progress).curve(0)
+
+            # The pinned boundary is traced again only for another window, as in a pan.
+            asked = (pinned, window, box)
+            if self._traced[0] not in ((asked, False), (asked, scene.is_draft)):
+                self._traced = (asked, scene.is_draft), boundary(pinned, scene.is_draft)
+            return Boundaries(self._traced[1], boundary(scene, scene.is_draft))
+
+        return work
+
+    def show(self, scene: Scene, picture: Boundaries) -> None:
+        self._scene, self.boundaries = scene, picture
+        self.follow(scene.study)
+
+    def follow(self, study: Study) -> bool:
+        before, self._study = self._study, study
+        self.arrange()
+        return study.dataset is not before.dataset or study.limits != before.limits
+
+    def live_artists(self) -> Iterable[Artist]:
+        return [*super().live_artists(), self._table]
+
+    def places(self) -> Floats:
+        return self.to_places(self._study.dataset.points)
+
+    def arrange(self) -> None:
+        box, dataset = self._plot_box(), self._study.dataset
+        window = filling(self._study.limits, box)
+        keys = [Key(self._pinned_ink, tr("pinned")), Key(self._live_ink, tr("live"))]
+        keys += class_keys(dataset.class_names, self.style)
+        step = self.tick_step(window.right - window.left, box.width, 5)
+        frame = Frame(
+            *dataset.axis_names,
+            self.level_ticks(window.left, window.right, box, step),
+            self.side_ticks(window.bottom, window.top, box, step),
+            in_rows(keys, self.small_type, box.width)[:1],
+        )
+        self.set_frame(box, window, frame)
+
+    def paint(self, pen: Pen) -> None:
+        places = self.places()
+        self.paint_selection(pen, places)
+        self.paint_points(pen, places, self._study.dataset.labels)
+        pinned, live = self.boundaries
+        pen.stroke(self.to_places(live.vertices), self._live_ink, live.codes)
+        pen.stroke(self.to_places(pinned.vertices), self._pinned_ink, pinned.codes)
+
+    def _row_height(self) -> float:
+        return min(_ROW_HEIGHT * self.style.font_size, 0.5 * self.size[1] / _TABLE_ROWS)
+
+    def _plot_box(self) -> Box:
+        box = self.box_under(1)
+        return box._replace(bottom=min(box.bottom + _TABLE_ROWS * self._row_height(), box.top - 1))
+
+    def _paint_table(self, pen: Pen) -> None:
+        style, height, rows = self.style, self._row_height(), self.rows()
+        size, edge = height / _ROW_HEIGHT, style.font_size
+        room = max(self.size[0] - 2 * edge, 1)
+        widths = (_NAME_SHARE * room, *[(1 - _NAME_SHARE) * room / 2] * 2)
+        for number, row in enumerate(rows):
+            x, y = edge, (_TABLE_ROWS - number - 0.3) * height
+            colours = style.muted, style.ink if number else style.accent, style.ink
+            for text, width, colour in zip(row, widths, colours, strict=True):
+                pen.text(x, y, elided(text, size, width - size / 2), size, colour)
+                x += width
+            if number in (0, len(rows) - 3):
+                under = [(edge, y - height / 2), (edge + room, y - height / 2)]
+                pen.stroke(under, Ink(style.rule, 0.75, is_crisp=True))

@@ -1,0 +1,115 @@
+"""Diagnoses: what is wrong with the result, why, and what to try."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout
+
+from kernelstudio.figures.diagnoses import Diagnosis, diagnose
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.tools.checklist import CHECKS, Check, all_clear, paint_findings
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.appearance import appearance
+from kernelstudio.gui.icons import icon
+from kernelstudio.gui.labels import heading, plain_label
+from kernelstudio.gui.tools.tool import Tool
+from kernelstudio.gui.workbench import Workbench
+from kernelstudio.i18n import tr
+
+_MOST_FIXES = 2
+
+
+class Card(QFrame):
+    """One fault. It stands out, with its fixes, only while it applies."""
+
+    fix_wanted = Signal(str)  # its label
+
+    def __init__(self, check: Check) -> None:
+        super().__init__()
+        self._check = check
+        self.title, self.why, self._mark = heading(""), plain_label(tr(check.why)), QLabel()
+        self.title.setWordWrap(True)
+        self.buttons = [QPushButton() for _ in range(_MOST_FIXES)]
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        top, fixes = QHBoxLayout(), QHBoxLayout()
+        top.addWidget(self._mark, 0, Qt.AlignmentFlag.AlignTop)
+        top.addWidget(self.title, 1)
+        for button in self.buttons:
+            fixes.addWidget(button)
+            button.clicked.connect(self._ask)
+        fixes.addStretch()
+        column = QVBoxLayout(self)
+        column.setSpacing(3)
+        column.addLayout(top)
+        column.addWidget(self.why)
+        column.addLayout(fixes)
+        self.show_diagnosis(None)
+
+    def show_diagnosis(self, found: Diagnosis | None) -> None:
+        role = QPalette.ColorRole.Text if found else QPalette.ColorRole.PlaceholderText
+        self.title.setText(found.text if found else tr(self._check.title))
+        for label in (self.title, self.why):
+            label.setForegroundRole(role)
+        self.setAutoFillBackground(bool(found))
+        self.setFrameShape(QFrame.Shape.StyledPanel if found else QFrame.Shape.NoFrame)
+        room = 8 if found else 0
+        self.setContentsMargins(0, room, 0, room)
+        if layout := self.layout():
+            layout.setContentsMargins(8, 0, 8, 0)
+        self._mark.setPixmap(icon("triangle-alert", "alert").pixmap(self.fontMetrics().height()))
+        self._mark.setVisible(bool(found))
+        labels = [fix.label for fix in found.fixes] if found else []
+        for index, button in enumerate(self.buttons):
+            button.setText(labels[index] if index < len(labels) else "")
+            button.setVisible(index < len(labels))
+
+    def _ask(self) -> None:
+        self.fix_wanted.emit(next(b.text() for b in self.buttons if b is self.sender()))
+
+
+class DiagnosesTool(Tool):
+    achievements = ("fix-tried",)
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.all_clear = plain_label()
+        self._others = plain_label()
+        self.cards = {name: Card(check) for name, check in CHECKS.items()}
+        self._column = QVBoxLayout(self)
+        self._column.setSpacing(8)
+        for label in (self.all_clear, self._others):
+            label.setIndent(8)
+            self._column.addWidget(label)
+        for card in self.cards.values():
+            card.fix_wanted.connect(self._try)
+            self._column.addWidget(card)
+        self._column.addStretch()
+        appearance.changed.connect(self._schedule)
+
+    def show_scene(self, scene: Scene) -> None:
+        if scene.is_draft:
+            return
+        found = {diagnosis.name: diagnosis for diagnosis in diagnose(scene)}
+        self.all_clear.setText("" if found else all_clear(scene))
+        self.all_clear.setVisible(not found)
+        self._others.setText(tr("What else can go wrong:"))
+        self._others.setVisible(bool(found))
+        first = [self.cards[name] for name in found]
+        rest = [card for name, card in self.cards.items() if name not in found]
+        for place, widget in enumerate((self.all_clear, *first, self._others, *rest)):
+            self._column.removeWidget(widget)
+            self._column.insertWidget(place, widget)
+        for name, card in self.cards.items():
+            card.show_diagnosis(found.get(name))
+
+    def painter(self) -> Painter:
+        return partial(paint_findings, scene=self.bench.live.scene or Scene(self.bench.study))
+
+    def _try(self, label: str) -> None:
+        # A fix holds a whole study, so one for an older scene would undo the edits since.
+        live = self.bench.live
+        fixes = {f.label: f for d in (diagnose(live.scene) if live.scene else ()) for f in d.fixes}
+        if live.is_current and label in fixes:
+            self.bench.apply(fixes[label])
+            self.achieve("fix-tried")
