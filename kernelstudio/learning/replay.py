@@ -1,12 +1,14 @@
 """The perceptron as a lecture shows it: one run to step through, and many orders side by side."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.gram import KEPT_VALUES
 from kernelstudio.learning.kernels import Kernel
 from kernelstudio.learning.perceptron import TIE, Trace, trace
 from kernelstudio.learning.progress import Progress, unwatched
@@ -31,6 +33,7 @@ class Replay(NamedTuple):
     trace: Trace
     cycle: Cycle | None
     is_separable: bool | None
+    mistakes: Indices  # how many there are after 0, 1, 2, … updates
 
     @property
     def updates(self) -> int:
@@ -46,7 +49,28 @@ def replay(
     cycle = None if run.converged or is_separable else _cycle(run, progress)
     if cycle:
         run = trace(dataset, kernel, None, cycle.start + TURNS_SHOWN * cycle.length, progress)
-    return Replay(run, cycle, is_separable)
+    return Replay(run, cycle, is_separable, _mistakes(run, progress))
+
+
+def _mistakes(run: Trace, progress: Progress) -> Indices:
+    points, labels, kernel = run.dataset.points, run.dataset.labels, run.kernel
+    norms = None if kernel.is_universal else kernel.norms(points)
+
+    @lru_cache(maxsize=KEPT_VALUES // len(labels))
+    def change(index: int) -> Floats:
+        """In y·(f − b) at every point, less the allowance for a tie."""
+        values = kernel(points[index : index + 1], points)[0]
+        sizes = np.abs(values) if norms is None else norms[index] * norms
+        row: Floats = labels[index] * labels * values - 2 * TIE * sizes
+        return row
+
+    margins, b, counts = np.zeros(len(labels)), 0.0, [len(labels)]
+    for done, index in enumerate(run.corrected.tolist()):
+        progress(done / len(run.corrected))
+        margins += change(index)
+        b += labels[index]
+        counts.append(int(np.count_nonzero(margins <= -b * labels)))
+    return np.array(counts)
 
 
 def _cycle(run: Trace, progress: Progress) -> Cycle | None:

@@ -68,3 +68,11 @@ def test_every_order_separates_and_none_beats_the_widest_margin(kernel):
     assert widest.status is Status.OPTIMAL and len(outcomes) == 12
     assert all(0 < outcome.margin < widest.margin for outcome in outcomes)
     assert len({outcome.margin for outcome in outcomes}) > 6
+
+
+@pytest.mark.parametrize("kernel", [Linear(), Polynomial(), Gaussian()])
+@pytest.mark.parametrize("preset", ["xor", "li-hang-5", "watermelon"])
+def test_the_count_of_mistakes_over_time_is_that_of_each_state(preset, kernel):
+    run = replay(PresetChoice(preset).dataset(), kernel, False)
+    states = (run.trace.classifier(position) for position in range(run.updates + 1))
+    assert run.mistakes.tolist() == [len(state.mistakes) for state in states]

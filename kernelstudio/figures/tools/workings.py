@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.tools.notation import (
     ROUNDING,
     feature_terms,
@@ -34,6 +35,18 @@ class Working(NamedTuple):
 def noise_in_f(classifier: Classifier) -> float:
     """The size below which b or f(x) is written as 0."""
     return max(4 * classifier.rounding, ROUNDING * float(np.ptp(classifier.decision)))
+
+
+def why_no_multipliers(scene: Scene) -> str:
+    if scene.solution is None:
+        return scene.refusal
+    if scene.solution.status is Status.NEEDS_TWO_CLASSES:
+        return tr("There is nothing to solve until there are points of both classes.")
+    if scene.solution.status is Status.NOT_SEPARABLE:
+        return tr("No w and b meet the primal's conditions, so the dual grows without end.")
+    if scene.solution.status is Status.INDEFINITE_KERNEL:
+        return tr("This κ is indefinite, and no maximum of the dual was found.")
+    return tr("Rounding is too large here for any λ to be verified.")
 
 
 def workings(solution: Solution) -> list[Working]:
@@ -108,15 +121,21 @@ def _function(solution: Solution, classifier: Classifier) -> list[Working]:
     if solution.margin is not None:
         lines.append(Working(tr("Margin"), f"1/‖w‖ = {number(solution.margin, roots=True)}"))
     if w is not None and len(w) <= LISTED_UP_TO:
-        terms = [
-            (factor * weight, name)
-            for weight, (factor, name) in zip(w, feature_terms(solution.kernel), strict=True)
-        ]
-        constant = classifier.b + sum(value for value, name in terms if not name)
-        written = [(number(value), name) for value, name in terms if name]
-        formula = written_sum([*written, (number(constant, noise), "")])
-        lines.append(Working(tr("Decision"), f"f(x) = {formula}"))
+        lines.append(Working(tr("Decision"), f"f(x) = {equation(solution)}"))
     return lines
+
+
+def equation(solution: Solution) -> str:
+    """w·φ(x) + b multiplied out, where φ is finite."""
+    classifier, w = solution.classifier, weights(solution)
+    assert classifier is not None and w is not None
+    terms = [
+        (factor * weight, name)
+        for weight, (factor, name) in zip(w, feature_terms(solution.kernel), strict=True)
+    ]
+    constant = classifier.b + sum(value for value, name in terms if not name)
+    written = [(number(value), name) for value, name in terms if name]
+    return written_sum([*written, (number(constant, noise_in_f(classifier)), "")])
 
 
 def _weights_text(solution: Solution, w: Floats | None) -> str:

@@ -1,0 +1,96 @@
+"""The learner's line, and the widest-margin line that it is compared with."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.figures.terrain import Terrain
+from kernelstudio.figures.tools.notation import decimal, number
+from kernelstudio.figures.tools.sketch import Mark, Sight, Sketch, Stroke, margins, regions, rings
+from kernelstudio.figures.tools.workings import equation
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.dual import TOLERANCE
+from kernelstudio.learning.kernels import grid_points
+from kernelstudio.learning.line import Line, Score
+from kernelstudio.learning.solution import Solution, Status
+from kernelstudio.study import Limits
+
+# A fresh line's handles are this share of the picture's shorter side from its middle.
+REACH = 0.36
+
+
+class Comparison(NamedTuple):
+    sketch: Sketch
+    score: Score
+    own_text: str
+    svm_text: str
+
+
+def first_line(dataset: Dataset, sight: Sight) -> Line:
+    """Through the middle of the picture, and wrong enough to leave something to do."""
+    half = REACH * sight.span
+    level = Line(sight.centre - half, sight.centre + half)
+    lines = [level.turned(degrees) for degrees in range(15, 360, 30)]
+    return min(lines, key=lambda line: abs(len(line.score(dataset).mistakes) - len(dataset) / 3))
+
+
+def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None) -> Comparison:
+    """`widest` is the linear hard-margin solution, once it is revealed."""
+    window, score = sight.window, line.score(dataset)
+    terrain = Terrain(window, line.distances(_corners(window)).reshape(2, 2), 0.0)
+    strokes = [Stroke(terrain.curve(0), "accent", 1.5, name=tr("Your line") if widest else "")]
+    marks = [Mark("mistake", dataset.points[score.mistakes])]
+    if score.margin is not None:
+        strokes += margins(terrain, score.margin, "accent")
+    if widest and widest.classifier:
+        values = widest.classifier.function(_corners(window)).reshape(2, 2)
+        best = Terrain(window, values, 0.0)
+        strokes += [Stroke(best.curve(0), name=tr("Widest margin")), *margins(best, 1, "ink")]
+        marks += rings(widest.dataset, widest.classifier)
+    marks.append(Mark("handle", line.ends))
+    own_text = _own_text(dataset, score)
+    if not len(strokes[0].outline.vertices):
+        own_text = tr("Your line lies outside the picture. Click to bring it back.")
+    sketch = Sketch(dataset, window, regions(terrain), tuple(strokes), tuple(marks))
+    return Comparison(sketch, score, own_text, _svm_text(widest, score) if widest else "")
+
+
+def _corners(window: Limits) -> Floats:
+    # A linear function is drawn exactly from its values at the corners.
+    return grid_points(np.array(window[:2]), np.array(window[2:]))
+
+
+def _own_text(dataset: Dataset, score: Score) -> str:
+    if not dataset.has_two_classes:
+        return tr("Place points of both classes, then try to separate them.")
+    if score.margin is not None:
+        return tr("Your line separates the classes, with a margin of {margin}.").format(
+            margin=number(score.margin, roots=True)
+        )
+    count = len(score.mistakes)
+    return trn(
+        "Your line makes {count:,} mistake among {total:,} points, so it has no margin.",
+        "Your line makes {count:,} mistakes among {total:,} points, so it has no margin.",
+        count,
+    ).format(count=count, total=len(dataset))
+
+
+def _svm_text(widest: Solution, score: Score) -> str:
+    if widest.status is Status.NEEDS_TWO_CLASSES:
+        return ""
+    if widest.status is Status.NOT_SEPARABLE:
+        return tr("No line separates these points, so there is no widest margin.")
+    if widest.margin is None:
+        return tr("The widest margin is too thin for double precision to find.")
+    fields = {"margin": number(widest.margin, roots=True), "line": f"{equation(widest)} = 0"}
+    if score.margin is None:
+        return tr("The widest margin is {margin}, on the line {line}.").format(**fields)
+    share = score.margin / widest.margin
+    if share >= 1 - TOLERANCE:
+        return tr("You found it: the widest margin is {margin}, on {line}.").format(**fields)
+    return tr("Yours is {share}% of the widest margin, which is {margin}, on {line}.").format(
+        share=decimal(math.floor(1000 * share) / 10), **fields
+    )

@@ -1,0 +1,159 @@
+"""One moment of the perceptron's run, in a picture and in numbers, and its mistakes over time."""
+
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from kernelstudio.figures.plane import style_axes
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.tools.notation import ROUNDING, decimal, signed, subscript, vector
+from kernelstudio.figures.tools.sketch import Mark, Sight, Sketch, Stroke, regions
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels import Linear
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.replay import TURNS_SHOWN, Replay
+from kernelstudio.learning.solution import Classifier
+
+# Up to this many updates, each is a dot on the chart.
+DOTTED_UP_TO = 60
+
+
+class Step(NamedTuple):
+    """The state after `position` updates, and the update that comes next."""
+
+    replay: Replay
+    position: int
+    sketch: Sketch
+    state: str
+    update: str
+
+    @property
+    def has_converged(self) -> bool:
+        return self.replay.trace.converged and self.position == self.replay.updates
+
+    @property
+    def has_cycled(self) -> bool:
+        return _has_cycled(self.replay, self.position)
+
+
+def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> Step:
+    run = replay.trace
+    classifier, points = run.classifier(position), run.dataset.points
+    terrain, strokes = sight.terrain(classifier, progress), []
+    if position:
+        before = sight.terrain(run.classifier(position - 1), progress)
+        strokes.append(Stroke(before.curve(0), "muted", 0.7, True, name=tr("Before")))
+    strokes.append(Stroke(terrain.curve(0), width=1.2, name=tr("Now") if position else ""))
+    chosen = run.corrected[position : position + 1]
+    marks = Mark("mistake", points[classifier.mistakes]), Mark("chosen", points[chosen])
+    sketch = Sketch(run.dataset, sight.window, regions(terrain), tuple(strokes), marks)
+    update = _update(replay, classifier, int(chosen[0])) if len(chosen) else _last(classifier)
+    return Step(replay, position, sketch, _state(replay, position, classifier), update)
+
+
+def _has_cycled(replay: Replay, position: int) -> bool:
+    return replay.cycle is not None and position >= sum(replay.cycle)
+
+
+def _state(replay: Replay, position: int, classifier: Classifier) -> str:
+    count = len(classifier.mistakes)
+    if not position:
+        return tr("At the start f = 0 everywhere, so every point counts as a mistake.")
+    if replay.cycle and _has_cycled(replay, position):
+        return tr(
+            "It cycles: after update {now:,}, w and b are what they were after update {then:,}. "
+            "The same {length:,} updates repeat for ever."
+        ).format(now=position, then=position - replay.cycle.length, length=replay.cycle.length)
+    if position < replay.updates:
+        text = trn(
+            "After update {now:,}: {count:,} mistake.",
+            "After update {now:,}: {count:,} mistakes.",
+            count,
+        )
+        if classifier.is_flat:
+            text = trn(
+                "After update {now:,}: {count:,} mistake. w = 0, so there is no boundary.",
+                "After update {now:,}: {count:,} mistakes. w = 0, so there is no boundary.",
+                count,
+            )
+    elif replay.trace.converged:
+        text = trn(
+            "Converged after {now:,} update: no mistakes are left.",
+            "Converged after {now:,} updates: no mistakes are left.",
+            position,
+        )
+    elif replay.is_separable is False:
+        text = tr(
+            "Stopped after {now:,} updates. It has not begun to repeat itself, but it can never "
+            "converge: this space does not separate the points."
+        )
+    elif replay.is_separable:
+        text = tr(
+            "Stopped after {now:,} updates, the most that are replayed. This space separates the "
+            "points, so it would converge in the end."
+        )
+    else:
+        text = tr("Stopped after {now:,} updates, the most that are replayed.")
+    return text.format(now=position, count=count)
+
+
+def _written(values: Floats, sizes: Floats | float = 0.0) -> str:
+    """A vector, with 0 where terms of these `sizes` have cancelled."""
+    return vector(map(decimal, np.where(np.abs(values) > ROUNDING * sizes, values, 0.0)))
+
+
+def _update(replay: Replay, classifier: Classifier, index: int) -> str:
+    kernel, dataset = replay.trace.kernel, replay.trace.dataset
+    label, name, b = float(dataset.labels[index]), subscript(index), classifier.b
+    sign = signed(label)[0]
+    choice = tr("Next mistake: point {number}, with y = {label} and y·f = {margin} ≤ 0").format(
+        number=index + 1,
+        label=signed(label),
+        margin=decimal(float(classifier.functional_margin[index])),
+    )
+    if classifier.w is None:
+        count = classifier.multipliers[index]
+        change = (
+            f"λ{name} ← λ{name} + 1 = {decimal(count + 1)},   "
+            f"f(x) ← f(x) {sign} κ(x{name}, x) {sign} 1"
+        )
+    else:
+        features = kernel.features(dataset.points)
+        assert features is not None
+        w, added = classifier.w, features[index]
+        sizes = classifier.multipliers @ np.abs(features)
+        change = (
+            f"w ← w + y·{'x' if isinstance(kernel, Linear) else 'φ(x)'} = "
+            f"{_written(w, sizes)} {sign} {_written(added)} = {_written(w + label * added, sizes)}"
+        )
+    return f"{choice}\n{change}\nb ← b + y = {decimal(b)} {sign} 1 = {decimal(b + label)}"
+
+
+def _last(classifier: Classifier) -> str:
+    offset = f"b = {decimal(classifier.b)}"
+    if classifier.w is None:
+        return f"f(x) = Σ λᵢyᵢκ(xᵢ, x) + b\n{offset}"
+    return f"w = {_written(classifier.w, float(np.abs(classifier.w).max()))}\n{offset}"
+
+
+def draw_history(axes: Axes, style: Style, replay: Replay, position: int | None = None) -> None:
+    """Mistakes against updates, with every other turn of a cycle shaded."""
+    style_axes(axes, style, tr("Updates"), tr("Mistakes"))
+    axes.spines[["top", "right"]].set_visible(False)
+    mistakes, last = replay.mistakes, max(1, replay.updates)
+    dots = "o" if last <= DOTTED_UP_TO else "none"
+    width = style.line_width * (1 if last <= DOTTED_UP_TO else 0.5)
+    axes.plot(mistakes, color=style.alert, linewidth=width, marker=dots, markersize=2.4 * width)
+    if replay.cycle:
+        start, length = replay.cycle
+        for left in range(start, start + TURNS_SHOWN * length, 2 * length):
+            axes.axvspan(left, left + length, color=style.muted, alpha=0.14, linewidth=0)
+    if position is not None:
+        axes.axvline(position, color=style.accent, linewidth=style.line_width)
+    top = max(1, int(mistakes.max()))
+    axes.set(xlim=(-0.02 * last, 1.02 * last), ylim=(-0.08 * top, 1.08 * top))
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.set_yticks([0, top])

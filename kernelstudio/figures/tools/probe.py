@@ -1,0 +1,78 @@
+"""f(x) at one place, as a sum with a line to x for each term."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from kernelstudio.figures.tools.notation import decimal, number, vector, written_sum
+from kernelstudio.figures.tools.sketch import (
+    Colour,
+    Mark,
+    Sight,
+    Sketch,
+    Stroke,
+    regions,
+    rings,
+    spokes,
+)
+from kernelstudio.figures.tools.workings import noise_in_f
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.support import Sum
+
+# More lines than this would hide the picture, so only the largest terms get one.
+MOST_SPOKES = 200
+# Terms that are added up one by one. More are added up by sign.
+WRITTEN_UP_TO = 5
+# The lines come in this many widths, so that they are drawn in a few strokes.
+_WIDTHS = 12
+_SIDES: tuple[tuple[int, Colour], ...] = ((1, "positive"), (-1, "negative"))
+
+
+def ground(solution: Solution, sight: Sight, progress: Progress) -> Sketch:
+    """The part of the picture that does not move with x."""
+    dataset, classifier = solution.dataset, solution.classifier
+    assert classifier is not None
+    terrain = sight.terrain(classifier, progress)
+    boundary = Stroke(terrain.curve(0))
+    return Sketch(dataset, sight.window, regions(terrain), (boundary,), rings(dataset, classifier))
+
+
+def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:
+    """A line's colour is the class that its term pulls towards, and its width the term's size."""
+    terms = np.nan_to_num(total.terms, posinf=0, neginf=0)
+    drawn = np.argsort(-np.abs(terms), kind="stable")[:MOST_SPOKES]
+    terms, ends = terms[drawn], sketch.dataset.points[total.indices[drawn]]
+    shares = np.round(np.abs(terms) / (np.abs(terms).max(initial=0) or 1) * _WIDTHS) / _WIDTHS
+    widest = 4.0 if len(terms) <= 20 else 2.2
+    strokes = []
+    for share in np.unique(shares).tolist():
+        for sign, colour in _SIDES:
+            if (chosen := (shares == share) & (np.sign(terms) == sign)).any():
+                width, opacity = 0.25 + widest * share, 0.25 + 0.55 * share
+                strokes.append(Stroke(spokes(x, ends[chosen]), colour, width, opacity=opacity))
+    marks = (*sketch.marks, Mark("probe", x[None]))
+    return replace(sketch, strokes=(*sketch.strokes, *strokes), marks=marks)
+
+
+def sum_text(solution: Solution, x: Floats, total: Sum) -> str:
+    assert solution.classifier is not None
+    place, terms, noise = vector(map(decimal, x)), total.terms, noise_in_f(solution.classifier)
+    if not math.isfinite(total.value) or not np.isfinite(terms).all():
+        return tr("f has no value at {place}.").format(place=place)
+    count = len(terms)
+    parts = terms if count <= WRITTEN_UP_TO else [terms[terms > 0].sum(), terms[terms < 0].sum()]
+    addition = written_sum([*((number(part), "") for part in parts), (number(total.b, noise), "")])
+    if count > MOST_SPOKES:
+        note = tr("{count:,} terms by sign, then b. The {most} largest have lines.")
+    elif count > WRITTEN_UP_TO:
+        note = tr("{count:,} terms by sign, then b. A wider line is a larger term.")
+    else:
+        note = trn(
+            "{count} term, then b.", "{count} terms, then b. A wider line is a larger term.", count
+        )
+    note = note.format(count=count, most=MOST_SPOKES)
+    return f"f{place} = {addition} = {number(total.value, noise)}\n{note}"

@@ -1,0 +1,93 @@
+"""What a tool draws over the points, as plain arrays that any thread may work out."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from matplotlib.path import Path
+
+from kernelstudio.figures.terrain import Detail, Outline, Terrain, noise_in
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.solution import Case, Classifier
+from kernelstudio.study import Limits
+
+Colour = Literal["ink", "muted", "accent", "positive", "negative"]  # of the `Style`
+MarkKind = Literal["mistake", "on-margin", "inside", "chosen", "handle", "probe"]
+
+# A tool's picture is small, and may be one of thirty or a frame of a film.
+SKETCH_DETAIL = Detail(2.0, 2e6, 64)
+
+
+class Sight(NamedTuple):
+    """The part of the plane that a picture shows, and its size in typographic points."""
+
+    window: Limits
+    size: tuple[float, float]
+
+    def terrain(self, classifier: Classifier, progress: Progress) -> Terrain:
+        noise = noise_in(classifier)
+        return Terrain.of(classifier.function, *self, SKETCH_DETAIL, noise, progress)
+
+    @property
+    def centre(self) -> complex:
+        left, right, bottom, top = self.window
+        return complex(left + right, bottom + top) / 2
+
+    @property
+    def span(self) -> float:
+        """The length of the shorter side."""
+        left, right, bottom, top = self.window
+        return min(right - left, top - bottom)
+
+    def nearest(self, place: complex) -> complex:
+        left, right, bottom, top = self.window
+        return complex(min(max(place.real, left), right), min(max(place.imag, bottom), top))
+
+    def shows(self, place: complex) -> bool:
+        return self.nearest(place) == place
+
+
+class Stroke(NamedTuple):
+    outline: Outline
+    colour: Colour = "ink"
+    width: float = 1.0  # in the style's line widths
+    is_dashed: bool = False
+    opacity: float = 1.0
+    name: str = ""  # in the key
+
+
+class Mark(NamedTuple):
+    kind: MarkKind
+    points: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    dataset: Dataset
+    window: Limits
+    regions: tuple[Outline, ...] = ()  # the positive one, then the negative
+    strokes: tuple[Stroke, ...] = ()
+    marks: tuple[Mark, ...] = ()
+
+
+def regions(terrain: Terrain) -> tuple[Outline, ...]:
+    return terrain.region(1), terrain.region(-1)
+
+
+def margins(terrain: Terrain, level: float, colour: Colour) -> tuple[Stroke, ...]:
+    return tuple(Stroke(terrain.curve(side * level), colour, 0.7, True) for side in (1, -1))
+
+
+def rings(dataset: Dataset, classifier: Classifier) -> tuple[Mark, ...]:
+    return (
+        Mark("on-margin", dataset.points[classifier.cases == Case.ON_MARGIN]),
+        Mark("inside", dataset.points[classifier.cases == Case.INSIDE]),
+    )
+
+
+def spokes(hub: Floats, ends: Floats) -> Outline:
+    vertices = np.repeat(ends, 2, axis=0)
+    vertices[::2] = hub
+    return Outline(vertices, np.tile(np.array([Path.MOVETO, Path.LINETO], np.uint8), len(ends)))

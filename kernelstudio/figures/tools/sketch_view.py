@@ -1,0 +1,217 @@
+"""Draws a sketch, for a tool's canvas and for export alike."""
+
+import textwrap
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.transforms import Bbox
+
+from kernelstudio.figures.chart import Chart, Frame
+from kernelstudio.figures.legend import SAMPLE_COUNT, Key, class_keys, in_rows
+from kernelstudio.figures.numbering import draw_labels, numbered
+from kernelstudio.figures.original import LINES_ON_TOP_FROM, filling
+from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
+from kernelstudio.figures.tools.sketch import MarkKind, Sight, Sketch, Stroke
+from kernelstudio.figures.view import Painter, Recipe
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.study import Limits
+
+_UNDER_POINTS: tuple[MarkKind, ...] = ("on-margin", "inside")
+_BLANK = Sketch(Dataset(), Limits(-1.0, 1.0, -1.0, 1.0))
+
+
+class SketchView(Chart[None]):
+    """It shows the sketch that it is given, and takes nothing from the live scene."""
+
+    def __init__(
+        self,
+        figure: Figure,
+        style: Style,
+        name: str,
+        sketch: Sketch | None,
+        *,
+        for_print: bool = False,
+    ) -> None:
+        super().__init__(figure, style, legend=not for_print, for_print=for_print)
+        self._name, self._sketch = name, sketch or _BLANK
+        self._arranged_for: object = None
+
+    def put(self, sketch: Sketch) -> None:
+        self._sketch = sketch
+        self.arrange()
+
+    def sight(self, limits: Limits) -> Sight:
+        """What a sketch must cover to fill the view and show all of `limits`."""
+        room = self.box_under(self.has_legend)
+        return Sight(filling(limits, room), (room.width, room.height))
+
+    def place_at(self, pixel: Floats) -> complex:
+        box, window = self.box, self.window
+        x, y = self.from_pixels(pixel).tolist()
+        unit = (window.right - window.left) / box.width
+        return complex(window.left + (x - box.left) * unit, window.bottom + (y - box.bottom) * unit)
+
+    def pixels(self, points: Floats) -> Floats:
+        return self.to_pixels(self.to_places(points))
+
+    def line_keys(self) -> list[Key]:
+        named = {stroke.name: self._ink(stroke) for stroke in self._sketch.strokes if stroke.name}
+        return [Key(ink, name) for name, ink in named.items()]
+
+    def title(self) -> str:
+        return self._name
+
+    def caption(self) -> str:
+        return ""
+
+    def recipe(self) -> Recipe[None]:
+        return lambda scene, progress: None
+
+    def show(self, scene: Scene, picture: None) -> None:
+        pass
+
+    def arrange(self) -> None:
+        dataset, window, room = (
+            self._sketch.dataset,
+            self._sketch.window,
+            self.box_under(self.has_legend),
+        )
+        keys = class_keys(dataset.class_names, self.style) + self.line_keys()
+        inputs = self.size, self.cell.bounds, window, dataset.axis_names, keys
+        if inputs == self._arranged_for:
+            return
+        self._arranged_for = inputs
+        across, up = window.right - window.left, window.top - window.bottom
+        unit, (x, y) = max(across / room.width, up / room.height), room.centre
+        wide, high = across / unit / 2, up / unit / 2
+        box = Box(x - wide, x + wide, y - high, y + high)
+        step = self.tick_step(min(across, up), min(box.width, box.height), 4.5)
+        # Where the row is too short for all, the classes' names give way to the lines'.
+        rows = in_rows(keys, self.small_type, room.width)
+        rows = (
+            rows
+            if len(rows) == 1
+            else in_rows(self.line_keys() or keys, self.small_type, room.width)
+        )
+        frame = Frame(
+            *dataset.axis_names,
+            self.level_ticks(window.left, window.right, box, step),
+            self.side_ticks(window.bottom, window.top, box, step),
+            rows[: self.has_legend],
+        )
+        self.set_frame(box, window, frame)
+
+    def places(self) -> Floats:
+        return self.to_places(self._sketch.dataset.points)
+
+    def paint(self, pen: Pen) -> None:
+        sketch, style, places = self._sketch, self.style, self.places()
+        count = len(places)
+        for label, (vertices, codes) in zip((1, -1), sketch.regions, strict=False):
+            pen.fill(self.to_places(vertices), style.region(label), codes)
+        if count <= LINES_ON_TOP_FROM:
+            self._paint_strokes(pen)
+        self.paint_selection(pen, places)
+        self._paint_marks(pen, _UNDER_POINTS)
+        self.paint_points(pen, places, sketch.dataset.labels)
+        self._paint_marks(pen, ("mistake",))
+        if count > LINES_ON_TOP_FROM:
+            self._paint_strokes(pen)
+        self._paint_marks(pen, ("chosen", "handle", "probe"))
+        if count <= NUMBERED_UP_TO:
+            radius = 1.3 * style.point_size(count)
+            labels = numbered(places, self.box, radius)
+            draw_labels(pen, labels, self.box, self.small_type, radius, style.ink)
+
+    def _paint_strokes(self, pen: Pen) -> None:
+        for stroke in self._sketch.strokes:
+            vertices, codes = stroke.outline
+            pen.stroke(self.to_places(vertices), self._ink(stroke), codes)
+
+    def _paint_marks(self, pen: Pen, kinds: tuple[MarkKind, ...]) -> None:
+        for kind, points in self._sketch.marks:
+            if kind in kinds:
+                pen.marks(self.to_places(points), self._marker(kind), is_crowd=True)
+
+    def _ink(self, stroke: Stroke) -> Ink:
+        colour = getattr(self.style, stroke.colour), stroke.opacity
+        dashes = MARGIN_DASHES if stroke.is_dashed else ()
+        return Ink(colour, stroke.width * self.style.line_width, dashes)
+
+    def _marker(self, kind: MarkKind) -> Marker:
+        style, count = self.style, len(self._sketch.dataset)
+        size, width = style.marker_size, style.line_width
+        match kind:
+            case "mistake":
+                return Marker.of(style.mistake(count))
+            case "chosen":
+                return Marker("o", 3.2 * size, "none", style.alert, 1.5 * width)
+            case "handle":
+                return Marker("o", 1.8 * size, style.paper, style.accent, 1.6 * width)
+            case "probe":
+                return Marker("D", 1.4 * size, style.accent, style.paper, 0.8 * width)
+        return Marker.of(style.ring(count, inside=kind == "inside"))
+
+
+def sketch_painter(
+    sketch: Sketch | None, caption: str, chart: Callable[[Axes, Style], None] | None = None
+) -> Painter:
+    """The sketch with a legend above it and `caption` below, and any `chart` beside or under it."""
+
+    def paint(figure: Figure, style: Style) -> None:
+        wide, high = figure.get_size_inches() * POINTS_PER_INCH / style.font_size
+        width = max(10, int((wide - 2) / 0.58))
+        lines = [line for part in caption.splitlines() for line in textwrap.wrap(part, width)]
+        text = style.text() | {"linespacing": 1.4, "va": "bottom"}
+        figure.text(1 / wide, 0.5 / high, "\n".join(lines), **text)
+        low, top = min(0.5, (1.5 * len(lines) + 0.8) / high), max(0.8, 1 - 2 / high)
+        cell = Bbox.from_extents(0, low, 1, top)
+        if chart and wide > 1.3 * high:
+            cell = Bbox.from_extents(0, low, 0.55, top)
+            chart(figure.add_axes(_inset(0.55, low, top, wide, high)), style)
+        elif chart:
+            cell = Bbox.from_extents(0, low + 0.3 * (top - low), 1, top)
+            chart(figure.add_axes(_inset(0, low, cell.y0, wide, high)), style)
+        view = SketchView(figure, style, "", sketch, for_print=True)
+        view.place(cell)
+        _legend(figure, style, view, (sketch or _BLANK).dataset)
+
+    return paint
+
+
+def _inset(
+    left: float, bottom: float, top: float, wide: float, high: float
+) -> tuple[float, float, float, float]:
+    """Room for axes inside a cell, leaving some type sizes for their labels."""
+    left, bottom = left + 5 / wide, bottom + 3.2 / high
+    return left, bottom, max(0.05, 1 - 1.5 / wide - left), max(0.05, top - 0.5 / high - bottom)
+
+
+def _legend(figure: Figure, style: Style, view: SketchView, dataset: Dataset) -> None:
+    handles = [Line2D([], [], **style.points(label, SAMPLE_COUNT)) for label in (1, -1)]
+    names = [dataset.class_name(label) for label in (1, -1)]
+    for ink, name in view.line_keys():
+        assert isinstance(ink, Ink)
+        dashes = (0, ink.dashes) if ink.dashes else "-"
+        handles.append(Line2D([], [], color=ink.colour, linewidth=ink.width, linestyle=dashes))
+        names.append(name)
+    legend = figure.legend(
+        handles,
+        [""] * len(names),
+        loc="upper center",
+        bbox_to_anchor=(float(np.mean(view.cell.intervalx)), 1),
+        ncols=len(names),
+        frameon=False,
+        fontsize=view.small_type,
+        columnspacing=1.0,
+        handletextpad=0.4,
+        borderaxespad=0.1,
+    )
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=name, **style.text(0.9))

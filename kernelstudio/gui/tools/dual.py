@@ -1,0 +1,18 @@
+"""The dual, opened."""
+
+from kernelstudio.gui.tools.multipliers_page import MultipliersPage
+from kernelstudio.gui.tools.pages import TabbedTool
+from kernelstudio.gui.tools.probe_page import ProbePage
+from kernelstudio.gui.tools.problem_page import ProblemPage
+from kernelstudio.gui.workbench import Workbench
+from kernelstudio.i18n import tr
+
+
+class DualTool(TabbedTool):
+    achievements = ("table-sorted", "f-probed", "non-support-removed")
+
+    def __init__(self, bench: Workbench) -> None:
+        problem, points, probe = ProblemPage(bench), MultipliersPage(bench), ProbePage(bench)
+        super().__init__(bench, {tr("Problem"): problem, tr("Points"): points, "f(x)": probe})
+        self.problem_page, self.points_page, self.probe_page = problem, points, probe
+        self.remove = points.remove

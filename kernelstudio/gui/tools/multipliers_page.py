@@ -1,0 +1,119 @@
+"""Each point's multiplier and case, and the proof by deletion that only support vectors matter."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout, QPushButton
+
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.tools.multipliers import (
+    CASE_NAMES,
+    Ledger,
+    ledger,
+    removal_text,
+)
+from kernelstudio.figures.tools.notation import signed
+from kernelstudio.figures.tools.workings import why_no_multipliers
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.fixed_text import FixedText
+from kernelstudio.gui.icons import icon
+from kernelstudio.gui.tools.number_table import Column, NumberTable
+from kernelstudio.gui.tools.pages import Page
+from kernelstudio.gui.tools.problem_page import scene_painter
+from kernelstudio.gui.workbench import Workbench
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.support import core
+
+
+def point_columns(points: Indices, labels: Floats) -> list[Column]:
+    return [
+        Column("#", points + 1.0, "{:.0f}".format, 6),
+        Column("y", labels[points], signed, 4, is_coloured=True),
+    ]
+
+
+class MultipliersPage(Page):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.table = NumberTable(bench, tr("Each point's multiplier, margin, slack and case"))
+        self.uniqueness, self.removal = FixedText(2), FixedText(3, muted=True)
+        self.remove = QPushButton(icon("scissors"), tr("Remove all but the support vectors"))
+        self.release = QPushButton(tr("Release μ"))
+        self.release.setToolTip(tr("Let the lift's μ follow the points' mean again."))
+        self.release.hide()
+        buttons = QHBoxLayout()
+        buttons.addWidget(self.remove, 1)
+        buttons.addWidget(self.release)
+        self.column.addWidget(self.table, 1)
+        self.column.addWidget(self.uniqueness)
+        self.column.addLayout(buttons)
+        self.column.addWidget(self.removal)
+        self.remove.clicked.connect(self._ask_to_remove)
+        self.release.clicked.connect(self._release)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(self._note_sorting)
+
+    def catch_up(self) -> None:
+        if self.scene is None:
+            return
+        solution = self.scene.solution
+        self.release.setVisible(self.scene.study.settings.held_mean is not None)
+        if solution is None or solution.classifier is None:
+            self.drop()
+            self.refuse(why_no_multipliers(self.scene))
+        else:
+            self.table.show_selection()
+            self.ask(solution, lambda progress: ledger(solution))
+
+    def receive(self, answer: Ledger) -> None:
+        classifier = answer.classifier
+        points = np.arange(len(classifier.labels))
+        columns = [
+            *point_columns(points, classifier.labels),
+            Column("λ", classifier.multipliers),
+            Column("y·f(x)", answer.margins),
+            *([Column("ξ", classifier.slack)] if classifier.is_svm else []),
+            Column(tr("Case"), answer.cases, lambda case: tr(CASE_NAMES[int(case)]), is_words=True),
+        ]
+        self.table.show_columns(points, columns)
+        self.uniqueness.set_text(answer.uniqueness)
+        self.removal.set_text(answer.removal)
+        self.remove.setEnabled(answer.can_remove)
+
+    def refuse(self, reason: str) -> None:
+        self.table.show_columns(np.empty(0, dtype=np.intp), ())
+        self.uniqueness.set_text(reason)
+        self.removal.set_text("")
+        self.remove.setEnabled(False)
+
+    def painter(self) -> Painter:
+        return scene_painter(self.scene)
+
+    def _note_sorting(self) -> None:
+        self.achieved.emit("table-sorted")
+
+    def _ask_to_remove(self) -> None:
+        # The table may trail the study, and its support vectors would then be the wrong points.
+        self.bench.live.when_current(self._remove)
+
+    def _remove(self, scene: Scene) -> None:
+        solution, classifier = scene.solution, scene.classifier
+        if solution is None or classifier is None or not classifier.is_svm:
+            return
+        left = core(solution)
+        if len(left.kept) == len(solution.dataset):
+            return
+        study = replace(
+            scene.study,
+            dataset=solution.dataset.subset(left.kept),
+            settings=left.settings,
+            multipliers=tuple(classifier.multipliers[left.kept].tolist()),
+        )
+        self.bench.edit(tr("Remove all but the support vectors"), study)
+        self.bench.noticed.emit(removal_text(len(solution.dataset) - len(left.kept)))
+        self.achieved.emit("non-support-removed")
+
+    def _release(self) -> None:
+        study = self.bench.study
+        settings = replace(study.settings, held_mean=None)
+        self.bench.edit(tr("Release μ"), study.with_settings(settings))
