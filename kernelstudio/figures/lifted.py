@@ -6,6 +6,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+from kernelstudio.figures.legend import class_keys
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.space.captions import caption
 from kernelstudio.figures.space.model import LiftedPicture, picture_of
@@ -29,7 +30,7 @@ class LiftedView(View[LiftedPicture]):
         self._caption = ""
 
     def place(self, cell: Bbox) -> None:
-        self.stage.place(cell)
+        self.stage.cell = cell
 
     def recipe(self) -> Recipe[LiftedPicture]:
         last, for_print = self.picture, self.for_print
@@ -39,7 +40,8 @@ class LiftedView(View[LiftedPicture]):
         self.picture, self._caption = picture, caption(scene, picture)
         self.stage.model, self.stage.camera = picture.model, scene.study.view.camera
         # In the window, the view beside this one names the classes.
-        self.stage.classes = scene.study.dataset.class_names if self.for_print else None
+        named = class_keys(scene.study.dataset.class_names, self.style) if self.for_print else []
+        self.stage.keys = named + self.stage.looks.keys(picture.model)
 
     def follow(self, study: Study) -> bool:
         before, self.stage.camera = self.stage.camera, study.view.camera

@@ -1,10 +1,21 @@
-"""How the mouse and the keys turn a camera."""
+"""A canvas with a camera: a drag or the arrow keys turn it, and a click selects."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
+from matplotlib.figure import Figure
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from kernelstudio.figures.lifted import LiftedView
+from kernelstudio.figures.theme import Style
+from kernelstudio.gui.canvas import ViewCanvas
+from kernelstudio.gui.workbench import Workbench
+from kernelstudio.i18n import tr
 from kernelstudio.study import Camera
+
+SomeView = TypeVar("SomeView", bound=LiftedView)
 
 DEGREES_PER_PIXEL = 0.45
 KEY_STEP, FINE_KEY_STEP = 5.0, 1.0  # degrees
@@ -23,27 +34,62 @@ def _turned(camera: Camera, right: float, down: float) -> Camera:
     return Camera(round(elevation, 2), round((camera.azimuth - right + 180) % 360 - 180, 2))
 
 
-def after_key(camera: Camera, event: QKeyEvent, home: Camera) -> Camera | None:
-    """None if the key has nothing to do with the camera."""
-    if event.key() == Qt.Key.Key_Home:
-        return home
-    if event.key() not in _ARROWS:
-        return None
-    step = FINE_KEY_STEP if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else KEY_STEP
-    right, down = _ARROWS[event.key()]
-    return _turned(camera, right * step, down * step)
+class TurningCanvas(ViewCanvas[SomeView]):
+    """A subclass says where the camera is kept."""
 
+    def __init__(
+        self, bench: Workbench, make_view: Callable[[Figure, Style], SomeView], home: Camera
+    ) -> None:
+        super().__init__(bench, make_view)
+        self._home = home
+        self._press: tuple[Camera, QPointF] | None = None
+        self._is_drag = False
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setAccessibleDescription(
+            tr("Drag or press the arrow keys to turn the picture. Home turns it back.")
+        )
 
-class Turn:
-    """A press of the mouse, which is a click until it has moved far enough to be a drag."""
+    def camera(self) -> Camera:
+        raise NotImplementedError
 
-    def __init__(self, camera: Camera, position: QPointF) -> None:
-        self.start, self._position = camera, position
-        self.is_drag = False
+    def look_from(self, camera: Camera) -> None:
+        raise NotImplementedError
 
-    def camera_at(self, position: QPointF) -> Camera:
-        moved = position - self._position
-        self.is_drag |= moved.manhattanLength() >= QApplication.startDragDistance() / 2
-        if not self.is_drag:
-            return self.start
-        return _turned(self.start, moved.x() * DEGREES_PER_PIXEL, moved.y() * DEGREES_PER_PIXEL)
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._press, self._is_drag = (self.camera(), event.position()), False
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._press:
+            start, moved = self._press[0], event.position() - self._press[1]
+            self._is_drag |= moved.manhattanLength() >= QApplication.startDragDistance() / 2
+            if self._is_drag:
+                degrees = moved * DEGREES_PER_PIXEL
+                self.look_from(_turned(start, degrees.x(), degrees.y()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._press and event.button() == Qt.MouseButton.LeftButton:
+            if not self._is_drag:
+                self.select_at(event)
+            self._let_go()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._press and event.key() == Qt.Key.Key_Escape:
+            self.look_from(self._press[0])
+            self._let_go()
+        elif event.key() == Qt.Key.Key_Home:
+            self.look_from(self._home)
+        elif event.key() in _ARROWS:
+            is_fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            step, (right, down) = FINE_KEY_STEP if is_fine else KEY_STEP, _ARROWS[event.key()]
+            self.look_from(_turned(self.camera(), right * step, down * step))
+        else:
+            event.ignore()
+
+    def _let_go(self) -> None:
+        self._press = None
+        self.setCursor(Qt.CursorShape.OpenHandCursor)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.space.box import Box
+from kernelstudio.figures.space.cuboid import Cuboid
 from kernelstudio.figures.space.embedding import Embedding, Kind
 from kernelstudio.figures.space.model import LiftedPicture
 from kernelstudio.i18n import tr
@@ -57,7 +57,7 @@ def _percent(share: float) -> str:
     return short(100 * share, 2) if share < 0.995 else "100" if share > 1 - 1e-9 else "> 99"
 
 
-def _scale(box: Box) -> str:
+def _scale(box: Cuboid) -> str:
     if not box.has_true_floor:
         return tr("Each axis has a scale of its own.")
     stretch = box.stretch

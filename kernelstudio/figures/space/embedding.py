@@ -15,7 +15,7 @@ from kernelstudio.learning.definiteness import is_indefinite
 from kernelstudio.learning.functions import Hyperplane
 from kernelstudio.learning.gram import KernelGram, gram_of
 from kernelstudio.learning.kernels import Kernel, Polynomial, grid_points
-from kernelstudio.learning.lifts import HeightLift, Lift
+from kernelstudio.learning.lifts import HeightLift, Lift, Quadratic
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.projection import Projection, project
 from kernelstudio.learning.solution import Classifier, Solution, Status
@@ -146,13 +146,17 @@ def _feature_axes(
     """The axes' names, and which feature lies along each."""
     if isinstance(kernel, HeightLift):
         return (*inputs, kernel.feature_names[2]), [0, 1, 2]
+    if isinstance(kernel, Quadratic):
+        # With the product upright, the planes of circles and of XOR are both seen nearly edge-on.
+        square, product, other = kernel.feature_names
+        return (square, other, product), [0, 2, 1]
     if isinstance(kernel, Lift):
         return kernel.feature_names, [0, 1, 2]
     if not isinstance(kernel, Polynomial):
         return (*inputs, ""), [0, 1]
     terms = kernel.monomials()
-    # A constant feature makes the best height: the sheet then lies level.
-    order = sorted(range(len(terms)), key=lambda k: terms[k][:2] == (0, 0))
+    # The height is the product, as above, or else the constant, so that the sheet lies level.
+    order = sorted(range(len(terms)), key=lambda k: terms[k][0] == terms[k][1])
     first, second, third = [*(_monomial(*terms[k]) for k in order), ""][:3]
     return (first, second, third), order
 

@@ -1,22 +1,13 @@
 """The orthographic projection from the box onto the paper."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.figures.space.box import Triple
+from kernelstudio.figures.pen import Box
+from kernelstudio.figures.space.cuboid import Triple
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.study import Camera
-
-
-class Area(NamedTuple):
-    """A rectangle of the figure, in points."""
-
-    left: float
-    bottom: float
-    right: float
-    top: float
 
 
 class Lens:
@@ -25,16 +16,18 @@ class Lens:
     The scale does not depend on the azimuth, so the picture does not pulse as it turns.
     """
 
-    def __init__(self, camera: Camera, shape: Triple, area: Area) -> None:
+    def __init__(self, camera: Camera, shape: Triple, area: Box) -> None:
         up, turn = math.radians(camera.elevation), math.radians(camera.azimuth)
         rise, level, sine, cosine = math.sin(up), math.cos(up), math.sin(turn), math.cos(turn)
         tall = shape[2] * abs(level) + abs(rise)
-        scale = max(1.0, min(area.right - area.left, (area.top - area.bottom) / tall) / 2)
+        scale = max(1.0, min(area.width, area.height / tall) / 2)
         across, upward = (-sine, cosine, 0.0), (-rise * cosine, -rise * sine, level)
         self.matrix: Floats = (scale * np.array([across, upward]) * shape).T
-        self.middle = np.array([area.left + area.right, area.bottom + area.top]) / 2
-        # The direction towards the viewer, in the box's coordinates.
-        self.sight: Floats = np.array([level * cosine, level * sine, rise]) / shape
+        self.middle: Floats = np.array(area.centre)
+        outward = np.array([level * cosine, level * sine, rise])
+        # In the box's coordinates: the direction of the viewer, and what measures nearness.
+        self.sight: Floats = outward / shape
+        self.towards: Floats = outward * shape
 
     def __call__(self, positions: Floats) -> Floats:
         return positions @ self.matrix + self.middle

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.space.box import Box, domain, fit
 from kernelstudio.figures.space.clipping import joined, section
+from kernelstudio.figures.space.cuboid import Cuboid, domain, fit
 from kernelstudio.figures.space.embedding import Embedding, Plane, embed
 from kernelstudio.figures.space.hull import Hull
 from kernelstudio.figures.space.sheet import FAR, NET, Sheet
+from kernelstudio.figures.terrain import noise_in
 from kernelstudio.figures.theme import NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.progress import Progress
@@ -49,7 +50,7 @@ class Overlap:
 class Model:
     """Positions are in the box's coordinates."""
 
-    box: Box
+    box: Cuboid
     names: tuple[str, str, str]
     points: Floats
     labels: Floats
@@ -61,7 +62,8 @@ class Model:
     marked: Marked = field(default_factory=Marked)
     overlap: Overlap | None = None
     stems: Floats | None = None  # where each point's vertical meets the plane
-    # The animation fades these in and out.
+    # Only the animation sets these.
+    trail: Floats | None = None  # from where the cut was to where it is
     plane_opacity: float = 1.0
     tint: float = 1.0
 
@@ -72,6 +74,7 @@ class LiftedPicture:
     embedding: Embedding
     inputs: Limits  # that the sheet is made of
     nodes: Floats
+    noise: float  # in f
     is_too_fine: bool
     axes_key: Hashable  # while it stays the same, a draft keeps the box
 
@@ -96,6 +99,7 @@ def _picture(
         held = None
     inputs = held.inputs if held else domain(study.limits, study.dataset.points)
     box = held.model.box if held else None
+    noise = noise_in(classifier) if classifier else 0.0
     grids = [PRINT_CELLS] if for_print else [DRAFT_CELLS] if is_draft else [SCREEN_CELLS, 10 * NET]
     for cells in grids:
         progress(None)
@@ -109,7 +113,7 @@ def _picture(
             nodes[0], nodes[1] = 2 * shares - 1, 2 * shares[:, None] - 1
         points = box.inward(embedding.points).clip(-FAR, FAR)
         plane = embedding.plane and box.plane(embedding.plane)
-        sheet = Sheet(nodes, plane and levels_of(plane, nodes))
+        sheet = Sheet(nodes, levels_of(plane, nodes) if plane else None, noise)
         if is_draft:
             is_too_fine = bool(last and last.is_too_fine)
         else:
@@ -119,11 +123,11 @@ def _picture(
             break
     assert box is not None
     model = _model(scene, embedding, box, points, sheet, plane)
-    return LiftedPicture(model, embedding, inputs, nodes, is_too_fine, key)
+    return LiftedPicture(model, embedding, inputs, nodes, noise, is_too_fine, key)
 
 
 def levels_of(plane: Plane, nodes: Floats) -> Floats:
-    levels = plane.normal @ nodes.reshape(3, -1).clip(-FAR, FAR) + plane.level
+    levels: Floats = plane.normal @ nodes.reshape(3, -1).clip(-FAR, FAR) + plane.level
     return levels.reshape(nodes.shape[1:])
 
 
@@ -141,14 +145,19 @@ def _axes_key(scene: Scene, embedding: Embedding) -> Hashable:
     return embedding.kind, embedding.names, settings.space, scene.study.limits, tuple(own)
 
 
-def _mostly_within(box: Box, points: Floats) -> bool:
+def _mostly_within(box: Cuboid, points: Floats) -> bool:
     """A box is not held once the picture has left it. One dragged point may stray, though."""
     outside = int((np.abs(box.inward(points)) > 1.2).any(axis=1).sum())
     return outside <= max(1, len(points) // 2)
 
 
 def _model(
-    scene: Scene, embedding: Embedding, box: Box, points: Floats, sheet: Sheet, plane: Plane | None
+    scene: Scene,
+    embedding: Embedding,
+    box: Cuboid,
+    points: Floats,
+    sheet: Sheet,
+    plane: Plane | None,
 ) -> Model:
     classifier, labels = scene.classifier, scene.study.dataset.labels
     witness = scene.solution.witness if scene.solution else None

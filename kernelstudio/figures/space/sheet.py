@@ -9,11 +9,14 @@ from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 import numpy as np
-from contourpy import FillType, LineType, contour_generator
+from contourpy import FillType, contour_generator
+from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from kernelstudio.figures.space.clipping import joined, kept
+from kernelstudio.figures.terrain import Terrain
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.study import Limits
 
 # Cells of the net that is drawn on the sheet, along each input. A grid has a multiple of them.
 NET = 12
@@ -36,8 +39,10 @@ class Side(NamedTuple):
 class Sheet:
     """`nodes` has shape (3, n, n). `levels` has f at each node, or is None without a plane."""
 
-    def __init__(self, nodes: Floats, levels: Floats | None, sunk: float = 0.0) -> None:
-        """What lies less than `sunk` below the floor rests on the floor and is not cut off."""
+    def __init__(
+        self, nodes: Floats, levels: Floats | None, noise: float = 0.0, sunk: float = 0.0
+    ) -> None:
+        """An f below `noise` is 0. What is less than `sunk` under the floor rests on it, uncut."""
         self.size = nodes.shape[1]
         known = np.isfinite(nodes.sum(axis=0))
         if not known.all():
@@ -51,7 +56,6 @@ class Sheet:
         inside[~known] = -FAR
         if sunk:
             nodes[2] = np.maximum(nodes[2], -1)
-        self._known, self._inside = known, inside
         self._table = np.column_stack([*nodes.reshape(3, -1), inside.ravel()])
         (dx, ex), (dy, ey), (dz, ez) = zip(*_slopes(nodes), strict=True)
         self._normals = np.array([dy * ez - dz * ey, dz * ex - dx * ez, dx * ey - dy * ex])
@@ -60,7 +64,9 @@ class Sheet:
         step = (self.size - 1) // NET
         lines = np.vstack([rows[step:-1:step], rows.T[step:-1:step]])
         values = np.zeros(known.shape) if levels is None else np.where(known, levels, 0.0)
-        self._levels = values
+        grid = Limits(0, self.size - 1, 0, self.size - 1)
+        self._terrain = Terrain(grid, np.where(known, values, np.nan), noise)
+        values[np.abs(values) <= noise] = 0
         table = np.column_stack([self._table, values.ravel()])
         table[~known.ravel()] = np.nan
         net = joined(table[lines])
@@ -75,20 +81,14 @@ class Sheet:
             }
 
     def contour(self, level: float) -> Floats:
-        """The broken line on which f = `level`: three coordinates, then the place on the grid."""
-        levels = self._levels
-        masked = levels if self._known.all() else np.ma.array(levels, mask=~self._known)
-        generator = contour_generator(
-            z=masked, line_type=LineType.ChunkCombinedNan, corner_mask=False
-        )
-        places = cast(Floats | None, generator.lines(level)[0][0])
-        if places is None:
-            return np.empty((0, 5))
-        breaks = np.isnan(places[:, 0])
-        places[breaks] = 0
-        line = np.column_stack([self.at(places), places / (self.size - 1)])
-        line[breaks] = np.nan
-        return kept(line, line[:, 3])[:, [0, 1, 2, 4, 5]]
+        """The broken line on which f = `level`, within the box."""
+        vertices, codes = self._terrain.curve(level)
+        line = np.insert(self.at(vertices), (codes == Path.MOVETO).nonzero()[0], np.nan, axis=0)
+        return kept(line, line[:, 3])[:, :3].clip(-1, 1)
+
+    def places_on(self, level: float) -> Floats:
+        """Some (column, row) places of the grid at which f = `level`."""
+        return self._terrain.curve(level).vertices
 
     def facing(self, sight: Floats) -> Floats:
         """A field that changes sign along the sheet's outline, as seen along `sight`."""

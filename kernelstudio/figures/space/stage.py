@@ -1,18 +1,19 @@
-"""A model on a figure, seen through a camera. The lifted view and the animation each have one."""
+"""A model on a figure, seen through a camera."""
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+from kernelstudio.figures.legend import ROW_HEIGHT, Key, Rows, draw_legend, in_rows
+from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Layer, Pen
 from kernelstudio.figures.space.drawing import Drawing
-from kernelstudio.figures.space.legend import legend
-from kernelstudio.figures.space.lens import Area, Lens
-from kernelstudio.figures.space.marks import Mark, Marks
+from kernelstudio.figures.space.lens import Lens
+from kernelstudio.figures.space.looks import Looks
+from kernelstudio.figures.space.marks import Mark
 from kernelstudio.figures.space.model import Model
 from kernelstudio.figures.space.walls import room_for_box, walls
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.dataset import ClassNames
 from kernelstudio.study import Camera
 
 
@@ -20,40 +21,57 @@ class Stage:
     """Set its fields at will: the marks are worked out when the figure is drawn."""
 
     def __init__(self, figure: Figure, style: Style, *, has_legend: bool, for_print: bool) -> None:
-        self.figure, self.style = figure, style
-        self.has_legend, self.for_print = has_legend, for_print
+        self.figure, self.style, self.looks = figure, style, Looks(style)
+        self.has_legend = has_legend
+        self.cell = Bbox.unit()
         self.model: Model | None = None
         self.camera = Camera()
         self.selection: Indices = np.empty(0, dtype=np.intp)
-        self.classes: ClassNames | None = None  # for the legend to name
-        self.artist = Marks(self.marks, for_print=for_print)
+        self.keys: list[Key] = []
+        self.artist = Layer(self._paint, self._cell_pixels, is_quick=not for_print)
+        self._small_type = 0.9 * style.font_size
         self._walls: tuple[object, list[Mark]] = (None, [])
         figure.add_artist(self.artist)
 
-    def place(self, cell: Bbox) -> None:
-        self.artist.cell = cell.frozen()
-
     def marks(self) -> list[Mark]:
         """In the order in which they are drawn."""
-        model = self.model
-        if model is None:
-            return []
-        key_marks, cell, lens = self._layout(model)
-        key = (model.box, model.names, self.camera, cell, lens.matrix.tobytes())
-        if key != self._walls[0]:
-            self._walls = (key, walls(model.box, model.names, lens, cell, self.style))
-        drawing = Drawing(model, lens, self.style, self.selection, for_print=self.for_print)
-        return [*self._walls[1], *drawing.marks(), *key_marks]
+        return self._marks(self.model, self._layout()[1]) if self.model else []
 
     def pixel_positions(self) -> Floats:
         if self.model is None:
             return np.empty((0, 2))
-        return self._layout(self.model)[2](self.model.points) * (self.figure.dpi / 72)
+        area = self._layout()[1]
+        spots = self._lens(self.model, area)(self.model.points)
+        pixels = spots * (self.figure.dpi / POINTS_PER_INCH) + self._cell_pixels().p0
+        return np.where(area.holds(spots)[:, None], pixels, np.nan)
 
-    def _layout(self, model: Model) -> tuple[list[Mark], Area, Lens]:
-        corners = self.artist.cell.get_points() * self.figure.get_size_inches() * 72
-        cell, marks = Area(*corners.ravel().tolist()), list[Mark]()
+    def _marks(self, model: Model, area: Box) -> list[Mark]:
+        key, lens = (model.box, model.names, self.camera, area), self._lens(model, area)
+        if key != self._walls[0]:
+            self._walls = (key, walls(model.box, model.names, lens, area, self.style))
+        return [*self._walls[1], *Drawing(model, lens, area, self.looks, self.selection).marks()]
+
+    def _paint(self, pen: Pen) -> None:
+        if self.model is None:
+            return
+        rows, area = self._layout()
+        pen.clip(area)
+        for mark in self._marks(self.model, area):
+            mark.paint(pen)
+        pen.clip(None)
+        draw_legend(pen, rows, self._small_type, area.top, self._small_type, self.style.ink)
+
+    def _lens(self, model: Model, area: Box) -> Lens:
+        return Lens(self.camera, model.box.shape, room_for_box(area, model.box, self.style))
+
+    def _layout(self) -> tuple[Rows, Box]:
+        """The legend, and what it leaves. An empty one keeps its row, so the box does not jump."""
+        width, height = (self._cell_pixels().size * (POINTS_PER_INCH / self.figure.dpi)).tolist()
+        rows, size = Rows(), self._small_type
         if self.has_legend:
-            marks, cell = legend(model, self.classes, cell, self.style)
-        room = room_for_box(cell, model.box, self.style)
-        return marks, cell, Lens(self.camera, model.box.shape, room)
+            rows = in_rows(self.keys, size, width - 1.5 * size)
+            height -= (max(1, len(rows)) + 0.15) * ROW_HEIGHT * size
+        return rows, Box(0, max(width, 1), 0, max(height, 1))
+
+    def _cell_pixels(self) -> Bbox:
+        return Bbox(self.figure.transFigure.transform(self.cell.get_points()))

@@ -3,90 +3,70 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.figures.space.box import Box
+from kernelstudio.figures.pen import Box, Ink, elided, text_width
 from kernelstudio.figures.space.clipping import joined
-from kernelstudio.figures.space.lens import Area, Lens
-from kernelstudio.figures.space.marks import LINE, Label, Mark, Shape, faded, text_width
+from kernelstudio.figures.space.cuboid import Cuboid
+from kernelstudio.figures.space.lens import Lens
+from kernelstudio.figures.space.marks import LINE, Label, Mark, Shape
 from kernelstudio.figures.theme import Style
+from kernelstudio.figures.ticks import Tick, round_step, ticks, widest
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.numerals import short
 
 TICK_TYPE, NAME_TYPE = 0.85, 0.95  # as shares of the style's type size
-LONGEST_NAME = 24  # characters
-
-
-class Ticks(NamedTuple):
-    places: tuple[float, ...]  # from −1 to 1
-    texts: tuple[str, ...]
 
 
 @lru_cache(maxsize=32)
-def ticks(low: float, high: float) -> Ticks:
-    """Two to five round values."""
-    least = (high - low) / 4.6
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(k * power for k in (1, 2, 5, 10) if k * power >= least)
-    values = [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    digits = math.floor(math.log10(max(abs(low), abs(high)))) - math.floor(math.log10(step)) + 1
-    return Ticks(
-        tuple(2 * (value - low) / (high - low) - 1 for value in values),
-        tuple(short(value, min(max(digits, 1), 16)) for value in values),
-    )
+def _ticks(low: float, high: float) -> tuple[Tick, ...]:
+    """One to five round numbers, each with its place from −1 to 1."""
+    marks = ticks(low, high, round_step((high - low) / 4.6))
+    return tuple(Tick(2 * (value - low) / (high - low) - 1, label) for value, label in marks)
 
 
-def shortened(name: str) -> str:
-    name = " ".join(name.split())
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
-
-
-def room_for_box(cell: Area, box: Box, style: Style) -> Area:
+def room_for_box(cell: Box, box: Cuboid, style: Style) -> Box:
     """What the labels leave of the cell."""
     em = style.font_size
-    heights = ticks(box.low[2], box.high[2]).texts
-    widest = max((text_width(text, TICK_TYPE * em) for text in heights), default=0)
-    left = min(max(3.2 * em, widest + 0.8 * em), (cell.right - cell.left) / 3)
-    return Area(
-        cell.left + left, cell.bottom + 2.3 * em, cell.right - 1.2 * em, cell.top - 0.9 * em
-    )
+    numbers = widest(_ticks(box.low[2], box.high[2]), TICK_TYPE * em)
+    left = min(max(3.2 * em, numbers + 0.8 * em), cell.width / 3)
+    return Box(cell.left + left, cell.right - 1.2 * em, cell.bottom + 1.9 * em, cell.top - 0.4 * em)
 
 
 def walls(
-    box: Box, names: tuple[str, str, str], lens: Lens, cell: Area, style: Style
+    box: Cuboid, names: tuple[str, str, str], lens: Lens, cell: Box, style: Style
 ) -> list[Mark]:
     """An axis without a name has no ticks either."""
     scales = [
-        ticks(low, high) if name else Ticks((), ())
+        _ticks(low, high) if name else ()
         for low, high, name in zip(box.low, box.high, names, strict=True)
     ]
+    places = [[tick.value for tick in scale] for scale in scales]
     x, y, z = (-1.0 if towards >= 0 else 1.0 for towards in lens.sight.tolist())
     floor = np.array([(-1, -1, z), (1, -1, z), (1, 1, z), (-1, 1, z), (-1, -1, z)])
-    lines = [[(x, -y, h), (x, y, h), (-x, y, h)] for h in (*scales[2].places, -z)]
+    lines = [[(x, -y, h), (x, y, h), (-x, y, h)] for h in (*places[2], -z)]
     lines += [[(a, b, -1), (a, b, 0), (a, b, 1)] for a, b in ((x, -y), (x, y), (-x, y))]
-    lines += [[(a, -1, z), (a, 0, z), (a, 1, z)] for a in scales[0].places]
-    lines += [[(-1, b, z), (0, b, z), (1, b, z)] for b in scales[1].places]
-    thin, rule = 0.4 * style.line_width, faded(style.rule, 0.8)
+    lines += [[(a, -1, z), (a, 0, z), (a, 1, z)] for a in places[0]]
+    lines += [[(-1, b, z), (0, b, z), (1, b, z)] for b in places[1]]
+    rule = Ink((style.rule, 0.8), 0.4 * style.line_width)
     strokes, named, numbered = [], [], []
     for axis, (start, outward) in enumerate(_axis_edges(lens)):
         along = lens.matrix[axis]
-        spots = [start + place * along for place in scales[axis].places]
+        spots = [start + place * along for place in places[axis]]
         strokes += [(start - along, start + along)]
         strokes += [(spot, spot + 0.3 * style.font_size * outward) for spot in spots]
         numbers = [
             _beside(spot, outward, 0.5 * style.font_size, text, TICK_TYPE, style.muted, style)
-            for spot, text in zip(spots, scales[axis].texts, strict=True)
+            for spot, (_, text) in zip(spots, scales[axis], strict=True)
         ]
         if names[axis] and math.hypot(*along) > style.font_size:
             named.append(_name(axis, names[axis], start, along, outward, numbers, cell, style))
             # Every other tick comes first, so that a crowded axis is thinned evenly.
             numbered += numbers[::2] + numbers[1::2]
     return [
-        Shape("floor", lens(floor), rule, thin, faded(style.muted, 0.045)),
-        Shape("walls", lens(joined(np.array(lines, dtype=float))), rule, thin),
-        Shape("axes", joined(np.array(strokes)), faded(style.muted, 0.8), 1.2 * thin),
+        Shape("floor", lens(floor), rule, (style.muted, 0.045)),
+        Shape("walls", lens(joined(np.array(lines, dtype=float))), rule),
+        Shape("axes", joined(np.array(strokes)), Ink((style.muted, 0.8), 0.5 * style.line_width)),
         *_uncrowded(named + numbered, cell),
     ]
 
@@ -120,35 +100,36 @@ def _name(
     along: Floats,
     outward: Floats,
     numbers: list[Label],
-    cell: Area,
+    cell: Box,
     style: Style,
 ) -> Label:
-    em, name = style.font_size, shortened(name)
+    em = style.font_size
+    name = elided(name, NAME_TYPE * em, 0.45 * cell.width)
     if axis == 2:
         label = _beside(
             start + along, np.array([0, 1]), 0.5 * em, name, NAME_TYPE, style.ink, style
         )
         label = label._replace(x=label.x - max(0, text_width(name, label.size) / 2 - em / 2))
     else:
-        widest = max((text_width(number.text, number.size) for number in numbers), default=0)
-        gap = 0.6 * em + abs(outward[0]) * widest + abs(outward[1]) * em
+        longest = max((text_width(number.text, number.size) for number in numbers), default=0)
+        gap = 0.6 * em + abs(outward[0]) * longest + abs(outward[1]) * em
         label = _beside(start, outward, gap, name, NAME_TYPE, style.ink, style)
-    left, bottom, right, top = label.extent
+    left, right, bottom, top = label.extent
     return label._replace(
         x=label.x + max(0, cell.left + 1 - left) - max(0, right + 1 - cell.right),
         y=label.y + max(0, cell.bottom + 1 - bottom) - max(0, top + 1 - cell.top),
     )
 
 
-def _uncrowded(labels: list[Label], cell: Area) -> Iterator[Label]:
+def _uncrowded(labels: list[Label], cell: Box) -> Iterator[Label]:
     """Leaves out each label that would touch an earlier one, or cross the cell's edge."""
-    taken: list[tuple[float, float, float, float]] = []
+    taken: list[Box] = []
     for label in labels:
-        left, bottom, right, top = extent = label.extent
+        left, right, bottom, top = extent = label.extent
         gap = 0.3 * label.size
         fits = cell.left <= left and right <= cell.right and cell.bottom <= bottom
         if fits and not any(
-            left - gap < c and a < right + gap and bottom < d and b < top for a, b, c, d in taken
+            left - gap < c and a < right + gap and bottom < d and b < top for a, c, b, d in taken
         ):
             taken.append(extent)
             yield label

@@ -12,7 +12,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.study import Limits
 
 # Half the box's height as drawn, where half the diagonal of its floor is 1.
-HEIGHT = 0.58
+HEIGHT = 0.55
 # The floor keeps its true shape up to this ratio of its sides. Beyond, it would be a sliver.
 LONGEST_FLOOR = 3.0
 # Room round the points, and how much further the box goes to hold the sheet's summit, as shares
@@ -27,7 +27,7 @@ Triple = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
-class Box:
+class Cuboid:
     low: Triple
     high: Triple
 
@@ -37,11 +37,11 @@ class Box:
 
     @cached_property
     def centre(self) -> Floats:
-        return (np.array(self.low) + self.high) / 2
+        return np.add(self.low, self.high) / 2
 
     @cached_property
     def half(self) -> Floats:
-        return (np.array(self.high) - self.low) / 2
+        return np.subtract(self.high, self.low) / 2
 
     @cached_property
     def shape(self) -> Triple:
@@ -82,7 +82,7 @@ def domain(limits: Limits, points: Floats) -> Limits:
     )
 
 
-def fit(embedding: Embedding, nodes: Floats, inputs: Limits, has_margins: bool) -> Box:
+def fit(embedding: Embedding, nodes: Floats, inputs: Limits, has_margins: bool) -> Cuboid:
     """Fits the points. The sheet, whose `nodes` may be NaN or huge, only has a say near them."""
     held = [list(_ends(column)) for column in embedding.points.T]
     sheet = [_ends(layer[np.isfinite(layer)]) for layer in nodes]
@@ -97,12 +97,12 @@ def fit(embedding: Embedding, nodes: Floats, inputs: Limits, has_margins: bool) 
     half[is_constant] = max(float(half[~is_constant].max(initial=0)), 8 * CONSTANT * size) or 1.0
     if not embedding.keeps_inputs:
         half[:2] = np.maximum(half[:2], half[:2].max() / 1.6)
-    stretch = Box.between(centre - half, centre + half).stretch
+    stretch = Cuboid.between(centre - half, centre + half).stretch
     if is_constant[2] or (embedding.kind is not Kind.SURFACE and 1 < stretch < NEARLY_TRUE):
         half[2] = max(half[2] * stretch, 8 * CONSTANT * abs(centre[2]))
     elif not embedding.keeps_inputs and 1 / NEARLY_TRUE < stretch < 1:
         half[:2] /= stretch
-    return Box.between(centre - half, centre + half)
+    return Cuboid.between(centre - half, centre + half)
 
 
 def _ends(values: Floats) -> tuple[float, ...]:

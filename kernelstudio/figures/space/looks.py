@@ -1,0 +1,68 @@
+"""The inks of the lifted view, mixed from the theme's colours, and the legend that names them."""
+
+from functools import lru_cache
+
+from matplotlib.colors import to_rgb
+from matplotlib.typing import ColorType
+
+from kernelstudio.figures.legend import Key
+from kernelstudio.figures.pen import Ink, Marker
+from kernelstudio.figures.space.model import Model
+from kernelstudio.figures.theme import Style
+from kernelstudio.i18n import tr
+
+
+@lru_cache(maxsize=64)
+def _mixed(first: str, second: str, share: float, alpha: float) -> ColorType:
+    pairs = zip(to_rgb(first), to_rgb(second), strict=True)
+    red, green, blue = (a + share * (b - a) for a, b in pairs)
+    return red, green, blue, alpha
+
+
+class Looks:
+    def __init__(self, style: Style) -> None:
+        self.style = style
+        width = self._width = style.line_width
+        self.cut = Ink(style.ink, 1.3 * width)
+        self.stem = Ink((style.ink, 0.55), 0.55 * width, (1.5, 2))
+        self.shared_point = Marker(
+            "*", 2.7 * style.marker_size, style.alert, style.paper, width / 2
+        )
+
+    def is_crowd(self, count: int) -> bool:
+        """Markers without outlines merge wherever they touch."""
+        return not self.style.points(1, count)["markeredgewidth"]
+
+    def plane(self, opacity: float) -> tuple[Ink, ColorType]:
+        """Frosted glass: what lies behind it is paler, and so looks behind it from any angle."""
+        style = self.style
+        frost = _mixed(style.paper, style.muted, 0.3, 0.5 * opacity)
+        return Ink((style.muted, 0.9 * opacity), 0.6 * self._width), frost
+
+    def margin(self, side: int, opacity: float = 1.0) -> Ink:
+        colour = self.style.colour(side) if side else self.style.muted
+        return Ink((colour, 0.9 * opacity), 0.6 * self._width, (5, 3.5))
+
+    def sheet(self, side: int, tint: float, strength: float) -> tuple[Ink, ColorType, Ink]:
+        """Its rim, its glass and its net."""
+        colours = self.style.muted, self.style.colour(side), tint if side else 0.0
+        rim, glass, net = (_mixed(*colours, alpha * strength) for alpha in (0.5, 0.13, 0.33))
+        return Ink(rim, 0.4 * self._width), glass, Ink(net, 0.4 * self._width)
+
+    def hull(self, label: int) -> tuple[Ink, ColorType, Ink, Ink]:
+        """Its outline, its body, its creases and the spokes to the shared point."""
+        colour, width = self.style.colour(label), self._width
+        crease, spoke = Ink((colour, 0.45), 0.5 * width), Ink(colour, 0.8 * width, (2.5, 2))
+        return Ink(colour, width), (colour, 0.2), crease, spoke
+
+    def keys(self, model: Model) -> list[Key]:
+        style, keys = self.style, []
+        band = 0.6 * style.font_size
+        if model.plane:
+            keys.append(Key(Ink((style.muted, 0.25), band), tr("plane")))
+            if 1 in model.sections:
+                keys.append(Key(self.margin(0), tr("margins")))
+            keys.append(Key(self.cut, tr("cut = 2-D boundary")))
+        if model.overlap:
+            keys.append(Key(self.shared_point, tr("point in both hulls")))
+        return keys

@@ -1,0 +1,109 @@
+"""The lift's story away from the window: as a still figure, and as a GIF."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+from PIL import Image
+
+from kernelstudio.figures.legend import class_keys
+from kernelstudio.figures.pen import POINTS_PER_INCH, Layer, Pen
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.space.model import LiftedPicture
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.tools.lift import SECONDS, LiftFilm
+from kernelstudio.figures.wrapping import wrapped
+from kernelstudio.learning.progress import Progress
+from kernelstudio.study import Camera
+
+GIF_SIZE = (720, 560)  # pixels
+GIF_DPI = 128
+FRAME_MS, LAST_FRAME_MS = 50, 1500
+FRAMES = round(1000 * SECONDS / FRAME_MS) + 1
+NARRATION_LINES = 2
+# Pillow looks colours up on a lattice of this pitch, so closer ones can stand in for each other.
+PALETTE_PITCH = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """The story as the user sees it, kept apart from whatever they do next."""
+
+    scene: Scene
+    picture: LiftedPicture
+    camera: Camera
+    time: float
+
+    def stage(self, figure: Figure, style: Style, *, for_print: bool) -> LiftFilm:
+        """Fills the figure with the story and, below it, what is happening."""
+        film = LiftFilm(figure, style, for_print=for_print)
+        film.stage.camera, film.time = self.camera, self.time
+        film.show(self.scene, self.picture)
+        names = class_keys(self.scene.study.dataset.class_names, style)
+        film.stage.keys = names + film.stage.looks.keys(self.picture.model)
+        width, height = (figure.get_size_inches() * POINTS_PER_INCH).tolist()
+        em = style.font_size
+        small = wrapped(film.caption(), width - 2 * em, 0.8 * em)
+        foot = em * (0.4 + 1.1 * len(small))
+        top = foot + 1.3 * em * NARRATION_LINES
+        film.place(Bbox.from_extents(0, min(top / height, 0.5), 1, 1))
+
+        def write(pen: Pen) -> None:
+            lines = wrapped(film.narration(), width - 2 * em, em)
+            for row, line in enumerate(lines):
+                y = (top + foot) / 2 + 1.3 * em * ((len(lines) - 1) / 2 - row)
+                pen.text(width / 2, y, line, em, style.ink, align=0.5)
+            for row, line in enumerate(small):
+                y = foot - em * (0.5 + 1.1 * row)
+                pen.text(width / 2, y, line, 0.8 * em, style.muted, align=0.5)
+
+        figure.add_artist(
+            Layer(write, lambda: Bbox(figure.bbox.get_points()), is_quick=not for_print)
+        )
+        return film
+
+    def paint(self, figure: Figure, style: Style) -> None:
+        self.stage(figure, style, for_print=True)
+
+    def frames(self, style: Style) -> Iterator[bytes]:
+        """Each is compressed, as all of them together would take 250 MB."""
+        size = GIF_SIZE[0] / GIF_DPI, GIF_SIZE[1] / GIF_DPI
+        canvas = FigureCanvasAgg(Figure(size, dpi=GIF_DPI, facecolor=style.paper))
+        film = self.stage(canvas.figure, style, for_print=False)
+        for number in range(FRAMES):
+            film.seek(number / (FRAMES - 1))
+            canvas.draw()
+            yield zlib.compress(canvas.buffer_rgba(), 1)
+
+
+def gif(frames: Sequence[bytes], style: Style, progress: Progress) -> bytes:
+    """It touches no figure, so any thread may ask. One palette keeps the colours steady."""
+
+    def image(frame: bytes) -> Image.Image:
+        return Image.frombytes("RGB", GIF_SIZE, zlib.decompress(frame), "raw", "RGBX")
+
+    samples = np.vstack([np.asarray(image(frame))[::2] for frame in frames[:: len(frames) // 6]])
+    palette = Image.fromarray(samples).quantize(256, Image.Quantize.MAXCOVERAGE)
+    colours = np.reshape(palette.getpalette() or [], (-1, 3))
+    paper = np.round(255 * np.array(to_rgb(style.paper)))
+    distances = np.abs(colours - paper).max(axis=1)
+    colours[distances <= max(distances.min(), PALETTE_PITCH)] = paper
+    palette.putpalette(colours.ravel().tolist())
+
+    def indexed() -> Iterator[Image.Image]:
+        for number, frame in enumerate(frames):
+            progress(number / len(frames))
+            yield image(frame).quantize(palette=palette, dither=Image.Dither.NONE)
+
+    images, file = indexed(), BytesIO()
+    durations = [FRAME_MS] * (len(frames) - 1) + [LAST_FRAME_MS]
+    next(images).save(
+        file, "GIF", save_all=True, append_images=images, duration=durations, loop=0, optimize=False
+    )
+    return file.getvalue()
