@@ -22,10 +22,11 @@ from kernelstudio.version import __version__
 KINDS = ("png", "svg", "pdf")
 
 _CREATOR = f"Kernel Studio {__version__}"
-_SAVING: dict[Any, Any] = {
+RENDERING: dict[Any, Any] = {
     "savefig.bbox": None,  # whatever the user's matplotlibrc says, the size is the one asked for
     "savefig.facecolor": "auto",
     "savefig.transparent": False,
+    "text.hinting": "no_hinting",  # so that text is as wide in a PNG as it was measured to be
     "pdf.fonttype": 42,  # TrueType; publishers refuse Type 3
     "pdf.use14corefonts": False,
     "svg.fonttype": "none",  # text, not outlines
@@ -70,7 +71,7 @@ def encoded(figure: Figure, kind: str, options: FigureOptions, study: Study) -> 
         "svg": (_svg, embedding.into_svg),
         "pdf": (_pdf, embedding.into_pdf),
     }[kind]
-    with rc_context(_SAVING):
+    with rc_context(RENDERING):
         data = write(figure, options)
     return embed(data, study) if options.embed_study else data
 

@@ -22,7 +22,7 @@ class _Face(NamedTuple):
     weight: int
 
     def file(self) -> str:
-        font = FontProperties([self.family], self.style, weight=self.weight)  # type: ignore[arg-type]
+        font = FontProperties(family=[self.family], style=self.style, weight=self.weight)  # type: ignore[arg-type]
         return fontManager.findfont(font)
 
 

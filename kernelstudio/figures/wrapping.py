@@ -8,25 +8,25 @@ from matplotlib.textpath import text_to_path
 
 from kernelstudio.figures.fonts import font_families
 
-# Hinting makes a PNG's small type up to this much wider than its outlines.
-_HINTING_ROOM = 1.04
+# Pieces are measured one by one, and kerning between them can widen a line this much.
+_KERNING_ROOM = 1.02
 _CHINESE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _OPENING, _CLOSING = "（《「『【“‘(", "，。、；：？！）》」』】”’…·),.;:?!%"
-# A word, a whole equation or one Chinese character, with the marks that must stay beside it.
+# A word and its number, an equation or one Chinese character, with the marks that stay beside it.
 _PIECE = re.compile(
-    rf"[{_OPENING}]*(?:[{_CHINESE}]|(?: = |[^\s{_CHINESE}])+)(?: ?[{_CLOSING}](?![0-9]))*\s*"
+    rf"[{_OPENING}]*(?:[{_CHINESE}]|(?: = |(?<=[a-z]) (?=[0-9])|[^\s{_CHINESE}])+)(?: ?[{_CLOSING}](?![0-9]))*\s*"
 )
 
 
 @lru_cache(maxsize=4096)
 def _advance(text: str, weight: str) -> float:
     """In ems. The bars make spaces at either end count."""
-    font = FontProperties(font_families(), weight=weight, size=1)
+    font = FontProperties(family=font_families(), weight=weight, size=1)
     barred, bars = (
         text_to_path.get_text_width_height_descent(each, font, False)[0]
         for each in (f"|{text}|", "||")
     )
-    return _HINTING_ROOM * float(barred - bars)
+    return _KERNING_ROOM * float(barred - bars)
 
 
 def wrapped(text: str, width: float, size: float, weight: str = "normal") -> list[str]:

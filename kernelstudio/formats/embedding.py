@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import hashlib
 import io
 import logging
 import re
@@ -42,9 +43,11 @@ def into_svg(svg: bytes, study: Study) -> bytes:
 def into_pdf(pdf: bytes, study: Study) -> bytes:
     """As an attachment, which a PDF reader can also save as a study file."""
     from pypdf import PdfWriter
+    from pypdf.generic import ByteStringObject
 
     writer, output = PdfWriter(io.BytesIO(pdf), incremental=True), io.BytesIO()
-    writer.add_attachment(_ATTACHMENT, dumps(study))
+    text = dumps(study)
+    writer.add_attachment(_ATTACHMENT, text).checksum = ByteStringObject(_checksum(text))
     writer.write(output)
     return output.getvalue()
 
@@ -93,10 +96,21 @@ def _from_pdf(pdf: bytes) -> bytes | None:
     try:
         # Strict, as mending a large damaged file takes minutes.
         attachments = PdfReader(io.BytesIO(pdf), strict=True).attachment_list
-        return next((each.content for each in attachments if each.name == _ATTACHMENT), None)
+        found = next((each for each in attachments if each.name == _ATTACHMENT), None)
+        if found is None:
+            return None
+        # pypdf gives a string as text whenever its bytes happen to decode.
+        study, stated = found.content, getattr(found.checksum, "original_bytes", None)
     except Exception:  # pypdf answers a malformed file with any kind of error
         message = tr("The PDF is damaged or locked, so no study can be read from it.")
         raise InputError(message) from None
+    if stated not in (None, _checksum(study)):
+        raise _damaged()
+    return study
+
+
+def _checksum(study: bytes) -> bytes:
+    return hashlib.md5(study, usedforsecurity=False).digest()  # the one that PDF specifies
 
 
 def _inflated(data: bytes) -> bytes:

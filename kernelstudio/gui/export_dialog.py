@@ -124,7 +124,7 @@ class ExportDialog(QDialog):
 
     def _save(self) -> None:
         kind = self.form.kind.currentData()
-        if path := file_to_write(self, self.windowTitle(), kind.upper(), f".{kind}", self._name):
+        if path := file_to_write(self, tr("Save figure"), kind.upper(), f".{kind}", self._name):
             QSettings().setValue(_KIND, kind)
             self._start_work()
             self._maker.save(self.form.options, path)

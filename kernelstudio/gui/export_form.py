@@ -47,9 +47,9 @@ class ExportForm(QWidget):
 
         self.views = {}
         if not for_tool:
-            form.addRow(heading(tr("Views")))
+            self._section(tr("Views"))
             self.views = {name: self._switch(tr(title)) for name, title in _VIEWS.items()}
-        form.addRow(heading(tr("Size")))
+        self._section(tr("Size"))
         presets = {preset.title: tr(preset.title) for preset in page.PRESETS}
         self.preset = self._choice(tr("&Preset"), presets | {"": tr("Custom")})
         self.width_box, self.height_box = (
@@ -61,11 +61,11 @@ class ExportForm(QWidget):
         self._add(tr("&Height"), self.height_box)
         self.unit = self._choice(tr("&Unit"), {key: tr(name) for key, name in _UNITS.items()})
         self._add(tr("&DPI"), self.dpi)
-        form.addRow(heading(tr("Look")))
+        self._section(tr("Look"))
         self.colours = self._choice(tr("C&olours"), {k: tr(name) for k, name in _COLOURS.items()})
         self.legend, self.caption = self._switch(tr("&Legend")), self._switch(tr("C&aption"))
         form.setRowVisible(self.caption, not for_tool)
-        form.addRow(heading(tr("File")))
+        self._section(tr("File"))
         self.kind = self._choice(tr("&Format"), {kind: kind.upper() for kind in KINDS})
         self.embed = self._switch(tr("&Embed the study"))
         self.embed.setToolTip(tr("Opening the figure here then brings back points and settings."))
@@ -81,6 +81,11 @@ class ExportForm(QWidget):
         self.colours.currentIndexChanged.connect(self._read)
         for switch in (self.legend, self.caption, self.embed):
             switch.clicked.connect(self._read)
+
+    def _section(self, title: str) -> None:
+        label = heading(title)
+        label.setContentsMargins(0, 12 if self._form.rowCount() else 0, 0, 0)
+        self._form.addRow(label)
 
     def _add(self, title: str, control: QWidget) -> None:
         control.setAccessibleName(title.replace("&", ""))

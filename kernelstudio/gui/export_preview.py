@@ -1,5 +1,6 @@
 """The figure as it will be, on a sheet that fits the room."""
 
+from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.i18n import tr
+from kernelstudio.publish import RENDERING
 
 _MARGIN, _CHEQUER = 10, 8  # in pixels
 
@@ -28,7 +30,8 @@ class ExportPreview(QWidget):
             self._fitted(QSizeF(width, height)).width() * self.devicePixelRatio() / width
         )
         canvas = FigureCanvasAgg(figure)
-        canvas.draw()
+        with rc_context(RENDERING):
+            canvas.draw()
         pixels = canvas.buffer_rgba()
         rows, columns, _ = pixels.shape
         self.image = QImage(pixels, columns, rows, QImage.Format.Format_RGBA8888).copy()

@@ -32,6 +32,7 @@ class Exporting(QObject):
         self.export = action(
             self, tr("Export figure…"), self._export, keys="Ctrl+E", picture="image-down"
         )
+        self.export.setIconText(tr("Export"))
         self.copy = action(self, tr("Copy all three views"), self._copy, keys="Ctrl+Shift+C")
 
     def export_views(self, views: Sequence[ViewName]) -> "ExportDialog":
