@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kernelstudio.figures.numbering import label_boxes, numbered
+from kernelstudio.figures.numbering import Room, label_boxes, numbered
 from kernelstudio.figures.pen import Box, Marker
 from kernelstudio.figures.space.clipping import joined, kept
 from kernelstudio.figures.space.lens import Lens
@@ -140,7 +140,7 @@ class Drawing:
     def _numbers(self) -> Iterator[Mark]:
         style = self.looks.style
         size, radius = 0.9 * style.font_size, 1.1 * style.point_size(self.count)
-        labels = numbered(self.spots, self.cell, radius)
-        boxes = label_boxes(labels, self.cell, size, radius)
+        labels = numbered(self.spots, self.cell, 0.6 * radius)
+        boxes = label_boxes(labels, Room(self.cell, radius), size)
         for (_, _, text), box in zip(labels, boxes, strict=True):
             yield Label("number", text, *box.centre, size, style.ink)

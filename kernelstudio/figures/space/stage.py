@@ -66,12 +66,14 @@ class Stage:
 
     def _layout(self) -> tuple[Rows, Box]:
         """The legend, and what it leaves. An empty one keeps its row, so the box does not jump."""
-        width, height = (self._cell_pixels().size * (POINTS_PER_INCH / self.figure.dpi)).tolist()
+        width, height = (
+            side * POINTS_PER_INCH / self.figure.dpi for side in self._cell_pixels().size
+        )
         rows, size = Rows(), self._small_type
         if self.has_legend:
             rows = in_rows(self.keys, size, width - 1.5 * size)
             height -= (max(1, len(rows)) + 0.15) * ROW_HEIGHT * size
-        return rows, Box(0, max(width, 1), 0, max(height, 1))
+        return rows, Box(0, max(float(width), 1), 0, max(float(height), 1))
 
     def _cell_pixels(self) -> Bbox:
         return Bbox(self.figure.transFigure.transform(self.cell.get_points()))
