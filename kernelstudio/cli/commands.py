@@ -18,7 +18,8 @@ from kernelstudio.overrides import with_multipliers, with_view
 
 def solve(source: Source) -> str:
     arguments = source.arguments
-    source.check_outputs(arguments.save, arguments.libsvm_model, arguments.libsvm_data)
+    outputs = (arguments.save, arguments.libsvm_model, arguments.libsvm_data)
+    source.check_outputs(*outputs, update=arguments.save if source.is_study_file else None)
     scene = Scene.of(source.study)
     assert scene.solution is not None
 
@@ -44,7 +45,7 @@ def export(source: Source) -> str:
     from kernelstudio.publish import export_figure  # only this command needs matplotlib
 
     arguments = source.arguments
-    source.check_outputs(arguments.output)
+    source.check_outputs(arguments.output, update=arguments.output if source.is_figure else None)
     study = with_view(source.study, arguments.view, arguments.lifted_as)
     if arguments.lifted_as and "lifted" not in study.view.figure.views:
         source.ignore(["lifted_as"])

@@ -1,5 +1,6 @@
 """The study that a command line describes, and the remarks that it calls for."""
 
+import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +11,8 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.choices import ChoiceNeeded, Note
 from kernelstudio.formats.data_file import DataFile
 from kernelstudio.formats.importing import Choices, Imported, import_dataset, import_queries
-from kernelstudio.formats.opening import open_source
+from kernelstudio.formats.opening import contents, source_in
+from kernelstudio.formats.study_file import is_study
 from kernelstudio.formats.table import Table
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
@@ -30,7 +32,8 @@ class Source:
         self.arguments = arguments
         self.remarks: list[str] = []
         self._imported: Imported | None = None
-        self._data_files: list[Path] = []
+        self._inputs: set[Path] = set()
+        self.is_study_file = self.is_figure = False
         self._idle = list(given(arguments, (*PRESET_PARAMETERS, *_READING)))
 
         values = given(arguments, PARAMETERS)
@@ -45,20 +48,35 @@ class Source:
         remarks = (message.format(flag=flag(name)) for name in names)
         self.remarks += [remark for remark in remarks if remark not in self.remarks]
 
-    def check_outputs(self, *paths: Path | None) -> None:
-        """Refuses to write over the user's data, or to write two things to one file."""
-        taken = {path.resolve() for path in self._data_files}
+    def check_outputs(self, *paths: Path | None, update: Path | None) -> None:
+        """Refuses to write over an input, or to write two things to one file.
+
+        `update` is the output that is of the source's own kind, and so may replace it.
+        """
+        taken = set(self._inputs)
+        if update and _real(update) == _real(self.arguments.file):
+            taken.remove(_real(update))
         for path in filter(None, paths):
-            if path.resolve() in taken:
+            if _real(path) in taken:
                 message = tr("{path} is already used in this command. Write to another file.")
                 raise InputError(message.format(path=path))
-            taken.add(path.resolve())
+            taken.add(_real(path))
+
+    def _open(self, path: Path) -> Study | DataFile:
+        self._inputs.add(_real(path))
+        data = contents(path)
+        with _naming(path):
+            opened = source_in(data, path)
+        if isinstance(opened, Study) and path == self.arguments.file:
+            self.is_study_file = is_study(data)
+            self.is_figure = not self.is_study_file
+        return opened
 
     def _study(self) -> Study:
         arguments = self.arguments
         if (arguments.file is None) == (arguments.preset is None):
             raise InputError(tr("Give either a file or --preset, such as --preset xor."))
-        opened = self._preset() if arguments.file is None else open_source(arguments.file)
+        opened = self._preset() if arguments.file is None else self._open(arguments.file)
         if isinstance(opened, Study):
             for name in given(arguments, _CHOICES):
                 message = tr("{flag} is for data files, not for a preset or a study.")
@@ -66,7 +84,7 @@ class Source:
             return opened
         with _naming(arguments.file):
             choices = Choices(*(getattr(arguments, name) for name in _CHOICES))
-            self._imported = import_dataset(self._table(arguments.file, opened), choices)
+            self._imported = import_dataset(self._table(opened), choices)
         self._note(arguments.file, self._imported.notes)
         return Study(self._imported.dataset)
 
@@ -77,17 +95,16 @@ class Source:
         return Study.of_preset(PresetChoice(name, given(self.arguments, own)))
 
     def _queries(self, path: Path) -> Floats:
-        opened = open_source(path)
+        opened = self._open(path)
         if isinstance(opened, Study):
             return opened.dataset.points
         with _naming(path):
-            table = self._table(path, opened)
+            table = self._table(opened)
             points, notes = import_queries(table, self.study.dataset, self._imported)
         self._note(path, notes)
         return points
 
-    def _table(self, path: Path, file: DataFile) -> Table:
-        self._data_files.append(path)
+    def _table(self, file: DataFile) -> Table:
         self._use(file.options)
         return file.table(*(getattr(self.arguments, name) for name in _READING))
 
@@ -99,6 +116,10 @@ class Source:
             if option:
                 text += " " + tr("Give {flag} to change that.").format(flag=flag(option))
             self.remarks.append(f"{path}: {text}")
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `resolve` raises on a loop of links
 
 
 @contextmanager

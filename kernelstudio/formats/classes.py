@@ -1,6 +1,7 @@
 """Which classes a column of labels holds, and which of them is the positive one."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,22 +16,15 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.dataset import ClassNames
 from kernelstudio.numerals import exact
 
-_POSITIVE = {
-    "yes",
-    "y",
-    "true",
-    "t",
-    "+",
-    "positive",
-    "pos",
-    "是",
-    "正",
-    "正例",
-    "正类",
-    "真",
-    "好瓜",
-}
-_NEGATIVE = {"no", "n", "false", "f", "-", "−", "negative", "neg", "否", "负", "反例", "负类", "假"}
+_POSITIVE = frozenset(
+    {"yes", "y", "true", "t", "+", "positive", "pos", "ja", "oui", "sí", "wahr", "vrai"}
+    | {"是", "正", "正例", "正类", "正样本", "阳性", "真", "好", "好瓜"}
+)
+_NEGATIVE = frozenset(
+    {"no", "n", "false", "f", "-", "−", "negative", "neg", "nein", "non", "falsch", "faux"}
+    | {"否", "负", "反例", "负例", "负类", "负样本", "阴性", "假"}
+)
+_IN_THE_RED = re.compile(r"\([\d.,]+\)|[\d.,]+-")  # how accountants write −1
 _NAMES_JOINED = 3  # "the rest" is named after its classes while they fit in a legend
 
 
@@ -100,7 +94,8 @@ def _class_of(rows: list[int], column: Column) -> Class:
     # NumPy writes the class 1 as 1.000000000000000000e+00.
     is_scientific = not math.isnan(value) and "e" in usual.lower()
     word = folded(usual)
-    leaning = column.leanings.get(usual) or (word in _POSITIVE) - (word in _NEGATIVE)
+    is_negative = word in _NEGATIVE or bool(_IN_THE_RED.fullmatch(word))
+    leaning = column.leanings.get(usual) or (word in _POSITIVE) - is_negative
     return Class(exact(value) if is_scientific else usual, value, rows, leaning)
 
 

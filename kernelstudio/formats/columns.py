@@ -59,6 +59,8 @@ def pick_columns(
         raise InputError(_too_few_numbers(table))
 
     plain = [column for column in free if column.role != "aside" and not _named_index(column)]
+    if any(column.name for column in table.columns):  # pandas and R leave the index unnamed
+        plain = [column for column in plain if column.name or not _counts_rows(column)]
     label_doubt, notes = None, list[Note]()
     if label is None and (needs_label or len(numeric) > wanted):
         label, label_doubt = _pick_label(plain, wanted, notes)
@@ -75,6 +77,8 @@ def pick_columns(
     if label_doubt and needs_label:
         doubt = ChoiceNeeded(str(label_doubt), *(doubt.options if doubt else ()), "label")
 
+    if [folded(column.name) for column in coordinates] in (["x2", "x1"], ["y", "x"]):
+        coordinates.reverse()
     spare = iter([*coordinates, *(c for c in numeric if c not in coordinates)])
     x, y = x or next(spare), y or next(spare)
     return Picked(x, y, None if label in (x, y) else label, doubt, tuple(notes))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.arff import arff_table
-from kernelstudio.formats.cells import DecimalMark
+from kernelstudio.formats.cells import DecimalMark, reads_two_ways
 from kernelstudio.formats.choices import ChoiceNeeded, Note, quoted
 from kernelstudio.formats.delimited import SPACE, find_separator, split_rows
 from kernelstudio.formats.layout import find_table
@@ -100,4 +100,15 @@ def _text_table(text: str, mark: DecimalMark | None) -> Table:
     separator = find_separator(lines)
     rows = split_rows(lines, separator)
     declared = exported_table(rows, mark) or orange_table(rows, mark)
-    return declared or find_table(rows, mark, gapless=separator == SPACE)
+    table = declared or find_table(rows, mark, gapless=separator == SPACE)
+    # These are what a spreadsheet writes where 80.000 is eighty thousand.
+    return _noting_doubtful_point(table) if separator in ";\t" else table
+
+
+def _noting_doubtful_point(table: Table) -> Table:
+    cells = (cell for column in table.columns if not column.mark for cell in column.cells)
+    if cell := next((cell for cell in cells if "." in cell and reads_two_ways(cell)), None):
+        message = tr("The point in {cell} is read as a decimal point, not as marking thousands.")
+        note = Note(message.format(cell=quoted(cell)), "decimal")
+        return replace(table, notes=(*table.notes, note))
+    return table

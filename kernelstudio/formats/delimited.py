@@ -15,6 +15,7 @@ SPACE = " "
 SEPARATORS = ("\t", ";", ",", "|", SPACE)
 _SAMPLE_CHARACTERS = 20_000  # of a line, which keeps the trial readings quick
 _FULL_WIDTH = str.maketrans("，；", ",;")
+_WIDE_GAP = re.compile(r"\s{2,}|\t")
 _NUMBERS_IN_A_ROW = re.compile(r"[-+.\d]+(?:[ ;,]+[-+.\d]+)+")
 
 
@@ -50,7 +51,19 @@ def split_rows(lines: Sequence[str], separator: str, quote: str = '"') -> list[R
         message = tr("Line {line} has a quotation mark that is not closed, or an overlong value.")
         raise InputError(message.format(line=line)) from None
     check_size(len(rows), cells // max(len(rows), 1))
-    return [Row(line, [tidy(cell) for cell in record]) for line, record in rows]
+    rows = [Row(line, [tidy(cell) for cell in record]) for line, record in rows]
+    return _with_whole_names(rows, lines) if separator == SPACE else rows
+
+
+def _with_whole_names(rows: list[Row], lines: Sequence[str]) -> list[Row]:
+    """In aligned columns, wider gaps set apart names that have spaces of their own."""
+    width = usual_width(rows)
+    for position, (line, cells) in enumerate(rows):
+        if len(cells) > width:
+            parts = [tidy(part) for part in _WIDE_GAP.split(lines[line - 1].strip())]
+            if len(parts) == width and not any(map(_NUMBERS_IN_A_ROW.fullmatch, parts)):
+                rows[position] = Row(line, parts)
+    return rows
 
 
 def _dialect(separator: str) -> type[csv.Dialect]:

@@ -40,13 +40,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def _printable(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which nothing can encode."""
-    return text.encode(errors="replace").decode()
-
-
 def _shown(name: str) -> str:
-    return quoted(" ".join(_printable(name).split()))
+    return quoted("".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in name[:100]))
 
 
 @dataclass(frozen=True)
@@ -107,7 +102,8 @@ class Entry:
     def text(self) -> str:
         if not isinstance(self.value, str):
             self.refuse(tr("{name} must be text, in quotation marks."))
-        return _printable(self.value)
+        # JSON can spell half of a surrogate pair, which nothing can encode.
+        return self.value.encode(errors="replace").decode()
 
     def flag(self) -> bool:
         if not isinstance(self.value, bool):

@@ -16,6 +16,11 @@ LABEL_NAMES = frozenset(
     {"label", "labels", "class", "classes", "target", "category", "outcome"}
     | {"类别", "标签", "类", "分类", "标记", "类别标记"}
 )
+_SUMMARIES = frozenset(
+    {"total", "totals", "grand total", "sum", "mean", "average", "avg", "median", "min", "max"}
+    | {"std", "sd", "合计", "总计", "总和", "平均", "平均值", "均值", "标准差", "最大值", "最小值"}
+)
+_QUANTITY = re.compile(r"[-+~<>$€£¥]?\d.*")  # a number with something stuck to it, as in 3cm
 _UNIT = re.compile(r"[(\[（].*[)\]）]")
 _RULE = re.compile(r"[-=:+ ]{3,}")
 
@@ -53,6 +58,7 @@ def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool =
         rows = [row if len(row.cells) == shape.width else Row(row.line, ()) for row in rows]
     # Words alone, such as units or a footnote, must not pass for a class.
     rows = [row if any(map(is_number, row.cells)) else Row(row.line, ()) for row in rows]
+    rows = [Row(row.line, ()) if shape.is_summary(row.cells) else row for row in rows]
     # Names such as 0 and 1 would clash with the columns' own numbers.
     names = ["" if len(name) == 1 and name.isdigit() else name for name in names]
     headings = numbered([*names, *[""] * (shape.width - len(names))])
@@ -100,6 +106,12 @@ class _Shape:
         enough = 0 < numbers >= min(2, len(self.numeric))
         return fits and enough and not words and not self._names_the_label(cells)
 
+    def is_summary(self, cells: Sequence[str]) -> bool:
+        """Whether a word such as Total stands among indices or names, and so is no class."""
+        if not (cells and self.columns and cells[0].lower().rstrip(":：") in _SUMMARIES):
+            return False
+        return self.columns[0].count(cells[0]) <= 1 and len(set(self.columns[0])) > 2
+
     def is_title(self, cells: Sequence[str]) -> bool:
         if self.gapless:
             return len(cells) != self.width and not self._count(cells)[0]
@@ -120,6 +132,10 @@ class _Shape:
         numbers, words = self._count(cells)
         wordy = words > numbers or self._names_the_label(cells)
         wordy = wordy or (words == numbers > 0 and not self._recurs(cells))
+        # A first point with units, such as 3cm, 5cm, 1, is to be reported as skipped.
+        expected = [cells[position] for position in self.numeric if position < len(cells)]
+        if (numbers or self._recurs(cells)) and all(map(_QUANTITY.fullmatch, expected)):
+            wordy = self._names_the_label(cells)
         fits = len(cells) == self.width or not self.gapless
         # A line such as "Author, Li" above the table leaves most columns without a name.
         named = sum(map(bool, cells)) >= max(2, len(self.numeric) // 2)

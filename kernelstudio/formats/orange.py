@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from kernelstudio.formats.cells import DecimalMark, is_number
-from kernelstudio.formats.table import Heading, Role, Row, Table, tabulate
+from kernelstudio.formats.table import TITLE_ROWS, Heading, Role, Row, Table, tabulate
 
 _NUMERIC = {"c", "continuous", "numeric"}
-_DISCRETE = {"d", "discrete", "categorical"}
 _OTHER = {"s", "string", "text", "t", "time"}
 _CLASS = {"c", "class"}
 _ASIDE = {"m", "meta", "i", "ignore", "w", "weight"}
@@ -16,17 +16,20 @@ _PREFIXED = re.compile(r"([cmiCDST]{1,2})#(.+)")
 
 def orange_table(rows: Sequence[Row], mark: DecimalMark | None) -> Table | None:
     """The table, if the rows begin with one of Orange's two headers."""
-    if len(rows) < 2:
-        return None
+    filled = [row for row in rows if any(row.cells)]
+    starts = range(min(len(filled) - 1, TITLE_ROWS))
+    above_data = takewhile(lambda start: sum(map(is_number, filled[start].cells)) < 2, starts)
+    return next(filter(None, (_declared(filled[start:], mark) for start in above_data)), None)
+
+
+def _declared(rows: Sequence[Row], mark: DecimalMark | None) -> Table | None:
     names, types = rows[0].cells, rows[1].cells
     if any(map(is_number, names)):
         return None
     if any(map(_PREFIXED.fullmatch, names)):
         return tabulate([_prefixed(name, n) for n, name in enumerate(names, 1)], rows[1:], mark)
 
-    # A discrete column may list its values in place of a type.
-    typed = all(kind in _NUMERIC | _DISCRETE | _OTHER or " " in kind or not kind for kind in types)
-    if not typed or sum(kind in _NUMERIC for kind in types) < 2:
+    if any(map(is_number, types)) or sum(kind in _NUMERIC for kind in types) < 2:
         return None
     has_flags = len(rows) > 2 and not any(map(is_number, rows[2].cells))
     blank = [""] * len(names)
@@ -36,7 +39,7 @@ def orange_table(rows: Sequence[Row], mark: DecimalMark | None) -> Table | None:
         Heading(name, n, _role(kind, set(flag.split())))
         for n, (name, kind, flag) in enumerate(declared, 1)
     ]
-    return tabulate(headings, [row for row in rows[2 + has_flags :] if any(row.cells)], mark)
+    return tabulate(headings, rows[2 + has_flags :], mark)
 
 
 def _prefixed(name: str, number: int) -> Heading:
@@ -52,4 +55,5 @@ def _role(kind: str, flags: set[str]) -> Role | None:
         return "label"
     if flags & _ASIDE or kind in _OTHER:
         return "aside"
+    # A discrete column may list its values in place of a type.
     return "category" if kind and kind not in _NUMERIC else None

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kernelstudio.formats.cells import DecimalMark, is_missing, is_number, number
-from kernelstudio.formats.table import Heading, Row, Table, tabulate
+from kernelstudio.formats.cells import DecimalMark, folded, is_missing, is_number, number
+from kernelstudio.formats.table import TITLE_ROWS, Heading, Row, Table, tabulate
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.solution import Classifier
 from kernelstudio.numerals import exact
@@ -54,8 +54,10 @@ def _unguarded(cell: str) -> str:
 def exported_table(rows: Sequence[Row], mark: DecimalMark | None) -> Table | None:
     """The table that `points_csv` wrote, even after a spreadsheet has saved it again."""
     rows = [row for row in rows if any(row.cells)]
-    if not rows or tuple(rows[0].cells[2:][: len(HEADINGS)]) != HEADINGS:
+    tops = [tuple(map(folded, cells[2:][: len(HEADINGS)])) for _, cells in rows[:TITLE_ROWS]]
+    if HEADINGS not in tops:
         return None
+    rows = rows[tops.index(HEADINGS) :]
     body = [Row(line, [*c[:2], *map(_unguarded, c[2:3]), *c[3:]]) for line, c in rows[1:]]
     counts = Counter((cells[2], number(cells[3])) for _, cells in body if len(cells) > 3)
     positive, negative = ({name for name, y in counts if y == sign} for sign in (1, -1))

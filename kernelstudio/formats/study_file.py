@@ -42,7 +42,8 @@ _KEYS = (
 def is_study(data: bytes) -> bool:
     """Whether these bytes are meant as a study, even a damaged one."""
     text = data[:SIZE_LIMIT].decode(json.detect_encoding(data), errors="replace")
-    return text.lstrip().startswith("{") and f'"{FORMAT}"' in text
+    # A comment or a chat's fence above it is a fault to name, and no reason to read a table.
+    return text.lstrip().startswith(("{", "/", "```")) and f'"{FORMAT}"' in text
 
 
 def save(study: Study, path: Path) -> None:

@@ -24,6 +24,7 @@ from kernelstudio.learning.arrays import Floats
 ROW_LIMIT = 100_000
 COLUMN_LIMIT = 500
 CELL_LIMIT = 1_000_000  # reading takes a few microseconds a cell
+TITLE_ROWS = 20  # among which a header of a known form is looked for
 
 # What a file declares a column to be. A category may be the label, but is no coordinate.
 Role = Literal["coordinate", "label", "category", "aside"]

@@ -157,3 +157,10 @@ def test_every_public_file_gives_what_it_must(run, public_data):
             "sums": approx(np.sum(result["points"], axis=0).tolist(), abs=1e-6),
             "dual": approx(result["dual"], rel=2e-6),
         } == case["expect"], name
+
+
+def test_only_a_study_may_be_written_over_the_study_that_was_read(run, report):
+    assert run("solve --preset xor --save xor.kstudio").code == 0
+    assert run("solve xor.kstudio --libsvm-model xor.kstudio").code == 2
+    assert run("solve xor.kstudio --C 0.5 --save xor.kstudio").code == 0
+    assert report("solve xor.kstudio")["multipliers"] == [0.5] * 4

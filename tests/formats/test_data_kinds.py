@@ -58,6 +58,7 @@ KINDS = {
     "svm-toy": "2 1:0.5 2:0\n1 1:0 2:-2.25\n1 1:0 2:0\n2 1:1.234 2:4\n",
     "Orange": "n\tu\tv\tk\nc\tc\tcontinuous\t0 1\nmeta\t\t\tclass\n" + lines("7\t{}\t{}\t{}"),
     "Orange without flags": "u\tv\tk\nc\tc\td\n\t\t\n" + lines("{}\t{}\t{}"),
+    "Orange under a title": "Pets\nu\tv\tk\n \nc\tc\td\n\t\tclass\n" + lines("{}\t{}\t{}"),
     "Orange in one line": "mC#n,C#u,v,cD#k\n" + lines("7,{},{},{}"),
     "ARFF": "% pets\n@RELATION r\n@ATTRIBUTE 'u u' REAL\n@attribute v numeric\n"
     "@attribute k {'c 0','c 1'}\n@DATA\n% rows\n" + lines("{}, {}, 'c {}'"),

@@ -193,3 +193,51 @@ def test_a_row_without_a_point_keeps_its_place_among_those_to_predict():
     points, notes = import_queries(table("u,v,k/1,2,/,3,a/4,5,b"), source.dataset, source)
     assert np.isnan(points).any(axis=1).tolist() == [False, True, False]
     assert "line 3" in notes[0].text
+
+
+def from_text(text):
+    return import_dataset(DataFile("data", text.encode()).table())
+
+
+@pytest.mark.parametrize("last", ["合计,7.5,5,1", "Mean:,2.5,1.67,0.33"])
+def test_a_row_of_totals_is_skipped_and_not_taken_for_a_point(last):
+    imported = from_text(f"id,a,b,c\n1,1.5,2.5,1\n2,2.5,1.5,0\n3,3.5,1,0\n{last}\n")
+    assert (len(imported.dataset), imported.skipped) == (3, (5,))
+
+
+@pytest.mark.parametrize("text", ["1,2,max\n3,4.5,min\n", "max,1,2\nmax,2,1\nmin,3,4.5\n"])
+def test_classes_may_be_named_like_totals(text):
+    assert from_text(text).dataset.class_names == ("max", "min")
+
+
+def test_a_first_point_with_units_is_skipped_and_not_taken_for_the_header():
+    imported = from_text("1.5cm,2.5cm,1\n2.5,1.5,0\n3,1.5,1\n")
+    assert (imported.dataset.axis_names, imported.skipped) == (("x1", "x2"), (1,))
+
+
+def test_a_point_that_may_mark_thousands_is_reported():
+    (note,) = from_text("Alter;Gehalt;K\n40;80.000;ja\n35;52.500;nein\n").notes
+    assert (note.option, "80.000" in note.text) == ("decimal", True)
+    assert not from_text("a;b;k\n0.5;80.000;ja\n35;52.500;nein\n").notes
+
+
+@pytest.mark.parametrize("names", [("(1)", "1"), ("1-", "1"), ("nein", "ja"), ("负样本", "正样本")])
+def test_other_ways_to_write_minus_and_no_are_negative(names):
+    assert from_text("0.5,2,{}\n1.5,3,{}\n".format(*names)).dataset.class_names == names
+
+
+def test_an_unnamed_index_does_not_stand_in_for_a_missing_coordinate():
+    with pytest.raises(InputError, match="index"):
+        from_text(",a,label\n0,0.5,1\n1,0.7,0\n2,0.1,1\n")
+
+
+def test_x1_is_the_first_coordinate_wherever_it_stands():
+    assert from_text("label,x2,x1\n1,2.5,1\n-1,3,0\n").dataset.points[0].tolist() == [1, 2.5]
+
+
+def test_names_in_aligned_columns_keep_their_spaces():
+    dataset = from_text(
+        "ear size  tail size  kind\n1.5  2.5  big cat\n2.5 1.5 dog\n3 1 dog"
+    ).dataset
+    assert dataset.axis_names == ("ear size", "tail size")
+    assert dataset.class_names == ("big cat", "dog")

@@ -124,6 +124,7 @@ def test_the_manual_s_examples_open():
         ('"C": 2.5', '"C": -1', "C must be a number from"),
         ('"C": 2.5', '"C": 2.5, "C": 3', "“C” is given twice"),
         ('"gamma"', '"gama"', "no such entry as “settings.parameters.gama”"),
+        ('"hard"', r'"hard\n"', r"is “hard\n”, but"),
         ('"hard"', '"medium"', "must be one of: perceptron, hard, soft"),
         ('"left": -3.0', '"left": 4', "left must be less than right"),
         ('"left": -3.0', '"left": -1e308', "“view.limits.left” must be no larger"),
