@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
+from numpy.typing import NDArray
 
 from kernelstudio.figures.legend import ROW_HEIGHT, Rows, draw_legend
 from kernelstudio.figures.pen import (
@@ -20,17 +21,17 @@ from kernelstudio.figures.pen import (
     elided,
     text_width,
 )
-from kernelstudio.figures.theme import Style
+from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
 from kernelstudio.figures.ticks import Tick, round_step, spaced_ticks, ticks, widest
 from kernelstudio.figures.view import Picture, View
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.solution import Case, Classifier
+from kernelstudio.learning.solution import Case
 from kernelstudio.study import Limits
 
 # The gutters, in units of the type size. They ignore the labels, so the box stays still in a pan.
-_LEFT, _RIGHT, _BOTTOM, _TOP = 4.3, 0.8, 3.2, 0.5
-_TICK_LENGTH, _LABEL_ROOM = 0.3, 2.5
-# A crowd's classes take this many turns at being drawn, so that neither buries the other.
+_LEFT, _RIGHT, _BOTTOM, _TOP = 4.7, 0.8, 3.2, 0.5
+_TICK_LENGTH, _LABEL_ROOM = 0.3, 2.9
+# In a crowd, the classes take this many turns at being drawn, so that neither buries the other.
 TURNS = 4
 
 
@@ -46,6 +47,8 @@ class Frame(NamedTuple):
 
 class Chart(View[Picture]):
     """`axes` has no ticks of its own, which are slow, but maps data to the box for any overlay."""
+
+    piles_up = False  # whether points cover one another even when they are not very many
 
     def __init__(
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
@@ -130,24 +133,25 @@ class Chart(View[Picture]):
 
     def side_ticks(self, low: float, high: float, box: Box, step: float) -> tuple[Tick, ...]:
         marks = ticks(low, high, step)
-        if self._fit_the_gutter(marks):
+        if self.fit_the_gutter(marks):
             return marks
         return spaced_ticks(low, high, box.height, self.small_type, step)
 
-    def paint_selection(self, pen: Pen, places: Floats) -> None:
-        count = len(places)
-        chosen = places[self.selection[self.selection < count]]
+    def paint_selection(self, pen: Pen, places: Floats, count: int) -> None:
+        """Here and below, marks have the size that suits a dataset of `count` points."""
+        chosen = places[self.selection[self.selection < len(places)]]
         pen.marks(chosen, Marker.of(self.style.halo(count)), is_crowd=True)
 
-    def paint_rings(self, pen: Pen, places: Floats, classifier: Classifier, count: int) -> None:
-        for case in (Case.INSIDE, Case.ON_MARGIN):
-            ring = Marker.of(self.style.ring(count, inside=case is Case.INSIDE))
-            pen.marks(places.compress(classifier.cases == case, axis=0), ring, is_crowd=True)
+    def paint_rings(
+        self, pen: Pen, places: Floats, cases: NDArray[np.int8], case: Case, count: int
+    ) -> None:
+        ring = Marker.of(self.style.ring(count, inside=case is Case.INSIDE))
+        pen.marks(places.compress(cases == case, axis=0), ring, is_crowd=True)
 
-    def paint_points(self, pen: Pen, places: Floats, labels: Floats) -> None:
-        markers = {label: Marker.of(self.style.points(label, len(labels))) for label in (1, -1)}
+    def paint_points(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
+        markers = {label: Marker.of(self.style.points(label, count)) for label in (1, -1)}
         is_crowd = not markers[1].edge_width  # without outlines, markers merge in any case
-        turns = TURNS if is_crowd else 1
+        turns = TURNS if count > NUMBERED_UP_TO and (is_crowd or self.piles_up) else 1
         for turn in range(turns):
             some, theirs = places[turn::turns], labels[turn::turns]
             for label in (-1, 1) if turn % 2 else (1, -1):
@@ -170,7 +174,7 @@ class Chart(View[Picture]):
         width, height = self.cell.size * self.figure.get_size_inches() * POINTS_PER_INCH
         return max(float(width), 1.0), max(float(height), 1.0)
 
-    def _fit_the_gutter(self, marks: tuple[Tick, ...]) -> bool:
+    def fit_the_gutter(self, marks: tuple[Tick, ...]) -> bool:
         return widest(marks, self.small_type) <= _LABEL_ROOM * self.style.font_size
 
     def _paint_box(self, pen: Pen) -> None:
@@ -182,7 +186,7 @@ class Chart(View[Picture]):
     def _paint_frame(self, pen: Pen) -> None:
         box, frame, style, small = self.box, self.frame, self.style, self.small_type
         em, ends = style.font_size, []
-        length, upright = _TICK_LENGTH * em, not self._fit_the_gutter(frame.y_ticks)
+        length, upright = _TICK_LENGTH * em, not self.fit_the_gutter(frame.y_ticks)
         for value, label in frame.x_ticks:
             x = float(self.to_places(np.array([value, self.window.bottom]))[0])
             ends.append([(x, box.bottom), (x, box.bottom - length)])
@@ -199,7 +203,10 @@ class Chart(View[Picture]):
         x, y = box.centre
         pen.text(x, 0.9 * em, elided(frame.x_name, em, box.width), em, style.ink, align=0.5)
         y_name = elided(frame.y_name, em, 2 * min(y, self.size[1] - y))
-        pen.text(0.7 * em, y, y_name, em, style.ink, align=0.5, upright=True)
+        # On screen the name keeps its place while the labels beside it change.
+        taken = small if upright else widest(frame.y_ticks, small)
+        x = box.left - taken - 1.4 * em if self.for_print else 0.0
+        pen.text(max(x, 0.7 * em), y, y_name, em, style.ink, align=0.5, upright=True)
         draw_legend(pen, frame.legend, box.left, box.top + 0.25 * em, small, style.ink)
 
 

@@ -30,7 +30,8 @@ class Key(NamedTuple):
         if isinstance(self.symbol, Ink):
             pen.stroke([(x, y), (x + _LINE_LENGTH * size, y)], self.symbol)
         else:
-            marker = self.symbol._replace(size=min(self.symbol.size, _MARKER_ROOM * size))
+            most = size * (0.75 if self.symbol.shape == "D" else 1)  # a diamond's size is its side
+            marker = self.symbol._replace(size=min(self.symbol.size, most))
             pen.marks(np.array([[x + _MARKER_ROOM * size / 2, y]]), marker)
         pen.text(x + self.indent(size), y, self.text, size, colour)
 

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from kernelstudio.figures import original_caption
 from kernelstudio.figures.chart import Chart, Frame
 from kernelstudio.figures.legend import ROW_HEIGHT, SAMPLE_COUNT, Key, Rows, class_keys, in_rows
-from kernelstudio.figures.numbering import draw_labels, numbered
+from kernelstudio.figures.numbering import Label, Room, draw_labels, label_boxes, numbered
 from kernelstudio.figures.pen import Box, Ink, Marker, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.survey import Overlap, Survey, survey
@@ -15,9 +15,10 @@ from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.figures.ticks import multiples, round_step
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import EPSILON, Floats
+from kernelstudio.learning.arrays import EPSILON, Floats, Mask
 from kernelstudio.learning.dataset import ClassNames
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.solution import Case
 from kernelstudio.study import Limits, Study
 
 # The least length that a typographic point may cover, so that dividing by it never overflows.
@@ -67,7 +68,8 @@ class OriginalView(Chart[Survey]):
 
     def to_plane(self, places: Floats) -> Floats:
         corner = np.array([self.window.left, self.window.bottom])
-        return corner + (places - np.array([self.box.left, self.box.bottom])) * self.unit
+        points: Floats = corner + (places - np.array([self.box.left, self.box.bottom])) * self.unit
+        return points
 
     def title(self) -> str:
         return tr("Original space")
@@ -136,18 +138,20 @@ class OriginalView(Chart[Survey]):
             pen.segments(np.hstack([solved[slack.points], self.to_places(slack.feet)]), self._slack)
         if count <= LINES_ON_TOP_FROM:
             self._paint_lines(pen)
-        self.paint_selection(pen, places)
+        self.paint_selection(pen, places, count)
         if classifier:
-            self.paint_rings(pen, solved, classifier, count)
-        self.paint_points(pen, places, dataset.labels)
+            self.paint_rings(pen, solved, classifier.cases, Case.INSIDE, count)
+        self.paint_points(pen, places, dataset.labels, count)
         if classifier:
+            self.paint_rings(pen, solved, classifier.cases, Case.ON_MARGIN, count)
             pen.marks(solved[classifier.mistakes], Marker.of(style.mistake(count)), is_crowd=True)
         if count > LINES_ON_TOP_FROM:
             self._paint_lines(pen)
-        radius = 1.1 * style.point_size(count)
-        labels = numbered(places, self.box, radius) if count <= NUMBERED_UP_TO else []
-        draw_labels(pen, labels + self._paint_witness(pen, solved), self.box, self.small_type,
-                    radius, style.ink)  # fmt: skip
+        self._paint_witness(pen, solved)
+        if 0 < count <= NUMBERED_UP_TO:
+            labels = numbered(places, self._ringed(count), self.box, style.point_size(count))
+            room = Room(self.box, lines=self._line_places())
+            draw_labels(pen, labels, room, self.small_type, style.ink)
         if not count:
             self.paint_message(pen, self._invitation())
 
@@ -184,19 +188,38 @@ class OriginalView(Chart[Survey]):
                 pen.fill(corners, (colour, 0.14))
             pen.loop(corners, Ink(colour, self.style.line_width))
 
-    def _paint_witness(self, pen: Pen, solved: Floats) -> list[tuple[float, float, str]]:
-        """Marks the points to blame, and returns the label of the point in both hulls."""
+    def _paint_witness(self, pen: Pen, solved: Floats) -> None:
+        """Marks the points to blame, and the point in both hulls."""
         solution, overlap = self._scene.solution, self._survey.overlap
         if solution is None or solution.witness is None:
-            return []
+            return
         blame = Marker.of(self.style.blame(min(len(solved), SAMPLE_COUNT)))
         pen.marks(solved[solution.witness > 0], blame, is_crowd=True)
         if overlap is None:
-            return []
+            return
         place = self.to_places(overlap.common[None])
         pen.marks(place, self._common)
         text = original_caption.coordinates(overlap.common, self.window)
-        return [(x, y, text) for x, y in place[self.box.holds(place)].tolist()]
+        size = self.style.font_size
+        labels = [Label(x, y, 1.6 * size, text) for x, y in place[self.box.holds(place)].tolist()]
+        for box in label_boxes(labels, Room(self.box, lines=solved), size):
+            pen.fill(box.grown(0.2 * size).corners, (self.style.paper, 0.85))
+            pen.text(*box.centre, text, size, self.style.ink, align=0.5)
+
+    def _ringed(self, count: int) -> Mask:
+        solution, classifier = self._scene.solution, self._scene.classifier
+        indices = classifier.support_vectors if classifier else np.empty(0, dtype=np.intp)
+        if solution and solution.witness is not None:
+            indices = np.flatnonzero(solution.witness)
+        return np.isin(np.arange(count), indices)
+
+    def _line_places(self) -> Floats:
+        """Places all along the lines, for the numbers to keep off."""
+        found = self._survey
+        pieces = [curve.vertices for curve in (found.boundary, *found.margins.values())]
+        for hull in found.overlap.hulls.values() if found.overlap else ():
+            pieces.append(np.linspace(hull, np.roll(hull, 1, axis=0), 100).reshape(-1, 2))
+        return self.to_places(np.vstack(pieces))
 
     def _invitation(self) -> list[str]:
         if self.for_print:
@@ -204,14 +227,14 @@ class OriginalView(Chart[Survey]):
         return [
             tr("Click to place a point."),
             tr("Right-click to place one of the other class."),
-            tr("Or move with the arrow keys, and press Enter."),
+            tr("Or use the arrow keys and Enter."),
         ]
 
     def _svm_keys(self) -> list[Key]:
         style = self.style
         return [
             Key(Marker.of(style.ring(SAMPLE_COUNT, inside=False)), tr("support vector")),
-            Key(Marker.of(style.ring(SAMPLE_COUNT, inside=True)), tr("one inside the margin")),
+            Key(Marker.of(style.ring(SAMPLE_COUNT, inside=True)), tr("inside margin")),
             Key(Marker.of(style.mistake(SAMPLE_COUNT)), tr("mistake")),
             Key(self._margin, tr("margin")),
             Key(self._slack, tr("slack")),

@@ -13,6 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from kernelstudio.figures.fonts import font_families
+from kernelstudio.figures.pen import POINTS_PER_INCH
 from kernelstudio.figures.terrain import FULL, Detail, Outline, Terrain, noise_in
 from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.learning.arrays import Floats
@@ -101,8 +102,9 @@ def draw_boundary(
     """
     noise = noise_in(function) if isinstance(function, Classifier) else 0.0
     f = function.function if isinstance(function, Classifier) else function
-    width, height = axes.bbox.size * 72 / axes.figure.dpi
-    terrain = Terrain.of(f, limits, (width, height), detail, noise)
+    scale = POINTS_PER_INCH / axes.figure.dpi
+    size = scale * axes.bbox.width, scale * axes.bbox.height
+    terrain = Terrain.of(f, limits, size, detail, noise)
     for label in (1, -1) if regions else ():
         _patch(axes, terrain.region(label), facecolor=style.region(label), linewidth=0, zorder=0.5)
     stroke = {"fill": False, "edgecolor": style.ink, "joinstyle": "round", "zorder": 2}

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kernelstudio.figures.legend import SAMPLE_COUNT, Key
-from kernelstudio.figures.pen import Box, Ink, Marker, Pen, text_width
+from kernelstudio.figures.pen import Box, Ink, Pen, text_width
 from kernelstudio.figures.theme import MARGIN_DASHES, Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.solution import Case, Classifier
@@ -33,37 +32,29 @@ def draw_staircase(
 
     written: list[Box] = []
 
-    def write(x: float, y: float, choices: Sequence[str], room: float, align: float) -> None:
+    def write(x: float, y: float, choices: list[str], room: float, align: float, ink: str) -> None:
+        """The first of `choices` that fits."""
         for text in choices:
             if (width := text_width(text, size)) <= room:
-                pen.text(x, y, text, size, style.muted, align=align)
+                pen.text(x, y, text, size, ink, align=align)
                 left = x - align * width
                 written.append(Box(left, left + width, y - size / 2, y + size / 2))
                 return
 
     # Points lie on the step itself, so writing that keeps this far from it hides none.
-    clear = 1.3 * style.point_size(len(classifier.labels)) + size / 2
+    clear = 1.3 * style.marker_size + size / 2
     left, right, line = box.left + size / 2, box.right - size / 2, 1.3 * size
     high = min(ceiling - clear, box.top - size) if ceiling <= box.top else box.top - 2.6 * size
     high = max(high - size / 4, min(floor + clear + 3 * line, box.top - 2.6 * size))
     low = floor + clear + size / 4
-    has_room = high - low >= 3.3 * line
+    has_room = high - low >= 2.99 * line
     counts = np.bincount(classifier.cases, minlength=len(Case)).tolist()
 
     def name(case: Case, x: float, y: float, room: float, align: float) -> None:
         long, brief, rule = _words(case, counts[case], math.isinf(bound))
-        ring = Marker.of(style.ring(SAMPLE_COUNT, inside=case is Case.INSIDE))
-        indent = 0.0 if case is Case.OUTSIDE else Key(ring, "").indent(size)
-        text = long if indent + text_width(long, size) <= room else brief
-        start = x - align * (indent + text_width(text, size))
-        if indent:
-            Key(ring, text).draw(pen, start, y, size, style.ink)
-        else:
-            pen.text(start, y, text, size, style.ink)
-        end = start + indent + text_width(text, size)
-        written.append(Box(start, end, y - size / 2, y + size / 2))
+        write(x, y, [long, brief, f"{counts[case]:,}"], room, align, style.ink)
         if has_room:
-            write(x if align else start + indent, y - line, [rule], room, align)
+            write(x, y - line, [rule], room, align, style.muted)
 
     beside = right - one - clear
     name(Case.ON_MARGIN, one + clear, high, beside, 0)
@@ -73,8 +64,10 @@ def draw_staircase(
         value = f"C = {short(bound)}"
         above = [tr("C = {C} is above this chart").format(C=short(bound)), f"{value} ↑"]
         y = ceiling + 0.8 * size if ceiling + 1.4 * size <= box.top else box.top - size
-        write(right, y, [value] if ceiling <= box.top else above, beside, 1)
-    write((box.left + zero) / 2, floor, [tr("mistakes")], zero - box.left - size / 2, 0.5)
+        write(right, y, [value] if ceiling <= box.top else above, beside, 1, style.muted)
+    write(
+        (box.left + zero) / 2, floor, [tr("mistakes")], zero - box.left - size / 2, 0.5, style.muted
+    )
     return written
 
 
@@ -83,8 +76,8 @@ def _words(case: Case, count: int, is_hard: bool) -> tuple[str, str, str]:
     if case is Case.INSIDE:
         long, brief, rule = tr("inside the margin: {count:,}"), tr("inside: {count:,}"), "λ = C"
     elif case is Case.ON_MARGIN:
-        long, brief = tr("on the margin: {count:,}"), tr("on it: {count:,}")
+        long, brief = tr("on the margin: {count:,}"), tr("on margin: {count:,}")
         rule = "λ > 0" if is_hard else "0 < λ ≤ C"
     else:
-        long, brief, rule = tr("not needed: {count:,}"), tr("unused: {count:,}"), "λ = 0"
+        long, brief, rule = tr("not support vectors: {count:,}"), tr("the rest: {count:,}"), "λ = 0"
     return long.format(count=count), brief.format(count=count), rule

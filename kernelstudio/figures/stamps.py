@@ -13,6 +13,7 @@ from kernelstudio.learning.arrays import Floats, Indices
 FAINT, SOLID = 12, 243
 # Masks alternate bytes of a pixel, which leaves each the room to be multiplied by an opacity.
 _ALTERNATE = np.uint32(0x00FF00FF)
+_BYTE = np.uint32(8)
 
 Pixels = NDArray[np.uint32]
 
@@ -66,4 +67,4 @@ def _blend(under: Pixels, over: Pixels, opacity: Pixels) -> Pixels:
         total &= ~_ALTERNATE
         return total
 
-    return mixed(under, over) >> 8 | mixed(under >> 8, over >> 8)
+    return mixed(under, over) >> _BYTE | mixed(under >> _BYTE, over >> _BYTE)

@@ -9,15 +9,16 @@ from matplotlib.figure import Figure
 
 from kernelstudio.figures.chart import Chart, Frame
 from kernelstudio.figures.legend import Rows, class_keys, in_rows
-from kernelstudio.figures.numbering import draw_labels, numbered
+from kernelstudio.figures.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.pen import Box, Ink, Marker, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.staircase import draw_staircase
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
-from kernelstudio.figures.ticks import Tick, round_step, widest
+from kernelstudio.figures.ticks import Tick, in_powers_of_ten, round_step, ticks, widest
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.solution import Case
 from kernelstudio.numerals import short
 from kernelstudio.study import Limits, Study
 
@@ -29,6 +30,8 @@ BOUND_IN_SIGHT = 3.0
 NAMING_ROOM = 0.4
 # More stems than this merge into a block.
 STEMS_UP_TO = 400
+# More points than this lie many deep, and only those on top are drawn.
+THINNED_FROM = 400
 
 
 class Kind(Enum):
@@ -78,8 +81,21 @@ def _fitted(kind: Kind, data: Floats, bound: float | None) -> Scale:
     )
 
 
+def _thinned(places: Floats, spacing: float) -> Indices:
+    """One point for each cell of a lattice, picked with no regard to its class."""
+    # Stepping by a prime above the limit on points visits them all, in a scattered order.
+    order = np.arange(len(places)) * 1_000_003 % len(places)
+    order = order[np.isfinite(places[order, 0])]
+    columns, rows = (places.take(order, axis=0) / spacing).astype(np.intp).T
+    cells = np.full((columns.max(initial=0) + 1, rows.max(initial=0) + 1), -1)
+    cells[columns, rows] = order
+    return cells[cells >= 0]
+
+
 class SupportView(Chart[None]):
     """During a gesture the axes hold still, and a point that leaves them becomes an arrow."""
+
+    piles_up = True
 
     def __init__(
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
@@ -141,9 +157,11 @@ class SupportView(Chart[None]):
         if kind is Kind.NOTHING:
             self.set_frame(box, window, Frame())
             return
-        step = self.tick_step(window.top - window.bottom, box.height, 2.2)
+        step = self.tick_step(window.top - window.bottom, box.height, 2.4)
         step = max(step, 1.0) if kind is Kind.UPDATES else step
-        y_ticks = self.side_ticks(0.0, window.top, box, step)
+        y_ticks = ticks(0.0, window.top, step)
+        if not self.fit_the_gutter(y_ticks):
+            y_ticks = tuple(Tick(value, in_powers_of_ten(value)) for value, _ in y_ticks)
         x_ticks = self._level_ticks(scale, window, box)
         self.set_frame(box, window, Frame(*self._axis_names(), x_ticks, y_ticks, legend))
 
@@ -157,9 +175,14 @@ class SupportView(Chart[None]):
             self.paint_message(pen, [self._absence()])
             return
         style, classifier, places = self.style, self._scene.classifier, self._true_places()
-        labels, count, taken = self._scene.study.dataset.labels, len(places), []
+        labels, taken = self._scene.study.dataset.labels, []
+        # A small set's large markers would only pile up here.
+        count = max(len(places), NUMBERED_UP_TO + 1)
+        cases = classifier.cases if classifier else np.zeros(len(places), dtype=np.int8)
         off_scale = ~self.box.holds(places)
-        shown = np.where(off_scale[:, None], np.nan, places) if off_scale.any() else places
+        shown = pinned = places
+        if off_scale.any():
+            shown, pinned = np.where(off_scale[:, None], np.nan, places), self.places()
         if classifier and classifier.bound is not None:
             zero, one = self._scales[self._kind].warped(np.array([0.0, 1.0]))
             top = min(classifier.bound, 2 * self.window.top)
@@ -167,18 +190,18 @@ class SupportView(Chart[None]):
             taken = draw_staircase(pen, self.box, origin, corner, classifier, style)
         else:
             self._paint_stems(pen, places, labels)
-        self.paint_selection(pen, self.places() if off_scale.any() else places)
-        if classifier:
-            self.paint_rings(pen, shown, classifier, count)
-        self.paint_points(pen, shown, labels)
+        self.paint_selection(pen, pinned, count)
+        for case in (Case.INSIDE, Case.ON_MARGIN):
+            self.paint_rings(pen, shown, cases, case, count)
+        seen = _thinned(shown, 0.6 * style.point_size(count)) if count > THINNED_FROM else ...
+        self.paint_points(pen, shown[seen], labels[seen], count)
         if classifier:
             pen.marks(shown[classifier.mistakes], Marker.of(style.mistake(count)), is_crowd=True)
         if off_scale.any():
             self._paint_arrows(pen, places, labels)
-        if count <= NUMBERED_UP_TO:
-            radius = 1.1 * style.point_size(count)
-            numbers = numbered(self.places(), self.box, radius)
-            draw_labels(pen, numbers, self.box, self.small_type, radius, style.ink, taken)
+        if len(places) <= NUMBERED_UP_TO:
+            numbers = numbered(pinned, cases != Case.OUTSIDE, self.box, style.point_size(count))
+            draw_labels(pen, numbers, Room(self.box, taken), self.small_type, style.ink)
 
     def _true_places(self) -> Floats:
         x, y = self._data.T
@@ -209,7 +232,7 @@ class SupportView(Chart[None]):
     def _level_ticks(self, scale: Scale, window: Limits, box: Box) -> tuple[Tick, ...]:
         span = window.right - window.left
         if not scale.is_compressed:
-            step = self.tick_step(span, box.width, 3.5)
+            step = self.tick_step(span, box.width, 5)
             if self._kind is Kind.MULTIPLIERS:
                 return self.level_ticks(window.left, window.right, box, min(step, 1.0))
             step = 1.0 if len(self._data) <= NUMBERED_UP_TO else round_step(max(step, 1.0))

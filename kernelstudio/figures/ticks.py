@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from kernelstudio.figures.pen import text_width
-from kernelstudio.numerals import short
+from kernelstudio.numerals import MINUS, short
 
 
 class Tick(NamedTuple):
@@ -34,6 +34,12 @@ def to_the_nearest(value: float, step: float) -> str:
     value = nearest_multiple(value, step)
     digits = math.floor(math.log10(abs(value) or step)) - math.floor(math.log10(step)) + 1
     return short(value, min(max(digits, 1), 15))
+
+
+def in_powers_of_ten(value: float) -> str:
+    """A round number in few characters: 2.5e6."""
+    mantissa, exponent = f"{value:.2e}".split("e")
+    return f"{float(mantissa):g}e{int(exponent)}".replace("-", MINUS) if value else "0"
 
 
 def ticks(low: float, high: float, step: float) -> tuple[Tick, ...]:

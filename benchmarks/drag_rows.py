@@ -1,0 +1,157 @@
+"""Dragging a support vector in the app's own window, beside the usual way to redraw.
+
+Ours runs from a real mouse event until all three canvases have painted the new solution, with the
+table and the status line following too. The baseline fits `SVC`, evaluates it on a grid, then
+clears and redraws three canvases of the same sizes. Both are medians of wall-clock time.
+"""
+
+import statistics
+import warnings
+from collections.abc import Callable, Iterator
+from itertools import product
+from time import perf_counter
+
+import numpy as np
+from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC
+
+from benchmarks.real_window import close, launch, run_until, settle
+from benchmarks.solver_rows import PENALTIES, SHAPES, SMOOTH, SVC_ITERATIONS, Case
+from benchmarks.table import Row, geometric_mean
+from kernelstudio.study import Study
+
+WORK = "drag a support vector"
+FRAMES, PIXELS_PER_FRAME = 24, 2.0
+# The baseline runs up to three times, but not again once it has taken this many seconds.
+BASELINE_SECONDS = 0.6
+# The baseline's grid is a little coarser than ours during a drag, and its surface is this many
+# facets a side.
+GRID, FACETS = 90, 30
+FRAME_BUDGET = 1000 / 30
+
+
+class _Paints(QObject):
+    """Notes which canvases have painted since the newest study was solved."""
+
+    def __init__(self, window) -> None:
+        super().__init__()
+        self._live = window.bench.live
+        self.canvases = [pane.canvas for pane in window.stage.panes.values()]
+        self.done: set[QObject] = set()
+        for canvas in self.canvases:
+            canvas.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint and self._live.is_current:
+            self.done.add(watched)
+        return False
+
+
+def _send(canvas, kind: QEvent.Type, position: QPointF) -> None:
+    left, none = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+    button = none if kind == QEvent.Type.MouseMove else left
+    held = none if kind == QEvent.Type.MouseButtonRelease else left
+    on_screen = canvas.mapToGlobal(position)
+    event = QMouseEvent(kind, position, on_screen, button, held, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(canvas, event)
+
+
+def drag_times(window, paints: _Paints, study: Study) -> list[float]:
+    """Seconds for each frame, as a support vector is taken round a small circle."""
+    bench, canvas = window.bench, window.stage.original
+    bench.reset(study)
+    settle(window)
+    classifier = bench.live.scene.classifier
+    support = classifier.support_vectors
+    index = support[np.abs(classifier.functional_margin[support] - 1).argmin()]
+    start = canvas.position_of(canvas.view.places()[index])
+    _send(canvas, QEvent.Type.MouseButtonPress, start)
+    radius, times = FRAMES * PIXELS_PER_FRAME / (2 * np.pi), []
+    for angle in np.linspace(0, 2 * np.pi, FRAMES, endpoint=False):
+        settle(window)
+        position, before = start + radius * QPointF(np.cos(angle), np.sin(angle)), bench.study
+        paints.done.clear()
+        began = perf_counter()
+        _send(canvas, QEvent.Type.MouseMove, position)
+        if bench.study == before:
+            raise RuntimeError("the mouse did not move a point")
+        run_until(lambda: len(paints.done) == len(paints.canvases))
+        times.append(perf_counter() - began)
+    _send(canvas, QEvent.Type.MouseButtonRelease, position)
+    settle(window)
+    return times
+
+
+def _usual_redraw(ours: list) -> Callable[[Study], None]:
+    canvases = [FigureCanvasQTAgg(Figure(dpi=96)) for _ in ours]
+    for canvas, model in zip(canvases, ours, strict=True):
+        canvas.resize(model.size())
+        canvas.show()
+    plane, lifted, support = (
+        canvas.figure.add_subplot(projection=kind)
+        for canvas, kind in zip(canvases, (None, "3d", None), strict=True)
+    )
+
+    def redraw(study: Study) -> None:
+        points, labels = np.array(study.dataset.points), np.array(study.dataset.labels)
+        settings, (left, right, bottom, top) = study.settings, study.limits
+        values = {name: settings.values[name] for name in ("C", "gamma", "degree", "coef0")}
+        name = {"linear": "linear", "polynomial": "poly", "gaussian": "rbf"}[settings.space]
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            machine = SVC(kernel=name, max_iter=SVC_ITERATIONS, **values).fit(points, labels)
+        x1, x2 = np.meshgrid(np.linspace(left, right, GRID), np.linspace(bottom, top, GRID))
+        f = machine.decision_function(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
+        decision, multipliers = machine.decision_function(points), np.zeros(len(points))
+        multipliers[machine.support_] = np.abs(machine.dual_coef_[0])
+        for axes in (plane, lifted, support):
+            axes.clear()
+        plane.contourf(x1, x2, f, levels=[-np.inf, 0, np.inf], colors=["wheat", "lightblue"])
+        plane.contour(x1, x2, f, levels=[-1, 0, 1], colors="k", linestyles=["--", "-", "--"])
+        plane.scatter(*points.T, c=labels)
+        plane.scatter(*machine.support_vectors_.T, s=100, facecolors="none", edgecolors="k")
+        lifted.plot_surface(x1, x2, f, rcount=FACETS, ccount=FACETS, alpha=0.5)
+        lifted.scatter(*points.T, decision, c=labels)
+        support.scatter(labels * decision, multipliers, c=labels)
+        for canvas in canvases:
+            canvas.draw()
+            canvas.repaint()
+
+    return redraw
+
+
+def _baseline(redraw: Callable[[Study], None], study: Study) -> float:
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < BASELINE_SECONDS:
+        began = perf_counter()
+        redraw(study)
+        times.append(perf_counter() - began)
+    return statistics.median(times)
+
+
+def rows(quick: bool) -> Iterator[Row]:
+    window = launch()
+    settle(window)
+    paints = _Paints(window)
+    redraw = _usual_redraw(paints.canvases)
+    settle(window)
+    redraw(Study(Case("moons", "linear", 1, 200).dataset()))  # fills matplotlib's caches
+    shapes, penalties = (("moons",), (100,)) if quick else (SHAPES, PENALTIES)
+    for count in (200, 2_000):
+        measured = []
+        for shape, kernel, penalty in product(shapes, SMOOTH, penalties):
+            case = Case(shape, kernel, penalty, count)
+            study = Study(case.dataset(), case.settings())
+            ours = statistics.median(drag_times(window, paints, study))
+            measured.append(Row(WORK, str(case), 1000 * ours, 1000 * _baseline(redraw, study)))
+            yield measured[-1]
+        yield geometric_mean(WORK, f"{count:,} points, geometric mean", measured, 10)
+        if count == 200:
+            slowest = max(row.ours for row in measured)
+            case_name = f"200 points, slowest of {len(measured)} cases (30 frames a second)"
+            yield Row(WORK, case_name, slowest, None, ceiling=FRAME_BUDGET)
+    close(window)
