@@ -28,14 +28,14 @@ LINES = 5
 
 
 class LessonPane(QFrame):
-    tool_requested = Signal(str)  # "" closes the dock
+    tool_requested = Signal(str)  # to be opened afresh, with nothing done in it; "" closes the dock
     closed = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document, self._bench = document, document.bench
         self.attempt: Attempt | None = None
-        self._began_clean = False
+        self._began_clean = self._awaits_tool = False
         self.title, self.place = heading(""), plain_label(muted=True, wraps=False)
         self.text, self.task, self.remark = plain_label(), heading(""), plain_label()
         self._tick = QLabel()
@@ -151,10 +151,11 @@ class LessonPane(QFrame):
         self._document.load(tr("Set up a lesson's step"), step.study, title)
         self._bench.select([])
         self.attempt, self._began_clean = attempt, not self._document.is_modified
+        self._awaits_tool = True
         self._show()
         self.show()
         self.body.verticalScrollBar().setValue(0)
-        self.tool_requested.emit(step.tool)
+        self._observe()
 
     def _move(self, steps: int) -> None:
         if self.attempt:
@@ -173,7 +174,7 @@ class LessonPane(QFrame):
             self._move(1)
 
     def _note(self, achievement: str) -> None:
-        if self.attempt:
+        if self.attempt and not self._awaits_tool:
             self.attempt.achieved.add(achievement)
             self._observe()
 
@@ -181,6 +182,10 @@ class LessonPane(QFrame):
         attempt, bench, scene = self.attempt, self._bench, self._bench.live.scene
         if attempt is None or scene is None or scene.is_draft or not bench.live.is_current:
             return
+        if self._awaits_tool:
+            # Only now, or the tool would report on the scene of the step before.
+            self._awaits_tool = False
+            self.tool_requested.emit(attempt.step.tool)
         was_done = attempt.is_done
         setup = attempt.step.study
         attempt.observe(

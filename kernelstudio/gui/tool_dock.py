@@ -61,6 +61,16 @@ class ToolDock(QWidget):
         self.dismiss.setEnabled(bool(name))
         self.setVisible(bool(name))
 
+    def open_afresh(self, name: str) -> None:
+        """For a lesson's step, which must not find its task done already."""
+        if name in self.tools:
+            page = self._pages.pop(name)
+            page.hide()
+            self._stack.removeWidget(page)
+            page.deleteLater()
+            del self.tools[name]
+        self.open(name)
+
     def _choose(self) -> None:
         self.open(self.choice.currentData())
 

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette
 from PySide6.QtWidgets import QFrame, QMainWindow, QScrollArea, QVBoxLayout, QWidget
 
 from kernelstudio.examples import Example
 from kernelstudio.gui.appearance import appearance
-from kernelstudio.gui.dataset_panel import DatasetPanel, replace_points
+from kernelstudio.gui.dataset_panel import DatasetPanel, replacing_points
 from kernelstudio.gui.document import Document
 from kernelstudio.gui.editing import EditingActions
 from kernelstudio.gui.exporting import Exporting
@@ -18,6 +18,7 @@ from kernelstudio.gui.kernel_panel import KernelPanel
 from kernelstudio.gui.language import choose_language
 from kernelstudio.gui.lesson_slot import LessonSlot
 from kernelstudio.gui.menus import Menus
+from kernelstudio.gui.point_table import PointTable
 from kernelstudio.gui.splitter import Splitter
 from kernelstudio.gui.stage import Stage
 from kernelstudio.gui.status_line import StatusLine
@@ -29,8 +30,8 @@ from kernelstudio.study import Study, ViewOptions
 if TYPE_CHECKING:
     from kernelstudio.formats.lesson_file import Lesson
 
-_SIZE = (1366, 800)  # or as much of it as the screen has
-_SIDEBAR_WIDTH, _DOCK_WIDTH = 290, 400
+_SIZE = QSize(1400, 860)  # on a smaller screen, the window opens maximised
+_SIDEBAR_WIDTH, _DOCK_WIDTH = 296, 400
 
 
 class MainWindow(QMainWindow):
@@ -45,11 +46,12 @@ class MainWindow(QMainWindow):
         self._hands_over = False
         self._before_presentation: tuple[Qt.WindowState, bool] | None = None
         self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
+        self.table = PointTable(self.bench)
         self.stage, self.dock = Stage(self.bench), ToolDock(self.bench)
         self.lessons, self.status = LessonSlot(document), StatusLine(self.bench)
         self._lay_out()
         self.editing = EditingActions(self.bench, self.stage.original, self)
-        self.files, self.exporting = FileActions(document, self), Exporting(self.bench, self)
+        self.files, self.exporting = FileActions(document, self), Exporting(document, self)
         self.menus = Menus(self)
         self._restore_layout()
         self.stage.original.setFocus()
@@ -57,7 +59,7 @@ class MainWindow(QMainWindow):
         for pane in self.stage.panes.values():
             pane.export_wanted.connect(self._export_view)
         self.dock.export_wanted.connect(self.exporting.export_painter)
-        self.lessons.tool_requested.connect(self.open_tool)
+        self.lessons.tool_requested.connect(self.dock.open_afresh)
         self.lessons.chosen.connect(self.start_lesson)
         self.status.lesson_wanted.connect(self._start_first_lesson)
         self.files.window_requested.connect(self.open_another)
@@ -73,11 +75,10 @@ class MainWindow(QMainWindow):
         self.dock.open(name)
 
     def load_example(self, example: Example) -> None:
-        nothing_to_save = self.document.path is None and not self.document.is_modified
         study = replace(example.study(), view=ViewOptions(figure=self.bench.study.view.figure))
-        replace_points(self.bench, tr("Load {name}").format(name=tr(example.title)), study)
-        if nothing_to_save:
-            self.document.mark_clean()
+        title = tr(example.title)
+        with replacing_points(self.bench):
+            self.document.load(tr("Load {name}").format(name=title), study, title)
 
     def standardise(self) -> None:
         study = self.bench.study
@@ -132,11 +133,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._hands_over:
+            self.lessons.forget_exercise()
             if not self.files.confirm_close():
                 event.ignore()
                 return
             self.document.close()
-            self.bench.live.stop()
         if self._before_presentation:
             appearance.set_large(False)
         else:
@@ -149,8 +150,9 @@ class MainWindow(QMainWindow):
         column = QVBoxLayout(panels)
         column.setContentsMargins(10, 8, 10, 8)
         column.setSpacing(12)
-        column.addWidget(self.dataset_panel, 1)
+        column.addWidget(self.dataset_panel)
         column.addWidget(self.kernel_panel)
+        column.addWidget(self.table, 1)  # last, so that it takes up the others' changes of height
         self.sidebar = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         self.sidebar.setWidget(panels)
         self.sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -171,8 +173,10 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(centre)
 
     def _take_default_size(self) -> None:
-        room = self.screen().availableGeometry()
-        self.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height()))
+        room = self.screen().availableSize()
+        self.resize(_SIZE.boundedTo(0.92 * room))
+        if self.size() != _SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _restore_layout(self) -> None:
         settings = QSettings()
@@ -199,6 +203,7 @@ class MainWindow(QMainWindow):
         self._save_layout()
         window = self.open_another(self.document)
         window.open_tool(self.dock.name)
+        window.lessons.take_over(self.lessons)
         self._hands_over = True
         self.close()
 

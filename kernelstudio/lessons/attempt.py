@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from kernelstudio.learning.settings import PARAMETERS, PENALTY, UPDATE_LIMIT, Model
 from kernelstudio.lessons.lesson import Lesson, Step
-from kernelstudio.lessons.measures import NUMBERS, Situation, as_shown, edited_points
+from kernelstudio.lessons.measures import NUMBERS, Situation, as_shown, new_points
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
 CHANGEABLE = ("points", "model", "space", "formula", *PARAMETERS)
-# Up to this many edited points are an exercise. More are work, which closing must ask about.
-EXERCISE_EDITS = 10
+# Up to this many new or moved points are an exercise. More are work, which closing must ask about.
+EXERCISE_POINTS = 10
 
 _FIELD = re.compile(r"\{(" + "|".join(NUMBERS) + r")\}")
 
@@ -53,9 +53,10 @@ class Attempt:
 
     def is_only_exercise(self, study: Study) -> bool:
         """Whether `study` holds nothing of the learner's but what the step asked for."""
-        asked = self.step.may_change or ()
-        edits = edited_points(self.step.study.dataset, study.dataset)
-        return edits <= (EXERCISE_EDITS if "points" in asked else 0)
+        given = self.step.study.dataset
+        if "points" in (self.step.may_change or ()):
+            return new_points(given, study.dataset) <= EXERCISE_POINTS
+        return study.dataset == given
 
     def conclusion(self) -> str:
         """The step's `then`, with each `{margin}` and the like filled in. Other braces stay."""

@@ -26,15 +26,20 @@ class Situation(NamedTuple):
     selection: Indices
 
 
-def edited_points(before: Dataset, after: Dataset) -> int:
-    """How many points were added, deleted, moved or flipped."""
+def new_points(before: Dataset, after: Dataset) -> int:
+    """How many points were added, moved or flipped."""
     if before == after:
         return 0
     old, new = (
         Counter(zip(*each.points.T.tolist(), each.labels.tolist(), strict=True))
         for each in (before, after)
     )
-    return max((old - new).total(), (new - old).total())
+    return (new - old).total()
+
+
+def _edited(now: Situation) -> int:
+    before, after = now.setup.dataset, now.study.dataset
+    return max(new_points(before, after), new_points(after, before))
 
 
 def _solved(read: Callable[[Classifier], float | None]) -> Callable[[Situation], float | None]:
@@ -58,7 +63,7 @@ def _turn(now: Situation) -> float:
 # Each is None where it does not exist, as the margin of points that cannot be separated.
 NUMBERS: Mapping[str, Callable[[Situation], float | None]] = {
     "points": lambda now: len(now.study.dataset),
-    "edited": lambda now: edited_points(now.setup.dataset, now.study.dataset),
+    "edited": _edited,
     "selected": lambda now: len(now.selection),
     "selected_point": lambda now: int(now.selection[0]) + 1 if len(now.selection) == 1 else None,
     "turned": _turn,

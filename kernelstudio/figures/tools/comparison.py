@@ -157,7 +157,7 @@ class ComparisonView(Chart[Boundaries]):
     def paint(self, pen: Pen) -> None:
         places = self.places()
         self.paint_selection(pen, places)
-        self.paint_points(pen, places, self._study.dataset.labels)
+        self.paint_points(pen, places, self._study.dataset.labels, len(places))
         pinned, live = self.boundaries
         pen.stroke(self.to_places(live.vertices), self._live_ink, live.codes)
         pen.stroke(self.to_places(pinned.vertices), self._pinned_ink, pinned.codes)
