@@ -41,7 +41,7 @@ class Limits(NamedTuple):
 class Camera(NamedTuple):
     """Where the 3-D view is seen from, in degrees."""
 
-    elevation: float = 14.0
+    elevation: float = 12.0
     azimuth: float = -60.0
 
 

@@ -19,8 +19,6 @@ from kernelstudio.study import Study
 
 
 class LiftedView(View[LiftedPicture]):
-    """It has no backdrop: turning the camera moves every mark, the ticks included."""
-
     def __init__(
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
     ) -> None:
@@ -39,19 +37,22 @@ class LiftedView(View[LiftedPicture]):
     def show(self, scene: Scene, picture: LiftedPicture) -> None:
         self.picture, self._caption = picture, caption(scene, picture)
         self.stage.model, self.stage.camera = picture.model, scene.study.view.camera
+        self.stage.walls_move = False
         # In the window, the view beside this one names the classes.
         named = class_keys(scene.study.dataset.class_names, self.style) if self.for_print else []
         self.stage.keys = named + self.stage.looks.keys(picture.model)
 
     def follow(self, study: Study) -> bool:
-        before, self.stage.camera = self.stage.camera, study.view.camera
-        return before != self.stage.camera
+        if study.view.camera == self.stage.camera:
+            return False
+        self.stage.camera, self.stage.walls_move = study.view.camera, True
+        return True
 
     def highlight(self, selection: Indices) -> None:
         self.stage.selection = selection
 
     def backdrop(self) -> Hashable:
-        return None
+        return self.stage.backdrop()
 
     def live_artists(self) -> Iterable[Artist]:
         return [self.stage.artist]

@@ -26,6 +26,15 @@ def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:
         yield tr("w = 0, so there is no plane.")
     elif model.plane and not len(model.sections[0]):
         yield tr("The plane lies outside the box.")
+    elif model.plane and not embedding.names[2]:
+        yield tr("The plane is a line here, drawn as a wall.")
+    elif model.plane and embedding.kind is Kind.SURFACE:
+        yield tr("The plane is f = 0.")
+    elif classifier is None and embedding.is_feature_space:
+        if scene.study.dataset.has_two_classes:
+            yield tr("There is no solution, so there is no plane.")
+        else:
+            yield tr("A plane needs points of both classes.")
     if picture.is_too_fine:
         yield tr("The sheet has detail too fine to draw.")
 
@@ -36,17 +45,19 @@ def _kind(scene: Scene, embedding: Embedding) -> str:
     if embedding.kind is Kind.FEATURE_MAP:
         if embedding.names[2]:
             return tr("Exact feature map: the axes are the three features.")
-        return tr("Exact feature map: two features, so the sheet is flat and a line is a wall.")
+        return tr("Exact feature map: there are two features, so the sheet is flat.")
     if projection := embedding.projection:
         if projection.is_sampled:
             text = tr("Projection of feature space, keeping about {share}% of the variance.")
         else:
             text = tr("Projection of feature space, keeping {share}% of the variance.")
         return text.format(share=_percent(projection.variance_kept))
-    if embedding.is_indefinite:
+    if embedding.kind is Kind.SURFACE and embedding.is_indefinite:
         return tr("Decision surface f(x). The kernel is indefinite, so it has no feature space.")
     if embedding.kind is Kind.SURFACE:
-        return tr("Decision surface: the height is f(x), not a feature. The plane is f = 0.")
+        return tr("Decision surface: the height is f(x), not a feature.")
+    if embedding.is_indefinite:
+        return tr("The plane of inputs. The kernel is indefinite, so it has no feature space.")
     if scene.solution and scene.solution.status is Status.NEEDS_TWO_CLASSES:
         return tr("The plane of inputs. With points of both classes, it becomes a surface.")
     return tr("The plane of inputs. There is no solution, so there is no surface to show.")

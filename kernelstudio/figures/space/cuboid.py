@@ -13,8 +13,8 @@ from kernelstudio.study import Limits
 
 # Half the box's height as drawn, where half the diagonal of its floor is 1.
 HEIGHT = 0.55
-# The floor keeps its true shape up to this ratio of its sides. Beyond, it would be a sliver.
-LONGEST_FLOOR = 3.0
+# The floor keeps its true shape up to this ratio of its sides. Beyond, it is drawn square.
+LONGEST_FLOOR = 4.5
 # Room round the points, and how much further the box goes to hold the sheet's summit, as shares
 # of the points' span.
 ROOM, REACH = 0.1, 0.35
@@ -46,15 +46,15 @@ class Cuboid:
     @cached_property
     def shape(self) -> Triple:
         """Half of each side, as drawn."""
-        ratio = min(max(float(self.half[1] / self.half[0]), 1 / LONGEST_FLOOR), LONGEST_FLOOR)
+        ratio = float(self.half[1] / self.half[0]) if self.has_true_floor else 1.0
         diagonal = math.hypot(1, ratio)
         return 1 / diagonal, ratio / diagonal, HEIGHT
 
     @property
     def stretch(self) -> float:
-        """How many times longer a unit of height is drawn than one along the floor's long side."""
+        """How many times longer a unit of height is drawn than one along the first axis."""
         scales = self.shape / self.half
-        return float(scales[2] / scales[:2].min())
+        return float(scales[2] / scales[0])
 
     @property
     def has_true_floor(self) -> bool:

@@ -4,18 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kernelstudio.figures.numbering import Room, label_boxes, numbered
+from kernelstudio.figures.numbering import Room, numbered
 from kernelstudio.figures.pen import Box, Marker
 from kernelstudio.figures.space.clipping import joined, kept
 from kernelstudio.figures.space.lens import Lens
 from kernelstudio.figures.space.looks import Looks
-from kernelstudio.figures.space.marks import Dots, Label, Mark, Shape
+from kernelstudio.figures.space.marks import Dots, Mark, Numbers, Shape
 from kernelstudio.figures.space.model import Model
 from kernelstudio.figures.theme import NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
 
-# In a crowd the classes take turns by depth, in this many slices, so that neither buries the other.
+# Mixed classes take turns by depth, in this many slices, so that neither buries the other.
 SLICES = 4
+# Where one class leads by this share of the points, the other's few are simply drawn on top.
+MOSTLY = 0.6
 
 
 class Drawing:
@@ -46,7 +48,7 @@ class Drawing:
         if model.overlap:
             yield Dots("shared point", lens(model.overlap.point[None]), looks.shared_point)
         if self.count <= NUMBERED_UP_TO:
-            yield from self._numbers()
+            yield self._numbers()
 
     def _layers(self) -> Indices:
         """For each point, how many of the margins and the plane lie behind it."""
@@ -127,20 +129,20 @@ class Drawing:
         yield from dots("halo", self.selection[is_here[self.selection]], style.halo(count))
         for role, group in (("inside", model.marked.inside), ("on margin", model.marked.on_margin)):
             yield from dots(role, group[is_here[group]], style.ring(count, inside=role == "inside"))
-        is_mixed = abs(model.labels[here].sum()) < len(here)
+        lead = float(model.labels[here].sum())
+        is_mixed, most = abs(lead) < MOSTLY * len(here), 1 if lead >= 0 else -1
         if is_mixed or not is_crowd:
             here = here[self.depths[here].argsort()]
         for members in np.array_split(here, SLICES) if is_mixed else [here]:
-            for label in (1, -1):
+            for label in (most, -most):
                 own = members[model.labels[members] == label]
                 yield from dots("points", own, style.points(label, count))
         mistakes = model.marked.mistakes
         yield from dots("mistakes", mistakes[is_here[mistakes]], style.mistake(count))
 
-    def _numbers(self) -> Iterator[Mark]:
-        style = self.looks.style
-        size, radius = 0.9 * style.font_size, 1.1 * style.point_size(self.count)
-        labels = numbered(self.spots, self.cell, 0.6 * radius)
-        boxes = label_boxes(labels, Room(self.cell, radius), size)
-        for (_, _, text), box in zip(labels, boxes, strict=True):
-            yield Label("number", text, *box.centre, size, style.ink)
+    def _numbers(self) -> Mark:
+        style, marked = self.looks.style, self.model.marked
+        has_ring = np.zeros(self.count, dtype=bool)
+        has_ring[marked.on_margin] = has_ring[marked.inside] = True
+        labels = numbered(self.spots, has_ring, self.cell, style.point_size(self.count))
+        return Numbers("numbers", labels, Room(self.cell), 0.9 * style.font_size, style.ink)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from weakref import WeakKeyDictionary
 
@@ -77,7 +77,8 @@ def embed(scene: Scene, previous: Projection | None, progress: Progress) -> Embe
                 return _projection(scene, solution, previous, progress)
             except OverflowError:
                 return _flat(scene)
-    return _flat(scene) if classifier is None else _surface(solution, classifier, indefinite)
+    shown = _flat(scene) if classifier is None else _surface(solution, classifier)
+    return replace(shown, is_indefinite=indefinite)
 
 
 def _turns_out_indefinite(solution: Solution, progress: Progress) -> bool:
@@ -101,14 +102,13 @@ def _flat(scene: Scene) -> Embedding:
     return Embedding(Kind.FLAT, names, points, lambda xs, ys: _over_grid(xs, ys, 0.0))
 
 
-def _surface(solution: Solution, classifier: Classifier, indefinite: bool) -> Embedding:
+def _surface(solution: Solution, classifier: Classifier) -> Embedding:
     return Embedding(
         Kind.SURFACE,
         (*solution.dataset.axis_names, "f(x)"),
         np.column_stack([solution.dataset.points, classifier.decision]),
         lambda xs, ys: _over_grid(xs, ys, classifier.function.on_grid(xs, ys)),
         None if classifier.is_flat else Plane(np.array([0.0, 0.0, 1.0]), np.zeros(3), 0.0),
-        is_indefinite=indefinite,
     )
 
 
@@ -162,9 +162,11 @@ def _feature_axes(
 
 
 def _monomial(first: int, second: int, factor: float) -> str:
+    if not first + second:
+        return tr("constant")
     root = "√2" if factor == 2 else short(math.sqrt(factor))
     powers = [("", name, f"{name}²")[power] for name, power in (("x1", first), ("x2", second))]
-    return "·".join(filter(None, ["" if factor == 1 else root, *powers])) or "1"
+    return "·".join(filter(None, ["" if factor == 1 else root, *powers]))
 
 
 def _projection(

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.typing import ColorType
 from numpy.typing import NDArray
 
+from kernelstudio.figures import numbering
 from kernelstudio.figures.pen import Box, Ink, Marker, Pen, text_width
 from kernelstudio.learning.arrays import Floats, Indices
 
@@ -55,4 +56,15 @@ class Label(NamedTuple):
         pen.text(self.x, self.y, self.text, self.size, self.colour, align=0.5)
 
 
-Mark = Shape | Dots | Label
+class Numbers(NamedTuple):
+    role: Hashable
+    labels: list[numbering.Label]
+    room: numbering.Room
+    size: float
+    colour: str
+
+    def paint(self, pen: Pen) -> None:
+        numbering.draw_labels(pen, self.labels, self.room, self.size, self.colour)
+
+
+Mark = Shape | Dots | Label | Numbers

@@ -19,7 +19,9 @@ from kernelstudio.learning.solution import Case, Classifier
 from kernelstudio.study import Limits
 
 # Cells of the sheet's grid along each input.
-DRAFT_CELLS, SCREEN_CELLS, PRINT_CELLS = 3 * NET, 5 * NET, 15 * NET
+DRAFT_CELLS, SCREEN_CELLS, FINE_CELLS, PRINT_CELLS = 3 * NET, 5 * NET, 10 * NET, 15 * NET
+# Nodes between two chances to cancel. With 5,000 support vectors they take some 50 ms.
+STRIP = 2000
 # A point this far off the drawn sheet, in half boxes, shows that the grid misses some detail.
 ADRIFT = 0.06
 
@@ -100,13 +102,14 @@ def _picture(
     inputs = held.inputs if held else domain(study.limits, study.dataset.points)
     box = held.model.box if held else None
     noise = noise_in(classifier) if classifier else 0.0
-    grids = [PRINT_CELLS] if for_print else [DRAFT_CELLS] if is_draft else [SCREEN_CELLS, 10 * NET]
+    grids = (
+        [PRINT_CELLS] if for_print else [DRAFT_CELLS] if is_draft else [SCREEN_CELLS, FINE_CELLS]
+    )
     for cells in grids:
-        progress(None)
         shares = np.arange(cells + 1) / cells
         xs = inputs.left + shares * (inputs.right - inputs.left)
         ys = inputs.bottom + shares * (inputs.top - inputs.bottom)
-        nodes = embedding.on_grid(xs, ys)
+        nodes = _sampled(embedding, xs, ys, progress)
         box = box or fit(embedding, nodes, inputs, bool(classifier and classifier.is_svm))
         nodes = (nodes - box.centre[:, None, None]) / box.half[:, None, None]
         if embedding.keeps_inputs:  # exactly, so that the rim lies on the walls
@@ -124,6 +127,14 @@ def _picture(
     assert box is not None
     model = _model(scene, embedding, box, points, sheet, plane)
     return LiftedPicture(model, embedding, inputs, nodes, noise, is_too_fine, key)
+
+
+def _sampled(embedding: Embedding, xs: Floats, ys: Floats, progress: Progress) -> Floats:
+    strips, rows = [], STRIP // len(xs)
+    for start in range(0, len(ys), rows):
+        progress(None)
+        strips.append(embedding.on_grid(xs, ys[start : start + rows]))
+    return np.concatenate(strips, axis=1)
 
 
 def levels_of(plane: Plane, nodes: Floats) -> Floats:

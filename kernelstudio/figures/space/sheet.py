@@ -6,10 +6,11 @@ look the same in any order, which leaves only the two sides of the plane to be s
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple, cast
 
 import numpy as np
-from contourpy import FillType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
@@ -101,8 +102,7 @@ class Sheet:
         for way in (-facing, facing):
             field = np.minimum(self.sides[side].field, way)
             if field.max() > 0:
-                generator = contour_generator(z=field, fill_type=FillType.ChunkCombinedCode)
-                filled = generator.filled(0.0, np.inf)
+                filled = _tracer(field).filled(0.0, np.inf)
                 places, codes = cast(Floats, filled[0][0]), cast(NDArray[np.uint8], filled[1][0])
                 yield Region(self.at(places)[:, :3].clip(-1, 1), codes)
 
@@ -115,6 +115,26 @@ class Sheet:
         low = a + right * (b - a)
         found: Floats = low + up * (c + right * (d - c) - low)
         return found
+
+
+@cache
+def _lattice(size: int) -> tuple[Floats, Floats]:
+    columns, rows = np.meshgrid(np.arange(float(size)), np.arange(float(size)))
+    return columns, rows
+
+
+def _tracer(field: Floats) -> SerialContourGenerator:
+    """`contour_generator` would spend longer on checking the field than on tracing it."""
+    return SerialContourGenerator(
+        *_lattice(len(field)),
+        field,
+        np.ma.nomask,  # type: ignore[arg-type]
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.ChunkCombinedCode,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
 
 
 def _slopes(values: Floats) -> tuple[Floats, Floats]:

@@ -1,5 +1,7 @@
 """A model on a figure, seen through a camera."""
 
+from collections.abc import Hashable, Iterator
+
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
@@ -28,14 +30,22 @@ class Stage:
         self.camera = Camera()
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.keys: list[Key] = []
+        # The walls belong to the backdrop, except while every frame moves them.
+        self.walls_move = False
         self.artist = Layer(self._paint, self._cell_pixels, is_quick=not for_print)
         self._small_type = 0.9 * style.font_size
-        self._walls: tuple[object, list[Mark]] = (None, [])
+        figure.add_artist(Layer(self._paint_backdrop, self._cell_pixels, is_quick=not for_print))
         figure.add_artist(self.artist)
+
+    def backdrop(self) -> Hashable:
+        if self.model is None or self.walls_move:
+            return tuple(self.keys)
+        return tuple(self.keys), self.model.box, self.model.names, self.camera
 
     def marks(self) -> list[Mark]:
         """In the order in which they are drawn."""
-        return self._marks(self.model, self._layout()[1]) if self.model else []
+        area = self._layout()[1]
+        return [*self._walls(area), *self._contents(area)]
 
     def pixel_positions(self) -> Floats:
         if self.model is None:
@@ -45,21 +55,27 @@ class Stage:
         pixels = spots * (self.figure.dpi / POINTS_PER_INCH) + self._cell_pixels().p0
         return np.where(area.holds(spots)[:, None], pixels, np.nan)
 
-    def _marks(self, model: Model, area: Box) -> list[Mark]:
-        key, lens = (model.box, model.names, self.camera, area), self._lens(model, area)
-        if key != self._walls[0]:
-            self._walls = (key, walls(model.box, model.names, lens, area, self.style))
-        return [*self._walls[1], *Drawing(model, lens, area, self.looks, self.selection).marks()]
+    def _walls(self, area: Box) -> Iterator[Mark]:
+        if model := self.model:
+            yield from walls(model.box, model.names, self._lens(model, area), area, self.style)
+
+    def _contents(self, area: Box) -> Iterator[Mark]:
+        if model := self.model:
+            lens = self._lens(model, area)
+            yield from Drawing(model, lens, area, self.looks, self.selection).marks()
+
+    def _paint_backdrop(self, pen: Pen) -> None:
+        rows, area = self._layout()
+        draw_legend(pen, rows, self._small_type, area.top, self._small_type, self.style.ink)
+        pen.clip(area)
+        for mark in () if self.walls_move else self._walls(area):
+            mark.paint(pen)
 
     def _paint(self, pen: Pen) -> None:
-        if self.model is None:
-            return
-        rows, area = self._layout()
+        area = self._layout()[1]
         pen.clip(area)
-        for mark in self._marks(self.model, area):
+        for mark in self.marks() if self.walls_move else self._contents(area):
             mark.paint(pen)
-        pen.clip(None)
-        draw_legend(pen, rows, self._small_type, area.top, self._small_type, self.style.ink)
 
     def _lens(self, model: Model, area: Box) -> Lens:
         return Lens(self.camera, model.box.shape, room_for_box(area, model.box, self.style))

@@ -20,8 +20,10 @@ TICK_TYPE, NAME_TYPE = 0.85, 0.95  # as shares of the style's type size
 
 @lru_cache(maxsize=32)
 def _ticks(low: float, high: float) -> tuple[Tick, ...]:
-    """One to five round numbers, each with its place from −1 to 1."""
+    """Two to five round numbers, each with its place from −1 to 1."""
     marks = ticks(low, high, round_step((high - low) / 4.6))
+    if len(marks) < 2:
+        marks = ticks(low, high, round_step((high - low) / 6))
     return tuple(Tick(2 * (value - low) / (high - low) - 1, label) for value, label in marks)
 
 

@@ -187,7 +187,7 @@ class LiftFilm(LiftedView):
         return False
 
     def seek(self, time: float) -> None:
-        self.time = time
+        self.time, self.stage.walls_move = time, True
         if self.scene and self.picture:
             with np.errstate(all="ignore"):  # a typed lift may have no value off the points
                 self.stage.model = moment(self.scene, self.picture, time)
