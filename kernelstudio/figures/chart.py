@@ -33,6 +33,8 @@ _LEFT, _RIGHT, _BOTTOM, _TOP = 4.7, 0.8, 3.2, 0.5
 _TICK_LENGTH, _LABEL_ROOM = 0.3, 2.9
 # In a crowd, the classes take this many turns at being drawn, so that neither buries the other.
 TURNS = 4
+# More points than this cover one another, and would bury a line or a glow beneath them.
+CROWD = 400
 
 
 class Frame(NamedTuple):
@@ -137,11 +139,6 @@ class Chart(View[Picture]):
             return marks
         return spaced_ticks(low, high, box.height, self.small_type, step)
 
-    def paint_selection(self, pen: Pen, places: Floats, count: int) -> None:
-        """Here and below, marks have the size that suits a dataset of `count` points."""
-        chosen = places[self.selection[self.selection < len(places)]]
-        pen.marks(chosen, Marker.of(self.style.halo(count)), is_crowd=True)
-
     def paint_rings(
         self, pen: Pen, places: Floats, cases: NDArray[np.int8], case: Case, count: int
     ) -> None:
@@ -149,13 +146,17 @@ class Chart(View[Picture]):
         pen.marks(places.compress(cases == case, axis=0), ring, is_crowd=True)
 
     def paint_points(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
-        markers = {label: Marker.of(self.style.points(label, count)) for label in (1, -1)}
-        is_crowd = not markers[1].edge_width  # without outlines, markers merge in any case
-        turns = TURNS if count > NUMBERED_UP_TO and (is_crowd or self.piles_up) else 1
-        for turn in range(turns):
-            some, theirs = places[turn::turns], labels[turn::turns]
-            for label in (-1, 1) if turn % 2 else (1, -1):
-                pen.marks(some.compress(theirs == label, axis=0), markers[label], is_crowd=is_crowd)
+        """With the selection, at the size that suits a dataset of `count` points."""
+        chosen = self.selection[self.selection < len(places)]
+        if count <= CROWD:
+            pen.marks(places[chosen], Marker.of(self.style.halo(count)), is_crowd=True)
+        if count <= CROWD or len(chosen) < len(places):
+            self._paint_classes(pen, places, labels, count)
+        if count > CROWD and len(chosen):
+            # A crowd would bury a glow, so those selected come to the front on solid discs.
+            disc = Marker("o", 1.9 * self.style.point_size(count), self.style.accent)
+            pen.marks(places[chosen], disc, is_crowd=True)
+            self._paint_classes(pen, places[chosen], labels[chosen], count)
 
     def paint_message(self, pen: Pen, sentences: Iterable[str]) -> None:
         """In the middle of the box, each sentence on lines of its own."""
@@ -166,6 +167,18 @@ class Chart(View[Picture]):
         for row, line in enumerate(lines):
             y = middle + 1.5 * size * ((len(lines) - 1) / 2 - row)
             pen.text(x, y, line, size, self.style.muted, align=0.5)
+
+    def _paint_classes(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
+        markers = {label: Marker.of(self.style.points(label, count)) for label in (1, -1)}
+        is_crowd = count > CROWD
+        if is_crowd and self.piles_up:
+            on_top = _thinned(places, 0.6 * self.style.point_size(count))
+            places, labels = places[on_top], labels[on_top]
+        turns = TURNS if is_crowd or (self.piles_up and len(places) > NUMBERED_UP_TO) else 1
+        for turn in range(turns):
+            some, theirs = places[turn::turns], labels[turn::turns]
+            for label in (-1, 1) if turn % 2 else (1, -1):
+                pen.marks(some.compress(theirs == label, axis=0), markers[label], is_crowd=is_crowd)
 
     def _cell_pixels(self) -> Bbox:
         return Bbox(self.figure.transFigure.transform(self.cell.get_points()))
@@ -208,6 +221,17 @@ class Chart(View[Picture]):
         x = box.left - taken - 1.4 * em if self.for_print else 0.0
         pen.text(max(x, 0.7 * em), y, y_name, em, style.ink, align=0.5, upright=True)
         draw_legend(pen, frame.legend, box.left, box.top + 0.25 * em, small, style.ink)
+
+
+def _thinned(places: Floats, spacing: float) -> Indices:
+    """One point for each cell of a lattice, picked with no regard to its class."""
+    # Stepping by a prime above the limit on points visits them all, in a scattered order.
+    order = np.arange(len(places)) * 1_000_003 % max(len(places), 1)
+    order = order[np.isfinite(places[order, 0])]
+    columns, rows = (places.take(order, axis=0) / spacing).astype(np.intp).T
+    cells = np.full((columns.max(initial=0) + 1, rows.max(initial=0) + 1), -1)
+    cells[columns, rows] = order
+    return cells[cells >= 0]
 
 
 def _wrapped(sentence: str, size: float, room: float) -> list[str]:

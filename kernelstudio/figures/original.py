@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from kernelstudio.figures import original_caption
-from kernelstudio.figures.chart import Chart, Frame
+from kernelstudio.figures.chart import CROWD, Chart, Frame
 from kernelstudio.figures.legend import ROW_HEIGHT, SAMPLE_COUNT, Key, Rows, class_keys, in_rows
 from kernelstudio.figures.numbering import Label, Room, draw_labels, label_boxes, numbered
 from kernelstudio.figures.pen import Box, Ink, Marker, Pen
@@ -27,8 +27,6 @@ SMALLEST_UNIT = 1e-200
 GRID_SPACING = 12.0
 # The legend may take at most this share of the height. Its last keys give way.
 LEGEND_SHARE = 0.25
-# More points than this would bury the boundary, so it is drawn over them.
-LINES_ON_TOP_FROM = 400
 
 
 def filling(limits: Limits, box: Box) -> Limits:
@@ -79,8 +77,8 @@ class OriginalView(Chart[Survey]):
 
     def recipe(self) -> Recipe[Survey]:
         # Long class names take up to two more rows of legend, and are not known until `show`.
-        rows = self._legend_height(ClassNames("", ""))
-        tall, short, style = self.box_under(rows), self.box_under(rows + 2), self.style
+        rows, style = self._legend_height(ClassNames("", ""), self._svm_keys()), self.style
+        tall, short = self.box_under(0 if self.for_print else rows), self.box_under(rows + 2)
         at_rest = PRINT if self.for_print else FULL
 
         def work(scene: Scene, progress: Progress) -> Survey:
@@ -111,7 +109,10 @@ class OriginalView(Chart[Survey]):
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
-        rows = self._legend_height(dataset.class_names)
+        # On screen there is room for the fullest legend, so the box stays put as the model changes.
+        rows = self._legend_height(
+            dataset.class_names, keys if self.for_print else self._svm_keys()
+        )
         box = self.box_under(rows)
         window = filling(limits, box)
         shorter = min(box.width, box.height)
@@ -136,16 +137,15 @@ class OriginalView(Chart[Survey]):
             self._paint_hulls(pen, self._survey.overlap)
         if slack := self._survey.slack:
             pen.segments(np.hstack([solved[slack.points], self.to_places(slack.feet)]), self._slack)
-        if count <= LINES_ON_TOP_FROM:
+        if count <= CROWD:
             self._paint_lines(pen)
-        self.paint_selection(pen, places, count)
         if classifier:
             self.paint_rings(pen, solved, classifier.cases, Case.INSIDE, count)
         self.paint_points(pen, places, dataset.labels, count)
         if classifier:
             self.paint_rings(pen, solved, classifier.cases, Case.ON_MARGIN, count)
             pen.marks(solved[classifier.mistakes], Marker.of(style.mistake(count)), is_crowd=True)
-        if count > LINES_ON_TOP_FROM:
+        if count > CROWD:
             self._paint_lines(pen)
         self._paint_witness(pen, solved)
         if 0 < count <= NUMBERED_UP_TO:
@@ -174,7 +174,7 @@ class OriginalView(Chart[Survey]):
             pen.segments(ends, Ink((self.style.muted, 0.2), 0.75, is_crisp=True))
 
     def _paint_lines(self, pen: Pen) -> None:
-        is_crowded = len(self._study.dataset) > LINES_ON_TOP_FROM
+        is_crowded = len(self._study.dataset) > CROWD
         for label, (vertices, codes) in self._survey.margins.items():
             colour = self.style.ink if is_crowded else self.style.colour(label)
             pen.stroke(self.to_places(vertices), self._margin._replace(colour=colour), codes)
@@ -257,7 +257,6 @@ class OriginalView(Chart[Survey]):
         every = class_keys(names, self.style) + keys
         return in_rows(every, self.small_type, self.box_under(0).width)
 
-    def _legend_height(self, names: ClassNames) -> int:
-        """Rows for the fullest legend, so that the box stays put when the model changes."""
+    def _legend_height(self, names: ClassNames, keys: list[Key]) -> int:
         most = int(LEGEND_SHARE * self.size[1] / (ROW_HEIGHT * self.small_type))
-        return min(len(self._legend(names, self._svm_keys())), most) if self.has_legend else 0
+        return min(len(self._legend(names, keys)), most) if self.has_legend else 0

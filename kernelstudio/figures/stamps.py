@@ -51,7 +51,7 @@ class Stamp:
         columns, rows = centres.astype(np.intp).T
         # In order, and each only once, they are written several times faster.
         middles = np.sort((height - 1 - rows) * width + columns)
-        middles = middles[np.diff(middles, prepend=-1) > 0]
+        middles = np.concatenate([middles[:1], middles[1:][middles[1:] != middles[:-1]]])
         targets = (self.rows * width + self.columns)[:, None] + middles
         count = len(self.opacities)
         under = pixels.take(targets[:count])

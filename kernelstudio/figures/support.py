@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
-from kernelstudio.figures.chart import Chart, Frame
+from kernelstudio.figures.chart import CROWD, Chart, Frame
 from kernelstudio.figures.legend import Rows, class_keys, in_rows
 from kernelstudio.figures.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.pen import Box, Ink, Marker, Pen
@@ -17,7 +17,7 @@ from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
 from kernelstudio.figures.ticks import Tick, in_powers_of_ten, round_step, ticks, widest
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.solution import Case
 from kernelstudio.numerals import short
 from kernelstudio.study import Limits, Study
@@ -28,10 +28,6 @@ LINEAR_SPAN = 10.0
 BOUND_IN_SIGHT = 3.0
 # The least share of the axis on each side of y·f = 1, where the cases are named.
 NAMING_ROOM = 0.4
-# More stems than this merge into a block.
-STEMS_UP_TO = 400
-# More points than this lie many deep, and only those on top are drawn.
-THINNED_FROM = 400
 
 
 class Kind(Enum):
@@ -79,17 +75,6 @@ def _fitted(kind: Kind, data: Floats, bound: float | None) -> Scale:
     return scale._replace(
         left=min(left, one - ratio * (right - one)), right=max(right, one + ratio * (one - left))
     )
-
-
-def _thinned(places: Floats, spacing: float) -> Indices:
-    """One point for each cell of a lattice, picked with no regard to its class."""
-    # Stepping by a prime above the limit on points visits them all, in a scattered order.
-    order = np.arange(len(places)) * 1_000_003 % len(places)
-    order = order[np.isfinite(places[order, 0])]
-    columns, rows = (places.take(order, axis=0) / spacing).astype(np.intp).T
-    cells = np.full((columns.max(initial=0) + 1, rows.max(initial=0) + 1), -1)
-    cells[columns, rows] = order
-    return cells[cells >= 0]
 
 
 class SupportView(Chart[None]):
@@ -190,11 +175,9 @@ class SupportView(Chart[None]):
             taken = draw_staircase(pen, self.box, origin, corner, classifier, style)
         else:
             self._paint_stems(pen, places, labels)
-        self.paint_selection(pen, pinned, count)
         for case in (Case.INSIDE, Case.ON_MARGIN):
             self.paint_rings(pen, shown, cases, case, count)
-        seen = _thinned(shown, 0.6 * style.point_size(count)) if count > THINNED_FROM else ...
-        self.paint_points(pen, shown[seen], labels[seen], count)
+        self.paint_points(pen, shown, labels, count)
         if classifier:
             pen.marks(shown[classifier.mistakes], Marker.of(style.mistake(count)), is_crowd=True)
         if off_scale.any():
@@ -211,7 +194,7 @@ class SupportView(Chart[None]):
         floor, raised = float(self.to_places(np.zeros(2))[1]), self._data[:, 1] > 0
         ends = [(self.box.left, floor), (self.box.right, floor)]
         pen.stroke(ends, Ink(self.style.rule, 0.75, is_crisp=True))
-        for label in (1, -1) if np.count_nonzero(raised) <= STEMS_UP_TO else ():
+        for label in (1, -1) if np.count_nonzero(raised) <= CROWD else ():
             tips = places[raised & (labels == label)]
             stems = np.column_stack([tips, tips[:, 0], np.full(len(tips), floor)])
             pen.segments(stems, Ink(self.style.colour(label), 0.6 * self.style.line_width))

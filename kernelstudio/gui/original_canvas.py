@@ -25,6 +25,9 @@ ZOOM_PER_NOTCH, NOTCH = 1.2, 120
 FINEST_SHARE = 1e-13
 # Milliseconds between the points that a brush leaves while it is held still.
 SPRAY_INTERVAL = 90
+# Milliseconds for which a dragged point waits for its solution, so that one frame shows both. It
+# is less than a screen's refresh, so the point still keeps up when the solver does not.
+SOLVER_HEAD_START = 12
 
 Shape, Button = Qt.CursorShape, Qt.MouseButton
 
@@ -49,6 +52,10 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self._pointer: QPointF | None = None
         self._spraying = QTimer(self, interval=SPRAY_INTERVAL)
         self._spraying.timeout.connect(self._spray)
+        self._waiting = QTimer(self, singleShot=True, interval=SOLVER_HEAD_START)
+        self._waiting.setTimerType(Qt.TimerType.PreciseTimer)
+        self._waiting.timeout.connect(self.refresh)
+        bench.live.scene_changed.connect(self._waiting.stop)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAccessibleDescription(
             tr(
@@ -177,6 +184,12 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         else:
             super().keyPressEvent(event)
         self.update()
+
+    def _follow_study(self) -> None:
+        if not self.gesture or self.bench.live.is_stale:
+            super()._follow_study()
+        elif self.view.follow(self.bench.study) and not self._waiting.isActive():
+            self._waiting.start()
 
     def _make_original(self, figure: Figure, style: Style) -> OriginalView:
         view = OriginalView(figure, style)
