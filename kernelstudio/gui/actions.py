@@ -24,7 +24,7 @@ def action(
         made.setIcon(icon(picture))
     if keys:
         made.setShortcut(QKeySequence(keys))
-    made.triggered.connect(slot if checked is not None else lambda: slot())
+    made.triggered.connect(lambda: slot() if checked is None else slot(made.isChecked()))
     return made
 
 

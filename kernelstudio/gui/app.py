@@ -70,8 +70,11 @@ def open_first_window(path: Path | None) -> "MainWindow":
     from kernelstudio.gui.document import Document
     from kernelstudio.gui.window import MainWindow
     from kernelstudio.gui.workbench import Workbench
+    from kernelstudio.i18n import tr
 
-    window = MainWindow(Document(Workbench(OPENING.study())))
+    document = Document(Workbench(OPENING.study()))
+    document.reset(document.bench.study, tr(OPENING.title))
+    window = MainWindow(document)
     window.show()
 
     def greet() -> None:

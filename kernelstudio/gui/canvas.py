@@ -97,8 +97,9 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
     def paintEvent(self, event: QPaintEvent) -> None:
         paper = QColor(self.view.style.paper)
         with QPainter(self) as painter:
+            if not self._has_picture or not self._is_drawn:
+                painter.fillRect(self.rect(), paper)  # so a failure leaves no old picture up
             if not self._has_picture:
-                painter.fillRect(self.rect(), paper)
                 return
             if not self._is_drawn:
                 self._render()

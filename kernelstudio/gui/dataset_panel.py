@@ -1,13 +1,15 @@
-"""The presets with their parameters, above the table of points."""
+"""The presets and their parameters."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 
-from PySide6.QtWidgets import QMessageBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from kernelstudio.gui.labels import choice_box, heading, plain_label
 from kernelstudio.gui.parameter_row import ParameterRow
-from kernelstudio.gui.point_table import PointTable
+from kernelstudio.gui.prompts import Role, ask
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.presets import PRESETS, PresetChoice
@@ -22,10 +24,11 @@ def has_own_points(study: Study) -> bool:
     return len(study.dataset) > 0 and not is_preset
 
 
-def replace_points(bench: Workbench, name: str, study: Study) -> None:
-    """Loads `study`, and says so if the user's own points went."""
+@contextmanager
+def replacing_points(bench: Workbench) -> Iterator[None]:
+    """Says so afterwards, if the user's own points went."""
     loses_points = has_own_points(bench.study)
-    bench.load(name, study)
+    yield
     if loses_points:
         bench.noticed.emit(tr("Your own points were replaced. Undo brings them back."))
 
@@ -42,14 +45,12 @@ class DatasetPanel(QWidget):
         declared = {p.name: p for preset in PRESETS.values() for p in preset.parameters}
         self.rows = {name: ParameterRow(bench, parameter) for name, parameter in declared.items()}
         self.credit = plain_label(muted=True)
-        self.table = PointTable(bench)
 
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
         for widget in (heading(tr("Dataset")), self.preset, *self.rows.values(), self.credit):
             column.addWidget(widget)
-        column.addWidget(self.table, 1)
 
         self.preset.activated.connect(self._choose_preset)
         for row in self.rows.values():
@@ -87,7 +88,8 @@ class DatasetPanel(QWidget):
         choice = PresetChoice(self.preset.currentData())
         study = self._drawn_from(choice)
         name = tr("Load {name}").format(name=tr(choice.preset.title))
-        replace_points(self._bench, name, replace(study, view=replace(study.view, limits=None)))
+        with replacing_points(self._bench):
+            self._bench.load(name, replace(study, view=replace(study.view, limits=None)))
 
     def _choose_value(self, name: str, value: float) -> None:
         choice = self._bench.study.preset
@@ -105,12 +107,10 @@ class DatasetPanel(QWidget):
         return replace(study.with_dataset(_untouched(choice)), preset=choice, settings=settings)
 
     def _may_discard_edits(self) -> bool:
-        buttons = QMessageBox.StandardButton
-        answer = QMessageBox.question(
+        answer = ask(
             self,
-            tr("Discard your edits?"),
-            tr("This draws the points afresh, without your edits. Undo can bring them back."),
-            buttons.Ok | buttons.Cancel,
-            buttons.Cancel,
+            tr("Discard your edits to the points?"),
+            tr("This draws the points afresh from the preset. Undo can bring yours back."),
+            [(tr("Cancel"), Role.RejectRole), (tr("Discard edits"), Role.DestructiveRole)],
         )
-        return answer == buttons.Ok
+        return answer == Role.DestructiveRole

@@ -23,7 +23,7 @@ def show_keys(parent: QWidget) -> None:
     rows = "".join(
         f"<tr><th colspan=2 align=left><br>{html.escape(title)}</th></tr>"
         + "".join(
-            f"<tr><td>{html.escape(keys)}&emsp;</td><td>{html.escape(effect)}</td></tr>"
+            f"<tr><td>{html.escape(keys)}&nbsp;&nbsp;&nbsp;</td><td>{html.escape(effect)}</td></tr>"
             for keys, effect in entries
         )
         for title, entries in sections.items()

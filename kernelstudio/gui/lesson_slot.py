@@ -1,17 +1,17 @@
 """The place of the lesson pane above the views. Lessons load only when they are asked for."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.document import Document
+from kernelstudio.gui.prompts import file_to_open, tell
 from kernelstudio.i18n import tr
 
 if TYPE_CHECKING:
-    from kernelstudio.formats.lesson_file import Lesson
+    from kernelstudio.lessons.lesson import Lesson
     from kernelstudio.gui.lesson_pane import LessonPane
 
 
@@ -36,6 +36,17 @@ class LessonSlot(QWidget):
         return bundled_lessons()
 
     def start(self, lesson: "Lesson") -> None:
+        self._shown_pane().start(lesson)
+
+    def take_over(self, other: "LessonSlot") -> None:
+        if other.pane and other.is_running:
+            self._shown_pane().take_over(other.pane)
+
+    def forget_exercise(self) -> None:
+        if self.pane:
+            self.pane.forget_exercise()
+
+    def _shown_pane(self) -> "LessonPane":
         from kernelstudio.gui.lesson_pane import LessonPane
 
         if self.pane is None:
@@ -45,17 +56,15 @@ class LessonSlot(QWidget):
             self._column.addWidget(self.pane)
         self.show()
         self.pane.show()
-        self.pane.start(lesson)
+        return self.pane
 
     def choose_file(self) -> None:
         from kernelstudio.formats.lesson_file import load_lesson
 
-        title = tr("Open a lesson")
-        name, _ = QFileDialog.getOpenFileName(self.window(), title, "", tr("Lessons") + " (*.toml)")
+        path = file_to_open(self.window(), tr("Open a lesson"), [tr("Lessons") + " (*.toml)"])
+        if path is None:
+            return
         try:
-            if name:
-                self.chosen.emit(load_lesson(Path(name)))
-        except InputError as error:
-            box = QMessageBox(QMessageBox.Icon.Warning, title, str(error), parent=self.window())
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            box.exec()
+            self.chosen.emit(load_lesson(path))
+        except InputError as cause:
+            tell(self.window(), tr("“{name}” cannot be opened.").format(name=path.name), str(cause))

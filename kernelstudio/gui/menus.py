@@ -62,7 +62,7 @@ class Menus(QObject):
         leave.setMenuRole(QAction.MenuRole.QuitRole)
         _fill(
             menu,
-            [files.new, new_window, files.open, files.recent.menuAction()],
+            [files.new, new_window, files.open, files.recent.menuAction(), files.import_data],
             [files.save, files.save_as],
             [window.exporting.export, window.dock.export],
             [files.export_points, files.export_libsvm_data, files.export_libsvm_model],
@@ -147,7 +147,7 @@ class Menus(QObject):
         if len(self.lessons.actions()) > 1:
             return
         for number, lesson in enumerate(self._window.lessons.bundled(), 1):
-            title = f"{number}. {tr(lesson.title)}".replace("&", "&&")
+            title = f"{number}. {lesson.title}".replace("&", "&&")
             start = action(self, title, partial(self._window.start_lesson, lesson))
             self.lessons.insertAction(self._open_lesson, start)
         self.lessons.insertSeparator(self._open_lesson)
@@ -158,7 +158,7 @@ class Menus(QObject):
 
     def _toolbar(self) -> QToolBar:
         window, editing = self._window, self._window.editing
-        bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(17, 17))
+        bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(16, 16))
         bar.toggleViewAction().setVisible(False)
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bare = [self.undo, self.redo], [editing.fit, editing.snap]
@@ -176,6 +176,7 @@ class Menus(QObject):
             button.setToolButtonStyle(bar.toolButtonStyle())
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
             button.setMenu(menu)
+            button.setStyleSheet("::menu-indicator { image: none }")
             bar.addWidget(button)
         bar.addSeparator()
         bar.addActions([self.presentation, window.exporting.export])

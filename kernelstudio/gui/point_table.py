@@ -1,5 +1,6 @@
 """The points as a table, where exact coordinates can be typed."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.lifts import HeightLift, Lift
-from kernelstudio.numerals import exact, short, typed_number
+from kernelstudio.numerals import MINUS, exact, short, typed_number
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -34,6 +35,15 @@ _ROOT = QModelIndex()
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
+def _decimals(column: Floats) -> int | None:
+    """The fewest that show the column to four digits; None if it needs exponents."""
+    largest = float(np.abs(column).max(initial=0)) or 1.0
+    if not 0.01 <= largest < 1e6:
+        return None
+    most = min(4, max(0, 3 - math.floor(math.log10(largest))))
+    return next((n for n in range(most) if (column.round(n) == column).all()), most)
+
+
 class PointModel(QAbstractTableModel):
     """Columns: x1, x2, the class, then whatever features a lift adds."""
 
@@ -41,17 +51,20 @@ class PointModel(QAbstractTableModel):
         super().__init__(parent)
         self._bench = bench
         self._dataset = Dataset()
-        self._features: Floats = np.empty((0, 0))
+        self._numbers: Floats = np.empty((0, 0))  # a column for each heading
+        self._decimals: list[int | None] = []
         self._headings: tuple[str, ...] = ()
 
     def catch_up(self) -> None:
         dataset = self._bench.study.dataset
         names, features = self._lifted(dataset)
         headings = (*dataset.axis_names, tr("Class"), *names)
-        keeps_shape = len(dataset) == len(self._dataset) and headings == self._headings
+        keeps_shape = 0 < len(dataset) == len(self._dataset) and headings == self._headings
         if not keeps_shape:
             self.beginResetModel()
-        self._dataset, self._features, self._headings = dataset, features, headings
+        self._dataset, self._headings = dataset, headings
+        self._numbers = np.column_stack([dataset.points, dataset.labels, features])
+        self._decimals = [_decimals(column) for column in self._numbers.T]
         if keeps_shape:
             self.dataChanged.emit(self.index(0, 0), self.index(len(dataset) - 1, len(headings) - 1))
         else:
@@ -74,19 +87,19 @@ class PointModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = 0) -> Any:
         row, column = index.row(), index.column()
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter if column == CLASS_COLUMN else _RIGHT
         if column == CLASS_COLUMN:
             label = self._dataset.labels[row]
             if role == Role.DisplayRole:
                 return f"{'●' if label > 0 else '▲'} {self._dataset.class_name(label)}"
             return QColor(current_style().colour(label)) if role == Role.ForegroundRole else None
-        if role == Role.TextAlignmentRole:
-            return _RIGHT
         if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
             return None
-        is_coordinate = column < CLASS_COLUMN
-        values = self._dataset.points if is_coordinate else self._features
-        value = float(values[row, column if is_coordinate else column - CLASS_COLUMN - 1])
-        return short(value, 4) if role == Role.DisplayRole else exact(value)
+        value, decimals = float(self._numbers[row, column]), self._decimals[column]
+        if role != Role.DisplayRole:
+            return exact(value)
+        return short(value) if decimals is None else f"{value:z,.{decimals}f}".replace("-", MINUS)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         study, number = self._bench.study, typed_number(str(value))
@@ -160,7 +173,7 @@ class PointTable(QTableView):
         line = self.fontMetrics().height() + 4
         self.verticalHeader().setMinimumSectionSize(line)
         self.verticalHeader().setDefaultSectionSize(line)
-        widest = self.fontMetrics().horizontalAdvance("−0.0000") + 6
+        widest = self.fontMetrics().horizontalAdvance("−0.000") + 9
         self.horizontalHeader().setMinimumSectionSize(widest)
         self.setMinimumHeight(4 * line)
 

@@ -111,7 +111,7 @@ class StatusLine(QWidget):
         self.figures.set_text("  ·  ".join(said.figures))
         colours = {True: style.good, False: style.alert, None: style.muted}
         self.answers.setText(
-            "&emsp;".join(
+            (5 * "&nbsp;").join(
                 f"<b style='color:{colours[value]}'>{_MARKS[value]}</b> {html.escape(words)}"
                 for words, value in said.answers
             )
