@@ -14,7 +14,7 @@ from kernelstudio.learning.perceptron import TIE, Trace, trace
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.solution import Classifier
 
-# The longest run that is replayed. The lifted circles need up to 5,000 updates.
+# The longest run that is replayed. The lifted circles need thousands of updates.
 REPLAY_LIMIT = 20_000
 # A run that cannot converge stops here, which is enough for cycles of up to 500 updates.
 HOPELESS_LIMIT = 1_000

@@ -17,7 +17,7 @@ CASE_NAMES = (
     later("correct"),
     later("outside"),
     later("margin, λ = 0"),
-    later("on the margin"),
+    later("on margin"),
     later("margin, λ = C"),
     later("inside"),
     later("mistake"),

@@ -1,6 +1,5 @@
 """The learner's line, and the widest-margin line that it is compared with."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +40,7 @@ def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None)
     """`widest` is the linear hard-margin solution, once it is revealed."""
     window, score = sight.window, line.score(dataset)
     terrain = Terrain(window, line.distances(_corners(window)).reshape(2, 2), 0.0)
-    strokes = [Stroke(terrain.curve(0), "accent", 1.5, name=tr("Your line") if widest else "")]
+    strokes = [Stroke(terrain.curve(0), "accent", 1.5, name=tr("Your line"))]
     marks = [Mark("mistake", dataset.points[score.mistakes])]
     if score.margin is not None:
         strokes += margins(terrain, score.margin, "accent")
@@ -72,8 +71,8 @@ def _own_text(dataset: Dataset, score: Score) -> str:
         )
     count = len(score.mistakes)
     return trn(
-        "Your line makes {count:,} mistake among {total:,} points, so it has no margin.",
-        "Your line makes {count:,} mistakes among {total:,} points, so it has no margin.",
+        "Your line makes {count:,} mistake among {total:,} points.",
+        "Your line makes {count:,} mistakes among {total:,} points.",
         count,
     ).format(count=count, total=len(dataset))
 
@@ -87,10 +86,10 @@ def _svm_text(widest: Solution, score: Score) -> str:
         return tr("The widest margin is too thin for double precision to find.")
     fields = {"margin": number(widest.margin, roots=True), "line": f"{equation(widest)} = 0"}
     if score.margin is None:
-        return tr("The widest margin is {margin}, on the line {line}.").format(**fields)
+        return tr("The widest margin is {margin}.\nIts line is {line}.").format(**fields)
     share = score.margin / widest.margin
     if share >= 1 - TOLERANCE:
-        return tr("You found it: the widest margin is {margin}, on {line}.").format(**fields)
-    return tr("Yours is {share}% of the widest margin, which is {margin}, on {line}.").format(
-        share=decimal(math.floor(1000 * share) / 10), **fields
+        return tr("You found the widest margin, {margin}.\nIts line is {line}.").format(**fields)
+    return tr("Yours is {share}% of the widest margin, {margin}.\nIts line is {line}.").format(
+        share=decimal(min(round(100 * share, 1), 99.9)), **fields
     )

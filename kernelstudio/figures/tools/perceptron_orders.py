@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from kernelstudio.errors import InputError
 from kernelstudio.figures.tools.sketch import Sight, Sketch, Stroke, margins, rings
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.replay import REPLAY_LIMIT, Outcome, random_orders
 from kernelstudio.learning.solution import Solution, Status
@@ -67,6 +69,16 @@ def summary(found: Orders) -> str:
             "The others were stopped at {limit:,}."
         )
     lines = [text.format(fewest=min(updates), most=max(updates), **fields)]
+    # Runs end on the same boundary when their f at the points are in proportion.
+    shapes = [each.classifier.decision / each.classifier.decision.max() for each in outcomes]
+    different = len(np.unique(np.round(shapes, 9), axis=0))
+    lines.append(
+        trn(
+            "They ended on {count} boundary.",
+            "They ended on {count} different boundaries.",
+            different,
+        ).format(count=different)
+    )
     reached = [outcome.margin for outcome in outcomes if outcome.margin is not None]
     if widest.margin is not None and reached:
         lines.append(

@@ -16,6 +16,7 @@ from kernelstudio.learning.kernels import Linear
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.replay import TURNS_SHOWN, Replay
 from kernelstudio.learning.solution import Classifier
+from kernelstudio.study import Limits
 
 # Up to this many updates, each is a dot on the chart.
 DOTTED_UP_TO = 60
@@ -39,6 +40,16 @@ class Step(NamedTuple):
         return _has_cycled(self.replay, self.position)
 
 
+def with_origin(limits: Limits) -> Limits:
+    """The first lines pass close to the origin, so it is brought into view if it is near."""
+    left, right, bottom, top = limits
+    span = max(right - left, top - bottom)
+    if max(left, -right, bottom, -top) > span:
+        return limits
+    room = span / 6
+    return Limits(min(left, -room), max(right, room), min(bottom, -room), max(top, room))
+
+
 def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> Step:
     run = replay.trace
     classifier, points = run.classifier(position), run.dataset.points
@@ -47,18 +58,23 @@ def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> Ste
         before = sight.terrain(run.classifier(position - 1), progress)
         strokes.append(Stroke(before.curve(0), "muted", 0.7, True, name=tr("Before")))
     strokes.append(Stroke(terrain.curve(0), width=1.2, name=tr("Now") if position else ""))
-    chosen = run.corrected[position : position + 1]
+    # The replay of a cycle ends, but the run does not.
+    due = (
+        position - replay.cycle.length if replay.cycle and position == replay.updates else position
+    )
+    chosen = run.corrected[due : due + 1]
     marks = Mark("mistake", points[classifier.mistakes]), Mark("chosen", points[chosen])
     sketch = Sketch(run.dataset, sight.window, regions(terrain), tuple(strokes), marks)
     update = _update(replay, classifier, int(chosen[0])) if len(chosen) else _last(classifier)
-    return Step(replay, position, sketch, _state(replay, position, classifier), update)
+    state = _state(replay, position, classifier, bool(len(strokes[-1].outline.vertices)))
+    return Step(replay, position, sketch, state, update)
 
 
 def _has_cycled(replay: Replay, position: int) -> bool:
     return replay.cycle is not None and position >= sum(replay.cycle)
 
 
-def _state(replay: Replay, position: int, classifier: Classifier) -> str:
+def _state(replay: Replay, position: int, classifier: Classifier, shows_boundary: bool) -> str:
     count = len(classifier.mistakes)
     if not position:
         return tr("At the start f = 0 everywhere, so every point counts as a mistake.")
@@ -74,11 +90,9 @@ def _state(replay: Replay, position: int, classifier: Classifier) -> str:
             count,
         )
         if classifier.is_flat:
-            text = trn(
-                "After update {now:,}: {count:,} mistake. w = 0, so there is no boundary.",
-                "After update {now:,}: {count:,} mistakes. w = 0, so there is no boundary.",
-                count,
-            )
+            text += "\n" + tr("w = 0, so there is no boundary.")
+        elif not shows_boundary:
+            text += "\n" + tr("No boundary passes through the picture.")
     elif replay.trace.converged:
         text = trn(
             "Converged after {now:,} update: no mistakes are left.",
@@ -102,7 +116,8 @@ def _state(replay: Replay, position: int, classifier: Classifier) -> str:
 
 def _written(values: Floats, sizes: Floats | float = 0.0) -> str:
     """A vector, with 0 where terms of these `sizes` have cancelled."""
-    return vector(map(decimal, np.where(np.abs(values) > ROUNDING * sizes, values, 0.0)))
+    text = vector(map(decimal, np.where(np.abs(values) > ROUNDING * sizes, values, 0.0)))
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _update(replay: Replay, classifier: Classifier, index: int) -> str:

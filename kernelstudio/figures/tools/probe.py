@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kernelstudio.figures.tools.notation import decimal, number, vector, written_sum
+from kernelstudio.figures.tools.notation import number, vector, written_sum
 from kernelstudio.figures.tools.sketch import (
     Colour,
     Mark,
@@ -22,11 +22,14 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.support import Sum
+from kernelstudio.numerals import short
 
 # More lines than this would hide the picture, so only the largest terms get one.
 MOST_SPOKES = 200
 # Terms that are added up one by one. More are added up by sign.
 WRITTEN_UP_TO = 5
+# Enough to show any x that is pointed at or typed, so that the sum can be checked by hand.
+PLACE_DIGITS = 12
 # The lines come in this many widths, so that they are drawn in a few strokes.
 _WIDTHS = 12
 _SIDES: tuple[tuple[int, Colour], ...] = ((1, "positive"), (-1, "negative"))
@@ -55,21 +58,22 @@ def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:
                 width, opacity = 0.25 + widest * share, 0.25 + 0.55 * share
                 strokes.append(Stroke(spokes(x, ends[chosen]), colour, width, opacity=opacity))
     marks = (*sketch.marks, Mark("probe", x[None]))
-    return replace(sketch, strokes=(*sketch.strokes, *strokes), marks=marks)
+    return replace(sketch, strokes=(*sketch.strokes, *strokes), marks=marks, featured=total.indices)
 
 
 def sum_text(solution: Solution, x: Floats, total: Sum) -> str:
     assert solution.classifier is not None
-    place, terms, noise = vector(map(decimal, x)), total.terms, noise_in_f(solution.classifier)
+    place = vector(short(coordinate, PLACE_DIGITS) for coordinate in x)
+    terms, noise = total.terms, noise_in_f(solution.classifier)
     if not math.isfinite(total.value) or not np.isfinite(terms).all():
         return tr("f has no value at {place}.").format(place=place)
     count = len(terms)
     parts = terms if count <= WRITTEN_UP_TO else [terms[terms > 0].sum(), terms[terms < 0].sum()]
     addition = written_sum([*((number(part), "") for part in parts), (number(total.b, noise), "")])
     if count > MOST_SPOKES:
-        note = tr("{count:,} terms by sign, then b. The {most} largest have lines.")
+        note = tr("The {count:,} terms added up by sign, then b. The {most} largest are drawn.")
     elif count > WRITTEN_UP_TO:
-        note = tr("{count:,} terms by sign, then b. A wider line is a larger term.")
+        note = tr("The {count:,} terms added up by sign, then b. A wider line is a larger term.")
     else:
         note = trn(
             "{count} term, then b.", "{count} terms, then b. A wider line is a larger term.", count

@@ -19,9 +19,9 @@ from kernelstudio.learning.kernels import Linear
 from kernelstudio.learning.settings import Model, Settings
 
 # Lengths are in multiples of the type size.
-_MATHS_SIZE, _BOLD = 1.4, 1.12
+_MATHS_SIZE, _BOLD = 1.55, 1.12
 _EDGE, _GUTTER, _PIECE_GAP = 0.8, 0.6, 0.5
-_LINE, _SUM_LINE = 1.55, 3.3
+_LINE, _SUM_LINE = 1.55, 3.5
 
 
 class Stage(IntEnum):
@@ -60,7 +60,7 @@ def rows(model: Model, stage: Stage) -> list[Row]:
     feature = "x_i" if stage is Stage.PLANE else r"\varphi(x_i)"
     margin = rf"y_i\,(w \cdot {feature} + b)"
     term = Piece(stage.product("x_i", "x_j"), True)
-    f = (Piece(r"f(x) = \sum_i \lambda_i y_i"), Piece(stage.product("x_i", "x"), True))
+    f = (Piece(r"f(x) = \sum_i\, \lambda_i y_i"), Piece(stage.product("x_i", "x"), True))
     chain = [Piece(each.product("x_i", "x_j"), each is stage) for each in Stage]
     arrow = Piece(r"\rightarrow")
     ending = [
@@ -68,7 +68,7 @@ def rows(model: Model, stage: Stage) -> list[Row]:
         Row(tr("The term"), (chain[0], arrow, chain[1], arrow, chain[2]), is_heading=True),
     ]
     if model is Model.PERCEPTRON:
-        test = (Piece(r"y_i\,(\sum_j \lambda_j y_j"), term, Piece(r"+\, b) \leq 0"))
+        test = (Piece(r"y_i\,(\sum_j\, \lambda_j y_j"), term, Piece(r"+\, b) \leq 0"))
         shift = r",\;\;\; b \leftarrow b + y_i"
         return [
             Row(tr("Primal"), is_heading=True),
@@ -82,17 +82,17 @@ def rows(model: Model, stage: Stage) -> list[Row]:
     cost, condition = r"\frac{1}{2} \Vert w \Vert^2", rf"{margin} \geq 1"
     box = r"\lambda_i \geq 0"
     if model is Model.SOFT:
-        cost += r" + C \sum_i \xi_i"
+        cost += r" + C\, \sum_i\, \xi_i"
         condition += r" - \xi_i,\;\; \xi_i \geq 0"
         box = r"0 \leq \lambda_i \leq C"
-    gain = r"\sum_i \lambda_i - \frac{1}{2} \sum_i \sum_j \lambda_i \lambda_j y_i y_j"
+    gain = r"\sum_i\, \lambda_i - \frac{1}{2}\, \sum_i\, \sum_j\, \lambda_i \lambda_j y_i y_j"
     return [
         Row(tr("Primal"), is_heading=True),
         Row(tr("minimise"), (Piece(cost),)),
         Row(tr("subject to"), (Piece(condition),)),
         Row(tr("Dual"), is_heading=True),
         Row(tr("maximise"), (Piece(gain), term)),
-        Row(tr("subject to"), (Piece(rf"\sum_i \lambda_i y_i = 0,\;\;\; {box}"),)),
+        Row(tr("subject to"), (Piece(rf"\sum_i\, \lambda_i y_i = 0,\;\;\; {box}"),)),
         *ending,
     ]
 
@@ -110,7 +110,7 @@ def _row_height(row: Row) -> float:
 
 @lru_cache(maxsize=128)
 def _width(text: str, *, is_maths: bool = False) -> float:
-    font = FontProperties(font_families(), size=10, math_fontfamily="stix")
+    font = FontProperties(family=font_families(), size=10, math_fontfamily="stix")
     size = text_to_path.get_text_width_height_descent(text, font, is_maths)[0] / 10
     return _MATHS_SIZE * size if is_maths else size
 

@@ -1,5 +1,6 @@
 """What a tool draws over the points, as plain arrays that any thread may work out."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from kernelstudio.figures.terrain import Detail, Outline, Terrain, noise_in
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Case, Classifier
@@ -45,6 +46,11 @@ class Sight(NamedTuple):
         left, right, bottom, top = self.window
         return complex(min(max(place.real, left), right), min(max(place.imag, bottom), top))
 
+    def rounded(self, place: complex) -> complex:
+        """Without the digits that are finer than the mouse can point."""
+        digits = math.ceil(-math.log10(self.span / 300))
+        return complex(round(place.real, digits), round(place.imag, digits))
+
     def shows(self, place: complex) -> bool:
         return self.nearest(place) == place
 
@@ -70,6 +76,7 @@ class Sketch:
     regions: tuple[Outline, ...] = ()  # the positive one, then the negative
     strokes: tuple[Stroke, ...] = ()
     marks: tuple[Mark, ...] = ()
+    featured: Indices | None = None  # if given, the other points fade
 
 
 def regions(terrain: Terrain) -> tuple[Outline, ...]:

@@ -5,14 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
-from kernelstudio.figures.chart import Chart, Frame
+from kernelstudio.figures.chart import CROWD, Chart, Frame
 from kernelstudio.figures.legend import SAMPLE_COUNT, Key, class_keys, in_rows
-from kernelstudio.figures.numbering import draw_labels, numbered
-from kernelstudio.figures.original import LINES_ON_TOP_FROM, filling
+from kernelstudio.figures.numbering import Room, draw_labels, numbered
+from kernelstudio.figures.original import filling
 from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
@@ -115,19 +116,25 @@ class SketchView(Chart[None]):
         count = len(places)
         for label, (vertices, codes) in zip((1, -1), sketch.regions, strict=False):
             pen.fill(self.to_places(vertices), style.region(label), codes)
-        if count <= LINES_ON_TOP_FROM:
+        featured = np.arange(count) if sketch.featured is None else sketch.featured
+        for label in (1, -1) if len(featured) < count else ():
+            faded = Marker.of(style.points(label, count))._replace(edge_width=0)
+            faded = faded._replace(face=_faded(style.colour(label), style.paper))
+            pen.marks(places[sketch.dataset.labels == label], faded, is_crowd=True)
+        if len(featured) <= CROWD:
             self._paint_strokes(pen)
-        self.paint_selection(pen, places)
         self._paint_marks(pen, _UNDER_POINTS)
-        self.paint_points(pen, places, sketch.dataset.labels)
+        is_solid = np.isin(np.arange(count), np.concatenate([featured, self.selection]))
+        solid = np.where(is_solid[:, None], places, np.nan)
+        self.paint_points(pen, solid, sketch.dataset.labels, count)
         self._paint_marks(pen, ("mistake",))
-        if count > LINES_ON_TOP_FROM:
+        if len(featured) > CROWD:
             self._paint_strokes(pen)
         self._paint_marks(pen, ("chosen", "handle", "probe"))
-        if count <= NUMBERED_UP_TO:
-            radius = 1.3 * style.point_size(count)
-            labels = numbered(places, self.box, radius)
-            draw_labels(pen, labels, self.box, self.small_type, radius, style.ink)
+        if 0 < count <= NUMBERED_UP_TO:
+            # Rings come and go with each step, so every number leaves room for one.
+            labels = numbered(places, np.ones(count, np.bool_), self.box, style.point_size(count))
+            draw_labels(pen, labels, Room(self.box), self.small_type, style.ink)
 
     def _paint_strokes(self, pen: Pen) -> None:
         for stroke in self._sketch.strokes:
@@ -157,6 +164,10 @@ class SketchView(Chart[None]):
             case "probe":
                 return Marker("D", 1.4 * size, style.accent, style.paper, 0.8 * width)
         return Marker.of(style.ring(count, inside=kind == "inside"))
+
+
+def _faded(colour: str, paper: str) -> str:
+    return to_hex(tuple(0.35 * np.array(to_rgb(colour)) + 0.65 * np.array(to_rgb(paper))))
 
 
 def sketch_painter(

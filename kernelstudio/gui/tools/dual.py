@@ -1,5 +1,7 @@
 """The dual, opened."""
 
+from PySide6.QtWidgets import QGraphicsOpacityEffect
+
 from kernelstudio.gui.tools.multipliers_page import MultipliersPage
 from kernelstudio.gui.tools.pages import TabbedTool
 from kernelstudio.gui.tools.probe_page import ProbePage
@@ -16,3 +18,7 @@ class DualTool(TabbedTool):
         super().__init__(bench, {tr("Problem"): problem, tr("Points"): points, "f(x)": probe})
         self.problem_page, self.points_page, self.probe_page = problem, points, probe
         self.remove = points.remove
+        self._veil = QGraphicsOpacityEffect(self.tabs, opacity=0.6)
+        self._veil.setEnabled(bench.live.is_stale)
+        self.tabs.setGraphicsEffect(self._veil)
+        bench.live.stale_changed.connect(self._veil.setEnabled)

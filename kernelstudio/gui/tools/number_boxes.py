@@ -32,10 +32,10 @@ class NumberBoxes(QWidget):
             row.addWidget(box, 1)
             row.addWidget(plain_label(following, wraps=False))
 
-    def show_values(self, values: Iterable[float]) -> None:
+    def show_values(self, values: Iterable[float], digits: int = DIGITS + 1) -> None:
         for box, value in zip(self.boxes, values, strict=True):
             # Without its commas, 1,000 can be read back.
-            box.setText(short(value, DIGITS + 1).replace(",", ""))
+            box.setText(short(value, digits).replace(",", ""))
             box.setCursorPosition(0)
 
     def _enter(self) -> None:

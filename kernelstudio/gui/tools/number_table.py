@@ -32,7 +32,7 @@ class Column(NamedTuple):
     title: str
     values: Floats
     text: Callable[[float], str] = number
-    width: float = 8.5  # in digits; the last column takes what is left
+    width: float = 8  # in digits; the last column takes what is left
     is_coloured: bool = False  # as the class that the value's sign stands for
     is_words: bool = False
     sorts_by_size: bool = False
@@ -69,7 +69,10 @@ class _Model(QAbstractTableModel):
         if role == Role.ForegroundRole:
             return QColor(current_style().colour(value)) if column.is_coloured and value else None
         is_exact = role == Role.ToolTipRole and not column.is_words
-        return exact(value) if is_exact else column.text(value)
+        if is_exact:
+            return exact(value)
+        # Words start at the left, where they would touch the number before them.
+        return "\N{EN SPACE}" * column.is_words + column.text(value)
 
 
 class NumberTable(QTableView):

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from kernelstudio.figures.tools.probe import ground, sum_text, with_terms
+from kernelstudio.figures.tools.probe import PLACE_DIGITS, ground, sum_text, with_terms
 from kernelstudio.figures.tools.problem_sheet import Stage
 from kernelstudio.figures.tools.sketch import Sketch
 from kernelstudio.figures.tools.sketch_view import sketch_painter
@@ -43,7 +43,7 @@ class ProbeCanvas(SketchCanvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
-            self.pointed.emit(self.place_at(event.position()))
+            self.pointed.emit(self.sight().rounded(self.place_at(event.position())))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if shift := self.arrow_step(event):
@@ -111,8 +111,8 @@ class ProbePage(Page):
         before, self._ground, sight = self._ground, answer, self.canvas.sight()
         has_moved_on = before is None or before[1].window != answer[1].window
         if self.place is None or (has_moved_on and not sight.shows(self.place)):
-            self.place = sight.centre + sight.span * (0.1 + 0.25j)
-            self.boxes.show_values((self.place.real, self.place.imag))
+            self.place = sight.rounded(sight.centre + sight.span * (0.1 + 0.25j))
+            self.boxes.show_values((self.place.real, self.place.imag), PLACE_DIGITS)
         self._show()
 
     def refuse(self, reason: str) -> None:
@@ -127,7 +127,7 @@ class ProbePage(Page):
     def _follow_pointer(self, place: tuple[float, float] | None) -> None:
         # Under a drag the main views come first.
         if place is not None and self.isVisible() and not self.bench.in_gesture:
-            self._point_at(complex(*place))
+            self._point_at(self.canvas.sight().rounded(complex(*place)))
 
     def _follow_selection(self) -> None:
         selection = self.bench.selection
@@ -136,10 +136,11 @@ class ProbePage(Page):
 
     def _nudge(self, shift: complex) -> None:
         if self.place is not None:
-            self._point_at(self.canvas.sight().nearest(self.place + shift))
+            sight = self.canvas.sight()
+            self._point_at(sight.rounded(sight.nearest(self.place + shift)))
 
     def _point_at(self, place: complex) -> None:
-        self.boxes.show_values((place.real, place.imag))
+        self.boxes.show_values((place.real, place.imag), PLACE_DIGITS)
         self._enter([place.real, place.imag])
 
     def _enter(self, values: list[float]) -> None:

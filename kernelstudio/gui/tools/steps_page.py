@@ -1,16 +1,17 @@
 """The perceptron, one update at a time."""
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QSlider, QToolButton
 
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.tools.perceptron_steps import Step, draw_history, step
+from kernelstudio.figures.tools.perceptron_steps import Step, draw_history, step, with_origin
 from kernelstudio.figures.tools.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.appearance import current_style
+from kernelstudio.gui.appearance import appearance, current_style
 from kernelstudio.gui.fixed_text import FixedText
 from kernelstudio.gui.icons import icon
 from kernelstudio.gui.labels import choice_box
@@ -19,6 +20,7 @@ from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
 from kernelstudio.gui.tools.sketch_canvas import SketchCanvas
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
+from kernelstudio.learning.kernels import Linear
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.replay import Replay, replay
 
@@ -35,7 +37,11 @@ class History(PaintedCanvas):
         self._axes: Axes | None = None
         self._position = 0
         super().__init__(tr("Mistakes after each update"))
-        self.setFixedHeight(round(8.5 * current_style().font_size * 96 / 72 * 0.9))
+        appearance.changed.connect(self._fit)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(round(11 * current_style().font_size))
 
     def show_run(self, run: Replay | None) -> None:
         def paint(figure: Figure, style: Style) -> None:
@@ -115,14 +121,12 @@ class StepsPage(Page):
             self.column.addWidget(widget)
 
         actions = QSlider.SliderAction
-        self._moves = {
-            self.to_start: actions.SliderToMinimum,
-            self.back: actions.SliderSingleStepSub,
-            self.forward: actions.SliderSingleStepAdd,
-            self.to_end: actions.SliderToMaximum,
-        }
-        for button in self._moves:
-            button.clicked.connect(self._move)
+        self._moves = QButtonGroup(self, exclusive=False)
+        self._moves.addButton(self.to_start, actions.SliderToMinimum.value)
+        self._moves.addButton(self.back, actions.SliderSingleStepSub.value)
+        self._moves.addButton(self.forward, actions.SliderSingleStepAdd.value)
+        self._moves.addButton(self.to_end, actions.SliderToMaximum.value)
+        self._moves.idClicked.connect(self._move)
         self.play.toggled.connect(self._set_playing)
         self.speed.currentIndexChanged.connect(self._set_pace)
         self.speed.setCurrentIndex(1)
@@ -140,12 +144,14 @@ class StepsPage(Page):
             self.drop()
             self.refuse(self.scene.refusal or tr("The perceptron needs points of both classes."))
             return
-        dataset, kernel, sight = solution.dataset, solution.kernel, self.canvas.sight()
+        dataset, kernel, limits = solution.dataset, solution.kernel, self.bench.study.limits
+        sight = self.canvas.view.sight(with_origin(limits) if kernel == Linear() else limits)
         known, position = self.step.replay if self.step else None, self.slider.value()
         if known and (known.trace.dataset, known.trace.kernel) != (dataset, kernel):
-            # A new run starts from the beginning, unless its end is being watched under a drag.
-            is_watched = position == known.updates and self.bench.in_gesture
-            known, position = None, -1 if is_watched else 0
+            # A new run starts from the beginning, unless its end is watched while points move.
+            is_moved = np.array_equal(known.trace.dataset.labels, dataset.labels)
+            is_moved = is_moved and type(known.trace.kernel) is type(kernel)
+            known, position = None, -1 if is_moved and position == known.updates else 0
 
         def work(progress: Progress) -> Step:
             run = known or replay(dataset, kernel, is_separable, progress)
@@ -198,13 +204,11 @@ class StepsPage(Page):
         self.slider.setPageStep(max(1, updates // 10))
         self.slider.setValue(position)
         self.slider.blockSignals(False)
-        for control in (*self._moves, self.play, self.slider):
+        for control in (*self._moves.buttons(), self.play, self.slider):
             control.setEnabled(updates > 0)
 
-    def _move(self) -> None:
-        button = self.sender()
-        assert isinstance(button, QToolButton)
-        self.slider.triggerAction(self._moves[button])
+    def _move(self, action: int) -> None:
+        self.slider.triggerAction(QSlider.SliderAction(action))
 
     def _scrub(self, position: int) -> None:
         self._pause()

@@ -1,0 +1,224 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QPoint, Qt
+
+from kernelstudio.figures.theme import LIGHT
+from kernelstudio.gui.tools.dual import DualTool
+from kernelstudio.learning import textbook
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.study import Study
+
+LEFT = Qt.MouseButton.LeftButton
+PROBLEM, POINTS, PROBE = range(3)
+XOR = Dataset([(-1, -1), (-1, 1), (1, -1), (1, 1)], [-1, 1, 1, -1])
+
+
+@pytest.fixture
+def opened(qtbot, bench, settle):
+    tools = []  # qtbot holds its widgets only weakly
+
+    def open_on(dataset, tab, model=Model.HARD, space="linear", **values):
+        bench.reset(Study(dataset, Settings(model, space, values)))
+        tool = DualTool(bench)
+        qtbot.addWidget(tool)
+        tools.append(tool)
+        tool.tabs.setCurrentIndex(tab)
+        tool.resize(400, 600)
+        tool.show()
+        settle(tool)
+        return tool
+
+    return open_on
+
+
+def cells(table):
+    model = table.model()
+    return [
+        [model.index(row, column).data().strip() for column in range(model.columnCount())]
+        for row in range(model.rowCount())
+    ]
+
+
+def click_heading(qtbot, table, column):
+    header = table.horizontalHeader()
+    middle = header.sectionViewportPosition(column) + header.sectionSize(column) // 2
+    qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(middle, 5))
+
+
+def plain(widget):
+    return widget.text().replace("\N{NO-BREAK SPACE}", " ")
+
+
+@pytest.mark.parametrize("model", list(Model))
+def test_only_the_highlighted_term_of_the_dual_changes_with_the_space(opened, settle, bench, model):
+    tool, terms, rests = opened(textbook.three(), PROBLEM, model), [], set()
+    for space in ("linear", "paraboloid", "gaussian"):
+        bench.edit("Space", bench.study.with_settings(Settings(model, space)))
+        dual = [piece for row in settle(tool).sheet.rows[3:6] for piece in row.pieces]
+        terms += [piece.tex for piece in dual if piece.is_highlighted]
+        rests.add(tuple(piece.tex for piece in dual if not piece.is_highlighted))
+    assert terms == [r"x_i \cdot x_j", r"\varphi(x_i) \cdot \varphi(x_j)", r"\kappa(x_i, x_j)"]
+    assert len(rests) == 1 and ("C" in "".join(*rests)) == (model is Model.SOFT)
+
+
+def test_the_table_of_li_hangs_example_reads_as_in_the_book(opened):
+    page = opened(textbook.three(), POINTS).points_page
+    assert cells(page.table) == [
+        ["1", "+1", "1/4", "1", "0", "on margin"],
+        ["2", "+1", "0", "3/2", "0", "outside"],
+        ["3", "−1", "1/4", "1", "0", "on margin"],
+    ]
+    assert page.uniqueness.text().startswith("λ is unique")
+
+
+def test_each_case_of_a_soft_margin_is_named_by_its_own_numbers(opened, bench):
+    page = opened(PresetChoice("moons").dataset(), POINTS, Model.SOFT).points_page
+    solution = bench.live.scene.solution
+    margins = solution.dataset.labels * solution.classifier.function(solution.dataset.points)
+    bands = np.digitize(margins, [0, 1 - 1e-6, 1 + 1e-6])
+    expected = np.array(["mistake", "inside", "on margin", "outside"])[bands].tolist()
+    assert [row[5] for row in cells(page.table)] == expected and len(set(expected)) == 4
+
+
+def test_sorting_keeps_the_selection_on_the_same_points_in_both_directions(
+    qtbot, opened, bench, achieved
+):
+    table = opened(textbook.five(), POINTS).points_page.table
+    bench.select([2])
+    click_heading(qtbot, table, 2)
+    click_heading(qtbot, table, 2)
+    assert [row[2] for row in cells(table)] == ["5/2", "2", "1/2", "0", "0"]
+    assert [index.row() for index in table.selectionModel().selectedRows()] == [1]
+    qtbot.mouseClick(
+        table.viewport(), LEFT, pos=table.visualRect(table.model().index(0, 3)).center()
+    )
+    assert bench.selection.tolist() == [4] and "table-sorted" in achieved
+    qtbot.keyClick(table, "s")
+    assert [row[3] for row in cells(table)] == ["1", "1", "1", "2", "2"]
+    assert bench.selection.tolist() == [4]
+
+
+def test_multipliers_that_are_not_unique_are_said_to_be_so(opened):
+    square = Dataset.of_classes([(1, 0), (1, 1)], [(0, 0), (0, 1)])
+    assert "not unique" in opened(square, POINTS).points_page.uniqueness.text()
+
+
+@pytest.mark.parametrize(
+    ("dataset", "model", "space", "C", "left", "words"),
+    [
+        (textbook.five(), Model.HARD, "linear", 1, 3, "Every point is a support vector"),
+        (PresetChoice("circles").dataset(), Model.HARD, "normal-density", 1, 4, "μ is held"),
+        (
+            Dataset.of_classes([(2, 0), (3, 0), (30, 0)], [(0, 0)]),
+            *(Model.SOFT, "linear", 0.1, 3, "Point 2 stays"),
+        ),
+    ],
+)
+def test_removing_the_other_points_leaves_f_and_is_one_undo_step(
+    qtbot, opened, settle, bench, achieved, dataset, model, space, C, left, words
+):
+    tool = opened(dataset, POINTS, model, space, C=C)
+    study, before = bench.study, bench.live.scene.classifier.decision
+    qtbot.mouseClick(tool.remove, LEFT)
+    assert words in settle(tool).removal.text() and not tool.remove.isEnabled()
+    assert len(bench.study.dataset) == left and achieved == ["non-support-removed"]
+    assert bench.live.scene.classifier.function(dataset.points) == pytest.approx(before, abs=1e-8)
+    bench.history.undo()
+    assert bench.study == study
+
+
+def test_a_held_mean_can_be_released(opened, settle, bench):
+    tool = opened(PresetChoice("circles").dataset(), POINTS, space="normal-density")
+    assert not tool.points_page.release.isVisible()
+    tool.remove.click()
+    settle(tool).release.click()
+    assert not settle(tool).release.isVisible() and bench.study.settings.held_mean is None
+
+
+def test_removal_waits_for_the_solution_of_the_newest_points(opened, settle, bench):
+    tool = opened(textbook.three(), POINTS)
+    bench.edit("Move", bench.study.with_dataset(textbook.three().moved([1], [2, 2])))
+    tool.remove.click()
+    settle(tool)
+    assert bench.study.dataset.points.tolist() == [[2, 2], [1, 1]]
+
+
+def test_the_perceptron_has_counts_and_nothing_to_remove(opened):
+    tool = opened(textbook.three(), POINTS, Model.PERCEPTRON)
+    assert [row[2] for row in cells(tool.points_page.table)] == ["2", "0", "5"]
+    assert not tool.remove.isEnabled()
+
+
+def test_pointing_in_the_main_view_writes_f_as_a_sum_and_draws_each_term(opened, bench, achieved):
+    page = opened(XOR, PROBE, space="polynomial").probe_page
+    bench.pointer_moved.emit((1.0, 1.0))
+    bench.pointer_moved.emit(None)
+    assert plain(page.text).startswith("f(1, 1) = −1/8 + 1/8 + 1/8 − 9/8 = −1\n")
+    assert cells(page.table)[0] == ["4", "−1", "1/8", "9", "−9/8"] and achieved == ["f-probed"]
+    spokes = {
+        tuple(end): (stroke.colour, stroke.width)
+        for stroke in page.canvas.sketch.strokes[1:]
+        for end in stroke.outline.vertices[1::2].tolist()
+    }
+    colours = [spokes[tuple(point)][0] for point in XOR.points.tolist()]
+    assert colours == ["negative", "positive", "positive", "negative"]
+    assert spokes[1, 1][1] > spokes[-1, -1][1] == spokes[1, -1][1]
+
+
+def test_x_can_be_typed_nudged_clicked_or_taken_from_the_selection(qtbot, opened, bench):
+    page = opened(textbook.three(), PROBE).probe_page
+    for box, text in zip(page.boxes.boxes, ("1/2", "4"), strict=True):
+        box.selectAll()
+        qtbot.keyClicks(box, text)
+    qtbot.keyClick(box, Qt.Key.Key_Return)
+    assert plain(page.text).startswith("f(0.5, 4) = 27/8 − 9/8 − 2 = 1/4")
+    bench.select([1])
+    assert page.place == 4 + 3j
+    qtbot.keyClick(page.canvas, Qt.Key.Key_Left)
+    assert page.place.real < 4 and page.place.imag == 3
+    x, y = page.canvas.view.pixels(np.array([[2.0, 2.5]]))[0]
+    qtbot.mouseClick(page.canvas, LEFT, pos=QPoint(round(x), round(page.canvas.height() - y)))
+    assert page.place == pytest.approx(2 + 2.5j, abs=0.02)
+
+
+def test_a_place_where_a_typed_lift_is_undefined_has_no_value(opened, settle, bench):
+    tool = opened(textbook.three(), PROBE)
+    bench.edit("Lift", bench.study.with_space("typed-lift", "sqrt(x1)"))
+    settle(tool)
+    bench.pointer_moved.emit((-1.0, 0.0))
+    assert tool.probe_page.text.text() == "f has no value at (−1, 0)."
+    assert not tool.grab().isNull()
+
+
+@pytest.mark.parametrize(
+    ("dataset", "words"), [(XOR, "grows without end"), (Dataset(), "both classes")]
+)
+def test_without_a_solution_every_page_says_why_and_shows_no_old_numbers(
+    opened, settle, bench, dataset, words
+):
+    tool = opened(textbook.three(), PROBLEM)
+    for tab in (POINTS, PROBE):
+        tool.tabs.setCurrentIndex(tab)
+        settle(tool)
+    bench.edit("Points", replace(bench.study, dataset=dataset))
+    assert words in settle(tool).text.text() and not cells(tool.probe_page.table)
+    tool.tabs.setCurrentIndex(POINTS)
+    assert words in settle(tool).uniqueness.text() and not cells(tool.points_page.table)
+    tool.tabs.setCurrentIndex(PROBLEM)
+    assert words in settle(tool).workings[0].text
+
+
+@pytest.mark.parametrize("size", [(3.3, 2.5), (12, 4.5)])
+def test_the_exported_sheet_has_the_numbers_and_fits_its_figure(opened, size):
+    figure = Figure(size)
+    opened(XOR, PROBLEM, Model.SOFT, "polynomial").painter()(figure, LIGHT)
+    FigureCanvasAgg(figure).draw()
+    assert "λ = (1/8, 1/8, 1/8, 1/8)" in [text.get_text() for text in figure.texts]
+    for text in figure.texts:
+        assert all(figure.bbox.contains(*corner) for corner in text.get_window_extent().corners())

@@ -1,0 +1,260 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QPoint, Qt
+
+from kernelstudio.figures.theme import DARK, GREYSCALE
+from kernelstudio.gui.appearance import appearance
+from kernelstudio.gui.tools.perceptron import PerceptronTool
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.study import Limits, Study, ViewOptions
+
+LEFT = Qt.MouseButton.LeftButton
+LINE, STEPS, ORDERS = range(3)
+
+
+@pytest.fixture
+def opened(qtbot, bench, settle):
+    tools = []  # qtbot holds its widgets only weakly
+
+    def open_on(preset, tab, space="linear", **values):
+        bench.reset(Study.of_preset(PresetChoice(preset, values), Settings(Model.SOFT, space)))
+        tool = PerceptronTool(bench)
+        qtbot.addWidget(tool)
+        tools.append(tool)
+        tool.tabs.setCurrentIndex(tab)
+        tool.resize(400, 600)
+        tool.show()
+        settle(tool)
+        return tool
+
+    return open_on
+
+
+def on_screen(canvas, place):
+    x, y = canvas.view.pixels(np.array([place], dtype=float))[0]
+    return QPoint(round(x), round(canvas.height() - y))
+
+
+def drag(qtbot, canvas, start, end):
+    qtbot.mousePress(canvas, LEFT, pos=on_screen(canvas, start))
+    qtbot.mouseMove(canvas, on_screen(canvas, end))
+    qtbot.mouseRelease(canvas, LEFT, pos=on_screen(canvas, end))
+
+
+def type_equation(qtbot, page, *texts):
+    for box, text in zip(page.equation.boxes, texts, strict=True):
+        box.selectAll()
+        qtbot.keyClicks(box, text)
+    qtbot.keyClick(box, Qt.Key.Key_Return)
+
+
+def plain(widget):
+    return widget.text().replace("\N{NO-BREAK SPACE}", " ")
+
+
+def marked(canvas, kind):
+    return [p for mark in canvas.sketch.marks if mark.kind == kind for p in mark.points.tolist()]
+
+
+def test_dragging_the_handles_separates_the_points_and_swapping_sides_undoes_it(
+    qtbot, opened, achieved
+):
+    page = opened("li-hang-3", LINE).line_page
+    assert "mistake" in page.own_text.text() and not achieved
+    drag(qtbot, page.canvas, page.canvas.line.ends[0], (1, 2))
+    drag(qtbot, page.canvas, page.canvas.line.ends[1], (4, 2))
+    assert page.canvas.line.ends == pytest.approx(np.array([[1, 2], [4, 2]]), abs=0.03)
+    assert "separates" in page.own_text.text() and achieved[-1] == "line-separates"
+    qtbot.mouseClick(page.flip, LEFT)
+    assert "3 mistakes" in page.own_text.text() and len(marked(page.canvas, "mistake")) == 3
+
+
+def test_the_line_follows_the_mouse_before_it_is_let_go_and_a_click_only_selects(
+    qtbot, opened, bench
+):
+    page = opened("li-hang-3", LINE).line_page
+    type_equation(qtbot, page, "0", "1", "-2")
+    qtbot.mouseClick(page.canvas, LEFT, pos=on_screen(page.canvas, (4, 3)))
+    assert bench.selection.tolist() == [1] and page.canvas.line.b == pytest.approx(-2)
+    qtbot.mousePress(page.canvas, LEFT, pos=on_screen(page.canvas, (2.5, 2)))
+    qtbot.mouseMove(page.canvas, on_screen(page.canvas, (2.5, 3.4)))
+    assert marked(page.canvas, "mistake") == [[3, 3], [4, 3]]
+    qtbot.mouseRelease(page.canvas, LEFT)
+
+
+def test_keys_slide_and_turn_the_line(qtbot, opened):
+    page = opened("li-hang-3", LINE).line_page
+    type_equation(qtbot, page, "0", "1", "-2")
+    qtbot.keyClick(page.canvas, Qt.Key.Key_Up)
+    assert page.canvas.line.b < -2.01
+    for _ in range(15):
+        qtbot.keyClick(page.canvas, Qt.Key.Key_PageDown)
+    assert [box.text() for box in page.equation.boxes[:2]] == ["0.70711", "0.70711"]
+
+
+def test_a_typed_line_is_measured_against_the_revealed_svm(qtbot, opened, settle, achieved):
+    tool = opened("li-hang-3", LINE, "gaussian")
+    page = tool.line_page
+    type_equation(qtbot, page, "1", "1", "-3")
+    assert "margin of 1/√2" in page.own_text.text() and not page.svm_text.text()
+    page.reveal.click()
+    assert plain(settle(tool).svm_text) == (
+        "Yours is 50% of the widest margin, √2.\nIts line is (1/2)·x1 + (1/2)·x2 − 2 = 0."
+    )
+    assert "svm-revealed" in achieved and marked(page.canvas, "on-margin") == [[3, 3], [1, 1]]
+    type_equation(qtbot, page, "1/2", "1/2", "-2")
+    assert page.svm_text.text().startswith("You found")
+
+
+@pytest.mark.parametrize(
+    ("texts", "words"), [(("0", "0", "1"), "no line"), (("1", "one", "1"), "not a number")]
+)
+def test_a_bad_equation_is_refused_and_the_line_stays(qtbot, opened, texts, words):
+    page = opened("li-hang-3", LINE).line_page
+    before = page.canvas.line
+    type_equation(qtbot, page, *texts)
+    assert words in page.own_text.text() and page.canvas.line == before
+
+
+def test_a_line_typed_out_of_sight_comes_back_with_a_click(qtbot, opened):
+    page = opened("li-hang-3", LINE).line_page
+    type_equation(qtbot, page, "0", "1", "-1e14")
+    assert "outside the picture" in page.own_text.text()
+    qtbot.mouseClick(page.canvas, LEFT, pos=on_screen(page.canvas, (2, 2)))
+    assert "separates" in page.own_text.text()
+
+
+def test_zooming_keeps_the_users_line_and_brings_its_handles_into_reach(
+    qtbot, opened, settle, bench
+):
+    tool = opened("li-hang-3", LINE)
+    type_equation(qtbot, tool.line_page, "1", "1", "-4")
+    bench.set_view(ViewOptions(Limits(1.9, 2.1, 1.9, 2.1)))
+    line = settle(tool).canvas.line
+    assert (*line.w, line.b) == pytest.approx((1, 1, -4)) and np.abs(line.ends - 2).max() < 0.1
+
+
+def test_revealing_on_xor_says_that_no_line_separates(opened, settle):
+    tool = opened("xor", LINE)
+    tool.line_page.reveal.click()
+    assert "No line separates" in settle(tool).svm_text.text()
+
+
+def test_stepping_through_li_hangs_example_gives_the_books_table(qtbot, opened, settle, achieved):
+    tool = opened("li-hang-3", STEPS)
+    page, chosen, states = tool.steps_page, [], []
+    for _ in range(7):
+        choice, w, b = plain(page.update_text).splitlines()
+        chosen.append(int(choice.split("point ")[1][0]))
+        states.append((w.split("= ")[-1], b.split("= ")[-1]))
+        assert marked(page.canvas, "chosen") == [[3, 3] if chosen[-1] == 1 else [1, 1]]
+        qtbot.mouseClick(page.forward, LEFT)
+        settle(tool)
+    assert chosen == [1, 3, 3, 3, 1, 3, 3]
+    ws, bs = (3, 2, 1, 0, 3, 2, 1), ("1", "0", "−1", "−2", "−1", "−2", "−3")
+    assert states == [(f"({w}, {w})", b) for w, b in zip(ws, bs, strict=True)]
+    assert "Converged after 7 updates" in page.state_text.text()
+    assert set(achieved) == {"perceptron-stepped", "perceptron-converged"}
+    qtbot.mouseClick(page.back, LEFT)
+    assert "(2, 2) − (1, 1) = (1, 1)" in plain(settle(tool).update_text)
+
+
+def test_playing_on_xor_shows_the_same_picture_again_and_says_that_it_cycles(
+    qtbot, opened, settle, achieved
+):
+    tool = opened("xor", STEPS)
+    page = tool.steps_page
+    page.speed.setCurrentText("100/s")
+    qtbot.mouseClick(page.play, LEFT)
+    qtbot.waitUntil(lambda: not page.play.isChecked(), timeout=30_000)
+    assert "It cycles" in settle(tool).state_text.text() and "perceptron-cycled" in achieved
+    last = page.canvas.grab().toImage()
+    page.slider.setValue(page.slider.value() - page.step.replay.cycle.length)
+    assert settle(tool).canvas.grab().toImage() == last
+    qtbot.keyClick(page.slider, Qt.Key.Key_Left)
+    assert settle(tool).canvas.grab().toImage() != last
+
+
+def test_scrubbing_the_chart_or_hiding_the_tool_pauses_it(qtbot, opened, settle):
+    tool = opened("li-hang-3", STEPS)
+    page = tool.steps_page
+    page.play.click()
+    qtbot.mouseClick(page.history, LEFT, pos=QPoint(page.history.width() - 2, 20))
+    assert settle(tool).step.position == 7 and not page.play.isChecked()
+    page.play.click()
+    assert page.slider.value() == 0
+    tool.hide()
+    assert not page.play.isChecked()
+
+
+@pytest.mark.parametrize(
+    ("space", "update"), [("squared-difference", "w + y·φ(x)"), ("gaussian", "κ(x₁, x)")]
+)
+def test_a_lift_or_a_kernel_makes_the_perceptron_converge_on_xor(opened, settle, space, update):
+    tool = opened("xor", STEPS, space)
+    assert update in tool.steps_page.update_text.text()
+    tool.steps_page.to_end.click()
+    assert "Converged" in settle(tool).state_text.text()
+
+
+def test_the_end_of_the_run_follows_a_moved_point_but_other_points_start_afresh(
+    opened, settle, bench
+):
+    tool = opened("li-hang-3", STEPS)
+    tool.steps_page.to_end.click()
+    settle(tool)
+    bench.edit("Move", bench.study.with_dataset(bench.study.dataset.moved([2], [2, 2])))
+    assert settle(tool).step.has_converged and tool.page.step.position > 7
+    bench.edit("Add", bench.study.with_dataset(bench.study.dataset.added([0, 0], -1)))
+    assert settle(tool).step.position == 0
+
+
+def test_every_overlaid_order_is_a_line_between_the_classes(qtbot, opened, settle, achieved, bench):
+    tool = opened("blobs", ORDERS)
+    page, dataset = tool.orders_page, bench.study.dataset
+
+    def lines():
+        return [s.outline.vertices for s in page.canvas.sketch.strokes if s.name == "Perceptrons"]
+
+    first = lines()
+    assert len(first) == 30 and "orders-overlaid" in achieved
+    for vertices in first:
+        (x1, x2), offsets = vertices[-1] - vertices[0], dataset.points - vertices[0]
+        assert abs(np.sign(offsets @ [-x2, x1]) @ dataset.labels) == len(dataset)
+    qtbot.mouseClick(page.shuffle, LEFT)
+    settle(tool)
+    assert not np.array_equal(lines()[0], first[0])
+
+
+@pytest.mark.parametrize(
+    ("preset", "values", "words"),
+    [("xor", {}, "in no order"), ("blobs", {"count": 2001}, "up to 2,000 points")],
+)
+def test_orders_say_why_there_are_none(opened, achieved, preset, values, words):
+    page = opened(preset, ORDERS, **values).orders_page
+    assert words in page.text.text() and not page.canvas.sketch.strokes and not achieved
+
+
+@pytest.mark.parametrize("tab", [LINE, STEPS, ORDERS])
+def test_each_page_exports_its_words_follows_the_theme_and_survives_losing_a_class(
+    opened, settle, bench, tab
+):
+    tool = opened("li-hang-5", tab)
+    figure = Figure((6, 4))
+    tool.painter()(figure, GREYSCALE)
+    FigureCanvasAgg(figure).draw()
+    assert ("Your line", "At the start", "All 30")[tab] in figure.texts[0].get_text()
+    appearance.set_theme("dark")
+    assert settle(tool).canvas.grab().toImage().pixelColor(1, 1).name() == DARK.paper
+    assert tool.page.canvas.view.line_keys() or tab == STEPS
+    for dataset in (bench.study.dataset.subset([0]), Dataset()):
+        bench.edit("Delete", replace(bench.study, dataset=dataset))
+        page = settle(tool)
+        text = (tool.line_page.own_text, tool.steps_page.state_text, tool.orders_page.text)[tab]
+        assert "both classes" in text.text() and page.canvas.sketch.dataset == dataset
