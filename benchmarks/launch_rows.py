@@ -1,5 +1,6 @@
 """From starting the process to the first solved picture, painted in all three views."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -36,7 +37,8 @@ def _milliseconds_to_picture(script: str) -> float:
 
 
 def rows(quick: bool) -> Iterator[Row]:
-    # The two take turns, and the first pair only warms the disk's cache.
+    # The two take turns. The first pair only compiles the modules, as an install does.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     pairs = [
         [_milliseconds_to_picture(script) for script in (OURS, EMPTY_CANVAS)]
         for _ in range(4 if quick else 12)

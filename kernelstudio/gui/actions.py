@@ -42,7 +42,8 @@ def add_choices(
 
 
 def flat_button(does: QAction) -> QToolButton:
-    button = QToolButton(autoRaise=True, iconSize=QSize(15, 15))
+    button = QToolButton(autoRaise=True)
+    button.setIconSize(QSize(15, 15))
     button.setDefaultAction(does)
     button.setAccessibleName(does.iconText())
     return button

@@ -11,8 +11,8 @@ from kernelstudio.gui.prompts import file_to_open, tell
 from kernelstudio.i18n import tr
 
 if TYPE_CHECKING:
-    from kernelstudio.lessons.lesson import Lesson
     from kernelstudio.gui.lesson_pane import LessonPane
+    from kernelstudio.lessons.lesson import Lesson
 
 
 class LessonSlot(QWidget):

@@ -84,8 +84,8 @@ class Menus(QObject):
         self.redo.setShortcuts(list({keys.toString(): keys for keys in redo_keys}.values()))
         standardise = action(self, tr("Standardise the coordinates"), window.standardise)
         copy_view = QMenu(tr("Copy one view"), menu)
-        for name, pane in window.stage.panes.items():
-            copy = partial(window.exporting.copy_views, (name,))
+        for pane in window.stage.panes.values():
+            copy = partial(window.exporting.copy_views, (pane.name,))
             copy_view.addAction(action(self, pane.title.text(), copy))
         files = window.files
         _fill(
@@ -172,7 +172,9 @@ class Menus(QObject):
             "graduation-cap": self.lessons,
         }
         for picture, menu in menus.items():
-            button = QToolButton(text=menu.menuAction().iconText(), icon=icon(picture))
+            button = QToolButton()
+            button.setText(menu.menuAction().iconText())
+            button.setIcon(icon(picture))
             button.setToolButtonStyle(bar.toolButtonStyle())
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
             button.setMenu(menu)
@@ -181,6 +183,6 @@ class Menus(QObject):
         bar.addSeparator()
         bar.addActions([self.presentation, window.exporting.export])
         for each in (*bare[0], *bare[1], self.presentation):
-            if isinstance(button := bar.widgetForAction(each), QToolButton):
-                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+            if isinstance(plain := bar.widgetForAction(each), QToolButton):
+                plain.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         return bar

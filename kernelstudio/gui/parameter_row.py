@@ -50,7 +50,8 @@ class ParameterRow(QWidget):
         self._values, self._value = slider_values(parameter), parameter.default
         name = tr(parameter.label)
         self.edit_name = tr("Change {name}").format(name=name)
-        self.slider = _Slider(Qt.Orientation.Horizontal, maximum=len(self._values) - 1)
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(len(self._values) - 1)
         self.slider.setPageStep(max(1, len(self._values) // 10))
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)

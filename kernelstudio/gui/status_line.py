@@ -33,10 +33,10 @@ class StatusLine(QWidget):
         self._headline_colour = ""
         self.headline, self.figures, self.advice = heading(""), FixedText(), FixedText()
         self.answers = QLabel(textFormat=Qt.TextFormat.RichText)
-        self.progress = QProgressBar(textVisible=False, visible=False)
+        self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedSize(140, 10)
         self.progress.setAccessibleName(tr("Progress of the solver"))
-        self.buttons = [QPushButton(visible=False) for _ in range(_FIXES_SHOWN)]
+        self.buttons = [QPushButton() for _ in range(_FIXES_SHOWN)]
         self.lesson_button = QPushButton(tr("Start the first lesson"))
         self._lay_out()
 
@@ -70,10 +70,12 @@ class StatusLine(QWidget):
         for button in (*self.buttons, self.lesson_button):
             second.addWidget(button)
         # The line keeps its height as buttons come and go.
-        policy = self.lesson_button.sizePolicy()
-        strut = QPushButton(" ", visible=False, maximumWidth=0)
+        strut = QPushButton(" ")
+        policy = strut.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         strut.setSizePolicy(policy)
+        strut.setFixedWidth(0)
+        strut.hide()
         second.addWidget(strut)
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 5, 6, 3)
@@ -130,7 +132,7 @@ class StatusLine(QWidget):
         self.lesson_button.setVisible(self._is_untouched and not self._fixes)
 
     def _apply_fix(self) -> None:
-        index = self.buttons.index(self.sender())  # type: ignore[arg-type]
+        index = self.buttons.index(self.sender())
         # A fix holds a whole study, so one for an older scene would undo the edits since.
         if self._bench.live.is_current:
             self._bench.apply(self._fixes[index])

@@ -1,10 +1,10 @@
 """The place beside the views where one teaching tool at a time is open."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from kernelstudio.gui.actions import action, flat_button
-from kernelstudio.gui.labels import choice_box
+from kernelstudio.gui.labels import choice_box, scrolling
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES, tool_class
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.workbench import Workbench
@@ -50,10 +50,8 @@ class ToolDock(QWidget):
         if name and name not in self.tools:
             self.tools[name] = tool_class(name)(self._bench)
             # A tool that scrolls can never force the window past the edge of a small screen.
-            page = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
-            page.setWidget(self.tools[name])
-            self._pages[name] = page
-            self._stack.addWidget(page)
+            self._pages[name] = scrolling(self.tools[name])
+            self._stack.addWidget(self._pages[name])
         if name:
             self._stack.setCurrentWidget(self._pages[name])
             self.choice.setCurrentIndex(self.choice.findData(name))

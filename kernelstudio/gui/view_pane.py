@@ -72,20 +72,18 @@ class LiftedSwitch(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
-        self.buttons: dict[LiftedAs, QToolButton] = {
-            "features": QToolButton(
-                text=tr("Features"), toolTip=tr("Feature space, where the boundary is a plane")
-            ),
-            "surface": QToolButton(
-                text=tr("Surface"), toolTip=tr("The decision surface: f(x) over the plane")
-            ),
+        words: dict[LiftedAs, tuple[str, str]] = {
+            "features": (tr("Features"), tr("Feature space, where the boundary is a plane")),
+            "surface": (tr("Surface"), tr("The decision surface: f(x) over the plane")),
         }
+        self.buttons = {name: QToolButton(autoRaise=True) for name in words}
         row, group = QHBoxLayout(self), QButtonGroup(self)
         row.setContentsMargins(0, 0, 6, 0)
         row.setSpacing(0)
-        for button in self.buttons.values():
+        for name, button in self.buttons.items():
+            button.setText(words[name][0])
+            button.setToolTip(words[name][1])
             button.setCheckable(True)
-            button.setAutoRaise(True)
             button.setAccessibleName(button.toolTip())
             row.addWidget(button)
             group.addButton(button)

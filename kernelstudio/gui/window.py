@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette
-from PySide6.QtWidgets import QFrame, QMainWindow, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from kernelstudio.examples import Example
 from kernelstudio.gui.appearance import appearance
@@ -15,6 +15,7 @@ from kernelstudio.gui.editing import EditingActions
 from kernelstudio.gui.exporting import Exporting
 from kernelstudio.gui.file_actions import FileActions
 from kernelstudio.gui.kernel_panel import KernelPanel
+from kernelstudio.gui.labels import scrolling
 from kernelstudio.gui.language import choose_language
 from kernelstudio.gui.lesson_slot import LessonSlot
 from kernelstudio.gui.menus import Menus
@@ -28,7 +29,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.study import Study, ViewOptions
 
 if TYPE_CHECKING:
-    from kernelstudio.formats.lesson_file import Lesson
+    from kernelstudio.lessons.lesson import Lesson
 
 _SIZE = QSize(1400, 860)  # on a smaller screen, the window opens maximised
 _SIDEBAR_WIDTH, _DOCK_WIDTH = 296, 400
@@ -153,9 +154,7 @@ class MainWindow(QMainWindow):
         column.addWidget(self.dataset_panel)
         column.addWidget(self.kernel_panel)
         column.addWidget(self.table, 1)  # last, so that it takes up the others' changes of height
-        self.sidebar = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-        self.sidebar.setWidget(panels)
-        self.sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.sidebar = scrolling(panels)
         self.sidebar.setMinimumWidth(240)
         self.stage.column.insertWidget(0, self.lessons)
         widths = {self.sidebar: _SIDEBAR_WIDTH, self.stage: 1, self.dock: _DOCK_WIDTH}
@@ -166,7 +165,7 @@ class MainWindow(QMainWindow):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(body, 1)
-        rule = QFrame(autoFillBackground=True, minimumHeight=1, maximumHeight=1)
+        rule = QWidget(autoFillBackground=True, minimumHeight=1, maximumHeight=1)
         rule.setBackgroundRole(QPalette.ColorRole.Mid)
         column.addWidget(rule)
         column.addWidget(self.status)
@@ -174,17 +173,20 @@ class MainWindow(QMainWindow):
 
     def _take_default_size(self) -> None:
         room = self.screen().availableSize()
-        self.resize(_SIZE.boundedTo(0.92 * room))
+        self.resize(_SIZE.boundedTo(room * 0.92))
         if self.size() != _SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _restore_layout(self) -> None:
-        settings = QSettings()
-        if not self.restoreGeometry(settings.value("layout/window", QByteArray())):
+        def stored(name: str) -> QByteArray:
+            value = QSettings().value(f"layout/{name}")
+            return value if isinstance(value, QByteArray) else QByteArray()
+
+        if not self.restoreGeometry(stored("window")):
             self._take_default_size()
         for splitter in self.findChildren(Splitter):
-            splitter.restoreState(settings.value(f"layout/{splitter.objectName()}", QByteArray()))
-        self._show_panels(bool(settings.value("layout/panels", True, bool)))
+            splitter.restoreState(stored(splitter.objectName()))
+        self._show_panels(bool(QSettings().value("layout/panels", True, bool)))
 
     def _save_layout(self) -> None:
         settings = QSettings()
