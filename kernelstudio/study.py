@@ -33,7 +33,8 @@ class Limits(NamedTuple):
         span, size = high - low, float(np.abs(points).max())
         # An axis on which the points do not spread borrows its room from the other one.
         widest = float(span.max()) or 4 * size or 8.0
-        room = np.maximum(0.15 * np.where(span > 1e-9 * widest, span, widest), 1e-12 * size)
+        least = max(1e-12 * size, 1e-100)  # any less, and a view's arithmetic underflows
+        room = np.maximum(0.15 * np.where(span > 1e-9 * widest, span, widest), least)
         (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
         return cls(left, right, bottom, top)
 
