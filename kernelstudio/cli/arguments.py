@@ -17,7 +17,7 @@ from kernelstudio.study import VIEW_NAMES
 from kernelstudio.version import __version__
 
 PRESET_PARAMETERS = {p.name: p for preset in PRESETS.values() for p in preset.parameters}
-_SWITCHES = ("-h", "--help", "--version", "--json")
+_SWITCHES = ("-h", "--help", "--version", "--json", "--remove")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -115,6 +115,10 @@ def _grammar() -> argparse.ArgumentParser:
 
     mercer = command("mercer", tr("Test a kernel's Gram matrix on the points."), "[--json]")
     mercer.add_argument("--json", action="store_true", help=as_json)
+
+    purpose = tr("Add Kernel Studio to your menu of applications, and let it open study files.")
+    entry = commands.add_parser("menu-entry", help=purpose, description=purpose, allow_abbrev=False)
+    entry.add_argument("--remove", action="store_true", help=tr("Take it out again."))
     return parser
 
 

@@ -1,4 +1,4 @@
-"""solve, export and mercer. Each returns the text to print."""
+"""The commands. Each returns the text to print."""
 
 import json
 from typing import Any
@@ -58,6 +58,13 @@ def mercer(source: Source) -> str:
     points = source.study.dataset.points
     report = examine(source.study.settings.kernel(points), points)
     return _json(mercer_report(report)) if source.arguments.json else mercer_summary(report)
+
+
+def menu_entry(*, present: bool) -> str:
+    from kernelstudio.desktop import set_menu_entry
+
+    message = tr("Added {path}.") if present else tr("Removed {path}.")
+    return message.format(path=set_menu_entry(present))
 
 
 def _json(report: dict[str, Any]) -> str:

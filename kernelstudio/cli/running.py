@@ -25,9 +25,12 @@ def run_command(words: Sequence[str]) -> int:
         # Remarks wait until the work is done, so that an error is always the only line.
         with warnings.catch_warnings(record=True) as caught, threadpool_limits(1):
             arguments = parse(words)
-            source = Source(arguments)
-            output = getattr(commands, arguments.command)(source)
-        for remark in (*source.remarks, *(str(warning.message) for warning in caught)):
+            if arguments.command == "menu-entry":
+                output, remarks = commands.menu_entry(present=not arguments.remove), []
+            else:
+                source = Source(arguments)
+                output, remarks = getattr(commands, arguments.command)(source), source.remarks
+        for remark in (*remarks, *(str(warning.message) for warning in caught)):
             _say(remark)
         if output:
             print(output, flush=True)

@@ -19,6 +19,8 @@ KERNEL_TYPES: dict[type[Kernel], str] = {
 }
 # Rounding in a sum of kernel values stays well within this share of the size of its terms.
 _ROUNDING = 1000 * EPSILON
+# Within this many times f's own rounding, a point is on the boundary and may get either class.
+_TIE = 100
 # `svm-predict` takes a subnormal number for a format error, so one is written as 0.
 _SMALLEST = float(np.finfo(np.float64).smallest_normal)
 
@@ -98,7 +100,7 @@ def _keeps_signs(
     norms, sizes = kernel.norms(dataset.points), kernel.norms(centres)
     assert norms is not None and sizes is not None
     distance = np.abs(model.decision)
-    is_off_boundary = distance > max(model.tolerance, model.rounding)
+    is_off_boundary = distance > max(model.rounding, min(model.tolerance, _TIE * model.rounding))
     at_risk = is_off_boundary & (distance < _ROUNDING * norms * (sizes @ np.abs(weights)))
     plain = kernel.expansion(centres, weights, dataset.points[at_risk]) + model.b
     # LIBSVM adds in another order, so a sum that is only just right here may be wrong there.

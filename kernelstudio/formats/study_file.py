@@ -65,7 +65,7 @@ def dumps(study: Study) -> bytes:
         "model_chosen": study.model_chosen,
         "preset": preset and {"name": preset.name, "parameters": dict(preset.values)},
         "view": {
-            "limits": view.limits and view.limits._asdict(),
+            "limits": view.limits._asdict() if view.limits and _is_sound(view.limits) else None,
             "camera": view.camera._asdict(),
             "lifted_as": view.lifted_as,
             "figure": asdict(view.figure),
@@ -81,6 +81,12 @@ def dumps(study: Study) -> bytes:
         entries["multipliers"] = _block("[]", [repr(float(each)) for each in study.multipliers])
     text = _block("{}", [f'"{key}": {value}' for key, value in entries.items()], depth=0)
     return f"{text}\n".encode(errors="replace")
+
+
+def _is_sound(limits: Limits) -> bool:
+    """A view zoomed past all use is left out of the file, so that the points still open."""
+    has_area = limits.left < limits.right and limits.bottom < limits.top
+    return has_area and max(map(abs, limits)) <= _VIEW_LIMIT
 
 
 def _indented(value: object) -> str:
@@ -156,11 +162,16 @@ def _dataset(entries: Mapping[str, Entry]) -> Dataset:
         rows[index].refuse(tr("The label in {name} must be −1 or 1."))
     names: dict[str, Any] = {}
     if classes := entries.get("classes"):
-        readers = dict.fromkeys(ClassNames._fields, Entry.text)
+        readers = dict.fromkeys(ClassNames._fields, _name)
         names["class_names"] = ClassNames(**_read(classes, readers))
     if axes := entries.get("axes"):
-        names["axis_names"] = tuple(axis.text() for axis in axes.items(2))
+        names["axis_names"] = tuple(map(_name, axes.items(2)))
     return Dataset(table[:, :2], table[:, 2], **names)
+
+
+def _name(entry: Entry) -> str:
+    """Control characters cannot be drawn, and would make an exported SVG invalid."""
+    return entry.text().translate(dict.fromkeys(range(ord(" ")), " "))
 
 
 def _settings(entry: Entry) -> Settings:
@@ -203,7 +214,7 @@ def _place(entry: Entry) -> float:
 
 def _limits(entry: Entry) -> Limits:
     limits = Limits(**_read(entry, dict.fromkeys(Limits._fields, _place), *Limits._fields))
-    if not (limits.left < limits.right and limits.bottom < limits.top):
+    if not _is_sound(limits):
         entry.refuse(tr("In {name}, left must be less than right, and bottom less than top."))
     return limits
 

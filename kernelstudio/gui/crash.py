@@ -9,7 +9,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from kernelstudio.gui.autosave import app_folder
 from kernelstudio.gui.prompts import message_box
@@ -56,9 +56,6 @@ class Reporter(QObject):
     ) -> None:
         import traceback
 
-        if issubclass(kind, KeyboardInterrupt):
-            QApplication.exit(130)  # as a shell reports it. The autosave stays, to be offered
-            return
         places = [(frame.f_code, line) for frame, line in traceback.walk_tb(trace)]
         if (fault := (kind, *places[-1:])) in self._seen:
             return

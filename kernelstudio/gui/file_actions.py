@@ -36,14 +36,14 @@ class FileActions(QObject):
         action, results = self._action, ResultActions(document, window)
         self.new = action(tr("&New"), self._new, _Key.New)
         self.open = action(tr("&Open…"), self._open, _Key.Open)
-        self.import_data = action(tr("&Import Data, Choosing Columns…"), self._import_asking)
+        self.import_data = action(tr("&Import data, choosing columns…"), self._import_asking)
         self.save = action(tr("&Save"), self._save, _Key.Save)
-        self.save_as = action(tr("Save &As…"), self._save_as, "Ctrl+Shift+S")
+        self.save_as = action(tr("Save &as…"), self._save_as, "Ctrl+Shift+S")
         # A text box with the focus claims this shortcut first, and pastes as usual.
-        self.paste = action(tr("&Paste Points"), self._paste, _Key.Paste)
-        self.export_points = action(tr("Export &Points as CSV…"), results.export_points)
-        self.export_libsvm_data = action(tr("Export LIBSVM &Data…"), results.export_libsvm_data)
-        self.export_libsvm_model = action(tr("Export LIBSVM &Model…"), results.export_libsvm_model)
+        self.paste = action(tr("&Paste points"), self._paste, _Key.Paste)
+        self.export_points = action(tr("Export &points as CSV…"), results.export_points)
+        self.export_libsvm_data = action(tr("Export LIBSVM &data…"), results.export_libsvm_data)
+        self.export_libsvm_model = action(tr("Export LIBSVM &model…"), results.export_libsvm_model)
         self.copy_as_python = action(tr("Copy as P&ython"), results.copy_as_python)
         self.recent = RecentMenu(window)
         self.recent.chosen.connect(self.open_path)
@@ -73,7 +73,7 @@ class FileActions(QObject):
             tr("They will be lost if you do not."),
             [
                 (tr("&Save"), Role.AcceptRole),
-                (tr("&Don't Save"), Role.DestructiveRole),
+                (tr("&Don't save"), Role.DestructiveRole),
                 (tr("Cancel"), Role.RejectRole),
             ],
         )
@@ -108,7 +108,7 @@ class FileActions(QObject):
         from kernelstudio.formats.opening import DATA_SUFFIXES
 
         kinds = [_kind(tr("Data"), DATA_SUFFIXES), _kind(tr("All files"), ("",))]
-        if path := file_to_open(self._window, tr("Import Data"), kinds):
+        if path := file_to_open(self._window, tr("Import data"), kinds):
             self._open_file(path, always_ask=True)
 
     def _open_file(self, path: Path, always_ask: bool) -> None:
@@ -147,15 +147,12 @@ class FileActions(QObject):
         if document.path or document.is_modified:
             settings = replace(before.settings, held_mean=None)
             study = replace(study, settings=settings, model_chosen=before.model_chosen)
-        step = tr("Import Points") if name else tr("Paste Points")
+        step = tr("Import points") if name else tr("Paste points")
         document.load(step, study, name, is_kept=bool(name))
 
         count = len(study.dataset)
         total = trn("Imported {count:,} point.", "Imported {count:,} points.", count)
-        total = total.format(count=count)
-        self._bench.noticed.emit(f"{total} {imported.message}".strip())
-        if imported.skipped:
-            tell(self._window, total, imported.message)
+        self._bench.noticed.emit(f"{total.format(count=count)} {imported.message}".strip())
         return True
 
     def _save(self) -> bool:
@@ -170,7 +167,7 @@ class FileActions(QObject):
                 ),
                 tr("Replacing it will lose those changes."),
                 [
-                    (tr("Save &As…"), Role.AcceptRole),
+                    (tr("Save &as…"), Role.AcceptRole),
                     (tr("&Replace"), Role.DestructiveRole),
                     (tr("Cancel"), Role.RejectRole),
                 ],
@@ -184,7 +181,7 @@ class FileActions(QObject):
 
         name, folder = self._document.name, self._document.path and self._document.path.parent
         kind = tr("Kernel Studio study")
-        path = file_to_write(self._window, tr("Save As"), kind, SUFFIX, name, folder)
+        path = file_to_write(self._window, tr("Save as"), kind, SUFFIX, name, folder)
         return path is not None and self._write(path)
 
     def _write(self, path: Path) -> bool:

@@ -24,6 +24,7 @@ from kernelstudio.formats.table import Column, Table
 from kernelstudio.gui.appearance import current_style
 from kernelstudio.gui.import_preview import RowsPreview, ScatterPreview, column_name, shortened
 from kernelstudio.gui.labels import plain_label
+from kernelstudio.gui.prompts import tell
 from kernelstudio.i18n import later, tr, trn
 
 _CLASSES_OFFERED = 200  # a column with more values than this holds measurements
@@ -52,7 +53,10 @@ def choose_dataset(
     with suppress(ChoiceNeeded):
         table = file.table() if not always_ask else None
         if table and len(table.sheets) <= 1:
-            return import_dataset(table)
+            imported = import_dataset(table)
+            if imported.skipped:  # the dialog would have shown them
+                tell(parent, tr("Not every row was imported."), imported.message)
+            return imported
     dialog = ImportDialog(file, parent, table)
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()

@@ -16,7 +16,7 @@ class RecentMenu(QMenu):
     chosen = Signal(object)  # a Path
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(tr("Open &Recent"), parent)
+        super().__init__(tr("Open &recent"), parent)
         self.aboutToShow.connect(self._fill)
         self.triggered.connect(self._choose)
         self._fill()
@@ -44,7 +44,7 @@ class RecentMenu(QMenu):
             shown = path.name if names.count(path.name) == 1 else str(path)
             self.addAction(f"&{number}  {shown.replace('&', '&&')}").setData(str(path))
         self.addSeparator()
-        self.addAction(tr("&Clear the List")).setEnabled(bool(paths))
+        self.addAction(tr("&Clear the list")).setEnabled(bool(paths))
 
     def _choose(self, action: QAction) -> None:
         if name := action.data():

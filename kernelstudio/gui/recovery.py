@@ -23,12 +23,12 @@ def work_to_restore(window: QWidget) -> list[Work]:
         return []
     answer = ask(
         window,
-        tr("Kernel Studio stopped before this work was saved. Do you want it back?"),
+        tr("Kernel Studio stopped before this work was saved."),
         "\n".join(map(_described, found)),
         [
             (tr("&Restore"), Role.AcceptRole),
             (tr("&Discard"), Role.DestructiveRole),
-            (tr("Ask &Next Time"), Role.RejectRole),
+            (tr("Ask &next time"), Role.RejectRole),
         ],
     )
     if answer == Role.AcceptRole:

@@ -29,21 +29,21 @@ class ResultActions(QObject):
         def export(scene: Scene) -> None:
             data = points_csv(scene.study.dataset, scene.classifier)
             name = tr("{name} solved").format(name=self._document.name)
-            self._write(data, tr("Export Points"), tr("CSV table"), ".csv", name)
+            self._write(data, tr("Export points"), tr("CSV table"), ".csv", name)
 
         self._when_solved(export)
 
     def export_libsvm_data(self) -> None:
         from kernelstudio.formats.libsvm_out import data_text
 
-        data, title = data_text(self._bench.study.dataset).encode(), tr("Export LIBSVM Data")
+        data, title = data_text(self._bench.study.dataset).encode(), tr("Export LIBSVM data")
         self._write(data, title, tr("LIBSVM data"), ".libsvm", self._document.name)
 
     def export_libsvm_model(self) -> None:
         from kernelstudio.formats.libsvm_out import model_text
 
         def export(scene: Scene) -> None:
-            data, title = model_text(_solution(scene)).encode(), tr("Export LIBSVM Model")
+            data, title = model_text(_solution(scene)).encode(), tr("Export LIBSVM model")
             self._write(data, title, tr("LIBSVM model"), ".model", self._document.name)
 
         self._when_solved(export)

@@ -54,6 +54,17 @@ def test_svm_predict_agrees_far_from_the_origin(assert_agrees, space, offset):
     assert_agrees(solve(dataset, Settings(space=space, values={"C": 100})), PROBES + offset)
 
 
+def test_svm_predict_agrees_where_f_is_tiny_everywhere(assert_agrees):
+    dataset = replace(MOONS, points=1e-6 * MOONS.points + 1000)
+    assert_agrees(solve(dataset, Settings(space="linear")), np.empty((0, 2)))
+
+
+def test_a_model_that_libsvm_would_round_to_other_classes_is_refused():
+    dataset = replace(MOONS, points=1e-3 * MOONS.points + 1e6)
+    with pytest.raises(InputError, match="Standardise"):
+        model_text(solve(dataset, Settings(space="quadratic")))
+
+
 def test_svm_predict_agrees_where_w_is_zero(assert_agrees):
     solution = solve(PresetChoice("xor").dataset(), Settings(space="linear", values={"C": 0.7}))
     assert solution.classifier.is_flat

@@ -20,6 +20,7 @@ from kernelstudio.study import Camera, FigureOptions, Limits, Study, ViewOptions
 
 VERSION_1 = Path(__file__).with_name("version_1.kstudio").read_bytes()
 coordinates = st.floats(-1e15, 1e15)
+words = st.text(st.characters(min_codepoint=ord(" "), codec="utf-8"))
 
 
 def changed(old, new):
@@ -64,7 +65,7 @@ def test_a_study_reopens_with_the_same_solution(space, penalty):
     assert again.classifier.decision == pytest.approx(first.classifier.decision, abs=1e-6)
 
 
-@given(st.lists(st.tuples(coordinates, coordinates)), st.lists(st.text(), min_size=4, max_size=4))
+@given(st.lists(st.tuples(coordinates, coordinates)), st.lists(words, min_size=4, max_size=4))
 def test_points_and_names_come_back_bit_for_bit(points, names):
     points += [(-0.0, 5e-324), (0.1 + 0.2, 1e15)]
     labels = np.resize([1, -1], len(points))
@@ -79,6 +80,16 @@ def test_every_preset_is_saved_as_standard_json(name):
     study = Study.of_preset(PresetChoice(name))
     assert len(json.loads(dumps(study))["points"]) == len(study.dataset)
     assert loads(dumps(study)) == study
+
+
+@pytest.mark.parametrize("limits", [(0, 1, 2, 2), (-np.inf, 0, 0, 1), (0, np.nan, 0, 1)])
+def test_no_view_can_make_a_saved_study_unreadable(limits):
+    study = replace(loads(VERSION_1), view=ViewOptions(Limits(*limits)))
+    assert loads(dumps(study)).dataset == study.dataset
+
+
+def test_control_characters_in_a_name_become_spaces():
+    assert loads(changed("密度", r"a\u0000b\n")).dataset.axis_names[0] == "a b "
 
 
 def test_the_largest_study_opens_even_when_an_editor_has_indented_it():

@@ -148,7 +148,7 @@ def test_save_neither_waits_for_the_solver_nor_keeps_old_multipliers(
 
 @pytest.mark.parametrize("action", ["new", "open"])
 @pytest.mark.parametrize(
-    ("answer", "goes", "saved"), [("Cancel", False, 4), ("Don't Save", True, 4), ("Save", True, 5)]
+    ("answer", "goes", "saved"), [("Cancel", False, 4), ("Don't save", True, 4), ("Save", True, 5)]
 )
 def test_new_and_open_ask_about_unsaved_work(
     files, bench, user, xor_file, action, answer, goes, saved
@@ -183,7 +183,7 @@ def test_save_asks_before_replacing_what_another_window_saved(files, bench, user
     files.open_path(xor_file)
     add_point(bench)
     study_file.save(Study(), xor_file)
-    user.file, user.answers = "mine", ["Save As…"]
+    user.file, user.answers = "mine", ["Save as…"]
     files.save.trigger()
     assert open_source(xor_file) == Study()
     assert open_source(Path("mine.kstudio")) == bench.study
@@ -262,7 +262,7 @@ def test_skipped_rows_are_shown_with_their_lines(files, user, pets_file):
     pets_file.write_text(PETS + "30,,dog\n31,5,cat\nNA,2,cat\n")
     files.open_path(pets_file)
     (message,) = user.messages
-    assert "5 points" in message and "Skipped 2 rows" in message and "lines 6, 8" in message
+    assert "Skipped 2 rows" in message and "lines 6, 8" in message
 
 
 @pytest.mark.parametrize(("answer", "count"), [("Import", 4), ("Cancel", 0)])
