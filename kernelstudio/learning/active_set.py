@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kernelstudio.learning.arrays import EPSILON, Floats, Indices
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
 from kernelstudio.learning.basis import Basis
 from kernelstudio.learning.dual import Dual, IllConditioned
 from kernelstudio.learning.gram import FeatureGram
@@ -111,9 +111,7 @@ class ActiveSet:
         if violation <= min(4 * rounding, loosest):
             return True
         # Where f hardly varies, the aim shrinks with it.
-        return violation <= AIM and violation <= 100 * AIM * np.ptp(
-            self.dual.labels - self.residuals
-        )
+        return violation <= AIM and violation <= 100 * AIM * span(self.dual.labels - self.residuals)
 
     def _settle(self) -> None:
         """Brings the members on to the margin, dropping those that reach a bound on the way."""

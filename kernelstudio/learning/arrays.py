@@ -10,6 +10,11 @@ Mask = NDArray[np.bool_]
 EPSILON = float(np.finfo(np.float64).eps)
 
 
+def span(values: Floats) -> float:
+    """The greatest value less the least. On short arrays this is far quicker than `np.ptp`."""
+    return values.item(values.argmax()) - values.item(values.argmin())
+
+
 def frozen(values: ArrayLike) -> Floats:
     """A read-only array of `values`. One that is frozen already is shared, so undo stays small."""
     if (

@@ -12,6 +12,8 @@ from kernelstudio.learning.gram import Gram, KernelGram
 SMALL = 64
 # A factor with a pivot below this share of K's size would solve to too few digits.
 LEAST_PIVOT = 1e-11
+# An entry below this share of K's size is smaller than the rounding in a factor.
+NEGLIGIBLE = EPSILON / 16
 
 
 class Core(NamedTuple):
@@ -41,7 +43,7 @@ class Basis:
         count = len(values) + 1
         right = np.empty(count)
         right[0], right[1:] = total * self._border, values
-        return np.linalg.solve(self._matrix[:count, :count], right)[1:]
+        return np.asarray(np.linalg.solve(self._matrix[:count, :count], right)[1:])
 
     def added(self, index: int) -> "Basis":
         members = np.concatenate((self.members, (index,)))
@@ -146,18 +148,22 @@ def _allowance(size: int) -> int:
 def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> Basis:
     """Members that are nearly dependent on the rest stay out of the core."""
     gram.hold(members)
+    order, firsts = gram.band(members, NEGLIGIBLE * gram.size)
+    members = members[order]
     chosen, least = members, LEAST_PIVOT * gram.size
     while True:
+        panels = gram_panels(gram, chosen, 0.0, firsts if chosen is members else None)
         try:
-            factor = Cholesky(len(chosen), gram_panels(gram, chosen), gram.progress)
+            factor = Cholesky(len(chosen), panels, gram.progress)
             if chosen is not members or factor.least_pivot > least:
                 break
         except np.linalg.LinAlgError:
             pass
-        factor = Cholesky(0, gram_panels(gram, chosen), gram.progress)  # frees the last one
+        factor = Cholesky(0, panels, gram.progress)  # frees the last one
         least *= 10
         part = gram.subset(members)
-        chosen = members[low_rank(part, part.kernel.diagonal(part.points), least, len(part)).pivots]
+        pivots = low_rank(part, part.kernel.diagonal(part.points), least, len(part)).pivots
+        chosen = members[pivots]
     others = np.setdiff1d(members, chosen) if keeps_all and chosen is not members else members[:0]
     return FactoredBasis(gram, Core(chosen, factor, np.ones(len(chosen), np.bool_)), others)
 

@@ -1,27 +1,18 @@
 """Block pivots, which guess the weights quickly when K has full rank and many of them are free.
 
 Each round solves for the free weights, stops all that passed a bound, and frees many violators
-at once. That settles in about ten rounds, or else wanders, and then the caller turns to the
-interior-point method.
+at once. That settles in about ten rounds, or else wanders, and then the caller turns to Newton's
+method.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.learning.arrays import Floats, Mask
-from kernelstudio.learning.cholesky import gram_panels, solver
-from kernelstudio.learning.dual import Dual
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.cholesky import ridge_step
+from kernelstudio.learning.dual import Dual, Guess
 from kernelstudio.learning.gram import KernelGram, spread
 
-ROUNDS = 24
-
-
-class Guess(NamedTuple):
-    weights: Floats
-    is_settled: bool
-    margins: Floats
-    recently_free: Mask
+ROUNDS = 30
 
 
 def block_pivots(dual: Dual, gram: KernelGram, start: Floats | None = None) -> Guess:
@@ -32,20 +23,15 @@ def block_pivots(dual: Dual, gram: KernelGram, start: Floats | None = None) -> G
     sums = gram.sums(weights)
     # A ridge holds each step near the last while the free set is still rough.
     ridge = (0.1 if start is None else 0.001) * gram.size
-    best, fewest, stalls = Guess(weights, False, dual.labels * sums, is_free), count + 1, 0
+    best, fewest, stalls = Guess(weights, False), count + 1, 0
     for _ in range(ROUNDS):
         free = is_free.nonzero()[0]
         if not len(free):
             break
-        gram.hold(free)
-        right = np.ones((2, len(free)))
-        right[0] = dual.labels[free] - sums[free]
         try:
-            step, ones = solver(len(free), gram_panels(gram, free, ridge), gram.progress)(right)
+            step, b = ridge_step(gram, free, ridge, (dual.labels - sums)[free], -weights.sum())
         except np.linalg.LinAlgError:
             break
-        b = (step.sum() + weights.sum()) / ones.sum()
-        step -= b * ones
         decision = sums + gram.times(free, step) + b
         unclipped = weights.copy()
         unclipped[free] += step
@@ -57,12 +43,11 @@ def block_pivots(dual: Dual, gram: KernelGram, start: Floats | None = None) -> G
         leaving = (weights != unclipped).nonzero()[0]
         changes = len(entering) + len(leaving)
         if changes <= 1 + len(free) // 200:
-            return Guess(weights, True, dual.labels * decision, is_free)
+            return Guess(weights, True)
         stalls = 0 if changes < fewest else stalls + 1
         if changes < fewest:
             fewest = changes
-            near = is_free | (violations > 0)
-            best = Guess(weights, changes < 6 + len(free) // 30, dual.labels * decision, near)
+            best = Guess(weights, changes < 6 + len(free) // 30)
         if stalls > 2:
             break
         sums = decision - b + gram.times(leaving, (weights - unclipped)[leaving])

@@ -11,23 +11,23 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.gram import Gram
+from kernelstudio.learning.gram import Gram, KernelGram
 from kernelstudio.learning.progress import Progress
 
-PANEL = 128
+PANEL = 64
 # Up to this size, one call to a general solver is quicker than building a factor.
 DIRECT_SIZE = 220
 # A pivot may be this share of the largest left. Smaller ones would magnify rounding.
 PIVOT_SHARE = 0.03
 CANDIDATES = 48
 
-# Rows start:stop and columns :stop of a symmetric matrix, as a new array.
+# Rows start:stop and columns :stop of a symmetric matrix, less any leading columns of zeros.
 Panels = Callable[[int, int], Floats]
 
 
 def _inverse(lower: Floats) -> Floats:
     if len(lower) <= 40:
-        return np.linalg.inv(lower.T).T  # an upper triangle needs no row swaps
+        return np.asarray(np.linalg.inv(lower.T).T)  # an upper triangle needs no row swaps
     half = len(lower) // 2
     inverse = np.zeros(lower.shape)
     first = inverse[:half, :half] = _inverse(lower[:half, :half])
@@ -36,60 +36,93 @@ def _inverse(lower: Floats) -> Floats:
     return inverse
 
 
+class _Panel(NamedTuple):
+    """Rows start:stop of L, which are 0 before column `first`."""
+
+    first: int
+    start: int
+    stop: int
+    left: Floats
+    inverse: Floats  # of the block on the diagonal
+
+
 class Cholesky:
     """L with LLᵀ = A. Raises LinAlgError unless A is positive definite."""
 
     def __init__(self, size: int, panels: Panels, progress: Progress) -> None:
         self.least_pivot = math.inf
-        self._panels: list[tuple[int, int, Floats, Floats]] = []
+        self._panels: list[_Panel] = []
         width = math.ceil(size / math.ceil(size / PANEL)) if size else 1
         for start in range(0, size, width):
             progress(None)
             stop = min(size, start + width)
             panel = panels(start, stop)
-            left = self.forward(panel[:, :start])
-            corner = np.linalg.cholesky(panel[:, start:] - left @ left.T)
+            left = self.forward(panel[:, : start - stop], first := stop - panel.shape[1])
+            corner = panel[:, start - stop :]
+            corner = np.asarray(np.linalg.cholesky(corner - left.dot(left.T) if start else corner))
             self.least_pivot = min(self.least_pivot, float(corner.diagonal().min()) ** 2)
-            self._panels.append((start, stop, left, _inverse(corner)))
+            self._panels.append(_Panel(first, start, stop, left, _inverse(corner)))
 
-    def forward(self, values: Floats) -> Floats:
-        """L⁻¹v, for one vector or for each row."""
+    def forward(self, values: Floats, zeros: int = 0) -> Floats:
+        """L⁻¹v, for one vector or for each row. Both leave out their first `zeros` entries."""
         result = np.empty(values.shape)
-        for start, stop, left, inverse in self._panels:
-            part = values[..., start:stop]
-            if start:
-                part = part - result[..., :start] @ left.T
-            result[..., start:stop] = part @ inverse.T
+        for first, start, stop, left, inverse in self._panels:
+            if stop <= zeros:
+                continue
+            first, begin = max(first, zeros), max(start, zeros)
+            part = values[..., begin - zeros : stop - zeros]
+            if first < start:
+                known = result[..., first - zeros : start - zeros]
+                part = part - known @ left[:, first - start :].T
+            skipped = begin - start
+            result[..., begin - zeros : stop - zeros] = part @ inverse[skipped:, skipped:].T
         return result
 
     def backward(self, values: Floats) -> Floats:
         """L⁻ᵀv, for one vector or for each row."""
         result = values.copy()
-        for start, stop, left, inverse in reversed(self._panels):
+        for first, start, stop, left, inverse in reversed(self._panels):
             part = result[..., start:stop] = result[..., start:stop] @ inverse
-            if start:
-                result[..., :start] -= part @ left
+            if first < start:
+                result[..., first:start] -= part @ left
         return result
 
 
-def gram_panels(gram: Gram, indices: Indices, ridge: Floats | float = 0.0) -> Panels:
-    """K[indices, indices] + diag(ridge)."""
+def gram_panels(
+    gram: Gram, indices: Indices, ridge: float = 0.0, firsts: Indices | None = None
+) -> Panels:
+    """K[indices, indices] + ridge·I, where each row counts as 0 before its place in `firsts`."""
 
     def panels(start: int, stop: int) -> Floats:
-        panel = np.ascontiguousarray(gram.block(indices[start:stop], indices[:stop]))
-        panel.ravel()[start :: stop + 1] += ridge if isinstance(ridge, float) else ridge[start:stop]
+        first = 0 if firsts is None else int(firsts[start])
+        panel = np.ascontiguousarray(gram.block(indices[start:stop], indices[first:stop]))
+        panel.ravel()[start - first :: stop - first + 1] += ridge
         return panel
 
     return panels
 
 
-def solver(size: int, panels: Panels, progress: Progress) -> Callable[[Floats], Floats]:
-    """v ↦ A⁻¹v, for one vector or for each row."""
+def solved(size: int, panels: Panels, values: Floats, progress: Progress) -> Floats:
+    """A⁻¹v, for one vector or for each row."""
     if size <= DIRECT_SIZE:
-        matrix = panels(0, size)
-        return lambda values: np.linalg.solve(matrix, values.T).T
+        return np.asarray(np.linalg.solve(panels(0, size).T, values.T).T)
     factor = Cholesky(size, panels, progress)
-    return lambda values: factor.backward(factor.forward(values))
+    return factor.backward(factor.forward(values))
+
+
+def ridge_step(
+    gram: KernelGram, free: Indices, ridge: float, residuals: Floats, total: float
+) -> tuple[Floats, float]:
+    """d and b with (K[free, free] + ridge·I)·d + b = residuals and Σd = total, to a few digits."""
+    gram.hold(free)
+    order, firsts = gram.band(free, 1e-3 * ridge)
+    right = np.empty((2, len(free)))
+    right[0], right[1] = residuals[order], 1
+    panels = gram_panels(gram, free[order], ridge, firsts)
+    right[:, order] = solved(len(free), panels, right, gram.progress)
+    step, ones = right[0], right[1]
+    b = float((np.add.reduce(step) - total) / np.add.reduce(ones))
+    return step - b * ones, b
 
 
 def pivots_above(matrix: Floats, least: float) -> tuple[Indices, Floats]:

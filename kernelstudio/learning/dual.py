@@ -41,6 +41,13 @@ class Dual:
         return np.maximum(gaps * (weights < self.high), -gaps * (weights > self.low))
 
 
+class Guess(NamedTuple):
+    """Weights within their bounds, and whether the method that found them came to rest."""
+
+    weights: Floats
+    is_settled: bool
+
+
 class Optimum(NamedTuple):
     weights: Floats
     sums: Floats  # Kα

@@ -1,12 +1,14 @@
 """The Gram matrix Kᵢⱼ = κ(xᵢ, xⱼ), of which only the parts in use are ever computed."""
 
+import math
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.kernels import BLOCK_SIZE, Kernel, Polynomial
+from kernelstudio.learning.kernels import BLOCK_SIZE, Kernel, Polynomial, squared_distances
 from kernelstudio.learning.progress import Progress
 
 # The most points whose whole matrix is held: 288 MB, and half as much again for a factor of it.
@@ -53,9 +55,6 @@ class Gram(ABC):
     def sums(self, weights: Floats) -> Floats:
         """K·weights."""
 
-    @abstractmethod
-    def subset(self, indices: Indices) -> "Gram": ...
-
 
 class FeatureGram(Gram):
     """K = ΦᵀΦ, where Φ has a row for each feature and a column for each point."""
@@ -63,7 +62,24 @@ class FeatureGram(Gram):
     def __init__(self, features: Floats, progress: Progress, origin: Floats | None = None) -> None:
         self.origin = np.zeros(len(features)) if origin is None else origin
         self.features = features if origin is None else features - origin[:, None]
-        super().__init__(np.sqrt(np.vecdot(self.features, self.features, axis=0)), progress)
+        super().__init__(np.sqrt(np.add.reduce(self.features * self.features)), progress)
+
+    @cached_property
+    def with_ones(self) -> Floats:
+        """Φ with a last row of ones, for b."""
+        return np.concatenate((self.features, np.ones((1, len(self)))))
+
+    def moments(self, indices: Indices, values: Floats) -> tuple[Floats, Floats]:
+        """ΨΨᵀ and Ψ·values, where Ψ is these points' columns of `with_ones`."""
+        size = len(self.with_ones)
+        matrix, vector = np.zeros((size, size)), np.zeros(size)
+        step = max(256, 200_000_000 // size**2)
+        for start in range(0, len(indices), step):
+            self.progress(None)
+            part = self.with_ones.take(indices[start : start + step], 1)
+            matrix += part.dot(part.T)
+            vector += part.dot(values[start : start + step])
+        return matrix, vector
 
     def row(self, index: int) -> Floats:
         row: Floats = self.features[:, index].dot(self.features)
@@ -80,9 +96,6 @@ class FeatureGram(Gram):
     def sums(self, weights: Floats) -> Floats:
         product: Floats = self.features.dot(weights).dot(self.features)
         return product
-
-    def subset(self, indices: Indices) -> "FeatureGram":
-        return FeatureGram(self.features.take(indices, 1), self.progress)
 
 
 class Rows(NamedTuple):
@@ -142,14 +155,29 @@ class KernelGram(Gram):
             return self.kernel(self.points[rows], self.points[columns])
         if len(rows) * len(self) < BLOCK_SIZE or len(self) < 3 * len(columns):
             return self._values.take(slots, 0).take(columns, 1)
-        return self._values.take(slots[:, None] * len(self) + columns)
+        block: Floats = self._values.take(slots[:, None] * len(self) + columns, mode="clip")
+        return block
+
+    def band(self, indices: Indices, least: float) -> tuple[Indices | slice, Indices | None]:
+        """An order for these points, and for each the first place in it where K may exceed `least`.
+
+        A narrow kernel's large entries form a band once the points are sorted along an axis.
+        """
+        if len(indices) < 220 or math.isinf(reach := self.kernel.reach(least)):
+            return slice(None), None
+        points = self.points[indices]
+        along = points[:, points.var(axis=0).argmax()]
+        order = np.argsort(along)
+        return order, np.searchsorted(along[order], along[order] - reach)
 
     def nearest(self, rows: Indices, columns: Indices) -> Indices:
-        """For each column, the place among the rows of its largest entry."""
+        """For each column, the place among the rows of the point nearest to it."""
         nearest = np.empty(len(columns), dtype=np.intp)
-        for start in range(0, len(columns), 256):
+        others, step = np.asfortranarray(self.points[rows]), max(1, BLOCK_SIZE // len(rows))
+        for start in range(0, len(columns), step):
             self.progress(None)
-            nearest[start : start + 256] = self.block(rows, columns[start : start + 256]).argmax(0)
+            part = slice(start, start + step)
+            nearest[part] = squared_distances(self.points[columns[part]], others).argmin(1)
         return nearest
 
     def hold(self, indices: Indices) -> None:

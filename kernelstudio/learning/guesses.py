@@ -7,36 +7,46 @@ from kernelstudio.learning.block_pivots import block_pivots
 from kernelstudio.learning.definiteness import RANK_LIMIT, factor_of
 from kernelstudio.learning.dual import Dual
 from kernelstudio.learning.gram import FULL_RANK_LIMIT, FeatureGram, KernelGram, spread
-from kernelstudio.learning.interior_point import FEW_POINTS, estimate
+from kernelstudio.learning.interior_point import interior_point
+from kernelstudio.learning.newton import newton
+
+# Up to this many points, a kernel's own matrix is quicker to work on than a factor of it.
+FEW_POINTS = 300
+# Up to this many, the interior-point method's fewer steps make up for their higher cost.
+INTERIOR_POINTS = 1_500
 
 
 def is_rough(gram: KernelGram) -> bool:
-    """Whether a few dozen points are all far from dependent, so that many weights will be free."""
-    sample = spread(len(gram), 40)
-    block = gram.block(sample, sample) + 1e-9 * gram.size * np.eye(len(sample))
+    """Whether a sample's points are all far from dependent, so that many weights will be free."""
+    sample = spread(len(gram), 64 if len(gram) <= FEW_POINTS else 128)
+    block = gram.block(sample, sample)
+    block.ravel()[:: len(sample) + 1] += 1e-9 * gram.size
     try:
         pivots = np.linalg.cholesky(block).diagonal()[len(sample) // 2 :] ** 2
     except np.linalg.LinAlgError:
         return False
-    return bool(np.sort(pivots)[len(pivots) // 2] > 0.03 * gram.size)
+    return bool(np.sort(pivots)[len(pivots) // 3] > 0.015 * gram.size)
 
 
-def guess(dual: Dual, margins: Floats | None = None, weights: Floats | None = None) -> Floats:
-    """Weights near the optimum of a convex problem, given any earlier y·f and weights."""
-    gram = dual.gram
-    if not isinstance(gram, KernelGram):
-        return estimate(dual, margins)
-    count = len(gram)
-    if count > FEW_POINTS or not is_rough(gram):
+def guess(dual: Dual, start: Floats | None = None) -> Floats:
+    """Weights near the optimum of a convex problem. `start` is that of a similar one."""
+    gram, count = dual.gram, len(dual.gram)
+    if isinstance(gram, FeatureGram):
+        if count > INTERIOR_POINTS and (smoothed := newton(dual, start)).is_settled:
+            return smoothed.weights
+        return interior_point(dual, gram)
+    assert isinstance(gram, KernelGram)
+    must_fit = count > FULL_RANK_LIMIT
+    is_smooth = must_fit or not is_rough(gram)
+    if is_smooth and count <= FEW_POINTS:
+        return newton(dual, start).weights
+    if is_smooth:
         # The larger the weights can be, the more an error in K matters.
-        share = min(1e-6, max(1e-13, 1e-5 / (dual.bound * gram.size)))
-        must_fit = count > FULL_RANK_LIMIT
-        most = RANK_LIMIT if must_fit else min(RANK_LIMIT, max(150, count // 4))
+        share = min(1e-5, max(1e-13, 1e-4 / (dual.bound * gram.size)))
+        most = RANK_LIMIT if must_fit else min(RANK_LIMIT, max(200, count // 3))
         factor = factor_of(gram, share, most, gives_up=not must_fit)
         if factor.is_complete or must_fit:
             nearly = FeatureGram(factor.features, gram.progress)
-            return estimate(Dual(nearly, dual.labels, dual.bound), margins)
-    pivoted = block_pivots(dual, gram, weights)
-    if pivoted.is_settled:
-        return pivoted.weights
-    return estimate(dual, pivoted.margins, pivoted.recently_free)
+            return newton(Dual(nearly, dual.labels, dual.bound), start).weights
+    pivoted = block_pivots(dual, gram, start)
+    return pivoted.weights if pivoted.is_settled else newton(dual, pivoted.weights).weights

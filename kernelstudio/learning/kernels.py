@@ -82,6 +82,10 @@ class Kernel(ABC):
         """A number n(x) for each point with |κ(x, z)| ≤ n(x)·n(z), where one is known."""
         return np.sqrt(self.diagonal(x)) if self.is_mercer else None
 
+    def reach(self, least: float) -> float:
+        """A distance between x and z beyond which |κ| is below `least`."""
+        return math.inf
+
     def fitted(self, points: Floats) -> Self:
         """This kernel, with whatever it takes from the points filled in."""
         return self
@@ -215,7 +219,7 @@ class _OfDistance(Kernel):
 
     def _decay(self, distances: Floats) -> Floats:
         distances *= -self.gamma
-        if not distances.size or distances.min() > LEAST_EXPONENT:
+        if not distances.size or distances.item(distances.argmin()) > LEAST_EXPONENT:
             return np.exp(distances, out=distances)
         near = distances > LEAST_EXPONENT
         np.exp(np.maximum(distances, LEAST_EXPONENT, out=distances), out=distances)
@@ -231,6 +235,9 @@ class Gaussian(_OfDistance):
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
         return self._decay(squared_distances(x, z))
+
+    def reach(self, least: float) -> float:
+        return math.sqrt(max(0, -math.log(least)) / self.gamma)
 
     def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         # The Gaussian factorises by axis, so two small tables give the whole grid exactly.
@@ -248,6 +255,9 @@ class Laplacian(_OfDistance):
     def __call__(self, x: Floats, z: Floats) -> Floats:
         squares = squared_distances(x, z)
         return self._decay(np.sqrt(squares, out=squares))
+
+    def reach(self, least: float) -> float:
+        return max(0, -math.log(least)) / self.gamma
 
     def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         across = (xs[:, None] - centres[:, 0]) ** 2

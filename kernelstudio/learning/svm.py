@@ -14,7 +14,7 @@ from kernelstudio.learning.definiteness import check_size, is_indefinite
 from kernelstudio.learning.dual import TOLERANCE, Dual, IllConditioned, Optimum, verified
 from kernelstudio.learning.functions import Constant, Expansion, Hyperplane
 from kernelstudio.learning.gram import FeatureGram, KernelGram, gram_of, spread
-from kernelstudio.learning.guesses import guess, is_rough
+from kernelstudio.learning.guesses import FEW_POINTS, INTERIOR_POINTS, guess, is_rough
 from kernelstudio.learning.kernels import Kernel, Polynomial
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Classifier, DecisionFunction
@@ -89,7 +89,7 @@ class Machine:
             most += len(basis.members) // 8
             fit = self._finished(method, basis, lambda: method.steps > most)
             if fit is None and method.steps > most and math.isfinite(self.bound):
-                return self._from_guess(self._remembered_margins(memory), method.weights)
+                return self._from_guess(method.weights)
         except (IllConditioned, np.linalg.LinAlgError):
             return None
         return fit
@@ -110,10 +110,17 @@ class Machine:
         if self.is_indefinite and len(gram) > 1000 and math.isfinite(self.bound):
             yield self._from_sample
         if not self.is_indefinite and len(gram) > 12 and gram.size > 0:
-            if not (isinstance(gram, KernelGram) and is_rough(gram)):
+            if self._may_have_few_support_vectors():
                 yield lambda: self._from_zero(is_brief=True)
             yield self._from_guess
         yield lambda: self._from_zero(is_brief=False)
+
+    def _may_have_few_support_vectors(self) -> bool:
+        """Whether a brief try from zero is worth its cost, beside that of a guess."""
+        gram = self.gram
+        if isinstance(gram, KernelGram):
+            return len(gram) > FEW_POINTS and not is_rough(gram)
+        return math.isinf(self.bound) or len(gram) > INTERIOR_POINTS
 
     def _is_related(self, memory: Memory, changed: Indices) -> bool:
         if type(memory.kernel) is not type(self.kernel):
@@ -126,35 +133,23 @@ class Machine:
             return False
         return 2 * len(changed) <= len(self.gram)
 
-    def _remembered_margins(self, memory: Memory) -> Floats | None:
-        if self.match is None or self.match.sources is not None:
-            return None
-        free = (memory.weights != 0) & (np.abs(memory.weights) < memory.bound)
-        if not free.any():
-            return None
-        b = (memory.dataset.labels - memory.sums)[free.argmax()]
-        margins: Floats = self.dataset.labels * (memory.sums + b)
-        return margins
-
     def _from_zero(self, *, is_brief: bool) -> Fit | None:
         """Takes about two steps for each support vector, so it is best when they are few."""
         count, bound = len(self.gram), self.dual.bound
         method = ActiveSet(self.dual, np.zeros(count), np.zeros(count))
         is_cheap = isinstance(self.gram, FeatureGram)
-        most_full = (2 if is_cheap else 16) + count // 400
+        most_full, most_steps = (2, 25) if is_cheap else (16 + count // 400, 100 + count // 100)
 
         def gives_up() -> bool:
             if not is_brief or (is_cheap and math.isinf(bound)):
                 return method.steps > 50 * count + 5000
             full = np.count_nonzero(method.weights) - len(method.basis.members)
-            return bool(full > most_full or method.steps > 150 + count // 100)
+            return bool(full > most_full or method.steps > most_steps)
 
         return self._finished(method, Basis(self.gram, np.zeros(0, dtype=np.intp)), gives_up)
 
-    def _from_guess(
-        self, margins: Floats | None = None, weights: Floats | None = None
-    ) -> Fit | None:
-        return self._from_weights(guess(self.dual, margins, weights))
+    def _from_guess(self, start: Floats | None = None) -> Fit | None:
+        return self._from_weights(guess(self.dual, start))
 
     def _from_sample(self) -> Fit | None:
         """For an indefinite kernel: starts with C on the points that a sample's fit gets wrong."""
