@@ -9,13 +9,13 @@ from kernelstudio.figures.legend import ROW_HEIGHT, SAMPLE_COUNT, Key, Rows, cla
 from kernelstudio.figures.numbering import Label, Room, draw_labels, label_boxes, numbered
 from kernelstudio.figures.pen import Box, Ink, Marker, Pen
 from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.survey import Overlap, Survey, survey
+from kernelstudio.figures.survey import Overlap, Slack, Survey, slack_of, survey
 from kernelstudio.figures.terrain import DRAFT, FULL, PRINT
 from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.figures.ticks import multiples, round_step
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import EPSILON, Floats, Mask
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
 from kernelstudio.learning.dataset import ClassNames
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Case
@@ -47,12 +47,14 @@ class OriginalView(Chart[Survey]):
     ) -> None:
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self.has_grid = False
+        self.hint = ""  # how to work the canvas; the caption, when there is nothing to warn of
         self._study = Study()
         self._scene, self._survey = Scene(self._study), Survey()
+        self._slack: Slack | None = None
         self._arranged_for: object = None
         self._boundary = Ink(style.ink, style.line_width)
         self._margin = Ink(style.muted, 0.75 * style.line_width, MARGIN_DASHES)
-        self._slack = Ink((style.alert, 0.55), 0.6 * style.line_width)
+        self._slack_ink = Ink((style.alert, 0.55), 0.6 * style.line_width)
         self._common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
 
     @property
@@ -73,7 +75,7 @@ class OriginalView(Chart[Survey]):
         return tr("Original space")
 
     def caption(self) -> str:
-        return original_caption.caption(self._scene, self._survey, self.window)
+        return original_caption.caption(self._scene, self._survey, self.window, self.hint)
 
     def recipe(self) -> Recipe[Survey]:
         # Long class names take up to two more rows of legend, and are not known until `show`.
@@ -96,6 +98,15 @@ class OriginalView(Chart[Survey]):
     def show(self, scene: Scene, picture: Survey) -> None:
         self._scene, self._survey = scene, picture
         self._study = scene.study
+        self.highlight(self.selection)
+
+    def highlight(self, selection: Indices) -> None:
+        """Where too many points have slack to draw it all, those selected show theirs."""
+        super().highlight(selection)
+        self._slack, solution = self._survey.slack, self._scene.solution
+        if solution and not self._slack:
+            chosen = selection[selection < len(solution.dataset)]
+            self._slack = slack_of(solution, self._survey.margins, chosen)
         self.arrange()
 
     def follow(self, study: Study) -> bool:
@@ -135,8 +146,10 @@ class OriginalView(Chart[Survey]):
         self._paint_ground(pen)
         if self._survey.overlap:
             self._paint_hulls(pen, self._survey.overlap)
-        if slack := self._survey.slack:
-            pen.segments(np.hstack([solved[slack.points], self.to_places(slack.feet)]), self._slack)
+        if slack := self._slack:
+            pen.segments(
+                np.hstack([solved[slack.points], self.to_places(slack.feet)]), self._slack_ink
+            )
         if count <= CROWD:
             self._paint_lines(pen)
         if classifier:
@@ -237,7 +250,7 @@ class OriginalView(Chart[Survey]):
             Key(Marker.of(style.ring(SAMPLE_COUNT, inside=True)), tr("inside margin")),
             Key(Marker.of(style.mistake(SAMPLE_COUNT)), tr("mistake")),
             Key(self._margin, tr("margin")),
-            Key(self._slack, tr("slack")),
+            Key(self._slack_ink, tr("slack")),
         ]
 
     def _keys(self) -> list[Key]:
@@ -247,7 +260,7 @@ class OriginalView(Chart[Survey]):
         keys = []
         if classifier and classifier.is_svm:
             keys += [margin] * (not classifier.is_flat) + [support]
-            keys += [inside] * bool(classifier.slack.any()) + [slack] * bool(self._survey.slack)
+            keys += [inside] * bool(classifier.slack.any()) + [slack] * bool(self._slack)
         if solution and solution.witness is not None:
             keys.append(Key(Marker.of(self.style.blame(SAMPLE_COUNT)), tr("to blame")))
             keys += [Key(self._common, tr("in both hulls"))] * bool(self._survey.overlap)

@@ -24,8 +24,8 @@ def coordinates(point: Floats, window: Limits) -> str:
     return "({}, {})".format(*(to_the_nearest(value, step) for value in point.tolist()))
 
 
-def caption(scene: Scene, survey: Survey, window: Limits) -> str:
-    """The two notes that matter most; or, with nothing to warn of, how to read the picture."""
+def caption(scene: Scene, survey: Survey, window: Limits, hint: str) -> str:
+    """The two notes that matter most; or else `hint`; or else how to read the picture."""
     dataset, solution, classifier = scene.study.dataset, scene.solution, scene.classifier
     if not len(dataset):
         return ""
@@ -47,8 +47,8 @@ def caption(scene: Scene, survey: Survey, window: Limits) -> str:
     if solution and classifier:
         notes += _on_the_boundary(solution, classifier, survey, window)
     notes += _on_the_points(dataset, window)
-    if notes:
-        return " ".join(notes[:2])
+    if notes or hint:
+        return " ".join(notes[:2]) or hint
     if classifier and classifier.is_svm:
         return tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
     return tr("The boundary is where f(x) = 0. The perceptron has no margins.")

@@ -10,7 +10,7 @@ from kernelstudio.figures.terrain import NOTHING, Detail, Outline, Terrain, nois
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.kernels import Linear
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.solution import Case, Classifier, Solution
+from kernelstudio.learning.solution import Case, Solution
 from kernelstudio.study import Limits
 
 # With more points than this inside the margin, their slack lines would only be a thicket.
@@ -71,7 +71,7 @@ def survey(
         regions,
         terrain.curve(0),
         margins,
-        _slack(solution, classifier, margins),
+        slack_of(solution, margins, np.arange(len(points))),
         overlap,
         _hides_a_region(terrain, points, classifier.decision, unit, marker_size),
         terrain.plateau(0) is not None,
@@ -105,8 +105,11 @@ def _overlap(solution: Solution, progress: Progress) -> Overlap | None:
     return Overlap(hulls, np.average(points, axis=0, weights=solution.witness))
 
 
-def _slack(solution: Solution, classifier: Classifier, margins: dict[int, Outline]) -> Slack | None:
-    inside = np.flatnonzero(classifier.cases == Case.INSIDE)
+def slack_of(solution: Solution, margins: dict[int, Outline], among: Indices) -> Slack | None:
+    """None if no point `among` those given has any, or too many do."""
+    if (classifier := solution.classifier) is None:
+        return None
+    inside = among[classifier.cases[among] == Case.INSIDE]
     if not 0 < len(inside) <= SLACK_DRAWN_UP_TO:
         return None
     points, labels = solution.dataset.points[inside], classifier.labels[inside]

@@ -48,7 +48,8 @@ NOTHING = Outline(np.empty((0, 2)), np.empty(0, dtype=np.uint8))
 
 def noise_in(classifier: Classifier) -> float:
     """The size of f below which its sign means nothing."""
-    return max(classifier.rounding, NOISE_SHARE * float(np.abs(classifier.decision).max()))
+    size = min(float(np.abs(classifier.decision).max()), 1.0)  # one far point makes no more noise
+    return max(classifier.rounding, NOISE_SHARE * size)
 
 
 def _cost_per_node(function: DecisionFunction) -> float:

@@ -15,16 +15,12 @@ NAME_LENGTH = 18
 Keys = QKeySequence.StandardKey
 
 _TOOLS = (
-    (Mode.ADD, "plus", "A", later("Add"),
-     later("Click to add a point, right-click for the other class, and drag a point to move it")),
-    (Mode.BRUSH, "spray-can", "B", later("Brush"),
-     later("Drag to spray points; the right button sprays the other class")),
-    (Mode.SELECT, "square-dashed-mouse-pointer", "S", later("Select"),
-     later("Drag a box to select points, then drag one of them to move them all")),
-    (Mode.ERASE, "eraser", "E", later("Erase"), later("Click or drag to remove points")),
-    (Mode.PAN, "hand", "H", later("Pan"),
-     later("Drag to move the view; the middle button does so with any tool, and the wheel zooms")),
-)  # fmt: skip
+    (Mode.ADD, "plus", "A", later("Add")),
+    (Mode.BRUSH, "spray-can", "B", later("Brush")),
+    (Mode.SELECT, "square-dashed-mouse-pointer", "S", later("Select")),
+    (Mode.ERASE, "eraser", "E", later("Erase")),
+    (Mode.PAN, "hand", "H", later("Pan")),
+)
 
 
 class EditingActions(QObject):
@@ -32,7 +28,8 @@ class EditingActions(QObject):
         super().__init__(parent)
         self._bench, self._canvas = bench, canvas
         self.tools = [
-            self._action(tr(title), picture, tr(tip), key) for _, picture, key, title, tip in _TOOLS
+            self._action(tr(title), picture, tr(mode.value), key)
+            for mode, picture, key, title in _TOOLS
         ]
         self.classes = [
             self._action("", "circle", tr("Place points of the positive class"), "P", "positive"),

@@ -1,6 +1,6 @@
 """The canvas of the original space, where points are placed, moved and removed."""
 
-from enum import Enum, auto
+from enum import Enum
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -14,7 +14,7 @@ from kernelstudio.gui import gestures
 from kernelstudio.gui.chart_canvas import EXTENDING, ChartCanvas
 from kernelstudio.gui.keyboard_cursor import KeyboardCursor, reveal
 from kernelstudio.gui.workbench import Workbench
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import later, tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.dataset import COORDINATE_LIMIT
 
@@ -33,11 +33,13 @@ Shape, Button = Qt.CursorShape, Qt.MouseButton
 
 
 class Mode(Enum):
-    ADD = auto()
-    BRUSH = auto()
-    SELECT = auto()
-    ERASE = auto()
-    PAN = auto()
+    """What a press does. Each value tells the user."""
+
+    ADD = later("Drag a point to move it. Click to add one, or right-click for the other class.")
+    BRUSH = later("Drag to spray points. The right button sprays the other class.")
+    SELECT = later("Drag a box round points to select them. Drag one of them to move them all.")
+    ERASE = later("Click or drag to remove points.")
+    PAN = later("Drag to move the view. With any tool, the middle button pans and the wheel zooms.")
 
 
 _RADII = {Mode.BRUSH: gestures.BRUSH_RADIUS, Mode.ERASE: gestures.ERASER_RADIUS}
@@ -45,9 +47,8 @@ _RADII = {Mode.BRUSH: gestures.BRUSH_RADIUS, Mode.ERASE: gestures.ERASER_RADIUS}
 
 class OriginalCanvas(ChartCanvas[OriginalView]):
     def __init__(self, bench: Workbench) -> None:
-        self._snaps = False
+        self.mode, self.label, self._snaps = Mode.ADD, 1.0, False
         super().__init__(bench, self._make_original)
-        self.mode, self.label = Mode.ADD, 1.0
         self.keyboard = KeyboardCursor(bench)
         self._pointer: QPointF | None = None
         self._spraying = QTimer(self, interval=SPRAY_INTERVAL)
@@ -66,7 +67,9 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
 
     def set_mode(self, mode: Mode) -> None:
         self.end_gesture()
-        self.mode = mode
+        self.mode, self.view.hint = mode, tr(mode.value)
+        if self.bench.live.is_current:  # captions are read when a scene arrives
+            self.bench.live.refresh()
         if self._pointer is not None:
             self.hover(self._pointer)
         self.update()
@@ -193,7 +196,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
 
     def _make_original(self, figure: Figure, style: Style) -> OriginalView:
         view = OriginalView(figure, style)
-        view.has_grid = self._snaps
+        view.has_grid, view.hint = self._snaps, tr(self.mode.value)
         return view
 
     def _current_view(self) -> OriginalView:
