@@ -31,8 +31,8 @@ class LiftedView(View[LiftedPicture]):
         self.stage.cell = cell
 
     def recipe(self) -> Recipe[LiftedPicture]:
-        last, for_print = self.picture, self.for_print
-        return lambda scene, progress: picture_of(scene, last, for_print, progress)
+        last, height, for_print = self.picture, self.stage.box_height(), self.for_print
+        return lambda scene, progress: picture_of(scene, last, height, for_print, progress)
 
     def show(self, scene: Scene, picture: LiftedPicture) -> None:
         self.picture, self._caption = picture, caption(scene, picture)

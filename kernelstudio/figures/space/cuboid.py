@@ -11,8 +11,8 @@ from kernelstudio.figures.space.embedding import Embedding, Kind, Plane
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.study import Limits
 
-# Half the box's height as drawn, where half the diagonal of its floor is 1.
-HEIGHT = 0.55
+# Half the box's height as drawn, where half the diagonal of its floor is 1. It suits the cell.
+LOWEST, TALLEST = 0.55, 0.85
 # The floor keeps its true shape up to this ratio of its sides. Beyond, it is drawn square.
 LONGEST_FLOOR = 4.5
 # Room round the points, and how much further the box goes to hold the sheet's summit, as shares
@@ -30,10 +30,11 @@ Triple = tuple[float, float, float]
 class Cuboid:
     low: Triple
     high: Triple
+    height: float
 
     @classmethod
-    def between(cls, low: Floats, high: Floats) -> Self:
-        return cls(tuple(low.tolist()), tuple(high.tolist()))
+    def between(cls, low: Floats, high: Floats, height: float) -> Self:
+        return cls(tuple(low.tolist()), tuple(high.tolist()), height)
 
     @cached_property
     def centre(self) -> Floats:
@@ -48,7 +49,7 @@ class Cuboid:
         """Half of each side, as drawn."""
         ratio = float(self.half[1] / self.half[0]) if self.has_true_floor else 1.0
         diagonal = math.hypot(1, ratio)
-        return 1 / diagonal, ratio / diagonal, HEIGHT
+        return 1 / diagonal, ratio / diagonal, self.height
 
     @property
     def stretch(self) -> float:
@@ -82,7 +83,9 @@ def domain(limits: Limits, points: Floats) -> Limits:
     )
 
 
-def fit(embedding: Embedding, nodes: Floats, inputs: Limits, has_margins: bool) -> Cuboid:
+def fit(
+    embedding: Embedding, nodes: Floats, inputs: Limits, has_margins: bool, height: float
+) -> Cuboid:
     """Fits the points. The sheet, whose `nodes` may be NaN or huge, only has a say near them."""
     held = [list(_ends(column)) for column in embedding.points.T]
     sheet = [_ends(layer[np.isfinite(layer)]) for layer in nodes]
@@ -97,12 +100,12 @@ def fit(embedding: Embedding, nodes: Floats, inputs: Limits, has_margins: bool) 
     half[is_constant] = max(float(half[~is_constant].max(initial=0)), 8 * CONSTANT * size) or 1.0
     if not embedding.keeps_inputs:
         half[:2] = np.maximum(half[:2], half[:2].max() / 1.6)
-    stretch = Cuboid.between(centre - half, centre + half).stretch
+    stretch = Cuboid.between(centre - half, centre + half, height).stretch
     if is_constant[2] or (embedding.kind is not Kind.SURFACE and 1 < stretch < NEARLY_TRUE):
         half[2] = max(half[2] * stretch, 8 * CONSTANT * abs(centre[2]))
     elif not embedding.keeps_inputs and 1 / NEARLY_TRUE < stretch < 1:
         half[:2] /= stretch
-    return Cuboid.between(centre - half, centre + half)
+    return Cuboid.between(centre - half, centre + half, height)
 
 
 def _ends(values: Floats) -> tuple[float, ...]:

@@ -82,19 +82,19 @@ class LiftedPicture:
 
 
 def picture_of(
-    scene: Scene, last: LiftedPicture | None, for_print: bool, progress: Progress
+    scene: Scene, last: LiftedPicture | None, height: float, for_print: bool, progress: Progress
 ) -> LiftedPicture:
     # A typed lift may overflow or be undefined off the points; the sheet has a hole there.
     with np.errstate(all="ignore"):
-        return _picture(scene, last, for_print, progress)
+        return _picture(scene, last, height, for_print, progress)
 
 
 def _picture(
-    scene: Scene, last: LiftedPicture | None, for_print: bool, progress: Progress
+    scene: Scene, last: LiftedPicture | None, height: float, for_print: bool, progress: Progress
 ) -> LiftedPicture:
     study, classifier = scene.study, scene.classifier
     embedding = embed(scene, last.embedding.projection if last else None, progress)
-    key = _axes_key(scene, embedding)
+    key = _axes_key(scene, embedding), height
     is_draft = scene.is_draft and not for_print
     held = last if is_draft and last and last.axes_key == key else None
     if held and not _mostly_within(held.model.box, embedding.points):
@@ -110,7 +110,7 @@ def _picture(
         xs = inputs.left + shares * (inputs.right - inputs.left)
         ys = inputs.bottom + shares * (inputs.top - inputs.bottom)
         nodes = _sampled(embedding, xs, ys, progress)
-        box = box or fit(embedding, nodes, inputs, bool(classifier and classifier.is_svm))
+        box = box or fit(embedding, nodes, inputs, bool(classifier and classifier.is_svm), height)
         nodes = (nodes - box.centre[:, None, None]) / box.half[:, None, None]
         if embedding.keeps_inputs:  # exactly, so that the rim lies on the walls
             nodes[0], nodes[1] = 2 * shares - 1, 2 * shares[:, None] - 1

@@ -8,6 +8,7 @@ from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.legend import ROW_HEIGHT, Key, Rows, draw_legend, in_rows
 from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Layer, Pen
+from kernelstudio.figures.space.cuboid import LOWEST, TALLEST
 from kernelstudio.figures.space.drawing import Drawing
 from kernelstudio.figures.space.lens import Lens
 from kernelstudio.figures.space.looks import Looks
@@ -41,6 +42,11 @@ class Stage:
         if self.model is None or self.walls_move:
             return tuple(self.keys)
         return tuple(self.keys), self.model.box, self.model.names, self.camera
+
+    def box_height(self) -> float:
+        """As tall as fills the cell from a low camera. The labels and the floor take the rest."""
+        (width, height), em = self._size(), self.style.font_size
+        return min(max(round((height - 5 * em) / max(width - 4 * em, 1) - 0.3, 2), LOWEST), TALLEST)
 
     def marks(self) -> list[Mark]:
         """In the order in which they are drawn."""
@@ -82,14 +88,16 @@ class Stage:
 
     def _layout(self) -> tuple[Rows, Box]:
         """The legend, and what it leaves. An empty one keeps its row, so the box does not jump."""
-        width, height = (
-            side * POINTS_PER_INCH / self.figure.dpi for side in self._cell_pixels().size
-        )
+        width, height = self._size()
         rows, size = Rows(), self._small_type
         if self.has_legend:
             rows = in_rows(self.keys, size, width - 1.5 * size)
             height -= (max(1, len(rows)) + 0.15) * ROW_HEIGHT * size
-        return rows, Box(0, max(float(width), 1), 0, max(float(height), 1))
+        return rows, Box(0, max(width, 1), 0, max(height, 1))
+
+    def _size(self) -> tuple[float, float]:
+        width, height = self.cell.size * self.figure.get_size_inches() * POINTS_PER_INCH
+        return float(width), float(height)
 
     def _cell_pixels(self) -> Bbox:
         return Bbox(self.figure.transFigure.transform(self.cell.get_points()))

@@ -46,7 +46,8 @@ def walls(
     places = [[tick.value for tick in scale] for scale in scales]
     x, y, z = (-1.0 if towards >= 0 else 1.0 for towards in lens.sight.tolist())
     floor = np.array([(-1, -1, z), (1, -1, z), (1, 1, z), (-1, 1, z), (-1, -1, z)])
-    lines = [[(x, -y, h), (x, y, h), (-x, y, h)] for h in (*places[2], -z)]
+    heights = [h for h in places[2] if abs(h) < 0.95]  # nearer an edge, a line would double it
+    lines = [[(x, -y, h), (x, y, h), (-x, y, h)] for h in (*heights, -z)]
     lines += [[(a, b, -1), (a, b, 0), (a, b, 1)] for a, b in ((x, -y), (x, y), (-x, y))]
     lines += [[(a, -1, z), (a, 0, z), (a, 1, z)] for a in places[0]]
     lines += [[(-1, b, z), (0, b, z), (1, b, z)] for b in places[1]]

@@ -115,11 +115,11 @@ def _axes(
     if picture.embedding.keeps_inputs:
         return box, (*inputs, "")
     left, right, bottom, top = picture.inputs
-    flat = Cuboid((left, bottom, box.low[2]), (right, top, box.high[2]))
+    flat = Cuboid((left, bottom, box.low[2]), (right, top, box.high[2]), box.height)
     if rise == 0:
         return flat, (*inputs, "")
     across, deep = (a + rise * (b - a) for a, b in zip(flat.shape[:2], box.shape[:2], strict=True))
-    return Cuboid((0, 0, box.low[2]), (across, deep, box.high[2])), ("", "", "")
+    return Cuboid((0, 0, box.low[2]), (across, deep, box.high[2]), box.height), ("", "", "")
 
 
 def _sliding(picture: LiftedPicture, share: float) -> Model:

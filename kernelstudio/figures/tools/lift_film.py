@@ -1,5 +1,6 @@
 """The lift's story away from the window: as a still figure, and as a GIF."""
 
+import math
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,13 +8,13 @@ from io import BytesIO
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from kernelstudio.figures.legend import class_keys
-from kernelstudio.figures.pen import POINTS_PER_INCH, Layer, Pen
+from kernelstudio.figures.legend import ROW_HEIGHT, class_keys, in_rows
+from kernelstudio.figures.pen import POINTS_PER_INCH, Ink, Layer, Marker, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.space.model import LiftedPicture
 from kernelstudio.figures.theme import Style
@@ -29,6 +30,7 @@ FRAMES = round(1000 * SECONDS / FRAME_MS) + 1
 NARRATION_LINES = 2
 # Pillow looks colours up on a lattice of this pitch, so closer ones can stand in for each other.
 PALETTE_PITCH = 4
+FLAT_COLOURS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,27 @@ class Take:
         return film
 
     def paint(self, figure: Figure, style: Style) -> None:
-        self.stage(figure, style, for_print=True)
+        """With one of matplotlib's legends in place of the view's, so that export can drop it."""
+        stage = self.stage(figure, style, for_print=True).stage
+        keys, stage.keys, size = stage.keys, [], 0.9 * style.font_size
+        rows = in_rows(keys, size, figure.get_figwidth() * POINTS_PER_INCH - 4 * size)
+        top = 1 - (len(rows) - 1) * ROW_HEIGHT * size / (figure.get_figheight() * POINTS_PER_INCH)
+        stage.cell = Bbox.from_extents(0, stage.cell.y0, 1, top)
+        keys = [key for row in rows for key in row]
+        legend = figure.legend(
+            [_handle(key.symbol) for key in keys],
+            [""] * len(keys),
+            loc="upper center",
+            ncols=math.ceil(len(keys) / len(rows)),
+            frameon=False,
+            fontsize=size,
+            borderaxespad=0,
+            handlelength=1.4,
+            handletextpad=0.4,
+            columnspacing=0.8,
+        )
+        for text, key in zip(legend.get_texts(), keys, strict=True):
+            text.set(text=key.text, **style.text(0.9))
 
     def frames(self, style: Style) -> Iterator[bytes]:
         """Each is compressed, as all of them together would take 250 MB."""
@@ -82,24 +104,40 @@ class Take:
             yield zlib.compress(canvas.buffer_rgba(), 1)
 
 
-def gif(frames: Sequence[bytes], style: Style, progress: Progress) -> bytes:
+def _handle(symbol: Marker | Ink) -> Line2D:
+    if isinstance(symbol, Ink):
+        line = Line2D([], [], lw=symbol.width, color=symbol.colour, solid_capstyle="butt")
+        line.set_dashes(symbol.dashes)
+        return line
+    shape, size, face, edge, width = symbol
+    return Line2D([], [], lw=0, marker=shape, markersize=size, mfc=face, mec=edge, mew=width)
+
+
+def unpacked(frame: bytes) -> Image.Image:
+    return Image.frombytes("RGB", GIF_SIZE, zlib.decompress(frame), "raw", "RGBX")
+
+
+def _palette(frames: Sequence[bytes]) -> Image.Image:
+    """The colours of the large flat areas exactly, and a spread of others for edges and marks."""
+    samples = Image.fromarray(np.vstack([np.asarray(unpacked(frame))[::2] for frame in frames]))
+    palette = samples.quantize(256 - FLAT_COLOURS, Image.Quantize.MAXCOVERAGE)
+    counted = sorted(samples.getcolors(samples.width * samples.height) or [], reverse=True)
+    common = [colour for _, colour in counted[:FLAT_COLOURS]]
+    colours = np.vstack([np.array(common), np.reshape(palette.getpalette() or [], (-1, 3))])
+    distances = np.abs(colours[:, None] - colours).max(axis=2)
+    is_rival = np.tril(distances <= PALETTE_PITCH, -1).any(axis=1)
+    palette.putpalette(colours[~is_rival].ravel().tolist())
+    return palette
+
+
+def gif(frames: Sequence[bytes], progress: Progress) -> bytes:
     """It touches no figure, so any thread may ask. One palette keeps the colours steady."""
-
-    def image(frame: bytes) -> Image.Image:
-        return Image.frombytes("RGB", GIF_SIZE, zlib.decompress(frame), "raw", "RGBX")
-
-    samples = np.vstack([np.asarray(image(frame))[::2] for frame in frames[:: len(frames) // 6]])
-    palette = Image.fromarray(samples).quantize(256, Image.Quantize.MAXCOVERAGE)
-    colours = np.reshape(palette.getpalette() or [], (-1, 3))
-    paper = np.round(255 * np.array(to_rgb(style.paper)))
-    distances = np.abs(colours - paper).max(axis=1)
-    colours[distances <= max(distances.min(), PALETTE_PITCH)] = paper
-    palette.putpalette(colours.ravel().tolist())
+    palette = _palette(frames[:: len(frames) // 6])
 
     def indexed() -> Iterator[Image.Image]:
         for number, frame in enumerate(frames):
             progress(number / len(frames))
-            yield image(frame).quantize(palette=palette, dither=Image.Dither.NONE)
+            yield unpacked(frame).quantize(palette=palette, dither=Image.Dither.NONE)
 
     images, file = indexed(), BytesIO()
     durations = [FRAME_MS] * (len(frames) - 1) + [LAST_FRAME_MS]

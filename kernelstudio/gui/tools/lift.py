@@ -83,7 +83,7 @@ class LiftTool(Tool):
         self._clock = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._started_at = 0.0
         self._filming = QTimer(self, interval=0)
-        self._reel: tuple[Path, Style, Iterator[bytes], list[bytes]] | None = None
+        self._reel: tuple[Path, Iterator[bytes], list[bytes]] | None = None
         self._encoder = Background()
 
         transport, saving, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
@@ -128,8 +128,7 @@ class LiftTool(Tool):
     def export_gif(self, path: Path) -> None:
         """Returns at once. Figures belong to this thread, so it draws a frame between events."""
         if take := self.canvas.take():
-            style = current_style()
-            self._reel = (path, style, take.frames(style), [])
+            self._reel = (path, take.frames(current_style()), [])
             self.progress.setValue(0)
             self._filming.start()
             self._pause()
@@ -191,7 +190,7 @@ class LiftTool(Tool):
 
     def _film_a_frame(self) -> None:
         assert self._reel is not None
-        path, style, source, frames = self._reel
+        path, source, frames = self._reel
         if frame := next(source, None):
             frames.append(frame)
             self.progress.setValue(DRAWING_SHARE * len(frames) // FRAMES)
@@ -199,7 +198,7 @@ class LiftTool(Tool):
         self._filming.stop()
 
         def encode(progress: Progress) -> Path:
-            data = gif(frames, style, progress)
+            data = gif(frames, progress)
             progress(1.0)  # the last chance to cancel
             write_atomically(path, data)
             return path

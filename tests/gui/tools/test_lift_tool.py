@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+
+from kernelstudio.examples import EXAMPLES
+from kernelstudio.figures.tools import lift_film
+from kernelstudio.gui import prompts
+from kernelstudio.gui.appearance import appearance
+from kernelstudio.gui.tools import lift
+from kernelstudio.study import Camera, Study
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def tool(qtbot, bench, solved):
+    bench.reset(EXAMPLES["lifting-xor"].study())
+    tool = lift.LiftTool(bench)
+    qtbot.addWidget(tool)
+    tool.resize(400, 600)
+    tool.show()
+    solved(bench)
+    qtbot.waitUntil(tool.play.isEnabled)
+    return tool
+
+
+@pytest.fixture
+def achieved(bench):
+    names = []
+    bench.achieved.connect(names.append)
+    return names
+
+
+@pytest.fixture
+def gif_path(tmp_path, monkeypatch):
+    monkeypatch.setattr(lift_film, "FRAMES", 13)
+    monkeypatch.setattr(prompts, "file_to_write", lambda *arguments: tmp_path / "lift.gif")
+    return tmp_path / "lift.gif"
+
+
+def test_the_scrubber_moves_through_the_story_from_the_keyboard(qtbot, tool, achieved):
+    told, pictures = [], []
+    for _ in range(10):
+        qtbot.keyClick(tool.scrubber, Qt.Key.Key_PageUp)
+        told.append(tool.narration.text())
+        pictures.append(tool.canvas.grab().toImage())
+    assert ["bends" in told[1], "slides" in told[4], "drops" in told[9]] == [True] * 3
+    assert pictures[1] != pictures[4] != pictures[9]
+    assert set(achieved) == {"lift-scrubbed", "lift-played"}
+
+
+def test_play_runs_to_the_end_and_then_starts_again(qtbot, tool, achieved, monkeypatch):
+    monkeypatch.setattr(lift, "SECONDS", 0.2)
+    qtbot.mouseClick(tool.play, LEFT)
+    qtbot.waitUntil(lambda: not tool.is_playing)
+    assert tool.canvas.view.time == 1
+    assert achieved == ["lift-played"]
+    monkeypatch.setattr(lift, "SECONDS", 1000)
+    qtbot.mouseClick(tool.play, LEFT)
+    qtbot.waitUntil(lambda: tool.canvas.view.time < 0.5)
+    tool.hide()
+    assert not tool.is_playing
+
+
+def test_its_camera_is_its_own_and_survives_a_change_of_theme(qtbot, bench, solved, tool):
+    tool.scrubber.setValue(500)
+    qtbot.keyClick(tool.canvas, Qt.Key.Key_Left)
+    camera = tool.canvas.view.stage.camera
+    appearance.set_theme("dark")
+    solved(bench)
+    assert tool.canvas.view.stage.camera == camera != lift.HOME
+    assert tool.canvas.view.stage.model.plane
+    assert bench.study.view.camera == Camera()
+
+
+def test_without_points_it_says_so_and_offers_nothing(qtbot, bench, tool):
+    qtbot.mouseClick(tool.play, LEFT)
+    bench.reset(Study())
+    qtbot.waitUntil(lambda: "no points" in tool.narration.text())
+    assert not (tool.is_playing or tool.play.isEnabled() or tool.save.isEnabled())
+
+
+def test_the_gif_tells_the_story_as_it_was_when_it_was_asked_for(qtbot, bench, tool, gif_path):
+    first = next(tool.canvas.take().frames(appearance.style))
+    with qtbot.waitSignal(bench.achieved, timeout=60_000) as done:
+        qtbot.mouseClick(tool.save, LEFT)
+        assert tool.progress.isVisible()
+        bench.reset(Study())
+    assert done.args == ["gif-exported"]
+    assert not tool.progress.isVisible()
+    with Image.open(gif_path) as gif:
+        assert gif.n_frames > 10
+        assert gif.info["loop"] == 0
+        start = np.array(gif.convert("RGB"), dtype=int)
+        gif.seek(7)
+        middle = np.array(gif.convert("RGB"), dtype=int)
+    assert np.abs(start - np.array(lift_film.unpacked(first))).mean() < 1
+    assert start[0, 0].tolist() == [255, 255, 255]
+    assert np.abs(start - middle).mean() > 3
+
+
+def test_cancelling_a_gif_leaves_the_old_file(qtbot, tool, gif_path):
+    gif_path.write_bytes(b"old")
+    qtbot.mouseClick(tool.save, LEFT)
+    assert tool.save.text() == "Cancel"
+    qtbot.mouseClick(tool.save, LEFT)
+    assert not tool._filming.isActive()
+    assert not tool.progress.isVisible()
+    assert gif_path.read_bytes() == b"old"
+
+
+def test_a_gif_that_cannot_be_written_is_explained(qtbot, tool, gif_path, monkeypatch):
+    told = []
+    monkeypatch.setattr(prompts, "tell", lambda parent, text, detail: told.append(detail))
+    tool.export_gif(gif_path / "no such folder" / "lift.gif")
+    qtbot.waitUntil(lambda: bool(told), timeout=60_000)
+    assert told[0].startswith("Cannot write")
+    assert tool.save.text() == "Save as GIF…"
