@@ -80,7 +80,7 @@ class ActiveSet:
             residuals = self.residuals
             top = int((residuals + self._rise).argmax())
             bottom = int((residuals + self._fall).argmin())
-            highest, lowest = float(residuals[top]), float(residuals[bottom])
+            highest, lowest = residuals.item(top), residuals.item(bottom)
             if self._is_close(highest - lowest, loosest):
                 break
             if gives_up():
@@ -178,18 +178,15 @@ class ActiveSet:
 
     def _snap(self) -> None:
         """Puts exactly on its bound each weight that only rounding keeps from it."""
-        self.weights = weights = self.dual.clipped(self.weights)
-        free = self.dual.free(weights)
-        if not len(free):
-            return
-        multipliers = np.abs(weights[free])
-        rooms = np.minimum(multipliers, self.dual.bound - multipliers)
-        largest = min(self.dual.bound, float(weights.dot(self.dual.labels)))
+        weights, bound = self.weights, self.dual.bound
+        multipliers = weights * self.dual.labels
+        rooms = np.minimum(multipliers, bound - multipliers)
+        largest = min(bound, float(weights.dot(self.dual.labels)))
         least = min(1e-11 * largest, max(AIM / (self.gram.size + TINY), 16 * EPSILON * largest))
-        if rooms[rooms.argmin()] > least:
+        near = np.logical_and(rooms, rooms <= least).nonzero()[0]
+        if not len(near):
             return
-        near = free[rooms <= least]
-        is_full = np.abs(weights[near]) > self.dual.bound / 2
-        ends = np.where(is_full, self.dual.labels[near] * self.dual.bound, 0.0)
+        is_full = multipliers[near] > bound / 2
+        ends = np.where(is_full, self.dual.labels[near] * bound, 0.0)
         self.residuals -= self.gram.times(near, ends - weights[near])
         weights[near] = ends

@@ -76,19 +76,19 @@ class FactoredBasis(Basis):
         self._is_member = core.is_member.copy()
         gone = (~core.is_member).nonzero()[0]
         # The point behind each unknown; −1 for the constraint and for a point that left the core.
-        self._unknowns = np.concatenate((others, np.full(len(gone) + 1, -1)))
+        self._unknowns = np.array(others.tolist() + [-1] * (len(gone) + 1))
         count = len(others)
         columns = np.zeros((len(self._unknowns), len(core.indices)))
         columns[:count] = gram.block(others, core.indices)
         columns[count] = 1
-        columns[count + 1 + np.arange(len(gone)), gone] = 1
+        columns[np.arange(count + 1, len(columns)), gone] = 1
         self._columns = core.factor.forward(columns)
-        self._matrix = -self._columns @ self._columns.T
-        self._matrix[:count, :count] += gram.block(others, others)
-        self._matrix[count, :count] += 1
-        self._matrix[:count, count] += 1
+        self._matrix = np.zeros((len(columns), len(columns)))
+        self._matrix[:count, :count] = gram.block(others, others)
+        self._matrix[count, :count] = self._matrix[:count, count] = 1
+        self._matrix -= self._columns.dot(self._columns.T)
         self._constraint = count
-        self._fewest = count if core.is_member.all() else 0
+        self._fewest = 0 if len(gone) else count
         self._list_members()
 
     def _list_members(self) -> None:
@@ -99,7 +99,10 @@ class FactoredBasis(Basis):
 
     def solve(self, values: Floats, total: float) -> Floats:
         inner, outer = np.zeros(len(self._indices)), np.zeros(len(self._unknowns))
-        inner[self._kept], outer[self._joined] = np.split(values, [len(self._kept)])
+        inner[self._kept], outer[self._joined] = (
+            values[: len(self._kept)],
+            values[len(self._kept) :],
+        )
         outer[self._constraint] = total
         inner = self._factor.forward(inner)
         outer = np.linalg.solve(self._matrix, outer - self._columns.dot(inner))
@@ -185,15 +188,17 @@ def basis_among(gram: Gram, candidates: Indices) -> Basis:
 
 def basis_resumed(gram: Gram, members: Indices, core: Core | None) -> Basis:
     """The members of an earlier basis, trusted to be independent still."""
-    if not isinstance(gram, KernelGram) or len(members) <= SMALL:
+    if not isinstance(gram, KernelGram):
+        return Basis(gram, members)
+    gram.hold(members)
+    if len(members) <= SMALL:
         return Basis(gram, members)
     if core is not None:
         is_other = np.zeros(len(gram), dtype=np.bool_)
         is_other[members] = True
-        core = core._replace(is_member=core.is_member & is_other[core.indices])
+        core = Core(core.indices, core.factor, core.is_member & is_other[core.indices])
         is_other[core.indices[core.is_member]] = False
         others = is_other.nonzero()[0]
         if len(core.indices) - len(members) + 2 * len(others) < _allowance(len(members)):
-            gram.hold(members)
             return FactoredBasis(gram, core, others)
     return _factored(gram, members, keeps_all=False)

@@ -15,11 +15,12 @@ from kernelstudio.learning.gram import KernelGram, spread
 ROUNDS = 30
 
 
-def block_pivots(dual: Dual, gram: KernelGram, start: Floats | None = None) -> Guess:
+def block_pivots(dual: Dual, gram: KernelGram, start: Floats | None, sample: int) -> Guess:
+    """Starts from the weights of a similar problem, or else by freeing a sample of this size."""
     count = len(gram)
     weights = np.zeros(count) if start is None else start.copy()
     is_free = np.zeros(count, dtype=np.bool_)
-    is_free[spread(count, 100) if start is None else dual.free(start)] = True
+    is_free[spread(count, sample) if start is None else dual.free(start)] = True
     sums = gram.sums(weights)
     # A ridge holds each step near the last while the free set is still rough.
     ridge = (0.1 if start is None else 0.001) * gram.size
@@ -42,13 +43,13 @@ def block_pivots(dual: Dual, gram: KernelGram, start: Floats | None = None) -> G
         weights = dual.clipped(unclipped)
         leaving = (weights != unclipped).nonzero()[0]
         changes = len(entering) + len(leaving)
-        if changes <= 1 + len(free) // 200:
+        if changes <= 2 + len(free) // 200:
             return Guess(weights, True)
         stalls = 0 if changes < fewest else stalls + 1
         if changes < fewest:
             fewest = changes
-            best = Guess(weights, changes < 6 + len(free) // 30)
-        if stalls > 2:
+            best = Guess(weights, changes < 5 + len(free) // 100)
+        if stalls > 5:
             break
         sums = decision - b + gram.times(leaving, (weights - unclipped)[leaving])
         if len(entering) > 8 and count > 400:
@@ -57,5 +58,5 @@ def block_pivots(dual: Dual, gram: KernelGram, start: Floats | None = None) -> G
             nearest = gram.nearest(free, entering) * 2 + (gaps[entering] > 0)
             entering = entering[np.unique(nearest, return_index=True)[1]]
         is_free[leaving], is_free[entering] = False, True
-        ridge *= 0.3 if count <= 400 else 0.5
+        ridge *= 2 if stalls else 0.3 if count <= 400 else 0.55
     return best

@@ -14,7 +14,8 @@ from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.gram import Gram, KernelGram
 from kernelstudio.learning.progress import Progress
 
-PANEL = 64
+# Panels of this many rows are the quickest to factor. Taller ones are quicker to solve with.
+SHORT_PANEL = 64
 # Up to this size, one call to a general solver is quicker than building a factor.
 DIRECT_SIZE = 220
 # A pivot may be this share of the largest left. Smaller ones would magnify rounding.
@@ -49,10 +50,10 @@ class _Panel(NamedTuple):
 class Cholesky:
     """L with LLᵀ = A. Raises LinAlgError unless A is positive definite."""
 
-    def __init__(self, size: int, panels: Panels, progress: Progress) -> None:
+    def __init__(self, size: int, panels: Panels, progress: Progress, rows: int = 200) -> None:
         self.least_pivot = math.inf
         self._panels: list[_Panel] = []
-        width = math.ceil(size / math.ceil(size / PANEL)) if size else 1
+        width = math.ceil(size / math.ceil(size / rows)) if size else 1
         for start in range(0, size, width):
             progress(None)
             stop = min(size, start + width)
@@ -65,6 +66,8 @@ class Cholesky:
 
     def forward(self, values: Floats, zeros: int = 0) -> Floats:
         """L⁻¹v, for one vector or for each row. Both leave out their first `zeros` entries."""
+        if len(self._panels) == 1 and not zeros:
+            return values @ self._panels[0].inverse.T
         result = np.empty(values.shape)
         for first, start, stop, left, inverse in self._panels:
             if stop <= zeros:
@@ -106,7 +109,7 @@ def solved(size: int, panels: Panels, values: Floats, progress: Progress) -> Flo
     """A⁻¹v, for one vector or for each row."""
     if size <= DIRECT_SIZE:
         return np.asarray(np.linalg.solve(panels(0, size).T, values.T).T)
-    factor = Cholesky(size, panels, progress)
+    factor = Cholesky(size, panels, progress, SHORT_PANEL)
     return factor.backward(factor.forward(values))
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats, frozen
+from kernelstudio.learning.arrays import Floats, frozen, span
 from kernelstudio.numerals import short
 
 POINT_LIMIT = 20_000
@@ -79,7 +79,7 @@ class Dataset:
 
     @property
     def has_two_classes(self) -> bool:
-        return abs(float(self.labels.sum())) < len(self)
+        return len(self) > 0 and span(self.labels) > 0
 
     def class_name(self, label: float) -> str:
         return self.class_names.positive if label > 0 else self.class_names.negative

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.learning.arrays import EPSILON, Floats, Indices
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
 from kernelstudio.learning.gram import FeatureGram, Gram, KernelGram
 from kernelstudio.learning.kernels import BLOCK_SIZE, Kernel, Polynomial
 
@@ -67,20 +67,20 @@ def verified(
     """The optimum, if these weights meet the optimality conditions. `sums` is Kα on the true
     kernel, and the weights lie within their bounds."""
     gram, multipliers = dual.gram, np.abs(weights)
-    if not abs(np.add.reduce(weights)) <= IMBALANCE * weights.dot(dual.labels):
+    if not abs(multipliers.dot(dual.labels)) <= IMBALANCE * weights.dot(dual.labels):
         return None
     rounding = EPSILON * gram.radius * float(multipliers.dot(gram.norms))
     # w lies in the span of the points' differences, so it is 0 exactly when f is level on them.
-    is_level = sums[sums.argmax()] - sums[sums.argmin()] <= 16 * (rounding + EPSILON)
+    is_level = span(sums) <= 16 * (rounding + EPSILON)
     for is_flat in (True, False) if is_level else (False,):
         residuals = dual.labels if is_flat else dual.labels - sums
         top = int(np.where(weights < dual.high, residuals, -math.inf).argmax())
         bottom = int(np.where(weights > dual.low, residuals, math.inf).argmin())
-        violation = float(residuals[top] - residuals[bottom]) / 2
+        violation = (residuals.item(top) - residuals.item(bottom)) / 2
         if not violation <= LOOSEST_TOLERANCE:
             continue
         if is_flat:
-            violation += float(np.ptp(sums))
+            violation += span(sums)
         true = multipliers if dual.scale == 1 else multipliers * dual.scale
         tolerance = _tolerance(gram, kernel, points, true, rounding * dual.scale, violation)
         if violation <= tolerance:

@@ -30,7 +30,7 @@ def spread(count: int, size: int) -> Indices:
 class Gram(ABC):
     def __init__(self, norms: Floats, progress: Progress) -> None:
         self.norms = norms  # |Kᵢⱼ| ≤ normᵢ·normⱼ
-        self.radius = float(norms[norms.argmax()])
+        self.radius = norms.item(norms.argmax())
         self.size = self.radius * self.radius
         self.progress = progress
 
@@ -124,7 +124,8 @@ class KernelGram(Gram):
 
     def forget(self) -> None:
         self._values = np.empty((0, len(self)))
-        self._slots = np.full(len(self), -1)
+        self._slots = np.empty(len(self.points), dtype=np.intp)
+        self._slots.fill(-1)
         self._used = 0
 
     def kept_rows(self) -> Rows | None:
@@ -132,16 +133,21 @@ class KernelGram(Gram):
             return None
         return Rows(self._values[: self._used], self._slots)
 
-    def inherit(self, rows: Rows, wanted: Indices, moved: Indices) -> None:
-        """Starts from the rows of the same kernel on the same points, but for `moved`."""
+    def inherit(self, rows: Rows, wanted: Indices, moved: Indices, fresh: Floats) -> None:
+        """Starts from rows of the same kernel on the same points, but for those that `moved`,
+        whose own rows are `fresh`."""
         slots = rows.slots.copy()
         slots[moved] = -1
         wanted = wanted[slots[wanted] >= 0]
-        self._make_room(len(wanted))
-        self._used = len(wanted)
-        self._slots[wanted] = np.arange(self._used)
-        values = rows.values.take(slots[wanted], 0, out=self._values[: self._used], mode="clip")
-        values[:, moved] = self.kernel(self.points[moved], self.points[wanted]).T
+        held = np.concatenate((wanted, moved))
+        if len(held) > self._capacity:
+            return
+        self._make_room(len(held))
+        self._used = len(held)
+        self._slots[held] = np.arange(len(held))
+        values = rows.values.take(slots[wanted], 0, out=self._values[: len(wanted)], mode="clip")
+        values[:, moved] = fresh.take(wanted, 1).T
+        self._values[len(wanted) : len(held)] = fresh
 
     def row(self, index: int) -> Floats:
         if self._slots[index] < 0:

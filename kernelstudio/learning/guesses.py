@@ -14,18 +14,20 @@ from kernelstudio.learning.newton import newton
 FEW_POINTS = 300
 # Up to this many, the interior-point method's fewer steps make up for their higher cost.
 INTERIOR_POINTS = 1_500
+# From this roughness on, K has about full rank and many weights will be free.
+ROUGH = 0.08
 
 
-def is_rough(gram: KernelGram) -> bool:
-    """Whether a sample's points are all far from dependent, so that many weights will be free."""
-    sample = spread(len(gram), 64 if len(gram) <= FEW_POINTS else 128)
-    block = gram.block(sample, sample)
-    block.ravel()[:: len(sample) + 1] += 1e-9 * gram.size
+def roughness(gram: KernelGram) -> float:
+    """The share of a typical φ(x) that a few dozen other points cannot account for."""
+    sample = spread(len(gram), 48 if len(gram) <= FEW_POINTS else 96)
+    block = gram.kernel(gram.points[sample], gram.points[sample])
     try:
-        pivots = np.linalg.cholesky(block).diagonal()[len(sample) // 2 :] ** 2
+        lower = np.linalg.cholesky(block + 1e-9 * gram.size * np.eye(len(sample)))
     except np.linalg.LinAlgError:
-        return False
-    return bool(np.sort(pivots)[len(pivots) // 3] > 0.015 * gram.size)
+        return 0.0
+    pivots = np.sort(lower.diagonal()[len(sample) // 2 :])
+    return float(pivots[len(pivots) // 2]) ** 2 / gram.size
 
 
 def guess(dual: Dual, start: Floats | None = None) -> Floats:
@@ -37,7 +39,7 @@ def guess(dual: Dual, start: Floats | None = None) -> Floats:
         return interior_point(dual, gram)
     assert isinstance(gram, KernelGram)
     must_fit = count > FULL_RANK_LIMIT
-    is_smooth = must_fit or not is_rough(gram)
+    is_smooth = (rough := 0.0 if must_fit else roughness(gram)) < ROUGH
     if is_smooth and count <= FEW_POINTS:
         return newton(dual, start).weights
     if is_smooth:
@@ -48,5 +50,5 @@ def guess(dual: Dual, start: Floats | None = None) -> Floats:
         if factor.is_complete or must_fit:
             nearly = FeatureGram(factor.features, gram.progress)
             return newton(Dual(nearly, dual.labels, dual.bound), start).weights
-    pivoted = block_pivots(dual, gram, start)
+    pivoted = block_pivots(dual, gram, start, 100 if rough < 0.6 else 400)
     return pivoted.weights if pivoted.is_settled else newton(dual, pivoted.weights).weights

@@ -82,7 +82,7 @@ class Classifier:
     @cached_property
     def mistakes(self) -> Indices:
         """The points with y·f ≤ 0: one on the boundary is not classified, so it counts."""
-        return np.flatnonzero(self.functional_margin <= self.rounding)
+        return (self.functional_margin <= self.rounding).nonzero()[0]
 
     @cached_property
     def cases(self) -> NDArray[np.int8]:

@@ -14,7 +14,7 @@ from kernelstudio.learning.definiteness import check_size, is_indefinite
 from kernelstudio.learning.dual import TOLERANCE, Dual, IllConditioned, Optimum, verified
 from kernelstudio.learning.functions import Constant, Expansion, Hyperplane
 from kernelstudio.learning.gram import FeatureGram, KernelGram, gram_of, spread
-from kernelstudio.learning.guesses import FEW_POINTS, INTERIOR_POINTS, guess, is_rough
+from kernelstudio.learning.guesses import FEW_POINTS, INTERIOR_POINTS, ROUGH, guess, roughness
 from kernelstudio.learning.kernels import Kernel, Polynomial
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Classifier, DecisionFunction
@@ -119,7 +119,7 @@ class Machine:
         """Whether a brief try from zero is worth its cost, beside that of a guess."""
         gram = self.gram
         if isinstance(gram, KernelGram):
-            return len(gram) > FEW_POINTS and not is_rough(gram)
+            return len(gram) > FEW_POINTS and roughness(gram) < ROUGH
         return math.isinf(self.bound) or len(gram) > INTERIOR_POINTS
 
     def _is_related(self, memory: Memory, changed: Indices) -> bool:
@@ -189,7 +189,7 @@ class Machine:
 
     def _fit(self, optimum: Optimum, drift: float, basis: Basis | None) -> Fit:
         gram = self.gram
-        rows = gram.kept_rows() if isinstance(gram, KernelGram) and basis and basis.core else None
+        rows = gram.kept_rows() if isinstance(gram, KernelGram) else None
         memory = Memory(
             self.dataset,
             self.kernel,
@@ -199,7 +199,7 @@ class Machine:
             drift,
             self.is_indefinite,
             None if basis is None else basis.members,
-            None if basis is None or rows is None else basis.core,
+            None if basis is None else basis.core,
             rows,
         )
         return Fit(self._classifier(optimum, drift), memory)

@@ -7,11 +7,14 @@ import numpy as np
 
 from kernelstudio.learning.active_set import ActiveSet
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
-from kernelstudio.learning.basis import SMALL, Basis, Core, basis_among, basis_resumed
+from kernelstudio.learning.basis import Basis, Core, basis_among, basis_resumed
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.dual import Dual
 from kernelstudio.learning.gram import KernelGram, Rows
-from kernelstudio.learning.kernels import BLOCK_SIZE, Kernel
+from kernelstudio.learning.kernels import Kernel
+
+# Up to this many moved points, their rows of K are computed in one piece.
+FEW_MOVED = 16
 
 
 class Memory(NamedTuple):
@@ -80,12 +83,14 @@ def resumed(
         weights = dual.clipped(weights)
     sums, drift = None, 0.0
     if isinstance(gram, KernelGram) and kernel == memory.kernel and 4 * len(changed) < len(gram):
-        if sources is None and members is not None and len(members) > SMALL:
+        if sources is None and members is not None:
             core = _unmoved(memory.core, changed, len(gram))
-            if memory.rows is not None:
-                gram.inherit(memory.rows, members, changed)
-        if gram.has_true_norms and np.count_nonzero(weights) * len(gram) > BLOCK_SIZE // 8:
-            sums = _updated_sums(memory, match, gram, weights, scale)
+        if gram.has_true_norms:
+            is_same = dual.bound == memory.bound and memory.dataset.labels is dataset.labels
+            if is_same and len(changed) <= FEW_MOVED:
+                sums = _sums_after_move(memory, changed, gram)
+            else:
+                sums = _updated_sums(memory, match, gram, weights, scale)
             drift = scale * memory.drift + EPSILON * gram.magnitude(weights) / 8
     method = ActiveSet(dual, weights, gram.sums(weights) if sums is None else sums, drift)
     if (
@@ -102,9 +107,21 @@ def resumed(
 def _unmoved(core: Core | None, changed: Indices, count: int) -> Core | None:
     if core is None:
         return None
-    stays = np.ones(count, dtype=np.bool_)
-    stays[changed] = False
-    return core._replace(is_member=core.is_member & stays[core.indices])
+    has_moved = np.zeros(count, dtype=np.bool_)
+    has_moved[changed] = True
+    return Core(core.indices, core.factor, core.is_member > has_moved[core.indices])
+
+
+def _sums_after_move(memory: Memory, moved: Indices, gram: KernelGram) -> Floats:
+    """Kα and the rows of K that are still good, for the price of the moved points' own rows."""
+    centres = np.concatenate((memory.dataset.points.take(moved, 0), gram.points.take(moved, 0)))
+    rows = gram.kernel(centres, gram.points)
+    stale, fresh = rows[: len(moved)], rows[len(moved) :]
+    if memory.rows is not None and memory.members is not None:
+        gram.inherit(memory.rows, memory.members, moved, fresh)
+    sums: Floats = memory.sums + memory.weights[moved].dot(fresh - stale)
+    sums[moved] = fresh.dot(memory.weights)
+    return sums
 
 
 def _updated_sums(
