@@ -68,6 +68,7 @@ class TurningCanvas(ViewCanvas[SomeView]):
             start, moved = self._press[0], event.position() - self._press[1]
             self._is_drag |= moved.manhattanLength() >= QApplication.startDragDistance() / 2
             if self._is_drag:
+                self.view.stage.is_turning = True
                 degrees = moved * DEGREES_PER_PIXEL
                 self.look_from(_turned(start, degrees.x(), degrees.y()))
 
@@ -91,5 +92,6 @@ class TurningCanvas(ViewCanvas[SomeView]):
             event.ignore()
 
     def _let_go(self) -> None:
-        self._press = None
+        self._press, self.view.stage.is_turning = None, False
         self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.refresh()

@@ -50,6 +50,16 @@ def test_a_drag_takes_the_near_side_along_and_costs_no_solve_or_undo_step(qtbot,
     assert bench.history.count() == len(bench.selection) == 0
 
 
+def test_detail_returns_when_the_mouse_lets_go(qtbot, canvas):
+    still = canvas.grab().toImage()
+    qtbot.mousePress(canvas, LEFT, pos=QPoint(100, 100))
+    for position in (QPoint(200, 150), QPoint(100, 100)):
+        qtbot.mouseMove(canvas, position)
+    assert canvas.grab().toImage() != still
+    qtbot.mouseRelease(canvas, LEFT, pos=QPoint(100, 100))
+    assert canvas.grab().toImage() == still
+
+
 def test_a_click_selects_and_does_not_turn(qtbot, bench, canvas):
     start = position_of(canvas, 1)
     qtbot.mousePress(canvas, LEFT, pos=start)

@@ -11,6 +11,7 @@ from kernelstudio.figures.space.lens import Lens
 from kernelstudio.figures.space.looks import Looks
 from kernelstudio.figures.space.marks import Dots, Mark, Numbers, Shape
 from kernelstudio.figures.space.model import Model
+from kernelstudio.figures.space.sheet import NET, ROUGH_NET
 from kernelstudio.figures.theme import NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
 
@@ -22,8 +23,10 @@ MOSTLY = 0.6
 
 class Drawing:
     def __init__(
-        self, model: Model, lens: Lens, cell: Box, looks: Looks, selection: Indices
+        self, model: Model, lens: Lens, cell: Box, looks: Looks, selection: Indices, is_rough: bool
     ) -> None:
+        """While the mouse moves it is rough: the same picture with fewer thin lines."""
+        self.is_rough = is_rough
         self.model, self.lens, self.cell, self.looks = model, lens, cell, looks
         self.count = len(model.points)
         self.spots = lens(model.points)
@@ -71,7 +74,7 @@ class Drawing:
             own = self.layers // 2 == layer // 2
             stems = joined(np.stack([self.spots[own], lens(model.stems[own])], axis=1))
             yield Shape(("stems", side), stems, looks.stem)
-        if side in model.curves:
+        if side in model.curves and not self.is_rough:
             yield Shape(("margin curve", side), lens(model.curves[side]), looks.margin(side))
         # The cut lies in the plane, but a crowd, or points that have dropped, would bury it.
         is_buried = looks.is_crowd(self.count) or not model.plane_opacity
@@ -93,8 +96,9 @@ class Drawing:
         strength = 0.45 if model.overlap else 1.0  # the hulls are then what matters
         rim, fill, net = self.looks.sheet(side, model.tint, strength)
         for outline, codes in model.sheet.regions(side, self.facing):
-            yield Shape(("sheet", side), lens(outline), rim, fill, codes)
-        yield Shape(("net", side), lens(model.sheet.sides[side].net), net)
+            yield Shape(("sheet", side), lens(outline), None if self.is_rough else rim, fill, codes)
+        cells = ROUGH_NET if self.is_rough else NET
+        yield Shape(("net", side), lens(model.sheet.net(side, cells)), net)
 
     def _hulls(self, side: int) -> Iterator[Mark]:
         overlap, lens, plane = self.model.overlap, self.lens, self.model.plane

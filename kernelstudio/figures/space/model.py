@@ -187,7 +187,7 @@ def _model(
         plane,
         classifier.decision,
         {level: section(plane, level) for level in levels},
-        {level: sheet.contour(level) for level in levels},
+        {level: sheet.contour(level) for level in ((0,) if scene.is_draft else levels)},
         marked,
         overlap,
         _stems(points, plane) if len(points) <= NUMBERED_UP_TO else None,

@@ -20,7 +20,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.study import Limits
 
 # Cells of the net that is drawn on the sheet, along each input. A grid has a multiple of them.
-NET = 12
+NET, ROUGH_NET = 12, 6
 # Positions are held within this many half boxes, so that a pole cannot overflow.
 FAR = 1e6
 # A field over the grid is cut off at this many cells from its zero.
@@ -30,11 +30,6 @@ DEPTH = 3.0
 class Region(NamedTuple):
     outline: Floats
     codes: NDArray[np.uint8]
-
-
-class Side(NamedTuple):
-    field: Floats  # positive where the sheet is on this side of the plane and in the box
-    net: Floats
 
 
 class Sheet:
@@ -57,29 +52,35 @@ class Sheet:
         inside[~known] = -FAR
         if sunk:
             nodes[2] = np.maximum(nodes[2], -1)
-        self._table = np.column_stack([*nodes.reshape(3, -1), inside.ravel()])
         (dx, ex), (dy, ey), (dz, ez) = zip(*_slopes(nodes), strict=True)
         self._normals = np.array([dy * ez - dz * ey, dz * ex - dx * ez, dx * ey - dy * ex])
-
-        rows = np.arange(self.size**2).reshape(self.size, self.size)
-        step = (self.size - 1) // NET
-        lines = np.vstack([rows[step:-1:step], rows.T[step:-1:step]])
-        values = np.zeros(known.shape) if levels is None else np.where(known, levels, 0.0)
-        grid = Limits(0, self.size - 1, 0, self.size - 1)
-        self._terrain = Terrain(grid, np.where(known, values, np.nan), noise)
-        values[np.abs(values) <= noise] = 0
-        table = np.column_stack([self._table, values.ravel()])
-        table[~known.ravel()] = np.nan
-        net = joined(table[lines])
-        net = kept(net, net[:, 3])
-        net[:, :3] = net[:, :3].clip(-1, 1)
-        self.sides = {0: Side(inside, net[:, :3])}
+        values = np.where(known, 0.0 if levels is None else levels, np.nan)
+        self._terrain = Terrain(Limits(0, self.size - 1, 0, self.size - 1), values, noise)
+        values = np.where(np.abs(values) > noise, values, 0.0)
+        # For each node: its position, its depth in the box, and f.
+        self._table = np.column_stack([*nodes.reshape(3, -1), inside.ravel(), values.ravel()])
+        self._known = known.ravel()
+        self._nets: dict[int, dict[int, Floats]] = {}
+        # By the sign of f: positive where the sheet is on that side of the plane and in the box.
+        self._sides = {0: inside}
         if levels is not None:
             distance = _in_cells(values)
-            self.sides = {
-                sign: Side(np.minimum(inside, sign * distance), kept(net, sign * net[:, 4])[:, :3])
-                for sign in (-1, 1)
+            self._sides = {sign: np.minimum(inside, sign * distance) for sign in (-1, 1)}
+
+    def net(self, side: int, cells: int) -> Floats:
+        """The images of evenly spaced lines x1 = constant and x2 = constant."""
+        if cells not in self._nets:
+            rows, step = np.arange(self.size**2).reshape(self.size, -1), (self.size - 1) // cells
+            lines = np.vstack([rows[step:-1:step], rows.T[step:-1:step]])
+            net = self._table.take(lines, axis=0)
+            net[~self._known[lines]] = np.nan
+            net = joined(net)
+            net = kept(net, net[:, 3])
+            self._nets[cells] = {
+                sign: (kept(net, sign * net[:, 4]) if sign else net)[:, :3].clip(-1, 1)
+                for sign in self._sides
             }
+        return self._nets[cells][side]
 
     def contour(self, level: float) -> Floats:
         """The broken line on which f = `level`, within the box."""
@@ -100,14 +101,14 @@ class Sheet:
     def regions(self, side: int, facing: Floats) -> Iterator[Region]:
         """The parts on one side of the plane that show their back, and then their front."""
         for way in (-facing, facing):
-            field = np.minimum(self.sides[side].field, way)
+            field = np.minimum(self._sides[side], way)
             if field.max() > 0:
                 filled = _tracer(field).filled(0.0, np.inf)
                 places, codes = cast(Floats, filled[0][0]), cast(NDArray[np.uint8], filled[1][0])
                 yield Region(self.at(places)[:, :3].clip(-1, 1), codes)
 
     def at(self, places: Floats) -> Floats:
-        """The position, and the depth in the box, at each (column, row) of the grid."""
+        """The position, the depth in the box and f, at each (column, row) of the grid."""
         cells = np.minimum(places.astype(np.intp), self.size - 2)
         shares = places - cells
         first, right, up = cells[:, 1] * self.size + cells[:, 0], shares[:, :1], shares[:, 1:]

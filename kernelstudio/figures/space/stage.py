@@ -33,6 +33,7 @@ class Stage:
         self.keys: list[Key] = []
         # The walls belong to the backdrop, except while every frame moves them.
         self.walls_move = False
+        self.is_draft = self.is_turning = False  # either is a reason to drop some detail
         self.artist = Layer(self._paint, self._cell_pixels, is_quick=not for_print)
         self._small_type = 0.9 * style.font_size
         figure.add_artist(Layer(self._paint_backdrop, self._cell_pixels, is_quick=not for_print))
@@ -68,7 +69,8 @@ class Stage:
     def _contents(self, area: Box) -> Iterator[Mark]:
         if model := self.model:
             lens = self._lens(model, area)
-            yield from Drawing(model, lens, area, self.looks, self.selection).marks()
+            is_rough = self.is_draft or self.is_turning
+            yield from Drawing(model, lens, area, self.looks, self.selection, is_rough).marks()
 
     def _paint_backdrop(self, pen: Pen) -> None:
         rows, area = self._layout()
