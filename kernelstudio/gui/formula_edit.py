@@ -59,6 +59,8 @@ class _Line(QLineEdit):
 class FormulaEdit(QWidget):
     """A formula that can be read goes into the study. One that cannot leaves the study alone."""
 
+    faulted = Signal(bool)
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.bench = bench
@@ -150,6 +152,7 @@ class FormulaEdit(QWidget):
         self._error = error
         self.line.fault = (error.start, error.stop) if error else None
         self.line.update()
+        self.faulted.emit(error is not None)
         self._explain()
 
     def _explain(self) -> None:

@@ -46,17 +46,23 @@ class MercerReport:
         return None if self.witness is None else float(self.witness @ self.gram @ self.witness)
 
 
-def examine(kernel: Kernel, points: Floats, progress: Progress = unwatched) -> MercerReport:
-    """Raises InputError for no points, too many, or a value of κ that is not finite."""
-    count = len(points)
+def examine(
+    kernel: Kernel, points: Floats, progress: Progress = unwatched, rows: Indices | None = None
+) -> MercerReport:
+    """Tests K on the points, or on those in `rows`, in that order.
+
+    Raises InputError for no points, too many, or a value of κ that is not finite.
+    """
+    rows = np.arange(len(points)) if rows is None else rows
+    count = len(rows)
     if not count:
         raise InputError(tr("There are no points to test the kernel on."))
     if count > MERCER_LIMIT:
         message = tr("{count:,} points are too many for the kernel test: the limit is {limit:,}.")
         raise InputError(message.format(count=count, limit=MERCER_LIMIT))
     with np.errstate(all="ignore"):
-        gram = kernel(points, points)
-    require_finite(gram, points, np.arange(count), np.arange(count))
+        gram = kernel(points[rows], points[rows])
+    require_finite(gram, points, rows, rows)
     asymmetry = asymmetric_pair(gram, gram.T, float(np.abs(gram).max()))
     symmetric_part = (gram + gram.T) / 2
     progress(None)

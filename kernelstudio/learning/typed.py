@@ -99,13 +99,3 @@ TYPED: dict[str, type[TypedLift | TypedKernel]] = {
     kind.name: kind for kind in (TypedLift, TypedKernel)
 }
 DEFAULT_FORMULAS = {name: kind.formula for name, kind in TYPED.items()}
-
-
-def formula_for(space: str, earlier: str) -> str:
-    """What to start from in a typed space: the earlier formula, if it was written for it."""
-    try:
-        kinds = TYPED[space](earlier).parsed.tree.kinds
-    except InputError:
-        return DEFAULT_FORMULAS[space]
-    is_kernel = bool(kinds & {"z", "z1", "z2"})
-    return earlier if is_kernel == (space == TypedKernel.name) else DEFAULT_FORMULAS[space]

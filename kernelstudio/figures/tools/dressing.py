@@ -1,0 +1,80 @@
+"""Legends, colours and limits for the figures that are drawn on ordinary axes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import Colormap, LinearSegmentedColormap, to_rgb
+from matplotlib.container import Container
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import TextPath
+
+from kernelstudio.figures.fonts import font_families
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.view import Painter
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels import Kernel
+from kernelstudio.numerals import short
+from kernelstudio.study import Limits
+
+
+def add_legend(
+    axes: Axes, style: Style, handles: Sequence[Artist | Container], **place: Any
+) -> None:
+    axes.legend(
+        handles=handles,
+        frameon=False,
+        labelcolor=style.ink,
+        prop={"family": font_families(), "size": 0.9 * style.font_size},
+        handlelength=1.2,
+        handletextpad=0.4,
+        columnspacing=0.9,
+        labelspacing=0.3,
+        borderaxespad=0.2,
+        **place,
+    )
+
+
+def has_hues(style: Style) -> bool:
+    return len(set(to_rgb(style.accent))) > 1
+
+
+def ramp(style: Style, *, signed: bool) -> Colormap:
+    """Colours that are not the classes'. Without hues, one ramp spans both signs."""
+    below = [style.good] if signed and has_hues(style) else []
+    return LinearSegmentedColormap.from_list("ramp", [*below, style.paper, style.accent])
+
+
+def limits_of_shape(points: Floats, shape: float) -> Limits:
+    """Limits around the points, `shape` times as wide as high, so equal aspect wastes no room."""
+    left, right, bottom, top = Limits.around(points)
+    across = max(0.0, shape * (top - bottom) - (right - left)) / 2
+    up = max(0.0, (right - left) / shape - (top - bottom)) / 2
+    return Limits(left - across, right + across, bottom - up, top + up)
+
+
+def captioned(painter: Painter, tex: str, *notes: str) -> Painter:
+    """For export: the figure, with the formula and the words that stand beside it in the window."""
+
+    def paint(figure: Figure, style: Style) -> None:
+        painter(figure, style)
+        font = FontProperties(size=1.3 * style.font_size, math_fontfamily="stix")
+        width = TextPath((0, 0), f"${tex}$", prop=font).get_extents().width
+        font.set_size(font.get_size() * min(1.0, 0.95 * 72 * figure.get_figwidth() / width))
+        figure.suptitle(f"${tex}$", fontproperties=font, color=style.ink)
+        figure.supxlabel(" · ".join(notes), wrap=True, **style.text(0.9, style.muted))
+
+    return paint
+
+
+def parameter_values(kernel: Kernel) -> list[str]:
+    return [f"{tr(p.label)} = {short(getattr(kernel, p.name), 6)}" for p in kernel.parameters]
+
+
+def paint_words(figure: Figure, style: Style, words: str) -> None:
+    """For when there is nothing to draw."""
+    figure.set_layout_engine("none")
+    figure.text(0.5, 0.5, words, ha="center", va="center", wrap=True, **style.text(1, style.muted))

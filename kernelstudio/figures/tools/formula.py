@@ -1,0 +1,131 @@
+"""A typed formula as a landscape over the points, and whether it separates them."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from kernelstudio.errors import InputError
+from kernelstudio.figures.plane import draw_boundary, draw_points, plane_axes, style_axes
+from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.terrain import DRAFT, FULL
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.tools.dressing import limits_of_shape, paint_words, ramp
+from kernelstudio.figures.verdict import Verdict
+from kernelstudio.i18n import later, tr
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.hulls import verdict
+from kernelstudio.learning.kernels import grid_points
+from kernelstudio.learning.mercer import LARGEST_ENTRY
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.solution import Status
+from kernelstudio.learning.typed import TYPED, TypedKernel, TypedLift
+from kernelstudio.numerals import short
+
+# A kernel costs N² to try. With more points than this, earlier tries are not tried again.
+RETRY_LIMIT = 1_000
+_NODES = 161
+
+ANSWERS = {True: later("yes"), False: later("no"), None: later("cannot tell")}
+REFUSED = later("refused")
+
+
+def answer_of(scene: Scene) -> str:
+    return ANSWERS[scene.separability.in_feature_space] if scene.solution else REFUSED
+
+
+def answer_for(dataset: Dataset, space: str, formula: str, progress: Progress) -> str:
+    """Whether the formula separates the points, without solving for the boundary."""
+    try:
+        kernel = TYPED[space](formula)
+        kernel.check(dataset.points, dataset.points[:0], progress)
+    except InputError:
+        return REFUSED
+    if not dataset.has_two_classes:
+        return ANSWERS[None]
+    with np.errstate(all="ignore"):
+        return ANSWERS[verdict(dataset, kernel, None, progress).is_separable]
+
+
+def finding(scene: Scene) -> Verdict:
+    solution, (by_line, in_space) = scene.solution, scene.separability
+    if not scene.study.settings.kind.is_typed:
+        advice = tr("Type a formula or pick a starter. All three views follow it.")
+        return Verdict(tr("Can you separate the points?"), advice=advice)
+    if solution is None:
+        return Verdict(tr("This formula cannot be used here"), "alert")
+    if solution.status is Status.NEEDS_TWO_CLASSES:
+        return Verdict(tr("Add points of both classes to try it on"))
+    if in_space:
+        advice = tr("So does a line. XOR or the circles are a harder test.") if by_line else ""
+        model = solution.classifier
+        if model and len(model.mistakes):
+            advice = tr("This model still makes mistakes. The hard margin would make none.")
+        elif solution.margin and not by_line:
+            advice = tr("The margin is {margin}.").format(margin=short(solution.margin))
+        return Verdict(tr("It separates the points"), "good", advice)
+    if in_space is False:
+        advice = tr("The classes’ hulls still meet in its feature space.")
+        return Verdict(tr("It does not separate the points"), "alert", advice)
+    if solution.status is Status.INDEFINITE_KERNEL:
+        advice = tr("It has no feature space. The tool “Is it a kernel?” shows why.")
+        return Verdict(tr("This is not a kernel"), "alert", advice)
+    return Verdict(tr("Whether it separates the points cannot be told"))
+
+
+def paint(figure: Figure, style: Style, scene: Scene, selection: Indices) -> None:
+    """A lift's height, or a kernel's likeness of every place to one of the points."""
+    dataset, settings = scene.study.dataset, scene.study.settings
+    try:
+        kernel = settings.kernel(dataset.points)
+    except InputError:
+        kernel = None
+    if not isinstance(kernel, TypedLift | TypedKernel):
+        paint_words(figure, style, tr("Your formula will be drawn here."))
+        return
+    figure.set_layout_engine("compressed")
+    width, height = figure.get_size_inches()
+    limits = limits_of_shape(dataset.points, float(np.clip(0.95 * width / height, 0.6, 2.4)))
+    axes = plane_axes(figure, style, limits, ("", ""))
+    axes.set_label("plane")
+    xs, ys = np.linspace(*limits[:2], _NODES), np.linspace(*limits[2:], _NODES)
+    nodes = grid_points(xs, ys)
+    if isinstance(kernel, TypedLift):
+        values, title = kernel.height(*nodes.T), tr("The height z")
+    elif len(dataset):
+        selection = np.append(selection[selection < len(dataset)], 0)[:1]
+        values = kernel(nodes, dataset.points[selection])
+        title = tr("κ(x, z), with z at point {number}").format(number=selection[0] + 1)
+    else:
+        values, title = kernel(nodes, np.zeros((1, 2))), tr("κ(x, z), with z at the origin")
+    axes.set_title(title, **style.text())
+    _landscape(axes, style, xs, ys, values.reshape(_NODES, _NODES))
+    if isinstance(kernel, TypedLift) and scene.classifier:
+        detail = DRAFT if scene.is_draft else FULL
+        draw_boundary(axes, scene.classifier, limits, style, regions=False, detail=detail)
+    draw_points(axes, dataset, style, selection)
+
+
+def _landscape(axes: Axes, style: Style, xs: Floats, ys: Floats, values: Floats) -> None:
+    """Bands of equal value, and hatching where there is none."""
+    is_finite = np.abs(values) < LARGEST_ENTRY
+    if not is_finite.all():
+        axes.patch.set(hatch="////", edgecolor=style.rule)
+    if not is_finite.any():
+        return
+    finite = values[is_finite]
+    # A pole would take up all the colours, so the rare extremes share the outermost ones.
+    low, high = np.percentile(finite, (1, 99))
+    levels = np.asarray(MaxNLocator(10).tick_values(low, high))
+    below, above = bool(finite.min() < levels[0]), bool(finite.max() > levels[-1])
+    pale = ListedColormap(ramp(style, signed=False)(np.linspace(0.05, 0.6, 64)))
+    filled = axes.contourf(
+        xs, ys, np.where(is_finite, values, np.nan), levels, cmap=pale,
+        extend=(("neither", "max"), ("min", "both"))[below][above],
+    )  # fmt: skip
+    ticks = levels[:: (len(levels) + 4) // 5]
+    bar = axes.figure.colorbar(filled, ax=axes, aspect=16, pad=0.03)
+    bar.set_ticks(ticks.tolist(), labels=[short(tick, 6) for tick in ticks])
+    style_axes(bar.ax, style)

@@ -1,0 +1,69 @@
+"""A tool's figure in which points can be picked, and which never holds up a drag."""
+
+from time import monotonic, thread_time
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent
+
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.canvas import PICK_RADIUS
+from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
+from kernelstudio.gui.workbench import Workbench
+
+# After drawing, the canvas rests for this many times as long, while a gesture is under way.
+REST_IN_GESTURE = 5.0
+
+
+class PickCanvas(PaintedCanvas):
+    """A click in axes labelled "plane" selects a point. One in other axes is passed on."""
+
+    clicked = Signal(str, float, float)  # the axes' label, and the place in their coordinates
+
+    def __init__(self, bench: Workbench, name: str) -> None:
+        super().__init__(name)
+        self._bench = bench
+        self._cost = self._drawn_at = 0.0
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self._paint_again)
+
+    def paint(self, painter: Painter) -> None:
+        self.painter = painter
+        rest = self._cost * (REST_IN_GESTURE if self._bench.in_gesture else 1)
+        self._rest.start(round(1000 * max(0.0, self._drawn_at + rest - monotonic())))
+
+    def sizeHint(self) -> QSize:
+        """It takes the room that is left, and never makes the tool scroll."""
+        return QSize(self.minimumSize())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pixel = self.mouseEventCoords(event)
+        axes = next((axes for axes in self.figure.axes if axes.bbox.contains(*pixel)), None)
+        if axes is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if axes.get_label() != "plane":
+            self.clicked.emit(axes.get_label(), *axes.transData.inverted().transform(pixel))
+            return
+        distances = np.hypot(
+            *(axes.transData.transform(self._bench.study.dataset.points) - pixel).T
+        )
+        near = np.flatnonzero(distances <= PICK_RADIUS * self.device_pixel_ratio)
+        hit = near[np.argsort(distances[near])[:1]]
+        keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+        extends = event.modifiers() & keys
+        self._bench.select(np.setxor1d(self._bench.selection, hit) if extends else hit)
+
+    def draw(self) -> None:
+        began = thread_time()
+        super().draw()
+        self._cost, self._drawn_at = self._cost + thread_time() - began, monotonic()
+
+    def _paint_again(self) -> None:
+        began, places = thread_time(), [a.get_position(original=True) for a in self.figure.axes]
+        super()._paint_again()
+        if self._bench.in_gesture and len(places) == len(self.figure.axes):
+            # Laying out doubles the cost, and would make the axes shake under a drag.
+            self.figure.set_layout_engine("none")
+            for axes, place in zip(self.figure.axes, places, strict=True):
+                axes.set_position(place)
+        self._cost = thread_time() - began
