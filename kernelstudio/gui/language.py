@@ -41,6 +41,8 @@ def _qt_translator() -> QTranslator:
 
 @cache
 def _add_bundled_fonts() -> None:
-    """Chinese then shows on a machine that has no Chinese font."""
-    for path in resource("fonts").glob("*.ttf"):
+    """Chinese, and signs such as − and ✓, then show on a machine that has no font for them."""
+    from matplotlib import get_data_path
+
+    for path in (*resource("fonts").glob("*.ttf"), f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf"):
         QFontDatabase.addApplicationFont(str(path))

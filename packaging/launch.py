@@ -1,0 +1,16 @@
+"""Where the self-contained app starts."""
+
+import os
+import sys
+
+from kernelstudio.cli import main
+
+# PyInstaller gives matplotlib a new folder each time, so every launch would index the fonts anew.
+os.environ.pop("MPLCONFIGDIR", None)
+# The loader has read this already. Programs that the app starts must not get our libraries.
+if sys.platform == "linux":
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", ""):
+        os.environ["LD_LIBRARY_PATH"] = original
+
+sys.exit(main())

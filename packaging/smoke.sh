@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# Proves the Linux packages in dist/ inside a minimal root file system, which has no Python, no
+# fonts and no X libraries. Run it as root, on Debian or Ubuntu, after packaging/build.py.
+#
+#     smoke.sh [ROOT]     with ROOT, the root file system is kept there for the next run
+set -euo pipefail
+
+here=$(dirname "$(realpath "$0")")
+dist=$here/../dist
+if [ $# -eq 0 ]; then
+    root=$(mktemp -d)
+    trap 'rm -rf --one-file-system "$root"' EXIT
+    chmod 755 "$root"
+else
+    root=$(realpath "$1")
+fi
+
+if [ ! -e "$root/etc/os-release" ]; then
+    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+    # shellcheck disable=SC2016 # apt fills this in
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' "Release: $release" | sed -n '/^http/{p;q}')
+    echo "Making a minimal $release…"
+    debootstrap --variant=minbase "$release" "$root" ${mirror:+"$mirror"} >/dev/null
+fi
+unwanted=$(find "$root/usr" \( -path '*/bin/python*' -o -name 'libpython*' -o -name '*.[ot]t[fc]' \
+    -o -name 'libxcb*' -o -name 'libX*' -o -name 'libxkb*' -o -name 'lib*GL*' -o -name 'libfont*' \))
+if [ -n "$unwanted" ]; then
+    echo "The root file system is not minimal: $unwanted" >&2
+    exit 1
+fi
+
+# Its /proc is mounted in a namespace of its own, which goes with the command. timeout stays root,
+# so it ends when unshare does, and takes the whole namespace with it.
+enter=(unshare --mount --pid --kill-child --mount-proc="$root/proc" timeout 1800 chroot)
+as_root=("${enter[@]}" "$root")
+as_user=("${enter[@]}" --userspec=nobody:nogroup "$root")
+run() { env -i HOME=/tmp/home LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin "$@"; }
+rm -rf "$root/tmp/home" "$root/srv/kernelstudio"
+install -d -o nobody "$root/tmp/home"
+
+echo "The archive…"
+tar -xzf "$dist"/kernelstudio-*-linux-*.tar.gz -C "$root/srv"
+app=/srv/kernelstudio
+test -s "$root$app/licences/LGPL-3.0.txt"
+test -s "$root$app/_internal/PySide6/Qt/translations/qtbase_zh_CN.qm"
+for tool in "$here"/../kernelstudio/gui/tools/*.py; do
+    test -s "$root$app/_internal/kernelstudio/gui/tools/$(basename "$tool")c"
+done
+"$here/main_job.sh" "$root" "${as_user[@]}" "$app/kernelstudio-gui"
+
+echo "Its command line, with Chinese names…"
+printf '密度,含糖率,好瓜\n0,0,是\n1,1,是\n0,1,否\n1,0,否\n' >"$root/tmp/home/瓜.csv"
+for kind in png svg pdf; do
+    figure=/tmp/home/瓜.$kind
+    run "${as_user[@]}" "$app/kernelstudio" export /tmp/home/瓜.csv --view all -o "$figure"
+    run "${as_user[@]}" "$app/kernelstudio" solve "$figure" --json | grep '"optimal"' >/dev/null
+done
+pdftotext "$root/tmp/home/瓜.pdf" - | grep -x 密度 >/dev/null
+pdffonts "$root/tmp/home/瓜.pdf" | grep KernelStudioCJK
+
+echo "With no display…"
+if advice=$(run "${as_user[@]}" "$app/kernelstudio" 2>&1); then exit 1; fi
+grep 'there is no display' <<<"$advice"
+
+echo "The Debian package…"
+cp "$dist"/kernelstudio_*.deb "$root/tmp/home/kernelstudio.deb"
+run "${as_root[@]}" dpkg --install /tmp/home/kernelstudio.deb
+desktop-file-validate "$root/usr/share/applications/kernelstudio.desktop"
+grep -q '\*\.kstudio' "$root/usr/share/mime/packages/kernelstudio.xml"
+test -s "$root/usr/share/icons/hicolor/scalable/apps/kernelstudio.svg"
+"$here/main_job.sh" "$root" "${as_user[@]}" kernelstudio-gui
+run "${as_root[@]}" dpkg --purge kernelstudio
+test ! -e "$root/opt/kernelstudio"
+
+echo "The Linux packages work."
