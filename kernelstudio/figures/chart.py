@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from numpy.typing import NDArray
 
 from kernelstudio.figures.legend import ROW_HEIGHT, Rows, draw_legend
 from kernelstudio.figures.pen import (
@@ -25,7 +24,7 @@ from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
 from kernelstudio.figures.ticks import Tick, round_step, spaced_ticks, ticks, widest
 from kernelstudio.figures.view import Picture, View
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.solution import Case
+from kernelstudio.learning.solution import Case, Classifier
 from kernelstudio.study import Limits
 
 # The gutters, in units of the type size. They ignore the labels, so the box stays still in a pan.
@@ -35,6 +34,8 @@ _TICK_LENGTH, _LABEL_ROOM = 0.3, 2.9
 TURNS = 4
 # More points than this cover one another, and would bury a line or a glow beneath them.
 CROWD = 400
+# More rings than this would blot out the points, so they are drawn finer and beneath them.
+BOLD_RINGS_UP_TO = 40
 
 
 class Frame(NamedTuple):
@@ -139,11 +140,29 @@ class Chart(View[Picture]):
             return marks
         return spaced_ticks(low, high, box.height, self.small_type, step)
 
-    def paint_rings(
-        self, pen: Pen, places: Floats, cases: NDArray[np.int8], case: Case, count: int
+    def paint_judged(
+        self,
+        pen: Pen,
+        places: Floats,
+        labels: Floats,
+        count: int,
+        classifier: Classifier,
+        solved: Floats,
     ) -> None:
-        ring = Marker.of(self.style.ring(count, inside=case is Case.INSIDE))
-        pen.marks(places.compress(cases == case, axis=0), ring, is_crowd=True)
+        """The points, with the rings and crosses that `classifier` gives its own, at `solved`."""
+        inside, on_margin = (
+            solved.compress(classifier.cases == case, axis=0)
+            for case in (Case.INSIDE, Case.ON_MARGIN)
+        )
+        square, circle = (Marker.of(self.style.ring(count, inside=each)) for each in (True, False))
+        pen.marks(inside, square, is_crowd=True)
+        if len(on_margin) > BOLD_RINGS_UP_TO:
+            fine = circle._replace(edge=square.edge, edge_width=square.edge_width)
+            pen.marks(on_margin, fine, is_crowd=True)
+        self.paint_points(pen, places, labels, count)
+        if len(on_margin) <= BOLD_RINGS_UP_TO:
+            pen.marks(on_margin, circle)
+        pen.marks(solved[classifier.mistakes], Marker.of(self.style.mistake(count)), is_crowd=True)
 
     def paint_points(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
         """With the selection, at the size that suits a dataset of `count` points."""

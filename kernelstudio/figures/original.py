@@ -18,7 +18,6 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
 from kernelstudio.learning.dataset import ClassNames
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.solution import Case
 from kernelstudio.study import Limits, Study
 
 # The least length that a typographic point may cover, so that dividing by it never overflows.
@@ -153,11 +152,9 @@ class OriginalView(Chart[Survey]):
         if count <= CROWD:
             self._paint_lines(pen)
         if classifier:
-            self.paint_rings(pen, solved, classifier.cases, Case.INSIDE, count)
-        self.paint_points(pen, places, dataset.labels, count)
-        if classifier:
-            self.paint_rings(pen, solved, classifier.cases, Case.ON_MARGIN, count)
-            pen.marks(solved[classifier.mistakes], Marker.of(style.mistake(count)), is_crowd=True)
+            self.paint_judged(pen, places, dataset.labels, count, classifier, solved)
+        else:
+            self.paint_points(pen, places, dataset.labels, count)
         if count > CROWD:
             self._paint_lines(pen)
         self._paint_witness(pen, solved)

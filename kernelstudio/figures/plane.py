@@ -110,7 +110,7 @@ def draw_boundary(
     stroke = {"fill": False, "edgecolor": style.ink, "joinstyle": "round", "zorder": 2}
     for label in (1, -1) if margins else ():
         dashed = {"edgecolor": style.colour(label), "linestyle": (0, MARGIN_DASHES)}
-        _patch(axes, terrain.curve(label), **stroke | dashed, linewidth=0.75 * style.line_width)
+        _patch(axes, terrain.margin(label), **stroke | dashed, linewidth=0.75 * style.line_width)
     _patch(axes, terrain.curve(0), **stroke | {"linewidth": style.line_width} | line)
 
 

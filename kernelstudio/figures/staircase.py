@@ -45,7 +45,7 @@ def draw_staircase(
     clear = 1.3 * style.marker_size + size / 2
     left, right, line = box.left + size / 2, box.right - size / 2, 1.3 * size
     high = min(ceiling - clear, box.top - size) if ceiling <= box.top else box.top - 2.6 * size
-    high = max(high - size / 4, min(floor + clear + 3 * line, box.top - 2.6 * size))
+    high = max(high - size / 4, min(floor + clear + 1.5 * line, box.top - 2.6 * size))
     low = floor + clear + size / 4
     has_room = high - low >= 2.99 * line
     counts = np.bincount(classifier.cases, minlength=len(Case)).tolist()

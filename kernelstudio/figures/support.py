@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from kernelstudio.figures.chart import CROWD, Chart, Frame
 from kernelstudio.figures.legend import Rows, class_keys, in_rows
 from kernelstudio.figures.numbering import Room, draw_labels, numbered
-from kernelstudio.figures.pen import Box, Ink, Marker, Pen
+from kernelstudio.figures.pen import Box, Ink, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.staircase import draw_staircase
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
@@ -18,7 +18,6 @@ from kernelstudio.figures.ticks import Tick, in_powers_of_ten, round_step, ticks
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.solution import Case
 from kernelstudio.numerals import short
 from kernelstudio.study import Limits, Study
 
@@ -163,7 +162,6 @@ class SupportView(Chart[None]):
         labels, taken = self._scene.study.dataset.labels, []
         # A small set's large markers would only pile up here.
         count = max(len(places), NUMBERED_UP_TO + 1)
-        cases = classifier.cases if classifier else np.zeros(len(places), dtype=np.int8)
         off_scale = ~self.box.holds(places)
         shown = pinned = places
         if off_scale.any():
@@ -173,17 +171,15 @@ class SupportView(Chart[None]):
             top = min(classifier.bound, 2 * self.window.top)
             origin, corner = self.to_places(np.array([[zero, 0.0], [one, top]])).tolist()
             taken = draw_staircase(pen, self.box, origin, corner, classifier, style)
+            self.paint_judged(pen, shown, labels, count, classifier, shown)
         else:
             self._paint_stems(pen, places, labels)
-        for case in (Case.INSIDE, Case.ON_MARGIN):
-            self.paint_rings(pen, shown, cases, case, count)
-        self.paint_points(pen, shown, labels, count)
-        if classifier:
-            pen.marks(shown[classifier.mistakes], Marker.of(style.mistake(count)), is_crowd=True)
+            self.paint_points(pen, shown, labels, count)
         if off_scale.any():
             self._paint_arrows(pen, places, labels)
         if len(places) <= NUMBERED_UP_TO:
-            numbers = numbered(pinned, cases != Case.OUTSIDE, self.box, style.point_size(count))
+            has_ring = (self._data[:, 1] > 0) & (self._kind is Kind.MULTIPLIERS)
+            numbers = numbered(pinned, has_ring, self.box, style.point_size(count))
             draw_labels(pen, numbers, Room(self.box, taken), self.small_type, style.ink)
 
     def _true_places(self) -> Floats:

@@ -65,7 +65,7 @@ def survey(
     regions = {label: terrain.region(label) for label in (1, -1)}
     if classifier.is_flat:
         return Survey(regions, overlap=overlap)
-    margins = {label: terrain.curve(label) for label in (1, -1) if classifier.is_svm}
+    margins = {label: terrain.margin(label) for label in (1, -1) if classifier.is_svm}
     points = solution.dataset.points
     return Survey(
         regions,

@@ -7,8 +7,10 @@ from typing import NamedTuple, Self, cast
 
 import numpy as np
 from contourpy import ContourGenerator, contour_generator
+from matplotlib.path import Path
 from numpy.typing import NDArray
 
+from kernelstudio.figures.valleys import valleys
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.functions import Expansion
 from kernelstudio.learning.kernels import Gaussian, Polynomial
@@ -23,6 +25,8 @@ NOISE_SHARE = 1e-11
 VALUES_PER_STEP = 1e6
 # How much faster a Gaussian's grid is, as one matrix product, than the same count of exponentials.
 GAUSSIAN_SPEED_UP = 40
+# A sum of more terms than this is too slow to search for ridges, which need a rare symmetry.
+SEARCHED_UP_TO = 20
 
 
 class Detail(NamedTuple):
@@ -48,6 +52,8 @@ NOTHING = Outline(np.empty((0, 2)), np.empty(0, dtype=np.uint8))
 
 def noise_in(classifier: Classifier) -> float:
     """The size of f below which its sign means nothing."""
+    if not classifier.is_svm:  # the perceptron's b is a whole number
+        return classifier.rounding
     size = min(float(np.abs(classifier.decision).max()), 1.0)  # one far point makes no more noise
     return max(classifier.rounding, NOISE_SHARE * size)
 
@@ -64,6 +70,7 @@ class Terrain:
     window: Limits
     values: Floats  # f at the nodes, by row; NaN where a typed formula has no value
     noise: float
+    function: DecisionFunction | None = None  # to look between the nodes
 
     @classmethod
     def of(
@@ -89,7 +96,7 @@ class Terrain:
                 progress(None)
                 values[start : start + step] = function.on_grid(xs, ys[start : start + step])
         values[~np.isfinite(values)] = np.nan
-        return cls(window, values, noise)
+        return cls(window, values, noise, function)
 
     @cached_property
     def has_gaps(self) -> bool:
@@ -101,12 +108,34 @@ class Terrain:
         (vertices,), (codes,) = cast("tuple[list[Floats], ...]", self._tracer.filled(low, high))
         return self._outline(vertices, codes)
 
-    def curve(self, level: float) -> Outline:
+    def curve(self, level: float, offset: float = 0.0) -> Outline:
         """Where f crosses `level`. Where it lies along that level, only noise would cross it."""
         plateau = self.plateau(level)
         tracer = self._tracer if plateau is None else self._trace(plateau)
-        (vertices,), (codes,) = cast("tuple[list[Floats], ...]", tracer.lines(level))
+        (vertices,), (codes,) = cast("tuple[list[Floats], ...]", tracer.lines(level + offset))
         return self._outline(vertices, codes)
+
+    def margin(self, label: float) -> Outline:
+        """Where f is `label`: where it crosses that level, and where it only reaches it."""
+        # The offset keeps the rounding along a ridge from showing as specks.
+        crossing, f = self.curve(label, label * self.noise), self.function
+        if f is None:
+            return crossing
+        # A sum of decaying bumps has peaks, but no level ridges.
+        if isinstance(f, Expansion) and (f.kernel.is_universal or len(f.centres) > SEARCHED_UP_TO):
+            return crossing
+        corner, cell = self._lattice
+        with np.errstate(all="ignore"):
+            ridges = valleys(
+                1 - label * self.values, lambda at: 1 - label * f(corner + at * cell), self.noise
+            )
+        if not ridges:
+            return crossing
+        codes = [np.where(np.arange(len(each)), Path.LINETO, Path.MOVETO) for each in ridges]
+        return Outline(
+            np.vstack([crossing.vertices, corner + np.vstack(ridges) * cell]),
+            np.concatenate([crossing.codes, *codes]),
+        )
 
     def plateau(self, level: float) -> Mask | None:
         """The corners of every cell in which f cannot be told from `level`, if there is one."""

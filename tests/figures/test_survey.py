@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from matplotlib.path import Path
 from scipy.spatial import ConvexHull
 
 from kernelstudio.figures.survey import convex_hull, survey
-from kernelstudio.figures.terrain import FULL, Terrain
+from kernelstudio.figures.terrain import DRAFT, FULL, Terrain
 from kernelstudio.learning.functions import Expansion, Hyperplane
 from kernelstudio.learning.kernels import Gaussian, Laplacian, Linear
 from kernelstudio.learning.presets import PresetChoice
@@ -65,3 +68,25 @@ def test_a_costly_grid_can_be_cancelled_part_way():
         Terrain.of(
             Expansion(Laplacian(), centres, np.ones(2000), 0), WINDOW, (400, 400), FULL, 0, progress
         )
+
+
+@pytest.mark.parametrize("detail", [DRAFT, FULL])
+@pytest.mark.parametrize("window", [WINDOW, Limits(-0.3, 1.4, -0.2, 1.1)])
+@pytest.mark.parametrize("lift", ["(x1-x2)^2", "abs(x1-x2)"])
+def test_a_margin_that_f_only_touches_is_drawn_as_one_line(lift, window, detail):
+    solution = solve(PresetChoice("xor").dataset(), Settings("hard", "typed-lift", {}, lift))
+    unit = (window.right - window.left) / 400
+    x1, x2 = survey(solution, window, unit, 8, detail, unwatched).margins[-1].vertices.T
+    assert x1 == pytest.approx(x2, abs=1e-5)
+    assert x2.min() < window.bottom + 10 * unit
+    assert x2.max() > window.top - 10 * unit
+
+
+def test_a_ridge_that_stops_short_of_the_margin_is_not_drawn():
+    solution = solve(PresetChoice("xor").dataset(), Settings("hard", "squared-difference"))
+    f = solution.classifier.function
+    for lift, count in ((0, 1), (1e-4, 0)):
+        terrain = Terrain.of(
+            replace(f, b=f.b + lift), Limits(-1, 2, -1.1, 2), (400, 400), FULL, 1e-12
+        )
+        assert (terrain.margin(-1).codes == Path.MOVETO).sum() == count
