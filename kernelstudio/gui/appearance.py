@@ -42,7 +42,12 @@ class _Appearance(QObject):
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self.theme == "system" else self.theme == "dark"
         self.style = (DARK if dark else LIGHT).scaled(PRESENTATION_SCALE if self.is_large else 1)
-        QApplication.setPalette(_palette(self.style))
+        palette = _palette(self.style)
+        QApplication.setPalette(palette)
+        if dark:  # Fusion outlines these in a darker shade, which a dark window hides
+            palette.setColor(QPalette.ColorRole.Base, QColor(self.style.rule).lighter(135))
+        for kind in ("QCheckBox", "QRadioButton"):
+            QApplication.setPalette(palette, kind)
         self.changed.emit()
 
 

@@ -13,7 +13,12 @@ def show_keys(parent: QWidget) -> None:
         tr("Original space"): (
             (tr("Click, right-click"), tr("Add a point of the current or the other class")),
             (tr("Drag a point"), tr("Move it, with any others that are selected")),
+            (tr("Shift+click, Shift+drag"), tr("Select more points")),
             (tr("Wheel, middle button"), tr("Zoom and pan")),
+            (tr("Arrow keys"), tr("Move the cursor, or nudge the selected points")),
+            (tr("Enter, Shift+Enter"), tr("Place a point of either class at the cursor")),
+            (tr("Page Up, Page Down"), tr("Select the previous or the next point")),
+            (tr("Esc"), tr("Cancel a drag, or clear the selection")),
         ),
         tr("Lifted space"): (
             (tr("Drag, arrow keys"), tr("Turn the view")),

@@ -132,7 +132,7 @@ class StatusLine(QWidget):
         self.lesson_button.setVisible(self._is_untouched and not self._fixes)
 
     def _apply_fix(self) -> None:
-        index = self.buttons.index(self.sender())
+        index = [button is self.sender() for button in self.buttons].index(True)
         # A fix holds a whole study, so one for an older scene would undo the edits since.
         if self._bench.live.is_current:
             self._bench.apply(self._fixes[index])
