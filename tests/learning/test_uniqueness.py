@@ -28,14 +28,18 @@ def widest_range(solution):
     return np.abs(ends[0] - ends[1]).max() / classifier.multipliers.max()
 
 
-@pytest.mark.parametrize("space", ["linear", "polynomial", "product", "quadratic", "laplacian"])
+@pytest.mark.parametrize(
+    "space", ["linear", "polynomial", "product", "quadratic", "laplacian", "typed-kernel"]
+)
 def test_uniqueness_agrees_with_a_linear_program_on_grid_points(space):
     random, answers = np.random.default_rng(1), []
     for _ in range(70):
         count = random.integers(3, 12)
         dataset = Dataset(random.integers(-2, 3, (count, 2)), random.choice([-1, 1], count))
         model = random.choice([Model.HARD, Model.SOFT])
-        settings = Settings(model, space, {"C": random.choice([0.1, 1, 10])})
+        settings = Settings(
+            model, space, {"C": random.choice([0.1, 1, 10])}, "(x1*z1 + x2*z2 + 1)^2"
+        )
         solution = solve(dataset, settings)
         if solution.status is Status.OPTIMAL:
             answers.append(is_unique(solution))

@@ -2,23 +2,22 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from kernelstudio.figures.terrain import Terrain
+from kernelstudio.figures.terrain import Detail, Terrain
 from kernelstudio.figures.tools.notation import decimal, number
 from kernelstudio.figures.tools.sketch import Mark, Sight, Sketch, Stroke, margins, regions, rings
 from kernelstudio.figures.tools.workings import equation
 from kernelstudio.i18n import tr, trn
-from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.dual import TOLERANCE
-from kernelstudio.learning.kernels import grid_points
+from kernelstudio.learning.functions import Hyperplane
+from kernelstudio.learning.kernels import Linear
 from kernelstudio.learning.line import Line, Score
-from kernelstudio.learning.solution import Solution, Status
-from kernelstudio.study import Limits
+from kernelstudio.learning.solution import DecisionFunction, Solution, Status
 
 # A fresh line's handles are this share of the picture's shorter side from its middle.
 REACH = 0.36
+# A linear function is traced exactly on any grid.
+_COARSE = Detail(40.0, 100, 16)
 
 
 class Comparison(NamedTuple):
@@ -39,15 +38,16 @@ def first_line(dataset: Dataset, sight: Sight) -> Line:
 def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None) -> Comparison:
     """`widest` is the linear hard-margin solution, once it is revealed."""
     window, score = sight.window, line.score(dataset)
-    terrain = Terrain(window, line.distances(_corners(window)).reshape(2, 2), 0.0)
+    # Scaled as an SVM's would be, so that f is ±1 on the margins.
+    f = Hyperplane(Linear(), line.normal / (score.margin or 1.0), line.ends[0], 0.0)
+    terrain = _terrain(f, sight)
     strokes = [Stroke(terrain.curve(0), "accent", 1.5, name=tr("Your line"))]
     marks = [Mark("mistake", dataset.points[score.mistakes])]
     if score.margin is not None:
-        strokes += margins(terrain, score.margin, "accent")
+        strokes += margins(terrain, "accent")
     if widest and widest.classifier:
-        values = widest.classifier.function(_corners(window)).reshape(2, 2)
-        best = Terrain(window, values, 0.0)
-        strokes += [Stroke(best.curve(0), name=tr("Widest margin")), *margins(best, 1, "ink")]
+        best = _terrain(widest.classifier.function, sight)
+        strokes += [Stroke(best.curve(0), name=tr("Widest margin")), *margins(best, "ink")]
         marks += rings(widest.dataset, widest.classifier)
     marks.append(Mark("handle", line.ends))
     own_text = _own_text(dataset, score)
@@ -57,9 +57,8 @@ def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None)
     return Comparison(sketch, score, own_text, _svm_text(widest, score) if widest else "")
 
 
-def _corners(window: Limits) -> Floats:
-    # A linear function is drawn exactly from its values at the corners.
-    return grid_points(np.array(window[:2]), np.array(window[2:]))
+def _terrain(function: DecisionFunction, sight: Sight) -> Terrain:
+    return Terrain.of(function, *sight, _COARSE, 0.0)
 
 
 def _own_text(dataset: Dataset, score: Score) -> str:

@@ -46,7 +46,7 @@ def overlay(found: Orders, sight: Sight, progress: Progress) -> Sketch:
     if classifier is None or found.widest.margin is None:
         return Sketch(dataset, sight.window, strokes=tuple(strokes))
     terrain = sight.terrain(classifier, progress)
-    strokes += [*margins(terrain, 1, "ink"), Stroke(terrain.curve(0), width=1.6, name=tr("SVM"))]
+    strokes += [*margins(terrain, "ink"), Stroke(terrain.curve(0), width=1.6, name=tr("SVM"))]
     return Sketch(dataset, sight.window, (), tuple(strokes), rings(dataset, classifier))
 
 

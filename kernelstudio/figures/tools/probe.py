@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kernelstudio.figures.tools.notation import number, vector, written_sum
+from kernelstudio.figures.tools.notation import number, simple_fraction, vector, written_sum
 from kernelstudio.figures.tools.sketch import (
     Colour,
     Mark,
@@ -50,7 +50,7 @@ def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:
     drawn = np.argsort(-np.abs(terms), kind="stable")[:MOST_SPOKES]
     terms, ends = terms[drawn], sketch.dataset.points[total.indices[drawn]]
     shares = np.round(np.abs(terms) / (np.abs(terms).max(initial=0) or 1) * _WIDTHS) / _WIDTHS
-    widest = 4.0 if len(terms) <= 20 else 2.2
+    widest = 4.0 if len(terms) <= WRITTEN_UP_TO else 2.2
     strokes = []
     for share in np.unique(shares).tolist():
         for sign, colour in _SIDES:
@@ -61,6 +61,13 @@ def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:
     return replace(sketch, strokes=(*sketch.strokes, *strokes), marks=marks, featured=total.indices)
 
 
+def _addend(value: float, noise: float = 0.0) -> str:
+    """With three decimals at least, so that large terms which cancel can still be added by hand."""
+    if abs(value) < max(10, noise) or simple_fraction(value):
+        return number(value, noise)
+    return short(value, min(PLACE_DIGITS, math.floor(math.log10(abs(value))) + 4))
+
+
 def sum_text(solution: Solution, x: Floats, total: Sum) -> str:
     assert solution.classifier is not None
     place = vector(short(coordinate, PLACE_DIGITS) for coordinate in x)
@@ -69,7 +76,9 @@ def sum_text(solution: Solution, x: Floats, total: Sum) -> str:
         return tr("f has no value at {place}.").format(place=place)
     count = len(terms)
     parts = terms if count <= WRITTEN_UP_TO else [terms[terms > 0].sum(), terms[terms < 0].sum()]
-    addition = written_sum([*((number(part), "") for part in parts), (number(total.b, noise), "")])
+    addition = written_sum(
+        [*((_addend(part), "") for part in parts), (_addend(total.b, noise), "")]
+    )
     if count > MOST_SPOKES:
         note = tr("The {count:,} terms added up by sign, then b. The {most} largest are drawn.")
     elif count > WRITTEN_UP_TO:

@@ -1,6 +1,5 @@
 """The primal, the dual and f(x), typeset, with the one term that a lift or a kernel changes."""
 
-import textwrap
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -14,6 +13,7 @@ from matplotlib.transforms import Affine2D
 from kernelstudio.figures.fonts import font_families
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.workings import Working
+from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels import Linear
 from kernelstudio.learning.settings import Model, Settings
@@ -22,6 +22,7 @@ from kernelstudio.learning.settings import Model, Settings
 _MATHS_SIZE, _BOLD = 1.55, 1.12
 _EDGE, _GUTTER, _PIECE_GAP = 0.8, 0.6, 0.5
 _LINE, _SUM_LINE = 1.55, 3.5
+_NUMBERS_WIDTH = 25
 
 
 class Stage(IntEnum):
@@ -118,17 +119,26 @@ def _width(text: str, *, is_maths: bool = False) -> float:
 def paint_sheet(
     figure: Figure, style: Style, sheet: Sequence[Row], numbers: Sequence[Working] = ()
 ) -> None:
-    """Sets the formulas, and below them any numbers, as large as the style and the room allow."""
+    """Sets the formulas, with any numbers beside or below, as large as style and room allow."""
     names = [row.words for row in sheet] + [working.name for working in numbers]
     column = _EDGE + _BOLD * max(map(_width, names)) + _GUTTER
     longest = max(
         sum(_width(f"${piece.tex}$", is_maths=True) + _PIECE_GAP for piece in row.pieces)
         for row in sheet
     )
-    lines = _wrapped(numbers, round(max(longest, 30) / 0.6))
-    wide = column + max([longest, *(_width(text) for _, text in lines)]) + _EDGE / 2
-    high = height(sheet) + (_LINE * (len(lines) + 1) if lines else 0)
+    lines = [
+        Working("" if place else name, line)
+        for name, text in numbers
+        for place, line in enumerate(
+            line for part in text.splitlines() for line in wrapped(part, _NUMBERS_WIDTH, 1)
+        )
+    ]
+    wide, high = column + longest + _EDGE / 2, height(sheet)
     room = figure.get_size_inches() * 72
+    left, first = (wide, _EDGE / 2) if room[0] > 1.2 * room[1] else (0.0, high)
+    if lines:
+        wide = max(wide, left + column + max(_width(text) for _, text in lines) + _EDGE)
+        high = max(high, first + _LINE * len(lines) + _EDGE)
     size = min(style.font_size, room[0] / wide, room[1] / high)
     corner = Affine2D().scale(size / 72, -size / 72).translate(0, room[1] / 72)
 
@@ -150,15 +160,5 @@ def paint_sheet(
             write(x, base, f"${tex}$", _MATHS_SIZE, style.accent if is_lit else style.ink, **maths)
             x += _width(f"${tex}$", is_maths=True) + _PIECE_GAP
     for line, (name, text) in enumerate(lines):
-        write(_EDGE, top + _LINE * (line + 1.5), name, 1, style.muted)
-        write(column, top + _LINE * (line + 1.5), text, 1, style.ink)
-
-
-def _wrapped(numbers: Sequence[Working], width: int) -> list[Working]:
-    return [
-        Working("" if place else name, line)
-        for name, text in numbers
-        for place, line in enumerate(
-            line for part in text.splitlines() for line in textwrap.wrap(part, width)
-        )
-    ]
+        write(left + _EDGE, first + _LINE * (line + 0.7), name, 1, style.muted)
+        write(left + column, first + _LINE * (line + 0.7), text, 1, style.ink)

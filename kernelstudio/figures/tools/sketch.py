@@ -83,8 +83,8 @@ def regions(terrain: Terrain) -> tuple[Outline, ...]:
     return terrain.region(1), terrain.region(-1)
 
 
-def margins(terrain: Terrain, level: float, colour: Colour) -> tuple[Stroke, ...]:
-    return tuple(Stroke(terrain.curve(side * level), colour, 0.7, True) for side in (1, -1))
+def margins(terrain: Terrain, colour: Colour) -> tuple[Stroke, ...]:
+    return tuple(Stroke(terrain.margin(side), colour, 0.7, True) for side in (1, -1))
 
 
 def rings(dataset: Dataset, classifier: Classifier) -> tuple[Mark, ...]:

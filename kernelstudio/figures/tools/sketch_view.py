@@ -1,6 +1,5 @@
 """Draws a sketch, for a tool's canvas and for export alike."""
 
-import textwrap
 from collections.abc import Callable
 
 import numpy as np
@@ -19,6 +18,7 @@ from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.figures.tools.sketch import MarkKind, Sight, Sketch, Stroke
 from kernelstudio.figures.view import Painter, Recipe
+from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.study import Limits
@@ -158,7 +158,7 @@ class SketchView(Chart[None]):
             case "mistake":
                 return Marker.of(style.mistake(count))
             case "chosen":
-                return Marker("o", 3.2 * size, "none", style.alert, 1.5 * width)
+                return Marker("o", 3.2 * size, "none", style.ink, 1.7 * width)
             case "handle":
                 return Marker("o", 1.8 * size, style.paper, style.accent, 1.6 * width)
             case "probe":
@@ -177,11 +177,12 @@ def sketch_painter(
 
     def paint(figure: Figure, style: Style) -> None:
         wide, high = figure.get_size_inches() * POINTS_PER_INCH / style.font_size
-        width = max(10, int((wide - 2) / 0.58))
-        lines = [line for part in caption.splitlines() for line in textwrap.wrap(part, width)]
+        lines = [
+            line for part in caption.splitlines() for line in wrapped(part, max(5, wide - 2), 1)
+        ]
         text = style.text() | {"linespacing": 1.4, "va": "bottom"}
         figure.text(1 / wide, 0.5 / high, "\n".join(lines), **text)
-        low, top = min(0.5, (1.5 * len(lines) + 0.8) / high), max(0.8, 1 - 2 / high)
+        low, top = min(0.5, (1.5 * len(lines) + 0.8) / high), max(0.8, 1 - 1.8 / high)
         cell = Bbox.from_extents(0, low, 1, top)
         if chart and wide > 1.3 * high:
             cell = Bbox.from_extents(0, low, 0.55, top)
@@ -191,6 +192,10 @@ def sketch_painter(
             chart(figure.add_axes(_inset(0, low, cell.y0, wide, high)), style)
         view = SketchView(figure, style, "", sketch, for_print=True)
         view.place(cell)
+        # The axes' names stand at the cell's edges, so it gives up the room that is not filled.
+        room, box = view.box_under(0), view.box
+        spare = np.array([room.width - box.width, room.height - box.height]) / view.size * cell.size
+        view.place(Bbox([cell.p0 + spare / 2, cell.p1 - spare / 2]))
         _legend(figure, style, view, (sketch or _BLANK).dataset)
 
     return paint
@@ -215,14 +220,15 @@ def _legend(figure: Figure, style: Style, view: SketchView, dataset: Dataset) ->
     legend = figure.legend(
         handles,
         [""] * len(names),
-        loc="upper center",
-        bbox_to_anchor=(float(np.mean(view.cell.intervalx)), 1),
+        loc="lower center",
+        bbox_to_anchor=(float(np.mean(view.cell.intervalx)), view.cell.y1),
         ncols=len(names),
         frameon=False,
         fontsize=view.small_type,
         columnspacing=1.0,
         handletextpad=0.4,
-        borderaxespad=0.1,
+        borderaxespad=0,
+        borderpad=0,
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set(text=name, **style.text(0.9))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.tools.multipliers import (
@@ -28,36 +28,32 @@ from kernelstudio.learning.support import core
 
 def point_columns(points: Indices, labels: Floats) -> list[Column]:
     return [
-        Column("#", points + 1.0, "{:.0f}".format, 6),
-        Column("y", labels[points], signed, 4, is_coloured=True),
+        Column("#", points + 1.0, "{:.0f}".format, len(str(len(labels))) + 3),
+        Column("y", labels[points], signed, 4.3, is_coloured=True),
     ]
+
+
+def _case_name(case: float) -> str:
+    return tr(CASE_NAMES[int(case)])
 
 
 class MultipliersPage(Page):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.table = NumberTable(bench, tr("Each point's multiplier, margin, slack and case"))
-        self.uniqueness, self.removal = FixedText(2), FixedText(3, muted=True)
+        self.uniqueness, self.removal = FixedText(2), FixedText(4, muted=True)
         self.remove = QPushButton(icon("scissors"), tr("Remove all but the support vectors"))
-        self.release = QPushButton(tr("Release μ"))
-        self.release.setToolTip(tr("Let the lift's μ follow the points' mean again."))
-        self.release.hide()
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.remove, 1)
-        buttons.addWidget(self.release)
         self.column.addWidget(self.table, 1)
         self.column.addWidget(self.uniqueness)
-        self.column.addLayout(buttons)
+        self.column.addWidget(self.remove)
         self.column.addWidget(self.removal)
         self.remove.clicked.connect(self._ask_to_remove)
-        self.release.clicked.connect(self._release)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._note_sorting)
 
     def catch_up(self) -> None:
         if self.scene is None:
             return
         solution = self.scene.solution
-        self.release.setVisible(self.scene.study.settings.held_mean is not None)
         if solution is None or solution.classifier is None:
             self.drop()
             self.refuse(why_no_multipliers(self.scene))
@@ -73,7 +69,7 @@ class MultipliersPage(Page):
             Column("λ", classifier.multipliers),
             Column("y·f(x)", answer.margins),
             *([Column("ξ", classifier.slack)] if classifier.is_svm else []),
-            Column(tr("Case"), answer.cases, lambda case: tr(CASE_NAMES[int(case)]), is_words=True),
+            Column(tr("Case"), answer.cases, _case_name, 12.5, is_words=True),
         ]
         self.table.show_columns(points, columns)
         self.uniqueness.set_text(answer.uniqueness)
@@ -112,8 +108,3 @@ class MultipliersPage(Page):
         self.bench.edit(tr("Remove all but the support vectors"), study)
         self.bench.noticed.emit(removal_text(len(solution.dataset) - len(left.kept)))
         self.achieved.emit("non-support-removed")
-
-    def _release(self) -> None:
-        study = self.bench.study
-        settings = replace(study.settings, held_mean=None)
-        self.bench.edit(tr("Release μ"), study.with_settings(settings))

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from kernelstudio.figures.tools.notation import number
@@ -32,7 +32,7 @@ class Column(NamedTuple):
     title: str
     values: Floats
     text: Callable[[float], str] = number
-    width: float = 8  # in digits; the last column takes what is left
+    width: float = 8  # in digits, before the columns are stretched to fill the table
     is_coloured: bool = False  # as the class that the value's sign stands for
     is_words: bool = False
     sorts_by_size: bool = False
@@ -84,7 +84,7 @@ class NumberTable(QTableView):
         self._model = _Model(self)
         self.setModel(self._model)
         self.setAccessibleName(name)
-        self.setAccessibleDescription(tr("Press S to sort by the current column."))
+        self.setAccessibleDescription(tr("Press Enter to sort by the current column."))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)
         self.setShowGrid(False)
@@ -94,11 +94,10 @@ class NumberTable(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
-        header.setStretchLastSection(True)
         header.setMinimumSectionSize(10)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
-        header.setToolTip(tr("Click a heading to sort, or press S in its column."))
+        header.setToolTip(tr("Click a heading to sort, or press Enter in its column."))
         header.sortIndicatorChanged.connect(self._sort_again)
         self.selectionModel().selectionChanged.connect(self._share_selection)
         bench.selection_changed.connect(self._follow_selection)
@@ -124,12 +123,12 @@ class NumberTable(QTableView):
             model.dataChanged.emit(
                 model.index(0, 0), model.index(len(points) - 1, len(columns) - 1)
             )
-        if has_new_titles:
+        if is_reshaped:
             self._size_cells()
         self.show_selection()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.text().lower() != "s":
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
             return
         header, column = self.horizontalHeader(), max(0, self.currentIndex().column())
@@ -137,6 +136,10 @@ class NumberTable(QTableView):
         rises = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
         order = Qt.SortOrder.DescendingOrder if is_again and rises else Qt.SortOrder.AscendingOrder
         header.setSortIndicator(column, order)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_cells()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -147,8 +150,10 @@ class NumberTable(QTableView):
         line, digit = self.fontMetrics().height() + 4, self.fontMetrics().horizontalAdvance("0")
         self.verticalHeader().setMinimumSectionSize(line)
         self.verticalHeader().setDefaultSectionSize(line)
-        for section, column in enumerate(self._model.columns):
-            self.setColumnWidth(section, round(column.width * digit))
+        widths = [column.width for column in self._model.columns]
+        unit = max(0.85 * digit, self.viewport().width() / max(1, sum(widths)))
+        for section, width in enumerate(widths):
+            self.setColumnWidth(section, int(width * unit))
 
     def _sort_again(self) -> None:
         self.show_columns(self._points, self._model.columns)

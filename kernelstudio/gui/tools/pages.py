@@ -20,12 +20,12 @@ class Page(QWidget):
     """Its slow work goes through `ask`, and comes back to `receive` or `refuse`."""
 
     achieved = Signal(str)
+    is_busy = False  # whether the last question is still open
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.bench = bench
         self.scene: Scene | None = None
-        self.is_busy = False
         self._question: Hashable = None
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(tr("Progress"))

@@ -164,6 +164,6 @@ class ProbePage(Page):
             *point_columns(total.indices, solution.dataset.labels),
             Column("λ", np.abs(total.weights)),
             Column(_SIMILARITY[Stage.of(solution.settings)], total.similarities, width=11),
-            Column(tr("Term"), total.terms, sorts_by_size=True),
+            Column(tr("Term"), total.terms, width=13, sorts_by_size=True),
         ]
         self.table.show_columns(total.indices, columns)

@@ -33,6 +33,7 @@ class SketchCanvas(ViewCanvas[SketchView]):
             return SketchView(figure, style, name, self.sketch)
 
         self.sketch: Sketch | None = None
+        self._refreshed_for: object = None
         super().__init__(bench, make_view)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
@@ -40,6 +41,13 @@ class SketchCanvas(ViewCanvas[SketchView]):
         self.sketch = sketch
         self.view.put(sketch)
         self.refresh()
+
+    def refresh(self) -> None:
+        # Every frame of a drag in the main view asks for this, but few of them change the sketch.
+        state = self.sketch, self.view.selection.tobytes(), self._has_picture
+        if state != self._refreshed_for or self._backdrop is None:
+            self._refreshed_for = state
+            super().refresh()
 
     def clear(self) -> None:
         """Leaves only the points."""

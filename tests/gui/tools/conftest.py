@@ -21,3 +21,20 @@ def achieved(bench):
     names = []
     bench.achieved.connect(names.append)
     return names
+
+
+@pytest.fixture
+def on_tab(qtbot, settle):
+    """Shows a tabbed tool at the dock's size, once it has settled on the given tab."""
+    tools = []  # qtbot holds its widgets only weakly
+
+    def show(tool, tab):
+        qtbot.addWidget(tool)
+        tools.append(tool)
+        tool.tabs.setCurrentIndex(tab)
+        tool.resize(400, 600)
+        tool.show()
+        settle(tool)
+        return tool
+
+    return show

@@ -20,19 +20,10 @@ XOR = Dataset([(-1, -1), (-1, 1), (1, -1), (1, 1)], [-1, 1, 1, -1])
 
 
 @pytest.fixture
-def opened(qtbot, bench, settle):
-    tools = []  # qtbot holds its widgets only weakly
-
+def opened(bench, on_tab):
     def open_on(dataset, tab, model=Model.HARD, space="linear", **values):
         bench.reset(Study(dataset, Settings(model, space, values)))
-        tool = DualTool(bench)
-        qtbot.addWidget(tool)
-        tools.append(tool)
-        tool.tabs.setCurrentIndex(tab)
-        tool.resize(400, 600)
-        tool.show()
-        settle(tool)
-        return tool
+        return on_tab(DualTool(bench), tab)
 
     return open_on
 
@@ -99,7 +90,7 @@ def test_sorting_keeps_the_selection_on_the_same_points_in_both_directions(
         table.viewport(), LEFT, pos=table.visualRect(table.model().index(0, 3)).center()
     )
     assert bench.selection.tolist() == [4] and "table-sorted" in achieved
-    qtbot.keyClick(table, "s")
+    qtbot.keyClick(table, Qt.Key.Key_Return)
     assert [row[3] for row in cells(table)] == ["1", "1", "1", "2", "2"]
     assert bench.selection.tolist() == [4]
 
@@ -133,14 +124,6 @@ def test_removing_the_other_points_leaves_f_and_is_one_undo_step(
     assert bench.study == study
 
 
-def test_a_held_mean_can_be_released(opened, settle, bench):
-    tool = opened(PresetChoice("circles").dataset(), POINTS, space="normal-density")
-    assert not tool.points_page.release.isVisible()
-    tool.remove.click()
-    settle(tool).release.click()
-    assert not settle(tool).release.isVisible() and bench.study.settings.held_mean is None
-
-
 def test_removal_waits_for_the_solution_of_the_newest_points(opened, settle, bench):
     tool = opened(textbook.three(), POINTS)
     bench.edit("Move", bench.study.with_dataset(textbook.three().moved([1], [2, 2])))
@@ -169,6 +152,17 @@ def test_pointing_in_the_main_view_writes_f_as_a_sum_and_draws_each_term(opened,
     colours = [spokes[tuple(point)][0] for point in XOR.points.tolist()]
     assert colours == ["negative", "positive", "positive", "negative"]
     assert spokes[1, 1][1] > spokes[-1, -1][1] == spokes[1, -1][1]
+
+
+def test_large_terms_that_cancel_are_written_with_enough_digits_to_add_up(opened, bench):
+    page = opened(PresetChoice("circles").dataset(), PROBE, space="normal-density").probe_page
+    bench.pointer_moved.emit((0.53, 0.18))
+    _, addition, value = plain(page.text).splitlines()[0].replace("−", "-").split(" = ")
+    parts = [
+        float(part)
+        for part in addition.replace(",", "").replace("- ", "-").replace("+ ", "").split()
+    ]
+    assert max(parts) > 1000 and sum(parts) == pytest.approx(float(value), abs=0.003)
 
 
 def test_x_can_be_typed_nudged_clicked_or_taken_from_the_selection(qtbot, opened, bench):

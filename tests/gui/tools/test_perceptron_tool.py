@@ -19,19 +19,10 @@ LINE, STEPS, ORDERS = range(3)
 
 
 @pytest.fixture
-def opened(qtbot, bench, settle):
-    tools = []  # qtbot holds its widgets only weakly
-
+def opened(bench, on_tab):
     def open_on(preset, tab, space="linear", **values):
         bench.reset(Study.of_preset(PresetChoice(preset, values), Settings(Model.SOFT, space)))
-        tool = PerceptronTool(bench)
-        qtbot.addWidget(tool)
-        tools.append(tool)
-        tool.tabs.setCurrentIndex(tab)
-        tool.resize(400, 600)
-        tool.show()
-        settle(tool)
-        return tool
+        return on_tab(PerceptronTool(bench), tab)
 
     return open_on
 
@@ -103,6 +94,8 @@ def test_a_typed_line_is_measured_against_the_revealed_svm(qtbot, opened, settle
     page = tool.line_page
     type_equation(qtbot, page, "1", "1", "-3")
     assert "margin of 1/√2" in page.own_text.text() and not page.svm_text.text()
+    dashed = [stroke.outline.vertices for stroke in page.canvas.sketch.strokes if stroke.is_dashed]
+    assert [set(each.sum(axis=1).round(9)) for each in dashed] == [{4}, {2}]
     page.reveal.click()
     assert plain(settle(tool).svm_text) == (
         "Yours is 50% of the widest margin, √2.\nIts line is (1/2)·x1 + (1/2)·x2 − 2 = 0."
