@@ -1,5 +1,6 @@
 """The linear system of the free multipliers: K[F, F]·d + b = v, with Σd given."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from kernelstudio.learning.gram import Gram, KernelGram
 SMALL = 64
 # A factor with a pivot below this share of K's size would solve to too few digits.
 LEAST_PIVOT = 1e-11
+# With every pivot above this share of its size, the order of the pivots does not matter.
+CLEARLY_INDEPENDENT = 1e-4
 # An entry below this share of K's size is smaller than the rounding in a factor.
 NEGLIGIBLE = EPSILON / 16
 
@@ -151,24 +154,36 @@ def _allowance(size: int) -> int:
 def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> Basis:
     """Members that are nearly dependent on the rest stay out of the core."""
     gram.hold(members)
-    order, firsts = gram.band(members, NEGLIGIBLE * gram.size)
-    members = members[order]
-    chosen, least = members, LEAST_PIVOT * gram.size
-    while True:
-        panels = gram_panels(gram, chosen, 0.0, firsts if chosen is members else None)
-        try:
-            factor = Cholesky(len(chosen), panels, gram.progress)
-            if chosen is not members or factor.least_pivot > least:
-                break
-        except np.linalg.LinAlgError:
-            pass
-        factor = Cholesky(0, panels, gram.progress)  # frees the last one
+    least = LEAST_PIVOT * gram.size
+    core = _core(gram, members, least)
+    # With a ridge, the factor goes on past a duplicate, whose pivot gives it away.
+    if core is None and (ridged := _core(gram, members, 0.0, ridge=least)) is not None:
+        chosen, ridged = ridged.indices[ridged.factor.pivots > 100 * least], None  # frees it
+        core = _core(gram, chosen, CLEARLY_INDEPENDENT**2 * gram.size)
+    while core is None:
         least *= 10
         part = gram.subset(members)
         pivots = low_rank(part, part.kernel.diagonal(part.points), least, len(part)).pivots
-        chosen = members[pivots]
-    others = np.setdiff1d(members, chosen) if keeps_all and chosen is not members else members[:0]
-    return FactoredBasis(gram, Core(chosen, factor, np.ones(len(chosen), np.bool_)), others)
+        core = _core(gram, members[pivots], 0.0, keeps_order=True)
+    is_whole = len(core.indices) == len(members)
+    others = np.setdiff1d(members, core.indices) if keeps_all and not is_whole else members[:0]
+    return FactoredBasis(gram, core, others)
+
+
+def _core(
+    gram: KernelGram, indices: Indices, least: float, ridge: float = 0.0, keeps_order: bool = False
+) -> Core | None:
+    """A core of all these points, if every pivot is above `least`."""
+    firsts = None
+    if not keeps_order:
+        order, firsts = gram.band(indices, NEGLIGIBLE * gram.size)
+        indices = indices[order]
+    try:
+        factor = Cholesky(len(indices), gram_panels(gram, indices, ridge, firsts), gram.progress)
+    except np.linalg.LinAlgError:
+        return None
+    is_sound = factor.pivots > least
+    return Core(indices, factor, is_sound) if is_sound.all() else None
 
 
 def basis_among(gram: Gram, candidates: Indices) -> Basis:
@@ -182,6 +197,9 @@ def basis_among(gram: Gram, candidates: Indices) -> Basis:
     edges = block[1:, 1:] - block[0, 1:] - (block[1:, :1] - block[0, 0])
     scale = gram.norms[candidates[1:]] + gram.norms[candidates[0]]
     edges /= scale * scale[:, None]
+    with suppress(np.linalg.LinAlgError):
+        if np.linalg.cholesky(edges).diagonal().min() ** 2 > CLEARLY_INDEPENDENT:
+            return Basis(gram, candidates)
     order = pivots_above(edges, 1000 * EPSILON)[0]
     return Basis(gram, np.concatenate((candidates[:1], candidates[1:][order])))
 

@@ -15,15 +15,19 @@ from kernelstudio.learning.gram import KernelGram, spread
 ROUNDS = 30
 
 
-def block_pivots(dual: Dual, gram: KernelGram, start: Floats | None, sample: int) -> Guess:
-    """Starts from the weights of a similar problem, or else by freeing a sample of this size."""
+def block_pivots(
+    dual: Dual, gram: KernelGram, start: Floats | None, sample: int, ridge: float
+) -> Guess:
+    """Starts from the weights of a similar problem, or else by freeing a sample of this size.
+
+    A ridge, at first this share of K's size, holds each step near the last.
+    """
     count = len(gram)
     weights = np.zeros(count) if start is None else start.copy()
     is_free = np.zeros(count, dtype=np.bool_)
     is_free[spread(count, sample) if start is None else dual.free(start)] = True
     sums = gram.sums(weights)
-    # A ridge holds each step near the last while the free set is still rough.
-    ridge = (0.1 if start is None else 0.001) * gram.size
+    ridge *= gram.size
     best, fewest, stalls = Guess(weights, False), count + 1, 0
     for _ in range(ROUNDS):
         free = is_free.nonzero()[0]

@@ -51,7 +51,7 @@ class Cholesky:
     """L with LLᵀ = A. Raises LinAlgError unless A is positive definite."""
 
     def __init__(self, size: int, panels: Panels, progress: Progress, rows: int = 200) -> None:
-        self.least_pivot = math.inf
+        self.pivots = np.empty(size)
         self._panels: list[_Panel] = []
         width = math.ceil(size / math.ceil(size / rows)) if size else 1
         for start in range(0, size, width):
@@ -61,7 +61,7 @@ class Cholesky:
             left = self.forward(panel[:, : start - stop], first := stop - panel.shape[1])
             corner = panel[:, start - stop :]
             corner = np.asarray(np.linalg.cholesky(corner - left.dot(left.T) if start else corner))
-            self.least_pivot = min(self.least_pivot, float(corner.diagonal().min()) ** 2)
+            self.pivots[start:stop] = corner.diagonal() ** 2
             self._panels.append(_Panel(first, start, stop, left, _inverse(corner)))
 
     def forward(self, values: Floats, zeros: int = 0) -> Floats:

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from functools import cached_property
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,14 +17,15 @@ FULL_RANK_LIMIT = 6_000
 KEPT_VALUES = 8_000_000
 
 
+@lru_cache(maxsize=32)
 def spread(count: int, size: int) -> Indices:
     """About `size` of `count` indices, in order. Steps of the golden ratio fit no pattern in the
     rows, such as alternating classes."""
-    if size >= count:
-        return np.arange(count)
-    chosen = np.zeros(count, dtype=np.bool_)
-    chosen[(np.arange(size) * 0.6180339887498949 % 1 * count).astype(np.intp)] = True
-    return chosen.nonzero()[0]
+    chosen = np.full(count, size >= count)
+    chosen[(np.arange(min(size, count)) * 0.6180339887498949 % 1 * count).astype(np.intp)] = True
+    indices = chosen.nonzero()[0]
+    indices.flags.writeable = False
+    return indices
 
 
 class Gram(ABC):
@@ -36,6 +37,11 @@ class Gram(ABC):
 
     def __len__(self) -> int:
         return len(self.norms)
+
+    def typical_size(self) -> float:
+        """The κ(x, x) of an ordinary point, whatever a few outliers do."""
+        norms = np.sort(self.norms[spread(len(self), 64)])
+        return norms.item(2 * len(norms) // 3) ** 2 or self.size
 
     def magnitude(self, weights: Floats) -> float:
         """A bound on Σⱼ|weightⱼ Kᵢⱼ|. Rounding in K·weights is about ε times this."""
@@ -62,21 +68,23 @@ class FeatureGram(Gram):
     def __init__(self, features: Floats, progress: Progress, origin: Floats | None = None) -> None:
         self.origin = np.zeros(len(features)) if origin is None else origin
         self.features = features if origin is None else features - origin[:, None]
-        super().__init__(np.sqrt(np.add.reduce(self.features * self.features)), progress)
+        super().__init__(np.sqrt(np.einsum("ij,ij->j", self.features, self.features)), progress)
 
-    @cached_property
-    def with_ones(self) -> Floats:
-        """Φ with a last row of ones, for b."""
-        return np.concatenate((self.features, np.ones((1, len(self)))))
+    @property
+    def chunk(self) -> int:
+        """How many points' outer products can be summed in a few milliseconds."""
+        return max(128, 100_000_000 // (len(self.features) + 1) ** 2)
 
     def moments(self, indices: Indices, values: Floats) -> tuple[Floats, Floats]:
-        """ΨΨᵀ and Ψ·values, where Ψ is these points' columns of `with_ones`."""
-        size = len(self.with_ones)
+        """ΨΨᵀ and Ψ·values, where Ψ is these points' columns of Φ above a row of ones."""
+        size = len(self.features) + 1
         matrix, vector = np.zeros((size, size)), np.zeros(size)
-        step = max(256, 200_000_000 // size**2)
-        for start in range(0, len(indices), step):
+        for start in range(0, len(indices), step := self.chunk):
             self.progress(None)
-            part = self.with_ones.take(indices[start : start + step], 1)
+            chosen = indices[start : start + step]
+            part = np.empty((size, len(chosen)))
+            self.features.take(chosen, 1, out=part[:-1], mode="clip")
+            part[-1] = 1
             matrix += part.dot(part.T)
             vector += part.dot(values[start : start + step])
         return matrix, vector

@@ -4,6 +4,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.block_pivots import block_pivots
+from kernelstudio.learning.cholesky import gram_panels
 from kernelstudio.learning.definiteness import RANK_LIMIT, factor_of
 from kernelstudio.learning.dual import Dual
 from kernelstudio.learning.gram import FULL_RANK_LIMIT, FeatureGram, KernelGram, spread
@@ -14,16 +15,19 @@ from kernelstudio.learning.newton import newton
 FEW_POINTS = 300
 # Up to this many, the interior-point method's fewer steps make up for their higher cost.
 INTERIOR_POINTS = 1_500
+# Newton's ridge is the same for all points, so it suits none where their sizes differ this much.
+UNEVEN = 1e5
 # From this roughness on, K has about full rank and many weights will be free.
 ROUGH = 0.08
+# From this on, the kernel is so narrow that most points are support vectors.
+NARROW = 0.6
 
 
 def roughness(gram: KernelGram) -> float:
     """The share of a typical φ(x) that a few dozen other points cannot account for."""
     sample = spread(len(gram), 48 if len(gram) <= FEW_POINTS else 96)
-    block = gram.kernel(gram.points[sample], gram.points[sample])
     try:
-        lower = np.linalg.cholesky(block + 1e-9 * gram.size * np.eye(len(sample)))
+        lower = np.linalg.cholesky(gram_panels(gram, sample, 1e-9 * gram.size)(0, len(sample)))
     except np.linalg.LinAlgError:
         return 0.0
     pivots = np.sort(lower.diagonal()[len(sample) // 2 :])
@@ -34,10 +38,13 @@ def guess(dual: Dual, start: Floats | None = None) -> Floats:
     """Weights near the optimum of a convex problem. `start` is that of a similar one."""
     gram, count = dual.gram, len(dual.gram)
     if isinstance(gram, FeatureGram):
-        if count > INTERIOR_POINTS and (smoothed := newton(dual, start)).is_settled:
+        suits_newton = count > INTERIOR_POINTS and gram.size < UNEVEN * gram.typical_size()
+        if suits_newton and (smoothed := newton(dual, start)).is_settled:
             return smoothed.weights
         return interior_point(dual, gram)
     assert isinstance(gram, KernelGram)
+    if count <= FEW_POINTS:
+        gram.hold(np.arange(count))
     must_fit = count > FULL_RANK_LIMIT
     is_smooth = (rough := 0.0 if must_fit else roughness(gram)) < ROUGH
     if is_smooth and count <= FEW_POINTS:
@@ -50,5 +57,6 @@ def guess(dual: Dual, start: Floats | None = None) -> Floats:
         if factor.is_complete or must_fit:
             nearly = FeatureGram(factor.features, gram.progress)
             return newton(Dual(nearly, dual.labels, dual.bound), start).weights
-    pivoted = block_pivots(dual, gram, start, 100 if rough < 0.6 else 400)
+    sample, ridge = (100, 0.03) if rough < NARROW else (400, 0.1)
+    pivoted = block_pivots(dual, gram, start, sample, ridge if start is None else 0.001)
     return pivoted.weights if pivoted.is_settled else newton(dual, pivoted.weights).weights

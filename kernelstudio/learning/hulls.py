@@ -55,9 +55,18 @@ def verdict(dataset: Dataset, kernel: Kernel, hint: Verdict | None, progress: Pr
     # Features that are mostly rounding are left out: what the rest separate, all do.
     clear = pivots**2 > CLEAR_PIVOT * gram.size
     found = _search(factor.features[clear], noise[clear], dataset.labels, start, progress)
-    if found.is_separable is False and not (factor.is_complete and clear.all()):
-        return Verdict(None, None, found.deciding)
-    return found
+    if found.witness is None or (
+        factor.is_complete and clear.all() and _is_witness(gram, found.witness * dataset.labels)
+    ):
+        return found
+    return Verdict(None, None, found.deciding)
+
+
+def _is_witness(gram: KernelGram, weights: Floats) -> bool:
+    """Whether the kernel itself puts the two classes' points together, to within its rounding."""
+    used = weights.nonzero()[0]
+    terms = weights[used] * gram.block(used, used) * weights[used, None]
+    return bool(abs(terms.sum()) <= 8 * EPSILON * np.abs(terms).sum())
 
 
 def _as_complex(points: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.complex128]]:

@@ -15,18 +15,20 @@ LARGEST_PRODUCT = 1e12
 
 
 def interior_point(dual: Dual, gram: FeatureGram) -> Floats:
-    labels, count, features = dual.labels, len(gram), gram.with_ones
-    bound = min(dual.bound, LARGEST_PRODUCT / gram.size)
+    labels, count = dual.labels, len(gram)
+    features = np.concatenate((gram.features, np.ones((1, count))))
+    # Under a high degree the outermost points are far larger than the rest, and weigh less.
+    sizes = np.maximum(gram.norms**2, gram.typical_size())
+    bound = np.minimum(dual.bound, LARGEST_PRODUCT / sizes)
     signs, identity = np.array((labels, -labels)), np.eye(len(features))
     identity[-1, -1] = 0
     # The distances λ and C − λ to the bounds, and the prices of those bounds.
     distances = np.empty((2, count))
-    distances[0] = min(bound / 2, 1e5 / gram.size)
+    distances[0] = np.minimum(bound / 2, 1e5 / sizes)
     distances[1] = bound - distances[0]
     prices = distances[0] / distances
     b, infeasibility, stopped = 0.0, 1.0, np.zeros((2, count), dtype=np.bool_)
     for _ in range(ROUNDS):
-        gram.progress(None)
         plane = features.dot(labels * distances[0])
         excess, plane[-1] = plane.item(-1), b
         residuals = labels - plane.dot(features)
@@ -34,7 +36,11 @@ def interior_point(dual: Dual, gram: FeatureGram) -> Floats:
         ease, gap = 1 / (ratios[0] + ratios[1]), float(np.vdot(distances, prices))
         # Each step solves for w and b instead, as the Woodbury identity does.
         scaled = features * ease
-        matrix, right = scaled.dot(features.T) + identity, scaled.dot(residuals)
+        matrix, right = identity, scaled.dot(residuals)
+        for start in range(0, count, gram.chunk):
+            gram.progress(None)
+            part = slice(start, start + gram.chunk)
+            matrix = matrix + scaled[:, part] @ features[:, part].T
         right[-1] += excess
         try:
             turn = np.linalg.solve(matrix, right)

@@ -33,7 +33,7 @@ class Function(NamedTuple):
 def newton(dual: Dual, start: Floats | None = None) -> Guess:
     """For a convex problem. `start` is an earlier guess, or the optimum of a similar problem."""
     gram, labels, count = dual.gram, dual.labels, len(dual.labels)
-    typical = float(gram.norms.dot(gram.norms)) / count
+    typical = gram.typical_size()
     weights, is_free = np.zeros(count), np.ones(count, dtype=np.bool_)
     now, ridge = Function(weights, weights, 0.0), typical * (count / 2000) ** 0.5
     if start is not None and len(free := dual.free(start)):
@@ -94,7 +94,8 @@ def _ideal(
         weights[free] = 0
         matrix, right = gram.moments(free, targets[free])
         matrix.ravel()[: -1 : len(matrix) + 1] += ridge
-        right += ridge * gram.with_ones.dot(weights)
+        right[:-1] += ridge * gram.features.dot(weights)
+        right[-1] += ridge * np.add.reduce(weights)
         plane = solved(len(matrix), lambda a, z: matrix[a:z, :z], right, gram.progress)
         sums, b = plane[:-1].dot(gram.features), float(plane[-1])
         weights[free] = ((targets - sums)[free] - b) / ridge
