@@ -33,6 +33,7 @@ BASELINE_SECONDS = 0.6
 # facets a side.
 GRID, FACETS = 90, 30
 FRAME_BUDGET = 1000 / 30
+WINDOW_SIZE = (1366, 768)
 
 
 class _Paints(QObject):
@@ -135,6 +136,11 @@ def _baseline(redraw: Callable[[Study], None], study: Study) -> float:
 
 def rows(quick: bool) -> Iterator[Row]:
     window = launch()
+    window.reset_layout()
+    settle(window)
+    window.showNormal()  # on a small screen it opens maximised
+    settle(window)
+    window.resize(*WINDOW_SIZE)
     settle(window)
     paints = _Paints(window)
     redraw = _usual_redraw(paints.canvases)
