@@ -23,6 +23,7 @@ from kernelstudio.figures.pen import (
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
 from kernelstudio.figures.ticks import Tick, round_step, spaced_ticks, ticks, widest
 from kernelstudio.figures.view import Picture, View
+from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.solution import Case, Classifier
 from kernelstudio.study import Limits
@@ -181,7 +182,7 @@ class Chart(View[Picture]):
         """In the middle of the box, each sentence on lines of its own."""
         size, lines = 1.1 * self.style.font_size, []
         for sentence in sentences:
-            lines += _wrapped(sentence, size, self.box.width - 2 * size)
+            lines += wrapped(sentence, max(self.box.width - 2 * size, 8 * size), size)
         x, middle = self.box.centre
         for row, line in enumerate(lines):
             y = middle + 1.5 * size * ((len(lines) - 1) / 2 - row)
@@ -251,15 +252,3 @@ def _thinned(places: Floats, spacing: float) -> Indices:
     cells = np.full((columns.max(initial=0) + 1, rows.max(initial=0) + 1), -1)
     cells[columns, rows] = order
     return cells[cells >= 0]
-
-
-def _wrapped(sentence: str, size: float, room: float) -> list[str]:
-    """Broken at spaces, or anywhere in a language that has none."""
-    glue = " " if sentence.count(" ") > 2 else ""
-    lines: list[str] = []
-    for word in sentence.split() if glue else sentence:
-        if lines and text_width(lines[-1] + glue + word, size) <= room:
-            lines[-1] += glue + word
-        else:
-            lines.append(word)
-    return lines

@@ -18,7 +18,7 @@ from kernelstudio.figures.terrain import FULL, Detail, Outline, Terrain, noise_i
 from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.solution import Case, Classifier, DecisionFunction
+from kernelstudio.learning.solution import Classifier, DecisionFunction
 from kernelstudio.study import Limits
 
 
@@ -74,15 +74,6 @@ def draw_points(
             axes.annotate(
                 ", ".join(names), place, (away, away), textcoords="offset points", **style.text(0.9)
             ).set_in_layout(False)
-
-
-def draw_support(axes: Axes, dataset: Dataset, classifier: Classifier, style: Style) -> None:
-    """Rings the support vectors and crosses the mistakes."""
-    count, points = len(dataset), dataset.points
-    for case in (Case.ON_MARGIN, Case.INSIDE):
-        ring = style.ring(count, inside=case is Case.INSIDE)
-        _mark(axes, points[classifier.cases == case], ring, 2.8)
-    _mark(axes, points[classifier.mistakes], style.mistake(count), 3.2)
 
 
 def draw_boundary(

@@ -150,7 +150,7 @@ class SupportView(Chart[None]):
         self.set_frame(box, window, Frame(*self._axis_names(), x_ticks, y_ticks, legend))
 
     def places(self) -> Floats:
-        places, inner = self._true_places(), self.box.grown(-self.style.marker_size / 2)
+        places, inner = self._true_places(), self.box.grown(-0.8 * self.small_type)
         pinned = np.clip(places, (inner.left, inner.bottom), (inner.right, inner.top))
         return np.where(self.box.holds(places)[:, None], places, pinned)
 
@@ -201,12 +201,11 @@ class SupportView(Chart[None]):
         ways = {"↑": ~level, "←": level & (x < box.left), "→": level & (x > box.right)}
         for arrow, beyond in ways.items():
             for label in (1, -1):
+                some, colour = pinned[beyond & (labels == label)], self.style.colour(label)
                 # One to each marker's width is all that can be seen.
-                size = self.style.marker_size
-                cells = np.round(pinned[beyond & (labels == label)] @ np.array([1, 1j]) / size)
-                for cell in np.unique(cells) * size:
-                    colour = self.style.colour(label)
-                    pen.text(cell.real, cell.imag, arrow, 1.3 * self.small_type, colour, align=0.5)
+                cells = np.round(some @ np.array([1, 1j]) / self.style.marker_size)
+                for across, up in some[np.unique(cells, return_index=True)[1]].tolist():
+                    pen.text(across, up, arrow, 1.3 * self.small_type, colour, align=0.5)
 
     def _level_ticks(self, scale: Scale, window: Limits, box: Box) -> tuple[Tick, ...]:
         span = window.right - window.left

@@ -1,8 +1,7 @@
-import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from kernelstudio.figures.plane import draw_boundary, draw_points, draw_support, plane_axes
+from kernelstudio.figures.plane import draw_boundary, draw_points, plane_axes
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.presets import PresetChoice
@@ -29,9 +28,7 @@ def test_with_w_zero_nothing_is_drawn():
     assert not axes.patches
 
 
-def test_support_vectors_are_ringed_and_twins_share_a_number():
+def test_twins_share_a_number():
     axes = plane_axes(Figure(), LIGHT, LIMITS)
-    draw_support(axes, THREE, solve(THREE, Settings("hard", "linear")).classifier, LIGHT)
-    assert np.array_equal(axes.lines[0].get_xydata(), [[3, 3], [1, 1]])
     draw_points(axes, THREE.added([3, 3], -1), LIGHT)
     assert [text.get_text() for text in axes.texts] == ["1, 4", "2", "3"]
