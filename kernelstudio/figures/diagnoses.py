@@ -110,7 +110,8 @@ def _memorised(scene: Scene, classifier: Classifier) -> Diagnosis | None:
     """Every point is a support vector because the kernel is too narrow to reach the next one."""
     study, text = scene.study, _support_text(classifier)
     space, points = study.settings.space, study.dataset.points
-    if text is None or space not in WIDTH_POWERS:
+    is_learnt = len(classifier.mistakes) <= (1 - NEARLY_ALL) * len(points)
+    if text is None or space not in WIDTH_POWERS or not is_learnt:
         return None
     gamma = study.settings.values[GAMMA.name]
     if _share_at_bound(classifier) > 1 / 2 and not is_narrow(points, space, gamma):
@@ -165,6 +166,8 @@ def _loosening(scene: Scene, classifier: Classifier) -> tuple[Fix, ...]:
     has_right_shape = best_balanced_accuracy(classifier) >= RIGHT_SHAPE
     fixes = []
     if settings.space in WIDTH_POWERS:
+        if classifier.is_flat and scene.separability.in_feature_space is False:
+            return ()  # the same points are in both classes, which no setting mends
         gamma, points = settings.values[GAMMA.name], study.dataset.points
         suited = suited_gamma(points, settings.space)
         if gamma > suited and is_narrow(points, settings.space, gamma):

@@ -1,7 +1,9 @@
 """A strip above the views that leads the learner through a lesson."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPalette
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -23,8 +25,9 @@ from kernelstudio.lessons.attempt import Attempt
 from kernelstudio.lessons.lesson import Lesson
 from kernelstudio.lessons.measures import Situation
 
-# The strip keeps one height, so the views stay put from step to step. Longer text scrolls.
-LINES = 5
+# Text that needs more than this share of the window's height scrolls, so the views keep the rest.
+TALLEST = 0.25
+_GAP = 5  # in pixels, between paragraphs and beside the tick
 
 
 class LessonPane(QFrame):
@@ -95,7 +98,11 @@ class LessonPane(QFrame):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
-            self._fit_type()
+            self._show()
+            self._fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
 
     def _lay_out(self) -> None:
         self.setAccessibleName(tr("Lesson"))
@@ -116,13 +123,13 @@ class LessonPane(QFrame):
         self.task.setWordWrap(True)
         self.task.setAlignment(Qt.AlignmentFlag.AlignTop)
         asking = QHBoxLayout()
-        asking.setSpacing(6)
+        asking.setSpacing(_GAP)
         asking.addWidget(self._tick, 0, Qt.AlignmentFlag.AlignTop)
         asking.addWidget(self.task, 1)
         page = QWidget()
         lines = QVBoxLayout(page)
-        lines.setContentsMargins(0, 0, 6, 0)
-        lines.setSpacing(4)
+        lines.setContentsMargins(0, 0, 0, 0)
+        lines.setSpacing(_GAP)
         lines.addWidget(self.text)
         lines.addLayout(asking)
         lines.addWidget(self.remark)
@@ -138,22 +145,37 @@ class LessonPane(QFrame):
         column.setSpacing(2)
         column.addLayout(head)
         column.addWidget(self.body)
-        self._fit_type()
 
-    def _fit_type(self) -> None:
-        self.body.setFixedHeight(LINES * self.fontMetrics().lineSpacing() + 10)
-        self._show()
+    def _fit_height(self) -> None:
+        """As high as the lesson's longest step, so that the views stay put from step to step."""
+        if self.attempt is None:
+            return
+        lesson, width = self.attempt.lesson, self.body.width() - _GAP
+
+        def height(label: QLabel, text: str, indent: int = 0) -> int:
+            room = QRect(0, 0, max(1, width - indent), 0)
+            box = label.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+            return box.height() + _GAP if text else 0
+
+        needed = max(
+            height(self.task, lesson.worded(step.task), self.fontMetrics().height() + _GAP)
+            + max(height(self.text, lesson.worded(text)) for text in (step.text, step.then))
+            for step in lesson.steps
+        )
+        self.body.setFixedHeight(min(needed, round(TALLEST * self.window().height())))
 
     def _enter(self, attempt: Attempt) -> None:
         self.forget_exercise()
         self.attempt = None  # so that nothing on the way in counts as the learner's doing
-        title, step = attempt.lesson.title, attempt.step
-        self._document.load(tr("Set up a lesson's step"), step.study, title)
+        study, figure = attempt.step.study, self._bench.study.view.figure
+        study = replace(study, view=replace(study.view, figure=figure))
+        self._document.load(tr("Set up a lesson's step"), study, attempt.lesson.title)
         self._bench.select([])
         self.attempt, self._began_clean = attempt, not self._document.is_modified
         self._awaits_tool = True
         self._show()
         self.show()
+        self._fit_height()
         self.body.verticalScrollBar().setValue(0)
         self._observe()
 
@@ -209,16 +231,18 @@ class LessonPane(QFrame):
         self.next.setDefault(is_done or not step.task)
 
         remark = attempt.conclusion() if is_done else ""
-        # The conclusion takes the introduction's place, which keeps the strip low.
-        self.text.setText(lesson.worded(step.text))
-        self.text.setVisible(not remark)
         has_strayed = not is_done and attempt.has_strayed(self._bench.study)
         if has_strayed:
-            remark = tr("Something else has changed too. Undo it, or reset this step.")
+            remark = tr(
+                "Something has changed that this step counts on. Undo it, or reset the step."
+            )
         role = QPalette.ColorRole
         self.remark.setForegroundRole(role.Link if has_strayed else role.Text)
         self.remark.setText(remark)
         self.remark.setVisible(bool(remark))
+        # A remark takes the introduction's place, which keeps the strip low.
+        self.text.setText(lesson.worded(step.text))
+        self.text.setVisible(not remark)
 
         self.task.setText(lesson.worded(step.task))
         self.task.setForegroundRole(role.PlaceholderText if is_done else role.Text)

@@ -34,6 +34,11 @@ def percent(share: float) -> str:
     return str(min(math.floor(100 * share + 0.5 + 1e-9), 100 if share == 1 else 99))
 
 
+def _widest_label() -> float:
+    """In units of the type size."""
+    return text_width("100", 10) / 10
+
+
 def _decade_ticks(values: tuple[float, ...]) -> tuple[Tick, ...]:
     ticks = []
     for place, value in enumerate(values):
@@ -54,8 +59,8 @@ class AccuracyMapView(Chart[None]):
         self._settings = Settings()
         self._marks = Layer(self._paint_marks, self._cell_pixels, is_quick=not for_print)
         self.axes.add_artist(self._marks)
-        self._current = Marker("o", 2.3 * style.font_size, edge=style.ink, edge_width=1.4)
-        self._best = Marker("*", 1.15 * style.font_size, style.ink, style.paper, 0.5)
+        self._current = Marker("o", 2.3 * style.font_size, edge=style.accent, edge_width=1.8)
+        self._best = Marker("s", style.font_size, edge=style.ink, edge_width=1.4)
 
     def title(self) -> str:
         return tr("Cross-validated accuracy")
@@ -138,27 +143,26 @@ class AccuracyMapView(Chart[None]):
 
     def _paint_cell(self, pen: Pen, cell: Cell, accuracy: float, strength: float) -> None:
         assert self.accuracy_map
-        box, (x, y) = self.box_of(cell), self._label_place(cell)
+        room, box = self.box_of(cell), self._filled_box(cell)
+        size = min(self.small_type, 0.85 * room.height, 0.85 * room.width / _widest_label())
+        x, y = box.centre if self.accuracy_map.grid.gammas else (box.centre[0], box.top + size)
         if not math.isnan(accuracy):
-            if not self.accuracy_map.grid.gammas:
-                box = box._replace(top=box.bottom + box.height * accuracy / _HEADROOM)
             pen.fill(box.grown(-0.4).corners, self._shade(strength))
-        size = self.small_type
-        size *= min(1, 0.85 * box.width / text_width("100", size))
         text = "–" if math.isnan(accuracy) else percent(accuracy)
-        pen.text(x, y, text, min(size, 0.85 * self.box_of(cell).height), self.style.ink, align=0.5)
+        pen.text(x, y, text, size, self.style.ink, align=0.5)
 
-    def _label_place(self, cell: tuple[float, float]) -> tuple[float, float]:
+    def _filled_box(self, cell: Cell) -> Box:
+        """The whole cell, or its bar."""
         assert self.accuracy_map
         box = self.box_of(cell)
         if self.accuracy_map.grid.gammas:
-            return box.centre
-        accuracy = np.nan_to_num(self.accuracy_map.accuracies[0, round(cell[1])])
-        return box.centre[0], box.bottom + box.height * accuracy / _HEADROOM + 1.3 * self.small_type
+            return box
+        accuracy = float(np.nan_to_num(self.accuracy_map.accuracies[cell]))
+        return box._replace(top=box.bottom + box.height * accuracy / _HEADROOM)
 
     def _shade(self, strength: float) -> str:
         """Never so deep that the theme's ink stops being legible on it."""
-        share = 0.05 + (0.45 if self.style.is_dark else 0.55) * strength
+        share = 0.1 + (0.4 if self.style.is_dark else 0.5) * strength
         paper, good = np.array(to_rgb(self.style.paper)), np.array(to_rgb(self.style.good))
         return to_hex(tuple(paper + share * (good - paper)))
 
@@ -166,14 +170,12 @@ class AccuracyMapView(Chart[None]):
         filling = self.accuracy_map
         if filling is None:
             return
+        if best := filling.best:
+            pen.loop(self._filled_box(best).corners, Ink(self.style.ink, self._best.edge_width))
         if self.cursor:
             pen.loop(self.box_of(self.cursor).corners, Ink(self.style.accent, 1.6))
         if position := filling.grid.position(self._settings):
             box = self.box_of(position)
-            ring = self._current._replace(size=min(self._current.size, 1.1 * box.width))
-            pen.marks(np.array([self._label_place(position)]), ring)
-        if best := filling.best:
-            x, y = self._label_place(best)
-            box = self.box_of(best)
-            corner = x + 0.42 * box.width, y + 0.42 * min(box.height, 2.4 * self.small_type)
-            pen.marks(np.array([corner]), self._best)
+            ring = self._current._replace(size=min(self._current.size, box.width))
+            x, y = box.centre
+            pen.marks(np.array([[x, y if filling.grid.gammas else box.bottom + ring.size]]), ring)

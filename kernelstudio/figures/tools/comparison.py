@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.chart import Chart, Frame
 from kernelstudio.figures.legend import Key, class_keys, in_rows
 from kernelstudio.figures.original import filling
-from kernelstudio.figures.pen import Box, Ink, Layer, Pen, elided
+from kernelstudio.figures.pen import POINTS_PER_INCH, Ink, Layer, Pen, elided
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.terrain import DRAFT, FULL, NOTHING, PRINT, Outline, Terrain, noise_in
 from kernelstudio.figures.theme import Style
@@ -18,14 +19,13 @@ from kernelstudio.figures.tools.accuracy_map import percent
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels import COEF0, DEGREE
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import MODEL_TITLES, PENALTY, Model
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
-_ROW_HEIGHT = 1.6  # in units of the type size
-_TABLE_ROWS = 10
+_ROW_HEIGHT, _TIGHTEST_ROW = 1.65, 1.2  # in units of the type size
+_TABLE_ROWS = 9  # with more, the rows close up, so that the plot stays put
 _NAME_SHARE = 0.34  # of the table's width
 _DASHES = (3.0, 1.6)
 _NONE = "–"
@@ -44,38 +44,34 @@ class HeldOut(NamedTuple):
 
 
 def comparison_rows(pinned: Scene | None, live: Scene, held_out: HeldOut) -> list[tuple[str, ...]]:
-    names = (
-        *("", tr("Model"), tr("Kernel or lift"), tr("Parameters"), "", tr("Points")),
-        *(tr("Support vectors"), tr("Margin"), tr("Right in training"), tr("Right held out")),
-    )
-    before = _figures(pinned, held_out.pinned) if pinned else ("",) * (len(names) - 1)
-    columns = names, (tr("Pinned"), *before), (tr("Live"), *_figures(live, held_out.live))
-    return [row for row in zip(*columns, strict=True) if any(row)]
+    """A name, the pinned value and the live one. The first row is the columns' headings."""
+    (old_setup, old), (setup, new) = _column(pinned, held_out.pinned), _column(live, held_out.live)
+    before, now = old_setup | old, setup | new
+    rows = [
+        (name, before.get(name, _NONE if pinned else ""), now.get(name, _NONE))
+        for name in setup | old_setup | new
+    ]
+    return [("", tr("Pinned"), tr("Live")), *rows]
 
 
-def _figures(scene: Scene, held_out: float | None) -> tuple[str, ...]:
+def _column(scene: Scene | None, held_out: float | None) -> tuple[dict[str, str], dict[str, str]]:
+    """The settings, and what came of them."""
+    if scene is None:
+        return {}, {}
     settings, classifier, count = scene.study.settings, scene.classifier, len(scene.study.dataset)
     used = (*([PENALTY] if settings.model is Model.SOFT else []), *settings.kind.parameters)
-    first, second = (
-        ", ".join(
-            f"{tr(each.label)} = {short(settings.values[each.name])}"
-            for each in used
-            if (each in (DEGREE, COEF0)) == is_second
-        )
-        for is_second in (False, True)
-    )
+    space = settings.formula if settings.kind.is_typed else tr(settings.kind.title)
+    setup = {tr("Model"): tr(MODEL_TITLES[settings.model]), tr("Kernel or lift"): space}
+    setup |= {tr(each.label): short(settings.values[each.name]) for each in used}
     margin = scene.solution.margin if scene.solution else None
-    return (
-        tr(MODEL_TITLES[settings.model]),
-        settings.formula if settings.kind.is_typed else tr(settings.kind.title),
-        first or _NONE,
-        second,
-        short(count),
-        short(len(classifier.support_vectors)) if classifier and classifier.is_svm else _NONE,
-        _NONE if margin is None else short(margin),
-        _share(1 - len(classifier.mistakes) / count if classifier else math.nan),
-        "…" if held_out is None else _share(held_out),
-    )
+    support = classifier.support_vectors if classifier and classifier.is_svm else None
+    right = 1 - len(classifier.mistakes) / count if classifier else math.nan
+    return setup, {
+        tr("Support vectors"): _NONE if support is None else short(len(support)),
+        tr("Margin"): _NONE if margin is None else short(margin),
+        tr("Right in training"): _share(right),
+        tr("Right held out"): "…" if held_out is None else _share(held_out),
+    }
 
 
 def _share(share: float) -> str:
@@ -92,7 +88,8 @@ class ComparisonView(Chart[Boundaries]):
         self._traced: tuple[object, Outline] = (None, NOTHING)  # only the recipe touches it
         self._pinned_ink = Ink(style.accent, 1.25 * style.line_width, _DASHES)
         self._live_ink = Ink(style.ink, style.line_width)
-        self._table = Layer(self._paint_table, self._cell_pixels, is_quick=not for_print)
+        self._table_cell = Bbox.unit()
+        self._table = Layer(self._paint_table, self._table_pixels, is_quick=not for_print)
         self.axes.add_artist(self._table)
 
     def title(self) -> str:
@@ -104,8 +101,14 @@ class ComparisonView(Chart[Boundaries]):
     def rows(self) -> list[tuple[str, ...]]:
         return comparison_rows(self.pinned, self._scene, self.held_out)
 
+    def place(self, cell: Bbox) -> None:
+        depth = _TABLE_ROWS * _ROW_HEIGHT * self.style.font_size / POINTS_PER_INCH
+        split = cell.y0 + min(depth / self.figure.get_figheight(), 0.45 * cell.height)
+        self._table_cell = Bbox.from_extents(cell.x0, cell.y0, cell.x1, split)
+        super().place(Bbox.from_extents(cell.x0, split, cell.x1, cell.y1))
+
     def recipe(self) -> Recipe[Boundaries]:
-        box, pinned, at_rest = self._plot_box(), self.pinned, PRINT if self.for_print else FULL
+        box, pinned, at_rest = self.box_under(1), self.pinned, PRINT if self.for_print else FULL
 
         def work(scene: Scene, progress: Progress) -> Boundaries:
             window = filling(scene.study.limits, box)
@@ -141,7 +144,7 @@ class ComparisonView(Chart[Boundaries]):
         return self.to_places(self._study.dataset.points)
 
     def arrange(self) -> None:
-        box, dataset = self._plot_box(), self._study.dataset
+        box, dataset = self.box_under(1), self._study.dataset
         window = filling(self._study.limits, box)
         keys = [Key(self._pinned_ink, tr("pinned")), Key(self._live_ink, tr("live"))]
         keys += class_keys(dataset.class_names, self.style)
@@ -156,29 +159,26 @@ class ComparisonView(Chart[Boundaries]):
 
     def paint(self, pen: Pen) -> None:
         places = self.places()
-        self.paint_selection(pen, places)
         self.paint_points(pen, places, self._study.dataset.labels, len(places))
         pinned, live = self.boundaries
         pen.stroke(self.to_places(live.vertices), self._live_ink, live.codes)
         pen.stroke(self.to_places(pinned.vertices), self._pinned_ink, pinned.codes)
 
-    def _row_height(self) -> float:
-        return min(_ROW_HEIGHT * self.style.font_size, 0.5 * self.size[1] / _TABLE_ROWS)
-
-    def _plot_box(self) -> Box:
-        box = self.box_under(1)
-        return box._replace(bottom=min(box.bottom + _TABLE_ROWS * self._row_height(), box.top - 1))
+    def _table_pixels(self) -> Bbox:
+        return self._table_cell.transformed(self.figure.transFigure)
 
     def _paint_table(self, pen: Pen) -> None:
-        style, height, rows = self.style, self._row_height(), self.rows()
-        size, edge = height / _ROW_HEIGHT, style.font_size
-        room = max(self.size[0] - 2 * edge, 1)
+        style, rows = self.style, self.rows()
+        whole, depth = self._table_cell.size * self.figure.get_size_inches() * POINTS_PER_INCH
+        height = depth / (max(len(rows), _TABLE_ROWS) + 0.3)
+        size, edge = min(style.font_size, height / _TIGHTEST_ROW), style.font_size
+        room = max(whole - 2 * edge, 1)
         widths = (_NAME_SHARE * room, *[(1 - _NAME_SHARE) * room / 2] * 2)
         for number, row in enumerate(rows):
-            x, y = edge, (_TABLE_ROWS - number - 0.3) * height
+            x, y = edge, depth - (number + 0.5) * height
             colours = style.muted, style.ink if number else style.accent, style.ink
             for text, width, colour in zip(row, widths, colours, strict=True):
-                pen.text(x, y, elided(text, size, width - size / 2), size, colour)
+                pen.text(x, y, elided(text, size, width - size / 3), size, colour)
                 x += width
             if number in (0, len(rows) - 3):
                 under = [(edge, y - height / 2), (edge + room, y - height / 2)]

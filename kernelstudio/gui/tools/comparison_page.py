@@ -29,8 +29,9 @@ class ComparisonPage(IdlePage):
         self.pinned: Scene | None = None
         self.held_out = HeldOut()
         self._seed, self._refusal, self._validated = 0, "", bench.study
-        self.pin = QPushButton(icon("pin"), tr("Pin this solution"))
-        self.restore = QPushButton(icon("undo-2"), tr("Go back to it"))
+        self.pin = QPushButton(icon("pin"), tr("Pin"))
+        self.pin.setToolTip(tr("Keeps the live solution, to compare with those that follow."))
+        self.restore = QPushButton(icon("undo-2"), tr("Restore"))
         self.restore.setToolTip(tr("Brings back the pinned points and settings."))
         self.unpin = QPushButton(icon("pin-off"), tr("Unpin"))
         self.canvas = ViewCanvas(bench, self._new_view)

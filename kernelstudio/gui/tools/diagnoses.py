@@ -32,18 +32,17 @@ class Card(QFrame):
         self.title.setWordWrap(True)
         self.buttons = [QPushButton() for _ in range(_MOST_FIXES)]
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        top, fixes = QHBoxLayout(), QHBoxLayout()
+        top, fixes = QHBoxLayout(), QVBoxLayout()
         top.addWidget(self._mark, 0, Qt.AlignmentFlag.AlignTop)
         top.addWidget(self.title, 1)
         for button in self.buttons:
-            fixes.addWidget(button)
+            fixes.addWidget(button, 0, Qt.AlignmentFlag.AlignLeft)
             button.clicked.connect(self._ask)
-        fixes.addStretch()
-        column = QVBoxLayout(self)
-        column.setSpacing(3)
-        column.addLayout(top)
-        column.addWidget(self.why)
-        column.addLayout(fixes)
+        self._column = QVBoxLayout(self)
+        self._column.setSpacing(4)
+        self._column.addLayout(top)
+        self._column.addWidget(self.why)
+        self._column.addLayout(fixes)
         self.show_diagnosis(None)
 
     def show_diagnosis(self, found: Diagnosis | None) -> None:
@@ -54,9 +53,7 @@ class Card(QFrame):
         self.setAutoFillBackground(bool(found))
         self.setFrameShape(QFrame.Shape.StyledPanel if found else QFrame.Shape.NoFrame)
         room = 8 if found else 0
-        self.setContentsMargins(0, room, 0, room)
-        if layout := self.layout():
-            layout.setContentsMargins(8, 0, 8, 0)
+        self._column.setContentsMargins(8, room, 8, room)
         self._mark.setPixmap(icon("triangle-alert", "alert").pixmap(self.fontMetrics().height()))
         self._mark.setVisible(bool(found))
         labels = [fix.label for fix in found.fixes] if found else []

@@ -1,0 +1,69 @@
+import pytest
+from matplotlib.figure import Figure
+from PySide6.QtCore import Qt
+
+from kernelstudio.figures.theme import LIGHT
+from kernelstudio.gui.tools.diagnoses import DiagnosesTool
+from kernelstudio.learning.dataset import ClassNames, Dataset
+from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.settings import Settings
+from kernelstudio.study import Study
+
+MELONS = Study.of_preset(PresetChoice("watermelon"), Settings(values={"gamma": 0.5}))
+
+
+@pytest.fixture
+def tool(qtbot, bench):
+    tool = DiagnosesTool(bench)
+    qtbot.addWidget(tool)
+    tool.show()
+    return tool
+
+
+def offered(tool):
+    return [name for name, card in tool.cards.items() if card.buttons[0].isVisible()]
+
+
+def test_a_fault_comes_first_with_its_fix_and_goes_once_that_is_tried(qtbot, tool, bench, achieved):
+    bench.reset(MELONS)
+    qtbot.waitUntil(lambda: offered(tool) == ["one-class"])
+    qtbot.mouseClick(tool.cards["one-class"].buttons[0], Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: "None of these" in tool.all_clear.text())
+    assert offered(tool) == [] and achieved == ["fix-tried"]
+    bench.history.undo()
+    assert bench.study.settings == MELONS.settings
+
+
+def test_standardising_brings_the_view_to_the_points(qtbot, tool, bench):
+    points = MELONS.dataset.points * (1, 1e4)
+    bench.reset(Study(Dataset(points, MELONS.dataset.labels), Settings(space="linear")))
+    qtbot.waitUntil(lambda: "scales" in offered(tool))
+    qtbot.waitUntil(lambda: tool.cards["scales"].y() < tool.cards["one-class"].y())
+    qtbot.mouseClick(tool.cards["scales"].buttons[0], Qt.MouseButton.LeftButton)
+    assert bench.study.dataset.points.std(axis=0) == pytest.approx([1, 1])
+    assert bench.study.limits.top < 4
+
+
+def test_a_fix_for_an_older_study_does_not_undo_a_newer_edit(qtbot, tool, bench):
+    bench.reset(MELONS)
+    qtbot.waitUntil(lambda: offered(tool) == ["one-class"])
+    bench.edit("add", bench.study.with_dataset(bench.study.dataset.added((0.5, 0.5), -1)))
+    tool.cards["one-class"].buttons[0].click()
+    assert len(bench.study.dataset) == 18
+
+
+def test_no_result_is_not_called_fine(qtbot, tool):
+    qtbot.waitUntil(lambda: tool.all_clear.text() == "No points yet")
+
+
+@pytest.mark.parametrize("size", [(6, 5), (1.2, 1.2)])
+def test_the_export_holds_the_finding_with_names_as_typed(tool, bench, solved, size):
+    named = Dataset(MELONS.dataset.points, MELONS.dataset.labels, ClassNames("$a_$ <b>", "b"))
+    bench.reset(MELONS.with_dataset(named))
+    solved(bench)
+    figure = Figure(size)
+    tool.painter()(figure, LIGHT)
+    figure.draw_without_rendering()
+    words = " ".join(text.get_text() for text in reversed(figure.texts))
+    assert words.startswith("Every point gets one class, “$a_$ <b>”.") and "γ = 20" in words
+    assert max(text.get_window_extent().x1 for text in figure.texts) <= figure.bbox.width
