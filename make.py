@@ -28,7 +28,7 @@ TASKS = {
     "check": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     "translations": [["python", "packaging/translations.py"]],
     "benchmark": [["python", "-m", "benchmarks"]],
-    "pictures": [["python", "docs/pictures/remake.py"]],
+    "pictures": [["python", "-m", "docs.pictures.remake"]],
     "package": [["python", "packaging/build.py"]],
 }
 

@@ -1,18 +1,23 @@
 """The app's own window, with settings and autosaves kept out of the user's folders."""
 
 from collections.abc import Callable
+from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication
 
 from kernelstudio.gui import app
 
+_SETTINGS = TemporaryDirectory()
+
 
 def launch():
     QStandardPaths.setTestModeEnabled(True)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, _SETTINGS.name)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     app.start_application()
     window = app.open_first_window(None)
+    window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1366, 768)
     return window
 

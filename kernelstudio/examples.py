@@ -30,7 +30,10 @@ EXAMPLES = {
     "widest-margin": Example(later("The widest margin"), "blobs", _WIDEST),
     "outlier": Example(later("An outlier and C"), "outlier", Settings(Model.SOFT, "linear")),
     "moons": Example(
-        later("The Gaussian kernel on moons"), "moons", Settings(values={"C": 10, "gamma": 2})
+        later("The Gaussian kernel on moons"),
+        "moons",
+        Settings(values={"C": 10, "gamma": 2}),
+        {"noise": 0.1},
     ),
     "overfitting": Example(
         later("Overfitting"),
