@@ -14,6 +14,7 @@ from matplotlib.textpath import TextPath
 from kernelstudio.figures.fonts import font_families
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
+from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels import Kernel
@@ -61,11 +62,14 @@ def captioned(painter: Painter, tex: str, *notes: str) -> Painter:
 
     def paint(figure: Figure, style: Style) -> None:
         painter(figure, style)
+        room = 0.92 * 72 * figure.get_figwidth()
         font = FontProperties(size=1.3 * style.font_size, math_fontfamily="stix")
         width = TextPath((0, 0), f"${tex}$", prop=font).get_extents().width
-        font.set_size(font.get_size() * min(1.0, 0.95 * 72 * figure.get_figwidth() / width))
+        font.set_size(font.get_size() * min(1.0, room / width))
         figure.suptitle(f"${tex}$", fontproperties=font, color=style.ink)
-        figure.supxlabel(" · ".join(notes), wrap=True, **style.text(0.9, style.muted))
+        look = style.text(0.9, style.muted)
+        lines = [line for note in notes for line in wrapped(note, room, look["fontsize"])]
+        figure.supxlabel("\n".join(lines), gid="caption", **look)
 
     return paint
 

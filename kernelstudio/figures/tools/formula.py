@@ -18,7 +18,6 @@ from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.hulls import verdict
 from kernelstudio.learning.kernels import grid_points
-from kernelstudio.learning.mercer import LARGEST_ENTRY
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Status
 from kernelstudio.learning.typed import TYPED, TypedKernel, TypedLift
@@ -27,6 +26,7 @@ from kernelstudio.numerals import short
 # A kernel costs N² to try. With more points than this, earlier tries are not tried again.
 RETRY_LIMIT = 1_000
 _NODES = 161
+_HIGHEST = 1e200  # matplotlib closes the outermost bands at 1e250
 
 ANSWERS = {True: later("yes"), False: later("no"), None: later("cannot tell")}
 REFUSED = later("refused")
@@ -110,7 +110,7 @@ def paint(figure: Figure, style: Style, scene: Scene, selection: Indices) -> Non
 
 def _landscape(axes: Axes, style: Style, xs: Floats, ys: Floats, values: Floats) -> None:
     """Bands of equal value, and hatching where there is none."""
-    is_finite = np.abs(values) < LARGEST_ENTRY
+    is_finite = np.abs(values) < _HIGHEST
     if not is_finite.all():
         axes.patch.set(hatch="////", edgecolor=style.rule)
     if not is_finite.any():

@@ -10,7 +10,6 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
 from kernelstudio.figures.plane import draw_points, plane_axes, style_axes
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
@@ -220,7 +219,7 @@ def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:
     values, count = report.eigenvalues[::-1], len(report.eigenvalues)
     title = tr("Eigenvalues of K") if report.symmetric else tr("Eigenvalues of (K + Kᵀ)/2")
     style_axes(axes, style).set_title(title, **style.text())
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    axes.set_xticks([])  # they stand in order of size, and the legend counts them
     axes.axhline(0, color=style.muted, linewidth=0.5 * style.line_width)
     is_zero = np.abs(values) <= report.zero
     places = np.arange(1, count + 1)
@@ -257,6 +256,4 @@ def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:
             places[side], height(values[side]), marker, label=name.format(count=total),
             color=colour, markersize=0.6 * style.marker_size, markeredgewidth=0,
         )  # fmt: skip
-    add_legend(
-        axes, style, handles, loc="upper right" if is_zero.any() or values[-1] < 0 else "lower left"
-    )
+    add_legend(axes, style, handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3)

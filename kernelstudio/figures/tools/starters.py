@@ -21,7 +21,7 @@ STARTERS = {
         Starter("max(x1, x2)", later("a corner")),
         Starter("sin(π x1) sin(π x2)", later("an egg box")),
         Starter("(x1 - 0.5)^3", later("a bend")),
-        Starter("sin(3π/2 |x| - atan2(x2, x1))", later("a spiral")),
+        Starter("cos(3π/2 |x| - atan2(x2, x1))", later("a spiral")),
         Starter("x1 + x2", later("only a tilt")),
     ),
     TypedKernel.name: (

@@ -145,10 +145,10 @@ def _absence(comparison: Comparison) -> Verdict:
 
 def caption(comparison: Comparison, order: int) -> list[str]:
     x, z = (vector(short(value, 6) for value in point) for point in comparison.pair)
-    notes = [*parameter_values(comparison.kernel), f"x = {x}", f"z = {z}"]
+    notes = [" · ".join([*parameter_values(comparison.kernel), f"x = {x}", f"z = {z}"])]
     if comparison.features is not None:
-        notes.append(f"φ(x)·φ(z) = {long_way(comparison, order)[0]}")
-    return [*notes, f"κ(x, z) = {short_way(comparison)[0]}"]
+        notes.append("φ(x)·φ(z) = {} ({})".format(*long_way(comparison, order)))
+    return [*notes, "κ(x, z) = {} ({})".format(*short_way(comparison))]
 
 
 def paint(figure: Figure, style: Style, comparison: Comparison, order: int) -> None:

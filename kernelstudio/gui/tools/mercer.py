@@ -71,18 +71,13 @@ class MercerTool(Tool):
             self._question = (dataset, kernel)
             self._formula.set_tex(kernel.tex)
             self._background.submit(partial(Inspection.of, dataset, kernel))
-        elif not scene.is_draft:
-            self._repaint()
 
     def painter(self) -> Painter:
         if self.inspection is None:
             return self._figure()
         kernel, verdict = self.inspection.kernel, self.finding.verdict
-        notes = (
-            *parameter_values(kernel),
-            self.facts.text(),
-            f"{verdict.headline}\n{verdict.advice}",
-        )
+        facts = " · ".join([*parameter_values(kernel), self.facts.text()])
+        notes = (facts, verdict.headline, verdict.advice)
         return captioned(self._figure(), kernel.tex, *notes)
 
     def _figure(self) -> Painter:

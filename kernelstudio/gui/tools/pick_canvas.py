@@ -4,15 +4,17 @@ from time import monotonic, thread_time
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
 from kernelstudio.figures.view import Painter
+from kernelstudio.gui.appearance import current_style
 from kernelstudio.gui.canvas import PICK_RADIUS
 from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
 from kernelstudio.gui.workbench import Workbench
 
-# After drawing, the canvas rests for this many times as long, while a gesture is under way.
-REST_IN_GESTURE = 5.0
+# Drawing takes as long as several frames of a drag, so it waits until the hand has paused for this
+# many seconds. The tool's words and numbers do not wait.
+PAUSE_IN_GESTURE = 0.3
 
 
 class PickCanvas(PaintedCanvas):
@@ -24,13 +26,26 @@ class PickCanvas(PaintedCanvas):
         super().__init__(name)
         self._bench = bench
         self._cost = self._drawn_at = 0.0
+        self._is_veiled = False  # while the picture is out of date
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._paint_again)
 
     def paint(self, painter: Painter) -> None:
         self.painter = painter
-        rest = self._cost * (REST_IN_GESTURE if self._bench.in_gesture else 1)
-        self._rest.start(round(1000 * max(0.0, self._drawn_at + rest - monotonic())))
+        # Under a slider, the canvas rests for as long as it last took to draw.
+        rest = max(0.0, self._drawn_at + self._cost - monotonic())
+        self._rest.start(round(1000 * (PAUSE_IN_GESTURE if self._bench.in_gesture else rest)))
+        if self._bench.in_gesture and not self._is_veiled:
+            self._is_veiled = True
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._is_veiled:
+            veil = QColor(current_style().paper)
+            veil.setAlphaF(0.5)
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), veil)
 
     def sizeHint(self) -> QSize:
         """It takes the room that is left, and never makes the tool scroll."""
@@ -59,11 +74,6 @@ class PickCanvas(PaintedCanvas):
         self._cost, self._drawn_at = self._cost + thread_time() - began, monotonic()
 
     def _paint_again(self) -> None:
-        began, places = thread_time(), [a.get_position(original=True) for a in self.figure.axes]
+        began, self._is_veiled = thread_time(), False
         super()._paint_again()
-        if self._bench.in_gesture and len(places) == len(self.figure.axes):
-            # Laying out doubles the cost, and would make the axes shake under a drag.
-            self.figure.set_layout_engine("none")
-            for axes, place in zip(self.figure.axes, places, strict=True):
-                axes.set_position(place)
         self._cost = thread_time() - began

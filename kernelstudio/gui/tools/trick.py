@@ -172,7 +172,10 @@ class TrickTool(Tool):
         study = self.bench.study
         try:
             kernel = study.settings.kernel(study.dataset.points)
-            self.comparison = compare(kernel, self.picker.pair.copy())
+            last, pair = self.comparison, self.picker.pair.copy()
+            if last and last.kernel == kernel and (last.pair == pair).all():
+                return
+            self.comparison = compare(kernel, pair)
         except InputError as error:
             self.comparison = None
             self.finding.report(Verdict(tr("Nothing to compare"), "alert", str(error)))

@@ -1,0 +1,85 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from kernelstudio.gui.tools.cover import CoverTool
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.study import Study
+
+
+def moons(count):
+    return PresetChoice("moons", {"count": count}).dataset()
+
+
+@pytest.fixture
+def opened(qtbot, bench):
+    def open_on(dataset):
+        bench.reset(Study(dataset))
+        tool = CoverTool(bench)
+        qtbot.addWidget(tool)
+        tool.show()
+        qtbot.waitUntil(lambda: bool(tool.finding.verdict.headline), timeout=60_000)
+        return tool
+
+    return open_on
+
+
+def run(qtbot, tool):
+    qtbot.mouseClick(tool.run, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: not tool.is_running, timeout=60_000)
+
+
+def test_eight_points_give_covers_count(qtbot, opened, achieved):
+    tool = opened(moons(8))
+    run(qtbot, tool)
+    assert tool.reading.text() == "Separable: 58 of all 256 labellings. Cover’s count: 58."
+    qtbot.keyClick(tool.dimension, Qt.Key.Key_Right)
+    assert tool.lift.text().endswith("(x1, x2, x1²)")
+    assert "128 of all 256" in tool.reading.text()
+    assert (tool.finding.verdict.tone, achieved) == ("good", ["cover-finished"])
+
+
+def test_moving_a_point_into_line_is_noticed_and_counted_again(qtbot, bench, opened):
+    dataset = moons(8)
+    tool = opened(dataset)
+    run(qtbot, tool)
+    middle = (dataset.points[1] + dataset.points[6]) / 2
+    bench.edit("Move", bench.study.with_dataset(dataset.moved([3], middle)))
+    qtbot.waitUntil(lambda: "56 of all 256" in tool.reading.text(), timeout=60_000)
+    assert "Points 2, 4 and 7 lie on one line" in tool.finding.verdict.advice
+
+
+def test_a_large_set_is_sampled_and_a_cancelled_run_can_be_continued(qtbot, opened, achieved):
+    tool = opened(moons(500))
+    assert "40 from 500 points. The limit is 100." in tool.sample.text()
+    tool.labellings.setCurrentIndex(0)
+    qtbot.mouseClick(tool.run, Qt.MouseButton.LeftButton)
+    assert tool.run.text() == "Cancel"
+    qtbot.mouseClick(tool.run, Qt.MouseButton.LeftButton)
+    assert (tool.is_running, achieved) == (False, [])
+    run(qtbot, tool)
+    assert "of 200 random labellings" in tool.reading.text()
+    assert tool.bar.value() == 100
+
+
+def test_it_can_take_just_the_selected_points(qtbot, bench, opened):
+    tool = opened(moons(500))
+    tool.only_selected.click()
+    assert not tool.run.isEnabled()
+    bench.select([3, 90, 200, 410])
+    run(qtbot, tool)
+    assert tool.trial.used.tolist() == [3, 90, 200, 410]
+    assert "14 of all 16" in tool.reading.text()
+
+
+def test_hiding_the_tool_stops_its_run(qtbot, opened):
+    tool = opened(moons(60))
+    qtbot.mouseClick(tool.run, Qt.MouseButton.LeftButton)
+    tool.hide()
+    assert not tool.is_running
+
+
+def test_with_no_points_it_asks_for_some(opened):
+    tool = opened(Dataset())
+    assert "Add at least 3 points" in tool.finding.verdict.advice
+    assert not tool.run.isEnabled()

@@ -1,0 +1,23 @@
+import pytest
+
+from kernelstudio.figures.export import PainterSheet, finished
+from kernelstudio.gui.tools.catalogue import tool_class
+from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.study import FigureOptions, Study
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("formula", "separates"), ("trick", "κ(x, z) = "), ("mercer", "Rank 3"), ("cover", "87.5%")],
+)
+def test_an_exported_figure_carries_its_formula_and_findings(qtbot, bench, tmp_path, name, words):
+    bench.reset(Study.of_preset(PresetChoice("xor")).with_space("typed-lift", "x1 x2"))
+    tool = tool_class(name)(bench)
+    qtbot.addWidget(tool)
+    tool.show()
+    qtbot.waitUntil(lambda: bool(tool.finding.verdict.headline), timeout=60_000)
+    figure = finished(PainterSheet(tool.painter(), FigureOptions()))
+    figure.savefig(tmp_path / "figure.svg")
+    assert figure.axes
+    assert figure.get_suptitle().startswith("$")
+    assert words in figure.get_supxlabel()

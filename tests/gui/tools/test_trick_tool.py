@@ -1,0 +1,98 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from kernelstudio.gui.tools.trick import TrickTool
+from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.settings import Settings
+from kernelstudio.study import Study
+
+POINTS = Dataset.of_classes([(1, 2), (3, 4)], [(0.5, -0.5), (1, 0)])
+
+
+@pytest.fixture
+def tool(qtbot, bench):
+    bench.reset(Study(POINTS, Settings(space="polynomial")))
+    tool = TrickTool(bench)
+    qtbot.addWidget(tool)
+    tool.show()
+    qtbot.waitUntil(lambda: tool.comparison is not None)
+    return tool
+
+
+def values(tool):
+    return [value.text() for value in tool.values]
+
+
+def use(qtbot, tool, space):
+    tool.bench.edit("Kernel", tool.bench.study.with_space(space))
+    qtbot.waitUntil(lambda: tool.comparison.kernel.name == space)
+
+
+def type_into(qtbot, box, text):
+    box.selectAll()
+    qtbot.keyClicks(box, text)
+    qtbot.keyClick(box, Qt.Key.Key_Return)
+
+
+def test_two_selected_points_give_the_same_number_both_ways(bench, tool, achieved):
+    bench.select([0, 1])
+    table = tool.table.model()
+    assert values(tool) == ["144", "144"]
+    assert [table.index(4, column).data() for column in range(4)] == [
+        *("√2·x1·x2", "2√2", "12√2", "48")
+    ]
+    assert [cost.text() for cost in tool.costs] == [
+        "6 features of each point, then 6 multiplications",
+        "no features: 4 multiplications",
+    ]
+    assert achieved == ["pair-picked"]
+
+
+def test_points_selected_one_after_another_make_a_pair_that_follows_them(qtbot, bench, tool):
+    bench.select([1])
+    bench.select([0])
+    assert tool.comparison.pair.tolist() == [[3, 4], [1, 2]]
+    bench.edit("Move", bench.study.with_dataset(POINTS.moved([0], (0, 1))))
+    qtbot.waitUntil(lambda: values(tool) == ["25", "25"])
+
+
+def test_a_point_chosen_by_number_is_selected_everywhere(qtbot, bench, tool):
+    type_into(qtbot, tool.picker.numbers[1], "1")
+    assert bench.selection.tolist() == [0, 2]
+    assert tool.comparison.pair.tolist() == [[0.5, -0.5], [1, 2]]
+
+
+def test_coordinates_can_be_typed_and_a_slip_loses_nothing(qtbot, bench, tool):
+    notices = []
+    bench.noticed.connect(notices.append)
+    bench.select([0, 1])
+    type_into(qtbot, tool.picker.boxes[0][0], "1/3")
+    type_into(qtbot, tool.picker.boxes[1][1], "four")
+    assert values(tool) == ["100", "100"]
+    assert (tool.picker.boxes[1][1].text(), len(notices)) == ("4", 1)
+    assert bench.study.dataset == POINTS
+
+
+def test_the_gaussians_sum_converges_as_its_dimension_grows(qtbot, tool, achieved):
+    use(qtbot, tool, "gaussian")
+    assert values(tool) == ["0.5578254004", "0.6065306597"]  # e^−1.5·(1 + 1 + ½) and e^−0.5
+    qtbot.keyClick(tool.order, Qt.Key.Key_Right)
+    assert tool.table.model().rowCount() == 10
+    qtbot.keyClick(tool.order, Qt.Key.Key_End)
+    assert values(tool) == ["0.6065306597", "0.6065306597"]
+    assert (tool.table.model().rowCount(), tool.finding.verdict.tone) == (1891, "good")
+    assert "order-raised" in achieved
+
+
+def test_a_kernel_without_features_says_so_and_offers_one_that_has_them(qtbot, tool):
+    use(qtbot, tool, "laplacian")
+    assert tool.finding.verdict.headline == "No finite φ exists"
+    assert not tool.table.isVisible()
+    qtbot.mouseClick(tool.offers["polynomial"], Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(tool.table.isVisible)
+
+
+def test_it_works_with_no_points(qtbot, bench, tool):
+    bench.reset(Study(settings=Settings(space="linear")))
+    qtbot.waitUntil(lambda: values(tool) == ["0.5", "0.5"])
+    assert tool.picker.numbers[0].text() == "typed"
