@@ -32,6 +32,7 @@ RENDERING: dict[Any, Any] = {
     "svg.fonttype": "none",  # text, not outlines
     "svg.hashsalt": "kernelstudio",  # or the ids are random
 }
+_IMAGE_PIXELS = 3000  # along a vector page, for the one part that is pixels: a tool's heat map
 _HAIR = 1e-6  # of a pixel; matplotlib rounds a picture's size down
 
 
@@ -86,15 +87,19 @@ def _png(figure: Figure, options: FigureOptions) -> bytes:
 def _svg(figure: Figure, options: FigureOptions) -> bytes:
     from kernelstudio.figures.svg_fonts import with_fonts
 
-    svg = _saved(figure, "svg", 72, {"Creator": _CREATOR, "Date": None})
+    svg = _saved(figure, "svg", _image_dpi(figure), {"Creator": _CREATOR, "Date": None})
     return with_fonts(svg.decode()).encode()
 
 
 def _pdf(figure: Figure, options: FigureOptions) -> bytes:
-    return _saved(figure, "pdf", 72, {"Creator": _CREATOR, "CreationDate": None})
+    return _saved(figure, "pdf", _image_dpi(figure), {"Creator": _CREATOR, "CreationDate": None})
 
 
-def _saved(figure: Figure, kind: str, dpi: int, metadata: dict[str, str | None]) -> bytes:
+def _image_dpi(figure: Figure) -> float:
+    return _IMAGE_PIXELS / float(max(figure.get_size_inches()))
+
+
+def _saved(figure: Figure, kind: str, dpi: float, metadata: dict[str, str | None]) -> bytes:
     output = io.BytesIO()
     figure.savefig(output, format=kind, dpi=dpi, metadata=metadata)
     return output.getvalue()

@@ -49,7 +49,7 @@ done
 "$here/main_job.sh" "$root" "${as_user[@]}" "$app/kernelstudio-gui"
 
 echo "Its command line, with Chinese names…"
-printf '密度,含糖率,好瓜\n0,0,是\n1,1,是\n0,1,否\n1,0,否\n' >"$root/tmp/home/瓜.csv"
+printf '密度,含糖率,好瓜\n0,0,是\n1,1,是\n0,1,否\n1,0,否\n' | iconv -f UTF-8 -t GBK >"$root/tmp/home/瓜.csv"
 for kind in png svg pdf; do
     figure=/tmp/home/瓜.$kind
     run "${as_user[@]}" "$app/kernelstudio" export /tmp/home/瓜.csv --view all -o "$figure"

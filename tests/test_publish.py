@@ -86,6 +86,14 @@ def test_an_svg_is_vectors_and_real_text_with_a_glyph_for_each_character(export)
     assert set(map(chr, set().union(*maps))) == set("".join(texts))
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")
+def test_a_control_character_in_a_name_does_not_spoil_an_svg(export):
+    study = named_study()
+    study = study.with_dataset(replace(study.dataset, axis_names=("a\x01b", "c\uffffd")))
+    texts = {text.text for text in ElementTree.parse(export("svg", study)).iter(f"{SVG}text")}
+    assert texts >= {"a\ufffdb", "c\ufffdd"}
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_figure_brings_back_its_study_with_the_multipliers_it_shows(export, kind):
     study = named_study()

@@ -26,6 +26,7 @@ _VIEWS: dict[ViewName, Callable[..., View[Any]]] = {
     "lifted": LiftedView,
     "support": SupportView,
 }
+_TOOL_SCALE = 0.8  # a tool's figure holds more than one view does
 _LEADING = 1.32
 _GUTTER = 0.6  # ems between text and the edge of its cell
 _SHRINKING = 0.92  # text that takes too much room is set smaller, in these steps
@@ -66,7 +67,7 @@ class PainterSheet:
         return lambda progress: ()
 
     def show(self, pictures: Sequence[object]) -> bool:
-        self._painter(self.figure, self._style)
+        self._painter(self.figure, self._style.scaled(_TOOL_SCALE))
         for legend in () if self._has_legend else self.figure.findobj(Legend):
             legend.remove()
         return True

@@ -13,6 +13,7 @@ from matplotlib.font_manager import FontProperties, fontManager, get_font
 
 # As matplotlib writes plain text, and each character of typeset maths.
 _TEXT = re.compile(r'<(?:text|tspan)\b[^>]*?\bstyle="([^"]*)"[^>]*>([^<]*)<')
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _FAMILIES = re.compile(r"'([^']*)'")
 
 
@@ -27,9 +28,10 @@ class _Face(NamedTuple):
 
 
 def with_fonts(svg: str) -> str:
+    svg = _NOT_XML.sub("\ufffd", svg)  # one such character in a name would spoil the whole file
     rules = [_rule(face, codes) for face, codes in sorted(_characters(svg).items())]
     # Runs of spaces in a name stay as typed.
-    sheet = "\n".join([*rules, "text {white-space: pre} text:has(tspan) {white-space: normal}", ""])
+    sheet = "\n".join([*rules, "text {white-space: pre}", ""])
     return svg.replace("</style>", f"\n{sheet}</style>", 1)
 
 

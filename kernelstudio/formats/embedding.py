@@ -22,8 +22,10 @@ _CHUNK = b"ksTu"
 _NAMESPACE = b"urn:kernelstudio:study"
 _SVG_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:[?!].*?<)?(?:\w+:)?svg[\s>]", re.DOTALL)
 # An editor may give the namespace another prefix.
-_SVG_STUDY = re.compile(rb"[<:]embedded-study(?:\s[^<>]*)?>([^<]*)")
+_SVG_STUDY = re.compile(rb"<(?:\w+:)?embedded-study(?:\s[^<>]*)?>([^<]*)")
 _SVG_PROLOGUE_LIMIT = 4096  # bytes of declarations and comments before <svg>
+_PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF")
+_PDF_END_LIMIT = 1024  # bytes from the end, within which readers look for it
 _ATTACHMENT = f"study{SUFFIX}"
 _OTHER_PICTURES = (b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
 
@@ -92,6 +94,9 @@ def _from_svg(svg: bytes) -> bytes | None:
 def _from_pdf(pdf: bytes) -> bytes | None:
     from pypdf import PdfReader
 
+    unreadable = InputError(tr("The PDF is damaged or locked, so no study can be read from it."))
+    if not _PDF_END.search(pdf[-_PDF_END_LIMIT:]):  # pypdf would search back byte by byte
+        raise unreadable
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # our one message says it all
     try:
         # Strict, as mending a large damaged file takes minutes.
@@ -102,8 +107,7 @@ def _from_pdf(pdf: bytes) -> bytes | None:
         # pypdf gives a string as text whenever its bytes happen to decode.
         study, stated = found.content, getattr(found.checksum, "original_bytes", None)
     except Exception:  # pypdf answers a malformed file with any kind of error
-        message = tr("The PDF is damaged or locked, so no study can be read from it.")
-        raise InputError(message) from None
+        raise unreadable from None
     if stated not in (None, _checksum(study)):
         raise _damaged()
     return study
