@@ -83,5 +83,5 @@ def test_a_still_has_a_legend_that_export_can_remove():
     Take(film.scene, film.picture, HOME, 0.65).paint(figure, LIGHT)
     figure.canvas.draw()
     (legend,) = figure.legends
-    assert [text.get_text() for text in legend.get_texts()][:3] == ["+1", "-1", "plane"]
+    assert [text.get_text() for text in legend.get_texts()][:3] == ["+1", "−1", "plane"]
     assert legend.get_window_extent().width < figure.bbox.width
