@@ -180,8 +180,8 @@ def sketch_painter(
         lines = [
             line for part in caption.splitlines() for line in wrapped(part, max(5, wide - 2), 1)
         ]
-        text = style.text() | {"linespacing": 1.4, "va": "bottom"}
-        figure.text(1 / wide, 0.5 / high, "\n".join(lines), **text)
+        words = "\n".join(lines)
+        figure.text(1 / wide, 0.5 / high, words, linespacing=1.4, va="bottom", **style.text())
         low, top = min(0.5, (1.5 * len(lines) + 0.8) / high), max(0.8, 1 - 1.8 / high)
         cell = Bbox.from_extents(0, low, 1, top)
         if chart and wide > 1.3 * high:
@@ -214,8 +214,7 @@ def _legend(figure: Figure, style: Style, view: SketchView, dataset: Dataset) ->
     names = [dataset.class_name(label) for label in (1, -1)]
     for ink, name in view.line_keys():
         assert isinstance(ink, Ink)
-        dashes = (0, ink.dashes) if ink.dashes else "-"
-        handles.append(Line2D([], [], color=ink.colour, linewidth=ink.width, linestyle=dashes))
+        handles.append(Line2D([], [], color=ink.colour, linewidth=ink.width, dashes=ink.dashes))
         names.append(name)
     legend = figure.legend(
         handles,

@@ -28,7 +28,7 @@ from kernelstudio.learning.support import core
 
 def point_columns(points: Indices, labels: Floats) -> list[Column]:
     return [
-        Column("#", points + 1.0, "{:.0f}".format, len(str(len(labels))) + 3),
+        Column("#", (points + 1).astype(float), "{:.0f}".format, len(str(len(labels))) + 3),
         Column("y", labels[points], signed, 4.3, is_coloured=True),
     ]
 

@@ -100,7 +100,8 @@ class StepsPage(Page):
         self.play.setCheckable(True)
         self.forward = _button("step-forward", tr("Step forward"), repeats=True)
         self.to_end = _button("chevron-last", tr("Go to the end"))
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=0)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(0)
         self.slider.setAccessibleName(tr("Updates made"))
         self.speed = choice_box(tr("Updates a second"))
         self.speed.setToolTip(tr("Updates a second"))
@@ -151,7 +152,8 @@ class StepsPage(Page):
             # A new run starts from the beginning, unless its end is watched while points move.
             is_moved = np.array_equal(known.trace.dataset.labels, dataset.labels)
             is_moved = is_moved and type(known.trace.kernel) is type(kernel)
-            known, position = None, -1 if is_moved and position == known.updates else 0
+            position = -1 if is_moved and position == known.updates else 0
+            known = None
 
         def work(progress: Progress) -> Step:
             run = known or replay(dataset, kernel, is_separable, progress)
