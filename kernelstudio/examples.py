@@ -33,7 +33,7 @@ EXAMPLES = {
         later("The Gaussian kernel on moons"),
         "moons",
         Settings(values={"C": 10, "gamma": 2}),
-        {"noise": 0.1},
+        {"noise": 0.1, "seed": 2},
     ),
     "overfitting": Example(
         later("Overfitting"),

@@ -8,7 +8,6 @@ import numpy as np
 from kernelstudio.figures.pen import Ink, Marker, Pen, elided, text_width
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.dataset import ClassNames
-from kernelstudio.numerals import short
 
 # In units of the type size.
 ROW_HEIGHT = 1.6
@@ -41,8 +40,7 @@ Rows = tuple[tuple[Key, ...], ...]
 
 
 def class_keys(names: ClassNames, style: Style) -> list[Key]:
-    if names == ClassNames():
-        names = names._replace(negative=short(-1))  # with a true minus sign
+    names = names.shown()
     return [
         Key(Marker.of(style.points(label, SAMPLE_COUNT)), name)
         for label, name in ((1, names.positive), (-1, names.negative))

@@ -25,7 +25,7 @@ _CONVERTED = re.compile(
 def points_csv(dataset: Dataset, classifier: Classifier | None) -> bytes:
     """Values that do not exist, such as the perceptron's slack, are left empty."""
     empty = [""] * len(dataset)
-    names = {label: _text(dataset.class_name(label)) for label in (-1, 1)}
+    names = dict(zip((-1, 1), map(_text, dataset.class_names), strict=True))
     labels = dataset.labels.astype(int).tolist()
     columns = [
         *(map(exact, coordinate) for coordinate in dataset.points.T.tolist()),

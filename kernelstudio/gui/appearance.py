@@ -47,7 +47,7 @@ class _Appearance(QObject):
         if dark:  # Fusion outlines these in a darker shade, which a dark window hides
             palette.setColor(QPalette.ColorRole.Base, QColor(self.style.rule).lighter(135))
         for kind in ("QCheckBox", "QRadioButton"):
-            QApplication.setPalette(palette, kind)
+            QApplication.setPalette(palette, kind)  # type: ignore[arg-type]  # it refuses bytes
         self.changed.emit()
 
 

@@ -32,27 +32,27 @@ class EditingActions(QObject):
             for mode, picture, key, title in _TOOLS
         ]
         self.classes = [
-            self._action("", "circle", tr("Place points of the positive class"), "P", "positive"),
-            self._action("", "triangle", tr("Place points of the negative class"), "N", "negative"),
+            self._action("", "positive", tr("Place points of the positive class"), "P", "positive"),
+            self._action("", "negative", tr("Place points of the negative class"), "N", "negative"),
         ]
         self._exclusive(self.tools).triggered.connect(self._choose_tool)
         self._exclusive(self.classes).triggered.connect(self._choose_class)
         self.snap = self._action(
-            tr("Snap to Grid"), "magnet", tr("Show a grid, and place points only on it"), "G"
+            tr("Snap to the grid"), "magnet", tr("Show a grid, and place points only on it"), "G"
         )
         self.snap.setCheckable(True)
         self.snap.toggled.connect(canvas.set_snap)
         self.fit = self._action(
-            tr("Fit the Points"), "scan", tr("Bring every point into view"), "Ctrl+0"
+            tr("Fit the points"), "scan", tr("Bring every point into view"), "Ctrl+0"
         )
-        self.zoom_in = self._action(tr("Zoom In"), "zoom-in", tr("Zoom in"), Keys.ZoomIn)
+        self.zoom_in = self._action(tr("Zoom in"), "zoom-in", tr("Zoom in"), Keys.ZoomIn)
         self.zoom_in.setShortcuts([*self.zoom_in.shortcuts(), QKeySequence("Ctrl+=")])
-        self.zoom_out = self._action(tr("Zoom Out"), "zoom-out", tr("Zoom out"), Keys.ZoomOut)
+        self.zoom_out = self._action(tr("Zoom out"), "zoom-out", tr("Zoom out"), Keys.ZoomOut)
         self.select_all = self._action(
-            tr("Select All"), "square-dashed", tr("Select every point"), Keys.SelectAll
+            tr("Select all"), "square-dashed", tr("Select every point"), Keys.SelectAll
         )
         self.flip = self._action(
-            tr("Flip Class"), "repeat-2", tr("Give the selected points the other class"), "F"
+            tr("Flip the class"), "repeat-2", tr("Give the selected points the other class"), "F"
         )
         self.delete = self._action(tr("Delete"), "trash-2", tr("Delete the selected points"), "Del")
         self.delete.setShortcuts([self.delete.shortcut(), QKeySequence("Backspace")])

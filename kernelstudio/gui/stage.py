@@ -23,7 +23,7 @@ class Stage(QWidget):
             "support": ViewPane("support", self.support, caption_lines=1),
         }
         self.maximised: str | None = None
-        self.switch = LiftedSwitch(bench)
+        self.switch = LiftedSwitch(bench, self.lifted.view)
         self.panes["lifted"].header.insertWidget(1, self.switch)
         original, lifted, support = self.panes.values()
         self._right = Splitter("lifted", Qt.Orientation.Vertical, {lifted: 6300, support: 3700})

@@ -7,6 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
+from kernelstudio.figures.space.embedding import Kind
+from kernelstudio.figures.space.model import LiftedPicture
+from kernelstudio.figures.view import View
 from kernelstudio.gui.actions import action, flat_button
 from kernelstudio.gui.canvas import ViewCanvas
 from kernelstudio.gui.fixed_text import FixedText
@@ -69,9 +72,9 @@ class ViewPane(QWidget):
 class LiftedSwitch(QWidget):
     """Between the two true pictures of the lifted view."""
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, view: View[LiftedPicture]) -> None:
         super().__init__()
-        self._bench = bench
+        self._bench, self._view = bench, view
         words: dict[LiftedAs, tuple[str, str]] = {
             "features": (tr("Features"), tr("Feature space, where the boundary is a plane")),
             "surface": (tr("Surface"), tr("The decision surface: f(x) over the plane")),
@@ -88,14 +91,25 @@ class LiftedSwitch(QWidget):
             row.addWidget(button)
             group.addButton(button)
         group.buttonClicked.connect(self._choose)
-        bench.study_changed.connect(self._show)
+        bench.live.scene_changed.connect(self._show)
         self._show()
 
     def toggle(self) -> None:
         self.buttons["surface" if self._bench.study.lifted_as == "features" else "features"].click()
 
     def _show(self) -> None:
-        self.buttons[self._bench.study.lifted_as].setChecked(True)
+        """Marks the picture that is shown, which is the other one if the wanted cannot exist."""
+        live, wanted = self._bench.live, self._bench.study.lifted_as
+        shown, picture = wanted, live.pictures.get(self._view)
+        is_answered = live.scene and live.scene.study.lifted_as == wanted
+        if is_answered and isinstance(picture, LiftedPicture):
+            if picture.embedding.is_feature_space:
+                shown = "features"
+            elif picture.embedding.kind is Kind.SURFACE:
+                shown = "surface"
+        self.buttons[shown].setChecked(True)
+        for name, button in self.buttons.items():
+            button.setEnabled(name == shown or name != wanted)
 
     def _choose(self, button: QToolButton) -> None:
         study = self._bench.study

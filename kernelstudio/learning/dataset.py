@@ -20,6 +20,10 @@ class ClassNames(NamedTuple):
     negative: str = "-1"
     positive: str = "+1"
 
+    def shown(self) -> "ClassNames":
+        """On screen, the unnamed classes get a true minus sign. Files keep the hyphen."""
+        return self._replace(negative="−1") if self == ClassNames() else self
+
 
 def check_count(count: int) -> None:
     if count > POINT_LIMIT:
@@ -82,7 +86,7 @@ class Dataset:
         return len(self) > 0 and span(self.labels) > 0
 
     def class_name(self, label: float) -> str:
-        return self.class_names.positive if label > 0 else self.class_names.negative
+        return self.class_names.shown()[int(label > 0)]
 
     def added(self, points: ArrayLike, label: float) -> Self:
         new = np.reshape(points, (-1, 2))

@@ -254,6 +254,20 @@ def test_a_maximised_view_is_the_only_one_worked_out(qtbot, open_window, solved)
     assert list(window.bench.live.pictures) == [window.stage.lifted.view]
 
 
+def test_the_switch_marks_the_lifted_picture_that_is_shown(qtbot, open_window, solved):
+    window = open_window(Study.of_preset(PresetChoice("xor"), Settings(Model.HARD, "linear")))
+    features, surface = window.stage.switch.buttons.values()
+    assert features.isChecked()  # without a classifier there is no surface
+    assert not surface.isEnabled()
+    choose(qtbot, window.kernel_panel.space, "gaussian")
+    solved(window.bench)
+    assert surface.isChecked()
+    qtbot.mouseClick(features, LEFT)
+    solved(window.bench)
+    assert features.isChecked()
+    assert window.stage.lifted.view.picture.embedding.is_feature_space
+
+
 def test_escape_ends_a_presentation(qtbot, open_window):
     window = open_window()
     size = appearance.style.marker_size
@@ -292,7 +306,7 @@ def test_a_change_of_language_keeps_the_work_and_its_history(qtbot, open_window,
     qtbot.waitUntil(lambda: old not in MainWindow.opened)
     (new,) = MainWindow.opened
     assert len(solved(new.bench).study.dataset) == 201
-    assert "支持向量" in new.stage.panes["support"].title.text()
+    assert new.stage.panes["original"].title.text() == "原始空间"
     new.menus.undo.trigger()
     assert len(solved(new.bench).study.dataset) == 200
     new.menus.languages.actions()[1].trigger()
