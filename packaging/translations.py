@@ -54,13 +54,23 @@ def compiled(catalogue: Catalog) -> bytes:
     return data.getvalue()
 
 
+def updated(code: str) -> Catalog:
+    """The catalogue with the source's new messages, and without those that it has dropped."""
+    catalogue = read(code)
+    catalogue.update(template(), no_fuzzy_matching=True, update_creation_date=False)
+    return catalogue
+
+
+def write(code: str, catalogue: Catalog) -> None:
+    path = catalogue_path(code)
+    with path.open("wb") as file:
+        pofile.write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
+    path.with_suffix(".mo").write_bytes(compiled(read(code)))
+
+
 def main() -> int:
     for code in TRANSLATED:
-        catalogue, path = read(code), catalogue_path(code)
-        catalogue.update(template(), no_fuzzy_matching=True, update_creation_date=False)
-        with path.open("wb") as file:
-            pofile.write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
-        path.with_suffix(".mo").write_bytes(compiled(read(code)))
+        write(code, updated(code))
     absent = [(code, message) for code in TRANSLATED for message in missing(code)]
     for code, message in absent:
         print(f"{code} lacks: {message!r}")
