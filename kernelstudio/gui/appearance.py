@@ -42,13 +42,24 @@ class _Appearance(QObject):
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self.theme == "system" else self.theme == "dark"
         self.style = (DARK if dark else LIGHT).scaled(PRESENTATION_SCALE if self.is_large else 1)
-        palette = _palette(self.style)
-        QApplication.setPalette(palette)
-        if dark:  # Fusion outlines these in a darker shade, which a dark window hides
-            palette.setColor(QPalette.ColorRole.Base, QColor(self.style.rule).lighter(135))
-        for kind in ("QCheckBox", "QRadioButton"):
+        QApplication.setPalette(_palette(self.style))
+        for kind, (role, colour) in _raised(self.style).items():
+            palette = _palette(self.style)
+            if dark:
+                palette.setColor(role, colour)
             QApplication.setPalette(palette, kind)  # type: ignore[arg-type]  # it refuses bytes
         self.changed.emit()
+
+
+def _raised(style: Style) -> dict[str, tuple[QPalette.ColorRole, QColor]]:
+    """Fusion outlines these in a darker shade, which a dark window hides, so they get lighter."""
+    role, rule = QPalette.ColorRole, QColor(style.rule)
+    return {
+        "QCheckBox": (role.Base, rule.lighter(135)),
+        "QRadioButton": (role.Base, rule.lighter(135)),
+        "QMenu": (role.Base, rule.darker(115)),
+        "QSlider": (role.Button, QColor(style.muted).darker(130)),
+    }
 
 
 def _palette(style: Style) -> QPalette:

@@ -30,6 +30,11 @@ def _fill(menu: QMenu | QToolBar, *groups: list[QAction]) -> None:
         menu.addActions(group)
 
 
+def _drop_down(menu: QMenu, button: QWidget) -> None:
+    # A button's own menu would add an arrow, which only a style sheet, deaf to themes, removes.
+    menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
+
 class Menus(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
@@ -172,14 +177,8 @@ class Menus(QObject):
             "graduation-cap": self.lessons,
         }
         for picture, menu in menus.items():
-            button = QToolButton()
-            button.setText(menu.menuAction().iconText())
-            button.setIcon(icon(picture))
-            button.setToolButtonStyle(bar.toolButtonStyle())
-            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-            button.setMenu(menu)
-            button.setStyleSheet("::menu-indicator { image: none }")
-            bar.addWidget(button)
+            opener = bar.addAction(icon(picture), menu.menuAction().iconText())
+            opener.triggered.connect(partial(_drop_down, menu, bar.widgetForAction(opener)))
         bar.addSeparator()
         bar.addActions([self.presentation, window.exporting.export])
         for each in (*bare[0], *bare[1], self.presentation):

@@ -35,6 +35,10 @@ _ROOT = QModelIndex()
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
+def _alignment(column: int) -> Qt.AlignmentFlag:
+    return Qt.AlignmentFlag.AlignCenter if column == CLASS_COLUMN else _RIGHT
+
+
 def _decimals(column: Floats) -> int | None:
     """The fewest that show the column to four digits; None if it needs exponents."""
     largest = float(np.abs(column).max(initial=0)) or 1.0
@@ -77,9 +81,12 @@ class PointModel(QAbstractTableModel):
         return len(self._headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        is_heading = orientation == Qt.Orientation.Horizontal
+        if role == Role.TextAlignmentRole:
+            return _alignment(section) if is_heading else _RIGHT
         if role != Role.DisplayRole:
             return None
-        return self._headings[section] if orientation == Qt.Orientation.Horizontal else section + 1
+        return self._headings[section] if is_heading else section + 1
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -88,7 +95,7 @@ class PointModel(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         row, column = index.row(), index.column()
         if role == Role.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignCenter if column == CLASS_COLUMN else _RIGHT
+            return _alignment(column)
         if column == CLASS_COLUMN:
             label = self._dataset.labels[row]
             if role == Role.DisplayRole:
