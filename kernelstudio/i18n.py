@@ -1,12 +1,16 @@
 """Translation through gettext, which serves the window, the figures and the command line."""
 
 import gettext
+import os
+import sys
 from collections.abc import Iterable
 
 from kernelstudio.locations import resource
 
 DOMAIN = "kernelstudio"
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")  # the first that is set decides
+_FULL_WIDTH_STOPS = ("。", "？", "！", "：")
 
 _catalogue = gettext.NullTranslations()
 _language = "en"
@@ -22,6 +26,17 @@ def best_language(preferred: Iterable[str]) -> str:
     """The first of the user's languages, such as `zh-Hans-CN` or `en_GB.UTF-8`, that we have."""
     ours = {code[:2]: code for code in LANGUAGES}
     return next((ours[name[:2]] for name in preferred if name[:2] in ours), "en")
+
+
+def terminal_language() -> str:
+    """The system's language, found without Qt. A terminal on macOS sets LANG, as on Linux."""
+    names = next(filter(None, map(os.environ.get, _VARIABLES)), "")
+    if sys.platform == "win32" and not names:
+        import ctypes
+        import locale
+
+        names = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return best_language(names.split(":"))
 
 
 def language() -> str:
@@ -40,3 +55,9 @@ def trn(singular: str, plural: str, count: int) -> str:
 def later(message: str) -> str:
     """Marks a constant for extraction; `tr` translates it at the moment it is shown."""
     return message
+
+
+def sentences(*parts: str) -> str:
+    """Joins those that are not empty. A Chinese full stop brings its own space."""
+    spaced = (part if part.endswith(_FULL_WIDTH_STOPS) else f"{part} " for part in parts if part)
+    return "".join(spaced).rstrip()

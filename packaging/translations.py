@@ -15,6 +15,32 @@ from kernelstudio.locations import resource
 
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
 _KEYWORDS = {"tr": None, "later": None, "trn": (1, 2)}
+# Words of argparse and of the operating system, which the source hands to `tr` as they come.
+BORROWED = {
+    "argparse": (
+        "usage: ",
+        "options",
+        "positional arguments",
+        "show this help message and exit",
+        "show program's version number and exit",
+        "argument %(argument_name)s: %(message)s",
+        "expected one argument",
+        "ignored explicit argument %r",
+        "invalid choice: %(value)r (choose from %(choices)s)",
+        "not allowed with argument %s",
+        "the following arguments are required: %s",
+        "unrecognized arguments: %s",
+    ),
+    "strerror": (
+        "File name too long",
+        "Is a directory",
+        "No space left on device",
+        "No such file or directory",
+        "Not a directory",
+        "Permission denied",
+        "Read-only file system",
+    ),
+}
 
 
 def catalogue_path(code: str) -> Path:
@@ -26,10 +52,11 @@ def template() -> Catalog:
     package = Path(kernelstudio.__file__).parent
     for name, _, message, _, _ in extract_from_dir(package, keywords=_KEYWORDS):
         messages.add(message, locations=[(name, 0)])
-    for message in lesson_messages():
-        messages.add(message, locations=[("lessons", 0)])
+    for name, texts in {"lessons": lesson_messages(), **BORROWED}.items():
+        for message in texts:
+            messages.add(message, locations=[(name, 0)])
     for message in messages:
-        message.flags.discard("python-format")  # a per cent sign is only ever text here
+        message.flags.discard("python-format")  # Babel would find a field in "95% of"
     return messages
 
 

@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from kernelstudio import i18n
+
+# Words and numbers are the same on every machine, in the programs that tests start too.
+os.environ.update(LANGUAGE="en", LC_ALL="C.UTF-8")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Test workers already fill the cores, and small matrices gain nothing from more threads.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -17,6 +21,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def english_again():
+    yield
+    if i18n.language() != "en":
+        i18n.set_language("en")
 
 
 @pytest.fixture
