@@ -5,6 +5,7 @@ product = signed { (* | /) signed | power }        2x1 and x1 x2 are products
 signed  = (+ | −) signed | power                   −x1^2 is −(x1²)
 power   = atom { ² | ᵀ } [ ^ signed ]              2^3^2 is 2⁹
 atom    = number | name | (sum) | |sum| | ⟨sum, sum⟩ | √ signed | function arguments
+        | frac {sum} {sum}
 """
 
 from dataclasses import replace
@@ -13,6 +14,7 @@ from functools import reduce
 import numpy as np
 
 from kernelstudio.i18n import tr
+from kernelstudio.learning.formula_names import in_our_names
 from kernelstudio.learning.formula_tokens import SPELLINGS, FormulaError, Token, tokens
 from kernelstudio.learning.formula_tree import CONSTANTS, OPERATIONS, POINTS, Node
 
@@ -36,7 +38,7 @@ def tree_of(text: str, points: tuple[str, ...]) -> Node:
 class _Parser:
     def __init__(self, text: str, points: tuple[str, ...]) -> None:
         self._text, self._points = text, points
-        self._tokens = tokens(text)[::-1]
+        self._tokens = in_our_names(tokens(text), points)[::-1]
         self._last = self._next
         self._opened: list[Token] = []
         self._depth = 0
@@ -46,6 +48,9 @@ class _Parser:
             example = "(x·z + 1)^2" if "z" in self._points else "(x1 − x2)^2"
             message = tr("Type a formula, such as {example}.").format(example=example)
             raise _error(message, self._next)
+        start = [token.text for token in self._tokens[:-6:-1]]
+        if "z" not in self._points and start == ["(", "x1", ",", "x2", ","]:
+            del self._tokens[-5:-1]  # φ(x) = (x1, x2, z) is given by its z
         node = self._sum()
         if self._next.kind != "end":
             raise self._unexpected()
@@ -68,18 +73,32 @@ class _Parser:
     def _product(self) -> Node:
         node = self._signed()
         while True:
-            if self._next.kind in ("*", "×", "/"):
+            if self._next.kind in ("*", "×"):
                 node = _joined(self._take().kind, node, self._signed())
+            elif self._next.kind == "/":
+                node = self._quotient(node)
             elif self._factor_follows():
                 node = self._beside(node)
             else:
                 return node
 
+    def _quotient(self, above: Node) -> Node:
+        """In 1/2x1 the fraction is a coefficient. But 1/2π and 1/x1x2 are read both ways."""
+        slash, below = self._take(), self._signed()
+        node = _joined("/", above, below)
+        if not self._factor_follows():
+            return node
+        factor = self._signed()
+        if below.value is None or factor.value is not None:
+            message = tr("Add brackets to show what divides: a/(b c) or (a/b) c.")
+            raise FormulaError(message, slash.start, factor.stop)
+        return _joined("*", node, factor)
+
     def _factor_follows(self) -> bool:
         kind = self._next.kind
         if kind in ("|", "‖"):
             return not self._opened or self._opened[-1].kind != kind
-        return kind in ("name", "function", "√", "<", *_CLOSERS)
+        return kind in ("name", "function", "frac", "√", "<", *_CLOSERS)
 
     def _beside(self, left: Node) -> Node:
         is_index = self._last.text in POINTS and self._next.kind in ("(", "[")
@@ -124,6 +143,9 @@ class _Parser:
             return self._call(self._take())
         if token.kind == "√":
             return _applied("sqrt", self._take(), [self._signed()], self._last)
+        if token.kind == "frac":
+            self._take()
+            return replace(_joined("/", self._braced(), self._braced()), start=token.start)
         if token.kind == "<":
             return self._inner_product()
         if token.kind not in _CLOSERS:
@@ -132,6 +154,12 @@ class _Parser:
         if token.kind in ("|", "‖"):
             return _applied("abs", token, [node], self._last)
         return replace(node, start=token.start, stop=self._last.stop)
+
+    def _braced(self) -> Node:
+        """One of a TeX fraction's two parts."""
+        if self._next.kind != "{":
+            raise self._missing()
+        return self._atom()
 
     def _named(self, token: Token) -> Node:
         name, place = token.text, {"start": token.start, "stop": token.stop}
@@ -157,6 +185,8 @@ class _Parser:
             arguments = self._enclosed(_CLOSERS[self._next.kind], is_list=True)
         else:
             argument = self._signed()  # sin 2x1 cos x2 is sin(2·x1)·cos(x2)
+            if argument.is_vector and self._next.kind == "*":  # tanh x·z
+                argument = _joined(self._take().kind, argument, self._signed())
             while self._factor_follows() and self._next.kind != "function":
                 argument = self._beside(argument)
             arguments = [argument]

@@ -66,7 +66,19 @@ READINGS = [
     ("‖x − z‖ + norm(2x - 2z)", 3 * DISTANCE),
     ("(x-z)^2", DISTANCE**2),
     ("x·z/(|x||z|)", DOT / np.hypot(x1, x2) / np.hypot(z1, z2)),
-]
+    ("exp(−½‖x − z‖₂²)。", np.exp(-(DISTANCE**2) / 2)),
+    ("||x-z||_2 + np.linalg.norm(x - z);", 2 * DISTANCE),
+    ("tanh x·z", np.tanh(DOT)),
+    ("x'z + x'*z + x.T @ z", 3 * DOT),
+    ("K(x, y) = x·y + x'y", 2 * DOT),
+    ("k(x, x′) = (x − x′)'(x − x′) + x1 x1′", DISTANCE**2 + x1 * z1),
+    ("(xᵢ·xⱼ + 1)² + x_i·x_j", (DOT + 1) ** 2 + DOT),
+    ("x⁽¹⁾z⁽²⁾ + (x^{(2)})^2", x1 * z2 + x2**2),
+    (r"$\kappa(x, z) = \exp\left(-\frac{\|x - z\|_2^2}{2 \cdot 3^2}\right)$",
+     np.exp(-(DISTANCE**2) / 18)),
+    (r"\mathbf{x}^\top \mathbf{z} + x^{\top}z + \langle x, z \rangle", 3 * DOT),
+    (r"2\frac{1}{x_1}x_2 + \sqrt[3]{x_1}\,\sqrt{\pi}", 2 * x2 / x1 + np.cbrt(x1) * np.pi**0.5),
+]  # fmt: skip
 
 
 @pytest.mark.parametrize(("text", "expected"), READINGS, ids=[text for text, _ in READINGS])
@@ -74,6 +86,19 @@ def test_a_formula_means_what_people_mean_by_it(text, expected):
     formula = parse(text, KERNEL)
     assert formula(**COORDINATES) == pytest.approx(expected, rel=1e-12)
     assert eval(formula.source, {"np": np, **COORDINATES}) == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    "text", ["φ(x) = (x1, x2, x1 x2^2)", "x₃ = x₁x₂²", "x_3 = x_1x_2^2", "z = xy²", "x(y)^2"]
+)
+def test_a_lift_may_be_written_whole_or_in_x_and_y(text):
+    assert parse(text, LIFT)(x1=x1, x2=x2) == pytest.approx(x1 * x2**2)
+
+
+@pytest.mark.parametrize("text", ["x·y + x·z", "x1 x2 + y1 y2", "xi·z"])
+def test_a_kernel_in_a_mixture_of_names_is_refused(text):
+    with pytest.raises(FormulaError, match="two points are x and z"):
+        parse(text, KERNEL)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +111,11 @@ def test_a_formula_means_what_people_mean_by_it(text, expected):
         ("（x1 + 1]", "（", "never closed"),
         ("|x1", "|", "never closed"),
         ("x1) + 1", ")", "closes nothing"),
-        ("z = x^2 + y^2", "y", "x1 and x2"),
+        ("z = x1^2 + y^2", "y", "x1 and x2"),
+        ("1/x1x2", "/x1x2", "Add brackets"),
+        ("exp(-|x|^2/2(0.5)^2)", "/2(0.5)^2", "Add brackets"),
+        (r"\sqrt[4]{x1}", "\\", "cannot be used"),
+        (r"\frac{x1}", "}", "missing after"),
         ("x^2", "x", "a point, not a number"),
         ("x + 1", "x", "a point, not a number"),
         ("x1 + x3", "x3", "x1 and x2"),
@@ -96,9 +125,9 @@ def test_a_formula_means_what_people_mean_by_it(text, expected):
         ("sine(x1)", "sine", "sin"),
         ("exp(-γ x1)", "γ", "a number in its place"),
         ("x1 2", "2", "^ for a power"),
-        ("|x|₂", "₂", "cannot be used"),
+        ("|x|₁", "₁", "|x1| + |x2|"),
         ("0,5x1", ",", "with a point"),
-        ("φ(x) = (x1, x2, x1 x2)", ",", "only z"),
+        ("φ(x) = (x1², x2², x1 x2)", ",", "only z"),
         ("x1 > 0", ">", "sign"),
         ("x1 = 2", "=", "right-hand side"),
         ("sin(x1, x2)", "sin(x1, x2)", "one number"),
@@ -189,6 +218,7 @@ def test_the_source_has_the_shape_of_a_gram_matrix_whatever_it_uses():
 
 
 PIECES = [*"()|‖+-*/^,²√<>xze2 .=ᵀ", "x1", "x2", "z1", "sin", "max", "0.5", "dot", "pow"]
+PIECES += [*"y'{}½", "\\frac", "\\|", "(x1,x2,"]
 
 
 @settings(max_examples=600)
