@@ -26,16 +26,18 @@ def apply_language() -> None:
     choice = chosen_language()
     code = i18n.best_language(QLocale.system().uiLanguages()) if choice == SYSTEM else choice
     i18n.set_language(code)
-    # Qt's own dialogs and buttons have a catalogue of their own.
-    QApplication.removeTranslator(_qt_translator())
-    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    if code != "en" and _qt_translator().load(f"qtbase_{code}", folder):
-        QApplication.installTranslator(_qt_translator())
+    # Qt's own dialogs and buttons have a catalogue of their own, and ours fills its gaps.
+    qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    for folder in (qt_folder, str(resource("translations"))):
+        translator = _qt_translator(folder)
+        QApplication.removeTranslator(translator)
+        if code != "en" and translator.load(f"qtbase_{code}", folder):
+            QApplication.installTranslator(translator)
     _add_bundled_fonts()
 
 
 @cache
-def _qt_translator() -> QTranslator:
+def _qt_translator(folder: str) -> QTranslator:
     return QTranslator()
 
 
