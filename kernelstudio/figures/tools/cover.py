@@ -17,7 +17,14 @@ from kernelstudio.figures.tools.notation import feature_terms
 from kernelstudio.figures.verdict import Verdict
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
-from kernelstudio.learning.cover import PLANE, Experiment, cover_count, cover_share, dimensions_for
+from kernelstudio.learning.cover import (
+    EXHAUSTIVE_UP_TO,
+    PLANE,
+    Experiment,
+    cover_count,
+    cover_share,
+    dimensions_for,
+)
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.dichotomies import monomials
 from kernelstudio.learning.kernels import Polynomial
@@ -47,6 +54,9 @@ def _percent(share: float) -> str:
 def reading(trial: Trial, dimension: int) -> str:
     count, experiment = len(trial.used), trial.measured
     share = _percent(cover_share(count, dimension))
+    if experiment is None and count <= EXHAUSTIVE_UP_TO:
+        message = tr("Cover’s count: {cover:,} of all {total:,} labellings are separable.")
+        return message.format(cover=cover_count(count, dimension), total=1 << count)
     if experiment is None:
         return tr("Cover’s formula: {share} of all labellings are separable.").format(share=share)
     separable, tried = experiment.separable(dimension), experiment.tried
@@ -136,7 +146,7 @@ def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
                 markeredgewidth=0.6 * style.line_width,
             )  # fmt: skip
     if trial.own_dimension is not None:
-        name = tr("your labels need {count}").format(count=trial.own_dimension)
+        name = tr("your labels: d = {count}").format(count=trial.own_dimension)
         handles.append(
             axes.axvline(
                 trial.own_dimension, color=style.muted, linewidth=0.7 * style.line_width,

@@ -10,7 +10,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.figures.plane import draw_boundary, draw_points, plane_axes, style_axes
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.terrain import DRAFT, FULL
-from kernelstudio.figures.theme import Style
+from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
 from kernelstudio.figures.tools.dressing import limits_of_shape, paint_words, ramp
 from kernelstudio.figures.verdict import Verdict
 from kernelstudio.i18n import later, tr
@@ -26,7 +26,8 @@ from kernelstudio.numerals import short
 # A kernel costs N² to try. With more points than this, earlier tries are not tried again.
 RETRY_LIMIT = 1_000
 _NODES = 161
-_HIGHEST = 1e200  # matplotlib closes the outermost bands at 1e250
+_LEVEL = 1e-12  # values that differ by less than this share of their size differ by rounding
+_HIGHEST = 1e200  # sums of larger values could overflow
 
 ANSWERS = {True: later("yes"), False: later("no"), None: later("cannot tell")}
 REFUSED = later("refused")
@@ -92,40 +93,69 @@ def paint(figure: Figure, style: Style, scene: Scene, selection: Indices) -> Non
     axes.set_label("plane")
     xs, ys = np.linspace(*limits[:2], _NODES), np.linspace(*limits[2:], _NODES)
     nodes = grid_points(xs, ys)
+    places = np.vstack([nodes, dataset.points])
     if isinstance(kernel, TypedLift):
-        values, title = kernel.height(*nodes.T), tr("The height z")
+        values, title = kernel.height(*places.T), tr("The height z")
     elif len(dataset):
-        selection = np.append(selection[selection < len(dataset)], 0)[:1]
-        values = kernel(nodes, dataset.points[selection])
+        selection = np.append(selection[selection < len(dataset)], len(dataset) - 1)[:1]
+        values = kernel(places, dataset.points[selection]).ravel()
         title = tr("κ(x, z), with z at point {number}").format(number=selection[0] + 1)
     else:
-        values, title = kernel(nodes, np.zeros((1, 2))), tr("κ(x, z), with z at the origin")
-    axes.set_title(title, **style.text())
-    _landscape(axes, style, xs, ys, values.reshape(_NODES, _NODES))
+        values, title = (
+            kernel(places, np.zeros((1, 2))).ravel(),
+            tr("κ(x, z), with z at the origin"),
+        )
+    notes = _landscape(axes, style, xs, ys, values)
+    axes.set_title("\n".join([title, *notes]), **style.text())
     if isinstance(kernel, TypedLift) and scene.classifier:
         detail = DRAFT if scene.is_draft else FULL
         draw_boundary(axes, scene.classifier, limits, style, regions=False, detail=detail)
     draw_points(axes, dataset, style, selection)
+    if (
+        isinstance(kernel, TypedKernel) and len(dataset) > NUMBERED_UP_TO
+    ):  # a halo alone is lost in a crowd
+        axes.plot(
+            *dataset.points[selection].T, "P", color=style.ink, markeredgecolor=style.paper,
+            markersize=1.5 * style.marker_size, zorder=10,
+        )  # fmt: skip
 
 
-def _landscape(axes: Axes, style: Style, xs: Floats, ys: Floats, values: Floats) -> None:
-    """Bands of equal value, and hatching where there is none."""
-    is_finite = np.abs(values) < _HIGHEST
-    if not is_finite.all():
+def _landscape(axes: Axes, style: Style, xs: Floats, ys: Floats, values: Floats) -> list[str]:
+    """Bands of equal value, and hatching where there is none. Returns what needs saying.
+
+    The values are those at the grid's nodes, and after them those at the points.
+    """
+    values, notes = np.where(np.abs(values) < _HIGHEST, values, np.nan), []
+    grid, at_points = values[: _NODES**2].reshape(_NODES, _NODES), values[_NODES**2 :]
+    if np.isnan(grid).any():
         axes.patch.set(hatch="////", edgecolor=style.rule)
-    if not is_finite.any():
-        return
-    finite = values[is_finite]
-    # A pole would take up all the colours, so the rare extremes share the outermost ones.
-    low, high = np.percentile(finite, (1, 99))
-    levels = np.asarray(MaxNLocator(10).tick_values(low, high))
-    below, above = bool(finite.min() < levels[0]), bool(finite.max() > levels[-1])
+        notes.append(tr("Hatched: it has no finite value"))
+    if np.isnan(grid).all():
+        return notes
+    least, most = np.nanmin(values), np.nanmax(values)
+    if _is_level(least, most):
+        axes.contourf(xs, ys, 0 * grid, [-1, 1], colors=[style.paper])
+        level = tr("Elsewhere it is {value}") if notes else tr("It is {value} all over this view")
+        return [*notes, level.format(value=short(most, 6))]
+    # A pole would take up all the colours, so rare extremes away from the points share the last.
+    spanned = np.append(np.nanpercentile(grid, (1, 99)), at_points)
+    low, high = np.nanmin(spanned), np.nanmax(spanned)
+    if _is_level(low, high):
+        low, high = least, most
+    size = 10 ** np.floor(np.log10(high - low))  # matplotlib's sums overflow on tiny ranges
+    levels = np.asarray(MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low / size, high / size))
+    first, last = size * levels[[0, -1]]
     pale = ListedColormap(ramp(style, signed=False)(np.linspace(0.05, 0.6, 64)))
     filled = axes.contourf(
-        xs, ys, np.where(is_finite, values, np.nan), levels, cmap=pale,
-        extend=(("neither", "max"), ("min", "both"))[below][above],
+        xs, ys, grid.clip(first - 100 * size, last + 100 * size) / size, levels, cmap=pale,
+        extend=(("neither", "max"), ("min", "both"))[bool(least < first)][bool(most > last)],
     )  # fmt: skip
-    ticks = levels[:: (len(levels) + 4) // 5]
+    ticks = levels[np.round(levels / (levels[1] - levels[0])) % (1 + (len(levels) > 6)) == 0]
     bar = axes.figure.colorbar(filled, ax=axes, aspect=16, pad=0.03)
-    bar.set_ticks(ticks.tolist(), labels=[short(tick, 6) for tick in ticks])
+    bar.set_ticks(ticks.tolist(), labels=[short(size * tick, 6) for tick in ticks])
     style_axes(bar.ax, style)
+    return notes
+
+
+def _is_level(low: float, high: float) -> bool:
+    return high - low <= max(_LEVEL * max(abs(low), abs(high)), 1 / _HIGHEST)

@@ -16,6 +16,7 @@ from kernelstudio.figures.space.sheet import FAR, Sheet
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels import Linear
 from kernelstudio.study import Camera, Study
 
 # Higher than the lifted view's, or the flat plane would be seen almost edge-on.
@@ -38,6 +39,8 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
     act, model, embedding = act_at(time), picture.model, picture.embedding
     if not len(model.points):
         return tr("There are no points to lift yet.")
+    if embedding.kind is Kind.FLAT and not scene.study.dataset.has_two_classes:
+        return tr("Nothing lifts the points: add some of the other class, or choose a lift.")
     if embedding.kind is Kind.FLAT:
         return tr("Nothing lifts the points: choose a lift, or a model that has a solution.")
     if act == "flat":
@@ -45,6 +48,8 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
     if act == "bend":
         if not embedding.names[2]:
             return tr("This kernel leaves the plane of inputs flat.")
+        if scene.study.settings.kind is Linear:
+            return tr("With the linear kernel nothing bends: the plane of inputs stays flat.")
         if embedding.kind is Kind.SURFACE:
             return tr("The plane of inputs bends into the surface f(x), and carries the points.")
         return tr("The plane of inputs bends into a sheet, and carries the points.")
@@ -54,8 +59,10 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
         if scene.classifier:
             return tr("w = 0, so there is no plane to slide in.")
         return tr("There is no solution, so there is no plane to slide in.")
+    if not np.isfinite(model.curves[0]).any():
+        return tr("The plane does not cut this part of the sheet, so no boundary is in view.")
     if act == "slide":
-        return tr("A flat plane slides in, and cuts the sheet along a curve.")
+        return tr("A flat plane slides in, to cut the sheet where f(x) = 0.")
     return tr("The sheet drops back, and the cut is the boundary in the plane of inputs.")
 
 

@@ -28,7 +28,8 @@ from kernelstudio.numerals import short
 LIVE_LIMIT = 1_000
 # Up to this many points there is room to write out every number.
 WRITTEN_UP_TO = 6
-# A negative eigenvalue less than this many times the rounding may come from the formula's own.
+# An eigenvalue less than this many times the rounding is near it: a negative one may come from the
+# formula's own rounding, and after a positive one there may be more, too small to see.
 _SUSPECT = 1e3
 
 
@@ -82,18 +83,32 @@ def finding(inspection: Inspection) -> Verdict:
     return Verdict(tr("It passes on these points"), "good", advice)
 
 
+def _hides_rank(inspection: Inspection) -> bool:
+    """Whether eigenvalues may be lost in the rounding. A Gaussian's true rank is always full."""
+    report, sizes = inspection.report, np.abs(inspection.report.eigenvalues)
+    if report.rank >= len(np.unique(inspection.dataset.points[inspection.rows], axis=0)):
+        return False
+    fades = ((sizes > report.zero) & (sizes < _SUSPECT * report.zero)).any()
+    return inspection.kernel.is_universal or bool(fades)
+
+
 def facts(inspection: Inspection, selection: Indices) -> str:
     report, count = inspection.report, len(inspection.rows)
     smallest = float(report.eigenvalues[0])
     is_rounding = 0 < abs(smallest) <= report.zero
     least = (
-        tr("Smallest eigenvalue {value}, which is 0 but for rounding")
+        tr("Smallest eigenvalue {value}, within rounding of 0")
         if is_rounding
         else tr("Smallest eigenvalue {value}")
     )
+    rank = (
+        tr("Rank at least {rank:,} of {count:,}")
+        if _hides_rank(inspection)
+        else tr("Rank {rank:,} of {count:,}")
+    )
     parts = [
         tr("Symmetric") if report.symmetric else tr("Not symmetric"),
-        tr("Rank {rank:,} of {count:,}").format(rank=report.rank, count=count),
+        rank.format(rank=report.rank, count=count),
     ]
     if report.symmetric:
         parts.append(least.format(value=short(smallest)))
@@ -157,7 +172,9 @@ def _heat_map(axes: Axes, style: Style, inspection: Inspection, selection: Indic
             "markersize": max(2.0, 14 / count) * style.marker_size,
             "markerfacecolor": "none",
         }
-        axes.plot(pair, pair[::-1], "o", color=style.alert, clip_on=False, **cell)
+        for colour, width in ((style.paper, 2.2), (style.alert, 1)):  # it must show on any entry
+            ring = {"color": colour, "markeredgewidth": width * style.line_width} | cell
+            axes.plot(pair, pair[::-1], "o", clip_on=False, **ring)
 
     if count <= WRITTEN_UP_TO:
         for (i, j), value in np.ndenumerate(gram):
@@ -165,7 +182,7 @@ def _heat_map(axes: Axes, style: Style, inspection: Inspection, selection: Indic
                 abs(value) > 0.6 * size if has_hues(style) else value - low > 0.6 * (size - low)
             )
             look = style.text(0.95 - 0.05 * count, style.paper if is_strong else style.ink)
-            axes.text(j, i, short(value, 3 if count < 5 else 2), ha="center", va="center", **look)
+            axes.text(j, i, _entry(value, count), ha="center", va="center", **look)
         return
     bar = axes.figure.colorbar(
         image, cax=axes.inset_axes((0.045, -0.09, 0.955, 0.045)), orientation="horizontal"
@@ -173,6 +190,18 @@ def _heat_map(axes: Axes, style: Style, inspection: Inspection, selection: Indic
     style_axes(bar.ax, style)
     ticks = sorted({low, 0.0, size})
     bar.set_ticks(ticks, labels=[short(tick) for tick in ticks])
+
+
+def _entry(value: float, count: int) -> str:
+    """As many digits as fit in a cell."""
+    room = 30 // count
+    texts = [short(value, digits) for digits in (3, 2, 1)]
+    fitting = (text for text in texts if len(text) <= room)
+    return next(fitting, short(value, 1) if abs(value) >= 0.01 else _power_of_ten(value))
+
+
+def _power_of_ten(value: float) -> str:
+    return np.format_float_scientific(value, 0, trim="-", exp_digits=1).replace("-", "−")
 
 
 def _points(
@@ -240,7 +269,8 @@ def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:
         return np.arcsinh(of / report.zero)
 
     top, bottom = float(np.abs(values).max()), math.log10(report.zero)
-    powers = 10.0 ** np.arange(math.floor(math.log10(top)), bottom + 2, -5)
+    stride = 5 if values[-1] < -report.zero else 3
+    powers = 10.0 ** np.arange(math.floor(math.log10(top)), bottom + 1.5, -stride)
     ticks = np.concatenate([powers, [0], -powers[powers < -10 * values[-1]]])
     axes.set_yticks(height(ticks), [short(tick) for tick in ticks])
     band = float(height(np.array(report.zero)))
@@ -248,7 +278,7 @@ def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:
     handles = []
     for side, colour, marker, name in (
         (~is_zero & (values > 0), style.accent, "o", tr("{count:,} above 0")),
-        (is_zero, style.muted, ".", tr("{count:,} at 0")),
+        (is_zero, style.muted, "o", tr("{count:,} near 0")),
         (~is_zero & (values < 0), style.alert, "v", tr("{count:,} below 0")),
     ):
         total = int(side.sum())

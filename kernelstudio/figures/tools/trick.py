@@ -1,6 +1,7 @@
 """φ(x)·φ(z) adding up to κ(x, z), in a picture and in words."""
 
 import math
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ from kernelstudio.figures.tools.notation import feature_terms, number, vector, w
 from kernelstudio.figures.verdict import Verdict
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels import Gaussian, Laplacian, Linear, Polynomial, Sigmoid
+from kernelstudio.learning.dichotomies import monomials
+from kernelstudio.learning.kernels import Gaussian, Kernel, Laplacian, Linear, Polynomial, Sigmoid
 from kernelstudio.learning.lifts import Lift
 from kernelstudio.learning.mercer import LARGEST_ENTRY
 from kernelstudio.learning.trick import (
@@ -37,9 +39,17 @@ def dimension(comparison: Comparison, order: int) -> int:
 
 def feature_names(comparison: Comparison) -> list[str]:
     if comparison.is_series:  # the factors are too long for a table, and are typeset beside it
-        return [f"∝ {name or 1}" for _, name in feature_terms(Polynomial(HIGHEST_ORDER))]
-    terms = [] if comparison.features is None else feature_terms(comparison.kernel)
+        powers = islice(monomials(), dimension_of(HIGHEST_ORDER))
+        return [f"i = {i}, j = {j}" for i, j in powers]
+    terms = [] if comparison.features is None else _named_terms(comparison.kernel)
     return [written_sum([(number(factor, roots=True), name)]) for factor, name in terms]
+
+
+def _named_terms(kernel: Kernel) -> list[tuple[float, str]]:
+    """A lift's height is not called z here, as the second point is."""
+    return [
+        (factor, tr("height") if name == "z" else name) for factor, name in feature_terms(kernel)
+    ]
 
 
 def long_way(comparison: Comparison, order: int) -> tuple[str, str]:
@@ -100,7 +110,7 @@ def finding(comparison: Comparison, order: int) -> Verdict:
     elif isinstance(kernel, Lift):
         advice = tr("The kernel (x·z)² gives it without ever forming φ.")
     else:
-        advice = tr("Raise the degree: the features multiply, while κ costs one step more.")
+        advice = tr("Raise the degree: φ grows ever longer, while κ costs one step more.")
     return Verdict(tr("The same number both ways"), "good", advice)
 
 
@@ -145,7 +155,10 @@ def _absence(comparison: Comparison) -> Verdict:
 
 def caption(comparison: Comparison, order: int) -> list[str]:
     x, z = (vector(short(value, 6) for value in point) for point in comparison.pair)
-    notes = [" · ".join([*parameter_values(comparison.kernel), f"x = {x}", f"z = {z}"])]
+    facts = [*parameter_values(comparison.kernel), f"x = {x}", f"z = {z}"]
+    if comparison.is_series:
+        facts.append(tr("Order i + j ≤ {order}").format(order=order))
+    notes = [" · ".join(facts)]
     if comparison.features is not None:
         notes.append("φ(x)·φ(z) = {} ({})".format(*long_way(comparison, order)))
     return [*notes, "κ(x, z) = {} ({})".format(*short_way(comparison))]
@@ -197,7 +210,7 @@ def _running_sum(axes: Axes, style: Style, comparison: Comparison) -> None:
     axes.yaxis.set_major_locator(MaxNLocator(4))
     axes.yaxis.set_major_formatter(lambda value, _: short(value, 4))
     if len(terms) <= NAMED_UP_TO:
-        names = [name or "1" for _, name in feature_terms(comparison.kernel)]
+        names = [name or "1" for _, name in _named_terms(comparison.kernel)]
         axes.set_xticks(places, names, rotation=0 if len(terms) <= 6 else 35)
     else:
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))

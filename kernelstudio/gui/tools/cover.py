@@ -50,7 +50,7 @@ LABELLINGS = (200, 1_000, 5_000)
 FIRST_SAMPLE = 40
 # Seconds of work between one picture and the next.
 STRIDE = 0.5
-_TEX = r"P(N, d) = 2^{1-N}\, \sum_{k=0}^{d} \binom{N-1}{k}"
+_TEX = r"P(N, d) = 2^{1-N}\, \sum_{k=0}^{d} \genfrac{(}{)}{0}{0}{N-1}{k}"
 
 
 class CoverTool(Tool):
@@ -67,7 +67,10 @@ class CoverTool(Tool):
         self.count = QSpinBox(minimum=FEWEST_POINTS)
         self.count.setKeyboardTracking(False)
         self.count.setAccessibleName(tr("Points"))
-        self.count.setToolTip(tr("More points need more dimensions, and make the step sharper."))
+        tip = tr(
+            "More points need more dimensions, and make the step sharper. The limit is {limit}."
+        )
+        self.count.setToolTip(tip.format(limit=COVER_LIMIT))
         self.only_selected = QCheckBox(tr("Only those selected"))
         self.labellings = choice_box(tr("Labellings"))
         self.labellings.setToolTip(tr("More labellings make the sampling error smaller."))
@@ -97,7 +100,7 @@ class CoverTool(Tool):
         bench.selection_changed.connect(self._catch_up_points)
 
     def _lay_out(self) -> None:
-        formula = FormulaLabel(2.6)
+        formula = FormulaLabel(2.8)
         formula.set_tex(_TEX)
         formula.setToolTip(tr("Cover’s share of separable labellings: N points in d dimensions."))
         self.bar.setFixedHeight(4)

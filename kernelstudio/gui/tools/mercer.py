@@ -10,6 +10,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.tools import mercer
 from kernelstudio.figures.tools.dressing import captioned, paint_words, parameter_values
+from kernelstudio.figures.tools.kernel_tex import kernel_tex
 from kernelstudio.figures.tools.mercer import Inspection
 from kernelstudio.figures.tools.starters import STARTERS
 from kernelstudio.figures.verdict import Tone, Verdict
@@ -42,6 +43,8 @@ class MercerTool(Tool):
         self.candidates = choice_box(tr("Another candidate"))
         self.candidates.setPlaceholderText(tr("Test another candidate…"))
         self.candidates.addItems([starter.formula for starter in STARTERS[TypedKernel.name]])
+        limit = tr("Up to {limit:,} points are tested. Of more, a sample is.")
+        self.facts.setToolTip(limit.format(limit=mercer.LIVE_LIMIT))
         self._background = Background()
 
         column = QVBoxLayout(self)
@@ -69,7 +72,7 @@ class MercerTool(Tool):
             return
         if (dataset, kernel) != self._question:
             self._question = (dataset, kernel)
-            self._formula.set_tex(kernel.tex)
+            self._formula.set_tex(kernel_tex(kernel))
             self._background.submit(partial(Inspection.of, dataset, kernel))
 
     def painter(self) -> Painter:
@@ -78,7 +81,7 @@ class MercerTool(Tool):
         kernel, verdict = self.inspection.kernel, self.finding.verdict
         facts = " · ".join([*parameter_values(kernel), self.facts.text()])
         notes = (facts, verdict.headline, verdict.advice)
-        return captioned(self._figure(), kernel.tex, *notes)
+        return captioned(self._figure(), kernel_tex(kernel), *notes)
 
     def _figure(self) -> Painter:
         if self.inspection is None:

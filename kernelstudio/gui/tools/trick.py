@@ -20,6 +20,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.tools import trick
 from kernelstudio.figures.tools.dressing import captioned, paint_words
+from kernelstudio.figures.tools.kernel_tex import kernel_tex, number_tex
 from kernelstudio.figures.tools.notation import number
 from kernelstudio.figures.verdict import Verdict
 from kernelstudio.figures.view import Painter
@@ -38,7 +39,7 @@ from kernelstudio.numerals import exact
 
 _SERIES_TEX = (
     r"\varphi_{ij}(x) = e^{-\gamma \Vert x \Vert^2} \sqrt{(2\gamma)^{i+j} / (i!\, j!)}\;"
-    r" x_1^i\, x_2^j,\quad i + j \leq %d"
+    r" x_1^i\, x_2^j,\;\; \gamma = %s"
 )
 _ROOT = QModelIndex()
 
@@ -87,7 +88,7 @@ class TrickTool(Tool):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.comparison: Comparison | None = None
-        self.picker, self._formula, self.finding = PairPicker(bench), FormulaLabel(), Finding()
+        self.picker, self._formula, self.finding = PairPicker(bench), FormulaLabel(2), Finding()
         self.values = [FixedText(bold=True, scale=1.2) for _ in range(2)]
         self.costs = [FixedText(2, muted=True) for _ in range(2)]
         self.order = QSlider(Qt.Orientation.Horizontal)
@@ -132,7 +133,7 @@ class TrickTool(Tool):
         order.setContentsMargins(0, 0, 0, 0)
         order.addWidget(self._order_label)
         order.addWidget(self.order, 1)
-        widest = self.fontMetrics().horizontalAdvance(tr("Order {order}").format(order=888))
+        widest = self.fontMetrics().horizontalAdvance(tr("Order i + j ≤ {order}").format(order=888))
         self._order_label.setMinimumWidth(widest)
         offers = QHBoxLayout()
         for space, button in self.offers.items():
@@ -155,7 +156,7 @@ class TrickTool(Tool):
         if self.comparison is None:
             return self._figure()
         notes = trick.caption(self.comparison, self.order.value())
-        return captioned(self._figure(), self.comparison.kernel.tex, *notes)
+        return captioned(self._figure(), kernel_tex(self.comparison.kernel), *notes)
 
     def _figure(self) -> Painter:
         if self.comparison is None:
@@ -186,13 +187,18 @@ class TrickTool(Tool):
         ways, tex = [("–", ""), ("–", "")], ""
         if comparison:
             ways = [trick.long_way(comparison, order), trick.short_way(comparison)]
-            tex = _SERIES_TEX % order if comparison.is_series else comparison.kernel.tex
+            kernel = comparison.kernel
+            tex = (
+                _SERIES_TEX % number_tex(kernel.gamma)
+                if isinstance(kernel, Gaussian)
+                else kernel_tex(kernel)
+            )
             self.finding.report(trick.finding(comparison, order))
         for side, (value, cost) in enumerate(ways):
             self.values[side].set_text(value)
             self.costs[side].set_text(cost)
         self._formula.set_tex(tex)
-        self._order_label.setText(tr("Order {order}").format(order=order))
+        self._order_label.setText(tr("Order i + j ≤ {order}").format(order=order))
         self._order_row.setVisible(bool(comparison and comparison.is_series))
         has_features = comparison is not None and comparison.features is not None
         has_trick = comparison and has_features and direct_multiplications(comparison.kernel)
@@ -203,7 +209,7 @@ class TrickTool(Tool):
         self.table.verticalScrollBar().setValue(scrolled)
         self.table.setVisible(has_features)
         # The table keeps its height while the slider moves.
-        rows = 5 if comparison and comparison.is_series else min(self._features.rowCount(), 6)
+        rows = 6 if comparison and comparison.is_series else min(self._features.rowCount(), 6)
         height = rows * self.table.rowHeight(0)
         self.table.setFixedHeight(height + self.table.horizontalHeader().sizeHint().height() + 4)
         self.canvas.paint(self._figure())

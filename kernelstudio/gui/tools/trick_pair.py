@@ -30,7 +30,6 @@ class PairPicker(QWidget):
             number.setSpecialValueText(tr("typed"))
             number.setKeyboardTracking(False)
             number.setAccessibleName(tr("The number of the point {name}").format(name=name))
-            number.setToolTip(tr("Or select points in any view."))
             number.valueChanged.connect(self._take_numbers)
             grid.addWidget(plain_label(f"{name} =", wraps=False), row, 0)
             grid.addWidget(number, row, 3)
@@ -39,17 +38,21 @@ class PairPicker(QWidget):
                 box.setAccessibleName(f"{name}{axis + 1}")
                 box.editingFinished.connect(self._take_coordinates)
                 grid.addWidget(box, row, 1 + axis)
+        hint = plain_label(tr("Select two points in any view, or type them."), muted=True)
+        grid.addWidget(hint, 2, 1, 1, 3)
         for column in (1, 2, 3):
             grid.setColumnStretch(column, 1)
         bench.selection_changed.connect(self._take_selection)
 
     def catch_up(self) -> None:
-        """Follows the points as they move. One that is gone keeps its last coordinates."""
+        """Follows the points as they move. If one is gone, it takes others, while there are two."""
         points = self._bench.study.dataset.points
-        if self._chosen is None and len(points) > 1:
-            self._chosen = [len(points) // 2 + 1, len(points)] if len(points) > 2 else [1, 2]
-        if self._chosen:
-            self._chosen = [number if number <= len(points) else 0 for number in self._chosen]
+        if self._chosen is None or max(self._chosen) > len(points):
+            usual = [min(len(points) // 2 + 1, len(points) - 1), len(points)]
+            kept = [
+                new if old else 0 for old, new in zip(self._chosen or usual, usual, strict=True)
+            ]
+            self._chosen = kept if len(points) > 1 else None
         for row, number in enumerate(self._chosen or (0, 0)):
             if number:
                 self.pair[row] = points[number - 1]

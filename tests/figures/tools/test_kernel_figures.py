@@ -10,6 +10,7 @@ from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import GREYSCALE, LIGHT
 from kernelstudio.figures.tools import formula, mercer, trick
 from kernelstudio.figures.tools.dressing import captioned
+from kernelstudio.figures.tools.kernel_tex import kernel_tex
 from kernelstudio.figures.tools.starters import STARTERS
 from kernelstudio.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from kernelstudio.learning.mercer import examine
@@ -17,7 +18,7 @@ from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.trick import compare
-from kernelstudio.learning.typed import TypedKernel
+from kernelstudio.learning.typed import TypedKernel, TypedLift
 from kernelstudio.study import Study
 
 XOR = PresetChoice("xor").dataset()
@@ -116,3 +117,49 @@ def test_a_starter_lift_separates_each_of_the_patterns(preset):
         for starter in STARTERS["typed-lift"]
     ]
     assert set(answers) == {"yes", "no"}
+
+
+def landscape(space, text):
+    return painted(formula.paint, Scene(Study(XOR, Settings(space=space, formula=text))), NOTHING)
+
+
+def test_a_level_formula_is_said_to_be_level_and_has_no_colour_bar():
+    (axes,) = landscape("typed-lift", "sin(x1)^2 + cos(x1)^2").axes
+    assert "It is 1 all over" in axes.get_title()
+
+
+@pytest.mark.parametrize(("factor", "top"), [("1", "1"), ("1e-90", "1e−90")])
+def test_the_colours_of_a_narrow_kernel_reach_its_peak(factor, top):
+    bar = landscape("typed-kernel", f"{factor} exp(-30000|x - z|^2)").axes[1]
+    assert bar.get_yticklabels()[-1].get_text() == top
+
+
+@pytest.mark.parametrize(
+    ("kernel", "words"),
+    [
+        (Gaussian(), "Rank at least"),
+        (Gaussian(1e-30), "Rank at least 1 "),
+        (Polynomial(), "Rank 6 "),
+    ],
+)
+def test_a_rank_that_rounding_hides_is_given_as_a_bound(kernel, words):
+    inspection = mercer.Inspection.of(PresetChoice("circles").dataset(), kernel, unwatched)
+    assert words in mercer.facts(inspection, NOTHING)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "tex"),
+    [
+        (Polynomial(3, 0.5, -2), r"(0.5\,(x \cdot z) - 2)^{3}"),
+        (Sigmoid(1, 0), r"\mathrm{tanh}(x \cdot z)"),
+        (Gaussian(1e-7), r"\mathrm{exp}({-}1 \times 10^{-7}\,\Vert x - z\Vert ^{2})"),
+        (TypedLift("x1 x2"), r"(x_1,\; x_2,\; x_1\,x_2)"),
+    ],
+)
+def test_a_kernel_is_typeset_with_its_values(kernel, tex):
+    assert kernel_tex(kernel).partition(" = ")[2] == tex
+
+
+def test_a_lifts_height_is_not_named_like_the_second_point():
+    comparison = compare(TypedLift("x1 x2"), np.eye(2))
+    assert trick.feature_names(comparison) == ["x1", "x2", "height"]

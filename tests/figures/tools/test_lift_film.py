@@ -85,3 +85,12 @@ def test_a_still_has_a_legend_that_export_can_remove():
     (legend,) = figure.legends
     assert [text.get_text() for text in legend.get_texts()][:3] == ["+1", "−1", "plane"]
     assert legend.get_window_extent().width < figure.bbox.width
+
+
+def test_the_story_tells_of_no_cut_where_the_plane_misses_the_sheet():
+    film = film_of("watermelon", "linear", "soft", "surface")
+    assert film.scene.classifier.decision.max() < 0
+    at(film, 0.2)
+    assert "nothing bends" in film.narration()
+    at(film, 1)
+    assert "no boundary" in film.narration()

@@ -45,7 +45,7 @@ def test_tanh_is_reported_as_not_a_kernel(opened, achieved):
 def test_a_pass_is_called_evidence_and_not_proof(opened, achieved):
     tool = opened(PresetChoice("circles").dataset(), Settings())
     assert "evidence, not proof" in tool.finding.verdict.advice
-    assert "0 but for rounding" in tool.facts.text()
+    assert "within rounding of 0" in tool.facts.text()
     assert set(achieved) == {"kernel-passed"}
 
 

@@ -8,7 +8,12 @@ from kernelstudio.study import FigureOptions, Study
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("formula", "separates"), ("trick", "κ(x, z) = "), ("mercer", "Rank 3"), ("cover", "87.5%")],
+    [
+        ("formula", "separates"),
+        ("trick", "κ(x, z) = "),
+        ("mercer", "Rank 3"),
+        ("cover", "14 of all 16"),
+    ],
 )
 def test_an_exported_figure_carries_its_formula_and_findings(qtbot, bench, tmp_path, name, words):
     bench.reset(Study.of_preset(PresetChoice("xor")).with_space("typed-lift", "x1 x2"))

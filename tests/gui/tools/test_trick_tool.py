@@ -96,3 +96,9 @@ def test_it_works_with_no_points(qtbot, bench, tool):
     bench.reset(Study(settings=Settings(space="linear")))
     qtbot.waitUntil(lambda: values(tool) == ["0.5", "0.5"])
     assert tool.picker.numbers[0].text() == "typed"
+
+
+def test_a_pair_that_is_gone_gives_way_to_points_that_are_there(qtbot, bench, tool):
+    bench.reset(Study(Dataset.of_classes([(1, 1)], [(2, 3)]), Settings(space="linear")))
+    qtbot.waitUntil(lambda: values(tool) == ["5", "5"])
+    assert [number.value() for number in tool.picker.numbers] == [1, 2]
