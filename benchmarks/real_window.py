@@ -29,8 +29,9 @@ def run_until(is_done: Callable[[], bool]) -> None:
 
 def settle(window) -> None:
     """Returns once the newest study is solved and painted."""
+    live = window.bench.live
     QApplication.processEvents()
-    run_until(lambda: window.bench.live.is_current)
+    run_until(lambda: live.is_current and not live.easel.is_busy)
     QApplication.processEvents()
 
 

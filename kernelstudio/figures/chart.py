@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.legend import ROW_HEIGHT, Rows, draw_legend
+from kernelstudio.figures.markers import markers
 from kernelstudio.figures.pen import (
     POINTS_PER_INCH,
     Box,
@@ -155,7 +156,8 @@ class Chart(View[Picture]):
             solved.compress(classifier.cases == case, axis=0)
             for case in (Case.INSIDE, Case.ON_MARGIN)
         )
-        square, circle = (Marker.of(self.style.ring(count, inside=each)) for each in (True, False))
+        signs = markers(self.style, count)
+        square, circle = signs.inside, signs.on_margin
         pen.marks(inside, square, is_crowd=True)
         if len(on_margin) > BOLD_RINGS_UP_TO:
             fine = circle._replace(edge=square.edge, edge_width=square.edge_width)
@@ -163,13 +165,13 @@ class Chart(View[Picture]):
         self.paint_points(pen, places, labels, count)
         if len(on_margin) <= BOLD_RINGS_UP_TO:
             pen.marks(on_margin, circle)
-        pen.marks(solved[classifier.mistakes], Marker.of(self.style.mistake(count)), is_crowd=True)
+        pen.marks(solved[classifier.mistakes], signs.mistake, is_crowd=True)
 
     def paint_points(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
         """With the selection, at the size that suits a dataset of `count` points."""
         chosen = self.selection[self.selection < len(places)]
         if count <= CROWD:
-            pen.marks(places[chosen], Marker.of(self.style.halo(count)), is_crowd=True)
+            pen.marks(places[chosen], markers(self.style, count).halo, is_crowd=True)
         if count <= CROWD or len(chosen) < len(places):
             self._paint_classes(pen, places, labels, count)
         if count > CROWD and len(chosen):
@@ -189,8 +191,7 @@ class Chart(View[Picture]):
             pen.text(x, y, line, size, self.style.muted, align=0.5)
 
     def _paint_classes(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
-        markers = {label: Marker.of(self.style.points(label, count)) for label in (1, -1)}
-        is_crowd = count > CROWD
+        shapes, is_crowd = markers(self.style, count).points, count > CROWD
         if is_crowd and self.piles_up:
             on_top = _thinned(places, 0.6 * self.style.point_size(count))
             places, labels = places[on_top], labels[on_top]
@@ -198,7 +199,7 @@ class Chart(View[Picture]):
         for turn in range(turns):
             some, theirs = places[turn::turns], labels[turn::turns]
             for label in (-1, 1) if turn % 2 else (1, -1):
-                pen.marks(some.compress(theirs == label, axis=0), markers[label], is_crowd=is_crowd)
+                pen.marks(some.compress(theirs == label, axis=0), shapes[label], is_crowd=is_crowd)
 
     def _cell_pixels(self) -> Bbox:
         return Bbox(self.figure.transFigure.transform(self.cell.get_points()))

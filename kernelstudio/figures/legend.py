@@ -1,10 +1,12 @@
 """A legend in rows above the picture, where it can hide nothing."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from kernelstudio.figures.markers import markers
 from kernelstudio.figures.pen import Ink, Marker, Pen, elided, text_width
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.dataset import ClassNames
@@ -42,12 +44,17 @@ Rows = tuple[tuple[Key, ...], ...]
 def class_keys(names: ClassNames, style: Style) -> list[Key]:
     names = names.shown()
     return [
-        Key(Marker.of(style.points(label, SAMPLE_COUNT)), name)
+        Key(markers(style, SAMPLE_COUNT).points[label], name)
         for label, name in ((1, names.positive), (-1, names.negative))
     ]
 
 
 def in_rows(keys: Sequence[Key], size: float, width: float) -> Rows:
+    return _in_rows(tuple(keys), size, width)
+
+
+@lru_cache(maxsize=32)
+def _in_rows(keys: tuple[Key, ...], size: float, width: float) -> Rows:
     rows: list[list[Key]] = []
     left = 0.0
     for whole in keys:

@@ -37,7 +37,7 @@ class LiftedView(View[LiftedPicture]):
     def show(self, scene: Scene, picture: LiftedPicture) -> None:
         self.picture, self._caption = picture, caption(scene, picture)
         self.stage.model, self.stage.camera = picture.model, scene.study.view.camera
-        self.stage.walls_move, self.stage.is_draft = False, scene.is_draft and not self.for_print
+        self.stage.walls_move, self.stage.is_rough = False, scene.is_rough and not self.for_print
         # In the window, the view beside this one names the classes.
         named = class_keys(scene.study.dataset.class_names, self.style) if self.for_print else []
         self.stage.keys = named + self.stage.looks.keys(picture.model)

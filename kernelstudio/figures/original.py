@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from kernelstudio.figures import original_caption
 from kernelstudio.figures.chart import CROWD, Chart, Frame
 from kernelstudio.figures.legend import ROW_HEIGHT, SAMPLE_COUNT, Key, Rows, class_keys, in_rows
+from kernelstudio.figures.markers import markers
 from kernelstudio.figures.numbering import Label, Room, draw_labels, label_boxes, numbered
 from kernelstudio.figures.pen import Box, Ink, Marker, Pen
 from kernelstudio.figures.scene import Scene
@@ -55,6 +56,14 @@ class OriginalView(Chart[Survey]):
         self._margin = Ink(style.muted, 0.75 * style.line_width, MARGIN_DASHES)
         self._slack_ink = Ink((style.alert, 0.55), 0.6 * style.line_width)
         self._common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
+        signs = markers(style, SAMPLE_COUNT)
+        self._svm_keys = [
+            Key(signs.on_margin, tr("support vector")),
+            Key(signs.inside, tr("inside margin")),
+            Key(signs.mistake, tr("mistake")),
+            Key(self._margin, tr("margin")),
+            Key(self._slack_ink, tr("slack")),
+        ]
 
     @property
     def unit(self) -> float:
@@ -78,7 +87,7 @@ class OriginalView(Chart[Survey]):
 
     def recipe(self) -> Recipe[Survey]:
         # Long class names take up to two more rows of legend, and are not known until `show`.
-        rows, style = self._legend_height(ClassNames("", ""), self._svm_keys()), self.style
+        rows, style = self._legend_height(ClassNames("", ""), self._svm_keys), self.style
         tall, short = self.box_under(0 if self.for_print else rows), self.box_under(rows + 2)
         at_rest = PRINT if self.for_print else FULL
 
@@ -88,7 +97,7 @@ class OriginalView(Chart[Survey]):
                 bottom=min(most.bottom, least.bottom), top=max(most.top, least.top)
             )
             unit = (most.right - most.left) / tall.width
-            detail = DRAFT if scene.is_draft and at_rest is FULL else at_rest
+            detail = DRAFT if scene.is_rough and at_rest is FULL else at_rest
             marker_size = style.point_size(len(scene.study.dataset))
             return survey(scene.solution, window, unit, marker_size, detail, progress)
 
@@ -120,9 +129,7 @@ class OriginalView(Chart[Survey]):
             return
         self._arranged_for = inputs
         # On screen there is room for the fullest legend, so the box stays put as the model changes.
-        rows = self._legend_height(
-            dataset.class_names, keys if self.for_print else self._svm_keys()
-        )
+        rows = self._legend_height(dataset.class_names, keys if self.for_print else self._svm_keys)
         box = self.box_under(rows)
         window = filling(limits, box)
         shorter = min(box.width, box.height)
@@ -240,20 +247,10 @@ class OriginalView(Chart[Survey]):
             tr("Or use the arrow keys and Enter."),
         ]
 
-    def _svm_keys(self) -> list[Key]:
-        style = self.style
-        return [
-            Key(Marker.of(style.ring(SAMPLE_COUNT, inside=False)), tr("support vector")),
-            Key(Marker.of(style.ring(SAMPLE_COUNT, inside=True)), tr("inside margin")),
-            Key(Marker.of(style.mistake(SAMPLE_COUNT)), tr("mistake")),
-            Key(self._margin, tr("margin")),
-            Key(self._slack_ink, tr("slack")),
-        ]
-
     def _keys(self) -> list[Key]:
         """Those that the picture uses, the steadiest first."""
         solution, classifier = self._scene.solution, self._scene.classifier
-        support, inside, mistake, margin, slack = self._svm_keys()
+        support, inside, mistake, margin, slack = self._svm_keys
         keys = []
         if classifier and classifier.is_svm:
             keys += [margin] * (not classifier.is_flat) + [support]

@@ -108,12 +108,18 @@ class Pen:
     def __init__(self, renderer: RendererBase, origin: Floats, *, is_quick: bool) -> None:
         self._renderer, self._origin = renderer, origin
         self._scale = scale = float(np.asarray(renderer.points_to_pixels(1.0)))
-        self._transform = Affine2D.from_values(scale, 0, 0, scale, *origin)
+        self._transform = _placing(scale, *origin.tolist())
+        self._is_agg = isinstance(renderer, RendererAgg)
+        # Agg takes a marker to the nearest pixel corner, then half a pixel right and down.
+        shift = (-0.5, 0.5) if self._is_agg else (0.0, 0.0)
+        self._marking = _placing(scale, *(origin + shift).tolist())
         self._raster = renderer if is_quick and isinstance(renderer, RendererAgg) else None
-        self._clip: tuple[Box, Bbox] | None = None
+        self._clip: Box | None = None
+        self._clip_pixels: Box | None = None
 
     def clip(self, box: Box | None) -> None:
-        self._clip = box and (box, Bbox(self._pixels(np.reshape(box, (2, 2)).T)))
+        self._clip = box
+        self._clip_pixels = box and Box(*self._pixels(np.reshape(box, (2, 2)).T).T.ravel().tolist())
 
     def fill(self, vertices: ArrayLike, colour: ColorType, codes: ArrayLike | None = None) -> None:
         path = Path(vertices, codes)
@@ -146,13 +152,13 @@ class Pen:
         """In a crowd, markers of one kind may merge instead of covering one another."""
         if not len(places):
             return
-        if self._clip:
-            box = self._clip[0]
-            if self._raster and is_crowd and len(places) >= STAMPED_FROM:
-                stamp = _stamp(marker, self._raster.dpi)
-                clear = box.grown(-(stamp.reach + 1) / self._scale).holds(places)
-                stamp.press(self._raster, self._pixels(places.compress(clear, axis=0)))
-                places = places.compress(~clear, axis=0)
+        box = self._clip
+        if box and self._raster and is_crowd and len(places) >= STAMPED_FROM:
+            stamp = _stamp(marker, self._raster.dpi)
+            clear = box.grown(-(stamp.reach + 1) / self._scale).holds(places)
+            stamp.press(self._raster, self._pixels(places.compress(clear, axis=0)))
+            places = places.compress(~clear, axis=0)
+        if box and not self._is_agg:  # a file would keep the markers that its clip hides
             places = places.compress(box.grown(marker.size).holds(places), axis=0)
         if len(places):
             self._draw_markers(places, marker)
@@ -189,26 +195,17 @@ class Pen:
     def _draw_markers(self, places: Floats, marker: Marker) -> None:
         path, scaling = _shape(marker.shape, marker.size * self._scale)
         face = None if marker.face == "none" else _rgba(marker.face)
-        if isinstance(self._renderer, RendererAgg):
-            # Agg takes a marker to the nearest pixel corner, then half a pixel right and down.
-            places = places + np.array([-0.5, 0.5]) / self._scale
         context = self._context(Ink(marker.edge, marker.edge_width))
-        self._renderer.draw_markers(context, path, scaling, Path(places), self._transform, face)
+        self._renderer.draw_markers(context, path, scaling, Path(places), self._marking, face)
         context.restore()
 
     def _pixels(self, places: Floats) -> Floats:
         return places * self._scale + self._origin
 
     def _context(self, ink: Ink) -> GraphicsContextBase:
-        context = self._renderer.new_gc()
-        context.set_foreground(_rgba(ink.colour), isRGBA=True)
-        context.set_linewidth(ink.width)
-        context.set_snap(ink.is_crisp)
-        if ink.dashes:
-            context.set_dashes(0, [ink.width * length for length in ink.dashes])
-        if self._clip:
-            context.set_clip_rectangle(self._clip[1])
-        return context
+        if self._is_agg:
+            return _agg_context(ink, self._clip_pixels)
+        return _inked(self._renderer.new_gc(), ink, self._clip_pixels)
 
 
 class Layer(Artist):
@@ -226,6 +223,28 @@ class Layer(Artist):
 
     def draw(self, renderer: RendererBase) -> None:
         self._paint(Pen(renderer, self._cell().p0, is_quick=self._is_quick))
+
+
+def _inked(context: GraphicsContextBase, ink: Ink, clip: Box | None) -> GraphicsContextBase:
+    context.set_foreground(_rgba(ink.colour), isRGBA=True)
+    context.set_linewidth(ink.width)
+    context.set_snap(ink.is_crisp)
+    if ink.dashes:
+        context.set_dashes(0, [ink.width * length for length in ink.dashes])
+    if clip:
+        context.set_clip_rectangle(Bbox.from_extents(clip.left, clip.bottom, clip.right, clip.top))
+    return context
+
+
+@lru_cache(maxsize=256)
+def _agg_context(ink: Ink, clip: Box | None) -> GraphicsContextBase:
+    """Agg only reads a context, so one serves every frame."""
+    return _inked(GraphicsContextBase(), ink, clip)
+
+
+@lru_cache(maxsize=16)
+def _placing(scale: float, x: float, y: float) -> Transform:
+    return Affine2D.from_values(scale, 0, 0, scale, x, y)
 
 
 @lru_cache(maxsize=256)

@@ -18,8 +18,8 @@ class Scene:
     separability: Separability = field(default_factory=lambda: Separability(None, None))
     seconds: float = 0.0  # that the solve took
     refusal: str = ""
-    # During a gesture, detail may drop and the λ and height axes stay where they are.
-    is_draft: bool = False
+    is_draft: bool = False  # during a gesture, the λ and height axes stay where they are
+    is_paused: bool = False  # the gesture goes on, but the hand has stopped
 
     @classmethod
     def of(
@@ -37,6 +37,11 @@ class Scene:
         seconds = perf_counter() - began
         answers = separability(solution, previous=previous, progress=progress)
         return cls(study, solution, answers, seconds)
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether detail may drop."""
+        return self.is_draft and not self.is_paused
 
     @property
     def classifier(self) -> Classifier | None:

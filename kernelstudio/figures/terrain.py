@@ -2,18 +2,18 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Self, cast
 
 import numpy as np
-from contourpy import ContourGenerator, contour_generator
+from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerator, ZInterp
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from kernelstudio.figures.valleys import valleys
 from kernelstudio.learning.arrays import Floats, Mask
-from kernelstudio.learning.functions import Expansion
-from kernelstudio.learning.kernels import Gaussian, Polynomial
+from kernelstudio.learning.functions import Expansion, Hyperplane
+from kernelstudio.learning.kernels import Gaussian, Linear, Polynomial
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.solution import Classifier, DecisionFunction
 from kernelstudio.study import Limits
@@ -65,6 +65,26 @@ def _cost_per_node(function: DecisionFunction) -> float:
     return max(1.0, len(function.centres) / speed_up)
 
 
+@lru_cache(maxsize=4)
+def _node_numbers(rows: int, columns: int) -> tuple[Floats, Floats]:
+    across, up = np.meshgrid(np.arange(float(columns)), np.arange(float(rows)))
+    return across, up
+
+
+def tracer(values: Floats, hidden: Mask | None = None) -> ContourGenerator:
+    """In columns and rows. `contour_generator` would check the values for longer than it traces."""
+    return SerialContourGenerator(
+        *_node_numbers(*values.shape),
+        values,
+        np.ma.nomask if hidden is None else hidden,  # type: ignore[arg-type]
+        corner_mask=True,
+        line_type=LineType.ChunkCombinedCode,
+        fill_type=FillType.ChunkCombinedCode,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Terrain:
     window: Limits
@@ -111,15 +131,17 @@ class Terrain:
     def curve(self, level: float, offset: float = 0.0) -> Outline:
         """Where f crosses `level`. Where it lies along that level, only noise would cross it."""
         plateau = self.plateau(level)
-        tracer = self._tracer if plateau is None else self._trace(plateau)
-        (vertices,), (codes,) = cast("tuple[list[Floats], ...]", tracer.lines(level + offset))
+        traced = self._tracer
+        if plateau is not None:
+            traced = tracer(self.values, plateau | np.isnan(self.values))
+        (vertices,), (codes,) = cast("tuple[list[Floats], ...]", traced.lines(level + offset))
         return self._outline(vertices, codes)
 
     def margin(self, label: float) -> Outline:
         """Where f is `label`: where it crosses that level, and where it only reaches it."""
         # The offset keeps the rounding along a ridge from showing as specks.
         crossing, f = self.curve(label, label * self.noise), self.function
-        if f is None:
+        if f is None or (isinstance(f, Hyperplane) and isinstance(f.kernel, Linear)):
             return crossing
         # A sum of decaying bumps has peaks, but no level ridges.
         if isinstance(f, Expansion) and (f.kernel.is_universal or len(f.centres) > SEARCHED_UP_TO):
@@ -174,13 +196,7 @@ class Terrain:
 
     @cached_property
     def _tracer(self) -> ContourGenerator:
-        return self._trace(None)
-
-    def _trace(self, hidden: Mask | None) -> ContourGenerator:
-        values = self.values if hidden is None else np.where(hidden, np.nan, self.values)
-        return contour_generator(
-            z=values, line_type="ChunkCombinedCode", fill_type="ChunkCombinedCode"
-        )
+        return tracer(self.values, np.isnan(self.values) if self.has_gaps else None)
 
     def _outline(self, vertices: Floats | None, codes: NDArray[np.generic]) -> Outline:
         if vertices is None:

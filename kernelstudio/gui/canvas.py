@@ -29,6 +29,8 @@ SomeView = TypeVar("SomeView", bound=View[Any])
 
 # How near a click must be to take a point, in device-independent pixels.
 PICK_RADIUS = 9.0
+# With more points than this, drawing three canvases in one go would keep the user waiting.
+DRAWN_AT_ONCE_UP_TO = 3000
 
 
 class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
@@ -44,7 +46,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self.setMinimumSize(160, 120)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         bench.live.scene_changed.connect(self._show_scene)
-        bench.live.stale_changed.connect(self._veil)
+        bench.live.stale_changed.connect(self._present)
         bench.study_changed.connect(self._follow_study)
         bench.selection_changed.connect(self._show_selection)
         appearance.changed.connect(self._restyle)
@@ -52,7 +54,11 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
     def refresh(self) -> None:
         """Paints the view's artists again. Many calls before the next paint cost one."""
         self._is_drawn = False
-        self.update()
+        self._present()
+
+    def prepare(self) -> None:
+        if self._has_picture and not self._is_drawn:
+            self._render()
 
     def pixel_at(self, position: QPointF) -> Floats:
         """A position in the widget, in the figure's pixels."""
@@ -97,12 +103,13 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
     def paintEvent(self, event: QPaintEvent) -> None:
         paper = QColor(self.view.style.paper)
         with QPainter(self) as painter:
-            if not self._has_picture or not self._is_drawn:
-                painter.fillRect(self.rect(), paper)  # so a failure leaves no old picture up
+            try:
+                self.prepare()
+            finally:
+                if not (self._has_picture and self._is_drawn):  # a failure leaves no old picture up
+                    painter.fillRect(self.rect(), paper)
             if not self._has_picture:
                 return
-            if not self._is_drawn:
-                self._render()
             pixels = self.buffer_rgba()
             height, width, _ = pixels.shape
             image = QImage(pixels, width, height, QImage.Format.Format_RGBX8888)
@@ -171,5 +178,9 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
             self.view.highlight(self.bench.selection)
             self.refresh()
 
-    def _veil(self) -> None:
-        self.update()
+    def _present(self) -> None:
+        bench = self.bench
+        if len(bench.study.dataset) <= DRAWN_AT_ONCE_UP_TO or bench.in_gesture:
+            self.update()
+        else:
+            bench.live.easel.add(self)

@@ -11,6 +11,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.view import Recipe, View
 from kernelstudio.gui.background import Background
+from kernelstudio.gui.easel import Easel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Cancelled, Progress
 from kernelstudio.study import Study
@@ -18,6 +19,8 @@ from kernelstudio.study import Study
 # Seconds for which a scene may trail the study before it is marked as out of date. Below this
 # the mark would only flicker.
 GRACE = 0.15
+# Seconds for which the hand must rest, in mid-gesture, before the detail returns.
+PAUSE = 0.3
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Live(QObject):
         self.scene: Scene | None = None
         self.pictures: Mapping[View[Any], object] = {}
         self.is_stale = False
+        self.easel = Easel(self)
         self._views: list[View[Any]] = []
         self._study: Study | None = None
         self._is_draft = False
@@ -56,6 +60,8 @@ class Live(QObject):
         self._background.progressed.connect(self.progressed)
         self._grace = QTimer(self, singleShot=True, interval=round(1000 * GRACE))
         self._grace.timeout.connect(self._overdue)
+        self._pause = QTimer(self, singleShot=True, interval=round(1000 * PAUSE))
+        self._pause.timeout.connect(self._add_detail)
 
     @property
     def is_current(self) -> bool:
@@ -90,16 +96,31 @@ class Live(QObject):
 
     def refresh(self) -> None:
         """Asks for new pictures. The study is solved again only if it has changed."""
-        study, is_draft = self._study, self._is_draft
-        if study is None:
+        if self._study is None:
             return
         self._asked += 1
-        serial, now = self._asked, monotonic()
+        self._pause.stop()
+        self._submit(self._study, is_paused=False)
+        if not self._grace.isActive():
+            self._grace.start()
+
+    def stop(self) -> None:
+        self._study = None
+        self._grace.stop()
+        self._background.stop()
+
+    def _add_detail(self) -> None:
+        """The picture on screen still answers the study, so it stays current meanwhile."""
+        if self._study is not None:
+            self._submit(self._study, is_paused=True)
+
+    def _submit(self, study: Study, is_paused: bool) -> None:
+        serial, now, is_draft = self._asked, monotonic(), self._is_draft
         recipes = {view: view.recipe() for view in self._views}
 
         def work(progress: Progress) -> _Frame:
             def frame(scene: Scene, error: Exception | None = None) -> _Frame:
-                scene = replace(scene, study=study, is_draft=is_draft)
+                scene = replace(scene, study=study, is_draft=is_draft, is_paused=is_paused)
                 return _Frame(scene, _cook(recipes, scene, progress), serial, now, error)
 
             try:
@@ -114,13 +135,6 @@ class Live(QObject):
                 return frame(failed, error)
 
         self._background.submit(work)
-        if not self._grace.isActive():
-            self._grace.start()
-
-    def stop(self) -> None:
-        self._study = None
-        self._grace.stop()
-        self._background.stop()
 
     def _solve(self, study: Study, progress: Progress) -> Scene:
         last = self._solved
@@ -132,6 +146,8 @@ class Live(QObject):
         self.scene, self.pictures, self._answered = frame.scene, frame.pictures, frame.serial
         if self.is_current:
             self._grace.stop()
+            if frame.scene.is_rough and not frame.error:
+                self._pause.start()
         else:
             self._grace.start()
         self._set_stale(not self.is_current and monotonic() - frame.asked_at > GRACE)

@@ -221,7 +221,7 @@ def test_losing_a_class_clears_the_old_picture():
     view.draw(Scene.of(alone))
     assert np.array_equal(pixels(view), pixels(drawn(alone)[0]))
     assert not has(inside_box(view), LIGHT.negative_region).any()
-    assert "class -1" in view.caption()
+    assert "class −1" in view.caption()
 
 
 def test_the_box_stays_put_whatever_the_model():

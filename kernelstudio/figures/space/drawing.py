@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from kernelstudio.figures.markers import markers
 from kernelstudio.figures.numbering import Room, numbered
 from kernelstudio.figures.pen import Box, Marker
 from kernelstudio.figures.space.clipping import joined, kept
@@ -29,6 +30,7 @@ class Drawing:
         self.is_rough = is_rough
         self.model, self.lens, self.cell, self.looks = model, lens, cell, looks
         self.count = len(model.points)
+        self.signs, self.is_crowd = markers(looks.style, self.count), looks.is_crowd(self.count)
         self.spots = lens(model.points)
         self.depths = model.points @ lens.towards
         self.selection = selection[selection < self.count]
@@ -36,6 +38,7 @@ class Drawing:
         # The sign of f on the viewer's side of the plane.
         self.near = 1 if model.plane is None or model.plane.normal @ lens.sight >= 0 else -1
         self.layers = self._layers()
+        self.least_slice = self.count // (2 * SLICES)  # a smaller share of the points buries none
 
     def marks(self) -> Iterator[Mark]:
         model, lens, looks = self.model, self.lens, self.looks
@@ -77,7 +80,7 @@ class Drawing:
         if side in model.curves and not self.is_rough:
             yield Shape(("margin curve", side), lens(model.curves[side]), looks.margin(side))
         # The cut lies in the plane, but a crowd, or points that have dropped, would bury it.
-        is_buried = looks.is_crowd(self.count) or not model.plane_opacity
+        is_buried = self.is_crowd or not model.plane_opacity
         cut = Shape("cut", lens(model.curves[0]), looks.cut)
         if side == self.near and model.trail is not None:
             yield Shape("trail", lens(model.trail), looks.stem)
@@ -118,31 +121,32 @@ class Drawing:
             yield Shape(("spokes", label), seen(overlap.spokes[label]), spoke)
 
     def _points(self, layer: int) -> Iterator[Mark]:
-        model, style, count = self.model, self.looks.style, self.count
+        model, marked, signs = self.model, self.model.marked, self.signs
         is_here = self.layers == layer
         here = is_here.nonzero()[0]
         if not len(here):
             return
-        is_crowd = self.looks.is_crowd(count)
+        is_crowd = self.is_crowd
 
-        def dots(role: str, members: Indices, look: dict[str, object]) -> Iterator[Mark]:
+        def dots(role: str, members: Indices, marker: Marker) -> Iterator[Mark]:
             if len(members):
                 spots = self.spots.take(members, axis=0)
-                yield Dots(role, spots, Marker.of(look), members, is_crowd)
+                yield Dots(role, spots, marker, members, is_crowd)
 
-        yield from dots("halo", self.selection[is_here[self.selection]], style.halo(count))
-        for role, group in (("inside", model.marked.inside), ("on margin", model.marked.on_margin)):
-            yield from dots(role, group[is_here[group]], style.ring(count, inside=role == "inside"))
+        yield from dots("halo", self.selection[is_here[self.selection]], signs.halo)
+        yield from dots("inside", marked.inside[is_here[marked.inside]], signs.inside)
+        yield from dots("on margin", marked.on_margin[is_here[marked.on_margin]], signs.on_margin)
         lead = float(model.labels[here].sum())
         is_mixed, most = abs(lead) < MOSTLY * len(here), 1 if lead >= 0 else -1
         if is_mixed or not is_crowd:
             here = here[self.depths[here].argsort()]
-        for members in np.array_split(here, SLICES) if is_mixed else [here]:
-            for label in (most, -most):
-                own = members[model.labels[members] == label]
-                yield from dots("points", own, style.points(label, count))
-        mistakes = model.marked.mistakes
-        yield from dots("mistakes", mistakes[is_here[mistakes]], style.mistake(count))
+        step = max(-(-len(here) // SLICES), self.least_slice) if is_mixed else len(here)
+        for start in range(0, len(here), step):
+            members = here[start : start + step]
+            leads = model.labels[members] == most
+            yield from dots("points", members[leads], signs.points[most])
+            yield from dots("points", members[~leads], signs.points[-most])
+        yield from dots("mistakes", marked.mistakes[is_here[marked.mistakes]], signs.mistake)
 
     def _numbers(self) -> Mark:
         style, marked = self.looks.style, self.model.marked

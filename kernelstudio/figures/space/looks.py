@@ -6,6 +6,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.typing import ColorType
 
 from kernelstudio.figures.legend import Key
+from kernelstudio.figures.markers import markers
 from kernelstudio.figures.pen import Ink, Marker
 from kernelstudio.figures.space.model import Model
 from kernelstudio.figures.theme import Style
@@ -31,7 +32,7 @@ class Looks:
 
     def is_crowd(self, count: int) -> bool:
         """Markers without outlines merge wherever they touch."""
-        return not self.style.points(1, count)["markeredgewidth"]
+        return not markers(self.style, count).points[1].edge_width
 
     def plane(self, opacity: float) -> tuple[Ink, ColorType]:
         """Frosted glass: what lies behind it is paler, and so looks behind it from any angle."""

@@ -95,7 +95,7 @@ def _picture(
     study, classifier = scene.study, scene.classifier
     embedding = embed(scene, last.embedding.projection if last else None, progress)
     key = _axes_key(scene, embedding), height
-    is_draft = scene.is_draft and not for_print
+    is_draft, is_rough = scene.is_draft and not for_print, scene.is_rough and not for_print
     held = last if is_draft and last and last.axes_key == key else None
     if held and not _mostly_within(held.model.box, embedding.points):
         held = None
@@ -103,7 +103,7 @@ def _picture(
     box = held.model.box if held else None
     noise = noise_in(classifier) if classifier else 0.0
     grids = (
-        [PRINT_CELLS] if for_print else [DRAFT_CELLS] if is_draft else [SCREEN_CELLS, FINE_CELLS]
+        [PRINT_CELLS] if for_print else [DRAFT_CELLS] if is_rough else [SCREEN_CELLS, FINE_CELLS]
     )
     for cells in grids:
         shares = np.arange(cells + 1) / cells
@@ -117,7 +117,7 @@ def _picture(
         points = box.inward(embedding.points).clip(-FAR, FAR)
         plane = embedding.plane and box.plane(embedding.plane)
         sheet = Sheet(nodes, levels_of(plane, nodes) if plane else None, noise)
-        if is_draft:
+        if is_rough:
             is_too_fine = bool(last and last.is_too_fine)
         else:
             places = shares_of(inputs, study.dataset.points) * cells
@@ -125,7 +125,7 @@ def _picture(
         if not is_too_fine:
             break
     assert box is not None
-    model = _model(scene, embedding, box, points, sheet, plane)
+    model = _model(scene, embedding, box, inputs, points, sheet, plane)
     return LiftedPicture(model, embedding, inputs, nodes, noise, is_too_fine, key)
 
 
@@ -166,6 +166,7 @@ def _model(
     scene: Scene,
     embedding: Embedding,
     box: Cuboid,
+    inputs: Limits,
     points: Floats,
     sheet: Sheet,
     plane: Plane | None,
@@ -178,6 +179,9 @@ def _model(
     if classifier is None or plane is None:
         return Model(box, embedding.names, points, labels, sheet, marked=marked, overlap=overlap)
     levels = (-1, 0, 1) if classifier.is_svm else (0,)
+    curves = {0: sheet.contour(0)}
+    if classifier.is_svm and not scene.is_rough:
+        curves |= {label: sheet.margin(label, classifier.function, inputs) for label in (-1, 1)}
     return Model(
         box,
         embedding.names,
@@ -187,7 +191,7 @@ def _model(
         plane,
         classifier.decision,
         {level: section(plane, level) for level in levels},
-        {level: sheet.contour(level) for level in ((0,) if scene.is_draft else levels)},
+        curves,
         marked,
         overlap,
         _stems(points, plane) if len(points) <= NUMBERED_UP_TO else None,

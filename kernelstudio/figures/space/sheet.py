@@ -6,17 +6,17 @@ look the same in any order, which leaves only the two sides of the plane to be s
 """
 
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 from typing import NamedTuple, cast
 
 import numpy as np
-from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from kernelstudio.figures.space.clipping import joined, kept
-from kernelstudio.figures.terrain import Terrain
+from kernelstudio.figures.terrain import Terrain, tracer
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.solution import DecisionFunction
 from kernelstudio.study import Limits
 
 # Cells of the net that is drawn on the sheet, along each input. A grid has a multiple of them.
@@ -72,6 +72,8 @@ class Sheet:
         if cells not in self._nets:
             rows, step = np.arange(self.size**2).reshape(self.size, -1), (self.size - 1) // cells
             lines = np.vstack([rows[step:-1:step], rows.T[step:-1:step]])
+            if cells == ROUGH_NET:
+                lines = lines[:, ::2]
             net = self._table.take(lines, axis=0)
             net[~self._known[lines]] = np.nan
             net = joined(net)
@@ -84,8 +86,16 @@ class Sheet:
 
     def contour(self, level: float) -> Floats:
         """The broken line on which f = `level`, within the box."""
-        vertices, codes = self._terrain.curve(level)
-        line = np.insert(self.at(vertices), (codes == Path.MOVETO).nonzero()[0], np.nan, axis=0)
+        return self._lifted(*self._terrain.curve(level))
+
+    def margin(self, label: float, function: DecisionFunction, inputs: Limits) -> Floats:
+        """Like `contour`, but with the lines along which f only touches `label`."""
+        places, codes = replace(self._terrain, window=inputs, function=function).margin(label)
+        low, high = np.reshape(inputs, (2, 2)).T
+        return self._lifted(((places - low) / (high - low)).clip(0, 1) * (self.size - 1), codes)
+
+    def _lifted(self, places: Floats, codes: NDArray[np.uint8]) -> Floats:
+        line = np.insert(self.at(places), (codes == Path.MOVETO).nonzero()[0], np.nan, axis=0)
         return kept(line, line[:, 3])[:, :3].clip(-1, 1)
 
     def places_on(self, level: float) -> Floats:
@@ -103,7 +113,7 @@ class Sheet:
         for way in (-facing, facing):
             field = np.minimum(self._sides[side], way)
             if field.max() > 0:
-                filled = _tracer(field).filled(0.0, np.inf)
+                filled = tracer(field).filled(0.0, np.inf)
                 places, codes = cast(Floats, filled[0][0]), cast(NDArray[np.uint8], filled[1][0])
                 yield Region(self.at(places)[:, :3].clip(-1, 1), codes)
 
@@ -116,26 +126,6 @@ class Sheet:
         low = a + right * (b - a)
         found: Floats = low + up * (c + right * (d - c) - low)
         return found
-
-
-@cache
-def _lattice(size: int) -> tuple[Floats, Floats]:
-    columns, rows = np.meshgrid(np.arange(float(size)), np.arange(float(size)))
-    return columns, rows
-
-
-def _tracer(field: Floats) -> SerialContourGenerator:
-    """`contour_generator` would spend longer on checking the field than on tracing it."""
-    return SerialContourGenerator(
-        *_lattice(len(field)),
-        field,
-        np.ma.nomask,  # type: ignore[arg-type]
-        corner_mask=False,
-        line_type=LineType.Separate,
-        fill_type=FillType.ChunkCombinedCode,
-        quad_as_tri=False,
-        z_interp=ZInterp.Linear,
-    )
 
 
 def _slopes(values: Floats) -> tuple[Floats, Floats]:

@@ -33,7 +33,7 @@ class Stage:
         self.keys: list[Key] = []
         # The walls belong to the backdrop, except while every frame moves them.
         self.walls_move = False
-        self.is_draft = self.is_turning = False  # either is a reason to drop some detail
+        self.is_rough = self.is_turning = False  # either is a reason to drop some detail
         self.artist = Layer(self._paint, self._cell_pixels, is_quick=not for_print)
         self._small_type = 0.9 * style.font_size
         figure.add_artist(Layer(self._paint_backdrop, self._cell_pixels, is_quick=not for_print))
@@ -42,7 +42,7 @@ class Stage:
     def backdrop(self) -> Hashable:
         if self.model is None or self.walls_move:
             return tuple(self.keys)
-        return tuple(self.keys), self.model.box, self.model.names, self.camera
+        return tuple(self.keys), self.model.box, self.model.names, self.camera, self.is_turning
 
     def box_height(self) -> float:
         """As tall as fills the cell from a low camera. The labels and the floor take the rest."""
@@ -64,12 +64,13 @@ class Stage:
 
     def _walls(self, area: Box) -> Iterator[Mark]:
         if model := self.model:
-            yield from walls(model.box, model.names, self._lens(model, area), area, self.style)
+            lens = self._lens(model, area)
+            yield from walls(model.box, model.names, lens, area, self.style, self.is_turning)
 
     def _contents(self, area: Box) -> Iterator[Mark]:
         if model := self.model:
             lens = self._lens(model, area)
-            is_rough = self.is_draft or self.is_turning
+            is_rough = self.is_rough or self.is_turning
             yield from Drawing(model, lens, area, self.looks, self.selection, is_rough).marks()
 
     def _paint_backdrop(self, pen: Pen) -> None:

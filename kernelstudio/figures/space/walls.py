@@ -36,9 +36,9 @@ def room_for_box(cell: Box, box: Cuboid, style: Style) -> Box:
 
 
 def walls(
-    box: Cuboid, names: tuple[str, str, str], lens: Lens, cell: Box, style: Style
+    box: Cuboid, names: tuple[str, str, str], lens: Lens, cell: Box, style: Style, is_rough: bool
 ) -> list[Mark]:
-    """An axis without a name has no ticks either."""
+    """An axis without a name has no ticks either. A rough floor is bare."""
     scales = [
         _ticks(low, high) if name else ()
         for low, high, name in zip(box.low, box.high, names, strict=True)
@@ -49,8 +49,9 @@ def walls(
     heights = [h for h in places[2] if abs(h) < 0.95]  # nearer an edge, a line would double it
     lines = [[(x, -y, h), (x, y, h), (-x, y, h)] for h in (*heights, -z)]
     lines += [[(a, b, -1), (a, b, 0), (a, b, 1)] for a, b in ((x, -y), (x, y), (-x, y))]
-    lines += [[(a, -1, z), (a, 0, z), (a, 1, z)] for a in places[0]]
-    lines += [[(-1, b, z), (0, b, z), (1, b, z)] for b in places[1]]
+    if not is_rough:
+        lines += [[(a, -1, z), (a, 0, z), (a, 1, z)] for a in places[0]]
+        lines += [[(-1, b, z), (0, b, z), (1, b, z)] for b in places[1]]
     rule = Ink((style.rule, 0.8), 0.4 * style.line_width)
     strokes, named, numbered = [], [], []
     for axis, (start, outward) in enumerate(_axis_edges(lens)):
@@ -67,7 +68,7 @@ def walls(
             # Every other tick comes first, so that a crowded axis is thinned evenly.
             numbered += numbers[::2] + numbers[1::2]
     return [
-        Shape("floor", lens(floor), rule, (style.muted, 0.045)),
+        Shape("floor", lens(floor), rule, None if is_rough else (style.muted, 0.045)),
         Shape("walls", lens(joined(np.array(lines, dtype=float))), rule),
         Shape("axes", joined(np.array(strokes)), Ink((style.muted, 0.8), 0.5 * style.line_width)),
         *_uncrowded(named + numbered, cell),

@@ -1,0 +1,43 @@
+"""Draws slow canvases one at a time, with the user's input in between, then shows them together."""
+
+from typing import Protocol
+
+from PySide6.QtCore import QObject, QTimer
+
+
+class Canvas(Protocol):
+    def prepare(self) -> None:
+        """Draws off screen."""
+
+    def update(self) -> None: ...
+
+
+class Easel(QObject):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._canvases: list[Canvas] = []
+        self._prepared = 0
+        self._turn = QTimer(self, singleShot=True, interval=1)
+        self._turn.timeout.connect(self._take_turn)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._canvases)
+
+    def add(self, canvas: Canvas) -> None:
+        """A canvas gets one turn in a round, so a stream of changes cannot hold the rest back."""
+        if canvas not in self._canvases:
+            self._canvases.append(canvas)
+            self._turn.start()
+
+    def _take_turn(self) -> None:
+        canvases, self._prepared = self._canvases, self._prepared + 1
+        try:
+            canvases[self._prepared - 1].prepare()
+        finally:
+            if self._prepared < len(canvases):
+                self._turn.start()
+            else:
+                self._canvases, self._prepared = [], 0
+                for canvas in canvases:
+                    canvas.update()
