@@ -11,6 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
 from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.solution import Status
 
 EPSILON = np.finfo(float).eps
 # The formulas that the tests type, and what they mean.
@@ -74,7 +75,10 @@ def gram_matrix(points, settings):
         "gaussian": lambda: np.exp(-gamma * squares),
         "laplacian": lambda: np.exp(-gamma * np.sqrt(squares)),
         "sigmoid": lambda: np.tanh(gamma * product + coef0),
-        "typed-kernel": lambda: TYPED_KERNELS[settings.formula](x1, x2, x1.T, x2.T),
+        # A typed kernel is its formula in double precision, whatever cancels inside it.
+        "typed-kernel": lambda: TYPED_KERNELS[settings.formula](
+            *points.T[:, :, None], *points.T
+        ).astype(np.longdouble),
     }[settings.space]()
 
 
@@ -115,6 +119,14 @@ def assert_witness(solution):
         matrix = gram_matrix(points, solution.settings)
         allowed = 1e-14 * (witness @ np.abs(matrix) @ witness)
         assert abs(signed @ matrix @ signed) <= allowed, "the hulls do not meet there"
+
+
+def assert_true(solution):
+    """Whatever an SVM's solution claims, it can prove."""
+    if solution.status is Status.NOT_SEPARABLE:
+        assert_witness(solution)
+    elif solution.status is Status.OPTIMAL or solution.classifier is not None:
+        assert_optimal(solution)
 
 
 def libsvm_weights(matrix, labels, penalty):
