@@ -1,12 +1,13 @@
 """Brings each catalogue up to date with the source and the lessons, and compiles it."""
 
+import ast
 import io
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages import mofile, pofile
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_dir
 
 import kernelstudio
 from kernelstudio.formats.lesson_file import lesson_messages
@@ -14,7 +15,6 @@ from kernelstudio.i18n import DOMAIN, LANGUAGES
 from kernelstudio.locations import resource
 
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
-_KEYWORDS = {"tr": None, "later": None, "trn": (1, 2)}
 # Words of argparse and of the operating system, which the source hands to `tr` as they come.
 BORROWED = {
     "argparse": (
@@ -47,11 +47,23 @@ def catalogue_path(code: str) -> Path:
     return resource("translations", code, "LC_MESSAGES", f"{DOMAIN}.po")
 
 
+def marked(source: str) -> Iterator[str | tuple[str, str]]:
+    """Babel's own extractor misses a call inside an f-string."""
+    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        match call.func, call.args:
+            case ast.Name("tr" | "later"), [ast.Constant(str(message))]:
+                yield message
+            case ast.Name("trn"), [ast.Constant(str(singular)), ast.Constant(str(plural)), _]:
+                yield singular, plural
+
+
 def template() -> Catalog:
     messages = Catalog()
     package = Path(kernelstudio.__file__).parent
-    for name, _, message, _, _ in extract_from_dir(package, keywords=_KEYWORDS):
-        messages.add(message, locations=[(name, 0)])
+    for path in sorted(package.rglob("*.py")):
+        for message in marked(path.read_text("utf-8")):
+            messages.add(message, locations=[(path.relative_to(package).as_posix(), 0)])
     for name, texts in {"lessons": lesson_messages(), **BORROWED}.items():
         for message in texts:
             messages.add(message, locations=[(name, 0)])

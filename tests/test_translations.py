@@ -52,6 +52,11 @@ def test_every_message_is_translated_and_none_is_fuzzy(code):
     assert translations.missing(code) == []
 
 
+def test_a_message_is_found_wherever_it_is_marked():
+    source = """f"<b>{escape(tr('a'))}</b>", later("b" "c"), trn("d", "ds", n), tr(title)"""
+    assert list(translations.marked(source)) == ["a", "bc", ("d", "ds")]
+
+
 def test_a_fuzzy_empty_or_absent_message_counts_as_missing(monkeypatch):
     catalogue, scope = translations.read("zh_CN"), translations.missing.__globals__
     wanted = translations.read("zh_CN")

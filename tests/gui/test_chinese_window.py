@@ -175,9 +175,10 @@ def test_each_page_of_a_tool_and_its_figure_are_chinese(qtbot, open_window, name
     assert faults(texts) == set()
 
 
-@pytest.mark.parametrize("lesson", bundled_lessons(), ids=lambda lesson: lesson.name)
-def test_each_step_of_a_lesson_is_chinese(qtbot, open_window, lesson):
+@pytest.mark.parametrize("name", [lesson.name for lesson in bundled_lessons()])
+def test_each_step_of_a_lesson_is_chinese(qtbot, open_window, name):
     window, texts = open_window("lifting-xor"), []
+    lesson = next(each for each in window.lessons.bundled() if each.name == name)
     window.lessons.start(lesson)
     for step in lesson.steps:
         settle(qtbot, window)
