@@ -27,7 +27,7 @@ _MIME_PACKAGE = f"""\
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="{MIME_TYPE}">
     <comment>{STUDY_KIND}</comment>
-    <comment xml:lang="zh_CN">Kernel Studio 研究文件</comment>
+    <comment xml:lang="zh_CN">Kernel Studio 项目</comment>
     <sub-class-of type="application/json"/>
     <icon name="kernelstudio"/>
     <glob pattern="*{SUFFIX}"/>

@@ -7,7 +7,7 @@ import numpy as np
 
 from kernelstudio.figures.fix import Fix
 from kernelstudio.figures.scene import Scene
-from kernelstudio.i18n import tr, trn
+from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.settings import UPDATE_LIMIT, Model
 from kernelstudio.learning.solution import Classifier, Separability, Solution, Status
 from kernelstudio.numerals import short
@@ -77,7 +77,7 @@ def _optimum(study: Study, classifier: Classifier, is_separable: bool | None) ->
     if not is_separable:
         return Verdict(headline, "plain", choice_of_b)
     message = tr("The points are separable here, but C = {C} is small enough to allow mistakes.")
-    advice = f"{message.format(C=short(study.settings.C))} {choice_of_b}".strip()
+    advice = sentences(message.format(C=short(study.settings.C)), choice_of_b)
     return Verdict(headline, "plain", advice, (_hard_margin(study),))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kernelstudio.gui.start_failure import missing_library, platform_failure
+from kernelstudio.i18n import set_language, terminal_language, tr
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -21,6 +22,7 @@ SWITCH_INTERVAL = 0.0002
 
 
 def run(path: Path | None) -> int:
+    set_language(terminal_language())  # for a failure to start; the window chooses its own
     try:
         application = start_application()
     except ImportError as error:
@@ -70,7 +72,6 @@ def open_first_window(path: Path | None) -> "MainWindow":
     from kernelstudio.gui.document import Document
     from kernelstudio.gui.window import MainWindow
     from kernelstudio.gui.workbench import Workbench
-    from kernelstudio.i18n import tr
 
     document = Document(Workbench(OPENING.study()))
     document.reset(document.bench.study, tr(OPENING.title))

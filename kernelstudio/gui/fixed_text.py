@@ -15,12 +15,20 @@ class FixedText(QWidget):
     """Plain text on a set number of lines. A label would resize, and the views with it."""
 
     def __init__(
-        self, lines: int = 1, *, muted: bool = False, bold: bool = False, scale: float = 1.0
+        self,
+        lines: int = 1,
+        *,
+        muted: bool = False,
+        bold: bool = False,
+        scale: float = 1.0,
+        centred: bool = False,
     ) -> None:
         super().__init__()
         self._text, self._lines, self._is_bold, self._scale = "", lines, bold, scale
         self._flags = Qt.TextFlag.TextWordWrap | (
-            Qt.AlignmentFlag.AlignTop if lines > 1 else Qt.AlignmentFlag.AlignVCenter
+            Qt.AlignmentFlag.AlignTop
+            if lines > 1 and not centred
+            else Qt.AlignmentFlag.AlignVCenter
         )
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         role = QPalette.ColorRole

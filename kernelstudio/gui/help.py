@@ -2,8 +2,10 @@
 
 import html
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from kernelstudio.gui.labels import without_icons
 from kernelstudio.i18n import tr
 from kernelstudio.version import __version__
 
@@ -34,9 +36,7 @@ def show_keys(parent: QWidget) -> None:
         for title, entries in sections.items()
     )
     text = f"{html.escape(tr('The menus show the other shortcuts.'))}<table>{rows}</table>"
-    QMessageBox(
-        QMessageBox.Icon.NoIcon, tr("Mouse and keys"), f"<qt>{text}</qt>", parent=parent
-    ).exec()
+    _show(parent, tr("Mouse and keys"), f"<qt>{text}</qt>")
 
 
 def show_about(parent: QWidget) -> None:
@@ -50,4 +50,12 @@ def show_about(parent: QWidget) -> None:
             "matplotlib, Lucide's icons and the Noto Sans CJK font."
         ),
     )
-    QMessageBox.about(parent, tr("About Kernel Studio"), "\n\n".join(paragraphs))
+    _show(parent, tr("About Kernel Studio"), "\n\n".join(paragraphs))
+
+
+def _show(parent: QWidget, title: str, text: str) -> None:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, QMessageBox.StandardButton.Ok, parent)
+    box.setIconPixmap(parent.windowIcon().pixmap(48))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    without_icons(box)
+    box.open()

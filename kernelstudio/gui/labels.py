@@ -1,8 +1,8 @@
 """Small widgets that the panels share. Labels show text as it is, never as markup."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QComboBox, QLabel, QScrollArea, QWidget
+from PySide6.QtGui import QIcon, QPalette
+from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QLabel, QMessageBox, QScrollArea, QWidget
 
 
 def plain_label(text: str = "", *, muted: bool = False, wraps: bool = True) -> QLabel:
@@ -29,6 +29,12 @@ def choice_box(name: str) -> QComboBox:
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setAccessibleName(name)
     return box
+
+
+def without_icons(box: QDialogButtonBox | QMessageBox) -> None:
+    """Fusion gives the standard buttons icons that match none of ours."""
+    for button in box.buttons():
+        button.setIcon(QIcon())
 
 
 def scrolling(content: QWidget) -> QScrollArea:

@@ -13,7 +13,7 @@ from kernelstudio.gui.appearance import appearance, current_style
 from kernelstudio.gui.fixed_text import FixedText
 from kernelstudio.gui.labels import heading
 from kernelstudio.gui.workbench import Workbench
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.numerals import short
 
 _FIXES_SHOWN = 3
@@ -31,7 +31,8 @@ class StatusLine(QWidget):
         self._notice = ""
         self._is_untouched = True
         self._headline_colour = ""
-        self.headline, self.figures, self.advice = heading(""), FixedText(), FixedText()
+        self.headline, self.figures = heading(""), FixedText()
+        self.advice = FixedText(2, centred=True)
         self.answers = QLabel(textFormat=Qt.TextFormat.RichText)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedSize(140, 10)
@@ -69,16 +70,8 @@ class StatusLine(QWidget):
         second.addWidget(self.advice, 1)
         for button in (*self.buttons, self.lesson_button):
             second.addWidget(button)
-        # The line keeps its height as buttons come and go.
-        strut = QPushButton(" ")
-        policy = strut.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        strut.setSizePolicy(policy)
-        strut.setFixedWidth(0)
-        strut.hide()
-        second.addWidget(strut)
         column = QVBoxLayout(self)
-        column.setContentsMargins(10, 5, 6, 3)
+        column.setContentsMargins(10, 5, 6, 1)
         column.setSpacing(0)
         column.addLayout(first)
         column.addLayout(second)
@@ -96,10 +89,12 @@ class StatusLine(QWidget):
             figures += (tr("{time} ms").format(time=short(1000 * live.scene.seconds, 2)),)
         advice, fixes = [said.advice], list(said.fixes)
         for diagnosis in () if live.scene.is_draft else diagnose(live.scene):
-            advice.append(diagnosis.text)
-            fixes += diagnosis.fixes[:1]
+            is_root_cause = diagnosis.name == "scales"
+            advice.insert(0 if is_root_cause else len(advice), diagnosis.text)
+            first = list(diagnosis.fixes[:1])
+            fixes = first + fixes if is_root_cause else fixes + first
         fixes = list({fix.label: fix for fix in fixes}.values())
-        words = " ".join(filter(None, advice))
+        words = sentences(*advice)
         self._say(Verdict(said.headline, said.tone, words, tuple(fixes), figures, said.answers))
 
     def _say(self, said: Verdict, is_solving: bool = False) -> None:

@@ -69,6 +69,9 @@ class ToolDock(QWidget):
             del self.tools[name]
         self.open(name)
 
+    def show_tab(self, index: int) -> None:
+        self.tools[self.name].show_tab(index)
+
     def _choose(self) -> None:
         self.open(self.choice.currentData())
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -39,12 +39,13 @@ class FormulaLabel(QWidget):
     def __init__(self, lines: float = 1.6) -> None:
         super().__init__()
         self.tex = ""
-        self._lines = lines
+        self._lines, self._outline = lines, QPainterPath()
 
     def set_tex(self, tex: str) -> None:
         if tex != self.tex:
             self.tex = tex
-            self.update()
+            # On a turn of its own, as typesetting would lengthen the stall of a whole repaint.
+            QTimer.singleShot(0, self, self._typeset)
 
     def sizeHint(self) -> QSize:
         return QSize(120, round(self._lines * self.fontMetrics().height()))
@@ -53,10 +54,9 @@ class FormulaLabel(QWidget):
         return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.tex:
+        if self._outline.isEmpty():
             return
-        outline = _outline(self.tex)
-        box = outline.boundingRect()
+        box = self._outline.boundingRect()
         size = min(
             ENLARGEMENT * self.fontInfo().pixelSize(),
             (self.width() - 2) / box.width(),
@@ -67,4 +67,8 @@ class FormulaLabel(QWidget):
             painter.translate(self.width() / 2, self.height() / 2)
             painter.scale(size, size)
             painter.translate(-box.center())
-            painter.fillPath(outline, self.palette().windowText())
+            painter.fillPath(self._outline, self.palette().windowText())
+
+    def _typeset(self) -> None:
+        self._outline = _outline(self.tex) if self.tex else QPainterPath()
+        self.update()

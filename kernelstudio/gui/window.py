@@ -61,6 +61,9 @@ class MainWindow(QMainWindow):
             pane.export_wanted.connect(self._export_view)
         self.dock.export_wanted.connect(self.exporting.export_painter)
         self.lessons.tool_requested.connect(self.dock.open_afresh)
+        self.lessons.tab_requested.connect(self.dock.show_tab)
+        self.lessons.view_requested.connect(self.stage.maximise)
+        self.lessons.panels_requested.connect(self._show_panels)
         self.lessons.chosen.connect(self.start_lesson)
         self.status.lesson_wanted.connect(self._start_first_lesson)
         self.files.window_requested.connect(self.open_another)
@@ -90,7 +93,6 @@ class MainWindow(QMainWindow):
         """In a window of its own, if this one holds the user's work."""
         holds_work = self.document.path is not None or self.document.is_modified
         window = self.open_another() if holds_work and not self.lessons.is_running else self
-        window.stage.maximise(None)
         window.lessons.start(lesson)
 
     def present(self, is_on: bool) -> None:
@@ -195,7 +197,7 @@ class MainWindow(QMainWindow):
         for splitter in self.findChildren(Splitter):
             settings.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
 
-    def _show_panels(self, visible: bool) -> None:
+    def _show_panels(self, visible: bool = True) -> None:
         self.menus.panels.setChecked(visible)
         self.sidebar.setVisible(visible)
 
