@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -23,7 +24,7 @@ from kernelstudio.formats.importing import Choices, import_dataset
 from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.report import predictions, solution_report
 from kernelstudio.formats.table import Row, numbered, tabulate
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.dataset import check_count
 from kernelstudio.learning.presets import PresetChoice
@@ -97,7 +98,9 @@ class Study:
         **parameters: float,
     ) -> "Result":
         """The keywords are the command line's flags: `kernel="poly", degree=3, C=10`."""
-        study = overridden(self._study, parameters, model, kernel, lift, kernel_formula)
+        if not all(isinstance(space, str | None) for space in (kernel, lift, kernel_formula)):
+            raise InputError(tr("Give a kernel or a lift as text: its name, or a formula."))
+        study = overridden(self._study, _numbers(parameters), model, kernel, lift, kernel_formula)
         message = tr("{flag} does not apply here, so it is ignored.")
         _warn(Note(message.format(flag=name)) for name in unused(study.settings, parameters))
         with threadpool_limits(1):
@@ -153,11 +156,13 @@ class Result:
         """Writes that figure as PNG, SVG or PDF, with the study inside it."""
         from kernelstudio.publish import export_figure
 
-        export_figure(self._seen_as(view, lifted_as), Path(path))
+        export_figure(self._seen_as(view, lifted_as), Path(path).expanduser())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a study file, which the window opens."""
-        study_file.save(with_multipliers(self._scene.study, self._solution), Path(path))
+        study_file.save(
+            with_multipliers(self._scene.study, self._solution), Path(path).expanduser()
+        )
 
     def _seen_as(self, view: str | None, lifted_as: str | None) -> Scene:
         return replace(self._scene, study=with_view(self._scene.study, view, lifted_as))
@@ -178,7 +183,7 @@ class Result:
 
 def preset(name: str, **parameters: float) -> Study:
     """A ready-made set of points, such as `preset("circles", count=100, noise=0.05)`."""
-    return Study._of(internal.Study.of_preset(PresetChoice(name, parameters)))
+    return Study._of(internal.Study.of_preset(PresetChoice(name.lower(), _numbers(parameters))))
 
 
 def load(
@@ -196,7 +201,7 @@ def load(
     """Opens a data file, a study file or an exported figure. Skipped rows give a warning."""
     if decimal not in (None, "point", "comma"):
         raise InputError(tr("The decimal mark must be point or comma."))
-    opened = open_source(Path(path))
+    opened = open_source(Path(path).expanduser())
     choices = Choices(x, y, label, _text(positive), _text(negative))
     if isinstance(opened, internal.Study):
         if choices != Choices():
@@ -206,6 +211,14 @@ def load(
         imported = import_dataset(opened.table(encoding, _text(sheet), decimal), choices)
     _warn(imported.notes)
     return Study._of(internal.Study(imported.dataset))
+
+
+def _numbers(parameters: dict[str, float]) -> dict[str, float]:
+    for name, value in parameters.items():
+        if not isinstance(value, Real):  # such as scikit-learn's gamma="scale"
+            message = tr("{name} must be a number, not {value}.")
+            raise InputError(message.format(name=name, value=repr(value)))
+    return parameters
 
 
 def _points(values: ArrayLike) -> Floats:
@@ -235,4 +248,5 @@ def _naming_keywords() -> Iterator[None]:
         yield
     except ChoiceNeeded as error:
         keywords = ", ".join(f"{option}=" for option in error.options)
-        raise InputError(f"{error} " + tr("Choose with {flags}.").format(flags=keywords)) from None
+        advice = tr("Choose with {flags}.").format(flags=keywords)
+        raise InputError(sentences(str(error), advice)) from None

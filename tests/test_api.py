@@ -97,3 +97,19 @@ def test_what_is_left_out_gives_a_warning():
 def test_bad_input_raises_the_one_error(attempt, cause):
     with pytest.raises(ks.InputError, match=cause):
         attempt()
+
+
+@pytest.mark.parametrize(
+    ("keywords", "cause"),
+    [({"gamma": "scale"}, "gamma must be a number"), ({"kernel": np.dot}, "as text")],
+)
+def test_scikit_learn_s_other_ways_to_give_a_kernel_are_refused(keywords, cause):
+    with pytest.raises(ks.InputError, match=cause):
+        ks.preset("xor").solve(**keywords)
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    ks.preset("xor").solve().save("~/xor.kstudio")
+    assert len(ks.load("~/xor.kstudio").points) == 4

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from kernelstudio.cli import COMMANDS
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.presets import PRESETS
 from kernelstudio.learning.settings import PARAMETERS
@@ -18,6 +18,8 @@ from kernelstudio.version import __version__
 
 PRESET_PARAMETERS = {p.name: p for preset in PRESETS.values() for p in preset.parameters}
 _SWITCHES = ("-h", "--help", "--version", "--json", "--remove")
+
+argparse._ = tr  # type: ignore[attr-defined]  # its own words are in our catalogue
 
 
 class _Parser(argparse.ArgumentParser):
@@ -170,7 +172,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     )
     for parameter in PARAMETERS.values():
         default = tr("The default is {value}.").format(value=exact(parameter.default))
-        _add_parameter(group, parameter, f"{tr(parameter.effect)} {default}")
+        _add_parameter(group, parameter, sentences(tr(parameter.effect), default))
 
 
 def _add_parameter(group: argparse._ArgumentGroup, parameter: Parameter, purpose: str) -> None:

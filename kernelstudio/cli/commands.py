@@ -42,9 +42,10 @@ def solve(source: Source) -> str:
 
 
 def export(source: Source) -> str:
-    from kernelstudio.publish import export_figure  # only this command needs matplotlib
+    from kernelstudio.publish import export_figure, kind_of  # only this command needs matplotlib
 
     arguments = source.arguments
+    kind_of(arguments.output)  # a wrong name shows before a long solve
     source.check_outputs(arguments.output, update=arguments.output if source.is_figure else None)
     study = with_view(source.study, arguments.view, arguments.lifted_as)
     if arguments.lifted_as and "lifted" not in study.view.figure.views:
@@ -55,9 +56,11 @@ def export(source: Source) -> str:
 
 def mercer(source: Source) -> str:
     source.ignore(given(source.arguments, ("model", PENALTY.name, UPDATE_LIMIT.name)))
-    points = source.study.dataset.points
-    report = examine(source.study.settings.kernel(points), points)
-    return _json(mercer_report(report)) if source.arguments.json else mercer_summary(report)
+    dataset = source.study.dataset
+    report = examine(source.study.settings.kernel(dataset.points), dataset.points)
+    if source.arguments.json:
+        return _json(mercer_report(report))
+    return mercer_summary(report, dataset)
 
 
 def menu_entry(*, present: bool) -> str:

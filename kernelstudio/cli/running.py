@@ -13,12 +13,15 @@ from kernelstudio.cli.arguments import parse
 from kernelstudio.cli.source import Source
 from kernelstudio.errors import InputError
 from kernelstudio.formats.cells import tidy
+from kernelstudio.i18n import set_language, terminal_language, tr
 
 BAD_INPUT = 2
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for those two signals
 
 
 def run_command(words: Sequence[str]) -> int:
+    # JSON is for programs, and a preset's class names would change with the language.
+    set_language("en" if "--json" in words else terminal_language())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has λ or Chinese
     try:
@@ -46,7 +49,7 @@ def run_command(words: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except OSError as error:  # such as a full disk behind standard output
-        _say(str(error))
+        _say(tr(error.strerror or str(error)))
         return BAD_INPUT
     return 0
 

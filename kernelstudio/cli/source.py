@@ -14,7 +14,7 @@ from kernelstudio.formats.importing import Choices, Imported, import_dataset, im
 from kernelstudio.formats.opening import contents, source_in
 from kernelstudio.formats.study_file import is_study
 from kernelstudio.formats.table import Table
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import PARAMETERS
@@ -32,7 +32,7 @@ class Source:
         self.arguments = arguments
         self.remarks: list[str] = []
         self._imported: Imported | None = None
-        self._inputs: set[Path] = set()
+        self._inputs: set[object] = set()
         self.is_study_file = self.is_figure = False
         self._idle = list(given(arguments, (*PRESET_PARAMETERS, *_READING)))
 
@@ -54,16 +54,16 @@ class Source:
         `update` is the output that is of the source's own kind, and so may replace it.
         """
         taken = set(self._inputs)
-        if update and _real(update) == _real(self.arguments.file):
-            taken.remove(_real(update))
+        if update and _identity(update) == _identity(self.arguments.file):
+            taken.remove(_identity(update))
         for path in filter(None, paths):
-            if _real(path) in taken:
+            if _identity(path) in taken:
                 message = tr("{path} is already used in this command. Write to another file.")
                 raise InputError(message.format(path=path))
-            taken.add(_real(path))
+            taken.add(_identity(path))
 
     def _open(self, path: Path) -> Study | DataFile:
-        self._inputs.add(_real(path))
+        self._inputs.add(_identity(path))
         data = contents(path)
         with _naming(path):
             opened = source_in(data, path)
@@ -114,12 +114,17 @@ class Source:
     def _note(self, path: Path, notes: Iterable[Note]) -> None:
         for text, option in notes:
             if option:
-                text += " " + tr("Give {flag} to change that.").format(flag=flag(option))
+                text = sentences(text, tr("Give {flag} to change that.").format(flag=flag(option)))
             self.remarks.append(f"{path}: {text}")
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # `resolve` raises on a loop of links
+def _identity(path: Path) -> object:
+    """The same for any name of one file: a link, or other capitals where they do not count."""
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.realpath(path)  # `resolve` raises on a loop of links
+    return status.st_dev, status.st_ino
 
 
 @contextmanager
@@ -129,6 +134,6 @@ def _naming(path: Path) -> Iterator[None]:
         yield
     except ChoiceNeeded as error:
         advice = tr("Choose with {flags}.").format(flags=", ".join(map(flag, error.options)))
-        raise InputError(f"{path}: {error} {advice}") from None
+        raise InputError(f"{path}: {sentences(str(error), advice)}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

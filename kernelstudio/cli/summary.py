@@ -1,6 +1,7 @@
 """Results in words, for a person at a terminal."""
 
 import math
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,8 @@ def solution_summary(scene: Scene, queries: Floats | None) -> str:
     solution, dataset = scene.solution, scene.study.dataset
     assert solution is not None
     lines = [_settings_line(solution.settings), _classes_line(dataset), verdict(scene).text]
+    if dataset.axis_names != ("x1", "x2"):
+        lines.insert(2, "x1 = {}, x2 = {}".format(*dataset.axis_names))
     if model := solution.classifier:
         lines += ["", *([] if model.w is None else [f"w = ({_numbers(model.w)})"])]
         lines.append(f"b = {short(model.b, _DIGITS)}")
@@ -47,9 +50,12 @@ def solution_summary(scene: Scene, queries: Floats | None) -> str:
     return "\n".join(lines)
 
 
-def mercer_summary(report: "MercerReport") -> str:
-    if not report.symmetric:
-        return tr("The Gram matrix is not symmetric, so this is not a kernel.")
+def mercer_summary(report: "MercerReport", dataset: Dataset) -> str:
+    if report.asymmetry:
+        i, j = report.asymmetry
+        forward, backward = _cells([report.gram[i, j], report.gram[j, i]])
+        pair = f"K[{i + 1}, {j + 1}] = {forward}, K[{j + 1}, {i + 1}] = {backward}"
+        return "\n".join([tr("The Gram matrix is not symmetric, so this is not a kernel."), pair])
     values = np.asarray(report.eigenvalues)
     half = _EIGENVALUES_SHOWN // 2
     few = len(values) <= _EIGENVALUES_SHOWN
@@ -60,7 +66,14 @@ def mercer_summary(report: "MercerReport") -> str:
         else tr("The Gram matrix has a negative eigenvalue, so this is not a kernel.")
     )
     rank = tr("Rank: {rank:,} of {count:,}").format(rank=report.rank, count=len(values))
-    return "\n".join([finding, rank, tr("Eigenvalues: {values}").format(values=shown)])
+    lines = [finding, rank, tr("Eigenvalues: {values}").format(values=shown), ""]
+    if report.witness is None or report.witness_value is None:
+        lines.append(tr("That is evidence, not proof: a kernel must pass on every set of points."))
+    else:
+        message = tr("With these weights c, cᵀKc = {value}, but no squared length is negative:")
+        lines.append(message.format(value=short(report.witness_value, _DIGITS)))
+        lines += _points(dataset, np.flatnonzero(report.witness), "c", report.witness)
+    return "\n".join(lines)
 
 
 def _settings_line(settings: Settings) -> str:
@@ -104,5 +117,14 @@ def _numbers(values: Iterable[float]) -> str:
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """Numbers to the right. The last column is a name, which may be of any width."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(["", *map(str.rjust, row[:-1], widths), row[-1]]) for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(["", *map(_padded, row[:-1], widths), row[-1]]) for row in rows]
+
+
+def _padded(text: str, width: int) -> str:
+    return " " * (width - _width(text)) + text
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells, of which a Chinese character takes two."""
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)

@@ -40,7 +40,7 @@ STANDARD = Preset(later("Standard"), ((13, 12), (22, 11.5), (30, 11.5)))
 PRESETS = (
     STANDARD,
     Preset(later("One column"), ((8.5, 9), (8.5, 16.5), (8.5, 23))),
-    Preset(later("Two columns"), ((17.5, 13), (17.5, 10), (17.5, 13))),
+    Preset(later("Two columns"), ((17.5, 13), (17.5, 10), (17.5, 15))),
     Preset(later("16:9 slide"), ((32, 18),) * 3),
 )
 

@@ -21,7 +21,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         message = tr("Cannot write {path}: {reason}.")
-        raise InputError(message.format(path=path, reason=error.strerror)) from None
+        raise InputError(message.format(path=path, reason=tr(error.strerror or ""))) from None
 
 
 def _replace(target: Path, data: bytes) -> None:

@@ -10,7 +10,8 @@ DecimalMark = Literal["point", "comma"]
 
 _MISSING = frozenset(
     {"", "-", "--", "–", "—", ".", "?", "~", "na", "n/a", "n.a.", "nan", "null", "<null>", "<na>"}
-    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "nat", "\\n"}
+    | {"#nv", "#wert!", "#bezug!", "#zahl!"}  # as German Excel writes them
 )
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff]")
 # Not NFKC, which would turn 10² into 102.

@@ -1,6 +1,5 @@
 """Which columns of a table are the two coordinates, and which is the label."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,13 +8,10 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.formats.cells import folded, is_missing, is_word
 from kernelstudio.formats.choices import ChoiceNeeded, Note, listed, quoted
-from kernelstudio.formats.layout import LABEL_NAMES
+from kernelstudio.formats.layout import INDEX_NAME, LABEL_NAMES
 from kernelstudio.formats.table import Column, Table
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 
-_INDEX_NAME = re.compile(
-    r"(.*[ _.])?(id|idx|index)|no\.?|nr\.?|#|row|rownames|unnamed: 0|.*(编号|序号|学号)|索引"
-)
 _FEW_CLASSES = 10  # whole numbers with more values than this are measurements
 _SHUFFLED_INDEX = 10  # rows; with fewer, a coordinate can be 1 to n in some order by chance
 _UNBROKEN_SHARE = 0.8  # of an index's steps are 1, where someone has deleted a few rows
@@ -61,6 +57,8 @@ def pick_columns(
     plain = [column for column in free if column.role != "aside" and not _named_index(column)]
     if any(column.name for column in table.columns):  # pandas and R leave the index unnamed
         plain = [column for column in plain if column.name or not _counts_rows(column)]
+    if len(table.columns) > 3 and _is_unnamed_index(table):
+        plain = [column for column in plain if column is not table.columns[0]]
     label_doubt, notes = None, list[Note]()
     if label is None and (needs_label or len(numeric) > wanted):
         label, label_doubt = _pick_label(plain, wanted, notes)
@@ -170,11 +168,20 @@ def _groups_rows(column: Column) -> bool:
 
 def _named_index(column: Column) -> bool:
     """Whether its name calls it an index, and its values do not deny it."""
-    if not _INDEX_NAME.fullmatch(folded(column.name)):
+    if not INDEX_NAME.fullmatch(folded(column.name)):
         return False
     values = _distinct(column)
     unique = 2 * len(values) > column.filled and all(value.is_integer() for value in values)
     return unique or not column.is_numeric
+
+
+def _is_unnamed_index(table: Table) -> bool:
+    """Whether only the first column lacks a name, and it numbers a sample of another's rows."""
+    first, *others = table.columns
+    if first.name or not all(column.name for column in others):
+        return False
+    values = _distinct(first)
+    return 2 * len(values) >= first.filled > 4 and all(v.is_integer() and v >= 0 for v in values)
 
 
 def _counts_rows(column: Column) -> bool:
@@ -205,6 +212,8 @@ def _which(coordinates: Sequence[Column], wanted: int) -> ChoiceNeeded:
     else:
         message = tr("More than two columns could be the coordinates: {columns}.")
         cause = message.format(columns=_titles(coordinates))
+        if len(coordinates) > len(coordinates[0].cells):
+            cause = sentences(cause, tr("If the points are in columns, transpose the table."))
     return ChoiceNeeded(cause, "x", "y")
 
 
@@ -220,4 +229,4 @@ def _too_few_numbers(table: Table) -> str:
     words = [column for column in table.columns if not column.is_numeric]
     # Values such as 45% or 3 cm were probably meant as numbers.
     meant = [column for column in words if any(map(str.isdigit, "".join(column.cells[:3])))]
-    return f"{message} {_no_numbers(table, meant[0])}" if meant else message
+    return sentences(message, _no_numbers(table, meant[0])) if meant else message

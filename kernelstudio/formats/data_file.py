@@ -19,6 +19,8 @@ from kernelstudio.formats.workbook import is_workbook, workbook_table
 from kernelstudio.i18n import tr
 
 SIZE_LIMIT = 20_000_000  # bytes
+_COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
+_FROM_PYTHON = (b"\x93NUMPY", b"\x80\x04\x95", b"\x80\x05\x95", b"PAR1")  # npy, pickle, Parquet
 # Left to choose among all encodings, the detector reads short Chinese files as Korean.
 _LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
@@ -53,6 +55,10 @@ class DataFile:
             return workbook_table(self.data, sheet, decimal)
         if is_matlab(self.data):
             return matlab_table(self.data)
+        if self.data.startswith(_COMPRESSED):
+            raise InputError(tr("The file is compressed. Unpack it first."))
+        if self.data.startswith(_FROM_PYTHON):
+            raise InputError(tr("The file is neither a study nor a table. Save the points as CSV."))
 
         named = encoding or self.encoding
         text, used = _decoded(self.data, named) if named else _detected(self.data)

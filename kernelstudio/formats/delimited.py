@@ -75,6 +75,8 @@ def _dialect(separator: str) -> type[csv.Dialect]:
 
 
 def _prepared(lines: Sequence[str], separator: str) -> list[str]:
+    # A row of MATLAB ends in a semicolon, and Excel pads rows with its own separator.
+    lines = [line.rstrip(",;".replace(separator, "")) for line in lines]
     if separator == SPACE:
         return [" ".join(line.split()) + "\n" for line in lines]
     if separator == "|":

@@ -12,7 +12,7 @@ from kernelstudio.formats.choices import ChoiceNeeded, Note, quoted
 from kernelstudio.formats.classes import find_classes, take_sides
 from kernelstudio.formats.columns import pick_columns
 from kernelstudio.formats.table import Column, Table
-from kernelstudio.i18n import tr, trn
+from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.dataset import COORDINATE_LIMIT, Dataset
 from kernelstudio.numerals import short
@@ -41,7 +41,7 @@ class Imported:
 
     @property
     def message(self) -> str:
-        return " ".join(note.text for note in self.notes)
+        return sentences(*(note.text for note in self.notes))
 
 
 def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
@@ -58,7 +58,7 @@ def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
         try:  # so that one message asks for all that is open
             take_sides(classes, choices.positive, choices.negative)
         except ChoiceNeeded as more:
-            doubt = ChoiceNeeded(f"{doubt} {more}", *doubt.options, *more.options)
+            doubt = ChoiceNeeded(sentences(str(doubt), str(more)), *doubt.options, *more.options)
     if doubt:
         raise doubt
     if not classes:
@@ -102,8 +102,14 @@ def import_queries(
         if (x, y) != table.columns[:2] or len(table.columns) > 3 or x.name:
             message = tr("Columns {x} and {y} are taken as the coordinates.")
             notes += (Note(message.format(x=x.title, y=y.title)),)
+    if source is None and _is_standardised(trained):
+        notes += (Note(tr("The study's points are standardised. These rows are not rescaled.")),)
     points = _points(table, x, y)
     return points, (*_on_skipped(table, np.isnan(x.values + y.values), x, y), *notes)
+
+
+def _is_standardised(dataset: Dataset) -> bool:
+    return len(dataset) > 0 and np.allclose(dataset.points, dataset.standardised().points)
 
 
 def _points(table: Table, x: Column, y: Column) -> Floats:
@@ -152,7 +158,8 @@ def _on_skipped(table: Table, skipped: Mask, x: Column, y: Column) -> tuple[Note
     words = ((row, c.cells[row]) for row in rows for c in (x, y) if is_word(c.cells[row]))
     if example := next(words, None):
         message = tr("On line {line}, {cell} is not a number.")
-        text += " " + message.format(line=table.lines[example[0]], cell=quoted(example[1]))
+        line, cell = table.lines[example[0]], quoted(example[1])
+        text = sentences(text, message.format(line=line, cell=cell))
     return (Note(text),)
 
 

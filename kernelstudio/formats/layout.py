@@ -7,21 +7,25 @@ from dataclasses import replace
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.cells import DecimalMark, folded, is_missing, is_number, is_word
-from kernelstudio.formats.choices import Note
+from kernelstudio.formats.choices import Note, quoted
 from kernelstudio.formats.table import Row, Table, check_size, numbered, tabulate
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 
 SAMPLE = 300  # rows that are enough to show a table's shape
 LABEL_NAMES = frozenset(
     {"label", "labels", "class", "classes", "target", "category", "outcome"}
     | {"类别", "标签", "类", "分类", "标记", "类别标记"}
 )
+INDEX_NAME = re.compile(
+    r"(.*[ _.])?(id|idx|index)|no\.?|nr\.?|#|row|rownames|unnamed: 0|.*(编号|序号|学号)|索引"
+)
 _SUMMARIES = frozenset(
     {"total", "totals", "grand total", "sum", "mean", "average", "avg", "median", "min", "max"}
     | {"std", "sd", "合计", "总计", "总和", "平均", "平均值", "均值", "标准差", "最大值", "最小值"}
+    | {"summe", "gesamt", "ergebnis", "mittelwert", "durchschnitt"}
 )
 _QUANTITY = re.compile(r"[-+~<>$€£¥]?\d.*")  # a number with something stuck to it, as in 3cm
-_UNIT = re.compile(r"[(\[（].*[)\]）]")
+_UNIT = re.compile(r"[(\[（].*[)\]）]|%|°[CF]?|(?:[kcmµμn]?[mgsl][²³]?|1)(?:/[cm]?[mshl][²³]?)?")
 _RULE = re.compile(r"[-=:+ ]{3,}")
 
 
@@ -38,7 +42,7 @@ def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool =
     shape = _Shape(rows, gapless)
     start = next((i for i, row in enumerate(rows) if shape.is_data(row.cells)), None)
     if start is None:
-        raise InputError(tr("The file holds no rows of numbers."))
+        raise InputError(_no_numbers(rows))
 
     above = [shape.as_header(row.cells) for row in rows[: min(start, SAMPLE)]]
     headers = [(_merit(names), i) for i, names in enumerate(above) if names]
@@ -65,6 +69,17 @@ def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool =
     return replace(tabulate(headings, rows, mark), notes=notes)
 
 
+def _no_numbers(rows: Sequence[Row]) -> str:
+    """With a value that was probably meant as one, such as a whole row within quotes."""
+    cause = tr("The file holds no rows of numbers.")
+    cells = ((line, cell) for line, cells in rows[:SAMPLE] for cell in cells)
+    for line, cell in cells:
+        if _QUANTITY.fullmatch(cell) and is_word(cell):
+            example = tr("On line {line}, {cell} is not a number.")
+            return sentences(cause, example.format(line=line, cell=quoted(cell)))
+    return cause
+
+
 class _Shape:
     """What the rows of data look like, and so which rows are something else."""
 
@@ -76,6 +91,7 @@ class _Shape:
         enough = min(2, max((count for count, _ in counts), default=0)) or 1
         body = [cells for count, cells in counts if count >= enough and len(cells) == self.width]
         self.columns = list(zip(*body, strict=True))
+        self._first = self.columns[0] if self.columns else ()
         self.numeric = [
             position
             for position, cells in enumerate(self.columns)
@@ -94,11 +110,22 @@ class _Shape:
 
     def _names_the_label(self, cells: Sequence[str]) -> bool:
         """As in the header 2019, 2020, class. A class named "target" has more rows than one."""
-        pairs = zip(cells, self.columns, strict=False)
+        # As pandas writes them: unnamed coordinates, and a label with any name.
+        is_numbered = list(cells[:2]) == ["0", "1"] and not all(map(_is_whole, self._first))
         return any(
-            folded(cell) in LABEL_NAMES and column.count(cell) <= 1 and len(set(column)) > 2
-            for cell, column in pairs
+            (folded(cell) in LABEL_NAMES or (is_numbered and is_word(cell)))
+            and column.count(cell) <= 1
+            and len(set(column)) > 2
+            for cell, column in zip(cells, self.columns, strict=False)
         )
+
+    def _omits_row_names(self, names: Sequence[str]) -> bool:
+        """R and pandas print no name above the rows' own, so the header is a cell short."""
+        if not (len(names) == self.width - 1 >= 3 and self.columns and any(self.columns[-1])):
+            return False
+        are_names = all(is_word(cell) or _is_whole(cell) for cell in self._first)
+        is_unique = len(set(self._first)) == len(self._first)
+        return are_names and is_unique and not INDEX_NAME.fullmatch(folded(names[0]))
 
     def is_data(self, cells: Sequence[str]) -> bool:
         numbers, words = self._count(cells)
@@ -126,8 +153,7 @@ class _Shape:
             cells = rest
         elif first.startswith(("#", "% ")) and len(first) > 1:
             cells = [first[1:].strip(), *rest]
-        # R writes no name above the column of row numbers.
-        if len(cells) == self.width - 1 >= 3 and _is_run(self.columns[0]):
+        if self._omits_row_names(cells):
             cells = ["", *cells]
         numbers, words = self._count(cells)
         wordy = words > numbers or self._names_the_label(cells)
@@ -142,6 +168,10 @@ class _Shape:
         return cells if wordy and fits and named else ()
 
 
+def _is_whole(cell: str) -> bool:
+    return cell.lstrip("-").isdigit()
+
+
 def _is_run(cells: Sequence[str]) -> bool:
     return list(cells) == [str(count) for count in range(1, len(cells) + 1)]
 
@@ -149,7 +179,7 @@ def _is_run(cells: Sequence[str]) -> bool:
 def _merit(names: Sequence[str]) -> tuple[bool, int, bool]:
     """Ranks the true header above a title, a row of group names and a row of units."""
     return (
-        not any(_UNIT.fullmatch(name) for name in names),
+        sum(bool(_UNIT.fullmatch(name)) for name in names) < 2,
         len({name for name in names if not is_missing(name)}),
         any(folded(name) in LABEL_NAMES for name in names),
     )
@@ -160,4 +190,5 @@ def _is_numbered_header(cells: Sequence[str], below: Sequence[Row]) -> bool:
     names = cells[1:] if not cells[0] else cells
     counts_up = len(names) >= 3 and names[0] == "0" and _is_run(names[1:])
     # Among whole numbers, 0, 1, 2 is as likely to be a point.
-    return counts_up and bool(below) and all("." in "".join(row.cells[:3]) for row in below)
+    has_fractions = all(set(".,") & set("".join(row.cells[:3])) for row in below)
+    return counts_up and bool(below) and has_fractions

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
@@ -90,7 +90,7 @@ def _kernel(kernel: Kernel) -> Kernel:
     else:
         cause = tr("LIBSVM has no {name} kernel.").format(name=tr(kernel.title))
     advice = tr("It holds the linear, polynomial, Gaussian and sigmoid kernels.")
-    raise InputError(f"{cause} {advice}")
+    raise InputError(sentences(cause, advice))
 
 
 def _keeps_signs(

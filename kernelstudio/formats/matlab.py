@@ -59,6 +59,8 @@ def matlab_table(data: bytes) -> Table:
         points = points.T
     if len(points) != len(labels):
         raise InputError(tr("y must hold one label for each row of X."))
+    if points.shape[1] < 2:
+        raise InputError(tr("X must have two columns, one for each coordinate."))
     pairs = enumerate(zip(points.tolist(), labels, strict=True), 1)
     rows = [Row(n, [*map(exact, row), label]) for n, (row, label) in pairs]
     features = numbered(f"x{n + 1}" for n in range(points.shape[1]))

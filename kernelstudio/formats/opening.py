@@ -46,6 +46,6 @@ def contents(path: Path) -> bytes:
                     return data
     except OSError as error:
         message = tr("Cannot open {path}: {reason}.")
-        raise InputError(message.format(path=path, reason=error.strerror)) from None
+        raise InputError(message.format(path=path, reason=tr(error.strerror or ""))) from None
     message = tr("The file is larger than the limit of {limit} MB.")
     raise InputError(message.format(limit=FILE_LIMIT // 10**6))

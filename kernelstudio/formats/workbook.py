@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.cells import DecimalMark, folded, is_number, reads_two_ways, tidy
@@ -46,7 +47,14 @@ def workbook_table(data: bytes, sheet: str | None, mark: DecimalMark | None) -> 
         chosen = _named(sheet, names) if sheet else next(iter(filled or names), "")
         cells = book.get_sheet_by_name(chosen)
         check_size(cells.height, cells.width)
-        rows = _rows(cells.to_python(), *(cells.start or (0, 0)))
+        top, left = cells.start or (0, 0)
+        grid = cells.to_python()
+        # A class merged down several rows is stored in the first only.
+        for (first, column), (last, _) in cells.merged_cell_ranges or ():
+            if first >= top and 0 <= column - left < cells.width:
+                for above, row in pairwise(grid[first - top : last - top + 1]):
+                    row[column - left] = above[column - left]
+        rows = _rows(grid, top, left)
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError):
         message = tr("The file is not a workbook, or is damaged or locked with a password.")
         raise InputError(message) from None
@@ -84,6 +92,8 @@ def _text(value: object) -> str:
 
 def _check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            raise InputError(tr("The file is a zip archive, not a workbook. Unpack it first."))
         if sum(member.file_size for member in archive.infolist()) > UNPACKED_LIMIT:
             message = tr("The workbook unpacks to more than the limit of {limit} MB.")
             raise InputError(message.format(limit=UNPACKED_LIMIT // 10**6))

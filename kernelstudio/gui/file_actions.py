@@ -17,7 +17,7 @@ from kernelstudio.gui.recent_menu import RecentMenu
 from kernelstudio.gui.recovery import work_to_restore
 from kernelstudio.gui.result_actions import ResultActions
 from kernelstudio.gui.workbench import Workbench
-from kernelstudio.i18n import tr, trn
+from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.study import Study, ViewOptions
 
 if TYPE_CHECKING:
@@ -152,7 +152,7 @@ class FileActions(QObject):
 
         count = len(study.dataset)
         total = trn("Imported {count:,} point.", "Imported {count:,} points.", count)
-        self._bench.noticed.emit(f"{total.format(count=count)} {imported.message}".strip())
+        self._bench.noticed.emit(sentences(total.format(count=count), imported.message))
         return True
 
     def _save(self) -> bool:

@@ -25,9 +25,10 @@ from kernelstudio.gui.appearance import current_style
 from kernelstudio.gui.import_preview import RowsPreview, ScatterPreview, column_name, shortened
 from kernelstudio.gui.labels import plain_label
 from kernelstudio.gui.prompts import tell
-from kernelstudio.i18n import later, tr, trn
+from kernelstudio.i18n import later, sentences, tr, trn
 
 _CLASSES_OFFERED = 200  # a column with more values than this holds measurements
+_PURPOSE = later("A study needs two coordinates and two classes. Choose them from this file.")
 _ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -78,8 +79,8 @@ class ImportDialog(QDialog):
         self._shape: tuple[str | None, int] | None = None
 
         self._form = QFormLayout()
-        purpose = tr("A study needs two coordinates and two classes. Choose them from this file.")
-        self._form.addRow(plain_label(purpose, muted=True))
+        self.purpose = plain_label(tr(_PURPOSE), muted=True)
+        self._form.addRow(self.purpose)
         self.x_box = self._box(tr("&Horizontal axis"), self._list_classes)
         self.y_box = self._box(tr("&Vertical axis"), self._list_classes)
         self.label_box = self._box(tr("&Label"), self._list_classes)
@@ -157,6 +158,7 @@ class ImportDialog(QDialog):
                 positions = [table.columns.index(c) if c else -1 for c in (x, y, label)]
             except InputError as error:
                 positions, doubt = [-1] * len(boxes), error
+            self.purpose.setText(str(doubt) if doubt and -1 not in positions else tr(_PURPOSE))
         names = [(column_name(column), position) for position, column in enumerate(table.columns)]
         for box, position in zip(boxes, positions, strict=True):
             _fill(box, names, position)
@@ -214,7 +216,7 @@ class ImportDialog(QDialog):
             return
         count = len(self.imported.dataset)
         total = trn("{count:,} point.", "{count:,} points.", count).format(count=count)
-        self._show(f"{total} {self.imported.message}".strip())
+        self._show(sentences(total, self.imported.message))
 
     def _refuse(self, reason: str) -> None:
         self.imported = None

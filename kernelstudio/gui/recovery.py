@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QDateTime, QLocale
+from PySide6.QtCore import QDateTime
 from PySide6.QtWidgets import QWidget
 
 from kernelstudio.errors import InputError
@@ -56,5 +56,5 @@ def _described(work: Work) -> str:
     autosave, study, origin = work
     count, when = len(study.dataset), QDateTime.fromSecsSinceEpoch(int(autosave.written_at))
     line = trn("{name}: {count:,} point, {time}", "{name}: {count:,} points, {time}", count)
-    time = QLocale().toString(when, QLocale.FormatType.ShortFormat)
+    time = when.toString("yyyy-MM-dd HH:mm")
     return line.format(name=origin.name or tr("Untitled"), count=count, time=time)

@@ -41,12 +41,20 @@ def test_mercer_s_witness_disproves_a_false_kernel(run, report):
     points, c = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array(result["witness"])
     assert result["positive_semidefinite"] is False
     assert c @ -(points @ points.T) @ c < 0
-    assert "negative eigenvalue" in run(command).out
+    text = run(command).out
+    assert "negative eigenvalue" in text
+    assert "cᵀKc = −3," in text
+    assert "not proof" not in text
+
+
+def test_mercer_calls_a_pass_evidence(run):
+    assert "evidence, not proof" in run("mercer --preset xor").out
 
 
 def test_a_kernel_that_is_not_symmetric_is_inspected_but_not_solved(run, report):
     source = "--preset xor --kernel-formula x1*z2"
     assert report(f"mercer {source}")["symmetric"] is False
+    assert "K[2, 3] = 0, K[3, 2] = 1" in run(f"mercer {source}").out
     code, _, err = run(f"solve {source}")
     assert code == 2
     assert "symmetric" in err

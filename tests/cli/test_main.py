@@ -113,3 +113,14 @@ def test_solving_needs_no_qt_no_matplotlib_and_no_unicode_console():
     )
     assert (done.returncode, done.stderr) == (0, "")
     assert "Support vectors" in done.stdout
+
+
+def test_an_input_is_not_written_over_under_another_of_its_names(run):
+    Path("wide.csv").write_text(WIDE)
+    Path("twin.csv").hardlink_to("wide.csv")
+    assert "already used" in run("solve wide.csv --x a --y b --save twin.csv").err
+
+
+def test_the_result_says_which_columns_are_the_coordinates(run):
+    Path("wide.csv").write_text(WIDE)
+    assert "x1 = b, x2 = a" in run("solve wide.csv --x b --y a").out

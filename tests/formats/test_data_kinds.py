@@ -150,3 +150,24 @@ REFUSED = {
 def test_a_file_that_holds_no_usable_points_is_refused_with_the_cause(cause, content):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_a_class_merged_down_its_rows_labels_them_all():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [[], *([None, *row] for row in ROWS)]:
+        book.active.append(row)
+    book.active.merge_cells("D3:D4")
+    book.save(file)
+    assert read(file.getvalue()).dataset.labels.tolist() == [1, -1, -1, 1]
+
+
+def test_a_zip_archive_is_not_called_a_damaged_workbook():
+    file = io.BytesIO()
+    np.savez(file, X=X, y=Y)
+    with pytest.raises(InputError, match="zip archive"):
+        read(file.getvalue())
+
+
+def test_matlab_vectors_x_and_y_are_not_taken_for_points_and_labels():
+    with pytest.raises(InputError, match="X must have two columns"):
+        read(matlab(x=X[:, 0], y=X[:, 1], label=Y))

@@ -122,7 +122,7 @@ def test_spellings_of_one_class_are_one_class(labels):
 def test_a_file_of_one_class_opens_on_that_class_s_side(label, sign):
     dataset = read(f"0.5,1.5,{label}/2.5,3.5,{label}").dataset
     assert dataset.labels.tolist() == [sign, sign]
-    assert dataset.class_name(sign) == label != dataset.class_name(-sign)
+    assert dataset.class_names[sign > 0] == label != dataset.class_names[sign < 0]
 
 
 @pytest.mark.parametrize(
@@ -241,3 +241,15 @@ def test_names_in_aligned_columns_keep_their_spaces():
     ).dataset
     assert dataset.axis_names == ("ear size", "tail size")
     assert dataset.class_names == ("big cat", "dog")
+
+
+@pytest.mark.parametrize("index", [(71, 5, 140, 22, 9, 38), (0, 1, 2, 0, 1, 2)])
+def test_the_unnamed_index_of_sampled_or_joined_rows_is_no_coordinate(index):
+    rows = "/".join(f"{n},{i}.5,{i * i}.25,{i % 2}" for i, n in enumerate(index))
+    assert read(f",u,v,k/{rows}").dataset.axis_names == ("u", "v")
+
+
+def test_rows_to_predict_under_a_standardised_study_come_with_a_warning():
+    raw, rows = read("u,v,k/10,700,a/20,900,b/40,800,b").dataset, table("u,v/15,750")
+    assert not import_queries(rows, raw, None)[1]
+    assert "standardised" in import_queries(rows, raw.standardised(), None)[1][-1].text

@@ -1,3 +1,6 @@
+import gzip
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -52,6 +55,13 @@ SAVED_AS = {
     + "```",
     "R": '"width" "height" "kind"\n'
     + "".join(f'"{n}" {row.replace(",", " ")}\n' for n, row in enumerate(ROWS.split(), 1)),
+    "R with row names": "width\theight\tkind\n"
+    + "".join(f"pet {n},{row}\n".replace(",", "\t") for n, row in enumerate(ROWS.split())),
+    "printed by pandas": "  width height kind\n"
+    + "".join(f"{n} {row.replace(',', ' ')}\n" for n, row in enumerate(ROWS.split())),
+    "an index, and a comma after each row": f"n,{HEADER}"
+    + "".join(f"{n},{row},\n" for n, row in enumerate(ROWS.split(), 1)),
+    "semicolons after each row": CLEAN.replace("\n", ";;\n"),
     "a BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
 }
@@ -123,6 +133,7 @@ def test_a_comma_that_reads_both_ways_is_asked_about():
     [
         *(",2,cat", "NA,2,cat", "1,nan,cat", "1,inf,cat", "1,1e999,cat", "1,2,", "1,2", "1,2,?"),
         *("#DIV/0!,2,cat", "1_000,2,cat", "10²,2,cat", "about 1,2,cat", "1,5,2,cat", "NA,NA,cat"),
+        *("1,2,#NV", r"1,2,\N"),
     ],
 )
 @pytest.mark.parametrize("header", ["", HEADER])
@@ -139,8 +150,9 @@ def test_a_short_row_between_spaces_is_skipped_and_not_shifted():
     assert read("id u v c\n1 0.5 1.5 0\n2 2.5 1\n3 4.5 5.5 1\n4 6.5 7.5 0\n").skipped == (3,)
 
 
-def test_units_and_a_repeated_header_are_reported_and_make_no_class():
-    imported = read(HEADER + "(cm),(cm),(name)\n" + ROWS + CLEAN)
+@pytest.mark.parametrize("units", ["(cm),(cm),(name)", "mm,kg,class", "m/s,%,text"])
+def test_units_and_a_repeated_header_are_reported_and_make_no_class(units):
+    imported = read(f"{HEADER}{units}\n{ROWS}{CLEAN}")
     assert imported.dataset.axis_names == ("width", "height")
     assert imported.dataset.class_names == ("cat", "dog")
     assert imported.skipped == (2, 7)
@@ -150,7 +162,7 @@ def test_a_run_of_skipped_lines_is_given_as_a_range():
     assert "lines 6–105." in read(CLEAN + "1,,cat\n" * 100).message
 
 
-@pytest.mark.parametrize("header", ["0,1,2", "0,1,label", "2019,2020,class"])
+@pytest.mark.parametrize("header", ["0,1,2", "0,1,label", "0,1,y", "2019,2020,class"])
 def test_a_header_of_numbers_is_not_a_point(header):
     imported = read(f"{header}\n0.5,1.5,1\n2.5,3.5,2\n4.5,5.5,2\n")
     assert imported.dataset.points[:, 0].tolist() == [0.5, 2.5, 4.5]
@@ -169,6 +181,10 @@ def test_a_line_break_within_quotes_keeps_later_line_numbers_true():
         (HEADER, "no rows of numbers"),
         ("Dear reader,\nthis is a letter.\n", "no rows of numbers"),
         ('{"points": [[1, 2], [3, 4]]}', "neither a study nor a table"),
+        ('"1.5,2.5,u"\n"3.5,4.5,v"\n', "line 1, “1.5,2.5,u” is not a number"),
+        ("u,0.5,1.5,2.5,3.5\nv,4.5,5.5,6.5,7.5\nkind,0,1,0,1\n", "transpose"),
+        (gzip.compress(CLEAN.encode()), "compressed"),
+        (pickle.dumps(POINTS), "Save the points as CSV"),
         (CLEAN.replace("dog", '"dog', 1), "Line 3 has a quotation mark"),
         ("a,b,c\n45%,2,u\n50%,3,v\n", "line 2 has “45%”"),
         (CLEAN + "1e20,1,cat\n", "On line 6, “1e20” is larger"),
@@ -192,3 +208,16 @@ def test_any_bytes_give_points_or_one_line_of_refusal(data):
         assert len(read(data).dataset) > 0
     except InputError as error:
         assert "\n" not in str(error)
+
+
+def test_a_semicolon_after_each_row_does_not_swap_the_classes():
+    assert read("0.5 1.5 +1;\n2.5 3.5 -1;\n").dataset.labels.tolist() == [1, -1]
+
+
+def test_a_numbered_header_above_decimal_commas_is_not_a_point():
+    assert len(read("0;1;2\n0,5;1,5;1,0\n2,5;3,5;0,0\n").dataset) == 2
+
+
+def test_a_german_row_of_means_is_skipped():
+    text = "Nr.;a;b;c\n1;0,5;1,5;1\n2;2,5;3,5;0\n3;3;4;0\nMittelwert;2;3;0,33\n"
+    assert read(text).skipped == (5,)

@@ -129,3 +129,8 @@ def test_names_show_as_typed(opened):
     legend = [text.get_text() for text in dialog.scatter.axes.get_legend().get_texts()]
     assert legend == ["_neg (1)", "$a_$ (1)"]
     assert dialog.scatter.axes.get_xlabel() == "cost_$ vs price_$"
+
+
+def test_the_dialog_says_what_the_file_leaves_open(opened):
+    assert "could be the coordinates" in opened(file(WIDE)).purpose.text()
+    assert "could be" not in opened(file(PLAIN)).purpose.text()
