@@ -36,7 +36,7 @@ def show_keys(parent: QWidget) -> None:
         for title, entries in sections.items()
     )
     text = f"{html.escape(tr('The menus show the other shortcuts.'))}<table>{rows}</table>"
-    _show(parent, tr("Mouse and keys"), f"<qt>{text}</qt>")
+    _box(parent, tr("Mouse and keys"), f"<qt>{text}</qt>").open()
 
 
 def show_about(parent: QWidget) -> None:
@@ -50,12 +50,13 @@ def show_about(parent: QWidget) -> None:
             "matplotlib, Lucide's icons and the Noto Sans CJK font."
         ),
     )
-    _show(parent, tr("About Kernel Studio"), "\n\n".join(paragraphs))
-
-
-def _show(parent: QWidget, title: str, text: str) -> None:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, QMessageBox.StandardButton.Ok, parent)
+    box = _box(parent, tr("About Kernel Studio"), "\n\n".join(paragraphs))
     box.setIconPixmap(parent.windowIcon().pixmap(48))
+    box.open()
+
+
+def _box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, QMessageBox.StandardButton.Ok, parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     without_icons(box)
-    box.open()
+    return box
