@@ -1,7 +1,6 @@
 """A file of data, whose kind is told by what it holds and never by its name."""
 
 import codecs
-import math
 from dataclasses import dataclass, field, replace
 
 from kernelstudio.errors import InputError
@@ -22,7 +21,7 @@ SIZE_LIMIT = 20_000_000  # bytes
 _COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
 _FROM_PYTHON = (b"\x93NUMPY", b"\x80\x04\x95", b"\x80\x05\x95", b"PAR1")  # npy, pickle, Parquet
 # Left to choose among all encodings, the detector reads short Chinese files as Korean.
-_LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_LIKELY_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class DataFile:
             raise InputError(tr("The file is neither a study nor a table. Save the points as CSV."))
 
         named = encoding or self.encoding
-        text, used = _decoded(self.data, named) if named else _detected(self.data)
+        text, used = _decoded(self.data, named or _detected(self.data))
         table = _text_table(text, decimal)
         notes = table.notes
         if not named and not used.startswith("utf") and not text.isascii():
@@ -79,17 +78,14 @@ def _decoded(data: bytes, encoding: str) -> tuple[str, str]:
     raise ChoiceNeeded(message.format(name=quoted(encoding)), "encoding")
 
 
-def _detected(data: bytes) -> tuple[str, str]:
-    from charset_normalizer import from_bytes
+def _detected(data: bytes) -> str:
+    import chardet
 
-    # The detector scores prose, so a table with one − or é can lose to another encoding. Keep
-    # every candidate: bytes that are valid UTF-8 are almost never anything else.
-    matches = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS, threshold=math.inf)
-    match = next((m for m in matches if m.encoding == "utf_8"), matches.best())
-    if match is None:
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=_LIKELY_ENCODINGS)
+    if found["encoding"] is None:
         message = tr("The file is not a table, or its text has an unusual encoding.")
         raise ChoiceNeeded(message, "encoding")
-    return str(match), codecs.lookup(match.encoding).name
+    return found["encoding"]
 
 
 def _text_table(text: str, mark: DecimalMark | None) -> Table:

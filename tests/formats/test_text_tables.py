@@ -64,6 +64,7 @@ SAVED_AS = {
     "semicolons after each row": CLEAN.replace("\n", ";;\n"),
     "a BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "UTF-16 without its mark": CLEAN.encode("utf-16-le"),
 }
 
 
@@ -221,3 +222,11 @@ def test_a_numbered_header_above_decimal_commas_is_not_a_point():
 def test_a_german_row_of_means_is_skipped():
     text = "Nr.;a;b;c\n1;0,5;1,5;1\n2;2,5;3,5;0\n3;3;4;0\nMittelwert;2;3;0,33\n"
     assert read(text).skipped == (5,)
+
+
+def test_gbk_with_only_yes_and_no_keeps_its_sides_and_names_the_encoding():
+    data = ("u,v,k\n" + "0.5,1.5,是\n2.5,3.5,否\n" * 10).encode("gbk")
+    imported = read(data)
+    assert imported.dataset.labels.tolist() == [1, -1] * 10
+    assert [note.option for note in imported.notes] == ["encoding"]
+    assert read(data, encoding="gbk").dataset.class_names == ("否", "是")
