@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox
 
 from kernelstudio.gui.autosave import app_folder
+from kernelstudio.gui.labels import without_icons
 from kernelstudio.gui.prompts import message_box
 from kernelstudio.i18n import tr
 from kernelstudio.version import __version__
@@ -83,4 +84,5 @@ class Reporter(QObject):
         box = message_box(None, text, where)
         box.setDetailedText(details)
         box.setEscapeButton(box.addButton(QMessageBox.StandardButton.Ok))
+        without_icons(box)
         return box

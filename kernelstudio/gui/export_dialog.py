@@ -13,7 +13,7 @@ from kernelstudio.gui.appearance import current_style
 from kernelstudio.gui.export_form import ExportForm
 from kernelstudio.gui.export_preview import ExportPreview
 from kernelstudio.gui.figure_maker import FigureMaker
-from kernelstudio.gui.labels import plain_label
+from kernelstudio.gui.labels import plain_label, without_icons
 from kernelstudio.gui.prompts import file_to_write
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
@@ -47,6 +47,7 @@ class ExportDialog(QDialog):
         self.save_button = buttons.addButton(tr("&Save…"), role.AcceptRole)
         self.copy_button = buttons.addButton(tr("&Copy"), role.ActionRole)
         buttons.addButton(QDialogButtonBox.StandardButton.Cancel)
+        without_icons(buttons)
 
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(14)

@@ -23,7 +23,7 @@ from kernelstudio.formats.importing import Choices, Imported, import_dataset
 from kernelstudio.formats.table import Column, Table
 from kernelstudio.gui.appearance import current_style
 from kernelstudio.gui.import_preview import RowsPreview, ScatterPreview, column_name, shortened
-from kernelstudio.gui.labels import plain_label
+from kernelstudio.gui.labels import plain_label, without_icons
 from kernelstudio.gui.prompts import tell
 from kernelstudio.i18n import later, sentences, tr, trn
 
@@ -104,6 +104,7 @@ class ImportDialog(QDialog):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.import_button = buttons.addButton(tr("Import"), QDialogButtonBox.ButtonRole.AcceptRole)
+        without_icons(buttons)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from kernelstudio.gui.labels import without_icons
 from kernelstudio.i18n import tr
 
 Role = QMessageBox.ButtonRole
@@ -25,6 +26,8 @@ def message_box(parent: QWidget | None, text: str, detail: str) -> QMessageBox:
 def tell(parent: QWidget | None, text: str, detail: str) -> None:
     """Shows a message until it is dismissed, but returns at once."""
     box = message_box(parent, text, detail)
+    box.setStandardButtons(QMessageBox.StandardButton.Ok)
+    without_icons(box)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 
