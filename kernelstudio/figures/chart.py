@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.legend import ROW_HEIGHT, Rows, draw_legend
-from kernelstudio.figures.markers import markers
+from kernelstudio.figures.markers import BOLD_RINGS_UP_TO, markers
 from kernelstudio.figures.pen import (
     POINTS_PER_INCH,
     Box,
@@ -36,8 +37,6 @@ _TICK_LENGTH, _LABEL_ROOM = 0.3, 2.9
 TURNS = 4
 # More points than this cover one another, and would bury a line or a glow beneath them.
 CROWD = 400
-# More rings than this would blot out the points, so they are drawn finer and beneath them.
-BOLD_RINGS_UP_TO = 40
 
 
 class Frame(NamedTuple):
@@ -157,14 +156,12 @@ class Chart(View[Picture]):
             for case in (Case.INSIDE, Case.ON_MARGIN)
         )
         signs = markers(self.style, count)
-        square, circle = signs.inside, signs.on_margin
-        pen.marks(inside, square, is_crowd=True)
+        pen.marks(inside, signs.inside, is_crowd=True)
         if len(on_margin) > BOLD_RINGS_UP_TO:
-            fine = circle._replace(edge=square.edge, edge_width=square.edge_width)
-            pen.marks(on_margin, fine, is_crowd=True)
+            pen.marks(on_margin, signs.ring(len(on_margin)), is_crowd=True)
         self.paint_points(pen, places, labels, count)
         if len(on_margin) <= BOLD_RINGS_UP_TO:
-            pen.marks(on_margin, circle)
+            pen.marks(on_margin, signs.on_margin)
         pen.marks(solved[classifier.mistakes], signs.mistake, is_crowd=True)
 
     def paint_points(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
@@ -231,7 +228,7 @@ class Chart(View[Picture]):
             ends.append([(box.left, y), (box.left - length, y)])
             if not upright:
                 pen.text(box.left - 1.8 * length, y, label, small, style.muted, align=1)
-            elif text_width(label, small) / 2 <= min(y, self.size[1] - y):
+            elif text_width(label, small) / 2 <= min(y - box.bottom + em / 2, self.size[1] - y):
                 pen.text(box.left - em, y, label, small, style.muted, align=0.5, upright=True)
         pen.segments(ends, Ink(style.rule, 0.75, is_crisp=True))
         x, y = box.centre
@@ -244,10 +241,15 @@ class Chart(View[Picture]):
         draw_legend(pen, frame.legend, box.left, box.top + 0.25 * em, small, style.ink)
 
 
+@lru_cache(maxsize=2)
+def _shuffled(count: int) -> Indices:
+    """Adding a point leaves the others in the order that they had."""
+    return np.random.default_rng(0).random(count).argsort()
+
+
 def _thinned(places: Floats, spacing: float) -> Indices:
     """One point for each cell of a lattice, picked with no regard to its class."""
-    # Stepping by a prime above the limit on points visits them all, in a scattered order.
-    order = np.arange(len(places)) * 1_000_003 % max(len(places), 1)
+    order = _shuffled(len(places))
     order = order[np.isfinite(places[order, 0])]
     columns, rows = (places.take(order, axis=0) / spacing).astype(np.intp).T
     cells = np.full((columns.max(initial=0) + 1, rows.max(initial=0) + 1), -1)

@@ -38,9 +38,11 @@ class LiftedView(View[LiftedPicture]):
         self.picture, self._caption = picture, caption(scene, picture)
         self.stage.model, self.stage.camera = picture.model, scene.study.view.camera
         self.stage.walls_move, self.stage.is_rough = False, scene.is_rough and not self.for_print
-        # In the window, the view beside this one names the classes.
-        named = class_keys(scene.study.dataset.class_names, self.style) if self.for_print else []
-        self.stage.keys = named + self.stage.looks.keys(picture.model)
+        looks = self.stage.looks
+        self.stage.keys = looks.keys(picture.model)
+        if self.for_print:  # in the window, the view beside this one explains the points
+            named = class_keys(scene.study.dataset.class_names, self.style)
+            self.stage.keys = named + self.stage.keys + looks.point_keys(picture.model)
 
     def follow(self, study: Study) -> bool:
         if study.view.camera == self.stage.camera:

@@ -6,6 +6,11 @@ from typing import NamedTuple
 from kernelstudio.figures.pen import Marker
 from kernelstudio.figures.theme import Style
 
+# The points to blame are few, and their diamonds shrink no further than for this many points.
+BLAME_SHRINKS_UP_TO = 100
+# More rings than this would blot out the points, so they are drawn finer and beneath them.
+BOLD_RINGS_UP_TO = 40
+
 
 class Markers(NamedTuple):
     points: dict[int, Marker]  # by label
@@ -13,6 +18,13 @@ class Markers(NamedTuple):
     inside: Marker
     mistake: Marker
     halo: Marker
+    blame: Marker
+
+    def ring(self, how_many: int) -> Marker:
+        """For `how_many` points on the margin."""
+        if how_many <= BOLD_RINGS_UP_TO:
+            return self.on_margin
+        return self.inside._replace(shape=self.on_margin.shape, size=self.on_margin.size)
 
 
 @lru_cache(maxsize=16)
@@ -24,4 +36,5 @@ def markers(style: Style, count: int) -> Markers:
         Marker.of(style.ring(count, inside=True)),
         Marker.of(style.mistake(count)),
         Marker.of(style.halo(count)),
+        Marker.of(style.blame(min(count, BLAME_SHRINKS_UP_TO))),
     )

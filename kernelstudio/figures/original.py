@@ -83,7 +83,9 @@ class OriginalView(Chart[Survey]):
         return tr("Original space")
 
     def caption(self) -> str:
-        return original_caption.caption(self._scene, self._survey, self.window, self.hint)
+        return original_caption.caption(
+            self._scene, self._survey, self.window, self.hint, self.for_print
+        )
 
     def recipe(self) -> Recipe[Survey]:
         # Long class names take up to two more rows of legend, and are not known until `show`.
@@ -210,7 +212,7 @@ class OriginalView(Chart[Survey]):
         solution, overlap = self._scene.solution, self._survey.overlap
         if solution is None or solution.witness is None:
             return
-        blame = Marker.of(self.style.blame(min(len(solved), SAMPLE_COUNT)))
+        blame = markers(self.style, len(solved)).blame
         pen.marks(solved[solution.witness > 0], blame, is_crowd=True)
         if overlap is None:
             return
@@ -256,7 +258,7 @@ class OriginalView(Chart[Survey]):
             keys += [margin] * (not classifier.is_flat) + [support]
             keys += [inside] * bool(classifier.slack.any()) + [slack] * bool(self._slack)
         if solution and solution.witness is not None:
-            keys.append(Key(Marker.of(self.style.blame(SAMPLE_COUNT)), tr("to blame")))
+            keys.append(Key(markers(self.style, SAMPLE_COUNT).blame, tr("to blame")))
             keys += [Key(self._common, tr("in both hulls"))] * bool(self._survey.overlap)
         return keys + [mistake] * bool(classifier and len(classifier.mistakes))
 

@@ -6,7 +6,7 @@ from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.survey import Survey
 from kernelstudio.figures.terrain import noise_in
 from kernelstudio.figures.ticks import round_step, to_the_nearest
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.kernels import Linear
@@ -24,7 +24,7 @@ def coordinates(point: Floats, window: Limits) -> str:
     return "({}, {})".format(*(to_the_nearest(value, step) for value in point.tolist()))
 
 
-def caption(scene: Scene, survey: Survey, window: Limits, hint: str) -> str:
+def caption(scene: Scene, survey: Survey, window: Limits, hint: str, for_print: bool) -> str:
     """The two notes that matter most; or else `hint`; or else how to read the picture."""
     dataset, solution, classifier = scene.study.dataset, scene.solution, scene.classifier
     if not len(dataset):
@@ -45,10 +45,10 @@ def caption(scene: Scene, survey: Survey, window: Limits, hint: str) -> str:
     elif classifier is None:
         notes.append(tr("There is no solution, so no boundary is drawn."))
     if solution and classifier:
-        notes += _on_the_boundary(solution, classifier, survey, window)
+        notes += _on_the_boundary(solution, classifier, survey, window, for_print)
     notes += _on_the_points(dataset, window)
     if notes or hint:
-        return " ".join(notes[:2]) or hint
+        return sentences(*notes[:2]) or hint
     if classifier and classifier.is_svm:
         return tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
     return tr("The boundary is where f(x) = 0. The perceptron has no margins.")
@@ -61,7 +61,7 @@ def _in_sight(points: Floats, window: Limits) -> int:
 
 
 def _on_the_boundary(
-    solution: Solution, classifier: Classifier, survey: Survey, window: Limits
+    solution: Solution, classifier: Classifier, survey: Survey, window: Limits, for_print: bool
 ) -> list[str]:
     if classifier.is_flat:
         if abs(classifier.b) <= noise_in(classifier):
@@ -72,7 +72,9 @@ def _on_the_boundary(
             )
         ]
     notes = []
-    if survey.is_too_fine:
+    if survey.is_too_fine and for_print:
+        notes.append(tr("Around some points the detail is too fine to draw."))
+    elif survey.is_too_fine:
         notes.append(tr("Around some points the detail is too fine to draw. Zoom in to see it."))
     if survey.has_gaps:
         notes.append(tr("Where there is no colour, the formula has no value."))

@@ -180,12 +180,14 @@ class Pen:
         """
         if not text.strip():
             return
-        shift, drop = align * text_width(text, size), HALF_DIGIT * size
+        lettering = self._raster and _lettering(text, size, colour, upright, self._raster.dpi)
+        width = lettering.length / self._scale if lettering else text_width(text, size)
+        shift, drop = align * width, HALF_DIGIT * size
         x, y = (x + drop, y - shift) if upright else (x - shift, y - drop)
         x, y = x * self._scale + self._origin[0], y * self._scale + self._origin[1]
         context = self._context(Ink(colour, 0))
-        if self._raster:
-            image, left, bottom = _lettering(text, size, colour, upright, self._raster.dpi)
+        if self._raster and lettering:
+            image, left, bottom, _ = lettering
             self._raster.draw_image(context, round(x) + left, round(y) + bottom, image)
         else:
             y = self._renderer.get_canvas_width_height()[1] - y if self._renderer.flipy() else y
@@ -272,11 +274,15 @@ def _stamp(marker: Marker, dpi: float) -> Stamp:
     return Stamp.of(np.asarray(scratch.buffer_rgba()))
 
 
+class _Lettering(NamedTuple):
+    pixels: NDArray[np.uint8]  # bottom row first
+    left: int  # their corner, from the start of the baseline
+    bottom: int
+    length: int  # as drawn: fitting small letters to pixels changes it by several per cent
+
+
 @lru_cache(maxsize=512)
-def _lettering(
-    text: str, size: float, colour: ColorType, upright: bool, dpi: float
-) -> tuple[NDArray[np.uint8], int, int]:
-    """The pixels of `text`, bottom row first, and their corner from the start of its baseline."""
+def _lettering(text: str, size: float, colour: ColorType, upright: bool, dpi: float) -> _Lettering:
     scale = dpi / POINTS_PER_INCH
     border, height = round(0.4 * size * scale), round(1.5 * size * scale)
     scratch = RendererAgg(round(1.1 * text_width(text, size) * scale) + 2 * border, height, dpi)
@@ -284,6 +290,7 @@ def _lettering(
     context.set_foreground(colour)
     scratch.draw_text(context, border, height - border, text, _font(size), 0)
     image = np.asarray(scratch.buffer_rgba())
+    length = int(np.flatnonzero(image[..., 3].any(axis=0)).max(initial=border)) + 1 - border
     if upright:
-        return np.rot90(image)[::-1].copy(), border - height, -border
-    return image[::-1].copy(), -border, -border
+        return _Lettering(np.rot90(image)[::-1].copy(), border - height, -border, length)
+    return _Lettering(image[::-1].copy(), -border, -border, length)

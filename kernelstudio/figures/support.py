@@ -146,6 +146,10 @@ class SupportView(Chart[None]):
         y_ticks = ticks(0.0, window.top, step)
         if not self.fit_the_gutter(y_ticks):
             y_ticks = tuple(Tick(value, in_powers_of_ten(value)) for value, _ in y_ticks)
+        if not self.fit_the_gutter(y_ticks):  # so they stand upright, end to end
+            y_ticks = y_ticks[
+                :: math.ceil(self._upright_length(y_ticks) * len(y_ticks) / box.height)
+            ]
         x_ticks = self._level_ticks(scale, window, box)
         self.set_frame(box, window, Frame(*self._axis_names(), x_ticks, y_ticks, legend))
 
@@ -181,6 +185,9 @@ class SupportView(Chart[None]):
             has_ring = (self._data[:, 1] > 0) & (self._kind is Kind.MULTIPLIERS)
             numbers = numbered(pinned, has_ring, self.box, style.point_size(count))
             draw_labels(pen, numbers, Room(self.box, taken), self.small_type, style.ink)
+
+    def _upright_length(self, marks: tuple[Tick, ...]) -> float:
+        return widest(marks, self.small_type) + 2 * self.small_type
 
     def _true_places(self) -> Floats:
         x, y = self._data.T

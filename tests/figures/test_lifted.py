@@ -404,3 +404,23 @@ assert view.stage.marks()
 assert not [name for name in sys.modules.keys() - loaded if name.startswith(("scipy", "mpl_"))]
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_margin_that_the_sheet_only_touches_is_drawn_along_its_valley():
+    view = shown(study("xor", "squared-difference", "hard"))
+    curve = true_positions(view, view.picture.model.curves[-1])
+    x1, x2, z = curve[np.isfinite(curve[:, 0])].T
+    assert np.ptp(x1) > 1.2
+    assert x1 == pytest.approx(x2, abs=1e-3)
+    assert z == pytest.approx(0, abs=1e-3)
+
+
+def test_where_no_hulls_can_be_drawn_the_points_to_blame_are_marked():
+    scene = Scene.of(study("moons", "polynomial", "hard"))
+    (diamonds,) = [mark for mark in shown(scene).stage.marks() if mark.role == "blamed"]
+    assert diamonds.indices.tolist() == np.flatnonzero(scene.solution.witness).tolist()
+
+
+def test_for_print_the_legend_explains_every_sign_on_a_point():
+    named = {key.text for key in shown(solved("soft lift"), for_print=True).stage.keys}
+    assert {"support vector", "inside margin", "mistake"} <= named

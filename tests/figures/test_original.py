@@ -12,6 +12,8 @@ from matplotlib.transforms import Bbox
 from kernelstudio.figures.original import OriginalView
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import DARK, LIGHT
+from kernelstudio.formats.data_file import DataFile
+from kernelstudio.formats.importing import import_dataset
 from kernelstudio.learning.dataset import ClassNames, Dataset
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
@@ -294,3 +296,24 @@ def test_an_empty_canvas_says_what_to_do():
 
 def test_an_axis_that_one_scale_flattens_is_named():
     assert "age hardly varies" in drawn(STUDIES["salaries"])[0].caption()
+
+
+@pytest.mark.parametrize("order", [[0, 1], [1, 0]])
+def test_points_labelled_2_and_10_each_lie_in_the_region_of_their_own_colour(order):
+    rows = ["0,0,2", "2,0,10"]
+    text = "\n".join(["x1,x2,class", *(rows[k] for k in order)])
+    dataset = import_dataset(DataFile("two.csv", text.encode()).table()).dataset
+    view, _ = drawn(study_of(dataset, C=0.1))
+    image = pixels(view)
+    for (x, y), row in zip(view.pixel_positions().astype(int), order, strict=True):
+        label = 1 if row else -1
+        assert has(image[y, x], LIGHT.colour(label))
+        assert has(image[y - 30, x + 8], LIGHT.region(label))
+
+
+def test_a_printed_caption_does_not_ask_the_reader_to_zoom():
+    narrow = study_of(MOONS, "gaussian", gamma=1e5)
+    assert "Zoom" in drawn(narrow)[0].caption()
+    printed = drawn(narrow, for_print=True)[0].caption()
+    assert "too fine" in printed
+    assert "Zoom" not in printed

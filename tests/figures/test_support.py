@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.support import SupportView
 from kernelstudio.figures.theme import LIGHT
+from kernelstudio.figures.ticks import widest
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
@@ -111,3 +113,21 @@ def test_the_axes_come_back_when_a_drag_passes_through_no_solution():
     for place in ([3.5, 3], [2, 2]):
         view.draw(replace(scene_of(THREE.moved([2], place), model="hard"), is_draft=True))
     assert view.window == before
+
+
+def test_both_classes_show_where_thousands_of_points_pile_up():
+    view = drawn(scene_of(PresetChoice("moons", {"count": 4000}).dataset()))
+    FigureCanvasAgg(view.figure).draw()
+    row = round(view.pixel_positions()[:, 1].min())
+    red, _, blue, _ = np.asarray(view.figure.canvas.buffer_rgba())[::-1][row].astype(int).T
+    assert 1 / 3 < (blue - red > 90).sum() / (red - blue > 90).sum() < 3
+
+
+def test_tiny_multipliers_get_labels_that_do_not_overlap():
+    circles = PresetChoice("circles").dataset()
+    scene = scene_of(replace(circles, points=1e6 * circles.points), "quadratic", "hard")
+    view = drawn(scene, size=(400, 400))
+    marks = view.frame.y_ticks
+    heights = view.to_places(np.array([(0, tick.value) for tick in marks]))[:, 1]
+    assert not view.fit_the_gutter(marks)
+    assert np.diff(heights).min() > widest(marks, view.small_type)

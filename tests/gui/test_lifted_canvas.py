@@ -133,3 +133,12 @@ def test_the_fast_path_and_a_full_redraw_give_the_same_picture(
     solved(bench)
     check()
     assert open_canvas().view.picture.model.box == canvas.view.picture.model.box
+
+
+def test_detail_returns_when_a_turn_pauses(qtbot, canvas):
+    still = canvas.grab().toImage()
+    qtbot.mousePress(canvas, LEFT, pos=QPoint(100, 100))
+    for position in (QPoint(200, 150), QPoint(100, 100)):
+        qtbot.mouseMove(canvas, position)
+    qtbot.waitUntil(lambda: canvas.grab().toImage() == still)
+    qtbot.mouseRelease(canvas, LEFT, pos=QPoint(100, 100))

@@ -6,13 +6,13 @@ from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.space.cuboid import Cuboid
 from kernelstudio.figures.space.embedding import Embedding, Kind
 from kernelstudio.figures.space.model import LiftedPicture
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.solution import Status
 from kernelstudio.numerals import short
 
 
 def caption(scene: Scene, picture: LiftedPicture) -> str:
-    return " ".join(_sentences(scene, picture))
+    return sentences(*_sentences(scene, picture))
 
 
 def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:

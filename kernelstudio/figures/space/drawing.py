@@ -135,7 +135,8 @@ class Drawing:
 
         yield from dots("halo", self.selection[is_here[self.selection]], signs.halo)
         yield from dots("inside", marked.inside[is_here[marked.inside]], signs.inside)
-        yield from dots("on margin", marked.on_margin[is_here[marked.on_margin]], signs.on_margin)
+        ring = signs.ring(len(marked.on_margin))
+        yield from dots("on margin", marked.on_margin[is_here[marked.on_margin]], ring)
         lead = float(model.labels[here].sum())
         is_mixed, most = abs(lead) < MOSTLY * len(here), 1 if lead >= 0 else -1
         if is_mixed or not is_crowd:
@@ -147,10 +148,11 @@ class Drawing:
             yield from dots("points", members[leads], signs.points[most])
             yield from dots("points", members[~leads], signs.points[-most])
         yield from dots("mistakes", marked.mistakes[is_here[marked.mistakes]], signs.mistake)
+        yield from dots("blamed", marked.blamed[is_here[marked.blamed]], signs.blame)
 
     def _numbers(self) -> Mark:
         style, marked = self.looks.style, self.model.marked
         has_ring = np.zeros(self.count, dtype=bool)
-        has_ring[marked.on_margin] = has_ring[marked.inside] = True
+        has_ring[marked.on_margin] = has_ring[marked.inside] = has_ring[marked.blamed] = True
         labels = numbered(self.spots, has_ring, self.cell, style.point_size(self.count))
         return Numbers("numbers", labels, Room(self.cell), 0.9 * style.font_size, style.ink)

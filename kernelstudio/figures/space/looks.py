@@ -5,7 +5,7 @@ from functools import lru_cache
 from matplotlib.colors import to_rgb
 from matplotlib.typing import ColorType
 
-from kernelstudio.figures.legend import Key
+from kernelstudio.figures.legend import SAMPLE_COUNT, Key
 from kernelstudio.figures.markers import markers
 from kernelstudio.figures.pen import Ink, Marker
 from kernelstudio.figures.space.model import Model
@@ -67,3 +67,13 @@ class Looks:
         if model.overlap:
             keys.append(Key(self.shared_point, tr("point in both hulls")))
         return keys
+
+    def point_keys(self, model: Model) -> list[Key]:
+        signs, marked = markers(self.style, SAMPLE_COUNT), model.marked
+        keys = [
+            (marked.on_margin, Key(signs.on_margin, tr("support vector"))),
+            (marked.inside, Key(signs.inside, tr("inside margin"))),
+            (marked.mistakes, Key(signs.mistake, tr("mistake"))),
+            (marked.blamed, Key(signs.blame, tr("to blame"))),
+        ]
+        return [key for points, key in keys if len(points)]

@@ -1,7 +1,7 @@
 """Everything in the lifted picture that does not depend on the camera."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -37,6 +37,7 @@ class Marked:
     on_margin: Indices = field(default_factory=_nobody)
     inside: Indices = field(default_factory=_nobody)
     mistakes: Indices = field(default_factory=_nobody)
+    blamed: Indices = field(default_factory=_nobody)
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,6 +177,8 @@ def _model(
     marked, overlap = _marked(classifier) if classifier else Marked(), None
     if witness is not None and embedding.is_feature_space:
         overlap = _overlap(points, labels, witness)
+    elif witness is not None:  # with no hulls to show, the points are all there is of the proof
+        marked = replace(marked, blamed=np.flatnonzero(witness))
     if classifier is None or plane is None:
         return Model(box, embedding.names, points, labels, sheet, marked=marked, overlap=overlap)
     levels = (-1, 0, 1) if classifier.is_svm else (0,)

@@ -16,6 +16,8 @@ from kernelstudio.figures.ticks import Tick, round_step, ticks, widest
 from kernelstudio.learning.arrays import Floats
 
 TICK_TYPE, NAME_TYPE = 0.85, 0.95  # as shares of the style's type size
+# Fitting letters to pixels widens a text by up to this share of its measured width.
+HINTING = 0.07
 
 
 @lru_cache(maxsize=32)
@@ -119,6 +121,8 @@ def _name(
         gap = 0.6 * em + abs(outward[0]) * longest + abs(outward[1]) * em
         label = _beside(start, outward, gap, name, NAME_TYPE, style.ink, style)
     left, right, bottom, top = label.extent
+    spare = HINTING * (right - left) / 2
+    left, right = left - spare, right + spare
     return label._replace(
         x=label.x + max(0, cell.left + 1 - left) - max(0, right + 1 - cell.right),
         y=label.y + max(0, cell.bottom + 1 - bottom) - max(0, top + 1 - cell.top),
