@@ -65,7 +65,11 @@ def mercer_summary(report: "MercerReport", dataset: Dataset) -> str:
         if report.positive_semidefinite
         else tr("The Gram matrix has a negative eigenvalue, so this is not a kernel.")
     )
-    rank = tr("Rank: {rank:,} of {count:,}").format(rank=report.rank, count=len(values))
+    rank = (
+        tr("Rank at least {rank:,} of {count:,}")
+        if report.may_hide_rank
+        else tr("Rank: {rank:,} of {count:,}")
+    ).format(rank=report.rank, count=len(values))
     lines = [finding, rank, tr("Eigenvalues: {values}").format(values=shown), ""]
     if report.witness is None or report.witness_value is None:
         lines.append(tr("That is evidence, not proof: a kernel must pass on every set of points."))

@@ -163,7 +163,8 @@ def _distinct(column: Column) -> set[float]:
 def _groups_rows(column: Column) -> bool:
     """Whether most rows have a value, and the values repeat as classes do."""
     kinds = len({cell for cell in column.cells if not is_missing(cell) or cell == "-"})
-    return 2 * column.filled >= len(column.cells) and 2 <= kinds <= max(2, column.filled // 2)
+    most = max(3 if column.filled > 3 else 2, column.filled // 2)
+    return 2 * column.filled >= len(column.cells) and 2 <= kinds <= most
 
 
 def _named_index(column: Column) -> bool:

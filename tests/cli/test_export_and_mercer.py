@@ -58,3 +58,8 @@ def test_a_kernel_that_is_not_symmetric_is_inspected_but_not_solved(run, report)
     code, _, err = run(f"solve {source}")
     assert code == 2
     assert "symmetric" in err
+
+
+def test_mercer_does_not_pass_rounding_off_as_a_low_rank(run):
+    assert "Rank at least" in run("mercer --preset circles").out
+    assert "Rank: 2 of 4" in run("mercer --preset xor --kernel linear").out

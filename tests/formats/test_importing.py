@@ -253,3 +253,9 @@ def test_rows_to_predict_under_a_standardised_study_come_with_a_warning():
     raw, rows = read("u,v,k/10,700,a/20,900,b/40,800,b").dataset, table("u,v/15,750")
     assert not import_queries(rows, raw, None)[1]
     assert "standardised" in import_queries(rows, raw.standardised(), None)[1][-1].text
+
+
+def test_three_named_classes_in_five_rows_are_the_label():
+    with pytest.raises(ChoiceNeeded) as refusal:
+        read("a,b,c,kind/1.5,2,3,u/2,1,4,v/3,1,2,w/4,2,1,u/2.5,3,1,v")
+    assert refusal.value.options == ("x", "y", "positive", "negative")
