@@ -5,7 +5,7 @@ import re
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QHeaderView,
+    QMessageBox,
     QTabBar,
     QTabWidget,
     QToolBar,
@@ -204,15 +205,11 @@ def test_the_import_dialog_is_chinese(qtbot):
 
 @pytest.mark.parametrize("show", [help_boxes.show_keys, help_boxes.show_about])
 def test_the_help_boxes_are_chinese(open_window, show):
-    window, texts = open_window(), []
-
-    def read():
-        box = QApplication.activeModalWidget()
-        texts.extend(words_of(box))
-        box.close()
-
-    QTimer.singleShot(0, read)
+    window = open_window()
     show(window)
+    box = window.findChild(QMessageBox)
+    texts = list(words_of(box))
+    box.close()
     assert faults(texts) == set()
 
 
