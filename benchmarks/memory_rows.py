@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,10 @@ from benchmarks.stall_rows import large_studies
 from benchmarks.table import Row
 from kernelstudio.examples import EXAMPLES
 from kernelstudio.learning.dataset import POINT_LIMIT
+from kernelstudio.learning.gram import FULL_RANK_LIMIT
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.study import Study
-
-FULL_RANK_POINTS = 5000
+from kernelstudio.study import Study, ViewOptions
 
 
 def _megabytes(field: str) -> float:
@@ -23,13 +23,27 @@ def _megabytes(field: str) -> float:
     return int(re.search(rf"{field}:\s*(\d+) kB", status)[1]) * 1024 / 1e6
 
 
-def _edit(window, count: int, random: np.random.Generator) -> None:
+def _edited(study: Study, step: int, random: np.random.Generator) -> Study:
+    """Six edits in turn, which leave the count of points and their classes as they were."""
+    dataset = study.dataset
+    index, last = random.integers(len(dataset)), len(dataset) - 1
+    place = dataset.points[index] + 0.01 * random.standard_normal(2)
+    match step % 6:
+        case 0:
+            return study.with_dataset(dataset.added([place], dataset.labels[index]))
+        case 1:
+            return study.with_dataset(dataset.flipped([last]))
+        case 2:
+            return study.with_dataset(dataset.removed([last]))
+        case 3:
+            return study.with_settings(study.settings.with_values(C=10 ** random.uniform(0, 2)))
+    return study.with_dataset(dataset.moved([index], place))
+
+
+def _edit(window, steps: range, random: np.random.Generator) -> None:
     """Each edit is its own undo step, and is solved and painted before the next."""
-    for _ in range(count):
-        study = window.bench.study
-        index = random.integers(len(study.dataset))
-        place = study.dataset.points[index] + 0.01 * random.standard_normal(2)
-        window.bench.edit("", study.with_dataset(study.dataset.moved([index], place)))
+    for step in steps:
+        window.bench.edit("", _edited(window.bench.study, step, random))
         settle(window)
 
 
@@ -37,14 +51,15 @@ def rows(quick: bool) -> Iterator[Row]:
     window, random = launch(), np.random.default_rng(0)
     window.bench.load("", EXAMPLES["moons"].study())
     first, total = (500, 1000) if quick else (1000, 10_000)
-    _edit(window, first, random)
+    _edit(window, range(first), random)
     early = _megabytes("VmRSS")
-    _edit(window, total - first, random)
+    _edit(window, range(first, total), random)
     case = f"200 points, {window.bench.history.count()} undo steps kept; against {first:,} edits"
     yield Row(f"memory after {total:,} edits", case, _megabytes("VmRSS"), early, "MB", 1 / 1.2)
 
-    studies = [study for _, study in large_studies(quick)]
-    overlapping = PresetChoice("blobs", {"count": FULL_RANK_POINTS, "noise": 1.0})
+    studies = [study for _, study in large_studies(quick, (100,))]
+    studies.append(replace(studies[-1], view=ViewOptions(lifted_as="features")))
+    overlapping = PresetChoice("blobs", {"count": FULL_RANK_LIMIT, "noise": 1.0})
     studies += [
         Study.of_preset(overlapping, Settings(space="laplacian", values={"C": 100})),
         Study.of_preset(overlapping, Settings(values={"C": 100, "gamma": 100})),
@@ -53,6 +68,6 @@ def rows(quick: bool) -> Iterator[Row]:
         window.bench.load("", study)
         settle(window)
         assert window.bench.live.scene.classifier
-    case = f"{len(studies)} solves: {POINT_LIMIT:,} points, or {FULL_RANK_POINTS:,} at full rank"
+    case = f"{len(studies)} solves: {POINT_LIMIT:,} points, or {FULL_RANK_LIMIT:,} at full rank"
     yield Row("peak memory", case, _megabytes("VmHWM"), None, "MB", ceiling=1000)
     close(window)

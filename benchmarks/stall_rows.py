@@ -16,14 +16,16 @@ from kernelstudio.study import Study
 WORK = "longest stall of the event loop"
 DATASETS = {"circles": {}, "moons": {}, "spirals": {}, "blobs": {"noise": 1.0}}
 KERNELS = {"linear": {}, "polynomial": {"degree": 3}, "gaussian": {}}
+PENALTIES = (1, 100, 10_000)
 
 
-def large_studies(quick: bool) -> Iterator[tuple[str, Study]]:
-    for name, space in product(DATASETS, KERNELS):
-        if not quick or name == "moons":
+def large_studies(quick: bool, penalties: tuple[int, ...]) -> Iterator[tuple[str, Study]]:
+    """The points change from each to the next, so that no solve starts from the last answer."""
+    for penalty, space, name in product(penalties, KERNELS, DATASETS):
+        if not quick or (penalty == 100 and name in ("circles", "moons")):
             choice = PresetChoice(name, {"count": POINT_LIMIT, **DATASETS[name]})
-            settings = Settings(space=space, values={"C": 100, **KERNELS[space]})
-            yield f"{name}, {space}, C = 100", Study.of_preset(choice, settings)
+            settings = Settings(space=space, values={"C": penalty, **KERNELS[space]})
+            yield f"{name}, {space}, C = {penalty:,}", Study.of_preset(choice, settings)
 
 
 def _longest_stall(window, study: Study) -> float:
@@ -34,6 +36,7 @@ def _longest_stall(window, study: Study) -> float:
     window.bench.load("", study)
     settle(window)
     timer.stop()
+    assert window.bench.live.scene.classifier
     return 1000 * max(after - before for before, after in pairwise([*ticks, perf_counter()]))
 
 
@@ -41,7 +44,7 @@ def rows(quick: bool) -> Iterator[Row]:
     window = launch()
     settle(window)
     stalls = []
-    for case, study in large_studies(quick):
+    for case, study in large_studies(quick, PENALTIES):
         stalls.append(_longest_stall(window, study))
         yield Row(WORK, f"{POINT_LIMIT:,} points: {case}", stalls[-1], None)
     yield Row(

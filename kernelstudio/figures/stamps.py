@@ -11,6 +11,8 @@ from kernelstudio.learning.arrays import Floats, Indices
 
 # Opacities, out of 255, that the eye cannot tell from none and from full.
 FAINT, SOLID = 12, 243
+# With this many pixels to blend for each that the canvas has, most would be written many times.
+DENSE = 0.3
 # Masks alternate bytes of a pixel, which leaves each the room to be multiplied by an opacity.
 _ALTERNATE = np.uint32(0x00FF00FF)
 _BYTE = np.uint32(8)
@@ -52,11 +54,23 @@ class Stamp:
         # In order, and each only once, they are written several times faster.
         middles = np.sort((height - 1 - rows) * width + columns)
         middles = np.concatenate([middles[:1], middles[1:][middles[1:] != middles[:-1]]])
-        targets = (self.rows * width + self.columns)[:, None] + middles
-        count = len(self.opacities)
-        under = pixels.take(targets[:count])
-        pixels[targets[:count]] = _blend(under, self.colours[:count], self.opacities)
-        pixels[targets[count:]] = self.colours[count:]
+        offsets, count = self.rows * width + self.columns, len(self.opacities)
+        if count * len(middles) < DENSE * len(pixels):
+            targets = offsets[:count, None] + middles
+            pixels[targets] = _blend(pixels.take(targets), self.colours[:count], self.opacities)
+        else:
+            self._blend_winners(pixels, offsets[:count], middles)
+        pixels[offsets[count:, None] + middles] = self.colours[count:]
+
+    def _blend_winners(self, pixels: Pixels, offsets: Indices, middles: Indices) -> None:
+        """Finds which of the stamp's pixels lands last on each of the canvas's, and blends that."""
+        winners = np.full(len(pixels), -1, dtype=np.int16)
+        for index, offset in enumerate(offsets.tolist()):
+            winners[middles + offset] = index
+        targets = np.flatnonzero(winners >= 0)
+        won = winners.take(targets).astype(np.intp)
+        colours, opacities = self.colours.take(won), self.opacities.take(won)
+        pixels[targets] = _blend(pixels.take(targets), colours, opacities)
 
 
 def _blend(under: Pixels, over: Pixels, opacity: Pixels) -> Pixels:

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from PySide6.QtCore import QObject, QTimer
+from shiboken6 import isValid
 
 
 class Canvas(Protocol):
@@ -33,11 +34,12 @@ class Easel(QObject):
     def _take_turn(self) -> None:
         canvases, self._prepared = self._canvases, self._prepared + 1
         try:
-            canvases[self._prepared - 1].prepare()
+            if isValid(canvas := canvases[self._prepared - 1]):  # its window may have closed
+                canvas.prepare()
         finally:
             if self._prepared < len(canvases):
                 self._turn.start()
             else:
                 self._canvases, self._prepared = [], 0
-                for canvas in canvases:
+                for canvas in filter(isValid, canvases):
                     canvas.update()

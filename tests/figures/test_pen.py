@@ -6,6 +6,7 @@ from kernelstudio.figures.numbering import Label, Room, label_boxes, listed
 from kernelstudio.figures.pen import Box, Marker, Pen, elided, text_width
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.figures.ticks import nearest_multiple, spaced_ticks, ticks
+from kernelstudio.figures.wrapping import wrapped
 
 BOX = Box(10, 140, 10, 140)
 
@@ -86,3 +87,18 @@ def test_the_labels_of_close_points_do_not_cover_one_another():
         for second in boxes[:index]:
             apart = first.left >= second.right - 0.5 or second.left >= first.right - 0.5
             assert apart or first.bottom >= second.top - 1 or second.bottom >= first.top - 1
+
+
+@pytest.mark.parametrize("look", [LIGHT.points(1, 9000), LIGHT.ring(9000, inside=True)])
+def test_a_dense_crowd_is_stamped_exactly_as_a_sparse_one_is(look, monkeypatch):
+    places = np.random.default_rng(0).normal(75, 25, (3000, 2))
+
+    def stamped(dense):
+        monkeypatch.setattr("kernelstudio.figures.stamps.DENSE", dense)
+        return painted(lambda pen: pen.marks(places, Marker.of(look), is_crowd=True), is_quick=True)
+
+    assert np.array_equal(stamped(0), stamped(np.inf))
+
+
+def test_a_chinese_word_stays_with_its_number():
+    assert wrapped("支持向量的间隔 0.104", 85, 10) == ["支持向量的间", "隔 0.104"]
