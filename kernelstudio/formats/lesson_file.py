@@ -14,16 +14,16 @@ from kernelstudio.formats.lesson_setup import set_up
 from kernelstudio.formats.opening import contents
 from kernelstudio.i18n import tr
 from kernelstudio.lessons.attempt import CHANGEABLE
-from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS, Lesson, Step
+from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS, TOOL_TABS, Lesson, Step
 from kernelstudio.lessons.measures import FLAGS, NAMES, NUMBERS, Among, Between, Condition
 from kernelstudio.locations import resource
-from kernelstudio.study import Study
+from kernelstudio.study import VIEW_NAMES, Study
 
 SUFFIX = ".toml"
 SIZE_LIMIT = 100_000  # bytes; the longest bundled lesson takes a twentieth of this
 STEP_LIMIT = 100
 
-_STEP_KEYS = ("setup", "tool", "text", "task", "done_when", "may_change", "then")
+_STEP_KEYS = ("setup", "view", "tool", "tab", "text", "task", "done_when", "may_change", "then")
 
 
 def bundled_lessons() -> list[Lesson]:
@@ -81,6 +81,12 @@ def _step(entry: Entry, before: Study, folder: Path) -> Step:
         _words(entries[key]) if key in entries else "" for key in ("text", "task", "then")
     )
     step = Step(study, text, task, then, tool)
+    if view := entries.get("view"):
+        step = replace(step, view=view.one_of(VIEW_NAMES))
+    if tab := entries.get("tab"):
+        if tool not in TOOL_TABS:
+            tab.refuse(tr("{name} needs the step to open a tool that has tabs."))
+        step = replace(step, tab=TOOL_TABS[tool].index(tab.one_of(TOOL_TABS[tool])))
     if free := entries.get("may_change"):
         step = replace(step, may_change=frozenset(e.one_of(CHANGEABLE) for e in _each(free)))
     if goal := entries.get("done_when"):

@@ -1,6 +1,8 @@
 """A strip above the views that leads the learner through a lesson."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPalette, QResizeEvent
@@ -31,11 +33,13 @@ _GAP = 5  # in pixels, between paragraphs and beside the tick
 
 
 class LessonPane(QFrame):
-    tool_requested = Signal(str)  # to be opened afresh, with nothing done in it; "" closes the dock
+    entered = Signal(object)  # a step, once its study is solved
     closed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, course: Sequence[Lesson]) -> None:
+        """Each lesson of `course` leads on to the next."""
         super().__init__()
+        self._sequels = {lesson.name: sequel for lesson, sequel in pairwise(course)}
         self._document, self._bench = document, document.bench
         self.attempt: Attempt | None = None
         self._began_clean = self._awaits_tool = False
@@ -190,10 +194,15 @@ class LessonPane(QFrame):
         self._move(0)
 
     def _go_on(self) -> None:
-        if self.attempt and self.attempt.is_last:
-            self.stop()
-        else:
+        if not (self.attempt and self.attempt.is_last):
             self._move(1)
+        elif sequel := self._sequel(self.attempt.lesson):
+            self.start(sequel)
+        else:
+            self.stop()
+
+    def _sequel(self, lesson: Lesson) -> Lesson | None:
+        return self._sequels.get(lesson.name) if lesson.is_bundled else None
 
     def _note(self, achievement: str) -> None:
         if self.attempt and not self._awaits_tool:
@@ -207,7 +216,7 @@ class LessonPane(QFrame):
         if self._awaits_tool:
             # Only now, or the tool would report on the scene of the step before.
             self._awaits_tool = False
-            self.tool_requested.emit(attempt.step.tool)
+            self.entered.emit(attempt.step)
         was_done = attempt.is_done
         setup = attempt.step.study
         attempt.observe(
@@ -227,7 +236,8 @@ class LessonPane(QFrame):
         place = tr("Step {number} of {count}")
         self.place.setText(place.format(number=attempt.index + 1, count=len(lesson.steps)))
         self.back.setEnabled(attempt.index > 0)
-        self.next.setText(tr("Finish") if attempt.is_last else tr("Next"))
+        ending = tr("Next lesson") if self._sequel(lesson) else tr("Finish")
+        self.next.setText(ending if attempt.is_last else tr("Next"))
         self.next.setDefault(is_done or not step.task)
 
         remark = attempt.conclusion() if is_done else ""

@@ -12,12 +12,15 @@ from kernelstudio.i18n import tr
 
 if TYPE_CHECKING:
     from kernelstudio.gui.lesson_pane import LessonPane
-    from kernelstudio.lessons.lesson import Lesson
+    from kernelstudio.lessons.lesson import Lesson, Step
 
 
 class LessonSlot(QWidget):
     chosen = Signal(object)  # a lesson from the user's own file
-    tool_requested = Signal(str)
+    tool_requested = Signal(str)  # to be opened afresh, with nothing done in it; "" closes the dock
+    tab_requested = Signal(int)
+    view_requested = Signal(object)  # the only one to show, or None for all three
+    panels_requested = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(visible=False)
@@ -50,13 +53,25 @@ class LessonSlot(QWidget):
         from kernelstudio.gui.lesson_pane import LessonPane
 
         if self.pane is None:
-            self.pane = LessonPane(self._document)
-            self.pane.tool_requested.connect(self.tool_requested)
-            self.pane.closed.connect(self.hide)
+            self.pane = LessonPane(self._document, self.bundled())
+            self.pane.entered.connect(self._arrange_for)
+            self.pane.closed.connect(self._withdraw)
             self._column.addWidget(self.pane)
         self.show()
         self.pane.show()
         return self.pane
+
+    def _arrange_for(self, step: "Step") -> None:
+        self.view_requested.emit(step.view)
+        self.tool_requested.emit(step.tool)
+        if step.tab:
+            self.tab_requested.emit(step.tab)
+        if step.needs_panels:
+            self.panels_requested.emit()
+
+    def _withdraw(self) -> None:
+        self.hide()
+        self.view_requested.emit(None)
 
     def choose_file(self) -> None:
         from kernelstudio.formats.lesson_file import load_lesson

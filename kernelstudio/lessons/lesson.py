@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from kernelstudio.i18n import tr
 from kernelstudio.lessons.measures import Condition
-from kernelstudio.study import Study
+from kernelstudio.study import Study, ViewName
 
 # The tools that a step can open, with what each can notice. It is here so that a lesson can be
 # checked without building them; a test keeps it in step with the tools themselves.
@@ -23,6 +23,12 @@ TOOL_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {
     "overfitting": ("solution-pinned", "cell-picked", "best-picked"),
     "diagnoses": ("fix-tried",),
 }
+# The tabs that a step can open a tool on, from left to right.
+TOOL_TABS: Mapping[str, tuple[str, ...]] = {
+    "perceptron": ("line", "steps", "orders"),
+    "dual": ("problem", "points", "f"),
+    "overfitting": ("compare", "cross-validate"),
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,12 @@ class Step:
     achievements: frozenset[str] = field(default_factory=frozenset)
     # "points", "model", "space", "formula" or parameters' names. None allows any change.
     may_change: frozenset[str] | None = None
+    tab: int = 0
+    view: ViewName | None = None  # the only one of the main views to show
+
+    @property
+    def needs_panels(self) -> bool:
+        return bool(self.may_change and self.may_change - {"points"})
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from kernelstudio.formats import study_file
 from kernelstudio.formats.lesson_file import bundled_lessons, lesson_messages, load_lesson
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS
+from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS, TOOL_TABS
 from kernelstudio.lessons.measures import FLAGS, NAMES, NUMBERS
 from kernelstudio.study import Study
 
@@ -85,6 +85,9 @@ def test_a_lesson_reads_the_same_however_an_editor_saves_it(load, encoding, endi
         (ASKING + 'done_when = { did = "f-probed" }', "Step 2: “done_when.did” needs .*“tool”"),
         (ASKING + 'tool = "cover"\ndone_when = { did = "f-probed" }', "Step 2: .*cover-finished"),
         (SECOND + 'may_change = ["γ"]', "Step 2: “may_change.0.” is “γ”"),
+        (SECOND + 'view = "all"', "Step 2: “view” is “all”"),
+        (SECOND + 'tool = "cover"\ntab = "steps"', "Step 2: “tab” needs .* a tool that has tabs"),
+        (SECOND + 'tool = "dual"\ntab = "steps"', "Step 2: “tab” is “steps”"),
         (SECOND + "setup = { C = -1 }", "Step 2: C must be a number from"),
         (SECOND + "setup = { count = 9 }", "Step 2: .*“setup.preset” is missing"),
         (SECOND + 'setup = { preset = "xor", count = 9 }', "Step 2: .*no parameter named count"),
@@ -121,5 +124,6 @@ def test_the_manuals_example_loads_and_its_tables_name_everything(load):
     manual = MANUAL.read_text(encoding="utf-8")
     assert len(load(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]).steps) == 2
     achievements = [name for names in TOOL_ACHIEVEMENTS.values() for name in names]
-    known = (*NUMBERS, *FLAGS, *NAMES, *TOOL_ACHIEVEMENTS, *achievements)
+    tabs = [name for names in TOOL_TABS.values() for name in names]
+    known = (*NUMBERS, *FLAGS, *NAMES, *TOOL_ACHIEVEMENTS, *achievements, *tabs)
     assert [name for name in known if f"`{name}`" not in manual] == []

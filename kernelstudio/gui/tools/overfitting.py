@@ -26,6 +26,9 @@ class OverfittingTool(Tool):
         self.validation.achieved.connect(self.achieve)
         self.validation.shuffled.connect(self.comparison.set_seed)
 
+    def show_tab(self, index: int) -> None:
+        self.tabs.setCurrentIndex(index)
+
     def painter(self) -> Painter:
         is_comparing = self.tabs.currentWidget() is self.comparison
         return (self.comparison if is_comparing else self.validation).painter()

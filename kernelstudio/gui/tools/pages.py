@@ -106,6 +106,9 @@ class TabbedTool(Tool):
     def page(self) -> Page:
         return self._pages[self.tabs.currentIndex()]
 
+    def show_tab(self, index: int) -> None:
+        self.tabs.setCurrentIndex(index)
+
     def show_scene(self, scene: Scene) -> None:
         self.page.scene = scene
         self.page.catch_up()

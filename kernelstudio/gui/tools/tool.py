@@ -30,6 +30,9 @@ class Tool(QWidget):
     def show_scene(self, scene: Scene) -> None:
         """Called with each new scene, but only while the tool is in sight."""
 
+    def show_tab(self, index: int) -> None:
+        raise NotImplementedError
+
     def painter(self) -> Painter:
         """Draws the tool's figure as it stands now, for export."""
         raise NotImplementedError

@@ -75,7 +75,7 @@ def perceptron(you):
     you.press(you.open_tab("Step by step").to_end)
     yield [you.tool.page.step.position, *you.fit.w, you.fit.b]
 
-    you.drag((1, 1), (2.6, 2.6))
+    you.drag((1, 1), (2.8, 2.8))
     nearest = np.linalg.norm(you.dataset.points[:2] - you.dataset.points[2], axis=1).argmin()
     yield [nearest + 1, asked(you, "updates"), you.solution.updates]
 

@@ -154,3 +154,14 @@ def test_the_strip_keeps_its_height_between_steps_and_grows_with_large_type(you)
     assert you.pane.height() > max(heights)
     assert you.pane.body.verticalScrollBar().maximum() == 0
     appearance.set_large(False)
+
+
+def test_a_step_that_asks_for_a_setting_brings_the_panels_into_a_presentation(you, lesson):
+    you.window.present(True)
+    you.window.start_lesson(bundled_lessons()[0])
+    you.settle()
+    assert not you.window.kernel_panel.isVisible()
+    you.window.start_lesson(lesson)
+    you.settle()
+    assert you.window.kernel_panel.isVisible()
+    you.window.present(False)
