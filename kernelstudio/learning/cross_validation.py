@@ -60,7 +60,12 @@ class Validator:
         right = 0
         for fold, (training, held) in enumerate(self._parts):
             progress(None)
-            solution = solve(training, settings, previous=self._last[fold], progress=progress)
+            try:
+                solution = solve(training, settings, previous=self._last[fold], progress=progress)
+            except InputError:
+                # A fold numbers its points afresh, so the refusal must come from all of them.
+                solve(self.dataset, settings, progress=progress)
+                raise
             self._last[fold], classifier = solution, solution.classifier
             if classifier is None:
                 return math.nan

@@ -130,3 +130,9 @@ def test_settings_have_a_place_on_the_grid_only_within_it_and_under_the_soft_mar
 def test_points_that_do_not_suit_are_refused(dataset, reason):
     with pytest.raises(InputError, match=reason):
         AccuracyMap.of(dataset, Settings())
+
+
+def test_a_refusal_numbers_the_points_as_the_study_does():
+    dataset = Dataset([(1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (-1, 1)], [1, -1] * 3)
+    with pytest.raises(InputError, match="point 6"):
+        Validator(dataset).accuracy(Settings(Model.SOFT, "typed-lift", formula="sqrt(x1)"))

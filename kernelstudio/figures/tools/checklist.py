@@ -10,9 +10,10 @@ from kernelstudio.figures.original import OriginalView
 from kernelstudio.figures.pen import POINTS_PER_INCH
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.verdict import verdict
+from kernelstudio.figures.verdict import Verdict, verdict
 from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.i18n import later, tr
+from kernelstudio.learning.solution import Status
 
 _LINE_HEIGHT = 1.45  # in units of the type size
 
@@ -66,12 +67,13 @@ CHECKS = {
 }
 
 
-def all_clear(scene: Scene) -> str:
+def all_clear(scene: Scene) -> Verdict:
     """What to say when no diagnosis applies, which is not always good news."""
-    if scene.classifier is None:
-        said = verdict(scene)
-        return " · ".join(filter(None, (said.headline, said.advice)))
-    return tr("None of these faults applies to this result.")
+    said = verdict(scene)
+    has_failed = scene.solution is not None and scene.solution.status is Status.NOT_CONVERGED
+    if scene.classifier is None or has_failed or said.tone == "alert":
+        return said
+    return Verdict(tr("No fault found"), "good")
 
 
 def paint_findings(figure: Figure, style: Style, scene: Scene) -> None:
@@ -81,13 +83,16 @@ def paint_findings(figure: Figure, style: Style, scene: Scene) -> None:
         fixes = " / ".join(fix.label for fix in found.fixes)
         paragraphs += [(found.text, style.alert), (tr(CHECKS[found.name].why), style.muted)]
         paragraphs += [(f"→ {fixes}", style.ink)] * bool(fixes)
+    if not paragraphs:
+        said = all_clear(scene)
+        paragraphs = [(said.headline, style.ink), (said.advice, style.muted)]
     width, height = figure.get_size_inches() * POINTS_PER_INCH
     edge, scale = style.font_size, 1.0
     while True:
         size = scale * style.font_size
         lines = [
             (line, colour)
-            for text, colour in paragraphs or [(all_clear(scene), style.ink)]
+            for text, colour in paragraphs
             for line in wrapped(text, width - 2 * edge, size)
         ]
         step = _LINE_HEIGHT * size / height

@@ -6,7 +6,7 @@ import numpy as np
 
 from kernelstudio.figures.tools.notation import decimal, vector
 from kernelstudio.figures.tools.workings import noise_in_f
-from kernelstudio.i18n import later, tr, trn
+from kernelstudio.i18n import later, sentences, tr, trn
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.solution import Classifier, Solution, Status
 from kernelstudio.learning.support import Core, core
@@ -72,9 +72,9 @@ def _uniqueness(solution: Solution) -> str:
 def _removal(solution: Solution, left: Core, can_remove: bool) -> str:
     assert solution.classifier is not None
     count = len(solution.dataset) - len(left.kept)
-    sentences = []
+    said = []
     if can_remove:
-        sentences.append(
+        said.append(
             trn(
                 "Removes {count:,} point with λ = 0; f stays as it is.",
                 "Removes {count:,} points with λ = 0; f stays as it is.",
@@ -82,9 +82,9 @@ def _removal(solution: Solution, left: Core, can_remove: bool) -> str:
             ).format(count=count)
         )
     elif not len(left.holding_b):
-        sentences.append(tr("Every point is a support vector."))
+        said.append(tr("Every point is a support vector."))
     if len(left.holding_b):
-        sentences.append(
+        said.append(
             trn(
                 "Point {numbers} stays although its λ is 0: the support vectors alone do not fix "
                 "b, so without it the boundary would shift.",
@@ -98,8 +98,8 @@ def _removal(solution: Solution, left: Core, can_remove: bool) -> str:
             text = tr("The lift's μ will be held at {mean}, or it would move with the points.")
         else:
             text = tr("The lift's μ is held at {mean}.")
-        sentences.append(text.format(mean=vector(map(decimal, left.settings.held_mean))))
-    return " ".join(sentences)
+        said.append(text.format(mean=vector(map(decimal, left.settings.held_mean))))
+    return sentences(*said)
 
 
 def removal_text(count: int) -> str:

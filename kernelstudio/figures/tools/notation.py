@@ -98,7 +98,7 @@ def written_sum(terms: Iterable[tuple[str, str]]) -> str:
         if size == "0":
             continue
         if name:
-            factor = f"({size})" if "/" in size else size
+            factor = f"({size})" if "/" in size and not size.startswith("√(") else size
             size = name if size == "1" else f"{factor}{'' if name[0] == 'λ' else '·'}{name}"
         is_negative = coefficient.startswith(MINUS)
         if parts:

@@ -32,7 +32,8 @@ def first_line(dataset: Dataset, sight: Sight) -> Line:
     half = REACH * sight.span
     level = Line(sight.centre - half, sight.centre + half)
     lines = [level.turned(degrees) for degrees in range(15, 360, 30)]
-    return min(lines, key=lambda line: abs(len(line.score(dataset).mistakes) - len(dataset) / 3))
+    wrong = [(len(line.score(dataset).mistakes), line) for line in lines]
+    return min(wrong, key=lambda each: (not each[0], abs(each[0] - len(dataset) / 3)))[1]
 
 
 def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None) -> Comparison:
@@ -41,13 +42,13 @@ def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None)
     # Scaled as an SVM's would be, so that f is ±1 on the margins.
     f = Hyperplane(Linear(), line.normal / (score.margin or 1.0), line.ends[0], 0.0)
     terrain = _terrain(f, sight)
-    strokes = [Stroke(terrain.curve(0), "accent", 1.5, name=tr("Your line"))]
-    marks = [Mark("mistake", dataset.points[score.mistakes])]
+    strokes = [Stroke(terrain.curve(0), "accent", 1.5, name=tr("your line"))]
+    marks = [Mark("mistake", dataset.points[score.mistakes], tr("mistake"))]
     if score.margin is not None:
         strokes += margins(terrain, "accent")
     if widest and widest.classifier:
         best = _terrain(widest.classifier.function, sight)
-        strokes += [Stroke(best.curve(0), name=tr("Widest margin")), *margins(best, "ink")]
+        strokes += [Stroke(best.curve(0), name=tr("SVM")), *margins(best, "ink")]
         marks += rings(widest.dataset, widest.classifier)
     marks.append(Mark("handle", line.ends))
     own_text = _own_text(dataset, score)

@@ -40,7 +40,7 @@ def orders(widest: Solution, seed: int, progress: Progress) -> Orders:
 def overlay(found: Orders, sight: Sight, progress: Progress) -> Sketch:
     dataset, classifier = found.widest.dataset, found.widest.classifier
     strokes = [
-        Stroke(curve, "accent", 0.7, opacity=0.45, name=tr("Perceptrons"))
+        Stroke(curve, "accent", 0.7, opacity=0.45, name=tr("perceptrons"))
         for curve in (sight.terrain(each.classifier, progress).curve(0) for each in found.outcomes)
     ]
     if classifier is None or found.widest.margin is None:

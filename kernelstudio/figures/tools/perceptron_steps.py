@@ -56,14 +56,17 @@ def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> Ste
     terrain, strokes = sight.terrain(classifier, progress), []
     if position:
         before = sight.terrain(run.classifier(position - 1), progress)
-        strokes.append(Stroke(before.curve(0), "muted", 0.7, True, name=tr("Before")))
-    strokes.append(Stroke(terrain.curve(0), width=1.2, name=tr("Now") if position else ""))
+        strokes.append(Stroke(before.curve(0), "muted", 0.7, True, name=tr("before")))
+    strokes.append(Stroke(terrain.curve(0), width=1.2, name=tr("now") if position else ""))
     # The replay of a cycle ends, but the run does not.
     due = (
         position - replay.cycle.length if replay.cycle and position == replay.updates else position
     )
     chosen = run.corrected[due : due + 1]
-    marks = Mark("mistake", points[classifier.mistakes]), Mark("chosen", points[chosen])
+    marks = (
+        Mark("mistake", points[classifier.mistakes], tr("mistake")),
+        Mark("chosen", points[chosen], tr("next")),
+    )
     sketch = Sketch(run.dataset, sight.window, regions(terrain), tuple(strokes), marks)
     update = _update(replay, classifier, int(chosen[0])) if len(chosen) else _last(classifier)
     state = _state(replay, position, classifier, bool(len(strokes[-1].outline.vertices)))
@@ -170,5 +173,6 @@ def draw_history(axes: Axes, style: Style, replay: Replay, position: int | None 
         axes.axvline(position, color=style.accent, linewidth=style.line_width)
     top = max(1, int(mistakes.max()))
     axes.set(xlim=(-0.02 * last, 1.02 * last), ylim=(-0.08 * top, 1.08 * top))
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    axes.set_yticks([0, top])
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.set_yticks([0, top], ["0", f"{top:,}"])

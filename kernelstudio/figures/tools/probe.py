@@ -1,11 +1,18 @@
 """f(x) at one place, as a sum with a line to x for each term."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from kernelstudio.figures.tools.notation import number, simple_fraction, vector, written_sum
+from kernelstudio.figures.tools.notation import (
+    decimal,
+    number,
+    simple_fraction,
+    vector,
+    written_sum,
+)
 from kernelstudio.figures.tools.sketch import (
     Colour,
     Mark,
@@ -30,6 +37,8 @@ MOST_SPOKES = 200
 WRITTEN_UP_TO = 5
 # Enough to show any x that is pointed at or typed, so that the sum can be checked by hand.
 PLACE_DIGITS = 12
+# Halves, thirds and quarters are thought of as fractions, and finer places as decimals.
+_FINEST_FRACTION = 4
 # The lines come in this many widths, so that they are drawn in a few strokes.
 _WIDTHS = 12
 _SIDES: tuple[tuple[int, Colour], ...] = ((1, "positive"), (-1, "negative"))
@@ -61,10 +70,17 @@ def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:
     return replace(sketch, strokes=(*sketch.strokes, *strokes), marks=marks, featured=total.indices)
 
 
-def _addend(value: float, noise: float = 0.0) -> str:
+def writing(x: Floats) -> Callable[[float], str]:
+    """How to write the numbers at x, so that 0.825 is never added to 0.63 as 33/40."""
+    fractions = map(simple_fraction, x.tolist())
+    is_simple = all(f is not None and f.denominator <= _FINEST_FRACTION for f in fractions)
+    return number if is_simple else decimal
+
+
+def _addend(value: float, write: Callable[[float], str]) -> str:
     """With three decimals at least, so that large terms which cancel can still be added by hand."""
-    if abs(value) < max(10, noise) or simple_fraction(value):
-        return number(value, noise)
+    if abs(value) < 10 or (write is number and simple_fraction(value)):
+        return write(value)
     return short(value, min(PLACE_DIGITS, math.floor(math.log10(abs(value))) + 4))
 
 
@@ -76,9 +92,8 @@ def sum_text(solution: Solution, x: Floats, total: Sum) -> str:
         return tr("f has no value at {place}.").format(place=place)
     count = len(terms)
     parts = terms if count <= WRITTEN_UP_TO else [terms[terms > 0].sum(), terms[terms < 0].sum()]
-    addition = written_sum(
-        [*((_addend(part), "") for part in parts), (_addend(total.b, noise), "")]
-    )
+    b, value = (each if abs(each) > noise else 0.0 for each in (total.b, total.value))
+    addition = written_sum((_addend(part, writing(x)), "") for part in (*parts, b))
     if count > MOST_SPOKES:
         note = tr("The {count:,} terms added up by sign, then b. The {most} largest are drawn.")
     elif count > WRITTEN_UP_TO:
@@ -88,4 +103,4 @@ def sum_text(solution: Solution, x: Floats, total: Sum) -> str:
             "{count} term, then b.", "{count} terms, then b. A wider line is a larger term.", count
         )
     note = note.format(count=count, most=MOST_SPOKES)
-    return f"f{place} = {addition} = {number(total.value, noise)}\n{note}"
+    return f"f{place} = {addition} = {writing(x)(value)}\n{note}"

@@ -5,6 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
@@ -23,6 +24,7 @@ _MATHS_SIZE, _BOLD = 1.55, 1.12
 _EDGE, _GUTTER, _PIECE_GAP = 0.8, 0.6, 0.5
 _LINE, _SUM_LINE = 1.55, 3.5
 _NUMBERS_WIDTH = 25
+_PRINT_GROWTH = 1.6  # a page of formulas alone may be set this much larger than a plot's labels
 
 
 class Stage(IntEnum):
@@ -135,12 +137,17 @@ def paint_sheet(
     ]
     wide, high = column + longest + _EDGE / 2, height(sheet)
     room = figure.get_size_inches() * 72
-    left, first = (wide, _EDGE / 2) if room[0] > 1.2 * room[1] else (0.0, high)
+    size, left, first, spare = min(style.font_size, *(room / (wide, high))), 0.0, high, (0.0, 0.0)
     if lines:
-        wide = max(wide, left + column + max(_width(text) for _, text in lines) + _EDGE)
-        high = max(high, first + _LINE * len(lines) + _EDGE)
-    size = min(style.font_size, room[0] / wide, room[1] / high)
-    corner = Affine2D().scale(size / 72, -size / 72).translate(0, room[1] / 72)
+        block = column + max(_width(text) for _, text in lines) + _EDGE, _LINE * len(lines) + _EDGE
+        extents = {
+            (0.0, high): (max(wide, block[0]), high + block[1]),
+            (wide, _EDGE / 2): (wide + block[0], max(high, _EDGE / 2 + block[1])),
+        }
+        left, first = max(extents, key=lambda start: min(room / extents[start]))
+        size = min(_PRINT_GROWTH * style.font_size, *(room / extents[left, first]))
+        spare = (room - np.multiply(size, extents[left, first])) / 2
+    corner = Affine2D().scale(size, -size).translate(spare[0], room[1] - spare[1]).scale(1 / 72)
 
     def write(x: float, y: float, text: str, scale: float, colour: str, **look: Any) -> None:
         look = style.text(scale * size / style.font_size, colour) | look

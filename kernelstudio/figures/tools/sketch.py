@@ -67,6 +67,7 @@ class Stroke(NamedTuple):
 class Mark(NamedTuple):
     kind: MarkKind
     points: Floats
+    name: str = ""  # in the key
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.chart import CROWD, Chart, Frame
-from kernelstudio.figures.legend import SAMPLE_COUNT, Key, class_keys, in_rows
+from kernelstudio.figures.legend import SAMPLE_COUNT, Key, Rows, class_keys, in_rows
 from kernelstudio.figures.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.original import filling
 from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
@@ -61,9 +61,13 @@ class SketchView(Chart[None]):
     def pixels(self, points: Floats) -> Floats:
         return self.to_pixels(self.to_places(points))
 
-    def line_keys(self) -> list[Key]:
+    def own_keys(self) -> list[Key]:
         named = {stroke.name: self._ink(stroke) for stroke in self._sketch.strokes if stroke.name}
-        return [Key(ink, name) for name, ink in named.items()]
+        keys = [Key(ink, name) for name, ink in named.items()]
+        for kind, _, name in self._sketch.marks:
+            marker = self._marker(kind, SAMPLE_COUNT)
+            keys += [Key(marker._replace(edge_width=self.style.line_width), name)] * bool(name)
+        return keys
 
     def title(self) -> str:
         return self._name
@@ -83,7 +87,7 @@ class SketchView(Chart[None]):
             self._sketch.window,
             self.box_under(self.has_legend),
         )
-        keys = class_keys(dataset.class_names, self.style) + self.line_keys()
+        keys = class_keys(dataset.class_names, self.style) + self.own_keys()
         inputs = self.size, self.cell.bounds, window, dataset.axis_names, keys
         if inputs == self._arranged_for:
             return
@@ -98,7 +102,7 @@ class SketchView(Chart[None]):
         rows = (
             rows
             if len(rows) == 1
-            else in_rows(self.line_keys() or keys, self.small_type, room.width)
+            else in_rows(self.own_keys() or keys, self.small_type, room.width)
         )
         frame = Frame(
             *dataset.axis_names,
@@ -142,17 +146,18 @@ class SketchView(Chart[None]):
             pen.stroke(self.to_places(vertices), self._ink(stroke), codes)
 
     def _paint_marks(self, pen: Pen, kinds: tuple[MarkKind, ...]) -> None:
-        for kind, points in self._sketch.marks:
+        for kind, points, _ in self._sketch.marks:
             if kind in kinds:
-                pen.marks(self.to_places(points), self._marker(kind), is_crowd=True)
+                marker = self._marker(kind, len(self._sketch.dataset))
+                pen.marks(self.to_places(points), marker, is_crowd=True)
 
     def _ink(self, stroke: Stroke) -> Ink:
         colour = getattr(self.style, stroke.colour), stroke.opacity
         dashes = MARGIN_DASHES if stroke.is_dashed else ()
         return Ink(colour, stroke.width * self.style.line_width, dashes)
 
-    def _marker(self, kind: MarkKind) -> Marker:
-        style, count = self.style, len(self._sketch.dataset)
+    def _marker(self, kind: MarkKind, count: int) -> Marker:
+        style = self.style
         size, width = style.marker_size, style.line_width
         match kind:
             case "mistake":
@@ -182,21 +187,26 @@ def sketch_painter(
         ]
         words = "\n".join(lines)
         figure.text(1 / wide, 0.5 / high, words, linespacing=1.4, va="bottom", **style.text())
-        low, top = min(0.5, (1.5 * len(lines) + 0.8) / high), max(0.8, 1 - 1.8 / high)
+        view = SketchView(figure, style, "", sketch, for_print=True)
+        keys = class_keys((sketch or _BLANK).dataset.class_names, style) + view.own_keys()
+        is_beside = chart and wide > 1.3 * high
+        # matplotlib spaces a legend more widely than `in_rows` does.
+        rows = in_rows(keys, view.small_type, (0.45 if is_beside else 0.8) * wide * style.font_size)
+        low = min(0.5, (1.5 * len(lines) + 0.8) / high)
+        top = max(0.7, 1 - (0.3 + 1.5 * len(rows)) / high)
         cell = Bbox.from_extents(0, low, 1, top)
-        if chart and wide > 1.3 * high:
+        if chart and is_beside:
             cell = Bbox.from_extents(0, low, 0.55, top)
             chart(figure.add_axes(_inset(0.55, low, top, wide, high)), style)
         elif chart:
             cell = Bbox.from_extents(0, low + 0.3 * (top - low), 1, top)
             chart(figure.add_axes(_inset(0, low, cell.y0, wide, high)), style)
-        view = SketchView(figure, style, "", sketch, for_print=True)
         view.place(cell)
         # The axes' names stand at the cell's edges, so it gives up the room that is not filled.
         room, box = view.box_under(0), view.box
         spare = np.array([room.width - box.width, room.height - box.height]) / view.size * cell.size
         view.place(Bbox([cell.p0 + spare / 2, cell.p1 - spare / 2]))
-        _legend(figure, style, view, (sketch or _BLANK).dataset)
+        _legend(figure, style, view, rows)
 
     return paint
 
@@ -209,25 +219,37 @@ def _inset(
     return left, bottom, max(0.05, 1 - 1.5 / wide - left), max(0.05, top - 0.5 / high - bottom)
 
 
-def _legend(figure: Figure, style: Style, view: SketchView, dataset: Dataset) -> None:
-    handles = [Line2D([], [], **style.points(label, SAMPLE_COUNT)) for label in (1, -1)]
-    names = [dataset.class_name(label) for label in (1, -1)]
-    for ink, name in view.line_keys():
-        assert isinstance(ink, Ink)
-        handles.append(Line2D([], [], color=ink.colour, linewidth=ink.width, dashes=ink.dashes))
-        names.append(name)
-    legend = figure.legend(
-        handles,
-        [""] * len(names),
-        loc="lower center",
-        bbox_to_anchor=(float(np.mean(view.cell.intervalx)), view.cell.y1),
-        ncols=len(names),
-        frameon=False,
-        fontsize=view.small_type,
-        columnspacing=1.0,
-        handletextpad=0.4,
-        borderaxespad=0,
-        borderpad=0,
+def _handle(symbol: Ink | Marker, size: float) -> Line2D:
+    if isinstance(symbol, Ink):
+        return Line2D([], [], color=symbol.colour, linewidth=symbol.width, dashes=symbol.dashes)
+    return Line2D(
+        [],
+        [],
+        linestyle="none",
+        marker=symbol.shape,
+        markersize=min(symbol.size, size),
+        markerfacecolor=symbol.face,
+        markeredgecolor=symbol.edge,
+        markeredgewidth=symbol.edge_width,
     )
-    for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=name, **style.text(0.9))
+
+
+def _legend(figure: Figure, style: Style, view: SketchView, rows: Rows) -> None:
+    step = 1.5 * style.font_size / POINTS_PER_INCH / figure.get_figheight()
+    for level, keys in enumerate(reversed(rows)):
+        legend = figure.legend(
+            [_handle(key.symbol, view.small_type) for key in keys],
+            [""] * len(keys),
+            loc="lower center",
+            bbox_to_anchor=(float(np.mean(view.cell.intervalx)), view.cell.y1 + level * step),
+            ncols=len(keys),
+            frameon=False,
+            fontsize=view.small_type,
+            columnspacing=0.8,
+            handlelength=1.5,
+            handletextpad=0.3,
+            borderaxespad=0,
+            borderpad=0,
+        )
+        for text, key in zip(legend.get_texts(), keys, strict=True):
+            text.set(text=key.text, **style.text(0.9))

@@ -49,6 +49,13 @@ def why_no_multipliers(scene: Scene) -> str:
     return tr("Rounding is too large here for any λ to be verified.")
 
 
+def scene_workings(scene: Scene) -> list[Working]:
+    lines = workings(scene.solution) if scene.solution else []
+    if scene.classifier is None:
+        lines.insert(0, Working(tr("No solution"), why_no_multipliers(scene)))
+    return lines
+
+
 def workings(solution: Solution) -> list[Working]:
     classifier, lines = solution.classifier, []
     if classifier is not None:
@@ -177,7 +184,9 @@ def _written_out(solution: Solution) -> list[Working]:
         for i, j in zip(*np.triu_indices(len(labels), 1), strict=True)
     ]
     balance = written_sum(zip(map(number, labels), names, strict=True))
+    settings = solution.settings
+    box = f"0 ≤ λᵢ ≤ {number(settings.C)}" if settings.model is Model.SOFT else "λᵢ ≥ 0"
     return [
         Working(tr("Maximise"), f"{' + '.join(names)} − ½({written_sum(squares + products)})"),
-        Working(tr("Subject to"), f"{balance} = 0"),
+        Working(tr("Subject to"), f"{balance} = 0,  {box}"),
     ]

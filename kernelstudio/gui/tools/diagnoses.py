@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLay
 from kernelstudio.figures.diagnoses import Diagnosis, diagnose
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.tools.checklist import CHECKS, Check, all_clear, paint_findings
+from kernelstudio.figures.verdict import Verdict
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.appearance import appearance
 from kernelstudio.gui.icons import icon
 from kernelstudio.gui.labels import heading, plain_label
+from kernelstudio.gui.tools.finding import Finding
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
@@ -70,14 +72,15 @@ class DiagnosesTool(Tool):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.all_clear = plain_label()
+        self.all_clear = Finding()
         self._others = plain_label()
         self.cards = {name: Card(check) for name, check in CHECKS.items()}
         self._column = QVBoxLayout(self)
         self._column.setSpacing(8)
-        for label in (self.all_clear, self._others):
-            label.setIndent(8)
-            self._column.addWidget(label)
+        self.all_clear.setContentsMargins(8, 4, 8, 4)
+        self._others.setContentsMargins(8, 8, 8, 0)
+        self._column.addWidget(self.all_clear)
+        self._column.addWidget(self._others)
         for card in self.cards.values():
             card.fix_wanted.connect(self._try)
             self._column.addWidget(card)
@@ -88,10 +91,9 @@ class DiagnosesTool(Tool):
         if scene.is_draft:
             return
         found = {diagnosis.name: diagnosis for diagnosis in diagnose(scene)}
-        self.all_clear.setText("" if found else all_clear(scene))
+        self.all_clear.report(Verdict("") if found else all_clear(scene))
         self.all_clear.setVisible(not found)
-        self._others.setText(tr("What else can go wrong:"))
-        self._others.setVisible(bool(found))
+        self._others.setText(tr("What else can go wrong:") if found else tr("What can go wrong:"))
         first = [self.cards[name] for name in found]
         rest = [card for name, card in self.cards.items() if name not in found]
         for place, widget in enumerate((self.all_clear, *first, self._others, *rest)):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures.tools.notation import ROUNDING
+from kernelstudio.figures.tools.notation import ROUNDING, decimal, written_sum
 from kernelstudio.figures.tools.own_line import REACH, compare, first_line
 from kernelstudio.figures.tools.sketch import Sight
 from kernelstudio.figures.tools.sketch_view import sketch_painter
@@ -21,6 +21,7 @@ from kernelstudio.gui.tools.pages import Page
 from kernelstudio.gui.tools.sketch_canvas import SketchCanvas, key_strength
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.line import Line
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.learning.solution import Solution
@@ -132,7 +133,7 @@ class LinePage(Page):
         self.reveal.toggled.connect(self.catch_up)
 
     def set_line(self, line: Line) -> None:
-        self._show_equation(line)
+        self.equation.show_values(_coefficients(line))
         self._place(line)
 
     def catch_up(self) -> None:
@@ -164,6 +165,10 @@ class LinePage(Page):
 
     def painter(self) -> Painter:
         sketch, caption = self.canvas.sketch, f"{self.own_text.text()}\n{self.svm_text.text()}"
+        if line := self.canvas.line:
+            terms = zip(map(decimal, _coefficients(line)), ("x1", "x2", ""), strict=True)
+            own = tr("Your line is {line}.").format(line=f"{written_sum(terms)} = 0")
+            caption = f"{own}\n{caption}"
         if sketch:
             marks = tuple(mark for mark in sketch.marks if mark.kind != "handle")
             sketch = replace(sketch, marks=marks)
@@ -180,7 +185,7 @@ class LinePage(Page):
             if sight.shows((line := line.held_near(sight.centre, REACH * sight.span)).middle):
                 return line
         line, self._is_placed = first_line(self.scene.study.dataset, sight), False
-        self._show_equation(line)
+        self.equation.show_values(_coefficients(line))
         return line
 
     def _place(self, line: Line) -> None:
@@ -201,11 +206,6 @@ class LinePage(Page):
         self.svm_text.set_text(shown.svm_text)
         return dataset.has_two_classes and shown.score.margin is not None
 
-    def _show_equation(self, line: Line) -> None:
-        values = np.append(line.w, line.b)
-        noise = ROUNDING * line.norm * np.array([1, 1, abs(line.tail)])
-        self.equation.show_values(np.where(np.abs(values) > noise, values, 0.0))
-
     def _enter(self, values: list[float]) -> None:
         sight = self.canvas.sight()
         try:
@@ -216,3 +216,10 @@ class LinePage(Page):
     def _flip(self) -> None:
         if self.canvas.line:
             self.set_line(self.canvas.line.flipped())
+
+
+def _coefficients(line: Line) -> Floats:
+    """w1, w2 and b, with 0 for what is only rounding."""
+    values = np.append(line.w, line.b)
+    noise = ROUNDING * line.norm * np.array([1, 1, abs(line.tail)])
+    return np.where(np.abs(values) > noise, values, 0.0)

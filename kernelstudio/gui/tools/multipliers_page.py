@@ -13,13 +13,13 @@ from kernelstudio.figures.tools.multipliers import (
     removal_text,
 )
 from kernelstudio.figures.tools.notation import signed
+from kernelstudio.figures.tools.table_sheet import Column
 from kernelstudio.figures.tools.workings import why_no_multipliers
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.fixed_text import FixedText
 from kernelstudio.gui.icons import icon
-from kernelstudio.gui.tools.number_table import Column, NumberTable
+from kernelstudio.gui.tools.number_table import NumberTable
 from kernelstudio.gui.tools.pages import Page
-from kernelstudio.gui.tools.problem_page import scene_painter
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
@@ -28,7 +28,9 @@ from kernelstudio.learning.support import core
 
 def point_columns(points: Indices, labels: Floats) -> list[Column]:
     return [
-        Column("#", (points + 1).astype(float), "{:.0f}".format, len(str(len(labels))) + 3),
+        Column(
+            "#", (points + 1).astype(float), "{:.0f}".format, max(2, len(str(len(labels)))) + 2.2
+        ),
         Column("y", labels[points], signed, 4.3, is_coloured=True),
     ]
 
@@ -67,7 +69,7 @@ class MultipliersPage(Page):
         columns = [
             *point_columns(points, classifier.labels),
             Column("λ", classifier.multipliers),
-            Column("y·f(x)", answer.margins),
+            Column("y·f(x)", answer.margins, width=10),
             *([Column("ξ", classifier.slack)] if classifier.is_svm else []),
             Column(tr("Case"), answer.cases, _case_name, 12.5, is_words=True),
         ]
@@ -77,13 +79,13 @@ class MultipliersPage(Page):
         self.remove.setEnabled(answer.can_remove)
 
     def refuse(self, reason: str) -> None:
-        self.table.show_columns(np.empty(0, dtype=np.intp), ())
-        self.uniqueness.set_text(reason)
+        self.table.show_message(reason)
+        self.uniqueness.set_text("")
         self.removal.set_text("")
         self.remove.setEnabled(False)
 
     def painter(self) -> Painter:
-        return scene_painter(self.scene)
+        return self.table.painter(self.uniqueness.text())
 
     def _note_sorting(self) -> None:
         self.achieved.emit("table-sorted")

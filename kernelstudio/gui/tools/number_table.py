@@ -1,7 +1,8 @@
 """A sortable table with a row for some or all of the points, sharing the selection."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
@@ -13,29 +14,33 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from kernelstudio.figures.tools.notation import number
+from kernelstudio.figures.tools.table_sheet import Column, paint_table
+from kernelstudio.figures.view import Painter
 from kernelstudio.gui.appearance import current_style
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.arrays import Indices
 from kernelstudio.numerals import exact
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+_PADDING = 8  # in pixels, that the style keeps round a cell's text
 
 
-class Column(NamedTuple):
-    title: str
-    values: Floats
-    text: Callable[[float], str] = number
-    width: float = 8  # in digits, before the columns are stretched to fill the table
-    is_coloured: bool = False  # as the class that the value's sign stands for
-    is_words: bool = False
-    sorts_by_size: bool = False
+class WholeText(QStyledItemDelegate):
+    """Sets a long number smaller, as one that is cut short cannot be checked."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        needed, room = option.fontMetrics.horizontalAdvance(option.text), option.rect.width()
+        if needed > room - _PADDING > 0:
+            font = QFont(option.font)
+            font.setPointSizeF(0.95 * font.pointSizeF() * (room - _PADDING) / needed)
+            option.font = font
 
 
 class _Model(QAbstractTableModel):
@@ -43,6 +48,7 @@ class _Model(QAbstractTableModel):
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
+        self._header = parent.horizontalHeader()
         self.columns: Sequence[Column] = ()
         self.order: Indices = np.empty(0, dtype=np.intp)
 
@@ -53,14 +59,19 @@ class _Model(QAbstractTableModel):
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        is_title = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return self.columns[section].title if is_title else None
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        column = self.columns[section]
+        if role == Role.TextAlignmentRole:
+            return _alignment(column)
+        # The style draws its arrow over the end of a title that is set to the right.
+        room = "\N{EN SPACE}" * (section == self._header.sortIndicatorSection())
+        return _indent(column) + column.title + room if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         column = self.columns[index.column()]
         if role == Role.TextAlignmentRole:
-            side = Qt.AlignmentFlag.AlignLeft if column.is_words else Qt.AlignmentFlag.AlignRight
-            return side | Qt.AlignmentFlag.AlignVCenter
+            return _alignment(column)
         if role not in (Role.DisplayRole, Role.ToolTipRole, Role.ForegroundRole, Role.UserRole):
             return None
         value = float(column.values[self.order[index.row()]])
@@ -71,8 +82,17 @@ class _Model(QAbstractTableModel):
         is_exact = role == Role.ToolTipRole and not column.is_words
         if is_exact:
             return exact(value)
-        # Words start at the left, where they would touch the number before them.
-        return "\N{EN SPACE}" * column.is_words + column.text(value)
+        return _indent(column) + column.text(value)
+
+
+def _alignment(column: Column) -> Qt.AlignmentFlag:
+    side = Qt.AlignmentFlag.AlignLeft if column.is_words else Qt.AlignmentFlag.AlignRight
+    return side | Qt.AlignmentFlag.AlignVCenter
+
+
+def _indent(column: Column) -> str:
+    """Words start at the left, where they would touch the number before them."""
+    return "\N{EN SPACE}" * column.is_words
 
 
 class NumberTable(QTableView):
@@ -81,8 +101,10 @@ class NumberTable(QTableView):
         self._bench = bench
         self._points: Indices = np.empty(0, dtype=np.intp)
         self._is_following = False
+        self.message = ""  # why there are no rows
         self._model = _Model(self)
         self.setModel(self._model)
+        self.setItemDelegate(WholeText(self))
         self.setAccessibleName(name)
         self.setAccessibleDescription(tr("Press Enter to sort by the current column."))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -104,7 +126,7 @@ class NumberTable(QTableView):
 
     def show_columns(self, points: Indices, columns: Sequence[Column]) -> None:
         """`points` says which point each of a column's values belongs to."""
-        model, header = self._model, self.horizontalHeader()
+        model, header, self.message = self._model, self.horizontalHeader(), ""
         has_new_titles = [c.title for c in columns] != [c.title for c in model.columns]
         is_reshaped = has_new_titles or len(points) != len(self._points)
         scrolled, self._is_following = self.verticalScrollBar().value(), True
@@ -126,6 +148,24 @@ class NumberTable(QTableView):
         if is_reshaped:
             self._size_cells()
         self.show_selection()
+
+    def show_message(self, message: str) -> None:
+        self.show_columns(np.empty(0, dtype=np.intp), ())
+        self.message = message
+        self.viewport().update()
+
+    def painter(self, note: str) -> Painter:
+        """The rows in the order that they have now."""
+        columns, order = self._model.columns, self._model.order
+        return partial(paint_table, columns=columns, order=order, note=self.message or note)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(self.palette().placeholderText().color())
+            room = self.viewport().rect().adjusted(16, 0, -16, 0)
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(room, flags, self.message)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

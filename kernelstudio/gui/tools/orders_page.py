@@ -23,6 +23,7 @@ from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import Model
+from kernelstudio.learning.solution import Status
 from kernelstudio.learning.solve import solve
 
 
@@ -71,6 +72,7 @@ class OrdersPage(Page):
         self._found = problem, found
         self.canvas.put(sketch)
         self.text.set_text(summary(found))
+        self.shuffle.setEnabled(found.widest.status is not Status.NOT_SEPARABLE)
         if found.outcomes:
             self.achieved.emit("orders-overlaid")
 
@@ -78,6 +80,8 @@ class OrdersPage(Page):
         self._found = None
         self.canvas.clear()
         self.text.set_text(reason)
+        # It keeps the focus while new orders are run.
+        self.shuffle.setEnabled(self.is_busy)
 
     def painter(self) -> Painter:
         return sketch_painter(self.canvas.sketch, self.text.text())

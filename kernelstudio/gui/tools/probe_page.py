@@ -3,19 +3,20 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyleOptionViewItem
 
-from kernelstudio.figures.tools.probe import PLACE_DIGITS, ground, sum_text, with_terms
+from kernelstudio.figures.tools.probe import PLACE_DIGITS, ground, sum_text, with_terms, writing
 from kernelstudio.figures.tools.problem_sheet import Stage
 from kernelstudio.figures.tools.sketch import Sketch
 from kernelstudio.figures.tools.sketch_view import sketch_painter
+from kernelstudio.figures.tools.table_sheet import Column
 from kernelstudio.figures.tools.workings import why_no_multipliers
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.appearance import current_style
 from kernelstudio.gui.fixed_text import FixedText
 from kernelstudio.gui.tools.multipliers_page import point_columns
 from kernelstudio.gui.tools.number_boxes import NumberBoxes
-from kernelstudio.gui.tools.number_table import Column, Index, NumberTable
+from kernelstudio.gui.tools.number_table import Index, NumberTable, WholeText
 from kernelstudio.gui.tools.pages import Page
 from kernelstudio.gui.tools.sketch_canvas import SketchCanvas
 from kernelstudio.gui.workbench import Workbench
@@ -52,7 +53,7 @@ class ProbeCanvas(SketchCanvas):
             event.ignore()
 
 
-class _Bars(QStyledItemDelegate):
+class _Bars(WholeText):
     """Draws each term as a bar behind its number."""
 
     largest = 1.0
@@ -118,7 +119,7 @@ class ProbePage(Page):
     def refuse(self, reason: str) -> None:
         self._ground = None
         self.canvas.clear()
-        self.table.show_columns(np.empty(0, dtype=np.intp), ())
+        self.table.show_message("")
         self.text.set_text(reason)
 
     def painter(self) -> Painter:
@@ -163,7 +164,7 @@ class ProbePage(Page):
         columns = [
             *point_columns(total.indices, solution.dataset.labels),
             Column("λ", np.abs(total.weights)),
-            Column(_SIMILARITY[Stage.of(solution.settings)], total.similarities, width=11),
-            Column(tr("Term"), total.terms, width=13, sorts_by_size=True),
+            Column(_SIMILARITY[Stage.of(solution.settings)], total.similarities, writing(x), 11),
+            Column(tr("Term"), total.terms, writing(x), 13, sorts_by_size=True),
         ]
         self.table.show_columns(total.indices, columns)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QScrollArea, QVBoxLay
 
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.tools.problem_sheet import Row, Stage, height, paint_sheet, rows
-from kernelstudio.figures.tools.workings import Working, why_no_multipliers, workings
+from kernelstudio.figures.tools.workings import Working, scene_workings
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.appearance import appearance, current_style
 from kernelstudio.gui.labels import plain_label
@@ -17,7 +17,6 @@ from kernelstudio.gui.tools.pages import Page
 from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
-from kernelstudio.learning.progress import Progress
 
 
 class _Sheet(PaintedCanvas):
@@ -64,13 +63,8 @@ class ProblemPage(Page):
         if (scene := self.scene) is None:
             return
 
-        def work(progress: Progress) -> tuple[Scene, list[Working]]:
-            lines = workings(scene.solution) if scene.solution else []
-            if scene.classifier is None:
-                lines.insert(0, Working(tr("No solution"), why_no_multipliers(scene)))
-            return scene, lines
-
-        self.ask((scene.solution, scene.refusal, scene.study.settings), work)
+        question = scene.solution, scene.refusal, scene.study.settings
+        self.ask(question, lambda progress: (scene, scene_workings(scene)))
 
     def receive(self, answer: tuple[Scene, list[Working]]) -> None:
         scene, self.workings = answer
@@ -90,12 +84,7 @@ class ProblemPage(Page):
                     label.setText(words)
 
     def painter(self) -> Painter:
-        return scene_painter(self.scene)
-
-
-def scene_painter(scene: Scene | None) -> Painter:
-    if scene is None:
-        return lambda figure, style: None
-    settings = scene.study.settings
-    numbers = workings(scene.solution) if scene.solution else []
-    return partial(paint_sheet, sheet=rows(settings.model, Stage.of(settings)), numbers=numbers)
+        scene = self.scene or Scene(self.bench.study)
+        settings = scene.study.settings
+        sheet = rows(settings.model, Stage.of(settings))
+        return partial(paint_sheet, sheet=sheet, numbers=scene_workings(scene))

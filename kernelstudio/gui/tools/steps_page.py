@@ -182,13 +182,13 @@ class StepsPage(Page):
         self._set_range(0, 0)
         self.canvas.clear()
         self.history.show_run(None)
-        self.state_text.set_text(reason)
-        self.update_text.set_text("")
+        self.state_text.set_text("")
+        self.update_text.set_text(reason)
 
     def painter(self) -> Painter:
         shown = self.step
         if shown is None:
-            return sketch_painter(self.canvas.sketch, self.state_text.text())
+            return sketch_painter(self.canvas.sketch, self.update_text.text())
         return sketch_painter(
             shown.sketch,
             f"{shown.state}\n{shown.update}",

@@ -4,7 +4,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from kernelstudio.figures.tools.notation import number, simple_fraction
+from kernelstudio.figures.tools.notation import number, simple_fraction, written_sum
 from kernelstudio.figures.tools.workings import workings
 from kernelstudio.learning import textbook
 from kernelstudio.learning.dataset import Dataset
@@ -29,7 +29,7 @@ def test_li_hangs_three_points_read_as_in_the_book():
         "Margin": "1/‖w‖ = √2",
         "Decision": "f(x) = (1/2)·x1 + (1/2)·x2 − 2",
         "Maximise": "λ₁ + λ₂ + λ₃ − ½(18λ₁² + 25λ₂² + 2λ₃² + 42λ₁λ₂ − 12λ₁λ₃ − 14λ₂λ₃)",
-        "Subject to": "λ₁ + λ₂ − λ₃ = 0",
+        "Subject to": "λ₁ + λ₂ − λ₃ = 0,  λᵢ ≥ 0",
     }
 
 
@@ -96,3 +96,8 @@ def test_fractions_are_recognised_through_rounding():
 )
 def test_a_number_never_looks_more_exact_than_it_is(value, text):
     assert number(value) == text
+
+
+def test_a_root_of_a_fraction_gets_no_second_brackets():
+    written = written_sum([("√(3/2)", "x1"), ("1/√2", "x2")])
+    assert written.split() == ["√(3/2)·x1", "+", "(1/√2)·x2"]

@@ -28,7 +28,7 @@ def test_a_fault_comes_first_with_its_fix_and_goes_once_that_is_tried(qtbot, too
     bench.reset(MELONS)
     qtbot.waitUntil(lambda: offered(tool) == ["one-class"])
     qtbot.mouseClick(tool.cards["one-class"].buttons[0], Qt.MouseButton.LeftButton)
-    qtbot.waitUntil(lambda: "None of these" in tool.all_clear.text())
+    qtbot.waitUntil(lambda: tool.all_clear.verdict.headline == "No fault found")
     assert offered(tool) == [] and achieved == ["fix-tried"]
     bench.history.undo()
     assert bench.study.settings == MELONS.settings
@@ -53,7 +53,22 @@ def test_a_fix_for_an_older_study_does_not_undo_a_newer_edit(qtbot, tool, bench)
 
 
 def test_no_result_is_not_called_fine(qtbot, tool):
-    qtbot.waitUntil(lambda: tool.all_clear.text() == "No points yet")
+    qtbot.waitUntil(lambda: tool.all_clear.verdict.headline == "No points yet")
+
+
+@pytest.mark.parametrize(
+    ("preset", "headline"),
+    [
+        ("xor", "Not separable: the perceptron cannot converge"),
+        ("li-hang-3", "Separable, but stopped early"),
+    ],
+)
+def test_a_perceptron_that_has_not_converged_is_not_called_fine(
+    qtbot, tool, bench, preset, headline
+):
+    settings = Settings("perceptron", "linear", {"update_limit": 3})
+    bench.reset(Study.of_preset(PresetChoice(preset), settings))
+    qtbot.waitUntil(lambda: tool.all_clear.verdict.headline == headline)
 
 
 @pytest.mark.parametrize("size", [(6, 5), (1.2, 1.2)])

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.gui.tools.dual import DualTool
@@ -40,6 +42,16 @@ def click_heading(qtbot, table, column):
     header = table.horizontalHeader()
     middle = header.sectionViewportPosition(column) + header.sectionSize(column) // 2
     qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(middle, 5))
+
+
+def exported(tool, size):
+    """The figure's texts, all of which must be on the page."""
+    figure = Figure(size)
+    tool.painter()(figure, LIGHT)
+    FigureCanvasAgg(figure).draw()
+    for text in figure.texts:
+        assert all(figure.bbox.contains(*corner) for corner in text.get_window_extent().corners())
+    return [text.get_text() for text in figure.texts]
 
 
 def plain(widget):
@@ -203,16 +215,47 @@ def test_without_a_solution_every_page_says_why_and_shows_no_old_numbers(
     bench.edit("Points", replace(bench.study, dataset=dataset))
     assert words in settle(tool).text.text() and not cells(tool.probe_page.table)
     tool.tabs.setCurrentIndex(POINTS)
-    assert words in settle(tool).uniqueness.text() and not cells(tool.points_page.table)
+    assert words in settle(tool).table.message and not cells(tool.points_page.table)
     tool.tabs.setCurrentIndex(PROBLEM)
     assert words in settle(tool).workings[0].text
+    for tab in (PROBLEM, POINTS, PROBE):
+        tool.tabs.setCurrentIndex(tab)
+        assert words in " ".join(" ".join(exported(tool, (6, 6))).split())
 
 
 @pytest.mark.parametrize("size", [(3.3, 2.5), (12, 4.5)])
 def test_the_exported_sheet_has_the_numbers_and_fits_its_figure(opened, size):
-    figure = Figure(size)
-    opened(XOR, PROBLEM, Model.SOFT, "polynomial").painter()(figure, LIGHT)
-    FigureCanvasAgg(figure).draw()
-    assert "λ = (1/8, 1/8, 1/8, 1/8)" in [text.get_text() for text in figure.texts]
-    for text in figure.texts:
-        assert all(figure.bbox.contains(*corner) for corner in text.get_window_extent().corners())
+    texts = exported(opened(XOR, PROBLEM, Model.SOFT, "polynomial"), size)
+    assert "λ = (1/8, 1/8, 1/8, 1/8)" in texts
+    assert any(text.endswith("0 ≤ λᵢ ≤ 1") for text in texts)
+
+
+def test_the_table_is_exported_in_the_order_that_it_is_sorted(qtbot, opened):
+    tool = opened(textbook.five(), POINTS)
+    click_heading(qtbot, tool.points_page.table, 2)
+    texts = exported(tool, (5, 5))
+    assert texts[:6] == ["#", "2", "4", "1", "3", "5"]
+    assert texts[12:18] == ["λ", "0", "0", "1/2", "2", "5/2"]
+
+
+@pytest.mark.parametrize("size", [(1.5, 1.5), (5, 5)])
+def test_a_table_that_is_too_long_for_the_page_says_how_much_is_shown(opened, size):
+    texts = exported(opened(PresetChoice("moons").dataset(), POINTS, Model.SOFT), size)
+    assert f"The first {texts.index('y') - 1} of 200 rows." in " ".join(texts)
+
+
+def test_a_long_number_is_set_smaller_rather_than_cut(opened):
+    table = opened(textbook.three(), POINTS, Model.SOFT, C=1.234e-4).points_page.table
+    index, option = table.model().index(2, 2), QStyleOptionViewItem()
+    table.initViewItemOption(option)
+    option.rect = QRect(0, 0, 50, 20)
+    table.itemDelegate().initStyleOption(option, index)
+    assert option.text == "0.0001234"
+    assert QFontMetrics(option.font).horizontalAdvance(option.text) < 46
+
+
+def test_at_a_decimal_place_the_terms_are_all_decimals(opened, bench):
+    page = opened(textbook.five(), PROBE).probe_page
+    bench.pointer_moved.emit((0.63, 0.82))
+    assert plain(page.text).startswith("f(0.63, 0.82) = 1.135 + 8.7 − 8.825 − 2 = −0.99")
+    assert [row[-1] for row in cells(page.table)] == ["−8.825", "8.7", "1.135"]

@@ -213,7 +213,7 @@ def test_every_overlaid_order_is_a_line_between_the_classes(qtbot, opened, settl
     page, dataset = tool.orders_page, bench.study.dataset
 
     def lines():
-        return [s.outline.vertices for s in page.canvas.sketch.strokes if s.name == "Perceptrons"]
+        return [s.outline.vertices for s in page.canvas.sketch.strokes if s.name == "perceptrons"]
 
     first = lines()
     assert len(first) == 30 and "orders-overlaid" in achieved
@@ -245,9 +245,36 @@ def test_each_page_exports_its_words_follows_the_theme_and_survives_losing_a_cla
     assert ("Your line", "At the start", "All 30")[tab] in figure.texts[0].get_text()
     appearance.set_theme("dark")
     assert settle(tool).canvas.grab().toImage().pixelColor(1, 1).name() == DARK.paper
-    assert tool.page.canvas.view.line_keys() or tab == STEPS
+    assert tool.page.canvas.view.own_keys() or tab == STEPS
     for dataset in (bench.study.dataset.subset([0]), Dataset()):
         bench.edit("Delete", replace(bench.study, dataset=dataset))
         page = settle(tool)
-        text = (tool.line_page.own_text, tool.steps_page.state_text, tool.orders_page.text)[tab]
+        text = (tool.line_page.own_text, tool.steps_page.update_text, tool.orders_page.text)[tab]
         assert "both classes" in text.text() and page.canvas.sketch.dataset == dataset
+
+
+@pytest.mark.parametrize("preset", ["li-hang-3", "li-hang-5", "blobs"])
+def test_the_first_line_leaves_something_to_do(bench, on_tab, preset):
+    study = Study.of_preset(PresetChoice(preset))
+    bench.reset(replace(study, view=ViewOptions(limits=Limits(-1, 5, -1, 5))))
+    assert "mistake" in on_tab(PerceptronTool(bench), LINE).line_page.own_text.text()
+
+
+def test_the_exported_line_comes_with_its_equation(qtbot, opened):
+    tool, figure = opened("li-hang-3", LINE), Figure((5, 5))
+    type_equation(qtbot, tool.line_page, "1", "-2", "-3")
+    tool.painter()(figure, GREYSCALE)
+    assert figure.texts[0].get_text().startswith("Your line is x1 − 2·x2 − 3 = 0.")
+
+
+@pytest.mark.parametrize("size", [(3.3, 3.3), (8, 4)])
+def test_an_exported_step_names_its_marks_within_the_page(opened, settle, size):
+    tool, figure = opened("watermelon", STEPS), Figure(size)
+    tool.steps_page.slider.setValue(3)
+    settle(tool)
+    tool.painter()(figure, GREYSCALE)
+    FigureCanvasAgg(figure).draw()
+    names = {text.get_text() for legend in figure.legends for text in legend.get_texts()}
+    assert names == {"good melon", "bad melon", "before", "now", "mistake", "next"}
+    for legend in figure.legends:
+        assert all(figure.bbox.contains(*each) for each in legend.get_window_extent().corners())

@@ -1,0 +1,61 @@
+"""A table of numbers as a figure, with as many of its rows as the page holds."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from kernelstudio.figures.pen import POINTS_PER_INCH
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.tools.notation import number
+from kernelstudio.figures.wrapping import wrapped
+from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.arrays import Floats, Indices
+
+# In multiples of the type size.
+_ROW, _EDGE, _DIGIT = 1.6, 1.0, 0.7
+_FEWEST_ROWS = 12  # a page with less room gets smaller type
+
+
+class Column(NamedTuple):
+    title: str
+    values: Floats
+    text: Callable[[float], str] = number
+    width: float = 9  # in digits, before the columns are stretched to fill the table
+    is_coloured: bool = False  # as the class that the value's sign stands for
+    is_words: bool = False
+    sorts_by_size: bool = False
+
+
+def paint_table(
+    figure: Figure, style: Style, columns: Sequence[Column], order: Indices, note: str
+) -> None:
+    room = figure.get_size_inches() * POINTS_PER_INCH
+    ends = np.cumsum([0, *(column.width for column in columns)])
+    needed = 2 * _EDGE + _DIGIT * ends[-1], _ROW * _FEWEST_ROWS
+    size = min(style.font_size, *(room / needed))
+    wide, high = room / size
+    ends = _EDGE + ends * (wide - 2 * _EDGE) / (ends[-1] or 1)
+
+    def write(x: float, row: float, text: str, colour: str, side: str = "left") -> None:
+        look = style.text(size / style.font_size, colour)
+        figure.text(x / wide, 1 - _ROW * (row + 1) / high, text, ha=side, **look)
+
+    cut = tr("The first {shown:,} of {count:,} rows.")
+    longest = sentences(cut.format(shown=len(order), count=len(order)), note)
+    shown = order[: max(1, int(high / _ROW) - 2 - len(wrapped(longest, wide - 2 * _EDGE, 1)))]
+    if len(shown) < len(order):
+        note = sentences(cut.format(shown=len(shown), count=len(order)), note)
+    for place, column in enumerate(columns):
+        x, side = (ends[place] + _EDGE, "left") if column.is_words else (ends[place + 1], "right")
+        write(x, 0, column.title, style.muted, side)
+        for row, value in enumerate(column.values[shown].tolist(), 1):
+            colour = style.colour(value) if column.is_coloured else style.ink
+            write(x, row, column.text(value), colour, side)
+    for row in (0, len(shown)) if columns else ():
+        level = 1 - _ROW * (row + 1.3) / high
+        figure.add_artist(Line2D(ends[[0, -1]] / wide, [level] * 2, color=style.rule, lw=0.75))
+    for row, line in enumerate(wrapped(note, wide - 2 * _EDGE, 1), len(shown) + 1):
+        write(_EDGE, row + 0.3, line, style.muted)
