@@ -19,6 +19,9 @@ MERCER_LIMIT = 2_000
 ASYMMETRY = 1e-9
 # Sums of larger entries could overflow.
 LARGEST_ENTRY = 1e300
+# An eigenvalue less than this many times the rounding is near it: a negative one may come from the
+# formula's own rounding, and after a positive one there may be more, too small to see.
+NEAR_ROUNDING = 1e3
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,7 @@ class MercerReport:
     rank: int  # of K itself
     witness: Floats | None  # a unit vector c with cᵀKc < 0
     asymmetry: tuple[int, int] | None  # the pair for which κ(x, z) and κ(z, x) differ most
+    may_hide_rank: bool  # whether the true rank may be higher, with the rest lost in rounding
 
     @property
     def symmetric(self) -> bool:
@@ -76,8 +80,12 @@ def examine(
     if eigenvalues[0] < -zero:
         witness = np.linalg.eigh(symmetric_part).eigenvectors[:, 0]
         witness = witness * np.sign(witness[np.abs(witness).argmax()]) + 0.0
-    rank = np.linalg.matrix_rank(gram) if asymmetry else (np.abs(eigenvalues) > zero).sum()
-    return MercerReport(gram, eigenvalues, zero, int(rank), witness, asymmetry)
+    sizes = np.abs(eigenvalues)
+    rank = int(np.linalg.matrix_rank(gram) if asymmetry else (sizes > zero).sum())
+    # A universal kernel, such as the Gaussian, has full rank on any distinct points.
+    fades = kernel.is_universal or bool(((sizes > zero) & (sizes < NEAR_ROUNDING * zero)).any())
+    may_hide_rank = fades and rank < len(np.unique(points[rows], axis=0))
+    return MercerReport(gram, eigenvalues, zero, rank, witness, asymmetry, may_hide_rank)
 
 
 def asymmetric_pair(forward: Floats, backward: Floats, size: float) -> tuple[int, int] | None:

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from kernelstudio.figures.plane import plane_axes, style_axes
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
-from kernelstudio.figures.tools.dressing import add_legend, limits_of_shape
+from kernelstudio.figures.tools.dressing import add_legend, fitted_to_width, limits_of_shape
 from kernelstudio.figures.tools.notation import feature_terms
 from kernelstudio.figures.verdict import Verdict
 from kernelstudio.i18n import tr
@@ -111,6 +111,7 @@ def finding(trial: Trial) -> Verdict:
 
 def paint(figure: Figure, style: Style, trial: Trial, dimension: int, selection: Indices) -> None:
     figure.set_layout_engine("constrained")
+    style = fitted_to_width(figure, style)
     grid = figure.add_gridspec(1, 2, width_ratios=(2.8, 1))
     _shares(figure.add_subplot(grid[0], label="dimension"), style, trial, dimension)
     _points(figure, grid[1], style, trial, selection)
@@ -122,7 +123,7 @@ def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
     style_axes(axes, style, tr("dimensions d of the lift"), tr("separable labellings"))
     axes.set(xlim=(PLANE - 0.5, dimensions[-1] + 0.5), ylim=(-0.04, 1.04))
     axes.set_yticks([0, 0.5, 1], ["0", "50%", "100%"])
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.grid(axis="y", color=style.rule, linewidth=0.4 * style.line_width)
     axes.axvline(dimension, color=style.accent, alpha=0.2, linewidth=4 * style.line_width)
     handles: list[Artist] = [*axes.plot(

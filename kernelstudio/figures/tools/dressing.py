@@ -21,6 +21,8 @@ from kernelstudio.learning.kernels import Kernel
 from kernelstudio.numerals import short
 from kernelstudio.study import Limits
 
+_LEAST_WIDTH = 31  # of a figure, in units of the type size
+
 
 def add_legend(
     axes: Axes, style: Style, handles: Sequence[Artist | Container], **place: Any
@@ -37,6 +39,11 @@ def add_legend(
         borderaxespad=0.2,
         **place,
     )
+
+
+def fitted_to_width(figure: Figure, style: Style) -> Style:
+    """In a presentation's large type, titles and legends would collide in a narrow figure."""
+    return style.scaled(min(1.0, 72 * figure.get_figwidth() / (_LEAST_WIDTH * style.font_size)))
 
 
 def has_hues(style: Style) -> bool:

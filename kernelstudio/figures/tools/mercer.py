@@ -13,14 +13,20 @@ from matplotlib.lines import Line2D
 
 from kernelstudio.figures.plane import draw_points, plane_axes, style_axes
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
-from kernelstudio.figures.tools.dressing import add_legend, has_hues, limits_of_shape, ramp
+from kernelstudio.figures.tools.dressing import (
+    add_legend,
+    fitted_to_width,
+    has_hues,
+    limits_of_shape,
+    ramp,
+)
 from kernelstudio.figures.verdict import Verdict
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.gram import spread
 from kernelstudio.learning.kernels import Kernel
-from kernelstudio.learning.mercer import MercerReport, examine
+from kernelstudio.learning.mercer import NEAR_ROUNDING, MercerReport, examine
 from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import short
 
@@ -28,9 +34,6 @@ from kernelstudio.numerals import short
 LIVE_LIMIT = 1_000
 # Up to this many points there is room to write out every number.
 WRITTEN_UP_TO = 6
-# An eigenvalue less than this many times the rounding is near it: a negative one may come from the
-# formula's own rounding, and after a positive one there may be more, too small to see.
-_SUSPECT = 1e3
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +65,7 @@ def finding(inspection: Inspection) -> Verdict:
         )
         return Verdict(tr("Not a kernel: it is not symmetric"), "alert", advice)
     if (value := report.witness_value) is not None:
-        if -value < _SUSPECT * report.zero:
+        if -value < NEAR_ROUNDING * report.zero:
             advice = tr(
                 "The weights c on the points give cᵀKc = {value}. That is so near 0 that rounding"
                 " inside the formula may be the cause."
@@ -83,15 +86,6 @@ def finding(inspection: Inspection) -> Verdict:
     return Verdict(tr("It passes on these points"), "good", advice)
 
 
-def _hides_rank(inspection: Inspection) -> bool:
-    """Whether eigenvalues may be lost in the rounding. A Gaussian's true rank is always full."""
-    report, sizes = inspection.report, np.abs(inspection.report.eigenvalues)
-    if report.rank >= len(np.unique(inspection.dataset.points[inspection.rows], axis=0)):
-        return False
-    fades = ((sizes > report.zero) & (sizes < _SUSPECT * report.zero)).any()
-    return inspection.kernel.is_universal or bool(fades)
-
-
 def facts(inspection: Inspection, selection: Indices) -> str:
     report, count = inspection.report, len(inspection.rows)
     smallest = float(report.eigenvalues[0])
@@ -103,7 +97,7 @@ def facts(inspection: Inspection, selection: Indices) -> str:
     )
     rank = (
         tr("Rank at least {rank:,} of {count:,}")
-        if _hides_rank(inspection)
+        if report.may_hide_rank
         else tr("Rank {rank:,} of {count:,}")
     )
     parts = [
@@ -125,7 +119,7 @@ def facts(inspection: Inspection, selection: Indices) -> str:
 
 def paint(figure: Figure, style: Style, inspection: Inspection, selection: Indices) -> None:
     figure.set_layout_engine("constrained")
-    width, height = figure.get_size_inches()
+    style, (width, height) = fitted_to_width(figure, style), figure.get_size_inches()
     if width > 1.9 * height:
         grid = figure.add_gridspec(1, 3)
         first, second, third = grid[0], grid[1], grid[2]
@@ -173,8 +167,8 @@ def _heat_map(axes: Axes, style: Style, inspection: Inspection, selection: Indic
             "markerfacecolor": "none",
         }
         for colour, width in ((style.paper, 2.2), (style.alert, 1)):  # it must show on any entry
-            ring = {"color": colour, "markeredgewidth": width * style.line_width} | cell
-            axes.plot(pair, pair[::-1], "o", clip_on=False, **ring)
+            cell.update(color=colour, markeredgewidth=width * style.line_width)
+            axes.plot(pair, pair[::-1], "o", clip_on=False, **cell)
 
     if count <= WRITTEN_UP_TO:
         for (i, j), value in np.ndenumerate(gram):

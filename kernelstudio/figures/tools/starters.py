@@ -45,6 +45,9 @@ SYNTAX = (
     (later("Whole points"), "x·z,  xᵀz,  |x - z|,  |x|^2"),
     (later("Pasted TeX"), r"\frac{x_1}{2},  \sqrt{x_2},  \|x\|"),
     (later("Size, constants"), "|x1|,  π,  pi,  e,  1.5e-3"),
-    (later("Functions"), "exp ln log2 log10 sqrt cbrt abs sign min max mod floor ceil"),
-    (later("Angles"), "sin cos tan asin acos atan atan2 sinh cosh tanh"),
+    (
+        later("Functions"),
+        "exp ln log2 log10 sqrt cbrt abs sign min max mod floor ceil sinh cosh tanh",
+    ),
+    (later("Angles"), "sin cos tan asin acos atan atan2"),
 )

@@ -11,7 +11,12 @@ from matplotlib.ticker import MaxNLocator
 
 from kernelstudio.figures.plane import style_axes
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.tools.dressing import add_legend, paint_words, parameter_values
+from kernelstudio.figures.tools.dressing import (
+    add_legend,
+    fitted_to_width,
+    paint_words,
+    parameter_values,
+)
 from kernelstudio.figures.tools.notation import feature_terms, number, vector, written_sum
 from kernelstudio.figures.verdict import Verdict
 from kernelstudio.i18n import tr, trn
@@ -31,6 +36,7 @@ from kernelstudio.numerals import short
 DIGITS = 10
 # Up to this many features, each is named on the figure.
 NAMED_UP_TO = 10
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def dimension(comparison: Comparison, order: int) -> int:
@@ -40,7 +46,7 @@ def dimension(comparison: Comparison, order: int) -> int:
 def feature_names(comparison: Comparison) -> list[str]:
     if comparison.is_series:  # the factors are too long for a table, and are typeset beside it
         powers = islice(monomials(), dimension_of(HIGHEST_ORDER))
-        return [f"i = {i}, j = {j}" for i, j in powers]
+        return [f"φ{i},{j}".translate(_SUBSCRIPTS) for i, j in powers]
     terms = [] if comparison.features is None else _named_terms(comparison.kernel)
     return [written_sum([(number(factor, roots=True), name)]) for factor, name in terms]
 
@@ -155,10 +161,7 @@ def _absence(comparison: Comparison) -> Verdict:
 
 def caption(comparison: Comparison, order: int) -> list[str]:
     x, z = (vector(short(value, 6) for value in point) for point in comparison.pair)
-    facts = [*parameter_values(comparison.kernel), f"x = {x}", f"z = {z}"]
-    if comparison.is_series:
-        facts.append(tr("Order i + j ≤ {order}").format(order=order))
-    notes = [" · ".join(facts)]
+    notes = [" · ".join([*parameter_values(comparison.kernel), f"x = {x}", f"z = {z}"])]
     if comparison.features is not None:
         notes.append("φ(x)·φ(z) = {} ({})".format(*long_way(comparison, order)))
     return [*notes, "κ(x, z) = {} ({})".format(*short_way(comparison))]
@@ -169,6 +172,7 @@ def paint(figure: Figure, style: Style, comparison: Comparison, order: int) -> N
         paint_words(figure, style, tr("The numbers are not finite"))
         return
     figure.set_layout_engine("constrained")
+    style = fitted_to_width(figure, style)
     axes = style_axes(figure.add_subplot(label="order" if comparison.is_series else ""), style)
     if comparison.is_series:
         _convergence(axes, style, comparison, order)
@@ -225,9 +229,11 @@ def _convergence(axes: Axes, style: Style, comparison: Comparison, order: int) -
     settled = np.flatnonzero(gaps > floors).max(initial=0) + 4
     last = int(min(HIGHEST_ORDER, max(10, order, settled)))
     top = math.log10(max(float(gaps.max()), comparison.direct, 1e-150))
-    bottom = min(top - 3, math.log10(max(float(floors[last]), 1e-300)) - 2)
+    shown = np.append(gaps[: last + 1], floors[: last + 1] / 100)
+    bottom = math.log10(max(shown[shown > 0].min(initial=10.0 ** (top - 3)), 1e-300))
 
     def height(values: Floats) -> Floats:
+        """A gap of 0 has no logarithm, and lies at the foot of the rounding."""
         powers: Floats = np.log10(np.maximum(values, 10.0**bottom))
         return powers
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import (
-    QFormLayout,
+    QGridLayout,
     QHBoxLayout,
     QHeaderView,
     QRadioButton,
@@ -24,6 +24,7 @@ from kernelstudio.figures.tools import formula
 from kernelstudio.figures.tools.dressing import captioned
 from kernelstudio.figures.tools.starters import STARTERS, SYNTAX
 from kernelstudio.figures.view import Painter
+from kernelstudio.gui.appearance import appearance
 from kernelstudio.gui.background import Background
 from kernelstudio.gui.formula_edit import FormulaEdit
 from kernelstudio.gui.icons import icon
@@ -95,7 +96,7 @@ class FormulaTool(Tool):
             column.addWidget(part)
         column.addWidget(self.canvas, 1)
         column.addWidget(self.tabs)
-        self.tabs.setFixedHeight(12 * self.fontMetrics().height())
+        self._size_tabs()
 
         for formulas in (self.starters, self.tries):
             formulas.itemClicked.connect(self._take)
@@ -126,9 +127,17 @@ class FormulaTool(Tool):
     def _figure(self, scene: Scene) -> Painter:
         return partial(formula.paint, scene=scene, selection=self.bench.selection)
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._size_tabs()
+        super().changeEvent(event)
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._background.cancel()
         self._answered_on = None
+
+    def _size_tabs(self) -> None:
+        self.tabs.setFixedHeight((8 if appearance.is_large else 12) * self.fontMetrics().height())
 
     def _record(self, scene: Scene) -> None:
         dataset, settings = scene.study.dataset, scene.study.settings
@@ -200,11 +209,15 @@ def _answers(dataset: Dataset, tries: list[Try], progress: Progress) -> dict[Try
 
 def _syntax() -> QScrollArea:
     sheet = QWidget()
-    form = QFormLayout(sheet)
+    form = QGridLayout(sheet)
+    form.setColumnStretch(1, 1)
+    form.setRowStretch(len(SYNTAX), 1)
     form.setVerticalSpacing(1)
     form.setContentsMargins(6, 4, 4, 2)
-    for title, examples in SYNTAX:
-        form.addRow(plain_label(tr(title), muted=True, wraps=False), plain_label(examples))
+    for row, (title, examples) in enumerate(SYNTAX):
+        name = plain_label(tr(title), muted=True, wraps=False)
+        form.addWidget(name, row, 0, Qt.AlignmentFlag.AlignTop)
+        form.addWidget(plain_label(examples), row, 1)
     page = QScrollArea(widgetResizable=True)
     page.setAccessibleName(tr("How to write"))
     page.setWidget(sheet)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -24,6 +24,7 @@ from kernelstudio.figures.tools.kernel_tex import kernel_tex, number_tex
 from kernelstudio.figures.tools.notation import number
 from kernelstudio.figures.verdict import Verdict
 from kernelstudio.figures.view import Painter
+from kernelstudio.gui.appearance import appearance
 from kernelstudio.gui.fixed_text import FixedText
 from kernelstudio.gui.labels import plain_label
 from kernelstudio.gui.tools.finding import Finding
@@ -77,8 +78,8 @@ class _Features(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == Qt.ItemDataRole.DisplayRole and column:
             return number(self._columns[column - 1][row], roots=True)
-        if role == Qt.ItemDataRole.ToolTipRole and column:
-            return exact(self._columns[column - 1][row])
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return exact(self._columns[column - 1][row]) if column else self._names[row]
         return self._names[row] if role == Qt.ItemDataRole.DisplayRole else None
 
 
@@ -111,15 +112,26 @@ class TrickTool(Tool):
         self.canvas.clicked.connect(self._click_order)
 
     def _set_up_table(self) -> None:
-        line = self.fontMetrics().height() + 2
         self.table.setModel(self._features)
         self.table.setAccessibleName(tr("Features"))
         self.table.setAlternatingRowColors(True)
         self.table.setTabKeyNavigation(False)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()
+
+    def _size_table(self) -> None:
+        """Its height is steady under the slider, and leaves the figure room in a presentation."""
+        line, rows = self.fontMetrics().height() + 2, 3 if appearance.is_large else 6
         self.table.verticalHeader().setMinimumSectionSize(line)
         self.table.verticalHeader().setDefaultSectionSize(line)
+        header = self.table.horizontalHeader()
+        if self.comparison and self.comparison.is_series:  # short names, and long numbers
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(0, header.sectionSizeHint(0))
+        else:
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            rows = min(rows, self._features.rowCount())
+        self.table.setFixedHeight(rows * line + header.sizeHint().height() + 4)
 
     def _lay_out(self) -> None:
         ways = QGridLayout()
@@ -162,6 +174,11 @@ class TrickTool(Tool):
         if self.comparison is None:
             return partial(paint_words, words=tr("There is no kernel to work out."))
         return partial(trick.paint, comparison=self.comparison, order=self.order.value())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._size_table()
+        super().changeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -208,10 +225,7 @@ class TrickTool(Tool):
         self._features.show(comparison, order)
         self.table.verticalScrollBar().setValue(scrolled)
         self.table.setVisible(has_features)
-        # The table keeps its height while the slider moves.
-        rows = 6 if comparison and comparison.is_series else min(self._features.rowCount(), 6)
-        height = rows * self.table.rowHeight(0)
-        self.table.setFixedHeight(height + self.table.horizontalHeader().sizeHint().height() + 4)
+        self._size_table()
         self.canvas.paint(self._figure())
 
     def _pick(self) -> None:

@@ -38,8 +38,8 @@ class PairPicker(QWidget):
                 box.setAccessibleName(f"{name}{axis + 1}")
                 box.editingFinished.connect(self._take_coordinates)
                 grid.addWidget(box, row, 1 + axis)
-        hint = plain_label(tr("Select two points in any view, or type them."), muted=True)
-        grid.addWidget(hint, 2, 1, 1, 3)
+        hint = plain_label(tr("Select two points in a view, or type here."), muted=True)
+        grid.addWidget(hint, 2, 0, 1, 4)
         for column in (1, 2, 3):
             grid.setColumnStretch(column, 1)
         bench.selection_changed.connect(self._take_selection)

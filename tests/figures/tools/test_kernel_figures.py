@@ -163,3 +163,21 @@ def test_a_kernel_is_typeset_with_its_values(kernel, tex):
 def test_a_lifts_height_is_not_named_like_the_second_point():
     comparison = compare(TypedLift("x1 x2"), np.eye(2))
     assert trick.feature_names(comparison) == ["x1", "x2", "height"]
+
+
+def test_in_a_presentations_type_the_titles_of_the_mercer_figure_stay_apart():
+    inspection = mercer.Inspection.of(PresetChoice("moons").dataset(), Sigmoid(), unwatched)
+    figure = painted(mercer.paint, inspection, NOTHING, style=LIGHT.scaled(1.6))
+    left, right = (axes.title.get_window_extent() for axes in figure.axes[:2])
+    assert left.x1 < right.x0 < right.x1 < figure.bbox.x1
+
+
+def test_a_gap_far_below_the_later_terms_is_plotted_at_its_own_height():
+    comparison = compare(Gaussian(40), np.array([[0.9, 0], [-0.9, 0.1]]))
+    axes = painted(trick.paint, comparison, 2).axes[0]
+    t = 2 * 40 * -0.81
+    gap = abs(np.exp(-40 * 1.63) * (1 + t + t * t / 2) - np.exp(-40 * 3.25))
+    assert axes.lines[-1].get_ydata() == approx(np.log10(gap))
+    far = compare(Gaussian(100), np.array([[1.0, 0], [0.2, 0.8]]))
+    axes = painted(trick.paint, far, 2).axes[0]
+    assert axes.get_ylim()[0] < axes.lines[-1].get_ydata()[0] == approx(-128 / np.log(10))

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from kernelstudio.gui.appearance import appearance
 from kernelstudio.gui.tools.trick import TrickTool
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.settings import Settings
@@ -102,3 +103,10 @@ def test_a_pair_that_is_gone_gives_way_to_points_that_are_there(qtbot, bench, to
     bench.reset(Study(Dataset.of_classes([(1, 1)], [(2, 3)]), Settings(space="linear")))
     qtbot.waitUntil(lambda: values(tool) == ["5", "5"])
     assert [number.value() for number in tool.picker.numbers] == [1, 2]
+
+
+def test_the_tables_rows_grow_with_a_presentations_type(qtbot, tool):
+    usual = tool.table.rowHeight(0)
+    appearance.set_large(True)
+    qtbot.waitUntil(lambda: tool.table.rowHeight(0) > usual)
+    assert tool.table.viewport().height() >= 3 * tool.table.fontMetrics().height()
