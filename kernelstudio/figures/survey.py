@@ -107,7 +107,7 @@ def _overlap(solution: Solution, progress: Progress) -> Overlap | None:
 
 def slack_of(solution: Solution, margins: dict[int, Outline], among: Indices) -> Slack | None:
     """None if no point `among` those given has any, or too many do."""
-    if (classifier := solution.classifier) is None:
+    if (classifier := solution.classifier) is None or classifier.is_flat:  # no margin to reach
         return None
     inside = among[classifier.cases[among] == Case.INSIDE]
     if not 0 < len(inside) <= SLACK_DRAWN_UP_TO:

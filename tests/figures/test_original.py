@@ -317,3 +317,9 @@ def test_a_printed_caption_does_not_ask_the_reader_to_zoom():
     printed = drawn(narrow, for_print=True)[0].caption()
     assert "too fine" in printed
     assert "Zoom" not in printed
+
+
+def test_with_w_zero_a_selected_point_has_no_slack_line():
+    view, _ = drawn(study_of(XOR))
+    view.highlight(np.array([0]))
+    assert "slack" not in svg_of(view)
