@@ -31,8 +31,8 @@ from kernelstudio.learning.solution import Case, Classifier
 from kernelstudio.study import Limits
 
 # The gutters, in units of the type size. They ignore the labels, so the box stays still in a pan.
-_LEFT, _RIGHT, _BOTTOM, _TOP = 4.7, 0.8, 3.2, 0.5
-_TICK_LENGTH, _LABEL_ROOM = 0.3, 2.9
+_LEFT, _RIGHT, _BOTTOM, _TOP = 5.0, 0.8, 3.2, 0.5
+_TICK_LENGTH, _LABEL_ROOM = 0.3, 3.2
 # In a crowd, the classes take this many turns at being drawn, so that neither buries the other.
 TURNS = 4
 # More points than this cover one another, and would bury a line or a glow beneath them.
