@@ -241,13 +241,14 @@ class LessonPane(QFrame):
         self.next.setDefault(is_done or not step.task)
 
         remark = attempt.conclusion() if is_done else ""
-        has_strayed = not is_done and attempt.has_strayed(self._bench.study)
-        if has_strayed:
+        strays = [] if is_done else attempt.strays(self._bench.study)
+        if strays:
             remark = tr(
-                "Something has changed that this step counts on. Undo it, or reset the step."
+                "This step does not allow for a change to {name}. Undo it, or reset the step."
             )
+            remark = remark.format(name=strays[0])
         role = QPalette.ColorRole
-        self.remark.setForegroundRole(role.Link if has_strayed else role.Text)
+        self.remark.setForegroundRole(role.Link if strays else role.Text)
         self.remark.setText(remark)
         self.remark.setVisible(bool(remark))
         # A remark takes the introduction's place, which keeps the strip low.

@@ -3,13 +3,20 @@
 import re
 from dataclasses import dataclass, field
 
+from kernelstudio.i18n import later, tr
 from kernelstudio.learning.settings import PARAMETERS, PENALTY, UPDATE_LIMIT, Model
 from kernelstudio.lessons.lesson import Lesson, Step
 from kernelstudio.lessons.measures import NUMBERS, Situation, as_shown, new_points
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
-CHANGEABLE = ("points", "model", "space", "formula", *PARAMETERS)
+CHANGEABLE = {
+    "points": later("the points"),
+    "model": later("the model"),
+    "space": later("the kernel or lift"),
+    "formula": later("the formula"),
+    **{name: parameter.label for name, parameter in PARAMETERS.items()},
+}
 # Up to this many new or moved points are an exercise. More are work, which closing must ask about.
 EXERCISE_POINTS = 10
 
@@ -41,15 +48,16 @@ class Attempt:
         if (
             step.task
             and step.achievements <= self.achieved
-            and not self.has_strayed(now.study)
+            and not self.strays(now.study)
             and all(condition.holds(now) for condition in step.conditions)
         ):
             self.findings = {name: read(now) for name, read in NUMBERS.items()}
 
-    def has_strayed(self, study: Study) -> bool:
-        """Whether something has changed that the step's conclusion counts on."""
+    def strays(self, study: Study) -> list[str]:
+        """In words, what has changed although the step's conclusion counts on it."""
         allowed = self.step.may_change
-        return allowed is not None and not _changes(self.step.study, study) <= allowed
+        changed = set() if allowed is None else _changes(self.step.study, study) - allowed
+        return [tr(words) for name, words in CHANGEABLE.items() if name in changed]
 
     def is_only_exercise(self, study: Study) -> bool:
         """Whether `study` holds nothing of the learner's but what the step asked for."""

@@ -12,7 +12,7 @@ from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.verdict import Verdict, verdict
 from kernelstudio.figures.wrapping import wrapped
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import later, tr, trn
 from kernelstudio.learning.solution import Status
 
 _LINE_HEIGHT = 1.45  # in units of the type size
@@ -73,6 +73,15 @@ def all_clear(scene: Scene) -> Verdict:
     has_failed = scene.solution is not None and scene.solution.status is Status.NOT_CONVERGED
     if scene.classifier is None or has_failed or said.tone == "alert":
         return said
+    if count := len(scene.classifier.mistakes):
+        advice = trn(
+            "It makes {count:,} mistake. That is to be expected where the classes overlap."
+            " Elsewhere, try a higher C or a more flexible kernel.",
+            "It makes {count:,} mistakes. That is to be expected where the classes overlap."
+            " Elsewhere, try a higher C or a more flexible kernel.",
+            count,
+        )
+        return Verdict(tr("No fault found"), "plain", advice.format(count=count))
     return Verdict(tr("No fault found"), "good")
 
 

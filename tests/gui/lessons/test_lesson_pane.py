@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton
 
 from kernelstudio.formats.lesson_file import bundled_lessons, load_lesson
 from kernelstudio.gui.appearance import appearance
@@ -75,7 +76,16 @@ def test_a_step_is_not_done_once_something_else_has_changed(you, pane):
     you.click((1.5, 1.5))
     you.set("C", 100)
     assert not len(you.fit.mistakes) and not pane.attempt.is_done
-    assert "reset the step" in pane.remark.text()
+    assert "a change to the points. Undo it" in pane.remark.text()
+
+
+def test_the_status_lines_offer_of_the_gaussian_kernel_completes_the_dual(you):
+    you.window.start_lesson(bundled_lessons()[3])
+    for _ in range(3):
+        you.press(you.pane.next)
+    offers = you.window.status.findChildren(QAbstractButton)
+    you.press(next(button for button in offers if button.text() == "Use the Gaussian kernel"))
+    assert you.pane.attempt.is_done
 
 
 def test_next_skips_back_returns_and_closing_leaves_the_study(you, pane):

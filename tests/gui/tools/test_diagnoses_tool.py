@@ -82,3 +82,11 @@ def test_the_export_holds_the_finding_with_names_as_typed(tool, bench, solved, s
     words = " ".join(text.get_text() for text in reversed(figure.texts))
     assert words.startswith("Every point gets one class, “$a_$ <b>”.") and "γ = 20" in words
     assert max(text.get_window_extent().x1 for text in figure.texts) <= figure.bbox.width
+
+
+def test_a_line_through_spirals_gets_no_green_tick(qtbot, tool, bench, solved):
+    bench.reset(Study.of_preset(PresetChoice("spirals"), Settings(space="linear")))
+    solved(bench)
+    count = len(bench.live.scene.classifier.mistakes)
+    qtbot.waitUntil(lambda: f"It makes {count} mistakes." in tool.all_clear.verdict.advice)
+    assert tool.all_clear.verdict.tone == "plain"
