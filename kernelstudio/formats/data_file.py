@@ -21,7 +21,7 @@ SIZE_LIMIT = 20_000_000  # bytes
 _COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
 _FROM_PYTHON = (b"\x93NUMPY", b"\x80\x04\x95", b"\x80\x05\x95", b"PAR1")  # npy, pickle, Parquet
 # Left to choose among all encodings, the detector reads short Chinese files as Korean.
-_LIKELY_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+_LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class DataFile:
             raise InputError(tr("The file is neither a study nor a table. Save the points as CSV."))
 
         named = encoding or self.encoding
-        text, used = _decoded(self.data, named or _detected(self.data))
+        text, used = _decoded(self.data, named) if named else _detected(self.data)
         table = _text_table(text, decimal)
         notes = table.notes
         if not named and not used.startswith("utf") and not text.isascii():
@@ -78,14 +78,14 @@ def _decoded(data: bytes, encoding: str) -> tuple[str, str]:
     raise ChoiceNeeded(message.format(name=quoted(encoding)), "encoding")
 
 
-def _detected(data: bytes) -> str:
-    import chardet
+def _detected(data: bytes) -> tuple[str, str]:
+    from charset_normalizer import from_bytes
 
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=_LIKELY_ENCODINGS)
-    if found["encoding"] is None:
+    match = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS).best()
+    if match is None:
         message = tr("The file is not a table, or its text has an unusual encoding.")
         raise ChoiceNeeded(message, "encoding")
-    return found["encoding"]
+    return str(match), codecs.lookup(match.encoding).name
 
 
 def _text_table(text: str, mark: DecimalMark | None) -> Table:
