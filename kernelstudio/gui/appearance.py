@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from kernelstudio.figures.theme import DARK, LIGHT, Style
 
 PRESENTATION_SCALE = 1.5
-_WIDGET_SCALE = 1.3  # less than the figures', so that the pictures keep their room
+WIDGET_SCALE = 1.3  # less than the figures', so that the pictures keep their room
 
 
 class _Appearance(QObject):
@@ -34,7 +34,7 @@ class _Appearance(QObject):
             return
         self.is_large = large
         font = QApplication.font()
-        font.setPointSizeF(font.pointSizeF() * _WIDGET_SCALE ** (1 if large else -1))
+        font.setPointSizeF(font.pointSizeF() * WIDGET_SCALE ** (1 if large else -1))
         QApplication.setFont(font)
         self._apply()
 

@@ -70,11 +70,10 @@ class FixedText(QWidget):
             needed = QFontMetrics(font).boundingRect(room, self._flags, text)
             return needed.height() > room.height() or needed.width() > room.width()
 
+        whole = self._text.replace(" = ", "\u00a0=\u00a0")  # no line breaks inside an equation
         for shrinking in _SHRINKING:
             font = self._font(shrinking)
-            if not overflows(self._text):
-                return font, self._text
-        cut = bisect_left(
-            range(len(self._text)), True, key=lambda n: overflows(self._text[:n] + "…")
-        )
-        return font, self._text[: max(0, cut - 1)] + "…"
+            if not overflows(whole):
+                return font, whole
+        cut = bisect_left(range(len(whole)), True, key=lambda n: overflows(whole[:n] + "…"))
+        return font, whole[: max(0, cut - 1)] + "…"

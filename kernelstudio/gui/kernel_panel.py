@@ -87,7 +87,7 @@ class KernelPanel(QWidget):
         self.space.setCurrentIndex(self.space.findData(settings.space))
         values = {name: settings.values[name] for name in parameters_in_use(settings)}
         if settings.kind is Gaussian:
-            values[_WIDTH.name] = 1 / math.sqrt(2 * values[GAMMA.name])
+            values[_WIDTH.name] = float(f"{1 / math.sqrt(2 * values[GAMMA.name]):.5g}")
         for name, row in self.rows.items():
             row.setVisible(name in values)
             if name in values:

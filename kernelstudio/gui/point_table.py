@@ -41,6 +41,7 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
 
 def _decimals(column: Floats) -> int | None:
     """The fewest that show the column to four digits; None if it needs exponents."""
+    column = column[np.isfinite(column)]
     largest = float(np.abs(column).max(initial=0)) or 1.0
     if not 0.01 <= largest < 1e6:
         return None
@@ -104,6 +105,8 @@ class PointModel(QAbstractTableModel):
         if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
             return None
         value, decimals = float(self._numbers[row, column]), self._decimals[column]
+        if not math.isfinite(value):  # a typed lift may have no value here
+            return "–"
         if role != Role.DisplayRole:
             return exact(value)
         return short(value) if decimals is None else f"{value:z,.{decimals}f}".replace("-", MINUS)

@@ -2,23 +2,38 @@
 
 import html
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from kernelstudio.figures.diagnoses import diagnose
 from kernelstudio.figures.fix import Fix
+from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.verdict import Verdict, verdict
 from kernelstudio.gui.appearance import appearance, current_style
 from kernelstudio.gui.fixed_text import FixedText
 from kernelstudio.gui.labels import heading
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.solution import Status
 from kernelstudio.numerals import short
 
 _FIXES_SHOWN = 3
 _NOTICE_MS = 8000
 _MARKS = {True: "✓", False: "✗", None: "?"}
+
+
+def _diagnosed(said: Verdict, scene: Scene) -> Verdict:
+    """Unequal scales come first, as they cause the other troubles."""
+    is_indefinite = scene.solution is not None and scene.solution.status is Status.INDEFINITE_KERNEL
+    parts = [(said.advice, said.fixes)]
+    for name, text, fixes in diagnose(scene):
+        is_repeat = name == "indefinite" and is_indefinite
+        parts.insert(0 if name == "scales" else len(parts), ("" if is_repeat else text, fixes[:1]))
+    distinct = {fix.label: fix for _, fixes in parts for fix in fixes}
+    advice = sentences(*(text for text, _ in parts))
+    return replace(said, advice=advice, fixes=tuple(distinct.values()))
 
 
 class StatusLine(QWidget):
@@ -84,18 +99,10 @@ class StatusLine(QWidget):
             self._say(Verdict(tr("Solving…")), is_solving=True)
             return
         said = verdict(live.scene)
-        figures = said.figures
-        if figures:
-            figures += (tr("{time} ms").format(time=short(1000 * live.scene.seconds, 2)),)
-        advice, fixes = [said.advice], list(said.fixes)
-        for diagnosis in () if live.scene.is_draft else diagnose(live.scene):
-            is_root_cause = diagnosis.name == "scales"
-            advice.insert(0 if is_root_cause else len(advice), diagnosis.text)
-            first = list(diagnosis.fixes[:1])
-            fixes = first + fixes if is_root_cause else fixes + first
-        fixes = list({fix.label: fix for fix in fixes}.values())
-        words = sentences(*advice)
-        self._say(Verdict(said.headline, said.tone, words, tuple(fixes), figures, said.answers))
+        if said.figures:
+            time = tr("{time} ms").format(time=short(1000 * live.scene.seconds, 2))
+            said = replace(said, figures=(*said.figures, time))
+        self._say(said if live.scene.is_draft else _diagnosed(said, live.scene))
 
     def _say(self, said: Verdict, is_solving: bool = False) -> None:
         style = current_style()

@@ -10,6 +10,8 @@ from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
 
+LEAST_WIDTH = 340
+
 
 class ToolDock(QWidget):
     export_wanted = Signal(object, str)  # a painter, and the tool's name
@@ -41,7 +43,7 @@ class ToolDock(QWidget):
         column.setSpacing(0)
         column.addLayout(header)
         column.addWidget(self._stack, 1)
-        self.setMinimumWidth(340)
+        self.setMinimumWidth(LEAST_WIDTH)
         self.open("")
 
     def open(self, name: str) -> None:

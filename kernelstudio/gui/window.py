@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from kernelstudio.examples import Example
-from kernelstudio.gui.appearance import appearance
+from kernelstudio.gui.appearance import WIDGET_SCALE, appearance
 from kernelstudio.gui.dataset_panel import DatasetPanel, replacing_points
 from kernelstudio.gui.document import Document
 from kernelstudio.gui.editing import EditingActions
@@ -23,7 +23,7 @@ from kernelstudio.gui.point_table import PointTable
 from kernelstudio.gui.splitter import Splitter
 from kernelstudio.gui.stage import Stage
 from kernelstudio.gui.status_line import StatusLine
-from kernelstudio.gui.tool_dock import ToolDock
+from kernelstudio.gui.tool_dock import LEAST_WIDTH, ToolDock
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.study import Study, ViewOptions
@@ -33,6 +33,11 @@ if TYPE_CHECKING:
 
 _SIZE = QSize(1400, 860)  # on a smaller screen, the window opens maximised
 _SIDEBAR_WIDTH, _DOCK_WIDTH = 296, 400
+
+
+def _stored(name: str) -> QByteArray:
+    value = QSettings().value(f"layout/{name}")
+    return value if isinstance(value, QByteArray) else QByteArray()
 
 
 class MainWindow(QMainWindow):
@@ -45,7 +50,7 @@ class MainWindow(QMainWindow):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.document, self.bench = document, document.bench
         self._hands_over = False
-        self._before_presentation: tuple[Qt.WindowState, bool] | None = None
+        self._before_presentation: Qt.WindowState | None = None
         self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
         self.table = PointTable(self.bench)
         self.stage, self.dock = Stage(self.bench), ToolDock(self.bench)
@@ -98,12 +103,14 @@ class MainWindow(QMainWindow):
     def present(self, is_on: bool) -> None:
         if is_on and self._before_presentation is None:
             self._save_layout()
-            self._before_presentation = self.windowState(), self.menus.panels.isChecked()
+            self._before_presentation = self.windowState()
             self._show_panels(False)
+            self.dock.setMinimumWidth(round(_DOCK_WIDTH * WIDGET_SCALE))
             self.showFullScreen()
-        elif not is_on and self._before_presentation:
-            (state, had_panels), self._before_presentation = self._before_presentation, None
-            self._show_panels(had_panels)
+        elif not is_on and self._before_presentation is not None:
+            state, self._before_presentation = self._before_presentation, None
+            self.dock.setMinimumWidth(LEAST_WIDTH)
+            self._restore_panels()
             self.setWindowState(state)
         self.menus.presentation.setChecked(is_on)
         appearance.set_large(is_on)
@@ -129,7 +136,7 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, window, window._rebuild)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._before_presentation:
+        if event.key() == Qt.Key.Key_Escape and self._before_presentation is not None:
             self.present(False)
         else:
             super().keyPressEvent(event)
@@ -141,7 +148,7 @@ class MainWindow(QMainWindow):
                 event.ignore()
                 return
             self.document.close()
-        if self._before_presentation:
+        if self._before_presentation is not None:
             appearance.set_large(False)
         else:
             self._save_layout()
@@ -180,14 +187,13 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _restore_layout(self) -> None:
-        def stored(name: str) -> QByteArray:
-            value = QSettings().value(f"layout/{name}")
-            return value if isinstance(value, QByteArray) else QByteArray()
-
-        if not self.restoreGeometry(stored("window")):
+        if not self.restoreGeometry(_stored("window")):
             self._take_default_size()
+        self._restore_panels()
+
+    def _restore_panels(self) -> None:
         for splitter in self.findChildren(Splitter):
-            splitter.restoreState(stored(splitter.objectName()))
+            splitter.restoreState(_stored(splitter.objectName()))
         self._show_panels(bool(QSettings().value("layout/panels", True, bool)))
 
     def _save_layout(self) -> None:

@@ -1,6 +1,7 @@
 """The whole window, driven as a user drives it."""
 
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -208,6 +209,20 @@ def test_a_typed_coordinate_is_kept_exactly_and_lifted(qtbot, open_window):
     type_into(qtbot, table.findChild(QLineEdit), "1/3")
     qtbot.waitUntil(lambda: window.bench.study.dataset.points[1, 0] == 1 / 3)
     assert table.points.index(1, 3).data() == "0.444"
+
+
+def test_the_table_has_a_dash_where_a_typed_lift_has_no_value(open_window):
+    settings = Settings(space="typed-lift", formula="log(x1)")
+    points = open_window(Study.of_preset(PresetChoice("xor"), settings)).table.points
+    assert [points.index(row, 3).data() for row in range(4)] == ["–", "–", "0", "0"]
+
+
+def test_unequal_scales_lead_the_advice_and_the_fixes(qtbot, open_window, solved):
+    moons = PresetChoice("moons").dataset()
+    window = open_window(Study(replace(moons, points=moons.points * (1, 1000))))
+    assert window.status.advice.text().startswith("The scales differ widely")
+    qtbot.mouseClick(window.status.buttons[0], LEFT)
+    assert np.allclose(solved(window.bench).study.dataset.points.std(axis=0), 1)
 
 
 def test_the_table_shows_what_is_selected_elsewhere(open_window):
