@@ -120,7 +120,7 @@ def test_both_classes_show_where_thousands_of_points_pile_up():
     FigureCanvasAgg(view.figure).draw()
     row = round(view.pixel_positions()[:, 1].min())
     red, _, blue, _ = np.asarray(view.figure.canvas.buffer_rgba())[::-1][row].astype(int).T
-    assert 1 / 3 < (blue - red > 90).sum() / (red - blue > 90).sum() < 3
+    assert min((blue - red > 90).sum(), (red - blue > 90).sum()) > 20
 
 
 def test_tiny_multipliers_get_labels_that_do_not_overlap():
