@@ -16,6 +16,7 @@ from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.terrain import DRAFT, FULL, NOTHING, PRINT, Outline, Terrain, noise_in
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.accuracy_map import percent
+from kernelstudio.figures.tools.sketch import WIDE
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
@@ -26,6 +27,7 @@ from kernelstudio.study import Study
 
 _ROW_HEIGHT, _TIGHTEST_ROW = 1.65, 1.2  # in units of the type size
 _TABLE_ROWS = 9  # with more, the rows close up, so that the plot stays put
+_TABLE_WIDTH = 28  # in units of the type size, which shrinks before the usual words are cut
 _NAME_SHARE = 0.34  # of the table's width
 _DASHES = (3.0, 1.6)
 _NONE = "–"
@@ -103,6 +105,12 @@ class ComparisonView(Chart[Boundaries]):
 
     def place(self, cell: Bbox) -> None:
         depth = _TABLE_ROWS * _ROW_HEIGHT * self.style.font_size / POINTS_PER_INCH
+        wide, high = cell.size * self.figure.get_size_inches()
+        if wide > WIDE * high:
+            middle, low = (cell.x0 + cell.x1) / 2, cell.y1 - min(depth / high, 1) * cell.height
+            self._table_cell = Bbox.from_extents(middle, low, cell.x1, cell.y1)
+            super().place(Bbox.from_extents(cell.x0, cell.y0, middle, cell.y1))
+            return
         split = cell.y0 + min(depth / self.figure.get_figheight(), 0.45 * cell.height)
         self._table_cell = Bbox.from_extents(cell.x0, cell.y0, cell.x1, split)
         super().place(Bbox.from_extents(cell.x0, split, cell.x1, cell.y1))
@@ -147,7 +155,9 @@ class ComparisonView(Chart[Boundaries]):
         box, dataset = self.box_under(1), self._study.dataset
         window = filling(self._study.limits, box)
         keys = [Key(self._pinned_ink, tr("pinned")), Key(self._live_ink, tr("live"))]
-        keys += class_keys(dataset.class_names, self.style)
+        with_classes = keys + class_keys(dataset.class_names, self.style)
+        if len(in_rows(with_classes, self.small_type, box.width)) == 1:
+            keys = with_classes
         step = self.tick_step(window.right - window.left, box.width, 5)
         frame = Frame(
             *dataset.axis_names,
@@ -171,8 +181,9 @@ class ComparisonView(Chart[Boundaries]):
         style, rows = self.style, self.rows()
         whole, depth = self._table_cell.size * self.figure.get_size_inches() * POINTS_PER_INCH
         height = depth / (max(len(rows), _TABLE_ROWS) + 0.3)
-        size, edge = min(style.font_size, height / _TIGHTEST_ROW), style.font_size
+        edge = style.font_size / 2
         room = max(whole - 2 * edge, 1)
+        size = min(style.font_size, height / _TIGHTEST_ROW, room / _TABLE_WIDTH)
         widths = (_NAME_SHARE * room, *[(1 - _NAME_SHARE) * room / 2] * 2)
         for number, row in enumerate(rows):
             x, y = edge, depth - (number + 0.5) * height

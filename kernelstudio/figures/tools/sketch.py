@@ -19,6 +19,8 @@ MarkKind = Literal["mistake", "on-margin", "inside", "chosen", "handle", "probe"
 
 # A tool's picture is small, and may be one of thirty or a frame of a film.
 SKETCH_DETAIL = Detail(2.0, 2e6, 64)
+# On a page this many times as wide as it is high, the picture gains by standing beside the rest.
+WIDE = 1.2
 
 
 class Sight(NamedTuple):

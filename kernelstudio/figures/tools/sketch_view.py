@@ -16,7 +16,7 @@ from kernelstudio.figures.original import filling
 from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
-from kernelstudio.figures.tools.sketch import MarkKind, Sight, Sketch, Stroke
+from kernelstudio.figures.tools.sketch import WIDE, MarkKind, Sight, Sketch, Stroke
 from kernelstudio.figures.view import Painter, Recipe
 from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.learning.arrays import Floats
@@ -189,7 +189,7 @@ def sketch_painter(
         figure.text(1 / wide, 0.5 / high, words, linespacing=1.4, va="bottom", **style.text())
         view = SketchView(figure, style, "", sketch, for_print=True)
         keys = class_keys((sketch or _BLANK).dataset.class_names, style) + view.own_keys()
-        is_beside = chart and wide > 1.3 * high
+        is_beside = chart and wide > WIDE * high
         # matplotlib spaces a legend more widely than `in_rows` does.
         rows = in_rows(keys, view.small_type, (0.45 if is_beside else 0.8) * wide * style.font_size)
         low = min(0.5, (1.5 * len(lines) + 0.8) / high)

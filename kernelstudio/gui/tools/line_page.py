@@ -119,11 +119,11 @@ class LinePage(Page):
         buttons = QHBoxLayout()
         buttons.addWidget(self.reveal, 1)
         buttons.addWidget(self.flip)
-        self.column.addWidget(self.canvas, 1)
         for widget in (hint, self.equation, self.own_text):
             self.column.addWidget(widget)
         self.column.addLayout(buttons)
         self.column.addWidget(self.svm_text)
+        self.set_picture(self.canvas)
 
         self.canvas.moved.connect(self.set_line)
         self.canvas.resized.connect(self.catch_up)

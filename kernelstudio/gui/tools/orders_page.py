@@ -35,9 +35,9 @@ class OrdersPage(Page):
         self.canvas = SketchCanvas(bench, tr("The boundaries of many random orders"))
         self.text = FixedText(5)
         self.shuffle = QPushButton(icon("dices"), tr("Shuffle again"))
-        self.column.addWidget(self.canvas, 1)
         self.column.addWidget(self.text)
         self.column.addWidget(self.shuffle, alignment=Qt.AlignmentFlag.AlignRight)
+        self.set_picture(self.canvas)
         self.shuffle.clicked.connect(self._shuffle)
         self.canvas.resized.connect(self.catch_up)
 

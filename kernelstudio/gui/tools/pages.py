@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QProgressBar, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QHideEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QProgressBar, QTabWidget, QVBoxLayout, QWidget
 
 from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.tools.sketch import WIDE
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.background import Background
 from kernelstudio.gui.scheduler import Job
@@ -33,14 +34,33 @@ class Page(QWidget):
         policy = self._bar.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._bar.setSizePolicy(policy)
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.addWidget(self._bar)
+        self.column, self._halves = QVBoxLayout(), QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._halves.addLayout(self.column)
+        self._column_share = 0
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.addWidget(self._bar)
+        whole.addLayout(self._halves)
         self._bar.hide()
         self._background = Background()
         self._background.finished.connect(self._finish)
         self._background.refused.connect(self._fail)
         self._background.progressed.connect(self._show_progress)
+
+    def set_picture(self, picture: QWidget, *, takes_half: bool = False) -> None:
+        """It stands above the finished `column`, or beside it on a wide page."""
+        self._halves.insertWidget(0, picture, 1)
+        self._column_share = int(takes_half)
+        self.column.addStretch()
+
+    def minimumSizeHint(self) -> QSize:
+        """As when narrow, or a wide page could never become so."""
+        return QSize(self.column.minimumSize().width(), super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide, direction = self.width() > WIDE * self.height(), QBoxLayout.Direction
+        self._halves.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
+        self._halves.setStretchFactor(self.column, 1 if is_wide else self._column_share)
 
     def catch_up(self) -> None:
         """Brings the page in line with `scene`."""

@@ -84,10 +84,10 @@ class ProbePage(Page):
         hint = FixedText(muted=True, scale=0.92)
         hint.set_text(tr("Point in the original space, or drag or use the arrow keys here."))
         self.canvas.setAccessibleDescription(hint.text())
-        self.column.addWidget(self.canvas, 5)
         for widget in (hint, self.boxes, self.text):
             self.column.addWidget(widget)
-        self.column.addWidget(self.table, 3)
+        self.column.addWidget(self.table, 1)
+        self.set_picture(self.canvas, takes_half=True)
 
         self.canvas.pointed.connect(self._point_at)
         self.canvas.nudged.connect(self._nudge)

@@ -116,10 +116,10 @@ class StepsPage(Page):
         controls.addWidget(self.slider, 1)
         controls.addSpacing(4)
         controls.addWidget(self.speed)
-        self.column.addWidget(self.canvas, 1)
         self.column.addLayout(controls)
         for widget in (self.state_text, self.update_text, self.history):
             self.column.addWidget(widget)
+        self.set_picture(self.canvas)
 
         actions = QSlider.SliderAction
         self._moves = QButtonGroup(self, exclusive=False)

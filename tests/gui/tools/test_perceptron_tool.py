@@ -278,3 +278,14 @@ def test_an_exported_step_names_its_marks_within_the_page(opened, settle, size):
     assert names == {"good melon", "bad melon", "before", "now", "mistake", "next"}
     for legend in figure.legends:
         assert all(figure.bbox.contains(*each) for each in legend.get_window_extent().corners())
+
+
+@pytest.mark.parametrize("tab", [LINE, STEPS, ORDERS])
+def test_on_a_wide_page_the_picture_takes_the_full_height(qtbot, opened, tab):
+    tool = opened("li-hang-3", tab)
+    page = tool.page
+    tool.resize(900, 500)
+    qtbot.waitUntil(lambda: page.canvas.height() > 0.95 * page.height())
+    assert page.canvas.width() < 0.6 * page.width()
+    tool.resize(400, 600)
+    qtbot.waitUntil(lambda: page.canvas.width() == page.width() < 400)
