@@ -20,6 +20,8 @@ from kernelstudio.learning.gram import FeatureGram
 AIM = 1e-9
 # Kα is computed afresh once its updates may have gathered this much rounding.
 DRIFT = 1e-8
+# Members that differ in y − f by more than this could not be verified to lie on the margin.
+SLIP = 5e-7
 # Keeps a ratio finite where a weight does not move.
 TINY = 1e-300
 
@@ -28,7 +30,7 @@ class ActiveSet:
     def __init__(self, dual: Dual, weights: Floats, sums: Floats, drift: float = 0.0) -> None:
         self.dual, self.gram = dual, dual.gram
         self.weights, self.residuals, self.drift = weights, dual.labels - sums, drift
-        self.steps = 0
+        self.steps = self._slips = 0
         self.basis: Basis
         # Added to the residuals, these hide the weights that cannot rise, and cannot fall.
         self._rise = self._fall = self.residuals
@@ -95,12 +97,24 @@ class ActiveSet:
             index, sign = (top, 1.0) if highest - b > b - lowest else (bottom, -1.0)
             if index not in members.tolist():
                 self._enter(index, sign)
+                self._steady()
             elif (refinements := refinements + 1) <= 3 + self.steps // 50:
                 self._settle()
             else:
                 break
         self._snap()
         return True
+
+    def _steady(self) -> None:
+        """An updated factor of nearly dependent members lets them slip off the margin."""
+        basis = self.basis
+        if basis.core is None or len(basis.members) < 2:
+            return
+        if span(self.residuals[basis.members]) > SLIP:
+            self._slips += 1
+            if self._slips > 2:
+                self.basis = basis.steadier()
+            self._settle()
 
     def _is_close(self, violation: float, loosest: float) -> bool:
         if violation <= 16 * EPSILON:

@@ -11,6 +11,8 @@ from kernelstudio.learning.gram import Gram, KernelGram
 
 # Above this many members, updating a factor is quicker than solving afresh.
 SMALL = 64
+# Up to this many, solving afresh is bearable, where an updated factor has proved too inexact.
+MOST_DIRECT = 600
 # A factor with a pivot below this share of K's size would solve to too few digits.
 LEAST_PIVOT = 1e-11
 # With every pivot above this share of its size, the order of the pivots does not matter.
@@ -32,8 +34,8 @@ class Basis:
 
     core: Core | None = None
 
-    def __init__(self, gram: Gram, members: Indices) -> None:
-        self.gram, self.members = gram, members
+    def __init__(self, gram: Gram, members: Indices, most: int = SMALL) -> None:
+        self.gram, self.members, self._most = gram, members, most
         # The border is as large as K, so that elimination treats the two alike.
         self._border = gram.size or 1.0
         count = len(members) + 1
@@ -51,10 +53,10 @@ class Basis:
     def added(self, index: int) -> "Basis":
         members = np.concatenate((self.members, (index,)))
         last = len(members)
-        if last > SMALL and isinstance(self.gram, KernelGram):
+        if last > self._most and isinstance(self.gram, KernelGram):
             return _factored(self.gram, members, keeps_all=True)
         if last == len(self._matrix):
-            return Basis(self.gram, members)
+            return Basis(self.gram, members, self._most)
         self.members = members
         row = self.gram.row(index)[members]
         self._matrix[last, 1 : last + 1] = self._matrix[1 : last + 1, last] = row
@@ -67,6 +69,12 @@ class Basis:
         members = self.members[:-1].copy()
         members[place : place + 1] = self.members[-1]
         self.members = members
+
+    def steadier(self) -> "Basis":
+        """The same members, solved in a way that stays exact however nearly dependent they are."""
+        if len(self.members) > MOST_DIRECT:
+            return self
+        return Basis(self.gram, self.members, MOST_DIRECT)
 
 
 class FactoredBasis(Basis):

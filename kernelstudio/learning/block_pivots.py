@@ -47,8 +47,9 @@ def block_pivots(
         weights = dual.clipped(unclipped)
         leaving = (weights != unclipped).nonzero()[0]
         changes = len(entering) + len(leaving)
-        if changes <= 2 + len(free) // 200:
-            return Guess(weights, True)
+        if changes <= 2 + min(3, len(free) // 40) + len(free) // 400:
+            # Free points far from the margin show that only the ridge holds their weights back.
+            return Guess(weights, count <= 400 or ridge * float(np.abs(step).max()) < 0.5)
         stalls = 0 if changes < fewest else stalls + 1
         if changes < fewest:
             fewest = changes

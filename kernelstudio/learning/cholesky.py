@@ -91,6 +91,28 @@ class Cholesky:
         return result
 
 
+def is_positive_definite(size: int, panels: Panels, progress: Progress) -> bool:
+    """Whether a factor exists. An inverse loses digits where A is nearly singular, which is
+    enough to fail a sound matrix, so here each product with one is refined."""
+    done: list[tuple[Floats, Floats, Floats]] = []
+    for start in range(0, size, 128):
+        progress(start / size)
+        panel = panels(start, min(size, start + 128))
+        for left, corner, inverse in done:
+            first = left.shape[1]
+            part = panel[:, first : first + len(corner)]
+            wanted = part - panel[:, :first] @ left.T
+            part[:] = wanted @ inverse.T
+            part += (wanted - part @ corner.T) @ inverse.T
+        left = panel[:, :start]
+        try:
+            corner = np.asarray(np.linalg.cholesky(panel[:, start:] - left @ left.T))
+        except np.linalg.LinAlgError:
+            return False
+        done.append((left, corner, _inverse(corner)))
+    return True
+
+
 def gram_panels(
     gram: Gram, indices: Indices, ridge: float = 0.0, firsts: Indices | None = None
 ) -> Panels:

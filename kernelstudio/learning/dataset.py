@@ -120,4 +120,10 @@ class Dataset:
         varies = np.ptp(self.points, axis=0) > 0
         centre = np.where(varies, self.points.mean(axis=0), self.points[0])
         spread = np.where(varies, self.points.std(axis=0), 1.0)
-        return replace(self, points=(self.points - centre) / spread)
+        # A name such as "mass in grams" would no longer be true of the numbers along its axis.
+        mark = tr("{name} (standardised)").format
+        first, second = (
+            name if name in ("x1", "x2") or name.endswith(mark(name="")) else mark(name=name)
+            for name in self.axis_names
+        )
+        return replace(self, points=(self.points - centre) / spread, axis_names=(first, second))

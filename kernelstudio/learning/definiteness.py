@@ -5,7 +5,7 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import EPSILON
-from kernelstudio.learning.cholesky import Cholesky, LowRank, gram_panels, low_rank
+from kernelstudio.learning.cholesky import LowRank, gram_panels, is_positive_definite, low_rank
 from kernelstudio.learning.gram import FULL_RANK_LIMIT, KernelGram, spread
 from kernelstudio.learning.kernels import BLOCK_SIZE
 
@@ -55,11 +55,8 @@ def is_indefinite(gram: KernelGram) -> bool:
         return not _fits(gram, factor, zero + float(np.maximum(unmatched, 0).sum()))
     if factor.is_complete and _fits(gram, factor, zero):
         return False
-    try:
-        Cholesky(count, gram_panels(gram, np.arange(count), zero), gram.progress)
-    except np.linalg.LinAlgError:
-        return zero > 0
-    return False
+    panels = gram_panels(gram, np.arange(count), zero)
+    return zero > 0 and not is_positive_definite(count, panels, gram.progress)
 
 
 def _fits(gram: KernelGram, factor: LowRank, allowed: float) -> bool:

@@ -61,6 +61,16 @@ class IllConditioned(Exception):
     """Rounding in f is too large for any solution to be verified."""
 
 
+def check_conditioning(dual: Dual, weights: Floats) -> None:
+    """Gives up early on weights that are well past any that could be verified."""
+    gram, most = dual.gram, 4 * LOOSEST_TOLERANCE / (10 * EPSILON * dual.scale)
+    if gram.magnitude(weights) > most:
+        multipliers = np.abs(weights)
+        heaviest = int((multipliers * gram.norms**2).argmax())
+        if np.abs(gram.row(heaviest)).dot(multipliers) > most:
+            raise IllConditioned
+
+
 def verified(
     dual: Dual, kernel: Kernel, points: Floats, weights: Floats, sums: Floats
 ) -> Optimum | None:

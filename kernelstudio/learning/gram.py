@@ -75,10 +75,10 @@ class FeatureGram(Gram):
         """How many points' outer products can be summed in a few milliseconds."""
         return max(128, 100_000_000 // (len(self.features) + 1) ** 2)
 
-    def moments(self, indices: Indices, values: Floats) -> tuple[Floats, Floats]:
-        """ΨΨᵀ and Ψ·values, where Ψ is these points' columns of Φ above a row of ones."""
+    def moments(self, indices: Indices) -> Floats:
+        """ΨΨᵀ, where Ψ is these points' columns of Φ above a row of ones."""
         size = len(self.features) + 1
-        matrix, vector = np.zeros((size, size)), np.zeros(size)
+        matrix = np.zeros((size, size))
         for start in range(0, len(indices), step := self.chunk):
             self.progress(None)
             chosen = indices[start : start + step]
@@ -86,8 +86,7 @@ class FeatureGram(Gram):
             self.features.take(chosen, 1, out=part[:-1], mode="clip")
             part[-1] = 1
             matrix += part.dot(part.T)
-            vector += part.dot(values[start : start + step])
-        return matrix, vector
+        return matrix
 
     def row(self, index: int) -> Floats:
         row: Floats = self.features[:, index].dot(self.features)
@@ -227,7 +226,13 @@ class KernelGram(Gram):
 
     def _combined(self, slots: Indices, weights: Floats) -> Floats:
         if 3 * len(slots) < self._used:
-            return weights @ self._values.take(slots, 0)
+            # A few rows at a time are copied within the cache, and not to fresh memory.
+            step = 4 * self._step
+            total = weights[:step] @ self._values.take(slots[:step], 0)
+            for start in range(step, len(slots), step):
+                part = slice(start, start + step)
+                total += weights[part] @ self._values.take(slots[part], 0)
+            return total
         scattered = np.zeros(self._used)
         scattered[slots] = weights
         return scattered @ self._values[: self._used]

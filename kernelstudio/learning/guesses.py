@@ -34,6 +34,12 @@ def roughness(gram: KernelGram) -> float:
     return float(pivots[len(pivots) // 2]) ** 2 / gram.size
 
 
+def _mostly_repeats(points: Floats) -> bool:
+    """Whether the distinct points are so few that even a narrow kernel has a small factor."""
+    most = min(RANK_LIMIT, len(points) // 2)
+    return len(np.unique(points[:, 0])) <= most and len(np.unique(points, axis=0)) <= most
+
+
 def guess(dual: Dual, start: Floats | None = None) -> Floats:
     """Weights near the optimum of a convex problem. `start` is that of a similar one."""
     gram, count = dual.gram, len(dual.gram)
@@ -45,7 +51,7 @@ def guess(dual: Dual, start: Floats | None = None) -> Floats:
     assert isinstance(gram, KernelGram)
     if count <= FEW_POINTS:
         gram.hold(np.arange(count))
-    must_fit = count > FULL_RANK_LIMIT
+    must_fit = count > FULL_RANK_LIMIT or (count > FEW_POINTS and _mostly_repeats(gram.points))
     is_smooth = (rough := 0.0 if must_fit else roughness(gram)) < ROUGH
     if is_smooth and count <= FEW_POINTS:
         return newton(dual, start).weights

@@ -13,6 +13,7 @@ import numpy as np
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.definiteness import factor_of, is_indefinite
+from kernelstudio.learning.frame import Frame
 from kernelstudio.learning.gram import KernelGram, spread
 from kernelstudio.learning.kernels import Kernel, Polynomial
 from kernelstudio.learning.progress import Progress
@@ -141,34 +142,41 @@ def _nearest_to_origin(
     known to within its `blur`, and e is the last unit vector."""
     chosen = chosen if 0 < len(chosen) <= len(vectors) else np.zeros(1, dtype=np.intp)
     shares, best = np.full(len(chosen), 1 / len(chosen)), np.inf
+    frame, is_fresh = Frame(vectors[:, chosen]), True
     for _ in range(100 * len(vectors)):
         progress(None)
-        columns = vectors[:, chosen]
-        frame, upper = np.linalg.qr(columns)
-        if (dependent := np.abs(upper.diagonal()) < 2 * EPSILON).any():
+        if (dependent := np.abs(frame.upper.diagonal()) < 2 * EPSILON).any():
             first = dependent.argmax()
             chosen, shares = np.delete(chosen, first), np.delete(shares, first)
+            frame = Frame(vectors[:, chosen])
             continue
-        ideal = np.linalg.solve(upper, frame[-1])
+        ideal = frame.solve(frame.axes[-1])
         if (ideal <= 0).any():
             steps = np.where(ideal <= 0, shares / (shares - ideal + 1e-300), np.inf)
             shares = shares + steps.min() * (ideal - shares)
             stays = np.arange(len(chosen)) != steps.argmin()
             chosen, shares = chosen[stays], np.maximum(shares[stays], 0)
+            frame.remove(int(steps.argmin()))
             continue
         shares = ideal
-        if np.linalg.norm(columns[:-1].dot(shares)) <= blur[chosen].dot(shares):
+        if np.linalg.norm(vectors[:-1, chosen].dot(shares)) <= blur[chosen].dot(shares):
             return False, chosen, shares / shares.sum()
         # Projecting twice leaves even a tiny residual square to the chosen columns.
-        residual = frame.dot(frame[-1])
+        residual = frame.axes.dot(frame.axes[-1])
         residual[-1] -= 1
-        residual -= frame.dot(residual.dot(frame))
+        residual -= frame.axes.dot(residual.dot(frame.axes))
         length = float(np.linalg.norm(residual[:-1]))
         heights = residual[:-1].dot(vectors[:-1]) - length * blur
         lowest = int(heights.argmin())
         if heights[lowest] > 0:
             return True, chosen, shares
         if lowest in chosen or len(chosen) == len(vectors) or not length < best * (1 + 1e-6):
-            break
+            if is_fresh:
+                break
+            # The updates' own rounding may be all that is in the way.
+            frame, is_fresh = Frame(vectors[:, chosen]), True
+            continue
+        frame.append(vectors[:, lowest])
         chosen, shares, best = np.append(chosen, lowest), np.append(shares, 0), length
+        is_fresh = False
     return None, chosen, shares

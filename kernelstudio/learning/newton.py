@@ -6,20 +6,23 @@ that are not clipped. After each good step the centre moves to α and μ shrinks
 lead to the true one. This is the proximal-point method with semismooth Newton steps.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.cholesky import ridge_step, solved
-from kernelstudio.learning.dual import Dual, Guess
-from kernelstudio.learning.gram import FeatureGram, Gram, KernelGram
+from kernelstudio.learning.dual import Dual, Guess, check_conditioning
+from kernelstudio.learning.gram import FeatureGram, KernelGram
 
-ROUNDS = 150
+ROUNDS = 400
 # A ridge below this share of a typical κ(x, x) is lost in rounding.
 LEAST_RIDGE = 1e-15
 # A step of this share of Newton's own has nearly solved its smoothed problem.
 GOOD_STEP = 0.7
+# A sum of this many products is quicker to make afresh than to update.
+FEW_TERMS = 50_000
 
 
 class Function(NamedTuple):
@@ -45,12 +48,14 @@ def newton(dual: Dual, start: Floats | None = None) -> Guess:
         # Under this ridge, the worst violation moves a weight by about its usual size.
         fitting = float(violations.max() / np.abs(weights[free]).mean())
         ridge = min(ridge, max(fitting, LEAST_RIDGE * typical))
-    centre = weights
+    centre, stalls = weights, 0
+    assert isinstance(gram, FeatureGram | KernelGram)
+    ideal_of = _InFeatures(gram) if isinstance(gram, FeatureGram) else partial(_in_weights, gram)
     for _ in range(ROUNDS):
         gram.progress(None)
         free, targets = is_free.nonzero()[0], labels + ridge * centre
         try:
-            ideal = _ideal(gram, free, targets, weights, ridge, now)
+            ideal = ideal_of(is_free, targets, weights, ridge, now)
         except np.linalg.LinAlgError:
             break
         now, step, wanted = _searched(dual, now, ideal, targets, ridge)
@@ -58,11 +63,15 @@ def newton(dual: Dual, start: Floats | None = None) -> Guess:
         is_free = weights == wanted
         changes = np.count_nonzero(was_free != is_free)
         is_free[np.abs(wanted - weights).argmin()] = True  # b needs one, to be determined
+        stalls = 0 if changes or step > 1e-3 else stalls + 1
+        if stalls > 3:  # the ridge is so small that rounding hides the way
+            break
         if step < GOOD_STEP:
             continue
         few = 2 + len(free) // 100
         if changes <= few and _is_settled(dual, free, weights, centre, ridge, few):
             return Guess(weights, True)
+        check_conditioning(dual, weights)
         centre = weights
         ridge /= 4 if step == 1 and 20 * changes <= len(free) else 2
         if not ridge >= LEAST_RIDGE * typical:
@@ -84,24 +93,54 @@ def _is_settled(
     return violation < 0.1 and int(np.count_nonzero((dual.clipped(ahead) != ahead)[free])) <= few
 
 
-def _ideal(
-    gram: Gram, free: Indices, targets: Floats, weights: Floats, ridge: float, now: Function
-) -> Function:
-    """The smoothed problem's optimum, if the weights that are not free stay as they are."""
-    weights = weights.copy()
-    if isinstance(gram, FeatureGram):
-        # Solves for w and b instead, as the Woodbury identity does.
-        weights[free] = 0
-        matrix, right = gram.moments(free, targets[free])
+class _InFeatures:
+    """The smoothed problem's optimum, if the weights that are not free stay as they are.
+
+    It solves for w and b, as the Woodbury identity does. Most rounds change few points, so the
+    system is updated from the last.
+    """
+
+    def __init__(self, gram: FeatureGram) -> None:
+        self._gram, size = gram, len(gram.features) + 1
+        self._is_free, self._values = np.zeros(len(gram), dtype=np.bool_), np.zeros(len(gram))
+        self._moments, self._right = np.zeros((size, size)), np.zeros(size)
+        self._terms = 0  # added or taken away since the moments were fresh
+
+    def __call__(
+        self, is_free: Mask, targets: Floats, weights: Floats, ridge: float, _: Function
+    ) -> Function:
+        self._update_moments(is_free)
+        self._update_right(np.where(is_free, targets, ridge * weights))
+        matrix = self._moments.copy()
         matrix.ravel()[: -1 : len(matrix) + 1] += ridge
-        right[:-1] += ridge * gram.features.dot(weights)
-        right[-1] += ridge * np.add.reduce(weights)
-        plane = solved(len(matrix), lambda a, z: matrix[a:z, :z], right, gram.progress)
-        sums, b = plane[:-1].dot(gram.features), float(plane[-1])
-        weights[free] = ((targets - sums)[free] - b) / ridge
-        return Function(weights, sums, b)
-    assert isinstance(gram, KernelGram)
-    weights[free] = now.weights[free]
+        plane = solved(len(matrix), lambda a, z: matrix[a:z, :z], self._right, self._gram.progress)
+        sums, b = plane[:-1].dot(self._gram.features), float(plane[-1])
+        return Function(np.where(is_free, (targets - sums - b) / ridge, weights), sums, b)
+
+    def _update_moments(self, is_free: Mask) -> None:
+        gram, count = self._gram, int(np.count_nonzero(is_free))
+        changed, self._is_free = (is_free != self._is_free).nonzero()[0], is_free
+        self._terms += len(changed)
+        if self._terms > 4 * count or len(changed) + FEW_TERMS // len(gram.features) ** 2 > count:
+            self._moments, self._terms = gram.moments(is_free.nonzero()[0]), count
+        else:
+            self._moments += gram.moments(changed[is_free[changed]])
+            self._moments -= gram.moments(changed[~is_free[changed]])
+
+    def _update_right(self, values: Floats) -> None:
+        features, change, self._values = self._gram.features, values - self._values, values
+        if features.size > FEW_TERMS and 20 * len(changed := change.nonzero()[0]) < len(values):
+            self._right[:-1] += features.take(changed, 1).dot(change[changed])
+        else:
+            self._right[:-1] = features.dot(values)
+        self._right[-1] = np.add.reduce(values)
+
+
+def _in_weights(
+    gram: KernelGram, is_free: Mask, targets: Floats, weights: Floats, ridge: float, now: Function
+) -> Function:
+    """The same optimum, solving for the free weights themselves."""
+    free, weights = is_free.nonzero()[0], np.where(is_free, now.weights, weights)
     moved = (weights != now.weights).nonzero()[0]
     sums = now.sums + gram.times(moved, (weights - now.weights)[moved])
     residuals = (targets - sums - ridge * weights)[free]

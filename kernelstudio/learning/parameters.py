@@ -28,4 +28,5 @@ class Parameter:
             if whole
             else tr("{name} must be a number from {low} to {high}.")
         )
-        raise InputError(message.format(name=self.name, low=short(low, 10), high=short(high, 10)))
+        least, most = (f"{end:,.0f}" if whole else short(end, 10) for end in self.limits)
+        raise InputError(message.format(name=self.name, low=least, high=most))

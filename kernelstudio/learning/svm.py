@@ -11,7 +11,14 @@ from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.basis import Basis, basis_among
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.definiteness import check_size, is_indefinite
-from kernelstudio.learning.dual import TOLERANCE, Dual, IllConditioned, Optimum, verified
+from kernelstudio.learning.dual import (
+    TOLERANCE,
+    Dual,
+    IllConditioned,
+    Optimum,
+    check_conditioning,
+    verified,
+)
 from kernelstudio.learning.functions import Constant, Expansion, Hyperplane
 from kernelstudio.learning.gram import FeatureGram, KernelGram, gram_of, spread
 from kernelstudio.learning.guesses import FEW_POINTS, INTERIOR_POINTS, ROUGH, guess, roughness
@@ -180,6 +187,7 @@ class Machine:
                 return None
             if (optimum := self._verified(method.weights, method.sums())) is not None:
                 return self._fit(optimum, method.drift, method.basis)
+            check_conditioning(self.dual, method.weights)
             method.refresh()
             basis = basis_among(self.gram, self.dual.free(method.weights))
         return None

@@ -84,8 +84,17 @@ def test_the_textbooks_sets_carry_their_credit():
 
 @pytest.mark.parametrize(
     ("name", "values", "reason"),
-    [("moon", {}, "Choose from"), ("xor", {"count": 9}, "count"), ("moons", {"count": 1}, "count")],
+    [
+        ("moon", {}, "Choose from"),
+        ("xor", {"count": 9}, "count"),
+        ("moons", {"seed": -1}, "from 0 to 4,294,967,295"),
+    ],
 )
 def test_a_bad_choice_of_preset_is_refused_with_the_reason(name, values, reason):
     with pytest.raises(InputError, match=reason):
         PresetChoice(name, values)
+
+
+def test_standardising_marks_the_users_own_axis_names_once():
+    named = Dataset(THREE.points, THREE.labels, axis_names=("grams", "x2"))
+    assert named.standardised().standardised().axis_names == ("grams (standardised)", "x2")

@@ -116,3 +116,17 @@ def test_awkward_points_and_extreme_settings_never_get_a_wrong_answer(distortion
         random = np.random.default_rng(seed)
         dataset = distorted(ordinary(random), distortion, random)
         assert_true(solve(dataset, any_settings(random, EVERY_SPACE, extreme=seed % 2 == 1)))
+
+
+def test_crowded_points_on_a_line_reach_the_optimum_under_a_large_c():
+    crowd = preset("blobs", count=1000, noise=1)
+    solution = solve(
+        Dataset(crowd.points * [1, 0], crowd.labels), soft("gaussian", C=1e5, gamma=26)
+    )
+    assert solution.status is Status.OPTIMAL
+    assert_optimal(solution)
+
+
+def test_many_repeats_of_few_points_are_solved_under_a_narrow_kernel():
+    grid = distorted(preset("moons", count=1000, noise=0.3), "grid", None)
+    assert_optimal(solve(grid, soft("gaussian", C=1e5, gamma=30)))

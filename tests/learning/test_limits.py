@@ -23,7 +23,7 @@ def cancelling_after(calls):
 
 @pytest.mark.parametrize("settings", [soft("laplacian"), soft("gaussian", gamma=1000)])
 def test_too_many_points_for_a_full_rank_are_refused_after_little_work(settings):
-    with pytest.raises(InputError, match="6,001 points are too many.*limit is 6,000"):
+    with pytest.raises(InputError, match=r"6,001 points are too many.*limit is 6,000"):
         solve(preset("moons", count=FULL_RANK_LIMIT + 1), settings, progress=cancelling_after(50))
 
 

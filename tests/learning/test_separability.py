@@ -94,3 +94,12 @@ def test_answers_carried_through_edits_are_those_found_afresh(space):
         before = solution
         seen.add(found.in_feature_space)
     assert seen >= {True, False}
+
+
+@pytest.mark.parametrize(("count", "degree"), [(200, 10), (2000, 10), (2000, 14)])
+def test_a_high_degree_is_decided_too(count, degree):
+    dataset = preset("spirals" if count > 200 else "moons", count=count, noise=0.3)
+    solution = solve(dataset, hard("polynomial", degree=degree))
+    assert separability(solution) == (False, count == 200)
+    if count > 200:
+        assert_witness(solution)

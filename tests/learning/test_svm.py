@@ -221,3 +221,8 @@ def test_saved_multipliers_come_back_unchanged_only_if_they_are_optimal():
         assert solve(square, hard("linear"), start=saved).classifier.multipliers.tolist() == saved
     for wrong in ([1, 0, 1, 0], [0.5, 0, 0, 0], [0, 0, 0, 0], [0.5], [math.nan] * 4, [-1] * 4):
         assert_optimal(solve(square, hard("linear"), start=wrong))
+
+
+def test_a_valid_typed_kernel_that_is_nearly_singular_is_not_called_indefinite():
+    settings = soft("typed-kernel", "1/(1+(x1-z1)^2+(x2-z2)^2)", C=1e-3)
+    assert solve(preset("spirals", count=2000, noise=0.3), settings).status is Status.OPTIMAL
