@@ -1,7 +1,8 @@
 """The solver beside scikit-learn's `SVC.fit`: after a small move, from cold, and at full rank.
 
-Ours always solves to the full tolerance. SVC stops at its default one, or at 300,000 iterations.
-Times are CPU time on one BLAS thread.
+Ours is `solve`, as the window calls it, and its answers are checked here against the full
+tolerance. SVC stops at its default one, or at 300,000 iterations. Times are CPU time on one BLAS
+thread. Deciding separability, which SVC does not do, counts in the drag rows instead.
 """
 
 import statistics
@@ -13,7 +14,9 @@ from itertools import product
 from time import process_time
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
@@ -21,7 +24,7 @@ from benchmarks.table import Row, geometric_mean
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solution import Solution, Status
+from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.solve import solve
 
 SHAPES = {
@@ -39,8 +42,9 @@ FULL_RANK = {"Laplacian": ("laplacian", {}), "Gaussian γ = 100": ("gaussian", {
 PENALTIES = (1, 100, 10_000)
 SVC_ITERATIONS = 300_000
 MOVE, MOVES = 0.01, 15
-# Work is repeated until it has taken this many seconds, so slow work is timed once.
-ENOUGH = 0.05
+# Work is repeated for at least ENOUGH seconds, and three times unless that takes TOO_LONG.
+ENOUGH, TOO_LONG = 0.05, 1.0
+SVC_NAMES = {"linear": "linear", "polynomial": "poly", "gaussian": "rbf"}
 
 
 @dataclass(frozen=True)
@@ -64,18 +68,40 @@ class Case:
 
 def _milliseconds(work: Callable[[], object]) -> float:
     times: list[float] = []
-    while sum(times) < ENOUGH:
+    while sum(times) < (TOO_LONG if len(times) < 3 else ENOUGH):
         start = process_time()
         work()
         times.append(process_time() - start)
     return 1000 * statistics.median(times)
 
 
-def _optimum(dataset: Dataset, settings: Settings, previous: Solution | None = None) -> Solution:
-    solution = solve(dataset, settings, previous=previous)
-    if solution.status is not Status.OPTIMAL:
-        raise RuntimeError(f"a benchmark case ended as {solution.status}")
-    return solution
+def _laplacian(x: np.ndarray, z: np.ndarray, gamma: float) -> np.ndarray:
+    matrix = cdist(x, z)
+    matrix *= -gamma
+    return np.exp(matrix, out=matrix)
+
+
+def _check(solution: Solution) -> None:
+    """Raises unless λ and b meet the optimality conditions, on kernel values that are not ours."""
+    found, settings, points = solution.classifier, solution.settings, solution.dataset.points
+    multipliers, labels, used = found.multipliers, solution.dataset.labels, found.support_vectors
+    decision, sizes = [], []
+    for part in np.array_split(points, 1 + len(points) // 200):
+        if name := SVC_NAMES.get(settings.space):
+            block = pairwise_kernels(
+                part, points[used], name, filter_params=True, **settings.values
+            )
+        else:
+            block = _laplacian(part, points[used], settings.values["gamma"])
+        decision.append(block @ (multipliers * labels)[used] + found.b)
+        sizes.append((np.abs(block) @ multipliers[used]).max())
+    gaps = labels * np.concatenate(decision) - 1
+    violation = max(gaps[used].max(), -gaps[multipliers < settings.C].min(initial=0))
+    is_feasible = 0 <= multipliers.min() <= multipliers.max() <= settings.C
+    is_balanced = abs(multipliers @ labels) <= 1e-10 * multipliers.sum()
+    tolerance = max(1e-6, 10 * np.finfo(float).eps * max(sizes))
+    if not (is_feasible and is_balanced and violation <= tolerance <= 1e-3):
+        raise RuntimeError(f"a solution misses the optimality conditions by {violation:.2g}")
 
 
 @cache
@@ -84,34 +110,43 @@ def baseline(case: Case) -> float:
     dataset, settings = case.dataset(), case.settings()
     points, labels = np.array(dataset.points), np.array(dataset.labels)
     values = {name: settings.values[name] for name in ("C", "gamma", "degree", "coef0")}
-    name = {"linear": "linear", "polynomial": "poly", "gaussian": "rbf"}.get(settings.space)
+    name = SVC_NAMES.get(settings.space)
     machine = SVC(kernel=name or "precomputed", max_iter=SVC_ITERATIONS, **values)
-    kernel = settings.kernel(points)
     # LIBSVM has no Laplacian kernel, so its time includes making the matrix.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return _milliseconds(
-            lambda: machine.fit(points if name else kernel(points, points), labels)
+            lambda: machine.fit(
+                points if name else _laplacian(points, points, values["gamma"]), labels
+            )
         )
 
 
 def cold(case: Case) -> float:
     dataset, settings = case.dataset(), case.settings()
-    return _milliseconds(lambda: _optimum(dataset, settings))
+    _check(solve(dataset, settings))
+    return _milliseconds(lambda: solve(dataset, settings))
 
 
 def warm(case: Case) -> float:
     """The median of a run of moves, each of a random support vector in a random direction."""
     dataset, settings, random = case.dataset(), case.settings(), np.random.default_rng(0)
-    solution, times = _optimum(dataset, settings), []
+    solution, times = solve(dataset, settings), []
     for _ in range(MOVES):
         index = random.choice(solution.classifier.support_vectors)
         angle = random.uniform(0, 2 * np.pi)
         step = MOVE * np.array([np.cos(angle), np.sin(angle)])
         dataset = dataset.moved([index], dataset.points[index] + step)
         start = process_time()
-        solution = _optimum(dataset, settings, solution)
+        solution = solve(dataset, settings, previous=solution)
         times.append(process_time() - start)
+    _check(solution)  # which carries any error from the moves before it
     return 1000 * statistics.median(times)
+
+
+def _mean(work: str, cases: str, rows: list[Row], target: float | None) -> Row:
+    lost = sum(row.ratio < 1 for row in rows)
+    case = f"{cases}: geometric mean of {len(rows)} cases, {lost} of them slower"
+    return geometric_mean(work, case, rows, target)
 
 
 def rows(quick: bool) -> Iterator[Row]:
@@ -133,6 +168,6 @@ def rows(quick: bool) -> Iterator[Row]:
             measured[count].append(row)
             yield row
         for count, some in measured.items():
-            yield geometric_mean(work, f"geometric mean, {count:,} points", some, None)
+            yield _mean(work, f"{count:,} points", some, None)
         every = [row for some in measured.values() for row in some]
-        yield geometric_mean(work, f"geometric mean of all {len(every)} cases", every, target)
+        yield _mean(work, f"{sizes[0]:,} to {sizes[-1]:,} points", every, target)
