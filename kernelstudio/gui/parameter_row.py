@@ -2,9 +2,17 @@
 
 import math
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSlider, QWidget
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QSlider,
+    QStyle,
+    QStyleOptionSlider,
+    QWidget,
+)
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.workbench import Workbench
@@ -31,6 +39,26 @@ def slider_values(parameter: Parameter) -> list[float]:
 
 
 class _Slider(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press on the groove brings the handle there, and a drag goes on from it."""
+        option, style = QStyleOptionSlider(), self.style()
+        self.initStyleOption(option)
+        parts = QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle
+        handle, x = style.subControlRect(*parts, self), round(event.position().x())
+        if event.button() != Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+            return
+        if not handle.left() <= x <= handle.right():
+            travel, along = self.width() - handle.width(), x - handle.width() // 2
+            self.setSliderDown(True)
+            self.setSliderPosition(style.sliderValueFromPosition(0, self.maximum(), along, travel))
+        # Qt starts a drag only from a press on the handle itself.
+        self.initStyleOption(option)
+        handle = style.subControlRect(*parts, self)
+        inside = QPointF(min(max(x, handle.left()), handle.right()), handle.center().y())
+        buttons = event.button(), event.buttons(), event.modifiers()
+        super().mousePressEvent(QMouseEvent(event.type(), inside, event.globalPosition(), *buttons))
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling the panel must not change whichever value passes under the mouse.
         if self.hasFocus():

@@ -25,12 +25,12 @@ _MARKS = {True: "✓", False: "✗", None: "?"}
 
 
 def _diagnosed(said: Verdict, scene: Scene) -> Verdict:
-    """Unequal scales come first, as they cause the other troubles."""
+    """The diagnoses come first, as they name the cause of what the verdict reports."""
     is_indefinite = scene.solution is not None and scene.solution.status is Status.INDEFINITE_KERNEL
-    parts = [(said.advice, said.fixes)]
-    for name, text, fixes in diagnose(scene):
-        is_repeat = name == "indefinite" and is_indefinite
-        parts.insert(0 if name == "scales" else len(parts), ("" if is_repeat else text, fixes[:1]))
+    parts = [
+        ("" if name == "indefinite" and is_indefinite else text, fixes[:1])
+        for name, text, fixes in diagnose(scene)
+    ] + [(said.advice, said.fixes)]
     distinct = {fix.label: fix for _, fixes in parts for fix in fixes}
     advice = sentences(*(text for text, _ in parts))
     return replace(said, advice=advice, fixes=tuple(distinct.values()))

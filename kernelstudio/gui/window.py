@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
         self.dock.export_wanted.connect(self.exporting.export_painter)
         self.lessons.tool_requested.connect(self.dock.open_afresh)
         self.lessons.tab_requested.connect(self.dock.show_tab)
-        self.lessons.view_requested.connect(self.stage.maximise)
+        self.lessons.view_requested.connect(self._set_stage_for_step)
         self.lessons.panels_requested.connect(self._show_panels)
         self.lessons.chosen.connect(self.start_lesson)
         self.status.lesson_wanted.connect(self._start_first_lesson)
@@ -216,6 +216,10 @@ class MainWindow(QMainWindow):
         window.lessons.take_over(self.lessons)
         self._hands_over = True
         self.close()
+
+    def _set_stage_for_step(self, only_view: str | None) -> None:
+        self.stage.maximise(only_view)
+        self.editing.tools[0].trigger()  # lessons speak of clicks that add and drags that move
 
     def _start_first_lesson(self) -> None:
         self.start_lesson(self.lessons.bundled()[0])

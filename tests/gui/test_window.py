@@ -173,6 +173,20 @@ def test_a_slider_solves_as_it_moves_and_is_one_undo_step(qtbot, open_window, so
     assert not window.bench.history.canUndo()
 
 
+@pytest.mark.parametrize("height", [0, 0.5])
+def test_a_press_on_the_groove_jumps_there_and_drags_on_as_one_step(qtbot, open_window, height):
+    window = open_window("outlier")
+    slider = window.kernel_panel.rows["C"].slider
+    end, start = (QPoint(x, round(height * slider.height())) for x in (slider.width() - 1, 0))
+    qtbot.mousePress(slider, LEFT, pos=end)
+    assert PARAMETERS["C"].slider[1] == window.bench.study.settings.C
+    qtbot.mouseMove(slider, start)
+    qtbot.mouseRelease(slider, LEFT, pos=start)
+    assert PARAMETERS["C"].slider[0] == window.bench.study.settings.C
+    assert window.bench.history.count() == 1
+    assert not window.bench.in_gesture
+
+
 def test_fifty_changes_of_c_move_nothing(qtbot, open_window, solved):
     window = open_window("moons")
 
