@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 # A formula's small letters are smaller than the interface font's, so it is set this much larger.
 ENLARGEMENT = 1.25
+_DELAY_MS = 10  # Qt would run a delay of 0 in the same turn of its loop
 
 
 @lru_cache(maxsize=64)
@@ -45,7 +46,7 @@ class FormulaLabel(QWidget):
         if tex != self.tex:
             self.tex = tex
             # On a turn of its own, as typesetting would lengthen the stall of a whole repaint.
-            QTimer.singleShot(0, self, self._typeset)
+            QTimer.singleShot(_DELAY_MS, self, self._typeset)
 
     def sizeHint(self) -> QSize:
         return QSize(120, round(self._lines * self.fontMetrics().height()))

@@ -177,7 +177,7 @@ def test_a_slider_solves_as_it_moves_and_is_one_undo_step(qtbot, open_window, so
 def test_a_press_on_the_groove_jumps_there_and_drags_on_as_one_step(qtbot, open_window, height):
     window = open_window("outlier")
     slider = window.kernel_panel.rows["C"].slider
-    end, start = (QPoint(x, round(height * slider.height())) for x in (slider.width() - 1, 0))
+    end, start = (QPoint(x, round(height * slider.height())) for x in (slider.width() - 1, 1))
     qtbot.mousePress(slider, LEFT, pos=end)
     assert PARAMETERS["C"].slider[1] == window.bench.study.settings.C
     qtbot.mouseMove(slider, start)
