@@ -9,7 +9,6 @@ from kernelstudio.locations import resource
 
 CHINESE_FAMILY = "Kernel Studio CJK"
 CHINESE_FILE = resource("fonts", "KernelStudioCJK-Regular.ttf")
-_FIRST_CHINESE = "\u2e80"  # where Unicode's East Asian blocks begin
 
 
 @cache
@@ -19,9 +18,3 @@ def font_families() -> list[str]:
     # It serves bold text too, or matplotlib would log a warning for every bold heading.
     fontManager.ttflist.append(replace(fontManager.ttflist[-1], weight=700))
     return ["DejaVu Sans", CHINESE_FAMILY]
-
-
-def families_beside_maths(text: str) -> list[str]:
-    """In a text with `$maths$`, matplotlib sets all the words in the first family alone."""
-    families = font_families()
-    return families[::-1] if max(text, default="") >= _FIRST_CHINESE else families

@@ -1,5 +1,6 @@
 """The menu bar and the toolbar, which share their actions."""
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from kernelstudio.gui.window import MainWindow
 
 Key = QKeySequence.StandardKey
+_MNEMONIC = re.compile(r"\(&.\)|&")  # as in "E&xamples" and "示例(&X)"
 
 
 def _fill(menu: QMenu | QToolBar, *groups: list[QAction]) -> None:
@@ -177,7 +179,7 @@ class Menus(QObject):
             "graduation-cap": self.lessons,
         }
         for picture, menu in menus.items():
-            opener = bar.addAction(icon(picture), menu.menuAction().iconText())
+            opener = bar.addAction(icon(picture), _MNEMONIC.sub("", menu.title()))
             opener.triggered.connect(partial(_drop_down, menu, bar.widgetForAction(opener)))
         bar.addSeparator()
         bar.addActions([self.presentation, window.exporting.export])

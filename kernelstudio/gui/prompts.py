@@ -69,7 +69,8 @@ def file_to_write(
 
 def _folder() -> Path:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return Path(str(QSettings().value(_FOLDER, documents)))
+    folder = Path(str(QSettings().value(_FOLDER, documents)))
+    return folder if folder.is_dir() else Path.home()
 
 
 def _remembered(path: Path) -> Path:

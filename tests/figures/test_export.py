@@ -14,7 +14,7 @@ from pytest import approx
 from kernelstudio.examples import EXAMPLES
 from kernelstudio.figures import page
 from kernelstudio.figures.export import PainterSheet, draw, finished
-from kernelstudio.figures.fonts import CHINESE_FILE, families_beside_maths
+from kernelstudio.figures.fonts import CHINESE_FILE
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.figures.wrapping import wrapped
@@ -125,12 +125,8 @@ def test_the_bundled_font_has_the_characters_of_everyday_chinese():
     )
 
 
-def test_chinese_beside_maths_is_set_in_real_glyphs(caplog):
-    text, figure = r"间隔 margin $\frac{1}{\|w\|}$", Figure()
-    look = LIGHT.text() | {"parse_math": True, "fontfamily": families_beside_maths(text)}
-    figure.text(0, 0, text, **look)
+def test_bold_chinese_finds_its_font(caplog):
+    figure = Figure()
     figure.text(0, 0, "粗体", fontweight="bold", **LIGHT.text())
-    with matplotlib.rc_context({"svg.fonttype": "none"}):
-        figure.savefig(svg := io.StringIO(), format="svg")
-    assert ">间</tspan>" in svg.getvalue()
+    figure.savefig(io.BytesIO(), format="png")
     assert not caplog.records
