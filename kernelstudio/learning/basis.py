@@ -7,7 +7,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
 from kernelstudio.learning.cholesky import Cholesky, gram_panels, low_rank, pivots_above
-from kernelstudio.learning.gram import Gram, KernelGram
+from kernelstudio.learning.gram import FULL_RANK_LIMIT, Gram, KernelGram
 
 # Above this many members, updating a factor is quicker than solving afresh.
 SMALL = 64
@@ -163,19 +163,32 @@ def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> Basis:
     """Members that are nearly dependent on the rest stay out of the core."""
     gram.hold(members)
     least = LEAST_PIVOT * gram.size
-    core = _core(gram, members, least)
+    fits = len(members) <= FULL_RANK_LIMIT
+    core = _core(gram, members, least) if fits else None
+    if core is None and fits:
+        core = _pivoted_core(gram, members, 10 * least, is_brief=True)
     # With a ridge, the factor goes on past a duplicate, whose pivot gives it away.
-    if core is None and (ridged := _core(gram, members, 0.0, ridge=least)) is not None:
+    if core is None and fits and (ridged := _core(gram, members, 0.0, ridge=least)) is not None:
         chosen, ridged = ridged.indices[ridged.factor.pivots > 100 * least], None  # frees it
         core = _core(gram, chosen, CLEARLY_INDEPENDENT**2 * gram.size)
     while core is None:
         least *= 10
-        part = gram.subset(members)
-        pivots = low_rank(part, part.kernel.diagonal(part.points), least, len(part)).pivots
-        core = _core(gram, members[pivots], 0.0, keeps_order=True)
+        core = _pivoted_core(gram, members, least, is_brief=False)
     is_whole = len(core.indices) == len(members)
     others = np.setdiff1d(members, core.indices) if keeps_all and not is_whole else members[:0]
     return FactoredBasis(gram, core, others)
+
+
+def _pivoted_core(
+    gram: KernelGram, members: Indices, least: float, *, is_brief: bool
+) -> Core | None:
+    """A core of the members that span the rest. A brief try gives up unless they are few."""
+    part = gram.subset(members)
+    most = len(part) // 4 if is_brief else min(len(part), FULL_RANK_LIMIT**2 // len(part))
+    factor = low_rank(part, part.kernel.diagonal(part.points), least, most, gives_up=is_brief)
+    if is_brief and not factor.is_complete:
+        return None
+    return _core(gram, members[factor.pivots], 0.0, keeps_order=True)
 
 
 def _core(

@@ -55,14 +55,18 @@ def guess(dual: Dual, start: Floats | None = None) -> Floats:
     is_smooth = (rough := 0.0 if must_fit else roughness(gram)) < ROUGH
     if is_smooth and count <= FEW_POINTS:
         return newton(dual, start).weights
+    nearly = None
     if is_smooth:
         # The larger the weights can be, the more an error in K matters.
         share = min(1e-5, max(1e-13, 1e-4 / (dual.bound * gram.size)))
         most = RANK_LIMIT if must_fit else min(RANK_LIMIT, max(200, count // 3))
         factor = factor_of(gram, share, most, gives_up=not must_fit)
+        nearly = Dual(FeatureGram(factor.features, gram.progress), dual.labels, dual.bound)
         if factor.is_complete or must_fit:
-            nearly = FeatureGram(factor.features, gram.progress)
-            return newton(Dual(nearly, dual.labels, dual.bound), start).weights
+            return newton(nearly, start).weights
     sample, ridge = (100, 0.03) if rough < NARROW else (400, 0.1)
     pivoted = block_pivots(dual, gram, start, sample, ridge if start is None else 0.001)
-    return pivoted.weights if pivoted.is_settled else newton(dual, pivoted.weights).weights
+    if pivoted.is_settled:
+        return pivoted.weights
+    # Even a factor that falls short leads nearer than pivots that have wandered.
+    return newton(dual, (pivoted if nearly is None else newton(nearly, start)).weights).weights

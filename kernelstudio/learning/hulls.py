@@ -15,7 +15,7 @@ from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.definiteness import factor_of, is_indefinite
 from kernelstudio.learning.frame import Frame
 from kernelstudio.learning.gram import KernelGram, spread
-from kernelstudio.learning.kernels import Kernel, Polynomial
+from kernelstudio.learning.kernels import Kernel, Polynomial, Sigmoid
 from kernelstudio.learning.progress import Progress
 
 # The most features recovered from a typed kernel: as many as the highest polynomial has.
@@ -56,9 +56,9 @@ def verdict(dataset: Dataset, kernel: Kernel, hint: Verdict | None, progress: Pr
     # Features that are mostly rounding are left out: what the rest separate, all do.
     clear = pivots**2 > CLEAR_PIVOT * gram.size
     found = _search(factor.features[clear], noise[clear], dataset.labels, start, progress)
-    if found.witness is None or (
-        factor.is_complete and clear.all() and _is_witness(gram, found.witness * dataset.labels)
-    ):
+    # The sigmoid has endless features, and only rounding can make them look few.
+    has_all = factor.is_complete and clear.all() and not isinstance(kernel, Sigmoid)
+    if found.witness is None or (has_all and _is_witness(gram, found.witness * dataset.labels)):
         return found
     return Verdict(None, None, found.deciding)
 

@@ -39,14 +39,19 @@ def newton(dual: Dual, start: Floats | None = None) -> Guess:
     typical = gram.typical_size()
     weights, is_free = np.zeros(count), np.ones(count, dtype=np.bool_)
     now, ridge = Function(weights, weights, 0.0), typical * (count / 2000) ** 0.5
-    if start is not None and len(free := dual.free(start)):
-        weights, sums = start, gram.sums(start)
-        now = Function(weights, sums, float((labels - sums)[free].mean()))
-        violations = dual.violations(weights, labels - sums - now.b)
+    if start is not None and start.any():
+        weights, sums, free = start, gram.sums(start), dual.free(start)
+        residuals = labels - sums
+        # With no weight free, the points nearest to moving off their bounds stand in.
+        rising = np.where(weights < dual.high, residuals, -np.inf).argmax()
+        falling = np.where(weights > dual.low, residuals, np.inf).argmin()
+        free = free if len(free) else np.array([rising, falling])
+        now = Function(weights, sums, float(residuals[free].mean()))
+        violations = dual.violations(weights, residuals - now.b)
         is_free = violations > 0
         is_free[free] = True
         # Under this ridge, the worst violation moves a weight by about its usual size.
-        fitting = float(violations.max() / np.abs(weights[free]).mean())
+        fitting = float(violations.max() / (np.abs(weights[free]).mean() or dual.bound))
         ridge = min(ridge, max(fitting, LEAST_RIDGE * typical))
     centre, stalls = weights, 0
     assert isinstance(gram, FeatureGram | KernelGram)
@@ -73,7 +78,7 @@ def newton(dual: Dual, start: Floats | None = None) -> Guess:
             return Guess(weights, True)
         check_conditioning(dual, weights)
         centre = weights
-        ridge /= 4 if step == 1 and 20 * changes <= len(free) else 2
+        ridge /= 2
         if not ridge >= LEAST_RIDGE * typical:
             break
     return Guess(dual.clipped(np.nan_to_num(weights, posinf=0, neginf=0)), False)

@@ -116,8 +116,8 @@ def assert_witness(solution):
         allowed = 1e-9 * np.ptp(features, axis=0) + 1e-14 * np.abs(features).max(axis=0)
         assert (np.abs(signed @ features) <= allowed).all(), "the hulls do not meet there"
     else:
-        matrix = gram_matrix(points, solution.settings)
-        allowed = 1e-14 * (witness @ np.abs(matrix) @ witness)
+        signed, matrix = signed[witness > 0], gram_matrix(points[witness > 0], solution.settings)
+        allowed = 1e-14 * (np.abs(signed) @ np.abs(matrix) @ np.abs(signed))
         assert abs(signed @ matrix @ signed) <= allowed, "the hulls do not meet there"
 
 

@@ -130,3 +130,9 @@ def test_crowded_points_on_a_line_reach_the_optimum_under_a_large_c():
 def test_many_repeats_of_few_points_are_solved_under_a_narrow_kernel():
     grid = distorted(preset("moons", count=1000, noise=0.3), "grid", None)
     assert_optimal(solve(grid, soft("gaussian", C=1e5, gamma=30)))
+
+
+def test_a_saturated_sigmoid_is_badly_scaled_and_not_called_inseparable():
+    solution = solve(distorted(preset("blobs"), "ages and salaries", None), hard("sigmoid"))
+    assert solution.status is Status.ILL_CONDITIONED
+    assert separability(solution) == (True, None)

@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 
 from kernelstudio.errors import InputError
+from kernelstudio.learning import basis
 from kernelstudio.learning.dataset import POINT_LIMIT
 from kernelstudio.learning.gram import FULL_RANK_LIMIT
 from kernelstudio.learning.progress import Cancelled
+from kernelstudio.learning.solution import Status
 from kernelstudio.learning.solve import solve
 from tests.learning.oracles import assert_optimal, hard, perceptron, soft
-from tests.learning.problems import preset
+from tests.learning.problems import distorted, preset
 
 
 def cancelling_after(calls):
@@ -71,3 +73,11 @@ def test_a_cancelled_solve_leaves_its_starting_point_sound():
         with pytest.raises(Cancelled):
             solve(dataset, settings, previous=before, progress=cancelling_after(allowed))
     assert_optimal(solve(dataset, settings, previous=before))
+
+
+def test_thousands_of_free_multipliers_under_a_low_rank_need_no_large_factor(monkeypatch):
+    sizes, factor = [], basis.Cholesky
+    monkeypatch.setattr(basis, "Cholesky", lambda n, *rest: sizes.append(n) or factor(n, *rest))
+    tiny = distorted(preset("circles", count=POINT_LIMIT, noise=0.3), "tiny", None)
+    assert solve(tiny, soft("gaussian", C=862)).status is Status.OPTIMAL
+    assert 0 < max(sizes) < 100
