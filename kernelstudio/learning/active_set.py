@@ -13,7 +13,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
 from kernelstudio.learning.basis import Basis
-from kernelstudio.learning.dual import Dual, IllConditioned
+from kernelstudio.learning.dual import Dual, IllConditioned, check_conditioning
 from kernelstudio.learning.gram import FeatureGram
 
 # Far inside the tolerance, so that solves from different starts give the same f.
@@ -88,6 +88,7 @@ class ActiveSet:
             if gives_up():
                 return False
             if self.steps >= next_review:
+                check_conditioning(self.dual, weights)
                 before, objective = objective, float(weights.dot(self.dual.labels + residuals))
                 if not objective > before:  # only rounding is left to chase
                     break

@@ -4,7 +4,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.block_pivots import block_pivots
-from kernelstudio.learning.cholesky import gram_panels
+from kernelstudio.learning.cholesky import LowRank, gram_panels
 from kernelstudio.learning.definiteness import RANK_LIMIT, factor_of
 from kernelstudio.learning.dual import Dual
 from kernelstudio.learning.gram import FULL_RANK_LIMIT, FeatureGram, KernelGram, spread
@@ -21,6 +21,8 @@ UNEVEN = 1e5
 ROUGH = 0.08
 # From this on, the kernel is so narrow that most points are support vectors.
 NARROW = 0.6
+# Beyond this C·κ, weights at the bound would make a problem look ill-conditioned.
+NEARLY_HARD = 1e8
 
 
 def roughness(gram: KernelGram) -> float:
@@ -38,6 +40,15 @@ def _mostly_repeats(points: Floats) -> bool:
     """Whether the distinct points are so few that even a narrow kernel has a small factor."""
     most = min(RANK_LIMIT, len(points) // 2)
     return len(np.unique(points[:, 0])) <= most and len(np.unique(points, axis=0)) <= most
+
+
+def _on_factor(dual: Dual, factor: LowRank) -> Dual:
+    gram, bound = FeatureGram(factor.features, dual.gram.progress), dual.bound
+    if not factor.is_complete and bound * gram.size > NEARLY_HARD:
+        # The features that are missing may be just what keeps the weights finite.
+        missing = float((dual.gram.norms**2 - gram.norms**2).mean())
+        bound = min(bound, 1 / max(missing, 1e-13 * gram.size))
+    return Dual(gram, dual.labels, bound)
 
 
 def guess(dual: Dual, start: Floats | None = None) -> Floats:
@@ -61,7 +72,7 @@ def guess(dual: Dual, start: Floats | None = None) -> Floats:
         share = min(1e-5, max(1e-13, 1e-4 / (dual.bound * gram.size)))
         most = RANK_LIMIT if must_fit else min(RANK_LIMIT, max(200, count // 3))
         factor = factor_of(gram, share, most, gives_up=not must_fit)
-        nearly = Dual(FeatureGram(factor.features, gram.progress), dual.labels, dual.bound)
+        nearly = _on_factor(dual, factor)
         if factor.is_complete or must_fit:
             return newton(nearly, start).weights
     sample, ridge = (100, 0.03) if rough < NARROW else (400, 0.1)

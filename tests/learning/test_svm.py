@@ -184,6 +184,7 @@ def test_the_hard_margin_is_not_a_large_c():
         ("blobs", 1000, soft("gaussian", C=1e4)),
         ("moons", 1000, hard("gaussian", gamma=200)),
         ("moons", 1000, soft("laplacian", C=100)),
+        ("blobs", 1000, hard("laplacian", gamma=0.002)),
         ("blobs", 1000, soft("gaussian", gamma=100, C=1e4)),
     ],
 )
