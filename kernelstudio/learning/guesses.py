@@ -75,7 +75,9 @@ def guess(dual: Dual, start: Floats | None = None) -> Floats:
         nearly = _on_factor(dual, factor)
         if factor.is_complete or must_fit:
             return newton(nearly, start).weights
-    sample, ridge = (100, 0.03) if rough < NARROW else (400, 0.1)
+    # Each point tried costs a row of K, unless the whole of it is held already.
+    few = 100 if count <= FEW_POINTS else 24
+    sample, ridge = (few, 0.03) if rough < NARROW else (400, 0.1)
     pivoted = block_pivots(dual, gram, start, sample, ridge if start is None else 0.001)
     if pivoted.is_settled:
         return pivoted.weights
