@@ -170,4 +170,4 @@ def rows(quick: bool) -> Iterator[Row]:
         for count, some in measured.items():
             yield _mean(work, f"{count:,} points", some, None)
         every = [row for some in measured.values() for row in some]
-        yield _mean(work, f"{sizes[0]:,} to {sizes[-1]:,} points", every, target)
+        yield _mean(work, " / ".join(f"{count:,}" for count in sizes) + " points", every, target)
