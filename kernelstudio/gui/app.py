@@ -43,7 +43,7 @@ def start_application() -> "QApplication":
     for library in ("OPENBLAS", "MKL", "OMP"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     sys.setswitchinterval(SWITCH_INTERVAL)
-    gc.disable()  # until the window is up: imports make much to scan and nothing to collect
+    gc.disable()  # already now, as imports make much to scan and nothing to collect
     from PySide6.QtCore import QSettings, QtMsgType, qInstallMessageHandler
 
     from kernelstudio.gui.application import Application
@@ -58,8 +58,10 @@ def start_application() -> "QApplication":
     qInstallMessageHandler(None)
 
     from kernelstudio.gui.appearance import appearance
+    from kernelstudio.gui.collector import collect_on_this_thread
     from kernelstudio.gui.language import apply_language
 
+    collect_on_this_thread(application)
     apply_language()
     appearance.install(str(QSettings().value("theme", "system")))
     return application
@@ -86,5 +88,4 @@ def open_first_window(path: Path | None) -> "MainWindow":
     QTimer.singleShot(0, window, greet)
     # What exists now lives to the end, and scanning it again would stall a drag.
     gc.freeze()
-    gc.enable()
     return window

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from PySide6.QtCore import QSettings, QStandardPaths
 
@@ -14,8 +16,10 @@ def private_app(qapp, tmp_path, monkeypatch):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "ini"))
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda kind: str(tmp_path / "app"))
+    gc.disable()  # as in the app, no worker may collect Qt's objects
     yield
     background.stop_all()
+    gc.enable()
     if appearance.theme != "system" or appearance.is_large:
         appearance.set_large(False)
         appearance.set_theme("system")

@@ -13,9 +13,10 @@ XOR = PresetChoice("xor").dataset()
 
 
 @pytest.fixture
-def opened(qtbot, bench):
+def opened(qtbot, bench, solved):
     def open_on(dataset, settings):
         bench.reset(Study(dataset, settings))
+        solved(bench)
         tool = MercerTool(bench)
         qtbot.addWidget(tool)
         tool.resize(400, 600)

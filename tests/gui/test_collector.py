@@ -1,0 +1,28 @@
+import gc
+import threading
+import weakref
+
+from PySide6.QtCore import QObject
+
+from kernelstudio.gui.collector import collect_on_this_thread
+
+
+class Loop:
+    def __init__(self):
+        self.itself = self
+
+
+def test_garbage_made_by_a_worker_is_freed_on_the_windows_thread(qtbot):
+    gc.enable()
+    owner, freed_on = QObject(), []
+    collect_on_this_thread(owner)
+
+    def work():
+        for _ in range(5000):
+            weakref.finalize(Loop(), lambda: freed_on.append(threading.current_thread()))
+
+    worker = threading.Thread(target=work)
+    worker.start()
+    worker.join()
+    qtbot.waitUntil(lambda: len(freed_on) == 5000)
+    assert set(freed_on) == {threading.main_thread()}
