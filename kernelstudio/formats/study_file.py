@@ -1,7 +1,7 @@
 """Study files: versioned JSON that a person can read, and that loses no bit of a point."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
@@ -27,6 +27,8 @@ from kernelstudio.study import (
     ViewOptions,
 )
 
+Pace = Callable[[Iterable[Any]], Iterable[Any]]
+
 SUFFIX = ".kstudio"
 FORMAT = "kernelstudio-study"
 VERSION = 1
@@ -46,11 +48,12 @@ def is_study(data: bytes) -> bool:
     return text.lstrip().startswith(("{", "/", "```")) and f'"{FORMAT}"' in text
 
 
-def save(study: Study, path: Path) -> None:
-    write_atomically(path, dumps(study))
+def save(study: Study, path: Path, pace: Pace = iter) -> None:
+    write_atomically(path, dumps(study, pace))
 
 
-def dumps(study: Study) -> bytes:
+def dumps(study: Study, pace: Pace = iter) -> bytes:
+    """The long lists pass through `pace`, which may pause between their rows."""
     dataset, settings, view, preset = study.dataset, study.settings, study.view, study.preset
     head = {
         "format": FORMAT,
@@ -74,11 +77,12 @@ def dumps(study: Study) -> bytes:
         "axes": dataset.axis_names,
     }
     entries = {key: _indented(value) for key, value in head.items()}
-    # Row by row, and not in one call of json's, so that an autosave lets the window's thread run.
     rows = zip(*dataset.points.T.tolist(), dataset.labels.tolist(), strict=True)
-    entries["points"] = _block("[]", [f"[{x1!r}, {x2!r}, {label:.0f}]" for x1, x2, label in rows])
+    entries["points"] = _block("[]", [f"[{x1!r}, {x2!r}, {y:.0f}]" for x1, x2, y in pace(rows)])
     if study.multipliers is not None and len(study.multipliers) == len(dataset):
-        entries["multipliers"] = _block("[]", [repr(float(each)) for each in study.multipliers])
+        entries["multipliers"] = _block(
+            "[]", [repr(float(each)) for each in pace(study.multipliers)]
+        )
     text = _block("{}", [f'"{key}": {value}' for key, value in entries.items()], depth=0)
     return f"{text}\n".encode(errors="replace")
 

@@ -2,9 +2,11 @@
 
 import json
 import os
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QLockFile, QStandardPaths
 
@@ -13,6 +15,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.study import Study
 
 Stamp = tuple[int, int]  # a file's time of change and its size
+_ROWS_AT_A_TIME, _REST = 150, 0.002  # in seconds
 
 
 class Origin(NamedTuple):
@@ -27,6 +30,14 @@ def app_folder() -> Path:
     return Path(
         QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     )
+
+
+def _unhurried(rows: Iterable[Any]) -> Iterator[Any]:
+    """Rests often, or writing many points would compete with the window for the interpreter."""
+    for count, row in enumerate(rows, 1):
+        if count % _ROWS_AT_A_TIME == 0:
+            time.sleep(_REST)
+        yield row
 
 
 class Autosave:
@@ -59,7 +70,7 @@ class Autosave:
             raise InputError(tr("Cannot write in {folder}.").format(folder=self.path.parent))
         # The note has the copy's own stamp, so a kill between the two writes cannot tie one
         # study to another's file.
-        save(study, self.path)
+        save(study, self.path, _unhurried)
         note = [origin.name, origin.path and str(origin.path), origin.stamp, stamp_of(self.path)]
         write_atomically(self._note, json.dumps(note).encode())
 

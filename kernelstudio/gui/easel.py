@@ -5,6 +5,9 @@ from typing import Protocol
 from PySide6.QtCore import QObject, QTimer
 from shiboken6 import isValid
 
+# A canvas that changes after its turn gets another, but no stream of changes may put off the show.
+_MOST_TURNS = 3
+
 
 class Canvas(Protocol):
     def prepare(self) -> None:
@@ -26,8 +29,8 @@ class Easel(QObject):
         return bool(self._canvases)
 
     def add(self, canvas: Canvas) -> None:
-        """A canvas gets one turn in a round, so a stream of changes cannot hold the rest back."""
-        if canvas not in self._canvases:
+        is_waiting = canvas in self._canvases[self._prepared :]
+        if not is_waiting and self._canvases.count(canvas) < _MOST_TURNS:
             self._canvases.append(canvas)
             self._turn.start()
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QSize,
     Qt,
     QTimer,
 )
@@ -137,6 +138,12 @@ class PointModel(QAbstractTableModel):
         return (), np.empty((len(dataset), 0))
 
 
+class _RowNumbers(QHeaderView):
+    def sizeHint(self) -> QSize:
+        # Qt would measure two thousand of the numbers, at each change of the panel's layout.
+        return QSize(self.sectionSizeFromContents(max(0, self.count() - 1)).width(), 0)
+
+
 class PointTable(QTableView):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -144,6 +151,7 @@ class PointTable(QTableView):
         self._is_following = False
         self._shown: object = None
         self.points = PointModel(bench, self)
+        self.setVerticalHeader(_RowNumbers(Qt.Orientation.Vertical, self, sectionsClickable=True))
         self.setModel(self.points)
         self.setAccessibleName(tr("Table of points"))
         self.setAccessibleDescription(tr("Type a coordinate, or double-click a class to flip it."))

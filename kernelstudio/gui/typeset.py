@@ -6,13 +6,15 @@ from functools import lru_cache
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QElapsedTimer, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 # A formula's small letters are smaller than the interface font's, so it is set this much larger.
 ENLARGEMENT = 1.25
-_DELAY_MS = 10  # Qt would run a delay of 0 in the same turn of its loop
+# Typesetting takes as long as a frame, so it lets the pictures go first. It waits until a timer
+# of this many ms fires on time, which shows that the window is idle, or for this many tries.
+_PAUSE_MS, _MOST_TRIES = 15, 8
 
 
 @lru_cache(maxsize=64)
@@ -41,12 +43,14 @@ class FormulaLabel(QWidget):
         super().__init__()
         self.tex = ""
         self._lines, self._outline = lines, QPainterPath()
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._typeset)
+        self._waited, self._tries = QElapsedTimer(), 0
 
     def set_tex(self, tex: str) -> None:
         if tex != self.tex:
-            self.tex = tex
-            # On a turn of its own, as typesetting would lengthen the stall of a whole repaint.
-            QTimer.singleShot(_DELAY_MS, self, self._typeset)
+            self.tex, self._tries = tex, 0
+            self._wait()
 
     def sizeHint(self) -> QSize:
         return QSize(120, round(self._lines * self.fontMetrics().height()))
@@ -70,6 +74,14 @@ class FormulaLabel(QWidget):
             painter.translate(-box.center())
             painter.fillPath(self._outline, self.palette().windowText())
 
+    def _wait(self) -> None:
+        self._tries += 1
+        self._waited.start()
+        self._pause.start()
+
     def _typeset(self) -> None:
+        if self._waited.elapsed() > _PAUSE_MS + 3 and self._tries < _MOST_TRIES:
+            self._wait()
+            return
         self._outline = _outline(self.tex) if self.tex else QPainterPath()
         self.update()

@@ -139,7 +139,7 @@ def test_the_copy_is_made_off_the_window_s_thread(qtbot, document, monkeypatch):
     monkeypatch.setattr(
         study_file,
         "dumps",
-        lambda study: threads.append(threading.current_thread()) or dumps(study),
+        lambda *given: threads.append(threading.current_thread()) or dumps(*given),
     )
     document.bench.edit("Add", XOR)
     qtbot.waitUntil(lambda: len(copies()) == 1)
