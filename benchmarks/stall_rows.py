@@ -5,6 +5,7 @@ from itertools import pairwise, product
 from time import perf_counter
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
 
 from benchmarks.real_window import close, launch, settle
 from benchmarks.table import Row
@@ -43,6 +44,7 @@ def _longest_stall(window, study: Study) -> float:
 def rows(quick: bool) -> Iterator[Row]:
     window = launch()
     settle(window)
+    QTest.qWait(500)  # the launch ends by typesetting the panel's formula
     stalls = []
     for case, study in large_studies(quick, PENALTIES):
         stalls.append(_longest_stall(window, study))
