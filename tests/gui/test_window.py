@@ -239,6 +239,26 @@ def test_unequal_scales_lead_the_advice_and_the_fixes(qtbot, open_window, solved
     assert np.allclose(solved(window.bench).study.dataset.points.std(axis=0), 1)
 
 
+def test_a_click_on_a_row_number_selects_that_point(qtbot, open_window):
+    window = open_window()
+    numbers = window.table.verticalHeader()
+    place = QPoint(5, numbers.sectionViewportPosition(2) + numbers.sectionSize(2) // 2)
+    qtbot.mouseClick(numbers.viewport(), LEFT, pos=place)
+    assert list(window.bench.selection) == [2]
+
+
+def test_the_panel_typesets_the_formula_of_each_kernel_chosen(qtbot, open_window):
+    panel = open_window().kernel_panel
+
+    def is_new(picture, old):
+        return np.ptp(np.frombuffer(picture.constBits(), np.uint32)) > 0 and picture != old
+
+    qtbot.waitUntil(lambda: is_new(panel.formula.grab().toImage(), None))
+    lift = panel.formula.grab().toImage()
+    choose(qtbot, panel.space, "gaussian")
+    qtbot.waitUntil(lambda: is_new(panel.formula.grab().toImage(), lift))
+
+
 def test_the_table_shows_what_is_selected_elsewhere(open_window):
     window = open_window()
     window.bench.select([3, 4, 150])
