@@ -22,6 +22,7 @@ from kernelstudio.study import Study
 HERE = Path(__file__).parent
 FILM_SIZE, FRAME_MS = (1180, 660), 60
 TOOL_MS = 2500  # for a tool's own background work
+CATCH_UP_MS = 300  # the formula and the table wait for the pictures
 POINTER = np.array([(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)])
 LEFT = Qt.MouseButton.LeftButton
 
@@ -30,9 +31,16 @@ def photograph(widget) -> Image.Image:
     return ImageQt.fromqpixmap(widget.grab()).convert("RGB")
 
 
+def idle(milliseconds: int) -> None:
+    for _ in range(milliseconds // 10):
+        QTest.qWait(5)
+        time.sleep(0.005)  # qWait holds the interpreter, which the other threads need
+
+
 def show(window, study: Study) -> None:
     window.document.reset(study)
     settle(window)
+    idle(CATCH_UP_MS)
 
 
 def drag(window, canvas, start: QPoint, offsets) -> list[Image.Image]:
@@ -42,6 +50,7 @@ def drag(window, canvas, start: QPoint, offsets) -> list[Image.Image]:
         position = start + QPoint(round(across), round(down))
         QTest.mouseMove(canvas, position)
         settle(window)
+        idle(CATCH_UP_MS)
         frames.append(photograph(window))
         outline = POINTER + canvas.mapTo(window, position).toTuple()
         ImageDraw.Draw(frames[-1]).polygon(outline.ravel().tolist(), "black", "white")
@@ -58,6 +67,18 @@ def drag_a_support_vector(window, reach: tuple[int, int]) -> list[Image.Image]:
     return drag(window, canvas, QPoint(round(across), round(canvas.height() - up)), path)
 
 
+def one_palette(frames: list[Image.Image]) -> Image.Image:
+    """It lets a GIF store only what changes.
+
+    The median cut keeps large areas exact, and the octree keeps rare colours, such as a mistake's.
+    """
+    sample = Image.fromarray(np.vstack(frames[::6]))
+    methods = (Image.Quantize.MEDIANCUT, Image.Quantize.FASTOCTREE)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([v for method in methods for v in sample.quantize(120, method).getpalette()])
+    return palette
+
+
 def film(window) -> None:
     window.resize(*FILM_SIZE)
     show(window, EXAMPLES["lifting-circles"].study())
@@ -67,9 +88,8 @@ def film(window) -> None:
     frames += drag(window, lifted, lifted.rect().center(), np.outer(swing, (-110, 35)))
     show(window, EXAMPLES["moons"].study())
     frames += drag_a_support_vector(window, (50, -30))
-    # One palette for all frames lets the file store only what changes.
-    sample = Image.fromarray(np.vstack([frames[0], frames[-1]])).quantize(128)
-    first, *rest = (frame.quantize(palette=sample, dither=Image.Dither.NONE) for frame in frames)
+    palette = one_palette(frames)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(HERE / "studio.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
 
 
@@ -84,9 +104,7 @@ def tools(window) -> None:
     for name, study in studies.items():
         show(window, study)
         window.open_tool(name)
-        for _ in range(TOOL_MS // 10):
-            QTest.qWait(5)
-            time.sleep(0.005)  # qWait holds the interpreter, which the tool's thread needs
+        idle(TOOL_MS)
         pictures.append(photograph(window.dock))
     window.open_tool("")
     Image.fromarray(np.hstack(pictures)).save(HERE / "tools.png", optimize=True)
@@ -97,6 +115,7 @@ def main() -> None:
     os.environ["LANGUAGE"] = "en"
     window = launch()
     settle(window)
+    idle(CATCH_UP_MS)
     photograph(window).save(HERE / "window.png", optimize=True)
     export_figure(window.bench.live.scene, HERE / "figure.png")
     show(window, Study.of_preset(PresetChoice("xor"), Settings(Model.HARD, "linear")))
