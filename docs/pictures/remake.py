@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 
 from benchmarks.real_window import close, launch, settle
 from kernelstudio.examples import EXAMPLES
+from kernelstudio.figures.tools.lift_film import shared_palette
 from kernelstudio.gui.appearance import appearance
 from kernelstudio.gui.language import choose_language
 from kernelstudio.gui.window import MainWindow
@@ -37,10 +38,14 @@ def idle(milliseconds: int) -> None:
         time.sleep(0.005)  # qWait holds the interpreter, which the other threads need
 
 
-def show(window, study: Study) -> None:
-    window.document.reset(study)
+def catch_up(window) -> None:
     settle(window)
     idle(CATCH_UP_MS)
+
+
+def show(window, study: Study) -> None:
+    window.document.reset(study)
+    catch_up(window)
 
 
 def drag(window, canvas, start: QPoint, offsets) -> list[Image.Image]:
@@ -49,8 +54,7 @@ def drag(window, canvas, start: QPoint, offsets) -> list[Image.Image]:
     for across, down in offsets:
         position = start + QPoint(round(across), round(down))
         QTest.mouseMove(canvas, position)
-        settle(window)
-        idle(CATCH_UP_MS)
+        catch_up(window)
         frames.append(photograph(window))
         outline = POINTER + canvas.mapTo(window, position).toTuple()
         ImageDraw.Draw(frames[-1]).polygon(outline.ravel().tolist(), "black", "white")
@@ -67,18 +71,6 @@ def drag_a_support_vector(window, reach: tuple[int, int]) -> list[Image.Image]:
     return drag(window, canvas, QPoint(round(across), round(canvas.height() - up)), path)
 
 
-def one_palette(frames: list[Image.Image]) -> Image.Image:
-    """It lets a GIF store only what changes.
-
-    The median cut keeps large areas exact, and the octree keeps rare colours, such as a mistake's.
-    """
-    sample = Image.fromarray(np.vstack(frames[::6]))
-    methods = (Image.Quantize.MEDIANCUT, Image.Quantize.FASTOCTREE)
-    palette = Image.new("P", (1, 1))
-    palette.putpalette([v for method in methods for v in sample.quantize(120, method).getpalette()])
-    return palette
-
-
 def film(window) -> None:
     window.resize(*FILM_SIZE)
     show(window, EXAMPLES["lifting-circles"].study())
@@ -88,7 +80,7 @@ def film(window) -> None:
     frames += drag(window, lifted, lifted.rect().center(), np.outer(swing, (-110, 35)))
     show(window, EXAMPLES["moons"].study())
     frames += drag_a_support_vector(window, (50, -30))
-    palette = one_palette(frames)
+    palette = shared_palette(frames[::6])  # so that the file stores only what changes
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(HERE / "studio.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
 
@@ -114,8 +106,7 @@ def main() -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     os.environ["LANGUAGE"] = "en"
     window = launch()
-    settle(window)
-    idle(CATCH_UP_MS)
+    catch_up(window)
     photograph(window).save(HERE / "window.png", optimize=True)
     export_figure(window.bench.live.scene, HERE / "figure.png")
     show(window, Study.of_preset(PresetChoice("xor"), Settings(Model.HARD, "linear")))

@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 
@@ -117,9 +117,9 @@ def unpacked(frame: bytes) -> Image.Image:
     return Image.frombytes("RGB", GIF_SIZE, zlib.decompress(frame), "raw", "RGBX")
 
 
-def _palette(frames: Sequence[bytes]) -> Image.Image:
+def shared_palette(frames: Iterable[Image.Image]) -> Image.Image:
     """The colours of the large flat areas exactly, and a spread of others for edges and marks."""
-    samples = Image.fromarray(np.vstack([np.asarray(unpacked(frame))[::2] for frame in frames]))
+    samples = Image.fromarray(np.vstack([np.asarray(frame)[::2] for frame in frames]))
     palette = samples.quantize(256 - FLAT_COLOURS, Image.Quantize.MAXCOVERAGE)
     counted = sorted(samples.getcolors(samples.width * samples.height) or [], reverse=True)
     common = [colour for _, colour in counted[:FLAT_COLOURS]]
@@ -132,7 +132,7 @@ def _palette(frames: Sequence[bytes]) -> Image.Image:
 
 def gif(frames: Sequence[bytes], progress: Progress) -> bytes:
     """It touches no figure, so any thread may ask. One palette keeps the colours steady."""
-    palette = _palette(frames[:: len(frames) // 6])
+    palette = shared_palette(map(unpacked, frames[:: len(frames) // 6]))
 
     def indexed() -> Iterator[Image.Image]:
         for number, frame in enumerate(frames):
