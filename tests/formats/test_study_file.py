@@ -18,7 +18,7 @@ from kernelstudio.learning.settings import SPACES, Model, Settings
 from kernelstudio.overrides import with_multipliers
 from kernelstudio.study import Camera, FigureOptions, Limits, Study, ViewOptions
 
-VERSION_1 = Path(__file__).with_name("version_1.kstudio").read_bytes()
+VERSION_1 = (Path(__file__).parents[1] / "released/inputs/version_1.kstudio").read_bytes()
 coordinates = st.floats(-1e15, 1e15)
 words = st.text(st.characters(min_codepoint=ord(" "), codec="utf-8"))
 
