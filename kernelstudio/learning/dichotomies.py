@@ -12,16 +12,11 @@ from itertools import count, islice
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
+from kernelstudio.learning.exact_hulls import WORKING_DIGITS, Decimals, origin_in_hull
 from kernelstudio.learning.progress import Progress
 
-Decimals = NDArray[np.object_]
-
-# One far outlier can leave a true margin of 1e-40, whose square must still have digits.
-WORKING_DIGITS = 160
-_LONG_ZERO, _LONG_PIVOT = Decimal("1e-120"), Decimal("1e-140")
 # Points placed on a line or a circle lie on it only to within rounding. A feature that adds less
 # than this share of its length adds nothing, and hulls that come this close may be touching.
 TOUCHING = 1e-12
@@ -83,7 +78,8 @@ class Ladder:
                 return Decision(False, len(blamed))
         with localcontext(prec=WORKING_DIGITS):
             long_signed = self.long_basis[:, :rank] * labels.astype(int).astype(object)[:, None]
-            return _decided_in_decimals(long_signed, used.tolist(), progress)
+            found = origin_in_hull(long_signed, used.tolist(), progress)
+        return Decision(True) if found is None else Decision(False, len(found[0]))
 
 
 def _orthonormal(
@@ -138,44 +134,3 @@ def _surrounds_origin(simplex: Floats) -> bool:
     except np.linalg.LinAlgError:
         return False
     return bool((inverse[:, -1] > 2 * len(simplex) * EPSILON * np.abs(inverse).sum(axis=1)).all())
-
-
-def _decided_in_decimals(rows: Decimals, chosen: list[int], progress: Progress) -> Decision:
-    """Wolfe's method for the point of a hull nearest the origin, from the rows in `chosen`."""
-    products = {i: rows.dot(rows[i]) for i in chosen}
-    weights = np.full(len(chosen), 1 / Decimal(len(chosen)))
-    while True:  # every row that enters brings the point nearer, so this ends
-        progress(None)
-        ideal = _affine_nearest(np.array([products[i][chosen] + 1 for i in chosen]))
-        if isinstance(ideal, int):  # that row lies in the span of those before it
-            leaving = ideal
-        elif (negative := np.flatnonzero(ideal < _LONG_ZERO)).size:
-            steps = weights[negative] / (weights[negative] - ideal[negative] + _LONG_ZERO)
-            weights, leaving = weights + steps.min() * (ideal - weights), negative[steps.argmin()]
-        else:
-            heights = ideal.dot(np.array([products[i] for i in chosen]))
-            if ideal.dot(heights[chosen]) < _LONG_ZERO:
-                return Decision(False, len(chosen))
-            if heights[lowest := int(heights.argmin())] > _LONG_ZERO / 2:
-                return Decision(True)
-            products[lowest] = rows.dot(rows[lowest])
-            chosen, weights = [*chosen, lowest], np.append(ideal, np.array([Decimal(0)]))
-            continue
-        del chosen[leaving]
-        weights = np.delete(weights, leaving)
-
-
-def _affine_nearest(gram: Decimals) -> Decimals | int:
-    """Solves G·u = 1 by elimination and scales u to sum to 1, or gives the row of a zero pivot."""
-    size = len(gram)
-    system = np.column_stack([gram, np.full(size, Decimal(1))])
-    for k in range(size):
-        if system[k, k] < _LONG_PIVOT:
-            return k
-        system[k, k:] /= system[k, k]
-        system[k + 1 :, k:] -= np.outer(system[k + 1 :, k], system[k, k:])
-    solution = system[:, -1]
-    for k in reversed(range(1, size)):
-        solution[:k] -= system[:k, k] * solution[k]
-    scaled: Decimals = solution / solution.sum()
-    return scaled

@@ -95,6 +95,10 @@ def verified(
         tolerance = _tolerance(gram, kernel, points, true, rounding * dual.scale, violation)
         if violation <= tolerance:
             rounding = min(rounding, tolerance / 10)
+            if isinstance(gram, FeatureGram):
+                tolerance = max(tolerance, violation + gram.centring_error(weights) * dual.scale)
+                if not tolerance <= LOOSEST_TOLERANCE:
+                    raise IllConditioned
             return Optimum(weights, sums, (top, bottom), tolerance, rounding, is_flat)
     return None
 

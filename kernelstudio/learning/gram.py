@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.kernels import BLOCK_SIZE, Kernel, Polynomial, squared_distances
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
+from kernelstudio.learning.kernels import BLOCK_SIZE, Kernel, Linear, Polynomial, squared_distances
 from kernelstudio.learning.progress import Progress
 
 # The most points whose whole matrix is held: 288 MB, and half as much again for a factor of it.
 FULL_RANK_LIMIT = 6_000
 # A solution keeps up to this many kernel values (64 MB) for the next solve.
 KEPT_VALUES = 8_000_000
+# An error in f this far below the tolerance is not worth a closer estimate.
+NEGLIGIBLE_IN_F = 1e-8
 
 
 @lru_cache(maxsize=32)
@@ -65,7 +67,15 @@ class Gram(ABC):
 class FeatureGram(Gram):
     """K = ΦᵀΦ, where Φ has a row for each feature and a column for each point."""
 
-    def __init__(self, features: Floats, progress: Progress, origin: Floats | None = None) -> None:
+    def __init__(
+        self,
+        features: Floats,
+        progress: Progress,
+        origin: Floats | None = None,
+        *,
+        is_exact: bool = False,
+    ) -> None:
+        self.is_exact = is_exact  # whether the features were given, and not computed
         self.origin = np.zeros(len(features)) if origin is None else origin
         self.features = features if origin is None else features - origin[:, None]
         super().__init__(np.sqrt(np.einsum("ij,ij->j", self.features, self.features)), progress)
@@ -74,6 +84,22 @@ class FeatureGram(Gram):
     def chunk(self) -> int:
         """How many points' outer products can be summed in a few milliseconds."""
         return max(128, 100_000_000 // (len(self.features) + 1) ** 2)
+
+    def centring_error(self, weights: Floats) -> float:
+        """How far f from these weights and the true φ can be from f on the centred features.
+
+        The origin magnifies both what rounding leaves of Σα and the rounding in φ itself.
+        """
+        origin, mass = np.abs(self.origin), float(np.add.reduce(np.abs(weights)))
+        excess = abs(float(np.add.reduce(weights))) + EPSILON * mass
+        if (rough := excess * math.sqrt(origin.dot(origin)) * self.radius) < NEGLIGIBLE_IN_F:
+            return rough
+        excess = abs(math.fsum(weights[weights != 0].tolist()))
+        error = excess * span(self.origin.dot(self.features)) / 2
+        if self.is_exact:
+            return error
+        reach = float(origin.dot(np.abs(self.features)).max())
+        return error + EPSILON * (mass * reach + float(origin.dot(np.abs(self.features @ weights))))
 
     def moments(self, indices: Indices) -> Floats:
         """ΨΨᵀ, where Ψ is these points' columns of Φ above a row of ones."""
@@ -276,4 +302,5 @@ def gram_of(kernel: Kernel, points: Floats, progress: Progress) -> FeatureGram |
         # The mean of high powers lies out among the outliers; the innermost point does not.
         origin = features[:, (features[-1] ** 2 + features[-1 - kernel.degree] ** 2).argmin()]
         return FeatureGram(features, progress, origin.copy())
-    return FeatureGram(features, progress, np.add.reduce(features, 1) / len(points))
+    mean = np.add.reduce(features, 1) / len(points)
+    return FeatureGram(features, progress, mean, is_exact=isinstance(kernel, Linear))

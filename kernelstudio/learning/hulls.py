@@ -4,6 +4,10 @@ With ψ = y·(φ, 1), they meet exactly when the origin lies in the hull of the 
 point of that hull nearest the origin is a separating direction. Neither answer depends on the
 scale of a feature or of a ψᵢ, so both are evened out first, and this decides cases whose margin
 is far too thin for the SVM itself to resolve.
+
+"They meet" is a proof, so it must not come from rounding. It stands if the hulls overlap by more
+than the rounding, or touch at points spaced widely enough for φ to tell them apart. Any other
+case is worked out in long decimals, or left undecided.
 """
 
 from typing import NamedTuple
@@ -13,9 +17,11 @@ import numpy as np
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.definiteness import factor_of, is_indefinite
+from kernelstudio.learning.exact_hulls import exact_witness, has_exact_features
 from kernelstudio.learning.frame import Frame
 from kernelstudio.learning.gram import KernelGram, spread
-from kernelstudio.learning.kernels import Kernel, Polynomial, Sigmoid
+from kernelstudio.learning.kernels import Kernel, Linear, Polynomial, Sigmoid
+from kernelstudio.learning.lifts import NormalDensity
 from kernelstudio.learning.progress import Progress
 
 # The most features recovered from a typed kernel: as many as the highest polynomial has.
@@ -25,6 +31,16 @@ FEATURE_LIMIT = 240
 CLEAR_PIVOT = 1e-8
 # A feature is scaled down until its rounding is no more than this, or it would blur the others.
 MOST_BLUR = 1e-13
+# φ bends by about (step/size)² between two points. From this step on, that is far above rounding.
+LEAST_STEP = 1e-5
+# This many σ from its mean, a normal density is below 1e-8 of its peak, and soon lost in a sum.
+DENSITY_REACH = 6
+# A typed kernel shows all its features on points whose size and spread are within this of 1.
+PLAIN_SCALE = 30
+# Long decimals take about a second for a witness of this many points,
+EXACT_WITNESS_LIMIT = 130
+# or for a whole search where points × (points in a witness)³ is this.
+EXACT_SEARCH_LIMIT = 1_000_000
 
 
 class Verdict(NamedTuple):
@@ -32,6 +48,8 @@ class Verdict(NamedTuple):
     witness: Floats | None = None
     # The points that decided it, from which the next search starts.
     deciding: Indices = np.empty(0, dtype=np.intp)
+    # Whether the hulls may only touch, as they meet by no more than the rounding in φ.
+    is_touching: bool = False
 
 
 def verdict(dataset: Dataset, kernel: Kernel, hint: Verdict | None, progress: Progress) -> Verdict:
@@ -44,12 +62,13 @@ def verdict(dataset: Dataset, kernel: Kernel, hint: Verdict | None, progress: Pr
     start = np.empty(0, dtype=np.intp) if hint is None else hint.deciding
     start = start[start < len(dataset)]
     if (known := _known_features(kernel, dataset.points)) is not None:
-        return _search(*known, dataset.labels, start, progress)
+        found = _search(*known, dataset.labels, start, progress)
+        return _confirmed(found, dataset, kernel, progress)
     gram = KernelGram(kernel, dataset.points, progress)
     if not gram.size < np.inf or is_indefinite(gram):
         return Verdict(None)
     factor = factor_of(gram, 1e-13, FEATURE_LIMIT)
-    if len(factor.pivots) == len(np.unique(_as_complex(dataset.points))):
+    if len(factor.pivots) == len(np.unique(dataset.points + 0.0, axis=0)):
         return Verdict(True)
     pivots = factor.features[np.arange(len(factor.pivots)), factor.pivots]
     noise = 16 * EPSILON * gram.size / pivots
@@ -58,9 +77,56 @@ def verdict(dataset: Dataset, kernel: Kernel, hint: Verdict | None, progress: Pr
     found = _search(factor.features[clear], noise[clear], dataset.labels, start, progress)
     # The sigmoid has endless features, and only rounding can make them look few.
     has_all = factor.is_complete and clear.all() and not isinstance(kernel, Sigmoid)
-    if found.witness is None or (has_all and _is_witness(gram, found.witness * dataset.labels)):
+    if found.witness is None:
         return found
+    has_all = has_all and not _hides_features(gram, len(pivots))
+    if has_all and _is_witness(gram, found.witness * dataset.labels):
+        return _confirmed(found, dataset, kernel, progress)
     return Verdict(None, None, found.deciding)
+
+
+def _confirmed(found: Verdict, dataset: Dataset, kernel: Kernel, progress: Progress) -> Verdict:
+    """The verdict, unless rounding may be all that makes the hulls meet."""
+    if found.witness is None or not found.is_touching:
+        return found
+    points, labels, blamed = dataset.points, dataset.labels, found.deciding
+    if _resolves(kernel, points[found.witness > 0]):
+        return found
+    if not has_exact_features(kernel) or len(blamed) > EXACT_WITNESS_LIMIT:
+        return Verdict(None, None, blamed)
+    own = exact_witness(kernel, points[blamed], labels[blamed], np.arange(len(blamed)), progress)
+    if own is not None:
+        witness = np.zeros(len(points))
+        witness[blamed] = own
+        return Verdict(False, witness, blamed)
+    if len(points) * len(blamed) ** 3 > EXACT_SEARCH_LIMIT:
+        return Verdict(None, None, blamed)
+    whole = exact_witness(kernel, points, labels, blamed, progress)
+    return Verdict(whole is None, whole, blamed)
+
+
+def _resolves(kernel: Kernel, points: Floats) -> bool:
+    """Whether φ in double precision keeps what tells these points apart."""
+    if isinstance(kernel, Polynomial) and kernel.degree > 2:
+        return False
+    # Only the linear kernel keeps the axes apart, so that one cannot swamp another.
+    sizes = np.abs(points).max(axis=0 if isinstance(kernel, Linear) else None)
+    if isinstance(kernel, NormalDensity):
+        if np.abs(points - kernel.mean).max() > DENSITY_REACH * kernel.sigma:
+            return False
+        sizes = max(sizes, kernel.sigma)
+    steps = np.diff(np.sort(points, axis=0), axis=0)
+    return bool(((steps == 0) | (steps >= LEAST_STEP * sizes)).all())
+
+
+def _hides_features(gram: KernelGram, rank: int) -> bool:
+    """Whether the points' place or scale may be why K has no higher rank."""
+    size, spreads = float(np.abs(gram.points).max()), np.ptp(gram.points, axis=0)
+    if size <= PLAIN_SCALE and (PLAIN_SCALE * spreads[spreads > 0] >= max(size, 1)).all():
+        return False
+    plain = np.random.default_rng(0).uniform(0.1, 2, (2 * rank + 8, gram.points.shape[1]))
+    matrix = gram.kernel(plain, plain)
+    return not np.isfinite(matrix).all() or bool(np.linalg.matrix_rank(matrix) > rank)
 
 
 def _is_witness(gram: KernelGram, weights: Floats) -> bool:
@@ -70,18 +136,14 @@ def _is_witness(gram: KernelGram, weights: Floats) -> bool:
     return bool(abs(terms.sum()) <= 8 * EPSILON * np.abs(terms).sum())
 
 
-def _as_complex(points: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.complex128]]:
-    return np.ascontiguousarray(points).view(np.complex128).ravel()
-
-
 def _contradiction(dataset: Dataset) -> Indices | None:
     """The same point in both classes, which no function can separate."""
     across = np.sort(dataset.points[:, 0])
     if (across[1:] != across[:-1]).all():
         return None
-    order = np.argsort(_as_complex(dataset.points), kind="stable")
-    places, labels = _as_complex(dataset.points)[order], dataset.labels[order]
-    clashes = ((places[1:] == places[:-1]) & (labels[1:] != labels[:-1])).nonzero()[0]
+    order = np.lexsort(dataset.points.T[::-1])
+    points, labels = dataset.points[order], dataset.labels[order]
+    clashes = ((points[1:] == points[:-1]).all(axis=1) & (labels[1:] != labels[:-1])).nonzero()[0]
     return order[clashes[0] : clashes[0] + 2] if len(clashes) else None
 
 
@@ -107,7 +169,10 @@ def _known_features(kernel: Kernel, points: Floats) -> tuple[Floats, Floats] | N
     middle, scale = _middle_and_scale(np.ascontiguousarray(points.T))
     shifted = (points - middle) / scale if kernel.coef0 else points / (np.abs(middle) + scale)
     features = Polynomial(kernel.degree, 1.0, float(kernel.coef0 > 0)).features(shifted)
-    assert features is not None
+    if features is None:
+        return None
+    if kernel.coef0:  # the search adds a constant of its own
+        features = features[:, (features != 1).any(axis=0)]
     typical, spreads = _middle_and_scale(features.T)
     offset = float(np.max(np.abs(middle) / scale))
     return features.T, 4 * EPSILON * (offset * spreads if kernel.coef0 else np.abs(typical))
@@ -132,7 +197,20 @@ def _search(
     witness = np.zeros(len(labels))
     witness[chosen] = np.where(shares > 64 * EPSILON, shares, 0) / lengths[chosen]
     totals = np.where(labels > 0, witness[labels > 0].sum(), witness[labels < 0].sum())
-    return Verdict(False, witness / totals, chosen) if totals.all() else Verdict(None)
+    if not totals.all():
+        return Verdict(None)
+    overlaps = varies.all() and _surrounds_origin(vectors[:, chosen], blur[chosen])
+    return Verdict(False, witness / totals, chosen, not overlaps)
+
+
+def _surrounds_origin(simplex: Floats, blur: Floats) -> bool:
+    """Whether the origin stays inside when each corner (ψᵢ, 1) moves by up to its `blur`."""
+    try:
+        inverse = np.linalg.inv(simplex)
+    except np.linalg.LinAlgError:  # too few corners, or a flat simplex
+        return False
+    shares, leverage = inverse[:, -1], np.linalg.norm(inverse, axis=1)
+    return bool((shares > 2 * leverage * blur.dot(np.abs(shares))).all())
 
 
 def _nearest_to_origin(

@@ -127,6 +127,36 @@ def assert_true(solution):
         assert_witness(solution)
     elif solution.status is Status.OPTIMAL or solution.classifier is not None:
         assert_optimal(solution)
+    else:
+        assert_may_be_refused(solution)
+
+
+def assert_may_be_refused(solution):
+    """Rounding in f could pass 1e-3, or an indefinite kernel leaves a hard margin no optimum."""
+    points, labels, settings = solution.dataset.points, solution.dataset.labels, solution.settings
+    if solution.status is Status.NEEDS_TWO_CLASSES:
+        assert len(set(labels)) < 2
+        return
+    matrix = gram_matrix(points, settings)
+    if solution.status is Status.INDEFINITE_KERNEL:
+        assert settings.model is Model.HARD
+        assert np.linalg.eigvalsh((matrix / np.abs(matrix).max()).astype(float))[0] < 0
+        return
+    assert solution.status is Status.ILL_CONDITIONED
+    size = np.abs(matrix).max()
+    if (features := explicit_features(points, settings)) is not None:
+        size = np.sqrt(size * (features**2).sum(axis=1).max())
+    # Rounding is at most 10ε·size·Σλ, so only a Σλ above this can excuse a refusal.
+    least = 1e-3 / (10 * EPSILON * float(size))
+    if settings.model is Model.SOFT:
+        assert settings.C * len(labels) > least, "no λ within C could be ill-conditioned"
+    elif np.isfinite(scaled := (matrix / size).astype(float)).all():
+        # Where a modest C binds no λ and makes no mistake, that is the hard margin.
+        penalty = least * float(size) / 1e6
+        weights = libsvm_weights(scaled, labels, penalty)
+        sums = scaled @ weights
+        gap = sums[labels > 0].min() - sums[labels < 0].max()
+        assert np.abs(weights).max() >= penalty or gap < 1.9, "LIBSVM finds the hard margin"
 
 
 def libsvm_weights(matrix, labels, penalty):

@@ -4,8 +4,9 @@ import pytest
 from kernelstudio.errors import InputError
 from kernelstudio.learning import basis
 from kernelstudio.learning.dataset import POINT_LIMIT
-from kernelstudio.learning.gram import FULL_RANK_LIMIT
-from kernelstudio.learning.progress import Cancelled
+from kernelstudio.learning.gram import FULL_RANK_LIMIT, KernelGram
+from kernelstudio.learning.kernels import Gaussian
+from kernelstudio.learning.progress import Cancelled, unwatched
 from kernelstudio.learning.solution import Status
 from kernelstudio.learning.solve import solve
 from tests.learning.oracles import assert_optimal, hard, perceptron, soft
@@ -75,9 +76,9 @@ def test_a_cancelled_solve_leaves_its_starting_point_sound():
     assert_optimal(solve(dataset, settings, previous=before))
 
 
-def test_thousands_of_free_multipliers_under_a_low_rank_need_no_large_factor(monkeypatch):
-    sizes, factor = [], basis.Cholesky
-    monkeypatch.setattr(basis, "Cholesky", lambda n, *rest: sizes.append(n) or factor(n, *rest))
+def test_thousands_of_free_multipliers_under_a_low_rank_need_no_large_factor():
     tiny = distorted(preset("circles", count=POINT_LIMIT, noise=0.3), "tiny", None)
+    gram = KernelGram(Gaussian(), tiny.points, unwatched)
+    for count in (3_000, POINT_LIMIT):
+        assert 0 < len(basis.basis_among(gram, np.arange(count)).core.indices) < 100
     assert solve(tiny, soft("gaussian", C=862)).status is Status.OPTIMAL
-    assert 0 < max(sizes) < 100
