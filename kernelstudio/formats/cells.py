@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
+from kernelstudio.numerals import exact
+
 DecimalMark = Literal["point", "comma"]
 
 _MISSING = frozenset(
@@ -35,6 +37,15 @@ def tidy(cell: str) -> str:
     if not (cell.isascii() and cell.isprintable()):
         cell = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", cell))
     return " ".join(cell.split())
+
+
+def as_cell(value: object) -> str:
+    """The text of a value from a file that has types; empty for anything but a number or text."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    if isinstance(value, str | bool):
+        return tidy(str(value).encode(errors="replace").decode())  # without lone surrogates
+    return exact(value) if isinstance(value, int | float) else ""
 
 
 def folded(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.cells import folded, is_missing, number, tidy
+from kernelstudio.formats.cells import folded, number, tidy
 from kernelstudio.formats.choices import ChoiceNeeded, Note, listed, quoted
 from kernelstudio.formats.table import Column
 from kernelstudio.i18n import tr
@@ -49,7 +49,7 @@ def find_classes(column: Column, x: Column, y: Column) -> tuple[list[Class], tup
     groups: dict[str | float, list[int]] = defaultdict(list)
     for row in rows:
         cell = column.cells[row]
-        if not is_missing(cell) or (has_plus and cell == "-"):
+        if not column.is_gap(cell) or (has_plus and cell == "-"):
             groups[cell if math.isnan(values[row]) else values[row]].append(row)
 
     alike: dict[str | float, list[int]] = defaultdict(list)

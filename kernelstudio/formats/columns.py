@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.cells import folded, is_missing, is_word
+from kernelstudio.formats.cells import folded, is_word
 from kernelstudio.formats.choices import ChoiceNeeded, Note, listed, quoted
 from kernelstudio.formats.layout import INDEX_NAME, LABEL_NAMES
 from kernelstudio.formats.table import Column, Table
@@ -17,6 +17,7 @@ _SHUFFLED_INDEX = 10  # rows; with fewer, a coordinate can be 1 to n in some ord
 _UNBROKEN_SHARE = 0.8  # of an index's steps are 1, where someone has deleted a few rows
 _SIGNS = {-1.0, 1.0}
 _USUAL_LABELS = (_SIGNS, {0.0, 1.0}, {1.0, 2.0})
+_DRAWDATA = {"x", "y", "color", "label", "batch"}  # its batch counts the strokes of the brush
 
 
 class Picked(NamedTuple):
@@ -54,7 +55,9 @@ def pick_columns(
     if len(numeric) < wanted:
         raise InputError(_too_few_numbers(table))
 
-    plain = [column for column in free if column.role != "aside" and not _named_index(column)]
+    plain = [c for c in free if c.role not in ("aside", "weight") and not _named_index(c)]
+    if {column.name for column in table.columns} >= _DRAWDATA:
+        plain = [column for column in plain if column.name != "batch"]
     if any(column.name for column in table.columns):  # pandas and R leave the index unnamed
         plain = [column for column in plain if column.name or not _counts_rows(column)]
     if len(table.columns) > 3 and _is_unnamed_index(table):
@@ -71,6 +74,11 @@ def pick_columns(
         if len(table.lines) >= _SHUFFLED_INDEX and coordinates and _counts_rows(coordinates[0]):
             message = tr("Column {column} is taken as a coordinate, though it counts the rows.")
             notes.append(Note(message.format(column=coordinates[0].title), "x"))
+    ones = [column for column in coordinates if _is_ones(column)]
+    if wanted and len(coordinates) - len(ones) >= wanted:
+        coordinates = [column for column in coordinates if column not in ones]
+        message = tr("Column {column} holds only ones, and is left aside.")
+        notes += [Note(message.format(column=column.title), "x") for column in ones]
     doubt = None if len(coordinates) == wanted or not wanted else _which(coordinates, wanted)
     if label_doubt and needs_label:
         doubt = ChoiceNeeded(str(label_doubt), *(doubt.options if doubt else ()), "label")
@@ -102,6 +110,9 @@ def _pick_label(
     numeric = [column for column in columns if column.is_numeric and column.role is None]
     if len(numeric) > wanted + 1 or any(not column.is_numeric for column in columns):
         numeric = _without_first_count(numeric) if len(numeric) > wanted else numeric
+    varied = [column for column in numeric if not _is_ones(column)]
+    if len(varied) > wanted and any(map(_could_be_label, varied)):
+        numeric = varied
     words = [column for column in columns if not column.is_numeric or column.role]
     # Names and remarks are no classes, unless nothing else could be.
     groups = [column for column in words if _groups_rows(column)]
@@ -160,9 +171,14 @@ def _distinct(column: Column) -> set[float]:
     return set(column.values[np.isfinite(column.values)].tolist())
 
 
+def _is_ones(column: Column) -> bool:
+    """Courses add such a column so that the bias is one of the weights."""
+    return _distinct(column) == {1.0}
+
+
 def _groups_rows(column: Column) -> bool:
     """Whether most rows have a value, and the values repeat as classes do."""
-    kinds = len({cell for cell in column.cells if not is_missing(cell) or cell == "-"})
+    kinds = len({cell for cell in column.cells if not column.is_gap(cell) or cell == "-"})
     most = max(3 if column.filled > 3 else 2, column.filled // 2)
     return 2 * column.filled >= len(column.cells) and 2 <= kinds <= most
 

@@ -1,6 +1,7 @@
 """A file of data, whose kind is told by what it holds and never by its name."""
 
 import codecs
+import math
 from dataclasses import dataclass, field, replace
 
 from kernelstudio.errors import InputError
@@ -8,9 +9,11 @@ from kernelstudio.formats.arff import arff_table
 from kernelstudio.formats.cells import DecimalMark, reads_two_ways
 from kernelstudio.formats.choices import ChoiceNeeded, Note, quoted
 from kernelstudio.formats.delimited import SPACE, find_separator, split_rows
+from kernelstudio.formats.json_table import is_json, json_table
 from kernelstudio.formats.layout import find_table
 from kernelstudio.formats.libsvm_in import libsvm_table
 from kernelstudio.formats.matlab import is_matlab, matlab_table
+from kernelstudio.formats.numpy_files import is_numpy, numpy_table
 from kernelstudio.formats.orange import orange_table
 from kernelstudio.formats.points_csv import exported_table
 from kernelstudio.formats.table import CELL_LIMIT, Table, check_size
@@ -19,7 +22,8 @@ from kernelstudio.i18n import tr
 
 SIZE_LIMIT = 20_000_000  # bytes
 _COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
-_FROM_PYTHON = (b"\x93NUMPY", b"\x80\x04\x95", b"\x80\x05\x95", b"PAR1")  # npy, pickle, Parquet
+# Pickles, Parquet, Feather and HDF5.
+_FOREIGN = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"PAR1", b"ARROW1", b"\x89HDF")
 # Left to choose among all encodings, the detector reads short Chinese files as Korean.
 _LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
@@ -35,9 +39,9 @@ class DataFile:
     @property
     def options(self) -> tuple[str, ...]:
         """The arguments of `table` that apply to this kind of file."""
-        if is_workbook(self.data):
-            return ("sheet", "decimal")
-        return () if is_matlab(self.data) else ("encoding", "decimal")
+        if is_numpy(self.data) or is_matlab(self.data):
+            return ()
+        return ("sheet", "decimal") if is_workbook(self.data) else ("encoding", "decimal")
 
     def table(
         self,
@@ -50,18 +54,20 @@ class DataFile:
             raise InputError(message.format(limit=SIZE_LIMIT // 10**6))
         if not self.data.strip():
             raise InputError(tr("The file is empty."))
+        if is_numpy(self.data):
+            return numpy_table(self.data)
         if is_workbook(self.data):
             return workbook_table(self.data, sheet, decimal)
         if is_matlab(self.data):
             return matlab_table(self.data)
         if self.data.startswith(_COMPRESSED):
             raise InputError(tr("The file is compressed. Unpack it first."))
-        if self.data.startswith(_FROM_PYTHON):
-            raise InputError(tr("The file is neither a study nor a table. Save the points as CSV."))
+        if self.data.startswith(_FOREIGN):
+            raise _no_table()
 
         named = encoding or self.encoding
         text, used = _decoded(self.data, named) if named else _detected(self.data)
-        table = _text_table(text, decimal)
+        table = _text_table(text.removeprefix("\ufeff"), decimal)
         notes = table.notes
         if not named and not used.startswith("utf") and not text.isascii():
             notes += (Note(tr("The text is read as {name}.").format(name=used), "encoding"),)
@@ -81,7 +87,11 @@ def _decoded(data: bytes, encoding: str) -> tuple[str, str]:
 def _detected(data: bytes) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS).best()
+    # Every encoding that fits, likeliest first. UTF-8 all but never fits by chance, so it wins.
+    matches = from_bytes(
+        data, threshold=math.inf, cp_isolation=_LIKELY_ENCODINGS, preemptive_behaviour=False
+    )
+    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
     if match is None:
         message = tr("The file is not a table, or its text has an unusual encoding.")
         raise ChoiceNeeded(message, "encoding")
@@ -89,10 +99,15 @@ def _detected(data: bytes) -> tuple[str, str]:
 
 
 def _text_table(text: str, mark: DecimalMark | None) -> Table:
-    if text.lstrip("\ufeff \r\n").startswith(("{", "[{", "[[", "<?xml", "<!", "<html")):
-        raise InputError(tr("The file is neither a study nor a table. Save the points as CSV."))
+    is_binary = "\0" * 4 in text.rstrip("\0")
+    if is_binary or text.lstrip("\ufeff \r\n").startswith(("<?xml", "<!", "<html")):
+        raise _no_table()
+    if is_json(text):
+        if table := json_table(text):
+            return table
+        raise _no_table()
     # Not splitlines(), which also breaks at characters that editors do not count as line ends.
-    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     # Empty lines are no rows, but each still takes time.
     check_size(sum(map(bool, lines)) if len(lines) <= CELL_LIMIT else len(lines), 1)
     # A fence comes with a table copied from a chat, and "sep=;" is a hint meant for Excel.
@@ -105,6 +120,10 @@ def _text_table(text: str, mark: DecimalMark | None) -> Table:
     table = declared or find_table(rows, mark, gapless=separator == SPACE)
     # These are what a spreadsheet writes where 80.000 is eighty thousand.
     return _noting_doubtful_point(table) if separator in ";\t" else table
+
+
+def _no_table() -> InputError:
+    return InputError(tr("The file is neither a study nor a table. Save the points as CSV."))
 
 
 def _noting_doubtful_point(table: Table) -> Table:

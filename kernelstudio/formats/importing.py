@@ -77,6 +77,8 @@ def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
     dataset = Dataset(points[kept], labels[kept], sides.names, (x.name or "x1", y.name or "x2"))
     skipped = tuple(table.lines[row] for row in np.flatnonzero(~usable))
     notes = (*_on_skipped(table, ~usable, x, y), *table.notes, *guesses, *merged)
+    if table.weights is not None:
+        notes += (Note(tr("The file gives its rows weights, which are not used.")),)
     return Imported(dataset, skipped, notes, table, (x, y, label))
 
 

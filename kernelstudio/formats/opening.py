@@ -15,6 +15,7 @@ FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 DATA_SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff"),
     *(".xlsx", ".xls", ".ods", ".libsvm", ".svm", ".mat"),
+    *(".npy", ".npz", ".json", ".jsonl"),
 )
 FILE_LIMIT = 200_000_000  # bytes; a figure may be far larger than a table
 

@@ -24,10 +24,11 @@ from kernelstudio.learning.arrays import Floats
 ROW_LIMIT = 100_000
 COLUMN_LIMIT = 500
 CELL_LIMIT = 1_000_000  # reading takes a few microseconds a cell
+UNPACKED_LIMIT = 100_000_000  # bytes; about twice what a sheet at the limit of cells takes
 TITLE_ROWS = 20  # among which a header of a known form is looked for
 
 # What a file declares a column to be. A category may be the label, but is no coordinate.
-Role = Literal["coordinate", "label", "category", "aside"]
+Role = Literal["coordinate", "label", "category", "weight", "aside"]
 
 
 class Row(NamedTuple):
@@ -50,6 +51,10 @@ class Column:
     mark: DecimalMark | None  # None where the file does not show it
     # Where the file says which class is which: above 0 for the positive, below for the negative.
     leanings: Mapping[str, int] = field(default_factory=dict)
+    declared: frozenset[str] = frozenset()  # the values that the file lists, even such as NA
+
+    def is_gap(self, cell: str) -> bool:
+        return is_missing(cell) and not (cell and cell in self.declared)
 
     @cached_property
     def values(self) -> Floats:
@@ -59,7 +64,7 @@ class Column:
 
     @cached_property
     def filled(self) -> int:
-        return sum(not is_missing(cell) for cell in self.cells)
+        return sum(not self.is_gap(cell) for cell in self.cells)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -87,6 +92,8 @@ class Table:
     encoding: str | None = None  # of a text file
     sheets: tuple[str, ...] = ()  # of a workbook: those that hold numbers
     sheet: str | None = None
+    # Of each row, where the file declares them: in ARFF's braces, or in a "weight" column.
+    weights: Floats | None = None
 
     def column(self, wanted: str | int | Column) -> Column:
         """The column with this name or, failing that, this number."""

@@ -101,12 +101,25 @@ def test_chinese_names_survive_the_ways_that_excel_saves_them(encoding):
     assert dataset.class_names == ("否", "是")
 
 
-@pytest.mark.parametrize("name", ["Baë Tîlü-Gaçlöbô", "Тини", "µ ≤ 3 ℃", "ソ"])
-def test_a_name_is_read_as_typed_or_the_encoding_is_said_and_can_be_named(name):
-    text = CLEAN.replace("cat", name)
-    guessed = read(text)
-    assert name in guessed.dataset.class_names or guessed.notes[0].option == "encoding"
-    assert name in read(text, encoding="utf-8").dataset.class_names
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["Baë Tîlü-Gaçlöbô", "Тини", "µ ≤ 3 ℃", "ソ", "sí", "✓", "−"])
+def test_unicode_text_is_read_as_typed(name, encoding):
+    imported = read(("# coding: cp1252\n" + CLEAN.replace("cat", name)).encode(encoding))
+    assert name in imported.dataset.class_names
+    assert not imported.notes
+
+
+@given(st.text(st.characters(categories=["L", "S"]), min_size=1, max_size=4))
+def test_valid_utf_8_is_never_taken_for_another_encoding(name):
+    assert read(CLEAN.replace("cat", f"c{name}")).table.encoding == "utf-8"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Größe", "cp1252"), ("bénin", "cp1252"), ("良性", "gbk"), ("黑色的貓", "gbk")],
+)
+def test_a_short_file_in_an_old_encoding_keeps_its_names(name, encoding):
+    assert name in read(CLEAN.replace("cat", name).encode(encoding)).dataset.class_names
 
 
 def test_a_guessed_encoding_is_reported_and_can_be_overridden():
