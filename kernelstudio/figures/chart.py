@@ -156,9 +156,9 @@ class Chart(View[Picture]):
             for case in (Case.INSIDE, Case.ON_MARGIN)
         )
         signs = markers(self.style, count)
-        pen.marks(inside, signs.inside, is_crowd=True)
+        pen.marks(inside, signs.ring(len(inside), inside=True), is_crowd=True)
         if len(on_margin) > BOLD_RINGS_UP_TO:
-            pen.marks(on_margin, signs.ring(len(on_margin)), is_crowd=True)
+            pen.marks(on_margin, signs.ring(len(on_margin), inside=False), is_crowd=True)
         self.paint_points(pen, places, labels, count)
         if len(on_margin) <= BOLD_RINGS_UP_TO:
             pen.marks(on_margin, signs.on_margin)

@@ -1,19 +1,23 @@
 """A legend in rows above the picture, where it can hide nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.figures.markers import markers
-from kernelstudio.figures.pen import Ink, Marker, Pen, elided, text_width
+from kernelstudio.figures.pen import Box, Ink, Marker, Pen, elided, text_width
 from kernelstudio.figures.theme import Style
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.dataset import ClassNames
 
 # In units of the type size.
 ROW_HEIGHT = 1.6
 _LINE_LENGTH, _MARKER_ROOM, _GAP, _SPACE = 1.6, 1.1, 0.35, 1.1
+# A legend may take at most this share of the height. Its last keys give way.
+LEGEND_SHARE = 0.25
 # Symbols are as large as in a dataset of this many points, which matches the type.
 SAMPLE_COUNT = 100
 
@@ -21,6 +25,7 @@ SAMPLE_COUNT = 100
 class Key(NamedTuple):
     symbol: Marker | Ink
     text: str
+    series: int = 0  # a class's label, since a user may name a class like any other key
 
     def indent(self, size: float) -> float:
         return size * (_GAP + (_LINE_LENGTH if isinstance(self.symbol, Ink) else _MARKER_ROOM))
@@ -41,10 +46,58 @@ class Key(NamedTuple):
 Rows = tuple[tuple[Key, ...], ...]
 
 
+class Entry(NamedTuple):
+    """A key, and the places where the picture has its symbol."""
+
+    key: Key
+    places: Floats
+
+
+class SignKeys(NamedTuple):
+    on_margin: Key
+    inside: Key
+    mistake: Key
+    blame: Key
+
+
+def keys_drawn(entries: Iterable[Entry], within: Box | None = None) -> list[Key]:
+    """The keys of the entries that have a place `within`. Of those with one text, the first."""
+    keys: dict[tuple[str, int], Key] = {}
+    for key, places in entries:
+        if (key.text, key.series) not in keys and _reaches(places, within):
+            keys[key.text, key.series] = key
+    return list(keys.values())
+
+
+def _reaches(places: Floats, box: Box | None) -> bool:
+    if box is None or not len(places):
+        return bool(np.isfinite(places).any())
+    x, y = places[0].tolist()  # as a rule, the first place settles it
+    is_first_in = box.left <= x <= box.right and box.bottom <= y <= box.top
+    return is_first_in or bool(box.holds(places).any())
+
+
+def sign_keys(style: Style) -> SignKeys:
+    signs = markers(style, SAMPLE_COUNT)
+    return SignKeys(
+        Key(signs.on_margin, tr("support vector on margin")),
+        Key(signs.inside, tr("support vector inside margin")),
+        Key(signs.mistake, tr("mistake")),
+        Key(signs.blame, tr("to blame")),
+    )
+
+
+def class_entries(points: Floats, labels: Floats, names: ClassNames, style: Style) -> list[Entry]:
+    return [
+        Entry(key, points.compress(labels == key.series, axis=0))
+        for key in class_keys(names, style)
+    ]
+
+
 def class_keys(names: ClassNames, style: Style) -> list[Key]:
     names = names.shown()
     return [
-        Key(markers(style, SAMPLE_COUNT).points[label], name)
+        Key(markers(style, SAMPLE_COUNT).points[label], name, label)
         for label, name in ((1, names.positive), (-1, names.negative))
     ]
 

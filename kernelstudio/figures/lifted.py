@@ -6,10 +6,10 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from kernelstudio.figures.legend import class_keys
+from kernelstudio.figures.legend import Key, keys_drawn
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.space.captions import caption
-from kernelstudio.figures.space.model import LiftedPicture, picture_of
+from kernelstudio.figures.space.model import LiftedPicture, Model, picture_of
 from kernelstudio.figures.space.stage import Stage
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe, View
@@ -25,6 +25,8 @@ class LiftedView(View[LiftedPicture]):
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self.stage = Stage(figure, style, has_legend=legend, for_print=for_print)
         self.picture: LiftedPicture | None = None
+        # In the window, the view beside this one explains the points.
+        self.names_points = for_print
         self._caption = ""
 
     def place(self, cell: Bbox) -> None:
@@ -38,11 +40,13 @@ class LiftedView(View[LiftedPicture]):
         self.picture, self._caption = picture, caption(scene, picture)
         self.stage.model, self.stage.camera = picture.model, scene.study.view.camera
         self.stage.walls_move, self.stage.is_rough = False, scene.is_rough and not self.for_print
-        looks = self.stage.looks
-        self.stage.keys = looks.keys(picture.model)
-        if self.for_print:  # in the window, the view beside this one explains the points
-            named = class_keys(scene.study.dataset.class_names, self.style)
-            self.stage.keys = named + self.stage.keys + looks.point_keys(picture.model)
+        self.stage.keys = self.keys_of(scene, picture.model)
+
+    def keys_of(self, scene: Scene, model: Model) -> list[Key]:
+        looks, names = self.stage.looks, scene.study.dataset.class_names
+        return keys_drawn(
+            looks.entries_with_points(model, names) if self.names_points else looks.entries(model)
+        )
 
     def follow(self, study: Study) -> bool:
         if study.view.camera == self.stage.camera:

@@ -19,22 +19,26 @@ class Markers(NamedTuple):
     mistake: Marker
     halo: Marker
     blame: Marker
+    fine_rings: tuple[Marker, Marker]  # on the margin, and inside it
 
-    def ring(self, how_many: int) -> Marker:
-        """For `how_many` points on the margin."""
-        if how_many <= BOLD_RINGS_UP_TO:
-            return self.on_margin
-        return self.inside._replace(shape=self.on_margin.shape, size=self.on_margin.size)
+    def ring(self, how_many: int, *, inside: bool) -> Marker:
+        """For `how_many` support vectors on the margin, or inside it."""
+        if how_many > BOLD_RINGS_UP_TO:
+            return self.fine_rings[inside]
+        return self.inside if inside else self.on_margin
 
 
 @lru_cache(maxsize=16)
 def markers(style: Style, count: int) -> Markers:
     """At the size that suits a dataset of `count` points."""
+    on_margin, inside = (Marker.of(style.ring(count, inside=each)) for each in (False, True))
+    fine = on_margin._replace(edge=style.muted, edge_width=0.5 * style.line_width)
     return Markers(
         {label: Marker.of(style.points(label, count)) for label in (1, -1)},
-        Marker.of(style.ring(count, inside=False)),
-        Marker.of(style.ring(count, inside=True)),
+        on_margin,
+        inside,
         Marker.of(style.mistake(count)),
         Marker.of(style.halo(count)),
         Marker.of(style.blame(min(count, BLAME_SHRINKS_UP_TO))),
+        (fine, fine._replace(face=(style.ink, 0.16))),
     )

@@ -1,7 +1,7 @@
 """Puts the points' numbers where they can be read."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,12 +12,16 @@ from kernelstudio.learning.arrays import Floats, Mask
 BARE, RINGED = 0.6, 1.1
 # Points nearer than this many marker sizes cover one another, and share a label.
 PILED = 0.75
-# Where a label may stand, best first: the direction from its point, and how many lines further out.
+# How much nearer a label without a leader line is to its own point than to any other, in ems.
+CLEARLY = 0.2
+# Where a label may stand, best first: the direction from its point, and how many ems further out.
 _STANDS = [
     (across, up, further)
-    for further in (0, 1)
+    for further in (0, 0.8, 1.8)
     for across, up in ((1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1), (0, -1), (1, 0), (-1, 0))
 ]
+
+Place = tuple[float, float]
 
 
 class Label(NamedTuple):
@@ -25,6 +29,13 @@ class Label(NamedTuple):
     y: float
     radius: float  # of the mark that it names
     text: str
+    piled: tuple[Place, ...] = ()  # the other points that it names
+
+
+class Placed(NamedTuple):
+    label: Label
+    box: Box
+    leader: tuple[Place, Place] | None  # from the point to the box
 
 
 class Room(NamedTuple):
@@ -56,53 +67,104 @@ def numbered(places: Floats, has_ring: Mask, within: Box, marker_size: float) ->
             *place,
             marker_size * (RINGED if has_ring[pile].any() else BARE),
             listed(index + 1 for index in pile),
+            tuple(map(tuple, places[pile[1:]].tolist())) if len(pile) > 1 else (),
         )
         for place, pile in piles.items()
     ]
 
 
-def label_boxes(labels: Sequence[Label], room: Room, size: float) -> list[Box]:
-    """For each text, a box beside its place that covers as little else as it can."""
-    within, boxes = room.box, list[Box]()
-    marks = [Box(x, x, y, y).grown(0.9 * radius) for x, y, radius, _ in labels]
-    for own, (x, y, radius, text) in enumerate(labels):
-        width = text_width(text, size) + 0.3 * size
-        obstacles = [*room.written, *boxes, *marks[:own], *marks[own + 1 :]]
-        obstacles.append(marks[own].grown(-0.2 * radius))
-        best, least = within, math.inf
-        for across, up, further in _STANDS:
-            away = radius * (0.72 if across and up else 1.0)
-            left = x + across * (away + (not up) * further * size) + (across - 1) * width / 2
-            bottom = y + up * (away + further * size) + (up - 1) * size / 2
-            left = max(within.left, min(left, within.right - width))
-            bottom = max(within.bottom, min(bottom, within.top - size))
-            box = Box(left, left + width, bottom, bottom + size)
-            cost = _overlap(box, obstacles) + further * size
-            if cost < least and room.lines is not None:
-                cost += size / 2 * bool(box.holds(room.lines).any())
-            if cost < least:
-                best, least = box, cost
-            if not cost:
+def placed(labels: Sequence[Label], room: Room, size: float) -> list[Placed]:
+    """Each label beside its own point, or else further off with a leader line, or else left out.
+
+    No label covers a mark, a leader line or other writing.
+    """
+    marks = [(x, y, label.radius, label) for label in labels for x, y in (label[:2], *label.piled)]
+    taken, result = list(room.written), []
+    for label in labels:
+        width = text_width(label.text, size) + 0.3 * size
+        reach = 3 * label.radius + width + 3 * size
+        others = [
+            (x, y, radius)
+            for x, y, radius, owner in marks
+            if abs(x - label.x) < reach and abs(y - label.y) < reach and owner is not label
+        ]
+        best = None
+        for each in _candidates(label, width, size, room.box, others, taken):
+            if best and each.leader and not best.leader:  # covering a line is the lesser evil
                 break
-        boxes.append(best)
-    return boxes
+            best = best or each
+            if room.lines is None or not each.box.holds(room.lines).any():
+                best = each
+                break
+        if best:
+            result.append(best)
+            # A space at each side, or two labels in a row would read as one.
+            left, right, bottom, top = best.box
+            taken += [Box(left - size / 2, right + size / 2, bottom, top), *_spanned(best.leader)]
+    return result
 
 
 def draw_labels(pen: Pen, labels: Sequence[Label], room: Room, size: float, colour: str) -> None:
-    """A label that had to stand further off has a thin line to its point."""
-    for (x, y, radius, text), box in zip(labels, label_boxes(labels, room, size), strict=True):
-        pen.text(*box.centre, text, size, colour, align=0.5)
+    every = placed(labels, room, size)
+    for label, box, _ in every:
+        pen.text(*box.centre, label.text, size, colour, align=0.5)
+    if leaders := [each.leader for each in every if each.leader]:
+        pen.segments(leaders, Ink(colour, 0.07 * size))
+
+
+def _candidates(
+    label: Label,
+    width: float,
+    size: float,
+    within: Box,
+    others: Sequence[tuple[float, float, float]],
+    taken: Sequence[Box],
+) -> Iterator[Placed]:
+    """The stands at which `label` cannot be misread. `others` are places with their radii."""
+    x, y, radius = label[:3]
+    for across, up, further in _STANDS if width <= within.width and size <= within.height else ():
+        away = (radius + further * size) * (0.72 if across and up else 1.0)
+        left = x + across * away + (across - 1) * width / 2
+        bottom = y + up * away + (up - 1) * size / 2
+        left = max(within.left, min(left, within.right - width))
+        bottom = max(within.bottom, min(bottom, within.top - size))
+        box = Box(left, left + width, bottom, bottom + size)
+        gap = _gap(box, x, y)
+        if gap < 0.75 * radius:
+            continue
+        # Without a leader line, it must be plain which point is meant.
+        least = 0.0 if further else gap + CLEARLY * size
+        if any(_gap(box, u, v) < max(least, 0.9 * r) for u, v, r in others) or box.meets(taken):
+            continue
+        if not further:
+            middle = box.centre
+            own = math.dist(middle, (x, y))
+            if all(math.dist(middle, (u, v)) > own for u, v, _ in others):
+                yield Placed(label, box, None)
+            continue
         end = min(max(x, box.left), box.right), min(max(y, box.bottom), box.top)
-        if (length := math.dist((x, y), end)) > radius + size / 2:
-            share = radius / length
-            start = x + share * (end[0] - x), y + share * (end[1] - y)
-            pen.stroke([start, end], Ink(colour, 0.05 * size))
+        share = 0.5 * radius / gap
+        leader = (x + share * (end[0] - x), y + share * (end[1] - y)), end
+        is_clear = all(_off(leader, u, v) > 0.55 * max(r, radius) for u, v, r in others)
+        if is_clear and not any(each.meets(taken) for each in _spanned(leader)):
+            yield Placed(label, box, leader)
 
 
-def _overlap(first: Box, others: Iterable[Box]) -> float:
-    left, right, bottom, top = first
-    return sum(
-        (min(right, r) - max(left, x)) * (min(top, t) - max(bottom, y))
-        for x, r, y, t in others
-        if x < right and r > left and y < top and t > bottom
-    )
+def _gap(box: Box, x: float, y: float) -> float:
+    left, right, bottom, top = box
+    across = left - x if x < left else x - right if x > right else 0.0
+    return math.hypot(across, bottom - y if y < bottom else y - top if y > top else 0.0)
+
+
+def _off(line: tuple[Place, Place], x: float, y: float) -> float:
+    """The distance of (x, y) from `line`."""
+    start, end = complex(*line[0]), complex(*line[1])
+    share = min(max(((complex(x, y) - start) / (end - start)).real, 0), 1)
+    return abs(start + share * (end - start) - complex(x, y))
+
+
+def _spanned(line: tuple[Place, Place] | None) -> list[Box]:
+    if line is None:
+        return []
+    (x, y), (u, v) = line
+    return [Box(min(x, u), max(x, u), min(y, v), max(y, v))]

@@ -5,9 +5,19 @@ from matplotlib.figure import Figure
 
 from kernelstudio.figures import original_caption
 from kernelstudio.figures.chart import CROWD, Chart, Frame
-from kernelstudio.figures.legend import ROW_HEIGHT, SAMPLE_COUNT, Key, Rows, class_keys, in_rows
+from kernelstudio.figures.legend import (
+    LEGEND_SHARE,
+    ROW_HEIGHT,
+    Entry,
+    Key,
+    class_entries,
+    class_keys,
+    in_rows,
+    keys_drawn,
+    sign_keys,
+)
 from kernelstudio.figures.markers import markers
-from kernelstudio.figures.numbering import Label, Room, draw_labels, label_boxes, numbered
+from kernelstudio.figures.numbering import Label, Room, draw_labels, numbered, placed
 from kernelstudio.figures.pen import Box, Ink, Marker, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.survey import Overlap, Slack, Survey, slack_of, survey
@@ -19,14 +29,13 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
 from kernelstudio.learning.dataset import ClassNames
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.solution import Case
 from kernelstudio.study import Limits, Study
 
 # The least length that a typographic point may cover, so that dividing by it never overflows.
 SMALLEST_UNIT = 1e-200
 # The least distance between grid lines, in typographic points.
 GRID_SPACING = 12.0
-# The legend may take at most this share of the height. Its last keys give way.
-LEGEND_SHARE = 0.25
 
 
 def filling(limits: Limits, box: Box) -> Limits:
@@ -56,13 +65,15 @@ class OriginalView(Chart[Survey]):
         self._margin = Ink(style.muted, 0.75 * style.line_width, MARGIN_DASHES)
         self._slack_ink = Ink((style.alert, 0.55), 0.6 * style.line_width)
         self._common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
-        signs = markers(style, SAMPLE_COUNT)
+        self._signs = signs = sign_keys(style)
+        self._margin_key = Key(self._margin, tr("margin"))
+        self._slack_key = Key(self._slack_ink, tr("slack"))
         self._svm_keys = [
-            Key(signs.on_margin, tr("support vector")),
-            Key(signs.inside, tr("inside margin")),
-            Key(signs.mistake, tr("mistake")),
-            Key(self._margin, tr("margin")),
-            Key(self._slack_ink, tr("slack")),
+            self._margin_key,
+            signs.on_margin,
+            signs.inside,
+            self._slack_key,
+            signs.mistake,
         ]
 
     @property
@@ -89,7 +100,7 @@ class OriginalView(Chart[Survey]):
 
     def recipe(self) -> Recipe[Survey]:
         # Long class names take up to two more rows of legend, and are not known until `show`.
-        rows, style = self._legend_height(ClassNames("", ""), self._svm_keys), self.style
+        rows, style = self._legend_height(self._fullest(ClassNames("", ""))), self.style
         tall, short = self.box_under(0 if self.for_print else rows), self.box_under(rows + 2)
         at_rest = PRINT if self.for_print else FULL
 
@@ -116,7 +127,7 @@ class OriginalView(Chart[Survey]):
         self._slack, solution = self._survey.slack, self._scene.solution
         if solution and not self._slack:
             chosen = selection[selection < len(solution.dataset)]
-            self._slack = slack_of(solution, self._survey.margins, chosen)
+            self._slack = slack_of(solution, self._survey.margins, self._survey.terrain, chosen)
         self.arrange()
 
     def follow(self, study: Study) -> bool:
@@ -125,22 +136,25 @@ class OriginalView(Chart[Survey]):
         return study.dataset is not before.dataset or study.limits != before.limits
 
     def arrange(self) -> None:
-        dataset, limits, keys = self._study.dataset, self._study.limits, self._keys()
-        inputs = self.size, self.cell.bounds, limits, dataset.class_names, dataset.axis_names, keys
+        dataset, limits, entries = self._study.dataset, self._study.limits, self._entries()
+        # On screen there is room for the fullest legend, so the box stays put as the model changes.
+        rows = self._legend_height(
+            keys_drawn(entries) if self.for_print else self._fullest(dataset.class_names)
+        )
+        box = self.box_under(rows)
+        window = filling(limits, box)
+        keys = keys_drawn(entries, Box(*window))
+        inputs = self.size, self.cell.bounds, box, window, dataset.axis_names, keys
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
-        # On screen there is room for the fullest legend, so the box stays put as the model changes.
-        rows = self._legend_height(dataset.class_names, keys if self.for_print else self._svm_keys)
-        box = self.box_under(rows)
-        window = filling(limits, box)
         shorter = min(box.width, box.height)
         step = self.tick_step(shorter * (window.right - window.left) / box.width, shorter, 4.5)
         frame = Frame(
             *dataset.axis_names,
             self.level_ticks(window.left, window.right, box, step),
             self.side_ticks(window.bottom, window.top, box, step),
-            self._legend(dataset.class_names, keys)[:rows],
+            in_rows(keys, self.small_type, box.width)[:rows],
         )
         self.set_frame(box, window, frame)
 
@@ -166,10 +180,10 @@ class OriginalView(Chart[Survey]):
             self.paint_points(pen, places, dataset.labels, count)
         if count > CROWD:
             self._paint_lines(pen)
-        self._paint_witness(pen, solved)
+        written = self._paint_witness(pen, solved)
         if 0 < count <= NUMBERED_UP_TO:
             labels = numbered(places, self._ringed(count), self.box, style.point_size(count))
-            room = Room(self.box, lines=self._line_places())
+            room = Room(self.box, written, self._line_places())
             draw_labels(pen, labels, room, self.small_type, style.ink)
         if not count:
             self.paint_message(pen, self._invitation())
@@ -207,23 +221,25 @@ class OriginalView(Chart[Survey]):
                 pen.fill(corners, (colour, 0.14))
             pen.loop(corners, Ink(colour, self.style.line_width))
 
-    def _paint_witness(self, pen: Pen, solved: Floats) -> None:
-        """Marks the points to blame, and the point in both hulls."""
+    def _paint_witness(self, pen: Pen, solved: Floats) -> list[Box]:
+        """Marks the points to blame, and the point in both hulls. Returns where it wrote."""
         solution, overlap = self._scene.solution, self._survey.overlap
         if solution is None or solution.witness is None:
-            return
+            return []
         blame = markers(self.style, len(solved)).blame
         pen.marks(solved[solution.witness > 0], blame, is_crowd=True)
         if overlap is None:
-            return
+            return []
         place = self.to_places(overlap.common[None])
         pen.marks(place, self._common)
         text = original_caption.coordinates(overlap.common, self.window)
         size = self.style.font_size
         labels = [Label(x, y, 1.6 * size, text) for x, y in place[self.box.holds(place)].tolist()]
-        for box in label_boxes(labels, Room(self.box, lines=solved), size):
+        written = [each.box for each in placed(labels, Room(self.box, lines=solved), size)]
+        for box in written:
             pen.fill(box.grown(0.2 * size).corners, (self.style.paper, 0.85))
             pen.text(*box.centre, text, size, self.style.ink, align=0.5)
+        return written
 
     def _ringed(self, count: int) -> Mask:
         solution, classifier = self._scene.solution, self._scene.classifier
@@ -249,23 +265,36 @@ class OriginalView(Chart[Survey]):
             tr("Or use the arrow keys and Enter."),
         ]
 
-    def _keys(self) -> list[Key]:
-        """Those that the picture uses, the steadiest first."""
-        solution, classifier = self._scene.solution, self._scene.classifier
-        support, inside, mistake, margin, slack = self._svm_keys
-        keys = []
-        if classifier and classifier.is_svm:
-            keys += [margin] * (not classifier.is_flat) + [support]
-            keys += [inside] * bool(classifier.slack.any()) + [slack] * bool(self._slack)
+    def _entries(self) -> list[Entry]:
+        """What the picture has, in the plane's coordinates, the steadiest first."""
+        solution, classifier, found = self._scene.solution, self._scene.classifier, self._survey
+        dataset, solved = self._study.dataset, self._scene.study.dataset.points
+        style, signs, entries = self.style, self._signs, []
+        for entry in class_entries(dataset.points, dataset.labels, dataset.class_names, style):
+            entries.append(entry)
+            if (label := entry.key.series) in found.tinted:  # names the colour where no point does
+                tint = Marker("s", style.font_size, style.region(label), style.colour(label), 0.5)
+                entries.append(Entry(entry.key._replace(symbol=tint), found.tinted[label]))
+        entries += [Entry(self._margin_key, each.vertices) for each in found.margins.values()]
+        if classifier:
+            for key, case in ((signs.on_margin, Case.ON_MARGIN), (signs.inside, Case.INSIDE)):
+                entries.append(Entry(key, solved.compress(classifier.cases == case, axis=0)))
+        if slack := self._slack:
+            shows = np.hypot(*(slack.feet - solved[slack.points]).T) > found.ring_radius
+            entries.append(Entry(self._slack_key, slack.along(solved)[shows].reshape(-1, 2)))
         if solution and solution.witness is not None:
-            keys.append(Key(markers(self.style, SAMPLE_COUNT).blame, tr("to blame")))
-            keys += [Key(self._common, tr("in both hulls"))] * bool(self._survey.overlap)
-        return keys + [mistake] * bool(classifier and len(classifier.mistakes))
+            entries.append(Entry(signs.blame, solved[solution.witness > 0]))
+        if found.overlap:
+            common = Key(self._common, tr("in both hulls"))
+            entries.append(Entry(common, found.overlap.common[None]))
+        if classifier:
+            entries.append(Entry(signs.mistake, solved.take(classifier.mistakes, axis=0)))
+        return entries
 
-    def _legend(self, names: ClassNames, keys: list[Key]) -> Rows:
-        every = class_keys(names, self.style) + keys
-        return in_rows(every, self.small_type, self.box_under(0).width)
+    def _fullest(self, names: ClassNames) -> list[Key]:
+        return class_keys(names, self.style) + self._svm_keys
 
-    def _legend_height(self, names: ClassNames, keys: list[Key]) -> int:
+    def _legend_height(self, keys: list[Key]) -> int:
         most = int(LEGEND_SHARE * self.size[1] / (ROW_HEIGHT * self.small_type))
-        return min(len(self._legend(names, keys)), most) if self.has_legend else 0
+        rows = in_rows(keys, self.small_type, self.box_under(0).width)
+        return min(len(rows), most) if self.has_legend else 0

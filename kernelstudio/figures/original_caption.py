@@ -50,7 +50,10 @@ def caption(scene: Scene, survey: Survey, window: Limits, hint: str, for_print: 
     if notes or hint:
         return sentences(*notes[:2]) or hint
     if classifier and classifier.is_svm:
-        return tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
+        reading = tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
+        if solution and solution.margin and not isinstance(solution.kernel, Linear):
+            return sentences(reading, tr("The margin's width is measured in feature space."))
+        return reading
     return tr("The boundary is where f(x) = 0. The perceptron has no margins.")
 
 
@@ -72,7 +75,11 @@ def _on_the_boundary(
             )
         ]
     notes = []
-    if survey.is_too_fine and for_print:
+    has_boundary = _in_sight(survey.boundary.vertices, window)
+    if survey.is_too_fine and not has_boundary:
+        islands = tr("No boundary shows: the points lie on tiny islands, too fine to draw.")
+        notes.append(islands if for_print else sentences(islands, tr("Zoom in to see them.")))
+    elif survey.is_too_fine and for_print:
         notes.append(tr("Around some points the detail is too fine to draw."))
     elif survey.is_too_fine:
         notes.append(tr("Around some points the detail is too fine to draw. Zoom in to see it."))
@@ -80,7 +87,7 @@ def _on_the_boundary(
         notes.append(tr("Where there is no colour, the formula has no value."))
     elif survey.has_plateau:
         notes.append(tr("Where there is no colour, f(x) is 0 to within rounding."))
-    if notes or _in_sight(survey.boundary.vertices, window):
+    if notes or has_boundary:
         return notes
     if isinstance(solution.kernel, Linear) and classifier.w is not None:
         middle = np.array([[window.left + window.right, window.bottom + window.top]]) / 2

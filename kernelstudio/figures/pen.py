@@ -1,6 +1,6 @@
 """Draws straight onto a matplotlib renderer. An artist per line and label costs a frame's time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -55,6 +55,10 @@ class Box(NamedTuple):
 
     def grown(self, by: float) -> "Box":
         return Box(self.left - by, self.right + by, self.bottom - by, self.top + by)
+
+    def meets(self, others: "Iterable[Box]") -> bool:
+        left, right, bottom, top = self
+        return any(x < right and r > left and y < top and t > bottom for x, r, y, t in others)
 
     def holds(self, places: Floats) -> Mask:
         x, y = places.T

@@ -13,7 +13,8 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from kernelstudio.figures.fonts import font_families
-from kernelstudio.figures.pen import POINTS_PER_INCH
+from kernelstudio.figures.numbering import Room, draw_labels, numbered
+from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Layer, Pen
 from kernelstudio.figures.terrain import FULL, Detail, Outline, Terrain, noise_in
 from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.learning.arrays import Floats
@@ -66,14 +67,16 @@ def draw_points(
     for label in (1, -1):
         _mark(axes, dataset.points[dataset.labels == label], style.points(label, count), 3)
     if numbers and count <= NUMBERED_UP_TO:
-        away = 0.75 * style.point_size(count)
-        sharing: dict[tuple[float, float], list[str]] = {}
-        for index, (x1, x2) in enumerate(dataset.points.tolist()):
-            sharing.setdefault((x1, x2), []).append(str(index + 1))
-        for place, names in sharing.items():
-            axes.annotate(
-                ", ".join(names), place, (away, away), textcoords="offset points", **style.text(0.9)
-            ).set_in_layout(False)
+
+        def write(pen: Pen) -> None:
+            scale = POINTS_PER_INCH / axes.figure.dpi
+            places = scale * (axes.transData.transform(dataset.points) - axes.bbox.p0)
+            box = Box(0, scale * axes.bbox.width, 0, scale * axes.bbox.height)
+            labels = numbered(places, np.zeros(count, np.bool_), box, style.point_size(count))
+            draw_labels(pen, labels, Room(box), 0.9 * style.font_size, style.ink)
+
+        layer = Layer(write, lambda: axes.bbox, is_quick=False)
+        axes.add_artist(layer).set(zorder=4, in_layout=False)
 
 
 def draw_boundary(

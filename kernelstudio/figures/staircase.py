@@ -33,12 +33,14 @@ def draw_staircase(
     written: list[Box] = []
 
     def write(x: float, y: float, choices: list[str], room: float, align: float, ink: str) -> None:
-        """The first of `choices` that fits."""
+        """The first of `choices` that fits, clear of what is written already."""
         for text in choices:
-            if (width := text_width(text, size)) <= room:
+            width = text_width(text, size)
+            extent = Box(x - align * width, x + (1 - align) * width, y - size / 2, y + size / 2)
+            is_in_box = box.bottom <= extent.bottom and extent.top <= box.top
+            if width <= room and is_in_box and not extent.meets(written):
                 pen.text(x, y, text, size, ink, align=align)
-                left = x - align * width
-                written.append(Box(left, left + width, y - size / 2, y + size / 2))
+                written.append(extent)
                 return
 
     # Points lie on the step itself, so writing that keeps this far from it hides none.

@@ -8,7 +8,16 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from kernelstudio.figures.chart import CROWD, Chart, Frame
-from kernelstudio.figures.legend import Rows, class_keys, in_rows
+from kernelstudio.figures.legend import (
+    LEGEND_SHARE,
+    ROW_HEIGHT,
+    Entry,
+    Rows,
+    class_entries,
+    in_rows,
+    keys_drawn,
+    sign_keys,
+)
 from kernelstudio.figures.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.pen import Box, Ink, Pen
 from kernelstudio.figures.scene import Scene
@@ -18,6 +27,7 @@ from kernelstudio.figures.ticks import Tick, in_powers_of_ten, round_step, ticks
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.solution import Case
 from kernelstudio.numerals import short
 from kernelstudio.study import Limits, Study
 
@@ -244,8 +254,17 @@ class SupportView(Chart[None]):
         """In the window, the original space's legend is always beside it."""
         if not (self.has_legend and self.for_print) or self._kind is Kind.NOTHING:
             return ()
-        keys = class_keys(self._scene.study.dataset.class_names, self.style)
-        return in_rows(keys, self.small_type, self.box_under(0).width)
+        dataset, classifier, data = self._scene.study.dataset, self._scene.classifier, self._data
+        entries = class_entries(data, dataset.labels, dataset.class_names, self.style)
+        if classifier and classifier.is_svm:
+            signs = sign_keys(self.style)
+            entries += [
+                Entry(signs.on_margin, data[classifier.cases == Case.ON_MARGIN]),
+                Entry(signs.inside, data[classifier.cases == Case.INSIDE]),
+                Entry(signs.mistake, data[classifier.mistakes]),
+            ]
+        most = max(1, int(LEGEND_SHARE * self.size[1] / (ROW_HEIGHT * self.small_type)))
+        return in_rows(keys_drawn(entries), self.small_type, self.box_under(0).width)[:most]
 
     def _absence(self) -> str:
         if not self._scene.study.dataset.has_two_classes:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.path import Path
 
+from kernelstudio.figures.pen import Box
 from kernelstudio.figures.terrain import NOTHING, Detail, Outline, Terrain, noise_in
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.kernels import Linear
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Case, Solution
@@ -17,7 +18,10 @@ from kernelstudio.study import Limits
 SLACK_DRAWN_UP_TO = 60
 # How far a point may seem to lie across the boundary, in typographic points: about a pixel.
 LEEWAY = 0.75
+# How far y·f may sink on the way to the margin. Interpolating between nodes alone causes some.
+SLACK_DIP = 0.01
 
+_SHARES = np.linspace(0, 1, 32)[:, None]
 _ANGLES = np.pi / 4 * np.array([0, 4, 2, 6, 1, 5, 3, 7])
 _COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -25,6 +29,12 @@ _COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 class Slack(NamedTuple):
     points: Indices
     feet: Floats  # for each, the nearest place on its own class's margin
+
+    def along(self, points: Floats) -> Floats:
+        """Places on each line from its point to its foot, in the shape (lines, places, 2)."""
+        starts = points[self.points, None]
+        places: Floats = starts + _SHARES * (self.feet[:, None] - starts)
+        return places
 
 
 class Overlap(NamedTuple):
@@ -44,6 +54,9 @@ class Survey:
     is_too_fine: bool = False  # some point does not show inside its own region
     has_plateau: bool = False  # f is 0, to within rounding, over some area
     has_gaps: bool = False  # f has no value over some area
+    terrain: Terrain | None = None
+    tinted: dict[int, Floats] = field(default_factory=dict)  # some places in each region
+    ring_radius: float = 0.0  # in the plane; a shorter line does not show
 
 
 def survey(
@@ -63,19 +76,23 @@ def survey(
     size = (window.right - window.left) / unit, (window.top - window.bottom) / unit
     terrain = Terrain.of(classifier.function, window, size, detail, noise_in(classifier), progress)
     regions = {label: terrain.region(label) for label in (1, -1)}
+    tinted = {label: terrain.nodes_in(label) for label in (1, -1)}
     if classifier.is_flat:
-        return Survey(regions, overlap=overlap)
+        return Survey(regions, overlap=overlap, tinted=tinted)
     margins = {label: terrain.margin(label) for label in (1, -1) if classifier.is_svm}
     points = solution.dataset.points
     return Survey(
         regions,
         terrain.curve(0),
         margins,
-        slack_of(solution, margins, np.arange(len(points))),
+        slack_of(solution, margins, terrain, np.arange(len(points))),
         overlap,
         _hides_a_region(terrain, points, classifier.decision, unit, marker_size),
         terrain.plateau(0) is not None,
         terrain.has_gaps,
+        terrain,
+        tinted,
+        marker_size * unit,
     )
 
 
@@ -105,9 +122,11 @@ def _overlap(solution: Solution, progress: Progress) -> Overlap | None:
     return Overlap(hulls, np.average(points, axis=0, weights=solution.witness))
 
 
-def slack_of(solution: Solution, margins: dict[int, Outline], among: Indices) -> Slack | None:
-    """None if no point `among` those given has any, or too many do."""
-    if (classifier := solution.classifier) is None or classifier.is_flat:  # no margin to reach
+def slack_of(
+    solution: Solution, margins: dict[int, Outline], terrain: Terrain | None, among: Indices
+) -> Slack | None:
+    """None if no point `among` those given has a line, or too many have slack."""
+    if (classifier := solution.classifier) is None or terrain is None:  # no margin to reach
         return None
     inside = among[classifier.cases[among] == Case.INSIDE]
     if not 0 < len(inside) <= SLACK_DRAWN_UP_TO:
@@ -120,7 +139,20 @@ def slack_of(solution: Solution, margins: dict[int, Outline], among: Indices) ->
     for label, margin in margins.items():
         if len(margin.vertices):
             feet[labels == label] = _nearest_on(margin, points[labels == label])
-    return Slack(inside, feet)
+    along = Slack(inside, feet).along(solution.dataset.points)
+    is_true = (feet != points).any(axis=1) & Box(*terrain.window).holds(points)
+    is_true &= _climbs(labels[:, None] * terrain.at(along.reshape(-1, 2)).reshape(len(feet), -1))
+    return Slack(inside[is_true], feet[is_true]) if is_true.any() else None
+
+
+def _climbs(heights: Floats) -> Mask:
+    """Whether y·f rises all along each row, so that the line spans the slack and nothing else.
+
+    A curved margin's nearest place may lie beyond a dip, or across the other class's region.
+    """
+    highest = np.maximum.accumulate(heights, axis=1)
+    rises = (heights >= highest - SLACK_DIP) & ((heights > 0) | (highest <= 0))
+    return np.asarray(rises.all(axis=1))
 
 
 def _nearest_on(curve: Outline, points: Floats) -> Floats:

@@ -128,6 +128,12 @@ class Terrain:
         (vertices,), (codes,) = cast("tuple[list[Floats], ...]", self._tracer.filled(low, high))
         return self._outline(vertices, codes)
 
+    def nodes_in(self, label: float) -> Floats:
+        """A sparse sample of the places that `region` covers."""
+        (corner, cell), step = self._lattice, max(1, min(self.values.shape) // 12)
+        rows, columns = np.nonzero(label * self.values[step::step, step::step] > self.noise)
+        return corner + (np.array([columns, rows]).T + 1) * (step * cell)
+
     def curve(self, level: float, offset: float = 0.0) -> Outline:
         """Where f crosses `level`. Where it lies along that level, only noise would cross it."""
         plateau = self.plateau(level)

@@ -66,14 +66,14 @@ class Style:
         }
 
     def ring(self, count: int, *, inside: bool) -> dict[str, Any]:
-        """`Line2D` arguments for support vectors: a circle on the margin, a square inside it."""
+        """`Line2D` arguments for a support vector's ring, which is shaded inside the margin."""
         return {
             "linestyle": "none",
-            "marker": "s" if inside else "o",
-            "markersize": (1.7 if inside else 2.1) * self.point_size(count),
-            "markerfacecolor": "none",
-            "markeredgecolor": self.muted if inside else self.ink,
-            "markeredgewidth": (0.5 if inside else 0.9) * self.line_width,
+            "marker": "o",
+            "markersize": 2.1 * self.point_size(count),
+            "markerfacecolor": (self.ink, 0.24) if inside else "none",
+            "markeredgecolor": self.ink,
+            "markeredgewidth": 0.9 * self.line_width,
         }
 
     def mistake(self, count: int) -> dict[str, Any]:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import RendererAgg
 
-from kernelstudio.figures.numbering import Label, Room, label_boxes, listed
+from kernelstudio.figures.numbering import Label, Room, listed, placed
 from kernelstudio.figures.pen import Box, Marker, Pen, elided, text_width
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.figures.ticks import nearest_multiple, spaced_ticks, ticks
@@ -82,7 +82,8 @@ def test_runs_of_numbers_are_shortened():
 
 def test_the_labels_of_close_points_do_not_cover_one_another():
     labels = [Label(40 + 8 * step, 75, 3.5, str(10 + step)) for step in range(8)]
-    boxes = label_boxes(labels, Room(BOX), 8)
+    boxes = [each.box for each in placed(labels, Room(BOX), 8)]
+    assert len(boxes) > 4
     for index, first in enumerate(boxes):
         for second in boxes[:index]:
             apart = first.left >= second.right - 0.5 or second.left >= first.right - 0.5

@@ -1,4 +1,8 @@
+import io
+import re
+
 import pytest
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from kernelstudio.figures.plane import draw_boundary, draw_points, plane_axes
@@ -31,4 +35,7 @@ def test_with_w_zero_nothing_is_drawn():
 def test_twins_share_a_number():
     axes = plane_axes(Figure(), LIGHT, LIMITS)
     draw_points(axes, THREE.added([3, 3], -1), LIGHT)
-    assert [text.get_text() for text in axes.texts] == ["1, 4", "2", "3"]
+    with rc_context({"svg.fonttype": "none"}):
+        axes.set_axis_off()
+        axes.figure.savefig(file := io.StringIO(), format="svg")
+    assert re.findall(r">([^<]+)</text>", file.getvalue()) == ["1, 4", "2", "3"]

@@ -134,9 +134,9 @@ class Drawing:
                 yield Dots(role, spots, marker, members, is_crowd)
 
         yield from dots("halo", self.selection[is_here[self.selection]], signs.halo)
-        yield from dots("inside", marked.inside[is_here[marked.inside]], signs.inside)
-        ring = signs.ring(len(marked.on_margin))
-        yield from dots("on margin", marked.on_margin[is_here[marked.on_margin]], ring)
+        for role, members in (("inside", marked.inside), ("on margin", marked.on_margin)):
+            ring = signs.ring(len(members), inside=role == "inside")
+            yield from dots(role, members[is_here[members]], ring)
         lead = float(model.labels[here].sum())
         is_mixed, most = abs(lead) < MOSTLY * len(here), 1 if lead >= 0 else -1
         if is_mixed or not is_crowd:

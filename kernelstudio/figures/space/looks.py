@@ -5,12 +5,13 @@ from functools import lru_cache
 from matplotlib.colors import to_rgb
 from matplotlib.typing import ColorType
 
-from kernelstudio.figures.legend import SAMPLE_COUNT, Key
+from kernelstudio.figures.legend import Entry, Key, class_entries, sign_keys
 from kernelstudio.figures.markers import markers
 from kernelstudio.figures.pen import Ink, Marker
 from kernelstudio.figures.space.model import Model
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
+from kernelstudio.learning.dataset import ClassNames
 
 
 @lru_cache(maxsize=64)
@@ -56,24 +57,28 @@ class Looks:
         crease, spoke = Ink((colour, 0.45), 0.5 * width), Ink(colour, 0.8 * width, (2.5, 2))
         return Ink(colour, width), (colour, 0.2), crease, spoke
 
-    def keys(self, model: Model) -> list[Key]:
-        style, keys = self.style, []
-        band = 0.6 * style.font_size
+    def entries(self, model: Model) -> list[Entry]:
+        style, entries = self.style, []
+        plane = Key(Ink((style.muted, 0.25), 0.6 * style.font_size), tr("plane"))
+        margins = Key(self.margin(0), tr("margins"))
+        for level in (0, 1, -1) if model.plane_opacity else ():
+            if level in model.sections:
+                entries.append(Entry(margins if level else plane, model.sections[level]))
+        entries += [Entry(margins, curve) for level, curve in model.curves.items() if level]
         if model.plane:
-            keys.append(Key(Ink((style.muted, 0.25), band), tr("plane")))
-            if 1 in model.sections:
-                keys.append(Key(self.margin(0), tr("margins")))
-            keys.append(Key(self.cut, tr("cut = 2-D boundary")))
+            entries.append(Entry(Key(self.cut, tr("cut = 2-D boundary")), model.curves[0]))
         if model.overlap:
-            keys.append(Key(self.shared_point, tr("point in both hulls")))
-        return keys
+            shared = Key(self.shared_point, tr("point in both hulls"))
+            entries.append(Entry(shared, model.overlap.point[None]))
+        return entries
 
-    def point_keys(self, model: Model) -> list[Key]:
-        signs, marked = markers(self.style, SAMPLE_COUNT), model.marked
-        keys = [
-            (marked.on_margin, Key(signs.on_margin, tr("support vector"))),
-            (marked.inside, Key(signs.inside, tr("inside margin"))),
-            (marked.mistakes, Key(signs.mistake, tr("mistake"))),
-            (marked.blamed, Key(signs.blame, tr("to blame"))),
+    def entries_with_points(self, model: Model, names: ClassNames) -> list[Entry]:
+        signs, marked, points = sign_keys(self.style), model.marked, model.points
+        return [
+            *class_entries(points, model.labels, names, self.style),
+            *self.entries(model),
+            Entry(signs.on_margin, points[marked.on_margin]),
+            Entry(signs.inside, points[marked.inside]),
+            Entry(signs.mistake, points[marked.mistakes]),
+            Entry(signs.blame, points[marked.blamed]),
         ]
-        return [key for points, key in keys if len(points)]

@@ -31,6 +31,7 @@ class Stage:
         self.camera = Camera()
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.keys: list[Key] = []
+        self.room_for: list[Key] = []  # keeps the box still while keys come and go
         # The walls belong to the backdrop, except while every frame moves them.
         self.walls_move = False
         self.is_rough = self.is_turning = False  # either is a reason to drop some detail
@@ -95,7 +96,8 @@ class Stage:
         rows, size = Rows(), self._small_type
         if self.has_legend:
             rows = in_rows(self.keys, size, width - 1.5 * size)
-            height -= (max(1, len(rows)) + 0.15) * ROW_HEIGHT * size
+            kept = in_rows(self.room_for, size, width - 1.5 * size)
+            height -= (max(1, len(rows), len(kept)) + 0.15) * ROW_HEIGHT * size
         return rows, Box(0, max(width, 1), 0, max(height, 1))
 
     def _size(self) -> tuple[float, float]:

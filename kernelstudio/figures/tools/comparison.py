@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.chart import Chart, Frame
-from kernelstudio.figures.legend import Key, class_keys, in_rows
+from kernelstudio.figures.legend import Entry, Key, class_entries, in_rows, keys_drawn
 from kernelstudio.figures.original import filling
-from kernelstudio.figures.pen import POINTS_PER_INCH, Ink, Layer, Pen, elided
+from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Ink, Layer, Pen, elided
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.terrain import DRAFT, FULL, NOTHING, PRINT, Outline, Terrain, noise_in
 from kernelstudio.figures.theme import Style
@@ -20,6 +20,7 @@ from kernelstudio.figures.tools.sketch import WIDE
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels import Linear
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import MODEL_TITLES, PENALTY, Model
 from kernelstudio.numerals import short
@@ -48,6 +49,8 @@ class HeldOut(NamedTuple):
 def comparison_rows(pinned: Scene | None, live: Scene, held_out: HeldOut) -> list[tuple[str, ...]]:
     """A name, the pinned value and the live one. The first row is the columns' headings."""
     (old_setup, old), (setup, new) = _column(pinned, held_out.pinned), _column(live, held_out.live)
+    if tr("feature space") not in (old.get(tr("measured in")), new.get(tr("measured in"))):
+        new.pop(tr("measured in"))
     before, now = old_setup | old, setup | new
     rows = [
         (name, before.get(name, _NONE if pinned else ""), now.get(name, _NONE))
@@ -68,9 +71,12 @@ def _column(scene: Scene | None, held_out: float | None) -> tuple[dict[str, str]
     margin = scene.solution.margin if scene.solution else None
     support = classifier.support_vectors if classifier and classifier.is_svm else None
     right = 1 - len(classifier.mistakes) / count if classifier else math.nan
+    is_linear = scene.solution and isinstance(scene.solution.kernel, Linear)
+    measured_in = tr("original space") if is_linear else tr("feature space")
     return setup, {
         tr("Support vectors"): _NONE if support is None else short(len(support)),
         tr("Margin"): _NONE if margin is None else short(margin),
+        tr("measured in"): _NONE if margin is None else measured_in,
         tr("Right in training"): _share(right),
         tr("Right held out"): "…" if held_out is None else _share(held_out),
     }
@@ -154,10 +160,14 @@ class ComparisonView(Chart[Boundaries]):
     def arrange(self) -> None:
         box, dataset = self.box_under(1), self._study.dataset
         window = filling(self._study.limits, box)
-        keys = [Key(self._pinned_ink, tr("pinned")), Key(self._live_ink, tr("live"))]
-        with_classes = keys + class_keys(dataset.class_names, self.style)
-        if len(in_rows(with_classes, self.small_type, box.width)) == 1:
-            keys = with_classes
+        entries = [
+            Entry(Key(self._pinned_ink, tr("pinned")), self.boundaries.pinned.vertices),
+            Entry(Key(self._live_ink, tr("live")), self.boundaries.live.vertices),
+            *class_entries(dataset.points, dataset.labels, dataset.class_names, self.style),
+        ]
+        keys = keys_drawn(entries, Box(*window))
+        if len(in_rows(keys, self.small_type, box.width)) > 1:
+            keys = [key for key in keys if not key.series]
         step = self.tick_step(window.right - window.left, box.width, 5)
         frame = Frame(
             *dataset.axis_names,

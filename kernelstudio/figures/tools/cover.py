@@ -168,8 +168,8 @@ def _points(
     axes.plot(*others.T, ".", color=style.rule, markersize=0.5 * style.marker_size)
     if trial.misplaced is not None and len(trial.misplaced):
         spoilers = dataset.points[trial.misplaced]
-        look = style.ring(NUMBERED_UP_TO + 1, inside=True)
-        look["markeredgecolor"] = style.alert
+        look = style.blame(NUMBERED_UP_TO + 1)
+        look.update(marker="s", markeredgewidth=0.5 * style.line_width)
         axes.plot(*spoilers.T, **look)
         axes.plot(*spoilers.T, color=style.alert, linewidth=0.6 * style.line_width)
     axes.plot(

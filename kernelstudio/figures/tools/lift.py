@@ -187,7 +187,7 @@ class LiftFilm(LiftedView):
     def show(self, scene: Scene, picture: LiftedPicture) -> None:
         camera, self.scene = self.stage.camera, scene
         super().show(scene, picture)
-        self.stage.camera = camera
+        self.stage.camera, self.stage.room_for = camera, self.stage.keys
         self.seek(self.time)
 
     def follow(self, study: Study) -> bool:
@@ -198,6 +198,7 @@ class LiftFilm(LiftedView):
         if self.scene and self.picture:
             with np.errstate(all="ignore"):  # a typed lift may have no value off the points
                 self.stage.model = moment(self.scene, self.picture, time)
+            self.stage.keys = self.keys_of(self.scene, self.stage.model)
 
     def narration(self) -> str:
         return narration(self.scene, self.picture, self.time) if self.scene and self.picture else ""

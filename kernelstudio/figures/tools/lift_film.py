@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from kernelstudio.figures.legend import ROW_HEIGHT, class_keys, in_rows
+from kernelstudio.figures.legend import ROW_HEIGHT, in_rows
 from kernelstudio.figures.pen import POINTS_PER_INCH, Ink, Layer, Marker, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.space.model import LiftedPicture
@@ -46,9 +46,8 @@ class Take:
         """Fills the figure with the story and, below it, what is happening."""
         film = LiftFilm(figure, style, for_print=for_print)
         film.stage.camera, film.time = self.camera, self.time
+        film.names_points = True
         film.show(self.scene, self.picture)
-        names = class_keys(self.scene.study.dataset.class_names, style)
-        film.stage.keys = names + film.stage.looks.keys(self.picture.model)
         width, height = (figure.get_size_inches() * POINTS_PER_INCH).tolist()
         em = style.font_size
         small = wrapped(film.caption(), width - 2 * em, 0.8 * em)
@@ -73,6 +72,7 @@ class Take:
     def paint(self, figure: Figure, style: Style) -> None:
         """With one of matplotlib's legends in place of the view's, so that export can drop it."""
         stage = self.stage(figure, style, for_print=True).stage
+        stage.room_for = []
         keys, stage.keys, size = stage.keys, [], 0.9 * style.font_size
         rows = in_rows(keys, size, figure.get_figwidth() * POINTS_PER_INCH - 4 * size)
         top = 1 - (len(rows) - 1) * ROW_HEIGHT * size / (figure.get_figheight() * POINTS_PER_INCH)

@@ -228,7 +228,8 @@ def _points(
         edge, width = style.ink if face == "none" else style.alert, 0.5 * style.line_width
         x1, x2 = tested[side].T
         axes.scatter(x1, x2, areas[side], facecolor=face, edgecolor=edge, linewidth=width)
-        handles.append(Line2D([], [], ls="none", marker="o", label=name, mfc=face, mec=edge))
+        if side.any():
+            handles.append(Line2D([], [], ls="none", marker="o", label=name, mfc=face, mec=edge))
     add_legend(axes, style, handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2)
     if len(weights) <= WRITTEN_UP_TO:
         for place, weight in zip(tested, weights, strict=True):
@@ -275,7 +276,8 @@ def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:
         (is_zero, style.muted, "o", tr("{count:,} near 0")),
         (~is_zero & (values < 0), style.alert, "v", tr("{count:,} below 0")),
     ):
-        total = int(side.sum())
+        if not (total := int(side.sum())):
+            continue
         handles += axes.plot(
             places[side], height(values[side]), marker, label=name.format(count=total),
             color=colour, markersize=0.6 * style.marker_size, markeredgewidth=0,

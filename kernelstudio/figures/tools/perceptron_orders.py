@@ -7,6 +7,7 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.figures.tools.sketch import Sight, Sketch, Stroke, margins, rings
 from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.kernels import Linear
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.replay import REPLAY_LIMIT, Outcome, random_orders
 from kernelstudio.learning.solution import Solution, Status
@@ -89,6 +90,8 @@ def summary(found: Orders) -> str:
                 least=short(min(reached)), most=short(max(reached)), widest=short(widest.margin)
             )
         )
+        if not isinstance(widest.kernel, Linear):
+            lines.append(tr("The margin's width is measured in feature space."))
     else:
         lines.append(tr("No widest margin could be verified in this space, so none is drawn."))
     return "\n".join(lines)

@@ -10,7 +10,17 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.chart import CROWD, Chart, Frame
-from kernelstudio.figures.legend import SAMPLE_COUNT, Key, Rows, class_keys, in_rows
+from kernelstudio.figures.legend import (
+    SAMPLE_COUNT,
+    Entry,
+    Key,
+    Rows,
+    class_entries,
+    in_rows,
+    keys_drawn,
+    sign_keys,
+)
+from kernelstudio.figures.markers import markers
 from kernelstudio.figures.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.original import filling
 from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
@@ -23,7 +33,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.study import Limits
 
-_UNDER_POINTS: tuple[MarkKind, ...] = ("on-margin", "inside")
+_RINGS: tuple[MarkKind, ...] = ("on-margin", "inside")
 _BLANK = Sketch(Dataset(), Limits(-1.0, 1.0, -1.0, 1.0))
 
 
@@ -61,13 +71,21 @@ class SketchView(Chart[None]):
     def pixels(self, points: Floats) -> Floats:
         return self.to_pixels(self.to_places(points))
 
-    def own_keys(self) -> list[Key]:
-        named = {stroke.name: self._ink(stroke) for stroke in self._sketch.strokes if stroke.name}
-        keys = [Key(ink, name) for name, ink in named.items()]
-        for kind, _, name in self._sketch.marks:
-            marker = self._marker(kind, SAMPLE_COUNT)
-            keys += [Key(marker._replace(edge_width=self.style.line_width), name)] * bool(name)
-        return keys
+    def legend_keys(self) -> list[Key]:
+        """Of what is in sight. A tool's canvas has one row, and leaves the rings to the views."""
+        sketch, style, dataset = self._sketch, self.style, self._sketch.dataset
+        entries = class_entries(dataset.points, dataset.labels, dataset.class_names, style)
+        for stroke in sketch.strokes:
+            if stroke.name:
+                entries.append(Entry(Key(self._ink(stroke), stroke.name), stroke.outline.vertices))
+        signs = sign_keys(style)
+        for kind, points, name in sketch.marks:
+            if name:
+                marker = self._marker(kind, SAMPLE_COUNT)._replace(edge_width=style.line_width)
+                entries.append(Entry(Key(marker, name), points))
+            elif kind in _RINGS and self.for_print:
+                entries.append(Entry(signs.inside if kind == "inside" else signs.on_margin, points))
+        return keys_drawn(entries, Box(*sketch.window))
 
     def title(self) -> str:
         return self._name
@@ -87,7 +105,7 @@ class SketchView(Chart[None]):
             self._sketch.window,
             self.box_under(self.has_legend),
         )
-        keys = class_keys(dataset.class_names, self.style) + self.own_keys()
+        keys = self.legend_keys()
         inputs = self.size, self.cell.bounds, window, dataset.axis_names, keys
         if inputs == self._arranged_for:
             return
@@ -99,11 +117,10 @@ class SketchView(Chart[None]):
         step = self.tick_step(min(across, up), min(box.width, box.height), 4.5)
         # Where the row is too short for all, the classes' names give way to the lines'.
         rows = in_rows(keys, self.small_type, room.width)
-        rows = (
-            rows
-            if len(rows) == 1
-            else in_rows(self.own_keys() or keys, self.small_type, room.width)
-        )
+        if len(rows) > 1:
+            rows = in_rows(
+                [key for key in keys if not key.series] or keys, self.small_type, room.width
+            )
         frame = Frame(
             *dataset.axis_names,
             self.level_ticks(window.left, window.right, box, step),
@@ -127,7 +144,7 @@ class SketchView(Chart[None]):
             pen.marks(places[sketch.dataset.labels == label], faded, is_crowd=True)
         if len(featured) <= CROWD:
             self._paint_strokes(pen)
-        self._paint_marks(pen, _UNDER_POINTS)
+        self._paint_marks(pen, _RINGS)
         is_solid = np.isin(np.arange(count), np.concatenate([featured, self.selection]))
         solid = np.where(is_solid[:, None], places, np.nan)
         self.paint_points(pen, solid, sketch.dataset.labels, count)
@@ -148,7 +165,7 @@ class SketchView(Chart[None]):
     def _paint_marks(self, pen: Pen, kinds: tuple[MarkKind, ...]) -> None:
         for kind, points, _ in self._sketch.marks:
             if kind in kinds:
-                marker = self._marker(kind, len(self._sketch.dataset))
+                marker = self._marker(kind, len(self._sketch.dataset), len(points))
                 pen.marks(self.to_places(points), marker, is_crowd=True)
 
     def _ink(self, stroke: Stroke) -> Ink:
@@ -156,7 +173,7 @@ class SketchView(Chart[None]):
         dashes = MARGIN_DASHES if stroke.is_dashed else ()
         return Ink(colour, stroke.width * self.style.line_width, dashes)
 
-    def _marker(self, kind: MarkKind, count: int) -> Marker:
+    def _marker(self, kind: MarkKind, count: int, how_many: int = 1) -> Marker:
         style = self.style
         size, width = style.marker_size, style.line_width
         match kind:
@@ -168,7 +185,7 @@ class SketchView(Chart[None]):
                 return Marker("o", 1.8 * size, style.paper, style.accent, 1.6 * width)
             case "probe":
                 return Marker("D", 1.4 * size, style.accent, style.paper, 0.8 * width)
-        return Marker.of(style.ring(count, inside=kind == "inside"))
+        return markers(style, count).ring(how_many, inside=kind == "inside")
 
 
 def _faded(colour: str, paper: str) -> str:
@@ -188,7 +205,7 @@ def sketch_painter(
         words = "\n".join(lines)
         figure.text(1 / wide, 0.5 / high, words, linespacing=1.4, va="bottom", **style.text())
         view = SketchView(figure, style, "", sketch, for_print=True)
-        keys = class_keys((sketch or _BLANK).dataset.class_names, style) + view.own_keys()
+        keys = view.legend_keys()
         is_beside = chart and wide > WIDE * high
         # matplotlib spaces a legend more widely than `in_rows` does.
         rows = in_rows(keys, view.small_type, (0.45 if is_beside else 0.8) * wide * style.font_size)

@@ -245,7 +245,7 @@ def test_each_page_exports_its_words_follows_the_theme_and_survives_losing_a_cla
     assert ("Your line", "At the start", "All 30")[tab] in figure.texts[0].get_text()
     appearance.set_theme("dark")
     assert settle(tool).canvas.grab().toImage().pixelColor(1, 1).name() == DARK.paper
-    assert tool.page.canvas.view.own_keys() or tab == STEPS
+    assert any(not key.series for key in tool.page.canvas.view.legend_keys()) or tab == STEPS
     for dataset in (bench.study.dataset.subset([0]), Dataset()):
         bench.edit("Delete", replace(bench.study, dataset=dataset))
         page = settle(tool)
@@ -275,7 +275,8 @@ def test_an_exported_step_names_its_marks_within_the_page(opened, settle, size):
     tool.painter()(figure, GREYSCALE)
     FigureCanvasAgg(figure).draw()
     names = {text.get_text() for legend in figure.legends for text in legend.get_texts()}
-    assert names == {"good melon", "bad melon", "before", "now", "mistake", "next"}
+    # The boundary after this update lies outside the picture, so "now" has no key.
+    assert names == {"good melon", "bad melon", "before", "mistake", "next"}
     for legend in figure.legends:
         assert all(figure.bbox.contains(*each) for each in legend.get_window_extent().corners())
 
