@@ -23,7 +23,7 @@ class _Appearance(QObject):
         """Takes over the application's look, and from then on follows the system's."""
         QApplication.setStyle("Fusion")  # the one built-in style that obeys a palette everywhere
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
-        self.set_theme(theme)
+        self.set_theme(theme if theme in ("light", "dark") else "system")
 
     def set_theme(self, theme: str) -> None:
         self.theme = theme

@@ -1,7 +1,8 @@
 """Runs jobs off the window's thread and brings their results back to it."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -20,7 +21,10 @@ def stop_all() -> None:
 
 
 class Background(QObject):
-    """The newest request wins. A superseded job that is quick still finishes and reports."""
+    """The newest request wins. A superseded job that is quick still finishes and reports.
+
+    Nothing is heard from a cancelled job, and only the newest one can be refused.
+    """
 
     finished = Signal(object)
     refused = Signal(str)  # the message of an InputError
@@ -30,26 +34,30 @@ class Background(QObject):
     def __init__(self) -> None:
         # No parent: a worker that outlives its widget must still have something to signal.
         super().__init__()
-        self._era = 0  # `cancel` starts a new one, which silences results already on their way
+        # Jobs are numbered, so that what a cancelled one has already posted can be dropped.
+        self._newest = self._running = self._cancelled_up_to = 0
         self._posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
         self._scheduler: Scheduler[Callable[[], None]] = Scheduler(
             self._posted.emit,
-            lambda error: self._posted.emit(lambda: self._fail(error)),
-            lambda share: self._posted.emit(lambda: self.progressed.emit(share)),
+            lambda error: self._posted.emit(partial(_raise, error)),
+            lambda share: self._posted.emit(partial(self._report, self._running, share)),
         )
         _everyone.add(self)
 
-    def submit(self, job: Job[Any]) -> None:
-        era = self._era
+    def submit(self, job: Job[Any], goal: Hashable = None) -> None:
+        self._newest = number = self._newest + 1
 
         def run(progress: Progress) -> Callable[[], None]:
-            result = job(progress)
-            return lambda: self._finish(era, result)
+            self._running = number
+            try:
+                return partial(self._finish, number, job(progress))
+            except InputError as refusal:
+                return partial(self._refuse, number, str(refusal))
 
-        self._scheduler.submit(run)
+        self._scheduler.submit(run, goal)
 
     def cancel(self) -> None:
-        self._era += 1
+        self._cancelled_up_to = self._newest
         self._scheduler.cancel()
 
     def stop(self) -> None:
@@ -59,11 +67,18 @@ class Background(QObject):
     def _run(self, action: Callable[[], None]) -> None:
         action()
 
-    def _finish(self, era: int, result: object) -> None:
-        if era == self._era:
+    def _report(self, number: int, share: float | None) -> None:
+        if number > self._cancelled_up_to:
+            self.progressed.emit(share)
+
+    def _finish(self, number: int, result: object) -> None:
+        if number > self._cancelled_up_to:
             self.finished.emit(result)
 
-    def _fail(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.refused.emit(str(error))
+    def _refuse(self, number: int, reason: str) -> None:
+        if number == self._newest > self._cancelled_up_to:
+            self.refused.emit(reason)
+
+
+def _raise(error: Exception) -> None:
+    raise error

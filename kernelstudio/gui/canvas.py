@@ -19,10 +19,12 @@ from PySide6.QtGui import (
     QShowEvent,
 )
 
+from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import View
 from kernelstudio.gui.appearance import appearance, current_style
 from kernelstudio.gui.workbench import Workbench
+from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 
 SomeView = TypeVar("SomeView", bound=View[Any])
@@ -109,6 +111,9 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
                 if not (self._has_picture and self._is_drawn):  # a failure leaves no old picture up
                     painter.fillRect(self.rect(), paper)
             if not self._has_picture:
+                if self.bench.live.is_stale:
+                    painter.setPen(QColor(self.view.style.muted))
+                    painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, tr("Solving…"))
                 return
             pixels = self.buffer_rgba()
             height, width, _ = pixels.shape
@@ -160,14 +165,29 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self.draw_idle()
         if self.isVisible():
             self.bench.live.watch(self.view)
+            if self.bench.live.scene is None:
+                self._show_unsolved()
 
     def _show_scene(self) -> None:
         live = self.bench.live
-        if live.scene and self.view in live.pictures and self.isVisible():
-            self.view.show(live.scene, live.pictures[self.view])
-            self.view.follow(self.bench.study)
-            self._has_picture = True
-            self._show_selection()
+        if not self.isVisible():
+            return
+        if live.scene is None:
+            self._show_unsolved()
+        elif self.view in live.pictures:
+            self._show_picture(live.scene, live.pictures[self.view])
+
+    def _show_picture(self, scene: Scene, picture: object) -> None:
+        self.view.show(scene, picture)
+        self.view.follow(self.bench.study)
+        self._has_picture = True
+        self._show_selection()
+
+    def _show_unsolved(self) -> None:
+        """What stands in for the picture until the study's first answer."""
+        self._has_picture = False
+        if self.bench.live.is_stale:  # otherwise a quick answer would come after a blank flash
+            self.update()
 
     def _follow_study(self) -> None:
         if self._has_picture and self.view.follow(self.bench.study):

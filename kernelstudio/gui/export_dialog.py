@@ -14,6 +14,7 @@ from kernelstudio.gui.export_form import ExportForm
 from kernelstudio.gui.export_preview import ExportPreview
 from kernelstudio.gui.figure_maker import FigureMaker
 from kernelstudio.gui.labels import plain_label, without_icons
+from kernelstudio.gui.preferences import stored
 from kernelstudio.gui.prompts import file_to_write
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
@@ -40,7 +41,7 @@ class ExportDialog(QDialog):
         self._maker = FigureMaker(bench, self, painter)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self.form = ExportForm(options, for_tool=painter is not None)
-        self.form.kind.setCurrentText(str(QSettings().value(_KIND, "png")).upper())
+        self.form.kind.setCurrentText(stored(_KIND, "png").upper())
         self.preview, self.message = ExportPreview(), plain_label()
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         buttons, role = QDialogButtonBox(), QDialogButtonBox.ButtonRole

@@ -7,13 +7,14 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from kernelstudio import i18n
+from kernelstudio.gui.preferences import stored
 from kernelstudio.locations import resource
 
 SYSTEM = "system"
 
 
 def chosen_language() -> str:
-    choice = str(QSettings().value("language", SYSTEM))
+    choice = stored("language", SYSTEM)
     return choice if choice in i18n.LANGUAGES else SYSTEM
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from kernelstudio.errors import InputError
 from kernelstudio.figures.scene import Scene
@@ -39,7 +39,7 @@ def _problem(study: Study) -> Hashable:
 class Live(QObject):
     """All views get their pictures in one delivery, so they always show the same solution."""
 
-    scene_changed = Signal()
+    scene_changed = Signal()  # `scene` is None until a study's first answer
     stale_changed = Signal(bool)
     progressed = Signal(object)
 
@@ -58,7 +58,10 @@ class Live(QObject):
         self._background = Background()
         self._background.finished.connect(self._deliver)
         self._background.progressed.connect(self.progressed)
+        self._interim = Background()  # for views that appear in the middle of a long solve
+        self._interim.finished.connect(self._add_pictures)
         self._grace = QTimer(self, singleShot=True, interval=round(1000 * GRACE))
+        self._grace.setTimerType(Qt.TimerType.PreciseTimer)  # the other kinds may fire early
         self._grace.timeout.connect(self._overdue)
         self._pause = QTimer(self, singleShot=True, interval=round(1000 * PAUSE))
         self._pause.timeout.connect(self._add_detail)
@@ -79,10 +82,24 @@ class Live(QObject):
         if view not in self._views:
             self._views.append(view)
         self.refresh()
+        if self.is_stale:
+            self._fill_empty_views()
 
     def unwatch(self, view: View[Any]) -> None:
         if view in self._views:
             self._views.remove(view)
+            self.pictures = {each: it for each, it in self.pictures.items() if each is not view}
+
+    def start_over(self, study: Study) -> None:
+        """Follows an unrelated study, to which no earlier answer or waiting action applies."""
+        if self._study is not None and _problem(self._study) == _problem(study):
+            self.follow(study, is_draft=False)
+            return
+        self._background.cancel()
+        self._interim.cancel()
+        self._study, self.scene, self.pictures, self._waiting = None, None, {}, []
+        self.follow(study, is_draft=False)
+        self.scene_changed.emit()
 
     def follow(self, study: Study, is_draft: bool) -> None:
         def inputs(of: Study) -> Hashable:
@@ -108,6 +125,7 @@ class Live(QObject):
         self._study = None
         self._grace.stop()
         self._background.stop()
+        self._interim.stop()
 
     def _add_detail(self) -> None:
         """The picture on screen still answers the study, so it stays current meanwhile."""
@@ -134,7 +152,20 @@ class Live(QObject):
                 failed = Scene(study, refusal=tr("An unexpected error stopped the solver."))
                 return frame(failed, error)
 
-        self._background.submit(work)
+        # A zoom or a resize asks only for other pictures, and must not restart their solve.
+        is_solved = self.scene is not None and _problem(self.scene.study) == _problem(study)
+        self._background.submit(work, goal=None if is_solved else _problem(study))
+
+    def _fill_empty_views(self) -> None:
+        """Gives a view with no picture one of the last scene, as the other views have."""
+        scene = self.scene
+        recipes = {view: view.recipe() for view in self._views if view not in self.pictures}
+        if scene and recipes:
+            self._interim.submit(lambda progress: _cook(recipes, scene, progress))
+
+    def _add_pictures(self, pictures: Mapping[View[Any], object]) -> None:
+        self.pictures = {**self.pictures, **pictures}
+        self.scene_changed.emit()
 
     def _solve(self, study: Study, progress: Progress) -> Scene:
         last = self._solved
@@ -143,6 +174,7 @@ class Live(QObject):
         return last
 
     def _deliver(self, frame: _Frame) -> None:
+        self._interim.cancel()
         self.scene, self.pictures, self._answered = frame.scene, frame.pictures, frame.serial
         if self.is_current:
             self._grace.stop()
@@ -160,6 +192,7 @@ class Live(QObject):
 
     def _overdue(self) -> None:
         self._set_stale(True)
+        self._fill_empty_views()
 
     def _set_stale(self, stale: bool) -> None:
         if stale != self.is_stale:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 
 from kernelstudio.figures.original import SMALLEST_UNIT, OriginalView
 from kernelstudio.figures.original_caption import coordinates
+from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import Style
 from kernelstudio.gui import gestures
 from kernelstudio.gui.chart_canvas import EXTENDING, ChartCanvas
@@ -17,6 +18,7 @@ from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import later, tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.dataset import COORDINATE_LIMIT
+from kernelstudio.learning.progress import unwatched
 
 # How much one notch of the wheel magnifies. Qt counts 120 to a notch.
 ZOOM_PER_NOTCH, NOTCH = 1.2, 120
@@ -187,6 +189,11 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         else:
             super().keyPressEvent(event)
         self.update()
+
+    def _show_unsolved(self) -> None:
+        """The points need no solver, and can be edited meanwhile."""
+        scene = Scene(self.bench.study)
+        self._show_picture(scene, self.view.recipe()(scene, unwatched))
 
     def _follow_study(self) -> None:
         if not self.gesture or self.bench.live.is_stale:

@@ -1,12 +1,14 @@
 """Messages and questions, in plain text, and the choice of a file."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from kernelstudio.gui.labels import without_icons
+from kernelstudio.gui.preferences import stored
 from kernelstudio.i18n import tr
 
 Role = QMessageBox.ButtonRole
@@ -69,8 +71,11 @@ def file_to_write(
 
 def _folder() -> Path:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder = Path(str(QSettings().value(_FOLDER, documents)))
-    return folder if folder.is_dir() else Path.home()
+    folder = Path(stored(_FOLDER, documents))
+    with suppress(OSError):  # such as a name too long
+        if folder.is_dir():
+            return folder
+    return Path.home()
 
 
 def _remembered(path: Path) -> Path:

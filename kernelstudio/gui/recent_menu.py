@@ -6,6 +6,7 @@ from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from kernelstudio.gui.preferences import stored
 from kernelstudio.i18n import tr
 
 REMEMBERED = 9  # each has a digit as its key
@@ -23,9 +24,9 @@ class RecentMenu(QMenu):
 
     @property
     def paths(self) -> list[Path]:
-        names = QSettings().value(_KEY) or []
-        # An INI file cannot tell a list of one from its only item.
-        return [Path(str(name)) for name in (names if isinstance(names, list) else [names])]
+        names: list[object] = stored(_KEY, [])
+        usable = (name for name in names if isinstance(name, str) and name and "\0" not in name)
+        return [Path(name) for name in usable][:REMEMBERED]
 
     def remember(self, path: Path) -> None:
         self._store([path, *(other for other in self.paths if other != path)][:REMEMBERED])

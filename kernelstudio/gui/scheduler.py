@@ -1,7 +1,7 @@
 """One running job and one pending job, which newer requests replace. It knows no Qt."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from time import monotonic
 from typing import Generic, TypeVar
 
@@ -33,11 +33,16 @@ class Scheduler(Generic[Result]):
         self._pending: Job[Result] | None = None
         self._pending_since = self._reported_at = 0.0
         self._patience = PATIENCE
-        self._cancelled = False
+        self._pending_goal: Hashable = None
+        self._running_goal: Hashable = None
+        self._cancelled = self._is_superseded = False
         self._thread: threading.Thread | None = None
 
-    def submit(self, job: Job[Result]) -> None:
+    def submit(self, job: Job[Result], goal: Hashable = None) -> None:
+        """A running job with the same `goal` is left to finish, as this one would repeat it."""
         with self._lock:
+            self._pending_goal = goal
+            self._is_superseded = goal is None or goal != self._running_goal
             self._pending, self._pending_since = job, self._clock()
             if self._thread is None:
                 self._patience = PATIENCE
@@ -68,7 +73,8 @@ class Scheduler(Generic[Result]):
     def _next_job(self) -> Job[Result] | None:
         with self._lock:
             job, self._pending, self._cancelled = self._pending, None, False
-            self._reported_at = self._clock()
+            self._running_goal, self._pending_goal = self._pending_goal, None
+            self._reported_at, self._is_superseded = self._clock(), False
             if job is None:
                 self._thread = None
             return job
@@ -77,7 +83,7 @@ class Scheduler(Generic[Result]):
         now = self._clock()
         if self._cancelled:
             raise Cancelled
-        if self._pending and now - self._pending_since > self._patience:
+        if self._is_superseded and now - self._pending_since > self._patience:
             # Waiting longer each time means that no steady rhythm of edits cancels for ever.
             self._patience *= 2
             raise Cancelled

@@ -1,8 +1,10 @@
 """A splitter whose handle is a hairline, with room round it to grab."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSplitter, QSplitterHandle, QWidget
+
+_SIZES_AT = 12  # in a saved state: after a marker, a version and the count, of 4 bytes each
 
 
 class _Hairline(QSplitterHandle):
@@ -23,6 +25,13 @@ class Splitter(QSplitter):
 
     def reset(self) -> None:
         self.setSizes(self._shares)
+
+    def restore(self, state: QByteArray) -> None:
+        """Takes only the sizes from what `saveState` gave, as Qt trusts every byte of it."""
+        own = self.saveState()
+        end = _SIZES_AT + 4 * self.count()
+        if state.size() == own.size() and state.startsWith(own.left(_SIZES_AT)):
+            self.restoreState(state.left(end) + own.mid(end))
 
     def createHandle(self) -> QSplitterHandle:
         return _Hairline(self.orientation(), self)

@@ -61,6 +61,8 @@ class ViewPane(QWidget):
         if self.canvas.view in self.canvas.bench.live.pictures:
             self.title.set_text(self.canvas.view.title())
             self.caption.set_text(self.canvas.view.caption())
+        elif self.canvas.bench.live.scene is None:
+            self.caption.set_text("")
 
     def _maximise(self) -> None:
         self.maximise_wanted.emit(self.name)

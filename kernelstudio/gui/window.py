@@ -20,6 +20,7 @@ from kernelstudio.gui.language import choose_language
 from kernelstudio.gui.lesson_slot import LessonSlot
 from kernelstudio.gui.menus import Menus
 from kernelstudio.gui.point_table import PointTable
+from kernelstudio.gui.preferences import stored
 from kernelstudio.gui.splitter import Splitter
 from kernelstudio.gui.stage import Stage
 from kernelstudio.gui.status_line import StatusLine
@@ -33,11 +34,6 @@ if TYPE_CHECKING:
 
 _SIZE = QSize(1400, 860)  # on a smaller screen, the window opens maximised
 _SIDEBAR_WIDTH, _DOCK_WIDTH = 296, 400
-
-
-def _stored(name: str) -> QByteArray:
-    value = QSettings().value(f"layout/{name}")
-    return value if isinstance(value, QByteArray) else QByteArray()
 
 
 class MainWindow(QMainWindow):
@@ -187,14 +183,14 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _restore_layout(self) -> None:
-        if not self.restoreGeometry(_stored("window")):
+        if not self.restoreGeometry(stored("layout/window", QByteArray())):
             self._take_default_size()
         self._restore_panels()
 
     def _restore_panels(self) -> None:
         for splitter in self.findChildren(Splitter):
-            splitter.restoreState(_stored(splitter.objectName()))
-        self._show_panels(bool(QSettings().value("layout/panels", True, bool)))
+            splitter.restore(stored(f"layout/{splitter.objectName()}", QByteArray()))
+        self._show_panels(stored("layout/panels", True))
 
     def _save_layout(self) -> None:
         settings = QSettings()

@@ -38,6 +38,7 @@ class Workbench(QObject):
     """Panels and canvases never talk to each other: each shows `study` and asks for another."""
 
     study_changed = Signal()
+    study_replaced = Signal()  # by one with unrelated points; `study_changed` follows
     selection_changed = Signal()
     pointer_moved = Signal(object)  # (x1, x2) under the mouse in the original space, or None
     noticed = Signal(str)  # a passing message for the user, in plain text
@@ -76,8 +77,6 @@ class Workbench(QObject):
         self.end_gesture()
         study = _with_limits(study)
         if study != self.study:
-            if study.dataset != self.study.dataset:
-                self.select([])
             self.history.push(_Edit(self, name, self.study, study, moves_view=True))
 
     def apply(self, fix: Fix) -> None:
@@ -88,10 +87,9 @@ class Workbench(QObject):
 
     def reset(self, study: Study) -> None:
         """Starts afresh, with no history."""
-        self._gesture = None
+        self._gesture = self._repeatable = None
         self.history.clear()
-        self.select([])
-        self._restore(_with_limits(study), moves_view=True)
+        self._replace(_with_limits(study))
 
     def set_view(self, view: ViewOptions) -> None:
         if view != self.study.view:
@@ -129,7 +127,17 @@ class Workbench(QObject):
 
     def _restore(self, study: Study, moves_view: bool) -> None:
         self._gesture = self._repeatable = None
-        self._show(study if moves_view else replace(study, view=self.study.view))
+        if moves_view and study.dataset != self.study.dataset:
+            self._replace(study)
+        else:
+            self._show(study if moves_view else replace(study, view=self.study.view))
+
+    def _replace(self, study: Study) -> None:
+        self.select([])
+        self.study = study
+        self.live.start_over(study)
+        self.study_replaced.emit()
+        self.study_changed.emit()
 
     def _show(self, study: Study) -> None:
         before, after = self.study.dataset.points, study.dataset.points

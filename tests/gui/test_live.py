@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from kernelstudio.figures.scene import Scene
 from kernelstudio.gui import canvas as canvas_module
 from kernelstudio.gui.stage import Stage
+from kernelstudio.gui.tools.catalogue import tool_class
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
@@ -72,7 +73,6 @@ def test_a_late_answer_to_an_older_study_stays_veiled(qtbot, bench, stage, permi
     newer, told = nudge(bench), []
     live.when_current(told.append)
     qtbot.waitUntil(lambda: live.is_stale)
-    qtbot.wait(50)  # a timer may fire a little early
     permits.release()
     qtbot.waitUntil(lambda: live.scene.study == older)
     assert live.is_stale
@@ -145,3 +145,103 @@ def test_a_large_set_is_drawn_view_by_view_and_shown_together(
     qtbot.waitUntil(lambda: not bench.live.easel.is_busy)
     stage.grab()
     assert log == [each.view for each in canvases(stage)] + canvases(stage)
+
+
+@pytest.fixture
+def long_solve(monkeypatch, stage):
+    """From here on, each solve reports progress until `done` is set. `begun` holds the studies."""
+    done, solve = threading.Event(), Scene.of
+    done.begun, done.checks = [], 0
+
+    def slow(study, previous, progress):
+        done.begun.append(study)
+        while not done.wait(0.002):
+            progress(None)
+            done.checks += 1
+        return solve(study, previous)
+
+    monkeypatch.setattr(Scene, "of", slow)
+    monkeypatch.setattr("kernelstudio.gui.scheduler.PATIENCE", 0)
+    yield done
+    done.set()
+
+
+@pytest.mark.parametrize("way", ["reset", "load", "undo"])
+def test_other_points_are_shown_alone_until_they_are_solved(
+    qtbot, bench, stage, solved, request, way
+):
+    other = Study.of_preset(PresetChoice("circles", {"count": 40}), Settings())
+    if way == "undo":
+        bench.load("Load", other)
+        solved(bench)
+    long_solve = request.getfixturevalue("long_solve")
+    load = {"reset": bench.reset, "load": lambda study: bench.load("Load", study)}
+    load.get(way, lambda _: bench.history.undo())(other)
+    assert bench.live.scene is None
+    qtbot.waitUntil(lambda: bench.live.is_stale)
+    shown = stage.original.grab().toImage()
+    bare = Stage(bench)  # it never saw the earlier study
+    qtbot.addWidget(bare)
+    bare.resize(stage.size())
+    bare.show()
+    qtbot.waitUntil(lambda: bare.original.grab().toImage() == shown)
+    assert stage.lifted.grab().toImage() == bare.lifted.grab().toImage()
+    assert stage.support.grab().toImage() == bare.support.grab().toImage()
+    assert stage.original.point_at(stage.original.position_of(bare.original.view.places()[3])) == 3
+    assert not stage.panes["lifted"].caption.text()
+    long_solve.set()
+    assert solved(bench).study.dataset == bench.study.dataset
+
+
+def test_what_waited_for_one_study_is_not_done_to_the_next(bench, long_solve, solved):
+    told = []
+    nudge(bench)
+    bench.live.when_current(told.append)
+    bench.reset(Study())
+    long_solve.set()
+    solved(bench)
+    assert not told
+
+
+def test_zooming_leaves_a_long_solve_running(qtbot, bench, stage, long_solve, solved):
+    nudge(bench)
+    qtbot.waitUntil(lambda: long_solve.checks > 0)
+    stage.original.zoom(2)
+    checks = long_solve.checks
+    qtbot.waitUntil(lambda: long_solve.checks > checks + 3)
+    long_solve.set()
+    assert solved(bench).study.limits == bench.study.limits
+    assert len(long_solve.begun) == 1
+
+
+def test_views_that_appear_during_a_long_solve_show_the_last_scene(qtbot, bench, stage, long_solve):
+    """A change of language builds new views for the same workbench."""
+    nudge(bench)
+    qtbot.waitUntil(lambda: bench.live.is_stale)
+    new = Stage(bench)
+    qtbot.addWidget(new)
+    new.resize(stage.size())
+    new.show()
+    stage.hide()
+    qtbot.waitUntil(lambda: all(each.view in bench.live.pictures for each in canvases(new)))
+    assert all(len(each.view.pixel_positions()) == 60 for each in canvases(new))
+    assert bench.live.is_stale and len(long_solve.begun) == 1
+
+
+@pytest.mark.parametrize(("name", "tab"), [("dual", 1), ("dual", 2), ("perceptron", 1)])
+def test_a_tool_drops_the_last_studys_numbers_at_once(qtbot, bench, request, stage, name, tab):
+    tool = tool_class(name)(bench)
+    qtbot.addWidget(tool)
+    tool.show_tab(tab)
+    tool.show()
+    page = tool.page
+
+    def has_answer():
+        return page.table.model().rowCount() > 0 if name == "dual" else page.step is not None
+
+    qtbot.waitUntil(has_answer)
+    request.getfixturevalue("long_solve")
+    bench.reset(Study.of_preset(PresetChoice("xor"), Settings()))
+    assert not has_answer()
+    qtbot.waitUntil(lambda: not tool.is_catching_up)
+    assert not has_answer()

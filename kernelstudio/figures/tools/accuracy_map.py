@@ -60,6 +60,7 @@ class AccuracyMapView(Chart[None]):
         self._marks = Layer(self._paint_marks, self._cell_pixels, is_quick=not for_print)
         self.axes.add_artist(self._marks)
         self._current = Marker("o", 2.3 * style.font_size, edge=style.accent, edge_width=1.8)
+        self._current_c = Ink(style.accent, 1.8)
         self._best = Marker("s", style.font_size, edge=style.ink, edge_width=1.4)
 
     def title(self) -> str:
@@ -76,6 +77,8 @@ class AccuracyMapView(Chart[None]):
 
     def follow(self, study: Study) -> bool:
         before, self._settings = self._settings, study.settings
+        if self._position(before) != self._position(study.settings):
+            self.arrange()
         return before != study.settings
 
     def set_map(self, accuracy_map: AccuracyMap | None, message: str = "") -> None:
@@ -99,16 +102,25 @@ class AccuracyMapView(Chart[None]):
             return
         grid = self.accuracy_map.grid
         rows, columns = grid.shape
-        keys = [Key(self._current, tr("current")), Key(self._best, tr("best"))]
-        keys.append(Key(Marker("s", 9, self._shade(1)), tr("% right when held out")))
-        legend = in_rows(keys, self.small_type, self.box_under(0).width)
+        current = Key(self._current, tr("current"))
+        if not grid.gammas:
+            current = Key(self._current_c, tr("current C"))
+        is_drawn = {
+            current: self._position(self._settings),
+            Key(self._best, tr("best")): self.accuracy_map.best,
+            Key(Marker("s", 9, self._shade(1)), tr("% right when held out")): True,
+        }
+        width = self.box_under(0).width
+        # There is room for every key, so that the cells stay put as the marks come and go.
+        box = self.box_under(len(in_rows(list(is_drawn), self.small_type, width)))
+        legend = in_rows([key for key in is_drawn if is_drawn[key]], self.small_type, width)
         if grid.gammas:
             span, name, ticks = (-0.5, rows - 0.5), "γ", _decade_ticks(grid.gammas)
         else:
             span, name = (0.0, _HEADROOM), tr("accuracy (%)")
             ticks = tuple(Tick(n / 100, str(n)) for n in range(0, 101, 25))
         frame = Frame("C", name, _decade_ticks(grid.penalties), ticks, legend)
-        self.set_frame(self.box_under(len(legend)), Limits(-0.5, columns - 0.5, *span), frame)
+        self.set_frame(box, Limits(-0.5, columns - 0.5, *span), frame)
 
     def cell_at(self, pixel: Floats) -> Cell | None:
         place, box = self.from_pixels(pixel), self.box
@@ -174,8 +186,24 @@ class AccuracyMapView(Chart[None]):
             pen.loop(self._filled_box(best).corners, Ink(self.style.ink, self._best.edge_width))
         if self.cursor:
             pen.loop(self.box_of(self.cursor).corners, Ink(self.style.accent, 1.6))
-        if position := filling.grid.position(self._settings):
+        if position := self._position(self._settings):
             box = self.box_of(position)
-            ring = self._current._replace(size=min(self._current.size, box.width))
-            x, y = box.centre
-            pen.marks(np.array([[x, y if filling.grid.gammas else box.bottom + ring.size]]), ring)
+            if filling.grid.gammas:
+                ring = self._current._replace(size=min(self._current.size, box.width))
+                pen.marks(np.array([box.centre]), ring)
+            else:
+                self._paint_current_c(pen, box.centre[0], (0, round(position[1])))
+
+    def _paint_current_c(self, pen: Pen, x: float, nearest: Cell) -> None:
+        """A line, as a point's height would claim an accuracy. It skips the bar's number."""
+        bar, top = self._filled_box(nearest), self.box.top
+        ends = [
+            (x, bar.bottom),
+            (x, bar.top),
+            (x, min(bar.top + 2 * self.small_type, top)),
+            (x, top),
+        ]
+        pen.segments(np.array(ends), self._current_c)
+
+    def _position(self, settings: Settings) -> tuple[float, float] | None:
+        return self.accuracy_map.grid.position(settings) if self.accuracy_map else None

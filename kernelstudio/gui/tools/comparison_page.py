@@ -47,13 +47,17 @@ class ComparisonPage(IdlePage):
 
         self.pin.clicked.connect(self._ask_to_pin)
         self.restore.clicked.connect(self._restore)
-        self.unpin.clicked.connect(self._unpin)
+        self.unpin.clicked.connect(self.drop_pin)
         self.background.finished.connect(self._take)
         bench.live.scene_changed.connect(self._show)
 
     def set_seed(self, seed: int) -> None:
         self._seed, self.held_out = seed, HeldOut()
         self.resume()
+
+    def drop_pin(self) -> None:
+        if self.pinned:
+            self._set_pinned(None)
 
     def painter(self) -> Painter:
         pinned, study = self.pinned, self.bench.study
@@ -105,9 +109,6 @@ class ComparisonPage(IdlePage):
         if scene.classifier:
             self._set_pinned(scene)
             self.achieved.emit("solution-pinned")
-
-    def _unpin(self) -> None:
-        self._set_pinned(None)
 
     def _set_pinned(self, scene: Scene | None) -> None:
         self.pinned = self.canvas.view.pinned = scene

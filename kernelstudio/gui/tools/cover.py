@@ -128,6 +128,10 @@ class CoverTool(Tool):
     def show_scene(self, scene: Scene) -> None:
         self._catch_up_points()
 
+    def forget_study(self) -> None:
+        self._wanted_count = None
+        self.only_selected.setChecked(False)
+
     def painter(self) -> Painter:
         if self.trial is None:
             return self._figure()

@@ -23,6 +23,7 @@ from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.tools import formula
 from kernelstudio.figures.tools.dressing import captioned
 from kernelstudio.figures.tools.starters import STARTERS, SYNTAX
+from kernelstudio.figures.verdict import Verdict
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.appearance import appearance
 from kernelstudio.gui.background import Background
@@ -108,7 +109,8 @@ class FormulaTool(Tool):
 
     def show_scene(self, scene: Scene) -> None:
         self._scene, settings = scene, scene.study.settings
-        self.finding.report(formula.finding(scene))
+        is_solving = self.bench.live.scene is None
+        self.finding.report(Verdict(scene.refusal) if is_solving else formula.finding(scene))
         self._grey_out(self.edit.line.fault is not None)
         try:
             kernel = settings.kernel(scene.study.dataset.points)
@@ -117,7 +119,7 @@ class FormulaTool(Tool):
             self._typeset.set_tex("")
         self._list_starters()
         self._repaint()
-        self._record(scene)
+        self._record(scene, is_solving)
 
     def painter(self) -> Painter:
         figure = self._figure(replace(self._scene, is_draft=False))
@@ -139,12 +141,12 @@ class FormulaTool(Tool):
     def _size_tabs(self) -> None:
         self.tabs.setFixedHeight((8 if appearance.is_large else 12) * self.fontMetrics().height())
 
-    def _record(self, scene: Scene) -> None:
+    def _record(self, scene: Scene, is_solving: bool) -> None:
         dataset, settings = scene.study.dataset, scene.study.settings
         if dataset != self._answered_on:
             self._background.cancel()
             self.answers, self._answered_on = dict.fromkeys(self.answers, ""), dataset
-        if settings.kind.is_typed:
+        if settings.kind.is_typed and not is_solving:
             self._formulas[settings.space] = settings.formula
             self.answers[settings.space, settings.formula] = formula.answer_of(scene)
             self.answers = dict(list(self.answers.items())[-TRIES_KEPT:])
@@ -154,7 +156,7 @@ class FormulaTool(Tool):
                 self.achieve("formula-separates")
         self._list_tries()
         unknown = [attempt for attempt, answer in self.answers.items() if not answer]
-        if unknown and not scene.is_draft and len(dataset) <= formula.RETRY_LIMIT:
+        if unknown and not (scene.is_draft or is_solving) and len(dataset) <= formula.RETRY_LIMIT:
             self._background.submit(partial(_answers, dataset, unknown))
 
     def _receive(self, answers: dict[Try, str]) -> None:

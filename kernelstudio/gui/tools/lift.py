@@ -53,6 +53,8 @@ class FilmCanvas(TurningCanvas[LiftFilm]):
         self.refresh()
 
     def take(self) -> Take | None:
+        if self.bench.live.scene is None:
+            return None
         scene, picture = self.view.scene, self.view.picture
         return Take(scene, picture, self._camera, self._time) if scene and picture else None
 
@@ -115,7 +117,7 @@ class LiftTool(Tool):
         return self._clock.isActive()
 
     def show_scene(self, scene: Scene) -> None:
-        self.caption.set_text(self.canvas.view.caption())
+        self.caption.set_text(self.canvas.view.caption() if self.canvas.take() else "")
         self.narration.set_text(scene.refusal or self.canvas.view.narration())
         if not self._has_story():
             self._clock.stop()
@@ -137,7 +139,7 @@ class LiftTool(Tool):
         self._pause()
 
     def _has_story(self) -> bool:
-        picture = self.canvas.view.picture
+        picture = self.canvas.view.picture if self.canvas.take() else None
         return bool(
             picture and picture.embedding.kind is not Kind.FLAT and len(picture.model.points)
         )

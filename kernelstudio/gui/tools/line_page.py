@@ -163,6 +163,12 @@ class LinePage(Page):
         self._show()
         self.svm_text.set_text(reason)
 
+    def forget_study(self) -> None:
+        super().forget_study()
+        self._sight = None
+        self.canvas.clear()
+        self.own_text.set_text("")
+
     def painter(self) -> Painter:
         sketch, caption = self.canvas.sketch, f"{self.own_text.text()}\n{self.svm_text.text()}"
         if line := self.canvas.line:

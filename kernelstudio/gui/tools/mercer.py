@@ -75,6 +75,12 @@ class MercerTool(Tool):
             self._formula.set_tex(kernel_tex(kernel))
             self._background.submit(partial(Inspection.of, dataset, kernel))
 
+    def forget_study(self) -> None:
+        self._drop()
+        self.inspection = None
+        self.finding.report(Verdict(tr("Solving…")))
+        self._repaint()
+
     def painter(self) -> Painter:
         if self.inspection is None:
             return self._figure()

@@ -26,6 +26,10 @@ class OverfittingTool(Tool):
         self.validation.achieved.connect(self.achieve)
         self.validation.shuffled.connect(self.comparison.set_seed)
 
+    def forget_study(self) -> None:
+        self.comparison.drop_pin()
+        self.validation.allow_work()
+
     def show_tab(self, index: int) -> None:
         self.tabs.setCurrentIndex(index)
 

@@ -88,6 +88,11 @@ class Page(QWidget):
         self._question, self.is_busy = None, False
         self._bar.hide()
 
+    def forget_study(self) -> None:
+        self.scene = None
+        self.drop()
+        self.refuse(tr("Solving…"))
+
     def hideEvent(self, event: QHideEvent) -> None:
         if self.is_busy:
             self.drop()
@@ -132,6 +137,10 @@ class TabbedTool(Tool):
     def show_scene(self, scene: Scene) -> None:
         self.page.scene = scene
         self.page.catch_up()
+
+    def forget_study(self) -> None:
+        for page in self._pages:
+            page.forget_study()
 
     def painter(self) -> Painter:
         return self.page.painter()

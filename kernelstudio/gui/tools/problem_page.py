@@ -83,6 +83,10 @@ class ProblemPage(Page):
                 for label, words in zip(labels, self.workings[row], strict=True):
                     label.setText(words)
 
+    def refuse(self, reason: str) -> None:
+        scene = Scene(self.bench.study, refusal=reason)
+        self.receive((scene, scene_workings(scene)))
+
     def painter(self) -> Painter:
         scene = self.scene or Scene(self.bench.study)
         settings = scene.study.settings

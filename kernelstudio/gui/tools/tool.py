@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.workbench import Workbench
+from kernelstudio.i18n import tr
 
 # A tool catches up with a drag at this pace, in ms, so that the main views keep their speed.
 CATCH_UP_INTERVAL = 120
@@ -26,9 +27,21 @@ class Tool(QWidget):
         self._catch_up = QTimer(self, singleShot=True)
         self._catch_up.timeout.connect(self._show_latest)
         bench.live.scene_changed.connect(self._schedule)
+        bench.live.stale_changed.connect(self._show_unsolved)
+        bench.study_replaced.connect(self.forget_study)
+
+    @property
+    def is_catching_up(self) -> bool:
+        return self._catch_up.isActive()
 
     def show_scene(self, scene: Scene) -> None:
-        """Called with each new scene, but only while the tool is in sight."""
+        """Called with each new scene, but only while the tool is in sight.
+
+        While a study's first answer is overdue, the scene has no solution and its refusal says so.
+        """
+
+    def forget_study(self) -> None:
+        """Drops whatever belongs to the study that has just been replaced."""
 
     def show_tab(self, index: int) -> None:
         raise NotImplementedError
@@ -48,6 +61,11 @@ class Tool(QWidget):
         if self.isVisible() and not self._catch_up.isActive():
             self._catch_up.start(CATCH_UP_INTERVAL if self.bench.in_gesture else 0)
 
+    def _show_unsolved(self) -> None:
+        if self.bench.live.scene is None:
+            self._schedule()
+
     def _show_latest(self) -> None:
-        if self.bench.live.scene and self.isVisible():
-            self.show_scene(self.bench.live.scene)
+        live = self.bench.live
+        if self.isVisible() and (live.scene or live.is_stale):
+            self.show_scene(live.scene or Scene(self.bench.study, refusal=tr("Solving…")))

@@ -143,6 +143,11 @@ class ValidationPage(IdlePage):
 
         return paint
 
+    def allow_work(self) -> None:
+        """Takes back Stop, which was meant for one map."""
+        self._is_stopped = False
+        self._show()
+
     def follow(self) -> None:
         dataset, settings = self.bench.study.dataset, self.bench.study.settings
         problem = dataset, held_fixed(settings), self.seed
@@ -245,7 +250,7 @@ class ValidationPage(IdlePage):
 
     def _shuffle(self) -> None:
         self.seed += 1
-        self._is_stopped = False
+        self.allow_work()
         self.shuffled.emit(self.seed)
         self.resume()
 

@@ -46,12 +46,12 @@ class Learner:
 
     def settle(self):
         """Until the views and the open tool have caught up, and so have noticed all they will."""
-        for _ in range(2):
-            self.wait(lambda: self.bench.live.is_current and not self._is_tool_busy())
-            self.qtbot.wait(10)
+        self.wait(lambda: self.bench.live.is_current and not self._is_tool_busy())
 
     def _is_tool_busy(self):
         name, live = self.window.dock.name, self.bench.live
+        if name and self.tool.is_catching_up:
+            return True
         if name in ("perceptron", "dual"):
             return self.tool.page.scene is not live.scene or self.tool.page.is_busy
         return name == "mercer" and self.tool.inspection is None

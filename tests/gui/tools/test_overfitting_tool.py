@@ -5,11 +5,11 @@ import pytest
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
 
 from kernelstudio.figures.theme import GREYSCALE
 from kernelstudio.figures.tools.accuracy_map import percent
 from kernelstudio.gui.appearance import appearance
-from kernelstudio.gui.tools.idle_page import REST
 from kernelstudio.gui.tools.overfitting import OverfittingTool
 from kernelstudio.learning.cross_validation import Validator
 from kernelstudio.learning.presets import PresetChoice
@@ -103,6 +103,33 @@ def test_a_pin_survives_a_change_of_theme_and_can_be_restored_or_dropped(qtbot, 
     assert not len(page.canvas.view.boundaries.pinned.vertices)
 
 
+@pytest.mark.parametrize("way", ["reset", "load"])
+def test_a_pin_and_a_stop_go_with_their_study(qtbot, opened, bench, way):
+    tool = opened(0)
+    qtbot.mouseClick(tool.comparison.pin, LEFT)
+    tool.show_tab(1)
+    qtbot.mouseClick(tool.validation.stop, LEFT)
+    other = Study.of_preset(PresetChoice("circles", {"count": 20}), Settings(space="linear"))
+    bench.reset(other) if way == "reset" else bench.load("Load", other)
+    complete(qtbot, tool.validation)
+    tool.show_tab(0)
+    assert table(qtbot, tool.comparison)["C"] == ("", "1")
+    assert not len(tool.comparison.canvas.view.boundaries.pinned.vertices)
+
+
+def test_the_current_c_among_bars_claims_no_accuracy(qtbot, opened, bench):
+    page = opened(1, Settings(space="linear"), "outlier").validation
+    cell = (0, complete(qtbot, page).grid.penalties.index(1))
+    image, view = page.canvas.grab().toImage(), page.canvas.view
+    x, accent = spot(page.canvas, cell).x(), QColor(view.style.accent)
+    for share in (0.05, 0.3, 0.6, 0.85):
+        _, y = view.to_pixels(np.array([0, view.box.bottom + share * view.box.height]))
+        assert accent in [image.pixelColor(x + n, round(image.height() - y)) for n in (-1, 0, 1)]
+    assert ">current C<" in exported(page.painter())
+    bench.edit("hard", bench.study.with_model(Model.HARD))
+    assert "current" not in exported(page.painter())
+
+
 def test_there_is_nothing_to_pin_without_a_boundary(qtbot, opened):
     page = opened(0, Settings(Model.HARD, "linear"), "xor").comparison
     assert table(qtbot, page)["Right in training"] == ("", "–")
@@ -155,7 +182,9 @@ def test_the_map_starts_again_for_other_points_or_folds_but_not_for_c_or_gamma(
 
 def test_nothing_is_worked_out_during_a_drag_or_while_hidden_or_stopped(qtbot, opened, bench):
     tool = opened(1, Settings(space="linear"))
-    page = tool.validation
+    page, submitted = tool.validation, []
+    submit = page.background.submit
+    page.background.submit = lambda job: submitted.append(job) or submit(job)
     for place, (hold, release) in enumerate(
         [
             (lambda: bench.begin_gesture("drag"), bench.end_gesture),
@@ -166,8 +195,9 @@ def test_nothing_is_worked_out_during_a_drag_or_while_hidden_or_stopped(qtbot, o
         move(bench, (place, 0))
         hold()
         move(bench, (place, 1))
-        qtbot.wait(2 * REST)
-        assert not page.accuracy_map.filled
+        submitted.clear()
+        qtbot.waitUntil(lambda: not page._rest.isActive())
+        assert not submitted and not page.accuracy_map.filled
         release()
         assert complete(qtbot, page).filled[3] == Validator(bench.study.dataset).accuracy(
             bench.study.settings
