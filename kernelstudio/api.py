@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -16,7 +17,10 @@ from threadpoolctl import threadpool_limits
 
 from kernelstudio import study as internal
 from kernelstudio.errors import InputError
+from kernelstudio.figures.diagnoses import diagnose
 from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.suggestions import suggest
+from kernelstudio.figures.verdict import diagnosed_verdict
 from kernelstudio.formats import study_file
 from kernelstudio.formats.cells import DecimalMark, tidy
 from kernelstudio.formats.choices import ChoiceNeeded, Note
@@ -29,7 +33,14 @@ from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.dataset import check_count
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.numerals import exact
-from kernelstudio.overrides import overridden, unused, with_multipliers, with_view
+from kernelstudio.overrides import (
+    ignored_note,
+    keywords,
+    overridden,
+    unused,
+    with_multipliers,
+    with_view,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -101,8 +112,7 @@ class Study:
         if not all(isinstance(space, str | None) for space in (kernel, lift, kernel_formula)):
             raise InputError(tr("Give a kernel or a lift as text: its name, or a formula."))
         study = overridden(self._study, _numbers(parameters), model, kernel, lift, kernel_formula)
-        message = tr("{flag} does not apply here, so it is ignored.")
-        _warn(Note(message.format(flag=name)) for name in unused(study.settings, parameters))
+        _warn(Note(ignored_note(name)) for name in unused(study.settings, parameters))
         with threadpool_limits(1):
             return Result(Scene.of(study))
 
@@ -117,7 +127,8 @@ class Result:
     def __init__(self, scene: Scene) -> None:
         assert scene.solution is not None
         self._scene, self._solution = scene, scene.solution
-        report = solution_report(scene.solution, scene.separability)
+        names = (diagnosis.name for diagnosis in diagnose(scene))
+        report = solution_report(scene.solution, scene.separability, names)
 
         def array(key: str, kind: type = float) -> Any:
             return None if report[key] is None else np.array(report[key], dtype=kind)
@@ -135,12 +146,14 @@ class Result:
         self.separable: dict[str, bool | None] = report["separable"]
         self.updates: int | None = report["updates"]
         self.witness: Floats | None = array("witness")
+        self.diagnoses: list[str] = report["diagnoses"]
 
     def decision_function(self, points: ArrayLike) -> Floats:
         """f(x) for each row of `points`. It is above 0 on the positive class's side."""
         values = predictions(self._solution, _points(points))
         if values is None:
-            raise InputError(tr("There is no classifier. {reason}").format(reason=str(self)))
+            reason = diagnosed_verdict(self._scene).text
+            raise InputError(tr("There is no classifier. {reason}").format(reason=reason))
         return values
 
     def draw(self, view: str | None = None, *, lifted_as: str | None = None) -> "Figure":
@@ -167,10 +180,19 @@ class Result:
     def _seen_as(self, view: str | None, lifted_as: str | None) -> Scene:
         return replace(self._scene, study=with_view(self._scene.study, view, lifted_as))
 
-    def __str__(self) -> str:
-        from kernelstudio.figures.verdict import verdict
+    @cached_property
+    def _suggestions(self) -> list[str]:
+        with threadpool_limits(1):
+            fixes = [fix for fix in suggest(self._scene) if not fix.changes_points]
+        calls = (
+            ", ".join(f"{name}={value!r}" for name, value in keywords(fix.study.settings).items())
+            for fix in fixes
+        )
+        return [tr("Tried, and found to help: {call}").format(call=f"solve({c})") for c in calls]
 
-        return verdict(self._scene).text
+    def __str__(self) -> str:
+        """The result in words, with its diagnoses and what was found to help."""
+        return "\n".join([diagnosed_verdict(self._scene).text, *self._suggestions])
 
     def __repr__(self) -> str:
         return f"<Result: {self.status}>"
@@ -247,6 +269,6 @@ def _naming_keywords() -> Iterator[None]:
     try:
         yield
     except ChoiceNeeded as error:
-        keywords = ", ".join(f"{option}=" for option in error.options)
-        advice = tr("Choose with {flags}.").format(flags=keywords)
+        options = ", ".join(f"{option}=" for option in error.options)
+        advice = tr("Choose with {flags}.").format(flags=options)
         raise InputError(sentences(str(error), advice)) from None

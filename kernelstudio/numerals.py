@@ -19,6 +19,11 @@ def short(value: float, digits: int = 3) -> str:
     return text.replace("-", MINUS)
 
 
+def zeroed(value: float, noise: float) -> float:
+    """0 in place of a value that is no larger than its own rounding error, `noise`."""
+    return 0.0 if abs(value) <= noise else value
+
+
 def exact(value: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(value) + 0.0).removesuffix(".0")

@@ -1,14 +1,23 @@
 """How the command line's flags and the API's keywords change a study."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import later, sentences, tr
+from kernelstudio.learning.kernels import GAMMA, Gaussian
 from kernelstudio.learning.lifts import Lift
-from kernelstudio.learning.settings import PENALTY, SPACES, UPDATE_LIMIT, Model, Settings
+from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.settings import (
+    PARAMETERS,
+    PENALTY,
+    SPACES,
+    UPDATE_LIMIT,
+    Model,
+    Settings,
+)
 from kernelstudio.learning.solution import Solution
 from kernelstudio.study import VIEW_NAMES, LiftedAs, Study
 
@@ -18,6 +27,12 @@ KERNEL_NAMES = tuple(name for name in _NAMED if name not in LIFT_NAMES)
 MODEL_NAMES = (Model.SOFT.value, Model.HARD.value, Model.PERCEPTRON.value)
 _ALIASES = {"rbf": "gaussian", "poly": "polynomial"}  # scikit-learn's names
 _MODEL_PARAMETERS = {Model.SOFT: (PENALTY,), Model.HARD: (), Model.PERCEPTRON: (UPDATE_LIMIT,)}
+
+BANDWIDTH = Parameter(
+    "bandwidth", "σ", 0.5**0.5, (0.007, 22), (1e-15, 1e14), "log",
+    later("The Gaussian kernel's σ, in place of γ = 1/(2σ²)."),
+)  # fmt: skip
+PARAMETER_NAMES = (*PARAMETERS, BANDWIDTH.name)
 
 
 def overridden(
@@ -31,6 +46,10 @@ def overridden(
     """What is not given stays as the study has it, but C asks for a soft margin, a lift a hard."""
     if sum(space is not None for space in (kernel, lift, kernel_formula)) > 1:
         raise InputError(tr("Choose only one of a kernel, a lift and a kernel formula."))
+    values = dict(values)
+    bandwidth = values.pop(BANDWIDTH.name, None)
+    if bandwidth is not None and GAMMA.name in values:
+        raise InputError(tr("Give only one of gamma and bandwidth: each sets the other."))
     settings = study.settings.with_values(**values)
     if kernel is not None:
         name = _ALIASES.get(kernel.lower(), kernel.lower())
@@ -43,6 +62,10 @@ def overridden(
     elif lift is not None:
         settings = replace(_lifted(settings, lift), model=Model.HARD)
 
+    if bandwidth is not None:
+        gamma = (1 / BANDWIDTH.checked(bandwidth)) ** 2 / 2
+        if settings.space == Gaussian.name:
+            settings = settings.with_values(gamma=gamma)
     if model is None and PENALTY.name in values:
         model = Model.SOFT
     if model is not None:
@@ -58,7 +81,25 @@ def parameters_in_use(settings: Settings) -> list[str]:
 
 def unused(settings: Settings, values: Mapping[str, float]) -> list[str]:
     """The given parameters that play no part under these settings."""
-    return [name for name in values if name not in parameters_in_use(settings)]
+    in_use = parameters_in_use(settings) + [BANDWIDTH.name] * (settings.space == Gaussian.name)
+    return [name for name in values if name not in in_use]
+
+
+def ignored_note(name: str, spelt: Callable[[str], str] = str) -> str:
+    """`spelt` turns a keyword into what the user typed."""
+    note = tr("{flag} does not apply here, so it is ignored.").format(flag=spelt(name))
+    if name != "sigma":
+        return note
+    pointer = tr("It is the normal-density lift's. For the Gaussian kernel's σ, give {flag}.")
+    return sentences(note, pointer.format(flag=spelt(BANDWIDTH.name)))
+
+
+def keywords(settings: Settings) -> dict[str, str | float]:
+    """The API's keywords, or the command line's flags, that ask for these settings in full."""
+    space = settings.formula if settings.kind.is_typed else settings.space
+    kernel = "kernel_formula" if settings.kind.is_typed else "kernel"
+    values = {name: settings.values[name] for name in parameters_in_use(settings)}
+    return {"model": settings.model.value, "lift" if settings.is_lift else kernel: space, **values}
 
 
 def with_view(study: Study, view: str | None, lifted_as: str | None) -> Study:

@@ -113,3 +113,18 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     ks.preset("xor").solve().save("~/xor.kstudio")
     assert len(ks.load("~/xor.kstudio").points) == 4
+
+
+def test_a_result_names_its_diagnoses_and_gives_keywords_that_mend_them():
+    moons = ks.preset("moons", count=60)
+    narrow = moons.solve(gamma=1e4)
+    assert narrow.diagnoses == ["all-support"] and "Every point is a support vector" in str(narrow)
+    mended = eval(re.search(r"solve\(.*\)", str(narrow))[0], {"solve": moons.solve})
+    assert mended.diagnoses == [] and "solve(" not in str(mended)
+
+
+def test_bandwidth_is_the_gaussian_s_sigma():
+    moons = ks.preset("moons", count=30)
+    assert moons.solve(bandwidth=0.5).decision == approx(moons.solve(gamma=2).decision)
+    with pytest.warns(UserWarning, match="give bandwidth"):
+        moons.solve(sigma=0.5)

@@ -120,6 +120,7 @@ def test_chinese_words_take_chinese_punctuation():
         ("eigenvalue", "特征值"),
         ("hull", "凸包"),
         ("cross.validat", "交叉验证"),
+        ("^Separated", "完全分开"),
     ],
 )
 def test_chinese_has_the_textbooks_term_throughout(english, chinese):
@@ -130,6 +131,11 @@ def test_chinese_has_the_textbooks_term_throughout(english, chinese):
     ]
     assert texts
     assert [text for text in texts if chinese not in text] == []
+
+
+@pytest.mark.parametrize("wrong", ["留出准确率", "留出法", "已分开"])
+def test_chinese_has_no_term_that_means_something_else(wrong):
+    assert [text for _, text in pairs("zh_CN") if wrong in text] == []
 
 
 @each_language

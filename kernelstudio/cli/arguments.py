@@ -12,7 +12,7 @@ from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.presets import PRESETS
 from kernelstudio.learning.settings import PARAMETERS
 from kernelstudio.numerals import exact, typed_number
-from kernelstudio.overrides import KERNEL_NAMES, LIFT_NAMES, MODEL_NAMES
+from kernelstudio.overrides import BANDWIDTH, KERNEL_NAMES, LIFT_NAMES, MODEL_NAMES
 from kernelstudio.study import VIEW_NAMES
 from kernelstudio.version import __version__
 
@@ -173,6 +173,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     for parameter in PARAMETERS.values():
         default = tr("The default is {value}.").format(value=exact(parameter.default))
         _add_parameter(group, parameter, sentences(tr(parameter.effect), default))
+    _add_parameter(group, BANDWIDTH, tr(BANDWIDTH.effect))
 
 
 def _add_parameter(group: argparse._ArgumentGroup, parameter: Parameter, purpose: str) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from kernelstudio.cli.arguments import given
 from kernelstudio.cli.source import Source
 from kernelstudio.cli.summary import mercer_summary, solution_summary
+from kernelstudio.figures.diagnoses import diagnose
 from kernelstudio.figures.scene import Scene
 from kernelstudio.formats import libsvm_out, study_file
 from kernelstudio.formats.atomic import write_atomically
@@ -37,7 +38,8 @@ def solve(source: Source) -> str:
     if source.queries is not None and scene.classifier is None:
         source.remarks.append(tr("There is no classifier, so there are no predictions."))
     if arguments.json:
-        return _json(solution_report(scene.solution, scene.separability, source.queries))
+        names = (diagnosis.name for diagnosis in diagnose(scene))
+        return _json(solution_report(scene.solution, scene.separability, names, source.queries))
     return solution_summary(scene, source.queries)
 
 

@@ -1,6 +1,5 @@
 """Runs a command: its result on standard output, and remarks or one error on standard error."""
 
-import io
 import os
 import sys
 import warnings
@@ -11,19 +10,21 @@ from threadpoolctl import threadpool_limits
 from kernelstudio.cli import commands
 from kernelstudio.cli.arguments import parse
 from kernelstudio.cli.source import Source
+from kernelstudio.cli.spelling import as_printed, spell_what_the_console_lacks
 from kernelstudio.errors import InputError
 from kernelstudio.formats.cells import tidy
-from kernelstudio.i18n import set_language, terminal_language, tr
+from kernelstudio.i18n import LANGUAGES, set_language, terminal_language, tr
 
 BAD_INPUT = 2
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for those two signals
 
 
 def run_command(words: Sequence[str]) -> int:
+    spell_what_the_console_lacks()
+    language = terminal_language()
+    can_print = as_printed(LANGUAGES[language]) == LANGUAGES[language]
     # JSON is for programs, and a preset's class names would change with the language.
-    set_language("en" if "--json" in words else terminal_language())
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every console has λ or Chinese
+    set_language(language if can_print and "--json" not in words else "en")
     try:
         # Remarks wait until the work is done, so that an error is always the only line.
         with warnings.catch_warnings(record=True) as caught, threadpool_limits(1):

@@ -17,8 +17,7 @@ from kernelstudio.formats.table import Table
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.presets import PresetChoice
-from kernelstudio.learning.settings import PARAMETERS
-from kernelstudio.overrides import overridden, unused
+from kernelstudio.overrides import PARAMETER_NAMES, ignored_note, overridden, unused
 from kernelstudio.study import Study
 
 _CHOICES = ("x", "y", "label", "positive", "negative")
@@ -36,7 +35,7 @@ class Source:
         self.is_study_file = self.is_figure = False
         self._idle = list(given(arguments, (*PRESET_PARAMETERS, *_READING)))
 
-        values = given(arguments, PARAMETERS)
+        values = given(arguments, PARAMETER_NAMES)
         space = (arguments.kernel, arguments.lift, arguments.kernel_formula)
         self.study = overridden(self._study(), values, arguments.model, *space)
         predict = getattr(arguments, "predict", None)
@@ -44,8 +43,7 @@ class Source:
         self.ignore([*self._idle, *unused(self.study.settings, values)])
 
     def ignore(self, names: Iterable[str]) -> None:
-        message = tr("{flag} does not apply here, so it is ignored.")
-        remarks = (message.format(flag=flag(name)) for name in names)
+        remarks = (ignored_note(name, flag) for name in names)
         self.remarks += [remark for remark in remarks if remark not in self.remarks]
 
     def check_outputs(self, *paths: Path | None, update: Path | None) -> None:

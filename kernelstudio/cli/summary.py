@@ -1,21 +1,30 @@
 """Results in words, for a person at a terminal."""
 
 import math
+import shlex
+import subprocess
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from kernelstudio.cli.arguments import flag
+from kernelstudio.cli.spelling import as_printed
 from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.verdict import verdict
+from kernelstudio.figures.suggestions import suggest
+from kernelstudio.figures.tools.notation import ROUNDING
+from kernelstudio.figures.tools.workings import noise_in_f, weights
+from kernelstudio.figures.verdict import diagnosed_verdict
 from kernelstudio.formats.report import predictions
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.settings import MODEL_TITLES, Settings
-from kernelstudio.numerals import exact, short
-from kernelstudio.overrides import parameters_in_use
+from kernelstudio.learning.solution import Solution
+from kernelstudio.numerals import exact, short, zeroed
+from kernelstudio.overrides import keywords, parameters_in_use
 
 if TYPE_CHECKING:
     from kernelstudio.learning.mercer import MercerReport
@@ -28,22 +37,29 @@ _EIGENVALUES_SHOWN = 8
 def solution_summary(scene: Scene, queries: Floats | None) -> str:
     solution, dataset = scene.solution, scene.study.dataset
     assert solution is not None
-    lines = [_settings_line(solution.settings), _classes_line(dataset), verdict(scene).text]
+    lines = [_settings_line(solution.settings), _classes_line(dataset)]
     if dataset.axis_names != ("x1", "x2"):
-        lines.insert(2, "x1 = {}, x2 = {}".format(*dataset.axis_names))
+        lines.append("x1 = {}, x2 = {}".format(*dataset.axis_names))
+    lines.append(diagnosed_verdict(scene).text)
+    if fixes := [fix for fix in suggest(scene) if not fix.changes_points]:
+        lines += ["", tr("Tried, and found to help (give these in place of the model's flags):")]
+        lines += [f"  {_flags(fix.study.settings)}" for fix in fixes]
+    noise = 0.0
     if model := solution.classifier:
-        lines += ["", *([] if model.w is None else [f"w = ({_numbers(model.w)})"])]
-        lines.append(f"b = {short(model.b, _DIGITS)}")
+        noise, w = noise_in_f(model), None if model.w is None else weights(solution)
+        lines += ["", *([] if w is None else [f"w = ({_numbers(w)})"])]
+        lines.append(f"b = {short(zeroed(model.b, noise), _DIGITS)}")
         if len(model.support_vectors):
             lines += ["", tr("Support vectors:")]
             lines += _points(dataset, model.support_vectors, "λ", model.multipliers)
     if solution.witness is not None:
         lines += ["", tr("With these weights, both classes give the same point in feature space:")]
-        lines += _points(dataset, np.flatnonzero(solution.witness), tr("weight"), solution.witness)
+        lines += _weighted_points(dataset, tr("weight"), solution.witness)
     if queries is not None and (values := predictions(solution, queries)) is not None:
+        decisions = [_decision(solution, x, f, noise) for x, f in zip(queries, values, strict=True)]
         rows = [
             [str(n), *_cells([*point, f]), dataset.class_name(f) if abs(f) > 0 else "–"]
-            for n, (point, f) in enumerate(zip(queries.tolist(), values.tolist(), strict=True), 1)
+            for n, (point, f) in enumerate(zip(queries.tolist(), decisions, strict=True), 1)
         ]
         lines += ["", tr("Predictions:")]
         lines += _aligned([[tr("row"), "x1", "x2", "f(x)", tr("class")], *rows])
@@ -56,7 +72,7 @@ def mercer_summary(report: "MercerReport", dataset: Dataset) -> str:
         forward, backward = _cells([report.gram[i, j], report.gram[j, i]])
         pair = f"K[{i + 1}, {j + 1}] = {forward}, K[{j + 1}, {i + 1}] = {backward}"
         return "\n".join([tr("The Gram matrix is not symmetric, so this is not a kernel."), pair])
-    values = np.asarray(report.eigenvalues)
+    values = _without_rounding(np.asarray(report.eigenvalues))
     half = _EIGENVALUES_SHOWN // 2
     few = len(values) <= _EIGENVALUES_SHOWN
     shown = _numbers(values) if few else f"{_numbers(values[:half])}, …, {_numbers(values[-half:])}"
@@ -76,8 +92,31 @@ def mercer_summary(report: "MercerReport", dataset: Dataset) -> str:
     else:
         message = tr("With these weights c, cᵀKc = {value}, but no squared length is negative:")
         lines.append(message.format(value=short(report.witness_value, _DIGITS)))
-        lines += _points(dataset, np.flatnonzero(report.witness), "c", report.witness)
+        lines += _weighted_points(dataset, "c", report.witness)
     return "\n".join(lines)
+
+
+def _flags(settings: Settings) -> str:
+    words = []
+    for name, value in keywords(settings).items():
+        words += [flag(name), value if isinstance(value, str) else exact(value)]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def _decision(solution: Solution, query: Floats, f: float, noise: float) -> float:
+    """0 for an f that is only rounding. Far from every point, a tiny f can be exact."""
+    model = solution.classifier
+    if model is None or not abs(f) <= noise:
+        return f
+    with np.errstate(all="ignore"):
+        terms = solution.kernel(query[None], solution.dataset.points)[0] * model.multipliers
+    return zeroed(f, ROUNDING * float(np.abs(terms).sum()) + abs(model.b))
+
+
+def _without_rounding(values: Floats) -> Floats:
+    """For N numbers that were worked out together, each to within N·ε of the largest."""
+    sizes = np.abs(values)
+    return np.where(sizes > len(values) * EPSILON * sizes.max(initial=0), values, 0.0)
 
 
 def _settings_line(settings: Settings) -> str:
@@ -93,6 +132,10 @@ def _classes_line(dataset: Dataset) -> str:
     ).format(
         positives=positives, negatives=len(dataset) - positives, **dataset.class_names._asdict()
     )
+
+
+def _weighted_points(dataset: Dataset, heading: str, values: Floats) -> list[str]:
+    return _points(dataset, np.flatnonzero(_without_rounding(values)), heading, values)
 
 
 def _points(dataset: Dataset, indices: Indices, heading: str, values: Floats) -> list[str]:
@@ -131,4 +174,4 @@ def _padded(text: str, width: int) -> str:
 
 def _width(text: str) -> int:
     """In a terminal's cells, of which a Chinese character takes two."""
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in as_printed(text))

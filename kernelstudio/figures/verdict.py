@@ -3,20 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import numpy as np
-
-from kernelstudio.figures.fix import Fix
+from kernelstudio.figures.diagnoses import diagnose
 from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.tools.workings import noise_in_f
 from kernelstudio.i18n import sentences, tr, trn
-from kernelstudio.learning.settings import UPDATE_LIMIT, Model
+from kernelstudio.learning.settings import Model
 from kernelstudio.learning.solution import Classifier, Separability, Solution, Status
-from kernelstudio.numerals import short
+from kernelstudio.numerals import short, zeroed
 from kernelstudio.study import Study
 
 Tone = Literal["good", "plain", "alert"]
-
-# Continuing the perceptron multiplies its limit by this, so a few clicks reach any length of run.
-_LONGER_RUN = 5
 
 
 @dataclass(frozen=True)
@@ -24,7 +20,6 @@ class Verdict:
     headline: str
     tone: Tone = "plain"
     advice: str = ""
-    fixes: tuple[Fix, ...] = ()
     figures: tuple[str, ...] = ()
     # Can a line separate the points, and can the feature space? Each in words and as a value.
     answers: tuple[tuple[str, bool | None], ...] = ()
@@ -45,15 +40,23 @@ def verdict(scene: Scene) -> Verdict:
     return replace(outcome, figures=_figures(solution), answers=_answers(study, scene.separability))
 
 
+def diagnosed_verdict(scene: Scene) -> Verdict:
+    """The diagnoses lead the advice, as they name the cause of what the verdict reports."""
+    said = verdict(scene)
+    is_told = scene.solution is not None and scene.solution.status is Status.INDEFINITE_KERNEL
+    texts = (text for name, text in diagnose(scene) if not (is_told and name == "indefinite"))
+    return replace(said, advice=sentences(*texts, said.advice))
+
+
 def _outcome(study: Study, solution: Solution, is_separable: bool | None) -> Verdict:
     classifier = solution.classifier
     match solution.status:
         case Status.NOT_SEPARABLE:
             return _not_separable(study)
         case Status.NOT_CONVERGED:
-            return _stopped_early(study, is_separable)
+            return _stopped_early(is_separable)
         case Status.INDEFINITE_KERNEL:
-            return _indefinite(study, classifier)
+            return _indefinite(classifier)
         case Status.CONVERGED:
             return Verdict(tr("Separated: the perceptron converged"), "good")
     if classifier is None:
@@ -64,21 +67,21 @@ def _outcome(study: Study, solution: Solution, is_separable: bool | None) -> Ver
 def _optimum(study: Study, classifier: Classifier, is_separable: bool | None) -> Verdict:
     if classifier.is_flat:
         advice = tr("The optimum is w = 0, so f(x) = b everywhere.")
-        fixes = (_hard_margin(study),) if is_separable else _richer_kernel(study)
-        return Verdict(tr("No boundary"), "alert", advice, fixes)
+        return Verdict(tr("No boundary"), "alert", advice)
     choice_of_b = ""
     if classifier.b_interval:
-        low, high = classifier.b_interval
+        low, high = (zeroed(end, noise_in_f(classifier)) for end in classifier.b_interval)
         message = tr("Any b from {low} to {high} is optimal; the middle is shown.")
         choice_of_b = message.format(low=short(low), high=short(high))
     if not len(classifier.mistakes):
         return Verdict(tr("Separated"), "good", choice_of_b)
     headline = tr("Best soft margin")
-    if not is_separable:
+    # A universal kernel can separate any points, noise included, which is no reason to do it.
+    if not is_separable or study.settings.kind.is_universal:
         return Verdict(headline, "plain", choice_of_b)
     message = tr("The points are separable here, but C = {C} is small enough to allow mistakes.")
     advice = sentences(message.format(C=short(study.settings.C)), choice_of_b)
-    return Verdict(headline, "plain", advice, (_hard_margin(study),))
+    return Verdict(headline, "plain", advice)
 
 
 def _not_separable(study: Study) -> Verdict:
@@ -92,32 +95,29 @@ def _not_separable(study: Study) -> Verdict:
         if study.settings.model is Model.PERCEPTRON
         else tr("Not separable: there is no hard margin")
     )
-    return Verdict(headline, "alert", advice, (_soft_margin(study), *_richer_kernel(study)))
+    return Verdict(headline, "alert", advice)
 
 
-def _stopped_early(study: Study, is_separable: bool | None) -> Verdict:
-    limit = min(_LONGER_RUN * study.settings.update_limit, UPDATE_LIMIT.limits[1])
-    longer = study.with_settings(study.settings.with_values(update_limit=limit))
-    fixes = (Fix(tr("Continue"), longer),) if longer != study else ()
+def _stopped_early(is_separable: bool | None) -> Verdict:
     if is_separable:
         advice = tr("The perceptron reached its limit of updates. With more, it will converge.")
-        return Verdict(tr("Separable, but stopped early"), "plain", advice, fixes)
+        return Verdict(tr("Separable, but stopped early"), "plain", advice)
     advice = tr("The perceptron reached its limit of updates, and may never converge.")
-    return Verdict(tr("Stopped early"), "plain", advice, fixes)
+    return Verdict(tr("Stopped early"), "plain", advice)
 
 
-def _indefinite(study: Study, classifier: Classifier | None) -> Verdict:
+def _indefinite(classifier: Classifier | None) -> Verdict:
     if classifier is None:
         advice = tr("The kernel is indefinite here, and without C the dual grows without end.")
-        return Verdict(tr("No solution"), "alert", advice, (_soft_margin(study),))
+        return Verdict(tr("No solution"), "alert", advice)
     advice = tr("The kernel is indefinite here: no feature space exists, and no unique optimum.")
-    return Verdict(tr("A local solution"), "alert", advice, _richer_kernel(study))
+    return Verdict(tr("A local solution"), "alert", advice)
 
 
 def _unverified(study: Study, is_separable: bool | None) -> Verdict:
     if is_separable and study.settings.model is Model.HARD:
         advice = tr("The margin is thinner than double precision can resolve.")
-        return Verdict(tr("Separable, but badly scaled"), "alert", advice, (_soft_margin(study),))
+        return Verdict(tr("Separable, but badly scaled"), "alert", advice)
     advice = tr("Rounding errors are too large here for a solution to be verified.")
     return Verdict(tr("Badly scaled"), "alert", advice)
 
@@ -125,7 +125,9 @@ def _unverified(study: Study, is_separable: bool | None) -> Verdict:
 def _figures(solution: Solution) -> tuple[str, ...]:
     figures = []
     if solution.margin is not None:
-        figures.append(tr("margin {width}").format(width=short(solution.margin)))
+        is_linear = solution.settings.space == "linear"
+        margin = tr("margin {width}") if is_linear else tr("margin {width} in feature space")
+        figures.append(margin.format(width=short(solution.margin)))
     if (n := solution.updates) is not None:
         figures.append(trn("{n:,} update", "{n:,} updates", n).format(n=n))
     if classifier := solution.classifier:
@@ -154,25 +156,7 @@ def _answers(study: Study, separability: Separability) -> tuple[tuple[str, bool 
     return (line[by_line], by_line), (space[in_space], in_space)
 
 
-def _hard_margin(study: Study) -> Fix:
-    return Fix(tr("Use the hard margin"), study.with_model(Model.HARD))
-
-
-def _soft_margin(study: Study) -> Fix:
-    return Fix(tr("Use the soft margin"), study.with_model(Model.SOFT))
-
-
-def _richer_kernel(study: Study) -> tuple[Fix, ...]:
-    """The Gaussian kernel, at a width that suits the points, where it can help."""
-    if study.settings.kind.is_universal or _has_contradiction(study):
-        return ()
-    spread = float(study.dataset.points.var(axis=0).mean())
-    gamma = float(np.clip(float(f"{1 / max(spread, 1e-30):.1g}"), 1e-30, 1e30))
-    settings = replace(study.settings.with_values(gamma=gamma), space="gaussian", held_mean=None)
-    return (Fix(tr("Use the Gaussian kernel"), study.with_settings(settings)),)
-
-
 def _has_contradiction(study: Study) -> bool:
     points, labels = study.dataset.points, study.dataset.labels
-    places = points[:, 0] + 1j * points[:, 1]
-    return not set(places[labels > 0].tolist()).isdisjoint(places[labels < 0].tolist())
+    positive, negative = (map(tuple, points[labels == label].tolist()) for label in (1, -1))
+    return not set(positive).isdisjoint(negative)

@@ -1,6 +1,7 @@
 """The objects that `solve --json` and `mercer --json` print. Their keys are a contract."""
 
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,10 @@ if TYPE_CHECKING:
 
 
 def solution_report(
-    solution: Solution, separability: Separability, queries: Floats | None = None
+    solution: Solution,
+    separability: Separability,
+    diagnoses: Iterable[str],
+    queries: Floats | None = None,
 ) -> dict[str, Any]:
     dataset, model = solution.dataset, solution.classifier
     report = {
@@ -34,6 +38,7 @@ def solution_report(
         "updates": solution.updates,
         "witness": solution.witness,
         "predictions": None if queries is None else predictions(solution, queries),
+        "diagnoses": list(diagnoses),
     }
     return {key: _plain(value) for key, value in report.items()}
 

@@ -1,39 +1,23 @@
 """Two lines under the views: what happened, and what to try next."""
 
 import html
-from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
-from kernelstudio.figures.diagnoses import diagnose
-from kernelstudio.figures.fix import Fix
-from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.verdict import Verdict, verdict
+from kernelstudio.figures.verdict import Verdict, diagnosed_verdict, verdict
 from kernelstudio.gui.appearance import appearance, current_style
 from kernelstudio.gui.fixed_text import FixedText
 from kernelstudio.gui.labels import heading
+from kernelstudio.gui.suggester import Suggester
 from kernelstudio.gui.workbench import Workbench
-from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.solution import Status
+from kernelstudio.i18n import tr
 from kernelstudio.numerals import short
 
 _FIXES_SHOWN = 3
 _NOTICE_MS = 8000
 _MARKS = {True: "✓", False: "✗", None: "?"}
-
-
-def _diagnosed(said: Verdict, scene: Scene) -> Verdict:
-    """The diagnoses come first, as they name the cause of what the verdict reports."""
-    is_indefinite = scene.solution is not None and scene.solution.status is Status.INDEFINITE_KERNEL
-    parts = [
-        ("" if name == "indefinite" and is_indefinite else text, fixes[:1])
-        for name, text, fixes in diagnose(scene)
-    ] + [(said.advice, said.fixes)]
-    distinct = {fix.label: fix for _, fixes in parts for fix in fixes}
-    advice = sentences(*(text for text, _ in parts))
-    return replace(said, advice=advice, fixes=tuple(distinct.values()))
 
 
 class StatusLine(QWidget):
@@ -42,7 +26,7 @@ class StatusLine(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
-        self._fixes: Sequence[Fix] = ()
+        self.suggester = Suggester.of(bench)
         self._notice = ""
         self._is_untouched = True
         self._headline_colour = ""
@@ -63,6 +47,7 @@ class StatusLine(QWidget):
         self.lesson_button.clicked.connect(self.lesson_wanted)
         bench.live.scene_changed.connect(self._show)
         bench.live.stale_changed.connect(self._show)
+        self.suggester.changed.connect(self._show_fixes)
         bench.live.progressed.connect(self._show_progress)
         bench.noticed.connect(self._show_notice)
         bench.history.indexChanged.connect(self._note_edit)
@@ -98,11 +83,11 @@ class StatusLine(QWidget):
             self.progress.setRange(0, 0)
             self._say(Verdict(tr("Solving…")), is_solving=True)
             return
-        said = verdict(live.scene)
+        said = verdict(live.scene) if live.scene.is_draft else diagnosed_verdict(live.scene)
         if said.figures:
             time = tr("{time} ms").format(time=short(1000 * live.scene.seconds, 2))
             said = replace(said, figures=(*said.figures, time))
-        self._say(said if live.scene.is_draft else _diagnosed(said, live.scene))
+        self._say(said)
 
     def _say(self, said: Verdict, is_solving: bool = False) -> None:
         style = current_style()
@@ -126,18 +111,20 @@ class StatusLine(QWidget):
             "Drag the lifted space to turn it."
         )
         self.advice.set_text(self._notice or said.advice or ("" if is_solving else hint))
-        self._fixes = said.fixes[:_FIXES_SHOWN]
+        self._show_fixes()
+
+    def _show_fixes(self) -> None:
+        fixes = self.suggester.fixes
         for index, button in enumerate(self.buttons):
-            button.setVisible(index < len(self._fixes))
-            if index < len(self._fixes):
-                button.setText(self._fixes[index].label)
-        self.lesson_button.setVisible(self._is_untouched and not self._fixes)
+            button.setVisible(index < len(fixes))
+            if index < len(fixes):
+                button.setText(fixes[index].label)
+        self.lesson_button.setVisible(self._is_untouched and not fixes)
 
     def _apply_fix(self) -> None:
         index = [button is self.sender() for button in self.buttons].index(True)
-        # A fix holds a whole study, so one for an older scene would undo the edits since.
-        if self._bench.live.is_current:
-            self._bench.apply(self._fixes[index])
+        if index < len(self.suggester.fixes):
+            self._bench.apply(self.suggester.fixes[index])
 
     def _show_progress(self, share: float | None) -> None:
         self.progress.setRange(0, 0 if share is None else 100)

@@ -15,7 +15,7 @@ from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.solve import solve
-from kernelstudio.learning.tuning import WIDTH_POWERS
+from kernelstudio.learning.tuning import suited_gamma
 
 FOLDS = 5
 # A map takes 715 solves, and those with a narrow kernel cost N³ each.
@@ -99,13 +99,9 @@ class Grid(NamedTuple):
         if GAMMA not in settings.kind.parameters:
             # A lift's heights can span so little that only a very large C separates.
             return cls(base, _half_decades(-3, 6)[::2], ())
-        # The rows lie round the γ at which the kernel's argument is about 1.
-        if power := WIDTH_POWERS.get(settings.space):
-            size, first, last = float(dataset.points.var(axis=0).sum()) ** (power / 2), -2, 3
-        else:
-            size, first, last = float((dataset.points**2).sum(axis=1).mean()), -3, 2
-        middle = int(np.clip(round(-math.log10(size or 1.0)), -27, 27))
-        return cls(base, _half_decades(-2, 4), _half_decades(middle + first, middle + last))
+        suited = suited_gamma(dataset.points, settings.space)
+        middle = int(np.clip(round(math.log10(suited)), -27, 27))
+        return cls(base, _half_decades(-2, 4), _half_decades(middle - 3, middle + 2))
 
     @property
     def shape(self) -> Cell:

@@ -88,9 +88,11 @@ def gaussian_features(gamma: float, points: Floats, order: int) -> Floats:
 
 def direct_multiplications(kernel: Kernel) -> int | None:
     """How many it takes to work out κ without φ. None if κ is only defined through φ."""
-    if isinstance(kernel, Polynomial):  # x·z, then γ, then the power
-        return 2 + 1 + (kernel.degree - 1)
-    return 3 if isinstance(kernel, Gaussian | Quadratic) else None
+    if isinstance(kernel, Polynomial):  # x·z, then γ unless it is 1, then a factor at a time
+        return 2 + (kernel.gamma != 1) + (kernel.degree - 1)
+    if isinstance(kernel, Gaussian):  # ‖x − z‖², then γ unless it is 1
+        return 2 + (kernel.gamma != 1)
+    return 3 if isinstance(kernel, Quadratic) else None
 
 
 def _degree(kernel: Kernel) -> int:

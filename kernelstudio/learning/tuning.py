@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels import GAMMA, Gaussian, Laplacian, squared_distances
+from kernelstudio.learning.kernels import GAMMA, Gaussian, Laplacian
 from kernelstudio.learning.solution import Classifier
 
 # The kernels whose γ sets a width: κ falls to 1/e where γ·distance^power is 1.
@@ -19,7 +19,8 @@ def _some(points: Floats, most: int) -> Floats:
 def _neighbour_distance(points: Floats, rank: int) -> float:
     """How far a typical point is from its `rank`-th nearest neighbour, leaving out its copies."""
     distances = []
-    for squares in squared_distances(_some(points, 15), points):
+    for point in _some(points, 15):
+        squares = ((points - point) ** 2).sum(axis=1)
         others = squares[squares > 0]
         if len(others):
             place = min(rank, len(others)) - 1
@@ -28,9 +29,17 @@ def _neighbour_distance(points: Floats, rank: int) -> float:
 
 
 def suited_gamma(points: Floats, space: str) -> float:
-    """A round γ under which each point reaches a neighbourhood: more than itself, less than all."""
-    rank = max(round(math.sqrt(len(points))), len(points) // 15)
-    gamma = 1 / (2 * max(_neighbour_distance(points, rank), 1e-100) ** WIDTH_POWERS[space])
+    """A round γ for points of shape (N, d), at which the kernel's argument is about 1.
+
+    Under a kernel of distance, each point then reaches a neighbourhood: more than itself, and
+    less than all. Under any other, γ·x·x is 1 for a typical point.
+    """
+    if power := WIDTH_POWERS.get(space):
+        rank = max(round(math.sqrt(len(points))), len(points) // 15)
+        size = 2 * _neighbour_distance(points, rank) ** power
+    else:
+        size = float((points**2).sum(axis=1).mean()) or 1.0
+    gamma = 1 / max(size, 1e-100)
     return float(np.clip(float(f"{gamma:.0e}"), *GAMMA.limits))
 
 
@@ -52,13 +61,3 @@ def loosened_penalty(classifier: Classifier) -> float:
     if spread <= 0:
         return math.inf
     return float(10.0 ** math.ceil(math.log10(10 * classifier.bound * 2 / spread) - 1e-9))
-
-
-def best_balanced_accuracy(classifier: Classifier) -> float:
-    """The mean of the two classes' accuracies, had b been chosen for that alone."""
-    order = np.argsort(classifier.decision)
-    is_positive = classifier.labels[order] > 0
-    gain = np.cumsum(np.where(is_positive, -1 / is_positive.sum(), 1 / (~is_positive).sum()))
-    # A threshold cannot fall between equal values.
-    can_cut = np.diff(classifier.decision[order]) > classifier.rounding
-    return (1 + float(gain[:-1][can_cut].max(initial=0))) / 2

@@ -36,6 +36,7 @@ def test_the_report_has_the_textbook_answer_under_the_agreed_keys(report):
         "updates": None,
         "witness": None,
         "predictions": None,
+        "diagnoses": [],
     }
 
 

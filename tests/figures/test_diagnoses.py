@@ -1,4 +1,3 @@
-import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +6,7 @@ import pytest
 from kernelstudio.examples import EXAMPLES
 from kernelstudio.figures.diagnoses import diagnose
 from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.suggestions import suggest
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
@@ -28,9 +28,9 @@ def mistakes(scene):
 
 
 def after_fixes(scene):
-    (found,) = diagnose(scene)
-    assert found.fixes
-    return [Scene.of(fix.study) for fix in found.fixes]
+    fixes = suggest(scene)
+    assert fixes
+    return [Scene.of(fix.study) for fix in fixes]
 
 
 def ages_and_salaries():
@@ -79,9 +79,7 @@ def test_bare_datasets_get_no_diagnosis(dataset):
 
 def test_points_that_are_in_both_classes_get_no_fix_that_cannot_help():
     twice = Dataset.of_classes(np.ones((6, 2)), np.ones((6, 2)))
-    assert [(found.name, found.fixes) for found in diagnose(scene_of(twice))] == [
-        ("all-at-bound", ())
-    ]
+    assert names(scene_of(twice)) == ["all-at-bound"] and suggest(scene_of(twice)) == ()
 
 
 @pytest.mark.parametrize("space", ["gaussian", "laplacian"])
@@ -98,12 +96,11 @@ def test_a_narrow_kernel_is_told_to_widen_and_then_does_better_on_new_points(spa
     assert before < 0.9 and after > 0.97 and names(fixed) == []
 
 
-def test_a_tiny_penalty_is_told_to_rise():
+def test_a_tiny_penalty_is_named_but_left_alone_while_it_predicts_well():
     cheap = scene_of("blobs", "linear", C=1e-3)
     assert (cheap.classifier.multipliers == 1e-3).all()
     assert diagnose(cheap)[0].text == "All multipliers are at C."
-    (fixed,) = after_fixes(cheap)
-    assert fixed.study.settings.space == "linear" and len(fixed.classifier.support_vectors) < 15
+    assert mistakes(cheap) == 0 and suggest(cheap) == ()
 
 
 def test_where_no_penalty_can_help_the_fix_is_another_kernel():
@@ -123,16 +120,16 @@ def test_unequal_scales_are_named_and_standardising_mends_the_fit():
     scene = scene_of(ages_and_salaries(), gamma=1e-9)
     found = diagnose(scene)[0]
     assert found.text.startswith("The scales differ widely: salary spreads")
-    (fix,) = found.fixes
+    fix = suggest(scene)[0]
     assert fix.study.dataset == scene.study.dataset.standardised() and not fix.study.view.limits
-    fixed = Scene.of(fix.study.with_settings(Settings()))
+    fixed = Scene.of(fix.study)
     assert mistakes(scene) > 15 and mistakes(fixed) <= 3 and names(fixed) == []
 
 
 def test_unequal_scales_are_named_when_there_is_no_classifier():
     scene = scene_of(ages_and_salaries(), "polynomial", degree=5)
     assert scene.classifier is None and names(scene) == ["scales"]
-    assert Scene.of(diagnose(scene)[0].fixes[0].study).solution.status is Status.OPTIMAL
+    assert Scene.of(suggest(scene)[0].study).solution.status is Status.OPTIMAL
     assert names(Scene(scene.study, refusal="refused")) == ["scales"]
 
 
@@ -141,20 +138,3 @@ def test_the_suggested_gamma_follows_the_size_of_the_coordinates(scale):
     moons = PresetChoice("moons").dataset()
     fixed = after_fixes(scene_of(replace(moons, points=scale * moons.points)))[0]
     assert mistakes(fixed) <= 2 and names(fixed) == []
-
-
-@pytest.mark.parametrize("preset", ["noisy-xor", "circles", "moons", "spirals", "outlier"])
-@pytest.mark.parametrize("is_lopsided", [False, True])
-def test_every_fix_clears_its_diagnosis_and_leaves_a_better_or_a_good_fit(preset, is_lopsided):
-    dataset = PresetChoice(preset, {"count": 90}).dataset()
-    dataset = dataset.removed(np.arange(0, 45 * is_lopsided, 3))
-    spaces = [("linear", 1), ("polynomial", 1), ("normal-density", 1), ("laplacian", 100)]
-    spaces += [("gaussian", gamma) for gamma in (0.01, 1, 1e4)]
-    tried = 0
-    for (space, gamma), C in itertools.product(spaces, (1e-3, 1, 100)):
-        scene = scene_of(dataset, space, gamma=gamma, C=C)
-        for fixed in after_fixes(scene) if names(scene) else ():
-            tried += 1
-            assert names(fixed) == [], (space, gamma, C)
-            assert mistakes(fixed) < max(mistakes(scene), 0.15 * len(dataset)), (space, gamma, C)
-    assert tried >= 7

@@ -3,6 +3,7 @@ import pytest
 from kernelstudio.examples import EXAMPLES
 from kernelstudio.figures.diagnoses import diagnose
 from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.suggestions import suggest
 from kernelstudio.figures.verdict import verdict
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.presets import PresetChoice
@@ -16,8 +17,10 @@ def said(dataset, model, space, **values):
     return verdict(Scene.of(Study(dataset, Settings(model, space, values))))
 
 
-def after(fix):
-    return verdict(Scene.of(fix.study))
+def offers(dataset, model, space, **values):
+    """Each suggestion's label, with the headline that it leads to."""
+    fixes = suggest(Scene.of(Study(dataset, Settings(model, space, values))))
+    return {fix.label: verdict(Scene.of(fix.study)).headline for fix in fixes}
 
 
 @pytest.mark.parametrize("model", list(Model))
@@ -37,28 +40,33 @@ def test_the_figures_are_the_textbooks():
 def test_a_soft_margin_that_errs_on_separable_points_blames_c_and_offers_the_hard_margin():
     soft = said(CIRCLES, Model.SOFT, "normal-density")
     assert "C = 1 is small" in soft.advice
-    assert after(soft.fixes[0]).headline == "Separated"
+    assert offers(CIRCLES, Model.SOFT, "normal-density")["Use the hard margin"] == "Separated"
 
 
 def test_one_click_goes_on_from_not_separable():
     hard = said(XOR, Model.HARD, "linear")
     assert hard.headline.startswith("Not separable")
-    assert [after(fix).headline for fix in hard.fixes] == ["No boundary", "Separated"]
+    assert offers(XOR, Model.HARD, "linear") == {"Use the Gaussian kernel": "Separated"}
 
 
 def test_no_kernel_is_offered_for_a_point_in_both_classes():
-    hard = said(Dataset.of_classes([[0, 0], [1, 1]], [[-0.0, 0]]), Model.HARD, "linear")
-    assert "same point" in hard.advice
-    assert [fix.label for fix in hard.fixes] == ["Use the soft margin"]
+    twice = Dataset.of_classes([[0, 0], [1, 1]], [[-0.0, 0]])
+    assert "same point" in said(twice, Model.HARD, "linear").advice
+    assert not any("Gaussian" in label for label in offers(twice, Model.HARD, "gaussian"))
 
 
 def test_a_perceptron_that_stopped_early_can_be_continued():
     stopped = said(CIRCLES, Model.PERCEPTRON, "normal-density", update_limit=100)
     assert stopped.headline == "Separable, but stopped early"
-    for _ in range(3):
-        stopped = after(stopped.fixes[0]) if stopped.fixes else stopped
-    assert "converged" in stopped.headline
+    assert offers(CIRCLES, Model.PERCEPTRON, "normal-density", update_limit=100) == {
+        "Continue": "Separated: the perceptron converged"
+    }
     assert "cannot converge" in said(XOR, Model.PERCEPTRON, "linear").headline
+
+
+@pytest.mark.parametrize("space", ["normal-density", "gaussian"])
+def test_the_margin_of_a_lift_or_a_kernel_is_said_to_be_in_feature_space(space):
+    assert said(CIRCLES, Model.HARD, space).figures[0].endswith(" in feature space")
 
 
 def test_a_range_of_optimal_b_is_stated():

@@ -208,6 +208,7 @@ def test_the_status_line_offers_the_hard_margin_when_c_is_too_small(qtbot, open_
     solved(window.bench)
     assert "C = 1 is small" in window.status.text()
     assert "This feature space can" in window.status.text()
+    qtbot.waitUntil(window.status.buttons[0].isVisible, timeout=60_000)
     qtbot.mouseClick(window.status.buttons[0], LEFT)
     assert len(solved(window.bench).classifier.mistakes) == 0
 
@@ -235,6 +236,7 @@ def test_unequal_scales_lead_the_advice_and_the_fixes(qtbot, open_window, solved
     moons = PresetChoice("moons").dataset()
     window = open_window(Study(replace(moons, points=moons.points * (1, 1000))))
     assert window.status.advice.text().startswith("The scales differ widely")
+    qtbot.waitUntil(window.status.buttons[0].isVisible, timeout=60_000)
     qtbot.mouseClick(window.status.buttons[0], LEFT)
     assert np.allclose(solved(window.bench).study.dataset.points.std(axis=0), 1)
 

@@ -7,7 +7,7 @@ from pytest import approx
 
 from kernelstudio.learning.kernels import Gaussian, Laplacian, Polynomial, Sigmoid
 from kernelstudio.learning.lifts import Quadratic
-from kernelstudio.learning.trick import HIGHEST_ORDER, compare, dimension_of
+from kernelstudio.learning.trick import HIGHEST_ORDER, compare, dimension_of, direct_multiplications
 
 
 def test_polynomial_features_give_the_kernel_to_twelve_digits_of_its_scale():
@@ -66,3 +66,20 @@ def test_a_polynomial_that_overflows_says_so():
 @pytest.mark.parametrize("kernel", [Laplacian(), Sigmoid(), Polynomial(2, 1, -1)])
 def test_a_kernel_without_a_finite_map_has_no_features(kernel):
     assert compare(kernel, np.eye(2)).features is None
+
+
+@pytest.mark.parametrize(
+    ("kernel", "count"),
+    [
+        (Quadratic(), 3),
+        (Polynomial(2, 1.0, 0.0), 3),
+        (Polynomial(2, 1.0, 5.0), 3),
+        (Polynomial(2, 0.5, 1.0), 4),
+        (Polynomial(1, 1.0, 1.0), 2),
+        (Polynomial(5, 2.0, 0.0), 7),
+        (Gaussian(1.0), 2),
+        (Gaussian(3.0), 3),
+    ],
+)
+def test_a_kernel_is_charged_for_no_factor_of_one_and_no_addition(kernel, count):
+    assert direct_multiplications(kernel) == count

@@ -1,11 +1,13 @@
 """The five diagnoses as a list: which of them apply, and why each one matters."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.diagnoses import diagnose
+from kernelstudio.figures.fix import Fix
 from kernelstudio.figures.original import OriginalView
 from kernelstudio.figures.pen import POINTS_PER_INCH
 from kernelstudio.figures.scene import Scene
@@ -28,8 +30,7 @@ CHECKS = {
         later("Every point gets one class"),
         later(
             "Calling everything by the larger class is the simplest rule there is. The SVM settles"
-            " for it when slack is cheap, or when the kernel cannot bend to these classes. Raise C,"
-            " or give the boundary another shape."
+            " for it when slack is cheap, or when the kernel cannot bend to these classes."
         ),
     ),
     "all-support": Check(
@@ -37,15 +38,15 @@ CHECKS = {
         later(
             "No point can be left out, so the model stores the points instead of summing them up."
             " Usually γ is so high that each point's kernel dies away before its neighbour: every"
-            " point is right, and a new one is a guess. Lower γ."
+            " point is right, and a new one is a guess."
         ),
     ),
     "all-at-bound": Check(
         later("All multipliers are at C"),
         later(
             "The margin has swallowed the points, and each pulls as hard as C allows. The boundary"
-            " then follows the classes' averages, not the border between them. Raise C; where no"
-            " value helps, the kernel is too simple."
+            " then follows the classes' averages, not the border between them. Either C is low,"
+            " or the kernel is too simple."
         ),
     ),
     "scales": Check(
@@ -61,7 +62,7 @@ CHECKS = {
         later(
             "Its Gram matrix has a negative eigenvalue, so it is not an inner product in any"
             " feature space. The problem is not convex, and the solver can promise only a local"
-            " solution. Use a true kernel, such as the Gaussian."
+            " solution."
         ),
     ),
 }
@@ -76,22 +77,22 @@ def all_clear(scene: Scene) -> Verdict:
     if count := len(scene.classifier.mistakes):
         advice = trn(
             "It makes {count:,} mistake. That is to be expected where the classes overlap."
-            " Elsewhere, try a higher C or a more flexible kernel.",
+            " Elsewhere, C is low or the kernel is too simple.",
             "It makes {count:,} mistakes. That is to be expected where the classes overlap."
-            " Elsewhere, try a higher C or a more flexible kernel.",
+            " Elsewhere, C is low or the kernel is too simple.",
             count,
         )
         return Verdict(tr("No fault found"), "plain", advice.format(count=count))
     return Verdict(tr("No fault found"), "good")
 
 
-def paint_findings(figure: Figure, style: Style, scene: Scene) -> None:
+def paint_findings(figure: Figure, style: Style, scene: Scene, fixes: Sequence[Fix]) -> None:
     """The original space, with the diagnoses under it."""
     paragraphs = []
     for found in diagnose(scene):
-        fixes = " / ".join(fix.label for fix in found.fixes)
+        labels = " / ".join(fix.label for fix in fixes if fix.diagnosis == found.name)
         paragraphs += [(found.text, style.alert), (tr(CHECKS[found.name].why), style.muted)]
-        paragraphs += [(f"→ {fixes}", style.ink)] * bool(fixes)
+        paragraphs += [(f"→ {labels}", style.ink)] * bool(labels)
     if not paragraphs:
         said = all_clear(scene)
         paragraphs = [(said.headline, style.ink), (said.advice, style.muted)]

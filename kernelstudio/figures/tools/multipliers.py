@@ -7,10 +7,11 @@ import numpy as np
 from kernelstudio.figures.tools.notation import decimal, vector
 from kernelstudio.figures.tools.workings import noise_in_f
 from kernelstudio.i18n import later, sentences, tr, trn
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.solution import Classifier, Solution, Status
 from kernelstudio.learning.support import Core, core
 from kernelstudio.learning.uniqueness import is_unique, on_margin
+from kernelstudio.numerals import zeroed
 
 # In the order of rising λ, which is how the table sorts them.
 CASE_NAMES = (
@@ -98,7 +99,9 @@ def _removal(solution: Solution, left: Core, can_remove: bool) -> str:
             text = tr("The lift's μ will be held at {mean}, or it would move with the points.")
         else:
             text = tr("The lift's μ is held at {mean}.")
-        said.append(text.format(mean=vector(map(decimal, left.settings.held_mean))))
+        noise = EPSILON * np.abs(solution.dataset.points).sum(axis=0)  # that a sum can gather
+        mean = map(zeroed, left.settings.held_mean, noise / np.sqrt(len(solution.dataset)))
+        said.append(text.format(mean=vector(map(decimal, mean))))
     return sentences(*said)
 
 

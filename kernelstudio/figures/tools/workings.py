@@ -126,7 +126,10 @@ def _function(solution: Solution, classifier: Classifier) -> list[Working]:
             )
         lines.append(Working(tr("Offset"), offset))
     if solution.margin is not None:
-        lines.append(Working(tr("Margin"), f"1/‖w‖ = {number(solution.margin, roots=True)}"))
+        width = f"1/‖w‖ = {number(solution.margin, roots=True)}"
+        if not isinstance(solution.kernel, Linear):
+            width = tr("{width}, in feature space").format(width=width)
+        lines.append(Working(tr("Margin"), width))
     if w is not None and len(w) <= LISTED_UP_TO:
         lines.append(Working(tr("Decision"), f"f(x) = {equation(solution)}"))
     return lines

@@ -14,6 +14,7 @@ from kernelstudio.figures.view import Painter
 from kernelstudio.gui.appearance import appearance
 from kernelstudio.gui.icons import icon
 from kernelstudio.gui.labels import heading, plain_label
+from kernelstudio.gui.suggester import Suggester
 from kernelstudio.gui.tools.finding import Finding
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.workbench import Workbench
@@ -46,6 +47,7 @@ class Card(QFrame):
         self._column.addWidget(self.why)
         self._column.addLayout(fixes)
         self.show_diagnosis(None)
+        self.show_fixes([])
 
     def show_diagnosis(self, found: Diagnosis | None) -> None:
         role = QPalette.ColorRole.Text if found else QPalette.ColorRole.PlaceholderText
@@ -58,7 +60,8 @@ class Card(QFrame):
         self._column.setContentsMargins(8, room, 8, room)
         self._mark.setPixmap(icon("triangle-alert", "alert").pixmap(self.fontMetrics().height()))
         self._mark.setVisible(bool(found))
-        labels = [fix.label for fix in found.fixes] if found else []
+
+    def show_fixes(self, labels: list[str]) -> None:
         for index, button in enumerate(self.buttons):
             button.setText(labels[index] if index < len(labels) else "")
             button.setVisible(index < len(labels))
@@ -72,6 +75,7 @@ class DiagnosesTool(Tool):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
+        self._suggester = Suggester.of(bench)
         self.all_clear = Finding()
         self._others = plain_label()
         self.cards = {name: Card(check) for name, check in CHECKS.items()}
@@ -86,6 +90,7 @@ class DiagnosesTool(Tool):
             self._column.addWidget(card)
         self._column.addStretch()
         appearance.changed.connect(self._schedule)
+        self._suggester.changed.connect(self._schedule)
 
     def show_scene(self, scene: Scene) -> None:
         if scene.is_draft:
@@ -101,14 +106,13 @@ class DiagnosesTool(Tool):
             self._column.insertWidget(place, widget)
         for name, card in self.cards.items():
             card.show_diagnosis(found.get(name))
+            card.show_fixes([fix.label for fix in self._suggester.fixes if fix.diagnosis == name])
 
     def painter(self) -> Painter:
-        return partial(paint_findings, scene=self.bench.live.scene or Scene(self.bench.study))
+        scene = self.bench.live.scene or Scene(self.bench.study)
+        return partial(paint_findings, scene=scene, fixes=self._suggester.fixes)
 
     def _try(self, label: str) -> None:
-        # A fix holds a whole study, so one for an older scene would undo the edits since.
-        live = self.bench.live
-        fixes = {f.label: f for d in (diagnose(live.scene) if live.scene else ()) for f in d.fixes}
-        if live.is_current and label in fixes:
-            self.bench.apply(fixes[label])
+        if fix := next((fix for fix in self._suggester.fixes if fix.label == label), None):
+            self.bench.apply(fix)
             self.achieve("fix-tried")

@@ -1,8 +1,12 @@
+import threading
+
 import pytest
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
 
+from kernelstudio.figures.suggestions import suggest
 from kernelstudio.figures.theme import LIGHT
+from kernelstudio.gui.suggester import Suggester
 from kernelstudio.gui.tools.diagnoses import DiagnosesTool
 from kernelstudio.learning.dataset import ClassNames, Dataset
 from kernelstudio.learning.presets import PresetChoice
@@ -35,8 +39,8 @@ def test_a_fault_comes_first_with_its_fix_and_goes_once_that_is_tried(qtbot, too
 
 
 def test_standardising_brings_the_view_to_the_points(qtbot, tool, bench):
-    points = MELONS.dataset.points * (1, 1e4)
-    bench.reset(Study(Dataset(points, MELONS.dataset.labels), Settings(space="linear")))
+    moons = PresetChoice("moons", {"count": 60}).dataset()
+    bench.reset(Study(Dataset(moons.points * (1, 1e4), moons.labels)))
     qtbot.waitUntil(lambda: "scales" in offered(tool))
     qtbot.waitUntil(lambda: tool.cards["scales"].y() < tool.cards["one-class"].y())
     qtbot.mouseClick(tool.cards["scales"].buttons[0], Qt.MouseButton.LeftButton)
@@ -50,6 +54,27 @@ def test_a_fix_for_an_older_study_does_not_undo_a_newer_edit(qtbot, tool, bench)
     bench.edit("add", bench.study.with_dataset(bench.study.dataset.added((0.5, 0.5), -1)))
     tool.cards["one-class"].buttons[0].click()
     assert len(bench.study.dataset) == 18
+
+
+def test_nothing_is_tried_or_offered_until_a_drag_ends(qtbot, tool, bench, solved, monkeypatch):
+    bench.reset(MELONS)
+    qtbot.waitUntil(lambda: offered(tool) == ["one-class"])
+    suggester, tried = Suggester.of(bench), []
+
+    def watched(scene, progress):
+        tried.append((scene.study.dataset, threading.current_thread()))
+        return suggest(scene, progress)
+
+    monkeypatch.setattr("kernelstudio.gui.suggester.suggest", watched)
+    bench.begin_gesture("move")
+    for x in (0.7, 0.71, 0.72):
+        bench.edit("move", bench.study.with_dataset(bench.study.dataset.moved([0], (x, 0.46))))
+        solved(bench)
+        assert suggester.fixes == ()
+    bench.end_gesture()
+    qtbot.waitUntil(lambda: bool(suggester.fixes))
+    ((dataset, thread),) = tried
+    assert dataset == bench.study.dataset and thread is not threading.main_thread()
 
 
 def test_no_result_is_not_called_fine(qtbot, tool):
@@ -72,10 +97,10 @@ def test_a_perceptron_that_has_not_converged_is_not_called_fine(
 
 
 @pytest.mark.parametrize("size", [(6, 5), (1.2, 1.2)])
-def test_the_export_holds_the_finding_with_names_as_typed(tool, bench, solved, size):
+def test_the_export_holds_the_finding_with_names_as_typed(qtbot, tool, bench, size):
     named = Dataset(MELONS.dataset.points, MELONS.dataset.labels, ClassNames("$a_$ <b>", "b"))
     bench.reset(MELONS.with_dataset(named))
-    solved(bench)
+    qtbot.waitUntil(lambda: offered(tool) == ["one-class"])
     figure = Figure(size)
     tool.painter()(figure, LIGHT)
     figure.draw_without_rendering()

@@ -44,7 +44,7 @@ def test_two_selected_points_give_the_same_number_both_ways(bench, tool, achieve
     ]
     assert [cost.text() for cost in tool.costs] == [
         "6 features of each point, then 6 multiplications",
-        "no features: 4 multiplications",
+        "no features: 3 multiplications",
     ]
     assert achieved == ["pair-picked"]
 
