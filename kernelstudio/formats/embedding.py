@@ -24,6 +24,9 @@ _SVG_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:[?!].*?<)?(?:\w+:)?svg[\s>]",
 # An editor may give the namespace another prefix.
 _SVG_STUDY = re.compile(rb"<(?:\w+:)?embedded-study(?:\s[^<>]*)?>([^<]*)")
 _SVG_PROLOGUE_LIMIT = 4096  # bytes of declarations and comments before <svg>
+_PDF_HEADER = (
+    "%PDF-1.4"  # as matplotlib writes it; pypdf would claim 1.3, which has no transparency
+)
 _PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF")
 _PDF_END_LIMIT = 1024  # bytes from the end, within which readers look for it
 _ATTACHMENT = f"study{SUFFIX}"
@@ -47,7 +50,8 @@ def into_pdf(pdf: bytes, study: Study) -> bytes:
     from pypdf import PdfWriter
     from pypdf.generic import ByteStringObject
 
-    writer, output = PdfWriter(io.BytesIO(pdf), incremental=True), io.BytesIO()
+    writer, output = PdfWriter(clone_from=io.BytesIO(pdf)), io.BytesIO()
+    writer.pdf_header = _PDF_HEADER
     text = dumps(study)
     writer.add_attachment(_ATTACHMENT, text).checksum = ByteStringObject(_checksum(text))
     writer.write(output)

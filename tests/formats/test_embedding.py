@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from PIL import Image
-from pypdf import PdfWriter
+from pypdf import PdfReader, PdfWriter
 
 from kernelstudio.errors import InputError
 from kernelstudio.examples import EXAMPLES
@@ -40,6 +41,17 @@ def test_twenty_thousand_points_come_back_bit_for_bit(blank, kind):
     assert embedded_study(data) == study
     if kind == "png":
         Image.open(io.BytesIO(data)).verify()
+
+
+def test_a_pdf_of_several_pages_keeps_them_all_and_carries_one_study():
+    with PdfPages(file := io.BytesIO()) as pages:
+        for width in (1, 2, 3):
+            pages.savefig(Figure((width, 1)))
+    pdf = embedding.into_pdf(file.getvalue(), STUDY)
+    reader = PdfReader(io.BytesIO(pdf), strict=True)
+    assert [page.mediabox.width for page in reader.pages] == [72, 144, 216]
+    assert len(list(reader.attachment_list)) == 1
+    assert embedded_study(pdf) == STUDY
 
 
 def test_the_study_survives_another_program_rewriting_the_file(blank):
