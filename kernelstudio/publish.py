@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from matplotlib import rc_context
+from kernelstudio.figures.matplotlib_import import silenced
+
+# isort: split
 from matplotlib.figure import Figure
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures import page
+from kernelstudio.figures import page, rc_params
 from kernelstudio.figures.export import draw
+from kernelstudio.figures.fonts import load_fallbacks, names_in
 from kernelstudio.figures.scene import Scene
 from kernelstudio.formats import embedding
 from kernelstudio.formats.atomic import write_atomically
@@ -23,12 +26,8 @@ KINDS = ("png", "svg", "pdf")
 
 _CREATOR = f"Kernel Studio {__version__}"
 RENDERING: dict[Any, Any] = {
-    "savefig.bbox": None,  # whatever the user's matplotlibrc says, the size is the one asked for
-    "savefig.facecolor": "auto",
-    "savefig.transparent": False,
-    "text.hinting": "no_hinting",  # so that text is as wide in a PNG as it was measured to be
+    **rc_params.UNHINTED,
     "pdf.fonttype": 42,  # TrueType; publishers refuse Type 3
-    "pdf.use14corefonts": False,
     "svg.fonttype": "none",  # text, not outlines
     "svg.hashsalt": "kernelstudio",  # or the ids are random
 }
@@ -72,7 +71,11 @@ def encoded(figure: Figure, kind: str, options: FigureOptions, study: Study) -> 
         "svg": (_svg, embedding.into_svg),
         "pdf": (_pdf, embedding.into_pdf),
     }[kind]
-    with rc_context(RENDERING):
+    fallbacks = filter(None, load_fallbacks(names_in(study)).values())
+    # matplotlib would label PostScript outlines as TrueType, which makes the PDF invalid.
+    outlines = {"pdf.fonttype": 3} if any(font.is_postscript for font in fallbacks) else {}
+    # fontTools would log each table of an installed font that it leaves out.
+    with rc_params.defaults(RENDERING | outlines), silenced("fontTools.subset"):
         data = write(figure, options)
     return embed(data, study) if options.embed_study else data
 

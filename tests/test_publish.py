@@ -2,6 +2,7 @@ import base64
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -76,6 +77,20 @@ def test_a_pdf_is_vectors_and_real_text_in_embedded_truetype(export):
     assert all(name.replace(" ", "") in text for name in NAMES)
 
 
+def test_a_pdf_is_one_plain_file_of_version_1_4(export):
+    pdf = export("pdf").read_bytes()
+    assert pdf.startswith(b"%PDF-1.4\n")
+    assert [pdf.count(mark) for mark in (b"\nxref\n", b"%%EOF", b"/XRef", b"/Prev")] == [1, 1, 0, 0]
+
+
+@pytest.mark.skipif(not shutil.which("qpdf"), reason="qpdf is not installed")
+@pytest.mark.parametrize("embed_study", [True, False])
+def test_qpdf_finds_no_fault_in_a_pdf(export, embed_study):
+    path = export("pdf", views=VIEW_NAMES, embed_study=embed_study)
+    done = subprocess.run(["qpdf", "--check", path], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_an_svg_is_vectors_and_real_text_with_a_glyph_for_each_character(export):
     root = ElementTree.parse(export("svg", views=VIEW_NAMES)).getroot()
     assert root.find(f".//{SVG}image") is None
@@ -86,7 +101,7 @@ def test_an_svg_is_vectors_and_real_text_with_a_glyph_for_each_character(export)
     assert set(map(chr, set().union(*maps))) == set("".join(texts))
 
 
-@pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.filterwarnings("ignore:No installed font")
 def test_a_control_character_in_a_name_does_not_spoil_an_svg(export):
     study = named_study()
     study = study.with_dataset(replace(study.dataset, axis_names=("a\x01b", "c\uffffd")))

@@ -1,15 +1,20 @@
 """A figure for print: the chosen views on a fresh page, with their titles and captions."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+import kernelstudio.figures.matplotlib_import  # noqa: F401
+
+# isort: split
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.transforms import Bbox
 
-from kernelstudio.figures import page
+from kernelstudio.figures import page, rc_params
+from kernelstudio.figures.fonts import load_fallbacks, missing_font_note, names_in
 from kernelstudio.figures.lifted import LiftedView
 from kernelstudio.figures.original import OriginalView
 from kernelstudio.figures.scene import Scene
@@ -47,7 +52,11 @@ class Sheet(Protocol):
 
 def draw(scene: Scene, options: FigureOptions) -> Figure:
     """A new figure of exactly the size asked for. Raises InputError if that is absurd."""
-    return finished(ViewSheet(scene, options))
+    with rc_params.defaults():
+        figure = finished(ViewSheet(scene, options))
+    if note := missing_font_note(load_fallbacks(names_in(scene.study))):
+        warnings.warn(note, stacklevel=3)
+    return figure
 
 
 def finished(sheet: Sheet) -> Figure:
@@ -90,6 +99,7 @@ class ViewSheet:
     """
 
     def __init__(self, scene: Scene, options: FigureOptions) -> None:
+        load_fallbacks(names_in(scene.study))
         self.figure, self._style = _blank(options)
         self._scene, self._options = replace(scene, is_draft=False), options
         self._width, self._height = page.size(options)
@@ -176,5 +186,5 @@ def _blank(options: FigureOptions) -> tuple[Figure, Style]:
     style = GREYSCALE if options.colours == "greyscale" else LIGHT
     width, height = page.size(options)
     paper = "none" if options.colours == "transparent" else style.paper
-    figure = Figure((width / 72, height / 72), dpi=96, facecolor=paper)
+    figure = rc_params.IsolatedFigure((width / 72, height / 72), dpi=96, facecolor=paper)
     return figure, style.scaled(page.type_scale(options))

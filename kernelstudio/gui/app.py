@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -57,6 +58,7 @@ def start_application() -> "QApplication":
     application = Application()
     qInstallMessageHandler(None)
 
+    _set_up_matplotlib()
     from kernelstudio.gui.appearance import appearance
     from kernelstudio.gui.collector import collect_on_this_thread
     from kernelstudio.gui.language import apply_language
@@ -67,16 +69,27 @@ def start_application() -> "QApplication":
     return application
 
 
+def _set_up_matplotlib() -> None:
+    import kernelstudio.figures.matplotlib_import  # noqa: F401
+    from kernelstudio.figures.rc_params import use_defaults
+
+    use_defaults()
+    # The status line says it once, in plain words.
+    warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from font")
+
+
 def open_first_window(path: Path | None) -> "MainWindow":
     from PySide6.QtCore import QTimer
 
     from kernelstudio.examples import OPENING
     from kernelstudio.gui.document import Document
+    from kernelstudio.gui.font_fallback import follow_names
     from kernelstudio.gui.window import MainWindow
     from kernelstudio.gui.workbench import Workbench
 
     document = Document(Workbench(OPENING.study()))
     document.reset(document.bench.study, tr(OPENING.title))
+    follow_names(document.bench)
     window = MainWindow(document)
     window.show()
 
