@@ -1,5 +1,6 @@
 """The fonts of every figure: bundled ones first, so that it looks the same on any machine."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,7 +23,7 @@ _BUNDLED = (_MATPLOTLIB_FONTS / "DejaVuSans.ttf", CHINESE_FILE)
 # It has a box for every character. matplotlib warns of each box, unless the font was asked for.
 _PLACEHOLDERS = _MATPLOTLIB_FONTS / "LastResortHE-Regular.ttf"
 _LOOKUP = "_find_fonts_by_props"
-_LISTED = 3  # characters that a note names
+_LISTED = 2  # characters that a note names
 
 _fallback_of: dict[str, InstalledFont | None] = {}  # for characters that the bundled fonts lack
 _fallback_files: list[FontPath] = []
@@ -86,6 +87,7 @@ def missing_font_note(fallbacks: dict[str, InstalledFont | None]) -> str:
     missing = [character for character, font in fallbacks.items() if font is None]
     if not missing:
         return ""
-    listed = [f"{c if c.isprintable() else ''} (U+{ord(c):04X})".strip() for c in missing[:_LISTED]]
+    # By name, which tells the script. The character itself would be a box here too.
+    listed = [f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in missing[:_LISTED]]
     message = tr("No installed font can draw {characters}, so figures show a box instead.")
     return message.format(characters=", ".join(listed + ["…"] * (len(missing) > _LISTED)))

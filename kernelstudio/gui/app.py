@@ -45,7 +45,7 @@ def start_application() -> "QApplication":
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.disable()  # already now, as imports make much to scan and nothing to collect
-    from PySide6.QtCore import QSettings, QtMsgType, qInstallMessageHandler
+    from PySide6.QtCore import QLoggingCategory, QSettings, QtMsgType, qInstallMessageHandler
 
     from kernelstudio.gui.application import Application
 
@@ -57,6 +57,8 @@ def start_application() -> "QApplication":
     qInstallMessageHandler(report_failure)
     application = Application()
     qInstallMessageHandler(None)
+    # Qt would print a line for each installed font that lacks a name's script.
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")
 
     _set_up_matplotlib()
     from kernelstudio.gui.appearance import appearance

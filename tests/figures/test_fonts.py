@@ -130,7 +130,7 @@ def test_characters_that_no_font_has_give_one_note(install, tmp_path, capsys, ca
     with warnings.catch_warnings(action="always"):
         assert main(["export", str(tmp_path / "t.csv"), "-o", str(tmp_path / f"f.{kind}")]) == 0
     (note,) = capsys.readouterr().err.splitlines()
-    assert "No installed font can draw 개 (U+AC1C), 고 (U+ACE0), 양 (U+C591), …" in note
+    assert "draw U+AC1C HANGUL SYLLABLE GAE, U+ACE0 HANGUL SYLLABLE GO, …" in note
     assert not caplog.records
 
 
@@ -139,5 +139,5 @@ def test_the_window_loads_fonts_for_new_names_and_says_what_is_missing(install, 
     follow_names(bench := Workbench(Study()))
     with qtbot.waitSignal(bench.noticed) as notice:
         bench.load("", Study(Dataset([[0, 0], [1, 1]], [1, -1], ClassNames("한", "ก"))))
-    assert notice.args == ["No installed font can draw ก (U+0E01), so figures show a box instead."]
+    assert "font can draw U+0E01 THAI CHARACTER KO KAI, so" in notice.args[0]
     qtbot.waitUntil(lambda: bench.live.is_current)
