@@ -1,13 +1,21 @@
-"""A legend in rows above the picture, where it can hide nothing."""
+"""Every legend: entries say what is drawn, and the keys of those in sight are set in rows.
+
+A view draws the rows with its own pen. A figure on ordinary axes adds them as a `RowLegend`.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.markers import markers
-from kernelstudio.figures.pen import Box, Ink, Marker, Pen, elided, text_width
+from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen, elided, text_width
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
@@ -126,3 +134,39 @@ def draw_legend(pen: Pen, rows: Rows, left: float, bottom: float, size: float, c
         for key in row:
             key.draw(pen, x, y, size, colour)
             x += key.width(size) + _SPACE * size
+
+
+class RowLegend(Legend):
+    """Rows of keys centred on `anchor`, in fractions of `parent`, and above it or else below.
+
+    It is one of matplotlib's legends only so that layout engines and export treat it as one.
+    """
+
+    def __init__(
+        self,
+        parent: Axes | Figure,
+        rows: Rows,
+        style: Style,
+        anchor: tuple[float, float],
+        *,
+        is_above: bool = True,
+    ) -> None:
+        super().__init__(parent, [], [])
+        self.rows, self._size, self._colour = rows, 0.9 * style.font_size, style.ink
+        self._anchor, self._is_above = anchor, is_above
+        parent.add_artist(self).set_clip_on(False)
+
+    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
+        size, scale = self._size, self.parent.figure.dpi / POINTS_PER_INCH
+        widths = [sum(key.width(size) + _SPACE * size for key in row) for row in self.rows]
+        width = scale * max(max(widths, default=0) - _SPACE * size, 0)
+        height = scale * len(self.rows) * ROW_HEIGHT * size
+        x, y = np.add(self.parent.bbox.p0, np.multiply(self.parent.bbox.size, self._anchor))
+        return Bbox.from_bounds(x - width / 2, y if self._is_above else y - height, width, height)
+
+    def get_tightbbox(self, renderer: RendererBase | None = None) -> Bbox:
+        return self.get_window_extent()
+
+    def draw(self, renderer: RendererBase) -> None:
+        pen = Pen(renderer, self.get_window_extent().p0, is_quick=False)
+        draw_legend(pen, self.rows, 0, 0, self._size, self._colour)

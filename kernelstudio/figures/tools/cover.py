@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
@@ -126,10 +125,10 @@ def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.grid(axis="y", color=style.rule, linewidth=0.4 * style.line_width)
     axes.axvline(dimension, color=style.accent, alpha=0.2, linewidth=4 * style.line_width)
-    handles: list[Artist] = [*axes.plot(
+    handles = axes.plot(
         dimensions, [cover_share(count, d) for d in dimensions], color=style.ink,
         linewidth=0.8 * style.line_width, label=tr("Cover, N = {count}").format(count=count),
-    )]  # fmt: skip
+    )  # fmt: skip
     if experiment:
         shares = np.array([experiment.separable(d) for d in dimensions]) / experiment.tried
         low, high = np.array([experiment.interval(d) for d in dimensions]).T

@@ -1,18 +1,21 @@
 """Legends, colours and limits for the figures that are drawn on ordinary axes."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Literal
 
-from matplotlib.artist import Artist
+import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import Colormap, LinearSegmentedColormap, to_rgb
-from matplotlib.container import Container
+from matplotlib.collections import Collection
+from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgb
+from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
 from matplotlib.textpath import TextPath
 
-from kernelstudio.figures.fonts import font_families
-from kernelstudio.figures.theme import Style
+from kernelstudio.figures.legend import Key, RowLegend
+from kernelstudio.figures.pen import Ink, Marker
+from kernelstudio.figures.theme import MARGIN_DASHES, Style
 from kernelstudio.figures.view import Painter
 from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.i18n import tr
@@ -25,20 +28,30 @@ _LEAST_WIDTH = 31  # of a figure, in units of the type size
 
 
 def add_legend(
-    axes: Axes, style: Style, handles: Sequence[Artist | Container], **place: Any
+    axes: Axes,
+    style: Style,
+    handles: Sequence[Line2D | Collection | BarContainer],
+    *,
+    loc: Literal["lower center", "upper center"],
+    bbox_to_anchor: tuple[float, float],
+    ncols: int,
 ) -> None:
-    axes.legend(
-        handles=handles,
-        frameon=False,
-        labelcolor=style.ink,
-        prop={"family": font_families(), "size": 0.9 * style.font_size},
-        handlelength=1.2,
-        handletextpad=0.4,
-        columnspacing=0.9,
-        labelspacing=0.3,
-        borderaxespad=0.2,
-        **place,
-    )
+    """Names `handles` by their labels. It is placed as by `Axes.legend`."""
+    keys = [Key(_symbol(handle, style), str(handle.get_label())) for handle in handles]
+    rows = tuple(tuple(keys[start : start + ncols]) for start in range(0, len(keys), ncols))
+    RowLegend(axes, rows, style, bbox_to_anchor, is_above=loc == "lower center")
+
+
+def _symbol(handle: Line2D | Collection | BarContainer, style: Style) -> Ink | Marker:
+    if not isinstance(handle, Line2D):
+        area = handle[0] if isinstance(handle, BarContainer) else handle
+        return Ink(to_hex(tuple(np.ravel(area.get_facecolor())[:4])), 0.6 * style.font_size)
+    if handle.get_linestyle() == "None":
+        colours = handle.get_markerfacecolor(), handle.get_markeredgecolor()
+        shape, size = str(handle.get_marker()), handle.get_markersize()
+        return Marker(shape, size, *colours, handle.get_markeredgewidth())
+    dashes = MARGIN_DASHES if handle.is_dashed() else ()
+    return Ink(handle.get_color(), handle.get_linewidth(), dashes)
 
 
 def fitted_to_width(figure: Figure, style: Style) -> Style:

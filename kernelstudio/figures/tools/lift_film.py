@@ -1,6 +1,5 @@
 """The lift's story away from the window: as a still figure, and as a GIF."""
 
-import math
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,12 +8,11 @@ from io import BytesIO
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from kernelstudio.figures.legend import ROW_HEIGHT, in_rows
-from kernelstudio.figures.pen import POINTS_PER_INCH, Ink, Layer, Marker, Pen
+from kernelstudio.figures.legend import ROW_HEIGHT, RowLegend, in_rows
+from kernelstudio.figures.pen import POINTS_PER_INCH, Layer, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.space.model import LiftedPicture
 from kernelstudio.figures.theme import Style
@@ -70,28 +68,13 @@ class Take:
         return film
 
     def paint(self, figure: Figure, style: Style) -> None:
-        """With one of matplotlib's legends in place of the view's, so that export can drop it."""
-        stage = self.stage(figure, style, for_print=True).stage
-        stage.room_for = []
-        keys, stage.keys, size = stage.keys, [], 0.9 * style.font_size
-        rows = in_rows(keys, size, figure.get_figwidth() * POINTS_PER_INCH - 4 * size)
+        """With a legend apart from the view, so that export can drop it."""
+        stage, size = self.stage(figure, style, for_print=True).stage, 0.9 * style.font_size
+        rows = in_rows(stage.keys, size, figure.get_figwidth() * POINTS_PER_INCH - 2 * size)
+        stage.keys = stage.room_for = []
         top = 1 - (len(rows) - 1) * ROW_HEIGHT * size / (figure.get_figheight() * POINTS_PER_INCH)
         stage.cell = Bbox.from_extents(0, stage.cell.y0, 1, top)
-        keys = [key for row in rows for key in row]
-        legend = figure.legend(
-            [_handle(key.symbol) for key in keys],
-            [""] * len(keys),
-            loc="upper center",
-            ncols=math.ceil(len(keys) / len(rows)),
-            frameon=False,
-            fontsize=size,
-            borderaxespad=0,
-            handlelength=1.4,
-            handletextpad=0.4,
-            columnspacing=0.8,
-        )
-        for text, key in zip(legend.get_texts(), keys, strict=True):
-            text.set(text=key.text, **style.text(0.9))
+        RowLegend(figure, rows, style, (0.5, 1), is_above=False)
 
     def frames(self, style: Style) -> Iterator[bytes]:
         """Each is compressed, as all of them together would take 250 MB."""
@@ -102,15 +85,6 @@ class Take:
             film.seek(number / (FRAMES - 1))
             canvas.draw()
             yield zlib.compress(canvas.buffer_rgba(), 1)
-
-
-def _handle(symbol: Marker | Ink) -> Line2D:
-    if isinstance(symbol, Ink):
-        line = Line2D([], [], lw=symbol.width, color=symbol.colour, solid_capstyle="butt")
-        line.set_dashes(symbol.dashes)
-        return line
-    shape, size, face, edge, width = symbol
-    return Line2D([], [], lw=0, marker=shape, markersize=size, mfc=face, mec=edge, mew=width)
 
 
 def unpacked(frame: bytes) -> Image.Image:

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.chart import CROWD, Chart, Frame
@@ -14,7 +13,7 @@ from kernelstudio.figures.legend import (
     SAMPLE_COUNT,
     Entry,
     Key,
-    Rows,
+    RowLegend,
     class_entries,
     in_rows,
     keys_drawn,
@@ -207,8 +206,7 @@ def sketch_painter(
         view = SketchView(figure, style, "", sketch, for_print=True)
         keys = view.legend_keys()
         is_beside = chart and wide > WIDE * high
-        # matplotlib spaces a legend more widely than `in_rows` does.
-        rows = in_rows(keys, view.small_type, (0.45 if is_beside else 0.8) * wide * style.font_size)
+        rows = in_rows(keys, view.small_type, (0.5 if is_beside else 0.9) * wide * style.font_size)
         low = min(0.5, (1.5 * len(lines) + 0.8) / high)
         top = max(0.7, 1 - (0.3 + 1.5 * len(rows)) / high)
         cell = Bbox.from_extents(0, low, 1, top)
@@ -223,7 +221,7 @@ def sketch_painter(
         room, box = view.box_under(0), view.box
         spare = np.array([room.width - box.width, room.height - box.height]) / view.size * cell.size
         view.place(Bbox([cell.p0 + spare / 2, cell.p1 - spare / 2]))
-        _legend(figure, style, view, rows)
+        RowLegend(figure, rows, style, (float(np.mean(view.cell.intervalx)), view.cell.y1))
 
     return paint
 
@@ -234,39 +232,3 @@ def _inset(
     """Room for axes inside a cell, leaving some type sizes for their labels."""
     left, bottom = left + 5 / wide, bottom + 3.2 / high
     return left, bottom, max(0.05, 1 - 1.5 / wide - left), max(0.05, top - 0.5 / high - bottom)
-
-
-def _handle(symbol: Ink | Marker, size: float) -> Line2D:
-    if isinstance(symbol, Ink):
-        return Line2D([], [], color=symbol.colour, linewidth=symbol.width, dashes=symbol.dashes)
-    return Line2D(
-        [],
-        [],
-        linestyle="none",
-        marker=symbol.shape,
-        markersize=min(symbol.size, size),
-        markerfacecolor=symbol.face,
-        markeredgecolor=symbol.edge,
-        markeredgewidth=symbol.edge_width,
-    )
-
-
-def _legend(figure: Figure, style: Style, view: SketchView, rows: Rows) -> None:
-    step = 1.5 * style.font_size / POINTS_PER_INCH / figure.get_figheight()
-    for level, keys in enumerate(reversed(rows)):
-        legend = figure.legend(
-            [_handle(key.symbol, view.small_type) for key in keys],
-            [""] * len(keys),
-            loc="lower center",
-            bbox_to_anchor=(float(np.mean(view.cell.intervalx)), view.cell.y1 + level * step),
-            ncols=len(keys),
-            frameon=False,
-            fontsize=view.small_type,
-            columnspacing=0.8,
-            handlelength=1.5,
-            handletextpad=0.3,
-            borderaxespad=0,
-            borderpad=0,
-        )
-        for text, key in zip(legend.get_texts(), keys, strict=True):
-            text.set(text=key.text, **style.text(0.9))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from pytest import approx
 
 from kernelstudio.figures.scene import Scene
@@ -181,3 +182,12 @@ def test_a_gap_far_below_the_later_terms_is_plotted_at_its_own_height():
     far = compare(Gaussian(100), np.array([[1.0, 0], [0.2, 0.8]]))
     axes = painted(trick.paint, far, 2).axes[0]
     assert axes.get_ylim()[0] < axes.lines[-1].get_ydata()[0] == approx(-128 / np.log(10))
+
+
+def test_a_legend_on_ordinary_axes_fits_the_page_and_names_only_what_is_plotted():
+    inspection = mercer.Inspection.of(PresetChoice("moons").dataset(), Linear(), unwatched)
+    figure = painted(mercer.paint, inspection, NOTHING)
+    (legend,) = figure.findobj(Legend)
+    assert legend.rows[0][0].text == "2 above 0"
+    assert not any("below" in key.text for row in legend.rows for key in row)
+    assert all(figure.bbox.contains(*each) for each in legend.get_window_extent().corners())

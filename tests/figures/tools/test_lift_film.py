@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import LIGHT
@@ -82,8 +83,8 @@ def test_a_still_has_a_legend_that_export_can_remove():
     figure = FigureCanvasAgg(Figure((3, 3))).figure
     Take(film.scene, film.picture, HOME, 0.65).paint(figure, LIGHT)
     figure.canvas.draw()
-    (legend,) = figure.legends
-    assert [text.get_text() for text in legend.get_texts()][:3] == ["+1", "−1", "plane"]
+    (legend,) = figure.findobj(Legend)
+    assert [key.text for row in legend.rows for key in row][:3] == ["+1", "−1", "plane"]
     assert legend.get_window_extent().width < figure.bbox.width
 
 

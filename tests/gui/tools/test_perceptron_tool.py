@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from PySide6.QtCore import QPoint, Qt
 
 from kernelstudio.figures.theme import DARK, GREYSCALE
@@ -274,11 +275,11 @@ def test_an_exported_step_names_its_marks_within_the_page(opened, settle, size):
     settle(tool)
     tool.painter()(figure, GREYSCALE)
     FigureCanvasAgg(figure).draw()
-    names = {text.get_text() for legend in figure.legends for text in legend.get_texts()}
+    (legend,) = figure.findobj(Legend)
+    names = {key.text for row in legend.rows for key in row}
     # The boundary after this update lies outside the picture, so "now" has no key.
     assert names == {"good melon", "bad melon", "before", "mistake", "next"}
-    for legend in figure.legends:
-        assert all(figure.bbox.contains(*each) for each in legend.get_window_extent().corners())
+    assert all(figure.bbox.contains(*each) for each in legend.get_window_extent().corners())
 
 
 @pytest.mark.parametrize("tab", [LINE, STEPS, ORDERS])
