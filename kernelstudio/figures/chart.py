@@ -22,7 +22,7 @@ from kernelstudio.figures.pen import (
     elided,
     text_width,
 )
-from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
+from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.ticks import Tick, round_step, spaced_ticks, ticks, widest
 from kernelstudio.figures.view import Picture, View
 from kernelstudio.figures.wrapping import wrapped
@@ -35,8 +35,6 @@ _LEFT, _RIGHT, _BOTTOM, _TOP = 5.0, 0.8, 3.2, 0.5
 _TICK_LENGTH, _LABEL_ROOM = 0.3, 3.2
 # In a crowd, the classes take this many turns at being drawn, so that neither buries the other.
 TURNS = 4
-# More points than this cover one another, and would bury a line or a glow beneath them.
-CROWD = 400
 
 
 class Frame(NamedTuple):

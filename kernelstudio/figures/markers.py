@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kernelstudio.figures.pen import Marker
-from kernelstudio.figures.theme import Style
+from kernelstudio.figures.theme import CROWD, Style
 
 # The points to blame are few, and their diamonds shrink no further than for this many points.
 BLAME_SHRINKS_UP_TO = 100
@@ -33,6 +33,9 @@ def markers(style: Style, count: int) -> Markers:
     """At the size that suits a dataset of `count` points."""
     on_margin, inside = (Marker.of(style.ring(count, inside=each)) for each in (False, True))
     fine = on_margin._replace(edge=style.muted, edge_width=0.5 * style.line_width)
+    shaded = fine._replace(size=1.8 * style.point_size(count), face=(style.ink, 0.16))
+    if count > CROWD:  # thousands of translucent discs would take too long to blend
+        shaded = shaded._replace(size=1.7 * style.point_size(count), face=style.shade)
     return Markers(
         {label: Marker.of(style.points(label, count)) for label in (1, -1)},
         on_margin,
@@ -40,5 +43,5 @@ def markers(style: Style, count: int) -> Markers:
         Marker.of(style.mistake(count)),
         Marker.of(style.halo(count)),
         Marker.of(style.blame(min(count, BLAME_SHRINKS_UP_TO))),
-        (fine, fine._replace(face=(style.ink, 0.16))),
+        (fine, shaded),
     )

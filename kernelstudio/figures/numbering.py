@@ -58,16 +58,21 @@ def listed(numbers: Iterable[int]) -> str:
 def numbered(places: Floats, has_ring: Mask, within: Box, marker_size: float) -> list[Label]:
     """A label for each place in sight, counting from 1."""
     piles: dict[tuple[float, float], list[int]] = {}
+    spots, ringed, near = places.tolist(), has_ring.tolist(), PILED * marker_size
     for index in within.holds(places).nonzero()[0].tolist():
-        place = tuple(places[index].tolist())
-        near = (each for each in piles if math.dist(each, place) < PILED * marker_size)
-        piles.setdefault(next(near, place), []).append(index)
+        x, y = spots[index]
+        for (u, v), pile in piles.items():
+            if -near < x - u < near and math.hypot(x - u, y - v) < near:
+                pile.append(index)
+                break
+        else:
+            piles[x, y] = [index]
     return [
         Label(
             *place,
-            marker_size * (RINGED if has_ring[pile].any() else BARE),
-            listed(index + 1 for index in pile),
-            tuple(map(tuple, places[pile[1:]].tolist())) if len(pile) > 1 else (),
+            marker_size * (RINGED if any(ringed[index] for index in pile) else BARE),
+            listed(index + 1 for index in pile) if len(pile) > 1 else str(pile[0] + 1),
+            tuple(tuple(spots[index]) for index in pile[1:]),
         )
         for place, pile in piles.items()
     ]
@@ -82,11 +87,13 @@ def placed(labels: Sequence[Label], room: Room, size: float) -> list[Placed]:
     taken, result = list(room.written), []
     for label in labels:
         width = text_width(label.text, size) + 0.3 * size
-        reach = 3 * label.radius + width + 3 * size
+        reach = 2 * label.radius + 3 * size
+        left, right = label.x - reach - 1.5 * width, label.x + reach + 1.5 * width
+        bottom, top = label.y - reach, label.y + reach
         others = [
             (x, y, radius)
             for x, y, radius, owner in marks
-            if abs(x - label.x) < reach and abs(y - label.y) < reach and owner is not label
+            if bottom < y < top and left < x < right and owner is not label
         ]
         best = None
         for each in _candidates(label, width, size, room.box, others, taken):
@@ -134,11 +141,11 @@ def _candidates(
             continue
         # Without a leader line, it must be plain which point is meant.
         least = 0.0 if further else gap + CLEARLY * size
-        if any(_gap(box, u, v) < max(least, 0.9 * r) for u, v, r in others) or box.meets(taken):
+        if box.meets(taken) or _is_within(box, least, others):
             continue
         if not further:
             middle = box.centre
-            own = math.dist(middle, (x, y))
+            own = math.dist(middle, (x, y)) + 2 * CLEARLY * size
             if all(math.dist(middle, (u, v)) > own for u, v, _ in others):
                 yield Placed(label, box, None)
             continue
@@ -148,6 +155,15 @@ def _candidates(
         is_clear = all(_off(leader, u, v) > 0.55 * max(r, radius) for u, v, r in others)
         if is_clear and not any(each.meets(taken) for each in _spanned(leader)):
             yield Placed(label, box, leader)
+
+
+def _is_within(box: Box, least: float, marks: Iterable[tuple[float, float, float]]) -> bool:
+    """Whether `box` touches any of `marks`, or is nearer than `least` to its middle."""
+    for x, y, radius in marks:
+        gap = _gap(box, x, y)
+        if gap < least or gap < 0.9 * radius:
+            return True
+    return False
 
 
 def _gap(box: Box, x: float, y: float) -> float:

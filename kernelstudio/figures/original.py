@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from kernelstudio.figures import original_caption
-from kernelstudio.figures.chart import CROWD, Chart, Frame
+from kernelstudio.figures.chart import Chart, Frame
 from kernelstudio.figures.legend import (
     LEGEND_SHARE,
     ROW_HEIGHT,
@@ -22,7 +22,7 @@ from kernelstudio.figures.pen import Box, Ink, Marker, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.survey import Overlap, Slack, Survey, slack_of, survey
 from kernelstudio.figures.terrain import DRAFT, FULL, PRINT
-from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
+from kernelstudio.figures.theme import CROWD, MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.figures.ticks import multiples, round_step
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
@@ -125,22 +125,25 @@ class OriginalView(Chart[Survey]):
         """Where too many points have slack to draw it all, those selected show theirs."""
         super().highlight(selection)
         self._slack, solution = self._survey.slack, self._scene.solution
-        if solution and not self._slack:
+        if solution and not self._slack and len(selection):
             chosen = selection[selection < len(solution.dataset)]
-            self._slack = slack_of(solution, self._survey.margins, self._survey.terrain, chosen)
+            found = self._survey
+            self._slack = slack_of(
+                solution, found.margins, found.terrain, found.ring_radius, chosen
+            )
         self.arrange()
 
     def follow(self, study: Study) -> bool:
         before, self._study = self._study, study
-        self.arrange()
-        return study.dataset is not before.dataset or study.limits != before.limits
+        if has_changed := study.dataset is not before.dataset or study.limits != before.limits:
+            self.arrange()
+        return has_changed
 
     def arrange(self) -> None:
         dataset, limits, entries = self._study.dataset, self._study.limits, self._entries()
         # On screen there is room for the fullest legend, so the box stays put as the model changes.
-        rows = self._legend_height(
-            keys_drawn(entries) if self.for_print else self._fullest(dataset.class_names)
-        )
+        fullest = keys_drawn(entries) if self.for_print else self._fullest(dataset.class_names)
+        rows = self._legend_height(fullest)
         box = self.box_under(rows)
         window = filling(limits, box)
         keys = keys_drawn(entries, Box(*window))
@@ -280,8 +283,7 @@ class OriginalView(Chart[Survey]):
             for key, case in ((signs.on_margin, Case.ON_MARGIN), (signs.inside, Case.INSIDE)):
                 entries.append(Entry(key, solved.compress(classifier.cases == case, axis=0)))
         if slack := self._slack:
-            shows = np.hypot(*(slack.feet - solved[slack.points]).T) > found.ring_radius
-            entries.append(Entry(self._slack_key, slack.along(solved)[shows].reshape(-1, 2)))
+            entries.append(Entry(self._slack_key, slack.visible))
         if solution and solution.witness is not None:
             entries.append(Entry(signs.blame, solved[solution.witness > 0]))
         if found.overlap:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
-from kernelstudio.figures.chart import CROWD, Chart, Frame
+from kernelstudio.figures.chart import Chart, Frame
 from kernelstudio.figures.legend import (
     LEGEND_SHARE,
     ROW_HEIGHT,
@@ -22,7 +22,7 @@ from kernelstudio.figures.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.pen import Box, Ink, Pen
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.staircase import draw_staircase
-from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
+from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.ticks import Tick, in_powers_of_ten, round_step, ticks, widest
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr

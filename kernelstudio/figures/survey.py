@@ -18,6 +18,8 @@ from kernelstudio.study import Limits
 SLACK_DRAWN_UP_TO = 60
 # How far a point may seem to lie across the boundary, in typographic points: about a pixel.
 LEEWAY = 0.75
+# How far a line must reach from its point to show beyond the ring, in marker sizes.
+RING_REACH = 1.3
 # How far y·f may sink on the way to the margin. Interpolating between nodes alone causes some.
 SLACK_DIP = 0.01
 
@@ -29,12 +31,7 @@ _COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 class Slack(NamedTuple):
     points: Indices
     feet: Floats  # for each, the nearest place on its own class's margin
-
-    def along(self, points: Floats) -> Floats:
-        """Places on each line from its point to its foot, in the shape (lines, places, 2)."""
-        starts = points[self.points, None]
-        places: Floats = starts + _SHARES * (self.feet[:, None] - starts)
-        return places
+    visible: Floats  # places all along those lines that reach beyond their rings
 
 
 class Overlap(NamedTuple):
@@ -56,7 +53,7 @@ class Survey:
     has_gaps: bool = False  # f has no value over some area
     terrain: Terrain | None = None
     tinted: dict[int, Floats] = field(default_factory=dict)  # some places in each region
-    ring_radius: float = 0.0  # in the plane; a shorter line does not show
+    ring_radius: float = 0.0  # in the plane
 
 
 def survey(
@@ -80,19 +77,19 @@ def survey(
     if classifier.is_flat:
         return Survey(regions, overlap=overlap, tinted=tinted)
     margins = {label: terrain.margin(label) for label in (1, -1) if classifier.is_svm}
-    points = solution.dataset.points
+    points, ring_radius = solution.dataset.points, RING_REACH * marker_size * unit
     return Survey(
         regions,
         terrain.curve(0),
         margins,
-        slack_of(solution, margins, terrain, np.arange(len(points))),
+        slack_of(solution, margins, terrain, ring_radius, np.arange(len(points))),
         overlap,
         _hides_a_region(terrain, points, classifier.decision, unit, marker_size),
         terrain.plateau(0) is not None,
         terrain.has_gaps,
         terrain,
         tinted,
-        marker_size * unit,
+        ring_radius,
     )
 
 
@@ -123,7 +120,11 @@ def _overlap(solution: Solution, progress: Progress) -> Overlap | None:
 
 
 def slack_of(
-    solution: Solution, margins: dict[int, Outline], terrain: Terrain | None, among: Indices
+    solution: Solution,
+    margins: dict[int, Outline],
+    terrain: Terrain | None,
+    ring_radius: float,
+    among: Indices,
 ) -> Slack | None:
     """None if no point `among` those given has a line, or too many have slack."""
     if (classifier := solution.classifier) is None or terrain is None:  # no margin to reach
@@ -132,17 +133,23 @@ def slack_of(
     if not 0 < len(inside) <= SLACK_DRAWN_UP_TO:
         return None
     points, labels = solution.dataset.points[inside], classifier.labels[inside]
-    if isinstance(solution.kernel, Linear) and classifier.w is not None:
-        shortfall = labels * classifier.slack[inside] / classifier.norm_squared
-        return Slack(inside, points + shortfall[:, None] * classifier.w)
-    feet = points.copy()
-    for label, margin in margins.items():
+    feet, is_true = points.copy(), np.ones(len(points), dtype=np.bool_)
+    w = classifier.w if isinstance(solution.kernel, Linear) else None
+    if w is not None:
+        feet += (labels * classifier.slack[inside] / classifier.norm_squared)[:, None] * w
+    for label, margin in margins.items() if w is None else ():
         if len(margin.vertices):
             feet[labels == label] = _nearest_on(margin, points[labels == label])
-    along = Slack(inside, feet).along(solution.dataset.points)
-    is_true = (feet != points).any(axis=1) & Box(*terrain.window).holds(points)
-    is_true &= _climbs(labels[:, None] * terrain.at(along.reshape(-1, 2)).reshape(len(feet), -1))
-    return Slack(inside[is_true], feet[is_true]) if is_true.any() else None
+    steps = feet - points
+    lengths = np.hypot(*steps.T)
+    if not lengths.any():
+        return None
+    along = points[:, None] + _SHARES * steps[:, None]
+    if w is None:
+        heights = labels[:, None] * terrain.at(along.reshape(-1, 2)).reshape(len(feet), -1)
+        is_true = (lengths > 0) & Box(*terrain.window).holds(points) & _climbs(heights)
+    visible = along[is_true & (lengths > ring_radius)].reshape(-1, 2)
+    return Slack(inside[is_true], feet[is_true], visible) if is_true.any() else None
 
 
 def _climbs(heights: Floats) -> Mask:
@@ -159,7 +166,10 @@ def _nearest_on(curve: Outline, points: Floats) -> Floats:
     """The nearest place on `curve`, or the point itself if that may lie beyond a cut end."""
     vertices = curve.vertices @ np.array([1, 1j])
     targets = (points @ np.array([1, 1j]))[:, None]
-    nearest = np.abs(vertices - targets).argmin(axis=1)
+    # |v − t|², less what is the same for every v, is one matrix product.
+    offsets = curve.vertices - points[0]
+    squares = np.einsum("ij,ij->i", offsets, offsets) - 2 * (points - points[0]) @ offsets.T
+    nearest = squares.argmin(axis=1)
     begins = np.append(curve.codes == Path.MOVETO, True)
     before = np.where(begins[nearest], nearest, nearest - 1)
     after = np.where(begins[nearest + 1], nearest, nearest + 1)

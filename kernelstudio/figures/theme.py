@@ -7,6 +7,8 @@ from kernelstudio.figures.fonts import font_families
 
 # In sets up to this size, every view numbers the points.
 NUMBERED_UP_TO = 20
+# More points than this cover one another, and would bury a line or a glow beneath them.
+CROWD = 400
 MARGIN_DASHES = (4.0, 3.0)  # in line widths
 
 
@@ -19,6 +21,7 @@ class Style:
     ink: str = "#1d2430"
     muted: str = "#5d6675"
     rule: str = "#d5d9e0"
+    shade: str = "#cfd2d6"  # fills the rings inside the margin, in a crowd
     positive: str = "#0072b2"
     negative: str = "#e08600"
     positive_region: str = "#ddecf7"
@@ -50,7 +53,7 @@ class Style:
 
     def point_size(self, count: int) -> float:
         """Markers shrink as the points multiply, so that a crowd still shows its shape."""
-        steps = ((NUMBERED_UP_TO, 1.45), (400, 1.0), (3000, 0.65))
+        steps = ((NUMBERED_UP_TO, 1.45), (CROWD, 1.0), (3000, 0.65))
         return self.marker_size * next((factor for most, factor in steps if count <= most), 0.4)
 
     def points(self, label: float, count: int) -> dict[str, Any]:
@@ -62,7 +65,7 @@ class Style:
             "markersize": size if label > 0 else 1.12 * size,  # a triangle looks smaller
             "markerfacecolor": self.colour(label),
             "markeredgecolor": self.paper,
-            "markeredgewidth": 0.08 * size if count <= 400 else 0,
+            "markeredgewidth": 0.08 * size if count <= CROWD else 0,
         }
 
     def ring(self, count: int, *, inside: bool) -> dict[str, Any]:
@@ -120,6 +123,7 @@ DARK = Style(
     ink="#e7eaf0",
     muted="#a1a9b8",
     rule="#3d4350",
+    shade="#4b5058",
     positive="#56b4e9",
     negative="#f0a330",
     positive_region="#1d3242",
@@ -133,6 +137,7 @@ GREYSCALE = Style(
     ink="#000000",
     muted="#555555",
     rule="#cccccc",
+    shade="#b8b8b8",
     positive="#222222",
     negative="#8c8c8c",
     positive_region="#dcdcdc",

@@ -178,7 +178,7 @@ def test_a_slack_line_climbs_to_its_margin_and_never_enters_the_other_region(is_
         view, classifier = shown(OriginalView, scene), scene.classifier
         slack = view.recipe()(replace(scene, is_draft=is_draft), unwatched).slack
         with_slack += np.count_nonzero(classifier.slack)
-        for index, foot in zip(*slack, strict=True) if slack else ():
+        for index, foot in zip(slack.points, slack.feet, strict=True) if slack else ():
             line = np.linspace(scene.study.dataset.points[index], foot, 200)
             heights = classifier.labels[index] * classifier.function(line)
             assert math.isclose(heights[-1], 1, abs_tol=0.1)

@@ -8,7 +8,7 @@ from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from kernelstudio.figures.chart import CROWD, Chart, Frame
+from kernelstudio.figures.chart import Chart, Frame
 from kernelstudio.figures.legend import (
     SAMPLE_COUNT,
     Entry,
@@ -24,7 +24,7 @@ from kernelstudio.figures.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.original import filling
 from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
 from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
+from kernelstudio.figures.theme import CROWD, MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.figures.tools.sketch import WIDE, MarkKind, Sight, Sketch, Stroke
 from kernelstudio.figures.view import Painter, Recipe
 from kernelstudio.figures.wrapping import wrapped
