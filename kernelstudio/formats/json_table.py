@@ -12,15 +12,18 @@ from kernelstudio.formats.table import Heading, Row, Table, check_size, numbered
 from kernelstudio.i18n import sentences, tr
 
 _START = re.compile(r"\s*(\{|\[\s*[\[{\]])")
+_REMARK = re.compile(r"^[ \t]*(?:```|//|#).*", re.MULTILINE)  # a chat's fence, or a comment
+_HEAD = 10_000  # characters, among which the first bracket is looked for
 _BETWEEN_LINES = re.compile(r"\}(?=[ \t]*[\r\n]\s*\{)")  # a string holds no raw line end
 
 
 def is_json(text: str) -> bool:
-    return bool(_START.match(text))
+    return bool(_START.match(_REMARK.sub("", text[:_HEAD])))
 
 
 def json_table(text: str) -> Table | None:
     """None if the JSON is something else. Rows are numbered from 1, whatever their lines."""
+    text = _REMARK.sub("", text)
     if text.lstrip().startswith("{") and _BETWEEN_LINES.search(text):  # a record on each line
         text = "[" + _BETWEEN_LINES.sub("},", text) + "]"
     try:

@@ -101,6 +101,7 @@ KINDS = {
     "npz with scikit-learn's names": saved(np.savez, data=X, target=Y.astype(bool)),
     "JSON records": json.dumps(RECORDS, indent=2),
     "JSON in UTF-16": json.dumps(RECORDS).encode("utf-16"),
+    "JSON from a chat": f"```json\n// pets\n{json.dumps(RECORDS)}\n```",
     "JSON lines": "".join(json.dumps(record) + "\r\n" for record in RECORDS),
     "JSON records under a name": json.dumps({"points": RECORDS}),
     "JSON lists": json.dumps(COLUMNS),
