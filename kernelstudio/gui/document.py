@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand
 
 from kernelstudio.gui.autosave import Autosave, Origin, stamp_of
 from kernelstudio.gui.background import Background
+from kernelstudio.gui.deferred import Deferred
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.study import Study
@@ -48,8 +49,7 @@ class Document(QObject):
         self._has_copy = self._has_warned = self._is_closed = False
         self._writer = Background()
         self._writer.refused.connect(self._warn)
-        self._timer = QTimer(self, singleShot=True, interval=round(1000 * AUTOSAVE_DELAY))
-        self._timer.timeout.connect(self._write_copy)
+        self._next_copy = Deferred(self, self._write_copy)
         bench.study_changed.connect(self._update)
 
     @property
@@ -138,7 +138,7 @@ class Document(QObject):
         self.bench.live.stop()
 
     def _drop_copy(self) -> None:
-        self._timer.stop()
+        self._next_copy.cancel()
         self._writer.stop()
         self._autosave.discard()
 
@@ -148,9 +148,9 @@ class Document(QObject):
 
     def _update(self) -> None:
         now = (self._standing.origin, self.is_modified)
-        # The timer is not restarted, or steady editing would put the autosave off for ever.
-        if (now[1] or self._has_copy) and not (self._timer.isActive() or self._is_closed):
-            self._timer.start()
+        # Not debounced, or steady editing would put the autosave off for ever.
+        if (now[1] or self._has_copy) and not self._is_closed:
+            self._next_copy.throttle(round(1000 * AUTOSAVE_DELAY))
         if now != self._shown:
             self._shown = now
             self.changed.emit()

@@ -1,7 +1,7 @@
 """Chooses a figure's options beside a live preview, then saves or copies it."""
 
 from matplotlib.figure import Figure
-from PySide6.QtCore import QSettings, QTimer, Signal
+from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
@@ -10,6 +10,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.figures import page
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.appearance import current_style
+from kernelstudio.gui.deferred import Deferred
 from kernelstudio.gui.export_form import ExportForm
 from kernelstudio.gui.export_preview import ExportPreview
 from kernelstudio.gui.figure_maker import FigureMaker
@@ -39,7 +40,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle(tr("Export figure"))
         self._bench, self._name = bench, name
         self._maker = FigureMaker(bench, self, painter)
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
+        self._pause = Deferred(self, self._redraw)
         self.form = ExportForm(options, for_tool=painter is not None)
         self.form.kind.setCurrentText(stored(_KIND, "png").upper())
         self.preview, self.message = ExportPreview(), plain_label()
@@ -64,7 +65,6 @@ class ExportDialog(QDialog):
         self.form.changed.connect(self._update)
         self.form.kind.currentIndexChanged.connect(self._describe)
         self.preview.resized.connect(self._redraw_soon)
-        self._pause.timeout.connect(self._redraw)
         self._maker.delivered.connect(self._finish)
         self._maker.refused.connect(self._fail)
         buttons.accepted.connect(self._save)
@@ -73,7 +73,7 @@ class ExportDialog(QDialog):
         self._update()
 
     def done(self, result: int) -> None:
-        self._pause.stop()
+        self._pause.cancel()
         self._maker.cancel()
         super().done(result)
 
@@ -85,7 +85,7 @@ class ExportDialog(QDialog):
 
     def _redraw_soon(self) -> None:
         if self.form.isEnabled():  # a preview must not take the place of a save under way
-            self._pause.start()
+            self._pause.debounce(_PAUSE)
 
     def _redraw(self) -> None:
         if not self._objection("pdf"):
@@ -136,7 +136,7 @@ class ExportDialog(QDialog):
         self._maker.copy(self.form.options)
 
     def _start_work(self) -> None:
-        self._pause.stop()
+        self._pause.cancel()
         for control in (self.form, self.save_button, self.copy_button):
             control.setEnabled(False)
         self._say(tr("Drawing the figure…"))

@@ -1,10 +1,11 @@
 """The line in which a lift or a kernel is typed, with any fault underlined and explained."""
 
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from kernelstudio.gui.appearance import appearance, current_style
+from kernelstudio.gui.deferred import Deferred
 from kernelstudio.gui.labels import plain_label
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
@@ -69,7 +70,7 @@ class FormulaEdit(QWidget):
         self.message = plain_label()
         self._error: FormulaError | None = None
         self._followed: tuple[str, str] | None = None
-        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
+        self._pause = Deferred(self, self._apply)
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -79,7 +80,6 @@ class FormulaEdit(QWidget):
         self.setFocusProxy(self.line)
         self.line.setAccessibleName(tr("Formula"))
 
-        self._pause.timeout.connect(self._apply)
         self.line.textEdited.connect(self._typed)
         self.line.returnPressed.connect(self._entered)
         self.line.editingFinished.connect(self._left)
@@ -106,7 +106,7 @@ class FormulaEdit(QWidget):
 
     def _typed(self) -> None:
         self._show_error(None)
-        self._pause.start()
+        self._pause.debounce(TYPING_PAUSE)
 
     def _entered(self) -> None:
         self._apply()
@@ -114,11 +114,11 @@ class FormulaEdit(QWidget):
             self.line.setCursorPosition(self.line.cursor_at(self._error.stop))
 
     def _left(self) -> None:
-        if self._pause.isActive():
+        if self._pause.is_pending:
             self._apply()
 
     def _apply(self) -> None:
-        self._pause.stop()
+        self._pause.cancel()
         text = self.line.text()
         try:
             TYPED[self.space](text)
@@ -137,7 +137,7 @@ class FormulaEdit(QWidget):
 
     def _revert(self) -> None:
         settings, error = self.bench.study.settings, None
-        self._pause.stop()
+        self._pause.cancel()
         self._followed = (settings.space, settings.formula)
         self.set_space(settings.space if settings.kind.is_typed else self.space)
         self.line.setText(settings.formula if settings.kind.is_typed else "")

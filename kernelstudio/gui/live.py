@@ -11,6 +11,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.view import Recipe, View
 from kernelstudio.gui.background import Background
+from kernelstudio.gui.deferred import Deferred
 from kernelstudio.gui.easel import Easel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Cancelled, Progress
@@ -19,8 +20,6 @@ from kernelstudio.study import Study
 # Seconds for which a scene may trail the study before it is marked as out of date. Below this
 # the mark would only flicker.
 GRACE = 0.15
-# Seconds for which the hand must rest, in mid-gesture, before the detail returns.
-PAUSE = 0.3
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,7 @@ class Live(QObject):
         self._grace = QTimer(self, singleShot=True, interval=round(1000 * GRACE))
         self._grace.setTimerType(Qt.TimerType.PreciseTimer)  # the other kinds may fire early
         self._grace.timeout.connect(self._overdue)
-        self._pause = QTimer(self, singleShot=True, interval=round(1000 * PAUSE))
-        self._pause.timeout.connect(self._add_detail)
+        self._detail = Deferred(self, self._add_detail)
 
     @property
     def is_current(self) -> bool:
@@ -116,7 +114,7 @@ class Live(QObject):
         if self._study is None:
             return
         self._asked += 1
-        self._pause.stop()
+        self._detail.cancel()
         self._submit(self._study, is_paused=False)
         if not self._grace.isActive():
             self._grace.start()
@@ -179,7 +177,7 @@ class Live(QObject):
         if self.is_current:
             self._grace.stop()
             if frame.scene.is_rough and not frame.error:
-                self._pause.start()
+                self._detail.debounce()
         else:
             self._grace.start()
         self._set_stale(not self.is_current and monotonic() - frame.asked_at > GRACE)

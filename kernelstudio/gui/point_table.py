@@ -12,13 +12,13 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QSize,
     Qt,
-    QTimer,
 )
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.appearance import current_style
+from kernelstudio.gui.deferred import Deferred
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
@@ -168,8 +168,7 @@ class PointTable(QTableView):
         self.verticalHeader().setHighlightSections(False)
         self._size_cells()
 
-        self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_INTERVAL)
-        self._catch_up.timeout.connect(self._show)
+        self._catch_up = Deferred(self, self._show)
         self.selectionModel().selectionChanged.connect(self._share_selection)
         self.doubleClicked.connect(self._flip)
         bench.study_changed.connect(self._follow_study)
@@ -199,8 +198,8 @@ class PointTable(QTableView):
     def _follow_study(self) -> None:
         if not self._bench.in_gesture:
             self._show()
-        elif not self._catch_up.isActive():
-            self._catch_up.start()
+        else:
+            self._catch_up.throttle(_CATCH_UP_INTERVAL)
 
     def _show(self) -> None:
         study = self._bench.study

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from matplotlib.figure import Figure
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from kernelstudio.figures.lifted import LiftedView
 from kernelstudio.figures.theme import Style
 from kernelstudio.gui.canvas import ViewCanvas
-from kernelstudio.gui.live import PAUSE
+from kernelstudio.gui.deferred import Deferred
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.study import Camera
@@ -45,8 +45,7 @@ class TurningCanvas(ViewCanvas[SomeView]):
         self._home = home
         self._press: tuple[Camera, QPointF] | None = None
         self._is_drag = False
-        self._pause = QTimer(self, singleShot=True, interval=round(1000 * PAUSE))
-        self._pause.timeout.connect(self._add_detail)
+        self._detail = Deferred(self, self._add_detail)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setAccessibleDescription(
             tr("Drag or press the arrow keys to turn the picture. Home turns it back.")
@@ -72,7 +71,7 @@ class TurningCanvas(ViewCanvas[SomeView]):
             self._is_drag |= moved.manhattanLength() >= QApplication.startDragDistance() / 2
             if self._is_drag:
                 self.view.stage.is_turning = True
-                self._pause.start()
+                self._detail.debounce()
                 degrees = moved * DEGREES_PER_PIXEL
                 self.look_from(_turned(start, degrees.x(), degrees.y()))
 
@@ -97,7 +96,7 @@ class TurningCanvas(ViewCanvas[SomeView]):
 
     def _let_go(self) -> None:
         self._press = None
-        self._pause.stop()
+        self._detail.cancel()
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self._add_detail()
 

@@ -6,9 +6,11 @@ from functools import lru_cache
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
-from PySide6.QtCore import QElapsedTimer, QSize, Qt, QTimer
+from PySide6.QtCore import QElapsedTimer, QSize, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
+
+from kernelstudio.gui.deferred import Deferred
 
 # A formula's small letters are smaller than the interface font's, so it is set this much larger.
 ENLARGEMENT = 1.25
@@ -43,8 +45,7 @@ class FormulaLabel(QWidget):
         super().__init__()
         self.tex = ""
         self._lines, self._outline = lines, QPainterPath()
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._typeset)
+        self._pause = Deferred(self, self._typeset)
         self._waited, self._tries = QElapsedTimer(), 0
 
     def set_tex(self, tex: str) -> None:
@@ -77,7 +78,7 @@ class FormulaLabel(QWidget):
     def _wait(self) -> None:
         self._tries += 1
         self._waited.start()
-        self._pause.start()
+        self._pause.debounce(_PAUSE_MS)
 
     def _typeset(self) -> None:
         if self._waited.elapsed() > _PAUSE_MS + 3 and self._tries < _MOST_TRIES:

@@ -1,10 +1,11 @@
 """A page whose long work gives way to the user."""
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from kernelstudio.gui.background import Background
+from kernelstudio.gui.deferred import Deferred
 from kernelstudio.gui.workbench import Workbench
 
 # The stillness, in ms, after which work goes on. A busy thread makes the window's wait for the GIL.
@@ -20,8 +21,7 @@ class IdlePage(QWidget):
         super().__init__()
         self.bench = bench
         self.background = Background()
-        self._rest = QTimer(self, singleShot=True)
-        self._rest.timeout.connect(self._go_on)
+        self.next_work = Deferred(self, self._go_on)
         bench.study_changed.connect(self._give_way)
 
     def follow(self) -> None:
@@ -36,13 +36,13 @@ class IdlePage(QWidget):
         self.background.cancel()
         if self.isVisible():
             self.follow()
-            self._rest.start(delay)
+            self.next_work.debounce(delay)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.resume()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._rest.stop()
+        self.next_work.cancel()
         self.background.cancel()
 
     def _give_way(self) -> None:

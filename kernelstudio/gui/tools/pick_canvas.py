@@ -3,18 +3,15 @@
 from time import monotonic, thread_time
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.appearance import current_style
 from kernelstudio.gui.canvas import PICK_RADIUS
+from kernelstudio.gui.deferred import PAUSE_MS, Deferred
 from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
 from kernelstudio.gui.workbench import Workbench
-
-# Drawing takes as long as several frames of a drag, so it waits until the hand has paused for this
-# many seconds. The tool's words and numbers do not wait.
-PAUSE_IN_GESTURE = 0.3
 
 
 class PickCanvas(PaintedCanvas):
@@ -27,14 +24,14 @@ class PickCanvas(PaintedCanvas):
         self._bench = bench
         self._cost = self._drawn_at = 0.0
         self._is_veiled = False  # while the picture is out of date
-        self._rest = QTimer(self, singleShot=True)
-        self._rest.timeout.connect(self._paint_again)
+        self._redraw = Deferred(self, self._paint_again)
 
     def paint(self, painter: Painter) -> None:
         self.painter = painter
         # Under a slider, the canvas rests for as long as it last took to draw.
         rest = max(0.0, self._drawn_at + self._cost - monotonic())
-        self._rest.start(round(1000 * (PAUSE_IN_GESTURE if self._bench.in_gesture else rest)))
+        # Drawing takes several frames of a drag, so it waits for a pause. The tool's words do not.
+        self._redraw.debounce(PAUSE_MS if self._bench.in_gesture else round(1000 * rest))
         if self._bench.in_gesture and not self._is_veiled:
             self._is_veiled = True
             self.update()

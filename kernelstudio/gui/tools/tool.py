@@ -2,12 +2,12 @@
 
 from typing import ClassVar
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.view import Painter
+from kernelstudio.gui.deferred import Deferred
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.i18n import tr
 
@@ -24,15 +24,14 @@ class Tool(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.bench = bench
-        self._catch_up = QTimer(self, singleShot=True)
-        self._catch_up.timeout.connect(self._show_latest)
+        self._catch_up = Deferred(self, self._show_latest)
         bench.live.scene_changed.connect(self._schedule)
         bench.live.stale_changed.connect(self._show_unsolved)
         bench.study_replaced.connect(self.forget_study)
 
     @property
     def is_catching_up(self) -> bool:
-        return self._catch_up.isActive()
+        return self._catch_up.is_pending
 
     def show_scene(self, scene: Scene) -> None:
         """Called with each new scene, but only while the tool is in sight.
@@ -58,8 +57,8 @@ class Tool(QWidget):
         self._schedule()
 
     def _schedule(self) -> None:
-        if self.isVisible() and not self._catch_up.isActive():
-            self._catch_up.start(CATCH_UP_INTERVAL if self.bench.in_gesture else 0)
+        if self.isVisible():
+            self._catch_up.throttle(CATCH_UP_INTERVAL if self.bench.in_gesture else 0)
 
     def _show_unsolved(self) -> None:
         if self.bench.live.scene is None:

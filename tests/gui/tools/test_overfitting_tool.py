@@ -196,7 +196,7 @@ def test_nothing_is_worked_out_during_a_drag_or_while_hidden_or_stopped(qtbot, o
         hold()
         move(bench, (place, 1))
         submitted.clear()
-        qtbot.waitUntil(lambda: not page._rest.isActive())
+        qtbot.waitUntil(lambda: not page.next_work.is_pending)
         assert not submitted and not page.accuracy_map.filled
         release()
         assert complete(qtbot, page).filled[3] == Validator(bench.study.dataset).accuracy(
