@@ -216,19 +216,17 @@ def test_the_status_line_offers_the_hard_margin_when_c_is_too_small(qtbot, open_
 def test_a_typed_coordinate_is_kept_exactly_and_lifted(qtbot, open_window):
     window = open_window("lifting-xor")
     table = window.table
-    qtbot.mouseClick(
-        table.viewport(), LEFT, pos=table.visualRect(table.points.index(1, 0)).center()
-    )
+    qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.cells.index(1, 0)).center())
     assert window.bench.selection.tolist() == [1]
     qtbot.keyClick(table, Qt.Key.Key_F2)
     type_into(qtbot, table.findChild(QLineEdit), "1/3")
     qtbot.waitUntil(lambda: window.bench.study.dataset.points[1, 0] == 1 / 3)
-    assert table.points.index(1, 3).data() == "0.444"
+    assert table.cells.index(1, 3).data() == "0.444"
 
 
 def test_the_table_has_a_dash_where_a_typed_lift_has_no_value(open_window):
     settings = Settings(space="typed-lift", formula="log(x1)")
-    points = open_window(Study.of_preset(PresetChoice("xor"), settings)).table.points
+    points = open_window(Study.of_preset(PresetChoice("xor"), settings)).table.cells
     assert [points.index(row, 3).data() for row in range(4)] == ["–", "–", "0", "0"]
 
 

@@ -1,7 +1,7 @@
 """A table of numbers as a figure, with as many of its rows as the page holds."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -18,8 +18,12 @@ from kernelstudio.learning.arrays import Floats, Indices
 _ROW, _EDGE, _DIGIT = 1.6, 1.0, 0.7
 _FEWEST_ROWS = 12  # a page with less room gets smaller type
 
+Side = Literal["left", "center", "right"]
+
 
 class Column(NamedTuple):
+    """Of any table, in the window or in a figure. Words are numbers that `text` spells out."""
+
     title: str
     values: Floats
     text: Callable[[float], str] = number
@@ -27,6 +31,25 @@ class Column(NamedTuple):
     is_coloured: bool = False  # as the class that the value's sign stands for
     is_words: bool = False
     sorts_by_size: bool = False
+    align: Side | None = None  # by default, words to the left and numbers to the right
+    edit: Callable[[int, str], bool] | None = None  # takes a row's key and what was typed
+
+    @classmethod
+    def of_words(cls, title: str, words: Sequence[str]) -> "Column":
+        """It sorts alphabetically."""
+        distinct = sorted(dict.fromkeys(words), key=str.casefold)
+        ranks = {word: rank for rank, word in enumerate(distinct)}
+        values = np.array([ranks[word] for word in words], dtype=float)
+        return cls(title, values, lambda rank: distinct[int(rank)], is_words=True)
+
+    @property
+    def side(self) -> Side:
+        return self.align or ("left" if self.is_words else "right")
+
+    def order(self, descending: bool) -> Indices:
+        """Ties keep their order, and NaN comes last."""
+        keys = np.abs(self.values) if self.sorts_by_size else self.values
+        return np.argsort(-keys if descending else keys, kind="stable")
 
 
 def paint_table(
@@ -49,7 +72,8 @@ def paint_table(
     if len(shown) < len(order):
         note = sentences(cut.format(shown=len(shown), count=len(order)), note)
     for place, column in enumerate(columns):
-        x, side = (ends[place] + _EDGE, "left") if column.is_words else (ends[place + 1], "right")
+        left, right, side = ends[place], ends[place + 1], column.side
+        x = {"left": left + _EDGE, "center": (left + right) / 2, "right": right}[side]
         write(x, 0, column.title, style.muted, side)
         for row, value in enumerate(column.values[shown].tolist(), 1):
             colour = style.colour(value) if column.is_coloured else style.ink

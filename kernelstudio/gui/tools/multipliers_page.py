@@ -60,7 +60,6 @@ class MultipliersPage(Page):
             self.drop()
             self.refuse(why_no_multipliers(self.scene))
         else:
-            self.table.show_selection()
             self.ask(solution, lambda progress: ledger(solution))
 
     def receive(self, answer: Ledger) -> None:

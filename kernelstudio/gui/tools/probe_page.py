@@ -13,10 +13,11 @@ from kernelstudio.figures.tools.table_sheet import Column
 from kernelstudio.figures.tools.workings import why_no_multipliers
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.appearance import current_style
+from kernelstudio.gui.column_table import Index
 from kernelstudio.gui.fixed_text import FixedText
 from kernelstudio.gui.tools.multipliers_page import point_columns
 from kernelstudio.gui.tools.number_boxes import NumberBoxes
-from kernelstudio.gui.tools.number_table import Index, NumberTable, WholeText
+from kernelstudio.gui.tools.number_table import NumberTable, WholeText
 from kernelstudio.gui.tools.pages import Page
 from kernelstudio.gui.tools.sketch_canvas import SketchCanvas
 from kernelstudio.gui.workbench import Workbench
@@ -105,7 +106,6 @@ class ProbePage(Page):
             self.drop()
             self.refuse(why_no_multipliers(self.scene))
         else:
-            self.table.show_selection()
             self.ask((solution, sight), lambda watch: (solution, ground(solution, sight, watch)))
 
     def receive(self, answer: tuple[Solution, Sketch]) -> None:
