@@ -6,27 +6,41 @@ solver's thread leaves its timers behind in the window's, and the next of them c
 
 import gc
 import threading
+from time import monotonic
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 _INTERVAL_MS = 200
+# Seconds for which other threads may put off a full collection. Some never end.
+LONGEST_WAIT = 30.0
 
 
 def collect_on_this_thread(owner: QObject) -> None:
     gc.disable()
-    timer = QTimer(owner, interval=_INTERVAL_MS)
-    timer.timeout.connect(_collect_what_is_due)
-    timer.start()
+    _Collector(owner).start(_INTERVAL_MS)
 
 
-def _collect_what_is_due() -> None:
-    counts, thresholds = gc.get_count(), gc.get_threshold()
-    # A pass over everything is long enough to be felt, so it waits for a quiet moment.
-    is_quiet = (
-        threading.active_count() == 1 and QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton
-    )
-    for generation in (2, 1, 0) if is_quiet else (1, 0):
-        if counts[generation] > thresholds[generation]:
-            gc.collect(generation)
-            return
+class _Collector(QTimer):
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner)
+        self._due_since: float | None = None
+        self.timeout.connect(self._collect_what_is_due)
+
+    def _collect_what_is_due(self) -> None:
+        counts, thresholds = gc.get_count(), gc.get_threshold()
+        if counts[2] > thresholds[2] and self._may_collect_all():
+            self._due_since = None
+            gc.collect(2)
+        elif due := [
+            generation for generation in (1, 0) if counts[generation] > thresholds[generation]
+        ]:
+            gc.collect(due[0])
+
+    def _may_collect_all(self) -> bool:
+        """A pass over everything is long enough to be felt, so it waits for a quiet moment."""
+        if self._due_since is None:
+            self._due_since = monotonic()
+        is_overdue = monotonic() - self._due_since > LONGEST_WAIT
+        is_dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        return not is_dragging and (threading.active_count() == 1 or is_overdue)
