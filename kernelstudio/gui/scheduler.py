@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable
 from time import monotonic
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from kernelstudio.learning.progress import Cancelled, Progress
 
@@ -19,6 +19,9 @@ REPORT_INTERVAL = 0.1
 
 class Scheduler(Generic[Result]):
     """The callbacks run on the worker thread, which exists only while there is work."""
+
+    # For tests: `submit` then runs the job, and its callbacks, before it returns.
+    is_synchronous: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -44,10 +47,15 @@ class Scheduler(Generic[Result]):
             self._pending_goal = goal
             self._is_superseded = goal is None or goal != self._running_goal
             self._pending, self._pending_since = job, self._clock()
-            if self._thread is None:
-                self._patience = PATIENCE
+            if self._thread is not None:
+                return
+            self._patience = PATIENCE
+            if not self.is_synchronous:
                 self._thread = threading.Thread(target=self._work, name="solver", daemon=True)
                 self._thread.start()
+                return
+            self._thread = threading.current_thread()
+        self._work()
 
     def cancel(self) -> None:
         """Drops the pending job, and stops the running one at its next progress call."""
@@ -55,7 +63,7 @@ class Scheduler(Generic[Result]):
             self._pending, self._cancelled = None, True
 
     def wait(self) -> None:
-        if thread := self._thread:
+        if (thread := self._thread) and thread is not threading.current_thread():
             thread.join()
 
     def _work(self) -> None:

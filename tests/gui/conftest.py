@@ -1,10 +1,11 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QCoreApplication, QSettings, QStandardPaths
 
 from kernelstudio.gui import background
 from kernelstudio.gui.appearance import appearance
+from kernelstudio.gui.scheduler import Scheduler
 from kernelstudio.gui.workbench import Workbench
 from kernelstudio.study import Study
 
@@ -26,6 +27,12 @@ def private_app(qapp, tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def synchronous(monkeypatch):
+    """Jobs run as they are submitted, and report at the next turn of the event loop."""
+    monkeypatch.setattr(Scheduler, "is_synchronous", True)
+
+
+@pytest.fixture
 def bench():
     bench = Workbench(Study())
     yield bench
@@ -37,7 +44,11 @@ def solved(qtbot):
     """Waits until a workbench's scene answers its study, and returns that scene."""
 
     def wait(bench):
-        qtbot.waitUntil(lambda: bench.live.is_current, timeout=60_000)
+        if Scheduler.is_synchronous:
+            QCoreApplication.processEvents()
+            assert bench.live.is_current
+        else:
+            qtbot.waitUntil(lambda: bench.live.is_current, timeout=60_000)
         return bench.live.scene
 
     return wait

@@ -18,14 +18,14 @@ def refuse(progress):
         (lambda background: background.submit(lambda progress: "newer"), [0.5, "newer"]),
     ],
 )
-def test_a_refusal_on_its_way_is_dropped_once_its_job_is_unwanted(monkeypatch, then, expected):
+def test_a_refusal_on_its_way_is_dropped_once_its_job_is_unwanted(
+    synchronous, monkeypatch, then, expected
+):
     monkeypatch.setattr("kernelstudio.gui.scheduler.REPORT_INTERVAL", -1)
     background, heard = Background(), []
     for signal in (background.finished, background.refused, background.progressed):
         signal.connect(heard.append)
     background.submit(refuse)
-    background._scheduler.wait()
     then(background)
-    background._scheduler.wait()
     QCoreApplication.processEvents()
     assert heard == expected

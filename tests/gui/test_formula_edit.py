@@ -5,6 +5,8 @@ from kernelstudio.gui.formula_edit import FormulaEdit
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.study import Study
 
+pytestmark = pytest.mark.usefixtures("synchronous")
+
 
 @pytest.fixture
 def edit(qtbot, bench):

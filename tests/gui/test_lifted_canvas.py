@@ -8,6 +8,7 @@ from kernelstudio.examples import EXAMPLES
 from kernelstudio.gui.lifted_canvas import LiftedCanvas
 from kernelstudio.study import Camera
 
+pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton
 
 

@@ -89,3 +89,12 @@ def test_a_failed_job_is_reported_and_the_next_one_runs(rig):
     rig.scheduler.wait()
     assert [type(error) for error in rig.errors] == [ZeroDivisionError]
     assert rig.results == ["next"]
+
+
+def test_a_synchronous_job_and_those_it_asks_for_are_done_on_return(rig, synchronous):
+    def job(progress):
+        rig.scheduler.submit(lambda progress: "second")
+        return threading.current_thread()
+
+    rig.scheduler.submit(job)
+    assert rig.results == [threading.current_thread(), "second"]

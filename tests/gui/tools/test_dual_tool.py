@@ -16,6 +16,7 @@ from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.study import Study
 
+pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton
 PROBLEM, POINTS, PROBE = range(3)
 XOR = Dataset([(-1, -1), (-1, 1), (1, -1), (1, 1)], [-1, 1, 1, -1])

@@ -5,6 +5,8 @@ from kernelstudio.gui.tools.formula import FormulaTool
 from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.study import Study
 
+pytestmark = pytest.mark.usefixtures("synchronous")
+
 
 @pytest.fixture
 def tool(qtbot, bench):

@@ -9,6 +9,7 @@ from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 
+pytestmark = pytest.mark.usefixtures("synchronous")
 XOR = PresetChoice("xor").dataset()
 
 

@@ -15,6 +15,7 @@ from kernelstudio.learning.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.study import Limits, Study, ViewOptions
 
+pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton
 LINE, STEPS, ORDERS = range(3)
 
