@@ -45,7 +45,7 @@ def start_application() -> "QApplication":
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.disable()  # already now, as imports make much to scan and nothing to collect
-    from PySide6.QtCore import QLoggingCategory, QSettings, QtMsgType, qInstallMessageHandler
+    from PySide6.QtCore import QLoggingCategory, QtMsgType, qInstallMessageHandler
 
     from kernelstudio.gui.application import Application
 
@@ -67,7 +67,7 @@ def start_application() -> "QApplication":
 
     collect_on_this_thread(application)
     apply_language()
-    appearance.install(str(QSettings().value("theme", "system")))
+    appearance.install()
     return application
 
 

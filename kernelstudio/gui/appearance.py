@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from kernelstudio.figures.theme import DARK, LIGHT, Style
+from kernelstudio.gui.preferences import stored
 
 PRESENTATION_SCALE = 1.5
 WIDGET_SCALE = 1.3  # less than the figures', so that the pictures keep their room
@@ -19,10 +20,11 @@ class _Appearance(QObject):
         self.theme = "system"  # or "light" or "dark"
         self.is_large = False
 
-    def install(self, theme: str) -> None:
+    def install(self) -> None:
         """Takes over the application's look, and from then on follows the system's."""
         QApplication.setStyle("Fusion")  # the one built-in style that obeys a palette everywhere
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        theme = stored("theme", "system")
         self.set_theme(theme if theme in ("light", "dark") else "system")
 
     def set_theme(self, theme: str) -> None:

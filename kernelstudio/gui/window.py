@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPalette
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from kernelstudio.examples import Example
@@ -184,6 +184,9 @@ class MainWindow(QMainWindow):
 
     def _restore_layout(self) -> None:
         if not self.restoreGeometry(stored("layout/window", QByteArray())):
+            self._take_default_size()
+        elif self.size().isEmpty() or not QGuiApplication.screenAt(self.geometry().center()):
+            self.move(self.screen().availableGeometry().topLeft())  # the setting is damaged
             self._take_default_size()
         self._restore_panels()
 

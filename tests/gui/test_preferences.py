@@ -65,3 +65,17 @@ def test_a_damaged_splitter_state_changes_only_the_sizes(qtbot):
     splitter.restore(QByteArray(state[:20] + b"\x7f" * (len(state) - 20)))
     assert (splitter.sizes(), splitter.handleWidth()) == (sizes, 1)
     assert splitter.orientation() == Qt.Orientation.Horizontal
+
+
+def test_the_window_opens_on_screen_whatever_its_stored_place(bench):
+    first = MainWindow(Document(bench))
+    first.setWindowState(Qt.WindowState.WindowNoState)
+    sound = first.saveGeometry().data()
+    first.close()
+    for at in range(len(sound) - 16, len(sound), 4):  # the four edges
+        for byte in (b"\x7f", b"\x80"):
+            QSettings().setValue("layout/window", QByteArray(sound[:at] + byte + sound[at + 1 :]))
+            window = MainWindow(Document(bench))
+            place = window.geometry()
+            window.close()
+            assert place.isValid() and place.intersects(window.screen().geometry())
