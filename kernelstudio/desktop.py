@@ -21,6 +21,7 @@ PURPOSE = "See lifts, kernels and support vectors at work on your own points"
 BUNDLE_ID = "org.kernelstudio.KernelStudio"
 MIME_TYPE = "application/x-kernelstudio-study"
 STUDY_KIND = "Kernel Studio study"
+STUDY_PROG_ID = "KernelStudio.Study"  # the file type's name in the Windows registry
 
 _MIME_PACKAGE = f"""\
 <?xml version="1.0" encoding="UTF-8"?>
@@ -156,7 +157,7 @@ def _set_windows_entry(present: bool) -> Path:
 
     data = Path(os.environ["APPDATA"])
     link = data / "Microsoft/Windows/Start Menu/Programs" / f"{NAME}.lnk"
-    icon, kind = data / "kernelstudio/kernelstudio.ico", "KernelStudio.Study"
+    icon, kind = data / "kernelstudio/kernelstudio.ico", STUDY_PROG_ID
     classes = QSettings(r"HKEY_CURRENT_USER\Software\Classes", QSettings.Format.NativeFormat)
     if not present:
         for key in (SUFFIX, kind):

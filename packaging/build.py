@@ -1,5 +1,6 @@
 """Builds the self-contained app for this system into `dist/`: `python packaging/build.py`."""
 
+import argparse
 import os
 import platform
 import shutil
@@ -9,14 +10,15 @@ import tarfile
 from pathlib import Path
 
 import linux
+import windows
 
 from kernelstudio.desktop import NAME
 from kernelstudio.version import __version__
 
 HERE = Path(__file__).resolve().parent
-WORK, DIST = HERE.parent / "build", HERE.parent / "dist"
 SIZE_LIMIT = 120_000_000  # bytes, for each file that a user downloads
 SYSTEM = {"linux": "linux", "win32": "windows", "darwin": "macos"}[sys.platform]
+WORK, DIST = HERE.parent / "build" / SYSTEM, HERE.parent / "dist"
 STEM = f"kernelstudio-{__version__}-{SYSTEM}-{platform.machine().lower()}"
 
 
@@ -31,9 +33,14 @@ def freeze() -> Path:
     return app
 
 
-def pack(app: Path) -> list[Path]:
+def pack(app: Path, makensis: str | None) -> list[Path]:
     if SYSTEM == "windows":
-        return [Path(shutil.make_archive(str(DIST / STEM), "zip", app.parent, app.name))]
+        archive = Path(shutil.make_archive(str(DIST / STEM), "zip", app.parent, app.name))
+        installer = windows.describe_installer(app, WORK, DIST)
+        if not makensis:
+            return [archive]
+        subprocess.run([makensis, "-V2", "-WX", HERE / "installer.nsi"], check=True)
+        return [archive, installer]
     if SYSTEM == "macos":  # only ditto keeps a bundle's links and signature
         archive = DIST / f"{STEM}.zip"
         subprocess.run(["ditto", "-c", "-k", "--keepParent", app, archive], check=True)
@@ -52,10 +59,16 @@ def _owned_by_root(member: tarfile.TarInfo) -> tarfile.TarInfo:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--no-installer", action="store_true", help="on Windows, only the zip")
+    needs_nsis = not parser.parse_args().no_installer and SYSTEM == "windows"
+    makensis = windows.find_makensis() if needs_nsis else None
     os.umask(0o022)  # what root installs, every user must be able to read
-    shutil.rmtree(DIST, ignore_errors=True)
-    DIST.mkdir()
-    for package in pack(freeze()):
+    DIST.mkdir(exist_ok=True)
+    for old in DIST.iterdir():  # under Wine, the Linux packages share the folder
+        if ("-windows-" in old.name) == (SYSTEM == "windows"):
+            old.unlink()
+    for package in pack(freeze(), makensis):
         size = package.stat().st_size
         print(f"{package.relative_to(HERE.parent)}: {size / 1e6:.1f} MB")
         if size >= SIZE_LIMIT:

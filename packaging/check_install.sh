@@ -23,7 +23,7 @@ check() {
     entry=share/applications/kernelstudio.desktop
     desktop-file-validate "$entry"
     mapfile -t command < <(sed -n 's/^Exec=\(.*\) %f$/\1/p' "$entry" | xargs printf '%s\n')
-    "$checkout/packaging/main_job.sh" / "${command[@]}"
+    python3 "$checkout/packaging/proof/main_job.py" "${command[@]}"
     venv/bin/kernelstudio-gui --version
 
     "${pip[@]}" uninstall --yes kernelstudio

@@ -8,7 +8,9 @@ from PyInstaller.utils.hooks import collect_submodules
 
 sys.path.insert(0, SPECPATH)
 import linux
+import macos
 import notices
+import windows
 
 from kernelstudio import desktop, i18n
 
@@ -38,6 +40,8 @@ analysis.datas = [entry for entry in analysis.datas if is_wanted(entry[0])]
 analysis.binaries = [entry for entry in analysis.binaries if is_wanted(entry[0])]
 if sys.platform == "linux":
     analysis.binaries += linux.libraries_left_out(analysis.binaries)
+if sys.platform == "win32":
+    analysis.binaries = windows.what_windows_lacks(analysis.binaries)
 notices.gather([*analysis.datas, *analysis.binaries], WORK / "licences")
 
 icon_name = {"win32": "kernelstudio.ico", "darwin": "kernelstudio.icns"}.get(sys.platform)
@@ -45,7 +49,15 @@ icon = icon_name and str(desktop.write_icon(WORK / icon_name))
 archive = PYZ(analysis.pure)
 # A windowed program has no standard output on Windows, so the commands need one of their own.
 programs = [
-    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    EXE(
+        archive,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=icon,
+        version=windows.version_details(name) if sys.platform == "win32" else None,
+    )
     for name, console in (("kernelstudio", True), ("kernelstudio-gui", False))
 ]
 folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="kernelstudio")
@@ -56,5 +68,5 @@ if sys.platform == "darwin":
         name=f"{desktop.NAME}.app",
         icon=icon,
         bundle_identifier=desktop.BUNDLE_ID,
-        info_plist=desktop.mac_properties("kernelstudio-gui"),
+        info_plist=desktop.mac_properties("kernelstudio-gui") | macos.requirements(),
     )

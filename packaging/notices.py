@@ -1,5 +1,6 @@
 """Gathers the licence of everything in the app. A missing or a wrong one stops the build."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -17,6 +18,8 @@ HERE = Path(__file__).resolve().parent
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|authors|sboms", re.IGNORECASE)
 # Qt's other modules may be under the GPL alone: check one before adding it here.
 _LGPL_QT_MODULES = {"Core", "DBus", "Gui", "Svg", "Widgets", "XcbQpa"}
+# Their wheels carry only Qt's commercial terms, which are not the ones that we use them under.
+_QT_WHEELS = {"pyside6_essentials", "shiboken6"}
 _QT_MODULE = re.compile(r"(?:lib)?Qt6?([A-Z]\w*)")
 _GPL_LIBRARY = re.compile(r"readline|gdbm|virtualkeyboard", re.IGNORECASE)
 _SHARED_TEXT = re.compile(r"/usr/share/common-licenses/[\w.-]*\w")
@@ -36,7 +39,8 @@ def gather(entries: Sequence[tuple[str, str, str]], folder: Path) -> None:
         ("kernelstudio", __version__): [HERE.parent / "LICENSE"],
         ("noto-sans-cjk", ""): [resource("fonts", "OFL.txt")],
         ("lucide", ""): [resource("icons", "LICENSE")],
-        ("python", sys.version.split()[0]): [f for d in python for f in d.glob("LICENSE.txt")],
+        ("python", sys.version.split()[0]): [f for d in python for f in d.glob("LICENSE*.txt")],
+        **_conda_packages(sources),
         **_distributions({name.parts[0].split(".")[0] for name in names}),
         **(_system_packages(sources) if sys.platform == "linux" else {}),
     }
@@ -62,13 +66,30 @@ def _distributions(modules: set[str]) -> dict[tuple[str, str], list[Path]]:
     owners = metadata.packages_distributions()
     names = {name for module in modules - {"kernelstudio"} for name in owners.get(module, ())}
     return {
-        (name.lower(), metadata.version(name)): [
-            Path(str(file.locate()))
-            for file in metadata.files(name) or ()
-            if _LICENCE_FILE.search(str(file)) and file.suffix not in (".py", ".pyc", ".spdx")
-        ]
+        (name.lower(), metadata.version(name)): _licence_files(name)
         for name in names | {"pyinstaller"}  # its loader is in both programs
     }
+
+
+def _licence_files(distribution: str) -> list[Path]:
+    if distribution.lower().replace("-", "_") in _QT_WHEELS:
+        return [HERE / "licences/LGPL-3.0.txt"]
+    return [
+        Path(str(file.locate()))
+        for file in metadata.files(distribution) or ()
+        if _LICENCE_FILE.search(str(file)) and file.suffix not in (".py", ".pyc", ".spdx")
+    ]
+
+
+def _conda_packages(sources: set[Path]) -> dict[tuple[str, str], list[Path]]:
+    """A Python from conda has its libraries, such as libffi and zlib, as separate packages."""
+    found, prefix = {}, Path(sys.base_prefix)
+    for record in prefix.glob("conda-meta/*.json"):
+        package = json.loads(record.read_bytes())
+        if package["name"] != "python" and sources & {prefix / f for f in package["files"]}:
+            files = Path(package["extracted_package_dir"], "info/licenses").rglob("*")
+            found[package["name"], package["version"]] = list(filter(Path.is_file, files))
+    return found
 
 
 def _system_packages(sources: set[Path]) -> dict[tuple[str, str], list[Path]]:

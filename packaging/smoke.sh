@@ -43,10 +43,16 @@ tar -xzf "$dist"/kernelstudio-*-linux-*.tar.gz -C "$root/srv"
 app=/srv/kernelstudio
 test -s "$root$app/licences/LGPL-3.0.txt"
 test -s "$root$app/_internal/PySide6/Qt/translations/qtbase_zh_CN.qm"
-for tool in "$here"/../kernelstudio/gui/tools/*.py; do
-    test -s "$root$app/_internal/kernelstudio/gui/tools/$(basename "$tool")c"
+(cd "$here/.." && find kernelstudio -name '*.py') | while read -r module; do
+    test -s "$root$app/_internal/${module}c" || { echo "The app lacks $module." >&2; exit 1; }
 done
-"$here/main_job.sh" "$root" "${as_user[@]}" "$app/kernelstudio-gui"
+main_job=(python3 "$here/proof/main_job.py")
+"${main_job[@]}" --root "$root" "${as_user[@]}" "$app/kernelstudio-gui"
+
+# Outside the minimal root, as the portal is the desktop's.
+echo "With the desktop's file dialogs, where Qt is told to use Wayland…"
+"${main_job[@]}" --dialogs xdg-desktop-portal-gtk env QT_QPA_PLATFORM=wayland \
+    XDG_CURRENT_DESKTOP=GNOME dbus-run-session "$root$app/kernelstudio-gui"
 
 echo "Its command line, with Chinese names…"
 printf '密度,含糖率,好瓜\n0,0,是\n1,1,是\n0,1,否\n1,0,否\n' | iconv -f UTF-8 -t GBK >"$root/tmp/home/瓜.csv"
@@ -61,15 +67,18 @@ pdffonts "$root/tmp/home/瓜.pdf" | grep KernelStudioCJK
 echo "With no display…"
 if advice=$(run "${as_user[@]}" "$app/kernelstudio" 2>&1); then exit 1; fi
 grep 'there is no display' <<<"$advice"
+if advice=$(run WAYLAND_DISPLAY=wayland-0 "${as_user[@]}" "$app/kernelstudio" 2>&1); then exit 1; fi
+grep 'needs XWayland' <<<"$advice"
 
 echo "The Debian package…"
+lintian --allow-root --fail-on error "$dist"/kernelstudio_*.deb
 cp "$dist"/kernelstudio_*.deb "$root/tmp/home/kernelstudio.deb"
 run "${as_root[@]}" dpkg --install /tmp/home/kernelstudio.deb
 desktop-file-validate "$root/usr/share/applications/kernelstudio.desktop"
 grep -q '\*\.kstudio' "$root/usr/share/mime/packages/kernelstudio.xml"
 test -s "$root/usr/share/icons/hicolor/scalable/apps/kernelstudio.svg"
-"$here/main_job.sh" "$root" "${as_user[@]}" kernelstudio-gui
+"${main_job[@]}" --root "$root" "${as_user[@]}" kernelstudio-gui
 run "${as_root[@]}" dpkg --purge kernelstudio
-test ! -e "$root/opt/kernelstudio"
+test ! -e "$root/usr/lib/kernelstudio"
 
 echo "The Linux packages work."

@@ -1,6 +1,8 @@
 """The Help menu's two boxes."""
 
 import html
+import sys
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -40,7 +42,7 @@ def show_keys(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    paragraphs = (
+    paragraphs = [
         f"Kernel Studio {__version__}",
         tr(
             "See why a line fails, how a lift or a kernel repairs it, and what support vectors are."
@@ -49,8 +51,14 @@ def show_about(parent: QWidget) -> None:
             "Free software under the MIT licence. It uses Qt and PySide6 (LGPL v3), NumPy, SciPy, "
             "matplotlib, Lucide's icons and the Noto Sans CJK font."
         ),
-    )
+    ]
+    if getattr(sys, "frozen", False):  # pip's packages each come with their own licence
+        programs = Path(sys.executable).resolve().parent
+        home = programs.with_name("Resources") if sys.platform == "darwin" else programs
+        paragraphs.append(tr("The licences are in {folder}").format(folder=home / "licences"))
     box = _box(parent, tr("About Kernel Studio"), "\n\n".join(paragraphs))
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setIconPixmap(parent.windowIcon().pixmap(48))
     box.open()
 

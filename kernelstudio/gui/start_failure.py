@@ -34,6 +34,8 @@ def platform_failure(qt_message: str) -> str:
     display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if display and (reason := _why_x11_does_not_load()):
         return missing_library(reason)
+    if display and not os.environ.get("DISPLAY") and getattr(sys, "frozen", False):
+        return tr("The window cannot start: under Wayland, this app needs XWayland.")
     cause = (
         tr("The window cannot start: the display {name} does not answer.").format(name=display)
         if display

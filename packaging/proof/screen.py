@@ -1,0 +1,67 @@
+"""A user's hands and eyes on an X display. It knows windows by their titles alone."""
+
+import os
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+PATIENCE = 180  # seconds for any one step
+
+
+@contextmanager
+def virtual_screen() -> Iterator[str]:
+    """Takes a free display, and makes it this process's own."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
+            yield os.environ["DISPLAY"]
+        finally:
+            server.terminate()
+
+
+def wait_for(what: str, look: Callable[[], T]) -> T:
+    deadline = time.monotonic() + PATIENCE
+    while not (found := look()):
+        if time.monotonic() > deadline:
+            titles = xdotool("search", "--onlyvisible", "--name", ".", "getwindowname", "%@")
+            raise TimeoutError(f"Gave up waiting for {what}. The windows: {titles.splitlines()}")
+        time.sleep(0.2)
+    return found
+
+
+def xdotool(*words: object) -> str:
+    """Empty if no window matches."""
+    command = ["xdotool", *map(str, words)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8").stdout.strip()
+
+
+def find(title: str) -> str:
+    return xdotool("search", "--onlyvisible", "--limit", 1, "--name", title)
+
+
+def enter(title: str) -> str:
+    """Waits for the window and gives it the keyboard, as there is no window manager to do so."""
+    window = wait_for(f"the window {title}", lambda: find(title))
+    xdotool("windowfocus", "--sync", window)
+    return window
+
+
+def wait_until_closed(title: str) -> None:
+    wait_for(f"the window {title} to close", lambda: not find(title))
+
+
+def press(*keys: str) -> None:
+    xdotool("key", *keys)
+
+
+def click(window: str, right: int, down: int, button: int) -> None:
+    """At so many pixels from the middle of the window."""
+    geometry = xdotool("getwindowgeometry", "--shell", window)
+    sizes = dict(line.split("=") for line in geometry.splitlines())
+    x, y = int(sizes["WIDTH"]) // 2 + right, int(sizes["HEIGHT"]) // 2 + down
+    xdotool("mousemove", "--window", window, x, y, "click", button)
