@@ -138,7 +138,7 @@ def slack_of(
     if w is not None:
         feet += (labels * classifier.slack[inside] / classifier.norm_squared)[:, None] * w
     for label, margin in margins.items() if w is None else ():
-        if len(margin.vertices):
+        if len(margin.vertices) and label in labels:
             feet[labels == label] = _nearest_on(margin, points[labels == label])
     steps = feet - points
     lengths = np.hypot(*steps.T)

@@ -194,3 +194,11 @@ def test_a_margin_under_a_kernel_is_said_to_be_measured_in_feature_space():
     spaces = ("measured in", "original space", "feature space")
     assert spaces in comparison_rows(line, curve, HeldOut())
     assert "measured in" not in [row[0] for row in comparison_rows(line, line, HeldOut())]
+
+
+def test_under_a_kernel_a_lone_selected_point_shows_its_slack():
+    scene = scene_of(PresetChoice("blobs", {"count": 400, "noise": 1.5}).dataset(), "polynomial")
+    view = shown(OriginalView, scene)
+    assert "slack" not in legend(view)
+    view.highlight(np.array([np.abs(scene.classifier.decision).argmin()]))
+    assert "slack" in legend(view)
