@@ -1,5 +1,6 @@
 """The one table: it shows a list of columns, and sorts its rows by any of them."""
 
+import html
 from collections.abc import Sequence
 from typing import Any
 
@@ -95,7 +96,10 @@ class ColumnModel(QAbstractTableModel):
             return QColor(current_style().colour(value)) if column.is_coloured and value else None
         if role == Role.DisplayRole:
             return _indent(column) + column.text(value)
-        return column.text(value) if column.is_words or not np.isfinite(value) else exact(value)
+        if column.is_words:  # a tooltip cannot be told to stay plain
+            words = html.escape(column.text(value))
+            return f"<p style='white-space:pre'>{words}</p>" if role == Role.ToolTipRole else None
+        return exact(value) if np.isfinite(value) else column.text(value)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         edit = self.columns[index.column()].edit

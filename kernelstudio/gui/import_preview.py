@@ -1,23 +1,23 @@
 """The import dialog's two previews: the first rows of a table, and its points."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
+from PySide6.QtGui import QColor, QFont
 
+from kernelstudio.figures.tools import table_sheet
 from kernelstudio.formats.table import Column, Table
 from kernelstudio.gui.appearance import current_style
+from kernelstudio.gui.column_table import ColumnModel, ColumnTable, Index, Role
 from kernelstudio.i18n import tr
 from kernelstudio.learning.dataset import Dataset
 
 ROWS_SHOWN = 50
 _NAME_LENGTH = 28  # characters; a longer name would squeeze the plot
 _WIDEST_COLUMN = 220
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def shortened(name: str) -> str:
@@ -28,45 +28,53 @@ def column_name(column: Column) -> str:
     return shortened(column.name) or tr("Column {number}").format(number=column.number)
 
 
-class RowsPreview(QTableWidget):
-    """Rows go by their line in the file. Chosen columns are tinted, and skipped rows struck out."""
+class _MarkedCells(ColumnModel):
+    """Chosen columns are tinted, and skipped rows struck out."""
+
+    chosen: Collection[int] = ()
+    skipped: Collection[int] = ()
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        style, is_chosen = current_style(), index.column() in self.chosen
+        is_skipped = self.key_at(index.row()) + 1 in self.skipped
+        if role == Role.ForegroundRole:
+            return QColor(style.alert if is_skipped else style.ink if is_chosen else style.muted)
+        if role == Role.BackgroundRole and is_chosen:
+            tint = QColor(style.accent)
+            tint.setAlphaF(0.1)
+            return tint
+        if role == Role.FontRole and is_skipped:
+            struck = QFont()
+            struck.setStrikeOut(True)
+            return struck
+        return super().data(index, role)
+
+
+class RowsPreview(ColumnTable):
+    """Rows go by their line in the file."""
+
+    cells: _MarkedCells
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName(tr("The first rows of the file"))
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.setTabKeyNavigation(False)
+        super().__init__(tr("The first rows of the file"), _MarkedCells)
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setShowGrid(True)
+        self.setAlternatingRowColors(False)
         self.horizontalHeader().setMaximumSectionSize(_WIDEST_COLUMN)
         self.horizontalHeader().setMinimumSectionSize(72)
-        self.horizontalHeader().setDefaultAlignment(_RIGHT)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
 
     def show_rows(
         self, table: Table | None, chosen: Collection[Column], skipped: Collection[int]
     ) -> None:
         columns, lines = (table.columns, table.lines[:ROWS_SHOWN]) if table else ((), ())
-        self.setColumnCount(len(columns))
-        self.setRowCount(len(lines))
-        self.setVerticalHeaderLabels([str(line) for line in lines])
-        self.setHorizontalHeaderLabels([column_name(column) for column in columns])
-        style = current_style()
-        tint = QColor(style.accent)
-        tint.setAlphaF(0.1)
-        struck = self.font()
-        struck.setStrikeOut(True)
-        for position, column in enumerate(columns):
-            for row, line in enumerate(lines):
-                item = QTableWidgetItem(column.cells[row])
-                item.setTextAlignment(_RIGHT)
-                item.setForeground(QColor(style.ink if column in chosen else style.muted))
-                if column in chosen:
-                    item.setBackground(tint)
-                if line in skipped:
-                    item.setForeground(QColor(style.alert))
-                    item.setFont(struck)
-                self.setItem(row, position, item)
+        self.cells.chosen = {place for place, column in enumerate(columns) if column in chosen}
+        self.cells.skipped = set(lines).intersection(skipped)
+        shown = [
+            table_sheet.Column.of_words(column_name(column), column.cells[:ROWS_SHOWN])
+            for column in columns
+        ]
+        keys = np.array(lines, dtype=np.intp) - 1
+        self.show_columns(keys, [column._replace(align="right") for column in shown])
         self.resizeColumnsToContents()
 
 

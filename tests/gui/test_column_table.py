@@ -1,5 +1,6 @@
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextDocumentFragment
 
 from kernelstudio.figures.tools.table_sheet import Column
 from kernelstudio.gui.selection_table import SelectionTable
@@ -35,3 +36,11 @@ def test_a_sorted_row_keeps_its_point_for_numbering_selecting_and_editing(qtbot,
     qtbot.keyClick(table, Qt.Key.Key_Return)
     assert numbers() == [1, 4, 3]  # what has no value stays last
     assert [index.row() for index in table.selectionModel().selectedRows()] == [1]
+
+
+def test_a_users_words_stay_text_in_a_tooltip(qtbot, bench):
+    table = SelectionTable(bench, "name")
+    qtbot.addWidget(table)
+    table.show_columns(np.array([0]), [Column.of_words("name", ["<b>a</b>"])])
+    tip = table.cells.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
+    assert QTextDocumentFragment.fromHtml(tip).toPlainText() == "<b>a</b>"

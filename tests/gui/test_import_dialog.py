@@ -74,7 +74,8 @@ def test_the_plot_and_the_skipped_rows_follow_the_choices(opened, pick):
     pick(dialog.negative_box, "b")
     assert plotted(dialog) == [[[0.5, 2.5]], [[9.5, 11.5]]]
     assert "line 3" in dialog.message.text()
-    assert [dialog.rows.item(row, 0).font().strikeOut() for row in range(3)] == [False, True, False]
+    fonts = [dialog.rows.cells.index(row, 0).data(Qt.ItemDataRole.FontRole) for row in range(3)]
+    assert [bool(font and font.strikeOut()) for font in fonts] == [False, True, False]
     assert dialog.imported.dataset.axis_names == ("p", "r")
 
 
