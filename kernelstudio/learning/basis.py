@@ -1,4 +1,4 @@
-"""The linear system of the free multipliers: K[F, F]·d + b = v, with Σd given."""
+"""The working set F of free variables, and its KKT system: K[F, F]·d + b = v, with Σd given."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
 from kernelstudio.learning.cholesky import Cholesky, gram_panels, low_rank, pivots_above
-from kernelstudio.learning.gram import FULL_RANK_LIMIT, Gram, KernelGram
+from kernelstudio.learning.gram import FULL_RANK_LIMIT, FeatureGram, Gram, KernelGram
 
 # Above this many members, updating a factor is quicker than solving afresh.
 SMALL = 64
@@ -29,8 +29,8 @@ class Core(NamedTuple):
     is_member: Mask
 
 
-class Basis:
-    """A few free multipliers, whose bordered system is solved afresh each time."""
+class WorkingSet:
+    """A few free variables, whose bordered system is solved afresh each time."""
 
     core: Core | None = None
 
@@ -50,13 +50,13 @@ class Basis:
         right[0], right[1:] = total * self._border, values
         return np.asarray(np.linalg.solve(self._matrix[:count, :count], right)[1:])
 
-    def added(self, index: int) -> "Basis":
+    def added(self, index: int) -> "WorkingSet":
         members = np.concatenate((self.members, (index,)))
         last = len(members)
         if last > self._most and isinstance(self.gram, KernelGram):
             return _factored(self.gram, members, keeps_all=True)
         if last == len(self._matrix):
-            return Basis(self.gram, members, self._most)
+            return WorkingSet(self.gram, members, self._most)
         self.members = members
         row = self.gram.row(index)[members]
         self._matrix[last, 1 : last + 1] = self._matrix[1 : last + 1, last] = row
@@ -70,15 +70,15 @@ class Basis:
         members[place : place + 1] = self.members[-1]
         self.members = members
 
-    def steadier(self) -> "Basis":
+    def steadier(self) -> "WorkingSet":
         """The same members, solved in a way that stays exact however nearly dependent they are."""
         if len(self.members) > MOST_DIRECT:
             return self
-        return Basis(self.gram, self.members, MOST_DIRECT)
+        return WorkingSet(self.gram, self.members, MOST_DIRECT)
 
 
-class FactoredBasis(Basis):
-    """Many free multipliers. Those that joined or left since the core was factored, and the
+class FactoredWorkingSet(WorkingSet):
+    """Many free variables. Those that joined or left since the core was factored, and the
     constraint on Σd, are the unknowns of a small Schur complement."""
 
     def __init__(self, gram: KernelGram, core: Core, others: Indices) -> None:
@@ -120,7 +120,7 @@ class FactoredBasis(Basis):
         inner = self._factor.backward(inner - outer.dot(self._columns))
         return np.concatenate((inner[self._kept], outer[self._joined]))
 
-    def added(self, index: int) -> Basis:
+    def added(self, index: int) -> WorkingSet:
         if len(self._unknowns) > self._fewest + _allowance(len(self._indices)):
             return _factored(self._kernel_gram, np.append(self.members, index), keeps_all=True)
         row = self.gram.row(index)
@@ -159,7 +159,7 @@ def _allowance(size: int) -> int:
     return 32 + size // 12
 
 
-def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> Basis:
+def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> WorkingSet:
     """Members that are nearly dependent on the rest stay out of the core."""
     gram.hold(members)
     least = LEAST_PIVOT * gram.size
@@ -176,7 +176,7 @@ def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> Basis:
         core = _pivoted_core(gram, members, least, is_brief=False)
     is_whole = len(core.indices) == len(members)
     others = np.setdiff1d(members, core.indices) if keeps_all and not is_whole else members[:0]
-    return FactoredBasis(gram, core, others)
+    return FactoredWorkingSet(gram, core, others)
 
 
 def _pivoted_core(
@@ -207,31 +207,32 @@ def _core(
     return Core(indices, factor, is_sound) if is_sound.all() else None
 
 
-def basis_among(gram: Gram, candidates: Indices) -> Basis:
+def working_set_among(gram: Gram, candidates: Indices) -> WorkingSet:
     """As many of the candidates as are affinely independent in feature space."""
     if len(candidates) > SMALL and isinstance(gram, KernelGram):
         return _factored(gram, candidates, keeps_all=False)
-    candidates = candidates[:512]  # more than any feature map has features
+    if isinstance(gram, FeatureGram):  # no more than one for each feature, and b, can be chosen
+        candidates = candidates[: max(512, 2 * len(gram.features))]
     if len(candidates) < 2:
-        return Basis(gram, candidates)
+        return WorkingSet(gram, candidates)
     block = gram.block(candidates, candidates)
     edges = block[1:, 1:] - block[0, 1:] - (block[1:, :1] - block[0, 0])
     scale = gram.norms[candidates[1:]] + gram.norms[candidates[0]]
     edges /= scale * scale[:, None]
     with suppress(np.linalg.LinAlgError):
         if np.linalg.cholesky(edges).diagonal().min() ** 2 > CLEARLY_INDEPENDENT:
-            return Basis(gram, candidates)
+            return WorkingSet(gram, candidates)
     order = pivots_above(edges, 1000 * EPSILON)[0]
-    return Basis(gram, np.concatenate((candidates[:1], candidates[1:][order])))
+    return WorkingSet(gram, np.concatenate((candidates[:1], candidates[1:][order])))
 
 
-def basis_resumed(gram: Gram, members: Indices, core: Core | None) -> Basis:
-    """The members of an earlier basis, trusted to be independent still."""
+def working_set_resumed(gram: Gram, members: Indices, core: Core | None) -> WorkingSet:
+    """The members of an earlier working set, trusted to be independent still."""
     if not isinstance(gram, KernelGram):
-        return Basis(gram, members)
+        return WorkingSet(gram, members)
     gram.hold(members)
     if len(members) <= SMALL:
-        return Basis(gram, members)
+        return WorkingSet(gram, members)
     if core is not None:
         is_other = np.zeros(len(gram), dtype=np.bool_)
         is_other[members] = True
@@ -239,5 +240,5 @@ def basis_resumed(gram: Gram, members: Indices, core: Core | None) -> Basis:
         is_other[core.indices[core.is_member]] = False
         others = is_other.nonzero()[0]
         if len(core.indices) - len(members) + 2 * len(others) < _allowance(len(members)):
-            return FactoredBasis(gram, core, others)
+            return FactoredWorkingSet(gram, core, others)
     return _factored(gram, members, keeps_all=False)

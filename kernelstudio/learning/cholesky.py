@@ -136,13 +136,13 @@ def solved(size: int, panels: Panels, values: Floats, progress: Progress) -> Flo
 
 
 def ridge_step(
-    gram: KernelGram, free: Indices, ridge: float, residuals: Floats, total: float
+    gram: KernelGram, free: Indices, ridge: float, gradient: Floats, total: float
 ) -> tuple[Floats, float]:
-    """d and b with (K[free, free] + ridge·I)·d + b = residuals and Σd = total, to a few digits."""
+    """d and b with (K[free, free] + ridge·I)·d + b = gradient and Σd = total, to a few digits."""
     gram.hold(free)
     order, firsts = gram.band(free, 1e-3 * ridge)
     right = np.empty((2, len(free)))
-    right[0], right[1] = residuals[order], 1
+    right[0], right[1] = gradient[order], 1
     panels = gram_panels(gram, free[order], ridge, firsts)
     right[:, order] = solved(len(free), panels, right, gram.progress)
     step, ones = right[0], right[1]

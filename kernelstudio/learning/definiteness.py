@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import EPSILON
 from kernelstudio.learning.cholesky import LowRank, gram_panels, is_positive_definite, low_rank
 from kernelstudio.learning.gram import FULL_RANK_LIMIT, KernelGram, spread
@@ -13,6 +11,10 @@ from kernelstudio.learning.kernels import BLOCK_SIZE
 RANK_LIMIT = 1_200
 # Up to this many points, all the eigenvalues take a few milliseconds.
 SMALL_SPECTRUM = 300
+
+
+class RankTooHigh(Exception):
+    """There are more points than a whole K can hold, and no small factor stands in for it."""
 
 
 def factor_of(gram: KernelGram, share: float, most: int, *, gives_up: bool = False) -> LowRank:
@@ -27,12 +29,7 @@ def check_size(gram: KernelGram) -> None:
         return
     sample = gram.subset(spread(len(gram), 2_500))
     if not factor_of(sample, 1e-6, 2 * RANK_LIMIT // 3, gives_up=True).is_complete:
-        raise InputError(
-            tr(
-                "{count:,} points are too many for a kernel of full rank: the limit is {limit:,}."
-                " Use fewer points or a smoother kernel, such as a Gaussian with a lower γ."
-            ).format(count=len(gram), limit=FULL_RANK_LIMIT)
-        )
+        raise RankTooHigh
 
 
 def is_indefinite(gram: KernelGram) -> bool:

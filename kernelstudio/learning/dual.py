@@ -1,135 +1,165 @@
-"""The SVM's dual problem, and the test that a solution has to pass.
+"""The quadratic programme behind every support vector model, and the KKT test of a solution.
 
-In terms of the weights αᵢ = λᵢyᵢ: maximise Σαᵢyᵢ − ½αᵀKα, with Σαᵢ = 0 and each αᵢ between 0 and
-yᵢC. The gradient is the residual y − Kα. At an optimum some b is at least the residual of every
-weight that can rise, and at most that of every weight that can fall.
+    maximise  pᵀα − ½αᵀKα   subject to  Σαᵢ = total  and  lowᵢ ≤ αᵢ ≤ highᵢ
+
+    model            p               low          high         total
+    classification   y               min(yC, 0)   max(yC, 0)   0       αᵢ = λᵢyᵢ
+    one-class        0               0            1            νN
+    regression       t − ε, t + ε    0, −C        C, 0         0       two variables for each point
+
+The gradient is g = p − Kα, and the model is f = Kα + b, where b is the multiplier of the sum. The
+Karush-Kuhn-Tucker (KKT) conditions are that gᵢ ≤ b for each αᵢ that can rise, and gᵢ ≥ b for each
+that can fall.
+
+Sources: Chang and Lin, "LIBSVM: a library for support vector machines" (2011), sections 2 and 4.1;
+Bottou and Lin, "Support vector machine solvers" (2007), for the signed variables.
 """
 
 import math
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
-from kernelstudio.learning.gram import FeatureGram, Gram, KernelGram
-from kernelstudio.learning.kernels import BLOCK_SIZE, Kernel, Polynomial
+from kernelstudio.learning.gram import Gram
 
-# The optimality conditions must hold to this, or to ten times the rounding in f if that is more.
+# The KKT conditions must hold to this, or to ten times the rounding in f if that is more.
 TOLERANCE = 1e-6
 # A looser tolerance than this would show in the picture, so the problem is ill-conditioned.
 LOOSEST_TOLERANCE = 1e-3
-# Σα counts as 0 within this share of Σλ.
+# Σα counts as the total within this share of Σ|α|.
 IMBALANCE = 1e-10
+# Entries of K read at a time while the rounding in f is measured: a few milliseconds' work.
+CHECKED_AT_ONCE = 1 << 18
 
 
-class Dual:
-    """`scale` times its weights are those of the user's own problem."""
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Maximise linear·α − ½αᵀKα, with Σα = total and low ≤ α ≤ high.
 
-    def __init__(self, gram: Gram, labels: Floats, bound: float, scale: float = 1.0) -> None:
-        self.gram, self.labels, self.bound, self.scale = gram, labels, bound, scale
-        ends = labels * bound
-        self.low, self.high = np.minimum(ends, 0.0), np.maximum(ends, 0.0)
+    Each array has an entry for each row of K. One of a variable's bounds may be infinite, and the
+    two may be equal.
+    """
 
-    def clipped(self, weights: Floats) -> Floats:
-        return np.minimum(np.maximum(weights, self.low), self.high)
+    gram: Gram
+    linear: Floats
+    low: Floats
+    high: Floats
+    total: float = 0.0
+    # Set by the solver where it has widened tiny bounds: the true α is this many times its own.
+    scale: float = field(default=1.0, kw_only=True)
+    # The widest of the variables' ranges: an SVM's C.
+    bound: float = field(init=False)
 
-    def free(self, weights: Floats) -> Indices:
-        return ((weights > self.low) & (weights < self.high)).nonzero()[0]
+    def __post_init__(self) -> None:
+        if self.total and self.gram.is_centred:
+            raise ValueError("A centred Gram matrix poses another problem unless the total is 0.")
+        if self.total and not self.low.sum() <= self.total <= self.high.sum():
+            raise ValueError("The bounds do not allow the total.")
+        widths = self.high - self.low
+        object.__setattr__(self, "bound", widths.item(widths.argmax()))
 
-    def violations(self, weights: Floats, gaps: Floats) -> Floats:
-        """By how much each point breaks its condition, given y − f."""
-        return np.maximum(gaps * (weights < self.high), -gaps * (weights > self.low))
+    def clipped(self, alpha: Floats) -> Floats:
+        return np.minimum(np.maximum(alpha, self.low), self.high)
+
+    def free(self, alpha: Floats) -> Indices:
+        return ((alpha > self.low) & (alpha < self.high)).nonzero()[0]
+
+    def shortfall(self, alpha: Floats) -> float:
+        """What Σα lacks of the total."""
+        return self.total - float(np.add.reduce(alpha))
+
+    def violations(self, alpha: Floats, gaps: Floats) -> Floats:
+        """By how much each variable breaks its KKT condition, given g − b."""
+        return np.maximum(gaps * (alpha < self.high), -gaps * (alpha > self.low))
+
+    def violating_pair(self, alpha: Floats, gradient: Floats) -> tuple[int, int]:
+        """The variable of greatest gradient that can rise, and that of least that can fall. Where
+        none can move one way, the other stands for both."""
+        can_rise, can_fall = alpha < self.high, alpha > self.low
+        top = int(np.where(can_rise, gradient, -math.inf).argmax())
+        bottom = int(np.where(can_fall, gradient, math.inf).argmin())
+        if not can_rise[top]:
+            return bottom, bottom
+        return top, bottom if can_fall[bottom] else top
 
 
 class Guess(NamedTuple):
-    """Weights within their bounds, and whether the method that found them came to rest."""
+    """An α within its bounds, and whether the method that found it came to rest."""
 
-    weights: Floats
+    alpha: Floats
     is_settled: bool
 
 
-class Optimum(NamedTuple):
-    weights: Floats
+class Certificate(NamedTuple):
+    """An α that passed the KKT test."""
+
+    alpha: Floats
     sums: Floats  # Kα
-    ends: tuple[int, int]  # the points whose residuals are the least and the greatest possible b
+    ends: tuple[int, int]  # the variables whose gradients are the least and the greatest b
     tolerance: float
     rounding: float  # in Kα
-    is_flat: bool
+    is_flat: bool  # whether w = Σαᵢφ(xᵢ) is 0
 
 
 class IllConditioned(Exception):
     """Rounding in f is too large for any solution to be verified."""
 
 
-def check_conditioning(dual: Dual, weights: Floats) -> None:
-    """Gives up early on weights that are well past any that could be verified."""
-    gram, most = dual.gram, 4 * LOOSEST_TOLERANCE / (10 * EPSILON * dual.scale)
-    if gram.magnitude(weights) > most:
-        multipliers = np.abs(weights)
-        heaviest = int((multipliers * gram.norms**2).argmax())
-        if np.abs(gram.row(heaviest)).dot(multipliers) > most:
+def check_conditioning(problem: Problem, alpha: Floats) -> None:
+    """Gives up early on an α that is well past any that could be verified."""
+    gram, most = problem.gram, 4 * LOOSEST_TOLERANCE / (10 * EPSILON * problem.scale)
+    if gram.magnitude(alpha) > most:
+        sizes = np.abs(alpha)
+        heaviest = int((sizes * gram.norms**2).argmax())
+        if np.abs(gram.row(heaviest)).dot(sizes) > most:
             raise IllConditioned
 
 
-def verified(
-    dual: Dual, kernel: Kernel, points: Floats, weights: Floats, sums: Floats
-) -> Optimum | None:
-    """The optimum, if these weights meet the optimality conditions. `sums` is Kα on the true
-    kernel, and the weights lie within their bounds."""
-    gram, multipliers = dual.gram, np.abs(weights)
-    if not abs(multipliers.dot(dual.labels)) <= IMBALANCE * weights.dot(dual.labels):
+def check_kkt(problem: Problem, alpha: Floats, sums: Floats) -> Certificate | None:
+    """Whether an α within its bounds meets the KKT conditions. `sums` is Kα on the true kernel."""
+    gram, sizes, scale = problem.gram, np.abs(alpha), problem.scale
+    if not abs(problem.shortfall(alpha)) <= IMBALANCE * np.add.reduce(sizes):
         return None
-    rounding = EPSILON * gram.radius * float(multipliers.dot(gram.norms))
-    # w lies in the span of the points' differences, so it is 0 exactly when f is level on them.
-    is_level = span(sums) <= 16 * (rounding + EPSILON)
-    for is_flat in (True, False) if is_level else (False,):
-        residuals = dual.labels if is_flat else dual.labels - sums
-        top = int(np.where(weights < dual.high, residuals, -math.inf).argmax())
-        bottom = int(np.where(weights > dual.low, residuals, math.inf).argmin())
-        violation = (residuals.item(top) - residuals.item(bottom)) / 2
+    rounding = EPSILON * gram.magnitude(alpha)
+    # Under Σα = 0, w lies in the span of the points' differences, so it is 0 exactly when Kα is
+    # level. Otherwise Kα must itself be 0.
+    variation = float(np.abs(sums).max()) if problem.total else span(sums)
+    for is_flat in (True, False) if variation <= 16 * (rounding + EPSILON) else (False,):
+        gradient = problem.linear if is_flat else problem.linear - sums
+        top, bottom = problem.violating_pair(alpha, gradient)
+        violation = (gradient.item(top) - gradient.item(bottom)) / 2
         if not violation <= LOOSEST_TOLERANCE:
             continue
         if is_flat:
-            violation += span(sums)
-        true = multipliers if dual.scale == 1 else multipliers * dual.scale
-        tolerance = _tolerance(gram, kernel, points, true, rounding * dual.scale, violation)
+            violation += variation
+        tolerance = _tolerance(gram.reader(), sizes if scale == 1 else sizes * scale, violation)
         if violation <= tolerance:
             rounding = min(rounding, tolerance / 10)
-            if isinstance(gram, FeatureGram):
-                tolerance = max(tolerance, violation + gram.centring_error(weights) * dual.scale)
-                if not tolerance <= LOOSEST_TOLERANCE:
-                    raise IllConditioned
-            return Optimum(weights, sums, (top, bottom), tolerance, rounding, is_flat)
+            tolerance = max(tolerance, violation + gram.centring_error(alpha) * scale)
+            if not tolerance <= LOOSEST_TOLERANCE:
+                raise IllConditioned
+            return Certificate(alpha, sums, (top, bottom), tolerance, rounding, is_flat)
     return None
 
 
-def _tolerance(
-    gram: Gram, kernel: Kernel, points: Floats, multipliers: Floats, rounding: float, needed: float
-) -> float:
-    """max(1e-6, 10ε·maxᵢ Σⱼλⱼ|κᵢⱼ|), or something smaller that is at least `needed`.
+def _tolerance(gram: Gram, sizes: Floats, needed: float) -> float:
+    """max(1e-6, 10ε·maxᵢ Σⱼ|αⱼKᵢⱼ|), or something smaller that is at least `needed`.
 
     The exact value costs a pass over K, which a bound on it nearly always saves.
     """
-    norms = gram.norms
-    # Its points cannot be centred, and a reader of λ has only the kernel itself to compute f with.
-    is_uncentred = isinstance(gram, FeatureGram) and isinstance(kernel, Polynomial)
-    if is_uncentred:
-        assert isinstance(gram, FeatureGram)
-        norms = norms + math.sqrt(gram.origin.dot(gram.origin))
-        rounding = EPSILON * float(norms[norms.argmax()] * multipliers.dot(norms))
-    is_safe = 10 * rounding <= LOOSEST_TOLERANCE
-    if isinstance(gram, KernelGram) and not gram.has_true_norms:
-        is_safe = 10 * rounding <= TOLERANCE  # leaves room for the norms being estimates
-    tolerance = TOLERANCE
+    # Norms that are only estimates need room to be wrong in.
+    safe = LOOSEST_TOLERANCE if gram.has_true_norms else TOLERANCE
+    is_safe, tolerance = 10 * EPSILON * gram.magnitude(sizes) <= safe, TOLERANCE
     if is_safe and needed <= tolerance:
         return tolerance
-    support, order = multipliers.nonzero()[0], np.argsort(-norms)
-    centres, step = points[support], max(1, 8 * BLOCK_SIZE // len(support))
+    support, order = sizes.nonzero()[0], np.argsort(-gram.norms)
+    step = max(1, CHECKED_AT_ONCE // max(1, len(support)))
     for start in range(0, len(order), step):
         gram.progress(None)
-        rows = order[start : start + step]
-        block = kernel(points[rows], centres) if is_uncentred else gram.block(rows, support)
-        largest = 10 * EPSILON * float((np.abs(block) @ multipliers[support]).max())
+        block = gram.block(order[start : start + step], support)
+        largest = 10 * EPSILON * float((np.abs(block) @ sizes[support]).max())
         if not largest <= LOOSEST_TOLERANCE:
             raise IllConditioned
         tolerance = max(tolerance, largest)

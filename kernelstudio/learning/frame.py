@@ -8,41 +8,41 @@ from kernelstudio.learning.arrays import Floats
 WINDOW = 32
 
 
-class Frame:
-    """columns = axes·upper, where the axes are orthonormal and `upper` is triangular."""
+class UpdatedQR:
+    """columns = QR, where Q has orthonormal columns and R is upper triangular."""
 
     def __init__(self, columns: Floats) -> None:
-        axes, upper = np.linalg.qr(columns)
-        self.axes: Floats = np.asarray(axes)
-        self.upper: Floats = np.asarray(upper)
+        q, r = np.linalg.qr(columns)
+        self.q: Floats = np.asarray(q)
+        self.r: Floats = np.asarray(r)
 
     def append(self, column: Floats) -> None:
-        count = len(self.upper)
-        upper = np.zeros((count + 1, count + 1))
-        upper[:count, :count] = self.upper
-        # Projecting twice leaves even a tiny remainder square to the axes.
+        count = len(self.r)
+        r = np.zeros((count + 1, count + 1))
+        r[:count, :count] = self.r
+        # Projecting twice leaves even a tiny remainder orthogonal to Q.
         for _ in range(2):
-            along = column.dot(self.axes)
-            upper[:count, count] += along
-            column = column - self.axes.dot(along)
-        length = upper[count, count] = np.linalg.norm(column)
-        self.axes, self.upper = np.column_stack((self.axes, column / (length or 1))), upper
+            along = column.dot(self.q)
+            r[:count, count] += along
+            column = column - self.q.dot(along)
+        length = r[count, count] = np.linalg.norm(column)
+        self.q, self.r = np.column_stack((self.q, column / (length or 1))), r
 
     def remove(self, place: int) -> None:
-        axes, upper = self.axes, np.delete(self.upper, place, axis=1)
+        q, r = self.q, np.delete(self.r, place, axis=1)
         # Each later column now reaches one row below the diagonal, and is turned back up.
-        for start in range(place, upper.shape[1], WINDOW):
+        for start in range(place, r.shape[1], WINDOW):
             rows, stop = slice(start, start + WINDOW + 1), start + WINDOW
-            turn, upper[rows, start:stop] = np.linalg.qr(upper[rows, start:stop], mode="complete")
-            upper[rows, stop:] = turn.T @ upper[rows, stop:]
-            axes[:, rows] = axes[:, rows] @ turn
-        self.axes, self.upper = axes[:, :-1], upper[:-1]
+            turn, r[rows, start:stop] = np.linalg.qr(r[rows, start:stop], mode="complete")
+            r[rows, stop:] = turn.T @ r[rows, stop:]
+            q[:, rows] = q[:, rows] @ turn
+        self.q, self.r = q[:, :-1], r[:-1]
 
     def solve(self, values: Floats) -> Floats:
-        """upper⁻¹·values."""
+        """R⁻¹·values."""
         result = values.copy()
         for start in reversed(range(0, len(values), WINDOW)):
             rows, stop = slice(start, start + WINDOW), start + WINDOW
-            known = self.upper[rows, stop:].dot(result[stop:])
-            result[rows] = np.linalg.solve(self.upper[rows, rows], result[rows] - known)
+            known = self.r[rows, stop:].dot(result[stop:])
+            result[rows] = np.linalg.solve(self.r[rows, rows], result[rows] - known)
         return result

@@ -31,7 +31,15 @@ def spread(count: int, size: int) -> Indices:
 
 
 class Gram(ABC):
+    """All that the solver knows of K."""
+
+    # Whether the origin of feature space was moved, which leaves αᵀKα alone only if Σα = 0.
+    is_centred = False
+    # How many variables each point has: variable i belongs to point i mod N.
+    copies = 1
+
     def __init__(self, norms: Floats, progress: Progress) -> None:
+        self.has_true_norms = True  # or else they are estimates
         self.norms = norms  # |Kᵢⱼ| ≤ normᵢ·normⱼ
         self.radius = norms.item(norms.argmax())
         self.size = self.radius * self.radius
@@ -45,9 +53,17 @@ class Gram(ABC):
         norms = np.sort(self.norms[spread(len(self), 64)])
         return norms.item(2 * len(norms) // 3) ** 2 or self.size
 
-    def magnitude(self, weights: Floats) -> float:
-        """A bound on Σⱼ|weightⱼ Kᵢⱼ|. Rounding in K·weights is about ε times this."""
-        return self.radius * float(np.abs(weights).dot(self.norms))
+    def magnitude(self, alpha: Floats) -> float:
+        """A bound on Σⱼ|αⱼKᵢⱼ|. Rounding in Kα is about ε times this."""
+        return self.radius * float(np.abs(alpha).dot(self.norms))
+
+    def centring_error(self, alpha: Floats) -> float:
+        """How far f from this α and the true kernel can be from f on this matrix."""
+        return 0.0
+
+    def reader(self) -> "Gram":
+        """The matrix that someone who is given α would compute f with."""
+        return self
 
     @abstractmethod
     def row(self, index: int) -> Floats: ...
@@ -56,50 +72,25 @@ class Gram(ABC):
     def block(self, rows: Indices, columns: Indices) -> Floats: ...
 
     @abstractmethod
-    def times(self, indices: Indices, weights: Floats) -> Floats:
-        """K[:, indices]·weights, for columns that are likely to be needed again."""
+    def times(self, indices: Indices, alpha: Floats) -> Floats:
+        """K[:, indices]·α, for columns that are likely to be needed again."""
 
     @abstractmethod
-    def sums(self, weights: Floats) -> Floats:
-        """K·weights."""
+    def sums(self, alpha: Floats) -> Floats:
+        """Kα."""
 
 
 class FeatureGram(Gram):
     """K = ΦᵀΦ, where Φ has a row for each feature and a column for each point."""
 
-    def __init__(
-        self,
-        features: Floats,
-        progress: Progress,
-        origin: Floats | None = None,
-        *,
-        is_exact: bool = False,
-    ) -> None:
-        self.is_exact = is_exact  # whether the features were given, and not computed
-        self.origin = np.zeros(len(features)) if origin is None else origin
-        self.features = features if origin is None else features - origin[:, None]
+    def __init__(self, features: Floats, progress: Progress) -> None:
+        self.features = features
         super().__init__(np.sqrt(np.einsum("ij,ij->j", self.features, self.features)), progress)
 
     @property
     def chunk(self) -> int:
         """How many points' outer products can be summed in a few milliseconds."""
         return max(128, 100_000_000 // (len(self.features) + 1) ** 2)
-
-    def centring_error(self, weights: Floats) -> float:
-        """How far f from these weights and the true φ can be from f on the centred features.
-
-        The origin magnifies both what rounding leaves of Σα and the rounding in φ itself.
-        """
-        origin, mass = np.abs(self.origin), float(np.add.reduce(np.abs(weights)))
-        excess = abs(float(np.add.reduce(weights))) + EPSILON * mass
-        if (rough := excess * math.sqrt(origin.dot(origin)) * self.radius) < NEGLIGIBLE_IN_F:
-            return rough
-        excess = abs(math.fsum(weights[weights != 0].tolist()))
-        error = excess * span(self.origin.dot(self.features)) / 2
-        if self.is_exact:
-            return error
-        reach = float(origin.dot(np.abs(self.features)).max())
-        return error + EPSILON * (mass * reach + float(origin.dot(np.abs(self.features @ weights))))
 
     def moments(self, indices: Indices) -> Floats:
         """ΨΨᵀ, where Ψ is these points' columns of Φ above a row of ones."""
@@ -122,13 +113,51 @@ class FeatureGram(Gram):
         block: Floats = self.features.take(rows, 1).T.dot(self.features.take(columns, 1))
         return block
 
-    def times(self, indices: Indices, weights: Floats) -> Floats:
-        product: Floats = self.features.take(indices, 1).dot(weights).dot(self.features)
+    def times(self, indices: Indices, alpha: Floats) -> Floats:
+        product: Floats = self.features.take(indices, 1).dot(alpha).dot(self.features)
         return product
 
-    def sums(self, weights: Floats) -> Floats:
-        product: Floats = self.features.dot(weights).dot(self.features)
+    def sums(self, alpha: Floats) -> Floats:
+        product: Floats = self.features.dot(alpha).dot(self.features)
         return product
+
+
+class LiftedGram(FeatureGram):
+    """K from a kernel's explicit features, measured from `origin` to keep their digits."""
+
+    def __init__(
+        self, kernel: Kernel, points: Floats, rows: Floats, progress: Progress, *, centre: bool
+    ) -> None:
+        self.kernel, self.points, self.is_centred = kernel, points, centre
+        features = np.ascontiguousarray(rows.T)
+        self.origin: Floats
+        if not centre:
+            self.origin = np.zeros(len(features))
+        elif isinstance(kernel, Polynomial):
+            # The mean of high powers lies out among the outliers; the innermost point does not.
+            self.origin = features[:, np.einsum("ij,ij->i", points, points).argmin()].copy()
+        else:
+            self.origin = np.add.reduce(features, 1) / len(points)
+        super().__init__(features - self.origin[:, None], progress)
+
+    def reader(self) -> Gram:
+        # A polynomial kernel is known by its formula, which cannot be centred.
+        if isinstance(self.kernel, Polynomial):
+            return KernelGram(self.kernel, self.points, self.progress)
+        return self
+
+    def centring_error(self, alpha: Floats) -> float:
+        """The origin magnifies both what rounding leaves of Σα and the rounding in φ itself."""
+        origin, mass = np.abs(self.origin), float(np.add.reduce(np.abs(alpha)))
+        excess = abs(float(np.add.reduce(alpha))) + EPSILON * mass
+        if (rough := excess * math.sqrt(origin.dot(origin)) * self.radius) < NEGLIGIBLE_IN_F:
+            return rough
+        excess = abs(math.fsum(alpha[alpha != 0].tolist()))
+        error = excess * span(self.origin.dot(self.features)) / 2
+        if isinstance(self.kernel, Linear):  # its features are the points, with no rounding
+            return error
+        reach = float(origin.dot(np.abs(self.features)).max())
+        return error + EPSILON * (mass * reach + float(origin.dot(np.abs(self.features @ alpha))))
 
 
 class Rows(NamedTuple):
@@ -147,13 +176,23 @@ class KernelGram(Gram):
         self._step = max(1, BLOCK_SIZE // len(points))
         self._capacity = min(len(points), FULL_RANK_LIMIT**2 // len(points))
         norms = kernel.norms(self.points)
-        self.has_true_norms = norms is not None
+        has_true_norms = norms is not None
         if norms is None:
             sample = np.abs(kernel(points[spread(len(points), 16)], self.points))
             size = max(sample.max(), np.abs(kernel.diagonal(points)).max())
             norms = np.full(len(points), np.sqrt(size))
         super().__init__(norms, progress)
+        self.has_true_norms = has_true_norms
         self.forget()
+
+    @property
+    def distinct(self) -> "KernelGram":
+        """K with one row for each point, where a point has several variables."""
+        return self
+
+    def has_few_distinct_points(self, most: int) -> bool:
+        points = self.points
+        return len(np.unique(points[:, 0])) <= most and len(np.unique(points, axis=0)) <= most
 
     def forget(self) -> None:
         self._values = np.empty((0, len(self)))
@@ -224,43 +263,43 @@ class KernelGram(Gram):
         if 0 < len(indices) <= self._capacity:
             self._hold(indices)
 
-    def times(self, indices: Indices, weights: Floats) -> Floats:
+    def times(self, indices: Indices, alpha: Floats) -> Floats:
         if not 0 < len(indices) <= self._capacity:
-            return self.expansion(self.points[indices], weights)
-        return self._combined(self._hold(indices), weights)
+            return self.expansion(self.points[indices], alpha)
+        return self._combined(self._hold(indices), alpha)
 
-    def sums(self, weights: Floats) -> Floats:
-        used = weights.nonzero()[0]
+    def sums(self, alpha: Floats) -> Floats:
+        used = alpha.nonzero()[0]
         if len(used) * len(self) <= BLOCK_SIZE:
-            return self.times(used, weights[used])
+            return self.times(used, alpha[used])
         is_held = self._slots[used] >= 0
         held, others = used[is_held], used[~is_held]
-        sums = self._combined(self._slots[held], weights[held])
-        return sums + self.expansion(self.points[others], weights[others])
+        sums = self._combined(self._slots[held], alpha[held])
+        return sums + self.expansion(self.points[others], alpha[others])
 
     def subset(self, indices: Indices) -> "KernelGram":
         return KernelGram(self.kernel, self.points[indices], self.progress)
 
-    def expansion(self, centres: Floats, weights: Floats) -> Floats:
-        """Σⱼ weightⱼ κ(centreⱼ, x) at every point x."""
+    def expansion(self, centres: Floats, alpha: Floats) -> Floats:
+        """Σⱼ αⱼκ(centreⱼ, x) at every point x."""
         total = np.zeros(len(self))
         for start in range(0, len(centres), self._step):
             self.progress(None)
             part = slice(start, start + self._step)
-            total += weights[part].dot(self.kernel(centres[part], self.points))
+            total += alpha[part].dot(self.kernel(centres[part], self.points))
         return total
 
-    def _combined(self, slots: Indices, weights: Floats) -> Floats:
+    def _combined(self, slots: Indices, alpha: Floats) -> Floats:
         if 3 * len(slots) < self._used:
             # A few rows at a time are copied within the cache, and not to fresh memory.
             step = 4 * self._step
-            total = weights[:step] @ self._values.take(slots[:step], 0)
+            total = alpha[:step] @ self._values.take(slots[:step], 0)
             for start in range(step, len(slots), step):
                 part = slice(start, start + step)
-                total += weights[part] @ self._values.take(slots[part], 0)
+                total += alpha[part] @ self._values.take(slots[part], 0)
             return total
         scattered = np.zeros(self._used)
-        scattered[slots] = weights
+        scattered[slots] = alpha
         return scattered @ self._values[: self._used]
 
     def _hold(self, indices: Indices) -> Indices:
@@ -292,15 +331,65 @@ class KernelGram(Gram):
         self._values = values
 
 
-def gram_of(kernel: Kernel, points: Floats, progress: Progress) -> FeatureGram | KernelGram:
-    """K for an SVM, which does not mind where the origin of feature space lies."""
-    rows = kernel.features(points)
-    if rows is None:
-        return KernelGram(kernel, points, progress)
-    features = np.ascontiguousarray(rows.T)
-    if isinstance(kernel, Polynomial):
-        # The mean of high powers lies out among the outliers; the innermost point does not.
-        origin = features[:, (features[-1] ** 2 + features[-1 - kernel.degree] ** 2).argmin()]
-        return FeatureGram(features, progress, origin.copy())
-    mean = np.add.reduce(features, 1) / len(points)
-    return FeatureGram(features, progress, mean, is_exact=isinstance(kernel, Linear))
+class RepeatedGram(KernelGram):
+    """K for several variables on each point. Only the N points' own rows are computed and kept."""
+
+    def __init__(self, base: KernelGram, copies: int) -> None:
+        super().__init__(base.kernel, np.tile(base.points, (copies, 1)), base.progress)
+        self._base, self.copies = base, copies
+
+    @property
+    def distinct(self) -> KernelGram:
+        return self._base
+
+    def kept_rows(self) -> Rows | None:
+        return self._base.kept_rows()
+
+    def inherit(self, rows: Rows, wanted: Indices, moved: Indices, fresh: Floats) -> None:
+        count = len(self._base)
+        moved, places = np.unique(moved % count, return_index=True)
+        self._base.inherit(rows, np.unique(wanted % count), moved, fresh[places, :count])
+
+    def row(self, index: int) -> Floats:
+        return self._repeated(self._base.row(index % len(self._base)))
+
+    def block(self, rows: Indices, columns: Indices) -> Floats:
+        return self._base.block(rows % len(self._base), columns % len(self._base))
+
+    def hold(self, indices: Indices) -> None:
+        self._base.hold(np.unique(indices % len(self._base)))
+
+    def times(self, indices: Indices, alpha: Floats) -> Floats:
+        merged = np.bincount(indices % len(self._base), alpha).astype(np.float64)
+        used = merged.nonzero()[0]
+        return self._repeated(self._base.times(used, merged[used]))
+
+    def sums(self, alpha: Floats) -> Floats:
+        return self._repeated(self._base.sums(alpha.reshape(self.copies, -1).sum(axis=0)))
+
+    def expansion(self, centres: Floats, alpha: Floats) -> Floats:
+        return self._repeated(self._base.expansion(centres, alpha))
+
+    def _repeated(self, values: Floats) -> Floats:
+        return np.concatenate((values,) * self.copies)
+
+
+# A matrix that knows its kernel and points, and so can be compared with an earlier one.
+PointGram = LiftedGram | KernelGram
+
+
+def gram_of(
+    kernel: Kernel, points: Floats, progress: Progress, *, centre: bool = True, copies: int = 1
+) -> PointGram:
+    """K for points of shape (N, d), with `copies` variables on each.
+
+    `centre` keeps the digits of points far from the origin, but suits only a problem with Σα = 0.
+    """
+    if (rows := kernel.features(points)) is None:
+        gram = KernelGram(kernel, points, progress)
+        return gram if copies == 1 else RepeatedGram(gram, copies)
+    if copies > 1:
+        points, rows = np.tile(points, (copies, 1)), np.tile(rows, (copies, 1))
+    lifted = LiftedGram(kernel, points, rows, progress, centre=centre)
+    lifted.copies = copies
+    return lifted

@@ -18,7 +18,7 @@ from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.definiteness import factor_of, is_indefinite
 from kernelstudio.learning.exact_hulls import exact_witness, has_exact_features
-from kernelstudio.learning.frame import Frame
+from kernelstudio.learning.frame import UpdatedQR
 from kernelstudio.learning.gram import KernelGram, spread
 from kernelstudio.learning.kernels import Kernel, Linear, Polynomial, Sigmoid
 from kernelstudio.learning.lifts import NormalDensity
@@ -220,29 +220,29 @@ def _nearest_to_origin(
     known to within its `blur`, and e is the last unit vector."""
     chosen = chosen if 0 < len(chosen) <= len(vectors) else np.zeros(1, dtype=np.intp)
     shares, best = np.full(len(chosen), 1 / len(chosen)), np.inf
-    frame, is_fresh = Frame(vectors[:, chosen]), True
+    qr, is_fresh = UpdatedQR(vectors[:, chosen]), True
     for _ in range(100 * len(vectors)):
         progress(None)
-        if (dependent := np.abs(frame.upper.diagonal()) < 2 * EPSILON).any():
+        if (dependent := np.abs(qr.r.diagonal()) < 2 * EPSILON).any():
             first = dependent.argmax()
             chosen, shares = np.delete(chosen, first), np.delete(shares, first)
-            frame = Frame(vectors[:, chosen])
+            qr = UpdatedQR(vectors[:, chosen])
             continue
-        ideal = frame.solve(frame.axes[-1])
+        ideal = qr.solve(qr.q[-1])
         if (ideal <= 0).any():
             steps = np.where(ideal <= 0, shares / (shares - ideal + 1e-300), np.inf)
             shares = shares + steps.min() * (ideal - shares)
             stays = np.arange(len(chosen)) != steps.argmin()
             chosen, shares = chosen[stays], np.maximum(shares[stays], 0)
-            frame.remove(int(steps.argmin()))
+            qr.remove(int(steps.argmin()))
             continue
         shares = ideal
         if np.linalg.norm(vectors[:-1, chosen].dot(shares)) <= blur[chosen].dot(shares):
             return False, chosen, shares / shares.sum()
         # Projecting twice leaves even a tiny residual square to the chosen columns.
-        residual = frame.axes.dot(frame.axes[-1])
+        residual = qr.q.dot(qr.q[-1])
         residual[-1] -= 1
-        residual -= frame.axes.dot(residual.dot(frame.axes))
+        residual -= qr.q.dot(residual.dot(qr.q))
         length = float(np.linalg.norm(residual[:-1]))
         heights = residual[:-1].dot(vectors[:-1]) - length * blur
         lowest = int(heights.argmin())
@@ -252,9 +252,9 @@ def _nearest_to_origin(
             if is_fresh:
                 break
             # The updates' own rounding may be all that is in the way.
-            frame, is_fresh = Frame(vectors[:, chosen]), True
+            qr, is_fresh = UpdatedQR(vectors[:, chosen]), True
             continue
-        frame.append(vectors[:, lowest])
+        qr.append(vectors[:, lowest])
         chosen, shares, best = np.append(chosen, lowest), np.append(shares, 0), length
         is_fresh = False
     return None, chosen, shares

@@ -1,42 +1,54 @@
 """Mehrotra's interior-point method, for a kernel with explicit features.
 
-It guesses the weights in a dozen or two steps, whatever C is and however the features are scaled.
+It guesses the variables in a dozen or two steps, whatever C is and however the features are scaled.
+
+Sources: Mehrotra, "On the implementation of a primal-dual interior point method" (1992); Ferris and
+Munson, "Interior-point methods for massive support vector machines" (2002).
 """
 
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.dual import Dual
+from kernelstudio.learning.dual import Problem
 from kernelstudio.learning.gram import FeatureGram
 
 ROUNDS = 80
-# λ·κ beyond this is ill-conditioned anyway, so it stands in for the hard margin's infinite C.
+# |α|·κ beyond this is ill-conditioned anyway, so it stands in for an infinite bound.
 LARGEST_PRODUCT = 1e12
 
 
-def interior_point(dual: Dual, gram: FeatureGram) -> Floats:
-    labels, count = dual.labels, len(gram)
-    features = np.concatenate((gram.features, np.ones((1, count))))
+def interior_point(problem: Problem, gram: FeatureGram) -> Floats:
+    # Each variable is measured from its bound nearer to 0, as α = anchor + sign·λ.
+    is_upward = problem.high >= -problem.low
+    alpha = np.where(is_upward, problem.low, problem.high)
+    widths = problem.high - problem.low
+    features = np.concatenate((gram.features, np.ones((1, len(gram)))))
+    anchored = features.dot(alpha)
+    anchored[-1] -= problem.total
+    # A variable with equal bounds has no interior.
+    movable = slice(None) if widths.all() else widths.nonzero()[0]
+    features, linear = features[:, movable], problem.linear[movable]
+    sign, count = np.where(is_upward[movable], 1.0, -1.0), len(linear)
     # Under a high degree the outermost points are far larger than the rest, and weigh less.
-    sizes = np.maximum(gram.norms**2, gram.typical_size())
-    bound = np.minimum(dual.bound, LARGEST_PRODUCT / sizes)
-    signs, identity = np.array((labels, -labels)), np.eye(len(features))
+    sizes = np.maximum(gram.norms[movable] ** 2, gram.typical_size())
+    bound = np.minimum(widths[movable], LARGEST_PRODUCT / sizes)
+    signs, identity = np.array((sign, -sign)), np.eye(len(features))
     identity[-1, -1] = 0
-    # The distances λ and C − λ to the bounds, and the prices of those bounds.
+    # The distances to the two bounds, and the prices of those bounds.
     distances = np.empty((2, count))
     distances[0] = np.minimum(bound / 2, 1e5 / sizes)
     distances[1] = bound - distances[0]
     prices = distances[0] / distances
     b, infeasibility, stopped = 0.0, 1.0, np.zeros((2, count), dtype=np.bool_)
     for _ in range(ROUNDS):
-        plane = features.dot(labels * distances[0])
+        plane = anchored + features.dot(sign * distances[0])
         excess, plane[-1] = plane.item(-1), b
-        residuals = labels - plane.dot(features)
+        gradient = linear - plane.dot(features)
         products, rates, ratios = distances * prices, signs / distances, prices / distances
         ease, gap = 1 / (ratios[0] + ratios[1]), float(np.vdot(distances, prices))
         # Each step solves for w and b instead, as the Woodbury identity does.
         scaled = features * ease
-        matrix, right = identity, scaled.dot(residuals)
+        matrix, right = identity, scaled.dot(gradient)
         for start in range(0, count, gram.chunk):
             gram.progress(None)
             part = slice(start, start + gram.chunk)
@@ -46,7 +58,7 @@ def interior_point(dual: Dual, gram: FeatureGram) -> Floats:
             turn = np.linalg.solve(matrix, right)
         except np.linalg.LinAlgError:
             break
-        growth = rates * ((residuals - turn.dot(features)) * ease)
+        growth = rates * ((gradient - turn.dot(features)) * ease)
         step = 1 / max(1, -growth.item(growth.argmin()), 1 + growth.item(growth.argmax()))
         if not step > 1e-9:
             break
@@ -60,9 +72,9 @@ def interior_point(dual: Dual, gram: FeatureGram) -> Floats:
         centring = (1 - step - step * step * float(np.vdot(second_order, products)) / gap) ** 3
         aims = second_order + centring * gap / (2 * count) / products
         pushes = aims * prices
-        pushed = labels * (pushes[0] - pushes[1])
+        pushed = sign * (pushes[0] - pushes[1])
         turn = np.linalg.solve(matrix, right + scaled.dot(pushed))
-        growth = rates * ((residuals + pushed - turn.dot(features)) * ease)
+        growth = rates * ((gradient + pushed - turn.dot(features)) * ease)
         inflation = aims - 1 - growth
         steepest = min(growth.item(growth.argmin()), inflation.item(inflation.argmin()))
         step = 0.99 / max(0.99, -steepest)
@@ -72,4 +84,5 @@ def interior_point(dual: Dual, gram: FeatureGram) -> Floats:
         infeasibility *= 1 - step
     is_full = stopped[1] & (distances[1] < distances[0])
     rounded = np.where(is_full, bound, np.where(stopped[0], 0.0, distances[0]))
-    return dual.clipped(labels * np.where(np.isfinite(rounded), rounded, 0.0))
+    alpha[movable] += sign * np.where(np.isfinite(rounded), rounded, 0.0)
+    return problem.clipped(alpha)

@@ -1,9 +1,12 @@
-"""A Newton method on smoothed problems, which guesses the weights in a dozen or two rounds.
+"""A Newton method on smoothed problems, which guesses the variables in a dozen or two rounds.
 
-A ridge −½μ‖α − centre‖² on the dual rounds off the corner of the primal's hinge loss. The weights
-are then α = clip(centre + (y − f)/μ), and Newton's method for f solves one linear system on those
+A ridge −½μ‖α − centre‖² on the dual rounds off the corner of the primal's hinge loss. The variables
+are then α = clip(centre + (p − f)/μ), and Newton's method for f solves one linear system on those
 that are not clipped. After each good step the centre moves to α and μ shrinks, so the problems
 lead to the true one. This is the proximal-point method with semismooth Newton steps.
+
+Source: Niu, Wang, Tang, Wang and Chen, "A sparse semismooth Newton based augmented Lagrangian
+method for large-scale support vector machines" (2019).
 """
 
 from functools import partial
@@ -13,7 +16,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.cholesky import ridge_step, solved
-from kernelstudio.learning.dual import Dual, Guess, check_conditioning
+from kernelstudio.learning.dual import Guess, Problem, check_conditioning
 from kernelstudio.learning.gram import FeatureGram, KernelGram
 
 ROUNDS = 400
@@ -28,99 +31,103 @@ FEW_TERMS = 50_000
 class Function(NamedTuple):
     """f = Kβ + b on the points."""
 
-    weights: Floats
+    alpha: Floats
     sums: Floats
     b: float
 
 
-def newton(dual: Dual, start: Floats | None = None) -> Guess:
+def newton(problem: Problem, start: Floats | None = None) -> Guess:
     """For a convex problem. `start` is an earlier guess, or the optimum of a similar problem."""
-    gram, labels, count = dual.gram, dual.labels, len(dual.labels)
+    gram, linear, count = problem.gram, problem.linear, len(problem.linear)
     typical = gram.typical_size()
-    weights, is_free = np.zeros(count), np.ones(count, dtype=np.bool_)
-    now, ridge = Function(weights, weights, 0.0), typical * (count / 2000) ** 0.5
+    alpha, is_free = np.zeros(count), problem.low < problem.high
+    now, ridge = Function(alpha, alpha, 0.0), typical * (count / 2000) ** 0.5
     if start is not None and start.any():
-        weights, sums, free = start, gram.sums(start), dual.free(start)
-        residuals = labels - sums
-        # With no weight free, the points nearest to moving off their bounds stand in.
-        rising = np.where(weights < dual.high, residuals, -np.inf).argmax()
-        falling = np.where(weights > dual.low, residuals, np.inf).argmin()
-        free = free if len(free) else np.array([rising, falling])
-        now = Function(weights, sums, float(residuals[free].mean()))
-        violations = dual.violations(weights, residuals - now.b)
+        alpha, sums, free = start, gram.sums(start), problem.free(start)
+        gradient = linear - sums
+        # With no variable free, the points nearest to moving off their bounds stand in.
+        free = free if len(free) else np.array(problem.violating_pair(alpha, gradient))
+        now = Function(alpha, sums, float(gradient[free].mean()))
+        violations = problem.violations(alpha, gradient - now.b)
         is_free = violations > 0
         is_free[free] = True
-        # Under this ridge, the worst violation moves a weight by about its usual size.
-        fitting = float(violations.max() / (np.abs(weights[free]).mean() or dual.bound))
+        # Under this ridge, the worst violation moves a variable by about its usual size.
+        fitting = float(violations.max() / (np.abs(alpha[free]).mean() or problem.bound))
         ridge = min(ridge, max(fitting, LEAST_RIDGE * typical))
-    centre, stalls = weights, 0
+    centre, stalls = alpha, 0
     assert isinstance(gram, FeatureGram | KernelGram)
-    ideal_of = _InFeatures(gram) if isinstance(gram, FeatureGram) else partial(_in_weights, gram)
+    ideal_of = (
+        _InFeatures(gram, problem.total)
+        if isinstance(gram, FeatureGram)
+        else partial(_in_alpha, gram, problem.total)
+    )
     for _ in range(ROUNDS):
         gram.progress(None)
-        free, targets = is_free.nonzero()[0], labels + ridge * centre
+        free, targets = is_free.nonzero()[0], linear + ridge * centre
         try:
-            ideal = ideal_of(is_free, targets, weights, ridge, now)
+            ideal = ideal_of(is_free, targets, alpha, ridge, now)
         except np.linalg.LinAlgError:
             break
-        now, step, wanted = _searched(dual, now, ideal, targets, ridge)
-        weights, was_free = dual.clipped(wanted), is_free
-        is_free = weights == wanted
+        now, step, wanted = _searched(problem, now, ideal, targets, ridge)
+        alpha, was_free = problem.clipped(wanted), is_free
+        is_free = alpha == wanted
         changes = np.count_nonzero(was_free != is_free)
-        is_free[np.abs(wanted - weights).argmin()] = True  # b needs one, to be determined
+        is_free[np.abs(wanted - alpha).argmin()] = True  # b needs one, to be determined
         stalls = 0 if changes or step > 1e-3 else stalls + 1
         if stalls > 3:  # the ridge is so small that rounding hides the way
             break
         if step < GOOD_STEP:
             continue
         few = 2 + len(free) // 100
-        if changes <= few and _is_settled(dual, free, weights, centre, ridge, few):
-            return Guess(weights, True)
-        check_conditioning(dual, weights)
-        centre = weights
+        if changes <= few and _is_settled(problem, free, alpha, centre, ridge, few):
+            return Guess(alpha, True)
+        check_conditioning(problem, alpha)
+        centre = alpha
         ridge /= 2
         if not ridge >= LEAST_RIDGE * typical:
             break
-    return Guess(dual.clipped(np.nan_to_num(weights, posinf=0, neginf=0)), False)
+    return Guess(problem.clipped(np.nan_to_num(alpha, posinf=0, neginf=0)), False)
 
 
 def _is_settled(
-    dual: Dual, free: Indices, weights: Floats, centre: Floats, ridge: float, few: int
+    problem: Problem, free: Indices, alpha: Floats, centre: Floats, ridge: float, few: int
 ) -> bool:
-    """Whether further rounds would take no more than a few of the free weights to a bound."""
-    moves = weights - centre
+    """Whether further rounds would take no more than a few of the free variables to a bound."""
+    moves = alpha - centre
     violation = ridge * float(np.abs(moves).max())
     if violation < 1e-9:
         return True
-    if isinstance(dual.gram, FeatureGram) and len(free) > len(dual.gram.features) + 1 + few:
+    if isinstance(problem.gram, FeatureGram) and len(free) > len(problem.gram.features) + 1 + few:
         return False
-    ahead = weights + 2 * moves
-    return violation < 0.1 and int(np.count_nonzero((dual.clipped(ahead) != ahead)[free])) <= few
+    ahead = alpha + 2 * moves
+    return violation < 0.1 and int(np.count_nonzero((problem.clipped(ahead) != ahead)[free])) <= few
 
 
 class _InFeatures:
-    """The smoothed problem's optimum, if the weights that are not free stay as they are.
+    """The smoothed problem's optimum, if the variables that are not free stay as they are.
 
     It solves for w and b, as the Woodbury identity does. Most rounds change few points, so the
     system is updated from the last.
     """
 
-    def __init__(self, gram: FeatureGram) -> None:
+    def __init__(self, gram: FeatureGram, total: float) -> None:
+        self._total = total
         self._gram, size = gram, len(gram.features) + 1
         self._is_free, self._values = np.zeros(len(gram), dtype=np.bool_), np.zeros(len(gram))
         self._moments, self._right = np.zeros((size, size)), np.zeros(size)
         self._terms = 0  # added or taken away since the moments were fresh
 
     def __call__(
-        self, is_free: Mask, targets: Floats, weights: Floats, ridge: float, _: Function
+        self, is_free: Mask, targets: Floats, alpha: Floats, ridge: float, _: Function
     ) -> Function:
         self._update_moments(is_free)
-        self._update_right(np.where(is_free, targets, ridge * weights))
+        self._update_right(np.where(is_free, targets, ridge * alpha))
+        self._right[-1] -= ridge * self._total
         matrix = self._moments.copy()
         matrix.ravel()[: -1 : len(matrix) + 1] += ridge
         plane = solved(len(matrix), lambda a, z: matrix[a:z, :z], self._right, self._gram.progress)
         sums, b = plane[:-1].dot(self._gram.features), float(plane[-1])
-        return Function(np.where(is_free, (targets - sums - b) / ridge, weights), sums, b)
+        return Function(np.where(is_free, (targets - sums - b) / ridge, alpha), sums, b)
 
     def _update_moments(self, is_free: Mask) -> None:
         gram, count = self._gram, int(np.count_nonzero(is_free))
@@ -141,36 +148,43 @@ class _InFeatures:
         self._right[-1] = np.add.reduce(values)
 
 
-def _in_weights(
-    gram: KernelGram, is_free: Mask, targets: Floats, weights: Floats, ridge: float, now: Function
+def _in_alpha(
+    gram: KernelGram,
+    total: float,
+    is_free: Mask,
+    targets: Floats,
+    alpha: Floats,
+    ridge: float,
+    now: Function,
 ) -> Function:
-    """The same optimum, solving for the free weights themselves."""
-    free, weights = is_free.nonzero()[0], np.where(is_free, now.weights, weights)
-    moved = (weights != now.weights).nonzero()[0]
-    sums = now.sums + gram.times(moved, (weights - now.weights)[moved])
-    residuals = (targets - sums - ridge * weights)[free]
-    change, b = ridge_step(gram, free, ridge, residuals, -float(np.add.reduce(weights)))
-    weights[free] += change
-    return Function(weights, sums + gram.times(free, change), b)
+    """The same optimum, solving for the free variables themselves."""
+    free, alpha = is_free.nonzero()[0], np.where(is_free, now.alpha, alpha)
+    moved = (alpha != now.alpha).nonzero()[0]
+    sums = now.sums + gram.times(moved, (alpha - now.alpha)[moved])
+    gradient = (targets - sums - ridge * alpha)[free]
+    change, b = ridge_step(gram, free, ridge, gradient, total - float(np.add.reduce(alpha)))
+    alpha[free] += change
+    return Function(alpha, sums + gram.times(free, change), b)
 
 
 def _searched(
-    dual: Dual, now: Function, ideal: Function, targets: Floats, ridge: float
+    problem: Problem, now: Function, ideal: Function, targets: Floats, ridge: float
 ) -> tuple[Function, float, Floats]:
     """Goes towards `ideal` for about as long as the smoothed primal falls. Gives the function
-    there, the share of the way, and the weights before they are clipped."""
+    there, the share of the way, and the variables before they are clipped."""
     change = ideal.sums - now.sums
     rise = change + (ideal.b - now.b)
     wanted = (targets - ideal.sums - ideal.b) / ridge
-    end = float(ideal.weights.dot(change))
-    up = end - float(dual.clipped(wanted).dot(rise))
+    pull = problem.total * (ideal.b - now.b)  # the primal has a term total·b
+    end = float(ideal.alpha.dot(change)) + pull
+    up = end - float(problem.clipped(wanted).dot(rise))
     if not up > 1e-9 * abs(end):
         return ideal, 1.0, wanted
-    begin, pace = float(now.weights.dot(change)), rise / ridge
+    begin, pace = float(now.alpha.dot(change)) + pull, rise / ridge
 
     def slope_at(step: float) -> float:
-        weights = dual.clipped(wanted + (1 - step) * pace)
-        return begin + step * (end - begin) - float(weights.dot(rise))
+        alpha = problem.clipped(wanted + (1 - step) * pace)
+        return begin + step * (end - begin) - float(alpha.dot(rise))
 
     if not (down := slope_at(0)) < 0:
         return ideal, 1.0, wanted
@@ -183,7 +197,7 @@ def _searched(
             near, down = middle, slope
     step = near + (far - near) * down / (down - up)
     between = Function(
-        now.weights + step * (ideal.weights - now.weights),
+        now.alpha + step * (ideal.alpha - now.alpha),
         now.sums + step * change,
         now.b + step * (ideal.b - now.b),
     )

@@ -65,6 +65,7 @@ class Classifier:
     rounding: float  # the size of the rounding error in f
     is_flat: bool = False  # w = 0: f is exactly b everywhere and there is no boundary
     b_interval: tuple[float, float] | None = None  # when b is the middle of a range of optima
+    weights: Floats | None = None  # point i's bound is C × weightᵢ
 
     @cached_property
     def functional_margin(self) -> Floats:
@@ -109,7 +110,8 @@ class Classifier:
         """C·Σξ, the primal's second term."""
         if self.bound is None or math.isinf(self.bound):
             return 0.0
-        return self.bound * float(self.slack.sum())
+        slack = self.slack if self.weights is None else self.slack * self.weights
+        return self.bound * float(slack.sum())
 
     @property
     def primal(self) -> float | None:

@@ -14,8 +14,7 @@ from kernelstudio.learning.perceptron import Run
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.learning.solution import Solution, Status
-from kernelstudio.learning.svm import Machine
-from kernelstudio.learning.warm import Memory
+from kernelstudio.learning.svm import SvmFit, fit_svm
 
 # A perceptron that cannot converge stops here, which is enough to show where it cycles.
 HOPELESS_UPDATES = 200
@@ -23,7 +22,7 @@ _NO_POINTS = np.empty((0, 2))
 
 
 class _WarmStart(NamedTuple):
-    memory: Memory | None = None
+    svm: SvmFit | None = None
     hulls: Verdict | None = None
     run: Run | None = None
 
@@ -64,27 +63,10 @@ def _svm(
     start: Sequence[float] | Floats | None,
     progress: Progress,
 ) -> Solution:
-    is_hard = settings.model is Model.HARD
-    machine = Machine(dataset, kernel, math.inf if is_hard else settings.C, warm.memory, progress)
-    fit = hulls = None
-    if not machine.is_hopeless:
-        fit = (None if start is None else machine.from_saved(start)) or machine.from_memory()
-    if fit is None and is_hard:
-        hulls = verdict(dataset, kernel, warm.hulls, progress)
-        if hulls.is_separable is False:
-            warm = _WarmStart(hulls=hulls)
-            status = Status.NOT_SEPARABLE
-            return Solution(dataset, settings, kernel, status, None, hulls.witness, None, warm)
-    if fit is None and not machine.is_hopeless:
-        fit = machine.from_nothing()
-    if fit is None:
-        # Without a bound, an indefinite kernel's dual can grow for ever and have no optimum.
-        is_unbounded = is_hard and machine.is_indefinite
-        status = Status.INDEFINITE_KERNEL if is_unbounded else Status.ILL_CONDITIONED
-        return Solution(dataset, settings, kernel, status, warm_start=_WarmStart(hulls=hulls))
-    status = Status.INDEFINITE_KERNEL if machine.is_indefinite else Status.OPTIMAL
-    warm = _WarmStart(fit.memory, hulls or warm.hulls)
-    return Solution(dataset, settings, kernel, status, fit.classifier, None, None, warm)
+    bound = math.inf if settings.model is Model.HARD else settings.C
+    fit = fit_svm(dataset, kernel, bound, previous=warm.svm, saved=start, progress=progress)
+    warm = _WarmStart(fit, fit.hulls)
+    return Solution(dataset, settings, kernel, fit.status, fit.classifier, fit.witness, None, warm)
 
 
 def _perceptron(

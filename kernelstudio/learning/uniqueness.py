@@ -24,11 +24,16 @@ def on_margin(classifier: Classifier) -> Mask:
     return np.abs(classifier.functional_margin - 1) <= _tie(classifier)
 
 
+def _bounds(classifier: Classifier) -> Floats:
+    assert classifier.bound is not None
+    weights = np.ones(len(classifier.labels)) if classifier.weights is None else classifier.weights
+    return np.where(weights > 0, classifier.bound, 0.0) * weights
+
+
 def _tie(classifier: Classifier) -> float:
     # The free points are on the margin by definition, so they show how accurate f is.
     multipliers, excess = classifier.multipliers, classifier.functional_margin - 1
-    assert classifier.bound is not None
-    errors = np.maximum(excess * (multipliers > 0), -excess * (multipliers < classifier.bound))
+    errors = np.maximum(excess * (multipliers > 0), -excess * (multipliers < _bounds(classifier)))
     return SAFETY * max(classifier.rounding, EPSILON, float(errors.max()))
 
 
@@ -37,14 +42,15 @@ def is_unique(solution: Solution) -> bool | None:
     classifier = solution.classifier
     if classifier is None or classifier.bound is None or solution.status is not Status.OPTIMAL:
         return None
-    tied = on_margin(classifier)
+    bounds = _bounds(classifier)
+    tied = on_margin(classifier) & (bounds > 0)
     if tied.sum() < 2:
         return True
     if not classifier.is_flat and np.ptp(classifier.decision) < DOUBT**2 * _tie(classifier):
         return None
     multipliers, labels = classifier.multipliers[tied], classifier.labels[tied]
     # The way in which λy can move: +1 only up, −1 only down, 0 either.
-    ways = labels * ((multipliers == 0).astype(float) - (multipliers == classifier.bound))
+    ways = labels * ((multipliers == 0).astype(float) - (multipliers == bounds[tied]))
     if _twins_can_trade(solution.dataset.points[tied], ways):
         return False
     if solution.kernel.is_universal:  # distinct points have independent features

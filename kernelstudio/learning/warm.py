@@ -1,107 +1,126 @@
-"""Carrying a solution over to the next problem."""
+"""The warm start: carrying a solution over to the next problem."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kernelstudio.learning.active_set import ActiveSet
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
-from kernelstudio.learning.basis import Basis, Core, basis_among, basis_resumed
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.dual import Dual
-from kernelstudio.learning.gram import KernelGram, Rows
+from kernelstudio.learning.basis import Core, WorkingSet, working_set_among, working_set_resumed
+from kernelstudio.learning.dual import Problem
+from kernelstudio.learning.gram import KernelGram, PointGram, Rows
 from kernelstudio.learning.kernels import Kernel
 
 # Up to this many moved points, their rows of K are computed in one piece.
 FEW_MOVED = 16
 
 
-class Memory(NamedTuple):
+class WarmStart(NamedTuple):
     """Where a solve ended. Nothing in it is ever written to again."""
 
-    dataset: Dataset
     kernel: Kernel
+    points: Floats  # one for each variable
+    low: Floats
+    high: Floats
+    total: float
     bound: float
-    weights: Floats
-    sums: Floats
-    drift: float
+    alpha: Floats
+    sums: Floats  # Kα
+    drift: float  # the rounding that the sums may have gathered
     is_indefinite: bool
-    members: Indices | None
+    members: Indices | None  # of the working set
     core: Core | None
     rows: Rows | None
 
 
 class Match(NamedTuple):
-    sources: Indices | None  # each point's earlier index, or −1; None if the indices are the same
-    changed: Indices  # the points that are new, or have moved or been flipped
+    """How a problem's variables correspond to a warm start's."""
+
+    sources: Indices | None  # each one's earlier index, or −1; None if the indices are the same
+    changed: Indices  # those that are new, whose point has moved, or whose sign has flipped
+    has_same_constraints: bool
 
 
-def matched(earlier: Dataset, dataset: Dataset) -> Match:
-    if len(earlier) == len(dataset):
-        differs = _places(earlier) != _places(dataset)
-        if earlier.labels is not dataset.labels:
-            differs |= earlier.labels != dataset.labels
-        return Match(None, differs.nonzero()[0])
-    sources = np.full(len(dataset), -1)
-    for label in (-1, 1):
-        old, new = (earlier.labels == label).nonzero()[0], (dataset.labels == label).nonzero()[0]
-        old = old[np.argsort(_places(earlier)[old], kind="stable")]
-        new = new[np.argsort(_places(dataset)[new], kind="stable")]
-        before, after = _places(earlier)[old], _places(dataset)[new]
-        # The k-th copy of a point matches the k-th copy of it.
-        places = (
-            np.searchsorted(before, after) + np.arange(len(new)) - np.searchsorted(after, after)
+def matched(earlier: WarmStart, problem: Problem, points: Floats) -> Match | None:
+    if earlier.points.shape[1] != points.shape[1]:
+        return None
+    if len(earlier.points) == len(points):
+        is_same = (
+            earlier.total == problem.total
+            and earlier.high.tobytes() == problem.high.tobytes()
+            and earlier.low.tobytes() == problem.low.tobytes()
         )
-        found = places < np.searchsorted(before, after, side="right")
-        sources[new[found]] = old[places[found]]
-    return Match(sources, (sources < 0).nonzero()[0])
+        differs = np.zeros(len(points), dtype=np.bool_)
+        if not is_same:
+            differs = (earlier.high > 0) != (problem.high > 0)
+        differs[(earlier.points != points).ravel().nonzero()[0] // points.shape[1]] = True
+        return Match(None, differs.nonzero()[0], is_same)
+    before, after = _hashes(earlier.points, earlier.high), _hashes(points, problem.high)
+    old, new = np.argsort(before, kind="stable"), np.argsort(after, kind="stable")
+    before, after = before[old], after[new]
+    # The k-th copy of a point matches the k-th copy of it.
+    places = np.searchsorted(before, after) + np.arange(len(new)) - np.searchsorted(after, after)
+    found = places < np.searchsorted(before, after, side="right")
+    sources = np.full(len(points), -1)
+    sources[new[found]] = old[places[found]]
+    # Unlike points can share a hash.
+    sources[
+        (earlier.points.take(sources, 0) != points).ravel().nonzero()[0] // points.shape[1]
+    ] = -1
+    return Match(sources, (sources < 0).nonzero()[0], False)
 
 
-def _places(dataset: Dataset) -> np.ndarray[tuple[int, ...], np.dtype[np.complex128]]:
-    return dataset.points.view(np.complex128)[:, 0]
+def _hashes(points: Floats, high: Floats) -> NDArray[np.uint64]:
+    """A number for each variable's point and sign. Numbers sort far faster than rows."""
+    hashes = (high > 0).astype(np.uint64)
+    for bits in points.T.view(np.uint64):
+        hashes = (hashes ^ bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+    return hashes
 
 
 def resumed(
-    memory: Memory, match: Match, dual: Dual, dataset: Dataset, kernel: Kernel
-) -> tuple[ActiveSet, Basis]:
-    """The active-set method, at feasible weights as near the remembered ones as may be."""
-    gram, (sources, changed) = dual.gram, match
-    members, core = memory.members, None
-    if sources is None:
-        weights = memory.weights.copy()
-        if memory.dataset.labels is not dataset.labels:
-            weights[memory.dataset.labels != dataset.labels] = 0
-    else:
-        weights, members = np.where(sources >= 0, memory.weights[sources], 0.0), None
-    scale = 1.0
-    if dual.bound != memory.bound:
-        is_full = np.abs(weights) == memory.bound
-        if is_full.any() and math.isfinite(dual.bound):
-            scale = dual.bound / memory.bound  # keeps the same points at the bound
-            weights = np.where(is_full, dual.labels * dual.bound, weights * scale)
-        weights = dual.clipped(weights)
+    earlier: WarmStart, match: Match, problem: Problem, gram: PointGram
+) -> tuple[ActiveSet, WorkingSet]:
+    """The active-set method, at a feasible α as near the earlier one as may be."""
+    sources, changed, is_same = match
+    members, core = earlier.members if sources is None else None, None
+    alpha, scale = (earlier.alpha.copy(), 1.0) if is_same else _fitted(earlier, sources, problem)
     sums, drift = None, 0.0
-    if isinstance(gram, KernelGram) and kernel == memory.kernel and 4 * len(changed) < len(gram):
-        if sources is None and members is not None:
-            core = _unmoved(memory.core, changed, len(gram))
+    is_near = gram.kernel == earlier.kernel and 4 * len(changed) < len(gram)
+    if isinstance(gram, KernelGram) and is_near:
+        if members is not None:
+            core = _unmoved(earlier.core, changed, len(gram))
         if gram.has_true_norms:
-            is_same = dual.bound == memory.bound and memory.dataset.labels is dataset.labels
             if is_same and len(changed) <= FEW_MOVED:
-                sums = _sums_after_move(memory, changed, gram)
+                sums = _sums_after_move(earlier, changed, gram)
             else:
-                sums = _updated_sums(memory, match, gram, weights, scale)
-            drift = scale * memory.drift + EPSILON * gram.magnitude(weights) / 8
-    method = ActiveSet(dual, weights, gram.sums(weights) if sums is None else sums, drift)
-    if (
-        sources is not None
-        or dual.bound != memory.bound
-        or dataset.labels is not memory.dataset.labels
-    ):
+                sums = _updated_sums(earlier, match, gram, alpha, scale)
+            drift = scale * earlier.drift + EPSILON * gram.magnitude(alpha) / 8
+    method = ActiveSet(problem, alpha, gram.sums(alpha) if sums is None else sums, drift)
+    if not is_same:
         method.balance()
-    if members is None or memory.is_indefinite or type(kernel) is not type(memory.kernel):
-        return method, basis_among(gram, dual.free(method.weights))
-    return method, basis_resumed(gram, members, core)
+        if members is not None:
+            members = members[(problem.low < problem.high)[members]]
+    if members is None or earlier.is_indefinite:
+        return method, working_set_among(gram, problem.free(method.alpha))
+    return method, working_set_resumed(gram, members, core)
+
+
+def _fitted(earlier: WarmStart, sources: Indices | None, problem: Problem) -> tuple[Floats, float]:
+    """The earlier α within the new bounds, and by how much it was scaled to keep the same
+    variables at them."""
+    alpha, scale = earlier.alpha, 1.0
+    is_full = alpha == np.where(alpha > 0, earlier.high, earlier.low)
+    is_full &= alpha != 0
+    if sources is not None:
+        alpha, is_full = np.where(sources >= 0, alpha[sources], 0.0), is_full[sources]
+        is_full &= sources >= 0
+    if is_full.any() and math.isfinite(problem.bound):
+        scale = problem.bound / earlier.bound
+        alpha = np.where(is_full, np.where(alpha > 0, problem.high, problem.low), alpha * scale)
+    return problem.clipped(alpha), scale
 
 
 def _unmoved(core: Core | None, changed: Indices, count: int) -> Core | None:
@@ -112,39 +131,39 @@ def _unmoved(core: Core | None, changed: Indices, count: int) -> Core | None:
     return Core(core.indices, core.factor, core.is_member > has_moved[core.indices])
 
 
-def _sums_after_move(memory: Memory, moved: Indices, gram: KernelGram) -> Floats:
+def _sums_after_move(earlier: WarmStart, moved: Indices, gram: KernelGram) -> Floats:
     """Kα and the rows of K that are still good, for the price of the moved points' own rows."""
-    centres = np.concatenate((memory.dataset.points.take(moved, 0), gram.points.take(moved, 0)))
+    centres = np.concatenate((earlier.points.take(moved, 0), gram.points.take(moved, 0)))
     rows = gram.kernel(centres, gram.points)
     stale, fresh = rows[: len(moved)], rows[len(moved) :]
-    if memory.rows is not None and memory.members is not None:
-        gram.inherit(memory.rows, memory.members, moved, fresh)
-    sums: Floats = memory.sums + memory.weights[moved].dot(fresh - stale)
-    sums[moved] = fresh.dot(memory.weights)
+    if earlier.rows is not None and earlier.members is not None:
+        gram.inherit(earlier.rows, earlier.members, moved, fresh)
+    sums: Floats = earlier.sums + earlier.alpha[moved].dot(fresh - stale)
+    sums[moved] = fresh.dot(earlier.alpha)
     return sums
 
 
 def _updated_sums(
-    memory: Memory, match: Match, gram: KernelGram, weights: Floats, scale: float
+    earlier: WarmStart, match: Match, gram: KernelGram, alpha: Floats, scale: float
 ) -> Floats:
-    """Kα, from the remembered sums and only the terms that differ."""
-    sources, changed = match
-    old = scale * memory.weights
+    """Kα, from the earlier sums and only the terms that differ."""
+    sources, changed, _ = match
+    old = scale * earlier.alpha
     stays = np.ones(len(gram), dtype=np.bool_)
     stays[changed] = False
     places = slice(None) if sources is None else sources
-    stays &= np.abs(old[places] - weights) <= EPSILON * np.abs(weights)
+    stays &= np.abs(old[places] - alpha) <= EPSILON * np.abs(alpha)
     gone = old.copy()
     gone[stays if sources is None else sources[stays]] = 0
-    leaving, arriving = gone.nonzero()[0], np.where(stays, 0, weights).nonzero()[0]
-    support = weights.nonzero()[0]
+    leaving, arriving = gone.nonzero()[0], np.where(stays, 0, alpha).nonzero()[0]
+    support = alpha.nonzero()[0]
     if len(leaving) + len(arriving) > len(support):
-        return gram.sums(weights)
-    centres = np.concatenate((memory.dataset.points[leaving], gram.points[arriving]))
-    terms = np.concatenate((-old[leaving], weights[arriving]))
-    sums = scale * memory.sums[places] + gram.expansion(centres, terms)
+        return gram.sums(alpha)
+    centres = np.concatenate((earlier.points[leaving], gram.points[arriving]))
+    terms = np.concatenate((-old[leaving], alpha[arriving]))
+    sums = scale * earlier.sums[places] + gram.expansion(centres, terms)
     for start in range(0, len(changed), 16):
         gram.progress(None)
         part = changed[start : start + 16]
-        sums[part] = gram.kernel(gram.points[part], gram.points[support]).dot(weights[support])
+        sums[part] = gram.kernel(gram.points[part], gram.points[support]).dot(alpha[support])
     return sums

@@ -80,5 +80,5 @@ def test_thousands_of_free_multipliers_under_a_low_rank_need_no_large_factor():
     tiny = distorted(preset("circles", count=POINT_LIMIT, noise=0.3), "tiny", None)
     gram = KernelGram(Gaussian(), tiny.points, unwatched)
     for count in (3_000, POINT_LIMIT):
-        assert 0 < len(basis.basis_among(gram, np.arange(count)).core.indices) < 100
+        assert 0 < len(basis.working_set_among(gram, np.arange(count)).core.indices) < 100
     assert solve(tiny, soft("gaussian", C=862)).status is Status.OPTIMAL
