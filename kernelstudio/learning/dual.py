@@ -120,9 +120,14 @@ def check_conditioning(problem: Problem, alpha: Floats) -> None:
 def check_kkt(problem: Problem, alpha: Floats, sums: Floats) -> Certificate | None:
     """Whether an α within its bounds meets the KKT conditions. `sums` is Kα on the true kernel."""
     gram, sizes, scale = problem.gram, np.abs(alpha), problem.scale
-    if not abs(problem.shortfall(alpha)) <= IMBALANCE * np.add.reduce(sizes):
+    excess, mass = abs(problem.shortfall(alpha)), float(np.add.reduce(sizes))
+    if not excess <= IMBALANCE * mass:
         return None
-    rounding = EPSILON * gram.magnitude(alpha)
+    magnitude = gram.radius * float(sizes.dot(gram.norms))
+    rounding = EPSILON * magnitude
+    # Norms that are only estimates need room to be wrong in.
+    safe = LOOSEST_TOLERANCE if gram.has_true_norms else TOLERANCE
+    is_safe = 10 * EPSILON * scale * gram.readers_magnitude(magnitude, mass) <= safe
     # Under Σα = 0, w lies in the span of the points' differences, so it is 0 exactly when Kα is
     # level. Otherwise Kα must itself be 0.
     variation = float(np.abs(sums).max()) if problem.total else span(sums)
@@ -134,26 +139,21 @@ def check_kkt(problem: Problem, alpha: Floats, sums: Floats) -> Certificate | No
             continue
         if is_flat:
             violation += variation
-        tolerance = _tolerance(gram.reader(), sizes if scale == 1 else sizes * scale, violation)
+        tolerance = TOLERANCE
+        if not (is_safe and violation <= tolerance):
+            tolerance = _tolerance(gram.reader(), sizes * scale, violation if is_safe else math.inf)
         if violation <= tolerance:
             rounding = min(rounding, tolerance / 10)
-            tolerance = max(tolerance, violation + gram.centring_error(alpha) * scale)
+            tolerance = max(tolerance, violation + gram.centring_error(alpha, excess, mass) * scale)
             if not tolerance <= LOOSEST_TOLERANCE:
                 raise IllConditioned
             return Certificate(alpha, sums, (top, bottom), tolerance, rounding, is_flat)
     return None
 
 
-def _tolerance(gram: Gram, sizes: Floats, needed: float) -> float:
-    """max(1e-6, 10ε·maxᵢ Σⱼ|αⱼKᵢⱼ|), or something smaller that is at least `needed`.
-
-    The exact value costs a pass over K, which a bound on it nearly always saves.
-    """
-    # Norms that are only estimates need room to be wrong in.
-    safe = LOOSEST_TOLERANCE if gram.has_true_norms else TOLERANCE
-    is_safe, tolerance = 10 * EPSILON * gram.magnitude(sizes) <= safe, TOLERANCE
-    if is_safe and needed <= tolerance:
-        return tolerance
+def _tolerance(gram: Gram, sizes: Floats, enough: float) -> float:
+    """max(1e-6, 10ε·maxᵢ Σⱼ|αⱼKᵢⱼ|), by a pass over K that stops once it has reached `enough`."""
+    tolerance = TOLERANCE
     support, order = sizes.nonzero()[0], np.argsort(-gram.norms)
     step = max(1, CHECKED_AT_ONCE // max(1, len(support)))
     for start in range(0, len(order), step):
@@ -163,6 +163,6 @@ def _tolerance(gram: Gram, sizes: Floats, needed: float) -> float:
         if not largest <= LOOSEST_TOLERANCE:
             raise IllConditioned
         tolerance = max(tolerance, largest)
-        if is_safe and needed <= tolerance:
+        if enough <= tolerance:
             break
     return tolerance

@@ -57,13 +57,18 @@ class Gram(ABC):
         """A bound on Σⱼ|αⱼKᵢⱼ|. Rounding in Kα is about ε times this."""
         return self.radius * float(np.abs(alpha).dot(self.norms))
 
-    def centring_error(self, alpha: Floats) -> float:
-        """How far f from this α and the true kernel can be from f on this matrix."""
+    def centring_error(self, alpha: Floats, excess: float, mass: float) -> float:
+        """How far f from this α and the true kernel can be from f on this matrix, given |Σα| and
+        Σ|α|."""
         return 0.0
 
     def reader(self) -> "Gram":
         """The matrix that someone who is given α would compute f with."""
         return self
+
+    def readers_magnitude(self, magnitude: float, mass: float) -> float:
+        """A bound on the reader's `magnitude` of an α, from this matrix's own and Σ|α|."""
+        return magnitude
 
     @abstractmethod
     def row(self, index: int) -> Floats: ...
@@ -138,6 +143,7 @@ class LiftedGram(FeatureGram):
             self.origin = features[:, np.einsum("ij,ij->i", points, points).argmin()].copy()
         else:
             self.origin = np.add.reduce(features, 1) / len(points)
+        self._distance = math.sqrt(self.origin.dot(self.origin))
         super().__init__(features - self.origin[:, None], progress)
 
     def reader(self) -> Gram:
@@ -146,12 +152,17 @@ class LiftedGram(FeatureGram):
             return KernelGram(self.kernel, self.points, self.progress)
         return self
 
-    def centring_error(self, alpha: Floats) -> float:
+    def readers_magnitude(self, magnitude: float, mass: float) -> float:
+        if not isinstance(self.kernel, Polynomial):
+            return magnitude
+        own = magnitude / (self.radius or 1)
+        return (self.radius + self._distance) * (own + self._distance * mass)
+
+    def centring_error(self, alpha: Floats, excess: float, mass: float) -> float:
         """The origin magnifies both what rounding leaves of Σα and the rounding in φ itself."""
-        origin, mass = np.abs(self.origin), float(np.add.reduce(np.abs(alpha)))
-        excess = abs(float(np.add.reduce(alpha))) + EPSILON * mass
-        if (rough := excess * math.sqrt(origin.dot(origin)) * self.radius) < NEGLIGIBLE_IN_F:
+        if (rough := (excess + EPSILON * mass) * self._distance * self.radius) < NEGLIGIBLE_IN_F:
             return rough
+        origin = np.abs(self.origin)
         excess = abs(math.fsum(alpha[alpha != 0].tolist()))
         error = excess * span(self.origin.dot(self.features)) / 2
         if isinstance(self.kernel, Linear):  # its features are the points, with no rounding

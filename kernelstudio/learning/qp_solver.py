@@ -156,7 +156,8 @@ class _Solver:
             alpha = self._from_sample()
         else:
             alpha = problem.clipped(np.zeros(len(gram)))
-        method = ActiveSet(problem, alpha, gram.sums(alpha))
+        sums = gram.sums(alpha) if np.count_nonzero(alpha) else np.zeros(len(gram))
+        method = ActiveSet(problem, alpha, sums)
         method.balance()
 
         def gives_up() -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelstudio.learning.active_set import ActiveSet
-from kernelstudio.learning.arrays import EPSILON, Floats, Indices
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
 from kernelstudio.learning.basis import Core, WorkingSet, working_set_among, working_set_resumed
 from kernelstudio.learning.dual import Problem
 from kernelstudio.learning.gram import KernelGram, PointGram, Rows
@@ -52,24 +52,26 @@ def matched(earlier: WarmStart, problem: Problem, points: Floats) -> Match | Non
             and earlier.high.tobytes() == problem.high.tobytes()
             and earlier.low.tobytes() == problem.low.tobytes()
         )
-        differs = np.zeros(len(points), dtype=np.bool_)
+        differs = _differs(earlier.points, points)
         if not is_same:
-            differs = (earlier.high > 0) != (problem.high > 0)
-        differs[(earlier.points != points).ravel().nonzero()[0] // points.shape[1]] = True
+            differs |= (earlier.high > 0) != (problem.high > 0)
         return Match(None, differs.nonzero()[0], is_same)
     before, after = _hashes(earlier.points, earlier.high), _hashes(points, problem.high)
-    old, new = np.argsort(before, kind="stable"), np.argsort(after, kind="stable")
+    old, new = before.argsort(), after.argsort()
     before, after = before[old], after[new]
     # The k-th copy of a point matches the k-th copy of it.
-    places = np.searchsorted(before, after) + np.arange(len(new)) - np.searchsorted(after, after)
-    found = places < np.searchsorted(before, after, side="right")
-    sources = np.full(len(points), -1)
-    sources[new[found]] = old[places[found]]
-    # Unlike points can share a hash.
-    sources[
-        (earlier.points.take(sources, 0) != points).ravel().nonzero()[0] // points.shape[1]
-    ] = -1
+    places = before.searchsorted(after) + np.arange(len(new)) - after.searchsorted(after)
+    sources = np.empty(len(points), dtype=np.intp)
+    sources[new] = np.where(places < len(old), old.take(places, mode="clip"), -1)
+    sources[new[before.take(places, mode="clip") != after]] = -1
+    sources[_differs(earlier.points.take(sources, 0), points)] = -1  # unlike points may hash alike
     return Match(sources, (sources < 0).nonzero()[0], False)
+
+
+def _differs(before: Floats, after: Floats) -> Mask:
+    # NumPy reduces along a short axis slowly, unless the long one is innermost.
+    differs: Mask = np.logical_or.reduce(np.not_equal(before.T, after.T, order="C"))
+    return differs
 
 
 def _hashes(points: Floats, high: Floats) -> NDArray[np.uint64]:
@@ -112,14 +114,14 @@ def _fitted(earlier: WarmStart, sources: Indices | None, problem: Problem) -> tu
     """The earlier α within the new bounds, and by how much it was scaled to keep the same
     variables at them."""
     alpha, scale = earlier.alpha, 1.0
-    is_full = alpha == np.where(alpha > 0, earlier.high, earlier.low)
-    is_full &= alpha != 0
+    is_full = np.logical_and(alpha, (alpha == earlier.high) | (alpha == earlier.low))
     if sources is not None:
-        alpha, is_full = np.where(sources >= 0, alpha[sources], 0.0), is_full[sources]
-        is_full &= sources >= 0
-    if is_full.any() and math.isfinite(problem.bound):
+        is_kept = sources >= 0
+        alpha, is_full = alpha[sources] * is_kept, is_full[sources] & is_kept
+    if len(full := is_full.nonzero()[0]) and math.isfinite(problem.bound):
         scale = problem.bound / earlier.bound
-        alpha = np.where(is_full, np.where(alpha > 0, problem.high, problem.low), alpha * scale)
+        alpha = alpha * scale
+        alpha[full] *= math.inf  # and clipping brings them to their new bounds
     return problem.clipped(alpha), scale
 
 
