@@ -100,8 +100,8 @@ class Grid(NamedTuple):
             # A lift's heights can span so little that only a very large C separates.
             return cls(base, _half_decades(-3, 6)[::2], ())
         suited = suited_gamma(dataset.points, settings.space)
-        middle = int(np.clip(round(math.log10(suited)), -27, 27))
-        return cls(base, _half_decades(-2, 4), _half_decades(middle - 3, middle + 2))
+        middle = int(np.clip(math.floor(math.log10(suited)), -27, 27))
+        return cls(base, _half_decades(-2, 4), _half_decades(middle - 2, middle + 3))
 
     @property
     def shape(self) -> Cell:
