@@ -7,7 +7,7 @@ check             ruff, mypy and the direction of imports
 translations      bring the catalogues up to date with the source, and compile them
 benchmark         measure speed and memory beside the baselines
 pictures          remake every picture in the README and the manual
-package           build the self-contained app
+package           build the self-contained app, and on Windows its installer
 """
 
 import hashlib

@@ -22,9 +22,9 @@ _NUMBERS = (*map(int, re.findall(r"\d+", __version__)[:3]), 0)
 _PART_OF_WINDOWS = re.compile(
     r"""(api-ms-win-.* | advapi32 | authz | bcrypt | bcryptprimitives | comctl32 | comdlg32
     | crypt32 | d3d9 | d3d11 | d3d12 | dwmapi | dwrite | dxgi | gdi32 | icu | icuin | icuuc | imm32
-    | iphlpapi | kernel32 | mpr | msvcrt | netapi32 | ntdll | ole32 | oleaut32 | rpcrt4 | setupapi
-    | shell32 | shlwapi | ucrtbase | uiautomationcore | user32 | userenv | uxtheme | version
-    | winmm | ws2_32 | wtsapi32)\.dll""",
+    | iphlpapi | kernel32 | mpr | mscms | msvcrt | netapi32 | ntdll | ole32 | oleaut32 | psapi
+    | rpcrt4 | setupapi | shell32 | shlwapi | ucrtbase | uiautomationcore | user32 | userenv
+    | uxtheme | version | winmm | ws2_32 | wtsapi32)\.dll""",
     re.IGNORECASE | re.VERBOSE,
 )
 
