@@ -3,8 +3,7 @@
 # or Ubuntu for x86-64, with micromamba and the packages in apt-packages.txt.
 #
 #     wine.sh                   build into dist/, then prove
-#     wine.sh build [OPTIONS]   only build; the options go to makensis
-#     wine.sh prove             only prove
+#     wine.sh build | prove     one of the two
 #     wine.sh test [ARGUMENTS]  run the tests on Windows Python; the arguments go to pytest
 #
 # Wine and Windows Python are kept in ~/.cache/kernelstudio/wine for the next run.
@@ -76,7 +75,7 @@ windows_python() {
 build() {
     windows_python packaging/build.py --no-installer
     # This Wine runs only 64-bit programs, and NSIS makes 32-bit ones unless told.
-    "${inside[@]}" makensis -V2 -WX "$@" '-XTarget amd64-unicode' packaging/installer.nsi
+    "${inside[@]}" makensis -V2 -WX '-XTarget amd64-unicode' packaging/installer.nsi
 }
 
 prove() {
@@ -90,8 +89,7 @@ all)
     build
     prove
     ;;
-build) build "${@:2}" ;;
-prove) prove ;;
+build | prove) "$1" ;;
 test) windows_python -m pytest -q "${@:2}" ;;
 *)
     sed -n '2,/^set/s/^# \?//p' "$0" >&2
