@@ -10,10 +10,10 @@ import numpy as np
 from benchmarks.real_window import close, launch, settle
 from benchmarks.stall_rows import large_studies
 from benchmarks.table import Row
-from kernelstudio.examples import EXAMPLES
-from kernelstudio.learning.dataset import POINT_LIMIT
-from kernelstudio.learning.gram import FULL_RANK_LIMIT
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.commands.examples import EXAMPLES
+from kernelstudio.learning.data.dataset import POINT_LIMIT
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study, ViewOptions
 

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication
 
-from kernelstudio.gui import app
+from kernelstudio.gui.shell import app
 
 _SETTINGS = TemporaryDirectory()
 

@@ -17,7 +17,7 @@ from PySide6.QtTest import QTest
 
 from benchmarks.real_window import close, launch, run_until, settle
 from benchmarks.table import Row, geometric_mean
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.study import Study, ViewOptions
 

@@ -21,8 +21,8 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from benchmarks.table import Row, geometric_mean
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.solve import solve

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 
 from benchmarks.real_window import close, launch, settle
 from benchmarks.table import Row
-from kernelstudio.learning.dataset import POINT_LIMIT
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.dataset import POINT_LIMIT
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 

@@ -16,24 +16,7 @@ from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from kernelstudio import study as internal
-from kernelstudio.errors import InputError
-from kernelstudio.figures.diagnoses import diagnose
-from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.suggestions import suggest
-from kernelstudio.figures.verdict import diagnosed_verdict
-from kernelstudio.formats import study_file
-from kernelstudio.formats.cells import DecimalMark, tidy
-from kernelstudio.formats.choices import ChoiceNeeded, Note
-from kernelstudio.formats.importing import Choices, import_dataset
-from kernelstudio.formats.opening import open_source
-from kernelstudio.formats.report import predictions, solution_report
-from kernelstudio.formats.table import Row, numbered, tabulate
-from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.dataset import check_count
-from kernelstudio.learning.presets import PresetChoice
-from kernelstudio.numerals import exact
-from kernelstudio.overrides import (
+from kernelstudio.commands.overrides import (
     ignored_note,
     keywords,
     overridden,
@@ -41,6 +24,23 @@ from kernelstudio.overrides import (
     with_multipliers,
     with_view,
 )
+from kernelstudio.errors import InputError
+from kernelstudio.explain.advice import suggest
+from kernelstudio.explain.diagnoses import diagnose
+from kernelstudio.explain.verdict import diagnosed_verdict
+from kernelstudio.formats.opening import open_source
+from kernelstudio.formats.study import study_file
+from kernelstudio.formats.tables.cells import DecimalMark, tidy
+from kernelstudio.formats.tables.choices import ChoiceNeeded, Note
+from kernelstudio.formats.tables.importing import Choices, import_dataset
+from kernelstudio.formats.tables.table import Row, numbered, tabulate
+from kernelstudio.formats.writers.report import predictions, solution_report
+from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.dataset import check_count
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.numerals import exact
+from kernelstudio.scene import Scene
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -158,7 +158,7 @@ class Result:
 
     def draw(self, view: str | None = None, *, lifted_as: str | None = None) -> "Figure":
         """A new matplotlib figure of "original", "lifted", "support" or "all"."""
-        from kernelstudio.figures.export import draw
+        from kernelstudio.figures.export.printout import draw
 
         scene = self._seen_as(view, lifted_as)
         return draw(scene, scene.study.view.figure)
@@ -167,7 +167,7 @@ class Result:
         self, path: str | os.PathLike[str], view: str | None = None, *, lifted_as: str | None = None
     ) -> None:
         """Writes that figure as PNG, SVG or PDF, with the study inside it."""
-        from kernelstudio.publish import export_figure
+        from kernelstudio.commands.publish import export_figure
 
         export_figure(self._seen_as(view, lifted_as), Path(path).expanduser())
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from kernelstudio.formats.study_file import SUFFIX
+from kernelstudio.formats.study.study_file import SUFFIX
 from kernelstudio.locations import resource
 from kernelstudio.version import __version__
 

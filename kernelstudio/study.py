@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
 
 ViewName = Literal["original", "lifted", "support"]

@@ -17,7 +17,7 @@ from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTCollection, TTFont
 
-from kernelstudio.figures.fonts import CHINESE_FAMILY, CHINESE_FILE
+from kernelstudio.figures.setup.fonts import CHINESE_FAMILY, CHINESE_FILE
 
 SOURCE_FAMILY = "Noto Sans CJK SC"
 # In thousandths of an em: a tenth of a pixel in type 100 pixels high.

@@ -10,7 +10,7 @@ from babel.messages import mofile, pofile
 from babel.messages.catalog import Catalog
 
 import kernelstudio
-from kernelstudio.formats.lesson_file import lesson_messages
+from kernelstudio.formats.lessons.lesson_file import lesson_messages
 from kernelstudio.i18n import DOMAIN, LANGUAGES
 from kernelstudio.locations import resource
 

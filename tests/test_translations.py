@@ -18,7 +18,7 @@ from matplotlib.ft2font import FT2Font
 
 from kernelstudio import i18n
 from kernelstudio.cli import main
-from kernelstudio.figures.fonts import CHINESE_FILE
+from kernelstudio.figures.setup.fonts import CHINESE_FILE
 
 ROOT = Path(__file__).resolve().parents[1]
 translations = SimpleNamespace(**runpy.run_path(str(ROOT / "packaging" / "translations.py")))
@@ -190,7 +190,7 @@ def test_the_terminal_has_the_language_of_its_variables(system, variables, code)
 def test_the_window_has_the_language_of_the_terminal(system, tmp_path, variables, code):
     system(**variables)
     script = (
-        "from kernelstudio import i18n; from kernelstudio.gui.app import start_application\n"
+        "from kernelstudio import i18n; from kernelstudio.gui.shell.app import start_application\n"
         "start_application(); print(i18n.language())"
     )
     environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}

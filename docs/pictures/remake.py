@@ -10,14 +10,14 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from benchmarks.real_window import close, launch, settle
-from kernelstudio.examples import EXAMPLES
+from kernelstudio.commands.examples import EXAMPLES
+from kernelstudio.commands.publish import export_figure
 from kernelstudio.figures.tools.lift_film import shared_palette
-from kernelstudio.gui.appearance import appearance
-from kernelstudio.gui.language import choose_language
-from kernelstudio.gui.window import MainWindow
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.shell.language import choose_language
+from kernelstudio.gui.shell.window import MainWindow
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.publish import export_figure
 from kernelstudio.study import Study
 
 HERE = Path(__file__).parent

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NoReturn
 
 from kernelstudio.cli import COMMANDS
+from kernelstudio.commands.overrides import BANDWIDTH, KERNEL_NAMES, LIFT_NAMES, MODEL_NAMES
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.data.presets import PRESETS
 from kernelstudio.learning.parameters import Parameter
-from kernelstudio.learning.presets import PRESETS
 from kernelstudio.learning.settings import PARAMETERS
 from kernelstudio.numerals import exact, typed_number
-from kernelstudio.overrides import BANDWIDTH, KERNEL_NAMES, LIFT_NAMES, MODEL_NAMES
 from kernelstudio.study import VIEW_NAMES
 from kernelstudio.version import __version__
 

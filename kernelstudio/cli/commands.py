@@ -6,15 +6,16 @@ from typing import Any
 from kernelstudio.cli.arguments import given
 from kernelstudio.cli.source import Source
 from kernelstudio.cli.summary import mercer_summary, solution_summary
-from kernelstudio.figures.diagnoses import diagnose
-from kernelstudio.figures.scene import Scene
-from kernelstudio.formats import libsvm_out, study_file
+from kernelstudio.commands.overrides import with_multipliers, with_view
+from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.formats.atomic import write_atomically
-from kernelstudio.formats.report import mercer_report, solution_report
+from kernelstudio.formats.study import study_file
+from kernelstudio.formats.writers import libsvm_out
+from kernelstudio.formats.writers.report import mercer_report, solution_report
 from kernelstudio.i18n import tr
-from kernelstudio.learning.mercer import examine
+from kernelstudio.learning.kernels.mercer import examine
 from kernelstudio.learning.settings import PENALTY, UPDATE_LIMIT
-from kernelstudio.overrides import with_multipliers, with_view
+from kernelstudio.scene import Scene
 
 
 def solve(source: Source) -> str:
@@ -44,7 +45,10 @@ def solve(source: Source) -> str:
 
 
 def export(source: Source) -> str:
-    from kernelstudio.publish import export_figure, kind_of  # only this command needs matplotlib
+    from kernelstudio.commands.publish import (  # only this command needs matplotlib
+        export_figure,
+        kind_of,
+    )
 
     arguments = source.arguments
     kind_of(arguments.output)  # a wrong name shows before a long solve

@@ -12,7 +12,7 @@ from kernelstudio.cli.arguments import parse
 from kernelstudio.cli.source import Source
 from kernelstudio.cli.spelling import as_printed, spell_what_the_console_lacks
 from kernelstudio.errors import InputError
-from kernelstudio.formats.cells import tidy
+from kernelstudio.formats.tables.cells import tidy
 from kernelstudio.i18n import LANGUAGES, set_language, terminal_language, tr
 
 BAD_INPUT = 2

@@ -7,17 +7,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kernelstudio.cli.arguments import PRESET_PARAMETERS, flag, given
+from kernelstudio.commands.overrides import PARAMETER_NAMES, ignored_note, overridden, unused
 from kernelstudio.errors import InputError
-from kernelstudio.formats.choices import ChoiceNeeded, Note
-from kernelstudio.formats.data_file import DataFile
-from kernelstudio.formats.importing import Choices, Imported, import_dataset, import_queries
 from kernelstudio.formats.opening import contents, source_in
-from kernelstudio.formats.study_file import is_study
-from kernelstudio.formats.table import Table
+from kernelstudio.formats.readers.data_file import DataFile
+from kernelstudio.formats.study.study_file import is_study
+from kernelstudio.formats.tables.choices import ChoiceNeeded, Note
+from kernelstudio.formats.tables.importing import Choices, Imported, import_dataset, import_queries
+from kernelstudio.formats.tables.table import Table
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.presets import PresetChoice
-from kernelstudio.overrides import PARAMETER_NAMES, ignored_note, overridden, unused
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
 
 _CHOICES = ("x", "y", "label", "positive", "negative")

@@ -12,22 +12,22 @@ import numpy as np
 
 from kernelstudio.cli.arguments import flag
 from kernelstudio.cli.spelling import as_printed
-from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.suggestions import suggest
-from kernelstudio.figures.tools.notation import ROUNDING
-from kernelstudio.figures.tools.workings import noise_in_f, weights
-from kernelstudio.figures.verdict import diagnosed_verdict
-from kernelstudio.formats.report import predictions
+from kernelstudio.commands.overrides import keywords, parameters_in_use
+from kernelstudio.explain.advice import suggest
+from kernelstudio.explain.notation import ROUNDING
+from kernelstudio.explain.verdict import diagnosed_verdict
+from kernelstudio.explain.workings import noise_in_f, weights
+from kernelstudio.formats.writers.report import predictions
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
-from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.settings import MODEL_TITLES, Settings
 from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import exact, short, zeroed
-from kernelstudio.overrides import keywords, parameters_in_use
+from kernelstudio.scene import Scene
 
 if TYPE_CHECKING:
-    from kernelstudio.learning.mercer import MercerReport
+    from kernelstudio.learning.kernels.mercer import MercerReport
 
 _DIGITS = 6  # the optimality conditions are verified to about this many
 _ROWS_SHOWN = 20  # about a screenful; --json has them all

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from kernelstudio.figures.fonts import font_families
+from kernelstudio.figures.setup.fonts import font_families
 
 # In sets up to this size, every view numbers the points.
 NUMBERED_UP_TO = 20

@@ -8,10 +8,10 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.progress import Progress, unwatched
+from kernelstudio.scene import Scene
 from kernelstudio.study import Study
 
 Picture = TypeVar("Picture")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.choices import listed, quoted
+from kernelstudio.formats.tables.choices import listed, quoted
 from kernelstudio.i18n import tr
 
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.data_file import DataFile
-from kernelstudio.formats.embedding import embedded_study
-from kernelstudio.formats.study_file import SUFFIX, is_study, loads
+from kernelstudio.formats.readers.data_file import DataFile
+from kernelstudio.formats.study.embedding import embedded_study
+from kernelstudio.formats.study.study_file import SUFFIX, is_study, loads
 from kernelstudio.i18n import tr
 from kernelstudio.study import Study
 

@@ -11,10 +11,10 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import later, tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels import KERNELS, Kernel
-from kernelstudio.learning.lifts import LIFTS, Lift
+from kernelstudio.learning.kernels.kernels import KERNELS, Kernel
+from kernelstudio.learning.kernels.lifts import LIFTS, Lift
+from kernelstudio.learning.kernels.typed import TYPED
 from kernelstudio.learning.parameters import Parameter
-from kernelstudio.learning.typed import TYPED
 
 
 class Model(StrEnum):

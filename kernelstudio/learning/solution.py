@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.kernels import Kernel
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.settings import Settings
 
 

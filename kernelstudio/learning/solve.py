@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernelstudio.learning.analysis.hulls import Verdict, verdict
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.hulls import Verdict, verdict
-from kernelstudio.learning.kernels import Kernel
-from kernelstudio.learning.perceptron import Run
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.models.perceptron import Run
+from kernelstudio.learning.models.svm import SvmFit, fit_svm
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.learning.solution import Solution, Status
-from kernelstudio.learning.svm import SvmFit, fit_svm
 
 # A perceptron that cannot converge stops here, which is enough to show where it cycles.
 HOPELESS_UPDATES = 200

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
 from kernelstudio.learning.arrays import Indices
-from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.settings import PARAMETERS, SPACES, Model
 from kernelstudio.learning.solution import Classifier, Separability, Solution, Status
 from kernelstudio.study import LiftedAs, Study

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from kernelstudio import i18n
-from kernelstudio.formats.study_file import loads
+from kernelstudio.formats.study.study_file import loads
 
 THREE = "u,v,kind\n3,3,yes\n4,3,yes\n1,1,no\n"
 HARD_LINE = "--kernel linear --model hard"

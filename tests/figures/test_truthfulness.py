@@ -11,18 +11,18 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from kernelstudio.figures.lifted import LiftedView
-from kernelstudio.figures.numbering import Room, numbered, placed
-from kernelstudio.figures.original import OriginalView
-from kernelstudio.figures.pen import Box, Pen, text_width
-from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.support import SupportView
+from kernelstudio.figures.drawing.numbering import Room, numbered, placed
+from kernelstudio.figures.drawing.pen import Box, Pen, text_width
+from kernelstudio.figures.lifted.view import LiftedView
+from kernelstudio.figures.original.view import OriginalView
+from kernelstudio.figures.support.view import SupportView
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.figures.tools.comparison import HeldOut, comparison_rows
-from kernelstudio.learning.dataset import ClassNames, Dataset
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.dataset import ClassNames, Dataset
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
+from kernelstudio.scene import Scene
 from kernelstudio.study import Limits, Study, ViewOptions
 
 XOR, MELONS = (PresetChoice(name).dataset() for name in ("xor", "watermelon"))

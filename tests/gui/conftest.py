@@ -3,10 +3,10 @@ import gc
 import pytest
 from PySide6.QtCore import QCoreApplication, QSettings, QStandardPaths
 
-from kernelstudio.gui import background
-from kernelstudio.gui.appearance import appearance
-from kernelstudio.gui.scheduler import Scheduler
-from kernelstudio.gui.workbench import Workbench
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.state import background
+from kernelstudio.gui.state.scheduler import Scheduler
+from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.study import Study
 
 

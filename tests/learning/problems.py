@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.lifts import LIFTS
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.kernels.lifts import LIFTS
 from kernelstudio.learning.settings import Model, Settings
 from tests.learning.oracles import TYPED_KERNELS, TYPED_LIFTS
 

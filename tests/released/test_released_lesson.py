@@ -3,7 +3,7 @@
 import math
 import tomllib
 
-from kernelstudio.formats.lesson_file import load_lesson
+from kernelstudio.formats.lessons.lesson_file import load_lesson
 from tests.released.record import INPUTS
 
 PATH = INPUTS / "lesson.toml"

@@ -8,18 +8,18 @@ from matplotlib.artist import Artist
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 
-from kernelstudio.figures.chart import Chart, Frame
-from kernelstudio.figures.legend import Key, in_rows
-from kernelstudio.figures.pen import Box, Ink, Layer, Marker, Pen, text_width
-from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.drawing.chart import Chart, Frame
+from kernelstudio.figures.drawing.legend import Key, in_rows
+from kernelstudio.figures.drawing.pen import Box, Ink, Layer, Marker, Pen, text_width
+from kernelstudio.figures.drawing.ticks import Tick
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.ticks import Tick
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.cross_validation import AccuracyMap, Cell
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.cross_validation import AccuracyMap, Cell
 from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import short
+from kernelstudio.scene import Scene
 from kernelstudio.study import Limits, Study
 
 # The shades span at least this much accuracy, so that a point or two never looks like a cliff.

@@ -6,16 +6,16 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from kernelstudio.figures.diagnoses import diagnose
-from kernelstudio.figures.fix import Fix
-from kernelstudio.figures.original import OriginalView
-from kernelstudio.figures.pen import POINTS_PER_INCH
-from kernelstudio.figures.scene import Scene
+from kernelstudio.explain.diagnoses import diagnose
+from kernelstudio.explain.suggestion import Fix
+from kernelstudio.explain.verdict import Verdict, verdict
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH
+from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.verdict import Verdict, verdict
-from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.i18n import later, tr, trn
 from kernelstudio.learning.solution import Status
+from kernelstudio.scene import Scene
 
 _LINE_HEIGHT = 1.45  # in units of the type size
 

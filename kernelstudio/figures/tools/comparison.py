@@ -8,22 +8,30 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from kernelstudio.figures.chart import Chart, Frame
-from kernelstudio.figures.legend import Entry, Key, class_entries, in_rows, keys_drawn
-from kernelstudio.figures.original import filling
-from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Ink, Layer, Pen, elided
-from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.terrain import DRAFT, FULL, NOTHING, PRINT, Outline, Terrain, noise_in
+from kernelstudio.figures.contours.decision_grid import (
+    DRAFT,
+    FULL,
+    NOTHING,
+    PRINT,
+    Outline,
+    Terrain,
+    noise_in,
+)
+from kernelstudio.figures.drawing.chart import Chart, Frame
+from kernelstudio.figures.drawing.legend import Entry, Key, class_entries, in_rows, keys_drawn
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Ink, Layer, Pen, elided
+from kernelstudio.figures.original.view import filling
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.accuracy_map import percent
 from kernelstudio.figures.tools.sketch import WIDE
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels import Linear
+from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import MODEL_TITLES, PENALTY, Model
 from kernelstudio.numerals import short
+from kernelstudio.scene import Scene
 from kernelstudio.study import Study
 
 _ROW_HEIGHT, _TIGHTEST_ROW = 1.65, 1.2  # in units of the type size

@@ -9,14 +9,15 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.ticker import MaxNLocator
 
-from kernelstudio.figures.plane import plane_axes, style_axes
+from kernelstudio.explain.notation import feature_terms
+from kernelstudio.explain.verdict import Verdict
+from kernelstudio.figures.drawing.plane_axes import plane_axes, style_axes
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
-from kernelstudio.figures.tools.dressing import add_legend, fitted_to_width, limits_of_shape
-from kernelstudio.figures.tools.notation import feature_terms
-from kernelstudio.figures.verdict import Verdict
+from kernelstudio.figures.tools.axes_style import add_legend, fitted_to_width, limits_of_shape
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
-from kernelstudio.learning.cover import (
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.experiments.cover import (
     EXHAUSTIVE_UP_TO,
     PLANE,
     Experiment,
@@ -24,9 +25,8 @@ from kernelstudio.learning.cover import (
     cover_share,
     dimensions_for,
 )
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.dichotomies import monomials
-from kernelstudio.learning.kernels import Polynomial
+from kernelstudio.learning.experiments.dichotomies import monomials
+from kernelstudio.learning.kernels.kernels import Polynomial
 from kernelstudio.numerals import short
 
 

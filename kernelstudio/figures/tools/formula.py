@@ -7,21 +7,26 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures.plane import draw_boundary, draw_points, plane_axes, style_axes
-from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.terrain import DRAFT, FULL
+from kernelstudio.explain.verdict import Verdict
+from kernelstudio.figures.contours.decision_grid import DRAFT, FULL
+from kernelstudio.figures.drawing.plane_axes import (
+    draw_boundary,
+    draw_points,
+    plane_axes,
+    style_axes,
+)
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
-from kernelstudio.figures.tools.dressing import limits_of_shape, paint_words, ramp
-from kernelstudio.figures.verdict import Verdict
+from kernelstudio.figures.tools.axes_style import limits_of_shape, paint_words, ramp
 from kernelstudio.i18n import later, tr
+from kernelstudio.learning.analysis.hulls import verdict
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.hulls import verdict
-from kernelstudio.learning.kernels import grid_points
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.kernels import grid_points
+from kernelstudio.learning.kernels.typed import TYPED, TypedKernel, TypedLift
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Status
-from kernelstudio.learning.typed import TYPED, TypedKernel, TypedLift
 from kernelstudio.numerals import short
+from kernelstudio.scene import Scene
 
 # A kernel costs N² to try. With more points than this, earlier tries are not tried again.
 RETRY_LIMIT = 1_000

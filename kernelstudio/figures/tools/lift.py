@@ -6,17 +6,17 @@ from typing import Literal
 import numpy as np
 from matplotlib.figure import Figure
 
-from kernelstudio.figures.lifted import LiftedView
-from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.space.clipping import CORNERS, joined, section
-from kernelstudio.figures.space.cuboid import Cuboid
-from kernelstudio.figures.space.embedding import Kind
-from kernelstudio.figures.space.model import LiftedPicture, Model, levels_of, shares_of
-from kernelstudio.figures.space.sheet import FAR, Sheet
+from kernelstudio.figures.lifted.clipping import CORNERS, joined, section
+from kernelstudio.figures.lifted.cuboid import Cuboid
+from kernelstudio.figures.lifted.embedding import Kind
+from kernelstudio.figures.lifted.geometry import LiftedPicture, Model, levels_of, shares_of
+from kernelstudio.figures.lifted.sheet import FAR, Sheet
+from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels import Linear
+from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.scene import Scene
 from kernelstudio.study import Camera, Study
 
 # Higher than the lifted view's, or the flat plane would be seen almost edge-on.

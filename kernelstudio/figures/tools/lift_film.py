@@ -11,14 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from kernelstudio.figures.legend import ROW_HEIGHT, RowLegend, in_rows
-from kernelstudio.figures.pen import POINTS_PER_INCH, Layer, Pen
-from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.space.model import LiftedPicture
+from kernelstudio.figures.drawing.legend import ROW_HEIGHT, RowLegend, in_rows
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Layer, Pen
+from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.lifted.geometry import LiftedPicture
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.lift import SECONDS, LiftFilm
-from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.learning.progress import Progress
+from kernelstudio.scene import Scene
 from kernelstudio.study import Camera
 
 GIF_SIZE = (720, 560)  # pixels

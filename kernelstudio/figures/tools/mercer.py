@@ -11,22 +11,22 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.lines import Line2D
 
-from kernelstudio.figures.plane import draw_points, plane_axes, style_axes
+from kernelstudio.explain.verdict import Verdict
+from kernelstudio.figures.drawing.plane_axes import draw_points, plane_axes, style_axes
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
-from kernelstudio.figures.tools.dressing import (
+from kernelstudio.figures.tools.axes_style import (
     add_legend,
     fitted_to_width,
     has_hues,
     limits_of_shape,
     ramp,
 )
-from kernelstudio.figures.verdict import Verdict
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.gram import spread
-from kernelstudio.learning.kernels import Kernel
-from kernelstudio.learning.mercer import NEAR_ROUNDING, MercerReport, examine
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.gram import spread
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.kernels.mercer import NEAR_ROUNDING, MercerReport, examine
 from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import short
 

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from kernelstudio.figures.terrain import Detail, Terrain
-from kernelstudio.figures.tools.notation import decimal, number
+from kernelstudio.explain.notation import decimal, number
+from kernelstudio.explain.workings import equation
+from kernelstudio.figures.contours.decision_grid import Detail, Terrain
 from kernelstudio.figures.tools.sketch import Mark, Sight, Sketch, Stroke, margins, regions, rings
-from kernelstudio.figures.tools.workings import equation
 from kernelstudio.i18n import tr, trn
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.dual import TOLERANCE
-from kernelstudio.learning.functions import Hyperplane
-from kernelstudio.learning.kernels import Linear
-from kernelstudio.learning.line import Line, Score
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.experiments.line import Line, Score
+from kernelstudio.learning.kernels.decision_functions import Hyperplane
+from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.qp.problem import TOLERANCE
 from kernelstudio.learning.solution import DecisionFunction, Solution, Status
 
 # A fresh line's handles are this share of the picture's shorter side from its middle.

@@ -7,9 +7,9 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.figures.tools.sketch import Sight, Sketch, Stroke, margins, rings
 from kernelstudio.i18n import tr, trn
-from kernelstudio.learning.kernels import Linear
+from kernelstudio.learning.experiments.replay import REPLAY_LIMIT, Outcome, random_orders
+from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.replay import REPLAY_LIMIT, Outcome, random_orders
 from kernelstudio.learning.solution import Solution, Status
 from kernelstudio.numerals import short
 

@@ -6,15 +6,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from kernelstudio.figures.plane import style_axes
+from kernelstudio.explain.notation import ROUNDING, decimal, signed, subscript, vector
+from kernelstudio.figures.drawing.plane_axes import style_axes
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.tools.notation import ROUNDING, decimal, signed, subscript, vector
 from kernelstudio.figures.tools.sketch import Mark, Sight, Sketch, Stroke, regions
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels import Linear
+from kernelstudio.learning.experiments.replay import TURNS_SHOWN, Replay
+from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.replay import TURNS_SHOWN, Replay
 from kernelstudio.learning.solution import Classifier
 from kernelstudio.study import Limits
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from kernelstudio.figures.tools.notation import (
+from kernelstudio.explain.notation import (
     decimal,
     number,
     simple_fraction,
     vector,
     written_sum,
 )
+from kernelstudio.explain.workings import noise_in_f
 from kernelstudio.figures.tools.sketch import (
     Colour,
     Mark,
@@ -23,12 +24,11 @@ from kernelstudio.figures.tools.sketch import (
     rings,
     spokes,
 )
-from kernelstudio.figures.tools.workings import noise_in_f
 from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.analysis.support_vectors import Sum
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
-from kernelstudio.learning.support import Sum
 from kernelstudio.numerals import short
 
 # More lines than this would hide the picture, so only the largest terms get one.

@@ -11,12 +11,12 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from kernelstudio.figures.fonts import font_families
+from kernelstudio.explain.workings import Working
+from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.setup.fonts import font_families
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.tools.workings import Working
-from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.i18n import tr
-from kernelstudio.learning.kernels import Linear
+from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.settings import Model, Settings
 
 # Lengths are in multiples of the type size.

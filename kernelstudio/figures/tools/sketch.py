@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from matplotlib.path import Path
 
-from kernelstudio.figures.terrain import Detail, Outline, Terrain, noise_in
+from kernelstudio.figures.contours.decision_grid import Detail, Outline, Terrain, noise_in
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Case, Classifier
 from kernelstudio.study import Limits

@@ -8,8 +8,8 @@ from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from kernelstudio.figures.chart import Chart, Frame
-from kernelstudio.figures.legend import (
+from kernelstudio.figures.drawing.chart import Chart, Frame
+from kernelstudio.figures.drawing.legend import (
     SAMPLE_COUNT,
     Entry,
     Key,
@@ -19,17 +19,17 @@ from kernelstudio.figures.legend import (
     keys_drawn,
     sign_keys,
 )
-from kernelstudio.figures.markers import markers
-from kernelstudio.figures.numbering import Room, draw_labels, numbered
-from kernelstudio.figures.original import filling
-from kernelstudio.figures.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
-from kernelstudio.figures.scene import Scene
+from kernelstudio.figures.drawing.markers import markers
+from kernelstudio.figures.drawing.numbering import Room, draw_labels, numbered
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
+from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.original.view import filling
 from kernelstudio.figures.theme import CROWD, MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.figures.tools.sketch import WIDE, MarkKind, Sight, Sketch, Stroke
 from kernelstudio.figures.view import Painter, Recipe
-from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.scene import Scene
 from kernelstudio.study import Limits
 
 _RINGS: tuple[MarkKind, ...] = ("on-margin", "inside")

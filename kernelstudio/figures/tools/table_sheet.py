@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from kernelstudio.figures.pen import POINTS_PER_INCH
+from kernelstudio.explain.notation import number
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH
+from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.tools.notation import number
-from kernelstudio.figures.wrapping import wrapped
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices
 

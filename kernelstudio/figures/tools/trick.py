@@ -9,28 +9,35 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from kernelstudio.figures.plane import style_axes
+from kernelstudio.explain.notation import feature_terms, number, vector, written_sum
+from kernelstudio.explain.verdict import Verdict
+from kernelstudio.figures.drawing.plane_axes import style_axes
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.tools.dressing import (
+from kernelstudio.figures.tools.axes_style import (
     add_legend,
     fitted_to_width,
     paint_words,
     parameter_values,
 )
-from kernelstudio.figures.tools.notation import feature_terms, number, vector, written_sum
-from kernelstudio.figures.verdict import Verdict
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.dichotomies import monomials
-from kernelstudio.learning.kernels import Gaussian, Kernel, Laplacian, Linear, Polynomial, Sigmoid
-from kernelstudio.learning.lifts import Lift
-from kernelstudio.learning.mercer import LARGEST_ENTRY
-from kernelstudio.learning.trick import (
+from kernelstudio.learning.experiments.dichotomies import monomials
+from kernelstudio.learning.experiments.trick import (
     HIGHEST_ORDER,
     Comparison,
     dimension_of,
     direct_multiplications,
 )
+from kernelstudio.learning.kernels.kernels import (
+    Gaussian,
+    Kernel,
+    Laplacian,
+    Linear,
+    Polynomial,
+    Sigmoid,
+)
+from kernelstudio.learning.kernels.lifts import Lift
+from kernelstudio.learning.kernels.mercer import LARGEST_ENTRY
 from kernelstudio.numerals import short
 
 DIGITS = 10

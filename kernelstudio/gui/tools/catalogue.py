@@ -19,6 +19,6 @@ TOOL_TITLES = {
 
 
 def tool_class(name: str) -> type[Tool]:
-    """The tool named "dual" is `DualTool` in `dual.py`."""
+    """The tool named "dual" is `DualTool`, in the module or package `dual`."""
     kind: type[Tool] = getattr(import_module(f"{__package__}.{name}"), f"{name.title()}Tool")
     return kind

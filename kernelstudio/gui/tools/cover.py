@@ -17,23 +17,23 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from kernelstudio.figures.scene import Scene
+from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.tools import cover
+from kernelstudio.figures.tools.axes_style import captioned, paint_words
 from kernelstudio.figures.tools.cover import Trial
-from kernelstudio.figures.tools.dressing import captioned, paint_words
-from kernelstudio.figures.verdict import Verdict
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.background import Background
-from kernelstudio.gui.fixed_text import FixedText
-from kernelstudio.gui.labels import choice_box, plain_label
-from kernelstudio.gui.tools.finding import Finding
-from kernelstudio.gui.tools.pick_canvas import PickCanvas
+from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
+from kernelstudio.gui.tools.common.result_card import Finding
 from kernelstudio.gui.tools.tool import Tool
-from kernelstudio.gui.typeset import FormulaLabel
-from kernelstudio.gui.workbench import Workbench
+from kernelstudio.gui.widgets.fixed_text import FixedText
+from kernelstudio.gui.widgets.labels import choice_box, plain_label
+from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
-from kernelstudio.learning.cover import (
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.experiments.cover import (
     COVER_LIMIT,
     EXHAUSTIVE_UP_TO,
     FEWEST_POINTS,
@@ -42,8 +42,8 @@ from kernelstudio.learning.cover import (
     dimensions_for,
     misplaced,
 )
-from kernelstudio.learning.dataset import Dataset
 from kernelstudio.learning.progress import Progress
+from kernelstudio.scene import Scene
 
 LABELLINGS = (200, 1_000, 5_000)
 # How many points are taken at first from a set that is past the limit.

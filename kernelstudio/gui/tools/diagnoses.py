@@ -6,19 +6,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout
 
-from kernelstudio.figures.diagnoses import Diagnosis, diagnose
-from kernelstudio.figures.scene import Scene
+from kernelstudio.explain.diagnoses import Diagnosis, diagnose
+from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.tools.checklist import CHECKS, Check, all_clear, paint_findings
-from kernelstudio.figures.verdict import Verdict
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.appearance import appearance
-from kernelstudio.gui.icons import icon
-from kernelstudio.gui.labels import heading, plain_label
-from kernelstudio.gui.suggester import Suggester
-from kernelstudio.gui.tools.finding import Finding
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.state.suggester import Suggester
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.result_card import Finding
 from kernelstudio.gui.tools.tool import Tool
-from kernelstudio.gui.workbench import Workbench
+from kernelstudio.gui.widgets.icons import icon
+from kernelstudio.gui.widgets.labels import heading, plain_label
 from kernelstudio.i18n import tr
+from kernelstudio.scene import Scene
 
 _MOST_FIXES = 2
 

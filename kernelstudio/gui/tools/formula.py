@@ -19,26 +19,26 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures.scene import Scene
+from kernelstudio.explain.starters import STARTERS, SYNTAX
+from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.tools import formula
-from kernelstudio.figures.tools.dressing import captioned
-from kernelstudio.figures.tools.starters import STARTERS, SYNTAX
-from kernelstudio.figures.verdict import Verdict
+from kernelstudio.figures.tools.axes_style import captioned
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.appearance import appearance
-from kernelstudio.gui.background import Background
-from kernelstudio.gui.formula_edit import FormulaEdit
-from kernelstudio.gui.icons import icon
-from kernelstudio.gui.labels import plain_label
-from kernelstudio.gui.tools.finding import Finding
-from kernelstudio.gui.tools.pick_canvas import PickCanvas
+from kernelstudio.gui.panels.formula_edit import FormulaEdit
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
+from kernelstudio.gui.tools.common.result_card import Finding
 from kernelstudio.gui.tools.tool import Tool
-from kernelstudio.gui.typeset import FormulaLabel
-from kernelstudio.gui.workbench import Workbench
+from kernelstudio.gui.widgets.icons import icon
+from kernelstudio.gui.widgets.labels import plain_label
+from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
-from kernelstudio.learning.dataset import Dataset
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS, TypedKernel, TypedLift
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.typed import DEFAULT_FORMULAS, TypedKernel, TypedLift
+from kernelstudio.scene import Scene
 
 TRIES_KEPT = 20
 _ICONS = {formula.ANSWERS[True]: ("circle-check", "good"), formula.ANSWERS[False]: ("x", "alert")}

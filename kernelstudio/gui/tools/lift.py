@@ -9,23 +9,23 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSlider, QVBoxLayout
 
-from kernelstudio.figures.scene import Scene
-from kernelstudio.figures.space.embedding import Kind
+from kernelstudio.figures.lifted.embedding import Kind
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.lift import HOME, SECONDS, LiftFilm
 from kernelstudio.figures.tools.lift_film import FRAMES, Take, gif
 from kernelstudio.figures.view import Painter
 from kernelstudio.formats.atomic import write_atomically
-from kernelstudio.gui import prompts
-from kernelstudio.gui.appearance import current_style
-from kernelstudio.gui.background import Background
-from kernelstudio.gui.fixed_text import FixedText
-from kernelstudio.gui.icons import icon
+from kernelstudio.gui.canvases.rotating_canvas import TurningCanvas
+from kernelstudio.gui.shell.appearance import current_style
+from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.tool import Tool
-from kernelstudio.gui.turning import TurningCanvas
-from kernelstudio.gui.workbench import Workbench
+from kernelstudio.gui.widgets import prompts
+from kernelstudio.gui.widgets.fixed_text import FixedText
+from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
+from kernelstudio.scene import Scene
 from kernelstudio.study import Camera
 
 STEPS = 1000  # of the scrubber

@@ -7,23 +7,23 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QVBoxLayout
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures.scene import Scene
+from kernelstudio.explain.kernel_tex import kernel_tex
+from kernelstudio.explain.starters import STARTERS
+from kernelstudio.explain.verdict import Tone, Verdict
 from kernelstudio.figures.tools import mercer
-from kernelstudio.figures.tools.dressing import captioned, paint_words, parameter_values
-from kernelstudio.figures.tools.kernel_tex import kernel_tex
+from kernelstudio.figures.tools.axes_style import captioned, paint_words, parameter_values
 from kernelstudio.figures.tools.mercer import Inspection
-from kernelstudio.figures.tools.starters import STARTERS
-from kernelstudio.figures.verdict import Tone, Verdict
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.background import Background
-from kernelstudio.gui.labels import choice_box, plain_label
-from kernelstudio.gui.tools.finding import Finding
-from kernelstudio.gui.tools.pick_canvas import PickCanvas
+from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
+from kernelstudio.gui.tools.common.result_card import Finding
 from kernelstudio.gui.tools.tool import Tool
-from kernelstudio.gui.typeset import FormulaLabel
-from kernelstudio.gui.workbench import Workbench
+from kernelstudio.gui.widgets.labels import choice_box, plain_label
+from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
-from kernelstudio.learning.typed import TypedKernel
+from kernelstudio.learning.kernels.typed import TypedKernel
+from kernelstudio.scene import Scene
 
 
 class MercerTool(Tool):

@@ -5,11 +5,11 @@ from typing import ClassVar
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.deferred import Deferred
-from kernelstudio.gui.workbench import Workbench
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
+from kernelstudio.scene import Scene
 
 # A tool catches up with a drag at this pace, in ms, so that the main views keep their speed.
 CATCH_UP_INTERVAL = 120

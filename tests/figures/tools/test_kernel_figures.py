@@ -7,19 +7,19 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from pytest import approx
 
-from kernelstudio.figures.scene import Scene
+from kernelstudio.explain.kernel_tex import kernel_tex
+from kernelstudio.explain.starters import STARTERS
 from kernelstudio.figures.theme import GREYSCALE, LIGHT
 from kernelstudio.figures.tools import formula, mercer, trick
-from kernelstudio.figures.tools.dressing import captioned
-from kernelstudio.figures.tools.kernel_tex import kernel_tex
-from kernelstudio.figures.tools.starters import STARTERS
-from kernelstudio.learning.kernels import Gaussian, Linear, Polynomial, Sigmoid
-from kernelstudio.learning.mercer import examine
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.figures.tools.axes_style import captioned
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.experiments.trick import compare
+from kernelstudio.learning.kernels.kernels import Gaussian, Linear, Polynomial, Sigmoid
+from kernelstudio.learning.kernels.mercer import examine
+from kernelstudio.learning.kernels.typed import TypedKernel, TypedLift
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.trick import compare
-from kernelstudio.learning.typed import TypedKernel, TypedLift
+from kernelstudio.scene import Scene
 from kernelstudio.study import Study
 
 XOR = PresetChoice("xor").dataset()

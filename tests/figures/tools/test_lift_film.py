@@ -4,12 +4,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
-from kernelstudio.figures.scene import Scene
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.figures.tools.lift import FADE, HOME, SLIDE, LiftFilm
 from kernelstudio.figures.tools.lift_film import Take
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
+from kernelstudio.scene import Scene
 from kernelstudio.study import Study, ViewOptions
 
 STORIES = [

@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from kernelstudio.examples import OPENING
-from kernelstudio.gui.document import Document
-from kernelstudio.gui.window import MainWindow
-from kernelstudio.gui.workbench import Workbench
+from kernelstudio.commands.examples import OPENING
+from kernelstudio.gui.shell.window import MainWindow
+from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.state.workbench import Workbench
 from tests.gui.lessons.learner import Learner
 
 

@@ -12,9 +12,9 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from pytest import approx
 
-from kernelstudio.learning.cross_validation import Validator
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.kernels import Polynomial
+from kernelstudio.learning.analysis.cross_validation import Validator
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.kernels import Polynomial
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.learning.solve import solve
 from tests.gui.lessons.learner import RIGHT

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from kernelstudio.formats.lesson_file import bundled_lessons
+from kernelstudio.formats.lessons.lesson_file import bundled_lessons
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES, tool_class
 from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS, TOOL_TABS
 from tests.gui.lessons.scripts import SCRIPTS

@@ -3,9 +3,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton
 
-from kernelstudio.formats.lesson_file import bundled_lessons, load_lesson
-from kernelstudio.gui.appearance import appearance
-from kernelstudio.gui.window import MainWindow
+from kernelstudio.formats.lessons.lesson_file import bundled_lessons, load_lesson
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.shell.window import MainWindow
 
 LESSON = """
 title = "<b>Mine</b> & co"

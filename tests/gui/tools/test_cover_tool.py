@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from kernelstudio.gui.tools.cover import CoverTool
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
 
 

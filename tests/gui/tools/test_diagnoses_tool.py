@@ -4,12 +4,12 @@ import pytest
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
 
-from kernelstudio.figures.suggestions import suggest
+from kernelstudio.explain.advice import suggest
 from kernelstudio.figures.theme import LIGHT
-from kernelstudio.gui.suggester import Suggester
+from kernelstudio.gui.state.suggester import Suggester
 from kernelstudio.gui.tools.diagnoses import DiagnosesTool
-from kernelstudio.learning.dataset import ClassNames, Dataset
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.dataset import ClassNames, Dataset
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 
@@ -65,7 +65,7 @@ def test_nothing_is_tried_or_offered_until_a_drag_ends(qtbot, tool, bench, solve
         tried.append((scene.study.dataset, threading.current_thread()))
         return suggest(scene, progress)
 
-    monkeypatch.setattr("kernelstudio.gui.suggester.suggest", watched)
+    monkeypatch.setattr("kernelstudio.gui.state.suggester.suggest", watched)
     bench.begin_gesture("move")
     for x in (0.7, 0.71, 0.72):
         bench.edit("move", bench.study.with_dataset(bench.study.dataset.moved([0], (x, 0.46))))

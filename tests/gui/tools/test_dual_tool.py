@@ -9,10 +9,10 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from kernelstudio.figures.theme import LIGHT
-from kernelstudio.gui.tools.dual import DualTool
-from kernelstudio.learning import textbook
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.gui.tools.dual.tool import DualTool
+from kernelstudio.learning.data import textbook
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.study import Study
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from kernelstudio.gui.tools.formula import FormulaTool
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
 
 pytestmark = pytest.mark.usefixtures("synchronous")

@@ -3,11 +3,11 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 
-from kernelstudio.examples import EXAMPLES
+from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.figures.tools import lift_film
-from kernelstudio.gui import prompts
-from kernelstudio.gui.appearance import appearance
+from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.tools import lift
+from kernelstudio.gui.widgets import prompts
 from kernelstudio.study import Camera, Study
 
 LEFT = Qt.MouseButton.LeftButton

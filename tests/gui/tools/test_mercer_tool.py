@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, Qt
 
 from kernelstudio.figures.tools.mercer import LIVE_LIMIT
 from kernelstudio.gui.tools.mercer import MercerTool
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 

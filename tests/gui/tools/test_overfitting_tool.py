@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor
 
 from kernelstudio.figures.theme import GREYSCALE
 from kernelstudio.figures.tools.accuracy_map import percent
-from kernelstudio.gui.appearance import appearance
-from kernelstudio.gui.tools.overfitting import OverfittingTool
-from kernelstudio.learning.cross_validation import Validator
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.tools.overfitting.tool import OverfittingTool
+from kernelstudio.learning.analysis.cross_validation import Validator
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.study import Study
 

@@ -8,10 +8,10 @@ from matplotlib.legend import Legend
 from PySide6.QtCore import QPoint, Qt
 
 from kernelstudio.figures.theme import DARK, GREYSCALE
-from kernelstudio.gui.appearance import appearance
-from kernelstudio.gui.tools.perceptron import PerceptronTool
-from kernelstudio.learning.dataset import Dataset
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.tools.perceptron.tool import PerceptronTool
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.study import Limits, Study, ViewOptions
 

@@ -1,8 +1,8 @@
 import pytest
 
-from kernelstudio.figures.export import PainterSheet, finished
+from kernelstudio.figures.export.printout import PainterSheet, finished
 from kernelstudio.gui.tools.catalogue import tool_class
-from kernelstudio.learning.presets import PresetChoice
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import FigureOptions, Study
 
 

@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from kernelstudio.gui.appearance import appearance
-from kernelstudio.gui.tools.trick import TrickTool
-from kernelstudio.learning.dataset import Dataset
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.tools.trick.tool import TrickTool
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 

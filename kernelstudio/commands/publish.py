@@ -1,0 +1,109 @@
+"""Turns a figure into a PNG, SVG or PDF with its study inside. Equal input gives equal bytes."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from kernelstudio.figures.setup.matplotlib_import import silenced
+
+# isort: split
+from matplotlib.figure import Figure
+
+from kernelstudio.commands.overrides import with_multipliers
+from kernelstudio.errors import InputError
+from kernelstudio.figures.export import page
+from kernelstudio.figures.export.printout import draw
+from kernelstudio.figures.setup import rc_params
+from kernelstudio.figures.setup.fonts import load_fallbacks, names_in
+from kernelstudio.formats.atomic import write_atomically
+from kernelstudio.formats.study import embedding
+from kernelstudio.i18n import tr
+from kernelstudio.scene import Scene
+from kernelstudio.study import FigureOptions, Study, ViewName
+from kernelstudio.version import __version__
+
+KINDS = ("png", "svg", "pdf")
+
+_CREATOR = f"Kernel Studio {__version__}"
+RENDERING: dict[Any, Any] = {
+    **rc_params.UNHINTED,
+    "pdf.fonttype": 42,  # TrueType; publishers refuse Type 3
+    "svg.fonttype": "none",  # text, not outlines
+    "svg.hashsalt": "kernelstudio",  # or the ids are random
+}
+_IMAGE_PIXELS = 3000  # along a vector page, for the one part that is pixels: a tool's heat map
+_HAIR = 1e-6  # of a pixel; matplotlib rounds a picture's size down
+
+
+def options_for(views: Sequence[ViewName]) -> FigureOptions:
+    """The usual options, at a size that suits this many views."""
+    return page.STANDARD.applied(FigureOptions(tuple(views)))
+
+
+def export_figure(scene: Scene, path: Path) -> None:
+    """Writes the figure that the study's own options describe. Raises InputError if it cannot."""
+    options, kind = scene.study.view.figure, kind_of(path)
+    check(options, kind)
+    write_atomically(path, encoded(draw(scene, options), kind, options, carried(scene)))
+
+
+def kind_of(path: Path) -> str:
+    if (kind := path.suffix[1:].lower()) not in KINDS:
+        message = tr("The name {name} must end in .png, .svg or .pdf.")
+        raise InputError(message.format(name=path.name))
+    return kind
+
+
+def check(options: FigureOptions, kind: str) -> None:
+    page.check_size(options)
+    if kind == "png":
+        page.check_pixels(options)
+
+
+def carried(scene: Scene) -> Study:
+    """The study as a figure carries it: with the λ that the figure shows."""
+    return with_multipliers(scene.study, scene.solution) if scene.solution else scene.study
+
+
+def encoded(figure: Figure, kind: str, options: FigureOptions, study: Study) -> bytes:
+    write, embed = {
+        "png": (_png, embedding.into_png),
+        "svg": (_svg, embedding.into_svg),
+        "pdf": (_pdf, embedding.into_pdf),
+    }[kind]
+    fallbacks = filter(None, load_fallbacks(names_in(study)).values())
+    # matplotlib would label PostScript outlines as TrueType, which makes the PDF invalid.
+    outlines = {"pdf.fonttype": 3} if any(font.is_postscript for font in fallbacks) else {}
+    # fontTools would log each table of an installed font that it leaves out.
+    with rc_params.defaults(RENDERING | outlines), silenced("fontTools.subset"):
+        data = write(figure, options)
+    return embed(data, study) if options.embed_study else data
+
+
+def _png(figure: Figure, options: FigureOptions) -> bytes:
+    page.check_pixels(options)
+    width, height = ((side + _HAIR) / options.dpi for side in page.pixels(options))
+    figure.set_size_inches(width, height)
+    return _saved(figure, "png", options.dpi, {"Software": _CREATOR})
+
+
+def _svg(figure: Figure, options: FigureOptions) -> bytes:
+    from kernelstudio.figures.export.svg_fonts import with_fonts
+
+    svg = _saved(figure, "svg", _image_dpi(figure), {"Creator": _CREATOR, "Date": None})
+    return with_fonts(svg.decode()).encode()
+
+
+def _pdf(figure: Figure, options: FigureOptions) -> bytes:
+    return _saved(figure, "pdf", _image_dpi(figure), {"Creator": _CREATOR, "CreationDate": None})
+
+
+def _image_dpi(figure: Figure) -> float:
+    return _IMAGE_PIXELS / float(max(figure.get_size_inches()))
+
+
+def _saved(figure: Figure, kind: str, dpi: float, metadata: dict[str, str | None]) -> bytes:
+    output = io.BytesIO()
+    figure.savefig(output, format=kind, dpi=dpi, metadata=metadata)
+    return output.getvalue()

@@ -1,0 +1,1 @@
+"""A result in words: verdicts, diagnoses, suggestions and workings. No matplotlib."""

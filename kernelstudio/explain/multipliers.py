@@ -1,0 +1,113 @@
+"""Each point's case in words, and what can be said of λ as a whole."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.explain.notation import decimal, vector
+from kernelstudio.explain.workings import noise_in_f
+from kernelstudio.i18n import later, sentences, tr, trn
+from kernelstudio.learning.analysis.support_vectors import Core, core
+from kernelstudio.learning.analysis.uniqueness import is_unique, on_margin
+from kernelstudio.learning.arrays import EPSILON, Floats
+from kernelstudio.learning.solution import Classifier, Solution, Status
+from kernelstudio.numerals import zeroed
+
+# In the order of rising λ, which is how the table sorts them.
+CASE_NAMES = (
+    later("correct"),
+    later("outside"),
+    later("margin, λ = 0"),
+    later("on margin"),
+    later("margin, λ = C"),
+    later("inside"),
+    later("mistake"),
+)
+
+
+class Ledger(NamedTuple):
+    classifier: Classifier
+    margins: Floats  # y·f, exactly 0 or 1 where it is so but for rounding
+    cases: Floats  # places in CASE_NAMES
+    uniqueness: str
+    removal: str
+    can_remove: bool
+
+
+def ledger(solution: Solution) -> Ledger:
+    classifier = solution.classifier
+    assert classifier is not None
+    margins = classifier.functional_margin
+    margins = np.where(np.abs(margins) > noise_in_f(classifier), margins, 0.0)
+    cases = np.zeros(len(margins))
+    cases[classifier.mistakes] = len(CASE_NAMES) - 1
+    if not classifier.is_svm:
+        counted = tr("For the perceptron, λ counts the updates on each point.")
+        removal = tr("The perceptron has no support vectors. Choose an SVM to try this.")
+        return Ledger(classifier, margins, cases, counted, removal, False)
+    tied, multipliers = on_margin(classifier), classifier.multipliers
+    is_zero, is_full = multipliers == 0, multipliers == classifier.bound
+    conditions = [cases > 0, is_zero & ~tied, is_zero, ~is_full, tied]
+    cases = np.select(conditions, [cases, 1, 2, 3, 4], 5)
+    left = core(solution)
+    can_remove = len(left.kept) < len(margins)
+    removal = _removal(solution, left, can_remove)
+    margins = np.where(tied, 1.0, margins)
+    return Ledger(classifier, margins, cases, _uniqueness(solution), removal, can_remove)
+
+
+def _uniqueness(solution: Solution) -> str:
+    if solution.status is Status.INDEFINITE_KERNEL:
+        return tr("This κ is indefinite, so λ is a local optimum and there may be others.")
+    match is_unique(solution):
+        case True:
+            return tr("λ is unique: no other multipliers are optimal.")
+        case False:
+            return tr(
+                "λ is not unique: points on the margin can trade weight and give the same f. "
+                "Your own λ may differ and be right."
+            )
+    return tr("Whether λ is unique cannot be decided in double precision here.")
+
+
+def _removal(solution: Solution, left: Core, can_remove: bool) -> str:
+    assert solution.classifier is not None
+    count = len(solution.dataset) - len(left.kept)
+    said = []
+    if can_remove:
+        said.append(
+            trn(
+                "Removes {count:,} point with λ = 0; f stays as it is.",
+                "Removes {count:,} points with λ = 0; f stays as it is.",
+                count,
+            ).format(count=count)
+        )
+    elif not len(left.holding_b):
+        said.append(tr("Every point is a support vector."))
+    if len(left.holding_b):
+        said.append(
+            trn(
+                "Point {numbers} stays although its λ is 0: the support vectors alone do not fix "
+                "b, so without it the boundary would shift.",
+                "Points {numbers} stay although their λ is 0: the support vectors alone do not "
+                "fix b, so without them the boundary would shift.",
+                len(left.holding_b),
+            ).format(numbers=", ".join(str(index + 1) for index in left.holding_b))
+        )
+    if left.settings.held_mean is not None:
+        if solution.settings.held_mean is None:
+            text = tr("The lift's μ will be held at {mean}, or it would move with the points.")
+        else:
+            text = tr("The lift's μ is held at {mean}.")
+        noise = EPSILON * np.abs(solution.dataset.points).sum(axis=0)  # that a sum can gather
+        mean = map(zeroed, left.settings.held_mean, noise / np.sqrt(len(solution.dataset)))
+        said.append(text.format(mean=vector(map(decimal, mean))))
+    return sentences(*said)
+
+
+def removal_text(count: int) -> str:
+    return trn(
+        "Removed {count:,} point. The boundary has not moved.",
+        "Removed {count:,} points. The boundary has not moved.",
+        count,
+    ).format(count=count)

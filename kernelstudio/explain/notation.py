@@ -1,0 +1,127 @@
+"""Numbers and sums as a textbook writes them: 1/8, −1/√2, x1 − 2·x2 + 3."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+from kernelstudio.learning.kernels.kernels import Kernel, Polynomial
+from kernelstudio.learning.kernels.lifts import Lift, Quadratic
+from kernelstudio.numerals import MINUS, short
+
+DIGITS = 4
+# No fraction with a longer numerator or denominator is simple.
+LARGEST_PART = 999
+# A small problem's solution is accurate to this share of its size.
+ROUNDING = 1e-12
+# About q²·δ of all numbers lie within δ of a fraction with denominator q or less. A match is
+# believed only if luck would give it less often than this.
+COINCIDENCE = 1e-9
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def simple_fraction(value: float) -> Fraction | None:
+    """The simple fraction that `value` is, but for rounding."""
+    if not abs(value) <= LARGEST_PART:
+        return None
+    fraction = Fraction(value).limit_denominator(LARGEST_PART)
+    error = abs(value - float(fraction))
+    is_close = error <= ROUNDING * abs(value) and error * fraction.denominator**2 <= COINCIDENCE
+    return fraction if is_close and abs(fraction.numerator) <= LARGEST_PART else None
+
+
+def decimal(value: float) -> str:
+    """A rounded number keeps its trailing zeros, so 0.2500 is near a quarter and 0.25 is one."""
+    for digits in (DIGITS, DIGITS + 2):
+        if math.isclose(float(f"{value:.{digits}g}"), value, rel_tol=ROUNDING):
+            return short(value, digits)
+    if 1e-4 <= abs(value) < 999.9:
+        return f"{value:#.{DIGITS}g}".replace("-", MINUS)
+    return short(value, DIGITS)
+
+
+def number(value: float, noise: float = 0.0, *, roots: bool = False) -> str:
+    """`value` as a fraction where it is one. Within `noise` of 0 it is 0."""
+    if abs(value) <= noise:
+        return "0"
+    sign = MINUS if value < 0 else ""
+    if fraction := simple_fraction(abs(value)):
+        # 0.37 and 0.376 are simpler than 37/100 and 47/125.
+        is_decimal = fraction.denominator >= 100 and 10_000 % fraction.denominator == 0
+        return sign + (decimal(float(fraction)) if is_decimal else str(fraction))
+    if roots and abs(value) < LARGEST_PART and (square := simple_fraction(value * value)):
+        return sign + _root(square)
+    return decimal(value)
+
+
+def _root(square: Fraction) -> str:
+    top, bottom = square.numerator, square.denominator
+    outer, inner = _square_part(top)
+    lower_outer, lower_inner = _square_part(bottom)
+    if inner > 1 and lower_inner > 1:
+        return f"√({square})"
+    above, below = _surd(outer, inner), _surd(lower_outer, lower_inner)
+    if bottom == 1:
+        return above
+    return f"{above}/({below})" if lower_outer > 1 and lower_inner > 1 else f"{above}/{below}"
+
+
+def _square_part(whole: int) -> tuple[int, int]:
+    """(a, b) with whole = a²·b and a as large as can be."""
+    outer = max(a for a in range(1, math.isqrt(whole) + 1) if whole % (a * a) == 0)
+    return outer, whole // outer**2
+
+
+def _surd(outer: int, inner: int) -> str:
+    return str(outer) if inner == 1 else f"{outer if outer > 1 else ''}√{inner}"
+
+
+def vector(components: Iterable[str]) -> str:
+    return f"({', '.join(components)})"
+
+
+def signed(label: float) -> str:
+    return "+1" if label > 0 else f"{MINUS}1"
+
+
+def subscript(index: int) -> str:
+    """A point's number, which counts from 1."""
+    return str(index + 1).translate(_SUBSCRIPTS)
+
+
+def written_sum(terms: Iterable[tuple[str, str]]) -> str:
+    """Σ coefficient·name, without the terms that are 0 or the factors that are 1."""
+    parts: list[str] = []
+    for coefficient, name in terms:
+        size = coefficient.removeprefix(MINUS)
+        if size == "0":
+            continue
+        if name:
+            factor = f"({size})" if "/" in size and not size.startswith("√(") else size
+            size = name if size == "1" else f"{factor}{'' if name[0] == 'λ' else '·'}{name}"
+        is_negative = coefficient.startswith(MINUS)
+        if parts:
+            # A line may break before a sign, but not after it.
+            parts.append(f"{MINUS if is_negative else '+'}\N{NO-BREAK SPACE}{size}")
+        else:
+            parts.append(MINUS * is_negative + size)
+    return " ".join(parts) or "0"
+
+
+def feature_terms(kernel: Kernel) -> list[tuple[float, str]]:
+    """Each component of a finite φ as a factor and a name, such as (√2, "x1·x2")."""
+    if isinstance(kernel, Polynomial):
+        return [(math.sqrt(c), _monomial(i, j)) for i, j, c in kernel.monomials()]
+    if isinstance(kernel, Quadratic):
+        return feature_terms(Polynomial(2, 1.0, 0.0))
+    names = kernel.feature_names if isinstance(kernel, Lift) else ("x1", "x2")
+    return [(1.0, name) for name in names]
+
+
+def _monomial(first: int, second: int) -> str:
+    return "·".join(
+        name + (str(power).translate(_SUPERSCRIPTS) if power > 1 else "")
+        for name, power in (("x1", first), ("x2", second))
+        if power
+    )

@@ -1,0 +1,23 @@
+"""The line under an exported figure: the settings that made it, and what came of them."""
+
+from kernelstudio.explain.verdict import verdict
+from kernelstudio.i18n import tr
+from kernelstudio.learning.settings import MODEL_TITLES, PENALTY, Model, Settings
+from kernelstudio.numerals import short
+from kernelstudio.scene import Scene
+
+
+def summary(scene: Scene) -> str:
+    settings, outcome = scene.study.settings, verdict(scene)
+    parameters = (*settings.kind.parameters, *([PENALTY] if settings.model is Model.SOFT else []))
+    values = (f"{tr(each.label)} = {short(settings.values[each.name], 4)}" for each in parameters)
+    model = tr(MODEL_TITLES[settings.model])
+    parts = (model, _space(settings), *values, outcome.headline, *outcome.figures, scene.refusal)
+    return " · ".join(filter(None, parts))
+
+
+def _space(settings: Settings) -> str:
+    if settings.kind.is_typed:
+        return f"{'z' if settings.is_lift else 'κ(x, z)'} = {settings.formula}"
+    title = tr(settings.kind.title)
+    return title if settings.is_lift else tr("{name} kernel").format(name=title)

@@ -1,0 +1,195 @@
+"""The numbers of a solution, written out as one would in homework."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.explain.notation import (
+    ROUNDING,
+    feature_terms,
+    number,
+    subscript,
+    vector,
+    written_sum,
+)
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels.decision_functions import Hyperplane
+from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.qp.problem import IMBALANCE
+from kernelstudio.learning.settings import Model
+from kernelstudio.learning.solution import Classifier, Solution, Status
+from kernelstudio.scene import Scene
+
+# The dual of more points than this has too many terms to read.
+WRITTEN_OUT_UP_TO = 6
+# Components of w that are listed: those of a polynomial of degree 5.
+LISTED_UP_TO = 21
+
+
+class Working(NamedTuple):
+    name: str
+    text: str
+
+
+def noise_in_f(classifier: Classifier) -> float:
+    """The size below which b or f(x) is written as 0."""
+    return max(4 * classifier.rounding, ROUNDING * float(np.ptp(classifier.decision)))
+
+
+def why_no_multipliers(scene: Scene) -> str:
+    if scene.solution is None:
+        return scene.refusal
+    if scene.solution.status is Status.NEEDS_TWO_CLASSES:
+        return tr("There is nothing to solve until there are points of both classes.")
+    if scene.solution.status is Status.NOT_SEPARABLE:
+        return tr("No w and b meet the primal's conditions, so the dual grows without end.")
+    if scene.solution.status is Status.INDEFINITE_KERNEL:
+        return tr("This κ is indefinite, and no maximum of the dual was found.")
+    return tr("Rounding is too large here for any λ to be verified.")
+
+
+def scene_workings(scene: Scene) -> list[Working]:
+    lines = workings(scene.solution) if scene.solution else []
+    if scene.classifier is None:
+        lines.insert(0, Working(tr("No solution"), why_no_multipliers(scene)))
+    return lines
+
+
+def workings(solution: Solution) -> list[Working]:
+    classifier, lines = solution.classifier, []
+    if classifier is not None:
+        lines += _objectives(solution, classifier) if classifier.is_svm else []
+        lines += _multipliers(classifier)
+        lines += _function(solution, classifier)
+    is_small = solution.dataset.has_two_classes and len(solution.dataset) <= WRITTEN_OUT_UP_TO
+    return lines + _written_out(solution) if is_small else lines
+
+
+def _objectives(solution: Solution, classifier: Classifier) -> list[Working]:
+    primal, dual, half = classifier.primal, classifier.dual, classifier.norm_squared / 2
+    assert primal is not None and dual is not None
+    total = float(classifier.multipliers.sum())
+    steps = f"{written_sum([(number(total), ''), (number(-half), '')])} = " if half else ""
+    if solution.status is Status.INDEFINITE_KERNEL:
+        return [Working(tr("Dual"), f"Σλ − ½ΣΣλλyyκ = {steps}{number(dual)}")]
+    if solution.settings.model is Model.SOFT:
+        cost = f"½‖w‖² + C·Σξ = {number(half)} + {number(classifier.slack_cost)}"
+    else:
+        cost = "½‖w‖²"
+    gap = number(primal - dual, total * max(ROUNDING, 4 * classifier.rounding))
+    return [
+        Working(tr("Primal"), f"{cost} = {number(primal)}"),
+        Working(tr("Dual"), f"Σλ − ½‖w‖² = {steps}{number(dual)}"),
+        Working(tr("Gap"), tr("primal − dual = {gap}").format(gap=gap)),
+    ]
+
+
+def _multipliers(classifier: Classifier) -> list[Working]:
+    multipliers, labels, lines = classifier.multipliers, classifier.labels, []
+    if len(labels) <= WRITTEN_OUT_UP_TO:
+        lines.append(Working(tr("Multipliers"), f"λ = {vector(map(number, multipliers))}"))
+    up, down = (float(multipliers[labels == label].sum()) for label in (1, -1))
+    balance = f"Σλy = {number(up)} − {number(down)} = {number(up - down, IMBALANCE * (up + down))}"
+    if classifier.is_svm:
+        return [*lines, Working(tr("Balance"), balance)]
+    return [
+        Working(tr("Updates"), f"Σλ = {number(up + down)}"),
+        *lines,
+        Working(tr("Offset"), f"b = {balance}"),
+    ]
+
+
+def weights(solution: Solution) -> Floats | None:
+    """w where φ is finite, with 0 for each component whose part in f is only rounding."""
+    assert solution.classifier is not None
+    function, features = (
+        solution.classifier.function,
+        solution.kernel.features(solution.dataset.points),
+    )
+    if features is None:
+        return None
+    w = function.w if isinstance(function, Hyperplane) else np.zeros(features.shape[1])
+    parts = np.abs(w) * np.abs(features).max(axis=0)
+    return np.where(parts > ROUNDING * parts.max(), w, 0.0)
+
+
+def _function(solution: Solution, classifier: Classifier) -> list[Working]:
+    w, noise = weights(solution), noise_in_f(classifier)
+    lines = [Working(tr("Weights"), _weights_text(solution, w))]
+    if classifier.is_svm:
+        offset = f"b = {number(classifier.b, noise)}"
+        if classifier.b_interval:
+            low, high = (number(end, noise) for end in classifier.b_interval)
+            offset = tr("b = {b}, the middle of {low} to {high}, all of which are optimal").format(
+                b=number(classifier.b, noise), low=low, high=high
+            )
+        lines.append(Working(tr("Offset"), offset))
+    if solution.margin is not None:
+        width = f"1/‖w‖ = {number(solution.margin, roots=True)}"
+        if not isinstance(solution.kernel, Linear):
+            width = tr("{width}, in feature space").format(width=width)
+        lines.append(Working(tr("Margin"), width))
+    if w is not None and len(w) <= LISTED_UP_TO:
+        lines.append(Working(tr("Decision"), f"f(x) = {equation(solution)}"))
+    return lines
+
+
+def equation(solution: Solution) -> str:
+    """w·φ(x) + b multiplied out, where φ is finite."""
+    classifier, w = solution.classifier, weights(solution)
+    assert classifier is not None and w is not None
+    terms = [
+        (factor * weight, name)
+        for weight, (factor, name) in zip(w, feature_terms(solution.kernel), strict=True)
+    ]
+    constant = classifier.b + sum(value for value, name in terms if not name)
+    written = [(number(value), name) for value, name in terms if name]
+    return written_sum([*written, (number(constant, noise_in_f(classifier)), "")])
+
+
+def _weights_text(solution: Solution, w: Floats | None) -> str:
+    kernel = solution.kernel
+    if solution.status is Status.INDEFINITE_KERNEL:
+        return tr("There is no φ for this κ, so no w and no primal. The optimum is a local one.")
+    if w is None and kernel.is_universal:
+        return tr("w has infinitely many components, so f is computed through κ alone.")
+    if w is None:
+        return tr("φ is not known, so f is computed through κ alone.")
+    listed = [number(value, roots=True) for value in w[:LISTED_UP_TO]]
+    if isinstance(kernel, Linear):
+        return f"w = Σλy·x = {vector(listed)}"
+    if len(w) > LISTED_UP_TO:
+        return tr("w = Σλy·φ(x) = {first}, with {count} components").format(
+            first=vector([*listed, "…"]), count=len(w)
+        )
+    names = [
+        written_sum([(number(factor, roots=True), name)]) for factor, name in feature_terms(kernel)
+    ]
+    return f"w = Σλy·φ(x) = {vector(listed)}\nφ(x) = {vector(names)}"
+
+
+def _written_out(solution: Solution) -> list[Working]:
+    points, labels = solution.dataset.points, solution.dataset.labels
+    with np.errstate(all="ignore"):
+        gram = solution.kernel(points, points)
+    if not np.isfinite(gram).all():
+        return []
+    noise = ROUNDING * np.sqrt(np.abs(gram.diagonal()))
+    gram = np.where(np.abs(gram) > noise[:, None] * noise / ROUNDING, gram, 0.0)
+    if solution.settings.model is Model.PERCEPTRON:
+        rows = (vector(map(number, row)) for row in gram)
+        return [Working(tr("Gram matrix"), "\n".join(rows))]
+    names = [f"λ{subscript(index)}" for index in range(len(labels))]
+    squares = [(number(gram[i, i]), f"{name}²") for i, name in enumerate(names)]
+    products = [
+        (number(2 * labels[i] * labels[j] * gram[i, j]), names[i] + names[j])
+        for i, j in zip(*np.triu_indices(len(labels), 1), strict=True)
+    ]
+    balance = written_sum(zip(map(number, labels), names, strict=True))
+    settings = solution.settings
+    box = f"0 ≤ λᵢ ≤ {number(settings.C)}" if settings.model is Model.SOFT else "λᵢ ≥ 0"
+    return [
+        Working(tr("Maximise"), f"{' + '.join(names)} − ½({written_sum(squares + products)})"),
+        Working(tr("Subject to"), f"{balance} = 0,  {box}"),
+    ]

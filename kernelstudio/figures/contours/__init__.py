@@ -1,0 +1,1 @@
+"""The regions and level curves of f, traced on a grid."""

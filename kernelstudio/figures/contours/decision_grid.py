@@ -1,0 +1,211 @@
+"""The regions, boundary and margins of f, traced on a grid. Only arrays, so any thread may ask."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Self, cast
+
+import numpy as np
+from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerator, ZInterp
+from matplotlib.path import Path
+from numpy.typing import NDArray
+
+from kernelstudio.figures.contours.touching import valleys
+from kernelstudio.learning.arrays import Floats, Mask
+from kernelstudio.learning.kernels.decision_functions import Expansion, Hyperplane
+from kernelstudio.learning.kernels.kernels import Gaussian, Linear, Polynomial
+from kernelstudio.learning.progress import Progress, unwatched
+from kernelstudio.learning.solution import Classifier, DecisionFunction
+from kernelstudio.study import Limits
+
+# A level of f within this share of its size at the points is noise. b comes out of a linear
+# system, so where it should be 0 it can be many roundings away.
+NOISE_SHARE = 1e-11
+# Kernel values computed between two calls of `progress`: about 10 ms of work.
+VALUES_PER_STEP = 1e6
+# How much faster a Gaussian's grid is, as one matrix product, than the same count of exponentials.
+GAUSSIAN_SPEED_UP = 40
+# A sum of more terms than this is too slow to search for ridges, which need a rare symmetry.
+SEARCHED_UP_TO = 20
+
+
+class Detail(NamedTuple):
+    spacing: float  # between nodes, in typographic points, where f is cheap
+    budget: float  # of kernel values for the whole grid
+    fewest: int  # nodes along a side, whatever they cost
+
+
+DRAFT = Detail(4.0, 4e5, 40)
+FULL = Detail(1.25, 8e6, 96)
+PRINT = Detail(0.6, 1e8, 200)
+
+
+class Outline(NamedTuple):
+    """Curves or polygons, with matplotlib's path codes."""
+
+    vertices: Floats
+    codes: NDArray[np.uint8]
+
+
+NOTHING = Outline(np.empty((0, 2)), np.empty(0, dtype=np.uint8))
+
+
+def noise_in(classifier: Classifier) -> float:
+    """The size of f below which its sign means nothing."""
+    if not classifier.is_svm:  # the perceptron's b is a whole number
+        return classifier.rounding
+    size = min(float(np.abs(classifier.decision).max()), 1.0)  # one far point makes no more noise
+    return max(classifier.rounding, NOISE_SHARE * size)
+
+
+def _cost_per_node(function: DecisionFunction) -> float:
+    if not isinstance(function, Expansion) or isinstance(function.kernel, Polynomial):
+        return 1.0
+    speed_up = GAUSSIAN_SPEED_UP if isinstance(function.kernel, Gaussian) else 1
+    return max(1.0, len(function.centres) / speed_up)
+
+
+@lru_cache(maxsize=4)
+def _node_numbers(rows: int, columns: int) -> tuple[Floats, Floats]:
+    across, up = np.meshgrid(np.arange(float(columns)), np.arange(float(rows)))
+    return across, up
+
+
+def tracer(values: Floats, hidden: Mask | None = None) -> ContourGenerator:
+    """In columns and rows. `contour_generator` would check the values for longer than it traces."""
+    return SerialContourGenerator(
+        *_node_numbers(*values.shape),
+        values,
+        np.ma.nomask if hidden is None else hidden,  # type: ignore[arg-type]
+        corner_mask=True,
+        line_type=LineType.ChunkCombinedCode,
+        fill_type=FillType.ChunkCombinedCode,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    window: Limits
+    values: Floats  # f at the nodes, by row; NaN where a typed formula has no value
+    noise: float
+    function: DecisionFunction | None = None  # to look between the nodes
+
+    @classmethod
+    def of(
+        cls,
+        function: DecisionFunction,
+        window: Limits,
+        size: tuple[float, float],
+        detail: Detail,
+        noise: float,
+        progress: Progress = unwatched,
+    ) -> Self:
+        """Samples f over `window`, which will be drawn at `size`, in typographic points."""
+        cost = _cost_per_node(function)
+        nodes = min(max(detail.budget / cost, detail.fewest**2), (420 / detail.spacing) ** 2)
+        spacing = max(detail.spacing, math.sqrt(size[0] * size[1] / nodes))
+        columns, rows = (max(detail.fewest // 2, round(side / spacing)) for side in size)
+        xs = np.linspace(window.left, window.right, columns)
+        ys = np.linspace(window.bottom, window.top, rows)
+        step = max(1, round(VALUES_PER_STEP / (cost * columns)))
+        values = np.empty((rows, columns))
+        with np.errstate(all="ignore"):
+            for start in range(0, rows, step):
+                progress(None)
+                values[start : start + step] = function.on_grid(xs, ys[start : start + step])
+        values[~np.isfinite(values)] = np.nan
+        return cls(window, values, noise, function)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.values).any())
+
+    def region(self, label: float) -> Outline:
+        """Where f has the sign of `label`, beyond doubt."""
+        low, high = (self.noise, np.inf) if label > 0 else (-np.inf, -self.noise - math.ulp(0))
+        (vertices,), (codes,) = cast("tuple[list[Floats], ...]", self._tracer.filled(low, high))
+        return self._outline(vertices, codes)
+
+    def nodes_in(self, label: float) -> Floats:
+        """A sparse sample of the places that `region` covers."""
+        (corner, cell), step = self._lattice, max(1, min(self.values.shape) // 12)
+        rows, columns = np.nonzero(label * self.values[step::step, step::step] > self.noise)
+        return corner + (np.array([columns, rows]).T + 1) * (step * cell)
+
+    def curve(self, level: float, offset: float = 0.0) -> Outline:
+        """Where f crosses `level`. Where it lies along that level, only noise would cross it."""
+        plateau = self.plateau(level)
+        traced = self._tracer
+        if plateau is not None:
+            traced = tracer(self.values, plateau | np.isnan(self.values))
+        (vertices,), (codes,) = cast("tuple[list[Floats], ...]", traced.lines(level + offset))
+        return self._outline(vertices, codes)
+
+    def margin(self, label: float) -> Outline:
+        """Where f is `label`: where it crosses that level, and where it only reaches it."""
+        # The offset keeps the rounding along a ridge from showing as specks.
+        crossing, f = self.curve(label, label * self.noise), self.function
+        if f is None or (isinstance(f, Hyperplane) and isinstance(f.kernel, Linear)):
+            return crossing
+        # A sum of decaying bumps has peaks, but no level ridges.
+        if isinstance(f, Expansion) and (f.kernel.is_universal or len(f.centres) > SEARCHED_UP_TO):
+            return crossing
+        corner, cell = self._lattice
+        with np.errstate(all="ignore"):
+            ridges = valleys(
+                1 - label * self.values, lambda at: 1 - label * f(corner + at * cell), self.noise
+            )
+        if not ridges:
+            return crossing
+        codes = [np.where(np.arange(len(each)), Path.LINETO, Path.MOVETO) for each in ridges]
+        return Outline(
+            np.vstack([crossing.vertices, corner + np.vstack(ridges) * cell]),
+            np.concatenate([crossing.codes, *codes]),
+        )
+
+    def plateau(self, level: float) -> Mask | None:
+        """The corners of every cell in which f cannot be told from `level`, if there is one."""
+        near = (self.values <= level + self.noise) & (self.values >= level - self.noise)
+        if not near.any():
+            return None
+        cells = near[1:, 1:] & near[1:, :-1] & near[:-1, 1:] & near[:-1, :-1]
+        if not cells.any():
+            return None
+        cells = np.pad(cells, 1)
+        corners: Mask = cells[1:, 1:] | cells[1:, :-1] | cells[:-1, 1:] | cells[:-1, :-1]
+        return corners
+
+    def at(self, points: Floats) -> Floats:
+        """f as it is drawn, which is interpolated between the nodes."""
+        rows, columns = self.values.shape
+        corner, cell = self._lattice
+        across = np.clip((points[:, 0] - corner[0]) / cell[0], 0, columns - 1)
+        up = np.clip((points[:, 1] - corner[1]) / cell[1], 0, rows - 1)
+        column = np.minimum(across.astype(np.intp), columns - 2)
+        row = np.minimum(up.astype(np.intp), rows - 2)
+        across -= column
+        up -= row
+        node, flat = row * columns + column, self.values.ravel()
+        below = flat[node] * (1 - across) + flat[node + 1] * across
+        above = flat[node + columns] * (1 - across) + flat[node + columns + 1] * across
+        drawn: Floats = below * (1 - up) + above * up
+        return drawn
+
+    @cached_property
+    def _lattice(self) -> tuple[Floats, Floats]:
+        left, right, bottom, top = self.window
+        rows, columns = self.values.shape
+        cell = (right - left) / (columns - 1), (top - bottom) / (rows - 1)
+        return np.array([left, bottom]), np.array(cell)
+
+    @cached_property
+    def _tracer(self) -> ContourGenerator:
+        return tracer(self.values, np.isnan(self.values) if self.has_gaps else None)
+
+    def _outline(self, vertices: Floats | None, codes: NDArray[np.generic]) -> Outline:
+        if vertices is None:
+            return NOTHING
+        corner, cell = self._lattice
+        return Outline(corner + vertices * cell, np.asarray(codes, dtype=np.uint8))

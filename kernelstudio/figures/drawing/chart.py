@@ -1,0 +1,255 @@
+"""What the two flat views share: a box with ticks, axis names and a legend, and points in it."""
+
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Rows, draw_legend
+from kernelstudio.figures.drawing.markers import BOLD_RINGS_UP_TO, markers
+from kernelstudio.figures.drawing.pen import (
+    POINTS_PER_INCH,
+    Box,
+    Ink,
+    Layer,
+    Marker,
+    Pen,
+    elided,
+    text_width,
+)
+from kernelstudio.figures.drawing.ticks import Tick, round_step, spaced_ticks, ticks, widest
+from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
+from kernelstudio.figures.view import Picture, View
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.solution import Case, Classifier
+from kernelstudio.study import Limits
+
+# The gutters, in units of the type size. They ignore the labels, so the box stays still in a pan.
+_LEFT, _RIGHT, _BOTTOM, _TOP = 5.0, 0.8, 3.2, 0.5
+_TICK_LENGTH, _LABEL_ROOM = 0.3, 3.2
+# In a crowd, the classes take this many turns at being drawn, so that neither buries the other.
+TURNS = 4
+
+
+class Frame(NamedTuple):
+    """Everything outside the box."""
+
+    x_name: str = ""
+    y_name: str = ""
+    x_ticks: tuple[Tick, ...] = ()
+    y_ticks: tuple[Tick, ...] = ()
+    legend: Rows = ()
+
+
+class Chart(View[Picture]):
+    """`axes` has no ticks of its own, which are slow, but maps data to the box for any overlay."""
+
+    piles_up = False  # whether points cover one another even when they are not very many
+
+    def __init__(
+        self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
+    ) -> None:
+        super().__init__(figure, style, legend=legend, for_print=for_print)
+        self.small_type = 0.9 * style.font_size
+        self.selection: Indices = np.empty(0, dtype=np.intp)
+        self.window = Limits(0.0, 1.0, 0.0, 1.0)  # the data that fills the box
+        self.frame = Frame()
+        self.cell = Bbox.unit()
+        self.size = self._cell_size()
+        self.box = self.box_under(0)
+        self.axes = figure.add_axes((0, 0, 1, 1), autoscale_on=False)
+        self.axes.set_axis_off()
+        self._live = Layer(self._paint_box, self._cell_pixels, is_quick=not for_print)
+        self.axes.add_artist(Layer(self._paint_frame, self._cell_pixels, is_quick=not for_print))
+        self.axes.add_artist(self._live)
+
+    @abstractmethod
+    def arrange(self) -> None:
+        """Calls `set_frame` to suit the cell and what is shown."""
+
+    @abstractmethod
+    def paint(self, pen: Pen) -> None:
+        """Draws what is in the box."""
+
+    @abstractmethod
+    def places(self) -> Floats:
+        """Where each point is, in typographic points."""
+
+    def place(self, cell: Bbox) -> None:
+        self.cell = cell
+        self.size = self._cell_size()
+        self.arrange()
+
+    def highlight(self, selection: Indices) -> None:
+        self.selection = selection
+
+    def backdrop(self) -> Hashable:
+        return self.box, self.window, self.frame
+
+    def live_artists(self) -> Iterable[Artist]:
+        return [self._live]
+
+    def pixel_positions(self) -> Floats:
+        places = self.places()
+        return np.where(self.box.holds(places)[:, None], self.to_pixels(places), np.nan)
+
+    def to_places(self, data: Floats) -> Floats:
+        # Subtracting first keeps the digits of a small window that is far from the origin.
+        box, (left, right, bottom, top) = self.box, self.window
+        places = np.empty(data.shape)
+        places[..., 0] = (data[..., 0] - left) * (box.width / (right - left)) + box.left
+        places[..., 1] = (data[..., 1] - bottom) * (box.height / (top - bottom)) + box.bottom
+        return places
+
+    def to_pixels(self, places: Floats) -> Floats:
+        pixels: Floats = places * (self.figure.dpi / POINTS_PER_INCH) + self._cell_pixels().p0
+        return pixels
+
+    def from_pixels(self, pixels: Floats) -> Floats:
+        places: Floats = (pixels - self._cell_pixels().p0) * (POINTS_PER_INCH / self.figure.dpi)
+        return places
+
+    def box_under(self, legend_rows: int) -> Box:
+        (width, height), em = self.size, self.style.font_size
+        left, bottom = _LEFT * em, _BOTTOM * em
+        top = height - _TOP * em - legend_rows * ROW_HEIGHT * self.small_type
+        return Box(left, max(width - _RIGHT * em, left + em), bottom, max(top, bottom + em))
+
+    def set_frame(self, box: Box, window: Limits, frame: Frame) -> None:
+        self.box, self.window, self.frame = box, window, frame
+        corners = np.reshape(box, (2, 2)).T / self.size * self.cell.size + self.cell.p0
+        self.axes.set_position(Bbox(corners))
+        self.axes.viewLim.set_points(np.reshape(window, (2, 2)).T)
+
+    def tick_step(self, span: float, length: float, lines_apart: float) -> float:
+        return round_step(span * min(lines_apart * self.small_type / length, 0.4))
+
+    def level_ticks(self, low: float, high: float, box: Box, step: float) -> tuple[Tick, ...]:
+        return spaced_ticks(low, high, box.width, self.small_type, step)
+
+    def side_ticks(self, low: float, high: float, box: Box, step: float) -> tuple[Tick, ...]:
+        marks = ticks(low, high, step)
+        if self.fit_the_gutter(marks):
+            return marks
+        return spaced_ticks(low, high, box.height, self.small_type, step)
+
+    def paint_judged(
+        self,
+        pen: Pen,
+        places: Floats,
+        labels: Floats,
+        count: int,
+        classifier: Classifier,
+        solved: Floats,
+    ) -> None:
+        """The points, with the rings and crosses that `classifier` gives its own, at `solved`."""
+        inside, on_margin = (
+            solved.compress(classifier.cases == case, axis=0)
+            for case in (Case.INSIDE, Case.ON_MARGIN)
+        )
+        signs = markers(self.style, count)
+        pen.marks(inside, signs.ring(len(inside), inside=True), is_crowd=True)
+        if len(on_margin) > BOLD_RINGS_UP_TO:
+            pen.marks(on_margin, signs.ring(len(on_margin), inside=False), is_crowd=True)
+        self.paint_points(pen, places, labels, count)
+        if len(on_margin) <= BOLD_RINGS_UP_TO:
+            pen.marks(on_margin, signs.on_margin)
+        pen.marks(solved[classifier.mistakes], signs.mistake, is_crowd=True)
+
+    def paint_points(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
+        """With the selection, at the size that suits a dataset of `count` points."""
+        chosen = self.selection[self.selection < len(places)]
+        if count <= CROWD:
+            pen.marks(places[chosen], markers(self.style, count).halo, is_crowd=True)
+        if count <= CROWD or len(chosen) < len(places):
+            self._paint_classes(pen, places, labels, count)
+        if count > CROWD and len(chosen):
+            # A crowd would bury a glow, so those selected come to the front on solid discs.
+            disc = Marker("o", 1.9 * self.style.point_size(count), self.style.accent)
+            pen.marks(places[chosen], disc, is_crowd=True)
+            self._paint_classes(pen, places[chosen], labels[chosen], count)
+
+    def paint_message(self, pen: Pen, sentences: Iterable[str]) -> None:
+        """In the middle of the box, each sentence on lines of its own."""
+        size, lines = 1.1 * self.style.font_size, []
+        for sentence in sentences:
+            lines += wrapped(sentence, max(self.box.width - 2 * size, 8 * size), size)
+        x, middle = self.box.centre
+        for row, line in enumerate(lines):
+            y = middle + 1.5 * size * ((len(lines) - 1) / 2 - row)
+            pen.text(x, y, line, size, self.style.muted, align=0.5)
+
+    def _paint_classes(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
+        shapes, is_crowd = markers(self.style, count).points, count > CROWD
+        if is_crowd and self.piles_up:
+            on_top = _thinned(places, 0.6 * self.style.point_size(count))
+            places, labels = places[on_top], labels[on_top]
+        turns = TURNS if is_crowd or (self.piles_up and len(places) > NUMBERED_UP_TO) else 1
+        for turn in range(turns):
+            some, theirs = places[turn::turns], labels[turn::turns]
+            for label in (-1, 1) if turn % 2 else (1, -1):
+                pen.marks(some.compress(theirs == label, axis=0), shapes[label], is_crowd=is_crowd)
+
+    def _cell_pixels(self) -> Bbox:
+        return Bbox(self.figure.transFigure.transform(self.cell.get_points()))
+
+    def _cell_size(self) -> tuple[float, float]:
+        width, height = self.cell.size * self.figure.get_size_inches() * POINTS_PER_INCH
+        return max(float(width), 1.0), max(float(height), 1.0)
+
+    def fit_the_gutter(self, marks: tuple[Tick, ...]) -> bool:
+        return widest(marks, self.small_type) <= _LABEL_ROOM * self.style.font_size
+
+    def _paint_box(self, pen: Pen) -> None:
+        pen.clip(self.box)
+        self.paint(pen)
+        pen.clip(None)
+        pen.loop(self.box.corners, Ink(self.style.rule, 0.75, is_crisp=True))
+
+    def _paint_frame(self, pen: Pen) -> None:
+        box, frame, style, small = self.box, self.frame, self.style, self.small_type
+        em, ends = style.font_size, []
+        length, upright = _TICK_LENGTH * em, not self.fit_the_gutter(frame.y_ticks)
+        for value, label in frame.x_ticks:
+            x = float(self.to_places(np.array([value, self.window.bottom]))[0])
+            ends.append([(x, box.bottom), (x, box.bottom - length)])
+            if text_width(label, small) / 2 <= min(x, self.size[0] - x):
+                pen.text(x, box.bottom - em, label, small, style.muted, align=0.5)
+        for value, label in frame.y_ticks:
+            y = float(self.to_places(np.array([self.window.left, value]))[1])
+            ends.append([(box.left, y), (box.left - length, y)])
+            if not upright:
+                pen.text(box.left - 1.8 * length, y, label, small, style.muted, align=1)
+            elif text_width(label, small) / 2 <= min(y - box.bottom + em / 2, self.size[1] - y):
+                pen.text(box.left - em, y, label, small, style.muted, align=0.5, upright=True)
+        pen.segments(ends, Ink(style.rule, 0.75, is_crisp=True))
+        x, y = box.centre
+        pen.text(x, 0.9 * em, elided(frame.x_name, em, box.width), em, style.ink, align=0.5)
+        y_name = elided(frame.y_name, em, 2 * min(y, self.size[1] - y))
+        # On screen the name keeps its place while the labels beside it change.
+        taken = small if upright else widest(frame.y_ticks, small)
+        x = box.left - taken - 1.4 * em if self.for_print else 0.0
+        pen.text(max(x, 0.7 * em), y, y_name, em, style.ink, align=0.5, upright=True)
+        draw_legend(pen, frame.legend, box.left, box.top + 0.25 * em, small, style.ink)
+
+
+@lru_cache(maxsize=2)
+def _shuffled(count: int) -> Indices:
+    """Adding a point leaves the others in the order that they had."""
+    return np.random.default_rng(0).random(count).argsort()
+
+
+def _thinned(places: Floats, spacing: float) -> Indices:
+    """One point for each cell of a lattice, picked with no regard to its class."""
+    order = _shuffled(len(places))
+    order = order[np.isfinite(places[order, 0])]
+    columns, rows = (places.take(order, axis=0) / spacing).astype(np.intp).T
+    cells = np.full((columns.max(initial=0) + 1, rows.max(initial=0) + 1), -1)
+    cells[columns, rows] = order
+    return cells[cells >= 0]

@@ -1,0 +1,180 @@
+"""Every legend: entries say what is drawn, and the keys of those in sight are set in rows.
+
+A view draws the rows with its own pen. A figure on ordinary axes adds them as a `RowLegend`.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.transforms import Bbox
+
+from kernelstudio.figures.drawing.markers import markers
+from kernelstudio.figures.drawing.pen import (
+    POINTS_PER_INCH,
+    Box,
+    Ink,
+    Marker,
+    Pen,
+    elided,
+    text_width,
+)
+from kernelstudio.figures.theme import Style
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import ClassNames
+
+# In units of the type size.
+ROW_HEIGHT = 1.6
+_LINE_LENGTH, _MARKER_ROOM, _GAP, _SPACE = 1.6, 1.1, 0.35, 1.1
+# A legend may take at most this share of the height. Its last keys give way.
+LEGEND_SHARE = 0.25
+# Symbols are as large as in a dataset of this many points, which matches the type.
+SAMPLE_COUNT = 100
+
+
+class Key(NamedTuple):
+    symbol: Marker | Ink
+    text: str
+    series: int = 0  # a class's label, since a user may name a class like any other key
+
+    def indent(self, size: float) -> float:
+        return size * (_GAP + (_LINE_LENGTH if isinstance(self.symbol, Ink) else _MARKER_ROOM))
+
+    def width(self, size: float) -> float:
+        return self.indent(size) + text_width(self.text, size)
+
+    def draw(self, pen: Pen, x: float, y: float, size: float, colour: str) -> None:
+        if isinstance(self.symbol, Ink):
+            pen.stroke([(x, y), (x + _LINE_LENGTH * size, y)], self.symbol)
+        else:
+            most = size * (0.75 if self.symbol.shape == "D" else 1)  # a diamond's size is its side
+            marker = self.symbol._replace(size=min(self.symbol.size, most))
+            pen.marks(np.array([[x + _MARKER_ROOM * size / 2, y]]), marker)
+        pen.text(x + self.indent(size), y, self.text, size, colour)
+
+
+Rows = tuple[tuple[Key, ...], ...]
+
+
+class Entry(NamedTuple):
+    """A key, and the places where the picture has its symbol."""
+
+    key: Key
+    places: Floats
+
+
+class SignKeys(NamedTuple):
+    on_margin: Key
+    inside: Key
+    mistake: Key
+    blame: Key
+
+
+def keys_drawn(entries: Iterable[Entry], within: Box | None = None) -> list[Key]:
+    """The keys of the entries that have a place `within`. Of those with one text, the first."""
+    keys: dict[tuple[str, int], Key] = {}
+    for key, places in entries:
+        if (key.text, key.series) not in keys and _reaches(places, within):
+            keys[key.text, key.series] = key
+    return list(keys.values())
+
+
+def _reaches(places: Floats, box: Box | None) -> bool:
+    if box is None or not len(places):
+        return bool(np.isfinite(places).any())
+    x, y = places[0].tolist()  # as a rule, the first place settles it
+    is_first_in = box.left <= x <= box.right and box.bottom <= y <= box.top
+    return is_first_in or bool(box.holds(places).any())
+
+
+def sign_keys(style: Style) -> SignKeys:
+    signs = markers(style, SAMPLE_COUNT)
+    return SignKeys(
+        Key(signs.on_margin, tr("support vector on margin")),
+        Key(signs.inside, tr("support vector inside margin")),
+        Key(signs.mistake, tr("mistake")),
+        Key(signs.blame, tr("to blame")),
+    )
+
+
+def class_entries(points: Floats, labels: Floats, names: ClassNames, style: Style) -> list[Entry]:
+    return [
+        Entry(key, points.compress(labels == key.series, axis=0))
+        for key in class_keys(names, style)
+    ]
+
+
+def class_keys(names: ClassNames, style: Style) -> list[Key]:
+    names = names.shown()
+    return [
+        Key(markers(style, SAMPLE_COUNT).points[label], name, label)
+        for label, name in ((1, names.positive), (-1, names.negative))
+    ]
+
+
+def in_rows(keys: Sequence[Key], size: float, width: float) -> Rows:
+    return _in_rows(tuple(keys), size, width)
+
+
+@lru_cache(maxsize=32)
+def _in_rows(keys: tuple[Key, ...], size: float, width: float) -> Rows:
+    rows: list[list[Key]] = []
+    left = 0.0
+    for whole in keys:
+        key = whole._replace(text=elided(whole.text, size, width - whole.indent(size)))
+        if not rows or key.width(size) > left:
+            rows.append([])
+            left = width
+        rows[-1].append(key)
+        left -= key.width(size) + _SPACE * size
+    return tuple(map(tuple, rows))
+
+
+def draw_legend(pen: Pen, rows: Rows, left: float, bottom: float, size: float, colour: str) -> None:
+    for height, row in enumerate(reversed(rows)):
+        x, y = left, bottom + (height + 0.5) * ROW_HEIGHT * size
+        for key in row:
+            key.draw(pen, x, y, size, colour)
+            x += key.width(size) + _SPACE * size
+
+
+class RowLegend(Legend):
+    """Rows of keys centred on `anchor`, in fractions of `parent`, and above it or else below.
+
+    It is one of matplotlib's legends only so that layout engines and export treat it as one.
+    """
+
+    def __init__(
+        self,
+        parent: Axes | Figure,
+        rows: Rows,
+        style: Style,
+        anchor: tuple[float, float],
+        *,
+        is_above: bool = True,
+    ) -> None:
+        super().__init__(parent, [], [])
+        self.rows, self._size, self._colour = rows, 0.9 * style.font_size, style.ink
+        self._anchor, self._is_above = anchor, is_above
+        parent.add_artist(self).set_clip_on(False)
+
+    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
+        size, scale = self._size, self.parent.figure.dpi / POINTS_PER_INCH
+        widths = [sum(key.width(size) + _SPACE * size for key in row) for row in self.rows]
+        width = scale * max(max(widths, default=0) - _SPACE * size, 0)
+        height = scale * len(self.rows) * ROW_HEIGHT * size
+        x, y = np.add(self.parent.bbox.p0, np.multiply(self.parent.bbox.size, self._anchor))
+        return Bbox.from_bounds(x - width / 2, y if self._is_above else y - height, width, height)
+
+    def get_tightbbox(self, renderer: RendererBase | None = None) -> Bbox:
+        return self.get_window_extent()
+
+    def draw(self, renderer: RendererBase) -> None:
+        pen = Pen(renderer, self.get_window_extent().p0, is_quick=False)
+        draw_legend(pen, self.rows, 0, 0, self._size, self._colour)

@@ -1,0 +1,47 @@
+"""The theme's markers as a pen takes them, made once rather than for every frame."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from kernelstudio.figures.drawing.pen import Marker
+from kernelstudio.figures.theme import CROWD, Style
+
+# The points to blame are few, and their diamonds shrink no further than for this many points.
+BLAME_SHRINKS_UP_TO = 100
+# More rings than this would blot out the points, so they are drawn finer and beneath them.
+BOLD_RINGS_UP_TO = 40
+
+
+class Markers(NamedTuple):
+    points: dict[int, Marker]  # by label
+    on_margin: Marker
+    inside: Marker
+    mistake: Marker
+    halo: Marker
+    blame: Marker
+    fine_rings: tuple[Marker, Marker]  # on the margin, and inside it
+
+    def ring(self, how_many: int, *, inside: bool) -> Marker:
+        """For `how_many` support vectors on the margin, or inside it."""
+        if how_many > BOLD_RINGS_UP_TO:
+            return self.fine_rings[inside]
+        return self.inside if inside else self.on_margin
+
+
+@lru_cache(maxsize=16)
+def markers(style: Style, count: int) -> Markers:
+    """At the size that suits a dataset of `count` points."""
+    on_margin, inside = (Marker.of(style.ring(count, inside=each)) for each in (False, True))
+    fine = on_margin._replace(edge=style.muted, edge_width=0.5 * style.line_width)
+    shaded = fine._replace(size=1.8 * style.point_size(count), face=(style.ink, 0.16))
+    if count > CROWD:  # thousands of translucent discs would take too long to blend
+        shaded = shaded._replace(size=1.7 * style.point_size(count), face=style.shade)
+    return Markers(
+        {label: Marker.of(style.points(label, count)) for label in (1, -1)},
+        on_margin,
+        inside,
+        Marker.of(style.mistake(count)),
+        Marker.of(style.halo(count)),
+        Marker.of(style.blame(min(count, BLAME_SHRINKS_UP_TO))),
+        (fine, shaded),
+    )

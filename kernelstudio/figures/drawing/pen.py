@@ -1,0 +1,300 @@
+"""Draws straight onto a matplotlib renderer. An artist per line and label costs a frame's time."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D, Bbox, Transform
+from matplotlib.typing import ColorType
+from numpy.typing import ArrayLike, NDArray
+
+from kernelstudio.figures.drawing.stamps import Stamp
+from kernelstudio.figures.setup.fonts import font_families
+from kernelstudio.learning.arrays import Floats, Mask
+
+POINTS_PER_INCH = 72
+# From this many markers on, stamping their pixels all at once beats drawing them one by one.
+STAMPED_FROM = 60
+# Half the height of a digit, as a share of the type size: how far the baseline is below the middle.
+HALF_DIGIT = 0.365
+
+
+class Box(NamedTuple):
+    """A rectangle, in typographic points from the lower left corner of a view's cell."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+    @property
+    def corners(self) -> list[tuple[float, float]]:
+        left, right, bottom, top = self
+        return [(left, bottom), (right, bottom), (right, top), (left, top)]
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.right + by, self.bottom - by, self.top + by)
+
+    def meets(self, others: "Iterable[Box]") -> bool:
+        left, right, bottom, top = self
+        return any(x < right and r > left and y < top and t > bottom for x, r, y, t in others)
+
+    def holds(self, places: Floats) -> Mask:
+        x, y = places.T
+        inside: Mask = (x >= self.left) & (x <= self.right) & (y >= self.bottom) & (y <= self.top)
+        return inside
+
+
+class Marker(NamedTuple):
+    shape: str
+    size: float
+    face: ColorType = "none"
+    edge: ColorType = "none"
+    edge_width: float = 0.0
+
+    @classmethod
+    def of(cls, look: dict[str, Any]) -> Self:
+        """From the `Line2D` arguments that the theme gives."""
+        face, edge = look.get("markerfacecolor", "none"), look["markeredgecolor"]
+        return cls(look["marker"], look["markersize"], face, edge, look["markeredgewidth"])
+
+
+class Ink(NamedTuple):
+    colour: ColorType
+    width: float
+    dashes: tuple[float, ...] = ()  # in line widths
+    is_crisp: bool = False  # level and upright lines move onto whole pixels
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.splitlines()).replace("\t", " ")
+
+
+@lru_cache(maxsize=1024)
+def text_width(text: str, size: float) -> float:
+    return float(text_to_path.get_text_width_height_descent(text, _font(size), False)[0])
+
+
+def elided(text: str, size: float, room: float) -> str:
+    """`text` on one line, cut short with an ellipsis if it is wider than `room`."""
+    shown = one_line(text[:300])
+    kept = len(shown)
+    while kept > 1 and (width := text_width(shown, size)) > room:
+        kept = max(1, min(kept - 1, int(kept * room / width)))
+        shown = shown[:kept] + "…"
+    return shown
+
+
+class Pen:
+    """Positions and sizes are in typographic points, whatever the renderer's resolution."""
+
+    def __init__(self, renderer: RendererBase, origin: Floats, *, is_quick: bool) -> None:
+        self._renderer, self._origin = renderer, origin
+        self._scale = scale = float(np.asarray(renderer.points_to_pixels(1.0)))
+        self._transform = _placing(scale, *origin.tolist())
+        self._is_agg = isinstance(renderer, RendererAgg)
+        # Agg takes a marker to the nearest pixel corner, then half a pixel right and down.
+        shift = (-0.5, 0.5) if self._is_agg else (0.0, 0.0)
+        self._marking = _placing(scale, *(origin + shift).tolist())
+        self._raster = renderer if is_quick and isinstance(renderer, RendererAgg) else None
+        self._clip: Box | None = None
+        self._clip_pixels: Box | None = None
+
+    def clip(self, box: Box | None) -> None:
+        self._clip = box
+        self._clip_pixels = box and Box(*self._pixels(np.reshape(box, (2, 2)).T).T.ravel().tolist())
+
+    def fill(self, vertices: ArrayLike, colour: ColorType, codes: ArrayLike | None = None) -> None:
+        path = Path(vertices, codes)
+        if len(path):
+            context = self._context(Ink("none", 0))
+            self._renderer.draw_path(context, path, self._transform, _rgba(colour))
+            context.restore()
+
+    def stroke(self, vertices: ArrayLike, ink: Ink, codes: ArrayLike | None = None) -> None:
+        path = Path(vertices, codes)
+        if len(path):
+            context = self._context(ink)
+            self._renderer.draw_path(context, path, self._transform)
+            context.restore()
+
+    def segments(self, ends: ArrayLike, ink: Ink) -> None:
+        """Separate straight lines, each given by its two ends."""
+        vertices = np.reshape(ends, (-1, 2))
+        codes = np.full(len(vertices), Path.LINETO)
+        codes[::2] = Path.MOVETO
+        self.stroke(vertices, ink, codes)
+
+    def loop(self, vertices: ArrayLike, ink: Ink) -> None:
+        corners = np.asarray(vertices)
+        codes = np.full(len(corners) + 1, Path.LINETO)
+        codes[0], codes[-1] = Path.MOVETO, Path.CLOSEPOLY
+        self.stroke(np.vstack([corners, corners[:1]]), ink, codes)
+
+    def marks(self, places: Floats, marker: Marker, *, is_crowd: bool = False) -> None:
+        """In a crowd, markers of one kind may merge instead of covering one another."""
+        if not len(places):
+            return
+        box = self._clip
+        if box and self._raster and is_crowd and len(places) >= STAMPED_FROM:
+            stamp = _stamp(marker, self._raster.dpi)
+            clear = box.grown(-(stamp.reach + 1) / self._scale).holds(places)
+            stamp.press(self._raster, self._pixels(places.compress(clear, axis=0)))
+            places = places.compress(~clear, axis=0)
+        if box and not self._is_agg:  # a file would keep the markers that its clip hides
+            places = places.compress(box.grown(marker.size).holds(places), axis=0)
+        if len(places):
+            self._draw_markers(places, marker)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        size: float,
+        colour: ColorType,
+        *,
+        align: float = 0.0,
+        upright: bool = False,
+    ) -> None:
+        """Plain text whose middle line passes through (x, y), at the share `align` of its length.
+
+        Upright text reads from bottom to top.
+        """
+        if not text.strip():
+            return
+        lettering = self._raster and _lettering(text, size, colour, upright, self._raster.dpi)
+        width = lettering.length / self._scale if lettering else text_width(text, size)
+        shift, drop = align * width, HALF_DIGIT * size
+        x, y = (x + drop, y - shift) if upright else (x - shift, y - drop)
+        x, y = x * self._scale + self._origin[0], y * self._scale + self._origin[1]
+        context = self._context(Ink(colour, 0))
+        if self._raster and lettering:
+            image, left, bottom, _ = lettering
+            self._raster.draw_image(context, round(x) + left, round(y) + bottom, image)
+        else:
+            y = self._renderer.get_canvas_width_height()[1] - y if self._renderer.flipy() else y
+            self._renderer.draw_text(context, x, y, text, _font(size), 90 * upright)
+        context.restore()
+
+    def _draw_markers(self, places: Floats, marker: Marker) -> None:
+        path, scaling = _shape(marker.shape, marker.size * self._scale)
+        face = None if marker.face == "none" else _rgba(marker.face)
+        context = self._context(Ink(marker.edge, marker.edge_width))
+        self._renderer.draw_markers(context, path, scaling, Path(places), self._marking, face)
+        context.restore()
+
+    def _pixels(self, places: Floats) -> Floats:
+        return places * self._scale + self._origin
+
+    def _context(self, ink: Ink) -> GraphicsContextBase:
+        if self._is_agg:
+            return _agg_context(ink, self._clip_pixels)
+        return _inked(self._renderer.new_gc(), ink, self._clip_pixels)
+
+
+class Layer(Artist):
+    """An artist that hands a pen to `paint` whenever it is drawn."""
+
+    def __init__(
+        self, paint: Callable[[Pen], None], cell: Callable[[], Bbox], *, is_quick: bool
+    ) -> None:
+        super().__init__()
+        self._paint, self._cell, self._is_quick = paint, cell, is_quick
+        self.set_clip_on(False)
+
+    def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
+        return self._cell()
+
+    def draw(self, renderer: RendererBase) -> None:
+        self._paint(Pen(renderer, self._cell().p0, is_quick=self._is_quick))
+
+
+def _inked(context: GraphicsContextBase, ink: Ink, clip: Box | None) -> GraphicsContextBase:
+    context.set_foreground(_rgba(ink.colour), isRGBA=True)
+    context.set_linewidth(ink.width)
+    context.set_snap(ink.is_crisp)
+    if ink.dashes:
+        context.set_dashes(0, [ink.width * length for length in ink.dashes])
+    if clip:
+        context.set_clip_rectangle(Bbox.from_extents(clip.left, clip.bottom, clip.right, clip.top))
+    return context
+
+
+@lru_cache(maxsize=256)
+def _agg_context(ink: Ink, clip: Box | None) -> GraphicsContextBase:
+    """Agg only reads a context, so one serves every frame."""
+    return _inked(GraphicsContextBase(), ink, clip)
+
+
+@lru_cache(maxsize=16)
+def _placing(scale: float, x: float, y: float) -> Transform:
+    return Affine2D.from_values(scale, 0, 0, scale, x, y)
+
+
+@lru_cache(maxsize=256)
+def _rgba(colour: ColorType) -> tuple[float, float, float, float]:
+    return to_rgba(colour)
+
+
+@lru_cache(maxsize=32)
+def _font(size: float) -> FontProperties:
+    return FontProperties(family=font_families(), size=size)
+
+
+@lru_cache(maxsize=128)
+def _shape(shape: str, pixels: float) -> tuple[Path, Transform]:
+    marker = MarkerStyle(shape)
+    return marker.get_path(), marker.get_transform().scale(pixels)  # type: ignore[attr-defined]
+
+
+@lru_cache(maxsize=64)
+def _stamp(marker: Marker, dpi: float) -> Stamp:
+    scale = dpi / POINTS_PER_INCH
+    side = 2 * int((marker.size + marker.edge_width) * scale / 2 + 2) + 1
+    scratch = RendererAgg(side, side, dpi)
+    Pen(scratch, np.zeros(2), is_quick=False).marks(np.full((1, 2), side / 2 / scale), marker)
+    return Stamp.of(np.asarray(scratch.buffer_rgba()))
+
+
+class _Lettering(NamedTuple):
+    pixels: NDArray[np.uint8]  # bottom row first
+    left: int  # their corner, from the start of the baseline
+    bottom: int
+    length: int  # as drawn: fitting small letters to pixels changes it by several per cent
+
+
+@lru_cache(maxsize=512)
+def _lettering(text: str, size: float, colour: ColorType, upright: bool, dpi: float) -> _Lettering:
+    scale = dpi / POINTS_PER_INCH
+    border, height = round(0.4 * size * scale), round(1.5 * size * scale)
+    scratch = RendererAgg(round(1.1 * text_width(text, size) * scale) + 2 * border, height, dpi)
+    context = scratch.new_gc()
+    context.set_foreground(colour)
+    scratch.draw_text(context, border, height - border, text, _font(size), 0)
+    image = np.asarray(scratch.buffer_rgba())
+    length = int(np.flatnonzero(image[..., 3].any(axis=0)).max(initial=border)) + 1 - border
+    if upright:
+        return _Lettering(np.rot90(image)[::-1].copy(), border - height, -border, length)
+    return _Lettering(image[::-1].copy(), -border, -border, length)

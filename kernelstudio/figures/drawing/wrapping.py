@@ -1,0 +1,44 @@
+"""Breaks text into lines by its measured width. matplotlib's own wrapping needs spaces."""
+
+import re
+from functools import lru_cache
+
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+from kernelstudio.figures.setup.fonts import font_families
+
+# Pieces are measured one by one, and kerning between them can widen a line this much.
+_KERNING_ROOM = 1.02
+_CHINESE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
+_OPENING, _CLOSING = "（《「『【“‘(", "，。、；：？！）》」』】”’…·),.;:?!%"
+# A word and its number, an equation or one Chinese character, with the marks that stay beside it.
+_WORD = rf"(?: = |(?<=[a-z]) (?=[0-9])|[^\s{_CHINESE}])+"
+_PIECE = re.compile(
+    rf"[{_OPENING}]*(?:[{_CHINESE}](?: (?=[0-9]){_WORD})?|{_WORD})(?: ?[{_CLOSING}](?![0-9]))*\s*"
+)
+
+
+@lru_cache(maxsize=4096)
+def _advance(text: str, weight: str) -> float:
+    """In ems. The bars make spaces at either end count."""
+    font = FontProperties(family=font_families(), weight=weight, size=1)
+    barred, bars = (
+        text_to_path.get_text_width_height_descent(each, font, False)[0]
+        for each in (f"|{text}|", "||")
+    )
+    return _KERNING_ROOM * float(barred - bars)
+
+
+def wrapped(text: str, width: float, size: float, weight: str = "normal") -> list[str]:
+    """Lines no wider than `width`, in type of `size`. A word longer than a line is cut."""
+    room = width / size
+    lines, used = [""], 0.0
+    for piece in _PIECE.findall(" ".join(text.split())):
+        for part in piece if _advance(piece.rstrip(), weight) > room else [piece]:
+            if used + _advance(part.rstrip(), weight) > room and lines[-1]:
+                lines.append("")
+                used = 0.0
+            lines[-1] += part
+            used += _advance(part, weight)
+    return [line.strip() for line in lines if line.strip()]

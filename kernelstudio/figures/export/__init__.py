@@ -1,0 +1,1 @@
+"""Views laid out on a page for print."""

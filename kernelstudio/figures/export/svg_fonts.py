@@ -1,0 +1,82 @@
+"""Puts into an SVG the glyphs that its text uses, so it looks the same without our fonts."""
+
+import base64
+import html
+import io
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from fontTools.subset import Options, Subsetter
+from fontTools.ttLib import TTFont
+from matplotlib.font_manager import FontProperties, fontManager, get_font
+
+from kernelstudio.figures.setup.fonts import CHINESE_FAMILY, load_fallbacks
+
+# As matplotlib writes plain text, and each character of typeset maths.
+_TEXT = re.compile(r'<(?:text|tspan)\b[^>]*?\bstyle="([^"]*)"[^>]*>([^<]*)<')
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_FAMILIES = re.compile(r"'([^']*)'")
+
+
+class _Face(NamedTuple):
+    family: str
+    style: str
+    weight: int
+    installed_file: str = ""
+
+    def file(self) -> str:
+        if self.installed_file:
+            return self.installed_file
+        font = FontProperties(family=[self.family], style=self.style, weight=self.weight)  # type: ignore[arg-type]
+        return fontManager.findfont(font)
+
+
+def with_fonts(svg: str) -> str:
+    svg = _NOT_XML.sub("\ufffd", svg)  # one such character in a name would spoil the whole file
+    used = _characters(svg)
+    rules = [_rule(face, codes) for face, codes in sorted(used.items())]
+    families = dict.fromkeys([CHINESE_FAMILY, *sorted(f.family for f in used if f.installed_file)])
+    listed = ", ".join(f"'{family}'" for family in families)
+    svg = _TEXT.sub(lambda text: text[0].replace(f"'{CHINESE_FAMILY}'", listed, 1), svg)
+    # Runs of spaces in a name stay as typed.
+    sheet = "\n".join([*rules, "text {white-space: pre}", ""])
+    return svg.replace("</style>", f"\n{sheet}</style>", 1)
+
+
+def _characters(svg: str) -> dict[_Face, set[int]]:
+    """Each character goes to the first of its text's families that has it, or to a fallback."""
+    used: dict[_Face, set[int]] = defaultdict(set)
+    for css, text in set(_TEXT.findall(svg)):
+        style = dict(item.split(": ", 1) for item in html.unescape(css).split("; "))
+        wanted = set(map(ord, html.unescape(text)))
+        slant, weight = style.get("font-style", "normal"), int(style.get("font-weight", 400))
+        for family in _FAMILIES.findall(style.get("font-family", "")):
+            if not wanted:
+                break
+            face = _Face(family, slant, weight)
+            font = get_font(face.file())
+            if found := {code for code in wanted if font.get_char_index(code)}:
+                used[face] |= found
+                wanted -= found
+        for character, fallback in load_fallbacks(map(chr, wanted)).items():
+            if fallback:
+                family = re.sub(r"[^\w .-]", "", fallback.family)  # it goes into CSS and XML
+                used[_Face(family, slant, weight, fallback.path)].add(ord(character))
+    return used
+
+
+def _rule(face: _Face, codes: set[int]) -> str:
+    font = TTFont(face.file(), recalcTimestamp=False, fontNumber=0)
+    options = Options(hinting=False, name_IDs=[0, 1, 2, 13])  # the names and the licence
+    options.drop_tables += ["FFTM", "MATH"]
+    subsetter = Subsetter(options)
+    subsetter.populate(unicodes=codes)
+    subsetter.subset(font)
+    font.flavor, woff = "woff", io.BytesIO()
+    font.save(woff)
+    source = f"url(data:font/woff;base64,{base64.b64encode(woff.getvalue()).decode()})"
+    return (
+        f"@font-face {{font-family: '{face.family}'; font-style: {face.style}; "
+        f"font-weight: {face.weight}; src: {source} format('woff')}}"
+    )

@@ -1,0 +1,1 @@
+"""The view of the lifted space, from true coordinates to marks on paper."""

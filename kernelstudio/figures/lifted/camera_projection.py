@@ -1,0 +1,33 @@
+"""The orthographic projection from the box onto the paper."""
+
+import math
+
+import numpy as np
+
+from kernelstudio.figures.drawing.pen import Box
+from kernelstudio.figures.lifted.cuboid import Triple
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.study import Camera
+
+
+class Lens:
+    """Parallel lines stay parallel, so a plane is in front of a point everywhere or nowhere.
+
+    The scale does not depend on the azimuth, so the picture does not pulse as it turns.
+    """
+
+    def __init__(self, camera: Camera, shape: Triple, area: Box) -> None:
+        up, turn = math.radians(camera.elevation), math.radians(camera.azimuth)
+        rise, level, sine, cosine = math.sin(up), math.cos(up), math.sin(turn), math.cos(turn)
+        tall = shape[2] * abs(level) + abs(rise)
+        scale = max(1.0, min(area.width, area.height / tall) / 2)
+        across, upward = (-sine, cosine, 0.0), (-rise * cosine, -rise * sine, level)
+        self.matrix: Floats = (scale * np.array([across, upward]) * shape).T
+        self.middle: Floats = np.array(area.centre)
+        outward = np.array([level * cosine, level * sine, rise])
+        # In the box's coordinates: the direction of the viewer, and what measures nearness.
+        self.sight: Floats = outward / shape
+        self.towards: Floats = outward * shape
+
+    def __call__(self, positions: Floats) -> Floats:
+        return positions @ self.matrix + self.middle

@@ -1,0 +1,84 @@
+"""The inks of the lifted view, mixed from the theme's colours, and the legend that names them."""
+
+from functools import lru_cache
+
+from matplotlib.colors import to_rgb
+from matplotlib.typing import ColorType
+
+from kernelstudio.figures.drawing.legend import Entry, Key, class_entries, sign_keys
+from kernelstudio.figures.drawing.markers import markers
+from kernelstudio.figures.drawing.pen import Ink, Marker
+from kernelstudio.figures.lifted.geometry import Model
+from kernelstudio.figures.theme import Style
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.dataset import ClassNames
+
+
+@lru_cache(maxsize=64)
+def _mixed(first: str, second: str, share: float, alpha: float) -> ColorType:
+    pairs = zip(to_rgb(first), to_rgb(second), strict=True)
+    red, green, blue = (a + share * (b - a) for a, b in pairs)
+    return red, green, blue, alpha
+
+
+class Looks:
+    def __init__(self, style: Style) -> None:
+        self.style = style
+        width = self._width = style.line_width
+        self.cut = Ink(style.ink, 1.3 * width)
+        self.stem = Ink((style.ink, 0.55), 0.55 * width, (1.5, 2))
+        self.shared_point = Marker(
+            "*", 2.7 * style.marker_size, style.alert, style.paper, width / 2
+        )
+
+    def is_crowd(self, count: int) -> bool:
+        """Markers without outlines merge wherever they touch."""
+        return not markers(self.style, count).points[1].edge_width
+
+    def plane(self, opacity: float) -> tuple[Ink, ColorType]:
+        """Frosted glass: what lies behind it is paler, and so looks behind it from any angle."""
+        style = self.style
+        frost = _mixed(style.paper, style.muted, 0.3, 0.5 * opacity)
+        return Ink((style.muted, 0.9 * opacity), 0.6 * self._width), frost
+
+    def margin(self, side: int, opacity: float = 1.0) -> Ink:
+        colour = self.style.colour(side) if side else self.style.muted
+        return Ink((colour, 0.9 * opacity), 0.6 * self._width, (5, 3.5))
+
+    def sheet(self, side: int, tint: float, strength: float) -> tuple[Ink, ColorType, Ink]:
+        """Its rim, its glass and its net."""
+        colours = self.style.muted, self.style.colour(side), tint if side else 0.0
+        rim, glass, net = (_mixed(*colours, alpha * strength) for alpha in (0.5, 0.13, 0.33))
+        return Ink(rim, 0.4 * self._width), glass, Ink(net, 0.4 * self._width)
+
+    def hull(self, label: int) -> tuple[Ink, ColorType, Ink, Ink]:
+        """Its outline, its body, its creases and the spokes to the shared point."""
+        colour, width = self.style.colour(label), self._width
+        crease, spoke = Ink((colour, 0.45), 0.5 * width), Ink(colour, 0.8 * width, (2.5, 2))
+        return Ink(colour, width), (colour, 0.2), crease, spoke
+
+    def entries(self, model: Model) -> list[Entry]:
+        style, entries = self.style, []
+        plane = Key(Ink((style.muted, 0.25), 0.6 * style.font_size), tr("plane"))
+        margins = Key(self.margin(0), tr("margins"))
+        for level in (0, 1, -1) if model.plane_opacity else ():
+            if level in model.sections:
+                entries.append(Entry(margins if level else plane, model.sections[level]))
+        entries += [Entry(margins, curve) for level, curve in model.curves.items() if level]
+        if model.plane:
+            entries.append(Entry(Key(self.cut, tr("cut = 2-D boundary")), model.curves[0]))
+        if model.overlap:
+            shared = Key(self.shared_point, tr("point in both hulls"))
+            entries.append(Entry(shared, model.overlap.point[None]))
+        return entries
+
+    def entries_with_points(self, model: Model, names: ClassNames) -> list[Entry]:
+        signs, marked, points = sign_keys(self.style), model.marked, model.points
+        return [
+            *class_entries(points, model.labels, names, self.style),
+            *self.entries(model),
+            Entry(signs.on_margin, points[marked.on_margin]),
+            Entry(signs.inside, points[marked.inside]),
+            Entry(signs.mistake, points[marked.mistakes]),
+            Entry(signs.blame, points[marked.blamed]),
+        ]

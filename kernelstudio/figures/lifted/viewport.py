@@ -1,0 +1,108 @@
+"""A model on a figure, seen through a camera."""
+
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Key, Rows, draw_legend, in_rows
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Layer, Pen
+from kernelstudio.figures.lifted.camera_projection import Lens
+from kernelstudio.figures.lifted.cuboid import LOWEST, TALLEST
+from kernelstudio.figures.lifted.drawing import Drawing
+from kernelstudio.figures.lifted.geometry import Model
+from kernelstudio.figures.lifted.marks import Mark
+from kernelstudio.figures.lifted.palette import Looks
+from kernelstudio.figures.lifted.walls import room_for_box, walls
+from kernelstudio.figures.theme import Style
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.study import Camera
+
+
+class Stage:
+    """Set its fields at will: the marks are worked out when the figure is drawn."""
+
+    def __init__(self, figure: Figure, style: Style, *, has_legend: bool, for_print: bool) -> None:
+        self.figure, self.style, self.looks = figure, style, Looks(style)
+        self.has_legend = has_legend
+        self.cell = Bbox.unit()
+        self.model: Model | None = None
+        self.camera = Camera()
+        self.selection: Indices = np.empty(0, dtype=np.intp)
+        self.keys: list[Key] = []
+        self.room_for: list[Key] = []  # keeps the box still while keys come and go
+        # The walls belong to the backdrop, except while every frame moves them.
+        self.walls_move = False
+        self.is_rough = self.is_turning = False  # either is a reason to drop some detail
+        self.artist = Layer(self._paint, self._cell_pixels, is_quick=not for_print)
+        self._small_type = 0.9 * style.font_size
+        figure.add_artist(Layer(self._paint_backdrop, self._cell_pixels, is_quick=not for_print))
+        figure.add_artist(self.artist)
+
+    def backdrop(self) -> Hashable:
+        if self.model is None or self.walls_move:
+            return tuple(self.keys)
+        return tuple(self.keys), self.model.box, self.model.names, self.camera, self.is_turning
+
+    def box_height(self) -> float:
+        """As tall as fills the cell from a low camera. The labels and the floor take the rest."""
+        (width, height), em = self._size(), self.style.font_size
+        return min(max(round((height - 5 * em) / max(width - 4 * em, 1) - 0.3, 2), LOWEST), TALLEST)
+
+    def marks(self) -> list[Mark]:
+        """In the order in which they are drawn."""
+        area = self._layout()[1]
+        return [*self._walls(area), *self._contents(area)]
+
+    def pixel_positions(self) -> Floats:
+        if self.model is None:
+            return np.empty((0, 2))
+        area = self._layout()[1]
+        spots = self._lens(self.model, area)(self.model.points)
+        pixels = spots * (self.figure.dpi / POINTS_PER_INCH) + self._cell_pixels().p0
+        return np.where(area.holds(spots)[:, None], pixels, np.nan)
+
+    def _walls(self, area: Box) -> Iterator[Mark]:
+        if model := self.model:
+            lens = self._lens(model, area)
+            yield from walls(model.box, model.names, lens, area, self.style, self.is_turning)
+
+    def _contents(self, area: Box) -> Iterator[Mark]:
+        if model := self.model:
+            lens = self._lens(model, area)
+            is_rough = self.is_rough or self.is_turning
+            yield from Drawing(model, lens, area, self.looks, self.selection, is_rough).marks()
+
+    def _paint_backdrop(self, pen: Pen) -> None:
+        rows, area = self._layout()
+        draw_legend(pen, rows, self._small_type, area.top, self._small_type, self.style.ink)
+        pen.clip(area)
+        for mark in () if self.walls_move else self._walls(area):
+            mark.paint(pen)
+
+    def _paint(self, pen: Pen) -> None:
+        area = self._layout()[1]
+        pen.clip(area)
+        for mark in self.marks() if self.walls_move else self._contents(area):
+            mark.paint(pen)
+
+    def _lens(self, model: Model, area: Box) -> Lens:
+        return Lens(self.camera, model.box.shape, room_for_box(area, model.box, self.style))
+
+    def _layout(self) -> tuple[Rows, Box]:
+        """The legend, and what it leaves. An empty one keeps its row, so the box does not jump."""
+        width, height = self._size()
+        rows, size = Rows(), self._small_type
+        if self.has_legend:
+            rows = in_rows(self.keys, size, width - 1.5 * size)
+            kept = in_rows(self.room_for, size, width - 1.5 * size)
+            height -= (max(1, len(rows), len(kept)) + 0.15) * ROW_HEIGHT * size
+        return rows, Box(0, max(width, 1), 0, max(height, 1))
+
+    def _size(self) -> tuple[float, float]:
+        width, height = self.cell.size * self.figure.get_size_inches() * POINTS_PER_INCH
+        return float(width), float(height)
+
+    def _cell_pixels(self) -> Bbox:
+        return Bbox(self.figure.transFigure.transform(self.cell.get_points()))

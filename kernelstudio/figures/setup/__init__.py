@@ -1,0 +1,1 @@
+"""matplotlib's settings and fonts, made the same on every machine."""

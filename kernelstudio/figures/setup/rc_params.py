@@ -1,0 +1,52 @@
+"""Our figures are drawn under matplotlib's default settings, whatever the user's are."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from matplotlib import rc_context, rcParams, rcParamsDefault
+from matplotlib.figure import Figure
+
+from kernelstudio.figures.setup.fonts import fonts_registered
+
+# What stays the user's when they save a figure themselves: the file's options, which must hold
+# until the file is closed, and the typefaces of any text that they have added.
+_LEFT_TO_THE_USER = (
+    *("pdf.", "pgf.", "ps.", "svg."),
+    *("font.serif", "font.sans-serif", "font.monospace", "font.cursive", "font.fantasy"),
+)
+UNHINTED = {"text.hinting": "no_hinting"}  # so that text is as wide as it was measured to be
+
+
+def use_defaults() -> None:
+    """For good, in a process that is ours alone. A frame then has nothing to set and restore."""
+    rcParams.update(_defaults(()))
+
+
+@contextmanager
+def defaults(changes: Mapping[Any, Any] = {}, keep: tuple[str, ...] = ()) -> Iterator[None]:
+    """The defaults with `changes`, and our fonts. Keys that start with one of `keep` stay."""
+    with rc_context(_defaults(keep) | dict(changes)), fonts_registered():
+        yield
+
+
+def _defaults(keep: tuple[str, ...]) -> dict[Any, Any]:
+    # Merely reading "backend" would choose one.
+    keys = (key for key in rcParamsDefault if not key.startswith(("backend", *keep)))
+    return {key: rcParamsDefault[key] for key in keys if rcParams[key] != rcParamsDefault[key]}
+
+
+class IsolatedFigure(Figure):
+    """Looks the same whenever it is drawn. matplotlib reads many settings only at that time."""
+
+    def draw(self, *args: Any, **kwargs: Any) -> None:
+        with defaults(UNHINTED, _LEFT_TO_THE_USER):
+            super().draw(*args, **kwargs)
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        with defaults(UNHINTED, _LEFT_TO_THE_USER):
+            super().savefig(*args, **kwargs)
+
+    def get_tightbbox(self, *args: Any, **kwargs: Any) -> Any:
+        with defaults(UNHINTED, _LEFT_TO_THE_USER):
+            return super().get_tightbbox(*args, **kwargs)

@@ -1,1 +1,0 @@
-"""The parts of the lifted view, from true coordinates to marks on paper."""

@@ -1,0 +1,104 @@
+"""Legends, colours and limits for the figures that are drawn on ordinary axes."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import Collection
+from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgb
+from matplotlib.container import BarContainer
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.textpath import TextPath
+
+from kernelstudio.figures.drawing.legend import Key, RowLegend
+from kernelstudio.figures.drawing.pen import Ink, Marker
+from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.theme import MARGIN_DASHES, Style
+from kernelstudio.figures.view import Painter
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.numerals import short
+from kernelstudio.study import Limits
+
+_LEAST_WIDTH = 31  # of a figure, in units of the type size
+
+
+def add_legend(
+    axes: Axes,
+    style: Style,
+    handles: Sequence[Line2D | Collection | BarContainer],
+    *,
+    loc: Literal["lower center", "upper center"],
+    bbox_to_anchor: tuple[float, float],
+    ncols: int,
+) -> None:
+    """Names `handles` by their labels. It is placed as by `Axes.legend`."""
+    keys = [Key(_symbol(handle, style), str(handle.get_label())) for handle in handles]
+    rows = tuple(tuple(keys[start : start + ncols]) for start in range(0, len(keys), ncols))
+    RowLegend(axes, rows, style, bbox_to_anchor, is_above=loc == "lower center")
+
+
+def _symbol(handle: Line2D | Collection | BarContainer, style: Style) -> Ink | Marker:
+    if not isinstance(handle, Line2D):
+        area = handle[0] if isinstance(handle, BarContainer) else handle
+        return Ink(to_hex(tuple(np.ravel(area.get_facecolor())[:4])), 0.6 * style.font_size)
+    if handle.get_linestyle() == "None":
+        colours = handle.get_markerfacecolor(), handle.get_markeredgecolor()
+        shape, size = str(handle.get_marker()), handle.get_markersize()
+        return Marker(shape, size, *colours, handle.get_markeredgewidth())
+    dashes = MARGIN_DASHES if handle.is_dashed() else ()
+    return Ink(handle.get_color(), handle.get_linewidth(), dashes)
+
+
+def fitted_to_width(figure: Figure, style: Style) -> Style:
+    """In a presentation's large type, titles and legends would collide in a narrow figure."""
+    return style.scaled(min(1.0, 72 * figure.get_figwidth() / (_LEAST_WIDTH * style.font_size)))
+
+
+def has_hues(style: Style) -> bool:
+    return len(set(to_rgb(style.accent))) > 1
+
+
+def ramp(style: Style, *, signed: bool) -> Colormap:
+    """Colours that are not the classes'. Without hues, one ramp spans both signs."""
+    below = [style.good] if signed and has_hues(style) else []
+    return LinearSegmentedColormap.from_list("ramp", [*below, style.paper, style.accent])
+
+
+def limits_of_shape(points: Floats, shape: float) -> Limits:
+    """Limits around the points, `shape` times as wide as high, so equal aspect wastes no room."""
+    left, right, bottom, top = Limits.around(points)
+    across = max(0.0, shape * (top - bottom) - (right - left)) / 2
+    up = max(0.0, (right - left) / shape - (top - bottom)) / 2
+    return Limits(left - across, right + across, bottom - up, top + up)
+
+
+def captioned(painter: Painter, tex: str, *notes: str) -> Painter:
+    """For export: the figure, with the formula and the words that stand beside it in the window."""
+
+    def paint(figure: Figure, style: Style) -> None:
+        painter(figure, style)
+        room = 0.92 * 72 * figure.get_figwidth()
+        font = FontProperties(size=1.3 * style.font_size, math_fontfamily="stix")
+        width = TextPath((0, 0), f"${tex}$", prop=font).get_extents().width
+        font.set_size(font.get_size() * min(1.0, room / width))
+        figure.suptitle(f"${tex}$", fontproperties=font, color=style.ink)
+        look = style.text(0.9, style.muted)
+        lines = [line for note in notes for line in wrapped(note, room, look["fontsize"])]
+        figure.supxlabel("\n".join(lines), gid="caption", **look)
+
+    return paint
+
+
+def parameter_values(kernel: Kernel) -> list[str]:
+    return [f"{tr(p.label)} = {short(getattr(kernel, p.name), 6)}" for p in kernel.parameters]
+
+
+def paint_words(figure: Figure, style: Style, words: str) -> None:
+    """For when there is nothing to draw."""
+    figure.set_layout_engine("none")
+    figure.text(0.5, 0.5, words, ha="center", va="center", wrap=True, **style.text(1, style.muted))

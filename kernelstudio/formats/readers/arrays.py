@@ -1,0 +1,62 @@
+"""Tables from the arrays that MATLAB and NumPy save: points and labels, or one matrix of both."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.tables.cells import as_cell
+from kernelstudio.formats.tables.choices import listed, quoted
+from kernelstudio.formats.tables.table import Heading, Row, Table, check_size, numbered, tabulate
+from kernelstudio.i18n import tr
+from kernelstudio.numerals import exact
+
+_POINTS = ("X", "x", "X_train", "x_train", "data", "features", "points", "arr_0")
+_LABELS = ("y", "Y", "y_train", "Y_train", "target", "labels", "label", "arr_1")
+
+
+def wanted_arrays(names: Sequence[str]) -> list[str]:
+    """The name of the points, and that of the labels if there are any."""
+    points, labels = ([name for name in usual if name in names][:1] for usual in (_POINTS, _LABELS))
+    if points:
+        return [*points, *labels]
+    if len(names) != 1:
+        message = tr("The file must hold the points as X and the labels as y, not {names}.")
+        raise InputError(message.format(names=listed([*map(quoted, names)]) or "∅"))
+    return list(names)
+
+
+def check_shape(shape: Sequence[int]) -> None:
+    """For the shape that a file declares, before any memory is taken for it."""
+    longest = max(shape, default=1)
+    check_size(longest, math.prod(shape) // max(longest, 1))
+
+
+def array_table(name: str, points: NDArray[Any], labels: NDArray[Any] | None = None) -> Table:
+    if points.ndim != 2 or points.dtype.kind not in "biuf":
+        raise InputError(tr("{name} must be a matrix of real numbers.").format(name=name))
+    if labels is None:
+        rows = [Row(n, [*map(exact, row)]) for n, row in enumerate(points.tolist(), 1)]
+        return tabulate(numbered([""] * points.shape[1]), rows, "point")
+
+    if len(points) != labels.size:
+        points = points.T
+    if len(points) != labels.size:
+        raise InputError(tr("y must hold one label for each row of X."))
+    if points.shape[1] < 2:
+        raise InputError(tr("X must have two columns, one for each coordinate."))
+    pairs = enumerate(zip(points.tolist(), labels.ravel(), strict=True), 1)
+    rows = [Row(n, [*map(exact, row), _label(label)]) for n, (row, label) in pairs]
+    features = numbered(f"x{n + 1}" for n in range(points.shape[1]))
+    return tabulate([*features, Heading("y", len(features) + 1, "label")], rows, "point")
+
+
+def _label(value: Any) -> str:
+    """A number, a string, or one of MATLAB's cells that holds either."""
+    inner = np.ravel(value)
+    if inner.size != 1 or inner.dtype.kind not in "biufSU":
+        return ""
+    return as_cell(inner[0].item()) if inner.dtype.kind in "SU" else exact(inner[0])

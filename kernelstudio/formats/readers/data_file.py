@@ -1,0 +1,135 @@
+"""A file of data, whose kind is told by what it holds and never by its name."""
+
+import codecs
+import math
+from dataclasses import dataclass, field, replace
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.readers.arff import arff_table
+from kernelstudio.formats.readers.delimited import SPACE, find_separator, split_rows
+from kernelstudio.formats.readers.json_table import is_json, json_table
+from kernelstudio.formats.readers.libsvm_in import libsvm_table
+from kernelstudio.formats.readers.matlab import is_matlab, matlab_table
+from kernelstudio.formats.readers.numpy_files import is_numpy, numpy_table
+from kernelstudio.formats.readers.orange import orange_table
+from kernelstudio.formats.readers.workbook import is_workbook, workbook_table
+from kernelstudio.formats.tables.cells import DecimalMark, reads_two_ways
+from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, quoted
+from kernelstudio.formats.tables.layout import find_table
+from kernelstudio.formats.tables.table import CELL_LIMIT, Table, check_size
+from kernelstudio.formats.writers.points_csv import exported_table
+from kernelstudio.i18n import tr
+
+SIZE_LIMIT = 20_000_000  # bytes
+_COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
+# Pickles, Parquet, Feather and HDF5.
+_FOREIGN = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"PAR1", b"ARROW1", b"\x89HDF")
+# Left to choose among all encodings, the detector reads short Chinese files as Korean.
+_LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
+
+@dataclass(frozen=True)
+class DataFile:
+    """The bytes are kept, so that the user can have them read again in another way."""
+
+    name: str
+    data: bytes = field(repr=False)
+    encoding: str | None = None  # where it is known, as for pasted text
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The arguments of `table` that apply to this kind of file."""
+        if is_numpy(self.data) or is_matlab(self.data):
+            return ()
+        return ("sheet", "decimal") if is_workbook(self.data) else ("encoding", "decimal")
+
+    def table(
+        self,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        decimal: DecimalMark | None = None,
+    ) -> Table:
+        if len(self.data) > SIZE_LIMIT:
+            message = tr("The file is larger than the limit of {limit} MB for data.")
+            raise InputError(message.format(limit=SIZE_LIMIT // 10**6))
+        if not self.data.strip():
+            raise InputError(tr("The file is empty."))
+        if is_numpy(self.data):
+            return numpy_table(self.data)
+        if is_workbook(self.data):
+            return workbook_table(self.data, sheet, decimal)
+        if is_matlab(self.data):
+            return matlab_table(self.data)
+        if self.data.startswith(_COMPRESSED):
+            raise InputError(tr("The file is compressed. Unpack it first."))
+        if self.data.startswith(_FOREIGN):
+            raise _no_table()
+
+        named = encoding or self.encoding
+        text, used = _decoded(self.data, named) if named else _detected(self.data)
+        table = _text_table(text.removeprefix("\ufeff"), decimal)
+        notes = table.notes
+        if not named and not used.startswith("utf") and not text.isascii():
+            notes += (Note(tr("The text is read as {name}.").format(name=used), "encoding"),)
+        return replace(table, notes=notes, encoding=used)
+
+
+def _decoded(data: bytes, encoding: str) -> tuple[str, str]:
+    try:
+        return data.decode(encoding), codecs.lookup(encoding).name
+    except LookupError:
+        message = tr("There is no encoding named {name}.")
+    except ValueError:
+        message = tr("The file is not text in the encoding {name}.")
+    raise ChoiceNeeded(message.format(name=quoted(encoding)), "encoding")
+
+
+def _detected(data: bytes) -> tuple[str, str]:
+    from charset_normalizer import from_bytes
+
+    # Every encoding that fits, likeliest first. UTF-8 all but never fits by chance, so it wins.
+    matches = from_bytes(
+        data, threshold=math.inf, cp_isolation=_LIKELY_ENCODINGS, preemptive_behaviour=False
+    )
+    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
+    if match is None:
+        message = tr("The file is not a table, or its text has an unusual encoding.")
+        raise ChoiceNeeded(message, "encoding")
+    return str(match), codecs.lookup(match.encoding).name
+
+
+def _text_table(text: str, mark: DecimalMark | None) -> Table:
+    is_binary = "\0" * 4 in text.rstrip("\0")
+    if is_binary or text.lstrip("\ufeff \r\n").startswith(("<?xml", "<!", "<html")):
+        raise _no_table()
+    if is_json(text):
+        if table := json_table(text):
+            return table
+        raise _no_table()
+    # Not splitlines(), which also breaks at characters that editors do not count as line ends.
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    # Empty lines are no rows, but each still takes time.
+    check_size(sum(map(bool, lines)) if len(lines) <= CELL_LIMIT else len(lines), 1)
+    # A fence comes with a table copied from a chat, and "sep=;" is a hint meant for Excel.
+    lines = ["" if line.startswith(("```", "sep=")) else line for line in lines]
+    if table := arff_table(lines) or libsvm_table(lines):
+        return table
+    separator = find_separator(lines)
+    rows = split_rows(lines, separator)
+    declared = exported_table(rows, mark) or orange_table(rows, mark)
+    table = declared or find_table(rows, mark, gapless=separator == SPACE)
+    # These are what a spreadsheet writes where 80.000 is eighty thousand.
+    return _noting_doubtful_point(table) if separator in ";\t" else table
+
+
+def _no_table() -> InputError:
+    return InputError(tr("The file is neither a study nor a table. Save the points as CSV."))
+
+
+def _noting_doubtful_point(table: Table) -> Table:
+    cells = (cell for column in table.columns if not column.mark for cell in column.cells)
+    if cell := next((cell for cell in cells if "." in cell and reads_two_ways(cell)), None):
+        message = tr("The point in {cell} is read as a decimal point, not as marking thousands.")
+        note = Note(message.format(cell=quoted(cell)), "decimal")
+        return replace(table, notes=(*table.notes, note))
+    return table

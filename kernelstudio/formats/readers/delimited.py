@@ -1,0 +1,103 @@
+"""Text whose values are set apart by commas, semicolons, tabs, bars or spaces."""
+
+import csv
+import re
+from collections.abc import Sequence
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.tables.cells import is_number, tidy
+from kernelstudio.formats.tables.layout import SAMPLE, usual_width
+from kernelstudio.formats.tables.table import Row, check_size
+from kernelstudio.i18n import tr
+
+SPACE = " "
+# Of two that read equally well the earlier wins: a comma may be decimal, a space part of a name.
+SEPARATORS = ("\t", ";", ",", "|", SPACE)
+_SAMPLE_CHARACTERS = 20_000  # of a line, which keeps the trial readings quick
+_FULL_WIDTH = str.maketrans("，；", ",;")
+_WIDE_GAP = re.compile(r"\s{2,}|\t")
+_NUMBERS_IN_A_ROW = re.compile(r"[-+.\d]+(?:[ ;,]+[-+.\d]+)+")
+
+
+def find_separator(lines: Sequence[str]) -> str:
+    """The separator that gives the most consistent table of numbers."""
+    sample = [line[:_SAMPLE_CHARACTERS] for line in lines if line.strip()][:SAMPLE]
+
+    def merit(separator: str) -> tuple[int, int]:
+        # Line by line, so that a stray quotation mark spoils only its own.
+        dialect = _dialect(separator)
+        records = (next(csv.reader([line], dialect)) for line in _prepared(sample, separator))
+        rows = [Row(0, [tidy(cell) for cell in record[:SAMPLE]]) for record in records]
+        width = usual_width(rows)
+        alike = [cells for _, cells in rows if len(cells) == width > 1]
+        return sum(map(_is_clean, alike)), sum(any(map(is_number, cells)) for cells in alike)
+
+    return max(SEPARATORS, key=merit)
+
+
+def split_rows(lines: Sequence[str], separator: str, quote: str = '"') -> list[Row]:
+    reader = csv.reader(_prepared(lines, separator), _dialect(separator), quotechar=quote)
+    rows: list[Row] = []
+    line, cells = 1, 0
+    try:
+        for record in reader:
+            if reader.line_num > line and _holds_a_row(record, separator):
+                raise csv.Error
+            cells += len(record)
+            if record:
+                rows.append(Row(line, record))
+            line = reader.line_num + 1
+    except csv.Error:
+        message = tr("Line {line} has a quotation mark that is not closed, or an overlong value.")
+        raise InputError(message.format(line=line)) from None
+    check_size(len(rows), cells // max(len(rows), 1))
+    rows = [Row(line, [tidy(cell) for cell in record]) for line, record in rows]
+    return _with_whole_names(rows, lines) if separator == SPACE else rows
+
+
+def _with_whole_names(rows: list[Row], lines: Sequence[str]) -> list[Row]:
+    """In aligned columns, wider gaps set apart names that have spaces of their own."""
+    width = usual_width(rows)
+    for position, (line, cells) in enumerate(rows):
+        if len(cells) > width:
+            parts = [tidy(part) for part in _WIDE_GAP.split(lines[line - 1].strip())]
+            if len(parts) == width and not any(map(_NUMBERS_IN_A_ROW.fullmatch, parts)):
+                rows[position] = Row(line, parts)
+    return rows
+
+
+def _dialect(separator: str) -> type[csv.Dialect]:
+    class Separated(csv.excel):
+        delimiter = separator
+        skipinitialspace = True
+
+    return Separated
+
+
+def _prepared(lines: Sequence[str], separator: str) -> list[str]:
+    # A row of MATLAB ends in a semicolon, and Excel pads rows with its own separator.
+    lines = [line.rstrip(",;".replace(separator, "")) for line in lines]
+    if separator == SPACE:
+        return [" ".join(line.split()) + "\n" for line in lines]
+    if separator == "|":
+        return [line.strip().removeprefix("|").removesuffix("|") + "\n" for line in lines]
+    # A Chinese keyboard types the wide forms; where the plain one is there too, they are text.
+    wide = separator in ",;"
+    return [
+        (line.translate(_FULL_WIDTH) if wide and separator not in line else line) + "\n"
+        for line in lines
+    ]
+
+
+def _is_clean(cells: Sequence[str]) -> bool:
+    """Whether a row has two numbers, and no cell that another separator would split into more."""
+    others = [cell for cell in cells if not is_number(cell)]
+    return len(cells) - len(others) >= 2 and not any(map(_NUMBERS_IN_A_ROW.fullmatch, others))
+
+
+def _holds_a_row(record: Sequence[str], separator: str) -> bool:
+    """Whether a quoted cell of several lines has swallowed a row of data."""
+    swallowed = (line for cell in record for line in cell.split("\n")[1:])
+    return any(
+        sum(is_number(part.strip()) for part in line.split(separator)) >= 2 for line in swallowed
+    )

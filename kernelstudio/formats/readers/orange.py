@@ -1,0 +1,94 @@
+"""Orange's tables, whose header declares each column's type and use."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from kernelstudio.formats.tables.cells import DecimalMark, is_number
+from kernelstudio.formats.tables.table import TITLE_ROWS, Heading, Role, Row, Table, tabulate
+
+_NUMERIC = {"c", "continuous", "numeric"}
+_DISCRETE = {"d", "discrete", "categorical"}
+_OTHER = {"s", "string", "text", "t", "time"}
+_CLASS = {"c", "class"}
+_WEIGHT = {"w", "weight"}
+_ASIDE = {"m", "meta", "i", "ignore"}
+_UNITS = {"m", "s", "t", "w", "i"}  # a row of these alone may as well be metres and seconds
+_PREFIXED = re.compile(r"([CDST]?[cimw]?|[cimw][CDST])#([^\W\d_][^#]*)")
+_FLAG = re.compile(r"(?:\\ |\S)+")
+
+
+def orange_table(rows: Sequence[Row], mark: DecimalMark | None) -> Table | None:
+    """The table, if the rows begin with one of Orange's two headers."""
+    filled = [row for row in rows if any(row.cells)]
+    starts = range(min(len(filled) - 1, TITLE_ROWS))
+    above_data = takewhile(lambda start: sum(map(is_number, filled[start].cells)) < 2, starts)
+    for start in above_data:
+        if any(map(is_number, filled[start].cells)):
+            continue
+        if header := _three_rows(filled[start : start + 3]) or _one_row(filled[start].cells):
+            headings, height = header
+            table = tabulate(headings, filled[start + height :], mark)
+            weights = (column.values for column in table.columns if column.role == "weight")
+            return replace(table, weights=next(weights, None))
+    return None
+
+
+def _three_rows(rows: Sequence[Row]) -> tuple[list[Heading], int] | None:
+    """Names, types and flags, and how many of those rows are not blank."""
+    names, second, third = (*(row.cells for row in rows), ())[:3]
+    if any(map(is_number, second)):
+        return None
+    has_flags = bool(third) and not any(map(is_number, third))
+    types: Sequence[str]
+    if sum(kind in _NUMERIC for kind in second) >= 2:
+        types, flags = second, third if has_flags else ()
+    elif _are_types(second) and _are_flags(third):
+        types, flags = second, third
+    elif _are_flags(second) and rows[1].line > rows[0].line + 1:
+        types, flags = (), second
+    elif _are_types(second) and set(second) & _DISCRETE and rows[-1].line > rows[1].line + 1:
+        types, flags = second, ()
+    else:
+        return None
+    blank = [""] * len(names)
+    declared = zip(names, [*types, *blank], [*flags, *blank], strict=False)
+    headings = [
+        Heading(name, n, _role(kind, set(_FLAG.findall(flag))))
+        for n, (name, kind, flag) in enumerate(declared, 1)
+    ]
+    return headings, 1 + bool(types) + bool(flags)
+
+
+def _are_types(cells: Sequence[str]) -> bool:
+    """A discrete column may list its values in place of a type."""
+    return all(cell in {"", *_NUMERIC, *_DISCRETE, *_OTHER} or " " in cell for cell in cells)
+
+
+def _are_flags(cells: Sequence[str]) -> bool:
+    flags = {flag for cell in cells for flag in _FLAG.findall(cell) if "=" not in flag}
+    return flags <= _CLASS | _WEIGHT | _ASIDE and bool(flags - _UNITS)
+
+
+def _one_row(names: Sequence[str]) -> tuple[list[Heading], int] | None:
+    """Names such as cD#iris: a small letter gives the use, and a capital the type."""
+    matches = {name: _PREFIXED.fullmatch(name) for name in names if "#" in name}
+    if not all(matches.values()) or not any(match and match[1] for match in matches.values()):
+        return None
+    headings = []
+    for n, name in enumerate(names, 1):
+        prefix, bare = match.groups() if (match := matches.get(name)) else ("", name)
+        kind = "".join(filter(str.isupper, prefix)).lower()
+        headings.append(Heading(bare, n, _role(kind, set(filter(str.islower, prefix)))))
+    return headings, 1
+
+
+def _role(kind: str, flags: set[str]) -> Role | None:
+    if flags & _CLASS:
+        return "label"
+    if flags & _ASIDE or kind in _OTHER:
+        return "aside"
+    if flags & _WEIGHT:
+        return "weight"
+    return "category" if kind and kind not in _NUMERIC else None

@@ -1,0 +1,1 @@
+"""Study files, alone or inside an exported figure."""

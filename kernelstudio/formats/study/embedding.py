@@ -1,0 +1,137 @@
+"""The study inside an exported PNG, SVG or PDF, where viewers pass over it."""
+
+import base64
+import binascii
+import hashlib
+import io
+import logging
+import re
+import struct
+import zlib
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.study.study_file import SIZE_LIMIT, SUFFIX, dumps, loads
+from kernelstudio.i18n import tr
+from kernelstudio.study import Study
+
+_PNG = b"\x89PNG\r\n\x1a\n"
+_AFTER_HEADER = len(_PNG) + 25  # the first chunk is always the header, and always this long
+# Its case marks it as optional, private and safe to copy. As a text chunk, a large study would
+# make Pillow refuse the whole picture.
+_CHUNK = b"ksTu"
+_NAMESPACE = b"urn:kernelstudio:study"
+_SVG_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:[?!].*?<)?(?:\w+:)?svg[\s>]", re.DOTALL)
+# An editor may give the namespace another prefix.
+_SVG_STUDY = re.compile(rb"<(?:\w+:)?embedded-study(?:\s[^<>]*)?>([^<]*)")
+_SVG_PROLOGUE_LIMIT = 4096  # bytes of declarations and comments before <svg>
+_PDF_HEADER = (
+    "%PDF-1.4"  # as matplotlib writes it; pypdf would claim 1.3, which has no transparency
+)
+_PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF")
+_PDF_END_LIMIT = 1024  # bytes from the end, within which readers look for it
+_ATTACHMENT = f"study{SUFFIX}"
+_OTHER_PICTURES = (b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
+
+
+def into_png(png: bytes, study: Study) -> bytes:
+    body = _CHUNK + zlib.compress(dumps(study))
+    chunk = struct.pack(">I", len(body) - len(_CHUNK)) + body + struct.pack(">I", zlib.crc32(body))
+    return png[:_AFTER_HEADER] + chunk + png[_AFTER_HEADER:]
+
+
+def into_svg(svg: bytes, study: Study) -> bytes:
+    text = base64.encodebytes(zlib.compress(dumps(study)))
+    element = b'<embedded-study xmlns="%b">\n%b</embedded-study>\n' % (_NAMESPACE, text)
+    return svg.replace(b"</metadata>", element + b"</metadata>", 1)
+
+
+def into_pdf(pdf: bytes, study: Study) -> bytes:
+    """As an attachment, which a PDF reader can also save as a study file."""
+    from pypdf import PdfWriter
+    from pypdf.generic import ByteStringObject
+
+    writer, output = PdfWriter(clone_from=io.BytesIO(pdf)), io.BytesIO()
+    writer.pdf_header = _PDF_HEADER
+    text = dumps(study)
+    writer.add_attachment(_ATTACHMENT, text).checksum = ByteStringObject(_checksum(text))
+    writer.write(output)
+    return output.getvalue()
+
+
+def embedded_study(data: bytes) -> Study | None:
+    """None if `data` is no figure. Raises InputError for a figure without a sound study."""
+    if data.startswith(_PNG):
+        study = _from_png(data)
+    elif data.startswith(b"%PDF-"):
+        study = _from_pdf(data)
+    elif _SVG_START.match(data, 0, _SVG_PROLOGUE_LIMIT):
+        study = _from_svg(data)
+    elif data.startswith(_OTHER_PICTURES):
+        study = None
+    else:
+        return None
+    if study is None:
+        message = tr(
+            "This figure carries no study. Only a PNG, SVG or PDF that Kernel Studio exported "
+            "with its study can be opened."
+        )
+        raise InputError(message)
+    return loads(study)
+
+
+def _from_png(png: bytes) -> bytes | None:
+    # zlib's own checksum vouches for the study, so it outlives damage to the rest of the file.
+    start = png.find(_CHUNK + b"x")  # the first byte of a zlib stream
+    return None if start < 0 else _inflated(png[start + len(_CHUNK) :])
+
+
+def _from_svg(svg: bytes) -> bytes | None:
+    # No XML parser: it would hold a large drawing in memory, and expand its entities.
+    if not (found := _SVG_STUDY.search(svg)):
+        return None
+    try:
+        return _inflated(base64.b64decode(found[1]))
+    except binascii.Error:
+        raise _damaged() from None
+
+
+def _from_pdf(pdf: bytes) -> bytes | None:
+    from pypdf import PdfReader
+
+    unreadable = InputError(tr("The PDF is damaged or locked, so no study can be read from it."))
+    if not _PDF_END.search(pdf[-_PDF_END_LIMIT:]):  # pypdf would search back byte by byte
+        raise unreadable
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # our one message says it all
+    try:
+        # Strict, as mending a large damaged file takes minutes.
+        attachments = PdfReader(io.BytesIO(pdf), strict=True).attachment_list
+        found = next((each for each in attachments if each.name == _ATTACHMENT), None)
+        if found is None:
+            return None
+        # pypdf gives a string as text whenever its bytes happen to decode.
+        study, stated = found.content, getattr(found.checksum, "original_bytes", None)
+    except Exception:  # pypdf answers a malformed file with any kind of error
+        raise unreadable from None
+    if stated not in (None, _checksum(study)):
+        raise _damaged()
+    return study
+
+
+def _checksum(study: bytes) -> bytes:
+    return hashlib.md5(study, usedforsecurity=False).digest()  # the one that PDF specifies
+
+
+def _inflated(data: bytes) -> bytes:
+    """Stops just past the limit on a study's size, which `loads` then reports."""
+    stream = zlib.decompressobj()
+    try:
+        study = stream.decompress(data, SIZE_LIMIT + 1)
+    except zlib.error:
+        raise _damaged() from None
+    if not stream.eof and len(study) <= SIZE_LIMIT:
+        raise _damaged()
+    return study
+
+
+def _damaged() -> InputError:
+    return InputError(tr("The study inside this figure is damaged."))

@@ -1,0 +1,129 @@
+"""Which classes a column of labels holds, and which of them is the positive one."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.tables.cells import folded, number, tidy
+from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, listed, quoted
+from kernelstudio.formats.tables.table import Column
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.dataset import ClassNames
+from kernelstudio.numerals import exact
+
+_POSITIVE = frozenset(
+    {"yes", "y", "true", "t", "+", "positive", "pos", "ja", "oui", "sí", "wahr", "vrai"}
+    | {"是", "正", "正例", "正类", "正样本", "阳性", "真", "好", "好瓜"}
+)
+_NEGATIVE = frozenset(
+    {"no", "n", "false", "f", "-", "−", "negative", "neg", "nein", "non", "falsch", "faux"}
+    | {"否", "负", "反例", "负例", "负类", "负样本", "阴性", "假"}
+)
+_IN_THE_RED = re.compile(r"\([\d.,]+\)|[\d.,]+-")  # how accountants write −1
+_NAMES_JOINED = 3  # "the rest" is named after its classes while they fit in a legend
+
+
+class Class(NamedTuple):
+    name: str
+    value: float  # NaN for a word
+    rows: list[int]
+    leaning: int  # above 0 if the file or the word itself makes it positive, below 0 if negative
+
+
+class Sides(NamedTuple):
+    negative: Sequence[Class]
+    positive: Sequence[Class]
+    names: ClassNames
+
+
+def find_classes(column: Column, x: Column, y: Column) -> tuple[list[Class], tuple[Note, ...]]:
+    """The classes of the rows that have a point, most negative first, whatever the rows' order."""
+    rows = np.flatnonzero(np.isfinite(x.values) & np.isfinite(y.values)).tolist()
+    has_plus = "+" in column.cells  # then "-" is a class, not a gap
+    values = column.values.tolist()
+    groups: dict[str | float, list[int]] = defaultdict(list)
+    for row in rows:
+        cell = column.cells[row]
+        if not column.is_gap(cell) or (has_plus and cell == "-"):
+            groups[cell if math.isnan(values[row]) else values[row]].append(row)
+
+    alike: dict[str | float, list[int]] = defaultdict(list)
+    for key, members in groups.items():
+        alike[folded(key) if isinstance(key, str) else key] += members
+    notes: tuple[Note, ...] = ()
+    # Yes, yes and no are two classes, but so are A and a.
+    if len(alike) == 2 < len(groups):
+        groups = alike
+        notes = (Note(tr("Labels that differ only in capitals are taken as one class.")),)
+
+    return sorted((_class_of(members, column) for members in groups.values()), key=_rank), notes
+
+
+def take_sides(classes: Sequence[Class], positive: str | None, negative: str | None) -> Sides:
+    """One class alone stands against all the others."""
+    plus = [_named(positive, classes)] if positive is not None else []
+    minus = [_named(negative, classes)] if negative is not None else []
+    if plus and minus and plus[0] is minus[0]:
+        raise InputError(tr("The positive and the negative class must differ."))
+    if not plus and not minus:
+        if len(classes) > 2:
+            message = tr("The labels have {count:,} classes, and a study has two: {classes}.")
+            cause = message.format(count=len(classes), classes=_names(classes))
+            raise ChoiceNeeded(cause, "positive", "negative")
+        if len(classes) == 1 and _is_negative(classes[0]):
+            minus = [classes[0]]
+        else:
+            plus = [classes[-1]]
+    rest = [other for other in classes if other is not (plus or minus)[0]]
+    plus, minus = plus or rest, minus or rest
+    usual = ClassNames()
+    names = ClassNames(
+        _side_name(minus, plus, usual.negative), _side_name(plus, minus, usual.positive)
+    )
+    return Sides(minus, plus, names)
+
+
+def _class_of(rows: list[int], column: Column) -> Class:
+    counts, value = Counter(column.cells[row] for row in rows), float(column.values[rows[0]])
+    usual = min(counts, key=lambda spelling: (-counts[spelling], len(spelling), spelling))
+    # NumPy writes the class 1 as 1.000000000000000000e+00.
+    is_scientific = not math.isnan(value) and "e" in usual.lower()
+    word = folded(usual)
+    is_negative = word in _NEGATIVE or bool(_IN_THE_RED.fullmatch(word))
+    leaning = column.leanings.get(usual) or (word in _POSITIVE) - is_negative
+    return Class(exact(value) if is_scientific else usual, value, rows, leaning)
+
+
+def _rank(entry: Class) -> tuple[int, bool, float, str, str]:
+    word, is_word = folded(entry.name), math.isnan(entry.value)
+    return entry.leaning, is_word, 0.0 if is_word else entry.value, word, entry.name
+
+
+def _is_negative(entry: Class) -> bool:
+    return entry.leaning < 0 if entry.leaning else entry.value <= 0
+
+
+def _named(wanted: str, classes: Sequence[Class]) -> Class:
+    value = number(tidy(wanted))
+    exactly = [entry for entry in classes if entry.name == tidy(wanted) or entry.value == value]
+    found = exactly or [entry for entry in classes if folded(entry.name) == folded(wanted)]
+    if len(found) != 1:
+        message = tr("There is no class {name}. The classes are: {classes}.")
+        raise InputError(message.format(name=quoted(wanted), classes=_names(classes)))
+    return found[0]
+
+
+def _names(classes: Sequence[Class]) -> str:
+    return listed([quoted(entry.name) for entry in classes])
+
+
+def _side_name(side: Sequence[Class], other: Sequence[Class], usual: str) -> str:
+    """A name without words of ours, as it is saved and must be the same in every language."""
+    if 0 < len(side) <= _NAMES_JOINED:
+        return " / ".join(entry.name for entry in side)
+    return usual if not side and number(usual) != other[0].value else f"≠ {other[0].name}"

@@ -1,0 +1,194 @@
+"""Finds the table among rows of cells: its title, its header and where its data begin."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.tables.cells import DecimalMark, folded, is_missing, is_number, is_word
+from kernelstudio.formats.tables.choices import Note, quoted
+from kernelstudio.formats.tables.table import Row, Table, check_size, numbered, tabulate
+from kernelstudio.i18n import sentences, tr
+
+SAMPLE = 300  # rows that are enough to show a table's shape
+LABEL_NAMES = frozenset(
+    {"label", "labels", "class", "classes", "target", "category", "outcome"}
+    | {"类别", "标签", "类", "分类", "标记", "类别标记"}
+)
+INDEX_NAME = re.compile(
+    r"(.*[ _.])?(id|idx|index)|no\.?|nr\.?|#|row|rownames|unnamed: 0|.*(编号|序号|学号)|索引"
+)
+_SUMMARIES = frozenset(
+    {"total", "totals", "grand total", "sum", "mean", "average", "avg", "median", "min", "max"}
+    | {"std", "sd", "合计", "总计", "总和", "平均", "平均值", "均值", "标准差", "最大值", "最小值"}
+    | {"summe", "gesamt", "ergebnis", "mittelwert", "durchschnitt"}
+)
+_QUANTITY = re.compile(r"[-+~<>$€£¥]?\d.*")  # a number with something stuck to it, as in 3cm
+_UNIT = re.compile(r"[(\[（].*[)\]）]|%|°[CF]?|(?:[kcmµμn]?[mgsl][²³]?|1)(?:/[cm]?[mshl][²³]?)?")
+_RULE = re.compile(r"[-=:+ ]{3,}")
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """How many cells most rows of numbers have."""
+    widths = Counter(len(cells) for _, cells in rows[:SAMPLE] if sum(map(is_number, cells)) >= 2)
+    widths = widths or Counter(len(cells) for _, cells in rows[:SAMPLE])
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool = False) -> Table:
+    """`gapless` rows cannot show an empty cell, so a short one may lack any of its values."""
+    rows = [row for row in rows if any(row.cells) and not _RULE.fullmatch("".join(row.cells))]
+    shape = _Shape(rows, gapless)
+    start = next((i for i, row in enumerate(rows) if shape.is_data(row.cells)), None)
+    if start is None:
+        raise InputError(_no_numbers(rows))
+
+    above = [shape.as_header(row.cells) for row in rows[: min(start, SAMPLE)]]
+    headers = [(_merit(names), i) for i, names in enumerate(above) if names]
+    names: Sequence[str] = ()
+    notes: tuple[Note, ...] = ()
+    if headers:
+        _, position = max(headers)
+        names, rows = above[position], rows[position + 1 :]
+    elif _is_numbered_header(rows[start].cells, rows[start + 1 : SAMPLE]):
+        message = tr("Line {line} is read as the names of the columns, not as a point.")
+        notes = (Note(message.format(line=rows[start].line)),)
+        rows = rows[start + 1 :]
+    else:
+        rows = [row for row in rows[:start] if not shape.is_title(row.cells)] + rows[start:]
+
+    if gapless:
+        rows = [row if len(row.cells) == shape.width else Row(row.line, ()) for row in rows]
+    # Words alone, such as units or a footnote, must not pass for a class.
+    rows = [row if any(map(is_number, row.cells)) else Row(row.line, ()) for row in rows]
+    rows = [Row(row.line, ()) if shape.is_summary(row.cells) else row for row in rows]
+    # Names such as 0 and 1 would clash with the columns' own numbers.
+    names = ["" if len(name) == 1 and name.isdigit() else name for name in names]
+    headings = numbered([*names, *[""] * (shape.width - len(names))])
+    return replace(tabulate(headings, rows, mark), notes=notes)
+
+
+def _no_numbers(rows: Sequence[Row]) -> str:
+    """With a value that was probably meant as one, such as a whole row within quotes."""
+    cause = tr("The file holds no rows of numbers.")
+    cells = ((line, cell) for line, cells in rows[:SAMPLE] for cell in cells)
+    for line, cell in cells:
+        if _QUANTITY.fullmatch(cell) and is_word(cell):
+            example = tr("On line {line}, {cell} is not a number.")
+            return sentences(cause, example.format(line=line, cell=quoted(cell)))
+    return cause
+
+
+class _Shape:
+    """What the rows of data look like, and so which rows are something else."""
+
+    def __init__(self, rows: Sequence[Row], gapless: bool) -> None:
+        self.width = usual_width(rows)
+        self.gapless = gapless
+        check_size(len(rows), self.width)
+        counts = [(sum(map(is_number, cells)), cells) for _, cells in rows[:SAMPLE]]
+        enough = min(2, max((count for count, _ in counts), default=0)) or 1
+        body = [cells for count, cells in counts if count >= enough and len(cells) == self.width]
+        self.columns = list(zip(*body, strict=True))
+        self._first = self.columns[0] if self.columns else ()
+        self.numeric = [
+            position
+            for position, cells in enumerate(self.columns)
+            if sum(map(is_number, cells)) > sum(map(is_word, cells))
+        ]
+
+    def _count(self, cells: Sequence[str]) -> tuple[int, int]:
+        """How many numbers and how many words stand where numbers belong."""
+        expected = [cells[position] for position in self.numeric if position < len(cells)]
+        return sum(map(is_number, expected)), sum(map(is_word, expected))
+
+    def _recurs(self, cells: Sequence[str]) -> bool:
+        """Whether a cell holds a word that the data have in that column, such as a class."""
+        pairs = zip(cells, self.columns, strict=False)
+        return any(is_word(cell) and cell in column for cell, column in pairs)
+
+    def _names_the_label(self, cells: Sequence[str]) -> bool:
+        """As in the header 2019, 2020, class. A class named "target" has more rows than one."""
+        # As pandas writes them: unnamed coordinates, and a label with any name.
+        is_numbered = list(cells[:2]) == ["0", "1"] and not all(map(_is_whole, self._first))
+        return any(
+            (folded(cell) in LABEL_NAMES or (is_numbered and is_word(cell)))
+            and column.count(cell) <= 1
+            and len(set(column)) > 2
+            for cell, column in zip(cells, self.columns, strict=False)
+        )
+
+    def _omits_row_names(self, names: Sequence[str]) -> bool:
+        """R and pandas print no name above the rows' own, so the header is a cell short."""
+        if not (len(names) == self.width - 1 >= 3 and self.columns and any(self.columns[-1])):
+            return False
+        are_names = all(is_word(cell) or _is_whole(cell) for cell in self._first)
+        is_unique = len(set(self._first)) == len(self._first)
+        return are_names and is_unique and not INDEX_NAME.fullmatch(folded(names[0]))
+
+    def is_data(self, cells: Sequence[str]) -> bool:
+        numbers, words = self._count(cells)
+        fits = len(cells) == self.width or not self.gapless
+        enough = 0 < numbers >= min(2, len(self.numeric))
+        return fits and enough and not words and not self._names_the_label(cells)
+
+    def is_summary(self, cells: Sequence[str]) -> bool:
+        """Whether a word such as Total stands among indices or names, and so is no class."""
+        if not (cells and self.columns and cells[0].lower().rstrip(":：") in _SUMMARIES):
+            return False
+        return self.columns[0].count(cells[0]) <= 1 and len(set(self.columns[0])) > 2
+
+    def is_title(self, cells: Sequence[str]) -> bool:
+        if self.gapless:
+            return len(cells) != self.width and not self._count(cells)[0]
+        filled = [cell for cell in cells if cell]
+        return len(filled) == 1 and is_word(filled[0]) and not self._recurs(cells)
+
+    def as_header(self, cells: Sequence[str]) -> Sequence[str]:
+        """The names in a row, one for each column; none if the row is no header."""
+        first, *rest = cells
+        # NumPy and MATLAB users write the header as a comment.
+        if first in ("#", "%") and len(rest) == self.width:
+            cells = rest
+        elif first.startswith(("#", "% ")) and len(first) > 1:
+            cells = [first[1:].strip(), *rest]
+        if self._omits_row_names(cells):
+            cells = ["", *cells]
+        numbers, words = self._count(cells)
+        wordy = words > numbers or self._names_the_label(cells)
+        wordy = wordy or (words == numbers > 0 and not self._recurs(cells))
+        # A first point with units, such as 3cm, 5cm, 1, is to be reported as skipped.
+        expected = [cells[position] for position in self.numeric if position < len(cells)]
+        if (numbers or self._recurs(cells)) and all(map(_QUANTITY.fullmatch, expected)):
+            wordy = self._names_the_label(cells)
+        fits = len(cells) == self.width or not self.gapless
+        # A line such as "Author, Li" above the table leaves most columns without a name.
+        named = sum(map(bool, cells)) >= max(2, len(self.numeric) // 2)
+        return cells if wordy and fits and named else ()
+
+
+def _is_whole(cell: str) -> bool:
+    return cell.lstrip("-").isdigit()
+
+
+def _is_run(cells: Sequence[str]) -> bool:
+    return list(cells) == [str(count) for count in range(1, len(cells) + 1)]
+
+
+def _merit(names: Sequence[str]) -> tuple[bool, int, bool]:
+    """Ranks the true header above a title, a row of group names and a row of units."""
+    return (
+        sum(bool(_UNIT.fullmatch(name)) for name in names) < 2,
+        len({name for name in names if not is_missing(name)}),
+        any(folded(name) in LABEL_NAMES for name in names),
+    )
+
+
+def _is_numbered_header(cells: Sequence[str], below: Sequence[Row]) -> bool:
+    """Whether a row of numbers is the 0, 1, 2 that pandas writes above unnamed columns."""
+    names = cells[1:] if not cells[0] else cells
+    counts_up = len(names) >= 3 and names[0] == "0" and _is_run(names[1:])
+    # Among whole numbers, 0, 1, 2 is as likely to be a point.
+    has_fractions = all(set(".,") & set("".join(row.cells[:3])) for row in below)
+    return counts_up and bool(below) and has_fractions

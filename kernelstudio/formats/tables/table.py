@@ -1,0 +1,163 @@
+"""A table of columns: what every kind of data file is read into."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.tables.cells import (
+    DecimalMark,
+    folded,
+    is_missing,
+    marks_shown,
+    number,
+    reads_two_ways,
+)
+from kernelstudio.formats.tables.choices import Note, listed, quoted
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+
+# Five times the points of a study, so that two classes can be taken from a larger file.
+ROW_LIMIT = 100_000
+COLUMN_LIMIT = 500
+CELL_LIMIT = 1_000_000  # reading takes a few microseconds a cell
+UNPACKED_LIMIT = 100_000_000  # bytes; about twice what a sheet at the limit of cells takes
+TITLE_ROWS = 20  # among which a header of a known form is looked for
+
+# What a file declares a column to be. A category may be the label, but is no coordinate.
+Role = Literal["coordinate", "label", "category", "weight", "aside"]
+
+
+class Row(NamedTuple):
+    line: int  # as an editor or a spreadsheet counts
+    cells: Sequence[str]
+
+
+class Heading(NamedTuple):
+    name: str  # empty where the file gives none
+    number: int | None  # by which the user may name the column
+    role: Role | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    number: int | None
+    role: Role | None
+    cells: Sequence[str]
+    mark: DecimalMark | None  # None where the file does not show it
+    # Where the file says which class is which: above 0 for the positive, below for the negative.
+    leanings: Mapping[str, int] = field(default_factory=dict)
+    declared: frozenset[str] = frozenset()  # the values that the file lists, even such as NA
+
+    def is_gap(self, cell: str) -> bool:
+        return is_missing(cell) and not (cell and cell in self.declared)
+
+    @cached_property
+    def values(self) -> Floats:
+        """The number in each cell, or NaN."""
+        mark = self.mark or "point"
+        return np.array([number(cell, mark) for cell in self.cells], dtype=np.float64)
+
+    @cached_property
+    def filled(self) -> int:
+        return sum(not self.is_gap(cell) for cell in self.cells)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return 2 * int(np.isfinite(self.values).sum()) >= max(self.filled, 1)
+
+    @cached_property
+    def doubtful_row(self) -> int | None:
+        """The first row with a number such as 1,234, if nothing shows what its comma means."""
+        if self.mark:
+            return None
+        doubtful = (i for i, cell in enumerate(self.cells) if "," in cell and reads_two_ways(cell))
+        return next(doubtful, None)
+
+    @property
+    def title(self) -> str:
+        """How a message names it."""
+        return quoted(self.name) if self.name else str(self.number)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    lines: tuple[int, ...]  # of each row
+    notes: tuple[Note, ...] = ()
+    encoding: str | None = None  # of a text file
+    sheets: tuple[str, ...] = ()  # of a workbook: those that hold numbers
+    sheet: str | None = None
+    # Of each row, where the file declares them: in ARFF's braces, or in a "weight" column.
+    weights: Floats | None = None
+
+    def column(self, wanted: str | int | Column) -> Column:
+        """The column with this name or, failing that, this number."""
+        if isinstance(wanted, Column):
+            return wanted
+        found = self.named(wanted) if isinstance(wanted, str) else []
+        found = found or [c for c in self.columns if f"{c.number}" == f"{wanted}" != "None"]
+        if len(found) == 1:
+            return found[0]
+        message = (
+            tr("Several columns are named {name}. Give the number of one: {columns}.")
+            if found
+            else tr("There is no column {name}. The columns are: {columns}.")
+        )
+        titles = [str(c.number) for c in found] or [c.title for c in self.columns]
+        raise InputError(message.format(name=quoted(str(wanted)), columns=listed(titles)))
+
+    def named(self, name: str) -> list[Column]:
+        columns = [column for column in self.columns if column.name]
+        exact = [column for column in columns if column.name == name]
+        return exact or [column for column in columns if folded(column.name) == folded(name)]
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows == 1 and columns > COLUMN_LIMIT:
+        message = tr("The file is one line of {count:,} values. Each point needs its own line.")
+        raise InputError(message.format(count=columns))
+    for count, limit, message in (
+        (rows, ROW_LIMIT, tr("The table has {count:,} rows: the limit is {limit:,}.")),
+        (columns, COLUMN_LIMIT, tr("The table has {count:,} columns: the limit is {limit:,}.")),
+        (rows * columns, CELL_LIMIT, tr("The table has {count:,} cells: the limit is {limit:,}.")),
+    ):
+        if count > limit:
+            raise InputError(message.format(count=count, limit=limit))
+
+
+def numbered(names: Iterable[str]) -> list[Heading]:
+    return [Heading(name, position) for position, name in enumerate(names, 1)]
+
+
+def tabulate(
+    headings: Sequence[Heading], rows: Sequence[Row], mark: DecimalMark | None = None
+) -> Table:
+    """The table of these rows, without its empty columns.
+
+    A row with too many cells is emptied, as nothing tells which cell belongs where. It keeps its
+    line, and so is reported as skipped.
+    """
+    if not rows:
+        raise InputError(tr("The file holds no rows of numbers."))
+    width = len(headings)
+    check_size(len(rows), width)
+    blank = [""] * width
+    grid = [blank if any(cells[width:]) else [*cells, *blank][:width] for _, cells in rows]
+    contents = list(zip(*grid, strict=True))
+    shown = [{mark} if mark else marks_shown(cells) for cells in contents]
+    anywhere = set[DecimalMark]().union(*shown)
+    columns = [
+        Column(*heading, cells, _only(own or anywhere))
+        for heading, cells, own in zip(headings, contents, shown, strict=True)
+        if any(cells)
+    ]
+    return Table(tuple(columns), tuple(row.line for row in rows))
+
+
+def _only(marks: set[DecimalMark]) -> DecimalMark | None:
+    return next(iter(marks)) if len(marks) == 1 else None

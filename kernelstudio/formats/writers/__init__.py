@@ -1,0 +1,1 @@
+"""Results for other programs: JSON, CSV, LIBSVM and Python."""

@@ -1,0 +1,1 @@
+"""The three views as widgets, and what the mouse and keys do in them."""

@@ -1,0 +1,206 @@
+"""A canvas that shows one view of the live scene and redraws only what changed."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QHideEvent,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+)
+
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.view import View
+from kernelstudio.gui.shell.appearance import appearance, current_style
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.scene import Scene
+
+SomeView = TypeVar("SomeView", bound=View[Any])
+
+# How near a click must be to take a point, in device-independent pixels.
+PICK_RADIUS = 9.0
+# With more points than this, drawing three canvases in one go would keep the user waiting.
+DRAWN_AT_ONCE_UP_TO = 3000
+
+
+class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
+    """A click selects the point under it. Subclasses add their own gestures."""
+
+    def __init__(self, bench: Workbench, make_view: Callable[[Figure, Style], SomeView]) -> None:
+        super().__init__(Figure(dpi=96))
+        self.bench = bench
+        self._make_view = make_view
+        self._backdrop: tuple[Hashable, Any] | None = None
+        self._is_drawn = self._has_picture = False
+        self.view = self._new_view()
+        self.setMinimumSize(160, 120)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        bench.live.scene_changed.connect(self._show_scene)
+        bench.live.stale_changed.connect(self._present)
+        bench.study_changed.connect(self._follow_study)
+        bench.selection_changed.connect(self._show_selection)
+        appearance.changed.connect(self._restyle)
+
+    def refresh(self) -> None:
+        """Paints the view's artists again. Many calls before the next paint cost one."""
+        self._is_drawn = False
+        self._present()
+
+    def prepare(self) -> None:
+        if self._has_picture and not self._is_drawn:
+            self._render()
+
+    def pixel_at(self, position: QPointF) -> Floats:
+        """A position in the widget, in the figure's pixels."""
+        ratio = self.device_pixel_ratio
+        return np.array([position.x() * ratio, self.figure.bbox.height - position.y() * ratio])
+
+    def point_at(self, position: QPointF) -> int | None:
+        pixels = self.view.pixel_positions() if self._has_picture else np.empty((0, 2))
+        distances = np.hypot(*(pixels - self.pixel_at(position)).T)
+        near = np.flatnonzero(distances <= PICK_RADIUS * self.device_pixel_ratio)
+        return int(near[distances[near].argmin()]) if len(near) else None
+
+    def select_at(self, event: QMouseEvent) -> None:
+        """Selects the point under the mouse. With Shift or Ctrl, it joins or leaves the rest."""
+        index = self.point_at(event.position())
+        hit = [] if index is None else [index]
+        keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+        extends = event.modifiers() & keys
+        self.bench.select(np.setxor1d(self.bench.selection, hit) if extends else hit)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.select_at(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._lay_out()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # A hidden view costs nothing, and what it showed last is out of date when it returns.
+        self.bench.live.unwatch(self.view)
+        self._has_picture = False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._lay_out()
+
+    def draw_idle(self) -> None:
+        self._backdrop = None
+        self.refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        paper = QColor(self.view.style.paper)
+        with QPainter(self) as painter:
+            try:
+                self.prepare()
+            finally:
+                if not (self._has_picture and self._is_drawn):  # a failure leaves no old picture up
+                    painter.fillRect(self.rect(), paper)
+            if not self._has_picture:
+                if self.bench.live.is_stale:
+                    painter.setPen(QColor(self.view.style.muted))
+                    painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, tr("Solving…"))
+                return
+            pixels = self.buffer_rgba()
+            height, width, _ = pixels.shape
+            image = QImage(pixels, width, height, QImage.Format.Format_RGBX8888)
+            image.setDevicePixelRatio(self.device_pixel_ratio)
+            painter.drawImage(0, 0, image)
+            if self.bench.live.is_stale:
+                paper.setAlphaF(0.4)
+                painter.fillRect(self.rect(), paper)
+
+    def _render(self) -> None:
+        live = list(self.view.live_artists())
+        key = (self.view.backdrop(), self.figure.bbox.bounds)
+        if self._backdrop is None or self._backdrop[0] != key:
+            for artist in live:
+                artist.set_animated(True)
+            self.figure.draw(self._blank_renderer())
+            self._backdrop = (key, self.copy_from_bbox(self.figure.bbox))
+        else:
+            self.restore_region(self._backdrop[1])
+        for artist in live:
+            artist.set_animated(True)
+            artist.draw(self.renderer)
+        self._is_drawn = True
+
+    def _blank_renderer(self) -> Any:
+        self.renderer = self.get_renderer()
+        self.renderer.clear()
+        return self.renderer
+
+    def _new_view(self) -> SomeView:
+        style = current_style()
+        self.figure.clear()
+        self.figure.set_facecolor(style.paper)
+        view = self._make_view(self.figure, style)
+        view.place(Bbox.unit())
+        self.setAccessibleName(view.title())
+        return view
+
+    def _restyle(self) -> None:
+        self.bench.live.unwatch(self.view)
+        self.view, self._has_picture = self._new_view(), False
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self.view.place(Bbox.unit())
+        if self._has_picture:
+            self.view.follow(self.bench.study)
+        self.draw_idle()
+        if self.isVisible():
+            self.bench.live.watch(self.view)
+            if self.bench.live.scene is None:
+                self._show_unsolved()
+
+    def _show_scene(self) -> None:
+        live = self.bench.live
+        if not self.isVisible():
+            return
+        if live.scene is None:
+            self._show_unsolved()
+        elif self.view in live.pictures:
+            self._show_picture(live.scene, live.pictures[self.view])
+
+    def _show_picture(self, scene: Scene, picture: object) -> None:
+        self.view.show(scene, picture)
+        self.view.follow(self.bench.study)
+        self._has_picture = True
+        self._show_selection()
+
+    def _show_unsolved(self) -> None:
+        """What stands in for the picture until the study's first answer."""
+        self._has_picture = False
+        if self.bench.live.is_stale:  # otherwise a quick answer would come after a blank flash
+            self.update()
+
+    def _follow_study(self) -> None:
+        if self._has_picture and self.view.follow(self.bench.study):
+            self._show_selection()
+
+    def _show_selection(self) -> None:
+        if self._has_picture:
+            self.view.highlight(self.bench.selection)
+            self.refresh()
+
+    def _present(self) -> None:
+        bench = self.bench
+        if len(bench.study.dataset) <= DRAWN_AT_ONCE_UP_TO or bench.in_gesture:
+            self.update()
+        else:
+            bench.live.easel.add(self)

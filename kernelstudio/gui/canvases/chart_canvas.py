@@ -1,0 +1,195 @@
+"""What the two flat canvases share: gestures, the rubber band, and stepping through the points."""
+
+import html
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from matplotlib.figure import Figure
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
+from PySide6.QtWidgets import QToolTip
+
+from kernelstudio.figures.drawing.chart import Chart
+from kernelstudio.figures.drawing.pen import Box
+from kernelstudio.figures.theme import Style
+from kernelstudio.gui.canvases.canvas import ViewCanvas
+from kernelstudio.gui.canvases.gestures import Band, Gesture
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.numerals import short
+
+SomeChart = TypeVar("SomeChart", bound=Chart[Any])
+
+EXTENDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+_STEPS: dict[int, int] = {
+    Qt.Key.Key_PageDown: 1,
+    Qt.Key.Key_BracketRight: 1,
+    Qt.Key.Key_PageUp: -1,
+    Qt.Key.Key_BracketLeft: -1,
+}
+
+
+def describe_point(bench: Workbench, index: int) -> str:
+    dataset, scene = bench.study.dataset, bench.live.scene
+    x1, x2 = (short(value, 7) for value in dataset.points[index])
+    name = dataset.class_name(dataset.labels[index])
+    fields = {"number": index + 1, "x1": x1, "x2": x2, "name": name}
+    classifier = scene.classifier if scene and bench.live.is_current else None
+    if classifier is None:
+        return tr("Point {number} at ({x1}, {x2}), class {name}").format(**fields)
+    f = classifier.decision[index]
+    fields |= {"f": short(f if abs(f) > classifier.rounding else 0)}
+    fields |= {"weight": short(classifier.multipliers[index])}
+    if classifier.is_svm:
+        return tr(
+            "Point {number} at ({x1}, {x2}), class {name}: f(x) = {f}, λ = {weight}, ξ = {slack}"
+        ).format(**fields, slack=short(classifier.slack[index]))
+    return tr("Point {number} at ({x1}, {x2}), class {name}: f(x) = {f}, updates: {weight}").format(
+        **fields
+    )
+
+
+class ChartCanvas(ViewCanvas[SomeChart]):
+    """Left to itself, a press selects: the point under it, or what a rubber band takes in."""
+
+    def __init__(self, bench: Workbench, make_view: Callable[[Figure, Style], SomeChart]) -> None:
+        super().__init__(bench, make_view)
+        self.gesture: Gesture | None = None
+        self._button = Qt.MouseButton.NoButton
+        self._stepped_to = -1
+
+    def place_at(self, position: QPointF) -> Floats:
+        return self.view.from_pixels(self.pixel_at(position))
+
+    def position_of(self, place: Floats) -> QPointF:
+        (x, y), ratio = self.view.to_pixels(place).tolist(), self.device_pixel_ratio
+        return QPointF(x / ratio, (self.figure.bbox.height - y) / ratio)
+
+    def rectangle_of(self, box: Box) -> QRectF:
+        lower_left, _, upper_right, _ = map(self.position_of, np.array(box.corners))
+        return QRectF(lower_left, upper_right).normalized()
+
+    def gesture_for(self, event: QMouseEvent) -> Gesture | None:
+        """What a press begins, if it begins anything."""
+        if event.button() != Qt.MouseButton.LeftButton:
+            return None
+        if self.point_at(event.position()) is not None:
+            self.select_at(event)
+            return None
+        return self.band_from(event)
+
+    def band_from(self, event: QMouseEvent) -> Band:
+        places = self.view.from_pixels(self.view.pixel_positions())
+        start, extends = self.place_at(event.position()), bool(event.modifiers() & EXTENDING)
+        return Band(self.bench, start, places, extends=extends)
+
+    def hover(self, position: QPointF) -> None:
+        """Follows every move of the mouse, and the start and end of every gesture."""
+
+    def end_gesture(self, *, keep: bool = True) -> None:
+        gesture, self.gesture = self.gesture, None
+        if gesture is None:
+            return
+        if gesture.is_overtaken:
+            self.bench.end_gesture()
+        elif keep:
+            gesture.finish()
+        else:
+            gesture.cancel()
+        self.update()
+        self.hover(self.position_of(gesture.place))
+
+    def step(self, by: int, *, extends: bool) -> None:
+        """Selects the next or the previous point, and says what is known of it."""
+        count, selection = len(self.bench.study.dataset), self.bench.selection
+        if not count:
+            return
+        if self._stepped_to not in selection:
+            ends = selection if len(selection) else (0, -1)
+            self._stepped_to = int(ends[-1] if by > 0 else ends[0])
+        self._stepped_to = index = (self._stepped_to + by) % count
+        self.bench.select(np.append(selection, index) if extends else [index])
+        self.bench.noticed.emit(describe_point(self.bench, index))
+
+    def paint_overlay(self, painter: QPainter) -> None:
+        """Draws what follows the hand alone, and so needs no new frame from the view."""
+        if isinstance(self.gesture, Band) and self.gesture.has_moved:
+            tint = QColor(self.view.style.accent)
+            tint.setAlphaF(0.12)
+            painter.setBrush(tint)
+            painter.drawRect(self.rectangle_of(self.gesture.box))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setPen(QPen(QColor(self.view.style.accent), 1))
+            if self.hasFocus() and self.window().testAttribute(
+                Qt.WidgetAttribute.WA_KeyboardFocusChange
+            ):
+                painter.drawRect(self.rectangle_of(self.view.box))
+            self.paint_overlay(painter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # The same button again means that its release went to some other window.
+        if self.gesture is None or event.button() == self._button:
+            self.end_gesture()
+            self.gesture, self._button = self.gesture_for(event), event.button()
+            self.hover(event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.gesture and self.gesture.is_overtaken:
+            self.end_gesture()
+        if self.gesture:
+            self.gesture.move(self.place_at(event.position()))
+            if isinstance(self.gesture, Band):
+                self.update()
+        self.hover(event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == self._button:
+            self.mouseMoveEvent(event)
+            self.end_gesture()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.end_gesture()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.gesture:
+            self.end_gesture(keep=False)
+        elif event.key() == Qt.Key.Key_Escape and len(self.bench.selection):
+            self.bench.select([])
+        elif event.key() in _STEPS and not self.gesture:
+            self.step(_STEPS[event.key()], extends=bool(event.modifiers() & EXTENDING))
+        else:
+            event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            # Esc cancels a gesture before it may mean anything to the window.
+            if event.key() == Qt.Key.Key_Escape and self.gesture:
+                event.accept()
+                return True
+        elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            index = self.point_at(QPointF(event.pos()))
+            is_there = index is not None and index < len(self.bench.study.dataset)
+            text = describe_point(self.bench, index) if index is not None and is_there else ""
+            # A tooltip cannot be told to stay plain, so a class's name is escaped instead.
+            escaped = text and f"<p style='white-space:pre'>{html.escape(text)}</p>"
+            QToolTip.showText(event.globalPos(), escaped, self)
+            return True
+        return bool(super().event(event))

@@ -1,0 +1,96 @@
+"""Placing and nudging points without a mouse."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from kernelstudio.figures.drawing.ticks import nearest_multiple
+from kernelstudio.figures.original.view import OriginalView
+from kernelstudio.gui.canvases.gestures import add_points, look_at, move_name, moved
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+
+# An arrow key moves by this share of the grid's step; with Shift or with snapping, by all of it.
+FINE_STEP = 0.2
+# What the keyboard reaches is kept this far inside the box, in typographic points.
+EDGE_ROOM = 10.0
+
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Down: (0, -1),
+    Qt.Key.Key_Up: (0, 1),
+}
+_PLACING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+
+
+def reveal(bench: Workbench, view: OriginalView, point: Floats) -> None:
+    """If `point` is out of sight, pans just far enough to show it."""
+    place, inner = view.to_places(point), view.box.grown(-EDGE_ROOM)
+    if not view.box.holds(place[None])[0]:
+        beyond = place - np.clip(place, (inner.left, inner.bottom), (inner.right, inner.top))
+        look_at(bench, view.to_plane(view.box.centre + beyond), view, view.unit)
+
+
+class KeyboardCursor:
+    """The arrows move the selected points, or else this cursor. Enter places a point at it."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._is_wanted = False
+        self.point: Floats = np.zeros(2)
+
+    @property
+    def is_shown(self) -> bool:
+        return self._is_wanted and not len(self._bench.selection)
+
+    def show(self, view: OriginalView) -> None:
+        """Appears where it last was, or in the middle if that is out of sight."""
+        self._is_wanted = True
+        if not view.box.holds(view.to_places(self.point[None]))[0]:
+            self.point = _rounded(view.to_plane(np.array(view.box.centre)), view.grid_step)
+
+    def hide(self) -> None:
+        self._is_wanted = False
+
+    def press(self, event: QKeyEvent, view: OriginalView, label: float) -> bool:
+        """Returns whether the key was one of its own."""
+        bench, has_shift = self._bench, event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() in _ARROWS:
+            step = view.grid_step * (1 if has_shift or view.has_grid else FINE_STEP)
+            self._move(view, np.array(_ARROWS[event.key()]), step)
+        elif event.key() not in _PLACING:
+            return False
+        elif not self.is_shown:
+            bench.select([])
+            self.show(view)
+        elif not event.isAutoRepeat():
+            self.show(view)
+            self.point = _rounded(self.point, view.grid_step) if view.has_grid else self.point
+            add_points(bench, tr("Add point"), self.point[None], -label if has_shift else label)
+        return True
+
+    def _move(self, view: OriginalView, direction: Floats, step: float) -> None:
+        bench, selection = self._bench, self._bench.selection
+        if not len(selection):
+            self.show(view)
+            self.point = _rounded(self.point + step * direction, min(step, _finest(view)))
+            reveal(bench, view, self.point)
+            return
+        dataset, anchor = bench.study.dataset, int(selection[0])
+        start = dataset.points[anchor]
+        target = start + step * direction
+        # A sum of round numbers should be round: 0.3, not 0.30000000000000004.
+        is_round = view.has_grid | (_rounded(start, _finest(view)) == start)
+        target = np.where(is_round, _rounded(target, _finest(view)), target)
+        nudged = bench.study.with_dataset(moved(dataset, selection, anchor, target))
+        bench.edit(move_name(len(selection)), nudged, repeats=True)
+
+
+def _finest(view: OriginalView) -> float:
+    return view.grid_step * (1 if view.has_grid else FINE_STEP)
+
+
+def _rounded(point: Floats, step: float) -> Floats:
+    return np.array([nearest_multiple(value, step) for value in point.tolist()])

@@ -1,0 +1,246 @@
+"""The canvas of the original space, where points are placed, moved and removed."""
+
+from enum import Enum
+
+import numpy as np
+from matplotlib.figure import Figure
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
+
+from kernelstudio.figures.original.caption import coordinates
+from kernelstudio.figures.original.view import SMALLEST_UNIT, OriginalView
+from kernelstudio.figures.theme import Style
+from kernelstudio.gui.canvases import gestures
+from kernelstudio.gui.canvases.chart_canvas import EXTENDING, ChartCanvas
+from kernelstudio.gui.canvases.keyboard_cursor import KeyboardCursor, reveal
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.i18n import later, tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
+from kernelstudio.learning.progress import unwatched
+from kernelstudio.scene import Scene
+
+# How much one notch of the wheel magnifies. Qt counts 120 to a notch.
+ZOOM_PER_NOTCH, NOTCH = 1.2, 120
+# Zooming stops where a typographic point covers this share of the coordinates' own size, which
+# leaves doubles two digits to spare.
+FINEST_SHARE = 1e-13
+# Milliseconds between the points that a brush leaves while it is held still.
+SPRAY_INTERVAL = 90
+# Milliseconds for which a dragged point waits for its solution, so that one frame shows both. It
+# is less than a screen's refresh, so the point still keeps up when the solver does not.
+SOLVER_HEAD_START = 12
+
+Shape, Button = Qt.CursorShape, Qt.MouseButton
+
+
+class Mode(Enum):
+    """What a press does. Each value tells the user."""
+
+    ADD = later("Drag a point to move it. Click to add one, or right-click for the other class.")
+    BRUSH = later("Drag to spray points. The right button sprays the other class.")
+    SELECT = later("Drag a box round points to select them. Drag one of them to move them all.")
+    ERASE = later("Click or drag to remove points.")
+    PAN = later("Drag to move the view. With any tool, the middle button pans and the wheel zooms.")
+
+
+_RADII = {Mode.BRUSH: gestures.BRUSH_RADIUS, Mode.ERASE: gestures.ERASER_RADIUS}
+
+
+class OriginalCanvas(ChartCanvas[OriginalView]):
+    def __init__(self, bench: Workbench) -> None:
+        self.mode, self.label, self._snaps = Mode.ADD, 1.0, False
+        super().__init__(bench, self._make_original)
+        self.keyboard = KeyboardCursor(bench)
+        self._pointer: QPointF | None = None
+        self._spraying = QTimer(self, interval=SPRAY_INTERVAL)
+        self._spraying.timeout.connect(self._spray)
+        self._waiting = QTimer(self, singleShot=True, interval=SOLVER_HEAD_START)
+        self._waiting.setTimerType(Qt.TimerType.PreciseTimer)
+        self._waiting.timeout.connect(self.refresh)
+        bench.live.scene_changed.connect(self._waiting.stop)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setAccessibleDescription(
+            tr(
+                "The arrow keys move the cursor, or the selected points. Enter places a point, and "
+                "Shift+Enter one of the other class. Page Up and Page Down step through the points."
+            )
+        )
+
+    def set_mode(self, mode: Mode) -> None:
+        self.end_gesture()
+        self.mode, self.view.hint = mode, tr(mode.value)
+        if self.bench.live.is_current:  # captions are read when a scene arrives
+            self.bench.live.refresh()
+        if self._pointer is not None:
+            self.hover(self._pointer)
+        self.update()
+
+    def set_label(self, label: float) -> None:
+        self.label = label
+        self.update()
+
+    def set_snap(self, snaps: bool) -> None:
+        self._snaps = self.view.has_grid = snaps
+        self.refresh()
+
+    def fit(self) -> None:
+        self.bench.set_view(self.bench.study.fitted().view)
+
+    def zoom(self, factor: float, about: Floats | None = None) -> None:
+        """Magnifies by `factor`. What is at the place `about`, or in the middle, stays there."""
+        view = self._current_view()
+        middle = np.array(view.box.centre)
+        place = middle if about is None else about
+        held = view.to_plane(place)
+        finest = min(view.unit, max(FINEST_SHARE * float(np.abs(held).max()), SMALLEST_UNIT))
+        widest = max(view.unit, 2 * COORDINATE_LIMIT / view.box.width)
+        unit = min(max(view.unit / factor, finest), widest)
+        gestures.look_at(self.bench, held + (middle - place) * unit, view, unit)
+
+    def gesture_for(self, event: QMouseEvent) -> gestures.Gesture | None:
+        bench, view, button = self.bench, self._current_view(), event.button()
+        start, mode = self.place_at(event.position()), self.mode
+        self.keyboard.hide()
+        self.update()
+        if button == Button.MiddleButton or (mode is Mode.PAN and button == Button.LeftButton):
+            return gestures.Pan(bench, view, start)
+        if button not in (Button.LeftButton, Button.RightButton):
+            return None
+        is_left, index = button == Button.LeftButton, self.point_at(event.position())
+        if is_left and mode in (Mode.ADD, Mode.SELECT):
+            if event.modifiers() & EXTENDING or (mode is Mode.SELECT and index is None):
+                return super().gesture_for(event)
+            if index is not None:
+                return gestures.Drag(bench, view, start, index)
+        if not view.box.holds(start[None])[0]:
+            return None
+        label = self.label if is_left else -self.label
+        if mode is Mode.BRUSH:
+            self._spraying.start()
+            return gestures.Brush(bench, view, start, label)
+        if mode is Mode.ERASE and is_left:
+            return gestures.Erase(bench, view, start)
+        return gestures.Place(bench, view, start, label) if mode is Mode.ADD else None
+
+    def hover(self, position: QPointF) -> None:
+        view, place = self._current_view(), self.place_at(position)
+        is_inside = bool(view.box.holds(place[None])[0])
+        self._pointer = position if is_inside else None
+        self.setCursor(
+            self._cursor_at(position) if is_inside or self.gesture else Shape.ArrowCursor
+        )
+        if self.mode in _RADII:
+            self.update()
+        if not self.gesture:
+            point = tuple(view.to_plane(place).tolist())
+            self.bench.pointer_moved.emit(point if is_inside else None)
+
+    def step(self, by: int, *, extends: bool) -> None:
+        super().step(by, extends=extends)
+        if len(self.bench.selection) == 1:
+            point = self.bench.study.dataset.points[self.bench.selection[0]]
+            reveal(self.bench, self._current_view(), point)
+
+    def paint_overlay(self, painter: QPainter) -> None:
+        super().paint_overlay(painter)
+        view, style = self.view, self.view.style
+        painter.setClipRect(self.rectangle_of(view.box))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if self.mode in _RADII and self._pointer is not None:
+            ends = (self.position_of(np.array([x, 0.0])) for x in (_RADII[self.mode], 0.0))
+            radius = (next(ends) - next(ends)).x()
+            colour = style.colour(self.label) if self.mode is Mode.BRUSH else style.alert
+            painter.setPen(QPen(QColor(colour), 1.5))
+            painter.drawEllipse(self._pointer, radius, radius)
+        if self.keyboard.is_shown:
+            self._paint_keyboard_cursor(painter)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if (notches := event.angleDelta().y() / NOTCH) and not self.gesture:
+            self.zoom(ZOOM_PER_NOTCH**notches, self.place_at(event.position()))
+            self.hover(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.bench.pointer_moved.emit(None)
+        self.update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        by_tab = event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        )
+        if by_tab and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+            self.keyboard.show(self._current_view())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.keyboard.hide()
+        super().focusOutEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.gesture and self.keyboard.press(event, self._current_view(), self.label):
+            if self.keyboard.is_shown:
+                self.bench.pointer_moved.emit(tuple(self.keyboard.point.tolist()))
+        elif event.key() == Qt.Key.Key_Escape and self.keyboard.is_shown:
+            self.keyboard.hide()
+        else:
+            super().keyPressEvent(event)
+        self.update()
+
+    def _show_unsolved(self) -> None:
+        """The points need no solver, and can be edited meanwhile."""
+        scene = Scene(self.bench.study)
+        self._show_picture(scene, self.view.recipe()(scene, unwatched))
+
+    def _follow_study(self) -> None:
+        if not self.gesture or self.bench.live.is_stale:
+            super()._follow_study()
+        elif self.view.follow(self.bench.study) and not self._waiting.isActive():
+            self._waiting.start()
+
+    def _make_original(self, figure: Figure, style: Style) -> OriginalView:
+        view = OriginalView(figure, style)
+        view.has_grid, view.hint = self._snaps, tr(self.mode.value)
+        return view
+
+    def _current_view(self) -> OriginalView:
+        """The view, with the study's limits even before its first picture has come."""
+        if not self._has_picture:
+            self.view.follow(self.bench.study)
+        return self.view
+
+    def _cursor_at(self, position: QPointF) -> Qt.CursorShape:
+        if isinstance(self.gesture, gestures.Drag | gestures.Pan):
+            return Shape.ClosedHandCursor
+        if self.mode is Mode.PAN:
+            return Shape.OpenHandCursor
+        if self.mode not in _RADII and not self.gesture and self.point_at(position) is not None:
+            return Shape.OpenHandCursor
+        return Shape.ArrowCursor if self.mode is Mode.SELECT else Shape.CrossCursor
+
+    def _spray(self) -> None:
+        if isinstance(self.gesture, gestures.Brush) and not self.gesture.is_overtaken:
+            self.gesture.spray(self.gesture.place[None])
+        else:
+            self._spraying.stop()
+
+    def _paint_keyboard_cursor(self, painter: QPainter) -> None:
+        view, style, point = self.view, self.view.style, self.keyboard.point
+        centre, arm = self.position_of(view.to_places(point)), 2.6 * style.marker_size
+        for pen in (QPen(QColor(style.paper), 4), QPen(QColor(style.colour(self.label)), 2)):
+            painter.setPen(pen)
+            for way in (QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)):
+                painter.drawLine(centre + way * 0.5 * arm, centre + way * arm)
+        text = tr("Enter places a point at {point}").format(point=coordinates(point, view.window))
+        size = painter.fontMetrics().size(0, text).toSizeF()
+        room = self.rectangle_of(view.box).adjusted(4, 4, -4, -4)
+        plate = QRectF(0, 0, size.width() + 12, size.height() + 4)
+        plate.moveBottomLeft(room.bottomLeft())
+        if plate.adjusted(-arm, -arm, arm, arm).contains(centre):
+            plate.moveTopLeft(room.topLeft())
+        painter.fillRect(plate, QColor(style.panel))
+        painter.setPen(QColor(style.ink))
+        painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,151 @@
+"""Chooses a figure's options beside a live preview, then saves or copies it."""
+
+from matplotlib.figure import Figure
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
+
+from kernelstudio.commands import publish
+from kernelstudio.errors import InputError
+from kernelstudio.figures.export import page
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.export.export_form import ExportForm
+from kernelstudio.gui.export.export_preview import ExportPreview
+from kernelstudio.gui.export.figure_maker import FigureMaker
+from kernelstudio.gui.shell.appearance import current_style
+from kernelstudio.gui.shell.preferences import stored
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.deferred import Deferred
+from kernelstudio.gui.widgets.labels import plain_label, without_icons
+from kernelstudio.gui.widgets.prompts import file_to_write
+from kernelstudio.i18n import tr
+from kernelstudio.study import FigureOptions, Study
+
+_KIND = "export/format"
+_PAUSE = 120  # ms after a change before the preview follows, so that typing "17.5" draws once
+
+
+class ExportDialog(QDialog):
+    exported = Signal(object)  # the options of the figure that was saved or copied
+
+    def __init__(
+        self,
+        bench: Workbench,
+        options: FigureOptions,
+        name: str,
+        painter: Painter | None,
+        parent: QWidget,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Export figure"))
+        self._bench, self._name = bench, name
+        self._maker = FigureMaker(bench, self, painter)
+        self._pause = Deferred(self, self._redraw)
+        self.form = ExportForm(options, for_tool=painter is not None)
+        self.form.kind.setCurrentText(stored(_KIND, "png").upper())
+        self.preview, self.message = ExportPreview(), plain_label()
+        self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        buttons, role = QDialogButtonBox(), QDialogButtonBox.ButtonRole
+        self.save_button = buttons.addButton(tr("&Save…"), role.AcceptRole)
+        self.copy_button = buttons.addButton(tr("&Copy"), role.ActionRole)
+        buttons.addButton(QDialogButtonBox.StandardButton.Cancel)
+        without_icons(buttons)
+
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(14)
+        grid.addWidget(self.form, 0, 0)
+        grid.addWidget(self.preview, 0, 1, 1, 2)
+        grid.addWidget(self.message, 1, 0, 1, 2)
+        grid.addWidget(buttons, 1, 2)
+        grid.setColumnStretch(1, 1)
+        grid.setRowStretch(0, 1)
+        self.save_button.setDefault(True)
+        self.resize(1040, 600)
+
+        self.form.changed.connect(self._update)
+        self.form.kind.currentIndexChanged.connect(self._describe)
+        self.preview.resized.connect(self._redraw_soon)
+        self._maker.delivered.connect(self._finish)
+        self._maker.refused.connect(self._fail)
+        buttons.accepted.connect(self._save)
+        buttons.rejected.connect(self.reject)
+        self.copy_button.clicked.connect(self._copy)
+        self._update()
+
+    def done(self, result: int) -> None:
+        self._pause.cancel()
+        self._maker.cancel()
+        super().done(result)
+
+    def _update(self) -> None:
+        self._maker.cancel()
+        self.preview.fade()
+        self._describe()
+        self._redraw_soon()
+
+    def _redraw_soon(self) -> None:
+        if self.form.isEnabled():  # a preview must not take the place of a save under way
+            self._pause.debounce(_PAUSE)
+
+    def _redraw(self) -> None:
+        if not self._objection("pdf"):
+            self._maker.make(self.form.options, self._show_preview)
+
+    def _show_preview(self, figure: Figure, study: Study) -> None:
+        self.preview.show_figure(figure)
+        self._describe()
+
+    def _objection(self, kind: str) -> str:
+        try:
+            publish.check(self.form.options, kind)
+        except InputError as cause:
+            return str(cause)
+        return ""
+
+    def _describe(self) -> None:
+        kind = self.form.kind.currentData()
+        objection = self._objection(kind)
+        self.save_button.setEnabled(not objection)
+        self.copy_button.setEnabled(not self._objection("png"))
+        if objection:
+            self._say(objection, is_alert=True)
+        elif not self._bench.live.is_current:
+            self._say(tr("Waiting for the solver to finish…"))
+        elif kind == "png":
+            width, height = page.pixels(self.form.options)
+            self._say(tr("{width:,} × {height:,} pixels").format(width=width, height=height))
+        else:
+            self._say(tr("Vectors and real text, with the fonts embedded"))
+
+    def _say(self, text: str, *, is_alert: bool = False) -> None:
+        style, palette = current_style(), self.message.palette()
+        ink = QColor(style.alert if is_alert else style.muted)
+        palette.setColor(QPalette.ColorRole.WindowText, ink)
+        self.message.setPalette(palette)
+        self.message.setText(text)
+
+    def _save(self) -> None:
+        kind = self.form.kind.currentData()
+        if path := file_to_write(self, tr("Save figure"), kind.upper(), f".{kind}", self._name):
+            QSettings().setValue(_KIND, kind)
+            self._start_work()
+            self._maker.save(self.form.options, path)
+
+    def _copy(self) -> None:
+        self._start_work()
+        self._maker.copy(self.form.options)
+
+    def _start_work(self) -> None:
+        self._pause.cancel()
+        for control in (self.form, self.save_button, self.copy_button):
+            control.setEnabled(False)
+        self._say(tr("Drawing the figure…"))
+
+    def _finish(self) -> None:
+        self.exported.emit(self.form.options)
+        self.accept()
+
+    def _fail(self, cause: str) -> None:
+        self.form.setEnabled(True)
+        self._describe()
+        self._say(cause, is_alert=True)

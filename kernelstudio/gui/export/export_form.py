@@ -1,0 +1,157 @@
+"""A figure's options, as controls."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QSpinBox,
+    QWidget,
+)
+
+from kernelstudio.commands.publish import KINDS
+from kernelstudio.figures.export import page
+from kernelstudio.gui.widgets.labels import heading
+from kernelstudio.i18n import later, tr
+from kernelstudio.study import FigureOptions, ViewName
+
+_VIEWS: dict[ViewName, str] = {
+    "original": later("Original space"),
+    "lifted": later("Lifted space"),
+    "support": later("Support vectors"),
+}
+_UNITS = {"cm": later("Centimetres"), "in": later("Inches")}
+_COLOURS = {
+    "colour": later("Colour"),
+    "greyscale": later("Greyscale"),
+    "transparent": later("Transparent"),
+}
+# The boxes take absurd numbers too, so that the dialog can say what is wrong with them.
+_MOST_TYPED = 99_999
+
+
+class ExportForm(QWidget):
+    """A tool's figure has no views to choose, and no caption."""
+
+    changed = Signal()
+
+    def __init__(self, options: FigureOptions, *, for_tool: bool) -> None:
+        super().__init__()
+        self.options = options
+        self._form = form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setVerticalSpacing(5)
+
+        self.views = {}
+        if not for_tool:
+            self._section(tr("Views"))
+            self.views = {name: self._switch(tr(title)) for name, title in _VIEWS.items()}
+        self._section(tr("Size"))
+        presets = {preset.title: tr(preset.title) for preset in page.PRESETS}
+        self.preset = self._choice(tr("&Preset"), presets | {"": tr("Custom")})
+        self.width_box, self.height_box = (
+            QDoubleSpinBox(maximum=_MOST_TYPED, decimals=2, singleStep=0.5) for _ in range(2)
+        )
+        self.dpi = QSpinBox(maximum=_MOST_TYPED, singleStep=50)
+        self.dpi.setToolTip(tr("More dots per inch make a sharper and larger PNG."))
+        self._add(tr("&Width"), self.width_box)
+        self._add(tr("&Height"), self.height_box)
+        self.unit = self._choice(tr("&Unit"), {key: tr(name) for key, name in _UNITS.items()})
+        self._add(tr("&DPI"), self.dpi)
+        self._section(tr("Look"))
+        self.colours = self._choice(tr("C&olours"), {k: tr(name) for k, name in _COLOURS.items()})
+        self.legend, self.caption = self._switch(tr("&Legend")), self._switch(tr("C&aption"))
+        form.setRowVisible(self.caption, not for_tool)
+        self._section(tr("File"))
+        self.kind = self._choice(tr("&Format"), {kind: kind.upper() for kind in KINDS})
+        self.embed = self._switch(tr("&Embed the study"))
+        self.embed.setToolTip(tr("Opening the figure here then brings back points and settings."))
+        self._show(options)
+
+        for view in self.views.values():
+            view.clicked.connect(self._choose_views)
+        self.preset.currentIndexChanged.connect(self._choose_preset)
+        self.unit.currentIndexChanged.connect(self._choose_unit)
+        self.width_box.valueChanged.connect(self._choose_width)
+        self.height_box.valueChanged.connect(self._choose_height)
+        self.dpi.valueChanged.connect(self._read)
+        self.colours.currentIndexChanged.connect(self._read)
+        for switch in (self.legend, self.caption, self.embed):
+            switch.clicked.connect(self._read)
+
+    def _section(self, title: str) -> None:
+        label = heading(title)
+        label.setContentsMargins(0, 12 if self._form.rowCount() else 0, 0, 0)
+        self._form.addRow(label)
+
+    def _add(self, title: str, control: QWidget) -> None:
+        control.setAccessibleName(title.replace("&", ""))
+        self._form.addRow(title, control)
+
+    def _choice(self, title: str, entries: dict[str, str]) -> QComboBox:
+        box = QComboBox()
+        for key, text in entries.items():
+            box.addItem(text, key)
+        self._add(title, box)
+        return box
+
+    def _switch(self, title: str) -> QCheckBox:
+        switch = QCheckBox(title)
+        self._form.addRow(switch)
+        return switch
+
+    def _choose_views(self) -> None:
+        chosen = tuple(name for name, switch in self.views.items() if switch.isChecked())
+        self._take(page.with_views(self.options, chosen, keeps_own_size=True))
+
+    def _choose_preset(self, index: int) -> None:
+        if index < len(page.PRESETS):
+            self._take(page.PRESETS[index].applied(self.options))
+
+    def _choose_unit(self) -> None:
+        self._take(page.in_unit(self.options, self.unit.currentData()))
+
+    def _choose_width(self, width: float) -> None:
+        self._take(replace(self.options, width=width))
+
+    def _choose_height(self, height: float) -> None:
+        self._take(replace(self.options, height=height))
+
+    def _read(self) -> None:
+        self._take(
+            replace(
+                self.options,
+                dpi=self.dpi.value(),
+                colours=self.colours.currentData(),
+                legend=self.legend.isChecked(),
+                caption=self.caption.isChecked(),
+                embed_study=self.embed.isChecked(),
+            )
+        )
+
+    def _take(self, options: FigureOptions) -> None:
+        self.options = options
+        self._show(options)
+        self.changed.emit()
+
+    def _show(self, options: FigureOptions) -> None:
+        for name, switch in self.views.items():
+            switch.setChecked(name in options.views)
+        self.legend.setChecked(options.legend)
+        self.caption.setChecked(options.caption)
+        self.embed.setChecked(options.embed_study)
+        preset = page.preset_of(options)
+        choices = (preset.title if preset else "", options.unit, options.colours)
+        for choice, key in zip((self.preset, self.unit, self.colours), choices, strict=True):
+            with QSignalBlocker(choice):
+                choice.setCurrentIndex(choice.findData(key))
+        for box, side in ((self.width_box, options.width), (self.height_box, options.height)):
+            if box.value() != side:  # setting it would reformat what is being typed
+                with QSignalBlocker(box):
+                    box.setValue(side)
+        if self.dpi.value() != options.dpi:
+            with QSignalBlocker(self.dpi):
+                self.dpi.setValue(max(0, min(options.dpi, _MOST_TYPED)))

@@ -1,0 +1,76 @@
+"""The figure as it will be, on a sheet that fits the room."""
+
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from kernelstudio.commands.publish import RENDERING
+from kernelstudio.figures.theme import LIGHT
+from kernelstudio.i18n import tr
+
+_MARGIN, _CHEQUER = 10, 8  # in pixels
+
+
+class ExportPreview(QWidget):
+    resized = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = QImage()
+        self.is_stale = True
+        self.setMinimumSize(320, 240)
+        self.setAccessibleName(tr("Preview"))
+
+    def show_figure(self, figure: Figure) -> None:
+        width, height = figure.get_size_inches()
+        figure.set_dpi(
+            self._fitted(QSizeF(width, height)).width() * self.devicePixelRatio() / width
+        )
+        canvas = FigureCanvasAgg(figure)
+        with rc_context(RENDERING):
+            canvas.draw()
+        pixels = canvas.buffer_rgba()
+        rows, columns, _ = pixels.shape
+        self.image = QImage(pixels, columns, rows, QImage.Format.Format_RGBA8888).copy()
+        self.is_stale = False
+        self.update()
+
+    def fade(self) -> None:
+        """Marks the picture as no longer answering the options."""
+        self.is_stale = True
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self.palette().mid())
+            if self.image.isNull():
+                return
+            sheet = self._fitted(QSizeF(self.image.size())).toRect()
+            painter.setOpacity(0.55 if self.is_stale else 1)
+            painter.fillRect(sheet, _chequers())
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(sheet, self.image)
+
+    def _fitted(self, shape: QSizeF) -> QRectF:
+        room = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        sheet = QRectF(
+            room.topLeft(), shape.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        )
+        sheet.moveCenter(room.center())
+        return sheet
+
+
+def _chequers() -> QBrush:
+    """What shows through a transparent figure."""
+    tile = QPixmap(2 * _CHEQUER, 2 * _CHEQUER)
+    tile.fill(QColor(LIGHT.paper))
+    with QPainter(tile) as painter:
+        for corner in (0, _CHEQUER):
+            painter.fillRect(corner, corner, _CHEQUER, _CHEQUER, QColor(LIGHT.panel).darker(104))
+    return QBrush(tile)

@@ -1,0 +1,239 @@
+"""New, Open, Save, paste and drop. The readers are imported on use, so that launch is quick."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, Signal
+from PySide6.QtGui import QAction, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QWidget
+
+from kernelstudio.errors import InputError
+from kernelstudio.gui.files.recent_menu import RecentMenu
+from kernelstudio.gui.files.recovery import work_to_restore
+from kernelstudio.gui.files.result_actions import ResultActions
+from kernelstudio.gui.state.autosave import stamp_of
+from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.prompts import Role, ask, file_to_open, file_to_write, tell
+from kernelstudio.i18n import sentences, tr, trn
+from kernelstudio.study import Study, ViewOptions
+
+if TYPE_CHECKING:
+    from kernelstudio.formats.readers.data_file import DataFile
+
+_Key = QKeySequence.StandardKey
+
+
+class FileActions(QObject):
+    window_requested = Signal(Document)  # for restored work that needs a window of its own
+    _dropped = Signal(list, str)
+
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self._document, self._window, self._bench = document, window, document.bench
+        action, results = self._action, ResultActions(document, window)
+        self.new = action(tr("&New"), self._new, _Key.New)
+        self.open = action(tr("&Open…"), self._open, _Key.Open)
+        self.import_data = action(tr("&Import data, choosing columns…"), self._import_asking)
+        self.save = action(tr("&Save"), self._save, _Key.Save)
+        self.save_as = action(tr("Save &as…"), self._save_as, "Ctrl+Shift+S")
+        # A text box with the focus claims this shortcut first, and pastes as usual.
+        self.paste = action(tr("&Paste points"), self._paste, _Key.Paste)
+        self.export_points = action(tr("Export &points as CSV…"), results.export_points)
+        self.export_libsvm_data = action(tr("Export LIBSVM &data…"), results.export_libsvm_data)
+        self.export_libsvm_model = action(tr("Export LIBSVM &model…"), results.export_libsvm_model)
+        self.copy_as_python = action(tr("Copy as P&ython"), results.copy_as_python)
+        self.recent = RecentMenu(window)
+        self.recent.chosen.connect(self.open_path)
+        # Queued, or the program that was dragged from would hang while a question is open.
+        self._dropped.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def _action(self, title: str, run: Callable[[], object], key: _Key | str = "") -> QAction:
+        action = QAction(title, self)
+        action.setShortcut(QKeySequence(key))
+        action.triggered.connect(run)
+        self._window.addAction(action)  # so that the shortcut works while the menus are hidden
+        return action
+
+    def open_path(self, path: Path) -> None:
+        """Opens a study or a figure, or imports data. If that fails, nothing changes."""
+        self._open_file(Path(path), always_ask=False)
+
+    def confirm_close(self) -> bool:
+        """Whether the open study may go: it is saved, or the user gives it up."""
+        if not self._document.is_modified:
+            return True
+        answer = ask(
+            self._window,
+            tr("Do you want to save the changes to “{name}”?").format(name=self._document.name),
+            tr("They will be lost if you do not."),
+            [
+                (tr("&Save"), Role.AcceptRole),
+                (tr("&Don't save"), Role.DestructiveRole),
+                (tr("Cancel"), Role.RejectRole),
+            ],
+        )
+        return self._save() if answer == Role.AcceptRole else answer == Role.DestructiveRole
+
+    def offer_recovery(self) -> None:
+        for autosave, study, origin in work_to_restore(self._window):
+            document = self._document
+            is_untouched = not (document.is_modified or self._bench.history.count())
+            if not (is_untouched and document.path in (None, origin.path)):
+                document = Document(Workbench(study))
+            document.recover(autosave, study, origin)
+            if document is not self._document:
+                self.window_requested.emit(document)
+
+    def _new(self) -> None:
+        if self.confirm_close():
+            self._document.reset(Study())
+
+    def _open(self) -> None:
+        from kernelstudio.formats.opening import DATA_SUFFIXES, FIGURE_SUFFIXES, STUDY_SUFFIXES
+
+        kinds = [
+            _kind(tr("Studies, data and figures"), STUDY_SUFFIXES, DATA_SUFFIXES, FIGURE_SUFFIXES),
+            _kind(tr("Studies"), STUDY_SUFFIXES),
+            _kind(tr("All files"), ("",)),
+        ]
+        if path := file_to_open(self._window, tr("Open"), kinds):
+            self.open_path(path)
+
+    def _import_asking(self) -> None:
+        from kernelstudio.formats.opening import DATA_SUFFIXES
+
+        kinds = [_kind(tr("Data"), DATA_SUFFIXES), _kind(tr("All files"), ("",))]
+        if path := file_to_open(self._window, tr("Import data"), kinds):
+            self._open_file(path, always_ask=True)
+
+    def _open_file(self, path: Path, always_ask: bool) -> None:
+        from kernelstudio.formats.opening import contents, source_in
+        from kernelstudio.formats.study.study_file import is_study
+
+        path = path.absolute()
+        try:
+            data = contents(path)
+            source = source_in(data, path)
+            if not isinstance(source, Study):
+                if self._import(source, path.stem, always_ask=always_ask):
+                    self.recent.remember(path)
+            elif self.confirm_close():
+                if contents(path) != data:  # the answer was to save, into this very file
+                    self._open_file(path, always_ask)
+                    return
+                self._document.reset(source, path.stem, path if is_study(data) else None)
+                self.recent.remember(path)
+        except InputError as cause:
+            if stamp_of(path) is None:
+                self.recent.forget(path)
+            tell(self._window, tr("“{name}” cannot be opened.").format(name=path.name), str(cause))
+
+    def _import(self, file: "DataFile", name: str, *, always_ask: bool = False) -> bool:
+        """Pasted points have no `name`, and no file from which to have them again."""
+        from kernelstudio.gui.files.import_dialog import choose_dataset
+
+        imported = choose_dataset(file, self._window, always_ask=always_ask)
+        if imported is None:
+            return False
+        document, before = self._document, self._bench.study
+        view = ViewOptions(camera=before.view.camera, figure=before.view.figure)
+        study = Study(imported.dataset, view=view)
+        # Settings that are the user's own stay. An example's suit only its own points.
+        if document.path or document.is_modified:
+            settings = replace(before.settings, held_mean=None)
+            study = replace(study, settings=settings, model_chosen=before.model_chosen)
+        step = tr("Import points") if name else tr("Paste points")
+        document.load(step, study, name, is_kept=bool(name))
+
+        count = len(study.dataset)
+        total = trn("Imported {count:,} point.", "Imported {count:,} points.", count)
+        self._bench.noticed.emit(sentences(total.format(count=count), imported.message))
+        return True
+
+    def _save(self) -> bool:
+        path = self._document.path
+        if path is None:
+            return self._save_as()
+        if self._document.was_changed_elsewhere:
+            answer = ask(
+                self._window,
+                tr("“{name}” has been changed by another window or program.").format(
+                    name=path.name
+                ),
+                tr("Replacing it will lose those changes."),
+                [
+                    (tr("Save &as…"), Role.AcceptRole),
+                    (tr("&Replace"), Role.DestructiveRole),
+                    (tr("Cancel"), Role.RejectRole),
+                ],
+            )
+            if answer != Role.DestructiveRole:
+                return answer == Role.AcceptRole and self._save_as()
+        return self._write(path)
+
+    def _save_as(self) -> bool:
+        from kernelstudio.formats.study.study_file import SUFFIX
+
+        name, folder = self._document.name, self._document.path and self._document.path.parent
+        kind = tr("Kernel Studio study")
+        path = file_to_write(self._window, tr("Save as"), kind, SUFFIX, name, folder)
+        return path is not None and self._write(path)
+
+    def _write(self, path: Path) -> bool:
+        try:
+            self._document.save(path)
+        except InputError as cause:
+            tell(self._window, tr("The study was not saved, and is still open."), str(cause))
+            return False
+        self.recent.remember(path)
+        self._bench.noticed.emit(tr("Saved {name}.").format(name=path.name))
+        return True
+
+    def _paste(self) -> None:
+        self._receive(*_carried(QApplication.clipboard().mimeData()))
+
+    def _receive(self, files: list[str], text: str) -> None:
+        from kernelstudio.formats.opening import pasted
+
+        if len(files) == 1:
+            self.open_path(Path(files[0]))
+        elif files:
+            tell(self._window, tr("Nothing was opened."), tr("Open one file at a time."))
+        elif not text.strip():
+            hint = tr("To paste points, copy three columns: two coordinates and a label.")
+            self._bench.noticed.emit(hint)
+        else:
+            try:
+                self._import(pasted(text), "")
+            except InputError as cause:
+                tell(self._window, tr("This text cannot be read as points."), str(cause))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):  # entering and moving are of this class too
+            return False
+        files, text = _carried(event.mimeData())
+        if not (files or text) or event.source() is not None:
+            return False
+        # Never a move, after which a spreadsheet would delete its cells.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        if event.type() == QEvent.Type.Drop:
+            self._dropped.emit(files, text)
+        return True
+
+
+def _carried(mime: QMimeData | None) -> tuple[list[str], str]:
+    """The local files and the text in a drag or on the clipboard."""
+    if mime is None:
+        return [], ""
+    files = [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]
+    return files, "" if mime.hasUrls() else mime.text()
+
+
+def _kind(title: str, *groups: tuple[str, ...]) -> str:
+    return f"{title} ({' '.join(f'*{suffix}' for group in groups for suffix in group)})"

@@ -1,0 +1,89 @@
+"""Takes the result out of the app: as a table, as LIBSVM's files, or as a Python script."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QApplication, QWidget
+
+from kernelstudio.errors import InputError
+from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.widgets.prompts import file_to_write, tell
+from kernelstudio.i18n import tr
+from kernelstudio.learning.solution import Solution
+from kernelstudio.scene import Scene
+
+
+class ResultActions(QObject):
+    """Each waits for the solution of the current study, and says so if that takes time."""
+
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self._document, self._window, self._bench = document, window, document.bench
+        self._waiting: Callable[[Scene], None] | None = None
+        # Queued, so that no dialog opens before the views have the scene.
+        self._bench.live.scene_changed.connect(self._resume, Qt.ConnectionType.QueuedConnection)
+
+    def export_points(self) -> None:
+        from kernelstudio.formats.writers.points_csv import points_csv
+
+        def export(scene: Scene) -> None:
+            data = points_csv(scene.study.dataset, scene.classifier)
+            name = tr("{name} solved").format(name=self._document.name)
+            self._write(data, tr("Export points"), tr("CSV table"), ".csv", name)
+
+        self._when_solved(export)
+
+    def export_libsvm_data(self) -> None:
+        from kernelstudio.formats.writers.libsvm_out import data_text
+
+        data, title = data_text(self._bench.study.dataset).encode(), tr("Export LIBSVM data")
+        self._write(data, title, tr("LIBSVM data"), ".libsvm", self._document.name)
+
+    def export_libsvm_model(self) -> None:
+        from kernelstudio.formats.writers.libsvm_out import model_text
+
+        def export(scene: Scene) -> None:
+            data, title = model_text(_solution(scene)).encode(), tr("Export LIBSVM model")
+            self._write(data, title, tr("LIBSVM model"), ".model", self._document.name)
+
+        self._when_solved(export)
+
+    def copy_as_python(self) -> None:
+        from kernelstudio.formats.writers.python_script import script
+
+        def copy(scene: Scene) -> None:
+            QApplication.clipboard().setText(script(_solution(scene)))
+            self._bench.noticed.emit(tr("Copied a Python script that reproduces this result."))
+
+        self._when_solved(copy)
+
+    def _when_solved(self, action: Callable[[Scene], None]) -> None:
+        self._waiting = action
+        if not self._bench.live.is_current:
+            self._bench.noticed.emit(tr("Waiting for the solver to finish…"))
+        self._resume()
+
+    def _resume(self) -> None:
+        if self._waiting and self._bench.live.is_current:
+            action, self._waiting = self._waiting, None
+            try:
+                self._bench.live.when_current(action)
+            except InputError as cause:
+                tell(self._window, tr("This result cannot be exported."), str(cause))
+
+    def _write(self, data: bytes, title: str, kind: str, suffix: str, name: str) -> None:
+        from kernelstudio.formats.atomic import write_atomically
+
+        if path := file_to_write(self._window, title, kind, suffix, name):
+            try:
+                write_atomically(path, data)
+            except InputError as cause:
+                tell(self._window, tr("The file was not written."), str(cause))
+            else:
+                self._bench.noticed.emit(tr("Wrote {name}.").format(name=path.name))
+
+
+def _solution(scene: Scene) -> Solution:
+    if scene.solution is None:
+        raise InputError(scene.refusal)
+    return scene.solution

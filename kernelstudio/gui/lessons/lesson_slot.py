@@ -1,0 +1,85 @@
+"""The place of the lesson pane above the views. Lessons load only when they are asked for."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from kernelstudio.errors import InputError
+from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.widgets.prompts import file_to_open, tell
+from kernelstudio.i18n import tr
+
+if TYPE_CHECKING:
+    from kernelstudio.gui.lessons.lesson_pane import LessonPane
+    from kernelstudio.lessons.lesson import Lesson, Step
+
+
+class LessonSlot(QWidget):
+    chosen = Signal(object)  # a lesson from the user's own file
+    tool_requested = Signal(str)  # to be opened afresh, with nothing done in it; "" closes the dock
+    tab_requested = Signal(int)
+    view_requested = Signal(object)  # the only one to show, or None for all three
+    panels_requested = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(visible=False)
+        self._document = document
+        self.pane: LessonPane | None = None
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+
+    @property
+    def is_running(self) -> bool:
+        return self.pane is not None and self.pane.is_running
+
+    def bundled(self) -> "list[Lesson]":
+        from kernelstudio.formats.lessons.lesson_file import bundled_lessons
+
+        return bundled_lessons()
+
+    def start(self, lesson: "Lesson") -> None:
+        self._shown_pane().start(lesson)
+
+    def take_over(self, other: "LessonSlot") -> None:
+        if other.pane and other.is_running:
+            self._shown_pane().take_over(other.pane)
+
+    def forget_exercise(self) -> None:
+        if self.pane:
+            self.pane.forget_exercise()
+
+    def _shown_pane(self) -> "LessonPane":
+        from kernelstudio.gui.lessons.lesson_pane import LessonPane
+
+        if self.pane is None:
+            self.pane = LessonPane(self._document, self.bundled())
+            self.pane.entered.connect(self._arrange_for)
+            self.pane.closed.connect(self._withdraw)
+            self._column.addWidget(self.pane)
+        self.show()
+        self.pane.show()
+        return self.pane
+
+    def _arrange_for(self, step: "Step") -> None:
+        self.view_requested.emit(step.view)
+        self.tool_requested.emit(step.tool)
+        if step.tab:
+            self.tab_requested.emit(step.tab)
+        if step.needs_panels:
+            self.panels_requested.emit()
+
+    def _withdraw(self) -> None:
+        self.hide()
+        self.view_requested.emit(None)
+
+    def choose_file(self) -> None:
+        from kernelstudio.formats.lessons.lesson_file import load_lesson
+
+        path = file_to_open(self.window(), tr("Open a lesson"), [tr("Lessons") + " (*.toml)"])
+        if path is None:
+            return
+        try:
+            self.chosen.emit(load_lesson(path))
+        except InputError as cause:
+            tell(self.window(), tr("“{name}” cannot be opened.").format(name=path.name), str(cause))

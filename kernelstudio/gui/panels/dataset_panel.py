@@ -1,0 +1,116 @@
+"""The presets and their parameters."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from kernelstudio.gui.panels.parameter_row import ParameterRow
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.labels import choice_box, heading, plain_label
+from kernelstudio.gui.widgets.prompts import Role, ask
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.presets import PRESETS, PresetChoice
+from kernelstudio.study import Study
+
+_untouched = lru_cache(maxsize=2)(PresetChoice.dataset)
+
+
+def has_own_points(study: Study) -> bool:
+    """Whether drawing the points again from a preset would lose any work."""
+    is_preset = study.preset is not None and study.dataset == _untouched(study.preset)
+    return len(study.dataset) > 0 and not is_preset
+
+
+@contextmanager
+def replacing_points(bench: Workbench) -> Iterator[None]:
+    """Says so afterwards, if the user's own points went."""
+    loses_points = has_own_points(bench.study)
+    yield
+    if loses_points:
+        bench.noticed.emit(tr("Your own points were replaced. Undo brings them back."))
+
+
+class DatasetPanel(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._shown: object = None
+        self.preset = choice_box(tr("Preset"))
+        self.preset.setPlaceholderText(tr("Your own points"))
+        for name, preset in PRESETS.items():
+            self.preset.addItem(tr(preset.title), name)
+        declared = {p.name: p for preset in PRESETS.values() for p in preset.parameters}
+        self.rows = {name: ParameterRow(bench, parameter) for name, parameter in declared.items()}
+        self.credit = plain_label(muted=True)
+
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        for widget in (heading(tr("Dataset")), self.preset, *self.rows.values(), self.credit):
+            column.addWidget(widget)
+
+        self.preset.activated.connect(self._choose_preset)
+        for row in self.rows.values():
+            row.chosen.connect(self._choose_value)
+        bench.study_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        choice, is_edited = self._bench.study.preset, has_own_points(self._bench.study)
+        if (choice, is_edited) == self._shown:
+            return
+        self._shown = choice, is_edited
+        if is_edited:
+            edited = choice is not None and choice.name != "empty"
+            self.preset.setPlaceholderText(
+                tr("{preset}, edited").format(preset=tr(choice.preset.title))
+                if choice and edited
+                else tr("Your own points")
+            )
+        self.preset.setCurrentIndex(
+            -1 if is_edited else self.preset.findData(choice.name if choice else "empty")
+        )
+        values = choice.values if choice else {}
+        for name, row in self.rows.items():
+            row.setVisible(name in values)
+            # With edits at stake, the slider asks once, when it is let go.
+            row.slider.setTracking(not is_edited)
+            if name in values:
+                row.show_value(values[name])
+        credit = tr(choice.preset.credit) if choice else ""
+        self.credit.setText(credit)
+        self.credit.setVisible(bool(credit))
+
+    def _choose_preset(self) -> None:
+        choice = PresetChoice(self.preset.currentData())
+        study = self._drawn_from(choice)
+        name = tr("Load {name}").format(name=tr(choice.preset.title))
+        with replacing_points(self._bench):
+            self._bench.load(name, replace(study, view=replace(study.view, limits=None)))
+
+    def _choose_value(self, name: str, value: float) -> None:
+        choice = self._bench.study.preset
+        if choice is None or value == choice.values[name]:
+            return
+        if has_own_points(self._bench.study) and not self._may_discard_edits():
+            self.rows[name].show_value(choice.values[name])
+            return
+        study = self._drawn_from(PresetChoice(choice.name, {**choice.values, name: value}))
+        self._bench.edit(self.rows[name].edit_name, study, repeats=True)
+
+    def _drawn_from(self, choice: PresetChoice) -> Study:
+        study = self._bench.study
+        settings = replace(study.settings, held_mean=None)
+        return replace(study.with_dataset(_untouched(choice)), preset=choice, settings=settings)
+
+    def _may_discard_edits(self) -> bool:
+        answer = ask(
+            self,
+            tr("Discard your edits to the points?"),
+            tr("This draws the points afresh from the preset. Undo can bring yours back."),
+            [(tr("Cancel"), Role.RejectRole), (tr("Discard edits"), Role.DestructiveRole)],
+        )
+        return answer == Role.DestructiveRole

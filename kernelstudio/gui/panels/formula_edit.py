@@ -1,0 +1,169 @@
+"""The line in which a lift or a kernel is typed, with any fault underlined and explained."""
+
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+
+from kernelstudio.gui.shell.appearance import appearance, current_style
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.deferred import Deferred
+from kernelstudio.gui.widgets.labels import plain_label
+from kernelstudio.i18n import tr
+from kernelstudio.learning.formula.tokens import FormulaError
+from kernelstudio.learning.kernels.typed import TYPED, TypedLift
+
+# The pause in typing, in ms, after which a formula is tried or its fault is shown.
+TYPING_PAUSE = 400
+
+
+class _Line(QLineEdit):
+    escaped = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fault: tuple[int, int] | None = None
+
+    def cursor_at(self, place: int) -> int:
+        """Qt counts UTF-16 units, of which a pasted 𝑥 has two."""
+        return place + sum(character > "\uffff" for character in self.text()[:place])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.isModified():
+            self.escaped.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.fault is None:
+            return
+        metrics, text, cursor = QFontMetricsF(self.font()), self.text(), self.cursorRect()
+        # The cursor is the one place whose position is known, however the text has scrolled.
+        origin = cursor.center().x() + 1 - metrics.horizontalAdvance(text, self.cursorPosition())
+        left, right = (origin + metrics.horizontalAdvance(text[:place]) for place in self.fault)
+        left, right = max(left, 2), min(max(right, left + 6), self.width() - 2)
+        alert = QColor(current_style().alert)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(alert, 1.2))
+            steps = range(round((right - left) / 2) + 1)
+            painter.drawPolyline(
+                [QPointF(left + 2 * i, cursor.bottom() - 1 + 2 * (i % 2)) for i in steps]
+            )
+            alert.setAlphaF(0.16)
+            if right > left:
+                painter.fillRect(
+                    round(left), cursor.top(), round(right - left), cursor.height(), alert
+                )
+
+
+class FormulaEdit(QWidget):
+    """A formula that can be read goes into the study. One that cannot leaves the study alone."""
+
+    faulted = Signal(bool)
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.bench = bench
+        self.space = TypedLift.name
+        self.line = _Line()
+        self.message = plain_label()
+        self._error: FormulaError | None = None
+        self._followed: tuple[str, str] | None = None
+        self._pause = Deferred(self, self._apply)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.addWidget(self.line)
+        layout.addWidget(self.message)
+        self.setFocusProxy(self.line)
+        self.line.setAccessibleName(tr("Formula"))
+
+        self.line.textEdited.connect(self._typed)
+        self.line.returnPressed.connect(self._entered)
+        self.line.editingFinished.connect(self._left)
+        self.line.escaped.connect(self._revert)
+        bench.study_changed.connect(self._follow_study)
+        bench.live.scene_changed.connect(self._explain)
+        appearance.changed.connect(self._explain)
+        self._revert()
+
+    def set_space(self, space: str) -> None:
+        """Whether a lift or a kernel is being typed. It follows the study, once that is typed."""
+        self.space = space
+        is_lift = space == TypedLift.name
+        self.line.setPlaceholderText("z = (x1 - x2)^2" if is_lift else "κ(x, z) = (x·z + 1)^2")
+        self.line.setToolTip(
+            tr("The height z, as a formula in x1 and x2.")
+            if is_lift
+            else tr("κ(x, z), as a formula in x and z, or in x1, x2, z1 and z2.")
+        )
+
+    def try_formula(self, text: str) -> None:
+        self.line.setText(text)
+        self._apply()
+
+    def _typed(self) -> None:
+        self._show_error(None)
+        self._pause.debounce(TYPING_PAUSE)
+
+    def _entered(self) -> None:
+        self._apply()
+        if self._error:
+            self.line.setCursorPosition(self.line.cursor_at(self._error.stop))
+
+    def _left(self) -> None:
+        if self._pause.is_pending:
+            self._apply()
+
+    def _apply(self) -> None:
+        self._pause.cancel()
+        text = self.line.text()
+        try:
+            TYPED[self.space](text)
+        except FormulaError as error:
+            self._show_error(error)
+            return
+        self._followed = (self.space, text)
+        self.line.setModified(False)
+        self.bench.edit(tr("Change the formula"), self.bench.study.with_space(self.space, text))
+        self._show_error(None)
+
+    def _follow_study(self) -> None:
+        settings = self.bench.study.settings
+        if (settings.space, settings.formula) != self._followed:
+            self._revert()
+
+    def _revert(self) -> None:
+        settings, error = self.bench.study.settings, None
+        self._pause.cancel()
+        self._followed = (settings.space, settings.formula)
+        self.set_space(settings.space if settings.kind.is_typed else self.space)
+        self.line.setText(settings.formula if settings.kind.is_typed else "")
+        if settings.kind.is_typed:
+            try:
+                TYPED[self.space](settings.formula)
+            except FormulaError as fault:  # a file can hold any text
+                error = fault
+        self._show_error(error)
+
+    def _show_error(self, error: FormulaError | None) -> None:
+        self._error = error
+        self.line.fault = (error.start, error.stop) if error else None
+        self.line.update()
+        self.faulted.emit(error is not None)
+        self._explain()
+
+    def _explain(self) -> None:
+        scene, settings = self.bench.live.scene, self.bench.study.settings
+        text = self._error.explanation if self._error else ""
+        if not text and scene and settings.kind.is_typed and scene.study.settings == settings:
+            text = scene.refusal
+        if text:
+            palette = self.message.palette()
+            palette.setColor(QPalette.ColorRole.WindowText, QColor(current_style().alert))
+            self.message.setPalette(palette)
+        self.message.setText(text)
+        self.message.setVisible(bool(text))
+        self.line.setAccessibleDescription(text)

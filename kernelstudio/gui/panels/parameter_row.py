@@ -1,0 +1,143 @@
+"""A declared parameter as a name, a slider and a number box."""
+
+import math
+
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QSlider,
+    QStyle,
+    QStyleOptionSlider,
+    QWidget,
+)
+
+from kernelstudio.errors import InputError
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.i18n import tr
+from kernelstudio.learning.parameters import Parameter
+from kernelstudio.numerals import typed_number
+
+# Each step of a log slider is a distinct number of two digits, so the box shows it exactly.
+_STEPS_PER_DECADE = 20
+_LINEAR_STEPS = 100
+_WIDE_RANGE = 1000  # whole numbers that range further than this get a log slider too
+_NAME_WIDTH, _BOX_WIDTH = 9, 8.5  # in digits of the font
+
+
+def slider_values(parameter: Parameter) -> list[float]:
+    low, high = parameter.slider
+    if parameter.scale == "linear":
+        return [round(low + (high - low) * n / _LINEAR_STEPS, 9) for n in range(_LINEAR_STEPS + 1)]
+    if parameter.scale == "integer" and high - low <= _WIDE_RANGE:
+        return list(range(int(low), int(high) + 1))
+    first, last = (round(_STEPS_PER_DECADE * math.log10(end)) for end in (low, high))
+    values = (float(f"{10 ** (n / _STEPS_PER_DECADE):.2g}") for n in range(first, last + 1))
+    return sorted({round(value) if parameter.scale == "integer" else value for value in values})
+
+
+class _Slider(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press on the groove brings the handle there, and a drag goes on from it."""
+        option, style = QStyleOptionSlider(), self.style()
+        self.initStyleOption(option)
+        parts = QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle
+        handle, x = style.subControlRect(*parts, self), round(event.position().x())
+        if event.button() != Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+            return
+        if not handle.left() <= x <= handle.right():
+            travel, along = self.width() - handle.width(), x - handle.width() // 2
+            self.setSliderDown(True)
+            self.setSliderPosition(style.sliderValueFromPosition(0, self.maximum(), along, travel))
+        # Qt starts a drag only from a press on the handle itself.
+        self.initStyleOption(option)
+        handle = style.subControlRect(*parts, self)
+        inside = QPointF(min(max(x, handle.left()), handle.right()), handle.center().y())
+        buttons = event.button(), event.buttons(), event.modifiers()
+        super().mousePressEvent(QMouseEvent(event.type(), inside, event.globalPosition(), *buttons))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling the panel must not change whichever value passes under the mouse.
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class ParameterRow(QWidget):
+    """It asks for a value and shows the one it is given. One drag is one undo step."""
+
+    chosen = Signal(str, float)  # the parameter's name and the value
+
+    def __init__(self, bench: Workbench, parameter: Parameter) -> None:
+        super().__init__()
+        self._bench, self.parameter = bench, parameter
+        self._values, self._value = slider_values(parameter), parameter.default
+        name = tr(parameter.label)
+        self.edit_name = tr("Change {name}").format(name=name)
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(len(self._values) - 1)
+        self.slider.setPageStep(max(1, len(self._values) // 10))
+        self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self._label = QLabel(name)
+        self._label.setBuddy(self.box)
+        self.setToolTip(f"<qt>{tr(parameter.effect)}</qt>")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for widget in (self._label, self.slider, self.box):
+            widget.setAccessibleName(name)
+            widget.setAccessibleDescription(tr(parameter.effect))
+            row.addWidget(widget, int(widget is self.slider))
+        self._size_columns()
+        self.show_value(parameter.default)
+
+        self.slider.sliderPressed.connect(self._begin_drag)
+        self.slider.sliderReleased.connect(bench.end_gesture)
+        self.slider.valueChanged.connect(self._slid)
+        self.box.editingFinished.connect(self._typed)
+
+    def show_value(self, value: float) -> None:
+        self._value = value
+        self.box.setText(f"{value:.10g}" if self.parameter.scale == "integer" else f"{value:.6g}")
+        self.box.setCursorPosition(0)
+        if not self.slider.isSliderDown():
+            with QSignalBlocker(self.slider):
+                steps = range(len(self._values))
+                self.slider.setValue(min(steps, key=lambda n: abs(self._values[n] - value)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Up and down in the box step the slider."""
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.slider.setValue(self.slider.value() + (1 if event.key() == Qt.Key.Key_Up else -1))
+        else:
+            super().keyPressEvent(event)
+
+    def changeEvent(self, event: object) -> None:
+        self._size_columns()
+
+    def _size_columns(self) -> None:
+        digit = self.fontMetrics().horizontalAdvance("0")
+        self._label.setMinimumWidth(round(_NAME_WIDTH * digit))
+        self.box.setFixedWidth(round(_BOX_WIDTH * digit))
+
+    def _begin_drag(self) -> None:
+        if self.slider.hasTracking():
+            self._bench.begin_gesture(self.edit_name)
+
+    def _slid(self, step: int) -> None:
+        self.chosen.emit(self.parameter.name, self._values[step])
+
+    def _typed(self) -> None:
+        if not self.box.isModified():
+            return
+        value = typed_number(self.box.text())
+        self.show_value(self._value)
+        try:
+            checked = self.parameter.checked(math.nan if value is None else value)
+            self.chosen.emit(self.parameter.name, checked)
+        except InputError as error:
+            self._bench.noticed.emit(str(error))

@@ -1,0 +1,144 @@
+"""Two lines under the views: what happened, and what to try next."""
+
+import html
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout, QWidget
+
+from kernelstudio.explain.verdict import Verdict, diagnosed_verdict, verdict
+from kernelstudio.gui.shell.appearance import appearance, current_style
+from kernelstudio.gui.state.suggester import Suggester
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.fixed_text import FixedText
+from kernelstudio.gui.widgets.labels import heading
+from kernelstudio.i18n import tr
+from kernelstudio.numerals import short
+
+_FIXES_SHOWN = 3
+_NOTICE_MS = 8000
+_MARKS = {True: "✓", False: "✗", None: "?"}
+
+
+class StatusLine(QWidget):
+    lesson_wanted = Signal()
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.suggester = Suggester.of(bench)
+        self._notice = ""
+        self._is_untouched = True
+        self._headline_colour = ""
+        self.headline, self.figures = heading(""), FixedText()
+        self.advice = FixedText(2, centred=True)
+        self.answers = QLabel(textFormat=Qt.TextFormat.RichText)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedSize(140, 10)
+        self.progress.setAccessibleName(tr("Progress of the solver"))
+        self.buttons = [QPushButton() for _ in range(_FIXES_SHOWN)]
+        self.lesson_button = QPushButton(tr("Start the first lesson"))
+        self._lay_out()
+
+        self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._notice_timer.timeout.connect(self._drop_notice)
+        for button in self.buttons:
+            button.clicked.connect(self._apply_fix)
+        self.lesson_button.clicked.connect(self.lesson_wanted)
+        bench.live.scene_changed.connect(self._show)
+        bench.live.stale_changed.connect(self._show)
+        self.suggester.changed.connect(self._show_fixes)
+        bench.live.progressed.connect(self._show_progress)
+        bench.noticed.connect(self._show_notice)
+        bench.history.indexChanged.connect(self._note_edit)
+        appearance.changed.connect(self._show)
+        self._show()
+
+    def text(self) -> str:
+        """All that the line says."""
+        parts = self.headline.text(), self.figures.text(), self.answers.accessibleName()
+        return " · ".join((*parts, self.advice.text()))
+
+    def _lay_out(self) -> None:
+        first, second = QHBoxLayout(), QHBoxLayout()
+        first.setSpacing(12)
+        first.addWidget(self.headline)
+        first.addWidget(self.progress)
+        first.addWidget(self.figures, 1)
+        first.addWidget(self.answers)
+        second.setSpacing(6)
+        second.addWidget(self.advice, 1)
+        for button in (*self.buttons, self.lesson_button):
+            second.addWidget(button)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(10, 5, 6, 1)
+        column.setSpacing(0)
+        column.addLayout(first)
+        column.addLayout(second)
+
+    def _show(self) -> None:
+        live = self._bench.live
+        self.progress.setVisible(live.is_stale)
+        if live.scene is None or live.is_stale:
+            self.progress.setRange(0, 0)
+            self._say(Verdict(tr("Solving…")), is_solving=True)
+            return
+        said = verdict(live.scene) if live.scene.is_draft else diagnosed_verdict(live.scene)
+        if said.figures:
+            time = tr("{time} ms").format(time=short(1000 * live.scene.seconds, 2))
+            said = replace(said, figures=(*said.figures, time))
+        self._say(said)
+
+    def _say(self, said: Verdict, is_solving: bool = False) -> None:
+        style = current_style()
+        colour = {"good": style.good, "plain": style.ink, "alert": style.alert}[said.tone]
+        if colour != self._headline_colour:
+            self._headline_colour, palette = colour, self.headline.palette()
+            palette.setColor(self.headline.foregroundRole(), colour)
+            self.headline.setPalette(palette)
+        self.headline.setText(said.headline)
+        self.figures.set_text("  ·  ".join(said.figures))
+        colours = {True: style.good, False: style.alert, None: style.muted}
+        self.answers.setText(
+            (5 * "&nbsp;").join(
+                f"<b style='color:{colours[value]}'>{_MARKS[value]}</b> {html.escape(words)}"
+                for words, value in said.answers
+            )
+        )
+        self.answers.setAccessibleName(" · ".join(words for words, _ in said.answers))
+        hint = tr(
+            "Click to add a point, right-click for the other class, and drag to move one. "
+            "Drag the lifted space to turn it."
+        )
+        self.advice.set_text(self._notice or said.advice or ("" if is_solving else hint))
+        self._show_fixes()
+
+    def _show_fixes(self) -> None:
+        fixes = self.suggester.fixes
+        for index, button in enumerate(self.buttons):
+            button.setVisible(index < len(fixes))
+            if index < len(fixes):
+                button.setText(fixes[index].label)
+        self.lesson_button.setVisible(self._is_untouched and not fixes)
+
+    def _apply_fix(self) -> None:
+        index = [button is self.sender() for button in self.buttons].index(True)
+        if index < len(self.suggester.fixes):
+            self._bench.apply(self.suggester.fixes[index])
+
+    def _show_progress(self, share: float | None) -> None:
+        self.progress.setRange(0, 0 if share is None else 100)
+        self.progress.setValue(round(100 * (share or 0)))
+
+    def _show_notice(self, text: str) -> None:
+        self._notice = text
+        self._notice_timer.start()
+        self._show()
+
+    def _drop_notice(self) -> None:
+        self._notice = ""
+        self._show()
+
+    def _note_edit(self) -> None:
+        self._is_untouched = False
+        self._notice = ""

@@ -1,0 +1,107 @@
+"""Starts the window."""
+
+import gc
+import os
+import signal
+import sys
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kernelstudio.gui.shell.start_failure import missing_library, platform_failure
+from kernelstudio.i18n import set_language, terminal_language, tr
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from kernelstudio.gui.shell.window import MainWindow
+
+CANNOT_START = 1
+# Seconds for which the solver may keep the interpreter while the window waits. With the default
+# of 5 ms, each of a frame's many calls into Qt and Agg would wait that long to come back.
+SWITCH_INTERVAL = 0.0002
+
+
+def run(path: Path | None) -> int:
+    set_language(terminal_language())  # for a failure to start; the window chooses its own
+    try:
+        application = start_application()
+    except ImportError as error:
+        print(missing_library(str(error)), file=sys.stderr)
+        return CANNOT_START
+    from kernelstudio.gui.shell import crash
+    from kernelstudio.gui.state import background
+
+    crash.install()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for the next event
+    open_first_window(path)
+    code = application.exec()
+    background.stop_all()
+    return code
+
+
+def start_application() -> "QApplication":
+    # The matrices are small, so BLAS threads only take the core that the window needs.
+    for library in ("OPENBLAS", "MKL", "OMP"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    gc.disable()  # already now, as imports make much to scan and nothing to collect
+    from PySide6.QtCore import QLoggingCategory, QtMsgType, qInstallMessageHandler
+
+    from kernelstudio.gui.shell.application import Application
+
+    def report_failure(kind: QtMsgType, context: object, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:  # Qt would abort once this returns
+            print(platform_failure(message), file=sys.stderr, flush=True)
+            os._exit(CANNOT_START)
+
+    qInstallMessageHandler(report_failure)
+    application = Application()
+    qInstallMessageHandler(None)
+    # Qt would print a line for each installed font that lacks a name's script.
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")
+
+    _set_up_matplotlib()
+    from kernelstudio.gui.shell.appearance import appearance
+    from kernelstudio.gui.shell.language import apply_language
+    from kernelstudio.gui.state.garbage_collector import collect_on_this_thread
+
+    collect_on_this_thread(application)
+    apply_language()
+    appearance.install()
+    return application
+
+
+def _set_up_matplotlib() -> None:
+    import kernelstudio.figures.setup.matplotlib_import  # noqa: F401
+    from kernelstudio.figures.setup.rc_params import use_defaults
+
+    use_defaults()
+    # The status line says it once, in plain words.
+    warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from font")
+
+
+def open_first_window(path: Path | None) -> "MainWindow":
+    from PySide6.QtCore import QTimer
+
+    from kernelstudio.commands.examples import OPENING
+    from kernelstudio.gui.shell.font_fallback import follow_names
+    from kernelstudio.gui.shell.window import MainWindow
+    from kernelstudio.gui.state.document import Document
+    from kernelstudio.gui.state.workbench import Workbench
+
+    document = Document(Workbench(OPENING.study()))
+    document.reset(document.bench.study, tr(OPENING.title))
+    follow_names(document.bench)
+    window = MainWindow(document)
+    window.show()
+
+    def greet() -> None:
+        if path:
+            window.files.open_path(path)
+        window.files.offer_recovery()
+
+    QTimer.singleShot(0, window, greet)
+    # What exists now lives to the end, and scanning it again would stall a drag.
+    gc.freeze()
+    return window

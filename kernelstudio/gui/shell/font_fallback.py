@@ -1,0 +1,22 @@
+"""Keeps the views' fonts in step with the names in the study."""
+
+from PySide6.QtCore import QTimer
+
+from kernelstudio.figures.setup.fonts import load_fallbacks, missing_font_note, names_in
+from kernelstudio.gui.state.workbench import Workbench
+
+
+def follow_names(bench: Workbench) -> None:
+    """Call it before any view connects, so that the fonts are there when a name is measured."""
+    noted = ""
+
+    def load() -> None:
+        nonlocal noted
+        note = missing_font_note(load_fallbacks(names_in(bench.study)))
+        if note and note != noted:
+            # Later, or the notice of the edit itself would replace it.
+            QTimer.singleShot(0, bench, lambda: bench.noticed.emit(note))
+        noted = note
+
+    bench.study_changed.connect(load)
+    load()

@@ -1,0 +1,189 @@
+"""The menu bar and the toolbar, which share their actions."""
+
+import re
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSettings, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from kernelstudio.commands.examples import EXAMPLES
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.shell.help import show_about, show_keys
+from kernelstudio.gui.shell.language import SYSTEM, chosen_language
+from kernelstudio.gui.tools.catalogue import TOOL_TITLES
+from kernelstudio.gui.widgets.actions import action, add_choices
+from kernelstudio.gui.widgets.icons import icon
+from kernelstudio.i18n import LANGUAGES, tr
+from kernelstudio.study import VIEW_NAMES
+
+if TYPE_CHECKING:
+    from kernelstudio.gui.shell.window import MainWindow
+
+Key = QKeySequence.StandardKey
+_MNEMONIC = re.compile(r"\(&.\)|&")  # as in "E&xamples" and "示例(&X)"
+
+
+def _fill(menu: QMenu | QToolBar, *groups: list[QAction]) -> None:
+    for index, group in enumerate(groups):
+        if index:
+            menu.addSeparator()
+        menu.addActions(group)
+
+
+def _drop_down(menu: QMenu, button: QWidget) -> None:
+    # A button's own menu would add an arrow, which only a style sheet, deaf to themes, removes.
+    menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        bar = window.menuBar()
+        self._add_file(bar.addMenu(tr("&File")))
+        self._add_edit(bar.addMenu(tr("&Edit")))
+        self._add_view(bar.addMenu(tr("&View")))
+        self.examples = bar.addMenu(tr("E&xamples"))
+        for example in EXAMPLES.values():
+            load = partial(window.load_example, example)
+            self.examples.addAction(action(self, tr(example.title), load))
+        self._add_tools(bar.addMenu(tr("&Tools")))
+        self.lessons = bar.addMenu(tr("&Lessons"))
+        self.lessons.aboutToShow.connect(self._list_lessons)
+        self._open_lesson = action(self, tr("Open a lesson file…"), window.lessons.choose_file)
+        self.lessons.addAction(self._open_lesson)
+        keys = action(self, tr("Mouse and keys"), partial(show_keys, window), keys="F1")
+        about = action(self, tr("About Kernel Studio"), partial(show_about, window))
+        about.setMenuRole(QAction.MenuRole.AboutRole)
+        _fill(bar.addMenu(tr("&Help")), [keys, about])
+        self.toolbar = self._toolbar()
+        window.addToolBar(self.toolbar)
+
+    def _add_file(self, menu: QMenu) -> None:
+        window, files = self._window, self._window.files
+        new_window = action(self, tr("New window"), window.open_another, keys="Ctrl+Shift+N")
+        close = action(self, tr("Close window"), window.close, keys="Ctrl+W")
+        leave = action(self, tr("Quit"), QApplication.closeAllWindows, keys="Ctrl+Q")
+        leave.setMenuRole(QAction.MenuRole.QuitRole)
+        _fill(
+            menu,
+            [files.new, new_window, files.open, files.recent.menuAction(), files.import_data],
+            [files.save, files.save_as],
+            [window.exporting.export, window.dock.export],
+            [files.export_points, files.export_libsvm_data, files.export_libsvm_model],
+            [close, leave],
+        )
+
+    def _add_edit(self, menu: QMenu) -> None:
+        window, editing = self._window, self._window.editing
+        history = window.bench.history
+        self.undo = history.createUndoAction(self, tr("Undo"))
+        self.redo = history.createRedoAction(self, tr("Redo"))
+        self.undo.setIcon(icon("undo-2"))
+        self.redo.setIcon(icon("redo-2"))
+        self.undo.setShortcuts(Key.Undo)
+        redo_keys = (
+            *QKeySequence.keyBindings(Key.Redo),
+            *map(QKeySequence, ("Ctrl+Y", "Ctrl+Shift+Z")),
+        )
+        self.redo.setShortcuts(list({keys.toString(): keys for keys in redo_keys}.values()))
+        standardise = action(self, tr("Standardise the coordinates"), window.standardise)
+        copy_view = QMenu(tr("Copy one view"), menu)
+        for pane in window.stage.panes.values():
+            copy = partial(window.exporting.copy_views, (pane.name,))
+            copy_view.addAction(action(self, pane.title.text(), copy))
+        files = window.files
+        _fill(
+            menu,
+            [self.undo, self.redo],
+            [window.exporting.copy, copy_view.menuAction(), files.copy_as_python, files.paste],
+            [editing.select_all, editing.flip, editing.delete, standardise],
+            editing.tools,
+            [*editing.classes, editing.snap],
+        )
+
+    def _add_view(self, menu: QMenu) -> None:
+        window, stage, editing = self._window, self._window.stage, self._window.editing
+        alone = [
+            action(
+                self,
+                tr("Maximise: {view}").format(view=stage.panes[name].title.text()),
+                partial(stage.toggle_maximised, name),
+                keys=f"Ctrl+{number}",
+            )
+            for number, name in enumerate(VIEW_NAMES, 1)
+        ]
+        together = action(
+            self, tr("Show all three views"), partial(stage.maximise, None), keys="Ctrl+4"
+        )
+        switch = action(self, tr("Feature space or surface"), stage.switch.toggle, keys="Ctrl+L")
+        self.panels = action(
+            self, tr("Side panels"), window.sidebar.setVisible, keys="F9", checked=True
+        )
+        self.presentation = action(
+            self, tr("Presentation"), window.present, keys="F11", picture="presentation",
+            checked=False,
+        )  # fmt: skip
+        theme, language = QMenu(tr("Theme"), menu), QMenu(tr("Language"), menu)
+        themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
+        self.themes = add_choices(theme, themes, appearance.theme, self._choose_theme)
+        languages = {SYSTEM: tr("Follow the system"), **LANGUAGES}
+        self.languages = add_choices(language, languages, chosen_language(), window.switch_language)
+        self.reset = action(self, tr("Reset the layout"), window.reset_layout)
+        _fill(
+            menu,
+            [editing.zoom_in, editing.zoom_out, editing.fit],
+            [*alone, together, switch],
+            [self.panels, self.presentation, self.reset],
+            [theme.menuAction(), language.menuAction()],
+        )
+
+    def _add_tools(self, menu: QMenu) -> None:
+        self.tools = menu
+        window = self._window
+        tools = [
+            action(self, tr(title), partial(window.open_tool, name), keys=f"Alt+{number}")
+            for number, (name, title) in enumerate(TOOL_TITLES.items(), 1)
+        ]
+        _fill(menu, tools, [window.dock.dismiss])
+
+    def _list_lessons(self) -> None:
+        """On first use, as reading the lessons would slow the launch."""
+        if len(self.lessons.actions()) > 1:
+            return
+        for number, lesson in enumerate(self._window.lessons.bundled(), 1):
+            title = f"{number}. {lesson.title}".replace("&", "&&")
+            start = action(self, title, partial(self._window.start_lesson, lesson))
+            self.lessons.insertAction(self._open_lesson, start)
+        self.lessons.insertSeparator(self._open_lesson)
+
+    def _choose_theme(self, theme: str) -> None:
+        QSettings().setValue("theme", theme)
+        appearance.set_theme(theme)
+
+    def _toolbar(self) -> QToolBar:
+        window, editing = self._window, self._window.editing
+        bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(16, 16))
+        bar.toggleViewAction().setVisible(False)
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bare = [self.undo, self.redo], [editing.fit, editing.snap]
+        _fill(bar, editing.tools, editing.classes, *bare)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(gap)
+        menus = {
+            "dices": self.examples,
+            "flask-conical": self.tools,
+            "graduation-cap": self.lessons,
+        }
+        for picture, menu in menus.items():
+            opener = bar.addAction(icon(picture), _MNEMONIC.sub("", menu.title()))
+            opener.triggered.connect(partial(_drop_down, menu, bar.widgetForAction(opener)))
+        bar.addSeparator()
+        bar.addActions([self.presentation, window.exporting.export])
+        for each in (*bare[0], *bare[1], self.presentation):
+            if isinstance(plain := bar.widgetForAction(each), QToolButton):
+                plain.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        return bar

@@ -1,0 +1,233 @@
+"""The main window, which only assembles its parts."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPalette
+from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
+
+from kernelstudio.commands.examples import Example
+from kernelstudio.gui.export.exporting import Exporting
+from kernelstudio.gui.files.file_actions import FileActions
+from kernelstudio.gui.lessons.lesson_slot import LessonSlot
+from kernelstudio.gui.panels.dataset_panel import DatasetPanel, replacing_points
+from kernelstudio.gui.panels.kernel_panel import KernelPanel
+from kernelstudio.gui.panels.point_table import PointTable
+from kernelstudio.gui.panels.status_line import StatusLine
+from kernelstudio.gui.shell.appearance import WIDGET_SCALE, appearance
+from kernelstudio.gui.shell.editing_actions import EditingActions
+from kernelstudio.gui.shell.language import choose_language
+from kernelstudio.gui.shell.menus import Menus
+from kernelstudio.gui.shell.preferences import stored
+from kernelstudio.gui.shell.tool_dock import LEAST_WIDTH, ToolDock
+from kernelstudio.gui.shell.view_area import Stage
+from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.labels import scrolling
+from kernelstudio.gui.widgets.splitter import Splitter
+from kernelstudio.i18n import tr
+from kernelstudio.study import Study, ViewOptions
+
+if TYPE_CHECKING:
+    from kernelstudio.lessons.lesson import Lesson
+
+_SIZE = QSize(1400, 860)  # on a smaller screen, the window opens maximised
+_SIDEBAR_WIDTH, _DOCK_WIDTH = 296, 400
+
+
+class MainWindow(QMainWindow):
+    # Nothing else owns a top-level window, so Python would collect it.
+    opened: ClassVar[list["MainWindow"]] = []
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        MainWindow.opened.append(self)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.document, self.bench = document, document.bench
+        self._hands_over = False
+        self._before_presentation: Qt.WindowState | None = None
+        self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
+        self.table = PointTable(self.bench)
+        self.stage, self.dock = Stage(self.bench), ToolDock(self.bench)
+        self.lessons, self.status = LessonSlot(document), StatusLine(self.bench)
+        self._lay_out()
+        self.editing = EditingActions(self.bench, self.stage.original, self)
+        self.files, self.exporting = FileActions(document, self), Exporting(document, self)
+        self.menus = Menus(self)
+        self._restore_layout()
+        self.stage.original.setFocus()
+
+        for pane in self.stage.panes.values():
+            pane.export_wanted.connect(self._export_view)
+        self.dock.export_wanted.connect(self.exporting.export_painter)
+        self.lessons.tool_requested.connect(self.dock.open_afresh)
+        self.lessons.tab_requested.connect(self.dock.show_tab)
+        self.lessons.view_requested.connect(self._set_stage_for_step)
+        self.lessons.panels_requested.connect(self._show_panels)
+        self.lessons.chosen.connect(self.start_lesson)
+        self.status.lesson_wanted.connect(self._start_first_lesson)
+        self.files.window_requested.connect(self.open_another)
+        document.changed.connect(self._show_title)
+        self._show_title()
+
+    def open_another(self, document: Document | None = None) -> "MainWindow":
+        window = MainWindow(document or Document(Workbench(Study())))
+        window.show()
+        return window
+
+    def open_tool(self, name: str) -> None:
+        self.dock.open(name)
+
+    def load_example(self, example: Example) -> None:
+        study = replace(example.study(), view=ViewOptions(figure=self.bench.study.view.figure))
+        title = tr(example.title)
+        with replacing_points(self.bench):
+            self.document.load(tr("Load {name}").format(name=title), study, title)
+
+    def standardise(self) -> None:
+        study = self.bench.study
+        study = replace(study, view=replace(study.view, limits=None))
+        self.bench.load(tr("Standardise"), study.with_dataset(study.dataset.standardised()))
+
+    def start_lesson(self, lesson: "Lesson") -> None:
+        """In a window of its own, if this one holds the user's work."""
+        holds_work = self.document.path is not None or self.document.is_modified
+        window = self.open_another() if holds_work and not self.lessons.is_running else self
+        window.lessons.start(lesson)
+
+    def present(self, is_on: bool) -> None:
+        if is_on and self._before_presentation is None:
+            self._save_layout()
+            self._before_presentation = self.windowState()
+            self._show_panels(False)
+            self.dock.setMinimumWidth(round(_DOCK_WIDTH * WIDGET_SCALE))
+            self.showFullScreen()
+        elif not is_on and self._before_presentation is not None:
+            state, self._before_presentation = self._before_presentation, None
+            self.dock.setMinimumWidth(LEAST_WIDTH)
+            self._restore_panels()
+            self.setWindowState(state)
+        self.menus.presentation.setChecked(is_on)
+        appearance.set_large(is_on)
+        if is_on:
+            self.bench.noticed.emit(
+                tr("Esc leaves the presentation. F9 shows the panels; Ctrl+1, 2 or 3 one view.")
+            )
+
+    def reset_layout(self) -> None:
+        self.present(False)
+        self.showNormal()
+        self._take_default_size()
+        self._show_panels(True)
+        self.stage.maximise(None)
+        self.open_tool("")
+        for splitter in self.findChildren(Splitter):
+            splitter.reset()
+
+    def switch_language(self, choice: str) -> None:
+        choose_language(choice)
+        for window in MainWindow.opened:
+            # The menu that asked for this must finish before its window goes.
+            QTimer.singleShot(0, window, window._rebuild)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._before_presentation is not None:
+            self.present(False)
+        else:
+            super().keyPressEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._hands_over:
+            self.lessons.forget_exercise()
+            if not self.files.confirm_close():
+                event.ignore()
+                return
+            self.document.close()
+        if self._before_presentation is not None:
+            appearance.set_large(False)
+        else:
+            self._save_layout()
+        if self in MainWindow.opened:
+            MainWindow.opened.remove(self)
+
+    def _lay_out(self) -> None:
+        panels = QWidget()
+        column = QVBoxLayout(panels)
+        column.setContentsMargins(10, 8, 10, 8)
+        column.setSpacing(12)
+        column.addWidget(self.dataset_panel)
+        column.addWidget(self.kernel_panel)
+        column.addWidget(self.table, 1)  # last, so that it takes up the others' changes of height
+        self.sidebar = scrolling(panels)
+        self.sidebar.setMinimumWidth(240)
+        self.stage.column.insertWidget(0, self.lessons)
+        widths = {self.sidebar: _SIDEBAR_WIDTH, self.stage: 1, self.dock: _DOCK_WIDTH}
+        body = Splitter("body", Qt.Orientation.Horizontal, widths)
+        body.setStretchFactor(1, 1)
+        centre = QWidget()
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(body, 1)
+        rule = QWidget(autoFillBackground=True, minimumHeight=1, maximumHeight=1)
+        rule.setBackgroundRole(QPalette.ColorRole.Mid)
+        column.addWidget(rule)
+        column.addWidget(self.status)
+        self.setCentralWidget(centre)
+
+    def _take_default_size(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(_SIZE.boundedTo(room * 0.92))
+        if self.size() != _SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def _restore_layout(self) -> None:
+        if not self.restoreGeometry(stored("layout/window", QByteArray())):
+            self._take_default_size()
+        elif self.size().isEmpty() or not QGuiApplication.screenAt(self.geometry().center()):
+            self.move(self.screen().availableGeometry().topLeft())  # the setting is damaged
+            self._take_default_size()
+        self._restore_panels()
+
+    def _restore_panels(self) -> None:
+        for splitter in self.findChildren(Splitter):
+            splitter.restore(stored(f"layout/{splitter.objectName()}", QByteArray()))
+        self._show_panels(stored("layout/panels", True))
+
+    def _save_layout(self) -> None:
+        settings = QSettings()
+        settings.setValue("layout/window", self.saveGeometry())
+        settings.setValue("layout/panels", self.menus.panels.isChecked())
+        for splitter in self.findChildren(Splitter):
+            settings.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
+
+    def _show_panels(self, visible: bool = True) -> None:
+        self.menus.panels.setChecked(visible)
+        self.sidebar.setVisible(visible)
+
+    def _rebuild(self) -> None:
+        """Hands the document, with its history, to a window in the new language."""
+        self.present(False)
+        self._save_layout()
+        window = self.open_another(self.document)
+        window.open_tool(self.dock.name)
+        window.lessons.take_over(self.lessons)
+        self._hands_over = True
+        self.close()
+
+    def _set_stage_for_step(self, only_view: str | None) -> None:
+        self.stage.maximise(only_view)
+        self.editing.tools[0].trigger()  # lessons speak of clicks that add and drags that move
+
+    def _start_first_lesson(self) -> None:
+        self.start_lesson(self.lessons.bundled()[0])
+
+    def _export_view(self, name: str) -> None:
+        self.exporting.export_views((self.stage.panes[name].name,))
+
+    def _show_title(self) -> None:
+        # Qt shows "[*]" as the modified mark, and a doubled one as itself.
+        name = self.document.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] — Kernel Studio")
+        self.setWindowModified(self.document.is_modified)

@@ -1,0 +1,84 @@
+"""Runs jobs off the window's thread and brings their results back to it."""
+
+import weakref
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from kernelstudio.errors import InputError
+from kernelstudio.gui.state.scheduler import Job, Scheduler
+from kernelstudio.learning.progress import Progress
+
+_everyone: weakref.WeakSet["Background"] = weakref.WeakSet()
+
+
+def stop_all() -> None:
+    """Ends every job in the app. Qt aborts at exit if a thread is still sending it signals."""
+    for background in list(_everyone):
+        background.stop()
+
+
+class Background(QObject):
+    """The newest request wins. A superseded job that is quick still finishes and reports.
+
+    Nothing is heard from a cancelled job, and only the newest one can be refused.
+    """
+
+    finished = Signal(object)
+    refused = Signal(str)  # the message of an InputError
+    progressed = Signal(object)  # the share done, or None
+    _posted = Signal(object)
+
+    def __init__(self) -> None:
+        # No parent: a worker that outlives its widget must still have something to signal.
+        super().__init__()
+        # Jobs are numbered, so that what a cancelled one has already posted can be dropped.
+        self._newest = self._running = self._cancelled_up_to = 0
+        self._posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
+        self._scheduler: Scheduler[Callable[[], None]] = Scheduler(
+            self._posted.emit,
+            lambda error: self._posted.emit(partial(_raise, error)),
+            lambda share: self._posted.emit(partial(self._report, self._running, share)),
+        )
+        _everyone.add(self)
+
+    def submit(self, job: Job[Any], goal: Hashable = None) -> None:
+        self._newest = number = self._newest + 1
+
+        def run(progress: Progress) -> Callable[[], None]:
+            self._running = number
+            try:
+                return partial(self._finish, number, job(progress))
+            except InputError as refusal:
+                return partial(self._refuse, number, str(refusal))
+
+        self._scheduler.submit(run, goal)
+
+    def cancel(self) -> None:
+        self._cancelled_up_to = self._newest
+        self._scheduler.cancel()
+
+    def stop(self) -> None:
+        self.cancel()
+        self._scheduler.wait()
+
+    def _run(self, action: Callable[[], None]) -> None:
+        action()
+
+    def _report(self, number: int, share: float | None) -> None:
+        if number > self._cancelled_up_to:
+            self.progressed.emit(share)
+
+    def _finish(self, number: int, result: object) -> None:
+        if number > self._cancelled_up_to:
+            self.finished.emit(result)
+
+    def _refuse(self, number: int, reason: str) -> None:
+        if number == self._newest > self._cancelled_up_to:
+            self.refused.emit(reason)
+
+
+def _raise(error: Exception) -> None:
+    raise error

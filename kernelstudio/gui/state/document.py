@@ -1,0 +1,171 @@
+"""The open study as a document: its name, its file, whether it is saved, and its autosave."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand
+
+from kernelstudio.gui.state.autosave import Autosave, Origin, stamp_of
+from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.deferred import Deferred
+from kernelstudio.i18n import tr
+from kernelstudio.study import Study
+
+# Seconds from an edit to its autosave: the most that a crash can cost.
+AUTOSAVE_DELAY = 1.0
+
+
+@dataclass
+class _Standing:
+    origin: Origin
+    clean: Study | None  # the study that can be had again without saving, if any
+
+
+class _Switch(QUndoCommand):
+    """Undoing an import or an example also gives the earlier study its name and file back."""
+
+    def __init__(self, document: "Document", before: _Standing, after: _Standing) -> None:
+        super().__init__()
+        self._document, self._before, self._after = document, before, after
+
+    def undo(self) -> None:
+        self._document._stand(self._before)
+
+    def redo(self) -> None:
+        self._document._stand(self._after)
+
+
+class Document(QObject):
+    changed = Signal()  # the name, the file or the modified mark
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.bench = bench
+        self._standing = _Standing(Origin(), bench.study)
+        self._shown = (self._standing.origin, False)
+        self._autosave = Autosave()
+        self._has_copy = self._has_warned = self._is_closed = False
+        self._writer = Background()
+        self._writer.refused.connect(self._warn)
+        self._next_copy = Deferred(self, self._write_copy)
+        bench.study_changed.connect(self._update)
+
+    @property
+    def path(self) -> Path | None:
+        """The study file that Save writes to. Never a data file or a figure."""
+        return self._standing.origin.path
+
+    @property
+    def name(self) -> str:
+        return self._standing.origin.name or tr("Untitled")
+
+    @property
+    def is_modified(self) -> bool:
+        """Looking round a study that has no file is no work to save."""
+        study, clean = self.bench.study, self._standing.clean
+        if clean is None:
+            return True
+        if self.path:
+            return study != clean
+        return (study.dataset, study.settings) != (clean.dataset, clean.settings)
+
+    @property
+    def was_changed_elsewhere(self) -> bool:
+        """Whether Save would write over what another window or program has put in the file."""
+        _, path, stamp = self._standing.origin
+        return path is not None and stamp_of(path) not in (stamp, None)
+
+    def mark_clean(self) -> None:
+        self._standing.clean = self.bench.study
+        self._update()
+
+    def reset(self, study: Study, name: str = "", path: Path | None = None) -> None:
+        """Starts afresh, with no history. `path` is the study file that it was read from."""
+        self.bench.reset(study)
+        origin = Origin(name, path, stamp_of(path) if path else None)
+        self._stand(_Standing(origin, self.bench.study))
+
+    def load(self, step: str, study: Study, name: str = "", *, is_kept: bool = True) -> None:
+        """Brings in another study as one undo step. Save will then ask for a file of its own.
+
+        `is_kept` says that it can be had again, as an example or a data file can. Even so it
+        counts as modified if unsaved work now lies behind it in the history.
+        """
+        self.bench.end_gesture()
+        is_clean = is_kept and not self.is_modified
+        self.bench.history.beginMacro(step)
+        self.bench.load(step, study)
+        after = _Standing(Origin(name), self.bench.study if is_clean else None)
+        self.bench.history.push(_Switch(self, self._standing, after))
+        self.bench.history.endMacro()
+
+    def save(self, path: Path) -> None:
+        """Never waits for the solver. Raises InputError, and changes nothing, if it fails."""
+        from kernelstudio.formats.study import study_file
+
+        study_file.save(self.as_seen(), path)
+        self._standing.origin = Origin(path.stem, path, stamp_of(path))
+        self.mark_clean()
+
+    def as_seen(self) -> Study:
+        """The study, with its λ if they are known for exactly these points and settings."""
+        from kernelstudio.commands.overrides import with_multipliers
+
+        study, scene, clean = self.bench.study, self.bench.live.scene, self._standing.clean
+
+        def poses_the_same(other: Study) -> bool:
+            return (other.dataset, other.settings) == (study.dataset, study.settings)
+
+        starts_alike = scene and scene.study.multipliers == study.multipliers
+        if scene and scene.solution and starts_alike and poses_the_same(scene.study):
+            return with_multipliers(study, scene.solution)
+        # Those that it was opened with still hold while the solver is checking them.
+        return study if clean and poses_the_same(clean) else replace(study, multipliers=None)
+
+    def recover(self, autosave: Autosave, study: Study, origin: Origin) -> None:
+        """Takes over a crashed document's work and its copy, which thus is never missing."""
+        self._drop_copy()
+        self._autosave, self._has_copy = autosave, True
+        self.bench.reset(study)
+        self._stand(_Standing(origin, None))
+
+    def close(self) -> None:
+        """The user has saved or given up the work, so its copy goes."""
+        self._is_closed = True
+        self._drop_copy()
+        self.bench.live.stop()
+
+    def _drop_copy(self) -> None:
+        self._next_copy.cancel()
+        self._writer.stop()
+        self._autosave.discard()
+
+    def _stand(self, standing: _Standing) -> None:
+        self._standing = standing
+        self._update()
+
+    def _update(self) -> None:
+        now = (self._standing.origin, self.is_modified)
+        # Not debounced, or steady editing would put the autosave off for ever.
+        if (now[1] or self._has_copy) and not self._is_closed:
+            self._next_copy.throttle(round(1000 * AUTOSAVE_DELAY))
+        if now != self._shown:
+            self._shown = now
+            self.changed.emit()
+
+    def _write_copy(self) -> None:
+        autosave, origin = self._autosave, self._standing.origin
+        self._has_copy = self.is_modified
+        if self._has_copy:
+            study = self.as_seen()
+            self._writer.submit(lambda _: autosave.write(study, origin))
+        else:
+            self._writer.submit(lambda _: autosave.discard())
+
+    def _warn(self, cause: str) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            message = tr("Autosave has failed, so save your work yourself. {cause}")
+            self.bench.noticed.emit(message.format(cause=cause))

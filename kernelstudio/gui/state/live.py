@@ -1,0 +1,204 @@
+"""Keeps a solved scene, and each visible view's picture of it, in step with the study."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+from time import monotonic
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from kernelstudio.errors import InputError
+from kernelstudio.figures.view import Recipe, View
+from kernelstudio.gui.canvases.redraw_queue import Easel
+from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.widgets.deferred import Deferred
+from kernelstudio.i18n import tr
+from kernelstudio.learning.progress import Cancelled, Progress
+from kernelstudio.scene import Scene
+from kernelstudio.study import Study
+
+# Seconds for which a scene may trail the study before it is marked as out of date. Below this
+# the mark would only flicker.
+GRACE = 0.15
+
+
+@dataclass(frozen=True)
+class _Frame:
+    scene: Scene
+    pictures: Mapping[View[Any], object]
+    serial: int
+    asked_at: float
+    error: Exception | None = None
+
+
+def _problem(study: Study) -> Hashable:
+    return study.dataset, study.settings, study.multipliers
+
+
+class Live(QObject):
+    """All views get their pictures in one delivery, so they always show the same solution."""
+
+    scene_changed = Signal()  # `scene` is None until a study's first answer
+    stale_changed = Signal(bool)
+    progressed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.scene: Scene | None = None
+        self.pictures: Mapping[View[Any], object] = {}
+        self.is_stale = False
+        self.easel = Easel(self)
+        self._views: list[View[Any]] = []
+        self._study: Study | None = None
+        self._is_draft = False
+        self._asked = self._answered = 0
+        self._waiting: list[Callable[[Scene], None]] = []
+        self._solved: Scene | None = None  # only the worker touches it
+        self._background = Background()
+        self._background.finished.connect(self._deliver)
+        self._background.progressed.connect(self.progressed)
+        self._interim = Background()  # for views that appear in the middle of a long solve
+        self._interim.finished.connect(self._add_pictures)
+        self._grace = QTimer(self, singleShot=True, interval=round(1000 * GRACE))
+        self._grace.setTimerType(Qt.TimerType.PreciseTimer)  # the other kinds may fire early
+        self._grace.timeout.connect(self._overdue)
+        self._detail = Deferred(self, self._add_detail)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether `scene` answers the newest request."""
+        return self.scene is not None and self._answered == self._asked
+
+    def when_current(self, action: Callable[[Scene], None]) -> None:
+        """Calls `action` with the scene of the newest study: now, or once it is solved."""
+        if self.scene and self._study and self.is_current:
+            action(replace(self.scene, study=self._study, is_draft=False))
+        else:
+            self._waiting.append(action)
+
+    def watch(self, view: View[Any]) -> None:
+        if view not in self._views:
+            self._views.append(view)
+        self.refresh()
+        if self.is_stale:
+            self._fill_empty_views()
+
+    def unwatch(self, view: View[Any]) -> None:
+        if view in self._views:
+            self._views.remove(view)
+            self.pictures = {each: it for each, it in self.pictures.items() if each is not view}
+
+    def start_over(self, study: Study) -> None:
+        """Follows an unrelated study, to which no earlier answer or waiting action applies."""
+        if self._study is not None and _problem(self._study) == _problem(study):
+            self.follow(study, is_draft=False)
+            return
+        self._background.cancel()
+        self._interim.cancel()
+        self._study, self.scene, self.pictures, self._waiting = None, None, {}, []
+        self.follow(study, is_draft=False)
+        self.scene_changed.emit()
+
+    def follow(self, study: Study, is_draft: bool) -> None:
+        def inputs(of: Study) -> Hashable:
+            return _problem(of), of.view.limits, of.lifted_as
+
+        before, self._study = self._study, study
+        owes_detail = self._is_draft and not is_draft
+        if before is None or inputs(before) != inputs(study) or owes_detail:
+            self._is_draft = is_draft
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Asks for new pictures. The study is solved again only if it has changed."""
+        if self._study is None:
+            return
+        self._asked += 1
+        self._detail.cancel()
+        self._submit(self._study, is_paused=False)
+        if not self._grace.isActive():
+            self._grace.start()
+
+    def stop(self) -> None:
+        self._study = None
+        self._grace.stop()
+        self._background.stop()
+        self._interim.stop()
+
+    def _add_detail(self) -> None:
+        """The picture on screen still answers the study, so it stays current meanwhile."""
+        if self._study is not None:
+            self._submit(self._study, is_paused=True)
+
+    def _submit(self, study: Study, is_paused: bool) -> None:
+        serial, now, is_draft = self._asked, monotonic(), self._is_draft
+        recipes = {view: view.recipe() for view in self._views}
+
+        def work(progress: Progress) -> _Frame:
+            def frame(scene: Scene, error: Exception | None = None) -> _Frame:
+                scene = replace(scene, study=study, is_draft=is_draft, is_paused=is_paused)
+                return _Frame(scene, _cook(recipes, scene, progress), serial, now, error)
+
+            try:
+                return frame(self._solve(study, progress))
+            except InputError as refusal:
+                return frame(Scene(study, refusal=str(refusal)))
+            except Cancelled:
+                raise
+            except Exception as error:
+                # The old boundary must not stay up as if it answered the new study.
+                failed = Scene(study, refusal=tr("An unexpected error stopped the solver."))
+                return frame(failed, error)
+
+        # A zoom or a resize asks only for other pictures, and must not restart their solve.
+        is_solved = self.scene is not None and _problem(self.scene.study) == _problem(study)
+        self._background.submit(work, goal=None if is_solved else _problem(study))
+
+    def _fill_empty_views(self) -> None:
+        """Gives a view with no picture one of the last scene, as the other views have."""
+        scene = self.scene
+        recipes = {view: view.recipe() for view in self._views if view not in self.pictures}
+        if scene and recipes:
+            self._interim.submit(lambda progress: _cook(recipes, scene, progress))
+
+    def _add_pictures(self, pictures: Mapping[View[Any], object]) -> None:
+        self.pictures = {**self.pictures, **pictures}
+        self.scene_changed.emit()
+
+    def _solve(self, study: Study, progress: Progress) -> Scene:
+        last = self._solved
+        if last is None or _problem(last.study) != _problem(study):
+            last = self._solved = Scene.of(study, last.solution if last else None, progress)
+        return last
+
+    def _deliver(self, frame: _Frame) -> None:
+        self._interim.cancel()
+        self.scene, self.pictures, self._answered = frame.scene, frame.pictures, frame.serial
+        if self.is_current:
+            self._grace.stop()
+            if frame.scene.is_rough and not frame.error:
+                self._detail.debounce()
+        else:
+            self._grace.start()
+        self._set_stale(not self.is_current and monotonic() - frame.asked_at > GRACE)
+        self.scene_changed.emit()
+        waiting, self._waiting = self._waiting, []
+        for action in waiting:
+            self.when_current(action)
+        if frame.error:
+            raise frame.error
+
+    def _overdue(self) -> None:
+        self._set_stale(True)
+        self._fill_empty_views()
+
+    def _set_stale(self, stale: bool) -> None:
+        if stale != self.is_stale:
+            self.is_stale = stale
+            self.stale_changed.emit(stale)
+
+
+def _cook(
+    recipes: Mapping[View[Any], Recipe[Any]], scene: Scene, progress: Progress
+) -> dict[View[Any], object]:
+    return {view: recipe(scene, progress) for view, recipe in recipes.items()}

@@ -1,0 +1,153 @@
+"""The open study, its undo history and the selection. Every edit comes through here."""
+
+from dataclasses import replace
+from time import monotonic
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from kernelstudio.explain.suggestion import Fix
+from kernelstudio.gui.state.live import Live
+from kernelstudio.learning.arrays import Indices
+from kernelstudio.study import Study, ViewOptions
+
+UNDO_STEPS = 500
+# Seconds within which repeats of a small edit, such as a held arrow key, make one undo step.
+REPEAT_INTERVAL = 0.6
+
+
+class _Edit(QUndoCommand):
+    """Keeps the study before and after, so no edit needs an inverse."""
+
+    def __init__(
+        self, bench: "Workbench", name: str, before: Study, after: Study, moves_view: bool
+    ) -> None:
+        super().__init__(name)
+        self._bench, self._before, self.after, self._moves_view = bench, before, after, moves_view
+
+    def undo(self) -> None:
+        self._bench._restore(self._before, self._moves_view)
+
+    def redo(self) -> None:
+        self._bench._restore(self.after, self._moves_view)
+
+
+class Workbench(QObject):
+    """Panels and canvases never talk to each other: each shows `study` and asks for another."""
+
+    study_changed = Signal()
+    study_replaced = Signal()  # by one with unrelated points; `study_changed` follows
+    selection_changed = Signal()
+    pointer_moved = Signal(object)  # (x1, x2) under the mouse in the original space, or None
+    noticed = Signal(str)  # a passing message for the user, in plain text
+    achieved = Signal(str)  # the learner did something that a lesson may be waiting for
+
+    def __init__(self, study: Study, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.study = _with_limits(study)
+        self.selection: Indices = np.empty(0, dtype=np.intp)
+        self.history = QUndoStack(self)
+        self.history.setUndoLimit(UNDO_STEPS)
+        self.live = Live(self)
+        self._gesture: tuple[str, Study] | None = None
+        self._repeatable: tuple[_Edit, float] | None = None
+        self.live.follow(self.study, is_draft=False)
+
+    def edit(self, name: str, study: Study, *, repeats: bool = False) -> None:
+        """Changes points or settings as one undo step, or as part of the gesture under way."""
+        study = replace(study, view=self.study.view)
+        if study == self.study:
+            return
+        if self._gesture:
+            self._show(study)
+            return
+        last, at = self._repeatable or (None, 0.0)
+        if repeats and last and last.text() == name and monotonic() - at < REPEAT_INTERVAL:
+            last.after = study
+            self._show(study)
+        else:
+            last = _Edit(self, name, self.study, study, moves_view=False)
+            self.history.push(last)
+        self._repeatable = (last, monotonic()) if repeats else None
+
+    def load(self, name: str, study: Study) -> None:
+        """Like `edit`, but the view comes too: fitted to the points, if it has no limits."""
+        self.end_gesture()
+        study = _with_limits(study)
+        if study != self.study:
+            self.history.push(_Edit(self, name, self.study, study, moves_view=True))
+
+    def apply(self, fix: Fix) -> None:
+        if fix.study.view.limits is None:
+            self.load(fix.label, replace(fix.study, view=replace(self.study.view, limits=None)))
+        else:
+            self.edit(fix.label, fix.study)
+
+    def reset(self, study: Study) -> None:
+        """Starts afresh, with no history."""
+        self._gesture = self._repeatable = None
+        self.history.clear()
+        self._replace(_with_limits(study))
+
+    def set_view(self, view: ViewOptions) -> None:
+        if view != self.study.view:
+            self._show(replace(self.study, view=view))
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
+
+    def begin_gesture(self, name: str) -> None:
+        """Until `end_gesture`, scenes are drafts and all edits make one undo step."""
+        self.end_gesture()
+        self._gesture = (name, self.study)
+
+    def end_gesture(self) -> None:
+        if self._gesture is None:
+            return
+        (name, before), self._gesture = self._gesture, None
+        if replace(before, view=self.study.view) != self.study:
+            self.history.push(_Edit(self, name, before, self.study, moves_view=False))
+        else:
+            self._show(self.study)
+
+    def cancel_gesture(self) -> None:
+        if self._gesture:
+            (_, before), self._gesture = self._gesture, None
+            self._show(before)
+
+    def select(self, indices: ArrayLike) -> None:
+        selection = np.unique(np.asarray(indices, dtype=np.intp))
+        selection = selection[selection < len(self.study.dataset)]
+        if not np.array_equal(selection, self.selection):
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def _restore(self, study: Study, moves_view: bool) -> None:
+        self._gesture = self._repeatable = None
+        if moves_view and study.dataset != self.study.dataset:
+            self._replace(study)
+        else:
+            self._show(study if moves_view else replace(study, view=self.study.view))
+
+    def _replace(self, study: Study) -> None:
+        self.select([])
+        self.study = study
+        self.live.start_over(study)
+        self.study_replaced.emit()
+        self.study_changed.emit()
+
+    def _show(self, study: Study) -> None:
+        before, after = self.study.dataset.points, study.dataset.points
+        self.study = study
+        # Indices survive a move or an addition, but name other points once any are taken out.
+        if len(after) != len(before) and not np.array_equal(after[: len(before)], before):
+            self.select([])
+        self.live.follow(study, is_draft=self.in_gesture)
+        self.study_changed.emit()
+
+
+def _with_limits(study: Study) -> Study:
+    return study if study.view.limits else study.fitted()

@@ -1,0 +1,69 @@
+"""A tool's own picture of the points, which shows the same part of the plane as the main view."""
+
+from matplotlib.figure import Figure
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.tools.sketch import Sight, Sketch
+from kernelstudio.figures.tools.sketch_view import SketchView
+from kernelstudio.gui.canvases.canvas import ViewCanvas
+from kernelstudio.gui.state.workbench import Workbench
+
+# An arrow key moves this share of the picture's shorter side, and a tenth as far with Shift.
+KEY_STEP = 0.02
+_ARROWS: dict[int, complex] = {
+    Qt.Key.Key_Left: -1,
+    Qt.Key.Key_Right: 1,
+    Qt.Key.Key_Up: 1j,
+    Qt.Key.Key_Down: -1j,
+}
+
+
+def key_strength(event: QKeyEvent) -> float:
+    return 0.1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1.0
+
+
+class SketchCanvas(ViewCanvas[SketchView]):
+    resized = Signal()
+
+    def __init__(self, bench: Workbench, name: str) -> None:
+        def make_view(figure: Figure, style: Style) -> SketchView:
+            return SketchView(figure, style, name, self.sketch)
+
+        self.sketch: Sketch | None = None
+        self._refreshed_for: object = None
+        super().__init__(bench, make_view)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def put(self, sketch: Sketch) -> None:
+        self.sketch = sketch
+        self.view.put(sketch)
+        self.refresh()
+
+    def refresh(self) -> None:
+        # Every frame of a drag in the main view asks for this, but few of them change the sketch.
+        state = self.sketch, self.view.selection.tobytes(), self._has_picture
+        if state != self._refreshed_for or self._backdrop is None:
+            self._refreshed_for = state
+            super().refresh()
+
+    def clear(self) -> None:
+        """Leaves only the points."""
+        self.put(Sketch(self.bench.study.dataset, self.sight().window))
+
+    def sight(self) -> Sight:
+        return self.view.sight(self.bench.study.limits)
+
+    def place_at(self, position: QPointF) -> complex:
+        """The nearest place in the picture, as x1 + i·x2."""
+        return self.sight().nearest(self.view.place_at(self.pixel_at(position)))
+
+    def arrow_step(self, event: QKeyEvent) -> complex:
+        """How far the key asks to move: 0 unless it is an arrow."""
+        return _ARROWS.get(event.key(), 0) * KEY_STEP * key_strength(event) * self.sight().span
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()

@@ -1,0 +1,111 @@
+"""Each point's multiplier and case, and the proof by deletion that only support vectors matter."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QPushButton
+
+from kernelstudio.explain.multipliers import (
+    CASE_NAMES,
+    Ledger,
+    ledger,
+    removal_text,
+)
+from kernelstudio.explain.notation import signed
+from kernelstudio.explain.workings import why_no_multipliers
+from kernelstudio.figures.tools.table_sheet import Column
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.number_table import NumberTable
+from kernelstudio.gui.tools.common.pages import Page
+from kernelstudio.gui.widgets.fixed_text import FixedText
+from kernelstudio.gui.widgets.icons import icon
+from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.support_vectors import core
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.scene import Scene
+
+
+def point_columns(points: Indices, labels: Floats) -> list[Column]:
+    return [
+        Column(
+            "#", (points + 1).astype(float), "{:.0f}".format, max(2, len(str(len(labels)))) + 2.2
+        ),
+        Column("y", labels[points], signed, 4.3, is_coloured=True),
+    ]
+
+
+def _case_name(case: float) -> str:
+    return tr(CASE_NAMES[int(case)])
+
+
+class MultipliersPage(Page):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.table = NumberTable(bench, tr("Each point's multiplier, margin, slack and case"))
+        self.uniqueness, self.removal = FixedText(2), FixedText(4, muted=True)
+        self.remove = QPushButton(icon("scissors"), tr("Remove all but the support vectors"))
+        self.column.addWidget(self.table, 1)
+        self.column.addWidget(self.uniqueness)
+        self.column.addWidget(self.remove)
+        self.column.addWidget(self.removal)
+        self.remove.clicked.connect(self._ask_to_remove)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(self._note_sorting)
+
+    def catch_up(self) -> None:
+        if self.scene is None:
+            return
+        solution = self.scene.solution
+        if solution is None or solution.classifier is None:
+            self.drop()
+            self.refuse(why_no_multipliers(self.scene))
+        else:
+            self.ask(solution, lambda progress: ledger(solution))
+
+    def receive(self, answer: Ledger) -> None:
+        classifier = answer.classifier
+        points = np.arange(len(classifier.labels))
+        columns = [
+            *point_columns(points, classifier.labels),
+            Column("λ", classifier.multipliers),
+            Column("y·f(x)", answer.margins, width=10),
+            *([Column("ξ", classifier.slack)] if classifier.is_svm else []),
+            Column(tr("Case"), answer.cases, _case_name, 12.5, is_words=True),
+        ]
+        self.table.show_columns(points, columns)
+        self.uniqueness.set_text(answer.uniqueness)
+        self.removal.set_text(answer.removal)
+        self.remove.setEnabled(answer.can_remove)
+
+    def refuse(self, reason: str) -> None:
+        self.table.show_message(reason)
+        self.uniqueness.set_text("")
+        self.removal.set_text("")
+        self.remove.setEnabled(False)
+
+    def painter(self) -> Painter:
+        return self.table.painter(self.uniqueness.text())
+
+    def _note_sorting(self) -> None:
+        self.achieved.emit("table-sorted")
+
+    def _ask_to_remove(self) -> None:
+        # The table may trail the study, and its support vectors would then be the wrong points.
+        self.bench.live.when_current(self._remove)
+
+    def _remove(self, scene: Scene) -> None:
+        solution, classifier = scene.solution, scene.classifier
+        if solution is None or classifier is None or not classifier.is_svm:
+            return
+        left = core(solution)
+        if len(left.kept) == len(solution.dataset):
+            return
+        study = replace(
+            scene.study,
+            dataset=solution.dataset.subset(left.kept),
+            settings=left.settings,
+            multipliers=tuple(classifier.multipliers[left.kept].tolist()),
+        )
+        self.bench.edit(tr("Remove all but the support vectors"), study)
+        self.bench.noticed.emit(removal_text(len(solution.dataset) - len(left.kept)))
+        self.achieved.emit("non-support-removed")

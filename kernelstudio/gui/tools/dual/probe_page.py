@@ -1,0 +1,170 @@
+"""Point anywhere to see f(x) as a sum over the support vectors."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QStyleOptionViewItem
+
+from kernelstudio.explain.workings import why_no_multipliers
+from kernelstudio.figures.tools.probe import PLACE_DIGITS, ground, sum_text, with_terms, writing
+from kernelstudio.figures.tools.problem_sheet import Stage
+from kernelstudio.figures.tools.sketch import Sketch
+from kernelstudio.figures.tools.sketch_view import sketch_painter
+from kernelstudio.figures.tools.table_sheet import Column
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.shell.appearance import current_style
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.number_boxes import NumberBoxes
+from kernelstudio.gui.tools.common.number_table import NumberTable, WholeText
+from kernelstudio.gui.tools.common.pages import Page
+from kernelstudio.gui.tools.common.sketch_canvas import SketchCanvas
+from kernelstudio.gui.tools.dual.multipliers_page import point_columns
+from kernelstudio.gui.widgets.column_table import Index
+from kernelstudio.gui.widgets.fixed_text import FixedText
+from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.support_vectors import sum_at
+from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
+from kernelstudio.learning.solution import Solution
+from kernelstudio.numerals import short
+
+TERM_COLUMN = 4
+_SIMILARITY = {Stage.PLANE: "xᵢ·x", Stage.LIFT: "φ(xᵢ)·φ(x)", Stage.KERNEL: "κ(xᵢ, x)"}
+
+
+class ProbeCanvas(SketchCanvas):
+    pointed = Signal(complex)
+    nudged = Signal(complex)
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench, tr("The terms of f(x)"))
+        self.setCursor(Qt.CursorShape.CrossCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.pointed.emit(self.sight().rounded(self.place_at(event.position())))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if shift := self.arrow_step(event):
+            self.nudged.emit(shift)
+        else:
+            event.ignore()
+
+
+class _Bars(WholeText):
+    """Draws each term as a bar behind its number."""
+
+    largest = 1.0
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        share = index.data(Qt.ItemDataRole.UserRole) / self.largest
+        if abs(share) <= 1:
+            colour, bar = QColor(current_style().colour(share)), QRectF(option.rect)
+            colour.setAlphaF(0.35)
+            bar.adjust(6, 2, -2, -2)
+            bar.setWidth(abs(share) * bar.width())
+            painter.fillRect(bar, colour)
+
+
+class ProbePage(Page):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.place: complex | None = None
+        self._ground: tuple[Solution, Sketch] | None = None
+        self.canvas = ProbeCanvas(bench)
+        self.boxes = NumberBoxes("x = (", {"x1": ",", "x2": ")"})
+        self.text = FixedText(3)
+        self.table = NumberTable(bench, tr("The terms of f(x), one for each support vector"))
+        self._bars = _Bars(self.table)
+        self.table.setItemDelegateForColumn(TERM_COLUMN, self._bars)
+        self.table.horizontalHeader().setSortIndicator(TERM_COLUMN, Qt.SortOrder.DescendingOrder)
+        hint = FixedText(muted=True, scale=0.92)
+        hint.set_text(tr("Point in the original space, or drag or use the arrow keys here."))
+        self.canvas.setAccessibleDescription(hint.text())
+        for widget in (hint, self.boxes, self.text):
+            self.column.addWidget(widget)
+        self.column.addWidget(self.table, 1)
+        self.set_picture(self.canvas, takes_half=True)
+
+        self.canvas.pointed.connect(self._point_at)
+        self.canvas.nudged.connect(self._nudge)
+        self.canvas.resized.connect(self.catch_up)
+        self.boxes.entered.connect(self._enter)
+        self.boxes.refused.connect(self.text.set_text)
+        bench.pointer_moved.connect(self._follow_pointer)
+        bench.selection_changed.connect(self._follow_selection)
+
+    def catch_up(self) -> None:
+        if self.scene is None:
+            return
+        solution, sight = self.scene.solution, self.canvas.sight()
+        if solution is None or solution.classifier is None:
+            self.drop()
+            self.refuse(why_no_multipliers(self.scene))
+        else:
+            self.ask((solution, sight), lambda watch: (solution, ground(solution, sight, watch)))
+
+    def receive(self, answer: tuple[Solution, Sketch]) -> None:
+        before, self._ground, sight = self._ground, answer, self.canvas.sight()
+        has_moved_on = before is None or before[1].window != answer[1].window
+        if self.place is None or (has_moved_on and not sight.shows(self.place)):
+            self.place = sight.rounded(sight.centre + sight.span * (0.1 + 0.25j))
+            self.boxes.show_values((self.place.real, self.place.imag), PLACE_DIGITS)
+        self._show()
+
+    def refuse(self, reason: str) -> None:
+        self._ground = None
+        self.canvas.clear()
+        self.table.show_message("")
+        self.text.set_text(reason)
+
+    def painter(self) -> Painter:
+        return sketch_painter(self.canvas.sketch, self.text.text())
+
+    def _follow_pointer(self, place: tuple[float, float] | None) -> None:
+        # Under a drag the main views come first.
+        if place is not None and self.isVisible() and not self.bench.in_gesture:
+            self._point_at(self.canvas.sight().rounded(complex(*place)))
+
+    def _follow_selection(self) -> None:
+        selection = self.bench.selection
+        if len(selection) == 1 and self.isVisible() and not self.table.hasFocus():
+            self._point_at(complex(*self.bench.study.dataset.points[selection[0]]))
+
+    def _nudge(self, shift: complex) -> None:
+        if self.place is not None:
+            sight = self.canvas.sight()
+            self._point_at(sight.rounded(sight.nearest(self.place + shift)))
+
+    def _point_at(self, place: complex) -> None:
+        self.boxes.show_values((place.real, place.imag), PLACE_DIGITS)
+        self._enter([place.real, place.imag])
+
+    def _enter(self, values: list[float]) -> None:
+        if max(map(abs, values)) > COORDINATE_LIMIT:
+            refusal = tr("A coordinate must be a number no larger than {limit}.")
+            self.text.set_text(refusal.format(limit=short(COORDINATE_LIMIT)))
+            return
+        self.place = complex(*values)
+        if self._ground:
+            self._show()
+            self.achieved.emit("f-probed")
+
+    def _show(self) -> None:
+        assert self._ground is not None and self.place is not None
+        (solution, sketch), x = self._ground, np.array([self.place.real, self.place.imag])
+        total = sum_at(solution, x)
+        self.canvas.put(with_terms(sketch, x, total))
+        self.text.set_text(sum_text(solution, x, total))
+        self._bars.largest = float(np.abs(total.terms).max(initial=0)) or 1.0
+        columns = [
+            *point_columns(total.indices, solution.dataset.labels),
+            Column("λ", np.abs(total.weights)),
+            Column(_SIMILARITY[Stage.of(solution.settings)], total.similarities, writing(x), 11),
+            Column(tr("Term"), total.terms, writing(x), 13, sorts_by_size=True),
+        ]
+        self.table.show_columns(total.indices, columns)

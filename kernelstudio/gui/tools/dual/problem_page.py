@@ -1,0 +1,94 @@
+"""The primal, the dual and f(x) of the current model, and their numbers."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QScrollArea, QVBoxLayout, QWidget
+
+from kernelstudio.explain.workings import Working, scene_workings
+from kernelstudio.figures.tools.problem_sheet import Row, Stage, height, paint_sheet, rows
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.shell.appearance import appearance, current_style
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.pages import Page
+from kernelstudio.gui.tools.common.painted_canvas import PaintedCanvas
+from kernelstudio.gui.widgets.labels import plain_label
+from kernelstudio.i18n import tr
+from kernelstudio.scene import Scene
+
+
+class _Sheet(PaintedCanvas):
+    def __init__(self) -> None:
+        super().__init__(tr("The primal, the dual and the decision function"))
+        self.rows: list[Row] = []
+        appearance.changed.connect(self._fit)
+
+    def show_rows(self, sheet: list[Row]) -> None:
+        if sheet != self.rows:
+            self.rows = sheet
+            self._fit()
+            self.paint(partial(paint_sheet, sheet=sheet))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # so that the page scrolls
+
+    def _fit(self) -> None:
+        self.setFixedHeight(round(height(self.rows) * current_style().font_size * 96 / 72))
+
+
+class ProblemPage(Page):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.workings: Sequence[Working] = ()
+        self.sheet = _Sheet()
+        self._labels: list[tuple[QLabel, QLabel]] = []
+        self._form = QFormLayout()
+        self._form.setVerticalSpacing(4)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        body = QWidget()
+        column = QVBoxLayout(body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.sheet)
+        column.addLayout(self._form)
+        column.addStretch()
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setAccessibleName(tr("The problem and its numbers"))
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setWidget(body)
+        self.column.addWidget(scroller)
+
+    def catch_up(self) -> None:
+        if (scene := self.scene) is None:
+            return
+
+        question = scene.solution, scene.refusal, scene.study.settings
+        self.ask(question, lambda progress: (scene, scene_workings(scene)))
+
+    def receive(self, answer: tuple[Scene, list[Working]]) -> None:
+        scene, self.workings = answer
+        settings = scene.study.settings
+        self.sheet.show_rows(rows(settings.model, Stage.of(settings)))
+        while len(self._labels) < len(self.workings):
+            name, text = plain_label(muted=True, wraps=False), plain_label()
+            name.setAlignment(Qt.AlignmentFlag.AlignTop)
+            text.setAlignment(Qt.AlignmentFlag.AlignTop)
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            self._labels.append((name, text))
+            self._form.addRow(name, text)
+        for row, labels in enumerate(self._labels):
+            self._form.setRowVisible(row, row < len(self.workings))
+            if row < len(self.workings):
+                for label, words in zip(labels, self.workings[row], strict=True):
+                    label.setText(words)
+
+    def refuse(self, reason: str) -> None:
+        scene = Scene(self.bench.study, refusal=reason)
+        self.receive((scene, scene_workings(scene)))
+
+    def painter(self) -> Painter:
+        scene = self.scene or Scene(self.bench.study)
+        settings = scene.study.settings
+        sheet = rows(settings.model, Stage.of(settings))
+        return partial(paint_sheet, sheet=sheet, numbers=scene_workings(scene))

@@ -1,0 +1,5 @@
+"""Your line, then the perceptron's."""
+
+from kernelstudio.gui.tools.perceptron.tool import PerceptronTool
+
+__all__ = ["PerceptronTool"]

@@ -1,0 +1,28 @@
+"""Your line, then the perceptron's."""
+
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.pages import TabbedTool
+from kernelstudio.gui.tools.perceptron.line_page import LinePage
+from kernelstudio.gui.tools.perceptron.orders_page import OrdersPage
+from kernelstudio.gui.tools.perceptron.steps_page import StepsPage
+from kernelstudio.i18n import tr
+
+
+class PerceptronTool(TabbedTool):
+    """Runs on the study's points and feature space, whatever its model."""
+
+    achievements = (
+        "line-moved",
+        "line-separates",
+        "svm-revealed",
+        "perceptron-stepped",
+        "perceptron-converged",
+        "perceptron-cycled",
+        "orders-overlaid",
+    )
+
+    def __init__(self, bench: Workbench) -> None:
+        line, steps, orders = LinePage(bench), StepsPage(bench), OrdersPage(bench)
+        pages = {tr("Your line"): line, tr("Step by step"): steps, tr("Many orders"): orders}
+        super().__init__(bench, pages)
+        self.line_page, self.steps_page, self.orders_page = line, steps, orders

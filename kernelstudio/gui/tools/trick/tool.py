@@ -1,0 +1,254 @@
+"""The kernel trick: the same number, with and without the features."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QHeaderView,
+    QPushButton,
+    QSlider,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from kernelstudio.errors import InputError
+from kernelstudio.explain.kernel_tex import kernel_tex, number_tex
+from kernelstudio.explain.notation import number
+from kernelstudio.explain.verdict import Verdict
+from kernelstudio.figures.tools import trick
+from kernelstudio.figures.tools.axes_style import captioned, paint_words
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
+from kernelstudio.gui.tools.common.result_card import Finding
+from kernelstudio.gui.tools.tool import Tool
+from kernelstudio.gui.tools.trick.pair import PairPicker
+from kernelstudio.gui.widgets.fixed_text import FixedText
+from kernelstudio.gui.widgets.labels import plain_label
+from kernelstudio.gui.widgets.typeset import FormulaLabel
+from kernelstudio.i18n import tr
+from kernelstudio.learning.experiments.trick import (
+    HIGHEST_ORDER,
+    Comparison,
+    compare,
+    direct_multiplications,
+)
+from kernelstudio.learning.kernels.kernels import Gaussian, Polynomial
+from kernelstudio.numerals import exact
+from kernelstudio.scene import Scene
+
+_SERIES_TEX = (
+    r"\varphi_{ij}(x) = e^{-\gamma \Vert x \Vert^2} \sqrt{(2\gamma)^{i+j} / (i!\, j!)}\;"
+    r" x_1^i\, x_2^j,\;\; \gamma = %s"
+)
+_ROOT = QModelIndex()
+
+
+class _Features(QAbstractTableModel):
+    """A row for each feature. Only those in sight are ever written out."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._names: list[str] = []
+        self._columns: list[list[float]] = []
+
+    def show(self, comparison: Comparison | None, order: int) -> None:
+        self.beginResetModel()
+        self._names = []
+        if comparison and comparison.features is not None:
+            self._names = trick.feature_names(comparison)[: trick.dimension(comparison, order)]
+            self._columns = [*comparison.features.tolist(), comparison.terms.tolist()]
+        self.endResetModel()
+
+    def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._names)
+
+    def columnCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
+        return 4
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return (tr("Feature"), "φ(x)", "φ(z)", tr("Product"))[section]
+        return None
+
+    def data(self, index: QModelIndex | QPersistentModelIndex, role: int = 0) -> Any:
+        row, column = index.row(), index.column()
+        if role == Qt.ItemDataRole.TextAlignmentRole and column:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == Qt.ItemDataRole.DisplayRole and column:
+            return number(self._columns[column - 1][row], roots=True)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return exact(self._columns[column - 1][row]) if column else self._names[row]
+        return self._names[row] if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class TrickTool(Tool):
+    achievements = ("pair-picked", "order-raised")
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.comparison: Comparison | None = None
+        self.picker, self._formula, self.finding = PairPicker(bench), FormulaLabel(2), Finding()
+        self.values = [FixedText(bold=True, scale=1.2) for _ in range(2)]
+        self.costs = [FixedText(2, muted=True) for _ in range(2)]
+        self.order = QSlider(Qt.Orientation.Horizontal)
+        self.order.setRange(0, HIGHEST_ORDER)
+        self.order.setValue(2)
+        self.order.setAccessibleName(tr("Order of the series"))
+        self.order.setToolTip(tr("A higher order keeps more of the Gaussian’s endless features."))
+        self._last_order = self.order.value()
+        self._order_label, self._order_row = plain_label(wraps=False), QWidget()
+        self._features, self.table = _Features(self), QTableView(showGrid=False, wordWrap=False)
+        self.canvas = PickCanvas(bench, tr("The features’ products, adding up to κ"))
+        self.offers = {
+            Polynomial.name: QPushButton(tr("Use a polynomial")),
+            Gaussian.name: QPushButton(tr("Use the Gaussian")),
+        }
+        self._set_up_table()
+        self._lay_out()
+        self.picker.picked.connect(self._pick)
+        self.order.valueChanged.connect(self._change_order)
+        self.canvas.clicked.connect(self._click_order)
+
+    def _set_up_table(self) -> None:
+        self.table.setModel(self._features)
+        self.table.setAccessibleName(tr("Features"))
+        self.table.setAlternatingRowColors(True)
+        self.table.setTabKeyNavigation(False)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().hide()
+
+    def _size_table(self) -> None:
+        """Its height is steady under the slider, and leaves the figure room in a presentation."""
+        line, rows = self.fontMetrics().height() + 2, 3 if appearance.is_large else 6
+        self.table.verticalHeader().setMinimumSectionSize(line)
+        self.table.verticalHeader().setDefaultSectionSize(line)
+        header = self.table.horizontalHeader()
+        if self.comparison and self.comparison.is_series:  # short names, and long numbers
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(0, header.sectionSizeHint(0))
+        else:
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            rows = min(rows, self._features.rowCount())
+        self.table.setFixedHeight(rows * line + header.sizeHint().height() + 4)
+
+    def _lay_out(self) -> None:
+        ways = QGridLayout()
+        ways.setVerticalSpacing(0)
+        ways.setHorizontalSpacing(20)
+        for side, title in enumerate(("φ(x)·φ(z)", "κ(x, z)")):
+            for row, part in enumerate((plain_label(title), self.values[side], self.costs[side])):
+                ways.addWidget(part, row, side)
+            ways.setColumnStretch(side, 1)
+        order = QHBoxLayout(self._order_row)
+        order.setContentsMargins(0, 0, 0, 0)
+        order.addWidget(self._order_label)
+        order.addWidget(self.order, 1)
+        widest = self.fontMetrics().horizontalAdvance(tr("Order i + j ≤ {order}").format(order=888))
+        self._order_label.setMinimumWidth(widest)
+        offers = QHBoxLayout()
+        for space, button in self.offers.items():
+            offers.addWidget(button)
+            button.clicked.connect(partial(self._use, space))
+        column = QVBoxLayout(self)
+        for part in (self.picker, self._formula, self._order_row):
+            column.addWidget(part)
+        column.addLayout(ways)
+        column.addWidget(self.finding)
+        column.addLayout(offers)
+        column.addWidget(self.table)
+        column.addWidget(self.canvas, 1)
+        self.canvas.setMinimumHeight(160)
+
+    def show_scene(self, scene: Scene) -> None:
+        self._compare()
+
+    def painter(self) -> Painter:
+        if self.comparison is None:
+            return self._figure()
+        notes = trick.caption(self.comparison, self.order.value())
+        return captioned(self._figure(), kernel_tex(self.comparison.kernel), *notes)
+
+    def _figure(self) -> Painter:
+        if self.comparison is None:
+            return partial(paint_words, words=tr("There is no kernel to work out."))
+        return partial(trick.paint, comparison=self.comparison, order=self.order.value())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._size_table()
+        super().changeEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.picker.catch_up()
+        self.picker.adopt_selection()
+
+    def _compare(self) -> None:
+        self.picker.catch_up()
+        study = self.bench.study
+        try:
+            kernel = study.settings.kernel(study.dataset.points)
+            last, pair = self.comparison, self.picker.pair.copy()
+            if last and last.kernel == kernel and (last.pair == pair).all():
+                return
+            self.comparison = compare(kernel, pair)
+        except InputError as error:
+            self.comparison = None
+            self.finding.report(Verdict(tr("Nothing to compare"), "alert", str(error)))
+        self._show()
+
+    def _show(self) -> None:
+        comparison, order = self.comparison, self.order.value()
+        ways, tex = [("–", ""), ("–", "")], ""
+        if comparison:
+            ways = [trick.long_way(comparison, order), trick.short_way(comparison)]
+            kernel = comparison.kernel
+            tex = (
+                _SERIES_TEX % number_tex(kernel.gamma)
+                if isinstance(kernel, Gaussian)
+                else kernel_tex(kernel)
+            )
+            self.finding.report(trick.finding(comparison, order))
+        for side, (value, cost) in enumerate(ways):
+            self.values[side].set_text(value)
+            self.costs[side].set_text(cost)
+        self._formula.set_tex(tex)
+        self._order_label.setText(tr("Order i + j ≤ {order}").format(order=order))
+        self._order_row.setVisible(bool(comparison and comparison.is_series))
+        has_features = comparison is not None and comparison.features is not None
+        has_trick = comparison and has_features and direct_multiplications(comparison.kernel)
+        for button in self.offers.values():
+            button.setVisible(not has_trick)
+        scrolled = self.table.verticalScrollBar().value()
+        self._features.show(comparison, order)
+        self.table.verticalScrollBar().setValue(scrolled)
+        self.table.setVisible(has_features)
+        self._size_table()
+        self.canvas.paint(self._figure())
+
+    def _pick(self) -> None:
+        self._compare()
+        self.achieve("pair-picked")
+
+    def _change_order(self, order: int) -> None:
+        self._show()
+        if order > self._last_order:
+            self.achieve("order-raised")
+        self._last_order = order
+
+    def _click_order(self, axes: str, order: float, height: float) -> None:
+        if axes == "order":
+            self.order.setValue(round(order))
+
+    def _use(self, space: str) -> None:
+        study = self.bench.study.with_space(space)
+        if space == Polynomial.name and study.settings.values["coef0"] < 0:
+            study = study.with_settings(study.settings.with_values(coef0=1))
+        self.bench.edit(tr("Change the kernel"), study)

@@ -1,0 +1,49 @@
+"""Actions and the small buttons that trigger them."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QObject, QSize
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from kernelstudio.gui.widgets.icons import icon
+
+
+def action(
+    parent: QObject,
+    text: str,
+    slot: Callable[..., object],
+    *,
+    keys: str | QKeySequence.StandardKey = "",
+    picture: str = "",
+    checked: bool | None = None,
+) -> QAction:
+    """With `checked`, it is a switch, and `slot` gets its new state."""
+    made = QAction(text, parent, checkable=checked is not None, checked=bool(checked))
+    if picture:
+        made.setIcon(icon(picture))
+    if keys:
+        made.setShortcut(QKeySequence(keys))
+    made.triggered.connect(lambda: slot() if checked is None else slot(made.isChecked()))
+    return made
+
+
+def add_choices(
+    menu: QMenu, titles: Mapping[str, str], current: str, slot: Callable[[str], object]
+) -> QActionGroup:
+    """One of several, each named by its key."""
+    group = QActionGroup(menu)
+    for key, title in titles.items():
+        choice = QAction(title, group, checkable=True, checked=key == current)
+        choice.setData(key)
+    group.triggered.connect(lambda choice: slot(choice.data()))
+    menu.addActions(group.actions())
+    return group
+
+
+def flat_button(does: QAction) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setIconSize(QSize(15, 15))
+    button.setDefaultAction(does)
+    button.setAccessibleName(does.iconText())
+    return button

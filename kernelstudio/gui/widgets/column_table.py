@@ -1,0 +1,196 @@
+"""The one table: it shows a list of columns, and sorts its rows by any of them."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from kernelstudio.figures.tools.table_sheet import Column
+from kernelstudio.gui.shell.appearance import current_style
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Indices
+from kernelstudio.numerals import exact
+
+Index = QModelIndex | QPersistentModelIndex
+Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_ROOT = QModelIndex()
+_SIDES = {"left": Align.AlignLeft, "center": Align.AlignHCenter, "right": Align.AlignRight}
+_VALUE_ROLES = (
+    Role.DisplayRole,
+    Role.EditRole,
+    Role.ToolTipRole,
+    Role.ForegroundRole,
+    Role.UserRole,
+)
+
+
+class ColumnModel(QAbstractTableModel):
+    """Only the cells in sight are ever written out. `UserRole` gives a cell's value."""
+
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.columns: Sequence[Column] = ()
+        self.keys: Indices = np.empty(0, dtype=np.intp)
+        self.order: Indices = self.keys  # for each row, its place among a column's values
+        self.sorted_by: int | None = None
+
+    def fill(self, keys: Indices, columns: Sequence[Column], order: Indices) -> bool:
+        """Returns whether the shape changed. If not, the current cell and an open editor stay."""
+        has_new_titles = [c.title for c in columns] != [c.title for c in self.columns]
+        is_reshaped = has_new_titles or len(keys) != len(self.keys)
+        if is_reshaped:
+            self.beginResetModel()
+        self.keys, self.columns, self.order = keys, columns, order
+        if is_reshaped:
+            self.endResetModel()
+        elif len(keys):
+            self.dataChanged.emit(self.index(0, 0), self.index(len(keys) - 1, len(columns) - 1))
+        return is_reshaped
+
+    def key_at(self, row: int) -> int:
+        return int(self.keys[self.order[row]])
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.keys)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            if role == Role.TextAlignmentRole:
+                return Align.AlignRight | Align.AlignVCenter
+            return self.key_at(section) + 1 if role == Role.DisplayRole else None
+        column = self.columns[section]
+        if role == Role.TextAlignmentRole:
+            return _alignment(column)
+        # The style draws its arrow over the end of a title that is set to the right.
+        room = "\N{EN SPACE}" * (section == self.sorted_by)
+        return _indent(column) + column.title + room if role == Role.DisplayRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.columns[index.column()].edit else flags
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        column = self.columns[index.column()]
+        if role == Role.TextAlignmentRole:
+            return _alignment(column)
+        if role not in _VALUE_ROLES:
+            return None
+        value = float(column.values[self.order[index.row()]])
+        if role == Role.UserRole:
+            return value
+        if role == Role.ForegroundRole:
+            return QColor(current_style().colour(value)) if column.is_coloured and value else None
+        if role == Role.DisplayRole:
+            return _indent(column) + column.text(value)
+        if column.is_words:  # a tooltip cannot be told to stay plain
+            words = html.escape(column.text(value))
+            return f"<p style='white-space:pre'>{words}</p>" if role == Role.ToolTipRole else None
+        return exact(value) if np.isfinite(value) else column.text(value)
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        edit = self.columns[index.column()].edit
+        return edit is not None and edit(self.key_at(index.row()), str(value))
+
+
+def _alignment(column: Column) -> Qt.AlignmentFlag:
+    return _SIDES[column.side] | Align.AlignVCenter
+
+
+def _indent(column: Column) -> str:
+    """Words that start at the left would touch the number before them."""
+    return "\N{EN SPACE}" * (column.side == "left")
+
+
+class _RowNumbers(QHeaderView):
+    def sizeHint(self) -> QSize:
+        # Qt would measure two thousand of the numbers, at each change of the panel's layout.
+        model = self.model()
+        assert isinstance(model, ColumnModel)
+        widest = int(model.keys[model.order].argmax()) if len(model.keys) else None
+        return QSize(0 if widest is None else self.sectionSizeFromContents(widest).width(), 0)
+
+
+class ColumnTable(QTableView):
+    """A row has a key, such as its point's index, which stays with it however it is sorted."""
+
+    def __init__(self, name: str, model: type[ColumnModel] = ColumnModel) -> None:
+        super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
+        self.cells = model(self)
+        self.setVerticalHeader(_RowNumbers(Qt.Orientation.Vertical, self, sectionsClickable=True))
+        self.setModel(self.cells)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setHighlightSections(False)
+        self.size_cells()
+
+    def allow_sorting(self) -> None:
+        header = self.horizontalHeader()
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setToolTip(tr("Click a heading to sort, or press Enter in its column."))
+        header.sortIndicatorChanged.connect(self._sort_again)
+        self.setAccessibleDescription(tr("Press Enter to sort by the current column."))
+
+    def show_columns(self, keys: Indices, columns: Sequence[Column]) -> None:
+        """Each column has one value for each of `keys`. The row header shows a key plus 1."""
+        header, order = self.horizontalHeader(), np.arange(len(keys))
+        section = header.sortIndicatorSection()
+        self.cells.sorted_by = section if header.isSortIndicatorShown() else None
+        if header.isSortIndicatorShown() and section < len(columns):
+            order = columns[section].order(self._is_descending())
+        scrolled = self.verticalScrollBar().value()
+        if self.cells.fill(keys, columns, order):
+            self.verticalScrollBar().setValue(scrolled)
+            self.size_cells()
+        self.verticalHeader().viewport().update()
+
+    def size_cells(self) -> None:
+        """Follows a change of font or of columns."""
+        line = self.fontMetrics().height() + 4
+        self.verticalHeader().setMinimumSectionSize(line)
+        self.verticalHeader().setDefaultSectionSize(line)
+
+    def press_enter(self, event: QKeyEvent) -> None:
+        """Sorts by the current column, or turns its order round."""
+        header, column = self.horizontalHeader(), max(0, self.currentIndex().column())
+        if not header.isSortIndicatorShown():
+            super().keyPressEvent(event)
+            return
+        turns = header.sortIndicatorSection() == column and not self._is_descending()
+        order = Qt.SortOrder.DescendingOrder if turns else Qt.SortOrder.AscendingOrder
+        header.setSortIndicator(column, order)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and self.state() != QTableView.State.EditingState:
+            self.press_enter(event)
+        else:
+            super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.size_cells()
+
+    def _is_descending(self) -> bool:
+        return self.horizontalHeader().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+
+    def _sort_again(self) -> None:
+        self.show_columns(self.cells.keys, self.cells.columns)

@@ -1,0 +1,83 @@
+"""Messages and questions, in plain text, and the choice of a file."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from kernelstudio.gui.shell.preferences import stored
+from kernelstudio.gui.widgets.labels import without_icons
+from kernelstudio.i18n import tr
+
+Role = QMessageBox.ButtonRole
+_FOLDER = "files/folder"
+_NOT_IN_FILE_NAMES = str.maketrans(dict.fromkeys('/\\:*?"<>|', "-"))
+
+
+def message_box(parent: QWidget | None, text: str, detail: str) -> QMessageBox:
+    # Not `setInformativeText`, which some Qt versions show as rich text whatever the format.
+    box = QMessageBox(QMessageBox.Icon.Warning, "Kernel Studio", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{text}\n\n{detail}")
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return box
+
+
+def tell(parent: QWidget | None, text: str, detail: str) -> None:
+    """Shows a message until it is dismissed, but returns at once."""
+    box = message_box(parent, text, detail)
+    box.setStandardButtons(QMessageBox.StandardButton.Ok)
+    without_icons(box)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def ask(parent: QWidget, text: str, detail: str, answers: Sequence[tuple[str, Role]]) -> Role:
+    """The role of the answer. The first is the default, and Escape gives `RejectRole`."""
+    box = message_box(parent, text, detail)
+    buttons = [box.addButton(title, role) for title, role in answers]
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    clicked = box.clickedButton()
+    box.deleteLater()
+    return box.buttonRole(clicked) if clicked else Role.RejectRole
+
+
+def file_to_open(parent: QWidget, title: str, kinds: Sequence[str]) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), ";;".join(kinds))
+    return _remembered(Path(name)) if name else None
+
+
+def file_to_write(
+    parent: QWidget, title: str, kind: str, suffix: str, name: str, folder: Path | None = None
+) -> Path | None:
+    """The path ends in `suffix`, so a file of another kind is never written over."""
+    start = (folder or _folder()) / f"{name.translate(_NOT_IN_FILE_NAMES)}{suffix}"
+    chosen, _ = QFileDialog.getSaveFileName(parent, title, str(start), f"{kind} (*{suffix})")
+    if not chosen:
+        return None
+    if chosen.lower().endswith(suffix):
+        return _remembered(Path(chosen))
+    path = Path(chosen + suffix)
+    if path.exists():  # the dialog asked only about the name as it was typed
+        answers = [(tr("Cancel"), Role.RejectRole), (tr("&Replace"), Role.DestructiveRole)]
+        text = tr("“{name}” already exists.").format(name=path.name)
+        if ask(parent, text, tr("Do you want to replace it?"), answers) == Role.RejectRole:
+            return None
+    return _remembered(path)
+
+
+def _folder() -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = Path(stored(_FOLDER, documents))
+    with suppress(OSError):  # such as a name too long
+        if folder.is_dir():
+            return folder
+    return Path.home()
+
+
+def _remembered(path: Path) -> Path:
+    QSettings().setValue(_FOLDER, str(path.parent))
+    return path

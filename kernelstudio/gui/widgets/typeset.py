@@ -1,0 +1,88 @@
+"""Typeset formulas as outlines, so they are sharp at any scale and take the theme's colours."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from PySide6.QtCore import QElapsedTimer, QSize, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from kernelstudio.gui.widgets.deferred import Deferred
+
+# A formula's small letters are smaller than the interface font's, so it is set this much larger.
+ENLARGEMENT = 1.25
+# Typesetting takes as long as a frame, so it lets the pictures go first. It waits until a timer
+# of this many ms fires on time, which shows that the window is idle, or for this many tries.
+_PAUSE_MS, _MOST_TRIES = 15, 8
+
+
+@lru_cache(maxsize=64)
+def _outline(tex: str) -> QPainterPath:
+    """The formula at a size of 1, with y pointing down."""
+    glyphs = TextPath((0, 0), f"${tex}$", size=1, prop=FontProperties(math_fontfamily="stix"))
+    outline = QPainterPath()
+    outline.setFillRule(Qt.FillRule.WindingFill)
+    steps: dict[object, Callable[..., None]] = {
+        Path.MOVETO: outline.moveTo,
+        Path.LINETO: outline.lineTo,
+        Path.CURVE3: outline.quadTo,
+        Path.CURVE4: outline.cubicTo,
+    }
+    for vertices, code in glyphs.iter_segments(simplify=False):
+        if code in steps:
+            vertices[1::2] *= -1
+            steps[code](*vertices.tolist())
+    return outline
+
+
+class FormulaLabel(QWidget):
+    """One line of our own TeX, never a user's. It shrinks to fit a narrow panel."""
+
+    def __init__(self, lines: float = 1.6) -> None:
+        super().__init__()
+        self.tex = ""
+        self._lines, self._outline = lines, QPainterPath()
+        self._pause = Deferred(self, self._typeset)
+        self._waited, self._tries = QElapsedTimer(), 0
+
+    def set_tex(self, tex: str) -> None:
+        if tex != self.tex:
+            self.tex, self._tries = tex, 0
+            self._wait()
+
+    def sizeHint(self) -> QSize:
+        return QSize(120, round(self._lines * self.fontMetrics().height()))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._outline.isEmpty():
+            return
+        box = self._outline.boundingRect()
+        size = min(
+            ENLARGEMENT * self.fontInfo().pixelSize(),
+            (self.width() - 2) / box.width(),
+            (self.height() - 2) / box.height(),
+        )
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(self.width() / 2, self.height() / 2)
+            painter.scale(size, size)
+            painter.translate(-box.center())
+            painter.fillPath(self._outline, self.palette().windowText())
+
+    def _wait(self) -> None:
+        self._tries += 1
+        self._waited.start()
+        self._pause.debounce(_PAUSE_MS)
+
+    def _typeset(self) -> None:
+        if self._waited.elapsed() > _PAUSE_MS + 3 and self._tries < _MOST_TRIES:
+            self._wait()
+            return
+        self._outline = _outline(self.tex) if self.tex else QPainterPath()
+        self.update()

@@ -1,0 +1,1 @@
+"""What can be said of a dataset or a solution: separability, uniqueness, accuracy."""

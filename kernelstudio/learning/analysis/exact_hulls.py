@@ -1,0 +1,107 @@
+"""Whether convex hulls meet, in long decimals, for cases that double precision cannot settle."""
+
+import math
+from decimal import Decimal, localcontext
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.kernels.kernels import Kernel, Linear, Polynomial
+from kernelstudio.learning.kernels.lifts import Paraboloid, Product, Quadratic, SquaredDifference
+from kernelstudio.learning.progress import Progress
+
+Decimals = NDArray[np.object_]
+
+# One far outlier can leave a true margin of 1e-40, whose square must still have digits.
+WORKING_DIGITS = 160
+_LONG_ZERO, _LONG_PIVOT = Decimal("1e-120"), Decimal("1e-140")
+
+
+def has_exact_features(kernel: Kernel) -> bool:
+    """Whether φ is made of polynomials, which long decimals evaluate without rounding."""
+    kinds = Linear | Polynomial | Quadratic | Paraboloid | Product | SquaredDifference
+    return isinstance(kernel, kinds) and kernel.is_mercer
+
+
+def exact_witness(
+    kernel: Kernel, points: Floats, labels: Floats, start: Indices, progress: Progress
+) -> Floats | None:
+    """Weights under which the classes give the same φ, or None if the points are separable.
+
+    The points are read as the decimals that they print as, so 0.1, 0.2 and 0.3 are evenly spaced.
+    """
+    with localcontext(prec=WORKING_DIGITS):
+        decimals = np.array([[Decimal(repr(x)) for x in point] for point in points.tolist()])
+        features = _evened(_features(kernel, decimals))
+        rows = np.column_stack([features, np.full(len(points), Decimal(1))])
+        found = origin_in_hull(rows * labels.astype(int)[:, None], start.tolist(), progress)
+    if found is None:
+        return None
+    witness = np.zeros(len(points))
+    witness[found[0]] = 2 * found[1].astype(np.float64)
+    return witness
+
+
+def _features(kernel: Kernel, points: Decimals) -> Decimals:
+    """Columns that, with a constant, span the same functions as φ."""
+    if isinstance(kernel, Polynomial) and kernel.coef0:
+        points, degrees = _evened(points), range(1, kernel.degree + 1)
+    elif isinstance(kernel, Polynomial | Quadratic):
+        degree = kernel.degree if isinstance(kernel, Polynomial) else 2
+        degrees = range(degree, degree + 1)
+    else:
+        return np.asarray(kernel.features(points))  # type: ignore[arg-type]
+    terms = (term for n in degrees for term in combinations_with_replacement(points.T, n))
+    return np.column_stack([math.prod(term) for term in terms])
+
+
+def _evened(columns: Decimals) -> Decimals:
+    shifted = columns - columns[0]
+    evened: Decimals = shifted / np.array([size or 1 for size in np.abs(shifted).max(axis=0)])
+    return evened
+
+
+def origin_in_hull(
+    rows: Decimals, chosen: list[int], progress: Progress
+) -> tuple[list[int], Decimals] | None:
+    """Rows, and convex weights under which they sum to 0. By Wolfe's method for the point of a
+    hull nearest the origin, from the rows in `chosen`."""
+    products = {i: rows.dot(rows[i]) for i in chosen}
+    weights = np.full(len(chosen), 1 / Decimal(len(chosen)))
+    while True:  # every row that enters brings the point nearer, so this ends
+        progress(None)
+        ideal = _affine_nearest(np.array([products[i][chosen] + 1 for i in chosen]))
+        if isinstance(ideal, int):  # that row lies in the span of those before it
+            leaving = ideal
+        elif (negative := np.flatnonzero(ideal < _LONG_ZERO)).size:
+            steps = weights[negative] / (weights[negative] - ideal[negative] + _LONG_ZERO)
+            weights, leaving = weights + steps.min() * (ideal - weights), negative[steps.argmin()]
+        else:
+            heights = ideal.dot(np.array([products[i] for i in chosen]))
+            if ideal.dot(heights[chosen]) < _LONG_ZERO:
+                return chosen, ideal
+            if heights[lowest := int(heights.argmin())] > _LONG_ZERO / 2:
+                return None
+            products[lowest] = rows.dot(rows[lowest])
+            chosen, weights = [*chosen, lowest], np.append(ideal, np.array([Decimal(0)]))
+            continue
+        del chosen[leaving]
+        weights = np.delete(weights, leaving)
+
+
+def _affine_nearest(gram: Decimals) -> Decimals | int:
+    """Solves G·u = 1 by elimination and scales u to sum to 1, or gives the row of a zero pivot."""
+    size = len(gram)
+    system = np.column_stack([gram, np.full(size, Decimal(1))])
+    for k in range(size):
+        if system[k, k] < _LONG_PIVOT:
+            return k
+        system[k, k:] /= system[k, k]
+        system[k + 1 :, k:] -= np.outer(system[k + 1 :, k], system[k, k:])
+    solution = system[:, -1]
+    for k in reversed(range(1, size)):
+        solution[:k] -= system[:k, k] * solution[k]
+    scaled: Decimals = solution / solution.sum()
+    return scaled

@@ -1,0 +1,81 @@
+"""Only the support vectors matter: f as a sum over them, and the problem with nothing else."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.learning.analysis.uniqueness import on_margin
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import Solution
+
+
+class Sum(NamedTuple):
+    """f(x) = Σ weightᵢ·κ(xᵢ, x) + b at one x, over the points with λ > 0."""
+
+    indices: Indices
+    weights: Floats  # λy
+    similarities: Floats  # κ(xᵢ, x)
+    b: float
+    value: float
+
+    @property
+    def terms(self) -> Floats:
+        return self.weights * self.similarities
+
+
+def sum_at(solution: Solution, x: Floats) -> Sum:
+    classifier = solution.classifier
+    assert classifier is not None
+    used, at = classifier.multipliers.nonzero()[0], np.reshape(x, (1, 2))
+    with np.errstate(all="ignore"):
+        return Sum(
+            used,
+            (classifier.multipliers * classifier.labels)[used],
+            solution.kernel(solution.dataset.points[used], at)[:, 0],
+            classifier.b,
+            float(classifier.function(at)[0]),
+        )
+
+
+class Core(NamedTuple):
+    """The part of an SVM's problem that gives the same f."""
+
+    kept: Indices
+    holding_b: Indices  # those of the kept points that are no support vectors
+    settings: Settings  # with μ held, if the lift would otherwise move
+
+
+def core(solution: Solution) -> Core:
+    classifier, settings, points = solution.classifier, solution.settings, solution.dataset.points
+    assert classifier is not None
+    holding_b = _holding_b(solution)
+    kept = np.union1d(classifier.support_vectors, holding_b)
+    if settings.kernel(points[kept]) != solution.kernel:
+        first, second = points.mean(axis=0).tolist()
+        settings = replace(settings, held_mean=(first, second))
+    return Core(kept, holding_b, settings)
+
+
+def _holding_b(solution: Solution) -> Indices:
+    """With every λ at 0 or C, b is the middle of an interval that a point with λ = 0 may end."""
+    classifier = solution.classifier
+    assert classifier is not None
+    is_support = classifier.multipliers > 0
+    if (classifier.multipliers[is_support] != classifier.bound).any():
+        return np.empty(0, dtype=np.intp)
+    # How far b can move before each point reaches the margin.
+    room = np.where(on_margin(classifier), 0, np.abs(classifier.functional_margin - 1))
+    stops_a_rise = (classifier.labels > 0) == is_support
+    holders = []
+    for side in (stops_a_rise, ~stops_a_rise):
+        nearest = int(np.where(side, room, np.inf).argmin())
+        spare = room[side & is_support].min() - room[nearest]
+        holders.append((nearest, float(spare)))
+    (_, above), (_, below) = holders
+    # An interval that widens equally at both ends keeps its middle.
+    if abs(above - below) <= 2 * classifier.rounding:
+        return np.empty(0, dtype=np.intp)
+    needed = [index for index, spare in holders if spare > classifier.rounding]
+    return np.sort(np.array(needed, dtype=np.intp))

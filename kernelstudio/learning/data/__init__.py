@@ -1,0 +1,1 @@
+"""Datasets: the points, their target, and ready-made ones."""

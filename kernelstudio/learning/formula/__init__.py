@@ -1,0 +1,1 @@
+"""Formulas as people type them: parsed into a tree, and never executed."""

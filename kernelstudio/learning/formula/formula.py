@@ -1,0 +1,55 @@
+"""Formulas as people write them. A formula is parsed into a tree and never executed."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+import numpy as np
+
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.formula.parser import tree_of
+from kernelstudio.learning.formula.tree import Node, in_coordinates, value_of
+from kernelstudio.learning.formula.writing import as_python, as_tex
+
+# Longer or deeper TeX would shrink past reading, and matplotlib's parser recurses too far.
+TEX_LENGTH_LIMIT = 300
+TEX_NESTING_LIMIT = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    tree: Node
+    points: tuple[str, ...]
+
+    def __call__(self, **coordinates: Floats) -> Floats:
+        """A new array of the coordinates' common shape, with NaN where the value is not finite."""
+        values = np.empty(np.broadcast(*coordinates.values()).shape)
+        with np.errstate(all="ignore"):
+            values[...] = value_of(self._in_coordinates, coordinates)
+        # NaN passes through later sums in silence, where ∞ − ∞ would raise a warning.
+        values[np.isinf(values)] = np.nan
+        return values
+
+    @cached_property
+    def tex(self) -> str:
+        """The formula as it was understood, or dots if it is too large to typeset."""
+        tex = as_tex(self.tree)
+        nesting = max(accumulate((sign in "{(") - (sign in ")}") for sign in tex))
+        return tex if len(tex) <= TEX_LENGTH_LIMIT and nesting <= TEX_NESTING_LIMIT else r"\cdots"
+
+    @cached_property
+    def source(self) -> str:
+        """A NumPy expression in `np` and the coordinates, which has their common shape."""
+        used = {kind[0] for kind in self._in_coordinates.kinds if kind[1:] in ("1", "2")}
+        absent = [f"0 * {point}1" for point in self.points if point not in used]
+        return " + ".join([as_python(self._in_coordinates), *absent])
+
+    @cached_property
+    def _in_coordinates(self) -> Node:
+        return in_coordinates(self.tree)
+
+
+@lru_cache(maxsize=64)
+def parse(text: str, points: tuple[str, ...]) -> Formula:
+    """A formula in `points`, ("x",) or ("x", "z"). Raises FormulaError, which has the place."""
+    return Formula(tree_of(text, points), points)

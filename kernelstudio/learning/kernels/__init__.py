@@ -1,0 +1,1 @@
+"""Kernels and lifts, their Gram matrices, and the functions that they span."""

@@ -1,0 +1,57 @@
+"""The decision function f, in the forms that evaluate it quickly and accurately."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels.kernels import Kernel, Polynomial, grid_points
+
+
+@dataclass(frozen=True, eq=False)
+class Constant:
+    """f where w = 0."""
+
+    b: float
+
+    def __call__(self, points: Floats) -> Floats:
+        return np.full(len(points), self.b)
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        return np.full((len(ys), len(xs)), self.b)
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """f(x) = Σ weightⱼ κ(x, centreⱼ) + b."""
+
+    kernel: Kernel
+    centres: Floats
+    weights: Floats
+    b: float
+
+    def __call__(self, points: Floats) -> Floats:
+        return self.kernel.expansion(self.centres, self.weights, points) + self.b
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self.kernel.expansion_on_grid(self.centres, self.weights, xs, ys) + self.b
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplane:
+    """f(x) = w·(φ(x) − origin) + b. With an origin among the points, f keeps its digits."""
+
+    kernel: Kernel
+    w: Floats
+    origin: Floats
+    b: float
+
+    def __call__(self, points: Floats) -> Floats:
+        features = self.kernel.features(points)
+        assert features is not None
+        return (features - self.origin) @ self.w + self.b
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        if isinstance(self.kernel, Polynomial):
+            return self.kernel.product_on_grid(self.w, xs, ys) + (self.b - self.w @ self.origin)
+        return self(grid_points(xs, ys)).reshape(len(ys), len(xs))

@@ -1,0 +1,412 @@
+"""The Gram matrix Kᵢⱼ = κ(xᵢ, xⱼ), of which only the parts in use are ever computed."""
+
+import math
+from abc import ABC, abstractmethod
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
+from kernelstudio.learning.kernels.kernels import (
+    BLOCK_SIZE,
+    Kernel,
+    Linear,
+    Polynomial,
+    squared_distances,
+)
+from kernelstudio.learning.progress import Progress
+
+# The most points whose whole matrix is held: 288 MB, and half as much again for a factor of it.
+FULL_RANK_LIMIT = 6_000
+# A solution keeps up to this many kernel values (64 MB) for the next solve.
+KEPT_VALUES = 8_000_000
+# An error in f this far below the tolerance is not worth a closer estimate.
+NEGLIGIBLE_IN_F = 1e-8
+
+
+@lru_cache(maxsize=32)
+def spread(count: int, size: int) -> Indices:
+    """About `size` of `count` indices, in order. Steps of the golden ratio fit no pattern in the
+    rows, such as alternating classes."""
+    chosen = np.full(count, size >= count)
+    chosen[(np.arange(min(size, count)) * 0.6180339887498949 % 1 * count).astype(np.intp)] = True
+    indices = chosen.nonzero()[0]
+    indices.flags.writeable = False
+    return indices
+
+
+class Gram(ABC):
+    """All that the solver knows of K."""
+
+    # Whether the origin of feature space was moved, which leaves αᵀKα alone only if Σα = 0.
+    is_centred = False
+    # How many variables each point has: variable i belongs to point i mod N.
+    copies = 1
+
+    def __init__(self, norms: Floats, progress: Progress) -> None:
+        self.has_true_norms = True  # or else they are estimates
+        self.norms = norms  # |Kᵢⱼ| ≤ normᵢ·normⱼ
+        self.radius = norms.item(norms.argmax())
+        self.size = self.radius * self.radius
+        self.progress = progress
+
+    def __len__(self) -> int:
+        return len(self.norms)
+
+    def typical_size(self) -> float:
+        """The κ(x, x) of an ordinary point, whatever a few outliers do."""
+        norms = np.sort(self.norms[spread(len(self), 64)])
+        return norms.item(2 * len(norms) // 3) ** 2 or self.size
+
+    def magnitude(self, alpha: Floats) -> float:
+        """A bound on Σⱼ|αⱼKᵢⱼ|. Rounding in Kα is about ε times this."""
+        return self.radius * float(np.abs(alpha).dot(self.norms))
+
+    def centring_error(self, alpha: Floats, excess: float, mass: float) -> float:
+        """How far f from this α and the true kernel can be from f on this matrix, given |Σα| and
+        Σ|α|."""
+        return 0.0
+
+    def reader(self) -> "Gram":
+        """The matrix that someone who is given α would compute f with."""
+        return self
+
+    def readers_magnitude(self, magnitude: float, mass: float) -> float:
+        """A bound on the reader's `magnitude` of an α, from this matrix's own and Σ|α|."""
+        return magnitude
+
+    @abstractmethod
+    def row(self, index: int) -> Floats: ...
+
+    @abstractmethod
+    def block(self, rows: Indices, columns: Indices) -> Floats: ...
+
+    @abstractmethod
+    def times(self, indices: Indices, alpha: Floats) -> Floats:
+        """K[:, indices]·α, for columns that are likely to be needed again."""
+
+    @abstractmethod
+    def sums(self, alpha: Floats) -> Floats:
+        """Kα."""
+
+
+class FeatureGram(Gram):
+    """K = ΦᵀΦ, where Φ has a row for each feature and a column for each point."""
+
+    def __init__(self, features: Floats, progress: Progress) -> None:
+        self.features = features
+        super().__init__(np.sqrt(np.einsum("ij,ij->j", self.features, self.features)), progress)
+
+    @property
+    def chunk(self) -> int:
+        """How many points' outer products can be summed in a few milliseconds."""
+        return max(128, 100_000_000 // (len(self.features) + 1) ** 2)
+
+    def moments(self, indices: Indices) -> Floats:
+        """ΨΨᵀ, where Ψ is these points' columns of Φ above a row of ones."""
+        size = len(self.features) + 1
+        matrix = np.zeros((size, size))
+        for start in range(0, len(indices), step := self.chunk):
+            self.progress(None)
+            chosen = indices[start : start + step]
+            part = np.empty((size, len(chosen)))
+            self.features.take(chosen, 1, out=part[:-1], mode="clip")
+            part[-1] = 1
+            matrix += part.dot(part.T)
+        return matrix
+
+    def row(self, index: int) -> Floats:
+        row: Floats = self.features[:, index].dot(self.features)
+        return row
+
+    def block(self, rows: Indices, columns: Indices) -> Floats:
+        block: Floats = self.features.take(rows, 1).T.dot(self.features.take(columns, 1))
+        return block
+
+    def times(self, indices: Indices, alpha: Floats) -> Floats:
+        product: Floats = self.features.take(indices, 1).dot(alpha).dot(self.features)
+        return product
+
+    def sums(self, alpha: Floats) -> Floats:
+        product: Floats = self.features.dot(alpha).dot(self.features)
+        return product
+
+
+class LiftedGram(FeatureGram):
+    """K from a kernel's explicit features, measured from `origin` to keep their digits."""
+
+    def __init__(
+        self, kernel: Kernel, points: Floats, rows: Floats, progress: Progress, *, centre: bool
+    ) -> None:
+        self.kernel, self.points, self.is_centred = kernel, points, centre
+        features = np.ascontiguousarray(rows.T)
+        self.origin: Floats
+        if not centre:
+            self.origin = np.zeros(len(features))
+        elif isinstance(kernel, Polynomial):
+            # The mean of high powers lies out among the outliers; the innermost point does not.
+            self.origin = features[:, np.einsum("ij,ij->i", points, points).argmin()].copy()
+        else:
+            self.origin = np.add.reduce(features, 1) / len(points)
+        self._distance = math.sqrt(self.origin.dot(self.origin))
+        super().__init__(features - self.origin[:, None], progress)
+
+    def reader(self) -> Gram:
+        # A polynomial kernel is known by its formula, which cannot be centred.
+        if isinstance(self.kernel, Polynomial):
+            return KernelGram(self.kernel, self.points, self.progress)
+        return self
+
+    def readers_magnitude(self, magnitude: float, mass: float) -> float:
+        if not isinstance(self.kernel, Polynomial):
+            return magnitude
+        own = magnitude / (self.radius or 1)
+        return (self.radius + self._distance) * (own + self._distance * mass)
+
+    def centring_error(self, alpha: Floats, excess: float, mass: float) -> float:
+        """The origin magnifies both what rounding leaves of Σα and the rounding in φ itself."""
+        if (rough := (excess + EPSILON * mass) * self._distance * self.radius) < NEGLIGIBLE_IN_F:
+            return rough
+        origin = np.abs(self.origin)
+        excess = abs(math.fsum(alpha[alpha != 0].tolist()))
+        error = excess * span(self.origin.dot(self.features)) / 2
+        if isinstance(self.kernel, Linear):  # its features are the points, with no rounding
+            return error
+        reach = float(origin.dot(np.abs(self.features)).max())
+        return error + EPSILON * (mass * reach + float(origin.dot(np.abs(self.features @ alpha))))
+
+
+class Rows(NamedTuple):
+    """Rows of K, and each point's place among them, or −1."""
+
+    values: Floats
+    slots: Indices
+
+
+class KernelGram(Gram):
+    """K from the kernel itself, keeping the rows that are asked for."""
+
+    def __init__(self, kernel: Kernel, points: Floats, progress: Progress) -> None:
+        self.kernel = kernel
+        self.points = np.asfortranarray(points)  # kernels read a coordinate at a time
+        self._step = max(1, BLOCK_SIZE // len(points))
+        self._capacity = min(len(points), FULL_RANK_LIMIT**2 // len(points))
+        norms = kernel.norms(self.points)
+        has_true_norms = norms is not None
+        if norms is None:
+            sample = np.abs(kernel(points[spread(len(points), 16)], self.points))
+            size = max(sample.max(), np.abs(kernel.diagonal(points)).max())
+            norms = np.full(len(points), np.sqrt(size))
+        super().__init__(norms, progress)
+        self.has_true_norms = has_true_norms
+        self.forget()
+
+    @property
+    def distinct(self) -> "KernelGram":
+        """K with one row for each point, where a point has several variables."""
+        return self
+
+    def has_few_distinct_points(self, most: int) -> bool:
+        points = self.points
+        return len(np.unique(points[:, 0])) <= most and len(np.unique(points, axis=0)) <= most
+
+    def forget(self) -> None:
+        self._values = np.empty((0, len(self)))
+        self._slots = np.empty(len(self.points), dtype=np.intp)
+        self._slots.fill(-1)
+        self._used = 0
+
+    def kept_rows(self) -> Rows | None:
+        if self._used * len(self) > KEPT_VALUES:
+            return None
+        return Rows(self._values[: self._used], self._slots)
+
+    def inherit(self, rows: Rows, wanted: Indices, moved: Indices, fresh: Floats) -> None:
+        """Starts from rows of the same kernel on the same points, but for those that `moved`,
+        whose own rows are `fresh`."""
+        slots = rows.slots.copy()
+        slots[moved] = -1
+        wanted = wanted[slots[wanted] >= 0]
+        held = np.concatenate((wanted, moved))
+        if len(held) > self._capacity:
+            return
+        self._make_room(len(held))
+        self._used = len(held)
+        self._slots[held] = np.arange(len(held))
+        values = rows.values.take(slots[wanted], 0, out=self._values[: len(wanted)], mode="clip")
+        values[:, moved] = fresh.take(wanted, 1).T
+        self._values[len(wanted) : len(held)] = fresh
+
+    def row(self, index: int) -> Floats:
+        if self._slots[index] < 0:
+            self._hold(np.array([index]))
+        row: Floats = self._values[self._slots[index]]
+        return row
+
+    def block(self, rows: Indices, columns: Indices) -> Floats:
+        slots = self._slots[rows]
+        if not len(rows) or slots[slots.argmin()] < 0:
+            return self.kernel(self.points[rows], self.points[columns])
+        if len(rows) * len(self) < BLOCK_SIZE or len(self) < 3 * len(columns):
+            return self._values.take(slots, 0).take(columns, 1)
+        block: Floats = self._values.take(slots[:, None] * len(self) + columns, mode="clip")
+        return block
+
+    def band(self, indices: Indices, least: float) -> tuple[Indices | slice, Indices | None]:
+        """An order for these points, and for each the first place in it where K may exceed `least`.
+
+        A narrow kernel's large entries form a band once the points are sorted along an axis.
+        """
+        if len(indices) < 220 or math.isinf(reach := self.kernel.reach(least)):
+            return slice(None), None
+        points = self.points[indices]
+        along = points[:, points.var(axis=0).argmax()]
+        order = np.argsort(along)
+        return order, np.searchsorted(along[order], along[order] - reach)
+
+    def nearest(self, rows: Indices, columns: Indices) -> Indices:
+        """For each column, the place among the rows of the point nearest to it."""
+        nearest = np.empty(len(columns), dtype=np.intp)
+        others, step = np.asfortranarray(self.points[rows]), max(1, BLOCK_SIZE // len(rows))
+        for start in range(0, len(columns), step):
+            self.progress(None)
+            part = slice(start, start + step)
+            nearest[part] = squared_distances(self.points[columns[part]], others).argmin(1)
+        return nearest
+
+    def hold(self, indices: Indices) -> None:
+        """Computes these rows now, so that blocks can be cut from them."""
+        if 0 < len(indices) <= self._capacity:
+            self._hold(indices)
+
+    def times(self, indices: Indices, alpha: Floats) -> Floats:
+        if not 0 < len(indices) <= self._capacity:
+            return self.expansion(self.points[indices], alpha)
+        return self._combined(self._hold(indices), alpha)
+
+    def sums(self, alpha: Floats) -> Floats:
+        used = alpha.nonzero()[0]
+        if len(used) * len(self) <= BLOCK_SIZE:
+            return self.times(used, alpha[used])
+        is_held = self._slots[used] >= 0
+        held, others = used[is_held], used[~is_held]
+        sums = self._combined(self._slots[held], alpha[held])
+        return sums + self.expansion(self.points[others], alpha[others])
+
+    def subset(self, indices: Indices) -> "KernelGram":
+        return KernelGram(self.kernel, self.points[indices], self.progress)
+
+    def expansion(self, centres: Floats, alpha: Floats) -> Floats:
+        """Σⱼ αⱼκ(centreⱼ, x) at every point x."""
+        total = np.zeros(len(self))
+        for start in range(0, len(centres), self._step):
+            self.progress(None)
+            part = slice(start, start + self._step)
+            total += alpha[part].dot(self.kernel(centres[part], self.points))
+        return total
+
+    def _combined(self, slots: Indices, alpha: Floats) -> Floats:
+        if 3 * len(slots) < self._used:
+            # A few rows at a time are copied within the cache, and not to fresh memory.
+            step = 4 * self._step
+            total = alpha[:step] @ self._values.take(slots[:step], 0)
+            for start in range(step, len(slots), step):
+                part = slice(start, start + step)
+                total += alpha[part] @ self._values.take(slots[part], 0)
+            return total
+        scattered = np.zeros(self._used)
+        scattered[slots] = alpha
+        return scattered @ self._values[: self._used]
+
+    def _hold(self, indices: Indices) -> Indices:
+        slots = self._slots[indices]
+        if slots[slots.argmin()] >= 0:
+            return slots
+        missing = indices[slots < 0]
+        if self._used + len(missing) > self._capacity:
+            self.forget()
+            missing = indices
+        self._make_room(len(missing))
+        for start in range(0, len(missing), self._step):
+            self.progress(None)
+            part = missing[start : start + self._step]
+            end = self._used + len(part)
+            self._values[self._used : end] = self.kernel(self.points.take(part, 0), self.points)
+            self._slots[part] = np.arange(self._used, end)
+            self._used = end
+        return self._slots[indices]
+
+    def _make_room(self, count: int) -> None:
+        if self._used + count <= len(self._values):
+            return
+        # Memory that is never written costs nothing, so there is one step from small to all.
+        is_small = not self._used and count * len(self) <= KEPT_VALUES
+        rows = min(2 * count + 64, self._capacity) if is_small else self._capacity
+        values = np.empty((rows, len(self)))
+        values[: self._used] = self._values[: self._used]
+        self._values = values
+
+
+class RepeatedGram(KernelGram):
+    """K for several variables on each point. Only the N points' own rows are computed and kept."""
+
+    def __init__(self, base: KernelGram, copies: int) -> None:
+        super().__init__(base.kernel, np.tile(base.points, (copies, 1)), base.progress)
+        self._base, self.copies = base, copies
+
+    @property
+    def distinct(self) -> KernelGram:
+        return self._base
+
+    def kept_rows(self) -> Rows | None:
+        return self._base.kept_rows()
+
+    def inherit(self, rows: Rows, wanted: Indices, moved: Indices, fresh: Floats) -> None:
+        count = len(self._base)
+        moved, places = np.unique(moved % count, return_index=True)
+        self._base.inherit(rows, np.unique(wanted % count), moved, fresh[places, :count])
+
+    def row(self, index: int) -> Floats:
+        return self._repeated(self._base.row(index % len(self._base)))
+
+    def block(self, rows: Indices, columns: Indices) -> Floats:
+        return self._base.block(rows % len(self._base), columns % len(self._base))
+
+    def hold(self, indices: Indices) -> None:
+        self._base.hold(np.unique(indices % len(self._base)))
+
+    def times(self, indices: Indices, alpha: Floats) -> Floats:
+        merged = np.bincount(indices % len(self._base), alpha).astype(np.float64)
+        used = merged.nonzero()[0]
+        return self._repeated(self._base.times(used, merged[used]))
+
+    def sums(self, alpha: Floats) -> Floats:
+        return self._repeated(self._base.sums(alpha.reshape(self.copies, -1).sum(axis=0)))
+
+    def expansion(self, centres: Floats, alpha: Floats) -> Floats:
+        return self._repeated(self._base.expansion(centres, alpha))
+
+    def _repeated(self, values: Floats) -> Floats:
+        return np.concatenate((values,) * self.copies)
+
+
+# A matrix that knows its kernel and points, and so can be compared with an earlier one.
+PointGram = LiftedGram | KernelGram
+
+
+def gram_of(
+    kernel: Kernel, points: Floats, progress: Progress, *, centre: bool = True, copies: int = 1
+) -> PointGram:
+    """K for points of shape (N, d), with `copies` variables on each.
+
+    `centre` keeps the digits of points far from the origin, but suits only a problem with Σα = 0.
+    """
+    if (rows := kernel.features(points)) is None:
+        gram = KernelGram(kernel, points, progress)
+        return gram if copies == 1 else RepeatedGram(gram, copies)
+    if copies > 1:
+        points, rows = np.tile(points, (copies, 1)), np.tile(rows, (copies, 1))
+    lifted = LiftedGram(kernel, points, rows, progress, centre=centre)
+    lifted.copies = copies
+    return lifted

@@ -1,0 +1,117 @@
+"""Explicit lifts φ into three dimensions. Each is the kernel κ(x, z) = φ(x)·φ(z)."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from kernelstudio.i18n import later
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.parameters import Parameter
+
+SIGMA = Parameter(
+    "sigma", "σ", 2.0, (0.05, 50), (1e-15, 1e15), "log",
+    later("A higher σ makes the two normal densities wider and flatter."),
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Lift(Kernel):
+    feature_names: ClassVar[tuple[str, str, str]]
+
+    @abstractmethod
+    def features(self, x: Floats) -> Floats:
+        """φ(x) as rows of three."""
+
+    def __call__(self, x: Floats, z: Floats) -> Floats:
+        return self.features(x) @ self.features(z).T
+
+    def diagonal(self, x: Floats) -> Floats:
+        squares: Floats = (self.features(x) ** 2).sum(axis=1)
+        return squares
+
+
+@dataclass(frozen=True)
+class HeightLift(Lift):
+    """φ(x) = (x1, x2, z): each point keeps its place and rises to a height."""
+
+    feature_names = ("x1", "x2", "z")
+
+    @abstractmethod
+    def height(self, x1: Floats, x2: Floats) -> Floats: ...
+
+    def features(self, x: Floats) -> Floats:
+        return np.column_stack([x, self.height(x[:, 0], x[:, 1])])
+
+
+@dataclass(frozen=True)
+class SquaredDifference(HeightLift):
+    name = "squared-difference"
+    title = "z = (x1 − x2)²"
+    tex = r"\varphi(x) = (x_1,\; x_2,\; (x_1 - x_2)^2)"
+
+    def height(self, x1: Floats, x2: Floats) -> Floats:
+        return (x1 - x2) ** 2
+
+
+@dataclass(frozen=True)
+class Product(HeightLift):
+    name = "product"
+    title = "z = x1·x2"
+    tex = r"\varphi(x) = (x_1,\; x_2,\; x_1 x_2)"
+
+    def height(self, x1: Floats, x2: Floats) -> Floats:
+        return x1 * x2
+
+
+@dataclass(frozen=True)
+class Paraboloid(HeightLift):
+    name = "paraboloid"
+    title = "z = x1² + x2²"
+    tex = r"\varphi(x) = (x_1,\; x_2,\; x_1^2 + x_2^2)"
+
+    def height(self, x1: Floats, x2: Floats) -> Floats:
+        return x1**2 + x2**2
+
+
+@dataclass(frozen=True)
+class NormalDensity(HeightLift):
+    """Two normal densities about the sample means μ. A lift, not the Gaussian kernel."""
+
+    name = "normal-density"
+    title = later("z = two normal densities")
+    tex = r"z = \mathcal{N}(x_1; \mu_1, \sigma) + \mathcal{N}(x_2; \mu_2, \sigma)"
+    parameters = (SIGMA,)
+
+    sigma: float = 2.0
+    mean: tuple[float, float] = (0.0, 0.0)
+
+    def fitted(self, points: Floats) -> Self:
+        if not len(points):
+            return self
+        first, second = points.mean(axis=0).tolist()
+        return replace(self, mean=(first, second))
+
+    def height(self, x1: Floats, x2: Floats) -> Floats:
+        return self._density(x1 - self.mean[0]) + self._density(x2 - self.mean[1])
+
+    def _density(self, offset: Floats) -> Floats:
+        return np.exp(-0.5 * (offset / self.sigma) ** 2) / (self.sigma * math.sqrt(2 * math.pi))
+
+
+@dataclass(frozen=True)
+class Quadratic(Lift):
+    name = "quadratic"
+    title = later("Quadratic map")
+    tex = r"\varphi(x) = (x_1^2,\; \sqrt{2}\, x_1 x_2,\; x_2^2)"
+    feature_names = ("x1²", "√2·x1·x2", "x2²")
+
+    def features(self, x: Floats) -> Floats:
+        x1, x2 = x.T
+        return np.column_stack([x1**2, math.sqrt(2) * x1 * x2, x2**2])
+
+
+LIFTS: tuple[type[Lift], ...] = (SquaredDifference, Product, Paraboloid, NormalDensity, Quadratic)

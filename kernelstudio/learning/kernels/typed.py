@@ -1,0 +1,101 @@
+"""The lift and the kernel that the user types."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import later, tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.formula.formula import Formula, parse
+from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel
+from kernelstudio.learning.kernels.lifts import HeightLift
+from kernelstudio.learning.kernels.mercer import asymmetric_pair, point_name, require_finite
+from kernelstudio.learning.progress import Progress
+from kernelstudio.numerals import short
+
+
+@dataclass(frozen=True)
+class TypedLift(HeightLift):
+    name = "typed-lift"
+    title = later("Your own lift")
+    tex = r"z = h(x_1, x_2)"
+    is_typed = True
+
+    formula: str = "|x1 - x2|"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tex", f"z = {self.parsed.tex}")
+
+    @property
+    def parsed(self) -> Formula:
+        return parse(self.formula, ("x",))
+
+    def height(self, x1: Floats, x2: Floats) -> Floats:
+        return self.parsed(x1=x1, x2=x2)
+
+    def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
+        if len(faults := np.flatnonzero(np.isnan(self.height(*points.T)))):
+            message = tr("The formula has no finite value at {point}.")
+            raise InputError(message.format(point=point_name(points, faults[0])))
+
+
+@dataclass(frozen=True)
+class TypedKernel(Kernel):
+    name = "typed-kernel"
+    title = later("Your own kernel")
+    tex = r"\kappa(x, z) = k(x_1, x_2, z_1, z_2)"
+    is_typed = True
+
+    formula: str = "1/(1 + |x - z|^2)"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tex", rf"\kappa(x, z) = {self.parsed.tex}")
+
+    @property
+    def parsed(self) -> Formula:
+        return parse(self.formula, ("x", "z"))
+
+    def __call__(self, x: Floats, z: Floats) -> Floats:
+        return self.parsed(x1=x[:, :1], x2=x[:, 1:], z1=z[:, 0], z2=z[:, 1])
+
+    def diagonal(self, x: Floats) -> Floats:
+        return self.parsed(x1=x[:, 0], x2=x[:, 1], z1=x[:, 0], z2=x[:, 1])
+
+    @property
+    def is_mercer(self) -> bool:
+        return False
+
+    def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
+        """Every pair with a new point in it must give a finite κ, the same both ways round."""
+        shared = min(len(points), len(checked))
+        is_new = np.ones(len(points), dtype=np.bool_)
+        is_new[:shared] = (points[:shared] != checked[:shared]).any(axis=1)
+        order, new = np.argsort(~is_new, kind="stable"), int(is_new.sum())
+        step, size = max(1, BLOCK_SIZE // max(1, len(points))), 0.0
+        for start in range(0, new, step):
+            progress(start / new)
+            rows, columns = order[start : min(start + step, new)], order[start:]
+            x, z = points.take(rows, 0), points.take(columns, 0)
+            forward, backward = self(x, z), self(z, x)
+            require_finite(forward, points, rows, columns)
+            require_finite(backward, points, columns, rows)
+            size = max(size, float(np.abs(forward).max()))
+            if pair := asymmetric_pair(forward, backward.T, size):
+                raise InputError(
+                    tr(
+                        "This formula is not symmetric, so it is not a kernel and cannot be solved:"
+                        " between {x} and {z}, κ(x, z) = {forward} but κ(z, x) = {backward}."
+                    ).format(
+                        x=point_name(points, rows[pair[0]]),
+                        z=point_name(points, columns[pair[1]]),
+                        forward=short(forward[pair], 10),
+                        backward=short(backward.T[pair], 10),
+                    )
+                )
+
+
+TYPED: dict[str, type[TypedLift | TypedKernel]] = {
+    kind.name: kind for kind in (TypedLift, TypedKernel)
+}
+DEFAULT_FORMULAS = {name: kind.formula for name, kind in TYPED.items()}

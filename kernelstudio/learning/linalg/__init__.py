@@ -1,0 +1,1 @@
+"""Matrix factorisations that can be updated and cancelled."""

@@ -1,0 +1,1 @@
+"""The models. Each is one definition, listed in `catalogue.py`."""

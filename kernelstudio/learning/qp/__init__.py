@@ -1,0 +1,1 @@
+"""The quadratic programme behind every SVM. It knows no dataset, label or message."""

@@ -1,0 +1,168 @@
+"""The quadratic programme behind every support vector model, and the KKT test of a solution.
+
+    maximise  pᵀα − ½αᵀKα   subject to  Σαᵢ = total  and  lowᵢ ≤ αᵢ ≤ highᵢ
+
+    model            p               low          high         total
+    classification   y               min(yC, 0)   max(yC, 0)   0       αᵢ = λᵢyᵢ
+    one-class        0               0            1            νN
+    regression       t − ε, t + ε    0, −C        C, 0         0       two variables for each point
+
+The gradient is g = p − Kα, and the model is f = Kα + b, where b is the multiplier of the sum. The
+Karush-Kuhn-Tucker (KKT) conditions are that gᵢ ≤ b for each αᵢ that can rise, and gᵢ ≥ b for each
+that can fall.
+
+Sources: Chang and Lin, "LIBSVM: a library for support vector machines" (2011), sections 2 and 4.1;
+Bottou and Lin, "Support vector machine solvers" (2007), for the signed variables.
+"""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
+from kernelstudio.learning.kernels.gram import Gram
+
+# The KKT conditions must hold to this, or to ten times the rounding in f if that is more.
+TOLERANCE = 1e-6
+# A looser tolerance than this would show in the picture, so the problem is ill-conditioned.
+LOOSEST_TOLERANCE = 1e-3
+# Σα counts as the total within this share of Σ|α|.
+IMBALANCE = 1e-10
+# Entries of K read at a time while the rounding in f is measured: a few milliseconds' work.
+CHECKED_AT_ONCE = 1 << 18
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Maximise linear·α − ½αᵀKα, with Σα = total and low ≤ α ≤ high.
+
+    Each array has an entry for each row of K. One of a variable's bounds may be infinite, and the
+    two may be equal.
+    """
+
+    gram: Gram
+    linear: Floats
+    low: Floats
+    high: Floats
+    total: float = 0.0
+    # Set by the solver where it has widened tiny bounds: the true α is this many times its own.
+    scale: float = field(default=1.0, kw_only=True)
+    # The widest of the variables' ranges: an SVM's C.
+    bound: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        if self.total and self.gram.is_centred:
+            raise ValueError("A centred Gram matrix poses another problem unless the total is 0.")
+        if self.total and not self.low.sum() <= self.total <= self.high.sum():
+            raise ValueError("The bounds do not allow the total.")
+        widths = self.high - self.low
+        object.__setattr__(self, "bound", widths.item(widths.argmax()))
+
+    def clipped(self, alpha: Floats) -> Floats:
+        return np.minimum(np.maximum(alpha, self.low), self.high)
+
+    def free(self, alpha: Floats) -> Indices:
+        return ((alpha > self.low) & (alpha < self.high)).nonzero()[0]
+
+    def shortfall(self, alpha: Floats) -> float:
+        """What Σα lacks of the total."""
+        return self.total - float(np.add.reduce(alpha))
+
+    def violations(self, alpha: Floats, gaps: Floats) -> Floats:
+        """By how much each variable breaks its KKT condition, given g − b."""
+        return np.maximum(gaps * (alpha < self.high), -gaps * (alpha > self.low))
+
+    def violating_pair(self, alpha: Floats, gradient: Floats) -> tuple[int, int]:
+        """The variable of greatest gradient that can rise, and that of least that can fall. Where
+        none can move one way, the other stands for both."""
+        can_rise, can_fall = alpha < self.high, alpha > self.low
+        top = int(np.where(can_rise, gradient, -math.inf).argmax())
+        bottom = int(np.where(can_fall, gradient, math.inf).argmin())
+        if not can_rise[top]:
+            return bottom, bottom
+        return top, bottom if can_fall[bottom] else top
+
+
+class Guess(NamedTuple):
+    """An α within its bounds, and whether the method that found it came to rest."""
+
+    alpha: Floats
+    is_settled: bool
+
+
+class Certificate(NamedTuple):
+    """An α that passed the KKT test."""
+
+    alpha: Floats
+    sums: Floats  # Kα
+    ends: tuple[int, int]  # the variables whose gradients are the least and the greatest b
+    tolerance: float
+    rounding: float  # in Kα
+    is_flat: bool  # whether w = Σαᵢφ(xᵢ) is 0
+
+
+class IllConditioned(Exception):
+    """Rounding in f is too large for any solution to be verified."""
+
+
+def check_conditioning(problem: Problem, alpha: Floats) -> None:
+    """Gives up early on an α that is well past any that could be verified."""
+    gram, most = problem.gram, 4 * LOOSEST_TOLERANCE / (10 * EPSILON * problem.scale)
+    if gram.magnitude(alpha) > most:
+        sizes = np.abs(alpha)
+        heaviest = int((sizes * gram.norms**2).argmax())
+        if np.abs(gram.row(heaviest)).dot(sizes) > most:
+            raise IllConditioned
+
+
+def check_kkt(problem: Problem, alpha: Floats, sums: Floats) -> Certificate | None:
+    """Whether an α within its bounds meets the KKT conditions. `sums` is Kα on the true kernel."""
+    gram, sizes, scale = problem.gram, np.abs(alpha), problem.scale
+    excess, mass = abs(problem.shortfall(alpha)), float(np.add.reduce(sizes))
+    if not excess <= IMBALANCE * mass:
+        return None
+    magnitude = gram.radius * float(sizes.dot(gram.norms))
+    rounding = EPSILON * magnitude
+    # Norms that are only estimates need room to be wrong in.
+    safe = LOOSEST_TOLERANCE if gram.has_true_norms else TOLERANCE
+    is_safe = 10 * EPSILON * scale * gram.readers_magnitude(magnitude, mass) <= safe
+    # Under Σα = 0, w lies in the span of the points' differences, so it is 0 exactly when Kα is
+    # level. Otherwise Kα must itself be 0.
+    variation = float(np.abs(sums).max()) if problem.total else span(sums)
+    for is_flat in (True, False) if variation <= 16 * (rounding + EPSILON) else (False,):
+        gradient = problem.linear if is_flat else problem.linear - sums
+        top, bottom = problem.violating_pair(alpha, gradient)
+        violation = (gradient.item(top) - gradient.item(bottom)) / 2
+        if not violation <= LOOSEST_TOLERANCE:
+            continue
+        if is_flat:
+            violation += variation
+        tolerance = TOLERANCE
+        if not (is_safe and violation <= tolerance):
+            tolerance = _tolerance(gram.reader(), sizes * scale, violation if is_safe else math.inf)
+        if violation <= tolerance:
+            rounding = min(rounding, tolerance / 10)
+            tolerance = max(tolerance, violation + gram.centring_error(alpha, excess, mass) * scale)
+            if not tolerance <= LOOSEST_TOLERANCE:
+                raise IllConditioned
+            return Certificate(alpha, sums, (top, bottom), tolerance, rounding, is_flat)
+    return None
+
+
+def _tolerance(gram: Gram, sizes: Floats, enough: float) -> float:
+    """max(1e-6, 10ε·maxᵢ Σⱼ|αⱼKᵢⱼ|), by a pass over K that stops once it has reached `enough`."""
+    tolerance = TOLERANCE
+    support, order = sizes.nonzero()[0], np.argsort(-gram.norms)
+    step = max(1, CHECKED_AT_ONCE // max(1, len(support)))
+    for start in range(0, len(order), step):
+        gram.progress(None)
+        block = gram.block(order[start : start + step], support)
+        largest = 10 * EPSILON * float((np.abs(block) @ sizes[support]).max())
+        if not largest <= LOOSEST_TOLERANCE:
+            raise IllConditioned
+        tolerance = max(tolerance, largest)
+        if enough <= tolerance:
+            break
+    return tolerance

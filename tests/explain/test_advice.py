@@ -1,0 +1,64 @@
+import itertools
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_breast_cancer
+
+from kernelstudio.explain.advice import suggest
+from kernelstudio.explain.verdict import diagnosed_verdict
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.settings import Settings
+from kernelstudio.scene import Scene
+from kernelstudio.study import Study
+
+NOISY_MOONS = PresetChoice("moons", {"count": 200, "noise": 0.3}).dataset()
+
+
+def breast_cancer():
+    points, classes = load_breast_cancer(return_X_y=True)
+    return Dataset(points[:, :2], 2.0 * classes - 1)
+
+
+@pytest.mark.parametrize("dataset", [NOISY_MOONS, breast_cancer()], ids=["moons", "cancer"])
+def test_a_sound_soft_margin_gets_no_advice(dataset):
+    scene = Scene.of(Study(dataset))
+    assert len(scene.classifier.mistakes) > 10
+    assert suggest(scene) == () and diagnosed_verdict(scene).advice == ""
+
+
+def test_the_hard_margin_is_not_offered_for_the_sake_of_one_outlier():
+    scene = Scene.of(Study(PresetChoice("outlier").dataset(), Settings(space="linear")))
+    assert len(scene.classifier.mistakes) and scene.separability.in_feature_space
+    assert suggest(scene) == ()
+
+
+def test_a_hard_margin_that_fails_is_offered_the_soft_one_and_not_the_way_back():
+    (fix,) = suggest(Scene.of(Study(NOISY_MOONS, Settings("hard"))))
+    assert fix.label == "Use the soft margin" and suggest(Scene.of(fix.study)) == ()
+
+
+@pytest.mark.parametrize("preset", ["noisy-xor", "circles", "moons"])
+def test_suggestions_help_on_fresh_points_and_never_lead_in_a_circle(preset):
+    dataset = PresetChoice(preset, {"count": 90}).dataset()
+    fresh = PresetChoice(preset, {"count": 1000, "seed": 1}).dataset()
+
+    def accuracy(scene):
+        fit = scene.classifier
+        return np.mean(fresh.labels * fit.function(fresh.points) > fit.rounding) if fit else 0.5
+
+    def follow(scene, path):
+        count = 0
+        for fix in suggest(scene):
+            fixed = Scene.of(fix.study)
+            assert fix.study.settings not in path
+            assert accuracy(fixed) > accuracy(scene), (path, fix.label)
+            count += 1 + follow(fixed, [*path, fix.study.settings])
+        return count
+
+    spaces = [("linear", 1), ("normal-density", 1), ("gaussian", 0.01), ("gaussian", 1e4)]
+    starts = [Settings("hard", "linear")] + [
+        Settings("soft", space, {"gamma": gamma, "C": C})
+        for (space, gamma), C in itertools.product(spaces, (1e-3, 1))
+    ]
+    assert sum(follow(Scene.of(Study(dataset, start)), [start]) for start in starts) >= 5

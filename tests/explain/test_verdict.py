@@ -1,0 +1,98 @@
+import pytest
+
+from kernelstudio.commands.examples import EXAMPLES
+from kernelstudio.explain.advice import suggest
+from kernelstudio.explain.diagnoses import diagnose
+from kernelstudio.explain.verdict import verdict
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.scene import Scene
+from kernelstudio.study import Study
+
+XOR, CIRCLES = PresetChoice("xor").dataset(), PresetChoice("circles").dataset()
+
+
+def said(dataset, model, space, **values):
+    return verdict(Scene.of(Study(dataset, Settings(model, space, values))))
+
+
+def offers(dataset, model, space, **values):
+    """Each suggestion's label, with the headline that it leads to."""
+    fixes = suggest(Scene.of(Study(dataset, Settings(model, space, values))))
+    return {fix.label: verdict(Scene.of(fix.study)).headline for fix in fixes}
+
+
+@pytest.mark.parametrize("model", list(Model))
+@pytest.mark.parametrize(
+    ("space", "answers"),
+    [("linear", [False]), ("paraboloid", [False, False]), ("product", [False, True])],
+)
+def test_both_questions_are_answered_whatever_the_model(model, space, answers):
+    assert [value for _, value in said(XOR, model, space, C=0.01).answers] == answers
+
+
+def test_the_figures_are_the_textbooks():
+    text = said(PresetChoice("li-hang-3").dataset(), Model.HARD, "linear").text
+    assert text.startswith("Separated · margin 1.41 · 2 support vectors · 0 mistakes")
+
+
+def test_a_soft_margin_that_errs_on_separable_points_blames_c_and_offers_the_hard_margin():
+    soft = said(CIRCLES, Model.SOFT, "normal-density")
+    assert "C = 1 is small" in soft.advice
+    assert offers(CIRCLES, Model.SOFT, "normal-density")["Use the hard margin"] == "Separated"
+
+
+def test_one_click_goes_on_from_not_separable():
+    hard = said(XOR, Model.HARD, "linear")
+    assert hard.headline.startswith("Not separable")
+    assert offers(XOR, Model.HARD, "linear") == {"Use the Gaussian kernel": "Separated"}
+
+
+def test_no_kernel_is_offered_for_a_point_in_both_classes():
+    twice = Dataset.of_classes([[0, 0], [1, 1]], [[-0.0, 0]])
+    assert "same point" in said(twice, Model.HARD, "linear").advice
+    assert not any("Gaussian" in label for label in offers(twice, Model.HARD, "gaussian"))
+
+
+def test_a_perceptron_that_stopped_early_can_be_continued():
+    stopped = said(CIRCLES, Model.PERCEPTRON, "normal-density", update_limit=100)
+    assert stopped.headline == "Separable, but stopped early"
+    assert offers(CIRCLES, Model.PERCEPTRON, "normal-density", update_limit=100) == {
+        "Continue": "Separated: the perceptron converged"
+    }
+    assert "cannot converge" in said(XOR, Model.PERCEPTRON, "linear").headline
+
+
+@pytest.mark.parametrize("space", ["normal-density", "gaussian"])
+def test_the_margin_of_a_lift_or_a_kernel_is_said_to_be_in_feature_space(space):
+    assert said(CIRCLES, Model.HARD, space).figures[0].endswith(" in feature space")
+
+
+def test_a_range_of_optimal_b_is_stated():
+    pair = Dataset.of_classes([[2, 0]], [[0, 0]])
+    assert "from −1 to 0.6" in said(pair, Model.SOFT, "linear", C=0.1).advice
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_lifting_circles_has_no_mistakes_for_any_seed(seed):
+    choice = PresetChoice("circles", {"seed": seed})
+    scene = Scene.of(Study.of_preset(choice, EXAMPLES["lifting-circles"].settings))
+    assert len(scene.classifier.mistakes) == 0
+
+
+@pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"overfitting"}))
+def test_every_example_opens_solved_with_nothing_to_warn_of(name):
+    scene = Scene.of(EXAMPLES[name].study())
+    assert verdict(scene).tone != "alert"
+    assert diagnose(scene) == []
+
+
+def test_the_overfitting_example_learns_its_points_and_fails_on_fresh_ones():
+    def accuracy(study):
+        fresh = PresetChoice("moons", {"count": 2000, "noise": 0.3, "seed": 1}).dataset()
+        return (Scene.of(study).classifier.function(fresh.points) * fresh.labels > 0).mean()
+
+    study = EXAMPLES["overfitting"].study()
+    assert len(Scene.of(study).classifier.mistakes) == 0
+    assert accuracy(study) < accuracy(study.with_settings(Settings())) - 0.03

@@ -1,0 +1,132 @@
+import io
+from dataclasses import replace
+from itertools import combinations
+
+import matplotlib
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font
+from pytest import approx
+
+from kernelstudio.commands.examples import EXAMPLES
+from kernelstudio.commands.publish import RENDERING
+from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.export import page
+from kernelstudio.figures.export.printout import PainterSheet, draw, finished
+from kernelstudio.figures.setup.fonts import CHINESE_FILE
+from kernelstudio.figures.theme import LIGHT
+from kernelstudio.scene import Scene
+from kernelstudio.study import VIEW_NAMES, FigureOptions, Study
+
+SIZES = [
+    *(preset.applied(FigureOptions(VIEW_NAMES[-n:])) for preset in page.PRESETS for n in (1, 3)),
+    FigureOptions(width=9, height=3),
+    FigureOptions(width=3, height=60),
+    FigureOptions(width=200, height=200),
+]
+
+
+@pytest.fixture(scope="module")
+def scene():
+    study = EXAMPLES["lifting-xor"].study()
+    return Scene.of(study.with_space("typed-lift", "(x1-x2)^2" + "+0*x1" * 20))
+
+
+def words(figure):
+    return " ".join(text.get_text() for text in figure.texts)
+
+
+@pytest.mark.parametrize("options", SIZES, ids=lambda o: f"{len(o.views)}-{o.width}x{o.height}")
+def test_titles_and_captions_stay_on_the_page_and_apart(scene, options):
+    figure = draw(scene, options)
+    assert figure.get_size_inches() * 2.54 == approx([options.width, options.height])
+    figure.set_dpi(1500 / max(figure.get_size_inches()))
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    with matplotlib.rc_context(RENDERING):
+        boxes = [text.get_window_extent(renderer) for text in figure.texts]
+    assert len(boxes) > 2 * len(options.views)
+    assert all(figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1) for box in boxes)
+    assert not any(a.padded(-1).overlaps(b.padded(-1)) for a, b in combinations(boxes, 2))
+
+
+def test_the_caption_gives_the_settings_and_the_outcome():
+    caption = words(draw(Scene.of(EXAMPLES["watermelon"].study()), FigureOptions()))
+    assert "Soft-margin SVM · Gaussian kernel · γ = 10 · C = 1,000 · Separated" in caption
+    assert "7 support vectors" in caption
+
+
+def test_without_captions_several_views_keep_their_titles_and_one_is_bare(scene):
+    options = FigureOptions(caption=False)
+    assert words(draw(scene, options)) == "(a) Original space (b) Lifted space (c) Support vectors"
+    assert not words(draw(scene, replace(options, views=("lifted",))))
+
+
+@pytest.mark.parametrize(
+    ("scene", "said"),
+    [(Scene.of(Study()), "No points yet"), (Scene(Study(), refusal="Too many."), "Too many.")],
+)
+def test_a_study_with_no_solution_still_draws_and_says_why(scene, said):
+    figure = draw(scene, FigureOptions())
+    figure.savefig(io.BytesIO(), dpi=40)
+    assert said in words(figure)
+
+
+def test_views_go_in_a_row_a_column_or_as_in_the_window_to_suit_the_shape():
+    def corners(width, height):
+        cells = page.arrangement(FigureOptions(width=width, height=height))
+        assert sum(cell.width * cell.height for cell in cells) == approx(1)
+        return len({cell.x0 for cell in cells}), len({cell.y0 for cell in cells})
+
+    assert [corners(30, 10), corners(8.5, 23), corners(32, 18)] == [(3, 1), (1, 3), (2, 2)]
+
+
+def test_a_preset_is_still_known_in_the_other_unit_and_follows_the_number_of_views():
+    column = page.in_unit(page.PRESETS[1].applied(FigureOptions()), "in")
+    assert (column.width, page.preset_of(column)) == (approx(8.5 / 2.54, abs=1e-4), page.PRESETS[1])
+    single = page.with_views(column, ("support",))
+    assert (single.width, single.unit) == (column.width, "in")
+    assert single.height < column.height / 2
+
+
+def test_a_tool_s_legend_can_be_switched_off():
+    def painter(figure, style):
+        axes = figure.add_subplot()
+        axes.plot([0, 1], label="line")
+        axes.legend()
+
+    on, off = (finished(PainterSheet(painter, FigureOptions(legend=x))) for x in (True, False))
+    assert on.axes[0].get_legend()
+    assert off.axes[0].get_legend() is None
+
+
+@given(st.text("支持向量，。（）“”·=,.5 aW$_", max_size=80), st.floats(30, 200))
+def test_wrapping_loses_no_character_and_fills_no_line_past_its_width(text, width):
+    lines = wrapped(text, width, 10)
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+    figure = FigureCanvasAgg(Figure((1, 1), dpi=720)).figure
+    for line in lines:
+        drawn = figure.text(0, 0, line, **LIGHT.text() | {"fontsize": 10})
+        assert drawn.get_window_extent().width / 10 <= width
+
+
+def test_chinese_wraps_between_characters_but_never_before_a_comma():
+    assert wrapped("支持向量，决定边界。", 45, 10) == ["支持向", "量，决定", "边界。"]
+    assert wrapped("margins at f(x) = ±1", 95, 10) == ["margins at", "f(x) = ±1"]
+
+
+def test_the_bundled_font_has_the_characters_of_everyday_chinese():
+    hanzi = bytes(b for row in range(0xB0, 0xD7) for cell in range(0xA1, 0xFF) for b in (row, cell))
+    assert (
+        set(map(ord, hanzi.decode("gb2312") + "齄，。《》"))
+        <= get_font(CHINESE_FILE).get_charmap().keys()
+    )
+
+
+def test_bold_chinese_finds_its_font(caplog):
+    figure = Figure()
+    figure.text(0, 0, "粗体", fontweight="bold", **LIGHT.text())
+    figure.savefig(io.BytesIO(), format="png")
+    assert not caplog.records

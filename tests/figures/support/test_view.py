@@ -1,0 +1,133 @@
+import io
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from kernelstudio.figures.drawing.ticks import widest
+from kernelstudio.figures.support.view import SupportView
+from kernelstudio.figures.theme import LIGHT
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.settings import Settings
+from kernelstudio.scene import Scene
+from kernelstudio.study import Study
+
+THREE = Dataset.of_classes([[3, 3], [4, 3]], [[1, 1]])
+MOONS = PresetChoice("moons").dataset()
+
+
+def scene_of(dataset, space="linear", model="soft", **values):
+    return Scene.of(Study(dataset, Settings(model, space, values)))
+
+
+def drawn(scene, size=(480, 210), style=LIGHT):
+    view = SupportView(Figure((size[0] / 96, size[1] / 96), dpi=96), style)
+    view.place(Bbox.unit())
+    view.draw(scene)
+    return view
+
+
+def read_off(view):
+    return view.axes.transData.inverted().transform(view.pixel_positions())
+
+
+def words(view):
+    with rc_context({"svg.fonttype": "none"}):
+        view.figure.savefig(file := io.StringIO(), format="svg")
+    return re.findall(r">([^<]+)</text>", file.getvalue())
+
+
+def test_each_point_stands_at_its_functional_margin_and_multiplier():
+    view = drawn(scene_of(THREE, model="hard"))
+    assert read_off(view) == pytest.approx(np.array([[1, 0.25], [1.5, 0], [1, 0.25]]))
+
+
+def test_points_that_coincide_share_a_label():
+    assert "1, 3" in words(drawn(scene_of(THREE, model="hard")))
+    assert "1–4" in words(drawn(scene_of(PresetChoice("xor").dataset(), C=1e6)))
+
+
+@pytest.mark.parametrize("size", [(480, 210), (300, 180)])
+def test_the_three_cases_are_counted_and_the_bound_is_named(size):
+    scene = scene_of(MOONS, "gaussian", C=2)
+    multipliers, written = scene.classifier.multipliers, words(drawn(scene, size))
+    counts = [int(text.rpartition(": ")[2]) for text in written if ": " in text]
+    at_bound, unused = (multipliers == 2).sum(), (multipliers == 0).sum()
+    assert counts == [len(MOONS) - at_bound - unused, unused, at_bound]
+    assert "C = 2" in written
+
+
+def test_a_bound_far_above_every_multiplier_does_not_flatten_them():
+    view = drawn(scene_of(THREE, C=1000))
+    assert view.window.top < 1
+    assert "C = 1,000 is above this chart" in words(view)
+
+
+def test_far_points_compress_the_axis_and_its_ticks_alike():
+    view = drawn(scene_of(THREE.added([1001, 1003], 1), model="hard"))
+    ticks = {label: value for value, label in view.frame.x_ticks}
+    assert read_off(view)[[0, 3], 0] == pytest.approx([ticks["1"], ticks["1,000"]])
+    assert "compressed" in view.caption()
+
+
+def test_the_perceptron_shows_its_updates_per_point():
+    view = drawn(scene_of(THREE, model="perceptron"))
+    assert read_off(view) == pytest.approx(np.array([[1, 2], [2, 0], [3, 5]]))
+    assert view.title() == "Updates per point"
+
+
+def test_without_a_hard_margin_the_weights_of_the_witness_are_shown():
+    view = drawn(scene_of(PresetChoice("xor").dataset(), model="hard"))
+    assert read_off(view)[:, 1] == pytest.approx([0.5] * 4)
+    assert view.title() == "Points to blame"
+
+
+def test_with_one_class_there_is_a_sentence_and_nothing_to_pick():
+    view = drawn(scene_of(THREE))
+    view.draw(scene_of(THREE.removed([2])))
+    assert np.isnan(view.pixel_positions()).all()
+    assert " ".join(words(view)) == "Support vectors appear once both classes have a point."
+
+
+def test_the_axes_hold_still_during_a_gesture_and_refit_at_its_end():
+    view, after = drawn(scene_of(MOONS, C=1)), scene_of(MOONS, C=30)
+    before = view.window
+    view.draw(replace(after, is_draft=True))
+    assert view.window == before
+    assert "↑" in words(view)
+    assert "off the scale" in view.caption()
+    view.draw(after)
+    assert view.window.top > 30
+    assert "↑" not in words(view)
+
+
+def test_the_axes_come_back_when_a_drag_passes_through_no_solution():
+    view = drawn(scene_of(THREE, model="hard"))
+    before = view.window
+    for place in ([3.5, 3], [2, 2]):
+        view.draw(replace(scene_of(THREE.moved([2], place), model="hard"), is_draft=True))
+    assert view.window == before
+
+
+def test_both_classes_show_where_thousands_of_points_pile_up():
+    view = drawn(scene_of(PresetChoice("moons", {"count": 4000}).dataset()))
+    FigureCanvasAgg(view.figure).draw()
+    row = round(view.pixel_positions()[:, 1].min())
+    red, _, blue, _ = np.asarray(view.figure.canvas.buffer_rgba())[::-1][row].astype(int).T
+    assert min((blue - red > 90).sum(), (red - blue > 90).sum()) > 20
+
+
+def test_tiny_multipliers_get_labels_that_do_not_overlap():
+    circles = PresetChoice("circles").dataset()
+    scene = scene_of(replace(circles, points=1e6 * circles.points), "quadratic", "hard")
+    view = drawn(scene, size=(400, 400))
+    marks = view.frame.y_ticks
+    heights = view.to_places(np.array([(0, tick.value) for tick in marks]))[:, 1]
+    assert not view.fit_the_gutter(marks)
+    assert np.diff(heights).min() > widest(marks, view.small_type)

@@ -1,0 +1,111 @@
+import csv
+import io
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pytest
+from pytest import approx
+
+from kernelstudio.formats.readers.data_file import DataFile
+from kernelstudio.formats.tables.importing import Choices, import_dataset
+from kernelstudio.formats.writers.points_csv import points_csv
+from kernelstudio.learning.data.dataset import ClassNames, Dataset
+from kernelstudio.learning.data.presets import PRESETS, PresetChoice
+from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.solve import solve
+
+MOONS = PresetChoice("moons", {"count": 12}).dataset()
+PETS = replace(MOONS, class_names=ClassNames("dog", "cat"))
+
+
+def written(dataset, settings=None):
+    return points_csv(dataset, solve(dataset, settings or Settings()).classifier)
+
+
+def rows_of(data):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
+
+
+def reopened(data, choices=None):
+    return import_dataset(DataFile("points.csv", data).table(), choices).dataset
+
+
+def test_each_point_has_its_multiplier_decision_and_slack():
+    dataset = Dataset.of_classes([[2, 0]], [[0, 0]])
+    data = written(dataset, Settings(space="linear", values={"C": 0.1}))
+    assert data.startswith("\ufeff".encode()) and data.endswith(b"\r\n")
+    header, *rows = rows_of(data)
+    assert header == ["x1", "x2", "class", "y", "λ", "f(x)", "slack"]
+    assert np.array(rows, dtype=float) == approx(
+        np.array([[2, 0, 1, 1, 0.1, 0.2, 0.8], [0, 0, -1, -1, 0.1, -0.2, 0.8]])
+    )
+
+
+def test_values_that_do_not_exist_are_left_empty():
+    xor = PresetChoice("xor").dataset()
+    assert rows_of(written(xor, Settings(Model.HARD, "linear")))[1][4:] == ["", "", ""]
+    assert rows_of(written(xor, Settings(Model.PERCEPTRON)))[1][6] == ""
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+A1", "-B2", "@SUM(1)", "\t=1", "1/2", "007", "Mar-1"])
+def test_a_name_that_excel_would_run_or_convert_stays_text(name):
+    dataset = replace(MOONS, class_names=ClassNames("other", name), axis_names=(name, "x2"))
+    header, first, *_ = rows_of(written(dataset))
+    assert header[0] == first[2] == f"'{name}"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("dog", "cat"),
+        ("yes", "no"),
+        ("10", "2"),
+        ("=1+1", "'=1+1"),
+        ("否", "是"),
+        ('a "b", c', "d;e|f"),
+        ("-", "+"),
+        ("1 / 2", "≠ 3"),
+        ("'tis", "007"),
+        ("A", "a"),
+    ],
+)
+@pytest.mark.parametrize("axes", [("id", "class"), ("=A1", "含糖率"), ("y", "y"), ("1", "2020")])
+def test_the_table_opens_again_as_the_same_dataset(names, axes):
+    dataset = replace(MOONS, class_names=ClassNames(*names), axis_names=axes)
+    assert reopened(written(dataset)) == dataset
+
+
+@pytest.mark.parametrize("names", [("NA", "EU"), ("same", "same"), ("1", "1.0"), ("", "")])
+def test_classes_survive_names_that_cannot_tell_them_apart(names):
+    dataset = replace(MOONS, class_names=ClassNames(*names))
+    assert reopened(written(dataset)).labels.tolist() == dataset.labels.tolist()
+
+
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name != "empty"])
+def test_every_preset_opens_again_even_without_a_model(preset):
+    dataset = PresetChoice(preset).dataset()
+    assert reopened(points_csv(dataset, None)) == dataset
+
+
+def test_a_lone_class_keeps_its_side():
+    dogs = PETS.subset(np.flatnonzero(PETS.labels < 0))
+    assert reopened(written(dogs)).labels.tolist() == dogs.labels.tolist()
+
+
+def test_the_table_opens_after_a_spreadsheet_has_saved_it():
+    rows = rows_of(written(PETS))
+    german = "\n".join(";".join(row).replace(".", ",") for row in rows)
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(file)
+    assert reopened(german.encode("utf-16")) == reopened(file.getvalue()) == PETS
+
+
+def test_a_class_edited_in_the_table_moves_the_point():
+    assert reopened(written(PETS).replace(b'"cat"', b'"dog"', 1)) == PETS.flipped([0])
+
+
+def test_other_columns_of_the_table_can_be_chosen():
+    assert reopened(written(PETS), Choices(y="f(x)")).axis_names == ("x1", "f(x)")

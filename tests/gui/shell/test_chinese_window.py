@@ -1,0 +1,224 @@
+"""Nothing in the Chinese window is left in English: not in sight, in a tooltip, or read aloud."""
+
+import re
+
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QHeaderView,
+    QMessageBox,
+    QTabBar,
+    QTabWidget,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
+
+from kernelstudio.commands.examples import EXAMPLES
+from kernelstudio.figures.export.printout import PainterSheet, draw, finished
+from kernelstudio.formats.lessons.lesson_file import bundled_lessons
+from kernelstudio.formats.readers.data_file import DataFile
+from kernelstudio.gui.files.import_dialog import ImportDialog
+from kernelstudio.gui.shell import help as help_boxes
+from kernelstudio.gui.shell.language import choose_language
+from kernelstudio.gui.shell.window import MainWindow
+from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.catalogue import TOOL_TITLES
+from kernelstudio.study import VIEW_NAMES, FigureOptions
+
+# matplotlib warns of a character that its fonts lack.
+pytestmark = pytest.mark.filterwarnings("error:Glyph")
+
+# What Chinese writes in Latin letters too: names, formats, keys and functions.
+LATIN = re.compile(
+    r"Kernel Studio|Page Up|Page Down|Shift JIS|Noto Sans CJK|\b(?:"
+    r"SVM|XOR|Gram|Cover|Mercer|Novikoff|Sigmoid|English|Python|LIBSVM|"
+    r"PySide|NumPy|SciPy|matplotlib|Lucide|MIT|LGPL|"
+    r"CSV|PNG|SVG|PDF|GIF|TeX|DPI|UTF|GBK|Big|EUC|"
+    r"Ctrl|Shift|Alt|Enter|Esc|Home|Del|Delete|"
+    r"coef|exp|log|sqrt|cbrt|abs|sign|min|max|mod|floor|ceil|a?(?:sin|cos|tan)h?"
+    r")(?![A-Za-z])",
+    re.ASCII,
+)
+MARKUP = re.compile(r"\$[^$]*\$|</?\w[^<>]*>|&\w+;|\\[A-Za-z]+")
+WORD, SPACED_STOP = re.compile(r"[A-Za-z]{3}"), re.compile(r"[。？！] \S")
+PROPERTIES = (
+    *("text", "title", "windowTitle", "placeholderText", "prefix", "suffix", "specialValueText"),
+    *("toolTip", "statusTip", "accessibleName", "accessibleDescription"),
+)
+ROLES = (
+    Qt.ItemDataRole.DisplayRole,
+    Qt.ItemDataRole.ToolTipRole,
+    Qt.ItemDataRole.AccessibleTextRole,
+)
+ROWS_READ = 30
+
+
+def words_of(root):
+    for part in (root, *root.findChildren(QWidget), *root.findChildren(QAction)):
+        yield from map(part.property, PROPERTIES)
+        if isinstance(part, QTabBar):
+            yield from map(part.tabText, range(part.count()))
+        if isinstance(part, QComboBox):
+            yield from map(part.itemText, range(part.count()))
+        elif isinstance(part, QHeaderView):
+            for section in range(min(part.count(), ROWS_READ)):
+                yield from (part.model().headerData(section, part.orientation(), r) for r in ROLES)
+        elif isinstance(part, QAbstractItemView):
+            yield from cells(part.model())
+        if isinstance(figure := getattr(part, "figure", None), Figure):
+            yield from lettering(figure)
+
+
+def cells(model):
+    for row in range(ROWS_READ):
+        column = 0
+        while model.hasIndex(row, column):
+            yield from map(model.index(row, column).data, ROLES)
+            column += 1
+
+
+def lettering(figure):
+    return [text.get_text() for text in figure.findobj(Text)]
+
+
+def faults(texts):
+    """Those with an English word, or with a Western space after a Chinese sentence."""
+    texts = {text for text in texts if isinstance(text, str)}
+    assert any(re.search("[\u4e00-\u9fff]", text) for text in texts)
+    return {
+        text
+        for text in texts
+        if WORD.search(LATIN.sub("", MARKUP.sub(" ", text))) or SPACED_STOP.search(text)
+    }
+
+
+@pytest.fixture(autouse=True)
+def chinese(private_app):
+    choose_language("zh_CN")
+    yield
+    choose_language("en")
+
+
+@pytest.fixture
+def open_window(solved):
+    def opened(example="lifting-circles"):
+        window = MainWindow(Document(Workbench(EXAMPLES[example].study())))
+        window.show()
+        solved(window.bench)
+        return window
+
+    yield opened
+    for window in list(MainWindow.opened):
+        window.document.mark_clean()
+        window.close()
+
+
+def settle(qtbot, window):
+    def is_idle():
+        parts = window.dock.findChildren(QWidget)
+        return not any(getattr(part, "is_busy", False) for part in parts if part.isVisible())
+
+    qtbot.waitUntil(lambda: window.bench.live.is_current, timeout=60_000)
+    QApplication.processEvents()
+    qtbot.waitUntil(is_idle, timeout=60_000)
+    window.grab()  # canvases letter their figures as they paint
+
+
+def test_the_search_finds_english_and_stray_spaces():
+    clean = ["硬间隔 SVM", r"$\kappa(x, z)$", "exp(x1)", "按 Enter。好。"]
+    assert faults([*clean, "Kernel", "按Undo", "好。 好。"]) == {"Kernel", "按Undo", "好。 好。"}
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_the_window_and_its_figure_are_chinese(qtbot, open_window, example):
+    window = open_window(example)
+    settle(qtbot, window)
+    figure = draw(window.bench.live.scene, FigureOptions(VIEW_NAMES, width=30, height=12))
+    figure.draw_without_rendering()
+    assert faults([*words_of(window), *lettering(figure)]) == set()
+
+
+def test_the_menus_are_chinese(open_window):
+    window = open_window()
+    for menu in window.menuBar().actions():
+        menu.menu().aboutToShow.emit()  # some fill only then
+    assert faults(words_of(window)) == set()
+
+
+def test_the_toolbar_shows_no_mnemonics(open_window):
+    texts = [each.text() for each in open_window().findChild(QToolBar).findChildren(QToolButton)]
+    assert {"示例", "工具", "课程"} <= set(texts)
+
+
+@pytest.mark.parametrize("example", ["lifting-xor", "watermelon"])
+@pytest.mark.parametrize("name", TOOL_TITLES)
+def test_each_page_of_a_tool_and_its_figure_are_chinese(qtbot, open_window, name, example):
+    window = open_window(example)
+    window.open_tool(name)
+    tool, texts = window.dock.tools[name], []
+    tabs = tool.findChild(QTabWidget)
+    for index in range(tabs.count() if tabs else 1):
+        if tabs:
+            tabs.setCurrentIndex(index)
+        settle(qtbot, window)
+        figure = finished(PainterSheet(tool.painter(), FigureOptions(width=13, height=13)))
+        figure.draw_without_rendering()
+        texts += [*words_of(tool), *lettering(figure)]
+    assert faults(texts) == set()
+
+
+@pytest.mark.parametrize("name", [lesson.name for lesson in bundled_lessons()])
+def test_each_step_of_a_lesson_is_chinese(qtbot, open_window, name):
+    window, texts = open_window("lifting-xor"), []
+    lesson = next(each for each in window.lessons.bundled() if each.name == name)
+    window.lessons.start(lesson)
+    for step in lesson.steps:
+        settle(qtbot, window)
+        texts += [*words_of(window), re.sub(r"\{\w+\}", "", lesson.worded(step.then))]
+        qtbot.mouseClick(window.lessons.pane.next, Qt.MouseButton.LeftButton)
+    assert faults(texts) == set()
+
+
+def test_the_export_dialog_is_chinese(open_window):
+    dialog = open_window().exporting.export_views(VIEW_NAMES)
+    texts = list(words_of(dialog))
+    dialog.reject()
+    assert faults(texts) == set()
+    assert "取消" in texts
+
+
+def test_the_import_dialog_is_chinese(qtbot):
+    table = "长,宽,高,品种\n1,2,3,甲\n2,1,4,乙\n3,5,?,丙\n"
+    dialog = ImportDialog(DataFile("花", table.encode()))
+    qtbot.addWidget(dialog)
+    assert faults(words_of(dialog)) == set()
+
+
+@pytest.mark.parametrize("show", [help_boxes.show_keys, help_boxes.show_about])
+def test_the_help_boxes_are_chinese(open_window, show):
+    window = open_window()
+    show(window)
+    box = window.findChild(QMessageBox)
+    texts = list(words_of(box))
+    box.close()
+    assert faults(texts) == set()
+
+
+def test_qts_file_dialog_follows_the_language(qtbot):
+    def labels():
+        dialog = QFileDialog(options=QFileDialog.Option.DontUseNativeDialog)
+        qtbot.addWidget(dialog)
+        return [dialog.labelText(label) for label in QFileDialog.DialogLabel]
+
+    assert faults(labels()) == set()
+    choose_language("en")
+    assert all(label.isascii() for label in labels())

@@ -1,0 +1,46 @@
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextDocumentFragment
+
+from kernelstudio.figures.tools.table_sheet import Column
+from kernelstudio.gui.panels.selection_table import SelectionTable
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.study import Study
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def test_a_sorted_row_keeps_its_point_for_numbering_selecting_and_editing(qtbot, bench):
+    bench.reset(Study.of_preset(PresetChoice("xor"), None))
+    table, edits = SelectionTable(bench, "name"), []
+    qtbot.addWidget(table)
+    table.allow_sorting()
+    weights = Column(
+        "weight", np.array([3.0, np.nan, 1.0]), str, edit=lambda *it: not edits.append(it)
+    )
+    table.show_columns(np.array([0, 2, 3]), [Column.of_words("name", ["c", "a", "B"]), weights])
+    table.show()
+    cells = table.cells
+
+    def numbers():
+        return [cells.headerData(row, Qt.Orientation.Vertical) for row in range(3)]
+
+    assert [cells.index(row, 0).data().strip() for row in range(3)] == ["a", "B", "c"]
+    assert numbers() == [3, 4, 1]
+    header = table.horizontalHeader()
+    qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 20, 5))
+    assert numbers() == [4, 1, 3]
+    qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(cells.index(0, 1)).center())
+    assert bench.selection.tolist() == [3]
+    assert cells.setData(cells.index(0, 1), "7") and edits == [(3, "7")]
+    qtbot.keyClick(table, Qt.Key.Key_Return)
+    assert numbers() == [1, 4, 3]  # what has no value stays last
+    assert [index.row() for index in table.selectionModel().selectedRows()] == [1]
+
+
+def test_a_users_words_stay_text_in_a_tooltip(qtbot, bench):
+    table = SelectionTable(bench, "name")
+    qtbot.addWidget(table)
+    table.show_columns(np.array([0]), [Column.of_words("name", ["<b>a</b>"])])
+    tip = table.cells.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
+    assert QTextDocumentFragment.fromHtml(tip).toPlainText() == "<b>a</b>"
