@@ -52,7 +52,7 @@ def trn(singular: str, plural: str, count: int) -> str:
     return _catalogue.ngettext(singular, plural, count)
 
 
-def later(message: str) -> str:
+def tr_noop(message: str) -> str:
     """Marks a constant for extraction; `tr` translates it at the moment it is shown."""
     return message
 

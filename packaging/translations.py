@@ -52,7 +52,7 @@ def marked(source: str) -> Iterator[str | tuple[str, str]]:
     calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         match call.func, call.args:
-            case ast.Name("tr" | "later"), [ast.Constant(str(message))]:
+            case ast.Name("tr" | "tr_noop"), [ast.Constant(str(message))]:
                 yield message
             case ast.Name("trn"), [ast.Constant(str(singular)), ast.Constant(str(plural)), _]:
                 yield singular, plural

@@ -53,7 +53,7 @@ def test_every_message_is_translated_and_none_is_fuzzy(code):
 
 
 def test_a_message_is_found_wherever_it_is_marked():
-    source = """f"<b>{escape(tr('a'))}</b>", later("b" "c"), trn("d", "ds", n), tr(title)"""
+    source = """f"<b>{escape(tr('a'))}</b>", tr_noop("b" "c"), trn("d", "ds", n), tr(title)"""
     assert list(translations.marked(source)) == ["a", "bc", ("d", "ds")]
 
 

@@ -22,7 +22,7 @@ _SWITCHES = ("-h", "--help", "--version", "--json", "--remove")
 argparse._ = tr  # type: ignore[attr-defined]  # its own words are in our catalogue
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(
             tr("{problem}. See {command} --help.").format(problem=message, command=self.prog)
@@ -68,7 +68,7 @@ def _joined(words: Sequence[str]) -> list[str]:
 
 
 def _grammar() -> argparse.ArgumentParser:
-    parser = _Parser(
+    parser = _ArgumentParser(
         prog="kernelstudio",
         usage="kernelstudio [FILE]\n       kernelstudio COMMAND ...",
         description=tr("Opens the window, with FILE in it. The commands need no display."),

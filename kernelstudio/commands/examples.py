@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from kernelstudio.i18n import later
+from kernelstudio.i18n import tr_noop
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Model, Settings
 from kernelstudio.study import Study
@@ -23,31 +23,33 @@ class Example:
 _WIDEST = Settings(Model.HARD, "linear")
 
 EXAMPLES = {
-    "lifting-xor": Example(later("Lifting XOR"), "xor", Settings(Model.HARD, "squared-difference")),
-    "lifting-circles": Example(
-        later("Lifting circles"), "circles", Settings(Model.HARD, "normal-density")
+    "lifting-xor": Example(
+        tr_noop("Lifting XOR"), "xor", Settings(Model.HARD, "squared-difference")
     ),
-    "widest-margin": Example(later("The widest margin"), "blobs", _WIDEST),
-    "outlier": Example(later("An outlier and C"), "outlier", Settings(Model.SOFT, "linear")),
+    "lifting-circles": Example(
+        tr_noop("Lifting circles"), "circles", Settings(Model.HARD, "normal-density")
+    ),
+    "widest-margin": Example(tr_noop("The widest margin"), "blobs", _WIDEST),
+    "outlier": Example(tr_noop("An outlier and C"), "outlier", Settings(Model.SOFT, "linear")),
     "moons": Example(
-        later("The Gaussian kernel on moons"),
+        tr_noop("The Gaussian kernel on moons"),
         "moons",
         Settings(values={"C": 10, "gamma": 2}),
         {"noise": 0.1, "seed": 2},
     ),
     "overfitting": Example(
-        later("Overfitting"),
+        tr_noop("Overfitting"),
         "moons",
         Settings(values={"C": 1000, "gamma": 50}),
         {"count": 100, "noise": 0.3},
     ),
     "perceptron": Example(
-        later("The perceptron"), "li-hang-3", Settings(Model.PERCEPTRON, "linear")
+        tr_noop("The perceptron"), "li-hang-3", Settings(Model.PERCEPTRON, "linear")
     ),
-    "li-hang-3": Example(later("Li Hang: three points"), "li-hang-3", _WIDEST),
-    "li-hang-5": Example(later("Li Hang: five points"), "li-hang-5", _WIDEST),
+    "li-hang-3": Example(tr_noop("Li Hang: three points"), "li-hang-3", _WIDEST),
+    "li-hang-5": Example(tr_noop("Li Hang: five points"), "li-hang-5", _WIDEST),
     "watermelon": Example(
-        later("Watermelon 3.0α"), "watermelon", Settings(values={"C": 1000, "gamma": 10})
+        tr_noop("Watermelon 3.0α"), "watermelon", Settings(values={"C": 1000, "gamma": 10})
     ),
 }
 OPENING = EXAMPLES["lifting-circles"]

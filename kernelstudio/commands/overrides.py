@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import later, sentences, tr
+from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.parameters import Parameter
@@ -30,7 +30,7 @@ _MODEL_PARAMETERS = {Model.SOFT: (PENALTY,), Model.HARD: (), Model.PERCEPTRON: (
 
 BANDWIDTH = Parameter(
     "bandwidth", "σ", 0.5**0.5, (0.007, 22), (1e-15, 1e14), "log",
-    later("The Gaussian kernel's σ, in place of γ = 1/(2σ²)."),
+    tr_noop("The Gaussian kernel's σ, in place of γ = 1/(2σ²)."),
 )  # fmt: skip
 PARAMETER_NAMES = (*PARAMETERS, BANDWIDTH.name)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from kernelstudio.errors import InputError
 from kernelstudio.explain.diagnoses import CROWD, diagnose, sole_class
-from kernelstudio.explain.suggestion import Fix
+from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.learning.analysis.cross_validation import VALIDATION_LIMIT, Validator
 from kernelstudio.learning.analysis.tuning import loosened_penalty, suited_gamma
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian, Linear
@@ -32,19 +32,19 @@ LONGEST_RUN = 500_000
 MOST_WITHOUT_SLACK = 200
 
 
-def suggest(scene: Scene, progress: Progress = unwatched) -> tuple[Fix, ...]:
+def suggest(scene: Scene, progress: Progress = unwatched) -> tuple[Suggestion, ...]:
     """Nothing for a sound result. It takes dozens of solves, so keep it off the window's thread."""
     study, trial = scene.study, _Trial(scene, progress)
     names = [diagnosis.name for diagnosis in diagnose(scene)]
     fixes = []
     if "scales" in names and (best := trial.best(_standardised(study))):
-        fixes.append(Fix(study, best, "scales"))
+        fixes.append(Suggestion(study, best, "scales"))
     cause = next((name for name in names if name != "scales"), "")
     if longer := _run_to_convergence(scene, progress):
-        return (*fixes, Fix(study, longer, cause))
+        return (*fixes, Suggestion(study, longer, cause))
     for candidates in _remedies(scene, is_diagnosed=bool(cause)):
         if best := trial.best(candidates):
-            fixes.append(Fix(study, best, cause))
+            fixes.append(Suggestion(study, best, cause))
     return tuple(fixes)
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from kernelstudio.explain.notation import decimal, vector
 from kernelstudio.explain.workings import noise_in_f
-from kernelstudio.i18n import later, sentences, tr, trn
-from kernelstudio.learning.analysis.support_vectors import Core, core
+from kernelstudio.i18n import sentences, tr, tr_noop, trn
+from kernelstudio.learning.analysis.support_vectors import ReducedProblem, core
 from kernelstudio.learning.analysis.uniqueness import is_unique, on_margin
 from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.solution import Classifier, Solution, Status
@@ -15,13 +15,13 @@ from kernelstudio.numerals import zeroed
 
 # In the order of rising λ, which is how the table sorts them.
 CASE_NAMES = (
-    later("correct"),
-    later("outside"),
-    later("margin, λ = 0"),
-    later("on margin"),
-    later("margin, λ = C"),
-    later("inside"),
-    later("mistake"),
+    tr_noop("correct"),
+    tr_noop("outside"),
+    tr_noop("margin, λ = 0"),
+    tr_noop("on margin"),
+    tr_noop("margin, λ = C"),
+    tr_noop("inside"),
+    tr_noop("mistake"),
 )
 
 
@@ -70,7 +70,7 @@ def _uniqueness(solution: Solution) -> str:
     return tr("Whether λ is unique cannot be decided in double precision here.")
 
 
-def _removal(solution: Solution, left: Core, can_remove: bool) -> str:
+def _removal(solution: Solution, left: ReducedProblem, can_remove: bool) -> str:
     assert solution.classifier is not None
     count = len(solution.dataset) - len(left.kept)
     said = []

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kernelstudio.i18n import later
+from kernelstudio.i18n import tr_noop
 from kernelstudio.learning.kernels.typed import TypedKernel, TypedLift
 
 
@@ -13,41 +13,41 @@ class Starter(NamedTuple):
 
 STARTERS = {
     TypedLift.name: (
-        Starter("(x1 - x2)^2", later("a valley")),
-        Starter("x1 x2", later("a saddle")),
-        Starter("x1^2 + x2^2", later("a bowl")),
-        Starter("exp(-(x1^2 + x2^2))", later("a bump")),
-        Starter("|x1 - x2|", later("a fold")),
-        Starter("max(x1, x2)", later("a corner")),
-        Starter("sin(π x1) sin(π x2)", later("an egg box")),
-        Starter("(x1 - 0.5)^3", later("a bend")),
-        Starter("cos(3π/2 |x| - atan2(x2, x1))", later("a spiral")),
-        Starter("x1 + x2", later("only a tilt")),
+        Starter("(x1 - x2)^2", tr_noop("a valley")),
+        Starter("x1 x2", tr_noop("a saddle")),
+        Starter("x1^2 + x2^2", tr_noop("a bowl")),
+        Starter("exp(-(x1^2 + x2^2))", tr_noop("a bump")),
+        Starter("|x1 - x2|", tr_noop("a fold")),
+        Starter("max(x1, x2)", tr_noop("a corner")),
+        Starter("sin(π x1) sin(π x2)", tr_noop("an egg box")),
+        Starter("(x1 - 0.5)^3", tr_noop("a bend")),
+        Starter("cos(3π/2 |x| - atan2(x2, x1))", tr_noop("a spiral")),
+        Starter("x1 + x2", tr_noop("only a tilt")),
     ),
     TypedKernel.name: (
-        Starter("(x·z + 1)^3", later("cubic")),
-        Starter("exp(-|x - z|^2)", later("Gaussian")),
-        Starter("1/(1 + |x - z|^2)", later("Cauchy")),
-        Starter("exp(-|x1 - z1| - |x2 - z2|)", later("city-block distance")),
-        Starter("exp(-2 sin(π/2 (x1 - z1))^2 - 2 sin(π/2 (x2 - z2))^2)", later("periodic")),
-        Starter("x·z + exp(-4|x - z|^2)", later("a sum of kernels")),
-        Starter("tanh(x·z)", later("is it a kernel?")),
-        Starter("|x - z|", later("is it a kernel?")),
-        Starter("max(0, 1 - |x - z|)", later("is it a kernel?")),
-        Starter("x1 z2", later("is it a kernel?")),
+        Starter("(x·z + 1)^3", tr_noop("cubic")),
+        Starter("exp(-|x - z|^2)", tr_noop("Gaussian")),
+        Starter("1/(1 + |x - z|^2)", tr_noop("Cauchy")),
+        Starter("exp(-|x1 - z1| - |x2 - z2|)", tr_noop("city-block distance")),
+        Starter("exp(-2 sin(π/2 (x1 - z1))^2 - 2 sin(π/2 (x2 - z2))^2)", tr_noop("periodic")),
+        Starter("x·z + exp(-4|x - z|^2)", tr_noop("a sum of kernels")),
+        Starter("tanh(x·z)", tr_noop("is it a kernel?")),
+        Starter("|x - z|", tr_noop("is it a kernel?")),
+        Starter("max(0, 1 - |x - z|)", tr_noop("is it a kernel?")),
+        Starter("x1 z2", tr_noop("is it a kernel?")),
     ),
 }
 
 SYNTAX = (
-    (later("Coordinates"), "x1,  x2,  z1,  z2,  x₁"),
-    (later("Sums, products"), "+  -  *  /  ·  ×,  2x1,  x1 x2"),
-    (later("Powers, roots"), "x1^2,  x1**2,  x1²,  √x1"),
-    (later("Whole points"), "x·z,  xᵀz,  |x - z|,  |x|^2"),
-    (later("Pasted TeX"), r"\frac{x_1}{2},  \sqrt{x_2},  \|x\|"),
-    (later("Size, constants"), "|x1|,  π,  pi,  e,  1.5e-3"),
+    (tr_noop("Coordinates"), "x1,  x2,  z1,  z2,  x₁"),
+    (tr_noop("Sums, products"), "+  -  *  /  ·  ×,  2x1,  x1 x2"),
+    (tr_noop("Powers, roots"), "x1^2,  x1**2,  x1²,  √x1"),
+    (tr_noop("Whole points"), "x·z,  xᵀz,  |x - z|,  |x|^2"),
+    (tr_noop("Pasted TeX"), r"\frac{x_1}{2},  \sqrt{x_2},  \|x\|"),
+    (tr_noop("Size, constants"), "|x1|,  π,  pi,  e,  1.5e-3"),
     (
-        later("Functions"),
+        tr_noop("Functions"),
         "exp ln log2 log10 sqrt cbrt abs sign min max mod floor ceil sinh cosh tanh",
     ),
-    (later("Angles"), "sin cos tan asin acos atan atan2"),
+    (tr_noop("Angles"), "sin cos tan asin acos atan atan2"),
 )

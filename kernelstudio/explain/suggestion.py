@@ -9,7 +9,7 @@ from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
 
-class Fix(NamedTuple):
+class Suggestion(NamedTuple):
     before: Study
     study: Study  # with its limits set to None, if the view should fit the points afresh
     diagnosis: str = ""  # the name of the one that it answers, if any

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.kernels import KERNELS, Kernel
 from kernelstudio.learning.kernels.lifts import LIFTS, Lift
@@ -24,18 +24,18 @@ class Model(StrEnum):
 
 
 MODEL_TITLES = {
-    Model.PERCEPTRON: later("Perceptron"),
-    Model.HARD: later("Hard-margin SVM"),
-    Model.SOFT: later("Soft-margin SVM"),
+    Model.PERCEPTRON: tr_noop("Perceptron"),
+    Model.HARD: tr_noop("Hard-margin SVM"),
+    Model.SOFT: tr_noop("Soft-margin SVM"),
 }
 
 PENALTY = Parameter(
     "C", "C", 1.0, (1e-3, 1e6), (1e-15, 1e15), "log",
-    later("A higher C makes slack cost more: fewer mistakes, but a narrower margin."),
+    tr_noop("A higher C makes slack cost more: fewer mistakes, but a narrower margin."),
 )  # fmt: skip
 UPDATE_LIMIT = Parameter(
-    "update_limit", later("Updates"), 20_000, (1, 1e6), (1, 1e9), "integer",
-    later("A higher limit lets the perceptron run for longer before it is stopped."),
+    "update_limit", tr_noop("Updates"), 20_000, (1, 1e6), (1, 1e9), "integer",
+    tr_noop("A higher limit lets the perceptron run for longer before it is stopped."),
 )  # fmt: skip
 
 # Kernels and lifts share one namespace, as a lift is a kernel too.

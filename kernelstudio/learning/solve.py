@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.learning.analysis.hulls import Verdict, verdict
+from kernelstudio.learning.analysis.hulls import HullTest, verdict
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import Kernel
@@ -23,7 +23,7 @@ _NO_POINTS = np.empty((0, 2))
 
 class _WarmStart(NamedTuple):
     svm: SvmFit | None = None
-    hulls: Verdict | None = None
+    hulls: HullTest | None = None
     run: Run | None = None
 
 

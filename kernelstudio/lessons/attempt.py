@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.settings import PARAMETERS, PENALTY, UPDATE_LIMIT, Model
 from kernelstudio.lessons.lesson import Lesson, Step
 from kernelstudio.lessons.measures import NUMBERS, Situation, as_shown, new_points
@@ -11,10 +11,10 @@ from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
 CHANGEABLE = {
-    "points": later("the points"),
-    "model": later("the model"),
-    "space": later("the kernel or lift"),
-    "formula": later("the formula"),
+    "points": tr_noop("the points"),
+    "model": tr_noop("the model"),
+    "space": tr_noop("the kernel or lift"),
+    "formula": tr_noop("the formula"),
     **{name: parameter.label for name, parameter in PARAMETERS.items()},
 }
 # Up to this many new or moved points are an exercise. More are work, which closing must ask about.

@@ -10,7 +10,7 @@ from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerat
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
-from kernelstudio.figures.contours.touching import valleys
+from kernelstudio.figures.contours.touching import touching_curves
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.kernels.decision_functions import Expansion, Hyperplane
 from kernelstudio.learning.kernels.kernels import Gaussian, Linear, Polynomial
@@ -86,7 +86,7 @@ def tracer(values: Floats, hidden: Mask | None = None) -> ContourGenerator:
 
 
 @dataclass(frozen=True, eq=False)
-class Terrain:
+class DecisionGrid:
     window: Limits
     values: Floats  # f at the nodes, by row; NaN where a typed formula has no value
     noise: float
@@ -154,7 +154,7 @@ class Terrain:
             return crossing
         corner, cell = self._lattice
         with np.errstate(all="ignore"):
-            ridges = valleys(
+            ridges = touching_curves(
                 1 - label * self.values, lambda at: 1 - label * f(corner + at * cell), self.noise
             )
         if not ridges:

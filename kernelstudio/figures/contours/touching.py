@@ -16,7 +16,9 @@ _SAMPLES = np.linspace(-1, 1, 9)
 _REACH = 2.0
 
 
-def valleys(heights: Floats, height_at: Callable[[Floats], Floats], noise: float) -> list[Floats]:
+def touching_curves(
+    heights: Floats, height_at: Callable[[Floats], Floats], noise: float
+) -> list[Floats]:
     """Where `heights`, on a grid, come down to 0 between nodes. Places are (column, row)."""
     found = [_dips(heights, axis, noise) for axis in (0, 1)]
     places, ways = np.vstack(found), np.repeat([[0, 1], [1, 0]], list(map(len, found)), axis=0)

@@ -37,7 +37,7 @@ _TICK_LENGTH, _LABEL_ROOM = 0.3, 3.2
 TURNS = 4
 
 
-class Frame(NamedTuple):
+class Backdrop(NamedTuple):
     """Everything outside the box."""
 
     x_name: str = ""
@@ -59,7 +59,7 @@ class Chart(View[Picture]):
         self.small_type = 0.9 * style.font_size
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.window = Limits(0.0, 1.0, 0.0, 1.0)  # the data that fills the box
-        self.frame = Frame()
+        self.frame = Backdrop()
         self.cell = Bbox.unit()
         self.size = self._cell_size()
         self.box = self.box_under(0)
@@ -121,7 +121,7 @@ class Chart(View[Picture]):
         top = height - _TOP * em - legend_rows * ROW_HEIGHT * self.small_type
         return Box(left, max(width - _RIGHT * em, left + em), bottom, max(top, bottom + em))
 
-    def set_frame(self, box: Box, window: Limits, frame: Frame) -> None:
+    def set_frame(self, box: Box, window: Limits, frame: Backdrop) -> None:
         self.box, self.window, self.frame = box, window, frame
         corners = np.reshape(box, (2, 2)).T / self.size * self.cell.size + self.cell.p0
         self.axes.set_position(Bbox(corners))

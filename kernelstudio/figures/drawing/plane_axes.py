@@ -12,7 +12,13 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from kernelstudio.figures.contours.decision_grid import FULL, Detail, Outline, Terrain, noise_in
+from kernelstudio.figures.contours.decision_grid import (
+    FULL,
+    DecisionGrid,
+    Detail,
+    Outline,
+    noise_in,
+)
 from kernelstudio.figures.drawing.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Layer, Pen
 from kernelstudio.figures.setup.fonts import font_families
@@ -98,7 +104,7 @@ def draw_boundary(
     f = function.function if isinstance(function, Classifier) else function
     scale = POINTS_PER_INCH / axes.figure.dpi
     size = scale * axes.bbox.width, scale * axes.bbox.height
-    terrain = Terrain.of(f, limits, size, detail, noise)
+    terrain = DecisionGrid.of(f, limits, size, detail, noise)
     for label in (1, -1) if regions else ():
         _patch(axes, terrain.region(label), facecolor=style.region(label), linewidth=0, zorder=0.5)
     stroke = {"fill": False, "edgecolor": style.ink, "joinstyle": "round", "zorder": 2}

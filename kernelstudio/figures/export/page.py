@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from matplotlib.transforms import Bbox
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.numerals import short
 from kernelstudio.study import FigureOptions, ViewName
 
@@ -27,7 +27,7 @@ _SAME_SIZE = 0.6  # two sides, each shown to a hundredth of an inch, differ by l
 _CHANGE_OF_UNIT = 1.005  # a limit holds to the rounding of a size shown in the other unit
 
 
-class Preset(NamedTuple):
+class PageSize(NamedTuple):
     title: str
     sizes: tuple[tuple[float, float], ...]  # in cm, for one, two and three views
 
@@ -36,17 +36,17 @@ class Preset(NamedTuple):
         return in_unit(replace(options, width=width, height=height, unit="cm"), options.unit)
 
 
-STANDARD = Preset(later("Standard"), ((13, 12), (22, 11.5), (30, 11.5)))
+STANDARD = PageSize(tr_noop("Standard"), ((13, 12), (22, 11.5), (30, 11.5)))
 PRESETS = (
     STANDARD,
-    Preset(later("One column"), ((8.5, 9), (8.5, 16.5), (8.5, 23))),
-    Preset(later("Two columns"), ((17.5, 13), (17.5, 10), (17.5, 15))),
-    Preset(later("16:9 slide"), ((32, 18),) * 3),
+    PageSize(tr_noop("One column"), ((8.5, 9), (8.5, 16.5), (8.5, 23))),
+    PageSize(tr_noop("Two columns"), ((17.5, 13), (17.5, 10), (17.5, 15))),
+    PageSize(tr_noop("16:9 slide"), ((32, 18),) * 3),
 )
 
 
-def preset_of(options: FigureOptions) -> Preset | None:
-    def fits(preset: Preset) -> bool:
+def preset_of(options: FigureOptions) -> PageSize | None:
+    def fits(preset: PageSize) -> bool:
         return math.dist(size(preset.applied(options)), size(options)) < _SAME_SIZE
 
     return next(filter(fits, PRESETS), None)

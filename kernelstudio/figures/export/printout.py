@@ -38,7 +38,7 @@ _GUTTER = 0.6  # ems between text and the edge of its cell
 _SHRINKING = 0.92  # text that takes too much room is set smaller, in these steps
 
 
-class Sheet(Protocol):
+class Printout(Protocol):
     """A figure in the making. Until `show` returns True, run `recipe()` and show its result.
 
     The recipes hold the slow arithmetic, so that the window can run them on another thread.
@@ -54,19 +54,19 @@ class Sheet(Protocol):
 def draw(scene: Scene, options: FigureOptions) -> Figure:
     """A new figure of exactly the size asked for. Raises InputError if that is absurd."""
     with rc_params.defaults():
-        figure = finished(ViewSheet(scene, options))
+        figure = finished(ViewPrintout(scene, options))
     if note := missing_font_note(load_fallbacks(names_in(scene.study))):
         warnings.warn(note, stacklevel=3)
     return figure
 
 
-def finished(sheet: Sheet) -> Figure:
+def finished(sheet: Printout) -> Figure:
     while not sheet.show(sheet.recipe()(unwatched)):
         pass
     return sheet.figure
 
 
-class PainterSheet:
+class PainterPrintout:
     """A teaching tool's figure, which fills the page."""
 
     def __init__(self, painter: Painter, options: FigureOptions) -> None:
@@ -93,7 +93,7 @@ class _Paragraph:
         return float(_LEADING * self.look["fontsize"] * len(self.lines))
 
 
-class ViewSheet:
+class ViewPrintout:
     """A view's caption follows from its picture, and its picture from the room that is left.
 
     So the views are shown again whenever the text turns out to need more room than it had.

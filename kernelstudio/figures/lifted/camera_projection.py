@@ -10,7 +10,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.study import Camera
 
 
-class Lens:
+class CameraProjection:
     """Parallel lines stay parallel, so a plane is in front of a point everywhere or nowhere.
 
     The scale does not depend on the azimuth, so the picture does not pulse as it turns.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kernelstudio.figures.lifted.cuboid import Cuboid
-from kernelstudio.figures.lifted.embedding import Embedding, Kind
+from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind
 from kernelstudio.figures.lifted.geometry import LiftedPicture
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.solution import Status
@@ -28,7 +28,7 @@ def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:
         yield tr("The plane lies outside the box.")
     elif model.plane and not embedding.names[2]:
         yield tr("The plane is a line here, drawn as a wall.")
-    elif model.plane and embedding.kind is Kind.SURFACE:
+    elif model.plane and embedding.kind is EmbeddingKind.SURFACE:
         yield tr("The plane is f = 0.")
     elif classifier is None and embedding.is_feature_space:
         if scene.study.dataset.has_two_classes:
@@ -40,9 +40,9 @@ def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:
 
 
 def _kind(scene: Scene, embedding: Embedding) -> str:
-    if embedding.kind is Kind.LIFT:
+    if embedding.kind is EmbeddingKind.LIFT:
         return tr("Explicit lift: each point rises to its height z.")
-    if embedding.kind is Kind.FEATURE_MAP:
+    if embedding.kind is EmbeddingKind.FEATURE_MAP:
         if embedding.names[2]:
             return tr("Exact feature map: the axes are the three features.")
         return tr("Exact feature map: there are two features, so the sheet is flat.")
@@ -52,9 +52,9 @@ def _kind(scene: Scene, embedding: Embedding) -> str:
         else:
             text = tr("Projection of feature space, keeping {share}% of the variance.")
         return text.format(share=_percent(projection.variance_kept))
-    if embedding.kind is Kind.SURFACE and embedding.is_indefinite:
+    if embedding.kind is EmbeddingKind.SURFACE and embedding.is_indefinite:
         return tr("Decision surface f(x). The kernel is indefinite, so it has no feature space.")
-    if embedding.kind is Kind.SURFACE:
+    if embedding.kind is EmbeddingKind.SURFACE:
         return tr("Decision surface: the height is f(x), not a feature.")
     if embedding.is_indefinite:
         return tr("The plane of inputs. The kernel is indefinite, so it has no feature space.")

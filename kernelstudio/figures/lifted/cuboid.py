@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from kernelstudio.figures.lifted.embedding import Embedding, Kind, Plane
+from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind, Plane
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.study import Limits
 
@@ -89,7 +89,7 @@ def fit(
     """Fits the points. The sheet, whose `nodes` may be NaN or huge, only has a say near them."""
     held = [list(_ends(column)) for column in embedding.points.T]
     sheet = [_ends(layer[np.isfinite(layer)]) for layer in nodes]
-    if embedding.kind is Kind.SURFACE:
+    if embedding.kind is EmbeddingKind.SURFACE:
         held[2] += [-1.0, 1.0] if has_margins else [0.0]
     ranges = np.array([_range(*pair) for pair in zip(held, sheet, strict=True)])
     if embedding.keeps_inputs:
@@ -101,7 +101,9 @@ def fit(
     if not embedding.keeps_inputs:
         half[:2] = np.maximum(half[:2], half[:2].max() / 1.6)
     stretch = Cuboid.between(centre - half, centre + half, height).stretch
-    if is_constant[2] or (embedding.kind is not Kind.SURFACE and 1 < stretch < NEARLY_TRUE):
+    if is_constant[2] or (
+        embedding.kind is not EmbeddingKind.SURFACE and 1 < stretch < NEARLY_TRUE
+    ):
         half[2] = max(half[2] * stretch, 8 * CONSTANT * abs(centre[2]))
     elif not embedding.keeps_inputs and 1 / NEARLY_TRUE < stretch < 1:
         half[:2] /= stretch

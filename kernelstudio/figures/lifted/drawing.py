@@ -7,11 +7,11 @@ import numpy as np
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.numbering import Room, numbered
 from kernelstudio.figures.drawing.pen import Box, Marker
-from kernelstudio.figures.lifted.camera_projection import Lens
+from kernelstudio.figures.lifted.camera_projection import CameraProjection
 from kernelstudio.figures.lifted.clipping import joined, kept
-from kernelstudio.figures.lifted.geometry import Model
+from kernelstudio.figures.lifted.geometry import Geometry
 from kernelstudio.figures.lifted.marks import Dots, Mark, Numbers, Shape
-from kernelstudio.figures.lifted.palette import Looks
+from kernelstudio.figures.lifted.palette import Palette
 from kernelstudio.figures.lifted.sheet import NET, ROUGH_NET
 from kernelstudio.figures.theme import NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
@@ -24,7 +24,13 @@ MOSTLY = 0.6
 
 class Drawing:
     def __init__(
-        self, model: Model, lens: Lens, cell: Box, looks: Looks, selection: Indices, is_rough: bool
+        self,
+        model: Geometry,
+        lens: CameraProjection,
+        cell: Box,
+        looks: Palette,
+        selection: Indices,
+        is_rough: bool,
     ) -> None:
         """While the mouse moves it is rough: the same picture with fewer thin lines."""
         self.is_rough = is_rough

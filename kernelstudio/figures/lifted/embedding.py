@@ -26,7 +26,7 @@ from kernelstudio.scene import Scene
 _projected: WeakKeyDictionary[Solution, Projection] = WeakKeyDictionary()
 
 
-class Kind(Enum):
+class EmbeddingKind(Enum):
     LIFT = auto()
     FEATURE_MAP = auto()
     PROJECTION = auto()
@@ -48,7 +48,7 @@ class Plane:
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    kind: Kind
+    kind: EmbeddingKind
     names: tuple[str, str, str]  # the height's is empty where the space has no third axis
     points: Floats
     on_grid: Callable[[Floats, Floats], Floats]  # with shape (3, len(ys), len(xs))
@@ -59,7 +59,7 @@ class Embedding:
 
     @property
     def is_feature_space(self) -> bool:
-        return self.kind not in (Kind.SURFACE, Kind.FLAT)
+        return self.kind not in (EmbeddingKind.SURFACE, EmbeddingKind.FLAT)
 
 
 def embed(scene: Scene, previous: Projection | None, progress: Progress) -> Embedding:
@@ -99,12 +99,12 @@ def _flat(scene: Scene) -> Embedding:
     dataset = scene.study.dataset
     points = np.column_stack([dataset.points, np.zeros(len(dataset))])
     names = (*dataset.axis_names, "")
-    return Embedding(Kind.FLAT, names, points, lambda xs, ys: _over_grid(xs, ys, 0.0))
+    return Embedding(EmbeddingKind.FLAT, names, points, lambda xs, ys: _over_grid(xs, ys, 0.0))
 
 
 def _surface(solution: Solution, classifier: Classifier) -> Embedding:
     return Embedding(
-        Kind.SURFACE,
+        EmbeddingKind.SURFACE,
         (*solution.dataset.axis_names, "f(x)"),
         np.column_stack([solution.dataset.points, classifier.decision]),
         lambda xs, ys: _over_grid(xs, ys, classifier.function.on_grid(xs, ys)),
@@ -135,7 +135,7 @@ def _exact(solution: Solution) -> Embedding | None:
         assert isinstance(f, Hyperplane)
         normal, anchor = arranged(np.array([f.w, f.origin]))
         plane = Plane(normal, anchor, f.b)
-    kind = Kind.LIFT if isinstance(kernel, HeightLift) else Kind.FEATURE_MAP
+    kind = EmbeddingKind.LIFT if isinstance(kernel, HeightLift) else EmbeddingKind.FEATURE_MAP
     points = arranged(kernel.features(dataset.points))
     return Embedding(kind, names, points, on_grid, plane, names[:2] == dataset.axis_names)
 
@@ -188,5 +188,11 @@ def _projection(
         plane = Plane(np.array([0.0, 0.0, projection.norm]), np.zeros(3), classifier.b)
     names = (first, second, third)
     return Embedding(
-        Kind.PROJECTION, names, projection.points, projection.on_grid, plane, False, projection
+        EmbeddingKind.PROJECTION,
+        names,
+        projection.points,
+        projection.on_grid,
+        plane,
+        False,
+        projection,
     )

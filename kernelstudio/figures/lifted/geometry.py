@@ -41,7 +41,7 @@ class Marked:
 
 
 @dataclass(frozen=True, eq=False)
-class Overlap:
+class LiftedOverlap:
     """Why no plane separates the classes."""
 
     hulls: dict[int, Hull]  # by label
@@ -50,7 +50,7 @@ class Overlap:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Geometry:
     """Positions are in the box's coordinates."""
 
     box: Cuboid
@@ -63,7 +63,7 @@ class Model:
     sections: dict[int, Floats] = field(default_factory=dict)  # the polygons f = −1, 0 and 1
     curves: dict[int, Floats] = field(default_factory=dict)  # where those cut the sheet
     marked: Marked = field(default_factory=Marked)
-    overlap: Overlap | None = None
+    overlap: LiftedOverlap | None = None
     stems: Floats | None = None  # where each point's vertical meets the plane
     # Only the animation sets these.
     trail: Floats | None = None  # from where the cut was to where it is
@@ -73,7 +73,7 @@ class Model:
 
 @dataclass(frozen=True, eq=False)
 class LiftedPicture:
-    model: Model
+    model: Geometry
     embedding: Embedding
     inputs: Limits  # that the sheet is made of
     nodes: Floats
@@ -171,7 +171,7 @@ def _model(
     points: Floats,
     sheet: Sheet,
     plane: Plane | None,
-) -> Model:
+) -> Geometry:
     classifier, labels = scene.classifier, scene.study.dataset.labels
     witness = scene.solution.witness if scene.solution else None
     marked, overlap = _marked(classifier) if classifier else Marked(), None
@@ -180,12 +180,12 @@ def _model(
     elif witness is not None:  # with no hulls to show, the points are all there is of the proof
         marked = replace(marked, blamed=np.flatnonzero(witness))
     if classifier is None or plane is None:
-        return Model(box, embedding.names, points, labels, sheet, marked=marked, overlap=overlap)
+        return Geometry(box, embedding.names, points, labels, sheet, marked=marked, overlap=overlap)
     levels = (-1, 0, 1) if classifier.is_svm else (0,)
     curves = {0: sheet.contour(0)}
     if classifier.is_svm and not scene.is_rough:
         curves |= {label: sheet.margin(label, classifier.function, inputs) for label in (-1, 1)}
-    return Model(
+    return Geometry(
         box,
         embedding.names,
         points,
@@ -215,10 +215,12 @@ def _stems(points: Floats, plane: Plane) -> Floats:
     return feet
 
 
-def _overlap(points: Floats, labels: Floats, witness: Floats) -> Overlap:
+def _overlap(points: Floats, labels: Floats, witness: Floats) -> LiftedOverlap:
     point = witness[labels > 0] @ points[labels > 0]
     spokes = {}
     for label in (-1, 1):
         ends = points[(labels == label) & (witness > 0)]
         spokes[label] = joined(np.stack([ends, np.broadcast_to(point, ends.shape)], axis=1))
-    return Overlap({label: Hull.of(points[labels == label]) for label in (-1, 1)}, point, spokes)
+    return LiftedOverlap(
+        {label: Hull.of(points[labels == label]) for label in (-1, 1)}, point, spokes
+    )

@@ -39,7 +39,7 @@ class Dots(NamedTuple):
         pen.marks(self.vertices, self.marker, is_crowd=self.is_crowd)
 
 
-class Label(NamedTuple):
+class TextMark(NamedTuple):
     role: Hashable
     text: str
     x: float  # of its middle
@@ -67,4 +67,4 @@ class Numbers(NamedTuple):
         numbering.draw_labels(pen, self.labels, self.room, self.size, self.colour)
 
 
-Mark = Shape | Dots | Label | Numbers
+Mark = Shape | Dots | TextMark | Numbers

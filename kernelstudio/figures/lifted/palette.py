@@ -8,7 +8,7 @@ from matplotlib.typing import ColorType
 from kernelstudio.figures.drawing.legend import Entry, Key, class_entries, sign_keys
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.pen import Ink, Marker
-from kernelstudio.figures.lifted.geometry import Model
+from kernelstudio.figures.lifted.geometry import Geometry
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import ClassNames
@@ -21,7 +21,7 @@ def _mixed(first: str, second: str, share: float, alpha: float) -> ColorType:
     return red, green, blue, alpha
 
 
-class Looks:
+class Palette:
     def __init__(self, style: Style) -> None:
         self.style = style
         width = self._width = style.line_width
@@ -57,7 +57,7 @@ class Looks:
         crease, spoke = Ink((colour, 0.45), 0.5 * width), Ink(colour, 0.8 * width, (2.5, 2))
         return Ink(colour, width), (colour, 0.2), crease, spoke
 
-    def entries(self, model: Model) -> list[Entry]:
+    def entries(self, model: Geometry) -> list[Entry]:
         style, entries = self.style, []
         plane = Key(Ink((style.muted, 0.25), 0.6 * style.font_size), tr("plane"))
         margins = Key(self.margin(0), tr("margins"))
@@ -72,7 +72,7 @@ class Looks:
             entries.append(Entry(shared, model.overlap.point[None]))
         return entries
 
-    def entries_with_points(self, model: Model, names: ClassNames) -> list[Entry]:
+    def entries_with_points(self, model: Geometry, names: ClassNames) -> list[Entry]:
         signs, marked, points = sign_keys(self.style), model.marked, model.points
         return [
             *class_entries(points, model.labels, names, self.style),

@@ -13,7 +13,7 @@ import numpy as np
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
-from kernelstudio.figures.contours.decision_grid import Terrain, tracer
+from kernelstudio.figures.contours.decision_grid import DecisionGrid, tracer
 from kernelstudio.figures.lifted.clipping import joined, kept
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.solution import DecisionFunction
@@ -55,7 +55,7 @@ class Sheet:
         (dx, ex), (dy, ey), (dz, ez) = zip(*_slopes(nodes), strict=True)
         self._normals = np.array([dy * ez - dz * ey, dz * ex - dx * ez, dx * ey - dy * ex])
         values = np.where(known, 0.0 if levels is None else levels, np.nan)
-        self._terrain = Terrain(Limits(0, self.size - 1, 0, self.size - 1), values, noise)
+        self._terrain = DecisionGrid(Limits(0, self.size - 1, 0, self.size - 1), values, noise)
         values = np.where(np.abs(values) > noise, values, 0.0)
         # For each node: its position, its depth in the box, and f.
         self._table = np.column_stack([*nodes.reshape(3, -1), inside.ravel(), values.ravel()])

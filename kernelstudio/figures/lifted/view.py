@@ -8,8 +8,8 @@ from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.legend import Key, keys_drawn
 from kernelstudio.figures.lifted.caption import caption
-from kernelstudio.figures.lifted.geometry import LiftedPicture, Model, picture_of
-from kernelstudio.figures.lifted.viewport import Stage
+from kernelstudio.figures.lifted.geometry import Geometry, LiftedPicture, picture_of
+from kernelstudio.figures.lifted.viewport import Viewport
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe, View
 from kernelstudio.i18n import tr
@@ -23,7 +23,7 @@ class LiftedView(View[LiftedPicture]):
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
     ) -> None:
         super().__init__(figure, style, legend=legend, for_print=for_print)
-        self.stage = Stage(figure, style, has_legend=legend, for_print=for_print)
+        self.stage = Viewport(figure, style, has_legend=legend, for_print=for_print)
         self.picture: LiftedPicture | None = None
         # In the window, the view beside this one explains the points.
         self.names_points = for_print
@@ -42,7 +42,7 @@ class LiftedView(View[LiftedPicture]):
         self.stage.walls_move, self.stage.is_rough = False, scene.is_rough and not self.for_print
         self.stage.keys = self.keys_of(scene, picture.model)
 
-    def keys_of(self, scene: Scene, model: Model) -> list[Key]:
+    def keys_of(self, scene: Scene, model: Geometry) -> list[Key]:
         looks, names = self.stage.looks, scene.study.dataset.class_names
         return keys_drawn(
             looks.entries_with_points(model, names) if self.names_points else looks.entries(model)

@@ -8,26 +8,26 @@ from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Key, Rows, draw_legend, in_rows
 from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Layer, Pen
-from kernelstudio.figures.lifted.camera_projection import Lens
+from kernelstudio.figures.lifted.camera_projection import CameraProjection
 from kernelstudio.figures.lifted.cuboid import LOWEST, TALLEST
 from kernelstudio.figures.lifted.drawing import Drawing
-from kernelstudio.figures.lifted.geometry import Model
+from kernelstudio.figures.lifted.geometry import Geometry
 from kernelstudio.figures.lifted.marks import Mark
-from kernelstudio.figures.lifted.palette import Looks
+from kernelstudio.figures.lifted.palette import Palette
 from kernelstudio.figures.lifted.walls import room_for_box, walls
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.study import Camera
 
 
-class Stage:
+class Viewport:
     """Set its fields at will: the marks are worked out when the figure is drawn."""
 
     def __init__(self, figure: Figure, style: Style, *, has_legend: bool, for_print: bool) -> None:
-        self.figure, self.style, self.looks = figure, style, Looks(style)
+        self.figure, self.style, self.looks = figure, style, Palette(style)
         self.has_legend = has_legend
         self.cell = Bbox.unit()
-        self.model: Model | None = None
+        self.model: Geometry | None = None
         self.camera = Camera()
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.keys: list[Key] = []
@@ -87,8 +87,10 @@ class Stage:
         for mark in self.marks() if self.walls_move else self._contents(area):
             mark.paint(pen)
 
-    def _lens(self, model: Model, area: Box) -> Lens:
-        return Lens(self.camera, model.box.shape, room_for_box(area, model.box, self.style))
+    def _lens(self, model: Geometry, area: Box) -> CameraProjection:
+        return CameraProjection(
+            self.camera, model.box.shape, room_for_box(area, model.box, self.style)
+        )
 
     def _layout(self) -> tuple[Rows, Box]:
         """The legend, and what it leaves. An empty one keeps its row, so the box does not jump."""

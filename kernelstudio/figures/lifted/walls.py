@@ -8,10 +8,10 @@ import numpy as np
 
 from kernelstudio.figures.drawing.pen import Box, Ink, elided, text_width
 from kernelstudio.figures.drawing.ticks import Tick, round_step, ticks, widest
-from kernelstudio.figures.lifted.camera_projection import Lens
+from kernelstudio.figures.lifted.camera_projection import CameraProjection
 from kernelstudio.figures.lifted.clipping import joined
 from kernelstudio.figures.lifted.cuboid import Cuboid
-from kernelstudio.figures.lifted.marks import LINE, Label, Mark, Shape
+from kernelstudio.figures.lifted.marks import LINE, Mark, Shape, TextMark
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats
 
@@ -38,7 +38,12 @@ def room_for_box(cell: Box, box: Cuboid, style: Style) -> Box:
 
 
 def walls(
-    box: Cuboid, names: tuple[str, str, str], lens: Lens, cell: Box, style: Style, is_rough: bool
+    box: Cuboid,
+    names: tuple[str, str, str],
+    lens: CameraProjection,
+    cell: Box,
+    style: Style,
+    is_rough: bool,
 ) -> list[Mark]:
     """An axis without a name has no ticks either. A rough floor is bare."""
     scales = [
@@ -77,7 +82,7 @@ def walls(
     ]
 
 
-def _axis_edges(lens: Lens) -> Iterator[tuple[Floats, Floats]]:
+def _axis_edges(lens: CameraProjection) -> Iterator[tuple[Floats, Floats]]:
     """For each axis, the middle of its edge on the box's outline, and the way out from there."""
     first, second, height = lens.matrix
     for along, other in ((first, second), (second, first)):
@@ -92,11 +97,11 @@ def _axis_edges(lens: Lens) -> Iterator[tuple[Floats, Floats]]:
 
 def _beside(
     spot: Floats, outward: Floats, gap: float, text: str, share: float, colour: str, style: Style
-) -> Label:
+) -> TextMark:
     size = share * style.font_size
     (x, y), (right, up) = spot.tolist(), outward.tolist()
     reach = gap + abs(right) * text_width(text, size) / 2 + abs(up) * LINE * size / 2
-    return Label("axis", text, x + reach * right, y + reach * up, size, colour)
+    return TextMark("axis", text, x + reach * right, y + reach * up, size, colour)
 
 
 def _name(
@@ -105,10 +110,10 @@ def _name(
     start: Floats,
     along: Floats,
     outward: Floats,
-    numbers: list[Label],
+    numbers: list[TextMark],
     cell: Box,
     style: Style,
-) -> Label:
+) -> TextMark:
     em = style.font_size
     name = elided(name, NAME_TYPE * em, 0.45 * cell.width)
     if axis == 2:
@@ -129,7 +134,7 @@ def _name(
     )
 
 
-def _uncrowded(labels: list[Label], cell: Box) -> Iterator[Label]:
+def _uncrowded(labels: list[TextMark], cell: Box) -> Iterator[TextMark]:
     """Leaves out each label that would touch an earlier one, or cross the cell's edge."""
     taken: list[Box] = []
     for label in labels:

@@ -4,7 +4,7 @@ import numpy as np
 
 from kernelstudio.figures.contours.decision_grid import noise_in
 from kernelstudio.figures.drawing.ticks import round_step, to_the_nearest
-from kernelstudio.figures.original.picture import Survey
+from kernelstudio.figures.original.picture import OriginalPicture
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
@@ -24,7 +24,9 @@ def coordinates(point: Floats, window: Limits) -> str:
     return "({}, {})".format(*(to_the_nearest(value, step) for value in point.tolist()))
 
 
-def caption(scene: Scene, survey: Survey, window: Limits, hint: str, for_print: bool) -> str:
+def caption(
+    scene: Scene, survey: OriginalPicture, window: Limits, hint: str, for_print: bool
+) -> str:
     """The two notes that matter most; or else `hint`; or else how to read the picture."""
     dataset, solution, classifier = scene.study.dataset, scene.solution, scene.classifier
     if not len(dataset):
@@ -64,7 +66,11 @@ def _in_sight(points: Floats, window: Limits) -> int:
 
 
 def _on_the_boundary(
-    solution: Solution, classifier: Classifier, survey: Survey, window: Limits, for_print: bool
+    solution: Solution,
+    classifier: Classifier,
+    survey: OriginalPicture,
+    window: Limits,
+    for_print: bool,
 ) -> list[str]:
     if classifier.is_flat:
         if abs(classifier.b) <= noise_in(classifier):

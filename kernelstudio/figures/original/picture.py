@@ -6,7 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.path import Path
 
-from kernelstudio.figures.contours.decision_grid import NOTHING, Detail, Outline, Terrain, noise_in
+from kernelstudio.figures.contours.decision_grid import (
+    NOTHING,
+    DecisionGrid,
+    Detail,
+    Outline,
+    noise_in,
+)
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.kernels.kernels import Linear
@@ -42,7 +48,7 @@ class Overlap(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class OriginalPicture:
     regions: dict[int, Outline] = field(default_factory=dict)  # by label
     boundary: Outline = NOTHING
     margins: dict[int, Outline] = field(default_factory=dict)
@@ -51,34 +57,36 @@ class Survey:
     is_too_fine: bool = False  # some point does not show inside its own region
     has_plateau: bool = False  # f is 0, to within rounding, over some area
     has_gaps: bool = False  # f has no value over some area
-    terrain: Terrain | None = None
+    terrain: DecisionGrid | None = None
     tinted: dict[int, Floats] = field(default_factory=dict)  # some places in each region
     ring_radius: float = 0.0  # in the plane
 
 
-def survey(
+def picture_of(
     solution: Solution | None,
     window: Limits,
     unit: float,
     marker_size: float,
     detail: Detail,
     progress: Progress,
-) -> Survey:
+) -> OriginalPicture:
     """`unit` is the length in the plane that one typographic point covers."""
     if solution is None:
-        return Survey()
+        return OriginalPicture()
     overlap, classifier = _overlap(solution, progress), solution.classifier
     if classifier is None:
-        return Survey(overlap=overlap)
+        return OriginalPicture(overlap=overlap)
     size = (window.right - window.left) / unit, (window.top - window.bottom) / unit
-    terrain = Terrain.of(classifier.function, window, size, detail, noise_in(classifier), progress)
+    terrain = DecisionGrid.of(
+        classifier.function, window, size, detail, noise_in(classifier), progress
+    )
     regions = {label: terrain.region(label) for label in (1, -1)}
     tinted = {label: terrain.nodes_in(label) for label in (1, -1)}
     if classifier.is_flat:
-        return Survey(regions, overlap=overlap, tinted=tinted)
+        return OriginalPicture(regions, overlap=overlap, tinted=tinted)
     margins = {label: terrain.margin(label) for label in (1, -1) if classifier.is_svm}
     points, ring_radius = solution.dataset.points, RING_REACH * marker_size * unit
-    return Survey(
+    return OriginalPicture(
         regions,
         terrain.curve(0),
         margins,
@@ -122,7 +130,7 @@ def _overlap(solution: Solution, progress: Progress) -> Overlap | None:
 def slack_of(
     solution: Solution,
     margins: dict[int, Outline],
-    terrain: Terrain | None,
+    terrain: DecisionGrid | None,
     ring_radius: float,
     among: Indices,
 ) -> Slack | None:
@@ -184,7 +192,7 @@ def _nearest_on(curve: Outline, points: Floats) -> Floats:
 
 
 def _hides_a_region(
-    terrain: Terrain, points: Floats, decision: Floats, unit: float, marker_size: float
+    terrain: DecisionGrid, points: Floats, decision: Floats, unit: float, marker_size: float
 ) -> bool:
     """Whether a point is drawn outside the region that f gives it, or its marker covers it all."""
     (left, right, bottom, top), (x1, x2) = terrain.window, points.T

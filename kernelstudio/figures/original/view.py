@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from kernelstudio.figures.contours.decision_grid import DRAFT, FULL, PRINT
-from kernelstudio.figures.drawing.chart import Chart, Frame
+from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.legend import (
     LEGEND_SHARE,
     ROW_HEIGHT,
@@ -21,7 +21,13 @@ from kernelstudio.figures.drawing.numbering import Label, Room, draw_labels, num
 from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen
 from kernelstudio.figures.drawing.ticks import multiples, round_step
 from kernelstudio.figures.original import caption
-from kernelstudio.figures.original.picture import Overlap, Slack, Survey, slack_of, survey
+from kernelstudio.figures.original.picture import (
+    OriginalPicture,
+    Overlap,
+    Slack,
+    picture_of,
+    slack_of,
+)
 from kernelstudio.figures.theme import CROWD, MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
@@ -48,7 +54,7 @@ def filling(limits: Limits, box: Box) -> Limits:
     return Limits(x1 - across, x1 + across, x2 - up, x2 + up)
 
 
-class OriginalView(Chart[Survey]):
+class OriginalView(Chart[OriginalPicture]):
     """The points and limits follow the newest study. The rest keeps its place in the plane."""
 
     def __init__(
@@ -58,7 +64,7 @@ class OriginalView(Chart[Survey]):
         self.has_grid = False
         self.hint = ""  # how to work the canvas; the caption, when there is nothing to warn of
         self._study = Study()
-        self._scene, self._survey = Scene(self._study), Survey()
+        self._scene, self._survey = Scene(self._study), OriginalPicture()
         self._slack: Slack | None = None
         self._arranged_for: object = None
         self._boundary = Ink(style.ink, style.line_width)
@@ -96,13 +102,13 @@ class OriginalView(Chart[Survey]):
     def caption(self) -> str:
         return caption.caption(self._scene, self._survey, self.window, self.hint, self.for_print)
 
-    def recipe(self) -> Recipe[Survey]:
+    def recipe(self) -> Recipe[OriginalPicture]:
         # Long class names take up to two more rows of legend, and are not known until `show`.
         rows, style = self._legend_height(self._fullest(ClassNames("", ""))), self.style
         tall, short = self.box_under(0 if self.for_print else rows), self.box_under(rows + 2)
         at_rest = PRINT if self.for_print else FULL
 
-        def work(scene: Scene, progress: Progress) -> Survey:
+        def work(scene: Scene, progress: Progress) -> OriginalPicture:
             most, least = filling(scene.study.limits, tall), filling(scene.study.limits, short)
             window = least._replace(
                 bottom=min(most.bottom, least.bottom), top=max(most.top, least.top)
@@ -110,11 +116,11 @@ class OriginalView(Chart[Survey]):
             unit = (most.right - most.left) / tall.width
             detail = DRAFT if scene.is_rough and at_rest is FULL else at_rest
             marker_size = style.point_size(len(scene.study.dataset))
-            return survey(scene.solution, window, unit, marker_size, detail, progress)
+            return picture_of(scene.solution, window, unit, marker_size, detail, progress)
 
         return work
 
-    def show(self, scene: Scene, picture: Survey) -> None:
+    def show(self, scene: Scene, picture: OriginalPicture) -> None:
         self._scene, self._survey = scene, picture
         self._study = scene.study
         self.highlight(self.selection)
@@ -151,7 +157,7 @@ class OriginalView(Chart[Survey]):
         self._arranged_for = inputs
         shorter = min(box.width, box.height)
         step = self.tick_step(shorter * (window.right - window.left) / box.width, shorter, 4.5)
-        frame = Frame(
+        frame = Backdrop(
             *dataset.axis_names,
             self.level_ticks(window.left, window.right, box, step),
             self.side_ticks(window.bottom, window.top, box, step),

@@ -12,7 +12,7 @@ from kernelstudio.learning.solution import Case, Classifier
 from kernelstudio.numerals import short
 
 
-def draw_staircase(
+def draw_kkt_chart(
     pen: Pen,
     box: Box,
     origin: Sequence[float],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
-from kernelstudio.figures.drawing.chart import Chart, Frame
+from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.legend import (
     LEGEND_SHARE,
     ROW_HEIGHT,
@@ -21,7 +21,7 @@ from kernelstudio.figures.drawing.legend import (
 from kernelstudio.figures.drawing.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.drawing.pen import Box, Ink, Pen
 from kernelstudio.figures.drawing.ticks import Tick, in_powers_of_ten, round_step, ticks, widest
-from kernelstudio.figures.support.kkt_chart import draw_staircase
+from kernelstudio.figures.support.kkt_chart import draw_kkt_chart
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
@@ -149,7 +149,7 @@ class SupportView(Chart[None]):
         head = up * scale.top / (1 - 2 * up)
         window = Limits(scale.left - side, scale.right + side, -head, scale.top + head)
         if kind is Kind.NOTHING:
-            self.set_frame(box, window, Frame())
+            self.set_frame(box, window, Backdrop())
             return
         step = self.tick_step(window.top - window.bottom, box.height, 2.4)
         step = max(step, 1.0) if kind is Kind.UPDATES else step
@@ -161,7 +161,7 @@ class SupportView(Chart[None]):
                 :: math.ceil(self._upright_length(y_ticks) * len(y_ticks) / box.height)
             ]
         x_ticks = self._level_ticks(scale, window, box)
-        self.set_frame(box, window, Frame(*self._axis_names(), x_ticks, y_ticks, legend))
+        self.set_frame(box, window, Backdrop(*self._axis_names(), x_ticks, y_ticks, legend))
 
     def places(self) -> Floats:
         places, inner = self._true_places(), self.box.grown(-0.8 * self.small_type)
@@ -184,7 +184,7 @@ class SupportView(Chart[None]):
             zero, one = self._scales[self._kind].warped(np.array([0.0, 1.0]))
             top = min(classifier.bound, 2 * self.window.top)
             origin, corner = self.to_places(np.array([[zero, 0.0], [one, top]])).tolist()
-            taken = draw_staircase(pen, self.box, origin, corner, classifier, style)
+            taken = draw_kkt_chart(pen, self.box, origin, corner, classifier, style)
             self.paint_judged(pen, shown, labels, count, classifier, shown)
         else:
             self._paint_stems(pen, places, labels)

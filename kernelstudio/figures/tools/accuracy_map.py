@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 
-from kernelstudio.figures.drawing.chart import Chart, Frame
+from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.legend import Key, in_rows
 from kernelstudio.figures.drawing.pen import Box, Ink, Layer, Marker, Pen, text_width
 from kernelstudio.figures.drawing.ticks import Tick
@@ -98,7 +98,7 @@ class AccuracyMapView(Chart[None]):
     def arrange(self) -> None:
         if self.accuracy_map is None:
             whole = Box(0, self.size[0], 0, self.size[1]).grown(-min(1, min(self.size) / 4))
-            self.set_frame(whole, Limits(0, 1, 0, 1), Frame())
+            self.set_frame(whole, Limits(0, 1, 0, 1), Backdrop())
             return
         grid = self.accuracy_map.grid
         rows, columns = grid.shape
@@ -119,7 +119,7 @@ class AccuracyMapView(Chart[None]):
         else:
             span, name = (0.0, _HEADROOM), tr("accuracy (%)")
             ticks = tuple(Tick(n / 100, str(n)) for n in range(0, 101, 25))
-        frame = Frame("C", name, _decade_ticks(grid.penalties), ticks, legend)
+        frame = Backdrop("C", name, _decade_ticks(grid.penalties), ticks, legend)
         self.set_frame(box, Limits(-0.5, columns - 0.5, *span), frame)
 
     def cell_at(self, pixel: Floats) -> Cell | None:

@@ -7,13 +7,13 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.explain.diagnoses import diagnose
-from kernelstudio.explain.suggestion import Fix
+from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.explain.verdict import Verdict, verdict
 from kernelstudio.figures.drawing.pen import POINTS_PER_INCH
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.theme import Style
-from kernelstudio.i18n import later, tr, trn
+from kernelstudio.i18n import tr, tr_noop, trn
 from kernelstudio.learning.solution import Status
 from kernelstudio.scene import Scene
 
@@ -27,39 +27,39 @@ class Check(NamedTuple):
 
 CHECKS = {
     "one-class": Check(
-        later("Every point gets one class"),
-        later(
+        tr_noop("Every point gets one class"),
+        tr_noop(
             "Calling everything by the larger class is the simplest rule there is. The SVM settles"
             " for it when slack is cheap, or when the kernel cannot bend to these classes."
         ),
     ),
     "all-support": Check(
-        later("Every point is a support vector"),
-        later(
+        tr_noop("Every point is a support vector"),
+        tr_noop(
             "No point can be left out, so the model stores the points instead of summing them up."
             " Usually γ is so high that each point's kernel dies away before its neighbour: every"
             " point is right, and a new one is a guess."
         ),
     ),
     "all-at-bound": Check(
-        later("All multipliers are at C"),
-        later(
+        tr_noop("All multipliers are at C"),
+        tr_noop(
             "The margin has swallowed the points, and each pulls as hard as C allows. The boundary"
             " then follows the classes' averages, not the border between them. Either C is low,"
             " or the kernel is too simple."
         ),
     ),
     "scales": Check(
-        later("The scales differ widely"),
-        later(
+        tr_noop("The scales differ widely"),
+        tr_noop(
             "Kernels and margins measure distance, so the coordinate with the larger numbers"
             " drowns the other, whatever it means. Standardising gives each a mean of 0 and a"
             " standard deviation of 1. You can undo it."
         ),
     ),
     "indefinite": Check(
-        later("The kernel is indefinite"),
-        later(
+        tr_noop("The kernel is indefinite"),
+        tr_noop(
             "Its Gram matrix has a negative eigenvalue, so it is not an inner product in any"
             " feature space. The problem is not convex, and the solver can promise only a local"
             " solution."
@@ -86,7 +86,7 @@ def all_clear(scene: Scene) -> Verdict:
     return Verdict(tr("No fault found"), "good")
 
 
-def paint_findings(figure: Figure, style: Style, scene: Scene, fixes: Sequence[Fix]) -> None:
+def paint_findings(figure: Figure, style: Style, scene: Scene, fixes: Sequence[Suggestion]) -> None:
     """The original space, with the diagnoses under it."""
     paragraphs = []
     for found in diagnose(scene):

@@ -13,11 +13,11 @@ from kernelstudio.figures.contours.decision_grid import (
     FULL,
     NOTHING,
     PRINT,
+    DecisionGrid,
     Outline,
-    Terrain,
     noise_in,
 )
-from kernelstudio.figures.drawing.chart import Chart, Frame
+from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.legend import Entry, Key, class_entries, in_rows, keys_drawn
 from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Ink, Layer, Pen, elided
 from kernelstudio.figures.original.view import filling
@@ -140,7 +140,7 @@ class ComparisonView(Chart[Boundaries]):
                     return NOTHING
                 f, noise = of.classifier.function, noise_in(of.classifier)
                 size, detail = (box.width, box.height), DRAFT if is_draft else at_rest
-                return Terrain.of(f, window, size, detail, noise, progress).curve(0)
+                return DecisionGrid.of(f, window, size, detail, noise, progress).curve(0)
 
             # The pinned boundary is traced again only for another window, as in a pan.
             asked = (pinned, window, box)
@@ -177,7 +177,7 @@ class ComparisonView(Chart[Boundaries]):
         if len(in_rows(keys, self.small_type, box.width)) > 1:
             keys = [key for key in keys if not key.series]
         step = self.tick_step(window.right - window.left, box.width, 5)
-        frame = Frame(
+        frame = Backdrop(
             *dataset.axis_names,
             self.level_ticks(window.left, window.right, box, step),
             self.side_ticks(window.bottom, window.top, box, step),

@@ -17,7 +17,7 @@ from kernelstudio.figures.drawing.plane_axes import (
 )
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
 from kernelstudio.figures.tools.axes_style import limits_of_shape, paint_words, ramp
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.analysis.hulls import verdict
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
@@ -34,8 +34,8 @@ _NODES = 161
 _LEVEL = 1e-12  # values that differ by less than this share of their size differ by rounding
 _HIGHEST = 1e200  # sums of larger values could overflow
 
-ANSWERS = {True: later("yes"), False: later("no"), None: later("cannot tell")}
-REFUSED = later("refused")
+ANSWERS = {True: tr_noop("yes"), False: tr_noop("no"), None: tr_noop("cannot tell")}
+REFUSED = tr_noop("refused")
 
 
 def answer_of(scene: Scene) -> str:

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 
 from kernelstudio.figures.lifted.clipping import CORNERS, joined, section
 from kernelstudio.figures.lifted.cuboid import Cuboid
-from kernelstudio.figures.lifted.embedding import Kind
-from kernelstudio.figures.lifted.geometry import LiftedPicture, Model, levels_of, shares_of
+from kernelstudio.figures.lifted.embedding import EmbeddingKind
+from kernelstudio.figures.lifted.geometry import Geometry, LiftedPicture, levels_of, shares_of
 from kernelstudio.figures.lifted.sheet import FAR, Sheet
 from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.theme import Style
@@ -39,9 +39,9 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
     act, model, embedding = act_at(time), picture.model, picture.embedding
     if not len(model.points):
         return tr("There are no points to lift yet.")
-    if embedding.kind is Kind.FLAT and not scene.study.dataset.has_two_classes:
+    if embedding.kind is EmbeddingKind.FLAT and not scene.study.dataset.has_two_classes:
         return tr("Nothing lifts the points: add some of the other class, or choose a lift.")
-    if embedding.kind is Kind.FLAT:
+    if embedding.kind is EmbeddingKind.FLAT:
         return tr("Nothing lifts the points: choose a lift, or a model that has a solution.")
     if act == "flat":
         return tr("The points lie in the plane of inputs.")
@@ -50,7 +50,7 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
             return tr("This kernel leaves the plane of inputs flat.")
         if scene.study.settings.kind is Linear:
             return tr("With the linear kernel nothing bends: the plane of inputs stays flat.")
-        if embedding.kind is Kind.SURFACE:
+        if embedding.kind is EmbeddingKind.SURFACE:
             return tr("The plane of inputs bends into the surface f(x), and carries the points.")
         return tr("The plane of inputs bends into a sheet, and carries the points.")
     if model.plane is None:
@@ -71,7 +71,7 @@ def _eased(time: float, span: tuple[float, float]) -> float:
     return share * share * (3 - 2 * share)
 
 
-def moment(scene: Scene, picture: LiftedPicture, time: float) -> Model:
+def moment(scene: Scene, picture: LiftedPicture, time: float) -> Geometry:
     """Between the slide and the fade it is the lifted view itself."""
     final = picture.model
     if final.plane is None:
@@ -99,7 +99,7 @@ def _floor(picture: LiftedPicture) -> float:
     return -1.0 if picture.embedding.names[2] else 0.0
 
 
-def _bent(scene: Scene, picture: LiftedPicture, rise: float, levels: Floats | None) -> Model:
+def _bent(scene: Scene, picture: LiftedPicture, rise: float, levels: Floats | None) -> Geometry:
     """The sheet and its points, the share `rise` of the way up."""
     final, dataset, flat = picture.model, scene.study.dataset, _flat_nodes(picture)
     nodes = flat + rise * (picture.nodes.clip(-FAR, FAR) - flat) if rise else flat
@@ -109,7 +109,7 @@ def _bent(scene: Scene, picture: LiftedPicture, rise: float, levels: Floats | No
     # What will end up below the box lies on the floor, and is trimmed away as the rest rises.
     sheet = Sheet(nodes, levels, picture.noise, sunk=2 * (1 - rise) ** 2)
     box, names = _axes(picture, dataset.axis_names, rise)
-    return Model(box, names, points, final.labels, sheet)
+    return Geometry(box, names, points, final.labels, sheet)
 
 
 def _axes(
@@ -129,7 +129,7 @@ def _axes(
     return Cuboid((0, 0, box.low[2]), (across, deep, box.high[2]), box.height), ("", "", "")
 
 
-def _sliding(picture: LiftedPicture, share: float) -> Model:
+def _sliding(picture: LiftedPicture, share: float) -> Geometry:
     """The plane comes down from the top of the box, parallel to where it ends."""
     final = picture.model
     assert final.plane is not None and final.levels is not None
@@ -138,7 +138,7 @@ def _sliding(picture: LiftedPicture, share: float) -> Model:
     plane = replace(final.plane, level=final.plane.level - away)
     sheet = Sheet(picture.nodes, levels_of(plane, picture.nodes), picture.noise)
     showing = min(1.0, 6 * share)
-    return Model(
+    return Geometry(
         final.box,
         final.names,
         final.points,
@@ -153,7 +153,7 @@ def _sliding(picture: LiftedPicture, share: float) -> Model:
     )
 
 
-def _dropping(scene: Scene, picture: LiftedPicture, rise: float) -> Model:
+def _dropping(scene: Scene, picture: LiftedPicture, rise: float) -> Geometry:
     """The plane has gone. Each bit of the sheet keeps its f, and so the cut goes down with it."""
     final = picture.model
     assert final.plane is not None

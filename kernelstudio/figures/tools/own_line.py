@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kernelstudio.explain.notation import decimal, number
 from kernelstudio.explain.workings import equation
-from kernelstudio.figures.contours.decision_grid import Detail, Terrain
+from kernelstudio.figures.contours.decision_grid import DecisionGrid, Detail
 from kernelstudio.figures.tools.sketch import Mark, Sight, Sketch, Stroke, margins, regions, rings
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.data.dataset import Dataset
@@ -20,7 +20,7 @@ REACH = 0.36
 _COARSE = Detail(40.0, 100, 16)
 
 
-class Comparison(NamedTuple):
+class LineComparison(NamedTuple):
     sketch: Sketch
     score: Score
     own_text: str
@@ -36,7 +36,7 @@ def first_line(dataset: Dataset, sight: Sight) -> Line:
     return min(wrong, key=lambda each: (not each[0], abs(each[0] - len(dataset) / 3)))[1]
 
 
-def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None) -> Comparison:
+def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None) -> LineComparison:
     """`widest` is the linear hard-margin solution, once it is revealed."""
     window, score = sight.window, line.score(dataset)
     # Scaled as an SVM's would be, so that f is ±1 on the margins.
@@ -55,11 +55,11 @@ def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None)
     if not len(strokes[0].outline.vertices):
         own_text = tr("Your line lies outside the picture. Click to bring it back.")
     sketch = Sketch(dataset, window, regions(terrain), tuple(strokes), tuple(marks))
-    return Comparison(sketch, score, own_text, _svm_text(widest, score) if widest else "")
+    return LineComparison(sketch, score, own_text, _svm_text(widest, score) if widest else "")
 
 
-def _terrain(function: DecisionFunction, sight: Sight) -> Terrain:
-    return Terrain.of(function, *sight, _COARSE, 0.0)
+def _terrain(function: DecisionFunction, sight: Sight) -> DecisionGrid:
+    return DecisionGrid.of(function, *sight, _COARSE, 0.0)
 
 
 def _own_text(dataset: Dataset, score: Score) -> str:

@@ -22,7 +22,7 @@ from kernelstudio.study import Limits
 DOTTED_UP_TO = 60
 
 
-class Step(NamedTuple):
+class PerceptronStep(NamedTuple):
     """The state after `position` updates, and the update that comes next."""
 
     replay: Replay
@@ -50,7 +50,7 @@ def with_origin(limits: Limits) -> Limits:
     return Limits(min(left, -room), max(right, room), min(bottom, -room), max(top, room))
 
 
-def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> Step:
+def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> PerceptronStep:
     run = replay.trace
     classifier, points = run.classifier(position), run.dataset.points
     terrain, strokes = sight.terrain(classifier, progress), []
@@ -70,7 +70,7 @@ def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> Ste
     sketch = Sketch(run.dataset, sight.window, regions(terrain), tuple(strokes), marks)
     update = _update(replay, classifier, int(chosen[0])) if len(chosen) else _last(classifier)
     state = _state(replay, position, classifier, bool(len(strokes[-1].outline.vertices)))
-    return Step(replay, position, sketch, state, update)
+    return PerceptronStep(replay, position, sketch, state, update)
 
 
 def _has_cycled(replay: Replay, position: int) -> bool:

@@ -27,7 +27,7 @@ _NUMBERS_WIDTH = 25
 _PRINT_GROWTH = 1.6  # a page of formulas alone may be set this much larger than a plot's labels
 
 
-class Stage(IntEnum):
+class SpaceKind(IntEnum):
     """The chapter's three steps."""
 
     PLANE = 0
@@ -53,33 +53,33 @@ class Piece(NamedTuple):
     is_highlighted: bool = False
 
 
-class Row(NamedTuple):
+class FormulaRow(NamedTuple):
     words: str
     pieces: tuple[Piece, ...] = ()
     is_heading: bool = False
 
 
-def rows(model: Model, stage: Stage) -> list[Row]:
-    feature = "x_i" if stage is Stage.PLANE else r"\varphi(x_i)"
+def rows(model: Model, stage: SpaceKind) -> list[FormulaRow]:
+    feature = "x_i" if stage is SpaceKind.PLANE else r"\varphi(x_i)"
     margin = rf"y_i\,(w \cdot {feature} + b)"
     term = Piece(stage.product("x_i", "x_j"), True)
     f = (Piece(r"f(x) = \sum_i\, \lambda_i y_i"), Piece(stage.product("x_i", "x"), True))
-    chain = [Piece(each.product("x_i", "x_j"), each is stage) for each in Stage]
+    chain = [Piece(each.product("x_i", "x_j"), each is stage) for each in SpaceKind]
     arrow = Piece(r"\rightarrow")
     ending = [
-        Row(tr("Decision"), (*f, Piece(r"+\, b")), is_heading=True),
-        Row(tr("The term"), (chain[0], arrow, chain[1], arrow, chain[2]), is_heading=True),
+        FormulaRow(tr("Decision"), (*f, Piece(r"+\, b")), is_heading=True),
+        FormulaRow(tr("The term"), (chain[0], arrow, chain[1], arrow, chain[2]), is_heading=True),
     ]
     if model is Model.PERCEPTRON:
         test = (Piece(r"y_i\,(\sum_j\, \lambda_j y_j"), term, Piece(r"+\, b) \leq 0"))
         shift = r",\;\;\; b \leftarrow b + y_i"
         return [
-            Row(tr("Primal"), is_heading=True),
-            Row(tr("whenever"), (Piece(rf"{margin} \leq 0"),)),
-            Row(tr("update"), (Piece(rf"w \leftarrow w + y_i\, {feature}{shift}"),)),
-            Row(tr("Dual"), is_heading=True),
-            Row(tr("whenever"), test),
-            Row(tr("update"), (Piece(rf"\lambda_i \leftarrow \lambda_i + 1{shift}"),)),
+            FormulaRow(tr("Primal"), is_heading=True),
+            FormulaRow(tr("whenever"), (Piece(rf"{margin} \leq 0"),)),
+            FormulaRow(tr("update"), (Piece(rf"w \leftarrow w + y_i\, {feature}{shift}"),)),
+            FormulaRow(tr("Dual"), is_heading=True),
+            FormulaRow(tr("whenever"), test),
+            FormulaRow(tr("update"), (Piece(rf"\lambda_i \leftarrow \lambda_i + 1{shift}"),)),
             *ending,
         ]
     cost, condition = r"\frac{1}{2} \Vert w \Vert^2", rf"{margin} \geq 1"
@@ -90,22 +90,22 @@ def rows(model: Model, stage: Stage) -> list[Row]:
         box = r"0 \leq \lambda_i \leq C"
     gain = r"\sum_i\, \lambda_i - \frac{1}{2}\, \sum_i\, \sum_j\, \lambda_i \lambda_j y_i y_j"
     return [
-        Row(tr("Primal"), is_heading=True),
-        Row(tr("minimise"), (Piece(cost),)),
-        Row(tr("subject to"), (Piece(condition),)),
-        Row(tr("Dual"), is_heading=True),
-        Row(tr("maximise"), (Piece(gain), term)),
-        Row(tr("subject to"), (Piece(rf"\sum_i\, \lambda_i y_i = 0,\;\;\; {box}"),)),
+        FormulaRow(tr("Primal"), is_heading=True),
+        FormulaRow(tr("minimise"), (Piece(cost),)),
+        FormulaRow(tr("subject to"), (Piece(condition),)),
+        FormulaRow(tr("Dual"), is_heading=True),
+        FormulaRow(tr("maximise"), (Piece(gain), term)),
+        FormulaRow(tr("subject to"), (Piece(rf"\sum_i\, \lambda_i y_i = 0,\;\;\; {box}"),)),
         *ending,
     ]
 
 
-def height(sheet: Sequence[Row]) -> float:
+def height(sheet: Sequence[FormulaRow]) -> float:
     """In multiples of the type size."""
     return sum(map(_row_height, sheet)) + _EDGE
 
 
-def _row_height(row: Row) -> float:
+def _row_height(row: FormulaRow) -> float:
     if any(r"\sum" in piece.tex for piece in row.pieces):
         return _SUM_LINE
     return 1.45 * _LINE if row.pieces else _LINE
@@ -119,7 +119,7 @@ def _width(text: str, *, is_maths: bool = False) -> float:
 
 
 def paint_sheet(
-    figure: Figure, style: Style, sheet: Sequence[Row], numbers: Sequence[Working] = ()
+    figure: Figure, style: Style, sheet: Sequence[FormulaRow], numbers: Sequence[Working] = ()
 ) -> None:
     """Sets the formulas, with any numbers beside or below, as large as style and room allow."""
     names = [row.words for row in sheet] + [working.name for working in numbers]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from matplotlib.path import Path
 
-from kernelstudio.figures.contours.decision_grid import Detail, Outline, Terrain, noise_in
+from kernelstudio.figures.contours.decision_grid import DecisionGrid, Detail, Outline, noise_in
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.progress import Progress
@@ -29,9 +29,9 @@ class Sight(NamedTuple):
     window: Limits
     size: tuple[float, float]
 
-    def terrain(self, classifier: Classifier, progress: Progress) -> Terrain:
+    def terrain(self, classifier: Classifier, progress: Progress) -> DecisionGrid:
         noise = noise_in(classifier)
-        return Terrain.of(classifier.function, *self, SKETCH_DETAIL, noise, progress)
+        return DecisionGrid.of(classifier.function, *self, SKETCH_DETAIL, noise, progress)
 
     @property
     def centre(self) -> complex:
@@ -82,11 +82,11 @@ class Sketch:
     featured: Indices | None = None  # if given, the other points fade
 
 
-def regions(terrain: Terrain) -> tuple[Outline, ...]:
+def regions(terrain: DecisionGrid) -> tuple[Outline, ...]:
     return terrain.region(1), terrain.region(-1)
 
 
-def margins(terrain: Terrain, colour: Colour) -> tuple[Stroke, ...]:
+def margins(terrain: DecisionGrid, colour: Colour) -> tuple[Stroke, ...]:
     return tuple(Stroke(terrain.margin(side), colour, 0.7, True) for side in (1, -1))
 
 

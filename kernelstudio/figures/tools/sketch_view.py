@@ -8,7 +8,7 @@ from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from kernelstudio.figures.drawing.chart import Chart, Frame
+from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.legend import (
     SAMPLE_COUNT,
     Entry,
@@ -120,7 +120,7 @@ class SketchView(Chart[None]):
             rows = in_rows(
                 [key for key in keys if not key.series] or keys, self.small_type, room.width
             )
-        frame = Frame(
+        frame = Backdrop(
             *dataset.axis_names,
             self.level_ticks(window.left, window.right, box, step),
             self.side_ticks(window.bottom, window.top, box, step),

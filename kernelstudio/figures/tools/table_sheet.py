@@ -21,7 +21,7 @@ _FEWEST_ROWS = 12  # a page with less room gets smaller type
 Side = Literal["left", "center", "right"]
 
 
-class Column(NamedTuple):
+class NumberColumn(NamedTuple):
     """Of any table, in the window or in a figure. Words are numbers that `text` spells out."""
 
     title: str
@@ -35,7 +35,7 @@ class Column(NamedTuple):
     edit: Callable[[int, str], bool] | None = None  # takes a row's key and what was typed
 
     @classmethod
-    def of_words(cls, title: str, words: Sequence[str]) -> "Column":
+    def of_words(cls, title: str, words: Sequence[str]) -> "NumberColumn":
         """It sorts alphabetically."""
         distinct = sorted(dict.fromkeys(words), key=str.casefold)
         ranks = {word: rank for rank, word in enumerate(distinct)}
@@ -53,7 +53,7 @@ class Column(NamedTuple):
 
 
 def paint_table(
-    figure: Figure, style: Style, columns: Sequence[Column], order: Indices, note: str
+    figure: Figure, style: Style, columns: Sequence[NumberColumn], order: Indices, note: str
 ) -> None:
     room = figure.get_size_inches() * POINTS_PER_INCH
     ends = np.cumsum([0, *(column.width for column in columns)])

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from kernelstudio.figures.lifted.view import LiftedView
-from kernelstudio.gui.canvases.rotating_canvas import TurningCanvas
+from kernelstudio.gui.canvases.rotating_canvas import RotatingCanvas
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.study import Camera
 
 
-class LiftedCanvas(TurningCanvas[LiftedView]):
+class LiftedCanvas(RotatingCanvas[LiftedView]):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, LiftedView, Camera())
 

@@ -14,7 +14,7 @@ from kernelstudio.gui.canvases import gestures
 from kernelstudio.gui.canvases.chart_canvas import EXTENDING, ChartCanvas
 from kernelstudio.gui.canvases.keyboard_cursor import KeyboardCursor, reveal
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.progress import unwatched
@@ -37,11 +37,13 @@ Shape, Button = Qt.CursorShape, Qt.MouseButton
 class Mode(Enum):
     """What a press does. Each value tells the user."""
 
-    ADD = later("Drag a point to move it. Click to add one, or right-click for the other class.")
-    BRUSH = later("Drag to spray points. The right button sprays the other class.")
-    SELECT = later("Drag a box round points to select them. Drag one of them to move them all.")
-    ERASE = later("Click or drag to remove points.")
-    PAN = later("Drag to move the view. With any tool, the middle button pans and the wheel zooms.")
+    ADD = tr_noop("Drag a point to move it. Click to add one, or right-click for the other class.")
+    BRUSH = tr_noop("Drag to spray points. The right button sprays the other class.")
+    SELECT = tr_noop("Drag a box round points to select them. Drag one of them to move them all.")
+    ERASE = tr_noop("Click or drag to remove points.")
+    PAN = tr_noop(
+        "Drag to move the view. With any tool, the middle button pans and the wheel zooms."
+    )
 
 
 _RADII = {Mode.BRUSH: gestures.BRUSH_RADIUS, Mode.ERASE: gestures.ERASER_RADIUS}

@@ -16,7 +16,7 @@ class Canvas(Protocol):
     def update(self) -> None: ...
 
 
-class Easel(QObject):
+class RedrawQueue(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._canvases: list[Canvas] = []

@@ -35,7 +35,7 @@ def _turned(camera: Camera, right: float, down: float) -> Camera:
     return Camera(round(elevation, 2), round((camera.azimuth - right + 180) % 360 - 180, 2))
 
 
-class TurningCanvas(ViewCanvas[SomeView]):
+class RotatingCanvas(ViewCanvas[SomeView]):
     """A subclass says where the camera is kept."""
 
     def __init__(

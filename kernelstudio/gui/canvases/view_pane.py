@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
-from kernelstudio.figures.lifted.embedding import Kind
+from kernelstudio.figures.lifted.embedding import EmbeddingKind
 from kernelstudio.figures.lifted.geometry import LiftedPicture
 from kernelstudio.figures.view import View
 from kernelstudio.gui.canvases.canvas import ViewCanvas
@@ -107,7 +107,7 @@ class LiftedSwitch(QWidget):
         if is_answered and isinstance(picture, LiftedPicture):
             if picture.embedding.is_feature_space:
                 shown = "features"
-            elif picture.embedding.kind is Kind.SURFACE:
+            elif picture.embedding.kind is EmbeddingKind.SURFACE:
                 shown = "surface"
         self.buttons[shown].setChecked(True)
         for name, button in self.buttons.items():

@@ -15,19 +15,19 @@ from PySide6.QtWidgets import (
 from kernelstudio.commands.publish import KINDS
 from kernelstudio.figures.export import page
 from kernelstudio.gui.widgets.labels import heading
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.study import FigureOptions, ViewName
 
 _VIEWS: dict[ViewName, str] = {
-    "original": later("Original space"),
-    "lifted": later("Lifted space"),
-    "support": later("Support vectors"),
+    "original": tr_noop("Original space"),
+    "lifted": tr_noop("Lifted space"),
+    "support": tr_noop("Support vectors"),
 }
-_UNITS = {"cm": later("Centimetres"), "in": later("Inches")}
+_UNITS = {"cm": tr_noop("Centimetres"), "in": tr_noop("Inches")}
 _COLOURS = {
-    "colour": later("Colour"),
-    "greyscale": later("Greyscale"),
-    "transparent": later("Transparent"),
+    "colour": tr_noop("Colour"),
+    "greyscale": tr_noop("Greyscale"),
+    "transparent": tr_noop("Transparent"),
 }
 # The boxes take absurd numbers too, so that the dialog can say what is wrong with them.
 _MOST_TYPED = 99_999

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from kernelstudio.commands import publish
 from kernelstudio.errors import InputError
-from kernelstudio.figures.export.printout import PainterSheet, Sheet, ViewSheet
+from kernelstudio.figures.export.printout import PainterPrintout, Printout, ViewPrintout
 from kernelstudio.figures.view import Painter
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.gui.state.background import Background
@@ -25,7 +25,7 @@ from kernelstudio.study import FigureOptions, Study
 class _Order:
     options: FigureOptions
     then: Callable[[Figure, Study], None]
-    begun: tuple[Sheet, Study] | None = None
+    begun: tuple[Printout, Study] | None = None
 
 
 class FigureMaker(QObject):
@@ -82,10 +82,10 @@ class FigureMaker(QObject):
         assert order
         try:
             if self._painter:
-                order.begun = PainterSheet(self._painter, order.options), study
+                order.begun = PainterPrintout(self._painter, order.options), study
             else:
                 study = replace(study, view=replace(study.view, figure=order.options))
-                order.begun = ViewSheet(scene, order.options), study
+                order.begun = ViewPrintout(scene, order.options), study
         except InputError as cause:
             self._refuse(cause)
         else:

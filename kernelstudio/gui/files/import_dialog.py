@@ -30,24 +30,24 @@ from kernelstudio.gui.files.import_preview import (
 from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.widgets.labels import plain_label, without_icons
 from kernelstudio.gui.widgets.prompts import tell
-from kernelstudio.i18n import later, sentences, tr, trn
+from kernelstudio.i18n import sentences, tr, tr_noop, trn
 
 _CLASSES_OFFERED = 200  # a column with more values than this holds measurements
-_PURPOSE = later("A study needs two coordinates and two classes. Choose them from this file.")
+_PURPOSE = tr_noop("A study needs two coordinates and two classes. Choose them from this file.")
 _ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
-    "gb18030": later("Simplified Chinese (GBK)"),
-    "cp950": later("Traditional Chinese (Big5)"),
-    "cp932": later("Japanese (Shift JIS)"),
-    "cp949": later("Korean (EUC-KR)"),
-    "cp1252": later("Western European"),
-    "cp1250": later("Central European"),
-    "cp1251": later("Cyrillic"),
-    "cp1253": later("Greek"),
-    "cp1254": later("Turkish"),
-    "cp1255": later("Hebrew"),
-    "cp1256": later("Arabic"),
+    "gb18030": tr_noop("Simplified Chinese (GBK)"),
+    "cp950": tr_noop("Traditional Chinese (Big5)"),
+    "cp932": tr_noop("Japanese (Shift JIS)"),
+    "cp949": tr_noop("Korean (EUC-KR)"),
+    "cp1252": tr_noop("Western European"),
+    "cp1250": tr_noop("Central European"),
+    "cp1251": tr_noop("Cyrillic"),
+    "cp1253": tr_noop("Greek"),
+    "cp1254": tr_noop("Turkish"),
+    "cp1255": tr_noop("Hebrew"),
+    "cp1256": tr_noop("Arabic"),
 }
 
 

@@ -70,7 +70,7 @@ class RowsPreview(ColumnTable):
         self.cells.chosen = {place for place, column in enumerate(columns) if column in chosen}
         self.cells.skipped = set(lines).intersection(skipped)
         shown = [
-            table_sheet.Column.of_words(column_name(column), column.cells[:ROWS_SHOWN])
+            table_sheet.NumberColumn.of_words(column_name(column), column.cells[:ROWS_SHOWN])
             for column in columns
         ]
         keys = np.array(lines, dtype=np.intp) - 1

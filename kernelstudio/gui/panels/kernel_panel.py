@@ -12,7 +12,7 @@ from kernelstudio.gui.panels.parameter_row import ParameterRow
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import choice_box, heading
 from kernelstudio.gui.widgets.typeset import FormulaLabel
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import Lift, NormalDensity
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
@@ -30,7 +30,7 @@ from kernelstudio.learning.settings import (
 # The Gaussian kernel's γ, seen another way.
 _WIDTH = Parameter(
     "σ", "σ", 1 / math.sqrt(2), (0.007, 22), (1e-15, 1e14), "log",
-    later("A higher σ widens each point's reach, so the boundary is smoother. γ = 1/(2σ²)."),
+    tr_noop("A higher σ widens each point's reach, so the boundary is smoother. γ = 1/(2σ²)."),
 )  # fmt: skip
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures.tools.table_sheet import Column
+from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.gui.panels.selection_table import SelectionTable
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.deferred import Deferred
@@ -34,7 +34,7 @@ def _decimals(column: Floats) -> int | None:
     return next((n for n in range(most) if (column.round(n) == column).all()), most)
 
 
-def _number_column(title: str, values: Floats) -> Column:
+def _number_column(title: str, values: Floats) -> NumberColumn:
     decimals = _decimals(values)
 
     def text(value: float) -> str:
@@ -42,19 +42,19 @@ def _number_column(title: str, values: Floats) -> Column:
             return "–"
         return short(value) if decimals is None else f"{value:z,.{decimals}f}".replace("-", MINUS)
 
-    return Column(title, values, text)
+    return NumberColumn(title, values, text)
 
 
-def _class_column(dataset: Dataset) -> Column:
+def _class_column(dataset: Dataset) -> NumberColumn:
     def text(label: float) -> str:
         return f"{'●' if label > 0 else '▲'} {dataset.class_name(label)}"
 
-    return Column(
+    return NumberColumn(
         tr("Class"), dataset.labels, text, is_coloured=True, is_words=True, align="center"
     )
 
 
-def _lift_columns(study: Study) -> list[Column]:
+def _lift_columns(study: Study) -> list[NumberColumn]:
     points, settings = study.dataset.points, study.settings
     try:
         lift = settings.kernel(points) if settings.is_lift else None
@@ -82,7 +82,7 @@ def _type_coordinate(bench: Workbench, axis: int, point: int, text: str) -> bool
     return True
 
 
-def _columns(bench: Workbench) -> list[Column]:
+def _columns(bench: Workbench) -> list[NumberColumn]:
     """The coordinates, the class, then whatever features a lift adds."""
     dataset = bench.study.dataset
     coordinates = [

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtGui import QShowEvent
 
-from kernelstudio.figures.tools.table_sheet import Column
+from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.column_table import ColumnTable
 from kernelstudio.learning.arrays import Indices
@@ -25,7 +25,7 @@ class SelectionTable(ColumnTable):
         self.selectionModel().selectionChanged.connect(self._share_selection)
         bench.selection_changed.connect(self._follow_selection)
 
-    def show_columns(self, keys: Indices, columns: Sequence[Column]) -> None:
+    def show_columns(self, keys: Indices, columns: Sequence[NumberColumn]) -> None:
         self._is_following = True
         super().show_columns(keys, columns)
         self._show_selection()

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from kernelstudio.gui.canvases.original_canvas import Mode, OriginalCanvas
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.icons import icon
-from kernelstudio.i18n import later, tr, trn
+from kernelstudio.i18n import tr, tr_noop, trn
 
 ZOOM_STEP = 1.5
 # A class's name is cut to this many characters in a menu or on a button.
@@ -15,11 +15,11 @@ NAME_LENGTH = 18
 Keys = QKeySequence.StandardKey
 
 _TOOLS = (
-    (Mode.ADD, "plus", "A", later("Add")),
-    (Mode.BRUSH, "spray-can", "B", later("Brush")),
-    (Mode.SELECT, "square-dashed-mouse-pointer", "S", later("Select")),
-    (Mode.ERASE, "eraser", "E", later("Erase")),
-    (Mode.PAN, "hand", "H", later("Pan")),
+    (Mode.ADD, "plus", "A", tr_noop("Add")),
+    (Mode.BRUSH, "spray-can", "B", tr_noop("Brush")),
+    (Mode.SELECT, "square-dashed-mouse-pointer", "S", tr_noop("Select")),
+    (Mode.ERASE, "eraser", "E", tr_noop("Erase")),
+    (Mode.PAN, "hand", "H", tr_noop("Pan")),
 )
 
 

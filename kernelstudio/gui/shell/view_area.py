@@ -11,7 +11,7 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.splitter import Splitter
 
 
-class Stage(QWidget):
+class ViewArea(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.original = OriginalCanvas(bench)

@@ -21,7 +21,7 @@ from kernelstudio.gui.shell.language import choose_language
 from kernelstudio.gui.shell.menus import Menus
 from kernelstudio.gui.shell.preferences import stored
 from kernelstudio.gui.shell.tool_dock import LEAST_WIDTH, ToolDock
-from kernelstudio.gui.shell.view_area import Stage
+from kernelstudio.gui.shell.view_area import ViewArea
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import scrolling
@@ -49,7 +49,7 @@ class MainWindow(QMainWindow):
         self._before_presentation: Qt.WindowState | None = None
         self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
         self.table = PointTable(self.bench)
-        self.stage, self.dock = Stage(self.bench), ToolDock(self.bench)
+        self.stage, self.dock = ViewArea(self.bench), ToolDock(self.bench)
         self.lessons, self.status = LessonSlot(document), StatusLine(self.bench)
         self._lay_out()
         self.editing = EditingActions(self.bench, self.stage.original, self)

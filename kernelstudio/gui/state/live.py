@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from kernelstudio.errors import InputError
 from kernelstudio.figures.view import Recipe, View
-from kernelstudio.gui.canvases.redraw_queue import Easel
+from kernelstudio.gui.canvases.redraw_queue import RedrawQueue
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
@@ -47,7 +47,7 @@ class Live(QObject):
         self.scene: Scene | None = None
         self.pictures: Mapping[View[Any], object] = {}
         self.is_stale = False
-        self.easel = Easel(self)
+        self.easel = RedrawQueue(self)
         self._views: list[View[Any]] = []
         self._study: Study | None = None
         self._is_draft = False

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from kernelstudio.explain.advice import suggest
-from kernelstudio.explain.suggestion import Fix
+from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 
@@ -17,7 +17,7 @@ class Suggester(QObject):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.fixes: tuple[Fix, ...] = ()
+        self.fixes: tuple[Suggestion, ...] = ()
         self.is_settled = False  # whether `fixes` answers the study
         self._bench = bench
         self._tried: object = None
@@ -47,6 +47,6 @@ class Suggester(QObject):
             self._tried = self._problem()
             self._background.submit(partial(suggest, live.scene))
 
-    def _receive(self, fixes: tuple[Fix, ...]) -> None:
+    def _receive(self, fixes: tuple[Suggestion, ...]) -> None:
         self.fixes, self.is_settled = fixes, True
         self.changed.emit()

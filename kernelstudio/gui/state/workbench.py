@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from kernelstudio.explain.suggestion import Fix
+from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.gui.state.live import Live
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.study import Study, ViewOptions
@@ -79,7 +79,7 @@ class Workbench(QObject):
         if study != self.study:
             self.history.push(_Edit(self, name, self.study, study, moves_view=True))
 
-    def apply(self, fix: Fix) -> None:
+    def apply(self, fix: Suggestion) -> None:
         if fix.study.view.limits is None:
             self.load(fix.label, replace(fix.study, view=replace(self.study.view, limits=None)))
         else:

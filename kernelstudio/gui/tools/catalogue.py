@@ -3,18 +3,18 @@
 from importlib import import_module
 
 from kernelstudio.gui.tools.tool import Tool
-from kernelstudio.i18n import later
+from kernelstudio.i18n import tr_noop
 
 TOOL_TITLES = {
-    "perceptron": later("Your line, then the perceptron's"),
-    "dual": later("The dual, opened"),
-    "lift": later("The lift, animated"),
-    "formula": later("Your own lift or kernel"),
-    "trick": later("The kernel trick"),
-    "mercer": later("Is it a kernel?"),
-    "cover": later("Cover's theorem"),
-    "overfitting": later("Overfitting"),
-    "diagnoses": later("Diagnoses"),
+    "perceptron": tr_noop("Your line, then the perceptron's"),
+    "dual": tr_noop("The dual, opened"),
+    "lift": tr_noop("The lift, animated"),
+    "formula": tr_noop("Your own lift or kernel"),
+    "trick": tr_noop("The kernel trick"),
+    "mercer": tr_noop("Is it a kernel?"),
+    "cover": tr_noop("Cover's theorem"),
+    "overfitting": tr_noop("Overfitting"),
+    "diagnoses": tr_noop("Diagnoses"),
 }
 
 

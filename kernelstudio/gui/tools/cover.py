@@ -25,7 +25,7 @@ from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
-from kernelstudio.gui.tools.common.result_card import Finding
+from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import choice_box, plain_label
@@ -80,7 +80,7 @@ class CoverTool(Tool):
         self.dimension.setMinimum(PLANE)
         self.dimension.setAccessibleName(tr("Dimensions"))
         self.dimension.setToolTip(tr("Each further dimension adds one more power of x1 and x2."))
-        self.sample, self.finding = plain_label(muted=True), Finding()
+        self.sample, self.finding = plain_label(muted=True), ResultCard()
         self.lift, self.reading = FixedText(bold=True), FixedText(2)
         self.canvas = PickCanvas(bench, tr("The separable share against Cover’s formula"))
         for total in LABELLINGS:

@@ -13,7 +13,7 @@ from kernelstudio.figures.view import Painter
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.suggester import Suggester
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.common.result_card import Finding
+from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import heading, plain_label
@@ -76,7 +76,7 @@ class DiagnosesTool(Tool):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._suggester = Suggester.of(bench)
-        self.all_clear = Finding()
+        self.all_clear = ResultCard()
         self._others = plain_label()
         self.cards = {name: Card(check) for name, check in CHECKS.items()}
         self._column = QVBoxLayout(self)

@@ -29,7 +29,7 @@ from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
-from kernelstudio.gui.tools.common.result_card import Finding
+from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import plain_label
@@ -76,7 +76,7 @@ class FormulaTool(Tool):
             TypedLift.name: QRadioButton(tr("A lift z(x1, x2)")),
             TypedKernel.name: QRadioButton(tr("A kernel κ(x, z)")),
         }
-        self.edit, self._typeset, self.finding = FormulaEdit(bench), FormulaLabel(2.2), Finding()
+        self.edit, self._typeset, self.finding = FormulaEdit(bench), FormulaLabel(2.2), ResultCard()
         self.canvas = PickCanvas(bench, tr("The formula’s values over the plane"))
         self.starters = _FormulaList(tr("Starters"), "")
         self.starters.setHeaderHidden(True)

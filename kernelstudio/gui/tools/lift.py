@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSlider, QVBoxLayout
 
-from kernelstudio.figures.lifted.embedding import Kind
+from kernelstudio.figures.lifted.embedding import EmbeddingKind
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.lift import HOME, SECONDS, LiftFilm
 from kernelstudio.figures.tools.lift_film import FRAMES, Take, gif
 from kernelstudio.figures.view import Painter
 from kernelstudio.formats.atomic import write_atomically
-from kernelstudio.gui.canvases.rotating_canvas import TurningCanvas
+from kernelstudio.gui.canvases.rotating_canvas import RotatingCanvas
 from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
@@ -33,7 +33,7 @@ TICK_MS = 16
 DRAWING_SHARE = 70  # per cent of a GIF's time that goes on its frames
 
 
-class FilmCanvas(TurningCanvas[LiftFilm]):
+class FilmCanvas(RotatingCanvas[LiftFilm]):
     """It keeps the time and the camera, as a change of theme brings a new view."""
 
     def __init__(self, bench: Workbench) -> None:
@@ -141,7 +141,9 @@ class LiftTool(Tool):
     def _has_story(self) -> bool:
         picture = self.canvas.view.picture if self.canvas.take() else None
         return bool(
-            picture and picture.embedding.kind is not Kind.FLAT and len(picture.model.points)
+            picture
+            and picture.embedding.kind is not EmbeddingKind.FLAT
+            and len(picture.model.points)
         )
 
     def _show_controls(self) -> None:

@@ -17,7 +17,7 @@ from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
-from kernelstudio.gui.tools.common.result_card import Finding
+from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.labels import choice_box, plain_label
 from kernelstudio.gui.widgets.typeset import FormulaLabel
@@ -35,7 +35,7 @@ class MercerTool(Tool):
         self._question: Hashable = None
         self._formula, self.finding, self.facts = (
             FormulaLabel(2),
-            Finding(),
+            ResultCard(),
             plain_label(muted=True),
         )
         self.canvas = PickCanvas(bench, tr("The Gram matrix, the points and the eigenvalues"))

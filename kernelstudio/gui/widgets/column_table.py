@@ -16,7 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from kernelstudio.figures.tools.table_sheet import Column
+from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
@@ -40,12 +40,12 @@ class ColumnModel(QAbstractTableModel):
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self.columns: Sequence[Column] = ()
+        self.columns: Sequence[NumberColumn] = ()
         self.keys: Indices = np.empty(0, dtype=np.intp)
         self.order: Indices = self.keys  # for each row, its place among a column's values
         self.sorted_by: int | None = None
 
-    def fill(self, keys: Indices, columns: Sequence[Column], order: Indices) -> bool:
+    def fill(self, keys: Indices, columns: Sequence[NumberColumn], order: Indices) -> bool:
         """Returns whether the shape changed. If not, the current cell and an open editor stay."""
         has_new_titles = [c.title for c in columns] != [c.title for c in self.columns]
         is_reshaped = has_new_titles or len(keys) != len(self.keys)
@@ -106,11 +106,11 @@ class ColumnModel(QAbstractTableModel):
         return edit is not None and edit(self.key_at(index.row()), str(value))
 
 
-def _alignment(column: Column) -> Qt.AlignmentFlag:
+def _alignment(column: NumberColumn) -> Qt.AlignmentFlag:
     return _SIDES[column.side] | Align.AlignVCenter
 
 
-def _indent(column: Column) -> str:
+def _indent(column: NumberColumn) -> str:
     """Words that start at the left would touch the number before them."""
     return "\N{EN SPACE}" * (column.side == "left")
 
@@ -148,7 +148,7 @@ class ColumnTable(QTableView):
         header.sortIndicatorChanged.connect(self._sort_again)
         self.setAccessibleDescription(tr("Press Enter to sort by the current column."))
 
-    def show_columns(self, keys: Indices, columns: Sequence[Column]) -> None:
+    def show_columns(self, keys: Indices, columns: Sequence[NumberColumn]) -> None:
         """Each column has one value for each of `keys`. The row header shows a key plus 1."""
         header, order = self.horizontalHeader(), np.arange(len(keys))
         section = header.sortIndicatorSection()

@@ -43,7 +43,7 @@ EXACT_WITNESS_LIMIT = 130
 EXACT_SEARCH_LIMIT = 1_000_000
 
 
-class Verdict(NamedTuple):
+class HullTest(NamedTuple):
     is_separable: bool | None
     witness: Floats | None = None
     # The points that decided it, from which the next search starts.
@@ -52,13 +52,15 @@ class Verdict(NamedTuple):
     is_touching: bool = False
 
 
-def verdict(dataset: Dataset, kernel: Kernel, hint: Verdict | None, progress: Progress) -> Verdict:
+def verdict(
+    dataset: Dataset, kernel: Kernel, hint: HullTest | None, progress: Progress
+) -> HullTest:
     if (pair := _contradiction(dataset)) is not None:
         witness = np.zeros(len(dataset))
         witness[pair] = 1
-        return Verdict(False, witness)
+        return HullTest(False, witness)
     if kernel.is_universal:
-        return Verdict(True)
+        return HullTest(True)
     start = np.empty(0, dtype=np.intp) if hint is None else hint.deciding
     start = start[start < len(dataset)]
     if (known := _known_features(kernel, dataset.points)) is not None:
@@ -66,10 +68,10 @@ def verdict(dataset: Dataset, kernel: Kernel, hint: Verdict | None, progress: Pr
         return _confirmed(found, dataset, kernel, progress)
     gram = KernelGram(kernel, dataset.points, progress)
     if not gram.size < np.inf or is_indefinite(gram):
-        return Verdict(None)
+        return HullTest(None)
     factor = factor_of(gram, 1e-13, FEATURE_LIMIT)
     if len(factor.pivots) == len(np.unique(dataset.points + 0.0, axis=0)):
-        return Verdict(True)
+        return HullTest(True)
     pivots = factor.features[np.arange(len(factor.pivots)), factor.pivots]
     noise = 16 * EPSILON * gram.size / pivots
     # Features that are mostly rounding are left out: what the rest separate, all do.
@@ -82,10 +84,10 @@ def verdict(dataset: Dataset, kernel: Kernel, hint: Verdict | None, progress: Pr
     has_all = has_all and not _hides_features(gram, len(pivots))
     if has_all and _is_witness(gram, found.witness * dataset.labels):
         return _confirmed(found, dataset, kernel, progress)
-    return Verdict(None, None, found.deciding)
+    return HullTest(None, None, found.deciding)
 
 
-def _confirmed(found: Verdict, dataset: Dataset, kernel: Kernel, progress: Progress) -> Verdict:
+def _confirmed(found: HullTest, dataset: Dataset, kernel: Kernel, progress: Progress) -> HullTest:
     """The verdict, unless rounding may be all that makes the hulls meet."""
     if found.witness is None or not found.is_touching:
         return found
@@ -93,16 +95,16 @@ def _confirmed(found: Verdict, dataset: Dataset, kernel: Kernel, progress: Progr
     if _resolves(kernel, points[found.witness > 0]):
         return found
     if not has_exact_features(kernel) or len(blamed) > EXACT_WITNESS_LIMIT:
-        return Verdict(None, None, blamed)
+        return HullTest(None, None, blamed)
     own = exact_witness(kernel, points[blamed], labels[blamed], np.arange(len(blamed)), progress)
     if own is not None:
         witness = np.zeros(len(points))
         witness[blamed] = own
-        return Verdict(False, witness, blamed)
+        return HullTest(False, witness, blamed)
     if len(points) * len(blamed) ** 3 > EXACT_SEARCH_LIMIT:
-        return Verdict(None, None, blamed)
+        return HullTest(None, None, blamed)
     whole = exact_witness(kernel, points, labels, blamed, progress)
-    return Verdict(whole is None, whole, blamed)
+    return HullTest(whole is None, whole, blamed)
 
 
 def _resolves(kernel: Kernel, points: Floats) -> bool:
@@ -180,9 +182,9 @@ def _known_features(kernel: Kernel, points: Floats) -> tuple[Floats, Floats] | N
 
 def _search(
     features: Floats, noise: Floats, labels: Floats, start: Indices, progress: Progress
-) -> Verdict:
+) -> HullTest:
     if not np.isfinite(features).all():
-        return Verdict(None)
+        return HullTest(None)
     middle, scale = _middle_and_scale(features)
     centred = features - middle[:, None]
     varies = np.abs(centred).max(axis=1) > 2 * noise
@@ -193,14 +195,14 @@ def _search(
     blur = 4 * EPSILON * len(vectors) ** 0.5 + np.linalg.norm(noise[varies] / scale) / lengths
     is_separable, chosen, shares = _nearest_to_origin(vectors, blur, start, progress)
     if is_separable is not False:
-        return Verdict(is_separable, None, chosen)
+        return HullTest(is_separable, None, chosen)
     witness = np.zeros(len(labels))
     witness[chosen] = np.where(shares > 64 * EPSILON, shares, 0) / lengths[chosen]
     totals = np.where(labels > 0, witness[labels > 0].sum(), witness[labels < 0].sum())
     if not totals.all():
-        return Verdict(None)
+        return HullTest(None)
     overlaps = varies.all() and _surrounds_origin(vectors[:, chosen], blur[chosen])
-    return Verdict(False, witness / totals, chosen, not overlaps)
+    return HullTest(False, witness / totals, chosen, not overlaps)
 
 
 def _surrounds_origin(simplex: Floats, blur: Floats) -> bool:

@@ -4,14 +4,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from kernelstudio.learning.analysis.hulls import Verdict, verdict
+from kernelstudio.learning.analysis.hulls import HullTest, verdict
 from kernelstudio.learning.kernels.kernels import Kernel, Linear
 from kernelstudio.learning.kernels.lifts import HeightLift
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.solution import Separability, Solution, Status
 
 # What decided each living solution's answers, by line and in feature space.
-_verdicts: WeakKeyDictionary[Solution, tuple[Verdict, Verdict]] = WeakKeyDictionary()
+_verdicts: WeakKeyDictionary[Solution, tuple[HullTest, HullTest]] = WeakKeyDictionary()
 
 
 def separability(
@@ -23,7 +23,7 @@ def separability(
     kernel = solution.kernel
     hints = (None, None) if previous is None else _verdicts.get(previous, (None, None))
 
-    def decided(space: Kernel, earlier: Kernel | None, hint: Verdict | None) -> Verdict:
+    def decided(space: Kernel, earlier: Kernel | None, hint: HullTest | None) -> HullTest:
         if hint and previous and space == earlier and _still_holds(hint, previous, solution):
             return hint
         with np.errstate(all="ignore"):
@@ -35,26 +35,26 @@ def separability(
     else:
         by_line = decided(Linear(), Linear(), hints[0])
         if in_space is None and by_line.is_separable and isinstance(kernel, HeightLift):
-            in_space = Verdict(True)
+            in_space = HullTest(True)
         in_space = in_space or decided(kernel, previous.kernel if previous else None, hints[1])
     _verdicts[solution] = by_line, in_space
     return Separability(by_line.is_separable, in_space.is_separable)
 
 
-def _shown_by(solution: Solution) -> Verdict | None:
+def _shown_by(solution: Solution) -> HullTest | None:
     """The answer in feature space, where the solution is itself a proof."""
     if solution.status is Status.NOT_SEPARABLE:
-        return Verdict(False, solution.witness)
+        return HullTest(False, solution.witness)
     if solution.status is Status.INDEFINITE_KERNEL:
-        return Verdict(None)
+        return HullTest(None)
     if solution.classifier is None or len(solution.classifier.mistakes):
         return None
     # The perceptron runs on indefinite kernels too, which have no feature space.
     is_valid = solution.kernel.is_mercer or solution.status is Status.OPTIMAL
-    return Verdict(True) if is_valid else None
+    return HullTest(True) if is_valid else None
 
 
-def _still_holds(hint: Verdict, previous: Solution, solution: Solution) -> bool:
+def _still_holds(hint: HullTest, previous: Solution, solution: Solution) -> bool:
     """A witness stands for as long as its own points do."""
     before, now = previous.dataset, solution.dataset
     if before is now:

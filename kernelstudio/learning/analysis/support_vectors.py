@@ -39,7 +39,7 @@ def sum_at(solution: Solution, x: Floats) -> Sum:
         )
 
 
-class Core(NamedTuple):
+class ReducedProblem(NamedTuple):
     """The part of an SVM's problem that gives the same f."""
 
     kept: Indices
@@ -47,7 +47,7 @@ class Core(NamedTuple):
     settings: Settings  # with μ held, if the lift would otherwise move
 
 
-def core(solution: Solution) -> Core:
+def core(solution: Solution) -> ReducedProblem:
     classifier, settings, points = solution.classifier, solution.settings, solution.dataset.points
     assert classifier is not None
     holding_b = _holding_b(solution)
@@ -55,7 +55,7 @@ def core(solution: Solution) -> Core:
     if settings.kernel(points[kept]) != solution.kernel:
         first, second = points.mean(axis=0).tolist()
         settings = replace(settings, held_mean=(first, second))
-    return Core(kept, holding_b, settings)
+    return ReducedProblem(kept, holding_b, settings)
 
 
 def _holding_b(solution: Solution) -> Indices:

@@ -8,27 +8,27 @@ import numpy as np
 from numpy.random import Generator
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data import textbook
 from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.parameters import Parameter
 
 COUNT = Parameter(
-    "count", later("Count"), 200, (4, POINT_LIMIT), (2, POINT_LIMIT), "integer",
-    later("A higher count draws more points from the same pattern."),
+    "count", tr_noop("Count"), 200, (4, POINT_LIMIT), (2, POINT_LIMIT), "integer",
+    tr_noop("A higher count draws more points from the same pattern."),
 )  # fmt: skip
 NOISE = Parameter(
-    "noise", later("Noise"), 0.1, (0, 1), (0, 1e6), "linear",
-    later("More noise scatters the points further, until the classes overlap."),
+    "noise", tr_noop("Noise"), 0.1, (0, 1), (0, 1e6), "linear",
+    tr_noop("More noise scatters the points further, until the classes overlap."),
 )  # fmt: skip
 SEED = Parameter(
-    "seed", later("Seed"), 0, (0, 99), (0, 2**32 - 1), "integer",
-    later("Another seed draws another random sample of the same pattern."),
+    "seed", tr_noop("Seed"), 0, (0, 99), (0, 2**32 - 1), "integer",
+    tr_noop("Another seed draws another random sample of the same pattern."),
 )  # fmt: skip
 FACTOR = Parameter(
-    "factor", later("Inner radius"), 0.1, (0, 1), (0, 1), "linear",
-    later("A higher value brings the inner circle closer to the outer one."),
+    "factor", tr_noop("Inner radius"), 0.1, (0, 1), (0, 1), "linear",
+    tr_noop("A higher value brings the inner circle closer to the outer one."),
 )  # fmt: skip
 
 
@@ -116,18 +116,18 @@ def _checkerboard(positives: int, negatives: int, random: Generator) -> tuple[Fl
 PRESETS: dict[str, Preset] = {
     preset.name: preset
     for preset in (
-        Preset("xor", later("XOR"), _xor),
-        _sampled("noisy-xor", later("Noisy XOR"), _corners, 100, 0.12),
-        _sampled("circles", later("Circles"), _circles, 200, 0.1, FACTOR),
-        _sampled("moons", later("Moons"), _moons, 200, 0.12),
-        _sampled("spirals", later("Spirals"), _spirals, 200, 0.05),
-        _sampled("blobs", later("Two blobs"), _blobs, 60, 0.35),
-        _sampled("outlier", later("Blobs with an outlier"), _outlier, 60, 0.3),
-        _sampled("checkerboard", later("Checkerboard"), _checkerboard, 400, 0.0),
-        Preset("li-hang-3", later("Li Hang: three points"), textbook.three, (), textbook.LI_HANG),
-        Preset("li-hang-5", later("Li Hang: five points"), textbook.five, (), textbook.LI_HANG),
-        Preset("watermelon", later("Watermelon 3.0α"), textbook.watermelon, (), textbook.ZHOU),
-        Preset("empty", later("Empty"), Dataset),
+        Preset("xor", tr_noop("XOR"), _xor),
+        _sampled("noisy-xor", tr_noop("Noisy XOR"), _corners, 100, 0.12),
+        _sampled("circles", tr_noop("Circles"), _circles, 200, 0.1, FACTOR),
+        _sampled("moons", tr_noop("Moons"), _moons, 200, 0.12),
+        _sampled("spirals", tr_noop("Spirals"), _spirals, 200, 0.05),
+        _sampled("blobs", tr_noop("Two blobs"), _blobs, 60, 0.35),
+        _sampled("outlier", tr_noop("Blobs with an outlier"), _outlier, 60, 0.3),
+        _sampled("checkerboard", tr_noop("Checkerboard"), _checkerboard, 400, 0.0),
+        Preset("li-hang-3", tr_noop("Li Hang: three points"), textbook.three, (), textbook.LI_HANG),
+        Preset("li-hang-5", tr_noop("Li Hang: five points"), textbook.five, (), textbook.LI_HANG),
+        Preset("watermelon", tr_noop("Watermelon 3.0α"), textbook.watermelon, (), textbook.ZHOU),
+        Preset("empty", tr_noop("Empty"), Dataset),
     )
 }
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.dataset import ClassNames, Dataset
 
-LI_HANG = later("From Li Hang, Statistical Learning Methods (Tsinghua University Press).")
-ZHOU = later("From Zhou Zhihua, Machine Learning (Tsinghua University Press, 2016).")
+LI_HANG = tr_noop("From Li Hang, Statistical Learning Methods (Tsinghua University Press).")
+ZHOU = tr_noop("From Zhou Zhihua, Machine Learning (Tsinghua University Press, 2016).")
 
 
 def three() -> Dataset:

@@ -8,22 +8,22 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from kernelstudio.i18n import later
+from kernelstudio.i18n import tr_noop
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 
 GAMMA = Parameter(
     "gamma", "γ", 1.0, (1e-3, 1e4), (1e-30, 1e30), "log",
-    later("A higher γ makes κ change faster with position, so the boundary can bend more tightly."),
+    tr_noop("A higher γ makes κ change faster with position, so the boundary can bend more tightly."),
 )  # fmt: skip
 DEGREE = Parameter(
-    "degree", later("Degree"), 2, (1, 10), (1, 20), "integer",
-    later("A higher degree adds higher powers of x1 and x2, so the boundary can have more bends."),
+    "degree", tr_noop("Degree"), 2, (1, 10), (1, 20), "integer",
+    tr_noop("A higher degree adds higher powers of x1 and x2, so the boundary can have more bends."),
 )  # fmt: skip
 COEF0 = Parameter(
     "coef0", "coef0", 1.0, (-5, 5), (-1e15, 1e15), "linear",
-    later("A higher coef0 gives the low powers more weight. Below 0, κ may stop being a kernel."),
+    tr_noop("A higher coef0 gives the low powers more weight. Below 0, κ may stop being a kernel."),
 )  # fmt: skip
 
 # Kernel values computed at a time: few enough to stay in the processor's cache.
@@ -110,7 +110,7 @@ class Kernel(ABC):
 @dataclass(frozen=True)
 class Linear(Kernel):
     name = "linear"
-    title = later("Linear")
+    title = tr_noop("Linear")
     tex = r"\kappa(x, z) = x \cdot z"
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
@@ -126,7 +126,7 @@ class Linear(Kernel):
 @dataclass(frozen=True)
 class Polynomial(Kernel):
     name = "polynomial"
-    title = later("Polynomial")
+    title = tr_noop("Polynomial")
     tex = r"\kappa(x, z) = (\gamma\, x \cdot z + \mathrm{coef0})^{\mathrm{degree}}"
     parameters = (DEGREE, GAMMA, COEF0)
 
@@ -230,7 +230,7 @@ class _OfDistance(Kernel):
 @dataclass(frozen=True)
 class Gaussian(_OfDistance):
     name = "gaussian"
-    title = later("Gaussian")
+    title = tr_noop("Gaussian")
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert^2),\;\; \gamma = 1/(2\sigma^2)"
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
@@ -249,7 +249,7 @@ class Gaussian(_OfDistance):
 @dataclass(frozen=True)
 class Laplacian(_OfDistance):
     name = "laplacian"
-    title = later("Laplacian")
+    title = tr_noop("Laplacian")
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert)"
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
@@ -271,7 +271,7 @@ class Laplacian(_OfDistance):
 @dataclass(frozen=True)
 class Sigmoid(Kernel):
     name = "sigmoid"
-    title = later("Sigmoid")
+    title = tr_noop("Sigmoid")
     tex = r"\kappa(x, z) = \tanh(\gamma\, x \cdot z + \mathrm{coef0})"
     parameters = (GAMMA, COEF0)
 

@@ -7,14 +7,14 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from kernelstudio.i18n import later
+from kernelstudio.i18n import tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.parameters import Parameter
 
 SIGMA = Parameter(
     "sigma", "σ", 2.0, (0.05, 50), (1e-15, 1e15), "log",
-    later("A higher σ makes the two normal densities wider and flatter."),
+    tr_noop("A higher σ makes the two normal densities wider and flatter."),
 )  # fmt: skip
 
 
@@ -82,7 +82,7 @@ class NormalDensity(HeightLift):
     """Two normal densities about the sample means μ. A lift, not the Gaussian kernel."""
 
     name = "normal-density"
-    title = later("z = two normal densities")
+    title = tr_noop("z = two normal densities")
     tex = r"z = \mathcal{N}(x_1; \mu_1, \sigma) + \mathcal{N}(x_2; \mu_2, \sigma)"
     parameters = (SIGMA,)
 
@@ -105,7 +105,7 @@ class NormalDensity(HeightLift):
 @dataclass(frozen=True)
 class Quadratic(Lift):
     name = "quadratic"
-    title = later("Quadratic map")
+    title = tr_noop("Quadratic map")
     tex = r"\varphi(x) = (x_1^2,\; \sqrt{2}\, x_1 x_2,\; x_2^2)"
     feature_names = ("x1²", "√2·x1·x2", "x2²")
 

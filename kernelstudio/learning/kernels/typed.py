@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import later, tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.formula.formula import Formula, parse
 from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel
@@ -18,7 +18,7 @@ from kernelstudio.numerals import short
 @dataclass(frozen=True)
 class TypedLift(HeightLift):
     name = "typed-lift"
-    title = later("Your own lift")
+    title = tr_noop("Your own lift")
     tex = r"z = h(x_1, x_2)"
     is_typed = True
 
@@ -43,7 +43,7 @@ class TypedLift(HeightLift):
 @dataclass(frozen=True)
 class TypedKernel(Kernel):
     name = "typed-kernel"
-    title = later("Your own kernel")
+    title = tr_noop("Your own kernel")
     tex = r"\kappa(x, z) = k(x_1, x_2, z_1, z_2)"
     is_typed = True
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.learning.analysis.hulls import Verdict, verdict
+from kernelstudio.learning.analysis.hulls import HullTest, verdict
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.gram import gram_of
@@ -31,7 +31,7 @@ class SvmFit(NamedTuple):
     route: tuple[Start, ...] = ()
     # What the next fit starts from.
     warm_start: WarmStart | None = None
-    hulls: Verdict | None = None
+    hulls: HullTest | None = None
 
 
 def fit_svm(

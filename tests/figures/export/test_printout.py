@@ -15,7 +15,7 @@ from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish import RENDERING
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.export import page
-from kernelstudio.figures.export.printout import PainterSheet, draw, finished
+from kernelstudio.figures.export.printout import PainterPrintout, draw, finished
 from kernelstudio.figures.setup.fonts import CHINESE_FILE
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.scene import Scene
@@ -97,7 +97,7 @@ def test_a_tool_s_legend_can_be_switched_off():
         axes.plot([0, 1], label="line")
         axes.legend()
 
-    on, off = (finished(PainterSheet(painter, FigureOptions(legend=x))) for x in (True, False))
+    on, off = (finished(PainterPrintout(painter, FigureOptions(legend=x))) for x in (True, False))
     assert on.axes[0].get_legend()
     assert off.axes[0].get_legend() is None
 

@@ -14,8 +14,8 @@ from matplotlib.transforms import Bbox
 from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist
 
-from kernelstudio.figures.lifted.embedding import Kind
-from kernelstudio.figures.lifted.marks import Label
+from kernelstudio.figures.lifted.embedding import EmbeddingKind
+from kernelstudio.figures.lifted.marks import TextMark
 from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.learning.data.dataset import Dataset
@@ -32,22 +32,28 @@ def study(points, space, model="soft", lifted_as=None, formula="", **values):
 
 
 KINDS = {
-    "lift": (study("circles", "normal-density", "hard"), Kind.LIFT),
-    "soft lift": (study("moons", "paraboloid"), Kind.LIFT),
-    "typed lift": (study("circles", "typed-lift", formula="sqrt(1.9-x1^2-x2^2)"), Kind.LIFT),
-    "perceptron": (study("xor", "product", "perceptron"), Kind.LIFT),
-    "quadratic map": (study("circles", "quadratic"), Kind.FEATURE_MAP),
-    "linear": (study("outlier", "linear", lifted_as="features"), Kind.FEATURE_MAP),
-    "homogeneous": (study("circles", "polynomial", "soft", "features", coef0=0), Kind.FEATURE_MAP),
+    "lift": (study("circles", "normal-density", "hard"), EmbeddingKind.LIFT),
+    "soft lift": (study("moons", "paraboloid"), EmbeddingKind.LIFT),
+    "typed lift": (
+        study("circles", "typed-lift", formula="sqrt(1.9-x1^2-x2^2)"),
+        EmbeddingKind.LIFT,
+    ),
+    "perceptron": (study("xor", "product", "perceptron"), EmbeddingKind.LIFT),
+    "quadratic map": (study("circles", "quadratic"), EmbeddingKind.FEATURE_MAP),
+    "linear": (study("outlier", "linear", lifted_as="features"), EmbeddingKind.FEATURE_MAP),
+    "homogeneous": (
+        study("circles", "polynomial", "soft", "features", coef0=0),
+        EmbeddingKind.FEATURE_MAP,
+    ),
     "degree 1": (
         study("blobs", "polynomial", "perceptron", "features", degree=1, gamma=3, coef0=2),
-        Kind.FEATURE_MAP,
+        EmbeddingKind.FEATURE_MAP,
     ),
-    "gaussian": (study("moons", "gaussian", lifted_as="features"), Kind.PROJECTION),
-    "cubic": (study("moons", "polynomial", "soft", "features", degree=3), Kind.PROJECTION),
-    "surface": (study("spirals", "gaussian", gamma=3), Kind.SURFACE),
-    "lift's surface": (study("circles", "paraboloid", lifted_as="surface"), Kind.SURFACE),
-    "indefinite": (study("moons", "sigmoid", lifted_as="features"), Kind.SURFACE),
+    "gaussian": (study("moons", "gaussian", lifted_as="features"), EmbeddingKind.PROJECTION),
+    "cubic": (study("moons", "polynomial", "soft", "features", degree=3), EmbeddingKind.PROJECTION),
+    "surface": (study("spirals", "gaussian", gamma=3), EmbeddingKind.SURFACE),
+    "lift's surface": (study("circles", "paraboloid", lifted_as="surface"), EmbeddingKind.SURFACE),
+    "indefinite": (study("moons", "sigmoid", lifted_as="features"), EmbeddingKind.SURFACE),
 }
 CAMERAS = [Camera(up, round_) for up in (-90, -35, -4, 0, 12, 60) for round_ in (-150, -60, 0, 75)]
 
@@ -86,10 +92,10 @@ def pixels(view):
 
 def test_the_kinds_are_as_the_caption_says():
     words = {
-        Kind.LIFT: "Explicit lift",
-        Kind.FEATURE_MAP: "Exact feature map",
-        Kind.PROJECTION: "% of the variance",
-        Kind.SURFACE: "Decision surface",
+        EmbeddingKind.LIFT: "Explicit lift",
+        EmbeddingKind.FEATURE_MAP: "Exact feature map",
+        EmbeddingKind.PROJECTION: "% of the variance",
+        EmbeddingKind.SURFACE: "Decision surface",
     }
     for name, (_, kind) in KINDS.items():
         view = shown(solved(name))
@@ -225,7 +231,7 @@ def test_the_caption_gives_the_stretch_that_is_drawn():
 def test_a_tick_is_where_a_point_of_its_height_is():
     view = shown(study("xor", "squared-difference", "hard"))
     view.stage.camera = Camera(0, -90)
-    labels = [mark for mark in view.stage.marks() if isinstance(mark, Label)]
+    labels = [mark for mark in view.stage.marks() if isinstance(mark, TextMark)]
     spots = view.pixel_positions() * 72 / 96
     ones = np.array([(label.x, label.y) for label in labels if label.text == "1"])
     assert np.abs(ones[:, 1] - spots[1, 1]).min() < 1e-6  # (0, 1) has z = 1
@@ -240,7 +246,7 @@ def test_labels_stay_in_the_cell_and_apart_from_every_angle(size):
     view = shown(study(dataset, "gaussian", gamma=1e-9), size)
     for camera in CAMERAS:
         view.stage.camera = camera
-        boxes = [mark.extent for mark in view.stage.marks() if isinstance(mark, Label)]
+        boxes = [mark.extent for mark in view.stage.marks() if isinstance(mark, TextMark)]
         assert boxes
         for number, (left, right, bottom, top) in enumerate(boxes):
             assert 0 <= left < right <= 72 * size[0]

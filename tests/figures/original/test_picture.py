@@ -5,8 +5,8 @@ import pytest
 from matplotlib.path import Path
 from scipy.spatial import ConvexHull
 
-from kernelstudio.figures.contours.decision_grid import DRAFT, FULL, Terrain
-from kernelstudio.figures.original.picture import convex_hull, survey
+from kernelstudio.figures.contours.decision_grid import DRAFT, FULL, DecisionGrid
+from kernelstudio.figures.original.picture import convex_hull, picture_of
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.decision_functions import Expansion, Hyperplane
 from kernelstudio.learning.kernels.kernels import Gaussian, Laplacian, Linear
@@ -34,7 +34,7 @@ def test_a_row_of_points_has_its_ends_for_a_hull():
 @pytest.mark.parametrize("space", ["linear", "gaussian"])
 def test_a_slack_line_ends_on_the_points_own_margin(space):
     solution = solve(PresetChoice("moons", {"count": 80}).dataset(), Settings(space=space))
-    slack = survey(solution, WINDOW, 0.015, 5, FULL, unwatched).slack
+    slack = picture_of(solution, WINDOW, 0.015, 5, FULL, unwatched).slack
     classifier = solution.classifier
     assert set(slack.points) <= set(np.flatnonzero(classifier.slack))
     assert len(slack.points) >= (1 if space == "linear" else 0.8) * np.count_nonzero(
@@ -45,7 +45,7 @@ def test_a_slack_line_ends_on_the_points_own_margin(space):
 
 def test_a_boundary_through_the_nodes_themselves_is_whole():
     upright = Hyperplane(Linear(), np.array([1.0, 0]), np.zeros(2), 0.0)
-    terrain = Terrain.of(upright, WINDOW, (1.25 * 101, 1.25 * 101), FULL, 1e-12)
+    terrain = DecisionGrid.of(upright, WINDOW, (1.25 * 101, 1.25 * 101), FULL, 1e-12)
     assert (np.abs(terrain.values) < 1e-12).any()
     x1, x2 = terrain.curve(0).vertices.T
     assert np.abs(x1).max() < 1e-12
@@ -55,8 +55,8 @@ def test_a_boundary_through_the_nodes_themselves_is_whole():
 def test_a_level_that_f_only_decays_to_is_not_traced():
     centres, weights = np.array([[-2.0, 0], [2, 0]]), np.array([1.0, -1])
     bumps = Expansion(Gaussian(100), centres, weights, 1 + 1e-15)
-    assert not len(Terrain.of(bumps, WINDOW, (400, 400), FULL, 1e-12).curve(1).vertices)
-    assert len(Terrain.of(bumps, WINDOW, (400, 400), FULL, 1e-12).curve(0.5).vertices)
+    assert not len(DecisionGrid.of(bumps, WINDOW, (400, 400), FULL, 1e-12).curve(1).vertices)
+    assert len(DecisionGrid.of(bumps, WINDOW, (400, 400), FULL, 1e-12).curve(0.5).vertices)
 
 
 def test_a_costly_grid_can_be_cancelled_part_way():
@@ -68,7 +68,7 @@ def test_a_costly_grid_can_be_cancelled_part_way():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        Terrain.of(
+        DecisionGrid.of(
             Expansion(Laplacian(), centres, np.ones(2000), 0), WINDOW, (400, 400), FULL, 0, progress
         )
 
@@ -79,7 +79,7 @@ def test_a_costly_grid_can_be_cancelled_part_way():
 def test_a_margin_that_f_only_touches_is_drawn_as_one_line(lift, window, detail):
     solution = solve(PresetChoice("xor").dataset(), Settings("hard", "typed-lift", {}, lift))
     unit = (window.right - window.left) / 400
-    x1, x2 = survey(solution, window, unit, 8, detail, unwatched).margins[-1].vertices.T
+    x1, x2 = picture_of(solution, window, unit, 8, detail, unwatched).margins[-1].vertices.T
     assert x1 == pytest.approx(x2, abs=1e-5)
     assert x2.min() < window.bottom + 10 * unit
     assert x2.max() > window.top - 10 * unit
@@ -89,7 +89,7 @@ def test_a_ridge_that_stops_short_of_the_margin_is_not_drawn():
     solution = solve(PresetChoice("xor").dataset(), Settings("hard", "squared-difference"))
     f = solution.classifier.function
     for lift, count in ((0, 1), (1e-4, 0)):
-        terrain = Terrain.of(
+        terrain = DecisionGrid.of(
             replace(f, b=f.b + lift), Limits(-1, 2, -1.1, 2), (400, 400), FULL, 1e-12
         )
         assert (terrain.margin(-1).codes == Path.MOVETO).sum() == count

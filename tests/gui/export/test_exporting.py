@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from pytest import approx
 
 from kernelstudio.commands.examples import EXAMPLES
-from kernelstudio.figures.contours.decision_grid import Terrain
+from kernelstudio.figures.contours.decision_grid import DecisionGrid
 from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.study.embedding import embedded_study
 from kernelstudio.gui.export.exporting import Exporting
@@ -75,13 +75,13 @@ def test_the_file_has_the_options_chosen_and_the_study_keeps_them(
 def test_the_preview_follows_a_preset_and_is_worked_out_off_the_window_s_thread(
     qtbot, exporting, monkeypatch
 ):
-    threads, trace = set(), Terrain.of
+    threads, trace = set(), DecisionGrid.of
 
     def watched(*arguments, **keywords):
         threads.add(threading.current_thread())
         return trace(*arguments, **keywords)
 
-    monkeypatch.setattr(Terrain, "of", watched)
+    monkeypatch.setattr(DecisionGrid, "of", watched)
     dialog = exporting.export_views(["original"])
     preview(qtbot, dialog)
     qtbot.keyClick(dialog.form.preset, "1")

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.commands.examples import EXAMPLES
-from kernelstudio.figures.export.printout import PainterSheet, draw, finished
+from kernelstudio.figures.export.printout import PainterPrintout, draw, finished
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.gui.files.import_dialog import ImportDialog
@@ -170,7 +170,7 @@ def test_each_page_of_a_tool_and_its_figure_are_chinese(qtbot, open_window, name
         if tabs:
             tabs.setCurrentIndex(index)
         settle(qtbot, window)
-        figure = finished(PainterSheet(tool.painter(), FigureOptions(width=13, height=13)))
+        figure = finished(PainterPrintout(tool.painter(), FigureOptions(width=13, height=13)))
         figure.draw_without_rendering()
         texts += [*words_of(tool), *lettering(figure)]
     assert faults(texts) == set()

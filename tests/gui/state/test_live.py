@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from kernelstudio.gui.canvases import canvas as canvas_module
-from kernelstudio.gui.shell.view_area import Stage
+from kernelstudio.gui.shell.view_area import ViewArea
 from kernelstudio.gui.tools.catalogue import tool_class
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
@@ -18,7 +18,7 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def stage(qtbot, bench, solved):
     bench.reset(Study.of_preset(PresetChoice("moons", {"count": 60}), Settings()))
-    stage = Stage(bench)
+    stage = ViewArea(bench)
     qtbot.addWidget(stage)
     stage.resize(900, 600)
     stage.show()
@@ -180,7 +180,7 @@ def test_other_points_are_shown_alone_until_they_are_solved(
     assert bench.live.scene is None
     qtbot.waitUntil(lambda: bench.live.is_stale)
     shown = stage.original.grab().toImage()
-    bare = Stage(bench)  # it never saw the earlier study
+    bare = ViewArea(bench)  # it never saw the earlier study
     qtbot.addWidget(bare)
     bare.resize(stage.size())
     bare.show()
@@ -218,7 +218,7 @@ def test_views_that_appear_during_a_long_solve_show_the_last_scene(qtbot, bench,
     """A change of language builds new views for the same workbench."""
     nudge(bench)
     qtbot.waitUntil(lambda: bench.live.is_stale)
-    new = Stage(bench)
+    new = ViewArea(bench)
     qtbot.addWidget(new)
     new.resize(stage.size())
     new.show()

@@ -1,6 +1,6 @@
 import pytest
 
-from kernelstudio.figures.export.printout import PainterSheet, finished
+from kernelstudio.figures.export.printout import PainterPrintout, finished
 from kernelstudio.gui.tools.catalogue import tool_class
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import FigureOptions, Study
@@ -21,7 +21,7 @@ def test_an_exported_figure_carries_its_formula_and_findings(qtbot, bench, tmp_p
     qtbot.addWidget(tool)
     tool.show()
     qtbot.waitUntil(lambda: bool(tool.finding.verdict.headline), timeout=60_000)
-    figure = finished(PainterSheet(tool.painter(), FigureOptions()))
+    figure = finished(PainterPrintout(tool.painter(), FigureOptions()))
     figure.savefig(tmp_path / "figure.svg")
     assert figure.axes
     assert figure.get_suptitle().startswith("$")

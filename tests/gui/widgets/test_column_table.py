@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 
-from kernelstudio.figures.tools.table_sheet import Column
+from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.gui.panels.selection_table import SelectionTable
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
@@ -15,10 +15,12 @@ def test_a_sorted_row_keeps_its_point_for_numbering_selecting_and_editing(qtbot,
     table, edits = SelectionTable(bench, "name"), []
     qtbot.addWidget(table)
     table.allow_sorting()
-    weights = Column(
+    weights = NumberColumn(
         "weight", np.array([3.0, np.nan, 1.0]), str, edit=lambda *it: not edits.append(it)
     )
-    table.show_columns(np.array([0, 2, 3]), [Column.of_words("name", ["c", "a", "B"]), weights])
+    table.show_columns(
+        np.array([0, 2, 3]), [NumberColumn.of_words("name", ["c", "a", "B"]), weights]
+    )
     table.show()
     cells = table.cells
 
@@ -41,6 +43,6 @@ def test_a_sorted_row_keeps_its_point_for_numbering_selecting_and_editing(qtbot,
 def test_a_users_words_stay_text_in_a_tooltip(qtbot, bench):
     table = SelectionTable(bench, "name")
     qtbot.addWidget(table)
-    table.show_columns(np.array([0]), [Column.of_words("name", ["<b>a</b>"])])
+    table.show_columns(np.array([0]), [NumberColumn.of_words("name", ["<b>a</b>"])])
     tip = table.cells.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     assert QTextDocumentFragment.fromHtml(tip).toPlainText() == "<b>a</b>"

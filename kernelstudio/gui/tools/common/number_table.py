@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from kernelstudio.figures.tools.table_sheet import Column, paint_table
+from kernelstudio.figures.tools.table_sheet import NumberColumn, paint_table
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.panels.selection_table import SelectionTable
 from kernelstudio.gui.state.workbench import Workbench
@@ -39,7 +39,7 @@ class NumberTable(SelectionTable):
         self.horizontalHeader().setMinimumSectionSize(10)
         self.allow_sorting()
 
-    def show_columns(self, keys: Indices, columns: Sequence[Column]) -> None:
+    def show_columns(self, keys: Indices, columns: Sequence[NumberColumn]) -> None:
         self.message = ""
         super().show_columns(keys, columns)
 

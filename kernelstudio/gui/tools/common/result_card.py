@@ -15,7 +15,7 @@ _ICONS = {
 }
 
 
-class Finding(QWidget):
+class ResultCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.verdict = Verdict("")

@@ -13,7 +13,7 @@ from kernelstudio.explain.multipliers import (
 )
 from kernelstudio.explain.notation import signed
 from kernelstudio.explain.workings import why_no_multipliers
-from kernelstudio.figures.tools.table_sheet import Column
+from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.number_table import NumberTable
@@ -26,12 +26,12 @@ from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.scene import Scene
 
 
-def point_columns(points: Indices, labels: Floats) -> list[Column]:
+def point_columns(points: Indices, labels: Floats) -> list[NumberColumn]:
     return [
-        Column(
+        NumberColumn(
             "#", (points + 1).astype(float), "{:.0f}".format, max(2, len(str(len(labels)))) + 2.2
         ),
-        Column("y", labels[points], signed, 4.3, is_coloured=True),
+        NumberColumn("y", labels[points], signed, 4.3, is_coloured=True),
     ]
 
 
@@ -67,10 +67,10 @@ class MultipliersPage(Page):
         points = np.arange(len(classifier.labels))
         columns = [
             *point_columns(points, classifier.labels),
-            Column("λ", classifier.multipliers),
-            Column("y·f(x)", answer.margins, width=10),
-            *([Column("ξ", classifier.slack)] if classifier.is_svm else []),
-            Column(tr("Case"), answer.cases, _case_name, 12.5, is_words=True),
+            NumberColumn("λ", classifier.multipliers),
+            NumberColumn("y·f(x)", answer.margins, width=10),
+            *([NumberColumn("ξ", classifier.slack)] if classifier.is_svm else []),
+            NumberColumn(tr("Case"), answer.cases, _case_name, 12.5, is_words=True),
         ]
         self.table.show_columns(points, columns)
         self.uniqueness.set_text(answer.uniqueness)

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QStyleOptionViewItem
 
 from kernelstudio.explain.workings import why_no_multipliers
 from kernelstudio.figures.tools.probe import PLACE_DIGITS, ground, sum_text, with_terms, writing
-from kernelstudio.figures.tools.problem_sheet import Stage
+from kernelstudio.figures.tools.problem_sheet import SpaceKind
 from kernelstudio.figures.tools.sketch import Sketch
 from kernelstudio.figures.tools.sketch_view import sketch_painter
-from kernelstudio.figures.tools.table_sheet import Column
+from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.workbench import Workbench
@@ -28,7 +28,7 @@ from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import short
 
 TERM_COLUMN = 4
-_SIMILARITY = {Stage.PLANE: "xᵢ·x", Stage.LIFT: "φ(xᵢ)·φ(x)", Stage.KERNEL: "κ(xᵢ, x)"}
+_SIMILARITY = {SpaceKind.PLANE: "xᵢ·x", SpaceKind.LIFT: "φ(xᵢ)·φ(x)", SpaceKind.KERNEL: "κ(xᵢ, x)"}
 
 
 class ProbeCanvas(SketchCanvas):
@@ -163,8 +163,10 @@ class ProbePage(Page):
         self._bars.largest = float(np.abs(total.terms).max(initial=0)) or 1.0
         columns = [
             *point_columns(total.indices, solution.dataset.labels),
-            Column("λ", np.abs(total.weights)),
-            Column(_SIMILARITY[Stage.of(solution.settings)], total.similarities, writing(x), 11),
-            Column(tr("Term"), total.terms, writing(x), 13, sorts_by_size=True),
+            NumberColumn("λ", np.abs(total.weights)),
+            NumberColumn(
+                _SIMILARITY[SpaceKind.of(solution.settings)], total.similarities, writing(x), 11
+            ),
+            NumberColumn(tr("Term"), total.terms, writing(x), 13, sorts_by_size=True),
         ]
         self.table.show_columns(total.indices, columns)

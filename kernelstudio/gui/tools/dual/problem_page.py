@@ -8,7 +8,13 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from kernelstudio.explain.workings import Working, scene_workings
-from kernelstudio.figures.tools.problem_sheet import Row, Stage, height, paint_sheet, rows
+from kernelstudio.figures.tools.problem_sheet import (
+    FormulaRow,
+    SpaceKind,
+    height,
+    paint_sheet,
+    rows,
+)
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.shell.appearance import appearance, current_style
 from kernelstudio.gui.state.workbench import Workbench
@@ -22,10 +28,10 @@ from kernelstudio.scene import Scene
 class _Sheet(PaintedCanvas):
     def __init__(self) -> None:
         super().__init__(tr("The primal, the dual and the decision function"))
-        self.rows: list[Row] = []
+        self.rows: list[FormulaRow] = []
         appearance.changed.connect(self._fit)
 
-    def show_rows(self, sheet: list[Row]) -> None:
+    def show_rows(self, sheet: list[FormulaRow]) -> None:
         if sheet != self.rows:
             self.rows = sheet
             self._fit()
@@ -69,7 +75,7 @@ class ProblemPage(Page):
     def receive(self, answer: tuple[Scene, list[Working]]) -> None:
         scene, self.workings = answer
         settings = scene.study.settings
-        self.sheet.show_rows(rows(settings.model, Stage.of(settings)))
+        self.sheet.show_rows(rows(settings.model, SpaceKind.of(settings)))
         while len(self._labels) < len(self.workings):
             name, text = plain_label(muted=True, wraps=False), plain_label()
             name.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -90,5 +96,5 @@ class ProblemPage(Page):
     def painter(self) -> Painter:
         scene = self.scene or Scene(self.bench.study)
         settings = scene.study.settings
-        sheet = rows(settings.model, Stage.of(settings))
+        sheet = rows(settings.model, SpaceKind.of(settings))
         return partial(paint_sheet, sheet=sheet, numbers=scene_workings(scene))

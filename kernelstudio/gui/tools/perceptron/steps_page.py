@@ -8,7 +8,12 @@ from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QSlider, QToolButton
 
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.tools.perceptron_steps import Step, draw_history, step, with_origin
+from kernelstudio.figures.tools.perceptron_steps import (
+    PerceptronStep,
+    draw_history,
+    step,
+    with_origin,
+)
 from kernelstudio.figures.tools.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.shell.appearance import appearance, current_style
@@ -90,7 +95,7 @@ def _button(icon_name: str, name: str, *, repeats: bool = False) -> QToolButton:
 class StepsPage(Page):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.step: Step | None = None
+        self.step: PerceptronStep | None = None
         self.canvas = SketchCanvas(bench, tr("The perceptron's boundary"))
         self.state_text, self.update_text = FixedText(2), FixedText(4)
         self.history = History()
@@ -155,13 +160,13 @@ class StepsPage(Page):
             position = -1 if is_moved and position == known.updates else 0
             known = None
 
-        def work(progress: Progress) -> Step:
+        def work(progress: Progress) -> PerceptronStep:
             run = known or replay(dataset, kernel, is_separable, progress)
             return step(run, run.updates if position < 0 else position, sight, progress)
 
         self.ask((dataset, kernel, position, sight), work)
 
-    def receive(self, answer: Step) -> None:
+    def receive(self, answer: PerceptronStep) -> None:
         before, self.step = self.step, answer
         if before is None or before.replay is not answer.replay:
             self.history.show_run(answer.replay)

@@ -26,7 +26,7 @@ from kernelstudio.figures.view import Painter
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
-from kernelstudio.gui.tools.common.result_card import Finding
+from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.tools.trick.pair import PairPicker
 from kernelstudio.gui.widgets.fixed_text import FixedText
@@ -94,7 +94,7 @@ class TrickTool(Tool):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.comparison: Comparison | None = None
-        self.picker, self._formula, self.finding = PairPicker(bench), FormulaLabel(2), Finding()
+        self.picker, self._formula, self.finding = PairPicker(bench), FormulaLabel(2), ResultCard()
         self.values = [FixedText(bold=True, scale=1.2) for _ in range(2)]
         self.costs = [FixedText(2, muted=True) for _ in range(2)]
         self.order = QSlider(Qt.Orientation.Horizontal)
