@@ -30,7 +30,7 @@ def _edited(study: Study, step: int, random: np.random.Generator) -> Study:
     place = dataset.points[index] + 0.01 * random.standard_normal(2)
     match step % 6:
         case 0:
-            return study.with_dataset(dataset.added([place], dataset.labels[index]))
+            return study.with_dataset(dataset.added([place], dataset.classes[index]))
         case 1:
             return study.with_dataset(dataset.flipped([last]))
         case 2:

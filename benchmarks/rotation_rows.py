@@ -18,14 +18,14 @@ from PySide6.QtTest import QTest
 from benchmarks.real_window import close, launch, run_until, settle
 from benchmarks.table import Row, geometric_mean
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study, ViewOptions
 
 WORK = "rotate the 3-D view"
 FRAMES, BASELINE_FRAMES, STEP = 40, 10, QPoint(6, 1)
 FACETS = 30
 CASES = {
-    "circles, explicit lift": ("circles", Settings(Model.HARD, "normal-density"), "features"),
+    "circles, explicit lift": ("circles", Settings("hard", "normal-density"), "features"),
     "moons, decision surface": ("moons", Settings(values={"C": 100}), "surface"),
     "spirals, projection": ("spirals", Settings(values={"C": 100}), "features"),
 }

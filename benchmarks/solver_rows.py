@@ -23,9 +23,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.table import Row, geometric_mean
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solution import Solution
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import Solution, solve
 
 SHAPES = {
     "circles": ("circles", {}),
@@ -63,7 +62,7 @@ class Case:
 
     def settings(self) -> Settings:
         space, values = (SMOOTH | FULL_RANK)[self.kernel]
-        return Settings(Model.SOFT, space, {**values, "C": self.C})
+        return Settings("soft", space, {**values, "C": self.C})
 
 
 def _milliseconds(work: Callable[[], object]) -> float:

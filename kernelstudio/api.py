@@ -97,7 +97,7 @@ class Study:
     @property
     def classes(self) -> dict[str, str]:
         """The names of the "negative" and the "positive" class."""
-        return self._study.dataset.class_names._asdict()
+        return self._study.dataset.sides
 
     def solve(
         self,

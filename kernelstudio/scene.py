@@ -1,21 +1,29 @@
 """A study with its answer: what every view draws."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from time import perf_counter
 from typing import Self
 
-from kernelstudio.learning.analysis.separability import separability
+import numpy as np
+
+from kernelstudio.learning.analysis.separability import Separability, separability
+from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.models.fit import Classifier, Fit
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.solution import Classifier, Separability, Solution
-from kernelstudio.learning.solve import solve
-from kernelstudio.study import Study
+from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.training import Machine, Pair, TrainedModel, train
+from kernelstudio.study import Limits, Study
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """`trained` answers for the whole study, in the user's units. `solution` is that of the machine
+    in focus, on its own `rows` and in the model's units. Most often the two coincide."""
+
     study: Study
-    solution: Solution | None = None  # None if the solver refused the study
-    separability: Separability = field(default_factory=lambda: Separability(None, None))
+    trained: TrainedModel | None = None  # None if the solver refused the study
+    separability: Separability = field(default_factory=Separability)  # of the machine in focus
     seconds: float = 0.0  # that the solve took
     refusal: str = ""
     is_draft: bool = False  # during a gesture, the λ and height axes stay where they are
@@ -23,20 +31,24 @@ class Scene:
 
     @classmethod
     def of(
-        cls, study: Study, previous: Solution | None = None, progress: Progress = unwatched
+        cls, study: Study, previous: "Scene | None" = None, progress: Progress = unwatched
     ) -> Self:
         """Solves `study`. Raises InputError if it is past a limit or its formula is not valid."""
         began = perf_counter()
-        solution = solve(
+        trained = train(
             study.dataset,
             study.settings,
-            previous=previous,
+            previous=previous.trained if previous else None,
             start=study.multipliers,
             progress=progress,
         )
         seconds = perf_counter() - began
-        answers = separability(solution, previous=previous, progress=progress)
-        return cls(study, solution, answers, seconds)
+        answers = separability(
+            trained.machine(study.view.pair).solution,
+            previous=previous.solution if previous else None,
+            progress=progress,
+        )
+        return cls(study, trained, answers, seconds)
 
     @property
     def is_rough(self) -> bool:
@@ -44,5 +56,39 @@ class Scene:
         return self.is_draft and not self.is_paused
 
     @property
+    def machine(self) -> Machine | None:
+        return self.trained.machine(self.study.view.pair) if self.trained else None
+
+    @property
+    def solution(self) -> Solution | None:
+        return machine.solution if (machine := self.machine) else None
+
+    @property
+    def rows(self) -> Indices:
+        """Where each point of `solution` stands in the study's dataset."""
+        return machine.rows if (machine := self.machine) else np.arange(len(self.study.dataset))
+
+    @property
+    def fit(self) -> Fit | None:
+        return solution.fit if (solution := self.solution) else None
+
+    @property
     def classifier(self) -> Classifier | None:
-        return self.solution.classifier if self.solution else None
+        return solution.classifier if (solution := self.solution) else None
+
+    @cached_property
+    def focused(self) -> "Scene":
+        """The machine in focus as a study of its own, for what teaches one machine at a time."""
+        trained, solution, study = self.trained, self.solution, self.study
+        if trained is None or solution is None or solution.dataset is trained.dataset:
+            return self
+        limits = None
+        if study.slice.columns == tuple(trained.feature_columns):
+            corners = trained.inputs(study.slice.rows(np.reshape(study.limits, (2, 2)).T))
+            limits = Limits(*corners.T.ravel().tolist())
+        settings = replace(solution.settings, standardise=False, class_weights=())
+        own = Study(solution.dataset, settings, replace(study.view, limits=limits))
+        machine = Machine(solution, np.arange(len(solution.dataset)), Pair())
+        features = list(range(solution.dataset.dimension))
+        alone = TrainedModel(solution.dataset, settings, features, None, (machine,))
+        return replace(self, study=own, trained=alone)

@@ -1,6 +1,7 @@
 """A study: the one immutable value that undo, files, lessons and the command line share."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -8,7 +9,10 @@ import numpy as np
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.data.slices import Slice, SliceChoice
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.training import Pair
 
 ViewName = Literal["original", "lifted", "support"]
 LiftedAs = Literal["surface", "features"]
@@ -68,6 +72,10 @@ class ViewOptions:
     camera: Camera = field(default_factory=Camera)
     lifted_as: LiftedAs | None = None  # None is a lift's own space, or a kernel's surface
     figure: FigureOptions = field(default_factory=FigureOptions)
+    slice: SliceChoice = field(default_factory=SliceChoice)
+    pair: Pair | None = None  # of several machines, the one in focus; None is the first
+    component: int = 0  # of a fit with several functions, the one that is drawn
+    equal_scales: bool | None = None  # None gives each axis its own where the units differ
 
 
 @dataclass(frozen=True)
@@ -84,9 +92,20 @@ class Study:
     def of_preset(cls, choice: PresetChoice, settings: Settings | None = None) -> Self:
         return cls(choice.dataset(), settings or Settings(), preset=choice)
 
+    @cached_property
+    def slice(self) -> Slice:
+        return Slice.of(
+            self.dataset, self.settings.task, self.settings.standardise, self.view.slice
+        )
+
+    @cached_property
+    def places(self) -> Floats:
+        """Where each point falls in the original-space view."""
+        return self.slice.places(self.dataset.points)
+
     @property
     def limits(self) -> Limits:
-        return self.view.limits or Limits.around(self.dataset.points)
+        return self.view.limits or Limits.around(self.places)
 
     @property
     def lifted_as(self) -> LiftedAs:
@@ -98,7 +117,7 @@ class Study:
     def with_settings(self, settings: Settings) -> Self:
         return replace(self, settings=settings, multipliers=None)
 
-    def with_model(self, model: Model) -> Self:
+    def with_model(self, model: str) -> Self:
         return replace(self.with_settings(replace(self.settings, model=model)), model_chosen=True)
 
     def with_space(self, space: str, formula: str | None = None) -> Self:
@@ -112,10 +131,11 @@ class Study:
             formula=self.settings.formula if formula is None else formula,
             held_mean=None,
         )
-        if not self.model_chosen and (settings.is_lift or self.settings.is_lift):
-            settings = replace(settings, model=Model.HARD if settings.is_lift else Model.SOFT)
+        is_default = not self.model_chosen and settings.task is Task.CLASSIFICATION
+        if is_default and (settings.is_lift or self.settings.is_lift):
+            settings = replace(settings, model="hard" if settings.is_lift else "soft")
         return self.with_settings(settings)
 
     def fitted(self) -> Self:
         """The same study, with the view's limits set around its points."""
-        return replace(self, view=replace(self.view, limits=Limits.around(self.dataset.points)))
+        return replace(self, view=replace(self.view, limits=Limits.around(self.places)))

@@ -17,7 +17,7 @@ from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.language import choose_language
 from kernelstudio.gui.shell.window import MainWindow
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 
 HERE = Path(__file__).parent
@@ -109,7 +109,7 @@ def main() -> None:
     catch_up(window)
     photograph(window).save(HERE / "window.png", optimize=True)
     export_figure(window.bench.live.scene, HERE / "figure.png")
-    show(window, Study.of_preset(PresetChoice("xor"), Settings(Model.HARD, "linear")))
+    show(window, Study.of_preset(PresetChoice("xor"), Settings("hard", "linear")))
     photograph(window).save(HERE / "not-separable.png", optimize=True)
     tools(window)
     film(window)

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from kernelstudio.cli import COMMANDS
-from kernelstudio.commands.overrides import BANDWIDTH, KERNEL_NAMES, LIFT_NAMES, MODEL_NAMES
+from kernelstudio.commands.overrides import BANDWIDTH, KERNEL_NAMES, LIFT_NAMES
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.data.presets import PRESETS
+from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import PARAMETERS
 from kernelstudio.numerals import exact, typed_number
@@ -159,7 +160,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("MODEL")
     group.add_argument(
         "--model",
-        choices=MODEL_NAMES,
+        choices=MODELS,
         help=tr("The default is soft, or hard for a lift without --C."),
     )
     kernels = tr("One of {names}. The default is gaussian.").format(names=", ".join(KERNEL_NAMES))

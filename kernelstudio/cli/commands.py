@@ -14,7 +14,8 @@ from kernelstudio.formats.writers import libsvm_out
 from kernelstudio.formats.writers.report import mercer_report, solution_report
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.mercer import examine
-from kernelstudio.learning.settings import PENALTY, UPDATE_LIMIT
+from kernelstudio.learning.models.model import PENALTY
+from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.scene import Scene
 
 

@@ -21,7 +21,7 @@ from kernelstudio.formats.writers.report import predictions
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.settings import MODEL_TITLES, Settings
+from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import exact, short, zeroed
 from kernelstudio.scene import Scene
@@ -38,8 +38,8 @@ def solution_summary(scene: Scene, queries: Floats | None) -> str:
     solution, dataset = scene.solution, scene.study.dataset
     assert solution is not None
     lines = [_settings_line(solution.settings), _classes_line(dataset)]
-    if dataset.axis_names != ("x1", "x2"):
-        lines.append("x1 = {}, x2 = {}".format(*dataset.axis_names))
+    if dataset.feature_names != ("x1", "x2"):
+        lines.append("x1 = {}, x2 = {}".format(*dataset.feature_names))
     lines.append(diagnosed_verdict(scene).text)
     if fixes := [fix for fix in suggest(scene) if not fix.changes_points]:
         lines += ["", tr("Tried, and found to help (give these in place of the model's flags):")]
@@ -122,16 +122,14 @@ def _without_rounding(values: Floats) -> Floats:
 def _settings_line(settings: Settings) -> str:
     space = settings.formula if settings.kind.is_typed else tr(settings.kind.title)
     values = (f"{name} = {exact(settings.values[name])}" for name in parameters_in_use(settings))
-    return " · ".join([tr(MODEL_TITLES[settings.model]), space, *values])
+    return " · ".join([tr(settings.model_kind.title), space, *values])
 
 
 def _classes_line(dataset: Dataset) -> str:
     positives = int((dataset.labels > 0).sum())
     return tr(
         "Points: {positives:,} positive ({positive}), {negatives:,} negative ({negative})"
-    ).format(
-        positives=positives, negatives=len(dataset) - positives, **dataset.class_names._asdict()
-    )
+    ).format(positives=positives, negatives=len(dataset) - positives, **dataset.sides)
 
 
 def _weighted_points(dataset: Dataset, heading: str, values: Floats) -> list[str]:

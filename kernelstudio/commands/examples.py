@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from kernelstudio.i18n import tr_noop
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 
 
@@ -20,17 +20,15 @@ class Example:
         return Study.of_preset(PresetChoice(self.preset, self.preset_values), self.settings)
 
 
-_WIDEST = Settings(Model.HARD, "linear")
+_WIDEST = Settings("hard", "linear")
 
 EXAMPLES = {
-    "lifting-xor": Example(
-        tr_noop("Lifting XOR"), "xor", Settings(Model.HARD, "squared-difference")
-    ),
+    "lifting-xor": Example(tr_noop("Lifting XOR"), "xor", Settings("hard", "squared-difference")),
     "lifting-circles": Example(
-        tr_noop("Lifting circles"), "circles", Settings(Model.HARD, "normal-density")
+        tr_noop("Lifting circles"), "circles", Settings("hard", "normal-density")
     ),
     "widest-margin": Example(tr_noop("The widest margin"), "blobs", _WIDEST),
-    "outlier": Example(tr_noop("An outlier and C"), "outlier", Settings(Model.SOFT, "linear")),
+    "outlier": Example(tr_noop("An outlier and C"), "outlier", Settings("soft", "linear")),
     "moons": Example(
         tr_noop("The Gaussian kernel on moons"),
         "moons",
@@ -43,9 +41,7 @@ EXAMPLES = {
         Settings(values={"C": 1000, "gamma": 50}),
         {"count": 100, "noise": 0.3},
     ),
-    "perceptron": Example(
-        tr_noop("The perceptron"), "li-hang-3", Settings(Model.PERCEPTRON, "linear")
-    ),
+    "perceptron": Example(tr_noop("The perceptron"), "li-hang-3", Settings("perceptron", "linear")),
     "li-hang-3": Example(tr_noop("Li Hang: three points"), "li-hang-3", _WIDEST),
     "li-hang-5": Example(tr_noop("Li Hang: five points"), "li-hang-5", _WIDEST),
     "watermelon": Example(

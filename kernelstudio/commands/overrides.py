@@ -9,24 +9,16 @@ from kernelstudio.errors import InputError
 from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import Lift
+from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.parameters import Parameter
-from kernelstudio.learning.settings import (
-    PARAMETERS,
-    PENALTY,
-    SPACES,
-    UPDATE_LIMIT,
-    Model,
-    Settings,
-)
+from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
 from kernelstudio.learning.solution import Solution
 from kernelstudio.study import VIEW_NAMES, LiftedAs, Study
 
 _NAMED = {name: kind for name, kind in SPACES.items() if not kind.is_typed}
 LIFT_NAMES = tuple(name for name, kind in _NAMED.items() if issubclass(kind, Lift))
 KERNEL_NAMES = tuple(name for name in _NAMED if name not in LIFT_NAMES)
-MODEL_NAMES = (Model.SOFT.value, Model.HARD.value, Model.PERCEPTRON.value)
 _ALIASES = {"rbf": "gaussian", "poly": "polynomial"}  # scikit-learn's names
-_MODEL_PARAMETERS = {Model.SOFT: (PENALTY,), Model.HARD: (), Model.PERCEPTRON: (UPDATE_LIMIT,)}
 
 BANDWIDTH = Parameter(
     "bandwidth", "σ", 0.5**0.5, (0.007, 22), (1e-15, 1e14), "log",
@@ -60,23 +52,23 @@ def overridden(
     elif kernel_formula is not None:
         settings = replace(settings, space="typed-kernel", formula=kernel_formula, held_mean=None)
     elif lift is not None:
-        settings = replace(_lifted(settings, lift), model=Model.HARD)
+        settings = replace(_lifted(settings, lift), model="hard")
 
     if bandwidth is not None:
         gamma = (1 / BANDWIDTH.checked(bandwidth)) ** 2 / 2
         if settings.space == Gaussian.name:
             settings = settings.with_values(gamma=gamma)
     if model is None and PENALTY.name in values:
-        model = Model.SOFT
+        model = "soft"
     if model is not None:
-        settings = replace(settings, model=Model(_one_of(model, MODEL_NAMES)))
+        settings = replace(settings, model=model)
         study = replace(study, model_chosen=True)
     # An unchanged study keeps its multipliers, and so the support vectors that the user saw.
     return study if settings == study.settings else study.with_settings(settings)
 
 
 def parameters_in_use(settings: Settings) -> list[str]:
-    return [p.name for p in (*settings.kind.parameters, *_MODEL_PARAMETERS[settings.model])]
+    return [p.name for p in settings.parameters]
 
 
 def unused(settings: Settings, values: Mapping[str, float]) -> list[str]:
@@ -99,7 +91,7 @@ def keywords(settings: Settings) -> dict[str, str | float]:
     space = settings.formula if settings.kind.is_typed else settings.space
     kernel = "kernel_formula" if settings.kind.is_typed else "kernel"
     values = {name: settings.values[name] for name in parameters_in_use(settings)}
-    return {"model": settings.model.value, "lift" if settings.is_lift else kernel: space, **values}
+    return {"model": settings.model, "lift" if settings.is_lift else kernel: space, **values}
 
 
 def with_view(study: Study, view: str | None, lifted_as: str | None) -> Study:
@@ -123,7 +115,7 @@ def with_view(study: Study, view: str | None, lifted_as: str | None) -> Study:
 def with_multipliers(study: Study, solution: Solution) -> Study:
     """The study as it is saved, so that it reopens with the same support vectors."""
     model = solution.classifier
-    seen = tuple(model.multipliers.tolist()) if model and model.is_svm else None
+    seen = tuple(model.multipliers.tolist()) if model and model.is_sparse else None
     return replace(study, multipliers=seen)
 
 

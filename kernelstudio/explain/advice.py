@@ -16,11 +16,13 @@ from kernelstudio.explain.diagnoses import CROWD, diagnose, sole_class
 from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.learning.analysis.cross_validation import VALIDATION_LIMIT, Validator
 from kernelstudio.learning.analysis.tuning import loosened_penalty, suited_gamma
+from kernelstudio.learning.data.scaling import standardised
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian, Linear
+from kernelstudio.learning.models.model import PENALTY, Status
+from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.settings import PENALTY, UPDATE_LIMIT, Model
-from kernelstudio.learning.solution import Solution, Status
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.solution import Solution, solve
+from kernelstudio.learning.training import train
 from kernelstudio.scene import Scene
 from kernelstudio.study import Study
 
@@ -57,7 +59,7 @@ def _remedies(scene: Scene, is_diagnosed: bool) -> Iterator[Iterator[Study]]:
         yield _same_kernel(scene)
         yield _other_kernels(scene)
     elif _may_harden(scene):
-        yield iter([study.with_model(Model.HARD)])
+        yield iter([study.with_model("hard")])
 
 
 def _may_harden(scene: Scene) -> bool:
@@ -65,19 +67,19 @@ def _may_harden(scene: Scene) -> bool:
     settings, classifier = scene.study.settings, scene.classifier
     has_mistakes = classifier is not None and len(classifier.mistakes) > 0
     is_separable = bool(scene.separability.in_feature_space) and not settings.kind.is_universal
-    return settings.model is Model.SOFT and has_mistakes and is_separable
+    return settings.model == "soft" and has_mistakes and is_separable
 
 
 def _same_kernel(scene: Scene) -> Iterator[Study]:
-    study, classifier = scene.study, scene.classifier
+    study = scene.study
     if _may_harden(scene):
-        yield study.with_model(Model.HARD)
-    if study.settings.model is not Model.SOFT and not _has_boundary(scene.solution):
-        yield study.with_model(Model.SOFT)
-        study = study.with_model(Model.SOFT)
+        yield study.with_model("hard")
+    if study.settings.model != "soft" and not _has_boundary(scene.solution):
+        yield study.with_model("soft")
+        study = study.with_model("soft")
     yield from _retuned(study)
-    if classifier and classifier.is_svm and study.settings.model is Model.SOFT:
-        penalty = loosened_penalty(classifier)
+    if scene.solution and scene.solution.svm and study.settings.model == "soft":
+        penalty = loosened_penalty(scene.solution.svm)
         if penalty <= PENALTY.slider[1]:
             yield study.with_settings(study.settings.with_values(C=penalty))
 
@@ -87,11 +89,11 @@ def _other_kernels(scene: Scene) -> Iterator[Study]:
     if study.settings.kind.is_universal:
         return
     gaussian = _with_kernel(study, Gaussian.name)
-    if study.settings.model is Model.SOFT or len(study.dataset) <= MOST_WITHOUT_SLACK:
+    if study.settings.model == "soft" or len(study.dataset) <= MOST_WITHOUT_SLACK:
         yield from _retuned(gaussian)
-    if study.settings.model is not Model.SOFT:
-        yield from _retuned(gaussian.with_model(Model.SOFT))
-    if scene.classifier is None and study.settings.model is Model.SOFT:
+    if study.settings.model != "soft":
+        yield from _retuned(gaussian.with_model("soft"))
+    if scene.classifier is None and study.settings.model == "soft":
         yield _with_kernel(study, Linear.name)
 
 
@@ -105,30 +107,32 @@ def _retuned(study: Study) -> Iterator[Study]:
     if GAMMA in settings.kind.parameters:
         settings = settings.with_values(gamma=suited_gamma(study.dataset.points, settings.space))
     yield study.with_settings(settings)
-    if settings.model is Model.SOFT:
+    if settings.model == "soft":
         for penalty in PENALTIES:
             yield study.with_settings(settings.with_values(C=penalty))
 
 
 def _standardised(study: Study) -> Iterator[Study]:
-    standardised = replace(
-        study.with_dataset(study.dataset.standardised()),
+    scaled = replace(
+        study.with_dataset(standardised(study.dataset)),
         settings=replace(study.settings, held_mean=None),
         view=replace(study.view, limits=None),
     )
-    yield standardised
-    yield from _retuned(standardised)
+    yield scaled
+    yield from _retuned(scaled)
 
 
 def _run_to_convergence(scene: Scene, progress: Progress) -> Study | None:
     stopped, settings = scene.solution, scene.study.settings
     if stopped is None or stopped.status is not Status.NOT_CONVERGED:
         return None
-    longest = settings.with_values(update_limit=max(LONGEST_RUN, settings.update_limit))
+    longest = settings.with_values(
+        update_limit=max(LONGEST_RUN, settings.values[UPDATE_LIMIT.name])
+    )
     ended = solve(stopped.dataset, longest, previous=stopped, progress=progress)
-    if ended.status is not Status.CONVERGED or ended.updates is None:
+    if ended.status is not Status.CONVERGED or ended.fact("updates") is None:
         return None
-    limit = min(10 ** len(str(ended.updates)), UPDATE_LIMIT.limits[1])
+    limit = min(10 ** len(str(ended.fact("updates"))), UPDATE_LIMIT.limits[1])
     return scene.study.with_settings(settings.with_values(update_limit=limit))
 
 
@@ -201,7 +205,7 @@ class _Trial:
     def _solved(self, study: Study) -> Scene | None:
         """None unless it has a boundary on all the points."""
         try:
-            solution = solve(study.dataset, study.settings, progress=self._progress)
+            scene = Scene(study, train(study.dataset, study.settings, progress=self._progress))
         except InputError:
             return None
-        return Scene(study, solution) if _has_boundary(solution) else None
+        return scene if _has_boundary(scene.solution) else None

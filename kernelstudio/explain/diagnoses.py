@@ -9,8 +9,10 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.tuning import WIDTH_POWERS, is_narrow, suited_gamma
 from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.kernels.mercer import examine
-from kernelstudio.learning.settings import Model
-from kernelstudio.learning.solution import Classifier, Solution, Status
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.models.svm import SvmFit
+from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 from kernelstudio.study import Study
@@ -51,7 +53,9 @@ def _scales(study: Study) -> Diagnosis | None:
     if ratio < (WIDE_RATIO if len(dataset) >= CROWD else WIDE_RATIO**2):
         return None
     text = tr("The scales differ widely: {wide} spreads {ratio} times as far as {narrow}.").format(
-        wide=dataset.axis_names[wide], narrow=dataset.axis_names[narrow], ratio=short(ratio, 2)
+        wide=dataset.feature_names[wide],
+        narrow=dataset.feature_names[narrow],
+        ratio=short(ratio, 2),
     )
     return Diagnosis("scales", text)
 
@@ -61,8 +65,8 @@ def _fit(scene: Scene) -> Diagnosis | None:
     if scene.solution and _is_indefinite(scene.solution):
         text = tr("The kernel is indefinite on these points.")
         return Diagnosis("indefinite", text)
-    classifier = scene.classifier
-    if classifier is None or not classifier.is_svm:
+    classifier = scene.solution.svm if scene.solution else None
+    if classifier is None:
         return None
     return (
         _one_class(scene, classifier)
@@ -73,7 +77,7 @@ def _fit(scene: Scene) -> Diagnosis | None:
 
 
 def _is_indefinite(solution: Solution) -> bool:
-    is_unexamined = solution.settings.model is Model.PERCEPTRON and not solution.kernel.is_mercer
+    is_unexamined = solution.settings.model == "perceptron" and not solution.kernel.is_mercer
     if is_unexamined and solution.classifier:
         # The perceptron never looks, but a negative eigenvalue on a few points is proof enough.
         sample = solution.dataset.points[:: math.ceil(len(solution.dataset) / SPECTRUM_SAMPLE)]
@@ -89,14 +93,14 @@ def sole_class(classifier: Classifier) -> int | None:
     return next(sides, None)
 
 
-def _one_class(scene: Scene, classifier: Classifier) -> Diagnosis | None:
+def _one_class(scene: Scene, classifier: SvmFit) -> Diagnosis | None:
     if (label := sole_class(classifier)) is None:
         return None
     name = scene.study.dataset.class_name(label)
     return Diagnosis("one-class", tr("Every point gets one class, “{name}”.").format(name=name))
 
 
-def _memorised(scene: Scene, classifier: Classifier) -> Diagnosis | None:
+def _memorised(scene: Scene, classifier: SvmFit) -> Diagnosis | None:
     """Every point is a support vector because the kernel is too narrow to reach the next one."""
     study, text = scene.study, _support_text(classifier)
     space, points = study.settings.space, study.dataset.points
@@ -111,7 +115,7 @@ def _memorised(scene: Scene, classifier: Classifier) -> Diagnosis | None:
     return Diagnosis("all-support", text)
 
 
-def _all_at_bound(classifier: Classifier) -> Diagnosis | None:
+def _all_at_bound(classifier: SvmFit) -> Diagnosis | None:
     multipliers, labels = classifier.multipliers, classifier.labels
     has_mistakes = len(classifier.mistakes) > 0
     if len(labels) < CROWD and not has_mistakes:
@@ -123,7 +127,7 @@ def _all_at_bound(classifier: Classifier) -> Diagnosis | None:
     elif share >= NEARLY_ALL:
         text = tr("Nearly all multipliers are at C.")
     # Σλy = 0 keeps a larger class from ever being at C as a whole.
-    elif has_mistakes and smaller and (multipliers[labels == smaller] == classifier.bound).all():
+    elif has_mistakes and smaller and (multipliers == classifier.bounds)[labels == smaller].all():
         text = tr("All multipliers of the smaller class are at C.")
     else:
         return None
@@ -146,5 +150,5 @@ def _support_text(classifier: Classifier) -> str | None:
     return tr("Nearly every point is a support vector.")
 
 
-def _share_at_bound(classifier: Classifier) -> float:
-    return float(np.mean(classifier.multipliers == classifier.bound))
+def _share_at_bound(classifier: SvmFit) -> float:
+    return float(np.mean(classifier.multipliers == classifier.bounds))

@@ -10,7 +10,9 @@ from kernelstudio.i18n import sentences, tr, tr_noop, trn
 from kernelstudio.learning.analysis.support_vectors import ReducedProblem, core
 from kernelstudio.learning.analysis.uniqueness import is_unique, on_margin
 from kernelstudio.learning.arrays import EPSILON, Floats
-from kernelstudio.learning.solution import Classifier, Solution, Status
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import zeroed
 
 # In the order of rising λ, which is how the table sorts them.
@@ -41,12 +43,12 @@ def ledger(solution: Solution) -> Ledger:
     margins = np.where(np.abs(margins) > noise_in_f(classifier), margins, 0.0)
     cases = np.zeros(len(margins))
     cases[classifier.mistakes] = len(CASE_NAMES) - 1
-    if not classifier.is_svm:
+    if (svm := solution.svm) is None:
         counted = tr("For the perceptron, λ counts the updates on each point.")
         removal = tr("The perceptron has no support vectors. Choose an SVM to try this.")
         return Ledger(classifier, margins, cases, counted, removal, False)
-    tied, multipliers = on_margin(classifier), classifier.multipliers
-    is_zero, is_full = multipliers == 0, multipliers == classifier.bound
+    tied, multipliers = on_margin(svm), classifier.multipliers
+    is_zero, is_full = multipliers == 0, multipliers == svm.bounds
     conditions = [cases > 0, is_zero & ~tied, is_zero, ~is_full, tied]
     cases = np.select(conditions, [cases, 1, 2, 3, 4], 5)
     left = core(solution)

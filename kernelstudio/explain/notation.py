@@ -112,7 +112,7 @@ def written_sum(terms: Iterable[tuple[str, str]]) -> str:
 def feature_terms(kernel: Kernel) -> list[tuple[float, str]]:
     """Each component of a finite φ as a factor and a name, such as (√2, "x1·x2")."""
     if isinstance(kernel, Polynomial):
-        return [(math.sqrt(c), _monomial(i, j)) for i, j, c in kernel.monomials()]
+        return [(math.sqrt(c), _monomial(i, j)) for (i, j), c in kernel.monomials()]
     if isinstance(kernel, Quadratic):
         return feature_terms(Polynomial(2, 1.0, 0.0))
     names = kernel.feature_names if isinstance(kernel, Lift) else ("x1", "x2")

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.kernels import GAMMA, Linear
-from kernelstudio.learning.settings import PENALTY, UPDATE_LIMIT, Model
+from kernelstudio.learning.models.model import PENALTY
+from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
@@ -32,13 +33,13 @@ class Suggestion(NamedTuple):
             text = tr("Standardise, with {values}") if values else tr("Standardise")
         elif new.space != old.space and new.space == Linear.name:
             text = tr("Use the linear kernel")
-        elif new.space != old.space and new.model is old.model:
+        elif new.space != old.space and new.model == old.model:
             text = tr("Use the Gaussian kernel")
         elif new.space != old.space:
             text = tr("Use a Gaussian soft margin")
-        elif new.model is not old.model and new.model is Model.HARD:
+        elif new.model != old.model and new.model == "hard":
             text = tr("Use the hard margin")
-        elif new.model is not old.model:
+        elif new.model != old.model:
             text = tr("Use the soft margin, with {values}") if values else tr("Use the soft margin")
         elif new.values[UPDATE_LIMIT.name] != old.values[UPDATE_LIMIT.name]:
             text = tr("Continue")

@@ -2,16 +2,17 @@
 
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.i18n import tr
-from kernelstudio.learning.settings import MODEL_TITLES, PENALTY, Model, Settings
+from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
+from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 
 
 def summary(scene: Scene) -> str:
     settings, outcome = scene.study.settings, verdict(scene)
-    parameters = (*settings.kind.parameters, *([PENALTY] if settings.model is Model.SOFT else []))
+    parameters = (each for each in settings.parameters if each is not UPDATE_LIMIT)
     values = (f"{tr(each.label)} = {short(settings.values[each.name], 4)}" for each in parameters)
-    model = tr(MODEL_TITLES[settings.model])
+    model = tr(settings.model_kind.title)
     parts = (model, _space(settings), *values, outcome.headline, *outcome.figures, scene.refusal)
     return " · ".join(filter(None, parts))
 

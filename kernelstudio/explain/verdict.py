@@ -5,9 +5,12 @@ from typing import Literal
 
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.explain.workings import noise_in_f
-from kernelstudio.i18n import sentences, tr, trn
-from kernelstudio.learning.settings import Model
-from kernelstudio.learning.solution import Classifier, Separability, Solution, Status
+from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.analysis.separability import Separability
+from kernelstudio.learning.models.dual_fit import DualFit
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import short, zeroed
 from kernelstudio.scene import Scene
 from kernelstudio.study import Study
@@ -37,7 +40,8 @@ def verdict(scene: Scene) -> Verdict:
     if solution.status is Status.NEEDS_TWO_CLASSES:
         return Verdict(tr("Two classes are needed") if len(study.dataset) else tr("No points yet"))
     outcome = _outcome(study, solution, scene.separability.in_feature_space)
-    return replace(outcome, figures=_figures(solution), answers=_answers(study, scene.separability))
+    figures = tuple(fact.words for fact in solution.facts() if fact.words)
+    return replace(outcome, figures=figures, answers=_answers(study, scene.separability))
 
 
 def diagnosed_verdict(scene: Scene) -> Verdict:
@@ -69,7 +73,7 @@ def _optimum(study: Study, classifier: Classifier, is_separable: bool | None) ->
         advice = tr("The optimum is w = 0, so f(x) = b everywhere.")
         return Verdict(tr("No boundary"), "alert", advice)
     choice_of_b = ""
-    if classifier.b_interval:
+    if isinstance(classifier, DualFit) and classifier.b_interval:
         low, high = (zeroed(end, noise_in_f(classifier)) for end in classifier.b_interval)
         message = tr("Any b from {low} to {high} is optimal; the middle is shown.")
         choice_of_b = message.format(low=short(low), high=short(high))
@@ -92,7 +96,7 @@ def _not_separable(study: Study) -> Verdict:
     )
     headline = (
         tr("Not separable: the perceptron cannot converge")
-        if study.settings.model is Model.PERCEPTRON
+        if study.settings.model == "perceptron"
         else tr("Not separable: there is no hard margin")
     )
     return Verdict(headline, "alert", advice)
@@ -115,28 +119,11 @@ def _indefinite(classifier: Classifier | None) -> Verdict:
 
 
 def _unverified(study: Study, is_separable: bool | None) -> Verdict:
-    if is_separable and study.settings.model is Model.HARD:
+    if is_separable and study.settings.model == "hard":
         advice = tr("The margin is thinner than double precision can resolve.")
         return Verdict(tr("Separable, but badly scaled"), "alert", advice)
     advice = tr("Rounding errors are too large here for a solution to be verified.")
     return Verdict(tr("Badly scaled"), "alert", advice)
-
-
-def _figures(solution: Solution) -> tuple[str, ...]:
-    figures = []
-    if solution.margin is not None:
-        is_linear = solution.settings.space == "linear"
-        margin = tr("margin {width}") if is_linear else tr("margin {width} in feature space")
-        figures.append(margin.format(width=short(solution.margin)))
-    if (n := solution.updates) is not None:
-        figures.append(trn("{n:,} update", "{n:,} updates", n).format(n=n))
-    if classifier := solution.classifier:
-        if classifier.is_svm:
-            n = len(classifier.support_vectors)
-            figures.append(trn("{n:,} support vector", "{n:,} support vectors", n).format(n=n))
-        n = len(classifier.mistakes)
-        figures.append(trn("{n:,} mistake", "{n:,} mistakes", n).format(n=n))
-    return tuple(figures)
 
 
 def _answers(study: Study, separability: Separability) -> tuple[tuple[str, bool | None], ...]:

@@ -16,9 +16,11 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.decision_functions import Hyperplane
 from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.qp.problem import IMBALANCE
-from kernelstudio.learning.settings import Model
-from kernelstudio.learning.solution import Classifier, Solution, Status
+from kernelstudio.learning.solution import Solution
 from kernelstudio.scene import Scene
 
 # The dual of more points than this has too many terms to read.
@@ -59,21 +61,20 @@ def scene_workings(scene: Scene) -> list[Working]:
 def workings(solution: Solution) -> list[Working]:
     classifier, lines = solution.classifier, []
     if classifier is not None:
-        lines += _objectives(solution, classifier) if classifier.is_svm else []
+        lines += _objectives(solution, solution.svm) if solution.svm else []
         lines += _multipliers(classifier)
         lines += _function(solution, classifier)
     is_small = solution.dataset.has_two_classes and len(solution.dataset) <= WRITTEN_OUT_UP_TO
     return lines + _written_out(solution) if is_small else lines
 
 
-def _objectives(solution: Solution, classifier: Classifier) -> list[Working]:
+def _objectives(solution: Solution, classifier: SvmFit) -> list[Working]:
     primal, dual, half = classifier.primal, classifier.dual, classifier.norm_squared / 2
-    assert primal is not None and dual is not None
     total = float(classifier.multipliers.sum())
     steps = f"{written_sum([(number(total), ''), (number(-half), '')])} = " if half else ""
     if solution.status is Status.INDEFINITE_KERNEL:
         return [Working(tr("Dual"), f"Σλ − ½ΣΣλλyyκ = {steps}{number(dual)}")]
-    if solution.settings.model is Model.SOFT:
+    if classifier.bound < np.inf:
         cost = f"½‖w‖² + C·Σξ = {number(half)} + {number(classifier.slack_cost)}"
     else:
         cost = "½‖w‖²"
@@ -91,7 +92,7 @@ def _multipliers(classifier: Classifier) -> list[Working]:
         lines.append(Working(tr("Multipliers"), f"λ = {vector(map(number, multipliers))}"))
     up, down = (float(multipliers[labels == label].sum()) for label in (1, -1))
     balance = f"Σλy = {number(up)} − {number(down)} = {number(up - down, IMBALANCE * (up + down))}"
-    if classifier.is_svm:
+    if classifier.is_sparse:
         return [*lines, Working(tr("Balance"), balance)]
     return [
         Working(tr("Updates"), f"Σλ = {number(up + down)}"),
@@ -117,10 +118,10 @@ def weights(solution: Solution) -> Floats | None:
 def _function(solution: Solution, classifier: Classifier) -> list[Working]:
     w, noise = weights(solution), noise_in_f(classifier)
     lines = [Working(tr("Weights"), _weights_text(solution, w))]
-    if classifier.is_svm:
+    if svm := solution.svm:
         offset = f"b = {number(classifier.b, noise)}"
-        if classifier.b_interval:
-            low, high = (number(end, noise) for end in classifier.b_interval)
+        if svm.b_interval:
+            low, high = (number(end, noise) for end in svm.b_interval)
             offset = tr("b = {b}, the middle of {low} to {high}, all of which are optimal").format(
                 b=number(classifier.b, noise), low=low, high=high
             )
@@ -177,7 +178,7 @@ def _written_out(solution: Solution) -> list[Working]:
         return []
     noise = ROUNDING * np.sqrt(np.abs(gram.diagonal()))
     gram = np.where(np.abs(gram) > noise[:, None] * noise / ROUNDING, gram, 0.0)
-    if solution.settings.model is Model.PERCEPTRON:
+    if solution.settings.model == "perceptron":
         rows = (vector(map(number, row)) for row in gram)
         return [Working(tr("Gram matrix"), "\n".join(rows))]
     names = [f"λ{subscript(index)}" for index in range(len(labels))]
@@ -188,7 +189,7 @@ def _written_out(solution: Solution) -> list[Working]:
     ]
     balance = written_sum(zip(map(number, labels), names, strict=True))
     settings = solution.settings
-    box = f"0 ≤ λᵢ ≤ {number(settings.C)}" if settings.model is Model.SOFT else "λᵢ ≥ 0"
+    box = f"0 ≤ λᵢ ≤ {number(settings.C)}" if settings.model == "soft" else "λᵢ ≥ 0"
     return [
         Working(tr("Maximise"), f"{' + '.join(names)} − ½({written_sum(squares + products)})"),
         Working(tr("Subject to"), f"{balance} = 0,  {box}"),

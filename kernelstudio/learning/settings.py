@@ -1,49 +1,36 @@
-"""The model and the feature space to solve with."""
+"""The model, the feature space and the preparation of the points: all that a solve is told."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from types import MappingProxyType
-from typing import Self
+from typing import Literal, Self, get_args
 
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import KERNELS, Kernel
 from kernelstudio.learning.kernels.lifts import LIFTS, Lift
 from kernelstudio.learning.kernels.typed import TYPED
+from kernelstudio.learning.models.catalogue import MODELS
+from kernelstudio.learning.models.model import PENALTY, Model
 from kernelstudio.learning.parameters import Parameter
+from kernelstudio.numerals import short
 
-
-class Model(StrEnum):
-    PERCEPTRON = "perceptron"
-    HARD = "hard"
-    SOFT = "soft"
-
-
-MODEL_TITLES = {
-    Model.PERCEPTRON: tr_noop("Perceptron"),
-    Model.HARD: tr_noop("Hard-margin SVM"),
-    Model.SOFT: tr_noop("Soft-margin SVM"),
-}
-
-PENALTY = Parameter(
-    "C", "C", 1.0, (1e-3, 1e6), (1e-15, 1e15), "log",
-    tr_noop("A higher C makes slack cost more: fewer mistakes, but a narrower margin."),
-)  # fmt: skip
-UPDATE_LIMIT = Parameter(
-    "update_limit", tr_noop("Updates"), 20_000, (1, 1e6), (1, 1e9), "integer",
-    tr_noop("A higher limit lets the perceptron run for longer before it is stopped."),
-)  # fmt: skip
+Multiclass = Literal["one-vs-one", "one-vs-rest"]
+# Pairs of a class's name and its weight. A class that is not named has weight 1.
+ClassWeights = Literal["balanced"] | tuple[tuple[str, float], ...]
 
 # Kernels and lifts share one namespace, as a lift is a kernel too.
 SPACES: dict[str, type[Kernel]] = {kind.name: kind for kind in (*KERNELS, *LIFTS, *TYPED.values())}
 PARAMETERS: dict[str, Parameter] = {
     parameter.name: parameter
-    for declared in ((PENALTY, UPDATE_LIMIT), *(kind.parameters for kind in SPACES.values()))
-    for parameter in declared
+    for kinds in (MODELS, SPACES)
+    for kind in kinds.values()
+    for parameter in kind.parameters
 }
 
 
@@ -51,23 +38,34 @@ PARAMETERS: dict[str, Parameter] = {
 class Settings:
     """Every parameter always has a value, so one that does not apply now is kept for later."""
 
-    model: Model = Model.SOFT
+    model: str = "soft"
     space: str = "gaussian"
     values: Mapping[str, float] = field(default_factory=dict, hash=False)
     formula: str = ""  # of a typed lift or kernel
     # The μ that a lift uses in place of the sample means, so that it stays while the points change.
     held_mean: tuple[float, float] | None = None
+    standardise: bool = False
+    class_weights: ClassWeights = ()
+    multiclass: Multiclass = "one-vs-one"
 
     def __post_init__(self) -> None:
+        for name, known in ((self.model, tuple(MODELS)), (self.multiclass, get_args(Multiclass))):
+            if name not in known:
+                message = tr("“{name}” is not one of: {names}.")
+                raise InputError(message.format(name=name, names=", ".join(known)))
         if self.space not in SPACES:
             raise InputError(tr("There is no kernel or lift named {name}.").format(name=self.space))
         if unknown := sorted(self.values.keys() - PARAMETERS.keys()):
             raise InputError(tr("There is no parameter named {name}.").format(name=unknown[0]))
+        if self.class_weights != "balanced" and not all(
+            0 <= weight <= COORDINATE_LIMIT for _, weight in self.class_weights
+        ):
+            message = tr("A weight must be a number from 0 to {limit}.")
+            raise InputError(message.format(limit=short(COORDINATE_LIMIT)))
         values = {
             name: parameter.checked(self.values.get(name, parameter.default))
             for name, parameter in PARAMETERS.items()
         }
-        object.__setattr__(self, "model", Model(self.model))
         object.__setattr__(self, "values", MappingProxyType(values))
 
     @property
@@ -75,19 +73,31 @@ class Settings:
         return self.values[PENALTY.name]
 
     @property
-    def update_limit(self) -> int:
-        return int(self.values[UPDATE_LIMIT.name])
+    def model_kind(self) -> type[Model]:
+        return MODELS[self.model]
 
     @property
     def kind(self) -> type[Kernel]:
         return SPACES[self.space]
 
     @property
+    def task(self) -> Task:
+        return self.model_kind.task
+
+    @property
     def is_lift(self) -> bool:
         return issubclass(self.kind, Lift)
 
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """Those that play a part now: the kernel's, then the model's."""
+        return (*self.kind.parameters, *self.model_kind.parameters)
+
     def with_values(self, **values: float) -> Self:
         return replace(self, values={**self.values, **values})
+
+    def estimator(self) -> Model:
+        return self.model_kind(**{p.name: self.values[p.name] for p in self.model_kind.parameters})
 
     def kernel(self, points: Floats) -> Kernel:
         """The kernel for these points. Raises InputError if a typed formula is not valid."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from kernelstudio.i18n import tr, tr_noop
-from kernelstudio.learning.settings import PARAMETERS, PENALTY, UPDATE_LIMIT, Model
+from kernelstudio.learning.settings import PARAMETERS
 from kernelstudio.lessons.lesson import Lesson, Step
 from kernelstudio.lessons.measures import NUMBERS, Situation, as_shown, new_points
 from kernelstudio.numerals import short
@@ -79,7 +79,6 @@ class Attempt:
 def _changes(before: Study, after: Study) -> set[str]:
     """What differs, among the things that now play a part."""
     old, new = before.settings, after.settings
-    of_model = {Model.SOFT: (PENALTY,), Model.HARD: (), Model.PERCEPTRON: (UPDATE_LIMIT,)}
     differs = {
         "points": before.dataset != after.dataset,
         "model": old.model != new.model,
@@ -87,7 +86,7 @@ def _changes(before: Study, after: Study) -> set[str]:
         "formula": new.kind.is_typed and old.formula != new.formula,
         **{
             parameter.name: old.values[parameter.name] != new.values[parameter.name]
-            for parameter in (*new.kind.parameters, *of_model[new.model])
+            for parameter in new.parameters
         },
     }
     return {name for name, has_changed in differs.items() if has_changed}

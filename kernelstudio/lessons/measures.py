@@ -6,10 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
+from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.settings import PARAMETERS, SPACES, Model
-from kernelstudio.learning.solution import Classifier, Separability, Solution, Status
+from kernelstudio.learning.models.catalogue import MODELS
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.settings import PARAMETERS, SPACES
+from kernelstudio.learning.solution import Solution
 from kernelstudio.study import LiftedAs, Study
 
 # A number of a lesson's that is this near 0 stands for 0, which the solver meets only to rounding.
@@ -50,6 +54,10 @@ def _solved(read: Callable[[Classifier], float | None]) -> Callable[[Situation],
     return measure
 
 
+def _fact(key: str) -> Callable[[Situation], float | None]:
+    return lambda now: now.solution.fact(key) if now.solution else None
+
+
 def _parameter(name: str) -> Callable[[Situation], float]:
     return lambda now: now.study.settings.values[name]
 
@@ -67,10 +75,10 @@ NUMBERS: Mapping[str, Callable[[Situation], float | None]] = {
     "selected": lambda now: len(now.selection),
     "selected_point": lambda now: int(now.selection[0]) + 1 if len(now.selection) == 1 else None,
     "turned": _turn,
-    "margin": lambda now: now.solution.margin if now.solution else None,
-    "updates": lambda now: now.solution.updates if now.solution else None,
-    "mistakes": _solved(lambda fit: len(fit.mistakes)),
-    "support_vectors": _solved(lambda fit: len(fit.support_vectors) if fit.is_svm else None),
+    "margin": _fact("margin"),
+    "updates": _fact("updates"),
+    "mistakes": _fact("mistakes"),
+    "support_vectors": _fact("support_vectors"),
     "w1": _solved(lambda fit: None if fit.w is None else float(fit.w[0])),
     "w2": _solved(lambda fit: None if fit.w is None else float(fit.w[1])),
     "b": _solved(lambda fit: fit.b),
@@ -82,7 +90,7 @@ FLAGS: Mapping[str, Callable[[Situation], bool | None]] = {
 }
 # With the names that each can take.
 NAMES: Mapping[str, tuple[Callable[[Situation], str | None], tuple[str, ...]]] = {
-    "model": (lambda now: now.study.settings.model, tuple(model.value for model in Model)),
+    "model": (lambda now: now.study.settings.model, tuple(MODELS)),
     "space": (lambda now: now.study.settings.space, tuple(SPACES)),
     "status": (
         lambda now: now.solution.status if now.solution else None,

@@ -20,7 +20,6 @@ from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish import KINDS, export_figure, options_for
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import open_source
-from kernelstudio.learning.data.dataset import ClassNames
 from kernelstudio.scene import Scene
 from kernelstudio.study import VIEW_NAMES, Camera
 
@@ -30,7 +29,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 def named_study():
     study = EXAMPLES["li-hang-5"].study()
-    names = {"class_names": ClassNames(*NAMES[:2]), "axis_names": NAMES[2:]}
+    names = {"class_names": NAMES[:2], "feature_names": NAMES[2:]}
     return study.with_dataset(replace(study.dataset, **names))
 
 
@@ -104,7 +103,7 @@ def test_an_svg_is_vectors_and_real_text_with_a_glyph_for_each_character(export)
 @pytest.mark.filterwarnings("ignore:No installed font")
 def test_a_control_character_in_a_name_does_not_spoil_an_svg(export):
     study = named_study()
-    study = study.with_dataset(replace(study.dataset, axis_names=("a\x01b", "c\uffffd")))
+    study = study.with_dataset(replace(study.dataset, feature_names=("a\x01b", "c\uffffd")))
     texts = {text.text for text in ElementTree.parse(export("svg", study)).iter(f"{SVG}text")}
     assert texts >= {"a\ufffdb", "c\ufffdd"}
 

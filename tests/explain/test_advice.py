@@ -17,7 +17,7 @@ NOISY_MOONS = PresetChoice("moons", {"count": 200, "noise": 0.3}).dataset()
 
 def breast_cancer():
     points, classes = load_breast_cancer(return_X_y=True)
-    return Dataset(points[:, :2], 2.0 * classes - 1)
+    return Dataset.binary(points[:, :2], 2.0 * classes - 1)
 
 
 @pytest.mark.parametrize("dataset", [NOISY_MOONS, breast_cancer()], ids=["moons", "cancer"])

@@ -8,8 +8,9 @@ from kernelstudio.explain.advice import suggest
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.data.scaling import standardised
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.solution import Status
 from kernelstudio.scene import Scene
 from kernelstudio.study import Study
 
@@ -36,7 +37,9 @@ def after_fixes(scene):
 def ages_and_salaries():
     random = np.random.default_rng(0)
     points = random.normal((40, 80_000), (10, 20_000), size=(60, 2))
-    return Dataset(points, np.where(points[:, 0] > 40, 1, -1), axis_names=("age", "salary"))
+    return Dataset.binary(
+        points, np.where(points[:, 0] > 40, 1, -1), feature_names=("age", "salary")
+    )
 
 
 def test_watermelon_gets_one_class_at_a_low_gamma_and_all_right_at_a_high_one():
@@ -121,7 +124,7 @@ def test_unequal_scales_are_named_and_standardising_mends_the_fit():
     found = diagnose(scene)[0]
     assert found.text.startswith("The scales differ widely: salary spreads")
     fix = suggest(scene)[0]
-    assert fix.study.dataset == scene.study.dataset.standardised() and not fix.study.view.limits
+    assert fix.study.dataset == standardised(scene.study.dataset) and not fix.study.view.limits
     fixed = Scene.of(fix.study)
     assert mistakes(scene) > 15 and mistakes(fixed) <= 3 and names(fixed) == []
 

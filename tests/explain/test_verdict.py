@@ -6,7 +6,7 @@ from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.settings import Settings
 from kernelstudio.scene import Scene
 from kernelstudio.study import Study
 
@@ -23,7 +23,7 @@ def offers(dataset, model, space, **values):
     return {fix.label: verdict(Scene.of(fix.study)).headline for fix in fixes}
 
 
-@pytest.mark.parametrize("model", list(Model))
+@pytest.mark.parametrize("model", ["perceptron", "hard", "soft"])
 @pytest.mark.parametrize(
     ("space", "answers"),
     [("linear", [False]), ("paraboloid", [False, False]), ("product", [False, True])],
@@ -33,45 +33,45 @@ def test_both_questions_are_answered_whatever_the_model(model, space, answers):
 
 
 def test_the_figures_are_the_textbooks():
-    text = said(PresetChoice("li-hang-3").dataset(), Model.HARD, "linear").text
+    text = said(PresetChoice("li-hang-3").dataset(), "hard", "linear").text
     assert text.startswith("Separated · margin 1.41 · 2 support vectors · 0 mistakes")
 
 
 def test_a_soft_margin_that_errs_on_separable_points_blames_c_and_offers_the_hard_margin():
-    soft = said(CIRCLES, Model.SOFT, "normal-density")
+    soft = said(CIRCLES, "soft", "normal-density")
     assert "C = 1 is small" in soft.advice
-    assert offers(CIRCLES, Model.SOFT, "normal-density")["Use the hard margin"] == "Separated"
+    assert offers(CIRCLES, "soft", "normal-density")["Use the hard margin"] == "Separated"
 
 
 def test_one_click_goes_on_from_not_separable():
-    hard = said(XOR, Model.HARD, "linear")
+    hard = said(XOR, "hard", "linear")
     assert hard.headline.startswith("Not separable")
-    assert offers(XOR, Model.HARD, "linear") == {"Use the Gaussian kernel": "Separated"}
+    assert offers(XOR, "hard", "linear") == {"Use the Gaussian kernel": "Separated"}
 
 
 def test_no_kernel_is_offered_for_a_point_in_both_classes():
     twice = Dataset.of_classes([[0, 0], [1, 1]], [[-0.0, 0]])
-    assert "same point" in said(twice, Model.HARD, "linear").advice
-    assert not any("Gaussian" in label for label in offers(twice, Model.HARD, "gaussian"))
+    assert "same point" in said(twice, "hard", "linear").advice
+    assert not any("Gaussian" in label for label in offers(twice, "hard", "gaussian"))
 
 
 def test_a_perceptron_that_stopped_early_can_be_continued():
-    stopped = said(CIRCLES, Model.PERCEPTRON, "normal-density", update_limit=100)
+    stopped = said(CIRCLES, "perceptron", "normal-density", update_limit=100)
     assert stopped.headline == "Separable, but stopped early"
-    assert offers(CIRCLES, Model.PERCEPTRON, "normal-density", update_limit=100) == {
+    assert offers(CIRCLES, "perceptron", "normal-density", update_limit=100) == {
         "Continue": "Separated: the perceptron converged"
     }
-    assert "cannot converge" in said(XOR, Model.PERCEPTRON, "linear").headline
+    assert "cannot converge" in said(XOR, "perceptron", "linear").headline
 
 
 @pytest.mark.parametrize("space", ["normal-density", "gaussian"])
 def test_the_margin_of_a_lift_or_a_kernel_is_said_to_be_in_feature_space(space):
-    assert said(CIRCLES, Model.HARD, space).figures[0].endswith(" in feature space")
+    assert said(CIRCLES, "hard", space).figures[0].endswith(" in feature space")
 
 
 def test_a_range_of_optimal_b_is_stated():
     pair = Dataset.of_classes([[2, 0]], [[0, 0]])
-    assert "from −1 to 0.6" in said(pair, Model.SOFT, "linear", C=0.1).advice
+    assert "from −1 to 0.6" in said(pair, "soft", "linear", C=0.1).advice
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -8,8 +8,8 @@ from kernelstudio.explain.notation import number, simple_fraction, written_sum
 from kernelstudio.explain.workings import workings
 from kernelstudio.learning.data import textbook
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 
 
 def read(dataset, model, space="linear", **values):
@@ -18,7 +18,7 @@ def read(dataset, model, space="linear", **values):
 
 
 def test_li_hangs_three_points_read_as_in_the_book():
-    assert read(textbook.three(), Model.HARD) == {
+    assert read(textbook.three(), "hard") == {
         "Primal": "½‖w‖² = 1/4",
         "Dual": "Σλ − ½‖w‖² = 1/2 − 1/4 = 1/4",
         "Gap": "primal − dual = 0",
@@ -34,22 +34,22 @@ def test_li_hangs_three_points_read_as_in_the_book():
 
 
 def test_li_hangs_five_points_read_as_in_the_book():
-    lines = read(textbook.five(), Model.HARD)
+    lines = read(textbook.five(), "hard")
     assert lines["Multipliers"] == "λ = (1/2, 0, 2, 0, 5/2)"
     assert lines["Decision"] == "f(x) = −x1 + 2·x2 − 2"
     assert lines["Margin"] == "1/‖w‖ = 1/√5"
 
 
 def test_li_hangs_dual_perceptron_reads_as_in_the_book():
-    lines = read(textbook.three(), Model.PERCEPTRON)
+    lines = read(textbook.three(), "perceptron")
     assert lines["Multipliers"] == "λ = (2, 0, 5)"
     assert lines["Decision"] == "f(x) = x1 + x2 − 3"
     assert lines["Gram matrix"] == "(18, 21, 6)\n(21, 25, 7)\n(6, 7, 2)"
 
 
 def test_xor_under_the_quadratic_kernel_reads_as_in_the_book():
-    xor = Dataset([(-1, -1), (-1, 1), (1, -1), (1, 1)], [-1, 1, 1, -1])
-    lines = read(xor, Model.HARD, "polynomial")
+    xor = Dataset.binary([(-1, -1), (-1, 1), (1, -1), (1, 1)], [-1, 1, 1, -1])
+    lines = read(xor, "hard", "polynomial")
     assert lines["Multipliers"] == "λ = (1/8, 1/8, 1/8, 1/8)"
     assert (lines["Offset"], lines["Decision"]) == ("b = 0", "f(x) = −x1·x2")
     assert lines["Weights"].splitlines() == [
@@ -60,14 +60,14 @@ def test_xor_under_the_quadratic_kernel_reads_as_in_the_book():
 
 
 def test_the_soft_primal_shows_both_terms_and_b_its_interval():
-    lines = read(Dataset.of_classes([(2, 0)], [(0, 0)]), Model.SOFT, C=0.1)
+    lines = read(Dataset.of_classes([(2, 0)], [(0, 0)]), "soft", C=0.1)
     assert lines["Primal"] == "½‖w‖² + C·Σξ = 1/50 + 4/25 = 9/50"
     assert lines["Offset"] == "b = −1/5, the middle of −1 to 3/5, all of which are optimal"
 
 
 def test_the_dual_is_written_out_even_when_it_has_no_optimum():
-    xor = Dataset([(0, 0), (0, 1), (1, 0), (1, 1)], [-1, 1, 1, -1])
-    assert list(read(xor, Model.HARD)) == ["Maximise", "Subject to"]
+    xor = Dataset.binary([(0, 0), (0, 1), (1, 0), (1, 1)], [-1, 1, 1, -1])
+    assert list(read(xor, "hard")) == ["Maximise", "Subject to"]
 
 
 def test_no_random_number_passes_for_a_fraction_or_a_root():

@@ -18,7 +18,7 @@ from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.support.view import SupportView
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.figures.tools.comparison import HeldOut, comparison_rows
-from kernelstudio.learning.data.dataset import ClassNames, Dataset
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
@@ -37,7 +37,7 @@ def scene_of(dataset, space="linear", model="soft", limits=None, **values):
 def scattered(seed, count):
     random = np.random.default_rng(seed)
     points = random.normal(size=(count, 2))
-    return Dataset(points, np.where(points[:, 0] + random.normal(size=count) > 0, 1.0, -1.0))
+    return Dataset.binary(points, np.where(points[:, 0] + random.normal(size=count) > 0, 1.0, -1.0))
 
 
 def shown(kind, scene, size=(480, 480), **options):
@@ -93,13 +93,13 @@ def test_the_legend_of_xor_has_no_margin_or_slack_line_since_none_is_drawn():
 
 
 def test_a_class_without_points_has_no_key():
-    alone = Dataset([[0, 0], [1, 1]], [1, 1])
+    alone = Dataset.binary([[0, 0], [1, 1]], [1, 1])
     assert legend(shown(OriginalView, scene_of(alone))) == ["+1"]
     assert legend(shown(OriginalView, Scene.of(Study()))) == []
 
 
 def test_a_class_named_like_a_sign_hides_no_key():
-    dataset = replace(MELONS, class_names=ClassNames("margin", "other"))
+    dataset = replace(MELONS, class_names=("margin", "other"))
     assert legend(shown(OriginalView, scene_of(dataset, C=1000))).count("margin") == 2
 
 

@@ -10,8 +10,8 @@ from scipy.optimize import linprog
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solution import Status
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.settings import Settings
 
 EPSILON = np.finfo(float).eps
 # The formulas that the tests type, and what they mean.
@@ -30,15 +30,15 @@ TYPED_KERNELS = {
 
 
 def hard(space, formula="", **values):
-    return Settings(Model.HARD, space, values, formula)
+    return Settings("hard", space, values, formula)
 
 
 def soft(space, formula="", **values):
-    return Settings(Model.SOFT, space, values, formula)
+    return Settings("soft", space, values, formula)
 
 
 def perceptron(space, formula="", **values):
-    return Settings(Model.PERCEPTRON, space, values, formula)
+    return Settings("perceptron", space, values, formula)
 
 
 def explicit_features(points, settings):
@@ -55,6 +55,7 @@ def explicit_features(points, settings):
         "squared-difference": lambda: (x1, x2, (x1 - x2) ** 2),
         "product": lambda: (x1, x2, x1 * x2),
         "paraboloid": lambda: (x1, x2, x1**2 + x2**2),
+        "parabola": lambda: (x1, x2, x1**2),
         "normal-density": lambda: (x1, x2, densities()),
         "quadratic": lambda: (x1**2, math.sqrt(2) * x1 * x2, x2**2),
         "typed-lift": lambda: (x1, x2, TYPED_LIFTS[settings.formula](x1, x2)),
@@ -89,7 +90,7 @@ def dual_objective(matrix, weights):
 def assert_optimal(solution):
     """The optimality conditions hold from λ alone, and the reported f is the one that λ gives."""
     points, labels, found = solution.dataset.points, solution.dataset.labels, solution.classifier
-    bound = solution.settings.C if solution.settings.model is Model.SOFT else math.inf
+    bound = solution.settings.C if solution.settings.model == "soft" else math.inf
     multipliers, matrix = found.multipliers, gram_matrix(points, solution.settings)
     assert ((multipliers >= 0) & (multipliers <= bound)).all(), "λ is out of bounds"
     assert abs(multipliers @ labels) <= 1e-10 * multipliers.sum(), "Σλy is not 0"
@@ -139,7 +140,7 @@ def assert_may_be_refused(solution):
         return
     matrix = gram_matrix(points, settings)
     if solution.status is Status.INDEFINITE_KERNEL:
-        assert settings.model is Model.HARD
+        assert settings.model == "hard"
         assert np.linalg.eigvalsh((matrix / np.abs(matrix).max()).astype(float))[0] < 0
         return
     assert solution.status is Status.ILL_CONDITIONED
@@ -148,7 +149,7 @@ def assert_may_be_refused(solution):
         size = np.sqrt(size * (features**2).sum(axis=1).max())
     # Rounding is at most 10ε·size·Σλ, so only a Σλ above this can excuse a refusal.
     least = 1e-3 / (10 * EPSILON * float(size))
-    if settings.model is Model.SOFT:
+    if settings.model == "soft":
         assert settings.C * len(labels) > least, "no λ within C could be ill-conditioned"
     elif np.isfinite(scaled := (matrix / size).astype(float)).all():
         # Where a modest C binds no λ and makes no mistake, that is the hard margin.

@@ -7,7 +7,7 @@ import numpy as np
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.lifts import LIFTS
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.settings import Settings
 from tests.learning.oracles import TYPED_KERNELS, TYPED_LIFTS
 
 PATTERNS = ("noisy-xor", "circles", "moons", "spirals", "blobs", "outlier", "checkerboard")
@@ -50,7 +50,7 @@ DISTORTIONS = {
 
 
 def distorted(dataset, name, random):
-    return Dataset(DISTORTIONS[name](dataset.points, random), dataset.labels)
+    return Dataset.binary(DISTORTIONS[name](dataset.points, random), dataset.labels)
 
 
 def any_settings(random, spaces=VALID_SPACES, *, extreme=False):
@@ -64,7 +64,7 @@ def any_settings(random, spaces=VALID_SPACES, *, extreme=False):
     if space == "polynomial" and not extreme:
         values["gamma"] = min(1, values["gamma"])
     formulas = {"typed-lift": TYPED_LIFTS, "typed-kernel": TYPED_KERNELS}.get(space, [""])
-    model = Model.HARD if random.random() < 0.25 else Model.SOFT
+    model = "hard" if random.random() < 0.25 else "soft"
     return Settings(model, space, values, str(random.choice(list(formulas))))
 
 
@@ -80,13 +80,13 @@ def edited(dataset, settings, random):
             return dataset.moved(some, points[random.integers(count)]), settings
         case 4:
             new = points[some] + random.choice([0, 0.3]) * jitter
-            return dataset.added(new, random.choice([-1, 1])), settings
+            return dataset.added(new, random.choice([0, 1])), settings
         case 5:
             return dataset.flipped(some), settings
         case 6 if count > 10:
             return dataset.removed(some), settings
         case 7:
-            other = Model.SOFT if settings.model is Model.HARD else Model.HARD
+            other = "soft" if settings.model == "hard" else "hard"
             return dataset, replace(settings, model=other) if random.random() < 0.5 else settings
         case 8:
             gamma = settings.values["gamma"] * 1.3 ** random.normal()

@@ -30,7 +30,8 @@ def test_a_lesson_keeps_its_studies():
     preset, listed, from_file, changed = (step.study for step in load_lesson(PATH).steps[1:5])
     values = {"C": 2, "gamma": 0.5, "degree": 3, "coef0": 2, "sigma": 1.5, "update_limit": 50}
     assert dict(preset.preset.values) == {"count": 12, "noise": 0.05, "seed": 3, "factor": 0.4}
-    assert dict(preset.settings.values) == dict(listed.settings.values) == values
+    assert preset.settings.values == listed.settings.values
+    assert {name: preset.settings.values[name] for name in values} == values
     assert (tuple(preset.view.limits), preset.view.lifted_as) == ((-2, 2, -1.5, 1.5), "features")
     assert listed.dataset.points[listed.dataset.labels > 0].tolist() == [[0, 1], [1, 0]]
     assert from_file.dataset.points.tolist() == [[1, 0], [1, 1], [-1, 0], [-1, 1]]

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from kernelstudio.figures.contours.touching import touching_curves
 from kernelstudio.learning.arrays import Floats, Mask
-from kernelstudio.learning.kernels.decision_functions import Expansion, Hyperplane
+from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Expansion, Hyperplane
 from kernelstudio.learning.kernels.kernels import Gaussian, Linear, Polynomial
+from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.solution import Classifier, DecisionFunction
 from kernelstudio.study import Limits
 
 # A level of f within this share of its size at the points is noise. b comes out of a linear
@@ -52,7 +52,7 @@ NOTHING = Outline(np.empty((0, 2)), np.empty(0, dtype=np.uint8))
 
 def noise_in(classifier: Classifier) -> float:
     """The size of f below which its sign means nothing."""
-    if not classifier.is_svm:  # the perceptron's b is a whole number
+    if not classifier.is_sparse:  # the perceptron's b is a whole number
         return classifier.rounding
     size = min(float(np.abs(classifier.decision).max()), 1.0)  # one far point makes no more noise
     return max(classifier.rounding, NOISE_SHARE * size)

@@ -27,7 +27,7 @@ from kernelstudio.figures.drawing.pen import (
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.dataset import ClassNames
+from kernelstudio.learning.data.dataset import shown_names
 
 # In units of the type size.
 ROW_HEIGHT = 1.6
@@ -103,18 +103,20 @@ def sign_keys(style: Style) -> SignKeys:
     )
 
 
-def class_entries(points: Floats, labels: Floats, names: ClassNames, style: Style) -> list[Entry]:
+def class_entries(
+    points: Floats, labels: Floats, names: tuple[str, ...], style: Style
+) -> list[Entry]:
     return [
         Entry(key, points.compress(labels == key.series, axis=0))
         for key in class_keys(names, style)
     ]
 
 
-def class_keys(names: ClassNames, style: Style) -> list[Key]:
-    names = names.shown()
+def class_keys(names: tuple[str, ...], style: Style) -> list[Key]:
+    negative, positive = shown_names(names)
     return [
         Key(markers(style, SAMPLE_COUNT).points[label], name, label)
-        for label, name in ((1, names.positive), (-1, names.negative))
+        for label, name in ((1, positive), (-1, negative))
     ]
 
 

@@ -25,7 +25,8 @@ from kernelstudio.figures.setup.fonts import font_families
 from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.solution import Classifier, DecisionFunction
+from kernelstudio.learning.kernels.decision_functions import DecisionFunction
+from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.study import Limits
 
 

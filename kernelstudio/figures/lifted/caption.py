@@ -6,7 +6,7 @@ from kernelstudio.figures.lifted.cuboid import Cuboid
 from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind
 from kernelstudio.figures.lifted.geometry import LiftedPicture
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.solution import Status
+from kernelstudio.learning.models.model import Status
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 

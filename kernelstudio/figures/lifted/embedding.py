@@ -16,8 +16,10 @@ from kernelstudio.learning.kernels.definiteness import is_indefinite
 from kernelstudio.learning.kernels.gram import KernelGram, gram_of
 from kernelstudio.learning.kernels.kernels import Kernel, Polynomial, grid_points
 from kernelstudio.learning.kernels.lifts import HeightLift, Lift, Quadratic
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.solution import Classifier, Solution, Status
+from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 
@@ -98,14 +100,14 @@ def _over_grid(xs: Floats, ys: Floats, heights: Floats | float) -> Floats:
 def _flat(scene: Scene) -> Embedding:
     dataset = scene.study.dataset
     points = np.column_stack([dataset.points, np.zeros(len(dataset))])
-    names = (*dataset.axis_names, "")
+    names = (*scene.study.slice.names, "")
     return Embedding(EmbeddingKind.FLAT, names, points, lambda xs, ys: _over_grid(xs, ys, 0.0))
 
 
 def _surface(solution: Solution, classifier: Classifier) -> Embedding:
     return Embedding(
         EmbeddingKind.SURFACE,
-        (*solution.dataset.axis_names, "f(x)"),
+        (solution.dataset.feature_names[0], solution.dataset.feature_names[1], "f(x)"),
         np.column_stack([solution.dataset.points, classifier.decision]),
         lambda xs, ys: _over_grid(xs, ys, classifier.function.on_grid(xs, ys)),
         None if classifier.is_flat else Plane(np.array([0.0, 0.0, 1.0]), np.zeros(3), 0.0),
@@ -118,7 +120,7 @@ def _exact(solution: Solution) -> Embedding | None:
     probe = kernel.features(dataset.points[:1])
     if probe is None or probe.shape[1] > 3:
         return None
-    names, order = _feature_axes(kernel, dataset.axis_names)
+    names, order = _feature_axes(kernel, (dataset.feature_names[0], dataset.feature_names[1]))
 
     def arranged(features: Floats | None) -> Floats:
         assert features is not None
@@ -137,7 +139,7 @@ def _exact(solution: Solution) -> Embedding | None:
         plane = Plane(normal, anchor, f.b)
     kind = EmbeddingKind.LIFT if isinstance(kernel, HeightLift) else EmbeddingKind.FEATURE_MAP
     points = arranged(kernel.features(dataset.points))
-    return Embedding(kind, names, points, on_grid, plane, names[:2] == dataset.axis_names)
+    return Embedding(kind, names, points, on_grid, plane, names[:2] == dataset.feature_names)
 
 
 def _feature_axes(
@@ -154,7 +156,7 @@ def _feature_axes(
         return kernel.feature_names, [0, 1, 2]
     if not isinstance(kernel, Polynomial):
         return (*inputs, ""), [0, 1]
-    terms = kernel.monomials()
+    terms = [(first, second, factor) for (first, second), factor in kernel.monomials()]
     # The height is the product, as above, or else the constant, so that the sheet lies level.
     order = sorted(range(len(terms)), key=lambda k: terms[k][0] == terms[k][1])
     first, second, third = [*(_monomial(*terms[k]) for k in order), ""][:3]

@@ -13,8 +13,8 @@ from kernelstudio.figures.lifted.hull import Hull
 from kernelstudio.figures.lifted.sheet import FAR, NET, Sheet
 from kernelstudio.figures.theme import NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.models.fit import Case, Classifier
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.solution import Case, Classifier
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits
 
@@ -111,7 +111,9 @@ def _picture(
         xs = inputs.left + shares * (inputs.right - inputs.left)
         ys = inputs.bottom + shares * (inputs.top - inputs.bottom)
         nodes = _sampled(embedding, xs, ys, progress)
-        box = box or fit(embedding, nodes, inputs, bool(classifier and classifier.is_svm), height)
+        box = box or fit(
+            embedding, nodes, inputs, bool(classifier and classifier.is_sparse), height
+        )
         nodes = (nodes - box.centre[:, None, None]) / box.half[:, None, None]
         if embedding.keeps_inputs:  # exactly, so that the rim lies on the walls
             nodes[0], nodes[1] = 2 * shares - 1, 2 * shares[:, None] - 1
@@ -181,9 +183,9 @@ def _model(
         marked = replace(marked, blamed=np.flatnonzero(witness))
     if classifier is None or plane is None:
         return Geometry(box, embedding.names, points, labels, sheet, marked=marked, overlap=overlap)
-    levels = (-1, 0, 1) if classifier.is_svm else (0,)
+    levels = (-1, 0, 1) if classifier.is_sparse else (0,)
     curves = {0: sheet.contour(0)}
-    if classifier.is_svm and not scene.is_rough:
+    if classifier.is_sparse and not scene.is_rough:
         curves |= {label: sheet.margin(label, classifier.function, inputs) for label in (-1, 1)}
     return Geometry(
         box,

@@ -11,7 +11,6 @@ from kernelstudio.figures.drawing.pen import Ink, Marker
 from kernelstudio.figures.lifted.geometry import Geometry
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.dataset import ClassNames
 
 
 @lru_cache(maxsize=64)
@@ -72,7 +71,7 @@ class Palette:
             entries.append(Entry(shared, model.overlap.point[None]))
         return entries
 
-    def entries_with_points(self, model: Geometry, names: ClassNames) -> list[Entry]:
+    def entries_with_points(self, model: Geometry, names: tuple[str, ...]) -> list[Entry]:
         signs, marked, points = sign_keys(self.style), model.marked, model.points
         return [
             *class_entries(points, model.labels, names, self.style),

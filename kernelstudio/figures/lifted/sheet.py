@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from kernelstudio.figures.contours.decision_grid import DecisionGrid, tracer
 from kernelstudio.figures.lifted.clipping import joined, kept
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.solution import DecisionFunction
+from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.study import Limits
 
 # Cells of the net that is drawn on the sheet, along each input. A grid has a multiple of them.

@@ -9,7 +9,8 @@ from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import Linear
-from kernelstudio.learning.solution import Classifier, Solution
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits
@@ -51,7 +52,7 @@ def caption(
     notes += _on_the_points(dataset, window)
     if notes or hint:
         return sentences(*notes[:2]) or hint
-    if classifier and classifier.is_svm:
+    if classifier and classifier.is_sparse:
         reading = tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
         if solution and solution.margin and not isinstance(solution.kernel, Linear):
             return sentences(reading, tr("The margin's width is measured in feature space."))
@@ -118,7 +119,7 @@ def _on_the_points(dataset: Dataset, window: Limits) -> list[str]:
     if len(dataset) > 2 and 0 < FLATTENED * min(spreads) < max(spreads):
         notes.append(
             tr("Both axes have one scale, on which {name} hardly varies.").format(
-                name=dataset.axis_names[spreads.index(min(spreads))]
+                name=dataset.feature_names[spreads.index(min(spreads))]
             )
         )
     return notes

@@ -16,8 +16,9 @@ from kernelstudio.figures.contours.decision_grid import (
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.models.fit import Case
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.solution import Case, Solution
+from kernelstudio.learning.solution import Solution
 from kernelstudio.study import Limits
 
 # With more points than this inside the margin, their slack lines would only be a thicket.
@@ -84,7 +85,7 @@ def picture_of(
     tinted = {label: terrain.nodes_in(label) for label in (1, -1)}
     if classifier.is_flat:
         return OriginalPicture(regions, overlap=overlap, tinted=tinted)
-    margins = {label: terrain.margin(label) for label in (1, -1) if classifier.is_svm}
+    margins = {label: terrain.margin(label) for label in (1, -1) if classifier.is_sparse}
     points, ring_radius = solution.dataset.points, RING_REACH * marker_size * unit
     return OriginalPicture(
         regions,

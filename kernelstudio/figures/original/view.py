@@ -32,9 +32,8 @@ from kernelstudio.figures.theme import CROWD, MARGIN_DASHES, NUMBERED_UP_TO, Sty
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
-from kernelstudio.learning.data.dataset import ClassNames
+from kernelstudio.learning.models.fit import Case
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.solution import Case
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits, Study
 
@@ -104,7 +103,7 @@ class OriginalView(Chart[OriginalPicture]):
 
     def recipe(self) -> Recipe[OriginalPicture]:
         # Long class names take up to two more rows of legend, and are not known until `show`.
-        rows, style = self._legend_height(self._fullest(ClassNames("", ""))), self.style
+        rows, style = self._legend_height(self._fullest(("", ""))), self.style
         tall, short = self.box_under(0 if self.for_print else rows), self.box_under(rows + 2)
         at_rest = PRINT if self.for_print else FULL
 
@@ -151,14 +150,15 @@ class OriginalView(Chart[OriginalPicture]):
         box = self.box_under(rows)
         window = filling(limits, box)
         keys = keys_drawn(entries, Box(*window))
-        inputs = self.size, self.cell.bounds, box, window, dataset.axis_names, keys
+        inputs = self.size, self.cell.bounds, box, window, dataset.feature_names, keys
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
         shorter = min(box.width, box.height)
         step = self.tick_step(shorter * (window.right - window.left) / box.width, shorter, 4.5)
         frame = Backdrop(
-            *dataset.axis_names,
+            dataset.feature_names[0],
+            dataset.feature_names[1],
             self.level_ticks(window.left, window.right, box, step),
             self.side_ticks(window.bottom, window.top, box, step),
             in_rows(keys, self.small_type, box.width)[:rows],
@@ -297,7 +297,7 @@ class OriginalView(Chart[OriginalPicture]):
             entries.append(Entry(signs.mistake, solved.take(classifier.mistakes, axis=0)))
         return entries
 
-    def _fullest(self, names: ClassNames) -> list[Key]:
+    def _fullest(self, names: tuple[str, ...]) -> list[Key]:
         return class_keys(names, self.style) + self._svm_keys
 
     def _legend_height(self, keys: list[Key]) -> int:

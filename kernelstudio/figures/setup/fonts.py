@@ -61,7 +61,7 @@ def fonts_registered() -> Iterator[None]:
 
 def names_in(study: Study) -> list[str]:
     """The user's own words that a figure may show."""
-    return [*study.dataset.class_names, *study.dataset.axis_names]
+    return [*study.dataset.class_names, *study.dataset.feature_names]
 
 
 def load_fallbacks(texts: Iterable[str]) -> dict[str, InstalledFont | None]:

@@ -8,7 +8,8 @@ import numpy as np
 from kernelstudio.figures.drawing.pen import Box, Ink, Pen, text_width
 from kernelstudio.figures.theme import MARGIN_DASHES, Style
 from kernelstudio.i18n import tr
-from kernelstudio.learning.solution import Case, Classifier
+from kernelstudio.learning.models.fit import Case
+from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.numerals import short
 
 
@@ -17,12 +18,12 @@ def draw_kkt_chart(
     box: Box,
     origin: Sequence[float],
     corner: Sequence[float],
-    classifier: Classifier,
+    classifier: SvmFit,
     style: Style,
 ) -> list[Box]:
     """`origin` is the place of (0, 0) and `corner` that of (1, C). Returns where it wrote."""
     (zero, floor), (one, ceiling) = origin, corner
-    size, bound = 0.9 * style.font_size, classifier.bound or math.inf
+    size, bound = 0.9 * style.font_size, classifier.bound
     pen.fill(box._replace(right=zero).corners, (style.alert, 0.07))
     if ceiling <= box.top:
         dashed = Ink(style.muted, 0.75, MARGIN_DASHES, is_crisp=True)

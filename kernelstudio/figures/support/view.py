@@ -26,7 +26,8 @@ from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.solution import Case
+from kernelstudio.learning.models.fit import Case
+from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits, Study
@@ -61,7 +62,7 @@ class Scale(NamedTuple):
 def _plotted(scene: Scene) -> tuple[Kind, Floats]:
     classifier, solution = scene.classifier, scene.solution
     numbers = np.arange(1.0, len(scene.study.dataset) + 1)
-    if classifier and classifier.is_svm:
+    if classifier and classifier.is_sparse:
         pairs = classifier.functional_margin, classifier.multipliers
         return Kind.MULTIPLIERS, np.column_stack(pairs)
     if classifier:
@@ -130,7 +131,7 @@ class SupportView(Chart[None]):
             self._kind in self._scales and self._scales[self._kind].right != len(self._data) + 0.5
         )
         if self._kind not in self._scales or is_stretched:
-            bound = scene.classifier.bound if scene.classifier else None
+            bound = scene.solution.svm.bound if scene.solution and scene.solution.svm else None
             self._scales[self._kind] = _fitted(self._kind, self._data, bound)
         self.arrange()
 
@@ -180,7 +181,7 @@ class SupportView(Chart[None]):
         shown = pinned = places
         if off_scale.any():
             shown, pinned = np.where(off_scale[:, None], np.nan, places), self.places()
-        if classifier and classifier.bound is not None:
+        if isinstance(classifier, SvmFit):
             zero, one = self._scales[self._kind].warped(np.array([0.0, 1.0]))
             top = min(classifier.bound, 2 * self.window.top)
             origin, corner = self.to_places(np.array([[zero, 0.0], [one, top]])).tolist()
@@ -256,7 +257,7 @@ class SupportView(Chart[None]):
             return ()
         dataset, classifier, data = self._scene.study.dataset, self._scene.classifier, self._data
         entries = class_entries(data, dataset.labels, dataset.class_names, self.style)
-        if classifier and classifier.is_svm:
+        if classifier and classifier.is_sparse:
             signs = sign_keys(self.style)
             entries += [
                 Entry(signs.on_margin, data[classifier.cases == Case.ON_MARGIN]),

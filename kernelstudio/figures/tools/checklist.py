@@ -14,7 +14,7 @@ from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr, tr_noop, trn
-from kernelstudio.learning.solution import Status
+from kernelstudio.learning.models.model import Status
 from kernelstudio.scene import Scene
 
 _LINE_HEIGHT = 1.45  # in units of the type size

@@ -28,8 +28,8 @@ from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.settings import MODEL_TITLES, PENALTY, Model
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 from kernelstudio.study import Study
@@ -72,12 +72,12 @@ def _column(scene: Scene | None, held_out: float | None) -> tuple[dict[str, str]
     if scene is None:
         return {}, {}
     settings, classifier, count = scene.study.settings, scene.classifier, len(scene.study.dataset)
-    used = (*([PENALTY] if settings.model is Model.SOFT else []), *settings.kind.parameters)
+    used = (*([PENALTY] if settings.model == "soft" else []), *settings.kind.parameters)
     space = settings.formula if settings.kind.is_typed else tr(settings.kind.title)
-    setup = {tr("Model"): tr(MODEL_TITLES[settings.model]), tr("Kernel or lift"): space}
+    setup = {tr("Model"): tr(settings.model_kind.title), tr("Kernel or lift"): space}
     setup |= {tr(each.label): short(settings.values[each.name]) for each in used}
     margin = scene.solution.margin if scene.solution else None
-    support = classifier.support_vectors if classifier and classifier.is_svm else None
+    support = classifier.support_vectors if classifier and classifier.is_sparse else None
     right = 1 - len(classifier.mistakes) / count if classifier else math.nan
     is_linear = scene.solution and isinstance(scene.solution.kernel, Linear)
     measured_in = tr("original space") if is_linear else tr("feature space")
@@ -178,7 +178,8 @@ class ComparisonView(Chart[Boundaries]):
             keys = [key for key in keys if not key.series]
         step = self.tick_step(window.right - window.left, box.width, 5)
         frame = Backdrop(
-            *dataset.axis_names,
+            dataset.feature_names[0],
+            dataset.feature_names[1],
             self.level_ticks(window.left, window.right, box, step),
             self.side_ticks(window.bottom, window.top, box, step),
             in_rows(keys, self.small_type, box.width)[:1],

@@ -23,8 +23,8 @@ from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import grid_points
 from kernelstudio.learning.kernels.typed import TYPED, TypedKernel, TypedLift
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.solution import Status
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 

@@ -108,23 +108,23 @@ def _bent(scene: Scene, picture: LiftedPicture, rise: float, levels: Floats | No
     points = lying + rise * (final.points - lying)
     # What will end up below the box lies on the floor, and is trimmed away as the rest rises.
     sheet = Sheet(nodes, levels, picture.noise, sunk=2 * (1 - rise) ** 2)
-    box, names = _axes(picture, dataset.axis_names, rise)
+    box, names = _axes(picture, dataset.feature_names, rise)
     return Geometry(box, names, points, final.labels, sheet)
 
 
 def _axes(
-    picture: LiftedPicture, inputs: tuple[str, str], rise: float
+    picture: LiftedPicture, inputs: tuple[str, ...], rise: float
 ) -> tuple[Cuboid, tuple[str, str, str]]:
     """An axis is labelled only while its numbers are true of the picture."""
     box, names = picture.model.box, picture.model.names
     if rise == 1:
         return box, names
     if picture.embedding.keeps_inputs:
-        return box, (*inputs, "")
+        return box, (inputs[0], inputs[1], "")
     left, right, bottom, top = picture.inputs
     flat = Cuboid((left, bottom, box.low[2]), (right, top, box.high[2]), box.height)
     if rise == 0:
-        return flat, (*inputs, "")
+        return flat, (inputs[0], inputs[1], "")
     across, deep = (a + rise * (b - a) for a, b in zip(flat.shape[:2], box.shape[:2], strict=True))
     return Cuboid((0, 0, box.low[2]), (across, deep, box.high[2]), box.height), ("", "", "")
 

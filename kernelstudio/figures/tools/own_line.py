@@ -9,10 +9,11 @@ from kernelstudio.figures.tools.sketch import Mark, Sight, Sketch, Stroke, margi
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.experiments.line import Line, Score
-from kernelstudio.learning.kernels.decision_functions import Hyperplane
+from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Hyperplane
 from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.qp.problem import TOLERANCE
-from kernelstudio.learning.solution import DecisionFunction, Solution, Status
+from kernelstudio.learning.solution import Solution
 
 # A fresh line's handles are this share of the picture's shorter side from its middle.
 REACH = 0.36

@@ -9,8 +9,9 @@ from kernelstudio.figures.tools.sketch import Sight, Sketch, Stroke, margins, ri
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.experiments.replay import REPLAY_LIMIT, Outcome, random_orders
 from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.solution import Solution, Status
+from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import short
 
 ORDERS = 30

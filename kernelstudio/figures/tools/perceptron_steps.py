@@ -14,8 +14,8 @@ from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.experiments.replay import TURNS_SHOWN, Replay
 from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.solution import Classifier
 from kernelstudio.study import Limits
 
 # Up to this many updates, each is a dot on the chart.

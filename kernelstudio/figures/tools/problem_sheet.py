@@ -1,5 +1,6 @@
 """The primal, the dual and f(x), typeset, with the one term that a lift or a kernel changes."""
 
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -17,7 +18,8 @@ from kernelstudio.figures.setup.fonts import font_families
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.kernels import Linear
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.models.model import Model
+from kernelstudio.learning.settings import Settings
 
 # Lengths are in multiples of the type size.
 _MATHS_SIZE, _BOLD = 1.55, 1.12
@@ -59,44 +61,26 @@ class FormulaRow(NamedTuple):
     is_heading: bool = False
 
 
-def rows(model: Model, stage: SpaceKind) -> list[FormulaRow]:
-    feature = "x_i" if stage is SpaceKind.PLANE else r"\varphi(x_i)"
-    margin = rf"y_i\,(w \cdot {feature} + b)"
-    term = Piece(stage.product("x_i", "x_j"), True)
-    f = (Piece(r"f(x) = \sum_i\, \lambda_i y_i"), Piece(stage.product("x_i", "x"), True))
+def rows(model: type[Model], stage: SpaceKind) -> list[FormulaRow]:
+    def pieces(tex: str) -> tuple[Piece, ...]:
+        """With the inner product set apart, and written as this kind of space has it."""
+        if stage is SpaceKind.PLANE:
+            tex = tex.replace(r"\varphi(x_i)", "x_i")
+        if (term := re.search(r"\\kappa\((\w+), (\w+)\)", tex)) is None:
+            return (Piece(tex),)
+        before, after = tex[: term.start()].strip(), tex[term.end() :].strip()
+        rest = [Piece(after.replace("+ ", r"+\, ", 1))] if after else []
+        return Piece(before), Piece(stage.product(*term.groups()), True), *rest
+
     chain = [Piece(each.product("x_i", "x_j"), each is stage) for each in SpaceKind]
     arrow = Piece(r"\rightarrow")
-    ending = [
-        FormulaRow(tr("Decision"), (*f, Piece(r"+\, b")), is_heading=True),
-        FormulaRow(tr("The term"), (chain[0], arrow, chain[1], arrow, chain[2]), is_heading=True),
-    ]
-    if model is Model.PERCEPTRON:
-        test = (Piece(r"y_i\,(\sum_j\, \lambda_j y_j"), term, Piece(r"+\, b) \leq 0"))
-        shift = r",\;\;\; b \leftarrow b + y_i"
-        return [
-            FormulaRow(tr("Primal"), is_heading=True),
-            FormulaRow(tr("whenever"), (Piece(rf"{margin} \leq 0"),)),
-            FormulaRow(tr("update"), (Piece(rf"w \leftarrow w + y_i\, {feature}{shift}"),)),
-            FormulaRow(tr("Dual"), is_heading=True),
-            FormulaRow(tr("whenever"), test),
-            FormulaRow(tr("update"), (Piece(rf"\lambda_i \leftarrow \lambda_i + 1{shift}"),)),
-            *ending,
-        ]
-    cost, condition = r"\frac{1}{2} \Vert w \Vert^2", rf"{margin} \geq 1"
-    box = r"\lambda_i \geq 0"
-    if model is Model.SOFT:
-        cost += r" + C\, \sum_i\, \xi_i"
-        condition += r" - \xi_i,\;\; \xi_i \geq 0"
-        box = r"0 \leq \lambda_i \leq C"
-    gain = r"\sum_i\, \lambda_i - \frac{1}{2}\, \sum_i\, \sum_j\, \lambda_i \lambda_j y_i y_j"
     return [
         FormulaRow(tr("Primal"), is_heading=True),
-        FormulaRow(tr("minimise"), (Piece(cost),)),
-        FormulaRow(tr("subject to"), (Piece(condition),)),
+        *(FormulaRow(tr(words), pieces(tex)) for words, tex in model.primal),
         FormulaRow(tr("Dual"), is_heading=True),
-        FormulaRow(tr("maximise"), (Piece(gain), term)),
-        FormulaRow(tr("subject to"), (Piece(rf"\sum_i\, \lambda_i y_i = 0,\;\;\; {box}"),)),
-        *ending,
+        *(FormulaRow(tr(words), pieces(tex)) for words, tex in model.dual),
+        FormulaRow(tr("Decision"), pieces(model.function_tex), is_heading=True),
+        FormulaRow(tr("The term"), (chain[0], arrow, chain[1], arrow, chain[2]), is_heading=True),
     ]
 
 

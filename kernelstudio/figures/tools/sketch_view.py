@@ -105,7 +105,7 @@ class SketchView(Chart[None]):
             self.box_under(self.has_legend),
         )
         keys = self.legend_keys()
-        inputs = self.size, self.cell.bounds, window, dataset.axis_names, keys
+        inputs = self.size, self.cell.bounds, window, dataset.feature_names, keys
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
@@ -121,7 +121,8 @@ class SketchView(Chart[None]):
                 [key for key in keys if not key.series] or keys, self.small_type, room.width
             )
         frame = Backdrop(
-            *dataset.axis_names,
+            dataset.feature_names[0],
+            dataset.feature_names[1],
             self.level_ticks(window.left, window.right, box, step),
             self.side_ticks(window.bottom, window.top, box, step),
             rows[: self.has_legend],

@@ -11,7 +11,8 @@ from kernelstudio.formats.study.study_file import SUFFIX, loads
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
-from kernelstudio.learning.settings import PARAMETERS, SPACES, Model
+from kernelstudio.learning.models.catalogue import MODELS
+from kernelstudio.learning.settings import PARAMETERS, SPACES
 from kernelstudio.study import LiftedAs, Limits, Study
 
 _PRESET_KEYS = {parameter.name for preset in PRESETS.values() for parameter in preset.parameters}
@@ -29,7 +30,7 @@ def set_up(entry: Entry, before: Study, folder: Path) -> Study:
     )
     view = study.view
     if model := entries.get("model"):
-        settings = replace(settings, model=model.one_of([each.value for each in Model]))
+        settings = replace(settings, model=model.one_of(MODELS))
     if space := entries.get("space"):
         settings = replace(settings, space=space.one_of(SPACES), held_mean=None)
         view = replace(view, lifted_as=None)

@@ -12,9 +12,10 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.json_entries import Entry, parse
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, ClassNames, Dataset, check_count
+from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, SIDES, SIGNS, Dataset, check_count
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
-from kernelstudio.learning.settings import PARAMETERS, SPACES, Model, Settings
+from kernelstudio.learning.models.catalogue import MODELS
+from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
 from kernelstudio.numerals import short
 from kernelstudio.study import (
     VIEW_NAMES,
@@ -35,6 +36,7 @@ VERSION = 1
 SIZE_LIMIT = 10_000_000  # bytes; the most points take a fifth of this, or half when indented
 # A view may be zoomed far out from the farthest point, but its squares must not overflow.
 _VIEW_LIMIT = COORDINATE_LIMIT**2
+_PARAMETERS_OF_VERSION_1 = ("C", "update_limit", "degree", "gamma", "coef0", "sigma")
 _KEYS = (
     *("format", "version", "settings", "model_chosen", "preset", "view"),
     *("classes", "axes", "points", "multipliers"),
@@ -59,9 +61,9 @@ def dumps(study: Study, pace: Pace = iter) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "settings": {
-            "model": settings.model.value,
+            "model": settings.model,
             "space": settings.space,
-            "parameters": dict(settings.values),
+            "parameters": {name: settings.values[name] for name in _PARAMETERS_OF_VERSION_1},
             "formula": settings.formula,
             "held_mean": settings.held_mean,
         },
@@ -73,8 +75,8 @@ def dumps(study: Study, pace: Pace = iter) -> bytes:
             "lifted_as": view.lifted_as,
             "figure": asdict(view.figure),
         },
-        "classes": dataset.class_names._asdict(),
-        "axes": dataset.axis_names,
+        "classes": dataset.sides,
+        "axes": dataset.feature_names,
     }
     entries = {key: _indented(value) for key, value in head.items()}
     rows = zip(*dataset.points.T.tolist(), dataset.labels.tolist(), strict=True)
@@ -166,11 +168,11 @@ def _dataset(entries: Mapping[str, Entry]) -> Dataset:
         rows[index].refuse(tr("The label in {name} must be −1 or 1."))
     names: dict[str, Any] = {}
     if classes := entries.get("classes"):
-        readers = dict.fromkeys(ClassNames._fields, _name)
-        names["class_names"] = ClassNames(**_read(classes, readers))
+        given = _read(classes, dict.fromkeys(SIDES, _name))
+        names["class_names"] = tuple(map(given.get, SIDES, SIGNS))
     if axes := entries.get("axes"):
-        names["axis_names"] = tuple(map(_name, axes.items(2)))
-    return Dataset(table[:, :2], table[:, 2], **names)
+        names["feature_names"] = tuple(map(_name, axes.items(2)))
+    return Dataset.binary(table[:, :2], table[:, 2], **names)
 
 
 def _name(entry: Entry) -> str:
@@ -182,7 +184,7 @@ def _settings(entry: Entry) -> Settings:
     fields = _read(
         entry,
         {
-            "model": lambda model: model.one_of([each.value for each in Model]),
+            "model": lambda model: model.one_of(MODELS),
             "space": lambda space: space.one_of(SPACES),
             "parameters": lambda values: _read(values, dict.fromkeys(PARAMETERS, Entry.number)),
             "formula": Entry.text,

@@ -13,7 +13,7 @@ from kernelstudio.formats.tables.cells import folded, number, tidy
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, listed, quoted
 from kernelstudio.formats.tables.table import Column
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.dataset import ClassNames
+from kernelstudio.learning.data.dataset import SIGNS
 from kernelstudio.numerals import exact
 
 _POSITIVE = frozenset(
@@ -38,7 +38,7 @@ class Class(NamedTuple):
 class Sides(NamedTuple):
     negative: Sequence[Class]
     positive: Sequence[Class]
-    names: ClassNames
+    names: tuple[str, ...]
 
 
 def find_classes(column: Column, x: Column, y: Column) -> tuple[list[Class], tuple[Note, ...]]:
@@ -81,10 +81,7 @@ def take_sides(classes: Sequence[Class], positive: str | None, negative: str | N
             plus = [classes[-1]]
     rest = [other for other in classes if other is not (plus or minus)[0]]
     plus, minus = plus or rest, minus or rest
-    usual = ClassNames()
-    names = ClassNames(
-        _side_name(minus, plus, usual.negative), _side_name(plus, minus, usual.positive)
-    )
+    names = (_side_name(minus, plus, SIGNS[0]), _side_name(plus, minus, SIGNS[1]))
     return Sides(minus, plus, names)
 
 

@@ -15,6 +15,7 @@ from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, Dataset
+from kernelstudio.learning.data.scaling import standardised
 from kernelstudio.numerals import short
 
 _RANGES_SHOWN = 30  # of skipped lines; more would bury the count
@@ -74,7 +75,12 @@ def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
             labels[entry.rows] = sign
 
     kept = labels != 0
-    dataset = Dataset(points[kept], labels[kept], sides.names, (x.name or "x1", y.name or "x2"))
+    dataset = Dataset(
+        points[kept],
+        (labels[kept] > 0).astype(np.intp),
+        sides.names,
+        (x.name or "x1", y.name or "x2"),
+    )
     skipped = tuple(table.lines[row] for row in np.flatnonzero(~usable))
     notes = (*_on_skipped(table, ~usable, x, y), *table.notes, *guesses, *merged)
     if table.weights is not None:
@@ -86,7 +92,7 @@ def import_queries(
     table: Table, trained: Dataset, source: Imported | None
 ) -> tuple[Floats, tuple[Note, ...]]:
     """A point for each row, with or without labels; NaN where a row has none."""
-    named = [table.named(name) for name in trained.axis_names]
+    named = [table.named(name) for name in trained.feature_names]
     notes = table.notes
     if all(len(found) == 1 for found in named) and named[0] != named[1]:
         (x,), (y,) = named
@@ -99,7 +105,7 @@ def import_queries(
                 message = tr(
                     "It is not clear which columns are the coordinates. Name them {x} and {y}."
                 )
-                first, second = map(quoted, trained.axis_names)
+                first, second = map(quoted, trained.feature_names)
                 raise InputError(message.format(x=first, y=second))
         if (x, y) != table.columns[:2] or len(table.columns) > 3 or x.name:
             message = tr("Columns {x} and {y} are taken as the coordinates.")
@@ -111,7 +117,7 @@ def import_queries(
 
 
 def _is_standardised(dataset: Dataset) -> bool:
-    return len(dataset) > 0 and np.allclose(dataset.points, dataset.standardised().points)
+    return len(dataset) > 0 and np.allclose(dataset.points, standardised(dataset).points)
 
 
 def _points(table: Table, x: Column, y: Column) -> Floats:

@@ -8,7 +8,9 @@ from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
 from kernelstudio.learning.kernels.lifts import Lift, Quadratic
-from kernelstudio.learning.solution import Classifier, Solution, Status
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import exact
 
 KERNEL_TYPES: dict[type[Kernel], str] = {
@@ -100,7 +102,9 @@ def _keeps_signs(
     norms, sizes = kernel.norms(dataset.points), kernel.norms(centres)
     assert norms is not None and sizes is not None
     distance = np.abs(model.decision)
-    is_off_boundary = distance > max(model.rounding, min(model.tolerance, _TIE * model.rounding))
+    is_off_boundary = distance > max(
+        model.rounding, min(getattr(model, "tolerance", 0), _TIE * model.rounding)
+    )
     at_risk = is_off_boundary & (distance < _ROUNDING * norms * (sizes @ np.abs(weights)))
     plain = kernel.expansion(centres, weights, dataset.points[at_risk]) + model.b
     # LIBSVM adds in another order, so a sum that is only just right here may be wrong there.

@@ -8,7 +8,7 @@ from dataclasses import replace
 from kernelstudio.formats.tables.cells import DecimalMark, folded, is_missing, is_number, number
 from kernelstudio.formats.tables.table import TITLE_ROWS, Heading, Row, Table, tabulate
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.solution import Classifier
+from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.numerals import exact
 
 # After the two coordinates. The same in every language, as the reader knows the table by them.
@@ -33,9 +33,9 @@ def points_csv(dataset: Dataset, classifier: Classifier | None) -> bytes:
         map(str, labels),
         map(exact, classifier.multipliers) if classifier else empty,
         map(exact, classifier.decision) if classifier else empty,
-        map(exact, classifier.slack) if classifier and classifier.is_svm else empty,
+        map(exact, classifier.slack) if classifier and classifier.is_sparse else empty,
     ]
-    rows = [(*map(_text, dataset.axis_names), *HEADINGS), *zip(*columns, strict=True)]
+    rows = [(*map(_text, dataset.feature_names), *HEADINGS), *zip(*columns, strict=True)]
     # Without the byte-order mark, Excel reads the text in the system's old code page.
     return "".join(",".join(row) + "\r\n" for row in rows).encode("utf-8-sig", errors="replace")
 

@@ -16,8 +16,11 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.kernels import Gaussian, Kernel, Linear
 from kernelstudio.learning.kernels.lifts import Lift, NormalDensity
 from kernelstudio.learning.kernels.typed import TypedKernel, TypedLift
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.models.perceptron import TIE
-from kernelstudio.learning.solution import Classifier, Solution, Status
+from kernelstudio.learning.models.svm import SvmFit
+from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import exact
 
 _WIDTH = 96
@@ -37,6 +40,7 @@ _LIFTS = {
     "squared-difference": "x1, x2, (x1 - x2) ** 2",
     "product": "x1, x2, x1 * x2",
     "paraboloid": "x1, x2, x1**2 + x2**2",
+    "parabola": "x1, x2, x1**2",
     "normal-density": "x1, x2, norm.pdf(x1, mean[0], {sigma}) + norm.pdf(x2, mean[1], {sigma})",
     "quadratic": "x1**2, np.sqrt(2) * x1 * x2, x2**2",
 }
@@ -50,7 +54,7 @@ _IMPORTS = {
 def script(solution: Solution) -> str:
     """It defines X, y, b and the decision function f. Raises InputError if there is no model."""
     model, dataset = classifier_of(solution), solution.dataset
-    fit = _svm(solution, model) if model.is_svm else _perceptron(solution)
+    fit = _svm(solution, solution.svm) if solution.svm else _perceptron(solution)
     imports = [line for name, line in _IMPORTS.items() if name in fit]
     negative, positive = dataset.class_names
     pairs = (f"[{x1!r},\0{x2!r}]" for x1, x2 in dataset.points.tolist())
@@ -60,7 +64,7 @@ def script(solution: Solution) -> str:
         "",
         f"X = np.array({_listed(pairs)})",
         f"y = np.array({_listed(map(exact, dataset.labels))})",
-        f"axes = {dataset.axis_names!r}",
+        f"axes = {dataset.feature_names!r}",
         f"classes = {{-1: {negative!r}, 1: {positive!r}}}",
         "",
         fit,
@@ -111,7 +115,7 @@ def _kernel_function(kernel: Kernel) -> list[str]:
     return [*above, "def kernel(X, Z):", *body, f"    return {value}", ""]
 
 
-def _svm(solution: Solution, model: Classifier) -> str:
+def _svm(solution: Solution, model: SvmFit) -> str:
     kernel, points = solution.kernel, solution.dataset.points
     lines, inputs = list[str](), "{}"
     if isinstance(kernel, Lift):
@@ -167,7 +171,8 @@ def _warnings(solution: Solution, model: Classifier, kernel: Kernel, inputs: Flo
 
 def _perceptron(solution: Solution) -> str:
     converged = solution.status is Status.CONVERGED
-    limit = solution.settings.update_limit if converged else solution.updates
+    updates = solution.fact("updates")
+    limit = solution.settings.values["update_limit"] if converged else updates
     why = tr("scikit-learn's perceptron sweeps the points. This one corrects the first mistake.")
     lines = [
         *_kernel_function(solution.kernel),
@@ -188,6 +193,6 @@ def _perceptron(solution: Solution) -> str:
         "def f(points):",
         "    return kernel(points, X[used]) @ (multipliers * y)[used] + b",
         "",
-        f'print("updates:", int(multipliers.sum()))  # Kernel Studio: {solution.updates}',
+        f'print("updates:", int(multipliers.sum()))  # Kernel Studio: {updates}',
     ]
     return "\n".join(lines)

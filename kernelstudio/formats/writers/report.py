@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.solution import Separability, Solution
+from kernelstudio.learning.solution import Solution
 
 if TYPE_CHECKING:
     from kernelstudio.learning.kernels.mercer import MercerReport
@@ -24,18 +25,18 @@ def solution_report(
         "status": solution.status.value,
         "points": dataset.points,
         "labels": dataset.labels.astype(int),
-        "classes": dataset.class_names._asdict(),
+        "classes": dataset.sides,
         "multipliers": model.multipliers if model else None,
         "b": model.b if model else None,
         "decision": model.decision if model else None,
         "w": model.w if model else None,
-        "support": model.support_vectors if model and model.is_svm else None,
+        "support": model.support_vectors if model and model.is_sparse else None,
         "margin": solution.margin,
         "mistakes": len(model.mistakes) if model else None,
-        "primal": model.primal if model else None,
-        "dual": model.dual if model else None,
+        "primal": solution.fact("primal"),
+        "dual": solution.fact("dual"),
         "separable": separability._asdict(),
-        "updates": solution.updates,
+        "updates": solution.fact("updates"),
         "witness": solution.witness,
         "predictions": None if queries is None else predictions(solution, queries),
         "diagnoses": list(diagnoses),

@@ -51,7 +51,7 @@ def describe_point(bench: Workbench, index: int) -> str:
     f = classifier.decision[index]
     fields |= {"f": short(f if abs(f) > classifier.rounding else 0)}
     fields |= {"weight": short(classifier.multipliers[index])}
-    if classifier.is_svm:
+    if classifier.is_sparse:
         return tr(
             "Point {number} at ({x1}, {x2}), class {name}: f(x) = {f}, λ = {weight}, ξ = {slack}"
         ).format(**fields, slack=short(classifier.slack[index]))

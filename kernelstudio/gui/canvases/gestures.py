@@ -40,7 +40,7 @@ def add_points(bench: Workbench, name: str, points: Floats, label: float) -> boo
             tr("No more points can be added: the limit is {limit:,}.").format(limit=POINT_LIMIT)
         )
     allowed = np.clip(points[:room], -COORDINATE_LIMIT, COORDINATE_LIMIT)
-    bench.edit(name, bench.study.with_dataset(dataset.added(allowed, label)))
+    bench.edit(name, bench.study.with_dataset(dataset.added(allowed, int(label > 0))))
     return len(points) <= room
 
 

@@ -93,8 +93,8 @@ class ScatterPreview(FigureCanvasQTAgg):
             axes.set_facecolor(style.paper)
             axes.spines[:].set_color(style.rule)
             axes.tick_params(color=style.rule, labelcolor=style.muted, labelsize=style.font_size)
-            axes.set_xlabel(shortened(dataset.axis_names[0]), **style.text())
-            axes.set_ylabel(shortened(dataset.axis_names[1]), **style.text())
+            axes.set_xlabel(shortened(dataset.feature_names[0]), **style.text())
+            axes.set_ylabel(shortened(dataset.feature_names[1]), **style.text())
             self._scatter(dataset)
         self.draw_idle()
 

@@ -16,16 +16,9 @@ from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import Lift, NormalDensity
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
+from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.parameters import Parameter
-from kernelstudio.learning.settings import (
-    MODEL_TITLES,
-    PARAMETERS,
-    PENALTY,
-    SPACES,
-    UPDATE_LIMIT,
-    Model,
-    Settings,
-)
+from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
 
 # The Gaussian kernel's γ, seen another way.
 _WIDTH = Parameter(
@@ -41,8 +34,8 @@ class KernelPanel(QWidget):
         self._shown: Settings | None = None
         self._formulas = dict(DEFAULT_FORMULAS)  # each typed space keeps its own
         self.model, self.space = choice_box(tr("Model")), choice_box(tr("Kernel or lift"))
-        for model, title in MODEL_TITLES.items():
-            self.model.addItem(tr(title), model.value)
+        for name, kind in MODELS.items():
+            self.model.addItem(tr(kind.title), name)
         self._list_spaces()
         self.formula, self.formula_edit = FormulaLabel(), FormulaEdit(bench)
         self.hold_mean = QCheckBox(tr("Hold μ where it is"))
@@ -52,7 +45,7 @@ class KernelPanel(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
-        own = [self.rows[parameter.name] for parameter in (PENALTY, UPDATE_LIMIT)]
+        own = [*{self.rows[p.name]: p for kind in MODELS.values() for p in kind.parameters}]
         for widget in (
             *(heading(tr("Model and kernel")), self.model, *own, self.space),
             *(self.formula, self.formula_edit),
@@ -83,7 +76,7 @@ class KernelPanel(QWidget):
         if settings == self._shown:
             return
         self._shown = settings
-        self.model.setCurrentIndex(self.model.findData(settings.model.value))
+        self.model.setCurrentIndex(self.model.findData(settings.model))
         self.space.setCurrentIndex(self.space.findData(settings.space))
         values = {name: settings.values[name] for name in parameters_in_use(settings)}
         if settings.kind is Gaussian:
@@ -103,7 +96,7 @@ class KernelPanel(QWidget):
             self.formula.set_tex("")
 
     def _choose_model(self) -> None:
-        model = Model(self.model.currentData())
+        model = self.model.currentData()
         self._bench.edit(tr("Change the model"), self._bench.study.with_model(model))
 
     def _choose_space(self) -> None:

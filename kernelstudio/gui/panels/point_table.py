@@ -88,7 +88,7 @@ def _columns(bench: Workbench) -> list[NumberColumn]:
     coordinates = [
         _number_column(name, values)._replace(edit=partial(_type_coordinate, bench, axis))
         for axis, (name, values) in enumerate(
-            zip(dataset.axis_names, dataset.points.T, strict=True)
+            zip(dataset.feature_names, dataset.points.T, strict=True)
         )
     ]
     return [*coordinates, _class_column(dataset), *_lift_columns(bench.study)]
@@ -130,6 +130,6 @@ class PointTable(SelectionTable):
 
     def _flip(self, index: QModelIndex) -> None:
         study = self.bench.study
-        if index.column() == len(study.dataset.axis_names):
+        if index.column() == len(study.dataset.feature_names):
             flipped = study.dataset.flipped([self.cells.key_at(index.row())])
             self.bench.edit(tr("Flip the class"), study.with_dataset(flipped))

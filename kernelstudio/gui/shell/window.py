@@ -27,6 +27,7 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import scrolling
 from kernelstudio.gui.widgets.splitter import Splitter
 from kernelstudio.i18n import tr
+from kernelstudio.learning.data.scaling import standardised
 from kernelstudio.study import Study, ViewOptions
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ class MainWindow(QMainWindow):
     def standardise(self) -> None:
         study = self.bench.study
         study = replace(study, view=replace(study.view, limits=None))
-        self.bench.load(tr("Standardise"), study.with_dataset(study.dataset.standardised()))
+        self.bench.load(tr("Standardise"), study.with_dataset(standardised(study.dataset)))
 
     def start_lesson(self, lesson: "Lesson") -> None:
         """In a window of its own, if this one holds the user's work."""

@@ -15,7 +15,7 @@ from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Cancelled, Progress
 from kernelstudio.scene import Scene
-from kernelstudio.study import Study
+from kernelstudio.study import Camera, FigureOptions, Study
 
 # Seconds for which a scene may trail the study before it is marked as out of date. Below this
 # the mark would only flicker.
@@ -32,7 +32,7 @@ class _Frame:
 
 
 def _problem(study: Study) -> Hashable:
-    return study.dataset, study.settings, study.multipliers
+    return study.dataset, study.settings, study.multipliers, study.view.pair
 
 
 class Live(QObject):
@@ -101,7 +101,12 @@ class Live(QObject):
 
     def follow(self, study: Study, is_draft: bool) -> None:
         def inputs(of: Study) -> Hashable:
-            return _problem(of), of.view.limits, of.lifted_as
+            # Only the camera and the figure's options leave the pictures as they are.
+            return (
+                _problem(of),
+                replace(of.view, camera=Camera(), figure=FigureOptions()),
+                of.lifted_as,
+            )
 
         before, self._study = self._study, study
         owes_detail = self._is_draft and not is_draft
@@ -168,7 +173,7 @@ class Live(QObject):
     def _solve(self, study: Study, progress: Progress) -> Scene:
         last = self._solved
         if last is None or _problem(last.study) != _problem(study):
-            last = self._solved = Scene.of(study, last.solution if last else None, progress)
+            last = self._solved = Scene.of(study, last, progress)
         return last
 
     def _deliver(self, frame: _Frame) -> None:

@@ -13,9 +13,8 @@ from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solution import Solution
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import Solution, solve
 
 FOLDS = 5
 # A map takes 715 solves, and those with a narrow kernel cost N³ each.
@@ -83,7 +82,7 @@ def _half_decades(first: int, last: int) -> tuple[float, ...]:
 def held_fixed(settings: Settings) -> Settings:
     """What all the cells of a map share: these settings, less the model, C and γ."""
     own = {p.name: settings.values[p.name] for p in settings.kind.parameters if p is not GAMMA}
-    return replace(settings, model=Model.SOFT, values=own)
+    return replace(settings, model="soft", values=own)
 
 
 class Grid(NamedTuple):
@@ -115,9 +114,7 @@ class Grid(NamedTuple):
         """The row and column of these settings, between cells if need be. None if off the grid."""
         row = _place(settings.values[GAMMA.name], self.gammas) if self.gammas else 0.0
         column = _place(settings.C, self.penalties)
-        return (
-            None if settings.model is not Model.SOFT or math.isnan(row + column) else (row, column)
-        )
+        return None if settings.model != "soft" or math.isnan(row + column) else (row, column)
 
 
 def _place(value: float, ticks: tuple[float, ...]) -> float:

@@ -15,10 +15,10 @@ from functools import lru_cache
 import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
-from kernelstudio.learning.kernels.decision_functions import Expansion, Hyperplane
+from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Expansion, Hyperplane
 from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel, squared_distances
+from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.solution import Classifier, DecisionFunction
 
 # Their eigenvectors take some 10 ms, and 20,000 points against them some 50 ms.
 LANDMARKS = 256

@@ -1,14 +1,25 @@
 """Can a line separate these points, and can the feature space?"""
 
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from kernelstudio.learning.analysis.hulls import HullTest, verdict
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel, Linear
 from kernelstudio.learning.kernels.lifts import HeightLift
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.solution import Separability, Solution, Status
+from kernelstudio.learning.solution import Solution
+
+
+class Separability(NamedTuple):
+    """The user's main question. None where double precision or the kernel cannot tell."""
+
+    by_line: bool | None = None  # by a hyperplane in all the features
+    in_feature_space: bool | None = None
+
 
 # What decided each living solution's answers, by line and in feature space.
 _verdicts: WeakKeyDictionary[Solution, tuple[HullTest, HullTest]] = WeakKeyDictionary()
@@ -18,8 +29,10 @@ def separability(
     solution: Solution, *, previous: Solution | None = None, progress: Progress = unwatched
 ) -> Separability:
     """Both answers, whatever the model. They are found sooner if `previous` has had its own."""
-    if solution.status is Status.NEEDS_TWO_CLASSES:
-        return Separability(None, None)
+    if solution.settings.task is not Task.CLASSIFICATION or not solution.dataset.has_two_classes:
+        return Separability()
+    if previous and previous.dataset.dimension != solution.dataset.dimension:
+        previous = None
     kernel = solution.kernel
     hints = (None, None) if previous is None else _verdicts.get(previous, (None, None))
 

@@ -60,10 +60,10 @@ def core(solution: Solution) -> ReducedProblem:
 
 def _holding_b(solution: Solution) -> Indices:
     """With every λ at 0 or C, b is the middle of an interval that a point with λ = 0 may end."""
-    classifier = solution.classifier
+    classifier = solution.svm
     assert classifier is not None
     is_support = classifier.multipliers > 0
-    if (classifier.multipliers[is_support] != classifier.bound).any():
+    if (classifier.multipliers != classifier.bounds)[is_support].any():
         return np.empty(0, dtype=np.intp)
     # How far b can move before each point reaches the margin.
     room = np.where(on_margin(classifier), 0, np.abs(classifier.functional_margin - 1))

@@ -6,7 +6,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian, Laplacian
-from kernelstudio.learning.solution import Classifier
+from kernelstudio.learning.models.svm import SvmFit
 
 # The kernels whose γ sets a width: κ falls to 1/e where γ·distance^power is 1.
 WIDTH_POWERS = {Gaussian.name: 2, Laplacian.name: 1}
@@ -48,12 +48,11 @@ def is_narrow(points: Floats, space: str, gamma: float) -> bool:
     return gamma * _neighbour_distance(points, 4) ** WIDTH_POWERS[space] >= 1
 
 
-def loosened_penalty(classifier: Classifier) -> float:
+def loosened_penalty(classifier: SvmFit) -> float:
     """A power of ten for C, well past the value at which points of both classes reach the margin.
 
     Until they do, C only scales f, so that value follows from how far f spreads now.
     """
-    assert classifier.bound is not None
     labels, margins = classifier.labels, classifier.functional_margin
     positive, negative = margins[labels > 0].max(), margins[labels < 0].max()
     # A larger class is at its margin from the start, so only the smaller one has to travel.

@@ -9,7 +9,9 @@ import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Mask
 from kernelstudio.learning.kernels.kernels import Kernel, Polynomial
-from kernelstudio.learning.solution import Classifier, Solution, Status
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.models.svm import SvmFit
+from kernelstudio.learning.solution import Solution
 
 # Rounding is taken to be up to this many times its estimate.
 SAFETY = 16
@@ -19,31 +21,24 @@ DOUBT = 100
 GRAM_LIMIT = 1_500
 
 
-def on_margin(classifier: Classifier) -> Mask:
+def on_margin(classifier: SvmFit) -> Mask:
     """The points with y·f = 1, whatever their λ."""
     return np.abs(classifier.functional_margin - 1) <= _tie(classifier)
 
 
-def _bounds(classifier: Classifier) -> Floats:
-    assert classifier.bound is not None
-    weights = np.ones(len(classifier.labels)) if classifier.weights is None else classifier.weights
-    return np.where(weights > 0, classifier.bound, 0.0) * weights
-
-
-def _tie(classifier: Classifier) -> float:
+def _tie(classifier: SvmFit) -> float:
     # The free points are on the margin by definition, so they show how accurate f is.
     multipliers, excess = classifier.multipliers, classifier.functional_margin - 1
-    errors = np.maximum(excess * (multipliers > 0), -excess * (multipliers < _bounds(classifier)))
+    errors = np.maximum(excess * (multipliers > 0), -excess * (multipliers < classifier.bounds))
     return SAFETY * max(classifier.rounding, EPSILON, float(errors.max()))
 
 
 def is_unique(solution: Solution) -> bool | None:
     """None where rounding hides the answer, or the problem is not convex."""
-    classifier = solution.classifier
-    if classifier is None or classifier.bound is None or solution.status is not Status.OPTIMAL:
+    classifier = solution.svm
+    if classifier is None or solution.status is not Status.OPTIMAL:
         return None
-    bounds = _bounds(classifier)
-    tied = on_margin(classifier) & (bounds > 0)
+    bounds, tied = classifier.bounds, on_margin(classifier)
     if tied.sum() < 2:
         return True
     if not classifier.is_flat and np.ptp(classifier.decision) < DOUBT**2 * _tie(classifier):

@@ -1,99 +1,213 @@
-"""Labelled points in the plane."""
+"""Points with any number of features, and their target: classes, values or none."""
 
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats, frozen, span
+from kernelstudio.learning.arrays import Floats, Indices, Mask, frozen
 from kernelstudio.numerals import short
 
 POINT_LIMIT = 20_000
+FEATURE_LIMIT = 2_000
+# Points times features: 40 MB, of which undo keeps a copy for each edit.
+VALUE_LIMIT = 5_000_000
+# One against one, these take 325 machines.
+CLASS_LIMIT = 26
 # Beyond this, doubles stop resolving whole numbers and a kernel's powers soon overflow.
 COORDINATE_LIMIT = 1e15
+SIGNS = ("-1", "+1")  # the names of two classes that have no others
+SIDES = ("negative", "positive")
+
+# The fields with an entry for each point, and the entry of a point that is added by hand.
+_PER_POINT = {"classes": 0, "values": 0.0, "weights": 1.0, "is_test": False, "row_names": ""}
 
 
-class ClassNames(NamedTuple):
-    negative: str = "-1"
-    positive: str = "+1"
+def check_count(count: int, features: int = 2) -> None:
+    """Refuses a table past the limits."""
+    for size, limit, message in (
+        (count, POINT_LIMIT, tr("{count:,} points are too many: the limit is {limit:,}.")),
+        (features, FEATURE_LIMIT, tr("{count:,} features are too many: the limit is {limit:,}.")),
+        (
+            count * features,
+            VALUE_LIMIT,
+            tr("{count:,} values are too many: the limit is {limit:,}."),
+        ),
+    ):
+        if size > limit:
+            raise InputError(message.format(count=size, limit=limit))
 
-    def shown(self) -> "ClassNames":
-        """On screen, the unnamed classes get a true minus sign. Files keep the hyphen."""
-        return self._replace(negative="−1") if self == ClassNames() else self
+
+def numbered_features(count: int) -> tuple[str, ...]:
+    return tuple(f"x{number}" for number in range(1, count + 1))
 
 
-def check_count(count: int) -> None:
-    if count > POINT_LIMIT:
-        raise InputError(
-            tr("{count:,} points are too many: the limit is {limit:,}.").format(
-                count=count, limit=POINT_LIMIT
-            )
-        )
+def shown_names(names: tuple[str, ...]) -> tuple[str, ...]:
+    """On screen, the unnamed classes get a true minus sign. Files keep the hyphen."""
+    return ("−1", *names[1:]) if names[:2] == SIGNS else names
+
+
+class Roles(NamedTuple):
+    """What a model may do with each column of the points. The others are its features."""
+
+    ignored: frozenset[int] = frozenset()
+    target: int | None = None  # the column that a regression predicts; None is the last in use
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """N points (x1, x2), each with a label of −1 or +1. An edit returns a new dataset."""
+    """N points of d features, and their target: `classes`, `values` or neither.
+
+    A study's dataset keeps every column of numbers among its `points`, so that no change of model
+    loses one. `training_set` takes from it what one model learns from. An edit returns a new
+    dataset.
+    """
 
     points: Floats = field(default_factory=lambda: np.empty((0, 2)))
-    labels: Floats = field(default_factory=lambda: np.empty(0))
-    class_names: ClassNames = field(default_factory=ClassNames)
-    axis_names: tuple[str, str] = ("x1", "x2")
+    classes: Indices | None = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    class_names: tuple[str, ...] = SIGNS  # which `classes` index; of two, the negative first
+    feature_names: tuple[str, ...] = ()  # x1, x2 and so on, if none are given
+    values: Floats | None = None
+    value_name: str = ""
+    weights: Floats | None = None  # None if every point has weight 1
+    is_test: Mask | None = None  # None if every point is trained on
+    row_names: tuple[str, ...] | None = None  # from a column of names, or lines in the file
+    roles: Roles = field(default_factory=Roles)
 
     def __post_init__(self) -> None:
-        points, labels = frozen(self.points), frozen(self.labels)
-        if points.size == 0:
-            points = frozen(np.empty((0, 2)))
-        if labels.ndim != 1 or points.shape != (len(labels), 2):
-            raise InputError(tr("Each point needs two coordinates and one label."))
-        check_count(len(labels))
-        if not (np.abs(points) <= COORDINATE_LIMIT).all():
-            raise InputError(
-                tr("A coordinate must be a number no larger than {limit}.").format(
-                    limit=short(COORDINATE_LIMIT)
-                )
-            )
-        if not (np.abs(labels) == 1).all():
+        points = frozen(self.points)
+        if points.size == 0 and points.ndim != 2:
+            points = frozen(np.empty((0, len(self.feature_names) or 2)))
+        if points.ndim != 2 or not points.shape[1]:
+            raise InputError(tr("The points must be rows of numbers, all of one length."))
+        check_count(*points.shape)
+        weights = None if self.weights is None else frozen(self.weights)
+        is_test = None if self.is_test is None else frozen(self.is_test, np.bool_)
+        # Equal datasets hold the same things, so a column that says nothing is dropped.
+        for name, value in {
+            "points": points,
+            "classes": None if self.classes is None else frozen(self.classes, np.intp),
+            "class_names": tuple(self.class_names),
+            "feature_names": tuple(self.feature_names) or numbered_features(points.shape[1]),
+            "values": None if self.values is None else frozen(self.values),
+            "weights": None if weights is None or (weights == 1).all() else weights,
+            "is_test": is_test if is_test is not None and is_test.any() else None,
+            "row_names": tuple(self.row_names) if any(self.row_names or ()) else None,  # type: ignore[arg-type]
+        }.items():
+            object.__setattr__(self, name, value)
+        self._check()
+
+    def _check(self) -> None:
+        columns = (getattr(self, name) for name in _PER_POINT)
+        if any(column is not None and len(column) != len(self) for column in columns):
+            raise InputError(tr("Each point needs one label."))
+        if len(self.feature_names) != self.dimension:
+            raise InputError(tr("Each feature needs one name."))
+        for numbers in (self.points, self.values):
+            if numbers is not None and not (np.abs(numbers) <= COORDINATE_LIMIT).all():
+                message = tr("A coordinate must be a number no larger than {limit}.")
+                raise InputError(message.format(limit=short(COORDINATE_LIMIT)))
+        if (count := len(self.class_names)) > CLASS_LIMIT:
+            message = tr("{count:,} classes are too many: the limit is {limit:,}.")
+            raise InputError(message.format(count=count, limit=CLASS_LIMIT))
+        if self.classes is not None and not ((self.classes >= 0) & (self.classes < count)).all():
+            raise InputError(tr("Each point's class needs a name."))
+        if (weights := self.weights) is not None and not (
+            (weights >= 0) & (weights <= COORDINATE_LIMIT)
+        ).all():
+            message = tr("A weight must be a number from 0 to {limit}.")
+            raise InputError(message.format(limit=short(COORDINATE_LIMIT)))
+
+    @classmethod
+    def binary(cls, points: ArrayLike, labels: ArrayLike, **others: Any) -> Self:
+        """Points of two classes, each with a label y of −1 or +1."""
+        signs = np.asarray(labels, dtype=np.float64)
+        if signs.ndim != 1 or not (np.abs(signs) == 1).all():
             raise InputError(tr("A label must be −1 or +1."))
-        object.__setattr__(self, "points", points)
-        object.__setattr__(self, "labels", labels)
+        return cls(frozen(points), (signs > 0).astype(np.intp), **others)
 
     @classmethod
     def of_classes(cls, positive: ArrayLike, negative: ArrayLike) -> Self:
-        """The positive points, followed by the negative ones."""
+        """The positive points of the plane, followed by the negative ones."""
         first, second = np.reshape(positive, (-1, 2)), np.reshape(negative, (-1, 2))
-        return cls(np.vstack([first, second]), np.repeat([1.0, -1.0], [len(first), len(second)]))
+        return cls(np.vstack([first, second]), np.repeat([1, 0], [len(first), len(second)]))
 
     def __len__(self) -> int:
-        return len(self.labels)
+        return len(self.points)
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Dataset)
-            and (self.class_names, self.axis_names) == (other.class_names, other.axis_names)
-            and np.array_equal(self.points, other.points)
-            and np.array_equal(self.labels, other.labels)
+            and all(_same(getattr(self, f.name), getattr(other, f.name)) for f in fields(self))
         )
 
     def __hash__(self) -> int:
-        return hash((self.labels.tobytes(), self.class_names, self.axis_names))
+        return hash((self.points.shape, self.class_names, self.feature_names))
+
+    @property
+    def dimension(self) -> int:
+        return int(self.points.shape[1])
+
+    @cached_property
+    def labels(self) -> Floats:
+        """y, for a dataset of two classes: −1 for the first and +1 for the second."""
+        assert self.classes is not None and len(self.class_names) == 2
+        return frozen(2.0 * self.classes - 1)
+
+    @property
+    def point_weights(self) -> Floats:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    @cached_property
+    def class_counts(self) -> Indices:
+        classes = np.empty(0, dtype=np.intp) if self.classes is None else self.classes
+        return np.bincount(classes, minlength=len(self.class_names))
 
     @property
     def has_two_classes(self) -> bool:
-        return len(self) > 0 and span(self.labels) > 0
+        """Whether two classes, or more, have a point."""
+        return int(np.count_nonzero(self.class_counts)) >= 2
+
+    @property
+    def shown_class_names(self) -> tuple[str, ...]:
+        return shown_names(self.class_names)
+
+    @property
+    def sides(self) -> dict[str, str]:
+        """Of two classes, the names of the "negative" and the "positive" one."""
+        return dict(zip(SIDES, self.class_names, strict=True))
 
     def class_name(self, label: float) -> str:
-        return self.class_names.shown()[int(label > 0)]
+        """Of two classes, the one on the side of this y or f."""
+        return self.shown_class_names[int(label > 0)]
 
-    def added(self, points: ArrayLike, label: float) -> Self:
-        new = np.reshape(points, (-1, 2))
-        return replace(
-            self,
-            points=np.vstack([self.points, new]),
-            labels=np.append(self.labels, np.full(len(new), label)),
+    def row_name(self, index: int) -> str:
+        return (self.row_names and self.row_names[index]) or str(index + 1)
+
+    def joined(self, other: "Dataset") -> Self:
+        """These points, then those of `other`, which has the same columns and classes."""
+
+        def column(part: Dataset, name: str) -> list[Any]:
+            entries = getattr(part, name)
+            return [_PER_POINT[name]] * len(part) if entries is None else list(entries)
+
+        columns: dict[str, Any] = {
+            name: column(self, name) + column(other, name)
+            for name in _PER_POINT
+            if getattr(self, name) is not None or getattr(other, name) is not None
+        }
+        return replace(self, points=np.vstack([self.points, other.points]), **columns)
+
+    def added(self, points: ArrayLike, class_index: int, *, is_test: bool = False) -> Self:
+        new = np.reshape(points, (-1, self.dimension))
+        classes = None if self.classes is None else np.full(len(new), class_index)
+        return self.joined(
+            Dataset(new, classes, self.class_names, is_test=np.full(len(new), is_test))
         )
 
     def moved(self, indices: ArrayLike, positions: ArrayLike) -> Self:
@@ -102,28 +216,31 @@ class Dataset:
         return replace(self, points=points)
 
     def flipped(self, indices: ArrayLike) -> Self:
-        labels = self.labels.copy()
-        labels[np.asarray(indices, dtype=np.intp)] *= -1
-        return replace(self, labels=labels)
+        """These points, each in the next class."""
+        if self.classes is None:
+            return self
+        classes, chosen = self.classes.copy(), np.asarray(indices, dtype=np.intp)
+        classes[chosen] = (classes[chosen] + 1) % len(self.class_names)
+        return replace(self, classes=classes)
 
     def subset(self, indices: ArrayLike) -> Self:
         kept = np.asarray(indices, dtype=np.intp)
-        return replace(self, points=self.points[kept], labels=self.labels[kept])
+        columns = {
+            name: _taken(column, kept)
+            for name in _PER_POINT
+            if (column := getattr(self, name)) is not None
+        }
+        return replace(self, points=self.points[kept], **columns)
 
     def removed(self, indices: ArrayLike) -> Self:
         return self.subset(np.delete(np.arange(len(self)), np.asarray(indices, dtype=np.intp)))
 
-    def standardised(self) -> Self:
-        """Each coordinate with mean 0 and standard deviation 1; a constant one is only centred."""
-        if not len(self):
-            return self
-        varies = np.ptp(self.points, axis=0) > 0
-        centre = np.where(varies, self.points.mean(axis=0), self.points[0])
-        spread = np.where(varies, self.points.std(axis=0), 1.0)
-        # A name such as "mass in grams" would no longer be true of the numbers along its axis.
-        mark = tr("{name} (standardised)").format
-        first, second = (
-            name if name in ("x1", "x2") or name.endswith(mark(name="")) else mark(name=name)
-            for name in self.axis_names
-        )
-        return replace(self, points=(self.points - centre) / spread, axis_names=(first, second))
+
+def _same(first: Any, second: Any) -> bool:
+    if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
+        return first is second or np.array_equal(first, second)
+    return bool(first == second)
+
+
+def _taken(column: Sequence[str] | Floats, indices: Indices) -> Any:
+    return column[indices] if isinstance(column, np.ndarray) else [column[i] for i in indices]

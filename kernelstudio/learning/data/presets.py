@@ -67,7 +67,7 @@ def _arc(count: int, turns: float, *, closed: bool = False) -> Floats:
 
 
 def _xor() -> Dataset:
-    return Dataset(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([-1, 1, 1, -1]))
+    return Dataset.binary(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([-1, 1, 1, -1]))
 
 
 def _corners(positives: int, negatives: int, _: Generator) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kernelstudio.i18n import tr, tr_noop
-from kernelstudio.learning.data.dataset import ClassNames, Dataset
+from kernelstudio.learning.data.dataset import Dataset
 
 LI_HANG = tr_noop("From Li Hang, Statistical Learning Methods (Tsinghua University Press).")
 ZHOU = tr_noop("From Zhou Zhihua, Machine Learning (Tsinghua University Press, 2016).")
@@ -34,6 +34,6 @@ def watermelon() -> Dataset:
     )
     return replace(
         Dataset.of_classes(good, bad),
-        class_names=ClassNames(tr("bad melon"), tr("good melon")),
-        axis_names=(tr("density"), tr("sugar content")),
+        class_names=(tr("bad melon"), tr("good melon")),
+        feature_names=(tr("density"), tr("sugar content")),
     )

@@ -10,9 +10,9 @@ from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.gram import KEPT_VALUES
 from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.models.perceptron import TIE, Trace, trace
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.solution import Classifier
 
 # The longest run that is replayed. The lifted circles need thousands of updates.
 REPLAY_LIMIT = 20_000

@@ -1,11 +1,21 @@
 """The decision function f, in the forms that evaluate it quickly and accurately."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.kernels import Kernel, Polynomial, grid_points
+
+
+class DecisionFunction(Protocol):
+    """f, in the coordinates that the kernel sees."""
+
+    def __call__(self, points: Floats) -> Floats: ...
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        """With two features, f at every node, with shape (len(ys), len(xs))."""
 
 
 @dataclass(frozen=True, eq=False)

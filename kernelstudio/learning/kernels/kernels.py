@@ -4,22 +4,26 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations_with_replacement
 from typing import ClassVar, Self
 
 import numpy as np
 
-from kernelstudio.i18n import tr_noop
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 
 GAMMA = Parameter(
     "gamma", "γ", 1.0, (1e-3, 1e4), (1e-30, 1e30), "log",
-    tr_noop("A higher γ makes κ change faster with position, so the boundary can bend more tightly."),
+    tr_noop("A higher γ makes κ change faster with position, "
+            "so the boundary can bend more tightly."),
 )  # fmt: skip
 DEGREE = Parameter(
     "degree", tr_noop("Degree"), 2, (1, 10), (1, 20), "integer",
-    tr_noop("A higher degree adds higher powers of x1 and x2, so the boundary can have more bends."),
+    tr_noop("A higher degree adds higher powers of x1 and x2, "
+            "so the boundary can have more bends."),
 )  # fmt: skip
 COEF0 = Parameter(
     "coef0", "coef0", 1.0, (-5, 5), (-1e15, 1e15), "linear",
@@ -31,6 +35,8 @@ BLOCK_SIZE = 1 << 15
 # exp of less than this counts as 0. It is 1e-150, so a product of two values never underflows,
 # which processors handle many times more slowly.
 LEAST_EXPONENT = -345.0
+# With more monomials than this, a polynomial is quicker to solve through κ. The plane has 231.
+MONOMIAL_LIMIT = 256
 
 
 def grid_points(xs: Floats, ys: Floats) -> Floats:
@@ -38,14 +44,27 @@ def grid_points(xs: Floats, ys: Floats) -> Floats:
     return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
 
 
+def in_plane(x: Floats) -> tuple[Floats, Floats]:
+    """x1 and x2 of each point. On a number line, x2 is 0."""
+    return x[:, 0], x[:, 1] if x.shape[1] > 1 else np.zeros(len(x))
+
+
 def squared_distances(x: Floats, z: Floats) -> Floats:
     # Differences keep their digits far from the origin, where ‖x‖² − 2x·z + ‖z‖² loses them.
+    if x.shape[1] != 2:
+        return _squared_distances_in_any_dimension(x, z)
     across: Floats = x[:, :1] - z[:, 0]
     up = x[:, 1:] - z[:, 1]
     across *= across
     up *= up
     across += up
     return across
+
+
+def _squared_distances_in_any_dimension(x: Floats, z: Floats) -> Floats:
+    from scipy.spatial.distance import cdist  # slow to import, and the plane does without
+
+    return np.asarray(cdist(x, z, "sqeuclidean"))
 
 
 @dataclass(frozen=True)
@@ -60,6 +79,10 @@ class Kernel(ABC):
     is_typed: ClassVar[bool] = False
     # Whether it separates any labelling of distinct points.
     is_universal: ClassVar[bool] = False
+    # Whether its features are the user's own to see, so that w is reported in them.
+    reports_w: ClassVar[bool] = True
+    # Whether it is written in x1 and x2, and so takes no more features. On a line, x2 is 0.
+    needs_plane: ClassVar[bool] = False
 
     @abstractmethod
     def __call__(self, x: Floats, z: Floats) -> Floats:
@@ -92,7 +115,17 @@ class Kernel(ABC):
 
     def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
         """Raises InputError if it cannot be solved on `points`. It passed on `checked` before."""
-        return
+        if self.needs_plane and points.shape[1] > 2:
+            message = tr("{name} needs two features, and there are {count:,}. Choose two.")
+            raise InputError(message.format(name=tr(self.title), count=points.shape[1]))
+
+    def matrix(self, points: Floats, progress: Progress) -> Floats:
+        """The whole Gram matrix, in steps that can be cancelled."""
+        gram, rows = np.empty((len(points),) * 2), max(1, BLOCK_SIZE // max(1, len(points)))
+        for start in range(0, len(points), rows):
+            progress(None)
+            gram[start : start + rows] = self(points[start : start + rows], points)
+        return gram
 
     def expansion(self, centres: Floats, weights: Floats, x: Floats) -> Floats:
         """Σⱼ weightⱼ κ(x, centreⱼ) for each row of x, in bounded memory."""
@@ -117,7 +150,8 @@ class Linear(Kernel):
         return x @ z.T
 
     def diagonal(self, x: Floats) -> Floats:
-        return x[:, 0] ** 2 + x[:, 1] ** 2
+        squares: Floats = np.einsum("ij,ij->i", x, x)
+        return squares
 
     def features(self, x: Floats) -> Floats:
         return x
@@ -129,6 +163,7 @@ class Polynomial(Kernel):
     title = tr_noop("Polynomial")
     tex = r"\kappa(x, z) = (\gamma\, x \cdot z + \mathrm{coef0})^{\mathrm{degree}}"
     parameters = (DEGREE, GAMMA, COEF0)
+    reports_w = False
 
     degree: int = 2
     gamma: float = 1.0
@@ -151,44 +186,46 @@ class Polynomial(Kernel):
     def is_mercer(self) -> bool:
         return self.coef0 >= 0
 
-    def monomials(self) -> list[tuple[int, int, float]]:
-        """(i, j, c) for each term c·(x1·z1)^i·(x2·z2)^j of the multinomial expansion of κ."""
-        return [
-            (
-                total - j,
-                j,
-                math.comb(self.degree, total)
-                * math.comb(total, j)
-                # A product overflows to infinity, where `**` would raise.
-                * math.prod([self.gamma] * total + [self.coef0] * (self.degree - total)),
-            )
-            for total in range(0 if self.coef0 else self.degree, self.degree + 1)
-            for j in range(total + 1)
-        ]
+    def monomials(self, dimension: int = 2) -> list[tuple[tuple[int, ...], float]]:
+        """(p, c) for each term c·(x1·z1)^p₁·(x2·z2)^p₂… of the multinomial expansion of κ."""
+        terms = []
+        for total in range(0 if self.coef0 else self.degree, self.degree + 1):
+            # A product overflows to infinity, where `**` would raise.
+            scale = math.prod([self.gamma] * total + [self.coef0] * (self.degree - total))
+            for chosen in combinations_with_replacement(range(dimension), total):
+                powers = tuple(map(chosen.count, range(dimension)))
+                ways = math.perm(self.degree, total) // math.prod(map(math.factorial, powers))
+                terms.append((powers, ways * scale))
+        return terms
 
     def features(self, x: Floats) -> Floats | None:
-        if not self.is_mercer:
+        count = math.comb(x.shape[1] + self.degree - (not self.coef0), self.degree)
+        if not self.is_mercer or count > MONOMIAL_LIMIT:
             return None
-        first, second, factors = _terms(self)
-        powers = self._powers(x.T)
-        features: Floats = powers[first, 0] * powers[second, 1]
-        features *= np.sqrt(factors)[:, None]
+        features = self._products(x)
+        features *= np.sqrt(_terms(self, x.shape[1])[1])[:, None]
         return features.T
+
+    def _products(self, x: Floats) -> Floats:
+        """Each monomial's value at each point."""
+        exponents, powers = _terms(self, x.shape[1])[0], self._powers(x.T)
+        products: Floats = powers[exponents[0], 0]
+        for column in range(1, x.shape[1]):
+            products *= powers[exponents[column], column]
+        return products
 
     def norms(self, x: Floats) -> Floats:
         return np.power(self.gamma * Linear().diagonal(x) + abs(self.coef0), self.degree / 2)
 
     def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        first, second, factors = _terms(self)
-        powers = self._powers(centres.T)
-        return self._on_grid(factors * ((powers[first, 0] * powers[second, 1]) @ weights), xs, ys)
+        return self._on_grid(_terms(self, 2)[1] * (self._products(centres) @ weights), xs, ys)
 
     def product_on_grid(self, w: Floats, xs: Floats, ys: Floats) -> Floats:
         """w·φ(x) on a grid, with shape (len(ys), len(xs))."""
-        return self._on_grid(np.sqrt(_terms(self)[2]) * w, xs, ys)
+        return self._on_grid(np.sqrt(_terms(self, 2)[1]) * w, xs, ys)
 
     def _on_grid(self, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
-        first, second, _ = _terms(self)
+        first, second = _terms(self, 2)[0]
         table = np.zeros((self.degree + 1, self.degree + 1))
         table[second, first] = coefficients
         return self._powers(ys).T @ table @ self._powers(xs)
@@ -202,9 +239,10 @@ class Polynomial(Kernel):
 
 
 @lru_cache(maxsize=8)
-def _terms(kernel: Polynomial) -> tuple[Indices, Indices, Floats]:
-    first, second, factors = zip(*kernel.monomials(), strict=True)
-    return np.array(first), np.array(second), np.array(factors, dtype=np.float64)
+def _terms(kernel: Polynomial, dimension: int) -> tuple[Indices, Floats]:
+    """The monomials' powers, with a row for each feature, and their factors."""
+    powers, factors = zip(*kernel.monomials(dimension), strict=True)
+    return np.array(powers).T.copy(), np.array(factors, dtype=np.float64)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from kernelstudio.i18n import tr_noop
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.kernels.kernels import Kernel, in_plane
 from kernelstudio.learning.parameters import Parameter
 
 SIGMA = Parameter(
@@ -20,11 +20,12 @@ SIGMA = Parameter(
 
 @dataclass(frozen=True)
 class Lift(Kernel):
+    needs_plane = True
     feature_names: ClassVar[tuple[str, str, str]]
 
     @abstractmethod
     def features(self, x: Floats) -> Floats:
-        """φ(x) as rows of three."""
+        """φ(x) as rows of three; or of two, where a number line rises to a height."""
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
         return self.features(x) @ self.features(z).T
@@ -44,7 +45,7 @@ class HeightLift(Lift):
     def height(self, x1: Floats, x2: Floats) -> Floats: ...
 
     def features(self, x: Floats) -> Floats:
-        return np.column_stack([x, self.height(x[:, 0], x[:, 1])])
+        return np.column_stack([x, self.height(*in_plane(x))])
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,16 @@ class Paraboloid(HeightLift):
 
 
 @dataclass(frozen=True)
+class Parabola(HeightLift):
+    name = "parabola"
+    title = "z = x1²"
+    tex = r"z = x_1^2"
+
+    def height(self, x1: Floats, x2: Floats) -> Floats:
+        return x1**2
+
+
+@dataclass(frozen=True)
 class NormalDensity(HeightLift):
     """Two normal densities about the sample means μ. A lift, not the Gaussian kernel."""
 
@@ -92,7 +103,7 @@ class NormalDensity(HeightLift):
     def fitted(self, points: Floats) -> Self:
         if not len(points):
             return self
-        first, second = points.mean(axis=0).tolist()
+        first, second = [*points.mean(axis=0).tolist(), 0.0][:2]
         return replace(self, mean=(first, second))
 
     def height(self, x1: Floats, x2: Floats) -> Floats:
@@ -110,8 +121,15 @@ class Quadratic(Lift):
     feature_names = ("x1²", "√2·x1·x2", "x2²")
 
     def features(self, x: Floats) -> Floats:
-        x1, x2 = x.T
+        x1, x2 = in_plane(x)
         return np.column_stack([x1**2, math.sqrt(2) * x1 * x2, x2**2])
 
 
-LIFTS: tuple[type[Lift], ...] = (SquaredDifference, Product, Paraboloid, NormalDensity, Quadratic)
+LIFTS: tuple[type[Lift], ...] = (
+    SquaredDifference,
+    Product,
+    Paraboloid,
+    Parabola,
+    NormalDensity,
+    Quadratic,
+)

@@ -64,6 +64,7 @@ def examine(
     if count > MERCER_LIMIT:
         message = tr("{count:,} points are too many for the kernel test: the limit is {limit:,}.")
         raise InputError(message.format(count=count, limit=MERCER_LIMIT))
+    Kernel.check(kernel, points, points, progress)  # an asymmetric formula is a finding here
     with np.errstate(all="ignore"):
         gram = kernel(points[rows], points[rows])
     require_finite(gram, points, rows, rows)
@@ -110,5 +111,5 @@ def require_finite(block: Floats, points: Floats, rows: Indices, columns: Indice
 
 
 def point_name(points: Floats, index: int) -> str:
-    x1, x2 = (short(value, 4) for value in points[index])
-    return tr("point {number} ({x1}, {x2})").format(number=index + 1, x1=x1, x2=x2)
+    values = [short(value, 4) for value in points[index, :3]] + ["…"] * (points.shape[1] > 3)
+    return tr("point {number} ({values})").format(number=index + 1, values=", ".join(values))

@@ -8,7 +8,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.formula.formula import Formula, parse
-from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel
+from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel, in_plane
 from kernelstudio.learning.kernels.lifts import HeightLift
 from kernelstudio.learning.kernels.mercer import asymmetric_pair, point_name, require_finite
 from kernelstudio.learning.progress import Progress
@@ -35,7 +35,8 @@ class TypedLift(HeightLift):
         return self.parsed(x1=x1, x2=x2)
 
     def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
-        if len(faults := np.flatnonzero(np.isnan(self.height(*points.T)))):
+        super().check(points, checked, progress)
+        if len(faults := np.flatnonzero(np.isnan(self.height(*in_plane(points))))):
             message = tr("The formula has no finite value at {point}.")
             raise InputError(message.format(point=point_name(points, faults[0])))
 
@@ -45,6 +46,7 @@ class TypedKernel(Kernel):
     name = "typed-kernel"
     title = tr_noop("Your own kernel")
     tex = r"\kappa(x, z) = k(x_1, x_2, z_1, z_2)"
+    needs_plane = True
     is_typed = True
 
     formula: str = "1/(1 + |x - z|^2)"
@@ -57,10 +59,12 @@ class TypedKernel(Kernel):
         return parse(self.formula, ("x", "z"))
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
-        return self.parsed(x1=x[:, :1], x2=x[:, 1:], z1=z[:, 0], z2=z[:, 1])
+        (x1, x2), (z1, z2) = in_plane(x), in_plane(z)
+        return self.parsed(x1=x1[:, None], x2=x2[:, None], z1=z1, z2=z2)
 
     def diagonal(self, x: Floats) -> Floats:
-        return self.parsed(x1=x[:, 0], x2=x[:, 1], z1=x[:, 0], z2=x[:, 1])
+        x1, x2 = in_plane(x)
+        return self.parsed(x1=x1, x2=x2, z1=x1, z2=x2)
 
     @property
     def is_mercer(self) -> bool:
@@ -68,6 +72,7 @@ class TypedKernel(Kernel):
 
     def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
         """Every pair with a new point in it must give a finite κ, the same both ways round."""
+        super().check(points, checked, progress)
         shared = min(len(points), len(checked))
         is_new = np.ones(len(points), dtype=np.bool_)
         is_new[:shared] = (points[:shared] != checked[:shared]).any(axis=1)

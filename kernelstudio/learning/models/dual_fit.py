@@ -1,75 +1,92 @@
 """From a posed dual problem to the function f that it gives: what all its models share."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.decision_functions import Constant, Expansion, Hyperplane
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.decision_functions import (
+    Constant,
+    DecisionFunction,
+    Expansion,
+    Hyperplane,
+)
 from kernelstudio.learning.kernels.definiteness import RankTooHigh
 from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, LiftedGram, PointGram
-from kernelstudio.learning.kernels.kernels import Polynomial
+from kernelstudio.learning.models.fit import Case, Fit, Stretch
+from kernelstudio.learning.models.model import Outcome, Status
 from kernelstudio.learning.qp.problem import Problem
-from kernelstudio.learning.qp.solver import Optimum, solve_qp
-from kernelstudio.learning.qp.starts import Start
+from kernelstudio.learning.qp.solver import solve_qp
 from kernelstudio.learning.qp.warm_start import WarmStart
-from kernelstudio.learning.solution import DecisionFunction, Status
+
+# With more distinct weights than this, a line for each would hide the points.
+CEILINGS = 4
 
 
-class DualFit(NamedTuple):
-    """f(x) = Σ cᵢκ(x, xᵢ) + b. Each array has an entry for each point."""
+@dataclass(frozen=True, eq=False)
+class DualFit(Fit):
+    """Its multipliers are exactly 0 or exactly at their bound, where they are at either."""
 
-    function: DecisionFunction
-    coefficients: Floats  # cᵢ: the sum of point i's variables
-    b: float
-    decision: Floats  # f at each point
-    w: Floats | None  # in a lift's or the points' own coordinates; None for other kernels
-    norm_squared: float  # ‖w‖²
-    tolerance: float  # to which the KKT conditions hold
-    rounding: float  # the size of the rounding error in f
-    is_flat: bool  # w = 0
+    is_sparse = True
+
+    tolerance: float  # to which the KKT conditions were verified
     b_interval: tuple[float, float] | None  # when b is the middle of a range of optima
+    is_indefinite: bool  # then the optimum is a local one, and there is no feature space
+    bound: float  # C, for a point of weight 1; infinite for the hard margin
 
+    @property
+    def bounds(self) -> Floats:
+        """The most that each point's λ may be."""
+        return self.bound * self.dataset.point_weights
 
-class DualSolution(NamedTuple):
-    status: Status  # optimal, indefinite_kernel or ill_conditioned
-    fit: DualFit | None
-    route: tuple[Start, ...]
-    warm_start: WarmStart | None
+    def ceilings(
+        self, left: float, right: float, name: str = "", condition: str = "λ = C", sign: int = 1
+    ) -> tuple[Stretch, ...]:
+        """For `plot`: a level line at each distinct bound, of which the highest has the name."""
+        tops = np.unique(self.bounds)[::-1].tolist()
+        lines = [
+            Stretch([(left, sign * top), (right, sign * top)])
+            for top in (tops if len(tops) <= CEILINGS else tops[:1])
+            if top < np.inf
+        ]
+        if lines and name:
+            weighted = "" if self.dataset.weights is None else " × " + tr("weight")
+            lines[0] = Stretch(lines[0].vertices, name, condition + weighted, Case.INSIDE)
+        return tuple(lines)
 
 
 def solve_dual(
     problem: Problem,
-    warm_start: WarmStart | None = None,
+    dataset: Dataset,
+    kind: Callable[..., DualFit],
+    warm_start: object,
     *,
     saved: Floats | None = None,
     is_unbounded: Callable[[], bool] | None = None,
-) -> DualSolution:
-    """`solve_qp`, in a model's terms. Raises InputError for too many points under a full rank."""
+) -> Outcome:
+    """The optimum, as a fit of this `kind`. Raises InputError for too many points at full rank."""
     gram = problem.gram
     assert isinstance(gram, PointGram)
+    warm_start = warm_start if isinstance(warm_start, WarmStart) else None
     try:
-        outcome = solve_qp(problem, warm_start, saved=saved, is_unbounded=is_unbounded)
+        found = solve_qp(problem, warm_start, saved=saved, is_unbounded=is_unbounded)
     except RankTooHigh:
         raise InputError(
             tr(
                 "{count:,} points are too many for a kernel of full rank: the limit is {limit:,}."
                 " Use fewer points or a smoother kernel, such as a Gaussian with a lower γ."
-            ).format(count=len(gram) // gram.copies, limit=FULL_RANK_LIMIT)
+            ).format(count=len(dataset), limit=FULL_RANK_LIMIT)
         ) from None
-    fit = outcome.optimum and _fit(gram, outcome.optimum)
-    # Without a bound, an indefinite kernel's dual can grow for ever and have no optimum.
-    if outcome.is_indefinite and (fit or problem.bound == np.inf):
-        status = Status.INDEFINITE_KERNEL
-    else:
-        status = Status.OPTIMAL if fit else Status.ILL_CONDITIONED
-    return DualSolution(status, fit, outcome.route, outcome.warm_start)
+    if (optimum := found.optimum) is None:
+        # Without a bound, an indefinite kernel's dual can grow for ever and have no optimum.
+        is_endless = found.is_indefinite and problem.bound == np.inf
+        status = Status.INDEFINITE_KERNEL if is_endless else Status.ILL_CONDITIONED
+        return Outcome(status, route=found.route)
 
-
-def _fit(gram: PointGram, optimum: Optimum) -> DualFit:
     coefficients, b, interval = optimum.alpha, optimum.b, optimum.b_interval
     if gram.copies > 1:
         coefficients = coefficients.reshape(gram.copies, -1).sum(axis=0)
@@ -84,15 +101,18 @@ def _fit(gram: PointGram, optimum: Optimum) -> DualFit:
     elif not optimum.is_flat:
         support = coefficients.nonzero()[0]
         function = Expansion(gram.kernel, gram.points[support], coefficients[support], b)
-    return DualFit(
-        function,
-        coefficients,
-        b - shift,
-        sums + b,
-        None if isinstance(gram.kernel, Polynomial) else w,
-        float(coefficients.dot(sums) if w is None else w.dot(w)),
-        optimum.tolerance,
-        optimum.rounding,
-        optimum.is_flat,
-        interval and (interval[0] - shift, interval[1] - shift),
+    fit = kind(
+        dataset=dataset,
+        kernel=gram.kernel,
+        function=function,
+        coefficients=coefficients,
+        b=b - shift,
+        decision=sums + b,
+        norm_squared=float(coefficients.dot(sums) if w is None else w.dot(w)),
+        rounding=optimum.rounding,
+        tolerance=optimum.tolerance,
+        b_interval=interval and (interval[0] - shift, interval[1] - shift),
+        is_indefinite=found.is_indefinite,
     )
+    status = Status.INDEFINITE_KERNEL if found.is_indefinite else Status.OPTIMAL
+    return Outcome(status, fit, None, found.warm_start, found.route)

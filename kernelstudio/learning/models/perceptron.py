@@ -5,27 +5,57 @@ An update on point i adds 1 to λᵢ and yᵢ to b.
 
 import copy
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import tr, tr_noop, trn
+from kernelstudio.learning.analysis.hulls import HullTest, verdict
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.kernels.decision_functions import Constant, Expansion, Hyperplane
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.kernels.decision_functions import (
+    Constant,
+    DecisionFunction,
+    Expansion,
+    Hyperplane,
+)
 from kernelstudio.learning.kernels.gram import KEPT_VALUES
-from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel, Polynomial
+from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel
+from kernelstudio.learning.models.fit import Classifier, Fact, Plot, PointColumn
+from kernelstudio.learning.models.model import Hints, Model, Outcome, Status
+from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.settings import UPDATE_LIMIT
-from kernelstudio.learning.solution import Classifier, DecisionFunction
 
 # y·f counts as 0 within this share of the size of its terms, so that a point exactly on the
 # boundary in decimal arithmetic is a mistake here too.
 TIE = 8 * EPSILON
 # Kernel values beyond this could overflow when many are added.
 LARGEST_VALUE = 1e250
+# A perceptron that cannot converge stops here, which is enough to show where it cycles.
+HOPELESS_UPDATES = 200
+UPDATE_LIMIT = Parameter(
+    "update_limit", tr_noop("Updates"), 20_000, (1, 1e6), (1, 1e9), "integer",
+    tr_noop("A higher limit lets the perceptron run for longer before it is stopped."),
+)  # fmt: skip
+
+
+class PerceptronFit(Classifier):
+    """λᵢ counts the updates on point i."""
+
+    def facts(self) -> tuple[Fact, ...]:
+        n = int(self.multipliers.sum())
+        words = trn("{n:,} update", "{n:,} updates", n).format(n=n)
+        return (Fact("updates", n, words), *super().facts())
+
+    def columns(self) -> tuple[PointColumn, ...]:
+        return PointColumn("λ", tr("updates"), self.multipliers), *super().columns()[1:]
+
+    def plot(self) -> Plot:
+        caption = tr("How often the perceptron corrected each point.")
+        return Plot(tr("Updates per point"), caption, tr("point"), tr("updates"), self.multipliers)
 
 
 def _term_sizes(kernel: Kernel, norms: Floats | None, indices: Indices, rows: Floats) -> Floats:
@@ -122,19 +152,9 @@ def _classifier(dataset: Dataset, kernel: Kernel, counts: Floats, progress: Prog
     if is_flat:
         function, sums, ties = Constant(b), np.zeros(len(labels)), np.zeros(len(labels))
     decision = np.where(np.abs(sums + b) <= ties, 0.0, sums + b)
-    return Classifier(
-        function,
-        labels,
-        counts,
-        b,
-        decision,
-        None if isinstance(kernel, Polynomial) else w,
-        float(weights @ sums if w is None else w @ w),
-        bound=None,
-        tolerance=0.0,
-        rounding=float(ties.min()) if len(ties) else 0.0,
-        is_flat=is_flat,
-    )
+    norm_squared = float(weights @ sums if w is None else w @ w)
+    rounding = float(ties.min()) if len(ties) else 0.0
+    return PerceptronFit(dataset, kernel, function, weights, b, decision, norm_squared, rounding)
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,3 +188,49 @@ def trace(
     except OverflowError:
         raise InputError(tr("The kernel's values are too large to compute with.")) from None
     return Trace(dataset, kernel, indices[np.array(record, dtype=np.intp)], run.converged)
+
+
+class _Warm(NamedTuple):
+    run: Run | None = None
+    hulls: HullTest | None = None
+
+
+_SHIFT = r",\;\;\; b \leftarrow b + y_i"
+
+
+@dataclass(frozen=True)
+class Perceptron(Model):
+    name = "perceptron"
+    title = tr_noop("Perceptron")
+    task = Task.CLASSIFICATION
+    parameters = (UPDATE_LIMIT,)
+    takes_weights = False
+    primal = (
+        (tr_noop("whenever"), r"y_i\,(w \cdot \varphi(x_i) + b) \leq 0"),
+        (tr_noop("update"), r"w \leftarrow w + y_i\, \varphi(x_i)" + _SHIFT),
+    )
+    dual = (
+        (tr_noop("whenever"), r"y_i\,(\sum_j\, \lambda_j y_j \kappa(x_i, x_j) + b) \leq 0"),
+        (tr_noop("update"), r"\lambda_i \leftarrow \lambda_i + 1" + _SHIFT),
+    )
+    function_tex = r"f(x) = \sum_i\, \lambda_i y_i \kappa(x_i, x) + b"
+
+    update_limit: int = 20_000
+
+    def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
+        run, hint = hints.warm_start if isinstance(hints.warm_start, _Warm) else _Warm()
+        limit, hulls = self.update_limit, None
+        if run is None or run.updates > limit or run.kernel != kernel or run.dataset != dataset:
+            run = Run(dataset, kernel)
+        try:
+            run = run.continued(min(limit, HOPELESS_UPDATES), progress)
+            if not run.converged:
+                hulls = verdict(dataset, kernel, hint, progress)
+                if hulls.is_separable is not False:
+                    run = run.continued(limit, progress)
+        except OverflowError:
+            return Outcome(Status.ILL_CONDITIONED)
+        witness = None if hulls is None else hulls.witness
+        stopped = Status.NOT_CONVERGED if witness is None else Status.NOT_SEPARABLE
+        status = Status.CONVERGED if run.converged else stopped
+        return Outcome(status, run.classifier(progress), witness, _Warm(run, hulls))

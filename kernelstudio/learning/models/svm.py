@@ -6,89 +6,169 @@ The solver's variables are αᵢ = λᵢyᵢ. Source: Cortes and Vapnik, "Suppor
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.analysis.hulls import HullTest, verdict
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.gram import gram_of
-from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.models.dual_fit import solve_dual
-from kernelstudio.learning.progress import Progress, unwatched
+from kernelstudio.learning.kernels.kernels import Kernel, Linear
+from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
+from kernelstudio.learning.models.fit import Case, Classifier, Fact, Plot, Stretch
+from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome, Status
+from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
-from kernelstudio.learning.qp.starts import Start
-from kernelstudio.learning.qp.warm_start import WarmStart
-from kernelstudio.learning.solution import Classifier, Status
+from kernelstudio.numerals import short
+
+_MARGIN = r"y_i\,(w \cdot \varphi(x_i) + b)"
+_GAIN = (
+    tr_noop("maximise"),
+    r"\sum_i\, \lambda_i - \frac{1}{2}\, \sum_i\, \sum_j\, \lambda_i \lambda_j y_i y_j"
+    r"\kappa(x_i, x_j)",
+)
+_BALANCE = r"\sum_i\, \lambda_i y_i = 0,\;\;\; "
 
 
-class SvmFit(NamedTuple):
-    status: Status
-    classifier: Classifier | None = None
-    witness: Floats | None = None
-    route: tuple[Start, ...] = ()
-    # What the next fit starts from.
-    warm_start: WarmStart | None = None
+@dataclass(frozen=True, eq=False)
+class SvmFit(Classifier, DualFit):
+    @property
+    def levels(self) -> tuple[float, ...]:
+        return (-1.0, 1.0)
+
+    @cached_property
+    def slack(self) -> Floats:
+        shortfall = 1 - self.functional_margin
+        return np.where((shortfall > self.tolerance) & (self.coefficients != 0), shortfall, 0.0)
+
+    @property
+    def margin(self) -> float | None:
+        """1/‖w‖, on each side of the boundary, where a feature space exists to measure it in."""
+        if self.is_flat or self.is_indefinite or self.norm_squared <= 0:
+            return None
+        return 1 / math.sqrt(self.norm_squared)
+
+    @property
+    def slack_cost(self) -> float:
+        """C·Σξ, the primal's second term."""
+        return 0.0 if math.isinf(self.bound) else float(self.bounds @ self.slack)
+
+    @property
+    def primal(self) -> float:
+        return self.norm_squared / 2 + self.slack_cost
+
+    @property
+    def dual(self) -> float:
+        return float(self.multipliers.sum()) - self.norm_squared / 2
+
+    def facts(self) -> tuple[Fact, ...]:
+        is_linear = isinstance(self.kernel, Linear)
+        words = tr("margin {width}") if is_linear else tr("margin {width} in feature space")
+        margin = self.margin
+        return (
+            Fact("margin", margin, words.format(width=short(margin)) if margin else ""),
+            *super().facts(),
+            Fact("primal", self.primal),
+            Fact("dual", self.dual),
+        )
+
+    def plot(self) -> Plot:
+        top = float(self.bounds.max())
+        return Plot(
+            tr("Support vectors"),
+            tr("Only points with λ > 0, the support vectors, shape f."),
+            tr("functional margin y·f(x)"),
+            tr("multiplier λ"),
+            self.multipliers,
+            self.functional_margin,
+            (
+                Stretch([(1, 0), (math.inf, 0)], tr("not support vectors"), "λ = 0", Case.OUTSIDE),
+                Stretch([(1, 0), (1, top)], tr("on the margin"), "λ > 0", Case.ON_MARGIN),
+                *self.ceilings(-math.inf, 1, tr("inside the margin")),
+            ),
+            wrong_side=tr("mistakes"),
+        )
+
+
+class _Warm(NamedTuple):
+    """The hard margin keeps its proof of inseparability too, which outlasts most drags."""
+
+    solver: object = None
     hulls: HullTest | None = None
 
 
-def fit_svm(
-    dataset: Dataset,
-    kernel: Kernel,
-    bound: float,
-    *,
-    weights: Floats | None = None,
-    previous: SvmFit | None = None,
-    saved: Sequence[float] | Floats | None = None,
-    progress: Progress = unwatched,
-) -> SvmFit:
-    """Fits with C = `bound`, which is infinite for the hard margin.
+@dataclass(frozen=True)
+class _Svm(Model):
+    task = Task.CLASSIFICATION
+    function_tex = r"f(x) = \sum_i\, \lambda_i y_i \kappa(x_i, x) + b"
 
-    Point i's own bound is C × `weights[i]`, and a point of weight 0 takes no part. `previous` only
-    saves time. `saved` is a λ that comes back unchanged if it is optimal.
-    """
-    labels, hulls = dataset.labels, previous.hulls if previous else None
-    ends, witness = labels * bound, None
-    if weights is not None:
-        if len(np.unique(labels[weights > 0])) < 2:
-            return SvmFit(Status.NEEDS_TWO_CLASSES)
-        ends = np.where(weights > 0, ends, 0.0) * weights
+    def _fit(
+        self,
+        dataset: Dataset,
+        kernel: Kernel,
+        bound: float,
+        hints: Hints,
+        progress: Progress,
+        is_unbounded: Callable[[], bool] | None = None,
+    ) -> Outcome:
+        y, saved, warm = dataset.labels, hints.multipliers, hints.warm_start
+        ends = y * bound * dataset.point_weights
+        gram = gram_of(kernel, dataset.points, progress)
+        return solve_dual(
+            Problem(gram, y, np.minimum(ends, 0.0), np.maximum(ends, 0.0)),
+            dataset,
+            partial(SvmFit, bound=bound),
+            warm.solver if isinstance(warm, _Warm) else warm,
+            saved=y * saved if saved is not None and saved.shape == y.shape else None,
+            is_unbounded=is_unbounded,
+        )
 
-    def hulls_meet() -> bool:
-        nonlocal hulls, witness
-        used = ends.nonzero()[0]
-        taking_part = dataset if len(used) == len(labels) else dataset.subset(used)
-        hulls = verdict(taking_part, kernel, hulls, progress)
-        if hulls.witness is not None:
-            witness = np.zeros(len(labels))
-            witness[used] = hulls.witness
-        return witness is not None
 
-    gram = gram_of(kernel, dataset.points, progress)
-    status, fit, route, warm_start = solve_dual(
-        Problem(gram, labels, np.minimum(ends, 0.0), np.maximum(ends, 0.0)),
-        previous.warm_start if previous else None,
-        saved=labels * saved if saved is not None and np.shape(saved) == labels.shape else None,
-        is_unbounded=hulls_meet if math.isinf(bound) else None,
+@dataclass(frozen=True)
+class SoftMargin(_Svm):
+    name = "soft"
+    title = tr_noop("Soft-margin SVM")
+    parameters = (PENALTY,)
+    primal = (
+        (tr_noop("minimise"), r"\frac{1}{2} \Vert w \Vert^2 + C\, \sum_i\, \xi_i"),
+        (tr_noop("subject to"), _MARGIN + r" \geq 1 - \xi_i,\;\; \xi_i \geq 0"),
     )
-    if fit is None:
-        status = status if witness is None else Status.NOT_SEPARABLE
-        return SvmFit(status, None, witness, route, None, hulls)
-    classifier = Classifier(
-        fit.function,
-        labels,
-        np.abs(fit.coefficients),
-        fit.b,
-        fit.decision,
-        fit.w,
-        fit.norm_squared,
-        bound,
-        fit.tolerance,
-        fit.rounding,
-        fit.is_flat,
-        fit.b_interval,
-        weights,
+    dual = (_GAIN, (tr_noop("subject to"), _BALANCE + r"0 \leq \lambda_i \leq C"))
+
+    C: float = 1.0
+
+    def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
+        return self._fit(dataset, kernel, self.C, hints, progress)
+
+
+@dataclass(frozen=True)
+class HardMargin(_Svm):
+    name = "hard"
+    title = tr_noop("Hard-margin SVM")
+    takes_weights = False
+    primal = (
+        (tr_noop("minimise"), r"\frac{1}{2} \Vert w \Vert^2"),
+        (tr_noop("subject to"), _MARGIN + r" \geq 1"),
     )
-    return SvmFit(status, classifier, None, route, warm_start, hulls)
+    dual = (_GAIN, (tr_noop("subject to"), _BALANCE + r"\lambda_i \geq 0"))
+
+    def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
+        hulls = hints.warm_start.hulls if isinstance(hints.warm_start, _Warm) else None
+        witness = None
+
+        def hulls_meet() -> bool:
+            nonlocal hulls, witness
+            hulls = verdict(dataset, kernel, hulls, progress)
+            witness = hulls.witness
+            return witness is not None
+
+        outcome = self._fit(dataset, kernel, math.inf, hints, progress, hulls_meet)
+        if witness is not None:
+            outcome = Outcome(Status.NOT_SEPARABLE, witness=witness, route=outcome.route)
+        return outcome._replace(warm_start=_Warm(outcome.warm_start, hulls))

@@ -10,7 +10,7 @@ from kernelstudio.figures.theme import LIGHT
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.solution import solve
 from kernelstudio.study import Limits
 
 LIMITS = Limits(-1, 5, -1, 4)
@@ -34,7 +34,7 @@ def test_with_w_zero_nothing_is_drawn():
 
 def test_twins_share_a_number():
     axes = plane_axes(Figure(), LIGHT, LIMITS)
-    draw_points(axes, THREE.added([3, 3], -1), LIGHT)
+    draw_points(axes, THREE.added([3, 3], 0), LIGHT)
     with rc_context({"svg.fonttype": "none"}):
         axes.set_axis_off()
         axes.figure.savefig(file := io.StringIO(), format="svg")

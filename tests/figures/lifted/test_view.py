@@ -242,7 +242,7 @@ def test_a_tick_is_where_a_point_of_its_height_is():
 def test_labels_stay_in_the_cell_and_apart_from_every_angle(size):
     dataset = PresetChoice("moons").dataset()
     names = ("age in years", "a salary with a very long name indeed, in $")
-    dataset = replace(dataset, points=dataset.points * [9, 2e4] + [40, 8e4], axis_names=names)
+    dataset = replace(dataset, points=dataset.points * [9, 2e4] + [40, 8e4], feature_names=names)
     view = shown(study(dataset, "gaussian", gamma=1e-9), size)
     for camera in CAMERAS:
         view.stage.camera = camera
@@ -403,7 +403,9 @@ from matplotlib.figure import Figure
 figure = Figure()
 loaded = set(sys.modules)
 from kernelstudio.commands.examples import EXAMPLES
-from kernelstudio.figures import lifted, scene, theme
+from kernelstudio import scene
+from kernelstudio.figures import theme
+from kernelstudio.figures.lifted import view as lifted
 view = lifted.LiftedView(figure, theme.LIGHT)
 view.draw(scene.Scene.of(EXAMPLES["lifting-circles"].study()))
 assert view.stage.marks()

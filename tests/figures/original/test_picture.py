@@ -12,7 +12,7 @@ from kernelstudio.learning.kernels.decision_functions import Expansion, Hyperpla
 from kernelstudio.learning.kernels.kernels import Gaussian, Laplacian, Linear
 from kernelstudio.learning.progress import Cancelled, unwatched
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.solution import solve
 from kernelstudio.study import Limits
 
 WINDOW = Limits(-3, 3, -3, 3)

@@ -13,7 +13,7 @@ from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.theme import DARK, LIGHT
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.importing import import_dataset
-from kernelstudio.learning.data.dataset import ClassNames, Dataset
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.scene import Scene
@@ -66,7 +66,7 @@ def svg_of(view):
 def salaries():
     random = np.random.default_rng(0)
     points = np.column_stack([random.normal(40, 10, 40), random.normal(8e4, 2e4, 40)])
-    return Dataset(points, np.sign(points[:, 1] - 8e4), axis_names=("age", "salary"))
+    return Dataset.binary(points, np.sign(points[:, 1] - 8e4), feature_names=("age", "salary"))
 
 
 STUDIES = {
@@ -183,7 +183,7 @@ def test_xor_under_a_line_shows_the_point_in_both_hulls():
 
 
 def test_under_a_lift_that_fails_just_the_points_to_blame_are_marked():
-    dataset = XOR.added([[3, 3]], -1)
+    dataset = XOR.added([[3, 3]], 0)
     view, scene = drawn(study_of(dataset, "typed-lift", "hard", "x1+x2"), dpi=192)
     image = has(pixels(view), LIGHT.alert)
     places = view.pixel_positions().astype(int)
@@ -255,7 +255,7 @@ def test_ahead_of_the_solver_an_erased_point_leaves_no_ring_on_another():
 
 
 def test_names_show_as_typed_and_print_is_all_vectors():
-    names = {"class_names": ClassNames("_neg", "a$ vs b$"), "axis_names": ("$x_1$", "密度")}
+    names = {"class_names": ("_neg", "a$ vs b$"), "feature_names": ("$x_1$", "密度")}
     crowd = replace(PresetChoice("moons", {"count": 900}).dataset(), **names)
     svg = svg_of(drawn(study_of(crowd, "gaussian"), for_print=True)[0])
     for name in ("_neg", "a$ vs b$", "$x_1$", "密度"):
@@ -264,7 +264,7 @@ def test_names_show_as_typed_and_print_is_all_vectors():
 
 
 def test_long_names_leave_the_box_fully_coloured():
-    dataset = replace(MOONS, class_names=ClassNames("n" * 500, "first\nsecond " * 40))
+    dataset = replace(MOONS, class_names=("n" * 500, "first\nsecond " * 40))
     view, _ = drawn(study_of(dataset), size=(360, 480))
     image = inside_box(view)
     for edge in (image[0], image[-1], image[:, 0], image[:, -1]):
@@ -283,7 +283,7 @@ def test_long_names_leave_the_box_fully_coloured():
 @pytest.mark.parametrize("size", [(560, 560), (30, 20)])
 def test_extreme_points_are_drawn_in_sight(points, size):
     for space, model in (("linear", "hard"), ("gaussian", "soft"), ("polynomial", "perceptron")):
-        view, _ = drawn(study_of(Dataset(points, [1, -1]), space, model), size=size)
+        view, _ = drawn(study_of(Dataset.binary(points, [1, -1]), space, model), size=size)
         pixels(view)
         assert np.isfinite(view.pixel_positions()).all()
         assert view.caption()

@@ -19,7 +19,7 @@ from kernelstudio.figures.setup import fonts, installed_fonts
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.gui.shell.font_fallback import follow_names
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.learning.data.dataset import ClassNames, Dataset
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.study import Study
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -138,6 +138,6 @@ def test_the_window_loads_fonts_for_new_names_and_says_what_is_missing(install, 
     install("Square", "한")
     follow_names(bench := Workbench(Study()))
     with qtbot.waitSignal(bench.noticed) as notice:
-        bench.load("", Study(Dataset([[0, 0], [1, 1]], [1, -1], ClassNames("한", "ก"))))
+        bench.load("", Study(Dataset.binary([[0, 0], [1, 1]], [1, -1], class_names=("한", "ก"))))
     assert "font can draw U+0E01 THAI CHARACTER KO KAI, so" in notice.args[0]
     qtbot.waitUntil(lambda: bench.live.is_current)

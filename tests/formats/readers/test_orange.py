@@ -23,7 +23,7 @@ def read(text):
 )
 def test_the_weight_column_gives_weights_and_no_coordinate(header):
     imported = read(f"{header}\n{ROWS}")
-    assert imported.dataset.axis_names == ("a", "b")
+    assert imported.dataset.feature_names == ("a", "b")
     assert imported.dataset.labels.tolist() == [-1, -1, 1]
     assert imported.table.weights.tolist() == [0.5, 1.5, 2]
     assert not imported.skipped
@@ -33,12 +33,12 @@ def test_the_weight_column_gives_weights_and_no_coordinate(header):
     "names", [("Cm#1", "Disc#2"), ("m#1", "i#2"), ("m#a", "Lot#b"), ("mi#a", "b"), ("C#", "m#b")]
 )
 def test_a_hash_is_part_of_the_name_in_a_file_that_is_not_orange_s(names):
-    assert read(",".join(names) + ",k\n1.5,2.5,p\n3.5,4.5,q\n").dataset.axis_names == names
+    assert read(",".join(names) + ",k\n1.5,2.5,p\n3.5,4.5,q\n").dataset.feature_names == names
 
 
 def test_names_above_the_other_two_header_rows_keep_their_hash():
-    assert read("m#a,b,k\nc,c,d\n,,class\n1.5,2.5,p\n").dataset.axis_names == ("m#a", "b")
+    assert read("m#a,b,k\nc,c,d\n,,class\n1.5,2.5,p\n").dataset.feature_names == ("m#a", "b")
 
 
 def test_a_row_of_units_is_no_row_of_flags():
-    assert read("a,b,k\n\nm,m,\n1.5,2.5,p\n3.5,4.5,q\n").dataset.axis_names == ("a", "b")
+    assert read("a,b,k\n\nm,m,\n1.5,2.5,p\n3.5,4.5,q\n").dataset.feature_names == ("a", "b")

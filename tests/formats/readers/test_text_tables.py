@@ -73,7 +73,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
     imported = read(content)
     assert imported.dataset.points.tolist() == POINTS
     assert imported.dataset == read(CLEAN).dataset
-    assert imported.dataset.axis_names == ("width", "height")
+    assert imported.dataset.feature_names == ("width", "height")
     assert imported.message == ""
 
 
@@ -97,7 +97,7 @@ def test_any_points_come_back_bit_for_bit(points, separator, has_header):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 def test_chinese_names_survive_the_ways_that_excel_saves_them(encoding):
     dataset = read("密度,含糖率,好瓜\n0.697,0.46,是\n0.666,0.091,否\n".encode(encoding)).dataset
-    assert dataset.axis_names == ("密度", "含糖率")
+    assert dataset.feature_names == ("密度", "含糖率")
     assert dataset.class_names == ("否", "是")
 
 
@@ -170,7 +170,7 @@ def test_a_short_row_between_spaces_is_skipped_and_not_shifted():
 @pytest.mark.parametrize("units", ["(cm),(cm),(name)", "mm,kg,class", "m/s,%,text"])
 def test_units_and_a_repeated_header_are_reported_and_make_no_class(units):
     imported = read(f"{HEADER}{units}\n{ROWS}{CLEAN}")
-    assert imported.dataset.axis_names == ("width", "height")
+    assert imported.dataset.feature_names == ("width", "height")
     assert imported.dataset.class_names == ("cat", "dog")
     assert imported.skipped == (2, 7)
 
@@ -187,7 +187,7 @@ def test_a_header_of_numbers_is_not_a_point(header):
 
 def test_a_line_break_within_quotes_keeps_later_line_numbers_true():
     imported = read('"width\n(cm)",height,kind\n' + ROWS + "1,,cat\n")
-    assert imported.dataset.axis_names[0] == "width (cm)"
+    assert imported.dataset.feature_names[0] == "width (cm)"
     assert imported.skipped == (7,)
 
 

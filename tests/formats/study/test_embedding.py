@@ -36,7 +36,7 @@ def blank():
 @pytest.mark.parametrize("kind", EMBED)
 def test_twenty_thousand_points_come_back_bit_for_bit(blank, kind):
     points = np.random.default_rng(0).normal(size=(20_000, 2))
-    study = Study(Dataset(points, np.sign(points[:, 0])))
+    study = Study(Dataset.binary(points, np.sign(points[:, 0])))
     data = EMBED[kind](blank[kind], study)
     assert embedded_study(data) == study
     if kind == "png":

@@ -12,13 +12,13 @@ from kernelstudio.commands.overrides import with_multipliers
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.study.study_file import SIZE_LIMIT, dumps, is_study, loads
-from kernelstudio.learning.data.dataset import POINT_LIMIT, ClassNames, Dataset
+from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
-from kernelstudio.learning.settings import SPACES, Model, Settings
+from kernelstudio.learning.settings import SPACES, Settings
 from kernelstudio.scene import Scene
 from kernelstudio.study import Camera, FigureOptions, Limits, Study, ViewOptions
 
-VERSION_1 = (Path(__file__).parents[1] / "released/inputs/version_1.kstudio").read_bytes()
+VERSION_1 = (Path(__file__).parents[2] / "released/inputs/version_1.kstudio").read_bytes()
 coordinates = st.floats(-1e15, 1e15)
 words = st.text(st.characters(min_codepoint=ord(" "), codec="utf-8"))
 
@@ -30,12 +30,12 @@ def changed(old, new):
 
 def test_a_version_1_file_opens_with_all_that_it_holds():
     values = {"C": 2.5, "update_limit": 500, "degree": 3, "gamma": 0.25, "coef0": -1, "sigma": 4}
-    points, names = [[1, 0], [1, 1], [-1, 0], [-1, 1]], ClassNames("否", "cost_$ <b>")
+    points, names = [[1, 0], [1, 1], [-1, 0], [-1, 1]], ("否", "cost_$ <b>")
     figure = FigureOptions(("original", "support"), 7, 3, "in", 600, "greyscale", *[False] * 3)
     study = loads(VERSION_1)
     assert study == Study(
-        Dataset(points, [1, 1, -1, -1], names, ("密度", 'x "2"')),
-        Settings(Model.HARD, "linear", values, "(x1 - x2)^2", (0.5, -0.25)),
+        Dataset.binary(points, [1, 1, -1, -1], class_names=names, feature_names=("密度", 'x "2"')),
+        Settings("hard", "linear", values, "(x1 - x2)^2", (0.5, -0.25)),
         ViewOptions(Limits(-3, 3.5, -1, 2), Camera(30, 45), "features", figure),
         PresetChoice("blobs", {"count": 4, "noise": 0, "seed": 7}),
         model_chosen=True,
@@ -69,7 +69,9 @@ def test_a_study_reopens_with_the_same_solution(space, penalty):
 def test_points_and_names_come_back_bit_for_bit(points, names):
     points += [(-0.0, 5e-324), (0.1 + 0.2, 1e15)]
     labels = np.resize([1, -1], len(points))
-    study = Study(Dataset(points, labels, ClassNames(*names[:2]), tuple(names[2:]))).fitted()
+    study = Study(
+        Dataset.binary(points, labels, class_names=names[:2], feature_names=names[2:])
+    ).fitted()
     again = loads(dumps(study))
     assert again == study
     assert again.dataset.points.tobytes() == study.dataset.points.tobytes()
@@ -89,7 +91,7 @@ def test_no_view_can_make_a_saved_study_unreadable(limits):
 
 
 def test_control_characters_in_a_name_become_spaces():
-    assert loads(changed("密度", r"a\u0000b\n")).dataset.axis_names[0] == "a b "
+    assert loads(changed("密度", r"a\u0000b\n")).dataset.feature_names[0] == "a b "
 
 
 def test_the_largest_study_opens_even_when_an_editor_has_indented_it():
@@ -136,7 +138,7 @@ def test_the_manual_s_examples_open():
         ('"C": 2.5', '"C": 2.5, "C": 3', "“C” is given twice"),
         ('"gamma"', '"gama"', "no such entry as “settings.parameters.gama”"),
         ('"hard"', r'"hard\n"', r"is “hard\n”, but"),
-        ('"hard"', '"medium"', "must be one of: perceptron, hard, soft"),
+        ('"hard"', '"medium"', "must be one of: soft, hard, perceptron"),
         ('"left": -3.0', '"left": 4', "left must be less than right"),
         ('"left": -3.0', '"left": -1e308', "“view.limits.left” must be no larger"),
         ('"left": -3.0,', "", "“view.limits.left” is missing"),

@@ -5,6 +5,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.choices import ChoiceNeeded
 from kernelstudio.formats.tables.importing import Choices, import_dataset, import_queries
+from kernelstudio.learning.data.scaling import standardised
 
 FLOWERS = "a,b,c,kind\n1.5,2.5,3.5,u\n4.5,5.5,6.5,v\n7.5,8.5,9.5,w\n1.25,2.25,3.25,u\n"
 
@@ -137,7 +138,7 @@ def test_two_classes_or_one_against_the_rest_can_be_taken(sides, labels, names):
     imported = read(FLOWERS, x="C", y="1", **sides)
     assert imported.dataset.labels.tolist() == labels
     assert imported.dataset.class_names == names
-    assert imported.dataset.axis_names == ("c", "a")
+    assert imported.dataset.feature_names == ("c", "a")
     assert imported.dataset.points[0].tolist() == [3.5, 1.5]
     assert imported.skipped == ()
 
@@ -212,7 +213,7 @@ def test_classes_may_be_named_like_totals(text):
 
 def test_a_first_point_with_units_is_skipped_and_not_taken_for_the_header():
     imported = from_text("1.5cm,2.5cm,1\n2.5,1.5,0\n3,1.5,1\n")
-    assert (imported.dataset.axis_names, imported.skipped) == (("x1", "x2"), (1,))
+    assert (imported.dataset.feature_names, imported.skipped) == (("x1", "x2"), (1,))
 
 
 def test_a_point_that_may_mark_thousands_is_reported():
@@ -239,20 +240,20 @@ def test_names_in_aligned_columns_keep_their_spaces():
     dataset = from_text(
         "ear size  tail size  kind\n1.5  2.5  big cat\n2.5 1.5 dog\n3 1 dog"
     ).dataset
-    assert dataset.axis_names == ("ear size", "tail size")
+    assert dataset.feature_names == ("ear size", "tail size")
     assert dataset.class_names == ("big cat", "dog")
 
 
 @pytest.mark.parametrize("index", [(71, 5, 140, 22, 9, 38), (0, 1, 2, 0, 1, 2)])
 def test_the_unnamed_index_of_sampled_or_joined_rows_is_no_coordinate(index):
     rows = "/".join(f"{n},{i}.5,{i * i}.25,{i % 2}" for i, n in enumerate(index))
-    assert read(f",u,v,k/{rows}").dataset.axis_names == ("u", "v")
+    assert read(f",u,v,k/{rows}").dataset.feature_names == ("u", "v")
 
 
 def test_rows_to_predict_under_a_standardised_study_come_with_a_warning():
     raw, rows = read("u,v,k/10,700,a/20,900,b/40,800,b").dataset, table("u,v/15,750")
     assert not import_queries(rows, raw, None)[1]
-    assert "standardised" in import_queries(rows, raw.standardised(), None)[1][-1].text
+    assert "standardised" in import_queries(rows, standardised(raw), None)[1][-1].text
 
 
 def test_three_named_classes_in_five_rows_are_the_label():

@@ -11,8 +11,8 @@ from kernelstudio.formats.tables.importing import import_dataset
 from kernelstudio.formats.writers.libsvm_out import data_text, model_text
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import SPACES, Model, Settings
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import SPACES, Settings
+from kernelstudio.learning.solution import solve
 
 HELD = ["linear", "polynomial", "gaussian", "sigmoid", "quadratic"]
 MOONS = PresetChoice("moons", {"count": 60, "noise": 0.25}).dataset()
@@ -26,7 +26,7 @@ def assert_agrees(tmp_path):
 
     def check(solution, probes=PROBES):
         points = np.vstack([solution.dataset.points, probes])
-        (tmp_path / "data").write_text(data_text(Dataset(points, np.ones(len(points)))))
+        (tmp_path / "data").write_text(data_text(Dataset.binary(points, np.ones(len(points)))))
         (tmp_path / "model").write_text(model_text(solution))
         subprocess.run(["svm-predict", "-q", "data", "model", "out"], cwd=tmp_path, check=True)
         ours = np.where(solution.classifier.function(points) > 0, 1, -1)
@@ -35,7 +35,7 @@ def assert_agrees(tmp_path):
     return check
 
 
-@pytest.mark.parametrize("model", [Model.SOFT, Model.PERCEPTRON])
+@pytest.mark.parametrize("model", ["soft", "perceptron"])
 @pytest.mark.parametrize("space", HELD)
 @pytest.mark.parametrize("step", [1, -1])
 def test_svm_predict_agrees_on_every_point(assert_agrees, space, model, step):
@@ -44,7 +44,7 @@ def test_svm_predict_agrees_on_every_point(assert_agrees, space, model, step):
 
 
 def test_svm_predict_agrees_with_a_hard_margin(assert_agrees):
-    assert_agrees(solve(MOONS, Settings(Model.HARD, values={"gamma": 5})))
+    assert_agrees(solve(MOONS, Settings("hard", values={"gamma": 5})))
 
 
 @pytest.mark.parametrize("space", ["linear", "gaussian"])
@@ -80,7 +80,7 @@ def test_a_kernel_that_libsvm_lacks_is_refused_with_the_reason(space):
 
 def test_a_missing_model_is_refused_with_the_reason():
     with pytest.raises(InputError, match="no hard margin"):
-        model_text(solve(MOONS, Settings(Model.HARD, "linear")))
+        model_text(solve(MOONS, Settings("hard", "linear")))
     with pytest.raises(InputError, match="both classes"):
         model_text(solve(Dataset(), Settings()))
 

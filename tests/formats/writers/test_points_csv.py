@@ -10,13 +10,13 @@ from pytest import approx
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.importing import Choices, import_dataset
 from kernelstudio.formats.writers.points_csv import points_csv
-from kernelstudio.learning.data.dataset import ClassNames, Dataset
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 
 MOONS = PresetChoice("moons", {"count": 12}).dataset()
-PETS = replace(MOONS, class_names=ClassNames("dog", "cat"))
+PETS = replace(MOONS, class_names=("dog", "cat"))
 
 
 def written(dataset, settings=None):
@@ -44,13 +44,13 @@ def test_each_point_has_its_multiplier_decision_and_slack():
 
 def test_values_that_do_not_exist_are_left_empty():
     xor = PresetChoice("xor").dataset()
-    assert rows_of(written(xor, Settings(Model.HARD, "linear")))[1][4:] == ["", "", ""]
-    assert rows_of(written(xor, Settings(Model.PERCEPTRON)))[1][6] == ""
+    assert rows_of(written(xor, Settings("hard", "linear")))[1][4:] == ["", "", ""]
+    assert rows_of(written(xor, Settings("perceptron")))[1][6] == ""
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+A1", "-B2", "@SUM(1)", "\t=1", "1/2", "007", "Mar-1"])
 def test_a_name_that_excel_would_run_or_convert_stays_text(name):
-    dataset = replace(MOONS, class_names=ClassNames("other", name), axis_names=(name, "x2"))
+    dataset = replace(MOONS, class_names=("other", name), feature_names=(name, "x2"))
     header, first, *_ = rows_of(written(dataset))
     assert header[0] == first[2] == f"'{name}"
 
@@ -72,13 +72,13 @@ def test_a_name_that_excel_would_run_or_convert_stays_text(name):
 )
 @pytest.mark.parametrize("axes", [("id", "class"), ("=A1", "含糖率"), ("y", "y"), ("1", "2020")])
 def test_the_table_opens_again_as_the_same_dataset(names, axes):
-    dataset = replace(MOONS, class_names=ClassNames(*names), axis_names=axes)
+    dataset = replace(MOONS, class_names=names, feature_names=axes)
     assert reopened(written(dataset)) == dataset
 
 
 @pytest.mark.parametrize("names", [("NA", "EU"), ("same", "same"), ("1", "1.0"), ("", "")])
 def test_classes_survive_names_that_cannot_tell_them_apart(names):
-    dataset = replace(MOONS, class_names=ClassNames(*names))
+    dataset = replace(MOONS, class_names=names)
     assert reopened(written(dataset)).labels.tolist() == dataset.labels.tolist()
 
 
@@ -108,4 +108,4 @@ def test_a_class_edited_in_the_table_moves_the_point():
 
 
 def test_other_columns_of_the_table_can_be_chosen():
-    assert reopened(written(PETS), Choices(y="f(x)")).axis_names == ("x1", "f(x)")
+    assert reopened(written(PETS), Choices(y="f(x)")).feature_names == ("x1", "f(x)")

@@ -8,10 +8,10 @@ from pytest import approx
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.writers.python_script import script
-from kernelstudio.learning.data.dataset import ClassNames, Dataset
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import SPACES, Model, Settings
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import SPACES, Settings
+from kernelstudio.learning.solution import solve
 
 FORMULAS = {"typed-lift": "2exp(-(x1^2 + x2^2))", "typed-kernel": "1/(1 + |x - z|^2)"}
 PROBES = np.random.default_rng(0).uniform(-1, 1, (20, 2))
@@ -36,10 +36,10 @@ def assert_reproduced(solution, probes=PROBES, tolerance=1e-3):
     return names
 
 
-@pytest.mark.parametrize("model", Model)
+@pytest.mark.parametrize("model", ["perceptron", "hard", "soft"])
 @pytest.mark.parametrize("space", SPACES)
 def test_the_script_gives_our_decision_function(space, model):
-    if space == "sigmoid" and model is not Model.PERCEPTRON:
+    if space == "sigmoid" and model != "perceptron":
         # On two points the dual has one variable, so its local solution is the only one.
         dataset = Dataset.of_classes([[1, 0.5]], [[-0.5, 0]])
     else:
@@ -48,13 +48,13 @@ def test_the_script_gives_our_decision_function(space, model):
     values = {"C": 3, "gamma": 0.7, "degree": 3, "coef0": 0.5, "sigma": 1.5}
     solution = solve(dataset, Settings(model, space, values, FORMULAS.get(space, "")))
     names = assert_reproduced(solution)
-    if model is Model.PERCEPTRON:
+    if model == "perceptron":
         assert names["multipliers"].tolist() == solution.classifier.multipliers.tolist()
 
 
 @pytest.mark.parametrize("held_mean", [None, (0.1, -0.05)])
 def test_the_lifted_circles_are_reproduced_despite_their_thin_margin(held_mean):
-    settings = Settings(Model.HARD, "normal-density", held_mean=held_mean)
+    settings = Settings("hard", "normal-density", held_mean=held_mean)
     assert_reproduced(solve(points_of("circles"), settings), tolerance=0.02)
 
 
@@ -66,20 +66,20 @@ def test_points_far_from_the_origin_are_reproduced(space):
 
 
 def test_a_perceptron_that_cycles_stops_where_ours_did():
-    solution = solve(points_of("noisy-xor", count=12), Settings(Model.PERCEPTRON, "linear"))
-    assert assert_reproduced(solution)["multipliers"].sum() == solution.updates
+    solution = solve(points_of("noisy-xor", count=12), Settings("perceptron", "linear"))
+    assert assert_reproduced(solution)["multipliers"].sum() == solution.fact("updates")
 
 
 def test_names_are_only_ever_strings():
-    names = ClassNames("'; raise SystemExit #", '"""\nraise SystemExit\r\\')
-    dataset = replace(points_of("xor"), class_names=names, axis_names=("密度\0", "{x}\u2028"))
+    names = ("'; raise SystemExit #", '"""\nraise SystemExit\r\\')
+    dataset = replace(points_of("xor"), class_names=names, feature_names=("密度\0", "{x}\u2028"))
     found = run(solve(dataset, Settings()))
-    assert found["classes"] == {-1: names.negative, 1: names.positive}
-    assert found["axes"] == dataset.axis_names
+    assert found["classes"] == {-1: names[0], 1: names[1]}
+    assert found["axes"] == dataset.feature_names
 
 
 def test_the_script_runs_alone_and_prints_the_textbook_answer():
-    text = script(solve(points_of("li-hang-3"), Settings(Model.HARD, "linear")))
+    text = script(solve(points_of("li-hang-3"), Settings("hard", "linear")))
     done = subprocess.run([sys.executable, "-I", "-"], input=text.encode(), capture_output=True)
     assert done.stdout.decode().splitlines()[:3] == [
         "support vectors: 2",
@@ -99,4 +99,4 @@ def test_the_script_warns_where_scikit_learn_may_differ():
 
 def test_without_a_model_there_is_no_script():
     with pytest.raises(InputError, match="no hard margin"):
-        script(solve(points_of("xor"), Settings(Model.HARD, "linear")))
+        script(solve(points_of("xor"), Settings("hard", "linear")))

@@ -14,7 +14,7 @@ from kernelstudio.gui.canvases.original_canvas import Mode, OriginalCanvas
 from kernelstudio.gui.canvases.support_canvas import SupportCanvas
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.editing_actions import EditingActions
-from kernelstudio.learning.data.dataset import POINT_LIMIT, ClassNames, Dataset
+from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.scene import Scene
@@ -229,7 +229,7 @@ def test_the_eraser_clears_its_whole_stroke(bench, canvas, hand):
 
 
 def test_at_the_limit_on_points_the_user_is_told(qtbot, bench, canvas, hand, solved):
-    bench.reset(study_of(Dataset(np.zeros((POINT_LIMIT - 1, 2)), np.ones(POINT_LIMIT - 1))))
+    bench.reset(study_of(Dataset.binary(np.zeros((POINT_LIMIT - 1, 2)), np.ones(POINT_LIMIT - 1))))
     canvas.set_mode(Mode.BRUSH)
     with qtbot.waitSignal(bench.noticed) as notice:
         hand.drag((-1, 1), (1, 1))
@@ -306,7 +306,7 @@ def test_flip_and_delete_act_on_the_selection(bench, hand, actions):
 
 
 def test_a_class_name_stays_text_on_its_button(bench, actions):
-    named = replace(FOUR, class_names=ClassNames("R&D", "<b>x</b>"))
+    named = replace(FOUR, class_names=("R&D", "<b>x</b>"))
     bench.edit("", bench.study.with_dataset(named))
     assert [action.text() for action in actions.classes] == ["Class <b>x</b>", "Class R&&D"]
     assert "<" not in actions.classes[0].toolTip()

@@ -76,7 +76,7 @@ def test_the_plot_and_the_skipped_rows_follow_the_choices(opened, pick):
     assert "line 3" in dialog.message.text()
     fonts = [dialog.rows.cells.index(row, 0).data(Qt.ItemDataRole.FontRole) for row in range(3)]
     assert [bool(font and font.strikeOut()) for font in fonts] == [False, True, False]
-    assert dialog.imported.dataset.axis_names == ("p", "r")
+    assert dialog.imported.dataset.feature_names == ("p", "r")
 
 
 def test_making_the_negative_class_positive_swaps_the_two(opened, pick):
@@ -99,7 +99,7 @@ def test_naming_the_encoding_mends_the_names_and_keeps_the_columns(opened, pick)
     dialog = opened(file(WIDE.replace("r", "рост", 1), "cp1251"))
     pick(dialog.x_box, dialog.x_box.itemText(2))
     pick(dialog.encoding_box, "Cyrillic")
-    assert dialog.imported.dataset.axis_names == ("рост", "q")
+    assert dialog.imported.dataset.feature_names == ("рост", "q")
 
 
 def test_the_decimal_mark_settles_a_comma_that_reads_both_ways(opened, pick):

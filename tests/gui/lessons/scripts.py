@@ -15,18 +15,18 @@ from pytest import approx
 from kernelstudio.learning.analysis.cross_validation import Validator
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import Polynomial
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 from tests.gui.lessons.learner import RIGHT
 
 Key = Qt.Key
-LINE = Settings(Model.HARD, "linear")
+LINE = Settings("hard", "linear")
 
 
 def separable_labellings(points):
     """How many labellings there are, and how many of them a line separates."""
     every = list(itertools.product((-1, 1), repeat=len(points)))
-    return len(every), sum(solve(Dataset(points, y), LINE).witness is None for y in every)
+    return len(every), sum(solve(Dataset.binary(points, y), LINE).witness is None for y in every)
 
 
 def cover_share(count, dimension):
@@ -77,7 +77,7 @@ def perceptron(you):
 
     you.drag((1, 1), (2.8, 2.8))
     nearest = np.linalg.norm(you.dataset.points[:2] - you.dataset.points[2], axis=1).argmin()
-    yield [nearest + 1, asked(you, "updates"), you.solution.updates]
+    yield [nearest + 1, asked(you, "updates"), you.solution.fact("updates")]
 
     page = you.open_tab("Step by step")
     while not page.step.has_cycled:

@@ -7,7 +7,7 @@ START = """
 import json, sys, threading
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
-from kernelstudio.gui import crash
+from kernelstudio.gui.shell import crash
 
 QStandardPaths.writableLocation = lambda kind: sys.argv[1]
 app = QApplication([])

@@ -30,7 +30,7 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.widgets.prompts import Role
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import PARAMETERS, Model, Settings
+from kernelstudio.learning.settings import PARAMETERS, Settings
 from kernelstudio.study import Study
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -134,10 +134,10 @@ def test_only_the_parameters_that_apply_are_shown(qtbot, open_window):
 def test_a_lift_brings_the_hard_margin_until_the_user_chooses_a_model(qtbot, open_window):
     window = open_window("moons")
     choose(qtbot, window.kernel_panel.space, "paraboloid")
-    assert window.bench.study.settings.model is Model.HARD
+    assert window.bench.study.settings.model == "hard"
     choose(qtbot, window.kernel_panel.model, "soft")
     choose(qtbot, window.kernel_panel.space, "product")
-    assert window.bench.study.settings.model is Model.SOFT
+    assert window.bench.study.settings.model == "soft"
 
 
 def test_gamma_and_sigma_follow_each_other(qtbot, open_window):
@@ -304,7 +304,7 @@ def test_a_maximised_view_is_the_only_one_worked_out(qtbot, open_window, solved)
 
 
 def test_the_switch_marks_the_lifted_picture_that_is_shown(qtbot, open_window, solved):
-    window = open_window(Study.of_preset(PresetChoice("xor"), Settings(Model.HARD, "linear")))
+    window = open_window(Study.of_preset(PresetChoice("xor"), Settings("hard", "linear")))
     features, surface = window.stage.switch.buttons.values()
     assert features.isChecked()  # without a classifier there is no surface
     assert not surface.isEnabled()

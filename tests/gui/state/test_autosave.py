@@ -23,7 +23,7 @@ PROGRAM = """
 import pathlib, sys
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QApplication
-from kernelstudio.gui import document
+from kernelstudio.gui.state import document
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study

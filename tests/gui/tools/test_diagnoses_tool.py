@@ -8,7 +8,7 @@ from kernelstudio.explain.advice import suggest
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.gui.state.suggester import Suggester
 from kernelstudio.gui.tools.diagnoses import DiagnosesTool
-from kernelstudio.learning.data.dataset import ClassNames, Dataset
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
@@ -40,7 +40,7 @@ def test_a_fault_comes_first_with_its_fix_and_goes_once_that_is_tried(qtbot, too
 
 def test_standardising_brings_the_view_to_the_points(qtbot, tool, bench):
     moons = PresetChoice("moons", {"count": 60}).dataset()
-    bench.reset(Study(Dataset(moons.points * (1, 1e4), moons.labels)))
+    bench.reset(Study(Dataset.binary(moons.points * (1, 1e4), moons.labels)))
     qtbot.waitUntil(lambda: "scales" in offered(tool))
     qtbot.waitUntil(lambda: tool.cards["scales"].y() < tool.cards["one-class"].y())
     qtbot.mouseClick(tool.cards["scales"].buttons[0], Qt.MouseButton.LeftButton)
@@ -51,7 +51,7 @@ def test_standardising_brings_the_view_to_the_points(qtbot, tool, bench):
 def test_a_fix_for_an_older_study_does_not_undo_a_newer_edit(qtbot, tool, bench):
     bench.reset(MELONS)
     qtbot.waitUntil(lambda: offered(tool) == ["one-class"])
-    bench.edit("add", bench.study.with_dataset(bench.study.dataset.added((0.5, 0.5), -1)))
+    bench.edit("add", bench.study.with_dataset(bench.study.dataset.added((0.5, 0.5), 0)))
     tool.cards["one-class"].buttons[0].click()
     assert len(bench.study.dataset) == 18
 
@@ -98,7 +98,9 @@ def test_a_perceptron_that_has_not_converged_is_not_called_fine(
 
 @pytest.mark.parametrize("size", [(6, 5), (1.2, 1.2)])
 def test_the_export_holds_the_finding_with_names_as_typed(qtbot, tool, bench, size):
-    named = Dataset(MELONS.dataset.points, MELONS.dataset.labels, ClassNames("$a_$ <b>", "b"))
+    named = Dataset.binary(
+        MELONS.dataset.points, MELONS.dataset.labels, class_names=("$a_$ <b>", "b")
+    )
     bench.reset(MELONS.with_dataset(named))
     qtbot.waitUntil(lambda: offered(tool) == ["one-class"])
     figure = Figure(size)

@@ -13,18 +13,18 @@ from kernelstudio.gui.tools.dual.tool import DualTool
 from kernelstudio.learning.data import textbook
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton
 PROBLEM, POINTS, PROBE = range(3)
-XOR = Dataset([(-1, -1), (-1, 1), (1, -1), (1, 1)], [-1, 1, 1, -1])
+XOR = Dataset.binary([(-1, -1), (-1, 1), (1, -1), (1, 1)], [-1, 1, 1, -1])
 
 
 @pytest.fixture
 def opened(bench, on_tab):
-    def open_on(dataset, tab, model=Model.HARD, space="linear", **values):
+    def open_on(dataset, tab, model="hard", space="linear", **values):
         bench.reset(Study(dataset, Settings(model, space, values)))
         return on_tab(DualTool(bench), tab)
 
@@ -59,7 +59,7 @@ def plain(widget):
     return widget.text().replace("\N{NO-BREAK SPACE}", " ")
 
 
-@pytest.mark.parametrize("model", list(Model))
+@pytest.mark.parametrize("model", ["perceptron", "hard", "soft"])
 def test_only_the_highlighted_term_of_the_dual_changes_with_the_space(opened, settle, bench, model):
     tool, terms, rests = opened(textbook.three(), PROBLEM, model), [], set()
     for space in ("linear", "paraboloid", "gaussian"):
@@ -68,7 +68,7 @@ def test_only_the_highlighted_term_of_the_dual_changes_with_the_space(opened, se
         terms += [piece.tex for piece in dual if piece.is_highlighted]
         rests.add(tuple(piece.tex for piece in dual if not piece.is_highlighted))
     assert terms == [r"x_i \cdot x_j", r"\varphi(x_i) \cdot \varphi(x_j)", r"\kappa(x_i, x_j)"]
-    assert len(rests) == 1 and ("C" in "".join(*rests)) == (model is Model.SOFT)
+    assert len(rests) == 1 and ("C" in "".join(*rests)) == (model == "soft")
 
 
 def test_the_table_of_li_hangs_example_reads_as_in_the_book(opened):
@@ -82,7 +82,7 @@ def test_the_table_of_li_hangs_example_reads_as_in_the_book(opened):
 
 
 def test_each_case_of_a_soft_margin_is_named_by_its_own_numbers(opened, bench):
-    page = opened(PresetChoice("moons").dataset(), POINTS, Model.SOFT).points_page
+    page = opened(PresetChoice("moons").dataset(), POINTS, "soft").points_page
     solution = bench.live.scene.solution
     margins = solution.dataset.labels * solution.classifier.function(solution.dataset.points)
     bands = np.digitize(margins, [0, 1 - 1e-6, 1 + 1e-6])
@@ -116,11 +116,11 @@ def test_multipliers_that_are_not_unique_are_said_to_be_so(opened):
 @pytest.mark.parametrize(
     ("dataset", "model", "space", "C", "left", "words"),
     [
-        (textbook.five(), Model.HARD, "linear", 1, 3, "Every point is a support vector"),
-        (PresetChoice("circles").dataset(), Model.HARD, "normal-density", 1, 4, "μ is held"),
+        (textbook.five(), "hard", "linear", 1, 3, "Every point is a support vector"),
+        (PresetChoice("circles").dataset(), "hard", "normal-density", 1, 4, "μ is held"),
         (
             Dataset.of_classes([(2, 0), (3, 0), (30, 0)], [(0, 0)]),
-            *(Model.SOFT, "linear", 0.1, 3, "Point 2 stays"),
+            *("soft", "linear", 0.1, 3, "Point 2 stays"),
         ),
     ],
 )
@@ -146,7 +146,7 @@ def test_removal_waits_for_the_solution_of_the_newest_points(opened, settle, ben
 
 
 def test_the_perceptron_has_counts_and_nothing_to_remove(opened):
-    tool = opened(textbook.three(), POINTS, Model.PERCEPTRON)
+    tool = opened(textbook.three(), POINTS, "perceptron")
     assert [row[2] for row in cells(tool.points_page.table)] == ["2", "0", "5"]
     assert not tool.remove.isEnabled()
 
@@ -226,7 +226,7 @@ def test_without_a_solution_every_page_says_why_and_shows_no_old_numbers(
 
 @pytest.mark.parametrize("size", [(3.3, 2.5), (12, 4.5)])
 def test_the_exported_sheet_has_the_numbers_and_fits_its_figure(opened, size):
-    texts = exported(opened(XOR, PROBLEM, Model.SOFT, "polynomial"), size)
+    texts = exported(opened(XOR, PROBLEM, "soft", "polynomial"), size)
     assert "λ = (1/8, 1/8, 1/8, 1/8)" in texts
     assert any(text.endswith("0 ≤ λᵢ ≤ 1") for text in texts)
 
@@ -241,12 +241,12 @@ def test_the_table_is_exported_in_the_order_that_it_is_sorted(qtbot, opened):
 
 @pytest.mark.parametrize("size", [(1.5, 1.5), (5, 5)])
 def test_a_table_that_is_too_long_for_the_page_says_how_much_is_shown(opened, size):
-    texts = exported(opened(PresetChoice("moons").dataset(), POINTS, Model.SOFT), size)
+    texts = exported(opened(PresetChoice("moons").dataset(), POINTS, "soft"), size)
     assert f"The first {texts.index('y') - 1} of 200 rows." in " ".join(texts)
 
 
 def test_a_long_number_is_set_smaller_rather_than_cut(opened):
-    table = opened(textbook.three(), POINTS, Model.SOFT, C=1.234e-4).points_page.table
+    table = opened(textbook.three(), POINTS, "soft", C=1.234e-4).points_page.table
     index, option = table.model().index(2, 2), QStyleOptionViewItem()
     table.initViewItemOption(option)
     option.rect = QRect(0, 0, 50, 20)

@@ -13,7 +13,7 @@ from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.tools.overfitting.tool import OverfittingTool
 from kernelstudio.learning.analysis.cross_validation import Validator
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
@@ -126,18 +126,18 @@ def test_the_current_c_among_bars_claims_no_accuracy(qtbot, opened, bench):
         _, y = view.to_pixels(np.array([0, view.box.bottom + share * view.box.height]))
         assert accent in [image.pixelColor(x + n, round(image.height() - y)) for n in (-1, 0, 1)]
     assert ">current C<" in exported(page.painter())
-    bench.edit("hard", bench.study.with_model(Model.HARD))
+    bench.edit("hard", bench.study.with_model("hard"))
     assert "current" not in exported(page.painter())
 
 
 def test_there_is_nothing_to_pin_without_a_boundary(qtbot, opened):
-    page = opened(0, Settings(Model.HARD, "linear"), "xor").comparison
+    page = opened(0, Settings("hard", "linear"), "xor").comparison
     assert table(qtbot, page)["Right in training"] == ("", "–")
     assert not page.pin.isEnabled() and "no boundary" in page.note.text()
 
 
 def test_a_click_picks_a_cells_values_as_one_undo_step(qtbot, opened, bench, achieved):
-    page = opened(1, Settings(Model.HARD)).validation
+    page = opened(1, Settings("hard")).validation
     filling, before = complete(qtbot, page), bench.study
     qtbot.mouseClick(page.canvas, LEFT, pos=spot(page.canvas, (9, 1)))
     settings = bench.study.settings

@@ -12,7 +12,7 @@ from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.tools.perceptron.tool import PerceptronTool
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Limits, Study, ViewOptions
 
 pytestmark = pytest.mark.usefixtures("synchronous")
@@ -23,7 +23,7 @@ LINE, STEPS, ORDERS = range(3)
 @pytest.fixture
 def opened(bench, on_tab):
     def open_on(preset, tab, space="linear", **values):
-        bench.reset(Study.of_preset(PresetChoice(preset, values), Settings(Model.SOFT, space)))
+        bench.reset(Study.of_preset(PresetChoice(preset, values), Settings("soft", space)))
         return on_tab(PerceptronTool(bench), tab)
 
     return open_on
@@ -206,7 +206,7 @@ def test_the_end_of_the_run_follows_a_moved_point_but_other_points_start_afresh(
     settle(tool)
     bench.edit("Move", bench.study.with_dataset(bench.study.dataset.moved([2], [2, 2])))
     assert settle(tool).step.has_converged and tool.page.step.position > 7
-    bench.edit("Add", bench.study.with_dataset(bench.study.dataset.added([0, 0], -1)))
+    bench.edit("Add", bench.study.with_dataset(bench.study.dataset.added([0, 0], 0)))
     assert settle(tool).step.position == 0
 
 

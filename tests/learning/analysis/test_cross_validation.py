@@ -19,7 +19,7 @@ from kernelstudio.learning.analysis.cross_validation import (
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.progress import Cancelled
-from kernelstudio.learning.settings import Model, Settings
+from kernelstudio.learning.settings import Settings
 
 MOONS = PresetChoice("moons", {"count": 67, "noise": 0.3}).dataset().removed(range(9))
 # LIBSVM keeps its kernel in single precision, so an f this near 0 may fall on either side.
@@ -94,7 +94,7 @@ def test_a_cell_that_was_cancelled_half_way_comes_out_the_same():
 
 
 def test_a_fold_with_no_solution_gives_no_accuracy():
-    assert math.isnan(Validator(MOONS).accuracy(Settings(Model.HARD, "linear")))
+    assert math.isnan(Validator(MOONS).accuracy(Settings("hard", "linear")))
 
 
 def test_the_best_cell_is_the_smoothest_of_those_that_tie_and_never_an_unsolved_one():
@@ -116,7 +116,7 @@ def test_settings_have_a_place_on_the_grid_only_within_it_and_under_the_soft_mar
     assert grid.position(Settings(values=grid.values((3, 5)))) == pytest.approx((3, 5))
     assert grid.position(Settings(values={"C": math.sqrt(3)}))[1] == pytest.approx(4.5)
     assert grid.position(Settings(values={"C": 1e6})) is None
-    assert grid.position(Settings(Model.HARD)) is None
+    assert grid.position(Settings("hard")) is None
 
 
 @pytest.mark.parametrize(
@@ -133,6 +133,6 @@ def test_points_that_do_not_suit_are_refused(dataset, reason):
 
 
 def test_a_refusal_numbers_the_points_as_the_study_does():
-    dataset = Dataset([(1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (-1, 1)], [1, -1] * 3)
+    dataset = Dataset.binary([(1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (-1, 1)], [1, -1] * 3)
     with pytest.raises(InputError, match="point 6"):
-        Validator(dataset).accuracy(Settings(Model.SOFT, "typed-lift", formula="sqrt(x1)"))
+        Validator(dataset).accuracy(Settings("soft", "typed-lift", formula="sqrt(x1)"))

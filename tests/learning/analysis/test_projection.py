@@ -6,14 +6,14 @@ from sklearn.decomposition import KernelPCA
 from kernelstudio.learning.analysis.projection import LANDMARKS, project
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.kernels import Gaussian, grid_points
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 
 SETTINGS = {
     "gaussian": Settings(values={"C": 10, "gamma": 2}),
     "laplacian": Settings(space="laplacian"),
     "cubic": Settings(space="polynomial", values={"degree": 3}),
-    "perceptron": Settings(Model.PERCEPTRON),
+    "perceptron": Settings("perceptron"),
 }
 
 
@@ -51,7 +51,7 @@ def test_the_projection_is_orthogonal_so_what_it_leaves_out_is_a_gram_matrix(nam
 @pytest.mark.parametrize("name", ["gaussian", "laplacian", "cubic"])
 def test_the_margin_keeps_its_true_width(name):
     dataset = moons(80)
-    settings = Settings(Model.HARD, SETTINGS[name].space, SETTINGS[name].values)
+    settings = Settings("hard", SETTINGS[name].space, SETTINGS[name].values)
     solution, projection = projected(dataset, settings)
     weights = solution.classifier.multipliers * dataset.labels
     norm = np.sqrt(weights @ solution.kernel(dataset.points, dataset.points) @ weights)
@@ -104,7 +104,7 @@ def test_the_axes_neither_flip_nor_swap_as_a_point_goes_round(preset, is_draft):
 def test_adding_a_point_to_a_large_set_leaves_the_picture():
     dataset = PresetChoice("circles", {"count": 1000}).dataset()
     _, before = projected(dataset, Settings())
-    _, after = projected(dataset.added([[1.0, 0.1]], -1), Settings(), before, is_draft=True)
+    _, after = projected(dataset.added([[1.0, 0.1]], 0), Settings(), before, is_draft=True)
     assert after.points[:-1] == pytest.approx(before.points, abs=0.03)
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from kernelstudio.learning.analysis.separability import separability
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.solution import Status
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.solution import solve
 from tests.learning.oracles import assert_witness, hard, soft
 from tests.learning.problems import preset
 
@@ -23,7 +23,7 @@ EXACT_FEATURES = {
 
 
 def placed(dataset, scale, offset):
-    return Dataset(dataset.points * scale + offset, dataset.labels)
+    return Dataset.binary(dataset.points * scale + offset, dataset.labels)
 
 
 def exact_violation(solution):

@@ -3,8 +3,8 @@ import pytest
 
 from kernelstudio.learning.analysis.separability import separability
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 from tests.learning.oracles import (
     assert_witness,
     explicit_features,
@@ -25,7 +25,7 @@ def monomials(points, degree):
     return np.column_stack([x1**i * x2**j for i, j in powers])
 
 
-@pytest.mark.parametrize("model", Model)
+@pytest.mark.parametrize("model", ["perceptron", "hard", "soft"])
 def test_the_answers_do_not_depend_on_the_model(model):
     def of(name, space):
         return answers(preset(name), Settings(model, space, {"C": 1e-3, "update_limit": 1}))

@@ -4,8 +4,8 @@ import pytest
 from kernelstudio.learning.analysis.support_vectors import core, sum_at
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 
 PLACES = np.random.default_rng(0).uniform(-2, 2, (30, 2))
 
@@ -16,7 +16,7 @@ def test_the_core_solved_from_nothing_gives_the_same_function(space):
     for trial in range(120):
         count = random.integers(3, 10)
         points = random.normal(size=(count, 2)) if trial % 2 else random.integers(-2, 3, (count, 2))
-        dataset = Dataset(points, random.choice([-1, 1], count))
+        dataset = Dataset.binary(points, random.choice([-1, 1], count))
         solution = solve(dataset, Settings(space=space, values={"C": 10 ** random.uniform(-2, 2)}))
         if solution.classifier is not None:
             kept, holding_b, settings = core(solution)
@@ -39,12 +39,12 @@ def test_a_point_that_ends_the_interval_of_b_is_kept_because_the_boundary_would_
 
 def test_the_mean_is_held_only_under_a_lift_that_has_one():
     dataset = PresetChoice("circles").dataset()
-    held = core(solve(dataset, Settings(Model.HARD, "normal-density"))).settings.held_mean
+    held = core(solve(dataset, Settings("hard", "normal-density"))).settings.held_mean
     assert held == pytest.approx(dataset.points.mean(axis=0))
-    assert core(solve(dataset, Settings(Model.HARD, "paraboloid"))).settings.held_mean is None
+    assert core(solve(dataset, Settings("hard", "paraboloid"))).settings.held_mean is None
 
 
-@pytest.mark.parametrize("model", [Model.SOFT, Model.PERCEPTRON])
+@pytest.mark.parametrize("model", ["soft", "perceptron"])
 @pytest.mark.parametrize("space", ["linear", "polynomial", "laplacian", "sigmoid", "product"])
 def test_the_terms_and_b_add_up_to_f(model, space):
     solution = solve(PresetChoice("moons", {"count": 40}).dataset(), Settings(model, space))

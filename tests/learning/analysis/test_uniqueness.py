@@ -5,11 +5,11 @@ from scipy.optimize import linprog
 from kernelstudio.learning.analysis.uniqueness import is_unique
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solution import Status
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 
-HARD_LINE = Settings(Model.HARD, "linear")
+HARD_LINE = Settings("hard", "linear")
 
 
 def widest_range(solution):
@@ -35,8 +35,8 @@ def test_uniqueness_agrees_with_a_linear_program_on_grid_points(space):
     random, answers = np.random.default_rng(1), []
     for _ in range(70):
         count = random.integers(3, 12)
-        dataset = Dataset(random.integers(-2, 3, (count, 2)), random.choice([-1, 1], count))
-        model = random.choice([Model.HARD, Model.SOFT])
+        dataset = Dataset.binary(random.integers(-2, 3, (count, 2)), random.choice([-1, 1], count))
+        model = random.choice(["hard", "soft"])
         settings = Settings(
             model, space, {"C": random.choice([0.1, 1, 10])}, "(x1*z1 + x2*z2 + 1)^2"
         )
@@ -53,7 +53,9 @@ def test_a_point_on_the_margin_with_no_weight_can_take_some_only_where_the_bound
 ):
     def answer(positive, negative):
         clean = Dataset.of_classes(positive, negative)
-        return is_unique(solve(Dataset(clean.points * scale + shift, clean.labels), HARD_LINE))
+        return is_unique(
+            solve(Dataset.binary(clean.points * scale + shift, clean.labels), HARD_LINE)
+        )
 
     assert answer([(1, 0), (1, 1), (1, -1)], [(-1, 0)]) is False
     # The same dependence among four points, but it would need a negative λ.
@@ -72,11 +74,11 @@ def test_points_in_general_position_have_unique_multipliers_until_one_is_doubled
     assert is_unique(solution) is True
     multipliers = solution.classifier.multipliers
     free = np.flatnonzero((multipliers > 0) & (multipliers < 1))[0]
-    doubled = dataset.added(dataset.points[free], dataset.labels[free])
+    doubled = dataset.added(dataset.points[free], dataset.classes[free])
     assert is_unique(solve(doubled, Settings(space=space, held_mean=(0.5, 0.25)))) is False
 
 
 def test_there_is_no_answer_without_a_convex_optimum():
     xor = PresetChoice("xor").dataset()
     assert is_unique(solve(xor, HARD_LINE)) is None
-    assert is_unique(solve(xor, Settings(Model.PERCEPTRON))) is None
+    assert is_unique(solve(xor, Settings("perceptron"))) is None

@@ -7,13 +7,14 @@ from numpy.testing import assert_allclose
 from kernelstudio.errors import InputError
 from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
+from kernelstudio.learning.data.scaling import standardised
 from tests.learning.problems import PATTERNS, preset
 
 THREE = Dataset.of_classes([(3, 3), (4, 3)], [(1, 1)])
 
 
 def test_each_edit_gives_a_new_dataset_and_leaves_the_old():
-    assert THREE.added((0, 1), -1) == Dataset.of_classes([(3, 3), (4, 3)], [(1, 1), (0, 1)])
+    assert THREE.added((0, 1), 0) == Dataset.of_classes([(3, 3), (4, 3)], [(1, 1), (0, 1)])
     assert THREE.moved([1], (5, 6)) == Dataset.of_classes([(3, 3), (5, 6)], [(1, 1)])
     assert THREE.flipped([1]) == Dataset.of_classes([(3, 3)], [(4, 3), (1, 1)])
     assert THREE.removed([0]) == Dataset.of_classes([(4, 3)], [(1, 1)])
@@ -23,7 +24,7 @@ def test_each_edit_gives_a_new_dataset_and_leaves_the_old():
 
 def test_a_dataset_cannot_be_changed_through_its_arrays():
     points = np.zeros((1, 2))
-    dataset = Dataset(points, np.ones(1))
+    dataset = Dataset.binary(points, np.ones(1))
     points[0, 0] = 7
     assert dataset.points[0, 0] == 0
     with pytest.raises(ValueError, match="read-only"):
@@ -37,18 +38,18 @@ def test_a_dataset_cannot_be_changed_through_its_arrays():
         ([(0, math.inf)], [1], "coordinate"),
         ([(0, 1e16)], [1], "coordinate"),
         ([(0, 0)], [0], "label"),
-        ([(0, 0, 0)], [1], "two coordinates"),
+        ([(0, 0)], [1, 1], "one label"),
         (np.zeros((POINT_LIMIT + 1, 2)), np.ones(POINT_LIMIT + 1), "the limit is 20,000"),
     ],
 )
 def test_bad_points_are_refused_with_the_reason(points, labels, reason):
     with pytest.raises(InputError, match=reason):
-        Dataset(points, labels)
+        Dataset.binary(points, labels)
 
 
 def test_standardising_only_centres_a_constant_coordinate():
     dataset = Dataset.of_classes([(0.1, 10), (0.1, 10)], [(0.1, 30), (0.1, 30)])
-    assert dataset.standardised().points.tolist() == [[0, -1], [0, -1], [0, 1], [0, 1]]
+    assert standardised(dataset).points.tolist() == [[0, -1], [0, -1], [0, 1], [0, 1]]
 
 
 def test_xor_is_positive_where_the_coordinates_differ():
@@ -96,5 +97,10 @@ def test_a_bad_choice_of_preset_is_refused_with_the_reason(name, values, reason)
 
 
 def test_standardising_marks_the_users_own_axis_names_once():
-    named = Dataset(THREE.points, THREE.labels, axis_names=("grams", "x2"))
-    assert named.standardised().standardised().axis_names == ("grams (standardised)", "x2")
+    named = Dataset.binary(THREE.points, THREE.labels, feature_names=("grams", "x2"))
+    assert standardised(standardised(named)).feature_names == ("grams (standardised)", "x2")
+
+
+def test_points_too_close_for_their_squares_are_standardised_all_the_same():
+    tiny = Dataset.binary(1e-200 * THREE.points, THREE.labels)
+    assert standardised(tiny).points == pytest.approx(standardised(THREE).points)

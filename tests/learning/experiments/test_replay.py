@@ -7,9 +7,9 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.experiments.replay import HOPELESS_LIMIT, random_orders, replay
 from kernelstudio.learning.kernels.kernels import Gaussian, Linear, Polynomial
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solution import Status
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 
 
 def first_repeat(points, labels):
@@ -37,7 +37,7 @@ def test_the_cycle_is_the_first_repeated_state_of_exact_arithmetic(unit):
         points = [[unit * int(v) for v in row] for row in random.integers(-2, 3, (5, 2))]
         labels = random.choice([-1, 1], 5).tolist()
         expected = first_repeat(points, labels)
-        dataset = Dataset(np.array(points, dtype=float), labels)
+        dataset = Dataset.binary(np.array(points, dtype=float), labels)
         if expected is None or expected[0] + 2 * expected[1] <= HOPELESS_LIMIT:
             assert replay(dataset, Linear(), expected is None).cycle == expected
             cycles += expected is not None
@@ -63,7 +63,7 @@ def test_the_same_point_in_both_classes_cycles_under_any_kernel():
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(), Gaussian()])
 def test_every_order_separates_and_none_beats_the_widest_margin(kernel):
     dataset = PresetChoice("blobs").dataset()
-    widest = solve(dataset, Settings(Model.HARD, kernel.name))
+    widest = solve(dataset, Settings("hard", kernel.name))
     outcomes = random_orders(dataset, kernel, 12, seed=0)
     assert widest.status is Status.OPTIMAL and len(outcomes) == 12
     assert all(0 < outcome.margin < widest.margin for outcome in outcomes)

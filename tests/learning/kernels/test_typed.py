@@ -6,19 +6,19 @@ from kernelstudio.errors import InputError
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solution import Status
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 
 XOR = PresetChoice("xor").dataset()
 MOONS = PresetChoice("moons", {"count": 60}).dataset()
 
 
-def lift(formula, model=Model.HARD):
+def lift(formula, model="hard"):
     return Settings(model, "typed-lift", formula=formula)
 
 
-def kernel(formula, model=Model.SOFT):
+def kernel(formula, model="soft"):
     return Settings(model, "typed-kernel", formula=formula)
 
 
@@ -33,7 +33,7 @@ def test_a_lift_that_only_tilts_the_plane_does_not_separate_xor():
 
 @pytest.mark.parametrize(("space", "formula"), DEFAULT_FORMULAS.items())
 def test_the_default_formulas_separate_xor(space, formula):
-    assert solve(XOR, Settings(Model.HARD, space, formula=formula)).status is Status.OPTIMAL
+    assert solve(XOR, Settings("hard", space, formula=formula)).status is Status.OPTIMAL
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_a_typed_kernel_with_a_negative_eigenvalue_is_called_indefinite():
     assert solve(MOONS, kernel("tanh(x·z)")).status is Status.INDEFINITE_KERNEL
 
 
-@pytest.mark.parametrize("model", Model)
+@pytest.mark.parametrize("model", ["perceptron", "hard", "soft"])
 def test_a_kernel_that_is_not_symmetric_is_refused_with_the_reason(model):
     with pytest.raises(InputError, match=r"not symmetric.*κ\(x, z\) = 0 but κ\(z, x\) = 1"):
         solve(XOR, kernel("x1 z2", model))
@@ -80,7 +80,7 @@ def test_a_formula_that_is_not_finite_at_a_point_is_refused_by_name(settings, na
 def test_one_bad_pair_among_many_points_is_found():
     points = np.random.default_rng(0).uniform(-1, 1, (700, 2))
     points[[333, 650]] = (-3, 0), (3, 0)
-    dataset = Dataset(points, np.resize([1, -1], 700))
+    dataset = Dataset.binary(points, np.resize([1, -1], 700))
     with pytest.raises(InputError, match=r"point 334 .* point 651"):
         solve(dataset, kernel("sqrt(30 - |x-z|^2)"))
 

@@ -4,9 +4,10 @@ from numpy.testing import assert_allclose
 
 from kernelstudio.learning.analysis.separability import separability
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solution import Status
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.data.scaling import standardised
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 from tests.learning.oracles import assert_optimal, assert_true, assert_witness, hard, soft
 from tests.learning.problems import (
     DISTORTIONS,
@@ -19,7 +20,7 @@ from tests.learning.problems import (
 )
 
 
-@pytest.mark.parametrize("model", Model)
+@pytest.mark.parametrize("model", ["perceptron", "hard", "soft"])
 def test_no_points_and_one_class_need_two_classes(model):
     for dataset in (Dataset(), Dataset.of_classes([(0, 0)], []), preset("xor").subset([0, 3])):
         for space in (*VALID_SPACES, "sigmoid"):
@@ -67,14 +68,14 @@ def test_collinear_points_are_cut_square_to_their_line():
 @pytest.mark.parametrize("scale", [1e-6, 1e6])
 def test_the_hard_margin_scales_with_the_points(scale):
     five = preset("li-hang-5")
-    found = solve(Dataset(scale * five.points, five.labels), hard("linear")).classifier
+    found = solve(Dataset.binary(scale * five.points, five.labels), hard("linear")).classifier
     assert_allclose([*scale * found.w, found.b], [-1, 2, -2])
 
 
 @pytest.mark.parametrize("space", ["linear", "gaussian", "laplacian"])
 def test_moving_all_the_points_far_off_leaves_f(space):
     near = preset("moons", count=60)
-    far = solve(Dataset(near.points + 1e6, near.labels), soft(space, C=10))
+    far = solve(Dataset.binary(near.points + 1e6, near.labels), soft(space, C=10))
     assert_optimal(far)
     expected = solve(near, soft(space, C=10)).classifier.decision
     assert_allclose(far.classifier.decision, expected, atol=1e-6)
@@ -82,7 +83,7 @@ def test_moving_all_the_points_far_off_leaves_f(space):
 
 def test_tiny_points_keep_their_boundary_under_an_ordinary_c():
     blobs = preset("blobs")
-    found = solve(Dataset(1e-6 * blobs.points, blobs.labels), soft("linear")).classifier
+    found = solve(Dataset.binary(1e-6 * blobs.points, blobs.labels), soft("linear")).classifier
     assert_allclose(found.w, 1e-6 * blobs.labels @ blobs.points)
     assert not len(found.mistakes)
 
@@ -93,7 +94,7 @@ def test_ages_against_salaries_are_verified_or_called_ill_conditioned(degree):
     solution = solve(dataset, soft("polynomial", degree=degree))
     assert solution.status in (Status.OPTIMAL, Status.ILL_CONDITIONED)
     assert_true(solution)
-    scaled = solve(dataset.standardised(), soft("polynomial", degree=degree, gamma=0.3))
+    scaled = solve(standardised(dataset), soft("polynomial", degree=degree, gamma=0.3))
     assert_optimal(scaled)
 
 
@@ -104,8 +105,8 @@ def test_a_gaussian_margin_too_thin_to_resolve_is_not_called_inseparable():
 
 
 def test_kernel_values_that_overflow_are_ill_conditioned():
-    dataset = Dataset(1e15 * preset("xor").points, preset("xor").labels)
-    for model in (Model.SOFT, Model.PERCEPTRON):
+    dataset = Dataset.binary(1e15 * preset("xor").points, preset("xor").labels)
+    for model in ("soft", "perceptron"):
         solution = solve(dataset, Settings(model, "polynomial", {"degree": 20}))
         assert (solution.status, solution.classifier) == (Status.ILL_CONDITIONED, None)
 
@@ -121,7 +122,7 @@ def test_awkward_points_and_extreme_settings_never_get_a_wrong_answer(distortion
 def test_crowded_points_on_a_line_reach_the_optimum_under_a_large_c():
     crowd = preset("blobs", count=1000, noise=1)
     solution = solve(
-        Dataset(crowd.points * [1, 0], crowd.labels), soft("gaussian", C=1e5, gamma=26)
+        Dataset.binary(crowd.points * [1, 0], crowd.labels), soft("gaussian", C=1e5, gamma=26)
     )
     assert solution.status is Status.OPTIMAL
     assert_optimal(solution)

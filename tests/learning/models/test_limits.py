@@ -5,10 +5,10 @@ from kernelstudio.errors import InputError
 from kernelstudio.learning.data.dataset import POINT_LIMIT
 from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram
 from kernelstudio.learning.kernels.kernels import Gaussian
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Cancelled, unwatched
 from kernelstudio.learning.qp import basis
-from kernelstudio.learning.solution import Status
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.solution import solve
 from tests.learning.oracles import assert_optimal, hard, perceptron, soft
 from tests.learning.problems import distorted, preset
 

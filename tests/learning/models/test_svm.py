@@ -5,8 +5,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.solution import Case, Status
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.models.fit import Case
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.solution import solve
 from tests.learning.oracles import (
     assert_optimal,
     assert_witness,

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from kernelstudio.learning.solution import Status
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.solution import solve
 from tests.learning.oracles import assert_optimal, assert_true, hard, soft
 from tests.learning.problems import VALID_SPACES, any_settings, edited, ordinary, preset
 

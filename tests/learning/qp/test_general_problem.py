@@ -1,7 +1,7 @@
 """Weighted classification, one-class and regression, posed to the one solver and held to LIBSVM."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,15 +10,25 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC, SVR, OneClassSVM
 
 from kernelstudio.learning.analysis.uniqueness import on_margin
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.gram import gram_of
 from kernelstudio.learning.kernels.kernels import Gaussian, Laplacian, Linear, Polynomial, Sigmoid
 from kernelstudio.learning.models.dual_fit import solve_dual
-from kernelstudio.learning.models.svm import fit_svm
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.models.one_class import OneClassFit
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.qp.problem import Problem
 from kernelstudio.learning.qp.starts import Start
-from kernelstudio.learning.solution import Status
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.training import train
 from tests.learning.problems import preset
+
+
+def solved(problem, warm_start=None):
+    """Only what all dual fits share is read, so any kind will do."""
+    dataset = Dataset(problem.gram.points, None)
+    return solve_dual(problem, dataset, partial(OneClassFit, bound=1, nu=1), warm_start)
+
 
 KERNELS = [Linear(), Polynomial(3, 0.3, 1.0), Gaussian(0.5), Gaussian(30.0), Laplacian(1.0)]
 
@@ -77,7 +87,7 @@ def assert_kkt(problem, matrix, fit):
 
 def solved_like_libsvm(model, kernel, points, targets, knob, warm_start=None):
     problem, peer, wanted, weights = model(kernel, points, targets, knob)
-    solution, matrix = solve_dual(problem, warm_start), kernel(points, points)
+    solution, matrix = solved(problem, warm_start), kernel(points, points)
     assert solution.status is Status.OPTIMAL
     fit, used = solution.fit, weights > 0
     assert_kkt(problem, matrix, fit)
@@ -147,7 +157,7 @@ def test_a_warm_start_may_come_from_any_other_model():
 def test_each_model_reaches_a_local_optimum_of_an_indefinite_kernel(model, count):
     kernel, (points, targets) = Sigmoid(0.5, -1.0), sample(count)
     problem = model(kernel, points, targets, 1.0)[0]
-    solution = solve_dual(problem)
+    solution = solved(problem)
     assert solution.status is Status.INDEFINITE_KERNEL
     assert_kkt(problem, kernel(points, points), solution.fit)
 
@@ -155,8 +165,8 @@ def test_each_model_reaches_a_local_optimum_of_an_indefinite_kernel(model, count
 @pytest.mark.parametrize("unit", [1e-9, 1e12])
 def test_regression_is_the_same_in_any_unit_of_the_target(unit):
     points, targets = sample(100)
-    plain = solve_dual(regression(Gaussian(), points, targets, 1.0)[0]).fit
-    other = solve_dual(regression(Gaussian(), points, unit * (targets + 500), unit, unit / 10)[0])
+    plain = solved(regression(Gaussian(), points, targets, 1.0)[0]).fit
+    other = solved(regression(Gaussian(), points, unit * (targets + 500), unit, unit / 10)[0])
     assert_allclose(other.fit.decision / unit - 500, plain.decision, atol=1e-5)
 
 
@@ -165,19 +175,19 @@ def test_regression_is_the_same_in_any_unit_of_the_target(unit):
 def test_a_tube_may_have_no_width_or_hold_every_point(kernel, epsilon):
     points, targets = sample(200)
     problem = regression(kernel, points, targets, 1.0, epsilon)[0]
-    fit = solve_dual(problem).fit
+    fit = solved(problem).fit
     assert_kkt(problem, kernel(points, points), fit)
     assert fit.is_flat == (epsilon > 0)
 
 
 def test_regression_keeps_one_row_of_the_gram_matrix_for_each_point():
-    rows = solve_dual(regression(Laplacian(), *sample(120), 1.0)[0]).warm_start.rows.values
+    rows = solved(regression(Laplacian(), *sample(120), 1.0)[0]).warm_start.rows.values
     assert len(rows) <= rows.shape[1] == 120
 
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=repr)
 def test_a_total_that_fills_every_bound_is_the_only_solution(kernel):
-    fit = solve_dual(one_class(kernel, *sample(50), 4.0)[0]).fit
+    fit = solved(one_class(kernel, *sample(50), 4.0)[0]).fit
     assert_array_equal(fit.coefficients, 1)
     assert fit.decision.max() == pytest.approx(0, abs=1e-9)
 
@@ -190,26 +200,28 @@ def test_a_total_is_refused_beyond_the_bounds_and_on_centred_features():
         Problem(gram_of(Gaussian(), points, unwatched), zeros, zeros, zeros + 1, 6.0)
 
 
-@pytest.mark.parametrize("kernel", KERNELS, ids=repr)
-def test_a_points_weight_counts_as_that_many_copies_of_it(kernel):
-    dataset, fit = preset("moons", count=80, noise=0.3), None
+@pytest.mark.parametrize("space", ["linear", "polynomial", "gaussian", "laplacian"])
+def test_a_points_weight_counts_as_that_many_copies_of_it(space):
+    dataset, settings = preset("moons", count=80, noise=0.3), Settings("soft", space, {"C": 2})
+    trained = None
     for seed in range(4):
         weights = np.random.default_rng(seed).integers(4, size=80)
-        fit = fit_svm(dataset, kernel, 2.0, weights=weights.astype(float), previous=fit)
-        copies = fit_svm(dataset.subset(np.repeat(np.arange(80), weights)), kernel, 2.0).classifier
-        assert_allclose(np.repeat(fit.classifier.decision, weights), copies.decision, atol=1e-5)
-        assert fit.classifier.primal == pytest.approx(copies.dual)
-        assert_array_equal(np.repeat(on_margin(fit.classifier), weights), on_margin(copies))
+        trained = train(replace(dataset, weights=weights), settings, previous=trained)
+        (fit,), repeats = trained.fits, weights[weights > 0]
+        (copies,) = train(dataset.subset(np.repeat(np.arange(80), weights)), settings).fits
+        assert_allclose(np.repeat(fit.decision, repeats), copies.decision, atol=1e-5)
+        assert fit.primal == pytest.approx(copies.dual)
+        assert_array_equal(np.repeat(on_margin(fit), repeats), on_margin(copies))
 
 
 def test_a_point_of_no_weight_takes_no_part_in_a_hard_margin():
-    xor = preset("xor")
-    dataset = xor.subset([0, 0, 1, 2, 3])
+    dataset = preset("xor").subset([0, 0, 1, 2, 3])
 
     def fitted(*weights):
-        return fit_svm(dataset, Linear(), math.inf, weights=np.array(weights, dtype=float))
+        return train(replace(dataset, weights=weights), Settings("hard", "linear")).machines[0]
 
-    assert_allclose(fitted(0, 1, 1, 1, 1).witness, [0, 0.5, 0.5, 0.5, 0.5])
-    three = fit_svm(xor.subset([1, 2, 3]), Linear(), math.inf).classifier
-    assert_allclose(fitted(0, 0, 1, 5, 1).classifier.multipliers, [0, 0, *three.multipliers])
-    assert fitted(*(dataset.labels > 0)).status is Status.NEEDS_TWO_CLASSES
+    assert_allclose(fitted(0, 1, 1, 1, 1).solution.witness, [0.5, 0.5, 0.5, 0.5])
+    three = fitted(0, 0, 1, 5, 1)
+    assert three.rows.tolist() == [2, 3, 4]
+    assert_allclose(three.solution.fit.multipliers, [2, 2, 4])
+    assert fitted(*(dataset.labels > 0)).solution.status is Status.NEEDS_TWO_CLASSES

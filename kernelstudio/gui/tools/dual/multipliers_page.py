@@ -69,7 +69,7 @@ class MultipliersPage(Page):
             *point_columns(points, classifier.labels),
             NumberColumn("λ", classifier.multipliers),
             NumberColumn("y·f(x)", answer.margins, width=10),
-            *([NumberColumn("ξ", classifier.slack)] if classifier.is_svm else []),
+            *([NumberColumn("ξ", classifier.slack)] if classifier.is_sparse else []),
             NumberColumn(tr("Case"), answer.cases, _case_name, 12.5, is_words=True),
         ]
         self.table.show_columns(points, columns)
@@ -95,7 +95,7 @@ class MultipliersPage(Page):
 
     def _remove(self, scene: Scene) -> None:
         solution, classifier = scene.solution, scene.classifier
-        if solution is None or classifier is None or not classifier.is_svm:
+        if solution is None or classifier is None or not classifier.is_sparse:
             return
         left = core(solution)
         if len(left.kept) == len(solution.dataset):

@@ -75,7 +75,7 @@ class ProblemPage(Page):
     def receive(self, answer: tuple[Scene, list[Working]]) -> None:
         scene, self.workings = answer
         settings = scene.study.settings
-        self.sheet.show_rows(rows(settings.model, SpaceKind.of(settings)))
+        self.sheet.show_rows(rows(settings.model_kind, SpaceKind.of(settings)))
         while len(self._labels) < len(self.workings):
             name, text = plain_label(muted=True, wraps=False), plain_label()
             name.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -96,5 +96,5 @@ class ProblemPage(Page):
     def painter(self) -> Painter:
         scene = self.scene or Scene(self.bench.study)
         settings = scene.study.settings
-        sheet = rows(settings.model, SpaceKind.of(settings))
+        sheet = rows(settings.model_kind, SpaceKind.of(settings))
         return partial(paint_sheet, sheet=sheet, numbers=scene_workings(scene))

@@ -28,7 +28,6 @@ from kernelstudio.learning.analysis.cross_validation import (
     held_fixed,
 )
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.settings import Model
 from kernelstudio.numerals import short
 
 # Seconds of work between two showings of the map: often enough to watch, and cheap to draw.
@@ -241,8 +240,8 @@ class ValidationPage(IdlePage):
         filling, study = self.accuracy_map, self.bench.study
         if filling is None:
             return
-        if study.settings.model is not Model.SOFT:
-            study = study.with_model(Model.SOFT)
+        if study.settings.model != "soft":
+            study = study.with_model("soft")
         study = study.with_settings(study.settings.with_values(**filling.grid.values(cell)))
         self.bench.edit(tr("Use {values}").format(values=_named(filling.grid, cell)), study)
         self.achieved.emit("cell-picked")

@@ -23,9 +23,8 @@ from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.experiments.line import Line
-from kernelstudio.learning.settings import Model, Settings
-from kernelstudio.learning.solution import Solution
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import Solution, solve
 
 _TURNS: dict[int, float] = {Qt.Key.Key_PageUp: 3.0, Qt.Key.Key_PageDown: -3.0}  # in degrees
 # The two handles stay this share of the picture apart, or the line would have no direction.
@@ -143,7 +142,7 @@ class LinePage(Page):
         if line is None or sight != self._sight:
             self._sight, self.canvas.line = sight, self._in_sight(line, sight)
         if self.reveal.isChecked():
-            last, settings = self._widest, Settings(Model.HARD, "linear")
+            last, settings = self._widest, Settings("hard", "linear")
             self.ask(dataset, lambda watch: solve(dataset, settings, previous=last, progress=watch))
         else:
             self.drop()

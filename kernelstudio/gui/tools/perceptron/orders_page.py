@@ -21,10 +21,9 @@ from kernelstudio.gui.tools.common.sketch_canvas import SketchCanvas
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.settings import Model
-from kernelstudio.learning.solution import Status
-from kernelstudio.learning.solve import solve
+from kernelstudio.learning.solution import solve
 
 
 class OrdersPage(Page):
@@ -49,7 +48,7 @@ class OrdersPage(Page):
             self.drop()
             self.refuse(self.scene.refusal or tr("The perceptron needs points of both classes."))
             return
-        dataset, settings = solution.dataset, replace(solution.settings, model=Model.HARD)
+        dataset, settings = solution.dataset, replace(solution.settings, model="hard")
         problem = dataset, solution.kernel, seed
         known = self._found[1] if self._found and self._found[0] == problem else None
         if known is None and self.scene.is_draft:

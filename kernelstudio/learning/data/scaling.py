@@ -1,0 +1,45 @@
+"""Standardising: each feature to mean 0 and standard deviation 1, as `StandardScaler` does."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    centre: Floats
+    spread: Floats
+
+    @classmethod
+    def of(cls, points: Floats) -> Self:
+        """Fitted to at least one point. A constant feature is only centred."""
+        ranges = np.ptp(points, axis=0)
+        varies = ranges > 0
+        centre, unit = np.where(varies, points.mean(axis=0), points[0]), np.where(varies, ranges, 1)
+        # In units of the range, as the squares of tiny values would underflow.
+        spread = unit * ((points - centre) / unit).std(axis=0)
+        return cls(centre, np.where(spread > 0, spread, 1.0))
+
+    def __call__(self, points: Floats) -> Floats:
+        return (points - self.centre) / self.spread
+
+    def inverse(self, scaled: Floats) -> Floats:
+        return scaled * self.spread + self.centre
+
+    def scaled(self, dataset: Dataset) -> Dataset:
+        # A name such as "mass in grams" would no longer be true of the numbers along its axis.
+        mark = tr("{name} (standardised)").format
+        names = tuple(
+            name if name == f"x{number}" or name.endswith(mark(name="")) else mark(name=name)
+            for number, name in enumerate(dataset.feature_names, 1)
+        )
+        return replace(dataset, points=self(dataset.points), feature_names=names)
+
+
+def standardised(dataset: Dataset) -> Dataset:
+    return Scaler.of(dataset.points).scaled(dataset) if len(dataset) else dataset

@@ -1,0 +1,88 @@
+"""The plane, in the space of a dataset's columns, that the original-space view shows."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.scaling import Scaler
+from kernelstudio.learning.data.training_set import Task, feature_columns, target_column
+
+
+class SliceChoice(NamedTuple):
+    """It matters only where there are more than two features."""
+
+    columns: tuple[int, int] | None = None  # None is the principal plane
+    through: tuple[float, ...] | None = None  # a value for each column; None is the mean
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """A place (u, v) on the screen stands for the row origin + u·axes[0] + v·axes[1]."""
+
+    origin: Floats
+    axes: Floats  # with shape (2, D)
+    units: Floats  # of each column, as the model measures distance; infinite for one out of sight
+    names: tuple[str, str]
+    # The column along each axis. None on a principal axis, and upright on a number line.
+    columns: tuple[int | None, int | None]
+    is_whole: bool  # whether every point lies in the plane
+
+    @classmethod
+    def of(cls, dataset: Dataset, task: Task, standardise: bool, choice: SliceChoice) -> Self:
+        features, count = feature_columns(dataset, task), dataset.dimension
+        target = target_column(dataset, task)
+        scaler = Scaler.of(dataset.points if len(dataset) else np.zeros((1, count)))
+        is_whole, units = len(features) <= 2, np.full(count, np.inf)
+        origin, axes = scaler.centre.copy(), np.zeros((2, count))
+        if choice.through is not None and len(choice.through) == count and not is_whole:
+            origin = np.array(choice.through)
+        units[features] = scaler.spread[features] if standardise else 1.0
+        shown: list[int | None] = [*features, target, None][:2]
+        if not is_whole and choice.columns and {*choice.columns} <= {*features}:
+            shown = [*choice.columns]
+        elif not is_whole:
+            inputs = ((dataset.points - scaler.centre) / units)[:, features]
+            axes[:, features] = _principal_axes(inputs) * units[features]
+            names = tuple(tr("principal axis {number}").format(number=n) for n in (1, 2))
+            return cls(origin, axes, units, (names[0], names[1]), (None, None), is_whole)
+        for axis, column in zip(axes, shown, strict=True):
+            if column is not None:
+                axis[column], origin[column] = 1.0, 0.0
+        across, up = ("" if column is None else dataset.feature_names[column] for column in shown)
+        return cls(origin, axes, units, (across, up), (shown[0], shown[1]), is_whole)
+
+    @property
+    def is_principal(self) -> bool:
+        return self.columns == (None, None)
+
+    def places(self, points: Floats) -> Floats:
+        """Where each row falls on the plane."""
+        if self.is_principal:
+            return (points - self.origin) / self.units @ (self.axes / self.units).T
+        across, up = self.columns
+        if (across, up) == (0, 1) and points.shape[1] == 2:
+            return points
+        return np.column_stack(
+            [points[:, across], 0 * points[:, 0] if up is None else points[:, up]]
+        )
+
+    def rows(self, places: Floats) -> Floats:
+        """The rows in the plane at these places."""
+        return self.origin + places @ self.axes
+
+    def distances(self, points: Floats) -> Floats:
+        """How far each row lies from the plane, in the model's units."""
+        offsets = (points - self.rows(self.places(points))) / self.units
+        squares: Floats = np.einsum("ij,ij->i", offsets, offsets)
+        return np.sqrt(squares)
+
+
+def _principal_axes(centred: Floats) -> Floats:
+    """The two unit vectors of greatest variance, each with its largest entry positive."""
+    axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1].T
+    signed: Floats = axes * np.sign(axes[(0, 1), np.abs(axes).argmax(axis=1)])[:, None]
+    return signed

@@ -1,0 +1,57 @@
+"""What one model takes from a study's dataset: which rows, which columns, and which target."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+import numpy as np
+
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.data.dataset import Dataset, Roles
+
+
+class Task(StrEnum):
+    CLASSIFICATION = "classification"  # learns the classes
+    REGRESSION = "regression"  # learns one column's values from the others
+    NOVELTY = "novelty"  # learns where the points lie
+    EMBEDDING = "embedding"  # learns new coordinates for them
+
+
+def target_column(dataset: Dataset, task: Task) -> int | None:
+    if task is not Task.REGRESSION:
+        return None
+    ignored, target = dataset.roles
+    if target is not None:
+        return target
+    return max(set(range(dataset.dimension)) - ignored, default=dataset.dimension - 1)
+
+
+def feature_columns(dataset: Dataset, task: Task) -> list[int]:
+    others = {*dataset.roles.ignored, target_column(dataset, task)}
+    return [column for column in range(dataset.dimension) if column not in others]
+
+
+def training_rows(dataset: Dataset) -> Indices:
+    return np.arange(len(dataset)) if dataset.is_test is None else np.flatnonzero(~dataset.is_test)
+
+
+def training_set(dataset: Dataset, task: Task) -> Dataset:
+    """The training rows, with their features alone as points. Often that is `dataset` itself."""
+    features, target = feature_columns(dataset, task), target_column(dataset, task)
+    if not features and target is None:
+        raise InputError(tr("A model needs at least one feature."))
+    if not features:
+        raise InputError(tr("Regression needs two columns: a feature and the value to predict."))
+    if dataset.is_test is not None:
+        dataset = dataset.subset(training_rows(dataset))
+    if len(features) == dataset.dimension:
+        return dataset
+    return replace(
+        dataset,
+        points=dataset.points[:, features],
+        feature_names=tuple(dataset.feature_names[column] for column in features),
+        values=None if target is None else dataset.points[:, target],
+        value_name="" if target is None else dataset.feature_names[target],
+        roles=Roles(),
+    )

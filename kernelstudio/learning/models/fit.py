@@ -1,0 +1,233 @@
+"""A fitted function, which says for itself what to draw and report of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.decision_functions import Constant, DecisionFunction, Hyperplane
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.numerals import short
+
+
+class Case(IntEnum):
+    """Where the KKT conditions place a point, in the words of an SVM."""
+
+    OUTSIDE = 0  # λ = 0 and y·f ≥ 1: no support vector
+    ON_MARGIN = 1  # λ > 0 and y·f = 1
+    INSIDE = 2  # λ = C and y·f < 1: a support vector with slack
+
+
+class Fact(NamedTuple):
+    """One result. Its key is the one in JSON and in lessons."""
+
+    key: str
+    value: float | Floats | None
+    words: str = ""  # for the status line and the caption, if it belongs there
+
+
+class PointColumn(NamedTuple):
+    """A number for each point, for the table, the tooltips and CSV."""
+
+    key: str  # the same in every language
+    label: str
+    values: Floats
+
+
+class Stretch(NamedTuple):
+    """A part of the curve on which the optimality conditions put every point of a plot."""
+
+    vertices: ArrayLike  # rows of (x, y); an end at infinity runs off the plot
+    name: str = ""
+    condition: str = ""
+    case: Case | None = None  # of the points that lie on it
+
+
+class Plot(NamedTuple):
+    """The third view: what each point contributes."""
+
+    title: str
+    caption: str
+    x_name: str
+    y_name: str
+    y: Floats
+    x: Floats | None = None  # None sets the values side by side, numbered from 1
+    curve: tuple[Stretch, ...] = ()
+    wrong_side: str = ""  # what the points at x < 0 are called, if anything
+    is_per_point: bool = True  # or else it is a spectrum
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(ABC):
+    """f(x) = Σ cᵢκ(x, xᵢ) + b, on the dataset that it was fitted to."""
+
+    # Whether most coefficients are 0 by design, so that the other points are support vectors.
+    is_sparse: ClassVar[bool] = False
+
+    dataset: Dataset
+    kernel: Kernel
+    function: DecisionFunction
+    coefficients: Floats  # c
+    b: float
+    decision: Floats  # f at each point
+    norm_squared: float  # ‖w‖² = ΣΣ cᵢcⱼκᵢⱼ, which an indefinite kernel can make negative
+    rounding: float  # the size of the rounding error in f
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether w = 0, so that f is exactly b everywhere."""
+        return isinstance(self.function, Constant)
+
+    @cached_property
+    def w(self) -> Floats | None:
+        """In the lift's or the inputs' own coordinates; None for other kernels."""
+        features = self.kernel.features(self.dataset.points[:1])
+        if features is None or not self.kernel.reports_w:
+            return None
+        f = self.function
+        return f.w if isinstance(f, Hyperplane) else np.zeros(features.shape[1])
+
+    @property
+    def functions(self) -> tuple[DecisionFunction, ...]:
+        """f, or one for each component."""
+        return (self.function,)
+
+    @property
+    def levels(self) -> tuple[float, ...]:
+        """The dashed curves: values of f either side of the boundary, or a tube's edges round f."""
+        return ()
+
+    @cached_property
+    def multipliers(self) -> Floats:
+        """λ = |c|."""
+        return np.abs(self.coefficients)
+
+    @cached_property
+    def support_vectors(self) -> Indices:
+        return np.flatnonzero(self.coefficients) if self.is_sparse else NO_INDICES
+
+    @cached_property
+    def slack(self) -> Floats:
+        """ξ: by how much each support vector misses its level. 0 if by no more than rounding."""
+        return np.zeros(len(self.decision))
+
+    @cached_property
+    def cases(self) -> NDArray[np.int8]:
+        cases = np.zeros(len(self.decision), dtype=np.int8)
+        support = self.support_vectors
+        cases[support] = np.where(self.slack[support] > 0, Case.INSIDE, Case.ON_MARGIN)
+        return cases
+
+    @cached_property
+    def mistakes(self) -> Indices:
+        """The points to cross out: those misclassified, or the outliers."""
+        return NO_INDICES
+
+    def predict(self, decision: Floats) -> Floats:
+        """The answer for these values of f: a label of ±1, or a value."""
+        return decision
+
+    def probability(self, decision: Floats) -> Floats | None:
+        """Of the positive class, for these values of f, if the model gives one."""
+        return None
+
+    def facts(self) -> tuple[Fact, ...]:
+        if not self.is_sparse:
+            return ()
+        n = len(self.support_vectors)
+        words = trn("{n:,} support vector", "{n:,} support vectors", n).format(n=n)
+        return (Fact("support_vectors", n, words),)
+
+    def columns(self) -> tuple[PointColumn, ...]:
+        f = PointColumn("f(x)", "f(x)", self.clean(self.decision))
+        if not self.is_sparse:
+            return PointColumn("c", "c", self.coefficients), f
+        return PointColumn("λ", "λ", self.multipliers), f, PointColumn("slack", "ξ", self.slack)
+
+    def clean(self, values: Floats) -> Floats:
+        """Values in the units of f, with 0 for those that are only rounding."""
+        return np.where(np.abs(values) > self.rounding, values, 0.0)
+
+    @abstractmethod
+    def plot(self) -> Plot: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier(Fit):
+    """A fit to two classes, with cᵢ = λᵢyᵢ. Its boundary is where f = 0."""
+
+    @property
+    def labels(self) -> Floats:
+        return self.dataset.labels
+
+    @cached_property
+    def functional_margin(self) -> Floats:
+        return self.labels * self.decision
+
+    @cached_property
+    def mistakes(self) -> Indices:
+        """The points with y·f ≤ 0: one on the boundary is not classified, so it counts."""
+        return (self.functional_margin <= self.rounding).nonzero()[0]
+
+    def predict(self, decision: Floats) -> Floats:
+        """A point on the boundary goes to the first class."""
+        return np.where(decision > self.rounding, 1.0, -1.0)
+
+    def facts(self) -> tuple[Fact, ...]:
+        n = len(self.mistakes)
+        words = trn("{n:,} mistake", "{n:,} mistakes", n).format(n=n)
+        return (*super().facts(), Fact("mistakes", n, words))
+
+
+@dataclass(frozen=True, eq=False)
+class SmoothClassifier(Classifier):
+    """A classifier whose loss has no flat part, so that λ is a smooth function of y·f."""
+
+    C: float
+
+    @cached_property
+    def multipliers(self) -> Floats:
+        return self.coefficients * self.labels
+
+    def plot_with(self, caption: str, pull: Callable[[Floats], Floats]) -> Plot:
+        """`pull` is −loss′ as a function of y·f, which is λ/C at the optimum."""
+        margins = self.functional_margin
+        along = np.linspace(min(margins.min(), -0.5), max(margins.max(), 1.5), 120)
+        curve = (Stretch(np.column_stack([along, self.C * pull(along)])),)
+        return Plot(
+            tr("Coefficients"),
+            caption,
+            tr("functional margin y·f(x)"),
+            tr("multiplier λ"),
+            self.multipliers,
+            margins,
+            curve if self.dataset.weights is None else (),  # each weight has a curve of its own
+            wrong_side=tr("mistakes"),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Regressor(Fit):
+    """A fit to values t."""
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """t − f."""
+        assert self.dataset.values is not None
+        return self.clean(self.dataset.values - self.decision)
+
+    def facts(self) -> tuple[Fact, ...]:
+        error = float(np.sqrt(np.mean(self.residuals**2)))
+        words = tr("RMS error {error}").format(error=short(error))
+        return (*super().facts(), Fact("rmse", error, words))
+
+    def columns(self) -> tuple[PointColumn, ...]:
+        return (*super().columns(), PointColumn("residual", tr("residual"), self.residuals))

@@ -1,0 +1,67 @@
+"""Kernel logistic regression: minimise ½‖w‖² + CΣ log(1 + exp(−y·f)), with b free."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.models.fit import Plot, PointColumn, SmoothClassifier
+from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
+from kernelstudio.learning.models.smooth_loss import Loss, minimise
+from kernelstudio.learning.progress import Progress
+
+# Newton's method divides by the curvature. A floor changes its path, but not where it ends.
+LEAST_CURVATURE = 1e-30
+
+
+def logistic(values: Floats) -> Floats:
+    """1/(1 + e⁻ᵛ), without overflow."""
+    return np.exp(-np.logaddexp(0, -values))
+
+
+class LogisticFit(SmoothClassifier):
+    def probability(self, decision: Floats) -> Floats:
+        return logistic(decision)
+
+    def columns(self) -> tuple[PointColumn, ...]:
+        return (*super().columns(), PointColumn("p", "P(y = +1)", logistic(self.decision)))
+
+    def plot(self) -> Plot:
+        caption = tr("λ = C/(1 + exp(y·f)) is never 0, so every point shapes f.")
+        return self.plot_with(caption, lambda margins: logistic(-margins))
+
+
+@dataclass(frozen=True)
+class Logistic(Model):
+    name = "logistic"
+    title = tr_noop("Logistic regression")
+    task = Task.CLASSIFICATION
+    parameters = (PENALTY,)
+    primal = (
+        (tr_noop("minimise"), r"\frac{1}{2} \Vert w \Vert^2 + C \sum_i\, \log(1 + e^{-y_i f_i})"),
+        (tr_noop("where"), r"f_i = w \cdot \varphi(x_i) + b"),
+    )
+    dual = (
+        (tr_noop("solve"), r"c_i = C\, y_i / (1 + e^{y_i f_i}),\;\;\; \sum_i\, c_i = 0"),
+        (tr_noop("where"), r"f_i = \sum_j\, c_j \kappa(x_i, x_j) + b"),
+    )
+
+    C: float = 1.0
+
+    def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
+        y, costs = dataset.labels, self.C * dataset.point_weights
+
+        def loss(f: Floats) -> Loss:
+            wrong = logistic(-y * f)
+            curvature = np.maximum(wrong * logistic(y * f), LEAST_CURVATURE)
+            return Loss(
+                float(costs @ np.logaddexp(0, -y * f)), -costs * y * wrong, costs * curvature
+            )
+
+        kind = partial(LogisticFit, C=self.C)
+        return minimise(loss, dataset, kernel, kind, progress, has_offset=True)

@@ -1,0 +1,76 @@
+"""What every model declares. It has the shape that a kernel has."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import ClassVar, NamedTuple
+
+from kernelstudio.i18n import tr_noop
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.models.fit import Fit
+from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.progress import Progress
+
+PENALTY = Parameter(
+    "C", "C", 1.0, (1e-3, 1e6), (1e-15, 1e15), "log",
+    tr_noop("A higher C makes slack cost more: fewer mistakes, but a narrower margin."),
+)  # fmt: skip
+
+# A problem as a textbook states it: rows of words and TeX, in terms of φ(xᵢ) and κ(xᵢ, xⱼ).
+Statement = tuple[tuple[str, str], ...]
+
+
+class Status(StrEnum):
+    OPTIMAL = "optimal"
+    CONVERGED = "converged"
+    NOT_SEPARABLE = "not_separable"
+    NOT_CONVERGED = "not_converged"
+    INDEFINITE_KERNEL = "indefinite_kernel"
+    ILL_CONDITIONED = "ill_conditioned"
+    NEEDS_TWO_CLASSES = "needs_two_classes"
+    NEEDS_POINTS = "needs_points"
+
+    @property
+    def is_success(self) -> bool:
+        return self in (Status.OPTIMAL, Status.CONVERGED)
+
+
+class Outcome(NamedTuple):
+    status: Status
+    fit: Fit | None = None  # None when there is nothing true to draw
+    # When not separable, a weight per point: each class's sum to 1 and give the same point.
+    witness: Floats | None = None
+    warm_start: object = None  # whatever lets the next fit start from this one
+    route: tuple[str, ...] = ()
+
+
+class Hints(NamedTuple):
+    """What may save a fit some time. Neither changes the optimum."""
+
+    warm_start: object = None  # of any earlier outcome, perhaps another model's
+    multipliers: Floats | None = None  # a saved λ, which comes back unchanged if it is optimal
+
+
+@dataclass(frozen=True)
+class Model(ABC):
+    """A subclass declares its `parameters` and has a field of the same name for each."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    task: ClassVar[Task]
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+    # Whether a point's weight scales its loss. Under any model, a weight of 0 leaves it out.
+    takes_weights: ClassVar[bool] = True
+    primal: ClassVar[Statement] = ()
+    dual: ClassVar[Statement] = ()
+    function_tex: ClassVar[str] = r"f(x) = \sum_i\, c_i \kappa(x_i, x) + b"
+
+    @abstractmethod
+    def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
+        """`dataset` has a point, and the task's target: for classification, two classes.
+
+        Raises InputError for more points than the model can take.
+        """

@@ -1,0 +1,113 @@
+"""The one-class SVM: the plane in feature space that parts most points from the origin.
+
+    minimise  ½ΣΣ λᵢλⱼκ(xᵢ, xⱼ)   subject to  Σλᵢ = νN  and  0 ≤ λᵢ ≤ 1,   with b = −ρ
+
+That is LIBSVM's scale. With weights, each bound is the point's weight and N is their sum.
+Source: Schölkopf and others, "Estimating the support of a high-dimensional distribution" (2001).
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from kernelstudio.i18n import tr, tr_noop, trn
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.kernels.gram import gram_of
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
+from kernelstudio.learning.models.fit import Case, Fact, Plot, Stretch
+from kernelstudio.learning.models.model import Hints, Model, Outcome
+from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.qp.problem import Problem
+from kernelstudio.numerals import short
+
+NU = Parameter(
+    "nu", "ν", 0.5, (0.01, 1), (1e-9, 1), "linear",
+    tr_noop("A higher ν allows more outliers, and needs more support vectors."),
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class OneClassFit(DualFit):
+    """A point with f = 0, to the tolerance, is an inlier."""
+
+    nu: float
+
+    @cached_property
+    def slack(self) -> Floats:
+        return np.where(self.decision < -self.tolerance, -self.decision, 0.0)
+
+    @cached_property
+    def mistakes(self) -> Indices:
+        return np.flatnonzero(self.slack)
+
+    def predict(self, decision: Floats) -> Floats:
+        return np.where(decision < -self.tolerance, -1.0, 1.0)
+
+    def facts(self) -> tuple[Fact, ...]:
+        n, half = len(self.mistakes), self.norm_squared / 2
+        return (
+            *super().facts(),
+            Fact("outliers", n, trn("{n:,} outlier", "{n:,} outliers", n).format(n=n)),
+            Fact(
+                "primal", half + float(self.bounds @ self.slack + self.b * self.multipliers.sum())
+            ),
+            Fact("dual", -half),
+        )
+
+    def plot(self) -> Plot:
+        weights = self.dataset.point_weights
+        least, most = (
+            short(float(weights[rows].sum() / weights.sum()))
+            for rows in (self.mistakes, self.support_vectors)
+        )
+        caption = tr("Share of outliers {least} ≤ ν = {nu} ≤ share of support vectors {most}.")
+        return Plot(
+            tr("Support vectors"),
+            caption.format(least=least, nu=short(self.nu), most=most),
+            "f(x)",
+            tr("multiplier λ"),
+            self.multipliers,
+            self.clean(self.decision),
+            (
+                Stretch([(0, 0), (math.inf, 0)], tr("not support vectors"), "λ = 0", Case.OUTSIDE),
+                Stretch(
+                    [(0, 0), (0, weights.max())], tr("on the boundary"), "λ > 0", Case.ON_MARGIN
+                ),
+                *self.ceilings(-math.inf, 0, tr("outliers"), "λ = 1"),
+            ),
+        )
+
+
+@dataclass(frozen=True)
+class OneClass(Model):
+    name = "one-class"
+    title = tr_noop("One-class SVM")
+    task = Task.NOVELTY
+    parameters = (NU,)
+    primal = (
+        (tr_noop("minimise"), r"\frac{1}{2} \Vert w \Vert^2 + \sum_i\, \xi_i - \nu N \rho"),
+        (tr_noop("subject to"), r"w \cdot \varphi(x_i) \geq \rho - \xi_i,\;\; \xi_i \geq 0"),
+    )
+    dual = (
+        (
+            tr_noop("minimise"),
+            r"\frac{1}{2}\, \sum_i\, \sum_j\, \lambda_i \lambda_j \kappa(x_i, x_j)",
+        ),
+        (tr_noop("subject to"), r"\sum_i\, \lambda_i = \nu N,\;\;\; 0 \leq \lambda_i \leq 1"),
+    )
+    function_tex = r"f(x) = \sum_i\, \lambda_i \kappa(x_i, x) - \rho"
+
+    nu: float = 0.5
+
+    def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
+        bounds, zeros = dataset.point_weights, np.zeros(len(dataset))
+        gram = gram_of(kernel, dataset.points, progress, centre=False)
+        problem = Problem(gram, zeros, zeros, bounds, self.nu * float(bounds.sum()))
+        kind = partial(OneClassFit, bound=1.0, nu=self.nu)
+        return solve_dual(problem, dataset, kind, hints.warm_start)

@@ -1,0 +1,48 @@
+"""Kernel ridge regression: c = (K + αI)⁻¹t and b = 0, as scikit-learn's `KernelRidge`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.models.fit import Plot, Regressor
+from kernelstudio.learning.models.model import Hints, Model, Outcome
+from kernelstudio.learning.models.smooth_loss import minimise, squared_loss
+from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.progress import Progress
+
+ALPHA = Parameter(
+    "alpha", "α", 1.0, (1e-6, 1e3), (1e-15, 1e15), "log",
+    tr_noop("A higher α makes a long w cost more, so the curve is smoother and nearer to 0."),
+)  # fmt: skip
+
+
+class RidgeFit(Regressor):
+    def plot(self) -> Plot:
+        caption = tr("Each coefficient is its residual over α, so every point shapes f.")
+        names = tr("residual t − f(x)"), tr("coefficient c")
+        return Plot(tr("Coefficients"), caption, *names, self.coefficients, self.residuals)
+
+
+@dataclass(frozen=True)
+class Ridge(Model):
+    name = "ridge"
+    title = tr_noop("Kernel ridge")
+    task = Task.REGRESSION
+    parameters = (ALPHA,)
+    primal = (
+        (tr_noop("minimise"), r"\alpha \Vert w \Vert^2 + \sum_i\, (t_i - w \cdot \varphi(x_i))^2"),
+    )
+    dual = ((tr_noop("solve"), r"\sum_j\, c_j \kappa(x_i, x_j) + \alpha\, c_i = t_i"),)
+    function_tex = r"f(x) = \sum_i\, c_i \kappa(x_i, x)"
+
+    alpha: float = 1.0
+
+    def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
+        assert dataset.values is not None
+        loss = squared_loss(dataset.values, dataset.point_weights / (2 * self.alpha))
+        scale = float(np.abs(dataset.values).max()) or 1.0
+        return minimise(loss, dataset, kernel, RidgeFit, progress, has_offset=False, scale=scale)

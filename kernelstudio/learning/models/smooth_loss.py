@@ -1,0 +1,190 @@
+"""Newton's method for the models whose loss has a second derivative.
+
+It minimises ½‖w‖² + Σ lossᵢ(f(xᵢ)), with f(x) = w·φ(x) + b. By the representer theorem
+w = Σ cᵢφ(xᵢ), and at the optimum cᵢ = −lossᵢ′(fᵢ), with Σcᵢ = 0 if b is free. A squared loss takes
+one step, and the next one verifies it.
+
+Source: Chapelle, "Training a support vector machine in the primal" (2007).
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import EPSILON, Floats
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.decision_functions import Constant, Expansion, Hyperplane
+from kernelstudio.learning.kernels.definiteness import is_indefinite
+from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.linalg.cholesky import Cholesky
+from kernelstudio.learning.models.fit import Fit
+from kernelstudio.learning.models.model import Outcome, Status
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.qp.problem import LOOSEST_TOLERANCE, TOLERANCE
+
+# On separable points the logistic loss adds about 1 to y·f with each step, up to log C.
+MOST_STEPS = 120
+
+
+class Loss(NamedTuple):
+    total: float
+    slope: Floats  # in f, at each point
+    curvature: Floats  # above 0
+
+
+class _InFeatures:
+    """The unknowns are w. That costs N·m² for m features."""
+
+    is_indefinite = False
+
+    def __init__(self, features: Floats, has_offset: bool) -> None:
+        self.origin = features.mean(axis=0) if has_offset else np.zeros(features.shape[1])
+        self.basis, self.has_offset = features - self.origin, has_offset
+
+    def norm_squared(self, w: Floats, sums: Floats) -> float:
+        return float(w @ w)
+
+    def step(self, w: Floats, loss: Loss) -> tuple[Floats, float]:
+        # As a least-squares problem, whose condition number is the root of the Hessian's.
+        root, size = np.sqrt(loss.curvature), len(w)
+        design = np.zeros((len(root) + size, size + self.has_offset))
+        design[: len(root), :size], design[len(root) :, :size] = self.basis, np.eye(size)
+        design[: len(root), size:] = 1
+        design[: len(root)] *= root[:, None]
+        q, r = np.linalg.qr(design)
+        change = np.linalg.solve(r, -np.concatenate([loss.slope / root, w]) @ q)
+        return change[:size], float(change[size:].sum())
+
+
+class _InCoefficients:
+    """The unknowns are c. That costs N³/3."""
+
+    def __init__(
+        self, kernel: Kernel, points: Floats, has_offset: bool, progress: Progress
+    ) -> None:
+        if len(points) > FULL_RANK_LIMIT:
+            message = tr(
+                "{count:,} points are too many for this model and kernel: the limit is {limit:,}."
+            )
+            raise InputError(message.format(count=len(points), limit=FULL_RANK_LIMIT))
+        gram = KernelGram(kernel, points, progress)
+        self.basis = kernel.matrix(points, progress)
+        self.has_offset, self.progress = has_offset, progress
+        is_sound = not kernel.is_mercer and np.isfinite(self.basis).all()
+        self.is_indefinite = bool(is_sound and is_indefinite(gram))
+        self._factored: tuple[Floats, Callable[[Floats], Floats]] | None = None
+
+    def norm_squared(self, c: Floats, sums: Floats) -> float:
+        return float(c @ sums)
+
+    def step(self, c: Floats, loss: Loss) -> tuple[Floats, float]:
+        """Solves (I + SK)·Δc + s·Δb = −slope − c, where S has the curvatures s on its diagonal."""
+        root = np.sqrt(loss.curvature)
+        change, per_offset = root * self._solver(root)(np.array([(-loss.slope - c) / root, root]))
+        offset = float((c.sum() + change.sum()) / per_offset.sum()) if self.has_offset else 0.0
+        return change - offset * per_offset, offset
+
+    def _solver(self, root: Floats) -> Callable[[Floats], Floats]:
+        """Of I + √S·K·√S, for each row that it is given."""
+        if self._factored and np.array_equal(self._factored[0], root):
+            return self._factored[1]
+
+        def panel(start: int, stop: int) -> Floats:
+            rows = root[start:stop, None] * self.basis[start:stop, :stop] * root[:stop]
+            rows[:, start:] += np.eye(stop - start)
+            return rows
+
+        self._factored = None  # frees its memory first
+        if self.is_indefinite:
+            return lambda rows: np.asarray(
+                np.linalg.solve(panel(0, len(root)), rows.T).T, np.float64
+            )
+        factor = Cholesky(len(root), panel, self.progress)
+        self._factored = root, lambda rows: factor.backward(factor.forward(rows))
+        return self._factored[1]
+
+
+def minimise(
+    loss_at: Callable[[Floats], Loss],
+    dataset: Dataset,
+    kernel: Kernel,
+    kind: Callable[..., Fit],
+    progress: Progress,
+    *,
+    has_offset: bool,
+    scale: float = 1.0,
+) -> Outcome:
+    """The verified optimum, as a fit of this `kind`. `scale` is the size that f is to have."""
+    features = kernel.features(dataset.points)
+    space = (
+        _InCoefficients(kernel, dataset.points, has_offset, progress)
+        if features is None
+        else _InFeatures(features, has_offset)
+    )
+    status = Status.INDEFINITE_KERNEL if space.is_indefinite else Status.OPTIMAL
+    failure = Outcome(status if space.is_indefinite else Status.ILL_CONDITIONED)
+    try:
+        found = _newton(loss_at, space, scale, progress)
+    except np.linalg.LinAlgError:
+        return failure
+    if found is None:
+        return failure
+    unknowns, b, rounding = found
+    sums = space.basis @ unknowns
+    is_flat = bool(np.abs(sums).max() <= rounding)
+    if is_flat:
+        sums = np.zeros(len(sums))
+    norm_squared, decision = space.norm_squared(unknowns, sums), sums + b
+    function: Constant | Expansion | Hyperplane
+    if isinstance(space, _InFeatures):
+        c, w = -loss_at(decision).slope, unknowns * (not is_flat)
+        function, b = Hyperplane(kernel, w, space.origin, b), b - float(w @ space.origin)
+    else:
+        c, function = unknowns, Expansion(kernel, dataset.points, unknowns, b)
+    if is_flat:
+        function, norm_squared = Constant(b), 0.0
+    return Outcome(status, kind(dataset, kernel, function, c, b, decision, norm_squared, rounding))
+
+
+def _newton(
+    loss_at: Callable[[Floats], Loss],
+    space: _InFeatures | _InCoefficients,
+    scale: float,
+    progress: Progress,
+) -> tuple[Floats, float, float] | None:
+    """The unknowns, b and the rounding in f, once a whole step no longer moves f."""
+    unknowns, b, sums = np.zeros(space.basis.shape[1]), 0.0, np.zeros(len(space.basis))
+    sizes, loss = np.maximum(space.basis.max(axis=0), -space.basis.min(axis=0)), loss_at(sums)
+    for _ in range(MOST_STEPS):
+        progress(None)
+        change, offset = space.step(unknowns, loss)
+        moves = space.basis @ change
+        distance = float(np.abs(moves + offset).max())
+        rounding = EPSILON * (float(sizes @ np.abs(unknowns + change)) + abs(b + offset))
+        if not math.isfinite(distance + rounding):
+            return None
+        if distance <= max(TOLERANCE * scale / 100, 10 * rounding):
+            is_sound = 10 * rounding <= LOOSEST_TOLERANCE * scale
+            return (unknowns + change, b + offset, 10 * rounding) if is_sound else None
+        cost, share = space.norm_squared(unknowns, sums) / 2 + loss.total, 1.0
+        while True:
+            trial, trial_sums = unknowns + share * change, sums + share * moves
+            loss = loss_at(trial_sums + b + share * offset)
+            trial_cost = space.norm_squared(trial, trial_sums) / 2 + loss.total
+            # An indefinite kernel has only a saddle, and a short step's gain is lost in rounding.
+            if space.is_indefinite or trial_cost <= cost or share * distance < scale / 100:
+                break
+            share /= 2
+        unknowns, b, sums = trial, b + share * offset, space.basis @ trial
+        loss = loss_at(sums + b)
+    return None
+
+
+def squared_loss(targets: Floats, costs: Floats) -> Callable[[Floats], Loss]:
+    """Σ costᵢ(tᵢ − fᵢ)²."""
+    return lambda f: Loss(float(costs @ (targets - f) ** 2), 2 * costs * (f - targets), 2 * costs)

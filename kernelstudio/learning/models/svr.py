@@ -1,0 +1,110 @@
+"""Support vector regression: errors within a tube of half-width ε cost nothing.
+
+    maximise  Σcᵢtᵢ − εΣ|cᵢ| − ½ΣΣ cᵢcⱼκ(xᵢ, xⱼ)   subject to  Σcᵢ = 0  and  |cᵢ| ≤ C·weightᵢ
+
+The solver has two variables for each point: the positive part of cᵢ, and the negative part.
+Source: Smola and Schölkopf, "A tutorial on support vector regression" (2004).
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.kernels.gram import gram_of
+from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
+from kernelstudio.learning.models.fit import Case, Fact, Plot, Regressor, Stretch
+from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
+from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.qp.problem import Problem
+
+TUBE = Parameter(
+    "epsilon", "ε", 0.1, (1e-3, 1e3), (0, 1e15), "log",
+    tr_noop("A higher ε widens the tube, so fewer points are support vectors."),
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class SvrFit(Regressor, DualFit):
+    epsilon: float
+
+    @property
+    def levels(self) -> tuple[float, ...]:
+        return (-self.epsilon, self.epsilon)
+
+    @cached_property
+    def slack(self) -> Floats:
+        excess = np.abs(self.residuals) - self.epsilon
+        return np.where((excess > self.tolerance) & (self.coefficients != 0), excess, 0.0)
+
+    def facts(self) -> tuple[Fact, ...]:
+        assert self.dataset.values is not None
+        gain = self.coefficients @ self.dataset.values - self.epsilon * self.multipliers.sum()
+        return (
+            *super().facts(),
+            Fact("primal", self.norm_squared / 2 + float(self.bounds @ self.slack)),
+            Fact("dual", float(gain) - self.norm_squared / 2),
+        )
+
+    def plot(self) -> Plot:
+        edge, top = self.epsilon, float(self.bounds.max())
+        return Plot(
+            tr("Support vectors"),
+            tr("Only points on or outside the tube, the support vectors, shape f."),
+            tr("residual t − f(x)"),
+            tr("coefficient c"),
+            self.coefficients,
+            self.residuals,
+            (
+                Stretch([(-edge, 0), (edge, 0)], tr("inside the tube"), "c = 0", Case.OUTSIDE),
+                Stretch([(edge, 0), (edge, top)], tr("on the tube"), "c ≠ 0", Case.ON_MARGIN),
+                Stretch([(-edge, 0), (-edge, -top)]),
+                *self.ceilings(edge, math.inf, tr("outside the tube"), "|c| = C"),
+                *self.ceilings(-math.inf, -edge, sign=-1),
+            ),
+        )
+
+
+@dataclass(frozen=True)
+class Svr(Model):
+    name = "svr"
+    title = tr_noop("Support vector regression")
+    task = Task.REGRESSION
+    parameters = (PENALTY, TUBE)
+    primal = (
+        (tr_noop("minimise"), r"\frac{1}{2} \Vert w \Vert^2 + C\, \sum_i\, \xi_i"),
+        (
+            tr_noop("subject to"),
+            r"|t_i - w \cdot \varphi(x_i) - b| \leq \varepsilon + \xi_i,\;\; \xi_i \geq 0",
+        ),
+    )
+    dual = (
+        (
+            tr_noop("maximise"),
+            r"\sum_i\, (c_i t_i - \varepsilon |c_i|) - \frac{1}{2}\, \sum_i\, \sum_j\, c_i c_j"
+            r"\kappa(x_i, x_j)",
+        ),
+        (tr_noop("subject to"), r"\sum_i\, c_i = 0,\;\;\; |c_i| \leq C"),
+    )
+
+    C: float = 1.0
+    epsilon: float = 0.1
+
+    def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
+        t, bounds, zeros = dataset.values, self.C * dataset.point_weights, np.zeros(len(dataset))
+        assert t is not None
+        problem = Problem(
+            gram_of(kernel, dataset.points, progress, copies=2),
+            np.concatenate([t - self.epsilon, t + self.epsilon]),
+            np.concatenate([zeros, -bounds]),
+            np.concatenate([bounds, zeros]),
+        )
+        kind = partial(SvrFit, bound=self.C, epsilon=self.epsilon)
+        return solve_dual(problem, dataset, kind, hints.warm_start)

@@ -1,0 +1,244 @@
+"""From a study's dataset to predictions: choose rows and columns, scale, weigh, and solve.
+
+More than two classes take several machines, each a binary solution. One against one, a machine
+for each pair votes, and a tie goes to the first class, as in LIBSVM. One against the rest, the
+largest f wins.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.scaling import Scaler
+from kernelstudio.learning.data.training_set import (
+    Task,
+    feature_columns,
+    training_rows,
+    training_set,
+)
+from kernelstudio.learning.models.fit import Fit
+from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.progress import Progress, unwatched
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import Solution, solve
+
+
+class Pair(NamedTuple):
+    """The classes that a machine tells apart, by their places in `class_names`."""
+
+    negative: int | None = 0  # None is all the rest
+    positive: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    solution: Solution  # on its own rows, in the model's units
+    rows: Indices  # where those rows stand in the study's dataset
+    pair: Pair  # which means nothing outside classification
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedModel:
+    """Its methods take rows with every column of `dataset`, in the user's own units."""
+
+    dataset: Dataset
+    settings: Settings
+    feature_columns: list[int]
+    scaler: Scaler | None
+    machines: tuple[Machine, ...]  # at least one
+
+    @property
+    def status(self) -> Status:
+        """That of the first machine that fell short, if any did."""
+        statuses = [machine.solution.status for machine in self.machines]
+        return next((status for status in statuses if not status.is_success), statuses[0])
+
+    @cached_property
+    def fits(self) -> tuple[Fit, ...]:
+        """One for each machine; or none if any lacks one, and then nothing can be predicted."""
+        fits = [fit for machine in self.machines if (fit := machine.solution.fit)]
+        return tuple(fits) if len(fits) == len(self.machines) else ()
+
+    def machine(self, pair: Pair | None) -> Machine:
+        """The one for this pair, or else the first."""
+        return next((each for each in self.machines if each.pair == pair), self.machines[0])
+
+    def inputs(self, points: Floats) -> Floats:
+        """What the kernel sees of these rows."""
+        if len(self.feature_columns) < points.shape[1]:
+            points = points[:, self.feature_columns]
+        return self.scaler(points) if self.scaler else points
+
+    def decision(self, points: Floats) -> Floats:
+        """f, with a row for each machine. NaN where a point is, or where f is not defined."""
+        inputs = self.inputs(points)
+        values, known = np.full((len(self.fits), len(points)), np.nan), np.isfinite(inputs).all(1)
+        with np.errstate(all="ignore"):
+            for row, fit in zip(values, self.fits, strict=True) if known.any() else ():
+                row[known] = fit.function(inputs[known])
+        return np.where(np.isfinite(values), values, np.nan)
+
+    def scores(self, decision: Floats) -> Floats:
+        """For each class, its votes or its f; −∞ for one with no machine. The first axis of
+        `decision` runs over the machines, and that of the result over the classes."""
+        scores = np.full((len(self.dataset.class_names), *decision.shape[1:]), -np.inf)
+        for machine, fit, f in zip(self.machines, self.fits, decision, strict=True):
+            negative, positive = machine.pair
+            if negative is None:
+                scores[positive] = f
+            else:
+                wins = fit.predict(f) > 0
+                scores[positive] = np.maximum(scores[positive], 0) + wins
+                scores[negative] = np.maximum(scores[negative], 0) + ~wins
+        return scores
+
+    def answers(self, decision: Floats) -> Floats:
+        """A class's place in `class_names`, a value, or ±1 for inlier and outlier. NaN as f is."""
+        if self.settings.task is Task.CLASSIFICATION:
+            answers = self.scores(decision).argmax(axis=0).astype(np.float64)
+        else:
+            answers = self.fits[0].predict(decision[0])
+        return np.where(np.isnan(decision).any(axis=0), np.nan, answers)
+
+    def predict(self, points: Floats) -> Floats:
+        return self.answers(self.decision(points))
+
+    @cached_property
+    def own_decision(self) -> Floats:
+        """`decision` at every row of the dataset, with the solver's own values where it has any."""
+        values = np.empty((len(self.fits), len(self.dataset)))
+        inputs = self.inputs(self.dataset.points)
+        for row, machine, fit in zip(values, self.machines, self.fits, strict=False):
+            row[machine.rows] = fit.decision
+            if len(others := np.delete(np.arange(len(row)), machine.rows)):
+                with np.errstate(all="ignore"):
+                    row[others] = fit.function(inputs[others])
+        return values
+
+    @cached_property
+    def predicted(self) -> Floats:
+        """The answer for every row of the dataset, the test rows among them."""
+        return self.answers(self.own_decision)
+
+    @cached_property
+    def support_vectors(self) -> Indices:
+        """The rows that are one in any machine."""
+        parts = (m.rows[m.solution.fit.support_vectors] for m in self.machines if m.solution.fit)
+        return reduce(np.union1d, parts, NO_INDICES)
+
+    @cached_property
+    def mistakes(self) -> Indices:
+        """The training rows that are wrongly predicted, or outliers."""
+        if not self.fits:
+            return NO_INDICES
+        if len(self.machines) == 1:
+            return self.machines[0].rows[self.fits[0].mistakes]
+        assert self.dataset.classes is not None
+        rows = training_rows(self.dataset)
+        wrong: Indices = rows[self.predicted[rows] != self.dataset.classes[rows]]
+        return wrong
+
+    def scattered(self, machine: Machine, values: Floats, elsewhere: float = 0.0) -> Floats:
+        """A machine's value for each of its points, set out over all the rows of the dataset."""
+        spread = np.full((len(self.dataset), *values.shape[1:]), elsewhere)
+        spread[machine.rows] = values
+        return spread
+
+
+def train(
+    dataset: Dataset,
+    settings: Settings,
+    *,
+    previous: TrainedModel | None = None,
+    start: Sequence[float] | None = None,
+    progress: Progress = unwatched,
+) -> TrainedModel:
+    """`previous` only saves time, and `start` is a saved λ for each row. Raises InputError."""
+    training, rows, scaler = prepared(dataset, settings)
+    parts = list(split(training, settings))
+    own = settings
+    if len(parts) > 1 and settings.held_mean is None and settings.is_lift:
+        own = replace(settings, held_mean=getattr(settings.kernel(training.points), "mean", None))
+
+    machines = []
+    for number, (pair, part, among) in enumerate(parts):
+
+        def share(done: float | None, number: int = number) -> None:
+            progress((number + (done or 0)) / len(parts))
+
+        solution = last = previous.machine(pair).solution if previous else None
+        saved = None
+        if start is not None and len(parts) == 1 and len(start) == len(dataset):
+            saved = np.asarray(start)[rows[among]]
+        # A dragged point changes only the machines of its own class.
+        if (
+            solution is None
+            or len(parts) == 1
+            or (solution.settings, solution.dataset) != (own, part)
+        ):
+            watch = progress if len(parts) == 1 else share
+            solution = solve(part, own, previous=last, start=saved, progress=watch)
+        machines.append(Machine(solution, rows[among], pair))
+    features = feature_columns(dataset, settings.task)
+    return TrainedModel(dataset, settings, features, scaler, tuple(machines))
+
+
+def prepared(dataset: Dataset, settings: Settings) -> tuple[Dataset, Indices, Scaler | None]:
+    """The training set as the model sees it, where its rows stand in `dataset`, and the scaler."""
+    training, rows, scaler = training_set(dataset, settings.task), training_rows(dataset), None
+    if settings.task is Task.CLASSIFICATION and training.classes is None:
+        raise InputError(tr("These points have no classes. Choose a model that needs none."))
+    if settings.standardise and len(training):
+        scaler = Scaler.of(training.points)
+        training = scaler.scaled(training)
+    if settings.class_weights and settings.task is Task.CLASSIFICATION:
+        weights = training.point_weights * class_weights(training, settings)[training.classes]
+        training = replace(training, weights=weights)
+    if training.weights is not None and not training.weights.all():
+        kept = np.flatnonzero(training.weights)
+        training, rows = training.subset(kept), rows[kept]
+    if training.weights is not None and not settings.model_kind.takes_weights:
+        training = replace(training, weights=None)
+    return training, rows, scaler
+
+
+def class_weights(training: Dataset, settings: Settings) -> Floats:
+    """For each class. Balanced, it is N/(classes × the class's count)."""
+    if settings.class_weights == "balanced":
+        counts = training.class_counts
+        return np.asarray(len(training) / np.maximum(np.count_nonzero(counts) * counts, 1))
+    named = dict(settings.class_weights)
+    return np.array([named.get(name, 1.0) for name in training.class_names])
+
+
+def split(training: Dataset, settings: Settings) -> Iterator[tuple[Pair, Dataset, Indices]]:
+    """Each machine's pair, its training set, and where those rows stand in `training`."""
+    every, names, classes = np.arange(len(training)), training.class_names, training.classes
+    if settings.task is not Task.CLASSIFICATION or classes is None or len(names) == 2:
+        yield Pair(), training, every
+        return
+    present = np.flatnonzero(training.class_counts).tolist()
+    absent = [index for index in range(len(names)) if index not in present]
+    if len(present) > 2 and settings.multiclass == "one-vs-rest":
+        for index in present:
+            sides = replace(
+                training, classes=classes == index, class_names=(tr("the rest"), names[index])
+            )
+            yield Pair(None, index), sides, every
+        return
+    for first, second in combinations(sorted(present + absent[: max(0, 2 - len(present))]), 2):
+        rows = np.flatnonzero((classes == first) | (classes == second))
+        sides = replace(
+            training.subset(rows),
+            classes=classes[rows] == second,
+            class_names=(names[first], names[second]),
+        )
+        yield Pair(first, second), sides, rows
