@@ -36,6 +36,7 @@ VIAddVersionKey /LANG=0 ProductVersion "${VERSION}"
 
 !define MUI_ICON "${BUILD}\kernelstudio\kernelstudio.ico"
 !define MUI_UNICON "${MUI_ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${BUILD}\panel.bmp"
 !define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
 !define MUI_FINISHPAGE_RUN "${WINDOW_PROGRAM}"
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "$(StudiesStay)"

@@ -7,9 +7,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from PIL import Image
 from PyInstaller.depend.bindepend import get_imports
 
 from kernelstudio import desktop
+from kernelstudio.locations import resource
 from kernelstudio.version import __version__
 
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the app, the source, and the kind
@@ -79,7 +81,7 @@ def find_makensis() -> str:
 
 
 def describe_installer(app: Path, work: Path, dist: Path) -> Path:
-    """Writes the names that installer.nsi uses, and returns the installer that it will make."""
+    """Writes what installer.nsi includes, and returns the installer that it will make."""
     installer = dist / f"kernelstudio-{__version__}-windows-setup.exe"
     names = {
         "NAME": desktop.NAME,
@@ -94,4 +96,9 @@ def describe_installer(app: Path, work: Path, dist: Path) -> Path:
     }
     lines = "".join(f'!define {name} "{value}"\n' for name, value in names.items())
     (work / "names.nsh").write_text(lines, encoding="utf-8")
+    panel = Image.new("RGB", (328, 628), "#f1eefa")  # twice NSIS's size, for a dense screen
+    with Image.open(resource("icons", "kernelstudio.png")) as icon:
+        logo = icon.convert("RGBA").resize((200, 200))
+    panel.paste(logo, (64, 64), logo)
+    panel.save(work / "panel.bmp")
     return installer

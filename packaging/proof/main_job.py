@@ -17,6 +17,7 @@ from screen import (
     enter,
     find,
     press,
+    press_until,
     virtual_screen,
     wait_for,
     wait_until_closed,
@@ -32,11 +33,18 @@ CLICKS = ((-110, -100, 1), (110, 120, 1), (90, -120, 3), (-90, 90, 3))
 PIXEL_TOLERANCE = 1.5  # a click and a point's rounding may each be half a pixel out
 
 
+def summon(key: str, title: str) -> str:
+    """Presses a key in the main window, and enters the window that it brings up."""
+    press_until(key, MAIN_WINDOW, f"the window {title}", lambda: find(title))
+    return enter(title)
+
+
 def click_points() -> None:
     enter(MAIN_WINDOW)
-    press("ctrl+n")
+    # Maximised, the points' own view covers the middle whatever the layout. That comes first, so
+    # that the new study's first picture has its final size.
+    press("ctrl+1", "ctrl+n")
     window = enter("^Untitled")
-    press("ctrl+1")  # the points' own view then covers the middle, whatever the layout
     place_first_point(window, CLICKS[0])
     for each in CLICKS[1:]:
         click(window, *each)
@@ -55,8 +63,7 @@ def place_first_point(window: str, where: Click) -> None:
 
 def export_pdf(pdf: Path, name_file: Callable[[Path], None]) -> None:
     """`name_file` answers the file dialog, which is the system's own."""
-    press("ctrl+e")
-    enter("^Export figure")
+    summon("ctrl+e", "^Export figure")
     press("alt+f", "p", "d", "alt+s")
     enter("^Save figure")
     name_file(pdf)
@@ -118,8 +125,7 @@ def main() -> None:
         try:
             click_points()
             export_pdf(home / "figure.pdf", name_file)
-            press("ctrl+q")
-            enter(QUESTION)
+            summon("ctrl+q", QUESTION)
             press("alt+d")  # Don't save
             assert app.wait(PATIENCE) == 0
             assert "Traceback" not in (home / "log").read_text()

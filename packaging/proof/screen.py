@@ -1,6 +1,7 @@
 """A user's hands and eyes on an X display. It knows windows by their titles alone."""
 
 import os
+import re
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 PATIENCE = 180  # seconds for any one step
+RETRY = 10  # seconds, after which a key counts as lost
 
 
 @contextmanager
@@ -28,8 +30,7 @@ def wait_for(what: str, look: Callable[[], T]) -> T:
     deadline = time.monotonic() + PATIENCE
     while not (found := look()):
         if time.monotonic() > deadline:
-            titles = xdotool("search", "--onlyvisible", "--name", ".", "getwindowname", "%@")
-            raise TimeoutError(f"Gave up waiting for {what}. The windows: {titles.splitlines()}")
+            raise TimeoutError(f"Gave up waiting for {what}. The windows: {titles()}")
         time.sleep(0.2)
     return found
 
@@ -40,8 +41,14 @@ def xdotool(*words: object) -> str:
     return subprocess.run(command, capture_output=True, encoding="utf-8").stdout.strip()
 
 
+def titles() -> dict[str, str]:
+    """xdotool's own search reads an older property, in which Chinese may be lost."""
+    windows = xdotool("search", "--onlyvisible", "--name", ".").split()
+    return {window: xdotool("getwindowname", window) for window in windows}
+
+
 def find(title: str) -> str:
-    return xdotool("search", "--onlyvisible", "--limit", 1, "--name", title)
+    return next((window for window, name in titles().items() if re.search(title, name)), "")
 
 
 def enter(title: str) -> str:
@@ -57,6 +64,20 @@ def wait_until_closed(title: str) -> None:
 
 def press(*keys: str) -> None:
     xdotool("key", *keys)
+
+
+def press_until(key: str, title: str, what: str, look: Callable[[], object]) -> None:
+    """A key is lost while the focus passes from a closed dialog, so this presses it again."""
+    next_press = 0.0
+
+    def is_done() -> object:
+        nonlocal next_press
+        if not (done := look()) and time.monotonic() > next_press and (window := find(title)):
+            xdotool("windowfocus", window, "key", key)
+            next_press = time.monotonic() + RETRY
+        return done
+
+    wait_for(what, is_done)
 
 
 def click(window: str, right: int, down: int, button: int) -> None:

@@ -7,11 +7,12 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
-from main_job import CLICKS, MAIN_WINDOW, QUESTION, click_points, export_pdf, place_first_point
+from main_job import MAIN_WINDOW, QUESTION, click_points, export_pdf, place_first_point, summon
 from openpyxl import Workbook
-from screen import PATIENCE, enter, find, press, wait_for
+from screen import PATIENCE, enter, find, press, press_until, wait_for, xdotool
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 BUILD, DIST = CHECKOUT / "build/windows", CHECKOUT / "dist"
@@ -29,7 +30,7 @@ LINK = USER / "AppData/Roaming" / MENU_ENTRY
 WORK = USER / "Documents/机器学习 第 6 章"
 STUDY = WORK / "异或 xor.kstudio"
 UNINSTALL_KEY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\KernelStudio"
-KEYS = (UNINSTALL_KEY, r"Software\Classes\.kstudio", r"Software\Classes\KernelStudio.Study")
+FILE_TYPE_KEYS = (r"Software\Classes\.kstudio", r"Software\Classes\KernelStudio.Study")
 TABLE = [["密度", "含糖率", "好瓜"], [0, 0, "是"], [1, 1.5, "是"], [0, 1, "否"], [2, 0, "否"]]
 
 
@@ -56,11 +57,19 @@ def wait_until_idle() -> None:
 
 
 def registered(hive: str) -> list[bool]:
-    return [run("reg", "query", rf"{hive}\{key}").returncode == 0 for key in KEYS]
+    keys = (UNINSTALL_KEY, *FILE_TYPE_KEYS)
+    return [run("reg", "query", rf"{hive}\{key}").returncode == 0 for key in keys]
 
 
 def screenshot(name: str) -> None:
-    subprocess.run(["import", "-window", "root", "-trim", SCREENSHOTS / f"{name}.png"], check=True)
+    """Once the screen has stood still for a while, or else as it is."""
+    command, before = ["import", "-window", "root", "-trim", "-strip", "png:-"], b""
+    for _ in range(10):
+        if (picture := subprocess.check_output(command)) == before:
+            break
+        before = picture
+        time.sleep(3)
+    (SCREENSHOTS / f"{name}.png").write_bytes(picture)
 
 
 def name_file(path: Path) -> None:
@@ -68,7 +77,7 @@ def name_file(path: Path) -> None:
     subprocess.run(
         ["xclip", "-selection", "clipboard"], input=on_windows(path).encode(), check=True
     )
-    press("ctrl+v", "Return")
+    press("Home", "shift+End", "ctrl+v", "Return")
 
 
 def points_in(study: Path) -> list[list[float]]:
@@ -76,22 +85,20 @@ def points_in(study: Path) -> list[list[float]]:
 
 
 def open_file(path: Path) -> None:
-    press("ctrl+o")
-    enter("^Open$")
+    summon("ctrl+o", "^Open$")
     name_file(path)
     enter(f"^{path.stem}.*{MAIN_WINDOW}")
 
 
 def save_as(study: Path) -> list[list[float]]:
-    press("ctrl+shift+s")
-    enter("^Save as$")
+    summon("ctrl+shift+s", "^Save as$")
     name_file(study)
     enter(f"^{study.stem}.*{MAIN_WINDOW}")
     return points_in(study)
 
 
 def leave() -> None:
-    press("ctrl+q")
+    press_until("ctrl+q", MAIN_WINDOW, "the app to quit", lambda: not find(MAIN_WINDOW))
     wait_until_idle()
 
 
@@ -122,8 +129,7 @@ def click_export_and_save() -> None:
 
 
 def reopen_the_pdf() -> None:
-    press("ctrl+n")
-    enter("^Untitled")
+    summon("ctrl+n", "^Untitled")
     open_file(WORK / "图 1.pdf")
     assert save_as(WORK / "reopened.kstudio") == points_in(STUDY)
 
@@ -145,7 +151,12 @@ def open_excel_and_gbk() -> None:
 
 def double_click_a_study_and_recover_after_a_kill() -> None:
     before = points_in(STUDY)
+    # Windows looks for a file type among the user's and the machine's; Wine, only the machine's.
+    for key in FILE_TYPE_KEYS:
+        run("reg", "copy", rf"HKCU\{key}", rf"HKLM\{key}", "/s", "/f")
     double_click(STUDY)
+    for key in FILE_TYPE_KEYS:
+        run("reg", "delete", rf"HKLM\{key}", "/f")
     window = enter(f"^{STUDY.stem}")
     press("ctrl+1")
     place_first_point(window, (0, -40, 1))
@@ -155,10 +166,9 @@ def double_click_a_study_and_recover_after_a_kill() -> None:
 
     double_click(LINK)
     enter(QUESTION)
-    press("alt+r")  # Restore
+    press_until("alt+r", QUESTION, "the work to be restored", lambda: not find(QUESTION))
     enter(f"^{STUDY.stem}")
-    press("ctrl+s")
-    wait_for("the fifth point to be saved", lambda: len(points_in(STUDY)) == len(CLICKS) + 1)
+    press_until("ctrl+s", MAIN_WINDOW, "the study to be saved", lambda: points_in(STUDY) != before)
     assert points_in(STUDY)[:-1] == before
 
 
@@ -178,16 +188,11 @@ def use_chinese_windows_at_150_percent() -> None:
     run("reg", "add", desktop, "/v", "LogPixels", "/t", "REG_DWORD", "/d", "144", "/f")
     wait_until_idle()
     double_click(INSTALLER, "zh_CN")
-    enter("Kernel Studio 安装")
+    enter(title := "Kernel Studio 安装")
     screenshot("installer-150")
-    press("Return")
-
-    def finish() -> bool:
-        press("Return")  # nothing, until the last page; that one starts the app
-        return not find("Kernel Studio 安装")
-
-    wait_for("the installer to finish", finish)
-    enter(f"[^ -~].* {MAIN_WINDOW}")
+    # Return goes through the pages, and on the last one it starts the app.
+    press_until("Return", title, "the installer to finish", lambda: not find(title))
+    assert not xdotool("getwindowname", enter(MAIN_WINDOW))[0].isascii(), "it is not in Chinese"
     screenshot("app-150")
     leave()
 
