@@ -1,6 +1,7 @@
 """The menu bar and the toolbar, which share their actions."""
 
 import re
+import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from kernelstudio.gui.shell.window import MainWindow
 
 Key = QKeySequence.StandardKey
+_FULL_SCREEN = "Ctrl+Meta+F" if sys.platform == "darwin" else "F11"  # macOS keeps F11 for itself
 _MNEMONIC = re.compile(r"\(&.\)|&")  # as in "E&xamples" and "示例(&X)"
 
 
@@ -123,7 +125,7 @@ class Menus(QObject):
             self, tr("Side panels"), window.sidebar.setVisible, keys="F9", checked=True
         )
         self.presentation = action(
-            self, tr("Presentation"), window.present, keys="F11", picture="presentation",
+            self, tr("Presentation"), window.present, keys=_FULL_SCREEN, picture="presentation",
             checked=False,
         )  # fmt: skip
         theme, language = QMenu(tr("Theme"), menu), QMenu(tr("Language"), menu)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPalette
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QKeySequence, QPalette
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from kernelstudio.commands.examples import Example
@@ -112,9 +112,9 @@ class MainWindow(QMainWindow):
         self.menus.presentation.setChecked(is_on)
         appearance.set_large(is_on)
         if is_on:
-            self.bench.noticed.emit(
-                tr("Esc leaves the presentation. F9 shows the panels; Ctrl+1, 2 or 3 one view.")
-            )
+            hint = tr("Esc leaves the presentation. F9 shows the panels; {keys}, 2 or 3 one view.")
+            keys = QKeySequence("Ctrl+1").toString(QKeySequence.SequenceFormat.NativeText)
+            self.bench.noticed.emit(hint.format(keys=keys))
 
     def reset_layout(self) -> None:
         self.present(False)

@@ -320,7 +320,7 @@ def test_the_switch_marks_the_lifted_picture_that_is_shown(qtbot, open_window, s
 def test_escape_ends_a_presentation(qtbot, open_window):
     window = open_window()
     size = appearance.style.marker_size
-    qtbot.keyClick(window.stage.original, Qt.Key.Key_F11)
+    qtbot.keySequence(window.stage.original, window.menus.presentation.shortcut())
     assert window.isFullScreen()
     assert appearance.style.marker_size > size
     qtbot.keyClick(window.stage.original, Qt.Key.Key_Escape)
