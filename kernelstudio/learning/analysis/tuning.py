@@ -1,15 +1,29 @@
-"""Rules of thumb for C and γ, from the points or from a solution that went wrong."""
+"""Rules of thumb for the settings, from the points or from a solution that went wrong."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.scaling import Scaler, standardised
+from kernelstudio.learning.data.training_set import Task, training_set
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian, Laplacian
+from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.models.svm import SvmFit
+from kernelstudio.learning.settings import PARAMETERS, Settings
 
 # The kernels whose γ sets a width: κ falls to 1/e where γ·distance^power is 1.
 WIDTH_POWERS = {Gaussian.name: 2, Laplacian.name: 1}
+# With one feature's spread this many times another's, the narrow one makes a tenth of a distance.
+UNLIKE_SCALES = 3
+# A spread below this share of a feature's size is rounding: the feature is constant.
+CONSTANT = 1e-12
+# A curve or a region should be smoother than a boundary, which need only pass between the points.
+WIDENING = 4
+# The share of outliers to start from. The default, a half, suits no real table.
+OUTLIER_SHARE = 0.1
 
 
 def _some(points: Floats, most: int) -> Floats:
@@ -39,8 +53,53 @@ def suited_gamma(points: Floats, space: str) -> float:
         size = 2 * _neighbour_distance(points, rank) ** power
     else:
         size = float((points**2).sum(axis=1).mean()) or 1.0
-    gamma = 1 / max(size, 1e-100)
-    return float(np.clip(float(f"{gamma:.0e}"), *GAMMA.limits))
+    return _rounded(GAMMA.name, 1 / max(size, 1e-100))
+
+
+def _rounded(name: str, value: float) -> float:
+    """To one digit, and within the parameter's limits."""
+    return float(np.clip(float(f"{value:.0e}"), *PARAMETERS[name].limits))
+
+
+def scale_ratio(points: Floats) -> tuple[float, int, int]:
+    """How many times as far the widest feature spreads as the narrowest, and which they are."""
+    if not len(points):
+        return 1.0, 0, 0
+    spreads = np.where(np.ptp(points, axis=0) > 0, Scaler.of(points).spread, 0.0)
+    varying = np.flatnonzero(spreads > CONSTANT * np.abs(points[0]))
+    if not len(varying):
+        return 1.0, 0, 0
+    narrow, wide = varying[np.argsort(spreads[varying])[[0, -1]]].tolist()
+    return float(spreads[wide] / spreads[narrow]), wide, narrow
+
+
+def suited_to_target(values: Floats) -> dict[str, float]:
+    """A C that lets f reach every value, and an ε that is a tenth of their spread."""
+    if not len(values) or not np.ptp(values):
+        return {}
+    return {"C": _rounded("C", np.ptp(values)), "epsilon": _rounded("epsilon", values.std() / 10)}
+
+
+def retuned(dataset: Dataset, settings: Settings) -> Settings:
+    """With the γ that suits the points as the kernel sees them, and a regression's C and ε."""
+    training = training_set(dataset, settings.task)
+    values = {} if training.values is None else suited_to_target(training.values)
+    if GAMMA in settings.kind.parameters and len(training):
+        points = (standardised(training) if settings.standardise else training).points
+        gamma = suited_gamma(points, settings.space)
+        if settings.task is not Task.CLASSIFICATION and settings.space in WIDTH_POWERS:
+            gamma = _rounded(GAMMA.name, gamma / WIDENING)
+        values[GAMMA.name] = gamma
+    return settings.with_values(**values)
+
+
+def suited_settings(dataset: Dataset, task: Task) -> Settings:
+    """What a table opens on: its task's usual model, standardised where the scales differ."""
+    settings = Settings(default_model(task))
+    if task is Task.NOVELTY:
+        settings = settings.with_values(nu=OUTLIER_SHARE)
+    is_unlike = scale_ratio(training_set(dataset, task).points)[0] >= UNLIKE_SCALES
+    return retuned(dataset, replace(settings, standardise=is_unlike))
 
 
 def is_narrow(points: Floats, space: str, gamma: float) -> bool:
