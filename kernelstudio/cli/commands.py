@@ -29,9 +29,9 @@ def solve(source: Source) -> str:
     # Everything is made before anything is written, as a format may refuse the model.
     files = {}
     if arguments.libsvm_model:
-        files[arguments.libsvm_model] = libsvm_out.model_text(scene.solution).encode()
+        files[arguments.libsvm_model] = libsvm_out.model_text(scene.trained).encode()
     if arguments.libsvm_data:
-        files[arguments.libsvm_data] = libsvm_out.data_text(scene.study.dataset).encode()
+        files[arguments.libsvm_data] = libsvm_out.data_text(scene.trained).encode()
     if arguments.save:
         files[arguments.save] = study_file.dumps(with_multipliers(scene.study, scene.solution))
     for path, data in files.items():

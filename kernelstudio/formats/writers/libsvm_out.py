@@ -6,19 +6,14 @@ from kernelstudio.errors import InputError
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.kernels.kernels import Gaussian, Kernel, Linear, Polynomial, Sigmoid
-from kernelstudio.learning.kernels.lifts import Lift, Quadratic
+from kernelstudio.learning.kernels.kernels import Kernel, Linear
+from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact
 
-KERNEL_TYPES: dict[type[Kernel], str] = {
-    Linear: "linear",
-    Polynomial: "polynomial",
-    Gaussian: "rbf",
-    Sigmoid: "sigmoid",
-}
 # Rounding in a sum of kernel values stays well within this share of the size of its terms.
 _ROUNDING = 1000 * EPSILON
 # Within this many times f's own rounding, a point is on the boundary and may get either class.
@@ -27,14 +22,16 @@ _TIE = 100
 _SMALLEST = float(np.finfo(np.float64).smallest_normal)
 
 
-def data_text(dataset: Dataset) -> str:
+def data_text(trained: TrainedModel) -> str:
     """A line for each point, labelled +1 or -1."""
+    dataset = trained.dataset
     pairs = zip(dataset.labels.tolist(), _features(dataset.points), strict=True)
     return "".join(f"{label:+.0f} {features}\n" for label, features in pairs)
 
 
-def model_text(solution: Solution) -> str:
+def model_text(trained: TrainedModel) -> str:
     """A model that predicts 1 where f > 0. Raises InputError if LIBSVM cannot hold it."""
+    solution = trained.machines[0].solution
     kernel, model = _kernel(solution.kernel), classifier_of(solution)
     used = np.flatnonzero(model.multipliers)
     used = used[np.argsort(-model.labels[used], kind="stable")]  # the first label's come first
@@ -53,8 +50,8 @@ def model_text(solution: Solution) -> str:
     pairs = zip(weights.tolist(), _features(centres), strict=True)
     lines = [
         "svm_type c_svc",
-        f"kernel_type {KERNEL_TYPES[type(kernel)]}",
-        *(f"{each.name} {exact(getattr(kernel, each.name))}" for each in kernel.parameters),
+        f"kernel_type {kernel.libsvm_name}",
+        *(f"{name} {value}" for name, value in kernel.arguments.items()),
         "nr_class 2",
         f"total_sv {len(weights)}",
         f"rho {exact(-model.b)}",
@@ -81,10 +78,8 @@ def classifier_of(solution: Solution) -> Classifier:
 
 
 def _kernel(kernel: Kernel) -> Kernel:
-    if isinstance(kernel, Quadratic):
-        return Polynomial(degree=2, gamma=1.0, coef0=0.0)  # φ(x)·φ(z) = (x·z)²
-    if type(kernel) in KERNEL_TYPES:
-        return kernel
+    if held := kernel.as_libsvm():
+        return held
     if isinstance(kernel, Lift):
         cause = tr("A LIBSVM model cannot hold this lift.")
     elif kernel.is_typed:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from kernelstudio.formats.tables.cells import DecimalMark, folded, is_missing, is_number, number
 from kernelstudio.formats.tables.table import TITLE_ROWS, Heading, Row, Table, tabulate
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact
 
 # After the two coordinates. The same in every language, as the reader knows the table by them.
@@ -22,8 +22,9 @@ _CONVERTED = re.compile(
 )
 
 
-def points_csv(dataset: Dataset, classifier: Classifier | None) -> bytes:
+def points_csv(dataset: Dataset, trained: TrainedModel | None) -> bytes:
     """Values that do not exist, such as the perceptron's slack, are left empty."""
+    classifier = trained.machines[0].solution.classifier if trained else None
     empty = [""] * len(dataset)
     names = dict(zip((-1, 1), map(_text, dataset.class_names), strict=True))
     labels = dataset.labels.astype(int).tolist()

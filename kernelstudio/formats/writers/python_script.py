@@ -14,13 +14,13 @@ from kernelstudio.formats.writers.libsvm_out import classifier_of
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.kernels import Gaussian, Kernel, Linear
-from kernelstudio.learning.kernels.lifts import Lift, NormalDensity
-from kernelstudio.learning.kernels.typed import TypedKernel, TypedLift
+from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.models.perceptron import TIE
 from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact
 
 _WIDTH = 96
@@ -28,22 +28,6 @@ _SINGLE_PRECISION = float(np.finfo(np.float32).eps)  # in which SVC keeps kernel
 _NOTICEABLE = 0.01  # an error in f, against the margin's 1, that is worth a warning
 _FAR = 10  # spreads from the origin, beyond which SVC's rounding calls for centring
 
-_SVC_NAMES = {"linear": "linear", "polynomial": "poly", "gaussian": "rbf", "sigmoid": "sigmoid"}
-_KERNELS = {
-    "linear": "X @ Z.T",
-    "polynomial": "({gamma} * X @ Z.T + {coef0}) ** {degree}",
-    "gaussian": 'np.exp(-{gamma} * cdist(X, Z, "sqeuclidean"))',
-    "laplacian": "np.exp(-{gamma} * cdist(X, Z))",
-    "sigmoid": "np.tanh({gamma} * X @ Z.T + {coef0})",
-}
-_LIFTS = {
-    "squared-difference": "x1, x2, (x1 - x2) ** 2",
-    "product": "x1, x2, x1 * x2",
-    "paraboloid": "x1, x2, x1**2 + x2**2",
-    "parabola": "x1, x2, x1**2",
-    "normal-density": "x1, x2, norm.pdf(x1, mean[0], {sigma}) + norm.pdf(x2, mean[1], {sigma})",
-    "quadratic": "x1**2, np.sqrt(2) * x1 * x2, x2**2",
-}
 _IMPORTS = {
     "cdist(": "from scipy.spatial.distance import cdist",
     "norm.pdf(": "from scipy.stats import norm",
@@ -51,8 +35,9 @@ _IMPORTS = {
 }
 
 
-def script(solution: Solution) -> str:
+def script(trained: TrainedModel) -> str:
     """It defines X, y, b and the decision function f. Raises InputError if there is no model."""
+    solution = trained.machines[0].solution
     model, dataset = classifier_of(solution), solution.dataset
     fit = _svm(solution, solution.svm) if solution.svm else _perceptron(solution)
     imports = [line for name, line in _IMPORTS.items() if name in fit]
@@ -85,47 +70,17 @@ def _comment(text: str) -> list[str]:
     return [f"# {line}" for line in textwrap.wrap(text, _WIDTH)]
 
 
-def _values(kernel: Kernel) -> dict[str, str]:
-    return {each.name: exact(getattr(kernel, each.name)) for each in kernel.parameters}
-
-
-def _lift_function(lift: Lift) -> list[str]:
-    if isinstance(lift, TypedLift):
-        features = f"x1, x2, {lift.parsed.source}"
-    else:
-        features = _LIFTS[lift.name].format(**_values(lift))
-    return [
-        *([f"mean = {lift.mean!r}", ""] if isinstance(lift, NormalDensity) else []),
-        "def lift(X):",
-        "    x1, x2 = X.T",
-        f"    return np.column_stack([{features}])",
-        "",
-    ]
-
-
-def _kernel_function(kernel: Kernel) -> list[str]:
-    above, body = list[str](), list[str]()
-    if isinstance(kernel, Lift):
-        above, value = _lift_function(kernel), "lift(X) @ lift(Z).T"
-    elif isinstance(kernel, TypedKernel):
-        body = ["    x1, x2, z1, z2 = X[:, :1], X[:, 1:], Z[:, 0], Z[:, 1]"]
-        value = kernel.parsed.source
-    else:
-        value = _KERNELS[kernel.name].format(**_values(kernel))
-    return [*above, "def kernel(X, Z):", *body, f"    return {value}", ""]
-
-
 def _svm(solution: Solution, model: SvmFit) -> str:
     kernel, points = solution.kernel, solution.dataset.points
     lines, inputs = list[str](), "{}"
     if isinstance(kernel, Lift):
-        lines, inputs, arguments = _lift_function(kernel), "lift({})", ['kernel="linear"']
+        lines, inputs, arguments = kernel.lift_source(2), "lift({})", ['kernel="linear"']
         points = kernel.features(points)
-    elif kernel.name in _SVC_NAMES:
-        values = (f"{name}={value}" for name, value in _values(kernel).items())
-        arguments = [f'kernel="{_SVC_NAMES[kernel.name]}"', *values]
+    elif kernel.sklearn_name:
+        values = (f"{name}={value}" for name, value in kernel.arguments.items())
+        arguments = [f'kernel="{kernel.sklearn_name}"', *values]
     else:
-        lines, arguments = _kernel_function(kernel), ["kernel=kernel"]
+        lines, arguments = kernel.source(2), ["kernel=kernel"]
 
     is_far = bool((np.abs(points.mean(axis=0)) > _FAR * points.std(axis=0)).any())
     is_centred = is_far and isinstance(kernel, Lift | Linear | Gaussian)
@@ -175,7 +130,7 @@ def _perceptron(solution: Solution) -> str:
     limit = solution.settings.values["update_limit"] if converged else updates
     why = tr("scikit-learn's perceptron sweeps the points. This one corrects the first mistake.")
     lines = [
-        *_kernel_function(solution.kernel),
+        *solution.kernel.source(2),
         *_comment(why),
         "multipliers, sums, rounding, b = *np.zeros((3, len(y))), 0",
         f"for _ in range({limit}):",

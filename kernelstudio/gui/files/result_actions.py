@@ -9,7 +9,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.prompts import file_to_write, tell
 from kernelstudio.i18n import tr
-from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.training import TrainedModel
 from kernelstudio.scene import Scene
 
 
@@ -27,7 +27,7 @@ class ResultActions(QObject):
         from kernelstudio.formats.writers.points_csv import points_csv
 
         def export(scene: Scene) -> None:
-            data = points_csv(scene.study.dataset, scene.classifier)
+            data = points_csv(scene.study.dataset, scene.trained)
             name = tr("{name} solved").format(name=self._document.name)
             self._write(data, tr("Export points"), tr("CSV table"), ".csv", name)
 
@@ -36,14 +36,17 @@ class ResultActions(QObject):
     def export_libsvm_data(self) -> None:
         from kernelstudio.formats.writers.libsvm_out import data_text
 
-        data, title = data_text(self._bench.study.dataset).encode(), tr("Export LIBSVM data")
-        self._write(data, title, tr("LIBSVM data"), ".libsvm", self._document.name)
+        def export(scene: Scene) -> None:
+            data, title = data_text(_trained(scene)).encode(), tr("Export LIBSVM data")
+            self._write(data, title, tr("LIBSVM data"), ".libsvm", self._document.name)
+
+        self._when_solved(export)
 
     def export_libsvm_model(self) -> None:
         from kernelstudio.formats.writers.libsvm_out import model_text
 
         def export(scene: Scene) -> None:
-            data, title = model_text(_solution(scene)).encode(), tr("Export LIBSVM model")
+            data, title = model_text(_trained(scene)).encode(), tr("Export LIBSVM model")
             self._write(data, title, tr("LIBSVM model"), ".model", self._document.name)
 
         self._when_solved(export)
@@ -52,7 +55,7 @@ class ResultActions(QObject):
         from kernelstudio.formats.writers.python_script import script
 
         def copy(scene: Scene) -> None:
-            QApplication.clipboard().setText(script(_solution(scene)))
+            QApplication.clipboard().setText(script(_trained(scene)))
             self._bench.noticed.emit(tr("Copied a Python script that reproduces this result."))
 
         self._when_solved(copy)
@@ -83,7 +86,7 @@ class ResultActions(QObject):
                 self._bench.noticed.emit(tr("Wrote {name}.").format(name=path.name))
 
 
-def _solution(scene: Scene) -> Solution:
-    if scene.solution is None:
+def _trained(scene: Scene) -> TrainedModel:
+    if scene.trained is None:
         raise InputError(scene.refusal)
-    return scene.solution
+    return scene.trained

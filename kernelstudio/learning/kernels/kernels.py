@@ -14,6 +14,7 @@ from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
+from kernelstudio.numerals import exact
 
 GAMMA = Parameter(
     "gamma", "γ", 1.0, (1e-3, 1e4), (1e-30, 1e30), "log",
@@ -47,6 +48,11 @@ def grid_points(xs: Floats, ys: Floats) -> Floats:
 def in_plane(x: Floats) -> tuple[Floats, Floats]:
     """x1 and x2 of each point. On a number line, x2 is 0."""
     return x[:, 0], x[:, 1] if x.shape[1] > 1 else np.zeros(len(x))
+
+
+def in_plane_source(dimension: int) -> str:
+    """`in_plane` of X, for a script."""
+    return "x1, x2 = X.T" if dimension > 1 else "x1, x2 = X[:, 0], np.zeros(len(X))"
 
 
 def squared_distances(x: Floats, z: Floats) -> Floats:
@@ -83,6 +89,11 @@ class Kernel(ABC):
     reports_w: ClassVar[bool] = True
     # Whether it is written in x1 and x2, and so takes no more features. On a line, x2 is 0.
     needs_plane: ClassVar[bool] = False
+    # Its names in scikit-learn and in LIBSVM's files, where they have it.
+    sklearn_name: ClassVar[str] = ""
+    libsvm_name: ClassVar[str] = ""
+    # Its matrix for the rows of X and Z, with each parameter's name in braces.
+    numpy: ClassVar[str]
 
     @abstractmethod
     def __call__(self, x: Floats, z: Floats) -> Floats:
@@ -112,6 +123,19 @@ class Kernel(ABC):
     def fitted(self, points: Floats) -> Self:
         """This kernel, with whatever it takes from the points filled in."""
         return self
+
+    @property
+    def arguments(self) -> dict[str, str]:
+        """Each parameter's value, as a script or a file writes it."""
+        return {each.name: exact(getattr(self, each.name)) for each in self.parameters}
+
+    def as_libsvm(self) -> "Kernel | None":
+        """The same κ as a kernel with a `libsvm_name`, if there is one."""
+        return self if self.libsvm_name else None
+
+    def source(self, dimension: int) -> list[str]:
+        """Lines of Python that define `kernel(X, Z)`, for points of this many features."""
+        return ["def kernel(X, Z):", f"    return {self.numpy.format(**self.arguments)}", ""]
 
     def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
         """Raises InputError if it cannot be solved on `points`. It passed on `checked` before."""
@@ -145,6 +169,8 @@ class Linear(Kernel):
     name = "linear"
     title = tr_noop("Linear")
     tex = r"\kappa(x, z) = x \cdot z"
+    sklearn_name = libsvm_name = "linear"
+    numpy = "X @ Z.T"
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
         return x @ z.T
@@ -164,6 +190,8 @@ class Polynomial(Kernel):
     tex = r"\kappa(x, z) = (\gamma\, x \cdot z + \mathrm{coef0})^{\mathrm{degree}}"
     parameters = (DEGREE, GAMMA, COEF0)
     reports_w = False
+    sklearn_name, libsvm_name = "poly", "polynomial"
+    numpy = "({gamma} * X @ Z.T + {coef0}) ** {degree}"
 
     degree: int = 2
     gamma: float = 1.0
@@ -270,6 +298,8 @@ class Gaussian(_OfDistance):
     name = "gaussian"
     title = tr_noop("Gaussian")
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert^2),\;\; \gamma = 1/(2\sigma^2)"
+    sklearn_name = libsvm_name = "rbf"
+    numpy = 'np.exp(-{gamma} * cdist(X, Z, "sqeuclidean"))'
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
         return self._decay(squared_distances(x, z))
@@ -289,6 +319,7 @@ class Laplacian(_OfDistance):
     name = "laplacian"
     title = tr_noop("Laplacian")
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert)"
+    numpy = "np.exp(-{gamma} * cdist(X, Z))"  # scikit-learn's "laplacian" has the 1-norm
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
         squares = squared_distances(x, z)
@@ -312,6 +343,8 @@ class Sigmoid(Kernel):
     title = tr_noop("Sigmoid")
     tex = r"\kappa(x, z) = \tanh(\gamma\, x \cdot z + \mathrm{coef0})"
     parameters = (GAMMA, COEF0)
+    sklearn_name = libsvm_name = "sigmoid"
+    numpy = "np.tanh({gamma} * X @ Z.T + {coef0})"
 
     gamma: float = 1.0
     coef0: float = 1.0

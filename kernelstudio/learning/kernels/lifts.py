@@ -9,7 +9,7 @@ import numpy as np
 
 from kernelstudio.i18n import tr_noop
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.kernels import Kernel, in_plane
+from kernelstudio.learning.kernels.kernels import Kernel, Polynomial, in_plane, in_plane_source
 from kernelstudio.learning.parameters import Parameter
 
 SIGMA = Parameter(
@@ -21,7 +21,10 @@ SIGMA = Parameter(
 @dataclass(frozen=True)
 class Lift(Kernel):
     needs_plane = True
+    numpy = "lift(X) @ lift(Z).T"
     feature_names: ClassVar[tuple[str, str, str]]
+    # φ's columns in X, x1 and x2, with each parameter's name in braces.
+    numpy_features: ClassVar[str]
 
     @abstractmethod
     def features(self, x: Floats) -> Floats:
@@ -33,6 +36,18 @@ class Lift(Kernel):
     def diagonal(self, x: Floats) -> Floats:
         squares: Floats = (self.features(x) ** 2).sum(axis=1)
         return squares
+
+    def lift_source(self, dimension: int) -> list[str]:
+        """Lines of Python that define `lift(X)`."""
+        return [
+            "def lift(X):",
+            f"    {in_plane_source(dimension)}",
+            f"    return np.column_stack([{self.numpy_features.format(**self.arguments)}])",
+            "",
+        ]
+
+    def source(self, dimension: int) -> list[str]:
+        return [*self.lift_source(dimension), *super().source(dimension)]
 
 
 @dataclass(frozen=True)
@@ -53,6 +68,7 @@ class SquaredDifference(HeightLift):
     name = "squared-difference"
     title = "z = (x1 − x2)²"
     tex = r"\varphi(x) = (x_1,\; x_2,\; (x_1 - x_2)^2)"
+    numpy_features = "X, (x1 - x2) ** 2"
 
     def height(self, x1: Floats, x2: Floats) -> Floats:
         return (x1 - x2) ** 2
@@ -63,6 +79,7 @@ class Product(HeightLift):
     name = "product"
     title = "z = x1·x2"
     tex = r"\varphi(x) = (x_1,\; x_2,\; x_1 x_2)"
+    numpy_features = "X, x1 * x2"
 
     def height(self, x1: Floats, x2: Floats) -> Floats:
         return x1 * x2
@@ -73,6 +90,7 @@ class Paraboloid(HeightLift):
     name = "paraboloid"
     title = "z = x1² + x2²"
     tex = r"\varphi(x) = (x_1,\; x_2,\; x_1^2 + x_2^2)"
+    numpy_features = "X, x1**2 + x2**2"
 
     def height(self, x1: Floats, x2: Floats) -> Floats:
         return x1**2 + x2**2
@@ -83,6 +101,7 @@ class Parabola(HeightLift):
     name = "parabola"
     title = "z = x1²"
     tex = r"z = x_1^2"
+    numpy_features = "X, x1**2"
 
     def height(self, x1: Floats, x2: Floats) -> Floats:
         return x1**2
@@ -96,6 +115,7 @@ class NormalDensity(HeightLift):
     title = tr_noop("z = two normal densities")
     tex = r"z = \mathcal{N}(x_1; \mu_1, \sigma) + \mathcal{N}(x_2; \mu_2, \sigma)"
     parameters = (SIGMA,)
+    numpy_features = "X, norm.pdf(x1, mean[0], {sigma}) + norm.pdf(x2, mean[1], {sigma})"
 
     sigma: float = 2.0
     mean: tuple[float, float] = (0.0, 0.0)
@@ -109,6 +129,9 @@ class NormalDensity(HeightLift):
     def height(self, x1: Floats, x2: Floats) -> Floats:
         return self._density(x1 - self.mean[0]) + self._density(x2 - self.mean[1])
 
+    def lift_source(self, dimension: int) -> list[str]:
+        return [f"mean = {self.mean!r}", "", *super().lift_source(dimension)]
+
     def _density(self, offset: Floats) -> Floats:
         return np.exp(-0.5 * (offset / self.sigma) ** 2) / (self.sigma * math.sqrt(2 * math.pi))
 
@@ -119,10 +142,14 @@ class Quadratic(Lift):
     title = tr_noop("Quadratic map")
     tex = r"\varphi(x) = (x_1^2,\; \sqrt{2}\, x_1 x_2,\; x_2^2)"
     feature_names = ("x1²", "√2·x1·x2", "x2²")
+    numpy_features = "x1**2, np.sqrt(2) * x1 * x2, x2**2"
 
     def features(self, x: Floats) -> Floats:
         x1, x2 = in_plane(x)
         return np.column_stack([x1**2, math.sqrt(2) * x1 * x2, x2**2])
+
+    def as_libsvm(self) -> Kernel:
+        return Polynomial(degree=2, gamma=1.0, coef0=0.0)  # φ(x)·φ(z) = (x·z)²
 
 
 LIFTS: tuple[type[Lift], ...] = (

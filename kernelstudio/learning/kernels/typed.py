@@ -26,6 +26,7 @@ class TypedLift(HeightLift):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tex", f"z = {self.parsed.tex}")
+        object.__setattr__(self, "numpy_features", f"X, {self.parsed.source}")
 
     @property
     def parsed(self) -> Formula:
@@ -69,6 +70,16 @@ class TypedKernel(Kernel):
     @property
     def is_mercer(self) -> bool:
         return False
+
+    def source(self, dimension: int) -> list[str]:
+        second = "X[:, 1:], Z[:, 1]" if dimension > 1 else "0 * x1, 0 * z1"
+        return [
+            "def kernel(X, Z):",
+            "    x1, z1 = X[:, :1], Z[:, 0]",
+            f"    x2, z2 = {second}",
+            f"    return {self.parsed.source}",
+            "",
+        ]
 
     def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
         """Every pair with a new point in it must give a finite κ, the same both ways round."""

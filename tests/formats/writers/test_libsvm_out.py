@@ -12,7 +12,7 @@ from kernelstudio.formats.writers.libsvm_out import data_text, model_text
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import SPACES, Settings
-from kernelstudio.learning.solution import solve
+from kernelstudio.learning.training import train
 
 HELD = ["linear", "polynomial", "gaussian", "sigmoid", "quadratic"]
 MOONS = PresetChoice("moons", {"count": 60, "noise": 0.25}).dataset()
@@ -26,10 +26,12 @@ def assert_agrees(tmp_path):
 
     def check(solution, probes=PROBES):
         points = np.vstack([solution.dataset.points, probes])
-        (tmp_path / "data").write_text(data_text(Dataset.binary(points, np.ones(len(points)))))
+        (tmp_path / "data").write_text(
+            data_text(train(Dataset.binary(points, np.ones(len(points))), Settings()))
+        )
         (tmp_path / "model").write_text(model_text(solution))
         subprocess.run(["svm-predict", "-q", "data", "model", "out"], cwd=tmp_path, check=True)
-        ours = np.where(solution.classifier.function(points) > 0, 1, -1)
+        ours = np.where(solution.fits[0].function(points) > 0, 1, -1)
         assert np.loadtxt(tmp_path / "out").tolist() == ours.tolist()
 
     return check
@@ -40,34 +42,34 @@ def assert_agrees(tmp_path):
 @pytest.mark.parametrize("step", [1, -1])
 def test_svm_predict_agrees_on_every_point(assert_agrees, space, model, step):
     values = {"C": 10, "gamma": 0.7, "degree": 3, "coef0": 0.5, "update_limit": 300}
-    assert_agrees(solve(MOONS.subset(np.arange(60)[::step]), Settings(model, space, values)))
+    assert_agrees(train(MOONS.subset(np.arange(60)[::step]), Settings(model, space, values)))
 
 
 def test_svm_predict_agrees_with_a_hard_margin(assert_agrees):
-    assert_agrees(solve(MOONS, Settings("hard", values={"gamma": 5})))
+    assert_agrees(train(MOONS, Settings("hard", values={"gamma": 5})))
 
 
 @pytest.mark.parametrize("space", ["linear", "gaussian"])
 @pytest.mark.parametrize("offset", [1e6, 1e9])
 def test_svm_predict_agrees_far_from_the_origin(assert_agrees, space, offset):
     dataset = replace(MOONS, points=MOONS.points + offset)
-    assert_agrees(solve(dataset, Settings(space=space, values={"C": 100})), PROBES + offset)
+    assert_agrees(train(dataset, Settings(space=space, values={"C": 100})), PROBES + offset)
 
 
 def test_svm_predict_agrees_where_f_is_tiny_everywhere(assert_agrees):
     dataset = replace(MOONS, points=1e-6 * MOONS.points + 1000)
-    assert_agrees(solve(dataset, Settings(space="linear")), np.empty((0, 2)))
+    assert_agrees(train(dataset, Settings(space="linear")), np.empty((0, 2)))
 
 
 def test_a_model_that_libsvm_would_round_to_other_classes_is_refused():
     dataset = replace(MOONS, points=1e-3 * MOONS.points + 1e6)
     with pytest.raises(InputError, match="Standardise"):
-        model_text(solve(dataset, Settings(space="quadratic")))
+        model_text(train(dataset, Settings(space="quadratic")))
 
 
 def test_svm_predict_agrees_where_w_is_zero(assert_agrees):
-    solution = solve(PresetChoice("xor").dataset(), Settings(space="linear", values={"C": 0.7}))
-    assert solution.classifier.is_flat
+    solution = train(PresetChoice("xor").dataset(), Settings(space="linear", values={"C": 0.7}))
+    assert solution.fits[0].is_flat
     assert_agrees(solution)
 
 
@@ -75,17 +77,19 @@ def test_svm_predict_agrees_where_w_is_zero(assert_agrees):
 def test_a_kernel_that_libsvm_lacks_is_refused_with_the_reason(space):
     formula = "x1*z1" if space == "typed-kernel" else "x1*x2"
     with pytest.raises(InputError, match=r"cannot hold|no Laplacian"):
-        model_text(solve(MOONS, Settings(space=space, formula=formula)))
+        model_text(train(MOONS, Settings(space=space, formula=formula)))
 
 
 def test_a_missing_model_is_refused_with_the_reason():
     with pytest.raises(InputError, match="no hard margin"):
-        model_text(solve(MOONS, Settings("hard", "linear")))
+        model_text(train(MOONS, Settings("hard", "linear")))
     with pytest.raises(InputError, match="both classes"):
-        model_text(solve(Dataset(), Settings()))
+        model_text(train(Dataset(), Settings()))
 
 
 def test_the_data_open_again_with_the_same_points():
     dataset = MOONS.added([0, 0], 1)
-    again = import_dataset(DataFile("moons", data_text(dataset).encode()).table()).dataset
+    again = import_dataset(
+        DataFile("moons", data_text(train(dataset, Settings())).encode()).table()
+    ).dataset
     assert again == dataset

@@ -13,14 +13,14 @@ from kernelstudio.formats.writers.points_csv import points_csv
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.solution import solve
+from kernelstudio.learning.training import train
 
 MOONS = PresetChoice("moons", {"count": 12}).dataset()
 PETS = replace(MOONS, class_names=("dog", "cat"))
 
 
 def written(dataset, settings=None):
-    return points_csv(dataset, solve(dataset, settings or Settings()).classifier)
+    return points_csv(dataset, train(dataset, settings or Settings()))
 
 
 def rows_of(data):

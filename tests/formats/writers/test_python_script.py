@@ -11,7 +11,7 @@ from kernelstudio.formats.writers.python_script import script
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import SPACES, Settings
-from kernelstudio.learning.solution import solve
+from kernelstudio.learning.training import train
 
 FORMULAS = {"typed-lift": "2exp(-(x1^2 + x2^2))", "typed-kernel": "1/(1 + |x - z|^2)"}
 PROBES = np.random.default_rng(0).uniform(-1, 1, (20, 2))
@@ -28,7 +28,7 @@ def run(solution):
 
 
 def assert_reproduced(solution, probes=PROBES, tolerance=1e-3):
-    names, model = run(solution), solution.classifier
+    names, model = run(solution), solution.fits[0]
     assert names["X"].tobytes() == solution.dataset.points.tobytes()
     assert names["f"](names["X"]) == approx(model.decision, rel=tolerance, abs=tolerance)
     assert names["f"](probes) == approx(model.function(probes), rel=tolerance, abs=tolerance)
@@ -46,40 +46,42 @@ def test_the_script_gives_our_decision_function(space, model):
         dataset = points_of("blobs", count=24, noise=0.3)
         dataset = replace(dataset, points=dataset.points + 0.8)
     values = {"C": 3, "gamma": 0.7, "degree": 3, "coef0": 0.5, "sigma": 1.5}
-    solution = solve(dataset, Settings(model, space, values, FORMULAS.get(space, "")))
+    solution = train(dataset, Settings(model, space, values, FORMULAS.get(space, "")))
     names = assert_reproduced(solution)
     if model == "perceptron":
-        assert names["multipliers"].tolist() == solution.classifier.multipliers.tolist()
+        assert names["multipliers"].tolist() == solution.fits[0].multipliers.tolist()
 
 
 @pytest.mark.parametrize("held_mean", [None, (0.1, -0.05)])
 def test_the_lifted_circles_are_reproduced_despite_their_thin_margin(held_mean):
     settings = Settings("hard", "normal-density", held_mean=held_mean)
-    assert_reproduced(solve(points_of("circles"), settings), tolerance=0.02)
+    assert_reproduced(train(points_of("circles"), settings), tolerance=0.02)
 
 
 @pytest.mark.parametrize("space", ["linear", "gaussian"])
 def test_points_far_from_the_origin_are_reproduced(space):
     dataset = points_of("moons", count=40)
     dataset = replace(dataset, points=dataset.points + 1e6)
-    assert_reproduced(solve(dataset, Settings(space=space)), PROBES + 1e6)
+    assert_reproduced(train(dataset, Settings(space=space)), PROBES + 1e6)
 
 
 def test_a_perceptron_that_cycles_stops_where_ours_did():
-    solution = solve(points_of("noisy-xor", count=12), Settings("perceptron", "linear"))
-    assert assert_reproduced(solution)["multipliers"].sum() == solution.fact("updates")
+    solution = train(points_of("noisy-xor", count=12), Settings("perceptron", "linear"))
+    assert assert_reproduced(solution)["multipliers"].sum() == solution.machines[0].solution.fact(
+        "updates"
+    )
 
 
 def test_names_are_only_ever_strings():
     names = ("'; raise SystemExit #", '"""\nraise SystemExit\r\\')
     dataset = replace(points_of("xor"), class_names=names, feature_names=("密度\0", "{x}\u2028"))
-    found = run(solve(dataset, Settings()))
+    found = run(train(dataset, Settings()))
     assert found["classes"] == {-1: names[0], 1: names[1]}
     assert found["axes"] == dataset.feature_names
 
 
 def test_the_script_runs_alone_and_prints_the_textbook_answer():
-    text = script(solve(points_of("li-hang-3"), Settings("hard", "linear")))
+    text = script(train(points_of("li-hang-3"), Settings("hard", "linear")))
     done = subprocess.run([sys.executable, "-I", "-"], input=text.encode(), capture_output=True)
     assert done.stdout.decode().splitlines()[:3] == [
         "support vectors: 2",
@@ -92,11 +94,11 @@ def test_the_script_runs_alone_and_prints_the_textbook_answer():
 
 def test_the_script_warns_where_scikit_learn_may_differ():
     moons = points_of("moons", count=40)
-    assert "indefinite" in script(solve(moons, Settings(space="sigmoid")))
-    assert "roughly" in script(solve(moons, Settings(space="linear", values={"C": 1e6})))
-    assert "roughly" not in script(solve(moons, Settings(space="linear")))
+    assert "indefinite" in script(train(moons, Settings(space="sigmoid")))
+    assert "roughly" in script(train(moons, Settings(space="linear", values={"C": 1e6})))
+    assert "roughly" not in script(train(moons, Settings(space="linear")))
 
 
 def test_without_a_model_there_is_no_script():
     with pytest.raises(InputError, match="no hard margin"):
-        script(solve(points_of("xor"), Settings("hard", "linear")))
+        script(train(points_of("xor"), Settings("hard", "linear")))
