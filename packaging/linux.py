@@ -97,5 +97,5 @@ def make_deb(app: Path, work: Path, dist: Path) -> Path:
     for program in _PROGRAMS:
         (root / "usr/bin" / program).symlink_to(f"../lib/kernelstudio/{program}")
     deb = dist / f"kernelstudio_{__version__}_{architecture}.deb"
-    subprocess.run(["dpkg-deb", "--root-owner-group", "-Zzstd", "-z9", "-b", root, deb], check=True)
+    subprocess.run(["dpkg-deb", "--root-owner-group", "-Zxz", "-z1", "-b", root, deb], check=True)
     return deb

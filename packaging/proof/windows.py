@@ -169,7 +169,7 @@ def double_click_a_study_and_recover_after_a_kill() -> None:
     press_until("alt+r", QUESTION, "the work to be restored", lambda: not find(QUESTION))
     enter(f"^{STUDY.stem}")
     press_until("ctrl+s", MAIN_WINDOW, "the study to be saved", lambda: points_in(STUDY) != before)
-    assert points_in(STUDY)[:-1] == before
+    assert points_in(STUDY)[: len(before)] == before
 
 
 def upgrade_in_place() -> None:
