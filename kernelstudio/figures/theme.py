@@ -11,10 +11,53 @@ NUMBERED_UP_TO = 20
 CROWD = 400
 MARGIN_DASHES = (4.0, 3.0)  # in line widths
 
+# The first two are Okabe and Ito's orange and blue. The others lie as far as they can from one
+# another in CIELAB, for normal sight and for each of the three dichromacies.
+_COLOURS = (
+    *("#e08600", "#0072b2", "#0b9c45", "#b9305d", "#1dbbce", "#525a00"),
+    *("#761477", "#d69e7e", "#2c3da6", "#024f27", "#92a8f4", "#820654"),
+)
+_REGIONS = (
+    *("#fdeed6", "#ddecf7", "#acd3b4", "#f1d2cf", "#a1dcde", "#e7f1c1"),
+    *("#eed9ff", "#f8cea8", "#d2c6fa", "#c6f4e4", "#bfcae9", "#f7bad3"),
+)
+_DARK_COLOURS = (
+    *("#f0a330", "#56b4e9", "#71b959", "#c45a5c", "#26f2fe", "#678116"),
+    *("#92689e", "#fdc08b", "#908efc", "#b3e8c6", "#5177c2", "#a6657c"),
+)
+_DARK_REGIONS = (
+    *("#3a2f1f", "#1d3242", "#434e37", "#46262c", "#1a4244", "#2b3209"),
+    *("#4c375a", "#5e3921", "#29294e", "#355044", "#254d72", "#653d58"),
+)
+# No eye tells twelve greys apart, so in greyscale it is the shapes that name the classes.
+_GREYS = (
+    *("#8c8c8c", "#222222", "#5a5a5a", "#767676", "#000000", "#444444"),
+    *("#333333", "#686868", "#111111", "#818181", "#4f4f4f", "#979797"),
+)
+_GREY_REGIONS = (
+    *("#f8f8f8", "#dcdcdc", "#c0c0c0", "#eaeaea", "#cecece", "#b2b2b2"),
+    *("#f1f1f1", "#d5d5d5", "#b9b9b9", "#e3e3e3", "#c7c7c7", "#ababab"),
+)
+# Each class's marker, with the size at which it looks as large as a circle of size 1.
+_SHAPES = {
+    "^": 1.12,
+    "o": 1.0,
+    "s": 0.88,
+    "D": 0.84,
+    "v": 1.12,
+    "P": 1.15,
+    "*": 1.5,
+    "<": 1.12,
+    "X": 1.15,
+    ">": 1.12,
+    "d": 1.0,
+    "p": 1.12,
+}
+
 
 @dataclass(frozen=True)
 class Style:
-    """The classes are Okabe and Ito's blue and orange, which colour-blind readers tell apart."""
+    """A class is given by its index. None stands for unlabelled points, or for "the rest"."""
 
     paper: str = "#ffffff"
     panel: str = "#f4f5f7"
@@ -22,10 +65,11 @@ class Style:
     muted: str = "#5d6675"
     rule: str = "#d5d9e0"
     shade: str = "#cfd2d6"  # fills the rings inside the margin, in a crowd
-    positive: str = "#0072b2"
-    negative: str = "#e08600"
-    positive_region: str = "#ddecf7"
-    negative_region: str = "#fdeed6"
+    class_colours: tuple[str, ...] = _COLOURS
+    class_regions: tuple[str, ...] = _REGIONS
+    neutral: str = "#7d8591"
+    neutral_region: str = "#e9ebef"
+    pair: tuple[int | None, int | None] = (0, 1)  # the classes that the labels −1 and +1 stand for
     accent: str = "#7a3fd1"  # the selection, and whatever else the eye should go to
     alert: str = "#c8213c"  # mistakes
     good: str = "#14794f"
@@ -42,14 +86,33 @@ class Style:
             line_width=self.line_width * factor,
         )
 
+    def class_colour(self, index: int | None) -> str:
+        return self.neutral if index is None else self.class_colours[index % len(_SHAPES)]
+
+    def class_region(self, index: int | None) -> str:
+        return self.neutral_region if index is None else self.class_regions[index % len(_SHAPES)]
+
+    def class_marker(self, index: int | None) -> str:
+        """When the colours come round again, each meets another shape."""
+        if index is None:
+            return "h"
+        return list(_SHAPES)[(index + 5 * (index // len(_SHAPES))) % len(_SHAPES)]
+
+    def for_pair(self, pair: tuple[int | None, int | None]) -> Self:
+        """The style in which −1 and +1 look like a machine's negative and positive class."""
+        return self if pair == self.pair else replace(self, pair=pair)
+
+    def class_of(self, label: float) -> int | None:
+        return self.pair[1 if label > 0 else 0]
+
     def colour(self, label: float) -> str:
-        return self.positive if label > 0 else self.negative
+        return self.class_colour(self.class_of(label))
 
     def region(self, label: float) -> str:
-        return self.positive_region if label > 0 else self.negative_region
+        return self.class_region(self.class_of(label))
 
     def marker(self, label: float) -> str:
-        return "o" if label > 0 else "^"
+        return self.class_marker(self.class_of(label))
 
     def point_size(self, count: int) -> float:
         """Markers shrink as the points multiply, so that a crowd still shows its shape."""
@@ -57,13 +120,16 @@ class Style:
         return self.marker_size * next((factor for most, factor in steps if count <= most), 0.4)
 
     def points(self, label: float, count: int) -> dict[str, Any]:
+        return self.class_points(self.class_of(label), count)
+
+    def class_points(self, index: int | None, count: int) -> dict[str, Any]:
         """`Line2D` arguments for one class, in a dataset of `count` points."""
-        size = self.point_size(count)
+        size, shape = self.point_size(count), self.class_marker(index)
         return {
             "linestyle": "none",
-            "marker": self.marker(label),
-            "markersize": size if label > 0 else 1.12 * size,  # a triangle looks smaller
-            "markerfacecolor": self.colour(label),
+            "marker": shape,
+            "markersize": size * _SHAPES.get(shape, 1.08),
+            "markerfacecolor": self.class_colour(index),
             "markeredgecolor": self.paper,
             "markeredgewidth": 0.08 * size if count <= CROWD else 0,
         }
@@ -124,10 +190,10 @@ DARK = Style(
     muted="#a1a9b8",
     rule="#3d4350",
     shade="#4b5058",
-    positive="#56b4e9",
-    negative="#f0a330",
-    positive_region="#1d3242",
-    negative_region="#3a2f1f",
+    class_colours=_DARK_COLOURS,
+    class_regions=_DARK_REGIONS,
+    neutral="#9aa2b0",
+    neutral_region="#2d313a",
     accent="#b592ff",
     alert="#ff6b7f",
     good="#4fcf97",
@@ -138,10 +204,10 @@ GREYSCALE = Style(
     muted="#555555",
     rule="#cccccc",
     shade="#b8b8b8",
-    positive="#222222",
-    negative="#8c8c8c",
-    positive_region="#dcdcdc",
-    negative_region="#f8f8f8",
+    class_colours=_GREYS,
+    class_regions=_GREY_REGIONS,
+    neutral="#9e9e9e",
+    neutral_region="#ededed",
     accent="#444444",
     alert="#000000",
     good="#222222",

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,13 +26,20 @@ TREMOR = 2.5
 LIVE_BAND_UP_TO = 3000
 
 
+class PointKind(NamedTuple):
+    """What a new point is to be."""
+
+    class_index: int
+    is_test: bool = False
+
+
 def placed(view: OriginalView, point: Floats) -> Floats:
     """`point` on the grid if that is on, or else with no more digits than a mouse can mean."""
     step = view.grid_step if view.has_grid else round_step(view.unit / 20, (1,))
     return np.array([nearest_multiple(value, step) for value in point.tolist()])
 
 
-def add_points(bench: Workbench, name: str, points: Floats, label: float) -> bool:
+def add_points(bench: Workbench, name: str, points: Floats, kind: PointKind) -> bool:
     """Adds as many as there is room for, and says so if that is not all. Returns whether it is."""
     dataset = bench.study.dataset
     room = POINT_LIMIT - len(dataset)
@@ -40,7 +48,8 @@ def add_points(bench: Workbench, name: str, points: Floats, label: float) -> boo
             tr("No more points can be added: the limit is {limit:,}.").format(limit=POINT_LIMIT)
         )
     allowed = np.clip(points[:room], -COORDINATE_LIMIT, COORDINATE_LIMIT)
-    bench.edit(name, bench.study.with_dataset(dataset.added(allowed, int(label > 0))))
+    added = dataset.added(allowed, kind.class_index, is_test=kind.is_test)
+    bench.edit(name, bench.study.with_dataset(added))
     return len(points) <= room
 
 
@@ -132,8 +141,8 @@ class _InThePlane(Gesture):
         self.bench.edit(self.name, self.bench.study.with_dataset(dataset))
         self.dataset = self.bench.study.dataset
 
-    def add(self, points: Floats, label: float) -> bool:
-        has_room = add_points(self.bench, self.name, points, label)
+    def add(self, points: Floats, kind: PointKind) -> bool:
+        has_room = add_points(self.bench, self.name, points, kind)
         self.dataset = self.bench.study.dataset
         return has_room
 
@@ -161,10 +170,12 @@ class Drag(_InThePlane):
 class Place(_InThePlane):
     """Adds a point, which follows the mouse until the button is released."""
 
-    def __init__(self, bench: Workbench, view: OriginalView, start: Floats, label: float) -> None:
+    def __init__(
+        self, bench: Workbench, view: OriginalView, start: Floats, kind: PointKind
+    ) -> None:
         super().__init__(bench, view, start, tr("Add point"))
         bench.select([])
-        self._is_added = self.add(_in_sight(view, start)[None], label)
+        self._is_added = self.add(_in_sight(view, start)[None], kind)
 
     def follow(self, place: Floats) -> None:
         if self._is_added:
@@ -172,9 +183,11 @@ class Place(_InThePlane):
 
 
 class Brush(_InThePlane):
-    def __init__(self, bench: Workbench, view: OriginalView, start: Floats, label: float) -> None:
+    def __init__(
+        self, bench: Workbench, view: OriginalView, start: Floats, kind: PointKind
+    ) -> None:
         super().__init__(bench, view, start, tr("Spray points"))
-        self._label, self._random = label, np.random.default_rng()
+        self._kind, self._random = kind, np.random.default_rng()
         self._owed, self._has_room = 0.0, True
         self.spray(start[None])
 
@@ -191,11 +204,11 @@ class Brush(_InThePlane):
         points = np.reshape([_in_sight(self.view, place) for place in places], (-1, 2))
         if self.view.has_grid:
             # A node takes one point of a class, however long the brush stays over it.
-            own = self.dataset.points[self.dataset.labels == self._label]
+            own = self.dataset.points[self.dataset.classes == self._kind.class_index]
             free = [point for point in np.unique(points, axis=0) if (own != point).any(1).all()]
             points = np.reshape(free, (-1, 2))
         if self._has_room and len(points):
-            self._has_room = self.add(points, self._label)
+            self._has_room = self.add(points, self._kind)
 
 
 class Erase(_InThePlane):

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent
 
 from kernelstudio.figures.drawing.ticks import nearest_multiple
 from kernelstudio.figures.original.view import OriginalView
-from kernelstudio.gui.canvases.gestures import add_points, look_at, move_name, moved
+from kernelstudio.gui.canvases.gestures import PointKind, add_points, look_at, move_name, moved
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
@@ -54,7 +54,7 @@ class KeyboardCursor:
     def hide(self) -> None:
         self._is_wanted = False
 
-    def press(self, event: QKeyEvent, view: OriginalView, label: float) -> bool:
+    def press(self, event: QKeyEvent, view: OriginalView, kind: PointKind) -> bool:
         """Returns whether the key was one of its own."""
         bench, has_shift = self._bench, event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         if event.key() in _ARROWS:
@@ -68,7 +68,7 @@ class KeyboardCursor:
         elif not event.isAutoRepeat():
             self.show(view)
             self.point = _rounded(self.point, view.grid_step) if view.has_grid else self.point
-            add_points(bench, tr("Add point"), self.point[None], -label if has_shift else label)
+            add_points(bench, tr("Add point"), self.point[None], kind)
         return True
 
     def _move(self, view: OriginalView, direction: Floats, step: float) -> None:

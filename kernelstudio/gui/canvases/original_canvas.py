@@ -51,7 +51,9 @@ _RADII = {Mode.BRUSH: gestures.BRUSH_RADIUS, Mode.ERASE: gestures.ERASER_RADIUS}
 
 class OriginalCanvas(ChartCanvas[OriginalView]):
     def __init__(self, bench: Workbench) -> None:
-        self.mode, self.label, self._snaps = Mode.ADD, 1.0, False
+        self.mode, self._snaps = Mode.ADD, False
+        self.class_index = 1  # of the points that a left click places
+        self.places_test_points = False
         super().__init__(bench, self._make_original)
         self.keyboard = KeyboardCursor(bench)
         self._pointer: QPointF | None = None
@@ -76,10 +78,6 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             self.bench.live.refresh()
         if self._pointer is not None:
             self.hover(self._pointer)
-        self.update()
-
-    def set_label(self, label: float) -> None:
-        self.label = label
         self.update()
 
     def set_snap(self, snaps: bool) -> None:
@@ -117,13 +115,13 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
                 return gestures.Drag(bench, view, start, index)
         if not view.box.holds(start[None])[0]:
             return None
-        label = self.label if is_left else -self.label
+        kind = self._kind(is_next=not is_left)
         if mode is Mode.BRUSH:
             self._spraying.start()
-            return gestures.Brush(bench, view, start, label)
+            return gestures.Brush(bench, view, start, kind)
         if mode is Mode.ERASE and is_left:
             return gestures.Erase(bench, view, start)
-        return gestures.Place(bench, view, start, label) if mode is Mode.ADD else None
+        return gestures.Place(bench, view, start, kind) if mode is Mode.ADD else None
 
     def hover(self, position: QPointF) -> None:
         view, place = self._current_view(), self.place_at(position)
@@ -153,7 +151,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         if self.mode in _RADII and self._pointer is not None:
             ends = (self.position_of(np.array([x, 0.0])) for x in (_RADII[self.mode], 0.0))
             radius = (next(ends) - next(ends)).x()
-            colour = style.colour(self.label) if self.mode is Mode.BRUSH else style.alert
+            colour = self._colour() if self.mode is Mode.BRUSH else style.alert
             painter.setPen(QPen(QColor(colour), 1.5))
             painter.drawEllipse(self._pointer, radius, radius)
         if self.keyboard.is_shown:
@@ -183,7 +181,8 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         super().focusOutEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self.gesture and self.keyboard.press(event, self._current_view(), self.label):
+        kind = self._kind(is_next=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        if not self.gesture and self.keyboard.press(event, self._current_view(), kind):
             if self.keyboard.is_shown:
                 self.bench.pointer_moved.emit(tuple(self.keyboard.point.tolist()))
         elif event.key() == Qt.Key.Key_Escape and self.keyboard.is_shown:
@@ -214,6 +213,15 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             self.view.follow(self.bench.study)
         return self.view
 
+    def _kind(self, *, is_next: bool = False) -> gestures.PointKind:
+        count = max(len(self.bench.study.dataset.class_names), 1)
+        index = (min(self.class_index, count - 1) + is_next) % count
+        return gestures.PointKind(index, self.places_test_points)
+
+    def _colour(self) -> str:
+        has_classes = self.bench.study.dataset.classes is not None
+        return self.view.style.class_colour(self._kind().class_index if has_classes else None)
+
     def _cursor_at(self, position: QPointF) -> Qt.CursorShape:
         if isinstance(self.gesture, gestures.Drag | gestures.Pan):
             return Shape.ClosedHandCursor
@@ -232,7 +240,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
     def _paint_keyboard_cursor(self, painter: QPainter) -> None:
         view, style, point = self.view, self.view.style, self.keyboard.point
         centre, arm = self.position_of(view.to_places(point)), 2.6 * style.marker_size
-        for pen in (QPen(QColor(style.paper), 4), QPen(QColor(style.colour(self.label)), 2)):
+        for pen in (QPen(QColor(style.paper), 4), QPen(QColor(self._colour()), 2)):
             painter.setPen(pen)
             for way in (QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)):
                 painter.drawLine(centre + way * 0.5 * arm, centre + way * arm)

@@ -97,7 +97,7 @@ class EditingActions(QObject):
         self._canvas.set_mode(_TOOLS[self.tools.index(action)][0])
 
     def _choose_class(self, action: QAction) -> None:
-        self._canvas.set_label(1.0 if action is self.classes[0] else -1.0)
+        self._canvas.class_index = 1 if action is self.classes[0] else 0
 
     def _zoom_in(self) -> None:
         self._canvas.zoom(ZOOM_STEP)

@@ -107,7 +107,7 @@ def test_the_boundary_and_the_margins_are_drawn_where_f_is_0_and_1():
     dataset = Dataset.of_classes([[3, 3], [4, 3]], [[1, 1]])
     view, scene = drawn(study_of(dataset, model="hard"), dpi=288)
     image = pixels(view)
-    for colour, level in ((LIGHT.ink, 0), (LIGHT.positive, 1), (LIGHT.negative, -1)):
+    for colour, level in ((LIGHT.ink, 0), (LIGHT.colour(1), 1), (LIGHT.colour(-1), -1)):
         f = f_under_pixels(view, scene, has(image, colour))
         assert np.median(f) == pytest.approx(level, abs=0.003)
 
@@ -129,7 +129,7 @@ def test_with_w_zero_there_is_no_boundary_and_no_region():
     view, _ = drawn(study_of(XOR, C=1e6))
     image = inside_box(view)
     assert has(image[80:-80], LIGHT.paper).all()
-    assert not has(image, LIGHT.positive_region).any()
+    assert not has(image, LIGHT.region(1)).any()
     assert "no boundary" in view.caption()
 
 
@@ -222,7 +222,7 @@ def test_losing_a_class_clears_the_old_picture():
     alone = replace(study_of(MOONS), dataset=MOONS.subset(np.flatnonzero(MOONS.labels > 0)))
     view.draw(Scene.of(alone))
     assert np.array_equal(pixels(view), pixels(drawn(alone)[0]))
-    assert not has(inside_box(view), LIGHT.negative_region).any()
+    assert not has(inside_box(view), LIGHT.region(-1)).any()
     assert "class −1" in view.caption()
 
 

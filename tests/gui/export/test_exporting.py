@@ -137,7 +137,7 @@ def test_a_tool_s_figure_exports_without_changing_the_main_figure_s_size(
     qtbot, exporting, bench, save, tmp_path
 ):
     def painter(figure, style):
-        figure.add_axes((0, 0, 1, 1), facecolor=style.positive)
+        figure.add_axes((0, 0, 1, 1), facecolor=style.colour(1))
 
     before = bench.study.view.figure
     dialog = exporting.export_painter(painter, "tool")
