@@ -14,7 +14,7 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.explain.diagnoses import CROWD, diagnose, sole_class
 from kernelstudio.explain.suggestion import Suggestion
-from kernelstudio.learning.analysis.cross_validation import VALIDATION_LIMIT, Validator
+from kernelstudio.learning.analysis.cross_validation import cross_validated, fold_count
 from kernelstudio.learning.analysis.tuning import loosened_penalty, suited_gamma
 from kernelstudio.learning.data.scaling import standardised
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian, Linear
@@ -28,6 +28,8 @@ from kernelstudio.study import Study
 
 # With a suited γ, the first suits classes that overlap, and the second classes that do not.
 PENALTIES = (1.0, 100.0)
+# A change is judged on a sample of this many points, so that advice comes soon.
+TRIAL_POINTS = 1_000
 # A stopped perceptron is run on for up to this many updates, which takes a second or two.
 LONGEST_RUN = 500_000
 # To fit more points than this with no slack under a Gaussian is slow, and seldom helps.
@@ -151,7 +153,7 @@ class _Trial:
     def __init__(self, scene: Scene, progress: Progress) -> None:
         self._scene, self._progress = scene, progress
         count = len(scene.study.dataset)
-        self._sample = np.sort(np.random.default_rng(0).permutation(count)[:VALIDATION_LIMIT])
+        self._sample = np.sort(np.random.default_rng(0).permutation(count)[:TRIAL_POINTS])
         labels = scene.study.dataset.labels[self._sample]
         self._smaller_class = int(min(np.sum(labels > 0), np.sum(labels < 0)))
 
@@ -197,10 +199,12 @@ class _Trial:
     def _accuracy(self, study: Study) -> float:
         """0 if a fold has no solution."""
         try:
-            validator = Validator(study.dataset.subset(self._sample))
-            return float(np.nan_to_num(validator.accuracy(study.settings, self._progress)))
+            sample = study.dataset.subset(self._sample)
+            folds = fold_count(sample, study.settings.task)
+            found = cross_validated(sample, study.settings, folds, progress=self._progress)
         except InputError:
             return 0.0
+        return 0.0 if found.unanswered else found.accuracy or 0.0
 
     def _solved(self, study: Study) -> Scene | None:
         """None unless it has a boundary on all the points."""

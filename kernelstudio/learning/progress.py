@@ -13,3 +13,8 @@ class Cancelled(Exception):
 
 def unwatched(share: float | None) -> None:
     """The progress callback of work that nobody watches."""
+
+
+def part_of(progress: Progress, number: int, count: int) -> Progress:
+    """For one of `count` equal parts of the work, numbered from 0."""
+    return lambda share: progress((number + (share or 0)) / count)

@@ -15,7 +15,7 @@ from kernelstudio.figures.drawing.ticks import Tick
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.cross_validation import AccuracyMap, Cell
+from kernelstudio.learning.analysis.accuracy_map import AccuracyMap, Cell
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import short

@@ -6,14 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, target_column, training_rows
+from kernelstudio.learning.data.training_set import Task, target_column
 from kernelstudio.learning.training import TrainedModel
-
-FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +28,11 @@ class Evaluation:
         if self.task is Task.CLASSIFICATION and self.dataset.classes is not None:
             return self.dataset.classes[self.rows].astype(np.float64)
         return None
+
+    @property
+    def unanswered(self) -> int:
+        """How many rows have no prediction: their fold has no solution, or f is not defined."""
+        return int(np.isnan(self.predicted).sum())
 
     @cached_property
     def confusion(self) -> NDArray[np.intp] | None:
@@ -56,10 +57,27 @@ class Evaluation:
         return self.rows[:0] if self.confusion is None else self.rows[self.predicted != self.truth]
 
     @property
-    def rmse(self) -> float | None:
+    def recalls(self) -> Floats | None:
+        """For each class, the share of its rows that are right. NaN for one with no rows."""
+        if self.confusion is None or self.truth is None:
+            return None
+        counts = np.bincount(self.truth.astype(np.intp), minlength=len(self.confusion))
+        return np.asarray(self.confusion.diagonal() / np.where(counts, counts, np.nan))
+
+    @property
+    def residuals(self) -> Floats | None:
         if self.truth is None or self.task is not Task.REGRESSION:
             return None
-        return float(np.sqrt(np.mean((self.truth - self.predicted) ** 2)))
+        return self.truth - self.predicted
+
+    @property
+    def rmse(self) -> float | None:
+        """NaN if a row has no prediction."""
+        return None if self.residuals is None else float(np.sqrt(np.mean(self.residuals**2)))
+
+    @property
+    def outliers(self) -> Indices | None:
+        return self.rows[self.predicted < 0] if self.task is Task.NOVELTY else None
 
 
 def on_test_rows(trained: TrainedModel) -> Evaluation | None:
@@ -71,37 +89,18 @@ def on_test_rows(trained: TrainedModel) -> Evaluation | None:
     return Evaluation(dataset, trained.settings.task, rows, trained.predicted[rows])
 
 
-def fold_count(dataset: Dataset, task: Task, wanted: int = FOLDS) -> int:
-    """Fewer than `wanted` if a class is small. Raises InputError if there cannot be two."""
-    sizes = np.bincount(_strata(dataset, task)[training_rows(dataset)])
-    sizes = sizes[sizes > 0]
-    if task is Task.CLASSIFICATION and (len(sizes) < 2 or sizes.min() < 2):
-        raise InputError(tr("Cross-validation needs at least two points of each class."))
-    if sizes.sum() < 2:
-        raise InputError(tr("Cross-validation needs at least two points."))
-    return min(wanted, int(sizes.min()))
-
-
-def stratified_folds(dataset: Dataset, task: Task, count: int, seed: int = 0) -> Indices:
-    """Each row's fold, or −1 for a test row. In each class, folds differ by at most one point."""
-    shuffled = np.random.default_rng(seed).permutation(training_rows(dataset))
-    by_class = shuffled[np.argsort(_strata(dataset, task)[shuffled], kind="stable")]
-    folds = np.full(len(dataset), -1)
-    folds[by_class] = np.arange(len(by_class)) % count
-    return folds
-
-
 def held_out(dataset: Dataset, task: Task, share: float, seed: int = 0) -> Dataset:
     """With this share of each class, drawn at random, as its only test rows."""
-    strata, is_test = _strata(dataset, task), np.zeros(len(dataset), dtype=np.bool_)
-    shuffled = np.random.default_rng(seed).permutation(len(dataset))
-    for stratum in np.unique(strata):
-        rows = shuffled[strata[shuffled] == stratum]
+    is_test = np.zeros(len(dataset), dtype=np.bool_)
+    for rows in shuffled_strata(dataset, task, np.arange(len(dataset)), seed):
         is_test[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
     return replace(dataset, is_test=is_test)
 
 
-def _strata(dataset: Dataset, task: Task) -> Indices:
-    if task is Task.CLASSIFICATION and dataset.classes is not None:
-        return dataset.classes
-    return np.zeros(len(dataset), dtype=np.intp)
+def shuffled_strata(dataset: Dataset, task: Task, rows: Indices, seed: int) -> list[Indices]:
+    """These rows in random order: class by class for a classifier, and otherwise all together."""
+    shuffled = np.random.default_rng(seed).permutation(rows)
+    if task is not Task.CLASSIFICATION or dataset.classes is None:
+        return [shuffled]
+    classes = dataset.classes[shuffled]
+    return [shuffled[classes == index] for index in np.unique(classes)]

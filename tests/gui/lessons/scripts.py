@@ -12,7 +12,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from pytest import approx
 
-from kernelstudio.learning.analysis.cross_validation import Validator
+from kernelstudio.learning.analysis.accuracy_map import Validator
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import Polynomial
 from kernelstudio.learning.settings import Settings

@@ -11,7 +11,7 @@ from kernelstudio.figures.theme import GREYSCALE
 from kernelstudio.figures.tools.accuracy_map import percent
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.tools.overfitting.tool import OverfittingTool
-from kernelstudio.learning.analysis.cross_validation import Validator
+from kernelstudio.learning.analysis.accuracy_map import Validator
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study

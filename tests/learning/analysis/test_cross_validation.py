@@ -1,138 +1,112 @@
-import math
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.datasets import load_diabetes, load_wine
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics import confusion_matrix, recall_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
-from sklearn.svm import SVC
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, SVR, OneClassSVM
 
 from kernelstudio.errors import InputError
-from kernelstudio.learning.analysis.cross_validation import (
-    VALIDATION_LIMIT,
-    AccuracyMap,
-    Grid,
-    Validator,
-    stratified_folds,
-)
+from kernelstudio.learning.analysis.cross_validation import cross_validated, stratified_folds
+from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.progress import Cancelled
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.settings import Settings
 
-MOONS = PresetChoice("moons", {"count": 67, "noise": 0.3}).dataset().removed(range(9))
-# LIBSVM keeps its kernel in single precision, so an f this near 0 may fall on either side.
-UNDECIDED = 1e-3
+MOONS = PresetChoice("moons", {"count": 60, "noise": 0.3}).dataset()
+WINE = Dataset(*load_wine(return_X_y=True), ("a", "b", "c"))
+DIABETES = Dataset(np.column_stack(load_diabetes(return_X_y=True))[:120], None)
 
 
-def filled(dataset, settings):
-    validator, filling = Validator(dataset), AccuracyMap.of(dataset, settings)
-    while not filling.is_complete:
-        filling = filling.extended(validator)
-    return filling
+def scikit_learns(estimator, points, target, folds):
+    pipeline = make_pipeline(StandardScaler(), estimator)
+    return cross_val_predict(pipeline, points, target, cv=PredefinedSplit(folds))
 
 
-@given(st.integers(2, 40), st.integers(2, 40), st.integers(0, 99))
-def test_folds_share_out_each_class_evenly(positives, negatives, seed):
-    dataset = Dataset.of_classes(np.zeros((positives, 2)), np.ones((negatives, 2)))
-    folds = stratified_folds(dataset, seed)
-    for part in (folds, folds[:positives], folds[positives:]):
-        sizes = np.bincount(part, minlength=min(5, positives, negatives))
-        assert len(sizes) == min(5, positives, negatives) and sizes.min() >= 1
-        assert np.ptp(sizes) <= 1
+@given(st.lists(st.integers(3, 30), min_size=2, max_size=5), st.integers(2, 6), st.integers(0, 99))
+def test_folds_share_out_each_class_evenly(sizes, count, seed):
+    classes = np.repeat(range(len(sizes)), sizes)
+    dataset = Dataset(np.zeros((len(classes), 1)), classes, tuple("abcde"))
+    folds = stratified_folds(dataset, Task.CLASSIFICATION, count, seed)
+    for part in (folds, *(folds[classes == index] for index in range(len(sizes)))):
+        assert np.ptp(np.bincount(part, minlength=count)) <= 1
 
 
 def test_the_seed_decides_the_folds():
-    first, again, other = (stratified_folds(MOONS, seed).tolist() for seed in (0, 0, 1))
+    first, again, other = (
+        stratified_folds(MOONS, Task.CLASSIFICATION, 5, seed).tolist() for seed in (0, 0, 1)
+    )
     assert first == again != other
 
 
-@pytest.mark.parametrize(
-    ("space", "kernel"), [("gaussian", "rbf"), ("linear", "linear"), ("polynomial", "poly")]
-)
-def test_the_map_agrees_with_scikit_learn_on_the_same_folds(space, kernel):
-    filling = filled(MOONS, Settings(space=space, values={"degree": 3}))
-    folds, pinned_down = PredefinedSplit(stratified_folds(MOONS, 0)), 0
-    # LIBSVM crawls, and stops short of the optimum, where C times the kernel is large.
-    cells = [
-        cell
-        for cell in np.ndindex(filling.grid.shape)
-        if sum(cell) % 2 == 0
-        and (values := filling.grid.values(cell))["C"] <= 100
-        and (space != "polynomial" or values["gamma"] <= 1)
-    ]
-    for cell in cells:
-        machine = SVC(kernel=kernel, degree=3, coef0=1, tol=1e-6, **filling.grid.values(cell))
-        f = cross_val_predict(
-            machine, MOONS.points, MOONS.labels, cv=folds, method="decision_function"
-        )
-        least, most = (np.sum(MOONS.labels * f > edge) for edge in (UNDECIDED, -UNDECIDED))
-        assert least <= round(filling.accuracies[cell] * len(MOONS)) <= most, cell
-        pinned_down += least == most
-    assert pinned_down >= 0.8 * len(cells) > 0
-
-
-@pytest.mark.parametrize("space", ["laplacian", "normal-density", "sigmoid"])
-def test_warm_starts_give_the_same_accuracy_as_cold_ones(space):
-    filling = filled(MOONS, Settings(space=space))
-    for cell in list(np.ndindex(filling.grid.shape))[::3]:
-        settings = filling.grid.base.with_values(**filling.grid.values(cell))
-        assert filling.accuracies[cell] == Validator(MOONS).accuracy(settings), cell
-
-
-def test_a_cell_that_was_cancelled_half_way_comes_out_the_same():
-    validator, calls = Validator(MOONS), iter(range(3))
-
-    def impatient(share):
-        if next(calls, None) is None:
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        validator.accuracy(Settings(), impatient)
-    assert validator.accuracy(Settings()) == Validator(MOONS).accuracy(Settings())
-
-
-def test_a_fold_with_no_solution_gives_no_accuracy():
-    assert math.isnan(Validator(MOONS).accuracy(Settings("hard", "linear")))
-
-
-def test_the_best_cell_is_the_smoothest_of_those_that_tie_and_never_an_unsolved_one():
-    empty = AccuracyMap.of(MOONS, Settings())
-    assert empty.best is None and replace(empty, filled=(math.nan,)).best is None
-    row = (math.nan, 0.5, 0.9, 0.9, *[0.6] * 9)
-    assert replace(empty, filled=row + row).best == (0, 2)
-
-
-@pytest.mark.parametrize("scale", [1e-6, 1e4])
-def test_the_rows_follow_the_size_of_the_coordinates(scale):
-    plain = Grid.of(MOONS, Settings())
-    scaled = Grid.of(replace(MOONS, points=scale * MOONS.points), Settings())
-    assert np.multiply(scaled.gammas, scale**2) == pytest.approx(plain.gammas)
-
-
-def test_settings_have_a_place_on_the_grid_only_within_it_and_under_the_soft_margin():
-    grid = Grid.of(MOONS, Settings())
-    assert grid.position(Settings(values=grid.values((3, 5)))) == pytest.approx((3, 5))
-    assert grid.position(Settings(values={"C": math.sqrt(3)}))[1] == pytest.approx(4.5)
-    assert grid.position(Settings(values={"C": 1e6})) is None
-    assert grid.position(Settings("hard")) is None
+def test_scaling_and_balanced_weights_are_fitted_inside_each_fold():
+    settings = Settings(values={"gamma": 0.6, "C": 0.5}, standardise=True, class_weights="balanced")
+    found = cross_validated(WINE, settings, 4)
+    machine = SVC(gamma=0.6, C=0.5, class_weight="balanced", tol=1e-8)
+    folds = stratified_folds(WINE, settings.task, 4)
+    expected = scikit_learns(machine, WINE.points, WINE.classes, folds)
+    assert found.predicted.tolist() == expected.tolist() and found.accuracy < 0.95
+    assert (found.confusion == confusion_matrix(WINE.classes, expected)).all()
+    assert found.recalls == pytest.approx(recall_score(WINE.classes, expected, average=None))
 
 
 @pytest.mark.parametrize(
-    ("dataset", "reason"),
+    ("model", "peer"),
     [
-        (Dataset(), "two points of each class"),
-        (PresetChoice("li-hang-3").dataset(), "two points of each class"),
-        (PresetChoice("moons", {"count": VALIDATION_LIMIT + 1}).dataset(), "up to 1,000 points"),
+        ("svr", SVR(gamma=0.1, tol=1e-8)),
+        ("ridge", KernelRidge(kernel="rbf", gamma=0.1)),
+        ("one-class", OneClassSVM(gamma=0.1, tol=1e-8)),
     ],
 )
-def test_points_that_do_not_suit_are_refused(dataset, reason):
+def test_other_tasks_agree_with_scikit_learn(model, peer):
+    settings = Settings(model, values={"gamma": 0.1}, standardise=True)
+    points = DIABETES.points if model == "one-class" else DIABETES.points[:, :-1]
+    folds = stratified_folds(DIABETES, settings.task, 5)
+    expected = scikit_learns(peer, points, DIABETES.points[:, -1], folds)
+    assert cross_validated(DIABETES, settings).predicted == pytest.approx(expected, abs=1e-4)
+
+
+def test_test_rows_play_no_part():
+    split = held_out(MOONS, Task.CLASSIFICATION, 0.25)
+    moved = replace(split, points=np.where(split.is_test[:, None], 9.0, split.points))
+    first, second = (cross_validated(each, Settings(standardise=True)) for each in (split, moved))
+    assert first.rows.tolist() == np.flatnonzero(~split.is_test).tolist()
+    assert first.predicted.tolist() == second.predicted.tolist()
+
+
+def test_a_fold_with_no_solution_predicts_nothing():
+    assert cross_validated(MOONS, Settings("hard", "linear")).unanswered == len(MOONS)
+
+
+def test_each_row_can_be_a_fold_of_its_own():
+    assert cross_validated(MOONS, Settings(), len(MOONS)).unanswered == 0
+
+
+@pytest.mark.parametrize(
+    ("dataset", "model", "folds", "reason"),
+    [
+        (Dataset(), "soft", 5, "two points of each class"),
+        (PresetChoice("li-hang-3").dataset(), "soft", 2, "two points of each class"),
+        (Dataset([(1, 2)], None), "svr", 2, "two points"),
+        (DIABETES, "soft", 5, "no classes"),
+        (MOONS, "soft", 61, "from 2 to 60"),
+        (MOONS, "soft", 1, "from 2 to 60"),
+        (MOONS, "pca", 5, "predicts nothing"),
+    ],
+)
+def test_what_cannot_be_cross_validated_is_refused(dataset, model, folds, reason):
     with pytest.raises(InputError, match=reason):
-        AccuracyMap.of(dataset, Settings())
+        cross_validated(dataset, Settings(model), folds)
 
 
 def test_a_refusal_numbers_the_points_as_the_study_does():
     dataset = Dataset.binary([(1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (-1, 1)], [1, -1] * 3)
     with pytest.raises(InputError, match="point 6"):
-        Validator(dataset).accuracy(Settings("soft", "typed-lift", formula="sqrt(x1)"))
+        cross_validated(dataset, Settings("soft", "typed-lift", formula="sqrt(x1)"))

@@ -17,7 +17,7 @@ from kernelstudio.gui.tools.common.idle_page import IdlePage
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.cross_validation import Validator
+from kernelstudio.learning.analysis.accuracy_map import Validator
 from kernelstudio.learning.progress import Progress
 from kernelstudio.scene import Scene
 from kernelstudio.study import Study

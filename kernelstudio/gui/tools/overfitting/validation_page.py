@@ -20,7 +20,7 @@ from kernelstudio.gui.tools.common.idle_page import IdlePage
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.cross_validation import (
+from kernelstudio.learning.analysis.accuracy_map import (
     AccuracyMap,
     Cell,
     Grid,
