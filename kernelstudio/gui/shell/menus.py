@@ -3,6 +3,8 @@
 import re
 import sys
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, QSize, Qt
@@ -47,10 +49,7 @@ class Menus(QObject):
         self._add_file(bar.addMenu(tr("&File")))
         self._add_edit(bar.addMenu(tr("&Edit")))
         self._add_view(bar.addMenu(tr("&View")))
-        self.examples = bar.addMenu(tr("E&xamples"))
-        for example in EXAMPLES.values():
-            load = partial(window.load_example, example)
-            self.examples.addAction(action(self, tr(example.title), load))
+        self._add_examples(bar.addMenu(tr("E&xamples")))
         self._add_tools(bar.addMenu(tr("&Tools")))
         self.lessons = bar.addMenu(tr("&Lessons"))
         self.lessons.aboutToShow.connect(self._list_lessons)
@@ -141,6 +140,16 @@ class Menus(QObject):
             [self.panels, self.presentation, self.reset],
             [theme.menuAction(), language.menuAction()],
         )
+
+    def _add_examples(self, menu: QMenu) -> None:
+        self.examples = menu
+        for group, examples in groupby(EXAMPLES.values(), attrgetter("group")):
+            place = menu.addMenu(tr(group)) if group else menu
+            for example in examples:
+                load = partial(self._window.load_example, example)
+                place.addAction(action(self, tr(example.title), load))
+            if not group:
+                menu.addSeparator()
 
     def _add_tools(self, menu: QMenu) -> None:
         self.tools = menu

@@ -1,7 +1,8 @@
 """Ready-made datasets. The same name and values always give the same points."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from string import ascii_uppercase
 from types import MappingProxyType
 
 import numpy as np
@@ -10,8 +11,9 @@ from numpy.random import Generator
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data import textbook
-from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
+from kernelstudio.learning.data import iris, textbook
+from kernelstudio.learning.data.dataset import CLASS_LIMIT, POINT_LIMIT, Dataset
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.parameters import Parameter
 
 COUNT = Parameter(
@@ -30,6 +32,10 @@ FACTOR = Parameter(
     "factor", tr_noop("Inner radius"), 0.1, (0, 1), (0, 1), "linear",
     tr_noop("A higher value brings the inner circle closer to the outer one."),
 )  # fmt: skip
+CLASS_COUNT = Parameter(
+    "class_count", tr_noop("Classes"), 4, (2, 12), (2, CLASS_LIMIT), "integer",
+    tr_noop("More classes take more machines: one for each pair, or one for each class."),
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,30 @@ class Preset:
     make: Callable[..., Dataset]  # takes each parameter by name
     parameters: tuple[Parameter, ...] = ()
     credit: str = ""
+    task: Task = Task.CLASSIFICATION  # that the points were made for
+
+
+def _blurred(
+    name: str,
+    title: str,
+    pattern: Callable[..., Dataset],
+    count: int,
+    noise: float,
+    *own: Parameter,
+    task: Task = Task.CLASSIFICATION,
+) -> Preset:
+    """A preset whose points follow `pattern`, blurred by normal noise."""
+
+    def make(count: int, noise: float, seed: int, **values: float) -> Dataset:
+        random = np.random.default_rng(seed)
+        clean = pattern(count, random, **values)
+        blur = noise * random.standard_normal(clean.points.shape)
+        if task is Task.REGRESSION:
+            blur[:, :-1] = 0  # only the value to predict is noisy
+        return replace(clean, points=clean.points + blur)
+
+    common = (replace(COUNT, default=count), replace(NOISE, default=noise), SEED)
+    return Preset(name, title, make, (*common, *own), task=task)
 
 
 def _sampled(
@@ -49,16 +79,22 @@ def _sampled(
     noise: float,
     *own: Parameter,
 ) -> Preset:
-    """A preset whose two classes follow `pattern`, blurred by normal noise."""
+    """A blurred preset of two equal classes in the plane."""
 
-    def make(count: int, noise: float, seed: int, **values: float) -> Dataset:
-        random = np.random.default_rng(seed)
-        positive, negative = pattern(count - count // 2, count // 2, random, **values)
-        clean = Dataset.of_classes(positive, negative)
-        return replace(clean, points=clean.points + noise * random.standard_normal((count, 2)))
+    def halves(count: int, random: Generator, **values: float) -> Dataset:
+        return Dataset.of_classes(*pattern(count - count // 2, count // 2, random, **values))
 
-    common = (replace(COUNT, default=count), replace(NOISE, default=noise), SEED)
-    return Preset(name, title, make, (*common, *own))
+    return _blurred(name, title, halves, count, noise, *own)
+
+
+def _lettered(parts: Sequence[Floats]) -> Dataset:
+    """Each part is a class, named A, B, C and so on."""
+    classes = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+    return Dataset(np.vstack(parts), classes, tuple(ascii_uppercase[: len(parts)]))
+
+
+def _shares(count: int, parts: int) -> list[int]:
+    return [len(range(part, count, parts)) for part in range(parts)]
 
 
 def _arc(count: int, turns: float, *, closed: bool = False) -> Floats:
@@ -85,13 +121,18 @@ def _moons(positives: int, negatives: int, _: Generator) -> tuple[Floats, Floats
     return np.array([1.0, 0.5]) - _arc(positives, 0.5), _arc(negatives, 0.5)
 
 
-def _spirals(positives: int, negatives: int, _: Generator) -> tuple[Floats, Floats]:
-    def arm(count: int) -> Floats:
-        along = np.sqrt(np.linspace(0.01, 1, count))  # the root spaces points evenly on the arm
-        angles = 3 * np.pi * along
-        return np.column_stack([2 * along * np.cos(angles), 2 * along * np.sin(angles)])
+def _arm(count: int, turns: float, start: float = 0.0) -> Floats:
+    along = np.sqrt(np.linspace(0.01, 1, count))  # the root spaces points evenly on the arm
+    angles = 2 * turns * np.pi * along + 2 * np.pi * start
+    return np.column_stack([2 * along * np.cos(angles), 2 * along * np.sin(angles)])
 
-    return arm(positives), -arm(negatives)
+
+def _spirals(positives: int, negatives: int, _: Generator) -> tuple[Floats, Floats]:
+    return _arm(positives, 1.5), -_arm(negatives, 1.5)
+
+
+def _three_spirals(count: int, _: Generator) -> Dataset:
+    return _lettered([_arm(share, 1, n / 3) for n, share in enumerate(_shares(count, 3))])
 
 
 def _blobs(positives: int, negatives: int, _: Generator) -> tuple[Floats, Floats]:
@@ -113,6 +154,41 @@ def _checkerboard(positives: int, negatives: int, random: Generator) -> tuple[Fl
     )
 
 
+def _several_blobs(count: int, _: Generator, class_count: int) -> Dataset:
+    """On a ring, with each centre 2 from its neighbours."""
+    centres = _arc(class_count, 1, closed=True) / np.sin(np.pi / class_count)
+    shares = _shares(count, class_count)
+    return _lettered([np.tile(centre, (n, 1)) for centre, n in zip(centres, shares, strict=True)])
+
+
+def _unbalanced(count: int, random: Generator) -> Dataset:
+    rare = max(1, count // 10)
+    return Dataset.of_classes(*_blobs(rare, count - rare, random))
+
+
+def _number_line(count: int, _: Generator) -> Dataset:
+    """The positive class lies between two runs of the negative one, so no threshold parts them."""
+    middle, left, right = _shares(count, 3)
+    runs = np.linspace(0, 1, middle), np.linspace(-2, -0.8, left), np.linspace(1.7, 2.5, right)
+    return Dataset(np.concatenate(runs)[:, None], np.repeat([1, 0], [middle, left + right]))
+
+
+def _empty_line() -> Dataset:
+    return Dataset(np.empty((0, 1)))
+
+
+def _curve(count: int, random: Generator) -> Dataset:
+    x = np.sort(random.uniform(-3, 3, count))
+    return Dataset(np.column_stack([x, np.sin(1.5 * x) + x / 3]), None, feature_names=("x", "y"))
+
+
+def _clouds(count: int, random: Generator) -> Dataset:
+    """Two clouds, and one point in twenty strewn around them."""
+    strays = random.uniform(-2.5, 2.5, (count // 20, 2))
+    first, second = _shares(count - len(strays), 2)
+    return Dataset(np.vstack([*_blobs(first, second, random), strays]), None)
+
+
 PRESETS: dict[str, Preset] = {
     preset.name: preset
     for preset in (
@@ -124,10 +200,18 @@ PRESETS: dict[str, Preset] = {
         _sampled("blobs", tr_noop("Two blobs"), _blobs, 60, 0.35),
         _sampled("outlier", tr_noop("Blobs with an outlier"), _outlier, 60, 0.3),
         _sampled("checkerboard", tr_noop("Checkerboard"), _checkerboard, 400, 0.0),
+        _blurred("unbalanced", tr_noop("An unbalanced pair"), _unbalanced, 200, 0.9),
+        _blurred("number-line", tr_noop("A number line"), _number_line, 15, 0.05),
+        _blurred("several-blobs", tr_noop("Several blobs"), _several_blobs, 120, 0.3, CLASS_COUNT),
+        _blurred("three-spirals", tr_noop("Three spirals"), _three_spirals, 180, 0.05),
+        _blurred("curve", tr_noop("A noisy curve"), _curve, 60, 0.15, task=Task.REGRESSION),
+        _blurred("clouds", tr_noop("Clouds with strays"), _clouds, 120, 0.35, task=Task.NOVELTY),
+        Preset("iris", tr_noop("Iris"), iris.iris, (), iris.CREDIT),
         Preset("li-hang-3", tr_noop("Li Hang: three points"), textbook.three, (), textbook.LI_HANG),
         Preset("li-hang-5", tr_noop("Li Hang: five points"), textbook.five, (), textbook.LI_HANG),
         Preset("watermelon", tr_noop("Watermelon 3.0α"), textbook.watermelon, (), textbook.ZHOU),
         Preset("empty", tr_noop("Empty"), Dataset),
+        Preset("empty-line", tr_noop("Empty number line"), _empty_line),
     )
 }
 

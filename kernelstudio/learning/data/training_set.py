@@ -1,5 +1,6 @@
 """What one model takes from a study's dataset: which rows, which columns, and which target."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
 
@@ -30,6 +31,20 @@ def target_column(dataset: Dataset, task: Task) -> int | None:
 def feature_columns(dataset: Dataset, task: Task) -> list[int]:
     others = {*dataset.roles.ignored, target_column(dataset, task)}
     return [column for column in range(dataset.dimension) if column not in others]
+
+
+def with_features(dataset: Dataset, task: Task, columns: Iterable[int]) -> Dataset:
+    """With just these columns ticked. The value to predict stays the one that it is."""
+    target = target_column(dataset, task)
+    ignored = frozenset(range(dataset.dimension)) - {*columns, target}
+    return replace(
+        dataset, roles=Roles(ignored, dataset.roles.target if target is None else target)
+    )
+
+
+def with_target(dataset: Dataset, column: int) -> Dataset:
+    """The column that was predicted until now becomes a feature."""
+    return replace(dataset, roles=Roles(dataset.roles.ignored - {column}, column))
 
 
 def training_rows(dataset: Dataset) -> Indices:

@@ -82,7 +82,7 @@ def test_classes_survive_names_that_cannot_tell_them_apart(names):
     assert reopened(written(dataset)).labels.tolist() == dataset.labels.tolist()
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if name != "empty"])
+@pytest.mark.parametrize("preset", [name for name in PRESETS if "empty" not in name])
 def test_every_preset_opens_again_even_without_a_model(preset):
     dataset = PresetChoice(preset).dataset()
     assert reopened(points_csv(dataset, None)) == dataset

@@ -1,0 +1,59 @@
+"""For a lift or a tool that needs the plane: the offer to train on two columns."""
+
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.labels import choice_box, plain_label
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.training_set import feature_columns, target_column, with_features
+
+
+class PlaneOffer(QWidget):
+    """Whoever shows it decides when. It keeps its own lists in step with the study."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._shown: object = None
+        self.sentence = plain_label()
+        self.choosers = choice_box(tr("First column")), choice_box(tr("Second column"))
+        self.button = QPushButton(tr("Use only these two"))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        for widget in (self.sentence, *self.choosers, self.button):
+            column.addWidget(widget)
+
+        for chooser in self.choosers:
+            chooser.currentIndexChanged.connect(self._check_choice)
+        self.button.clicked.connect(self._accept)
+        bench.study_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        study = self._bench.study
+        dataset, task, in_view = study.dataset, study.settings.task, study.view.slice.columns
+        if (shown := (dataset.feature_names, dataset.roles, task, in_view)) == self._shown:
+            return
+        self._shown = shown
+        features, target = feature_columns(dataset, task), target_column(dataset, task)
+        sentence = tr("This needs two features, and the model has {count:,}. Choose two columns:")
+        self.sentence.setText(sentence.format(count=len(features)))
+        offered = [column for column in range(dataset.dimension) if column != target]
+        likely = [c for c in dict.fromkeys([*(in_view or ()), *features, *offered]) if c != target]
+        for place, chooser in enumerate(self.choosers):
+            chooser.clear()
+            for column in offered:
+                chooser.addItem(dataset.feature_names[column], column)
+            chooser.setCurrentIndex(offered.index(likely[place]) if place < len(likely) else -1)
+
+    def _columns(self) -> set[int]:
+        return {chooser.currentData() for chooser in self.choosers} - {None}
+
+    def _check_choice(self) -> None:
+        self.button.setEnabled(len(self._columns()) == 2)
+
+    def _accept(self) -> None:
+        study = self._bench.study
+        dataset = with_features(study.dataset, study.settings.task, self._columns())
+        self._bench.edit(tr("Choose the features"), study.with_dataset(dataset))
