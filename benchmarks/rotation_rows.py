@@ -66,7 +66,7 @@ def _baseline(ours) -> float:
     canvas.resize(ours.size())
     axes = canvas.figure.add_subplot(projection="3d")
     axes.plot_surface(*picture.embedding.on_grid(xs, ys), alpha=0.5)
-    axes.scatter(*picture.embedding.points.T, c=picture.model.labels)
+    axes.scatter(*picture.embedding.points.T, c=picture.geometry.labels)
     canvas.show()
     QTest.qWaitForWindowExposed(canvas)
     canvas.draw()
@@ -84,7 +84,7 @@ def rows(quick: bool) -> Iterator[Row]:
             dataset = PresetChoice(preset, {"count": count}).dataset()
             window.bench.reset(Study(dataset, settings, ViewOptions(lifted_as=lifted_as)))
             settle(window)
-            ours = _frame_time(canvas, lambda: canvas.view.stage.camera.azimuth, FRAMES)
+            ours = _frame_time(canvas, lambda: canvas.view.viewport.camera.azimuth, FRAMES)
             measured.append(Row(WORK, f"{name}, {count:,} points", ours, _baseline(canvas)))
             yield measured[-1]
         target = 5 if count <= 2_000 else None

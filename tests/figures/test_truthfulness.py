@@ -127,7 +127,7 @@ def test_points_on_tiny_islands_are_said_to_be_and_no_line_is_in_a_legend():
     for for_print in (False, True):
         view = shown(OriginalView, scene, for_print=for_print)
         assert "tiny islands" in view.caption()
-    assert "cut = 2-D boundary" not in [key.text for key in shown(LiftedView, scene).stage.keys]
+    assert "cut = 2-D boundary" not in [key.text for key in shown(LiftedView, scene).viewport.keys]
 
 
 def numbers_in(text):

@@ -16,19 +16,19 @@ def caption(scene: Scene, picture: LiftedPicture) -> str:
 
 
 def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:
-    embedding, model, classifier = picture.embedding, picture.model, scene.classifier
+    embedding, geometry, classifier = picture.embedding, picture.geometry, scene.classifier
     yield _kind(scene, embedding)
     if embedding.is_feature_space and embedding.names[2]:
-        yield _scale(model.box)
-    if model.overlap:
+        yield _scale(geometry.box)
+    if geometry.overlap:
         yield tr("The classes' hulls share a point, so no plane separates them.")
     elif classifier and classifier.is_flat:
         yield tr("w = 0, so there is no plane.")
-    elif model.plane and not len(model.sections[0]):
+    elif geometry.plane and not len(geometry.sections[0]):
         yield tr("The plane lies outside the box.")
-    elif model.plane and not embedding.names[2]:
+    elif geometry.plane and not embedding.names[2]:
         yield tr("The plane is a line here, drawn as a wall.")
-    elif model.plane and embedding.kind is EmbeddingKind.SURFACE:
+    elif geometry.plane and embedding.kind is EmbeddingKind.SURFACE:
         yield tr("The plane is f = 0.")
     elif classifier is None and embedding.is_feature_space:
         if scene.study.dataset.has_two_classes:

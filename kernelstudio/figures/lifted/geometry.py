@@ -73,7 +73,7 @@ class Geometry:
 
 @dataclass(frozen=True, eq=False)
 class LiftedPicture:
-    model: Geometry
+    geometry: Geometry
     embedding: Embedding
     inputs: Limits  # that the sheet is made of
     nodes: Floats
@@ -98,10 +98,10 @@ def _picture(
     key = _axes_key(scene, embedding), height
     is_draft, is_rough = scene.is_draft and not for_print, scene.is_rough and not for_print
     held = last if is_draft and last and last.axes_key == key else None
-    if held and not _mostly_within(held.model.box, embedding.points):
+    if held and not _mostly_within(held.geometry.box, embedding.points):
         held = None
     inputs = held.inputs if held else domain(study.limits, study.dataset.points)
-    box = held.model.box if held else None
+    box = held.geometry.box if held else None
     noise = noise_in(classifier) if classifier else 0.0
     grids = (
         [PRINT_CELLS] if for_print else [DRAFT_CELLS] if is_rough else [SCREEN_CELLS, FINE_CELLS]
@@ -128,8 +128,8 @@ def _picture(
         if not is_too_fine:
             break
     assert box is not None
-    model = _model(scene, embedding, box, inputs, points, sheet, plane)
-    return LiftedPicture(model, embedding, inputs, nodes, noise, is_too_fine, key)
+    geometry = _geometry(scene, embedding, box, inputs, points, sheet, plane)
+    return LiftedPicture(geometry, embedding, inputs, nodes, noise, is_too_fine, key)
 
 
 def _sampled(embedding: Embedding, xs: Floats, ys: Floats, progress: Progress) -> Floats:
@@ -165,7 +165,7 @@ def _mostly_within(box: Cuboid, points: Floats) -> bool:
     return outside <= max(1, len(points) // 2)
 
 
-def _model(
+def _geometry(
     scene: Scene,
     embedding: Embedding,
     box: Cuboid,

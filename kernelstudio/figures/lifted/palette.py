@@ -56,26 +56,26 @@ class Palette:
         crease, spoke = Ink((colour, 0.45), 0.5 * width), Ink(colour, 0.8 * width, (2.5, 2))
         return Ink(colour, width), (colour, 0.2), crease, spoke
 
-    def entries(self, model: Geometry) -> list[Entry]:
+    def entries(self, geometry: Geometry) -> list[Entry]:
         style, entries = self.style, []
         plane = Key(Ink((style.muted, 0.25), 0.6 * style.font_size), tr("plane"))
         margins = Key(self.margin(0), tr("margins"))
-        for level in (0, 1, -1) if model.plane_opacity else ():
-            if level in model.sections:
-                entries.append(Entry(margins if level else plane, model.sections[level]))
-        entries += [Entry(margins, curve) for level, curve in model.curves.items() if level]
-        if model.plane:
-            entries.append(Entry(Key(self.cut, tr("cut = 2-D boundary")), model.curves[0]))
-        if model.overlap:
+        for level in (0, 1, -1) if geometry.plane_opacity else ():
+            if level in geometry.sections:
+                entries.append(Entry(margins if level else plane, geometry.sections[level]))
+        entries += [Entry(margins, curve) for level, curve in geometry.curves.items() if level]
+        if geometry.plane:
+            entries.append(Entry(Key(self.cut, tr("cut = 2-D boundary")), geometry.curves[0]))
+        if geometry.overlap:
             shared = Key(self.shared_point, tr("point in both hulls"))
-            entries.append(Entry(shared, model.overlap.point[None]))
+            entries.append(Entry(shared, geometry.overlap.point[None]))
         return entries
 
-    def entries_with_points(self, model: Geometry, names: tuple[str, ...]) -> list[Entry]:
-        signs, marked, points = sign_keys(self.style), model.marked, model.points
+    def entries_with_points(self, geometry: Geometry, names: tuple[str, ...]) -> list[Entry]:
+        signs, marked, points = sign_keys(self.style), geometry.marked, geometry.points
         return [
-            *class_entries(points, model.labels, names, self.style),
-            *self.entries(model),
+            *class_entries(points, geometry.labels, names, self.style),
+            *self.entries(geometry),
             Entry(signs.on_margin, points[marked.on_margin]),
             Entry(signs.inside, points[marked.inside]),
             Entry(signs.mistake, points[marked.mistakes]),

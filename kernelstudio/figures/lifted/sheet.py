@@ -55,7 +55,7 @@ class Sheet:
         (dx, ex), (dy, ey), (dz, ez) = zip(*_slopes(nodes), strict=True)
         self._normals = np.array([dy * ez - dz * ey, dz * ex - dx * ez, dx * ey - dy * ex])
         values = np.where(known, 0.0 if levels is None else levels, np.nan)
-        self._terrain = DecisionGrid(Limits(0, self.size - 1, 0, self.size - 1), values, noise)
+        self._grid = DecisionGrid(Limits(0, self.size - 1, 0, self.size - 1), values, noise)
         values = np.where(np.abs(values) > noise, values, 0.0)
         # For each node: its position, its depth in the box, and f.
         self._table = np.column_stack([*nodes.reshape(3, -1), inside.ravel(), values.ravel()])
@@ -86,11 +86,11 @@ class Sheet:
 
     def contour(self, level: float) -> Floats:
         """The broken line on which f = `level`, within the box."""
-        return self._lifted(*self._terrain.curve(level))
+        return self._lifted(*self._grid.curve(level))
 
     def margin(self, label: float, function: DecisionFunction, inputs: Limits) -> Floats:
         """Like `contour`, but with the lines along which f only touches `label`."""
-        places, codes = replace(self._terrain, window=inputs, function=function).margin(label)
+        places, codes = replace(self._grid, window=inputs, function=function).margin(label)
         low, high = np.reshape(inputs, (2, 2)).T
         return self._lifted(((places - low) / (high - low)).clip(0, 1) * (self.size - 1), codes)
 
@@ -100,7 +100,7 @@ class Sheet:
 
     def places_on(self, level: float) -> Floats:
         """Some (column, row) places of the grid at which f = `level`."""
-        return self._terrain.curve(level).vertices
+        return self._grid.curve(level).vertices
 
     def facing(self, sight: Floats) -> Floats:
         """A field that changes sign along the sheet's outline, as seen along `sight`."""

@@ -23,48 +23,53 @@ class LiftedView(View[LiftedPicture]):
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
     ) -> None:
         super().__init__(figure, style, legend=legend, for_print=for_print)
-        self.stage = Viewport(figure, style, has_legend=legend, for_print=for_print)
+        self.viewport = Viewport(figure, style, has_legend=legend, for_print=for_print)
         self.picture: LiftedPicture | None = None
         # In the window, the view beside this one explains the points.
         self.names_points = for_print
         self._caption = ""
 
     def place(self, cell: Bbox) -> None:
-        self.stage.cell = cell
+        self.viewport.cell = cell
 
     def recipe(self) -> Recipe[LiftedPicture]:
-        last, height, for_print = self.picture, self.stage.box_height(), self.for_print
+        last, height, for_print = self.picture, self.viewport.box_height(), self.for_print
         return lambda scene, progress: picture_of(scene, last, height, for_print, progress)
 
     def show(self, scene: Scene, picture: LiftedPicture) -> None:
         self.picture, self._caption = picture, caption(scene, picture)
-        self.stage.model, self.stage.camera = picture.model, scene.study.view.camera
-        self.stage.walls_move, self.stage.is_rough = False, scene.is_rough and not self.for_print
-        self.stage.keys = self.keys_of(scene, picture.model)
+        self.viewport.geometry, self.viewport.camera = picture.geometry, scene.study.view.camera
+        self.viewport.walls_move, self.viewport.is_rough = (
+            False,
+            scene.is_rough and not self.for_print,
+        )
+        self.viewport.keys = self.keys_of(scene, picture.geometry)
 
-    def keys_of(self, scene: Scene, model: Geometry) -> list[Key]:
-        looks, names = self.stage.looks, scene.study.dataset.class_names
+    def keys_of(self, scene: Scene, geometry: Geometry) -> list[Key]:
+        palette, names = self.viewport.palette, scene.study.dataset.class_names
         return keys_drawn(
-            looks.entries_with_points(model, names) if self.names_points else looks.entries(model)
+            palette.entries_with_points(geometry, names)
+            if self.names_points
+            else palette.entries(geometry)
         )
 
     def follow(self, study: Study) -> bool:
-        if study.view.camera == self.stage.camera:
+        if study.view.camera == self.viewport.camera:
             return False
-        self.stage.camera, self.stage.walls_move = study.view.camera, True
+        self.viewport.camera, self.viewport.walls_move = study.view.camera, True
         return True
 
     def highlight(self, selection: Indices) -> None:
-        self.stage.selection = selection
+        self.viewport.selection = selection
 
     def backdrop(self) -> Hashable:
-        return self.stage.backdrop()
+        return self.viewport.backdrop()
 
     def live_artists(self) -> Iterable[Artist]:
-        return [self.stage.artist]
+        return [self.viewport.artist]
 
     def pixel_positions(self) -> Floats:
-        return self.stage.pixel_positions()
+        return self.viewport.pixel_positions()
 
     def title(self) -> str:
         return tr("Lifted space")

@@ -1,4 +1,4 @@
-"""A model on a figure, seen through a camera."""
+"""The geometry on a figure, seen through a camera."""
 
 from collections.abc import Hashable, Iterator
 
@@ -24,26 +24,32 @@ class Viewport:
     """Set its fields at will: the marks are worked out when the figure is drawn."""
 
     def __init__(self, figure: Figure, style: Style, *, has_legend: bool, for_print: bool) -> None:
-        self.figure, self.style, self.looks = figure, style, Palette(style)
+        self.figure, self.style, self.palette = figure, style, Palette(style)
         self.has_legend = has_legend
         self.cell = Bbox.unit()
-        self.model: Geometry | None = None
+        self.geometry: Geometry | None = None
         self.camera = Camera()
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.keys: list[Key] = []
         self.room_for: list[Key] = []  # keeps the box still while keys come and go
         # The walls belong to the backdrop, except while every frame moves them.
         self.walls_move = False
-        self.is_rough = self.is_turning = False  # either is a reason to drop some detail
+        self.is_rough = self.is_rotating = False  # either is a reason to drop some detail
         self.artist = Layer(self._paint, self._cell_pixels, is_quick=not for_print)
         self._small_type = 0.9 * style.font_size
         figure.add_artist(Layer(self._paint_backdrop, self._cell_pixels, is_quick=not for_print))
         figure.add_artist(self.artist)
 
     def backdrop(self) -> Hashable:
-        if self.model is None or self.walls_move:
+        if self.geometry is None or self.walls_move:
             return tuple(self.keys)
-        return tuple(self.keys), self.model.box, self.model.names, self.camera, self.is_turning
+        return (
+            tuple(self.keys),
+            self.geometry.box,
+            self.geometry.names,
+            self.camera,
+            self.is_rotating,
+        )
 
     def box_height(self) -> float:
         """As tall as fills the cell from a low camera. The labels and the floor take the rest."""
@@ -56,23 +62,27 @@ class Viewport:
         return [*self._walls(area), *self._contents(area)]
 
     def pixel_positions(self) -> Floats:
-        if self.model is None:
+        if self.geometry is None:
             return np.empty((0, 2))
         area = self._layout()[1]
-        spots = self._lens(self.model, area)(self.model.points)
+        spots = self._to_paper(self.geometry, area)(self.geometry.points)
         pixels = spots * (self.figure.dpi / POINTS_PER_INCH) + self._cell_pixels().p0
         return np.where(area.holds(spots)[:, None], pixels, np.nan)
 
     def _walls(self, area: Box) -> Iterator[Mark]:
-        if model := self.model:
-            lens = self._lens(model, area)
-            yield from walls(model.box, model.names, lens, area, self.style, self.is_turning)
+        if geometry := self.geometry:
+            to_paper = self._to_paper(geometry, area)
+            yield from walls(
+                geometry.box, geometry.names, to_paper, area, self.style, self.is_rotating
+            )
 
     def _contents(self, area: Box) -> Iterator[Mark]:
-        if model := self.model:
-            lens = self._lens(model, area)
-            is_rough = self.is_rough or self.is_turning
-            yield from Drawing(model, lens, area, self.looks, self.selection, is_rough).marks()
+        if geometry := self.geometry:
+            to_paper = self._to_paper(geometry, area)
+            is_rough = self.is_rough or self.is_rotating
+            yield from Drawing(
+                geometry, to_paper, area, self.palette, self.selection, is_rough
+            ).marks()
 
     def _paint_backdrop(self, pen: Pen) -> None:
         rows, area = self._layout()
@@ -87,9 +97,9 @@ class Viewport:
         for mark in self.marks() if self.walls_move else self._contents(area):
             mark.paint(pen)
 
-    def _lens(self, model: Geometry, area: Box) -> CameraProjection:
+    def _to_paper(self, geometry: Geometry, area: Box) -> CameraProjection:
         return CameraProjection(
-            self.camera, model.box.shape, room_for_box(area, model.box, self.style)
+            self.camera, geometry.box.shape, room_for_box(area, geometry.box, self.style)
         )
 
     def _layout(self) -> tuple[Rows, Box]:

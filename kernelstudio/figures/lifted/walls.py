@@ -40,7 +40,7 @@ def room_for_box(cell: Box, box: Cuboid, style: Style) -> Box:
 def walls(
     box: Cuboid,
     names: tuple[str, str, str],
-    lens: CameraProjection,
+    to_paper: CameraProjection,
     cell: Box,
     style: Style,
     is_rough: bool,
@@ -51,7 +51,7 @@ def walls(
         for low, high, name in zip(box.low, box.high, names, strict=True)
     ]
     places = [[tick.value for tick in scale] for scale in scales]
-    x, y, z = (-1.0 if towards >= 0 else 1.0 for towards in lens.sight.tolist())
+    x, y, z = (-1.0 if towards >= 0 else 1.0 for towards in to_paper.sight.tolist())
     floor = np.array([(-1, -1, z), (1, -1, z), (1, 1, z), (-1, 1, z), (-1, -1, z)])
     heights = [h for h in places[2] if abs(h) < 0.95]  # nearer an edge, a line would double it
     lines = [[(x, -y, h), (x, y, h), (-x, y, h)] for h in (*heights, -z)]
@@ -61,8 +61,8 @@ def walls(
         lines += [[(-1, b, z), (0, b, z), (1, b, z)] for b in places[1]]
     rule = Ink((style.rule, 0.8), 0.4 * style.line_width)
     strokes, named, numbered = [], [], []
-    for axis, (start, outward) in enumerate(_axis_edges(lens)):
-        along = lens.matrix[axis]
+    for axis, (start, outward) in enumerate(_axis_edges(to_paper)):
+        along = to_paper.matrix[axis]
         spots = [start + place * along for place in places[axis]]
         strokes += [(start - along, start + along)]
         strokes += [(spot, spot + 0.3 * style.font_size * outward) for spot in spots]
@@ -75,24 +75,24 @@ def walls(
             # Every other tick comes first, so that a crowded axis is thinned evenly.
             numbered += numbers[::2] + numbers[1::2]
     return [
-        Shape("floor", lens(floor), rule, None if is_rough else (style.muted, 0.045)),
-        Shape("walls", lens(joined(np.array(lines, dtype=float))), rule),
+        Shape("floor", to_paper(floor), rule, None if is_rough else (style.muted, 0.045)),
+        Shape("walls", to_paper(joined(np.array(lines, dtype=float))), rule),
         Shape("axes", joined(np.array(strokes)), Ink((style.muted, 0.8), 0.5 * style.line_width)),
         *_uncrowded(named + numbered, cell),
     ]
 
 
-def _axis_edges(lens: CameraProjection) -> Iterator[tuple[Floats, Floats]]:
+def _axis_edges(to_paper: CameraProjection) -> Iterator[tuple[Floats, Floats]]:
     """For each axis, the middle of its edge on the box's outline, and the way out from there."""
-    first, second, height = lens.matrix
+    first, second, height = to_paper.matrix
     for along, other in ((first, second), (second, first)):
         # The lower of the floor's two edges; when they are level, the one on the right.
         side = other if (other[1], -other[0]) < (0, 0) else -other
         outward = np.array([along[1], -along[0]]) / (math.hypot(*along) or 1.0)
         offset = side - height
-        yield lens.middle + offset, outward if outward @ offset > 0 else -outward
+        yield to_paper.middle + offset, outward if outward @ offset > 0 else -outward
     leftmost = sum(edge if edge[0] < 0 else -edge for edge in (first, second))
-    yield lens.middle + leftmost, np.array([-1.0, 0.0])
+    yield to_paper.middle + leftmost, np.array([-1.0, 0.0])
 
 
 def _beside(

@@ -36,8 +36,8 @@ def act_at(time: float) -> Act:
 
 
 def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
-    act, model, embedding = act_at(time), picture.model, picture.embedding
-    if not len(model.points):
+    act, geometry, embedding = act_at(time), picture.geometry, picture.embedding
+    if not len(geometry.points):
         return tr("There are no points to lift yet.")
     if embedding.kind is EmbeddingKind.FLAT and not scene.study.dataset.has_two_classes:
         return tr("Nothing lifts the points: add some of the other class, or choose a lift.")
@@ -53,13 +53,13 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
         if embedding.kind is EmbeddingKind.SURFACE:
             return tr("The plane of inputs bends into the surface f(x), and carries the points.")
         return tr("The plane of inputs bends into a sheet, and carries the points.")
-    if model.plane is None:
-        if model.overlap:
+    if geometry.plane is None:
+        if geometry.overlap:
             return tr("The classes' hulls share a point, so no plane can slide between them.")
         if scene.classifier:
             return tr("w = 0, so there is no plane to slide in.")
         return tr("There is no solution, so there is no plane to slide in.")
-    if not np.isfinite(model.curves[0]).any():
+    if not np.isfinite(geometry.curves[0]).any():
         return tr("The plane does not cut this part of the sheet, so no boundary is in view.")
     if act == "slide":
         return tr("A flat plane slides in, to cut the sheet where f(x) = 0.")
@@ -73,7 +73,7 @@ def _eased(time: float, span: tuple[float, float]) -> float:
 
 def moment(scene: Scene, picture: LiftedPicture, time: float) -> Geometry:
     """Between the slide and the fade it is the lifted view itself."""
-    final = picture.model
+    final = picture.geometry
     if final.plane is None:
         rise = _eased(time, BEND)
         return final if time > SLIDE[0] else _bent(scene, picture, rise, None)
@@ -101,7 +101,7 @@ def _floor(picture: LiftedPicture) -> float:
 
 def _bent(scene: Scene, picture: LiftedPicture, rise: float, levels: Floats | None) -> Geometry:
     """The sheet and its points, the share `rise` of the way up."""
-    final, dataset, flat = picture.model, scene.study.dataset, _flat_nodes(picture)
+    final, dataset, flat = picture.geometry, scene.study.dataset, _flat_nodes(picture)
     nodes = flat + rise * (picture.nodes.clip(-FAR, FAR) - flat) if rise else flat
     places = 2 * shares_of(picture.inputs, dataset.points) - 1
     lying = np.column_stack([places, np.full(len(places), _floor(picture))])
@@ -116,7 +116,7 @@ def _axes(
     picture: LiftedPicture, inputs: tuple[str, ...], rise: float
 ) -> tuple[Cuboid, tuple[str, str, str]]:
     """An axis is labelled only while its numbers are true of the picture."""
-    box, names = picture.model.box, picture.model.names
+    box, names = picture.geometry.box, picture.geometry.names
     if rise == 1:
         return box, names
     if picture.embedding.keeps_inputs:
@@ -131,7 +131,7 @@ def _axes(
 
 def _sliding(picture: LiftedPicture, share: float) -> Geometry:
     """The plane comes down from the top of the box, parallel to where it ends."""
-    final = picture.model
+    final = picture.geometry
     assert final.plane is not None and final.levels is not None
     side = 1 if final.plane.normal[2] >= 0 else -1
     away = (1 - share) * side * max(0.0, float((side * final.plane(CORNERS)).max()))
@@ -155,7 +155,7 @@ def _sliding(picture: LiftedPicture, share: float) -> Geometry:
 
 def _dropping(scene: Scene, picture: LiftedPicture, rise: float) -> Geometry:
     """The plane has gone. Each bit of the sheet keeps its f, and so the cut goes down with it."""
-    final = picture.model
+    final = picture.geometry
     assert final.plane is not None
     bent = _bent(scene, picture, rise, levels_of(final.plane, picture.nodes))
     places = final.sheet.places_on(0)
@@ -182,23 +182,23 @@ class LiftFilm(LiftedView):
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self.scene: Scene | None = None
         self.time = 0.0
-        self.stage.camera = HOME
+        self.viewport.camera = HOME
 
     def show(self, scene: Scene, picture: LiftedPicture) -> None:
-        camera, self.scene = self.stage.camera, scene
+        camera, self.scene = self.viewport.camera, scene
         super().show(scene, picture)
-        self.stage.camera, self.stage.room_for = camera, self.stage.keys
+        self.viewport.camera, self.viewport.room_for = camera, self.viewport.keys
         self.seek(self.time)
 
     def follow(self, study: Study) -> bool:
         return False
 
     def seek(self, time: float) -> None:
-        self.time, self.stage.walls_move = time, True
+        self.time, self.viewport.walls_move = time, True
         if self.scene and self.picture:
             with np.errstate(all="ignore"):  # a typed lift may have no value off the points
-                self.stage.model = moment(self.scene, self.picture, time)
-            self.stage.keys = self.keys_of(self.scene, self.stage.model)
+                self.viewport.geometry = moment(self.scene, self.picture, time)
+            self.viewport.keys = self.keys_of(self.scene, self.viewport.geometry)
 
     def narration(self) -> str:
         return narration(self.scene, self.picture, self.time) if self.scene and self.picture else ""

@@ -40,10 +40,10 @@ class Take:
     camera: Camera
     time: float
 
-    def stage(self, figure: Figure, style: Style, *, for_print: bool) -> LiftFilm:
+    def film(self, figure: Figure, style: Style, *, for_print: bool) -> LiftFilm:
         """Fills the figure with the story and, below it, what is happening."""
         film = LiftFilm(figure, style, for_print=for_print)
-        film.stage.camera, film.time = self.camera, self.time
+        film.viewport.camera, film.time = self.camera, self.time
         film.names_points = True
         film.show(self.scene, self.picture)
         width, height = (figure.get_size_inches() * POINTS_PER_INCH).tolist()
@@ -69,18 +69,18 @@ class Take:
 
     def paint(self, figure: Figure, style: Style) -> None:
         """With a legend apart from the view, so that export can drop it."""
-        stage, size = self.stage(figure, style, for_print=True).stage, 0.9 * style.font_size
-        rows = in_rows(stage.keys, size, figure.get_figwidth() * POINTS_PER_INCH - 2 * size)
-        stage.keys = stage.room_for = []
+        viewport, size = self.film(figure, style, for_print=True).viewport, 0.9 * style.font_size
+        rows = in_rows(viewport.keys, size, figure.get_figwidth() * POINTS_PER_INCH - 2 * size)
+        viewport.keys = viewport.room_for = []
         top = 1 - (len(rows) - 1) * ROW_HEIGHT * size / (figure.get_figheight() * POINTS_PER_INCH)
-        stage.cell = Bbox.from_extents(0, stage.cell.y0, 1, top)
+        viewport.cell = Bbox.from_extents(0, viewport.cell.y0, 1, top)
         RowLegend(figure, rows, style, (0.5, 1), is_above=False)
 
     def frames(self, style: Style) -> Iterator[bytes]:
         """Each is compressed, as all of them together would take 250 MB."""
         size = GIF_SIZE[0] / GIF_DPI, GIF_SIZE[1] / GIF_DPI
         canvas = FigureCanvasAgg(Figure(size, dpi=GIF_DPI, facecolor=style.paper))
-        film = self.stage(canvas.figure, style, for_print=False)
+        film = self.film(canvas.figure, style, for_print=False)
         for number in range(FRAMES):
             film.seek(number / (FRAMES - 1))
             canvas.draw()

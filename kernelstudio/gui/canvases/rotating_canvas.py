@@ -70,7 +70,7 @@ class RotatingCanvas(ViewCanvas[SomeView]):
             start, moved = self._press[0], event.position() - self._press[1]
             self._is_drag |= moved.manhattanLength() >= QApplication.startDragDistance() / 2
             if self._is_drag:
-                self.view.stage.is_turning = True
+                self.view.viewport.is_rotating = True
                 self._detail.debounce()
                 degrees = moved * DEGREES_PER_PIXEL
                 self.look_from(_turned(start, degrees.x(), degrees.y()))
@@ -101,5 +101,5 @@ class RotatingCanvas(ViewCanvas[SomeView]):
         self._add_detail()
 
     def _add_detail(self) -> None:
-        self.view.stage.is_turning = False
+        self.view.viewport.is_rotating = False
         self.refresh()

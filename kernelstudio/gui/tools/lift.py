@@ -44,7 +44,7 @@ class FilmCanvas(RotatingCanvas[LiftFilm]):
         return self._camera
 
     def look_from(self, camera: Camera) -> None:
-        self._camera = self.view.stage.camera = camera
+        self._camera = self.view.viewport.camera = camera
         self.refresh()
 
     def seek(self, time: float) -> None:
@@ -60,7 +60,7 @@ class FilmCanvas(RotatingCanvas[LiftFilm]):
 
     def _film(self, figure: Figure, style: Style) -> LiftFilm:
         film = LiftFilm(figure, style)
-        film.time, film.stage.camera = self._time, self._camera
+        film.time, film.viewport.camera = self._time, self._camera
         return film
 
 
@@ -143,7 +143,7 @@ class LiftTool(Tool):
         return bool(
             picture
             and picture.embedding.kind is not EmbeddingKind.FLAT
-            and len(picture.model.points)
+            and len(picture.geometry.points)
         )
 
     def _show_controls(self) -> None:

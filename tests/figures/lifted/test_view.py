@@ -70,12 +70,12 @@ def solved(name):
 
 
 def true_positions(view, positions):
-    box = view.picture.model.box
+    box = view.picture.geometry.box
     return positions * box.half + box.centre
 
 
 def roles(view):
-    return [mark.role for mark in view.stage.marks()]
+    return [mark.role for mark in view.viewport.marks()]
 
 
 def winds_round(shape, spots):
@@ -107,7 +107,7 @@ def test_the_kinds_are_as_the_caption_says():
 @pytest.mark.parametrize("name", KINDS)
 def test_each_point_lies_on_the_side_of_the_plane_that_f_says(name):
     scene = solved(name)
-    model, f = shown(scene).picture.model, scene.classifier.function(scene.study.dataset.points)
+    model, f = shown(scene).picture.geometry, scene.classifier.function(scene.study.dataset.points)
     # The plane is taken from the polygon that is drawn, and not from its equation.
     polygon = model.sections[0]
     normal = np.linalg.svd(polygon - polygon.mean(axis=0))[2][2]
@@ -123,25 +123,25 @@ def test_each_point_lies_on_the_side_of_the_plane_that_f_says(name):
 def test_an_exact_picture_has_the_kernel_for_its_dot_product(name):
     scene = solved(name)
     view, points = shown(scene), scene.study.dataset.points
-    features = true_positions(view, view.picture.model.points)
+    features = true_positions(view, view.picture.geometry.points)
     assert features @ features.T == pytest.approx(scene.solution.kernel(points, points), abs=1e-9)
 
 
 @pytest.mark.parametrize("name", KINDS)
 def test_a_point_is_drawn_after_a_plane_just_when_it_is_in_front_of_it(name):
     view = shown(solved(name))
-    model = view.picture.model
+    model = view.picture.geometry
     for camera in CAMERAS:
-        view.stage.camera = camera
-        marks, turn = view.stage.marks(), np.full(len(model.points), -1)
+        view.viewport.camera = camera
+        marks, turn = view.viewport.marks(), np.full(len(model.points), -1)
         for position, mark in enumerate(marks):
             if mark.role == "points":
                 assert (turn[mark.indices] == -1).all()
                 turn[mark.indices] = position
         assert (turn >= 0).all()
         # The line of sight is what the drawn positions ignore; right × up points at the viewer.
-        lens = view.stage._lens(model, view.stage._layout()[1])
-        sight = np.cross(*lens.matrix.T)
+        to_paper = view.viewport._to_paper(model, view.viewport._layout()[1])
+        sight = np.cross(*to_paper.matrix.T)
         sight /= np.linalg.norm(sight)
         order, slope = [mark.role for mark in marks], model.plane.normal @ sight
         if abs(slope) < 1e-9 * np.linalg.norm(model.plane.normal):
@@ -160,8 +160,10 @@ def test_a_point_is_drawn_after_a_plane_just_when_it_is_in_front_of_it(name):
 def test_the_plane_pales_the_point_behind_it_and_not_the_one_before_it(elevation):
     dataset = Dataset.of_classes([[0.1, 0]], [[-0.1, 0]])
     view = shown(replace(study(dataset, "linear", "hard"), view=ViewOptions(Limits(-1, 1, -1, 1))))
-    view.stage.model = replace(view.stage.model, points=np.array([[0, 0, 0.3], [0, 0, -0.3]]))
-    view.stage.camera = Camera(elevation, -60)
+    view.viewport.geometry = replace(
+        view.viewport.geometry, points=np.array([[0, 0, 0.3], [0, 0, -0.3]])
+    )
+    view.viewport.camera = Camera(elevation, -60)
     image, errors = pixels(view), []
     for (x, y), label in zip(view.pixel_positions(), (1, -1), strict=True):
         colour = image[len(image) - 1 - int(y), int(x), :3] / 255
@@ -175,7 +177,7 @@ def test_the_plane_pales_the_point_behind_it_and_not_the_one_before_it(elevation
 def test_the_cut_is_the_boundary_and_lies_in_the_plane(name):
     scene = solved(name)
     picture = shown(scene).picture
-    model, (left, right, bottom, top) = picture.model, picture.inputs
+    model, (left, right, bottom, top) = picture.geometry, picture.inputs
     cut = model.curves[0][~np.isnan(model.curves[0][:, 0])]
     assert len(cut) > 20
     scale = np.abs(scene.classifier.decision).max()
@@ -191,8 +193,8 @@ def test_the_cut_is_the_boundary_and_lies_in_the_plane(name):
 def test_each_point_is_seen_on_the_part_of_the_sheet_that_has_its_sign(name):
     scene = solved(name)
     view = shown(scene)
-    view.stage.camera = Camera(35, 20)
-    marks, spots = view.stage.marks(), view.pixel_positions() * 72 / 96
+    view.viewport.camera = Camera(35, 20)
+    marks, spots = view.viewport.marks(), view.pixel_positions() * 72 / 96
     for side in (-1, 1):
         own = spots[side * scene.classifier.decision > 0.1]
         parts = [mark for mark in marks if mark.role == ("sheet", side)]
@@ -206,9 +208,9 @@ def test_each_point_is_seen_on_the_part_of_the_sheet_that_has_its_sign(name):
 def test_lifted_xor_is_cut_by_the_plane_z_equals_a_half():
     view = shown(study("xor", "squared-difference", "hard"))
     for level, height in ((-1, 0), (0, 0.5), (1, 1)):
-        section = true_positions(view, view.picture.model.sections[level])
+        section = true_positions(view, view.picture.geometry.sections[level])
         assert section[:, 2] == pytest.approx(height, abs=1e-9)
-    numbers = view.stage.marks()[-1]
+    numbers = view.viewport.marks()[-1]
     assert [label.text for label in numbers.labels] == ["1", "2", "3", "4"]
 
 
@@ -222,7 +224,7 @@ def test_the_gap_in_lifting_circles_is_plain_to_see_for_any_seed():
 
 def test_the_caption_gives_the_stretch_that_is_drawn():
     view = shown(solved("lift"))
-    view.stage.camera = Camera(0, -90)
+    view.viewport.camera = Camera(0, -90)
     spots, true = view.pixel_positions(), view.picture.embedding.points
     across, up = np.ptp(spots, axis=0) / np.ptp(true[:, [0, 2]], axis=0)
     assert f"stretched {up / across:.0f}×" in view.caption()
@@ -230,8 +232,8 @@ def test_the_caption_gives_the_stretch_that_is_drawn():
 
 def test_a_tick_is_where_a_point_of_its_height_is():
     view = shown(study("xor", "squared-difference", "hard"))
-    view.stage.camera = Camera(0, -90)
-    labels = [mark for mark in view.stage.marks() if isinstance(mark, TextMark)]
+    view.viewport.camera = Camera(0, -90)
+    labels = [mark for mark in view.viewport.marks() if isinstance(mark, TextMark)]
     spots = view.pixel_positions() * 72 / 96
     ones = np.array([(label.x, label.y) for label in labels if label.text == "1"])
     assert np.abs(ones[:, 1] - spots[1, 1]).min() < 1e-6  # (0, 1) has z = 1
@@ -245,8 +247,8 @@ def test_labels_stay_in_the_cell_and_apart_from_every_angle(size):
     dataset = replace(dataset, points=dataset.points * [9, 2e4] + [40, 8e4], feature_names=names)
     view = shown(study(dataset, "gaussian", gamma=1e-9), size)
     for camera in CAMERAS:
-        view.stage.camera = camera
-        boxes = [mark.extent for mark in view.stage.marks() if isinstance(mark, TextMark)]
+        view.viewport.camera = camera
+        boxes = [mark.extent for mark in view.viewport.marks() if isinstance(mark, TextMark)]
         assert boxes
         for number, (left, right, bottom, top) in enumerate(boxes):
             assert 0 <= left < right <= 72 * size[0]
@@ -264,11 +266,11 @@ def test_without_a_hard_margin_both_hulls_are_drawn_round_the_shared_point(point
     view = shown(study(points, space, "hard"))
     assert "share a point" in view.caption()
     for camera in (Camera(), Camera(-40, 100), Camera(70, 10)):
-        view.stage.camera = camera
-        marks = {mark.role: mark for mark in view.stage.marks()}
+        view.viewport.camera = camera
+        marks = {mark.role: mark for mark in view.viewport.marks()}
         assert "plane" not in marks
         for label in (-1, 1):
-            own = (view.pixel_positions() * 72 / 96)[view.picture.model.labels == label]
+            own = (view.pixel_positions() * 72 / 96)[view.picture.geometry.labels == label]
             outline, shared = marks["hull", label].vertices, marks["shared point"].vertices
             if len(own) == 2:
                 assert shared[0] == pytest.approx(own.mean(axis=0))
@@ -298,7 +300,9 @@ def test_rings_crosses_and_halos_are_on_the_right_points():
     view.highlight(np.array([3, 150, 999]))
 
     def marked(*wanted):
-        return sorted(i for mark in view.stage.marks() if mark.role in wanted for i in mark.indices)
+        return sorted(
+            i for mark in view.viewport.marks() if mark.role in wanted for i in mark.indices
+        )
 
     assert marked("halo") == [3, 150]
     assert marked("mistakes") == list(classifier.mistakes) != []
@@ -308,7 +312,7 @@ def test_rings_crosses_and_halos_are_on_the_right_points():
 def test_a_sheet_of_spikes_is_said_to_be_too_fine_and_its_noise_is_not_cut():
     view = shown(study("xor", "gaussian", gamma=1e4))
     assert "too fine" in view.caption()
-    assert not len(view.picture.model.curves[0])
+    assert not len(view.picture.geometry.curves[0])
 
 
 ODD_POINTS = {
@@ -337,7 +341,7 @@ def test_odd_points_are_all_in_sight_under_every_space(name):
 
 def test_one_class_is_shown_on_its_sheet_alone():
     view = shown(study(ODD_POINTS["one class"], "paraboloid"))
-    assert true_positions(view, view.picture.model.points)[:, 2] == pytest.approx([0, 5, 5])
+    assert true_positions(view, view.picture.geometry.points)[:, 2] == pytest.approx([0, 5, 5])
     assert ("sheet", 0) in roles(view)
     assert "plane" not in roles(view)
 
@@ -345,22 +349,22 @@ def test_one_class_is_shown_on_its_sheet_alone():
 @pytest.mark.parametrize("formula", ["1/(x1-0.5)", "sqrt(x1+x2)", "exp(90000*x1*(x1-1))"])
 def test_a_typed_lift_that_is_wild_off_the_points_stays_in_the_box(formula):
     view = shown(study("xor", "typed-lift", formula=formula))
-    parts = [m for m in view.stage.marks() if isinstance(m.role, tuple) and m.role[0] == "sheet"]
+    parts = [m for m in view.viewport.marks() if isinstance(m.role, tuple) and m.role[0] == "sheet"]
     corners = np.vstack([part.vertices for part in parts])
     assert ((corners >= 0) & (corners <= 72 * view.figure.get_size_inches())).all()
-    assert np.abs(view.picture.model.box.half[2]) < 10
+    assert np.abs(view.picture.geometry.box.half[2]) < 10
 
 
 def test_the_box_holds_still_during_a_drag_and_refits_after_it():
     before = study("xor", "paraboloid")
     view = shown(before)
-    box, others = view.picture.model.box, view.pixel_positions()[:3]
+    box, others = view.picture.geometry.box, view.pixel_positions()[:3]
     after = Scene.of(before.with_dataset(before.dataset.moved([3], [[1.5, 1.4]])))
     view.draw(replace(after, is_draft=True))
-    assert view.picture.model.box == box
+    assert view.picture.geometry.box == box
     assert view.pixel_positions()[:3] == pytest.approx(others)
     view.draw(after)
-    assert view.picture.model.box.high[2] > 1.5**2 + 1.4**2
+    assert view.picture.geometry.box.high[2] > 1.5**2 + 1.4**2
 
 
 def test_the_points_stay_in_sight_while_a_slider_redefines_the_height():
@@ -368,7 +372,7 @@ def test_the_points_stay_in_sight_while_a_slider_redefines_the_height():
     view = shown(before)
     after = before.with_settings(before.settings.with_values(sigma=1.9))
     view.draw(replace(Scene.of(after), is_draft=True))
-    assert np.abs(view.picture.model.points).max() <= 1
+    assert np.abs(view.picture.geometry.points).max() <= 1
 
 
 def test_an_export_of_a_projection_has_the_axes_that_are_on_screen():
@@ -408,7 +412,7 @@ from kernelstudio.figures import theme
 from kernelstudio.figures.lifted import view as lifted
 view = lifted.LiftedView(figure, theme.LIGHT)
 view.draw(scene.Scene.of(EXAMPLES["lifting-circles"].study()))
-assert view.stage.marks()
+assert view.viewport.marks()
 assert not [name for name in sys.modules.keys() - loaded if name.startswith(("scipy", "mpl_"))]
 """
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -416,7 +420,7 @@ assert not [name for name in sys.modules.keys() - loaded if name.startswith(("sc
 
 def test_a_margin_that_the_sheet_only_touches_is_drawn_along_its_valley():
     view = shown(study("xor", "squared-difference", "hard"))
-    curve = true_positions(view, view.picture.model.curves[-1])
+    curve = true_positions(view, view.picture.geometry.curves[-1])
     x1, x2, z = curve[np.isfinite(curve[:, 0])].T
     assert np.ptp(x1) > 1.2
     assert x1 == pytest.approx(x2, abs=1e-3)
@@ -425,10 +429,10 @@ def test_a_margin_that_the_sheet_only_touches_is_drawn_along_its_valley():
 
 def test_where_no_hulls_can_be_drawn_the_points_to_blame_are_marked():
     scene = Scene.of(study("moons", "polynomial", "hard"))
-    (diamonds,) = [mark for mark in shown(scene).stage.marks() if mark.role == "blamed"]
+    (diamonds,) = [mark for mark in shown(scene).viewport.marks() if mark.role == "blamed"]
     assert diamonds.indices.tolist() == np.flatnonzero(scene.solution.witness).tolist()
 
 
 def test_for_print_the_legend_explains_every_sign_on_a_point():
-    named = {key.text for key in shown(solved("soft lift"), for_print=True).stage.keys}
+    named = {key.text for key in shown(solved("soft lift"), for_print=True).viewport.keys}
     assert {"support vector on margin", "support vector inside margin", "mistake"} <= named

@@ -30,7 +30,7 @@ def film_of(preset, space, model, lifted_as):
 
 def at(film, time):
     film.seek(time)
-    return film.stage.model
+    return film.viewport.geometry
 
 
 def true_positions(model, positions):
@@ -52,7 +52,7 @@ def test_it_starts_and_ends_in_the_plane_of_inputs_with_the_cut_as_the_boundary(
     assert cut[:, 2] == pytest.approx(positions[0, 2])
     assert f.function(cut[:, :2]) == pytest.approx(0, abs=0.01 * np.abs(f.decision).max())
     assert at(film, 0).plane is None
-    assert at(film, (SLIDE[1] + FADE[0]) / 2) is film.picture.model
+    assert at(film, (SLIDE[1] + FADE[0]) / 2) is film.picture.geometry
 
 
 @pytest.mark.parametrize("story", STORIES)
@@ -64,8 +64,8 @@ def test_nothing_jumps_and_the_sliding_plane_parts_the_points_truly(story):
         assert np.abs(model.points - last.points).max() < 0.2
         if SLIDE[0] < time <= FADE[0]:
             assert model.levels == pytest.approx(model.plane(model.points), abs=1e-6)
-            offsets.append(abs(model.plane.level - film.picture.model.plane.level))
-        assert film.stage.marks()
+            offsets.append(abs(model.plane.level - film.picture.geometry.plane.level))
+        assert film.viewport.marks()
         last = model
     assert offsets == sorted(offsets, reverse=True)
     assert offsets[0] > offsets[-1] == 0

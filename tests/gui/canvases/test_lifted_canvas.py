@@ -45,7 +45,7 @@ def test_a_drag_takes_the_near_side_along_and_costs_no_solve_or_undo_step(qtbot,
     moved = position_of(canvas, 2) - start
     assert moved.x() > 10
     assert moved.y() > 5
-    assert canvas.view.stage.camera == bench.study.view.camera != Camera()
+    assert canvas.view.viewport.camera == bench.study.view.camera != Camera()
     assert bench.live.is_current
     assert bench.live.scene is scene
     assert bench.history.count() == len(bench.selection) == 0
@@ -67,7 +67,7 @@ def test_a_click_selects_and_does_not_turn(qtbot, bench, canvas):
     qtbot.mouseMove(canvas, start + QPoint(1, 1))
     qtbot.mouseRelease(canvas, LEFT, pos=start + QPoint(1, 1))
     qtbot.mouseClick(canvas, LEFT, Qt.KeyboardModifier.ShiftModifier, position_of(canvas, 3))
-    assert list(bench.selection) == list(canvas.view.stage.selection) == [1, 3]
+    assert list(bench.selection) == list(canvas.view.viewport.selection) == [1, 3]
     assert bench.study.view.camera == Camera()
     qtbot.mouseClick(canvas, LEFT, pos=QPoint(3, 300))
     assert not len(bench.selection)
@@ -94,12 +94,12 @@ def test_changes_of_c_leave_the_camera_and_the_floor(qtbot, bench, solved, open_
     bench.reset(EXAMPLES["moons"].study())
     canvas = open_canvas()
     qtbot.keyClick(canvas, Qt.Key.Key_Down)
-    camera, box = canvas.view.stage.camera, canvas.view.picture.model.box
+    camera, box = canvas.view.viewport.camera, canvas.view.picture.geometry.box
     for penalty in np.geomspace(1e-3, 1e6, 8):
         bench.edit("C", bench.study.with_settings(bench.study.settings.with_values(C=penalty)))
         solved(bench)
-        now = canvas.view.picture.model.box
-        assert canvas.view.stage.camera == camera
+        now = canvas.view.picture.geometry.box
+        assert canvas.view.viewport.camera == camera
         assert (now.low[:2], now.high[:2]) == (box.low[:2], box.high[:2])
 
 
@@ -116,7 +116,7 @@ def test_the_fast_path_and_a_full_redraw_give_the_same_picture(
         quick = canvas.grab().toImage()
         assert quick not in seen
         seen.append(quick)
-        canvas.view.stage.walls_move = False
+        canvas.view.viewport.walls_move = False
         canvas.draw_idle()
         assert canvas.grab().toImage() == quick
 
@@ -133,7 +133,7 @@ def test_the_fast_path_and_a_full_redraw_give_the_same_picture(
     bench.end_gesture()
     solved(bench)
     check()
-    assert open_canvas().view.picture.model.box == canvas.view.picture.model.box
+    assert open_canvas().view.picture.geometry.box == canvas.view.picture.geometry.box
 
 
 def test_detail_returns_when_a_turn_pauses(qtbot, canvas):

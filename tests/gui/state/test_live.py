@@ -118,8 +118,8 @@ def test_detail_returns_when_the_hand_stops_and_the_axes_wait_for_its_release(
     qtbot, bench, stage, solved
 ):
     canvas, lifted, scenes = stage.original, stage.lifted.view, []
-    box, start = lifted.picture.model.box, canvas.position_of(canvas.view.places()[0]).toPoint()
-    bench.live.scene_changed.connect(lambda: scenes.append(lifted.picture.model))
+    box, start = lifted.picture.geometry.box, canvas.position_of(canvas.view.places()[0]).toPoint()
+    bench.live.scene_changed.connect(lambda: scenes.append(lifted.picture.geometry))
     qtbot.mousePress(canvas, LEFT, pos=start)
     qtbot.mouseMove(canvas, start + QPoint(0, -150))
     qtbot.waitUntil(lambda: bench.live.scene.is_paused and bench.live.is_current)
@@ -128,7 +128,7 @@ def test_detail_returns_when_the_hand_stops_and_the_axes_wait_for_its_release(
     assert scenes[-1].box == box
     qtbot.mouseRelease(canvas, LEFT, pos=start + QPoint(0, -150))
     solved(bench)
-    assert lifted.picture.model.box != box
+    assert lifted.picture.geometry.box != box
 
 
 def test_a_large_set_is_drawn_view_by_view_and_shown_together(

@@ -66,11 +66,11 @@ def test_play_runs_to_the_end_and_then_starts_again(qtbot, tool, achieved, monke
 def test_its_camera_is_its_own_and_survives_a_change_of_theme(qtbot, bench, solved, tool):
     tool.scrubber.setValue(500)
     qtbot.keyClick(tool.canvas, Qt.Key.Key_Left)
-    camera = tool.canvas.view.stage.camera
+    camera = tool.canvas.view.viewport.camera
     appearance.set_theme("dark")
     solved(bench)
-    assert tool.canvas.view.stage.camera == camera != lift.HOME
-    assert tool.canvas.view.stage.model.plane
+    assert tool.canvas.view.viewport.camera == camera != lift.HOME
+    assert tool.canvas.view.viewport.geometry.plane
     assert bench.study.view.camera == Camera()
 
 
