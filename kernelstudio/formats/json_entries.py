@@ -10,6 +10,9 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.choices import listed, quoted
 from kernelstudio.i18n import tr
 
+_INDEX_LIMIT = 1_000_000  # far more than there are classes, columns or components
+_CONTROLS_TO_SPACES = dict.fromkeys(range(ord(" ")), " ")
+
 
 def parse(data: bytes) -> "Entry":
     try:
@@ -81,10 +84,10 @@ class Entry:
             self.refuse(tr("{name} must be a finite number."))
         return self.value
 
-    def numbers(self, count: int) -> list[float]:
+    def numbers(self, count: int | None = None) -> list[float]:
         values = self.value
         # Naming each place is slow for long lists, so it waits until one is known to be wrong.
-        fits = isinstance(values, list) and len(values) == count
+        fits = isinstance(values, list) and count in (None, len(values))
         if fits and all(isinstance(value, float) and math.isfinite(value) for value in values):
             return list(values)
         return [item.number() for item in self.items(count)]
@@ -99,11 +102,22 @@ class Entry:
             self.refuse(tr("{name} must be a whole number."))
         return int(self.value)
 
+    def index(self) -> int:
+        if not (0 <= self.number() <= _INDEX_LIMIT and self.number().is_integer()):
+            self.refuse(
+                tr("{name} must be a whole number from 0 to {limit:,}."), limit=_INDEX_LIMIT
+            )
+        return int(self.value)
+
     def text(self) -> str:
         if not isinstance(self.value, str):
             self.refuse(tr("{name} must be text, in quotation marks."))
         # JSON can spell half of a surrogate pair, which nothing can encode.
         return self.value.encode(errors="replace").decode()
+
+    def label(self) -> str:
+        """Control characters cannot be drawn, and would make an exported SVG invalid."""
+        return self.text().translate(_CONTROLS_TO_SPACES)
 
     def flag(self) -> bool:
         if not isinstance(self.value, bool):

@@ -30,17 +30,18 @@ _PDF_HEADER = (
 _PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF")
 _PDF_END_LIMIT = 1024  # bytes from the end, within which readers look for it
 _ATTACHMENT = f"study{SUFFIX}"
+_LARGE = 5_000_000  # bytes, past which the quickest compression saves seconds
 _OTHER_PICTURES = (b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
 
 
 def into_png(png: bytes, study: Study) -> bytes:
-    body = _CHUNK + zlib.compress(dumps(study))
+    body = _CHUNK + _deflated(study)
     chunk = struct.pack(">I", len(body) - len(_CHUNK)) + body + struct.pack(">I", zlib.crc32(body))
     return png[:_AFTER_HEADER] + chunk + png[_AFTER_HEADER:]
 
 
 def into_svg(svg: bytes, study: Study) -> bytes:
-    text = base64.encodebytes(zlib.compress(dumps(study)))
+    text = base64.encodebytes(_deflated(study))
     element = b'<embedded-study xmlns="%b">\n%b</embedded-study>\n' % (_NAMESPACE, text)
     return svg.replace(b"</metadata>", element + b"</metadata>", 1)
 
@@ -119,6 +120,11 @@ def _from_pdf(pdf: bytes) -> bytes | None:
 
 def _checksum(study: bytes) -> bytes:
     return hashlib.md5(study, usedforsecurity=False).digest()  # the one that PDF specifies
+
+
+def _deflated(study: Study) -> bytes:
+    text = dumps(study)
+    return zlib.compress(text, 1 if len(text) > _LARGE else zlib.Z_DEFAULT_COMPRESSION)
 
 
 def _inflated(data: bytes) -> bytes:

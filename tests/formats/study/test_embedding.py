@@ -90,7 +90,7 @@ def test_one_changed_bit_of_the_study_never_passes_as_another_study(blank, kind)
 
 
 def test_a_small_figure_that_inflates_without_end_is_refused(blank):
-    bomb = zlib.compress(b" " * 30_000_000)
+    bomb = zlib.compress(b" " * 90_000_000)
     png = blank["png"][:33] + len(bomb).to_bytes(4) + b"ksTu" + bomb + blank["png"][33:]
     svg = b"<svg><embedded-study>%b</embedded-study></svg>" % base64.b64encode(bomb)
     for data in (png, svg):

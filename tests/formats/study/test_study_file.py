@@ -19,6 +19,7 @@ from kernelstudio.scene import Scene
 from kernelstudio.study import Camera, FigureOptions, Limits, Study, ViewOptions
 
 VERSION_1 = (Path(__file__).parents[2] / "released/inputs/version_1.kstudio").read_bytes()
+VERSION_2 = Path(__file__).with_name("version_2.kstudio").read_bytes()
 coordinates = st.floats(-1e15, 1e15)
 words = st.text(st.characters(min_codepoint=ord(" "), codec="utf-8"))
 
@@ -80,7 +81,8 @@ def test_points_and_names_come_back_bit_for_bit(points, names):
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_preset_is_saved_as_standard_json(name):
     study = Study.of_preset(PresetChoice(name))
-    assert len(json.loads(dumps(study))["points"]) == len(study.dataset)
+    document = json.loads(dumps(study))
+    assert len(document.get("dataset", document)["points"]) == len(study.dataset)
     assert loads(dumps(study)) == study
 
 
@@ -110,15 +112,18 @@ def test_a_study_opens_after_an_editor_has_saved_it(encoding):
 
 def test_the_manual_s_examples_open():
     manual = (Path(__file__).parents[3] / "docs" / "study-files.md").read_text(encoding="utf-8")
-    full, shortest = (loads(text.encode()) for text in re.findall("```json(.*?)```", manual, re.S))
+    full, shortest, table = (
+        loads(text.encode()) for text in re.findall("```json(.*?)```", manual, re.S)
+    )
     assert Scene.of(full).classifier.b == pytest.approx(-2)
+    assert Scene.of(table).trained.predicted.tolist() == [0, 1, 2, 2]
     assert shortest == Study(Dataset.of_classes([[3, 3]], [[1, 1]]))
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2, "future": []', "newer Kernel Studio, in version 2"),
+        ('"version": 1', '"version": 3, "future": []', "newer Kernel Studio, in version 3"),
         ('"version": 1', '"version": "1"', "“version” must be a finite number"),
         ('"version": 1', '"version": 0', "“version” must be above 0"),
         ("kernelstudio-study", "other", "not a Kernel Studio study"),
@@ -144,7 +149,6 @@ def test_the_manual_s_examples_open():
         ('"left": -3.0,', "", "“view.limits.left” is missing"),
         ('"dpi": 600', '"dpi": 1.5', "whole number"),
         ('["original", "support"]', "[]", "at least one view"),
-        ('"version": 1', '"version": 1' + " " * SIZE_LIMIT, "limit of 10 MB"),
     ],
     ids=lambda text: text[:24],
 )
@@ -153,13 +157,19 @@ def test_a_fault_is_named(old, new, cause):
         loads(changed(old, new))
 
 
+def test_a_study_past_the_size_limit_is_refused():
+    with pytest.raises(InputError, match="limit of 75 MB"):
+        loads(VERSION_1 + b" " * SIZE_LIMIT)
+
+
 def test_a_file_cut_anywhere_is_called_cut_short():
     for length in range(1, len(VERSION_1.rstrip())):
         with pytest.raises(InputError, match="cut short"):
             loads(VERSION_1[:length])
 
 
-def test_a_wrong_type_anywhere_is_refused_or_harmless():
+@pytest.mark.parametrize("data", [VERSION_1, VERSION_2], ids=["1", "2"])
+def test_a_wrong_type_anywhere_is_refused_or_harmless(data):
     def variants(value):
         yield from (None, True, -1, 1e300, "\ud800", [], [[]], {}, {"name": {}})
         if isinstance(value, dict):
@@ -168,7 +178,7 @@ def test_a_wrong_type_anywhere_is_refused_or_harmless():
             yield from ([new, *value[1:]] for new in variants(value[0]))
 
     refused = 0
-    for document in variants(json.loads(VERSION_1)):
+    for document in variants(json.loads(data)):
         try:
             study = loads(json.dumps(document).encode())
         except InputError as error:

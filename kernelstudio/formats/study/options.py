@@ -1,0 +1,169 @@
+"""A study's settings, view and preset as JSON, for study files and lessons.
+
+An entry has its field's name, and `plain` writes any field. So a new field takes one line here:
+its reader, in the table of its class.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass
+from typing import Any, get_args
+
+from kernelstudio.formats.json_entries import Entry
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
+from kernelstudio.learning.data.presets import PRESETS, PresetChoice
+from kernelstudio.learning.data.slices import SliceChoice
+from kernelstudio.learning.models.catalogue import MODELS
+from kernelstudio.learning.settings import PARAMETERS, SPACES, ClassWeights, Multiclass, Settings
+from kernelstudio.learning.training import Pair
+from kernelstudio.numerals import short
+from kernelstudio.study import (
+    VIEW_NAMES,
+    Camera,
+    Colours,
+    FigureOptions,
+    LiftedAs,
+    Limits,
+    ViewOptions,
+)
+
+Reader = Callable[[Entry], Any]
+# A view may be zoomed far out from the farthest point, but its squares must not overflow.
+_VIEW_LIMIT = COORDINATE_LIMIT**2
+
+
+def plain(value: Any) -> Any:
+    """As JSON holds it. Defaults are left out, so only files that use a new field have it."""
+    if isinstance(value, PresetChoice):
+        return {"name": value.name, "parameters": dict(value.values)}
+    if isinstance(value, Limits) and not is_sound(value):
+        return None
+    if isinstance(value, Settings):
+        kept = {
+            name: number
+            for name, number in value.values.items()
+            if PARAMETERS[name] in value.parameters or number != PARAMETERS[name].default
+        }
+        stated = {"model": value.model, "space": value.space, "parameters": kept}
+        return stated | changed_fields(value, but="values")
+    if is_dataclass(value):
+        return changed_fields(value)
+    if hasattr(value, "_asdict"):
+        return {key: plain(item) for key, item in value._asdict().items()}
+    if isinstance(value, frozenset):
+        return sorted(value)
+    return [plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def changed_fields(value: Any, but: str = "") -> dict[str, Any]:
+    default, names = type(value)(), (f.name for f in fields(value) if f.compare and f.name != but)
+    return {n: plain(getattr(value, n)) for n in names if getattr(value, n) != getattr(default, n)}
+
+
+def is_sound(limits: Limits) -> bool:
+    """A view zoomed past all use is left out of the file, so that the points still open."""
+    has_area = limits.left < limits.right and limits.bottom < limits.top
+    return has_area and max(map(abs, limits)) <= _VIEW_LIMIT
+
+
+def read(entry: Entry, readers: Mapping[str, Reader], *needed: str) -> dict[str, Any]:
+    """The entries that are there, each through its reader. The others keep their defaults."""
+    return {key: readers[key](item) for key, item in entry.members(readers, needed).items()}
+
+
+def record(kind: Callable[..., Any], readers: Mapping[str, Reader], *needed: str) -> Reader:
+    return lambda entry: kind(**read(entry, readers, *needed))
+
+
+def each(reader: Reader, count: int | None = None) -> Reader:
+    return lambda entry: tuple(map(reader, entry.items(count)))
+
+
+def one_of(names: Any) -> Reader:
+    """Of a collection of names, or of those in a `Literal`."""
+    return lambda entry: entry.one_of(get_args(names) or names)
+
+
+def _place(entry: Entry) -> float:
+    if abs(entry.number()) > _VIEW_LIMIT:
+        entry.refuse(tr("{name} must be no larger than {limit}."), limit=short(_VIEW_LIMIT))
+    return entry.number()
+
+
+def _class_weights(entry: Entry) -> ClassWeights:
+    if isinstance(entry.value, str):
+        entry.one_of(["balanced"])
+        return "balanced"
+    pairs = (pair.items(2) for pair in entry.items())
+    return tuple((name.label(), weight.number()) for name, weight in pairs)
+
+
+def _settings(entry: Entry) -> Settings:
+    given = read(entry, SETTINGS)
+    return Settings(values=given.pop("parameters", {}), **given)
+
+
+def _preset(entry: Entry) -> PresetChoice:
+    entries = entry.members(("name", "parameters"), ["name"])
+    preset = PRESETS[entries["name"].one_of(PRESETS)]
+    readers = {parameter.name: Entry.number for parameter in preset.parameters}
+    values = entries.get("parameters")
+    return PresetChoice(preset.name, read(values, readers) if values else {})
+
+
+def _limits(entry: Entry) -> Limits:
+    limits = Limits(**read(entry, dict.fromkeys(Limits._fields, _place), *Limits._fields))
+    if not is_sound(limits):
+        entry.refuse(tr("In {name}, left must be less than right, and bottom less than top."))
+    return limits
+
+
+def _pair(entry: Entry) -> Pair:
+    sides = read(entry, dict.fromkeys(Pair._fields, Entry.index), "positive")
+    return Pair(sides.get("negative"), sides["positive"])
+
+
+def _views(entry: Entry) -> tuple[str, ...]:
+    views = tuple(view.one_of(VIEW_NAMES) for view in entry.items())
+    if not views or len(set(views)) < len(views):
+        entry.refuse(tr("{name} must name at least one view, and none twice."))
+    return views
+
+
+SETTINGS: dict[str, Reader] = {
+    "model": one_of(MODELS),
+    "space": one_of(SPACES),
+    "parameters": record(dict, dict.fromkeys(PARAMETERS, Entry.number)),
+    "formula": Entry.text,
+    "held_mean": each(_place, 2),
+    "standardise": Entry.flag,
+    "class_weights": _class_weights,
+    "multiclass": one_of(Multiclass),
+}
+FIGURE: dict[str, Reader] = {
+    "views": _views,
+    "width": Entry.positive,
+    "height": Entry.positive,
+    "unit": one_of(("cm", "in")),
+    "dpi": Entry.whole,
+    "colours": one_of(Colours),
+    "legend": Entry.flag,
+    "caption": Entry.flag,
+    "embed_study": Entry.flag,
+}
+VIEW: dict[str, Reader] = {
+    "limits": _limits,
+    "camera": record(Camera, dict.fromkeys(Camera._fields, _place)),
+    "lifted_as": one_of(LiftedAs),
+    "figure": record(FigureOptions, FIGURE),
+    "slice": record(SliceChoice, {"columns": each(Entry.index, 2), "through": each(_place)}),
+    "pair": _pair,
+    "component": Entry.index,
+    "equal_scales": Entry.flag,
+}
+STUDY: dict[str, Reader] = {
+    "settings": _settings,
+    "view": record(ViewOptions, VIEW),
+    "preset": _preset,
+    "model_chosen": Entry.flag,
+}
