@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.slices import Slice, SliceChoice
 from kernelstudio.learning.data.training_set import Task
@@ -19,6 +19,9 @@ LiftedAs = Literal["surface", "features"]
 Colours = Literal["colour", "greyscale", "transparent"]
 
 VIEW_NAMES: tuple[ViewName, ...] = ("original", "lifted", "support")
+# Limits this many times longer one way than the other get a scale for each axis. Points that may
+# have been placed by hand keep one scale for as long as a mouse could have spread them so.
+UNITS_DIFFER, UNNAMED_UNITS_DIFFER = 2.5, 1000.0
 
 
 class Limits(NamedTuple):
@@ -106,6 +109,19 @@ class Study:
     @property
     def limits(self) -> Limits:
         return self.view.limits or Limits.around(self.places)
+
+    @property
+    def has_equal_scales(self) -> bool:
+        """It follows the limits, not the points, so that it never changes during a drag."""
+        if self.slice.is_line:
+            return False
+        if self.view.equal_scales is not None:
+            return self.view.equal_scales
+        dataset, (left, right, bottom, top) = self.dataset, self.limits
+        is_named = dataset.feature_names != numbered_features(dataset.dimension)
+        is_measured = self.preset is None and (is_named or dataset.row_names is not None)
+        shorter, longer = sorted((right - left, top - bottom))
+        return longer <= shorter * (UNITS_DIFFER if is_measured else UNNAMED_UNITS_DIFFER)
 
     @property
     def lifted_as(self) -> LiftedAs:

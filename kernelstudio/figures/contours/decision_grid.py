@@ -10,11 +10,12 @@ from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerat
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
+from kernelstudio.figures.contours.on_slice import Restriction
 from kernelstudio.figures.contours.touching import touching_curves
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Expansion, Hyperplane
 from kernelstudio.learning.kernels.kernels import Gaussian, Linear, Polynomial
-from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.study import Limits
 
@@ -50,15 +51,23 @@ class Outline(NamedTuple):
 NOTHING = Outline(np.empty((0, 2)), np.empty(0, dtype=np.uint8))
 
 
-def noise_in(classifier: Classifier) -> float:
+def noise_in(fit: Fit) -> float:
     """The size of f below which its sign means nothing."""
-    if not classifier.is_sparse:  # the perceptron's b is a whole number
-        return classifier.rounding
-    size = min(float(np.abs(classifier.decision).max()), 1.0)  # one far point makes no more noise
-    return max(classifier.rounding, NOISE_SHARE * size)
+    if not fit.is_sparse:  # the perceptron's b is a whole number
+        return fit.rounding
+    size = min(float(np.abs(fit.decision).max()), 1.0)  # one far point makes no more noise
+    return max(fit.rounding, NOISE_SHARE * size)
 
 
-def _cost_per_node(function: DecisionFunction) -> float:
+def cost_per_node(function: DecisionFunction) -> float:
+    """In kernel values."""
+    if isinstance(function, Restriction):
+        inner = function.function
+        if function.keeps_grids or not function.axes[1].any():
+            return cost_per_node(inner)
+        if isinstance(inner, Hyperplane):
+            return len(inner.w)
+        return max(1, len(inner.centres)) if isinstance(inner, Expansion) else 1.0
     if not isinstance(function, Expansion) or isinstance(function.kernel, Polynomial):
         return 1.0
     speed_up = GAUSSIAN_SPEED_UP if isinstance(function.kernel, Gaussian) else 1
@@ -101,15 +110,20 @@ class DecisionGrid:
         detail: Detail,
         noise: float,
         progress: Progress = unwatched,
+        cost: float | None = None,
     ) -> Self:
-        """Samples f over `window`, which will be drawn at `size`, in typographic points."""
-        cost = _cost_per_node(function)
+        """Samples f over `window`, which will be drawn at `size`, in typographic points.
+
+        Functions that are given one `cost` for each node get the same nodes.
+        """
+        own_cost = cost_per_node(function)
+        cost = cost or own_cost
         nodes = min(max(detail.budget / cost, detail.fewest**2), (420 / detail.spacing) ** 2)
         spacing = max(detail.spacing, math.sqrt(size[0] * size[1] / nodes))
         columns, rows = (max(detail.fewest // 2, round(side / spacing)) for side in size)
         xs = np.linspace(window.left, window.right, columns)
         ys = np.linspace(window.bottom, window.top, rows)
-        step = max(1, round(VALUES_PER_STEP / (cost * columns)))
+        step = max(1, round(VALUES_PER_STEP / (own_cost * columns)))
         values = np.empty((rows, columns))
         with np.errstate(all="ignore"):
             for start in range(0, rows, step):
@@ -125,12 +139,16 @@ class DecisionGrid:
     def region(self, label: float) -> Outline:
         """Where f has the sign of `label`, beyond doubt."""
         low, high = (self.noise, np.inf) if label > 0 else (-np.inf, -self.noise - math.ulp(0))
+        return self.band(low, high)
+
+    def band(self, low: float, high: float) -> Outline:
+        """Where low < f ≤ high."""
         (vertices,), (codes,) = cast("tuple[list[Floats], ...]", self._tracer.filled(low, high))
         return self._outline(vertices, codes)
 
     def nodes_in(self, label: float) -> Floats:
         """A sparse sample of the places that `region` covers."""
-        (corner, cell), step = self._lattice, max(1, min(self.values.shape) // 12)
+        (corner, cell), step = self.lattice, max(1, min(self.values.shape) // 12)
         rows, columns = np.nonzero(label * self.values[step::step, step::step] > self.noise)
         return corner + (np.array([columns, rows]).T + 1) * (step * cell)
 
@@ -150,9 +168,12 @@ class DecisionGrid:
         if f is None or (isinstance(f, Hyperplane) and isinstance(f.kernel, Linear)):
             return crossing
         # A sum of decaying bumps has peaks, but no level ridges.
-        if isinstance(f, Expansion) and (f.kernel.is_universal or len(f.centres) > SEARCHED_UP_TO):
+        inner = f.function if isinstance(f, Restriction) else f
+        if isinstance(inner, Expansion) and (
+            inner.kernel.is_universal or len(inner.centres) > SEARCHED_UP_TO
+        ):
             return crossing
-        corner, cell = self._lattice
+        corner, cell = self.lattice
         with np.errstate(all="ignore"):
             ridges = touching_curves(
                 1 - label * self.values, lambda at: 1 - label * f(corner + at * cell), self.noise
@@ -180,7 +201,7 @@ class DecisionGrid:
     def at(self, points: Floats) -> Floats:
         """f as it is drawn, which is interpolated between the nodes."""
         rows, columns = self.values.shape
-        corner, cell = self._lattice
+        corner, cell = self.lattice
         across = np.clip((points[:, 0] - corner[0]) / cell[0], 0, columns - 1)
         up = np.clip((points[:, 1] - corner[1]) / cell[1], 0, rows - 1)
         column = np.minimum(across.astype(np.intp), columns - 2)
@@ -194,7 +215,8 @@ class DecisionGrid:
         return drawn
 
     @cached_property
-    def _lattice(self) -> tuple[Floats, Floats]:
+    def lattice(self) -> tuple[Floats, Floats]:
+        """The place of the first node, and the size of a cell."""
         left, right, bottom, top = self.window
         rows, columns = self.values.shape
         cell = (right - left) / (columns - 1), (top - bottom) / (rows - 1)
@@ -207,5 +229,5 @@ class DecisionGrid:
     def _outline(self, vertices: Floats | None, codes: NDArray[np.generic]) -> Outline:
         if vertices is None:
             return NOTHING
-        corner, cell = self._lattice
+        corner, cell = self.lattice
         return Outline(corner + vertices * cell, np.asarray(codes, dtype=np.uint8))

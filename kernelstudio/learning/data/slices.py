@@ -1,7 +1,8 @@
 """The plane, in the space of a dataset's columns, that the original-space view shows."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,15 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.scaling import Scaler
-from kernelstudio.learning.data.training_set import Task, feature_columns, target_column
+from kernelstudio.learning.data.training_set import (
+    Task,
+    feature_columns,
+    target_column,
+    training_rows,
+)
+
+# Erasing a few points turns a principal axis a little. Within this, it is still the same axis.
+SAME_AXIS = 0.05
 
 
 class SliceChoice(NamedTuple):
@@ -31,33 +40,27 @@ class Slice:
     columns: tuple[int | None, int | None]
     is_whole: bool  # whether every point lies in the plane
 
-    @classmethod
-    def of(cls, dataset: Dataset, task: Task, standardise: bool, choice: SliceChoice) -> Self:
-        features, count = feature_columns(dataset, task), dataset.dimension
-        target = target_column(dataset, task)
-        scaler = Scaler.of(dataset.points if len(dataset) else np.zeros((1, count)))
-        is_whole, units = len(features) <= 2, np.full(count, np.inf)
-        origin, axes = scaler.centre.copy(), np.zeros((2, count))
-        if choice.through is not None and len(choice.through) == count and not is_whole:
-            origin = np.array(choice.through)
-        units[features] = scaler.spread[features] if standardise else 1.0
-        shown: list[int | None] = [*features, target, None][:2]
-        if not is_whole and choice.columns and {*choice.columns} <= {*features}:
-            shown = [*choice.columns]
-        elif not is_whole:
-            inputs = ((dataset.points - scaler.centre) / units)[:, features]
-            axes[:, features] = _principal_axes(inputs) * units[features]
-            names = tuple(tr("principal axis {number}").format(number=n) for n in (1, 2))
-            return cls(origin, axes, units, (names[0], names[1]), (None, None), is_whole)
-        for axis, column in zip(axes, shown, strict=True):
-            if column is not None:
-                axis[column], origin[column] = 1.0, 0.0
-        across, up = ("" if column is None else dataset.feature_names[column] for column in shown)
-        return cls(origin, axes, units, (across, up), (shown[0], shown[1]), is_whole)
+    @staticmethod
+    def of(dataset: Dataset, task: Task, standardise: bool, choice: SliceChoice) -> "Slice":
+        """The mean and the principal plane are those of the training rows."""
+        return _slice(dataset, task, standardise, choice, tr("principal axis {number}"))
 
     @property
     def is_principal(self) -> bool:
         return self.columns == (None, None)
+
+    @property
+    def is_line(self) -> bool:
+        return self.columns[0] is not None and self.columns[1] is None
+
+    def has_axes_of(self, other: "Slice") -> bool:
+        """Whether a place means much the same on both, so that one view suits them."""
+        if not (self.is_principal and other.is_principal):
+            return self.columns == other.columns
+        if self.axes.shape != other.axes.shape:
+            return False
+        stretch = np.diag(self.axes / other.units @ (other.axes / other.units).T)
+        return bool((np.abs(stretch - 1) < SAME_AXIS).all())
 
     def places(self, points: Floats) -> Floats:
         """Where each row falls on the plane."""
@@ -79,6 +82,35 @@ class Slice:
         offsets = (points - self.rows(self.places(points))) / self.units
         squares: Floats = np.einsum("ij,ij->i", offsets, offsets)
         return np.sqrt(squares)
+
+
+@lru_cache(maxsize=4)  # a slider makes a new study for every frame, with the same dataset
+def _slice(
+    dataset: Dataset, task: Task, standardise: bool, choice: SliceChoice, axis_name: str
+) -> Slice:
+    features, count = feature_columns(dataset, task), dataset.dimension
+    training = dataset.points if dataset.is_test is None else dataset.points[training_rows(dataset)]
+    scaler = Scaler.of(training if len(training) else np.zeros((1, count)))
+    is_whole, units = len(features) <= 2, np.full(count, np.inf)
+    origin, axes = scaler.centre.copy(), np.zeros((2, count))
+    if choice.through is not None and len(choice.through) == count and not is_whole:
+        origin = np.array(choice.through, dtype=np.float64)
+    units[features] = scaler.spread[features] if standardise else 1.0
+    shown: list[int | None] = [*features, target_column(dataset, task), None][:2]
+    if not is_whole and choice.columns and len({*choice.columns} & {*features}) == 2:
+        shown = [*choice.columns]
+    elif not is_whole:
+        inputs = ((training - scaler.centre) / units)[:, features]
+        axes[:, features] = _principal_axes(inputs) * units[features]
+        # Places are measured from the mean, whichever point the plane passes through.
+        origin -= (origin - scaler.centre) / units @ (axes / units).T @ axes
+        names = axis_name.format(number=1), axis_name.format(number=2)
+        return Slice(origin, axes, units, names, (None, None), is_whole)
+    for axis, column in zip(axes, shown, strict=True):
+        if column is not None:
+            axis[column], origin[column] = 1.0, 0.0
+    across, up = ("" if column is None else dataset.feature_names[column] for column in shown)
+    return Slice(origin, axes, units, (across, up), (shown[0], shown[1]), is_whole)
 
 
 def _principal_axes(centred: Floats) -> Floats:
