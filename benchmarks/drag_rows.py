@@ -42,7 +42,7 @@ class _Paints(QObject):
     def __init__(self, window) -> None:
         super().__init__()
         self._live = window.bench.live
-        self.canvases = [pane.canvas for pane in window.stage.panes.values()]
+        self.canvases = [pane.canvas for pane in window.views.panes.values()]
         self.done: set[QObject] = set()
         for canvas in self.canvases:
             canvas.installEventFilter(self)
@@ -64,7 +64,7 @@ def _send(canvas, kind: QEvent.Type, position: QPointF) -> None:
 
 def drag_times(window, paints: _Paints, study: Study) -> list[float]:
     """Seconds for each frame, as a support vector is taken round a small circle."""
-    bench, canvas = window.bench, window.stage.original
+    bench, canvas = window.bench, window.views.original
     bench.reset(study)
     settle(window)
     classifier = bench.live.scene.classifier

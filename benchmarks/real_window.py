@@ -31,7 +31,7 @@ def settle(window) -> None:
     """Returns once the newest study is solved and painted."""
     live = window.bench.live
     QApplication.processEvents()
-    run_until(lambda: live.is_current and not live.easel.is_busy)
+    run_until(lambda: live.is_current and not live.redraw_queue.is_busy)
     QApplication.processEvents()
 
 

@@ -77,7 +77,7 @@ def _baseline(ours) -> float:
 
 def rows(quick: bool) -> Iterator[Row]:
     window = launch()
-    canvas = window.stage.panes["lifted"].canvas
+    canvas = window.views.panes["lifted"].canvas
     for count in (200, 2_000) if quick else (200, 2_000, 20_000):
         measured = []
         for name, (preset, settings, lifted_as) in CASES.items():

@@ -95,7 +95,7 @@ application = app.start_application()
 window = app.open_first_window(None)
 while not window.bench.live.is_current:
     application.processEvents()
-canvas = window.stage.original
+canvas = window.views.original
 canvas.draw()
 print(hashlib.sha256(canvas.buffer_rgba()).hexdigest(), flush=True)
 os._exit(0)

@@ -64,7 +64,7 @@ def drag(window, canvas, start: QPoint, offsets) -> list[Image.Image]:
 
 
 def drag_a_support_vector(window, reach: tuple[int, int]) -> list[Image.Image]:
-    canvas, classifier = window.stage.original, window.bench.live.scene.classifier
+    canvas, classifier = window.views.original, window.bench.live.scene.classifier
     across, up = canvas.view.pixel_positions()[classifier.multipliers.argmax()]
     turn = np.linspace(0, 2 * np.pi, 26)
     path = zip(reach[0] * np.sin(turn), reach[1] * (1 - np.cos(turn)), strict=True)
@@ -76,7 +76,7 @@ def film(window) -> None:
     show(window, EXAMPLES["lifting-circles"].study())
     frames = drag_a_support_vector(window, (45, 22))
     swing = np.sin(np.linspace(0, np.pi, 22))
-    lifted = window.stage.lifted
+    lifted = window.views.lifted
     frames += drag(window, lifted, lifted.rect().center(), np.outer(swing, (-110, 35)))
     show(window, EXAMPLES["moons"].study())
     frames += drag_a_support_vector(window, (50, -30))

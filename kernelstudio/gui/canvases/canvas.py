@@ -203,4 +203,4 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         if len(bench.study.dataset) <= DRAWN_AT_ONCE_UP_TO or bench.in_gesture:
             self.update()
         else:
-            bench.live.easel.add(self)
+            bench.live.redraw_queue.add(self)

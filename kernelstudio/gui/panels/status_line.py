@@ -15,7 +15,7 @@ from kernelstudio.gui.widgets.labels import heading
 from kernelstudio.i18n import tr
 from kernelstudio.numerals import short
 
-_FIXES_SHOWN = 3
+_SUGGESTIONS_SHOWN = 3
 _NOTICE_MS = 8000
 _MARKS = {True: "✓", False: "✗", None: "?"}
 
@@ -36,18 +36,18 @@ class StatusLine(QWidget):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedSize(140, 10)
         self.progress.setAccessibleName(tr("Progress of the solver"))
-        self.buttons = [QPushButton() for _ in range(_FIXES_SHOWN)]
+        self.buttons = [QPushButton() for _ in range(_SUGGESTIONS_SHOWN)]
         self.lesson_button = QPushButton(tr("Start the first lesson"))
         self._lay_out()
 
         self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
         self._notice_timer.timeout.connect(self._drop_notice)
         for button in self.buttons:
-            button.clicked.connect(self._apply_fix)
+            button.clicked.connect(self._apply_suggestion)
         self.lesson_button.clicked.connect(self.lesson_wanted)
         bench.live.scene_changed.connect(self._show)
         bench.live.stale_changed.connect(self._show)
-        self.suggester.changed.connect(self._show_fixes)
+        self.suggester.changed.connect(self._show_suggestions)
         bench.live.progressed.connect(self._show_progress)
         bench.noticed.connect(self._show_notice)
         bench.history.indexChanged.connect(self._note_edit)
@@ -111,17 +111,17 @@ class StatusLine(QWidget):
             "Drag the lifted space to turn it."
         )
         self.advice.set_text(self._notice or said.advice or ("" if is_solving else hint))
-        self._show_fixes()
+        self._show_suggestions()
 
-    def _show_fixes(self) -> None:
-        fixes = self.suggester.fixes
+    def _show_suggestions(self) -> None:
+        suggestions = self.suggester.fixes
         for index, button in enumerate(self.buttons):
-            button.setVisible(index < len(fixes))
-            if index < len(fixes):
-                button.setText(fixes[index].label)
-        self.lesson_button.setVisible(self._is_untouched and not fixes)
+            button.setVisible(index < len(suggestions))
+            if index < len(suggestions):
+                button.setText(suggestions[index].label)
+        self.lesson_button.setVisible(self._is_untouched and not suggestions)
 
-    def _apply_fix(self) -> None:
+    def _apply_suggestion(self) -> None:
         index = [button is self.sender() for button in self.buttons].index(True)
         if index < len(self.suggester.fixes):
             self._bench.apply(self.suggester.fixes[index])

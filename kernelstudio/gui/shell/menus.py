@@ -92,7 +92,7 @@ class Menus(QObject):
         self.redo.setShortcuts(list({keys.toString(): keys for keys in redo_keys}.values()))
         standardise = action(self, tr("Standardise the coordinates"), window.standardise)
         copy_view = QMenu(tr("Copy one view"), menu)
-        for pane in window.stage.panes.values():
+        for pane in window.views.panes.values():
             copy = partial(window.exporting.copy_views, (pane.name,))
             copy_view.addAction(action(self, pane.title.text(), copy))
         files = window.files
@@ -106,20 +106,20 @@ class Menus(QObject):
         )
 
     def _add_view(self, menu: QMenu) -> None:
-        window, stage, editing = self._window, self._window.stage, self._window.editing
+        window, views, editing = self._window, self._window.views, self._window.editing
         alone = [
             action(
                 self,
-                tr("Maximise: {view}").format(view=stage.panes[name].title.text()),
-                partial(stage.toggle_maximised, name),
+                tr("Maximise: {view}").format(view=views.panes[name].title.text()),
+                partial(views.toggle_maximised, name),
                 keys=f"Ctrl+{number}",
             )
             for number, name in enumerate(VIEW_NAMES, 1)
         ]
         together = action(
-            self, tr("Show all three views"), partial(stage.maximise, None), keys="Ctrl+4"
+            self, tr("Show all three views"), partial(views.maximise, None), keys="Ctrl+4"
         )
-        switch = action(self, tr("Feature space or surface"), stage.switch.toggle, keys="Ctrl+L")
+        switch = action(self, tr("Feature space or surface"), views.switch.toggle, keys="Ctrl+L")
         self.panels = action(
             self, tr("Side panels"), window.sidebar.setVisible, keys="F9", checked=True
         )

@@ -50,21 +50,21 @@ class MainWindow(QMainWindow):
         self._before_presentation: Qt.WindowState | None = None
         self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
         self.table = PointTable(self.bench)
-        self.stage, self.dock = ViewArea(self.bench), ToolDock(self.bench)
+        self.views, self.dock = ViewArea(self.bench), ToolDock(self.bench)
         self.lessons, self.status = LessonSlot(document), StatusLine(self.bench)
         self._lay_out()
-        self.editing = EditingActions(self.bench, self.stage.original, self)
+        self.editing = EditingActions(self.bench, self.views.original, self)
         self.files, self.exporting = FileActions(document, self), Exporting(document, self)
         self.menus = Menus(self)
         self._restore_layout()
-        self.stage.original.setFocus()
+        self.views.original.setFocus()
 
-        for pane in self.stage.panes.values():
+        for pane in self.views.panes.values():
             pane.export_wanted.connect(self._export_view)
         self.dock.export_wanted.connect(self.exporting.export_painter)
         self.lessons.tool_requested.connect(self.dock.open_afresh)
         self.lessons.tab_requested.connect(self.dock.show_tab)
-        self.lessons.view_requested.connect(self._set_stage_for_step)
+        self.lessons.view_requested.connect(self._prepare_for_step)
         self.lessons.panels_requested.connect(self._show_panels)
         self.lessons.chosen.connect(self.start_lesson)
         self.status.lesson_wanted.connect(self._start_first_lesson)
@@ -121,7 +121,7 @@ class MainWindow(QMainWindow):
         self.showNormal()
         self._take_default_size()
         self._show_panels(True)
-        self.stage.maximise(None)
+        self.views.maximise(None)
         self.open_tool("")
         for splitter in self.findChildren(Splitter):
             splitter.reset()
@@ -162,8 +162,8 @@ class MainWindow(QMainWindow):
         column.addWidget(self.table, 1)  # last, so that it takes up the others' changes of height
         self.sidebar = scrolling(panels)
         self.sidebar.setMinimumWidth(240)
-        self.stage.column.insertWidget(0, self.lessons)
-        widths = {self.sidebar: _SIDEBAR_WIDTH, self.stage: 1, self.dock: _DOCK_WIDTH}
+        self.views.column.insertWidget(0, self.lessons)
+        widths = {self.sidebar: _SIDEBAR_WIDTH, self.views: 1, self.dock: _DOCK_WIDTH}
         body = Splitter("body", Qt.Orientation.Horizontal, widths)
         body.setStretchFactor(1, 1)
         centre = QWidget()
@@ -217,15 +217,15 @@ class MainWindow(QMainWindow):
         self._hands_over = True
         self.close()
 
-    def _set_stage_for_step(self, only_view: str | None) -> None:
-        self.stage.maximise(only_view)
+    def _prepare_for_step(self, only_view: str | None) -> None:
+        self.views.maximise(only_view)
         self.editing.tools[0].trigger()  # lessons speak of clicks that add and drags that move
 
     def _start_first_lesson(self) -> None:
         self.start_lesson(self.lessons.bundled()[0])
 
     def _export_view(self, name: str) -> None:
-        self.exporting.export_views((self.stage.panes[name].name,))
+        self.exporting.export_views((self.views.panes[name].name,))
 
     def _show_title(self) -> None:
         # Qt shows "[*]" as the modified mark, and a doubled one as itself.

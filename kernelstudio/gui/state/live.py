@@ -47,7 +47,7 @@ class Live(QObject):
         self.scene: Scene | None = None
         self.pictures: Mapping[View[Any], object] = {}
         self.is_stale = False
-        self.easel = RedrawQueue(self)
+        self.redraw_queue = RedrawQueue(self)
         self._views: list[View[Any]] = []
         self._study: Study | None = None
         self._is_draft = False
@@ -142,7 +142,7 @@ class Live(QObject):
         def work(progress: Progress) -> _Frame:
             def frame(scene: Scene, error: Exception | None = None) -> _Frame:
                 scene = replace(scene, study=study, is_draft=is_draft, is_paused=is_paused)
-                return _Frame(scene, _cook(recipes, scene, progress), serial, now, error)
+                return _Frame(scene, _pictures(recipes, scene, progress), serial, now, error)
 
             try:
                 return frame(self._solve(study, progress))
@@ -164,7 +164,7 @@ class Live(QObject):
         scene = self.scene
         recipes = {view: view.recipe() for view in self._views if view not in self.pictures}
         if scene and recipes:
-            self._interim.submit(lambda progress: _cook(recipes, scene, progress))
+            self._interim.submit(lambda progress: _pictures(recipes, scene, progress))
 
     def _add_pictures(self, pictures: Mapping[View[Any], object]) -> None:
         self.pictures = {**self.pictures, **pictures}
@@ -203,7 +203,7 @@ class Live(QObject):
             self.stale_changed.emit(stale)
 
 
-def _cook(
+def _pictures(
     recipes: Mapping[View[Any], Recipe[Any]], scene: Scene, progress: Progress
 ) -> dict[View[Any], object]:
     return {view: recipe(scene, progress) for view, recipe in recipes.items()}

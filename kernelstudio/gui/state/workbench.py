@@ -79,11 +79,14 @@ class Workbench(QObject):
         if study != self.study:
             self.history.push(_Edit(self, name, self.study, study, moves_view=True))
 
-    def apply(self, fix: Suggestion) -> None:
-        if fix.study.view.limits is None:
-            self.load(fix.label, replace(fix.study, view=replace(self.study.view, limits=None)))
+    def apply(self, suggestion: Suggestion) -> None:
+        if suggestion.study.view.limits is None:
+            self.load(
+                suggestion.label,
+                replace(suggestion.study, view=replace(self.study.view, limits=None)),
+            )
         else:
-            self.edit(fix.label, fix.study)
+            self.edit(suggestion.label, suggestion.study)
 
     def reset(self, study: Study) -> None:
         """Starts afresh, with no history."""

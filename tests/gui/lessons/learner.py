@@ -99,16 +99,16 @@ class Learner:
             assert slider.value() != before, "the slider has reached its end"
 
     def spot(self, place, canvas=None):
-        canvas = canvas or self.window.stage.original
+        canvas = canvas or self.window.views.original
         x, y = canvas.view.to_pixels(canvas.view.to_places(np.array(place, dtype=float)))
         return QPoint(round(x), round(canvas.height() - y))
 
     def click(self, place, button=LEFT, keys=Qt.KeyboardModifier.NoModifier):
-        self.qtbot.mouseClick(self.window.stage.original, button, keys, self.spot(place))
+        self.qtbot.mouseClick(self.window.views.original, button, keys, self.spot(place))
         self.settle()
 
     def drag(self, start, end, canvas=None):
-        canvas = canvas or self.window.stage.original
+        canvas = canvas or self.window.views.original
         self.sweep(canvas, self.spot(start, canvas), self.spot(end, canvas))
 
     def sweep(self, canvas, start, end):

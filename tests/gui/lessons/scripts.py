@@ -116,7 +116,7 @@ def dual(you):
     yield [len(you.arrival.dataset), len(before.support_vectors)]
 
     you.open_tab("f(x)")
-    you.qtbot.mouseMove(you.window.stage.original, you.spot((0.3, 0.2)))
+    you.qtbot.mouseMove(you.window.views.original, you.spot((0.3, 0.2)))
     yield []
 
     assert you.arrival.witness is not None
@@ -128,7 +128,7 @@ def dual(you):
 def outliers(you):
     stray = 29
     you.click(you.dataset.points[stray])
-    you.key(you.window.stage.original, Key.Key_Delete)
+    you.key(you.window.views.original, Key.Key_Delete)
     hard = you.arrival
     yield [hard.margin, you.solution.margin]
 
@@ -154,8 +154,8 @@ def lifting_xor(you):
     heights = you.solution.kernel.features(dataset.points)[:, 2]
     yield [*common, *{*heights[dataset.labels > 0]}, *{*heights[dataset.labels < 0]}, -b / w]
 
-    middle = you.window.stage.lifted.rect().center()
-    you.sweep(you.window.stage.lifted, middle, middle + QPoint(-40, 0))
+    middle = you.window.views.lifted.rect().center()
+    you.sweep(you.window.views.lifted, middle, middle + QPoint(-40, 0))
     crossings = np.count_nonzero(np.diff(you.fit.function(np.linspace((0, 1), (1, 0))) > 0))
     yield [crossings]
 
@@ -186,7 +186,7 @@ def lifting_circles(you):
 def cover(you):
     for corner in [(1, 1), (1, 0)]:
         you.click(corner)
-        you.key(you.window.stage.original, Key.Key_F)
+        you.key(you.window.views.original, Key.Key_F)
     yield list(separable_labellings(you.dataset.points))
 
     experiment = run_cover(you)

@@ -52,7 +52,7 @@ def test_doing_as_asked_completes_each_step_and_every_number_is_true(you, lesson
     for number, step in enumerate(lesson.steps, 1):
         you.settle()
         you.arrival = you.solution
-        assert you.window.dock.name == step.tool and you.window.stage.maximised == step.view
+        assert you.window.dock.name == step.tool and you.window.views.maximised == step.view
         assert not step.tab or you.tool.tabs.tabText(step.tab) in step.task
         assert not step.tab or you.tool.tabs.currentIndex() == step.tab
         assert not pane.attempt.is_done, f"step {number} is done on arrival"
@@ -71,7 +71,7 @@ def test_doing_as_asked_completes_each_step_and_every_number_is_true(you, lesson
     assert not you.window.document.is_modified
     # Each lesson leads on to the next, and the last one gives all three views back.
     if script is SCRIPTS[-1]:
-        assert not pane.is_running and you.window.stage.maximised is None
+        assert not pane.is_running and you.window.views.maximised is None
     else:
         assert pane.attempt.lesson == bundled_lessons()[SCRIPTS.index(script) + 1]
 

@@ -90,7 +90,7 @@ def test_xor_is_clicked_in_fails_is_lifted_and_is_exported(
     window = open_window(Study())
     choose(qtbot, window.kernel_panel.space, "linear")
     choose(qtbot, window.kernel_panel.model, "hard")
-    canvas = window.stage.original
+    canvas = window.views.original
     for across, up, button in ((-1, 1, LEFT), (1, -1, LEFT), (1, 1, RIGHT), (-1, -1, RIGHT)):
         qtbot.mouseClick(canvas, button, pos=canvas.rect().center() + 80 * QPoint(across, -up))
     solved(window.bench)
@@ -168,7 +168,7 @@ def test_a_slider_solves_as_it_moves_and_is_one_undo_step(qtbot, open_window, so
         margins.append(solved(window.bench).solution.margin)
     qtbot.mouseRelease(slider, LEFT, pos=start - QPoint(15, 0))
     assert margins[0] < margins[1] < margins[2]
-    qtbot.keyClick(window.stage.original, Qt.Key.Key_Z, CTRL)
+    qtbot.keyClick(window.views.original, Qt.Key.Key_Z, CTRL)
     assert window.bench.study.settings.C == 1
     assert not window.bench.history.canUndo()
 
@@ -191,8 +191,8 @@ def test_fifty_changes_of_c_move_nothing(qtbot, open_window, solved):
     window = open_window("moons")
 
     def arrangement():
-        canvases = [pane.canvas for pane in window.stage.panes.values()]
-        places = window.stage.original.view.pixel_positions().tolist()
+        canvases = [pane.canvas for pane in window.views.panes.values()]
+        places = window.views.original.view.pixel_positions().tolist()
         return [canvas.geometry() for canvas in canvases], window.bench.study.view, places
 
     before = arrangement()
@@ -271,7 +271,7 @@ def test_a_new_count_asks_before_it_discards_hand_edits(
     qtbot, open_window, monkeypatch, answer, count
 ):
     window = open_window()
-    qtbot.mouseClick(window.stage.original, LEFT, pos=QPoint(90, 40))
+    qtbot.mouseClick(window.views.original, LEFT, pos=QPoint(90, 40))
     monkeypatch.setattr(dataset_panel, "ask", lambda *_: answer)
     type_into(qtbot, window.dataset_panel.rows["count"].box, "50")
     assert len(window.bench.study.dataset) == count
@@ -279,7 +279,7 @@ def test_a_new_count_asks_before_it_discards_hand_edits(
 
 def test_another_preset_says_that_hand_edits_went_and_undo_brings_them_back(qtbot, open_window):
     window = open_window()
-    qtbot.mouseClick(window.stage.original, LEFT, pos=QPoint(90, 40))
+    qtbot.mouseClick(window.views.original, LEFT, pos=QPoint(90, 40))
     edited = window.bench.study
     choose(qtbot, window.dataset_panel.preset, "xor")
     assert "Undo brings them back" in window.status.text()
@@ -290,22 +290,22 @@ def test_another_preset_says_that_hand_edits_went_and_undo_brings_them_back(qtbo
 def test_deleting_the_last_point_of_a_class_clears_the_boundary(qtbot, open_window, solved):
     window = open_window("li-hang-3")
     window.bench.select([2])
-    qtbot.keyClick(window.stage.original, Qt.Key.Key_Delete)
+    qtbot.keyClick(window.views.original, Qt.Key.Key_Delete)
     assert solved(window.bench).classifier is None
     assert "Two classes are needed" in window.status.text()
 
 
 def test_a_maximised_view_is_the_only_one_worked_out(qtbot, open_window, solved):
     window = open_window()
-    qtbot.keyClick(window.stage.original, Qt.Key.Key_2, CTRL)
+    qtbot.keyClick(window.views.original, Qt.Key.Key_2, CTRL)
     type_into(qtbot, window.kernel_panel.rows["sigma"].box, "1")
     solved(window.bench)
-    assert list(window.bench.live.pictures) == [window.stage.lifted.view]
+    assert list(window.bench.live.pictures) == [window.views.lifted.view]
 
 
 def test_the_switch_marks_the_lifted_picture_that_is_shown(qtbot, open_window, solved):
     window = open_window(Study.of_preset(PresetChoice("xor"), Settings("hard", "linear")))
-    features, surface = window.stage.switch.buttons.values()
+    features, surface = window.views.switch.buttons.values()
     assert features.isChecked()  # without a classifier there is no surface
     assert not surface.isEnabled()
     choose(qtbot, window.kernel_panel.space, "gaussian")
@@ -314,16 +314,16 @@ def test_the_switch_marks_the_lifted_picture_that_is_shown(qtbot, open_window, s
     qtbot.mouseClick(features, LEFT)
     solved(window.bench)
     assert features.isChecked()
-    assert window.stage.lifted.view.picture.embedding.is_feature_space
+    assert window.views.lifted.view.picture.embedding.is_feature_space
 
 
 def test_escape_ends_a_presentation(qtbot, open_window):
     window = open_window()
     size = appearance.style.marker_size
-    qtbot.keySequence(window.stage.original, window.menus.presentation.shortcut())
+    qtbot.keySequence(window.views.original, window.menus.presentation.shortcut())
     assert window.isFullScreen()
     assert appearance.style.marker_size > size
-    qtbot.keyClick(window.stage.original, Qt.Key.Key_Escape)
+    qtbot.keyClick(window.views.original, Qt.Key.Key_Escape)
     assert not window.isFullScreen()
     assert window.sidebar.isVisible()
     assert appearance.style.marker_size == size
@@ -331,7 +331,7 @@ def test_escape_ends_a_presentation(qtbot, open_window):
 
 def test_the_layout_is_remembered_and_can_be_reset(qtbot, open_window):
     first = open_window()
-    qtbot.keyClick(first.stage.original, Qt.Key.Key_F9)
+    qtbot.keyClick(first.views.original, Qt.Key.Key_F9)
     first.close()
     second = open_window()
     assert not second.sidebar.isVisible()
@@ -343,7 +343,7 @@ def test_the_dark_theme_reaches_the_canvases(open_window, solved):
     window = open_window()
     window.menus.themes.actions()[2].trigger()
     solved(window.bench)
-    for pane in window.stage.panes.values():
+    for pane in window.views.panes.values():
         assert pane.canvas.grab().toImage().pixelColor(1, 1).lightness() < 60
     assert QSettings().value("theme") == "dark"
     for button in window.findChildren(QAbstractButton):
@@ -362,12 +362,12 @@ def test_the_toolbar_drops_the_examples_down(qtbot, open_window):
 
 def test_a_change_of_language_keeps_the_work_and_its_history(qtbot, open_window, solved):
     old = open_window()
-    qtbot.mouseClick(old.stage.original, LEFT, pos=QPoint(90, 40))
+    qtbot.mouseClick(old.views.original, LEFT, pos=QPoint(90, 40))
     old.menus.languages.actions()[2].trigger()
     qtbot.waitUntil(lambda: old not in MainWindow.opened)
     (new,) = MainWindow.opened
     assert len(solved(new.bench).study.dataset) == 201
-    assert new.stage.panes["original"].title.text() == "原始空间"
+    assert new.views.panes["original"].title.text() == "原始空间"
     new.menus.undo.trigger()
     assert len(solved(new.bench).study.dataset) == 200
     new.menus.languages.actions()[1].trigger()
@@ -376,7 +376,7 @@ def test_a_change_of_language_keeps_the_work_and_its_history(qtbot, open_window,
 
 def test_a_lesson_leaves_unsaved_work_in_its_own_window(qtbot, open_window):
     window = open_window()
-    qtbot.mouseClick(window.stage.original, LEFT, pos=QPoint(90, 40))
+    qtbot.mouseClick(window.views.original, LEFT, pos=QPoint(90, 40))
     work = window.bench.study
     window.menus.lessons.aboutToShow.emit()
     window.menus.lessons.actions()[0].trigger()

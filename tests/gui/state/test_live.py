@@ -16,19 +16,19 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def stage(qtbot, bench, solved):
+def views(qtbot, bench, solved):
     bench.reset(Study.of_preset(PresetChoice("moons", {"count": 60}), Settings()))
-    stage = ViewArea(bench)
-    qtbot.addWidget(stage)
-    stage.resize(900, 600)
-    stage.show()
-    qtbot.waitExposed(stage)
+    views = ViewArea(bench)
+    qtbot.addWidget(views)
+    views.resize(900, 600)
+    views.show()
+    qtbot.waitExposed(views)
     solved(bench)
-    return stage
+    return views
 
 
 @pytest.fixture
-def permits(monkeypatch, stage):
+def permits(monkeypatch, views):
     """From here on, each solve waits for a permit. `waiting` holds the studies that asked."""
     permits, solve = threading.Semaphore(0), Scene.of
     permits.waiting = []
@@ -44,8 +44,8 @@ def permits(monkeypatch, stage):
     permits.release(100)
 
 
-def canvases(stage):
-    return [pane.canvas for pane in stage.panes.values()]
+def canvases(views):
+    return [pane.canvas for pane in views.panes.values()]
 
 
 def nudge(bench):
@@ -66,8 +66,8 @@ def record(monkeypatch, owner, name, log):
     monkeypatch.setattr(owner, name, lambda *given: log.append(owner) or method(*given))
 
 
-def test_a_late_answer_to_an_older_study_stays_veiled(qtbot, bench, stage, permits, solved):
-    live, clear = bench.live, [darkest(each) for each in canvases(stage)]
+def test_a_late_answer_to_an_older_study_stays_veiled(qtbot, bench, views, permits, solved):
+    live, clear = bench.live, [darkest(each) for each in canvases(views)]
     older = nudge(bench)
     qtbot.waitUntil(lambda: permits.waiting == [older])
     newer, told = nudge(bench), []
@@ -78,13 +78,13 @@ def test_a_late_answer_to_an_older_study_stays_veiled(qtbot, bench, stage, permi
     assert live.is_stale
     assert not live.is_current
     assert not told
-    assert all(darkest(each) > was + 40 for each, was in zip(canvases(stage), clear, strict=True))
+    assert all(darkest(each) > was + 40 for each, was in zip(canvases(views), clear, strict=True))
     permits.release()
     assert solved(bench).study == told[0].study == newer
-    assert all(darkest(each) < was + 20 for each, was in zip(canvases(stage), clear, strict=True))
+    assert all(darkest(each) < was + 20 for each, was in zip(canvases(views), clear, strict=True))
 
 
-def test_answers_keep_arriving_while_edits_outrun_the_solver(qtbot, bench, stage, permits):
+def test_answers_keep_arriving_while_edits_outrun_the_solver(qtbot, bench, views, permits):
     bench.begin_gesture("drag")
     running = nudge(bench)
     for _ in range(4):
@@ -92,32 +92,32 @@ def test_answers_keep_arriving_while_edits_outrun_the_solver(qtbot, bench, stage
         skipped, newest = nudge(bench), nudge(bench)
         permits.release()
         qtbot.waitUntil(lambda running=running: bench.live.scene.study == running)
-        drawn = stage.lifted.view.picture.embedding.points[:, :2]
+        drawn = views.lifted.view.picture.embedding.points[:, :2]
         assert np.array_equal(drawn, running.dataset.points)
         assert skipped not in permits.waiting
         running = newest
 
 
-def test_a_hidden_view_is_neither_worked_out_nor_drawn(qtbot, bench, stage, solved, monkeypatch):
-    stage.maximise("support")
+def test_a_hidden_view_is_neither_worked_out_nor_drawn(qtbot, bench, views, solved, monkeypatch):
+    views.maximise("support")
     solved(bench)
     calls = []
-    for each in canvases(stage):
+    for each in canvases(views):
         for name in ("recipe", "show", "follow", "live_artists"):
             record(monkeypatch, each.view, name, calls)
     edited = nudge(bench)
     solved(bench)
-    stage.grab()
-    assert set(calls) == {stage.support.view}
-    stage.maximise(None)
+    views.grab()
+    assert set(calls) == {views.support.view}
+    views.maximise(None)
     solved(bench)
-    assert np.array_equal(stage.lifted.view.picture.embedding.points[:, :2], edited.dataset.points)
+    assert np.array_equal(views.lifted.view.picture.embedding.points[:, :2], edited.dataset.points)
 
 
 def test_detail_returns_when_the_hand_stops_and_the_axes_wait_for_its_release(
-    qtbot, bench, stage, solved
+    qtbot, bench, views, solved
 ):
-    canvas, lifted, scenes = stage.original, stage.lifted.view, []
+    canvas, lifted, scenes = views.original, views.lifted.view, []
     box, start = lifted.picture.geometry.box, canvas.position_of(canvas.view.places()[0]).toPoint()
     bench.live.scene_changed.connect(lambda: scenes.append(lifted.picture.geometry))
     qtbot.mousePress(canvas, LEFT, pos=start)
@@ -132,23 +132,23 @@ def test_detail_returns_when_the_hand_stops_and_the_axes_wait_for_its_release(
 
 
 def test_a_large_set_is_drawn_view_by_view_and_shown_together(
-    qtbot, bench, stage, solved, monkeypatch
+    qtbot, bench, views, solved, monkeypatch
 ):
     monkeypatch.setattr(canvas_module, "DRAWN_AT_ONCE_UP_TO", 10)
-    stage.grab()
+    views.grab()
     log = []
-    for each in canvases(stage):
+    for each in canvases(views):
         record(monkeypatch, each.view, "live_artists", log)
         record(monkeypatch, each, "update", log)
     bench.select([3])
     assert not log
-    qtbot.waitUntil(lambda: not bench.live.easel.is_busy)
-    stage.grab()
-    assert log == [each.view for each in canvases(stage)] + canvases(stage)
+    qtbot.waitUntil(lambda: not bench.live.redraw_queue.is_busy)
+    views.grab()
+    assert log == [each.view for each in canvases(views)] + canvases(views)
 
 
 @pytest.fixture
-def long_solve(monkeypatch, stage):
+def long_solve(monkeypatch, views):
     """From here on, each solve reports progress until `done` is set. `begun` holds the studies."""
     done, solve = threading.Event(), Scene.of
     done.begun, done.checks = [], 0
@@ -168,7 +168,7 @@ def long_solve(monkeypatch, stage):
 
 @pytest.mark.parametrize("way", ["reset", "load", "undo"])
 def test_other_points_are_shown_alone_until_they_are_solved(
-    qtbot, bench, stage, solved, request, way
+    qtbot, bench, views, solved, request, way
 ):
     other = Study.of_preset(PresetChoice("circles", {"count": 40}), Settings())
     if way == "undo":
@@ -179,16 +179,16 @@ def test_other_points_are_shown_alone_until_they_are_solved(
     load.get(way, lambda _: bench.history.undo())(other)
     assert bench.live.scene is None
     qtbot.waitUntil(lambda: bench.live.is_stale)
-    shown = stage.original.grab().toImage()
+    shown = views.original.grab().toImage()
     bare = ViewArea(bench)  # it never saw the earlier study
     qtbot.addWidget(bare)
-    bare.resize(stage.size())
+    bare.resize(views.size())
     bare.show()
     qtbot.waitUntil(lambda: bare.original.grab().toImage() == shown)
-    assert stage.lifted.grab().toImage() == bare.lifted.grab().toImage()
-    assert stage.support.grab().toImage() == bare.support.grab().toImage()
-    assert stage.original.point_at(stage.original.position_of(bare.original.view.places()[3])) == 3
-    assert not stage.panes["lifted"].caption.text()
+    assert views.lifted.grab().toImage() == bare.lifted.grab().toImage()
+    assert views.support.grab().toImage() == bare.support.grab().toImage()
+    assert views.original.point_at(views.original.position_of(bare.original.view.places()[3])) == 3
+    assert not views.panes["lifted"].caption.text()
     long_solve.set()
     assert solved(bench).study.dataset == bench.study.dataset
 
@@ -203,10 +203,10 @@ def test_what_waited_for_one_study_is_not_done_to_the_next(bench, long_solve, so
     assert not told
 
 
-def test_zooming_leaves_a_long_solve_running(qtbot, bench, stage, long_solve, solved):
+def test_zooming_leaves_a_long_solve_running(qtbot, bench, views, long_solve, solved):
     nudge(bench)
     qtbot.waitUntil(lambda: long_solve.checks > 0)
-    stage.original.zoom(2)
+    views.original.zoom(2)
     checks = long_solve.checks
     qtbot.waitUntil(lambda: long_solve.checks > checks + 3)
     long_solve.set()
@@ -214,22 +214,22 @@ def test_zooming_leaves_a_long_solve_running(qtbot, bench, stage, long_solve, so
     assert len(long_solve.begun) == 1
 
 
-def test_views_that_appear_during_a_long_solve_show_the_last_scene(qtbot, bench, stage, long_solve):
+def test_views_that_appear_during_a_long_solve_show_the_last_scene(qtbot, bench, views, long_solve):
     """A change of language builds new views for the same workbench."""
     nudge(bench)
     qtbot.waitUntil(lambda: bench.live.is_stale)
     new = ViewArea(bench)
     qtbot.addWidget(new)
-    new.resize(stage.size())
+    new.resize(views.size())
     new.show()
-    stage.hide()
+    views.hide()
     qtbot.waitUntil(lambda: all(each.view in bench.live.pictures for each in canvases(new)))
     assert all(len(each.view.pixel_positions()) == 60 for each in canvases(new))
     assert bench.live.is_stale and len(long_solve.begun) == 1
 
 
 @pytest.mark.parametrize(("name", "tab"), [("dual", 1), ("dual", 2), ("perceptron", 1)])
-def test_a_tool_drops_the_last_studys_numbers_at_once(qtbot, bench, request, stage, name, tab):
+def test_a_tool_drops_the_last_studys_numbers_at_once(qtbot, bench, request, views, name, tab):
     tool = tool_class(name)(bench)
     qtbot.addWidget(tool)
     tool.show_tab(tab)
