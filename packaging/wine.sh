@@ -46,7 +46,7 @@ for folder in /proc /dev "$checkout" "$python" "$cache/conda"; do
     mount --rbind "$folder" "$root$folder"
 done
 
-Xvfb -displayfd 3 -screen 0 1920x1080x24 -noreset 3>"$root/tmp/display" 2>/dev/null &
+Xvfb -displayfd 3 -screen 0 2560x1440x24 -noreset 3>"$root/tmp/display" 2>/dev/null &
 until [ -s "$root/tmp/display" ]; do sleep 0.1; done
 DISPLAY=:$(<"$root/tmp/display")
 rm "$root/tmp/display"

@@ -65,7 +65,7 @@ def screenshot(name: str) -> None:
     """Once the screen has stood still for a while, or else as it is."""
     command, before = ["import", "-window", "root", "-trim", "-strip", "png:-"], b""
     for _ in range(10):
-        if (picture := subprocess.check_output(command)) == before:
+        if (picture := subprocess.check_output(command, stderr=subprocess.DEVNULL)) == before:
             break
         before = picture
         time.sleep(3)

@@ -105,11 +105,9 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
     def paintEvent(self, event: QPaintEvent) -> None:
         paper = QColor(self.view.style.paper)
         with QPainter(self) as painter:
-            try:
-                self.prepare()
-            finally:
-                if not (self._has_picture and self._is_drawn):  # a failure leaves no old picture up
-                    painter.fillRect(self.rect(), paper)
+            # A failure must leave no old picture up, and at 150% the picture can be a pixel short.
+            painter.fillRect(self.rect(), paper)
+            self.prepare()
             if not self._has_picture:
                 if self.bench.live.is_stale:
                     painter.setPen(QColor(self.view.style.muted))
