@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernelstudio.learning.models.fit import Fit, PointColumn
+from kernelstudio.scene import Scene
 from kernelstudio.explain.notation import decimal, vector
 from kernelstudio.explain.workings import noise_in_f
 from kernelstudio.i18n import sentences, tr, tr_noop, trn
@@ -28,34 +30,50 @@ CASE_NAMES = (
 
 
 class Ledger(NamedTuple):
-    classifier: Classifier
-    margins: Floats  # y·f, exactly 0 or 1 where it is so but for rounding
-    cases: Floats  # places in CASE_NAMES
+    fit: Fit
+    columns: tuple[PointColumn, ...]
+    cases: Floats | None  # a classifier's, as places in CASE_NAMES
     uniqueness: str
     removal: str
-    can_remove: bool
+    can_remove: bool = False
 
 
-def ledger(solution: Solution) -> Ledger:
-    classifier = solution.classifier
-    assert classifier is not None
+def can_lose_points(scene: Scene) -> bool:
+    """Whether the problem on the support vectors alone is a part of this one, with the same f."""
+    solution, settings = scene.solution, scene.study.settings
+    is_adaptive = settings.standardise or settings.class_weights == "balanced"
+    has_all = len(scene.rows) == len(scene.study.dataset)
+    is_alone = scene.trained is not None and len(scene.trained.machines) == 1
+    return bool(solution and solution.svm and has_all and is_alone and not is_adaptive)
+
+
+def ledger(solution: Solution, *, is_whole: bool = True) -> Ledger:
+    """`is_whole` is what `can_lose_points` says of the solution's scene."""
+    fit, classifier, svm = solution.fit, solution.classifier, solution.svm
+    assert fit is not None
+    removal = tr("Choose an SVM to try this.")
+    if classifier is None:
+        return Ledger(fit, fit.columns(), None, fit.plot().caption, removal)
     margins = classifier.functional_margin
     margins = np.where(np.abs(margins) > noise_in_f(classifier), margins, 0.0)
     cases = np.zeros(len(margins))
     cases[classifier.mistakes] = len(CASE_NAMES) - 1
-    if (svm := solution.svm) is None:
-        counted = tr("For the perceptron, λ counts the updates on each point.")
-        removal = tr("The perceptron has no support vectors. Choose an SVM to try this.")
-        return Ledger(classifier, margins, cases, counted, removal, False)
-    tied, multipliers = on_margin(svm), classifier.multipliers
-    is_zero, is_full = multipliers == 0, multipliers == svm.bounds
+    multipliers = PointColumn("λ", "λ", classifier.multipliers)
+    if svm is None:
+        columns: tuple[PointColumn, ...] = multipliers, PointColumn("y·f(x)", "y·f(x)", margins)
+        removal = sentences(tr("This model has no support vectors."), removal)
+        return Ledger(fit, columns, cases, fit.plot().caption, removal)
+    tied, is_zero, is_full = on_margin(svm), svm.multipliers == 0, svm.multipliers == svm.bounds
     conditions = [cases > 0, is_zero & ~tied, is_zero, ~is_full, tied]
     cases = np.select(conditions, [cases, 1, 2, 3, 4], 5)
     left = core(solution)
-    can_remove = len(left.kept) < len(margins)
+    can_remove = is_whole and len(left.kept) < len(margins)
     removal = _removal(solution, left, can_remove)
-    margins = np.where(tied, 1.0, margins)
-    return Ledger(classifier, margins, cases, _uniqueness(solution), removal, can_remove)
+    if not is_whole:
+        removal = tr("Here the other points matter too: to the scaling, the weights, the test or another pair of classes.")
+    exact = PointColumn("y·f(x)", "y·f(x)", np.where(tied, 1.0, margins))
+    columns = multipliers, exact, PointColumn("slack", "ξ", svm.slack)
+    return Ledger(fit, columns, cases, _uniqueness(solution), removal, can_remove)
 
 
 def _uniqueness(solution: Solution) -> str:

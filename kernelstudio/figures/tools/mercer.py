@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.lines import Line2D
 
+from kernelstudio.study import Study
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.drawing.plane_axes import draw_points, plane_axes, style_axes
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
@@ -38,16 +39,25 @@ WRITTEN_UP_TO = 6
 
 @dataclass(frozen=True, eq=False)
 class Inspection:
-    dataset: Dataset
+    dataset: Dataset  # as it is drawn: in the plane, and in one class unless it has two
     kernel: Kernel
+    numbers: Indices  # by which the study knows the points
     rows: Indices  # the point of each row of K: the positive class first
     report: MercerReport
+    dimension: int  # of the points that were tested
 
     @classmethod
-    def of(cls, dataset: Dataset, kernel: Kernel, progress: Progress) -> Self:
+    def of(
+        cls, dataset: Dataset, kernel: Kernel, progress: Progress, numbers: Indices | None = None
+    ) -> Self:
+        has_sides = dataset.classes is not None and len(dataset.class_names) == 2
+        places = Study(Dataset(dataset.points, None)).places
+        drawn = Dataset(places, dataset.classes if has_sides else np.ones(len(places), np.intp))
         rows = spread(len(dataset), LIVE_LIMIT)
-        rows = rows[np.argsort(-dataset.labels[rows], kind="stable")]
-        return cls(dataset, kernel, rows, examine(kernel, dataset.points, progress, rows))
+        rows = rows[np.argsort(-drawn.labels[rows], kind="stable")]
+        numbers = np.arange(1, len(dataset) + 1) if numbers is None else numbers
+        report = examine(kernel, dataset.points, progress, rows)
+        return cls(drawn, kernel, numbers, rows, report, dataset.dimension)
 
 
 def finding(inspection: Inspection) -> Verdict:
@@ -58,8 +68,8 @@ def finding(inspection: Inspection) -> Verdict:
             "For points {x} and {z}, κ(x, z) = {forward} but κ(z, x) = {backward}."
             " A dot product is the same both ways round, so no φ exists."
         ).format(
-            x=inspection.rows[i] + 1,
-            z=inspection.rows[j] + 1,
+            x=inspection.numbers[inspection.rows[i]],
+            z=inspection.numbers[inspection.rows[j]],
             forward=short(report.gram[i, j], 10),
             backward=short(report.gram[j, i], 10),
         )
@@ -112,7 +122,7 @@ def facts(inspection: Inspection, selection: Indices) -> str:
     chosen = np.flatnonzero(np.isin(inspection.rows, selection))
     if 0 < len(chosen) == len(selection) <= 2:
         i, j = chosen[[0, -1]]
-        x, z = inspection.rows[[i, j]] + 1
+        x, z = inspection.numbers[inspection.rows[[i, j]]]
         parts.append(f"K[{x}, {z}] = {short(report.gram[i, j], 4)}")
     return " · ".join(parts)
 
@@ -140,7 +150,7 @@ def _heat_map(axes: Axes, style: Style, inspection: Inspection, selection: Indic
     style_axes(axes, style).set_title(tr("Gram matrix K"), **style.text())
     numbered = range(count) if count <= NUMBERED_UP_TO // 2 else range(0)
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_ticks(numbered, [str(rows[i] + 1) for i in numbered])
+        axis.set_ticks(numbered, [str(inspection.numbers[rows[i]]) for i in numbered])
     axes.tick_params(length=0)
 
     # A band along two edges shows each row's class, and a notch in it each selected point.
@@ -208,7 +218,7 @@ def _points(
     if report.asymmetry or report.witness is None:
         small = replace(style, marker_size=0.7 * style.marker_size)
         draw_points(axes, dataset, small, selection)
-        axes.set_title(tr("The points"), **style.text())
+        axes.set_title(tr("The points") if inspection.dimension <= 2 else tr("The points’ principal plane"), **style.text())
         if report.asymmetry:
             ends = tested[list(report.asymmetry)]
             axes.plot(*ends.T, color=style.alert, linewidth=style.line_width)

@@ -81,4 +81,4 @@ class ToolDock(QWidget):
         self.open("")
 
     def _export(self) -> None:
-        self.export_wanted.emit(self.tools[self.name].painter(), self.name)
+        self.export_wanted.emit(self.tools[self.name].exported(), self.name)

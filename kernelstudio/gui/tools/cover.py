@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
+from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.tools import cover
 from kernelstudio.figures.tools.axes_style import captioned, paint_words
@@ -54,6 +55,7 @@ _TEX = r"P(N, d) = 2^{1-N}\, \sum_{k=0}^{d} \genfrac{(}{)}{0}{0}{N-1}{k}"
 
 
 class CoverTool(Tool):
+    needs = Need.CLASSES | Need.PLANE
     achievements = ("cover-finished",)
 
     def __init__(self, bench: Workbench) -> None:
@@ -145,7 +147,7 @@ class CoverTool(Tool):
             cover.paint,
             trial=self.trial,
             dimension=self.dimension.value(),
-            selection=self.bench.selection,
+            selection=self.focus.selection,
         )
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -154,7 +156,7 @@ class CoverTool(Tool):
     def _points_to_use(self) -> Indices:
         """All that there are or that are selected, or a random sample of them."""
         only_selected = self.only_selected.isChecked()
-        pool = self.bench.selection if only_selected else np.arange(len(self.bench.study.dataset))
+        pool = self.focus.selection if only_selected else np.arange(len(self.focus.study.dataset))
         count = self._wanted_count or (len(pool) if len(pool) <= COVER_LIMIT else FIRST_SAMPLE)
         count = min(count, len(pool))
         self.count.blockSignals(True)
@@ -169,7 +171,7 @@ class CoverTool(Tool):
     def _catch_up_points(self) -> None:
         if not self.isVisible():
             return
-        dataset, used, trial = self.bench.study.dataset, self._points_to_use(), self.trial
+        dataset, used, trial = self.focus.study.dataset, self._points_to_use(), self.trial
         if len(used) < FEWEST_POINTS:
             self._stop()
             self.trial = None

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.errors import InputError
 from kernelstudio.explain.starters import STARTERS, SYNTAX
 from kernelstudio.explain.verdict import Verdict
@@ -63,13 +64,14 @@ class _FormulaList(QTreeWidget):
 
 
 class FormulaTool(Tool):
+    needs = Need.CLASSES | Need.PLANE
     achievements = ("formula-tried", "formula-separates")
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.answers: dict[Try, str] = {}  # oldest first; empty while it is not known
         self._answered_on: Dataset | None = None
-        self._scene = Scene(bench.study)
+        self._scene = Scene(self.focus.study)
         self._formulas = dict(DEFAULT_FORMULAS)
         self._background = Background()
         self.spaces = {
@@ -108,6 +110,7 @@ class FormulaTool(Tool):
         self._list_starters()
 
     def show_scene(self, scene: Scene) -> None:
+        scene = scene.focused if scene.trained else replace(scene, study=self.focus.study)
         self._scene, settings = scene, scene.study.settings
         is_solving = self.bench.live.scene is None
         self.finding.report(Verdict(scene.refusal) if is_solving else formula.finding(scene))
@@ -127,7 +130,7 @@ class FormulaTool(Tool):
         return captioned(figure, tex, self.finding.verdict.headline) if tex else figure
 
     def _figure(self, scene: Scene) -> Painter:
-        return partial(formula.paint, scene=scene, selection=self.bench.selection)
+        return partial(formula.paint, scene=scene, selection=self.focus.selection)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:

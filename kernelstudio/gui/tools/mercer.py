@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QVBoxLayout
 
+from kernelstudio.learning.training import prepared
 from kernelstudio.errors import InputError
 from kernelstudio.explain.kernel_tex import kernel_tex
 from kernelstudio.explain.starters import STARTERS
@@ -62,9 +63,11 @@ class MercerTool(Tool):
         bench.selection_changed.connect(self._repaint)
 
     def show_scene(self, scene: Scene) -> None:
-        dataset = scene.study.dataset
+        settings = scene.study.settings
         try:
-            kernel = scene.study.settings.kernel(dataset.points)
+            # An asymmetric formula has no solution, and is the very thing to test.
+            dataset, rows = (scene.solution.dataset, scene.rows) if scene.solution else prepared(scene.study.dataset, settings)[:2]
+            kernel = settings.kernel(dataset.points)
         except InputError as error:
             self._drop()
             self._formula.set_tex("")
@@ -73,7 +76,7 @@ class MercerTool(Tool):
         if (dataset, kernel) != self._question:
             self._question = (dataset, kernel)
             self._formula.set_tex(kernel_tex(kernel))
-            self._background.submit(partial(Inspection.of, dataset, kernel))
+            self._background.submit(partial(Inspection.of, dataset, kernel, numbers=rows + 1))
 
     def forget_study(self) -> None:
         self._drop()
@@ -92,7 +95,7 @@ class MercerTool(Tool):
     def _figure(self) -> Painter:
         if self.inspection is None:
             return partial(paint_words, words=tr("There is no Gram matrix to show."))
-        return partial(mercer.paint, inspection=self.inspection, selection=self.bench.selection)
+        return partial(mercer.paint, inspection=self.inspection, selection=self.focus.selection)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._drop()
@@ -103,6 +106,7 @@ class MercerTool(Tool):
 
     def _receive(self, inspection: Inspection) -> None:
         self.inspection, report = inspection, inspection.report
+        self.canvas.places = inspection.dataset.points
         self.finding.report(mercer.finding(inspection))
         self._repaint()
         if report.positive_semidefinite:
@@ -123,13 +127,13 @@ class MercerTool(Tool):
     def _repaint(self) -> None:
         if self.isVisible():
             inspection = self.inspection
-            self.facts.setText(mercer.facts(inspection, self.bench.selection) if inspection else "")
+            self.facts.setText(mercer.facts(inspection, self.focus.selection) if inspection else "")
             self.canvas.paint(self._figure())
 
     def _select_entry(self, axes: str, column: float, row: float) -> None:
         if axes == "gram" and self.inspection:
             rows = self.inspection.rows
-            self.bench.select(
+            self.focus.select(
                 [rows[min(round(i), len(rows) - 1)] for i in (row, column) if i > -0.5]
             )
 

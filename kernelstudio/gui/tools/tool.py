@@ -1,10 +1,14 @@
 """What every teaching tool has in common."""
 
+from functools import partial
 from typing import ClassVar
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from kernelstudio.gui.tools.common.focus import Focus
+from kernelstudio.gui.tools.common.needs import Need, NeedNotice
+from kernelstudio.figures.tools.axes_style import paint_words
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.deferred import Deferred
@@ -20,10 +24,12 @@ class Tool(QWidget):
 
     # What the learner has done here, as names that a lesson can wait for.
     achievements: ClassVar[tuple[str, ...]] = ()
+    needs: ClassVar[Need] = Need.NOTHING
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
-        self.bench = bench
+        self.bench, self.focus = bench, Focus(bench)
+        self.notice = NeedNotice(self, bench, self.needs) if self.needs else None
         self._catch_up = Deferred(self, self._show_latest)
         bench.live.scene_changed.connect(self._schedule)
         bench.live.stale_changed.connect(self._show_unsolved)
@@ -34,7 +40,7 @@ class Tool(QWidget):
         return self._catch_up.is_pending
 
     def show_scene(self, scene: Scene) -> None:
-        """Called with each new scene, but only while the tool is in sight.
+        """Called with each new scene, but only while the tool is in sight and its needs are met.
 
         While a study's first answer is overdue, the scene has no solution and its refusal says so.
         """
@@ -48,6 +54,12 @@ class Tool(QWidget):
     def painter(self) -> Painter:
         """Draws the tool's figure as it stands now, for export."""
         raise NotImplementedError
+
+    def exported(self) -> Painter:
+        """`painter`, unless the study does not suit the tool."""
+        if self.notice and self.needs.unmet(self.bench.study):
+            return partial(paint_words, words=self.notice.text.text())
+        return self.focus.coloured(self.painter())
 
     def achieve(self, name: str) -> None:
         assert name in self.achievements
@@ -66,5 +78,6 @@ class Tool(QWidget):
 
     def _show_latest(self) -> None:
         live = self.bench.live
-        if self.isVisible() and (live.scene or live.is_stale):
-            self.show_scene(live.scene or Scene(self.bench.study, refusal=tr("Solving…")))
+        scene = live.scene or Scene(self.bench.study, refusal=tr("Solving…"))
+        if self.isVisible() and (live.scene or live.is_stale) and not self.needs.unmet(scene.study):
+            self.show_scene(scene)

@@ -1,12 +1,16 @@
 """A tool with tabs, of which only the one in sight does any work."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, ClassVar
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QProgressBar, QTabWidget, QVBoxLayout, QWidget
 
+from kernelstudio.gui.tools.common.focus import Focus
+from kernelstudio.gui.tools.common.needs import Need, NeedNotice
+from kernelstudio.learning.arrays import NO_INDICES
 from kernelstudio.figures.tools.sketch import WIDE
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.background import Background
@@ -21,12 +25,15 @@ class Page(QWidget):
     """Its slow work goes through `ask`, and comes back to `receive` or `refuse`."""
 
     achieved = Signal(str)
+    needs: ClassVar[Need] = Need.NOTHING
     is_busy = False  # whether the last question is still open
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
-        self.bench = bench
-        self.scene: Scene | None = None
+        self.bench, self.focus = bench, Focus(bench)
+        self.notice = NeedNotice(self, bench, self.needs) if self.needs else None
+        self.scene: Scene | None = None  # of the machine in focus, as a study of its own
+        self.rows = NO_INDICES  # where its points stand in the study
         self._question: Hashable = None
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(tr("Progress"))
@@ -135,7 +142,12 @@ class TabbedTool(Tool):
         self.tabs.setCurrentIndex(index)
 
     def show_scene(self, scene: Scene) -> None:
-        self.page.scene = scene
+        if self.page.needs.unmet(scene.study):
+            self.page.forget_study()
+            return
+        self.page.scene, self.page.rows = scene.focused, scene.rows
+        if scene.trained is None:  # there is no machine to stand for a study of another shape
+            self.page.scene = replace(scene, study=self.focus.study)
         self.page.catch_up()
 
     def forget_study(self) -> None:

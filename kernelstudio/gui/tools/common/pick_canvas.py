@@ -6,6 +6,8 @@ import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
+from kernelstudio.gui.tools.common.focus import Focus
+from kernelstudio.learning.arrays import Floats
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.canvases.canvas import PICK_RADIUS
 from kernelstudio.gui.shell.appearance import current_style
@@ -21,13 +23,14 @@ class PickCanvas(PaintedCanvas):
 
     def __init__(self, bench: Workbench, name: str) -> None:
         super().__init__(name)
-        self._bench = bench
+        self._bench, self._focus = bench, Focus(bench)
+        self.places: Floats | None = None  # of the points, where they are not drawn as they are
         self._cost = self._drawn_at = 0.0
         self._is_veiled = False  # while the picture is out of date
         self._redraw = Deferred(self, self._paint_again)
 
     def paint(self, painter: Painter) -> None:
-        self.painter = painter
+        self.painter = self._focus.coloured(painter)
         # Under a slider, the canvas rests for as long as it last took to draw.
         rest = max(0.0, self._drawn_at + self._cost - monotonic())
         # Drawing takes several frames of a drag, so it waits for a pause. The tool's words do not.
@@ -56,14 +59,13 @@ class PickCanvas(PaintedCanvas):
         if axes.get_label() != "plane":
             self.clicked.emit(axes.get_label(), *axes.transData.inverted().transform(pixel))
             return
-        distances = np.hypot(
-            *(axes.transData.transform(self._bench.study.dataset.points) - pixel).T
-        )
+        places = self._focus.study.dataset.points if self.places is None else self.places
+        distances = np.hypot(*(axes.transData.transform(places) - pixel).T)
         near = np.flatnonzero(distances <= PICK_RADIUS * self.device_pixel_ratio)
         hit = near[np.argsort(distances[near])[:1]]
         keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
         extends = event.modifiers() & keys
-        self._bench.select(np.setxor1d(self._bench.selection, hit) if extends else hit)
+        self._focus.select(np.setxor1d(self._focus.selection, hit) if extends else hit)
 
     def draw(self) -> None:
         began = thread_time()

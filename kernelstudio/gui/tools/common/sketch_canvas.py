@@ -1,10 +1,13 @@
 """A tool's own picture of the points, which shows the same part of the plane as the main view."""
 
+import numpy as np
 from matplotlib.figure import Figure
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from kernelstudio.gui.tools.common.focus import Focus
+from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.sketch import Sight, Sketch
 from kernelstudio.figures.tools.sketch_view import SketchView
@@ -30,15 +33,18 @@ class SketchCanvas(ViewCanvas[SketchView]):
 
     def __init__(self, bench: Workbench, name: str) -> None:
         def make_view(figure: Figure, style: Style) -> SketchView:
-            return SketchView(figure, style, name, self.sketch)
+            return SketchView(figure, self.focus.styled(style), name, self.sketch)
 
         self.sketch: Sketch | None = None
+        self.focus = Focus(bench)
         self._refreshed_for: object = None
         super().__init__(bench, make_view)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def put(self, sketch: Sketch) -> None:
         self.sketch = sketch
+        if self.focus.styled(current_style()) != self.view.style:
+            self._restyle()
         self.view.put(sketch)
         self.refresh()
 
@@ -49,12 +55,23 @@ class SketchCanvas(ViewCanvas[SketchView]):
             self._refreshed_for = state
             super().refresh()
 
+    def select_at(self, event: QMouseEvent) -> None:
+        index = self.point_at(event.position())
+        hit = [] if index is None else [index]
+        keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+        self.focus.select(np.setxor1d(self.focus.selection, hit) if event.modifiers() & keys else hit)
+
+    def _show_selection(self) -> None:
+        if self._has_picture:
+            self.view.highlight(self.focus.selection)
+            self.refresh()
+
     def clear(self) -> None:
         """Leaves only the points."""
-        self.put(Sketch(self.bench.study.dataset, self.sight().window))
+        self.put(Sketch(self.focus.study.dataset, self.sight().window))
 
     def sight(self) -> Sight:
-        return self.view.sight(self.bench.study.limits)
+        return self.view.sight(self.focus.study.limits)
 
     def place_at(self, position: QPointF) -> complex:
         """The nearest place in the picture, as x1 + i·x2."""

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QPushButton
 
+from kernelstudio.learning.models.fit import Classifier, Fit
 from kernelstudio.explain.multipliers import (
     CASE_NAMES,
     Ledger,
+    can_lose_points,
     ledger,
     removal_text,
 )
@@ -26,13 +28,13 @@ from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.scene import Scene
 
 
-def point_columns(points: Indices, labels: Floats) -> list[NumberColumn]:
-    return [
-        NumberColumn(
-            "#", (points + 1).astype(float), "{:.0f}".format, max(2, len(str(len(labels)))) + 2.2
-        ),
-        NumberColumn("y", labels[points], signed, 4.3, is_coloured=True),
-    ]
+def point_columns(points: Indices, rows: Indices, fit: Fit) -> list[NumberColumn]:
+    """Which points these are. `rows` says where each of the fit's stands in the study."""
+    numbers = rows[points] + 1.0
+    columns = [NumberColumn("#", numbers, "{:.0f}".format, max(2, len(str(rows[-1] + 1))) + 2.2)]
+    if isinstance(fit, Classifier):
+        columns.append(NumberColumn("y", fit.labels[points], signed, 4.3, is_coloured=True))
+    return columns
 
 
 def _case_name(case: float) -> str:
@@ -55,27 +57,25 @@ class MultipliersPage(Page):
     def catch_up(self) -> None:
         if self.scene is None:
             return
-        solution = self.scene.solution
-        if solution is None or solution.classifier is None:
+        solution, rows = self.scene.solution, self.rows
+        if solution is None or solution.fit is None:
             self.drop()
             self.refuse(why_no_multipliers(self.scene))
         else:
-            self.ask(solution, lambda progress: ledger(solution))
+            whole = self.bench.live.scene
+            is_whole = whole is not None and can_lose_points(whole)
+            self.ask(solution, lambda progress: (rows, ledger(solution, is_whole=is_whole)))
 
-    def receive(self, answer: Ledger) -> None:
-        classifier = answer.classifier
-        points = np.arange(len(classifier.labels))
-        columns = [
-            *point_columns(points, classifier.labels),
-            NumberColumn("λ", classifier.multipliers),
-            NumberColumn("y·f(x)", answer.margins, width=10),
-            *([NumberColumn("ξ", classifier.slack)] if classifier.is_sparse else []),
-            NumberColumn(tr("Case"), answer.cases, _case_name, 12.5, is_words=True),
-        ]
-        self.table.show_columns(points, columns)
-        self.uniqueness.set_text(answer.uniqueness)
-        self.removal.set_text(answer.removal)
-        self.remove.setEnabled(answer.can_remove)
+    def receive(self, answer: tuple[Indices, Ledger]) -> None:
+        rows, found = answer
+        columns = point_columns(np.arange(len(rows)), rows, found.fit)
+        columns += [NumberColumn(each.label, each.values, width=10) for each in found.columns]
+        if found.cases is not None:
+            columns.append(NumberColumn(tr("Case"), found.cases, _case_name, 12.5, is_words=True))
+        self.table.show_columns(rows, columns)
+        self.uniqueness.set_text(found.uniqueness)
+        self.removal.set_text(found.removal)
+        self.remove.setEnabled(found.can_remove)
 
     def refuse(self, reason: str) -> None:
         self.table.show_message(reason)
@@ -95,14 +95,14 @@ class MultipliersPage(Page):
 
     def _remove(self, scene: Scene) -> None:
         solution, classifier = scene.solution, scene.classifier
-        if solution is None or classifier is None or not classifier.is_sparse:
+        if solution is None or classifier is None or not can_lose_points(scene):
             return
         left = core(solution)
         if len(left.kept) == len(solution.dataset):
             return
         study = replace(
             scene.study,
-            dataset=solution.dataset.subset(left.kept),
+            dataset=scene.study.dataset.subset(left.kept),
             settings=left.settings,
             multipliers=tuple(classifier.multipliers[left.kept].tolist()),
         )

@@ -5,6 +5,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem
 
+from kernelstudio.gui.tools.common.needs import Need
+from kernelstudio.learning.arrays import Indices
 from kernelstudio.explain.workings import why_no_multipliers
 from kernelstudio.figures.tools.probe import PLACE_DIGITS, ground, sum_text, with_terms, writing
 from kernelstudio.figures.tools.problem_sheet import SpaceKind
@@ -71,9 +73,12 @@ class _Bars(WholeText):
 
 
 class ProbePage(Page):
+    needs = Need.CLASSES | Need.PLANE
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.place: complex | None = None
+        self._rows = self.rows  # of the solution that is shown
         self._ground: tuple[Solution, Sketch] | None = None
         self.canvas = ProbeCanvas(bench)
         self.boxes = NumberBoxes("x = (", {"x1": ",", "x2": ")"})
@@ -106,11 +111,13 @@ class ProbePage(Page):
             self.drop()
             self.refuse(why_no_multipliers(self.scene))
         else:
-            self.ask((solution, sight), lambda watch: (solution, ground(solution, sight, watch)))
+            rows = self.rows
+            self.ask((solution, sight), lambda watch: (rows, solution, ground(solution, sight, watch)))
 
-    def receive(self, answer: tuple[Solution, Sketch]) -> None:
-        before, self._ground, sight = self._ground, answer, self.canvas.sight()
-        has_moved_on = before is None or before[1].window != answer[1].window
+    def receive(self, answer: tuple[Indices, Solution, Sketch]) -> None:
+        self._rows, solution, sketch = answer
+        before, self._ground, sight = self._ground, (solution, sketch), self.canvas.sight()
+        has_moved_on = before is None or before[1].window != sketch.window
         if self.place is None or (has_moved_on and not sight.shows(self.place)):
             self.place = sight.rounded(sight.centre + sight.span * (0.1 + 0.25j))
             self.boxes.show_values((self.place.real, self.place.imag), PLACE_DIGITS)
@@ -127,13 +134,15 @@ class ProbePage(Page):
 
     def _follow_pointer(self, place: tuple[float, float] | None) -> None:
         # Under a drag the main views come first.
-        if place is not None and self.isVisible() and not self.bench.in_gesture:
-            self._point_at(self.canvas.sight().rounded(complex(*place)))
+        scene = self.bench.live.scene
+        if place and self._ground and scene and scene.trained and self.isVisible() and not self.bench.in_gesture:
+            (inputs,) = scene.trained.inputs(scene.study.slice.rows(np.array([place])))
+            self._point_at(self.canvas.sight().rounded(complex(*inputs[:2])))
 
     def _follow_selection(self) -> None:
-        selection = self.bench.selection
-        if len(selection) == 1 and self.isVisible() and not self.table.hasFocus():
-            self._point_at(complex(*self.bench.study.dataset.points[selection[0]]))
+        selection, points = self.focus.selection, self.focus.study.dataset.points
+        if len(selection) == 1 and len(points) and self.isVisible() and not self.table.hasFocus():
+            self._point_at(complex(*points[selection[0]]))
 
     def _nudge(self, shift: complex) -> None:
         if self.place is not None:
@@ -157,16 +166,17 @@ class ProbePage(Page):
     def _show(self) -> None:
         assert self._ground is not None and self.place is not None
         (solution, sketch), x = self._ground, np.array([self.place.real, self.place.imag])
+        assert solution.fit is not None
         total = sum_at(solution, x)
         self.canvas.put(with_terms(sketch, x, total))
         self.text.set_text(sum_text(solution, x, total))
         self._bars.largest = float(np.abs(total.terms).max(initial=0)) or 1.0
         columns = [
-            *point_columns(total.indices, solution.dataset.labels),
+            *point_columns(total.indices, self._rows, solution.fit),
             NumberColumn("λ", np.abs(total.weights)),
             NumberColumn(
                 _SIMILARITY[SpaceKind.of(solution.settings)], total.similarities, writing(x), 11
             ),
             NumberColumn(tr("Term"), total.terms, writing(x), 13, sorts_by_size=True),
         ]
-        self.table.show_columns(total.indices, columns)
+        self.table.show_columns(self._rows[total.indices], columns)

@@ -150,7 +150,7 @@ class StepsPage(Page):
             self.drop()
             self.refuse(self.scene.refusal or tr("The perceptron needs points of both classes."))
             return
-        dataset, kernel, limits = solution.dataset, solution.kernel, self.bench.study.limits
+        dataset, kernel, limits = solution.dataset, solution.kernel, self.focus.study.limits
         sight = self.canvas.view.sight(with_origin(limits) if kernel == Linear() else limits)
         known, position = self.step.replay if self.step else None, self.slider.value()
         if known and (known.trace.dataset, known.trace.kernel) != (dataset, kernel):

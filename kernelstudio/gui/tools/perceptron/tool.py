@@ -1,5 +1,6 @@
 """Your line, then the perceptron's."""
 
+from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.pages import TabbedTool
 from kernelstudio.gui.tools.perceptron.line_page import LinePage
@@ -11,6 +12,7 @@ from kernelstudio.i18n import tr
 class PerceptronTool(TabbedTool):
     """Runs on the study's points and feature space, whatever its model."""
 
+    needs = Need.CLASSES | Need.PLANE
     achievements = (
         "line-moved",
         "line-separates",

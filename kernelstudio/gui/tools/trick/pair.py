@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
+from kernelstudio.gui.tools.common.focus import Focus
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr
@@ -16,7 +17,7 @@ class PairPicker(QWidget):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
-        self._bench = bench
+        self._focus = Focus(bench)
         self.pair = np.array([[1.0, 0.5], [0.5, 1.0]])
         # Points' numbers, from 1; 0 stands for typed coordinates. None until there are points.
         self._chosen: list[int] | None = None
@@ -46,7 +47,7 @@ class PairPicker(QWidget):
 
     def catch_up(self) -> None:
         """Follows the points as they move. If one is gone, it takes others, while there are two."""
-        points = self._bench.study.dataset.points
+        points = self._focus.study.dataset.points
         if self._chosen is None or max(self._chosen) > len(points):
             usual = [min(len(points) // 2 + 1, len(points) - 1), len(points)]
             kept = [
@@ -66,7 +67,7 @@ class PairPicker(QWidget):
 
     def adopt_selection(self) -> bool:
         """Two selected points make the pair. One becomes z, and the last z becomes x."""
-        selected, chosen = (self._bench.selection + 1).tolist(), self._chosen or [0, 0]
+        selected, chosen = (self._focus.selection + 1).tolist(), self._chosen or [0, 0]
         if len(selected) not in (1, 2):
             return False
         if not set(selected) <= set(chosen):
@@ -80,7 +81,7 @@ class PairPicker(QWidget):
 
     def _take_numbers(self) -> None:
         self._chosen = [number.value() for number in self.numbers]
-        self._bench.select([number - 1 for number in self._chosen if number])
+        self._focus.select([number - 1 for number in self._chosen if number])
         self._announce()
 
     def _take_coordinates(self) -> None:

@@ -16,6 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+import numpy as np
+from kernelstudio.gui.widgets.column_table import ColumnTable
+from kernelstudio.figures.tools.table_sheet import NumberColumn
+from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.errors import InputError
 from kernelstudio.explain.kernel_tex import kernel_tex, number_tex
 from kernelstudio.explain.notation import number
@@ -47,48 +51,10 @@ _SERIES_TEX = (
     r"\varphi_{ij}(x) = e^{-\gamma \Vert x \Vert^2} \sqrt{(2\gamma)^{i+j} / (i!\, j!)}\;"
     r" x_1^i\, x_2^j,\;\; \gamma = %s"
 )
-_ROOT = QModelIndex()
-
-
-class _Features(QAbstractTableModel):
-    """A row for each feature. Only those in sight are ever written out."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._names: list[str] = []
-        self._columns: list[list[float]] = []
-
-    def show(self, comparison: Comparison | None, order: int) -> None:
-        self.beginResetModel()
-        self._names = []
-        if comparison and comparison.features is not None:
-            self._names = trick.feature_names(comparison)[: trick.dimension(comparison, order)]
-            self._columns = [*comparison.features.tolist(), comparison.terms.tolist()]
-        self.endResetModel()
-
-    def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self._names)
-
-    def columnCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
-        return 4
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
-            return (tr("Feature"), "φ(x)", "φ(z)", tr("Product"))[section]
-        return None
-
-    def data(self, index: QModelIndex | QPersistentModelIndex, role: int = 0) -> Any:
-        row, column = index.row(), index.column()
-        if role == Qt.ItemDataRole.TextAlignmentRole and column:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        if role == Qt.ItemDataRole.DisplayRole and column:
-            return number(self._columns[column - 1][row], roots=True)
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return exact(self._columns[column - 1][row]) if column else self._names[row]
-        return self._names[row] if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class TrickTool(Tool):
+    needs = Need.CLASSES | Need.PLANE
     achievements = ("pair-picked", "order-raised")
 
     def __init__(self, bench: Workbench) -> None:
@@ -104,38 +70,39 @@ class TrickTool(Tool):
         self.order.setToolTip(tr("A higher order keeps more of the Gaussian’s endless features."))
         self._last_order = self.order.value()
         self._order_label, self._order_row = plain_label(wraps=False), QWidget()
-        self._features, self.table = _Features(self), QTableView(showGrid=False, wordWrap=False)
+        self.table = ColumnTable(tr("Features"))
         self.canvas = PickCanvas(bench, tr("The features’ products, adding up to κ"))
         self.offers = {
             Polynomial.name: QPushButton(tr("Use a polynomial")),
             Gaussian.name: QPushButton(tr("Use the Gaussian")),
         }
-        self._set_up_table()
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().hide()
         self._lay_out()
         self.picker.picked.connect(self._pick)
         self.order.valueChanged.connect(self._change_order)
         self.canvas.clicked.connect(self._click_order)
 
-    def _set_up_table(self) -> None:
-        self.table.setModel(self._features)
-        self.table.setAccessibleName(tr("Features"))
-        self.table.setAlternatingRowColors(True)
-        self.table.setTabKeyNavigation(False)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.verticalHeader().hide()
+    def _list_features(self, order: int) -> None:
+        names, values = list[str](), np.empty((3, 0))
+        if (comparison := self.comparison) and comparison.features is not None:
+            names = trick.feature_names(comparison)[: trick.dimension(comparison, order)]
+            values = np.vstack([comparison.features, comparison.terms])[:, : len(names)]
+        titles, written = ("φ(x)", "φ(z)", tr("Product")), partial(number, roots=True)
+        numbers = (NumberColumn(title, row, written) for title, row in zip(titles, values, strict=True))
+        columns = [NumberColumn.of_words(tr("Feature"), names), *numbers]
+        self.table.show_columns(np.arange(len(names)), columns)
 
     def _size_table(self) -> None:
         """Its height is steady under the slider, and leaves the figure room in a presentation."""
-        line, rows = self.fontMetrics().height() + 2, 3 if appearance.is_large else 6
-        self.table.verticalHeader().setMinimumSectionSize(line)
-        self.table.verticalHeader().setDefaultSectionSize(line)
+        line, rows = self.table.verticalHeader().defaultSectionSize(), 3 if appearance.is_large else 6
         header = self.table.horizontalHeader()
         if self.comparison and self.comparison.is_series:  # short names, and long numbers
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
             header.resizeSection(0, header.sectionSizeHint(0))
         else:
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-            rows = min(rows, self._features.rowCount())
+            rows = min(rows, self.table.cells.rowCount())
         self.table.setFixedHeight(rows * line + header.sizeHint().height() + 4)
 
     def _lay_out(self) -> None:
@@ -192,7 +159,7 @@ class TrickTool(Tool):
 
     def _compare(self) -> None:
         self.picker.catch_up()
-        study = self.bench.study
+        study = self.focus.study
         try:
             kernel = study.settings.kernel(study.dataset.points)
             last, pair = self.comparison, self.picker.pair.copy()
@@ -227,7 +194,7 @@ class TrickTool(Tool):
         for button in self.offers.values():
             button.setVisible(not has_trick)
         scrolled = self.table.verticalScrollBar().value()
-        self._features.show(comparison, order)
+        self._list_features(order)
         self.table.verticalScrollBar().setValue(scrolled)
         self.table.setVisible(has_features)
         self._size_table()

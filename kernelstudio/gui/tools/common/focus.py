@@ -1,0 +1,59 @@
+"""The workbench as a tool sees it: the machine in focus, as a study of its own."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.learning.arrays import NO_INDICES, Indices
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.scene import Scene
+from kernelstudio.study import Study
+
+
+class Focus:
+    """Indices count the machine's points. Most often those are the study's own."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+
+    @property
+    def _scene(self) -> Scene | None:
+        """None while the study is its own machine, or has no answer yet."""
+        scene = self._bench.live.scene
+        return scene if scene and scene.focused is not scene else None
+
+    @property
+    def study(self) -> Study:
+        """For the tools of the plane. It is empty unless it has two features and two classes."""
+        study = self._scene.focused.study if self._scene else self._bench.study
+        dataset, is_classified = study.dataset, study.settings.task is Task.CLASSIFICATION
+        has_shape = dataset.classes is not None and dataset.dimension == len(dataset.class_names) == 2
+        return study if is_classified and has_shape else Study(settings=study.settings)
+
+    @property
+    def rows(self) -> Indices:
+        """Where each of its points stands in the study's dataset."""
+        return self._scene.rows if self._scene else np.arange(len(self._bench.study.dataset))
+
+    @property
+    def selection(self) -> Indices:
+        return np.flatnonzero(np.isin(self.rows, self._bench.selection))
+
+    def select(self, indices: ArrayLike) -> None:
+        rows = self.rows
+        chosen = np.asarray(indices, dtype=np.intp)
+        self._bench.select(rows[chosen[chosen < len(rows)]] if len(chosen) else NO_INDICES)
+
+    def styled(self, style: Style) -> Style:
+        """In which ±1 have the colours and shapes of the machine's own classes."""
+        machine = self._scene.machine if self._scene else None
+        return style.for_pair(machine.pair) if machine else style
+
+    def coloured(self, painter: Painter) -> Painter:
+        def paint(figure: Figure, style: Style) -> None:
+            painter(figure, self.styled(style))
+
+        return paint

@@ -1,0 +1,78 @@
+"""What a tool needs of a study, and the notice that stands in its place until it has that."""
+
+from enum import Flag, auto
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+
+from kernelstudio.gui.panels.plane_offer import PlaneOffer
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.labels import plain_label
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.training_set import Task, feature_columns
+from kernelstudio.learning.models.catalogue import default_model
+from kernelstudio.study import Study
+
+
+class Need(Flag):
+    NOTHING = 0
+    CLASSES = auto()  # a model that classifies
+    PLANE = auto()  # exactly two features
+
+    def unmet(self, study: Study) -> "Need":
+        """The first that the study lacks."""
+        task = study.settings.task
+        if Need.CLASSES in self and (task is not Task.CLASSIFICATION or study.dataset.classes is None):
+            return Need.CLASSES
+        if Need.PLANE in self and len(feature_columns(study.dataset, task)) != 2:
+            return Need.PLANE
+        return Need.NOTHING
+
+
+class NeedNotice(QWidget):
+    """Covers `parent` while the study lacks what it needs, and offers the remedy."""
+
+    def __init__(self, parent: QWidget, bench: Workbench, needs: Need) -> None:
+        super().__init__(parent, autoFillBackground=True)
+        self._bench, self._needs, self._covered = bench, needs, parent
+        self.text, self.offer = plain_label(), PlaneOffer(bench)
+        self.classify = QPushButton(tr("Use the soft margin"))
+        column = QVBoxLayout(self)
+        for part in (self.text, self.offer, self.classify):
+            column.addWidget(part)
+        column.addStretch()
+        self.classify.clicked.connect(self._classify)
+        bench.study_changed.connect(self._follow)
+        parent.installEventFilter(self)
+        self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
+            self.setGeometry(self._covered.rect())
+            self._follow()
+        return False
+
+    def _follow(self) -> None:
+        study = self._bench.study
+        unmet = self._needs.unmet(study)
+        if bool(unmet) == self.isHidden():
+            self.setVisible(bool(unmet))
+            self.raise_()
+            # What is covered must not be reached with the keyboard either.
+            for child in self._covered.children():
+                if isinstance(child, QWidget) and child is not self:
+                    child.setEnabled(not unmet)
+        if not unmet:
+            return
+        has_choice = unmet is Need.PLANE and study.dataset.dimension > 2
+        self.text.setText(
+            tr("This tool is about classifiers, so it needs a model that tells classes apart.")
+            if unmet is Need.CLASSES
+            else tr("This tool draws the plane, so it needs two features.")
+        )
+        self.offer.setVisible(has_choice)
+        self.classify.setVisible(unmet is Need.CLASSES)
+
+    def _classify(self) -> None:
+        study = self._bench.study.with_model(default_model(Task.CLASSIFICATION))
+        self._bench.edit(tr("Change the model"), study)
