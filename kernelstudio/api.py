@@ -183,7 +183,7 @@ class Result:
     @cached_property
     def _suggestions(self) -> list[str]:
         with threadpool_limits(1):
-            fixes = [fix for fix in suggest(self._scene) if not fix.changes_points]
+            fixes = suggest(self._scene)
         calls = (
             ", ".join(f"{name}={value!r}" for name, value in keywords(fix.study.settings).items())
             for fix in fixes

@@ -41,7 +41,7 @@ def solution_summary(scene: Scene, queries: Floats | None) -> str:
     if dataset.feature_names != ("x1", "x2"):
         lines.append("x1 = {}, x2 = {}".format(*dataset.feature_names))
     lines.append(diagnosed_verdict(scene).text)
-    if fixes := [fix for fix in suggest(scene) if not fix.changes_points]:
+    if fixes := suggest(scene):
         lines += ["", tr("Tried, and found to help (give these in place of the model's flags):")]
         lines += [f"  {_flags(fix.study.settings)}" for fix in fixes]
     noise = 0.0

@@ -1,7 +1,8 @@
 """Changes that are known to help, because each has been solved and cross-validated.
 
 A suggestion either gives a solution where there is none, or keeps one and raises the
-cross-validated accuracy on fixed folds. So no chain of suggestions leads back to its start.
+cross-validated score on fixed folds. Where nothing can be held out, it ends a diagnosed fault.
+So no chain of suggestions leads back to its start.
 """
 
 import math
@@ -15,14 +16,15 @@ from kernelstudio.errors import InputError
 from kernelstudio.explain.diagnoses import CROWD, diagnose, sole_class
 from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.learning.analysis.cross_validation import cross_validated, fold_count
-from kernelstudio.learning.analysis.tuning import loosened_penalty, suited_gamma
-from kernelstudio.learning.data.scaling import standardised
-from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian, Linear
+from kernelstudio.learning.analysis.tuning import loosened_penalty, retuned
+from kernelstudio.learning.data.training_set import Task, training_rows
+from kernelstudio.learning.kernels.kernels import Gaussian, Linear
 from kernelstudio.learning.models.model import PENALTY, Status
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
+from kernelstudio.learning.models.ridge import ALPHA
+from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.solution import Solution, solve
-from kernelstudio.learning.training import train
+from kernelstudio.learning.training import TrainedModel, train
 from kernelstudio.scene import Scene
 from kernelstudio.study import Study
 
@@ -40,28 +42,28 @@ def suggest(scene: Scene, progress: Progress = unwatched) -> tuple[Suggestion, .
     """Nothing for a sound result. It takes dozens of solves, so keep it off the window's thread."""
     study, trial = scene.study, _Trial(scene, progress)
     names = [diagnosis.name for diagnosis in diagnose(scene)]
-    fixes = []
+    found = []
     if "scales" in names and (best := trial.best(_standardised(study))):
-        fixes.append(Suggestion(study, best, "scales"))
+        found.append(Suggestion(study, best, "scales"))
     cause = next((name for name in names if name != "scales"), "")
     if longer := _run_to_convergence(scene, progress):
-        return (*fixes, Suggestion(study, longer, cause))
+        return (*found, Suggestion(study, longer, cause))
     for candidates in _remedies(scene, is_diagnosed=bool(cause)):
-        if best := trial.best(candidates):
-            fixes.append(Suggestion(study, best, cause))
-    return tuple(fixes)
+        if best := trial.best(candidates, cures=bool(cause)):
+            found.append(Suggestion(study, best, cause))
+    return tuple(found)
 
 
 def _remedies(scene: Scene, is_diagnosed: bool) -> Iterator[Iterator[Study]]:
     """Each kind of remedy as its candidates, with the smallest change first."""
-    study, solution = scene.study, scene.solution
-    if solution is None or solution.status is Status.NEEDS_TWO_CLASSES:
+    study, trained = scene.study, scene.trained
+    if trained is None or trained.status in (Status.NEEDS_TWO_CLASSES, Status.NEEDS_POINTS):
         return
-    if is_diagnosed or not _has_boundary(solution):
+    if is_diagnosed or not _is_sound(trained):
         yield _same_kernel(scene)
         yield _other_kernels(scene)
     elif _may_harden(scene):
-        yield iter([study.with_model("hard")])
+        yield iter([study.with_model(HardMargin.name)])
 
 
 def _may_harden(scene: Scene) -> bool:
@@ -69,19 +71,23 @@ def _may_harden(scene: Scene) -> bool:
     settings, classifier = scene.study.settings, scene.classifier
     has_mistakes = classifier is not None and len(classifier.mistakes) > 0
     is_separable = bool(scene.separability.in_feature_space) and not settings.kind.is_universal
-    return settings.model == "soft" and has_mistakes and is_separable
+    return settings.model_kind is SoftMargin and has_mistakes and is_separable
+
+
+def _allows_mistakes(study: Study) -> bool:
+    return study.settings.task is not Task.CLASSIFICATION or PENALTY in study.settings.parameters
 
 
 def _same_kernel(scene: Scene) -> Iterator[Study]:
-    study = scene.study
+    study, solution = scene.study, scene.solution
     if _may_harden(scene):
-        yield study.with_model("hard")
-    if study.settings.model != "soft" and not _has_boundary(scene.solution):
-        yield study.with_model("soft")
-        study = study.with_model("soft")
+        yield study.with_model(HardMargin.name)
+    if not _allows_mistakes(study) and not _is_sound(scene.trained):
+        study = study.with_model(SoftMargin.name)
+        yield study
     yield from _retuned(study)
-    if scene.solution and scene.solution.svm and study.settings.model == "soft":
-        penalty = loosened_penalty(scene.solution.svm)
+    if solution and solution.svm and _allows_mistakes(study):
+        penalty = loosened_penalty(solution.svm)
         if penalty <= PENALTY.slider[1]:
             yield study.with_settings(study.settings.with_values(C=penalty))
 
@@ -91,11 +97,11 @@ def _other_kernels(scene: Scene) -> Iterator[Study]:
     if study.settings.kind.is_universal:
         return
     gaussian = _with_kernel(study, Gaussian.name)
-    if study.settings.model == "soft" or len(study.dataset) <= MOST_WITHOUT_SLACK:
+    if _allows_mistakes(study) or len(study.dataset) <= MOST_WITHOUT_SLACK:
         yield from _retuned(gaussian)
-    if study.settings.model != "soft":
-        yield from _retuned(gaussian.with_model("soft"))
-    if scene.classifier is None and study.settings.model == "soft":
+    if not _allows_mistakes(study):
+        yield from _retuned(gaussian.with_model(SoftMargin.name))
+    elif scene.fit is None:
         yield _with_kernel(study, Linear.name)
 
 
@@ -104,112 +110,126 @@ def _with_kernel(study: Study, name: str) -> Study:
 
 
 def _retuned(study: Study) -> Iterator[Study]:
-    """With a suited γ where there is a γ, and each of a few values of C where there is a C."""
-    settings = study.settings
-    if GAMMA in settings.kind.parameters:
-        settings = settings.with_values(gamma=suited_gamma(study.dataset.points, settings.space))
+    """With the settings that suit the points, then with each of a few strengths of regularising."""
+    settings = retuned(study.dataset, study.settings)
     yield study.with_settings(settings)
-    if settings.model == "soft":
-        for penalty in PENALTIES:
-            yield study.with_settings(settings.with_values(C=penalty))
+    if settings.task is Task.CLASSIFICATION and PENALTY in settings.parameters:
+        yield from (study.with_settings(settings.with_values(C=each)) for each in PENALTIES)
+    if ALPHA in settings.parameters:
+        yield from (study.with_settings(settings.with_values(alpha=1 / each)) for each in PENALTIES)
 
 
 def _standardised(study: Study) -> Iterator[Study]:
-    scaled = replace(
-        study.with_dataset(standardised(study.dataset)),
-        settings=replace(study.settings, held_mean=None),
-        view=replace(study.view, limits=None),
-    )
+    scaled = study.with_settings(replace(study.settings, standardise=True, held_mean=None))
     yield scaled
     yield from _retuned(scaled)
 
 
 def _run_to_convergence(scene: Scene, progress: Progress) -> Study | None:
-    stopped, settings = scene.solution, scene.study.settings
+    stopped, study = scene.trained, scene.study
     if stopped is None or stopped.status is not Status.NOT_CONVERGED:
         return None
-    longest = settings.with_values(
-        update_limit=max(LONGEST_RUN, settings.values[UPDATE_LIMIT.name])
-    )
-    ended = solve(stopped.dataset, longest, previous=stopped, progress=progress)
-    if ended.status is not Status.CONVERGED or ended.fact("updates") is None:
+    most = max(LONGEST_RUN, study.settings.values[UPDATE_LIMIT.name])
+    longest = study.settings.with_values(update_limit=most)
+    ended = train(study.dataset, longest, previous=stopped, progress=progress)
+    if ended.status is not Status.CONVERGED:
         return None
-    limit = min(10 ** len(str(ended.fact("updates"))), UPDATE_LIMIT.limits[1])
-    return scene.study.with_settings(settings.with_values(update_limit=limit))
+    updates = max(int(machine.solution.fact("updates") or 0) for machine in ended.machines)
+    limit = min(10 ** len(str(updates)), UPDATE_LIMIT.limits[1])
+    return study.with_settings(study.settings.with_values(update_limit=limit))
 
 
-def _is_solved(solution: Solution | None) -> bool:
-    return solution is not None and solution.status in (Status.OPTIMAL, Status.CONVERGED)
+def _is_solved(trained: TrainedModel | None) -> bool:
+    return trained is not None and trained.status.is_success
 
 
-def _has_boundary(solution: Solution | None) -> bool:
-    classifier = solution.classifier if solution and _is_solved(solution) else None
-    return classifier is not None and not classifier.is_flat and sole_class(classifier) is None
+def _is_sound(trained: TrainedModel | None) -> bool:
+    """Whether it has a boundary, or a curve that is not level."""
+    if trained is None or not _is_solved(trained):
+        return False
+    return not all(fit.is_flat for fit in trained.fits) and sole_class(trained) is None
+
+
+def _is_cured(scene: Scene) -> bool:
+    return all(diagnosis.name == "scales" for diagnosis in diagnose(scene))
 
 
 class _Trial:
-    """Judges changes to one scene, all on the same folds."""
+    """Judges changes to one scene, all on the same folds.
+
+    The score is the accuracy, or for a regression the share of the variance that it explains.
+    """
 
     def __init__(self, scene: Scene, progress: Progress) -> None:
         self._scene, self._progress = scene, progress
-        count = len(scene.study.dataset)
-        self._sample = np.sort(np.random.default_rng(0).permutation(count)[:TRIAL_POINTS])
-        labels = scene.study.dataset.labels[self._sample]
-        self._smaller_class = int(min(np.sum(labels > 0), np.sum(labels < 0)))
+        dataset, task = scene.study.dataset, scene.study.settings.task
+        rows = np.random.default_rng(0).permutation(training_rows(dataset))[:TRIAL_POINTS]
+        self._sample = dataset.subset(np.sort(rows))
+        # With too few to hold any out, or no truth to hold them to, only a fault can be seen to go.
+        self._can_score = len(rows) >= CROWD and task in (Task.CLASSIFICATION, Task.REGRESSION)
+        self._guessing = 0.0  # the score of giving every point the commonest class, or the mean
+        if task is Task.CLASSIFICATION and self._can_score:
+            *_, second, first = np.sort(self._sample.class_counts).tolist()
+            self._can_score, self._guessing = second >= 2, first / len(rows)
 
-    def best(self, candidates: Iterable[Study]) -> Study | None:
-        """The one that helps most. A later one must be clearly better than an earlier one."""
-        distinct = {study.settings: study for study in candidates if not self._is_current(study)}
-        if len(self._sample) < CROWD or self._smaller_class < 2:
-            # Too few to hold any out, so only the lack of a boundary is known to be a fault.
-            if _has_boundary(self._scene.solution):
-                return None
-            return next(filter(self._solved, distinct.values()), None)
-        best, fallback, least = None, None, self._least_accuracy if distinct else math.inf
+    def best(self, candidates: Iterable[Study], *, cures: bool = False) -> Study | None:
+        """The one that helps most. A later one must be clearly better than an earlier one.
+
+        `cures` says that they answer a diagnosis, whose going is a help too.
+        """
+        present = self._scene.study.settings
+        distinct = {study.settings: study for study in candidates if study.settings != present}
+        if not self._can_score:
+            solved = (scene for study in distinct.values() if (scene := self._solved(study)))
+            if not _is_sound(self._scene.trained):
+                return next((scene.study for scene in solved), None)
+            is_judged = cures and present.task is not Task.CLASSIFICATION
+            return next((s.study for s in solved if _is_cured(s)), None) if is_judged else None
+        best, fallback, least = None, None, self._least_score if distinct else math.inf
         for study in distinct.values():
             if least > 1:
                 break
-            accuracy = self._accuracy(study)
-            if accuracy < least or (scene := self._solved(study)) is None:
+            score = self._score(study)
+            if score < least or (scene := self._solved(study)) is None:
                 continue
-            if any(diagnosis.name != "scales" for diagnosis in diagnose(scene)):
-                fallback = fallback or study  # it helps, but leaves a fault of its own
+            if _is_cured(scene):
+                best, least = study, self._clearly_above(score)
             else:
-                best, least = study, self._clearly_above(accuracy)
+                fallback = fallback or study  # it helps, but leaves a fault of its own
         return best or fallback
 
     @cached_property
-    def _least_accuracy(self) -> float:
-        """To beat: giving every point the larger class, and the present model if there is one."""
-        scene, guessing = self._scene, 1 - self._smaller_class / len(self._sample)
-        present = self._accuracy(scene.study) if scene.classifier else 0.0
-        if _is_solved(scene.solution):
-            return self._clearly_above(max(guessing, present))
-        return max(self._clearly_above(guessing), present)
+    def _least_score(self) -> float:
+        """To beat: guessing, and the present model if there is one."""
+        trained = self._scene.trained
+        present = self._score(self._scene.study) if trained and trained.fits else 0.0
+        if _is_solved(trained):
+            return self._clearly_above(max(self._guessing, present))
+        return max(self._clearly_above(self._guessing), present)
 
-    def _clearly_above(self, accuracy: float) -> float:
+    def _clearly_above(self, score: float) -> float:
         """Higher by a standard error, and by more than one point."""
         count = len(self._sample)
-        return accuracy + max(math.sqrt(accuracy * (1 - accuracy) / count), 1.5 / count)
+        return score + max(math.sqrt(score * (1 - score) / count), 1.5 / count)
 
-    def _is_current(self, study: Study) -> bool:
-        current = self._scene.study
-        return study.settings == current.settings and study.dataset == current.dataset
-
-    def _accuracy(self, study: Study) -> float:
+    def _score(self, study: Study) -> float:
         """0 if a fold has no solution."""
         try:
-            sample = study.dataset.subset(self._sample)
-            folds = fold_count(sample, study.settings.task)
-            found = cross_validated(sample, study.settings, folds, progress=self._progress)
+            folds = fold_count(self._sample, study.settings.task)
+            found = cross_validated(self._sample, study.settings, folds, progress=self._progress)
         except InputError:
             return 0.0
-        return 0.0 if found.unanswered else found.accuracy or 0.0
+        if found.unanswered or found.truth is None:
+            return 0.0
+        if found.rmse is None:
+            return found.accuracy or 0.0
+        variance = float(found.truth.var())
+        return max(0.0, 1 - found.rmse**2 / variance) if variance else 0.0
 
     def _solved(self, study: Study) -> Scene | None:
-        """None unless it has a boundary on all the points."""
+        """None unless it is sound on all the points."""
         try:
-            scene = Scene(study, train(study.dataset, study.settings, progress=self._progress))
+            trained = train(study.dataset, study.settings, progress=self._progress)
         except InputError:
             return None
-        return scene if _has_boundary(scene.solution) else None
+        return Scene(study, trained) if _is_sound(trained) else None

@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.tuning import WIDTH_POWERS, is_narrow, suited_gamma
+from kernelstudio.learning.analysis.tuning import WIDTH_POWERS, is_narrow, scale_ratio, suited_gamma
+from kernelstudio.learning.data.training_set import Task, feature_columns, training_rows
+from kernelstudio.learning.kernels.gram import spread
 from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.kernels.mercer import examine
-from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.fit import Classifier, Regressor
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 from kernelstudio.study import Study
@@ -23,95 +26,126 @@ CROWD = 10
 NEARLY_ALL = 0.9
 # With one spread this many times the other, the narrow coordinate makes 1% of a squared distance.
 WIDE_RATIO = 10
-# A spread below this share of the coordinate's size is rounding: the coordinate is constant.
-CONSTANT = 1e-12
 # The eigenvalues for this many points take a fraction of a millisecond.
 SPECTRUM_SAMPLE = 32
+# The features' spreads are measured on this many points.
+SCALE_SAMPLE = 500
+# A regression whose f spans less than this share of its values has learnt next to nothing.
+FLAT = 0.1
+# A fit with one of these is where a run ended, and no optimum whose faults could be named.
+_OF_A_RUN = (Status.CONVERGED, Status.NOT_CONVERGED, Status.NOT_SEPARABLE)
 
 
 class Diagnosis(NamedTuple):
-    name: str  # "scales", "indefinite", "one-class", "all-at-bound" or "all-support"
+    # "scales", "indefinite", "one-class", "all-at-bound", "all-support", "narrow-kernel",
+    # "flat" or "wide-tube"
+    name: str
     text: str
 
 
 def diagnose(scene: Scene) -> list[Diagnosis]:
     """Nothing when the result is fine. It solves nothing, so it is cheap enough for each frame."""
-    return [found for found in (_scales(scene.study), _fit(scene)) if found]
+    found = _scales(scene.study), _fault(scene.trained) if scene.trained else None
+    return [each for each in found if each]
 
 
 def _scales(study: Study) -> Diagnosis | None:
-    dataset = study.dataset
-    if len(dataset) < 4:
+    dataset, columns = study.dataset, feature_columns(study.dataset, study.settings.task)
+    if len(dataset) < 4 or len(columns) < 2 or study.settings.standardise:
         return None
-    spreads = dataset.points.std(axis=0)
-    varying = np.flatnonzero(spreads > CONSTANT * np.abs(dataset.points[0]))
-    if len(varying) < 2:
-        return None
-    narrow, wide = varying[np.argsort(spreads[varying])[[0, -1]]]
-    ratio = float(spreads[wide] / spreads[narrow])
+    rows = spread(len(dataset), SCALE_SAMPLE)
+    ratio, wide, narrow = scale_ratio(dataset.points[rows][:, columns])
     # A few points fall near a level line by chance, so they need a stronger case.
     if ratio < (WIDE_RATIO if len(dataset) >= CROWD else WIDE_RATIO**2):
         return None
-    text = tr("The scales differ widely: {wide} spreads {ratio} times as far as {narrow}.").format(
-        wide=dataset.feature_names[wide],
-        narrow=dataset.feature_names[narrow],
-        ratio=short(ratio, 2),
-    )
-    return Diagnosis("scales", text)
+    wider, narrower = (dataset.feature_names[columns[place]] for place in (wide, narrow))
+    message = tr("The scales differ widely: {wide} spreads {ratio} times as far as {narrow}.")
+    return Diagnosis("scales", message.format(wide=wider, narrow=narrower, ratio=short(ratio, 2)))
 
 
-def _fit(scene: Scene) -> Diagnosis | None:
+def _fault(trained: TrainedModel) -> Diagnosis | None:
     """These faults come together, so only the one that explains the others is named."""
-    if scene.solution and _is_indefinite(scene.solution):
-        text = tr("The kernel is indefinite on these points.")
-        return Diagnosis("indefinite", text)
-    classifier = scene.solution.svm if scene.solution else None
-    if classifier is None:
+    solutions = [machine.solution for machine in trained.machines]
+    if trained.status is Status.INDEFINITE_KERNEL or _turns_out_indefinite(solutions[0]):
+        return Diagnosis("indefinite", tr("The kernel is indefinite on these points."))
+    if not trained.fits or trained.status in _OF_A_RUN:
         return None
-    return (
-        _one_class(scene, classifier)
-        or _memorised(scene, classifier)
-        or _all_at_bound(classifier)
-        or _all_support(classifier)
+    if (index := sole_class(trained)) is not None:
+        name = trained.dataset.shown_class_names[index]
+        return Diagnosis("one-class", tr("Every point gets one class, “{name}”.").format(name=name))
+    # Of several machines, a fault counts if most have it.
+    faults = [found for solution in solutions if (found := _machine_fault(solution))]
+    names = [found.name for found in faults]
+    return next((found for found in faults if 2 * names.count(found.name) > len(solutions)), None)
+
+
+def _machine_fault(solution: Solution) -> Diagnosis | None:
+    if svm := solution.svm:
+        return _memorised(solution, svm) or _all_at_bound(svm) or _all_support(svm)
+    fit = solution.fit
+    return (_unreached(fit) if isinstance(fit, Regressor) else None) or _narrow_kernel(solution)
+
+
+def _turns_out_indefinite(solution: Solution) -> bool:
+    if solution.fit is None or solution.status not in _OF_A_RUN or solution.kernel.is_mercer:
+        return False
+    # The perceptron never looks, but a negative eigenvalue on a few points is proof enough.
+    sample = solution.dataset.points[:: math.ceil(len(solution.dataset) / SPECTRUM_SAMPLE)]
+    return not examine(solution.kernel, sample).positive_semidefinite
+
+
+def sole_class(trained: TrainedModel) -> int | None:
+    """The class that every training point gets, if a classifier gives them all the same."""
+    if trained.settings.task is not Task.CLASSIFICATION or not trained.fits:
+        return None
+    (fit, *others) = trained.fits
+    if not others and not (np.abs(fit.decision) > fit.rounding).all():
+        return None  # a point on the boundary gets no class
+    answers = trained.predicted[training_rows(trained.dataset)]
+    return int(answers[0]) if (answers == answers[0]).all() else None
+
+
+def _is_too_narrow(solution: Solution) -> bool:
+    space, points = solution.settings.space, solution.dataset.points
+    return space in WIDTH_POWERS and solution.settings.values[GAMMA.name] > suited_gamma(
+        points, space
     )
 
 
-def _is_indefinite(solution: Solution) -> bool:
-    is_unexamined = solution.settings.model == "perceptron" and not solution.kernel.is_mercer
-    if is_unexamined and solution.classifier:
-        # The perceptron never looks, but a negative eigenvalue on a few points is proof enough.
-        sample = solution.dataset.points[:: math.ceil(len(solution.dataset) / SPECTRUM_SAMPLE)]
-        return not examine(solution.kernel, sample).positive_semidefinite
-    return solution.status is Status.INDEFINITE_KERNEL
-
-
-def sole_class(classifier: Classifier) -> int | None:
-    """The label that every point gets, if they all get the same."""
-    sides = (
-        label for label in (-1, 1) if (label * classifier.decision > classifier.rounding).all()
-    )
-    return next(sides, None)
-
-
-def _one_class(scene: Scene, classifier: SvmFit) -> Diagnosis | None:
-    if (label := sole_class(classifier)) is None:
+def _narrow_kernel(solution: Solution) -> Diagnosis | None:
+    space, gamma = solution.settings.space, solution.settings.values[GAMMA.name]
+    points = solution.dataset.points
+    if len(points) < CROWD or space not in WIDTH_POWERS or not is_narrow(points, space, gamma):
         return None
-    name = scene.study.dataset.class_name(label)
-    return Diagnosis("one-class", tr("Every point gets one class, “{name}”.").format(name=name))
+    if not _is_too_narrow(solution):
+        return None
+    return Diagnosis(
+        "narrow-kernel", tr("The kernel dies away before it reaches a point's neighbours.")
+    )
 
 
-def _memorised(scene: Scene, classifier: SvmFit) -> Diagnosis | None:
+def _unreached(fit: Regressor) -> Diagnosis | None:
+    values = fit.dataset.values
+    assert values is not None
+    if not (wanted := float(np.ptp(values))):
+        return None
+    if fit.is_sparse and not len(fit.support_vectors):
+        return Diagnosis("wide-tube", tr("The tube is so wide that it holds every point."))
+    if (reached := float(np.ptp(fit.decision))) > FLAT * wanted:
+        return None
+    message = tr("The fit is nearly flat: f spans {reached}, and the values span {wanted}.")
+    return Diagnosis("flat", message.format(reached=short(reached), wanted=short(wanted)))
+
+
+def _memorised(solution: Solution, svm: SvmFit) -> Diagnosis | None:
     """Every point is a support vector because the kernel is too narrow to reach the next one."""
-    study, text = scene.study, _support_text(classifier)
-    space, points = study.settings.space, study.dataset.points
-    is_learnt = len(classifier.mistakes) <= (1 - NEARLY_ALL) * len(points)
-    if text is None or space not in WIDTH_POWERS or not is_learnt:
+    text, points = _support_text(svm), solution.dataset.points
+    is_learnt = len(svm.mistakes) <= (1 - NEARLY_ALL) * len(points)
+    if text is None or not is_learnt or not _is_too_narrow(solution):
         return None
-    gamma = study.settings.values[GAMMA.name]
-    if _share_at_bound(classifier) > 1 / 2 and not is_narrow(points, space, gamma):
+    space, gamma = solution.settings.space, solution.settings.values[GAMMA.name]
+    if _share_at_bound(svm) > 1 / 2 and not is_narrow(points, space, gamma):
         return None  # C is the cause
-    if gamma <= suited_gamma(points, space):
-        return None
     return Diagnosis("all-support", text)
 
 

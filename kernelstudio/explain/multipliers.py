@@ -4,18 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.learning.models.fit import Fit, PointColumn
-from kernelstudio.scene import Scene
 from kernelstudio.explain.notation import decimal, vector
 from kernelstudio.explain.workings import noise_in_f
 from kernelstudio.i18n import sentences, tr, tr_noop, trn
 from kernelstudio.learning.analysis.support_vectors import ReducedProblem, core
 from kernelstudio.learning.analysis.uniqueness import is_unique, on_margin
 from kernelstudio.learning.arrays import EPSILON, Floats
-from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.fit import Fit, PointColumn
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import zeroed
+from kernelstudio.scene import Scene
 
 # In the order of rising λ, which is how the table sorts them.
 CASE_NAMES = (
@@ -70,7 +69,10 @@ def ledger(solution: Solution, *, is_whole: bool = True) -> Ledger:
     can_remove = is_whole and len(left.kept) < len(margins)
     removal = _removal(solution, left, can_remove)
     if not is_whole:
-        removal = tr("Here the other points matter too: to the scaling, the weights, the test or another pair of classes.")
+        removal = tr(
+            "Here the other points matter too: to the scaling, the weights, the test or another"
+            " pair of classes."
+        )
     exact = PointColumn("y·f(x)", "y·f(x)", np.where(tied, 1.0, margins))
     columns = multipliers, exact, PointColumn("slack", "ξ", svm.slack)
     return Ledger(fit, columns, cases, _uniqueness(solution), removal, can_remove)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
+from kernelstudio.learning.data.dataset import numbered_features
 from kernelstudio.learning.kernels.kernels import Kernel, Polynomial
 from kernelstudio.learning.kernels.lifts import Lift, Quadratic
 from kernelstudio.numerals import MINUS, short
@@ -109,19 +110,19 @@ def written_sum(terms: Iterable[tuple[str, str]]) -> str:
     return " ".join(parts) or "0"
 
 
-def feature_terms(kernel: Kernel) -> list[tuple[float, str]]:
+def feature_terms(kernel: Kernel, dimension: int = 2) -> list[tuple[float, str]]:
     """Each component of a finite φ as a factor and a name, such as (√2, "x1·x2")."""
     if isinstance(kernel, Polynomial):
-        return [(math.sqrt(c), _monomial(i, j)) for (i, j), c in kernel.monomials()]
+        return [(math.sqrt(c), _monomial(powers)) for powers, c in kernel.monomials(dimension)]
     if isinstance(kernel, Quadratic):
         return feature_terms(Polynomial(2, 1.0, 0.0))
-    names = kernel.feature_names if isinstance(kernel, Lift) else ("x1", "x2")
-    return [(1.0, name) for name in names]
+    own = kernel.feature_names[2:] if isinstance(kernel, Lift) else ()
+    return [(1.0, name) for name in (*numbered_features(dimension), *own)]
 
 
-def _monomial(first: int, second: int) -> str:
+def _monomial(powers: tuple[int, ...]) -> str:
     return "·".join(
-        name + (str(power).translate(_SUPERSCRIPTS) if power > 1 else "")
-        for name, power in (("x1", first), ("x2", second))
+        f"x{number}" + (str(power).translate(_SUPERSCRIPTS) if power > 1 else "")
+        for number, power in enumerate(powers, 1)
         if power
     )

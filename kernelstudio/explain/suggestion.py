@@ -3,22 +3,17 @@
 from typing import NamedTuple
 
 from kernelstudio.i18n import tr
-from kernelstudio.learning.kernels.kernels import GAMMA, Linear
-from kernelstudio.learning.models.model import PENALTY
+from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
+from kernelstudio.learning.models.svm import HardMargin
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
 
 class Suggestion(NamedTuple):
     before: Study
-    study: Study  # with its limits set to None, if the view should fit the points afresh
+    study: Study  # the same points, under other settings
     diagnosis: str = ""  # the name of the one that it answers, if any
-
-    @property
-    def changes_points(self) -> bool:
-        """No flag or keyword can ask for such a change."""
-        return self.study.dataset != self.before.dataset
 
     @property
     def label(self) -> str:
@@ -26,10 +21,11 @@ class Suggestion(NamedTuple):
         old, new = self.before.settings, self.study.settings
         values = ", ".join(
             f"{parameter.label} = {short(new.values[parameter.name])}"
-            for parameter in (GAMMA, PENALTY)
-            if new.values[parameter.name] != old.values[parameter.name]
+            for parameter in new.parameters
+            if parameter is not UPDATE_LIMIT
+            and new.values[parameter.name] != old.values[parameter.name]
         )
-        if self.changes_points:
+        if new.standardise != old.standardise:
             text = tr("Standardise, with {values}") if values else tr("Standardise")
         elif new.space != old.space and new.space == Linear.name:
             text = tr("Use the linear kernel")
@@ -37,7 +33,7 @@ class Suggestion(NamedTuple):
             text = tr("Use the Gaussian kernel")
         elif new.space != old.space:
             text = tr("Use a Gaussian soft margin")
-        elif new.model != old.model and new.model == "hard":
+        elif new.model != old.model and new.model == HardMargin.name:
             text = tr("Use the hard margin")
         elif new.model != old.model:
             text = tr("Use the soft margin, with {values}") if values else tr("Use the soft margin")

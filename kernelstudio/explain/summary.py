@@ -1,7 +1,10 @@
 """The line under an exported figure: the settings that made it, and what came of them."""
 
+from collections.abc import Iterator
+
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.i18n import tr
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import short
@@ -13,8 +16,35 @@ def summary(scene: Scene) -> str:
     parameters = (each for each in settings.parameters if each is not UPDATE_LIMIT)
     values = (f"{tr(each.label)} = {short(settings.values[each.name], 4)}" for each in parameters)
     model = tr(settings.model_kind.title)
-    parts = (model, _space(settings), *values, outcome.headline, *outcome.figures, scene.refusal)
+    parts = (
+        model,
+        _space(settings),
+        *values,
+        *_preparation(scene),
+        outcome.headline,
+        *outcome.figures,
+        scene.refusal,
+    )
     return " · ".join(filter(None, parts))
+
+
+def _preparation(scene: Scene) -> Iterator[str]:
+    settings = scene.study.settings
+    if settings.standardise:
+        yield tr("standardised")
+    if (
+        settings.task is Task.CLASSIFICATION
+        and settings.model_kind.takes_weights
+        and settings.class_weights
+    ):
+        yield (
+            tr("balanced classes")
+            if settings.class_weights == "balanced"
+            else tr("weighted classes")
+        )
+    if scene.trained and len(scene.trained.machines) > 1:
+        is_paired = settings.multiclass == "one-vs-one"
+        yield tr("one against one") if is_paired else tr("one against the rest")
 
 
 def _space(settings: Settings) -> str:

@@ -1,21 +1,46 @@
 """What happened, in plain words: for the status line, a caption and the command line."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.explain.workings import noise_in_f
-from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.analysis.separability import Separability
+from kernelstudio.i18n import sentences, tr, tr_noop, trn
+from kernelstudio.learning.analysis.evaluation import on_test_rows
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.dual_fit import DualFit
-from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short, zeroed
 from kernelstudio.scene import Scene
-from kernelstudio.study import Study
 
 Tone = Literal["good", "plain", "alert"]
+
+# Yes, no and undecided, for one feature, for two, and for more.
+_BY_LINE = {
+    1: (
+        tr_noop("A threshold can separate them"),
+        tr_noop("No threshold can separate them"),
+        tr_noop("Too close to tell for a threshold"),
+    ),
+    2: (
+        tr_noop("A line can separate them"),
+        tr_noop("No line can separate them"),
+        tr_noop("Too close to tell for a line"),
+    ),
+    3: (
+        tr_noop("A hyperplane can separate them"),
+        tr_noop("No hyperplane can separate them"),
+        tr_noop("Too close to tell for a hyperplane"),
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -34,69 +59,95 @@ class Verdict:
 
 
 def verdict(scene: Scene) -> Verdict:
-    solution, study = scene.solution, scene.study
-    if solution is None:
+    trained = scene.trained
+    if trained is None:
         return Verdict(tr("Not solved"), "alert", scene.refusal)
-    if solution.status is Status.NEEDS_TWO_CLASSES:
-        return Verdict(tr("Two classes are needed") if len(study.dataset) else tr("No points yet"))
-    outcome = _outcome(study, solution, scene.separability.in_feature_space)
-    figures = tuple(fact.words for fact in solution.facts() if fact.words)
-    return replace(outcome, figures=figures, answers=_answers(study, scene.separability))
+    if not len(scene.study.dataset):
+        return Verdict(tr("No points yet"))
+    if trained.status is Status.NEEDS_TWO_CLASSES:
+        return Verdict(tr("Two classes are needed"))
+    if trained.status is Status.NEEDS_POINTS:
+        return Verdict(tr("No points to train on"))
+    # Of several machines, the first that fell short speaks for them all.
+    machine = next(each for each in trained.machines if each.solution.status is trained.status)
+    is_separable = scene.separability.in_feature_space if machine is scene.machine else None
+    said = _outcome(trained, machine.solution, is_separable)
+    if len(trained.machines) > 1 and not trained.status.is_success:
+        said = replace(said, advice=sentences(_named_pair(machine.solution), said.advice))
+    return replace(said, figures=(*_figures(trained), *_held_out(trained)), answers=_answers(scene))
 
 
 def diagnosed_verdict(scene: Scene) -> Verdict:
     """The diagnoses lead the advice, as they name the cause of what the verdict reports."""
     said = verdict(scene)
-    is_told = scene.solution is not None and scene.solution.status is Status.INDEFINITE_KERNEL
+    is_told = scene.trained is not None and scene.trained.status is Status.INDEFINITE_KERNEL
     texts = (text for name, text in diagnose(scene) if not (is_told and name == "indefinite"))
     return replace(said, advice=sentences(*texts, said.advice))
 
 
-def _outcome(study: Study, solution: Solution, is_separable: bool | None) -> Verdict:
-    classifier = solution.classifier
+def _named_pair(solution: Solution) -> str:
+    negative, positive = solution.dataset.shown_class_names
+    return tr("{positive} against {negative}:").format(positive=positive, negative=negative)
+
+
+def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | None) -> Verdict:
+    fit = solution.fit
     match solution.status:
         case Status.NOT_SEPARABLE:
-            return _not_separable(study)
+            return _not_separable(solution)
         case Status.NOT_CONVERGED:
             return _stopped_early(is_separable)
         case Status.INDEFINITE_KERNEL:
-            return _indefinite(classifier)
-        case Status.CONVERGED:
+            return _indefinite(solution)
+        case Status.CONVERGED if not len(trained.mistakes):
             return Verdict(tr("Separated: the perceptron converged"), "good")
-    if classifier is None:
-        return _unverified(study, is_separable)
-    return _optimum(study, classifier, is_separable)
-
-
-def _optimum(study: Study, classifier: Classifier, is_separable: bool | None) -> Verdict:
-    if classifier.is_flat:
-        advice = tr("The optimum is w = 0, so f(x) = b everywhere.")
-        return Verdict(tr("No boundary"), "alert", advice)
+    if fit is None:
+        return _unverified(solution, is_separable)
+    if len(trained.machines) > 1:
+        return _classified(trained, fit)
+    if fit.is_flat:
+        return _flat(solution.settings.task)
     choice_of_b = ""
-    if isinstance(classifier, DualFit) and classifier.b_interval:
-        low, high = (zeroed(end, noise_in_f(classifier)) for end in classifier.b_interval)
+    if isinstance(fit, DualFit) and fit.b_interval and np.isfinite(fit.b_interval).all():
+        low, high = (zeroed(end, noise_in_f(fit)) for end in fit.b_interval)
         message = tr("Any b from {low} to {high} is optimal; the middle is shown.")
         choice_of_b = message.format(low=short(low), high=short(high))
-    if not len(classifier.mistakes):
-        return Verdict(tr("Separated"), "good", choice_of_b)
-    headline = tr("Best soft margin")
+    if solution.classifier is None:
+        return Verdict(tr("Solved"), "good", choice_of_b)
+    said, settings, cause = _classified(trained, fit), solution.settings, ""
     # A universal kernel can separate any points, noise included, which is no reason to do it.
-    if not is_separable or study.settings.kind.is_universal:
-        return Verdict(headline, "plain", choice_of_b)
-    message = tr("The points are separable here, but C = {C} is small enough to allow mistakes.")
-    advice = sentences(message.format(C=short(study.settings.C)), choice_of_b)
-    return Verdict(headline, "plain", advice)
+    if len(fit.mistakes) and fit.is_sparse and is_separable and not settings.kind.is_universal:
+        message = tr(
+            "The points are separable here, but C = {C} is small enough to allow mistakes."
+        )
+        cause = message.format(C=short(settings.C))
+    return replace(said, advice=sentences(cause, choice_of_b))
 
 
-def _not_separable(study: Study) -> Verdict:
+def _classified(trained: TrainedModel, fit: Fit) -> Verdict:
+    if not len(trained.mistakes):
+        return Verdict(tr("Separated"), "good")
+    return Verdict(tr("Best soft margin") if fit.levels else tr("Best fit"))
+
+
+def _flat(task: Task) -> Verdict:
+    if task is Task.EMBEDDING:
+        return Verdict(tr("No component"), "alert", tr("The points do not vary in feature space."))
+    advice = tr("The optimum is w = 0, so f(x) = b everywhere.")
+    return Verdict(
+        tr("A flat fit") if task is Task.REGRESSION else tr("No boundary"), "alert", advice
+    )
+
+
+def _not_separable(solution: Solution) -> Verdict:
     advice = (
         tr("The same point is in both classes, which no kernel can mend.")
-        if _has_contradiction(study)
+        if _has_contradiction(solution.dataset)
         else tr("The two classes' hulls share a point, so no boundary can pass between them.")
     )
     headline = (
         tr("Not separable: the perceptron cannot converge")
-        if study.settings.model == "perceptron"
+        if solution.fact("updates") is not None
         else tr("Not separable: there is no hard margin")
     )
     return Verdict(headline, "alert", advice)
@@ -110,40 +161,75 @@ def _stopped_early(is_separable: bool | None) -> Verdict:
     return Verdict(tr("Stopped early"), "plain", advice)
 
 
-def _indefinite(classifier: Classifier | None) -> Verdict:
-    if classifier is None:
+def _is_regularised(solution: Solution) -> bool:
+    """Whether the model has a parameter that bounds its coefficients."""
+    return bool(solution.settings.model_kind.parameters)
+
+
+def _indefinite(solution: Solution) -> Verdict:
+    if solution.fit is None and not _is_regularised(solution):
         advice = tr("The kernel is indefinite here, and without C the dual grows without end.")
         return Verdict(tr("No solution"), "alert", advice)
     advice = tr("The kernel is indefinite here: no feature space exists, and no unique optimum.")
-    return Verdict(tr("A local solution"), "alert", advice)
+    if solution.fit is None:
+        return Verdict(tr("No solution"), "alert", advice)
+    is_local = solution.fit.is_sparse  # the others solve their equations, but minimise nothing
+    return Verdict(tr("A local solution") if is_local else tr("Not an optimum"), "alert", advice)
 
 
-def _unverified(study: Study, is_separable: bool | None) -> Verdict:
-    if is_separable and study.settings.model == "hard":
+def _unverified(solution: Solution, is_separable: bool | None) -> Verdict:
+    if is_separable and not _is_regularised(solution):
         advice = tr("The margin is thinner than double precision can resolve.")
         return Verdict(tr("Separable, but badly scaled"), "alert", advice)
     advice = tr("Rounding errors are too large here for a solution to be verified.")
     return Verdict(tr("Badly scaled"), "alert", advice)
 
 
-def _answers(study: Study, separability: Separability) -> tuple[tuple[str, bool | None], ...]:
-    by_line, in_space = separability
-    line = {
-        True: tr("A line can separate them"),
-        False: tr("No line can separate them"),
-        None: tr("Too close to tell for a line"),
-    }
-    if study.settings.space == "linear":
-        return ((line[by_line], by_line),)
+def _figures(trained: TrainedModel) -> Iterator[str]:
+    if (n := len(trained.machines)) == 1:
+        yield from (fact.words for fact in trained.machines[0].solution.facts() if fact.words)
+    elif trained.fits:
+        yield tr("{n:,} machines").format(n=n)
+        if trained.fits[0].is_sparse:
+            n = len(trained.support_vectors)
+            yield trn("{n:,} support vector", "{n:,} support vectors", n).format(n=n)
+        n = len(trained.mistakes)
+        yield trn("{n:,} mistake", "{n:,} mistakes", n).format(n=n)
+
+
+def _held_out(trained: TrainedModel) -> Iterator[str]:
+    if (found := on_test_rows(trained)) is None:
+        return
+    if found.correct is not None:
+        message = tr("{correct:,} of {count:,} test points right")
+        yield message.format(correct=found.correct, count=len(found.rows))
+    elif found.rmse is not None:
+        yield tr("RMS error on test points {error}").format(error=short(found.rmse))
+
+
+def _answers(scene: Scene) -> tuple[tuple[str, bool | None], ...]:
+    solution, (by_line, in_space) = scene.solution, scene.separability
+    if (
+        scene.trained is None
+        or solution is None
+        or solution.settings.task is not Task.CLASSIFICATION
+    ):
+        return ()
+    line = _BY_LINE[min(solution.dataset.dimension, 3)]
+    words = tr(line[(True, False, None).index(by_line)])
+    if len(scene.trained.machines) > 1:
+        words = sentences(_named_pair(solution), words)
+    if solution.settings.kind is Linear:
+        return ((words, by_line),)
     space = {
         True: tr("This feature space can"),
         False: tr("This feature space cannot"),
         None: tr("Undecided for this kernel"),
     }
-    return (line[by_line], by_line), (space[in_space], in_space)
+    return (words, by_line), (space[in_space], in_space)
 
 
-def _has_contradiction(study: Study) -> bool:
-    points, labels = study.dataset.points, study.dataset.labels
+def _has_contradiction(dataset: Dataset) -> bool:
+    points, labels = dataset.points, dataset.labels
     positive, negative = (map(tuple, points[labels == label].tolist()) for label in (1, -1))
     return not set(positive).isdisjoint(negative)

@@ -16,9 +16,10 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.decision_functions import Hyperplane
 from kernelstudio.learning.kernels.kernels import Linear
-from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.dual_fit import DualFit
+from kernelstudio.learning.models.fit import Classifier, Fit
 from kernelstudio.learning.models.model import Status
-from kernelstudio.learning.models.svm import SvmFit
+from kernelstudio.learning.models.svm import HardMargin, SoftMargin, SvmFit
 from kernelstudio.learning.qp.problem import IMBALANCE
 from kernelstudio.learning.solution import Solution
 from kernelstudio.scene import Scene
@@ -34,9 +35,9 @@ class Working(NamedTuple):
     text: str
 
 
-def noise_in_f(classifier: Classifier) -> float:
+def noise_in_f(fit: Fit) -> float:
     """The size below which b or f(x) is written as 0."""
-    return max(4 * classifier.rounding, ROUNDING * float(np.ptp(classifier.decision)))
+    return max(4 * fit.rounding, ROUNDING * float(np.ptp(fit.decision)))
 
 
 def why_no_multipliers(scene: Scene) -> str:
@@ -44,6 +45,8 @@ def why_no_multipliers(scene: Scene) -> str:
         return scene.refusal
     if scene.solution.status is Status.NEEDS_TWO_CLASSES:
         return tr("There is nothing to solve until there are points of both classes.")
+    if scene.solution.status is Status.NEEDS_POINTS:
+        return tr("There are no points.")
     if scene.solution.status is Status.NOT_SEPARABLE:
         return tr("No w and b meet the primal's conditions, so the dual grows without end.")
     if scene.solution.status is Status.INDEFINITE_KERNEL:
@@ -53,19 +56,32 @@ def why_no_multipliers(scene: Scene) -> str:
 
 def scene_workings(scene: Scene) -> list[Working]:
     lines = workings(scene.solution) if scene.solution else []
-    if scene.classifier is None:
+    if scene.fit is None:
         lines.insert(0, Working(tr("No solution"), why_no_multipliers(scene)))
     return lines
 
 
 def workings(solution: Solution) -> list[Working]:
-    classifier, lines = solution.classifier, []
-    if classifier is not None:
-        lines += _objectives(solution, solution.svm) if solution.svm else []
-        lines += _multipliers(classifier)
-        lines += _function(solution, classifier)
-    is_small = solution.dataset.has_two_classes and len(solution.dataset) <= WRITTEN_OUT_UP_TO
+    fit, lines = solution.fit, []
+    if fit is not None:
+        lines += _objectives(solution, solution.svm) if solution.svm else _facts(solution)
+        lines += _multipliers(solution, fit) if isinstance(fit, Classifier) else _coefficients(fit)
+        lines += _function(solution, fit)
+    is_posed = solution.status not in (Status.NEEDS_TWO_CLASSES, Status.NEEDS_POINTS)
+    is_small = is_posed and len(solution.dataset) <= WRITTEN_OUT_UP_TO
     return lines + _written_out(solution) if is_small else lines
+
+
+def _facts(solution: Solution) -> list[Working]:
+    values = {tr("Primal"): solution.fact("primal"), tr("Dual"): solution.fact("dual")}
+    return [Working(name, number(value)) for name, value in values.items() if value is not None]
+
+
+def _coefficients(fit: Fit) -> list[Working]:
+    c = fit.coefficients
+    listed = f"c = {vector(map(number, c))},  " if len(c) <= WRITTEN_OUT_UP_TO else ""
+    total = number(float(c.sum()), ROUNDING * float(np.abs(c).sum()))
+    return [Working(tr("Coefficients"), f"{listed}Σc = {total}")]
 
 
 def _objectives(solution: Solution, classifier: SvmFit) -> list[Working]:
@@ -75,7 +91,8 @@ def _objectives(solution: Solution, classifier: SvmFit) -> list[Working]:
     if solution.status is Status.INDEFINITE_KERNEL:
         return [Working(tr("Dual"), f"Σλ − ½ΣΣλλyyκ = {steps}{number(dual)}")]
     if classifier.bound < np.inf:
-        cost = f"½‖w‖² + C·Σξ = {number(half)} + {number(classifier.slack_cost)}"
+        weighted = "" if solution.dataset.weights is None else tr("weight") + "·"
+        cost = f"½‖w‖² + C·Σ{weighted}ξ = {number(half)} + {number(classifier.slack_cost)}"
     else:
         cost = "½‖w‖²"
     gap = number(primal - dual, total * max(ROUNDING, 4 * classifier.rounding))
@@ -86,13 +103,14 @@ def _objectives(solution: Solution, classifier: SvmFit) -> list[Working]:
     ]
 
 
-def _multipliers(classifier: Classifier) -> list[Working]:
+def _multipliers(solution: Solution, classifier: Classifier) -> list[Working]:
     multipliers, labels, lines = classifier.multipliers, classifier.labels, []
     if len(labels) <= WRITTEN_OUT_UP_TO:
         lines.append(Working(tr("Multipliers"), f"λ = {vector(map(number, multipliers))}"))
     up, down = (float(multipliers[labels == label].sum()) for label in (1, -1))
-    balance = f"Σλy = {number(up)} − {number(down)} = {number(up - down, IMBALANCE * (up + down))}"
-    if classifier.is_sparse:
+    noise = (IMBALANCE if classifier.is_sparse else ROUNDING) * float(np.abs(multipliers).sum())
+    balance = f"Σλy = {number(up)} − {number(down)} = {number(up - down, noise)}"
+    if solution.fact("updates") is None:
         return [*lines, Working(tr("Balance"), balance)]
     return [
         Working(tr("Updates"), f"Σλ = {number(up + down)}"),
@@ -103,9 +121,9 @@ def _multipliers(classifier: Classifier) -> list[Working]:
 
 def weights(solution: Solution) -> Floats | None:
     """w where φ is finite, with 0 for each component whose part in f is only rounding."""
-    assert solution.classifier is not None
+    assert solution.fit is not None
     function, features = (
-        solution.classifier.function,
+        solution.fit.function,
         solution.kernel.features(solution.dataset.points),
     )
     if features is None:
@@ -115,15 +133,15 @@ def weights(solution: Solution) -> Floats | None:
     return np.where(parts > ROUNDING * parts.max(), w, 0.0)
 
 
-def _function(solution: Solution, classifier: Classifier) -> list[Working]:
-    w, noise = weights(solution), noise_in_f(classifier)
+def _function(solution: Solution, fit: Fit) -> list[Working]:
+    w, noise = weights(solution), noise_in_f(fit)
     lines = [Working(tr("Weights"), _weights_text(solution, w))]
-    if svm := solution.svm:
-        offset = f"b = {number(classifier.b, noise)}"
-        if svm.b_interval:
-            low, high = (number(end, noise) for end in svm.b_interval)
+    if solution.fact("updates") is None:  # the perceptron's b is among its counts
+        offset = f"b = {number(fit.b, noise)}"
+        if isinstance(fit, DualFit) and fit.b_interval and np.isfinite(fit.b_interval).all():
+            low, high = (number(end, noise) for end in fit.b_interval)
             offset = tr("b = {b}, the middle of {low} to {high}, all of which are optimal").format(
-                b=number(classifier.b, noise), low=low, high=high
+                b=number(fit.b, noise), low=low, high=high
             )
         lines.append(Working(tr("Offset"), offset))
     if solution.margin is not None:
@@ -138,15 +156,17 @@ def _function(solution: Solution, classifier: Classifier) -> list[Working]:
 
 def equation(solution: Solution) -> str:
     """w·φ(x) + b multiplied out, where φ is finite."""
-    classifier, w = solution.classifier, weights(solution)
-    assert classifier is not None and w is not None
+    fit, w = solution.fit, weights(solution)
+    assert fit is not None and w is not None
     terms = [
         (factor * weight, name)
-        for weight, (factor, name) in zip(w, feature_terms(solution.kernel), strict=True)
+        for weight, (factor, name) in zip(
+            w, feature_terms(solution.kernel, solution.dataset.dimension), strict=True
+        )
     ]
-    constant = classifier.b + sum(value for value, name in terms if not name)
+    constant = fit.b + sum(value for value, name in terms if not name)
     written = [(number(value), name) for value, name in terms if name]
-    return written_sum([*written, (number(constant, noise_in_f(classifier)), "")])
+    return written_sum([*written, (number(constant, noise_in_f(fit)), "")])
 
 
 def _weights_text(solution: Solution, w: Floats | None) -> str:
@@ -158,29 +178,33 @@ def _weights_text(solution: Solution, w: Floats | None) -> str:
     if w is None:
         return tr("φ is not known, so f is computed through κ alone.")
     listed = [number(value, roots=True) for value in w[:LISTED_UP_TO]]
-    if isinstance(kernel, Linear):
-        return f"w = Σλy·x = {vector(listed)}"
+    lifted = "x" if isinstance(kernel, Linear) else "φ(x)"
+    start = f"w = Σ{'λy' if solution.classifier else 'c'}·{lifted}"
     if len(w) > LISTED_UP_TO:
-        return tr("w = Σλy·φ(x) = {first}, with {count} components").format(
-            first=vector([*listed, "…"]), count=len(w)
+        return tr("{vector}, with {count} components").format(
+            vector=f"{start} = {vector([*listed, '…'])}", count=len(w)
         )
+    if isinstance(kernel, Linear):
+        return f"{start} = {vector(listed)}"
     names = [
-        written_sum([(number(factor, roots=True), name)]) for factor, name in feature_terms(kernel)
+        written_sum([(number(factor, roots=True), name)])
+        for factor, name in feature_terms(kernel, solution.dataset.dimension)
     ]
-    return f"w = Σλy·φ(x) = {vector(listed)}\nφ(x) = {vector(names)}"
+    return f"{start} = {vector(listed)}\nφ(x) = {vector(names)}"
 
 
 def _written_out(solution: Solution) -> list[Working]:
-    points, labels = solution.dataset.points, solution.dataset.labels
+    points, model = solution.dataset.points, solution.settings.estimator()
     with np.errstate(all="ignore"):
         gram = solution.kernel(points, points)
     if not np.isfinite(gram).all():
         return []
     noise = ROUNDING * np.sqrt(np.abs(gram.diagonal()))
     gram = np.where(np.abs(gram) > noise[:, None] * noise / ROUNDING, gram, 0.0)
-    if solution.settings.model == "perceptron":
+    if not isinstance(model, SoftMargin | HardMargin):
         rows = (vector(map(number, row)) for row in gram)
         return [Working(tr("Gram matrix"), "\n".join(rows))]
+    labels = solution.dataset.labels
     names = [f"λ{subscript(index)}" for index in range(len(labels))]
     squares = [(number(gram[i, i]), f"{name}²") for i, name in enumerate(names)]
     products = [
@@ -188,8 +212,9 @@ def _written_out(solution: Solution) -> list[Working]:
         for i, j in zip(*np.triu_indices(len(labels), 1), strict=True)
     ]
     balance = written_sum(zip(map(number, labels), names, strict=True))
-    settings = solution.settings
-    box = f"0 ≤ λᵢ ≤ {number(settings.C)}" if settings.model == "soft" else "λᵢ ≥ 0"
+    box = f"0 ≤ λᵢ ≤ {number(model.C)}" if isinstance(model, SoftMargin) else "λᵢ ≥ 0"
+    if solution.dataset.weights is not None:
+        box += " × " + tr("weight")
     return [
         Working(tr("Maximise"), f"{' + '.join(names)} − ½({written_sum(squares + products)})"),
         Working(tr("Subject to"), f"{balance} = 0,  {box}"),

@@ -2,7 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, load_wine
 
 from kernelstudio.explain.advice import suggest
 from kernelstudio.explain.verdict import diagnosed_verdict
@@ -62,3 +62,32 @@ def test_suggestions_help_on_fresh_points_and_never_lead_in_a_circle(preset):
         for (space, gamma), C in itertools.product(spaces, (1e-3, 1))
     ]
     assert sum(follow(Scene.of(Study(dataset, start)), [start]) for start in starts) >= 5
+
+
+def regression(values, **settings):
+    points = np.column_stack([np.arange(len(values)), values])
+    return Scene.of(Study(Dataset(points, None), Settings("svr", values=settings)))
+
+
+@pytest.mark.parametrize(
+    ("values", "name"),
+    [
+        ([30e3, 45e3, 70e3, 120e3, 300e3], "flat"),
+        (1e4 * np.sin(np.arange(60) / 6), "flat"),
+        ([0.01, 0.03, 0.02, 0.08], "wide-tube"),
+    ],
+)
+def test_a_regression_out_of_scale_with_its_target_gets_settings_that_follow_it(values, name):
+    (found,) = suggest(regression(values))
+    cured = Scene.of(found.study)
+    assert found.diagnosis == name
+    assert np.ptp(cured.fit.decision) > np.ptp(values) / 3
+    assert not suggest(cured)
+
+
+def test_wine_is_advised_to_standardise_and_keeps_its_points():
+    dataset = Dataset(*load_wine(return_X_y=True), ("a", "b", "c"))
+    found = suggest(Scene.of(Study(dataset)))[0]
+    assert found.study.settings.standardise
+    assert found.study.dataset is dataset
+    assert not suggest(Scene.of(found.study))

@@ -8,7 +8,6 @@ from kernelstudio.explain.advice import suggest
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.data.scaling import standardised
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.settings import Settings
 from kernelstudio.scene import Scene
@@ -124,7 +123,7 @@ def test_unequal_scales_are_named_and_standardising_mends_the_fit():
     found = diagnose(scene)[0]
     assert found.text.startswith("The scales differ widely: salary spreads")
     fix = suggest(scene)[0]
-    assert fix.study.dataset == standardised(scene.study.dataset) and not fix.study.view.limits
+    assert fix.study.dataset == scene.study.dataset and fix.study.settings.standardise
     fixed = Scene.of(fix.study)
     assert mistakes(scene) > 15 and mistakes(fixed) <= 3 and names(fixed) == []
 

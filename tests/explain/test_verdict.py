@@ -1,4 +1,5 @@
 import pytest
+from sklearn.datasets import load_breast_cancer, load_iris
 
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.explain.advice import suggest
@@ -96,3 +97,17 @@ def test_the_overfitting_example_learns_its_points_and_fails_on_fresh_ones():
     study = EXAMPLES["overfitting"].study()
     assert len(Scene.of(study).classifier.mistakes) == 0
     assert accuracy(study) < accuracy(study.with_settings(Settings())) - 0.03
+
+
+def test_breast_cancer_is_separable_by_a_hyperplane_in_its_thirty_features():
+    dataset = Dataset(*load_breast_cancer(return_X_y=True))
+    said = verdict(Scene.of(Study(dataset, Settings(space="linear", standardise=True))))
+    assert said.answers == (("A hyperplane can separate them", True),)
+
+
+def test_of_several_classes_the_pair_that_fails_is_named():
+    dataset = Dataset(*load_iris(return_X_y=True), ("a", "b", "c"))
+    said = verdict(Scene.of(Study(dataset, Settings("hard", "linear"))))
+    assert said.headline == "Not separable: there is no hard margin"
+    assert said.advice.startswith("c against b:")
+    assert said.answers == (("b against a: A hyperplane can separate them", True),)

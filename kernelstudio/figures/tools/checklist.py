@@ -1,4 +1,4 @@
-"""The five diagnoses as a list: which of them apply, and why each one matters."""
+"""The diagnoses as a list: which of them apply, and why each one matters."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr, tr_noop, trn
-from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.scene import Scene
 
 _LINE_HEIGHT = 1.45  # in units of the type size
@@ -23,6 +23,7 @@ _LINE_HEIGHT = 1.45  # in units of the type size
 class Check(NamedTuple):
     title: str
     why: str
+    tasks: tuple[Task, ...] = (Task.CLASSIFICATION,)  # under which it can apply
 
 
 CHECKS = {
@@ -56,6 +57,7 @@ CHECKS = {
             " drowns the other, whatever it means. Standardising gives each a mean of 0 and a"
             " standard deviation of 1. You can undo it."
         ),
+        tuple(Task),
     ),
     "indefinite": Check(
         tr_noop("The kernel is indefinite"),
@@ -64,6 +66,31 @@ CHECKS = {
             " feature space. The problem is not convex, and the solver can promise only a local"
             " solution."
         ),
+        tuple(Task),
+    ),
+    "narrow-kernel": Check(
+        tr_noop("The kernel is too narrow"),
+        tr_noop(
+            "Each point is like itself and like no other, so f is a spike at each point and says"
+            " nothing of the space between them. Lower γ."
+        ),
+        (Task.REGRESSION, Task.NOVELTY, Task.EMBEDDING),
+    ),
+    "flat": Check(
+        tr_noop("The fit is nearly flat"),
+        tr_noop(
+            "The target is never scaled, and no coefficient may exceed C. Values in the thousands"
+            " need a C in the thousands, and an ε to match. Otherwise the kernel may be too simple."
+        ),
+        (Task.REGRESSION,),
+    ),
+    "wide-tube": Check(
+        tr_noop("The tube holds every point"),
+        tr_noop(
+            "Errors smaller than ε cost nothing, so the flattest f wins, and there is no support"
+            " vector. ε is in the target's own units."
+        ),
+        (Task.REGRESSION,),
     ),
 }
 
@@ -71,10 +98,10 @@ CHECKS = {
 def all_clear(scene: Scene) -> Verdict:
     """What to say when no diagnosis applies, which is not always good news."""
     said = verdict(scene)
-    has_failed = scene.solution is not None and scene.solution.status is Status.NOT_CONVERGED
-    if scene.classifier is None or has_failed or said.tone == "alert":
+    trained = scene.trained
+    if trained is None or not trained.status.is_success or said.tone == "alert":
         return said
-    if count := len(scene.classifier.mistakes):
+    if scene.classifier and (count := len(trained.mistakes)):
         advice = trn(
             "It makes {count:,} mistake. That is to be expected where the classes overlap."
             " Elsewhere, C is low or the kernel is too simple.",

@@ -70,7 +70,9 @@ def finding(scene: Scene) -> Verdict:
         if model and len(model.mistakes):
             advice = tr("This model still makes mistakes on them.")
         elif solution.margin and not by_line:
-            advice = tr("The margin is {margin}, measured in feature space.").format(margin=short(solution.margin))
+            advice = tr("The margin is {margin}, measured in feature space.").format(
+                margin=short(solution.margin)
+            )
         return Verdict(tr("It separates the points"), "good", advice)
     if in_space is False:
         advice = tr("The classes’ hulls still meet in its feature space.")

@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.lines import Line2D
 
-from kernelstudio.study import Study
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.drawing.plane_axes import draw_points, plane_axes, style_axes
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
@@ -30,6 +29,7 @@ from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.mercer import NEAR_ROUNDING, MercerReport, examine
 from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import short
+from kernelstudio.study import Study
 
 # The most points tested live. Of more, a sample is tested.
 LIVE_LIMIT = 1_000
@@ -218,7 +218,10 @@ def _points(
     if report.asymmetry or report.witness is None:
         small = replace(style, marker_size=0.7 * style.marker_size)
         draw_points(axes, dataset, small, selection)
-        axes.set_title(tr("The points") if inspection.dimension <= 2 else tr("The points’ principal plane"), **style.text())
+        axes.set_title(
+            tr("The points") if inspection.dimension <= 2 else tr("The points’ principal plane"),
+            **style.text(),
+        )
         if report.asymmetry:
             ends = tested[list(report.asymmetry)]
             axes.plot(*ends.T, color=style.alert, linewidth=style.line_width)

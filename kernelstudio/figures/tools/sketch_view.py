@@ -169,9 +169,10 @@ class SketchView(Chart[None]):
                 pen.marks(self.to_places(points), marker, is_crowd=True)
 
     def _ink(self, stroke: Stroke) -> Ink:
-        colour = getattr(self.style, stroke.colour), stroke.opacity
+        label = {"positive": 1, "negative": -1}.get(stroke.colour)
+        colour = self.style.colour(label) if label else getattr(self.style, stroke.colour)
         dashes = MARGIN_DASHES if stroke.is_dashed else ()
-        return Ink(colour, stroke.width * self.style.line_width, dashes)
+        return Ink((colour, stroke.opacity), stroke.width * self.style.line_width, dashes)
 
     def _marker(self, kind: MarkKind, count: int, how_many: int = 1) -> Marker:
         style = self.style

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.tools import cover
 from kernelstudio.figures.tools.axes_style import captioned, paint_words
@@ -25,6 +24,7 @@ from kernelstudio.figures.tools.cover import Trial
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
 from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool

@@ -105,6 +105,7 @@ class DiagnosesTool(Tool):
             self._column.removeWidget(widget)
             self._column.insertWidget(place, widget)
         for name, card in self.cards.items():
+            card.setVisible(name in found or scene.study.settings.task in CHECKS[name].tasks)
             card.show_diagnosis(found.get(name))
             card.show_fixes([fix.label for fix in self._suggester.fixes if fix.diagnosis == name])
 

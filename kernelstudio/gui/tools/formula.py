@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.errors import InputError
 from kernelstudio.explain.starters import STARTERS, SYNTAX
 from kernelstudio.explain.verdict import Verdict
@@ -29,6 +28,7 @@ from kernelstudio.gui.panels.formula_edit import FormulaEdit
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
 from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool

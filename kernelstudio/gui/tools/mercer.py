@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QVBoxLayout
 
-from kernelstudio.learning.training import prepared
 from kernelstudio.errors import InputError
 from kernelstudio.explain.kernel_tex import kernel_tex
 from kernelstudio.explain.starters import STARTERS
@@ -24,6 +23,7 @@ from kernelstudio.gui.widgets.labels import choice_box, plain_label
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.typed import TypedKernel
+from kernelstudio.learning.training import prepared
 from kernelstudio.scene import Scene
 
 
@@ -66,7 +66,11 @@ class MercerTool(Tool):
         settings = scene.study.settings
         try:
             # An asymmetric formula has no solution, and is the very thing to test.
-            dataset, rows = (scene.solution.dataset, scene.rows) if scene.solution else prepared(scene.study.dataset, settings)[:2]
+            dataset, rows = (
+                (scene.solution.dataset, scene.rows)
+                if scene.solution
+                else prepared(scene.study.dataset, settings)[:2]
+            )
             kernel = settings.kernel(dataset.points)
         except InputError as error:
             self._drop()

@@ -38,14 +38,14 @@ def test_a_fault_comes_first_with_its_fix_and_goes_once_that_is_tried(qtbot, too
     assert bench.study.settings == MELONS.settings
 
 
-def test_standardising_brings_the_view_to_the_points(qtbot, tool, bench):
+def test_standardising_leaves_the_points_in_their_own_units(qtbot, tool, bench):
     moons = PresetChoice("moons", {"count": 60}).dataset()
     bench.reset(Study(Dataset.binary(moons.points * (1, 1e4), moons.labels)))
     qtbot.waitUntil(lambda: "scales" in offered(tool))
     qtbot.waitUntil(lambda: tool.cards["scales"].y() < tool.cards["one-class"].y())
     qtbot.mouseClick(tool.cards["scales"].buttons[0], Qt.MouseButton.LeftButton)
-    assert bench.study.dataset.points.std(axis=0) == pytest.approx([1, 1])
-    assert bench.study.limits.top < 4
+    assert bench.study.settings.standardise
+    assert bench.study.dataset.points == pytest.approx(moons.points * (1, 1e4))
 
 
 def test_a_fix_for_an_older_study_does_not_undo_a_newer_edit(qtbot, tool, bench):

@@ -41,7 +41,7 @@ def test_each_try_is_listed_with_whether_it_separates(qtbot, tool, achieved):
     enter(qtbot, tool, "1/x1")
     enter(qtbot, tool, "|x1 - x2|")
     assert tries(tool) == {"|x1 - x2|": "yes", "1/x1": "refused", "x1 + x2": "no"}
-    assert tool.finding.verdict.advice == "The margin is 0.5."
+    assert tool.finding.verdict.advice == "The margin is 0.5, measured in feature space."
     assert "formula-separates" in achieved
 
 

@@ -39,7 +39,7 @@ def test_two_selected_points_give_the_same_number_both_ways(bench, tool, achieve
     bench.select([0, 1])
     table = tool.table.model()
     assert values(tool) == ["144", "144"]
-    assert [table.index(4, column).data() for column in range(4)] == [
+    assert [table.index(4, column).data().strip() for column in range(4)] == [
         *("√2·x1·x2", "2√2", "12√2", "48")
     ]
     assert [cost.text() for cost in tool.costs] == [

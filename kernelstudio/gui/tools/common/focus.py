@@ -30,7 +30,9 @@ class Focus:
         """For the tools of the plane. It is empty unless it has two features and two classes."""
         study = self._scene.focused.study if self._scene else self._bench.study
         dataset, is_classified = study.dataset, study.settings.task is Task.CLASSIFICATION
-        has_shape = dataset.classes is not None and dataset.dimension == len(dataset.class_names) == 2
+        has_shape = (
+            dataset.classes is not None and dataset.dimension == len(dataset.class_names) == 2
+        )
         return study if is_classified and has_shape else Study(settings=study.settings)
 
     @property

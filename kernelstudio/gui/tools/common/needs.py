@@ -22,7 +22,9 @@ class Need(Flag):
     def unmet(self, study: Study) -> "Need":
         """The first that the study lacks."""
         task = study.settings.task
-        if Need.CLASSES in self and (task is not Task.CLASSIFICATION or study.dataset.classes is None):
+        if Need.CLASSES in self and (
+            task is not Task.CLASSIFICATION or study.dataset.classes is None
+        ):
             return Need.CLASSES
         if Need.PLANE in self and len(feature_columns(study.dataset, task)) != 2:
             return Need.PLANE
@@ -71,6 +73,7 @@ class NeedNotice(QWidget):
             else tr("This tool draws the plane, so it needs two features.")
         )
         self.offer.setVisible(has_choice)
+        self.text.setVisible(not has_choice)  # the offer says it
         self.classify.setVisible(unmet is Need.CLASSES)
 
     def _classify(self) -> None:

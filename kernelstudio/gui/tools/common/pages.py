@@ -8,16 +8,16 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QProgressBar, QTabWidget, QVBoxLayout, QWidget
 
-from kernelstudio.gui.tools.common.focus import Focus
-from kernelstudio.gui.tools.common.needs import Need, NeedNotice
-from kernelstudio.learning.arrays import NO_INDICES
 from kernelstudio.figures.tools.sketch import WIDE
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.scheduler import Job
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.focus import Focus
+from kernelstudio.gui.tools.common.needs import Need, NeedNotice
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import NO_INDICES
 from kernelstudio.scene import Scene
 
 

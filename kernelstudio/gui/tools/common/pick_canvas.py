@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
-from kernelstudio.gui.tools.common.focus import Focus
-from kernelstudio.learning.arrays import Floats
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.canvases.canvas import PICK_RADIUS
 from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.focus import Focus
 from kernelstudio.gui.tools.common.painted_canvas import PaintedCanvas
 from kernelstudio.gui.widgets.deferred import PAUSE_MS, Deferred
+from kernelstudio.learning.arrays import Floats
 
 
 class PickCanvas(PaintedCanvas):

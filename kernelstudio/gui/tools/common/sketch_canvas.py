@@ -6,13 +6,13 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from kernelstudio.gui.tools.common.focus import Focus
-from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.sketch import Sight, Sketch
 from kernelstudio.figures.tools.sketch_view import SketchView
 from kernelstudio.gui.canvases.canvas import ViewCanvas
+from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.focus import Focus
 
 # An arrow key moves this share of the picture's shorter side, and a tenth as far with Shift.
 KEY_STEP = 0.02
@@ -59,7 +59,9 @@ class SketchCanvas(ViewCanvas[SketchView]):
         index = self.point_at(event.position())
         hit = [] if index is None else [index]
         keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
-        self.focus.select(np.setxor1d(self.focus.selection, hit) if event.modifiers() & keys else hit)
+        self.focus.select(
+            np.setxor1d(self.focus.selection, hit) if event.modifiers() & keys else hit
+        )
 
     def _show_selection(self) -> None:
         if self._has_picture:

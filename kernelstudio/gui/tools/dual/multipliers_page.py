@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QPushButton
 
-from kernelstudio.learning.models.fit import Classifier, Fit
 from kernelstudio.explain.multipliers import (
     CASE_NAMES,
     Ledger,
@@ -24,13 +23,14 @@ from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.support_vectors import core
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.models.fit import Classifier, Fit
 from kernelstudio.scene import Scene
 
 
 def point_columns(points: Indices, rows: Indices, fit: Fit) -> list[NumberColumn]:
     """Which points these are. `rows` says where each of the fit's stands in the study."""
-    numbers = rows[points] + 1.0
+    numbers = (rows[points] + 1).astype(float)
     columns = [NumberColumn("#", numbers, "{:.0f}".format, max(2, len(str(rows[-1] + 1))) + 2.2)]
     if isinstance(fit, Classifier):
         columns.append(NumberColumn("y", fit.labels[points], signed, 4.3, is_coloured=True))

@@ -5,8 +5,6 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem
 
-from kernelstudio.gui.tools.common.needs import Need
-from kernelstudio.learning.arrays import Indices
 from kernelstudio.explain.workings import why_no_multipliers
 from kernelstudio.figures.tools.probe import PLACE_DIGITS, ground, sum_text, with_terms, writing
 from kernelstudio.figures.tools.problem_sheet import SpaceKind
@@ -16,6 +14,7 @@ from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.number_boxes import NumberBoxes
 from kernelstudio.gui.tools.common.number_table import NumberTable, WholeText
 from kernelstudio.gui.tools.common.pages import Page
@@ -25,6 +24,7 @@ from kernelstudio.gui.widgets.column_table import Index
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.support_vectors import sum_at
+from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import short
@@ -112,7 +112,9 @@ class ProbePage(Page):
             self.refuse(why_no_multipliers(self.scene))
         else:
             rows = self.rows
-            self.ask((solution, sight), lambda watch: (rows, solution, ground(solution, sight, watch)))
+            self.ask(
+                (solution, sight), lambda watch: (rows, solution, ground(solution, sight, watch))
+            )
 
     def receive(self, answer: tuple[Indices, Solution, Sketch]) -> None:
         self._rows, solution, sketch = answer
@@ -135,7 +137,14 @@ class ProbePage(Page):
     def _follow_pointer(self, place: tuple[float, float] | None) -> None:
         # Under a drag the main views come first.
         scene = self.bench.live.scene
-        if place and self._ground and scene and scene.trained and self.isVisible() and not self.bench.in_gesture:
+        if (
+            place
+            and self._ground
+            and scene
+            and scene.trained
+            and self.isVisible()
+            and not self.bench.in_gesture
+        ):
             (inputs,) = scene.trained.inputs(scene.study.slice.rows(np.array([place])))
             self._point_at(self.canvas.sight().rounded(complex(*inputs[:2])))
 

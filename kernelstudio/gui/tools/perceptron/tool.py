@@ -1,7 +1,7 @@
 """Your line, then the perceptron's."""
 
-from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.pages import TabbedTool
 from kernelstudio.gui.tools.perceptron.line_page import LinePage
 from kernelstudio.gui.tools.perceptron.orders_page import OrdersPage

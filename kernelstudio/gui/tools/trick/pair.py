@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
-from kernelstudio.gui.tools.common.focus import Focus
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.focus import Focus
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
@@ -17,7 +17,7 @@ class PairPicker(QWidget):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
-        self._focus = Focus(bench)
+        self._bench, self._focus = bench, Focus(bench)
         self.pair = np.array([[1.0, 0.5], [0.5, 1.0]])
         # Points' numbers, from 1; 0 stands for typed coordinates. None until there are points.
         self._chosen: list[int] | None = None

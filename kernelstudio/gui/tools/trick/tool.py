@@ -1,9 +1,9 @@
 """The kernel trick: the same number, with and without the features."""
 
 from functools import partial
-from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -11,28 +11,26 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QPushButton,
     QSlider,
-    QTableView,
     QVBoxLayout,
     QWidget,
 )
 
-import numpy as np
-from kernelstudio.gui.widgets.column_table import ColumnTable
-from kernelstudio.figures.tools.table_sheet import NumberColumn
-from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.errors import InputError
 from kernelstudio.explain.kernel_tex import kernel_tex, number_tex
 from kernelstudio.explain.notation import number
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.tools import trick
 from kernelstudio.figures.tools.axes_style import captioned, paint_words
+from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
 from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.tools.trick.pair import PairPicker
+from kernelstudio.gui.widgets.column_table import ColumnTable
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.gui.widgets.typeset import FormulaLabel
@@ -44,7 +42,6 @@ from kernelstudio.learning.experiments.trick import (
     direct_multiplications,
 )
 from kernelstudio.learning.kernels.kernels import Gaussian, Polynomial
-from kernelstudio.numerals import exact
 from kernelstudio.scene import Scene
 
 _SERIES_TEX = (
@@ -89,13 +86,18 @@ class TrickTool(Tool):
             names = trick.feature_names(comparison)[: trick.dimension(comparison, order)]
             values = np.vstack([comparison.features, comparison.terms])[:, : len(names)]
         titles, written = ("φ(x)", "φ(z)", tr("Product")), partial(number, roots=True)
-        numbers = (NumberColumn(title, row, written) for title, row in zip(titles, values, strict=True))
+        numbers = (
+            NumberColumn(title, row, written) for title, row in zip(titles, values, strict=True)
+        )
         columns = [NumberColumn.of_words(tr("Feature"), names), *numbers]
         self.table.show_columns(np.arange(len(names)), columns)
 
     def _size_table(self) -> None:
         """Its height is steady under the slider, and leaves the figure room in a presentation."""
-        line, rows = self.table.verticalHeader().defaultSectionSize(), 3 if appearance.is_large else 6
+        line, rows = (
+            self.table.verticalHeader().defaultSectionSize(),
+            3 if appearance.is_large else 6,
+        )
         header = self.table.horizontalHeader()
         if self.comparison and self.comparison.is_series:  # short names, and long numbers
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
