@@ -3,47 +3,64 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import Any
 
 from kernelstudio.formats.json_entries import Entry
 from kernelstudio.formats.opening import contents
+from kernelstudio.formats.study.options import SETTINGS, VIEW, Reader, each
 from kernelstudio.formats.study.study_file import SUFFIX, loads
 from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
-from kernelstudio.learning.models.catalogue import MODELS
-from kernelstudio.learning.settings import PARAMETERS, SPACES
-from kernelstudio.study import LiftedAs, Limits, Study
+from kernelstudio.learning.settings import PARAMETERS
+from kernelstudio.study import Limits, Study, ViewOptions
 
 _PRESET_KEYS = {parameter.name for preset in PRESETS.values() for parameter in preset.parameters}
+_SETTINGS = {key: reader for key, reader in SETTINGS.items() if key != "parameters"}
 _KEYS = (
-    *("file", "preset", *_PRESET_KEYS, "positive", "negative"),
-    *("model", "space", "formula", *PARAMETERS, "limits", "lifted_as"),
+    *("file", "preset", *_PRESET_KEYS, "positive", "negative", "features", "target", "hold_out"),
+    *(*_SETTINGS, *PARAMETERS, *VIEW),
 )
 
 
 def set_up(entry: Entry, before: Study, folder: Path) -> Study:
     entries = entry.members(_KEYS)
+
+    def given(readers: Mapping[str, Reader]) -> dict[str, Any]:
+        return {key: read(entries[key]) for key, read in readers.items() if key in entries}
+
     study = _with_points(entry, entries, before, folder)
-    settings = study.settings.with_values(
-        **{name: entries[name].number() for name in PARAMETERS if name in entries}
-    )
-    view = study.view
-    if model := entries.get("model"):
-        settings = replace(settings, model=model.one_of(MODELS))
-    if space := entries.get("space"):
-        settings = replace(settings, space=space.one_of(SPACES), held_mean=None)
-        view = replace(view, lifted_as=None)
-    if formula := entries.get("formula"):
-        settings = replace(settings, formula=formula.text())
-        if not settings.kind.is_typed:
-            formula.refuse(tr("{name} needs the space typed-lift or typed-kernel."))
+    settings, view = study.settings, study.view
+    if "space" in entries:
+        settings, view = replace(settings, held_mean=None), replace(view, lifted_as=None)
+    settings = replace(settings, **given(_SETTINGS))
+    settings = settings.with_values(**given(dict.fromkeys(PARAMETERS, Entry.number)))
+    if "formula" in entries and not settings.kind.is_typed:
+        entries["formula"].refuse(tr("{name} needs the space typed-lift or typed-kernel."))
     settings.kernel(study.dataset.points)  # refuses a formula that cannot be parsed
-    if limits := entries.get("limits"):
-        view = replace(view, limits=_limits(limits))
-    if lifted_as := entries.get("lifted_as"):
-        view = replace(view, lifted_as=lifted_as.one_of(get_args(LiftedAs)))
-    return replace(study.with_settings(settings), view=view)
+    dataset = _with_roles(study.dataset, entries)
+    if share := entries.get("hold_out"):
+        if not 0 <= share.number() < 1:
+            share.refuse(tr("{name} must be a share, from 0 to below 1."))
+        dataset = held_out(dataset, settings.task, share.number())
+    view = replace(view, **given({**VIEW, "limits": _limits}))
+    return replace(study.with_settings(settings), dataset=dataset, view=view)
+
+
+def _with_roles(dataset: Dataset, entries: Mapping[str, Entry]) -> Dataset:
+    def column(entry: Entry) -> int:
+        if entry.index() >= dataset.dimension:
+            entry.refuse(tr("{name} must be one of the columns."))
+        return entry.index()
+
+    roles = dataset.roles
+    if target := entries.get("target"):
+        roles = roles._replace(target=column(target))
+    if features := entries.get("features"):
+        ticked = {*each(column)(features), roles.target}
+        roles = roles._replace(ignored=frozenset(range(dataset.dimension)) - ticked)
+    return dataset if roles == dataset.roles else replace(dataset, roles=roles)
 
 
 def _with_points(entry: Entry, entries: Mapping[str, Entry], before: Study, folder: Path) -> Study:
@@ -66,7 +83,9 @@ def _with_points(entry: Entry, entries: Mapping[str, Entry], before: Study, fold
         dataset = preset.dataset()
     else:
         return before
-    return replace(before, dataset=dataset, preset=preset, view=replace(before.view, limits=None))
+    # What names the old points' columns, classes or places does not carry over.
+    view = replace(before.view, limits=None, slice=ViewOptions().slice, pair=None)
+    return replace(before, dataset=dataset, preset=preset, view=view)
 
 
 def _points(entry: Entry | None) -> list[list[float]]:

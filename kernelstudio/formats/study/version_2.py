@@ -43,7 +43,8 @@ def listed_points(document: dict[str, Any]) -> object:
 
 
 def dataset(entries: Mapping[str, Entry]) -> Dataset:
-    found = Dataset(**{"classes": None, **read(entries["dataset"], DATASET, "points")})
+    given = read(entries["dataset"], DATASET, "points")
+    found = Dataset(classes=given.pop("classes", None), **given)
     if (found.roles.target or 0) >= found.dimension:
         Entry(None, "dataset.roles.target").refuse(tr("{name} must be one of the columns."))
     return found

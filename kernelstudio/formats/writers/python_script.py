@@ -1,4 +1,4 @@
-"""A short script that reproduces a solution with scikit-learn.
+"""A short script that reproduces a trained model with scikit-learn: its data, and its results.
 
 Nothing that the user typed reaches it as code: a formula is written from its parsed tree, and a
 name as a string literal.
@@ -10,144 +10,171 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from kernelstudio.formats.writers.libsvm_out import classifier_of
+from kernelstudio.errors import InputError
+from kernelstudio.formats.writers.libsvm_out import require_fits
+from kernelstudio.formats.writers.python_fit import WIDTH, comment, fit_source
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.kernels import Gaussian, Kernel, Linear
-from kernelstudio.learning.kernels.lifts import Lift
-from kernelstudio.learning.models.fit import Classifier
-from kernelstudio.learning.models.model import Status
-from kernelstudio.learning.models.perceptron import TIE
-from kernelstudio.learning.models.svm import SvmFit
-from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.analysis.evaluation import on_test_rows
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.training_set import Task, target_column, training_rows
+from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.training import TrainedModel
-from kernelstudio.numerals import exact
+from kernelstudio.numerals import exact, zeroed
 
-_WIDTH = 96
-_SINGLE_PRECISION = float(np.finfo(np.float32).eps)  # in which SVC keeps kernel values
-_NOTICEABLE = 0.01  # an error in f, against the margin's 1, that is worth a warning
-_FAR = 10  # spreads from the origin, beyond which SVC's rounding calls for centring
-
+# Past this, the numbers alone take 10 MB, which an editor hardly opens.
+VALUE_LIMIT = 500_000
+_DIGITS = 6  # that scikit-learn's answers can be relied on for
+_DUST = 1e-12  # a term that is this small a share of f is rounding
 _IMPORTS = {
     "cdist(": "from scipy.spatial.distance import cdist",
     "norm.pdf(": "from scipy.stats import norm",
-    "SVC(": "from sklearn.svm import SVC",
+    "StandardScaler(": "from sklearn.preprocessing import StandardScaler",
+    "compute_sample_weight(": "from sklearn.utils.class_weight import compute_sample_weight",
 }
 
 
 def script(trained: TrainedModel) -> str:
-    """It defines X, y, b and the decision function f. Raises InputError if there is no model."""
-    solution = trained.machines[0].solution
-    model, dataset = classifier_of(solution), solution.dataset
-    fit = _svm(solution, solution.svm) if solution.svm else _perceptron(solution)
-    imports = [line for name, line in _IMPORTS.items() if name in fit]
-    negative, positive = dataset.class_names
-    pairs = (f"[{x1!r},\0{x2!r}]" for x1, x2 in dataset.points.tolist())
-    lines = [
-        "import numpy as np",
-        *imports,
-        "",
-        f"X = np.array({_listed(pairs)})",
-        f"y = np.array({_listed(map(exact, dataset.labels))})",
-        f"axes = {dataset.feature_names!r}",
-        f"classes = {{-1: {negative!r}, 1: {positive!r}}}",
-        "",
-        fit,
-        f'print("b =", b)  # Kernel Studio: {model.b:.8g}',
-        f'print("mistakes:", np.sum(y * f(X) <= 0))  # Kernel Studio: {len(model.mistakes)}',
-    ]
-    return "\n".join(lines) + "\n"
+    """It defines X, and f for rows in the same units. Raises InputError if there is no model."""
+    require_fits(trained)
+    if (count := len(trained.dataset) * len(trained.feature_columns)) > VALUE_LIMIT:
+        message = tr("{count:,} values are too many for a script: the limit is {limit:,}.")
+        raise InputError(message.format(count=count, limit=VALUE_LIMIT))
+    source = fit_source(trained)
+    code = [*_preparation(trained), *source.lines, *_results(trained, source.results)]
+    imports = [line for name, line in _IMPORTS.items() if any(name in each for each in code)]
+    lines = ["import numpy as np", *sorted(imports + source.imports), "", *_data(trained), ""]
+    return "\n".join(lines + code) + "\n"
 
 
 def _listed(items: Iterable[str]) -> str:
-    """A list over as few lines as it needs. A NUL marks a space at which not to break."""
-    lines = textwrap.wrap(", ".join(items), _WIDTH, break_on_hyphens=False)
-    body = lines[0] if len(lines) == 1 else "".join(f"\n    {line}" for line in lines) + "\n"
-    return f"[{body}]".replace("\0", " ")
+    """A list over as few lines as it needs."""
+    lines = [""]
+    for item in items:
+        if lines[-1] and len(lines[-1]) + len(item) >= WIDTH:
+            lines.append("")
+        lines[-1] += f"{item}, "
+    if len(lines) == 1:
+        return f"[{lines[0].removesuffix(', ')}]"
+    return "[\n" + textwrap.indent("\n".join(map(str.rstrip, lines)), "    ") + "\n]"
 
 
-def _comment(text: str) -> list[str]:
-    return [f"# {line}" for line in textwrap.wrap(text, _WIDTH)]
+def _codes(trained: TrainedModel) -> list[int]:
+    """Each class's value of y."""
+    count = len(trained.dataset.class_names)
+    return [-1, 1] if count == 2 else list(range(count))
 
 
-def _svm(solution: Solution, model: SvmFit) -> str:
-    kernel, points = solution.kernel, solution.dataset.points
-    lines, inputs = list[str](), "{}"
-    if isinstance(kernel, Lift):
-        lines, inputs, arguments = kernel.lift_source(2), "lift({})", ['kernel="linear"']
-        points = kernel.features(points)
-    elif kernel.sklearn_name:
-        values = (f"{name}={value}" for name, value in kernel.arguments.items())
-        arguments = [f'kernel="{kernel.sklearn_name}"', *values]
-    else:
-        lines, arguments = kernel.source(2), ["kernel=kernel"]
-
-    is_far = bool((np.abs(points.mean(axis=0)) > _FAR * points.std(axis=0)).any())
-    is_centred = is_far and isinstance(kernel, Lift | Linear | Gaussian)
-    if is_centred:
-        lines += _comment(tr("Centring leaves f as it is, and spares SVC's single precision."))
-        lines.append(f"centre = {inputs.format('X')}.mean(axis=0)")
-        inputs, points = f"{inputs} - centre", points - points.mean(axis=0)
-
-    bound = solution.settings.C
-    if model.bound == math.inf:
-        lines += _comment(tr("Any C above the largest multiplier gives the hard margin."))
-        bound = 10.0 ** math.ceil(math.log10(2 * model.multipliers.max()))
-    lines += _warnings(solution, model, Linear() if isinstance(kernel, Lift) else kernel, points)
-    arguments += [f"C={exact(bound)}", "tol=1e-8", "max_iter=10**7"]
-    lines += [
-        f"model = SVC({', '.join(arguments)}).fit({inputs.format('X')}, y)",
-        "b = model.intercept_[0]"
-        + (" - model.coef_[0] @ centre" if is_centred and model.w is not None else ""),
-        "",
-        "def f(X):",
-        f"    return model.decision_function({inputs.format('X')})",
-        "",
-        f'print("support vectors:", len(model.support_))  # Kernel Studio: '
-        f"{len(model.support_vectors)}",
-    ]
-    if model.w is not None:
-        ours = " ".join(f"{each:.8g}" for each in model.w)
-        lines.append(f'print("w =", model.coef_[0])  # Kernel Studio: [{ours}]')
-    return "\n".join(lines)
+def _targets(trained: TrainedModel) -> Floats | None:
+    dataset, task = trained.dataset, trained.settings.task
+    if task is Task.CLASSIFICATION:
+        return np.array(_codes(trained), dtype=np.float64)[dataset.classes]
+    return None if (column := target_column(dataset, task)) is None else dataset.points[:, column]
 
 
-def _warnings(solution: Solution, model: Classifier, kernel: Kernel, inputs: Floats) -> list[str]:
-    if solution.status is Status.INDEFINITE_KERNEL:
-        return _comment(tr("This kernel is indefinite, so SVC may find another local solution."))
-    diagonal = (inputs**2).sum(axis=1) if isinstance(kernel, Linear) else kernel.diagonal(inputs)
-    norms = np.sqrt(np.abs(diagonal))
-    if _SINGLE_PRECISION * norms.max() * (model.multipliers @ norms) < _NOTICEABLE:
-        return []
-    return _comment(
-        tr("SVC keeps kernel values in single precision, so here it may be only roughly right.")
-    )
+def _data(trained: TrainedModel) -> list[str]:
+    dataset, columns, targets = trained.dataset, trained.feature_columns, _targets(trained)
+
+    def arrays(rows: Indices, suffix: str) -> list[str]:
+        points = map(repr, dataset.points[rows][:, columns].tolist())
+        lines = [f"X{suffix} = np.array({_listed(points)})"]
+        if targets is not None:
+            lines.append(f"y{suffix} = np.array({_listed(map(exact, targets[rows]))})")
+        return lines
+
+    rows = training_rows(dataset)
+    lines = arrays(rows, "")
+    if dataset.weights is not None:
+        lines.append(f"weights = np.array({_listed(map(exact, dataset.weights[rows]))})")
+    if dataset.is_test is not None:
+        lines += arrays(np.flatnonzero(dataset.is_test), "_test")
+    lines.append(f"axes = {tuple(dataset.feature_names[column] for column in columns)!r}")
+    if trained.settings.task is Task.CLASSIFICATION:
+        lines.append(f"classes = {dict(zip(_codes(trained), dataset.class_names, strict=True))!r}")
+    return lines
 
 
-def _perceptron(solution: Solution) -> str:
-    converged = solution.status is Status.CONVERGED
-    updates = solution.fact("updates")
-    limit = solution.settings.values["update_limit"] if converged else updates
-    why = tr("scikit-learn's perceptron sweeps the points. This one corrects the first mistake.")
-    lines = [
-        *solution.kernel.source(2),
-        *_comment(why),
-        "multipliers, sums, rounding, b = *np.zeros((3, len(y))), 0",
-        f"for _ in range({limit}):",
-        "    mistakes = np.flatnonzero(y * (sums + b) <= rounding)",
-        "    if len(mistakes) == 0:",
-        "        break",
-        "    i = mistakes[0]",
-        "    column = kernel(X, X[[i]])[:, 0]",
-        "    multipliers[i] += 1",
-        "    sums += y[i] * column",
-        f"    rounding += {2 * TIE:.2g} * np.abs(column)",
-        "    b += y[i]",
-        "used = multipliers > 0",
-        "",
-        "def f(points):",
-        "    return kernel(points, X[used]) @ (multipliers * y)[used] + b",
-        "",
-        f'print("updates:", int(multipliers.sum()))  # Kernel Studio: {updates}',
-    ]
-    return "\n".join(lines)
+def _preparation(trained: TrainedModel) -> list[str]:
+    """What `training.prepared` does."""
+    dataset, settings, lines = trained.dataset, trained.settings, []
+    rows = training_rows(dataset)
+    if trained.scaler:
+        lines.append("scale = StandardScaler().fit(X).transform")
+    if settings.class_weights and settings.task is Task.CLASSIFICATION:
+        by_class: object = settings.class_weights
+        if settings.class_weights != "balanced":
+            assert dataset.classes is not None
+            named, codes, names = dict(settings.class_weights), _codes(trained), dataset.class_names
+            by_class = {codes[i]: named.get(names[i], 1) for i in np.unique(dataset.classes[rows])}
+        own = "" if dataset.weights is None else "weights * "
+        lines.append(f"weights = {own}compute_sample_weight({by_class!r}, y)")
+    if len(np.unique(np.concatenate([m.rows for m in trained.machines]))) < len(rows):
+        names = ("X", "weights") if _targets(trained) is None else ("X", "y", "weights")
+        lines += comment(tr("A point of weight 0 takes no part."))
+        lines.append(f"{', '.join(names)} = {', '.join(f'{n}[weights > 0]' for n in names)}")
+    return [*lines, ""] if lines else []
+
+
+def _printed(name: str, expression: str, ours: object) -> str:
+    return f'print("{name}", {expression})  # Kernel Studio: {ours}'
+
+
+def _rounded(name: str, expression: str, ours: Floats | float) -> str:
+    """To the places that show our values, so that a 0 does not print as 1e-17."""
+    sizes = np.abs(np.ravel(ours))
+    places = _DIGITS
+    if sizes.any():
+        most, least = (math.ceil(math.log10(s)) for s in (sizes.max(), sizes[sizes > 0].min()))
+        places = max(_DIGITS - most, _DIGITS // 2 - least)
+    text = " ".join(f"{each + 0.0:.{_DIGITS}g}" for each in np.ravel(ours))
+    shown = f"[{text}]" if np.ndim(ours) else text
+    return _printed(name, f"np.round({expression}, {places}) + 0", shown)
+
+
+def _without_dust(w: Floats, fit: Fit, noise: float) -> Floats:
+    """With 0 for each component that moves f by no more than rounding at any point."""
+    features = fit.kernel.features(fit.dataset.points)
+    assert features is not None
+    return np.where(np.abs(w) * np.abs(features).max(axis=0) > noise, w, 0.0)
+
+
+def _results(trained: TrainedModel, available: dict[str, str]) -> list[str]:
+    """Each result that the script can work out, with ours beside it."""
+    solution, fit, lines = trained.machines[0].solution, trained.fits[0], []
+    for key, name in (("support_vectors", "support vectors:"), ("updates", "updates:")):
+        if key in available and solution.fact(key) is not None:
+            lines.append(_printed(name, available[key], solution.fact(key)))
+    noise = max(4 * fit.rounding, _DUST * float(np.ptp(fit.decision)))
+    if "w" in available and fit.w is not None:
+        lines.append(_rounded("w =", available["w"], _without_dust(fit.w, fit, noise)))
+    if "b" in available:
+        lines.append(_rounded("b =", "b", zeroed(fit.b, noise)))
+    tested = on_test_rows(trained)
+    match trained.settings.task:
+        case Task.CLASSIFICATION:
+            wrong = "predict(X) != y" if len(_codes(trained)) > 2 else "y * f(X) <= 0"
+            lines.append(_printed("mistakes:", f"np.sum({wrong})", _mistakes(trained)))
+            if tested:
+                share = "np.mean(predict(X_test) == y_test)"
+                lines.append(_rounded("test accuracy:", share, tested.accuracy or 0.0))
+        case Task.REGRESSION:
+            error = "np.sqrt(np.mean((y{0} - f(X{0})) ** 2))".format
+            lines.append(_rounded("RMS error:", error(""), solution.fact("rmse") or 0.0))
+            if tested:
+                lines.append(_rounded("test RMS error:", error("_test"), tested.rmse or 0.0))
+        case Task.NOVELTY:
+            lines.append(_printed("outliers:", "np.sum(predict(X) < 0)", len(trained.mistakes)))
+            if tested:
+                count = int((tested.predicted < 0).sum())
+                lines.append(_printed("test outliers:", "np.sum(predict(X_test) < 0)", count))
+        case Task.EMBEDDING:
+            squares = [float(column.values @ column.values) for column in fit.columns()]
+            lines.append(_rounded("eigenvalues:", "np.sum(f(X) ** 2, axis=0)", np.array(squares)))
+            if trained.dataset.is_test is not None:
+                lines.append('print("test rows:", f(X_test))')
+    return lines
+
+
+def _mistakes(trained: TrainedModel) -> int:
+    """Among the rows that the script keeps."""
+    kept = np.concatenate([machine.rows for machine in trained.machines])
+    return int(np.isin(trained.mistakes, kept).sum())

@@ -1,5 +1,6 @@
 """The least-squares classifier: minimise ½‖w‖² + CΣ(y − f)², with b free."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,9 +8,10 @@ from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.models.fit import Plot, SmoothClassifier
+from kernelstudio.learning.models.fit import Fit, Plot, SmoothClassifier
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
 from kernelstudio.learning.models.smooth_loss import minimise, squared_loss
+from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.progress import Progress
 
 
@@ -44,3 +46,7 @@ class LeastSquares(Model):
         loss = squared_loss(dataset.labels, self.C * dataset.point_weights)
         kind = partial(LeastSquaresFit, C=self.C)
         return minimise(loss, dataset, kernel, kind, progress, has_offset=True)
+
+    def in_python(self, fits: Sequence[Fit]) -> Estimator:
+        arguments = f"alpha=1 / (2 * {self.C!r})"
+        return Estimator("linear_model.Ridge", arguments, "predict", takes_kernel=False)

@@ -1,5 +1,6 @@
 """Kernel logistic regression: minimise ½‖w‖² + CΣ log(1 + exp(−y·f)), with b free."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,9 +11,10 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.models.fit import Plot, PointColumn, SmoothClassifier
+from kernelstudio.learning.models.fit import Fit, Plot, PointColumn, SmoothClassifier
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
 from kernelstudio.learning.models.smooth_loss import Loss, minimise
+from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.progress import Progress
 
 # Newton's method divides by the curvature. A floor changes its path, but not where it ends.
@@ -65,3 +67,7 @@ class Logistic(Model):
 
         kind = partial(LogisticFit, C=self.C)
         return minimise(loss, dataset, kernel, kind, progress, has_offset=True)
+
+    def in_python(self, fits: Sequence[Fit]) -> Estimator:
+        arguments = f'C={self.C!r}, solver="newton-cholesky", tol=1e-10'
+        return Estimator("linear_model.LogisticRegression", arguments, takes_kernel=False)

@@ -1,6 +1,7 @@
 """What every model declares. It has the shape that a kernel has."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar, NamedTuple
@@ -11,6 +12,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Fit
+from kernelstudio.learning.models.spellings import Estimator, Loop
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 
@@ -67,6 +69,7 @@ class Model(ABC):
     primal: ClassVar[Statement] = ()
     dual: ClassVar[Statement] = ()
     function_tex: ClassVar[str] = r"f(x) = \sum_i\, c_i \kappa(x_i, x) + b"
+    libsvm_name: ClassVar[str] = ""  # the `svm_type` of a LIBSVM model that predicts as it does
 
     @abstractmethod
     def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
@@ -74,3 +77,7 @@ class Model(ABC):
 
         Raises InputError for more points than the model can take.
         """
+
+    @abstractmethod
+    def in_python(self, fits: Sequence[Fit]) -> Estimator | Loop:
+        """What reproduces these fits, which are one for each machine."""

@@ -7,6 +7,7 @@ Source: Schölkopf and others, "Estimating the support of a high-dimensional dis
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -19,8 +20,9 @@ from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.gram import gram_of
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
-from kernelstudio.learning.models.fit import Case, Fact, Plot, Stretch
+from kernelstudio.learning.models.fit import Case, Fact, Fit, Plot, Stretch
 from kernelstudio.learning.models.model import Hints, Model, Outcome
+from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
@@ -89,6 +91,7 @@ class OneClass(Model):
     name = "one-class"
     title = tr_noop("One-class SVM")
     task = Task.NOVELTY
+    libsvm_name = "one_class"
     parameters = (NU,)
     primal = (
         (tr_noop("minimise"), r"\frac{1}{2} \Vert w \Vert^2 + \sum_i\, \xi_i - \nu N \rho"),
@@ -111,3 +114,6 @@ class OneClass(Model):
         problem = Problem(gram, zeros, zeros, bounds, self.nu * float(bounds.sum()))
         kind = partial(OneClassFit, bound=1.0, nu=self.nu)
         return solve_dual(problem, dataset, kind, hints.warm_start)
+
+    def in_python(self, fits: Sequence[Fit]) -> Estimator:
+        return Estimator("svm.OneClassSVM", f"nu={self.nu!r}, {TO_THE_OPTIMUM}")

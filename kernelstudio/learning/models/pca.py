@@ -5,6 +5,7 @@ Source: Schölkopf, Smola and Müller, "Nonlinear component analysis as a kernel
 (1998).
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,7 @@ from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.mercer import MERCER_LIMIT
 from kernelstudio.learning.models.fit import Fact, Fit, Plot, PointColumn
 from kernelstudio.learning.models.model import Hints, Model, Outcome, Status
+from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import short
@@ -124,6 +126,10 @@ class Pca(Model):
             eigenvalues=values,
         )
         return Outcome(Status.INDEFINITE_KERNEL if values[-1] < 0 else Status.OPTIMAL, fit)
+
+    def in_python(self, fits: Sequence[Fit]) -> Estimator:
+        arguments = f'n_components={len(fits[0].functions)}, eigen_solver="dense"'
+        return Estimator("decomposition.KernelPCA", arguments, "transform", has_b=False)
 
 
 def _spectrum(matrix: Floats, means: Floats, *, is_gram: bool) -> tuple[Floats, Floats]:

@@ -4,6 +4,7 @@ An update on point i adds 1 to λᵢ and yᵢ to b.
 """
 
 import copy
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -24,8 +25,9 @@ from kernelstudio.learning.kernels.decision_functions import (
 )
 from kernelstudio.learning.kernels.gram import KEPT_VALUES
 from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel
-from kernelstudio.learning.models.fit import Classifier, Fact, Plot, PointColumn
+from kernelstudio.learning.models.fit import Classifier, Fact, Fit, Plot, PointColumn
 from kernelstudio.learning.models.model import Hints, Model, Outcome, Status
+from kernelstudio.learning.models.spellings import Loop
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress, unwatched
 
@@ -196,6 +198,18 @@ class _Warm(NamedTuple):
 
 
 _SHIFT = r",\;\;\; b \leftarrow b + y_i"
+_IN_NUMPY = f"""\
+c, sums, rounding, b = *np.zeros((3, len(y))), 0
+for _ in range(steps):
+    mistakes = np.flatnonzero(y * (sums + b) <= rounding)
+    if len(mistakes) == 0:
+        break
+    i = mistakes[0]
+    column = kernel(inputs, inputs[[i]])[:, 0]
+    c[i] += y[i]
+    sums += y[i] * column
+    rounding += {2 * TIE:.2g} * np.abs(column)
+    b += y[i]"""
 
 
 @dataclass(frozen=True)
@@ -203,6 +217,7 @@ class Perceptron(Model):
     name = "perceptron"
     title = tr_noop("Perceptron")
     task = Task.CLASSIFICATION
+    libsvm_name = "c_svc"  # which only states the form of f
     parameters = (UPDATE_LIMIT,)
     takes_weights = False
     primal = (
@@ -234,3 +249,11 @@ class Perceptron(Model):
         stopped = Status.NOT_CONVERGED if witness is None else Status.NOT_SEPARABLE
         status = Status.CONVERGED if run.converged else stopped
         return Outcome(status, run.classifier(progress), witness, _Warm(run, hulls))
+
+    def in_python(self, fits: Sequence[Fit]) -> Loop:
+        # One that cannot converge is stopped before its limit.
+        steps = (int(f.multipliers.sum()) if len(f.mistakes) else self.update_limit for f in fits)
+        note = tr(
+            "scikit-learn's perceptron sweeps the points. This one corrects the first mistake."
+        )
+        return Loop(_IN_NUMPY, tuple(steps), note)

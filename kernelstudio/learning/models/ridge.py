@@ -1,5 +1,6 @@
 """Kernel ridge regression: c = (K + αI)⁻¹t and b = 0, as scikit-learn's `KernelRidge`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +9,10 @@ from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.models.fit import Plot, Regressor
+from kernelstudio.learning.models.fit import Fit, Plot, Regressor
 from kernelstudio.learning.models.model import Hints, Model, Outcome
 from kernelstudio.learning.models.smooth_loss import minimise, squared_loss
+from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 
@@ -46,3 +48,6 @@ class Ridge(Model):
         loss = squared_loss(dataset.values, dataset.point_weights / (2 * self.alpha))
         scale = float(np.abs(dataset.values).max()) or 1.0
         return minimise(loss, dataset, kernel, RidgeFit, progress, has_offset=False, scale=scale)
+
+    def in_python(self, fits: Sequence[Fit]) -> Estimator:
+        return Estimator("kernel_ridge.KernelRidge", f"alpha={self.alpha}", "predict", has_b=False)

@@ -6,7 +6,7 @@ The solver's variables are αᵢ = λᵢyᵢ. Source: Cortes and Vapnik, "Suppor
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -21,8 +21,9 @@ from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.gram import gram_of
 from kernelstudio.learning.kernels.kernels import Kernel, Linear
 from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
-from kernelstudio.learning.models.fit import Case, Classifier, Fact, Plot, Stretch
+from kernelstudio.learning.models.fit import Case, Classifier, Fact, Fit, Plot, Stretch
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome, Status
+from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
 from kernelstudio.numerals import short
@@ -106,6 +107,7 @@ class _Warm(NamedTuple):
 @dataclass(frozen=True)
 class _Svm(Model):
     task = Task.CLASSIFICATION
+    libsvm_name = "c_svc"
     function_tex = r"f(x) = \sum_i\, \lambda_i y_i \kappa(x_i, x) + b"
 
     def _fit(
@@ -146,6 +148,9 @@ class SoftMargin(_Svm):
     def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
         return self._fit(dataset, kernel, self.C, hints, progress)
 
+    def in_python(self, fits: Sequence[Fit]) -> Estimator:
+        return Estimator("svm.SVC", f"C={self.C!r}, {TO_THE_OPTIMUM}")
+
 
 @dataclass(frozen=True)
 class HardMargin(_Svm):
@@ -172,3 +177,8 @@ class HardMargin(_Svm):
         if witness is not None:
             outcome = Outcome(Status.NOT_SEPARABLE, witness=witness, route=outcome.route)
         return outcome._replace(warm_start=_Warm(outcome.warm_start, hulls))
+
+    def in_python(self, fits: Sequence[Fit]) -> Estimator:
+        C = 10.0 ** math.ceil(math.log10(2 * max(fit.multipliers.max() for fit in fits)))
+        note = tr("Any C above the largest multiplier gives the hard margin.")
+        return Estimator("svm.SVC", f"C={C!r}, {TO_THE_OPTIMUM}", note=note)

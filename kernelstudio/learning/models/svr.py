@@ -7,6 +7,7 @@ Source: Smola and Schölkopf, "A tutorial on support vector regression" (2004).
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -19,8 +20,9 @@ from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.gram import gram_of
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
-from kernelstudio.learning.models.fit import Case, Fact, Plot, Regressor, Stretch
+from kernelstudio.learning.models.fit import Case, Fact, Fit, Plot, Regressor, Stretch
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
+from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
@@ -77,6 +79,7 @@ class Svr(Model):
     name = "svr"
     title = tr_noop("Support vector regression")
     task = Task.REGRESSION
+    libsvm_name = "epsilon_svr"
     parameters = (PENALTY, TUBE)
     primal = (
         (tr_noop("minimise"), r"\frac{1}{2} \Vert w \Vert^2 + C\, \sum_i\, \xi_i"),
@@ -108,3 +111,7 @@ class Svr(Model):
         )
         kind = partial(SvrFit, bound=self.C, epsilon=self.epsilon)
         return solve_dual(problem, dataset, kind, hints.warm_start)
+
+    def in_python(self, fits: Sequence[Fit]) -> Estimator:
+        arguments = f"C={self.C!r}, epsilon={self.epsilon!r}, {TO_THE_OPTIMUM}"
+        return Estimator("svm.SVR", arguments, "predict")

@@ -43,6 +43,24 @@ def test_a_step_keeps_whatever_it_does_not_set(load):
     assert fourth.study.view.limits is None
 
 
+def test_a_step_can_set_up_a_table_with_several_classes(load):
+    first, second = load(
+        FIRST
+        + '[step.setup]\npreset = "iris"\nfeatures = [1, 2, 3]\nhold_out = 0.2\n'
+        + 'standardise = true\nclass_weights = "balanced"\nmulticlass = "one-vs-rest"\n'
+        + "pair = { positive = 2 }\nslice = { columns = [2, 3] }\nequal_scales = false\n"
+        + '[[step]]\ntext = "2"\nsetup = { preset = "curve", model = "svr", target = 0 }'
+    ).steps
+    dataset, view = first.study.dataset, first.study.view
+    assert dataset.subset(dataset.is_test.nonzero()[0]).class_counts.tolist() == [10, 10, 10]
+    assert first.study.settings == Settings(
+        standardise=True, class_weights="balanced", multiclass="one-vs-rest"
+    )
+    assert (dataset.roles.ignored, view.pair, view.equal_scales) == ({0}, (None, 2), False)
+    assert first.study.slice.columns == (2, 3)
+    assert (second.study.slice.columns, second.study.view.pair) == ((1, 0), None)
+
+
 def test_a_step_can_start_from_a_study_saved_beside_the_lesson(load, tmp_path):
     saved = Study.of_preset(PresetChoice("xor"), Settings(space="product"))
     study_file.save(saved, tmp_path / "我的.kstudio")
@@ -69,6 +87,8 @@ def test_a_lesson_reads_the_same_however_an_editor_saves_it(load, encoding, endi
         ("#" * 100_001, "limit of 100 kB"),
         (FIRST + '[[step]]\ntext = "x"\n' * 100, "up to 100 steps"),
         (FIRST + '[[step]]\ntext = " "', "Step 2: “text” must not be empty"),
+        (SECOND + "setup = { hold_out = 20 }", "“setup.hold_out” must be a share"),
+        (SECOND + "setup = { features = [2] }", "must be one of the columns"),
         (SECOND + 'txet = "x"', "Step 2: .*“txet”"),
         (
             SECOND + 'tool = "hammer"',

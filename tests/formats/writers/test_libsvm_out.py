@@ -20,21 +20,87 @@ PROBES = np.random.default_rng(0).uniform(-2, 2, (300, 2))
 
 
 @pytest.fixture
-def assert_agrees(tmp_path):
+def libsvm_answers(tmp_path):
+    """The label of each line, and what `svm-predict` makes of the line."""
     if not shutil.which("svm-predict"):
         pytest.skip("LIBSVM's svm-predict is not installed")
 
-    def check(solution, probes=PROBES):
-        points = np.vstack([solution.dataset.points, probes])
-        (tmp_path / "data").write_text(
-            data_text(train(Dataset.binary(points, np.ones(len(points))), Settings()))
-        )
-        (tmp_path / "model").write_text(model_text(solution))
+    def answers(trained, data):
+        (tmp_path / "data").write_text(data)
+        (tmp_path / "model").write_text(model_text(trained))
         subprocess.run(["svm-predict", "-q", "data", "model", "out"], cwd=tmp_path, check=True)
-        ours = np.where(solution.fits[0].function(points) > 0, 1, -1)
-        assert np.loadtxt(tmp_path / "out").tolist() == ours.tolist()
+        return [float(line.split()[0]) for line in data.splitlines()], np.loadtxt(tmp_path / "out")
+
+    return answers
+
+
+@pytest.fixture
+def assert_agrees(libsvm_answers):
+    def check(trained, probes=PROBES):
+        probed = replace(trained, dataset=trained.dataset.added(probes, 0))
+        ours = np.where(trained.decision(probed.dataset.points)[0] > 0, 1, -1)
+        assert libsvm_answers(trained, data_text(probed))[1].tolist() == ours.tolist()
 
     return check
+
+
+@pytest.fixture
+def every_row(libsvm_answers):
+    """Labels, LIBSVM's answers, and the rows that they are of: training rows, then test rows."""
+
+    def answers(trained):
+        data = data_text(trained) + data_text(trained, test=True)
+        return *libsvm_answers(trained, data), np.argsort(trained.dataset.is_test, kind="stable")
+
+    return answers
+
+
+@pytest.mark.parametrize("model", ["soft", "perceptron"])
+@pytest.mark.parametrize("space", HELD[:4])
+@pytest.mark.parametrize(("features", "classes"), [(1, 3), (4, 2), (3, 5)])
+def test_svm_predict_agrees_on_a_table(every_row, table, model, space, features, classes):
+    settings = Settings(model, space, {"gamma": 0.3}, standardise=True, class_weights="balanced")
+    trained = train(table(features, classes), settings)
+    labels, theirs, rows = every_row(trained)
+    numbers = np.array([-1, 1] if classes == 2 else range(1, classes + 1))
+    assert labels == numbers[trained.dataset.classes[rows]].tolist()
+    assert theirs.tolist() == numbers[trained.predicted[rows].astype(int)].tolist()
+
+
+def test_classes_that_are_whole_numbers_keep_them_even_if_one_has_no_points(every_row, table):
+    dataset = table(class_names=("7", "-2", "0", "40"))
+    dataset = replace(dataset, classes=np.array([1, 2, 3])[dataset.classes])
+    trained = train(dataset, Settings(standardise=True))
+    _, theirs, rows = every_row(trained)
+    assert theirs.tolist() == [int(dataset.class_names[int(i)]) for i in trained.predicted[rows]]
+
+
+@pytest.mark.parametrize("model", ["svr", "one-class"])
+@pytest.mark.parametrize("space", HELD[:4])
+@pytest.mark.parametrize("values", [{"nu": 0.3, "C": 20}, {"nu": 1, "epsilon": 1e4}])
+def test_svm_predict_agrees_on_values_and_outliers(every_row, table, model, space, values):
+    trained = train(table(), Settings(model, space, {"gamma": 0.3, **values}, standardise=True))
+    labels, theirs, rows = every_row(trained)
+    assert theirs == pytest.approx(trained.predicted[rows], abs=1e-9)
+    assert labels == (trained.dataset.points[rows, -1].tolist() if model == "svr" else [1] * 60)
+
+
+def test_svm_predict_agrees_on_several_classes_far_from_the_origin(every_row, table):
+    dataset = table()
+    trained = train(replace(dataset, points=dataset.points + 1e10), Settings(space="linear"))
+    _, theirs, rows = every_row(trained)
+    assert theirs.tolist() == (trained.predicted[rows] + 1).tolist()
+
+
+@pytest.mark.parametrize("model", ["logistic", "least-squares", "ridge", "pca"])
+def test_a_model_that_libsvm_lacks_is_refused(model):
+    with pytest.raises(InputError, match="LIBSVM has no such model"):
+        model_text(train(MOONS, Settings(model)))
+
+
+def test_one_against_the_rest_is_refused(table):
+    with pytest.raises(InputError, match="only as one against one"):
+        model_text(train(table(), Settings(multiclass="one-vs-rest")))
 
 
 @pytest.mark.parametrize("model", ["soft", "perceptron"])
@@ -62,9 +128,9 @@ def test_svm_predict_agrees_where_f_is_tiny_everywhere(assert_agrees):
 
 
 def test_a_model_that_libsvm_would_round_to_other_classes_is_refused():
-    dataset = replace(MOONS, points=1e-3 * MOONS.points + 1e6)
+    dataset = replace(MOONS, points=1e-2 * MOONS.points + 1e4)
     with pytest.raises(InputError, match="Standardise"):
-        model_text(train(dataset, Settings(space="quadratic")))
+        model_text(train(dataset, Settings(space="quadratic", values={"C": 1e-3})))
 
 
 def test_svm_predict_agrees_where_w_is_zero(assert_agrees):
@@ -92,4 +158,4 @@ def test_the_data_open_again_with_the_same_points():
     again = import_dataset(
         DataFile("moons", data_text(train(dataset, Settings())).encode()).table()
     ).dataset
-    assert again == dataset
+    assert replace(again, row_names=None) == dataset

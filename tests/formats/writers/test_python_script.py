@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,6 +11,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.writers.python_script import script
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import SPACES, Settings
 from kernelstudio.learning.training import train
 
@@ -49,7 +51,7 @@ def test_the_script_gives_our_decision_function(space, model):
     solution = train(dataset, Settings(model, space, values, FORMULAS.get(space, "")))
     names = assert_reproduced(solution)
     if model == "perceptron":
-        assert names["multipliers"].tolist() == solution.fits[0].multipliers.tolist()
+        assert names["c"].tolist() == solution.fits[0].coefficients.tolist()
 
 
 @pytest.mark.parametrize("held_mean", [None, (0.1, -0.05)])
@@ -67,9 +69,58 @@ def test_points_far_from_the_origin_are_reproduced(space):
 
 def test_a_perceptron_that_cycles_stops_where_ours_did():
     solution = train(points_of("noisy-xor", count=12), Settings("perceptron", "linear"))
-    assert assert_reproduced(solution)["multipliers"].sum() == solution.machines[0].solution.fact(
-        "updates"
-    )
+    assert abs(assert_reproduced(solution)["c"]).sum() == solution.fits[0].multipliers.sum() == 200
+
+
+def assert_prints_our_figures(trained, capsys):
+    stated = re.findall("# Kernel Studio: (.*)", script(trained))
+    printed = re.split(r"(?m)^[A-Za-z][A-Za-z ]*[:=]", capsys.readouterr().out)[1:]
+    assert stated
+    for ours, theirs in zip(stated, printed, strict=False):
+        ours, theirs = (list(map(float, text.strip(" []\n").split())) for text in (ours, theirs))
+        assert theirs == approx(ours, rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("space", ["linear", "polynomial", "gaussian", "laplacian"])
+def test_every_model_is_reproduced_on_a_table(table, capsys, model, space):
+    dataset = table(30 if (model, space) == ("hard", "linear") else 9, 2)
+    settings = Settings(model, space, {"C": 3, "gamma": 0.2, "alpha": 0.5, "nu": 0.8})
+    trained = train(dataset, replace(settings, standardise=True, class_weights=(("a", 2.0),)))
+    names, rows = run(trained), dataset.points[dataset.is_test]
+    ours = np.column_stack([f(trained.inputs(rows)) for f in trained.fits[0].functions])
+    assert names["f"](names["X_test"]).reshape(ours.shape) == approx(ours, rel=1e-3, abs=1e-3)
+    assert_prints_our_figures(trained, capsys)
+
+
+@pytest.mark.parametrize("model", ["soft", "hard", "perceptron", "logistic", "least-squares"])
+@pytest.mark.parametrize("multiclass", ["one-vs-one", "one-vs-rest"])
+@pytest.mark.parametrize("space", ["gaussian", "laplacian"])
+def test_several_classes_are_reproduced(table, capsys, model, multiclass, space):
+    settings = Settings(model, space, standardise=True, class_weights="balanced")
+    trained = train(table(4, 4), replace(settings, multiclass=multiclass))
+    names, rows = run(trained), trained.dataset.is_test
+    theirs = [f(names["X_test"]) for f in names["machines"].values()]
+    assert np.array(theirs) == approx(trained.own_decision[:, rows], abs=1e-4)
+    assert names["predict"](names["X_test"]).tolist() == trained.predicted[rows].tolist()
+    assert_prints_our_figures(trained, capsys)
+
+
+@pytest.mark.parametrize("model", ["svr", "ridge", "logistic", "perceptron"])
+@pytest.mark.parametrize("space", ["parabola", "quadratic", "normal-density", *FORMULAS])
+def test_a_number_line_is_reproduced(table, model, space):
+    dataset = table(2 if model in ("svr", "ridge") else 1, 2)
+    trained = train(dataset, Settings(model, space, {}, FORMULAS.get(space, ""), standardise=True))
+    names = run(trained)
+    assert names["f"](names["X_test"]) == approx(trained.own_decision[0, dataset.is_test], abs=1e-3)
+
+
+def test_w_prints_without_rounding_dust(capsys):
+    dataset = Dataset.of_classes([[0.7, 0.1], [0.7, 0.9]], [[0.1, 0.3], [0.1, 0.8]])
+    trained = train(dataset, Settings("hard", "linear"))
+    run(trained)
+    assert re.search(r"w = \[3\.3333\d 0\. +\]", capsys.readouterr().out)
+    assert "# Kernel Studio: [3.33333 0]" in script(trained)
 
 
 def test_names_are_only_ever_strings():
