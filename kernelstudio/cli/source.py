@@ -13,7 +13,8 @@ from kernelstudio.formats.opening import contents, source_in
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.study.study_file import is_study
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note
-from kernelstudio.formats.tables.importing import Choices, Imported, import_dataset, import_queries
+from kernelstudio.formats.tables.importing import Choices, Imported, import_dataset
+from kernelstudio.formats.tables.new_rows import read_rows
 from kernelstudio.formats.tables.table import Table
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
@@ -98,7 +99,10 @@ class Source:
             return opened.dataset.points
         with _naming(path):
             table = self._table(opened)
-            points, notes = import_queries(table, self.study.dataset, self._imported)
+            origin = self._imported.origin if self._imported else None
+            points, _, _, notes = read_rows(
+                table, self.study.dataset, self.study.settings.task, origin
+            )
         self._note(path, notes)
         return points
 

@@ -1,7 +1,9 @@
 """Tables from the arrays that MATLAB and NumPy save: points and labels, or one matrix of both."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,13 +11,14 @@ from numpy.typing import NDArray
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import as_cell
-from kernelstudio.formats.tables.choices import listed, quoted
+from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.formats.tables.table import Heading, Row, Table, check_size, numbered, tabulate
 from kernelstudio.i18n import tr
 from kernelstudio.numerals import exact
 
 _POINTS = ("X", "x", "X_train", "x_train", "data", "features", "points", "arr_0")
 _LABELS = ("y", "Y", "y_train", "Y_train", "target", "labels", "label", "arr_1")
+_HELD_OUT = ("test", "_test", "val", "_val")  # as in Xtest and y_val
 
 
 def wanted_arrays(names: Sequence[str]) -> list[str]:
@@ -29,6 +32,19 @@ def wanted_arrays(names: Sequence[str]) -> list[str]:
     return list(names)
 
 
+def with_held_out(table: Table, names: Sequence[str], read: Callable[[list[str]], Table]) -> Table:
+    """Adds the test rows that the file holds beside X, if they can be read."""
+    for ending in _HELD_OUT:
+        points, labels = (
+            [x + ending for x in each if x + ending in names] for each in ("Xx", "yY")
+        )
+        if points and len(names) > 1:
+            with suppress(InputError):
+                note = Note(tr("The test rows are those of {name}.").format(name=points[0]))
+                return replace(table, test=replace(read(points[:1] + labels[:1]), notes=(note,)))
+    return table
+
+
 def check_shape(shape: Sequence[int]) -> None:
     """For the shape that a file declares, before any memory is taken for it."""
     longest = max(shape, default=1)
@@ -36,6 +52,8 @@ def check_shape(shape: Sequence[int]) -> None:
 
 
 def array_table(name: str, points: NDArray[Any], labels: NDArray[Any] | None = None) -> Table:
+    if points.ndim == 1 and labels is not None:
+        points = points[:, None]
     if points.ndim != 2 or points.dtype.kind not in "biuf":
         raise InputError(tr("{name} must be a matrix of real numbers.").format(name=name))
     if labels is None:
@@ -46,8 +64,6 @@ def array_table(name: str, points: NDArray[Any], labels: NDArray[Any] | None = N
         points = points.T
     if len(points) != labels.size:
         raise InputError(tr("y must hold one label for each row of X."))
-    if points.shape[1] < 2:
-        raise InputError(tr("X must have two columns, one for each coordinate."))
     pairs = enumerate(zip(points.tolist(), labels.ravel(), strict=True), 1)
     rows = [Row(n, [*map(exact, row), _label(label)]) for n, (row, label) in pairs]
     features = numbered(f"x{n + 1}" for n in range(points.shape[1]))

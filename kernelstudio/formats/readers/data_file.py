@@ -16,11 +16,11 @@ from kernelstudio.formats.readers.workbook import is_workbook, workbook_table
 from kernelstudio.formats.tables.cells import DecimalMark, reads_two_ways
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, quoted
 from kernelstudio.formats.tables.layout import find_table
-from kernelstudio.formats.tables.table import CELL_LIMIT, Table, check_size
+from kernelstudio.formats.tables.table import ROW_LIMIT, Table, check_size
 from kernelstudio.formats.writers.points_csv import exported_table
 from kernelstudio.i18n import tr
 
-SIZE_LIMIT = 20_000_000  # bytes
+SIZE_LIMIT = 60_000_000  # bytes
 _COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
 # Pickles, Parquet, Feather and HDF5.
 _FOREIGN = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"PAR1", b"ARROW1", b"\x89HDF")
@@ -109,7 +109,7 @@ def _text_table(text: str, mark: DecimalMark | None) -> Table:
     # Not splitlines(), which also breaks at characters that editors do not count as line ends.
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     # Empty lines are no rows, but each still takes time.
-    check_size(sum(map(bool, lines)) if len(lines) <= CELL_LIMIT else len(lines), 1)
+    check_size(sum(map(bool, lines)) if len(lines) <= 10 * ROW_LIMIT else len(lines), 1)
     # A fence comes with a table copied from a chat, and "sep=;" is a hint meant for Excel.
     lines = ["" if line.startswith(("```", "sep=")) else line for line in lines]
     if table := arff_table(lines) or libsvm_table(lines):

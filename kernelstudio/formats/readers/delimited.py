@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from statistics import median_low
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import is_number, tidy
@@ -14,6 +15,7 @@ SPACE = " "
 # Of two that read equally well the earlier wins: a comma may be decimal, a space part of a name.
 SEPARATORS = ("\t", ";", ",", "|", SPACE)
 _SAMPLE_CHARACTERS = 20_000  # of a line, which keeps the trial readings quick
+_PROBES = 9  # lines, spread over the file
 _FULL_WIDTH = str.maketrans("，；", ",;")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 _NUMBERS_IN_A_ROW = re.compile(r"[-+.\d]+(?:[ ;,]+[-+.\d]+)+")
@@ -36,6 +38,7 @@ def find_separator(lines: Sequence[str]) -> str:
 
 
 def split_rows(lines: Sequence[str], separator: str, quote: str = '"') -> list[Row]:
+    _check_widths(lines, separator)
     reader = csv.reader(_prepared(lines, separator), _dialect(separator), quotechar=quote)
     rows: list[Row] = []
     line, cells = 1, 0
@@ -53,6 +56,15 @@ def split_rows(lines: Sequence[str], separator: str, quote: str = '"') -> list[R
     check_size(len(rows), cells // max(len(rows), 1))
     rows = [Row(line, [tidy(cell) for cell in record]) for line, record in rows]
     return _with_whole_names(rows, lines) if separator == SPACE else rows
+
+
+def _check_widths(lines: Sequence[str], separator: str) -> None:
+    """Refuses a table that is far too large from a few of its lines, before all are split."""
+    filled = [line for line in lines if line]
+    sample = [line.strip(separator) for line in filled[:: len(filled) // _PROBES + 1]]
+    if len(sample) > 2 and not any('"' in line for line in sample[1:]):
+        cells = (line.split(None if separator == SPACE else separator) for line in sample)
+        check_size(len(filled) - 1, median_low(map(len, cells)))
 
 
 def _with_whole_names(rows: list[Row], lines: Sequence[str]) -> list[Row]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import is_number, tidy
@@ -34,7 +35,7 @@ def libsvm_table(lines: Sequence[str]) -> Table | None:
         for line, entry in parsed
     ]
     headings = [*(Heading(f"x{i}", i) for i in indices), Heading("label", None, "label")]
-    return tabulate(headings, rows, "point")
+    return replace(tabulate(headings, rows, "point"), is_sparse=True)
 
 
 def _parsed(line: str) -> tuple[str, dict[int, str]] | None:

@@ -9,7 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.readers.arrays import array_table, check_shape, wanted_arrays
+from kernelstudio.formats.readers.arrays import (
+    array_table,
+    check_shape,
+    wanted_arrays,
+    with_held_out,
+)
 from kernelstudio.formats.readers.damage import refusing_damage
 from kernelstudio.formats.readers.matlab_check import variables_are_sound
 from kernelstudio.formats.tables.table import Table
@@ -41,18 +46,23 @@ def matlab_table(data: bytes) -> Table:
     if data.startswith(_UNREADABLE):
         raise InputError(tr("This kind of .mat file cannot be read. Save it again with -v7."))
     file: Any = io.BytesIO(data)  # SciPy takes a file, though its type stubs list only paths
-    with refusing_damage(tr("The .mat file is damaged, or its data are not plain arrays.")):
+    damaged = tr("The .mat file is damaged, or its data are not plain arrays.")
+    with refusing_damage(damaged):
         listing = whosmat(file)
-        shapes = {name: shape for name, shape, _ in listing}
-        names = wanted_arrays(list(shapes))
-        for name in names:
-            check_shape(shapes[name])
-        positions = {i for i, (name, *_) in enumerate(listing) if name in names}
-        is_version_5 = matfile_version(file)[0] > 0  # version 4 is read in Python, safely
-        if is_version_5 and not variables_are_sound(data, positions):
-            raise ValueError
-        variables = loadmat(file, variable_names=names)
-        return array_table(names[0], *(_dense(variables[name]) for name in names))
+    shapes = {name: shape for name, shape, _ in listing}
+
+    def read(names: list[str]) -> Table:
+        with refusing_damage(damaged):
+            for name in names:
+                check_shape(shapes[name])
+            positions = {i for i, (name, *_) in enumerate(listing) if name in names}
+            is_version_5 = matfile_version(file)[0] > 0  # version 4 is read in Python, safely
+            if is_version_5 and not variables_are_sound(data, positions):
+                raise ValueError
+            variables = loadmat(file, variable_names=names)
+            return array_table(names[0], *(_dense(variables[name]) for name in names))
+
+    return with_held_out(read(wanted_arrays(list(shapes))), list(shapes), read)
 
 
 def _dense(variable: Any) -> NDArray[Any]:

@@ -9,7 +9,12 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.readers.arrays import array_table, check_shape, wanted_arrays
+from kernelstudio.formats.readers.arrays import (
+    array_table,
+    check_shape,
+    wanted_arrays,
+    with_held_out,
+)
 from kernelstudio.formats.readers.damage import refusing_damage
 from kernelstudio.formats.tables.cells import as_cell, tidy
 from kernelstudio.formats.tables.table import (
@@ -38,8 +43,11 @@ def numpy_table(data: bytes) -> Table:
             members = {name.removesuffix(".npy"): name for name in archive.namelist()}
             if "indptr" in members:
                 raise InputError(tr("Sparse matrices cannot be read. Save it with toarray()."))
-            names = wanted_arrays(list(members))
-            return _table(names[0], *(_array(archive.open(members[name])) for name in names))
+
+            def read(names: list[str]) -> Table:
+                return _table(names[0], *(_array(archive.open(members[name])) for name in names))
+
+            return with_held_out(read(wanted_arrays(list(members))), list(members), read)
 
 
 def _array(file: IO[bytes]) -> NDArray[Any]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 
 from kernelstudio.formats.tables.cells import DecimalMark, is_number
@@ -29,9 +28,7 @@ def orange_table(rows: Sequence[Row], mark: DecimalMark | None) -> Table | None:
             continue
         if header := _three_rows(filled[start : start + 3]) or _one_row(filled[start].cells):
             headings, height = header
-            table = tabulate(headings, filled[start + height :], mark)
-            weights = (column.values for column in table.columns if column.role == "weight")
-            return replace(table, weights=next(weights, None))
+            return tabulate(headings, filled[start + height :], mark)
     return None
 
 

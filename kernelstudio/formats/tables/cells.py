@@ -3,9 +3,13 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Literal
 
+import numpy as np
+
+from kernelstudio.learning.arrays import Floats
 from kernelstudio.numerals import exact
 
 DecimalMark = Literal["point", "comma"]
@@ -28,6 +32,7 @@ def _numeral(mark: str, grouping: str) -> re.Pattern[str]:
 _WITH_POINT = _numeral(".", ",")
 _WITH_COMMA = _numeral(",", ".")
 _PLAIN = re.compile(r"[+-]?\d+(?:\.\d*)?(?:[eE][+-]?\d+)?", re.ASCII)
+_PLAIN_SIGNS = re.compile(r"[-+.eE0-9]*")
 _READ_POINT = str.maketrans("", "", ", '")
 _READ_COMMA = str.maketrans(",", ".", ". '")
 
@@ -69,6 +74,15 @@ def number(cell: str, mark: DecimalMark = "point") -> float:
         with_comma = comma and (mark == "comma" or not point)
         value = float(cell.translate(_READ_COMMA if with_comma else _READ_POINT))
     return value if math.isfinite(value) else math.nan
+
+
+def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
+    """`number` for each cell, and five times as fast where all are plain."""
+    if mark == "point" and _PLAIN_SIGNS.fullmatch("".join(cells)):
+        with suppress(ValueError):
+            values = np.array([*map(float, cells)])
+            return np.where(np.isfinite(values), values, np.nan)
+    return np.array([number(cell, mark) for cell in cells], dtype=np.float64)
 
 
 def is_number(cell: str) -> bool:

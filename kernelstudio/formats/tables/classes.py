@@ -13,7 +13,8 @@ from kernelstudio.formats.tables.cells import folded, number, tidy
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, listed, quoted
 from kernelstudio.formats.tables.table import Column
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.dataset import SIGNS
+from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.data.dataset import CLASS_LIMIT, SIGNS
 from kernelstudio.numerals import exact
 
 _POSITIVE = frozenset(
@@ -35,15 +36,47 @@ class Class(NamedTuple):
     leaning: int  # above 0 if the file or the word itself makes it positive, below 0 if negative
 
 
-class Sides(NamedTuple):
-    negative: Sequence[Class]
-    positive: Sequence[Class]
+class Grouping(NamedTuple):
+    """Which of a file's classes make up each class of the dataset."""
+
+    members: Sequence[Sequence[Class]]
     names: tuple[str, ...]
+    others: int | None = None  # the place of any class not listed; −1 leaves it out, None refuses
+
+    @classmethod
+    def of_names(cls, names: tuple[str, ...]) -> "Grouping":
+        """As far as a dataset's names tell, those that `_side_name` made among them."""
+        parts = (dict.fromkeys([name, *name.split(" / ")]) for name in names)
+        members = [[Class(part, number(part), [], 0) for part in each] for each in parts]
+        rest = (place for place, name in enumerate(names) if name.startswith("≠ "))
+        return cls(members, names, next(rest, None))
+
+    def places(self, count: int) -> Indices:
+        """For each of `count` rows, its class's place in `names`, or −1."""
+        places = np.full(count, -1, dtype=np.intp)
+        for place, members in enumerate(self.members):
+            for entry in members:
+                places[entry.rows] = place
+        return places
+
+    def place_of(self, other: Class) -> int:
+        """For a class of another file."""
+        places = {id(entry): place for place, each in enumerate(self.members) for entry in each}
+        known = [entry for members in self.members for entry in members]
+        if found := _matching(other.name, known):
+            return places[id(found[0])]
+        if self.others is None:
+            message = tr("The source has no class {name}. Its classes are: {classes}.")
+            raise InputError(message.format(name=quoted(other.name), classes=_names(known)))
+        return self.others
 
 
-def find_classes(column: Column, x: Column, y: Column) -> tuple[list[Class], tuple[Note, ...]]:
-    """The classes of the rows that have a point, most negative first, whatever the rows' order."""
-    rows = np.flatnonzero(np.isfinite(x.values) & np.isfinite(y.values)).tolist()
+def find_classes(
+    column: Column, *numbers: Column, every: bool = False
+) -> tuple[list[Class], tuple[Note, ...]]:
+    """The classes of the rows that have all their `numbers`, in an order that the rows' own does
+    not change. Where `every` class is to take part, a stray capital must not add one."""
+    rows = np.flatnonzero(np.isfinite(sum(each.values for each in numbers))).tolist()
     has_plus = "+" in column.cells  # then "-" is a class, not a gap
     values = column.values.tolist()
     groups: dict[str | float, list[int]] = defaultdict(list)
@@ -56,33 +89,39 @@ def find_classes(column: Column, x: Column, y: Column) -> tuple[list[Class], tup
     for key, members in groups.items():
         alike[folded(key) if isinstance(key, str) else key] += members
     notes: tuple[Note, ...] = ()
-    # Yes, yes and no are two classes, but so are A and a.
-    if len(alike) == 2 < len(groups):
+    # Yes, yes and no are two classes, but so are A and a, or the genotypes Aa and aa.
+    are_words = every and all(len(str(key)) > 2 for key in alike)
+    if len(alike) < len(groups) and (len(alike) == 2 or (len(alike) > 2 and are_words)):
         groups = alike
         notes = (Note(tr("Labels that differ only in capitals are taken as one class.")),)
 
-    return sorted((_class_of(members, column) for members in groups.values()), key=_rank), notes
+    classes = sorted((_class_of(members, column) for members in groups.values()), key=_rank)
+    return sorted(classes, key=lambda entry: entry.leaning) if len(classes) == 2 else classes, notes
 
 
-def take_sides(classes: Sequence[Class], positive: str | None, negative: str | None) -> Sides:
-    """One class alone stands against all the others."""
+def group_classes(classes: Sequence[Class], positive: str | None, negative: str | None) -> Grouping:
+    """With neither named, every class takes part. One alone stands against all the others."""
     plus = [_named(positive, classes)] if positive is not None else []
     minus = [_named(negative, classes)] if negative is not None else []
     if plus and minus and plus[0] is minus[0]:
         raise InputError(tr("The positive and the negative class must differ."))
+    others = -1 if plus and minus else 0 if plus else 1 if minus else None
     if not plus and not minus:
+        if len(classes) > CLASS_LIMIT:
+            message = tr("{count:,} classes are too many: the limit is {limit:,}.")
+            cause = message.format(count=len(classes), limit=CLASS_LIMIT)
+            raise ChoiceNeeded(cause, "label", "positive", "negative")
         if len(classes) > 2:
-            message = tr("The labels have {count:,} classes, and a study has two: {classes}.")
-            cause = message.format(count=len(classes), classes=_names(classes))
-            raise ChoiceNeeded(cause, "positive", "negative")
+            return Grouping([[each] for each in classes], tuple(each.name for each in classes))
         if len(classes) == 1 and _is_negative(classes[0]):
             minus = [classes[0]]
         else:
             plus = [classes[-1]]
     rest = [other for other in classes if other is not (plus or minus)[0]]
+    rest.sort(key=lambda entry: entry.leaning)
     plus, minus = plus or rest, minus or rest
     names = (_side_name(minus, plus, SIGNS[0]), _side_name(plus, minus, SIGNS[1]))
-    return Sides(minus, plus, names)
+    return Grouping((minus, plus), names, others)
 
 
 def _class_of(rows: list[int], column: Column) -> Class:
@@ -96,19 +135,28 @@ def _class_of(rows: list[int], column: Column) -> Class:
     return Class(exact(value) if is_scientific else usual, value, rows, leaning)
 
 
-def _rank(entry: Class) -> tuple[int, bool, float, str, str]:
+def _rank(entry: Class) -> tuple[bool, float, str, str]:
     word, is_word = folded(entry.name), math.isnan(entry.value)
-    return entry.leaning, is_word, 0.0 if is_word else entry.value, word, entry.name
+    return is_word, 0.0 if is_word else entry.value, word, entry.name
 
 
 def _is_negative(entry: Class) -> bool:
     return entry.leaning < 0 if entry.leaning else entry.value <= 0
 
 
-def _named(wanted: str, classes: Sequence[Class]) -> Class:
+def _matching(wanted: str, classes: Sequence[Class]) -> list[Class]:
     value = number(tidy(wanted))
     exactly = [entry for entry in classes if entry.name == tidy(wanted) or entry.value == value]
-    found = exactly or [entry for entry in classes if folded(entry.name) == folded(wanted)]
+    return exactly or [entry for entry in classes if folded(entry.name) == folded(wanted)]
+
+
+def class_named(wanted: str, names: Sequence[str]) -> str:
+    """The one of `names` that is meant, as +1 is by 1.0."""
+    return _named(wanted, [Class(name, number(name), [], 0) for name in names]).name
+
+
+def _named(wanted: str, classes: Sequence[Class]) -> Class:
+    found = _matching(wanted, classes)
     if len(found) != 1:
         message = tr("There is no class {name}. The classes are: {classes}.")
         raise InputError(message.format(name=quoted(wanted), classes=_names(classes)))

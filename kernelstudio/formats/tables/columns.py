@@ -1,237 +1,261 @@
-"""Which columns of a table are the two coordinates, and which is the label."""
+"""Which columns of a table are the features, and which is the label or the target."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import folded, is_word
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, listed, quoted
-from kernelstudio.formats.tables.layout import INDEX_NAME, LABEL_NAMES
+from kernelstudio.formats.tables.contents import (
+    SHUFFLED_INDEX,
+    counts_rows,
+    holds_measurements,
+    is_ones,
+    is_unnamed_index,
+    named_index,
+    names_rows,
+    without_first_count,
+)
+from kernelstudio.formats.tables.label_column import claimed_label, is_convincing, label_candidates
+from kernelstudio.formats.tables.layout import QUANTITY
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.data.training_set import Task
 
-_FEW_CLASSES = 10  # whole numbers with more values than this are measurements
-_SHUFFLED_INDEX = 10  # rows; with fewer, a coordinate can be 1 to n in some order by chance
-_UNBROKEN_SHARE = 0.8  # of an index's steps are 1, where someone has deleted a few rows
-_SIGNS = {-1.0, 1.0}
-_USUAL_LABELS = (_SIGNS, {0.0, 1.0}, {1.0, 2.0})
+ColumnChoice = str | int | Column  # a name, a number, or the column itself
 _DRAWDATA = {"x", "y", "color", "label", "batch"}  # its batch counts the strokes of the brush
+_PLANE = 2  # the features that a table is taken to have, unless it shows otherwise
 
 
-class Picked(NamedTuple):
+@dataclass(frozen=True)
+class Choices:
+    """What the user has settled. Whatever is left open is found from the table."""
+
+    x: ColumnChoice | None = None
+    y: ColumnChoice | None = None
+    label: ColumnChoice | None = None
+    positive: str | None = None
+    negative: str | None = None
+    features: Sequence[ColumnChoice] | None = None  # in place of x and y
+    target: ColumnChoice | None = None  # in place of a label: the values that a regression learns
+    no_label: bool = False
+    id: ColumnChoice | None = None
+    weight: ColumnChoice | None = None
+    # That of the model, if it is known already. Only classification insists on a label.
+    task: Task = Task.CLASSIFICATION
+    # Also keeps the other columns of numbers, unticked, the rows' names, and the file's test rows.
+    whole_table: bool = False
+
+    @property
+    def has_sides(self) -> bool:
+        return self.positive is not None or self.negative is not None
+
+
+@dataclass(frozen=True)
+class Picked:
     """The likeliest columns. With a `doubt`, they are only a suggestion to show the user."""
 
-    x: Column
-    y: Column
-    label: Column | None
-    doubt: ChoiceNeeded | None
-    notes: tuple[Note, ...]
+    features: tuple[Column, ...]
+    label: Column | None = None
+    target: Column | None = None
+    id: Column | None = None
+    weight: Column | None = None
+    others: tuple[Column, ...] = ()  # that could have been features
+    doubt: ChoiceNeeded | None = None
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def numbers(self) -> tuple[Column, ...]:
+        """The columns in which a row needs a number."""
+        return (*self.features, *filter(None, (self.target, self.weight)))
 
 
-def pick_columns(
-    table: Table,
-    x: Column | None = None,
-    y: Column | None = None,
-    label: Column | None = None,
-    *,
-    needs_label: bool = True,
-) -> Picked:
-    """Fills in the columns that the user has not chosen."""
-    declared = [c for c in table.columns if c.role == "coordinate" and c not in (x, y, label)]
-    if len(declared) >= (x is None) + (y is None):
-        x, y = x or declared.pop(0), y or declared.pop(0)
-    given = [column for column in (x, y, label) if column]
-    if len(set(given)) < len(given):
-        raise InputError(tr("The two coordinates and the label must be three different columns."))
-    for column in filter(None, (x, y)):
-        if not np.isfinite(column.values).any():
+def pick_columns(table: Table, choices: Choices | None = None, count: int | None = None) -> Picked:
+    """Fills in what the user has not chosen. With a `count` of features, no label is needed."""
+    choices = choices or Choices()
+    slots, picked = _chosen(table, choices)
+    given = {*slots, picked.label, picked.target, picked.id, picked.weight}
+    plain = [column for column in _without_indices(table) if column not in given]
+    notes: list[Note] = []
+    if not slots and (declared := [c for c in plain if c.role == "coordinate"]):
+        slots = [*declared]
+    elif None in slots and (declared := [c for c in plain if c.role == "coordinate"][:1]):
+        slots = [slot or declared[0] for slot in slots]
+    plain = [column for column in plain if column not in slots]
+    wanted = slots.count(None) if slots else count or _PLANE
+
+    if not (picked.label or picked.target or choices.no_label):
+        picked = replace(picked, target=next((c for c in plain if c.role == "target"), None))
+        if not picked.target and choices.task is Task.REGRESSION:
+            picked = replace(picked, target=_guessed_target(plain, slots, choices, notes))
+        elif not picked.target and (not count or sum(c.is_numeric for c in plain) > wanted):
+            picked = _with_label(picked, plain, wanted, choices, notes, needed=not count)
+    beside_ones = wanted
+    if picked.target and slots:
+        slots, wanted = [slot for slot in slots if slot not in (None, picked.target)], 0
+    elif picked.target and not count:
+        wanted = 1
+
+    taken = (picked.label, picked.target)
+    measured = [c for c in plain if c.is_numeric and c.role is None and c not in taken]
+    found = _features_among(measured, wanted, beside_ones, notes) if wanted else []
+    if not picked.target and len(found) < wanted:
+        _check_units(table, plain, picked)
+    doubt = picked.doubt
+    if slots:
+        if len(found) > wanted:
+            doubt = _which(found, doubt)
+        features = [column for slot in slots for column in ([slot] if slot else found[:1])]
+    else:
+        features = found
+    if not features:
+        raise InputError(_no_feature(table))
+    if doubt and not picked.label and len(features) > len(table.lines):
+        cause = sentences(str(doubt), tr("If the points are in columns, transpose the table."))
+        doubt = ChoiceNeeded(cause, *doubt.options)
+    used = {*features, *taken, picked.weight}
+    return replace(
+        picked,
+        features=tuple(features),
+        id=picked.id or _guessed_id([column for column in table.columns if column not in used]),
+        others=tuple(c for c in measured if c not in used and not (counts_rows(c) or is_ones(c))),
+        doubt=doubt,
+        notes=tuple(notes),
+    )
+
+
+def _chosen(table: Table, choices: Choices) -> tuple[list[Column | None], Picked]:
+    """The features that the user named, with None for an x or y left open, and the other roles."""
+    has_axis = choices.x is not None or choices.y is not None
+    if choices.features is not None and has_axis:
+        raise InputError(tr("Give the features either as a list, or as x and y."))
+    if (choices.label is not None) + (choices.target is not None) + choices.no_label > 1:
+        raise InputError(tr("Choose only one of a label, a target and no label."))
+    if choices.features is not None and not len(choices.features):
+        raise InputError(tr("A model needs at least one feature."))
+    names = (choices.x, choices.y) if has_axis else choices.features or ()
+    *slots, label, target, row_id, weight = (
+        None if name is None else table.column(name)
+        for name in (*names, choices.label, choices.target, choices.id, choices.weight)
+    )
+    seen = set[Column]()
+    for column in filter(None, (*slots, label, target, weight)):
+        if column in seen:
+            message = tr("Column {column} is chosen twice. Each choice needs a different column.")
+            raise InputError(message.format(column=column.title))
+        if column is not label and not np.isfinite(column.values).any():
             raise InputError(_no_numbers(table, column))
+        seen.add(column)
+    return slots, Picked((), label, target, row_id, weight)
 
-    free = [column for column in table.columns if column not in given]
-    wanted = (x is None) + (y is None)
-    numeric = [column for column in free if column.is_numeric]
-    if len(numeric) < wanted:
-        raise InputError(_too_few_numbers(table))
 
-    plain = [c for c in free if c.role not in ("aside", "weight") and not _named_index(c)]
+def _without_indices(table: Table) -> list[Column]:
+    """The columns that neither number the rows nor are set aside by the file."""
+    plain = [c for c in table.columns if c.role not in ("aside", "weight", "id")]
+    plain = [column for column in plain if not named_index(column)]
     if {column.name for column in table.columns} >= _DRAWDATA:
         plain = [column for column in plain if column.name != "batch"]
     if any(column.name for column in table.columns):  # pandas and R leave the index unnamed
-        plain = [column for column in plain if column.name or not _counts_rows(column)]
-    if len(table.columns) > 3 and _is_unnamed_index(table):
+        plain = [column for column in plain if column.name or not counts_rows(column)]
+    if len(table.columns) > 3 and is_unnamed_index(table):
         plain = [column for column in plain if column is not table.columns[0]]
-    label_doubt, notes = None, list[Note]()
-    if label is None and (needs_label or len(numeric) > wanted):
-        label, label_doubt = _pick_label(plain, wanted, notes)
-
-    measured = [c for c in plain if c.is_numeric and c.role is None and c is not label]
-    coordinates = [column for column in measured if not _counts_rows(column)]
-    if len(coordinates) < wanted:
-        # The index is the first of the columns that count, and the others only happen to.
-        coordinates = _without_first_count(measured) if len(measured) > wanted else measured
-        if len(table.lines) >= _SHUFFLED_INDEX and coordinates and _counts_rows(coordinates[0]):
-            message = tr("Column {column} is taken as a coordinate, though it counts the rows.")
-            notes.append(Note(message.format(column=coordinates[0].title), "x"))
-    ones = [column for column in coordinates if _is_ones(column)]
-    if wanted and len(coordinates) - len(ones) >= wanted:
-        coordinates = [column for column in coordinates if column not in ones]
-        message = tr("Column {column} holds only ones, and is left aside.")
-        notes += [Note(message.format(column=column.title), "x") for column in ones]
-    doubt = None if len(coordinates) == wanted or not wanted else _which(coordinates, wanted)
-    if label_doubt and needs_label:
-        doubt = ChoiceNeeded(str(label_doubt), *(doubt.options if doubt else ()), "label")
-
-    if [folded(column.name) for column in coordinates] in (["x2", "x1"], ["y", "x"]):
-        coordinates.reverse()
-    spare = iter([*coordinates, *(c for c in numeric if c not in coordinates)])
-    x, y = x or next(spare), y or next(spare)
-    return Picked(x, y, None if label in (x, y) else label, doubt, tuple(notes))
+    return plain
 
 
-def _could_be_label(column: Column) -> bool:
-    values = _distinct(column)
-    whole = all(value.is_integer() for value in values)
-    return len(values) <= _FEW_CLASSES if whole else len(values) == 2 < column.filled / 2
-
-
-def _pick_label(
-    columns: Sequence[Column], wanted: int, notes: list[Note]
-) -> tuple[Column | None, str | None]:
-    """The likeliest label, and why it is in doubt, if it is."""
-    for claimed in (
-        [column for column in columns if column.role == "label"],
-        [column for column in columns if folded(column.name) in LABEL_NAMES],
-    ):
-        if len(claimed) == 1:
-            return claimed[0], None
-
-    numeric = [column for column in columns if column.is_numeric and column.role is None]
-    if len(numeric) > wanted + 1 or any(not column.is_numeric for column in columns):
-        numeric = _without_first_count(numeric) if len(numeric) > wanted else numeric
-    varied = [column for column in numeric if not _is_ones(column)]
-    if len(varied) > wanted and any(map(_could_be_label, varied)):
-        numeric = varied
-    words = [column for column in columns if not column.is_numeric or column.role]
-    # Names and remarks are no classes, unless nothing else could be.
-    groups = [column for column in words if _groups_rows(column)]
-    numbers = [c for c in numeric if _could_be_label(c)] if len(numeric) > wanted else []
-    if groups:
-        candidates = groups + [column for column in numbers if _distinct(column) in _USUAL_LABELS]
-    elif len(numeric) == 3 and wanted == 2 and numbers:
-        candidates = _among_three(numeric, numbers, notes)
-    else:
-        candidates = [c for c in numbers if len(_distinct(c)) == 2] or numbers or words
-
+def _with_label(
+    picked: Picked,
+    plain: Sequence[Column],
+    wanted: int,
+    choices: Choices,
+    notes: list[Note],
+    *,
+    needed: bool,
+) -> Picked:
+    candidates = label_candidates(plain, wanted, notes)
+    is_optional = choices.task is not Task.CLASSIFICATION and not choices.has_sides
+    if needed and len(candidates) == 1 and not choices.has_sides:
+        (label,) = candidates
+        others = [column for column in plain if column is label or not counts_rows(column)]
+        if holds_measurements(label) and label is claimed_label(plain):
+            doubt = measurements_as_classes(label)
+            return picked if is_optional else replace(picked, target=label, doubt=doubt)
+        if not is_convincing(label, others):
+            candidates = []
     if len(candidates) == 1:
-        return candidates[0], None
+        return replace(picked, label=candidates[0])
+    if is_optional:
+        return picked
+    options = ("label", "target", "no_label")
     if not candidates:
-        return None, tr(
-            "No column looks like class labels. Each row must be one point: two coordinates "
-            "and a label."
+        cause = tr(
+            "No column looks like class labels: one may be a value to predict, or none."
         )
+        return replace(picked, doubt=ChoiceNeeded(cause, *options) if needed else None)
     message = tr("Several columns could be the label: {columns}.")
-    ends = [column for column in (columns[-1], columns[0]) if column in candidates]
-    return [*ends, candidates[-1]][0], message.format(columns=_titles(candidates))
+    options = options if all(column.is_numeric for column in candidates) else options[:1]
+    doubt = ChoiceNeeded(message.format(columns=_titles(candidates)), *options)
+    ends = [column for column in (plain[-1], plain[0]) if column in candidates]
+    return replace(picked, label=[*ends, candidates[-1]][0], doubt=doubt if needed else None)
 
 
-def _among_three(columns: Sequence[Column], able: list[Column], notes: list[Note]) -> list[Column]:
-    """The label among three numeric columns. In a small set, coordinates look like labels too."""
-    names = [folded(column.name) for column in columns]
-    if "y" in names and "x" not in names and columns[names.index("y")] in able:
-        return [columns[names.index("y")]]
-    for pair in ({"x", "y"}, {"x1", "x2"}):
-        if pair < set(names):
-            return [column for column in able if folded(column.name) not in pair] or able
-
-    first, middle, last = columns
-    if first not in able or last not in able:
-        return [column for column in able if column is not middle] or able
-    ahead, between, behind = map(_distinct, columns)
-    if len(ahead) != 2:
-        return [first, last] if len(ahead) == 1 and len(behind) > 2 else [last]
-    if len(behind) > 2 or (ahead == _SIGNS and _SIGNS not in (between, behind)):
-        chosen, other = first, last
-    elif (
-        ahead in _USUAL_LABELS
-        and ahead != between
-        and len(behind) == 2
-        and behind not in _USUAL_LABELS
-    ):
-        return [first, last]
-    else:
-        chosen, other = last, first
-    message = tr("Column {column} is taken as the label, though column {other} could be too.")
-    notes.append(Note(message.format(column=chosen.title, other=other.title), "label"))
-    return [chosen]
+def measurements_as_classes(column: Column) -> ChoiceNeeded:
+    message = tr("Column {column} holds measurements, not classes: it has {count:,} values.")
+    cause = message.format(column=column.title, count=len(column.distinct))
+    return ChoiceNeeded(cause, "target", "no_label")
 
 
-def _distinct(column: Column) -> set[float]:
-    return set(column.values[np.isfinite(column.values)].tolist())
+def _guessed_target(
+    plain: Sequence[Column], slots: Sequence[Column | None], choices: Choices, notes: list[Note]
+) -> Column | None:
+    """y beside x; else the file's own label if it holds numbers; else the last column of them."""
+    if choices.y is not None:
+        return slots[1]
+    numeric = [column for column in plain if column.is_numeric and column.role in (None, "label")]
+    target = claimed_label(numeric) or next(reversed([*slots, *numeric]), None)
+    if target:
+        message = tr("Column {column} is taken as the value to predict.")
+        notes.append(Note(message.format(column=target.title), "target"))
+    return target
 
 
-def _is_ones(column: Column) -> bool:
-    """Courses add such a column so that the bias is one of the weights."""
-    return _distinct(column) == {1.0}
+def _features_among(
+    measured: list[Column], least: int, beside_ones: int, notes: list[Note]
+) -> list[Column]:
+    """All but an index, if `least` others remain, and columns of ones, if `beside_ones` do."""
+    features = [column for column in measured if not counts_rows(column)]
+    if len(features) < least:
+        # The index is the first of the columns that count, and the others only happen to.
+        features = without_first_count(measured) if len(measured) > least else measured
+        if features and len(features[0].cells) >= SHUFFLED_INDEX and counts_rows(features[0]):
+            message = tr("Column {column} is taken as a feature, though it counts the rows.")
+            notes.append(Note(message.format(column=features[0].title), "features"))
+    ones = [column for column in features if is_ones(column)]
+    if len(features) - len(ones) >= beside_ones:
+        features = [column for column in features if column not in ones]
+        message = tr("Column {column} holds only ones, and is left aside.")
+        notes += [Note(message.format(column=column.title), "features") for column in ones]
+    if [folded(column.name) for column in features] in (["x2", "x1"], ["y", "x"]):
+        return features[::-1]
+    return features
 
 
-def _groups_rows(column: Column) -> bool:
-    """Whether most rows have a value, and the values repeat as classes do."""
-    kinds = len({cell for cell in column.cells if not column.is_gap(cell) or cell == "-"})
-    most = max(3 if column.filled > 3 else 2, column.filled // 2)
-    return 2 * column.filled >= len(column.cells) and 2 <= kinds <= most
-
-
-def _named_index(column: Column) -> bool:
-    """Whether its name calls it an index, and its values do not deny it."""
-    if not INDEX_NAME.fullmatch(folded(column.name)):
-        return False
-    values = _distinct(column)
-    unique = 2 * len(values) > column.filled and all(value.is_integer() for value in values)
-    return unique or not column.is_numeric
-
-
-def _is_unnamed_index(table: Table) -> bool:
-    """Whether only the first column lacks a name, and it numbers a sample of another's rows."""
-    first, *others = table.columns
-    if first.name or not all(column.name for column in others):
-        return False
-    values = _distinct(first)
-    return 2 * len(values) >= first.filled > 4 and all(v.is_integer() and v >= 0 for v in values)
-
-
-def _counts_rows(column: Column) -> bool:
-    """Whether it runs 1, 2, 3, … or 0, 1, 2, …; in a longer table, in any order, with gaps."""
-    known = np.isfinite(column.values)
-    values = column.values[known]
-    if len(values) < 2 or folded(column.name) in ("x", "y", "x1", "x2"):
-        return False
-    if len(values) >= _SHUFFLED_INDEX:
-        steps = np.diff(np.sort(values))
-        whole = bool((steps > 0).all() and (steps % 1 == 0).all())
-        return whole and values.min() in (0, 1) and bool(np.mean(steps == 1) >= _UNBROKEN_SHARE)
-    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-
-
-def _without_first_count(columns: Sequence[Column]) -> list[Column]:
-    index = next(filter(_counts_rows, columns), None)
-    return [column for column in columns if column is not index]
+def _guessed_id(unused: Sequence[Column]) -> Column | None:
+    """The column that the file declares, else one of names, else an index."""
+    declared = (column for column in unused if column.role == "id")
+    words = (column for column in unused if names_rows(column) and column.role != "label")
+    return next(declared, None) or next(words, None) or next(filter(named_index, unused), None)
 
 
 def _titles(columns: Sequence[Column]) -> str:
     return listed([column.title for column in columns])
 
 
-def _which(coordinates: Sequence[Column], wanted: int) -> ChoiceNeeded:
-    if len(coordinates) < wanted:
-        cause = tr("Apart from its index and its label, the table lacks two columns of numbers.")
-    else:
-        message = tr("More than two columns could be the coordinates: {columns}.")
-        cause = message.format(columns=_titles(coordinates))
-        if len(coordinates) > len(coordinates[0].cells):
-            cause = sentences(cause, tr("If the points are in columns, transpose the table."))
-    return ChoiceNeeded(cause, "x", "y")
+def _which(columns: Sequence[Column], other: ChoiceNeeded | None) -> ChoiceNeeded:
+    message = tr("Several columns could be the other coordinate: {columns}.")
+    cause = sentences(message.format(columns=_titles(columns)), str(other or ""))
+    return ChoiceNeeded(cause, "x", "y", *(other.options if other else ()))
 
 
 def _no_numbers(table: Table, column: Column) -> str:
@@ -241,8 +265,16 @@ def _no_numbers(table: Table, column: Column) -> str:
     )
 
 
-def _too_few_numbers(table: Table) -> str:
-    message = tr("A point needs two coordinates, but the table lacks two columns of numbers.")
+def _check_units(table: Table, plain: Sequence[Column], picked: Picked) -> None:
+    """A column such as 45% or 3 cm was meant as a feature, and must not be dropped unseen."""
+    for column in plain:
+        is_unused = column.role is None and (column is not picked.label or picked.doubt)
+        if is_unused and not column.is_numeric and all(map(QUANTITY.fullmatch, column.cells[:3])):
+            raise InputError(_no_numbers(table, column))
+
+
+def _no_feature(table: Table) -> str:
+    message = tr("Apart from its index and its label, the table has no column of numbers.")
     words = [column for column in table.columns if not column.is_numeric]
     # Values such as 45% or 3 cm were probably meant as numbers.
     meant = [column for column in words if any(map(str.isdigit, "".join(column.cells[:3])))]

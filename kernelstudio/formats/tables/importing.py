@@ -1,35 +1,29 @@
-"""From a table to labelled points, with an account of whatever was left out or assumed."""
+"""From a table to a dataset, with an account of whatever was left out or assumed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.tables.cells import is_word
-from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, quoted
-from kernelstudio.formats.tables.classes import find_classes, take_sides
-from kernelstudio.formats.tables.columns import pick_columns
-from kernelstudio.formats.tables.table import Column, Table
-from kernelstudio.i18n import sentences, tr, trn
-from kernelstudio.learning.arrays import Floats, Mask
-from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, Dataset
-from kernelstudio.learning.data.scaling import standardised
-from kernelstudio.numerals import short
+from kernelstudio.formats.tables.choices import Note, quoted
+from kernelstudio.formats.tables.classes import find_classes, group_classes
+from kernelstudio.formats.tables.columns import (
+    Choices,
+    Picked,
+    measurements_as_classes,
+    pick_columns,
+)
+from kernelstudio.formats.tables.contents import holds_measurements
+from kernelstudio.formats.tables.new_rows import Origin, with_test_rows
+from kernelstudio.formats.tables.table import Column, Table, check_lines
+from kernelstudio.formats.tables.values import numbers_in, row_names, skipped_note
+from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, SIGNS, Dataset, Roles, check_count
+from kernelstudio.learning.data.training_set import Task
 
-_RANGES_SHOWN = 30  # of skipped lines; more would bury the count
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What the user has settled. A column goes by its name or its number."""
-
-    x: str | int | Column | None = None
-    y: str | int | Column | None = None
-    label: str | int | Column | None = None
-    positive: str | None = None
-    negative: str | None = None
+__all__ = ["Choices", "Imported", "import_dataset"]
 
 
 @dataclass(frozen=True)
@@ -37,144 +31,132 @@ class Imported:
     dataset: Dataset
     skipped: tuple[int, ...]  # line numbers
     notes: tuple[Note, ...]  # the one on skipped rows comes first
-    table: Table
-    columns: tuple[Column, Column, Column]  # x, y and the label
+    origin: Origin  # against which a test file, or rows to predict, are read
 
     @property
     def message(self) -> str:
         return sentences(*(note.text for note in self.notes))
 
+    @property
+    def task(self) -> Task:
+        """The one that the columns suggest."""
+        if self.origin.picked.target:
+            return Task.REGRESSION
+        return Task.CLASSIFICATION if self.origin.picked.label else Task.NOVELTY
+
 
 def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
     """Raises ChoiceNeeded where the table and the choices leave more than one reading."""
     choices = choices or Choices()
-    wanted = (choices.x, choices.y, choices.label)
-    x, y, label, doubt, guesses = pick_columns(
-        table, *(None if name is None else table.column(name) for name in wanted)
-    )
-    if label is None:
-        raise doubt or ChoiceNeeded(tr("No column is left for the labels."), "label")
-    classes, merged = find_classes(label, x, y)
-    if doubt and "label" not in doubt.options and classes:
-        try:  # so that one message asks for all that is open
-            take_sides(classes, choices.positive, choices.negative)
-        except ChoiceNeeded as more:
-            doubt = ChoiceNeeded(sentences(str(doubt), str(more)), *doubt.options, *more.options)
-    if doubt:
-        raise doubt
-    if not classes:
-        raise InputError(tr("No row has two coordinates and a label."))
+    check_lines(len(table.lines), len(table.columns))
+    picked = pick_columns(table, choices)
+    if picked.doubt:
+        raise picked.doubt
+    usable = ~np.isnan(numbers_in(table, picked.numbers)).any(axis=1)
+    places, grouping, merged = np.zeros(len(usable), dtype=np.intp), None, tuple[Note, ...]()
+    if label := picked.label:
+        if holds_measurements(label) and not choices.has_sides:
+            raise measurements_as_classes(label)
+        classes, merged = find_classes(label, *picked.numbers, every=not choices.has_sides)
+        usable[:] = False
+        for entry in classes:
+            usable[entry.rows] = True
+        if classes:
+            grouping = group_classes(classes, choices.positive, choices.negative)
+            places = grouping.places(len(usable))
+    elif choices.has_sides:
+        raise InputError(tr("There are no classes to take as positive or negative."))
+    if not usable.any():
+        raise InputError(tr("No row has a value in every chosen column."))
 
-    points = _points(table, x, y)
-    sides = take_sides(classes, choices.positive, choices.negative)
-    labels, usable = np.zeros(len(points)), np.zeros(len(points), dtype=bool)
-    for entry in classes:
-        usable[entry.rows] = True
-    for sign, side in ((-1, sides.negative), (1, sides.positive)):
-        for entry in side:
-            labels[entry.rows] = sign
-
-    kept = labels != 0
+    kept = np.flatnonzero(usable & (places >= 0))
+    check_count(len(kept), len(picked.features))
+    columns, dropped = _columns(table, picked, kept, whole=choices.whole_table)
+    weights, on_weights = _weights(table, picked.weight, kept)
     dataset = Dataset(
-        points[kept],
-        (labels[kept] > 0).astype(np.intp),
-        sides.names,
-        (x.name or "x1", y.name or "x2"),
+        numbers_in(table, columns)[kept],
+        places[kept] if grouping else None,
+        grouping.names if grouping else SIGNS,
+        _names(columns, picked.target),
+        weights=weights,
+        roles=_roles(columns, picked),
     )
+    # Names that nobody asked for would keep the study from opening in release 1.0.0.
+    is_plain = dataset.dimension == len(grouping.names if grouping else ()) == 2
+    if choices.id is not None or choices.whole_table or not is_plain:
+        dataset = _named(dataset, [*map(row_names(table, picked.id).__getitem__, kept)])
+
     skipped = tuple(table.lines[row] for row in np.flatnonzero(~usable))
-    notes = (*_on_skipped(table, ~usable, x, y), *table.notes, *guesses, *merged)
-    if table.weights is not None:
-        notes += (Note(tr("The file gives its rows weights, which are not used.")),)
-    return Imported(dataset, skipped, notes, table, (x, y, label))
+    notes = (*skipped_note(table, ~usable, picked.numbers), *table.notes, *picked.notes)
+    notes += (*merged, *dropped, *on_weights)
+    imported = Imported(dataset, skipped, notes, Origin(table, picked, columns, grouping))
+    return _with_own_test_rows(imported) if choices.whole_table and table.test else imported
 
 
-def import_queries(
-    table: Table, trained: Dataset, source: Imported | None
-) -> tuple[Floats, tuple[Note, ...]]:
-    """A point for each row, with or without labels; NaN where a row has none."""
-    named = [table.named(name) for name in trained.feature_names]
-    notes = table.notes
-    if all(len(found) == 1 for found in named) and named[0] != named[1]:
-        (x,), (y,) = named
-    else:
-        if alike := source and _laid_out_alike(table, source):
-            x, y = alike
+def _with_own_test_rows(imported: Imported) -> Imported:
+    try:
+        origin = imported.origin
+        dataset, notes = with_test_rows(origin.table, imported.dataset, imported.task, origin)
+    except InputError as error:
+        cause = sentences(tr("The file's test rows are left out."), str(error))
+        dataset, notes = imported.dataset, (Note(cause),)
+    return replace(imported, dataset=dataset, notes=(*imported.notes, *notes))
+
+
+def _columns(
+    table: Table, picked: Picked, rows: Indices, *, whole: bool
+) -> tuple[tuple[Column, ...], tuple[Note, ...]]:
+    """Those of the dataset's points, and a note on any other that could not be kept."""
+    columns = (*picked.features, *filter(None, [picked.target]))
+    if not whole:
+        return columns, ()
+    others, notes = [], []
+    for column in picked.others:
+        if column.doubtful_row is None and _is_whole(column, rows):
+            others.append(column)
         else:
-            x, y, _, doubt, _ = pick_columns(table, needs_label=False)
-            if doubt:
-                message = tr(
-                    "It is not clear which columns are the coordinates. Name them {x} and {y}."
-                )
-                first, second = map(quoted, trained.feature_names)
-                raise InputError(message.format(x=first, y=second))
-        if (x, y) != table.columns[:2] or len(table.columns) > 3 or x.name:
-            message = tr("Columns {x} and {y} are taken as the coordinates.")
-            notes += (Note(message.format(x=x.title, y=y.title)),)
-    if source is None and _is_standardised(trained):
-        notes += (Note(tr("The study's points are standardised. These rows are not rescaled.")),)
-    points = _points(table, x, y)
-    return points, (*_on_skipped(table, np.isnan(x.values + y.values), x, y), *notes)
+            message = tr("Column {column} lacks a number in some rows, so it is not kept.")
+            notes.append(Note(message.format(column=column.title)))
+    order = {column: position for position, column in enumerate(table.columns)}.__getitem__
+    is_in_order = list(picked.features) == sorted(picked.features, key=order)
+    every = [*columns, *others]
+    return tuple(sorted(every, key=order) if others and is_in_order else every), tuple(notes)
 
 
-def _is_standardised(dataset: Dataset) -> bool:
-    return len(dataset) > 0 and np.allclose(dataset.points, standardised(dataset).points)
+def _is_whole(column: Column, rows: Indices) -> bool:
+    is_too_large = np.abs(column.values) > COORDINATE_LIMIT
+    return bool(np.isfinite(column.values[rows]).all() and not is_too_large.any())
 
 
-def _points(table: Table, x: Column, y: Column) -> Floats:
-    """A point for each row, with NaN for a value that is missing or is no number."""
-    for column in (x, y):
-        if (row := column.doubtful_row) is not None:
-            message = tr("On line {line}, the comma in {cell} may mark decimals or thousands.")
-            cause = message.format(line=table.lines[row], cell=quoted(column.cells[row]))
-            raise ChoiceNeeded(cause, "decimal")
-        for row in np.flatnonzero(np.abs(column.values) > COORDINATE_LIMIT)[:1].tolist():
-            message = tr("On line {line}, {cell} is larger than a coordinate may be: {limit}.")
-            line, cell = table.lines[row], quoted(column.cells[row])
-            raise InputError(message.format(line=line, cell=cell, limit=short(COORDINATE_LIMIT)))
-    return np.column_stack([x.values, y.values])
+def _names(columns: Sequence[Column], target: Column | None) -> tuple[str, ...]:
+    features = (column for column in columns if column is not target)
+    numbered = {column: f"x{number}" for number, column in enumerate(features, 1)}
+    return tuple(column.name or numbered.get(column, "y") for column in columns)
 
 
-def _laid_out_alike(table: Table, source: Imported) -> tuple[Column, Column] | None:
-    """The columns that stand where the source's did, in a table with its label or without."""
-    x, y, label = source.columns
-    layout = list(source.table.columns)
-    if len(table.columns) == len(layout) - 1:
-        layout.remove(label)
-    if len(table.columns) != len(layout):
-        return None
-    twin = dict(zip(layout, table.columns, strict=True))
-    if label in twin and twin[label].is_numeric:
-        # People fill the column with 0 where they do not know the classes.
-        marks = twin[label].values[np.isfinite(twin[label].values)]
-        if not np.isin(marks, np.append(label.values, 0)).all():
-            return None
-    # Under other names the order may differ too, unless there is nothing else to take.
-    if len(layout) > 2 and twin[x].name and x.name:
-        return None
-    return (twin[x], twin[y]) if twin[x].is_numeric and twin[y].is_numeric else None
+def _roles(columns: Sequence[Column], picked: Picked) -> Roles:
+    used = {*picked.features, picked.target}
+    ignored = frozenset(i for i, column in enumerate(columns) if column not in used)
+    is_last = picked.target in (None, columns[-1])
+    return Roles(ignored, None if is_last else columns.index(picked.target))
 
 
-def _on_skipped(table: Table, skipped: Mask, x: Column, y: Column) -> tuple[Note, ...]:
-    rows = np.flatnonzero(skipped).tolist()
-    if not rows:
-        return ()
-    text = trn(
-        "Skipped {count:,} row with a missing or unreadable value: line {lines}.",
-        "Skipped {count:,} rows with missing or unreadable values: lines {lines}.",
-        len(rows),
-    ).format(count=len(rows), lines=_ranges([table.lines[row] for row in rows]))
-    words = ((row, c.cells[row]) for row in rows for c in (x, y) if is_word(c.cells[row]))
-    if example := next(words, None):
-        message = tr("On line {line}, {cell} is not a number.")
-        line, cell = table.lines[example[0]], quoted(example[1])
-        text = sentences(text, message.format(line=line, cell=cell))
-    return (Note(text),)
+def _named(dataset: Dataset, names: list[str]) -> Dataset:
+    """Names that only count the points say nothing new."""
+    are_numbers = all(name == str(number) for number, name in enumerate(names, 1))
+    return dataset if are_numbers else replace(dataset, row_names=tuple(names))
 
 
-def _ranges(lines: Sequence[int]) -> str:
-    """Such as 3, 4, 9–12."""
-    parts: list[str] = []
-    for _, pairs in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]):
-        run = [str(line) for _, line in pairs]
-        parts += run if len(run) <= 3 else [f"{run[0]}–{run[-1]}"]
-    return ", ".join(parts[:_RANGES_SHOWN] + ["…"] * (len(parts) > _RANGES_SHOWN))
+def _weights(
+    table: Table, column: Column | None, rows: Indices
+) -> tuple[Floats | None, tuple[Note, ...]]:
+    if column:
+        for row in rows[column.values[rows] < 0][:1]:
+            message = tr("On line {line}, the weight {cell} is below 0.")
+            raise InputError(message.format(line=table.lines[row], cell=quoted(column.cells[row])))
+        return column.values[rows], ()
+    if table.weights is not None:
+        return table.weights[rows], (Note(tr("The file gives its rows weights, which are used.")),)
+    message = tr("The weights in column {column} are not used.")
+    declared = (column for column in table.columns if column.role == "weight")
+    return None, tuple(Note(message.format(column=each.title), "weight") for each in declared)

@@ -24,7 +24,7 @@ _SUMMARIES = frozenset(
     | {"std", "sd", "合计", "总计", "总和", "平均", "平均值", "均值", "标准差", "最大值", "最小值"}
     | {"summe", "gesamt", "ergebnis", "mittelwert", "durchschnitt"}
 )
-_QUANTITY = re.compile(r"[-+~<>$€£¥]?\d.*")  # a number with something stuck to it, as in 3cm
+QUANTITY = re.compile(r"[-+~<>$€£¥]?\d.*")  # a number with something stuck to it, as in 3cm
 _UNIT = re.compile(r"[(\[（].*[)\]）]|%|°[CF]?|(?:[kcmµμn]?[mgsl][²³]?|1)(?:/[cm]?[mshl][²³]?)?")
 _RULE = re.compile(r"[-=:+ ]{3,}")
 
@@ -74,7 +74,7 @@ def _no_numbers(rows: Sequence[Row]) -> str:
     cause = tr("The file holds no rows of numbers.")
     cells = ((line, cell) for line, cells in rows[:SAMPLE] for cell in cells)
     for line, cell in cells:
-        if _QUANTITY.fullmatch(cell) and is_word(cell):
+        if QUANTITY.fullmatch(cell) and is_word(cell):
             example = tr("On line {line}, {cell} is not a number.")
             return sentences(cause, example.format(line=line, cell=quoted(cell)))
     return cause
@@ -160,11 +160,11 @@ class _Shape:
         wordy = wordy or (words == numbers > 0 and not self._recurs(cells))
         # A first point with units, such as 3cm, 5cm, 1, is to be reported as skipped.
         expected = [cells[position] for position in self.numeric if position < len(cells)]
-        if (numbers or self._recurs(cells)) and all(map(_QUANTITY.fullmatch, expected)):
+        if (numbers or self._recurs(cells)) and all(map(QUANTITY.fullmatch, expected)):
             wordy = self._names_the_label(cells)
         fits = len(cells) == self.width or not self.gapless
         # A line such as "Author, Li" above the table leaves most columns without a name.
-        named = sum(map(bool, cells)) >= max(2, len(self.numeric) // 2)
+        named = sum(map(bool, cells)) >= max(min(2, self.width), len(self.numeric) // 2)
         return cells if wordy and fits and named else ()
 
 

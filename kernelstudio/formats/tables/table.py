@@ -1,5 +1,6 @@
 """A table of columns: what every kind of data file is read into."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,22 +14,24 @@ from kernelstudio.formats.tables.cells import (
     folded,
     is_missing,
     marks_shown,
-    number,
+    numbers,
     reads_two_ways,
 )
 from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import FEATURE_LIMIT, VALUE_LIMIT
 
 # Five times the points of a study, so that two classes can be taken from a larger file.
 ROW_LIMIT = 100_000
-COLUMN_LIMIT = 500
-CELL_LIMIT = 1_000_000  # reading takes a few microseconds a cell
-UNPACKED_LIMIT = 100_000_000  # bytes; about twice what a sheet at the limit of cells takes
+COLUMN_LIMIT = FEATURE_LIMIT + 100  # with room for a label, names and remarks
+CELL_LIMIT = VALUE_LIMIT + 2 * ROW_LIMIT
+_LONGEST_LONE_ROW = 500  # values; a longer one is a file that has lost its line ends
+UNPACKED_LIMIT = 100_000_000  # bytes; what a sheet of two million cells takes
 TITLE_ROWS = 20  # among which a header of a known form is looked for
 
-# What a file declares a column to be. A category may be the label, but is no coordinate.
-Role = Literal["coordinate", "label", "category", "weight", "aside"]
+# What a file declares a column to be. A category may be the label, but is no feature.
+Role = Literal["coordinate", "label", "target", "category", "id", "weight", "aside"]
 
 
 class Row(NamedTuple):
@@ -59,12 +62,16 @@ class Column:
     @cached_property
     def values(self) -> Floats:
         """The number in each cell, or NaN."""
-        mark = self.mark or "point"
-        return np.array([number(cell, mark) for cell in self.cells], dtype=np.float64)
+        return numbers(self.cells, self.mark or "point")
+
+    @cached_property
+    def distinct(self) -> set[float]:
+        return set(self.values[np.isfinite(self.values)].tolist())
 
     @cached_property
     def filled(self) -> int:
-        return sum(not self.is_gap(cell) for cell in self.cells)
+        others = np.flatnonzero(np.isnan(self.values))
+        return len(self.cells) - sum(self.is_gap(self.cells[row]) for row in others.tolist())
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -92,8 +99,9 @@ class Table:
     encoding: str | None = None  # of a text file
     sheets: tuple[str, ...] = ()  # of a workbook: those that hold numbers
     sheet: str | None = None
-    # Of each row, where the file declares them: in ARFF's braces, or in a "weight" column.
-    weights: Floats | None = None
+    weights: Floats | None = None  # of each row, as ARFF gives them in braces
+    test: "Table | None" = None  # the rows that the file itself holds out, such as Xval and yval
+    is_sparse: bool = False  # then a feature that the file never mentions is 0
 
     def column(self, wanted: str | int | Column) -> Column:
         """The column with this name or, failing that, this number."""
@@ -116,11 +124,22 @@ class Table:
         exact = [column for column in columns if column.name == name]
         return exact or [column for column in columns if folded(column.name) == folded(name)]
 
+    def only_named(self, name: str) -> Column | None:
+        found = self.named(name)
+        if not found and self.is_sparse and re.fullmatch(r"x\d+", name):
+            return Column(name, None, None, ["0"] * len(self.lines), "point")
+        return found[0] if len(found) == 1 else None
 
-def check_size(rows: int, columns: int) -> None:
-    if rows == 1 and columns > COLUMN_LIMIT:
+
+def check_lines(rows: int, columns: int) -> None:
+    if rows == 1 and columns > _LONGEST_LONE_ROW:
         message = tr("The file is one line of {count:,} values. Each point needs its own line.")
         raise InputError(message.format(count=columns))
+
+
+def check_size(rows: int, columns: int) -> None:
+    if columns > COLUMN_LIMIT:
+        check_lines(rows, columns)
     for count, limit, message in (
         (rows, ROW_LIMIT, tr("The table has {count:,} rows: the limit is {limit:,}.")),
         (columns, COLUMN_LIMIT, tr("The table has {count:,} columns: the limit is {limit:,}.")),

@@ -160,7 +160,9 @@ class ImportDialog(QDialog):
         if self._shape != (shape := (table.sheet, len(table.columns))):
             self._shape = shape
             try:
-                x, y, label, doubt, _ = pick_columns(table)
+                picked = pick_columns(table)
+                x, y, *_ = (*picked.features, None)
+                label, doubt = picked.label, picked.doubt
                 positions = [table.columns.index(c) if c else -1 for c in (x, y, label)]
             except InputError as error:
                 positions, doubt = [-1] * len(boxes), error
