@@ -32,8 +32,11 @@ def wanted_arrays(names: Sequence[str]) -> list[str]:
     return list(names)
 
 
-def with_held_out(table: Table, names: Sequence[str], read: Callable[[list[str]], Table]) -> Table:
-    """Adds the test rows that the file holds beside X, if they can be read."""
+def arrays_table(names: Sequence[str], read: Callable[[list[str]], Table]) -> Table:
+    """Of a file with these arrays: the points, and any test rows that it holds beside them."""
+    table = read(wanted_arrays(names))
+    if len(table.columns) == 2 and len(set(names) & set(_LABELS)) > 1:  # such as x, y and label
+        raise InputError(tr("X must have two columns, one for each coordinate."))
     for ending in _HELD_OUT:
         points, labels = (
             [x + ending for x in each if x + ending in names] for each in ("Xx", "yY")

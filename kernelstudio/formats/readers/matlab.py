@@ -9,12 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.readers.arrays import (
-    array_table,
-    check_shape,
-    wanted_arrays,
-    with_held_out,
-)
+from kernelstudio.formats.readers.arrays import array_table, arrays_table, check_shape
 from kernelstudio.formats.readers.damage import refusing_damage
 from kernelstudio.formats.readers.matlab_check import variables_are_sound
 from kernelstudio.formats.tables.table import Table
@@ -62,7 +57,7 @@ def matlab_table(data: bytes) -> Table:
             variables = loadmat(file, variable_names=names)
             return array_table(names[0], *(_dense(variables[name]) for name in names))
 
-    return with_held_out(read(wanted_arrays(list(shapes))), list(shapes), read)
+    return arrays_table(list(shapes), read)
 
 
 def _dense(variable: Any) -> NDArray[Any]:

@@ -9,12 +9,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.readers.arrays import (
-    array_table,
-    check_shape,
-    wanted_arrays,
-    with_held_out,
-)
+from kernelstudio.formats.readers.arrays import array_table, arrays_table, check_shape
 from kernelstudio.formats.readers.damage import refusing_damage
 from kernelstudio.formats.tables.cells import as_cell, tidy
 from kernelstudio.formats.tables.table import (
@@ -47,7 +42,7 @@ def numpy_table(data: bytes) -> Table:
             def read(names: list[str]) -> Table:
                 return _table(names[0], *(_array(archive.open(members[name])) for name in names))
 
-            return with_held_out(read(wanted_arrays(list(members))), list(members), read)
+            return arrays_table(list(members), read)
 
 
 def _array(file: IO[bytes]) -> NDArray[Any]:

@@ -65,7 +65,8 @@ def is_convincing(label: Column, columns: Sequence[Column]) -> bool:
     if label is claimed_label(columns) or label.role:
         return True
     if not label.is_numeric:
-        return not names_rows(label) or label.filled < SHUFFLED_INDEX
+        is_transposed = 2 < label.filled < sum(column.is_numeric for column in columns)
+        return not names_rows(label) or (label.filled < SHUFFLED_INDEX and not is_transposed)
     is_at_an_end = label in (columns[0], columns[-1]) or folded(label.name) == "y"
     is_classes = groups_rows(label) or numbers_classes(label)
     return len(label.distinct) <= 2 or (is_at_an_end and is_classes)

@@ -56,6 +56,7 @@ def test_row_weights_are_read_and_are_no_values():
     assert weighted.weights.tolist() == [2.5, 1, 0, 4]
     imported = import_dataset(weighted)
     assert imported.dataset.labels.tolist() == [-1, 1, 1, -1]
+    assert imported.dataset.weights.tolist() == [2.5, 1, 0, 4]
     assert "weights" in imported.message
     assert table("1,2,p\n3,4,q").weights is None
 

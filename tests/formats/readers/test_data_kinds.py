@@ -190,7 +190,7 @@ REFUSED = {
     "toarray": saved(save_npz, csc_array(X)),
     "cut short": json.dumps(RECORDS)[:-9],
     "differ in length": json.dumps({**COLUMNS, "k": [1]}),
-    "501 columns": json.dumps([{f"c{n}": 1} for n in range(501)]),
+    "2,101 columns": json.dumps([{f"c{n}": 1} for n in range(2101)]),
     "neither a study": json.dumps({"settings": {"C": 1}, "points": ROWS}),
     "100,001 rows": matlab(X=np.zeros((100_001, 2), np.int8), y=Y),
 }

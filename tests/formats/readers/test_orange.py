@@ -1,7 +1,7 @@
 import pytest
 
 from kernelstudio.formats.readers.data_file import DataFile
-from kernelstudio.formats.tables.importing import import_dataset
+from kernelstudio.formats.tables.importing import Choices, import_dataset
 
 ROWS = "1.5,2.5,0.5,0\n2,2.25,1.5,0\n4.5,5.5,2,1\n"
 
@@ -25,7 +25,10 @@ def test_the_weight_column_gives_weights_and_no_coordinate(header):
     imported = read(f"{header}\n{ROWS}")
     assert imported.dataset.feature_names == ("a", "b")
     assert imported.dataset.labels.tolist() == [-1, -1, 1]
-    assert imported.table.weights.tolist() == [0.5, 1.5, 2]
+    assert imported.dataset.weights is None
+    assert [note.option for note in imported.notes] == ["weight"]
+    weighted = import_dataset(imported.origin.table, Choices(weight="wt"))
+    assert weighted.dataset.weights.tolist() == [0.5, 1.5, 2]
     assert not imported.skipped
 
 

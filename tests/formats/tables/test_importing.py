@@ -9,6 +9,7 @@ from kernelstudio.formats.tables.new_rows import read_rows
 from kernelstudio.learning.data.scaling import standardised
 from kernelstudio.learning.data.training_set import Task
 
+EITHER = ("label", "target", "no_label")
 FLOWERS = "a,b,c,kind\n1.5,2.5,3.5,u\n4.5,5.5,6.5,v\n7.5,8.5,9.5,w\n1.25,2.25,3.25,u\n"
 
 
@@ -84,12 +85,13 @@ def test_a_shuffled_index_with_a_gap_is_not_a_coordinate():
 @pytest.mark.parametrize(
     ("text", "options"),
     [
-        (FLOWERS, ("x", "y", "positive", "negative")),
-        ("1.5,2.5,a/3.5,4.5,b/5.5,6.5,c", ("positive", "negative")),
-        ("1.5,2.5,1/3.5,4.5,2/5.5,6.5,3", ("positive", "negative")),
         ("f,1.5,2.5,a/m,3.5,4.5,b/m,5.5,6.5,a", ("label",)),
-        ("1,3,3/1,4,3/0,1,1", ("label",)),
-        ("id,size,class/1,0.5,a/2,0.7,b", ("x", "y")),
+        ("1,3,3/1,4,3/0,1,1", EITHER),
+        ("0.5,7.5/1.5,2.5/2.5,3.25", EITHER),
+        ("1,30000/2,45000/3,70000", EITHER),
+        ("size,rooms,price/" + "/".join(f"{n}.5,{n % 3 + 2},{n}.25" for n in range(12)), EITHER),
+        ("name,u,v/" + "/".join(f"n{n},{n}.5,{n}.25" for n in range(12)), EITHER),
+        ("u,v,target/" + "/".join(f"{n}.5,{n}.25,{n}.1" for n in range(300)), EITHER[1:]),
     ],
 )
 def test_an_open_question_names_the_choices_that_settle_it(text, options):
@@ -155,7 +157,7 @@ def test_two_classes_or_one_against_the_rest_can_be_taken(sides, labels, names):
     [
         ({"x": "d"}, "no column “d”. The columns are: “a”, “b”"),
         ({"x": "0"}, "no column “0”"),
-        ({"x": "a", "y": "1"}, "three different columns"),
+        ({"x": "a", "y": "1"}, "chosen twice"),
         ({"x": "kind"}, "does not hold numbers"),
         ({"x": "a", "y": "b", "positive": "z"}, "no class “z”. The classes are: “u”, “v”, “w”"),
         ({"x": "a", "y": "b", "positive": "u", "negative": "u"}, "must differ"),
@@ -193,7 +195,7 @@ def test_points_to_predict_take_the_columns_that_the_source_did(text):
     source = read("a,0.5,1.5,2.5/b,3.5,4.5,5.5", x=4, y=2)
     points, notes = import_queries(table(text), source.dataset, source)
     assert points.tolist() == [[3.5, 1.5]]
-    assert "taken as the coordinates" in notes[0].text
+    assert "taken as the features" in notes[0].text
 
 
 def test_a_row_without_a_point_keeps_its_place_among_those_to_predict():
@@ -235,8 +237,7 @@ def test_other_ways_to_write_minus_and_no_are_negative(names):
 
 
 def test_an_unnamed_index_does_not_stand_in_for_a_missing_coordinate():
-    with pytest.raises(InputError, match="index"):
-        from_text(",a,label\n0,0.5,1\n1,0.7,0\n2,0.1,1\n")
+    assert from_text(",a,label\n0,0.5,1\n1,0.7,0\n2,0.1,1\n").dataset.feature_names == ("a",)
 
 
 def test_x1_is_the_first_coordinate_wherever_it_stands():
@@ -264,6 +265,5 @@ def test_rows_to_predict_under_a_standardised_study_come_with_a_warning():
 
 
 def test_three_named_classes_in_five_rows_are_the_label():
-    with pytest.raises(ChoiceNeeded) as refusal:
-        read("a,b,c,kind/1.5,2,3,u/2,1,4,v/3,1,2,w/4,2,1,u/2.5,3,1,v")
-    assert refusal.value.options == ("x", "y", "positive", "negative")
+    dataset = read("a,b,c,kind/1.5,2,3,u/2,1,4,v/3,1,2,w/4,2,1,u/2.5,3,1,v").dataset
+    assert (dataset.feature_names, dataset.class_names) == (("a", "b", "c"), ("u", "v", "w"))
