@@ -181,7 +181,9 @@ def _with_label(
         if holds_measurements(label) and label is claimed_label(plain):
             doubt = measurements_as_classes(label)
             return picked if is_optional else replace(picked, target=label, doubt=doubt)
-        if not is_convincing(label, others):
+        # One word beside one number, as in "Chapter 1", is more likely a piece of text.
+        is_text = sum(c.is_numeric for c in plain) < wanted and len(set(label.cells)) < 2
+        if (is_text and not claimed_label(plain)) or not is_convincing(label, others):
             candidates = []
     if len(candidates) == 1:
         return replace(picked, label=candidates[0])
@@ -189,9 +191,7 @@ def _with_label(
         return picked
     options = ("label", "target", "no_label")
     if not candidates:
-        cause = tr(
-            "No column looks like class labels: one may be a value to predict, or none."
-        )
+        cause = tr("No column looks like class labels: one may be a value to predict, or none.")
         return replace(picked, doubt=ChoiceNeeded(cause, *options) if needed else None)
     message = tr("Several columns could be the label: {columns}.")
     options = options if all(column.is_numeric for column in candidates) else options[:1]

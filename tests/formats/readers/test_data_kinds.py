@@ -12,7 +12,6 @@ from sklearn.datasets import dump_svmlight_file
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.readers.data_file import DataFile
-from kernelstudio.formats.tables.choices import ChoiceNeeded
 from kernelstudio.formats.tables.importing import Choices, import_dataset
 
 X = np.array([[0.5, 0.0], [0.0, -2.25], [0.0, 0.0], [1.234, 4.0]])
@@ -130,8 +129,7 @@ def test_every_kind_of_file_gives_the_same_points(content):
 def test_a_libsvm_column_goes_by_its_feature_index():
     text = "1 1:1 3:3 5:5\n-1 3:-3\n"
     assert read(text, x="5", y="3").dataset.points.tolist() == [[5, 3], [0, -3]]
-    with pytest.raises(ChoiceNeeded):
-        read(text)
+    assert read(text).dataset.points.tolist() == [[1, 0, 3, 0, 5], [0, 0, -3, 0, 0]]
 
 
 def test_a_libsvm_feature_that_is_always_zero_is_still_a_coordinate():
