@@ -61,7 +61,8 @@ def fonts_registered() -> Iterator[None]:
 
 def names_in(study: Study) -> list[str]:
     """The user's own words that a figure may show."""
-    return [*study.dataset.class_names, *study.dataset.feature_names]
+    dataset = study.dataset
+    return [*dataset.class_names, *dataset.feature_names, *(dataset.row_names or ())]
 
 
 def load_fallbacks(texts: Iterable[str]) -> dict[str, InstalledFont | None]:

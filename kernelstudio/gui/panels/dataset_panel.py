@@ -5,23 +5,30 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
+from kernelstudio.commands.model_changes import with_preset
+from kernelstudio.gui.panels.column_choice import ColumnChoice
 from kernelstudio.gui.panels.parameter_row import ParameterRow
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.widgets.labels import choice_box, heading, plain_label
+from kernelstudio.gui.widgets.labels import choice_box, heading, plain_label, stack
 from kernelstudio.gui.widgets.prompts import Role, ask
 from kernelstudio.i18n import tr
+from kernelstudio.learning.data.dataset import Roles
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
-from kernelstudio.study import Study
+from kernelstudio.study import Study, ViewOptions
 
 _untouched = lru_cache(maxsize=2)(PresetChoice.dataset)
 
 
 def has_own_points(study: Study) -> bool:
     """Whether drawing the points again from a preset would lose any work."""
-    is_preset = study.preset is not None and study.dataset == _untouched(study.preset)
-    return len(study.dataset) > 0 and not is_preset
+    dataset = study.dataset
+    if study.preset is None:
+        return len(dataset) > 0
+    if dataset.roles != Roles():  # a choice of columns changes no point
+        dataset = replace(dataset, roles=Roles())
+    return len(dataset) > 0 and dataset != _untouched(study.preset)
 
 
 @contextmanager
@@ -45,12 +52,15 @@ class DatasetPanel(QWidget):
         declared = {p.name: p for preset in PRESETS.values() for p in preset.parameters}
         self.rows = {name: ParameterRow(bench, parameter) for name, parameter in declared.items()}
         self.credit = plain_label(muted=True)
-
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
-        for widget in (heading(tr("Dataset")), self.preset, *self.rows.values(), self.credit):
-            column.addWidget(widget)
+        self.columns = ColumnChoice(bench)
+        stack(
+            self,
+            heading(tr("Dataset")),
+            self.preset,
+            *self.rows.values(),
+            self.credit,
+            self.columns,
+        )
 
         self.preset.activated.connect(self._choose_preset)
         for row in self.rows.values():
@@ -64,7 +74,7 @@ class DatasetPanel(QWidget):
             return
         self._shown = choice, is_edited
         if is_edited:
-            edited = choice is not None and choice.name != "empty"
+            edited = choice is not None and len(_untouched(choice)) > 0
             self.preset.setPlaceholderText(
                 tr("{preset}, edited").format(preset=tr(choice.preset.title))
                 if choice and edited
@@ -88,8 +98,10 @@ class DatasetPanel(QWidget):
         choice = PresetChoice(self.preset.currentData())
         study = self._drawn_from(choice)
         name = tr("Load {name}").format(name=tr(choice.preset.title))
+        seen = study.view
+        view = ViewOptions(camera=seen.camera, lifted_as=seen.lifted_as, figure=seen.figure)
         with replacing_points(self._bench):
-            self._bench.load(name, replace(study, view=replace(study.view, limits=None)))
+            self._bench.load(name, replace(study, view=view))
 
     def _choose_value(self, name: str, value: float) -> None:
         choice = self._bench.study.preset
@@ -102,9 +114,7 @@ class DatasetPanel(QWidget):
         self._bench.edit(self.rows[name].edit_name, study, repeats=True)
 
     def _drawn_from(self, choice: PresetChoice) -> Study:
-        study = self._bench.study
-        settings = replace(study.settings, held_mean=None)
-        return replace(study.with_dataset(_untouched(choice)), preset=choice, settings=settings)
+        return with_preset(self._bench.study, choice, _untouched(choice))
 
     def _may_discard_edits(self) -> bool:
         answer = ask(

@@ -3,64 +3,90 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
-from kernelstudio.commands.overrides import parameters_in_use
+from kernelstudio.commands.model_changes import with_model
+from kernelstudio.commands.overrides import BANDWIDTH, parameters_in_use
 from kernelstudio.errors import InputError
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
 from kernelstudio.gui.panels.parameter_row import ParameterRow
+from kernelstudio.gui.panels.plane_offer import PlaneOffer
+from kernelstudio.gui.panels.training_options import TrainingOptions, options_matter
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.widgets.labels import choice_box, heading
+from kernelstudio.gui.widgets.actions import disclosure
+from kernelstudio.gui.widgets.labels import choice_box, heading, stack
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.learning.data.training_set import Task, feature_columns
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import Lift, NormalDensity
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
 from kernelstudio.learning.models.catalogue import MODELS
-from kernelstudio.learning.parameters import Parameter
-from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
+from kernelstudio.learning.settings import PARAMETERS, SPACES
+from kernelstudio.learning.training import prepared
 
-# The Gaussian kernel's γ, seen another way.
-_WIDTH = Parameter(
-    "σ", "σ", 1 / math.sqrt(2), (0.007, 22), (1e-15, 1e14), "log",
-    tr_noop("A higher σ widens each point's reach, so the boundary is smoother. γ = 1/(2σ²)."),
-)  # fmt: skip
+_TASKS = {
+    Task.CLASSIFICATION: tr_noop("Classification"),
+    Task.REGRESSION: tr_noop("Regression"),
+    Task.NOVELTY: tr_noop("Novelty"),
+    Task.EMBEDDING: tr_noop("New coordinates"),
+}
 
 
 class KernelPanel(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
-        self._shown: Settings | None = None
+        self._shown: object = None
         self._formulas = dict(DEFAULT_FORMULAS)  # each typed space keeps its own
         self.model, self.space = choice_box(tr("Model")), choice_box(tr("Kernel or lift"))
-        for name, kind in MODELS.items():
-            self.model.addItem(tr(kind.title), name)
+        self._list_models()
         self._list_spaces()
         self.formula, self.formula_edit = FormulaLabel(), FormulaEdit(bench)
         self.hold_mean = QCheckBox(tr("Hold μ where it is"))
         self.hold_mean.setToolTip(tr("Otherwise μ is the mean of the points, and moves with them."))
-        self.rows = {p.name: ParameterRow(bench, p) for p in (*PARAMETERS.values(), _WIDTH)}
+        self.rows = {p.name: ParameterRow(bench, p) for p in (*PARAMETERS.values(), BANDWIDTH)}
+        self.plane_offer, self.options = PlaneOffer(bench), TrainingOptions(bench)
+        self.disclosure = disclosure(tr("Options"), self.options)
+        self._options_matter = False
 
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
+        title = QWidget()
+        line = QHBoxLayout(title)
+        line.setContentsMargins(0, 0, 0, 0)
+        line.addWidget(heading(tr("Model and kernel")), 1)
+        line.addWidget(self.disclosure)
         own = [*{self.rows[p.name]: p for kind in MODELS.values() for p in kind.parameters}]
-        for widget in (
-            *(heading(tr("Model and kernel")), self.model, *own, self.space),
-            *(self.formula, self.formula_edit),
+        stack(
+            self,
+            *(title, self.options, self.model, *own, self.space),
+            *(self.formula, self.formula_edit, self.plane_offer),
             *(row for row in self.rows.values() if row not in own),
             self.hold_mean,
-        ):
-            column.addWidget(widget)
+        )
 
         self.model.activated.connect(self._choose_model)
         self.space.activated.connect(self._choose_space)
         self.hold_mean.clicked.connect(self._hold_mean)
         for row in self.rows.values():
             row.chosen.connect(self._choose_value)
+        bench.study_replaced.connect(self._start_afresh)
         bench.study_changed.connect(self._show)
         self._show()
+
+    def _list_models(self) -> None:
+        entries, bold = QStandardItemModel(self.model), heading("").font()
+        self.model.setModel(entries)
+        for task, title in _TASKS.items():
+            group = QStandardItem(tr(title))
+            group.setFont(bold)
+            group.setFlags(Qt.ItemFlag.NoItemFlags)
+            entries.appendRow(group)
+            for name, kind in MODELS.items():
+                if kind.task is task:
+                    self.model.addItem(tr(kind.title), name)
 
     def _list_spaces(self) -> None:
         kernels = {name: kind for name, kind in SPACES.items() if not issubclass(kind, Lift)}
@@ -72,15 +98,21 @@ class KernelPanel(QWidget):
                 self.space.addItem(tr("Lift: {name}").format(name=tr(kind.title)), name)
 
     def _show(self) -> None:
-        settings = self._bench.study.settings
-        if settings == self._shown:
+        study = self._bench.study
+        settings, matter = study.settings, options_matter(study)
+        if matter and not self._options_matter:  # they never close by themselves under the mouse
+            self.disclosure.setChecked(True)
+        self._options_matter = matter
+        features = len(feature_columns(study.dataset, settings.task))
+        if (settings, features) == self._shown:
             return
-        self._shown = settings
+        self._shown = settings, features
+        self.plane_offer.setVisible(settings.kind.needs_plane and features > 2)
         self.model.setCurrentIndex(self.model.findData(settings.model))
         self.space.setCurrentIndex(self.space.findData(settings.space))
         values = {name: settings.values[name] for name in parameters_in_use(settings)}
         if settings.kind is Gaussian:
-            values[_WIDTH.name] = float(f"{1 / math.sqrt(2 * values[GAMMA.name]):.5g}")
+            values[BANDWIDTH.name] = float(f"{1 / math.sqrt(2 * values[GAMMA.name]):.5g}")
         for name, row in self.rows.items():
             row.setVisible(name in values)
             if name in values:
@@ -91,13 +123,23 @@ class KernelPanel(QWidget):
         if settings.kind.is_typed:
             self._formulas[settings.space] = settings.formula
         try:
-            self.formula.set_tex(settings.kernel(self._bench.study.dataset.points[:0]).tex)
+            self.formula.set_tex(settings.kernel(np.empty((0, min(features, 2)))).tex)
         except InputError:  # the status line gives the reason
             self.formula.set_tex("")
 
     def _choose_model(self) -> None:
-        model = self.model.currentData()
-        self._bench.edit(tr("Change the model"), self._bench.study.with_model(model))
+        before = self._bench.study
+        study = with_model(before, self.model.currentData())
+        self._bench.edit(tr("Change the model"), study)
+        if before.dataset.classes is None and study.dataset.classes is not None:
+            note = tr(
+                "The points had no classes, so all start in one. Select some, and press F to "
+                "give them the other."
+            )
+            self._bench.noticed.emit(note)
+
+    def _start_afresh(self) -> None:
+        self.disclosure.setChecked(options_matter(self._bench.study))
 
     def _choose_space(self) -> None:
         study, space = self._bench.study, self.space.currentData()
@@ -107,12 +149,17 @@ class KernelPanel(QWidget):
 
     def _choose_value(self, name: str, value: float) -> None:
         study = self._bench.study
-        values = {GAMMA.name: 1 / (2 * value**2)} if name == _WIDTH.name else {name: value}
+        values = {GAMMA.name: 1 / (2 * value**2)} if name == BANDWIDTH.name else {name: value}
         changed = study.with_settings(study.settings.with_values(**values))
         self._bench.edit(self.rows[name].edit_name, changed, repeats=True)
 
     def _hold_mean(self, holds: bool) -> None:
         study = self._bench.study
-        mean = NormalDensity().fitted(study.dataset.points).mean if holds else None
+        try:
+            points = prepared(study.dataset, study.settings)[0].points
+        except InputError:  # the status line gives the reason
+            self.hold_mean.setChecked(not holds)
+            return
+        mean = NormalDensity().fitted(points).mean if holds else None
         name = tr("Hold μ") if holds else tr("Release μ")
         self._bench.edit(name, study.with_settings(replace(study.settings, held_mean=mean)))

@@ -3,10 +3,9 @@
 import math
 
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QLabel,
+    QGridLayout,
     QLineEdit,
     QSlider,
     QStyle,
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.labels import literal, plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.numerals import typed_number
@@ -24,7 +24,8 @@ from kernelstudio.numerals import typed_number
 _STEPS_PER_DECADE = 20
 _LINEAR_STEPS = 100
 _WIDE_RANGE = 1000  # whole numbers that range further than this get a log slider too
-_NAME_WIDTH, _BOX_WIDTH = 9, 8.5  # in digits of the font
+# In digits of the font. With less room than that, the slider gets a line of its own.
+_NAME_WIDTH, _SLIDER_WIDTH, _BOX_WIDTH = 9, 11, 8.5
 
 
 def slider_values(parameter: Parameter) -> list[float]:
@@ -83,15 +84,18 @@ class ParameterRow(QWidget):
         self.slider.setPageStep(max(1, len(self._values) // 10))
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
-        self._label = QLabel(name)
+        self._label = plain_label(literal(name), wraps=False)
         self._label.setBuddy(self.box)
         self.setToolTip(f"<qt>{tr(parameter.effect)}</qt>")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (self._label, self.slider, self.box):
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(0)
+        self._grid.setColumnStretch(1, 1)
+        self._is_wrapped = False
+        for place, widget in enumerate((self._label, self.slider, self.box)):
             widget.setAccessibleName(name)
             widget.setAccessibleDescription(tr(parameter.effect))
-            row.addWidget(widget, int(widget is self.slider))
+            self._grid.addWidget(widget, 0, place)
         self._size_columns()
         self.show_value(parameter.default)
 
@@ -119,10 +123,23 @@ class ParameterRow(QWidget):
     def changeEvent(self, event: object) -> None:
         self._size_columns()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_slider()
+
     def _size_columns(self) -> None:
         digit = self.fontMetrics().horizontalAdvance("0")
         self._label.setMinimumWidth(round(_NAME_WIDTH * digit))
         self.box.setFixedWidth(round(_BOX_WIDTH * digit))
+        self._place_slider()
+
+    def _place_slider(self) -> None:
+        name = max(self._label.minimumWidth(), self._label.sizeHint().width())
+        room = self.width() - name - self.box.width() - 2 * self._grid.horizontalSpacing()
+        wraps = room < _SLIDER_WIDTH * self.fontMetrics().horizontalAdvance("0")
+        if wraps != self._is_wrapped:
+            self._is_wrapped = wraps
+            self._grid.removeWidget(self.slider)
+            self._grid.addWidget(self.slider, *((1, 0, 1, 3) if wraps else (0, 1, 1, 1)))
 
     def _begin_drag(self) -> None:
         if self.slider.hasTracking():

@@ -1,11 +1,12 @@
 """For a lift or a tool that needs the plane: the offer to train on two columns."""
 
-from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
+from kernelstudio.commands.model_changes import with_features
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.widgets.labels import choice_box, plain_label
+from kernelstudio.gui.widgets.labels import choice_box, plain_label, stack
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.training_set import feature_columns, target_column, with_features
+from kernelstudio.learning.data.training_set import feature_columns, target_column
 
 
 class PlaneOffer(QWidget):
@@ -18,11 +19,7 @@ class PlaneOffer(QWidget):
         self.sentence = plain_label()
         self.choosers = choice_box(tr("First column")), choice_box(tr("Second column"))
         self.button = QPushButton(tr("Use only these two"))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
-        for widget in (self.sentence, *self.choosers, self.button):
-            column.addWidget(widget)
+        stack(self, self.sentence, *self.choosers, self.button)
 
         for chooser in self.choosers:
             chooser.currentIndexChanged.connect(self._check_choice)
@@ -54,6 +51,5 @@ class PlaneOffer(QWidget):
         self.button.setEnabled(len(self._columns()) == 2)
 
     def _accept(self) -> None:
-        study = self._bench.study
-        dataset = with_features(study.dataset, study.settings.task, self._columns())
-        self._bench.edit(tr("Choose the features"), study.with_dataset(dataset))
+        changed = with_features(self._bench.study, self._columns())
+        self._bench.edit(tr("Choose the features"), changed)

@@ -1,120 +1,126 @@
-"""The points as a table, where exact coordinates can be typed."""
+"""The points as a table, where exact values can be typed, with what the model makes of each."""
 
 import math
-from functools import partial
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView
 
-from kernelstudio.errors import InputError
-from kernelstudio.figures.tools.table_sheet import NumberColumn
+from kernelstudio.gui.panels import point_columns
+from kernelstudio.gui.panels.point_columns import TableColumn
 from kernelstudio.gui.panels.selection_table import SelectionTable
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.actions import action
+from kernelstudio.gui.widgets.column_table import ColumnModel, Index, Role
 from kernelstudio.gui.widgets.deferred import Deferred
+from kernelstudio.gui.widgets.icons import class_icon
+from kernelstudio.gui.widgets.labels import plain_tip, shortened
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.kernels.lifts import HeightLift, Lift
-from kernelstudio.numerals import MINUS, short, typed_number
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.study import Study
 
 # Painting the table costs as much as a view, so under a drag it catches up at this pace, in ms.
 _CATCH_UP_INTERVAL = 150
+_STRETCHED_UP_TO = 4  # more columns than this keep their own widths, and scroll
+_ROW_NAME_LENGTH = 12
 
 
-def _decimals(column: Floats) -> int | None:
-    """The fewest that show the column to four digits; None if it needs exponents."""
-    column = column[np.isfinite(column)]
-    largest = float(np.abs(column).max(initial=0)) or 1.0
-    if not 0.01 <= largest < 1e6:
-        return None
-    most = min(4, max(0, 3 - math.floor(math.log10(largest))))
-    return next((n for n in range(most) if (column.round(n) == column).all()), most)
-
-
-def _number_column(title: str, values: Floats) -> NumberColumn:
-    decimals = _decimals(values)
-
-    def text(value: float) -> str:
-        if not math.isfinite(value):  # a typed lift may have no value here
-            return "–"
-        return short(value) if decimals is None else f"{value:z,.{decimals}f}".replace("-", MINUS)
-
-    return NumberColumn(title, values, text)
-
-
-def _class_column(dataset: Dataset) -> NumberColumn:
-    def text(label: float) -> str:
-        return f"{'●' if label > 0 else '▲'} {dataset.class_name(label)}"
-
-    return NumberColumn(
-        tr("Class"), dataset.labels, text, is_coloured=True, is_words=True, align="center"
+def _is_plain(study: Study) -> bool:
+    """Whether the views tell each point's part so well that the table need not."""
+    dataset = study.dataset
+    return (
+        study.settings.task is Task.CLASSIFICATION
+        and dataset.dimension <= 2
+        and len(dataset.class_names) == 2
+        and dataset.row_names is None
+        and dataset.is_test is None
     )
 
 
-def _lift_columns(study: Study) -> list[NumberColumn]:
-    points, settings = study.dataset.points, study.settings
-    try:
-        lift = settings.kernel(points) if settings.is_lift else None
-        if isinstance(lift, Lift):
-            first = 2 if isinstance(lift, HeightLift) else 0  # x1 and x2 are there already
-            features = lift.features(points).T
-            return list(map(_number_column, lift.feature_names[first:], features[first:]))
-    except InputError:  # the status line gives the reason
-        pass
-    return []
+class _PointModel(ColumnModel):
+    dataset = Dataset()
+    described: Sequence[TableColumn] = ()
 
+    def row_title(self, key: int) -> str:
+        return shortened(self.dataset.row_name(key), _ROW_NAME_LENGTH)
 
-def _type_coordinate(bench: Workbench, axis: int, point: int, text: str) -> bool:
-    study, number = bench.study, typed_number(text)
-    try:
-        if number is None:
-            raise InputError(tr("“{text}” is not a number.").format(text=text))
-        place = study.dataset.points[point].copy()
-        place[axis] = number
-        moved = study.dataset.moved([point], place)
-    except InputError as error:
-        bench.noticed.emit(str(error))
-        return False
-    bench.edit(tr("Type a coordinate"), study.with_dataset(moved))
-    return True
+    def widest_key(self) -> int:
+        if (names := self.dataset.row_names) is None:
+            return super().widest_key()
+        return int(np.argmax([len(name) for name in names]))
 
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role != Role.ToolTipRole:
+            return super().headerData(section, orientation, role)
+        if orientation == Qt.Orientation.Vertical:
+            return plain_tip(self.dataset.row_name(self.key_at(section)))
+        return plain_tip(self.described[section].tip or self.columns[section].title)
 
-def _columns(bench: Workbench) -> list[NumberColumn]:
-    """The coordinates, the class, then whatever features a lift adds."""
-    dataset = bench.study.dataset
-    coordinates = [
-        _number_column(name, values)._replace(edit=partial(_type_coordinate, bench, axis))
-        for axis, (name, values) in enumerate(
-            zip(dataset.feature_names, dataset.points.T, strict=True)
-        )
-    ]
-    return [*coordinates, _class_column(dataset), *_lift_columns(bench.study)]
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == Role.DecorationRole and self.described[index.column()].has_classes:
+            value = super().data(index, Role.UserRole)
+            return class_icon(int(value)) if math.isfinite(value) else None
+        if role == Role.DisplayRole:  # a class's marker already parts it from the column before
+            return super().data(index, role).lstrip("\N{EN SPACE}")
+        return super().data(index, role)
 
 
 class PointTable(SelectionTable):
+    cells: _PointModel
+
     def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench, tr("Table of points"))
+        super().__init__(bench, tr("Table of points"), _PointModel)
         self._shown: object = None
+        self._results: list[TableColumn] = []
+        self._wants_results: bool | None = None  # None until the user says
+        self.results = action(self, tr("Results in the table"), self._choose_results, checked=False)
+        self.allow_sorting(starts_sorted=False)
         self.setAccessibleDescription(tr("Type a coordinate, or double-click a class to flip it."))
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self._catch_up = Deferred(self, self._show)
-        self.doubleClicked.connect(self._flip)
+        self.doubleClicked.connect(self._switch)
         bench.study_changed.connect(self._follow_study)
+        bench.live.scene_changed.connect(self._follow_scene)
+        bench.live.stale_changed.connect(self._follow_scene)
         self._show()
 
     def press_enter(self, event: QKeyEvent) -> None:
-        self._flip(self.currentIndex())
-        self.edit(self.currentIndex(), self.EditTrigger.AllEditTriggers, event)
+        if not (index := self.currentIndex()).isValid():
+            return
+        column = self.cells.described[index.column()]
+        if column.switch:
+            self._switch(index)
+        elif column.cells.edit:
+            self.edit(index, self.EditTrigger.AllEditTriggers, event)
+        else:
+            super().press_enter(event)
 
     def size_cells(self) -> None:
         super().size_cells()
-        widest = self.fontMetrics().horizontalAdvance("−0.000") + 9
-        self.horizontalHeader().setMinimumSectionSize(widest)
-        self.setMinimumHeight(4 * self.verticalHeader().defaultSectionSize())
+        metrics, header, columns = self.fontMetrics(), self.horizontalHeader(), self.cells.columns
+        digit, number = metrics.horizontalAdvance("0"), metrics.horizontalAdvance("−0.000") + 9
+        self.setIconSize(QSize(round(1.5 * digit), round(1.5 * digit)))
+        self.setMinimumHeight(5 * self.verticalHeader().defaultSectionSize())
+        if len(columns) <= _STRETCHED_UP_TO and all(c.width <= 9 for c in columns):
+            header.setMinimumSectionSize(number)
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+            return
+        header.setMinimumSectionSize(3 * digit)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        for section, column in enumerate(columns):
+            title = metrics.horizontalAdvance(shortened(column.title)) + 3 * digit
+            cells = round(column.width * digit) if column.is_words else number + digit
+            header.resizeSection(section, max(title, cells))
+
+    def _choose_results(self, is_wanted: bool) -> None:
+        self._wants_results = is_wanted
+        self._show()
 
     def _follow_study(self) -> None:
         if self.bench.in_gesture:
@@ -122,14 +128,56 @@ class PointTable(SelectionTable):
         else:
             self._show()
 
-    def _show(self) -> None:
-        study = self.bench.study
-        if (study.dataset, study.settings) != self._shown:
-            self._shown = study.dataset, study.settings
-            self.show_columns(np.arange(len(study.dataset)), _columns(self.bench))
+    def _follow_scene(self) -> None:
+        if self.results.isChecked():
+            self._follow_study()
 
-    def _flip(self, index: QModelIndex) -> None:
-        study = self.bench.study
-        if index.column() == len(study.dataset.feature_names):
-            flipped = study.dataset.flipped([self.cells.key_at(index.row())])
-            self.bench.edit(tr("Flip the class"), study.with_dataset(flipped))
+    def _show(self) -> None:
+        study, live = self.bench.study, self.bench.live
+        is_wanted = not _is_plain(study) if self._wants_results is None else self._wants_results
+        self.results.setChecked(is_wanted)
+        scene = live.scene if is_wanted and not live.is_stale else None
+        if scene and len(scene.study.dataset) != len(study.dataset):
+            scene = None
+        shown = study.dataset, study.settings, is_wanted, scene and (scene.trained, scene.machine)
+        if shown == self._shown:
+            return
+        if self.state() == self.State.EditingState and study.dataset is self.cells.dataset:
+            # New results may sort another point under the open editor.
+            self._catch_up.throttle(_CATCH_UP_INTERVAL)
+            return
+        self._shown = shown
+        if scene:
+            self._results = point_columns.result_columns(scene)
+        else:
+            waiting = self._results if is_wanted else []
+            self._results = [point_columns.pending(each, len(study.dataset)) for each in waiting]
+        coordinates = point_columns.coordinate_columns(self.bench)
+        roles, lifted = point_columns.role_columns(self.bench), point_columns.lift_columns(study)
+        if len(coordinates) <= 2:
+            self._fill([*coordinates, *roles, *self._results, *lifted])
+        else:  # behind many features, nobody would find them
+            self._fill([*roles, *self._results, *coordinates, *lifted])
+
+    def _fill(self, columns: list[TableColumn]) -> None:
+        """The sort stays with its column, and the current cell with its point."""
+        cells, header, current = self.cells, self.horizontalHeader(), self.currentIndex()
+        point = cells.key_at(current.row()) if current.isValid() else None
+        keys, section = [column.key for column in columns], header.sortIndicatorSection()
+        if 0 <= section < len(cells.described):
+            key = cells.described[section].key
+            with QSignalBlocker(header):
+                section = keys.index(key) if key in keys else -1
+                header.setSortIndicator(section, header.sortIndicatorOrder())
+        cells.dataset, cells.described = self.bench.study.dataset, columns
+        self.show_columns(np.arange(len(cells.dataset)), [column.cells for column in columns])
+        if point is not None and self.currentIndex().isValid():
+            row = int(np.flatnonzero(cells.order == point)[0])
+            if row != current.row():
+                self.selectionModel().setCurrentIndex(
+                    cells.index(row, current.column()), QItemSelectionModel.SelectionFlag.NoUpdate
+                )
+
+    def _switch(self, index: QModelIndex) -> None:
+        if switch := self.cells.described[index.column()].switch:
+            switch(self.cells.key_at(index.row()))

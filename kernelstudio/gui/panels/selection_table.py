@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 
 from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.widgets.column_table import ColumnTable
+from kernelstudio.gui.widgets.column_table import ColumnModel, ColumnTable
 from kernelstudio.learning.arrays import Indices
 
 Flag = QItemSelectionModel.SelectionFlag
@@ -17,8 +17,8 @@ Flag = QItemSelectionModel.SelectionFlag
 class SelectionTable(ColumnTable):
     """Its keys are the points' indices."""
 
-    def __init__(self, bench: Workbench, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, bench: Workbench, name: str, model: type[ColumnModel] = ColumnModel) -> None:
+        super().__init__(name, model)
         self.bench = bench
         self._is_following = False
         self.setSelectionBehavior(ColumnTable.SelectionBehavior.SelectRows)

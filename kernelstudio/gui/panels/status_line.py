@@ -13,11 +13,26 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import heading
 from kernelstudio.i18n import tr
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.numerals import short
+from kernelstudio.study import Study
 
 _SUGGESTIONS_SHOWN = 3
 _NOTICE_MS = 8000
 _MARKS = {True: "✓", False: "✗", None: "?"}
+
+
+def _hint(study: Study) -> str:
+    if study.dataset.row_names is not None:
+        return tr("Select points in any view to find their rows. Click a table heading to sort.")
+    if study.settings.task is not Task.CLASSIFICATION:
+        return tr("Click to add a point, and drag to move one.")
+    if len(study.dataset.class_names) > 2:
+        return tr("Number keys choose the class. Click to add a point, and drag to move one.")
+    return tr(
+        "Click to add a point, right-click for the other class, and drag to move one. "
+        "Drag the lifted space to turn it."
+    )
 
 
 class StatusLine(QWidget):
@@ -38,12 +53,16 @@ class StatusLine(QWidget):
         self.progress.setAccessibleName(tr("Progress of the solver"))
         self.buttons = [QPushButton() for _ in range(_SUGGESTIONS_SHOWN)]
         self.lesson_button = QPushButton(tr("Start the first lesson"))
+        self.cancel_button = QPushButton(tr("Cancel"))
+        self.resume_button = QPushButton(tr("Solve again"))
         self._lay_out()
 
         self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
         self._notice_timer.timeout.connect(self._drop_notice)
         for button in self.buttons:
             button.clicked.connect(self._apply_suggestion)
+        self.cancel_button.clicked.connect(bench.live.cancel)
+        self.resume_button.clicked.connect(bench.live.resume)
         self.lesson_button.clicked.connect(self.lesson_wanted)
         bench.live.scene_changed.connect(self._show)
         bench.live.stale_changed.connect(self._show)
@@ -68,7 +87,7 @@ class StatusLine(QWidget):
         first.addWidget(self.answers)
         second.setSpacing(6)
         second.addWidget(self.advice, 1)
-        for button in (*self.buttons, self.lesson_button):
+        for button in (*self.buttons, self.cancel_button, self.resume_button, self.lesson_button):
             second.addWidget(button)
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 5, 6, 1)
@@ -79,8 +98,16 @@ class StatusLine(QWidget):
     def _show(self) -> None:
         live = self._bench.live
         self.progress.setVisible(live.is_stale)
+        may_cancel = live.is_stale and not (live.is_cancelled or self._bench.in_gesture)
+        self.cancel_button.setVisible(may_cancel)
+        self.resume_button.setVisible(live.is_cancelled)
+        if not live.is_stale:
+            self._show_progress(None)  # for the next solve to start from
+        if live.is_cancelled:
+            advice = tr("Nothing is solved until you change something, or solve again.")
+            self._say(Verdict(tr("Cancelled"), advice=advice))
+            return
         if live.scene is None or live.is_stale:
-            self.progress.setRange(0, 0)
             self._say(Verdict(tr("Solving…")), is_solving=True)
             return
         said = verdict(live.scene) if live.scene.is_draft else diagnosed_verdict(live.scene)
@@ -106,11 +133,8 @@ class StatusLine(QWidget):
             )
         )
         self.answers.setAccessibleName(" · ".join(words for words, _ in said.answers))
-        hint = tr(
-            "Click to add a point, right-click for the other class, and drag to move one. "
-            "Drag the lifted space to turn it."
-        )
-        self.advice.set_text(self._notice or said.advice or ("" if is_solving else hint))
+        hint = "" if is_solving else _hint(self._bench.study)
+        self.advice.set_text(self._notice or said.advice or hint)
         self._show_suggestions()
 
     def _show_suggestions(self) -> None:
@@ -119,7 +143,8 @@ class StatusLine(QWidget):
             button.setVisible(index < len(suggestions))
             if index < len(suggestions):
                 button.setText(suggestions[index].label)
-        self.lesson_button.setVisible(self._is_untouched and not suggestions)
+        is_busy = self._bench.live.is_stale or self._bench.live.is_cancelled
+        self.lesson_button.setVisible(self._is_untouched and not (suggestions or is_busy))
 
     def _apply_suggestion(self) -> None:
         index = [button is self.sender() for button in self.buttons].index(True)

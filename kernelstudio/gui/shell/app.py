@@ -85,14 +85,12 @@ def open_first_window(path: Path | None) -> "MainWindow":
     from PySide6.QtCore import QTimer
 
     from kernelstudio.commands.examples import OPENING
-    from kernelstudio.gui.shell.font_fallback import follow_names
     from kernelstudio.gui.shell.window import MainWindow
     from kernelstudio.gui.state.document import Document
     from kernelstudio.gui.state.workbench import Workbench
 
     document = Document(Workbench(OPENING.study()))
     document.reset(document.bench.study, tr(OPENING.title))
-    follow_names(document.bench)
     window = MainWindow(document)
     window.show()
 

@@ -1,4 +1,4 @@
-"""The actions that edit points, for the menus and the toolbar."""
+"""The mouse's tools and the zoom, for the menus and the toolbar."""
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -6,11 +6,9 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from kernelstudio.gui.canvases.original_canvas import Mode, OriginalCanvas
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.icons import icon
-from kernelstudio.i18n import tr, tr_noop, trn
+from kernelstudio.i18n import tr, tr_noop
 
 ZOOM_STEP = 1.5
-# A class's name is cut to this many characters in a menu or on a button.
-NAME_LENGTH = 18
 
 Keys = QKeySequence.StandardKey
 
@@ -31,12 +29,18 @@ class EditingActions(QObject):
             self._action(tr(title), picture, tr(mode.value), key)
             for mode, picture, key, title in _TOOLS
         ]
-        self.classes = [
-            self._action("", "positive", tr("Place points of the positive class"), "P", "positive"),
-            self._action("", "negative", tr("Place points of the negative class"), "N", "negative"),
-        ]
-        self._exclusive(self.tools).triggered.connect(self._choose_tool)
-        self._exclusive(self.classes).triggered.connect(self._choose_class)
+        group = QActionGroup(self)
+        for tool in self.tools:
+            tool.setCheckable(True)
+            group.addAction(tool)
+        self.tools[0].setChecked(True)
+        group.triggered.connect(self._choose_tool)
+        self._is_guarding = False  # whether Select was chosen for the user, not by them
+        self.test_points = self._action(
+            tr("Place test points"), "circle", tr("New points are never trained on"), "T"
+        )
+        self.test_points.setCheckable(True)
+        self.test_points.toggled.connect(self._place_test_points)
         self.snap = self._action(
             tr("Snap to the grid"), "magnet", tr("Show a grid, and place points only on it"), "G"
         )
@@ -48,74 +52,47 @@ class EditingActions(QObject):
         self.zoom_in = self._action(tr("Zoom in"), "zoom-in", tr("Zoom in"), Keys.ZoomIn)
         self.zoom_in.setShortcuts([*self.zoom_in.shortcuts(), QKeySequence("Ctrl+=")])
         self.zoom_out = self._action(tr("Zoom out"), "zoom-out", tr("Zoom out"), Keys.ZoomOut)
-        self.select_all = self._action(
-            tr("Select all"), "square-dashed", tr("Select every point"), Keys.SelectAll
-        )
-        self.flip = self._action(
-            tr("Flip the class"), "repeat-2", tr("Give the selected points the other class"), "F"
-        )
-        self.delete = self._action(tr("Delete"), "trash-2", tr("Delete the selected points"), "Del")
-        self.delete.setShortcuts([self.delete.shortcut(), QKeySequence("Backspace")])
         self.fit.triggered.connect(canvas.fit)
         self.zoom_in.triggered.connect(self._zoom_in)
         self.zoom_out.triggered.connect(self._zoom_out)
-        self.select_all.triggered.connect(self._select_all)
-        self.flip.triggered.connect(self._flip)
-        self.delete.triggered.connect(self._delete)
-        bench.study_changed.connect(self._follow)
-        bench.selection_changed.connect(self._follow)
-        self._follow()
+        bench.study_replaced.connect(self._suit_tool)
+        self._suit_tool()
 
-    def _action(
-        self, title: str, picture: str, tip: str, keys: str | Keys, ink: str = "ink"
-    ) -> QAction:
-        action = QAction(icon(picture, ink), title, self)
+    def choose(self, mode: Mode) -> None:
+        self.tools[[tool[0] for tool in _TOOLS].index(mode)].trigger()
+
+    def guard_rows(self) -> None:
+        """Chooses the Select tool, so that a click cannot invent a measurement."""
+        self.choose(Mode.SELECT)
+        self._is_guarding = True
+
+    def choose_usual_tool(self) -> None:
+        self.choose(Mode.ADD)
+        self._suit_tool()
+
+    def _action(self, title: str, picture: str, tip: str, keys: str | Keys) -> QAction:
+        action = QAction(icon(picture), title, self)
         action.setShortcut(QKeySequence(keys))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(tr("{tip} ({shortcut})").format(tip=tip, shortcut=shortcut))
         return action
 
-    def _exclusive(self, actions: list[QAction]) -> QActionGroup:
-        group = QActionGroup(self)
-        for action in actions:
-            action.setCheckable(True)
-            group.addAction(action)
-        actions[0].setChecked(True)
-        return group
-
-    def _follow(self) -> None:
-        dataset, has_selection = self._bench.study.dataset, len(self._bench.selection) > 0
-        for action, label in zip(self.classes, (1, -1), strict=True):
-            name = " ".join(dataset.class_name(label).split())
-            name = name if len(name) <= NAME_LENGTH else name[: NAME_LENGTH - 1] + "…"
-            action.setText(tr("Class {name}").format(name=name.replace("&", "&&")))
-        self.select_all.setEnabled(len(dataset) > 0)
-        self.flip.setEnabled(has_selection)
-        self.delete.setEnabled(has_selection)
+    def _suit_tool(self) -> None:
+        self.test_points.setChecked(False)
+        if self._bench.study.dataset.row_names is not None:
+            self.guard_rows()
+        elif self._is_guarding:
+            self.choose(Mode.ADD)
 
     def _choose_tool(self, action: QAction) -> None:
+        self._is_guarding = False
         self._canvas.set_mode(_TOOLS[self.tools.index(action)][0])
 
-    def _choose_class(self, action: QAction) -> None:
-        self._canvas.class_index = 1 if action is self.classes[0] else 0
+    def _place_test_points(self, is_on: bool) -> None:
+        self._canvas.places_test_points = is_on
 
     def _zoom_in(self) -> None:
         self._canvas.zoom(ZOOM_STEP)
 
     def _zoom_out(self) -> None:
         self._canvas.zoom(1 / ZOOM_STEP)
-
-    def _select_all(self) -> None:
-        self._bench.select(range(len(self._bench.study.dataset)))
-
-    def _flip(self) -> None:
-        self._canvas.end_gesture()
-        study, selection = self._bench.study, self._bench.selection
-        name = trn("Flip point", "Flip points", len(selection))
-        self._bench.edit(name, study.with_dataset(study.dataset.flipped(selection)))
-
-    def _delete(self) -> None:
-        self._canvas.end_gesture()
-        study, selection = self._bench.study, self._bench.selection
-        name = trn("Delete point", "Delete points", len(selection))
-        self._bench.edit(name, study.with_dataset(study.dataset.removed(selection)))

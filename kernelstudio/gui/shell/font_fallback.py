@@ -9,9 +9,14 @@ from kernelstudio.gui.state.workbench import Workbench
 def follow_names(bench: Workbench) -> None:
     """Call it before any view connects, so that the fonts are there when a name is measured."""
     noted = ""
+    loaded: object = None
 
     def load() -> None:
-        nonlocal noted
+        nonlocal noted, loaded
+        dataset = bench.study.dataset
+        if (names := (dataset.class_names, dataset.feature_names, dataset.row_names)) == loaded:
+            return
+        loaded = names
         note = missing_font_note(load_fallbacks(names_in(bench.study)))
         if note and note != noted:
             # Later, or the notice of the edit itself would replace it.

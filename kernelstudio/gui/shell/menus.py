@@ -13,11 +13,13 @@ from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QToolBar, QToolB
 
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.shell.class_buttons import ClassButtons
 from kernelstudio.gui.shell.help import show_about, show_keys
 from kernelstudio.gui.shell.language import SYSTEM, chosen_language
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.widgets.actions import action, add_choices
 from kernelstudio.gui.widgets.icons import icon
+from kernelstudio.gui.widgets.labels import literal
 from kernelstudio.i18n import LANGUAGES, tr
 from kernelstudio.study import VIEW_NAMES
 
@@ -90,7 +92,14 @@ class Menus(QObject):
             *map(QKeySequence, ("Ctrl+Y", "Ctrl+Shift+Z")),
         )
         self.redo.setShortcuts(list({keys.toString(): keys for keys in redo_keys}.values()))
-        standardise = action(self, tr("Standardise the coordinates"), window.standardise)
+        choose_features = window.dataset_panel.columns.choose_features
+        self.features = action(self, tr("Choose the features…"), choose_features)
+        selection, classes = window.selection, window.classes
+        self.classes = QMenu(tr("Classes"), menu)
+        _fill(self.classes, classes.choices, [classes.add, classes.rename, classes.remove])
+        selected = QMenu(tr("Selected points"), menu)
+        selected.addActions(selection.changes)
+        window.table.addActions([*selection.changes, window.table.results])
         copy_view = QMenu(tr("Copy one view"), menu)
         for pane in window.views.panes.values():
             copy = partial(window.exporting.copy_views, (pane.name,))
@@ -100,9 +109,9 @@ class Menus(QObject):
             menu,
             [self.undo, self.redo],
             [window.exporting.copy, copy_view.menuAction(), files.copy_as_python, files.paste],
-            [editing.select_all, editing.flip, editing.delete, standardise],
+            [selection.select_all, selected.menuAction(), self.classes.menuAction(), self.features],
             editing.tools,
-            [*editing.classes, editing.snap],
+            [editing.test_points, editing.snap],
         )
 
     def _add_view(self, menu: QMenu) -> None:
@@ -137,7 +146,7 @@ class Menus(QObject):
             menu,
             [editing.zoom_in, editing.zoom_out, editing.fit],
             [*alone, together, switch],
-            [self.panels, self.presentation, self.reset],
+            [self.panels, window.table.results, self.presentation, self.reset],
             [theme.menuAction(), language.menuAction()],
         )
 
@@ -165,7 +174,7 @@ class Menus(QObject):
         if len(self.lessons.actions()) > 1:
             return
         for number, lesson in enumerate(self._window.lessons.bundled(), 1):
-            title = f"{number}. {lesson.title}".replace("&", "&&")
+            title = literal(f"{number}. {lesson.title}")
             start = action(self, title, partial(self._window.start_lesson, lesson))
             self.lessons.insertAction(self._open_lesson, start)
         self.lessons.insertSeparator(self._open_lesson)
@@ -180,7 +189,10 @@ class Menus(QObject):
         bar.toggleViewAction().setVisible(False)
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bare = [self.undo, self.redo], [editing.fit, editing.snap]
-        _fill(bar, editing.tools, editing.classes, *bare)
+        bar.addActions(editing.tools)
+        self._class_buttons = ClassButtons(bar, window.classes, editing.test_points)
+        bar.addSeparator()
+        _fill(bar, *bare)
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(gap)

@@ -16,10 +16,13 @@ from kernelstudio.gui.panels.kernel_panel import KernelPanel
 from kernelstudio.gui.panels.point_table import PointTable
 from kernelstudio.gui.panels.status_line import StatusLine
 from kernelstudio.gui.shell.appearance import WIDGET_SCALE, appearance
+from kernelstudio.gui.shell.class_actions import ClassActions
 from kernelstudio.gui.shell.editing_actions import EditingActions
+from kernelstudio.gui.shell.font_fallback import follow_names
 from kernelstudio.gui.shell.language import choose_language
 from kernelstudio.gui.shell.menus import Menus
 from kernelstudio.gui.shell.preferences import stored
+from kernelstudio.gui.shell.selection_actions import SelectionActions
 from kernelstudio.gui.shell.tool_dock import LEAST_WIDTH, ToolDock
 from kernelstudio.gui.shell.view_area import ViewArea
 from kernelstudio.gui.state.document import Document
@@ -27,7 +30,6 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import scrolling
 from kernelstudio.gui.widgets.splitter import Splitter
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.scaling import standardised
 from kernelstudio.study import Study, ViewOptions
 
 if TYPE_CHECKING:
@@ -48,12 +50,15 @@ class MainWindow(QMainWindow):
         self.document, self.bench = document, document.bench
         self._hands_over = False
         self._before_presentation: Qt.WindowState | None = None
+        follow_names(self.bench)
         self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
         self.table = PointTable(self.bench)
         self.views, self.dock = ViewArea(self.bench), ToolDock(self.bench)
         self.lessons, self.status = LessonSlot(document), StatusLine(self.bench)
         self._lay_out()
         self.editing = EditingActions(self.bench, self.views.original, self)
+        self.classes = ClassActions(self.bench, self.views.original, self)
+        self.selection = SelectionActions(self.bench, self.views.original, self)
         self.files, self.exporting = FileActions(document, self), Exporting(document, self)
         self.menus = Menus(self)
         self._restore_layout()
@@ -85,11 +90,6 @@ class MainWindow(QMainWindow):
         title = tr(example.title)
         with replacing_points(self.bench):
             self.document.load(tr("Load {name}").format(name=title), study, title)
-
-    def standardise(self) -> None:
-        study = self.bench.study
-        study = replace(study, view=replace(study.view, limits=None))
-        self.bench.load(tr("Standardise"), study.with_dataset(standardised(study.dataset)))
 
     def start_lesson(self, lesson: "Lesson") -> None:
         """In a window of its own, if this one holds the user's work."""
@@ -219,7 +219,7 @@ class MainWindow(QMainWindow):
 
     def _prepare_for_step(self, only_view: str | None) -> None:
         self.views.maximise(only_view)
-        self.editing.tools[0].trigger()  # lessons speak of clicks that add and drags that move
+        self.editing.choose_usual_tool()  # lessons speak of clicks that add and drags that move
 
     def _start_first_lesson(self) -> None:
         self.start_lesson(self.lessons.bundled()[0])

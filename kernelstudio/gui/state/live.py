@@ -54,6 +54,7 @@ class Live(QObject):
         self._asked = self._answered = 0
         self._waiting: list[Callable[[Scene], None]] = []
         self._solved: Scene | None = None  # only the worker touches it
+        self._cancelled: Hashable = None  # the problem that the user would not wait for
         self._background = Background()
         self._background.finished.connect(self._deliver)
         self._background.progressed.connect(self.progressed)
@@ -68,6 +69,21 @@ class Live(QObject):
     def is_current(self) -> bool:
         """Whether `scene` answers the newest request."""
         return self.scene is not None and self._answered == self._asked
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self._cancelled is not None
+
+    def cancel(self) -> None:
+        """Gives up the solve. The points show without an answer, until an edit or `resume`."""
+        if self._study is not None and not self.is_current:
+            self._cancelled = _problem(self._study)
+            self._background.cancel()
+            self.refresh()
+
+    def resume(self) -> None:
+        self._cancelled = None
+        self.refresh()
 
     def when_current(self, action: Callable[[Scene], None]) -> None:
         """Calls `action` with the scene of the newest study: now, or once it is solved."""
@@ -109,6 +125,8 @@ class Live(QObject):
             )
 
         before, self._study = self._study, study
+        if self.is_cancelled and self._cancelled != _problem(study):
+            self._cancelled = None
         owes_detail = self._is_draft and not is_draft
         if before is None or inputs(before) != inputs(study) or owes_detail:
             self._is_draft = is_draft
@@ -137,13 +155,15 @@ class Live(QObject):
 
     def _submit(self, study: Study, is_paused: bool) -> None:
         serial, now, is_draft = self._asked, monotonic(), self._is_draft
-        recipes = {view: view.recipe() for view in self._views}
+        recipes, is_cancelled = {view: view.recipe() for view in self._views}, self.is_cancelled
 
         def work(progress: Progress) -> _Frame:
             def frame(scene: Scene, error: Exception | None = None) -> _Frame:
                 scene = replace(scene, study=study, is_draft=is_draft, is_paused=is_paused)
                 return _Frame(scene, _pictures(recipes, scene, progress), serial, now, error)
 
+            if is_cancelled:
+                return frame(Scene(study, refusal=tr("The solve was cancelled.")))
             try:
                 return frame(self._solve(study, progress))
             except InputError as refusal:
@@ -156,7 +176,8 @@ class Live(QObject):
                 return frame(failed, error)
 
         # A zoom or a resize asks only for other pictures, and must not restart their solve.
-        is_solved = self.scene is not None and _problem(self.scene.study) == _problem(study)
+        scene = self.scene
+        is_solved = scene and scene.trained and _problem(scene.study) == _problem(study)
         self._background.submit(work, goal=None if is_solved else _problem(study))
 
     def _fill_empty_views(self) -> None:
@@ -174,6 +195,8 @@ class Live(QObject):
         last = self._solved
         if last is None or _problem(last.study) != _problem(study):
             last = self._solved = Scene.of(study, last, progress)
+            if last.trained and last.trained.fits:
+                _ = last.trained.predicted  # here, so that the table never works it out
         return last
 
     def _deliver(self, frame: _Frame) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.gui.state.live import Live
+from kernelstudio.gui.state.view_upkeep import with_view_of
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.study import Study, ViewOptions
 
@@ -57,7 +58,7 @@ class Workbench(QObject):
 
     def edit(self, name: str, study: Study, *, repeats: bool = False) -> None:
         """Changes points or settings as one undo step, or as part of the gesture under way."""
-        study = replace(study, view=self.study.view)
+        study = with_view_of(self.study, study)
         if study == self.study:
             return
         if self._gesture:
@@ -95,8 +96,12 @@ class Workbench(QObject):
         self._replace(_with_limits(study))
 
     def set_view(self, view: ViewOptions) -> None:
-        if view != self.study.view:
-            self._show(replace(self.study, view=view))
+        """Another plane under the same limits is fitted to its points."""
+        now = self.study.view
+        if view != now:
+            study = replace(self.study, view=view)
+            is_turned = view.slice.columns != now.slice.columns and view.limits == now.limits
+            self._show(study.fitted() if is_turned else study)
 
     @property
     def in_gesture(self) -> bool:
@@ -133,7 +138,7 @@ class Workbench(QObject):
         if moves_view and study.dataset != self.study.dataset:
             self._replace(study)
         else:
-            self._show(study if moves_view else replace(study, view=self.study.view))
+            self._show(study if moves_view else with_view_of(self.study, study))
 
     def _replace(self, study: Study) -> None:
         self.select([])

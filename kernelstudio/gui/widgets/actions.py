@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QObject, QSize
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from kernelstudio.gui.widgets.icons import icon
 
@@ -39,6 +39,22 @@ def add_choices(
     group.triggered.connect(lambda choice: slot(choice.data()))
     menu.addActions(group.actions())
     return group
+
+
+def disclosure(text: str, content: QWidget) -> QToolButton:
+    """A quiet button that shows and hides `content`, which starts hidden."""
+    button = QToolButton(autoRaise=True, checkable=True)
+    button.setText(text)
+    button.setIconSize(QSize(12, 12))
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+    def show(is_open: bool) -> None:
+        button.setIcon(icon("chevron-down" if is_open else "chevron-right", "muted"))
+        content.setVisible(is_open)
+
+    button.toggled.connect(show)
+    show(False)
+    return button
 
 
 def flat_button(does: QAction) -> QToolButton:

@@ -1,6 +1,5 @@
 """The one table: it shows a list of columns, and sorts its rows by any of them."""
 
-import html
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.gui.shell.appearance import current_style
+from kernelstudio.gui.widgets.labels import plain_tip
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.numerals import exact
@@ -25,6 +25,7 @@ from kernelstudio.numerals import exact
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _ROOT = QModelIndex()
+_COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _SIDES = {"left": Align.AlignLeft, "center": Align.AlignHCenter, "right": Align.AlignRight}
 _VALUE_ROLES = (
     Role.DisplayRole,
@@ -61,6 +62,13 @@ class ColumnModel(QAbstractTableModel):
     def key_at(self, row: int) -> int:
         return int(self.keys[self.order[row]])
 
+    def row_title(self, key: int) -> int | str:
+        return key + 1
+
+    def widest_key(self) -> int:
+        """That of the row with the longest title."""
+        return int(self.keys.max())
+
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.keys)
 
@@ -71,7 +79,7 @@ class ColumnModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             if role == Role.TextAlignmentRole:
                 return Align.AlignRight | Align.AlignVCenter
-            return self.key_at(section) + 1 if role == Role.DisplayRole else None
+            return self.row_title(self.key_at(section)) if role == Role.DisplayRole else None
         column = self.columns[section]
         if role == Role.TextAlignmentRole:
             return _alignment(column)
@@ -96,9 +104,9 @@ class ColumnModel(QAbstractTableModel):
             return QColor(current_style().colour(value)) if column.is_coloured and value else None
         if role == Role.DisplayRole:
             return _indent(column) + column.text(value)
-        if column.is_words:  # a tooltip cannot be told to stay plain
-            words = html.escape(column.text(value))
-            return f"<p style='white-space:pre'>{words}</p>" if role == Role.ToolTipRole else None
+        if column.is_words:
+            words = column.text(value)
+            return plain_tip(words) if words and role == Role.ToolTipRole else None
         return exact(value) if np.isfinite(value) else column.text(value)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -120,8 +128,10 @@ class _RowNumbers(QHeaderView):
         # Qt would measure two thousand of the numbers, at each change of the panel's layout.
         model = self.model()
         assert isinstance(model, ColumnModel)
-        widest = int(model.keys[model.order].argmax()) if len(model.keys) else None
-        return QSize(0 if widest is None else self.sectionSizeFromContents(widest).width(), 0)
+        if not len(model.keys):
+            return QSize(0, 0)
+        widest = int((model.keys[model.order] == model.widest_key()).argmax())
+        return QSize(self.sectionSizeFromContents(widest).width(), 0)
 
 
 class ColumnTable(QTableView):
@@ -140,9 +150,11 @@ class ColumnTable(QTableView):
             header.setHighlightSections(False)
         self.size_cells()
 
-    def allow_sorting(self) -> None:
+    def allow_sorting(self, *, starts_sorted: bool = True) -> None:
+        """If it starts unsorted, a third click on a heading brings that order back."""
         header = self.horizontalHeader()
-        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicator(0 if starts_sorted else -1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(not starts_sorted)
         header.setSortIndicatorShown(True)
         header.setToolTip(tr("Click a heading to sort, or press Enter in its column."))
         header.sortIndicatorChanged.connect(self._sort_again)
@@ -153,7 +165,7 @@ class ColumnTable(QTableView):
         header, order = self.horizontalHeader(), np.arange(len(keys))
         section = header.sortIndicatorSection()
         self.cells.sorted_by = section if header.isSortIndicatorShown() else None
-        if header.isSortIndicatorShown() and section < len(columns):
+        if header.isSortIndicatorShown() and 0 <= section < len(columns):
             order = columns[section].order(self._is_descending())
         scrolled = self.verticalScrollBar().value()
         if self.cells.fill(keys, columns, order):
@@ -176,6 +188,15 @@ class ColumnTable(QTableView):
         turns = header.sortIndicatorSection() == column and not self._is_descending()
         order = Qt.SortOrder.DescendingOrder if turns else Qt.SortOrder.AscendingOrder
         header.setSortIndicator(column, order)
+
+    def event(self, event: QEvent) -> bool:
+        """A digit starts a number in a cell that takes one, and is then no shortcut."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_editable = self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
+            if is_editable and event.text().isdigit() and not event.modifiers() & _COMMAND_KEYS:
+                event.accept()
+                return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)

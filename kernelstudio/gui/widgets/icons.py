@@ -1,11 +1,14 @@
-"""Lucide's line icons, drawn in the theme's ink at whatever size and scale is asked for."""
+"""Lucide's line icons and the classes' markers, drawn in the theme's colours at any size."""
 
+from collections.abc import Callable
 from functools import cache
 
+from matplotlib.markers import MarkerStyle
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+from kernelstudio.figures.theme import Style
 from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.locations import resource
 
@@ -16,17 +19,26 @@ def _drawing(name: str, colour: str) -> bytes:
     return svg.replace(b"currentColor", colour.encode())
 
 
+@cache
+def _marker(shape: str, colour: str) -> bytes:
+    marker = MarkerStyle(shape)
+    # Scaled up first, as curves are flattened to the nearest unit.
+    (outline,) = marker.get_path().to_polygons(marker.get_transform().frozen().scale(100, -100))
+    reach = 1.35 * float(abs(outline).max()) * (1.15 if shape == "s" else 1)
+    corners = " ".join(f"{x:.1f},{y:.1f}" for x, y in outline.tolist())
+    box = f"{-reach} {-reach} {2 * reach} {2 * reach}"
+    return f'<svg viewBox="{box}"><polygon points="{corners}" fill="{colour}"/></svg>'.encode()
+
+
 class _Engine(QIconEngine):
-    def __init__(self, name: str, ink: str) -> None:
+    def __init__(self, svg: Callable[[Style], bytes]) -> None:
         super().__init__()
-        self._name, self._ink = name, ink
+        self._svg = svg
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         painter.save()
         painter.setOpacity(0.35 if mode == QIcon.Mode.Disabled else 1.0)
-        QSvgRenderer(_drawing(self._name, getattr(current_style(), self._ink))).render(
-            painter, rect
-        )
+        QSvgRenderer(self._svg(current_style())).render(painter, rect)
         painter.restore()
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
@@ -37,10 +49,16 @@ class _Engine(QIconEngine):
         return pixmap
 
     def clone(self) -> QIconEngine:
-        return _Engine(self._name, self._ink)
+        return _Engine(self._svg)
 
 
 @cache
 def icon(name: str, ink: str = "ink") -> QIcon:
     """`resources/icons/NAME.svg`, in the colour that `Style` calls `ink`."""
-    return QIcon(_Engine(name, ink))
+    return QIcon(_Engine(lambda style: _drawing(name, getattr(style, ink))))
+
+
+@cache
+def class_icon(index: int) -> QIcon:
+    """The marker that the views give this class."""
+    return QIcon(_Engine(lambda s: _marker(s.class_marker(index), s.class_colour(index))))

@@ -1,8 +1,34 @@
 """Small widgets that the panels share. Labels show text as it is, never as markup."""
 
+import html
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPalette
-from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QLabel, QMessageBox, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialogButtonBox,
+    QLabel,
+    QMessageBox,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+
+def shortened(name: str, length: int = 18) -> str:
+    """A user's name for something, on one line, cut to fit a button or a heading."""
+    name = " ".join(name.split())
+    return name if len(name) <= length else name[: length - 1] + "…"
+
+
+def literal(text: str) -> str:
+    """For a menu or a button, where & would mark a mnemonic."""
+    return text.replace("&", "&&")
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip cannot be told to stay plain."""
+    return f"<p style='white-space:pre'>{html.escape(text)}</p>"
 
 
 def plain_label(text: str = "", *, muted: bool = False, wraps: bool = True) -> QLabel:
@@ -35,6 +61,16 @@ def without_icons(box: QDialogButtonBox | QMessageBox) -> None:
     """Fusion gives the standard buttons icons that match none of ours."""
     for button in box.buttons():
         button.setIcon(QIcon())
+
+
+def stack(panel: QWidget, *widgets: QWidget) -> QVBoxLayout:
+    """Lays out a side panel: its widgets, one under another."""
+    column = QVBoxLayout(panel)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(4)
+    for widget in widgets:
+        column.addWidget(widget)
+    return column
 
 
 def scrolling(content: QWidget) -> QScrollArea:

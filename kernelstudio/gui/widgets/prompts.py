@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from kernelstudio.gui.shell.preferences import stored
 from kernelstudio.gui.widgets.labels import without_icons
@@ -43,6 +43,20 @@ def ask(parent: QWidget, text: str, detail: str, answers: Sequence[tuple[str, Ro
     clicked = box.clickedButton()
     box.deleteLater()
     return box.buttonRole(clicked) if clicked else Role.RejectRole
+
+
+def ask_text(parent: QWidget, title: str, question: str, text: str) -> str | None:
+    """None if the user cancels."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.setTextValue(text)
+    dialog.setOkButtonText(tr("OK"))  # which also makes the buttons
+    for buttons in dialog.findChildren(QDialogButtonBox):
+        without_icons(buttons)
+    is_accepted = dialog.exec()
+    dialog.deleteLater()
+    return dialog.textValue() if is_accepted else None
 
 
 def file_to_open(parent: QWidget, title: str, kinds: Sequence[str]) -> Path | None:

@@ -223,6 +223,15 @@ class Dataset:
         classes[chosen] = (classes[chosen] + 1) % len(self.class_names)
         return replace(self, classes=classes)
 
+    def assigned(self, indices: ArrayLike, **entries: float) -> Self:
+        """These points, each with the same entry in `classes`, `weights` or `is_test`."""
+        columns: dict[str, Any] = {}
+        for name, entry in entries.items():
+            now = getattr(self, name)
+            columns[name] = np.full(len(self), _PER_POINT[name]) if now is None else now.copy()
+            columns[name][np.asarray(indices, dtype=np.intp)] = entry
+        return replace(self, **columns)
+
     def subset(self, indices: ArrayLike) -> Self:
         kept = np.asarray(indices, dtype=np.intp)
         columns = {

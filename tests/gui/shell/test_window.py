@@ -124,7 +124,7 @@ def test_the_window_fits_a_small_screen_with_any_tool_open(open_window):
 
 def test_only_the_parameters_that_apply_are_shown(qtbot, open_window):
     panel = open_window("moons").kernel_panel
-    assert visible_rows(panel) == {"C", "gamma", "σ"}
+    assert visible_rows(panel) == {"C", "gamma", "bandwidth"}
     choose(qtbot, panel.space, "polynomial")
     assert visible_rows(panel) == {"C", "gamma", "degree", "coef0"}
     choose(qtbot, panel.space, "normal-density")
@@ -143,10 +143,10 @@ def test_a_lift_brings_the_hard_margin_until_the_user_chooses_a_model(qtbot, ope
 def test_gamma_and_sigma_follow_each_other(qtbot, open_window):
     window = open_window("moons")
     rows = window.kernel_panel.rows
-    type_into(qtbot, rows["σ"].box, "1/4")
+    type_into(qtbot, rows["bandwidth"].box, "1/4")
     assert window.bench.study.settings.values["gamma"] == 8
     type_into(qtbot, rows["gamma"].box, "0,5")
-    assert rows["σ"].box.text() == "1"
+    assert rows["bandwidth"].box.text() == "1"
 
 
 @pytest.mark.parametrize("text", ["-1", "0", "many", "1e99", "1,000"])
@@ -236,7 +236,7 @@ def test_unequal_scales_lead_the_advice_and_the_fixes(qtbot, open_window, solved
     assert window.status.advice.text().startswith("The scales differ widely")
     qtbot.waitUntil(window.status.buttons[0].isVisible, timeout=60_000)
     qtbot.mouseClick(window.status.buttons[0], LEFT)
-    assert np.allclose(solved(window.bench).study.dataset.points.std(axis=0), 1)
+    assert np.allclose(solved(window.bench).solution.dataset.points.std(axis=0), 1)
 
 
 def test_a_click_on_a_row_number_selects_that_point(qtbot, open_window):
@@ -356,7 +356,7 @@ def test_the_toolbar_drops_the_examples_down(qtbot, open_window):
     (opener,) = (each for each in bar.actions() if each.text() == "Examples")
     qtbot.mouseClick(bar.widgetForAction(opener), LEFT)
     assert menu.isVisible()
-    qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[0]).center())
+    qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
     assert window.bench.study.dataset == EXAMPLES["lifting-xor"].study().dataset
 
 

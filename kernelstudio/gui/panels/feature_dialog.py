@@ -1,0 +1,106 @@
+"""The choice of the columns that a model trains on."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from kernelstudio.commands.model_changes import with_features
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.labels import plain_label, without_icons
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.study import Study
+
+Button, State = QDialogButtonBox.StandardButton, Qt.CheckState
+
+
+def feature_count(study: Study, ticked: int) -> str:
+    has_target = target_column(study.dataset, study.settings.task) is not None
+    count = study.dataset.dimension - has_target
+    return tr("Features: {ticked:,} of {count:,}").format(ticked=ticked, count=count)
+
+
+class FeatureDialog(QDialog):
+    """However many ticks change, they make one solve and one undo step."""
+
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._bench = bench
+        self.setWindowTitle(tr("Choose the features"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.search = QLineEdit(placeholderText=tr("Find a column"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Find a column"))
+        self.list = QListWidget(uniformItemSizes=True)
+        self.list.setAccessibleName(tr("Features"))
+        self.tick_all = QPushButton(tr("Tick those listed"), autoDefault=False)
+        self.untick_all = QPushButton(tr("Untick them"), autoDefault=False)
+        self.count = plain_label(muted=True, wraps=False)
+        self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
+        without_icons(self.buttons)
+        self._items = self._list_columns()
+        self._lay_out()
+
+        self.search.textChanged.connect(self._filter)
+        self.list.itemChanged.connect(self._show_count)
+        self.tick_all.clicked.connect(partial(self._tick_listed, State.Checked))
+        self.untick_all.clicked.connect(partial(self._tick_listed, State.Unchecked))
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.accepted.connect(self._apply)
+        self._show_count()
+
+    def _list_columns(self) -> dict[int, QListWidgetItem]:
+        dataset, task = self._bench.study.dataset, self._bench.study.settings.task
+        ticked, target = set(feature_columns(dataset, task)), target_column(dataset, task)
+        items = {}
+        for column, name in enumerate(dataset.feature_names):
+            if column != target:
+                items[column] = item = QListWidgetItem(name, self.list)
+                item.setCheckState(State.Checked if column in ticked else State.Unchecked)
+        return items
+
+    def _lay_out(self) -> None:
+        ticks, foot, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        ticks.addWidget(self.tick_all)
+        ticks.addWidget(self.untick_all)
+        foot.addWidget(self.count, 1)
+        foot.addWidget(self.buttons)
+        column.addWidget(self.search)
+        column.addWidget(self.list)
+        column.addLayout(ticks)
+        column.addLayout(foot)
+        self.resize(400, 460)
+
+    def _ticked(self) -> list[int]:
+        return [n for n, item in self._items.items() if item.checkState() == State.Checked]
+
+    def _filter(self, text: str) -> None:
+        for item in self._items.values():
+            item.setHidden(text.strip().casefold() not in item.text().casefold())
+
+    def _tick_listed(self, state: State) -> None:
+        with QSignalBlocker(self.list):
+            for item in self._items.values():
+                if not item.isHidden():
+                    item.setCheckState(state)
+        self._show_count()
+
+    def _show_count(self) -> None:
+        ticked = len(self._ticked())
+        self.count.setText(feature_count(self._bench.study, ticked))
+        self.buttons.button(Button.Ok).setEnabled(ticked > 0)
+
+    def _apply(self) -> None:
+        changed = with_features(self._bench.study, self._ticked())
+        self._bench.edit(tr("Choose the features"), changed)

@@ -1,0 +1,194 @@
+"""The columns of the table of points: what the user gave, and what the model made of it."""
+
+import math
+from collections.abc import Callable
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.errors import InputError
+from kernelstudio.figures.tools.table_sheet import NumberColumn
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats, Indices, Mask
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task, feature_columns
+from kernelstudio.learning.kernels.lifts import HeightLift, Lift
+from kernelstudio.learning.training import prepared
+from kernelstudio.numerals import MINUS, short, typed_number
+from kernelstudio.scene import Scene
+from kernelstudio.study import Study
+
+_NONE = "–"  # where a lift has no value, or a machine no such point
+
+
+class TableColumn(NamedTuple):
+    key: str  # unlike a title, it is never shared, and a sort by it outlasts other columns
+    cells: NumberColumn
+    tip: str = ""
+    has_classes: bool = False  # whether its values are indices of classes
+    switch: Callable[[int], None] | None = None  # what a double-click does to a point
+
+
+def number_in(text: str) -> float:
+    if (number := typed_number(text)) is None:
+        raise InputError(tr("“{text}” is not a number.").format(text=text))
+    return number
+
+
+def _decimals(column: Floats) -> int | None:
+    """The fewest that show the column to four digits; None if it needs exponents."""
+    column = column[np.isfinite(column)]
+    largest = float(np.abs(column).max(initial=0)) or 1.0
+    if not 0.01 <= largest < 1e6:
+        return None
+    most = min(4, max(0, 3 - math.floor(math.log10(largest))))
+    return next((n for n in range(most) if (column.round(n) == column).all()), most)
+
+
+def _numbers(title: str, values: Floats) -> NumberColumn:
+    decimals = cache(lambda: _decimals(values))  # of a thousand columns, few are ever in sight
+
+    def text(value: float) -> str:
+        if not math.isfinite(value):
+            return _NONE
+        digits = decimals()
+        return short(value) if digits is None else f"{value:z,.{digits}f}".replace("-", MINUS)
+
+    return NumberColumn(title, values, text)
+
+
+def _classes(title: str, indices: Floats | Indices, dataset: Dataset) -> NumberColumn:
+    names = dataset.shown_class_names
+
+    def text(index: float) -> str:
+        return names[int(index)] if math.isfinite(index) else _NONE
+
+    width = min(max(map(len, names)), 14) + 4
+    return NumberColumn(title, indices.astype(np.float64), text, width, is_words=True)
+
+
+def _marks(title: str, mark: str, count: int, rows: Indices | Mask) -> NumberColumn:
+    values = np.ones(count)
+    values[rows] = 0  # so that the first click on the heading brings them to the top
+    return NumberColumn(
+        title, values, lambda value: "" if value else mark, 3, is_words=True, align="center"
+    )
+
+
+def _type(
+    bench: Workbench, name: str, change: Callable[[Dataset, int, float], Dataset]
+) -> Callable[[int, str], bool]:
+    def edit(point: int, text: str) -> bool:
+        try:
+            changed = change(bench.study.dataset, point, number_in(text))
+        except InputError as error:
+            bench.noticed.emit(str(error))
+            return False
+        bench.edit(name, bench.study.with_dataset(changed))
+        return True
+
+    return edit
+
+
+def _with_coordinate(axis: int, dataset: Dataset, point: int, number: float) -> Dataset:
+    place = dataset.points[point].copy()
+    place[axis] = number
+    return dataset.moved([point], place)
+
+
+def _with_weight(dataset: Dataset, point: int, weight: float) -> Dataset:
+    return dataset.assigned([point], weights=weight)
+
+
+def coordinate_columns(bench: Workbench) -> list[TableColumn]:
+    dataset, name = bench.study.dataset, tr("Type a coordinate")
+    return [
+        TableColumn(
+            f"column {axis}",
+            _numbers(title, dataset.points[:, axis])._replace(
+                edit=_type(bench, name, partial(_with_coordinate, axis))
+            ),
+        )
+        for axis, title in enumerate(dataset.feature_names)
+    ]
+
+
+def role_columns(bench: Workbench) -> list[TableColumn]:
+    """The class, the weight and the test mark, where the points have any."""
+
+    def flip(point: int) -> None:
+        study = bench.study
+        bench.edit(tr("Flip the class"), study.with_dataset(study.dataset.flipped([point])))
+
+    dataset, columns = bench.study.dataset, []
+    if dataset.classes is not None:
+        cells = _classes(tr("Class"), dataset.classes, dataset)
+        columns.append(TableColumn("class", cells, has_classes=True, switch=flip))
+    if dataset.weights is not None:
+        edit = _type(bench, tr("Give a weight"), _with_weight)
+        cells = _numbers(tr("Weight"), dataset.weights)._replace(edit=edit)
+        columns.append(TableColumn("weight", cells))
+    if dataset.is_test is not None:
+        cells = _marks(tr("Test"), "✓", len(dataset), dataset.is_test)
+        columns.append(TableColumn("test", cells, tr("Test points are never trained on")))
+    return columns
+
+
+def lift_columns(study: Study) -> list[TableColumn]:
+    """Whatever features a lift adds."""
+    dataset, settings = study.dataset, study.settings
+    features = feature_columns(dataset, settings.task)
+    if not settings.is_lift or len(features) > 2:
+        return []
+    try:
+        training, _, scaler = prepared(dataset, settings)
+        lift, points = settings.kernel(training.points), dataset.points[:, features]
+        assert isinstance(lift, Lift)
+        lifted = lift.features(scaler(points) if scaler else points).T
+    except InputError:  # the status line gives the reason
+        return []
+    first = -1 if isinstance(lift, HeightLift) else 0  # x1 and x2 are there already
+    named = zip(lift.feature_names[first:], lifted[first:], strict=True)
+    return [TableColumn(f"lift {name}", _numbers(name, values)) for name, values in named]
+
+
+def result_columns(scene: Scene) -> list[TableColumn]:
+    """Of the whole model, then of the machine in focus."""
+    trained, machine, fit = scene.trained, scene.machine, scene.fit
+    if trained is None or machine is None or fit is None or not trained.fits:
+        return []
+    dataset, task, predicted = trained.dataset, trained.settings.task, trained.predicted
+    count, columns = len(dataset), []
+    if fit.is_sparse:
+        cells = _marks(tr("SV"), "○", count, trained.support_vectors)
+        columns.append(TableColumn("support", cells, tr("Support vectors")))
+    if task in (Task.CLASSIFICATION, Task.NOVELTY):
+        classifies = task is Task.CLASSIFICATION
+        is_wrong = predicted != dataset.classes if classifies else predicted < 0
+        # For a training row the fit's own word counts, as a point on the boundary is a mistake.
+        for each in trained.machines:
+            is_wrong[each.rows] = False
+        is_wrong[trained.mistakes] = True
+        tip = tr("Mistakes") if classifies else tr("Outliers")
+        columns.append(TableColumn("mistake", _marks("✗", "✗", count, is_wrong), tip))
+    if task is Task.CLASSIFICATION:
+        cells = _classes(tr("Predicted"), predicted, dataset)
+        columns.append(TableColumn("predicted", cells, has_classes=True))
+    elif task is Task.REGRESSION:
+        columns.append(TableColumn("predicted", _numbers(tr("Predicted"), predicted)))
+    tip = ""
+    if len(trained.machines) > 1:
+        negative, positive = machine.solution.dataset.shown_class_names
+        tip = tr("{positive} against {negative}").format(positive=positive, negative=negative)
+    for key, label, values in fit.columns():
+        spread = trained.scattered(machine, values, np.nan)
+        columns.append(TableColumn(f"fit {key}", _numbers(label, spread), tip))
+    return columns
+
+
+def pending(column: TableColumn, count: int) -> TableColumn:
+    """It holds its place, and shows nothing, until there is an answer for these points."""
+    blank = column.cells._replace(values=np.full(count, np.nan), text=lambda _: "")
+    return column._replace(cells=blank)

@@ -1,0 +1,129 @@
+"""Standardising, class weights, and how several classes are split among machines."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from kernelstudio.commands.model_changes import with_standardising
+from kernelstudio.gui.panels.parameter_row import ParameterRow
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.labels import choice_box, shortened, stack
+from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
+from kernelstudio.learning.data.training_set import Task, training_set
+from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.settings import ClassWeights
+from kernelstudio.learning.training import class_weights
+from kernelstudio.study import Study
+
+_WEIGHT = Parameter(
+    "weight", "", 1.0, (0.01, 100), (0, COORDINATE_LIMIT), "log",
+    tr_noop("A higher weight makes mistakes on this class cost more. 0 leaves the class out."),
+)  # fmt: skip
+
+
+def options_matter(study: Study) -> bool:
+    """Whether any option is in use, or the points are of a kind that raises the question."""
+    dataset, settings = study.dataset, study.settings
+    about_classes = bool(settings.class_weights) or len(dataset.class_names) > 2
+    is_table = dataset.row_names is not None
+    return settings.standardise or is_table or (about_classes and _classifies(study))
+
+
+def _classifies(study: Study) -> bool:
+    return study.settings.task is Task.CLASSIFICATION and study.dataset.classes is not None
+
+
+class TrainingOptions(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._shown: object = None
+        self._named: tuple[str, ...] = ()
+        self.standardise = QCheckBox(tr("Standardise the features"))
+        self.standardise.setToolTip(
+            "<qt>{}</qt>".format(
+                tr(
+                    "The model sees each feature with mean 0 and standard deviation 1. "
+                    "The points and the axes keep their units."
+                )
+            )
+        )
+        self.multiclass = choice_box(tr("Machines for several classes"))
+        self.multiclass.addItem(tr("One against one"), "one-vs-one")
+        self.multiclass.addItem(tr("One against the rest"), "one-vs-rest")
+        self.weighting = choice_box(tr("Class weights"))
+        self.weighting.addItem(tr("Class weights: equal"), "equal")
+        self.weighting.addItem(tr("Class weights: balanced"), "balanced")
+        self.weighting.addItem(tr("Class weights: typed"), "typed")
+        self.rows: list[ParameterRow] = []  # for typed weights, one for each class
+        self._column = stack(self, self.standardise, self.multiclass, self.weighting)
+
+        self.standardise.clicked.connect(self._choose_standardising)
+        self.multiclass.activated.connect(self._choose_multiclass)
+        self.weighting.activated.connect(self._choose_weighting)
+        bench.study_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        study = self._bench.study
+        settings, names, classifies = study.settings, study.dataset.class_names, _classifies(study)
+        if (settings, names, classifies) == self._shown:
+            return
+        self._shown = settings, names, classifies
+        self.standardise.setChecked(settings.standardise)
+        self.multiclass.setVisible(classifies and len(names) > 2)
+        self.multiclass.setCurrentIndex(self.multiclass.findData(settings.multiclass))
+        typed = self._typed_weights()
+        # A weight of 0 leaves its class out under any model, so it must stay in reach.
+        weighs = classifies and (settings.model_kind.takes_weights or 0 in typed.values())
+        weighting = "typed" if typed else settings.class_weights or "equal"
+        self.weighting.setVisible(weighs)
+        self.weighting.setCurrentIndex(self.weighting.findData(weighting))
+        self._make_rows(study.dataset.shown_class_names if weighs and typed else ())
+        for row, name in zip(self.rows, names, strict=False):
+            row.show_value(typed.get(name, 1.0))
+
+    def _make_rows(self, names: tuple[str, ...]) -> None:
+        if names == self._named:
+            return
+        for row in self.rows:
+            row.hide()
+            row.deleteLater()
+        self._named, self.rows = names, []
+        for index, name in enumerate(names):
+            label = tr("Class {name}").format(name=shortened(name))
+            row = ParameterRow(self._bench, replace(_WEIGHT, name=str(index), label=label))
+            row.chosen.connect(self._choose_weight)
+            self.rows.append(row)
+            self._column.addWidget(row)
+
+    def _typed_weights(self) -> dict[str, float]:
+        weights = self._bench.study.settings.class_weights
+        return {} if weights == "balanced" else dict(weights)
+
+    def _choose_standardising(self, is_on: bool) -> None:
+        name = tr("Standardise") if is_on else tr("Stop standardising")
+        self._bench.edit(name, with_standardising(self._bench.study, is_on))
+
+    def _choose_multiclass(self) -> None:
+        study = self._bench.study
+        settings = replace(study.settings, multiclass=self.multiclass.currentData())
+        self._bench.edit(tr("Change the model"), study.with_settings(settings))
+
+    def _choose_weighting(self) -> None:
+        study, weighting = self._bench.study, self.weighting.currentData()
+        if weighting != "typed":
+            self._set_weights("balanced" if weighting == "balanced" else ())
+        elif not self._typed_weights():  # they start where they are, so the boundary stays
+            now = class_weights(training_set(study.dataset, study.settings.task), study.settings)
+            self._set_weights(tuple(zip(study.dataset.class_names, now.tolist(), strict=True)))
+
+    def _choose_weight(self, index: str, weight: float) -> None:
+        name = self._bench.study.dataset.class_names[int(index)]
+        self._set_weights(tuple({**self._typed_weights(), name: weight}.items()), repeats=True)
+
+    def _set_weights(self, weights: ClassWeights, repeats: bool = False) -> None:
+        study = self._bench.study
+        changed = study.with_settings(replace(study.settings, class_weights=weights))
+        self._bench.edit(tr("Change the class weights"), changed, repeats=repeats)

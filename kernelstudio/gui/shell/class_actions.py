@@ -1,0 +1,131 @@
+"""The class that new points get, and the actions that add, rename and remove classes."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from kernelstudio.commands.class_changes import (
+    with_class_added,
+    with_class_removed,
+    with_class_renamed,
+)
+from kernelstudio.errors import InputError
+from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.actions import action
+from kernelstudio.gui.widgets.icons import class_icon
+from kernelstudio.gui.widgets.labels import literal, plain_tip, shortened
+from kernelstudio.gui.widgets.prompts import ask_text
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.data.dataset import CLASS_LIMIT, SIGNS
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.study import Study
+
+_DIGITS, _LETTERS = "1234567890", "PN"
+
+
+def listed_classes(study: Study) -> list[int]:
+    """The classes that can be placed, in the order of their keys. Of two, the positive is first."""
+    names = study.dataset.class_names
+    if study.dataset.classes is None or study.settings.task in (Task.REGRESSION, Task.NOVELTY):
+        return []
+    order = list(range(len(names)))
+    return [1, 0, *order[2:]] if len(names) == 2 or names[:2] == SIGNS else order
+
+
+class ClassActions(QObject):
+    listed = Signal()  # the classes or their names have changed
+
+    def __init__(self, bench: Workbench, canvas: OriginalCanvas, window: QWidget) -> None:
+        super().__init__(window)
+        self._bench, self._canvas, self._window = bench, canvas, window
+        self._shown: object = None
+        self._order: list[int] = []
+        self._names: tuple[str, ...] = ()
+        group = QActionGroup(self)
+        # One for each place in the list. Those past its end are hidden.
+        self.choices = [QAction(group, checkable=True) for _ in range(CLASS_LIMIT)]
+        group.triggered.connect(self._choose)
+        self.add = action(self, tr("Add a class"), self._add, keys="Ctrl+Shift+A")
+        self.rename = action(self, tr("Rename the class…"), self._rename)
+        self.remove = action(self, tr("Remove the class and its points"), self._remove)
+        bench.study_replaced.connect(self._start_afresh)
+        bench.study_changed.connect(self._show)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._canvas.class_index = next(iter(listed_classes(self._bench.study)), 1)
+        self._shown, self._names = None, ()
+        self._show()
+
+    def _show(self) -> None:
+        study = self._bench.study
+        order, names = listed_classes(study), study.dataset.shown_class_names
+        if (order, names) == self._shown:
+            return
+        current = self._canvas.class_index
+        # When another class comes or goes, the chosen one may have a new index.
+        if len(names) != len(self._names) and current < len(self._names):
+            current = names.index(self._names[current]) if self._names[current] in names else -1
+        self._shown, self._order, self._names = (order, names), order, names
+        for place, choice in enumerate(self.choices):
+            choice.setVisible(place < len(order))
+            if place < len(order):
+                self._describe(choice, place)
+        self.add.setEnabled(0 < len(order) < CLASS_LIMIT)
+        self.rename.setEnabled(len(order) > 0)
+        self.remove.setEnabled(len(order) > 2)
+        if order:
+            self._choose_index(current if current in order else order[0])
+        self.listed.emit()
+
+    def _describe(self, choice: QAction, place: int) -> None:
+        index, is_pair = self._order[place], len(self._order) == 2
+        name = self._names[index]
+        keys = [*_LETTERS[place : place + is_pair], *_DIGITS[place : place + 1]]
+        title = tr("Class {name}").format(name=literal(shortened(name)))
+        tip = tr("Place points of class {name}").format(name=name)
+        if keys:
+            tip = tr("{tip} ({shortcut})").format(tip=tip, shortcut=", ".join(keys))
+        choice.setText(title)
+        choice.setIconText(title if is_pair else literal(shortened(name)))
+        choice.setIcon(class_icon(index))
+        choice.setToolTip(plain_tip(tip))
+        choice.setShortcuts([QKeySequence(key) for key in keys])
+
+    def _choose(self, choice: QAction) -> None:
+        self._choose_index(self._order[self.choices.index(choice)])
+
+    def _choose_index(self, index: int) -> None:
+        self.choices[self._order.index(index)].setChecked(True)
+        self._canvas.class_index = index
+        self._canvas.update()
+
+    def _add(self) -> None:
+        self._canvas.end_gesture()
+        self._bench.edit(tr("Add a class"), with_class_added(self._bench.study))
+        self._choose_index(len(self._names) - 1)
+
+    def _rename(self) -> None:
+        index = self._canvas.class_index
+        name = ask_text(self._window, tr("Rename the class"), tr("Name:"), self._names[index])
+        if name is None:
+            return
+        try:
+            renamed = with_class_renamed(self._bench.study, index, name)
+        except InputError as error:
+            self._bench.noticed.emit(str(error))
+        else:
+            self._bench.edit(tr("Rename the class"), renamed)
+
+    def _remove(self) -> None:
+        self._canvas.end_gesture()
+        study, index = self._bench.study, self._canvas.class_index
+        self._bench.edit(tr("Remove the class"), with_class_removed(study, index))
+        if n := int(study.dataset.class_counts[index]):
+            note = trn(
+                "{n:,} point went with its class. Undo brings it back.",
+                "{n:,} points went with their class. Undo brings them back.",
+                n,
+            )
+            self._bench.noticed.emit(note.format(n=n))
