@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
+
 from kernelstudio.figures.setup.fonts import font_families
 
 # In sets up to this size, every view numbers the points.
@@ -18,16 +20,16 @@ _COLOURS = (
     *("#761477", "#d69e7e", "#2c3da6", "#024f27", "#92a8f4", "#820654"),
 )
 _REGIONS = (
-    *("#fdeed6", "#ddecf7", "#acd3b4", "#f1d2cf", "#a1dcde", "#e7f1c1"),
-    *("#eed9ff", "#f8cea8", "#d2c6fa", "#c6f4e4", "#bfcae9", "#f7bad3"),
+    *("#fdeed6", "#ddecf7", "#c6f4e4", "#f1d2cf", "#a1dcde", "#e7f1c1"),
+    *("#eed9ff", "#f8cea8", "#d2c6fa", "#acd3b4", "#bfcae9", "#f7bad3"),
 )
 _DARK_COLOURS = (
     *("#f0a330", "#56b4e9", "#71b959", "#c45a5c", "#26f2fe", "#678116"),
     *("#92689e", "#fdc08b", "#908efc", "#b3e8c6", "#5177c2", "#a6657c"),
 )
 _DARK_REGIONS = (
-    *("#3a2f1f", "#1d3242", "#434e37", "#46262c", "#1a4244", "#2b3209"),
-    *("#4c375a", "#5e3921", "#29294e", "#355044", "#254d72", "#653d58"),
+    *("#3a2f1f", "#1d3242", "#355044", "#46262c", "#1a4244", "#2b3209"),
+    *("#4c375a", "#5e3921", "#29294e", "#434e37", "#254d72", "#653d58"),
 )
 # No eye tells twelve greys apart, so in greyscale it is the shapes that name the classes.
 _GREYS = (
@@ -55,6 +57,13 @@ _SHAPES = {
 }
 
 
+def blend(stops: tuple[str, ...], share: float) -> str:
+    """The colour at this share of the way along evenly spaced "#rrggbb" stops."""
+    channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T
+    places = np.linspace(0, 1, len(stops))
+    return "#" + bytes(round(np.interp(share, places, each)) for each in channels).hex()
+
+
 @dataclass(frozen=True)
 class Style:
     """A class is given by its index. None stands for unlabelled points, or for "the rest"."""
@@ -69,6 +78,8 @@ class Style:
     class_regions: tuple[str, ...] = _REGIONS
     neutral: str = "#7d8591"
     neutral_region: str = "#e9ebef"
+    ramp: tuple[str, ...] = ("#fff8d8", "#c4e6b4", "#7cc6c2", "#6f9fd6", "#8f78c0")  # low to high
+    signed: tuple[str, str] = ("#8fcdb8", "#c5aee6")  # far below 0, and far above
     pair: tuple[int | None, int | None] = (0, 1)  # the classes that the labels −1 and +1 stand for
     accent: str = "#7a3fd1"  # the selection, and whatever else the eye should go to
     alert: str = "#c8213c"  # mistakes
@@ -194,6 +205,8 @@ DARK = Style(
     class_regions=_DARK_REGIONS,
     neutral="#9aa2b0",
     neutral_region="#2d313a",
+    ramp=("#241f3d", "#273f6b", "#24666f", "#428355", "#96913a"),
+    signed=("#22604d", "#584283"),
     accent="#b592ff",
     alert="#ff6b7f",
     good="#4fcf97",
@@ -208,6 +221,8 @@ GREYSCALE = Style(
     class_regions=_GREY_REGIONS,
     neutral="#9e9e9e",
     neutral_region="#ededed",
+    ramp=("#fafafa", "#808080"),
+    signed=("#dadada", "#a0a0a0"),
     accent="#444444",
     alert="#000000",
     good="#222222",

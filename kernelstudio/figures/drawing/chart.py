@@ -1,7 +1,8 @@
 """What the two flat views share: a box with ticks, axis names and a legend, and points in it."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ _LEFT, _RIGHT, _BOTTOM, _TOP = 5.0, 0.8, 3.2, 0.5
 _TICK_LENGTH, _LABEL_ROOM = 0.3, 3.2
 # In a crowd, the classes take this many turns at being drawn, so that neither buries the other.
 TURNS = 4
+TURNS_FOR_UP_TO = 6  # kinds of marker; more would take too many calls
 
 
 class Backdrop(NamedTuple):
@@ -153,27 +155,47 @@ class Chart(View[Picture]):
             solved.compress(classifier.cases == case, axis=0)
             for case in (Case.INSIDE, Case.ON_MARGIN)
         )
-        signs = markers(self.style, count)
-        pen.marks(inside, signs.ring(len(inside), inside=True), is_crowd=True)
-        if len(on_margin) > BOLD_RINGS_UP_TO:
-            pen.marks(on_margin, signs.ring(len(on_margin), inside=False), is_crowd=True)
-        self.paint_points(pen, places, labels, count)
-        if len(on_margin) <= BOLD_RINGS_UP_TO:
-            pen.marks(on_margin, signs.on_margin)
-        pen.marks(solved[classifier.mistakes], signs.mistake, is_crowd=True)
+        with self.ringed(pen, on_margin, inside, count):
+            self.paint_points(pen, places, labels, count)
+        pen.marks(solved[classifier.mistakes], markers(self.style, count).mistake, is_crowd=True)
 
-    def paint_points(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
-        """With the selection, at the size that suits a dataset of `count` points."""
+    @contextmanager
+    def ringed(
+        self, pen: Pen, on_margin: Floats, inside: Floats, count: int, *, is_fine: bool = False
+    ) -> Iterator[None]:
+        """Rings support vectors: beneath the points drawn meanwhile, but a few bold ones over."""
+        signs = markers(self.style, count)
+        shaded = signs.fine_rings[True] if is_fine else signs.ring(len(inside), inside=True)
+        pen.marks(inside, shaded, is_crowd=True)
+        if is_fine := is_fine or len(on_margin) > BOLD_RINGS_UP_TO:
+            pen.marks(on_margin, signs.fine_rings[False], is_crowd=True)
+        yield
+        if not is_fine:
+            pen.marks(on_margin, signs.on_margin)
+
+    def paint_points(
+        self,
+        pen: Pen,
+        places: Floats,
+        labels: Floats | Indices,
+        count: int,
+        shapes: Mapping[int, Marker] | None = None,
+    ) -> None:
+        """With the selection, at the size that suits a dataset of `count` points.
+
+        The labels are ±1, or else keys of `shapes`, which are drawn in their order.
+        """
+        shapes = shapes or markers(self.style, count).points
         chosen = self.selection[self.selection < len(places)]
         if count <= CROWD:
             pen.marks(places[chosen], markers(self.style, count).halo, is_crowd=True)
         if count <= CROWD or len(chosen) < len(places):
-            self._paint_classes(pen, places, labels, count)
+            self._paint_classes(pen, places, labels, count, shapes)
         if count > CROWD and len(chosen):
             # A crowd would bury a glow, so those selected come to the front on solid discs.
             disc = Marker("o", 1.9 * self.style.point_size(count), self.style.accent)
             pen.marks(places[chosen], disc, is_crowd=True)
-            self._paint_classes(pen, places[chosen], labels[chosen], count)
+            self._paint_classes(pen, places[chosen], labels[chosen], count, shapes)
 
     def paint_message(self, pen: Pen, sentences: Iterable[str]) -> None:
         """In the middle of the box, each sentence on lines of its own."""
@@ -185,15 +207,23 @@ class Chart(View[Picture]):
             y = middle + 1.5 * size * ((len(lines) - 1) / 2 - row)
             pen.text(x, y, line, size, self.style.muted, align=0.5)
 
-    def _paint_classes(self, pen: Pen, places: Floats, labels: Floats, count: int) -> None:
-        shapes, is_crowd = markers(self.style, count).points, count > CROWD
+    def _paint_classes(
+        self,
+        pen: Pen,
+        places: Floats,
+        labels: Floats | Indices,
+        count: int,
+        shapes: Mapping[int, Marker],
+    ) -> None:
+        is_crowd = count > CROWD
         if is_crowd and self.piles_up:
             on_top = _thinned(places, 0.6 * self.style.point_size(count))
             places, labels = places[on_top], labels[on_top]
         turns = TURNS if is_crowd or (self.piles_up and len(places) > NUMBERED_UP_TO) else 1
+        turns = turns if len(shapes) <= TURNS_FOR_UP_TO else 1
         for turn in range(turns):
             some, theirs = places[turn::turns], labels[turn::turns]
-            for label in (-1, 1) if turn % 2 else (1, -1):
+            for label in list(shapes)[:: -1 if turn % 2 else 1]:
                 pen.marks(some.compress(theirs == label, axis=0), shapes[label], is_crowd=is_crowd)
 
     def _cell_pixels(self) -> Bbox:

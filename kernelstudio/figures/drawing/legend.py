@@ -18,6 +18,7 @@ from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.pen import (
     POINTS_PER_INCH,
     Box,
+    Hatch,
     Ink,
     Marker,
     Pen,
@@ -32,18 +33,42 @@ from kernelstudio.learning.data.dataset import shown_names
 # In units of the type size.
 ROW_HEIGHT = 1.6
 _LINE_LENGTH, _MARKER_ROOM, _GAP, _SPACE = 1.6, 1.1, 0.35, 1.1
+_RAMP_LENGTH = 7.0
 # A legend may take at most this share of the height. Its last keys give way.
 LEGEND_SHARE = 0.25
 # Symbols are as large as in a dataset of this many points, which matches the type.
 SAMPLE_COUNT = 100
 
 
+class Ramp(NamedTuple):
+    """A row of colours, between what its two ends stand for."""
+
+    colours: tuple[str, ...]
+    low: str
+    high: str
+
+    def width(self, size: float) -> float:
+        return text_width(self.low + self.high, size) + (_RAMP_LENGTH + 3 * _GAP) * size
+
+    def draw(self, pen: Pen, x: float, y: float, size: float, colour: str) -> None:
+        pen.text(x, y, self.low, size, colour)
+        left = x + text_width(self.low, size) + _GAP * size
+        bar = Box(left, left + _RAMP_LENGTH * size, y - size / 2, y + size / 2)
+        for index, fill in enumerate(
+            self.colours
+        ):  # each runs on beneath the next, so no seam shows
+            pen.fill(bar._replace(left=left + bar.width * index / len(self.colours)).corners, fill)
+        pen.text(bar.right + _GAP * size, y, self.high, size, colour)
+
+
 class Key(NamedTuple):
-    symbol: Marker | Ink
+    symbol: Marker | Ink | Hatch | Ramp
     text: str
     series: int = 0  # a class's label, since a user may name a class like any other key
 
     def indent(self, size: float) -> float:
+        if isinstance(self.symbol, Ramp):
+            return self.symbol.width(size) + _GAP * size
         return size * (_GAP + (_LINE_LENGTH if isinstance(self.symbol, Ink) else _MARKER_ROOM))
 
     def width(self, size: float) -> float:
@@ -52,6 +77,12 @@ class Key(NamedTuple):
     def draw(self, pen: Pen, x: float, y: float, size: float, colour: str) -> None:
         if isinstance(self.symbol, Ink):
             pen.stroke([(x, y), (x + _LINE_LENGTH * size, y)], self.symbol)
+        elif isinstance(self.symbol, Ramp):
+            self.symbol.draw(pen, x, y, size, colour)
+        elif isinstance(self.symbol, Hatch):
+            square = Box(x, x + _MARKER_ROOM * size, y - size / 2, y + size / 2).corners
+            pen.hatch([*square, square[0]], self.symbol)
+            pen.loop(square, Ink(*self.symbol))
         else:
             most = size * (0.75 if self.symbol.shape == "D" else 1)  # a diamond's size is its side
             marker = self.symbol._replace(size=min(self.symbol.size, most))

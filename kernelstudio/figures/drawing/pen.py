@@ -87,6 +87,13 @@ class Ink(NamedTuple):
     is_crisp: bool = False  # level and upright lines move onto whole pixels
 
 
+class Hatch(NamedTuple):
+    """Fine diagonal lines over an area."""
+
+    colour: ColorType
+    width: float
+
+
 def one_line(text: str) -> str:
     return " ".join(text.splitlines()).replace("\t", " ")
 
@@ -131,6 +138,14 @@ class Pen:
             context = self._context(Ink("none", 0))
             self._renderer.draw_path(context, path, self._transform, _rgba(colour))
             context.restore()
+
+    def hatch(self, vertices: ArrayLike, hatch: Hatch, codes: ArrayLike | None = None) -> None:
+        context = _inked(self._renderer.new_gc(), Ink("none", 0), self._clip_pixels)
+        context.set_hatch("//////")
+        context.set_hatch_color(_rgba(hatch.colour))
+        context.set_hatch_linewidth(hatch.width)
+        self._renderer.draw_path(context, Path(vertices, codes), self._transform)
+        context.restore()
 
     def stroke(self, vertices: ArrayLike, ink: Ink, codes: ArrayLike | None = None) -> None:
         path = Path(vertices, codes)
@@ -269,7 +284,7 @@ def _shape(shape: str, pixels: float) -> tuple[Path, Transform]:
     return marker.get_path(), marker.get_transform().scale(pixels)  # type: ignore[attr-defined]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _stamp(marker: Marker, dpi: float) -> Stamp:
     scale = dpi / POINTS_PER_INCH
     side = 2 * int((marker.size + marker.edge_width) * scale / 2 + 2) + 1

@@ -3,123 +3,215 @@
 import numpy as np
 
 from kernelstudio.figures.contours.decision_grid import noise_in
+from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.drawing.ticks import round_step, to_the_nearest
 from kernelstudio.figures.original.picture import OriginalPicture
+from kernelstudio.figures.original.regression import hidden_target
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.slices import Slice
+from kernelstudio.learning.data.training_set import Task, feature_columns, training_rows
+from kernelstudio.learning.kernels.decision_functions import Hyperplane
 from kernelstudio.learning.kernels.kernels import Linear
-from kernelstudio.learning.models.fit import Classifier
-from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.models.fit import Fit
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
-from kernelstudio.study import Limits
+from kernelstudio.study import Limits, Study
 
 # Points that spread this many times less along one axis than the other look like a single row.
 FLATTENED = 100
+NAMES_LISTED = 4
 
 
-def coordinates(point: Floats, window: Limits) -> str:
+def coordinates(point: Floats, window: Limits, plane: Slice) -> str:
     """To the precision that the eye has in `window`."""
-    step = round_step((window.right - window.left) / 5000, (1,))
-    return "({}, {})".format(*(to_the_nearest(value, step) for value in point.tolist()))
+    spans = window.right - window.left, window.top - window.bottom
+    across, up = map(to_the_nearest, point.tolist(), (round_step(s / 5000, (1,)) for s in spans))
+    return across if plane.is_line else f"({across}, {up})"
 
 
 def caption(
-    scene: Scene, survey: OriginalPicture, window: Limits, hint: str, for_print: bool
+    scene: Scene, picture: OriginalPicture, window: Limits, hint: str, for_print: bool
 ) -> str:
-    """The two notes that matter most; or else `hint`; or else how to read the picture."""
-    dataset, solution, classifier = scene.study.dataset, scene.solution, scene.classifier
-    if not len(dataset):
+    """What the plane is; the notes that matter most, or `hint`, or how to read it; its scales."""
+    study = scene.study
+    if not len(study.dataset):
         return ""
-    if not dataset.has_two_classes:
-        return tr("There is no boundary until the class {name} has a point too.").format(
-            name=dataset.class_name(-dataset.labels[0])
+    notes = _on_the_model(scene, picture, window, for_print) + _on_the_points(study, window)
+    if study.slice.is_whole:
+        text = sentences(*notes[:2]) or hint or _reading(scene, picture)
+    else:
+        is_plain = picture.disagreeing is not None and not (
+            picture.machine and len(picture.borders.vertices)
         )
-    notes = []
-    if survey.overlap:
-        notes.append(
-            tr("The point {point} lies in both classes' hulls, so no line separates them.").format(
-                point=coordinates(survey.overlap.common, window)
+        reading = "" if is_plain else _reading(scene, picture)
+        text = sentences(*_on_the_slice(study, picture), notes[0] if notes else reading)
+    if study.dataset.weights is not None:
+        text = sentences(text, tr("Larger markers weigh more."))
+    if study.has_equal_scales or study.slice.is_line:
+        return text
+    return sentences(text, tr("Each axis has its own scale."))
+
+
+def _reading(scene: Scene, picture: OriginalPicture) -> str:
+    study, fit, solution = scene.study, scene.fit, scene.solution
+    if not (fit and solution and scene.trained and scene.trained.fits):
+        return ""
+    task = study.settings.task
+    if task is Task.EMBEDDING:
+        return tr("The contours of one component, which is 0 on the bold line.")
+    if task is Task.NOVELTY:
+        return tr("The region is where f(x) ≥ 0, and the points outside it are outliers.")
+    if task is Task.REGRESSION and hidden_target(study) is not None:
+        return tr("The map's colour is f(x), and a point's colour is its own value.")
+    if task is Task.REGRESSION and any(fit.levels):
+        return tr("The curve is f(x), and the tube reaches ε above and below it.")
+    if task is Task.REGRESSION:
+        return tr("The curve is f(x).")
+    if len(scene.trained.machines) > 1 and picture.machine:
+        names = {"positive": fit.dataset.class_name(1), "negative": fit.dataset.class_name(-1)}
+        return tr("The bold line is the boundary of {positive} against {negative}.").format(**names)
+    if len(scene.trained.machines) > 1:
+        if scene.trained.machines[0].pair.negative is None:
+            return tr("Each place goes to the class whose machine has the largest f(x).")
+        return tr("Each place goes to the class with most votes, or in a tie to the first.")
+    if not fit.levels:
+        return tr("The boundary is where f(x) = 0. This model has no margins.")
+    reading = tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
+    if solution.margin and not isinstance(solution.kernel, Linear):
+        return sentences(reading, tr("The margin's width is measured in feature space."))
+    if solution.margin and study.settings.standardise:
+        return sentences(reading, tr("The margin's width is measured in standardised units."))
+    return reading
+
+
+def _on_the_slice(study: Study, picture: OriginalPicture) -> list[str]:
+    dataset, through = study.dataset, study.view.slice.through
+    count = len(feature_columns(dataset, study.settings.task))
+    note, name = (
+        tr("A slice through the mean of {count:,} features; farther points are fainter."),
+        "",
+    )
+    if through is not None and len(through) == dataset.dimension:
+        rows = np.flatnonzero((dataset.points == through).all(axis=1))
+        name = dataset.row_name(int(rows[0])) if len(rows) else ""
+        note = tr("A slice through point {name} in {count:,} features; farther points are fainter.")
+        if not name:
+            note = tr(
+                "A slice through a chosen place in {count:,} features; farther points are fainter."
             )
-        )
-    elif solution and solution.witness is not None:
-        notes.append(tr("Diamonds mark the points to blame: in feature space their hulls meet."))
-    elif classifier is None:
-        notes.append(tr("There is no solution, so no boundary is drawn."))
-    if solution and classifier:
-        notes += _on_the_boundary(solution, classifier, survey, window, for_print)
-    notes += _on_the_points(dataset, window)
-    if notes or hint:
-        return sentences(*notes[:2]) or hint
-    if classifier and classifier.is_sparse:
-        reading = tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
-        if solution and solution.margin and not isinstance(solution.kernel, Linear):
-            return sentences(reading, tr("The margin's width is measured in feature space."))
-        return reading
-    return tr("The boundary is where f(x) = 0. The perceptron has no margins.")
+    notes = [note.format(count=count, name=name)]
+    if picture.disagreeing is not None:
+        note = tr("Points predicted otherwise than their background: {count:,} of {total:,}.")
+        notes.append(note.format(count=picture.disagreeing, total=len(dataset)))
+    return notes
 
 
-def _in_sight(points: Floats, window: Limits) -> int:
-    x1, x2 = points.T
-    across = (x1 >= window.left) & (x1 <= window.right)
-    return int(np.count_nonzero(across & (x2 >= window.bottom) & (x2 <= window.top)))
+def _in_sight(places: Floats, window: Limits) -> int:
+    return int(np.count_nonzero(Box(*window).holds(places)))
 
 
-def _on_the_boundary(
-    solution: Solution,
-    classifier: Classifier,
-    survey: OriginalPicture,
-    window: Limits,
-    for_print: bool,
+def _on_the_model(
+    scene: Scene, picture: OriginalPicture, window: Limits, for_print: bool
 ) -> list[str]:
-    if classifier.is_flat:
-        if abs(classifier.b) <= noise_in(classifier):
-            return [tr("w = 0 and b = 0: there is no boundary, and no point gets a class.")]
-        return [
-            tr("w = 0: there is no boundary, and every point gets the class {name}.").format(
-                name=solution.dataset.class_name(classifier.b)
-            )
-        ]
+    study, trained = scene.study, scene.trained
+    dataset, task, notes = study.dataset, study.settings.task, []
+    if task is Task.CLASSIFICATION and dataset.classes is not None:
+        names = dataset.shown_class_names
+        counts = np.bincount(dataset.classes[training_rows(dataset)], minlength=len(names))
+        if np.count_nonzero(counts) < 2 <= len(names):
+            note = tr("There is no boundary until the class {name} has a point too.")
+            if dataset.class_counts[counts.argmin()]:
+                note = tr("There is no boundary until the class {name} has a training point.")
+            return [note.format(name=names[counts.argmin()])]
+    if picture.overlap:
+        note = tr("The point {point} lies in both classes' hulls, so no line separates them.")
+        notes.append(note.format(point=coordinates(picture.overlap.common, window, study.slice)))
+    elif len(picture.marks.blamed):
+        notes.append(tr("Diamonds mark the points to blame: in feature space their hulls meet."))
+    if trained is None or not trained.fits:
+        has_boundary = task in (Task.CLASSIFICATION, Task.NOVELTY)
+        none = tr("There is no solution, so no boundary is drawn.")
+        return notes or [none if has_boundary else tr("There is no solution, so f is not drawn.")]
+    if task is Task.EMBEDDING and picture.has_plateau:
+        return [tr("This component is 0 all over the view.")]
+    if len(trained.fits) == 1 and trained.fits[0].is_flat and task is not Task.EMBEDDING:
+        return [*notes, _on_a_flat_fit(trained.fits[0], task)]
+    notes += _on_the_detail(picture, window, for_print)
+    if notes or task in (Task.REGRESSION, Task.EMBEDDING):
+        return notes
+    if len(trained.fits) > 1:
+        return _on_the_regions(study, picture)
+    return (
+        []
+        if _in_sight(picture.boundary.vertices, window)
+        else [_on_no_boundary(study, picture, window)]
+    )
+
+
+def _on_a_flat_fit(fit: Fit, task: Task) -> str:
+    if task is not Task.CLASSIFICATION:
+        b = float(fit.clean(np.array(fit.b)))
+        return tr("w = 0, so f(x) = {b} everywhere.").format(b=short(b))
+    if abs(fit.b) <= noise_in(fit):
+        return tr("w = 0 and b = 0: there is no boundary, and no point gets a class.")
+    return tr("w = 0: there is no boundary, and every point gets the class {name}.").format(
+        name=fit.dataset.class_name(fit.b)
+    )
+
+
+def _on_the_detail(picture: OriginalPicture, window: Limits, for_print: bool) -> list[str]:
     notes = []
-    has_boundary = _in_sight(survey.boundary.vertices, window)
-    if survey.is_too_fine and not has_boundary:
+    has_boundary = any(
+        _in_sight(each.vertices, window) for each in (picture.boundary, picture.borders)
+    )
+    if picture.is_too_fine and not has_boundary:
         islands = tr("No boundary shows: the points lie on tiny islands, too fine to draw.")
         notes.append(islands if for_print else sentences(islands, tr("Zoom in to see them.")))
-    elif survey.is_too_fine and for_print:
+    elif picture.is_too_fine and for_print:
         notes.append(tr("Around some points the detail is too fine to draw."))
-    elif survey.is_too_fine:
+    elif picture.is_too_fine:
         notes.append(tr("Around some points the detail is too fine to draw. Zoom in to see it."))
-    if survey.has_gaps:
+    if picture.has_gaps:
         notes.append(tr("Where there is no colour, the formula has no value."))
-    elif survey.has_plateau:
+    elif picture.has_plateau:
         notes.append(tr("Where there is no colour, f(x) is 0 to within rounding."))
-    if notes or has_boundary:
-        return notes
-    if isinstance(solution.kernel, Linear) and classifier.w is not None:
+    return notes
+
+
+def _on_the_regions(study: Study, picture: OriginalPicture) -> list[str]:
+    dataset = study.dataset
+    present = np.flatnonzero(dataset.class_counts).tolist()
+    absent = [dataset.shown_class_names[index] for index in present if index not in picture.regions]
+    if not absent:
+        return []
+    names = ", ".join(absent[:NAMES_LISTED]) + ("…" if len(absent) > NAMES_LISTED else "")
+    return [tr("Classes with no region in this view: {names}.").format(names=names)]
+
+
+def _on_no_boundary(study: Study, picture: OriginalPicture, window: Limits) -> str:
+    f, plane = picture.grid.function if picture.grid else None, study.slice
+    has_one_scale = study.has_equal_scales or plane.is_line
+    if (
+        isinstance(f, Hyperplane)
+        and isinstance(f.kernel, Linear)
+        and plane.is_whole
+        and has_one_scale
+    ):
         middle = np.array([[window.left + window.right, window.bottom + window.top]]) / 2
-        distance = abs(classifier.function(middle)[0]) / np.hypot(*classifier.w)
-        return [
-            tr("The boundary is outside this view, {distance} from its centre.").format(
-                distance=short(float(distance))
-            )
-        ]
-    return [tr("The boundary, if there is one, is outside this view.")]
+        distance = short(float(abs(f(middle)[0]) / np.hypot(*f.w)))
+        note = tr("The boundary is outside this view, {distance} from its centre.")
+        return note.format(distance=distance)
+    return tr("The boundary, if there is one, is outside this view.")
 
 
-def _on_the_points(dataset: Dataset, window: Limits) -> list[str]:
-    notes = []
-    if unseen := len(dataset) - _in_sight(dataset.points, window):
-        notes.append(
-            tr("Points outside this view: {count:,} of {total:,}.").format(
-                count=unseen, total=len(dataset)
-            )
-        )
-    spreads = [float(np.ptp(column)) for column in dataset.points.T]
-    if len(dataset) > 2 and 0 < FLATTENED * min(spreads) < max(spreads):
-        notes.append(
-            tr("Both axes have one scale, on which {name} hardly varies.").format(
-                name=dataset.feature_names[spreads.index(min(spreads))]
-            )
-        )
+def _on_the_points(study: Study, window: Limits) -> list[str]:
+    places, notes = study.places, []
+    if unseen := len(places) - _in_sight(places, window):
+        note = tr("Points outside this view: {count:,} of {total:,}.")
+        notes.append(note.format(count=unseen, total=len(places)))
+    spreads = [float(np.ptp(column)) for column in places.T]
+    if study.has_equal_scales and len(places) > 2 and 0 < FLATTENED * min(spreads) < max(spreads):
+        note = tr("Both axes have one scale, on which {name} hardly varies.")
+        notes.append(note.format(name=study.slice.names[spreads.index(min(spreads))]))
     return notes

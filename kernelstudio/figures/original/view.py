@@ -10,29 +10,24 @@ from kernelstudio.figures.drawing.legend import (
     ROW_HEIGHT,
     Entry,
     Key,
-    class_entries,
-    class_keys,
     in_rows,
     keys_drawn,
-    sign_keys,
 )
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.numbering import Label, Room, draw_labels, numbered, placed
-from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen
+from kernelstudio.figures.drawing.pen import Box, Ink, Pen
 from kernelstudio.figures.drawing.ticks import multiples, round_step
 from kernelstudio.figures.original import caption
-from kernelstudio.figures.original.picture import (
-    OriginalPicture,
-    Overlap,
-    Slack,
-    picture_of,
-    slack_of,
-)
-from kernelstudio.figures.theme import CROWD, MARGIN_DASHES, NUMBERED_UP_TO, Style
+from kernelstudio.figures.original.painter import PicturePainter
+from kernelstudio.figures.original.picture import OriginalPicture, Sampler, Stems
+from kernelstudio.figures.original.points import PointLooks
+from kernelstudio.figures.original.slack import slack_of
+from kernelstudio.figures.original.tasks import picture_of
+from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
-from kernelstudio.learning.models.fit import Case
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.progress import Progress
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits, Study
@@ -43,14 +38,27 @@ SMALLEST_UNIT = 1e-200
 GRID_SPACING = 12.0
 
 
-def filling(limits: Limits, box: Box) -> Limits:
-    """`limits`, widened about their centre until they fill `box` at one scale for both axes."""
+def filling(limits: Limits, box: Box, *, is_equal: bool = True) -> Limits:
+    """`limits`, widened about their centre until they fill `box`, at one scale if `is_equal`."""
     left, right, bottom, top = limits
     x1, x2 = (left + right) / 2, (bottom + top) / 2
-    resolved = max(SMALLEST_UNIT, 4 * EPSILON * max(abs(x1), abs(x2)))
-    unit = max((right - left) / box.width, (top - bottom) / box.height, resolved)
-    across, up = unit * box.width / 2, unit * box.height / 2
+    across = max((right - left) / box.width, SMALLEST_UNIT, 4 * EPSILON * abs(x1))
+    up = max((top - bottom) / box.height, SMALLEST_UNIT, 4 * EPSILON * abs(x2))
+    if is_equal:
+        across = up = max(across, up)
+    across, up = across * box.width / 2, up * box.height / 2
     return Limits(x1 - across, x1 + across, x2 - up, x2 + up)
+
+
+def _window_of(study: Study, box: Box) -> Limits:
+    window = filling(study.limits, box, is_equal=study.has_equal_scales)
+    return window._replace(bottom=-1.0, top=1.0) if study.slice.is_line else window
+
+
+def _units(window: Limits, box: Box) -> Floats:
+    return np.array(
+        [(window.right - window.left) / box.width, (window.top - window.bottom) / box.height]
+    )
 
 
 class OriginalView(Chart[OriginalPicture]):
@@ -62,184 +70,173 @@ class OriginalView(Chart[OriginalPicture]):
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self.has_grid = False
         self.hint = ""  # how to work the canvas; the caption, when there is nothing to warn of
-        self._study = Study()
-        self._scene, self._survey = Scene(self._study), OriginalPicture()
-        self._slack: Slack | None = None
+        self.study = Study()
+        self._scene, self._picture = Scene(self.study), OriginalPicture()
+        self._looks = PointLooks.of(self.study, style)
+        self._painter = PicturePainter(style, self.to_places)
+        self._slack: Stems | None = None
         self._arranged_for: object = None
-        self._boundary = Ink(style.ink, style.line_width)
-        self._margin = Ink(style.muted, 0.75 * style.line_width, MARGIN_DASHES)
-        self._slack_ink = Ink((style.alert, 0.55), 0.6 * style.line_width)
-        self._common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
-        self._signs = signs = sign_keys(style)
-        self._margin_key = Key(self._margin, tr("margin"))
-        self._slack_key = Key(self._slack_ink, tr("slack"))
-        self._svm_keys = [
-            self._margin_key,
-            signs.on_margin,
-            signs.inside,
-            self._slack_key,
-            signs.mistake,
-        ]
 
     @property
-    def unit(self) -> float:
-        """The length in the plane that one typographic point covers."""
-        return (self.window.right - self.window.left) / self.box.width
+    def units(self) -> Floats:
+        """The length in the plane that one typographic point covers, across and up."""
+        return _units(self.window, self.box)
 
     @property
-    def grid_step(self) -> float:
-        return round_step(GRID_SPACING * self.unit, (1, 5))
+    def grid_steps(self) -> Floats:
+        return np.array([round_step(GRID_SPACING * unit, (1, 5)) for unit in self.units.tolist()])
 
     def to_plane(self, places: Floats) -> Floats:
         corner = np.array([self.window.left, self.window.bottom])
-        points: Floats = corner + (places - np.array([self.box.left, self.box.bottom])) * self.unit
+        points: Floats = corner + (places - np.array([self.box.left, self.box.bottom])) * self.units
         return points
 
     def title(self) -> str:
         return tr("Original space")
 
     def caption(self) -> str:
-        return caption.caption(self._scene, self._survey, self.window, self.hint, self.for_print)
+        return caption.caption(self._scene, self._picture, self.window, self.hint, self.for_print)
 
     def recipe(self) -> Recipe[OriginalPicture]:
-        # Long class names take up to two more rows of legend, and are not known until `show`.
-        rows, style = self._legend_height(self._fullest(("", ""))), self.style
-        tall, short = self.box_under(0 if self.for_print else rows), self.box_under(rows + 2)
+        # The legend's height is not known until `show`, so the picture must fill any box.
+        rows, style = self._legend_height(self._painter.fullest(Study())), self.style
+        tall = self.box_under(0 if self.for_print else min(rows, 1))
+        plain, shortest = self.box_under(rows + 2), self.box_under(self._most_legend_rows())
         at_rest = PRINT if self.for_print else FULL
 
         def work(scene: Scene, progress: Progress) -> OriginalPicture:
-            most, least = filling(scene.study.limits, tall), filling(scene.study.limits, short)
+            study, trained = scene.study, scene.trained
+            if trained is None:
+                return OriginalPicture()
+            short = plain if len(study.dataset.class_names) <= 2 else shortest
+            most, least = _window_of(study, tall), _window_of(study, short)
             window = least._replace(
                 bottom=min(most.bottom, least.bottom), top=max(most.top, least.top)
             )
-            unit = (most.right - most.left) / tall.width
             detail = DRAFT if scene.is_rough and at_rest is FULL else at_rest
-            marker_size = style.point_size(len(scene.study.dataset))
-            return picture_of(scene.solution, window, unit, marker_size, detail, progress)
+            units, marker_size = _units(most, tall), style.point_size(len(study.dataset))
+            return picture_of(Sampler(study, trained, window, units, marker_size, detail, progress))
 
         return work
 
     def show(self, scene: Scene, picture: OriginalPicture) -> None:
-        self._scene, self._survey = scene, picture
-        self._study = scene.study
+        self._scene, self._picture = scene, picture
+        self.study = scene.study
         self.highlight(self.selection)
 
     def highlight(self, selection: Indices) -> None:
         """Where too many points have slack to draw it all, those selected show theirs."""
         super().highlight(selection)
-        self._slack, solution = self._survey.slack, self._scene.solution
-        if solution and not self._slack and len(selection):
-            chosen = selection[selection < len(solution.dataset)]
-            found = self._survey
-            self._slack = slack_of(
-                solution, found.margins, found.terrain, found.ring_radius, chosen
-            )
+        self._slack = self._picture.slack
+        if not self._slack and len(selection):
+            self._slack = slack_of(self._picture, selection)
         self.arrange()
 
     def follow(self, study: Study) -> bool:
-        before, self._study = self._study, study
-        if has_changed := study.dataset is not before.dataset or study.limits != before.limits:
+        before, self.study = self.study, study
+        if not study.slice.has_axes_of(self._scene.study.slice):
+            self._scene, self._picture, self._slack = Scene(study), OriginalPicture(), None
+        has_changed = (
+            study.dataset is not before.dataset
+            or study.slice is not before.slice
+            or (study.limits, study.has_equal_scales) != (before.limits, before.has_equal_scales)
+        )
+        if has_changed:
             self.arrange()
         return has_changed
 
     def arrange(self) -> None:
-        dataset, limits, entries = self._study.dataset, self._study.limits, self._entries()
+        study = self.study
+        if not self._looks.suits(study):
+            self._looks = PointLooks.of(study, self.style)
+        entries = self._entries()
         # On screen there is room for the fullest legend, so the box stays put as the model changes.
-        fullest = keys_drawn(entries) if self.for_print else self._fullest(dataset.class_names)
+        fullest = keys_drawn(entries) if self.for_print else self._painter.fullest(study)
         rows = self._legend_height(fullest)
         box = self.box_under(rows)
-        window = filling(limits, box)
+        window = _window_of(study, box)
         keys = keys_drawn(entries, Box(*window))
-        inputs = self.size, self.cell.bounds, box, window, dataset.feature_names, keys
+        inputs = self.size, self.cell.bounds, box, window, study.slice.names, keys
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
         shorter = min(box.width, box.height)
-        step = self.tick_step(shorter * (window.right - window.left) / box.width, shorter, 4.5)
+        across, up = (
+            self.tick_step(shorter * unit, shorter, 4.5) for unit in _units(window, box).tolist()
+        )
         frame = Backdrop(
-            dataset.feature_names[0],
-            dataset.feature_names[1],
-            self.level_ticks(window.left, window.right, box, step),
-            self.side_ticks(window.bottom, window.top, box, step),
+            *study.slice.names,
+            self.level_ticks(window.left, window.right, box, across),
+            () if study.slice.is_line else self.side_ticks(window.bottom, window.top, box, up),
             in_rows(keys, self.small_type, box.width)[:rows],
         )
         self.set_frame(box, window, frame)
 
     def places(self) -> Floats:
-        return self.to_places(self._study.dataset.points)
+        return self.to_places(self._looks.study.places)
 
     def paint(self, pen: Pen) -> None:
-        style, dataset, classifier = self.style, self._study.dataset, self._scene.classifier
-        places, count = self.places(), len(dataset)
-        solved = self._solved_places(places)
-        self._paint_ground(pen)
-        if self._survey.overlap:
-            self._paint_hulls(pen, self._survey.overlap)
-        if slack := self._slack:
-            pen.segments(
-                np.hstack([solved[slack.points], self.to_places(slack.feet)]), self._slack_ink
-            )
+        style, picture, painter, looks = self.style, self._picture, self._painter, self._looks
+        places, marks = self.places(), picture.marks
+        solved, count = self._solved_places(places), len(places)
+        painter.areas(pen, picture)
+        self._paint_rules(pen)
+        painter.hulls(pen, picture)
+        painter.stems(pen, picture, self._slack, solved)
         if count <= CROWD:
-            self._paint_lines(pen)
-        if classifier:
-            self.paint_judged(pen, places, dataset.labels, count, classifier, solved)
-        else:
-            self.paint_points(pen, places, dataset.labels, count)
+            painter.lines(pen, picture, is_crowded=False)
+        # A bold ring belongs on a margin that is drawn, and would bury a faded point.
+        shows_votes = len(picture.borders.vertices) > 0 and not picture.machine
+        is_fine = count > NUMBERED_UP_TO and (shows_votes or not self.study.slice.is_whole)
+        with self.ringed(
+            pen, solved[marks.on_margin], solved[marks.inside], count, is_fine=is_fine
+        ):
+            self.paint_points(pen, places, looks.groups, count, looks.markers)
+        cross = markers(style, count).mistake
+        if len(marks.mistakes) > CROWD:  # so many would hide the classes beneath them
+            cross = cross._replace(edge_width=cross.edge_width / 2.5)
+        pen.marks(solved[marks.mistakes], cross, is_crowd=True)
         if count > CROWD:
-            self._paint_lines(pen)
-        written = self._paint_witness(pen, solved)
+            painter.lines(pen, picture, is_crowded=True)
+        pen.marks(solved[marks.blamed], markers(style, len(solved)).blame, is_crowd=True)
+        written = self._paint_common_point(pen, solved)
         if 0 < count <= NUMBERED_UP_TO:
-            labels = numbered(places, self._ringed(count), self.box, style.point_size(count))
-            room = Room(self.box, written, self._line_places())
+            ringed = marks.blamed if len(marks.blamed) else np.append(marks.on_margin, marks.inside)
+            is_ringed = np.isin(np.arange(count), ringed)
+            labels = numbered(places, is_ringed, self.box, style.point_size(count))
+            room = Room(self.box, written, painter.line_places(picture))
             draw_labels(pen, labels, room, self.small_type, style.ink)
         if not count:
             self.paint_message(pen, self._invitation())
 
     def _solved_places(self, places: Floats) -> Floats:
         """Where the scene's points are now: a ring goes with its point, or vanishes with it."""
-        then, now = self._scene.study.dataset.points, self._study.dataset.points
+        then, now = self._scene.study.dataset.points, self.study.dataset.points
         if len(then) == len(now) or np.array_equal(then, now[: len(then)]):
             return places[: len(then)]
-        remains = np.isin(then[:, 0], now[:, 0]) & np.isin(then[:, 1], now[:, 1])
-        return np.where(remains[:, None], self.to_places(then), np.nan)
+        remains = np.isin(then[:, 0], now[:, 0]) & np.isin(then[:, -1], now[:, -1])
+        return np.where(remains[:, None], self.to_places(self._scene.study.places), np.nan)
 
-    def _paint_ground(self, pen: Pen) -> None:
-        for label, (vertices, codes) in self._survey.regions.items():
-            pen.fill(self.to_places(vertices), self.style.region(label), codes)
+    def _paint_rules(self, pen: Pen) -> None:
+        """The grid that points snap to, and the number line."""
+        (left, right, bottom, top), is_line = self.window, self.study.slice.is_line
         if self.has_grid:
-            (left, right, bottom, top), step = self.window, self.grid_step
-            upright = [[(x1, bottom), (x1, top)] for x1 in multiples(left, right, step)]
-            level = [[(left, x2), (right, x2)] for x2 in multiples(bottom, top, step)]
+            across, up = self.grid_steps.tolist()
+            upright = [[(x1, bottom), (x1, top)] for x1 in multiples(left, right, across)]
+            level = [[(left, x2), (right, x2)] for x2 in multiples(bottom, top, up) if not is_line]
             ends = self.to_places(np.reshape(upright + level, (-1, 2)))
             pen.segments(ends, Ink((self.style.muted, 0.2), 0.75, is_crisp=True))
+        if is_line and len(self.study.dataset):
+            ends = self.to_places(np.array([(left, 0), (right, 0)]))
+            pen.segments(ends, Ink(self.style.muted, 0.75, is_crisp=True))
 
-    def _paint_lines(self, pen: Pen) -> None:
-        is_crowded = len(self._study.dataset) > CROWD
-        for label, (vertices, codes) in self._survey.margins.items():
-            colour = self.style.ink if is_crowded else self.style.colour(label)
-            pen.stroke(self.to_places(vertices), self._margin._replace(colour=colour), codes)
-        vertices, codes = self._survey.boundary
-        pen.stroke(self.to_places(vertices), self._boundary, codes)
-
-    def _paint_hulls(self, pen: Pen, overlap: Overlap) -> None:
-        for label, hull in overlap.hulls.items():
-            corners, colour = self.to_places(hull), self.style.colour(label)
-            if not self._survey.regions:
-                pen.fill(corners, (colour, 0.14))
-            pen.loop(corners, Ink(colour, self.style.line_width))
-
-    def _paint_witness(self, pen: Pen, solved: Floats) -> list[Box]:
-        """Marks the points to blame, and the point in both hulls. Returns where it wrote."""
-        solution, overlap = self._scene.solution, self._survey.overlap
-        if solution is None or solution.witness is None:
-            return []
-        blame = markers(self.style, len(solved)).blame
-        pen.marks(solved[solution.witness > 0], blame, is_crowd=True)
-        if overlap is None:
+    def _paint_common_point(self, pen: Pen, solved: Floats) -> list[Box]:
+        """Marks the point in both hulls. Returns where it wrote."""
+        if (overlap := self._picture.overlap) is None:
             return []
         place = self.to_places(overlap.common[None])
-        pen.marks(place, self._common)
-        text = caption.coordinates(overlap.common, self.window)
+        pen.marks(place, self._painter.common)
+        text = caption.coordinates(overlap.common, self.window, self.study.slice)
         size = self.style.font_size
         labels = [Label(x, y, 1.6 * size, text) for x, y in place[self.box.holds(place)].tolist()]
         written = [each.box for each in placed(labels, Room(self.box, lines=solved), size)]
@@ -248,59 +245,24 @@ class OriginalView(Chart[OriginalPicture]):
             pen.text(*box.centre, text, size, self.style.ink, align=0.5)
         return written
 
-    def _ringed(self, count: int) -> Mask:
-        solution, classifier = self._scene.solution, self._scene.classifier
-        indices = classifier.support_vectors if classifier else np.empty(0, dtype=np.intp)
-        if solution and solution.witness is not None:
-            indices = np.flatnonzero(solution.witness)
-        return np.isin(np.arange(count), indices)
-
-    def _line_places(self) -> Floats:
-        """Places all along the lines, for the numbers to keep off."""
-        found = self._survey
-        pieces = [curve.vertices for curve in (found.boundary, *found.margins.values())]
-        for hull in found.overlap.hulls.values() if found.overlap else ():
-            pieces.append(np.linspace(hull, np.roll(hull, 1, axis=0), 100).reshape(-1, 2))
-        return self.to_places(np.vstack(pieces))
-
     def _invitation(self) -> list[str]:
         if self.for_print:
             return [tr("There are no points.")]
-        return [
-            tr("Click to place a point."),
-            tr("Right-click to place one of the other class."),
-            tr("Or use the arrow keys and Enter."),
-        ]
+        lines = [tr("Click to place a point."), tr("Or use the arrow keys and Enter.")]
+        if self.study.settings.task is Task.CLASSIFICATION:
+            lines.insert(1, tr("Right-click to place one of the other class."))
+        return lines
 
     def _entries(self) -> list[Entry]:
-        """What the picture has, in the plane's coordinates, the steadiest first."""
-        solution, classifier, found = self._scene.solution, self._scene.classifier, self._survey
-        dataset, solved = self._study.dataset, self._scene.study.dataset.points
-        style, signs, entries = self.style, self._signs, []
-        for entry in class_entries(dataset.points, dataset.labels, dataset.class_names, style):
-            entries.append(entry)
-            if (label := entry.key.series) in found.tinted:  # names the colour where no point does
-                tint = Marker("s", style.font_size, style.region(label), style.colour(label), 0.5)
-                entries.append(Entry(entry.key._replace(symbol=tint), found.tinted[label]))
-        entries += [Entry(self._margin_key, each.vertices) for each in found.margins.values()]
-        if classifier:
-            for key, case in ((signs.on_margin, Case.ON_MARGIN), (signs.inside, Case.INSIDE)):
-                entries.append(Entry(key, solved.compress(classifier.cases == case, axis=0)))
-        if slack := self._slack:
-            entries.append(Entry(self._slack_key, slack.visible))
-        if solution and solution.witness is not None:
-            entries.append(Entry(signs.blame, solved[solution.witness > 0]))
-        if found.overlap:
-            common = Key(self._common, tr("in both hulls"))
-            entries.append(Entry(common, found.overlap.common[None]))
-        if classifier:
-            entries.append(Entry(signs.mistake, solved.take(classifier.mistakes, axis=0)))
-        return entries
+        entries = []
+        for entry in self._looks.entries:
+            entries += [entry, *self._painter.tint_entry(entry.key, self._picture)]
+        return entries + self._painter.entries(self._scene.study, self._picture, self._slack)
 
-    def _fullest(self, names: tuple[str, ...]) -> list[Key]:
-        return class_keys(names, self.style) + self._svm_keys
+    def _most_legend_rows(self) -> int:
+        most = int(LEGEND_SHARE * self.size[1] / (ROW_HEIGHT * self.small_type))
+        return most if self.has_legend else 0
 
     def _legend_height(self, keys: list[Key]) -> int:
-        most = int(LEGEND_SHARE * self.size[1] / (ROW_HEIGHT * self.small_type))
         rows = in_rows(keys, self.small_type, self.box_under(0).width)
-        return min(len(rows), most) if self.has_legend else 0
+        return min(len(rows), self._most_legend_rows())

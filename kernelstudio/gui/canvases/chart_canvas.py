@@ -24,10 +24,9 @@ from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.theme import Style
 from kernelstudio.gui.canvases.canvas import ViewCanvas
 from kernelstudio.gui.canvases.gestures import Band, Gesture
+from kernelstudio.gui.canvases.tooltips import describe_point
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.numerals import short
 
 SomeChart = TypeVar("SomeChart", bound=Chart[Any])
 
@@ -38,26 +37,6 @@ _STEPS: dict[int, int] = {
     Qt.Key.Key_PageUp: -1,
     Qt.Key.Key_BracketLeft: -1,
 }
-
-
-def describe_point(bench: Workbench, index: int) -> str:
-    dataset, scene = bench.study.dataset, bench.live.scene
-    x1, x2 = (short(value, 7) for value in dataset.points[index])
-    name = dataset.class_name(dataset.labels[index])
-    fields = {"number": index + 1, "x1": x1, "x2": x2, "name": name}
-    classifier = scene.classifier if scene and bench.live.is_current else None
-    if classifier is None:
-        return tr("Point {number} at ({x1}, {x2}), class {name}").format(**fields)
-    f = classifier.decision[index]
-    fields |= {"f": short(f if abs(f) > classifier.rounding else 0)}
-    fields |= {"weight": short(classifier.multipliers[index])}
-    if classifier.is_sparse:
-        return tr(
-            "Point {number} at ({x1}, {x2}), class {name}: f(x) = {f}, λ = {weight}, ξ = {slack}"
-        ).format(**fields, slack=short(classifier.slack[index]))
-    return tr("Point {number} at ({x1}, {x2}), class {name}: f(x) = {f}, updates: {weight}").format(
-        **fields
-    )
 
 
 class ChartCanvas(ViewCanvas[SomeChart]):
@@ -97,6 +76,10 @@ class ChartCanvas(ViewCanvas[SomeChart]):
     def hover(self, position: QPointF) -> None:
         """Follows every move of the mouse, and the start and end of every gesture."""
 
+    def advice(self) -> str:
+        """What can be done with a point, for the foot of its tooltip."""
+        return ""
+
     def end_gesture(self, *, keep: bool = True) -> None:
         gesture, self.gesture = self.gesture, None
         if gesture is None:
@@ -120,7 +103,7 @@ class ChartCanvas(ViewCanvas[SomeChart]):
             self._stepped_to = int(ends[-1] if by > 0 else ends[0])
         self._stepped_to = index = (self._stepped_to + by) % count
         self.bench.select(np.append(selection, index) if extends else [index])
-        self.bench.noticed.emit(describe_point(self.bench, index))
+        self.bench.noticed.emit(self._describe(index))
 
     def paint_overlay(self, painter: QPainter) -> None:
         """Draws what follows the hand alone, and so needs no new frame from the view."""
@@ -187,9 +170,14 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             index = self.point_at(QPointF(event.pos()))
             is_there = index is not None and index < len(self.bench.study.dataset)
-            text = describe_point(self.bench, index) if index is not None and is_there else ""
+            text = self._describe(index) if index is not None and is_there else ""
+            text = text and "\n".join(filter(None, (text, self.advice())))
             # A tooltip cannot be told to stay plain, so a class's name is escaped instead.
             escaped = text and f"<p style='white-space:pre'>{html.escape(text)}</p>"
             QToolTip.showText(event.globalPos(), escaped, self)
             return True
         return bool(super().event(event))
+
+    def _describe(self, index: int) -> str:
+        live = self.bench.live
+        return describe_point(self.bench.study, index, live.scene if live.is_current else None)

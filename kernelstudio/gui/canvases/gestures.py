@@ -3,17 +3,23 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.drawing.ticks import nearest_multiple, round_step
 from kernelstudio.figures.original.view import OriginalView
+from kernelstudio.gui.canvases.point_edits import (
+    PointKind,
+    add_points,
+    move_name,
+    moved,
+    why_not_move,
+)
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.i18n import tr, trn
-from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, POINT_LIMIT, Dataset
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, Dataset
 from kernelstudio.study import Limits
 
 # Lengths are in typographic points, as are the places that gestures are given.
@@ -26,49 +32,27 @@ TREMOR = 2.5
 LIVE_BAND_UP_TO = 3000
 
 
-class PointKind(NamedTuple):
-    """What a new point is to be."""
-
-    class_index: int
-    is_test: bool = False
+def rounded(point: Floats, steps: Floats) -> Floats:
+    return np.array(list(map(nearest_multiple, point.tolist(), steps.tolist())))
 
 
 def placed(view: OriginalView, point: Floats) -> Floats:
     """`point` on the grid if that is on, or else with no more digits than a mouse can mean."""
-    step = view.grid_step if view.has_grid else round_step(view.unit / 20, (1,))
-    return np.array([nearest_multiple(value, step) for value in point.tolist()])
+    finest = np.array([round_step(unit / 20, (1,)) for unit in view.units.tolist()])
+    point = rounded(point, view.grid_steps if view.has_grid else finest)
+    return point * (1, 0) + 0.0 if view.study.slice.is_line else point
 
 
-def add_points(bench: Workbench, name: str, points: Floats, kind: PointKind) -> bool:
-    """Adds as many as there is room for, and says so if that is not all. Returns whether it is."""
-    dataset = bench.study.dataset
-    room = POINT_LIMIT - len(dataset)
-    if len(points) > room:
-        bench.noticed.emit(
-            tr("No more points can be added: the limit is {limit:,}.").format(limit=POINT_LIMIT)
-        )
-    allowed = np.clip(points[:room], -COORDINATE_LIMIT, COORDINATE_LIMIT)
-    added = dataset.added(allowed, kind.class_index, is_test=kind.is_test)
-    bench.edit(name, bench.study.with_dataset(added))
-    return len(points) <= room
-
-
-def moved(dataset: Dataset, indices: Indices, anchor: int, target: Floats) -> Dataset:
-    """Takes point `anchor` exactly to `target`, and the rest of `indices` along with it."""
-    positions = dataset.points[indices] - dataset.points[anchor] + target
-    return dataset.moved(indices, np.clip(positions, -COORDINATE_LIMIT, COORDINATE_LIMIT))
-
-
-def move_name(count: int) -> str:
-    return trn("Move point", "Move points", count)
-
-
-def look_at(bench: Workbench, centre: Floats, view: OriginalView, unit: float) -> None:
-    """Sets the limits about `centre`, with `unit` of the plane to each typographic point."""
+def look_at(bench: Workbench, centre: Floats, view: OriginalView, units: Floats) -> None:
+    """Sets the limits about `centre`, with `units` of the plane to each typographic point."""
     x1, x2 = np.clip(centre, -COORDINATE_LIMIT, COORDINATE_LIMIT).tolist()
-    across, up = unit * view.box.width / 2, unit * view.box.height / 2
-    limits = Limits(x1 - across, x1 + across, x2 - up, x2 + up)
-    bench.set_view(replace(bench.study.view, limits=limits))
+    across, up = (units * (view.box.width, view.box.height) / 2).tolist()
+    study = bench.study
+    options = replace(study.view, limits=Limits(x1 - across, x1 + across, x2 - up, x2 + up))
+    # The new limits have the box's shape, which says nothing of the units.
+    if replace(study, view=options).has_equal_scales != study.has_equal_scales:
+        options = replace(options, equal_scales=study.has_equal_scales)
+    bench.set_view(options)
 
 
 class Gesture(ABC):
@@ -153,11 +137,14 @@ class Drag(_InThePlane):
     def __init__(self, bench: Workbench, view: OriginalView, start: Floats, index: int) -> None:
         self._indices = bench.selection if index in bench.selection else np.array([index])
         super().__init__(bench, view, start, move_name(len(self._indices)))
-        self._anchor, self._before = index, self.dataset
-        self._grip = view.to_places(self.dataset.points[index]) - start
+        self._anchor, self._before = index, bench.study
+        self._grip = view.to_places(bench.study.places[index]) - start
         bench.select(self._indices)
 
     def follow(self, place: Floats) -> None:
+        if reason := why_not_move(self._before):
+            self.bench.noticed.emit(reason)
+            return
         target = _in_sight(self.view, place + self._grip)
         self.commit(moved(self._before, self._indices, self._anchor, target))
 
@@ -179,7 +166,7 @@ class Place(_InThePlane):
 
     def follow(self, place: Floats) -> None:
         if self._is_added:
-            self.commit(self.dataset.moved([-1], _in_sight(self.view, place)))
+            self.commit(moved(self.bench.study, np.array([-1]), -1, _in_sight(self.view, place)))
 
 
 class Brush(_InThePlane):
@@ -204,7 +191,8 @@ class Brush(_InThePlane):
         points = np.reshape([_in_sight(self.view, place) for place in places], (-1, 2))
         if self.view.has_grid:
             # A node takes one point of a class, however long the brush stays over it.
-            own = self.dataset.points[self.dataset.classes == self._kind.class_index]
+            own, classes = self.bench.study.places, self.dataset.classes
+            own = own if classes is None else own[classes == self._kind.class_index]
             free = [point for point in np.unique(points, axis=0) if (own != point).any(1).all()]
             points = np.reshape(free, (-1, 2))
         if self._has_room and len(points):
@@ -234,7 +222,7 @@ class Pan(_InThePlane):
 
     def follow(self, place: Floats) -> None:
         view = self.view
-        look_at(self.bench, self._held + (view.box.centre - place) * view.unit, view, view.unit)
+        look_at(self.bench, self._held + (view.box.centre - place) * view.units, view, view.units)
 
 
 def _in_sight(view: OriginalView, place: Floats) -> Floats:
@@ -244,5 +232,5 @@ def _in_sight(view: OriginalView, place: Floats) -> Floats:
     point = placed(view, view.to_plane(np.clip(place, low, high)))
     if view.has_grid:
         beyond = view.to_places(point) - np.clip(view.to_places(point), low, high)
-        point = placed(view, point - view.grid_step * np.sign(np.trunc(2 * beyond)))
+        point = placed(view, point - view.grid_steps * np.sign(np.trunc(2 * beyond)))
     return np.clip(point, -COORDINATE_LIMIT, COORDINATE_LIMIT)

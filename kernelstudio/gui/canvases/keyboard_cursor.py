@@ -4,9 +4,16 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from kernelstudio.figures.drawing.ticks import nearest_multiple
 from kernelstudio.figures.original.view import OriginalView
-from kernelstudio.gui.canvases.gestures import PointKind, add_points, look_at, move_name, moved
+from kernelstudio.gui.canvases.gestures import look_at, rounded
+from kernelstudio.gui.canvases.point_edits import (
+    PointKind,
+    add_points,
+    move_name,
+    moved,
+    why_not_add,
+    why_not_move,
+)
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
@@ -30,7 +37,7 @@ def reveal(bench: Workbench, view: OriginalView, point: Floats) -> None:
     place, inner = view.to_places(point), view.box.grown(-EDGE_ROOM)
     if not view.box.holds(place[None])[0]:
         beyond = place - np.clip(place, (inner.left, inner.bottom), (inner.right, inner.top))
-        look_at(bench, view.to_plane(view.box.centre + beyond), view, view.unit)
+        look_at(bench, view.to_plane(view.box.centre + beyond), view, view.units)
 
 
 class KeyboardCursor:
@@ -49,7 +56,9 @@ class KeyboardCursor:
         """Appears where it last was, or in the middle if that is out of sight."""
         self._is_wanted = True
         if not view.box.holds(view.to_places(self.point[None]))[0]:
-            self.point = _rounded(view.to_plane(np.array(view.box.centre)), view.grid_step)
+            self.point = rounded(view.to_plane(np.array(view.box.centre)), view.grid_steps)
+        if view.study.slice.is_line:
+            self.point[1] = 0.0
 
     def hide(self) -> None:
         self._is_wanted = False
@@ -58,39 +67,41 @@ class KeyboardCursor:
         """Returns whether the key was one of its own."""
         bench, has_shift = self._bench, event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         if event.key() in _ARROWS:
-            step = view.grid_step * (1 if has_shift or view.has_grid else FINE_STEP)
-            self._move(view, np.array(_ARROWS[event.key()]), step)
+            step = view.grid_steps * (1 if has_shift or view.has_grid else FINE_STEP)
+            across, up = _ARROWS[event.key()]
+            self._move(view, np.array([across, 0 if bench.study.slice.is_line else up]), step)
         elif event.key() not in _PLACING:
             return False
+        elif reason := why_not_add(bench.study):
+            bench.noticed.emit(reason)
         elif not self.is_shown:
             bench.select([])
             self.show(view)
         elif not event.isAutoRepeat():
             self.show(view)
-            self.point = _rounded(self.point, view.grid_step) if view.has_grid else self.point
+            self.point = rounded(self.point, view.grid_steps) if view.has_grid else self.point
             add_points(bench, tr("Add point"), self.point[None], kind)
         return True
 
-    def _move(self, view: OriginalView, direction: Floats, step: float) -> None:
+    def _move(self, view: OriginalView, direction: Floats, step: Floats) -> None:
         bench, selection = self._bench, self._bench.selection
         if not len(selection):
             self.show(view)
-            self.point = _rounded(self.point + step * direction, min(step, _finest(view)))
+            self.point = rounded(self.point + step * direction, np.minimum(step, _finest(view)))
             reveal(bench, view, self.point)
             return
-        dataset, anchor = bench.study.dataset, int(selection[0])
-        start = dataset.points[anchor]
+        if reason := why_not_move(bench.study):
+            bench.noticed.emit(reason)
+            return
+        anchor = int(selection[0])
+        start = bench.study.places[anchor]
         target = start + step * direction
         # A sum of round numbers should be round: 0.3, not 0.30000000000000004.
-        is_round = view.has_grid | (_rounded(start, _finest(view)) == start)
-        target = np.where(is_round, _rounded(target, _finest(view)), target)
-        nudged = bench.study.with_dataset(moved(dataset, selection, anchor, target))
+        is_round = view.has_grid | (rounded(start, _finest(view)) == start)
+        target = np.where(is_round, rounded(target, _finest(view)), target)
+        nudged = bench.study.with_dataset(moved(bench.study, selection, anchor, target))
         bench.edit(move_name(len(selection)), nudged, repeats=True)
 
 
-def _finest(view: OriginalView) -> float:
-    return view.grid_step * (1 if view.has_grid else FINE_STEP)
-
-
-def _rounded(point: Floats, step: float) -> Floats:
-    return np.array([nearest_multiple(value, step) for value in point.tolist()])
+def _finest(view: OriginalView) -> Floats:
+    return view.grid_steps * (1 if view.has_grid else FINE_STEP)

@@ -8,11 +8,14 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 
 from kernelstudio.figures.original.caption import coordinates
+from kernelstudio.figures.original.points import shows_classes
 from kernelstudio.figures.original.view import SMALLEST_UNIT, OriginalView
 from kernelstudio.figures.theme import Style
 from kernelstudio.gui.canvases import gestures
 from kernelstudio.gui.canvases.chart_canvas import EXTENDING, ChartCanvas
 from kernelstudio.gui.canvases.keyboard_cursor import KeyboardCursor, reveal
+from kernelstudio.gui.canvases.point_edits import PointKind, why_not_add
+from kernelstudio.gui.canvases.slice_menu import slice_menu
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
@@ -54,6 +57,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.mode, self._snaps = Mode.ADD, False
         self.class_index = 1  # of the points that a left click places
         self.places_test_points = False
+        self._followed = bench.study
         super().__init__(bench, self._make_original)
         self.keyboard = KeyboardCursor(bench)
         self._pointer: QPointF | None = None
@@ -93,10 +97,13 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         middle = np.array(view.box.centre)
         place = middle if about is None else about
         held = view.to_plane(place)
-        finest = min(view.unit, max(FINEST_SHARE * float(np.abs(held).max()), SMALLEST_UNIT))
-        widest = max(view.unit, 2 * COORDINATE_LIMIT / view.box.width)
-        unit = min(max(view.unit / factor, finest), widest)
-        gestures.look_at(self.bench, held + (middle - place) * unit, view, unit)
+        # Both axes stop together, so that their scales keep their ratio.
+        units, axes = view.units, slice(1 if view.study.slice.is_line else 2)
+        finest = np.maximum(FINEST_SHARE * np.abs(held), SMALLEST_UNIT)
+        most = max(float((units / finest)[axes].min()), 1.0)
+        least = min(float(units[axes].max()) * view.box.width / (2 * COORDINATE_LIMIT), 1.0)
+        units /= min(max(factor, least), most)
+        gestures.look_at(self.bench, held + (middle - place) * units, view, units)
 
     def gesture_for(self, event: QMouseEvent) -> gestures.Gesture | None:
         bench, view, button = self.bench, self._current_view(), event.button()
@@ -114,6 +121,16 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             if index is not None:
                 return gestures.Drag(bench, view, start, index)
         if not view.box.holds(start[None])[0]:
+            return None
+        adds = mode in (Mode.ADD, Mode.BRUSH)
+        reason = why_not_add(bench.study) if adds else ""
+        if not (is_left or bench.study.slice.is_whole) and (
+            index is not None or reason or not adds
+        ):
+            self._offer_slices(index, event.position())
+            return None
+        if reason:
+            bench.noticed.emit(reason)
             return None
         kind = self._kind(is_next=not is_left)
         if mode is Mode.BRUSH:
@@ -136,10 +153,14 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             point = tuple(view.to_plane(place).tolist())
             self.bench.pointer_moved.emit(point if is_inside else None)
 
+    def advice(self) -> str:
+        is_whole = self.bench.study.slice.is_whole
+        return "" if is_whole else tr("Right-click a point to slice through it.")
+
     def step(self, by: int, *, extends: bool) -> None:
         super().step(by, extends=extends)
         if len(self.bench.selection) == 1:
-            point = self.bench.study.dataset.points[self.bench.selection[0]]
+            point = self.bench.study.places[self.bench.selection[0]]
             reveal(self.bench, self._current_view(), point)
 
     def paint_overlay(self, painter: QPainter) -> None:
@@ -187,6 +208,9 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
                 self.bench.pointer_moved.emit(tuple(self.keyboard.point.tolist()))
         elif event.key() == Qt.Key.Key_Escape and self.keyboard.is_shown:
             self.keyboard.hide()
+        elif event.key() == Qt.Key.Key_Menu and not self.bench.study.slice.is_whole:
+            selection, middle = self.bench.selection, QRectF(self.rect()).center()
+            self._offer_slices(int(selection[0]) if len(selection) == 1 else None, middle)
         else:
             super().keyPressEvent(event)
         self.update()
@@ -197,6 +221,10 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self._show_picture(scene, self.view.recipe()(scene, unwatched))
 
     def _follow_study(self) -> None:
+        before, study = self._followed, self.bench.study
+        self._followed = study
+        if study.view.limits == before.view.limits and not study.slice.has_axes_of(before.slice):
+            self.fit()  # the limits were those of other axes
         if not self.gesture or self.bench.live.is_stale:
             super()._follow_study()
         elif self.view.follow(self.bench.study) and not self._waiting.isActive():
@@ -213,13 +241,16 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             self.view.follow(self.bench.study)
         return self.view
 
-    def _kind(self, *, is_next: bool = False) -> gestures.PointKind:
+    def _offer_slices(self, index: int | None, position: QPointF) -> None:
+        slice_menu(self, self.bench, index).popup(self.mapToGlobal(position).toPoint())
+
+    def _kind(self, *, is_next: bool = False) -> PointKind:
         count = max(len(self.bench.study.dataset.class_names), 1)
         index = (min(self.class_index, count - 1) + is_next) % count
-        return gestures.PointKind(index, self.places_test_points)
+        return PointKind(index, self.places_test_points)
 
     def _colour(self) -> str:
-        has_classes = self.bench.study.dataset.classes is not None
+        has_classes = shows_classes(self.bench.study)
         return self.view.style.class_colour(self._kind().class_index if has_classes else None)
 
     def _cursor_at(self, position: QPointF) -> Qt.CursorShape:
@@ -244,7 +275,9 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             painter.setPen(pen)
             for way in (QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)):
                 painter.drawLine(centre + way * 0.5 * arm, centre + way * arm)
-        text = tr("Enter places a point at {point}").format(point=coordinates(point, view.window))
+        text = coordinates(point, view.window, view.study.slice)
+        if not why_not_add(view.study):
+            text = tr("Enter places a point at {point}").format(point=text)
         size = painter.fontMetrics().size(0, text).toSizeF()
         room = self.rectangle_of(view.box).adjusted(4, 4, -4, -4)
         plate = QRectF(0, 0, size.width() + 12, size.height() + 4)

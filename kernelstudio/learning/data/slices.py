@@ -55,7 +55,7 @@ class Slice:
 
     def has_axes_of(self, other: "Slice") -> bool:
         """Whether a place means much the same on both, so that one view suits them."""
-        if not (self.is_principal and other.is_principal):
+        if self is other or not (self.is_principal and other.is_principal):
             return self.columns == other.columns
         if self.axes.shape != other.axes.shape:
             return False

@@ -6,16 +6,24 @@ from matplotlib.path import Path
 from scipy.spatial import ConvexHull
 
 from kernelstudio.figures.contours.decision_grid import DRAFT, FULL, DecisionGrid
-from kernelstudio.figures.original.picture import convex_hull, picture_of
+from kernelstudio.figures.original.overlap import convex_hull
+from kernelstudio.figures.original.picture import Sampler
+from kernelstudio.figures.original.tasks import picture_of
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.decision_functions import Expansion, Hyperplane
 from kernelstudio.learning.kernels.kernels import Gaussian, Laplacian, Linear
 from kernelstudio.learning.progress import Cancelled, unwatched
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
-from kernelstudio.study import Limits
+from kernelstudio.learning.training import train
+from kernelstudio.study import Limits, Study
 
 WINDOW = Limits(-3, 3, -3, 3)
+
+
+def pictured(dataset, settings, window, unit, detail):
+    study, trained = Study(dataset, settings), train(dataset, settings)
+    return picture_of(Sampler(study, trained, window, np.full(2, unit), 5, detail, unwatched))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -34,7 +42,7 @@ def test_a_row_of_points_has_its_ends_for_a_hull():
 @pytest.mark.parametrize("space", ["linear", "gaussian"])
 def test_a_slack_line_ends_on_the_points_own_margin(space):
     solution = solve(PresetChoice("moons", {"count": 80}).dataset(), Settings(space=space))
-    slack = picture_of(solution, WINDOW, 0.015, 5, FULL, unwatched).slack
+    slack = pictured(solution.dataset, solution.settings, WINDOW, 0.015, FULL).slack
     classifier = solution.classifier
     assert set(slack.points) <= set(np.flatnonzero(classifier.slack))
     assert len(slack.points) >= (1 if space == "linear" else 0.8) * np.count_nonzero(
@@ -79,7 +87,9 @@ def test_a_costly_grid_can_be_cancelled_part_way():
 def test_a_margin_that_f_only_touches_is_drawn_as_one_line(lift, window, detail):
     solution = solve(PresetChoice("xor").dataset(), Settings("hard", "typed-lift", {}, lift))
     unit = (window.right - window.left) / 400
-    x1, x2 = picture_of(solution, window, unit, 8, detail, unwatched).margins[-1].vertices.T
+    x1, x2 = (
+        pictured(solution.dataset, solution.settings, window, unit, detail).margins[0].vertices.T
+    )
     assert x1 == pytest.approx(x2, abs=1e-5)
     assert x2.min() < window.bottom + 10 * unit
     assert x2.max() > window.top - 10 * unit

@@ -295,7 +295,15 @@ def test_an_empty_canvas_says_what_to_do():
 
 
 def test_an_axis_that_one_scale_flattens_is_named():
-    assert "age hardly varies" in drawn(STUDIES["salaries"])[0].caption()
+    equal = replace(STUDIES["salaries"], view=ViewOptions(equal_scales=True))
+    assert "age hardly varies" in drawn(equal)[0].caption()
+
+
+def test_age_against_salary_fills_the_box_and_says_that_each_axis_has_its_scale():
+    view, _ = drawn(STUDIES["salaries"], for_print=True)
+    assert (np.ptp(view.places(), axis=0) > 0.7 * np.array([view.box.width, view.box.height])).all()
+    assert "its own scale" in view.caption()
+    assert "its own scale" not in drawn(STUDIES["linear"])[0].caption()
 
 
 @pytest.mark.parametrize("order", [[0, 1], [1, 0]])

@@ -251,18 +251,18 @@ def test_snapping_gives_round_numbers_on_a_grid_that_shows(bench, canvas, hand, 
 
 
 def test_a_pan_keeps_the_plane_under_the_mouse_and_is_no_undo_step(bench, canvas, hand):
-    start, end, unit = hand.at((0.5, 0.5)), hand.at((-0.5, 1)), canvas.view.unit
+    start, end, unit = hand.at((0.5, 0.5)), hand.at((-0.5, 1)), canvas.view.units[0]
     hand.drag(start, (start + end) / 2, end, button=Button.MiddleButton)
     assert (hand.at((0.5, 0.5)) - end).manhattanLength() < 1e-6
-    assert canvas.view.unit == pytest.approx(unit)
+    assert canvas.view.units[0] == pytest.approx(unit)
     assert bench.history.count() == 0
 
 
 def test_the_wheel_zooms_about_the_mouse_and_fit_comes_back(bench, canvas, hand, actions):
-    position, unit = hand.at((1, 1)), canvas.view.unit
+    position, unit = hand.at((1, 1)), canvas.view.units[0]
     hand.scroll(position, 5)
     assert (hand.at((1, 1)) - position).manhattanLength() < 1e-6
-    assert canvas.view.unit < unit / 2
+    assert canvas.view.units[0] < unit / 2
     actions.fit.trigger()
     assert bench.study.limits == Limits.around(FOUR.points)
 
@@ -340,7 +340,7 @@ def test_points_are_stepped_through_and_nudged_in_one_undo_step(qtbot, bench, ca
     qtbot.keyClick(canvas, Key.Key_PageDown)
     with qtbot.waitSignal(bench.noticed) as notice:
         qtbot.keyClick(canvas, Key.Key_PageDown)
-    assert notice.args[0].startswith("Point 2 at (1.5, 0.5), class +1: f(x) = ")
+    assert notice.args[0].startswith("Point 2 at (1.5, 0.5), class +1: λ = ")
     for arrow in (Key.Key_Down, Key.Key_Down, Key.Key_Left):
         qtbot.keyClick(canvas, arrow)
     assert points(bench)[1].tolist() == [1.4, 0.3]

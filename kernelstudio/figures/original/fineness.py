@@ -1,0 +1,63 @@
+"""Whether the grid is too coarse to show each point in the region that the model gives it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from kernelstudio.figures.contours.decision_grid import DecisionGrid
+from kernelstudio.figures.original.picture import Sampler
+from kernelstudio.learning.arrays import Floats, Indices, Mask
+
+# How far a point may seem to lie across the boundary, in typographic points: about a pixel.
+LEEWAY = 0.75
+
+_ANGLES = np.pi / 4 * np.array([0, 4, 2, 6, 1, 5, 3, 7])
+_COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def _probes(sampler: Sampler) -> tuple[Floats, Floats]:
+    """Offsets from a point: to where it may seem to be, and to just beyond its marker."""
+    near = np.vstack([(0, 0), LEEWAY * sampler.units * _COMPASS])
+    return near, (sampler.marker_size / 2 + LEEWAY) * sampler.units * _COMPASS
+
+
+def _in_window(sampler: Sampler, places: Floats) -> Mask:
+    (left, right, bottom, top), (x1, x2) = sampler.window, places.T
+    return np.asarray((x1 > left) & (x1 < right) & (x2 > bottom) & (x2 < top))
+
+
+def hides_a_region(sampler: Sampler, grid: DecisionGrid, places: Floats, decision: Floats) -> bool:
+    """Whether a point is drawn outside the region that f gives it, or its marker covers it all."""
+    counts = _in_window(sampler, places) & (np.abs(decision) > grid.noise)
+    signs = np.sign(decision[counts])
+    return _never_shows(
+        sampler,
+        places.compress(counts, axis=0),
+        lambda probes, which: signs[which] * grid.at(probes) > grid.noise,
+    )
+
+
+def hides_a_winner(sampler: Sampler, grids: list[DecisionGrid]) -> bool:
+    trained, places = sampler.trained, sampler.study.places
+    counts = _in_window(sampler, places)
+    predicted = trained.predicted[counts]
+
+    def shows(probes: Floats, which: Indices) -> Mask:
+        drawn = trained.answers(np.array([grid.at(probes) for grid in grids]))
+        return np.asarray(drawn == predicted[which])
+
+    return _never_shows(sampler, places[counts], shows)
+
+
+def _never_shows(
+    sampler: Sampler, places: Floats, shows: Callable[[Floats, Indices], Mask]
+) -> bool:
+    """`shows` says whether each probe is drawn in the region of the point that it names."""
+    for offsets in _probes(sampler):
+        wrong = np.flatnonzero(~shows(places + offsets[0], np.arange(len(places))))
+        if len(wrong):
+            probes = (places[wrong] + offsets[1:, None]).reshape(-1, 2)
+            found = shows(probes, np.tile(wrong, len(offsets) - 1)).reshape(-1, len(wrong))
+            if not found.any(axis=0).all():
+                return True
+    return False

@@ -1,0 +1,167 @@
+"""Draws a picture's areas and lines, and says what each is called in the legend."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from kernelstudio.figures.contours.decision_grid import Outline
+from kernelstudio.figures.drawing.legend import Entry, Key, sign_keys
+from kernelstudio.figures.drawing.pen import Hatch, Ink, Marker, Pen
+from kernelstudio.figures.original.picture import OriginalPicture, Stems
+from kernelstudio.figures.original.points import class_keys, key_of_tests, shows_classes
+from kernelstudio.figures.theme import MARGIN_DASHES, Style
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.study import Study
+
+# The room that a colour scale takes in the legend, before its numbers are known.
+_ROOM_FOR_A_SCALE = "0" * 28
+
+
+class PicturePainter:
+    """`to_places` takes places on the slice to typographic points."""
+
+    def __init__(self, style: Style, to_places: Callable[[Floats], Floats]) -> None:
+        self._style, self._to_places, width = style, to_places, style.line_width
+        self._boundary = Ink(style.ink, width)
+        self._margin = Ink(style.muted, 0.75 * width, MARGIN_DASHES)
+        self._slack = Ink((style.alert, 0.55), 0.6 * width)
+        self._residual = Ink((style.muted, 0.5), 0.5 * width)
+        self._hatch = Hatch(style.muted, 0.4 * width)
+        self._tie = Key(self._hatch, tr("tied votes"), -1)
+        self.common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
+        self._keys = {task: self._keys_of(task) for task in Task}
+
+    def areas(self, pen: Pen, picture: OriginalPicture) -> None:
+        style = self._style
+        fills = [(region, self._tint(index)) for index, region in picture.regions.items()]
+        if shading := picture.shading:
+            fills += zip(shading.bands, shading.scale.colours(style), strict=True)
+        for (vertices, codes), colour in [*fills, (picture.tube, self._tint(None))]:
+            if len(vertices):
+                pen.fill(self._to_places(vertices), colour, codes)
+        if len(picture.ties.vertices):
+            pen.hatch(self._to_places(picture.ties.vertices), self._hatch, picture.ties.codes)
+
+    def hulls(self, pen: Pen, picture: OriginalPicture) -> None:
+        for index, hull in picture.overlap.hulls.items() if picture.overlap else ():
+            corners, colour = self._to_places(hull), self._style.class_colour(index)
+            if not picture.regions:
+                pen.fill(corners, (colour, 0.14))
+            pen.loop(corners, Ink(colour, self._style.line_width))
+
+    def stems(self, pen: Pen, picture: OriginalPicture, slack: Stems | None, at: Floats) -> None:
+        """From the points `at` these typographic places."""
+        for stems, ink in ((picture.residuals, self._residual), (slack, self._slack)):
+            if stems:
+                pen.segments(np.hstack([at[stems.points], self._to_places(stems.feet)]), ink)
+
+    def lines(self, pen: Pen, picture: OriginalPicture, *, is_crowded: bool) -> None:
+        style, width = self._style, self._style.line_width
+        # Beside the chosen pair's boundary, the borders of the regions step back.
+        border = Ink(style.muted, 0.35 * width) if picture.machine else Ink(style.ink, 0.6 * width)
+        self._stroke(pen, picture.borders, border)
+        for sign, contour in picture.contours.items():
+            dashes = MARGIN_DASHES if sign < 0 else ()
+            self._stroke(pen, contour, Ink((style.muted, 0.7), 0.4 * width, dashes))
+        for index, margin in picture.margins.items():
+            colour = style.ink if is_crowded else style.class_colour(index)
+            self._stroke(pen, margin, self._margin._replace(colour=colour))
+        self._stroke(pen, picture.boundary, self._boundary)
+
+    def line_places(self, picture: OriginalPicture) -> Floats:
+        """Places all along the lines, for the numbers to keep off."""
+        curves = (picture.boundary, picture.borders, *picture.margins.values())
+        pieces = [curve.vertices for curve in curves]
+        for hull in picture.overlap.hulls.values() if picture.overlap else ():
+            pieces.append(np.linspace(hull, np.roll(hull, 1, axis=0), 100).reshape(-1, 2))
+        return self._to_places(np.vstack(pieces))
+
+    def entries(self, study: Study, picture: OriginalPicture, slack: Stems | None) -> list[Entry]:
+        """What the picture of `study` has, with its places on the slice, the steadiest first."""
+        keys, marks, places = self._keys[study.settings.task], picture.marks, study.places
+        found = [
+            ("inliers", picture.tinted.get(None)),
+            *(("margin", margin.vertices) for margin in picture.margins.values()),
+            ("on_margin", places[marks.on_margin]),
+            ("inside", places[marks.inside]),
+            ("residual", picture.residuals and picture.residuals.visible),
+            ("slack", slack and slack.visible),
+            ("blame", places[marks.blamed]),
+            ("common", picture.overlap and picture.overlap.common[None]),
+            ("mistake", places[marks.mistakes]),
+        ]
+        entries = [Entry(self._tie, picture.ties.vertices)]
+        if shading := picture.shading:
+            entries.append(
+                Entry(
+                    shading.scale.key(self._style),
+                    np.vstack([band.vertices for band in shading.bands]),
+                )
+            )
+        return entries + [
+            Entry(keys[name], at)
+            for name, at in found
+            if name in keys and isinstance(at, np.ndarray)
+        ]
+
+    def tint_entry(self, key: Key, picture: OriginalPicture) -> list[Entry]:
+        """Names a class's colour where its region is in sight and none of its points is."""
+        if key.series not in picture.tinted:
+            return []
+        return [Entry(key._replace(symbol=self._swatch(key.series)), picture.tinted[key.series])]
+
+    def fullest(self, study: Study) -> list[Key]:
+        """As many keys as any model of the study's task has."""
+        dataset, task, style = study.dataset, study.settings.task, self._style
+        keys = class_keys(dataset, style) if shows_classes(study) else []
+        if task in (Task.REGRESSION, Task.EMBEDDING):
+            keys.append(Key(self._margin, _ROOM_FOR_A_SCALE))
+        elif task is Task.CLASSIFICATION and len(keys) > 2:
+            keys.append(self._tie)
+        if dataset.is_test is not None:
+            keys.append(key_of_tests(style))
+        return keys + [
+            key for name, key in self._keys[task].items() if name not in ("blame", "common")
+        ]
+
+    def _keys_of(self, task: Task) -> dict[str, Key]:
+        signs, slack = sign_keys(self._style), Key(self._slack, tr("slack"))
+        keys = {
+            Task.CLASSIFICATION: {
+                "margin": Key(self._margin, tr("margin")),
+                "on_margin": signs.on_margin,
+                "inside": signs.inside,
+                "slack": slack,
+                "mistake": signs.mistake,
+                "blame": signs.blame,
+                "common": Key(self.common, tr("in both hulls")),
+            },
+            Task.REGRESSION: {
+                "margin": Key(self._margin, tr("ε-tube")),
+                "on_margin": signs.on_margin._replace(text=tr("support vector on tube")),
+                "inside": signs.inside._replace(text=tr("support vector outside tube")),
+                "residual": Key(self._residual, tr("residual")),
+                "slack": slack,
+            },
+            Task.NOVELTY: {
+                "inliers": Key(self._swatch(None), tr("region of inliers")),
+                "on_margin": signs.on_margin._replace(text=tr("support vector on boundary")),
+                "inside": signs.inside._replace(text=tr("support vector outside")),
+                "mistake": signs.mistake._replace(text=tr("outlier")),
+            },
+        }.get(task, {})
+        # A user may name a class like any of these.
+        return {name: key._replace(series=-1) for name, key in keys.items()}
+
+    def _tint(self, index: int | None) -> str:
+        return self._style.class_region(index)
+
+    def _swatch(self, index: int | None) -> Marker:
+        style = self._style
+        return Marker("s", style.font_size, self._tint(index), style.class_colour(index), 0.5)
+
+    def _stroke(self, pen: Pen, curve: Outline, ink: Ink) -> None:
+        if len(curve.vertices):
+            pen.stroke(self._to_places(curve.vertices), ink, curve.codes)

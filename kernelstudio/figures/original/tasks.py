@@ -1,0 +1,48 @@
+"""Which picture each task gets, and the marks that go on its points."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kernelstudio.figures.original.classification import chosen_machine, picture_of_classes
+from kernelstudio.figures.original.overlap import overlap_of
+from kernelstudio.figures.original.picture import Marks, OriginalPicture, Sampler
+from kernelstudio.figures.original.regression import picture_of_values
+from kernelstudio.figures.original.unlabelled import picture_of_component, picture_of_region
+from kernelstudio.learning.analysis.evaluation import on_test_rows
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.models.fit import Case
+
+_PICTURES = {
+    Task.CLASSIFICATION: picture_of_classes,
+    Task.REGRESSION: picture_of_values,
+    Task.NOVELTY: picture_of_region,
+    Task.EMBEDDING: picture_of_component,
+}
+
+
+def picture_of(sampler: Sampler) -> OriginalPicture:
+    trained = sampler.trained
+    picture = _PICTURES[trained.settings.task](sampler) if trained.fits else OriginalPicture()
+    marks = _marks(sampler) if trained.fits else Marks()
+    for machine in (trained.machine(sampler.study.view.pair), *trained.machines):
+        if (witness := machine.solution.witness) is not None:
+            marks = marks._replace(blamed=machine.rows[witness > 0])
+            return replace(picture, marks=marks, overlap=overlap_of(sampler, machine))
+    return replace(picture, marks=marks)
+
+
+def _marks(sampler: Sampler) -> Marks:
+    """The rings of the chosen machine, or else of all; and the crosses of the whole model."""
+    trained, chosen = sampler.trained, chosen_machine(sampler)
+    cases, mistakes = np.zeros(len(trained.dataset), dtype=np.int8), trained.mistakes
+    for machine, fit in zip(trained.machines, trained.fits, strict=True):
+        if chosen in (None, machine):
+            cases[machine.rows] = np.maximum(cases[machine.rows], fit.cases)
+    if test := on_test_rows(trained):
+        is_novelty = test.task is Task.NOVELTY
+        mistakes = np.union1d(
+            mistakes, test.rows[test.predicted < 0] if is_novelty else test.mistakes
+        )
+    on_margin, inside = (np.flatnonzero(cases == case) for case in (Case.ON_MARGIN, Case.INSIDE))
+    return Marks(on_margin, inside, mistakes)

@@ -1,0 +1,75 @@
+"""Adding and moving points by their places on a slice, for the mouse and the keyboard alike."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.figures.original.regression import hidden_target
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, POINT_LIMIT, VALUE_LIMIT, Dataset
+from kernelstudio.study import Study
+
+
+class PointKind(NamedTuple):
+    """What a new point is to be."""
+
+    class_index: int
+    is_test: bool = False
+
+
+def why_not_move(study: Study) -> str:
+    """Empty if points can be moved."""
+    if not study.slice.is_principal:
+        return ""
+    return tr(
+        "The principal plane mixes every feature, and turns when a point moves. "
+        "Show two features to add or move points."
+    )
+
+
+def why_not_add(study: Study) -> str:
+    """Empty if points can be added."""
+    if (target := hidden_target(study)) is None:
+        return why_not_move(study)
+    message = tr("A new point needs a value of {name}, which is on neither axis.")
+    return message.format(name=study.dataset.feature_names[target])
+
+
+def add_points(bench: Workbench, name: str, places: Floats, kind: PointKind) -> bool:
+    """Adds as many as there is room for, and says so if that is not all. Returns whether it is."""
+    dataset, plane = bench.study.dataset, bench.study.slice
+    limit = min(POINT_LIMIT, VALUE_LIMIT // dataset.dimension)
+    room = limit - len(dataset)
+    rows = plane.rows(np.clip(places[:room], -COORDINATE_LIMIT, COORDINATE_LIMIT))
+    added = dataset.added(rows, kind.class_index, is_test=kind.is_test)
+    bench.edit(name, bench.study.with_dataset(added))
+    if len(places) > room:
+        message = tr("No more points can be added: the limit is {limit:,}.")
+        bench.noticed.emit(message.format(limit=limit))
+    elif not plane.axes.any(axis=0).all():
+        at_mean = plane.is_whole or bench.study.view.slice.through is None
+        bench.noticed.emit(
+            tr("In the columns that are not shown, a new point takes the mean.")
+            if at_mean
+            else tr("In the columns that are not shown, a new point takes the slice's values.")
+        )
+    return len(places) <= room
+
+
+def moved(study: Study, indices: Indices, anchor: int, target: Floats) -> Dataset:
+    """Takes point `anchor` exactly to the place `target`, and the rest of `indices` along with it.
+
+    The columns that are not shown keep their values.
+    """
+    points = study.dataset.points
+    rows = points[indices]
+    for column, value in zip(study.slice.columns, target.tolist(), strict=True):
+        if column is not None:
+            rows[:, column] = rows[:, column] - points[anchor, column] + value
+    return study.dataset.moved(indices, np.clip(rows, -COORDINATE_LIMIT, COORDINATE_LIMIT))
+
+
+def move_name(count: int) -> str:
+    return trn("Move point", "Move points", count)

@@ -1,0 +1,61 @@
+"""What is known of one point, in words."""
+
+import numpy as np
+
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.training_set import Task, target_column
+from kernelstudio.learning.training import TrainedModel
+from kernelstudio.numerals import short
+from kernelstudio.scene import Scene
+from kernelstudio.study import Study
+
+# Of a fit's numbers for each point. Kernel PCA may have a thousand.
+COLUMNS_LISTED = 6
+
+
+def describe_point(study: Study, index: int, scene: Scene | None) -> str:
+    """`scene` is the answer to `study`, if that has come."""
+    dataset, plane, task = study.dataset, study.slice, study.settings.task
+    place = [short(value, 7) for value in study.places[index]]
+    where = place[0] if plane.is_line else f"({place[0]}, {place[1]})"
+    is_test = dataset.is_test is not None and dataset.is_test[index]
+    opening = tr("Test point {name} at {place}") if is_test else tr("Point {name} at {place}")
+    parts = [opening.format(name=dataset.row_name(index), place=where)]
+    if dataset.classes is not None and task in (Task.CLASSIFICATION, Task.EMBEDDING):
+        name = dataset.shown_class_names[dataset.classes[index]]
+        parts.append(tr("class {name}").format(name=name))
+    if (target := target_column(dataset, task)) is not None and target not in plane.columns:
+        parts.append(f"{dataset.feature_names[target]} = {short(dataset.points[index, target], 7)}")
+    if dataset.weights is not None:
+        parts.append(tr("weight {weight}").format(weight=short(dataset.weights[index])))
+    if scene and scene.trained and scene.trained.fits:
+        parts += _answer(scene.trained, index, is_test)
+        if numbers := _numbers(scene, scene.trained, index):
+            return tr("{point}: {numbers}").format(point=", ".join(parts), numbers=numbers)
+    return ", ".join(parts)
+
+
+def _answer(trained: TrainedModel, index: int, is_test: bool) -> list[str]:
+    """The predicted class, where the point's own f does not tell it."""
+    dataset, is_plain = trained.dataset, len(trained.machines) == 1 and not is_test
+    if is_plain or trained.settings.task is not Task.CLASSIFICATION:
+        return []
+    if np.isnan(answer := trained.predicted[index]):
+        return []
+    return [tr("predicted {name}").format(name=dataset.shown_class_names[int(answer)])]
+
+
+def _numbers(scene: Scene, trained: TrainedModel, index: int) -> str:
+    """Those of the machine in focus."""
+    machine, is_alone = trained.machine(scene.study.view.pair), len(trained.machines) == 1
+    fit, rows = trained.fits[trained.machines.index(machine)], np.flatnonzero(machine.rows == index)
+    if not len(rows):
+        has_f = is_alone and trained.settings.task is not Task.EMBEDDING
+        return f"f(x) = {short(fit.clean(trained.own_decision[0])[index])}" if has_f else ""
+    columns = fit.columns()[:COLUMNS_LISTED]
+    numbers = ", ".join(f"{each.label} = {short(each.values[rows[0]])}" for each in columns)
+    if is_alone:
+        return numbers
+    return tr("{numbers} for {positive} against {negative}").format(
+        numbers=numbers, positive=fit.dataset.class_name(1), negative=fit.dataset.class_name(-1)
+    )
