@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from kernelstudio.gui.canvases.original_canvas import Mode, OriginalCanvas
 from kernelstudio.gui.canvases.support_canvas import SupportCanvas
@@ -16,6 +16,7 @@ from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.editing_actions import EditingActions
 from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.data.slices import SliceChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits, Study, ViewOptions
@@ -407,3 +408,99 @@ def test_the_fast_path_and_a_fresh_figure_give_the_same_pixels(
         fresh.highlight(bench.selection)
         FigureCanvasAgg(figure).draw()
         assert np.array_equal(each.buffer_rgba(), figure.canvas.buffer_rgba())
+
+
+SOLID = Dataset([[1, 1, 5], [1.5, -1, 7], [-1, -1, 1], [-1, 0.5, 3]], [0, 1, 2, 2], tuple("abc"))
+
+
+def opened(bench, solved, dataset, settings=None, **view):
+    bench.reset(Study(dataset, settings or Settings(), ViewOptions(**view)))
+    solved(bench)
+
+
+def test_on_two_of_many_features_a_drag_keeps_the_hidden_ones(bench, hand, solved):
+    opened(bench, solved, SOLID, slice=SliceChoice((2, 0)))
+    hand.drag((5, 1), (4, 0))
+    assert points(bench)[0] == near([0, 1, 4])
+    assert bench.study.dataset.points[0, 1] == 1
+
+
+def test_a_point_added_to_a_slice_lies_in_it_and_the_user_is_told(qtbot, bench, hand, solved):
+    opened(bench, solved, SOLID, slice=SliceChoice((0, 1), (0, 0, 7)))
+    with qtbot.waitSignal(bench.noticed) as notice:
+        hand.click((0, 0), button=Button.RightButton)
+    assert points(bench)[-1] == near([0, 0, 7])
+    assert bench.study.dataset.classes[-1] == 2
+    assert "not shown" in notice.args[0]
+
+
+def test_the_principal_plane_says_why_it_takes_no_edits(qtbot, bench, canvas, hand, solved):
+    opened(bench, solved, SOLID)
+    for attempt in (
+        lambda: hand.click((0, 0)),
+        lambda: qtbot.keyClick(canvas, Key.Key_Return),
+        lambda: hand.drag(bench.study.places[0], (0, 0)),
+        lambda: qtbot.keyClick(canvas, Key.Key_Left),
+    ):
+        with qtbot.waitSignal(bench.noticed) as notice:
+            attempt()
+        assert "Show two features" in notice.args[0]
+    assert bench.study.dataset == SOLID
+
+
+def test_a_map_of_a_regression_invents_no_target(qtbot, bench, hand, solved):
+    opened(bench, solved, SOLID, Settings("svr"))
+    with qtbot.waitSignal(bench.noticed) as notice:
+        hand.click((0, 0))
+    assert "needs a value of x3" in notice.args[0]
+    assert bench.study.dataset == SOLID
+
+
+def test_a_right_click_on_a_point_offers_the_slice_through_it(bench, canvas, hand, solved):
+    opened(bench, solved, SOLID)
+    hand.click(bench.study.places[1], button=Button.RightButton)
+    menu = canvas.findChild(QMenu)
+    menu.actions()[0].trigger()
+    menu.close()
+    assert bench.study.view.slice.through == (1.5, -1, 7)
+
+
+def test_other_axes_bring_their_own_limits(bench, canvas, solved):
+    opened(bench, solved, SOLID, slice=SliceChoice((0, 1)))
+    bench.set_view(replace(bench.study.view, slice=SliceChoice((2, 1))))
+    solved(bench)
+    assert np.isfinite(canvas.view.pixel_positions()).all()
+
+
+def test_on_a_number_line_a_click_places_one_number(bench, canvas, hand, solved):
+    opened(bench, solved, Dataset([[-2], [2]], [0, 1]))
+    canvas.places_test_points = True
+    hand.drag((0.5, 0.7), (1, -0.4))
+    assert points(bench)[-1] == near([1])
+    assert bench.study.dataset.is_test.tolist() == [False, False, True]
+    canvas.set_mode(Mode.ERASE)
+    hand.click((1, 0))
+    assert bench.study.dataset.is_test is None
+
+
+def test_under_unequal_scales_zoom_and_pan_keep_the_place_under_the_mouse(
+    bench, canvas, hand, solved
+):
+    salaries = replace(FOUR, points=FOUR.points * (10, 1e4), feature_names=("age", "salary"))
+    opened(bench, solved, salaries, Settings(standardise=True))
+    position, units = hand.at((5, 2000)), canvas.view.units
+    hand.scroll(position, 3)
+    assert canvas.view.units == pytest.approx(units / 1.2**3)
+    hand.drag(position, position + QPointF(30, 20), button=Button.MiddleButton)
+    canvas.set_snap(True)
+    hand.click(position + QPointF(30, 20))
+    assert bench.study.dataset.points[-1].tolist() == [5, 2000]
+
+
+def test_a_point_is_described_by_its_name_and_its_machine(qtbot, bench, canvas, solved):
+    opened(bench, solved, replace(SOLID, row_names=("Ann", "Bo", "Cy", "Di")))
+    with qtbot.waitSignal(bench.noticed) as notice:
+        qtbot.keyClick(canvas, Key.Key_PageDown)
+    assert notice.args[0].startswith("Point Ann at")
+    assert "class a, predicted" in notice.args[0]
+    assert notice.args[0].endswith("for b against a")
