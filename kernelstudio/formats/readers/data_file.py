@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from kernelstudio.errors import InputError
 from kernelstudio.formats.readers.arff import arff_table
 from kernelstudio.formats.readers.delimited import SPACE, find_separator, split_rows
+from kernelstudio.formats.readers.exported import exported_table
 from kernelstudio.formats.readers.json_table import is_json, json_table
 from kernelstudio.formats.readers.libsvm_in import libsvm_table
 from kernelstudio.formats.readers.matlab import is_matlab, matlab_table
@@ -17,7 +18,6 @@ from kernelstudio.formats.tables.cells import DecimalMark, reads_two_ways
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, quoted
 from kernelstudio.formats.tables.layout import find_table
 from kernelstudio.formats.tables.table import ROW_LIMIT, Table, check_size
-from kernelstudio.formats.writers.points_csv import exported_table
 from kernelstudio.i18n import tr
 
 SIZE_LIMIT = 60_000_000  # bytes

@@ -9,12 +9,12 @@ from itertools import pairwise
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.readers.damage import refusing_damage
+from kernelstudio.formats.readers.exported import exported_table
 from kernelstudio.formats.readers.orange import orange_table
 from kernelstudio.formats.tables.cells import DecimalMark, folded, is_number, reads_two_ways, tidy
 from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.formats.tables.layout import SAMPLE, find_table
 from kernelstudio.formats.tables.table import UNPACKED_LIMIT, Row, Table, check_size
-from kernelstudio.formats.writers.points_csv import exported_table
 from kernelstudio.i18n import tr
 from kernelstudio.numerals import exact
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.errors import InputError
+from kernelstudio.formats.tables.cells import number
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.data.dataset import Dataset
@@ -46,6 +47,19 @@ def class_numbers(dataset: Dataset) -> list[int]:
         return [-1, 1]
     own = [int(name) for name in names if _C_INT.fullmatch(name)]
     return own if len(set(own)) == len(names) else list(range(1, len(names) + 1))
+
+
+def translation_note(trained: TrainedModel) -> str:
+    """How the files' numbers differ from the user's own, if they do."""
+    names, notes = trained.dataset.class_names, []
+    if trained.settings.task is Task.CLASSIFICATION:
+        pairs = list(zip(names, class_numbers(trained.dataset), strict=True))
+        if any(number(name) != own for name, own in pairs):
+            classes = ", ".join(f"{own} = {name}" for name, own in pairs)
+            notes.append(tr("The classes are numbered: {classes}.").format(classes=classes))
+    if trained.scaler:
+        notes.append(tr("The features are in standardised units."))
+    return sentences(*notes)
 
 
 def data_text(trained: TrainedModel, *, test: bool = False) -> str:

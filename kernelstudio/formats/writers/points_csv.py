@@ -1,18 +1,24 @@
-"""The solved points as a table for a spreadsheet, and the reading of that same table."""
+"""The solved points as a table for a spreadsheet. `readers/exported.py` reads it again."""
 
+import math
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 
-from kernelstudio.formats.tables.cells import DecimalMark, folded, is_missing, is_number, number
-from kernelstudio.formats.tables.table import TITLE_ROWS, Heading, Row, Table, tabulate
+import numpy as np
+
+from kernelstudio.formats.tables.cells import folded
+from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task, target_column
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact
 
-# After the two coordinates. The same in every language, as the reader knows the table by them.
-HEADINGS = ("class", "y", "λ", "f(x)", "slack")
+# Headings are the same in every language, as the reader knows the table by them. For two classes
+# in the plane and nothing more, these follow the two coordinates.
+PLAIN_HEADINGS = ("class", "y", "λ", "f(x)", "slack")
+# Any other table has FIRST, the dataset's columns, some of OPTIONAL, LAST, and the fit's columns.
+FIRST, OPTIONAL, LAST = "row", ("class", "y", "weight", "test"), "predicted"
+MARKED = re.compile(r"(.*) \[(feature|target|unused)\]", re.DOTALL)
 _KEPT_AS_TYPED = re.compile(r"[+-]?(0|[1-9]\d{0,10})(\.\d+)?", re.ASCII)
 # What Excel would run as a formula, or turn into a date, a time or another number.
 _CONVERTED = re.compile(
@@ -22,23 +28,98 @@ _CONVERTED = re.compile(
 )
 
 
+_Column = tuple[str, Iterable[str]]  # a heading, and cells as they are written
+
+
 def points_csv(dataset: Dataset, trained: TrainedModel | None) -> bytes:
     """Values that do not exist, such as the perceptron's slack, are left empty."""
-    classifier = trained.machines[0].solution.classifier if trained else None
-    empty = [""] * len(dataset)
-    names = dict(zip((-1, 1), map(_text, dataset.class_names), strict=True))
-    labels = dataset.labels.astype(int).tolist()
-    columns = [
-        *(map(exact, coordinate) for coordinate in dataset.points.T.tolist()),
-        [names[label] for label in labels],
-        map(str, labels),
-        map(exact, classifier.multipliers) if classifier else empty,
-        map(exact, classifier.decision) if classifier else empty,
-        map(exact, classifier.slack) if classifier and classifier.is_sparse else empty,
-    ]
-    rows = [(*map(_text, dataset.feature_names), *HEADINGS), *zip(*columns, strict=True)]
+    task = trained.settings.task if trained else Task.CLASSIFICATION
+    trained = trained if trained and trained.fits else None
+    results, empty = list(_results(trained)) if trained else [], [""] * len(dataset)
+    names: Iterable[str] = dataset.feature_names
+    before: list[_Column] = []
+    if task is Task.CLASSIFICATION and _is_plain(dataset):
+        by_key = dict(results)
+        results = [(key, by_key.pop(key, empty)) for key in PLAIN_HEADINGS[2:]]
+        results += by_key.items()
+    else:
+        before = [(FIRST, (_text(dataset.row_name(row)) for row in range(len(dataset))))]
+        names = _marked_names(dataset, task)
+        results = [
+            (LAST, _predicted(trained) if trained else empty),
+            *(results or [("f(x)", empty)]),
+        ]
+    numbers = zip(map(_text, names), map(_numbers, dataset.points.T), strict=True)
+    headings, columns = zip(*before, *numbers, *_about(dataset), *results, strict=True)
+    rows = [headings, *zip(*columns, strict=True)]
     # Without the byte-order mark, Excel reads the text in the system's old code page.
     return "".join(",".join(row) + "\r\n" for row in rows).encode("utf-8-sig", errors="replace")
+
+
+def _is_plain(dataset: Dataset) -> bool:
+    is_binary = dataset.classes is not None and len(dataset.class_names) == dataset.dimension == 2
+    bare = Dataset(dataset.points, dataset.classes, dataset.class_names, dataset.feature_names)
+    return is_binary and dataset == bare
+
+
+def _marked_names(dataset: Dataset, task: Task) -> Iterator[str]:
+    """A table opens with a label or with a target, so only one without classes has its target."""
+    target = None if dataset.classes is not None else target_column(dataset, task)
+    for column, name in enumerate(dataset.feature_names):
+        if column == target:
+            yield f"{name} [target]"
+        elif column in dataset.roles.ignored:
+            yield f"{name} [unused]"
+        elif folded(name) in (*OPTIONAL, LAST) or MARKED.fullmatch(name):
+            yield f"{name} [feature]"
+        else:
+            yield name
+
+
+def _about(dataset: Dataset) -> Iterator[_Column]:
+    if dataset.classes is not None:
+        yield "class", _classes(dataset, dataset.classes.astype(np.float64))
+        if len(dataset.class_names) == 2:
+            yield "y", _numbers(dataset.labels)
+    if dataset.weights is not None:
+        yield "weight", _numbers(dataset.weights)
+    if dataset.is_test is not None:
+        yield "test", _numbers(dataset.is_test.astype(np.float64))
+
+
+def _predicted(trained: TrainedModel) -> Iterable[str]:
+    if trained.settings.task is Task.CLASSIFICATION:
+        return _classes(trained.dataset, trained.predicted)
+    if trained.settings.task is Task.EMBEDDING:
+        return [""] * len(trained.dataset)
+    return _numbers(trained.predicted)
+
+
+def _results(trained: TrainedModel) -> Iterator[_Column]:
+    """The columns of each fit. At a row that it was not trained on, only f has a value."""
+    dataset, names = trained.dataset, trained.dataset.class_names
+    for machine, fit, f in zip(trained.machines, trained.fits, trained.own_decision, strict=True):
+        others = np.delete(np.arange(len(dataset)), machine.rows)
+        for place, column in enumerate(fit.columns()):
+            values, heading = trained.scattered(machine, column.values, np.nan), column.key
+            if heading == "f(x)":
+                values[others] = f[others]
+            elif trained.settings.task is Task.EMBEDDING and len(others):
+                values[others] = fit.functions[place](trained.inputs(dataset.points[others]))
+            if len(trained.machines) > 1:
+                negative, positive = machine.pair
+                against = "rest" if negative is None else names[negative]
+                heading = _text(f"{heading} {names[positive]} vs {against}")
+            yield heading, _numbers(values)
+
+
+def _numbers(values: Floats) -> Iterator[str]:
+    return (exact(value) if math.isfinite(value) else "" for value in values.tolist())
+
+
+def _classes(dataset: Dataset, indices: Floats) -> Iterator[str]:
+    names = [*map(_text, dataset.class_names)]
+    return ("" if math.isnan(index) else names[int(index)] for index in indices.tolist())
 
 
 def _text(name: str) -> str:
@@ -48,32 +129,5 @@ def _text(name: str) -> str:
     return '"' + guarded.replace('"', '""') + '"'
 
 
-def _unguarded(cell: str) -> str:
+def unguarded(cell: str) -> str:
     return cell[1:].strip() if cell.startswith("'") and _CONVERTED.match(cell[1:]) else cell
-
-
-def exported_table(rows: Sequence[Row], mark: DecimalMark | None) -> Table | None:
-    """The table that `points_csv` wrote, even after a spreadsheet has saved it again."""
-    rows = [row for row in rows if any(row.cells)]
-    tops = [tuple(map(folded, cells[2:][: len(HEADINGS)])) for _, cells in rows[:TITLE_ROWS]]
-    if HEADINGS not in tops:
-        return None
-    rows = rows[tops.index(HEADINGS) :]
-    body = [Row(line, [*c[:2], *map(_unguarded, c[2:3]), *c[3:]]) for line, c in rows[1:]]
-    counts = Counter((cells[2], number(cells[3])) for _, cells in body if len(cells) > 3)
-    positive, negative = ({name for name, y in counts if y == sign} for sign in (1, -1))
-    # Names such as NA, or one name for both classes, cannot tell the classes apart, but y can.
-    names = positive | negative
-    has_gap = any(side and all(map(is_missing, side)) for side in (positive, negative))
-    values = {number(name) if is_number(name) else name for name in names}
-    by_sign = (has_gap and names != {"+", "-"}) or (positive and negative and len(values) == 1)
-    label = 4 if by_sign else 3
-    headings = [
-        Heading(_unguarded(name), n, "coordinate" if n <= 2 else "label" if n == label else "aside")
-        for n, name in enumerate(rows[0].cells, 1)
-    ]
-    # The user may have made either class the positive one. An edited row does not change that.
-    leanings = {name: counts[name, 1] - counts[name, -1] for name in names}
-    table = tabulate(headings, body, mark)
-    columns = (replace(c, leanings=leanings) if c.number == 3 else c for c in table.columns)
-    return replace(table, columns=tuple(columns))

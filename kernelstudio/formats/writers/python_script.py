@@ -11,20 +11,19 @@ from collections.abc import Iterable
 import numpy as np
 
 from kernelstudio.errors import InputError
+from kernelstudio.explain.workings import noise_in_f, weights
 from kernelstudio.formats.writers.libsvm_out import require_fits
 from kernelstudio.formats.writers.python_fit import WIDTH, comment, fit_source
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.training_set import Task, target_column, training_rows
-from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact, zeroed
 
 # Past this, the numbers alone take 10 MB, which an editor hardly opens.
 VALUE_LIMIT = 500_000
 _DIGITS = 6  # that scikit-learn's answers can be relied on for
-_DUST = 1e-12  # a term that is this small a share of f is rounding
 _IMPORTS = {
     "cdist(": "from scipy.spatial.distance import cdist",
     "norm.pdf(": "from scipy.stats import norm",
@@ -130,24 +129,16 @@ def _rounded(name: str, expression: str, ours: Floats | float) -> str:
     return _printed(name, f"np.round({expression}, {places}) + 0", shown)
 
 
-def _without_dust(w: Floats, fit: Fit, noise: float) -> Floats:
-    """With 0 for each component that moves f by no more than rounding at any point."""
-    features = fit.kernel.features(fit.dataset.points)
-    assert features is not None
-    return np.where(np.abs(w) * np.abs(features).max(axis=0) > noise, w, 0.0)
-
-
 def _results(trained: TrainedModel, available: dict[str, str]) -> list[str]:
     """Each result that the script can work out, with ours beside it."""
     solution, fit, lines = trained.machines[0].solution, trained.fits[0], []
     for key, name in (("support_vectors", "support vectors:"), ("updates", "updates:")):
         if key in available and solution.fact(key) is not None:
             lines.append(_printed(name, available[key], solution.fact(key)))
-    noise = max(4 * fit.rounding, _DUST * float(np.ptp(fit.decision)))
-    if "w" in available and fit.w is not None:
-        lines.append(_rounded("w =", available["w"], _without_dust(fit.w, fit, noise)))
+    if "w" in available and fit.w is not None and (w := weights(solution)) is not None:
+        lines.append(_rounded("w =", available["w"], w))
     if "b" in available:
-        lines.append(_rounded("b =", "b", zeroed(fit.b, noise)))
+        lines.append(_rounded("b =", "b", zeroed(fit.b, noise_in_f(fit))))
     tested = on_test_rows(trained)
     match trained.settings.task:
         case Task.CLASSIFICATION:

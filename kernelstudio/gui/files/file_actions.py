@@ -22,21 +22,25 @@ from kernelstudio.study import Study, ViewOptions
 
 if TYPE_CHECKING:
     from kernelstudio.formats.readers.data_file import DataFile
+    from kernelstudio.formats.tables.importing import Imported
 
 _Key = QKeySequence.StandardKey
 
 
 class FileActions(QObject):
     window_requested = Signal(Document)  # for restored work that needs a window of its own
+    table_opened = Signal()  # its points are measurements, which a click should not add to
     _dropped = Signal(list, str)
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
         self._document, self._window, self._bench = document, window, document.bench
+        self._imported: tuple[str, Imported] | None = None  # the last table, and its study's name
         action, results = self._action, ResultActions(document, window)
         self.new = action(tr("&New"), self._new, _Key.New)
         self.open = action(tr("&Open…"), self._open, _Key.Open)
         self.import_data = action(tr("&Import data, choosing columns…"), self._import_asking)
+        self.load_test = action(tr("Load a &test file…"), self.load_test_file)
         self.save = action(tr("&Save"), self._save, _Key.Save)
         self.save_as = action(tr("Save &as…"), self._save_as, "Ctrl+Shift+S")
         # A text box with the focus claims this shortcut first, and pastes as usual.
@@ -62,6 +66,15 @@ class FileActions(QObject):
     def open_path(self, path: Path) -> None:
         """Opens a study or a figure, or imports data. If that fails, nothing changes."""
         self._open_file(Path(path), always_ask=False)
+
+    def load_test_file(self) -> None:
+        """Asks for a file, and appends its rows as test rows in one undo step."""
+        if path := self._data_file(tr("Load a test file")):
+            try:
+                self._add_test_rows(path)
+            except InputError as cause:
+                title = tr("“{name}” cannot be used as a test file.").format(name=path.name)
+                tell(self._window, title, str(cause))
 
     def confirm_close(self) -> bool:
         """Whether the open study may go: it is saved, or the user gives it up."""
@@ -105,11 +118,36 @@ class FileActions(QObject):
             self.open_path(path)
 
     def _import_asking(self) -> None:
+        if path := self._data_file(tr("Import data")):
+            self._open_file(path, always_ask=True)
+
+    def _data_file(self, title: str) -> Path | None:
         from kernelstudio.formats.opening import DATA_SUFFIXES
 
         kinds = [_kind(tr("Data"), DATA_SUFFIXES), _kind(tr("All files"), ("",))]
-        if path := file_to_open(self._window, tr("Import data"), kinds):
-            self._open_file(path, always_ask=True)
+        return file_to_open(self._window, title, kinds)
+
+    def _add_test_rows(self, path: Path) -> None:
+        from kernelstudio.formats.opening import open_source
+        from kernelstudio.formats.tables.new_rows import with_test_rows
+
+        source, study, origin = open_source(path), self._bench.study, None
+        if isinstance(source, Study):
+            raise InputError(tr("It holds a study. Test rows come from a data file."))
+        if self._imported:
+            name, imported = self._imported
+            columns = imported.dataset.feature_names
+            if (name, columns) == (self._document.name, study.dataset.feature_names):
+                origin = imported.origin
+        dataset, notes = with_test_rows(source.table(), study.dataset, study.settings.task, origin)
+        count = len(dataset) - len(study.dataset)
+        refitted = replace(study.with_dataset(dataset), view=replace(study.view, limits=None))
+        self._bench.load(tr("Load test rows"), refitted)
+        total = trn("Added {count:,} test row.", "Added {count:,} test rows.", count)
+        message = sentences(total.format(count=count), *(note.text for note in notes))
+        self._bench.noticed.emit(message)
+        if notes:  # what was left out or assumed decides what the result means
+            tell(self._window, total.format(count=count), sentences(*(n.text for n in notes)))
 
     def _open_file(self, path: Path, always_ask: bool) -> None:
         from kernelstudio.formats.opening import contents, source_in
@@ -136,19 +174,18 @@ class FileActions(QObject):
     def _import(self, file: "DataFile", name: str, *, always_ask: bool = False) -> bool:
         """Pasted points have no `name`, and no file from which to have them again."""
         from kernelstudio.gui.files.import_dialog import choose_dataset
+        from kernelstudio.learning.analysis.tuning import suited_settings
 
         imported = choose_dataset(file, self._window, always_ask=always_ask)
         if imported is None:
             return False
         document, before = self._document, self._bench.study
         view = ViewOptions(camera=before.view.camera, figure=before.view.figure)
-        study = Study(imported.dataset, view=view)
-        # Settings that are the user's own stay. An example's suit only its own points.
-        if document.path or document.is_modified:
-            settings = replace(before.settings, held_mean=None)
-            study = replace(study, settings=settings, model_chosen=before.model_chosen)
+        study = Study(imported.dataset, suited_settings(imported.dataset, imported.task), view)
         step = tr("Import points") if name else tr("Paste points")
         document.load(step, study, name, is_kept=bool(name))
+        self._imported = document.name, imported
+        self.table_opened.emit()
 
         count = len(study.dataset)
         total = trn("Imported {count:,} point.", "Imported {count:,} points.", count)
@@ -205,7 +242,7 @@ class FileActions(QObject):
         elif files:
             tell(self._window, tr("Nothing was opened."), tr("Open one file at a time."))
         elif not text.strip():
-            hint = tr("To paste points, copy three columns: two coordinates and a label.")
+            hint = tr("To paste points, copy a table with a row for each point.")
             self._bench.noticed.emit(hint)
         else:
             try:

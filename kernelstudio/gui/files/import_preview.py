@@ -8,20 +8,28 @@ from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from PySide6.QtGui import QColor, QFont
 
+from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Key, RowLegend, in_rows
+from kernelstudio.figures.drawing.pen import Marker
+from kernelstudio.figures.setup.fonts import load_fallbacks
 from kernelstudio.figures.tools import table_sheet
+from kernelstudio.formats.tables.importing import Imported
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.widgets.column_table import ColumnModel, ColumnTable, Index, Role
 from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import feature_columns, target_column
 
 ROWS_SHOWN = 50
 _NAME_LENGTH = 28  # characters; a longer name would squeeze the plot
 _WIDEST_COLUMN = 220
+_LEGEND_WIDTH = 300  # in points
+_LEGEND_ROWS = 4
 
 
-def shortened(name: str) -> str:
-    return name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1] + "…"
+def shortened(name: str, length: int = _NAME_LENGTH) -> str:
+    return name if len(name) <= length else name[: length - 1] + "…"
 
 
 def column_name(column: Column) -> str:
@@ -82,39 +90,38 @@ class ScatterPreview(FigureCanvasQTAgg):
     def __init__(self) -> None:
         super().__init__(Figure(dpi=96, layout="constrained", facecolor=current_style().paper))
         self.setAccessibleName(tr("A scatter plot of the chosen columns"))
-        self.setMinimumSize(360, 240)
+        self.setMinimumSize(440, 240)
         self.axes = self.figure.add_subplot()
 
-    def show_points(self, dataset: Dataset | None) -> None:
+    def show_points(self, imported: Imported | None) -> None:
+        """The first two features; or the first, and the value to predict."""
         style, axes = current_style(), self.axes
         axes.clear()
-        axes.set_visible(dataset is not None)
-        if dataset is not None:
+        axes.set_visible(imported is not None)
+        if imported is not None:
+            dataset, task = imported.dataset, imported.task
+            features, target = feature_columns(dataset, task), target_column(dataset, task)
+            shown = features[:2] if target is None else [features[0], target]
+            names = [shortened(dataset.feature_names[column]) for column in shown]
+            load_fallbacks([*names, *dataset.class_names])
             axes.set_facecolor(style.paper)
             axes.spines[:].set_color(style.rule)
             axes.tick_params(color=style.rule, labelcolor=style.muted, labelsize=style.font_size)
-            axes.set_xlabel(shortened(dataset.feature_names[0]), **style.text())
-            axes.set_ylabel(shortened(dataset.feature_names[1]), **style.text())
-            self._scatter(dataset)
+            axes.set_xlabel(names[0], **style.text())
+            axes.set_ylabel(names[-1], **style.text())
+            axes.yaxis.set_visible(len(shown) == 2)
+            self._scatter(dataset, np.pad(dataset.points[:, shown], ((0, 0), (0, 2 - len(shown)))))
         self.draw_idle()
 
-    def _scatter(self, dataset: Dataset) -> None:
-        style, handles, names = current_style(), [], []
-        for label in (1, -1):
-            points = dataset.points[np.equal(dataset.labels, label)]
-            handles += self.axes.plot(*points.T, **style.points(label, len(dataset)))
-            names.append(f"{shortened(dataset.class_name(label))} ({len(points):,})")
-        # The names are set afterwards, as a legend drops one that begins with an underscore.
-        legend = self.axes.legend(
-            handles,
-            ["+", "−"],
-            loc="lower left",
-            bbox_to_anchor=(0, 1),
-            ncols=2,
-            frameon=False,
-            borderaxespad=0.1,
-            handletextpad=0.1,
-            markerscale=style.marker_size / style.point_size(len(dataset)),
-        )
-        for text, name in zip(legend.get_texts(), names, strict=True):
-            text.set(text=name, **style.text())
+    def _scatter(self, dataset: Dataset, places: Floats) -> None:
+        style, keys = current_style(), []
+        if dataset.classes is None:
+            self.axes.plot(*places.T, **style.class_points(None, len(dataset)))
+            return
+        for index, name in enumerate(dataset.shown_class_names):
+            points = places[dataset.classes == index]
+            self.axes.plot(*points.T, **style.class_points(index, len(dataset)))
+            marker = Marker.of(style.class_points(index, SAMPLE_COUNT))
+            keys.append(Key(marker, f"{shortened(name)} ({len(points):,})"))
+        rows = in_rows(keys, 0.9 * style.font_size, _LEGEND_WIDTH)
+        RowLegend(self.axes, rows[:_LEGEND_ROWS], style, (0.5, 1))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from kernelstudio.errors import InputError
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.prompts import file_to_write, tell
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.scene import Scene
 
@@ -37,8 +37,13 @@ class ResultActions(QObject):
         from kernelstudio.formats.writers.libsvm_out import data_text
 
         def export(scene: Scene) -> None:
-            data, title = data_text(_trained(scene)).encode(), tr("Export LIBSVM data")
-            self._write(data, title, tr("LIBSVM data"), ".libsvm", self._document.name)
+            trained, name, kind = _trained(scene), self._document.name, tr("LIBSVM data")
+            data, title = data_text(trained).encode(), tr("Export LIBSVM data")
+            is_written = self._write(data, title, kind, ".libsvm", name, _note(trained))
+            # Apart, so that `svm-train` never sees them.
+            if is_written and (data := data_text(trained, test=True).encode()):
+                title, name = tr("Export the test rows"), tr("{name} test").format(name=name)
+                self._write(data, title, kind, ".libsvm", name, _note(trained))
 
         self._when_solved(export)
 
@@ -46,8 +51,9 @@ class ResultActions(QObject):
         from kernelstudio.formats.writers.libsvm_out import model_text
 
         def export(scene: Scene) -> None:
-            data, title = model_text(_trained(scene)).encode(), tr("Export LIBSVM model")
-            self._write(data, title, tr("LIBSVM model"), ".model", self._document.name)
+            trained, name = _trained(scene), self._document.name
+            data, title = model_text(trained).encode(), tr("Export LIBSVM model")
+            self._write(data, title, tr("LIBSVM model"), ".model", name, _note(trained))
 
         self._when_solved(export)
 
@@ -74,7 +80,9 @@ class ResultActions(QObject):
             except InputError as cause:
                 tell(self._window, tr("This result cannot be exported."), str(cause))
 
-    def _write(self, data: bytes, title: str, kind: str, suffix: str, name: str) -> None:
+    def _write(
+        self, data: bytes, title: str, kind: str, suffix: str, name: str, note: str = ""
+    ) -> bool:
         from kernelstudio.formats.atomic import write_atomically
 
         if path := file_to_write(self._window, title, kind, suffix, name):
@@ -83,7 +91,17 @@ class ResultActions(QObject):
             except InputError as cause:
                 tell(self._window, tr("The file was not written."), str(cause))
             else:
-                self._bench.noticed.emit(tr("Wrote {name}.").format(name=path.name))
+                self._bench.noticed.emit(
+                    sentences(tr("Wrote {name}.").format(name=path.name), note)
+                )
+                return True
+        return False
+
+
+def _note(trained: TrainedModel) -> str:
+    from kernelstudio.formats.writers.libsvm_out import translation_note
+
+    return translation_note(trained)
 
 
 def _trained(scene: Scene) -> TrainedModel:

@@ -10,8 +10,9 @@ from pytest import approx
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.importing import Choices, import_dataset
 from kernelstudio.formats.writers.points_csv import points_csv
-from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.dataset import SIGNS, Dataset, Roles
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
+from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import train
 
@@ -82,10 +83,10 @@ def test_classes_survive_names_that_cannot_tell_them_apart(names):
     assert reopened(written(dataset)).labels.tolist() == dataset.labels.tolist()
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if "empty" not in name])
+@pytest.mark.parametrize("preset", [name for name in PRESETS if len(PresetChoice(name).dataset())])
 def test_every_preset_opens_again_even_without_a_model(preset):
-    dataset = PresetChoice(preset).dataset()
-    assert reopened(points_csv(dataset, None)) == dataset
+    dataset = replace(PresetChoice(preset).dataset(), row_names=None)
+    assert whole(points_csv(dataset, None), no_label=dataset.classes is None) == dataset
 
 
 def test_a_lone_class_keeps_its_side():
@@ -109,3 +110,56 @@ def test_a_class_edited_in_the_table_moves_the_point():
 
 def test_other_columns_of_the_table_can_be_chosen():
     assert reopened(written(PETS), Choices(y="f(x)")).feature_names == ("x1", "f(x)")
+
+
+def whole(data, **choices):
+    return reopened(data, Choices(whole_table=True, **choices))
+
+
+def test_a_table_has_its_names_marks_predictions_and_each_machine_s_columns(table):
+    trained = train(table(2), Settings(standardise=True))
+    header, *rows = rows_of(points_csv(trained.dataset, trained))
+    assert header[:11] == [
+        *("row", "x1 [unused]", "x2", "x3", "class", "weight", "test", "predicted"),
+        *("λ b vs a", "f(x) b vs a", "slack b vs a"),
+    ]
+    cells = dict(zip(header, zip(*rows, strict=True), strict=True))
+    assert cells["predicted"] == tuple("abc"[int(index)] for index in trained.predicted)
+    assert np.array(cells["f(x) c vs b"], float) == approx(trained.own_decision[2])
+    filled = [row for row, cell in enumerate(cells["λ c vs b"]) if cell]
+    assert filled == trained.machines[2].rows.tolist()
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("classes", [2, 4])
+def test_a_table_opens_again_as_the_same_dataset_under_any_model(table, model, classes):
+    dataset = table(
+        classes=classes,
+        is_test=np.arange(60) >= 50,
+        weights=np.r_[np.linspace(0, 2, 50), np.ones(10)],
+        class_names=("=1+1", "a, b", "NA", "是")[:classes],
+        feature_names=("@a", "b [target]", "test", "密度", "Weight"),
+        row_names=("=cmd", "007", *map(str, range(58))),
+    )
+    assert whole(written(dataset, Settings(model, standardise=True))) == dataset
+
+
+@pytest.mark.parametrize("target", [None, 2])
+def test_a_regression_opens_again_with_its_target(table, target):
+    roles = Roles(frozenset({0}), target)
+    dataset = replace(table(is_test=None, roles=roles), classes=None, class_names=SIGNS)
+    assert whole(written(dataset, Settings("ridge"))) == dataset
+
+
+def test_rows_that_were_held_out_open_again_as_test_rows(table):
+    dataset = table(weights=None)
+    again = whole(written(dataset))
+    assert again.subset([again.row_names.index(name) for name in dataset.row_names]) == dataset
+
+
+def test_test_rows_have_their_components(table):
+    trained = train(table(), Settings("pca", "linear"))
+    header, first, *_ = rows_of(points_csv(trained.dataset, trained))
+    row = trained.inputs(trained.dataset.points[:1])
+    assert header[-2:] == ["PC1", "PC2"] and trained.dataset.is_test[0]
+    assert np.array(first[-2:], float) == approx([f(row)[0] for f in trained.fits[0].functions])

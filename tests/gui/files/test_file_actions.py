@@ -227,7 +227,7 @@ def test_an_import_is_one_undo_step_that_also_brings_the_file_back(
     files.open_path(pets_file)
     assert bench.study.dataset.class_names == ("cat", "dog")
     assert bench.study.limits.right > 56
-    assert (document.name, document.path, bench.study.settings.C) == ("pets", None, 7)
+    assert (document.name, document.path) == ("pets", None)
     bench.history.undo()
     assert (bench.study, document.path, document.is_modified) == (XOR, xor_file, False)
     assert not user.messages
@@ -239,10 +239,53 @@ def test_an_import_over_unsaved_work_leaves_a_reason_to_ask(files, document, pet
     assert document.is_modified
 
 
-def test_an_example_s_settings_do_not_follow_imported_points(files, document, pets_file):
+def test_a_table_opens_on_a_model_that_suits_it(qtbot, files, document, pets_file):
     document.reset(XOR.with_space("normal-density"), "Example")
+    pets_file.write_text(PETS.replace(",c", "e3,c").replace(",d", "e3,d"))
+    with qtbot.waitSignal(files.table_opened):
+        files.open_path(pets_file)
+    settings = document.bench.study.settings
+    assert (settings.model, settings.space, settings.standardise) == ("soft", "gaussian", True)
+    assert not document.is_modified
+
+
+def test_a_test_file_adds_its_rows_in_one_undo_step(files, bench, user, pets_file):
     files.open_path(pets_file)
-    assert (document.bench.study.settings, document.is_modified) == (Settings(), False)
+    before, user.file = bench.study, "more.csv"
+    Path("more.csv").write_text("kind,weight,height\ndog,40,90\n")
+    files.load_test.trigger()
+    dataset = bench.study.dataset
+    assert dataset.is_test.tolist() == [False] * 4 + [True]
+    assert (dataset.points[-1].tolist(), dataset.classes[-1]) == ([90, 40], 1)
+    assert bench.study.limits.right > 90 and not user.messages
+    bench.history.undo()
+    assert bench.study == before
+
+
+@pytest.mark.parametrize(("name", "cause"), [("more.csv", "no class"), ("xor.kstudio", "a study")])
+def test_a_test_file_that_does_not_match_changes_nothing(
+    files, bench, user, pets_file, xor_file, name, cause
+):
+    files.open_path(pets_file)
+    before, user.file = bench.study, name
+    Path("more.csv").write_text(PETS.replace("dog", "fox"))
+    files.load_test.trigger()
+    assert cause in user.messages[0] and bench.study == before
+
+
+def test_libsvm_data_keep_the_test_rows_in_a_file_of_their_own(
+    monkeypatch, files, bench, solved, pets_file
+):
+    files.open_path(pets_file)
+    bench.edit("Add", bench.study.with_dataset(bench.study.dataset.added([1, 2], 0, is_test=True)))
+    solved(bench)
+    names, notices = ["test.libsvm", "train.libsvm"], []
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (names.pop(), ""))
+    bench.noticed.connect(notices.append)
+    files.export_libsvm_data.trigger()
+    assert len(Path("train.libsvm").read_text().splitlines()) == 4
+    assert Path("test.libsvm").read_text() == "-1 1:1 2:2\n"
+    assert "-1 = cat, 1 = dog" in notices[0]
 
 
 @pytest.mark.parametrize("name", ["pets.csv", "figure.svg"])
@@ -346,7 +389,7 @@ def test_copy_as_python_fills_the_clipboard_or_says_why_not(
     files.open_path(xor_file)
     solved(bench)
     files.copy_as_python.trigger()
-    assert 'SVC(kernel="rbf", gamma=1, C=7' in qapp.clipboard().text()
+    assert 'SVC(kernel="rbf", gamma=1, C=7.0' in qapp.clipboard().text()
 
 
 def test_no_reader_is_imported_at_launch():

@@ -8,9 +8,14 @@ from PySide6.QtWidgets import QApplication
 from kernelstudio.errors import InputError
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.gui.files.import_dialog import ImportDialog, choose_dataset
+from kernelstudio.learning.data.training_set import Task
 
 PLAIN = "u,v,kind\n0.5,1.5,a\n2.5,3.5,b\n"
 WIDE = "p,q,r,kind\n0.5,1.5,2.5,a\n3.5,4.5,NA,b\n6.5,7.5,8.5,c\n9.5,10.5,11.5,b\n"
+SHOPS = "name,p,q,r,kind\n" + "".join(
+    f"shop {n},{n * 0.7:.1f},{n % 7 + 0.5},{n % 5 + 0.25},{'abcd'[n % 4]}\n" for n in range(32)
+)
+CURVE = "time,speed\n" + "".join(f"{n * 0.3:.1f},{n * n * 0.7:.1f}\n" for n in range(30))
 
 
 def file(text, encoding="utf-8"):
@@ -39,6 +44,15 @@ def pick(qtbot):
     return by_keyboard
 
 
+@pytest.fixture
+def tick(qtbot):
+    def by_keyboard(ticks, text):
+        ticks.list.setCurrentItem(*ticks.list.findItems(text, Qt.MatchFlag.MatchExactly))
+        qtbot.keyClick(ticks.list, Qt.Key.Key_Space)
+
+    return by_keyboard
+
+
 def answering(qtbot, key):
     QTimer.singleShot(0, lambda: qtbot.keyClick(QApplication.activeModalWidget(), key))
 
@@ -54,9 +68,16 @@ def test_an_ordinary_file_opens_with_no_question(monkeypatch):
     assert "line 4" in imported.message
 
 
+def test_every_feature_and_class_of_a_table_opens_with_no_question(monkeypatch):
+    monkeypatch.setattr(ImportDialog, "exec", lambda self: pytest.fail("a question was asked"))
+    dataset = choose_dataset(file(SHOPS), None).dataset
+    assert (dataset.feature_names, dataset.class_names) == (("p", "q", "r"), tuple("abcd"))
+    assert dataset.row_names[:2] == ("shop 0", "shop 1")
+
+
 def test_return_takes_the_suggestion_and_escape_takes_nothing(qtbot):
     answering(qtbot, Qt.Key.Key_Return)
-    assert choose_dataset(file(WIDE), None).dataset.class_names == ("a / b", "c")
+    assert choose_dataset(file(CURVE), None).task is Task.REGRESSION
     answering(qtbot, Qt.Key.Key_Escape)
     assert choose_dataset(file(PLAIN), None, always_ask=True) is None
 
@@ -66,40 +87,73 @@ def test_a_file_that_no_choice_can_mend_is_refused_without_a_dialog():
         choose_dataset(file("Dear reader\n"), None)
 
 
-def test_the_plot_and_the_skipped_rows_follow_the_choices(opened, pick):
+def test_the_plot_and_the_skipped_rows_follow_the_ticks(opened, tick):
     dialog = opened(file(WIDE))
-    assert plotted(dialog) == [[[6.5, 7.5]], [[0.5, 1.5], [3.5, 4.5], [9.5, 10.5]]]
-    pick(dialog.y_box, "r")
-    pick(dialog.positive_box, "a")
-    pick(dialog.negative_box, "b")
+    assert plotted(dialog) == [[[0.5, 1.5]], [[9.5, 10.5]], [[6.5, 7.5]]]
+    tick(dialog.form.features, "q")
+    tick(dialog.form.classes, "c")
     assert plotted(dialog) == [[[0.5, 2.5]], [[9.5, 11.5]]]
     assert "line 3" in dialog.message.text()
     fonts = [dialog.rows.cells.index(row, 0).data(Qt.ItemDataRole.FontRole) for row in range(3)]
     assert [bool(font and font.strikeOut()) for font in fonts] == [False, True, False]
-    assert dialog.imported.dataset.feature_names == ("p", "r")
+    dataset = dialog.imported.dataset
+    assert (dataset.feature_names, dataset.roles.ignored) == (("p", "q", "r"), {1})
 
 
-def test_making_the_negative_class_positive_swaps_the_two(opened, pick):
+def test_either_of_two_classes_can_be_the_positive_one(opened, pick):
     dialog = opened(file(PLAIN))
-    pick(dialog.positive_box, "a")
+    assert dialog.imported.dataset.class_names == ("a", "b")
+    pick(dialog.form.positive_box, "a")
     assert dialog.imported.dataset.class_names == ("b", "a")
 
 
-def test_an_impossible_choice_says_why_and_cannot_be_imported(opened, pick):
+def test_some_classes_can_be_taken_apart_or_one_against_the_rest(opened, pick, tick):
+    dialog = opened(file(SHOPS))
+    tick(dialog.form.classes, "b")
+    dataset = dialog.imported.dataset
+    assert (dataset.class_names, dataset.row_names[1]) == (tuple("acd"), "shop 2")
+    assert dataset.class_counts.tolist() == [8, 8, 8] and not dialog.imported.skipped
+    pick(dialog.form.positive_box, "c, against")
+    assert dialog.imported.dataset.class_names == ("a / d", "c")
+
+
+def test_measurements_are_offered_as_a_value_and_never_as_classes(opened, pick):
+    dialog = opened(file(CURVE))
+    form = dialog.form
+    pick(form.answer_box, "time")
+    assert dialog.imported.dataset.feature_names == ("speed", "time")
+    pick(form.task_box, "Nothing")
+    assert (dialog.imported.task, dialog.imported.dataset.classes) == (Task.NOVELTY, None)
+    pick(form.task_box, "Classes")
+    assert form.answer_box.count() == 0 and not dialog.import_button.isEnabled()
+
+
+def test_a_column_of_weights_applies_only_with_its_tick(qtbot, opened, pick):
+    dialog = opened(file(SHOPS))
+    assert dialog.form.weight_box.currentText() == "r" and dialog.imported.dataset.weights is None
+    qtbot.keyClick(dialog.form.weight_tick, Qt.Key.Key_Space)
+    pick(dialog.form.name_box, "Line")
+    dataset = dialog.imported.dataset
+    assert (dataset.feature_names, dataset.row_names[0]) == (("p", "q"), "2")
+    assert dataset.weights[:2].tolist() == [0.25, 1.25]
+
+
+@pytest.mark.parametrize(("part", "cause"), [("features", "one feature"), ("classes", "one class")])
+def test_with_nothing_ticked_it_says_why_and_cannot_be_imported(qtbot, opened, part, cause):
     dialog = opened(file(WIDE))
-    pick(dialog.y_box, "p")
-    assert "three different columns" in dialog.message.text()
+    qtbot.keyClick(getattr(dialog.form, part).all, Qt.Key.Key_Space)
+    assert cause in dialog.message.text()
     assert not dialog.import_button.isEnabled()
     assert plotted(dialog) == []
-    pick(dialog.y_box, "q")
+    qtbot.keyClick(getattr(dialog.form, part).all, Qt.Key.Key_Space)
     assert dialog.import_button.isEnabled()
 
 
-def test_naming_the_encoding_mends_the_names_and_keeps_the_columns(opened, pick):
-    dialog = opened(file(WIDE.replace("r", "рост", 1), "cp1251"))
-    pick(dialog.x_box, dialog.x_box.itemText(2))
+def test_naming_the_encoding_mends_the_names_and_keeps_the_ticks(opened, pick, tick):
+    dialog = opened(file(SHOPS.replace(",r,", ",рост,", 1), "cp1251"))
+    tick(dialog.form.features, "p")
     pick(dialog.encoding_box, "Cyrillic")
-    assert dialog.imported.dataset.feature_names == ("рост", "q")
+    assert [column.name for column in dialog.imported.origin.picked.features] == ["q", "рост"]
 
 
 def test_the_decimal_mark_settles_a_comma_that_reads_both_ways(opened, pick):
@@ -127,11 +181,11 @@ def test_another_sheet_can_be_chosen(opened, pick):
 def test_names_show_as_typed(opened):
     dialog = opened(file("cost_$ vs price_$,<b>v</b>,kind\n0.5,1.5,_neg\n2.5,3.5,$a_$\n"))
     dialog.scatter.draw()
-    legend = [text.get_text() for text in dialog.scatter.axes.get_legend().get_texts()]
-    assert legend == ["_neg (1)", "$a_$ (1)"]
+    legend = [key.text for key in dialog.scatter.axes.artists[0].rows[0]]
+    assert legend == ["$a_$ (1)", "_neg (1)"]
     assert dialog.scatter.axes.get_xlabel() == "cost_$ vs price_$"
 
 
 def test_the_dialog_says_what_the_file_leaves_open(opened):
-    assert "could be the coordinates" in opened(file(WIDE)).purpose.text()
-    assert "could be" not in opened(file(PLAIN)).purpose.text()
+    assert "No column looks like class labels" in opened(file(CURVE)).purpose.text()
+    assert "No column" not in opened(file(PLAIN)).purpose.text()
