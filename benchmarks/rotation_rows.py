@@ -66,7 +66,7 @@ def _baseline(ours) -> float:
     canvas.resize(ours.size())
     axes = canvas.figure.add_subplot(projection="3d")
     axes.plot_surface(*picture.embedding.on_grid(xs, ys), alpha=0.5)
-    axes.scatter(*picture.embedding.points.T, c=picture.geometry.labels)
+    axes.scatter(*picture.embedding.points.T, c=picture.geometry.focus.classes)
     canvas.show()
     QTest.qWaitForWindowExposed(canvas)
     canvas.draw()

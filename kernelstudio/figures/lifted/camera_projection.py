@@ -9,6 +9,8 @@ from kernelstudio.figures.lifted.cuboid import Triple
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.study import Camera
 
+FACE_ON = Camera(0.0, -90.0)
+
 
 class CameraProjection:
     """Parallel lines stay parallel, so a plane is in front of a point everywhere or nowhere.

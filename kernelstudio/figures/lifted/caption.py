@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from kernelstudio.figures.lifted.cuboid import Cuboid
 from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind
-from kernelstudio.figures.lifted.geometry import LiftedPicture
+from kernelstudio.figures.lifted.geometry import Geometry, LiftedPicture
 from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.model import Status
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
@@ -16,51 +17,108 @@ def caption(scene: Scene, picture: LiftedPicture) -> str:
 
 
 def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:
-    embedding, geometry, classifier = picture.embedding, picture.geometry, scene.classifier
-    yield _kind(scene, embedding)
+    embedding, geometry, task = picture.embedding, picture.geometry, scene.study.settings.task
+    if geometry.focus.name:
+        yield tr("{pair}.").format(pair=geometry.focus.name)
+    is_regression = task is Task.REGRESSION and embedding.kind is not EmbeddingKind.FLAT
+    yield _regression(embedding) if is_regression else _kind(scene, embedding)
+    if embedding.is_indefinite:
+        yield tr("The kernel is indefinite, so it has no feature space.")
+    if scene.trained and scene.trained.scaler and (
+        embedding.is_feature_space or embedding.inputs.is_whole
+    ):  # fmt: skip
+        yield tr("The inputs are standardised.")
     if embedding.is_feature_space and embedding.names[2]:
-        yield _scale(geometry.box)
-    if geometry.overlap:
-        yield tr("The classes' hulls share a point, so no plane separates them.")
-    elif classifier and classifier.is_flat:
-        yield tr("w = 0, so there is no plane.")
-    elif geometry.plane and not len(geometry.sections[0]):
-        yield tr("The plane lies outside the box.")
-    elif geometry.plane and not embedding.names[2]:
-        yield tr("The plane is a line here, drawn as a wall.")
-    elif geometry.plane and embedding.kind is EmbeddingKind.SURFACE:
-        yield tr("The plane is f = 0.")
-    elif classifier is None and embedding.is_feature_space:
-        if scene.study.dataset.has_two_classes:
-            yield tr("There is no solution, so there is no plane.")
-        else:
-            yield tr("A plane needs points of both classes.")
-    if picture.is_too_fine:
+        yield from _scale(geometry.box, has_target=is_regression)
+    if task is not Task.EMBEDDING:
+        yield from _plane(scene, embedding, geometry)
+    if picture.is_too_fine and embedding.inputs.is_line:
+        yield tr("The curve has detail too fine to draw.")
+    elif picture.is_too_fine:
         yield tr("The sheet has detail too fine to draw.")
 
 
+def _plane(scene: Scene, embedding: Embedding, geometry: Geometry) -> Iterator[str]:
+    task, fit, is_planar = scene.study.settings.task, scene.fit, embedding.is_planar
+    if geometry.overlap and is_planar:
+        yield tr("The classes' hulls share a point, so no line separates them.")
+    elif geometry.overlap:
+        yield tr("The classes' hulls share a point, so no plane separates them.")
+    elif fit is None:
+        if not embedding.is_feature_space or not scene.solution:
+            return
+        if scene.solution.status is Status.NEEDS_TWO_CLASSES:
+            yield tr("A plane needs points of both classes.")
+        elif scene.solution.status is not Status.NEEDS_POINTS:
+            yield tr("There is no solution, so there is no plane.")
+    elif geometry.plane is None:
+        if task is not Task.REGRESSION:
+            yield tr("w = 0, so there is no plane.")
+    elif not len(geometry.sections[0]):
+        yield tr("The plane lies outside the box.")
+    elif task is Task.REGRESSION:
+        return
+    elif embedding.kind is EmbeddingKind.SURFACE:
+        yield tr("The line is f = 0.") if is_planar else tr("The plane is f = 0.")
+    elif not embedding.names[2] and is_planar:
+        yield tr("The boundary is a point here, drawn as a line.")
+    elif not embedding.names[2]:
+        yield tr("The plane is a line here, drawn as a wall.")
+    elif task is Task.NOVELTY and is_planar:
+        yield tr("The line parts the inliers from the origin.")
+    elif task is Task.NOVELTY:
+        yield tr("The plane parts the inliers from the origin.")
+
+
+def _regression(embedding: Embedding) -> str:
+    if embedding.projection:
+        text = tr("f is flat over a projection of feature space ({share}% of its variance).")
+        if embedding.plane is None:
+            text = tr("The target over a projection of feature space ({share}% of its variance).")
+        share = _percent(embedding.projection.variance_kept)
+        return text.format(share="≈ " * embedding.projection.is_sampled + share)
+    if embedding.is_feature_space and embedding.plane:
+        return tr("The target over the exact features, where f is flat.")
+    if embedding.is_feature_space:
+        return tr("The target over the exact features.")
+    if embedding.inputs.is_whole:
+        return tr("f(x) over the inputs, with each point at the height of its target.")
+    return tr("Each target against its prediction f(x), as a surface needs two features.")
+
+
 def _kind(scene: Scene, embedding: Embedding) -> str:
-    if embedding.kind is EmbeddingKind.LIFT:
+    kind, inputs = embedding.kind, embedding.inputs
+    if kind is EmbeddingKind.LIFT and inputs.is_line:
+        return tr("Explicit lift: each point of the number line rises to its height z.")
+    if kind is EmbeddingKind.LIFT:
         return tr("Explicit lift: each point rises to its height z.")
-    if embedding.kind is EmbeddingKind.FEATURE_MAP:
-        if embedding.names[2]:
+    if kind is EmbeddingKind.FEATURE_MAP:
+        if all(embedding.names):
             return tr("Exact feature map: the axes are the three features.")
-        return tr("Exact feature map: there are two features, so the sheet is flat.")
+        if all(embedding.names[:2]):
+            return tr("Exact feature map: there are two features, so the sheet is flat.")
+        return tr("Exact feature map: each axis is a feature.")
+    if kind is EmbeddingKind.COMPONENTS:
+        return tr("The points in their leading principal components.")
     if projection := embedding.projection:
         if projection.is_sampled:
             text = tr("Projection of feature space, keeping about {share}% of the variance.")
         else:
             text = tr("Projection of feature space, keeping {share}% of the variance.")
         return text.format(share=_percent(projection.variance_kept))
-    if embedding.kind is EmbeddingKind.SURFACE and embedding.is_indefinite:
-        return tr("Decision surface f(x). The kernel is indefinite, so it has no feature space.")
-    if embedding.kind is EmbeddingKind.SURFACE:
-        return tr("Decision surface: the height is f(x), not a feature.")
-    if embedding.is_indefinite:
-        return tr("The plane of inputs. The kernel is indefinite, so it has no feature space.")
+    if kind is EmbeddingKind.SURFACE:
+        if not inputs.is_whole:
+            text = tr("Each point's own {name}, over its place in the original space.")
+        elif scene.study.settings.task is Task.EMBEDDING:
+            text = tr("The height is the component {name}, over the inputs.")
+        elif inputs.is_line:
+            text = tr("The number line, bent to the height {name}.")
+        else:
+            text = tr("Decision surface: the height is {name}, not a feature.")
+        return text.format(name=embedding.names[2])
     if scene.solution and scene.solution.status is Status.NEEDS_TWO_CLASSES:
-        return tr("The plane of inputs. With points of both classes, it becomes a surface.")
-    return tr("The plane of inputs. There is no solution, so there is no surface to show.")
+        return tr("The inputs. With points of both classes, they rise to f(x).")
+    return tr("The inputs. There is no solution, so there is no surface to show.")
 
 
 def _percent(share: float) -> str:
@@ -68,13 +126,17 @@ def _percent(share: float) -> str:
     return short(100 * share, 2) if share < 0.995 else "100" if share > 1 - 1e-9 else "> 99"
 
 
-def _scale(box: Cuboid) -> str:
-    if not box.has_true_floor:
-        return tr("Each axis has a scale of its own.")
+def _scale(box: Cuboid, *, has_target: bool) -> Iterator[str]:
+    """A target has units of its own, so its height has no true scale."""
     stretch = box.stretch
     factor = short(max(stretch, 1 / stretch), 2)
-    if factor == "1":
-        return tr("Heights are true to scale.")
-    if stretch > 1:
-        return tr("Heights are stretched {factor}×.").format(factor=factor)
-    return tr("Heights are shrunk {factor}×.").format(factor=factor)
+    if not box.has_true_floor:
+        yield tr("Each axis has a scale of its own.")
+    elif has_target:
+        return
+    elif factor == "1":
+        yield tr("Heights are true to scale.")
+    elif stretch > 1:
+        yield tr("Heights are stretched {factor}×.").format(factor=factor)
+    else:
+        yield tr("Heights are shrunk {factor}×.").format(factor=factor)

@@ -38,8 +38,11 @@ def kept(line: Floats, field: Floats) -> Floats:
     return parts
 
 
-def section(plane: Plane, level: float) -> Floats:
-    """The closed polygon in which f = `level` meets the box. Empty if they do not meet."""
+def section(plane: Plane, level: float, is_planar: bool) -> Floats:
+    """The closed polygon in which f = `level` meets the box, or in a planar box the segment.
+
+    It is empty if they do not meet.
+    """
     values = plane(CORNERS) - level
     crossed = (values[_STARTS] > 0) != (values[_ENDS] > 0)
     starts, ends = _STARTS[crossed], _ENDS[crossed]
@@ -47,6 +50,9 @@ def section(plane: Plane, level: float) -> Floats:
         return np.empty((0, 3))
     share = values[starts] / (values[starts] - values[ends])
     corners = CORNERS[starts] + share[:, None] * (CORNERS[ends] - CORNERS[starts])
+    if is_planar:
+        ends_in_front: Floats = corners[corners[:, 1] < 0]
+        return ends_in_front
     steepest = int(np.abs(plane.normal).argmax())
     order = around(corners[:, [steepest - 1, steepest - 2]])
     polygon: Floats = corners[[*order, order[0]]]

@@ -22,6 +22,12 @@ ROOM, REACH = 0.1, 0.35
 NEARLY_TRUE = 1.35
 # A span below this share of the values is rounding, and the axis counts as constant.
 CONSTANT = 1e-13
+# Past this ratio of its sides, a floor of the user's own features has a scale for each.
+MIXED_UNITS = 20
+# A planar box is this deep as drawn, which keeps the arithmetic of three axes.
+THIN = 1e-6
+# Room under a lifted number line, for the line itself, as a share of the heights' span.
+UNDER_CURVE = 0.12
 
 Triple = tuple[float, float, float]
 
@@ -31,10 +37,11 @@ class Cuboid:
     low: Triple
     high: Triple
     height: float
+    is_planar: bool = False
 
     @classmethod
-    def between(cls, low: Floats, high: Floats, height: float) -> Self:
-        return cls(tuple(low.tolist()), tuple(high.tolist()), height)
+    def between(cls, low: Floats, high: Floats, height: float, is_planar: bool) -> Self:
+        return cls(tuple(low.tolist()), tuple(high.tolist()), height, is_planar)
 
     @cached_property
     def centre(self) -> Floats:
@@ -47,6 +54,8 @@ class Cuboid:
     @cached_property
     def shape(self) -> Triple:
         """Half of each side, as drawn."""
+        if self.is_planar:
+            return 1.0, THIN, self.height
         ratio = float(self.half[1] / self.half[0]) if self.has_true_floor else 1.0
         diagonal = math.hypot(1, ratio)
         return 1 / diagonal, ratio / diagonal, self.height
@@ -59,7 +68,8 @@ class Cuboid:
 
     @property
     def has_true_floor(self) -> bool:
-        return bool(1 / LONGEST_FLOOR <= self.half[1] / self.half[0] <= LONGEST_FLOOR)
+        ratio = float(self.half[1] / self.half[0])
+        return self.is_planar or 1 / LONGEST_FLOOR <= ratio <= LONGEST_FLOOR
 
     def inward(self, positions: Floats) -> Floats:
         """From true coordinates to the box's."""
@@ -69,45 +79,41 @@ class Cuboid:
         return Plane(plane.normal * self.half, np.zeros(3), float(plane(self.centre)))
 
 
-def domain(limits: Limits, points: Floats) -> Limits:
-    """The inputs that the sheet is made of: the limits, widened for any point beyond them."""
-    if not len(points):
-        return limits
-    around = Limits.around(points)
-    (left, right), (bottom, top) = ((column.min(), column.max()) for column in points.T)
-    return Limits(
-        limits.left if left >= limits.left else around.left,
-        limits.right if right <= limits.right else around.right,
-        limits.bottom if bottom >= limits.bottom else around.bottom,
-        limits.top if top <= limits.top else around.top,
-    )
-
-
 def fit(
-    embedding: Embedding, nodes: Floats, inputs: Limits, has_margins: bool, height: float
+    embedding: Embedding, nodes: Floats, inputs: Limits, height: float, *, has_target: bool
 ) -> Cuboid:
     """Fits the points. The sheet, whose `nodes` may be NaN or huge, only has a say near them."""
-    held = [list(_ends(column)) for column in embedding.points.T]
+    kind, is_planar = embedding.kind, embedding.is_planar
+    held = [list(_ends(column)) for column in np.vstack([embedding.points, embedding.in_sight]).T]
     sheet = [_ends(layer[np.isfinite(layer)]) for layer in nodes]
-    if embedding.kind is EmbeddingKind.SURFACE:
-        held[2] += [-1.0, 1.0] if has_margins else [0.0]
+    if has_target and embedding.is_feature_space:  # the nodes lie on the floor, wherever that is
+        sheet[2] = ()
     ranges = np.array([_range(*pair) for pair in zip(held, sheet, strict=True)])
     if embedding.keeps_inputs:
         ranges[:2] = np.reshape(inputs, (2, 2))
+        if is_planar and not has_target:
+            ranges[2, 0] -= UNDER_CURVE * np.ptp(ranges[2])
     centre, half = ranges.mean(axis=1), (ranges[:, 1] - ranges[:, 0]) / 2
     size = float(np.abs(centre).max())
     is_constant = half <= CONSTANT * np.abs(centre)
-    half[is_constant] = max(float(half[~is_constant].max(initial=0)), 8 * CONSTANT * size) or 1.0
-    if not embedding.keeps_inputs:
+    # A target has its own units, so it lends no scale to the floor.
+    lent = half[:2] if has_target and not is_constant[2] else half
+    half[is_constant] = max(float(lent.max()), 8 * CONSTANT * size) or 1.0
+    has_mixed_units = embedding.names == embedding.inputs.feature_names and (
+        half[:2].max() > MIXED_UNITS * half[:2].min()
+    )
+    if not (embedding.keeps_inputs or is_planar or has_target or has_mixed_units):
         half[:2] = np.maximum(half[:2], half[:2].max() / 1.6)
-    stretch = Cuboid.between(centre - half, centre + half, height).stretch
-    if is_constant[2] or (
-        embedding.kind is not EmbeddingKind.SURFACE and 1 < stretch < NEARLY_TRUE
-    ):
+    stretch = Cuboid.between(centre - half, centre + half, height, is_planar).stretch
+    # Components are there to be compared, and a target or an f is no length at all.
+    tolerated = math.inf if kind is EmbeddingKind.COMPONENTS else NEARLY_TRUE
+    if has_target or kind is EmbeddingKind.SURFACE:
+        tolerated = 1.0
+    if is_constant[2] or 1 < stretch < tolerated:
         half[2] = max(half[2] * stretch, 8 * CONSTANT * abs(centre[2]))
-    elif not embedding.keeps_inputs and 1 / NEARLY_TRUE < stretch < 1:
+    elif not embedding.keeps_inputs and 1 / tolerated < stretch < 1:
         half[:2] /= stretch
-    return Cuboid.between(centre - half, centre + half, height)
+    return Cuboid.between(centre - half, centre + half, height, is_planar)
 
 
 def _ends(values: Floats) -> tuple[float, ...]:
@@ -118,7 +124,8 @@ def _range(held: list[float], sheet: tuple[float, ...]) -> tuple[float, float]:
     low, high = min(held, default=0.0), max(held, default=0.0)
     if high - low <= CONSTANT * abs(high):  # points at one height say nothing of the scale
         low, high = min([*held, *sheet], default=0.0), max([*held, *sheet], default=0.0)
-    span, (bottom, top) = high - low, sheet or (low, high)
+    span = high - low
+    bottom, top = sheet or (-math.inf, math.inf)
     below = max(low - bottom, 0) + span / 25 if low - bottom < REACH * span else ROOM * span
     above = max(top - high, 0) + span / 25 if top - high < REACH * span else ROOM * span
     return low - below, high + above

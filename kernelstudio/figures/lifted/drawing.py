@@ -4,22 +4,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from kernelstudio.figures.drawing.focus import NO_CLASS, class_marker
 from kernelstudio.figures.drawing.markers import markers
-from kernelstudio.figures.drawing.numbering import Room, numbered
+from kernelstudio.figures.drawing.numbering import Room
 from kernelstudio.figures.drawing.pen import Box, Marker
 from kernelstudio.figures.lifted.camera_projection import CameraProjection
 from kernelstudio.figures.lifted.clipping import joined, kept
+from kernelstudio.figures.lifted.curve import Curve
 from kernelstudio.figures.lifted.geometry import Geometry
 from kernelstudio.figures.lifted.marks import Dots, Mark, Numbers, Shape
 from kernelstudio.figures.lifted.palette import Palette
-from kernelstudio.figures.lifted.sheet import NET, ROUGH_NET
-from kernelstudio.figures.theme import NUMBERED_UP_TO
+from kernelstudio.figures.lifted.sheet import NET, ROUGH_NET, Sheet
+from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
 
 # Mixed classes take turns by depth, in this many slices, so that neither buries the other.
 SLICES = 4
-# Where one class leads by this share of the points, the other's few are simply drawn on top.
-MOSTLY = 0.6
+# Where one class has this share of the points, the others' few are simply drawn on top.
+MOSTLY = 0.8
 
 
 class Drawing:
@@ -39,32 +41,56 @@ class Drawing:
         self.signs, self.is_crowd = markers(palette.style, self.count), palette.is_crowd(self.count)
         self.spots = to_paper(geometry.points)
         self.depths = geometry.points @ to_paper.towards
-        self.selection = selection[selection < self.count]
-        self.facing = geometry.sheet.facing(to_paper.sight)
+        self.selection = selection
+        if isinstance(geometry.sheet, Sheet):
+            self.facing = geometry.sheet.facing(to_paper.sight)
         # The sign of f on the viewer's side of the plane.
-        self.near = (
-            1 if geometry.plane is None or geometry.plane.normal @ to_paper.sight >= 0 else -1
-        )
+        plane = geometry.plane
+        self.near = 1 if plane is None or plane.normal @ to_paper.sight >= 0 else -1
         self.layers = self._layers()
         self.least_slice = self.count // (2 * SLICES)  # a smaller share of the points buries none
 
     def marks(self) -> Iterator[Mark]:
         geometry, to_paper, palette = self.geometry, self.to_paper, self.palette
+        if geometry.has_number_line:
+            yield from self._number_line()
         if geometry.plane is None:
             yield from self._sheet(0)
             yield from self._hulls(0)
             yield from self._points(0)
         else:
             yield from self._half(-self.near, 0)
-            if geometry.plane_opacity:
-                yield Shape(
-                    "plane", to_paper(geometry.sections[0]), *palette.plane(geometry.plane_opacity)
-                )
+            if opacity := geometry.plane_opacity:
+                edge, fill = palette.plane(opacity)
+                if geometry.box.is_planar:
+                    edge = palette.line._replace(colour=(palette.style.ink, opacity))
+                yield Shape("plane", to_paper(geometry.sections[0]), edge, fill)
             yield from self._half(self.near, 2)
         if geometry.overlap:
             yield Dots("shared point", to_paper(geometry.overlap.point[None]), palette.shared_point)
-        if self.count <= NUMBERED_UP_TO:
+        if geometry.origin is not None:
+            yield Dots("origin", to_paper(geometry.origin[None]), palette.origin)
+        if geometry.focus.is_numbered:
             yield self._numbers()
+
+    def _number_line(self) -> Iterator[Mark]:
+        """Where the points came from, and where the cut falls among them."""
+        geometry, to_paper, palette = self.geometry, self.to_paper, self.palette
+
+        def dropped(positions: Floats) -> Floats:
+            return to_paper(positions * (1, 1, 0) - (0, 0, 1))
+
+        ends, feet = dropped(np.array([(-1, 0, 0), (1, 0, 0)])), dropped(geometry.points)
+        yield Shape("number line", ends, palette.number_line)
+        if self.count <= NUMBERED_UP_TO:
+            yield Shape("rises", joined(np.stack([feet, self.spots], axis=1)), palette.rise)
+        for index in np.unique(geometry.focus.classes).tolist():
+            small = class_marker(palette.style, index, max(self.count, CROWD + 1))
+            yield Dots("feet", feet[geometry.focus.classes == index], small, is_crowd=True)
+        if (cuts := geometry.curves.get(0)) is not None:
+            drops = joined(np.stack([to_paper(cuts), dropped(cuts)], axis=1))
+            yield Shape("drops", drops, palette.stem)
+            yield Dots("dropped cut", dropped(cuts), palette.crossing)
 
     def _layers(self) -> Indices:
         """For each point, how many of the margins and the plane lie behind it."""
@@ -72,11 +98,13 @@ class Drawing:
             return np.zeros(self.count, dtype=np.intp)
         if not self.geometry.plane_opacity:
             return np.full(self.count, 2)
-        towards = self.near * self.geometry.levels
-        layers = (towards > -1).astype(np.intp) + (towards >= 0) + (towards >= 1)
-        # A point on a margin is drawn over it, whichever way its f was rounded.
+        if self.geometry.box.is_planar:  # face-on, a line hides nothing
+            return np.full(self.count, 3)
+        towards, margin = self.near * self.geometry.levels, self.geometry.margin
+        layers = (towards > -margin).astype(np.intp) + (towards >= 0) + (towards >= margin)
+        # A point on a margin or on the plane is drawn over it, whichever way its f was rounded.
         on = self.geometry.marked.on_margin
-        layers[on] = np.where(towards[on] > 0, 3, 1)
+        layers[on] = np.where(towards[on] > 0, 3, 1) if margin else 3
         return layers
 
     def _half(self, side: int, layer: int) -> Iterator[Mark]:
@@ -88,34 +116,42 @@ class Drawing:
             stems = joined(np.stack([self.spots[own], to_paper(geometry.stems[own])], axis=1))
             yield Shape(("stems", side), stems, palette.stem)
         if side in geometry.curves and not self.is_rough:
-            yield Shape(
-                ("margin curve", side), to_paper(geometry.curves[side]), palette.margin(side)
-            )
+            curve = to_paper(geometry.curves[side])
+            yield Shape(("margin curve", side), curve, palette.margin(side))
         # The cut lies in the plane, but a crowd, or points that have dropped, would bury it.
-        is_buried = self.is_crowd or not geometry.plane_opacity
-        cut = Shape("cut", to_paper(geometry.curves[0]), palette.cut)
+        is_buried = self.is_crowd or not geometry.plane_opacity or geometry.is_cut_at_points
         if side == self.near and geometry.trail is not None:
             yield Shape("trail", to_paper(geometry.trail), palette.stem)
         if side == self.near and not is_buried:
-            yield cut
+            yield from self._cut()
         yield from self._points(layer)
         if side in geometry.sections and geometry.plane_opacity:
             ink = palette.margin(side, 0.7 * geometry.plane_opacity)
             yield Shape(("margin", side), to_paper(geometry.sections[side]), ink)
         yield from self._points(layer + 1)
         if side == self.near and is_buried:
-            yield cut
+            yield from self._cut()
+
+    def _cut(self) -> Iterator[Mark]:
+        if (cut := self.geometry.curves.get(0)) is None:
+            return
+        if self.geometry.is_cut_at_points:
+            yield Dots("cut", self.to_paper(cut), self.palette.crossing)
+        else:
+            yield Shape("cut", self.to_paper(cut), self.palette.cut)
 
     def _sheet(self, side: int) -> Iterator[Mark]:
-        geometry, to_paper = self.geometry, self.to_paper
-        strength = 0.45 if geometry.overlap else 1.0  # the hulls are then what matters
-        rim, fill, net = self.palette.sheet(side, geometry.tint, strength)
-        for outline, codes in geometry.sheet.regions(side, self.facing):
-            yield Shape(
-                ("sheet", side), to_paper(outline), None if self.is_rough else rim, fill, codes
-            )
-        cells = ROUGH_NET if self.is_rough else NET
-        yield Shape(("net", side), to_paper(geometry.sheet.net(side, cells)), net)
+        geometry, sheet, to_paper = self.geometry, self.geometry.sheet, self.to_paper
+        if isinstance(sheet, Curve):
+            ink = self.palette.curve(side, geometry.tint)
+            yield Shape(("curve", side), to_paper(sheet.part(side)), ink)
+        elif sheet:
+            strength = 0.45 if geometry.overlap else 1.0  # the hulls are then what matters
+            rim, fill, net = self.palette.sheet(side, geometry.tint, strength)
+            edge, cells = (None, ROUGH_NET) if self.is_rough else (rim, NET)
+            for outline, codes in sheet.regions(side, self.facing):
+                yield Shape(("sheet", side), to_paper(outline), edge, fill, codes)
+            yield Shape(("net", side), to_paper(sheet.net(side, cells)), net)
 
     def _hulls(self, side: int) -> Iterator[Mark]:
         overlap, to_paper, plane = self.geometry.overlap, self.to_paper, self.geometry.plane
@@ -151,16 +187,18 @@ class Drawing:
         for role, members in (("inside", marked.inside), ("on margin", marked.on_margin)):
             ring = signs.ring(len(members), inside=role == "inside")
             yield from dots(role, members[is_here[members]], ring)
-        lead = float(geometry.labels[here].sum())
-        is_mixed, most = abs(lead) < MOSTLY * len(here), 1 if lead >= 0 else -1
+        classes, style = geometry.focus.classes, self.palette.style
+        counts = np.bincount(classes[here] - NO_CLASS)
+        commonest_first = np.argsort(-counts)[: np.count_nonzero(counts)] + NO_CLASS
+        is_mixed = counts.max() < MOSTLY * len(here)
         if is_mixed or not is_crowd:
             here = here[self.depths[here].argsort()]
         step = max(-(-len(here) // SLICES), self.least_slice) if is_mixed else len(here)
         for start in range(0, len(here), step):
             members = here[start : start + step]
-            leads = geometry.labels[members] == most
-            yield from dots("points", members[leads], signs.points[most])
-            yield from dots("points", members[~leads], signs.points[-most])
+            for index in commonest_first.tolist():
+                marker = class_marker(style, index, self.count)
+                yield from dots("points", members[classes[members] == index], marker)
         yield from dots("mistakes", marked.mistakes[is_here[marked.mistakes]], signs.mistake)
         yield from dots("blamed", marked.blamed[is_here[marked.blamed]], signs.blame)
 
@@ -168,5 +206,6 @@ class Drawing:
         style, marked = self.palette.style, self.geometry.marked
         has_ring = np.zeros(self.count, dtype=bool)
         has_ring[marked.on_margin] = has_ring[marked.inside] = has_ring[marked.blamed] = True
-        labels = numbered(self.spots, has_ring, self.cell, style.point_size(self.count))
+        size = style.point_size(self.count)
+        labels = self.geometry.focus.numbers(self.spots, has_ring, self.cell, size)
         return Numbers("numbers", labels, Room(self.cell), 0.9 * style.font_size, style.ink)

@@ -1,44 +1,52 @@
 """Which three coordinates the lifted view gives to a point, and where the plane lies among them."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from kernelstudio.figures.lifted.feature_axes import feature_axes
+from kernelstudio.figures.lifted.inputs import Inputs
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.projection import Projection, project
+from kernelstudio.learning.analysis.projection import Projection, over_inputs, project
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.training_set import Task, feature_columns
 from kernelstudio.learning.kernels.decision_functions import Hyperplane
 from kernelstudio.learning.kernels.definiteness import is_indefinite
 from kernelstudio.learning.kernels.gram import KernelGram, gram_of
-from kernelstudio.learning.kernels.kernels import Kernel, Polynomial, grid_points
-from kernelstudio.learning.kernels.lifts import HeightLift, Lift, Quadratic
-from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.kernels.kernels import grid_points
+from kernelstudio.learning.kernels.lifts import HeightLift
+from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
-from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
+from kernelstudio.study import LiftedAs, Study
 
 # A projection's axes depend on the frames before it. An export of a solution that is on screen
 # finds them here, and so comes out as the user sees it.
 _projected: WeakKeyDictionary[Solution, Projection] = WeakKeyDictionary()
+
+# From the nodes along each input to their three coordinates, with shape (3, len(ys), len(xs)).
+GridMap = Callable[[Floats, Floats], Floats]
 
 
 class EmbeddingKind(Enum):
     LIFT = auto()
     FEATURE_MAP = auto()
     PROJECTION = auto()
+    COMPONENTS = auto()
     SURFACE = auto()
     FLAT = auto()  # nothing lifts the points
 
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """f at a position p is normal·(p − anchor) + level."""
+    """Its value at a position p is normal·(p − anchor) + level: f, or a regression's residual."""
 
     normal: Floats
     anchor: Floats
@@ -51,150 +59,259 @@ class Plane:
 @dataclass(frozen=True, eq=False)
 class Embedding:
     kind: EmbeddingKind
-    names: tuple[str, str, str]  # the height's is empty where the space has no third axis
+    inputs: Inputs
+    names: tuple[str, str, str]  # empty where the space has no such axis
     points: Floats
-    on_grid: Callable[[Floats, Floats], Floats]  # with shape (3, len(ys), len(xs))
+    on_grid: GridMap | None  # None where no sheet or curve would hold the points
     plane: Plane | None = None
-    keeps_inputs: bool = True  # whether the first two axes are x1 and x2
+    keeps_inputs: bool = True  # whether the floor is the inputs' own line or plane
+    is_planar: bool = False  # then it has no second axis, and is seen face-on
     projection: Projection | None = None
     is_indefinite: bool = False
+    origin: Floats | None = None  # where it matters
+    # Positions that the box must hold besides the points.
+    in_sight: Floats = field(default_factory=lambda: np.empty((0, 3)))
 
     @property
     def is_feature_space(self) -> bool:
         return self.kind not in (EmbeddingKind.SURFACE, EmbeddingKind.FLAT)
 
 
+def wanted_picture(study: Study) -> LiftedAs:
+    """Unless the user chose, a surface is for the classes of a line or a plane under a kernel."""
+    task = study.settings.task
+    is_plain = task is Task.CLASSIFICATION and len(feature_columns(study.dataset, task)) <= 2
+    return study.lifted_as if is_plain else study.view.lifted_as or "features"
+
+
 def embed(scene: Scene, previous: Projection | None, progress: Progress) -> Embedding:
-    solution, classifier = scene.solution, scene.classifier
+    solution, fit, inputs = scene.solution, scene.fit, Inputs.of(scene)
     if solution is None:
-        return _flat(scene)
-    wants_features = scene.study.lifted_as == "features"
-    if (wants_features or classifier is None) and (exact := _exact(solution)):
-        return exact if np.isfinite(exact.points).all() else _flat(scene)
+        return _flat(inputs)
+    task, wants_features = solution.settings.task, wanted_picture(scene.study) == "features"
     indefinite = solution.status is Status.INDEFINITE_KERNEL
-    if wants_features and len(solution.dataset):
+    if task is Task.EMBEDDING:
+        if fit and wants_features:
+            return replace(_components(fit, inputs), is_indefinite=indefinite)
+    elif (wants_features or fit is None) and (exact := _exact(solution, inputs)):
+        return _completed(exact, solution) if np.isfinite(exact.points).all() else _flat(inputs)
+    elif wants_features and len(solution.dataset):
         indefinite = indefinite or _turns_out_indefinite(solution, progress)
         if not indefinite:
             try:
-                return _projection(scene, solution, previous, progress)
+                projected = _projection(solution, inputs, previous, scene.is_draft, progress)
             except OverflowError:
-                return _flat(scene)
-    shown = _flat(scene) if classifier is None else _surface(solution, classifier)
+                return _flat(inputs)
+            return _completed(projected, solution)
+    shown = (
+        _flat(inputs) if fit is None else _surface(fit, inputs, task, scene.study.view.component)
+    )
     return replace(shown, is_indefinite=indefinite)
 
 
 def _turns_out_indefinite(solution: Solution, progress: Progress) -> bool:
-    """Only the SVM examines the kernel as it solves."""
+    """The perceptron does not examine the kernel as it solves."""
     if solution.kernel.is_mercer or solution.status is Status.OPTIMAL:
         return False
     gram = gram_of(solution.kernel, solution.dataset.points, progress)
     return isinstance(gram, KernelGram) and math.isfinite(gram.size) and is_indefinite(gram)
 
 
-def _over_grid(xs: Floats, ys: Floats, heights: Floats | float) -> Floats:
-    nodes = np.empty((3, len(ys), len(xs)))
-    nodes[0], nodes[1], nodes[2] = xs, ys[:, None], heights
-    return nodes
+def _along(axes: Sequence[int], coordinates: ArrayLike) -> Floats:
+    """Coordinates, which run along the first dimension, set on these of the three axes."""
+    given = np.asarray(coordinates)
+    positions = np.zeros((3, *given.shape[1:]))
+    positions[list(axes[: len(given)])] = given
+    return positions
 
 
-def _flat(scene: Scene) -> Embedding:
-    dataset = scene.study.dataset
-    points = np.column_stack([dataset.points, np.zeros(len(dataset))])
-    names = (*scene.study.slice.names, "")
-    return Embedding(EmbeddingKind.FLAT, names, points, lambda xs, ys: _over_grid(xs, ys, 0.0))
+def _named(axes: Sequence[int], names: Sequence[str]) -> tuple[str, str, str]:
+    by_axis = dict(zip(axes, names, strict=False))
+    return by_axis.get(0, ""), by_axis.get(1, ""), by_axis.get(2, "")
 
 
-def _surface(solution: Solution, classifier: Classifier) -> Embedding:
+def _axes_for(solution: Solution) -> tuple[int, ...]:
+    """Those left to feature space. A target takes the height, and a number line stays planar."""
+    if solution.settings.task is Task.REGRESSION:
+        return 0, 1
+    return (0, 2) if solution.dataset.dimension == 1 else (0, 1, 2)
+
+
+def _over_inputs(
+    kind: EmbeddingKind, inputs: Inputs, name: str, heights: Floats, height_on_grid: GridMap
+) -> Embedding:
+    def on_grid(xs: Floats, ys: Floats) -> Floats:
+        nodes = np.empty((3, len(ys), len(xs)))
+        nodes[0], nodes[1], nodes[2] = xs, ys[:, None], height_on_grid(xs, ys)
+        return nodes
+
+    names, points = (*inputs.place_names, name), np.column_stack([inputs.places, heights])
+    sheet = on_grid if inputs.is_whole else None
+    return Embedding(kind, inputs, names, points, sheet, is_planar=inputs.is_line)
+
+
+def _flat(inputs: Inputs) -> Embedding:
+    heights = np.zeros(len(inputs.places))
+    return _over_inputs(EmbeddingKind.FLAT, inputs, "", heights, lambda xs, ys: 0 * xs)
+
+
+def _surface(fit: Fit, inputs: Inputs, task: Task, component: int) -> Embedding:
+    function, name, heights, targets = fit.function, "f(x)", fit.decision, fit.dataset.values
+    if task is Task.EMBEDDING:
+        component = min(component, len(fit.functions) - 1)
+        function, (_, name, heights) = fit.functions[component], fit.columns()[component]
+    elif task is Task.REGRESSION and targets is not None:
+        name, heights = fit.dataset.value_name, targets
+        if not inputs.is_whole:
+            return _against_prediction(fit, inputs, targets)
+
+    def on_grid(xs: Floats, ys: Floats) -> Floats:
+        return over_inputs(function, fit.dataset.dimension, xs, ys)
+
+    surface = _over_inputs(EmbeddingKind.SURFACE, inputs, name, heights, on_grid)
+    if task is Task.REGRESSION:
+        return replace(surface, in_sight=np.column_stack([inputs.places, fit.decision]))
+    if task is Task.EMBEDDING:
+        return surface
+    plane = None if fit.is_flat else Plane(np.array([0.0, 0.0, 1.0]), np.zeros(3), 0.0)
+    levels = np.array([(*inputs.places[0], level) for level in (0.0, *fit.levels)])
+    return replace(surface, plane=plane, in_sight=levels)
+
+
+def _against_prediction(fit: Fit, inputs: Inputs, targets: Floats) -> Embedding:
+    """With too many features for a surface, f itself is the floor."""
     return Embedding(
         EmbeddingKind.SURFACE,
-        (solution.dataset.feature_names[0], solution.dataset.feature_names[1], "f(x)"),
-        np.column_stack([solution.dataset.points, classifier.decision]),
-        lambda xs, ys: _over_grid(xs, ys, classifier.function.on_grid(xs, ys)),
-        None if classifier.is_flat else Plane(np.array([0.0, 0.0, 1.0]), np.zeros(3), 0.0),
+        inputs,
+        ("f(x)", "", fit.dataset.value_name),
+        _along((0, 2), [fit.decision, targets]).T,
+        None,
+        Plane(np.array([-1.0, 0.0, 1.0]), np.zeros(3), 0.0),
+        keeps_inputs=False,
+        is_planar=True,
     )
 
 
-def _exact(solution: Solution) -> Embedding | None:
-    """The feature space itself, if it has three dimensions or fewer."""
-    kernel, dataset, classifier = solution.kernel, solution.dataset, solution.classifier
-    probe = kernel.features(dataset.points[:1])
-    if probe is None or probe.shape[1] > 3:
-        return None
-    names, order = _feature_axes(kernel, (dataset.feature_names[0], dataset.feature_names[1]))
-
-    def arranged(features: Floats | None) -> Floats:
-        assert features is not None
-        padded = np.zeros((len(features), 3))
-        padded[:, : len(order)] = features[:, order]
-        return padded
+def _components(fit: Fit, inputs: Inputs) -> Embedding:
+    functions, columns = fit.functions[:3], fit.columns()[:3]
+    axes = (0, 1, 2) if len(functions) == 3 else (0, 2)
 
     def on_grid(xs: Floats, ys: Floats) -> Floats:
-        return arranged(kernel.features(grid_points(xs, ys))).T.reshape(3, len(ys), len(xs))
+        return _along(axes, [over_inputs(f, fit.dataset.dimension, xs, ys) for f in functions])
 
-    plane = None
-    if classifier is not None and not classifier.is_flat:
-        f = classifier.function
+    return Embedding(
+        EmbeddingKind.COMPONENTS,
+        inputs,
+        _named(axes, [column.label for column in columns]),
+        _along(axes, [column.values for column in columns]).T,
+        on_grid if inputs.is_whole else None,
+        keeps_inputs=False,
+        is_planar=len(axes) == 2,
+    )
+
+
+def _exact(solution: Solution, inputs: Inputs) -> Embedding | None:
+    """The feature space itself, if the axes can hold it."""
+    kernel, points, fit = solution.kernel, solution.dataset.points, solution.fit
+    axes, own = _axes_for(solution), inputs.feature_names
+    needs_origin = solution.settings.task is Task.NOVELTY
+    shown = feature_axes(kernel, points[:1], own, len(axes), needs_origin=needs_origin)
+    if shown is None:
+        return None
+    names, order = [axis.name for axis in shown], [axis.feature for axis in shown]
+
+    def lifted(rows: Floats) -> Floats:
+        features = kernel.features(rows)
+        assert features is not None
+        return _along(axes, features.T[order])
+
+    def on_grid(xs: Floats, ys: Floats) -> Floats:
+        return lifted(grid_points(xs, ys)[:, : len(own)]).reshape(3, len(ys), len(xs))
+
+    plane, positions = None, lifted(points).T
+    if fit is not None and not fit.is_flat:
+        f = fit.function
         assert isinstance(f, Hyperplane)
-        normal, anchor = arranged(np.array([f.w, f.origin]))
-        plane = Plane(normal, anchor, f.b)
-    kind = EmbeddingKind.LIFT if isinstance(kernel, HeightLift) else EmbeddingKind.FEATURE_MAP
-    points = arranged(kernel.features(dataset.points))
-    return Embedding(kind, names, points, on_grid, plane, names[:2] == dataset.feature_names)
-
-
-def _feature_axes(
-    kernel: Kernel, inputs: tuple[str, str]
-) -> tuple[tuple[str, str, str], list[int]]:
-    """The axes' names, and which feature lies along each."""
-    if isinstance(kernel, HeightLift):
-        return (*inputs, kernel.feature_names[2]), [0, 1, 2]
-    if isinstance(kernel, Quadratic):
-        # With the product upright, the planes of circles and of XOR are both seen nearly edge-on.
-        square, product, other = kernel.feature_names
-        return (square, other, product), [0, 2, 1]
-    if isinstance(kernel, Lift):
-        return kernel.feature_names, [0, 1, 2]
-    if not isinstance(kernel, Polynomial):
-        return (*inputs, ""), [0, 1]
-    terms = [(first, second, factor) for (first, second), factor in kernel.monomials()]
-    # The height is the product, as above, or else the constant, so that the sheet lies level.
-    order = sorted(range(len(terms)), key=lambda k: terms[k][0] == terms[k][1])
-    first, second, third = [*(_monomial(*terms[k]) for k in order), ""][:3]
-    return (first, second, third), order
-
-
-def _monomial(first: int, second: int, factor: float) -> str:
-    if not first + second:
-        return tr("constant")
-    root = "√2" if factor == 2 else short(math.sqrt(factor))
-    powers = [("", name, f"{name}²")[power] for name, power in (("x1", first), ("x2", second))]
-    return "·".join(filter(None, ["" if factor == 1 else root, *powers]))
+        # A constant feature that has no axis is part of the level.
+        first = kernel.features(points[:1])
+        assert first is not None
+        level = f.b + float(np.delete(f.w * (first[0] - f.origin), order).sum())
+        plane = Plane(_along(axes, f.w[order]), _along(axes, f.origin[order]), level)
+    is_planar = 1 not in axes[: len(shown)] and (inputs.is_line or len(axes) == 2)
+    # Beside a number line, a regression's floor has a feature that is no input.
+    keeps_inputs = inputs.is_whole and tuple(names[: len(own)]) == own
+    return Embedding(
+        EmbeddingKind.LIFT if isinstance(kernel, HeightLift) else EmbeddingKind.FEATURE_MAP,
+        inputs.widened((0, 0)) if needs_origin and keeps_inputs else inputs,
+        _named(axes, names),
+        positions,
+        on_grid if inputs.is_whole else None,
+        plane,
+        keeps_inputs and is_planar == inputs.is_line,
+        is_planar,
+    )
 
 
 def _projection(
-    scene: Scene, solution: Solution, previous: Projection | None, progress: Progress
+    solution: Solution,
+    inputs: Inputs,
+    previous: Projection | None,
+    is_draft: bool,
+    progress: Progress,
 ) -> Embedding:
-    classifier = solution.classifier
+    fit, task, axes = solution.fit, solution.settings.task, _axes_for(solution)
     projection = _projected[solution] = project(
         solution.kernel,
         solution.dataset.points,
-        classifier,
+        fit,
         _projected.get(solution, previous),
-        is_draft=scene.is_draft,
+        dimension=len(axes),
+        is_draft=is_draft,
         progress=progress,
     )
-    first, second, third = (tr("component {number}").format(number=k) for k in (1, 2, 3))
+    names = [tr("component {number}").format(number=k + 1) for k in range(len(axes))]
     plane = None
-    if classifier is not None and projection.norm is not None:
-        third = tr("along w")
-        plane = Plane(np.array([0.0, 0.0, projection.norm]), np.zeros(3), classifier.b)
-    names = (first, second, third)
+    if fit is not None and projection.norm is not None:
+        if task is Task.REGRESSION:  # the plane then rises from left to right
+            axes = axes[::-1]
+        names[-1] = tr("along w")
+        plane = Plane(_along(axes[-1:], [projection.norm]), np.zeros(3), fit.b)
+    zero = projection.origin if task is Task.NOVELTY else np.zeros(len(axes))
+
+    def on_grid(xs: Floats, ys: Floats) -> Floats:
+        return _along(axes, projection.on_grid(xs, ys) - zero[:, None, None])
+
     return Embedding(
         EmbeddingKind.PROJECTION,
-        names,
-        projection.points,
-        projection.on_grid,
+        inputs,
+        _named(axes, names),
+        _along(axes, (projection.points - zero).T).T,
+        on_grid if inputs.is_whole else None,
         plane,
-        False,
-        projection,
+        keeps_inputs=False,
+        is_planar=1 not in axes,
+        projection=projection,
     )
+
+
+def _completed(space: Embedding, solution: Solution) -> Embedding:
+    """A feature space, with what the task adds to it: the origin, or the target as the height."""
+    fit, targets = solution.fit, solution.dataset.values
+    if solution.settings.task is Task.NOVELTY:
+        return replace(space, origin=np.zeros(3), in_sight=np.zeros((1, 3)))
+    if solution.settings.task is not Task.REGRESSION or targets is None:
+        return space
+    floor = space.points[:, :2]
+    space = replace(
+        space,
+        names=(*space.names[:2], solution.dataset.value_name),
+        points=np.column_stack([floor, targets]),
+        # A sheet would only cover the plane, but a number line draws its curve on it.
+        on_grid=space.on_grid if space.inputs.is_line and not space.is_planar else None,
+    )
+    if fit is None:
+        return space
+    f = space.plane or Plane(np.zeros(3), np.zeros(3), fit.b)
+    tube = [np.column_stack([floor, fit.decision + level]) for level in fit.levels or (0,)]
+    residual = Plane(np.array([0.0, 0.0, 1.0]) - f.normal, f.anchor, -f.level)
+    return replace(space, plane=residual, in_sight=np.vstack(tube))

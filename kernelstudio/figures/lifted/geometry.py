@@ -6,20 +6,25 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from kernelstudio.figures.contours.decision_grid import noise_in
+from kernelstudio.figures.drawing.focus import Focus
 from kernelstudio.figures.lifted.clipping import joined, section
-from kernelstudio.figures.lifted.cuboid import Cuboid, domain, fit
-from kernelstudio.figures.lifted.embedding import Embedding, Plane, embed
+from kernelstudio.figures.lifted.cuboid import Cuboid, fit
+from kernelstudio.figures.lifted.curve import Curve, through
+from kernelstudio.figures.lifted.embedding import Embedding, GridMap, Plane, embed
 from kernelstudio.figures.lifted.hull import Hull
 from kernelstudio.figures.lifted.sheet import FAR, NET, Sheet
 from kernelstudio.figures.theme import NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.models.fit import Case, Classifier
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.models.fit import Case, Fit
 from kernelstudio.learning.progress import Progress
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits
 
 # Cells of the sheet's grid along each input.
 DRAFT_CELLS, SCREEN_CELLS, FINE_CELLS, PRINT_CELLS = 3 * NET, 5 * NET, 10 * NET, 15 * NET
+# A number line has this many times as many.
+FINER_ON_A_LINE = 8
 # Nodes between two chances to cancel. With 5,000 support vectors they take some 50 ms.
 STRIP = 2000
 # A point this far off the drawn sheet, in half boxes, shows that the grid misses some detail.
@@ -56,19 +61,28 @@ class Geometry:
     box: Cuboid
     names: tuple[str, str, str]
     points: Floats
-    labels: Floats
-    sheet: Sheet
+    focus: Focus
+    sheet: Sheet | Curve | None
     plane: Plane | None = None
-    levels: Floats | None = None  # f at each point
-    sections: dict[int, Floats] = field(default_factory=dict)  # the polygons f = −1, 0 and 1
-    curves: dict[int, Floats] = field(default_factory=dict)  # where those cut the sheet
+    levels: Floats | None = None  # the plane's value at each point
+    # The polygons of the plane, by 0, and of the margins or the tube either side, by −1 and 1.
+    sections: dict[int, Floats] = field(default_factory=dict)
+    # Where those cut the sheet, or at which points the curve. A regression has its fitted curve.
+    curves: dict[int, Floats] = field(default_factory=dict)
     marked: Marked = field(default_factory=Marked)
     overlap: LiftedOverlap | None = None
     stems: Floats | None = None  # where each point's vertical meets the plane
+    margin: float = 1.0  # the plane's value on the section 1
+    origin: Floats | None = None
+    has_number_line: bool = False  # on the floor, under the points that have risen from it
     # Only the animation sets these.
     trail: Floats | None = None  # from where the cut was to where it is
     plane_opacity: float = 1.0
     tint: float = 1.0
+
+    @property
+    def is_cut_at_points(self) -> bool:
+        return isinstance(self.sheet, Curve) and self.focus.task is not Task.REGRESSION
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,51 +107,67 @@ def picture_of(
 def _picture(
     scene: Scene, last: LiftedPicture | None, height: float, for_print: bool, progress: Progress
 ) -> LiftedPicture:
-    study, classifier = scene.study, scene.classifier
     embedding = embed(scene, last.embedding.projection if last else None, progress)
     key = _axes_key(scene, embedding), height
     is_draft, is_rough = scene.is_draft and not for_print, scene.is_rough and not for_print
     held = last if is_draft and last and last.axes_key == key else None
     if held and not _mostly_within(held.geometry.box, embedding.points):
         held = None
-    inputs = held.inputs if held else domain(study.limits, study.dataset.points)
+    inputs = held.inputs if held else embedding.inputs.limits
     box = held.geometry.box if held else None
-    noise = noise_in(classifier) if classifier else 0.0
+    noise = noise_in(scene.fit) if scene.fit else 0.0
+    has_target = scene.study.settings.task is Task.REGRESSION
     grids = (
         [PRINT_CELLS] if for_print else [DRAFT_CELLS] if is_rough else [SCREEN_CELLS, FINE_CELLS]
     )
     for cells in grids:
-        shares = np.arange(cells + 1) / cells
-        xs = inputs.left + shares * (inputs.right - inputs.left)
-        ys = inputs.bottom + shares * (inputs.top - inputs.bottom)
-        nodes = _sampled(embedding, xs, ys, progress)
-        box = box or fit(
-            embedding, nodes, inputs, bool(classifier and classifier.is_sparse), height
-        )
-        nodes = (nodes - box.centre[:, None, None]) / box.half[:, None, None]
-        if embedding.keeps_inputs:  # exactly, so that the rim lies on the walls
-            nodes[0], nodes[1] = 2 * shares - 1, 2 * shares[:, None] - 1
+        nodes, sheet, is_too_fine = np.empty((3, 0, 0)), None, False
+        if embedding.on_grid:
+            nodes = _sampled(embedding.on_grid, inputs, cells, embedding.inputs.is_line, progress)
+        box = box or fit(embedding, nodes, inputs, height, has_target=has_target)
         points = box.inward(embedding.points).clip(-FAR, FAR)
         plane = embedding.plane and box.plane(embedding.plane)
-        sheet = Sheet(nodes, levels_of(plane, nodes) if plane else None, noise)
+        if not nodes.size:
+            break
+        nodes = (nodes - box.centre[:, None, None]) / box.half[:, None, None]
+        if embedding.keeps_inputs:  # exactly, so that the rim lies on the walls
+            nodes[:2] = flat_nodes(nodes, 0.0)[:2]
+        if has_target and embedding.is_feature_space:
+            nodes[2] = -1.0
+        sheet = through(nodes, levels_of(plane, nodes) if plane else None, noise)
         if is_rough:
             is_too_fine = bool(last and last.is_too_fine)
         else:
-            places = shares_of(inputs, study.dataset.points) * cells
-            is_too_fine = bool((np.abs(sheet.at(places)[:, :3] - points) > ADRIFT).any())
+            places = shares_of(inputs, embedding.inputs.places) * (nodes.shape[2] - 1)
+            drift = np.abs(sheet.at(places)[:, :3] - points)
+            if has_target:  # a point stands at its target, and so off the sheet
+                drift[:, 2] = 0
+            is_too_fine = bool((drift > ADRIFT).any())
         if not is_too_fine:
             break
     assert box is not None
-    geometry = _geometry(scene, embedding, box, inputs, points, sheet, plane)
+    bare = Geometry(box, embedding.names, points, Focus.of(scene), sheet, plane)
+    geometry = _geometry(scene, embedding, bare, inputs, nodes)
     return LiftedPicture(geometry, embedding, inputs, nodes, noise, is_too_fine, key)
 
 
-def _sampled(embedding: Embedding, xs: Floats, ys: Floats, progress: Progress) -> Floats:
+def _sampled(
+    on_grid: GridMap, inputs: Limits, cells: int, is_line: bool, progress: Progress
+) -> Floats:
+    xs = np.linspace(inputs.left, inputs.right, (FINER_ON_A_LINE if is_line else 1) * cells + 1)
+    ys = np.zeros(1) if is_line else np.linspace(inputs.bottom, inputs.top, cells + 1)
     strips, rows = [], STRIP // len(xs)
     for start in range(0, len(ys), rows):
         progress(None)
-        strips.append(embedding.on_grid(xs, ys[start : start + rows]))
+        strips.append(on_grid(xs, ys[start : start + rows]))
     return np.concatenate(strips, axis=1)
+
+
+def flat_nodes(like: Floats, height: float) -> Floats:
+    """As many nodes as `like` has, spread evenly from wall to wall."""
+    nodes, steps = np.empty(like.shape), np.linspace(-1, 1, like.shape[2])
+    nodes[0], nodes[1], nodes[2] = steps, steps[:, None] if like.shape[1] > 1 else 0.0, height
+    return nodes
 
 
 def levels_of(plane: Plane, nodes: Floats) -> Floats:
@@ -156,7 +186,8 @@ def _axes_key(scene: Scene, embedding: Embedding) -> Hashable:
     """A lift's own parameter redefines z, so no height is worth holding while it changes."""
     settings = scene.study.settings
     own = [settings.values[p.name] for p in settings.kind.parameters] if settings.is_lift else []
-    return embedding.kind, embedding.names, settings.space, scene.study.limits, tuple(own)
+    view = scene.study.view
+    return embedding.kind, embedding.names, settings.space, scene.study.limits, view.pair, *own
 
 
 def _mostly_within(box: Cuboid, points: Floats) -> bool:
@@ -166,53 +197,61 @@ def _mostly_within(box: Cuboid, points: Floats) -> bool:
 
 
 def _geometry(
-    scene: Scene,
-    embedding: Embedding,
-    box: Cuboid,
-    inputs: Limits,
-    points: Floats,
-    sheet: Sheet,
-    plane: Plane | None,
+    scene: Scene, embedding: Embedding, bare: Geometry, inputs: Limits, nodes: Floats
 ) -> Geometry:
-    classifier, labels = scene.classifier, scene.study.dataset.labels
-    witness = scene.solution.witness if scene.solution else None
-    marked, overlap = _marked(classifier) if classifier else Marked(), None
-    if witness is not None and embedding.is_feature_space:
-        overlap = _overlap(points, labels, witness)
-    elif witness is not None:  # with no hulls to show, the points are all there is of the proof
-        marked = replace(marked, blamed=np.flatnonzero(witness))
-    if classifier is None or plane is None:
-        return Geometry(box, embedding.names, points, labels, sheet, marked=marked, overlap=overlap)
-    levels = (-1, 0, 1) if classifier.is_sparse else (0,)
-    curves = {0: sheet.contour(0)}
-    if classifier.is_sparse and not scene.is_rough:
-        curves |= {label: sheet.margin(label, classifier.function, inputs) for label in (-1, 1)}
-    return Geometry(
-        box,
-        embedding.names,
-        points,
-        labels,
-        sheet,
-        plane,
-        classifier.decision,
-        {level: section(plane, level) for level in levels},
-        curves,
-        marked,
-        overlap,
-        _stems(points, plane) if len(points) <= NUMBERED_UP_TO else None,
+    """`bare`, with all that the solution adds to it."""
+    solution, fit, points, plane, box = scene.solution, scene.fit, bare.points, bare.plane, bare.box
+    targets = solution.dataset.values if solution else None
+    marked, overlap = _marked(fit) if fit else Marked(), None
+    if solution and solution.witness is not None:
+        if embedding.is_feature_space:
+            overlap = _overlap(points, solution.dataset.labels, solution.witness)
+        else:  # with no hulls to show, the points are all there is of the proof
+            marked = replace(marked, blamed=np.flatnonzero(solution.witness))
+    has_risen = embedding.keeps_inputs and box.is_planar and bool(embedding.names[2])
+    geometry = replace(
+        bare,
+        marked=marked,
+        overlap=overlap,
+        origin=None if embedding.origin is None else box.inward(embedding.origin),
+        has_number_line=has_risen and targets is None,
+    )
+    if fit is None or plane is None:
+        return geometry
+    margin, sheet, curves = max(fit.levels, default=0.0), bare.sheet, {}
+    if sheet and targets is not None:
+        curves[0] = Curve(_onto(plane, nodes), None).part(0)
+    elif sheet:
+        curves[0] = sheet.contour(0)
+        if margin and isinstance(sheet, Sheet) and not scene.is_rough:
+            curves |= {label: sheet.margin(label, fit.function, inputs) for label in (-1, 1)}
+    sides = (-1, 0, 1) if margin else (0,)
+    return replace(
+        geometry,
+        levels=fit.decision if targets is None else targets - fit.decision,
+        sections={side: section(plane, side * margin, box.is_planar) for side in sides},
+        curves=curves,
+        stems=_stems(points, plane) if len(points) <= NUMBERED_UP_TO and not has_risen else None,
+        margin=margin,
     )
 
 
-def _marked(classifier: Classifier) -> Marked:
+def _marked(fit: Fit) -> Marked:
     on_margin, inside = (
-        np.flatnonzero(classifier.cases == case) for case in (Case.ON_MARGIN, Case.INSIDE)
+        np.flatnonzero(fit.cases == case) for case in (Case.ON_MARGIN, Case.INSIDE)
     )
-    return Marked(on_margin, inside, classifier.mistakes)
+    return Marked(on_margin, inside, fit.mistakes)
+
+
+def _onto(plane: Plane, nodes: Floats) -> Floats:
+    """Each node, moved straight up or down into the plane."""
+    moved = nodes.copy()
+    moved[2] -= levels_of(plane, nodes) / plane.normal[2]
+    return moved
 
 
 def _stems(points: Floats, plane: Plane) -> Floats:
-    feet = points.copy()
-    feet[:, 2] -= plane(points) / plane.normal[2]
+    feet = _onto(plane, points.T).T
     feet[~(np.abs(feet[:, 2]) <= 1)] = np.nan
     return feet
 

@@ -5,12 +5,13 @@ from functools import lru_cache
 from matplotlib.colors import to_rgb
 from matplotlib.typing import ColorType
 
-from kernelstudio.figures.drawing.legend import Entry, Key, class_entries, sign_keys
+from kernelstudio.figures.drawing.legend import Entry, Key
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.pen import Ink, Marker
 from kernelstudio.figures.lifted.geometry import Geometry
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
+from kernelstudio.learning.data.training_set import Task
 
 
 @lru_cache(maxsize=64)
@@ -29,6 +30,11 @@ class Palette:
         self.shared_point = Marker(
             "*", 2.7 * style.marker_size, style.alert, style.paper, width / 2
         )
+        self.line = Ink(style.ink, width)  # the plane, in a planar picture
+        self.number_line = Ink(style.muted, width)
+        self.rise = Ink((style.muted, 0.3), 0.5 * width)
+        self.crossing = Marker("s", 0.95 * style.marker_size, style.paper, style.ink, width)
+        self.origin = Marker("+", 2 * style.marker_size, "none", style.ink, 1.3 * width)
 
     def is_crowd(self, count: int) -> bool:
         """Markers without outlines merge wherever they touch."""
@@ -50,6 +56,10 @@ class Palette:
         rim, glass, net = (_mixed(*colours, alpha * strength) for alpha in (0.5, 0.13, 0.33))
         return Ink(rim, 0.4 * self._width), glass, Ink(net, 0.4 * self._width)
 
+    def curve(self, side: int, tint: float) -> Ink:
+        colour = _mixed(self.style.muted, self.style.colour(side), tint if side else 0.0, 0.75)
+        return Ink(colour, 1.1 * self._width)
+
     def hull(self, label: int) -> tuple[Ink, ColorType, Ink, Ink]:
         """Its outline, its body, its creases and the spokes to the shared point."""
         colour, width = self.style.colour(label), self._width
@@ -57,24 +67,34 @@ class Palette:
         return Ink(colour, width), (colour, 0.2), crease, spoke
 
     def entries(self, geometry: Geometry) -> list[Entry]:
-        style, entries = self.style, []
+        style, entries, is_regression = self.style, [], geometry.focus.task is Task.REGRESSION
         plane = Key(Ink((style.muted, 0.25), 0.6 * style.font_size), tr("plane"))
-        margins = Key(self.margin(0), tr("margins"))
-        for level in (0, 1, -1) if geometry.plane_opacity else ():
-            if level in geometry.sections:
-                entries.append(Entry(margins if level else plane, geometry.sections[level]))
-        entries += [Entry(margins, curve) for level, curve in geometry.curves.items() if level]
-        if geometry.plane:
-            entries.append(Entry(Key(self.cut, tr("cut = 2-D boundary")), geometry.curves[0]))
+        if geometry.box.is_planar:
+            plane = Key(self.line, tr("fitted line") if is_regression else tr("line f = 0"))
+        margins = Key(self.margin(0), tr("ε-tube") if is_regression else tr("margins"))
+        for side in (0, 1, -1) if geometry.plane_opacity else ():
+            if side in geometry.sections:
+                entries.append(Entry(margins if side else plane, geometry.sections[side]))
+        entries += [Entry(margins, curve) for side, curve in geometry.curves.items() if side]
+        if 0 in geometry.curves:
+            cut = Key(self.cut, tr("fitted curve") if is_regression else tr("cut = 2-D boundary"))
+            if geometry.is_cut_at_points:
+                cut = Key(self.crossing, tr("cut = boundary"))
+            entries.append(Entry(cut, geometry.curves[0]))
+        if is_regression and geometry.sheet and geometry.plane:
+            entries.append(Entry(Key(self.curve(0, 0), tr("lifted inputs")), geometry.points))
         if geometry.overlap:
             shared = Key(self.shared_point, tr("point in both hulls"))
             entries.append(Entry(shared, geometry.overlap.point[None]))
+        if geometry.origin is not None:
+            entries.append(Entry(Key(self.origin, tr("origin")), geometry.origin[None]))
         return entries
 
-    def entries_with_points(self, geometry: Geometry, names: tuple[str, ...]) -> list[Entry]:
-        signs, marked, points = sign_keys(self.style), geometry.marked, geometry.points
+    def entries_with_points(self, geometry: Geometry) -> list[Entry]:
+        focus, marked, points = geometry.focus, geometry.marked, geometry.points
+        signs = focus.sign_keys(self.style)
         return [
-            *class_entries(points, geometry.labels, names, self.style),
+            *focus.class_entries(points, self.style),
             *self.entries(geometry),
             Entry(signs.on_margin, points[marked.on_margin]),
             Entry(signs.inside, points[marked.inside]),

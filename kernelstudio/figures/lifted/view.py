@@ -43,15 +43,12 @@ class LiftedView(View[LiftedPicture]):
             False,
             scene.is_rough and not self.for_print,
         )
-        self.viewport.keys = self.keys_of(scene, picture.geometry)
+        self.viewport.keys = self.keys_of(picture.geometry)
 
-    def keys_of(self, scene: Scene, geometry: Geometry) -> list[Key]:
-        palette, names = self.viewport.palette, scene.study.dataset.class_names
-        return keys_drawn(
-            palette.entries_with_points(geometry, names)
-            if self.names_points
-            else palette.entries(geometry)
-        )
+    def keys_of(self, geometry: Geometry) -> list[Key]:
+        palette = self.viewport.palette_for(geometry)
+        entries = palette.entries_with_points if self.names_points else palette.entries
+        return keys_drawn(entries(geometry))
 
     def follow(self, study: Study) -> bool:
         if study.view.camera == self.viewport.camera:

@@ -8,7 +8,7 @@ from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Key, Rows, draw_legend, in_rows
 from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Layer, Pen
-from kernelstudio.figures.lifted.camera_projection import CameraProjection
+from kernelstudio.figures.lifted.camera_projection import FACE_ON, CameraProjection
 from kernelstudio.figures.lifted.cuboid import LOWEST, TALLEST
 from kernelstudio.figures.lifted.drawing import Drawing
 from kernelstudio.figures.lifted.geometry import Geometry
@@ -24,7 +24,7 @@ class Viewport:
     """Set its fields at will: the marks are worked out when the figure is drawn."""
 
     def __init__(self, figure: Figure, style: Style, *, has_legend: bool, for_print: bool) -> None:
-        self.figure, self.style, self.palette = figure, style, Palette(style)
+        self.figure, self.style, self._palette = figure, style, Palette(style)
         self.has_legend = has_legend
         self.cell = Bbox.unit()
         self.geometry: Geometry | None = None
@@ -39,6 +39,15 @@ class Viewport:
         self._small_type = 0.9 * style.font_size
         figure.add_artist(Layer(self._paint_backdrop, self._cell_pixels, is_quick=not for_print))
         figure.add_artist(self.artist)
+
+    @property
+    def can_rotate(self) -> bool:
+        return not (self.geometry and self.geometry.box.is_planar)
+
+    def palette_for(self, geometry: Geometry) -> Palette:
+        if self._palette.style.pair != geometry.focus.pair:
+            self._palette = Palette(self.style.for_pair(geometry.focus.pair))
+        return self._palette
 
     def backdrop(self) -> Hashable:
         if self.geometry is None or self.walls_move:
@@ -67,7 +76,7 @@ class Viewport:
         area = self._layout()[1]
         spots = self._to_paper(self.geometry, area)(self.geometry.points)
         pixels = spots * (self.figure.dpi / POINTS_PER_INCH) + self._cell_pixels().p0
-        return np.where(area.holds(spots)[:, None], pixels, np.nan)
+        return self.geometry.focus.scattered(np.where(area.holds(spots)[:, None], pixels, np.nan))
 
     def _walls(self, area: Box) -> Iterator[Mark]:
         if geometry := self.geometry:
@@ -80,9 +89,8 @@ class Viewport:
         if geometry := self.geometry:
             to_paper = self._to_paper(geometry, area)
             is_rough = self.is_rough or self.is_rotating
-            yield from Drawing(
-                geometry, to_paper, area, self.palette, self.selection, is_rough
-            ).marks()
+            palette, selection = self.palette_for(geometry), geometry.focus.own(self.selection)
+            yield from Drawing(geometry, to_paper, area, palette, selection, is_rough).marks()
 
     def _paint_backdrop(self, pen: Pen) -> None:
         rows, area = self._layout()
@@ -98,9 +106,9 @@ class Viewport:
             mark.paint(pen)
 
     def _to_paper(self, geometry: Geometry, area: Box) -> CameraProjection:
-        return CameraProjection(
-            self.camera, geometry.box.shape, room_for_box(area, geometry.box, self.style)
-        )
+        box = geometry.box
+        camera = FACE_ON if box.is_planar else self.camera
+        return CameraProjection(camera, box.shape, room_for_box(area, box, self.style))
 
     def _layout(self) -> tuple[Rows, Box]:
         """The legend, and what it leaves. An empty one keeps its row, so the box does not jump."""

@@ -34,7 +34,10 @@ def room_for_box(cell: Box, box: Cuboid, style: Style) -> Box:
     em = style.font_size
     numbers = widest(_ticks(box.low[2], box.high[2]), TICK_TYPE * em)
     left = min(max(3.2 * em, numbers + 0.8 * em), cell.width / 3)
-    return Box(cell.left + left, cell.right - 1.2 * em, cell.bottom + 1.9 * em, cell.top - 0.4 * em)
+    below, above = (3.0, 1.8) if box.is_planar else (1.9, 0.4)  # face-on, no corner spares room
+    return Box(
+        cell.left + left, cell.right - 1.2 * em, cell.bottom + below * em, cell.top - above * em
+    )
 
 
 def walls(

@@ -8,13 +8,21 @@ from matplotlib.figure import Figure
 
 from kernelstudio.figures.lifted.clipping import CORNERS, joined, section
 from kernelstudio.figures.lifted.cuboid import Cuboid
+from kernelstudio.figures.lifted.curve import through
 from kernelstudio.figures.lifted.embedding import EmbeddingKind
-from kernelstudio.figures.lifted.geometry import Geometry, LiftedPicture, levels_of, shares_of
-from kernelstudio.figures.lifted.sheet import FAR, Sheet
+from kernelstudio.figures.lifted.geometry import (
+    Geometry,
+    LiftedPicture,
+    flat_nodes,
+    levels_of,
+    shares_of,
+)
+from kernelstudio.figures.lifted.sheet import FAR
 from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.scene import Scene
 from kernelstudio.study import Camera, Study
@@ -35,14 +43,30 @@ def act_at(time: float) -> Act:
     return "bend" if time <= SLIDE[0] else "slide" if time <= FADE[0] else "drop"
 
 
+def obstacle(scene: Scene, picture: LiftedPicture) -> str:
+    """What the story lacks, if it cannot be told."""
+    embedding, task = picture.embedding, scene.study.settings.task
+    if not len(embedding.points):
+        return tr("There are no points to lift yet.")
+    if not embedding.inputs.is_whole:
+        return tr("Only a line or a plane can be seen to bend: choose one or two features.")
+    if task is Task.REGRESSION:
+        return tr("In a regression no plane cuts the sheet: choose a model of another task.")
+    if embedding.kind is not EmbeddingKind.FLAT:
+        return ""
+    if task is Task.CLASSIFICATION and not scene.study.dataset.has_two_classes:
+        return tr("Nothing lifts the points: add some of the other class, or choose a lift.")
+    return tr("Nothing lifts the points: choose a lift, or a model that has a solution.")
+
+
 def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
     act, geometry, embedding = act_at(time), picture.geometry, picture.embedding
-    if not len(geometry.points):
-        return tr("There are no points to lift yet.")
-    if embedding.kind is EmbeddingKind.FLAT and not scene.study.dataset.has_two_classes:
-        return tr("Nothing lifts the points: add some of the other class, or choose a lift.")
-    if embedding.kind is EmbeddingKind.FLAT:
-        return tr("Nothing lifts the points: choose a lift, or a model that has a solution.")
+    if lacking := obstacle(scene, picture):
+        return lacking
+    if act in ("slide", "drop") and scene.study.settings.task is Task.EMBEDDING:
+        return tr("The points have reached their components. This model has no plane to slide in.")
+    if embedding.inputs.is_line:
+        return _on_a_line(act, scene, picture)
     if act == "flat":
         return tr("The points lie in the plane of inputs.")
     if act == "bend":
@@ -56,7 +80,7 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
     if geometry.plane is None:
         if geometry.overlap:
             return tr("The classes' hulls share a point, so no plane can slide between them.")
-        if scene.classifier:
+        if scene.fit:
             return tr("w = 0, so there is no plane to slide in.")
         return tr("There is no solution, so there is no plane to slide in.")
     if not np.isfinite(geometry.curves[0]).any():
@@ -66,67 +90,86 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
     return tr("The sheet drops back, and the cut is the boundary in the plane of inputs.")
 
 
+def _on_a_line(act: Act, scene: Scene, picture: LiftedPicture) -> str:
+    if act == "flat":
+        return tr("The points lie on a number line.")
+    if act == "bend":
+        if not picture.embedding.names[2] or scene.study.settings.kind is Linear:
+            return tr("This kernel leaves the number line straight.")
+        return tr("The number line bends into a curve, and carries the points.")
+    if picture.geometry.plane is None:
+        if scene.fit:
+            return tr("w = 0, so there is no line to slide in.")
+        return tr("There is no solution, so there is no line to slide in.")
+    if not len(picture.geometry.curves[0]):
+        return tr("The line does not cut this part of the curve, so no boundary is in view.")
+    if act == "slide":
+        return tr("A straight line slides in, to cut the curve where f(x) = 0.")
+    return tr("The curve drops back, and the cuts are the boundary on the number line.")
+
+
 def _eased(time: float, span: tuple[float, float]) -> float:
     share = min(max((time - span[0]) / (span[1] - span[0]), 0.0), 1.0)
     return share * share * (3 - 2 * share)
 
 
-def moment(scene: Scene, picture: LiftedPicture, time: float) -> Geometry:
+def moment(picture: LiftedPicture, time: float) -> Geometry:
     """Between the slide and the fade it is the lifted view itself."""
     final = picture.geometry
+    if not picture.embedding.inputs.is_whole or final.focus.task is Task.REGRESSION:
+        return final
     if final.plane is None:
         rise = _eased(time, BEND)
-        return final if time > SLIDE[0] else _bent(scene, picture, rise, None)
+        return final if time > SLIDE[0] else _bent(picture, rise, None)
     if time <= SLIDE[0]:
-        return _bent(scene, picture, _eased(time, BEND), None)
+        return _bent(picture, _eased(time, BEND), None)
     if time < SLIDE[1]:
         return _sliding(picture, _eased(time, SLIDE))
     if time <= FADE[0]:
         return final
     if time <= DROP[0]:
         return replace(final, plane_opacity=1 - _eased(time, FADE), stems=None)
-    return _dropping(scene, picture, 1 - _eased(time, DROP))
-
-
-def _flat_nodes(picture: LiftedPicture) -> Floats:
-    steps = np.linspace(-1, 1, picture.nodes.shape[1])
-    nodes = np.empty(picture.nodes.shape)
-    nodes[0], nodes[1], nodes[2] = steps, steps[:, None], _floor(picture)
-    return nodes
+    return _dropping(picture, 1 - _eased(time, DROP))
 
 
 def _floor(picture: LiftedPicture) -> float:
     return -1.0 if picture.embedding.names[2] else 0.0
 
 
-def _bent(scene: Scene, picture: LiftedPicture, rise: float, levels: Floats | None) -> Geometry:
+def _bent(picture: LiftedPicture, rise: float, levels: Floats | None) -> Geometry:
     """The sheet and its points, the share `rise` of the way up."""
-    final, dataset, flat = picture.geometry, scene.study.dataset, _flat_nodes(picture)
-    nodes = flat + rise * (picture.nodes.clip(-FAR, FAR) - flat) if rise else flat
-    places = 2 * shares_of(picture.inputs, dataset.points) - 1
+    final, flat = picture.geometry, flat_nodes(picture.nodes, _floor(picture))
+    places = 2 * shares_of(picture.inputs, picture.embedding.inputs.places) - 1
     lying = np.column_stack([places, np.full(len(places), _floor(picture))])
+    if final.box.is_planar and not picture.embedding.inputs.is_line:  # it starts out face-on
+        flat, lying = flat_nodes(picture.nodes, 0.0)[[0, 2, 1]], lying[:, [0, 2, 1]] * (1, 0, 1)
+    nodes = flat + rise * (picture.nodes.clip(-FAR, FAR) - flat) if rise else flat
     points = lying + rise * (final.points - lying)
     # What will end up below the box lies on the floor, and is trimmed away as the rest rises.
-    sheet = Sheet(nodes, levels, picture.noise, sunk=2 * (1 - rise) ** 2)
-    box, names = _axes(picture, dataset.feature_names, rise)
-    return Geometry(box, names, points, final.labels, sheet)
+    sheet = through(nodes, levels, picture.noise, sunk=2 * (1 - rise) ** 2)
+    box, names = _axes(picture, rise)
+    return Geometry(box, names, points, final.focus, sheet, has_number_line=final.has_number_line)
 
 
-def _axes(
-    picture: LiftedPicture, inputs: tuple[str, ...], rise: float
-) -> tuple[Cuboid, tuple[str, str, str]]:
+def _axes(picture: LiftedPicture, rise: float) -> tuple[Cuboid, tuple[str, str, str]]:
     """An axis is labelled only while its numbers are true of the picture."""
-    box, names = picture.geometry.box, picture.geometry.names
+    box, inputs = picture.geometry.box, (*picture.embedding.inputs.place_names, "")
     if rise == 1:
-        return box, names
+        return box, picture.geometry.names
     if picture.embedding.keeps_inputs:
-        return box, (inputs[0], inputs[1], "")
+        return box, inputs
     left, right, bottom, top = picture.inputs
-    flat = Cuboid((left, bottom, box.low[2]), (right, top, box.high[2]), box.height)
+    flat = replace(box, low=(left, bottom, box.low[2]), high=(right, top, box.high[2]))
+    if rise == 0 and box.is_planar and not picture.embedding.inputs.is_line:
+        return replace(box, low=(left, -1, bottom), high=(right, 1, top)), (
+            inputs[0],
+            "",
+            inputs[1],
+        )
     if rise == 0:
-        return flat, (inputs[0], inputs[1], "")
+        return flat, inputs
     across, deep = (a + rise * (b - a) for a, b in zip(flat.shape[:2], box.shape[:2], strict=True))
-    return Cuboid((0, 0, box.low[2]), (across, deep, box.high[2]), box.height), ("", "", "")
+    return replace(box, low=(0, 0, box.low[2]), high=(across, deep, box.high[2])), ("", "", "")
 
 
 def _sliding(picture: LiftedPicture, share: float) -> Geometry:
@@ -136,28 +179,31 @@ def _sliding(picture: LiftedPicture, share: float) -> Geometry:
     side = 1 if final.plane.normal[2] >= 0 else -1
     away = (1 - share) * side * max(0.0, float((side * final.plane(CORNERS)).max()))
     plane = replace(final.plane, level=final.plane.level - away)
-    sheet = Sheet(picture.nodes, levels_of(plane, picture.nodes), picture.noise)
+    sheet = through(picture.nodes, levels_of(plane, picture.nodes), picture.noise)
     showing = min(1.0, 6 * share)
     return Geometry(
         final.box,
         final.names,
         final.points,
-        final.labels,
+        final.focus,
         sheet,
         plane,
         final.levels - away,
-        {0: section(plane, 0)},
+        {0: section(plane, 0, final.box.is_planar)},
         {0: sheet.contour(0)},
+        origin=final.origin,
+        has_number_line=final.has_number_line,
         plane_opacity=showing,
         tint=showing,
     )
 
 
-def _dropping(scene: Scene, picture: LiftedPicture, rise: float) -> Geometry:
+def _dropping(picture: LiftedPicture, rise: float) -> Geometry:
     """The plane has gone. Each bit of the sheet keeps its f, and so the cut goes down with it."""
     final = picture.geometry
-    assert final.plane is not None
-    bent = _bent(scene, picture, rise, levels_of(final.plane, picture.nodes))
+    assert final.plane is not None and final.sheet is not None
+    bent = _bent(picture, rise, levels_of(final.plane, picture.nodes))
+    assert bent.sheet is not None
     places = final.sheet.places_on(0)
     places = places[:: max(1, len(places) // TRAILS)]
     then, now = final.sheet.at(places), bent.sheet.at(places)
@@ -168,7 +214,7 @@ def _dropping(scene: Scene, picture: LiftedPicture, rise: float) -> Geometry:
         levels=final.levels,
         curves={level: bent.sheet.contour(level) for level in final.curves},
         marked=final.marked,
-        trail=np.vstack([joined(ways), final.curves[0]]),
+        trail=np.vstack([joined(ways), *([] if final.is_cut_at_points else [final.curves[0]])]),
         plane_opacity=0.0,
     )
 
@@ -197,8 +243,8 @@ class LiftFilm(LiftedView):
         self.time, self.viewport.walls_move = time, True
         if self.scene and self.picture:
             with np.errstate(all="ignore"):  # a typed lift may have no value off the points
-                self.viewport.geometry = moment(self.scene, self.picture, time)
-            self.viewport.keys = self.keys_of(self.scene, self.viewport.geometry)
+                self.viewport.geometry = moment(self.picture, time)
+            self.viewport.keys = self.keys_of(self.viewport.geometry)
 
     def narration(self) -> str:
         return narration(self.scene, self.picture, self.time) if self.scene and self.picture else ""

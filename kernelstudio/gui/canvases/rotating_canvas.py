@@ -46,7 +46,8 @@ class RotatingCanvas(ViewCanvas[SomeView]):
         self._press: tuple[Camera, QPointF] | None = None
         self._is_drag = False
         self._detail = Deferred(self, self._add_detail)
-        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self._show_cursor()
+        bench.live.scene_changed.connect(self._show_cursor)
         self.setAccessibleDescription(
             tr("Drag or press the arrow keys to turn the picture. Home turns it back.")
         )
@@ -60,13 +61,13 @@ class RotatingCanvas(ViewCanvas[SomeView]):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._press, self._is_drag = (self.camera(), event.position()), False
-            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+            self._show_cursor()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._press:
+        if self._press and self.view.viewport.can_rotate:
             start, moved = self._press[0], event.position() - self._press[1]
             self._is_drag |= moved.manhattanLength() >= QApplication.startDragDistance() / 2
             if self._is_drag:
@@ -87,7 +88,7 @@ class RotatingCanvas(ViewCanvas[SomeView]):
             self._let_go()
         elif event.key() == Qt.Key.Key_Home:
             self.look_from(self._home)
-        elif event.key() in _ARROWS:
+        elif event.key() in _ARROWS and self.view.viewport.can_rotate:
             is_fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             step, (right, down) = FINE_KEY_STEP if is_fine else KEY_STEP, _ARROWS[event.key()]
             self.look_from(_turned(self.camera(), right * step, down * step))
@@ -97,8 +98,13 @@ class RotatingCanvas(ViewCanvas[SomeView]):
     def _let_go(self) -> None:
         self._press = None
         self._detail.cancel()
-        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self._show_cursor()
         self._add_detail()
+
+    def _show_cursor(self) -> None:
+        shapes = Qt.CursorShape
+        hand = shapes.ClosedHandCursor if self._press else shapes.OpenHandCursor
+        self.setCursor(hand if self.view.viewport.can_rotate else shapes.ArrowCursor)
 
     def _add_detail(self) -> None:
         self.view.viewport.is_rotating = False

@@ -9,9 +9,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSlider, QVBoxLayout
 
-from kernelstudio.figures.lifted.embedding import EmbeddingKind
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.tools.lift import HOME, SECONDS, LiftFilm
+from kernelstudio.figures.tools.lift import HOME, SECONDS, LiftFilm, obstacle
 from kernelstudio.figures.tools.lift_film import FRAMES, Take, gif
 from kernelstudio.figures.view import Painter
 from kernelstudio.formats.atomic import write_atomically
@@ -139,12 +138,8 @@ class LiftTool(Tool):
         self._pause()
 
     def _has_story(self) -> bool:
-        picture = self.canvas.view.picture if self.canvas.take() else None
-        return bool(
-            picture
-            and picture.embedding.kind is not EmbeddingKind.FLAT
-            and len(picture.geometry.points)
-        )
+        take = self.canvas.take()
+        return take is not None and not obstacle(take.scene, take.picture)
 
     def _show_controls(self) -> None:
         has_story, is_saving = self._has_story(), self._reel is not None

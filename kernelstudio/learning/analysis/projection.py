@@ -1,8 +1,8 @@
-"""An orthogonal projection of feature space onto three axes, of which one is w.
+"""An orthogonal projection of feature space onto two or three axes, of which the last is w.
 
 The height is ⟨φ(x), w⟩/‖w‖ = (f(x) − b)/‖w‖, so the separating hyperplane stays a plane and the
-margin keeps its width. Across lie the two leading kernel principal components of what is left
-once w is taken out. Without a w, all three axes are principal components.
+margin keeps its width. Across lie the leading kernel principal components of what is left
+once w is taken out. Without a w, all the axes are principal components.
 
 Each component is a combination of the lifted landmarks, which are all the points or a sample of
 them. The axes are orthonormal either way: a sample only makes them a little less than the best.
@@ -16,8 +16,8 @@ import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Expansion, Hyperplane
-from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel, squared_distances
-from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel, in_plane, squared_distances
+from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.progress import Progress, unwatched
 
 # Their eigenvectors take some 10 ms, and 20,000 points against them some 50 ms.
@@ -33,10 +33,10 @@ NOISE = 64
 @dataclass(frozen=True, eq=False)
 class Projection:
     kernel: Kernel
-    points: Floats  # the three coordinates of each point
+    points: Floats  # a coordinate on each axis, for each point
     variance_kept: float  # a share; an estimate where the landmarks are a sample
-    norm: float | None  # ‖w‖, if w is the third axis
-    classifier: Classifier | None
+    norm: float | None  # ‖w‖, if w is the last axis
+    fit: Fit | None
     components: tuple[DecisionFunction, ...]  # each is an axis, once w's part is taken out
     along_w: Floats  # that part
     centre: Floats
@@ -48,22 +48,36 @@ class Projection:
     def is_sampled(self) -> bool:
         return len(self.landmarks) < len(self.points)
 
+    @property
+    def origin(self) -> Floats:
+        """The coordinates of feature space's own origin."""
+        at_zero = [-f.w @ f.origin if isinstance(f, Hyperplane) else 0 for f in self.components]
+        across = np.array(at_zero) - self.centre
+        return across if self.norm is None else np.append(across, 0.0)
+
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        """The three coordinates of each node, with shape (3, len(ys), len(xs))."""
-        across = np.array([component.on_grid(xs, ys) for component in self.components])
+        """The coordinates of each node, with shape (axes, len(ys), len(xs))."""
+        features = self.landmarks.shape[1]
+        across = np.array([over_inputs(f, features, xs, ys) for f in self.components])
         across -= self.centre[:, None, None]
-        if self.classifier is None or self.norm is None:
+        if self.fit is None or self.norm is None:
             return across
-        height = (self.classifier.function.on_grid(xs, ys) - self.classifier.b) / self.norm
+        height = (over_inputs(self.fit.function, features, xs, ys) - self.fit.b) / self.norm
         return np.concatenate([across - self.along_w[:, None, None] * height, height[None]])
+
+
+def over_inputs(function: DecisionFunction, features: int, xs: Floats, ys: Floats) -> Floats:
+    """A function of one or two features on a grid. A number line's grid is one row."""
+    return function(xs[:, None])[None] if features == 1 else function.on_grid(xs, ys)
 
 
 def project(
     kernel: Kernel,
     points: Floats,
-    classifier: Classifier | None,
+    fit: Fit | None,
     previous: Projection | None = None,
     *,
+    dimension: int = 3,
     is_draft: bool = False,
     progress: Progress = unwatched,
 ) -> Projection:
@@ -72,10 +86,10 @@ def project(
     Raises OverflowError if the kernel's values are not finite.
     """
     norm, height = None, np.zeros(len(points))
-    if classifier is not None and not classifier.is_flat and classifier.norm_squared > 0:
-        norm = math.sqrt(classifier.norm_squared)
-        height = (classifier.decision - classifier.b) / norm
-    count = 2 if norm else 3
+    if fit is not None and not fit.is_flat and fit.norm_squared > 0:
+        norm = math.sqrt(fit.norm_squared)
+        height = (fit.decision - fit.b) / norm
+    count = dimension - 1 if norm else dimension
     sample = _sample(len(points))
     space = _Space(kernel, points[sample])
     rises = height[sample] - height[sample].mean()
@@ -105,7 +119,7 @@ def project(
         projected,
         kept,
         norm,
-        classifier,
+        fit,
         tuple(space.function(column) for column in weights.T),
         along_w,
         centre,
@@ -163,13 +177,21 @@ def _guide(
     landmarks: Floats, kernel: Kernel, previous: Projection | None, count: int
 ) -> tuple[Floats, Floats | None]:
     """The coordinates that the axes should resemble, and vectors to start the search from."""
-    x1, x2 = (landmarks - landmarks.mean(axis=0)).T / (np.ptp(landmarks) or 1.0)
+    x1, x2 = in_plane((landmarks - landmarks.mean(axis=0)) / (np.ptp(landmarks) or 1.0))
     # The squares settle the axes that have nothing in common with x1 or x2.
     plain = np.column_stack([x1 + (x1**2 - x2**2) / 8, x2 + x1 * x2 / 4, -(x1**2) - x2**2])
-    if previous is None or type(previous.kernel) is not type(kernel):
+    if landmarks.shape[1] == 1:
+        plain = plain[:, [0, 2, 1]]
+    if (
+        previous is None
+        or type(previous.kernel) is not type(kernel)
+        or previous.landmarks.shape[1] != landmarks.shape[1]
+    ):
         return plain[:, :count], None
     nearest = np.arange(len(landmarks))
-    if len(landmarks) != len(previous.landmarks) or previous.is_sampled:
+    if len(landmarks) != len(previous.landmarks) or (
+        previous.is_sampled and not np.array_equal(landmarks, previous.landmarks)
+    ):
         nearest = squared_distances(landmarks, previous.landmarks).argmin(axis=1)
     scores = previous.scores[nearest, :count]
     target = 1e-6 * plain[:, :count]  # decides where the last frame had no such axis

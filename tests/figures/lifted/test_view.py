@@ -270,7 +270,9 @@ def test_without_a_hard_margin_both_hulls_are_drawn_round_the_shared_point(point
         marks = {mark.role: mark for mark in view.viewport.marks()}
         assert "plane" not in marks
         for label in (-1, 1):
-            own = (view.pixel_positions() * 72 / 96)[view.picture.geometry.labels == label]
+            own = (view.pixel_positions() * 72 / 96)[
+                view.picture.geometry.focus.classes == (label > 0)
+            ]
             outline, shared = marks["hull", label].vertices, marks["shared point"].vertices
             if len(own) == 2:
                 assert shared[0] == pytest.approx(own.mean(axis=0))

@@ -1,0 +1,103 @@
+"""The points of the machine in focus: where they stand in the study, and how they look."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Entry, Key, SignKeys, sign_keys
+from kernelstudio.figures.drawing.numbering import Label, numbered
+from kernelstudio.figures.drawing.pen import Box, Marker
+from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats, Indices, Mask
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.training import Pair
+from kernelstudio.scene import Scene
+
+NO_CLASS = -1  # of unlabelled points, and of "the rest"
+
+
+def pair_name(pair: Pair, names: tuple[str, ...]) -> str:
+    if pair.negative is None:
+        return tr("{name} against the rest").format(name=names[pair.positive])
+    first, second = names[pair.negative], names[pair.positive]
+    return tr("{first} against {second}").format(first=first, second=second)
+
+
+@lru_cache(maxsize=64)
+def class_marker(style: Style, index: int, count: int) -> Marker:
+    return Marker.of(style.class_points(None if index == NO_CLASS else index, count))
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    task: Task
+    rows: Indices
+    total: int  # of the study's points
+    classes: Indices  # for each of `rows`
+    class_names: tuple[str, ...]
+    pair: tuple[int | None, int | None]  # whose colours the two sides of the boundary have
+    name: str  # of the machine, if it is one of several
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        dataset, task, rows = scene.study.dataset, scene.study.settings.task, scene.rows
+        names, machine, name = dataset.shown_class_names, scene.machine, ""
+        pair: tuple[int | None, int | None] = (None, 1 if task is Task.NOVELTY else None)
+        classes = np.full(len(rows), NO_CLASS)
+        if dataset.classes is not None and task in (Task.CLASSIFICATION, Task.EMBEDDING):
+            classes = dataset.classes[rows]
+        if task is Task.CLASSIFICATION and machine and scene.trained:
+            pair = machine.pair
+            if machine.pair.negative is None:
+                classes = np.where(classes == machine.pair.positive, classes, NO_CLASS)
+            if len(scene.trained.machines) > 1:
+                name = pair_name(machine.pair, names)
+        return cls(task, rows, len(dataset), classes, names, pair, name)
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.total <= NUMBERED_UP_TO
+
+    def own(self, selection: Indices) -> Indices:
+        """Where the selected rows of the study stand among these points, if they do."""
+        return np.flatnonzero(np.isin(self.rows, selection)) if len(selection) else selection
+
+    def scattered(self, places: Floats) -> Floats:
+        """A place for each of the study's points: NaN for those out of focus."""
+        spread = np.full((self.total, 2), np.nan)
+        spread[self.rows] = places
+        return spread
+
+    def numbers(self, places: Floats, has_ring: Mask, within: Box, size: float) -> list[Label]:
+        """Each point has the number that it has in the study."""
+        ringed = np.zeros(self.total, dtype=bool)
+        ringed[self.rows] = has_ring
+        return numbered(self.scattered(places), ringed, within, size)
+
+    def class_entries(self, places: Floats, style: Style) -> list[Entry]:
+        present = np.unique(self.classes).tolist()
+        if self.task is not Task.CLASSIFICATION and present == [NO_CLASS]:
+            return []
+        names = (*self.class_names, tr("the rest"))
+        if len(self.class_names) == 2 or NO_CLASS in present:
+            present.reverse()  # the positive class comes first
+        return [
+            Entry(
+                Key(class_marker(style, index, SAMPLE_COUNT), names[index], index + 2),
+                places[self.classes == index],
+            )
+            for index in present
+        ]
+
+    def sign_keys(self, style: Style) -> SignKeys:
+        keys = sign_keys(style)
+        words: tuple[str, ...] = ()
+        if self.task is Task.REGRESSION:
+            words = tr("support vector on tube"), tr("support vector outside tube")
+        elif self.task is Task.NOVELTY:
+            words = tr("support vector on boundary"), tr("support vector outside"), tr("outlier")
+        named = [key._replace(text=text) for key, text in zip(keys, words, strict=False)]
+        return SignKeys(*named, *keys[len(named) :])

@@ -1,0 +1,71 @@
+"""What is lifted: a number line, a plane, or points with more features than either holds."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.training_set import feature_columns
+from kernelstudio.learning.kernels.kernels import in_plane
+from kernelstudio.scene import Scene
+from kernelstudio.study import Limits
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """In the model's units. With more than two features, `places` are the original view's."""
+
+    feature_names: tuple[str, ...]
+    places: Floats  # on a number line, the second coordinate is 0
+    place_names: tuple[str, str]
+    limits: Limits
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        study, trained, solution = scene.study, scene.trained, scene.solution
+        columns, limits = feature_columns(study.dataset, study.settings.task), study.limits
+        names = tuple(study.dataset.feature_names[column] for column in columns)
+        scaler = trained.scaler if trained else None
+        if scaler:
+            names = tuple(_standardised(name) for name in names)
+        if not 1 <= len(names) <= 2:
+            return cls(names, study.places[scene.rows], study.slice.names, limits).widened()
+        points = solution.dataset.points if solution else study.dataset.points[:, columns]
+        ends = np.reshape(limits, (2, 2)).T[:, : len(names)]
+        (left, right), (bottom, top) = in_plane(scaler(ends) if scaler else ends)
+        if len(names) == 1:
+            bottom, top = -1.0, 1.0
+        limits = Limits(float(left), float(right), float(bottom), float(top))
+        first, second = (*names, "")[:2]
+        return cls(names, np.column_stack(in_plane(points)), (first, second), limits).widened()
+
+    @property
+    def is_line(self) -> bool:
+        return len(self.feature_names) == 1
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether `places` are all that there is to the points, so that they lie on a sheet."""
+        return len(self.feature_names) in (1, 2)
+
+    def widened(self, *others: tuple[float, float]) -> Self:
+        """With limits that take in every point, and these other places."""
+        points, limits = np.vstack([self.places, *others]), self.limits
+        if not len(points):
+            return self
+        around = Limits.around(points)
+        (left, right), (bottom, top) = ((column.min(), column.max()) for column in points.T)
+        wider = Limits(
+            limits.left if left >= limits.left else around.left,
+            limits.right if right <= limits.right else around.right,
+            limits.bottom if bottom >= limits.bottom else around.bottom,
+            limits.top if top <= limits.top else around.top,
+        )
+        return replace(self, limits=wider)
+
+
+def _standardised(name: str) -> str:
+    mark = tr("{name} (standardised)").format
+    return name if name.endswith(mark(name="")) else mark(name=name)
