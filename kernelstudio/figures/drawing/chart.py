@@ -28,7 +28,8 @@ from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Picture, View
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.models.fit import Case, Classifier
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.plot import Case
 from kernelstudio.study import Limits
 
 # The gutters, in units of the type size. They ignore the labels, so the box stays still in a pan.

@@ -72,13 +72,15 @@ def _plane(scene: Scene, embedding: Embedding, geometry: Geometry) -> Iterator[s
 
 def _regression(embedding: Embedding) -> str:
     if embedding.projection:
-        text = tr("f is flat over a projection of feature space ({share}% of its variance).")
+        text = tr("f is a plane over a projection of feature space ({share}% of its variance).")
         if embedding.plane is None:
             text = tr("The target over a projection of feature space ({share}% of its variance).")
         share = _percent(embedding.projection.variance_kept)
         return text.format(share="≈ " * embedding.projection.is_sampled + share)
     if embedding.is_feature_space and embedding.plane:
-        return tr("The target over the exact features, where f is flat.")
+        if embedding.is_planar:
+            return tr("f is a straight line over the one feature. The height is the target.")
+        return tr("f is a plane over the exact features. The height is the target.")
     if embedding.is_feature_space:
         return tr("The target over the exact features.")
     if embedding.inputs.is_whole:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kernelstudio.figures.drawing.focus import NO_CLASS, class_marker
+from kernelstudio.figures.drawing.focused_points import NO_CLASS, class_marker
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.numbering import Room
 from kernelstudio.figures.drawing.pen import Box, Marker

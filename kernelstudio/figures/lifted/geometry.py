@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from kernelstudio.figures.contours.decision_grid import noise_in
-from kernelstudio.figures.drawing.focus import Focus
+from kernelstudio.figures.drawing.focused_points import FocusedPoints
 from kernelstudio.figures.lifted.clipping import joined, section
 from kernelstudio.figures.lifted.cuboid import Cuboid, fit
 from kernelstudio.figures.lifted.curve import Curve, through
@@ -16,7 +16,8 @@ from kernelstudio.figures.lifted.sheet import FAR, NET, Sheet
 from kernelstudio.figures.theme import NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.training_set import Task
-from kernelstudio.learning.models.fit import Case, Fit
+from kernelstudio.learning.models.fit import Fit
+from kernelstudio.learning.models.plot import Case
 from kernelstudio.learning.progress import Progress
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits
@@ -61,7 +62,7 @@ class Geometry:
     box: Cuboid
     names: tuple[str, str, str]
     points: Floats
-    focus: Focus
+    focus: FocusedPoints
     sheet: Sheet | Curve | None
     plane: Plane | None = None
     levels: Floats | None = None  # the plane's value at each point
@@ -146,7 +147,7 @@ def _picture(
         if not is_too_fine:
             break
     assert box is not None
-    bare = Geometry(box, embedding.names, points, Focus.of(scene), sheet, plane)
+    bare = Geometry(box, embedding.names, points, FocusedPoints.of(scene), sheet, plane)
     geometry = _geometry(scene, embedding, bare, inputs, nodes)
     return LiftedPicture(geometry, embedding, inputs, nodes, noise, is_too_fine, key)
 

@@ -8,7 +8,7 @@ from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.original.picture import OriginalPicture, Stems
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.kernels.kernels import Linear
-from kernelstudio.learning.models.fit import Case
+from kernelstudio.learning.models.plot import Case
 
 # With more points than this inside the margin, their slack lines would only be a thicket.
 SLACK_DRAWN_UP_TO = 60

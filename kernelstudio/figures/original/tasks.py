@@ -11,7 +11,7 @@ from kernelstudio.figures.original.regression import picture_of_values
 from kernelstudio.figures.original.unlabelled import picture_of_component, picture_of_region
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.data.training_set import Task
-from kernelstudio.learning.models.fit import Case
+from kernelstudio.learning.models.plot import Case
 
 _PICTURES = {
     Task.CLASSIFICATION: picture_of_classes,

@@ -1,90 +1,46 @@
-"""What each point contributes: its multiplier, its updates, or its share of the blame."""
+"""The third view: the fit's own plot, or without a fit each point's share of the blame."""
 
 import math
-from enum import Enum, auto
-from typing import NamedTuple
+from collections.abc import Hashable
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
+from kernelstudio.figures.drawing.focused_points import FocusedPoints, class_marker
 from kernelstudio.figures.drawing.legend import (
     LEGEND_SHARE,
     ROW_HEIGHT,
     Entry,
     Rows,
-    class_entries,
     in_rows,
     keys_drawn,
-    sign_keys,
 )
-from kernelstudio.figures.drawing.numbering import Room, draw_labels, numbered
-from kernelstudio.figures.drawing.pen import Box, Ink, Pen
+from kernelstudio.figures.drawing.markers import markers
+from kernelstudio.figures.drawing.numbering import Room, draw_labels
+from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen
 from kernelstudio.figures.drawing.ticks import Tick, in_powers_of_ten, round_step, ticks, widest
-from kernelstudio.figures.support.kkt_chart import draw_kkt_chart
+from kernelstudio.figures.support.conditions import Conditions
+from kernelstudio.figures.support.scale import Scale, compressed_ticks
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
-from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.models.fit import Case
-from kernelstudio.learning.models.svm import SvmFit
-from kernelstudio.numerals import short
+from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.models.plot import Case, Plot
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits, Study
 
-# On a linear axis longer than this, the stretch from 0 to 1 would be too short to read.
-LINEAR_SPAN = 10.0
-# C is on the axis if it is at most this many times the largest λ.
-BOUND_IN_SIGHT = 3.0
-# The least share of the axis on each side of y·f = 1, where the cases are named.
-NAMING_ROOM = 0.4
+BAR_WIDTH = 0.7
 
 
-class Kind(Enum):
-    NOTHING = auto()
-    MULTIPLIERS = auto()
-    UPDATES = auto()
-    WITNESS = auto()
-
-
-class Scale(NamedTuple):
-    """What the axes must reach."""
-
-    left: float
-    right: float
-    top: float
-    is_compressed: bool = False  # along the level axis, by asinh
-
-    def warped(self, x: Floats) -> Floats:
-        return np.arcsinh(x) if self.is_compressed else x
-
-
-def _plotted(scene: Scene) -> tuple[Kind, Floats]:
-    classifier, solution = scene.classifier, scene.solution
-    numbers = np.arange(1.0, len(scene.study.dataset) + 1)
-    if classifier and classifier.is_sparse:
-        pairs = classifier.functional_margin, classifier.multipliers
-        return Kind.MULTIPLIERS, np.column_stack(pairs)
-    if classifier:
-        return Kind.UPDATES, np.column_stack([numbers, classifier.multipliers])
-    if solution and solution.witness is not None:
-        return Kind.WITNESS, np.column_stack([numbers, solution.witness])
-    return Kind.NOTHING, np.full((len(numbers), 2), np.nan)
-
-
-def _fitted(kind: Kind, data: Floats, bound: float | None) -> Scale:
-    if kind is Kind.NOTHING:
-        return Scale(0.0, 1.0, 1.0)
-    top = float(data[:, 1].max()) or 1.0
-    if kind is not Kind.MULTIPLIERS or bound is None:
-        return Scale(0.5, len(data) + 0.5, top if kind is Kind.UPDATES else 1.0)
-    ends = np.array([min(data[:, 0].min(), -0.15), max(data[:, 0].max(), 1.5)])
-    scale = Scale(0, 0, bound if bound <= BOUND_IN_SIGHT * top else top, np.ptp(ends) > LINEAR_SPAN)
-    left, one, right = scale.warped(np.insert(ends, 1, 1.0)).tolist()
-    ratio = NAMING_ROOM / (1 - NAMING_ROOM)
-    return scale._replace(
-        left=min(left, one - ratio * (right - one)), right=max(right, one + ratio * (one - left))
-    )
+def _plot_of(scene: Scene) -> Plot | None:
+    if scene.fit:
+        return scene.fit.plot()
+    if scene.solution is None or (witness := scene.solution.witness) is None:
+        return None
+    caption = tr("With these weights, both classes average to the same point.")
+    return Plot(tr("Points to blame"), caption, tr("point"), tr("weight"), witness, bound=1.0)
 
 
 class SupportView(Chart[None]):
@@ -97,47 +53,60 @@ class SupportView(Chart[None]):
     ) -> None:
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self._scene = Scene(Study())
-        self._kind, self._data = _plotted(self._scene)
-        self._scales = {self._kind: _fitted(self._kind, self._data, None)}
+        self._focus = FocusedPoints.of(self._scene)
+        self._plot: Plot | None = None
+        self._data = np.empty((0, 2))
+        self._scale = Scale()
+        self._held: dict[Hashable, Scale] = {}
+        self._selected = self.selection
         self._arranged_for: object = None
 
     def title(self) -> str:
-        if self._kind is Kind.UPDATES:
-            return tr("Updates per point")
-        return tr("Points to blame") if self._kind is Kind.WITNESS else tr("Support vectors")
+        if self._plot:
+            return self._plot.title
+        return tr("Spectrum") if self._focus.task is Task.EMBEDDING else tr("Support vectors")
 
     def caption(self) -> str:
-        if self._kind is Kind.NOTHING:
+        if self._plot is None:
             return ""
-        if not self.box.holds(self._true_places()).all():
+        if self._plot.kept is None and not self.box.holds(self._placed(self._data)).all():
             return tr("Arrows stand for points that are off the scale until you let go.")
-        if self._kind is Kind.UPDATES:
-            return tr("How often the perceptron corrected each point.")
-        if self._kind is Kind.WITNESS:
-            return tr("With these weights, both classes average to the same point.")
-        if self._scales[self._kind].is_compressed:
-            return tr("Only points with λ > 0 shape f. Far from 0, the y·f(x) axis is compressed.")
-        return tr("Only points with λ > 0, the support vectors, shape f.")
+        parts = [self._plot.caption]
+        if self._focus.name and self.for_print:  # in the window, the header names it
+            parts.insert(0, tr("{pair}.").format(pair=self._focus.name))
+        if self._scale.is_compressed:
+            parts.append(tr("The y·f axis is compressed."))
+        return sentences(*parts)
 
     def recipe(self) -> Recipe[None]:
         return lambda scene, progress: None
 
     def show(self, scene: Scene, picture: None) -> None:
+        plot, focus = self._plot, self._focus = _plot_of(scene), FocusedPoints.of(scene)
         self._scene = scene
-        self._kind, self._data = _plotted(scene)
+        self.highlight(self._selected)
         if not scene.is_draft:
-            self._scales.clear()
-        is_stretched = self._kind is not Kind.MULTIPLIERS and (
-            self._kind in self._scales and self._scales[self._kind].right != len(self._data) + 0.5
-        )
-        if self._kind not in self._scales or is_stretched:
-            bound = scene.solution.svm.bound if scene.solution and scene.solution.svm else None
-            self._scales[self._kind] = _fitted(self._kind, self._data, bound)
+            self._held.clear()
+        if plot is None:
+            self._data, self._scale = np.full((len(focus.rows), 2), np.nan), Scale()
+        else:
+            is_spectrum = plot.kept is not None
+            numbers = np.arange(len(plot.y)) if is_spectrum else focus.rows
+            count = len(plot.y) if is_spectrum else focus.total
+            self._data = np.column_stack([numbers + 1 if plot.x is None else plot.x, plot.y])
+            key = plot.x_name, plot.y_name, plot.x is None and count
+            if key not in self._held or is_spectrum:  # a bar cannot become an arrow
+                self._held[key] = Scale.of(plot, count)
+            self._scale = self._held[key]
         self.arrange()
 
+    def highlight(self, selection: Indices) -> None:
+        self._selected, self.selection = selection, self._focus.own(selection)
+
     def arrange(self) -> None:
-        kind, scale, legend = self._kind, self._scales[self._kind], self._legend()
-        inputs = self.size, self.cell.bounds, kind, scale, legend
+        plot, scale, legend = self._plot, self._scale, self._legend()
+        names = plot and (plot.x_name, plot.y_name)
+        inputs = self.size, self.cell.bounds, names, scale, legend
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
@@ -147,127 +116,148 @@ class SupportView(Chart[None]):
             min(1.7 * self.style.font_size / side, 0.2) for side in (box.width, box.height)
         )
         side = across * (scale.right - scale.left) / (1 - 2 * across)
-        head = up * scale.top / (1 - 2 * up)
-        window = Limits(scale.left - side, scale.right + side, -head, scale.top + head)
-        if kind is Kind.NOTHING:
+        head = up * (scale.top - scale.bottom) / (1 - 2 * up)
+        window = Limits(
+            scale.left - side, scale.right + side, scale.bottom - head, scale.top + head
+        )
+        if plot is None:
             self.set_frame(box, window, Backdrop())
             return
         step = self.tick_step(window.top - window.bottom, box.height, 2.4)
-        step = max(step, 1.0) if kind is Kind.UPDATES else step
-        y_ticks = ticks(0.0, window.top, step)
+        step = max(step, 1.0) if plot.is_of_counts else step
+        y_ticks = ticks(window.bottom if scale.bottom else 0.0, window.top, step)
         if not self.fit_the_gutter(y_ticks):
             y_ticks = tuple(Tick(value, in_powers_of_ten(value)) for value, _ in y_ticks)
         if not self.fit_the_gutter(y_ticks):  # so they stand upright, end to end
-            y_ticks = y_ticks[
-                :: math.ceil(self._upright_length(y_ticks) * len(y_ticks) / box.height)
-            ]
-        x_ticks = self._level_ticks(scale, window, box)
-        self.set_frame(box, window, Backdrop(*self._axis_names(), x_ticks, y_ticks, legend))
+            length = widest(y_ticks, self.small_type) + 2 * self.small_type
+            y_ticks = y_ticks[:: math.ceil(length * len(y_ticks) / box.height)]
+        x_ticks = self._level_ticks(plot, window, box)
+        self.set_frame(box, window, Backdrop(plot.x_name, plot.y_name, x_ticks, y_ticks, legend))
 
     def places(self) -> Floats:
-        places, inner = self._true_places(), self.box.grown(-0.8 * self.small_type)
+        if self._plot and self._plot.kept is not None:
+            return np.full((self._focus.total, 2), np.nan)
+        return self._focus.scattered(self._pinned(self._placed(self._data)))
+
+    def paint(self, pen: Pen) -> None:
+        plot, fit, focus = self._plot, self._scene.fit, self._focus
+        if plot is None:
+            self.paint_message(pen, [self._absence()])
+            return
+        if plot.kept is not None:
+            self._paint_bars(pen, plot.kept)
+            return
+        # A small set's large markers would only pile up here.
+        style, count, taken = self.style, max(len(self._data), NUMBERED_UP_TO + 1), []
+        shapes = {k: class_marker(style, k, count) for k in np.unique(focus.classes)[::-1].tolist()}
+        places, cases = self._placed(self._data), self._cases()
+        off_scale = ~self.box.holds(places)
+        shown = np.where(off_scale[:, None], np.nan, places)
+        if plot.x is None:
+            self._paint_stems(pen, places, shapes)
+        else:
+            conditions = Conditions(pen, self.box, plot, self._within_reach, style)
+            taken = conditions.draw(np.bincount(cases, minlength=len(Case)).tolist())
+        with self.ringed(pen, shown[cases == Case.ON_MARGIN], shown[cases == Case.INSIDE], count):
+            self.paint_points(pen, shown, focus.classes, count, shapes)
+        if fit and plot.x is not None:
+            pen.marks(shown[fit.mistakes], markers(style, count).mistake, is_crowd=True)
+        if off_scale.any():
+            self._paint_arrows(pen, places, shapes)
+        if focus.is_numbered:
+            has_ring, size = cases != Case.OUTSIDE, style.point_size(count)
+            numbers = focus.numbers(self._pinned(places), has_ring, self.box, size)
+            draw_labels(pen, numbers, Room(self.box, taken), self.small_type, style.ink)
+
+    def _cases(self) -> Indices:
+        fit = self._scene.fit
+        return fit.cases.astype(np.intp) if fit else np.zeros(len(self._data), dtype=np.intp)
+
+    def _placed(self, data: Floats) -> Floats:
+        return self.to_places(np.column_stack([self._scale.warped(data[:, 0]), data[:, 1]]))
+
+    def _within_reach(self, data: Floats) -> Floats:
+        """An endless line ends just outside the box."""
+        places, (left, right, bottom, top) = self._placed(data), self.box.grown(10)
+        if len(data) == 2 and (data[0] == data[1]).any():  # cutting it short cannot turn it
+            return places.clip((left, bottom), (right, top))
+        return places
+
+    def _pinned(self, places: Floats) -> Floats:
+        inner = self.box.grown(-0.8 * self.small_type)
         pinned = np.clip(places, (inner.left, inner.bottom), (inner.right, inner.top))
         return np.where(self.box.holds(places)[:, None], places, pinned)
 
-    def paint(self, pen: Pen) -> None:
-        if self._kind is Kind.NOTHING:
-            self.paint_message(pen, [self._absence()])
-            return
-        style, classifier, places = self.style, self._scene.classifier, self._true_places()
-        labels, taken = self._scene.study.dataset.labels, []
-        # A small set's large markers would only pile up here.
-        count = max(len(places), NUMBERED_UP_TO + 1)
-        off_scale = ~self.box.holds(places)
-        shown = pinned = places
-        if off_scale.any():
-            shown, pinned = np.where(off_scale[:, None], np.nan, places), self.places()
-        if isinstance(classifier, SvmFit):
-            zero, one = self._scales[self._kind].warped(np.array([0.0, 1.0]))
-            top = min(classifier.bound, 2 * self.window.top)
-            origin, corner = self.to_places(np.array([[zero, 0.0], [one, top]])).tolist()
-            taken = draw_kkt_chart(pen, self.box, origin, corner, classifier, style)
-            self.paint_judged(pen, shown, labels, count, classifier, shown)
-        else:
-            self._paint_stems(pen, places, labels)
-            self.paint_points(pen, shown, labels, count)
-        if off_scale.any():
-            self._paint_arrows(pen, places, labels)
-        if len(places) <= NUMBERED_UP_TO:
-            has_ring = (self._data[:, 1] > 0) & (self._kind is Kind.MULTIPLIERS)
-            numbers = numbered(pinned, has_ring, self.box, style.point_size(count))
-            draw_labels(pen, numbers, Room(self.box, taken), self.small_type, style.ink)
-
-    def _upright_length(self, marks: tuple[Tick, ...]) -> float:
-        return widest(marks, self.small_type) + 2 * self.small_type
-
-    def _true_places(self) -> Floats:
-        x, y = self._data.T
-        return self.to_places(np.column_stack([self._scales[self._kind].warped(x), y]))
-
-    def _paint_stems(self, pen: Pen, places: Floats, labels: Floats) -> None:
-        floor, raised = float(self.to_places(np.zeros(2))[1]), self._data[:, 1] > 0
+    def _paint_floor(self, pen: Pen) -> float:
+        floor = float(self.to_places(np.zeros(2))[1])
         ends = [(self.box.left, floor), (self.box.right, floor)]
         pen.stroke(ends, Ink(self.style.rule, 0.75, is_crisp=True))
-        for label in (1, -1) if np.count_nonzero(raised) <= CROWD else ():
-            tips = places[raised & (labels == label)]
-            stems = np.column_stack([tips, tips[:, 0], np.full(len(tips), floor)])
-            pen.segments(stems, Ink(self.style.colour(label), 0.6 * self.style.line_width))
+        return floor
 
-    def _paint_arrows(self, pen: Pen, places: Floats, labels: Floats) -> None:
-        (x, y), box, pinned = places.T, self.box, self.places()
-        level = y <= box.top
-        ways = {"↑": ~level, "←": level & (x < box.left), "→": level & (x > box.right)}
+    def _paint_bars(self, pen: Pen, kept: int) -> None:
+        """The fit's own components are dark, and the one in the original view stands out."""
+        floor, style = self._paint_floor(pen), self.style
+        half = BAR_WIDTH / 2 * self.box.width / (self.window.right - self.window.left)
+        drawn = min(self._scene.study.view.component, kept - 1)
+        for index, (x, y) in enumerate(self._placed(self._data).tolist()):
+            colour = (
+                style.accent if index == drawn else style.muted if index < kept else style.shade
+            )
+            pen.fill(Box(x - half, x + half, floor, y).corners, colour)
+
+    def _paint_stems(self, pen: Pen, places: Floats, shapes: dict[int, Marker]) -> None:
+        floor, raised = self._paint_floor(pen), self._data[:, 1] > 0
+        for index, marker in shapes.items() if np.count_nonzero(raised) <= CROWD else ():
+            tips = places[raised & (self._focus.classes == index)]
+            stems = np.column_stack([tips, tips[:, 0], np.full(len(tips), floor)])
+            pen.segments(stems, Ink(marker.face, 0.6 * self.style.line_width))
+
+    def _paint_arrows(self, pen: Pen, places: Floats, shapes: dict[int, Marker]) -> None:
+        (x, y), box, pinned = places.T, self.box, self._pinned(places)
+        level = (box.bottom <= y) & (y <= box.top)
+        ways = {"↑": y > box.top, "↓": y < box.bottom}
+        ways |= {"←": level & (x < box.left), "→": level & (x > box.right)}
         for arrow, beyond in ways.items():
-            for label in (1, -1):
-                some, colour = pinned[beyond & (labels == label)], self.style.colour(label)
+            for index, marker in shapes.items():
+                some = pinned[beyond & (self._focus.classes == index)]
                 # One to each marker's width is all that can be seen.
                 cells = np.round(some @ np.array([1, 1j]) / self.style.marker_size)
                 for across, up in some[np.unique(cells, return_index=True)[1]].tolist():
-                    pen.text(across, up, arrow, 1.3 * self.small_type, colour, align=0.5)
+                    pen.text(across, up, arrow, 1.3 * self.small_type, marker.face, align=0.5)
 
-    def _level_ticks(self, scale: Scale, window: Limits, box: Box) -> tuple[Tick, ...]:
-        span = window.right - window.left
-        if not scale.is_compressed:
-            step = self.tick_step(span, box.width, 5)
-            if self._kind is Kind.MULTIPLIERS:
-                return self.level_ticks(window.left, window.right, box, min(step, 1.0))
-            step = 1.0 if len(self._data) <= NUMBERED_UP_TO else round_step(max(step, 1.0))
-            marks = self.level_ticks(window.left, window.right, box, step)
-            return tuple(tick for tick in marks if scale.left < tick.value < scale.right)
-        kept: list[Tick] = []
-        powers = (sign * 10.0**power for power in range(1, 31) for sign in (1, -1))
-        for value in (1.0, 0.0, -1.0, *powers, 3.0, -3.0):
-            tick = Tick(math.asinh(value), short(value))
-            if window.left < tick.value < window.right and all(
-                abs(tick.value - other.value) * box.width / span
-                > widest((tick, other), self.small_type) + self.small_type / 2
-                for other in kept
-            ):
-                kept.append(tick)
-        return tuple(kept)
-
-    def _axis_names(self) -> tuple[str, str]:
-        if self._kind is Kind.MULTIPLIERS:
-            return tr("functional margin y·f(x)"), tr("multiplier λ")
-        return tr("point"), tr("updates") if self._kind is Kind.UPDATES else tr("weight")
+    def _level_ticks(self, plot: Plot, window: Limits, box: Box) -> tuple[Tick, ...]:
+        scale, (left, right) = self._scale, window[:2]
+        if scale.is_compressed:
+            return compressed_ticks(left, right, box.width, self.small_type)
+        step = self.tick_step(right - left, box.width, 5)
+        if plot.x is not None:
+            return self.level_ticks(
+                left, right, box, min(step, 1.0) if plot.is_of_margins else step
+            )
+        step = 1.0 if scale.right < NUMBERED_UP_TO + 1 else round_step(max(step, 1.0))
+        marks = self.level_ticks(left, right, box, step)
+        return tuple(tick for tick in marks if scale.left < tick.value < scale.right)
 
     def _legend(self) -> Rows:
         """In the window, the original space's legend is always beside it."""
-        if not (self.has_legend and self.for_print) or self._kind is Kind.NOTHING:
+        plot, fit, data = self._plot, self._scene.fit, self._data
+        if not (self.has_legend and self.for_print) or plot is None or plot.kept is not None:
             return ()
-        dataset, classifier, data = self._scene.study.dataset, self._scene.classifier, self._data
-        entries = class_entries(data, dataset.labels, dataset.class_names, self.style)
-        if classifier and classifier.is_sparse:
-            signs = sign_keys(self.style)
+        entries = self._focus.class_entries(data, self.style)
+        if fit and plot.x is not None:
+            signs = self._focus.sign_keys(self.style)
             entries += [
-                Entry(signs.on_margin, data[classifier.cases == Case.ON_MARGIN]),
-                Entry(signs.inside, data[classifier.cases == Case.INSIDE]),
-                Entry(signs.mistake, data[classifier.mistakes]),
+                Entry(signs.on_margin, data[fit.cases == Case.ON_MARGIN]),
+                Entry(signs.inside, data[fit.cases == Case.INSIDE]),
+                Entry(signs.mistake, data[fit.mistakes]),
             ]
         most = max(1, int(LEGEND_SHARE * self.size[1] / (ROW_HEIGHT * self.small_type)))
         return in_rows(keys_drawn(entries), self.small_type, self.box_under(0).width)[:most]
 
     def _absence(self) -> str:
-        if not self._scene.study.dataset.has_two_classes:
+        dataset = self._scene.study.dataset
+        if self._focus.task is Task.CLASSIFICATION and not dataset.has_two_classes:
             return tr("Support vectors appear once both classes have a point.")
-        return tr("There is no solution, so there are no support vectors.")
+        if not len(self._focus.rows):
+            return tr("There are no points to learn from yet.")
+        return tr("There is no solution, so there is nothing to plot.")

@@ -10,7 +10,8 @@ from matplotlib.path import Path
 from kernelstudio.figures.contours.decision_grid import DecisionGrid, Detail, Outline, noise_in
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.models.fit import Case, Classifier
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.models.plot import Case
 from kernelstudio.learning.progress import Progress
 from kernelstudio.study import Limits
 

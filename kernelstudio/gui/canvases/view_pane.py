@@ -1,22 +1,19 @@
 """A view with its title above and its caption below."""
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from kernelstudio.figures.lifted.embedding import EmbeddingKind
-from kernelstudio.figures.lifted.geometry import LiftedPicture
-from kernelstudio.figures.view import View
 from kernelstudio.gui.canvases.canvas import ViewCanvas
-from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action, flat_button
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
-from kernelstudio.study import LiftedAs, ViewName
+from kernelstudio.study import ViewName
+
+TITLE_ROOM = 15  # average characters
 
 
 class ViewPane(QWidget):
@@ -53,6 +50,12 @@ class ViewPane(QWidget):
         canvas.bench.live.scene_changed.connect(self._show_words)
         self.title.set_text(canvas.view.title())
 
+    def add_controls(self, *controls: QWidget) -> None:
+        """After the title. In a narrow pane they shrink before it does."""
+        self.title.setMinimumWidth(TITLE_ROOM * self.fontMetrics().averageCharWidth())
+        for control in controls:
+            self.header.insertWidget(self.header.count() - 2, control)
+
     def show_maximised(self, is_maximised: bool) -> None:
         self.maximise.setText(tr("Show all three views") if is_maximised else tr("Maximise"))
         self.maximise.setIcon(icon("minimize-2" if is_maximised else "maximize-2"))
@@ -69,53 +72,3 @@ class ViewPane(QWidget):
 
     def _export(self) -> None:
         self.export_wanted.emit(self.name)
-
-
-class LiftedSwitch(QWidget):
-    """Between the two true pictures of the lifted view."""
-
-    def __init__(self, bench: Workbench, view: View[LiftedPicture]) -> None:
-        super().__init__()
-        self._bench, self._view = bench, view
-        words: dict[LiftedAs, tuple[str, str]] = {
-            "features": (tr("Features"), tr("Feature space, where the boundary is a plane")),
-            "surface": (tr("Surface"), tr("The decision surface: f(x) over the plane")),
-        }
-        self.buttons = {name: QToolButton(autoRaise=True) for name in words}
-        row, group = QHBoxLayout(self), QButtonGroup(self)
-        row.setContentsMargins(0, 0, 6, 0)
-        row.setSpacing(0)
-        for name, button in self.buttons.items():
-            button.setText(words[name][0])
-            button.setToolTip(words[name][1])
-            button.setCheckable(True)
-            button.setAccessibleName(button.toolTip())
-            row.addWidget(button)
-            group.addButton(button)
-        group.buttonClicked.connect(self._choose)
-        bench.live.scene_changed.connect(self._show)
-        self._show()
-
-    def toggle(self) -> None:
-        self.buttons["surface" if self._bench.study.lifted_as == "features" else "features"].click()
-
-    def _show(self) -> None:
-        """Marks the picture that is shown, which is the other one if the wanted cannot exist."""
-        live, wanted = self._bench.live, self._bench.study.lifted_as
-        shown, picture = wanted, live.pictures.get(self._view)
-        is_answered = live.scene and live.scene.study.lifted_as == wanted
-        if is_answered and isinstance(picture, LiftedPicture):
-            if picture.embedding.is_feature_space:
-                shown = "features"
-            elif picture.embedding.kind is EmbeddingKind.SURFACE:
-                shown = "surface"
-        self.buttons[shown].setChecked(True)
-        for name, button in self.buttons.items():
-            button.setEnabled(name == shown or name != wanted)
-
-    def _choose(self, button: QToolButton) -> None:
-        study = self._bench.study
-        chosen = next(name for name, each in self.buttons.items() if each is button)
-        # Going back to the usual picture lets the next lift or kernel show its own usual one.
-        usual = replace(study, view=replace(study.view, lifted_as=None)).lifted_as
-        self._bench.set_view(replace(study.view, lifted_as=None if chosen == usual else chosen))

@@ -6,7 +6,14 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from kernelstudio.gui.canvases.lifted_canvas import LiftedCanvas
 from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
 from kernelstudio.gui.canvases.support_canvas import SupportCanvas
-from kernelstudio.gui.canvases.view_pane import LiftedSwitch, ViewPane
+from kernelstudio.gui.canvases.view_controls import (
+    ComponentChooser,
+    LiftedSwitch,
+    PairChooser,
+    ScalesSwitch,
+    SliceChooser,
+)
+from kernelstudio.gui.canvases.view_pane import ViewPane
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.splitter import Splitter
 
@@ -23,9 +30,12 @@ class ViewArea(QWidget):
             "support": ViewPane("support", self.support, caption_lines=1),
         }
         self.maximised: str | None = None
-        self.switch = LiftedSwitch(bench, self.lifted.view)
-        self.panes["lifted"].header.insertWidget(1, self.switch)
+        self.switch = LiftedSwitch(self.lifted)
         original, lifted, support = self.panes.values()
+        choosers = ComponentChooser, SliceChooser, ScalesSwitch
+        original.add_controls(*(chooser(bench, original) for chooser in choosers))
+        lifted.add_controls(PairChooser(bench, lifted), self.switch)
+        support.add_controls(PairChooser(bench, support))
         self._right = Splitter("lifted", Qt.Orientation.Vertical, {lifted: 6300, support: 3700})
         across = Splitter("views", Qt.Orientation.Horizontal, {original: 5200, self._right: 4800})
         self.column = QVBoxLayout(self)

@@ -17,14 +17,11 @@ from kernelstudio.learning.kernels.decision_functions import (
 )
 from kernelstudio.learning.kernels.definiteness import RankTooHigh
 from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, LiftedGram, PointGram
-from kernelstudio.learning.models.fit import Case, Fit, Stretch
+from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Outcome, Status
 from kernelstudio.learning.qp.problem import Problem
 from kernelstudio.learning.qp.solver import solve_qp
 from kernelstudio.learning.qp.warm_start import WarmStart
-
-# With more distinct weights than this, a line for each would hide the points.
-CEILINGS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +39,6 @@ class DualFit(Fit):
     def bounds(self) -> Floats:
         """The most that each point's λ may be."""
         return self.bound * self.dataset.point_weights
-
-    def ceilings(
-        self, left: float, right: float, name: str = "", condition: str = "λ = C", sign: int = 1
-    ) -> tuple[Stretch, ...]:
-        """For `plot`: a level line at each distinct bound, of which the highest has the name."""
-        tops = np.unique(self.bounds)[::-1].tolist()
-        lines = [
-            Stretch([(left, sign * top), (right, sign * top)])
-            for top in (tops if len(tops) <= CEILINGS else tops[:1])
-            if top < np.inf
-        ]
-        if lines and name:
-            weighted = "" if self.dataset.weights is None else " × " + tr("weight")
-            lines[0] = Stretch(lines[0].vertices, name, condition + weighted, Case.INSIDE)
-        return tuple(lines)
 
 
 def solve_dual(

@@ -3,27 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.decision_functions import Constant, DecisionFunction, Hyperplane
 from kernelstudio.learning.kernels.kernels import Kernel
+from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
 from kernelstudio.numerals import short
-
-
-class Case(IntEnum):
-    """Where the KKT conditions place a point, in the words of an SVM."""
-
-    OUTSIDE = 0  # λ = 0 and y·f ≥ 1: no support vector
-    ON_MARGIN = 1  # λ > 0 and y·f = 1
-    INSIDE = 2  # λ = C and y·f < 1: a support vector with slack
 
 
 class Fact(NamedTuple):
@@ -40,29 +32,6 @@ class PointColumn(NamedTuple):
     key: str  # the same in every language
     label: str
     values: Floats
-
-
-class Stretch(NamedTuple):
-    """A part of the curve on which the optimality conditions put every point of a plot."""
-
-    vertices: ArrayLike  # rows of (x, y); an end at infinity runs off the plot
-    name: str = ""
-    condition: str = ""
-    case: Case | None = None  # of the points that lie on it
-
-
-class Plot(NamedTuple):
-    """The third view: what each point contributes."""
-
-    title: str
-    caption: str
-    x_name: str
-    y_name: str
-    y: Floats
-    x: Floats | None = None  # None sets the values side by side, numbered from 1
-    curve: tuple[Stretch, ...] = ()
-    wrong_side: str = ""  # what the points at x < 0 are called, if anything
-    is_per_point: bool = True  # or else it is a spectrum
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,17 +169,19 @@ class SmoothClassifier(Classifier):
     def plot_with(self, caption: str, pull: Callable[[Floats], Floats]) -> Plot:
         """`pull` is −loss′ as a function of y·f, which is λ/C at the optimum."""
         margins = self.functional_margin
-        along = np.linspace(min(margins.min(), -0.5), max(margins.max(), 1.5), 120)
-        curve = (Stretch(np.column_stack([along, self.C * pull(along)])),)
+        weighting, in_sight = Weighting.of(self.dataset), (-0.5, 1.5)
+        ends = min(margins.min(), in_sight[0]), max(margins.max(), in_sight[1])
+        along = np.sinh(np.linspace(*np.arcsinh(ends), 120))  # closest where the curve bends
+        curve = Stretch(np.column_stack([along, self.C * pull(along)]))
         return Plot(
             tr("Coefficients"),
-            caption,
+            weighting.caption(caption),
             tr("functional margin y·f(x)"),
-            tr("multiplier λ"),
-            self.multipliers,
+            *weighting.axis(tr("multiplier λ"), self.multipliers),
             margins,
-            curve if self.dataset.weights is None else (),  # each weight has a curve of its own
-            wrong_side=tr("mistakes"),
+            tuple(weighting.curves(curve)),
+            in_sight,
+            is_of_margins=True,
         )
 
 

@@ -8,8 +8,9 @@ from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.models.fit import Fit, Plot, SmoothClassifier
+from kernelstudio.learning.models.fit import Fit, SmoothClassifier
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
+from kernelstudio.learning.models.plot import Plot
 from kernelstudio.learning.models.smooth_loss import minimise, squared_loss
 from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.progress import Progress

@@ -11,8 +11,9 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.models.fit import Fit, Plot, PointColumn, SmoothClassifier
+from kernelstudio.learning.models.fit import Fit, PointColumn, SmoothClassifier
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
+from kernelstudio.learning.models.plot import Plot
 from kernelstudio.learning.models.smooth_loss import Loss, minimise
 from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.progress import Progress

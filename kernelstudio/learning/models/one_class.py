@@ -20,8 +20,9 @@ from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.gram import gram_of
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
-from kernelstudio.learning.models.fit import Case, Fact, Fit, Plot, Stretch
+from kernelstudio.learning.models.fit import Fact, Fit
 from kernelstudio.learning.models.model import Hints, Model, Outcome
+from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
 from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
@@ -69,20 +70,23 @@ class OneClassFit(DualFit):
             for rows in (self.mistakes, self.support_vectors)
         )
         caption = tr("Share of outliers {least} ≤ ν = {nu} ≤ share of support vectors {most}.")
+        weighting = Weighting.of(self.dataset)
+        top, one = weighting.factors[0], weighting.times("1")
+        unused = tr("not support vectors"), tr("the rest"), "λ = 0"
+        on = tr("on the boundary"), tr("on boundary"), f"0 < λ ≤ {one}"
+        outside = tr("outliers"), tr("outliers"), f"λ = {one}"
         return Plot(
             tr("Support vectors"),
             caption.format(least=least, nu=short(self.nu), most=most),
             "f(x)",
-            tr("multiplier λ"),
-            self.multipliers,
-            self.clean(self.decision),
+            *weighting.axis(tr("multiplier λ"), self.multipliers),
+            np.where(np.abs(self.decision) > self.tolerance, self.decision, 0.0),
             (
-                Stretch([(0, 0), (math.inf, 0)], tr("not support vectors"), "λ = 0", Case.OUTSIDE),
-                Stretch(
-                    [(0, 0), (0, weights.max())], tr("on the boundary"), "λ > 0", Case.ON_MARGIN
-                ),
-                *self.ceilings(-math.inf, 0, tr("outliers"), "λ = 1"),
+                Stretch([(0, 0), (math.inf, 0)], Case.OUTSIDE, *unused),
+                Stretch([(0, 0), (0, top)], Case.ON_MARGIN, *on),
+                *weighting.curves(Stretch([(0, 1), (-math.inf, 1)], Case.INSIDE, *outside)),
             ),
+            bound=top,
         )
 
 

@@ -23,8 +23,9 @@ from kernelstudio.learning.kernels.decision_functions import (
 )
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.mercer import MERCER_LIMIT
-from kernelstudio.learning.models.fit import Fact, Fit, Plot, PointColumn
+from kernelstudio.learning.models.fit import Fact, Fit, PointColumn
 from kernelstudio.learning.models.model import Hints, Model, Outcome, Status
+from kernelstudio.learning.models.plot import Plot
 from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
@@ -68,7 +69,7 @@ class PcaFit(Fit):
         caption = tr("The leading eigenvalues of the centred Gram matrix: N times each variance.")
         values = self.eigenvalues[:EIGENVALUES_PLOTTED]
         names = tr("component"), tr("eigenvalue")
-        return Plot(tr("Spectrum"), caption, *names, values, is_per_point=False)
+        return Plot(tr("Spectrum"), caption, *names, values, kept=len(self.components))
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,9 @@ from kernelstudio.learning.kernels.decision_functions import (
 )
 from kernelstudio.learning.kernels.gram import KEPT_VALUES
 from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel
-from kernelstudio.learning.models.fit import Classifier, Fact, Fit, Plot, PointColumn
+from kernelstudio.learning.models.fit import Classifier, Fact, Fit, PointColumn
 from kernelstudio.learning.models.model import Hints, Model, Outcome, Status
+from kernelstudio.learning.models.plot import Plot
 from kernelstudio.learning.models.spellings import Loop
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress, unwatched
@@ -57,7 +58,8 @@ class PerceptronFit(Classifier):
 
     def plot(self) -> Plot:
         caption = tr("How often the perceptron corrected each point.")
-        return Plot(tr("Updates per point"), caption, tr("point"), tr("updates"), self.multipliers)
+        names = tr("point"), tr("updates")
+        return Plot(tr("Updates per point"), caption, *names, self.multipliers, is_of_counts=True)
 
 
 def _term_sizes(kernel: Kernel, norms: Floats | None, indices: Indices, rows: Floats) -> Floats:

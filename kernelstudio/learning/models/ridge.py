@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.models.fit import Fit, Plot, Regressor
+from kernelstudio.learning.models.fit import Fit, Regressor
 from kernelstudio.learning.models.model import Hints, Model, Outcome
+from kernelstudio.learning.models.plot import Plot, Stretch, Weighting
 from kernelstudio.learning.models.smooth_loss import minimise, squared_loss
 from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.parameters import Parameter
@@ -22,11 +24,22 @@ ALPHA = Parameter(
 )  # fmt: skip
 
 
+@dataclass(frozen=True, eq=False)
 class RidgeFit(Regressor):
+    alpha: float
+
     def plot(self) -> Plot:
         caption = tr("Each coefficient is its residual over α, so every point shapes f.")
-        names = tr("residual t − f(x)"), tr("coefficient c")
-        return Plot(tr("Coefficients"), caption, *names, self.coefficients, self.residuals)
+        weighting, reach = Weighting.of(self.dataset), float(np.abs(self.residuals).max())
+        line = Stretch([(-reach, -reach / self.alpha), (reach, reach / self.alpha)])
+        return Plot(
+            tr("Coefficients"),
+            weighting.caption(caption),
+            tr("residual t − f(x)"),
+            *weighting.axis(tr("coefficient c"), self.coefficients),
+            self.residuals,
+            tuple(weighting.curves(line)),
+        )
 
 
 @dataclass(frozen=True)
@@ -47,7 +60,8 @@ class Ridge(Model):
         assert dataset.values is not None
         loss = squared_loss(dataset.values, dataset.point_weights / (2 * self.alpha))
         scale = float(np.abs(dataset.values).max()) or 1.0
-        return minimise(loss, dataset, kernel, RidgeFit, progress, has_offset=False, scale=scale)
+        kind = partial(RidgeFit, alpha=self.alpha)
+        return minimise(loss, dataset, kernel, kind, progress, has_offset=False, scale=scale)
 
     def in_python(self, fits: Sequence[Fit]) -> Estimator:
         return Estimator("kernel_ridge.KernelRidge", f"alpha={self.alpha}", "predict", has_b=False)

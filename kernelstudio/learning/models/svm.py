@@ -21,8 +21,9 @@ from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.gram import gram_of
 from kernelstudio.learning.kernels.kernels import Kernel, Linear
 from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
-from kernelstudio.learning.models.fit import Case, Classifier, Fact, Fit, Plot, Stretch
+from kernelstudio.learning.models.fit import Classifier, Fact, Fit
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome, Status
+from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
 from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
@@ -80,20 +81,27 @@ class SvmFit(Classifier, DualFit):
         )
 
     def plot(self) -> Plot:
-        top = float(self.bounds.max())
+        weighting, is_hard = Weighting.of(self.dataset), math.isinf(self.bound)
+        top, C = self.bound * weighting.factors[0], weighting.times("C")
+        unused = tr("not support vectors"), tr("the rest"), "λ = 0"
+        on = tr("on the margin"), tr("on margin"), "λ > 0" if is_hard else f"0 < λ ≤ {C}"
+        inside = tr("inside the margin"), tr("inside"), f"λ = {C}"
+        ceiling = Stretch([(1, self.bound), (-math.inf, self.bound)], Case.INSIDE, *inside)
         return Plot(
             tr("Support vectors"),
             tr("Only points with λ > 0, the support vectors, shape f."),
             tr("functional margin y·f(x)"),
-            tr("multiplier λ"),
-            self.multipliers,
+            *weighting.axis(tr("multiplier λ"), self.multipliers),
             self.functional_margin,
             (
-                Stretch([(1, 0), (math.inf, 0)], tr("not support vectors"), "λ = 0", Case.OUTSIDE),
-                Stretch([(1, 0), (1, top)], tr("on the margin"), "λ > 0", Case.ON_MARGIN),
-                *self.ceilings(-math.inf, 1, tr("inside the margin")),
+                Stretch([(1, 0), (math.inf, 0)], Case.OUTSIDE, *unused),
+                Stretch([(1, 0), (1, top)], Case.ON_MARGIN, *on),
+                *([] if is_hard else weighting.curves(ceiling)),
             ),
-            wrong_side=tr("mistakes"),
+            in_sight=(-0.15, 1.5),
+            is_of_margins=True,
+            bound=top,
+            bound_name=weighting.highest("C"),
         )
 
 

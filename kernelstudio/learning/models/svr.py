@@ -20,8 +20,9 @@ from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.gram import gram_of
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
-from kernelstudio.learning.models.fit import Case, Fact, Fit, Plot, Regressor, Stretch
+from kernelstudio.learning.models.fit import Fact, Fit, Regressor
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
+from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
 from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
@@ -56,21 +57,29 @@ class SvrFit(Regressor, DualFit):
         )
 
     def plot(self) -> Plot:
-        edge, top = self.epsilon, float(self.bounds.max())
+        weighting, edge, bound = Weighting.of(self.dataset), self.epsilon, self.bound
+        top, C = bound * weighting.factors[0], weighting.times("C")
+        unused = tr("inside the tube"), tr("inside"), "c = 0"
+        on = tr("on the tube"), tr("on tube"), f"0 < |c| ≤ {C}"
+        outside = tr("outside the tube"), tr("outside"), f"|c| = {C}"
         return Plot(
             tr("Support vectors"),
             tr("Only points on or outside the tube, the support vectors, shape f."),
             tr("residual t − f(x)"),
-            tr("coefficient c"),
-            self.coefficients,
+            *weighting.axis(tr("coefficient c"), self.coefficients),
             self.residuals,
             (
-                Stretch([(-edge, 0), (edge, 0)], tr("inside the tube"), "c = 0", Case.OUTSIDE),
-                Stretch([(edge, 0), (edge, top)], tr("on the tube"), "c ≠ 0", Case.ON_MARGIN),
+                Stretch([(-edge, 0), (edge, 0)], Case.OUTSIDE, *unused),
+                Stretch([(edge, 0), (edge, top)], Case.ON_MARGIN, *on),
                 Stretch([(-edge, 0), (-edge, -top)]),
-                *self.ceilings(edge, math.inf, tr("outside the tube"), "|c| = C"),
-                *self.ceilings(-math.inf, -edge, sign=-1),
+                *weighting.curves(
+                    Stretch([(edge, bound), (math.inf, bound)], Case.INSIDE, *outside)
+                ),
+                *weighting.curves(Stretch([(-edge, -bound), (-math.inf, -bound)])),
             ),
+            in_sight=(-1.5 * edge, 1.5 * edge),
+            bound=top,
+            bound_name=weighting.highest("C"),
         )
 
 

@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.models.fit import Case
 from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.models.plot import Case
 from kernelstudio.learning.solution import solve
 from tests.learning.oracles import (
     assert_optimal,

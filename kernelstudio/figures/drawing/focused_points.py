@@ -32,7 +32,7 @@ def class_marker(style: Style, index: int, count: int) -> Marker:
 
 
 @dataclass(frozen=True, eq=False)
-class Focus:
+class FocusedPoints:
     task: Task
     rows: Indices
     total: int  # of the study's points

@@ -1,0 +1,113 @@
+"""The curve on which the optimality conditions put every point, its parts named and counted."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from kernelstudio.figures.drawing.pen import Box, Ink, Pen, text_width
+from kernelstudio.figures.theme import MARGIN_DASHES, Style
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.models.plot import Case, Plot, Stretch
+from kernelstudio.numerals import short
+
+
+class Conditions:
+    """`to_places` takes the plot's own (x, y), however far, to places in or just beyond `box`."""
+
+    def __init__(
+        self, pen: Pen, box: Box, plot: Plot, to_places: Callable[[Floats], Floats], style: Style
+    ) -> None:
+        self.pen, self.box, self.plot, self.style = pen, box, plot, style
+        self.size = 0.9 * style.font_size
+        self.zero, self.floor = to_places(np.zeros((1, 2)))[0].tolist()
+        self.lines = [to_places(np.asarray(part.vertices, dtype=float)) for part in plot.curve]
+        self.written: list[Box] = []
+
+    def draw(self, counts: Sequence[int]) -> list[Box]:
+        """`counts` are the points of each case. Returns where it wrote."""
+        pen, box, style = self.pen, self.box, self.style
+        if self.plot.is_of_margins:
+            pen.fill(box._replace(right=self.zero).corners, (style.alert, 0.07))
+        for line in self.lines:
+            pen.stroke(line, Ink(style.rule, 2 * style.line_width))
+        parts = {
+            part.case: (part, line)
+            for part, line in zip(self.plot.curve, self.lines, strict=True)
+            if part.case is not None
+        }
+        if parts:
+            self._name_the_step(parts, counts)
+        if self.plot.is_of_margins:
+            middle, room = (box.left + self.zero) / 2, self.zero - box.left - self.size / 2
+            y = max(self.floor, box.bottom + self.size)
+            self._write(middle, y, [tr("mistakes")], room, 0.5, style.muted)
+        return self.written
+
+    def _name_the_step(
+        self, parts: dict[Case, tuple[Stretch, Floats]], counts: Sequence[int]
+    ) -> None:
+        """A floor, a riser and perhaps a ceiling, which runs to the left or else to the right."""
+        box, style, size, floor = self.box, self.style, self.size, self.floor
+        riser, ceiling = parts[Case.ON_MARGIN][1][-1].tolist()
+        # Points lie on the step itself, so writing that keeps this far from it hides none.
+        clear = 1.3 * style.marker_size + size / 2
+        left, right, line = box.left + size / 2, box.right - size / 2, 1.3 * size
+        high = min(ceiling - clear, box.top - size) if ceiling <= box.top else box.top - 2.6 * size
+        low = floor + clear + size / 4
+        runs_right = Case.INSIDE in parts and parts[Case.INSIDE][1][-1, 0] > riser
+        if runs_right:
+            high, has_room = high - size / 4, high - line >= low - size / 2
+        else:
+            high = max(high - size / 4, min(floor + clear + 1.5 * line, box.top - 2.6 * size))
+            has_room = high - low >= 2.99 * line
+
+        def name(case: Case, x: float, y: float, room: float, align: float) -> None:
+            part, count = parts[case][0], counts[case]
+            counted = tr("{name}: {count:,}").format
+            choices = [counted(name=words, count=count) for words in (part.name, part.brief)]
+            self._write(x, y, [*choices, f"{count:,}"], room, align, style.ink)
+            if has_room:
+                self._write(x, y - line, [part.condition], room, align, style.muted)
+
+        before, beyond = riser - clear - left, right - riser - clear
+        # Lighter points have lower ceilings, whose points the writing must not cover either.
+        under = high
+        for y in sorted((at[0, 1] for at in self.lines if at[0, 1] == at[-1, 1]), reverse=True):
+            if floor < y < ceiling and y > under - has_room * line - clear:
+                under = y - clear - size / 4
+        under = under if under - has_room * line > floor + size else high
+        if runs_right:
+            start = float(parts[Case.OUTSIDE][1][0, 0]) + clear
+            name(Case.ON_MARGIN, riser - clear, high, before, 1)
+            name(Case.OUTSIDE, start, floor - clear - size / 4, right - start, 0)
+            name(Case.INSIDE, right, under, beyond, 1)
+        else:
+            name(Case.ON_MARGIN, riser + clear, high, beyond, 0)
+            name(Case.OUTSIDE, right, low + has_room * line, beyond, 1)
+            if Case.INSIDE in parts:
+                name(Case.INSIDE, left, under, before, 0)
+        if self.plot.bound_name and Case.INSIDE in parts:
+            x, edge, room = (left, box.left, before) if runs_right else (right, box.right, beyond)
+            if ceiling <= box.top:
+                dashed = Ink(style.muted, 0.75, MARGIN_DASHES, is_crisp=True)
+                self.pen.stroke([(riser, ceiling), (edge, ceiling)], dashed)
+            value = f"{self.plot.bound_name} = {short(self.plot.bound)}"
+            above = [tr("{bound} is above this chart").format(bound=value), f"{value} ↑"]
+            y = ceiling + 0.8 * size if ceiling + 1.4 * size <= box.top else box.top - size
+            choices = [value] if ceiling <= box.top else above
+            self._write(x, y, choices, room, 0 if runs_right else 1, style.muted)
+
+    def _write(
+        self, x: float, y: float, choices: list[str], room: float, align: float, ink: str
+    ) -> None:
+        """The first of `choices` that fits, clear of what is written already."""
+        box, size = self.box, self.size
+        for text in choices:
+            width = text_width(text, size)
+            extent = Box(x - align * width, x + (1 - align) * width, y - size / 2, y + size / 2)
+            is_in_box = box.bottom <= extent.bottom and extent.top <= box.top
+            if width <= room and is_in_box and not extent.meets(self.written):
+                self.pen.text(x, y, text, size, ink, align=align)
+                self.written.append(extent)
+                return

@@ -1,0 +1,214 @@
+"""The small controls in the views' headers. Each is there only while it applies."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
+
+from kernelstudio.figures.drawing.focused_points import pair_name
+from kernelstudio.figures.lifted.embedding import EmbeddingKind, wanted_picture
+from kernelstudio.figures.lifted.geometry import LiftedPicture
+from kernelstudio.gui.canvases.lifted_canvas import LiftedCanvas
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.compact_combo_box import CompactComboBox
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.slices import SliceChoice
+from kernelstudio.learning.data.training_set import feature_columns
+from kernelstudio.learning.training import Pair
+from kernelstudio.study import UNITS_DIFFER, LiftedAs, Study
+
+
+def _change_view(bench: Workbench, **changes: Any) -> None:
+    bench.set_view(replace(bench.study.view, **changes))
+
+
+def _row(parent: QWidget, widgets: Sequence[QWidget]) -> None:
+    row = QHBoxLayout(parent)
+    row.setContentsMargins(0, 0, 4, 0)
+    row.setSpacing(0)
+    for widget in widgets:
+        row.addWidget(widget)
+
+
+class SliceChooser(QWidget):
+    """With more than two features: which plane the original view shows, and through what."""
+
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._bench = bench
+        self.across = CompactComboBox(
+            self, tr("The principal plane, or the feature that runs across")
+        )
+        self.up = CompactComboBox(self, tr("The feature that runs up"))
+        self.through = CompactComboBox(self, tr("Where the slice holds the features out of sight"))
+        _row(self, [self.across, self.up, self.through])
+        self.across.activated.connect(lambda index: self._choose_column(0, index - 1))
+        self.up.activated.connect(lambda index: self._choose_column(1, index))
+        self.through.activated.connect(self._choose_through)
+        bench.study_changed.connect(self._show)
+        bench.selection_changed.connect(self._show)
+        self._show()
+
+    def _features(self) -> list[int]:
+        return feature_columns(self._bench.study.dataset, self._bench.study.settings.task)
+
+    def _show(self) -> None:
+        study, features = self._bench.study, self._features()
+        self.setHidden(len(features) <= 2)
+        if len(features) <= 2:
+            return
+        names = [study.dataset.feature_names[column] for column in features]
+        across, up = (-1 if at is None else features.index(at) for at in study.slice.columns)
+        self.across.show_choices([tr("principal plane"), *names], across + 1)
+        self.up.show_choices(names if up >= 0 else [], up)
+        chosen = _chosen_point(study)
+        choices = [tr("through the mean"), *chosen, tr("through the selected point")]
+        self.through.show_choices(choices, len(chosen))
+        self.through.allow(len(choices) - 1, len(self._bench.selection) == 1)
+
+    def _choose_column(self, axis: int, index: int) -> None:
+        study, features = self._bench.study, self._features()
+        if index < 0:
+            self._choose(study.view.slice._replace(columns=None))
+            return
+        new = features[index]
+        was, other = study.slice.columns[axis], study.slice.columns[1 - axis]
+        if other is None or other == new:  # a feature that is shown already swaps places
+            other = was if was is not None else next(each for each in features if each != new)
+        self._choose(study.view.slice._replace(columns=(other, new) if axis else (new, other)))
+
+    def _choose_through(self, index: int) -> None:
+        study, selection = self._bench.study, self._bench.selection
+        if index == 0:
+            self._choose(study.view.slice._replace(through=None))
+        elif index == self.through.count() - 1:
+            point = tuple(study.dataset.points[selection[0]].tolist())
+            self._choose(study.view.slice._replace(through=point))
+        self._show()
+
+    def _choose(self, choice: SliceChoice) -> None:
+        study = self._bench.study
+        if choice != study.view.slice:
+            self._bench.set_view(
+                replace(study, view=replace(study.view, slice=choice)).fitted().view
+            )
+
+
+def _chosen_point(study: Study) -> list[str]:
+    """Its name, if the slice passes through a point. That point may since have gone."""
+    through, dataset = study.view.slice.through, study.dataset
+    if through is None or len(through) != dataset.dimension:
+        return []
+    if not len(rows := np.flatnonzero((dataset.points == through).all(axis=1))):
+        return [tr("through a former point")]
+    return [tr("through point {name}").format(name=dataset.row_name(int(rows[0])))]
+
+
+class ScalesSwitch(QToolButton):
+    """For a table's own columns, and for any points that one scale squeezes into a stripe."""
+
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(parent, autoRaise=True)
+        self._bench = bench
+        self.setText("1:1")
+        self.setCheckable(True)
+        self.setToolTip(tr("Equal scales on both axes"))
+        self.setAccessibleName(self.toolTip())
+        self.clicked.connect(lambda is_on: _change_view(bench, equal_scales=is_on))
+        bench.study_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        study = self._bench.study
+        left, right, bottom, top = study.limits
+        shorter, longer = sorted((right - left, top - bottom))
+        is_uneven = study.preset is None and longer > UNITS_DIFFER * shorter
+        applies = is_uneven or study.view.equal_scales is not None or study.dataset.row_names
+        self.setHidden(study.slice.is_line or not applies)
+        self.setChecked(study.has_equal_scales)
+
+
+class ComponentChooser(CompactComboBox):
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(parent, tr("The component whose contours are drawn"))
+        self._bench = bench
+        self.activated.connect(lambda index: _change_view(bench, component=index))
+        bench.live.scene_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        scene, wanted = self._bench.live.scene, self._bench.study.view.component
+        fit = scene.fit if scene else None
+        names = [column.label for column in fit.columns()] if fit and fit.functions[1:] else []
+        self.show_choices(names, min(wanted, len(names) - 1))
+
+
+class PairChooser(CompactComboBox):
+    """Of several machines, the one in focus."""
+
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(parent, tr("The classes whose machine is shown"))
+        self._bench = bench
+        self._pairs: list[Pair] = []
+        self.activated.connect(lambda index: _change_view(bench, pair=self._pairs[index]))
+        bench.live.scene_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        scene, wanted = self._bench.live.scene, self._bench.study.view.pair
+        machines = scene.trained.machines if scene and scene.trained else ()
+        pairs = self._pairs = [machine.pair for machine in machines] if machines[1:] else []
+        names = scene.study.dataset.shown_class_names if scene else ()
+        choices = [pair_name(pair, names) for pair in pairs]
+        self.show_choices(choices, pairs.index(wanted) if wanted in pairs else 0)
+
+
+class LiftedSwitch(QWidget):
+    """Between the two true pictures of the lifted view."""
+
+    def __init__(self, canvas: LiftedCanvas) -> None:
+        super().__init__()
+        self._bench, self._canvas = canvas.bench, canvas
+        words: dict[LiftedAs, tuple[str, str]] = {
+            "features": (tr("Features"), tr("Feature space, where the boundary is a plane")),
+            "surface": (tr("Surface"), tr("The decision surface: f(x) over the plane")),
+        }
+        self.buttons = {name: QToolButton(autoRaise=True) for name in words}
+        group = QButtonGroup(self)
+        _row(self, list(self.buttons.values()))
+        for name, button in self.buttons.items():
+            button.setText(words[name][0])
+            button.setToolTip(words[name][1])
+            button.setCheckable(True)
+            button.setAccessibleName(button.toolTip())
+            group.addButton(button)
+        group.buttonClicked.connect(self._choose)
+        canvas.bench.live.scene_changed.connect(self._show)
+        self._show()
+
+    def toggle(self) -> None:
+        shows_features = wanted_picture(self._bench.study) == "features"
+        self.buttons["surface" if shows_features else "features"].click()
+
+    def _show(self) -> None:
+        """Marks the picture that is shown, which is the other one if the wanted cannot exist."""
+        live, wanted = self._bench.live, wanted_picture(self._bench.study)
+        shown, picture = wanted, live.pictures.get(self._canvas.view)
+        is_answered = live.scene and wanted_picture(live.scene.study) == wanted
+        if is_answered and isinstance(picture, LiftedPicture):
+            if picture.embedding.is_feature_space:
+                shown = "features"
+            elif picture.embedding.kind is EmbeddingKind.SURFACE:
+                shown = "surface"
+        self.buttons[shown].setChecked(True)
+        for name, button in self.buttons.items():
+            button.setEnabled(name == shown or name != wanted)
+
+    def _choose(self, button: QToolButton) -> None:
+        study = self._bench.study
+        chosen = next(name for name, each in self.buttons.items() if each is button)
+        # Going back to the usual picture lets the next lift or kernel show its own usual one.
+        usual = wanted_picture(replace(study, view=replace(study.view, lifted_as=None)))
+        _change_view(self._bench, lifted_as=None if chosen == usual else chosen)
