@@ -28,8 +28,6 @@ from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Picture, View
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.models.fit import Classifier
-from kernelstudio.learning.models.plot import Case
 from kernelstudio.study import Limits
 
 # The gutters, in units of the type size. They ignore the labels, so the box stays still in a pan.
@@ -141,24 +139,6 @@ class Chart(View[Picture]):
         if self.fit_the_gutter(marks):
             return marks
         return spaced_ticks(low, high, box.height, self.small_type, step)
-
-    def paint_judged(
-        self,
-        pen: Pen,
-        places: Floats,
-        labels: Floats,
-        count: int,
-        classifier: Classifier,
-        solved: Floats,
-    ) -> None:
-        """The points, with the rings and crosses that `classifier` gives its own, at `solved`."""
-        inside, on_margin = (
-            solved.compress(classifier.cases == case, axis=0)
-            for case in (Case.INSIDE, Case.ON_MARGIN)
-        )
-        with self.ringed(pen, on_margin, inside, count):
-            self.paint_points(pen, places, labels, count)
-        pen.marks(solved[classifier.mistakes], markers(self.style, count).mistake, is_crowd=True)
 
     @contextmanager
     def ringed(

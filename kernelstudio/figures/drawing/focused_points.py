@@ -20,10 +20,9 @@ NO_CLASS = -1  # of unlabelled points, and of "the rest"
 
 
 def pair_name(pair: Pair, names: tuple[str, ...]) -> str:
-    if pair.negative is None:
-        return tr("{name} against the rest").format(name=names[pair.positive])
-    first, second = names[pair.negative], names[pair.positive]
-    return tr("{first} against {second}").format(first=first, second=second)
+    positive = names[pair.positive]
+    negative = tr("the rest") if pair.negative is None else names[pair.negative]
+    return tr("{positive} against {negative}").format(positive=positive, negative=negative)
 
 
 @lru_cache(maxsize=64)
@@ -45,7 +44,7 @@ class FocusedPoints:
     def of(cls, scene: Scene) -> Self:
         dataset, task, rows = scene.study.dataset, scene.study.settings.task, scene.rows
         names, machine, name = dataset.shown_class_names, scene.machine, ""
-        pair: tuple[int | None, int | None] = (None, 1 if task is Task.NOVELTY else None)
+        pair: tuple[int | None, int | None] = (None, None)
         classes = np.full(len(rows), NO_CLASS)
         if dataset.classes is not None and task in (Task.CLASSIFICATION, Task.EMBEDDING):
             classes = dataset.classes[rows]
