@@ -72,7 +72,7 @@ class OneClassFit(DualFit):
         caption = tr("Share of outliers {least} ≤ ν = {nu} ≤ share of support vectors {most}.")
         weighting = Weighting.of(self.dataset)
         top, one = weighting.factors[0], weighting.times("1")
-        unused = tr("not support vectors"), tr("the rest"), "λ = 0"
+        unused = tr("not support vectors"), tr("others"), "λ = 0"
         on = tr("on the boundary"), tr("on boundary"), f"0 < λ ≤ {one}"
         outside = tr("outliers"), tr("outliers"), f"λ = {one}"
         return Plot(

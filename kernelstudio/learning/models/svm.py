@@ -83,7 +83,7 @@ class SvmFit(Classifier, DualFit):
     def plot(self) -> Plot:
         weighting, is_hard = Weighting.of(self.dataset), math.isinf(self.bound)
         top, C = self.bound * weighting.factors[0], weighting.times("C")
-        unused = tr("not support vectors"), tr("the rest"), "λ = 0"
+        unused = tr("not support vectors"), tr("others"), "λ = 0"
         on = tr("on the margin"), tr("on margin"), "λ > 0" if is_hard else f"0 < λ ≤ {C}"
         inside = tr("inside the margin"), tr("inside"), f"λ = {C}"
         ceiling = Stretch([(1, self.bound), (-math.inf, self.bound)], Case.INSIDE, *inside)

@@ -59,9 +59,9 @@ class SvrFit(Regressor, DualFit):
     def plot(self) -> Plot:
         weighting, edge, bound = Weighting.of(self.dataset), self.epsilon, self.bound
         top, C = bound * weighting.factors[0], weighting.times("C")
-        unused = tr("inside the tube"), tr("inside"), "c = 0"
+        unused = tr("inside the tube"), tr("in tube"), "c = 0"
         on = tr("on the tube"), tr("on tube"), f"0 < |c| ≤ {C}"
-        outside = tr("outside the tube"), tr("outside"), f"|c| = {C}"
+        outside = tr("outside the tube"), tr("beyond"), f"|c| = {C}"
         return Plot(
             tr("Support vectors"),
             tr("Only points on or outside the tube, the support vectors, shape f."),
