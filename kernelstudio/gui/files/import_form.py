@@ -69,7 +69,8 @@ class ImportForm(QWidget):
         if _shape(before) != _shape(table):
             picked, self._ticks = self._first_guess(), {}
             answer, name = self._place(picked.label or picked.target), self._place(picked.id)
-            weight = self._place(next((c for c in table.columns if c.role == "weight"), None))
+            declared = [column for column in table.columns if column.role == "weight"]
+            weight = self._place(next(iter([*declared, *picked.features[::-1]]), None))
             with QSignalBlocker(self.task_box), QSignalBlocker(self.weight_tick):
                 self.task_box.setCurrentIndex(0 if picked.label else 1 if picked.target else 2)
                 self.weight_tick.setChecked(False)
@@ -212,8 +213,7 @@ class ImportForm(QWidget):
 
 
 def fill(box: QComboBox, items: Iterable[tuple[str, object]], wanted: object = None) -> None:
-    """Without a signal. It shows the item that holds `wanted`, or failing that the last one;
-    but a box's first item may hold None."""
+    """Without a signal. It shows the item that holds `wanted`, or else the last one."""
     listed = list(items)
     values = [value for _, value in listed]
     with QSignalBlocker(box):
