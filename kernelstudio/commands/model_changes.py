@@ -66,6 +66,8 @@ def with_preset(study: Study, choice: PresetChoice, dataset: Dataset) -> Study:
 
 def _takes(settings: Settings, points: Floats) -> bool:
     """Whether the kernel or lift has a value at each of these points."""
+    if settings.kind.needs_plane and points.shape[1] > 2:
+        return False
     try:
         with np.errstate(all="ignore"):
             return bool(np.isfinite(settings.kernel(points).diagonal(points)).all())

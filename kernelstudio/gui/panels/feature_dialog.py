@@ -41,7 +41,8 @@ class FeatureDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.search = QLineEdit(placeholderText=tr("Find a column"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Find a column"))
-        self.list = QListWidget(uniformItemSizes=True)
+        self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
         self.list.setAccessibleName(tr("Features"))
         self.tick_all = QPushButton(tr("Tick those listed"), autoDefault=False)
         self.untick_all = QPushButton(tr("Untick them"), autoDefault=False)
@@ -89,7 +90,7 @@ class FeatureDialog(QDialog):
         for item in self._items.values():
             item.setHidden(text.strip().casefold() not in item.text().casefold())
 
-    def _tick_listed(self, state: State) -> None:
+    def _tick_listed(self, state: Qt.CheckState) -> None:
         with QSignalBlocker(self.list):
             for item in self._items.values():
                 if not item.isHidden():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from kernelstudio.commands.model_changes import with_model
 from kernelstudio.commands.overrides import BANDWIDTH, parameters_in_use
@@ -53,19 +53,15 @@ class KernelPanel(QWidget):
         self.disclosure = disclosure(tr("Options"), self.options)
         self._options_matter = False
 
-        title = QWidget()
-        line = QHBoxLayout(title)
-        line.setContentsMargins(0, 0, 0, 0)
-        line.addWidget(heading(tr("Model and kernel")), 1)
-        line.addWidget(self.disclosure)
         own = [*{self.rows[p.name]: p for kind in MODELS.values() for p in kind.parameters}]
-        stack(
+        column = stack(
             self,
-            *(title, self.options, self.model, *own, self.space),
+            *(heading(tr("Model and kernel")), self.model, *own, self.space),
             *(self.formula, self.formula_edit, self.plane_offer),
             *(row for row in self.rows.values() if row not in own),
-            self.hold_mean,
+            *(self.hold_mean, self.disclosure, self.options),
         )
+        column.setAlignment(self.disclosure, Qt.AlignmentFlag.AlignLeft)
 
         self.model.activated.connect(self._choose_model)
         self.space.activated.connect(self._choose_space)

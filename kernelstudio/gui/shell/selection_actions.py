@@ -79,7 +79,7 @@ class SelectionActions(QObject):
         self._bench.edit(name, study.with_dataset(change(study.dataset, self._bench.selection)))
 
     def _give(self, name: str, **entries: float) -> None:
-        self._change(name, partial(Dataset.assigned, **entries))
+        self._change(name, lambda dataset, rows: dataset.assigned(rows, **entries))
 
     def _flip(self) -> None:
         self._change(trn("Flip point", "Flip points", len(self._bench.selection)), Dataset.flipped)

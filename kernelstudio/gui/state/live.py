@@ -173,7 +173,12 @@ class Live(QObject):
             except Exception as error:
                 # The old boundary must not stay up as if it answered the new study.
                 failed = Scene(study, refusal=tr("An unexpected error stopped the solver."))
-                return frame(failed, error)
+                try:
+                    return frame(failed, error)
+                except Cancelled:
+                    raise
+                except Exception:  # a view is at fault, and cannot draw even the points
+                    return _Frame(failed, {}, serial, now, error)
 
         # A zoom or a resize asks only for other pictures, and must not restart their solve.
         scene = self.scene

@@ -43,7 +43,8 @@ def add_choices(
 
 def disclosure(text: str, content: QWidget) -> QToolButton:
     """A quiet button that shows and hides `content`, which starts hidden."""
-    button = QToolButton(autoRaise=True, checkable=True)
+    button = QToolButton(autoRaise=True)
+    button.setCheckable(True)
     button.setText(text)
     button.setIconSize(QSize(12, 12))
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import cache
 
+import numpy as np
 from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import Affine2D
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
@@ -23,7 +25,8 @@ def _drawing(name: str, colour: str) -> bytes:
 def _marker(shape: str, colour: str) -> bytes:
     marker = MarkerStyle(shape)
     # Scaled up first, as curves are flattened to the nearest unit.
-    (outline,) = marker.get_path().to_polygons(marker.get_transform().frozen().scale(100, -100))
+    enlarged = marker.get_transform() + Affine2D().scale(100, -100)
+    outline = np.asarray(marker.get_path().to_polygons(enlarged)[0])
     reach = 1.35 * float(abs(outline).max()) * (1.15 if shape == "s" else 1)
     corners = " ".join(f"{x:.1f},{y:.1f}" for x, y in outline.tolist())
     box = f"{-reach} {-reach} {2 * reach} {2 * reach}"

@@ -18,59 +18,21 @@ from PySide6.QtWidgets import (
     QStyleOptionSlider,
 )
 
-from kernelstudio import i18n
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.formats.study.embedding import embedded_study
 from kernelstudio.gui.export.export_dialog import ExportDialog
 from kernelstudio.gui.panels import dataset_panel
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.window import MainWindow
-from kernelstudio.gui.state.document import Document
-from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.widgets.prompts import Role
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import PARAMETERS, Settings
 from kernelstudio.study import Study
+from tests.gui.shell.driving import choose, type_into, visible_rows
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 CTRL = Qt.KeyboardModifier.ControlModifier
-
-
-@pytest.fixture
-def open_window(qtbot, solved):
-    def opened(example="lifting-circles"):
-        study = EXAMPLES[example].study() if isinstance(example, str) else example
-        window = MainWindow(Document(Workbench(study)))
-        window.setWindowState(Qt.WindowState.WindowNoState)
-        window.resize(1366, 740)
-        window.show()
-        with qtbot.waitActive(window):
-            window.activateWindow()
-        solved(window.bench)
-        return window
-
-    yield opened
-    for window in list(MainWindow.opened):
-        window.document.mark_clean()
-        window.close()
-    i18n.set_language("en")
-
-
-def choose(qtbot, box, data):
-    box.showPopup()
-    view, index = box.view(), box.model().index(box.findData(data), 0)
-    view.setCurrentIndex(index)
-    qtbot.keyClick(view, Qt.Key.Key_Return)
-    box.window().activateWindow()  # as a window manager does when the list closes
-    qtbot.waitUntil(box.window().isActiveWindow)
-
-
-def type_into(qtbot, box, text):
-    box.setFocus()
-    box.selectAll()
-    qtbot.keyClicks(box, text)
-    qtbot.keyClick(box, Qt.Key.Key_Return)
 
 
 def handle_of(slider):
@@ -78,10 +40,6 @@ def handle_of(slider):
     slider.initStyleOption(option)
     control, handle = QStyle.ComplexControl.CC_Slider, QStyle.SubControl.SC_SliderHandle
     return slider.style().subControlRect(control, option, handle, slider).center()
-
-
-def visible_rows(panel):
-    return {name for name, row in panel.rows.items() if row.isVisible()}
 
 
 def test_xor_is_clicked_in_fails_is_lifted_and_is_exported(
