@@ -72,7 +72,8 @@ class Menus(QObject):
         leave.setMenuRole(QAction.MenuRole.QuitRole)
         _fill(
             menu,
-            [files.new, new_window, files.open, files.recent.menuAction(), files.import_data],
+            [files.new, new_window, files.open, files.recent.menuAction()],
+            [files.import_data, files.load_test],
             [files.save, files.save_as],
             [window.exporting.export, window.dock.export],
             [files.export_points, files.export_libsvm_data, files.export_libsvm_model],

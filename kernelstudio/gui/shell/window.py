@@ -74,6 +74,7 @@ class MainWindow(QMainWindow):
         self.lessons.chosen.connect(self.start_lesson)
         self.status.lesson_wanted.connect(self._start_first_lesson)
         self.files.window_requested.connect(self.open_another)
+        self.files.table_opened.connect(self.editing.guard_rows)
         document.changed.connect(self._show_title)
         self._show_title()
 
