@@ -53,7 +53,7 @@ rm "$root/tmp/display"
 
 # NumPy needs Microsoft's C runtime in place of Wine's.
 inside=(chroot "$root" env -i -C "$checkout" DISPLAY="$DISPLAY" HOME=/root LANG=C.UTF-8
-    PATH=/usr/bin WINEDEBUG=-all 'WINEDLLOVERRIDES=ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=')
+    PATH=/usr/bin WINEDEBUG=-all 'WINEDLLOVERRIDES=ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe=')
 
 # A new Windows, with stand-ins for the two libraries that the real one has and Wine has not.
 make_windows() {
