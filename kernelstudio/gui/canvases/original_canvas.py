@@ -57,7 +57,6 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.mode, self._snaps = Mode.ADD, False
         self.class_index = 1  # of the points that a left click places
         self.places_test_points = False
-        self._followed = bench.study
         super().__init__(bench, self._make_original)
         self.keyboard = KeyboardCursor(bench)
         self._pointer: QPointF | None = None
@@ -221,10 +220,6 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self._show_picture(scene, self.view.recipe()(scene, unwatched))
 
     def _follow_study(self) -> None:
-        before, study = self._followed, self.bench.study
-        self._followed = study
-        if study.view.limits == before.view.limits and not study.slice.has_axes_of(before.slice):
-            self.fit()  # the limits were those of other axes
         if not self.gesture or self.bench.live.is_stale:
             super()._follow_study()
         elif self.view.follow(self.bench.study) and not self._waiting.isActive():

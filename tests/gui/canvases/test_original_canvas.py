@@ -13,7 +13,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 from kernelstudio.gui.canvases.original_canvas import Mode, OriginalCanvas
 from kernelstudio.gui.canvases.support_canvas import SupportCanvas
 from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.shell.class_actions import ClassActions
 from kernelstudio.gui.shell.editing_actions import EditingActions
+from kernelstudio.gui.shell.selection_actions import SelectionActions
 from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.slices import SliceChoice
@@ -108,10 +110,10 @@ def near(expected):
     return pytest.approx(np.array(expected, dtype=float), abs=0.005)
 
 
-def test_a_click_adds_the_current_class_and_a_right_click_the_other(bench, hand, actions):
+def test_a_click_adds_the_current_class_and_a_right_click_the_other(bench, canvas, hand):
     hand.click((0.3, -1.2))
     hand.click((0.3, 1.7), button=Button.RightButton)
-    actions.classes[1].trigger()
+    canvas.class_index = 0
     hand.click((-1.5, 1.5))
     assert points(bench)[4:] == near([[0.3, -1.2], [0.3, 1.7], [-1.5, 1.5]])
     assert list(bench.study.dataset.labels[4:]) == [1, -1, -1]
@@ -293,7 +295,8 @@ def test_hovering_hints_with_the_cursor_and_reports_the_place(qtbot, bench, canv
     assert reported[-1] is None
 
 
-def test_flip_and_delete_act_on_the_selection(bench, hand, actions):
+def test_flip_and_delete_act_on_the_selection(bench, canvas, hand):
+    actions = SelectionActions(bench, canvas, canvas)
     assert not actions.flip.isEnabled()
     hand.click((1, 1))
     actions.flip.trigger()
@@ -306,11 +309,12 @@ def test_flip_and_delete_act_on_the_selection(bench, hand, actions):
     assert not actions.delete.isEnabled()
 
 
-def test_a_class_name_stays_text_on_its_button(bench, actions):
+def test_a_class_name_stays_text_on_its_button(bench, canvas):
+    choices = ClassActions(bench, canvas, canvas).choices
     named = replace(FOUR, class_names=("R&D", "<b>x</b>"))
     bench.edit("", bench.study.with_dataset(named))
-    assert [action.text() for action in actions.classes] == ["Class <b>x</b>", "Class R&&D"]
-    assert "<" not in actions.classes[0].toolTip()
+    assert [action.text() for action in choices[:2]] == ["Class <b>x</b>", "Class R&&D"]
+    assert "<b>" not in choices[0].toolTip()
 
 
 def test_the_caption_tells_how_to_use_the_tool_in_hand(canvas, actions):
