@@ -30,6 +30,10 @@ def coordinates(point: Floats, window: Limits, plane: Slice) -> str:
     return across if plane.is_line else f"({across}, {up})"
 
 
+def has_two_sides(study: Study) -> bool:
+    return study.settings.task is Task.CLASSIFICATION and len(study.dataset.class_names) == 2
+
+
 def caption(
     scene: Scene, picture: OriginalPicture, window: Limits, hint: str, for_print: bool
 ) -> str:
@@ -39,7 +43,9 @@ def caption(
         return ""
     notes = _on_the_model(scene, picture, window, for_print) + _on_the_points(study, window)
     if study.slice.is_whole:
-        text = sentences(*notes[:2]) or hint or _reading(scene, picture)
+        # Any other picture needs its reading more, and the hints speak of two classes.
+        text = sentences(*notes[:2]) or (hint if has_two_sides(study) else "")
+        text = text or _reading(scene, picture)
     else:
         is_plain = picture.disagreeing is not None and not (
             picture.machine and len(picture.borders.vertices)

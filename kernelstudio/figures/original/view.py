@@ -27,7 +27,6 @@ from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.progress import Progress
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits, Study
@@ -249,7 +248,7 @@ class OriginalView(Chart[OriginalPicture]):
         if self.for_print:
             return [tr("There are no points.")]
         lines = [tr("Click to place a point."), tr("Or use the arrow keys and Enter.")]
-        if self.study.settings.task is Task.CLASSIFICATION:
+        if caption.has_two_sides(self.study):
             lines.insert(1, tr("Right-click to place one of the other class."))
         return lines
 
