@@ -5,7 +5,7 @@ its reader, in the table of its class.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, Field, fields, is_dataclass
 from typing import Any, get_args
 
 from kernelstudio.formats.json_entries import Entry
@@ -56,8 +56,12 @@ def plain(value: Any) -> Any:
 
 
 def changed_fields(value: Any, but: str = "") -> dict[str, Any]:
-    default, names = type(value)(), (f.name for f in fields(value) if f.compare and f.name != but)
-    return {n: plain(getattr(value, n)) for n in names if getattr(value, n) != getattr(default, n)}
+    given = ((f, getattr(value, f.name)) for f in fields(value) if f.compare and f.name != but)
+    return {field.name: plain(item) for field, item in given if item != _default(field)}
+
+
+def _default(field: Field[Any]) -> Any:
+    return field.default if field.default_factory is MISSING else field.default_factory()
 
 
 def is_sound(limits: Limits) -> bool:

@@ -41,6 +41,8 @@ def fits(study: Study) -> bool:
         and settings.space in _SPACES
         and (study.preset is None or study.preset.name in _PRESETS)
         and view.lifted_as in (None, "surface", "features")
+        and {*view.figure.views} <= {"original", "lifted", "support"}
+        and view.figure.colours in ("colour", "greyscale", "transparent")
     )
     return is_known and study == Study(
         Dataset(data.points, data.classes, data.class_names, data.feature_names),

@@ -22,6 +22,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import feature_columns, target_column
 
 ROWS_SHOWN = 50
+_FIRST_COLUMNS, _LAST_COLUMNS = 16, 4  # of a wide table, whose cells would take seconds to measure
 _NAME_LENGTH = 28  # characters; a longer name would squeeze the plot
 _WIDEST_COLUMN = 220
 _LEGEND_WIDTH = 300  # in points
@@ -75,6 +76,9 @@ class RowsPreview(ColumnTable):
         self, table: Table | None, chosen: Collection[Column], skipped: Collection[int]
     ) -> None:
         columns, lines = (table.columns, table.lines[:ROWS_SHOWN]) if table else ((), ())
+        if len(columns) > _FIRST_COLUMNS + _LAST_COLUMNS:
+            gap = Column("…", None, None, ["…"] * len(lines), None)
+            columns = (*columns[:_FIRST_COLUMNS], gap, *columns[-_LAST_COLUMNS:])
         self.cells.chosen = {place for place, column in enumerate(columns) if column in chosen}
         self.cells.skipped = set(lines).intersection(skipped)
         shown = [

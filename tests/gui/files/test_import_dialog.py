@@ -178,6 +178,14 @@ def test_another_sheet_can_be_chosen(opened, pick):
     assert len(dialog.imported.dataset) == 2
 
 
+def test_a_wide_table_shows_its_ends_and_offers_every_column(opened):
+    rows = ([f"{n + row / 7:.2f}" for n in range(300)] + ["ab"[row % 2]] for row in range(6))
+    dialog = opened(file("\n".join(map(",".join, rows))))
+    cells = dialog.rows.cells
+    assert cells.columnCount() < 30 and cells.index(0, cells.columnCount() - 1).data() == "a"
+    assert len(dialog.form.features.ticked) == dialog.imported.dataset.dimension == 300
+
+
 def test_names_show_as_typed(opened):
     dialog = opened(file("cost_$ vs price_$,<b>v</b>,kind\n0.5,1.5,_neg\n2.5,3.5,$a_$\n"))
     dialog.scatter.draw()
