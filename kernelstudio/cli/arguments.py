@@ -1,24 +1,29 @@
 """The command line's grammar. The flags for parameters follow from their declarations."""
 
 import argparse
+import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn, get_args
 
 from kernelstudio.cli import COMMANDS
-from kernelstudio.commands.overrides import BANDWIDTH, KERNEL_NAMES, LIFT_NAMES
+from kernelstudio.commands.overrides import BANDWIDTH, KERNEL_NAMES, LIFT_NAMES, SCALE
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.data.presets import PRESETS
+from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.parameters import Parameter
-from kernelstudio.learning.settings import PARAMETERS
+from kernelstudio.learning.settings import PARAMETERS, Multiclass
 from kernelstudio.numerals import exact, typed_number
 from kernelstudio.study import VIEW_NAMES
 from kernelstudio.version import __version__
 
 PRESET_PARAMETERS = {p.name: p for preset in PRESETS.values() for p in preset.parameters}
-_SWITCHES = ("-h", "--help", "--version", "--json", "--remove")
+_SWITCHES = (
+    *("-h", "--help", "--version", "--json", "--remove"),
+    *("--no-label", "--standardise", "--no-standardise"),
+)
 
 argparse._ = tr  # type: ignore[attr-defined]  # its own words are in our catalogue
 
@@ -34,7 +39,7 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def given(arguments: argparse.Namespace, names: Iterable[str]) -> dict[str, float]:
+def given(arguments: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
@@ -93,12 +98,19 @@ def _grammar() -> argparse.ArgumentParser:
     solve = command("solve", tr("Solve, and print the result."), "[--json] [--predict FILE] ...")
     solve.add_argument("--json", action="store_true", help=as_json)
     for name, shown, purpose in (
-        ("--predict", "FILE", tr("Give f(x) for each row of this file.")),
+        ("--predict", "FILE", tr("Give the model's answer for each row of this file.")),
         ("--save", "STUDY", tr("Save the study, to open it in the window.")),
         ("--libsvm-model", "FILE", tr("Write a model for LIBSVM's svm-predict.")),
         ("--libsvm-data", "FILE", tr("Write the points as LIBSVM data.")),
     ):
         solve.add_argument(name, type=Path, metavar=shown, help=purpose)
+    held_out = solve.add_mutually_exclusive_group()
+    held_out.add_argument(
+        "--test", type=Path, metavar="FILE", help=tr("Score the model on the rows of this file.")
+    )
+    held_out.add_argument(
+        "--folds", type=_whole, metavar="K", help=tr("Score the model by K-fold cross-validation.")
+    )
 
     export = command("export", tr("Solve, and draw a figure."), "--view VIEW -o OUT")
     export.add_argument("--view", choices=(*VIEW_NAMES, "all"), help=tr("Which view to draw."))
@@ -134,16 +146,31 @@ def _add_source(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=tr("A data file, a study or an exported figure."),
     )
+    files.add_argument(
+        "--features",
+        type=_names,
+        metavar="COL,COL,…",
+        help=tr("The features. The default is every column of numbers."),
+    )
     for name, shown, purpose in (
         ("--x", "COL", tr("The first coordinate: a column's name, or its number from 1.")),
         ("--y", "COL", tr("The second coordinate.")),
         ("--label", "COL", tr("The column that holds the classes.")),
+        ("--target", "COL", tr("The column of values that a regression predicts.")),
+        ("--id", "COL", tr("The column that names the rows.")),
+        ("--weight", "COL", tr("The column that holds each row's weight.")),
         ("--positive", "VALUE", tr("The positive class. Alone, it stands against the rest.")),
         ("--negative", "VALUE", tr("The negative class.")),
         ("--encoding", "NAME", tr("A text file's encoding, such as utf-8, gbk or cp1251.")),
         ("--sheet", "NAME", tr("A workbook's sheet, by name or number.")),
     ):
         files.add_argument(name, metavar=shown, help=purpose)
+    files.add_argument(
+        "--no-label",
+        action="store_true",
+        default=None,
+        help=tr("The rows have neither a class nor a value to predict."),
+    )
     files.add_argument(
         "--decimal",
         choices=("point", "comma"),
@@ -161,7 +188,10 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--model",
         choices=MODELS,
-        help=tr("The default is soft, or hard for a lift without --C."),
+        help=sentences(
+            tr("The default is soft, or hard for a lift without --C."),
+            tr("With --target it is svr, and with --no-label one-class."),
+        ),
     )
     kernels = tr("One of {names}. The default is gaussian.").format(names=", ".join(KERNEL_NAMES))
     lifts = tr("A formula in x1 and x2, or one of {names}.").format(names=", ".join(LIFT_NAMES))
@@ -175,16 +205,47 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         default = tr("The default is {value}.").format(value=exact(parameter.default))
         _add_parameter(group, parameter, sentences(tr(parameter.effect), default))
     _add_parameter(group, BANDWIDTH, tr(BANDWIDTH.effect))
+    group.add_argument(
+        "--standardise",
+        action=argparse.BooleanOptionalAction,
+        help=tr("Scale each feature to mean 0 and standard deviation 1 inside the model."),
+    )
+    group.add_argument(
+        "--class-weight",
+        metavar="balanced|NAME=W,…",
+        help=tr("Multiply C by a weight for each class."),
+    )
+    group.add_argument(
+        "--multiclass",
+        choices=get_args(Multiclass),
+        help=tr("How more than two classes are told apart. The default is one-vs-one."),
+    )
 
 
 def _add_parameter(group: argparse._ArgumentGroup, parameter: Parameter, purpose: str) -> None:
     group.add_argument(
         flag(parameter.name),
         dest=parameter.name,
-        type=_number,
-        metavar="N",
+        type=_gamma if parameter is GAMMA else _number,
+        metavar=f"N|{SCALE}" if parameter is GAMMA else "N",
         help=purpose.replace("%", "%%"),
     )
+
+
+def _names(text: str) -> list[str]:
+    """A name with a comma of its own goes within double quotes, as in CSV."""
+    cells = next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])
+    return [name for name in map(str.strip, cells) if name]
+
+
+def _gamma(text: str) -> float | str:
+    return SCALE if text.lower() == SCALE else _number(text)
+
+
+def _whole(text: str) -> int:
+    if not (value := _number(text)).is_integer():
+        raise argparse.ArgumentTypeError(tr("“{text}” is not a whole number").format(text=text))
+    return int(value)
 
 
 def _number(text: str) -> float:

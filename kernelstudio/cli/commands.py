@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from kernelstudio.cli.arguments import given
 from kernelstudio.cli.source import Source
 from kernelstudio.cli.summary import mercer_summary, solution_summary
+from kernelstudio.commands.held_out import evaluated
 from kernelstudio.commands.overrides import with_multipliers, with_view
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.formats.atomic import write_atomically
@@ -14,8 +14,7 @@ from kernelstudio.formats.writers import libsvm_out
 from kernelstudio.formats.writers.report import mercer_report, solution_report
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.mercer import examine
-from kernelstudio.learning.models.model import PENALTY
-from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
+from kernelstudio.learning.training import prepared
 from kernelstudio.scene import Scene
 
 
@@ -24,25 +23,28 @@ def solve(source: Source) -> str:
     outputs = (arguments.save, arguments.libsvm_model, arguments.libsvm_data)
     source.check_outputs(*outputs, update=arguments.save if source.is_study_file else None)
     scene = Scene.of(source.study)
-    assert scene.solution is not None
+    trained = scene.trained
+    assert trained is not None
+    evaluation = evaluated(trained, source.test, arguments.folds)
 
     # Everything is made before anything is written, as a format may refuse the model.
     files = {}
     if arguments.libsvm_model:
-        files[arguments.libsvm_model] = libsvm_out.model_text(scene.trained).encode()
+        files[arguments.libsvm_model] = libsvm_out.model_text(trained).encode()
     if arguments.libsvm_data:
-        files[arguments.libsvm_data] = libsvm_out.data_text(scene.trained).encode()
+        files[arguments.libsvm_data] = libsvm_out.data_text(trained).encode()
     if arguments.save:
-        files[arguments.save] = study_file.dumps(with_multipliers(scene.study, scene.solution))
+        files[arguments.save] = study_file.dumps(with_multipliers(scene.study, trained))
     for path, data in files.items():
         write_atomically(path, data)
 
-    if source.queries is not None and scene.classifier is None:
+    if (source.queries or source.test or arguments.folds) and not trained.fits:
         source.remarks.append(tr("There is no classifier, so there are no predictions."))
-    if arguments.json:
-        names = (diagnosis.name for diagnosis in diagnose(scene))
-        return _json(solution_report(scene.solution, scene.separability, names, source.queries))
-    return solution_summary(scene, source.queries)
+    if not arguments.json:
+        return solution_summary(scene, source.queries, evaluation)
+    names = (diagnosis.name for diagnosis in diagnose(scene))
+    queries = source.queries.points if source.queries else None
+    return _json(solution_report(trained, scene.separability, names, queries, evaluation))
 
 
 def export(source: Source) -> str:
@@ -62,12 +64,12 @@ def export(source: Source) -> str:
 
 
 def mercer(source: Source) -> str:
-    source.ignore(given(source.arguments, ("model", PENALTY.name, UPDATE_LIMIT.name)))
-    dataset = source.study.dataset
-    report = examine(source.study.settings.kernel(dataset.points), dataset.points)
+    settings = source.study.settings
+    dataset, rows, _ = prepared(source.study.dataset, settings)
+    report = examine(settings.kernel(dataset.points), dataset.points)
     if source.arguments.json:
         return _json(mercer_report(report))
-    return mercer_summary(report, dataset)
+    return mercer_summary(report, source.study, rows)
 
 
 def menu_entry(*, present: bool) -> str:

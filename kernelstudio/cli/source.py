@@ -7,21 +7,33 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kernelstudio.cli.arguments import PRESET_PARAMETERS, flag, given
-from kernelstudio.commands.overrides import PARAMETER_NAMES, ignored_note, overridden, unused
+from kernelstudio.commands.overrides import PARAMETER_NAMES, Overrides, assumptions, ignored_note
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import contents, source_in
+from kernelstudio.formats.readers.arrays import dataset_table
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.study.study_file import is_study
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note
-from kernelstudio.formats.tables.importing import Choices, Imported, import_dataset
-from kernelstudio.formats.tables.new_rows import read_rows
+from kernelstudio.formats.tables.importing import Choices, import_dataset
+from kernelstudio.formats.tables.new_rows import NewRows, Origin, read_rows
 from kernelstudio.formats.tables.table import Table
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.models.catalogue import MODELS, default_model
+from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 
-_CHOICES = ("x", "y", "label", "positive", "negative")
+_CHOICES = (
+    *("x", "y", "features", "label", "target", "no_label"),
+    *("id", "weight", "positive", "negative"),
+)
+_MODEL = ("model", "kernel", "lift", "kernel_formula", "standardise", "class_weight", "multiclass")
+# Mercer's test is of the kernel alone.
+_BEYOND_THE_KERNEL = (
+    *("model", "class_weight", "multiclass"),
+    *dict.fromkeys(parameter.name for model in MODELS.values() for parameter in model.parameters),
+)
 _READING = ("encoding", "sheet", "decimal")
 
 
@@ -31,17 +43,29 @@ class Source:
     def __init__(self, arguments: Namespace) -> None:
         self.arguments = arguments
         self.remarks: list[str] = []
-        self._imported: Imported | None = None
+        self._origin: Origin | None = None
         self._inputs: set[object] = set()
         self.is_study_file = self.is_figure = False
         self._idle = list(given(arguments, (*PRESET_PARAMETERS, *_READING)))
 
-        values = given(arguments, PARAMETER_NAMES)
-        space = (arguments.kernel, arguments.lift, arguments.kernel_formula)
-        self.study = overridden(self._study(), values, arguments.model, *space)
-        predict = getattr(arguments, "predict", None)
-        self.queries = self._queries(predict) if predict else None
-        self.ignore([*self._idle, *unused(self.study.settings, values)])
+        is_mercer = arguments.command == "mercer"
+        idle = given(arguments, _BEYOND_THE_KERNEL if is_mercer else ())
+        values, others = (
+            given(arguments, (name for name in names if name not in idle))
+            for names in (PARAMETER_NAMES, _MODEL)
+        )
+        overrides = Overrides(values, **others)
+        model = MODELS[overrides.model or Settings.model]
+        opened = self._study(Task.NOVELTY if is_mercer else model.task)
+        self.study = overrides.applied(opened)
+        self.remarks += [] if is_mercer else assumptions(opened, self.study)
+
+        predict, test = (getattr(arguments, name, None) for name in ("predict", "test"))
+        if self.study.settings.task is Task.EMBEDDING and arguments.command == "solve":
+            idle, test = given(arguments, ("test", "folds")), None
+        self.queries = self._rows(predict) if predict else None
+        self.test = self._rows(test, as_test=True) if test else None
+        self.ignore([*self._idle, *overrides.unused(self.study), *idle])
 
     def ignore(self, names: Iterable[str]) -> None:
         remarks = (ignored_note(name, flag) for name in names)
@@ -71,7 +95,7 @@ class Source:
             self.is_figure = not self.is_study_file
         return opened
 
-    def _study(self) -> Study:
+    def _study(self, task: Task) -> Study:
         arguments = self.arguments
         if (arguments.file is None) == (arguments.preset is None):
             raise InputError(tr("Give either a file or --preset, such as --preset xor."))
@@ -82,10 +106,14 @@ class Source:
                 raise InputError(message.format(flag=flag(name)))
             return opened
         with _naming(arguments.file):
-            choices = Choices(*(getattr(arguments, name) for name in _CHOICES))
-            self._imported = import_dataset(self._table(opened), choices)
-        self._note(arguments.file, self._imported.notes)
-        return Study(self._imported.dataset)
+            choices = Choices(**given(arguments, _CHOICES), task=task)
+            imported = import_dataset(self._table(opened), choices)
+        self._origin = imported.origin
+        self._note(arguments.file, imported.notes)
+        if imported.origin.table.test and arguments.command == "solve" and not arguments.test:
+            message = tr("The file also holds test rows. To use them, give it to --test too.")
+            self._note(arguments.file, [Note(message)])
+        return Study(imported.dataset, Settings(default_model(imported.task)))
 
     def _preset(self) -> Study:
         name = self.arguments.preset.lower()
@@ -93,18 +121,21 @@ class Source:
         self._use(own)
         return Study.of_preset(PresetChoice(name, given(self.arguments, own)))
 
-    def _queries(self, path: Path) -> Floats:
-        opened = self._open(path)
-        if isinstance(opened, Study):
-            return opened.dataset.points
+    def _rows(self, path: Path, *, as_test: bool = False) -> NewRows:
+        opened, dataset, task = self._open(path), self.study.dataset, self.study.settings.task
+        if isinstance(opened, Study) and not as_test:
+            other = opened.dataset
+            if other.dimension == dataset.dimension:
+                return NewRows(other.points, None, [*map(other.row_name, range(len(other)))], ())
         with _naming(path):
-            table = self._table(opened)
-            origin = self._imported.origin if self._imported else None
-            points, _, _, notes = read_rows(
-                table, self.study.dataset, self.study.settings.task, origin
+            table = (
+                dataset_table(opened.dataset, task)
+                if isinstance(opened, Study)
+                else self._table(opened)
             )
-        self._note(path, notes)
-        return points
+            rows = read_rows(table, dataset, task, self._origin, as_test=as_test)
+        self._note(path, rows.notes)
+        return rows
 
     def _table(self, file: DataFile) -> Table:
         self._use(file.options)

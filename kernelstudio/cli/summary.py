@@ -4,78 +4,183 @@ import math
 import shlex
 import subprocess
 import sys
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kernelstudio.cli.arguments import flag
-from kernelstudio.cli.spelling import as_printed
-from kernelstudio.commands.overrides import keywords, parameters_in_use
+from kernelstudio.cli.text_tables import (
+    DIGITS,
+    FEATURES_SHOWN,
+    aligned,
+    cells,
+    numbers,
+    point_table,
+)
+from kernelstudio.commands.overrides import keywords, parameters_in_use, preparation
 from kernelstudio.explain.advice import suggest
 from kernelstudio.explain.notation import ROUNDING
 from kernelstudio.explain.verdict import diagnosed_verdict
 from kernelstudio.explain.workings import noise_in_f, weights
-from kernelstudio.formats.writers.report import predictions
+from kernelstudio.formats.tables.choices import listed
+from kernelstudio.formats.tables.new_rows import NewRows
+from kernelstudio.formats.writers.report import answers, is_multiclass
 from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
-from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.dataset import Dataset, numbered_features
+from kernelstudio.learning.data.training_set import Task, training_set
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import exact, short, zeroed
 from kernelstudio.scene import Scene
+from kernelstudio.study import Study
 
 if TYPE_CHECKING:
     from kernelstudio.learning.kernels.mercer import MercerReport
 
-_DIGITS = 6  # the optimality conditions are verified to about this many
-_ROWS_SHOWN = 20  # about a screenful; --json has them all
 _EIGENVALUES_SHOWN = 8
 
 
-def solution_summary(scene: Scene, queries: Floats | None) -> str:
-    solution, dataset = scene.solution, scene.study.dataset
-    assert solution is not None
-    lines = [_settings_line(solution.settings), _classes_line(dataset)]
-    if dataset.feature_names != ("x1", "x2"):
-        lines.append("x1 = {}, x2 = {}".format(*dataset.feature_names))
-    lines.append(diagnosed_verdict(scene).text)
+def solution_summary(scene: Scene, queries: NewRows | None, evaluation: Evaluation | None) -> str:
+    study, trained = scene.study, scene.trained
+    assert trained is not None
+    training = training_set(study.dataset, study.settings.task)
+    head = [_settings_line(study.settings), _points_line(training), *_columns_lines(training)]
+    parts = [[*head, diagnosed_verdict(scene).text]]
     if fixes := suggest(scene):
-        lines += ["", tr("Tried, and found to help (give these in place of the model's flags):")]
-        lines += [f"  {_flags(fix.study.settings)}" for fix in fixes]
-    noise = 0.0
-    if model := solution.classifier:
-        noise, w = noise_in_f(model), None if model.w is None else weights(solution)
-        lines += ["", *([] if w is None else [f"w = ({_numbers(w)})"])]
-        lines.append(f"b = {short(zeroed(model.b, noise), _DIGITS)}")
-        if len(model.support_vectors):
-            lines += ["", tr("Support vectors:")]
-            lines += _points(dataset, model.support_vectors, "λ", model.multipliers)
+        title = tr("Tried, and found to help (give these in place of the model's flags):")
+        parts.append([title, *(f"  {_flags(fix.study.settings)}" for fix in fixes)])
+    parts += _machines(trained) if is_multiclass(trained) else _function(study, trained)
+    if evaluation:
+        parts += _held_out(evaluation)
+    if queries and trained.fits:
+        parts.append([tr("Predictions:"), *_predictions(trained, queries)])
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _function(study: Study, trained: TrainedModel) -> Iterable[list[str]]:
+    machine, task = trained.machines[0], study.settings.task
+    solution, fit = machine.solution, machine.solution.fit
     if solution.witness is not None:
-        lines += ["", tr("With these weights, both classes give the same point in feature space:")]
-        lines += _weighted_points(dataset, tr("weight"), solution.witness)
-    if queries is not None and (values := predictions(solution, queries)) is not None:
-        decisions = [_decision(solution, x, f, noise) for x, f in zip(queries, values, strict=True)]
-        rows = [
-            [str(n), *_cells([*point, f]), dataset.class_name(f) if abs(f) > 0 else "–"]
-            for n, (point, f) in enumerate(zip(queries.tolist(), decisions, strict=True), 1)
-        ]
-        lines += ["", tr("Predictions:")]
-        lines += _aligned([[tr("row"), "x1", "x2", "f(x)", tr("class")], *rows])
-    return "\n".join(lines)
+        title = tr("With these weights, both classes give the same point in feature space:")
+        witness = [title, *_weighted_points(study, machine.rows, tr("weight"), solution.witness)]
+    else:
+        witness = []
+    if fit and task is Task.EMBEDDING:
+        spectrum = next(np.asarray(f.value) for f in fit.facts() if f.key == "eigenvalues")
+        shown = numbers(spectrum[:_EIGENVALUES_SHOWN]) + ", …" * (
+            len(spectrum) > _EIGENVALUES_SHOWN
+        )
+        yield [tr("Eigenvalues: {values}").format(values=shown)]
+        columns = {column.label: cells(fit.clean(column.values)) for column in fit.columns()}
+        yield point_table(study.dataset, task, machine.rows, columns)
+    elif fit:
+        w = None if fit.w is None else weights(solution)
+        units = [tr("In standardised units:")] if trained.scaler and w is not None else []
+        yield [*units, *([] if w is None else [f"w = ({numbers(w)})"]), f"b = {_offset(machine)}"]
+        if len(support := fit.support_vectors):
+            signed = task is Task.REGRESSION
+            values = cells((fit.coefficients if signed else fit.multipliers)[support])
+            columns = {"c" if signed else "λ": values}
+            table = point_table(study.dataset, task, machine.rows[support], columns)
+            yield [tr("Support vectors:"), *table]
+        if task is Task.NOVELTY and len(outliers := fit.mistakes):
+            columns = {"f(x)": cells(fit.decision[outliers])}
+            table = point_table(study.dataset, task, machine.rows[outliers], columns)
+            yield [tr("Outliers:"), *table]
+    yield witness
 
 
-def mercer_summary(report: "MercerReport", dataset: Dataset) -> str:
+def _machines(trained: TrainedModel) -> Iterable[list[str]]:
+    is_sparse = any(m.solution.fit and m.solution.fit.is_sparse for m in trained.machines)
+    rows = [[tr("positive"), tr("negative"), tr("support vectors"), "b", tr("status")]]
+    for machine in trained.machines:
+        fit, (negative, positive) = machine.solution.fit, machine.solution.dataset.shown_class_names
+        count = str(len(fit.support_vectors)) if fit else "–"
+        rows.append([positive, negative, count, _offset(machine), machine.solution.status.value])
+    yield aligned([row if is_sparse else row[:2] + row[3:] for row in rows], ends_in_name=True)
+    if len(wrong := trained.mistakes):
+        yield [tr("Mistakes:"), *_mistakes(trained.dataset, wrong, trained.predicted[wrong])]
+
+
+def _held_out(evaluation: Evaluation) -> Iterable[list[str]]:
+    dataset, count = evaluation.dataset, len(evaluation.rows)
+    is_test = dataset.is_test is not None and dataset.is_test[evaluation.rows].all()
+    title = tr("Test rows: {result}") if is_test else tr("Cross-validation: {result}")
+    if evaluation.confusion is None or evaluation.recalls is None:
+        result = (
+            tr("{count:,} points, RMS error {error}")
+            if evaluation.outliers is None
+            else tr("{outliers:,} of {count:,} points are outliers")
+        ).format(
+            count=count,
+            error=numbers([math.nan if evaluation.rmse is None else evaluation.rmse]),
+            outliers=0 if evaluation.outliers is None else len(evaluation.outliers),
+        )
+        yield [title.format(result=result)]
+        return
+    result = tr("{correct:,} of {count:,} right ({share})").format(
+        correct=evaluation.correct, count=count, share=_percent(evaluation.accuracy or 0)
+    )
+    names = dataset.shown_class_names
+    rows = [
+        [name, *map(str, row), _percent(recall)]
+        for name, row, recall in zip(names, evaluation.confusion, evaluation.recalls, strict=True)
+    ]
+    header = [tr("true \\ predicted"), *names, tr("recall")]
+    yield [title.format(result=result), *aligned([header, *rows])]
+    if len(wrong := evaluation.mistakes):
+        predicted = evaluation.predicted[np.searchsorted(evaluation.rows, wrong)]
+        yield [tr("Held-out mistakes:"), *_mistakes(dataset, wrong, predicted)]
+
+
+def _mistakes(dataset: Dataset, rows: Indices, predicted: Floats) -> list[str]:
+    columns = {tr("predicted"): _class_names(dataset, predicted)}
+    return point_table(dataset, Task.CLASSIFICATION, rows, columns)
+
+
+def _predictions(trained: TrainedModel, queries: NewRows) -> list[str]:
+    """Rows go by their number from 1, unless the file has a column that names them."""
+    points, task, features = queries.points, trained.settings.task, trained.feature_columns
+    is_named = not all(map(str.isdigit, queries.names))
+    table = {tr("row"): queries.names if is_named else [str(n + 1) for n in range(len(points))]}
+    if len(features) <= FEATURES_SHOWN:
+        coordinates = map(cells, points[:, features].T)
+        table |= dict(zip(numbered_features(len(features)), coordinates, strict=True))
+    if task is Task.EMBEDDING:
+        labels = (column.label for column in trained.fits[0].columns())
+        table |= dict(zip(labels, map(cells, answers(trained, points).T), strict=True))
+    elif is_multiclass(trained):
+        table[tr("class")] = _class_names(trained.dataset, trained.predict(points))
+    else:
+        decision = trained.decision(points)
+        values = _without_noise(trained, points, decision[0])
+        table["f(x)"] = cells(values)
+        if task is Task.CLASSIFICATION:
+            table[tr("class")] = [
+                trained.dataset.class_name(f) if abs(f) > 0 else "–" for f in values
+            ]
+        elif task is Task.NOVELTY:
+            kinds = {1: tr("inlier"), -1: tr("outlier")}
+            table[""] = [kinds.get(answer, "–") for answer in trained.answers(decision).tolist()]
+    has_names = task in (Task.CLASSIFICATION, Task.NOVELTY)
+    lines = aligned([list(table), *zip(*table.values(), strict=True)], ends_in_name=has_names)
+    return [line.rstrip() for line in lines]
+
+
+def mercer_summary(report: "MercerReport", study: Study, rows: Indices) -> str:
     if report.asymmetry:
         i, j = report.asymmetry
-        forward, backward = _cells([report.gram[i, j], report.gram[j, i]])
-        pair = f"K[{i + 1}, {j + 1}] = {forward}, K[{j + 1}, {i + 1}] = {backward}"
+        forward, backward = cells([report.gram[i, j], report.gram[j, i]])
+        first, second = (study.dataset.row_name(row) for row in rows[[i, j]])
+        pair = f"K[{first}, {second}] = {forward}, K[{second}, {first}] = {backward}"
         return "\n".join([tr("The Gram matrix is not symmetric, so this is not a kernel."), pair])
     values = _without_rounding(np.asarray(report.eigenvalues))
     half = _EIGENVALUES_SHOWN // 2
     few = len(values) <= _EIGENVALUES_SHOWN
-    shown = _numbers(values) if few else f"{_numbers(values[:half])}, …, {_numbers(values[-half:])}"
+    shown = numbers(values) if few else f"{numbers(values[:half])}, …, {numbers(values[-half:])}"
     finding = (
         tr("The Gram matrix of these points is symmetric and positive semidefinite.")
         if report.positive_semidefinite
@@ -91,26 +196,33 @@ def mercer_summary(report: "MercerReport", dataset: Dataset) -> str:
         lines.append(tr("That is evidence, not proof: a kernel must pass on every set of points."))
     else:
         message = tr("With these weights c, cᵀKc = {value}, but no squared length is negative:")
-        lines.append(message.format(value=short(report.witness_value, _DIGITS)))
-        lines += _weighted_points(dataset, "c", report.witness)
+        lines.append(message.format(value=short(report.witness_value, DIGITS)))
+        lines += _weighted_points(study, rows, "c", report.witness)
     return "\n".join(lines)
 
 
 def _flags(settings: Settings) -> str:
     words = []
     for name, value in keywords(settings).items():
-        words += [flag(name), value if isinstance(value, str) else exact(value)]
+        words.append(flag(name))
+        if value is not True:
+            words.append(value if isinstance(value, str) else exact(value))
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
-def _decision(solution: Solution, query: Floats, f: float, noise: float) -> float:
+def _offset(machine: Machine) -> str:
+    fit = machine.solution.fit
+    return short(zeroed(fit.b, noise_in_f(fit)), DIGITS) if fit else "–"
+
+
+def _without_noise(trained: TrainedModel, points: Floats, decision: Floats) -> Floats:
     """0 for an f that is only rounding. Far from every point, a tiny f can be exact."""
-    model = solution.classifier
-    if model is None or not abs(f) <= noise:
-        return f
-    with np.errstate(all="ignore"):
-        terms = solution.kernel(query[None], solution.dataset.points)[0] * model.multipliers
-    return zeroed(f, ROUNDING * float(np.abs(terms).sum()) + abs(model.b))
+    (fit,), values, inputs = trained.fits, decision.copy(), trained.inputs(points)
+    for row in np.flatnonzero(np.abs(decision) <= noise_in_f(fit)):
+        with np.errstate(all="ignore"):
+            terms = fit.kernel(inputs[row, None], fit.dataset.points)[0] * fit.coefficients
+        values[row] = zeroed(decision[row], ROUNDING * float(np.abs(terms).sum()) + abs(fit.b))
+    return values
 
 
 def _without_rounding(values: Floats) -> Floats:
@@ -122,54 +234,47 @@ def _without_rounding(values: Floats) -> Floats:
 def _settings_line(settings: Settings) -> str:
     space = settings.formula if settings.kind.is_typed else tr(settings.kind.title)
     values = (f"{name} = {exact(settings.values[name])}" for name in parameters_in_use(settings))
-    return " · ".join([tr(settings.model_kind.title), space, *values])
+    prepared = (
+        tr("standardised") if value is True else f"{flag(name)[2:]} = {value}"
+        for name, value in preparation(settings).items()
+    )
+    return " · ".join([tr(settings.model_kind.title), space, *values, *prepared])
 
 
-def _classes_line(dataset: Dataset) -> str:
-    positives = int((dataset.labels > 0).sum())
-    return tr(
-        "Points: {positives:,} positive ({positive}), {negatives:,} negative ({negative})"
-    ).format(positives=positives, negatives=len(dataset) - positives, **dataset.sides)
+def _points_line(training: Dataset) -> str:
+    if training.classes is None or training.values is not None:
+        return tr("Points: {counts}").format(counts=f"{len(training):,}")
+    counts = training.class_counts.tolist()
+    if len(counts) == 2:
+        return tr(
+            "Points: {positives:,} positive ({positive}), {negatives:,} negative ({negative})"
+        ).format(positives=counts[1], negatives=counts[0], **training.sides)
+    pairs = zip(counts, training.shown_class_names, strict=True)
+    return tr("Points: {counts}").format(counts=", ".join(f"{n:,} ({name})" for n, name in pairs))
 
 
-def _weighted_points(dataset: Dataset, heading: str, values: Floats) -> list[str]:
-    return _points(dataset, np.flatnonzero(_without_rounding(values)), heading, values)
-
-
-def _points(dataset: Dataset, indices: Indices, heading: str, values: Floats) -> list[str]:
-    """Points are numbered from 1, as in the window."""
-    rows = [
-        [
-            str(i + 1),
-            *_cells([*dataset.points[i], values[i]]),
-            dataset.class_name(dataset.labels[i]),
-        ]
-        for i in indices[:_ROWS_SHOWN]
-    ]
-    lines = _aligned([[tr("point"), "x1", "x2", heading, tr("class")], *rows])
-    if (more := len(indices) - _ROWS_SHOWN) > 0:
-        lines.append("  " + tr("… and {count:,} more. Give --json for all.").format(count=more))
+def _columns_lines(training: Dataset) -> list[str]:
+    names, symbols = training.feature_names, numbered_features(training.dimension)
+    lines = []
+    if len(names) > FEATURES_SHOWN:
+        message = tr("Features ({count:,}): {names}")
+        lines.append(message.format(count=len(names), names=listed(list(names))))
+    elif names != symbols:
+        lines.append(", ".join(map("{} = {}".format, symbols, names)))
+    if training.values is not None:
+        lines.append(tr("Value to predict: {name}").format(name=training.value_name))
     return lines
 
 
-def _cells(values: Iterable[float]) -> list[str]:
-    return ["–" if math.isnan(value) else short(value, _DIGITS) for value in values]
+def _class_names(dataset: Dataset, places: Floats) -> list[str]:
+    return ["–" if math.isnan(i) else dataset.shown_class_names[int(i)] for i in places.tolist()]
 
 
-def _numbers(values: Iterable[float]) -> str:
-    return ", ".join(_cells(values))
+def _percent(share: float) -> str:
+    return "–" if math.isnan(share) else f"{share:.1%}"
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Numbers to the right. The last column is a name, which may be of any width."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(["", *map(_padded, row[:-1], widths), row[-1]]) for row in rows]
-
-
-def _padded(text: str, width: int) -> str:
-    return " " * (width - _width(text)) + text
-
-
-def _width(text: str) -> int:
-    """In a terminal's cells, of which a Chinese character takes two."""
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in as_printed(text))
+def _weighted_points(study: Study, rows: Indices, heading: str, values: Floats) -> list[str]:
+    used = np.flatnonzero(_without_rounding(values))
+    columns = {heading: cells(values[used])}
+    return point_table(study.dataset, study.settings.task, rows[used], columns)

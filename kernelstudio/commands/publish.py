@@ -63,7 +63,7 @@ def check(options: FigureOptions, kind: str) -> None:
 
 def carried(scene: Scene) -> Study:
     """The study as a figure carries it: with the λ that the figure shows."""
-    return with_multipliers(scene.study, scene.solution) if scene.solution else scene.study
+    return with_multipliers(scene.study, scene.trained) if scene.trained else scene.study
 
 
 def encoded(figure: Figure, kind: str, options: FigureOptions, study: Study) -> bytes:

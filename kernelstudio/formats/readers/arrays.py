@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.tables.cells import as_cell
+from kernelstudio.formats.tables.cells import NumberCells, as_cell
 from kernelstudio.formats.tables.choices import Note, listed, quoted
-from kernelstudio.formats.tables.table import Heading, Row, Table, check_size, numbered, tabulate
+from kernelstudio.formats.tables.table import Role, Table, check_size, of_columns
 from kernelstudio.i18n import tr
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task, feature_columns, target_column
 from kernelstudio.numerals import exact
 
 _POINTS = ("X", "x", "X_train", "x_train", "data", "features", "points", "arr_0")
@@ -60,17 +62,29 @@ def array_table(name: str, points: NDArray[Any], labels: NDArray[Any] | None = N
     if points.ndim != 2 or points.dtype.kind not in "biuf":
         raise InputError(tr("{name} must be a matrix of real numbers.").format(name=name))
     if labels is None:
-        rows = [Row(n, [*map(exact, row)]) for n, row in enumerate(points.tolist(), 1)]
-        return tabulate(numbered([""] * points.shape[1]), rows, "point")
+        check_size(*points.shape)
+        return of_columns(("", None, NumberCells(column)) for column in points.T)
 
     if len(points) != labels.size:
         points = points.T
     if len(points) != labels.size:
         raise InputError(tr("y must hold one label for each row of X."))
-    pairs = enumerate(zip(points.tolist(), labels.ravel(), strict=True), 1)
-    rows = [Row(n, [*map(exact, row), _label(label)]) for n, (row, label) in pairs]
-    features = numbered(f"x{n + 1}" for n in range(points.shape[1]))
-    return tabulate([*features, Heading("y", len(features) + 1, "label")], rows, "point")
+    check_size(*points.shape)
+    features = ((f"x{n}", None, NumberCells(column)) for n, column in enumerate(points.T, 1))
+    return of_columns([*features, ("y", "label", [*map(_label, labels.ravel())])])
+
+
+def dataset_table(dataset: Dataset, task: Task) -> Table:
+    """A study's points, so that they can be another's test rows."""
+    roles: dict[int | None, Role] = dict.fromkeys(feature_columns(dataset, task), "coordinate")
+    roles[target_column(dataset, task)] = "target"
+    columns: list[tuple[str, Role | None, Sequence[str]]] = [
+        (name, roles.get(place, "aside"), NumberCells(dataset.points[:, place]))
+        for place, name in enumerate(dataset.feature_names)
+    ]
+    if dataset.classes is not None:
+        columns.append(("", "label", [dataset.class_names[place] for place in dataset.classes]))
+    return of_columns(columns)
 
 
 def _label(value: Any) -> str:

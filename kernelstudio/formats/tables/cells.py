@@ -5,9 +5,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.numerals import exact
@@ -35,6 +36,20 @@ _PLAIN = re.compile(r"[+-]?\d+(?:\.\d*)?(?:[eE][+-]?\d+)?", re.ASCII)
 _PLAIN_SIGNS = re.compile(r"[-+.eE0-9]*")
 _READ_POINT = str.maketrans("", "", ", '")
 _READ_COMMA = str.maketrans(",", ".", ". '")
+
+
+class NumberCells(Sequence[str]):
+    """The cells of a column that is numbers already. One is written out only if it is read."""
+
+    def __init__(self, values: ArrayLike) -> None:
+        self.values = np.asarray(values, dtype=np.float64)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, place: Any) -> Any:
+        values = self.values[place]
+        return NumberCells(values) if isinstance(place, slice) else exact(float(values))
 
 
 def tidy(cell: str) -> str:
@@ -78,11 +93,13 @@ def number(cell: str, mark: DecimalMark = "point") -> float:
 
 def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
     """`number` for each cell, and five times as fast where all are plain."""
-    if mark == "point" and _PLAIN_SIGNS.fullmatch("".join(cells)):
+    values = cells.values if isinstance(cells, NumberCells) else None
+    if values is None and mark == "point" and _PLAIN_SIGNS.fullmatch("".join(cells)):
         with suppress(ValueError):
             values = np.array([*map(float, cells)])
-            return np.where(np.isfinite(values), values, np.nan)
-    return np.array([number(cell, mark) for cell in cells], dtype=np.float64)
+    if values is None:
+        values = np.array([number(cell, mark) for cell in cells], dtype=np.float64)
+    return np.where(np.isfinite(values), values, np.nan)
 
 
 def is_number(cell: str) -> bool:

@@ -178,5 +178,15 @@ def tabulate(
     return Table(tuple(columns), tuple(row.line for row in rows))
 
 
+def of_columns(columns: Iterable[tuple[str, Role | None, Sequence[str]]]) -> Table:
+    """From each column's name, role and cells. Rows and columns are numbered from 1."""
+    made = tuple(
+        Column(name, n, role, cells, "point") for n, (name, role, cells) in enumerate(columns, 1)
+    )
+    if not made or not made[0].cells:
+        raise InputError(tr("The file holds no rows of numbers."))
+    return Table(made, tuple(range(1, len(made[0].cells) + 1)))
+
+
 def _only(marks: set[DecimalMark]) -> DecimalMark | None:
     return next(iter(marks)) if len(marks) == 1 else None

@@ -2,46 +2,138 @@
 
 import math
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.analysis.separability import Separability
-from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task, training_rows
+from kernelstudio.learning.training import Machine, TrainedModel
 
 if TYPE_CHECKING:
     from kernelstudio.learning.kernels.mercer import MercerReport
 
+_KEYS = (
+    *("status", "points", "labels", "classes", "multipliers", "b", "decision", "w", "support"),
+    *("margin", "mistakes", "primal", "dual", "updates", "witness", "features", "class_names"),
+    *("predicted", "coefficients", "machines", "test", "eigenvalues", "embedding"),
+)
+
+
+class Report:
+    """An attribute for each key. One with an entry for each point runs over the training rows.
+
+    What takes a kernel's values is worked out when it is first read.
+    """
+
+    def __init__(self, trained: TrainedModel, evaluation: Evaluation | None = None) -> None:
+        self._trained, self._rows = trained, training_rows(trained.dataset)
+        dataset, task, first = trained.dataset, trained.settings.task, trained.machines[0]
+        self._has_machines = is_multiclass(trained)
+        solution = None if self._has_machines else first.solution
+        facts = {fact.key: fact.value for fact in solution.facts()} if solution else {}
+        fit = solution.fit if solution and task is not Task.EMBEDDING else None
+        self._fit, self._components = fit, facts.get("embedding")
+        has_classes = dataset.classes is not None
+        is_binary = has_classes and len(dataset.class_names) == 2
+        is_sparse = bool(trained.fits) and trained.fits[0].is_sparse
+
+        def fact(key: str) -> Any:
+            return facts.get(key)
+
+        self.status: str = trained.status.value
+        self.features: list[str] = [dataset.feature_names[i] for i in trained.feature_columns]
+        self.points: Floats = dataset.points[np.ix_(self._rows, trained.feature_columns)]
+        self.class_names: list[str] | None = list(dataset.class_names) if has_classes else None
+        self.classes: dict[str, str] | None = dataset.sides if is_binary else None
+        self.labels: Indices | None = dataset.labels[self._rows].astype(int) if is_binary else None
+        self.coefficients: Floats | None = self._spread(first, fit.coefficients) if fit else None
+        self.multipliers: Floats | None = self._multipliers(first) if fit else None
+        self.b: float | None = float(fit.b) if fit else None
+        self.w: Floats | None = None if fit is None or fit.w is None else fit.w.copy()
+        self.support: Indices | None = (
+            np.searchsorted(self._rows, trained.support_vectors) if is_sparse else None
+        )
+        self.margin: float | None = _plain(fact("margin"))
+        self.primal: float | None = _plain(fact("primal"))
+        self.dual: float | None = _plain(fact("dual"))
+        self.updates: int | None = _plain(fact("updates"))
+        self.witness: Floats | None = self._spread(first, solution.witness) if solution else None
+        self.eigenvalues: Floats | None = fact("eigenvalues")
+        self.test: dict[str, Any] | None = _test(evaluation) if evaluation else None
+
+    @cached_property
+    def decision(self) -> Floats | None:
+        return self._trained.own_decision[0, self._rows] if self._fit else None
+
+    @cached_property
+    def mistakes(self) -> int | None:
+        is_classifier = self._trained.fits and self._trained.settings.task is Task.CLASSIFICATION
+        return len(self._trained.mistakes) if is_classifier else None
+
+    @cached_property
+    def predicted(self) -> NDArray[Any] | None:
+        trained, task = self._trained, self._trained.settings.task
+        if not trained.fits or task is Task.EMBEDDING:
+            return None
+        return named_answers(trained.dataset, task, trained.predicted[self._rows])
+
+    @cached_property
+    def embedding(self) -> Floats | None:
+        if not isinstance(self._components, np.ndarray):
+            return None
+        if len(self._components) == len(self._rows):
+            return self._components.copy()
+        return answers(self._trained, self._trained.dataset.points[self._rows])  # a weight is 0
+
+    @cached_property
+    def machines(self) -> list[dict[str, Any]] | None:
+        return [*map(self._machine, self._trained.machines)] if self._has_machines else None
+
+    def _machine(self, machine: Machine) -> dict[str, Any]:
+        trained, fit, (negative, positive) = self._trained, machine.solution.fit, machine.pair
+        names, decision = trained.dataset.class_names, None
+        if trained.fits:
+            decision = trained.own_decision[trained.machines.index(machine), self._rows]
+        elif fit:  # another machine has no solution
+            decision = fit.function(trained.inputs(trained.dataset.points[self._rows]))
+        return {
+            "positive": names[positive],
+            "negative": None if negative is None else names[negative],
+            "status": machine.solution.status.value,
+            "multipliers": self._multipliers(machine),
+            "decision": decision,
+            "b": float(fit.b) if fit else None,
+            "dual": machine.solution.fact("dual"),
+        }
+
+    def _multipliers(self, machine: Machine) -> Floats | None:
+        fit = machine.solution.fit
+        has_any = fit is not None and (fit.is_sparse or machine.solution.classifier)
+        return self._spread(machine, fit.multipliers) if fit and has_any else None
+
+    def _spread(self, machine: Machine, values: Floats | None) -> Floats | None:
+        return None if values is None else self._trained.scattered(machine, values)[self._rows]
+
 
 def solution_report(
-    solution: Solution,
+    trained: TrainedModel,
     separability: Separability,
     diagnoses: Iterable[str],
     queries: Floats | None = None,
+    evaluation: Evaluation | None = None,
 ) -> dict[str, Any]:
-    dataset, model = solution.dataset, solution.classifier
-    report = {
-        "status": solution.status.value,
-        "points": dataset.points,
-        "labels": dataset.labels.astype(int),
-        "classes": dataset.sides,
-        "multipliers": model.multipliers if model else None,
-        "b": model.b if model else None,
-        "decision": model.decision if model else None,
-        "w": model.w if model else None,
-        "support": model.support_vectors if model and model.is_sparse else None,
-        "margin": solution.margin,
-        "mistakes": len(model.mistakes) if model else None,
-        "primal": solution.fact("primal"),
-        "dual": solution.fact("dual"),
-        "separable": separability._asdict(),
-        "updates": solution.fact("updates"),
-        "witness": solution.witness,
-        "predictions": None if queries is None else predictions(solution, queries),
-        "diagnoses": list(diagnoses),
-    }
-    return {key: _plain(value) for key, value in report.items()}
+    report = Report(trained, evaluation)
+    values = {key: getattr(report, key) for key in _KEYS}
+    values["separable"] = (Separability() if is_multiclass(trained) else separability)._asdict()
+    values["predictions"] = None if queries is None else predictions(trained, queries)
+    values["diagnoses"] = list(diagnoses)
+    return {key: _plain(value) for key, value in values.items()}
 
 
 def mercer_report(report: "MercerReport") -> dict[str, Any]:
@@ -49,15 +141,50 @@ def mercer_report(report: "MercerReport") -> dict[str, Any]:
     return {key: _plain(getattr(report, key)) for key in keys}
 
 
-def predictions(solution: Solution, queries: Floats) -> Floats | None:
-    """f at each query; NaN where the query is, or where f is not defined."""
-    if solution.classifier is None:
-        return None
-    values, known = np.full(len(queries), np.nan), np.isfinite(queries).all(axis=1)
+def is_multiclass(trained: TrainedModel) -> bool:
+    return trained.settings.task is Task.CLASSIFICATION and len(trained.dataset.class_names) > 2
+
+
+def answers(trained: TrainedModel, points: Floats) -> NDArray[Any]:
+    """For each row: its class's name, its value, ±1 for inlier and outlier, or its components."""
+    task = trained.settings.task
+    if task is not Task.EMBEDDING:
+        return named_answers(trained.dataset, task, trained.predict(points))
+    inputs, functions = trained.inputs(points), trained.fits[0].functions
+    values, known = np.full((len(points), len(functions)), np.nan), np.isfinite(inputs).all(axis=1)
     if known.any():
         with np.errstate(all="ignore"):
-            values[known] = solution.classifier.function(queries[known])
-    return np.where(np.isfinite(values), values, np.nan)
+            values[known] = np.column_stack([function(inputs[known]) for function in functions])
+    return values
+
+
+def named_answers(dataset: Dataset, task: Task, values: Floats) -> NDArray[Any]:
+    """From those of `TrainedModel.predict`. A row that has no class gets None."""
+    if task is Task.CLASSIFICATION:
+        names = dataset.class_names
+        return np.array([None if math.isnan(i) else names[int(i)] for i in values.tolist()])
+    return values.astype(int) if task is Task.NOVELTY and np.isfinite(values).all() else values
+
+
+def predictions(trained: TrainedModel, queries: Floats) -> NDArray[Any] | None:
+    """f at each query, where the model is one function; otherwise its answers."""
+    if not trained.fits:
+        return None
+    if is_multiclass(trained) or trained.settings.task is Task.EMBEDDING:
+        return answers(trained, queries)
+    values: Floats = trained.decision(queries)[0]
+    return values
+
+
+def _test(evaluation: Evaluation) -> dict[str, Any]:
+    return {
+        "count": len(evaluation.rows),
+        "predicted": named_answers(evaluation.dataset, evaluation.task, evaluation.predicted),
+        "correct": evaluation.correct,
+        "accuracy": evaluation.accuracy,
+        "confusion": evaluation.confusion,
+        "rmse": evaluation.rmse,
+    }
 
 
 def _plain(value: Any) -> Any:

@@ -119,8 +119,8 @@ class Document(QObject):
             return (other.dataset, other.settings) == (study.dataset, study.settings)
 
         starts_alike = scene and scene.study.multipliers == study.multipliers
-        if scene and scene.solution and starts_alike and poses_the_same(scene.study):
-            return with_multipliers(study, scene.solution)
+        if scene and scene.trained and starts_alike and poses_the_same(scene.study):
+            return with_multipliers(study, scene.trained)
         # Those that it was opened with still hold while the solver is checking them.
         return study if clean and poses_the_same(clean) else replace(study, multipliers=None)
 

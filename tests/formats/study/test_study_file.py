@@ -61,7 +61,7 @@ def test_a_study_reopens_with_the_same_solution(space, penalty):
     formula = "exp(-|x - z|^2)" if space == "typed-kernel" else "x1^3"
     settings = Settings(space=space, values={"C": penalty}, formula=formula)
     first = Scene.of(Study.of_preset(PresetChoice("moons", {"count": 60}), settings))
-    again = Scene.of(loads(dumps(with_multipliers(first.study, first.solution))))
+    again = Scene.of(loads(dumps(with_multipliers(first.study, first.trained))))
     assert again.classifier.support_vectors.tolist() == first.classifier.support_vectors.tolist()
     assert again.classifier.decision == pytest.approx(first.classifier.decision, abs=1e-6)
 

@@ -1,0 +1,22 @@
+"""How a model does on rows that it was not trained on, for the command line and the API."""
+
+import numpy as np
+
+from kernelstudio.formats.tables.new_rows import NewRows
+from kernelstudio.learning.analysis.cross_validation import cross_validated
+from kernelstudio.learning.analysis.evaluation import Evaluation, on_test_rows
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.training import TrainedModel
+
+
+def evaluated(trained: TrainedModel, test: NewRows | None, folds: int | None) -> Evaluation | None:
+    """On these test rows, or by folds, or else on the study's own test rows, if it has any."""
+    dataset, task = trained.dataset, trained.settings.task
+    if not trained.fits or task is Task.EMBEDDING:
+        return None
+    if folds is not None:
+        return cross_validated(dataset, trained.settings, folds)
+    if test is None:
+        return on_test_rows(trained)
+    rows = np.arange(len(test.points))
+    return Evaluation(test.beside(dataset), task, rows, trained.predict(test.points))
