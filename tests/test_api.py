@@ -1,3 +1,4 @@
+import doctest
 import re
 import shlex
 import subprocess
@@ -10,6 +11,7 @@ from pytest import approx
 from sklearn.svm import SVC
 
 import kernelstudio as ks
+from kernelstudio import api
 from kernelstudio.cli import main
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -84,9 +86,13 @@ def test_what_is_left_out_gives_a_warning():
 @pytest.mark.parametrize(
     ("attempt", "cause"),
     [
-        (lambda: ks.Study([[1, 2, 3]], [1]), "rows of two numbers"),
+        (lambda: ks.Study([[1, 2, 3], [4]], [1, 2]), "rows of numbers"),
         (lambda: ks.Study(THREE, [1, 2]), "one label"),
-        (lambda: ks.Study(THREE, [1, 2, 3]), "positive=, negative="),
+        (lambda: ks.Study(THREE, [0.1, 0.7, 0.2]), "measurements.*target="),
+        (lambda: ks.Study(THREE, [1, 2, 1], target=[1, 2, 3]), "only one"),
+        (lambda: ks.Study(THREE, [1, 2, 1], weight=[1, -2, 3]), "below 0"),
+        (lambda: ks.Study(THREE, [1, 2, 1]).solve(class_weight={3: 2}), "no class “3”"),
+        (lambda: ks.Study(THREE, [1, 2, 1]).solve().predict([[1, 2, 3]]), "2 in all"),
         (lambda: ks.preset("xor").solve(gama=1), "gama"),
         (lambda: ks.preset("xor").solve(model="best"), "perceptron"),
         (lambda: ks.preset("xor").solve(kernel="linear", lift="product"), "only one"),
@@ -101,7 +107,7 @@ def test_bad_input_raises_the_one_error(attempt, cause):
 
 @pytest.mark.parametrize(
     ("keywords", "cause"),
-    [({"gamma": "scale"}, "gamma must be a number"), ({"kernel": np.dot}, "as text")],
+    [({"gamma": "auto"}, "gamma must be a number"), ({"kernel": np.dot}, "as text")],
 )
 def test_scikit_learn_s_other_ways_to_give_a_kernel_are_refused(keywords, cause):
     with pytest.raises(ks.InputError, match=cause):
@@ -128,3 +134,49 @@ def test_bandwidth_is_the_gaussian_s_sigma():
     assert moons.solve(bandwidth=0.5).decision == approx(moons.solve(gamma=2).decision)
     with pytest.warns(UserWarning, match="give bandwidth"):
         moons.solve(sigma=0.5)
+
+
+def test_any_features_and_classes_are_predicted_as_scikit_learn_does():
+    from sklearn.datasets import load_wine
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+    from sklearn.svm import SVC
+
+    points, labels = load_wine(return_X_y=True)
+    weights = 1 + np.arange(89) % 3
+    study = ks.Study(points[::2], labels[::2], weight=weights)
+    test = ks.Study(points[1::2], labels[1::2])
+    result = study.solve(standardise=True, gamma="scale", C=0.1, class_weight={0: 3}, test=test)
+    peer = make_pipeline(StandardScaler(), SVC(C=0.1, class_weight={0: 3}, tol=1e-9))
+    expected = peer.fit(points[::2], labels[::2], svc__sample_weight=weights).predict(points[1::2])
+    assert result.predict(points[1::2]).astype(int).tolist() == expected.tolist()
+    assert result.test["correct"] == (expected == labels[1::2]).sum()
+    assert result.decision_function(points).shape == (178, 3)
+    assert (study.class_names, study.labels, result.b) == (["0", "1", "2"], None, None)
+
+
+def test_a_target_means_regression_and_neither_means_one_class():
+    line = ks.Study([0, 1, 2, 3], target=[0, 1, 2, 3]).solve(kernel="linear", epsilon=0.5, C=100)
+    assert line.predict([0, 3]) == pytest.approx([0.5, 2.5])
+    square = ks.Study([[0, 0], [0, 1], [1, 0], [1, 1]])
+    assert square.solve().predict([[0.5, 0.5], [9, 9]]).tolist() == [1, -1]
+    components = square.solve(model="pca")
+    assert components.predict(square.points) == pytest.approx(components.embedding)
+
+
+def test_a_regression_on_labelled_points_says_which_column_it_predicts():
+    with pytest.warns(UserWarning, match="“x2” is taken as the value to predict"):
+        assert ks.Study(THREE, [1, 2, 1]).solve(model="ridge").features == ["x1"]
+
+
+def test_separability_is_decided_only_when_it_is_read(monkeypatch):
+    asked, decide = [], api.separability
+    monkeypatch.setattr(api, "separability", lambda each: asked.append(each) or decide(each))
+    result = ks.preset("xor").solve()
+    assert (result.status, asked) == ("optimal", [])
+    assert result.separable == {"by_line": False, "in_feature_space": True}
+
+
+def test_the_examples_in_the_docstrings_are_true():
+    failed, tried = doctest.testmod(api)
+    assert failed == 0 < tried

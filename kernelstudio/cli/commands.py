@@ -41,7 +41,7 @@ def solve(source: Source) -> str:
     if (source.queries or source.test or arguments.folds) and not trained.fits:
         source.remarks.append(tr("There is no classifier, so there are no predictions."))
     if not arguments.json:
-        return solution_summary(scene, source.queries, evaluation)
+        return solution_summary(scene, source, evaluation)
     names = (diagnosis.name for diagnosis in diagnose(scene))
     queries = source.queries.points if source.queries else None
     return _json(solution_report(trained, scene.separability, names, queries, evaluation))

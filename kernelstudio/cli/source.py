@@ -43,7 +43,7 @@ class Source:
     def __init__(self, arguments: Namespace) -> None:
         self.arguments = arguments
         self.remarks: list[str] = []
-        self._origin: Origin | None = None
+        self.origin: Origin | None = None
         self._inputs: set[object] = set()
         self.is_study_file = self.is_figure = False
         self._idle = list(given(arguments, (*PRESET_PARAMETERS, *_READING)))
@@ -108,7 +108,7 @@ class Source:
         with _naming(arguments.file):
             choices = Choices(**given(arguments, _CHOICES), task=task)
             imported = import_dataset(self._table(opened), choices)
-        self._origin = imported.origin
+        self.origin = imported.origin
         self._note(arguments.file, imported.notes)
         if imported.origin.table.test and arguments.command == "solve" and not arguments.test:
             message = tr("The file also holds test rows. To use them, give it to --test too.")
@@ -133,7 +133,7 @@ class Source:
                 if isinstance(opened, Study)
                 else self._table(opened)
             )
-            rows = read_rows(table, dataset, task, self._origin, as_test=as_test)
+            rows = read_rows(table, dataset, task, self.origin, as_test=as_test)
         self._note(path, rows.notes)
         return rows
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kernelstudio.cli.arguments import flag
+from kernelstudio.cli.source import Source
 from kernelstudio.cli.text_tables import (
     DIGITS,
     FEATURES_SHOWN,
@@ -43,11 +44,13 @@ if TYPE_CHECKING:
 _EIGENVALUES_SHOWN = 8
 
 
-def solution_summary(scene: Scene, queries: NewRows | None, evaluation: Evaluation | None) -> str:
-    study, trained = scene.study, scene.trained
+def solution_summary(scene: Scene, source: Source, evaluation: Evaluation | None) -> str:
+    study, trained, queries = scene.study, scene.trained, source.queries
     assert trained is not None
     training = training_set(study.dataset, study.settings.task)
     head = [_settings_line(study.settings), _points_line(training), *_columns_lines(training)]
+    if training.row_names and source.origin and not source.origin.picked.id:
+        head.append(tr("Rows go by their line in the file."))
     parts = [[*head, diagnosed_verdict(scene).text]]
     if fixes := suggest(scene):
         title = tr("Tried, and found to help (give these in place of the model's flags):")

@@ -21,7 +21,7 @@ WIDE = "a,b,c,kind\n1.5,2.5,3.5,u\n4.5,5.5,6.5,v\n7.5,,9.5,v\n"
         ("solve wide.csv --preset xor", "either a file or --preset"),
         ("solve nowhere.csv", "Cannot open nowhere.csv"),
         ("solve .", "Cannot open ."),
-        ("solve wide.csv", "Choose with --x, --y."),
+        ("solve wide.csv --x a", "Choose with --x, --y"),
         ("solve wide.csv --x a --y b --C 0", "C must be"),
         ("solve wide.csv --x a --y b --predict nowhere", "Cannot open nowhere"),
         ("solve wide.csv --x a --y b --save wide.csv", "already used"),

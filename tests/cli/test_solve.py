@@ -37,6 +37,11 @@ def test_the_report_has_the_textbook_answer_under_the_agreed_keys(report):
         "witness": None,
         "predictions": None,
         "diagnoses": [],
+        "features": ["u", "v"],
+        "class_names": ["no", "yes"],
+        "predicted": ["yes", "yes", "no"],
+        "coefficients": approx([0.25, 0, -0.25]),
+        **dict.fromkeys(("machines", "test", "eigenvalues", "embedding")),
     }
 
 

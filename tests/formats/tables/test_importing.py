@@ -267,3 +267,63 @@ def test_rows_to_predict_under_a_standardised_study_come_with_a_warning():
 def test_three_named_classes_in_five_rows_are_the_label():
     dataset = read("a,b,c,kind/1.5,2,3,u/2,1,4,v/3,1,2,w/4,2,1,u/2.5,3,1,v").dataset
     assert (dataset.feature_names, dataset.class_names) == (("a", "b", "c"), ("u", "v", "w"))
+
+
+@pytest.mark.parametrize(
+    ("text", "features", "classes"),
+    [
+        (FLOWERS, "abc", ("u", "v", "w")),
+        ("id,a,one,b,c,k/7,.5,1,2.5,3.5,10/9,1.5,1,.5,2.25,9/4,2,1,1.5,.5,10", "abc", ("9", "10")),
+        ("a,k/0.5,yes/1.5,no/2.5,maybe/3.5,no", "a", ("maybe", "no", "yes")),
+        ("a,k/0.5,Cat/1.5,cat/2.5,dog/3.5,hen/4.5,cat", "a", ("cat", "dog", "hen")),
+        ("a,k/0,-1/1,-1/2,-1/3,1", "a", ("-1", "1")),
+        ("a,b,c,k/3,2,.5,1/-3,2,-.5,-1/3,-2,.5,1", "abc", ("-1", "1")),
+        ("a,k/" + "/".join(f"{n}.5,{n % 12}" for n in range(36)), "a", tuple(map(str, range(12)))),
+    ],
+)
+def test_every_column_of_numbers_and_every_class_takes_part(text, features, classes):
+    dataset = read(text).dataset
+    assert (dataset.feature_names, dataset.class_names) == (tuple(features), classes)
+
+
+def test_a_feature_of_two_values_is_not_taken_for_the_label_unasked():
+    rows = "/".join(f"{n}.5,{n % 2},{n}.25,{n}.75,{n % 3}" for n in range(12))
+    with pytest.raises(ChoiceNeeded, match="“sex”, “kind”"):
+        read(f"a,sex,b,c,kind/{rows}")
+
+
+def test_a_second_feature_with_units_is_not_dropped_unseen():
+    with pytest.raises(InputError, match="“3cm”"):
+        read("a,b,class/1.5,3cm,u/2.5,4cm,v/3.5,5cm,u")
+
+
+def test_a_target_is_the_last_column_of_the_points_and_no_feature():
+    imported = read(FLOWERS, target="a")
+    assert (imported.dataset.feature_names, imported.task) == (("b", "c", "a"), Task.REGRESSION)
+    assert imported.dataset.classes is None
+
+
+def test_the_whole_table_keeps_the_other_columns_unticked_unless_they_have_gaps():
+    imported = read("a,b,c,d,k/1.5,2,3,,u/4.5,5,6,7,v", features=["c"], whole_table=True)
+    assert imported.dataset.feature_names == ("a", "b", "c")
+    assert imported.dataset.roles.ignored == {0, 1}
+    assert "“d”" in imported.message
+
+
+def test_a_row_keeps_its_name_or_its_line_unless_a_study_of_version_1_holds_the_rest():
+    named = "name,a,b,class/Ann,.5,1.5,u/Bo,2.5,3.5,v"
+    assert read(named).dataset.row_names is None
+    assert read(named, id="name").dataset.row_names == ("Ann", "Bo")
+    assert read(named, whole_table=True).dataset.row_names == ("Ann", "Bo")
+    assert read(FLOWERS).dataset.row_names == ("2", "3", "4", "5")
+
+
+def test_a_thousand_features_in_twelve_classes_open_and_more_than_the_limit_do_not():
+    def text(count):
+        points = np.random.default_rng(0).normal(size=(24, count)).round(3).tolist()
+        return "/".join(",".join(map(str, [*row, n % 12])) for n, row in enumerate(points))
+
+    dataset = read(text(1000)).dataset
+    assert (dataset.points.shape, len(dataset.class_names)) == ((24, 1000), 12)
+    with pytest.raises(InputError, match="2,001 features are too many"):
+        read(text(2001))

@@ -1,0 +1,112 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from kernelstudio.learning.models.catalogue import MODELS
+
+POINTS = np.random.default_rng(0).normal(size=(30, 3)) * [1, 10, 100]
+POINTS[:, 0] += np.arange(30) % 3
+
+
+@pytest.fixture(autouse=True)
+def flowers(run):
+    rows = (f"n{n},{a},{b},{c},{'uvw'[n % 3]}\n" for n, (a, b, c) in enumerate(POINTS))
+    Path("flowers.csv").write_text("name,a,b,c,kind\n" + "".join(rows))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_answers_the_same_for_its_own_rows_and_from_its_saved_study(run, report, model):
+    flags = f"--model {model} --standardise --predict flowers.csv --test flowers.csv"
+    result = report(f"solve flowers.csv {flags} --save saved.kstudio")
+    if result["embedding"]:
+        assert np.array(result["predictions"]) == approx(np.array(result["embedding"]))
+    else:
+        assert result["test"]["predicted"] == approx(result["predicted"])
+        assert result["predictions"] == approx(result["decision"] or result["predicted"], abs=1e-9)
+    again = report("solve saved.kstudio")
+    assert (again["features"], again["predicted"]) == (result["features"], result["predicted"])
+    code, out, _ = run(f"solve flowers.csv {flags}")
+    assert (code, "standardised" in out, "n29" in out) == (0, True, True)
+
+
+def test_the_text_has_the_confusion_matrix_and_the_mistakes_by_name(run, report):
+    flags = "solve flowers.csv --features a --kernel linear --folds 3"
+    test, lines = report(flags)["test"], [line.split() for line in run(flags).out.splitlines()]
+    wrong = [n for n, name in enumerate(test["predicted"]) if name != "uvw"[n % 3]]
+    assert test["correct"] == np.trace(test["confusion"]) == 30 - len(wrong)
+    assert ["v", *map(str, test["confusion"][1])] in [line[:4] for line in lines]
+    assert [line[0] for line in lines[-len(wrong) :]] == [f"n{n}" for n in wrong]
+
+
+@pytest.mark.parametrize(
+    ("flags", "gamma"), [("", 1 / (3 * POINTS.var())), ("--standardise", 1 / 3)]
+)
+def test_gamma_scale_is_of_the_values_that_the_kernel_sees(run, flags, gamma):
+    words = run(f"solve flowers.csv --gamma scale {flags}").out.split()
+    assert float(words[words.index("gamma") + 2]) == approx(gamma)
+
+
+@pytest.mark.parametrize(
+    ("source", "flags"),
+    [
+        ("--features a,b --target c", "--C 2"),
+        ("--features a,b --target c", "--lift product"),
+        ("--features a,b --no-label", "--C 2"),
+        ("--features a,b --model logistic", "--lift product"),
+        ("--features a,b --model least-squares", "--C 2"),
+    ],
+)
+def test_c_and_a_lift_keep_a_model_that_was_asked_for(run, source, flags):
+    title = run(f"solve flowers.csv {source} --save saved.kstudio").out.split(" · ")[0]
+    for words in (f"flowers.csv {source}", "saved.kstudio"):
+        assert run(f"solve {words} {flags}").out.split(" · ")[0] == title
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--epsilon 1",
+        "--nu 0.1 --model ridge",
+        "--gamma scale --kernel linear",
+        "--multiclass one-vs-rest --positive u",
+        "--class-weight balanced --target c",
+        "--folds 3 --model pca",
+    ],
+)
+def test_a_flag_that_does_not_apply_gets_a_note(run, flags):
+    code, _, err = run(f"solve flowers.csv --json {flags}")
+    assert (code, f"{flags.split()[0]} does not apply" in err) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--class-weight z=2", "no class “z”"),
+        ("--class-weight u", "cat=2"),
+        ("--class-weight u=-1", "weight must be"),
+        ("--features a --x b", "either"),
+        ("--label kind --no-label", "only one"),
+        ("--label a", "--target"),
+        ("--target c --model soft", "no classes"),
+        ("--folds 1", "folds"),
+        ("--folds 2 --test flowers.csv", "not allowed"),
+        ("--test flowers.csv --save flowers.csv", "already used"),
+    ],
+)
+def test_flags_that_cannot_hold_are_refused_with_the_cause(run, flags, cause):
+    code, out, err = run(f"solve flowers.csv {flags}")
+    assert (code, out, cause in err) == (2, "", True)
+
+
+def test_a_command_of_release_1_still_saves_a_study_of_version_1(run):
+    run("solve flowers.csv --x a --y b --positive u --save saved.kstudio")
+    assert json.loads(Path("saved.kstudio").read_bytes())["version"] == 1
+
+
+def test_the_flags_of_a_suggestion_to_standardise_can_be_pasted(run, report):
+    Path("wide.csv").write_text("".join(f"{n % 2 + n / 99},{n * 700},{n % 2}\n" for n in range(30)))
+    flags = next(line for line in run("solve wide.csv").out.splitlines() if "--stand" in line)
+    assert "scales" not in report(f"solve wide.csv {flags}")["diagnoses"]

@@ -1,0 +1,73 @@
+import io
+
+import numpy as np
+import pytest
+
+from kernelstudio.errors import InputError
+from kernelstudio.formats.readers.data_file import DataFile
+from kernelstudio.formats.tables.importing import Choices, import_dataset
+from kernelstudio.formats.tables.new_rows import read_rows, with_test_rows
+from tests.formats.tables.test_importing import FLOWERS, read, table
+
+
+def rows_for(source, text, *, as_test=True):
+    return read_rows(table(text), source.dataset, source.task, source.origin, as_test=as_test)
+
+
+@pytest.mark.parametrize("text", ["kind,c,b,a/W,3,2,1", "1,2,3,w", "A,B,C,extra,kind/1,2,3,9,w"])
+def test_a_test_file_of_one_class_takes_the_source_s_columns_and_classes(text):
+    rows = rows_for(read(FLOWERS), text)
+    assert (rows.points.tolist(), rows.classes.tolist()) == ([[1, 2, 3]], [2])
+
+
+def test_a_label_that_stood_first_is_not_guessed_afresh():
+    rows = rows_for(read("1,0.5,2.5,3.5/0,1.5,4.5,0.25"), "+1.0,1,0,1/1,1,1,0")
+    assert (rows.points.tolist(), rows.classes.tolist()) == ([[1, 0, 1], [1, 1, 0]], [1, 1])
+
+
+@pytest.mark.parametrize(
+    ("sides", "classes"),
+    [({"positive": "u", "negative": "w"}, [1, 0]), ({"positive": "u"}, [1, 0, 0, 0])],
+)
+def test_test_rows_take_the_sides_that_the_source_did(sides, classes):
+    rows = rows_for(read(FLOWERS, **sides), "1,2,3,u/1,2,3,v/1,2,3,w/1,2,3,z")
+    assert (rows.classes.tolist(), rows.notes) == (classes, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("1,2,3,z", "no class “z”"), ("a,b,d,kind/1,2,3,u", "“c”"), ("a,b,c/1,2,3", "classes")],
+)
+def test_a_test_file_that_does_not_fit_is_refused_with_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        rows_for(read(FLOWERS), text)
+
+
+def test_a_feature_that_a_sparse_file_never_mentions_is_zero():
+    rows = rows_for(read("1 1:1 4:4/-1 2:2"), "-1 1:7")
+    assert (rows.points.tolist(), rows.classes.tolist()) == ([[7, 0, 0, 0]], [0])
+
+
+def test_only_test_rows_need_the_target():
+    source = read("1.5,2.5,3.5/4.5,5.25,6.5", target=1)
+    assert rows_for(source, "9,7,8").points.tolist() == [[7, 8, 9]]
+    assert rows_for(source, "7,8", as_test=False).points[:, :2].tolist() == [[7, 8]]
+    with pytest.raises(InputError, match="“y”"):
+        rows_for(source, "7,8")
+
+
+def test_an_unticked_column_that_the_test_rows_lack_is_dropped_and_not_invented():
+    source = read(FLOWERS, features=["c"], whole_table=True)
+    test = table("b,c,kind/8,9,v")
+    dataset, (note,) = with_test_rows(test, source.dataset, source.task, source.origin)
+    assert (dataset.feature_names, dataset.roles.ignored) == (("b", "c"), {0})
+    assert dataset.points[dataset.is_test].tolist() == [[8, 9]]
+    assert "“a”" in note.text
+
+
+def test_the_whole_table_brings_the_file_s_own_test_rows():
+    np.savez(file := io.BytesIO(), X=np.eye(3) / 2, Xval=np.ones((2, 3)), yval=[0, 1])
+    arrays = DataFile("data", file.getvalue()).table()
+    assert len(import_dataset(arrays, Choices(no_label=True)).dataset) == 3
+    whole = import_dataset(arrays, Choices(no_label=True, whole_table=True)).dataset
+    assert whole.is_test.tolist() == [False] * 3 + [True] * 2
