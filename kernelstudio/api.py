@@ -117,6 +117,7 @@ class Study:
         # As a table, so that classes and gaps are treated exactly as in a file.
         given = {"label": labels, "target": target, "weight": weight, "id": id}
         others = {role: _cells(role, v, count) for role, v in given.items() if v is not None}
+        columns: list[tuple[str, Sequence[str]]]
         columns = [*zip(names, map(NumberCells, places.T), strict=True)]
         columns += [("y" if role == "target" else "", cells) for role, cells in others.items()]
         table = of_columns((name, None, cells) for name, cells in columns)
@@ -147,7 +148,7 @@ class Study:
     def points(self) -> Floats:
         """The training rows' features: read-only, with shape (N, d)."""
         dataset, task = self._study.dataset, self._study.settings.task
-        points = dataset.points[np.ix_(training_rows(dataset), feature_columns(dataset, task))]
+        points = dataset.points[training_rows(dataset)].take(feature_columns(dataset, task), axis=1)
         points.flags.writeable = False
         return points
 

@@ -189,7 +189,7 @@ def _with_label(
         return replace(picked, label=candidates[0])
     if is_optional:
         return picked
-    options = ("label", "target", "no_label")
+    options = ["label", "target", "no_label"]
     if not candidates:
         cause = tr("No column looks like class labels: one may be a value to predict, or none.")
         return replace(picked, doubt=ChoiceNeeded(cause, *options) if needed else None)

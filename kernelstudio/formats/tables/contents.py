@@ -23,7 +23,7 @@ def could_be_label(column: Column) -> bool:
 def numbers_classes(column: Column) -> bool:
     """Whether its values are 0, 1, 2, … or 1, 2, 3, …, and no more than there may be classes."""
     count = len(column.distinct)
-    runs = (set(range(first, first + count)) for first in (0, 1))
+    runs = [set(map(float, range(first, first + count))) for first in (0, 1)]
     return 2 <= count <= CLASS_LIMIT and column.distinct in runs
 
 

@@ -17,7 +17,7 @@ from kernelstudio.formats.tables.columns import (
 from kernelstudio.formats.tables.contents import holds_measurements
 from kernelstudio.formats.tables.new_rows import Origin, with_test_rows
 from kernelstudio.formats.tables.table import Column, Table, check_lines
-from kernelstudio.formats.tables.values import numbers_in, row_names, skipped_note
+from kernelstudio.formats.tables.values import complete_rows, row_names, skipped_note
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, SIGNS, Dataset, Roles, check_count
@@ -52,7 +52,7 @@ def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
     picked = pick_columns(table, choices)
     if picked.doubt:
         raise picked.doubt
-    usable = ~np.isnan(numbers_in(table, picked.numbers)).any(axis=1)
+    usable = complete_rows(table, picked.numbers)
     places, grouping, merged = np.zeros(len(usable), dtype=np.intp), None, tuple[Note, ...]()
     if label := picked.label:
         if holds_measurements(label) and not choices.has_sides:
@@ -74,7 +74,7 @@ def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
     columns, dropped = _columns(table, picked, kept, whole=choices.whole_table)
     weights, on_weights = _weights(table, picked.weight, kept)
     dataset = Dataset(
-        numbers_in(table, columns)[kept],
+        np.column_stack([column.values for column in columns])[kept],
         places[kept] if grouping else None,
         grouping.names if grouping else SIGNS,
         _names(columns, picked.target),
@@ -112,7 +112,7 @@ def _columns(
         return columns, ()
     others, notes = [], []
     for column in picked.others:
-        if column.doubtful_row is None and _is_whole(column, rows):
+        if column.doubtful_row is None and (np.abs(column.values[rows]) <= COORDINATE_LIMIT).all():
             others.append(column)
         else:
             message = tr("Column {column} lacks a number in some rows, so it is not kept.")
@@ -121,11 +121,6 @@ def _columns(
     is_in_order = list(picked.features) == sorted(picked.features, key=order)
     every = [*columns, *others]
     return tuple(sorted(every, key=order) if others and is_in_order else every), tuple(notes)
-
-
-def _is_whole(column: Column, rows: Indices) -> bool:
-    is_too_large = np.abs(column.values) > COORDINATE_LIMIT
-    return bool(np.isfinite(column.values[rows]).all() and not is_too_large.any())
 
 
 def _names(columns: Sequence[Column], target: Column | None) -> tuple[str, ...]:

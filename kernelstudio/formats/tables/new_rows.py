@@ -11,7 +11,7 @@ from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.formats.tables.classes import Grouping, find_classes
 from kernelstudio.formats.tables.columns import Choices, Picked, pick_columns
 from kernelstudio.formats.tables.table import Column, Table
-from kernelstudio.formats.tables.values import numbers_in, row_names, skipped_note
+from kernelstudio.formats.tables.values import complete_rows, row_names, skipped_note
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset, Roles
@@ -61,9 +61,8 @@ def read_rows(
 
     `origin` is None for a dataset that came from no table, or from one that is no longer at hand.
     """
-    notes = table.notes
     if as_test and table.test:
-        table, notes = table.test, table.test.notes
+        table = table.test
     if origin and len(origin.columns) != dataset.dimension:
         origin = None
     features, target = feature_columns(dataset, task), target_column(dataset, task)
@@ -79,10 +78,10 @@ def read_rows(
     points = np.full((len(table.lines), dataset.dimension), np.nan)
     for place, column in found.items():
         points[:, place] = column.values
-    usable = ~np.isnan(numbers_in(table, columns)).any(axis=1)
+    usable = complete_rows(table, columns)
     named_by = table.named(origin.picked.id.name) if origin and origin.picked.id else []
     names = row_names(table, next(iter(named_by), None))
-    notes += guesses
+    notes = (*table.notes, *guesses)
     if origin is None and _is_standardised(dataset):
         notes += (Note(tr("The study's points are standardised. These rows are not rescaled.")),)
     if not as_test:

@@ -10,7 +10,7 @@ from kernelstudio.formats.tables.cells import is_word
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, quoted
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.i18n import sentences, tr, trn
-from kernelstudio.learning.arrays import Floats, Mask
+from kernelstudio.learning.arrays import Mask
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.numerals import short
 
@@ -23,8 +23,8 @@ def row_names(table: Table, column: Column | None) -> list[str]:
     return [cell or str(line) for cell, line in zip(cells, table.lines, strict=True)]
 
 
-def numbers_in(table: Table, columns: Sequence[Column]) -> Floats:
-    """A row for each of the table's, with NaN for a value that is missing or is no number."""
+def complete_rows(table: Table, columns: Sequence[Column]) -> Mask:
+    """Those with a number in each column. Raises InputError for one that cannot be used."""
     for column in columns:
         if (row := column.doubtful_row) is not None:
             message = tr("On line {line}, the comma in {cell} may mark decimals or thousands.")
@@ -34,7 +34,7 @@ def numbers_in(table: Table, columns: Sequence[Column]) -> Floats:
             message = tr("On line {line}, {cell} is larger than a coordinate may be: {limit}.")
             line, cell = table.lines[row], quoted(column.cells[row])
             raise InputError(message.format(line=line, cell=cell, limit=short(COORDINATE_LIMIT)))
-    return np.column_stack([column.values for column in columns])
+    return np.asarray(np.isfinite([column.values for column in columns]).all(axis=0))
 
 
 def skipped_note(table: Table, skipped: Mask, columns: Sequence[Column]) -> tuple[Note, ...]:

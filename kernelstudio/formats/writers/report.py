@@ -48,7 +48,7 @@ class Report:
 
         self.status: str = trained.status.value
         self.features: list[str] = [dataset.feature_names[i] for i in trained.feature_columns]
-        self.points: Floats = dataset.points[np.ix_(self._rows, trained.feature_columns)]
+        self.points: Floats = dataset.points[self._rows].take(trained.feature_columns, axis=1)
         self.class_names: list[str] | None = list(dataset.class_names) if has_classes else None
         self.classes: dict[str, str] | None = dataset.sides if is_binary else None
         self.labels: Indices | None = dataset.labels[self._rows].astype(int) if is_binary else None
