@@ -14,7 +14,6 @@
 Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
-SetCompressor /SOLID lzma
 AllowSkipFiles off
 Name "${NAME}"
 BrandingText "${NAME} ${VERSION}"
