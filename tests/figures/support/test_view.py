@@ -131,3 +131,58 @@ def test_tiny_multipliers_get_labels_that_do_not_overlap():
     heights = view.to_places(np.array([(0, tick.value) for tick in marks]))[:, 1]
     assert not view.fit_the_gutter(marks)
     assert np.diff(heights).min() > widest(marks, view.small_type)
+
+
+WEIGHTS = {
+    "none": None,
+    "two": np.where(MOONS.classes, 3.0, 0.5),
+    "many": np.linspace(0.5, 4, len(MOONS)),
+}
+
+
+@pytest.mark.parametrize("weights", WEIGHTS)
+@pytest.mark.parametrize(
+    "model", ["soft", "logistic", "least-squares", "svr", "ridge", "one-class"]
+)
+def test_every_point_lies_on_the_curve_of_the_optimality_conditions(model, weights):
+    scene = scene_of(replace(MOONS, weights=WEIGHTS[weights]), "gaussian", model, C=0.7, alpha=0.3)
+    points, gaps = read_off(drawn(scene))[:, None], []
+    for part in scene.fit.plot().curve:
+        line = np.clip(part.vertices, -1e3, 1e3)
+        starts, steps = line[:-1], np.diff(line, axis=0)
+        shares = (((points - starts) * steps).sum(axis=2) / (steps**2).sum(axis=1)).clip(0, 1)
+        gaps.append(np.linalg.norm(starts + shares[..., None] * steps - points, axis=2).min(axis=1))
+    assert np.min(gaps, axis=0).max() < 1e-3
+
+
+def test_the_bound_is_named_for_the_weight_that_it_has():
+    written = words(drawn(scene_of(replace(MOONS, weights=WEIGHTS["two"]), "gaussian", C=2)))
+    assert {"C × 3 = 6", "λ = C × weight"} <= set(written)
+    written = words(drawn(scene_of(replace(MOONS, weights=WEIGHTS["many"]), "gaussian", C=2)))
+    assert {"C = 2", "multiplier λ ÷ weight"} <= set(written)
+
+
+def test_a_tube_has_its_cases_counted():
+    line = Dataset([(x, x) for x in range(4)], None)
+    view = drawn(scene_of(line, model="svr", C=100, epsilon=0.5))
+    expected = [(-0.5, -2 / 9), (-1 / 6, 0), (1 / 6, 0), (0.5, 2 / 9)]
+    assert read_off(view) == pytest.approx(np.array(expected))
+    assert {"on the tube: 2", "inside the tube: 2"} <= set(words(view))
+
+
+def test_the_spectrum_is_bars_of_the_eigenvalues_and_has_no_point_to_pick():
+    four = Dataset([(0, 0), (1, 0), (0, 2), (3, 1)], None)
+    view = drawn(scene_of(four, "gaussian", "pca", gamma=0.5))
+    FigureCanvasAgg(view.figure).draw()
+    image = np.asarray(view.figure.canvas.buffer_rgba())[::-1, :, :3]
+    for number, value in ((1, 1.16628), (2, 0.98733)):
+        x, y = view.axes.transData.transform((number, value)).astype(int)
+        assert image[y - 2, x].min() < 128 < image[y + 2, x].min()
+    assert view.title() == "Spectrum"
+    assert np.isnan(view.pixel_positions()).all()
+
+
+def test_a_pair_s_points_stand_at_their_own_numbers():
+    three = Dataset([(0, 0), (4, 0), (0, 3), (6, 1), (3, 5)], [2, 1, 0, 1, 0], ("a", "b", "c"))
+    places = read_off(drawn(scene_of(three, model="perceptron")))
+    assert places[:, 0] == pytest.approx([np.nan, 2, 3, 4, 5], nan_ok=True)
