@@ -10,7 +10,7 @@ from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Entry, Key, SignKe
 from kernelstudio.figures.drawing.numbering import Label, numbered
 from kernelstudio.figures.drawing.pen import Box, Marker
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.training import Pair
@@ -55,6 +55,10 @@ class FocusedPoints:
             if len(scene.trained.machines) > 1:
                 name = pair_name(machine.pair, names)
         return cls(task, rows, len(dataset), classes, names, pair, name)
+
+    def naming(self, caption: str) -> str:
+        """The caption, after the machine's name if it has one."""
+        return sentences(tr("{pair}.").format(pair=self.name), caption) if self.name else caption
 
     @property
     def is_numbered(self) -> bool:

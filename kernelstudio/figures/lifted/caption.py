@@ -18,8 +18,6 @@ def caption(scene: Scene, picture: LiftedPicture) -> str:
 
 def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:
     embedding, geometry, task = picture.embedding, picture.geometry, scene.study.settings.task
-    if geometry.focus.name:
-        yield tr("{pair}.").format(pair=geometry.focus.name)
     is_regression = task is Task.REGRESSION and embedding.kind is not EmbeddingKind.FLAT
     yield _regression(embedding) if is_regression else _kind(scene, embedding)
     if embedding.is_indefinite:

@@ -25,8 +25,8 @@ class LiftedView(View[LiftedPicture]):
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self.viewport = Viewport(figure, style, has_legend=legend, for_print=for_print)
         self.picture: LiftedPicture | None = None
-        # In the window, the view beside this one explains the points.
-        self.names_points = for_print
+        # In the window, the view beside this one explains the points, and the header the pair.
+        self.names_points = self.names_pair = for_print
         self._caption = ""
 
     def place(self, cell: Bbox) -> None:
@@ -72,4 +72,6 @@ class LiftedView(View[LiftedPicture]):
         return tr("Lifted space")
 
     def caption(self) -> str:
+        if self.picture and self.names_pair:
+            return self.picture.geometry.focus.naming(self._caption)
         return self._caption

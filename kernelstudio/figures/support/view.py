@@ -71,12 +71,11 @@ class SupportView(Chart[None]):
             return ""
         if self._plot.kept is None and not self.box.holds(self._placed(self._data)).all():
             return tr("Arrows stand for points that are off the scale until you let go.")
-        parts = [self._plot.caption]
-        if self._focus.name and self.for_print:  # in the window, the header names it
-            parts.insert(0, tr("{pair}.").format(pair=self._focus.name))
+        caption = self._plot.caption
         if self._scale.is_compressed:
-            parts.append(tr("The y·f axis is compressed."))
-        return sentences(*parts)
+            caption = sentences(caption, tr("The y·f axis is compressed."))
+        # In the window, the header names the pair.
+        return self._focus.naming(caption) if self.for_print else caption
 
     def recipe(self) -> Recipe[None]:
         return lambda scene, progress: None

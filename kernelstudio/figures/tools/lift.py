@@ -227,7 +227,7 @@ class LiftFilm(LiftedView):
     ) -> None:
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self.scene: Scene | None = None
-        self.time = 0.0
+        self.time, self.names_pair = 0.0, True
         self.viewport.camera = HOME
 
     def show(self, scene: Scene, picture: LiftedPicture) -> None:

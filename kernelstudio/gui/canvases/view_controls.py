@@ -151,7 +151,7 @@ class PairChooser(CompactComboBox):
     def __init__(self, bench: Workbench, parent: QWidget) -> None:
         super().__init__(parent, tr("The classes whose machine is shown"))
         self._bench = bench
-        self._pairs: list[Pair] = []
+        self._pairs: list[Pair | None] = []
         self.activated.connect(lambda index: _change_view(bench, pair=self._pairs[index]))
         bench.live.scene_changed.connect(self._show)
         self._show()
@@ -159,9 +159,12 @@ class PairChooser(CompactComboBox):
     def _show(self) -> None:
         scene, wanted = self._bench.live.scene, self._bench.study.view.pair
         machines = scene.trained.machines if scene and scene.trained else ()
-        pairs = self._pairs = [machine.pair for machine in machines] if machines[1:] else []
+        pairs = [machine.pair for machine in machines] if machines[1:] else []
         names = scene.study.dataset.shown_class_names if scene else ()
         choices = [pair_name(pair, names) for pair in pairs]
+        if wanted in pairs:
+            choices.append(tr("Single out no pair in the original space"))
+        self._pairs = [*pairs, None]
         self.show_choices(choices, pairs.index(wanted) if wanted in pairs else 0)
 
 

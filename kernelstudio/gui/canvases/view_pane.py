@@ -3,8 +3,8 @@
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtGui import QFont, QFontMetrics, QPalette
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from kernelstudio.gui.canvases.canvas import ViewCanvas
 from kernelstudio.gui.widgets.actions import action, flat_button
@@ -12,8 +12,6 @@ from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 from kernelstudio.study import ViewName
-
-TITLE_ROOM = 15  # average characters
 
 
 class ViewPane(QWidget):
@@ -31,7 +29,10 @@ class ViewPane(QWidget):
         self.maximise = action(self, "", self._maximise)
         self.show_maximised(False)
 
-        self.header = QHBoxLayout()
+        # A narrow pane squeezes the header's widest controls, and is never widened by them.
+        bar = QWidget()
+        bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.header = QHBoxLayout(bar)
         self.header.setContentsMargins(10, 3, 4, 0)
         self.header.setSpacing(2)
         self.header.addWidget(self.title, 1)
@@ -43,16 +44,15 @@ class ViewPane(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        column.addLayout(self.header)
+        column.addWidget(bar)
         column.addWidget(canvas, 1)
         column.addLayout(footer)
         # The canvas connected first, so its view already shows the new scene.
         canvas.bench.live.scene_changed.connect(self._show_words)
-        self.title.set_text(canvas.view.title())
+        self._show_title()
 
     def add_controls(self, *controls: QWidget) -> None:
-        """After the title. In a narrow pane they shrink before it does."""
-        self.title.setMinimumWidth(TITLE_ROOM * self.fontMetrics().averageCharWidth())
+        """Between the title and the buttons."""
         for control in controls:
             self.header.insertWidget(self.header.count() - 2, control)
 
@@ -60,9 +60,15 @@ class ViewPane(QWidget):
         self.maximise.setText(tr("Show all three views") if is_maximised else tr("Maximise"))
         self.maximise.setIcon(icon("minimize-2" if is_maximised else "maximize-2"))
 
+    def _show_title(self) -> None:
+        title, bold = self.canvas.view.title(), QFont(self.font())
+        bold.setBold(True)
+        self.title.set_text(title)
+        self.title.setMinimumWidth(QFontMetrics(bold).horizontalAdvance(title) + 6)
+
     def _show_words(self) -> None:
         if self.canvas.view in self.canvas.bench.live.pictures:
-            self.title.set_text(self.canvas.view.title())
+            self._show_title()
             self.caption.set_text(self.canvas.view.caption())
         elif self.canvas.bench.live.scene is None:
             self.caption.set_text("")

@@ -1,4 +1,4 @@
-"""A frameless combo box for a header: as wide as its choice, and narrower if it must be."""
+"""A combo box for a header: as wide as its choice, which it elides if it is given less room."""
 
 import html
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 # Widths, in average characters.
-NARROWEST, WIDEST, WIDEST_LIST = 4, 30, 70
+WIDEST, WIDEST_LIST = 36, 110
 
 
 class CompactComboBox(QComboBox):
@@ -25,10 +25,9 @@ class CompactComboBox(QComboBox):
         super().__init__(parent)
         self._choices: list[str] = []
         self.setAccessibleName(purpose)
-        self.setFrame(False)
         self.setMaxVisibleItems(20)
         self.setStyleSheet("combobox-popup: 0")  # a long list scrolls, and does not fill the screen
-        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.currentTextChanged.connect(self._describe)
         self.hide()
 
@@ -46,13 +45,16 @@ class CompactComboBox(QComboBox):
         items.item(index).setEnabled(is_allowed)
 
     def sizeHint(self) -> QSize:
-        metrics = self.fontMetrics()
-        wanted = metrics.horizontalAdvance(self.currentText())
-        return self._around(min(wanted, WIDEST * metrics.averageCharWidth()))
+        metrics, option = self.fontMetrics(), QStyleOptionComboBox()
+        self.initStyleOption(option)
+        width = min(
+            metrics.horizontalAdvance(self.currentText()), WIDEST * metrics.averageCharWidth()
+        )
+        text = QSize(width + 6, metrics.height())
+        return self.style().sizeFromContents(QStyle.ContentsType.CT_ComboBox, option, text, self)
 
     def minimumSizeHint(self) -> QSize:
-        narrowest = self._around(NARROWEST * self.fontMetrics().averageCharWidth())
-        return narrowest.boundedTo(self.sizeHint())
+        return self.sizeHint()
 
     def showPopup(self) -> None:
         view, letter = self.view(), self.fontMetrics().averageCharWidth()
@@ -69,15 +71,10 @@ class CompactComboBox(QComboBox):
         room = self.style().subControlRect(box, option, field, self).width() - 2
         text = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideMiddle, room)
         option.currentText = text
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(box, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
-
-    def _around(self, text_width: int) -> QSize:
-        option = QStyleOptionComboBox()
-        self.initStyleOption(option)
-        text = QSize(text_width + 6, self.fontMetrics().height())
-        return self.style().sizeFromContents(QStyle.ContentsType.CT_ComboBox, option, text, self)
 
     def _describe(self, choice: str) -> None:
         lines = (html.escape(text) for text in (self.accessibleName(), choice))

@@ -170,8 +170,8 @@ class SmoothClassifier(Classifier):
         """`pull` is −loss′ as a function of y·f, which is λ/C at the optimum."""
         margins = self.functional_margin
         weighting, in_sight = Weighting.of(self.dataset), (-0.5, 1.5)
-        ends = min(margins.min(), in_sight[0]), max(margins.max(), in_sight[1])
-        along = np.sinh(np.linspace(*np.arcsinh(ends), 120))  # closest where the curve bends
+        low, high = np.arcsinh([min(margins.min(), in_sight[0]), max(margins.max(), in_sight[1])])
+        along = np.sinh(np.linspace(low, high, 120))  # closest where the curve bends
         curve = Stretch(np.column_stack([along, self.C * pull(along)]))
         return Plot(
             tr("Coefficients"),
