@@ -28,6 +28,8 @@ FOLLOWED = 8
 TIE = 0.9
 # A variance below this many roundings of K is noise, which would be magnified into a shape.
 NOISE = 64
+# Up to this many points, their products with the landmarks are kept for a slider's next frame.
+KEPT_UP_TO = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +42,13 @@ class Projection:
     components: tuple[DecisionFunction, ...]  # each is an axis, once w's part is taken out
     along_w: Floats  # that part
     centre: Floats
-    landmarks: Floats
+    space: "_Space"
     scores: Floats  # the landmarks' coordinates, to which the next frame is turned
     followed: Floats  # the leading eigenvectors, from which the next frame starts
+
+    @property
+    def landmarks(self) -> Floats:
+        return self.space.landmarks
 
     @property
     def is_sampled(self) -> bool:
@@ -91,7 +97,10 @@ def project(
         height = (fit.decision - fit.b) / norm
     count = dimension - 1 if norm else dimension
     sample = _sample(len(points))
-    space = _Space(kernel, points[sample])
+    if previous and previous.kernel == kernel and np.array_equal(previous.space.points, points):
+        space = previous.space
+    else:
+        space = _Space(kernel, points, points[sample])
     rises = height[sample] - height[sample].mean()
     means = space.gram.mean(axis=0)
     left = space.gram - (means - means.mean()) - means[:, None] - rises[:, None] * rises
@@ -108,7 +117,7 @@ def project(
     weights -= weights.mean(axis=0)
 
     along_w = rises @ weights
-    sums, total = space.sums(weights, points, progress)
+    sums, total = space.sums(weights, progress)
     across = sums - height[:, None] * along_w
     centre = across.mean(axis=0)
     across -= centre
@@ -123,7 +132,7 @@ def project(
         tuple(space.function(column) for column in weights.T),
         along_w,
         centre,
-        space.landmarks,
+        space,
         across[sample],
         vectors[:, :FOLLOWED],
     )
@@ -132,8 +141,9 @@ def project(
 class _Space:
     """Inner products with the landmarks. Known features are centred first, to keep their digits."""
 
-    def __init__(self, kernel: Kernel, landmarks: Floats) -> None:
-        self.kernel, self.landmarks = kernel, landmarks
+    def __init__(self, kernel: Kernel, points: Floats, landmarks: Floats) -> None:
+        self.kernel, self.points, self.landmarks = kernel, points, landmarks
+        self._products: Floats | None = None
         self.features = kernel.features(landmarks)
         if self.features is None:
             self.gram = kernel(landmarks, landmarks)
@@ -147,8 +157,9 @@ class _Space:
             return Expansion(self.kernel, self.landmarks, weights, 0.0)
         return Hyperplane(self.kernel, weights @ self.features, self.origin, 0.0)
 
-    def sums(self, weights: Floats, points: Floats, progress: Progress) -> tuple[Floats, float]:
+    def sums(self, weights: Floats, progress: Progress) -> tuple[Floats, float]:
         """K·weights for all the points, and their variance in feature space."""
+        points = self.points
         if len(points) == len(self.landmarks):
             return self.gram @ weights, float(self.gram.diagonal().mean() - self.gram.mean())
         if self.features is not None:
@@ -157,11 +168,16 @@ class _Space:
             centred = features - self.origin
             return centred @ (self.features.T @ weights), float(centred.var(axis=0).sum())
         columns = np.column_stack([weights, np.full(len(weights), 1 / len(weights))])
-        sums, step = np.empty((len(points), columns.shape[1])), BLOCK_SIZE // len(weights)
-        for start in range(0, len(points), step):
-            progress(None)
-            rows = slice(start, start + step)
-            sums[rows] = self.kernel(points[rows], self.landmarks) @ columns
+        if len(points) <= KEPT_UP_TO:
+            if self._products is None:
+                self._products = self.kernel(points, self.landmarks)
+            sums = self._products @ columns
+        else:
+            sums, step = np.empty((len(points), columns.shape[1])), BLOCK_SIZE // len(weights)
+            for start in range(0, len(points), step):
+                progress(None)
+                rows = slice(start, start + step)
+                sums[rows] = self.kernel(points[rows], self.landmarks) @ columns
         return sums[:, :-1], float(self.kernel.diagonal(points).mean() - sums[:, -1].mean())
 
 
