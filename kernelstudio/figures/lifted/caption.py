@@ -22,11 +22,11 @@ def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:
     yield _regression(embedding) if is_regression else _kind(scene, embedding)
     if embedding.is_indefinite:
         yield tr("The kernel is indefinite, so it has no feature space.")
-    if scene.trained and scene.trained.scaler and (
-        embedding.is_feature_space or embedding.inputs.is_whole
-    ):  # fmt: skip
+    # Only two of many features keep the user's units, as they have in the original space.
+    is_scaled = embedding.is_feature_space or embedding.inputs.is_whole
+    if scene.trained and scene.trained.scaler and (is_scaled or scene.study.slice.is_principal):
         yield tr("The inputs are standardised.")
-    if embedding.is_feature_space and embedding.names[2]:
+    if embedding.is_feature_space and (embedding.names[2] or not geometry.box.has_true_floor):
         yield from _scale(geometry.box, has_target=is_regression)
     if task is not Task.EMBEDDING:
         yield from _plane(scene, embedding, geometry)

@@ -156,7 +156,8 @@ class SupportView(Chart[None]):
             self._paint_stems(pen, places, shapes)
         else:
             conditions = Conditions(pen, self.box, plot, self._within_reach, style)
-            taken = conditions.draw(np.bincount(cases, minlength=len(Case)).tolist())
+            counts = np.bincount(cases, minlength=len(Case)).tolist()
+            taken = conditions.draw(counts, is_rough=self._scene.is_rough and not self.for_print)
         with self.ringed(pen, shown[cases == Case.ON_MARGIN], shown[cases == Case.INSIDE], count):
             self.paint_points(pen, shown, focus.classes, count, shapes)
         if fit and plot.x is not None:
