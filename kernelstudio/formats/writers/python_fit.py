@@ -171,6 +171,8 @@ def _warnings(estimator: Estimator, trained: TrainedModel, inputs: Floats) -> li
     fit = trained.fits[0]
     if any(machine.solution.status is Status.INDEFINITE_KERNEL for machine in trained.machines):
         return comment(tr("This kernel is indefinite, so scikit-learn may find another solution."))
+    if fit.is_flat:
+        return comment(tr("Here w = 0, so scikit-learn's rounding may decide its predictions."))
     diagonal = (inputs**2).sum(axis=1) if _is_linear(fit.kernel) else fit.kernel.diagonal(inputs)
     norms, values = np.sqrt(np.abs(diagonal)), fit.dataset.values
     error = _SINGLE_PRECISION * norms.max() * (fit.multipliers @ norms)

@@ -85,7 +85,8 @@ def assert_prints_our_figures(trained, capsys):
 @pytest.mark.parametrize("space", ["linear", "polynomial", "gaussian", "laplacian"])
 def test_every_model_is_reproduced_on_a_table(table, capsys, model, space):
     dataset = table(30 if (model, space) == ("hard", "linear") else 9, 2)
-    settings = Settings(model, space, {"C": 3, "gamma": 0.2, "alpha": 0.5, "nu": 0.8})
+    # At a low ν, the linear one-class SVM of centred points has w = 0.
+    settings = Settings(model, space, {"C": 3, "gamma": 0.2, "alpha": 0.5, "nu": 0.98})
     trained = train(dataset, replace(settings, standardise=True, class_weights=(("a", 2.0),)))
     names, rows = run(trained), dataset.points[dataset.is_test]
     ours = np.column_stack([f(trained.inputs(rows)) for f in trained.fits[0].functions])
@@ -147,6 +148,7 @@ def test_the_script_warns_where_scikit_learn_may_differ():
     moons = points_of("moons", count=40)
     assert "indefinite" in script(train(moons, Settings(space="sigmoid")))
     assert "roughly" in script(train(moons, Settings(space="linear", values={"C": 1e6})))
+    assert "w = 0" in script(train(points_of("xor"), Settings(space="linear")))
     assert "roughly" not in script(train(moons, Settings(space="linear")))
 
 
