@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
+from kernelstudio.display import DEFAULT_LAYERS, QUESTION_LAYERS, Annotations, Layer, Variation
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
@@ -79,6 +80,9 @@ class ViewOptions:
     pair: Pair | None = None  # of several machines, the one in focus; None is the first
     component: int = 0  # of a fit with several functions, the one that is drawn
     equal_scales: bool | None = None  # None gives each axis its own where the units differ
+    layers: frozenset[Layer] = DEFAULT_LAYERS
+    hides_answer: bool = False  # all that comes from the solution, whatever the layers
+    vary: tuple[Variation, ...] = ()  # with one or two, a grid of panels compares their values
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,7 @@ class Study:
     view: ViewOptions = field(default_factory=ViewOptions)
     preset: PresetChoice | None = None  # where the points came from, before any hand edits
     model_chosen: bool = False  # whether the user picked the model, rather than a default
+    annotations: Annotations = field(default_factory=Annotations)
     # The λ that the user saw. The solver starts there, so where λ is not unique it comes back.
     multipliers: tuple[float, ...] | None = field(default=None, compare=False, repr=False)
 
@@ -126,6 +131,10 @@ class Study:
     @property
     def lifted_as(self) -> LiftedAs:
         return self.view.lifted_as or ("features" if self.settings.is_lift else "surface")
+
+    def shows(self, layer: Layer) -> bool:
+        view = self.view
+        return layer in view.layers and (layer in QUESTION_LAYERS or not view.hides_answer)
 
     def with_dataset(self, dataset: Dataset) -> Self:
         return replace(self, dataset=dataset, multipliers=None)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import MISSING, Field, fields, is_dataclass
 from typing import Any, get_args
 
+from kernelstudio.display import Annotations, Callout, Layer, Variation
 from kernelstudio.formats.json_entries import Entry
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
@@ -127,6 +128,10 @@ def _pair(entry: Entry) -> Pair:
     return Pair(sides.get("negative"), sides["positive"])
 
 
+def _choice(entry: Entry) -> str | float:
+    return entry.text() if isinstance(entry.value, str) else entry.number()
+
+
 def _views(entry: Entry) -> tuple[str, ...]:
     views = tuple(view.one_of(VIEW_NAMES) for view in entry.items())
     if not views or len(set(views)) < len(views):
@@ -164,10 +169,27 @@ VIEW: dict[str, Reader] = {
     "pair": _pair,
     "component": Entry.index,
     "equal_scales": Entry.flag,
+    "layers": lambda entry: frozenset(each(one_of(Layer))(entry)),
+    "hides_answer": Entry.flag,
+    "vary": each(
+        record(Variation, {"name": Entry.text, "values": each(_choice)}, *Variation._fields)
+    ),
+}
+NOTE: dict[str, Reader] = {
+    "text": Entry.text,
+    "place": each(_place, 2),
+    "tip": each(_place, 2),
+    "has_maths": Entry.flag,
+}
+ANNOTATIONS: dict[str, Reader] = {
+    "title": Entry.label,
+    "marker_scale": Entry.positive,
+    "notes": each(record(Callout, NOTE, "text", "place")),
 }
 STUDY: dict[str, Reader] = {
     "settings": _settings,
     "view": record(ViewOptions, VIEW),
     "preset": _preset,
     "model_chosen": Entry.flag,
+    "annotations": record(Annotations, ANNOTATIONS),
 }

@@ -1,0 +1,36 @@
+"""What a study draws: its layers, the user's own words, and the settings that it compares."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
+
+Layer = Literal[
+    "regions", "shading", "boundary", "margins", "support", "slack", "mistakes", "numbers",
+    "hulls", "w", "width", "equations", "sheet", "plane",
+]  # fmt: skip
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+DEFAULT_LAYERS = frozenset(LAYERS) - {"shading", "hulls", "w", "width", "equations"}
+# The layers that need no solution, and so stay while the answer is hidden.
+QUESTION_LAYERS: frozenset[Layer] = frozenset({"numbers", "sheet"})
+
+
+class Callout(NamedTuple):
+    """A note that the user placed in the original space. Both places are in its coordinates."""
+
+    text: str
+    place: tuple[float, float]
+    tip: tuple[float, float] | None = None  # of its arrow
+    has_maths: bool = False  # whether text between dollar signs is typeset
+
+
+@dataclass(frozen=True)
+class Annotations:
+    title: str = ""
+    marker_scale: float = 1.0
+    notes: tuple[Callout, ...] = ()
+
+
+class Variation(NamedTuple):
+    """One side of a grid of panels: "kernel", "model" or a parameter's name, and its values."""
+
+    name: str
+    values: tuple[str | float, ...]
