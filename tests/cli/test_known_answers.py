@@ -140,3 +140,37 @@ def test_a_negative_eigenvalue_gives_no_component(solved):
     result = solved("1,0/2,0/0,1/3,3", flags)
     assert result["eigenvalues"] == approx([1.16884, 0, -0.08465, -0.41936], abs=1e-5)
     assert [row[1:] for row in result["embedding"]] == [[0]] * 4
+
+
+@pytest.mark.parametrize(("flags", "correct"), [("", 2677), ("--standardise", 3872)])
+def test_the_libsvm_guide_s_first_example(report, public_data, flags, correct):
+    files = (public_data / "svmguide1", "--test", public_data / "svmguide1.t")
+    result = report(f"solve --gamma 0.25 {flags}", *files)
+    assert (result["test"]["correct"], result["test"]["count"]) == (correct, 4000)
+    assert flags or result["dual"] == approx(1061.5289, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "shape", "classes"),
+    [
+        ("Wine.csv", "", (178, 13), 3),
+        ("sonar.csv", "", (208, 60), 2),
+        ("spiral.txt", "", (312, 2), 3),
+        ("features.test", "", (2007, 2), 10),
+        ("cs229_ds1_train.csv", "", (800, 2), 2),
+        ("iris.tab", "", (150, 4), 3),
+        ("penguins.csv", "--label species", (342, 5), 3),
+        ("mcycle.csv", "--target accel", (133, 1), 0),
+        ("Position_Salaries.csv", "--target Salary", (17, 1), 0),
+        ("faithful.txt", "--no-label", (272, 2), 0),
+        ("ex8data1.mat", "--no-label", (307, 2), 0),
+    ],
+)
+def test_a_course_s_file_opens_with_the_fewest_flags(
+    run, report, public_data, name, flags, shape, classes
+):
+    result = report(f"solve {flags}", public_data / name)
+    assert (np.shape(result["points"]), len(result["class_names"] or ())) == (shape, classes)
+    assert result["status"] == "optimal"
+    if not classes:
+        assert "--target, --no-label" in run("solve", public_data / name).err
