@@ -47,9 +47,9 @@ def winners(grids: Sequence[DecisionGrid], scores: Scores) -> Winners:
         is_short = is_inside(start + shares * (end - start)) == at_start
         shares += np.where(is_short, 0.25, -0.25) / 2**done
     places = corner + (low + shares[:, None] * (high - low)) * cell
-    outlines: dict[int | None, Outline] = {
-        index: Outline(places[owners == index], codes[owners == index]) for index in areas
-    }
+    ends = np.cumsum(lengths)[:-1]
+    pieces = map(Outline, np.split(places, ends), np.split(codes, ends))
+    outlines: dict[int | None, Outline] = dict(zip(areas, pieces, strict=True))
 
     on_frame = ((vertices == 0) | (vertices == np.array(best.shape[::-1]) - 1)).any(axis=1)
     lifts_pen = (codes == Path.MOVETO) | (on_frame & np.roll(on_frame, 1))

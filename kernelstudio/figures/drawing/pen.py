@@ -1,5 +1,6 @@
 """Draws straight onto a matplotlib renderer. An artist per line and label costs a frame's time."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
@@ -26,6 +27,8 @@ POINTS_PER_INCH = 72
 STAMPED_FROM = 60
 # Half the height of a digit, as a share of the type size: how far the baseline is below the middle.
 HALF_DIGIT = 0.365
+# A label and its number, which may change with every frame. Setting type is too slow for that.
+_COUNTER = re.compile(r"(.+(?:[:=] |：))([0-9][0-9.,]*)")
 
 
 class Box(NamedTuple):
@@ -98,8 +101,14 @@ def one_line(text: str) -> str:
     return " ".join(text.splitlines()).replace("\t", " ")
 
 
-@lru_cache(maxsize=1024)
 def text_width(text: str, size: float) -> float:
+    if counter := _COUNTER.fullmatch(text):  # all digits are equally wide
+        text = counter[1] + re.sub("[1-9]", "0", counter[2])
+    return _text_width(text, size)
+
+
+@lru_cache(maxsize=1024)
+def _text_width(text: str, size: float) -> float:
     return float(text_to_path.get_text_width_height_descent(text, _font(size), False)[0])
 
 
@@ -302,6 +311,8 @@ class _Lettering(NamedTuple):
 
 @lru_cache(maxsize=512)
 def _lettering(text: str, size: float, colour: ColorType, upright: bool, dpi: float) -> _Lettering:
+    if not upright and (counter := _COUNTER.fullmatch(text)):
+        return _end_to_end([counter[1], *counter[2]], size, colour, dpi)
     scale = dpi / POINTS_PER_INCH
     border, height = round(0.4 * size * scale), round(1.5 * size * scale)
     scratch = RendererAgg(round(1.1 * text_width(text, size) * scale) + 2 * border, height, dpi)
@@ -313,3 +324,21 @@ def _lettering(text: str, size: float, colour: ColorType, upright: bool, dpi: fl
     if upright:
         return _Lettering(np.rot90(image)[::-1].copy(), border - height, -border, length)
     return _Lettering(image[::-1].copy(), -border, -border, length)
+
+
+def _end_to_end(pieces: list[str], size: float, colour: ColorType, dpi: float) -> _Lettering:
+    """From letterings that are kept. A bar after each shows where the next one starts."""
+
+    def lettered(text: str) -> _Lettering:
+        return _lettering(text, size, colour, False, dpi)
+
+    advances = [lettered(piece + "|").length - lettered("|").length for piece in pieces[:-1]]
+    parts = list(zip(np.cumsum([0, *advances]).tolist(), map(lettered, pieces), strict=True))
+    start, last = parts[-1]
+    width = max(x + part.pixels.shape[1] for x, part in parts)
+    pixels = np.zeros((len(last.pixels), width, 4), dtype=np.uint8)
+    pixels[..., :3] = np.round(255 * np.array(_rgba(colour)[:3]))
+    for x, part in parts:
+        opacities = pixels[:, x : x + part.pixels.shape[1], 3]
+        np.maximum(opacities, part.pixels[..., 3], out=opacities)
+    return last._replace(pixels=pixels, length=start + last.length)

@@ -115,6 +115,10 @@ def _slice(
 
 def _principal_axes(centred: Floats) -> Floats:
     """The two unit vectors of greatest variance, each with its largest entry positive."""
-    axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1].T
+    if 2 <= len(centred) < centred.shape[1] / 2:  # a few rows span few directions to search
+        span, coordinates = np.linalg.qr(centred.T)
+        axes = (span @ np.linalg.eigh(coordinates @ coordinates.T).eigenvectors[:, :-3:-1]).T
+    else:
+        axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1].T
     signed: Floats = axes * np.sign(axes[(0, 1), np.abs(axes).argmax(axis=1)])[:, None]
     return signed

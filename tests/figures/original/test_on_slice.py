@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.decomposition import PCA
 
 from kernelstudio.figures.contours.on_slice import on_slice
 from kernelstudio.learning.data.dataset import Dataset
@@ -41,6 +42,12 @@ def test_a_slice_through_a_point_holds_it_and_moves_no_point_on_the_screen():
     through, plain = Study(dataset, view=ViewOptions(slice=choice)), Study(dataset)
     assert through.slice.distances(dataset.points)[3] == pytest.approx(0, abs=1e-12)
     assert through.places == pytest.approx(plain.places)
+
+
+@pytest.mark.parametrize("features", [5, 200])
+def test_the_principal_plane_is_scikit_learns(features):
+    dataset = table(features)
+    assert Study(dataset).places == pytest.approx(PCA(2).fit_transform(dataset.points))
 
 
 def test_test_rows_do_not_turn_the_principal_plane():
