@@ -28,7 +28,7 @@ class PicturePainter:
         self._margin = Ink(style.muted, 0.75 * width, MARGIN_DASHES)
         self._slack = Ink((style.alert, 0.55), 0.6 * width)
         self._residual = Ink((style.muted, 0.5), 0.5 * width)
-        self._hatch = Hatch(style.muted, 0.4 * width)
+        self._hatch = Hatch(style.muted, 0.5 * width)
         self._tie = Key(self._hatch, tr("tied votes"), -1)
         self.common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
         self._keys = {task: self._keys_of(task) for task in Task}

@@ -187,14 +187,14 @@ class OriginalView(Chart[OriginalPicture]):
         # A bold ring belongs on a margin that is drawn, and would bury a faded point.
         shows_votes = len(picture.borders.vertices) > 0 and not picture.machine
         is_fine = count > NUMBERED_UP_TO and (shows_votes or not self.study.slice.is_whole)
-        with self.ringed(
-            pen, solved[marks.on_margin], solved[marks.inside], count, is_fine=is_fine
-        ):
+        on_margin, inside = solved[marks.on_margin], solved[marks.inside]
+        wrong, cross = solved[marks.mistakes], markers(style, count).mistake
+        with self.ringed(pen, on_margin, inside, count, is_fine=is_fine):
+            if len(wrong) > CROWD:  # so many would hide the classes, and show from beneath instead
+                pen.marks(wrong, cross._replace(size=1.25 * cross.size), is_crowd=True)
             self.paint_points(pen, places, looks.groups, count, looks.markers)
-        cross = markers(style, count).mistake
-        if len(marks.mistakes) > CROWD:  # so many would hide the classes beneath them
-            cross = cross._replace(edge_width=cross.edge_width / 2.5)
-        pen.marks(solved[marks.mistakes], cross, is_crowd=True)
+        if len(wrong) <= CROWD:
+            pen.marks(wrong, cross, is_crowd=True)
         if count > CROWD:
             painter.lines(pen, picture, is_crowded=True)
         pen.marks(solved[marks.blamed], markers(style, len(solved)).blame, is_crowd=True)
