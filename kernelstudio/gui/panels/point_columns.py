@@ -65,15 +65,14 @@ def _classes(title: str, indices: Floats | Indices, dataset: Dataset) -> NumberC
     def text(index: float) -> str:
         return names[int(index)] if math.isfinite(index) else _NONE
 
-    width = min(max(map(len, names)), 14) + 4
-    return NumberColumn(title, indices.astype(np.float64), text, width, is_words=True)
+    return NumberColumn(title, indices.astype(np.float64), text, is_words=True)
 
 
 def _marks(title: str, mark: str, count: int, rows: Indices | Mask) -> NumberColumn:
     values = np.ones(count)
     values[rows] = 0  # so that the first click on the heading brings them to the top
     return NumberColumn(
-        title, values, lambda value: "" if value else mark, 3, is_words=True, align="center"
+        title, values, lambda value: "" if value else mark, is_words=True, align="center"
     )
 
 

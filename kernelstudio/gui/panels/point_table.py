@@ -103,20 +103,25 @@ class PointTable(SelectionTable):
 
     def size_cells(self) -> None:
         super().size_cells()
-        metrics, header, columns = self.fontMetrics(), self.horizontalHeader(), self.cells.columns
+        metrics, header = self.fontMetrics(), self.horizontalHeader()
         digit, number = metrics.horizontalAdvance("0"), metrics.horizontalAdvance("−0.000") + 9
         self.setIconSize(QSize(round(1.5 * digit), round(1.5 * digit)))
         self.setMinimumHeight(5 * self.verticalHeader().defaultSectionSize())
-        if len(columns) <= _STRETCHED_UP_TO and all(c.width <= 9 for c in columns):
+        names = self.cells.dataset.shown_class_names
+        name = max((metrics.horizontalAdvance(shortened(each)) for each in names), default=0)
+        if len(self.cells.columns) <= _STRETCHED_UP_TO and name < number:
             header.setMinimumSectionSize(number)
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             return
         header.setMinimumSectionSize(3 * digit)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        for section, column in enumerate(columns):
-            title = metrics.horizontalAdvance(shortened(column.title)) + 3 * digit
-            cells = round(column.width * digit) if column.is_words else number + digit
-            header.resizeSection(section, max(title, cells))
+        for section, column in enumerate(self.cells.described):
+            width = metrics.horizontalAdvance(shortened(column.cells.title)) + 3 * digit
+            if column.has_classes:
+                width = max(width, name + 4 * digit)
+            elif not column.cells.is_words:
+                width = max(width, number + digit)
+            header.resizeSection(section, width)
 
     def _choose_results(self, is_wanted: bool) -> None:
         self._wants_results = is_wanted
@@ -169,8 +174,11 @@ class PointTable(SelectionTable):
             with QSignalBlocker(header):
                 section = keys.index(key) if key in keys else -1
                 header.setSortIndicator(section, header.sortIndicatorOrder())
+        is_renamed = cells.dataset.class_names != self.bench.study.dataset.class_names
         cells.dataset, cells.described = self.bench.study.dataset, columns
         self.show_columns(np.arange(len(cells.dataset)), [column.cells for column in columns])
+        if is_renamed:
+            self.size_cells()
         if point is not None and self.currentIndex().isValid():
             row = int(np.flatnonzero(cells.order == point)[0])
             if row != current.row():

@@ -16,6 +16,7 @@ def show_keys(parent: QWidget) -> None:
     sections = {
         tr("Original space"): (
             (tr("Click, right-click"), tr("Add a point of the current or the other class")),
+            ("1, 2, 3…", tr("Choose the class of new points")),
             (tr("Drag a point"), tr("Move it, with any others that are selected")),
             (tr("Shift+click, Shift+drag"), tr("Select more points")),
             (tr("Wheel, middle button"), tr("Zoom and pan")),

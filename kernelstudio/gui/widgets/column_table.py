@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QSize,
@@ -148,6 +149,8 @@ class ColumnTable(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setHighlightSections(False)
+            # With the table's own, it would ask at each paint whether every cell is selected.
+            header.setSelectionModel(QItemSelectionModel(self.cells, header))
         self.size_cells()
 
     def allow_sorting(self, *, starts_sorted: bool = True) -> None:

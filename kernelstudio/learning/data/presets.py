@@ -155,8 +155,8 @@ def _checkerboard(positives: int, negatives: int, random: Generator) -> tuple[Fl
 
 
 def _several_blobs(count: int, _: Generator, class_count: int) -> Dataset:
-    """On a ring, with each centre 2 from its neighbours."""
-    centres = _arc(class_count, 1, closed=True) / np.sin(np.pi / class_count)
+    """On one ring however many there are, so that they stay in view."""
+    centres = 3 * _arc(class_count, 1, closed=True)
     shares = _shares(count, class_count)
     return _lettered([np.tile(centre, (n, 1)) for centre, n in zip(centres, shares, strict=True)])
 
@@ -202,7 +202,7 @@ PRESETS: dict[str, Preset] = {
         _sampled("checkerboard", tr_noop("Checkerboard"), _checkerboard, 400, 0.0),
         _blurred("unbalanced", tr_noop("An unbalanced pair"), _unbalanced, 200, 0.9),
         _blurred("number-line", tr_noop("A number line"), _number_line, 15, 0.05),
-        _blurred("several-blobs", tr_noop("Several blobs"), _several_blobs, 120, 0.3, CLASS_COUNT),
+        _blurred("several-blobs", tr_noop("Several blobs"), _several_blobs, 120, 0.4, CLASS_COUNT),
         _blurred("three-spirals", tr_noop("Three spirals"), _three_spirals, 180, 0.05),
         _blurred("curve", tr_noop("A noisy curve"), _curve, 60, 0.15, task=Task.REGRESSION),
         _blurred("clouds", tr_noop("Clouds with strays"), _clouds, 120, 0.35, task=Task.NOVELTY),
