@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtWidgets import QHeaderView, QSizePolicy
 
 from kernelstudio.gui.panels import point_columns
 from kernelstudio.gui.panels.point_columns import TableColumn
@@ -80,6 +80,8 @@ class PointTable(SelectionTable):
         self.results = action(self, tr("Results in the table"), self._choose_results, checked=False)
         self.allow_sorting(starts_sorted=False)
         self.setAccessibleDescription(tr("Type a coordinate, or double-click a class to flip it."))
+        # It gives up rows before the side panel has to scroll.
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)

@@ -32,7 +32,7 @@ def iris() -> Dataset:
     return Dataset(
         points,
         np.repeat([0, 1, 2], 50),
-        ("setosa", "versicolor", "virginica"),
+        (tr("setosa"), tr("versicolor"), tr("virginica")),
         (
             tr("sepal length (cm)"),
             tr("sepal width (cm)"),

@@ -109,6 +109,7 @@ def test_typed_class_weights_start_balanced_and_follow_a_new_name(qtbot, open_wi
 def test_a_lift_on_four_features_offers_two_columns(qtbot, open_window, solved):
     window = open_window("iris")
     offer = window.kernel_panel.plane_offer
+    choose(qtbot, window.kernel_panel.model, "soft")
     choose(qtbot, window.kernel_panel.space, "paraboloid")
     assert offer.isVisible()
     choose(qtbot, offer.choosers[0], 1)
