@@ -24,6 +24,7 @@ def in_a_thread():
     thread = threading.Thread(target=lambda: [][1])
     thread.start()
     thread.join()
+    app.sendPostedEvents()  # on Windows, the next step's timer could overtake the report
 
 def play(*steps):
     QTimer.singleShot(5, (lambda: play(*steps[1:])) if steps[1:] else app.quit)
