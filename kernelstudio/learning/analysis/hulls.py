@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.learning.analysis.exact_hulls import exact_witness, has_exact_features
+from kernelstudio.learning.analysis.squared_hinge import by_squared_hinge
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.definiteness import factor_of, is_indefinite
@@ -37,6 +38,10 @@ LEAST_STEP = 1e-5
 DENSITY_REACH = 6
 # A typed kernel shows all its features on points whose size and spread are within this of 1.
 PLAIN_SCALE = 30
+# Above this many dimensions, Newton's method is tried before a search that adds a point at a time,
+MANY_DIMENSIONS = 48
+# and above this many that search would take a minute, so it is not made.
+MOST_DIMENSIONS = 400
 # Long decimals take about a second for a witness of this many points,
 EXACT_WITNESS_LIMIT = 130
 # or for a whole search where points × (points in a witness)³ is this.
@@ -64,7 +69,9 @@ def verdict(
     start = np.empty(0, dtype=np.intp) if hint is None else hint.deciding
     start = start[start < len(dataset)]
     if (known := _known_features(kernel, dataset.points)) is not None:
-        found = _search(*known, dataset.labels, start, progress)
+        found = _search(
+            *known, dataset.labels, start, progress, is_exact=isinstance(kernel, Linear)
+        )
         return _confirmed(found, dataset, kernel, progress)
     gram = KernelGram(kernel, dataset.points, progress)
     if not gram.size < np.inf or is_indefinite(gram):
@@ -94,7 +101,7 @@ def _confirmed(found: HullTest, dataset: Dataset, kernel: Kernel, progress: Prog
     points, labels, blamed = dataset.points, dataset.labels, found.deciding
     if _resolves(kernel, points[found.witness > 0]):
         return found
-    if not has_exact_features(kernel) or len(blamed) > EXACT_WITNESS_LIMIT:
+    if not has_exact_features(kernel) or max(len(blamed), dataset.dimension) > EXACT_WITNESS_LIMIT:
         return HullTest(None, None, blamed)
     own = exact_witness(kernel, points[blamed], labels[blamed], np.arange(len(blamed)), progress)
     if own is not None:
@@ -181,7 +188,13 @@ def _known_features(kernel: Kernel, points: Floats) -> tuple[Floats, Floats] | N
 
 
 def _search(
-    features: Floats, noise: Floats, labels: Floats, start: Indices, progress: Progress
+    features: Floats,
+    noise: Floats,
+    labels: Floats,
+    start: Indices,
+    progress: Progress,
+    *,
+    is_exact: bool = False,
 ) -> HullTest:
     if not np.isfinite(features).all():
         return HullTest(None)
@@ -193,16 +206,31 @@ def _search(
     lengths = np.sqrt(np.einsum("ij,ij->j", vectors[:-1], vectors[:-1]))
     vectors[:-1] *= labels / lengths
     blur = 4 * EPSILON * len(vectors) ** 0.5 + np.linalg.norm(noise[varies] / scale) / lengths
+    # A constant feature hides nothing, unless rounding may have made it so.
+    has_all = bool((varies | (is_exact & ~centred.any(axis=1))).all())
+    if len(vectors) > MANY_DIMENSIONS and not len(start):
+        is_separable, weights = by_squared_hinge(vectors[:-1], blur, progress)
+        if is_separable:
+            return HullTest(True)
+        if weights is not None and has_all:
+            weights /= lengths
+            return HullTest(False, weights / _class_totals(weights, labels))
+        if len(vectors) > MOST_DIMENSIONS:
+            return HullTest(None)
     is_separable, chosen, shares = _nearest_to_origin(vectors, blur, start, progress)
     if is_separable is not False:
         return HullTest(is_separable, None, chosen)
     witness = np.zeros(len(labels))
     witness[chosen] = np.where(shares > 64 * EPSILON, shares, 0) / lengths[chosen]
-    totals = np.where(labels > 0, witness[labels > 0].sum(), witness[labels < 0].sum())
+    totals = _class_totals(witness, labels)
     if not totals.all():
         return HullTest(None)
-    overlaps = varies.all() and _surrounds_origin(vectors[:, chosen], blur[chosen])
+    overlaps = has_all and _surrounds_origin(vectors[:, chosen], blur[chosen])
     return HullTest(False, witness / totals, chosen, not overlaps)
+
+
+def _class_totals(weights: Floats, labels: Floats) -> Floats:
+    return np.where(labels > 0, weights[labels > 0].sum(), weights[labels < 0].sum())
 
 
 def _surrounds_origin(simplex: Floats, blur: Floats) -> bool:

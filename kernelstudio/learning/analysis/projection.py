@@ -16,7 +16,8 @@ import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Expansion, Hyperplane
-from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel, in_plane, squared_distances
+from kernelstudio.learning.kernels.distances import squared_distances
+from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel, in_plane
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.progress import Progress, unwatched
 

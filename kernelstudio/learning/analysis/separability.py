@@ -70,7 +70,7 @@ def _shown_by(solution: Solution) -> HullTest | None:
 def _still_holds(hint: HullTest, previous: Solution, solution: Solution) -> bool:
     """A witness stands for as long as its own points do."""
     before, now = previous.dataset, solution.dataset
-    if before is now:
+    if before == now:
         return True
     if hint.witness is None or len(before) != len(now):
         return False

@@ -19,7 +19,10 @@ SMALL_SPECTRUM = 300
 
 
 class RankTooHigh(Exception):
-    """There are more points than a whole K can hold, and no small factor stands in for it."""
+    """There are more points than the limit, and no small factor stands in for K."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
 
 
 def factor_of(gram: KernelGram, share: float, most: int, *, gives_up: bool = False) -> LowRank:
@@ -28,13 +31,13 @@ def factor_of(gram: KernelGram, share: float, most: int, *, gives_up: bool = Fal
     return low_rank(gram, diagonal, share * gram.size, most, gives_up=gives_up)
 
 
-def check_size(gram: KernelGram) -> None:
-    """Refuses more points than a whole K can hold, unless K has a low numerical rank."""
-    if len(gram) <= FULL_RANK_LIMIT:
+def check_size(gram: KernelGram, limit: int) -> None:
+    """Refuses more points than this, unless K has a low numerical rank."""
+    if len(gram) <= limit:
         return
     sample = gram.subset(spread(len(gram), 2_500))
     if not factor_of(sample, 1e-6, 2 * RANK_LIMIT // 3, gives_up=True).is_complete:
-        raise RankTooHigh
+        raise RankTooHigh(limit)
 
 
 def is_indefinite(gram: KernelGram) -> bool:

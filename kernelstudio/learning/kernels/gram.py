@@ -2,25 +2,33 @@
 
 import math
 from abc import ABC, abstractmethod
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
+from kernelstudio.learning.kernels.distances import squared_distances
 from kernelstudio.learning.kernels.kernels import (
     BLOCK_SIZE,
     Kernel,
     Linear,
     Polynomial,
-    squared_distances,
+    block_rows,
 )
 from kernelstudio.learning.progress import Progress
 
 # The most points whose whole matrix is held: 288 MB, and half as much again for a factor of it.
 FULL_RANK_LIMIT = 6_000
+# The most points that are solved at full rank with only some rows held: a factor takes 400 MB.
+DECOMPOSITION_LIMIT = 10_000
 # A solution keeps up to this many kernel values (64 MB) for the next solve.
 KEPT_VALUES = 8_000_000
+# Up to this many points, whole rows of K cost no more than picking out parts of them.
+SHORT_ROW = 400
+GOLDEN = (math.sqrt(5) - 1) / 2
 # An error in f this far below the tolerance is not worth a closer estimate.
 NEGLIGIBLE_IN_F = 1e-8
 
@@ -30,7 +38,7 @@ def spread(count: int, size: int) -> Indices:
     """About `size` of `count` indices, in order. Steps of the golden ratio fit no pattern in the
     rows, such as alternating classes."""
     chosen = np.full(count, size >= count)
-    chosen[(np.arange(min(size, count)) * 0.6180339887498949 % 1 * count).astype(np.intp)] = True
+    chosen[(np.arange(min(size, count)) * GOLDEN % 1 * count).astype(np.intp)] = True
     indices = chosen.nonzero()[0]
     indices.flags.writeable = False
     return indices
@@ -189,8 +197,9 @@ class KernelGram(Gram):
 
     def __init__(self, kernel: Kernel, points: Floats, progress: Progress) -> None:
         self.kernel = kernel
-        self.points = np.asfortranarray(points)  # kernels read a coordinate at a time
-        self._step = max(1, BLOCK_SIZE // len(points))
+        # In the plane, kernels read a coordinate at a time.
+        self.points = np.asarray(points, order="F" if points.shape[1] <= 2 else "C")
+        self._step = block_rows(points)
         self._capacity = min(len(points), FULL_RANK_LIMIT**2 // len(points))
         norms = kernel.norms(self.points)
         has_true_norms = norms is not None
@@ -206,6 +215,10 @@ class KernelGram(Gram):
     def distinct(self) -> "KernelGram":
         """K with one row for each point, where a point has several variables."""
         return self
+
+    @cached_property
+    def _rows_at(self) -> Callable[[Floats], Floats]:
+        return self.kernel.against(self.points)
 
     def has_few_distinct_points(self, most: int) -> bool:
         points = self.points
@@ -252,6 +265,27 @@ class KernelGram(Gram):
             return self._values.take(slots, 0).take(columns, 1)
         block: Floats = self._values.take(slots[:, None] * len(self) + columns, mode="clip")
         return block
+
+    def square_less_one(self, indices: Indices, out: NDArray[np.float32]) -> None:
+        """Writes K[indices, indices] − 1, which keeps a wide kernel's digits in single precision.
+        It computes no whole row that may never be needed."""
+        base = self.distinct
+        points = indices if base is self else indices % len(base)
+        if len(base) <= SHORT_ROW:
+            self.hold(indices)
+            np.subtract(base.block(points, points), 1, out=out)
+            return
+        is_held, step = base._slots[points] >= 0, max(32, BLOCK_SIZE // len(points))
+        values_at = self.kernel.against(base.points[points])
+        for places in (is_held.nonzero()[0], (~is_held).nonzero()[0]):
+            for start in range(0, len(places), step):
+                self.progress(None)
+                rows = points[part := places[start : start + step]]
+                values = (
+                    base.block(rows, points) if is_held[part[0]] else values_at(base.points[rows])
+                )
+                values -= 1
+                out[part] = values
 
     def band(self, indices: Indices, least: float) -> tuple[Indices | slice, Indices | None]:
         """An order for these points, and for each the first place in it where K may exceed `least`.
@@ -303,7 +337,7 @@ class KernelGram(Gram):
         for start in range(0, len(centres), self._step):
             self.progress(None)
             part = slice(start, start + self._step)
-            total += alpha[part].dot(self.kernel(centres[part], self.points))
+            total += alpha[part].dot(self._rows_at(centres[part]))
         return total
 
     def _combined(self, slots: Indices, alpha: Floats) -> Floats:
@@ -332,7 +366,7 @@ class KernelGram(Gram):
             self.progress(None)
             part = missing[start : start + self._step]
             end = self._used + len(part)
-            self._values[self._used : end] = self.kernel(self.points.take(part, 0), self.points)
+            self._values[self._used : end] = self._rows_at(self.points.take(part, 0))
             self._slots[part] = np.arange(self._used, end)
             self._used = end
         return self._slots[indices]

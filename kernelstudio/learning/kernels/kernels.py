@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -12,6 +13,7 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.kernels.distances import squared_distances, squared_distances_to
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import exact
@@ -45,6 +47,12 @@ def grid_points(xs: Floats, ys: Floats) -> Floats:
     return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
 
 
+def block_rows(z: Floats) -> int:
+    """How many rows of κ against these points to compute at a time. With many features, a matrix
+    product needs a few dozen to be worth its reading of z."""
+    return max(1, BLOCK_SIZE // max(1, len(z)), min(32, z.shape[1] - 2))
+
+
 def in_plane(x: Floats) -> tuple[Floats, Floats]:
     """x1 and x2 of each point. On a number line, x2 is 0."""
     return x[:, 0], x[:, 1] if x.shape[1] > 1 else np.zeros(len(x))
@@ -53,24 +61,6 @@ def in_plane(x: Floats) -> tuple[Floats, Floats]:
 def in_plane_source(dimension: int) -> str:
     """`in_plane` of X, for a script."""
     return "x1, x2 = X.T" if dimension > 1 else "x1, x2 = X[:, 0], np.zeros(len(X))"
-
-
-def squared_distances(x: Floats, z: Floats) -> Floats:
-    # Differences keep their digits far from the origin, where ‖x‖² − 2x·z + ‖z‖² loses them.
-    if x.shape[1] != 2:
-        return _squared_distances_in_any_dimension(x, z)
-    across: Floats = x[:, :1] - z[:, 0]
-    up = x[:, 1:] - z[:, 1]
-    across *= across
-    up *= up
-    across += up
-    return across
-
-
-def _squared_distances_in_any_dimension(x: Floats, z: Floats) -> Floats:
-    from scipy.spatial.distance import cdist  # slow to import, and the plane does without
-
-    return np.asarray(cdist(x, z, "sqeuclidean"))
 
 
 @dataclass(frozen=True)
@@ -102,6 +92,10 @@ class Kernel(ABC):
     @abstractmethod
     def diagonal(self, x: Floats) -> Floats:
         """κ(xᵢ, xᵢ) for each point."""
+
+    def against(self, z: Floats) -> Callable[[Floats], Floats]:
+        """The matrix as a function of x alone, for many calls with the same z."""
+        return lambda x: self(x, z)
 
     @property
     def is_mercer(self) -> bool:
@@ -145,18 +139,18 @@ class Kernel(ABC):
 
     def matrix(self, points: Floats, progress: Progress) -> Floats:
         """The whole Gram matrix, in steps that can be cancelled."""
-        gram, rows = np.empty((len(points),) * 2), max(1, BLOCK_SIZE // max(1, len(points)))
+        gram, rows = np.empty((len(points),) * 2), block_rows(points)
+        values_at = self.against(points)
         for start in range(0, len(points), rows):
             progress(None)
-            gram[start : start + rows] = self(points[start : start + rows], points)
+            gram[start : start + rows] = values_at(points[start : start + rows])
         return gram
 
     def expansion(self, centres: Floats, weights: Floats, x: Floats) -> Floats:
         """Σⱼ weightⱼ κ(x, centreⱼ) for each row of x, in bounded memory."""
-        total = np.empty(len(x))
-        rows = max(1, BLOCK_SIZE // max(1, len(centres)))
+        total, rows, values_at = np.empty(len(x)), block_rows(centres), self.against(centres)
         for start in range(0, len(x), rows):
-            total[start : start + rows] = self(x[start : start + rows], centres) @ weights
+            total[start : start + rows] = values_at(x[start : start + rows]) @ weights
         return total
 
     def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
@@ -280,8 +274,19 @@ class _OfDistance(Kernel):
 
     gamma: float = 1.0
 
+    def __call__(self, x: Floats, z: Floats) -> Floats:
+        return self._of_squares(squared_distances(x, z))
+
+    def against(self, z: Floats) -> Callable[[Floats], Floats]:
+        squares_at = squared_distances_to(z)
+        return lambda x: self._of_squares(squares_at(x))
+
     def diagonal(self, x: Floats) -> Floats:
         return np.ones(len(x))
+
+    @abstractmethod
+    def _of_squares(self, squares: Floats) -> Floats:
+        """κ from the squared distances, which it overwrites."""
 
     def _decay(self, distances: Floats) -> Floats:
         distances *= -self.gamma
@@ -301,8 +306,8 @@ class Gaussian(_OfDistance):
     sklearn_name = libsvm_name = "rbf"
     numpy = 'np.exp(-{gamma} * cdist(X, Z, "sqeuclidean"))'
 
-    def __call__(self, x: Floats, z: Floats) -> Floats:
-        return self._decay(squared_distances(x, z))
+    def _of_squares(self, squares: Floats) -> Floats:
+        return self._decay(squares)
 
     def reach(self, least: float) -> float:
         return math.sqrt(max(0, -math.log(least)) / self.gamma)
@@ -321,8 +326,7 @@ class Laplacian(_OfDistance):
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert)"
     numpy = "np.exp(-{gamma} * cdist(X, Z))"  # scikit-learn's "laplacian" has the 1-norm
 
-    def __call__(self, x: Floats, z: Floats) -> Floats:
-        squares = squared_distances(x, z)
+    def _of_squares(self, squares: Floats) -> Floats:
         return self._decay(np.sqrt(squares, out=squares))
 
     def reach(self, least: float) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.kernels.gram import Gram, KernelGram
-from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.progress import Progress, unwatched
 
 # Panels of this many rows are the quickest to factor. Taller ones are quicker to solve with.
 SHORT_PANEL = 64
@@ -58,13 +58,13 @@ class Cholesky:
             progress(None)
             stop = min(size, start + width)
             panel = panels(start, stop)
-            left = self.forward(panel[:, : start - stop], first := stop - panel.shape[1])
+            left = self.forward(panel[:, : start - stop], first := stop - panel.shape[1], progress)
             corner = panel[:, start - stop :]
             corner = np.asarray(np.linalg.cholesky(corner - left.dot(left.T) if start else corner))
             self.pivots[start:stop] = corner.diagonal() ** 2
             self._panels.append(_Panel(first, start, stop, left, _inverse(corner)))
 
-    def forward(self, values: Floats, zeros: int = 0) -> Floats:
+    def forward(self, values: Floats, zeros: int = 0, progress: Progress = unwatched) -> Floats:
         """L⁻¹v, for one vector or for each row. Both leave out their first `zeros` entries."""
         if len(self._panels) == 1 and not zeros:
             return values @ self._panels[0].inverse.T
@@ -72,6 +72,7 @@ class Cholesky:
         for first, start, stop, left, inverse in self._panels:
             if stop <= zeros:
                 continue
+            progress(None)
             first, begin = max(first, zeros), max(start, zeros)
             part = values[..., begin - zeros : stop - zeros]
             if first < start:

@@ -16,7 +16,7 @@ from kernelstudio.learning.kernels.decision_functions import (
     Hyperplane,
 )
 from kernelstudio.learning.kernels.definiteness import RankTooHigh
-from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, LiftedGram, PointGram
+from kernelstudio.learning.kernels.gram import LiftedGram, PointGram
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Outcome, Status
 from kernelstudio.learning.qp.problem import Problem
@@ -56,12 +56,12 @@ def solve_dual(
     warm_start = warm_start if isinstance(warm_start, WarmStart) else None
     try:
         found = solve_qp(problem, warm_start, saved=saved, is_unbounded=is_unbounded)
-    except RankTooHigh:
+    except RankTooHigh as error:
         raise InputError(
             tr(
                 "{count:,} points are too many for a kernel of full rank: the limit is {limit:,}."
                 " Use fewer points or a smoother kernel, such as a Gaussian with a lower γ."
-            ).format(count=len(dataset), limit=FULL_RANK_LIMIT)
+            ).format(count=len(dataset), limit=error.limit)
         ) from None
     if (optimum := found.optimum) is None:
         # Without a bound, an indefinite kernel's dual can grow for ever and have no optimum.

@@ -6,7 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
-from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, FeatureGram, Gram, KernelGram
+from kernelstudio.learning.kernels.gram import (
+    DECOMPOSITION_LIMIT,
+    FULL_RANK_LIMIT,
+    FeatureGram,
+    Gram,
+    KernelGram,
+)
 from kernelstudio.learning.linalg.cholesky import Cholesky, gram_panels, low_rank, pivots_above
 
 # Above this many members, updating a factor is quicker than solving afresh.
@@ -163,7 +169,7 @@ def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> Working
     """Members that are nearly dependent on the rest stay out of the core."""
     gram.hold(members)
     least = LEAST_PIVOT * gram.size
-    fits = len(members) <= FULL_RANK_LIMIT
+    fits = len(members) <= FULL_RANK_LIMIT or len(gram.distinct) <= DECOMPOSITION_LIMIT
     core = _core(gram, members, least) if fits else None
     if core is None and fits:
         core = _pivoted_core(gram, members, 10 * least, is_brief=True)

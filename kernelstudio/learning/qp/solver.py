@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.kernels.definiteness import check_size, is_indefinite
-from kernelstudio.learning.kernels.gram import KernelGram, PointGram, spread
+from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram, PointGram, spread
 from kernelstudio.learning.qp.active_set import ActiveSet
 from kernelstudio.learning.qp.basis import WorkingSet, working_set_among
 from kernelstudio.learning.qp.problem import (
@@ -26,10 +26,12 @@ from kernelstudio.learning.qp.starts import (
     cold_starts,
     guess,
     is_too_slow,
+    point_limit,
+    suits_warm_guess,
     suits_warm_start,
     warm_steps,
 )
-from kernelstudio.learning.qp.warm_start import WarmStart, matched, resumed
+from kernelstudio.learning.qp.warm_start import WarmStart, fitted, matched, resumed
 
 # Beyond this, products of kernel values overflow.
 LARGEST_SIZE = 1e150
@@ -97,8 +99,9 @@ class _Solver:
         earlier, changed = self.earlier, math.inf
         if earlier and self.match and earlier.kernel == gram.kernel and self.match.sources is None:
             changed = len(self.match.changed)
-        if changed > gram.copies:  # more than one point
-            check_size(gram.distinct)
+        limit = point_limit(gram, self.problem.bound)
+        if changed > gram.copies or (earlier and limit < point_limit(gram, earlier.bound)):
+            check_size(gram.distinct, limit)
         if not gram.kernel.is_mercer:
             self.is_indefinite = (
                 earlier.is_indefinite if earlier and not changed else is_indefinite(gram.distinct)
@@ -125,6 +128,8 @@ class _Solver:
             return None
         self.route.append(Start.WARM)
         try:
+            if suits_warm_guess(earlier, match, problem, gram):
+                return self._from(Start.GUESS, fitted(earlier, match.sources, problem)[0])
             method, working_set = resumed(earlier, match, problem, gram)
             most = warm_steps(len(gram), len(working_set.members))
             if self.is_indefinite:  # no guess could take over
@@ -209,7 +214,10 @@ class _Solver:
             drift,
             self.is_indefinite,
             None if working_set is None else working_set.members,
-            None if working_set is None else working_set.core,
+            # Two larger factors, this one and the next solve's, would not fit in memory together.
+            working_set.core
+            if working_set and len(working_set.members) <= FULL_RANK_LIMIT
+            else None,
             gram.kept_rows() if isinstance(gram, KernelGram) else None,
         )
         optimum = self._unscaled(found, drift)

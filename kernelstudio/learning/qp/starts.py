@@ -13,6 +13,7 @@ import numpy as np
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.definiteness import RANK_LIMIT, factor_of
 from kernelstudio.learning.kernels.gram import (
+    DECOMPOSITION_LIMIT,
     FULL_RANK_LIMIT,
     FeatureGram,
     KernelGram,
@@ -21,6 +22,7 @@ from kernelstudio.learning.kernels.gram import (
 )
 from kernelstudio.learning.linalg.cholesky import LowRank, gram_panels
 from kernelstudio.learning.qp.block_pivots import block_pivots
+from kernelstudio.learning.qp.decomposition import decomposition
 from kernelstudio.learning.qp.interior_point import interior_point
 from kernelstudio.learning.qp.newton import newton
 from kernelstudio.learning.qp.problem import Problem
@@ -42,6 +44,12 @@ UNEVEN = 1e5
 ROUGH = 0.08
 # From this on, the kernel is so narrow that most points are support vectors.
 NARROW = 0.6
+# From this many features on, no small factor matches K, and decomposition is the quickest guess,
+MANY_FEATURES = 3
+# while C is at most this. Its gradient steps take about √C to reach a bound.
+MODERATE = 1e4
+# With more free variables than this, it also follows a change of C or γ sooner than single steps.
+MANY_MEMBERS = 150
 # Beyond this C·κ, variables at the bound would make a problem look ill-conditioned.
 NEARLY_HARD = 1e8
 # A factor may move f by about this much: the larger α can be, the closer it must match K,
@@ -65,6 +73,22 @@ class Start(StrEnum):
     NEWTON = "newton"
     LOW_RANK_NEWTON = "low_rank_newton"
     BLOCK_PIVOTS = "block_pivots"
+    DECOMPOSITION = "decomposition"
+
+
+def point_limit(gram: KernelGram, bound: float) -> int:
+    """The most points that can be solved if K has full rank."""
+    has_many = gram.kernel.is_universal and gram.points.shape[1] >= MANY_FEATURES
+    return DECOMPOSITION_LIMIT if has_many and bound <= MODERATE else FULL_RANK_LIMIT
+
+
+def suits_warm_guess(earlier: WarmStart, match: Match, problem: Problem, gram: PointGram) -> bool:
+    """Whether to go from the earlier α straight to a guess, as too much has changed for steps that
+    each read hundreds of rows of K."""
+    if earlier.members is None or len(earlier.members) <= MANY_MEMBERS:
+        return False
+    is_near = earlier.core and match.has_same_constraints and earlier.kernel == gram.kernel
+    return not is_near and isinstance(gram, KernelGram) and _suits_decomposition(problem, gram)
 
 
 def suits_warm_start(
@@ -114,6 +138,12 @@ def guess(problem: Problem, route: list[Start], start: Floats | None = None) -> 
     """An α near the optimum of a convex problem. `start` is that of a similar one. The methods
     used are added to `route`."""
     gram, count = problem.gram, len(problem.gram)
+    if isinstance(gram, KernelGram) and _suits_decomposition(problem, gram):
+        route.append(Start.DECOMPOSITION)
+        if (guessed := decomposition(problem, gram, start)).is_settled:
+            return guessed.alpha
+        route.append(Start.NEWTON)
+        return newton(problem, guessed.alpha).alpha
     if isinstance(gram, KernelGram):
         return _guess_from_kernel(problem, gram, route, start)
     assert isinstance(gram, FeatureGram)
@@ -183,8 +213,14 @@ def _may_have_few_support_vectors(problem: Problem) -> bool:
     if problem.total:  # the total alone takes many
         return False
     if isinstance(gram, KernelGram):
-        return len(gram) > FEW_POINTS and roughness(gram.distinct) < ROUGH
+        if len(gram) <= FEW_POINTS or _suits_decomposition(problem, gram):
+            return False
+        return roughness(gram.distinct) < ROUGH
     return math.isinf(problem.bound) or len(gram) > INTERIOR_POINTS
+
+
+def _suits_decomposition(problem: Problem, gram: KernelGram) -> bool:
+    return len(gram.distinct) <= point_limit(gram, problem.bound) == DECOMPOSITION_LIMIT
 
 
 def _on_factor(problem: Problem, factor: LowRank) -> Problem:

@@ -88,7 +88,7 @@ def resumed(
     """The active-set method, at a feasible α as near the earlier one as may be."""
     sources, changed, is_same = match
     members, core = earlier.members if sources is None else None, None
-    alpha, scale = (earlier.alpha.copy(), 1.0) if is_same else _fitted(earlier, sources, problem)
+    alpha, scale = (earlier.alpha.copy(), 1.0) if is_same else fitted(earlier, sources, problem)
     sums, drift = None, 0.0
     is_near = gram.kernel == earlier.kernel and 4 * len(changed) < len(gram)
     if isinstance(gram, KernelGram) and is_near:
@@ -110,7 +110,7 @@ def resumed(
     return method, working_set_resumed(gram, members, core)
 
 
-def _fitted(earlier: WarmStart, sources: Indices | None, problem: Problem) -> tuple[Floats, float]:
+def fitted(earlier: WarmStart, sources: Indices | None, problem: Problem) -> tuple[Floats, float]:
     """The earlier α within the new bounds, and by how much it was scaled to keep the same
     variables at them."""
     alpha, scale = earlier.alpha, 1.0

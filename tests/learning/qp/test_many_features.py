@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+from scipy.spatial.distance import cdist
+from sklearn.datasets import load_breast_cancer, load_digits, make_classification
+from sklearn.preprocessing import scale
+
+from kernelstudio.errors import InputError
+from kernelstudio.learning.analysis.hulls import verdict
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.distances import squared_distances
+from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.progress import Cancelled, unwatched
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
+
+
+def awkward(random):
+    count, dimension = random.choice([1, 2, 15, 90, 260, 450]), random.choice([1, 2, 3, 6, 30])
+    points = random.standard_normal((count, dimension))
+    match random.integers(6):
+        case 0:
+            points = points[random.integers(1 + count // 3, size=count)]
+        case 1:
+            points = points.round()
+        case 2:
+            points += 1e6 + 1e3 * random.integers(2, size=(count, 1))
+        case 3:
+            points *= 10.0 ** random.integers(-4, 3, dimension)
+    values = np.sin(points[:, 0]) + random.choice([0, 0.1, 2]) * random.standard_normal(count)
+    values *= random.choice([0, 1, 1, 1, 1e3])
+    weights = random.uniform(0.1, 3, count) if random.random() < 0.3 else None
+    return points, values, weights
+
+
+def assert_kkt(solution):
+    """On kernel values that are not ours."""
+    assert solution.status == "optimal"
+    fit, dataset, values = solution.fit, solution.dataset, solution.settings.values
+    distances = cdist(dataset.points, dataset.points)
+    power = 2 if solution.settings.space == "gaussian" else 1
+    c, bounds = fit.coefficients, fit.bounds
+    f = np.exp(-values["gamma"] * distances**power) @ c + fit.b
+    total, tube = 0, 0
+    if solution.settings.model == "svr":
+        low, high, gaps, tube = -bounds, bounds, dataset.values - f, values["epsilon"]
+    elif solution.settings.model == "one-class":
+        low, high, gaps, total = 0 * bounds, bounds, -f, values["nu"] * bounds.sum()
+    else:
+        y = dataset.labels
+        low, high, gaps = np.minimum(y * bounds, 0), np.maximum(y * bounds, 0), y - f
+    assert ((low <= c) & (c <= high)).all()
+    assert abs(c.sum() - total) <= 1e-9 * max(np.abs(c).sum(), bounds.max())
+    assert (gaps - np.where(c < 0, -tube, tube) <= 2 * fit.tolerance)[c < high].all()
+    assert (gaps - np.where(c > 0, tube, -tube) >= -2 * fit.tolerance)[c > low].all()
+    assert f == pytest.approx(fit.decision, abs=fit.tolerance)
+
+
+@pytest.mark.parametrize("model", ["soft", "svr", "one-class"])
+@pytest.mark.parametrize("seed", range(12))
+def test_awkward_tables_meet_the_kkt_conditions_cold_and_warm(model, seed):
+    random = np.random.default_rng(seed)
+    points, targets, weights = awkward(random)
+    classes = (targets > np.median(targets)) ^ (np.arange(len(points)) == 0)
+    if model == "soft" and classes.all():
+        model = "one-class"
+    dataset = Dataset(points, classes, values=targets, weights=weights)
+    choices = {
+        "C": [1e-3, 1, 30, 1e4],
+        "gamma": [1e-6, 0.03, 0.3, 30],
+        "epsilon": [0, 0.1, 5],
+        "nu": [1e-3, 0.1, 0.5, 1],
+    }
+    values = {name: float(random.choice(each)) for name, each in choices.items()}
+    settings = Settings(model, str(random.choice(["gaussian", "laplacian"])), values)
+    assert_kkt(solution := solve(dataset, settings))
+    for name in random.permutation([*choices, "move"]):
+        if name == "move":
+            dataset = dataset.moved([solution.fit.multipliers.argmax()], points[-1] + 0.1)
+        else:
+            settings = settings.with_values(**{name: float(random.choice(choices[name]))})
+        assert_kkt(solution := solve(dataset, settings, previous=solution))
+
+
+@pytest.mark.parametrize("dimension", [1, 2, 3, 40])
+def test_distances_keep_their_digits_in_far_clusters_and_are_zero_between_equal_points(dimension):
+    random = np.random.default_rng(0)
+    points = random.standard_normal((150, dimension)) + 1e9 * random.integers(3, size=(150, 1))
+    points[100:] = points[:50]
+    exact = cdist(points, points, "sqeuclidean")
+    assert squared_distances(points, points) == pytest.approx(exact, rel=1e-13, abs=0)
+
+
+@pytest.mark.parametrize(("count", "C", "limit"), [(10_001, 1, "10,000"), (6_001, 1e5, "6,000")])
+def test_a_table_past_the_limit_is_refused(count, C, limit):
+    dataset = Dataset(*make_classification(count, 20, random_state=0))
+    with pytest.raises(InputError, match=f"limit is {limit}"):
+        solve(dataset, Settings(values={"C": C}))
+
+
+def test_ten_thousand_rows_report_their_progress_and_can_be_cancelled():
+    def progress(share):
+        if share and share > 0.01:
+            raise Cancelled
+
+    dataset = Dataset(*make_classification(10_000, 20, random_state=0))
+    with pytest.raises(Cancelled):
+        solve(dataset, Settings(values={"gamma": 0.05}), progress=progress)
+
+
+def tables():
+    points, classes = load_breast_cancer(return_X_y=True)
+    yield from ((points, classes), (scale(points), classes), (points[:, :20], classes))
+    points, classes = load_digits(return_X_y=True)
+    yield from ((points, classes == 8), (points, classes == 0), (scale(points), classes % 2))
+    random = np.random.default_rng(0)
+    for count, dimension in ((30, 200), (110, 60), (125, 60), (140, 60), (300, 60), (30, 12)):
+        yield random.standard_normal((count, dimension)), random.integers(2, size=count)
+
+
+@pytest.mark.parametrize(("points", "classes"), list(tables()))
+def test_separability_in_many_features_agrees_with_a_linear_programme(points, classes):
+    dataset = Dataset(points, classes)
+    rows = dataset.labels[:, None] * np.column_stack([scale(points), np.ones(len(points))])
+    truth = linprog(np.zeros(rows.shape[1]), -rows, -np.ones(len(rows)), bounds=(None, None))
+    found = verdict(dataset, Linear(), None, unwatched)
+    assert found.is_separable is truth.success
+    if not truth.success:
+        assert found.witness.min() >= 0 and found.witness.sum() == pytest.approx(2)
+        assert found.witness @ rows == pytest.approx(0, abs=1e-9)
