@@ -22,7 +22,7 @@ from sklearn.svm import SVC
 
 from benchmarks.real_window import close, launch, run_until, settle
 from benchmarks.solver_rows import PENALTIES, SHAPES, SMOOTH, SVC_ITERATIONS, Case
-from benchmarks.table import Row, geometric_mean
+from benchmarks.table import Row, all_under, geometric_mean
 from kernelstudio.study import Study
 
 WORK = "drag a support vector"
@@ -36,7 +36,7 @@ FRAME_BUDGET = 1000 / 30
 WINDOW_SIZE = (1366, 768)
 
 
-class _Paints(QObject):
+class Paints(QObject):
     """Notes which canvases have painted since the newest study was solved."""
 
     def __init__(self, window) -> None:
@@ -62,14 +62,15 @@ def _send(canvas, kind: QEvent.Type, position: QPointF) -> None:
     QApplication.sendEvent(canvas, event)
 
 
-def drag_times(window, paints: _Paints, study: Study) -> list[float]:
-    """Seconds for each frame, as a support vector is taken round a small circle."""
+def drag_times(window, paints: Paints, study: Study) -> list[float]:
+    """Seconds for each frame, as a point that shapes f is taken round a small circle."""
     bench, canvas = window.bench, window.views.original
     bench.reset(study)
     settle(window)
-    classifier = bench.live.scene.classifier
-    support = classifier.support_vectors
-    index = support[np.abs(classifier.functional_margin[support] - 1).argmin()]
+    scene = bench.live.scene
+    sizes = np.abs(scene.fit.coefficients)
+    # The least coefficient above 0 is a support vector on the margin, where a model has any.
+    index = scene.rows[np.where(sizes > 0, sizes, np.inf).argmin()]
     start = canvas.position_of(canvas.view.places()[index])
     _send(canvas, QEvent.Type.MouseButtonPress, start)
     radius, times = FRAMES * PIXELS_PER_FRAME / (2 * np.pi), []
@@ -134,7 +135,8 @@ def _baseline(redraw: Callable[[Study], None], study: Study) -> float:
     return statistics.median(times)
 
 
-def rows(quick: bool) -> Iterator[Row]:
+def three_views():
+    """The window at its standard size and layout."""
     window = launch()
     window.reset_layout()
     settle(window)
@@ -142,11 +144,16 @@ def rows(quick: bool) -> Iterator[Row]:
     settle(window)
     window.resize(*WINDOW_SIZE)
     settle(window)
-    paints = _Paints(window)
+    return window
+
+
+def rows(quick: bool) -> Iterator[Row]:
+    window = three_views()
+    paints = Paints(window)
     redraw = _usual_redraw(paints.canvases)
     settle(window)
     redraw(Study(Case("moons", "linear", 1, 200).dataset()))  # fills matplotlib's caches
-    shapes, penalties = (("moons",), (100,)) if quick else (SHAPES, PENALTIES)
+    shapes, penalties = (("moons", "spirals"), (1, 100)) if quick else (SHAPES, PENALTIES)
     for count in (200, 2_000):
         measured = []
         for shape, kernel, penalty in product(shapes, SMOOTH, penalties):
@@ -155,9 +162,7 @@ def rows(quick: bool) -> Iterator[Row]:
             ours = statistics.median(drag_times(window, paints, study))
             measured.append(Row(WORK, str(case), 1000 * ours, 1000 * _baseline(redraw, study)))
             yield measured[-1]
-        yield geometric_mean(WORK, f"{count:,} points, geometric mean", measured, 10)
+        yield geometric_mean(WORK, f"{count:,} points: {len(measured)} cases", measured, 10)
         if count == 200:
-            slowest = max(row.ours for row in measured)
-            case_name = f"200 points, slowest of {len(measured)} cases (30 frames a second)"
-            yield Row(WORK, case_name, slowest, None, ceiling=FRAME_BUDGET)
+            yield all_under(WORK, "200 points, at 30 frames a second", measured, FRAME_BUDGET)
     close(window)

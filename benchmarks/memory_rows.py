@@ -1,26 +1,19 @@
 """Resident memory of the whole app, as Linux reports it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from benchmarks.real_window import close, launch, settle
 from benchmarks.stall_rows import large_studies
-from benchmarks.table import Row
+from benchmarks.table import Row, megabytes
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.learning.data.dataset import POINT_LIMIT
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study, ViewOptions
-
-
-def _megabytes(field: str) -> float:
-    status = Path("/proc/self/status").read_text()
-    return int(re.search(rf"{field}:\s*(\d+) kB", status)[1]) * 1024 / 1e6
 
 
 def _edited(study: Study, step: int, random: np.random.Generator) -> Study:
@@ -52,10 +45,10 @@ def rows(quick: bool) -> Iterator[Row]:
     window.bench.load("", EXAMPLES["moons"].study())
     first, total = (500, 1000) if quick else (1000, 10_000)
     _edit(window, range(first), random)
-    early = _megabytes("VmRSS")
+    early = megabytes("VmRSS")
     _edit(window, range(first, total), random)
     case = f"200 points, {window.bench.history.count()} undo steps kept; against {first:,} edits"
-    yield Row(f"memory after {total:,} edits", case, _megabytes("VmRSS"), early, "MB", 1 / 1.2)
+    yield Row(f"memory after {total:,} edits", case, megabytes("VmRSS"), early, "MB", 1 / 1.2)
 
     studies = [study for _, study in large_studies(quick, (100,))]
     studies.append(replace(studies[-1], view=ViewOptions(lifted_as="features")))
@@ -69,5 +62,5 @@ def rows(quick: bool) -> Iterator[Row]:
         settle(window)
         assert window.bench.live.scene.classifier
     case = f"{len(studies)} solves: {POINT_LIMIT:,} points, or {FULL_RANK_LIMIT:,} at full rank"
-    yield Row("peak memory", case, _megabytes("VmHWM"), None, "MB", ceiling=1000)
+    yield Row("peak memory", case, megabytes("VmHWM"), None, "MB", ceiling=1000)
     close(window)

@@ -88,5 +88,5 @@ def rows(quick: bool) -> Iterator[Row]:
             measured.append(Row(WORK, f"{name}, {count:,} points", ours, _baseline(canvas)))
             yield measured[-1]
         target = 5 if count <= 2_000 else None
-        yield geometric_mean(WORK, f"{count:,} points, geometric mean", measured, target)
+        yield geometric_mean(WORK, f"{count:,} points: {len(measured)} cases", measured, target)
     close(window)

@@ -65,7 +65,7 @@ class Case:
         return Settings("soft", space, {**values, "C": self.C})
 
 
-def _milliseconds(work: Callable[[], object]) -> float:
+def milliseconds(work: Callable[[], object]) -> float:
     times: list[float] = []
     while sum(times) < (TOO_LONG if len(times) < 3 else ENOUGH):
         start = process_time()
@@ -80,7 +80,7 @@ def _laplacian(x: np.ndarray, z: np.ndarray, gamma: float) -> np.ndarray:
     return np.exp(matrix, out=matrix)
 
 
-def _check(solution: Solution) -> None:
+def check(solution: Solution) -> None:
     """Raises unless λ and b meet the optimality conditions, on kernel values that are not ours."""
     found, settings, points = solution.classifier, solution.settings, solution.dataset.points
     multipliers, labels, used = found.multipliers, solution.dataset.labels, found.support_vectors
@@ -113,7 +113,7 @@ def baseline(case: Case) -> float:
     machine = SVC(kernel=name or "precomputed", max_iter=SVC_ITERATIONS, **values)
     # LIBSVM has no Laplacian kernel, so its time includes making the matrix.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return _milliseconds(
+        return milliseconds(
             lambda: machine.fit(
                 points if name else _laplacian(points, points, values["gamma"]), labels
             )
@@ -122,8 +122,8 @@ def baseline(case: Case) -> float:
 
 def cold(case: Case) -> float:
     dataset, settings = case.dataset(), case.settings()
-    _check(solve(dataset, settings))
-    return _milliseconds(lambda: solve(dataset, settings))
+    check(solve(dataset, settings))
+    return milliseconds(lambda: solve(dataset, settings))
 
 
 def warm(case: Case) -> float:
@@ -138,19 +138,19 @@ def warm(case: Case) -> float:
         start = process_time()
         solution = solve(dataset, settings, previous=solution)
         times.append(process_time() - start)
-    _check(solution)  # which carries any error from the moves before it
+    check(solution)  # which carries any error from the moves before it
     return 1000 * statistics.median(times)
 
 
 def _mean(work: str, cases: str, rows: list[Row], target: float | None) -> Row:
     lost = sum(row.ratio < 1 for row in rows)
-    case = f"{cases}: geometric mean of {len(rows)} cases, {lost} of them slower"
+    case = f"{cases}: {len(rows)} cases, {lost} slower"
     return geometric_mean(work, case, rows, target)
 
 
 def rows(quick: bool) -> Iterator[Row]:
     """A row for each case, and after each kind of work its geometric means."""
-    counts = (200,) if quick else (200, 2_000)
+    counts = (200, 2_000)
     works = (
         ("re-solve after a small move", warm, SMOOTH, counts, 25),
         ("cold solve", cold, SMOOTH, counts if quick else (*counts, 20_000), 3),
@@ -160,7 +160,8 @@ def rows(quick: bool) -> Iterator[Row]:
     baseline.cache_clear()
     for work, ours, kernels, sizes, target in works:
         measured: dict[int, list[Row]] = {count: [] for count in sizes}
-        for count, shape, kernel, penalty in product(sizes, SHAPES, kernels, PENALTIES):
+        cases = list(product(sizes, SHAPES, kernels, PENALTIES))
+        for count, shape, kernel, penalty in cases[:: 2 if quick else 1]:
             case = Case(shape, kernel, penalty, count)
             with threadpool_limits(1):
                 row = Row(work, str(case), ours(case), baseline(case))

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 
 from benchmarks.real_window import close, launch, settle
-from benchmarks.table import Row
+from benchmarks.table import Row, all_under
 from kernelstudio.learning.data.dataset import POINT_LIMIT
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
@@ -47,9 +47,7 @@ def rows(quick: bool) -> Iterator[Row]:
     QTest.qWait(500)  # the launch ends by typesetting the panel's formula
     stalls = []
     for case, study in large_studies(quick, PENALTIES):
-        stalls.append(_longest_stall(window, study))
-        yield Row(WORK, f"{POINT_LIMIT:,} points: {case}", stalls[-1], None)
-    yield Row(
-        WORK, f"{POINT_LIMIT:,} points, worst of {len(stalls)}", max(stalls), None, ceiling=50
-    )
+        stalls.append(Row(WORK, case, _longest_stall(window, study), None))
+        yield stalls[-1]
+    yield all_under(WORK, f"{POINT_LIMIT:,} points: {len(stalls)} cases", stalls, 50)
     close(window)

@@ -1,13 +1,16 @@
 """One measured row of the benchmark, and the table that the rows make."""
 
+import re
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
 class Row:
-    """Less is better. `target` is the least baseline/ours; `ceiling` is the most for ours."""
+    """Less is better. `target` is the least baseline/ours. A row that sums up others has their
+    `worst`, for which `floor` is the least baseline/ours and `ceiling` is the most for ours."""
 
     work: str
     case: str
@@ -16,6 +19,8 @@ class Row:
     unit: str = "ms"
     target: float | None = None
     ceiling: float | None = None
+    worst: "Row | None" = None
+    floor: float | None = None
 
     @property
     def ratio(self) -> float | None:
@@ -28,13 +33,31 @@ class Row:
     @property
     def is_met(self) -> bool:
         fast_enough = self.target is None or (self.ratio or 0) >= self.target
-        return fast_enough and (self.ceiling is None or self.ours <= self.ceiling)
+        worst = self.worst or self
+        is_above_floor = self.floor is None or (worst.ratio or 0) >= self.floor
+        return fast_enough and is_above_floor and worst.ours <= (self.ceiling or worst.ours)
 
 
-def geometric_mean(work: str, case: str, rows: Sequence[Row], target: float | None) -> Row:
+def geometric_mean(
+    work: str, case: str, rows: Sequence[Row], target: float | None, floor: float | None = None
+) -> Row:
     ours = statistics.geometric_mean(row.ours for row in rows)
     baseline = statistics.geometric_mean(row.baseline for row in rows if row.baseline)
-    return Row(work, case, ours, baseline, rows[0].unit, target)
+    worst = min(rows, key=lambda row: row.ratio)
+    return Row(work, case, ours, baseline, rows[0].unit, target, worst=worst, floor=floor)
+
+
+def all_under(work: str, case: str, rows: Sequence[Row], ceiling: float) -> Row:
+    """The geometric mean of rows, each of which must stay under the ceiling."""
+    ours = statistics.geometric_mean(row.ours for row in rows)
+    worst = max(rows, key=lambda row: row.ours)
+    return Row(work, case, ours, None, rows[0].unit, ceiling=ceiling, worst=worst)
+
+
+def megabytes(field: str) -> float:
+    """Of this process, as Linux reports it: VmRSS now, or VmHWM at its peak."""
+    status = Path("/proc/self/status").read_text()
+    return int(re.search(rf"{field}:\s*(\d+) kB", status)[1]) * 1024 / 1e6
 
 
 def _figure(value: float) -> str:
@@ -46,18 +69,27 @@ def _goal(row: Row) -> str:
     if row.target is not None:
         slower = f"at most {_figure(1 / row.target)}× the baseline"
         goals.append(f"{_figure(row.target)}× better" if row.target >= 1 else slower)
+    if row.floor is not None:
+        goals.append(f"none under {_figure(row.floor)}×")
     if row.ceiling is not None:
         goals.append(f"under {_figure(row.ceiling)} {row.unit}")
     return f"{', '.join(goals)}: {'met' if row.is_met else '**missed**'}" if goals else ""
+
+
+def _worst(row: Row) -> str:
+    if (worst := row.worst) is None:
+        return ""
+    figure = f"{_figure(worst.ours)} {worst.unit}" if row.ceiling else f"{_figure(worst.ratio)}×"
+    return f"{figure}: {worst.case}"
 
 
 def line(row: Row) -> str:
     baseline = "" if row.baseline is None else f"{_figure(row.baseline)} {row.unit}"
     ratio = "" if row.ratio is None else f"{_figure(row.ratio)}×"
     ours = f"{_figure(row.ours)} {row.unit}"
-    return f"| {row.work} | {row.case} | {ours} | {baseline} | {ratio} | {_goal(row)} |"
+    return f"| {row.work} | {row.case} | {ours} | {baseline} | {ratio} | {_worst(row)} | {_goal(row)} |"
 
 
 def markdown(rows: Iterable[Row]) -> str:
-    head = "| work | case | ours | baseline | baseline ÷ ours | target |\n|---|---|--:|--:|--:|---|"
-    return "\n".join([head, *map(line, rows)])
+    head = "| work | cases | ours | baseline | baseline ÷ ours | worst case | target |"
+    return "\n".join([head, "|---|---|--:|--:|--:|---|---|", *map(line, rows)])

@@ -236,9 +236,12 @@ def split(training: Dataset, settings: Settings) -> Iterator[tuple[Pair, Dataset
         return
     for first, second in combinations(sorted(present + absent[: max(0, 2 - len(present))]), 2):
         rows = np.flatnonzero((classes == first) | (classes == second))
-        sides = replace(
-            training.subset(rows),
-            classes=classes[rows] == second,
-            class_names=(names[first], names[second]),
+        sides = Dataset(
+            training.points[rows],
+            classes[rows] == second,
+            (names[first], names[second]),
+            training.feature_names,
+            weights=None if training.weights is None else training.weights[rows],
+            row_names=training.row_names and tuple(training.row_names[i] for i in rows.tolist()),
         )
         yield Pair(first, second), sides, rows

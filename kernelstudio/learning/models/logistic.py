@@ -67,7 +67,9 @@ class Logistic(Model):
             )
 
         kind = partial(LogisticFit, C=self.C)
-        return minimise(loss, dataset, kernel, kind, progress, has_offset=True)
+        return minimise(
+            loss, dataset, kernel, kind, progress, has_offset=True, warm_start=hints.warm_start
+        )
 
     def in_python(self, fits: Sequence[Fit]) -> Estimator:
         arguments = f'C={self.C!r}, solver="newton-cholesky", tol=1e-10'

@@ -21,7 +21,7 @@ from kernelstudio.learning.kernels.decision_functions import Constant, Expansion
 from kernelstudio.learning.kernels.definiteness import is_indefinite
 from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.linalg.cholesky import Cholesky
+from kernelstudio.learning.linalg.cholesky import SHORT_PANEL, Cholesky
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Outcome, Status
 from kernelstudio.learning.progress import Progress
@@ -35,6 +35,11 @@ class Loss(NamedTuple):
     total: float
     slope: Floats  # in f, at each point
     curvature: Floats  # above 0
+
+
+class _Point(NamedTuple):
+    unknowns: Floats
+    b: float
 
 
 class _InFeatures:
@@ -96,7 +101,7 @@ class _InCoefficients:
 
         def panel(start: int, stop: int) -> Floats:
             rows = root[start:stop, None] * self.basis[start:stop, :stop] * root[:stop]
-            rows[:, start:] += np.eye(stop - start)
+            rows.ravel()[start :: stop + 1] += 1
             return rows
 
         self._factored = None  # frees its memory first
@@ -104,7 +109,7 @@ class _InCoefficients:
             return lambda rows: np.asarray(
                 np.linalg.solve(panel(0, len(root)), rows.T).T, np.float64
             )
-        factor = Cholesky(len(root), panel, self.progress)
+        factor = Cholesky(len(root), panel, self.progress, SHORT_PANEL)
         self._factored = root, lambda rows: factor.backward(factor.forward(rows))
         return self._factored[1]
 
@@ -118,8 +123,10 @@ def minimise(
     *,
     has_offset: bool,
     scale: float = 1.0,
+    warm_start: object = None,
 ) -> Outcome:
-    """The verified optimum, as a fit of this `kind`. `scale` is the size that f is to have."""
+    """The verified optimum, as a fit of this `kind`. `scale` is the size that f is to have, and
+    `warm_start` is that of any earlier outcome."""
     features = kernel.features(dataset.points)
     space = (
         _InCoefficients(kernel, dataset.points, has_offset, progress)
@@ -129,12 +136,17 @@ def minimise(
     status = Status.INDEFINITE_KERNEL if space.is_indefinite else Status.OPTIMAL
     failure = Outcome(status if space.is_indefinite else Status.ILL_CONDITIONED)
     try:
-        found = _newton(loss_at, space, scale, progress)
+        found = None
+        if start := _start_from(warm_start, loss_at, space):
+            found = _newton(loss_at, space, start, scale, progress)
+        zero = _Point(np.zeros(space.basis.shape[1]), 0.0)
+        found = found or _newton(loss_at, space, zero, scale, progress)
     except np.linalg.LinAlgError:
         return failure
     if found is None:
         return failure
     unknowns, b, rounding = found
+    end = _Point(unknowns, b)
     sums = space.basis @ unknowns
     is_flat = bool(np.abs(sums).max() <= rounding)
     if is_flat:
@@ -148,18 +160,31 @@ def minimise(
         c, function = unknowns, Expansion(kernel, dataset.points, unknowns, b)
     if is_flat:
         function, norm_squared = Constant(b), 0.0
-    return Outcome(status, kind(dataset, kernel, function, c, b, decision, norm_squared, rounding))
+    fit = kind(dataset, kernel, function, c, b, decision, norm_squared, rounding)
+    return Outcome(status, fit, warm_start=end)
+
+
+def _start_from(
+    earlier: object, loss_at: Callable[[Floats], Loss], space: _InFeatures | _InCoefficients
+) -> _Point | None:
+    """Where an earlier solve ended, if that is better here than f = 0."""
+    if not isinstance(earlier, _Point) or len(earlier.unknowns) != space.basis.shape[1]:
+        return None
+    sums = space.basis @ earlier.unknowns
+    cost = space.norm_squared(earlier.unknowns, sums) / 2 + loss_at(sums + earlier.b).total
+    return earlier if cost < loss_at(0 * sums).total and not space.is_indefinite else None
 
 
 def _newton(
     loss_at: Callable[[Floats], Loss],
     space: _InFeatures | _InCoefficients,
+    start: _Point,
     scale: float,
     progress: Progress,
 ) -> tuple[Floats, float, float] | None:
     """The unknowns, b and the rounding in f, once a whole step no longer moves f."""
-    unknowns, b, sums = np.zeros(space.basis.shape[1]), 0.0, np.zeros(len(space.basis))
-    sizes, loss = np.maximum(space.basis.max(axis=0), -space.basis.min(axis=0)), loss_at(sums)
+    (unknowns, b), sums = start, space.basis @ start.unknowns
+    sizes, loss = np.maximum(space.basis.max(axis=0), -space.basis.min(axis=0)), loss_at(sums + b)
     for _ in range(MOST_STEPS):
         progress(None)
         change, offset = space.step(unknowns, loss)

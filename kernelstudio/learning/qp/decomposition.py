@@ -13,7 +13,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from kernelstudio.learning.arrays import Floats, Indices, Mask
+from kernelstudio.learning.arrays import Floats, Indices, Mask, span
 from kernelstudio.learning.kernels.gram import GOLDEN, KernelGram, spread
 from kernelstudio.learning.qp.problem import TOLERANCE, Guess, Problem
 
@@ -24,13 +24,15 @@ FEWEST_ENTERING, MOST_ENTERING = 64, 300
 ONE_BLOCK = 210
 # A round ends once its violations have shrunk to a share. While many violators wait, they will
 # disturb it anyway.
-ROUGHLY, CLOSELY, FINALLY = 0.25, 0.04, 0.008
+ROUGHLY, CLOSELY, FINALLY, TO_THE_END = 0.25, 0.04, 0.008, 0.001
 # The active-set method is quicker than another round for this many violators,
 FEW_VIOLATORS = 5
 # and Newton's method for this share of the support vectors,
 NEWTON_SHARE = 0.02
 # unless so many are free that a factor costs more than several rounds.
 MANY_FREE = 600
+# With this many free, the rounds go on to the tolerance if they can, which spares even one factor.
+UNFACTORED = 4_000
 # Steps between looks at the violations, and the most looks in a round.
 STRIDE, MOST_STRIDES = 8, 30
 
@@ -67,6 +69,11 @@ def decomposition(problem: Problem, gram: KernelGram, start: Floats | None) -> G
         support = int(np.count_nonzero(alpha))
         done = max(done, 0.9 * (support / (support + violators + 1)) ** 2)
         is_large = len(free) > MANY_FREE
+        if len(free) > UNFACTORED and is_close and violators <= FEW_VIOLATORS:
+            if not violators and span(gradient[free]) < TOLERANCE / 10:
+                return Guess(problem.clipped(alpha), True)
+            share = TO_THE_END
+            continue
         if violators <= FEW_VIOLATORS and share <= (FINALLY if is_large else CLOSELY):
             return Guess(problem.clipped(alpha), is_close)
         is_late = violators <= FEW_VIOLATORS + NEWTON_SHARE * support
@@ -86,7 +93,11 @@ def _next_block(
     violations = problem.violations(alpha, gradient - b)
     violations[free] = 0
     entering = violators = (violations > TOLERANCE).nonzero()[0]
-    most = max(FEWEST_ENTERING, min(int(np.count_nonzero(alpha)), MOST_ENTERING), len(free) // 2)
+    support = int(np.count_nonzero(alpha))
+    # Where all the support vectors are free and most points still wait, the kernel is narrow.
+    is_narrow = MANY_FREE < len(free) == support < len(violators) / 2
+    growth = 2 * len(free) if is_narrow else len(free) // 2
+    most = max(FEWEST_ENTERING, min(support, MOST_ENTERING), growth)
     if len(violators) > most:
         # The worst violators lie together and would overshoot, so their order is partly shuffled.
         urgency = violations[violators] ** 2 * (violators * GOLDEN % 1)

@@ -11,6 +11,7 @@ from kernelstudio.learning.kernels.definiteness import check_size, is_indefinite
 from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram, PointGram, spread
 from kernelstudio.learning.qp.active_set import ActiveSet
 from kernelstudio.learning.qp.basis import WorkingSet, working_set_among
+from kernelstudio.learning.qp.decomposition import UNFACTORED
 from kernelstudio.learning.qp.problem import (
     TOLERANCE,
     Certificate,
@@ -164,12 +165,15 @@ class _Solver:
         sums = gram.sums(alpha) if np.count_nonzero(alpha) else np.zeros(len(gram))
         method = ActiveSet(problem, alpha, sums)
         method.balance()
+        free = problem.free(method.alpha)
+        if len(free) > UNFACTORED and (found := check_kkt(problem, method.alpha, method.sums())):
+            return self._outcome(found, method.drift, None)
 
         def gives_up() -> bool:
             members = len(method.working_set.members)
             return is_too_slow(start, problem, method.steps, method.alpha, members)
 
-        return self._finished(method, working_set_among(gram, problem.free(method.alpha)), gives_up)
+        return self._finished(method, working_set_among(gram, free), gives_up)
 
     def _from_sample(self) -> Floats:
         """Each variable on the bound that a sample's solution pushes it towards."""

@@ -85,7 +85,7 @@ def point_limit(gram: KernelGram, bound: float) -> int:
 def suits_warm_guess(earlier: WarmStart, match: Match, problem: Problem, gram: PointGram) -> bool:
     """Whether to go from the earlier α straight to a guess, as too much has changed for steps that
     each read hundreds of rows of K."""
-    if earlier.members is None or len(earlier.members) <= MANY_MEMBERS:
+    if len(earlier.alpha if earlier.members is None else earlier.members) <= MANY_MEMBERS:
         return False
     is_near = earlier.core and match.has_same_constraints and earlier.kernel == gram.kernel
     return not is_near and isinstance(gram, KernelGram) and _suits_decomposition(problem, gram)

@@ -1,0 +1,56 @@
+"""Cold Gaussian solves on standardised tables of 4 to 64 features, with γ = 1/d.
+
+Ours is the API's `Study.solve`, and the baseline is `SVC.fit`. Both are CPU time on one thread.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+import numpy as np
+from sklearn import datasets
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
+
+import kernelstudio
+from benchmarks.solver_rows import milliseconds
+from benchmarks.table import Row, geometric_mean
+
+WORK = "cold Gaussian solve on a table"
+
+
+def tables() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    for name in ("iris", "wine", "breast_cancer", "digits"):
+        points, classes = getattr(datasets, f"load_{name}")(return_X_y=True)
+        yield name.replace("_", " "), points, classes
+    yield "digits, under 5 or not", points, classes < 5
+    points, values = datasets.load_diabetes(return_X_y=True)
+    yield "diabetes, above the median or not", points, values > np.median(values)
+    # The solver's thresholds were chosen on other sizes and seeds than these.
+    for count, dimension, classes in ((800, 48, 2), (1_500, 12, 2), (4_000, 6, 2), (2_400, 16, 3)):
+        options = {"n_informative": max(4, dimension // 3), "flip_y": 0.03, "random_state": 7}
+        points, labels = datasets.make_classification(
+            count, dimension, n_classes=classes, **options
+        )
+        yield "synthetic", points, labels
+    yield "Hastie's spheres", *datasets.make_hastie_10_2(n_samples=5_000, random_state=7)
+
+
+def rows(quick: bool) -> Iterator[Row]:
+    two, several = [], []
+    for (name, points, labels), penalty in product(tables(), (1, 100) if quick else (1, 10, 100)):
+        points, labels, gamma = scale(points), labels.astype(int), 1 / points.shape[1]
+        solve = partial(
+            kernelstudio.Study(points, labels).solve, kernel="rbf", C=penalty, gamma=gamma
+        )
+        fit = partial(SVC(C=penalty, gamma=gamma).fit, points, labels)
+        result, count = solve(), len(set(labels))
+        agreement = np.mean(np.array(result.predict(points), int) == fit().predict(points))
+        if result.status != "optimal" or agreement < 0.995:
+            raise RuntimeError(f"{name} was not solved")
+        case = f"{name}, {len(points):,} × {points.shape[1]}, {count} classes, C = {penalty}"
+        row = Row(WORK, case, milliseconds(solve), milliseconds(fit))
+        (two if count == 2 else several).append(row)
+        yield row
+    for case, some in (("two classes", two), ("3 to 10 classes", several), ("all", two + several)):
+        yield geometric_mean(WORK, f"{case}: {len(some)} cases", some, 1, floor=0.5)

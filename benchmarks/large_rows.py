@@ -1,0 +1,74 @@
+"""10,000 rows of 20 features under a Gaussian: time beside `SVC.fit`, the longest wait for a chance
+to cancel, and the peak memory of our solves. Then the widest tables, and many classes."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from time import process_time
+
+from sklearn.datasets import make_classification
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
+
+from benchmarks.solver_rows import SVC_ITERATIONS, SVC_NAMES
+from benchmarks.table import Row, all_under, geometric_mean, megabytes
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.training import train
+
+WORK = "10,000 rows of 20 features"
+# The share of labels drawn at random, γ and C. A quick run takes the first three.
+LARGE = {
+    "distinct classes": (0.01, 0.05, 10),
+    "overlapping classes": (0.4, 0.05, 1),
+    "narrow γ": (0.1, 0.8, 10),
+    "overlapping classes, C = 100": (0.4, 0.05, 100),
+}
+OTHERS = ((300, 1_000, 2, "linear"), (1_500, 1_000, 2, "linear"), (2_400, 20, 12, "gaussian"))
+
+
+def _table(count: int, dimension: int, classes: int, noise: float) -> Dataset:
+    points, labels = make_classification(
+        count, dimension, n_informative=10, n_classes=classes, flip_y=noise, random_state=7
+    )
+    return Dataset(scale(points), labels, tuple(map(str, range(classes))))
+
+
+def _ours(dataset: Dataset, settings: Settings) -> tuple[float, float]:
+    """Milliseconds for the solve, and the most between two chances to cancel it."""
+    times = [process_time()]
+    trained = train(dataset, settings, progress=lambda _: times.append(process_time()))
+    times.append(process_time())
+    if trained.status != "optimal":
+        raise RuntimeError(f"a solve ended as {trained.status}")
+    return 1000 * (times[-1] - times[0]), 1000 * max(b - a for a, b in pairwise(times))
+
+
+def _baseline(dataset: Dataset, settings: Settings) -> float:
+    machine = SVC(
+        kernel=SVC_NAMES[settings.space],
+        C=settings.C,
+        gamma=settings.values["gamma"],
+        max_iter=SVC_ITERATIONS,
+    )
+    began = process_time()
+    machine.fit(dataset.points, dataset.classes)
+    return 1000 * (process_time() - began)
+
+
+def rows(quick: bool) -> Iterator[Row]:
+    cases = {
+        name: (_table(10_000, 20, 2, noise), Settings(values={"gamma": gamma, "C": penalty}))
+        for name, (noise, gamma, penalty) in list(LARGE.items())[: 3 if quick else None]
+    }
+    ours = {name: _ours(*case) for name, case in cases.items()}
+    count = f"{len(cases)} cases"
+    yield Row(f"{WORK}: peak memory", count, megabytes("VmHWM"), None, "MB", ceiling=1000)
+    waits = [Row(WORK, name, wait, None) for name, (_, wait) in ours.items()]
+    yield all_under(f"{WORK}: wait to cancel", count, waits, 250)
+    times = [Row(WORK, name, ours[name][0], _baseline(*case)) for name, case in cases.items()]
+    yield from times
+    yield geometric_mean(f"{WORK}: time", count, times, 1 / 2)
+    for size, dimension, classes, space in OTHERS:
+        case = _table(size, dimension, classes, 0.01), Settings("soft", space, {"gamma": 0.05})
+        name = f"{size:,} × {dimension:,}, {classes} classes, {space}"
+        yield Row("cold solve", name, _ours(*case)[0], _baseline(*case))
