@@ -87,7 +87,8 @@ def line(row: Row) -> str:
     baseline = "" if row.baseline is None else f"{_figure(row.baseline)} {row.unit}"
     ratio = "" if row.ratio is None else f"{_figure(row.ratio)}×"
     ours = f"{_figure(row.ours)} {row.unit}"
-    return f"| {row.work} | {row.case} | {ours} | {baseline} | {ratio} | {_worst(row)} | {_goal(row)} |"
+    cells = row.work, row.case, ours, baseline, ratio, _worst(row), _goal(row)
+    return f"| {' | '.join(cells)} |"
 
 
 def markdown(rows: Iterable[Row]) -> str:

@@ -157,6 +157,7 @@ def _gradient_step(
     means = matrix.dot(vector)
     mean = float(np.add.reduce(means)) / size
     penalty = 0.3 * min(1 + mean, -mean) + 1e-12
+    pull = gaps - (means - (mean + penalty)) * total
     means -= (mean + penalty) / 2
     vector[:size] = means
     matrix -= vector
@@ -165,7 +166,6 @@ def _gradient_step(
     matrix[:, size] = vector[size] = 0
     # Power iteration finds how long the steps can be, in these proportions.
     paces: Singles = 1 / np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
-    pull = gaps - means * total
     vector[:size] = pull + paces
     for _ in range(4):
         gram.progress(None)

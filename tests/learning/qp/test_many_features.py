@@ -9,8 +9,11 @@ from kernelstudio.errors import InputError
 from kernelstudio.learning.analysis.hulls import verdict
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.distances import squared_distances
-from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.kernels.gram import KernelGram
+from kernelstudio.learning.kernels.kernels import Gaussian, Linear
 from kernelstudio.learning.progress import Cancelled, unwatched
+from kernelstudio.learning.qp.decomposition import decomposition
+from kernelstudio.learning.qp.problem import Problem
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
 
@@ -128,3 +131,12 @@ def test_separability_in_many_features_agrees_with_a_linear_programme(points, cl
     if not truth.success:
         assert found.witness.min() >= 0 and found.witness.sum() == pytest.approx(2)
         assert found.witness @ rows == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("gamma", [0.05, 1, 100])
+def test_decomposition_alone_finds_nearly_every_support_vector(gamma):
+    dataset = Dataset(*make_classification(500, 20, flip_y=0.1, random_state=0))
+    ends, gram = 10 * dataset.labels, KernelGram(Gaussian(gamma), dataset.points, unwatched)
+    problem = Problem(gram, dataset.labels, np.minimum(ends, 0), np.maximum(ends, 0))
+    exact = solve(dataset, Settings(values={"C": 10, "gamma": gamma})).fit.coefficients
+    assert np.mean((decomposition(problem, gram, None).alpha == 0) == (exact == 0)) > 0.95
