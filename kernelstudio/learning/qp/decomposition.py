@@ -132,7 +132,8 @@ def _improved(
         left = (d - ahead[:size]) / paces
         excess = penalty * (float(np.add.reduce(d)) - total)
         violation, imbalance = float(left.dot(left)), size * excess**2
-        if is_close := violation + imbalance <= aim:
+        # An error in the sum misleads the next round about b, so it counts for more.
+        if is_close := violation + 8 * imbalance <= aim:
             break
         if violation < imbalance:  # moving b any sooner would feed the momentum's swings
             step[:, size] -= excess * paces
@@ -156,7 +157,7 @@ def _gradient_step(
     vector = np.full(size + 1, 1 / size, dtype=np.float32)
     means = matrix.dot(vector)
     mean = float(np.add.reduce(means)) / size
-    penalty = 0.3 * min(1 + mean, -mean) + 1e-12
+    penalty = 0.3 * min(1 + mean, -mean) - mean / size + 1e-12
     pull = gaps - (means - (mean + penalty)) * total
     means -= (mean + penalty) / 2
     vector[:size] = means
