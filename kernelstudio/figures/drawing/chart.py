@@ -35,7 +35,7 @@ _LEFT, _RIGHT, _BOTTOM, _TOP = 5.0, 0.8, 3.2, 0.5
 _TICK_LENGTH, _LABEL_ROOM = 0.3, 3.2
 # In a crowd, the classes take this many turns at being drawn, so that neither buries the other.
 TURNS = 4
-TURNS_FOR_UP_TO = 6  # kinds of marker; more would take too many calls
+TURNS_FOR_UP_TO = 6  # kinds of marker, or one for each 100 points; more take too many calls
 
 
 class Backdrop(NamedTuple):
@@ -201,7 +201,7 @@ class Chart(View[Picture]):
             on_top = _thinned(places, 0.6 * self.style.point_size(count))
             places, labels = places[on_top], labels[on_top]
         turns = TURNS if is_crowd or (self.piles_up and len(places) > NUMBERED_UP_TO) else 1
-        turns = turns if len(shapes) <= TURNS_FOR_UP_TO else 1
+        turns = turns if len(shapes) <= max(TURNS_FOR_UP_TO, len(places) / 100) else 1
         for turn in range(turns):
             some, theirs = places[turn::turns], labels[turn::turns]
             for label in list(shapes)[:: -1 if turn % 2 else 1]:

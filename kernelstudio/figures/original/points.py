@@ -72,7 +72,7 @@ class PointLooks:
         if target is not None:  # a faded colour would read as another value, so only edges fade
             for group, (_, _, hollow, kind) in zip(markers, ways, strict=True):
                 part = "edge" if hollow else "face"
-                markers[group] = markers[group]._replace(**{part: plain[kind].face})  # type: ignore[arg-type]
+                markers[group] = markers[group]._replace(**{part: plain[kind].face})
         return cls(study, groups, markers, entries)
 
     def suits(self, study: Study) -> bool:

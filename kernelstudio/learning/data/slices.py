@@ -90,7 +90,9 @@ def _slice(
 ) -> Slice:
     features, count = feature_columns(dataset, task), dataset.dimension
     training = dataset.points if dataset.is_test is None else dataset.points[training_rows(dataset)]
-    scaler = Scaler.of(training if len(training) else np.zeros((1, count)))
+    scaler = Scaler(np.zeros(count), np.ones(count))
+    if len(training) and (standardise or count > 2 or dataset.roles.ignored):  # else all is shown
+        scaler = Scaler.of(training)
     is_whole, units = len(features) <= 2, np.full(count, np.inf)
     origin, axes = scaler.centre.copy(), np.zeros((2, count))
     if choice.through is not None and len(choice.through) == count and not is_whole:
