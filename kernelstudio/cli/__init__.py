@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-COMMANDS = ("solve", "export", "mercer", "menu-entry")
+COMMANDS = ("solve", "tune", "export", "mercer", "menu-entry")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

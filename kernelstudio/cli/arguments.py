@@ -112,6 +112,12 @@ def _grammar() -> argparse.ArgumentParser:
         "--folds", type=_whole, metavar="K", help=tr("Score the model by K-fold cross-validation.")
     )
 
+    tune = command("tune", tr("Cross-validate a grid of C and γ."), "[--folds K] [--json]")
+    tune.add_argument("--json", action="store_true", help=as_json)
+    tune.add_argument(
+        "--folds", type=_whole, metavar="K", help=tr("How many folds. The default is 5.")
+    )
+
     export = command("export", tr("Solve, and draw a figure."), "--view VIEW -o OUT")
     export.add_argument("--view", choices=(*VIEW_NAMES, "all"), help=tr("Which view to draw."))
     export.add_argument(

@@ -47,6 +47,12 @@ def solve(source: Source) -> str:
     return _json(solution_report(trained, scene.separability, names, queries, evaluation))
 
 
+def tune(source: Source) -> str:
+    from kernelstudio.cli.tune import tuned  # only this command needs the batch solver
+
+    return tuned(source)
+
+
 def export(source: Source) -> str:
     from kernelstudio.commands.publish import (  # only this command needs matplotlib
         export_figure,

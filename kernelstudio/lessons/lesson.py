@@ -1,7 +1,7 @@
 """A lesson, as an immutable value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kernelstudio.i18n import tr
 from kernelstudio.lessons.measures import Condition
@@ -20,15 +20,22 @@ TOOL_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {
     "trick": ("pair-picked", "order-raised"),
     "mercer": ("kernel-passed", "witness-found", "asymmetry-found"),
     "cover": ("cover-finished",),
-    "overfitting": ("solution-pinned", "cell-picked", "best-picked"),
+    "overfitting": ("solution-pinned",),
     "diagnoses": ("fix-tried",),
+    "held-out": (
+        *("share-held-out", "confusion-picked"),
+        *("cell-picked", "best-picked", "kernels-compared"),
+    ),
 }
 # The tabs that a step can open a tool on, from left to right.
 TOOL_TABS: Mapping[str, tuple[str, ...]] = {
     "perceptron": ("line", "steps", "orders"),
     "dual": ("problem", "points", "f"),
-    "overfitting": ("compare", "cross-validate"),
+    "held-out": ("results", "map"),
 }
+# In release 1.0.0 the map was the second tab of the overfitting tool, and lessons may still say so.
+FORMER_TABS: Mapping[str, tuple[str, ...]] = {"overfitting": ("compare", "cross-validate")}
+FORMER_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {"overfitting": ("cell-picked", "best-picked")}
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,13 @@ class Step:
     @property
     def needs_panels(self) -> bool:
         return bool(self.may_change and self.may_change - {"points"})
+
+    def updated(self) -> "Step":
+        """If it was written for the map in its former place, it opens the map where it is now."""
+        moved = frozenset(FORMER_ACHIEVEMENTS.get(self.tool, ()))
+        if moved and (self.tab or (self.achievements and self.achievements <= moved)):
+            return replace(self, tool="held-out", tab=TOOL_TABS["held-out"].index("map"))
+        return self
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ def test_a_lesson_keeps_its_words_tools_and_goals():
     lesson, written = load_lesson(PATH), tomllib.loads(PATH.read_text(encoding="utf-8"))
     assert lesson.title == written["title"]
     for step, table in zip(lesson.steps, written["step"], strict=True):
+        if table.get("tab") == "cross-validate":  # the map is now the second tab of this tool
+            table["tool"] = "held-out"
         for key in ("text", "task", "then", "tool", "view"):
             assert (getattr(step, key) or None) == table.get(key)
         assert step.may_change == (

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
@@ -17,22 +18,24 @@ from kernelstudio.figures.contours.decision_grid import (
     Outline,
     noise_in,
 )
+from kernelstudio.figures.contours.on_slice import on_slice
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.legend import Entry, Key, class_entries, in_rows, keys_drawn
-from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Ink, Layer, Pen, elided
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Ink, Layer, Marker, Pen, elided
 from kernelstudio.figures.original.view import filling
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.tools.accuracy_map import percent
+from kernelstudio.figures.tools.cell_chart import percent
 from kernelstudio.figures.tools.sketch import WIDE
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
-from kernelstudio.study import Study
+from kernelstudio.study import Limits, Study
 
 _ROW_HEIGHT, _TIGHTEST_ROW = 1.65, 1.2  # in units of the type size
 _TABLE_ROWS = 9  # with more, the rows close up, so that the plot stays put
@@ -71,14 +74,16 @@ def _column(scene: Scene | None, held_out: float | None) -> tuple[dict[str, str]
     """The settings, and what came of them."""
     if scene is None:
         return {}, {}
-    settings, classifier, count = scene.study.settings, scene.classifier, len(scene.study.dataset)
-    used = (*([PENALTY] if settings.model == "soft" else []), *settings.kind.parameters)
+    settings, trained = scene.study.settings, scene.trained if scene.classifier else None
+    used = (*(p for p in settings.model_kind.parameters if p is PENALTY), *settings.kind.parameters)
     space = settings.formula if settings.kind.is_typed else tr(settings.kind.title)
     setup = {tr("Model"): tr(settings.model_kind.title), tr("Kernel or lift"): space}
     setup |= {tr(each.label): short(settings.values[each.name]) for each in used}
     margin = scene.solution.margin if scene.solution else None
-    support = classifier.support_vectors if classifier and classifier.is_sparse else None
-    right = 1 - len(classifier.mistakes) / count if classifier else math.nan
+    support = trained.support_vectors if trained and scene.fit and scene.fit.is_sparse else None
+    right = math.nan
+    if trained and trained.fits:
+        right = 1 - len(trained.mistakes) / len(training_rows(trained.dataset))
     is_linear = scene.solution and isinstance(scene.solution.kernel, Linear)
     measured_in = tr("original space") if is_linear else tr("feature space")
     return setup, {
@@ -86,8 +91,12 @@ def _column(scene: Scene | None, held_out: float | None) -> tuple[dict[str, str]
         tr("Margin"): _NONE if margin is None else short(margin),
         tr("measured in"): _NONE if margin is None else measured_in,
         tr("Right in training"): _share(right),
-        tr("Right held out"): "…" if held_out is None else _share(held_out),
+        tr("Cross-validated"): "…" if held_out is None else _share(held_out),
     }
+
+
+def _window(study: Study, box: Box) -> Limits:
+    return filling(study.limits, box) if study.has_equal_scales else study.limits
 
 
 def _share(share: float) -> str:
@@ -133,17 +142,21 @@ class ComparisonView(Chart[Boundaries]):
         box, pinned, at_rest = self.box_under(1), self.pinned, PRINT if self.for_print else FULL
 
         def work(scene: Scene, progress: Progress) -> Boundaries:
-            window = filling(scene.study.limits, box)
+            window, plane = _window(scene.study, box), scene.study.slice
 
             def boundary(of: Scene | None, is_draft: bool) -> Outline:
-                if of is None or of.classifier is None:
+                if of is None or of.trained is None or of.study.slice.columns != plane.columns:
                     return NOTHING
-                f, noise = of.classifier.function, noise_in(of.classifier)
+                pair = scene.machine.pair if scene.machine else None
+                machine = of.trained.machine(pair)
+                if (fit := machine.solution.classifier) is None or pair not in (None, machine.pair):
+                    return NOTHING
+                f, noise = on_slice(of.trained, of.study.slice, fit.function), noise_in(fit)
                 size, detail = (box.width, box.height), DRAFT if is_draft else at_rest
                 return DecisionGrid.of(f, window, size, detail, noise, progress).curve(0)
 
             # The pinned boundary is traced again only for another window, as in a pan.
-            asked = (pinned, window, box)
+            asked = (pinned, window, box, plane.columns, scene.machine and scene.machine.pair)
             if self._traced[0] not in ((asked, False), (asked, scene.is_draft)):
                 self._traced = (asked, scene.is_draft), boundary(pinned, scene.is_draft)
             return Boundaries(self._traced[1], boundary(scene, scene.is_draft))
@@ -163,32 +176,49 @@ class ComparisonView(Chart[Boundaries]):
         return [*super().live_artists(), self._table]
 
     def places(self) -> Floats:
-        return self.to_places(self._study.dataset.points)
+        places, is_test = self.to_places(self._study.places), self._study.dataset.is_test
+        return places if is_test is None else np.where(is_test[:, None], np.nan, places)
 
     def arrange(self) -> None:
         box, dataset = self.box_under(1), self._study.dataset
-        window = filling(self._study.limits, box)
+        window, columns = _window(self._study, box), self._study.slice.columns
         entries = [
             Entry(Key(self._pinned_ink, tr("pinned")), self.boundaries.pinned.vertices),
             Entry(Key(self._live_ink, tr("live")), self.boundaries.live.vertices),
-            *class_entries(dataset.points, dataset.labels, dataset.class_names, self.style),
         ]
+        if self._has_labels:
+            places = self._study.places
+            entries += class_entries(places, dataset.labels, dataset.class_names, self.style)
+        names = [dataset.feature_names[column] for column in columns or ()] + ["", ""]
         keys = keys_drawn(entries, Box(*window))
         if len(in_rows(keys, self.small_type, box.width)) > 1:
             keys = [key for key in keys if not key.series]
         step = self.tick_step(window.right - window.left, box.width, 5)
+        rise = self.tick_step(window.top - window.bottom, box.height, 5)
+        rise = step if self._study.has_equal_scales else rise
         frame = Backdrop(
-            dataset.feature_names[0],
-            dataset.feature_names[1],
+            names[0],
+            names[1],
             self.level_ticks(window.left, window.right, box, step),
-            self.side_ticks(window.bottom, window.top, box, step),
+            self.side_ticks(window.bottom, window.top, box, rise),
             in_rows(keys, self.small_type, box.width)[:1],
         )
         self.set_frame(box, window, frame)
 
+    @property
+    def _has_labels(self) -> bool:
+        dataset = self._study.dataset
+        return dataset.classes is not None and len(dataset.class_names) == 2
+
     def paint(self, pen: Pen) -> None:
-        places = self.places()
-        self.paint_points(pen, places, self._study.dataset.labels, len(places))
+        places, dataset = self.places(), self._study.dataset
+        if self._has_labels and dataset.is_test is None:
+            self.paint_points(pen, places, dataset.labels, len(places))
+        elif dataset.classes is not None:
+            rows = training_rows(dataset)
+            for index in range(len(dataset.class_names)):
+                marker = Marker.of(self.style.class_points(index, len(places)))
+                pen.marks(places[rows[dataset.classes[rows] == index]], marker, is_crowd=True)
         pinned, live = self.boundaries
         pen.stroke(self.to_places(live.vertices), self._live_ink, live.codes)
         pen.stroke(self.to_places(pinned.vertices), self._pinned_ink, pinned.codes)

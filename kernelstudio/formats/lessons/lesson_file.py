@@ -14,7 +14,14 @@ from kernelstudio.formats.opening import contents
 from kernelstudio.formats.tables.choices import quoted
 from kernelstudio.i18n import tr
 from kernelstudio.lessons.attempt import CHANGEABLE
-from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS, TOOL_TABS, Lesson, Step
+from kernelstudio.lessons.lesson import (
+    FORMER_ACHIEVEMENTS,
+    FORMER_TABS,
+    TOOL_ACHIEVEMENTS,
+    TOOL_TABS,
+    Lesson,
+    Step,
+)
 from kernelstudio.lessons.measures import FLAGS, NAMES, NUMBERS, Among, Between, Condition
 from kernelstudio.locations import resource
 from kernelstudio.study import VIEW_NAMES, Study
@@ -84,9 +91,9 @@ def _step(entry: Entry, before: Study, folder: Path) -> Step:
     if view := entries.get("view"):
         step = replace(step, view=view.one_of(VIEW_NAMES))
     if tab := entries.get("tab"):
-        if tool not in TOOL_TABS:
+        if not (tabs := TOOL_TABS.get(tool) or FORMER_TABS.get(tool, ())):
             tab.refuse(tr("{name} needs the step to open a tool that has tabs."))
-        step = replace(step, tab=TOOL_TABS[tool].index(tab.one_of(TOOL_TABS[tool])))
+        step = replace(step, tab=tabs.index(tab.one_of(tabs)))
     if free := entries.get("may_change"):
         step = replace(step, may_change=frozenset(e.one_of(CHANGEABLE) for e in _each(free)))
     if goal := entries.get("done_when"):
@@ -98,7 +105,7 @@ def _step(entry: Entry, before: Study, folder: Path) -> Step:
             achievements=_achievements(wanted, tool),
             conditions=tuple(_condition(key, e) for key, e in wanted.items() if key != "did"),
         )
-    return step
+    return step.updated()
 
 
 def _words(entry: Entry) -> str:
@@ -117,7 +124,8 @@ def _achievements(wanted: Mapping[str, Entry], tool: str) -> frozenset[str]:
         return frozenset()
     if not tool:
         wanted["did"].refuse(tr("{name} needs the step to open a {tool}."), tool=quoted("tool"))
-    return frozenset(entry.one_of(TOOL_ACHIEVEMENTS[tool]) for entry in _each(wanted["did"]))
+    known = TOOL_ACHIEVEMENTS[tool] + FORMER_ACHIEVEMENTS.get(tool, ())
+    return frozenset(entry.one_of(known) for entry in _each(wanted["did"]))
 
 
 def _condition(key: str, entry: Entry) -> Condition:

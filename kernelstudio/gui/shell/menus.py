@@ -165,8 +165,8 @@ class Menus(QObject):
         self.tools = menu
         window = self._window
         tools = [
-            action(self, tr(title), partial(window.open_tool, name), keys=f"Alt+{number}")
-            for number, (name, title) in enumerate(TOOL_TITLES.items(), 1)
+            action(self, tr(title), partial(window.open_tool, name), keys=f"Alt+{key}")
+            for key, (name, title) in zip("123456789R", TOOL_TITLES.items(), strict=True)
         ]
         _fill(menu, tools, [window.dock.dismiss])
 

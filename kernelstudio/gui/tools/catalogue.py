@@ -15,10 +15,12 @@ TOOL_TITLES = {
     "cover": tr_noop("Cover's theorem"),
     "overfitting": tr_noop("Overfitting"),
     "diagnoses": tr_noop("Diagnoses"),
+    "held-out": tr_noop("Held-out results"),
 }
 
 
 def tool_class(name: str) -> type[Tool]:
-    """The tool named "dual" is `DualTool`, in the module or package `dual`."""
-    kind: type[Tool] = getattr(import_module(f"{__package__}.{name}"), f"{name.title()}Tool")
+    """The tool named "held-out" is `HeldOutTool`, in the module or package `held_out`."""
+    module = import_module(f"{__package__}.{name.replace('-', '_')}")
+    kind: type[Tool] = getattr(module, f"{name.title().replace('-', '')}Tool")
     return kind

@@ -1,4 +1,4 @@
-"""Cross-validation: how well a model does on points that it was not trained on."""
+"""The map of cross-validated scores over C and γ: accuracy, or for regression the RMS error."""
 
 import math
 from dataclasses import dataclass, replace
@@ -8,70 +8,24 @@ import numpy as np
 
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.cross_validation import fold_count, stratified_folds
+from kernelstudio.learning.analysis.evaluation import Evaluation
+from kernelstudio.learning.analysis.grid_search import BATCH_VALUES, grid_predictions
 from kernelstudio.learning.analysis.tuning import suited_gamma
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import Task, training_rows
 from kernelstudio.learning.kernels.kernels import GAMMA
+from kernelstudio.learning.models.catalogue import MODELS, default_model
+from kernelstudio.learning.models.model import PENALTY
+from kernelstudio.learning.models.ridge import ALPHA
+from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.solution import Solution, solve
-
-FOLDS = 5
-# A map takes 715 solves, and those with a narrow kernel cost N³ each.
-VALIDATION_LIMIT = 1_000
+from kernelstudio.learning.settings import PARAMETERS, Settings
+from kernelstudio.learning.training import prepared
+from kernelstudio.numerals import short
 
 Cell = tuple[int, int]  # a row, for γ, and a column, for C
-
-
-def fold_count(dataset: Dataset) -> int:
-    """Fewer than usual if a class is small. Raises InputError if the points do not suit."""
-    smaller = int(min(np.sum(dataset.labels > 0), np.sum(dataset.labels < 0)))
-    if smaller < 2:
-        raise InputError(tr("Cross-validation needs at least two points of each class."))
-    if len(dataset) > VALIDATION_LIMIT:
-        message = tr("Cross-validation takes up to {limit:,} points, and there are {count:,}.")
-        raise InputError(message.format(limit=VALIDATION_LIMIT, count=len(dataset)))
-    return min(FOLDS, smaller)
-
-
-def stratified_folds(dataset: Dataset, seed: int) -> Indices:
-    """Each point's fold. The folds differ by at most one point, in size and in each class."""
-    shuffled = np.random.default_rng(seed).permutation(len(dataset))
-    folds = np.empty(len(dataset), dtype=np.intp)
-    by_class = shuffled[np.argsort(dataset.labels[shuffled], kind="stable")]
-    folds[by_class] = np.arange(len(dataset)) % fold_count(dataset)
-    return folds
-
-
-class Validator:
-    """Holds out each fold in turn. A fold's last solution is the start for its next one."""
-
-    def __init__(self, dataset: Dataset, seed: int = 0) -> None:
-        self.dataset, self.folds = dataset, stratified_folds(dataset, seed)
-        self._parts = [
-            (dataset.removed(held), dataset.subset(held))
-            for held in (np.flatnonzero(self.folds == k) for k in range(self.folds.max() + 1))
-        ]
-        self._last: list[Solution | None] = [None] * len(self._parts)
-
-    def accuracy(self, settings: Settings, progress: Progress = unwatched) -> float:
-        """The share of the points that are right when held out. NaN if a fold has no solution."""
-        right = 0
-        for fold, (training, held) in enumerate(self._parts):
-            progress(None)
-            try:
-                solution = solve(training, settings, previous=self._last[fold], progress=progress)
-            except InputError:
-                # A fold numbers its points afresh, so the refusal must come from all of them.
-                solve(self.dataset, settings, progress=progress)
-                raise
-            self._last[fold], classifier = solution, solution.classifier
-            if classifier is None:
-                return math.nan
-            # As in training, a point on the boundary is not classified, and so is a mistake.
-            margins = held.labels * classifier.function(held.points)
-            right += int(np.sum(margins > classifier.rounding))
-        return right / len(self.dataset)
 
 
 def _half_decades(first: int, last: int) -> tuple[float, ...]:
@@ -79,28 +33,46 @@ def _half_decades(first: int, last: int) -> tuple[float, ...]:
     return tuple(float(f"{3 if n % 2 else 1}e{n // 2}") for n in range(2 * first, 2 * last + 1))
 
 
+def _decade(value: float, most: int) -> int:
+    return int(np.clip(math.floor(math.log10(value)), -most, most))
+
+
+def _varied(model: str) -> Parameter | None:
+    return next((each for each in MODELS[model].parameters if each in (PENALTY, ALPHA)), None)
+
+
 def held_fixed(settings: Settings) -> Settings:
-    """What all the cells of a map share: these settings, less the model, C and γ."""
-    own = {p.name: settings.values[p.name] for p in settings.kind.parameters if p is not GAMMA}
-    return replace(settings, model="soft", values=own)
+    """What all the cells of a map share. A model with no C or α gives way to its task's first."""
+    model = settings.model if _varied(settings.model) else default_model(settings.task)
+    used = {*settings.kind.parameters, *MODELS[model].parameters} - {GAMMA, PENALTY, ALPHA}
+    return replace(settings, model=model, values={p.name: settings.values[p.name] for p in used})
 
 
 class Grid(NamedTuple):
-    """The soft-margin problems to try. Without a γ it has one row, and `gammas` is empty."""
+    """The problems to try. Without a γ it has one row, and `gammas` is empty."""
 
     base: Settings
-    penalties: tuple[float, ...]
+    across: Parameter  # C, or α for kernel ridge
+    penalties: tuple[float, ...]  # its values
     gammas: tuple[float, ...]
 
     @classmethod
     def of(cls, dataset: Dataset, settings: Settings) -> Self:
+        """Raises InputError for a task that has no right answers."""
         base = held_fixed(settings)
+        if (across := _varied(base.model)) is None:
+            raise InputError(tr("Choosing settings needs right answers: classes or values."))
+        training, shift = prepared(dataset, base)[0], 0
+        if across is ALPHA:
+            shift = -2
+        elif training.values is not None and len(training):  # then C is in the target's units
+            shift = _decade(float(training.values.std()) or 1.0, 9)
         if GAMMA not in settings.kind.parameters:
             # A lift's heights can span so little that only a very large C separates.
-            return cls(base, _half_decades(-3, 6)[::2], ())
-        suited = suited_gamma(dataset.points, settings.space)
-        middle = int(np.clip(math.floor(math.log10(suited)), -27, 27))
-        return cls(base, _half_decades(-2, 4), _half_decades(middle - 2, middle + 3))
+            return cls(base, across, _half_decades(shift - 3, shift + 6)[::2], ())
+        middle = _decade(suited_gamma(training.points, settings.space) if len(training) else 1, 27)
+        penalties = _half_decades(shift - 2, shift + 4)
+        return cls(base, across, penalties, _half_decades(middle - 2, middle + 3))
 
     @property
     def shape(self) -> Cell:
@@ -108,13 +80,19 @@ class Grid(NamedTuple):
 
     def values(self, cell: Cell) -> dict[str, float]:
         row, column = cell
-        return {"C": self.penalties[column]} | ({"gamma": self.gammas[row]} if self.gammas else {})
+        gamma = {GAMMA.name: self.gammas[row]} if self.gammas else {}
+        return {self.across.name: self.penalties[column]} | gamma
+
+    def named(self, cell: Cell) -> str:
+        values = self.values(cell).items()
+        return ", ".join(f"{PARAMETERS[name].label} = {short(value)}" for name, value in values)
 
     def position(self, settings: Settings) -> tuple[float, float] | None:
         """The row and column of these settings, between cells if need be. None if off the grid."""
         row = _place(settings.values[GAMMA.name], self.gammas) if self.gammas else 0.0
-        column = _place(settings.C, self.penalties)
-        return None if settings.model != "soft" or math.isnan(row + column) else (row, column)
+        column = _place(settings.values[self.across.name], self.penalties)
+        is_same = (settings.model, settings.space) == (self.base.model, self.base.space)
+        return (row, column) if is_same and not math.isnan(row + column) else None
 
 
 def _place(value: float, ticks: tuple[float, ...]) -> float:
@@ -124,17 +102,34 @@ def _place(value: float, ticks: tuple[float, ...]) -> float:
 
 @dataclass(frozen=True, eq=False)
 class AccuracyMap:
-    """As far as it has been filled: row by row, so that each solve starts from the C before."""
+    """As far as it has been filled, which is row by row."""
 
+    dataset: Dataset
     grid: Grid
-    fold_count: int
+    folds: Indices  # of each point, or −1 for a test row
     filled: tuple[float, ...] = ()  # NaN where a fold has no verified solution
 
     @classmethod
-    def of(cls, dataset: Dataset, settings: Settings) -> Self:
-        """An empty map. Raises InputError if the points do not suit cross-validation."""
-        folds = fold_count(dataset)
-        return cls(Grid.of(dataset, settings), folds)
+    def of(
+        cls, dataset: Dataset, settings: Settings, folds: int | None = None, seed: int = 0
+    ) -> Self:
+        """An empty map. Raises InputError if the points or the model do not suit one."""
+        grid, task = Grid.of(dataset, settings), settings.task
+        count = fold_count(dataset, task) if folds is None else folds
+        return cls(dataset, grid, stratified_folds(dataset, task, count, seed))
+
+    @property
+    def fold_count(self) -> int:
+        return int(self.folds.max()) + 1
+
+    @property
+    def point_count(self) -> int:
+        return int(np.count_nonzero(self.folds >= 0))
+
+    @property
+    def is_error(self) -> bool:
+        """Whether the scores are RMS errors, of which the least is the best."""
+        return self.grid.base.task is Task.REGRESSION
 
     @property
     def size(self) -> int:
@@ -145,22 +140,48 @@ class AccuracyMap:
         return len(self.filled) == self.size
 
     @property
-    def accuracies(self) -> Floats:
+    def scores(self) -> Floats:
         waiting = (math.nan,) * (self.size - len(self.filled))
         return np.reshape(self.filled + waiting, self.grid.shape)
+
+    @property
+    def merits(self) -> Floats:
+        """The scores, signed so that more is better."""
+        return -self.scores if self.is_error else self.scores
 
     @property
     def best(self) -> Cell | None:
         """Of equally good cells, the smoothest: the least γ, and then the least C."""
         if np.isnan(self.filled).all():
             return None
-        return divmod(int(np.nanargmax(self.filled)), len(self.grid.penalties))
+        return divmod(int(np.nanargmax(self.merits)), len(self.grid.penalties))
 
     def has_tried(self, cell: Cell) -> bool:
         return cell[0] * len(self.grid.penalties) + cell[1] < len(self.filled)
 
-    def extended(self, validator: Validator, progress: Progress = unwatched) -> Self:
-        """With one more cell filled."""
-        values = self.grid.values(divmod(len(self.filled), len(self.grid.penalties)))
-        accuracy = validator.accuracy(self.grid.base.with_values(**values), progress)
-        return replace(self, filled=(*self.filled, accuracy))
+    def extended(self, progress: Progress = unwatched) -> Self:
+        """With one more row filled, or several if the points are few. `progress` is told the
+        share of the whole map. Raises InputError."""
+        grid, (height, width) = self.grid, self.grid.shape
+        first = len(self.filled) // width
+        count = min(
+            max(1, 2 * BATCH_VALUES // (self.fold_count * self.point_count**2)), height - first
+        )
+        rows = [grid.base.with_values(**grid.values((first + row, 0))) for row in range(count)]
+
+        def watch(share: float | None) -> None:
+            progress(None if share is None else (first + share * count) / height)
+
+        predicted = grid_predictions(
+            self.dataset, self.folds, rows, grid.across.name, grid.penalties, watch
+        )
+        scores = map(self._score, predicted.reshape(-1, len(self.dataset)))
+        return replace(self, filled=(*self.filled, *scores))
+
+    def completed(self, progress: Progress = unwatched) -> Self:
+        return self if self.is_complete else self.extended(progress).completed(progress)
+
+    def _score(self, predicted: Floats) -> float:
+        rows = training_rows(self.dataset)
+        score = Evaluation(self.dataset, self.grid.base.task, rows, predicted[rows]).score
+        return math.nan if score is None else score

@@ -76,6 +76,13 @@ class Evaluation:
         return None if self.residuals is None else float(np.sqrt(np.mean(self.residuals**2)))
 
     @property
+    def score(self) -> float | None:
+        """The accuracy or the RMS error, if every row has a prediction."""
+        if self.unanswered:
+            return None
+        return self.rmse if self.task is Task.REGRESSION else self.accuracy
+
+    @property
     def outliers(self) -> Indices | None:
         return self.rows[self.predicted < 0] if self.task is Task.NOVELTY else None
 

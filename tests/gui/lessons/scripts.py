@@ -12,7 +12,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from pytest import approx
 
-from kernelstudio.learning.analysis.accuracy_map import Validator
+from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import Polynomial
 from kernelstudio.learning.settings import Settings
@@ -246,14 +246,14 @@ def overfitting(you):
     you.wait(lambda: None not in page.held_out)
     figures = []
     for solution, held_out in zip((you.arrival, you.solution), page.held_out, strict=True):
-        assert held_out == Validator(you.dataset).accuracy(solution.settings)
+        assert held_out == cross_validated(you.dataset, solution.settings).accuracy
         right = 1 - len(solution.classifier.mistakes) / len(you.dataset)
         figures += [solution.settings.values["gamma"], 100 * right, 100 * held_out]
     yield [you.value("gamma"), *figures]
 
-    page = you.open_tab("Cross-validate")
+    page = you.open_tab("Choose C and γ")
     you.wait(lambda: page.accuracy_map.is_complete)
-    view, accuracies = page.canvas.view, page.accuracy_map.accuracies
+    view, accuracies = page.canvas.view, page.accuracy_map.scores
     x, y = view.to_pixels(np.array(view.box_of(page.accuracy_map.best).centre))
     spot = QPoint(round(x), round(page.canvas.height() - y))
     you.qtbot.mouseClick(page.canvas, Qt.MouseButton.LeftButton, pos=spot)

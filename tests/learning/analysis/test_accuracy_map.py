@@ -3,57 +3,44 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from sklearn.datasets import load_diabetes, load_wine
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from kernelstudio.errors import InputError
-from kernelstudio.learning.analysis.accuracy_map import (
-    VALIDATION_LIMIT,
-    AccuracyMap,
-    Grid,
-    Validator,
-    stratified_folds,
-)
+from kernelstudio.learning.analysis import grid_search
+from kernelstudio.learning.analysis.accuracy_map import AccuracyMap, Grid
+from kernelstudio.learning.analysis.cross_validation import cross_validated
+from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.progress import Cancelled
+from kernelstudio.learning.qp.batch import path
 from kernelstudio.learning.settings import Settings
 
 MOONS = PresetChoice("moons", {"count": 67, "noise": 0.3}).dataset().removed(range(9))
+WINE = Dataset(*load_wine(return_X_y=True), ("a", "b", "c"))
+DIABETES = Dataset(np.column_stack(load_diabetes(return_X_y=True))[:70], None)
+WEIGHTED = replace(MOONS, weights=np.arange(len(MOONS)) % 7 / 2.3)
 # LIBSVM keeps its kernel in single precision, so an f this near 0 may fall on either side.
 UNDECIDED = 1e-3
 
 
-def filled(dataset, settings):
-    validator, filling = Validator(dataset), AccuracyMap.of(dataset, settings)
-    while not filling.is_complete:
-        filling = filling.extended(validator)
-    return filling
-
-
-@given(st.integers(2, 40), st.integers(2, 40), st.integers(0, 99))
-def test_folds_share_out_each_class_evenly(positives, negatives, seed):
-    dataset = Dataset.of_classes(np.zeros((positives, 2)), np.ones((negatives, 2)))
-    folds = stratified_folds(dataset, seed)
-    for part in (folds, folds[:positives], folds[positives:]):
-        sizes = np.bincount(part, minlength=min(5, positives, negatives))
-        assert len(sizes) == min(5, positives, negatives) and sizes.min() >= 1
-        assert np.ptp(sizes) <= 1
-
-
-def test_the_seed_decides_the_folds():
-    first, again, other = (stratified_folds(MOONS, seed).tolist() for seed in (0, 0, 1))
-    assert first == again != other
+def cells_of(found, step):
+    grid = found.grid
+    for cell in list(np.ndindex(grid.shape))[::step]:
+        yield cell, grid.base.with_values(**grid.values(cell))
 
 
 @pytest.mark.parametrize(
     ("space", "kernel"), [("gaussian", "rbf"), ("linear", "linear"), ("polynomial", "poly")]
 )
 def test_the_map_agrees_with_scikit_learn_on_the_same_folds(space, kernel):
-    filling = filled(MOONS, Settings(space=space, values={"degree": 3}))
-    folds, pinned_down = PredefinedSplit(stratified_folds(MOONS, 0)), 0
+    filling = AccuracyMap.of(MOONS, Settings(space=space, values={"degree": 3})).completed()
+    folds, pinned_down = PredefinedSplit(filling.folds), 0
     # LIBSVM crawls, and stops short of the optimum, where C times the kernel is large.
     cells = [
         cell
@@ -68,33 +55,74 @@ def test_the_map_agrees_with_scikit_learn_on_the_same_folds(space, kernel):
             machine, MOONS.points, MOONS.labels, cv=folds, method="decision_function"
         )
         least, most = (np.sum(MOONS.labels * f > edge) for edge in (UNDECIDED, -UNDECIDED))
-        assert least <= round(filling.accuracies[cell] * len(MOONS)) <= most, cell
+        assert least <= round(filling.scores[cell] * len(MOONS)) <= most, cell
         pinned_down += least == most
     assert pinned_down >= 0.8 * len(cells) > 0
 
 
-@pytest.mark.parametrize("space", ["laplacian", "normal-density", "sigmoid"])
-def test_warm_starts_give_the_same_accuracy_as_cold_ones(space):
-    filling = filled(MOONS, Settings(space=space))
-    for cell in list(np.ndindex(filling.grid.shape))[::3]:
-        settings = filling.grid.base.with_values(**filling.grid.values(cell))
-        assert filling.accuracies[cell] == Validator(MOONS).accuracy(settings), cell
+def test_several_classes_scaled_inside_each_fold_score_as_in_scikit_learn():
+    found = AccuracyMap.of(WINE, Settings(standardise=True), 3).completed()
+    for cell, _ in cells_of(found, 4):
+        machine = make_pipeline(StandardScaler(), SVC(tol=1e-8, **found.grid.values(cell)))
+        theirs = cross_val_predict(
+            machine, WINE.points, WINE.classes, cv=PredefinedSplit(found.folds)
+        )
+        assert found.scores[cell] == pytest.approx(np.mean(theirs == WINE.classes)), cell
 
 
-def test_a_cell_that_was_cancelled_half_way_comes_out_the_same():
-    validator, calls = Validator(MOONS), iter(range(3))
+@pytest.mark.parametrize(
+    ("dataset", "settings"),
+    [
+        (MOONS, Settings(space="laplacian")),
+        (MOONS, Settings(space="normal-density")),
+        (MOONS, Settings(space="sigmoid")),
+        (MOONS, Settings("logistic", "linear")),
+        (MOONS.joined(MOONS.subset(range(20)).flipped(range(3))), Settings()),
+        (held_out(WEIGHTED, Task.CLASSIFICATION, 0.2), Settings(standardise=True)),
+        (WINE.subset(range(0, 178, 2)), Settings(standardise=True, multiclass="one-vs-rest")),
+        (
+            WINE.subset(range(30, 131)),
+            Settings(space="polynomial", values={"degree": 3}, standardise=True),
+        ),
+        (DIABETES, Settings("svr", values={"epsilon": 20}, standardise=True)),
+        (WEIGHTED, Settings("svr", values={"epsilon": 0})),
+        (DIABETES, Settings("ridge")),
+    ],
+)
+def test_each_cell_is_what_cross_validating_its_settings_gives(dataset, settings):
+    found = AccuracyMap.of(dataset, settings, 3).completed()
+    assert found.grid.base.model == settings.model
+    for cell, own in cells_of(found, 5):
+        assert found.scores[cell] == pytest.approx(cross_validated(dataset, own, 3).score), cell
+
+
+@pytest.mark.parametrize(("dataset", "model"), [(MOONS, "soft"), (WINE, "soft"), (MOONS, "svr")])
+def test_ordinary_points_need_no_solve_beside_the_batches(dataset, model, monkeypatch):
+    monkeypatch.delattr(grid_search, "solve")
+    monkeypatch.delattr(grid_search, "train")
+    found = AccuracyMap.of(dataset, Settings(model, standardise=True), 2).completed()
+    assert not np.isnan(found.scores).any()
+
+
+def test_what_a_batch_fails_to_solve_is_solved_alone(monkeypatch):
+    empty = AccuracyMap.of(MOONS, Settings(), 2)
+    usual = empty.completed()
+    monkeypatch.setattr(path, "NEWTON_ROUNDS", 3)
+    assert empty.completed().filled == usual.filled
+
+
+def test_a_large_map_reports_rising_progress_and_can_be_cancelled():
+    empty = AccuracyMap.of(PresetChoice("moons", {"count": 1200}).dataset(), Settings())
+    shares = []
 
     def impatient(share):
-        if next(calls, None) is None:
+        shares.extend([share] if share else [])
+        if share and share > 0.05:
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        validator.accuracy(Settings(), impatient)
-    assert validator.accuracy(Settings()) == Validator(MOONS).accuracy(Settings())
-
-
-def test_a_fold_with_no_solution_gives_no_accuracy():
-    assert math.isnan(Validator(MOONS).accuracy(Settings("hard", "linear")))
+        empty.completed(impatient)
+    assert shares == sorted(shares) and shares[0] < 0.02 and shares[-1] < 0.1
 
 
 def test_the_best_cell_is_the_smoothest_of_those_that_tie_and_never_an_unsolved_one():
@@ -102,16 +130,18 @@ def test_the_best_cell_is_the_smoothest_of_those_that_tie_and_never_an_unsolved_
     assert empty.best is None and replace(empty, filled=(math.nan,)).best is None
     row = (math.nan, 0.5, 0.9, 0.9, *[0.6] * 9)
     assert replace(empty, filled=row + row).best == (0, 2)
+    assert replace(AccuracyMap.of(MOONS, Settings("svr")), filled=row + row).best == (0, 1)
 
 
 @pytest.mark.parametrize("scale", [1e-6, 1e4])
-def test_the_rows_follow_the_size_of_the_coordinates(scale):
-    plain = Grid.of(MOONS, Settings())
-    scaled = Grid.of(replace(MOONS, points=scale * MOONS.points), Settings())
+def test_the_grid_follows_the_size_of_the_coordinates_and_of_the_target(scale):
+    plain = Grid.of(MOONS, Settings("svr"))
+    scaled = Grid.of(replace(MOONS, points=scale * MOONS.points), Settings("svr"))
     assert np.multiply(scaled.gammas, scale**2) == pytest.approx(plain.gammas)
+    assert np.divide(scaled.penalties, scale) == pytest.approx(plain.penalties)
 
 
-def test_settings_have_a_place_on_the_grid_only_within_it_and_under_the_soft_margin():
+def test_settings_have_a_place_on_the_grid_only_within_it_and_under_its_model():
     grid = Grid.of(MOONS, Settings())
     assert grid.position(Settings(values=grid.values((3, 5)))) == pytest.approx((3, 5))
     assert grid.position(Settings(values={"C": math.sqrt(3)}))[1] == pytest.approx(4.5)
@@ -120,19 +150,14 @@ def test_settings_have_a_place_on_the_grid_only_within_it_and_under_the_soft_mar
 
 
 @pytest.mark.parametrize(
-    ("dataset", "reason"),
+    ("dataset", "model", "reason"),
     [
-        (Dataset(), "two points of each class"),
-        (PresetChoice("li-hang-3").dataset(), "two points of each class"),
-        (PresetChoice("moons", {"count": VALIDATION_LIMIT + 1}).dataset(), "up to 1,000 points"),
+        (Dataset(), "soft", "two points of each class"),
+        (PresetChoice("li-hang-3").dataset(), "hard", "two points of each class"),
+        (MOONS, "one-class", "needs right answers"),
+        (MOONS, "pca", "needs right answers"),
     ],
 )
-def test_points_that_do_not_suit_are_refused(dataset, reason):
+def test_studies_that_do_not_suit_are_refused(dataset, model, reason):
     with pytest.raises(InputError, match=reason):
-        AccuracyMap.of(dataset, Settings())
-
-
-def test_a_refusal_numbers_the_points_as_the_study_does():
-    dataset = Dataset.binary([(1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (-1, 1)], [1, -1] * 3)
-    with pytest.raises(InputError, match="point 6"):
-        Validator(dataset).accuracy(Settings("soft", "typed-lift", formula="sqrt(x1)"))
+        AccuracyMap.of(dataset, Settings(model))

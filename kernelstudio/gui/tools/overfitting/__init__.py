@@ -1,4 +1,4 @@
-"""Overfitting, and choosing C and γ."""
+"""Overfitting: a pinned solution beside the live one."""
 
 from kernelstudio.gui.tools.overfitting.tool import OverfittingTool
 

@@ -17,7 +17,8 @@ from kernelstudio.gui.tools.common.idle_page import IdlePage
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.accuracy_map import Validator
+from kernelstudio.learning.analysis.cross_validation import cross_validated, fold_count
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.progress import Progress
 from kernelstudio.scene import Scene
 from kernelstudio.study import Study
@@ -28,7 +29,7 @@ class ComparisonPage(IdlePage):
         super().__init__(bench)
         self.pinned: Scene | None = None
         self.held_out = HeldOut()
-        self._seed, self._refusal, self._validated = 0, "", bench.study
+        self._refusal, self._validated = "", bench.study
         self.pin = QPushButton(icon("pin"), tr("Pin"))
         self.pin.setToolTip(tr("Keeps the live solution, to compare with those that follow."))
         self.restore = QPushButton(icon("undo-2"), tr("Restore"))
@@ -50,10 +51,6 @@ class ComparisonPage(IdlePage):
         self.unpin.clicked.connect(self.drop_pin)
         self.background.finished.connect(self._take)
         bench.live.scene_changed.connect(self._show)
-
-    def set_seed(self, seed: int) -> None:
-        self._seed, self.held_out = seed, HeldOut()
-        self.resume()
 
     def drop_pin(self) -> None:
         if self.pinned:
@@ -80,15 +77,17 @@ class ComparisonPage(IdlePage):
         self._show()
 
     def work(self) -> None:
-        known, pinned, live, seed = self.held_out, self.pinned, self.bench.study, self._seed
+        known, pinned, live = self.held_out, self.pinned, self.bench.study
+        if live.settings.task is not Task.CLASSIFICATION:
+            return
         if known.live is not None and (pinned is None or known.pinned is not None):
             return
 
         def job(progress: Progress) -> tuple[HeldOut, str]:
             before = known.pinned
             if pinned and before is None:
-                before, _ = _validated(pinned.study, seed, progress)
-            now, refusal = _validated(live, seed, progress)
+                before, _ = _validated(pinned.study, progress)
+            now, refusal = _validated(live, progress)
             return HeldOut(before, now), refusal
 
         self.background.submit(job)
@@ -144,10 +143,12 @@ class ComparisonPage(IdlePage):
             return tr("Pin this solution, then change C, γ or the kernel and compare the two.")
         if self._refusal:
             return self._refusal
+        if scene and scene.trained and len(scene.trained.machines) > 1:
+            return tr("The lines are those of the pair in focus. The scores count every class.")
         if self.pinned.study.dataset != self.bench.study.dataset:
             return tr("The pinned solution and its figures belong to the points as they were then.")
         return tr(
-            "A model that does much better in training than on points held out from it has"
+            "A model that does much better in training than in cross-validation has"
             " overfitted: it has learnt the noise."
         )
 
@@ -156,9 +157,11 @@ def _poses(scene: Scene, study: Study) -> bool:
     return (scene.study.dataset, scene.study.settings) == (study.dataset, study.settings)
 
 
-def _validated(study: Study, seed: int, progress: Progress) -> tuple[float, str]:
+def _validated(study: Study, progress: Progress) -> tuple[float, str]:
     """The cross-validated accuracy, or NaN and why there is none."""
     try:
-        return Validator(study.dataset, seed).accuracy(study.settings, progress), ""
+        folds = fold_count(study.dataset, study.settings.task)
+        found = cross_validated(study.dataset, study.settings, folds, progress=progress)
     except InputError as refusal:
         return math.nan, str(refusal)
+    return math.nan if found.unanswered or found.accuracy is None else found.accuracy, ""

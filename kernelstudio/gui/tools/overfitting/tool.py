@@ -1,38 +1,42 @@
-"""Overfitting: compare two solutions, and choose C and γ by cross-validation."""
+"""Overfitting: compare two solutions, in training and cross-validated."""
 
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtWidgets import QPushButton, QVBoxLayout
 
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.overfitting.comparison_page import ComparisonPage
-from kernelstudio.gui.tools.overfitting.validation_page import ValidationPage
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.i18n import tr
+from kernelstudio.lessons.lesson import TOOL_TABS
+
+if TYPE_CHECKING:
+    from kernelstudio.gui.shell.window import MainWindow
 
 
 class OverfittingTool(Tool):
-    achievements = ("solution-pinned", "cell-picked", "best-picked")
+    achievements = ("solution-pinned",)
+    needs = Need.CLASSES | Need.PLANE
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.comparison, self.validation = ComparisonPage(bench), ValidationPage(bench)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.tabBar().setExpanding(True)
-        self.tabs.tabBar().setAccessibleName(tr("Pages"))
-        self.tabs.addTab(self.comparison, tr("Compare"))
-        self.tabs.addTab(self.validation, tr("Cross-validate"))
-        QVBoxLayout(self).addWidget(self.tabs)
+        self.comparison = ComparisonPage(bench)
+        self.to_map = QPushButton(tr("Cross-validate every C and γ…"))
+        column = QVBoxLayout(self)
+        column.addWidget(self.comparison, 1)
+        column.addWidget(self.to_map)
         self.comparison.achieved.connect(self.achieve)
-        self.validation.achieved.connect(self.achieve)
-        self.validation.shuffled.connect(self.comparison.set_seed)
+        self.to_map.clicked.connect(self._open_map)
 
     def forget_study(self) -> None:
         self.comparison.drop_pin()
-        self.validation.allow_work()
-
-    def show_tab(self, index: int) -> None:
-        self.tabs.setCurrentIndex(index)
 
     def painter(self) -> Painter:
-        is_comparing = self.tabs.currentWidget() is self.comparison
-        return (self.comparison if is_comparing else self.validation).painter()
+        return self.comparison.painter()
+
+    def _open_map(self) -> None:
+        window = cast("MainWindow", self.window())
+        window.open_tool("held-out")
+        window.dock.show_tab(TOOL_TABS["held-out"].index("map"))

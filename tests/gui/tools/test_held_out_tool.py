@@ -1,0 +1,268 @@
+import io
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
+
+from kernelstudio.figures.theme import GREYSCALE
+from kernelstudio.figures.tools.cell_chart import percent
+from kernelstudio.gui.tools.held_out import HeldOutTool
+from kernelstudio.learning.analysis.cross_validation import cross_validated
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.settings import Settings
+from kernelstudio.study import Study
+
+LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
+PATIENCE = 60_000
+
+
+@pytest.fixture
+def opened(qtbot, bench, solved):
+    tools = []  # qtbot holds its widgets only weakly
+
+    def show(tab, settings=None, preset="moons", **values):
+        values = {"count": 30, "noise": 0.3} | values if preset == "moons" else values
+        bench.reset(Study.of_preset(PresetChoice(preset, values), settings))
+        tools.append(tool := HeldOutTool(bench))
+        qtbot.addWidget(tool)
+        tool.resize(400, 600)
+        tool.tabs.setCurrentIndex(tab)
+        tool.show()
+        solved(bench)
+        return tool
+
+    yield show
+
+
+def change(bench, **values):
+    bench.edit("change", bench.study.with_settings(bench.study.settings.with_values(**values)))
+
+
+def move(bench, place):
+    bench.edit("move", bench.study.with_dataset(bench.study.dataset.moved([0], [place])))
+
+
+def complete(qtbot, page):
+    qtbot.waitUntil(lambda: page.accuracy_map.is_complete, timeout=PATIENCE)
+    return page.accuracy_map
+
+
+def spot(canvas, cell):
+    x, y = canvas.view.to_pixels(np.array(canvas.view.box_of(cell).centre))
+    return QPoint(round(x), round(canvas.height() - y))
+
+
+def exported(painter):
+    figure, svg = Figure((5, 5)), io.StringIO()
+    painter(figure, GREYSCALE)
+    with rc_context({"svg.fonttype": "none"}):
+        figure.savefig(svg, format="svg")
+    return svg.getvalue()
+
+
+def accuracy(study):
+    return cross_validated(study.dataset, study.settings).accuracy
+
+
+def test_the_current_c_among_bars_claims_no_accuracy(qtbot, opened, bench):
+    page = opened(1, Settings(space="linear"), "outlier").map
+    cell = (0, complete(qtbot, page).grid.penalties.index(1))
+    image, view = page.canvas.grab().toImage(), page.canvas.view
+    x, accent = spot(page.canvas, cell).x(), QColor(view.style.accent)
+    for share in (0.05, 0.3, 0.6, 0.85):
+        _, y = view.to_pixels(np.array([0, view.box.bottom + share * view.box.height]))
+        assert accent in [image.pixelColor(x + n, round(image.height() - y)) for n in (-1, 0, 1)]
+    assert ">current C<" in exported(page.painter())
+    bench.edit("hard", bench.study.with_model("hard"))
+    assert "current" not in exported(page.painter())
+
+
+def test_a_click_picks_a_cells_values_as_one_undo_step(qtbot, opened, bench, achieved):
+    page = opened(1, Settings("hard")).map
+    filling, before = complete(qtbot, page), bench.study
+    qtbot.mouseClick(page.canvas, LEFT, pos=spot(page.canvas, (9, 1)))
+    settings = bench.study.settings
+    assert (settings.model, settings.C, settings.values["gamma"]) == ("soft", 0.03, 300)
+    right = round(30 * accuracy(bench.study))
+    assert page.reading.text() == f"C = 0.03, γ = 300: {right} of 30 right"
+    assert achieved == ["cell-picked"] and page.accuracy_map is filling
+    bench.history.undo()
+    assert bench.study == before
+
+
+def test_the_arrows_and_enter_pick_a_cell_and_the_button_picks_the_best(
+    qtbot, opened, bench, achieved
+):
+    page = opened(1).map
+    filling = complete(qtbot, page)
+    for key in (Key.Key_Right, Key.Key_Right, *[Key.Key_Down] * 9, Key.Key_Return):
+        qtbot.keyClick(page.canvas, key)
+    assert (bench.study.settings.C, bench.study.settings.values["gamma"]) == (10, 0.01)
+    qtbot.mouseClick(page.best, LEFT)
+    assert accuracy(bench.study) == max(filling.filled)
+    assert achieved[-1] == "best-picked"
+
+
+def test_the_map_starts_again_for_other_points_or_folds_but_not_for_c_or_gamma(
+    qtbot, opened, bench
+):
+    page = opened(1, Settings(space="polynomial")).map
+    first = complete(qtbot, page)
+    change(bench, C=7, gamma=0.2)
+    assert page.accuracy_map is first
+    for restart in (
+        lambda: change(bench, degree=3),
+        lambda: move(bench, (-1, 0.5)),
+        lambda: qtbot.mouseClick(page.shuffle, LEFT),
+    ):
+        before = page.accuracy_map
+        restart()
+        assert not page.accuracy_map.filled
+        assert complete(qtbot, page).filled != before.filled
+
+
+def test_nothing_is_worked_out_during_a_drag_or_while_hidden_or_stopped(qtbot, opened, bench):
+    tool = opened(1, Settings(space="linear"))
+    page, submitted = tool.map, []
+    submit = page.background.submit
+    page.background.submit = lambda job: submitted.append(job) or submit(job)
+    for place, (hold, release) in enumerate(
+        [
+            (lambda: bench.begin_gesture("drag"), bench.end_gesture),
+            (tool.hide, tool.show),
+            (page.stop.click, page.stop.click),
+        ]
+    ):
+        move(bench, (place, 0))
+        hold()
+        move(bench, (place, 1))
+        submitted.clear()
+        qtbot.waitUntil(lambda: not page.next_work.is_pending)
+        assert not submitted and not page.accuracy_map.filled
+        release()
+        assert complete(qtbot, page).filled[3] == accuracy(bench.study)
+
+
+def test_a_kernel_without_gamma_gets_one_row_and_a_click_leaves_gamma_alone(qtbot, opened, bench):
+    page = opened(1, Settings(space="paraboloid", values={"gamma": 7})).map
+    assert complete(qtbot, page).grid.shape == (1, 10)
+    qtbot.mouseClick(page.canvas, LEFT, pos=spot(page.canvas, (0, 9)))
+    assert (bench.study.settings.C, bench.study.settings.values["gamma"]) == (1e6, 7)
+
+
+@pytest.mark.parametrize(
+    ("settings", "values", "reason"),
+    [
+        (None, {"preset": "empty"}, "two points of each class"),
+        (Settings(space="typed-kernel", formula="x1*z2"), {}, "symmetric"),
+    ],
+)
+def test_the_map_says_why_it_cannot_be_made(qtbot, opened, bench, settings, values, reason):
+    tool = opened(1, settings, **values)
+    canvas = tool.map.canvas
+    qtbot.waitUntil(lambda: reason in canvas.accessibleDescription(), timeout=PATIENCE)
+    qtbot.mouseClick(canvas, LEFT)
+    qtbot.keyClick(canvas, Key.Key_Return)
+    assert not bench.history.count() and not tool.map.best.isEnabled()
+    assert reason.split()[-1] in exported(tool.painter())
+
+
+def test_only_a_perfect_score_reads_100():
+    assert [percent(share) for share in (0.125, 0.145, 0.999, 1)] == ["13", "15", "99", "100"]
+
+
+def results(qtbot, page):
+    qtbot.waitUntil(lambda: bool(page.results) and not page.results.is_stale, timeout=PATIENCE)
+    return page.results.found
+
+
+def listed(table):
+    cells = table.cells
+    return [
+        [cells.index(row, column).data().strip() for column in range(cells.columnCount())]
+        for row in range(cells.rowCount())
+    ]
+
+
+def test_a_cell_or_a_mistake_selects_its_test_points(qtbot, opened, bench):
+    page = opened(0).results
+    places = [0, 1, 2, 10, 11, 12, 20, 21, 22, 0.5, 10.5, 20.5, 21.5]
+    classes = [0, 0, 0, 1, 1, 1, 2, 2, 2, 0, 1, 0, 0]
+    dataset = Dataset(
+        np.c_[places],
+        classes,
+        tuple("abc"),
+        is_test=np.arange(13) > 8,
+        row_names=tuple("ABCDEFGHIJKLM"),
+    )
+    bench.load("Load", Study(dataset, Settings(space="linear")))
+    results(qtbot, page)
+    assert page.canvas.view.caption() == "50% right: 2 of 4\nOn 4 test points, never trained on."
+    assert listed(page.table) == [["L", "a", "c"], ["M", "a", "c"]]
+    qtbot.mouseClick(page.canvas, LEFT, pos=spot(page.canvas, page.canvas.view.turned((0, 2))))
+    assert bench.selection.tolist() == [11, 12]
+    second = page.table.visualRect(page.table.cells.index(1, 0)).center()
+    qtbot.mouseClick(page.table.viewport(), LEFT, pos=second)
+    assert bench.selection.tolist() == [12]
+    assert all(f">{text}<" in exported(page.painter()) for text in ("33%", "100%", "–"))
+
+
+def test_a_share_is_held_out_in_one_step_and_none_is_cross_validated(qtbot, opened, bench):
+    page = opened(0).results
+    assert results(qtbot, page).accuracy == accuracy(bench.study)
+    assert "Cross-validated on 30 points in 5 folds" in page.canvas.view.caption()
+    qtbot.keyClick(page.share, Key.Key_End)
+    first = np.flatnonzero(bench.study.dataset.is_test).tolist()
+    assert results(qtbot, page).rows.tolist() == first and len(first) == 16
+    page.again.trigger()
+    assert results(qtbot, page).rows.tolist() != first
+    bench.history.undo()
+    assert page.share.placeholderText() == "16 test points"
+    bench.history.undo()
+    assert len(results(qtbot, page).rows) == 30 and page.share.currentIndex() == 0
+
+
+def test_test_points_follow_a_drag_and_cross_validation_waits_for_its_end(qtbot, opened, bench):
+    page = opened(0).results
+    results(qtbot, page)
+    bench.begin_gesture("drag")
+    move(bench, (0, 0))
+    qtbot.waitUntil(lambda: not page.next_work.is_pending)
+    assert page.results.is_stale and not page.table.isEnabled()
+    dataset = replace(bench.study.dataset, is_test=np.arange(30) == 0)
+    for point in (1, 29):
+        bench.edit("move", bench.study.with_dataset(dataset.moved([0], dataset.points[point])))
+        qtbot.waitUntil(
+            lambda: bool(page.results) and page.results.found.dataset == bench.study.dataset
+        )
+        assert page.results.found.predicted == bench.live.scene.trained.predicted[point]
+
+
+def test_other_tasks_list_residuals_or_the_points_outside(qtbot, opened, bench):
+    page = opened(0, Settings("svr")).results
+    found = results(qtbot, page)
+    assert listed(page.table)[0][0] == str(np.abs(found.residuals).argmax() + 1)
+    assert page.canvas.view.caption().startswith("RMS error")
+    bench.edit("model", bench.study.with_model("one-class"))
+    outside = results(qtbot, page).outliers
+    assert f"outside: {len(outside)} of 30" in exported(page.painter())
+    assert page.table.cells.keys.tolist() == outside.tolist()
+    bench.edit("model", bench.study.with_model("pca"))
+    assert "predicts nothing" in page.canvas.accessibleDescription()
+
+
+def test_the_best_of_the_compared_kernels_can_be_taken(qtbot, opened, bench, achieved):
+    page = opened(1, Settings(space="linear"), "circles", count=20).map
+    qtbot.keyClick(page.compare, Key.Key_Space)
+    qtbot.waitUntil(lambda: "kernels-compared" in achieved, timeout=PATIENCE)
+    assert [row[1] == "20 of 20 right" for row in listed(page.kernels)] == [False, True, True, True]
+    qtbot.keyClick(page.kernels, Key.Key_Down)
+    assert page.accuracy_map.grid.base.space == "gaussian" != bench.study.settings.space
+    qtbot.mouseClick(page.best, LEFT)
+    assert bench.study.settings.space == "gaussian" and accuracy(bench.study) == 1
+    assert all(f">{percent(s)}<" in exported(page.painter()) for s in set(page.accuracy_map.filled))
