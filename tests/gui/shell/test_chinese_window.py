@@ -28,9 +28,6 @@ from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.gui.files.import_dialog import ImportDialog
 from kernelstudio.gui.shell import help as help_boxes
 from kernelstudio.gui.shell.language import choose_language
-from kernelstudio.gui.shell.window import MainWindow
-from kernelstudio.gui.state.document import Document
-from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.study import VIEW_NAMES, FigureOptions
 
@@ -106,20 +103,6 @@ def chinese(private_app):
     choose_language("zh_CN")
     yield
     choose_language("en")
-
-
-@pytest.fixture
-def open_window(solved):
-    def opened(example="lifting-circles"):
-        window = MainWindow(Document(Workbench(EXAMPLES[example].study())))
-        window.show()
-        solved(window.bench)
-        return window
-
-    yield opened
-    for window in list(MainWindow.opened):
-        window.document.mark_clean()
-        window.close()
 
 
 def settle(qtbot, window):
