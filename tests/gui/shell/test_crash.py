@@ -5,7 +5,7 @@ import sys
 # The hooks belong to the whole process, so each case has a process of its own.
 START = """
 import json, sys, threading
-from PySide6.QtCore import QStandardPaths, QTimer
+from PySide6.QtCore import QEvent, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 from kernelstudio.gui.shell import crash
 
@@ -24,7 +24,7 @@ def in_a_thread():
     thread = threading.Thread(target=lambda: [][1])
     thread.start()
     thread.join()
-    app.sendPostedEvents()  # on Windows, the next step's timer could overtake the report
+    app.sendPostedEvents(None, QEvent.Type.MetaCall)  # on Windows a timer would overtake the report
 
 def play(*steps):
     QTimer.singleShot(5, (lambda: play(*steps[1:])) if steps[1:] else app.quit)
