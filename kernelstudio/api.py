@@ -471,11 +471,17 @@ def _floats(values: ArrayLike) -> Floats:
         raise InputError(tr("The points must be rows of numbers, all of one length.")) from None
 
 
-def _cells(role: str, values: ArrayLike, count: int) -> list[str]:
-    entries = np.asarray(values, dtype=object)
+def _cells(role: str, values: ArrayLike, count: int) -> Sequence[str]:
+    entries = np.asarray(values, dtype=None if isinstance(values, np.ndarray) else object)
     if entries.shape not in ((count,), (count, 1)):
         raise InputError(tr("Each point needs one {entry}.").format(entry=role))
-    return [_text(entry) or "" for entry in entries.ravel()]
+    if entries.dtype.kind not in "biufU":
+        return [_text(entry) or "" for entry in entries.astype(object).ravel()]
+    if role in ("target", "weight") and entries.dtype.kind != "U":
+        return NumberCells(entries.ravel())
+    kinds, places = np.unique(entries.ravel(), return_inverse=True)
+    names = [_text(kind) or "" for kind in kinds.tolist()]
+    return [names[place] for place in places.tolist()]
 
 
 def _text(value: object) -> str | None:

@@ -78,12 +78,14 @@ def find_classes(
     not change. Where `every` class is to take part, a stray capital must not add one."""
     rows = np.flatnonzero(np.isfinite(sum(each.values for each in numbers))).tolist()
     has_plus = "+" in column.cells  # then "-" is a class, not a gap
-    values = column.values.tolist()
-    groups: dict[str | float, list[int]] = defaultdict(list)
+    spellings: dict[str, list[int]] = defaultdict(list)
     for row in rows:
-        cell = column.cells[row]
+        spellings[column.cells[row]].append(row)
+    groups: dict[str | float, list[int]] = defaultdict(list)
+    for cell, members in spellings.items():
         if not column.is_gap(cell) or (has_plus and cell == "-"):
-            groups[cell if math.isnan(values[row]) else values[row]].append(row)
+            value = float(column.values[members[0]])
+            groups[cell if math.isnan(value) else value] += members
 
     alike: dict[str | float, list[int]] = defaultdict(list)
     for key, members in groups.items():

@@ -74,7 +74,7 @@ def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
     columns, dropped = _columns(table, picked, kept, whole=choices.whole_table)
     weights, on_weights = _weights(table, picked.weight, kept)
     dataset = Dataset(
-        np.column_stack([column.values for column in columns])[kept],
+        np.array([column.values for column in columns]).T[kept].copy(),
         places[kept] if grouping else None,
         grouping.names if grouping else SIGNS,
         _names(columns, picked.target),

@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import DecimalMark, folded, is_missing, is_number, is_word
 from kernelstudio.formats.tables.choices import Note, quoted
-from kernelstudio.formats.tables.table import Row, Table, check_size, numbered, tabulate
+from kernelstudio.formats.tables.table import TITLE_ROWS, Row, Table, check_size, numbered, tabulate
 from kernelstudio.i18n import sentences, tr
 
 SAMPLE = 300  # rows that are enough to show a table's shape
+_SAMPLE_CELLS = 30_000  # and so many cells are, in a very wide table
 LABEL_NAMES = frozenset(
     {"label", "labels", "class", "classes", "target", "category", "outcome"}
     | {"类别", "标签", "类", "分类", "标记", "类别标记"}
@@ -31,9 +33,13 @@ _RULE = re.compile(r"[-=:+ ]{3,}")
 
 def usual_width(rows: Sequence[Row]) -> int:
     """How many cells most rows of numbers have."""
-    widths = Counter(len(cells) for _, cells in rows[:SAMPLE] if sum(map(is_number, cells)) >= 2)
+    widths = Counter(len(cells) for _, cells in rows[:SAMPLE] if _has_two_numbers(cells))
     widths = widths or Counter(len(cells) for _, cells in rows[:SAMPLE])
     return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _has_two_numbers(cells: Sequence[str]) -> bool:
+    return len(list(islice(filter(is_number, cells), 2))) == 2
 
 
 def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool = False) -> Table:
@@ -87,7 +93,8 @@ class _Shape:
         self.width = usual_width(rows)
         self.gapless = gapless
         check_size(len(rows), self.width)
-        counts = [(sum(map(is_number, cells)), cells) for _, cells in rows[:SAMPLE]]
+        sample = rows[: min(SAMPLE, max(_SAMPLE_CELLS // (self.width or 1), 2 * TITLE_ROWS))]
+        counts = [(sum(map(is_number, cells)), cells) for _, cells in sample]
         enough = min(2, max((count for count, _ in counts), default=0)) or 1
         body = [cells for count, cells in counts if count >= enough and len(cells) == self.width]
         self.columns = list(zip(*body, strict=True))
