@@ -101,8 +101,10 @@ def pick_columns(table: Table, choices: Choices | None = None, count: int | None
     taken = (picked.label, picked.target)
     measured = [c for c in plain if c.is_numeric and c.role is None and c not in taken]
     found = _features_among(measured, wanted, beside_ones, notes) if wanted else []
-    if not picked.target and len(found) < wanted:
-        _check_units(table, plain, picked)
+    for column in _with_units(plain, picked) if wanted else ():
+        if not picked.target and len(found) < wanted:
+            raise InputError(_no_numbers(table, column))
+        notes.append(Note(sentences(_no_numbers(table, column), tr("It is left aside."))))
     doubt = picked.doubt
     if slots:
         if len(found) > wanted:
@@ -265,12 +267,10 @@ def _no_numbers(table: Table, column: Column) -> str:
     )
 
 
-def _check_units(table: Table, plain: Sequence[Column], picked: Picked) -> None:
+def _with_units(plain: Sequence[Column], picked: Picked) -> list[Column]:
     """A column such as 45% or 3 cm was meant as a feature, and must not be dropped unseen."""
-    for column in plain:
-        is_unused = column.role is None and (column is not picked.label or picked.doubt)
-        if is_unused and not column.is_numeric and all(map(QUANTITY.fullmatch, column.cells[:3])):
-            raise InputError(_no_numbers(table, column))
+    unused = (c for c in plain if c.role is None and (c is not picked.label or picked.doubt))
+    return [c for c in unused if not c.is_numeric and all(map(QUANTITY.fullmatch, c.cells[:3]))]
 
 
 def _no_feature(table: Table) -> str:

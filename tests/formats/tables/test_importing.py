@@ -295,6 +295,7 @@ def test_a_feature_of_two_values_is_not_taken_for_the_label_unasked():
 def test_a_second_feature_with_units_is_not_dropped_unseen():
     with pytest.raises(InputError, match="“3cm”"):
         read("a,b,class/1.5,3cm,u/2.5,4cm,v/3.5,5cm,u")
+    assert "“3cm”" in read("a,b,c,class/1.5,3cm,7,u/2.5,4cm,5,v/3.5,5cm,9,u").message
 
 
 def test_a_target_is_the_last_column_of_the_points_and_no_feature():
