@@ -93,6 +93,7 @@ class Study:
     preset: PresetChoice | None = None  # where the points came from, before any hand edits
     model_chosen: bool = False  # whether the user picked the model, rather than a default
     annotations: Annotations = field(default_factory=Annotations)
+    slides: tuple["Slide", ...] = ()  # their own studies have none
     # The λ that the user saw. The solver starts there, so where λ is not unique it comes back.
     multipliers: tuple[float, ...] | None = field(default=None, compare=False, repr=False)
 
@@ -164,3 +165,14 @@ class Study:
     def fitted(self) -> Self:
         """The same study, with the view's limits set around its points."""
         return replace(self, view=replace(self.view, limits=Limits.around(self.places)))
+
+
+@dataclass(frozen=True)
+class Slide:
+    """What the user calls a scene: a study as the window showed it, with a line of text."""
+
+    study: Study
+    text: str = ""
+    tool: str = ""  # the one that is open
+    tab: int = 0
+    view: ViewName | None = None  # the only one of the main views to show

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from kernelstudio.i18n import tr
 from kernelstudio.lessons.measures import Condition
-from kernelstudio.study import Study, ViewName
+from kernelstudio.study import Slide
 
 # The tools that a step can open, with what each can notice. It is here so that a lesson can be
 # checked without building them; a test keeps it in step with the tools themselves.
@@ -39,18 +39,15 @@ FORMER_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {"overfitting": ("cell-pick
 
 
 @dataclass(frozen=True)
-class Step:
-    study: Study
-    text: str
+class Step(Slide):
+    """A slide that may set a task."""
+
     task: str = ""  # without one, the step is only read
     then: str = ""  # what doing the task showed
-    tool: str = ""
     conditions: tuple[Condition, ...] = ()
     achievements: frozenset[str] = field(default_factory=frozenset)
     # "points", "model", "space", "formula" or parameters' names. None allows any change.
     may_change: frozenset[str] | None = None
-    tab: int = 0
-    view: ViewName | None = None  # the only one of the main views to show
 
     @property
     def needs_panels(self) -> bool:

@@ -87,7 +87,7 @@ def _step(entry: Entry, before: Study, folder: Path) -> Step:
     text, task, then = (
         _words(entries[key]) if key in entries else "" for key in ("text", "task", "then")
     )
-    step = Step(study, text, task, then, tool)
+    step = Step(study, text, tool, task=task, then=then)
     if view := entries.get("view"):
         step = replace(step, view=view.one_of(VIEW_NAMES))
     if tab := entries.get("tab"):

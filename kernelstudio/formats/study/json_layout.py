@@ -20,6 +20,10 @@ def laid_out(document: dict[str, object]) -> bytes:
     return b"".join([*(piece.encode(errors="replace") for piece in _pieces(document, 0)), b"\n"])
 
 
+def one_line(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, default=np.generic.item)
+
+
 def _pieces(value: object, depth: int) -> Iterator[str]:
     if isinstance(value, Rows):
         yield from _block("[]", ((line, ()) for line in value.lines), depth)
@@ -29,7 +33,7 @@ def _pieces(value: object, depth: int) -> Iterator[str]:
         entries = ((f'"{key}": ', _pieces(item, depth + 1)) for key, item in value.items())
         yield from _block("{}", entries, depth)
     else:
-        yield json.dumps(value, ensure_ascii=False, allow_nan=False, default=np.generic.item)
+        yield one_line(value)
 
 
 def _block(brackets: str, lines: Iterable[tuple[str, Iterable[str]]], depth: int) -> Iterator[str]:

@@ -2,20 +2,30 @@
 
 import base64
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
 from kernelstudio.formats.json_entries import Entry
-from kernelstudio.formats.study.json_layout import Pace, Rows
-from kernelstudio.formats.study.options import Reader, changed_fields, each, plain, read, record
+from kernelstudio.formats.study.json_layout import Pace, Rows, one_line
+from kernelstudio.formats.study.options import (
+    STUDY,
+    Reader,
+    changed_fields,
+    each,
+    one_of,
+    plain,
+    read,
+    record,
+)
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset, Roles
-from kernelstudio.study import Study
+from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS
+from kernelstudio.study import VIEW_NAMES, Slide, Study
 
-DATASET_KEYS = ("dataset",)
+DATASET_KEYS = ("dataset", "datasets", "scenes")
 
 # Nobody reads more values than this. Packed, they take half the room and a fortieth of the time.
 READABLE_VALUES = 100_000
@@ -23,7 +33,24 @@ _PACKED = np.dtype("<f8")
 
 
 def entries(study: Study, pace: Pace) -> dict[str, object]:
-    return {**changed_fields(study, but="dataset"), "dataset": _written(study.dataset, pace)}
+    written = changed_fields(replace(study, slides=()), but="dataset")
+    if study.slides:
+        distinct = dict.fromkeys([study.dataset, *(slide.study.dataset for slide in study.slides)])
+        numbers = {dataset: number for number, dataset in enumerate(distinct)}
+        written["scenes"] = Rows(_scene(s, numbers[s.study.dataset]) for s in pace(study.slides))
+        written["datasets"] = {str(n): _written(each, pace) for each, n in numbers.items() if n}
+    return {**written, "dataset": _written(study.dataset, pace)}
+
+
+def _scene(slide: Slide, dataset: int) -> str:
+    """Its points are the study's own, unless it names one of `datasets`."""
+    study = slide.study
+    own = {"text": slide.text, "tool": slide.tool, "tab": slide.tab, "maximised": slide.view}
+    own["dataset"] = str(dataset) if dataset else None
+    given = {key: item for key, item in own.items() if item} | changed_fields(study, but="dataset")
+    if study.multipliers and len(study.multipliers) == len(study.dataset):
+        given["multipliers"] = study.multipliers
+    return one_line(given)
 
 
 def _written(dataset: Dataset, pace: Pace) -> dict[str, object]:
@@ -43,10 +70,30 @@ def listed_points(document: dict[str, Any]) -> object:
 
 
 def dataset(entries: Mapping[str, Entry]) -> Dataset:
-    given = read(entries["dataset"], DATASET, "points")
+    return _dataset(entries["dataset"])
+
+
+def slides(entries: Mapping[str, Entry], own: Dataset) -> tuple[Slide, ...]:
+    table = entries.get("datasets", Entry({}))
+    datasets = {name: _dataset(entry) for name, entry in table.members(table.value).items()}
+    readers = {**STUDY, **SCENE, "dataset": one_of(datasets), "multipliers": lambda entry: entry}
+
+    def slide(entry: Entry) -> Slide:
+        given = read(entry, readers)
+        points = datasets.get(given.pop("dataset", ""), own)
+        shown = {key: given.pop(key) for key in SCENE if key in given}
+        if saved := given.get("multipliers"):
+            given["multipliers"] = tuple(saved.numbers(len(points)))
+        return Slide(Study(points, **given), view=shown.pop("maximised", None), **shown)
+
+    return tuple(map(slide, entries.get("scenes", Entry([])).items()))
+
+
+def _dataset(entry: Entry) -> Dataset:
+    given = read(entry, DATASET, "points")
     found = Dataset(classes=given.pop("classes", None), **given)
     if (found.roles.target or 0) >= found.dimension:
-        Entry(None, "dataset.roles.target").refuse(tr("{name} must be one of the columns."))
+        Entry(None, f"{entry.place}.roles.target").refuse(tr("{name} must be one of the columns."))
     return found
 
 
@@ -71,6 +118,12 @@ def _columns(entry: Entry) -> frozenset[int]:
     return frozenset(map(Entry.index, entry.items()))
 
 
+SCENE: dict[str, Reader] = {
+    "text": Entry.label,
+    "tool": one_of(TOOL_ACHIEVEMENTS),
+    "tab": Entry.index,
+    "maximised": one_of(VIEW_NAMES),
+}
 DATASET: dict[str, Reader] = {
     "points": _points,
     "classes": each(Entry.index),

@@ -37,13 +37,17 @@ class _Switch(QUndoCommand):
         self._document._stand(self._after)
 
 
+def _work(study: Study) -> object:
+    return study.dataset, study.settings, study.annotations, study.slides
+
+
 class Document(QObject):
     changed = Signal()  # the name, the file or the modified mark
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.bench = bench
-        self._standing = _Standing(Origin(), bench.study)
+        self._standing = _Standing(Origin(), self._whole)
         self._shown = (self._standing.origin, False)
         self._autosave = Autosave()
         self._has_copy = self._has_warned = self._is_closed = False
@@ -51,6 +55,11 @@ class Document(QObject):
         self._writer.refused.connect(self._warn)
         self._next_copy = Deferred(self, self._write_copy)
         bench.study_changed.connect(self._update)
+        bench.slides_changed.connect(self._update)
+
+    @property
+    def _whole(self) -> Study:
+        return replace(self.bench.study, slides=self.bench.slides)
 
     @property
     def path(self) -> Path | None:
@@ -64,12 +73,12 @@ class Document(QObject):
     @property
     def is_modified(self) -> bool:
         """Looking round a study that has no file is no work to save."""
-        study, clean = self.bench.study, self._standing.clean
+        study, clean = self._whole, self._standing.clean
         if clean is None:
             return True
         if self.path:
             return study != clean
-        return (study.dataset, study.settings) != (clean.dataset, clean.settings)
+        return _work(study) != _work(clean)
 
     @property
     def was_changed_elsewhere(self) -> bool:
@@ -78,26 +87,31 @@ class Document(QObject):
         return path is not None and stamp_of(path) not in (stamp, None)
 
     def mark_clean(self) -> None:
-        self._standing.clean = self.bench.study
+        self._standing.clean = self._whole
         self._update()
 
     def reset(self, study: Study, name: str = "", path: Path | None = None) -> None:
         """Starts afresh, with no history. `path` is the study file that it was read from."""
         self.bench.reset(study)
         origin = Origin(name, path, stamp_of(path) if path else None)
-        self._stand(_Standing(origin, self.bench.study))
+        self._stand(_Standing(origin, self._whole))
 
     def load(self, step: str, study: Study, name: str = "", *, is_kept: bool = True) -> None:
         """Brings in another study as one undo step. Save will then ask for a file of its own.
 
         `is_kept` says that it can be had again, as an example or a data file can. Even so it
         counts as modified if unsaved work now lies behind it in the history.
+
+        Slides stay, and so does the file that holds them: a lecture is built from several studies.
         """
+        if self.bench.slides and self.path:
+            self.bench.load(step, study)
+            return
         self.bench.end_gesture()
         is_clean = is_kept and not self.is_modified
         self.bench.history.beginMacro(step)
         self.bench.load(step, study)
-        after = _Standing(Origin(name), self.bench.study if is_clean else None)
+        after = _Standing(Origin(name), self._whole if is_clean else None)
         self.bench.history.push(_Switch(self, self._standing, after))
         self.bench.history.endMacro()
 
@@ -110,10 +124,10 @@ class Document(QObject):
         self.mark_clean()
 
     def as_seen(self) -> Study:
-        """The study, with its λ if they are known for exactly these points and settings."""
+        """The study and its slides, with its λ if they are known for these points and settings."""
         from kernelstudio.commands.overrides import with_multipliers
 
-        study, scene, clean = self.bench.study, self.bench.live.scene, self._standing.clean
+        study, scene, clean = self._whole, self.bench.live.scene, self._standing.clean
 
         def poses_the_same(other: Study) -> bool:
             return (other.dataset, other.settings) == (study.dataset, study.settings)

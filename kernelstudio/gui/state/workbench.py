@@ -12,7 +12,7 @@ from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.gui.state.live import Live
 from kernelstudio.gui.state.view_upkeep import with_view_of
 from kernelstudio.learning.arrays import Indices
-from kernelstudio.study import Study, ViewOptions
+from kernelstudio.study import Slide, Study, ViewOptions
 
 UNDO_STEPS = 500
 # Seconds within which repeats of a small edit, such as a held arrow key, make one undo step.
@@ -35,11 +35,24 @@ class _Edit(QUndoCommand):
         self._bench._restore(self.after, self._moves_view)
 
 
+class _SlidesEdit(QUndoCommand):
+    def __init__(self, bench: "Workbench", name: str, after: tuple[Slide, ...]) -> None:
+        super().__init__(name)
+        self._bench, self._before, self._after = bench, bench.slides, after
+
+    def undo(self) -> None:
+        self._bench._show_slides(self._before)
+
+    def redo(self) -> None:
+        self._bench._show_slides(self._after)
+
+
 class Workbench(QObject):
     """Panels and canvases never talk to each other: each shows `study` and asks for another."""
 
     study_changed = Signal()
     study_replaced = Signal()  # by one with unrelated points; `study_changed` follows
+    slides_changed = Signal()
     selection_changed = Signal()
     pointer_moved = Signal(object)  # (x1, x2) under the mouse in the original space, or None
     noticed = Signal(str)  # a passing message for the user, in plain text
@@ -47,7 +60,8 @@ class Workbench(QObject):
 
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.study = _with_limits(study)
+        # Apart, so that no edit or import can lose the slides, and no figure carries them.
+        self.study, self.slides = _on_bench(study), study.slides
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_STEPS)
@@ -76,9 +90,15 @@ class Workbench(QObject):
     def load(self, name: str, study: Study) -> None:
         """Like `edit`, but the view comes too: fitted to the points, if it has no limits."""
         self.end_gesture()
-        study = _with_limits(study)
+        study = _on_bench(study)
         if study != self.study:
             self.history.push(_Edit(self, name, self.study, study, moves_view=True))
+
+    def edit_slides(self, name: str, slides: tuple[Slide, ...]) -> None:
+        self.end_gesture()
+        if slides != self.slides:
+            self._repeatable = None
+            self.history.push(_SlidesEdit(self, name, slides))
 
     def apply(self, suggestion: Suggestion) -> None:
         if suggestion.study.view.limits is None:
@@ -93,7 +113,8 @@ class Workbench(QObject):
         """Starts afresh, with no history."""
         self._gesture = self._repeatable = None
         self.history.clear()
-        self._replace(_with_limits(study))
+        self._replace(_on_bench(study))
+        self._show_slides(study.slides)
 
     def set_view(self, view: ViewOptions) -> None:
         """Another plane under the same limits is fitted to its points."""
@@ -140,6 +161,10 @@ class Workbench(QObject):
         else:
             self._show(study if moves_view else with_view_of(self.study, study))
 
+    def _show_slides(self, slides: tuple[Slide, ...]) -> None:
+        self.slides = slides
+        self.slides_changed.emit()
+
     def _replace(self, study: Study) -> None:
         self.select([])
         self.study = study
@@ -157,5 +182,7 @@ class Workbench(QObject):
         self.study_changed.emit()
 
 
-def _with_limits(study: Study) -> Study:
+def _on_bench(study: Study) -> Study:
+    """With limits, and without slides."""
+    study = replace(study, slides=()) if study.slides else study
     return study if study.view.limits else study.fitted()
