@@ -4,7 +4,8 @@ import math
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -57,7 +58,7 @@ def solution_summary(scene: Scene, source: Source, evaluation: Evaluation | None
         parts.append([title, *(f"  {_flags(fix.study.settings)}" for fix in fixes)])
     parts += _machines(trained) if is_multiclass(trained) else _function(study, trained)
     if evaluation:
-        parts += _held_out(evaluation)
+        parts += _held_out(evaluation, source.test.labels if source.test else ())
     if queries and trained.fits:
         parts.append([tr("Predictions:"), *_predictions(trained, queries)])
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
@@ -108,7 +109,7 @@ def _machines(trained: TrainedModel) -> Iterable[list[str]]:
         yield [tr("Mistakes:"), *_mistakes(trained.dataset, wrong, trained.predicted[wrong])]
 
 
-def _held_out(evaluation: Evaluation) -> Iterable[list[str]]:
+def _held_out(evaluation: Evaluation, labels: Sequence[str]) -> Iterable[list[str]]:
     dataset, count = evaluation.dataset, len(evaluation.rows)
     is_test = dataset.is_test is not None and dataset.is_test[evaluation.rows].all()
     title = tr("Test rows: {result}") if is_test else tr("Cross-validation: {result}")
@@ -122,7 +123,7 @@ def _held_out(evaluation: Evaluation) -> Iterable[list[str]]:
             error=numbers([math.nan if evaluation.rmse is None else evaluation.rmse]),
             outliers=0 if evaluation.outliers is None else len(evaluation.outliers),
         )
-        yield [title.format(result=result)]
+        yield [title.format(result=result), *_outliers_by_label(evaluation, labels)]
         return
     result = tr("{correct:,} of {count:,} right ({share})").format(
         correct=evaluation.correct, count=count, share=_percent(evaluation.accuracy or 0)
@@ -137,6 +138,15 @@ def _held_out(evaluation: Evaluation) -> Iterable[list[str]]:
     if len(wrong := evaluation.mistakes):
         predicted = evaluation.predicted[np.searchsorted(evaluation.rows, wrong)]
         yield [tr("Held-out mistakes:"), *_mistakes(dataset, wrong, predicted)]
+
+
+def _outliers_by_label(evaluation: Evaluation, labels: Sequence[str]) -> list[str]:
+    """A one-class model's test rows often mark the true anomalies."""
+    if evaluation.outliers is None or not labels:
+        return []
+    found, counts = Counter(labels[row] for row in evaluation.outliers), Counter(labels)
+    rows = ([name, str(counts[name] - found[name]), str(found[name])] for name in sorted(counts))
+    return aligned([[tr("class"), tr("inlier"), tr("outlier")], *rows])
 
 
 def _mistakes(dataset: Dataset, rows: Indices, predicted: Floats) -> list[str]:

@@ -110,3 +110,10 @@ def test_the_flags_of_a_suggestion_to_standardise_can_be_pasted(run, report):
     Path("wide.csv").write_text("".join(f"{n % 2 + n / 99},{n * 700},{n % 2}\n" for n in range(30)))
     flags = next(line for line in run("solve wide.csv").out.splitlines() if "--stand" in line)
     assert "scales" not in report(f"solve wide.csv {flags}")["diagnoses"]
+
+
+def test_a_file_s_own_test_rows_show_which_labels_are_outliers(run):
+    square = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    np.savez("own.npz", X=square, Xval=[[0.5, 0.5], [0.4, 0.5], [9, 9]], yval=[0, 0, 1])
+    lines = run("solve own.npz --no-label --test own.npz").out.splitlines()
+    assert [line.split() for line in lines[-2:]] == [["0", "2", "0"], ["1", "0", "1"]]

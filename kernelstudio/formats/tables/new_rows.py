@@ -10,6 +10,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.formats.tables.classes import Grouping, find_classes
 from kernelstudio.formats.tables.columns import Choices, Picked, pick_columns
+from kernelstudio.formats.tables.label_column import claimed_label
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.formats.tables.values import complete_rows, row_names, skipped_note
 from kernelstudio.i18n import tr
@@ -34,6 +35,7 @@ class NewRows(NamedTuple):
     classes: Indices | None  # of test rows, if they have any
     names: list[str]
     notes: tuple[Note, ...]
+    labels: Sequence[str] = ()  # of test rows, as written, even if the source has no classes
 
     def beside(self, dataset: Dataset) -> Dataset:
         """These as test rows of `dataset`, which loses the unused columns that they lack."""
@@ -87,7 +89,7 @@ def read_rows(
     if not as_test:
         return NewRows(points, None, names, (*skipped_note(table, ~usable, columns), *notes))
 
-    places = None
+    places, label = None, label or claimed_label([c for c in table.columns if c not in columns])
     if dataset.classes is not None:
         grouping = origin.grouping if origin else None
         if not grouping or grouping.names != dataset.class_names:
@@ -108,6 +110,7 @@ def read_rows(
         None if places is None else places[kept],
         [names[row] for row in kept],
         (*skipped_note(table, ~usable, columns), *notes),
+        [label.cells[row] for row in kept] if label else (),
     )
 
 
