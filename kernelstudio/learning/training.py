@@ -163,6 +163,11 @@ def train(
 ) -> TrainedModel:
     """`previous` only saves time, and `start` is a saved λ for each row. Raises InputError."""
     training, rows, scaler = prepared(dataset, settings)
+    if training is dataset and start is None and len(dataset.class_names) == 2:
+        # One machine on the dataset as it stands, which a drag asks for on every frame.
+        earlier = previous.machines[0].solution if previous else None
+        only = Machine(solve(dataset, settings, previous=earlier, progress=progress), rows, Pair())
+        return TrainedModel(dataset, settings, list(range(dataset.dimension)), None, (only,))
     parts = list(split(training, settings))
     own = settings
     if len(parts) > 1 and settings.held_mean is None and settings.is_lift:

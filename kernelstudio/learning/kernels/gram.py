@@ -225,7 +225,7 @@ class KernelGram(Gram):
         return len(np.unique(points[:, 0])) <= most and len(np.unique(points, axis=0)) <= most
 
     def forget(self) -> None:
-        self._values = np.empty((0, len(self)))
+        self._values = np.empty((0, len(self.points)))
         self._slots = np.empty(len(self.points), dtype=np.intp)
         self._slots.fill(-1)
         self._used = 0
@@ -378,7 +378,8 @@ class KernelGram(Gram):
         is_small = not self._used and count * len(self) <= KEPT_VALUES
         rows = min(2 * count + 64, self._capacity) if is_small else self._capacity
         values = np.empty((rows, len(self)))
-        values[: self._used] = self._values[: self._used]
+        if self._used:
+            values[: self._used] = self._values[: self._used]
         self._values = values
 
 

@@ -284,6 +284,9 @@ class _OfDistance(Kernel):
     def diagonal(self, x: Floats) -> Floats:
         return np.ones(len(x))
 
+    def norms(self, x: Floats) -> Floats:
+        return self.diagonal(x)
+
     @abstractmethod
     def _of_squares(self, squares: Floats) -> Floats:
         """κ from the squared distances, which it overwrites."""

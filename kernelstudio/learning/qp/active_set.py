@@ -202,6 +202,8 @@ class ActiveSet:
         """Puts exactly on its bound each variable that only rounding keeps from it."""
         alpha, low, high = self.alpha, self.problem.low, self.problem.high
         rooms = np.minimum(alpha - low, high - alpha)
+        if np.count_nonzero(rooms) == np.count_nonzero(rooms > 1e-11 * self.problem.bound):
+            return
         largest = min(self.problem.bound, float(np.add.reduce(np.abs(alpha))))
         least = min(1e-11 * largest, max(AIM / (self.gram.size + TINY), 16 * EPSILON * largest))
         near = np.logical_and(rooms, rooms <= least).nonzero()[0]

@@ -100,9 +100,10 @@ class _Solver:
         earlier, changed = self.earlier, math.inf
         if earlier and self.match and earlier.kernel == gram.kernel and self.match.sources is None:
             changed = len(self.match.changed)
-        limit = point_limit(gram, self.problem.bound)
-        if changed > gram.copies or (earlier and limit < point_limit(gram, earlier.bound)):
-            check_size(gram.distinct, limit)
+        if len(gram.points) > FULL_RANK_LIMIT:
+            limit = point_limit(gram, self.problem.bound)
+            if changed > gram.copies or (earlier and limit < point_limit(gram, earlier.bound)):
+                check_size(gram.distinct, limit)
         if not gram.kernel.is_mercer:
             self.is_indefinite = (
                 earlier.is_indefinite if earlier and not changed else is_indefinite(gram.distinct)
