@@ -209,8 +209,8 @@ def _search(
     # A constant feature hides nothing, unless rounding may have made it so.
     has_all = bool((varies | (is_exact & ~centred.any(axis=1))).all())
     if len(vectors) > MANY_DIMENSIONS and not len(start):
-        is_separable, weights = by_squared_hinge(vectors[:-1], blur, progress)
-        if is_separable:
+        is_proved, weights = by_squared_hinge(vectors[:-1], blur, progress)
+        if is_proved:
             return HullTest(True)
         if weights is not None and has_all:
             weights /= lengths
@@ -230,7 +230,8 @@ def _search(
 
 
 def _class_totals(weights: Floats, labels: Floats) -> Floats:
-    return np.where(labels > 0, weights[labels > 0].sum(), weights[labels < 0].sum())
+    totals: Floats = np.where(labels > 0, weights[labels > 0].sum(), weights[labels < 0].sum())
+    return totals
 
 
 def _surrounds_origin(simplex: Floats, blur: Floats) -> bool:
