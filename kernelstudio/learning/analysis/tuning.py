@@ -116,6 +116,6 @@ def loosened_penalty(classifier: SvmFit) -> float:
     positive, negative = margins[labels > 0].max(), margins[labels < 0].max()
     # A larger class is at its margin from the start, so only the smaller one has to travel.
     spread = min(positive, 1) + min(negative, 1)
-    if spread <= 0:
+    if spread <= 0 or math.isinf(classifier.bound):
         return math.inf
     return float(10.0 ** math.ceil(math.log10(10 * classifier.bound * 2 / spread) - 1e-9))
