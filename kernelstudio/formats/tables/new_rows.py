@@ -110,7 +110,7 @@ def read_rows(
         None if places is None else places[kept],
         [names[row] for row in kept],
         (*skipped_note(table, ~usable, columns), *notes),
-        [label.cells[row] for row in kept] if label else (),
+        [label.cells[row] for row in kept.tolist()] if label else (),
     )
 
 
