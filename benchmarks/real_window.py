@@ -1,5 +1,7 @@
 """The app's own window, with settings and autosaves kept out of the user's folders."""
 
+import os
+import sys
 from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
@@ -12,7 +14,9 @@ _SETTINGS = TemporaryDirectory()
 
 
 def launch():
-    QStandardPaths.setTestModeEnabled(True)
+    # In a lasting folder, an interrupted run's autosave would stop the next with its question.
+    os.environ["XDG_DATA_HOME"] = os.environ["XDG_STATE_HOME"] = _SETTINGS.name
+    QStandardPaths.setTestModeEnabled(sys.platform != "linux")
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, _SETTINGS.name)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     app.start_application()
