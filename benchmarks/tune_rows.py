@@ -75,5 +75,3 @@ def rows(quick: bool) -> Iterator[Row]:
         measured.append(_row(name, points, classes))
         yield measured[-1]
     yield geometric_mean(WORK, "geometric mean", measured, TARGET)
-    worst = min(measured, key=lambda row: row.ratio or 0)
-    yield Row(WORK, f"worst: {worst.case.split(';')[0]}", worst.ours, worst.baseline, "s", TARGET)
