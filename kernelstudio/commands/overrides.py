@@ -196,16 +196,13 @@ def preparation(settings: Settings) -> dict[str, str | bool]:
 
 def with_view(study: Study, view: str | None, lifted_as: str | None) -> Study:
     """The study, set to draw this view. Its own figure's size holds for its own views only."""
-    from kernelstudio.commands.publish import options_for
+    from kernelstudio.figures.export.page import STANDARD  # it needs matplotlib
 
     options = study.view
     if view is not None:
         views = VIEW_NAMES if view == "all" else (_one_of(view, (*VIEW_NAMES, "all")),)
         if views != options.figure.views:
-            fit = options_for(views)
-            figure = replace(
-                options.figure, views=views, width=fit.width, height=fit.height, unit=fit.unit
-            )
+            figure = STANDARD.applied(replace(options.figure, views=views, unit="cm"))
             options = replace(options, figure=figure)
     if lifted_as is not None:
         options = replace(options, lifted_as=_one_of(lifted_as, get_args(LiftedAs)))

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from kernelstudio.commands.overrides import with_multipliers
 from kernelstudio.errors import InputError
+from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
 from kernelstudio.figures.export.printout import draw
 from kernelstudio.figures.setup import rc_params
@@ -20,7 +21,7 @@ from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study import embedding
 from kernelstudio.i18n import tr
 from kernelstudio.scene import Scene
-from kernelstudio.study import FigureOptions, Study, ViewName
+from kernelstudio.study import FigureOptions, Study
 from kernelstudio.version import __version__
 
 KINDS = ("png", "svg", "pdf")
@@ -34,11 +35,6 @@ RENDERING: dict[Any, Any] = {
 }
 _IMAGE_PIXELS = 3000  # along a vector page, for the one part that is pixels: a tool's heat map
 _HAIR = 1e-6  # of a pixel; matplotlib rounds a picture's size down
-
-
-def options_for(views: Sequence[ViewName]) -> FigureOptions:
-    """The usual options, at a size that suits this many views."""
-    return page.STANDARD.applied(FigureOptions(tuple(views)))
 
 
 def export_figure(scene: Scene, path: Path) -> None:
@@ -55,8 +51,8 @@ def kind_of(path: Path) -> str:
     return kind
 
 
-def check(options: FigureOptions, kind: str) -> None:
-    page.check_size(options)
+def check(options: FigureOptions, kind: str, grid: Grid | None = None) -> None:
+    page.check_size(options, grid)
     if kind == "png":
         page.check_pixels(options)
 
@@ -66,7 +62,13 @@ def carried(scene: Scene) -> Study:
     return with_multipliers(scene.study, scene.trained) if scene.trained else scene.study
 
 
-def encoded(figure: Figure, kind: str, options: FigureOptions, study: Study) -> bytes:
+def encoded(
+    figure: Figure | Sequence[Figure], kind: str, options: FigureOptions, study: Study
+) -> bytes:
+    """Several figures are the pages of a PDF."""
+    pages = [figure] if isinstance(figure, Figure) else figure
+    if len(pages) > 1 and kind != "pdf":
+        raise InputError(tr("Only a PDF can have several pages."))
     write, embed = {
         "png": (_png, embedding.into_png),
         "svg": (_svg, embedding.into_svg),
@@ -77,26 +79,34 @@ def encoded(figure: Figure, kind: str, options: FigureOptions, study: Study) -> 
     outlines = {"pdf.fonttype": 3} if any(font.is_postscript for font in fallbacks) else {}
     # fontTools would log each table of an installed font that it leaves out.
     with rc_params.defaults(RENDERING | outlines), silenced("fontTools.subset"):
-        data = write(figure, options)
+        data = write(pages, options)
     return embed(data, study) if options.embed_study else data
 
 
-def _png(figure: Figure, options: FigureOptions) -> bytes:
+def _png(pages: Sequence[Figure], options: FigureOptions) -> bytes:
+    (figure,) = pages
     page.check_pixels(options)
     width, height = ((side + _HAIR) / options.dpi for side in page.pixels(options))
     figure.set_size_inches(width, height)
     return _saved(figure, "png", options.dpi, {"Software": _CREATOR})
 
 
-def _svg(figure: Figure, options: FigureOptions) -> bytes:
+def _svg(pages: Sequence[Figure], options: FigureOptions) -> bytes:
     from kernelstudio.figures.export.svg_fonts import with_fonts
 
+    (figure,) = pages
     svg = _saved(figure, "svg", _image_dpi(figure), {"Creator": _CREATOR, "Date": None})
     return with_fonts(svg.decode()).encode()
 
 
-def _pdf(figure: Figure, options: FigureOptions) -> bytes:
-    return _saved(figure, "pdf", _image_dpi(figure), {"Creator": _CREATOR, "CreationDate": None})
+def _pdf(pages: Sequence[Figure], options: FigureOptions) -> bytes:
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    output = io.BytesIO()
+    with PdfPages(output, metadata={"Creator": _CREATOR, "CreationDate": None}) as document:
+        for figure in pages:
+            document.savefig(figure, dpi=_image_dpi(figure))
+    return output.getvalue()
 
 
 def _image_dpi(figure: Figure) -> float:

@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+from kernelstudio.figures.drawing.legend import Key
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.progress import Progress, unwatched
@@ -71,6 +72,10 @@ class View(ABC, Generic[Picture]):
     @abstractmethod
     def pixel_positions(self) -> Floats:
         """Where each point is, in the figure's pixels, for picking. NaN if it is not shown."""
+
+    def legend_keys(self) -> list[Key]:
+        """The keys to what is drawn now, whether or not the view has a legend of its own."""
+        return []
 
     @abstractmethod
     def title(self) -> str: ...

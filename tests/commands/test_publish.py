@@ -17,11 +17,13 @@ from pypdf import PdfReader
 from pytest import approx
 
 from kernelstudio.commands.examples import EXAMPLES
-from kernelstudio.commands.publish import KINDS, export_figure, options_for
+from kernelstudio.commands.publish import KINDS, encoded, export_figure
 from kernelstudio.errors import InputError
+from kernelstudio.figures.export.page import STANDARD
+from kernelstudio.figures.export.printout import draw
 from kernelstudio.formats.opening import open_source
 from kernelstudio.scene import Scene
-from kernelstudio.study import VIEW_NAMES, Camera
+from kernelstudio.study import VIEW_NAMES, Camera, FigureOptions
 
 NAMES = ("好瓜 $a_1$", "_<b>&amp;", "密度 cost_$", "體積 & price_$")
 SVG = "{http://www.w3.org/2000/svg}"
@@ -37,7 +39,7 @@ def named_study():
 def export(tmp_path):
     def export(kind, study=None, views=("original",), **options):
         study = study or named_study()
-        figure = replace(options_for(views), **{"dpi": 72} | options)
+        figure = replace(STANDARD.applied(FigureOptions(tuple(views))), **{"dpi": 72} | options)
         path = tmp_path / f"figure.{kind}"
         export_figure(Scene.of(replace(study, view=replace(study.view, figure=figure))), path)
         return path
@@ -175,3 +177,13 @@ def test_an_absurd_figure_is_refused_and_writes_nothing(export, tmp_path, kind, 
     with pytest.raises(InputError, match=cause):
         export(kind, **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_several_figures_are_the_pages_of_a_pdf_and_of_nothing_else():
+    study, options = named_study(), STANDARD.applied(FigureOptions(("original",)))
+    figures = [draw(Scene.of(study.with_space(space)), options) for space in ("linear", "gaussian")]
+    first, second = PdfReader(io.BytesIO(encoded(figures, "pdf", options, study))).pages
+    assert "Linear" in first.extract_text()
+    assert "Gaussian" in second.extract_text()
+    with pytest.raises(InputError, match="Only a PDF"):
+        encoded(figures, "png", options, study)

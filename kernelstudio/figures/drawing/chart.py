@@ -180,7 +180,7 @@ class Chart(View[Picture]):
 
     def paint_message(self, pen: Pen, sentences: Iterable[str]) -> None:
         """In the middle of the box, each sentence on lines of its own."""
-        size, lines = 1.1 * self.style.font_size, []
+        size, lines = 1.08 * self.style.font_size, []
         for sentence in sentences:
             lines += wrapped(sentence, max(self.box.width - 2 * size, 8 * size), size)
         x, middle = self.box.centre

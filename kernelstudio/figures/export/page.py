@@ -1,4 +1,4 @@
-"""A figure's size, and how its views share it. Lengths are in points unless they say otherwise."""
+"""A figure's size, and how its panels share it. Lengths are in points unless they say otherwise."""
 
 import math
 from collections.abc import Iterator
@@ -9,6 +9,9 @@ from typing import Literal, NamedTuple
 from matplotlib.transforms import Bbox
 
 from kernelstudio.errors import InputError
+from kernelstudio.figures.drawing.panel_grid import Grid
+from kernelstudio.figures.drawing.pen import Box
+from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.numerals import short
 from kernelstudio.study import FigureOptions, ViewName
@@ -17,6 +20,7 @@ POINTS_PER = {"in": 72.0, "cm": 72 / 2.54}
 _CM = POINTS_PER["cm"]
 
 SMALLEST_VIEW = 3 * _CM  # its type is then 4 points high
+SMALLEST_PANEL, SMALLEST_ON_A_SLIDE = 2 * _CM, 5 * _CM  # of a grid, whose panels share their axes
 LONGEST_SIDE = 200 * _CM  # more than a poster
 DPI_LIMITS = (36, 2400)
 PIXEL_LIMIT = 80_000_000  # A3 at 600 DPI is 70 million, and each takes 4 bytes while it is drawn
@@ -26,30 +30,55 @@ _SMALL_VIEW = 5 * _CM  # down to here, type shrinks more slowly than the view, t
 _SAME_SIZE = 0.6  # two sides, each shown to a hundredth of an inch, differ by less
 _CHANGE_OF_UNIT = 1.005  # a limit holds to the rounding of a size shown in the other unit
 
+Medium = Literal["paper", "slide"]
+# Text runs from 0.85 to 1.08 times the style's size: 7 to 9 points on paper, from 18 on a slide.
+_FONT_SIZES: dict[Medium, float] = {"paper": 8.25, "slide": 21.2}
+_COLUMN_WIDTHS = ((8.0, 9.0), (17.0, 18.5))  # in cm, of one column and of two, in most journals
+_SLIDE = 32, 18
+_LOWEST, _TALLEST = 4, 23  # cm: the least that holds a paper's type, and a page's text
+
 
 class PageSize(NamedTuple):
+    name: str
     title: str
     sizes: tuple[tuple[float, float], ...]  # in cm, for one, two and three views
 
-    def applied(self, options: FigureOptions) -> FigureOptions:
-        width, height = self.sizes[max(1, len(options.views)) - 1]
+    def applied(self, options: FigureOptions, grid: Grid | None = None) -> FigureOptions:
+        width, height = self._around(grid) if grid else self.sizes[max(1, len(options.views)) - 1]
         return in_unit(replace(options, width=width, height=height, unit="cm"), options.unit)
 
+    def _around(self, grid: Grid) -> tuple[float, float]:
+        width, height = self.sizes[-1]
+        if (width, height) == _SLIDE:
+            return _SLIDE
+        grid = grid.fitted(width, max(height / 2, 0.7 * width))
+        width = min(width, 9 * grid.columns + 2) if self is STANDARD else width
+        # Panels a little wider than tall, with their titles; then the axis, legend and caption.
+        height = grid.rows * (0.8 * (width - 1.2) / grid.columns + 0.9) + 2.2 + 10 / width
+        return width, min(round(height, 1), max(_TALLEST, width))
 
-STANDARD = PageSize(tr_noop("Standard"), ((13, 12), (22, 11.5), (30, 11.5)))
+
+STANDARD = PageSize("standard", tr_noop("Standard"), ((13, 12), (22, 11.5), (30, 11.5)))
 PRESETS = (
     STANDARD,
-    PageSize(tr_noop("One column"), ((8.5, 9), (8.5, 16.5), (8.5, 23))),
-    PageSize(tr_noop("Two columns"), ((17.5, 13), (17.5, 10), (17.5, 15))),
-    PageSize(tr_noop("16:9 slide"), ((32, 18),) * 3),
+    PageSize("one-column", tr_noop("One column"), ((8.5, 9), (8.5, 16.5), (8.5, 23))),
+    PageSize("two-columns", tr_noop("Two columns"), ((17.5, 13), (17.5, 10), (17.5, 15))),
+    PageSize("slide", tr_noop("16:9 slide"), (_SLIDE,) * 3),
 )
 
 
-def preset_of(options: FigureOptions) -> PageSize | None:
+def preset_of(options: FigureOptions, grid: Grid | None = None) -> PageSize | None:
     def fits(preset: PageSize) -> bool:
-        return math.dist(size(preset.applied(options)), size(options)) < _SAME_SIZE
+        return math.dist(size(preset.applied(options, grid)), size(options)) < _SAME_SIZE
 
     return next(filter(fits, PRESETS), None)
+
+
+def medium_of(options: FigureOptions) -> Medium | None:
+    width, height = (round(side / _CM, 1) for side in size(options))
+    if height >= _LOWEST and any(low <= width <= high for low, high in _COLUMN_WIDTHS):
+        return "paper"
+    return "slide" if width >= _SLIDE[0] and abs(height - width * 9 / 16) < 0.15 else None
 
 
 def with_views(
@@ -76,7 +105,7 @@ def pixels(options: FigureOptions) -> tuple[int, int]:
     return round(width / 72 * options.dpi), round(height / 72 * options.dpi)
 
 
-def check_size(options: FigureOptions) -> None:
+def check_size(options: FigureOptions, grid: Grid | None = None) -> None:
     def length(points: float) -> str:
         unit = tr("cm") if options.unit == "cm" else tr("in")
         return f"{short(points / POINTS_PER[options.unit])} {unit}"
@@ -86,9 +115,12 @@ def check_size(options: FigureOptions) -> None:
     if not all(side <= LONGEST_SIDE * _CHANGE_OF_UNIT for side in size(options)):
         message = tr("The figure is too large: no side may be longer than {limit}.")
         raise InputError(message.format(limit=length(LONGEST_SIDE)))
-    if min(size(options)) <= 0 or min(_sides(options)) * _CHANGE_OF_UNIT < SMALLEST_VIEW:
+    least = SMALLEST_PANEL if grid else SMALLEST_VIEW
+    if medium_of(options) == "slide":
+        least = SMALLEST_ON_A_SLIDE
+    if min(size(options)) <= 0 or min(_sides(options, grid)) * _CHANGE_OF_UNIT < least:
         message = tr("The figure is too small: each view needs at least {limit} each way.")
-        raise InputError(message.format(limit=length(SMALLEST_VIEW)))
+        raise InputError(message.format(limit=length(least)))
 
 
 def check_pixels(options: FigureOptions) -> None:
@@ -112,19 +144,40 @@ def arrangement(options: FigureOptions) -> list[Bbox]:
         sides = [min(cell.width * width, cell.height * height) for cell in cells]
         return min(sides) * _CHANGE_OF_UNIT >= SMALLEST_VIEW, geometric_mean(sides)
 
-    return max(_arrangements(len(options.views)), key=merit)
+    choices = list(_arrangements(len(options.views)))
+    # A slide's type leaves no height for one view above another.
+    return choices[0] if medium_of(options) == "slide" else max(choices, key=merit)
 
 
-def type_scale(options: FigureOptions) -> float:
-    """The factor on type, markers and lines that suits views of this size."""
-    side = geometric_mean(_sides(options))
+def cells(options: FigureOptions, room: Box) -> list[Box]:
+    stretch, corner = (room.width, room.height), (room.left, room.bottom)
+    corners = (cell.get_points() * stretch + corner for cell in arrangement(options))
+    return [Box(*each.T.ravel().tolist()) for each in corners]
+
+
+def styled(style: Style, options: FigureOptions, grid: Grid | None = None) -> Style:
+    """Markers and lines suit the size of the panels. So does type, unless the medium sets it."""
+    scale, medium = _scale(geometric_mean(_sides(options, grid))), medium_of(options)
+    if medium is None:
+        return style.scaled(scale)
+    scale *= 0.8 if grid else 1  # its titles and axes take more of a small panel
+    font_size = _FONT_SIZES[medium]
+    if medium == "slide":
+        scale, font_size = max(scale, 1.0), font_size * max(1, size(options)[0] / _CM / _SLIDE[0])
+    return replace(style.scaled(scale), font_size=font_size)
+
+
+def _scale(side: float) -> float:
     if side >= _USUAL_VIEW:
         return float((side / _USUAL_VIEW) ** 0.8)
     return float((max(side, _SMALL_VIEW) / _USUAL_VIEW) ** 0.5 * min(1, side / _SMALL_VIEW))
 
 
-def _sides(options: FigureOptions) -> list[float]:
+def _sides(options: FigureOptions, grid: Grid | None) -> list[float]:
     width, height = size(options)
+    if grid:
+        grid = grid.fitted(width, height)
+        return [min(width / grid.columns, height / grid.rows)]
     return [min(cell.width * width, cell.height * height) for cell in arrangement(options)]
 
 

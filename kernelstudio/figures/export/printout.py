@@ -1,9 +1,10 @@
-"""A figure for print: the chosen views on a fresh page, with their titles and captions."""
+"""A figure for print: panels on a fresh page, each a scene in one view, with their words."""
 
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from string import ascii_lowercase
+from typing import Any, NamedTuple, Protocol
 
 import kernelstudio.figures.setup.matplotlib_import  # noqa: F401
 
@@ -14,10 +15,14 @@ from matplotlib.legend import Legend
 from matplotlib.transforms import Bbox
 
 from kernelstudio.explain.summary import summary
-from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.drawing.legend import LEGEND_SHARE, ROW_HEIGHT, RowLegend, Rows, in_rows
+from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH, Grid
+from kernelstudio.figures.drawing.pen import Box
+from kernelstudio.figures.drawing.shared_legend import shared_keys
 from kernelstudio.figures.export import page
+from kernelstudio.figures.export.paragraph import LEADING, Paragraph
 from kernelstudio.figures.lifted.view import LiftedView
-from kernelstudio.figures.original.view import OriginalView
+from kernelstudio.figures.original.panel_view import GAP, PanelView
 from kernelstudio.figures.setup import rc_params
 from kernelstudio.figures.setup.fonts import load_fallbacks, missing_font_note, names_in
 from kernelstudio.figures.support.view import SupportView
@@ -28,14 +33,19 @@ from kernelstudio.scene import Scene
 from kernelstudio.study import FigureOptions, ViewName
 
 _VIEWS: dict[ViewName, Callable[..., View[Any]]] = {
-    "original": OriginalView,
+    "original": PanelView,
     "lifted": LiftedView,
     "support": SupportView,
 }
 _TOOL_SCALE = 0.8  # a tool's figure holds more than one view does
-_LEADING = 1.32
-_GUTTER = 0.6  # ems between text and the edge of its cell
-_SHRINKING = 0.92  # text that takes too much room is set smaller, in these steps
+_BOLD = {"fontweight": "bold"}
+
+
+class Panel(NamedTuple):
+    scene: Scene
+    view: ViewName = "original"
+    title: str | None = None  # None is the view's own, as for the caption
+    caption: str | None = None
 
 
 class Printout(Protocol):
@@ -54,10 +64,20 @@ class Printout(Protocol):
 def draw(scene: Scene, options: FigureOptions) -> Figure:
     """A new figure of exactly the size asked for. Raises InputError if that is absurd."""
     with rc_params.defaults():
-        figure = finished(ViewPrintout(scene, options))
+        figure = finished(printout_of(scene, options))
     if note := missing_font_note(load_fallbacks(names_in(scene.study))):
         warnings.warn(note, stacklevel=3)
     return figure
+
+
+def printout_of(scene: Scene, options: FigureOptions) -> Printout:
+    """The study's own figure."""
+    return PanelPrintout(
+        [Panel(scene, view) for view in options.views],
+        options,
+        title=scene.study.annotations.title,
+        caption=summary(scene) if options.caption else "",
+    )
 
 
 def finished(sheet: Printout) -> Figure:
@@ -71,121 +91,179 @@ class PainterPrintout:
 
     def __init__(self, painter: Painter, options: FigureOptions) -> None:
         self.figure, self._style = _blank(options)
+        if not page.medium_of(options):
+            self._style = self._style.scaled(_TOOL_SCALE)
         self._painter, self._has_legend = painter, options.legend
 
     def recipe(self) -> Callable[[Progress], Sequence[object]]:
         return lambda progress: ()
 
     def show(self, pictures: Sequence[object]) -> bool:
-        self._painter(self.figure, self._style.scaled(_TOOL_SCALE))
+        self._painter(self.figure, self._style)
         for legend in () if self._has_legend else self.figure.findobj(Legend):
             legend.remove()
         return True
 
 
-@dataclass(frozen=True)
-class _Paragraph:
-    lines: list[str]
-    look: dict[str, Any]
+class PanelPrintout:
+    """A title, one legend, the panels with their letters, and a caption.
 
-    @property
-    def height(self) -> float:
-        return float(_LEADING * self.look["fontsize"] * len(self.lines))
-
-
-class ViewPrintout:
-    """A view's caption follows from its picture, and its picture from the room that is left.
-
-    So the views are shown again whenever the text turns out to need more room than it had.
+    A panel's text and keys follow from its picture, and its picture from the room that is left.
+    So the panels are shown again whenever those turn out to need more room than they had.
     """
 
-    def __init__(self, scene: Scene, options: FigureOptions) -> None:
-        load_fallbacks(names_in(scene.study))
-        self.figure, self._style = _blank(options)
-        self._scene, self._options = replace(scene, is_draft=False), options
+    def __init__(
+        self,
+        panels: Sequence[Panel],
+        options: FigureOptions,
+        *,
+        title: str = "",
+        caption: str = "",
+        grid: Grid | None = None,
+    ) -> None:
+        """Without a `grid`, there is a panel for each of the options' views."""
+        words = [title, caption, *(text or "" for each in panels for text in each[2:])]
+        load_fallbacks([*words, *(name for each in panels for name in names_in(each.scene.study))])
+        self.figure, style = _blank(options, grid)
+        self._panels, self._options, self._style = panels, options, style
         self._width, self._height = page.size(options)
-        self._gutter = _GUTTER * self._style.font_size
+        self._gutter = GAP * style.font_size
+        self._grid = grid and grid.fitted(self._width, self._height)
+        self._shares_axes = grid is not None and _share_axes(panels)
         self._views = [
-            _VIEWS[name](self.figure, self._style, legend=options.legend, for_print=True)
-            for name in options.views
+            _VIEWS[each.view](self.figure, style, legend=False, for_print=True) for each in panels
         ]
-        self._summary = self._set(
-            summary(scene) if options.caption else "",
-            Bbox.from_bounds(0, 0, self._width, 0.15 * self._height),
-            self._style.text(0.92),
-        )
-        floor = self._room_for(self._summary)
-        stretch = [self._width, self._height - floor]
-        self._cells = [
-            Bbox(cell.get_points() * stretch + (0, floor)) for cell in page.arrangement(options)
-        ]
-        # The room for titles and for captions, by the edge that they lie along, so rows line up.
-        self._below: dict[float, float] = {cell.y1: 0.0 for cell in self._cells}
-        self._above: dict[float, float] = {cell.y0: 0.0 for cell in self._cells}
+        whole = Box(0, self._width, 0, self._height)
+        self._is_slide = page.medium_of(options) == "slide"
+        size = 1.08 if page.medium_of(options) == "paper" else 1.2
+        self._title = self._set(title, whole, 0.2, style.text(size) | _BOLD)
+        self._caption = self._set(caption, whole, 0.1 if self._is_slide else 0.15, style.text(0.92))
+        self._legend_rows = 0
+        # The room above and below each panel. It is the same along a row, so that rows line up.
+        self._heads, self._feet = [0.0] * len(panels), [0.0] * len(panels)
         self._place()
+        self._text_rooms = self._cells  # as at first, so that text does not go as cells shrink
 
     def recipe(self) -> Callable[[Progress], Sequence[object]]:
-        recipes, scene = [view.recipe() for view in self._views], self._scene
-        return lambda progress: [recipe(scene, progress) for recipe in recipes]
+        jobs = [(view.recipe(), scene) for view, scene in self._shown()]
+        return lambda progress: [recipe(scene, progress) for recipe, scene in jobs]
 
     def show(self, pictures: Sequence[object]) -> bool:
-        for view, picture in zip(self._views, pictures, strict=True):
-            view.show(self._scene, picture)
-        texts = [self._texts(index) for index in range(len(self._views))]
-        before = dict(self._below), dict(self._above)
-        for cell, (title, caption) in zip(self._cells, texts, strict=True):
-            self._below[cell.y1] = max(self._below[cell.y1], self._room_for(title))
-            self._above[cell.y0] = max(self._above[cell.y0], self._room_for(caption))
-        if before != (self._below, self._above):
+        for (view, scene), picture in zip(self._shown(), pictures, strict=True):
+            view.show(scene, picture)
+        texts, legend = [self._texts(index) for index in range(len(self._views))], self._legend()
+        before = self._heads, self._feet, self._legend_rows
+        # Between panels that share their axes, a caption stands under its title.
+        heads = [[*text] if self._shares_axes else [text[0]] for text in texts]
+        feet = [[] if self._shares_axes else [text[1]] for text in texts]
+        self._heads = self._lined_up(self._heads, heads, [cell.top for cell in self._cells])
+        self._feet = self._lined_up(self._feet, feet, [cell.bottom for cell in self._cells])
+        self._legend_rows = max(self._legend_rows, len(legend))
+        if before != (self._heads, self._feet, self._legend_rows):
             self._place()
             return False
-        for cell, (title, caption) in zip(self._cells, texts, strict=True):
-            self._write(title, cell.x0, cell.y1 - self._gutter)
-            self._write(caption, cell.x0, cell.y0 + self._above[cell.y0])
-        self._write(self._summary, 0, self._room_for(self._summary))
+        self._write([self._title], 0, self._height - self._gutter)
+        for index, cell in enumerate(self._cells):
+            self._write(heads[index], cell.left, cell.top - self._gutter)
+            self._write(feet[index], cell.left, cell.bottom + self._feet[index])
+        self._write([self._caption], 0, self._room_for([self._caption]))
+        if legend:
+            RowLegend(self.figure, legend, self._style, (0.5, self._ceiling() / self._height))
         return True
 
-    def _room_for(self, paragraph: _Paragraph) -> float:
-        return paragraph.height + self._gutter if paragraph.lines else 0.0
+    def _shown(self) -> Iterator[tuple[View[Any], Scene]]:
+        for view, panel in zip(self._views, self._panels, strict=True):
+            yield view, replace(panel.scene, is_draft=False)
+
+    def _room_for(self, paragraphs: list[Paragraph]) -> float:
+        height = sum(each.height for each in paragraphs)
+        return height + self._gutter if height else 0.0
+
+    def _lined_up(
+        self, rooms: list[float], texts: list[list[Paragraph]], edges: list[float]
+    ) -> list[float]:
+        needs = np.maximum(rooms, [self._room_for(text) for text in texts])
+        return [
+            float(needs.max() if self._shares_axes else needs[np.equal(edges, edge)].max())
+            for edge in edges
+        ]
+
+    def _ceiling(self) -> float:
+        legend = self._legend_rows * ROW_HEIGHT * 0.9 * self._style.font_size
+        return self._height - self._room_for([self._title]) - (legend and legend + self._gutter)
 
     def _place(self) -> None:
-        for view, cell in zip(self._views, self._cells, strict=True):
-            bottom, top = cell.y0 + self._above[cell.y0], cell.y1 - self._below[cell.y1]
-            corners = np.array([[cell.x0, bottom], [cell.x1, top]])
+        room = Box(0, self._width, self._room_for([self._caption]), self._ceiling())
+        grid, em = self._grid, self._style.font_size
+        left, below = (AXIS_WIDTH * em, AXIS_HEIGHT * em) if self._shares_axes else (0, 0)
+        room = room._replace(left=left, bottom=room.bottom + below)
+        self._cells = grid.cells(room) if grid else page.cells(self._options, room)
+        for index, (view, cell) in enumerate(zip(self._views, self._cells, strict=True)):
+            x, y = cell.left, cell.bottom + self._feet[index]
+            if grid and self._shares_axes and isinstance(view, PanelView):
+                view.labels_x, view.labels_y = grid.is_lowest(index), grid.is_leftmost(index)
+                x, y = x - left * view.labels_y, y - below * view.labels_x
+            corners = np.array([[x, y], [cell.right, max(cell.top - self._heads[index], y + 1)]])
             view.place(Bbox(corners / (self._width, self._height)))
 
-    def _texts(self, index: int) -> tuple[_Paragraph, _Paragraph]:
-        view, cell, style = self._views[index], self._cells[index], self._style
-        if len(self._views) > 1:
-            title = f"({'abc'[index]}) {view.title()}"
-        else:  # a lone view without its caption is bare, for a document that adds its own
-            title = view.title() if self._options.caption else ""
-        caption = view.caption() if self._options.caption else ""
+    def _legend(self) -> Rows:
+        size = 0.9 * self._style.font_size
+        keys = shared_keys(self._views) if self._options.legend else []
+        most = int(LEGEND_SHARE * self._height / (ROW_HEIGHT * size))
+        return in_rows(keys, size, self._width - 2 * self._gutter)[:most]
+
+    def _texts(self, index: int) -> tuple[Paragraph, Paragraph]:
+        view, cell, style = self._views[index], self._text_rooms[index], self._style
+        title, caption = self._panels[index][2:]
+        has_captions, is_alone = self._options.caption, len(self._views) == 1
+        if title is None:  # a lone view without its caption is bare, for a document that adds one
+            is_bare = is_alone and (not has_captions or self._title.lines)
+            title = "" if is_bare else view.title()
+        if not is_alone:
+            title = f"({_letter(index)}) {title}"
+        is_optional = caption is None
+        if caption is None:
+            caption = view.caption() if has_captions and (is_alone or not self._is_slide) else ""
+        share = 0.12 if self._is_slide and is_optional else 0.28
         return (
-            self._set(title, cell.shrunk(1, 0.15), style.text(1.08) | {"fontweight": "bold"}),
-            self._set(caption, cell.shrunk(1, 0.28), style.text(0.86, style.muted)),
+            self._set(
+                title, cell, 0.3, style.text(0.92 if self._grid or self._is_slide else 1.08) | _BOLD
+            ),
+            self._set(caption, cell, share, style.text(0.86, style.muted), may_go=is_optional),
         )
 
-    def _set(self, text: str, room: Bbox, look: dict[str, Any]) -> _Paragraph:
-        width, weight = room.width - 2 * self._gutter, look.get("fontweight", "normal")
-        while True:
-            paragraph = _Paragraph(wrapped(text, width, look["fontsize"], weight), look)
-            if paragraph.height <= room.height or look["fontsize"] <= 1:  # FreeType's least
-                return paragraph
-            look = look | {"fontsize": max(1, _SHRINKING * look["fontsize"])}
+    def _set(
+        self, text: str, room: Box, share: float, look: dict[str, Any], *, may_go: bool = False
+    ) -> Paragraph:
+        """In at most this share of the room's height."""
+        most = max(int(share * room.height / (LEADING * look["fontsize"])), not may_go)
+        return Paragraph.set(text, room.width - 2 * self._gutter, most, look, may_go=may_go)
 
-    def _write(self, paragraph: _Paragraph, left: float, top: float) -> None:
-        size = paragraph.look["fontsize"]
-        for number, line in enumerate(paragraph.lines):
-            x, baseline = left + self._gutter, top - size * (1 + number * _LEADING)
-            self.figure.text(x / self._width, baseline / self._height, line, **paragraph.look)
+    def _write(self, paragraphs: list[Paragraph], left: float, top: float) -> None:
+        for paragraph in paragraphs:
+            paragraph.write(self.figure, left + self._gutter, top)
+            top -= paragraph.height
 
 
-def _blank(options: FigureOptions) -> tuple[Figure, Style]:
+def _share_axes(panels: Sequence[Panel]) -> bool:
+    first, *others = (each.scene.study for each in panels)
+    return all(each.view == "original" for each in panels) and all(
+        (study.limits, study.has_equal_scales, study.slice.names)
+        == (first.limits, first.has_equal_scales, first.slice.names)
+        for study in others
+    )
+
+
+def _letter(index: int) -> str:
+    """After z come aa and bb."""
+    return ascii_lowercase[index % 26] * (1 + index // 26)
+
+
+def _blank(options: FigureOptions, grid: Grid | None = None) -> tuple[Figure, Style]:
     """Always light, whatever the window's theme: the figure is for paper."""
-    page.check_size(options)
+    page.check_size(options, grid)
     style = GREYSCALE if options.colours == "greyscale" else LIGHT
     width, height = page.size(options)
     paper = "none" if options.colours == "transparent" else style.paper
     figure = rc_params.IsolatedFigure((width / 72, height / 72), dpi=96, facecolor=paper)
-    return figure, style.scaled(page.type_scale(options))
+    return figure, page.styled(style, options, grid)

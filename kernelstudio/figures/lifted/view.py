@@ -50,6 +50,9 @@ class LiftedView(View[LiftedPicture]):
         entries = palette.entries_with_points if self.names_points else palette.entries
         return keys_drawn(entries(geometry))
 
+    def legend_keys(self) -> list[Key]:
+        return self.viewport.keys
+
     def follow(self, study: Study) -> bool:
         if study.view.camera == self.viewport.camera:
             return False

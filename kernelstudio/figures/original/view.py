@@ -96,6 +96,9 @@ class OriginalView(Chart[OriginalPicture]):
     def caption(self) -> str:
         return caption.caption(self._scene, self._picture, self.window, self.hint, self.for_print)
 
+    def legend_keys(self) -> list[Key]:
+        return keys_drawn(self._entries(), Box(*self.window))
+
     def recipe(self) -> Recipe[OriginalPicture]:
         # The legend's height is not known until `show`, so the picture must fill any box.
         rows, style = self._legend_height(self._painter.fullest(Study())), self.style

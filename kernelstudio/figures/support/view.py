@@ -8,14 +8,7 @@ from matplotlib.figure import Figure
 
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.focused_points import FocusedPoints, class_marker
-from kernelstudio.figures.drawing.legend import (
-    LEGEND_SHARE,
-    ROW_HEIGHT,
-    Entry,
-    Rows,
-    in_rows,
-    keys_drawn,
-)
+from kernelstudio.figures.drawing.legend import Entry, Key, keys_drawn
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.numbering import Room, draw_labels
 from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen
@@ -103,13 +96,13 @@ class SupportView(Chart[None]):
         self._selected, self.selection = selection, self._focus.own(selection)
 
     def arrange(self) -> None:
-        plot, scale, legend = self._plot, self._scale, self._legend()
+        plot, scale = self._plot, self._scale
         names = plot and (plot.x_name, plot.y_name)
-        inputs = self.size, self.cell.bounds, names, scale, legend
+        inputs = self.size, self.cell.bounds, names, scale
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
-        box = self.box_under(len(legend))
+        box = self.box_under(0)
         # Room for a ring, and for a number beyond it.
         across, up = (
             min(1.7 * self.style.font_size / side, 0.2) for side in (box.width, box.height)
@@ -131,7 +124,7 @@ class SupportView(Chart[None]):
             length = widest(y_ticks, self.small_type) + 2 * self.small_type
             y_ticks = y_ticks[:: math.ceil(length * len(y_ticks) / box.height)]
         x_ticks = self._level_ticks(plot, window, box)
-        self.set_frame(box, window, Backdrop(plot.x_name, plot.y_name, x_ticks, y_ticks, legend))
+        self.set_frame(box, window, Backdrop(plot.x_name, plot.y_name, x_ticks, y_ticks))
 
     def places(self) -> Floats:
         if self._plot and self._plot.kept is not None:
@@ -238,11 +231,10 @@ class SupportView(Chart[None]):
         marks = self.level_ticks(left, right, box, step)
         return tuple(tick for tick in marks if scale.left < tick.value < scale.right)
 
-    def _legend(self) -> Rows:
-        """In the window, the original space's legend is always beside it."""
+    def legend_keys(self) -> list[Key]:
         plot, fit, data = self._plot, self._scene.fit, self._data
-        if not (self.has_legend and self.for_print) or plot is None or plot.kept is not None:
-            return ()
+        if plot is None or plot.kept is not None:
+            return []
         entries = self._focus.class_entries(data, self.style)
         if fit and plot.x is not None:
             signs = self._focus.sign_keys(self.style)
@@ -251,8 +243,7 @@ class SupportView(Chart[None]):
                 Entry(signs.inside, data[fit.cases == Case.INSIDE]),
                 Entry(signs.mistake, data[fit.mistakes]),
             ]
-        most = max(1, int(LEGEND_SHARE * self.size[1] / (ROW_HEIGHT * self.small_type)))
-        return in_rows(keys_drawn(entries), self.small_type, self.box_under(0).width)[:most]
+        return keys_drawn(entries)
 
     def _absence(self) -> str:
         dataset = self._scene.study.dataset

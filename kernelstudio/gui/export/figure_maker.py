@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from kernelstudio.commands import publish
 from kernelstudio.errors import InputError
-from kernelstudio.figures.export.printout import PainterPrintout, Printout, ViewPrintout
+from kernelstudio.figures.export.printout import PainterPrintout, Printout, printout_of
 from kernelstudio.figures.view import Painter
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.gui.state.background import Background
@@ -85,7 +85,7 @@ class FigureMaker(QObject):
                 order.begun = PainterPrintout(self._painter, order.options), study
             else:
                 study = replace(study, view=replace(study.view, figure=order.options))
-                order.begun = ViewPrintout(scene, order.options), study
+                order.begun = printout_of(scene, order.options), study
         except InputError as cause:
             self._refuse(cause)
         else:

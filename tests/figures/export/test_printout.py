@@ -47,7 +47,7 @@ def test_titles_and_captions_stay_on_the_page_and_apart(scene, options):
     renderer = FigureCanvasAgg(figure).get_renderer()
     with matplotlib.rc_context(RENDERING):
         boxes = [text.get_window_extent(renderer) for text in figure.texts]
-    assert len(boxes) > 2 * len(options.views)
+    assert len(boxes) > len(options.views)
     assert all(figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1) for box in boxes)
     assert not any(a.padded(-1).overlaps(b.padded(-1)) for a, b in combinations(boxes, 2))
 

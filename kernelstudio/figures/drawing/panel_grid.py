@@ -1,0 +1,49 @@
+"""Panels in rows and columns, on screen or on a page. Those that share axes label only the rim."""
+
+import math
+from typing import NamedTuple
+
+from kernelstudio.figures.drawing.pen import Box
+
+# What an axis's numbers and name take, at the left and below, in units of the type size.
+AXIS_WIDTH, AXIS_HEIGHT = 3.9, 2.8
+
+
+class Grid(NamedTuple):
+    panels: int
+    columns: int = 0  # 0 leaves it to the shape of the room
+
+    @property
+    def rows(self) -> int:
+        return math.ceil(self.panels / self.columns)
+
+    def fitted(self, width: float, height: float) -> "Grid":
+        """With the number of columns that makes the panels largest, and leaves fewest gaps."""
+
+        def merit(grid: Grid) -> float:
+            across, up = width / grid.columns, height / grid.rows
+            filled = self.panels / (grid.columns * grid.rows)
+            return min(across, 1.3 * up) * filled
+
+        choices = (Grid(self.panels, columns) for columns in range(self.panels, 0, -1))
+        return self if self.columns else max(choices, key=merit)
+
+    def is_leftmost(self, index: int) -> bool:
+        return index % self.columns == 0
+
+    def is_lowest(self, index: int) -> bool:
+        return index + self.columns >= self.panels
+
+    def cells(self, room: Box) -> list[Box]:
+        """Equal shares of `room`, in reading order."""
+        across, up = room.width / self.columns, room.height / self.rows
+        places = (divmod(index, self.columns) for index in range(self.panels))
+        return [
+            Box(
+                room.left + column * across,
+                room.left + (column + 1) * across,
+                room.top - (row + 1) * up,
+                room.top - row * up,
+            )
+            for row, column in places
+        ]

@@ -1,0 +1,26 @@
+"""One legend for several views."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kernelstudio.figures.drawing.legend import Key, Ramp
+from kernelstudio.figures.drawing.pen import Marker
+from kernelstudio.figures.view import View
+from kernelstudio.i18n import tr
+
+
+def shared_keys(views: Iterable[View[Any]]) -> list[Key]:
+    """Each key once. A colour scale whose numbers differ between the views shows none."""
+    keys: dict[tuple[str, object], Key] = {}
+    for view in views:
+        for key in view.legend_keys():
+            symbol = key.symbol
+            name = key.text, symbol.face if isinstance(symbol, Marker) else None
+            if keys.setdefault(name, key).symbol != symbol and isinstance(symbol, Ramp):
+                keys[name] = key._replace(
+                    symbol=symbol._replace(low=tr("low"), high=tr("high")),
+                    text=tr("{name}, on each panel's own scale").format(name=key.text),
+                )
+    if (tr("margin"), None) in keys:  # the lifted view's two look the same
+        keys.pop((tr("margins"), None), None)
+    return list(keys.values())

@@ -1,0 +1,41 @@
+"""The original space as one panel of several, whose neighbours may label its axes for it."""
+
+from kernelstudio.figures.drawing.chart import Backdrop
+from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH
+from kernelstudio.figures.drawing.pen import Box
+from kernelstudio.figures.drawing.ticks import Tick, widest
+from kernelstudio.figures.original.view import OriginalView
+from kernelstudio.study import Limits
+
+# In units of the type size: round the box, and for a number beside it.
+GAP, _NUMBER_ROOM = 0.45, 2.5
+
+
+class PanelView(OriginalView):
+    """Its cell is larger by `AXIS_WIDTH` or `AXIS_HEIGHT` where it labels an axis."""
+
+    labels_x = labels_y = True
+
+    def box_under(self, legend_rows: int) -> Box:
+        (width, height), em = self.size, self.style.font_size
+        left, bottom = (GAP + AXIS_WIDTH * self.labels_y), (GAP + AXIS_HEIGHT * self.labels_x)
+        right, top = max(width / em - GAP, left + 1), max(height / em - GAP, bottom + 1)
+        return Box(left * em, right * em, bottom * em, top * em)
+
+    def set_frame(self, box: Box, window: Limits, frame: Backdrop) -> None:
+        if not self.labels_x:
+            frame = frame._replace(x_name="", x_ticks=_bare(frame.x_ticks))
+        if not self.labels_y:
+            frame = frame._replace(y_name="", y_ticks=_bare(frame.y_ticks))
+        super().set_frame(box, window, frame)
+
+    def tick_step(self, span: float, length: float, lines_apart: float) -> float:
+        """Closer than on screen, as a small panel would be left with a single number."""
+        return super().tick_step(span, length, min(lines_apart, length / self.small_type / 5.5))
+
+    def fit_the_gutter(self, marks: tuple[Tick, ...]) -> bool:
+        return widest(marks, self.small_type) <= _NUMBER_ROOM * self.style.font_size
+
+
+def _bare(marks: tuple[Tick, ...]) -> tuple[Tick, ...]:
+    return tuple(tick._replace(label="") for tick in marks)
