@@ -172,7 +172,8 @@ def _gradient_step(
         gram.progress(None)
         image = matrix.dot(vector) * paces
         np.divide(image, largest := math.sqrt(image.dot(image)) or 1.0, out=vector[:size])
-    paces /= 1.1 * largest
+    # It can miss the penalty's own eigenvalue, which is known.
+    paces /= 1.1 * max(largest, penalty * float(np.add.reduce(paces)))
     matrix *= -paces[:, None]
     matrix.ravel()[:: size + 2] += 1
     matrix[:, size] = pull * paces

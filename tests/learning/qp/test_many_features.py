@@ -65,7 +65,7 @@ def test_awkward_tables_meet_the_kkt_conditions_cold_and_warm(model, seed):
     random = np.random.default_rng(seed)
     points, targets, weights = awkward(random)
     classes = (targets > np.median(targets)) ^ (np.arange(len(points)) == 0)
-    if model == "soft" and classes.all():
+    if model == "soft" and len(set(classes)) < 2:
         model = "one-class"
     dataset = Dataset(points, classes, values=targets, weights=weights)
     choices = {
