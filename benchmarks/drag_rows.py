@@ -153,7 +153,7 @@ def rows(quick: bool) -> Iterator[Row]:
     redraw = _usual_redraw(paints.canvases)
     settle(window)
     redraw(Study(Case("moons", "linear", 1, 200).dataset()))  # fills matplotlib's caches
-    shapes, penalties = (("moons", "spirals"), (1, 100)) if quick else (SHAPES, PENALTIES)
+    shapes, penalties = (("moons", "spirals"), (100,)) if quick else (SHAPES, PENALTIES)
     for count in (200, 2_000):
         measured = []
         for shape, kernel, penalty in product(shapes, SMOOTH, penalties):
