@@ -61,6 +61,10 @@ class Attempt:
 
     def is_only_exercise(self, study: Study) -> bool:
         """Whether `study` holds nothing of the learner's but what the step asked for."""
+        if self.lesson.is_slide_show:
+            return True
+        if study.annotations != self.step.study.annotations:
+            return False
         given = self.step.study.dataset
         if "points" in (self.step.may_change or ()):
             return new_points(given, study.dataset) <= EXERCISE_POINTS

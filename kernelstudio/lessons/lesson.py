@@ -1,7 +1,8 @@
 """A lesson, as an immutable value."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from kernelstudio.i18n import tr
 from kernelstudio.lessons.measures import Condition
@@ -66,6 +67,11 @@ class Lesson:
     name: str  # the title, as it was written
     steps: tuple[Step, ...]
     is_bundled: bool = False
+    is_slide_show: bool = False  # the user's own scenes, played from a copy
+
+    @classmethod
+    def of_slides(cls, name: str, slides: Sequence[Slide]) -> Self:
+        return cls(name, tuple(Step(**vars(slide)) for slide in slides), is_slide_show=True)
 
     @property
     def title(self) -> str:

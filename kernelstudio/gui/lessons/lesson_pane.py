@@ -1,4 +1,4 @@
-"""A strip above the views that leads the learner through a lesson."""
+"""A strip above the views that plays a lesson's steps, or the user's own scenes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kernelstudio.gui.lessons.clicker import Clicker
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.icons import icon
@@ -29,6 +30,7 @@ from kernelstudio.lessons.measures import Situation
 
 # Text that needs more than this share of the window's height scrolls, so the views keep the rest.
 TALLEST = 0.25
+_SLIDE_TYPE = 1.35  # a scene's line of text is its headline
 _GAP = 5  # in pixels, between paragraphs and beside the tick
 
 
@@ -47,10 +49,11 @@ class LessonPane(QFrame):
         self.text, self.task, self.remark = plain_label(), heading(""), plain_label()
         self._tick = QLabel()
         self.back, self.next = QPushButton(tr("Back")), QPushButton()
-        self.reset = _small_button("rotate-ccw", tr("Reset this step"))
-        self.dismiss = _small_button("x", tr("Close the lesson"))
+        self.reset = QToolButton(autoRaise=True, icon=icon("rotate-ccw"))
+        self.dismiss = QToolButton(autoRaise=True, icon=icon("x"))
         self.body = QScrollArea(widgetResizable=True)
         self._lay_out()
+        self.clicker = Clicker(self, self._bench)
         self.hide()
 
         self.back.clicked.connect(self._go_back)
@@ -74,12 +77,13 @@ class LessonPane(QFrame):
         return document.is_modified and not (
             attempt
             and self._began_clean
+            and not self._bench.slides
             and (document.path, document.name) == (None, attempt.lesson.title)
             and attempt.is_only_exercise(self._bench.study)
         )
 
-    def start(self, lesson: Lesson) -> None:
-        self._enter(Attempt(lesson, 0))
+    def start(self, lesson: Lesson, index: int = 0) -> None:
+        self._enter(Attempt(lesson, index))
 
     def take_over(self, other: "LessonPane") -> None:
         """Carries on where the pane of a window that is being rebuilt left off."""
@@ -88,7 +92,9 @@ class LessonPane(QFrame):
         self._show()
 
     def stop(self) -> None:
-        if self.attempt:
+        if self.attempt and self.attempt.lesson.is_slide_show:
+            self.window().close()  # which was opened for it
+        elif self.attempt:
             self.forget_exercise()
             self.attempt = None
             self.hide()
@@ -103,10 +109,10 @@ class LessonPane(QFrame):
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self._show()
-            self._fit_height()
+            self._fit_size()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_height()
+        self._fit_size()
 
     def _lay_out(self) -> None:
         self.setAccessibleName(tr("Lesson"))
@@ -117,12 +123,8 @@ class LessonPane(QFrame):
         self.title.setMinimumWidth(1)  # a long title gives way to the buttons
         head = QHBoxLayout()
         head.setSpacing(4)
-        head.addWidget(self.title)
-        head.addSpacing(6)
-        head.addWidget(self.place)
-        head.addStretch()
-        for button in (self.reset, self.back, self.next, self.dismiss):
-            head.addWidget(button)
+        for control in (self.place, self.reset, self.back, self.next, self.dismiss):
+            head.addWidget(control)
 
         self.task.setWordWrap(True)
         self.task.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -144,17 +146,31 @@ class LessonPane(QFrame):
         self.body.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.body.viewport().setBackgroundRole(QPalette.ColorRole.Base)
 
-        column = QVBoxLayout(self)
-        column.setContentsMargins(10, 4, 4, 4)
-        column.setSpacing(2)
-        column.addLayout(head)
-        column.addWidget(self.body)
+        words = QVBoxLayout()
+        words.setSpacing(2)
+        words.addWidget(self.title)
+        words.addWidget(self.body)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 4, 4, 4)
+        row.setSpacing(16)
+        row.addLayout(words, 1)
+        row.addLayout(head)
+        row.setAlignment(head, Qt.AlignmentFlag.AlignTop)
 
-    def _fit_height(self) -> None:
-        """As high as the lesson's longest step, so that the views stay put from step to step."""
+    def _fit_size(self) -> None:
+        """Room for the longest step and the longest words, so nothing moves from step to step."""
         if self.attempt is None:
             return
-        lesson, width = self.attempt.lesson, self.body.width() - _GAP
+        lesson, font = self.attempt.lesson, self.font()
+        font.setPointSizeF(font.pointSizeF() * (_SLIDE_TYPE if lesson.is_slide_show else 1))
+        self.text.setFont(font)
+        across = self.fontMetrics().horizontalAdvance
+        longest = max(map(across, (tr("Next"), tr("Next lesson"), tr("Finish"))))
+        self.next.setFixedWidth(max(self.back.sizeHint().width(), longest + across("MM")))
+        self.place.setFixedWidth(across(_place(lesson, len(lesson.steps) - 1) + "0"))
+        if layout := self.layout():
+            layout.activate()
+        width = self.body.width() - _GAP
 
         def height(label: QLabel, text: str, indent: int = 0) -> int:
             room = QRect(0, 0, max(1, width - indent), 0)
@@ -179,7 +195,7 @@ class LessonPane(QFrame):
         self._awaits_tool = True
         self._show()
         self.show()
-        self._fit_height()
+        self._fit_size()
         self.body.verticalScrollBar().setValue(0)
         self._observe()
 
@@ -233,8 +249,14 @@ class LessonPane(QFrame):
             return
         lesson, step, is_done = attempt.lesson, attempt.step, attempt.is_done
         self.title.setText(lesson.title)
-        place = tr("Step {number} of {count}")
-        self.place.setText(place.format(number=attempt.index + 1, count=len(lesson.steps)))
+        self.title.setVisible(not lesson.is_slide_show)
+        self.place.setText(_place(lesson, attempt.index))
+        names = tr("Reset this step"), tr("Close the lesson")
+        if lesson.is_slide_show:
+            names = tr("Restore this scene"), tr("Stop playing")
+        for button, name in zip((self.reset, self.dismiss), names, strict=True):
+            button.setToolTip(name)
+            button.setAccessibleName(name)
         self.back.setEnabled(attempt.index > 0)
         ending = tr("Next lesson") if self._sequel(lesson) else tr("Finish")
         self.next.setText(ending if attempt.is_last else tr("Next"))
@@ -264,9 +286,6 @@ class LessonPane(QFrame):
             widget.setVisible(bool(step.task))
 
 
-def _small_button(picture: str, name: str) -> QToolButton:
-    button = QToolButton(autoRaise=True)
-    button.setToolTip(name)
-    button.setAccessibleName(name)
-    button.setIcon(icon(picture))
-    return button
+def _place(lesson: Lesson, index: int) -> str:
+    words = "{number} / {count}" if lesson.is_slide_show else tr("Step {number} of {count}")
+    return words.format(number=index + 1, count=len(lesson.steps))

@@ -9,6 +9,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.prompts import file_to_open, tell
 from kernelstudio.i18n import tr
+from kernelstudio.study import Slide
 
 if TYPE_CHECKING:
     from kernelstudio.gui.lessons.lesson_pane import LessonPane
@@ -38,8 +39,8 @@ class LessonSlot(QWidget):
 
         return bundled_lessons()
 
-    def start(self, lesson: "Lesson") -> None:
-        self._shown_pane().start(lesson)
+    def start(self, lesson: "Lesson", index: int = 0) -> None:
+        self._shown_pane().start(lesson, index)
 
     def take_over(self, other: "LessonSlot") -> None:
         if other.pane and other.is_running:
@@ -54,18 +55,24 @@ class LessonSlot(QWidget):
 
         if self.pane is None:
             self.pane = LessonPane(self._document, self.bundled())
-            self.pane.entered.connect(self._arrange_for)
+            self.pane.entered.connect(self._arrange_for_step)
             self.pane.closed.connect(self._withdraw)
             self._column.addWidget(self.pane)
+            self.pane.clicker.listen()
         self.show()
         self.pane.show()
         return self.pane
 
-    def _arrange_for(self, step: "Step") -> None:
-        self.view_requested.emit(step.view)
-        self.tool_requested.emit(step.tool)
-        if step.tab:
-            self.tab_requested.emit(step.tab)
+    def arrange_for(self, slide: Slide) -> None:
+        from kernelstudio.lessons.lesson import TOOL_TABS
+
+        self.view_requested.emit(slide.view)
+        self.tool_requested.emit(slide.tool)
+        if slide.tool in TOOL_TABS and slide.tab:
+            self.tab_requested.emit(slide.tab)
+
+    def _arrange_for_step(self, step: "Step") -> None:
+        self.arrange_for(step)
         if step.needs_panels:
             self.panels_requested.emit()
 

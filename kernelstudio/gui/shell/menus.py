@@ -148,6 +148,7 @@ class Menus(QObject):
             [editing.zoom_in, editing.zoom_out, editing.fit],
             [*alone, together, switch],
             [self.panels, window.table.results, self.presentation, self.reset],
+            [window.scenes.menu.menuAction()],
             [theme.menuAction(), language.menuAction()],
         )
 

@@ -15,6 +15,7 @@ from kernelstudio.gui.panels.dataset_panel import DatasetPanel, replacing_points
 from kernelstudio.gui.panels.kernel_panel import KernelPanel
 from kernelstudio.gui.panels.point_table import PointTable
 from kernelstudio.gui.panels.status_line import StatusLine
+from kernelstudio.gui.scenes.scene_actions import SceneActions
 from kernelstudio.gui.shell.appearance import WIDGET_SCALE, appearance
 from kernelstudio.gui.shell.class_actions import ClassActions
 from kernelstudio.gui.shell.editing_actions import EditingActions
@@ -60,6 +61,7 @@ class MainWindow(QMainWindow):
         self.classes = ClassActions(self.bench, self.views.original, self)
         self.selection = SelectionActions(self.bench, self.views.original, self)
         self.files, self.exporting = FileActions(document, self), Exporting(document, self)
+        self.scenes = SceneActions(self)
         self.menus = Menus(self)
         self._restore_layout()
         self.views.original.setFocus()
@@ -163,7 +165,6 @@ class MainWindow(QMainWindow):
         column.addWidget(self.table, 1)  # last, so that it takes up the others' changes of height
         self.sidebar = scrolling(panels)
         self.sidebar.setMinimumWidth(240)
-        self.views.column.insertWidget(0, self.lessons)
         widths = {self.sidebar: _SIDEBAR_WIDTH, self.views: 1, self.dock: _DOCK_WIDTH}
         body = Splitter("body", Qt.Orientation.Horizontal, widths)
         body.setStretchFactor(1, 1)
@@ -171,6 +172,7 @@ class MainWindow(QMainWindow):
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
+        column.addWidget(self.lessons)  # across the window, so that no tool or panel moves Next
         column.addWidget(body, 1)
         rule = QWidget(autoFillBackground=True, minimumHeight=1, maximumHeight=1)
         rule.setBackgroundRole(QPalette.ColorRole.Mid)

@@ -36,9 +36,19 @@ class _Edit(QUndoCommand):
 
 
 class _SlidesEdit(QUndoCommand):
-    def __init__(self, bench: "Workbench", name: str, after: tuple[Slide, ...]) -> None:
+    def __init__(
+        self, bench: "Workbench", name: str, after: tuple[Slide, ...], repeats_on: int | None
+    ) -> None:
         super().__init__(name)
         self._bench, self._before, self._after = bench, bench.slides, after
+        self._repeats_on = repeats_on
+
+    def id(self) -> int:
+        return -1 if self._repeats_on is None else self._repeats_on
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        self._after = self._bench.slides
+        return True
 
     def undo(self) -> None:
         self._bench._show_slides(self._before)
@@ -94,11 +104,14 @@ class Workbench(QObject):
         if study != self.study:
             self.history.push(_Edit(self, name, self.study, study, moves_view=True))
 
-    def edit_slides(self, name: str, slides: tuple[Slide, ...]) -> None:
+    def edit_slides(
+        self, name: str, slides: tuple[Slide, ...], *, repeats_on: int | None = None
+    ) -> None:
+        """Edits in a row that repeat on one slide, as typing does, make one undo step."""
         self.end_gesture()
         if slides != self.slides:
             self._repeatable = None
-            self.history.push(_SlidesEdit(self, name, slides))
+            self.history.push(_SlidesEdit(self, name, slides, repeats_on))
 
     def apply(self, suggestion: Suggestion) -> None:
         if suggestion.study.view.limits is None:

@@ -1,0 +1,93 @@
+"""What can be done with scenes. The tray is built only once there is one."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu, QTabWidget
+
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.widgets.actions import action
+from kernelstudio.i18n import tr
+from kernelstudio.study import FigureOptions, Slide, ViewName
+
+if TYPE_CHECKING:
+    from kernelstudio.gui.scenes.tray import Tray
+    from kernelstudio.gui.shell.window import MainWindow
+
+
+class SceneActions(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._bench = window, window.bench
+        self._author = window  # the window whose scenes this one is playing, or itself
+        self.tray: Tray | None = None
+        self.capture = action(self, tr("Capture a scene"), self._capture, keys="Ctrl+K")
+        self.play = action(self, tr("Play the scenes"), self._play, keys="F5", picture="play")
+        self.play.setIconText(tr("Play"))
+        resume = action(self, tr("Play from the selected scene"), self._resume, keys="Shift+F5")
+        self.menu = QMenu(tr("Scenes"), window)
+        self.menu.addActions([self.capture, self.play, resume])
+        window.addActions(self.menu.actions())  # so that the keys work while the menus are hidden
+        self._need_scenes = [resume]
+        self._bench.slides_changed.connect(self._show_tray)
+        appearance.changed.connect(self._show_tray)
+        self._show_tray()
+
+    def as_slide(self, text: str = "") -> Slide:
+        """What the window shows now."""
+        window, study = self._window, self._window.document.as_seen()
+        study = replace(study, slides=(), view=replace(study.view, figure=FigureOptions()))
+        tool = window.dock.tools.get(window.dock.name)
+        tabs = tool.findChild(QTabWidget) if tool else None
+        view = cast("ViewName | None", window.views.maximised)
+        return Slide(study, text, window.dock.name, tabs.currentIndex() if tabs else 0, view)
+
+    def go_to(self, slide: Slide) -> None:
+        view = replace(slide.study.view, figure=self._bench.study.view.figure)
+        self._bench.load(tr("Go to a scene"), replace(slide.study, view=view))
+        self._window.lessons.arrange_for(slide)
+
+    def _capture(self) -> None:
+        author = self._author if self._author in self._window.opened else self._window
+        slides = (*author.bench.slides, self.as_slide())
+        author.bench.edit_slides(tr("Capture a scene"), slides)
+        if tray := author.scenes.tray:
+            tray.strip.setCurrentRow(len(slides) - 1)
+        message = tr("Captured scene {number}. F5 plays the scenes.")
+        self._bench.noticed.emit(message.format(number=len(slides)))
+
+    def _resume(self) -> None:
+        self._play(self.tray.strip.currentRow() if self.tray else 0)
+
+    def _play(self, index: int = 0) -> None:
+        """In a window of its own, so that nothing done there can touch the open study."""
+        from kernelstudio.gui.state.document import Document
+        from kernelstudio.gui.state.workbench import Workbench
+        from kernelstudio.lessons.lesson import Lesson
+
+        window, slides = self._window, self._bench.slides
+        if slides:
+            window.present(False)
+            player = type(window)(Document(Workbench(slides[index].study)))
+            player.scenes._author = window
+            player.move(window.pos())  # to the same screen
+            player.lessons.start(Lesson.of_slides(window.document.name, slides), index)
+            player.present(True)
+            player.bench.noticed.emit(tr("The arrow keys change the scene. Esc stops playing."))
+        elif window.lessons.is_running:
+            window.present(True)
+        else:
+            self._bench.noticed.emit(tr("There are no scenes to play. Ctrl+K captures one."))
+
+    def _show_tray(self) -> None:
+        has_scenes = bool(self._bench.slides)
+        if has_scenes and self.tray is None:
+            from kernelstudio.gui.scenes.tray import Tray
+
+            self.tray = Tray(self._bench, self)
+            self._window.views.column.addWidget(self.tray)
+        if self.tray:
+            self.tray.setVisible(has_scenes and not appearance.is_large)
+        for each in self._need_scenes:
+            each.setEnabled(has_scenes)

@@ -1,0 +1,132 @@
+"""The scenes in a row below the views, with the selected one's text and buttons."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout
+
+from kernelstudio.gui.scenes.thumbnail_strip import ThumbnailStrip
+from kernelstudio.gui.scenes.thumbnails import Thumbnails
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.actions import action, flat_button
+from kernelstudio.i18n import tr
+from kernelstudio.study import Slide
+
+if TYPE_CHECKING:
+    from kernelstudio.gui.scenes.scene_actions import SceneActions
+
+_SIDE_WIDTH = 260
+
+
+class Tray(QFrame):
+    def __init__(self, bench: Workbench, scenes: "SceneActions") -> None:
+        super().__init__(frameShape=QFrame.Shape.StyledPanel)
+        self._bench, self._scenes = bench, scenes
+        self.thumbnails, self.strip = Thumbnails(bench, self), ThumbnailStrip()
+        self.text = QLineEdit(placeholderText=tr("A line of text for this scene"))
+        self.text.setAccessibleName(self.text.placeholderText())
+        self.go_to = action(self, tr("Go to this scene"), self._go_to, keys="Return")
+        self.retake = action(
+            self, tr("Update this scene from the window"), self._update, picture="repeat-2"
+        )
+        self.retake.setIconText(tr("Update"))
+        self.delete = action(
+            self, tr("Delete this scene"), self._delete, keys="Del", picture="trash-2"
+        )
+        own = [
+            self.go_to,
+            self.retake,
+            action(self, tr("Edit its text"), self._start_typing, keys="F2"),
+            action(self, tr("Move it earlier"), partial(self._shift, -1), keys="Ctrl+Left"),
+            action(self, tr("Move it later"), partial(self._shift, 1), keys="Ctrl+Right"),
+            self.delete,
+        ]
+        for each in own:
+            each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.strip.addActions(own)
+        self._lay_out([scenes.play, self.retake], [self.delete])
+
+        self.strip.moved.connect(self._move)
+        self.strip.itemDoubleClicked.connect(self._go_to)
+        self.strip.currentRowChanged.connect(self._show_text)
+        self.text.textEdited.connect(self._retitle)
+        self.text.returnPressed.connect(self.strip.setFocus)
+        self.thumbnails.drawn.connect(self._show_pictures)
+        bench.slides_changed.connect(self._show)
+        self._show()
+
+    def _lay_out(self, worded: list[QAction], bare: list[QAction]) -> None:
+        self.setAccessibleName(tr("Scenes"))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        buttons = QHBoxLayout()
+        buttons.setSpacing(2)
+        self.buttons = {each: flat_button(each) for each in (*worded, *bare)}
+        for each, button in self.buttons.items():
+            each.setToolTip(each.text())
+            if each in worded:
+                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            buttons.addWidget(button)
+        buttons.insertStretch(len(worded))
+        self.text.setMinimumWidth(_SIDE_WIDTH)
+        side = QVBoxLayout()
+        side.addStretch()
+        side.addWidget(self.text)
+        side.addLayout(buttons)
+        side.addStretch()
+        row = QHBoxLayout(self)
+        row.setContentsMargins(4, 2, 8, 2)
+        row.addWidget(self.strip, 3)
+        row.addLayout(side, 1)
+
+    @property
+    def _selected(self) -> Slide:
+        return self._bench.slides[self.strip.currentRow()]
+
+    def _show(self) -> None:
+        self.strip.show_texts([slide.text for slide in self._bench.slides])
+        self._show_pictures()
+        self._show_text()
+
+    def _show_pictures(self) -> None:
+        self.strip.show_pictures([self.thumbnails.of(slide) for slide in self._bench.slides])
+
+    def _show_text(self) -> None:
+        if self._bench.slides and self._selected.text != self.text.text():
+            self.text.setText(self._selected.text)
+            self.text.setCursorPosition(0)
+
+    def _start_typing(self) -> None:
+        self.text.setFocus()
+        self.text.selectAll()
+
+    def _go_to(self) -> None:
+        self._scenes.go_to(self._selected)
+
+    def _put(self, name: str, *instead: Slide, repeats: bool = False) -> None:
+        slides, row = self._bench.slides, self.strip.currentRow()
+        changed = (*slides[:row], *instead, *slides[row + 1 :])
+        self._bench.edit_slides(name, changed, repeats_on=row if repeats else None)
+
+    def _update(self) -> None:
+        self._put(tr("Update a scene"), self._scenes.as_slide(self._selected.text))
+
+    def _delete(self) -> None:
+        self._put(tr("Delete a scene"))
+
+    def _retitle(self, text: str) -> None:
+        """At every key, so that Save and the autosave have what is half typed."""
+        self._put(tr("Edit a scene's text"), replace(self._selected, text=text), repeats=True)
+
+    def _shift(self, by: int) -> None:
+        row = self.strip.currentRow()
+        if 0 <= row + by < self.strip.count():
+            self._move(row, row + by)
+
+    def _move(self, origin: int, target: int) -> None:
+        slides = list(self._bench.slides)
+        slides.insert(target, slides.pop(origin))
+        self._bench.edit_slides(tr("Move a scene"), tuple(slides))
+        self.strip.setCurrentRow(target)

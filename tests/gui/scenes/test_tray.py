@@ -1,0 +1,128 @@
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from kernelstudio.commands.examples import OPENING
+from kernelstudio.display import Annotations
+from kernelstudio.formats.study.study_file import loads
+from kernelstudio.gui.state.autosave import app_folder
+from kernelstudio.study import Camera
+from tests.gui.lessons.learner import LEFT
+from tests.gui.scenes.conftest import BOOK, SLIDES, XOR
+
+Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+def press(you, key, modifier=Qt.KeyboardModifier.NoModifier):
+    QTest.keyClick(you.window.windowHandle(), key, modifier)
+
+
+def texts(you):
+    return " ".join(slide.text for slide in you.bench.slides)
+
+
+def middle(you, row):
+    strip = you.window.scenes.tray.strip
+    return strip.visualItemRect(strip.item(row)).center()
+
+
+def choose(you, row):
+    strip = you.window.scenes.tray.strip
+    you.qtbot.mouseClick(strip.viewport(), LEFT, pos=middle(you, row))
+    strip.setFocus()
+
+
+def test_one_key_captures_what_the_window_shows_and_brings_the_tray(you):
+    window, bench = you.window, you.bench
+    window.document.reset(BOOK)
+    assert not window.scenes.tray.isVisible()
+    bench.edit("", replace(bench.study, annotations=Annotations("Title")))
+    bench.set_view(replace(bench.study.view, camera=Camera(50, 5), layers=frozenset({"w"})))
+    window.open_tool("dual")
+    window.dock.show_tab(2)
+    you.settle()
+    press(you, Key.Key_K, CTRL)
+    (slide,) = bench.slides
+    assert (slide.study, slide.tool, slide.tab, slide.view) == (bench.study, "dual", 2, "original")
+    assert len(slide.study.multipliers) == 3 and window.scenes.tray.isVisible()
+    press(you, Key.Key_Z, CTRL)
+    assert not bench.slides and not window.scenes.tray.isVisible()
+
+
+def test_a_drag_and_the_keys_reorder_scenes_and_undo_puts_them_back(you):
+    you.sweep(you.window.scenes.tray.strip.viewport(), middle(you, 0), middle(you, 2))
+    assert texts(you) == "two three one"
+    choose(you, 1)
+    for _ in range(2):
+        press(you, Key.Key_Left, CTRL)
+    assert texts(you) == "three two one"
+    assert you.window.scenes.tray.strip.item(0).text() == "1  three"
+    for _ in range(2):
+        press(you, Key.Key_Z, CTRL)
+    assert you.bench.slides == SLIDES and not you.window.document.is_modified
+
+
+def test_delete_in_the_tray_takes_the_scene_and_leaves_the_selected_point(you):
+    you.bench.select([0])
+    choose(you, 2)
+    press(you, Key.Key_Delete)
+    assert texts(you) == "one two" and you.dataset == BOOK.dataset
+    press(you, Key.Key_Z, CTRL)
+    assert you.bench.slides == SLIDES
+
+
+def test_typed_text_is_kept_at_once_and_is_one_undo_step(you):
+    choose(you, 1)
+    press(you, Key.Key_F2)
+    you.qtbot.keyClicks(you.window.focusWidget(), "<b>2")
+    assert texts(you) == "one <b>2 three"
+    press(you, Key.Key_Return)
+    press(you, Key.Key_Z, CTRL)
+    assert you.bench.slides == SLIDES and you.window.scenes.tray.text.text() == "two"
+
+
+def test_a_click_only_selects_so_update_takes_what_is_in_the_window(you):
+    tray = you.window.scenes.tray
+    choose(you, 0)
+    you.press(tray.buttons[tray.retake])
+    assert you.bench.slides[0] == replace(SLIDES[0], study=BOOK)
+
+
+def test_a_double_click_goes_to_the_scene_and_undo_returns(you):
+    choose(you, 2)
+    you.qtbot.mouseDClick(you.window.scenes.tray.strip.viewport(), LEFT, pos=middle(you, 2))
+    assert you.bench.study == SLIDES[2].study and you.window.views.maximised == "support"
+    press(you, Key.Key_Z, CTRL)
+    assert you.bench.study == BOOK
+
+
+def test_each_scene_gets_its_own_picture(you):
+    thumbnails = you.window.scenes.tray.thumbnails
+    you.wait(lambda: thumbnails.are_ready)
+    one, two, three = (thumbnails.of(slide).toImage() for slide in SLIDES)
+    assert one != two != three != one
+
+
+def test_scenes_and_their_file_outlast_an_example_and_are_autosaved(you, tmp_path):
+    document, path = you.window.document, tmp_path / "lecture.kstudio"
+    document.save(path)
+    you.window.load_example(OPENING)
+    press(you, Key.Key_K, CTRL)
+    assert you.bench.slides[:3] == SLIDES and document.path == path and document.is_modified
+    you.wait(lambda: list((app_folder() / "autosave").glob("*.kstudio")))
+    (copy,) = (app_folder() / "autosave").glob("*.kstudio")
+    assert loads(copy.read_bytes()).slides == you.bench.slides
+    press(you, Key.Key_S, CTRL)
+    assert loads(path.read_bytes()).slides == you.bench.slides
+
+
+def test_a_scene_captured_during_a_lesson_stays_unsaved_work(you):
+    window = you.window
+    window.document.reset(XOR)
+    window.start_lesson(window.lessons.bundled()[0])
+    you.settle()
+    press(you, Key.Key_K, CTRL)
+    you.press(you.pane.next)
+    you.press(you.pane.dismiss)
+    assert len(you.bench.slides) == 1 and window.document.is_modified
