@@ -80,34 +80,22 @@ def _table(
         else Heading(name, place + 1, roles.get(place, "aside"))
         for place, name in enumerate(map(unguarded, header))
     ]
-    # Test rows are matched by name, so ours must not repeat one of the user's.
-    taken = {folded(headings[place].name) for place in layout.numbers}
-    headings = [
-        each._replace(name="")
-        if place not in layout.numbers and folded(each.name) in taken
-        else each
-        for place, each in enumerate(headings)
+    table = tabulate(headings, rows, mark)
+    places = {place + 1: heading for heading, place in others.items()}
+    ours = {places[c.number]: c for c in table.columns if c.number in places}
+    declared = frozenset(() if "y" in others else leanings)  # so that NA can be a class
+    columns = [
+        replace(c, leanings=leanings, declared=declared) if c is ours.get("class") else c
+        for c in table.columns
     ]
-
-    def part(rows: list[Row]) -> Table:
-        table = tabulate(headings, rows, mark)
-        declared = frozenset(() if "y" in others else leanings)  # so that NA can be a class
-        columns = (
-            replace(c, leanings=leanings, declared=declared)
-            if c.number == others.get("class", -1) + 1
-            else c
-            for c in table.columns
-        )
-        given = (c for c in table.columns if c.number == others.get("weight", -1) + 1)
-        weights = next((np.nan_to_num(column.values, nan=1.0) for column in given), None)
-        numbers = [str(count) for count in range(1, len(rows) + 1)]  # as the points had, not lines
-        counted = [] if FIRST in others else [Column("", None, "id", numbers, None)]
-        return replace(table, columns=(*columns, *counted), weights=weights)
-
-    held = [row for row in rows if cell(row, "test") == "1"]
-    if len(held) in (0, len(rows)):
-        return part(rows)
-    return replace(part([row for row in rows if cell(row, "test") != "1"]), test=part(held))
+    if FIRST not in others:  # the points keep their numbers, rather than take their lines
+        columns.append(Column("", None, "id", [str(n + 1) for n in range(len(rows))], None))
+    return replace(
+        table,
+        columns=tuple(columns),
+        weights=np.nan_to_num(ours["weight"].values, nan=1.0) if "weight" in ours else None,
+        is_test=ours["test"].values == 1 if "test" in ours else None,
+    )
 
 
 def _heading(name: str, place: int, *, is_marked: bool) -> Heading:

@@ -79,6 +79,7 @@ def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
         grouping.names if grouping else SIGNS,
         _names(columns, picked.target),
         weights=weights,
+        is_test=None if table.is_test is None else table.is_test[kept],
         roles=_roles(columns, picked),
     )
     # Names that nobody asked for would keep the study from opening in release 1.0.0.

@@ -19,7 +19,7 @@ from kernelstudio.formats.tables.cells import (
 )
 from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.data.dataset import FEATURE_LIMIT, VALUE_LIMIT
 
 # Five times the points of a study, so that two classes can be taken from a larger file.
@@ -101,6 +101,7 @@ class Table:
     sheet: str | None = None
     weights: Floats | None = None  # of each row, as ARFF gives them in braces
     test: "Table | None" = None  # the rows that the file itself holds out, such as Xval and yval
+    is_test: Mask | None = None  # of each row, where the file marks test rows among the others
     is_sparse: bool = False  # then a feature that the file never mentions is 0
 
     def column(self, wanted: str | int | Column) -> Column:

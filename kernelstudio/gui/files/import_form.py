@@ -251,6 +251,7 @@ def _import_without(table: Table, choices: Choices, left_out: list[int]) -> Impo
         columns=tuple(cut[column] for column in table.columns),
         lines=tuple(table.lines[row] for row in rows),
         weights=None if table.weights is None else table.weights[rows],
+        is_test=None if table.is_test is None else table.is_test[rows],
     )
     choices = replace(
         choices,

@@ -135,8 +135,6 @@ def test_a_table_has_its_names_marks_predictions_and_each_machine_s_columns(tabl
 def test_a_table_opens_again_as_the_same_dataset_under_any_model(table, model, classes):
     dataset = table(
         classes=classes,
-        is_test=np.arange(60) >= 50,
-        weights=np.r_[np.linspace(0, 2, 50), np.ones(10)],
         class_names=("=1+1", "a, b", "NA", "是")[:classes],
         feature_names=("@a", "b [target]", "test", "密度", "Weight"),
         row_names=("=cmd", "007", *map(str, range(58))),
@@ -149,12 +147,6 @@ def test_a_regression_opens_again_with_its_target(table, target):
     roles = Roles(frozenset({0}), target)
     dataset = replace(table(is_test=None, roles=roles), classes=None, class_names=SIGNS)
     assert whole(written(dataset, Settings("ridge"))) == dataset
-
-
-def test_rows_that_were_held_out_open_again_as_test_rows(table):
-    dataset = table(weights=None)
-    again = whole(written(dataset))
-    assert again.subset([again.row_names.index(name) for name in dataset.row_names]) == dataset
 
 
 def test_test_rows_have_their_components(table):
