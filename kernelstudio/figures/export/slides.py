@@ -6,7 +6,7 @@ from typing import cast
 from matplotlib.figure import Figure
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures.export.printout import Printout, ViewPrintout
+from kernelstudio.figures.export.printout import Panel, PanelPrintout, Printout
 from kernelstudio.learning.progress import Progress
 from kernelstudio.scene import Scene
 from kernelstudio.study import FigureOptions, Slide, Study
@@ -53,4 +53,6 @@ def _solved(study: Study, progress: Progress) -> Scene:
 def thumbnail(slide: Slide, aspect: float) -> SlidesPrintout:
     size = aspect * _THUMBNAIL_HEIGHT, _THUMBNAIL_HEIGHT
     options = FigureOptions((slide.view or "original",), *size, legend=False, caption=False)
-    return SlidesPrintout([slide.study], lambda scenes: [ViewPrintout(scenes[0], options)])
+    return SlidesPrintout(
+        [slide.study], lambda scenes: [PanelPrintout([Panel(scenes[0], *options.views)], options)]
+    )

@@ -69,8 +69,8 @@ class Thumbnails(QObject):
             return
         figure, ratio = sheet.figure, self._tray.devicePixelRatioF()
         figure.set_dpi(2 * ratio * SIZE.width() / figure.get_figwidth())  # thin lines survive
-        pixels, size = FigureCanvasAgg(figure).print_to_buffer()
-        image = QImage(pixels, *size, QImage.Format.Format_RGBA8888)
+        pixels, (width, height) = FigureCanvasAgg(figure).print_to_buffer()
+        image = QImage(pixels, width, height, QImage.Format.Format_RGBA8888)
         image = image.scaled(SIZE * ratio, mode=Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         self._pictures[_key(slide)], self._begun = (slide, QPixmap.fromImage(image)), None
