@@ -98,6 +98,10 @@ def resumed(
             if is_same and len(changed) <= FEW_MOVED:
                 sums = _sums_after_move(earlier, changed, gram)
             else:
+                if sources is None and not len(changed) and earlier.rows is not None:
+                    gram.inherit(
+                        earlier.rows, alpha.nonzero()[0], changed, np.empty((0, len(gram)))
+                    )
                 sums = _updated_sums(earlier, match, gram, alpha, scale)
             drift = scale * earlier.drift + EPSILON * gram.magnitude(alpha) / 8
     method = ActiveSet(problem, alpha, gram.sums(alpha) if sums is None else sums, drift)
