@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from kernelstudio.commands.model_changes import with_model
@@ -17,7 +16,7 @@ from kernelstudio.gui.panels.plane_offer import PlaneOffer
 from kernelstudio.gui.panels.training_options import TrainingOptions, options_matter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import disclosure
-from kernelstudio.gui.widgets.labels import choice_box, heading, stack
+from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stack
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.training_set import Task, feature_columns
@@ -73,16 +72,9 @@ class KernelPanel(QWidget):
         self._show()
 
     def _list_models(self) -> None:
-        entries, bold = QStandardItemModel(self.model), heading("").font()
-        self.model.setModel(entries)
         for task, title in _TASKS.items():
-            group = QStandardItem(tr(title))
-            group.setFont(bold)
-            group.setFlags(Qt.ItemFlag.NoItemFlags)
-            entries.appendRow(group)
-            for name, kind in MODELS.items():
-                if kind.task is task:
-                    self.model.addItem(tr(kind.title), name)
+            models = {name: tr(kind.title) for name, kind in MODELS.items() if kind.task is task}
+            add_group(self.model, tr(title), models)
 
     def _list_spaces(self) -> None:
         kernels = {name: kind for name, kind in SPACES.items() if not issubclass(kind, Lift)}

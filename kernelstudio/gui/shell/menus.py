@@ -16,11 +16,11 @@ from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.class_buttons import ClassButtons
 from kernelstudio.gui.shell.help import show_about, show_keys
 from kernelstudio.gui.shell.language import SYSTEM, chosen_language
-from kernelstudio.gui.tools.catalogue import TOOL_TITLES
+from kernelstudio.gui.tools.catalogue import TOOL_GROUPS
 from kernelstudio.gui.widgets.actions import action, add_choices
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import literal
-from kernelstudio.i18n import LANGUAGES, tr
+from kernelstudio.i18n import LANGUAGES, tr, tr_noop
 from kernelstudio.study import VIEW_NAMES
 
 if TYPE_CHECKING:
@@ -29,6 +29,14 @@ if TYPE_CHECKING:
 Key = QKeySequence.StandardKey
 _FULL_SCREEN = "Ctrl+Meta+F" if sys.platform == "darwin" else "F11"  # macOS keeps F11 for itself
 _MNEMONIC = re.compile(r"\(&.\)|&")  # as in "E&xamples" and "示例(&X)"
+# The number of the lesson that begins each group.
+_LESSON_GROUPS = {
+    1: tr_noop("Lines and margins"),
+    6: tr_noop("Lifts and kernels"),
+    12: tr_noop("Losses and solvers"),
+    15: tr_noop("Beyond classification"),
+    19: tr_noop("Real data"),
+}
 
 
 def _fill(menu: QMenu | QToolBar, *groups: list[QAction]) -> None:
@@ -165,20 +173,23 @@ class Menus(QObject):
     def _add_tools(self, menu: QMenu) -> None:
         self.tools = menu
         window = self._window
-        tools = [
-            action(self, tr(title), partial(window.open_tool, name), keys=f"Alt+{key}")
-            for key, (name, title) in zip("123456789R", TOOL_TITLES.items(), strict=True)
-        ]
-        _fill(menu, tools, [window.dock.dismiss])
+        for group, tools in TOOL_GROUPS.items():
+            place = menu.addMenu(tr(group))
+            for name, title, keys in tools:
+                place.addAction(action(self, tr(title), partial(window.open_tool, name), keys=keys))
+        menu.addSeparator()
+        menu.addAction(window.dock.dismiss)
 
     def _list_lessons(self) -> None:
         """On first use, as reading the lessons would slow the launch."""
         if len(self.lessons.actions()) > 1:
             return
         for number, lesson in enumerate(self._window.lessons.bundled(), 1):
+            if number in _LESSON_GROUPS:
+                group = QMenu(tr(_LESSON_GROUPS[number]), self.lessons)
+                self.lessons.insertMenu(self._open_lesson, group)
             title = literal(f"{number}. {lesson.title}")
-            start = action(self, title, partial(self._window.start_lesson, lesson))
-            self.lessons.insertAction(self._open_lesson, start)
+            group.addAction(action(self, title, partial(self._window.start_lesson, lesson)))
         self.lessons.insertSeparator(self._open_lesson)
 
     def _choose_theme(self, theme: str) -> None:

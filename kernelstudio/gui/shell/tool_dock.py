@@ -4,10 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.catalogue import TOOL_TITLES, tool_class
+from kernelstudio.gui.tools.catalogue import TOOL_GROUPS, tool_class
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.actions import action, flat_button
-from kernelstudio.gui.widgets.labels import choice_box, scrolling
+from kernelstudio.gui.widgets.labels import add_group, choice_box, scrolling
 from kernelstudio.i18n import tr
 
 LEAST_WIDTH = 340
@@ -23,8 +23,8 @@ class ToolDock(QWidget):
         self._pages: dict[str, QWidget] = {}
         self.name = ""
         self.choice = choice_box(tr("Teaching tool"))
-        for name, title in TOOL_TITLES.items():
-            self.choice.addItem(tr(title), name)
+        for group, tools in TOOL_GROUPS.items():
+            add_group(self.choice, tr(group), {tool.name: tr(tool.title) for tool in tools})
         self.choice.activated.connect(self._choose)
         self.export = action(
             self, tr("Export the tool's figure…"), self._export, picture="image-down"

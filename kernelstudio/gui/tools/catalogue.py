@@ -1,22 +1,37 @@
-"""The teaching tools, in the chapter's order. Each is imported when it is first opened."""
+"""The teaching tools, by subject. Each is imported when it is first opened."""
 
 from importlib import import_module
+from typing import NamedTuple
 
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.i18n import tr_noop
 
-TOOL_TITLES = {
-    "perceptron": tr_noop("Your line, then the perceptron's"),
-    "dual": tr_noop("The dual, opened"),
-    "lift": tr_noop("The lift, animated"),
-    "formula": tr_noop("Your own lift or kernel"),
-    "trick": tr_noop("The kernel trick"),
-    "mercer": tr_noop("Is it a kernel?"),
-    "cover": tr_noop("Cover's theorem"),
-    "overfitting": tr_noop("Overfitting"),
-    "diagnoses": tr_noop("Diagnoses"),
-    "held-out": tr_noop("Held-out results"),
+
+class Listing(NamedTuple):
+    name: str
+    title: str
+    keys: str = ""
+
+
+TOOL_GROUPS = {
+    tr_noop("Lines and margins"): (
+        Listing("perceptron", tr_noop("Your line, then the perceptron's"), "Alt+1"),
+        Listing("dual", tr_noop("The dual, opened"), "Alt+2"),
+    ),
+    tr_noop("Lifts and kernels"): (
+        Listing("lift", tr_noop("The lift, animated"), "Alt+3"),
+        Listing("formula", tr_noop("Your own lift or kernel"), "Alt+4"),
+        Listing("trick", tr_noop("The kernel trick"), "Alt+5"),
+        Listing("mercer", tr_noop("Is it a kernel?"), "Alt+6"),
+        Listing("cover", tr_noop("Cover's theorem"), "Alt+7"),
+    ),
+    tr_noop("Judging a model"): (
+        Listing("overfitting", tr_noop("Overfitting"), "Alt+8"),
+        Listing("diagnoses", tr_noop("Diagnoses"), "Alt+9"),
+        Listing("held-out", tr_noop("Held-out results"), "Alt+R"),
+    ),
 }
+TOOL_TITLES = {tool.name: tool.title for tools in TOOL_GROUPS.values() for tool in tools}
 
 
 def tool_class(name: str) -> type[Tool]:

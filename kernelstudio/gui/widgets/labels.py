@@ -1,9 +1,10 @@
 """Small widgets that the panels share. Labels show text as it is, never as markup."""
 
 import html
+from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QPalette
+from PySide6.QtGui import QIcon, QPalette, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
     QComboBox,
     QDialogButtonBox,
@@ -55,6 +56,17 @@ def choice_box(name: str) -> QComboBox:
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setAccessibleName(name)
     return box
+
+
+def add_group(box: QComboBox, title: str, titles: Mapping[str, str]) -> None:
+    """Entries, each named by its key, under a heading that cannot be chosen."""
+    entries, group = box.model(), QStandardItem(title)
+    assert isinstance(entries, QStandardItemModel)
+    group.setFont(heading("").font())
+    group.setFlags(Qt.ItemFlag.NoItemFlags)
+    entries.appendRow(group)
+    for name, text in titles.items():
+        box.addItem(text, name)
 
 
 def without_icons(box: QDialogButtonBox | QMessageBox) -> None:

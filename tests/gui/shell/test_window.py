@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QScrollBar,
     QStyle,
     QStyleOptionSlider,
@@ -337,7 +338,7 @@ def test_a_lesson_leaves_unsaved_work_in_its_own_window(qtbot, open_window):
     qtbot.mouseClick(window.views.original, LEFT, pos=QPoint(90, 40))
     work = window.bench.study
     window.menus.lessons.aboutToShow.emit()
-    window.menus.lessons.actions()[0].trigger()
+    window.menus.lessons.findChild(QMenu).actions()[0].trigger()
     assert window.bench.study == work
     assert [each.lessons.is_running for each in MainWindow.opened] == [False, True]
 
