@@ -18,10 +18,12 @@ from threadpoolctl import threadpool_limits
 from kernelstudio import study as internal
 from kernelstudio.commands.held_out import evaluated
 from kernelstudio.commands.overrides import (
+    Names,
     Overrides,
     assumptions,
     ignored_note,
     keywords,
+    with_layers,
     with_multipliers,
     with_view,
 )
@@ -345,20 +347,37 @@ class Result(Report):
         rows[:, trained.feature_columns] = given
         return rows
 
-    def draw(self, view: str | None = None, *, lifted_as: str | None = None) -> "Figure":
-        """A new matplotlib figure of "original", "lifted", "support" or "all"."""
+    def draw(
+        self,
+        view: str | None = None,
+        *,
+        lifted_as: str | None = None,
+        show: Names = None,
+        hide: Names = None,
+    ) -> "Figure":
+        """A new matplotlib figure of "original", "lifted", "support" or "all".
+
+        `show` and `hide` name layers, as in `show=["w", "width"]`. `hide="answer"` leaves out all
+        that comes from the solution.
+        """
         from kernelstudio.figures.export.printout import draw
 
-        scene = self._seen_as(view, lifted_as)
+        scene = self._seen_as(view, lifted_as, show, hide)
         return draw(scene, scene.study.view.figure)
 
     def export(
-        self, path: str | os.PathLike[str], view: str | None = None, *, lifted_as: str | None = None
+        self,
+        path: str | os.PathLike[str],
+        view: str | None = None,
+        *,
+        lifted_as: str | None = None,
+        show: Names = None,
+        hide: Names = None,
     ) -> None:
         """Writes that figure as PNG, SVG or PDF, with the study inside it."""
         from kernelstudio.commands.publish import export_figure
 
-        export_figure(self._seen_as(view, lifted_as), Path(path).expanduser())
+        export_figure(self._seen_as(view, lifted_as, show, hide), Path(path).expanduser())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a study file, which the window opens."""
@@ -366,8 +385,9 @@ class Result(Report):
             with_multipliers(self._solved.study, self._trained), Path(path).expanduser()
         )
 
-    def _seen_as(self, view: str | None, lifted_as: str | None) -> Scene:
-        return replace(self._scene, study=with_view(self._scene.study, view, lifted_as))
+    def _seen_as(self, view: str | None, lifted_as: str | None, show: Names, hide: Names) -> Scene:
+        study = with_layers(with_view(self._scene.study, view, lifted_as), show, hide)
+        return replace(self._scene, study=study)
 
     @cached_property
     def _suggestions(self) -> list[str]:

@@ -3,11 +3,29 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
+from kernelstudio.i18n import tr_noop
+
 Layer = Literal[
     "regions", "shading", "boundary", "margins", "support", "slack", "mistakes", "numbers",
     "hulls", "w", "width", "equations", "sheet", "plane",
 ]  # fmt: skip
 LAYERS: tuple[Layer, ...] = get_args(Layer)
+LAYER_TITLES: dict[Layer, str] = {
+    "regions": tr_noop("Regions"),
+    "shading": tr_noop("Shading by f"),
+    "boundary": tr_noop("Boundary or curve"),
+    "margins": tr_noop("Margins or tube"),
+    "support": tr_noop("Support vectors"),
+    "slack": tr_noop("Slack and residuals"),
+    "mistakes": tr_noop("Mistakes"),
+    "numbers": tr_noop("Points' numbers"),
+    "hulls": tr_noop("Hulls"),
+    "w": tr_noop("Arrow w"),
+    "width": tr_noop("Margin's width"),
+    "equations": tr_noop("Lines' equations"),
+    "sheet": tr_noop("Sheet in 3-D"),
+    "plane": tr_noop("Plane in 3-D"),
+}
 DEFAULT_LAYERS = frozenset(LAYERS) - {"shading", "hulls", "w", "width", "equations"}
 # The layers that need no solution, and so stay while the answer is hidden.
 QUESTION_LAYERS: frozenset[Layer] = frozenset({"numbers", "sheet"})

@@ -8,6 +8,7 @@ from typing import Any, NoReturn, get_args
 
 from kernelstudio.cli import COMMANDS
 from kernelstudio.commands.overrides import BANDWIDTH, KERNEL_NAMES, LIFT_NAMES, SCALE
+from kernelstudio.display import LAYERS
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.data.presets import PRESETS
@@ -125,6 +126,11 @@ def _grammar() -> argparse.ArgumentParser:
         choices=("surface", "features"),
         help=tr("Show the decision surface or the feature space in the lifted view."),
     )
+    for name, purpose in (
+        ("--show", tr("Add layers, from: {names}.").format(names=", ".join(LAYERS))),
+        ("--hide", tr("Leave out layers, or with “answer” all that comes from the solution.")),
+    ):
+        export.add_argument(name, action="append", metavar="LAYER,…", help=purpose)
     export.add_argument(
         "-o",
         "--output",

@@ -1,11 +1,12 @@
 """How the command line's flags and the API's keywords change a study."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, get_args
 
+from kernelstudio.display import LAYERS
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.choices import quoted
 from kernelstudio.formats.tables.classes import class_named
@@ -22,6 +23,8 @@ from kernelstudio.learning.settings import PARAMETERS, SPACES, ClassWeights, Mul
 from kernelstudio.learning.training import TrainedModel, prepared
 from kernelstudio.numerals import exact, typed_number
 from kernelstudio.study import VIEW_NAMES, LiftedAs, Study
+
+Names = Iterable[str] | str | None  # text may list several, with commas between
 
 _NAMED = {name: kind for name, kind in SPACES.items() if not kind.is_typed}
 LIFT_NAMES = tuple(name for name, kind in _NAMED.items() if issubclass(kind, Lift))
@@ -207,6 +210,22 @@ def with_view(study: Study, view: str | None, lifted_as: str | None) -> Study:
     if lifted_as is not None:
         options = replace(options, lifted_as=_one_of(lifted_as, get_args(LiftedAs)))
     return replace(study, view=options)
+
+
+def with_layers(study: Study, show: Names, hide: Names) -> Study:
+    """Each names layers, or "answer". What neither names stays as the study has it."""
+    shown, hidden = _layers(show), _layers(hide)
+    if both := shown & hidden:
+        raise InputError(tr("“{name}” cannot be both shown and hidden.").format(name=min(both)))
+    view = study.view
+    layers = frozenset(each for each in LAYERS if each in (view.layers | shown) - hidden)
+    hides_answer = "answer" in hidden or (view.hides_answer and "answer" not in shown)
+    return replace(study, view=replace(view, layers=layers, hides_answer=hides_answer))
+
+
+def _layers(names: Names) -> set[str]:
+    text = names if isinstance(names, str) else ",".join(map(str, names or ()))
+    return {_one_of(name, (*LAYERS, "answer")) for name in text.lower().replace(",", " ").split()}
 
 
 def with_multipliers(study: Study, trained: TrainedModel) -> Study:

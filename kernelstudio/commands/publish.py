@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,9 @@ def check(options: FigureOptions, kind: str, grid: Grid | None = None) -> None:
 
 
 def carried(scene: Scene) -> Study:
-    """The study as a figure carries it: with the λ that the figure shows."""
+    """The study as a figure carries it: with the λ that the figure shows, if it shows any."""
+    if scene.study.view.hides_answer:
+        return replace(scene.study, multipliers=None, slides=())
     return with_multipliers(scene.study, scene.trained) if scene.trained else scene.study
 
 

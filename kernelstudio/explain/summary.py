@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kernelstudio.explain.verdict import verdict
+from kernelstudio.explain.verdict import Verdict, verdict
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
@@ -12,7 +12,8 @@ from kernelstudio.scene import Scene
 
 
 def summary(scene: Scene) -> str:
-    settings, outcome = scene.study.settings, verdict(scene)
+    settings = scene.study.settings
+    outcome = Verdict("") if scene.study.view.hides_answer else verdict(scene)
     parameters = (each for each in settings.parameters if each is not UPDATE_LIMIT)
     values = (f"{tr(each.label)} = {short(settings.values[each.name], 4)}" for each in parameters)
     model = tr(settings.model_kind.title)

@@ -41,7 +41,8 @@ def caption(
     study = scene.study
     if not len(study.dataset):
         return ""
-    notes = _on_the_model(scene, picture, window, for_print) + _on_the_points(study, window)
+    notes = [] if study.view.hides_answer else _on_the_model(scene, picture, window, for_print)
+    notes += _on_the_points(study, window)
     if study.slice.is_whole:
         # Any other picture needs its reading more, and the hints speak of two classes.
         text = sentences(*notes[:2]) or (hint if has_two_sides(study) else "")
@@ -63,14 +64,17 @@ def _reading(scene: Scene, picture: OriginalPicture) -> str:
     study, fit, solution = scene.study, scene.fit, scene.solution
     if not (fit and solution and scene.trained and scene.trained.fits):
         return ""
-    task = study.settings.task
+    task, has_line, has_margins = study.settings.task, *map(study.shows, ("boundary", "margins"))
+    if task is Task.REGRESSION and hidden_target(study) is not None:
+        reading = tr("The map's colour is f(x), and a point's colour is its own value.")
+        return reading if picture.shading else ""
+    if task is Task.NOVELTY and (has_line or picture.regions):
+        return tr("The region is where f(x) ≥ 0, and the points outside it are outliers.")
+    if not has_line:  # the legend names all else
+        return ""
     if task is Task.EMBEDDING:
         return tr("The contours of one component, which is 0 on the bold line.")
-    if task is Task.NOVELTY:
-        return tr("The region is where f(x) ≥ 0, and the points outside it are outliers.")
-    if task is Task.REGRESSION and hidden_target(study) is not None:
-        return tr("The map's colour is f(x), and a point's colour is its own value.")
-    if task is Task.REGRESSION and any(fit.levels):
+    if task is Task.REGRESSION and any(fit.levels) and has_margins:
         return tr("The curve is f(x), and the tube reaches ε above and below it.")
     if task is Task.REGRESSION:
         return tr("The curve is f(x).")
@@ -83,6 +87,8 @@ def _reading(scene: Scene, picture: OriginalPicture) -> str:
         return tr("Each place goes to the class with most votes, or in a tie to the first.")
     if not fit.levels:
         return tr("The boundary is where f(x) = 0. This model has no margins.")
+    if not has_margins:
+        return tr("The boundary is where f(x) = 0.")
     reading = tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
     if solution.margin and not isinstance(solution.kernel, Linear):
         return sentences(reading, tr("The margin's width is measured in feature space."))
@@ -107,7 +113,7 @@ def _on_the_slice(study: Study, picture: OriginalPicture) -> list[str]:
                 "A slice through a chosen place in {count:,} features; farther points are fainter."
             )
     notes = [note.format(count=count, name=name)]
-    if picture.disagreeing is not None:
+    if picture.disagreeing is not None and (picture.regions or picture.shading):
         note = tr("Points predicted otherwise than their background: {count:,} of {total:,}.")
         notes.append(note.format(count=picture.disagreeing, total=len(dataset)))
     return notes
@@ -143,16 +149,16 @@ def _on_the_model(
         return [tr("This component is 0 all over the view.")]
     if len(trained.fits) == 1 and trained.fits[0].is_flat and task is not Task.EMBEDDING:
         return [*notes, _on_a_flat_fit(trained.fits[0], task)]
-    notes += _on_the_detail(picture, window, for_print)
+    if not (study.shows("regions") or study.shows("boundary")):
+        return notes
+    notes += _on_the_detail(picture, window, for_print, study)
     if notes or task in (Task.REGRESSION, Task.EMBEDDING):
         return notes
     if len(trained.fits) > 1:
-        return _on_the_regions(study, picture)
-    return (
-        []
-        if _in_sight(picture.boundary.vertices, window)
-        else [_on_no_boundary(study, picture, window)]
-    )
+        return _on_the_regions(study, picture) if study.shows("regions") else []
+    if study.shows("boundary") and not _in_sight(picture.boundary.vertices, window):
+        return [_on_no_boundary(study, picture, window)]
+    return []
 
 
 def _on_a_flat_fit(fit: Fit, task: Task) -> str:
@@ -166,18 +172,22 @@ def _on_a_flat_fit(fit: Fit, task: Task) -> str:
     )
 
 
-def _on_the_detail(picture: OriginalPicture, window: Limits, for_print: bool) -> list[str]:
+def _on_the_detail(
+    picture: OriginalPicture, window: Limits, for_print: bool, study: Study
+) -> list[str]:
     notes = []
     has_boundary = any(
         _in_sight(each.vertices, window) for each in (picture.boundary, picture.borders)
     )
-    if picture.is_too_fine and not has_boundary:
+    if picture.is_too_fine and study.shows("boundary") and not has_boundary:
         islands = tr("No boundary shows: the points lie on tiny islands, too fine to draw.")
         notes.append(islands if for_print else sentences(islands, tr("Zoom in to see them.")))
     elif picture.is_too_fine and for_print:
         notes.append(tr("Around some points the detail is too fine to draw."))
     elif picture.is_too_fine:
         notes.append(tr("Around some points the detail is too fine to draw. Zoom in to see it."))
+    if not (picture.shading or study.shows("regions")):
+        return notes
     if picture.has_gaps:
         notes.append(tr("Where there is no colour, the formula has no value."))
     elif picture.has_plateau:

@@ -38,7 +38,8 @@ def slack_of(picture: OriginalPicture, among: Indices | None = None) -> Stems | 
     if w is not None:
         feet += (labels * classifier.slack[inside] / classifier.norm_squared)[:, None] * w * scale
     for label in (1, -1) if w is None else ():
-        (vertices, codes), own = picture.margins[machine.pair[int(label > 0)]], labels == label
+        drawn = picture.margins.get(machine.pair[int(label > 0)])
+        (vertices, codes), own = drawn or grid.margin(label), labels == label
         if len(vertices) and own.any():
             scaled = points[own] / scale
             feet[own] += (_nearest_on(Outline(vertices / scale, codes), scaled) - scaled) * scale

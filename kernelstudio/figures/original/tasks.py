@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from kernelstudio.display import Layer
 from kernelstudio.figures.original.classification import chosen_machine, picture_of_classes
 from kernelstudio.figures.original.overlap import overlap_of
 from kernelstudio.figures.original.picture import Marks, OriginalPicture, Sampler
@@ -12,6 +13,7 @@ from kernelstudio.figures.original.unlabelled import picture_of_component, pictu
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.plot import Case
+from kernelstudio.study import Study
 
 _PICTURES = {
     Task.CLASSIFICATION: picture_of_classes,
@@ -19,9 +21,35 @@ _PICTURES = {
     Task.NOVELTY: picture_of_region,
     Task.EMBEDDING: picture_of_component,
 }
+_PARTS: dict[Layer, tuple[str, ...]] = {
+    "regions": ("regions", "tinted", "ties"),
+    "boundary": ("boundary", "borders", "contours"),
+    "margins": ("margins", "tube"),
+    "slack": ("slack", "residuals"),
+}
 
 
 def picture_of(sampler: Sampler) -> OriginalPicture:
+    """With only the layers that the study shows."""
+    study = sampler.study
+    return OriginalPicture() if study.view.hides_answer else _shown(_whole(sampler), study)
+
+
+def _shown(picture: OriginalPicture, study: Study) -> OriginalPicture:
+    blank, marks = OriginalPicture(), picture.marks
+    parts = [part for layer, own in _PARTS.items() if not study.shows(layer) for part in own]
+    if not study.shows("regions") and not study.shows("shading"):
+        parts.append("shading")
+    if not study.shows("support"):
+        marks = Marks(mistakes=marks.mistakes, blamed=marks.blamed)
+    if not study.shows("mistakes"):
+        marks = Marks(marks.on_margin, marks.inside)
+    if not study.shows("mistakes") and not study.shows("hulls"):
+        parts.append("overlap")
+    return replace(picture, marks=marks, **{part: getattr(blank, part) for part in parts})
+
+
+def _whole(sampler: Sampler) -> OriginalPicture:
     trained = sampler.trained
     picture = _PICTURES[trained.settings.task](sampler) if trained.fits else OriginalPicture()
     marks = _marks(sampler) if trained.fits else Marks()

@@ -130,16 +130,18 @@ class OriginalView(Chart[OriginalPicture]):
         """Where too many points have slack to draw it all, those selected show theirs."""
         super().highlight(selection)
         self._slack = self._picture.slack
-        if not self._slack and len(selection):
+        if not self._slack and len(selection) and self._scene.study.shows("slack"):
             self._slack = slack_of(self._picture, selection)
         self.arrange()
 
     def follow(self, study: Study) -> bool:
         before, self.study = self.study, study
-        if not study.slice.has_axes_of(self._scene.study.slice):
+        is_newly_hidden = study.view.hides_answer and not self._scene.study.view.hides_answer
+        if is_newly_hidden or not study.slice.has_axes_of(self._scene.study.slice):
             self._scene, self._picture, self._slack = Scene(study), OriginalPicture(), None
         has_changed = (
-            study.dataset is not before.dataset
+            is_newly_hidden
+            or study.dataset is not before.dataset
             or study.slice is not before.slice
             or (study.limits, study.has_equal_scales) != (before.limits, before.has_equal_scales)
         )
@@ -202,7 +204,7 @@ class OriginalView(Chart[OriginalPicture]):
             painter.lines(pen, picture, is_crowded=True)
         pen.marks(solved[marks.blamed], markers(style, len(solved)).blame, is_crowd=True)
         written = self._paint_common_point(pen, solved)
-        if 0 < count <= NUMBERED_UP_TO:
+        if 0 < count <= NUMBERED_UP_TO and self._scene.study.shows("numbers"):
             ringed = marks.blamed if len(marks.blamed) else np.append(marks.on_margin, marks.inside)
             is_ringed = np.isin(np.arange(count), ringed)
             labels = numbered(places, is_ringed, self.box, style.point_size(count))

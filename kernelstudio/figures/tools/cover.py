@@ -39,10 +39,15 @@ class Trial:
     misplaced: Indices | None = None  # those that spoil general position; None until it is known
     experiment: Experiment | None = None
     own_dimension: int | None = None  # the least that separates the user's own labels
+    hides_answer: bool = False  # Cover's curve and count then wait for the experiment
 
     @property
     def measured(self) -> Experiment | None:
         return self.experiment if self.experiment and self.experiment.tried else None
+
+    @property
+    def shows_formula(self) -> bool:
+        return self.measured is not None or not self.hides_answer
 
 
 def _percent(share: float) -> str:
@@ -53,6 +58,8 @@ def _percent(share: float) -> str:
 def reading(trial: Trial, dimension: int) -> str:
     count, experiment = len(trial.used), trial.measured
     share = _percent(cover_share(count, dimension))
+    if not trial.shows_formula:
+        return tr("The answer is hidden. Press H to show it.")
     if experiment is None and count <= EXHAUSTIVE_UP_TO:
         message = tr("Cover’s count: {cover:,} of all {total:,} labellings are separable.")
         return message.format(cover=cover_count(count, dimension), total=1 << count)
@@ -125,6 +132,8 @@ def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.grid(axis="y", color=style.rule, linewidth=0.4 * style.line_width)
     axes.axvline(dimension, color=style.accent, alpha=0.2, linewidth=4 * style.line_width)
+    if not trial.shows_formula:
+        return
     handles = axes.plot(
         dimensions, [cover_share(count, d) for d in dimensions], color=style.ink,
         linewidth=0.8 * style.line_width, label=tr("Cover, N = {count}").format(count=count),

@@ -28,7 +28,7 @@ def describe_point(study: Study, index: int, scene: Scene | None) -> str:
         parts.append(f"{dataset.feature_names[target]} = {short(dataset.points[index, target], 7)}")
     if dataset.weights is not None:
         parts.append(tr("weight {weight}").format(weight=short(dataset.weights[index])))
-    if scene and scene.trained and scene.trained.fits:
+    if scene and scene.trained and scene.trained.fits and not study.view.hides_answer:
         parts += _answer(scene.trained, index, is_test)
         if numbers := _numbers(scene, scene.trained, index):
             return tr("{point}: {numbers}").format(point=", ".join(parts), numbers=numbers)

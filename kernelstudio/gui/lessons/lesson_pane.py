@@ -241,6 +241,7 @@ class LessonPane(QFrame):
         )
         self._show()
         if attempt.is_done and not was_done:
+            bench.set_view(replace(bench.study.view, hides_answer=False))
             self.body.verticalScrollBar().setValue(0)
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.remark.text()))
 

@@ -143,6 +143,7 @@ class PointTable(SelectionTable):
         study, live = self.bench.study, self.bench.live
         is_wanted = not _is_plain(study) if self._wants_results is None else self._wants_results
         self.results.setChecked(is_wanted)
+        is_wanted = is_wanted and not study.view.hides_answer
         scene = live.scene if is_wanted and not live.is_stale else None
         if scene and len(scene.study.dataset) != len(study.dataset):
             scene = None

@@ -110,6 +110,9 @@ class StatusLine(QWidget):
         if live.scene is None or live.is_stale:
             self._say(Verdict(tr("Solving…")), is_solving=True)
             return
+        if self._bench.study.view.hides_answer and live.scene.trained:
+            self._say(Verdict("", figures=(tr("The answer is hidden. Press H to show it."),)))
+            return
         said = verdict(live.scene) if live.scene.is_draft else diagnosed_verdict(live.scene)
         if said.figures:
             time = tr("{time} ms").format(time=short(1000 * live.scene.seconds, 2))
@@ -138,7 +141,7 @@ class StatusLine(QWidget):
         self._show_suggestions()
 
     def _show_suggestions(self) -> None:
-        suggestions = self.suggester.fixes
+        suggestions = () if self._bench.study.view.hides_answer else self.suggester.fixes
         for index, button in enumerate(self.buttons):
             button.setVisible(index < len(suggestions))
             if index < len(suggestions):

@@ -16,6 +16,7 @@ from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.class_buttons import ClassButtons
 from kernelstudio.gui.shell.help import show_about, show_keys
 from kernelstudio.gui.shell.language import SYSTEM, chosen_language
+from kernelstudio.gui.shell.layer_menu import LayerMenu
 from kernelstudio.gui.tools.catalogue import TOOL_GROUPS
 from kernelstudio.gui.widgets.actions import action, add_choices
 from kernelstudio.gui.widgets.icons import icon
@@ -151,8 +152,10 @@ class Menus(QObject):
         languages = {SYSTEM: tr("Follow the system"), **LANGUAGES}
         self.languages = add_choices(language, languages, chosen_language(), window.switch_language)
         self.reset = action(self, tr("Reset the layout"), window.reset_layout)
+        self.layers = LayerMenu(window.bench, menu)
         _fill(
             menu,
+            [self.layers.menuAction(), self.layers.hide_answer],
             [editing.zoom_in, editing.zoom_out, editing.fit],
             [*alone, together, switch],
             [self.panels, window.table.results, self.presentation, self.reset],

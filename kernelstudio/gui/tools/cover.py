@@ -235,6 +235,8 @@ class CoverTool(Tool):
             self.bar.setValue(round(100 * share))
 
     def _show(self) -> None:
+        if self.trial:
+            self.trial = replace(self.trial, hides_answer=self.bench.study.view.hides_answer)
         trial, dimension = self.trial, self.dimension.value()
         experiment = trial.experiment if trial else None
         done = len(experiment.needed) / len(experiment.labellings) if experiment else 0.0

@@ -1,0 +1,53 @@
+"""View ▸ Layers, and the key that hides the answer."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from kernelstudio.display import DEFAULT_LAYERS, LAYER_TITLES, LAYERS, Layer
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.actions import action
+from kernelstudio.i18n import tr
+
+_FIRST_OF_A_GROUP = ("hulls", "sheet")
+
+
+class LayerMenu(QMenu):
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(tr("Layers"), parent)
+        self._bench = bench
+        self.hide_answer = action(
+            self, tr("Hide the answer"), self._hide_answer, keys="H", checked=False
+        )
+        self.layers = {
+            layer: action(self, tr(LAYER_TITLES[layer]), partial(self._show, layer), checked=False)
+            for layer in LAYERS
+        }
+        for layer, switch in self.layers.items():
+            if layer in _FIRST_OF_A_GROUP:
+                self.addSeparator()
+            self.addAction(switch)
+        self.addSeparator()
+        self.addAction(action(self, tr("The usual layers"), partial(self._set, DEFAULT_LAYERS)))
+        bench.study_changed.connect(self._follow)
+        self.aboutToShow.connect(self._list)
+        self._follow()
+        self._list()
+
+    def _follow(self) -> None:
+        self.hide_answer.setChecked(self._bench.study.view.hides_answer)
+
+    def _list(self) -> None:
+        for layer, switch in self.layers.items():
+            switch.setChecked(layer in self._bench.study.view.layers)
+
+    def _show(self, layer: Layer, is_shown: bool) -> None:
+        layers = self._bench.study.view.layers
+        self._set(layers | {layer} if is_shown else layers - {layer})
+
+    def _set(self, layers: frozenset[Layer]) -> None:
+        self._bench.set_view(replace(self._bench.study.view, layers=layers))
+
+    def _hide_answer(self, is_hidden: bool) -> None:
+        self._bench.set_view(replace(self._bench.study.view, hides_answer=is_hidden))
