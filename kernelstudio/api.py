@@ -25,7 +25,6 @@ from kernelstudio.commands.overrides import (
     keywords,
     with_layers,
     with_multipliers,
-    with_view,
 )
 from kernelstudio.errors import InputError
 from kernelstudio.explain.advice import suggest
@@ -55,6 +54,8 @@ from kernelstudio.scene import Scene
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from kernelstudio.commands.figure_choices import Vary
 
 _NOTEBOOK_DPI = 96  # a screen's, as a notebook shows a picture pixel for pixel
 
@@ -354,15 +355,24 @@ class Result(Report):
         lifted_as: str | None = None,
         show: Names = None,
         hide: Names = None,
+        vary: "Vary | None" = None,
+        size: str | tuple[float, float] | None = None,
+        title: str | None = None,
     ) -> "Figure":
         """A new matplotlib figure of "original", "lifted", "support" or "all".
 
-        `show` and `hide` name layers, as in `show=["w", "width"]`. `hide="answer"` leaves out all
-        that comes from the solution.
+        Parameters
+        ----------
+        show, hide : names of layers, such as ["w", "width"]
+            `hide="answer"` leaves out all that comes from the solution.
+        vary : one or two names with their values, such as {"C": [1, 100], "gamma": [0.1, 1, 10]}
+            A grid with a panel for each. A name is "kernel", "model" or a parameter's.
+        size : "slide", "one-column", "two-columns", or (width, height) in cm
+        title : str
         """
         from kernelstudio.figures.export.printout import draw
 
-        scene = self._seen_as(view, lifted_as, show, hide)
+        scene = self._seen_as(show, hide, view, lifted_as, vary, size, title)
         return draw(scene, scene.study.view.figure)
 
     def export(
@@ -373,11 +383,15 @@ class Result(Report):
         lifted_as: str | None = None,
         show: Names = None,
         hide: Names = None,
+        vary: "Vary | None" = None,
+        size: str | tuple[float, float] | None = None,
+        title: str | None = None,
     ) -> None:
         """Writes that figure as PNG, SVG or PDF, with the study inside it."""
         from kernelstudio.commands.publish import export_figure
 
-        export_figure(self._seen_as(view, lifted_as, show, hide), Path(path).expanduser())
+        scene = self._seen_as(show, hide, view, lifted_as, vary, size, title)
+        export_figure(scene, Path(path).expanduser())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a study file, which the window opens."""
@@ -385,8 +399,10 @@ class Result(Report):
             with_multipliers(self._solved.study, self._trained), Path(path).expanduser()
         )
 
-    def _seen_as(self, view: str | None, lifted_as: str | None, show: Names, hide: Names) -> Scene:
-        study = with_layers(with_view(self._scene.study, view, lifted_as), show, hide)
+    def _seen_as(self, show: Names, hide: Names, *choices: Any) -> Scene:
+        from kernelstudio.commands.figure_choices import with_figure
+
+        study = with_figure(with_layers(self._scene.study, show, hide), *choices)
         return replace(self._scene, study=study)
 
     @cached_property

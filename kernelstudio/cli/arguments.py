@@ -132,6 +132,14 @@ def _grammar() -> argparse.ArgumentParser:
     ):
         export.add_argument(name, action="append", metavar="LAYER,…", help=purpose)
     export.add_argument(
+        "--vary",
+        action="append",
+        metavar="NAME=VALUE,…",
+        help=tr("Draw a panel for each kernel, model or value of a parameter. Once or twice."),
+    )
+    export.add_argument("--size", help=tr("slide, one-column, two-columns, or WxH in cm."))
+    export.add_argument("--title", metavar="TEXT", help=tr("A title above the figure."))
+    export.add_argument(
         "-o",
         "--output",
         type=Path,

@@ -6,7 +6,7 @@ from typing import Any
 from kernelstudio.cli.source import Source
 from kernelstudio.cli.summary import mercer_summary, solution_summary
 from kernelstudio.commands.held_out import evaluated
-from kernelstudio.commands.overrides import with_layers, with_multipliers, with_view
+from kernelstudio.commands.overrides import with_layers, with_multipliers
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study import study_file
@@ -54,16 +54,18 @@ def tune(source: Source) -> str:
 
 
 def export(source: Source) -> str:
-    from kernelstudio.commands.publish import (  # only this command needs matplotlib
-        export_figure,
-        kind_of,
-    )
+    from kernelstudio.commands.figure_choices import with_figure  # only these need matplotlib
+    from kernelstudio.commands.publish import export_figure, kind_of
 
     arguments = source.arguments
     kind_of(arguments.output)  # a wrong name shows before a long solve
     source.check_outputs(arguments.output, update=arguments.output if source.is_figure else None)
-    study = with_view(source.study, arguments.view, arguments.lifted_as)
-    study = with_layers(study, arguments.show, arguments.hide)
+    study = with_figure(
+        with_layers(source.study, arguments.show, arguments.hide),
+        *(arguments.view, arguments.lifted_as, arguments.vary, arguments.size, arguments.title),
+    )
+    if arguments.view == "all" and study.view.vary:
+        source.ignore(["view"])
     if arguments.lifted_as and "lifted" not in study.view.figure.views:
         source.ignore(["lifted_as"])
     export_figure(Scene.of(study), arguments.output)

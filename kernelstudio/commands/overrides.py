@@ -22,14 +22,14 @@ from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import PARAMETERS, SPACES, ClassWeights, Multiclass, Settings
 from kernelstudio.learning.training import TrainedModel, prepared
 from kernelstudio.numerals import exact, typed_number
-from kernelstudio.study import VIEW_NAMES, LiftedAs, Study
+from kernelstudio.study import Study
 
 Names = Iterable[str] | str | None  # text may list several, with commas between
 
 _NAMED = {name: kind for name, kind in SPACES.items() if not kind.is_typed}
 LIFT_NAMES = tuple(name for name, kind in _NAMED.items() if issubclass(kind, Lift))
 KERNEL_NAMES = tuple(name for name in _NAMED if name not in LIFT_NAMES)
-_ALIASES = {"rbf": "gaussian", "poly": "polynomial"}  # scikit-learn's names
+ALIASES = {"rbf": "gaussian", "poly": "polynomial"}  # scikit-learn's names
 
 BANDWIDTH = Parameter(
     "bandwidth", "σ", 0.5**0.5, (0.007, 22), (1e-15, 1e14), "log",
@@ -107,7 +107,7 @@ class Overrides:
 
     def _with_space(self, settings: Settings) -> Settings:
         if self.kernel is not None:
-            name = _ALIASES.get(self.kernel.lower(), self.kernel.lower())
+            name = ALIASES.get(self.kernel.lower(), self.kernel.lower())
             if name not in KERNEL_NAMES:
                 message = tr("There is no kernel named {name}. Choose from: {names}.")
                 raise InputError(message.format(name=self.kernel, names=", ".join(KERNEL_NAMES)))
@@ -120,7 +120,7 @@ class Overrides:
         if self.standardise not in (None, settings.standardise):
             settings = replace(settings, standardise=bool(self.standardise), held_mean=None)
         if self.multiclass is not None:
-            settings = replace(settings, multiclass=_one_of(self.multiclass, get_args(Multiclass)))
+            settings = replace(settings, multiclass=one_of(self.multiclass, get_args(Multiclass)))
         takes_them = settings.task is Task.CLASSIFICATION and settings.model_kind.takes_weights
         if self.class_weight is not None and takes_them:
             weights = _class_weights(self.class_weight, dataset.class_names)
@@ -197,21 +197,6 @@ def preparation(settings: Settings) -> dict[str, str | bool]:
     return found
 
 
-def with_view(study: Study, view: str | None, lifted_as: str | None) -> Study:
-    """The study, set to draw this view. Its own figure's size holds for its own views only."""
-    from kernelstudio.figures.export.page import STANDARD  # it needs matplotlib
-
-    options = study.view
-    if view is not None:
-        views = VIEW_NAMES if view == "all" else (_one_of(view, (*VIEW_NAMES, "all")),)
-        if views != options.figure.views:
-            figure = STANDARD.applied(replace(options.figure, views=views, unit="cm"))
-            options = replace(options, figure=figure)
-    if lifted_as is not None:
-        options = replace(options, lifted_as=_one_of(lifted_as, get_args(LiftedAs)))
-    return replace(study, view=options)
-
-
 def with_layers(study: Study, show: Names, hide: Names) -> Study:
     """Each names layers, or "answer". What neither names stays as the study has it."""
     shown, hidden = _layers(show), _layers(hide)
@@ -225,7 +210,7 @@ def with_layers(study: Study, show: Names, hide: Names) -> Study:
 
 def _layers(names: Names) -> set[str]:
     text = names if isinstance(names, str) else ",".join(map(str, names or ()))
-    return {_one_of(name, (*LAYERS, "answer")) for name in text.lower().replace(",", " ").split()}
+    return {one_of(name, (*LAYERS, "answer")) for name in text.lower().replace(",", " ").split()}
 
 
 def with_multipliers(study: Study, trained: TrainedModel) -> Study:
@@ -237,7 +222,7 @@ def with_multipliers(study: Study, trained: TrainedModel) -> Study:
     return replace(study, multipliers=tuple(trained.scattered(machine, model.multipliers).tolist()))
 
 
-def _one_of(name: str, names: Sequence[str]) -> Any:
+def one_of(name: str, names: Sequence[str]) -> Any:
     if name not in names:
         message = tr("“{name}” is not one of: {names}.")
         raise InputError(message.format(name=name, names=", ".join(names)))

@@ -41,7 +41,7 @@ _HAIR = 1e-6  # of a pixel; matplotlib rounds a picture's size down
 def export_figure(scene: Scene, path: Path) -> None:
     """Writes the figure that the study's own options describe. Raises InputError if it cannot."""
     options, kind = scene.study.view.figure, kind_of(path)
-    check(options, kind)
+    check(options, kind, Grid.of(scene.study.view.vary))
     write_atomically(path, encoded(draw(scene, options), kind, options, carried(scene)))
 
 

@@ -6,6 +6,7 @@ from kernelstudio.explain.verdict import Verdict, verdict
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
+from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
@@ -15,13 +16,13 @@ def summary(scene: Scene) -> str:
     settings = scene.study.settings
     outcome = Verdict("") if scene.study.view.hides_answer else verdict(scene)
     parameters = (each for each in settings.parameters if each is not UPDATE_LIMIT)
-    values = (f"{tr(each.label)} = {short(settings.values[each.name], 4)}" for each in parameters)
+    values = (named_value(each, settings.values[each.name]) for each in parameters)
     model = tr(settings.model_kind.title)
     parts = (
         model,
-        _space(settings),
+        named_space(settings),
         *values,
-        *_preparation(scene),
+        *preparation(scene),
         outcome.headline,
         *outcome.figures,
         scene.refusal,
@@ -29,7 +30,7 @@ def summary(scene: Scene) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _preparation(scene: Scene) -> Iterator[str]:
+def preparation(scene: Scene) -> Iterator[str]:
     settings = scene.study.settings
     if settings.standardise:
         yield tr("standardised")
@@ -48,7 +49,11 @@ def _preparation(scene: Scene) -> Iterator[str]:
         yield tr("one against one") if is_paired else tr("one against the rest")
 
 
-def _space(settings: Settings) -> str:
+def named_value(parameter: Parameter, value: float, digits: int = 4) -> str:
+    return f"{tr(parameter.label)} = {short(value, digits)}"
+
+
+def named_space(settings: Settings) -> str:
     if settings.kind.is_typed:
         return f"{'z' if settings.is_lift else 'κ(x, z)'} = {settings.formula}"
     title = tr(settings.kind.title)

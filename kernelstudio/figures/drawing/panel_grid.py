@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from kernelstudio.display import Variation
 from kernelstudio.figures.drawing.pen import Box
 
 # What an axis's numbers and name take, at the left and below, in units of the type size.
@@ -12,6 +13,13 @@ AXIS_WIDTH, AXIS_HEIGHT = 3.9, 2.8
 class Grid(NamedTuple):
     panels: int
     columns: int = 0  # 0 leaves it to the shape of the room
+
+    @classmethod
+    def of(cls, vary: tuple[Variation, ...]) -> "Grid | None":
+        counts = [max(1, len(each.values)) for each in vary]
+        if len(counts) > 1 and min(counts) > 1:
+            return cls(math.prod(counts), counts[-1])
+        return cls(math.prod(counts)) if counts else None
 
     @property
     def rows(self) -> int:

@@ -3,8 +3,9 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 from string import ascii_lowercase
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 import kernelstudio.figures.setup.matplotlib_import  # noqa: F401
 
@@ -14,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.transforms import Bbox
 
+from kernelstudio.explain.panel_words import panel_result, panel_title, shared_settings
 from kernelstudio.explain.summary import summary
 from kernelstudio.figures.drawing.legend import LEGEND_SHARE, ROW_HEIGHT, RowLegend, Rows, in_rows
 from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH, Grid
@@ -31,6 +33,7 @@ from kernelstudio.figures.view import Painter, View
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.scene import Scene
 from kernelstudio.study import FigureOptions, ViewName
+from kernelstudio.variations import PanelSolver, panels_of
 
 _VIEWS: dict[ViewName, Callable[..., View[Any]]] = {
     "original": PanelView,
@@ -71,7 +74,9 @@ def draw(scene: Scene, options: FigureOptions) -> Figure:
 
 
 def printout_of(scene: Scene, options: FigureOptions) -> Printout:
-    """The study's own figure."""
+    """The study's own figure. Raises InputError if it varies what does not apply."""
+    if scene.study.view.vary:
+        return _GridPrintout(scene, options)
     return PanelPrintout(
         [Panel(scene, view) for view in options.views],
         options,
@@ -120,8 +125,13 @@ class PanelPrintout:
         title: str = "",
         caption: str = "",
         grid: Grid | None = None,
+        is_terse: bool = False,
     ) -> None:
-        """Without a `grid`, there is a panel for each of the options' views."""
+        """Without a `grid`, there is a panel for each of the options' views.
+
+        If it `is_terse`, a panel's caption takes a second line only to finish its first clause.
+        """
+        self._is_terse = is_terse
         words = [title, caption, *(text or "" for each in panels for text in each[2:])]
         load_fallbacks([*words, *(name for each in panels for name in names_in(each.scene.study))])
         self.figure, style = _blank(options, grid)
@@ -224,6 +234,9 @@ class PanelPrintout:
         is_optional = caption is None
         if caption is None:
             caption = view.caption() if has_captions and (is_alone or not self._is_slide) else ""
+        if self._is_terse:
+            first = self._set(caption, cell, 0, style.text(0.86)).lines
+            caption = first[0] if first and not first[0].endswith("…") else caption.split(" · ")[0]
         share = 0.12 if self._is_slide and is_optional else 0.28
         return (
             self._set(
@@ -243,6 +256,39 @@ class PanelPrintout:
         for paragraph in paragraphs:
             paragraph.write(self.figure, left + self._gutter, top)
             top -= paragraph.height
+
+
+class _GridPrintout:
+    """First solves each panel. They show the original space, unless one other view is chosen."""
+
+    def __init__(self, scene: Scene, options: FigureOptions) -> None:
+        self._scene, self._options = scene, options
+        self._changes = panels_of(scene.study.settings, scene.study.view.vary)
+        self._page: PanelPrintout | None = None
+
+    def recipe(self) -> Callable[[Progress], Sequence[object]]:
+        if self._page:
+            return self._page.recipe()
+        return lambda progress: [PanelSolver(each)(self._scene, progress) for each in self._changes]
+
+    def show(self, pictures: Sequence[object]) -> bool:
+        if self._page:
+            return self._page.show(pictures)
+        scenes, study, options = cast("list[Scene]", pictures), self._scene.study, self._options
+        view = options.views[0] if len(options.views) == 1 else "original"
+        is_brief = not options.caption or page.medium_of(options) == "slide"
+        results = (" · ".join(panel_result(each, figures=not is_brief)) for each in scenes)
+        panels = zip(scenes, repeat(view), map(panel_title, self._changes), results)
+        self._page = PanelPrintout(
+            [Panel(*each) for each in panels],
+            options,
+            title=study.annotations.title,
+            caption=shared_settings(scenes) if options.caption else "",
+            grid=Grid.of(study.view.vary),
+            is_terse=True,
+        )
+        self.figure = self._page.figure
+        return False
 
 
 def _share_axes(panels: Sequence[Panel]) -> bool:

@@ -1,10 +1,12 @@
 """The original space as one panel of several, whose neighbours may label its axes for it."""
 
+from kernelstudio.explain.panel_words import why_empty
 from kernelstudio.figures.drawing.chart import Backdrop
 from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH
-from kernelstudio.figures.drawing.pen import Box
+from kernelstudio.figures.drawing.pen import Box, Pen
 from kernelstudio.figures.drawing.ticks import Tick, widest
 from kernelstudio.figures.original.view import OriginalView
+from kernelstudio.scene import Scene
 from kernelstudio.study import Limits
 
 # In units of the type size: round the box, and for a number beside it.
@@ -15,6 +17,16 @@ class PanelView(OriginalView):
     """Its cell is larger by `AXIS_WIDTH` or `AXIS_HEIGHT` where it labels an axis."""
 
     labels_x = labels_y = True
+
+    @property
+    def scene(self) -> Scene:
+        return self._scene
+
+    def paint(self, pen: Pen) -> None:
+        super().paint(pen)
+        if self.study.view.vary and (reason := why_empty(self.scene)):
+            pen.fill(self.box.corners, (self.style.paper, 0.8))
+            self.paint_message(pen, [reason])
 
     def box_under(self, legend_rows: int) -> Box:
         (width, height), em = self.size, self.style.font_size

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from kernelstudio.commands import publish
 from kernelstudio.errors import InputError
+from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.export.export_form import ExportForm
@@ -40,8 +41,9 @@ class ExportDialog(QDialog):
         self.setWindowTitle(tr("Export figure"))
         self._bench, self._name = bench, name
         self._maker = FigureMaker(bench, self, painter)
+        self._grid = None if painter else Grid.of(bench.study.view.vary)
         self._pause = Deferred(self, self._redraw)
-        self.form = ExportForm(options, for_tool=painter is not None)
+        self.form = ExportForm(options, self._grid, for_tool=painter is not None)
         self.form.kind.setCurrentText(stored(_KIND, "png").upper())
         self.preview, self.message = ExportPreview(), plain_label()
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
@@ -97,7 +99,7 @@ class ExportDialog(QDialog):
 
     def _objection(self, kind: str) -> str:
         try:
-            publish.check(self.form.options, kind)
+            publish.check(self.form.options, kind, self._grid)
         except InputError as cause:
             return str(cause)
         return ""

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.commands.publish import KINDS
+from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
 from kernelstudio.gui.widgets.labels import heading
 from kernelstudio.i18n import tr, tr_noop
@@ -34,13 +35,13 @@ _MOST_TYPED = 99_999
 
 
 class ExportForm(QWidget):
-    """A tool's figure has no views to choose, and no caption."""
+    """A tool's figure has no views to choose, and no caption. A grid's panels show one view."""
 
     changed = Signal()
 
-    def __init__(self, options: FigureOptions, *, for_tool: bool) -> None:
+    def __init__(self, options: FigureOptions, grid: Grid | None = None, *, for_tool: bool) -> None:
         super().__init__()
-        self.options = options
+        self.options, self._grid = options, grid
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(5)
@@ -72,6 +73,7 @@ class ExportForm(QWidget):
         self._show(options)
 
         for view in self.views.values():
+            view.setAutoExclusive(grid is not None)
             view.clicked.connect(self._choose_views)
         self.preset.currentIndexChanged.connect(self._choose_preset)
         self.unit.currentIndexChanged.connect(self._choose_unit)
@@ -105,11 +107,14 @@ class ExportForm(QWidget):
 
     def _choose_views(self) -> None:
         chosen = tuple(name for name, switch in self.views.items() if switch.isChecked())
-        self._take(page.with_views(self.options, chosen, keeps_own_size=True))
+        if self._grid:
+            self._take(replace(self.options, views=chosen))
+        else:
+            self._take(page.with_views(self.options, chosen, keeps_own_size=True))
 
     def _choose_preset(self, index: int) -> None:
         if index < len(page.PRESETS):
-            self._take(page.PRESETS[index].applied(self.options))
+            self._take(page.PRESETS[index].applied(self.options, self._grid))
 
     def _choose_unit(self) -> None:
         self._take(page.in_unit(self.options, self.unit.currentData()))
@@ -143,7 +148,7 @@ class ExportForm(QWidget):
         self.legend.setChecked(options.legend)
         self.caption.setChecked(options.caption)
         self.embed.setChecked(options.embed_study)
-        preset = page.preset_of(options)
+        preset = page.preset_of(options, self._grid)
         choices = (preset.title if preset else "", options.unit, options.colours)
         for choice, key in zip((self.preset, self.unit, self.colours), choices, strict=True):
             with QSignalBlocker(choice):

@@ -56,7 +56,8 @@ class Exporting(QObject):
         self._copier.copy(self._options_for(views))
 
     def _export(self) -> None:
-        self.export_views(self._bench.study.view.figure.views)
+        view = self._bench.study.view
+        self.export_views(VIEW_NAMES if view.vary else view.figure.views)
 
     def _copy(self) -> None:
         self.copy_views(VIEW_NAMES)
@@ -64,7 +65,10 @@ class Exporting(QObject):
     def _options_for(self, views: Sequence[ViewName]) -> FigureOptions:
         from kernelstudio.figures.export.page import with_views
 
-        return with_views(self._bench.study.view.figure, tuple(views))
+        view = self._bench.study.view
+        if view.vary:  # the size is the grid's, whichever view its panels show
+            return replace(view.figure, views=tuple(views[:1]))
+        return with_views(view.figure, tuple(views))
 
     def _open(self, options: FigureOptions, name: str, painter: Painter | None) -> "ExportDialog":
         from kernelstudio.gui.export.export_dialog import ExportDialog

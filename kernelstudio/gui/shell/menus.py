@@ -135,9 +135,7 @@ class Menus(QObject):
             )
             for number, name in enumerate(VIEW_NAMES, 1)
         ]
-        together = action(
-            self, tr("Show all three views"), partial(views.maximise, None), keys="Ctrl+4"
-        )
+        together = action(self, tr("Show all three views"), views.show_all, keys="Ctrl+4")
         switch = action(self, tr("Feature space or surface"), views.switch.toggle, keys="Ctrl+L")
         self.panels = action(
             self, tr("Side panels"), window.sidebar.setVisible, keys="F9", checked=True
@@ -157,7 +155,7 @@ class Menus(QObject):
             menu,
             [self.layers.menuAction(), self.layers.hide_answer],
             [editing.zoom_in, editing.zoom_out, editing.fit],
-            [*alone, together, switch],
+            [*alone, together, switch, views.compare],
             [self.panels, window.table.results, self.presentation, self.reset],
             [window.scenes.menu.menuAction()],
             [theme.menuAction(), language.menuAction()],

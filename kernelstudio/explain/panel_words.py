@@ -1,0 +1,57 @@
+"""The words of a grid of settings: each panel's title and result, and what they share."""
+
+from collections.abc import Sequence
+
+from kernelstudio.explain.summary import named_space, named_value, preparation
+from kernelstudio.explain.verdict import verdict
+from kernelstudio.i18n import tr
+from kernelstudio.learning.models.catalogue import MODELS
+from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
+from kernelstudio.learning.settings import PARAMETERS, SPACES
+from kernelstudio.scene import Scene
+from kernelstudio.variations import KERNEL, MODEL, Changes
+
+
+def variation_title(name: str) -> str:
+    return {KERNEL: tr("Kernel"), MODEL: tr("Model")}.get(name) or tr(PARAMETERS[name].label)
+
+
+def value_title(name: str, value: str | float) -> str:
+    if isinstance(value, str):
+        return tr((MODELS[value] if name == MODEL else SPACES[value]).title)
+    return named_value(PARAMETERS[name], value, digits=8)
+
+
+def panel_title(changes: Changes) -> str:
+    return ", ".join(value_title(name, value) for name, value in changes.items())
+
+
+def panel_result(scene: Scene, *, figures: bool = True) -> list[str]:
+    """What matters most comes first, as a narrow panel keeps only the beginning."""
+    if scene.study.view.hides_answer or not (scene.trained or scene.refusal):
+        return []
+    said = verdict(scene)
+    is_plain = scene.trained and scene.trained.status.is_success and said.tone != "alert"
+    return [*([] if is_plain else [said.headline]), *reversed(said.figures if figures else ())]
+
+
+def why_empty(scene: Scene) -> str:
+    """For a panel that has neither a solution nor a picture of why not."""
+    trained = scene.trained
+    is_drawn = trained and (
+        trained.fits or any(each.solution.witness is not None for each in trained.machines)
+    )
+    return "" if is_drawn or scene.study.view.hides_answer else verdict(scene).advice
+
+
+def shared_settings(scenes: Sequence[Scene]) -> str:
+    settings, varies = scenes[0].study.settings, {each.name for each in scenes[0].study.view.vary}
+    parameters = dict.fromkeys(each for scene in scenes for each in scene.study.settings.parameters)
+    fixed = (each for each in parameters if each.name not in {*varies, UPDATE_LIMIT.name})
+    parts = (
+        "" if MODEL in varies else tr(settings.model_kind.title),
+        "" if KERNEL in varies else named_space(settings),
+        *(named_value(each, settings.values[each.name]) for each in fixed),
+        *dict.fromkeys(words for scene in scenes for words in preparation(scene)),
+    )
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,41 @@
+"""A live panel of a grid, which shows the scene's points under settings of its own."""
+
+from dataclasses import dataclass, fields
+
+from matplotlib.figure import Figure
+
+from kernelstudio.figures.original.panel_view import PanelView
+from kernelstudio.figures.original.picture import OriginalPicture
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.view import Recipe
+from kernelstudio.learning.progress import Progress
+from kernelstudio.scene import Scene
+from kernelstudio.variations import PanelSolver
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _SolvedPicture(OriginalPicture):
+    scene: Scene
+
+
+class VariedView(PanelView):
+    """Its recipe solves too, so that all the panels and the status line change together."""
+
+    def __init__(self, figure: Figure, style: Style, solver: PanelSolver) -> None:
+        super().__init__(figure, style, legend=False)
+        self._solver = solver
+
+    def recipe(self) -> Recipe[OriginalPicture]:
+        picture_of, solver = super().recipe(), self._solver
+
+        def work(scene: Scene, progress: Progress) -> OriginalPicture:
+            own = solver(scene, progress)
+            picture = picture_of(own, progress)
+            parts = {each.name: getattr(picture, each.name) for each in fields(picture)}
+            return _SolvedPicture(**parts, scene=own)
+
+        return work
+
+    def show(self, scene: Scene, picture: OriginalPicture) -> None:
+        assert isinstance(picture, _SolvedPicture)
+        super().show(picture.scene, picture)

@@ -1,0 +1,1 @@
+"""The grid that compares settings, live in the window."""

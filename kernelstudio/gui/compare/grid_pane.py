@@ -1,0 +1,115 @@
+"""The grid, under a strip that chooses what varies."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QPalette
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+
+from kernelstudio.commands.figure_choices import with_variations
+from kernelstudio.display import Variation
+from kernelstudio.errors import InputError
+from kernelstudio.figures.drawing.panel_grid import Grid
+from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
+from kernelstudio.gui.compare.panel_area import PanelArea
+from kernelstudio.gui.compare.variation_chooser import VariationChooser
+from kernelstudio.gui.widgets.actions import action, flat_button
+from kernelstudio.gui.widgets.fixed_text import FixedText
+from kernelstudio.gui.widgets.labels import plain_label
+from kernelstudio.i18n import tr
+from kernelstudio.study import Study
+from kernelstudio.variations import Changes, names_that_vary, panels_of, usual_grid
+
+
+class GridPane(QWidget):
+    export_wanted = Signal()
+
+    def __init__(self, original: OriginalCanvas, switch: QAction) -> None:
+        super().__init__()
+        self._original, self._bench = original, original.bench
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.area: PanelArea | None = None
+        self._panels: tuple[list[Changes], Grid | None] = [], None
+        self._shown: object = None
+        self.choosers = (
+            VariationChooser(tr("What varies")),
+            VariationChooser(tr("What else varies")),
+        )
+        self.hint = FixedText(muted=True, scale=0.92)
+        self.refusal = plain_label()
+        self.refusal.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        export = action(
+            self, tr("Export this view…"), self.export_wanted.emit, picture="image-down"
+        )
+        leave = action(self, tr("Stop comparing"), switch.trigger, picture="x")
+
+        self.strip = QWidget()
+        self.strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        row = QHBoxLayout(self.strip)
+        row.setContentsMargins(10, 4, 4, 4)
+        for side, words in enumerate((tr("Vary"), tr("and"))):
+            row.addWidget(QLabel(words))
+            row.addWidget(self.choosers[side])
+            self.choosers[side].chosen.connect(partial(self._choose, side))
+        row.addStretch(1)
+        row.addWidget(flat_button(export))
+        row.addWidget(flat_button(leave))
+        footer = QHBoxLayout()
+        footer.setContentsMargins(10, 0, 8, 3)
+        footer.addWidget(self.hint)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(0)
+        self._column.addWidget(self.strip)
+        self._column.addWidget(self.refusal, 1)
+        self._column.addLayout(footer)
+
+    def follow_study(self) -> None:
+        settings, vary = self._bench.study.settings, self._bench.study.view.vary
+        if (settings, vary) == self._shown:
+            return
+        self._shown = settings, vary
+        first, second, *_ = *vary, None, None
+        self.choosers[0].show_variation(first, names_that_vary(settings, second), settings)
+        self.choosers[1].show_variation(second, ["", *names_that_vary(settings, first)], settings)
+        try:
+            panels = panels_of(settings, vary) if vary else []
+        except InputError as cause:  # as when the kernel is changed to one without γ
+            panels = []
+            self.refusal.setText(str(cause))
+        self.refusal.setVisible(not panels)
+        hint = tr("Click a panel to take its settings. Drag a point, and every panel follows.")
+        self.hint.set_text(hint if panels else "")
+        self._show_panels(panels, Grid.of(vary))
+
+    def _show_panels(self, panels: list[Changes], grid: Grid | None) -> None:
+        if (panels, grid) == self._panels:
+            return
+        self._panels = panels, grid
+        if self.area:
+            self.area.hide()
+            self.area.deleteLater()
+        self.area = PanelArea(self._original, panels, grid) if panels and grid else None
+        if self.area:
+            self._column.insertWidget(1, self.area, 1)
+
+    def _choose(self, side: int, variation: Variation | None) -> None:
+        study = self._bench.study
+        sides = [*study.view.vary, None][:2]
+        sides[side] = variation
+        try:
+            self._bench.set_view(with_variations(study, _applying(study, sides, side)).view)
+        except InputError as cause:
+            self._bench.noticed.emit(str(cause))
+            self._shown = None
+            self.follow_study()
+            self.hint.set_text(str(cause))
+
+
+def _applying(study: Study, sides: list[Variation | None], chosen: int) -> tuple[Variation, ...]:
+    """The other side gives way if it no longer plays a part."""
+    new, other = sides[chosen], sides[1 - chosen]
+    if other and other.name not in names_that_vary(study.settings, new):
+        return (new or usual_grid(study.settings)[0],)
+    return tuple(filter(None, sides))

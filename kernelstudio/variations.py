@@ -1,0 +1,158 @@
+"""One study under several settings: what may vary, and the panels that follow from it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import product
+from threading import Lock
+
+from kernelstudio.display import Variation
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import tr
+from kernelstudio.learning.models.catalogue import MODELS
+from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
+from kernelstudio.learning.training import TrainedModel, train
+from kernelstudio.scene import Scene
+
+KERNEL, MODEL = "kernel", "model"
+MOST_PANELS = 25
+_USUAL_KERNELS = "linear", "polynomial", "gaussian", "laplacian"
+
+# What sets one panel apart: a value for each thing that varies.
+Changes = Mapping[str, str | float]
+
+
+def panels_of(settings: Settings, vary: tuple[Variation, ...]) -> list[Changes]:
+    """In reading order: the first of two variations runs down the rows. Raises InputError."""
+    names = [each.name for each in vary]
+    if len(names) > 2 or len(set(names)) < len(names):
+        raise InputError(tr("Vary one thing, or two different things."))
+    if (count := math.prod(len(each.values) for each in vary)) > MOST_PANELS:
+        message = tr("That makes {count:,} panels. The limit is {limit}.")
+        raise InputError(message.format(count=count, limit=MOST_PANELS))
+    for variation in vary:
+        _check(variation, settings)
+    combinations = product(*(each.values for each in vary))
+    panels: list[Changes] = [dict(zip(names, values, strict=True)) for values in combinations]
+    in_use = {each.name for panel in panels for each in varied(settings, panel).parameters}
+    if idle := [name for name in names if name in PARAMETERS and name not in in_use]:
+        message = tr("{name} plays no part with this model and kernel, so it cannot vary.")
+        raise InputError(message.format(name=tr(PARAMETERS[idle[0]].label)))
+    return panels
+
+
+def _check(variation: Variation, settings: Settings) -> None:
+    name, values = variation
+    if name not in (KERNEL, MODEL, *PARAMETERS):
+        message = tr("“{name}” is not one of: {names}.")
+        raise InputError(message.format(name=name, names=", ".join((KERNEL, MODEL, *PARAMETERS))))
+    if not values or len(set(values)) < len(values):
+        raise InputError(tr("Give one or more values of {name}, and none twice.").format(name=name))
+    for value in values:
+        if name in PARAMETERS:
+            if isinstance(value, str):
+                message = tr("{name} must be a number, not {value}.")
+                raise InputError(message.format(name=name, value=repr(value)))
+        elif value not in (known := choices(name, settings)):
+            message = tr("“{name}” is not one of: {names}.")
+            if name == MODEL and value in MODELS:
+                message = tr("“{name}” does another task. Compare some of: {names}.")
+            raise InputError(message.format(name=value, names=", ".join(known)))
+
+
+def choices(name: str, settings: Settings) -> list[str]:
+    """The kernels and lifts, or the models, that can stand beside the present one."""
+    if name == MODEL:
+        return [key for key, kind in MODELS.items() if kind.task is settings.task]
+    return [key for key, kind in SPACES.items() if not kind.is_typed or kind is settings.kind]
+
+
+def varied(settings: Settings, changes: Changes) -> Settings:
+    space = str(changes.get(KERNEL, settings.space))
+    numbers = {name: float(value) for name, value in changes.items() if name in PARAMETERS}
+    return replace(
+        settings,
+        model=str(changes.get(MODEL, settings.model)),
+        space=space,
+        values={**settings.values, **numbers},
+        held_mean=settings.held_mean if space == settings.space else None,
+    )
+
+
+def has_changes(settings: Settings, changes: Changes) -> bool:
+    now = {KERNEL: settings.space, MODEL: settings.model, **settings.values}
+    return all(now[name] == value for name, value in changes.items())
+
+
+def names_that_vary(settings: Settings, beside: Variation | None) -> list[str]:
+    """What plays a part in some panel of `beside`."""
+    kinds = [settings]
+    if beside and beside.name in (KERNEL, MODEL):
+        known = (each for each in choices(beside.name, settings) if each in beside.values)
+        kinds = [varied(settings, {beside.name: each}) for each in known]
+    names = dict.fromkeys((KERNEL, MODEL, *(p.name for each in kinds for p in each.parameters)))
+    return [name for name in names if not (beside and name == beside.name)]
+
+
+def usual_grid(settings: Settings) -> tuple[Variation, ...]:
+    """The model's parameter against the kernel's, or whichever there is, or else the kernels."""
+    kinds = settings.model_kind, settings.kind
+    names = [kind.parameters[0].name for kind in kinds if kind.parameters] or [KERNEL]
+    first, *second = (usual_variation(name, settings) for name in names)
+    if not second:
+        return (first,)
+    now = settings.values[first.name]
+    farthest = max(first.values) if max(first.values) != now else min(first.values)
+    return first._replace(values=tuple(sorted((now, float(farthest))))), *second
+
+
+def usual_variation(name: str, settings: Settings) -> Variation:
+    """A few values, with the present one among them."""
+    if name == MODEL:
+        return Variation(name, tuple(choices(name, settings)))
+    if name == KERNEL:
+        last = _USUAL_KERNELS[-1] if settings.space in _USUAL_KERNELS else settings.space
+        return Variation(name, (*_USUAL_KERNELS[:-1], last))
+    return Variation(name, _around(PARAMETERS[name], settings.values[name]))
+
+
+def _around(parameter: Parameter, value: float) -> tuple[float, ...]:
+    (low, high), (least, most) = parameter.slider, parameter.limits
+    if parameter.scale == "log" or high > 100:
+        others = [(value or parameter.default) * 10.0**power for power in (-1, 1, 2, -2)]
+    else:
+        step = 1 if parameter.scale == "integer" else round((high - low) / 4, 1)
+        others = [value + step * count for count in (-1, 1, 2, -2)]
+    rounded = (round(x) if parameter.scale == "integer" else float(f"{x:.10g}") for x in others)
+    allowed = [each for each in dict.fromkeys(rounded) if least <= each <= most and each != value]
+    return tuple(sorted((value, *allowed[:2])))
+
+
+class PanelSolver:
+    """Solves a scene's points under one panel's settings, starting from its own last solution."""
+
+    def __init__(self, changes: Changes) -> None:
+        self.changes = changes
+        self._last: TrainedModel | None = None
+        self._lock = Lock()  # during a long solve, a second thread asks for interim pictures
+
+    def __call__(self, scene: Scene, progress: Progress) -> Scene:
+        settings = varied(scene.study.settings, self.changes)
+        if settings == scene.study.settings:
+            self._last = scene.trained or self._last
+            return scene
+        study = scene.study.with_settings(settings)
+        unsolved = Scene(study, is_draft=scene.is_draft, is_paused=scene.is_paused)
+        if scene.trained is None:  # not yet begun, cancelled or refused
+            return replace(unsolved, refusal=scene.refusal)
+        with self._lock:
+            last = self._last
+            if last is None or last.dataset is not study.dataset or last.settings != settings:
+                try:
+                    last = train(study.dataset, settings, previous=last, progress=progress)
+                except InputError as refusal:
+                    return replace(unsolved, refusal=str(refusal))
+            self._last = last
+        return replace(unsolved, trained=last)
