@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import TextPath
+from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.legend import Key, RowLegend
 from kernelstudio.figures.drawing.pen import Ink, Marker
@@ -57,6 +58,25 @@ def _symbol(handle: Line2D | Collection | BarContainer, style: Style) -> Ink | M
 def fitted_to_width(figure: Figure, style: Style) -> Style:
     """In a presentation's large type, titles and legends would collide in a narrow figure."""
     return style.scaled(min(1.0, 72 * figure.get_figwidth() / (_LEAST_WIDTH * style.font_size)))
+
+
+def stacked_axes(
+    figure: Figure, style: Style, cell: Bbox, heights: Sequence[float], gap: float = 0.7
+) -> list[Axes]:
+    """Axes that share x, inside `cell` with their labels. `gap`, in type sizes, is above each."""
+    wide, high = figure.get_size_inches() * 72 / style.font_size
+    left, bottom, top = cell.x0 + 5 / wide, cell.y0 + 3 / high, cell.y1
+    width = max(0.05, cell.x1 - 1.2 / wide - left)
+    unit = max(0.05, top - bottom - len(heights) * gap / high) / sum(heights)
+    stack: list[Axes] = []
+    for height in heights:
+        top -= gap / high + height * unit
+        place = left, top, width, height * unit
+        stack.append(figure.add_axes(place, sharex=stack[0] if stack else None))
+    for axes in stack:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.tick_params(labelbottom=axes is stack[-1])
+    return stack
 
 
 def has_hues(style: Style) -> bool:

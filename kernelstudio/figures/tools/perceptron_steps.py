@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
 
 from kernelstudio.explain.notation import ROUNDING, decimal, signed, subscript, vector
 from kernelstudio.figures.drawing.plane_axes import style_axes
 from kernelstudio.figures.theme import Style
+from kernelstudio.figures.tools.axes_style import stacked_axes
 from kernelstudio.figures.tools.sketch import Mark, Sight, Sketch, Stroke, regions
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Floats
@@ -155,6 +158,11 @@ def _last(classifier: Classifier) -> str:
     if classifier.w is None:
         return f"f(x) = Σ λᵢyᵢκ(xᵢ, x) + b\n{offset}"
     return f"w = {_written(classifier.w, float(np.abs(classifier.w).max()))}\n{offset}"
+
+
+def paint_history(figure: Figure, style: Style, replay: Replay) -> None:
+    (axes,) = stacked_axes(figure, style, Bbox.unit(), [1])
+    draw_history(axes, style, replay)
 
 
 def draw_history(axes: Axes, style: Style, replay: Replay, position: int | None = None) -> None:

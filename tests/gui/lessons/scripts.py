@@ -67,7 +67,7 @@ def a_line(you):
 
 def perceptron(you):
     page = you.open_tab("Step by step")
-    you.press(page.forward)
+    you.press(page.player.forward)
     first = you.solved_with(update_limit=1).classifier
     assert first.mistakes.tolist() == [2]
     yield [first.multipliers.argmax() + 1, *first.w, first.b]
@@ -81,7 +81,7 @@ def perceptron(you):
 
     page = you.open_tab("Step by step")
     while not page.step.has_cycled:
-        you.press(page.forward)
+        you.press(page.player.forward)
     yield []
 
 

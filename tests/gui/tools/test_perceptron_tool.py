@@ -149,14 +149,14 @@ def test_stepping_through_li_hangs_example_gives_the_books_table(qtbot, opened, 
         chosen.append(int(choice.split("point ")[1][0]))
         states.append((w.split("= ")[-1], b.split("= ")[-1]))
         assert marked(page.canvas, "chosen") == [[3, 3] if chosen[-1] == 1 else [1, 1]]
-        qtbot.mouseClick(page.forward, LEFT)
+        qtbot.mouseClick(page.player.forward, LEFT)
         settle(tool)
     assert chosen == [1, 3, 3, 3, 1, 3, 3]
     ws, bs = (3, 2, 1, 0, 3, 2, 1), ("1", "0", "−1", "−2", "−1", "−2", "−3")
     assert states == [(f"({w}, {w})", b) for w, b in zip(ws, bs, strict=True)]
     assert "Converged after 7 updates" in page.state_text.text()
     assert set(achieved) == {"perceptron-stepped", "perceptron-converged"}
-    qtbot.mouseClick(page.back, LEFT)
+    qtbot.mouseClick(page.player.back, LEFT)
     assert "(2, 2) − (1, 1) = (1, 1)" in plain(settle(tool).update_text)
 
 
@@ -165,27 +165,27 @@ def test_playing_on_xor_shows_the_same_picture_again_and_says_that_it_cycles(
 ):
     tool = opened("xor", STEPS)
     page = tool.steps_page
-    page.speed.setCurrentText("100/s")
-    qtbot.mouseClick(page.play, LEFT)
-    qtbot.waitUntil(lambda: not page.play.isChecked(), timeout=30_000)
+    page.player.speed.setCurrentText("100/s")
+    qtbot.mouseClick(page.player.play, LEFT)
+    qtbot.waitUntil(lambda: not page.player.play.isChecked(), timeout=30_000)
     assert "It cycles" in settle(tool).state_text.text() and "perceptron-cycled" in achieved
     last = page.canvas.grab().toImage()
-    page.slider.setValue(page.slider.value() - page.step.replay.cycle.length)
+    page.player.slider.setValue(page.player.slider.value() - page.step.replay.cycle.length)
     assert settle(tool).canvas.grab().toImage() == last
-    qtbot.keyClick(page.slider, Qt.Key.Key_Left)
+    qtbot.keyClick(page.player.slider, Qt.Key.Key_Left)
     assert settle(tool).canvas.grab().toImage() != last
 
 
 def test_scrubbing_the_chart_or_hiding_the_tool_pauses_it(qtbot, opened, settle):
     tool = opened("li-hang-3", STEPS)
     page = tool.steps_page
-    page.play.click()
+    page.player.play.click()
     qtbot.mouseClick(page.history, LEFT, pos=QPoint(page.history.width() - 2, 20))
-    assert settle(tool).step.position == 7 and not page.play.isChecked()
-    page.play.click()
-    assert page.slider.value() == 0
+    assert settle(tool).step.position == 7 and not page.player.play.isChecked()
+    page.player.play.click()
+    assert page.player.slider.value() == 0
     tool.hide()
-    assert not page.play.isChecked()
+    assert not page.player.play.isChecked()
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ def test_scrubbing_the_chart_or_hiding_the_tool_pauses_it(qtbot, opened, settle)
 def test_a_lift_or_a_kernel_makes_the_perceptron_converge_on_xor(opened, settle, space, update):
     tool = opened("xor", STEPS, space)
     assert update in tool.steps_page.update_text.text()
-    tool.steps_page.to_end.click()
+    tool.steps_page.player.to_end.click()
     assert "Converged" in settle(tool).state_text.text()
 
 
@@ -202,7 +202,7 @@ def test_the_end_of_the_run_follows_a_moved_point_but_other_points_start_afresh(
     opened, settle, bench
 ):
     tool = opened("li-hang-3", STEPS)
-    tool.steps_page.to_end.click()
+    tool.steps_page.player.to_end.click()
     settle(tool)
     bench.edit("Move", bench.study.with_dataset(bench.study.dataset.moved([2], [2, 2])))
     assert settle(tool).step.has_converged and tool.page.step.position > 7
@@ -272,7 +272,7 @@ def test_the_exported_line_comes_with_its_equation(qtbot, opened):
 @pytest.mark.parametrize("size", [(3.3, 3.3), (8, 4)])
 def test_an_exported_step_names_its_marks_within_the_page(opened, settle, size):
     tool, figure = opened("watermelon", STEPS), Figure(size)
-    tool.steps_page.slider.setValue(3)
+    tool.steps_page.player.slider.setValue(3)
     settle(tool)
     tool.painter()(figure, GREYSCALE)
     FigureCanvasAgg(figure).draw()

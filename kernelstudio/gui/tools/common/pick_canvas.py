@@ -35,7 +35,15 @@ class PickCanvas(PaintedCanvas):
         rest = max(0.0, self._drawn_at + self._cost - monotonic())
         # Drawing takes several frames of a drag, so it waits for a pause. The tool's words do not.
         self._redraw.debounce(PAUSE_MS if self._bench.in_gesture else round(1000 * rest))
-        if self._bench.in_gesture and not self._is_veiled:
+        if self._bench.in_gesture:
+            self.veil()
+
+    def clear(self) -> None:
+        self.paint(lambda figure, style: None)
+
+    def veil(self) -> None:
+        """Marks the picture as out of date, until it is painted again."""
+        if not self._is_veiled:
             self._is_veiled = True
             self.update()
 
