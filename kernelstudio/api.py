@@ -6,14 +6,14 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from kernelstudio import study as internal
 from kernelstudio.commands.held_out import evaluated
@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     from kernelstudio.commands.figure_choices import Vary
 
 _NOTEBOOK_DPI = 96  # a screen's, as a notebook shows a picture pixel for pixel
+_thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small solve
 
 
 class Study:
@@ -238,7 +239,7 @@ class Study:
         rows = None if test is None else self._test_rows(test, study.settings.task)
         _warn([*assumptions(self._study, study), *map(ignored_note, unused)])
         _warn(note.text for note in (rows.notes if rows else ()))
-        with threadpool_limits(1):
+        with _thread_pools().limit(limits=1):
             trained = train(study.dataset, study.settings, start=study.multipliers)
             return Result(Scene(study, trained), evaluated(trained, rows, folds))
 
@@ -301,7 +302,7 @@ class Result(Report):
     def _scene(self) -> Scene:
         """With its separability, which can take longer to decide than the solve did."""
         assert self._solved.solution is not None
-        with threadpool_limits(1):
+        with _thread_pools().limit(limits=1):
             return replace(self._solved, separability=separability(self._solved.solution))
 
     @cached_property
@@ -313,7 +314,7 @@ class Result(Report):
     @cached_property
     def diagnoses(self) -> list[str]:
         """The names of those that apply."""
-        with threadpool_limits(1):
+        with _thread_pools().limit(limits=1):
             return [diagnosis.name for diagnosis in diagnose(self._scene)]
 
     def predict(self, points: ArrayLike) -> NDArray[Any]:
@@ -407,7 +408,7 @@ class Result(Report):
 
     @cached_property
     def _suggestions(self) -> list[str]:
-        with threadpool_limits(1):
+        with _thread_pools().limit(limits=1):
             fixes = suggest(self._scene)
         calls = (
             ", ".join(f"{name}={value!r}" for name, value in keywords(fix.study.settings).items())

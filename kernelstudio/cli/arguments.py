@@ -226,6 +226,14 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         _add_parameter(group, parameter, sentences(tr(parameter.effect), default))
     _add_parameter(group, BANDWIDTH, tr(BANDWIDTH.effect))
     group.add_argument(
+        "--set",
+        type=_assignment,
+        action="append",
+        default=[],
+        metavar="NAME=N",
+        help=tr("The value of a free name in a formula. The default is 1."),
+    )
+    group.add_argument(
         "--standardise",
         action=argparse.BooleanOptionalAction,
         help=tr("Scale each feature to mean 0 and standard deviation 1 inside the model."),
@@ -266,6 +274,11 @@ def _whole(text: str) -> int:
     if not (value := _number(text)).is_integer():
         raise argparse.ArgumentTypeError(tr("“{text}” is not a whole number").format(text=text))
     return int(value)
+
+
+def _assignment(text: str) -> tuple[str, float]:
+    name, _, value = text.partition("=")
+    return name.strip(), _number(value or text)
 
 
 def _number(text: str) -> float:

@@ -33,7 +33,7 @@ from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.training_set import Task, training_set
-from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.settings import PARAMETERS, Settings
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import exact, short, zeroed
 from kernelstudio.scene import Scene
@@ -217,6 +217,9 @@ def mercer_summary(report: "MercerReport", study: Study, rows: Indices) -> str:
 def _flags(settings: Settings) -> str:
     words = []
     for name, value in keywords(settings).items():
+        if name in settings.values and name not in PARAMETERS:  # a formula's free name
+            words += ["--set", f"{name}={exact(settings.values[name])}"]
+            continue
         words.append(flag(name))
         if value is not True:
             words.append(value if isinstance(value, str) else exact(value))

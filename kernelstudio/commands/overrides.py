@@ -71,7 +71,7 @@ class Overrides:
     def applied(self, study: Study) -> Study:
         numbers = {name: v for name, v in self.values.items() if not isinstance(v, str)}
         bandwidth = numbers.pop(BANDWIDTH.name, None)
-        settings = self._with_space(study.settings.with_values(**numbers))
+        settings = self._with_space(study.settings).with_values(**numbers)
         if bandwidth is not None:
             gamma = (1 / BANDWIDTH.checked(bandwidth)) ** 2 / 2
             if settings.space == Gaussian.name:

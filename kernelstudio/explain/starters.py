@@ -31,6 +31,8 @@ STARTERS = {
         Starter("exp(-|x1 - z1| - |x2 - z2|)", tr_noop("city-block distance")),
         Starter("exp(-2 sin(π/2 (x1 - z1))^2 - 2 sin(π/2 (x2 - z2))^2)", tr_noop("periodic")),
         Starter("x·z + exp(-4|x - z|^2)", tr_noop("a sum of kernels")),
+        Starter("a x·z + b exp(-γ|x - z|^2)", tr_noop("a mixture, with sliders")),
+        Starter("(x·z + c)^2 exp(-γ|x - z|^2)", tr_noop("a product, with sliders")),
         Starter("tanh(x·z)", tr_noop("is it a kernel?")),
         Starter("|x - z|", tr_noop("is it a kernel?")),
         Starter("max(0, 1 - |x - z|)", tr_noop("is it a kernel?")),
@@ -44,6 +46,7 @@ SYNTAX = (
     (tr_noop("Powers, roots"), "x1^2,  x1**2,  x1²,  √x1"),
     (tr_noop("Whole points"), "x·z,  xᵀz,  |x - z|,  |x|^2"),
     (tr_noop("Pasted TeX"), r"\frac{x_1}{2},  \sqrt{x_2},  \|x\|"),
+    (tr_noop("Sliders"), "a,  b,  γ,  width"),
     (tr_noop("Size, constants"), "|x1|,  π,  pi,  e,  1.5e-3"),
     (
         tr_noop("Functions"),

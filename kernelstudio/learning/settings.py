@@ -1,9 +1,9 @@
 """The model, the feature space and the preparation of the points: all that a solve is told."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
-from typing import Literal, Self, get_args
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import KERNELS, Kernel
 from kernelstudio.learning.kernels.lifts import LIFTS, Lift
-from kernelstudio.learning.kernels.typed import TYPED
+from kernelstudio.learning.kernels.typed import FREE_LIMIT, TYPED, free_parameters
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.model import PENALTY, Model
 from kernelstudio.learning.parameters import Parameter
@@ -32,6 +32,12 @@ PARAMETERS: dict[str, Parameter] = {
     for kind in kinds.values()
     for parameter in kind.parameters
 }
+
+
+def _require_known(names: Iterable[str], known: Container[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(tr("There is no parameter named {name}.").format(name=name))
 
 
 @dataclass(frozen=True)
@@ -55,8 +61,10 @@ class Settings:
                 raise InputError(message.format(name=name, names=", ".join(known)))
         if self.space not in SPACES:
             raise InputError(tr("There is no kernel or lift named {name}.").format(name=self.space))
-        if unknown := sorted(self.values.keys() - PARAMETERS.keys()):
-            raise InputError(tr("There is no parameter named {name}.").format(name=unknown[0]))
+        # The values of an earlier formula's free names are dropped.
+        declared = PARAMETERS | {p.name: p for p in free_parameters(self.space, self.formula)}
+        if not self.formula:
+            _require_known(self.values, declared)
         if self.class_weights != "balanced" and not all(
             0 <= weight <= COORDINATE_LIMIT for _, weight in self.class_weights
         ):
@@ -64,7 +72,7 @@ class Settings:
             raise InputError(message.format(limit=short(COORDINATE_LIMIT)))
         values = {
             name: parameter.checked(self.values.get(name, parameter.default))
-            for name, parameter in PARAMETERS.items()
+            for name, parameter in declared.items()
         }
         object.__setattr__(self, "values", MappingProxyType(values))
 
@@ -91,9 +99,11 @@ class Settings:
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         """Those that play a part now: the kernel's, then the model's."""
-        return (*self.kind.parameters, *self.model_kind.parameters)
+        free = free_parameters(self.space, self.formula)
+        return (*self.kind.parameters, *free, *self.model_kind.parameters)
 
     def with_values(self, **values: float) -> Self:
+        _require_known(values, self.values)
         return replace(self, values={**self.values, **values})
 
     def estimator(self) -> Model:
@@ -101,8 +111,14 @@ class Settings:
 
     def kernel(self, points: Floats) -> Kernel:
         """The kernel for these points. Raises InputError if a typed formula is not valid."""
-        fields: dict[str, float | str] = {p.name: self.values[p.name] for p in self.kind.parameters}
+        fields: dict[str, Any] = {p.name: self.values[p.name] for p in self.kind.parameters}
         if self.kind.is_typed:
+            free = free_parameters(self.space, self.formula)
+            if len(free) > FREE_LIMIT:
+                raise InputError(
+                    tr("A formula may have up to {limit} free names.").format(limit=FREE_LIMIT)
+                )
             fields["formula"] = self.formula
+            fields["constants"] = tuple((p.name, self.values[p.name]) for p in free)
         sample = points if self.held_mean is None else np.array([self.held_mean])
         return self.kind(**fields).fitted(sample)

@@ -40,10 +40,11 @@ def plain(value: Any) -> Any:
     if isinstance(value, Limits) and not is_sound(value):
         return None
     if isinstance(value, Settings):
+        in_use = {parameter.name for parameter in value.parameters}
         kept = {
             name: number
             for name, number in value.values.items()
-            if PARAMETERS[name] in value.parameters or number != PARAMETERS[name].default
+            if name in in_use or number != PARAMETERS[name].default
         }
         stated = {"model": value.model, "space": value.space, "parameters": kept}
         return stated | changed_fields(value, but="values")
@@ -105,7 +106,9 @@ def _class_weights(entry: Entry) -> ClassWeights:
 
 def _settings(entry: Entry) -> Settings:
     given = read(entry, SETTINGS)
-    return Settings(values=given.pop("parameters", {}), **given)
+    values = given.pop("parameters", Entry({}))
+    settings = Settings(**given)  # its formula says which free names there are
+    return settings.with_values(**read(values, dict.fromkeys(settings.values, Entry.number)))
 
 
 def _preset(entry: Entry) -> PresetChoice:
@@ -142,7 +145,7 @@ def _views(entry: Entry) -> tuple[str, ...]:
 SETTINGS: dict[str, Reader] = {
     "model": one_of(MODELS),
     "space": one_of(SPACES),
-    "parameters": record(dict, dict.fromkeys(PARAMETERS, Entry.number)),
+    "parameters": lambda entry: entry,
     "formula": Entry.text,
     "held_mean": each(_place, 2),
     "standardise": Entry.flag,

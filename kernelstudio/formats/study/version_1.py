@@ -11,6 +11,7 @@ from kernelstudio.formats.study.json_layout import Pace, Rows
 from kernelstudio.formats.study.options import plain, read
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import SIDES, SIGNS, Dataset
+from kernelstudio.learning.kernels.typed import free_parameters
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import FigureOptions, Study, ViewOptions
 
@@ -39,6 +40,7 @@ def fits(study: Study) -> bool:
         and len(data) <= _POINT_LIMIT
         and settings.model in _MODELS
         and settings.space in _SPACES
+        and not free_parameters(settings.space, settings.formula)
         and (study.preset is None or study.preset.name in _PRESETS)
         and view.lifted_as in (None, "surface", "features")
         and {*view.figure.views} <= {"original", "lifted", "support"}

@@ -53,14 +53,14 @@ class KernelPanel(QWidget):
         self._options_matter = False
 
         own = [*{self.rows[p.name]: p for kind in MODELS.values() for p in kind.parameters}]
-        column = stack(
+        self._column = stack(
             self,
             *(heading(tr("Model and kernel")), self.model, *own, self.space),
             *(self.formula, self.formula_edit, self.plane_offer),
             *(row for row in self.rows.values() if row not in own),
             *(self.hold_mean, self.disclosure, self.options),
         )
-        column.setAlignment(self.disclosure, Qt.AlignmentFlag.AlignLeft)
+        self._column.setAlignment(self.disclosure, Qt.AlignmentFlag.AlignLeft)
 
         self.model.activated.connect(self._choose_model)
         self.space.activated.connect(self._choose_space)
@@ -101,6 +101,11 @@ class KernelPanel(QWidget):
         values = {name: settings.values[name] for name in parameters_in_use(settings)}
         if settings.kind is Gaussian:
             values[BANDWIDTH.name] = float(f"{1 / math.sqrt(2 * values[GAMMA.name]):.5g}")
+        for parameter in settings.parameters:
+            if parameter.name not in self.rows:  # a free name in a typed formula
+                row = self.rows[parameter.name] = ParameterRow(self._bench, parameter)
+                row.chosen.connect(self._choose_value)
+                self._column.insertWidget(self._column.indexOf(self.hold_mean), row)
         for name, row in self.rows.items():
             row.setVisible(name in values)
             if name in values:

@@ -1,5 +1,6 @@
 """Formulas as people write them. A formula is parsed into a tree and never executed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -8,7 +9,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.formula.parser import tree_of
-from kernelstudio.learning.formula.tree import Node, in_coordinates, value_of
+from kernelstudio.learning.formula.tree import FREE, Node, in_coordinates, substituted, value_of
 from kernelstudio.learning.formula.writing import as_python, as_tex
 
 # Longer or deeper TeX would shrink past reading, and matplotlib's parser recurses too far.
@@ -29,6 +30,14 @@ class Formula:
         # NaN passes through later sums in silence, where ∞ − ∞ would raise a warning.
         values[np.isinf(values)] = np.nan
         return values
+
+    @cached_property
+    def free_names(self) -> tuple[str, ...]:
+        return tuple(sorted(kind[1:] for kind in self.tree.kinds if kind.startswith(FREE)))
+
+    def given(self, values: Mapping[str, float]) -> "Formula":
+        """With a value for each free name. Only then can it be evaluated."""
+        return Formula(substituted(self.tree, values), self.points) if self.free_names else self
 
     @cached_property
     def tex(self) -> str:

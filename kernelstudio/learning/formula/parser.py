@@ -16,7 +16,7 @@ import numpy as np
 from kernelstudio.i18n import tr
 from kernelstudio.learning.formula.names import in_our_names
 from kernelstudio.learning.formula.tokens import SPELLINGS, FormulaError, Token, tokens
-from kernelstudio.learning.formula.tree import CONSTANTS, OPERATIONS, POINTS, Node
+from kernelstudio.learning.formula.tree import CONSTANTS, FREE, OPERATIONS, POINTS, Node
 
 # Far beyond any formula that people write, and well within Python's limit on recursion.
 LENGTH_LIMIT = 400
@@ -98,7 +98,7 @@ class _Parser:
         kind = self._next.kind
         if kind in ("|", "‖"):
             return not self._opened or self._opened[-1].kind != kind
-        return kind in ("name", "function", "frac", "√", "<", *_CLOSERS)
+        return kind in ("name", "free", "function", "frac", "√", "<", *_CLOSERS)
 
     def _beside(self, left: Node) -> Node:
         is_index = self._last.text in POINTS and self._next.kind in ("(", "[")
@@ -139,6 +139,8 @@ class _Parser:
             return _literal(self._take())
         if token.kind == "name":
             return self._named(self._take())
+        if token.kind == "free":
+            return Node(FREE + self._take().text, start=token.start, stop=token.stop)
         if token.kind == "function":
             return self._call(self._take())
         if token.kind == "√":

@@ -55,6 +55,13 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_WORD = re.compile(r"[α-ω]|[a-z]+[0-9]*")
+# One spelling for each. γ and σ are the kernels' own parameters, so their flags apply.
+_GREEK = {
+    "γ": "gamma", "σ": "sigma", "gamma": "gamma", "sigma": "sigma", "alpha": "α", "beta": "β",
+    "delta": "δ", "epsilon": "ε", "theta": "θ", "lambda": "λ", "mu": "μ", "nu": "ν", "rho": "ρ",
+    "tau": "τ", "omega": "ω",
+}  # fmt: skip
 # "z =", "κ(x, z) =" and the like, but not "x1 =".
 _LEFT_SIDE = re.compile(rf"\s*(?:(?![xz][12]){_LETTER}+(?:_?3|₃)?\s*(?:\([^()]*\))?\s*)?:?=")
 
@@ -69,7 +76,7 @@ class FormulaError(InputError):
 
 
 class Token(NamedTuple):
-    kind: str  # "number", "name", "function", "frac", "raised", "transpose", "end", or a sign
+    kind: str  # "number", "name", "free", "function", "frac", "raised", "transpose", "end", a sign
     text: str
     start: int
     stop: int
@@ -81,6 +88,10 @@ def tokens(text: str) -> list[Token]:
     left_side = _LEFT_SIDE.match(plain)
     place, found = left_side.end() if left_side else 0, []
     while place < len(plain):
+        if free := _free_name(plain, place):
+            found.append(Token("free", _GREEK.get(free[0], free[0]), *free.span()))
+            place = free.end()
+            continue
         match = _TOKEN.match(plain, place)
         if match is None:
             raise _unknown(text, plain, place)
@@ -97,6 +108,29 @@ def tokens(text: str) -> list[Token]:
         place = match.end()
     end = found[-1].stop if found else len(text)
     return [*found, Token("end", "", end, end)]
+
+
+def _free_name(plain: str, place: int) -> re.Match[str] | None:
+    """A word that means nothing else. As in ax1, a letter before known names stands alone."""
+    word = _WORD.match(plain, place)
+    is_inside = place and re.fullmatch(_LETTER, plain[place - 1]) and _TOKEN.match(plain, place)
+    if word is None or is_inside or _is_known(plain, place, word.end()):
+        return None
+    if not word[0][0].isascii() or (word[0][1:] != "e" and _is_known(plain, place + 1, word.end())):
+        letter = _WORD.match(plain, place, place + 1)
+        return None if _TOKEN.match(plain, place) else letter
+    is_call = plain[word.end() :].lstrip().startswith("(") and word[0] not in _GREEK
+    is_slip = get_close_matches(word[0], SPELLINGS, 1, 0.8)
+    return None if len(word[0]) > 2 and (is_call or is_slip) else word
+
+
+def _is_known(plain: str, start: int, stop: int) -> bool:
+    """Whether this stretch is made of names and functions. A digit after a letter is no factor."""
+    if plain[start : start + 1].isdigit():
+        return False
+    while start < stop and (match := _TOKEN.match(plain, start)):
+        start = match.end()
+    return start >= stop
 
 
 def _plain(character: str) -> str:
@@ -117,9 +151,7 @@ def _unknown(text: str, plain: str, place: int) -> FormulaError:
     word = next((word for word in words if word.start() <= place < word.end()), None)
     if word is None:
         return FormulaError(_about_sign(plain, place), place, place + 1)
-    if re.match(r"gamma|sigma|coef|degree|[α-ω]|[a-z]$", word[0]):
-        message = tr("{name} has no value here. Write a number in its place.")
-    elif close := get_close_matches(word[0], SPELLINGS, 1, 0.7):
+    if close := get_close_matches(word[0], SPELLINGS, 1, 0.7):
         message = tr("There is no function named {name}. Did you mean {other}?")
         message = message.replace("{other}", close[0])
     else:

@@ -24,13 +24,15 @@ OPERATIONS: dict[str, np.ufunc] = {
 }  # fmt: skip
 CONSTANTS = {"pi": np.pi, "e": np.e}
 POINTS = ("x", "z")
+FREE = "$"  # before a free name, which can then never be taken for an operation
 # Up to this power, repeated products are several times faster than `pow`.
 _MULTIPLIED_OUT = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """`kind` is an operation, "dot", "norm", "number", a constant, a coordinate or a point."""
+    """`kind` is an operation, "dot", "norm", "number", a constant, a coordinate, a point or a
+    free name."""
 
     kind: str
     operands: tuple["Node", ...] = ()
@@ -69,6 +71,15 @@ def in_coordinates(node: Node, axis: int = 1) -> Node:
             return Node("sqrt", (squared_length(vector),))
     operands = [in_coordinates(operand, axis) for operand in node.operands]
     return replace(node, operands=tuple(operands), is_vector=False)
+
+
+def substituted(node: Node, values: Mapping[str, float]) -> Node:
+    """With a number in the place of each free name: its value, or else 1."""
+    if node.kind.startswith(FREE):
+        value = values.get(node.kind.removeprefix(FREE), 1.0)
+        number = Node("number", value=abs(value))
+        return Node("negative", (number,), value) if value < 0 else number
+    return replace(node, operands=tuple(substituted(each, values) for each in node.operands))
 
 
 def value_of(node: Node, coordinates: Mapping[str, Floats]) -> Floats | float:

@@ -1,6 +1,6 @@
-"""Writes a formula's tree out again, as TeX and as Python. None of the typed text gets through."""
+"""Writes a formula's tree out again, as TeX and as Python. Typed text never reaches Python."""
 
-from kernelstudio.learning.formula.tree import CONSTANTS, Node
+from kernelstudio.learning.formula.tree import CONSTANTS, FREE, Node
 from kernelstudio.numerals import exact
 
 _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(5)
@@ -10,6 +10,7 @@ _BINDING = {
 }  # fmt: skip
 _TEX = {
     "pi": r"\pi ", "x1": "x_1", "x2": "x_2", "z1": "z_1", "z2": "z_2",
+    FREE + "gamma": r"\gamma ", FREE + "sigma": r"\sigma ",
     "sqrt": r"\sqrt{%s}", "cbrt": r"\sqrt[3]{%s}", "abs": "|%s|", "norm": r"\Vert %s\Vert ",
     "floor": r"\lfloor %s\rfloor ", "ceil": r"\lceil %s\rceil ", "/": r"\frac{%s}{%s}",
     "log": r"\ln(%s)", "log2": r"\log_2(%s)", "log10": r"\log_{10}(%s)",
@@ -53,6 +54,9 @@ def as_tex(node: Node) -> str:
         case "number", _:
             mantissa, _, exponent = exact(node.value or 0).partition("e")
             return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+        case name, () if name.startswith(FREE):  # letters and digits alone
+            name = _TEX.get(name, name.removeprefix(FREE))
+            return rf"\mathrm{{{name}}}" if name.isalnum() and len(name) > 1 else name
         case name, ():
             return _TEX.get(name, name)
         case "negative", (operand,):

@@ -1,6 +1,7 @@
 """The lift and the kernel that the user types."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -8,11 +9,23 @@ from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.formula.formula import Formula, parse
-from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel, in_plane
-from kernelstudio.learning.kernels.lifts import HeightLift
+from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, COEF0, DEGREE, GAMMA, Kernel, in_plane
+from kernelstudio.learning.kernels.lifts import SIGMA, HeightLift
 from kernelstudio.learning.kernels.mercer import asymmetric_pair, point_name, require_finite
+from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import short
+
+Constants = tuple[tuple[str, float], ...]  # the value of each free name in a formula
+
+_FREE = Parameter(
+    "", "", 1.0, (0, 5), (-1e15, 1e15), "linear",
+    tr_noop("A free name in your formula. A higher value goes wherever the name stands."),
+)  # fmt: skip
+# A formula that uses one of these names shares that parameter with the built-in kernels.
+_SHARED = {parameter.name: parameter for parameter in (GAMMA, DEGREE, COEF0, SIGMA)}
+# More sliders than this would not fit the panel.
+FREE_LIMIT = 8
 
 
 @dataclass(frozen=True)
@@ -21,16 +34,18 @@ class TypedLift(HeightLift):
     title = tr_noop("Your own lift")
     tex = r"z = h(x_1, x_2)"
     is_typed = True
+    points = ("x",)
 
     formula: str = "|x1 - x2|"
+    constants: Constants = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "tex", f"z = {self.parsed.tex}")
+        object.__setattr__(self, "tex", f"z = {parse(self.formula, self.points).tex}")
         object.__setattr__(self, "numpy_features", f"X, {self.parsed.source}")
 
-    @property
+    @cached_property
     def parsed(self) -> Formula:
-        return parse(self.formula, ("x",))
+        return parse(self.formula, self.points).given(dict(self.constants))
 
     def height(self, x1: Floats, x2: Floats) -> Floats:
         return self.parsed(x1=x1, x2=x2)
@@ -49,15 +64,17 @@ class TypedKernel(Kernel):
     tex = r"\kappa(x, z) = k(x_1, x_2, z_1, z_2)"
     needs_plane = True
     is_typed = True
+    points = ("x", "z")
 
     formula: str = "1/(1 + |x - z|^2)"
+    constants: Constants = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "tex", rf"\kappa(x, z) = {self.parsed.tex}")
+        object.__setattr__(self, "tex", rf"\kappa(x, z) = {parse(self.formula, self.points).tex}")
 
-    @property
+    @cached_property
     def parsed(self) -> Formula:
-        return parse(self.formula, ("x", "z"))
+        return parse(self.formula, self.points).given(dict(self.constants))
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
         (x1, x2), (z1, z2) = in_plane(x), in_plane(z)
@@ -115,3 +132,13 @@ TYPED: dict[str, type[TypedLift | TypedKernel]] = {
     kind.name: kind for kind in (TypedLift, TypedKernel)
 }
 DEFAULT_FORMULAS = {name: kind.formula for name, kind in TYPED.items()}
+
+
+@lru_cache(maxsize=64)
+def free_parameters(space: str, formula: str) -> tuple[Parameter, ...]:
+    """One for each free name of a typed formula. A formula that is not valid has none."""
+    try:
+        names = parse(formula, TYPED[space].points).free_names if space in TYPED else ()
+    except InputError:
+        return ()
+    return tuple(_SHARED.get(name) or replace(_FREE, name=name, label=name) for name in names)

@@ -1,7 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from kernelstudio.formats.study.study_file import dumps, loads
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
+from kernelstudio.gui.panels.kernel_panel import KernelPanel
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
 
@@ -55,3 +57,18 @@ def test_the_point_at_which_a_formula_fails_is_named(bench, edit, solved):
 def test_a_faulty_formula_from_a_file_is_underlined(bench, edit):
     bench.reset(bench.study.with_space("typed-kernel", "x·z +"))
     assert (edit.space, edit.line.fault) == ("typed-kernel", (4, 5))
+
+
+def test_a_free_name_gets_a_slider_that_changes_the_kernel(qtbot, bench, solved):
+    panel = KernelPanel(bench)
+    qtbot.addWidget(panel)
+    panel.show()
+    bench.reset(Study.of_preset(PresetChoice("xor")).with_space("typed-lift", "x1"))
+    panel.formula_edit.line.clear()
+    qtbot.keyClicks(panel.formula_edit.line, "a x1 x2")
+    qtbot.keyClick(panel.formula_edit.line, Qt.Key.Key_Return)
+    before = solved(bench).solution.margin
+    qtbot.keyClick(panel.rows["a"].slider, Qt.Key.Key_End)
+    assert bench.study.settings.values["a"] == 5
+    assert solved(bench).solution.margin > before
+    assert loads(dumps(bench.study)) == bench.study

@@ -123,7 +123,6 @@ def test_a_kernel_in_a_mixture_of_names_is_refused(text):
         ("x1 z1", "z1", "Only a kernel"),
         ("1 + Sqr(x1)", "Sqr", "sqrt"),
         ("sine(x1)", "sine", "sin"),
-        ("exp(-γ x1)", "γ", "a number in its place"),
         ("x1 2", "2", "^ for a power"),
         ("|x|₁", "₁", "|x1| + |x2|"),
         ("0,5x1", ",", "with a point"),
@@ -225,7 +224,7 @@ PIECES += [*"y'{}½", "\\frac", "\\|", "(x1,x2,"]
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=6))
 def test_any_text_is_either_read_or_refused_in_one_line(text):
     try:
-        formula = parse(text, KERNEL)
+        formula = parse(text, KERNEL).given({})
     except FormulaError as error:
         assert 0 <= error.start <= error.stop <= len(text)
         assert len(str(error).splitlines()) == 1

@@ -97,3 +97,32 @@ def test_a_point_moved_or_added_where_a_kernel_fails_is_caught_in_a_warm_solve()
 def test_a_formula_may_be_undefined_away_from_the_points(settings):
     f = solve(XOR, settings).classifier.function
     assert np.isnan(f.on_grid(np.array([-1.0, 1.0]), np.array([1.0]))).tolist() == [[True, False]]
+
+
+@pytest.mark.parametrize(
+    ("formula", "names"),
+    [
+        ("a x·z + b exp(-γ|x - z|^2)", {"a", "b", "gamma"}),
+        (r"\exp(-\gamma \|x - z\|^2 / \theta)", {"gamma", "θ"}),
+        ("ax1z1 + 2c1", {"a", "c1"}),
+        ("mix x·z + (1 - mix) exp(-|x - z|/width)", {"mix", "width"}),
+        ("a(x·z + coef0)^degree", {"a", "coef0", "degree"}),
+        ("e^(x·z) + pi", set()),
+    ],
+)
+def test_each_free_name_is_a_parameter(formula, names):
+    settings = Settings("hard", "typed-kernel", formula=formula)
+    assert {parameter.name for parameter in settings.parameters} == names
+
+
+def test_a_mixture_of_kernels_takes_its_weights_from_the_free_names():
+    settings = Settings(space="typed-kernel", formula="a x·z + b^2 exp(-γ|x - z|^2)")
+    x = MOONS.points
+    kernel = settings.with_values(a=0.5, b=-3, gamma=2).kernel(x)
+    expected = 0.5 * x @ x.T + 9 * np.exp(-2 * ((x[:, None] - x) ** 2).sum(axis=2))
+    assert kernel(x, x) == pytest.approx(expected)
+    script = {"np": np}
+    exec("\n".join(kernel.source(2)), script)
+    assert script["kernel"](x, x) == pytest.approx(expected)
+    with pytest.raises(InputError, match="no parameter named c"):
+        settings.with_values(c=1)
