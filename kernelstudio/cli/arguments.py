@@ -140,6 +140,11 @@ def _grammar() -> argparse.ArgumentParser:
     export.add_argument("--size", help=tr("slide, one-column, two-columns, or WxH in cm."))
     export.add_argument("--title", metavar="TEXT", help=tr("A title above the figure."))
     export.add_argument(
+        "--scenes",
+        choices=("grid", "pages", "worksheet"),
+        help=tr("Draw the study's scenes: as one grid, a page each, or a worksheet and its key."),
+    )
+    export.add_argument(
         "-o",
         "--output",
         type=Path,

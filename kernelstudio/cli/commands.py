@@ -60,6 +60,8 @@ def export(source: Source) -> str:
     arguments = source.arguments
     kind_of(arguments.output)  # a wrong name shows before a long solve
     source.check_outputs(arguments.output, update=arguments.output if source.is_figure else None)
+    if arguments.scenes:
+        return _export_scenes(source)
     study = with_figure(
         with_layers(source.study, arguments.show, arguments.hide),
         *(arguments.view, arguments.lifted_as, arguments.vary, arguments.size, arguments.title),
@@ -69,6 +71,21 @@ def export(source: Source) -> str:
     if arguments.lifted_as and "lifted" not in study.view.figure.views:
         source.ignore(["lifted_as"])
     export_figure(Scene.of(study), arguments.output)
+    return ""
+
+
+def _export_scenes(source: Source) -> str:
+    from kernelstudio.commands.publish_scenes import export_scenes, key_path
+
+    arguments = source.arguments
+    if arguments.scenes == "worksheet":  # which drops the answers, so it never replaces its source
+        source.check_outputs(arguments.output, key_path(arguments.output), update=None)
+    # Each scene has its own settings and view.
+    flags = (name for name, value in vars(arguments).items() if value is not None)
+    source.ignore(name for name in flags if name not in ("command", "file", "scenes", "output"))
+    source.remarks += filter(
+        None, [export_scenes(source.study, arguments.scenes, arguments.output)]
+    )
     return ""
 
 

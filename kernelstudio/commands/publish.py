@@ -60,9 +60,10 @@ def check(options: FigureOptions, kind: str, grid: Grid | None = None) -> None:
 
 def carried(scene: Scene) -> Study:
     """The study as a figure carries it: with the λ that the figure shows, if it shows any."""
-    if scene.study.view.hides_answer:
-        return replace(scene.study, multipliers=None, slides=())
-    return with_multipliers(scene.study, scene.trained) if scene.trained else scene.study
+    study = replace(scene.study, slides=())
+    if study.view.hides_answer:
+        return replace(study, multipliers=None)
+    return with_multipliers(study, scene.trained) if scene.trained else study
 
 
 def encoded(

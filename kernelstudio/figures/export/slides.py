@@ -1,46 +1,95 @@
-"""Scenes on paper: a page for each, or all in one grid."""
+"""Scenes on paper: all in one grid, a page for each, or a thumbnail."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import cast
 
+import kernelstudio.figures.setup.matplotlib_import  # noqa: F401
+
+# isort: split
 from matplotlib.figure import Figure
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures.export.printout import Panel, PanelPrintout, Printout
+from kernelstudio.explain.summary import summary
+from kernelstudio.figures.drawing.panel_grid import Grid
+from kernelstudio.figures.export.printout import Panel, PanelPrintout, Printout, printout_of
 from kernelstudio.learning.progress import Progress
 from kernelstudio.scene import Scene
-from kernelstudio.study import FigureOptions, Slide, Study
+from kernelstudio.study import VIEW_NAMES, FigureOptions, Slide, Study
 
 _THUMBNAIL_HEIGHT = 4.5  # in cm; any larger, and its marks shrink to nothing
 
 
 class SlidesPrintout:
-    """A `Printout` that first solves its studies, and then makes one page after another."""
+    """Like a `Printout`, but it first solves its slides, and may then make several pages."""
 
     def __init__(
-        self, studies: Sequence[Study], pages: Callable[[list[Scene]], Iterable[Printout]]
+        self, slides: Sequence[Slide], pages: Callable[[Sequence[Scene]], Iterable[Printout]]
     ) -> None:
-        self._studies, self._make_pages = studies, pages
+        self._slides, self._make_pages = slides, pages
         self._to_come: Iterator[Printout] = iter(())
-        self.pages: list[Printout] = []
+        self._pages: list[Printout] = []
 
     @property
-    def figure(self) -> Figure:
-        return self.pages[0].figure
+    def figures(self) -> list[Figure]:
+        return [each.figure for each in self._pages]
 
     def recipe(self) -> Callable[[Progress], Sequence[object]]:
-        if self.pages:
-            return self.pages[-1].recipe()
-        return lambda progress: [_solved(study, progress) for study in self._studies]
+        if self._pages:
+            return self._pages[-1].recipe()
+        return lambda progress: [_solved(slide.study, progress) for slide in self._slides]
 
     def show(self, pictures: Sequence[object]) -> bool:
-        if not self.pages:
-            self._to_come = iter(self._make_pages(cast("list[Scene]", pictures)))
-        elif not self.pages[-1].show(pictures):
+        if not self._pages:
+            self._to_come = iter(self._make_pages(cast("Sequence[Scene]", pictures)))
+        elif not self._pages[-1].show(pictures):
             return False
         if page := next(self._to_come, None):
-            self.pages.append(page)
+            self._pages.append(page)
         return page is None
+
+    def cut_short(self) -> list[int]:
+        """The numbers of the slides whose text did not all fit."""
+        lines = (line.get_text() for figure in self.figures for line in figure.texts)
+        printed = "".join("".join(lines).split())
+        texts = ("".join(slide.text.split()) for slide in self._slides)
+        return [number for number, text in enumerate(texts, 1) if text not in printed]
+
+
+def in_grid(slides: Sequence[Slide], options: FigureOptions, grid: Grid) -> SlidesPrintout:
+    def panel(slide: Slide, scene: Scene) -> Panel:
+        caption = summary(scene) if options.caption else ""
+        return Panel(scene, slide.view or "original", _heading(slide), caption)
+
+    def page(scenes: Sequence[Scene]) -> Iterator[Printout]:
+        yield PanelPrintout(list(map(panel, slides, scenes)), options, grid=grid)
+
+    return SlidesPrintout(slides, page)
+
+
+def pages(slides: Sequence[Slide], options: FigureOptions, label: str = "") -> SlidesPrintout:
+    """Each with the views that it had in the window. `label` may hold its `{number}`."""
+
+    def each_page(scenes: Sequence[Scene]) -> Iterator[Printout]:
+        for number, (slide, scene) in enumerate(zip(slides, scenes, strict=True), 1):
+            title = f"{label.format(number=number)} {_heading(slide)}".strip()
+            study = replace(scene.study, annotations=replace(scene.study.annotations, title=title))
+            views = (slide.view,) if slide.view else VIEW_NAMES
+            yield printout_of(replace(scene, study=study), replace(options, views=views))
+
+    return SlidesPrintout(slides, each_page)
+
+
+def thumbnail(slide: Slide, aspect: float) -> SlidesPrintout:
+    view, size = slide.view or "original", (aspect * _THUMBNAIL_HEIGHT, _THUMBNAIL_HEIGHT)
+    options = FigureOptions((view,), *size, legend=False, caption=False)
+    return SlidesPrintout(
+        [slide], lambda scenes: [PanelPrintout([Panel(scenes[0], view)], options)]
+    )
+
+
+def _heading(slide: Slide) -> str:
+    return " · ".join(filter(None, (slide.text, slide.study.annotations.title)))
 
 
 def _solved(study: Study, progress: Progress) -> Scene:
@@ -48,11 +97,3 @@ def _solved(study: Study, progress: Progress) -> Scene:
         return Scene.of(study, progress=progress)
     except InputError as cause:
         return Scene(study, refusal=str(cause))
-
-
-def thumbnail(slide: Slide, aspect: float) -> SlidesPrintout:
-    size = aspect * _THUMBNAIL_HEIGHT, _THUMBNAIL_HEIGHT
-    options = FigureOptions((slide.view or "original",), *size, legend=False, caption=False)
-    return SlidesPrintout(
-        [slide.study], lambda scenes: [PanelPrintout([Panel(scenes[0], *options.views)], options)]
-    )

@@ -1,6 +1,7 @@
 """What can be done with scenes. The tray is built only once there is one."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject
@@ -29,7 +30,15 @@ class SceneActions(QObject):
         self.menu = QMenu(tr("Scenes"), window)
         self.menu.addActions([self.capture, self.play, resume])
         window.addActions(self.menu.actions())  # so that the keys work while the menus are hidden
-        self._need_scenes = [resume]
+        self.export = self.menu.addMenu(tr("Export the scenes"))
+        for layout, kind, title in (
+            ("pages", "pdf", tr("A PDF with a page for each…")),
+            ("worksheet", "pdf", tr("A worksheet and its answer key…")),
+            *(("grid", kind, tr("One grid, as {kind}…")) for kind in ("pdf", "png", "svg")),
+        ):
+            export = partial(self._export, layout, kind)
+            self.export.addAction(action(self, title.format(kind=kind.upper()), export))
+        self._need_scenes = [resume, self.export.menuAction()]
         self._bench.slides_changed.connect(self._show_tray)
         appearance.changed.connect(self._show_tray)
         self._show_tray()
@@ -79,6 +88,11 @@ class SceneActions(QObject):
             window.present(True)
         else:
             self._bench.noticed.emit(tr("There are no scenes to play. Ctrl+K captures one."))
+
+    def _export(self, layout: str, kind: str) -> None:
+        from kernelstudio.gui.scenes.scene_export import SceneExport
+
+        SceneExport(self._window.document, self._window).start(layout, kind)
 
     def _show_tray(self) -> None:
         has_scenes = bool(self._bench.slides)

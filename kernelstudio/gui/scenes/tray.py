@@ -47,7 +47,8 @@ class Tray(QFrame):
         for each in own:
             each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.strip.addActions(own)
-        self._lay_out([scenes.play, self.retake], [self.delete])
+        self.export = action(self, tr("Export the scenes"), self._offer, picture="image-down")
+        self._lay_out([scenes.play, self.retake], [self.delete, self.export])
 
         self.strip.moved.connect(self._move)
         self.strip.itemDoubleClicked.connect(self._go_to)
@@ -101,6 +102,10 @@ class Tray(QFrame):
     def _start_typing(self) -> None:
         self.text.setFocus()
         self.text.selectAll()
+
+    def _offer(self) -> None:
+        button = self.buttons[self.export]
+        self._scenes.export.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _go_to(self) -> None:
         self._scenes.go_to(self._selected)

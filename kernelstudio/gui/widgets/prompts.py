@@ -75,12 +75,18 @@ def file_to_write(
     if chosen.lower().endswith(suffix):
         return _remembered(Path(chosen))
     path = Path(chosen + suffix)
-    if path.exists():  # the dialog asked only about the name as it was typed
-        answers = [(tr("Cancel"), Role.RejectRole), (tr("&Replace"), Role.DestructiveRole)]
-        text = tr("“{name}” already exists.").format(name=path.name)
-        if ask(parent, text, tr("Do you want to replace it?"), answers) == Role.RejectRole:
-            return None
-    return _remembered(path)
+    # The dialog asked only about the name as it was typed.
+    return _remembered(path) if may_replace(parent, path) else None
+
+
+def may_replace(parent: QWidget, path: Path) -> bool:
+    """Asks, if there is a file at `path`."""
+    answers = [(tr("Cancel"), Role.RejectRole), (tr("&Replace"), Role.DestructiveRole)]
+    text, question = tr("“{name}” already exists."), tr("Do you want to replace it?")
+    return (
+        not path.exists()
+        or ask(parent, text.format(name=path.name), question, answers) != Role.RejectRole
+    )
 
 
 def _folder() -> Path:

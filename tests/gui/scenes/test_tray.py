@@ -2,11 +2,14 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 from kernelstudio.commands.examples import OPENING
 from kernelstudio.display import Annotations
+from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.study.study_file import loads
 from kernelstudio.gui.state.autosave import app_folder
+from kernelstudio.gui.widgets import prompts
 from kernelstudio.study import Camera
 from tests.gui.lessons.learner import LEFT
 from tests.gui.scenes.conftest import BOOK, SLIDES, XOR
@@ -126,3 +129,17 @@ def test_a_scene_captured_during_a_lesson_stays_unsaved_work(you):
     you.press(you.pane.next)
     you.press(you.pane.dismiss)
     assert len(you.bench.slides) == 1 and window.document.is_modified
+
+
+def test_the_tray_exports_a_worksheet_but_asks_before_replacing_its_key(you, tmp_path, monkeypatch):
+    sheet, key = tmp_path / "a.pdf", tmp_path / "a-key.pdf"
+    key.write_text("mine")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(sheet), ""))
+    tray, menu = you.window.scenes.tray, you.window.scenes.export
+    for answer in (prompts.Role.RejectRole, prompts.Role.DestructiveRole):
+        assert key.read_text() == "mine" and not sheet.exists()
+        monkeypatch.setattr(prompts, "ask", lambda *_, answer=answer: answer)
+        you.press(tray.buttons[tray.export])
+        you.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
+    you.wait(sheet.exists)
+    assert [open_source(path).view.hides_answer for path in (sheet, key)] == [True, False]

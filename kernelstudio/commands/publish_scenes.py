@@ -1,0 +1,122 @@
+"""A study's scenes as one grid, as a PDF with a page each, or as a worksheet and its key."""
+
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kernelstudio.commands import publish
+from kernelstudio.errors import InputError
+from kernelstudio.figures.drawing.panel_grid import Grid
+from kernelstudio.figures.export import page, slides
+from kernelstudio.figures.setup import rc_params
+from kernelstudio.formats.atomic import write_atomically
+from kernelstudio.formats.study.embedding import into_pdf
+from kernelstudio.i18n import tr
+from kernelstudio.learning.progress import unwatched
+from kernelstudio.study import FigureOptions, Slide, Study
+
+# In cm. Two questions fit on A4 and, with its margins, on US Letter.
+_A4, _QUESTION, _BETWEEN = (21.0, 29.7), (16.8, 12.2), 1.0
+_SLIDE, _PANEL = (32, 18), 10
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file to be written once its `sheet` is finished."""
+
+    path: Path
+    sheet: slides.SlidesPrintout
+    options: FigureOptions
+    shown: Sequence[Slide]
+    is_two_up: bool = False
+
+    def encoded(self) -> bytes:
+        """It carries the scenes that it shows, and nothing else of the study."""
+        study, options = replace(self.shown[0].study, slides=tuple(self.shown)), self.options
+        if not self.is_two_up:
+            return publish.encoded(self.sheet.figures, publish.kind_of(self.path), options, study)
+        bare = replace(options, embed_study=False)
+        pdf = _two_up(publish.encoded(self.sheet.figures, "pdf", bare, study))
+        return into_pdf(pdf, study) if options.embed_study else pdf
+
+
+def key_path(worksheet: Path) -> Path:
+    return worksheet.with_stem(f"{worksheet.stem}-key")
+
+
+def planned(study: Study, layout: str, path: Path) -> list[Output]:
+    """`layout` is "grid", "pages" or "worksheet". Raises InputError before anything is solved."""
+    scenes, options, kind = study.slides, study.view.figure, publish.kind_of(path)
+    if not scenes:
+        raise InputError(tr("The study has no scenes."))
+    if layout == "grid":
+        options, grid = _in_grid(options, len(scenes))
+        publish.check(options, kind, grid)
+        return [Output(path, slides.in_grid(scenes, options, grid), options, scenes)]
+    if kind != "pdf":
+        raise InputError(tr("Only a PDF can have several pages."))
+    width, height = _SLIDE if layout == "pages" else _QUESTION
+    options = replace(options, width=width, height=height, unit="cm")
+    if layout == "pages":
+        return [Output(path, slides.pages(scenes, options), options, scenes)]
+    questions, answers = ([_posed(s, hides) for s in scenes] for hides in (True, False))
+    return [
+        Output(to, slides.pages(shown, options, label), options, shown, is_two_up=True)
+        for to, shown, label in (
+            (path, questions, "{number}."),
+            (key_path(path), answers, tr("Answer {number}.")),
+        )
+    ]
+
+
+def write(outputs: Sequence[Output]) -> str:
+    """All are encoded before any is written. Returns a warning, if some text did not fit."""
+    for path, data in [(each.path, each.encoded()) for each in outputs]:
+        write_atomically(path, data)
+    cut = sorted({number for each in outputs for number in each.sheet.cut_short()})
+    warning = tr("Scenes whose text was cut short to fit: {numbers}.")
+    return warning.format(numbers=", ".join(map(str, cut))) if cut else ""
+
+
+def export_scenes(study: Study, layout: str, path: Path) -> str:
+    outputs = planned(study, layout, path)
+    with rc_params.defaults():
+        for each in outputs:
+            while not each.sheet.show(each.sheet.recipe()(unwatched)):
+                pass
+    return write(outputs)
+
+
+def _in_grid(options: FigureOptions, count: int) -> tuple[FigureOptions, Grid]:
+    """For a column or a slide, if the study's figure is. Otherwise it grows with the count."""
+    if (preset := page.preset_of(options)) and preset is not page.STANDARD:
+        return preset.applied(options, Grid(count)), Grid(count)
+    grid = Grid(count, count if count <= 3 else math.ceil(math.sqrt(count)))
+    width, height = _PANEL * grid.columns, _PANEL * grid.rows + 1
+    return replace(options, width=width, height=height, unit="cm"), grid
+
+
+def _posed(slide: Slide, hides_answer: bool) -> Slide:
+    """In one view that can be drawn on, and without the tool or the λ, which give the answer."""
+    study = replace(slide.study, view=replace(slide.study.view, hides_answer=hides_answer))
+    study = replace(study, multipliers=None) if hides_answer else study
+    return Slide(study, slide.text, view="lifted" if slide.view == "lifted" else "original")
+
+
+def _two_up(pdf: bytes) -> bytes:
+    from pypdf import PdfReader, PdfWriter
+
+    cm, writer, output = page.POINTS_PER["cm"], PdfWriter(), io.BytesIO()
+    left, middle = (_A4[0] - _QUESTION[0]) / 2, _A4[1] / 2
+    bottoms = middle + _BETWEEN / 2, middle - _BETWEEN / 2 - _QUESTION[1]
+    reader = PdfReader(io.BytesIO(pdf))
+    writer.pdf_header = reader.pdf_header
+    for index, question in enumerate(reader.pages):
+        if index % 2 == 0:
+            sheet = writer.add_blank_page(_A4[0] * cm, _A4[1] * cm)
+        sheet.merge_translated_page(question, left * cm, bottoms[index % 2] * cm)
+        sheet.compress_content_streams()
+    writer.write(output)
+    return output.getvalue()

@@ -1,0 +1,87 @@
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib.image import imread
+from pypdf import PdfReader
+
+from kernelstudio.commands.publish_scenes import export_scenes
+from kernelstudio.errors import InputError
+from kernelstudio.formats.opening import open_source
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.study import Slide, Study
+
+XOR, BOOK = (Study.of_preset(PresetChoice(name)).fitted() for name in ("xor", "li-hang-3"))
+WIDEST = replace(BOOK.with_space("linear").with_model("hard"), multipliers=(0.25, 0.0, 0.25))
+SLIDES = (
+    Slide(WIDEST, "Draw the widest street", "dual", 1, "support"),
+    Slide(XOR.with_space("product"), "It costs $5 or $6", view="lifted"),
+    Slide(XOR, "Last", view="original"),
+)
+LECTURE = replace(Study.of_preset(PresetChoice("moons")), slides=SLIDES)
+
+
+def words(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+def test_each_scene_has_a_page_with_its_text_and_comes_back_from_the_pdf(tmp_path):
+    assert export_scenes(LECTURE, "pages", tmp_path / "a.pdf") == ""
+    for slide, page in zip(SLIDES, words(tmp_path / "a.pdf"), strict=True):
+        assert slide.text in page
+    assert open_source(tmp_path / "a.pdf").slides == SLIDES
+
+
+def test_a_grid_letters_its_scenes_and_names_one_whose_text_did_not_fit(tmp_path):
+    wordy = replace(LECTURE, slides=(*SLIDES, Slide(XOR, "So much to say. " * 100)))
+    assert export_scenes(wordy, "grid", tmp_path / "a.pdf").endswith(": 4.")
+    (page,) = words(tmp_path / "a.pdf")
+    assert all(
+        f"({letter}) {each.text}" in page for letter, each in zip("abc", SLIDES, strict=True)
+    )
+
+
+@pytest.fixture(scope="module")
+def homework(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("homework")
+    export_scenes(LECTURE, "worksheet", folder / "a.pdf")
+    return folder / "a.pdf", folder / "a-key.pdf"
+
+
+def test_only_the_key_words_the_answer(homework):
+    sheet, key = map(words, homework)
+    assert len(sheet) == len(key) == 2
+    assert "1. Draw the widest street" in sheet[0] and "3. Last" in sheet[1]
+    for answer in ("margin 1.41", "support vector", "Separated", "mistakes"):
+        assert answer in key[0] and answer not in " ".join(sheet)
+
+
+def test_a_worksheet_opens_with_no_answer_in_sight_or_in_store(homework):
+    sheet, key = map(open_source, homework)
+    assert sheet.dataset == BOOK.dataset and len(sheet.slides) == 3
+    for study in (sheet, *(slide.study for slide in sheet.slides)):
+        assert study.view.hides_answer and study.multipliers is None
+    assert not any(slide.tool for slide in sheet.slides)
+    assert not key.view.hides_answer and key.multipliers == WIDEST.multipliers
+
+
+@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs Poppler")
+def test_a_worksheet_leaves_the_plane_uncoloured(homework):
+    def coloured_share(pdf):
+        picture = pdf.with_suffix("")
+        subprocess.run(["pdftoppm", "-r", "30", "-png", "-singlefile", pdf, picture], check=True)
+        return (np.ptp(imread(f"{picture}.png")[:175, :, :3], axis=2) > 0.05).mean()
+
+    sheet, key = map(coloured_share, homework)
+    assert sheet < 0.01 and key > 0.2
+
+
+@pytest.mark.parametrize(
+    ("study", "layout", "cause"), [(XOR, "grid", "no scenes"), (LECTURE, "pages", "Only a PDF")]
+)
+def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path, study, layout, cause):
+    with pytest.raises(InputError, match=cause):
+        export_scenes(study, layout, tmp_path / "a.png")
+    assert not list(tmp_path.iterdir())
