@@ -52,7 +52,7 @@ def planned(study: Study, layout: str, path: Path) -> list[Output]:
     if not scenes:
         raise InputError(tr("The study has no scenes."))
     if layout == "grid":
-        options, grid = _in_grid(options, len(scenes))
+        options, grid = _in_grid(study)
         publish.check(options, kind, grid)
         return [Output(path, slides.in_grid(scenes, options, grid), options, scenes)]
     if kind != "pdf":
@@ -89,9 +89,11 @@ def export_scenes(study: Study, layout: str, path: Path) -> str:
     return write(outputs)
 
 
-def _in_grid(options: FigureOptions, count: int) -> tuple[FigureOptions, Grid]:
+def _in_grid(study: Study) -> tuple[FigureOptions, Grid]:
     """For a column or a slide, if the study's figure is. Otherwise it grows with the count."""
-    if (preset := page.preset_of(options)) and preset is not page.STANDARD:
+    options, count = study.view.figure, len(study.slides)
+    preset = page.preset_of(options, Grid.of(study.view.vary))
+    if preset and preset is not page.STANDARD:
         return preset.applied(options, Grid(count)), Grid(count)
     grid = Grid(count, count if count <= 3 else math.ceil(math.sqrt(count)))
     width, height = _PANEL * grid.columns, _PANEL * grid.rows + 1

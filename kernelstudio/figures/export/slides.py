@@ -13,6 +13,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.explain.summary import summary
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export.printout import Panel, PanelPrintout, Printout, printout_of
+from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
 from kernelstudio.scene import Scene
 from kernelstudio.study import VIEW_NAMES, FigureOptions, Slide, Study
@@ -42,11 +43,18 @@ class SlidesPrintout:
     def show(self, pictures: Sequence[object]) -> bool:
         if not self._pages:
             self._to_come = iter(self._make_pages(cast("Sequence[Scene]", pictures)))
-        elif not self._pages[-1].show(pictures):
+        elif not self._show_page(pictures):
             return False
         if page := next(self._to_come, None):
             self._pages.append(page)
         return page is None
+
+    def _show_page(self, pictures: Sequence[object]) -> bool:
+        try:
+            return self._pages[-1].show(pictures)
+        except InputError as cause:
+            message = tr("Scene {number}: {cause}")
+            raise InputError(message.format(number=len(self._pages), cause=cause)) from None
 
     def cut_short(self) -> list[int]:
         """The numbers of the slides whose text did not all fit."""
@@ -73,7 +81,7 @@ def pages(slides: Sequence[Slide], options: FigureOptions, label: str = "") -> S
     def each_page(scenes: Sequence[Scene]) -> Iterator[Printout]:
         for number, (slide, scene) in enumerate(zip(slides, scenes, strict=True), 1):
             title = f"{label.format(number=number)} {_heading(slide)}".strip()
-            study = replace(scene.study, annotations=replace(scene.study.annotations, title=title))
+            study = _titled(scene.study, title)
             views = (slide.view,) if slide.view else VIEW_NAMES
             yield printout_of(replace(scene, study=study), replace(options, views=views))
 
@@ -81,11 +89,14 @@ def pages(slides: Sequence[Slide], options: FigureOptions, label: str = "") -> S
 
 
 def thumbnail(slide: Slide, aspect: float) -> SlidesPrintout:
-    view, size = slide.view or "original", (aspect * _THUMBNAIL_HEIGHT, _THUMBNAIL_HEIGHT)
-    options = FigureOptions((view,), *size, legend=False, caption=False)
-    return SlidesPrintout(
-        [slide], lambda scenes: [PanelPrintout([Panel(scenes[0], view)], options)]
-    )
+    height = _THUMBNAIL_HEIGHT * (2.5 if slide.study.view.vary else 1)
+    options = FigureOptions(width=aspect * height, height=height, legend=False, caption=False)
+    untitled = _titled(slide.study, "")
+    return pages([Slide(untitled, view=slide.view or "original")], options)
+
+
+def _titled(study: Study, title: str) -> Study:
+    return replace(study, annotations=replace(study.annotations, title=title))
 
 
 def _heading(slide: Slide) -> str:

@@ -49,7 +49,7 @@ class SceneActions(QObject):
         study = replace(study, slides=(), view=replace(study.view, figure=FigureOptions()))
         tool = window.dock.tools.get(window.dock.name)
         tabs = tool.findChild(QTabWidget) if tool else None
-        view = cast("ViewName | None", window.views.maximised)
+        view = cast("ViewName | None", None if study.view.vary else window.views.maximised)
         return Slide(study, text, window.dock.name, tabs.currentIndex() if tabs else 0, view)
 
     def go_to(self, slide: Slide) -> None:
