@@ -138,7 +138,9 @@ class Study:
     def _import(self, table: Table, choices: Choices) -> list[str]:
         with _naming_keywords():
             imported = import_dataset(table, choices)
-        self._study = internal.Study(imported.dataset, Settings(default_model(imported.task)))
+        self._study = internal.Study.of_table(
+            imported.dataset, Settings(default_model(imported.task))
+        )
         self._origin = imported.origin
         return [note.text for note in imported.notes]
 

@@ -23,10 +23,11 @@ LAYER_TITLES: dict[Layer, str] = {
     "w": tr_noop("Arrow w"),
     "width": tr_noop("Margin's width"),
     "equations": tr_noop("Lines' equations"),
-    "sheet": tr_noop("Sheet in 3-D"),
-    "plane": tr_noop("Plane in 3-D"),
+    "sheet": tr_noop("Lifted sheet"),
+    "plane": tr_noop("Plane in the lifted space"),
 }
-DEFAULT_LAYERS = frozenset(LAYERS) - {"shading", "hulls", "w", "width", "equations"}
+GEOMETRY_LAYERS: tuple[Layer, ...] = ("hulls", "w", "width", "equations")  # of a straight boundary
+DEFAULT_LAYERS = frozenset(LAYERS) - {"shading", *GEOMETRY_LAYERS}
 # The layers that need no solution, and so stay while the answer is hidden.
 QUESTION_LAYERS: frozenset[Layer] = frozenset({"numbers", "sheet"})
 

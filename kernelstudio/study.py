@@ -23,6 +23,8 @@ VIEW_NAMES: tuple[ViewName, ...] = ("original", "lifted", "support")
 # Limits this many times longer one way than the other get a scale for each axis. Points that may
 # have been placed by hand keep one scale for as long as a mouse could have spread them so.
 UNITS_DIFFER, UNNAMED_UNITS_DIFFER = 2.5, 1000.0
+# So few rows without names are an exercise in geometry, not measurements.
+TYPED_UP_TO = 20
 
 
 class Limits(NamedTuple):
@@ -101,6 +103,22 @@ class Study:
     def of_preset(cls, choice: PresetChoice, settings: Settings | None = None) -> Self:
         return cls(choice.dataset(), settings or Settings(), preset=choice)
 
+    @classmethod
+    def of_table(
+        cls, dataset: Dataset, settings: Settings, view: ViewOptions | None = None
+    ) -> Self:
+        """Its axes get scales of their own where the units differ, even if they have no names."""
+        study = cls(dataset, settings, view or ViewOptions())
+        left, right, bottom, top = study.limits
+        shorter, longer = sorted((right - left, top - bottom))
+        if (
+            len(dataset) > TYPED_UP_TO
+            and study.has_equal_scales
+            and longer > UNITS_DIFFER * shorter
+        ):
+            return replace(study, view=replace(study.view, equal_scales=False))
+        return study
+
     @cached_property
     def slice(self) -> Slice:
         return Slice.of(
@@ -125,7 +143,8 @@ class Study:
             return self.view.equal_scales
         dataset, (left, right, bottom, top) = self.dataset, self.limits
         is_named = dataset.feature_names != numbered_features(dataset.dimension)
-        is_measured = self.preset is None and (is_named or dataset.row_names is not None)
+        is_plain = dataset.dimension == 2 and dataset.classes is not None and not is_named
+        is_measured = self.preset is None and not (is_plain and dataset.row_names is None)
         shorter, longer = sorted((right - left, top - bottom))
         return longer <= shorter * (UNITS_DIFFER if is_measured else UNNAMED_UNITS_DIFFER)
 

@@ -113,7 +113,7 @@ class Source:
         if imported.origin.table.test and arguments.command == "solve" and not arguments.test:
             message = tr("The file also holds test rows. To use them, give it to --test too.")
             self._note(arguments.file, [Note(message)])
-        return Study(imported.dataset, Settings(default_model(imported.task)))
+        return Study.of_table(imported.dataset, Settings(default_model(imported.task)))
 
     def _preset(self) -> Study:
         name = self.arguments.preset.lower()

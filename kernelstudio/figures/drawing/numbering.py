@@ -44,6 +44,7 @@ class Room(NamedTuple):
     box: Box
     written: Sequence[Box] = ()
     lines: Floats | None = None  # places that are better left uncovered
+    spares_lines: bool = False  # whether a leader line is better than covering them
 
 
 def listed(numbers: Iterable[int]) -> str:
@@ -97,7 +98,7 @@ def placed(labels: Sequence[Label], room: Room, size: float) -> list[Placed]:
         ]
         best = None
         for each in _candidates(label, width, size, room.box, others, taken):
-            if best and each.leader and not best.leader:  # covering a line is the lesser evil
+            if best and each.leader and not (best.leader or room.spares_lines):
                 break
             best = best or each
             if room.lines is None or not each.box.holds(room.lines).any():

@@ -222,6 +222,19 @@ class Pen:
             self._renderer.draw_text(context, x, y, text, _font(size), 90 * upright)
         context.restore()
 
+    def slanted_text(
+        self, x: float, y: float, text: str, size: float, colour: ColorType, angle: float
+    ) -> None:
+        """Plain text centred on (x, y), and turned anticlockwise by `angle` radians."""
+        start = complex(x, y) - complex(text_width(text, size) / 2, HALF_DIGIT * size) * np.exp(
+            1j * angle
+        )
+        x, y = self._pixels(np.array([start.real, start.imag])).tolist()
+        y = self._renderer.get_canvas_width_height()[1] - y if self._renderer.flipy() else y
+        context = self._context(Ink(colour, 0))
+        self._renderer.draw_text(context, x, y, text, _font(size), float(np.degrees(angle)))
+        context.restore()
+
     def _draw_markers(self, places: Floats, marker: Marker) -> None:
         path, scaling = _shape(marker.shape, marker.size * self._scale)
         face = None if marker.face == "none" else _rgba(marker.face)

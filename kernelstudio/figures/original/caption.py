@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from kernelstudio.display import LAYER_TITLES, LAYERS
 from kernelstudio.figures.contours.decision_grid import noise_in
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.drawing.ticks import round_step, to_the_nearest
+from kernelstudio.figures.original.geometry import unmet_need
+from kernelstudio.figures.original.overlay import Overlay
 from kernelstudio.figures.original.picture import OriginalPicture
 from kernelstudio.figures.original.regression import hidden_target
 from kernelstudio.i18n import sentences, tr
@@ -60,11 +63,41 @@ def caption(
     return sentences(text, tr("Each axis has its own scale."))
 
 
+def on_the_layers(scene: Scene, picture: OriginalPicture, overlay: Overlay | None) -> list[str]:
+    """Which of the layers that were asked for are left out, and how to read the geometry."""
+    study, geometry, notes = scene.study, picture.geometry, []
+    missing: dict[str, list[str]] = {}
+    for layer in filter(study.shows, LAYERS if len(study.dataset) else ()):
+        lacks_room = overlay and layer in overlay.left_out
+        if (
+            why := tr("no room in this view")
+            if lacks_room
+            else unmet_need(layer, study, scene.trained)
+        ):
+            title = tr(LAYER_TITLES[layer])
+            missing.setdefault(why, []).append(title[0].lower() + title[1:])
+    for why, titles in missing.items():
+        note = tr("Not drawn: {layers} ({why}).")
+        notes.append(note.format(why=why, layers=tr(", ").join(titles)))
+    if not (geometry and overlay):
+        return notes
+    if overlay.spelling not in ("", formula := geometry.spellings[0]):
+        notes.append(tr("{f} = {sum}.").format(f=overlay.spelling, sum=formula))
+    if overlay.arrow and not overlay.is_to_scale:
+        notes.append(tr("The arrow shows only the direction of w."))
+    if geometry.layers - {"equations"} and study.settings.standardise:
+        notes.append(tr("Right angles, lengths and w are those of the standardised features."))
+    elif geometry.layers - {"equations"} and not study.has_equal_scales:
+        notes.append(tr("Right angles look right only at equal scales."))
+    return notes
+
+
 def _reading(scene: Scene, picture: OriginalPicture) -> str:
     study, fit, solution = scene.study, scene.fit, scene.solution
     if not (fit and solution and scene.trained and scene.trained.fits):
         return ""
-    task, has_line, has_margins = study.settings.task, *map(study.shows, ("boundary", "margins"))
+    task = study.settings.task
+    has_line, has_margins = study.shows("boundary"), study.shows("margins")
     if task is Task.REGRESSION and hidden_target(study) is not None:
         reading = tr("The map's colour is f(x), and a point's colour is its own value.")
         return reading if picture.shading else ""
@@ -85,6 +118,8 @@ def _reading(scene: Scene, picture: OriginalPicture) -> str:
         if scene.trained.machines[0].pair.negative is None:
             return tr("Each place goes to the class whose machine has the largest f(x).")
         return tr("Each place goes to the class with most votes, or in a tie to the first.")
+    if picture.geometry and "equations" in picture.geometry.layers:
+        return ""
     if not fit.levels:
         return tr("The boundary is where f(x) = 0. This model has no margins.")
     if not has_margins:
@@ -92,7 +127,7 @@ def _reading(scene: Scene, picture: OriginalPicture) -> str:
     reading = tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
     if solution.margin and not isinstance(solution.kernel, Linear):
         return sentences(reading, tr("The margin's width is measured in feature space."))
-    if solution.margin and study.settings.standardise:
+    if solution.margin and study.settings.standardise and not picture.geometry:
         return sentences(reading, tr("The margin's width is measured in standardised units."))
     return reading
 

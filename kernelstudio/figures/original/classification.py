@@ -4,16 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from kernelstudio.figures.contours.decision_grid import DRAFT, DecisionGrid, cost_per_node
+from kernelstudio.figures.contours.decision_grid import DRAFT, NOTHING, DecisionGrid, cost_per_node
 from kernelstudio.figures.contours.winners import winners
 from kernelstudio.figures.original.colour_scale import probability_scale
 from kernelstudio.figures.original.fineness import hides_a_region, hides_a_winner
+from kernelstudio.figures.original.geometry import chosen_machine
 from kernelstudio.figures.original.picture import (
     OriginalPicture,
     Sampler,
     Shading,
     disagreeing,
     shaded,
+    shaded_by_f,
 )
 from kernelstudio.figures.original.slack import slack_of
 from kernelstudio.learning.models.fit import Fit
@@ -25,12 +27,6 @@ COST_OF_A_VOTE = 8.0
 _DECISIONS = np.linspace(-10, 10, 2001)
 
 
-def chosen_machine(sampler: Sampler) -> Machine | None:
-    """The only machine, or else that of the pair which the user chose."""
-    machines, pair = sampler.trained.machines, sampler.study.view.pair
-    return next((each for each in machines if len(machines) == 1 or each.pair == pair), None)
-
-
 def picture_of_classes(sampler: Sampler) -> OriginalPicture:
     return _of_one(sampler) if len(sampler.trained.machines) == 1 else _of_several(sampler)
 
@@ -39,7 +35,7 @@ def _of_one(sampler: Sampler) -> OriginalPicture:
     (machine,), (fit,), study = sampler.trained.machines, sampler.trained.fits, sampler.study
     f = sampler.on_slice(fit.function)
     grid, sides = sampler.grid(fit, f), {1: machine.pair.positive, -1: machine.pair.negative}
-    shading = _probabilities(machine, fit, grid)
+    shading = shaded_by_f(sampler, grid, fit, machine.pair) or _probabilities(machine, fit, grid)
     picture = OriginalPicture(
         {} if shading else {index: grid.region(label) for label, index in sides.items()},
         {} if shading else {index: grid.nodes_in(label) for label, index in sides.items()},
@@ -73,9 +69,13 @@ def _of_several(sampler: Sampler) -> OriginalPicture:
     )
     if study.slice.is_whole and sampler.detail is not DRAFT:
         picture = replace(picture, is_too_fine=hides_a_winner(sampler, grids))
-    if machine := chosen_machine(sampler):
+    if machine := chosen_machine(study, trained):
         index = trained.machines.index(machine)
         if not trained.fits[index].is_flat:
+            if shading := shaded_by_f(sampler, grids[index], trained.fits[index], machine.pair):
+                picture = replace(
+                    picture, regions={}, tinted={}, ties=NOTHING, shading=shading, disagreeing=None
+                )
             return _with_lines(picture, sampler, machine, trained.fits[index], grids[index])
     return picture
 

@@ -15,11 +15,11 @@ MOST_BANDS = 12
 
 
 class ColourScale(NamedTuple):
-    kind: Literal["probability", "value", "signed"]
+    kind: Literal["probability", "decision", "value", "signed"]
     name: str
     edges: tuple[float, ...]  # between its colours; the first and last colour have no far edge
     ends: tuple[str, str]  # what those two stand for
-    pair: Pair = Pair()  # whose probability it is
+    pair: Pair = Pair()  # whose probability or f it is
 
     def bands(self, values: Floats) -> Indices:
         return np.searchsorted(self.edges, values)
@@ -52,7 +52,7 @@ def _colours(kind: str, count: int, style: Style) -> tuple[str, ...]:
     if kind == "value":
         return tuple(blend(style.ramp, share) for share in np.linspace(0, 1, count).tolist())
     low, high = style.signed
-    if kind == "probability":
+    if kind in ("probability", "decision"):
         low, high = (blend((style.region(y), style.colour(y)), 0.25) for y in (-1, 1))
     shares = np.linspace(0, 1, count).tolist()
     return tuple(blend((low, style.paper, high), share) for share in shares)

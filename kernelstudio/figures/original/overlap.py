@@ -1,4 +1,4 @@
-"""Why no line separates two classes: their convex hulls, and a point in both."""
+"""The classes' convex hulls, and the point in both that shows why no line separates them."""
 
 import numpy as np
 
@@ -40,3 +40,29 @@ def convex_hull(points: Floats, progress: Progress) -> Floats:
         else:
             corners.append(start)
     return np.array(corners)
+
+
+def reduced_hull(points: Floats, caps: Floats, error: float, progress: Progress) -> Floats:
+    """The corners, anticlockwise, of all averages in which no point weighs more than its cap.
+
+    The corner that is farthest in a direction gives full weight to the farthest points. Each edge
+    is pushed outwards in this way, until none moves by more than `error`.
+    """
+
+    def farthest(directions: Floats) -> Floats:
+        progress(None)
+        order = np.argsort(-directions @ points.T, axis=1)
+        weights = np.diff(np.minimum(caps[order].cumsum(axis=1), 1.0), axis=1, prepend=0.0)
+        return np.asarray(np.einsum("ij,ijk->ik", weights, points[order]))
+
+    error = max(error, 1e-6 * float(np.abs(points).max()))  # however far the view is zoomed in
+    corners = farthest(np.array([[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]]))
+    is_open = np.ones(len(corners), dtype=np.bool_)
+    while len(edges := np.flatnonzero(is_open)):
+        normals = (np.roll(corners, -1, axis=0) - corners)[edges] @ np.array([[0.0, -1], [1, 0]])
+        apexes, lengths = farthest(normals), np.hypot(*normals.T)
+        gains = np.einsum("ij,ij->i", apexes - corners[edges], normals)
+        is_open[edges] = moves = (gains > error * lengths) & (lengths > error)
+        corners = np.insert(corners, edges[moves] + 1, apexes[moves], axis=0)
+        is_open = np.insert(is_open, edges[moves] + 1, True)
+    return corners

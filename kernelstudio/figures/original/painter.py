@@ -28,6 +28,7 @@ class PicturePainter:
         self._margin = Ink(style.muted, 0.75 * width, MARGIN_DASHES)
         self._slack = Ink((style.alert, 0.55), 0.6 * width)
         self._residual = Ink((style.muted, 0.5), 0.5 * width)
+        self._shortest = Ink(style.good, 1.2 * width)
         self._hatch = Hatch(style.muted, 0.5 * width)
         self._tie = Key(self._hatch, tr("tied votes"), -1)
         self.common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
@@ -45,11 +46,15 @@ class PicturePainter:
             pen.hatch(self._to_places(picture.ties.vertices), self._hatch, picture.ties.codes)
 
     def hulls(self, pen: Pen, picture: OriginalPicture) -> None:
-        for index, hull in picture.overlap.hulls.items() if picture.overlap else ():
+        for index, hull in picture.hulls.items():
             corners, colour = self._to_places(hull), self._style.class_colour(index)
-            if not picture.regions:
+            if picture.geometry or not picture.regions:
                 pen.fill(corners, (colour, 0.14))
-            pen.loop(corners, Ink(colour, self._style.line_width))
+            pen.loop(corners, Ink(colour, self._style.line_width * (1 if picture.overlap else 0.6)))
+        if hulls := picture.geometry and picture.geometry.hulls:
+            ends = self._to_places(hulls.nearest)
+            pen.stroke(ends, self._shortest)
+            pen.marks(ends, Marker("o", 2.6 * self._shortest.width, self._shortest.colour))
 
     def stems(self, pen: Pen, picture: OriginalPicture, slack: Stems | None, at: Floats) -> None:
         """From the points `at` these typographic places."""
@@ -68,6 +73,12 @@ class PicturePainter:
         for index, margin in picture.margins.items():
             colour = style.ink if is_crowded else style.class_colour(index)
             self._stroke(pen, margin, self._margin._replace(colour=colour))
+
+    def boundary(self, pen: Pen, picture: OriginalPicture, *, is_crowded: bool) -> None:
+        if is_crowded:  # a clear strip each side sets it off from the marks
+            self._stroke(
+                pen, picture.boundary, Ink((self._style.paper, 0.85), 2.3 * self._boundary.width)
+            )
         self._stroke(pen, picture.boundary, self._boundary)
 
     def line_places(self, picture: OriginalPicture) -> Floats:
@@ -100,6 +111,12 @@ class PicturePainter:
                     np.vstack([band.vertices for band in shading.bands]),
                 )
             )
+        if hulls := picture.geometry and picture.geometry.hulls:
+            outline, segment = self._hull_keys(hulls.is_reduced)
+            entries += [
+                Entry(outline, np.vstack([*hulls.corners.values()])),
+                Entry(segment, np.linspace(*hulls.nearest)),
+            ]
         return entries + [
             Entry(keys[name], at)
             for name, at in found
@@ -120,11 +137,20 @@ class PicturePainter:
             keys.append(Key(self._margin, _ROOM_FOR_A_SCALE))
         elif task is Task.CLASSIFICATION and len(keys) > 2:
             keys.append(self._tie)
+        if task in (Task.CLASSIFICATION, Task.NOVELTY) and "shading" in study.view.layers:
+            keys.append(Key(self._margin, _ROOM_FOR_A_SCALE))
+        if task is Task.CLASSIFICATION and "hulls" in study.view.layers:
+            keys += self._hull_keys(is_reduced=True)
         if dataset.is_test is not None:
             keys.append(key_of_tests(style))
         return keys + [
             key for name, key in self._keys[task].items() if name not in ("blame", "common")
         ]
+
+    def _hull_keys(self, is_reduced: bool) -> list[Key]:
+        style, name = self._style, tr("reduced hull") if is_reduced else tr("hull")
+        patch = Marker("p", style.font_size, (style.neutral, 0.2), style.neutral, 0.6)
+        return [Key(patch, name, -1), Key(self._shortest, tr("shortest segment"), -1)]
 
     def _keys_of(self, task: Task) -> dict[str, Key]:
         signs, slack = sign_keys(self._style), Key(self._slack, tr("slack"))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernelstudio.display import Layer
 from kernelstudio.figures.contours.decision_grid import (
     NOTHING,
     DecisionGrid,
@@ -17,12 +18,12 @@ from kernelstudio.figures.contours.decision_grid import (
     noise_in,
 )
 from kernelstudio.figures.contours.on_slice import on_slice
-from kernelstudio.figures.original.colour_scale import ColourScale
+from kernelstudio.figures.original.colour_scale import ColourScale, value_scale
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices, Mask
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.training import Machine, TrainedModel
+from kernelstudio.learning.training import Machine, Pair, TrainedModel
 from kernelstudio.study import Limits, Study
 
 # How far a line must reach from its point to show beyond the ring, in marker sizes.
@@ -42,6 +43,26 @@ class Overlap(NamedTuple):
 
     hulls: dict[int | None, Floats]
     common: Floats  # a point in both
+
+
+class Hulls(NamedTuple):
+    corners: dict[int | None, Floats]
+    nearest: Floats  # the ends of the shortest segment between them
+    is_reduced: bool
+
+
+class Geometry(NamedTuple):
+    """Of a straight boundary. Right angles and lengths are the model's own."""
+
+    layers: frozenset[Layer]  # those that are wanted, and apply
+    foot: Floats  # a place on the boundary
+    along: Floats  # the boundary's direction
+    across: Floats  # the step along w that adds 1 to f
+    w: Floats
+    levels: tuple[float, ...]
+    margin: float  # 1/‖w‖
+    spellings: tuple[str, ...]  # of f: in the axes' names and units, and then ever shorter
+    hulls: Hulls | None
 
 
 class Shading(NamedTuple):
@@ -102,6 +123,7 @@ class OriginalPicture:
     slack: Stems | None = None
     residuals: Stems | None = None
     overlap: Overlap | None = None
+    geometry: Geometry | None = None
     marks: Marks = field(default_factory=Marks)
     # On a slice, how many points are predicted otherwise than the place where they fall.
     disagreeing: int | None = None
@@ -113,11 +135,27 @@ class OriginalPicture:
     grid: DecisionGrid | None = None
     sampler: Sampler | None = None
 
+    @property
+    def hulls(self) -> dict[int | None, Floats]:
+        if self.geometry and self.geometry.hulls:
+            return self.geometry.hulls.corners
+        return self.overlap.hulls if self.overlap else {}
+
 
 def shaded(grid: DecisionGrid, scale: ColourScale, levels: Floats | None = None) -> Shading:
     """`levels` are the values of f at the scale's edges, if they are not the edges themselves."""
     edges = [-np.inf, *(scale.edges if levels is None else levels), np.inf]
     return Shading(scale, tuple(map(grid.band, edges[:-1], edges[1:])))
+
+
+def shaded_by_f(
+    sampler: Sampler, grid: DecisionGrid, fit: Fit, pair: Pair | None
+) -> Shading | None:
+    """In the colours of the pair's classes, on a scale that spans f at the points."""
+    if not sampler.study.shows("shading") or fit.is_flat:
+        return None
+    scale = value_scale("f(x)", fit.decision, "signed")
+    return shaded(grid, scale._replace(kind="decision", pair=pair) if pair else scale)
 
 
 def disagreeing(sampler: Sampler, functions: list[DecisionFunction]) -> int | None:

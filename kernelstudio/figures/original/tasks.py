@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from kernelstudio.display import Layer
-from kernelstudio.figures.original.classification import chosen_machine, picture_of_classes
+from kernelstudio.figures.original.classification import picture_of_classes
+from kernelstudio.figures.original.geometry import chosen_machine, geometry_of
 from kernelstudio.figures.original.overlap import overlap_of
 from kernelstudio.figures.original.picture import Marks, OriginalPicture, Sampler
 from kernelstudio.figures.original.regression import picture_of_values
@@ -57,12 +58,12 @@ def _whole(sampler: Sampler) -> OriginalPicture:
         if (witness := machine.solution.witness) is not None:
             marks = marks._replace(blamed=machine.rows[witness > 0])
             return replace(picture, marks=marks, overlap=overlap_of(sampler, machine))
-    return replace(picture, marks=marks)
+    return replace(picture, marks=marks, geometry=geometry_of(sampler))
 
 
 def _marks(sampler: Sampler) -> Marks:
     """The rings of the chosen machine, or else of all; and the crosses of the whole model."""
-    trained, chosen = sampler.trained, chosen_machine(sampler)
+    trained, chosen = sampler.trained, chosen_machine(sampler.study, sampler.trained)
     cases, mistakes = np.zeros(len(trained.dataset), dtype=np.int8), trained.mistakes
     for machine, fit in zip(trained.machines, trained.fits, strict=True):
         if chosen in (None, machine):

@@ -5,7 +5,13 @@ import numpy as np
 from kernelstudio.figures.contours.decision_grid import Outline
 from kernelstudio.figures.original.colour_scale import value_scale
 from kernelstudio.figures.original.fineness import hides_a_region
-from kernelstudio.figures.original.picture import OriginalPicture, Sampler, disagreeing, shaded
+from kernelstudio.figures.original.picture import (
+    OriginalPicture,
+    Sampler,
+    disagreeing,
+    shaded,
+    shaded_by_f,
+)
 
 
 def picture_of_region(sampler: Sampler) -> OriginalPicture:
@@ -15,10 +21,11 @@ def picture_of_region(sampler: Sampler) -> OriginalPicture:
     region = grid.band(-grid.noise - np.finfo(float).tiny, np.inf)  # f = 0 is an inlier
     # A support vector lies on the boundary, and may be drawn on either side of it.
     decision = np.where(fit.coefficients * (fit.slack == 0), 0.0, fit.decision)
-    places = study.places[machine.rows]
+    places, shading = study.places[machine.rows], shaded_by_f(sampler, grid, fit, None)
     return OriginalPicture(
-        {None: region},
-        {None: region.vertices},
+        {} if shading else {None: region},
+        {} if shading else {None: region.vertices},
+        shading,
         boundary=grid.curve(0),
         disagreeing=disagreeing(sampler, [f]),
         is_too_fine=study.slice.is_whole and hides_a_region(sampler, grid, places, decision),

@@ -13,11 +13,12 @@ from kernelstudio.figures.drawing.legend import (
     in_rows,
     keys_drawn,
 )
-from kernelstudio.figures.drawing.markers import markers
+from kernelstudio.figures.drawing.markers import BOLD_RINGS_UP_TO, markers
 from kernelstudio.figures.drawing.numbering import Label, Room, draw_labels, numbered, placed
 from kernelstudio.figures.drawing.pen import Box, Ink, Pen
 from kernelstudio.figures.drawing.ticks import multiples, round_step
 from kernelstudio.figures.original import caption
+from kernelstudio.figures.original.overlay import Overlay, overlay_of
 from kernelstudio.figures.original.painter import PicturePainter
 from kernelstudio.figures.original.picture import OriginalPicture, Sampler, Stems
 from kernelstudio.figures.original.points import PointLooks
@@ -25,9 +26,10 @@ from kernelstudio.figures.original.slack import slack_of
 from kernelstudio.figures.original.tasks import picture_of
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.progress import Progress
+from kernelstudio.notation import margin_factor
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits, Study
 
@@ -75,6 +77,7 @@ class OriginalView(Chart[OriginalPicture]):
         self._painter = PicturePainter(style, self.to_places)
         self._slack: Stems | None = None
         self._arranged_for: object = None
+        self._overlay: tuple[object, Overlay | None] = None, None  # after what it was made from
 
     @property
     def units(self) -> Floats:
@@ -94,7 +97,18 @@ class OriginalView(Chart[OriginalPicture]):
         return tr("Original space")
 
     def caption(self) -> str:
-        return caption.caption(self._scene, self._picture, self.window, self.hint, self.for_print)
+        scene, picture = self._scene, self._picture
+        text = caption.caption(scene, picture, self.window, self.hint, self.for_print)
+        return sentences(*caption.on_the_layers(scene, picture, self.overlay()), text)
+
+    def overlay(self) -> Overlay | None:
+        """Laid out afresh only when something has moved."""
+        inputs = self._picture, id(self._slack), self._looks, self.box, self.window, margin_factor()
+        if self._picture.geometry and inputs != self._overlay[0]:
+            places = self.places()
+            solved = self._solved_places(places)
+            self._overlay = inputs, overlay_of(self._picture, self._slack, self, places, solved)
+        return self._overlay[1] if self._picture.geometry else None
 
     def legend_keys(self) -> list[Key]:
         return keys_drawn(self._entries(), Box(*self.window))
@@ -185,30 +199,47 @@ class OriginalView(Chart[OriginalPicture]):
         solved, count = self._solved_places(places), len(places)
         painter.areas(pen, picture)
         self._paint_rules(pen)
-        painter.hulls(pen, picture)
+        # Reduced hulls lie in the thick of the points, which would hide them.
+        are_reduced = (
+            picture.geometry and picture.geometry.hulls and picture.geometry.hulls.is_reduced
+        )
+        if not are_reduced:
+            painter.hulls(pen, picture)
         painter.stems(pen, picture, self._slack, solved)
-        if count <= CROWD:
+        is_crowded = count > CROWD or len(marks.on_margin) + len(marks.inside) > BOLD_RINGS_UP_TO
+        if not is_crowded:
             painter.lines(pen, picture, is_crowded=False)
+        if count <= NUMBERED_UP_TO:  # among more points, it goes over them
+            painter.boundary(pen, picture, is_crowded=False)
         # A bold ring belongs on a margin that is drawn, and would bury a faded point.
         shows_votes = len(picture.borders.vertices) > 0 and not picture.machine
         is_fine = count > NUMBERED_UP_TO and (shows_votes or not self.study.slice.is_whole)
         on_margin, inside = solved[marks.on_margin], solved[marks.inside]
         wrong, cross = solved[marks.mistakes], markers(style, count).mistake
-        with self.ringed(pen, on_margin, inside, count, is_fine=is_fine):
+        with self.ringed(pen, on_margin, inside, count, is_fine=is_fine or is_crowded):
             if len(wrong) > CROWD:  # so many would hide the classes, and show from beneath instead
                 pen.marks(wrong, cross._replace(size=1.25 * cross.size), is_crowd=True)
             self.paint_points(pen, places, looks.groups, count, looks.markers)
         if len(wrong) <= CROWD:
             pen.marks(wrong, cross, is_crowd=True)
-        if count > CROWD:
+        if is_crowded:
             painter.lines(pen, picture, is_crowded=True)
+        if count > NUMBERED_UP_TO:
+            painter.boundary(pen, picture, is_crowded=is_crowded)
+        if are_reduced:
+            painter.hulls(pen, picture)
         pen.marks(solved[marks.blamed], markers(style, len(solved)).blame, is_crowd=True)
-        written = self._paint_common_point(pen, solved)
+        written, lines = self._paint_common_point(pen, solved), []
+        if overlay := self.overlay():
+            overlay.paint(pen)
+            written, lines = overlay.written, [overlay.taken]
         if 0 < count <= NUMBERED_UP_TO and self._scene.study.shows("numbers"):
             ringed = marks.blamed if len(marks.blamed) else np.append(marks.on_margin, marks.inside)
             is_ringed = np.isin(np.arange(count), ringed)
             labels = numbered(places, is_ringed, self.box, style.point_size(count))
-            room = Room(self.box, written, painter.line_places(picture))
+            room = Room(
+                self.box, written, np.vstack([painter.line_places(picture), *lines]), bool(overlay)
+            )
             draw_labels(pen, labels, room, self.small_type, style.ink)
         if not count:
             self.paint_message(pen, self._invitation())

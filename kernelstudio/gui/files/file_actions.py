@@ -181,7 +181,9 @@ class FileActions(QObject):
             return False
         document, before = self._document, self._bench.study
         view = ViewOptions(camera=before.view.camera, figure=before.view.figure)
-        study = Study(imported.dataset, suited_settings(imported.dataset, imported.task), view)
+        study = Study.of_table(
+            imported.dataset, suited_settings(imported.dataset, imported.task), view
+        )
         step = tr("Import points") if name else tr("Paste points")
         document.load(step, study, name, is_kept=bool(name))
         self._imported = document.name, imported

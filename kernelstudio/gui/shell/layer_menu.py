@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from kernelstudio.display import DEFAULT_LAYERS, LAYER_TITLES, LAYERS, Layer
+from kernelstudio.figures.original.geometry import unmet_need
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.i18n import tr
@@ -39,8 +40,14 @@ class LayerMenu(QMenu):
         self.hide_answer.setChecked(self._bench.study.view.hides_answer)
 
     def _list(self) -> None:
+        """A layer that does not apply says why, and can still be chosen for when it does."""
+        study, live = self._bench.study, self._bench.live
+        is_known = live.scene and live.is_current and not study.view.hides_answer
         for layer, switch in self.layers.items():
-            switch.setChecked(layer in self._bench.study.view.layers)
+            why = unmet_need(layer, study, live.scene.trained if live.scene and is_known else None)
+            title = tr(LAYER_TITLES[layer])
+            switch.setText(tr("{layer} ({why})").format(layer=title, why=why) if why else title)
+            switch.setChecked(layer in study.view.layers)
 
     def _show(self, layer: Layer, is_shown: bool) -> None:
         layers = self._bench.study.view.layers

@@ -1,0 +1,122 @@
+"""The geometry of a straight boundary: w, the margin's width, the equations and the hulls."""
+
+import numpy as np
+
+from kernelstudio.display import GEOMETRY_LAYERS, Layer
+from kernelstudio.figures.original.overlap import reduced_hull
+from kernelstudio.figures.original.picture import Geometry, Hulls, Sampler
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.training_set import Task, target_column
+from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.models.dual_fit import DualFit
+from kernelstudio.learning.training import Machine, TrainedModel
+from kernelstudio.numerals import short
+from kernelstudio.study import Study
+
+# How far a drawn hull, or a line by its rounded equation, may be from the truth, in points.
+HULL_ERROR, EQUATION_ERROR = 0.05, 0.5
+
+
+def chosen_machine(study: Study, trained: TrainedModel) -> Machine | None:
+    """The only machine, or else that of the pair which the user chose."""
+    machines, pair = trained.machines, study.view.pair
+    return next((each for each in machines if len(machines) == 1 or each.pair == pair), None)
+
+
+def unmet_need(layer: Layer, study: Study, trained: TrainedModel | None) -> str:
+    """Why the original space cannot have this layer; empty if it can, or if that is not known."""
+    task, plane = study.settings.task, study.slice
+    if layer == "shading" and task is Task.REGRESSION and _has_curve(study):
+        return tr("the curve shows f")
+    if layer not in (*GEOMETRY_LAYERS, "shading"):
+        return ""
+    if layer != "shading":
+        if task is not Task.CLASSIFICATION:
+            return tr("only for classification")
+        if not issubclass(study.settings.kind, Linear):
+            return tr("only under the linear kernel")
+        if not plane.is_whole or plane.is_line:
+            return tr("only with two features")
+    if trained is None or not trained.fits:
+        return ""
+    if (machine := chosen_machine(study, trained)) is None:
+        return tr("only for one pair of classes")
+    fit = machine.solution.fit
+    if layer in ("hulls", "width") and not (fit and fit.levels):
+        return tr("only for a model with margins")
+    return "w = 0" if fit and fit.is_flat and task is not Task.REGRESSION else ""
+
+
+def _has_curve(study: Study) -> bool:
+    return target_column(study.dataset, study.settings.task) in study.slice.columns
+
+
+def geometry_of(sampler: Sampler) -> Geometry | None:
+    study, trained = sampler.study, sampler.trained
+    layers = frozenset(
+        each
+        for each in GEOMETRY_LAYERS
+        if study.shows(each) and not unmet_need(each, study, trained)
+    )
+    machine = chosen_machine(study, trained)
+    if not (layers and trained.fits and machine):
+        return None
+    fit = machine.solution.fit
+    assert fit is not None and fit.w is not None
+    scale, (left, right, bottom, top) = study.slice.units[trained.feature_columns], sampler.window
+    gradient, middle = fit.w / scale, np.array([left + right, bottom + top]) / 2
+    f = sampler.on_slice(fit.function)
+    across = fit.w * scale / (fit.w @ fit.w)
+    foot = middle - f(middle[None])[0] * across
+    # How much of f may go to rounding, for the line to stay where it is drawn.
+    error = EQUATION_ERROR * float(np.hypot(*(gradient * sampler.units)))
+    reach = np.append(np.abs(np.reshape(sampler.window, (2, 2))).max(axis=1), 1.0)
+    terms = np.append(gradient, f(np.zeros((1, 2)))[0])
+    # The axes' x is not the x that a standardised model's w multiplies.
+    symbols = ("f(x)",) if study.settings.standardise else ("w·x + b", "f(x)")
+    return Geometry(
+        layers,
+        foot,
+        np.array([-gradient[1], gradient[0]]),
+        across,
+        fit.w * scale,
+        fit.levels,
+        1 / float(np.hypot(*fit.w)),
+        (_written(terms, reach, error, study.slice.names), *symbols),
+        _hulls(sampler, machine, fit) if "hulls" in layers and isinstance(fit, DualFit) else None,
+    )
+
+
+def _hulls(sampler: Sampler, machine: Machine, fit: DualFit) -> Hulls:
+    """The SVM's dual finds the nearest points of two hulls in which no weight passes 2C/Σλ.
+
+    Source: Bennett and Bredensteiner, "Duality and geometry in SVM classifiers" (2000).
+    """
+    places, half = sampler.study.places[machine.rows], fit.multipliers.sum() / 2
+    caps, corners, nearest = np.minimum(fit.bounds / half, 1.0), {}, []
+    for label in (1, -1):
+        own = fit.dataset.labels == label
+        middle = np.average(places[own], axis=0, weights=fit.multipliers[own])
+        hull = reduced_hull(
+            (places[own] - middle) / sampler.units, caps[own], HULL_ERROR, sampler.progress
+        )
+        corners[machine.pair[int(label > 0)]] = middle + hull * sampler.units
+        nearest.append(middle)
+    return Hulls(corners, np.array(nearest), is_reduced=bool((caps < 1 - 1e-9).any()))
+
+
+def _written(terms: Floats, reach: Floats, error: float, names: tuple[str, str]) -> str:
+    """f as a sum, with as many digits as keep it within `error` where each factor is in `reach`."""
+    terms = np.where(np.abs(terms) * reach > 1e-3 * error, terms, 0.0)
+    for digits in range(3, 18):
+        rounded = np.array([float(f"{term:.{digits}g}") for term in terms])
+        if np.abs(rounded - terms) @ reach <= error:
+            break
+    text = ""
+    for term, name in zip(rounded.tolist(), (*names, ""), strict=True):
+        if term:
+            factor = "" if name and abs(term) == 1 else short(abs(term), digits)
+            sign = (" − " if term < 0 else " + ") if text else "−" * (term < 0)
+            text += sign + f"{factor} {name}".strip()
+    return text or "0"

@@ -1,0 +1,345 @@
+"""Lays out the arrow w, the margin's bracket and the equations, clear of the points and lines.
+
+Places are in typographic points, as complex numbers, so that a product turns them.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernelstudio.display import Layer
+from kernelstudio.figures.drawing.chart import Chart
+from kernelstudio.figures.drawing.pen import Box, Ink, Pen, text_width
+from kernelstudio.figures.original.picture import OriginalPicture, Stems
+from kernelstudio.figures.theme import Style
+from kernelstudio.learning.arrays import Floats, Mask
+from kernelstudio.notation import margin_factor, margin_symbol
+from kernelstudio.numerals import short
+
+Places = NDArray[np.complex128]
+
+# In units of the type size: half a label's height with its clearance, and an arrow's least length.
+_HALF_HEIGHT, _SHORTEST_ARROW = 0.72, 3.5
+_LONGEST_ARROW = 0.3  # as a share of the box's shorter side
+_SPACING = 2.5  # in points, of the places that stand for a line
+_TRIES = 10  # of places for the arrow or the bracket, until its label fits too
+
+
+class Lines(NamedTuple):
+    """f is 0 at `foot` and all along the direction `along`. It rises by 1 with each `across`."""
+
+    foot: complex
+    along: complex  # of length 1, and never pointing left, so that text along it is upright
+    across: complex
+    levels: tuple[float, ...]
+
+
+class Writing(NamedTuple):
+    text: str
+    centre: complex
+    direction: complex
+    half_width: float
+
+
+def as_complex(places: Floats) -> Places:
+    return np.asarray(places[..., 0] + 1j * places[..., 1])
+
+
+def as_pairs(places: Iterable[complex] | Places) -> Floats:
+    array = np.asarray(places, dtype=np.complex128)
+    return np.stack([array.real, array.imag], axis=-1)
+
+
+class Overlay:
+    """Each `add_` method keeps off all that is there already, and later ones keep off it."""
+
+    def __init__(
+        self, lines: Lines, box: Box, style: Style, points: Floats, radius: float, strokes: Floats
+    ) -> None:
+        """`radius` is that of the `points`. `strokes` are other straight lines, by their ends."""
+        self._lines, self._box, self._style, self._em = lines, box, style, style.font_size
+        self.writings: list[Writing] = []
+        self.arrow: tuple[complex, complex] | None = None
+        self.bracket: tuple[complex, complex] | None = None
+        self.leaders: list[tuple[complex, complex]] = []
+        self.left_out: set[Layer] = set()  # wholly or in part, for want of room
+        self.is_to_scale = True  # the arrow
+        self.spelling = ""  # of f, in the equations
+        seen = as_complex(points[box.grown(radius).holds(points)])
+        self._points, self._radius = np.unique(seen.round()), radius
+        self._strokes = np.concatenate([[], *(self._along(*ends) for ends in as_complex(strokes))])
+        self._own: Places = np.empty(0, dtype=np.complex128)
+        self._rails = np.concatenate([self._on_line(level) for level in (0, *lines.levels)])
+
+    @property
+    def taken(self) -> Floats:
+        """Places all over the lines and the writing."""
+        return as_pairs(np.concatenate([self._rails, self._strokes, self._own]))
+
+    @property
+    def written(self) -> list[Box]:
+        """Upright squares that together cover the writing."""
+        centres = [
+            centre + shift * direction
+            for _, centre, direction, half in self.writings
+            for shift in np.linspace(-half, half, math.ceil(2 * half / self._em) + 1).tolist()
+        ]
+        return [Box(z.real, z.real, z.imag, z.imag).grown(0.6 * self._em) for z in centres]
+
+    def add_bracket(self, margin: float) -> None:
+        lines, em, factor = self._lines, self._em, margin_factor()
+        low, high = (1 - factor) * lines.across, lines.across
+        text = f"{margin_symbol()} = {short(factor * margin)}"
+        aside, out = self._half_width(text) + 0.5 * em, self._outwards() * 1.05 * em
+        beside = [
+            (share * high, side * aside) for share in (0.5, -0.5)[:factor] for side in (1, -1)
+        ]
+        offsets = [start + shift * lines.along for start, shift in beside]
+        offsets += [high + out, *([low - out] if factor == 2 else [])]
+        feet = self._feet(low, high, preferred=0.85)
+        for foot in feet:
+            ends = foot + low, foot + high
+            if self._write(text, foot + np.array(offsets), lines.along, self._along(*ends)):
+                self.bracket = ends
+                return
+        for foot in feet[:3]:  # further off, with a leader line
+            ends = foot + low, foot + high
+            further = np.arange(2, 16)[:, None] * out
+            centres = foot + np.hstack([high + further, -high - further]).ravel()
+            if self._write(text, centres, lines.along, self._along(*ends), level=(1.0, -1.0)):
+                self.bracket = ends
+                return
+        self.left_out.add("width")
+
+    def add_arrow(self, w: complex) -> None:
+        em, box = self._em, self._box
+        longest = _LONGEST_ARROW * min(box.width, box.height)
+        length = min(max(abs(w), _SHORTEST_ARROW * em), longest)
+        self.is_to_scale, heading = length == abs(w), w / abs(w)
+        # Beyond its tip, or else beside its shaft.
+        shares = np.array([1, 0.85, 0.6, 0.35])[:, None] * length
+        offsets = np.append(length + 1.1 * em, shares + 1.15j * em * np.array([1, -1])) * heading
+        for foot in self._feet(0, length * heading, preferred=0.7):
+            ends = foot, foot + length * heading
+            if self._write("w", foot + offsets, 1, self._along(*ends)):
+                self.arrow = ends
+                return
+        self.left_out.add("w")
+
+    def add_equations(self, spellings: Sequence[str]) -> None:
+        """All the lines get one spelling of f: the first of those that need the fewest leaders."""
+        writings, leaders, own = self.writings, self.leaders, self._own
+        levels = [level for level in (*self._lines.levels, 0.0) if len(self._on_line(level))]
+        tries = []
+        for f in spellings:
+            self.writings, self.leaders, self._own = [*writings], [*leaders], own
+            missing = sum(not self._add_equation(f, level) for level in levels)
+            tries.append(((missing, len(self.leaders)), f, self.writings, self.leaders, self._own))
+            if tries[-1][0] == (0, len(leaders)):
+                break
+        best = min(tries, key=itemgetter(0))
+        (missing, _), self.spelling, self.writings, self.leaders, self._own = best
+        if missing or not levels:
+            self.left_out.add("equations")
+
+    def paint(self, pen: Pen) -> None:
+        style, em = self._style, self._em
+        if self.leaders:
+            pen.segments(as_pairs(np.ravel(self.leaders)), Ink(style.muted, 0.4 * style.line_width))
+        if self.bracket:
+            low, high = self.bracket
+            ink, tick = Ink(style.ink, 0.65 * style.line_width), 0.35 * em * self._lines.along
+            ticks = [low - tick, low + tick, high - tick, high + tick]
+            pen.segments(as_pairs([low, high, *ticks]), ink)
+            for start, tip in ((low, high), (high, low)):
+                pen.fill(_head(start, tip, min(0.65 * em, abs(high - low) / 3)), style.ink)
+        if self.arrow:
+            foot, tip = self.arrow
+            neck = tip + (foot - tip) * 0.7 * em / abs(tip - foot)
+            pen.stroke(as_pairs([foot, neck]), Ink(style.accent, 1.1 * style.line_width))
+            pen.fill(_head(foot, tip, em), style.accent)
+        for text, centre, direction, _ in self.writings:
+            colour = style.accent if text == "w" else style.ink
+            pen.slanted_text(centre.real, centre.imag, text, em, colour, np.angle(direction))
+
+    def _add_equation(self, f: str, level: float) -> bool:
+        """Along its line if it can be, near its left end; or else further off, with a leader."""
+        text, line = f"{f} = {short(level)}", self._on_line(level)[::3]
+        out = self._outwards() * self._em * (level or 1)
+        # A label between two lines must be plainly nearer to its own.
+        band = abs((self._lines.across / self._lines.along).imag)
+        is_roomy = not self._lines.levels or band > 2.5 * self._em
+        rows = [0.95, -0.95] if is_roomy else [0.95] if level else []
+        if rows and self._write(
+            text, np.add.outer(np.multiply(rows, out), line).ravel(), self._lines.along
+        ):
+            return True
+        sides = [1] if level else [1, -1]
+        further = np.outer(np.arange(2.0, 14.0), sides).ravel() * out
+        centres = np.add.outer(further, line).ravel()
+        return self._write(text, centres, self._lines.along, level=(level,))
+
+    def _outwards(self) -> complex:
+        """At right angles to the lines as they are drawn, towards higher f."""
+        _, along, across, _ = self._lines
+        return 1j * along * math.copysign(1, (across / along).imag)
+
+    def _feet(self, low: complex, high: complex, preferred: float) -> list[complex]:
+        """Places on the boundary for a stroke from `low` to `high`, the clearest first.
+
+        Among those that are clear, it is the nearest to the share `preferred` of the boundary.
+        """
+        feet = self._on_line(0)[::2]
+        feet = feet[self._inside(feet + low, 3) & self._inside(feet + high, 3)]
+        if not len(feet):
+            return []
+        (left, right, bottom, top), ends = self._box, np.array([feet + low, feet + high])
+        to_edges = [ends.real - left, right - ends.real, ends.imag - bottom, top - ends.imag]
+        clearance = np.minimum(np.min(to_edges, axis=(0, 1)), 2 * self._em)
+        span = high - low
+        for others, radius in self._obstacles(with_rails=False):
+            # In the stroke's own frame, from which only those near the band can be in the way.
+            offsets = others - feet[0] - low
+            heights = (offsets / self._outwards()).real
+            depth = (span / self._outwards()).real
+            offsets = offsets[np.abs(heights - depth / 2) < depth / 2 + radius + 2 * self._em]
+            shares = (offsets - (feet - feet[0])[:, None]) / span
+            gaps = np.abs(shares - np.clip(shares.real, 0, 1)) * abs(span) - radius
+            clearance = np.minimum(clearance, gaps.min(axis=1, initial=np.inf))
+        merit = clearance / self._em - np.abs(np.linspace(0, 1, len(feet)) - preferred)
+        return [*feet[np.argsort(-merit)[: 3 * _TRIES : 3]].tolist()]
+
+    def _write(
+        self,
+        text: str,
+        centres: Places,
+        direction: complex,
+        stroke: Places | None = None,
+        level: tuple[float, ...] = (),
+    ) -> bool:
+        """At the first of `centres` that is clear, also of the `stroke` that comes with it.
+
+        With `level`, a leader joins it to the nearest of those lines.
+        """
+        half = complex(self._half_width(text), _HALF_HEIGHT * self._em)
+        for corner in (half, -half, half.conjugate(), -half.conjugate()):
+            centres = centres[self._inside(centres + corner * direction, 2)]
+        obstacles = self._obstacles(with_rails=True) + ([] if stroke is None else [(stroke, 0.0)])
+        for others, radius in obstacles:
+            centres = centres[_are_clear(centres / direction, half, others / direction, radius)]
+        for centre in centres[: 1 if not level else 60].tolist():
+            leader = self._leader(centre, level, stroke) if level else None
+            if level and leader is None:
+                continue
+            self.writings.append(Writing(text, centre, direction, half.real))
+            rows = [(centre + 1j * y * self._em * direction) for y in (-0.5, 0, 0.5)]
+            covered = [
+                self._along(r - half.real * direction, r + half.real * direction) for r in rows
+            ]
+            if leader:
+                self.leaders.append(leader)
+                covered.append(self._along(*leader))
+            self._own = np.concatenate([self._own, *covered, [] if stroke is None else stroke])
+            return True
+        return False
+
+    def _leader(
+        self, centre: complex, levels: tuple[float, ...], stroke: Places | None
+    ) -> tuple[complex, complex] | None:
+        """From a label to the end of its stroke, or to its line. None if it would cross a mark."""
+        foot, along, across, _ = self._lines
+        if stroke is None:
+            start = foot + levels[0] * across
+            end = start + ((centre - start) / along).real * along
+        else:
+            end = complex(stroke[np.abs(stroke - centre).argmin()])
+        start = centre + (end - centre) / abs(end - centre) * _HALF_HEIGHT * self._em
+        for others, radius in ((self._points, self._radius / 2), (self._own, _SPACING)):
+            shares = (others - start) / (end - start)
+            if (np.abs(shares - np.clip(shares.real, 0, 1)) * abs(end - start) < radius).any():
+                return None
+        return (start, end) if self._inside(np.array([end]), 0)[0] else None
+
+    def _obstacles(self, *, with_rails: bool) -> list[tuple[Places, float]]:
+        lines = [self._strokes, self._own, *([self._rails] if with_rails else [])]
+        return [(self._points, self._radius), (np.concatenate(lines), 0.5 * self._style.line_width)]
+
+    def _half_width(self, text: str) -> float:
+        return text_width(text, self._em) / 2 + 0.3 * self._em
+
+    def _inside(self, places: Places, by: float) -> Mask:
+        return self._box.grown(-by).holds(as_pairs(places))
+
+    def _on_line(self, level: float) -> Places:
+        foot, along, across, _ = self._lines
+        start, box = foot + level * across, self._box
+        nearest = start + ((complex(*box.centre) - start) / along).real * along
+        reach = math.hypot(box.width, box.height) * along
+        return self._along(nearest - reach, nearest + reach)
+
+    def _along(self, start: complex, end: complex) -> Places:
+        """Evenly spaced places on the part of a straight line that is in the box."""
+        length, box = abs(end - start), self._box
+        if not (math.isfinite(length) and length):
+            return np.empty(0, dtype=np.complex128)
+        heading, reach = (end - start) / length, math.hypot(box.width, box.height) / 2
+        middle = ((complex(*box.centre) - start) / heading).real
+        first, last = max(middle - reach, 0), min(middle + reach, length)
+        count = max(0, math.ceil((last - first) / _SPACING) + 1)
+        places: Places = start + np.linspace(first, last, count) * heading
+        return places[self._inside(places, 0)]
+
+
+def overlay_of(
+    picture: OriginalPicture,
+    slack: Stems | None,
+    chart: Chart[OriginalPicture],
+    at: Floats,
+    solved: Floats,
+) -> Overlay | None:
+    """The study's points are `at` these typographic places, and the picture's at `solved`."""
+    geometry, box, style, (left, right, bottom, top) = (
+        picture.geometry,
+        chart.box,
+        chart.style,
+        chart.window,
+    )
+    if geometry is None:
+        return None
+    scale = np.array([box.width / (right - left), box.height / (top - bottom)])
+    along, across, w = as_complex(scale * [geometry.along, geometry.across, geometry.w]).tolist()
+    along /= abs(along)
+    along = along if (round(along.real, 9), along.imag) > (0, 0) else -along
+    lines = Lines(complex(*chart.to_places(geometry.foot)), along, across, geometry.levels)
+    edges = [np.stack([hull, np.roll(hull, 1, axis=0)], 1) for hull in picture.hulls.values()]
+    edges += [geometry.hulls.nearest[None]] if geometry.hulls else []
+    strokes = [np.empty((0, 2, 2)), *map(chart.to_places, edges)]
+    strokes += [np.stack([solved[slack.points], chart.to_places(slack.feet)], 1)] if slack else []
+    overlay = Overlay(lines, box, style, at, 1.15 * style.point_size(len(at)), np.vstack(strokes))
+    if "width" in geometry.layers:
+        overlay.add_bracket(geometry.margin)
+    if "w" in geometry.layers:
+        overlay.add_arrow(w)
+    if "equations" in geometry.layers:
+        overlay.add_equations(geometry.spellings)
+    return overlay
+
+
+def _are_clear(centres: Places, half: complex, others: Places, radius: float) -> Mask:
+    """For level rectangles, which lie in a few rows: whether no disc at `others` reaches in."""
+    is_clear = np.ones(len(centres), dtype=np.bool_)
+    rows = centres.imag.round(1)
+    for row in np.unique(rows).tolist():
+        near = np.sort(others.real[np.abs(others.imag - row) < half.imag + radius])
+        xs, reach = centres.real[rows == row], half.real + radius
+        is_clear[rows == row] = near.searchsorted(xs - reach) == near.searchsorted(xs + reach)
+    return is_clear
+
+
+def _head(start: complex, tip: complex, length: float) -> Floats:
+    back = (start - tip) / abs(start - tip) * length
+    return as_pairs([tip, tip + back * (1 + 0.32j), tip + back * (1 - 0.32j)])
