@@ -193,6 +193,8 @@ class LessonPane(QFrame):
         self._document.load(tr("Set up a lesson's step"), study, attempt.lesson.title)
         self._bench.select([])
         self.attempt, self._began_clean = attempt, not self._document.is_modified
+        if attempt.lesson.is_slide_show and self._began_clean:
+            self._bench.history.clear()  # or Undo would put the last scene under this one's text
         self._awaits_tool = True
         self._show()
         self.show()

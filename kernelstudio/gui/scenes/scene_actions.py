@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QTabWidget
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.i18n import tr
+from kernelstudio.learning.data.dataset import VALUE_LIMIT
 from kernelstudio.study import FigureOptions, Slide, ViewName
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ class SceneActions(QObject):
         self.play = action(self, tr("Play the scenes"), self._play, keys="F5", picture="play")
         self.play.setIconText(tr("Play"))
         resume = action(self, tr("Play from the selected scene"), self._resume, keys="Shift+F5")
+        for each in (self.capture, self.play, resume):
+            each.setAutoRepeat(False)
         self.menu = QMenu(tr("Scenes"), window)
         self.menu.addActions([self.capture, self.play, resume])
         window.addActions(self.menu.actions())  # so that the keys work while the menus are hidden
@@ -52,6 +55,14 @@ class SceneActions(QObject):
         view = cast("ViewName | None", None if study.view.vary else window.views.maximised)
         return Slide(study, text, window.dock.name, tabs.currentIndex() if tabs else 0, view)
 
+    def can_hold(self, slides: tuple[Slide, ...]) -> bool:
+        """Says so now if they are too large for a study file, rather than when Save fails."""
+        values = sum(each.points.size for each in {slide.study.dataset for slide in slides})
+        if values > VALUE_LIMIT:
+            message = tr("The scenes' points may have up to {limit:,} values in all.")
+            self._bench.noticed.emit(message.format(limit=VALUE_LIMIT))
+        return values <= VALUE_LIMIT
+
     def go_to(self, slide: Slide) -> None:
         view = replace(slide.study.view, figure=self._bench.study.view.figure)
         self._bench.load(tr("Go to a scene"), replace(slide.study, view=view))
@@ -60,6 +71,8 @@ class SceneActions(QObject):
     def _capture(self) -> None:
         author = self._author if self._author in self._window.opened else self._window
         slides = (*author.bench.slides, self.as_slide())
+        if not self.can_hold(slides):
+            return
         author.bench.edit_slides(tr("Capture a scene"), slides)
         if tray := author.scenes.tray:
             tray.strip.setCurrentRow(len(slides) - 1)

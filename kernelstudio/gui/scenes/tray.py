@@ -113,7 +113,8 @@ class Tray(QFrame):
     def _put(self, name: str, *instead: Slide, repeats: bool = False) -> None:
         slides, row = self._bench.slides, self.strip.currentRow()
         changed = (*slides[:row], *instead, *slides[row + 1 :])
-        self._bench.edit_slides(name, changed, repeats_on=row if repeats else None)
+        if len(changed) < len(slides) or repeats or self._scenes.can_hold(changed):
+            self._bench.edit_slides(name, changed, repeats_on=row if repeats else None)
 
     def _update(self) -> None:
         self._put(tr("Update a scene"), self._scenes.as_slide(self._selected.text))

@@ -46,6 +46,7 @@ def test_a_scene_is_live_and_neither_it_nor_the_open_study_keeps_the_change(you,
     assert speaker.dataset != XOR.dataset
     for key in (Key.Key_Right, Key.Key_Left):
         press(speaker, key)
+    press(speaker, Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert speaker.bench.study == XOR
     speaker.drag(start, 0.8 * start + 0.1)
     QTest.keyClick(speaker.window.windowHandle(), Key.Key_Escape)

@@ -8,6 +8,7 @@ from kernelstudio.commands.examples import OPENING
 from kernelstudio.display import Annotations
 from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.study.study_file import loads
+from kernelstudio.gui.scenes import scene_actions
 from kernelstudio.gui.state.autosave import app_folder
 from kernelstudio.gui.widgets import prompts
 from kernelstudio.study import Camera
@@ -143,3 +144,19 @@ def test_the_tray_exports_a_worksheet_but_asks_before_replacing_its_key(you, tmp
         you.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
     you.wait(sheet.exists)
     assert [open_source(path).view.hides_answer for path in (sheet, key)] == [True, False]
+
+
+def test_the_key_captures_from_a_text_box_too_and_leaves_its_text(you):
+    box = you.window.scenes.tray.text
+    box.setFocus()
+    press(you, Key.Key_K, CTRL)
+    assert [slide.text for slide in you.bench.slides] == ["one", "two", "three", ""]
+
+
+def test_a_scene_that_no_study_file_could_hold_is_refused(you, monkeypatch):
+    monkeypatch.setattr(scene_actions, "VALUE_LIMIT", 14)  # XOR has 8 values, and the book's 6
+    press(you, Key.Key_K, CTRL)
+    you.click((2, 2))
+    with you.qtbot.waitSignal(you.bench.noticed) as notice:
+        press(you, Key.Key_K, CTRL)
+    assert len(you.bench.slides) == 4 and "up to 14 values" in notice.args[0]
