@@ -11,7 +11,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.slices import Slice, SliceChoice
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.data.training_set import Task, feature_columns
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
 
@@ -55,6 +55,7 @@ class Camera(NamedTuple):
 
     elevation: float = 12.0
     azimuth: float = -60.0
+    is_edge_on: bool = False  # then it turns from there into the plane, and follows it
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class ViewOptions:
 
     limits: Limits | None = None  # None fits the points
     camera: Camera = field(default_factory=Camera)
-    lifted_as: LiftedAs | None = None  # None is a lift's own space, or a kernel's surface
+    lifted_as: LiftedAs | None = None  # None is the usual one: see Study.lifted_as
     figure: FigureOptions = field(default_factory=FigureOptions)
     slice: SliceChoice = field(default_factory=SliceChoice)
     pair: Pair | None = None  # of several machines, the one in focus; None is the first
@@ -150,7 +151,11 @@ class Study:
 
     @property
     def lifted_as(self) -> LiftedAs:
-        return self.view.lifted_as or ("features" if self.settings.is_lift else "surface")
+        """Unless the user chose, a surface is for a kernel's classes on a line or in a plane."""
+        task = self.settings.task
+        is_plain = task is Task.CLASSIFICATION and len(feature_columns(self.dataset, task)) <= 2
+        usual: LiftedAs = "surface" if is_plain and not self.settings.is_lift else "features"
+        return self.view.lifted_as or usual
 
     def shows(self, layer: Layer) -> bool:
         view = self.view

@@ -12,6 +12,25 @@ from kernelstudio.study import Camera
 FACE_ON = Camera(0.0, -90.0)
 
 
+def along_plane(camera: Camera, normal: Floats) -> Camera:
+    """A camera that lies in a plane, given the plane's normal as it is drawn.
+
+    It starts square to the nearest wall, so that a level plane leaves one axis to read across.
+    """
+    normal = normal / np.abs(normal).max()
+    outward = _outward(camera._replace(azimuth=90.0 * round(camera.azimuth / 90)))
+    within = outward - normal * (outward @ normal) / (normal @ normal)
+    if np.abs(within).max() < 1e-6:  # it faces the plane squarely, so any way is as near
+        return along_plane(camera._replace(elevation=camera.elevation + 1), normal)
+    x, y, z = within.tolist()
+    return Camera(math.degrees(math.atan2(z, math.hypot(x, y))), math.degrees(math.atan2(y, x)))
+
+
+def _outward(camera: Camera) -> Floats:
+    up, turn = math.radians(camera.elevation), math.radians(camera.azimuth)
+    return np.array([math.cos(up) * math.cos(turn), math.cos(up) * math.sin(turn), math.sin(up)])
+
+
 class CameraProjection:
     """Parallel lines stay parallel, so a plane is in front of a point everywhere or nowhere.
 
@@ -26,7 +45,7 @@ class CameraProjection:
         across, upward = (-sine, cosine, 0.0), (-rise * cosine, -rise * sine, level)
         self.matrix: Floats = (scale * np.array([across, upward]) * shape).T
         self.middle: Floats = np.array(area.centre)
-        outward = np.array([level * cosine, level * sine, rise])
+        outward = _outward(camera)
         # In the box's coordinates: the direction of the viewer, and what measures nearness.
         self.sight: Floats = outward / shape
         self.towards: Floats = outward * shape

@@ -26,10 +26,16 @@ def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:
     is_scaled = embedding.is_feature_space or embedding.inputs.is_whole
     if scene.trained and scene.trained.scaler and (is_scaled or scene.study.slice.is_principal):
         yield tr("The inputs are standardised.")
-    if embedding.is_feature_space and (embedding.names[2] or not geometry.box.has_true_floor):
+    if embedding.knee:
+        yield tr("Beyond the margins, the height axis is logarithmic.")
+    elif embedding.is_feature_space and (embedding.names[2] or not geometry.box.has_true_floor):
         yield from _scale(geometry.box, has_target=is_regression)
-    if task is not Task.EMBEDDING:
+    if scene.study.view.hides_answer:
+        yield tr("The answer is hidden.")
+    elif task is not Task.EMBEDDING:
         yield from _plane(scene, embedding, geometry)
+    if not scene.study.shows("sheet"):
+        return
     if picture.is_too_fine and embedding.inputs.is_line:
         yield tr("The curve has detail too fine to draw.")
     elif picture.is_too_fine:
@@ -52,6 +58,8 @@ def _plane(scene: Scene, embedding: Embedding, geometry: Geometry) -> Iterator[s
     elif geometry.plane is None:
         if task is not Task.REGRESSION:
             yield tr("w = 0, so there is no plane.")
+    elif not scene.study.shows("plane"):
+        return
     elif not len(geometry.sections[0]):
         yield tr("The plane lies outside the box.")
     elif task is Task.REGRESSION:
@@ -116,6 +124,8 @@ def _kind(scene: Scene, embedding: Embedding) -> str:
         else:
             text = tr("Decision surface: the height is {name}, not a feature.")
         return text.format(name=embedding.names[2])
+    if scene.study.view.hides_answer:
+        return tr("The inputs.")
     if scene.solution and scene.solution.status is Status.NEEDS_TWO_CLASSES:
         return tr("The inputs. With points of both classes, they rise to f(x).")
     return tr("The inputs. There is no solution, so there is no surface to show.")

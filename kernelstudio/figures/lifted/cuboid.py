@@ -38,6 +38,7 @@ class Cuboid:
     high: Triple
     height: float
     is_planar: bool = False
+    knee: float | None = None  # the height beyond which heights are compressed
 
     @classmethod
     def between(cls, low: Floats, high: Floats, height: float, is_planar: bool) -> Self:

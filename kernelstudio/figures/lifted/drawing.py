@@ -33,9 +33,11 @@ class Drawing:
         palette: Palette,
         selection: Indices,
         is_rough: bool,
+        is_edge_on: bool,
     ) -> None:
         """While the mouse moves it is rough: the same picture with fewer thin lines."""
-        self.is_rough = is_rough
+        self.is_rough, self.is_edge_on = is_rough, is_edge_on
+        self.plane_is_line = is_edge_on or geometry.box.is_planar
         self.geometry, self.to_paper, self.cell, self.palette = geometry, to_paper, cell, palette
         self.count = len(geometry.points)
         self.signs, self.is_crowd = markers(palette.style, self.count), palette.is_crowd(self.count)
@@ -60,18 +62,26 @@ class Drawing:
             yield from self._points(0)
         else:
             yield from self._half(-self.near, 0)
-            if opacity := geometry.plane_opacity:
+            if (opacity := geometry.plane_opacity) and 0 in geometry.sections:
                 edge, fill = palette.plane(opacity)
-                if geometry.box.is_planar:
+                if self.plane_is_line:
                     edge = palette.line._replace(colour=(palette.style.ink, opacity))
-                yield Shape("plane", to_paper(geometry.sections[0]), edge, fill)
+                yield Shape("plane", self._section(0), edge, fill)
             yield from self._half(self.near, 2)
         if geometry.overlap:
             yield Dots("shared point", to_paper(geometry.overlap.point[None]), palette.shared_point)
         if geometry.origin is not None:
             yield Dots("origin", to_paper(geometry.origin[None]), palette.origin)
-        if geometry.focus.is_numbered:
+        if geometry.focus.is_numbered and geometry.shows_numbers:
             yield self._numbers()
+
+    def _section(self, side: int) -> Floats:
+        """Edge-on, a polygon is one stroke: going there and back would fill in its dashes."""
+        corners = self.to_paper(self.geometry.sections[side])
+        if not self.is_edge_on or not len(corners):
+            return corners
+        along = corners[:, np.ptp(corners, axis=0).argmax()]
+        return corners[[along.argmin(), along.argmax()]]
 
     def _number_line(self) -> Iterator[Mark]:
         """Where the points came from, and where the cut falls among them."""
@@ -98,7 +108,7 @@ class Drawing:
             return np.zeros(self.count, dtype=np.intp)
         if not self.geometry.plane_opacity:
             return np.full(self.count, 2)
-        if self.geometry.box.is_planar:  # face-on, a line hides nothing
+        if self.plane_is_line:  # which hides nothing
             return np.full(self.count, 3)
         towards, margin = self.near * self.geometry.levels, self.geometry.margin
         layers = (towards > -margin).astype(np.intp) + (towards >= 0) + (towards >= margin)
@@ -115,7 +125,7 @@ class Drawing:
             own = self.layers // 2 == layer // 2
             stems = joined(np.stack([self.spots[own], to_paper(geometry.stems[own])], axis=1))
             yield Shape(("stems", side), stems, palette.stem)
-        if side in geometry.curves and not self.is_rough:
+        if side in geometry.curves and not (self.is_rough or self.is_edge_on):
             curve = to_paper(geometry.curves[side])
             yield Shape(("margin curve", side), curve, palette.margin(side))
         # The cut lies in the plane, but a crowd, or points that have dropped, would bury it.
@@ -126,8 +136,8 @@ class Drawing:
             yield from self._cut()
         yield from self._points(layer)
         if side in geometry.sections and geometry.plane_opacity:
-            ink = palette.margin(side, 0.7 * geometry.plane_opacity)
-            yield Shape(("margin", side), to_paper(geometry.sections[side]), ink)
+            ink = palette.margin(side, 1.0 if self.is_edge_on else 0.7 * geometry.plane_opacity)
+            yield Shape(("margin", side), self._section(side), ink)
         yield from self._points(layer + 1)
         if side == self.near and is_buried:
             yield from self._cut()
@@ -137,16 +147,18 @@ class Drawing:
             return
         if self.geometry.is_cut_at_points:
             yield Dots("cut", self.to_paper(cut), self.palette.crossing)
-        else:
+        elif not self.is_edge_on:  # or it would only thicken the plane
             yield Shape("cut", self.to_paper(cut), self.palette.cut)
 
     def _sheet(self, side: int) -> Iterator[Mark]:
         geometry, sheet, to_paper = self.geometry, self.geometry.sheet, self.to_paper
+        if not geometry.shows_sheet:
+            return
         if isinstance(sheet, Curve):
             ink = self.palette.curve(side, geometry.tint)
             yield Shape(("curve", side), to_paper(sheet.part(side)), ink)
         elif sheet:
-            strength = 0.45 if geometry.overlap else 1.0  # the hulls are then what matters
+            strength = 0.45 if geometry.hulls or self.is_edge_on else 1.0  # others then matter more
             rim, fill, net = self.palette.sheet(side, geometry.tint, strength)
             edge, cells = (None, ROUGH_NET) if self.is_rough else (rim, NET)
             for outline, codes in sheet.regions(side, self.facing):
@@ -155,20 +167,19 @@ class Drawing:
 
     def _hulls(self, side: int) -> Iterator[Mark]:
         overlap, to_paper, plane = self.geometry.overlap, self.to_paper, self.geometry.plane
-        if overlap is None:
-            return
 
         def seen(line: Floats) -> Floats:
             return to_paper(line if plane is None else kept(line, side * plane(line)))
 
-        for label, hull in overlap.hulls.items():
+        for label, hull in self.geometry.hulls.items():
             edge, fill, crease, spoke = self.palette.hull(label)
             outline = hull.outline(to_paper.sight, to_paper.matrix)
             if side != self.near:
                 yield Shape(("hull", label), to_paper(outline), fill=fill)
             yield Shape(("creases", label), seen(hull.creases), crease)
             yield Shape(("hull edge", label), seen(outline), edge)
-            yield Shape(("spokes", label), seen(overlap.spokes[label]), spoke)
+            if overlap:
+                yield Shape(("spokes", label), seen(overlap.spokes[label]), spoke)
 
     def _points(self, layer: int) -> Iterator[Mark]:
         geometry, marked, signs = self.geometry, self.geometry.marked, self.signs

@@ -14,7 +14,7 @@ from kernelstudio.figures.lifted.inputs import Inputs
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.projection import Projection, over_inputs, project
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import Task, feature_columns
+from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.decision_functions import Hyperplane
 from kernelstudio.learning.kernels.definiteness import is_indefinite
 from kernelstudio.learning.kernels.gram import KernelGram, gram_of
@@ -25,7 +25,6 @@ from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
 from kernelstudio.scene import Scene
-from kernelstudio.study import LiftedAs, Study
 
 # A projection's axes depend on the frames before it. An export of a solution that is on screen
 # finds them here, and so comes out as the user sees it.
@@ -71,24 +70,18 @@ class Embedding:
     origin: Floats | None = None  # where it matters
     # Positions that the box must hold besides the points.
     in_sight: Floats = field(default_factory=lambda: np.empty((0, 3)))
+    knee: float | None = None  # the height beyond which heights are compressed
 
     @property
     def is_feature_space(self) -> bool:
         return self.kind not in (EmbeddingKind.SURFACE, EmbeddingKind.FLAT)
 
 
-def wanted_picture(study: Study) -> LiftedAs:
-    """Unless the user chose, a surface is for the classes of a line or a plane under a kernel."""
-    task = study.settings.task
-    is_plain = task is Task.CLASSIFICATION and len(feature_columns(study.dataset, task)) <= 2
-    return study.lifted_as if is_plain else study.view.lifted_as or "features"
-
-
 def embed(scene: Scene, previous: Projection | None, progress: Progress) -> Embedding:
     solution, fit, inputs = scene.solution, scene.fit, Inputs.of(scene)
     if solution is None:
         return _flat(inputs)
-    task, wants_features = solution.settings.task, wanted_picture(scene.study) == "features"
+    task, wants_features = solution.settings.task, scene.study.lifted_as == "features"
     indefinite = solution.status is Status.INDEFINITE_KERNEL
     if task is Task.EMBEDDING:
         if fit and wants_features:

@@ -8,6 +8,7 @@ import numpy as np
 from kernelstudio.figures.contours.decision_grid import noise_in
 from kernelstudio.figures.drawing.focused_points import FocusedPoints
 from kernelstudio.figures.lifted.clipping import joined, section
+from kernelstudio.figures.lifted.compression import can_compress, compressed, has_tall_peaks
 from kernelstudio.figures.lifted.cuboid import Cuboid, fit
 from kernelstudio.figures.lifted.curve import Curve, through
 from kernelstudio.figures.lifted.embedding import Embedding, GridMap, Plane, embed
@@ -50,7 +51,6 @@ class Marked:
 class LiftedOverlap:
     """Why no plane separates the classes."""
 
-    hulls: dict[int, Hull]  # by label
     point: Floats
     spokes: dict[int, Floats]  # from that point to the ones that it is a mean of
 
@@ -71,15 +71,18 @@ class Geometry:
     # Where those cut the sheet, or at which points the curve. A regression has its fitted curve.
     curves: dict[int, Floats] = field(default_factory=dict)
     marked: Marked = field(default_factory=Marked)
+    hulls: dict[int, Hull] = field(default_factory=dict)  # by label
     overlap: LiftedOverlap | None = None
     stems: Floats | None = None  # where each point's vertical meets the plane
     margin: float = 1.0  # the plane's value on the section 1
     origin: Floats | None = None
     has_number_line: bool = False  # on the floor, under the points that have risen from it
+    shows_sheet: bool = True
+    shows_numbers: bool = True
+    tint: float = 1.0  # how much the sheet has of the classes' colours
     # Only the animation sets these.
     trail: Floats | None = None  # from where the cut was to where it is
     plane_opacity: float = 1.0
-    tint: float = 1.0
 
     @property
     def is_cut_at_points(self) -> bool:
@@ -112,8 +115,9 @@ def _picture(
     key = _axes_key(scene, embedding), height
     is_draft, is_rough = scene.is_draft and not for_print, scene.is_rough and not for_print
     held = last if is_draft and last and last.axes_key == key else None
-    if held and not _mostly_within(held.geometry.box, embedding.points):
+    if held and not _mostly_within(held.geometry.box, _scaled(scene, embedding, held).points):
         held = None
+    embedding = _scaled(scene, embedding, held)
     inputs = held.inputs if held else embedding.inputs.limits
     box = held.geometry.box if held else None
     noise = noise_in(scene.fit) if scene.fit else 0.0
@@ -126,6 +130,7 @@ def _picture(
         if embedding.on_grid:
             nodes = _sampled(embedding.on_grid, inputs, cells, embedding.inputs.is_line, progress)
         box = box or fit(embedding, nodes, inputs, height, has_target=has_target)
+        box = replace(box, knee=embedding.knee)
         points = box.inward(embedding.points).clip(-FAR, FAR)
         plane = embedding.plane and box.plane(embedding.plane)
         if not nodes.size:
@@ -150,6 +155,14 @@ def _picture(
     bare = Geometry(box, embedding.names, points, FocusedPoints.of(scene), sheet, plane)
     geometry = _geometry(scene, embedding, bare, inputs, nodes)
     return LiftedPicture(geometry, embedding, inputs, nodes, noise, is_too_fine, key)
+
+
+def _scaled(scene: Scene, embedding: Embedding, held: LiftedPicture | None) -> Embedding:
+    """A box that is held keeps its kind of height axis."""
+    if not can_compress(scene, embedding):
+        return embedding
+    is_wanted = held.embedding.knee if held else has_tall_peaks(embedding)
+    return compressed(embedding) if is_wanted else embedding
 
 
 def _sampled(
@@ -188,7 +201,8 @@ def _axes_key(scene: Scene, embedding: Embedding) -> Hashable:
     settings = scene.study.settings
     own = [settings.values[p.name] for p in settings.kind.parameters] if settings.is_lift else []
     view = scene.study.view
-    return embedding.kind, embedding.names, settings.space, scene.study.limits, view.pair, *own
+    seen = scene.study.limits, view.pair, view.hides_answer
+    return embedding.kind, embedding.names, settings.space, *seen, *own
 
 
 def _mostly_within(box: Cuboid, points: Floats) -> bool:
@@ -209,10 +223,15 @@ def _geometry(
             overlap = _overlap(points, solution.dataset.labels, solution.witness)
         else:  # with no hulls to show, the points are all there is of the proof
             marked = replace(marked, blamed=np.flatnonzero(solution.witness))
+    hulls = {}
+    is_convex = embedding.is_feature_space and not embedding.knee
+    if solution and (overlap or (scene.classifier and is_convex and scene.study.shows("hulls"))):
+        hulls = {label: Hull.of(points[solution.dataset.labels == label]) for label in (-1, 1)}
     has_risen = embedding.keeps_inputs and box.is_planar and bool(embedding.names[2])
     geometry = replace(
         bare,
         marked=marked,
+        hulls=hulls,
         overlap=overlap,
         origin=None if embedding.origin is None else box.inward(embedding.origin),
         has_number_line=has_risen and targets is None,
@@ -263,6 +282,4 @@ def _overlap(points: Floats, labels: Floats, witness: Floats) -> LiftedOverlap:
     for label in (-1, 1):
         ends = points[(labels == label) & (witness > 0)]
         spokes[label] = joined(np.stack([ends, np.broadcast_to(point, ends.shape)], axis=1))
-    return LiftedOverlap(
-        {label: Hull.of(points[labels == label]) for label in (-1, 1)}, point, spokes
-    )
+    return LiftedOverlap(point, spokes)

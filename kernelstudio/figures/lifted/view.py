@@ -9,6 +9,7 @@ from matplotlib.transforms import Bbox
 from kernelstudio.figures.drawing.legend import Key, keys_drawn
 from kernelstudio.figures.lifted.caption import caption
 from kernelstudio.figures.lifted.geometry import Geometry, LiftedPicture, picture_of
+from kernelstudio.figures.lifted.layers import as_shown, with_layers
 from kernelstudio.figures.lifted.viewport import Viewport
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe, View
@@ -34,21 +35,24 @@ class LiftedView(View[LiftedPicture]):
 
     def recipe(self) -> Recipe[LiftedPicture]:
         last, height, for_print = self.picture, self.viewport.box_height(), self.for_print
-        return lambda scene, progress: picture_of(scene, last, height, for_print, progress)
+        return lambda scene, progress: picture_of(
+            as_shown(scene), last, height, for_print, progress
+        )
 
     def show(self, scene: Scene, picture: LiftedPicture) -> None:
-        self.picture, self._caption = picture, caption(scene, picture)
-        self.viewport.geometry, self.viewport.camera = picture.geometry, scene.study.view.camera
+        self.picture, self._caption = picture, caption(as_shown(scene), picture)
+        geometry = with_layers(picture.geometry, scene.study)
+        self.viewport.geometry, self.viewport.camera = geometry, scene.study.view.camera
         self.viewport.walls_move, self.viewport.is_rough = (
             False,
             scene.is_rough and not self.for_print,
         )
-        self.viewport.keys = self.keys_of(picture.geometry)
+        self.viewport.keys = self.keys_of(geometry)
 
     def keys_of(self, geometry: Geometry) -> list[Key]:
         palette = self.viewport.palette_for(geometry)
         entries = palette.entries_with_points if self.names_points else palette.entries
-        return keys_drawn(entries(geometry))
+        return keys_drawn(entries(geometry, self.viewport.is_edge_on))
 
     def legend_keys(self) -> list[Key]:
         return self.viewport.keys
@@ -56,7 +60,10 @@ class LiftedView(View[LiftedPicture]):
     def follow(self, study: Study) -> bool:
         if study.view.camera == self.viewport.camera:
             return False
-        self.viewport.camera, self.viewport.walls_move = study.view.camera, True
+        viewport, was_edge_on = self.viewport, self.viewport.is_edge_on
+        viewport.camera, viewport.walls_move = study.view.camera, True
+        if viewport.geometry and viewport.is_edge_on != was_edge_on:
+            viewport.keys = self.keys_of(viewport.geometry)
         return True
 
     def highlight(self, selection: Indices) -> None:

@@ -8,7 +8,7 @@ from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Key, Rows, draw_legend, in_rows
 from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Layer, Pen
-from kernelstudio.figures.lifted.camera_projection import FACE_ON, CameraProjection
+from kernelstudio.figures.lifted.camera_projection import FACE_ON, CameraProjection, along_plane
 from kernelstudio.figures.lifted.cuboid import LOWEST, TALLEST
 from kernelstudio.figures.lifted.drawing import Drawing
 from kernelstudio.figures.lifted.geometry import Geometry
@@ -44,6 +44,18 @@ class Viewport:
     def can_rotate(self) -> bool:
         return not (self.geometry and self.geometry.box.is_planar)
 
+    @property
+    def is_edge_on(self) -> bool:
+        has_plane = bool(self.geometry and self.geometry.plane)
+        return self.camera.is_edge_on and self.can_rotate and has_plane
+
+    @property
+    def seen_from(self) -> Camera:
+        """The camera as it stands, which may follow the plane."""
+        if not (self.is_edge_on and self.geometry and self.geometry.plane):
+            return self.camera if self.can_rotate else FACE_ON
+        return along_plane(self.camera, self.geometry.plane.normal / self.geometry.box.shape)
+
     def palette_for(self, geometry: Geometry) -> Palette:
         if self._palette.style.pair != geometry.focus.pair:
             self._palette = Palette(self.style.for_pair(geometry.focus.pair))
@@ -56,7 +68,7 @@ class Viewport:
             tuple(self.keys),
             self.geometry.box,
             self.geometry.names,
-            self.camera,
+            self.seen_from,
             self.is_rotating,
         )
 
@@ -90,7 +102,9 @@ class Viewport:
             to_paper = self._to_paper(geometry, area)
             is_rough = self.is_rough or self.is_rotating
             palette, selection = self.palette_for(geometry), geometry.focus.own(self.selection)
-            yield from Drawing(geometry, to_paper, area, palette, selection, is_rough).marks()
+            yield from Drawing(
+                geometry, to_paper, area, palette, selection, is_rough, self.is_edge_on
+            ).marks()
 
     def _paint_backdrop(self, pen: Pen) -> None:
         rows, area = self._layout()
@@ -106,9 +120,8 @@ class Viewport:
             mark.paint(pen)
 
     def _to_paper(self, geometry: Geometry, area: Box) -> CameraProjection:
-        box = geometry.box
-        camera = FACE_ON if box.is_planar else self.camera
-        return CameraProjection(camera, box.shape, room_for_box(area, box, self.style))
+        box, camera = geometry.box, self.seen_from
+        return CameraProjection(camera, box.shape, room_for_box(area, box, camera, self.style))
 
     def _layout(self) -> tuple[Rows, Box]:
         """The legend, and what it leaves. An empty one keeps its row, so the box does not jump."""

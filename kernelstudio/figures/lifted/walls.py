@@ -10,10 +10,12 @@ from kernelstudio.figures.drawing.pen import Box, Ink, elided, text_width
 from kernelstudio.figures.drawing.ticks import Tick, round_step, ticks, widest
 from kernelstudio.figures.lifted.camera_projection import CameraProjection
 from kernelstudio.figures.lifted.clipping import joined
+from kernelstudio.figures.lifted.compression import compressed_ticks
 from kernelstudio.figures.lifted.cuboid import Cuboid
 from kernelstudio.figures.lifted.marks import LINE, Mark, Shape, TextMark
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.study import Camera
 
 TICK_TYPE, NAME_TYPE = 0.85, 0.95  # as shares of the style's type size
 # Fitting letters to pixels widens a text by up to this share of its measured width.
@@ -21,20 +23,24 @@ HINTING = 0.07
 
 
 @lru_cache(maxsize=32)
-def _ticks(low: float, high: float) -> tuple[Tick, ...]:
-    """Two to five round numbers, each with its place from −1 to 1."""
+def _ticks(low: float, high: float, knee: float | None) -> tuple[Tick, ...]:
+    """A few round numbers, each with its place from −1 to 1."""
+    if knee:
+        return compressed_ticks(low, high, knee)
     marks = ticks(low, high, round_step((high - low) / 4.6))
     if len(marks) < 2:
         marks = ticks(low, high, round_step((high - low) / 6))
     return tuple(Tick(2 * (value - low) / (high - low) - 1, label) for value, label in marks)
 
 
-def room_for_box(cell: Box, box: Cuboid, style: Style) -> Box:
+def room_for_box(cell: Box, box: Cuboid, camera: Camera, style: Style) -> Box:
     """What the labels leave of the cell."""
     em = style.font_size
-    numbers = widest(_ticks(box.low[2], box.high[2]), TICK_TYPE * em)
+    numbers = widest(_ticks(box.low[2], box.high[2], box.knee), TICK_TYPE * em)
     left = min(max(3.2 * em, numbers + 0.8 * em), cell.width / 3)
-    below, above = (3.0, 1.8) if box.is_planar else (1.9, 0.4)  # face-on, no corner spares room
+    # Seen level, no corner spares room.
+    level = max(0.0, 1 - abs(camera.elevation) / Camera().elevation)
+    below, above = 1.9 + 1.1 * level, 0.4 + 1.4 * level
     return Box(
         cell.left + left, cell.right - 1.2 * em, cell.bottom + below * em, cell.top - above * em
     )
@@ -49,9 +55,10 @@ def walls(
     is_rough: bool,
 ) -> list[Mark]:
     """An axis without a name has no ticks either. A rough floor is bare."""
+    knees = None, None, box.knee
     scales = [
-        _ticks(low, high) if name else ()
-        for low, high, name in zip(box.low, box.high, names, strict=True)
+        _ticks(low, high, knee) if name else ()
+        for low, high, knee, name in zip(box.low, box.high, knees, names, strict=True)
     ]
     places = [[tick.value for tick in scale] for scale in scales]
     x, y, z = (-1.0 if towards >= 0 else 1.0 for towards in to_paper.sight.tolist())

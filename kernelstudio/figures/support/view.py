@@ -28,6 +28,8 @@ BAR_WIDTH = 0.7
 
 
 def _plot_of(scene: Scene) -> Plot | None:
+    if scene.study.view.hides_answer:
+        return None
     if scene.fit:
         return scene.fit.plot()
     if scene.solution is None or (witness := scene.solution.witness) is None:
@@ -151,13 +153,16 @@ class SupportView(Chart[None]):
             conditions = Conditions(pen, self.box, plot, self._within_reach, style)
             counts = np.bincount(cases, minlength=len(Case)).tolist()
             taken = conditions.draw(counts, is_rough=self._scene.is_rough and not self.for_print)
+        shows = self._scene.study.shows
+        if not shows("support"):
+            cases = np.full_like(cases, Case.OUTSIDE)
         with self.ringed(pen, shown[cases == Case.ON_MARGIN], shown[cases == Case.INSIDE], count):
             self.paint_points(pen, shown, focus.classes, count, shapes)
-        if fit and plot.x is not None:
+        if fit and plot.x is not None and shows("mistakes"):
             pen.marks(shown[fit.mistakes], markers(style, count).mistake, is_crowd=True)
         if off_scale.any():
             self._paint_arrows(pen, places, shapes)
-        if focus.is_numbered:
+        if focus.is_numbered and shows("numbers"):
             has_ring, size = cases != Case.OUTSIDE, style.point_size(count)
             numbers = focus.numbers(self._pinned(places), has_ring, self.box, size)
             draw_labels(pen, numbers, Room(self.box, taken), self.small_type, style.ink)
@@ -238,15 +243,17 @@ class SupportView(Chart[None]):
         entries = self._focus.class_entries(data, self.style)
         if fit and plot.x is not None:
             signs = self._focus.sign_keys(self.style)
-            entries += [
-                Entry(signs.on_margin, data[fit.cases == Case.ON_MARGIN]),
-                Entry(signs.inside, data[fit.cases == Case.INSIDE]),
-                Entry(signs.mistake, data[fit.mistakes]),
-            ]
+            if self._scene.study.shows("support"):
+                entries.append(Entry(signs.on_margin, data[fit.cases == Case.ON_MARGIN]))
+                entries.append(Entry(signs.inside, data[fit.cases == Case.INSIDE]))
+            if self._scene.study.shows("mistakes"):
+                entries.append(Entry(signs.mistake, data[fit.mistakes]))
         return keys_drawn(entries)
 
     def _absence(self) -> str:
         dataset = self._scene.study.dataset
+        if self._scene.study.view.hides_answer:
+            return tr("The answer is hidden.")
         if self._focus.task is Task.CLASSIFICATION and not dataset.has_two_classes:
             return tr("Support vectors appear once both classes have a point.")
         if not len(self._focus.rows):

@@ -54,6 +54,8 @@ def obstacle(scene: Scene, picture: LiftedPicture) -> str:
         return tr("In a regression no plane cuts the sheet: choose a model of another task.")
     if embedding.kind is not EmbeddingKind.FLAT:
         return ""
+    if scene.study.view.hides_answer:
+        return tr("The answer is hidden.")
     if task is Task.CLASSIFICATION and not scene.study.dataset.has_two_classes:
         return tr("Nothing lifts the points: add some of the other class, or choose a lift.")
     return tr("Nothing lifts the points: choose a lift, or a model that has a solution.")
@@ -65,6 +67,8 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
         return lacking
     if act in ("slide", "drop") and scene.study.settings.task is Task.EMBEDDING:
         return tr("The points have reached their components. This model has no plane to slide in.")
+    if act in ("slide", "drop") and scene.study.view.hides_answer:
+        return tr("The answer is hidden.")
     if embedding.inputs.is_line:
         return _on_a_line(act, scene, picture)
     if act == "flat":

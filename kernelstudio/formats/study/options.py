@@ -165,7 +165,7 @@ FIGURE: dict[str, Reader] = {
 }
 VIEW: dict[str, Reader] = {
     "limits": _limits,
-    "camera": record(Camera, dict.fromkeys(Camera._fields, _place)),
+    "camera": record(Camera, {"elevation": _place, "azimuth": _place, "is_edge_on": Entry.flag}),
     "lifted_as": one_of(LiftedAs),
     "figure": record(FigureOptions, FIGURE),
     "slice": record(SliceChoice, {"columns": each(Entry.index, 2), "through": each(_place)}),

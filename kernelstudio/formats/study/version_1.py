@@ -42,6 +42,7 @@ def fits(study: Study) -> bool:
         and settings.space in _SPACES
         and not free_parameters(settings.space, settings.formula)
         and (study.preset is None or study.preset.name in _PRESETS)
+        and not view.camera.is_edge_on
         and view.lifted_as in (None, "surface", "features")
         and {*view.figure.views} <= {"original", "lifted", "support"}
         and view.figure.colours in ("colour", "greyscale", "transparent")
@@ -65,7 +66,7 @@ def entries(study: Study, pace: Pace) -> dict[str, object]:
         "preset": plain(study.preset),
         "view": {
             "limits": plain(view.limits),
-            "camera": plain(view.camera),
+            "camera": {"elevation": view.camera.elevation, "azimuth": view.camera.azimuth},
             "lifted_as": view.lifted_as,
             "figure": _figure(study),
         },

@@ -42,7 +42,7 @@ class RotatingCanvas(ViewCanvas[SomeView]):
         self, bench: Workbench, make_view: Callable[[Figure, Style], SomeView], home: Camera
     ) -> None:
         super().__init__(bench, make_view)
-        self._home = home
+        self._home = self._seen_from = home
         self._press: tuple[Camera, QPointF] | None = None
         self._is_drag = False
         self._detail = Deferred(self, self._add_detail)
@@ -61,6 +61,7 @@ class RotatingCanvas(ViewCanvas[SomeView]):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._press, self._is_drag = (self.camera(), event.position()), False
+            self._seen_from = self._standing()
             self._show_cursor()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -68,13 +69,13 @@ class RotatingCanvas(ViewCanvas[SomeView]):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._press and self.view.viewport.can_rotate:
-            start, moved = self._press[0], event.position() - self._press[1]
+            moved = event.position() - self._press[1]
             self._is_drag |= moved.manhattanLength() >= QApplication.startDragDistance() / 2
             if self._is_drag:
                 self.view.viewport.is_rotating = True
                 self._detail.debounce()
                 degrees = moved * DEGREES_PER_PIXEL
-                self.look_from(_turned(start, degrees.x(), degrees.y()))
+                self.look_from(_turned(self._seen_from, degrees.x(), degrees.y()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._press and event.button() == Qt.MouseButton.LeftButton:
@@ -91,9 +92,14 @@ class RotatingCanvas(ViewCanvas[SomeView]):
         elif event.key() in _ARROWS and self.view.viewport.can_rotate:
             is_fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             step, (right, down) = FINE_KEY_STEP if is_fine else KEY_STEP, _ARROWS[event.key()]
-            self.look_from(_turned(self.camera(), right * step, down * step))
+            self.look_from(_turned(self._standing(), right * step, down * step))
         else:
             event.ignore()
+
+    def _standing(self) -> Camera:
+        """Where a turn starts from: a camera that follows the plane has left its own angles."""
+        viewport = self.view.viewport
+        return viewport.seen_from if viewport.is_edge_on else self.camera()
 
     def _let_go(self) -> None:
         self._press = None

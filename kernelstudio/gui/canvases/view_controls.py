@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
 
 from kernelstudio.figures.drawing.focused_points import pair_name
-from kernelstudio.figures.lifted.embedding import EmbeddingKind, wanted_picture
+from kernelstudio.figures.lifted.embedding import EmbeddingKind
 from kernelstudio.figures.lifted.geometry import LiftedPicture
 from kernelstudio.gui.canvases.lifted_canvas import LiftedCanvas
 from kernelstudio.gui.state.workbench import Workbench
@@ -192,14 +192,15 @@ class LiftedSwitch(QWidget):
         self._show()
 
     def toggle(self) -> None:
-        shows_features = wanted_picture(self._bench.study) == "features"
+        shows_features = self._bench.study.lifted_as == "features"
         self.buttons["surface" if shows_features else "features"].click()
 
     def _show(self) -> None:
         """Marks the picture that is shown, which is the other one if the wanted cannot exist."""
-        live, wanted = self._bench.live, wanted_picture(self._bench.study)
+        live, wanted = self._bench.live, self._bench.study.lifted_as
         shown, picture = wanted, live.pictures.get(self._canvas.view)
-        is_answered = live.scene and wanted_picture(live.scene.study) == wanted
+        is_answered = live.scene and live.scene.study.lifted_as == wanted
+        is_answered = is_answered and not self._bench.study.view.hides_answer
         if is_answered and isinstance(picture, LiftedPicture):
             if picture.embedding.is_feature_space:
                 shown = "features"
@@ -213,5 +214,5 @@ class LiftedSwitch(QWidget):
         study = self._bench.study
         chosen = next(name for name, each in self.buttons.items() if each is button)
         # Going back to the usual picture lets the next lift or kernel show its own usual one.
-        usual = wanted_picture(replace(study, view=replace(study.view, lifted_as=None)))
+        usual = replace(study, view=replace(study.view, lifted_as=None)).lifted_as
         _change_view(self._bench, lifted_as=None if chosen == usual else chosen)

@@ -1,0 +1,39 @@
+"""What is left of the lifted picture once the study's layers are chosen."""
+
+from dataclasses import replace
+
+from kernelstudio.figures.lifted.geometry import Geometry, Marked
+from kernelstudio.scene import Scene
+from kernelstudio.study import Study
+
+
+def as_shown(scene: Scene) -> Scene:
+    """While the answer is hidden, the picture is made as if there were none."""
+    trained, machine = scene.trained, scene.machine
+    if not scene.study.view.hides_answer or trained is None or machine is None:
+        return scene
+    unsolved = replace(machine, solution=replace(machine.solution, fit=None, witness=None))
+    machines = tuple(unsolved if each is machine else each for each in trained.machines)
+    return replace(scene, trained=replace(trained, machines=machines))
+
+
+def with_layers(geometry: Geometry, study: Study) -> Geometry:
+    shows, marked = study.shows, geometry.marked
+    if not shows("support"):
+        marked = Marked(mistakes=marked.mistakes, blamed=marked.blamed)
+    if not shows("mistakes"):
+        marked = Marked(marked.on_margin, marked.inside)
+    has_proof = shows("mistakes") or shows("hulls")
+    sections, curves = geometry.sections.items(), geometry.curves.items()
+    return replace(
+        geometry,
+        marked=marked,
+        sections={side: each for side, each in sections if shows("margins" if side else "plane")},
+        curves={side: each for side, each in curves if shows("margins" if side else "boundary")},
+        stems=geometry.stems if shows("plane") else None,
+        hulls=geometry.hulls if has_proof else {},
+        overlap=geometry.overlap if has_proof else None,
+        tint=float(shows("regions")),
+        shows_sheet=shows("sheet"),
+        shows_numbers=shows("numbers"),
+    )
