@@ -155,7 +155,7 @@ class Menus(QObject):
             menu,
             [self.layers.menuAction(), self.layers.hide_answer],
             [editing.zoom_in, editing.zoom_out, editing.fit],
-            [*alone, together, switch, views.compare],
+            [*alone, together, switch, views.lifted.edge_on, views.compare],
             [self.panels, window.table.results, self.presentation, self.reset],
             [window.scenes.menu.menuAction()],
             [theme.menuAction(), language.menuAction()],

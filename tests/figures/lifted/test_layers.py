@@ -10,6 +10,7 @@ from kernelstudio.figures.lifted.compression import compressed_ticks
 from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.support.view import SupportView
 from kernelstudio.figures.theme import LIGHT
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.scene import Scene
@@ -45,7 +46,9 @@ def keys(view):
 
 @pytest.fixture(scope="module")
 def few():
-    return scene_of(PresetChoice("moons", {"count": 12, "noise": 0.5}), "paraboloid")
+    return scene_of(
+        PresetChoice("moons", {"count": 12, "noise": 0.5}), "paraboloid", values={"C": 30}
+    )
 
 
 def without(scene, layer):
@@ -138,6 +141,8 @@ def test_under_tall_peaks_the_margin_stays_wide_and_the_ticks_stay_true(lifted_a
 
 
 def test_a_linear_kernels_surface_is_never_bent():
-    scene = scene_of("outlier", "linear", "hard")
+    scene = Scene.of(
+        Study(Dataset.of_classes([[1, 0], [20, 3]], [[-1, 0]]), Settings("hard", "linear"))
+    )
     assert np.abs(scene.fit.decision).max() > 8
     assert shown(scene).picture.embedding.knee is None

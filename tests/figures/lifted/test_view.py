@@ -108,6 +108,8 @@ def test_the_kinds_are_as_the_caption_says():
 def test_each_point_lies_on_the_side_of_the_plane_that_f_says(name):
     scene = solved(name)
     model, f = shown(scene).picture.geometry, scene.classifier.function(scene.study.dataset.points)
+    if model.box.knee:
+        f = np.where(np.abs(f) > 1, np.sign(f) * (1 + np.log(np.abs(f))), f)
     # The plane is taken from the polygon that is drawn, and not from its equation.
     polygon = model.sections[0]
     normal = np.linalg.svd(polygon - polygon.mean(axis=0))[2][2]

@@ -143,3 +143,14 @@ def test_detail_returns_when_a_turn_pauses(qtbot, canvas):
         qtbot.mouseMove(canvas, position)
     qtbot.waitUntil(lambda: canvas.grab().toImage() == still)
     qtbot.mouseRelease(canvas, LEFT, pos=QPoint(100, 100))
+
+
+def test_a_turn_starts_from_the_edge_on_view_and_ends_it(qtbot, bench, canvas):
+    canvas.edge_on.trigger()
+    assert bench.study.view.camera.is_edge_on
+    assert "plane, edge-on" in [key.text for key in canvas.view.legend_keys()]
+    standing = canvas.view.viewport.seen_from
+    qtbot.keyClick(canvas, Qt.Key.Key_Down)
+    turned = (standing.elevation + 5, standing.azimuth, False)
+    assert bench.study.view.camera == pytest.approx(turned, abs=0.01)
+    assert not canvas.edge_on.isChecked()
