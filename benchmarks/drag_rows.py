@@ -39,10 +39,10 @@ WINDOW_SIZE = (1366, 768)
 class Paints(QObject):
     """Notes which canvases have painted since the newest study was solved."""
 
-    def __init__(self, window) -> None:
+    def __init__(self, window, canvases=None) -> None:
         super().__init__()
         self._live = window.bench.live
-        self.canvases = [pane.canvas for pane in window.views.panes.values()]
+        self.canvases = canvases or [pane.canvas for pane in window.views.panes.values()]
         self.done: set[QObject] = set()
         for canvas in self.canvases:
             canvas.installEventFilter(self)
@@ -64,7 +64,7 @@ def _send(canvas, kind: QEvent.Type, position: QPointF) -> None:
 
 def drag_times(window, paints: Paints, study: Study) -> list[float]:
     """Seconds for each frame, as a point that shapes f is taken round a small circle."""
-    bench, canvas = window.bench, window.views.original
+    bench, canvas = window.bench, paints.canvases[0]
     bench.reset(study)
     settle(window)
     scene = bench.live.scene

@@ -135,7 +135,7 @@ class Study:
     def limits(self) -> Limits:
         return self.view.limits or Limits.around(self.places)
 
-    @property
+    @cached_property
     def has_equal_scales(self) -> bool:
         """It follows the limits, not the points, so that it never changes during a drag."""
         if self.slice.is_line:

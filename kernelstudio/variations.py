@@ -92,7 +92,8 @@ def names_that_vary(settings: Settings, beside: Variation | None) -> list[str]:
     if beside and beside.name in (KERNEL, MODEL):
         known = (each for each in choices(beside.name, settings) if each in beside.values)
         kinds = [varied(settings, {beside.name: each}) for each in known]
-    names = dict.fromkeys((KERNEL, MODEL, *(p.name for each in kinds for p in each.parameters)))
+    first = (KERNEL, MODEL) if len(choices(MODEL, settings)) > 1 else (KERNEL,)
+    names = dict.fromkeys((*first, *(p.name for each in kinds for p in each.parameters)))
     return [name for name in names if not (beside and name == beside.name)]
 
 
@@ -104,8 +105,10 @@ def usual_grid(settings: Settings) -> tuple[Variation, ...]:
     if not second:
         return (first,)
     now = settings.values[first.name]
-    farthest = max(first.values) if max(first.values) != now else min(first.values)
-    return first._replace(values=tuple(sorted((now, float(farthest))))), *second
+    # Two steps from the present value, for the rows to differ plainly.
+    steps = _around(PARAMETERS[first.name], float(first.values[-1]))
+    other = steps[-1] if steps[-1] != now else steps[0]
+    return first._replace(values=tuple(sorted((now, other)))), *second
 
 
 def usual_variation(name: str, settings: Settings) -> Variation:
@@ -123,7 +126,7 @@ def _around(parameter: Parameter, value: float) -> tuple[float, ...]:
     if parameter.scale == "log" or high > 100:
         others = [(value or parameter.default) * 10.0**power for power in (-1, 1, 2, -2)]
     else:
-        step = 1 if parameter.scale == "integer" else round((high - low) / 4, 1)
+        step = 1 if parameter.scale == "integer" else round(max(high - low, abs(value)) / 4, 1)
         others = [value + step * count for count in (-1, 1, 2, -2)]
     rounded = (round(x) if parameter.scale == "integer" else float(f"{x:.10g}") for x in others)
     allowed = [each for each in dict.fromkeys(rounded) if least <= each <= most and each != value]

@@ -20,10 +20,11 @@ from kernelstudio.explain.summary import summary
 from kernelstudio.figures.drawing.legend import LEGEND_SHARE, ROW_HEIGHT, RowLegend, Rows, in_rows
 from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH, Grid
 from kernelstudio.figures.drawing.pen import Box
-from kernelstudio.figures.drawing.shared_legend import shared_keys
+from kernelstudio.figures.drawing.shared_legend import shared_keys, shortened
 from kernelstudio.figures.export import page
 from kernelstudio.figures.export.paragraph import LEADING, Paragraph
 from kernelstudio.figures.lifted.view import LiftedView
+from kernelstudio.figures.original.caption import on_the_plane
 from kernelstudio.figures.original.panel_view import GAP, PanelView
 from kernelstudio.figures.setup import rc_params
 from kernelstudio.figures.setup.fonts import load_fallbacks, missing_font_note, names_in
@@ -219,6 +220,7 @@ class PanelPrintout:
     def _legend(self) -> Rows:
         size = 0.9 * self._style.font_size
         keys = shared_keys(self._views) if self._options.legend else []
+        keys = shortened(keys) if self._is_slide else keys
         most = int(LEGEND_SHARE * self._height / (ROW_HEIGHT * size))
         return in_rows(keys, size, self._width - 2 * self._gutter)[:most]
 
@@ -237,7 +239,7 @@ class PanelPrintout:
         if self._is_terse:
             first = self._set(caption, cell, 0, style.text(0.86)).lines
             caption = first[0] if first and not first[0].endswith("…") else caption.split(" · ")[0]
-        share = 0.12 if self._is_slide and is_optional else 0.28
+        share = 0.08 if self._is_slide and is_optional else 0.28
         return (
             self._set(
                 title, cell, 0.3, style.text(0.92 if self._grid or self._is_slide else 1.08) | _BOLD
@@ -279,11 +281,12 @@ class _GridPrintout:
         is_brief = not options.caption or page.medium_of(options) == "slide"
         results = (" · ".join(panel_result(each, figures=not is_brief)) for each in scenes)
         panels = zip(scenes, repeat(view), map(panel_title, self._changes), results)
+        shared = shared_settings(scenes), on_the_plane(study) if view == "original" else ""
         self._page = PanelPrintout(
             [Panel(*each) for each in panels],
             options,
             title=study.annotations.title,
-            caption=shared_settings(scenes) if options.caption else "",
+            caption=" · ".join(filter(None, shared)) if options.caption else "",
             grid=Grid.of(study.view.vary),
             is_terse=True,
         )

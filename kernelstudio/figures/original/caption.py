@@ -92,6 +92,13 @@ def on_the_layers(scene: Scene, picture: OriginalPicture, overlay: Overlay | Non
     return notes
 
 
+def on_the_plane(study: Study) -> str:
+    """What holds for every panel of a grid, whatever its settings."""
+    notes = [] if study.slice.is_whole else _on_the_slice(study, OriginalPicture())
+    has_one_scale = study.has_equal_scales or study.slice.is_line
+    return sentences(*notes, "" if has_one_scale else tr("Each axis has its own scale."))
+
+
 def _reading(scene: Scene, picture: OriginalPicture) -> str:
     study, fit, solution = scene.study, scene.fit, scene.solution
     if not (fit and solution and scene.trained and scene.trained.fits):

@@ -45,9 +45,10 @@ def _of_one(sampler: Sampler) -> OriginalPicture:
     if fit.is_flat:
         return picture
     places = study.places.take(machine.rows, axis=0)
+    is_checked = study.slice.is_whole and not sampler.is_sketch
     return replace(
         _with_lines(picture, sampler, machine, fit, grid),
-        is_too_fine=study.slice.is_whole and hides_a_region(sampler, grid, places, fit.decision),
+        is_too_fine=is_checked and hides_a_region(sampler, grid, places, fit.decision),
         has_plateau=grid.plateau(0) is not None,
         has_gaps=grid.has_gaps,
     )

@@ -43,7 +43,8 @@ class PanelView(OriginalView):
 
     def tick_step(self, span: float, length: float, lines_apart: float) -> float:
         """Closer than on screen, as a small panel would be left with a single number."""
-        return super().tick_step(span, length, min(lines_apart, length / self.small_type / 5.5))
+        closest = max(length / self.small_type / 5.5, 1.7)
+        return super().tick_step(span, length, min(lines_apart, closest))
 
     def fit_the_gutter(self, marks: tuple[Tick, ...]) -> bool:
         return widest(marks, self.small_type) <= _NUMBER_ROOM * self.style.font_size

@@ -90,6 +90,7 @@ class Sampler:
     marker_size: float
     detail: Detail
     progress: Progress
+    is_sketch: bool = False  # one of many under a moving mouse, with no time for slack lines
 
     @property
     def size(self) -> tuple[float, float]:

@@ -26,6 +26,8 @@ def slack_of(picture: OriginalPicture, among: Indices | None = None) -> Stems | 
     machine, grid, sampler = picture.machine, picture.grid, picture.sampler
     if not (machine and grid and sampler and (classifier := machine.solution.classifier)):
         return None
+    if sampler.is_sketch:
+        return None
     plane, inside = sampler.study.slice, np.flatnonzero(classifier.cases == Case.INSIDE)
     if among is not None:
         inside = inside[np.isin(machine.rows[inside], among)]

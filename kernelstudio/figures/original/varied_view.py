@@ -21,6 +21,8 @@ class _SolvedPicture(OriginalPicture):
 class VariedView(PanelView):
     """Its recipe solves too, so that all the panels and the status line change together."""
 
+    is_one_of_many = True
+
     def __init__(self, figure: Figure, style: Style, solver: PanelSolver) -> None:
         super().__init__(figure, style, legend=False)
         self._solver = solver

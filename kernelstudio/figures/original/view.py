@@ -65,6 +65,8 @@ def _units(window: Limits, box: Box) -> Floats:
 class OriginalView(Chart[OriginalPicture]):
     """The points and limits follow the newest study. The rest keeps its place in the plane."""
 
+    is_one_of_many = False
+
     def __init__(
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
     ) -> None:
@@ -115,7 +117,8 @@ class OriginalView(Chart[OriginalPicture]):
 
     def recipe(self) -> Recipe[OriginalPicture]:
         # The legend's height is not known until `show`, so the picture must fill any box.
-        rows, style = self._legend_height(self._painter.fullest(Study())), self.style
+        rows = self._legend_height(self._painter.fullest(Study())) if self.has_legend else 0
+        style = self.style
         tall = self.box_under(0 if self.for_print else min(rows, 1))
         plain, shortest = self.box_under(rows + 2), self.box_under(self._most_legend_rows())
         at_rest = PRINT if self.for_print else FULL
@@ -131,7 +134,10 @@ class OriginalView(Chart[OriginalPicture]):
             )
             detail = DRAFT if scene.is_rough and at_rest is FULL else at_rest
             units, marker_size = _units(most, tall), style.point_size(len(study.dataset))
-            return picture_of(Sampler(study, trained, window, units, marker_size, detail, progress))
+            is_sketch = self.is_one_of_many and detail is DRAFT
+            return picture_of(
+                Sampler(study, trained, window, units, marker_size, detail, progress, is_sketch)
+            )
 
         return work
 
@@ -167,9 +173,10 @@ class OriginalView(Chart[OriginalPicture]):
         study = self.study
         if not self._looks.suits(study):
             self._looks = PointLooks.of(study, self.style)
-        entries = self._entries()
+        entries = self._entries() if self.has_legend else []
         # On screen there is room for the fullest legend, so the box stays put as the model changes.
-        fullest = keys_drawn(entries) if self.for_print else self._painter.fullest(study)
+        is_exact = self.for_print or not self.has_legend
+        fullest = keys_drawn(entries) if is_exact else self._painter.fullest(study)
         rows = self._legend_height(fullest)
         box = self.box_under(rows)
         window = _window_of(study, box)

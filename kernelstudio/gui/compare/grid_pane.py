@@ -10,6 +10,7 @@ from kernelstudio.commands.figure_choices import with_variations
 from kernelstudio.display import Variation
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
+from kernelstudio.figures.original.caption import on_the_plane
 from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
 from kernelstudio.gui.compare.panel_area import PanelArea
 from kernelstudio.gui.compare.variation_chooser import VariationChooser
@@ -36,7 +37,7 @@ class GridPane(QWidget):
             VariationChooser(tr("What varies")),
             VariationChooser(tr("What else varies")),
         )
-        self.hint = FixedText(muted=True, scale=0.92)
+        self.hint, self.plane = (FixedText(muted=True, scale=0.92) for _ in range(2))
         self.refusal = plain_label()
         self.refusal.setAlignment(Qt.AlignmentFlag.AlignCenter)
         export = action(
@@ -58,6 +59,7 @@ class GridPane(QWidget):
         footer = QHBoxLayout()
         footer.setContentsMargins(10, 0, 8, 3)
         footer.addWidget(self.hint)
+        footer.addWidget(self.plane)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
@@ -67,6 +69,8 @@ class GridPane(QWidget):
 
     def follow_study(self) -> None:
         settings, vary = self._bench.study.settings, self._bench.study.view.vary
+        self.plane.set_text(on_the_plane(self._bench.study) if vary else "")
+        self.plane.setVisible(bool(self.plane.text()))
         if (settings, vary) == self._shown:
             return
         self._shown = settings, vary

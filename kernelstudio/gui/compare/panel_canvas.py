@@ -12,6 +12,8 @@ from kernelstudio.gui.canvases.original_canvas import Mode, OriginalCanvas
 from kernelstudio.i18n import tr
 from kernelstudio.variations import MODEL, Changes, PanelSolver, has_changes, varied
 
+_SOLVER_HEAD_START = 50  # ms: a frame at the rate that a grid is meant to keep
+
 
 class PanelCanvas(OriginalCanvas):
     """A click on a panel takes its settings. It adds a point only in the panel that has them."""
@@ -70,7 +72,15 @@ class PanelCanvas(OriginalCanvas):
             painter.setPen(QPen(QColor(self.view.style.accent), 2))
             painter.drawRect(self.rectangle_of(self.view.box))
             painter.restore()
-        super().paint_overlay(painter)
+        if self.gesture or self._pointer is not None or self.hasFocus():
+            super().paint_overlay(painter)
+
+    def _follow_study(self) -> None:
+        """Every panel waits for a gesture's solution, as drawing them all twice halves the rate."""
+        if not self.bench.in_gesture or self.bench.live.is_stale:
+            super()._follow_study()
+        elif self.gesture and self.view.follow(self.bench.study) and not self._waiting.isActive():
+            self._waiting.start(_SOLVER_HEAD_START)
 
     def _takes_at(self, position: QPointF) -> bool:
         is_pointing = self.mode in (Mode.ADD, Mode.SELECT)
