@@ -1,5 +1,6 @@
 """What a study draws: its layers, the user's own words, and the settings that it compares."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
@@ -31,6 +32,15 @@ DEFAULT_LAYERS = frozenset(LAYERS) - {"shading", *GEOMETRY_LAYERS}
 # The layers that need no solution, and so stay while the answer is hidden.
 QUESTION_LAYERS: frozenset[Layer] = frozenset({"numbers", "sheet"})
 
+MARKER_SCALES = (0.4, 2.5)  # the least and the most
+LONGEST_TITLE, LONGEST_NOTE, MOST_NOTES = 300, 400, 50
+_UNDRAWABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def drawable(text: str) -> str:
+    """With "\\n" for any break of line, and a space for what no font or SVG file can hold."""
+    return _UNDRAWABLE.sub(" ", "\n".join(text.splitlines()))
+
 
 class Callout(NamedTuple):
     """A note that the user placed in the original space. Both places are in its coordinates."""
@@ -39,6 +49,7 @@ class Callout(NamedTuple):
     place: tuple[float, float]
     tip: tuple[float, float] | None = None  # of its arrow
     has_maths: bool = False  # whether text between dollar signs is typeset
+    columns: tuple[int, ...] = (0, 1)  # along the axes of the plane that it was placed on
 
 
 @dataclass(frozen=True)

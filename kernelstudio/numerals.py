@@ -1,9 +1,19 @@
 """Numbers as people read and type them."""
 
 import math
+import re
 import unicodedata
 
 MINUS = "−"
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_DEFAULT_NAMES = re.compile(r"(?:√?[0-9.,e]+·)?(?:x[0-9]+[⁰¹²³⁴-⁹]*·?)+")  # and products of them
+
+
+def subscripted(name: str) -> str:
+    """x1 as x₁, and √2·x1·x2 as √2·x₁·x₂. A name of the user's own stays as it is."""
+    if not _DEFAULT_NAMES.fullmatch(name):
+        return name
+    return re.sub("x[0-9]+", lambda found: found[0].translate(SUBSCRIPTS), name)
 
 
 def short(value: float, digits: int = 3) -> str:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from kernelstudio.learning.data.dataset import numbered_features
 from kernelstudio.learning.kernels.kernels import Kernel, Polynomial
 from kernelstudio.learning.kernels.lifts import Lift, Quadratic
-from kernelstudio.numerals import MINUS, short
+from kernelstudio.numerals import MINUS, SUBSCRIPTS, short
 
 DIGITS = 4
 # No fraction with a longer numerator or denominator is simple.
@@ -18,7 +18,6 @@ ROUNDING = 1e-12
 # believed only if luck would give it less often than this.
 COINCIDENCE = 1e-9
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -88,7 +87,7 @@ def signed(label: float) -> str:
 
 def subscript(index: int) -> str:
     """A point's number, which counts from 1."""
-    return str(index + 1).translate(_SUBSCRIPTS)
+    return str(index + 1).translate(SUBSCRIPTS)
 
 
 def written_sum(terms: Iterable[tuple[str, str]]) -> str:

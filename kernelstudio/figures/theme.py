@@ -6,12 +6,14 @@ from typing import Any, Self
 import numpy as np
 
 from kernelstudio.figures.setup.fonts import font_families
+from kernelstudio.study import Study
 
 # In sets up to this size, every view numbers the points.
 NUMBERED_UP_TO = 20
 # More points than this cover one another, and would bury a line or a glow beneath them.
 CROWD = 400
 MARGIN_DASHES = (4.0, 3.0)  # in line widths
+UNLABELLED = -2  # stands for a class's index, where points have none
 
 # The first two are Okabe and Ito's orange and blue. The others lie as far as they can from one
 # another in CIELAB, for normal sight and for each of the three dichromacies.
@@ -66,7 +68,7 @@ def blend(stops: tuple[str, ...], share: float) -> str:
 
 @dataclass(frozen=True)
 class Style:
-    """A class is given by its index. None stands for unlabelled points, or for "the rest"."""
+    """A class is given by its index. None stands for "the rest", or for any class."""
 
     paper: str = "#ffffff"
     panel: str = "#f4f5f7"
@@ -77,6 +79,7 @@ class Style:
     class_colours: tuple[str, ...] = _COLOURS
     class_regions: tuple[str, ...] = _REGIONS
     neutral: str = "#7d8591"
+    unlabelled: str = "#d6409f"
     neutral_region: str = "#e9ebef"
     ramp: tuple[str, ...] = ("#fff8d8", "#c4e6b4", "#7cc6c2", "#6f9fd6", "#8f78c0")  # low to high
     signed: tuple[str, str] = ("#8fcdb8", "#c5aee6")  # far below 0, and far above
@@ -88,6 +91,7 @@ class Style:
     font_size: float = 8.5  # sizes are in points
     marker_size: float = 5.5
     line_width: float = 1.3
+    marker_scale: float = 1.0  # the user's choice, for the points and the signs on them
 
     def scaled(self, factor: float) -> Self:
         return replace(
@@ -97,7 +101,13 @@ class Style:
             line_width=self.line_width * factor,
         )
 
+    def for_study(self, study: Study) -> Self:
+        scale = study.annotations.marker_scale
+        return self if scale == self.marker_scale else replace(self, marker_scale=scale)
+
     def class_colour(self, index: int | None) -> str:
+        if index == UNLABELLED:
+            return self.unlabelled
         return self.neutral if index is None else self.class_colours[index % len(_SHAPES)]
 
     def class_region(self, index: int | None) -> str:
@@ -105,7 +115,7 @@ class Style:
 
     def class_marker(self, index: int | None) -> str:
         """When the colours come round again, each meets another shape."""
-        if index is None:
+        if index is None or index == UNLABELLED:
             return "h"
         return list(_SHAPES)[(index + 5 * (index // len(_SHAPES))) % len(_SHAPES)]
 
@@ -128,7 +138,8 @@ class Style:
     def point_size(self, count: int) -> float:
         """Markers shrink as the points multiply, so that a crowd still shows its shape."""
         steps = ((NUMBERED_UP_TO, 1.45), (CROWD, 1.0), (3000, 0.65))
-        return self.marker_size * next((factor for most, factor in steps if count <= most), 0.4)
+        shrinking = next((factor for most, factor in steps if count <= most), 0.4)
+        return self.marker_size * self.marker_scale * shrinking
 
     def points(self, label: float, count: int) -> dict[str, Any]:
         return self.class_points(self.class_of(label), count)
@@ -204,6 +215,7 @@ DARK = Style(
     class_colours=_DARK_COLOURS,
     class_regions=_DARK_REGIONS,
     neutral="#9aa2b0",
+    unlabelled="#f277d0",
     neutral_region="#2d313a",
     ramp=("#241f3d", "#273f6b", "#24666f", "#428355", "#96913a"),
     signed=("#22604d", "#584283"),
@@ -220,6 +232,7 @@ GREYSCALE = Style(
     class_colours=_GREYS,
     class_regions=_GREY_REGIONS,
     neutral="#9e9e9e",
+    unlabelled="#2b2b2b",
     neutral_region="#ededed",
     ramp=("#fafafa", "#808080"),
     signed=("#dadada", "#a0a0a0"),

@@ -28,6 +28,7 @@ from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Picture, View
 from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.numerals import subscripted
 from kernelstudio.study import Limits
 
 # The gutters, in units of the type size. They ignore the labels, so the box stays still in a pan.
@@ -241,8 +242,9 @@ class Chart(View[Picture]):
                 pen.text(box.left - em, y, label, small, style.muted, align=0.5, upright=True)
         pen.segments(ends, Ink(style.rule, 0.75, is_crisp=True))
         x, y = box.centre
-        pen.text(x, 0.9 * em, elided(frame.x_name, em, box.width), em, style.ink, align=0.5)
-        y_name = elided(frame.y_name, em, 2 * min(y, self.size[1] - y))
+        x_name, y_name = subscripted(frame.x_name), subscripted(frame.y_name)
+        pen.text(x, 0.9 * em, elided(x_name, em, box.width), em, style.ink, align=0.5)
+        y_name = elided(y_name, em, 2 * min(y, self.size[1] - y))
         # On screen the name keeps its place while the labels beside it change.
         taken = small if upright else widest(frame.y_ticks, small)
         x = box.left - taken - 1.4 * em if self.for_print else 0.0

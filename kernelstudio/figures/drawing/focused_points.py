@@ -9,14 +9,14 @@ import numpy as np
 from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Entry, Key, SignKeys, sign_keys
 from kernelstudio.figures.drawing.numbering import Label, numbered
 from kernelstudio.figures.drawing.pen import Box, Marker
-from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
+from kernelstudio.figures.theme import NUMBERED_UP_TO, UNLABELLED, Style
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.training import Pair
 from kernelstudio.scene import Scene
 
-NO_CLASS = -1  # of unlabelled points, and of "the rest"
+NO_CLASS = -1  # of "the rest"
 
 
 def pair_name(pair: Pair, names: tuple[str, ...]) -> str:
@@ -45,7 +45,7 @@ class FocusedPoints:
         dataset, task, rows = scene.study.dataset, scene.study.settings.task, scene.rows
         names, machine, name = dataset.shown_class_names, scene.machine, ""
         pair: tuple[int | None, int | None] = (None, None)
-        classes = np.full(len(rows), NO_CLASS)
+        classes = np.full(len(rows), UNLABELLED)
         if dataset.classes is not None and task in (Task.CLASSIFICATION, Task.EMBEDDING):
             classes = dataset.classes[rows]
         if task is Task.CLASSIFICATION and machine and scene.trained:
@@ -82,7 +82,7 @@ class FocusedPoints:
 
     def class_entries(self, places: Floats, style: Style) -> list[Entry]:
         present = np.unique(self.classes).tolist()
-        if self.task is not Task.CLASSIFICATION and present == [NO_CLASS]:
+        if present == [UNLABELLED]:
             return []
         names = (*self.class_names, tr("the rest"))
         if len(self.class_names) == 2 or NO_CLASS in present:

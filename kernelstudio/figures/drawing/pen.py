@@ -1,7 +1,7 @@
 """Draws straight onto a matplotlib renderer. An artist per line and label costs a frame's time."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -233,6 +233,23 @@ class Pen:
         y = self._renderer.get_canvas_width_height()[1] - y if self._renderer.flipy() else y
         context = self._context(Ink(colour, 0))
         self._renderer.draw_text(context, x, y, text, _font(size), float(np.degrees(angle)))
+        context.restore()
+
+    def mixed_text(
+        self, x: float, y: float, pieces: Sequence[tuple[str, bool]], size: float, colour: ColorType
+    ) -> None:
+        """One line centred on (x, y), of pieces that are each plain or, if flagged, maths."""
+        renderer, font = self._renderer, _font(size)
+        measure = renderer.get_text_width_height_descent
+        widths, heights, descents = np.transpose([measure(text, font, way) for text, way in pieces])
+        x, y = self._pixels(np.array([x, y])).tolist()
+        x, y = x - widths.sum() / 2, y - ((heights - descents).max() - descents.max()) / 2
+        y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
+        context = self._context(Ink(colour, 0))
+        for (text, is_maths), width in zip(pieces, widths.tolist(), strict=True):
+            if text.strip():
+                renderer.draw_text(context, x, y, text, font, 0, is_maths)
+            x += width
         context.restore()
 
     def _draw_markers(self, places: Floats, marker: Marker) -> None:

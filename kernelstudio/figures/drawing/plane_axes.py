@@ -27,6 +27,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.numerals import subscripted
 from kernelstudio.study import Limits
 
 
@@ -44,7 +45,7 @@ def style_axes(axes: Axes, style: Style, x_name: str = "", y_name: str = "") -> 
         pad=2,
     )
     for axis, name in ((axes.xaxis, x_name), (axes.yaxis, y_name)):
-        axis.set_label_text(name, **style.text())
+        axis.set_label_text(subscripted(name), **style.text())
         axis.labelpad = 2
         axis.get_offset_text().set(color=style.muted, fontsize=0.9 * style.font_size)
     return axes

@@ -142,7 +142,10 @@ class PanelPrintout:
         self._grid = grid and grid.fitted(self._width, self._height)
         self._shares_axes = grid is not None and _share_axes(panels)
         self._views = [
-            _VIEWS[each.view](self.figure, style, legend=False, for_print=True) for each in panels
+            _VIEWS[each.view](
+                self.figure, style.for_study(each.scene.study), legend=False, for_print=True
+            )
+            for each in panels
         ]
         whole = Box(0, self._width, 0, self._height)
         self._is_slide = page.medium_of(options) == "slide"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kernelstudio.figures.drawing.focused_points import NO_CLASS, class_marker
+from kernelstudio.figures.drawing.focused_points import class_marker
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.numbering import Room
 from kernelstudio.figures.drawing.pen import Box, Marker
@@ -15,7 +15,7 @@ from kernelstudio.figures.lifted.geometry import Geometry
 from kernelstudio.figures.lifted.marks import Dots, Mark, Numbers, Shape
 from kernelstudio.figures.lifted.palette import Palette
 from kernelstudio.figures.lifted.sheet import NET, ROUGH_NET, Sheet
-from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO
+from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, UNLABELLED
 from kernelstudio.learning.arrays import Floats, Indices
 
 # Mixed classes take turns by depth, in this many slices, so that neither buries the other.
@@ -199,8 +199,8 @@ class Drawing:
             ring = signs.ring(len(members), inside=role == "inside")
             yield from dots(role, members[is_here[members]], ring)
         classes, style = geometry.focus.classes, self.palette.style
-        counts = np.bincount(classes[here] - NO_CLASS)
-        commonest_first = np.argsort(-counts)[: np.count_nonzero(counts)] + NO_CLASS
+        counts = np.bincount(classes[here] - UNLABELLED)
+        commonest_first = np.argsort(-counts)[: np.count_nonzero(counts)] + UNLABELLED
         is_mixed = counts.max() < MOSTLY * len(here)
         if is_mixed or not is_crowd:
             here = here[self.depths[here].argsort()]

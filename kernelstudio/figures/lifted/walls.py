@@ -15,6 +15,7 @@ from kernelstudio.figures.lifted.cuboid import Cuboid
 from kernelstudio.figures.lifted.marks import LINE, Mark, Shape, TextMark
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.numerals import subscripted
 from kernelstudio.study import Camera
 
 TICK_TYPE, NAME_TYPE = 0.85, 0.95  # as shares of the style's type size
@@ -125,7 +126,7 @@ def _name(
     style: Style,
 ) -> TextMark:
     em = style.font_size
-    name = elided(name, NAME_TYPE * em, 0.45 * cell.width)
+    name = elided(subscripted(name), NAME_TYPE * em, 0.45 * cell.width)
     if axis == 2:
         label = _beside(
             start + along, np.array([0, 1]), 0.5 * em, name, NAME_TYPE, style.ink, style

@@ -10,6 +10,7 @@ from kernelstudio.figures.drawing.ticks import multiples, round_step, to_the_nea
 from kernelstudio.figures.theme import Style, blend
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.training import Pair
+from kernelstudio.numerals import subscripted
 
 MOST_BANDS = 12
 
@@ -28,7 +29,7 @@ class ColourScale(NamedTuple):
         return _colours(self.kind, len(self.edges) + 1, style.for_pair(self.pair))
 
     def key(self, style: Style) -> Key:
-        return Key(Ramp(self.colours(style), *self.ends), self.name, -1)
+        return Key(Ramp(self.colours(style), *self.ends), subscripted(self.name), -1)
 
 
 def probability_scale(name: str, pair: Pair) -> ColourScale:

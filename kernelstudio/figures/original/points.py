@@ -10,7 +10,7 @@ from matplotlib.colors import to_rgba
 from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Entry, Key
 from kernelstudio.figures.drawing.pen import Marker
 from kernelstudio.figures.original.regression import hidden_target, target_scale
-from kernelstudio.figures.theme import Style
+from kernelstudio.figures.theme import UNLABELLED, Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
@@ -40,7 +40,7 @@ class PointLooks:
     def of(cls, study: Study, style: Style) -> Self:
         dataset, count, target = study.dataset, len(study.dataset), hidden_target(study)
         kinds, entries = np.zeros(count, dtype=np.intp), []
-        plain = [_marker(style, None, count)]
+        plain = [_marker(style, UNLABELLED, count)]
         if target is not None:
             scale = target_scale(study, target)
             kinds = scale.bands(dataset.points[:, target])

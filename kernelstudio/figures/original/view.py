@@ -18,6 +18,7 @@ from kernelstudio.figures.drawing.numbering import Label, Room, draw_labels, num
 from kernelstudio.figures.drawing.pen import Box, Ink, Pen
 from kernelstudio.figures.drawing.ticks import multiples, round_step
 from kernelstudio.figures.original import caption
+from kernelstudio.figures.original.notes import PlacedNote, paint_notes, placed_notes
 from kernelstudio.figures.original.overlay import Overlay, overlay_of
 from kernelstudio.figures.original.painter import PicturePainter
 from kernelstudio.figures.original.picture import OriginalPicture, Sampler, Stems
@@ -162,6 +163,7 @@ class OriginalView(Chart[OriginalPicture]):
         has_changed = (
             is_newly_hidden
             or study.dataset is not before.dataset
+            or study.annotations != before.annotations
             or study.slice is not before.slice
             or (study.limits, study.has_equal_scales) != (before.limits, before.has_equal_scales)
         )
@@ -250,6 +252,10 @@ class OriginalView(Chart[OriginalPicture]):
             draw_labels(pen, labels, room, self.small_type, style.ink)
         if not count:
             self.paint_message(pen, self._invitation())
+        paint_notes(pen, self.notes(self.study), style, count)
+
+    def notes(self, study: Study) -> list[PlacedNote]:
+        return placed_notes(study, self.to_places, self.box, self.style)
 
     def _solved_places(self, places: Floats) -> Floats:
         """Where the scene's points are now: a ring goes with its point, or vanishes with it."""

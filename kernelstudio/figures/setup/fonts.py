@@ -61,8 +61,9 @@ def fonts_registered() -> Iterator[None]:
 
 def names_in(study: Study) -> list[str]:
     """The user's own words that a figure may show."""
-    dataset = study.dataset
-    return [*dataset.class_names, *dataset.feature_names, *(dataset.row_names or ())]
+    dataset, annotations = study.dataset, study.annotations
+    words = annotations.title, *(note.text for note in annotations.notes)
+    return [*dataset.class_names, *dataset.feature_names, *(dataset.row_names or ()), *words]
 
 
 def load_fallbacks(texts: Iterable[str]) -> dict[str, InstalledFont | None]:

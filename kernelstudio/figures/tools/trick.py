@@ -38,12 +38,11 @@ from kernelstudio.learning.kernels.kernels import (
 )
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.kernels.mercer import LARGEST_ENTRY
-from kernelstudio.numerals import short
+from kernelstudio.numerals import SUBSCRIPTS, short
 
 DIGITS = 10
 # Up to this many features, each is named on the figure.
 NAMED_UP_TO = 10
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def dimension(comparison: Comparison, order: int) -> int:
@@ -53,7 +52,7 @@ def dimension(comparison: Comparison, order: int) -> int:
 def feature_names(comparison: Comparison) -> list[str]:
     if comparison.is_series:  # the factors are too long for a table, and are typeset beside it
         powers = islice(monomials(), dimension_of(HIGHEST_ORDER))
-        return [f"φ{i},{j}".translate(_SUBSCRIPTS) for i, j in powers]
+        return [f"φ{i},{j}".translate(SUBSCRIPTS) for i, j in powers]
     terms = [] if comparison.features is None else _named_terms(comparison.kernel)
     return [written_sum([(number(factor, roots=True), name)]) for factor, name in terms]
 

@@ -8,7 +8,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import MISSING, Field, fields, is_dataclass
 from typing import Any, get_args
 
-from kernelstudio.display import Annotations, Callout, Layer, Variation
+from kernelstudio.display import (
+    LONGEST_NOTE,
+    LONGEST_TITLE,
+    MARKER_SCALES,
+    MOST_NOTES,
+    Annotations,
+    Callout,
+    Layer,
+    Variation,
+    drawable,
+)
 from kernelstudio.formats.json_entries import Entry
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
@@ -135,6 +145,25 @@ def _choice(entry: Entry) -> str | float:
     return entry.text() if isinstance(entry.value, str) else entry.number()
 
 
+def _words(entry: Entry, limit: int) -> str:
+    if len(entry.text()) > limit:
+        entry.refuse(tr("{name} must be no longer than {limit:,} characters."), limit=limit)
+    return drawable(entry.text())
+
+
+def _marker_scale(entry: Entry) -> float:
+    low, high = MARKER_SCALES
+    if not low <= entry.number() <= high:
+        entry.refuse(tr("{name} must be from {low} to {high}."), low=low, high=high)
+    return entry.number()
+
+
+def _notes(entry: Entry) -> tuple[Callout, ...]:
+    if len(entry.items()) > MOST_NOTES:
+        entry.refuse(tr("A study can have at most {limit} notes."), limit=MOST_NOTES)
+    return tuple(map(record(Callout, NOTE, "text", "place"), entry.items()))
+
+
 def _views(entry: Entry) -> tuple[str, ...]:
     views = tuple(view.one_of(VIEW_NAMES) for view in entry.items())
     if not views or len(set(views)) < len(views):
@@ -179,15 +208,16 @@ VIEW: dict[str, Reader] = {
     ),
 }
 NOTE: dict[str, Reader] = {
-    "text": Entry.text,
+    "text": lambda entry: _words(entry, LONGEST_NOTE),
     "place": each(_place, 2),
     "tip": each(_place, 2),
     "has_maths": Entry.flag,
+    "columns": each(Entry.index),
 }
 ANNOTATIONS: dict[str, Reader] = {
-    "title": Entry.label,
-    "marker_scale": Entry.positive,
-    "notes": each(record(Callout, NOTE, "text", "place")),
+    "title": lambda entry: _words(entry, LONGEST_TITLE).replace("\n", " "),
+    "marker_scale": _marker_scale,
+    "notes": _notes,
 }
 STUDY: dict[str, Reader] = {
     "settings": _settings,

@@ -49,6 +49,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         bench.live.scene_changed.connect(self._show_scene)
         bench.live.stale_changed.connect(self._present)
+        bench.study_changed.connect(self._follow_marker_size)
         bench.study_changed.connect(self._follow_study)
         bench.selection_changed.connect(self._show_selection)
         appearance.changed.connect(self._restyle)
@@ -143,7 +144,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         return self.renderer
 
     def _new_view(self) -> SomeView:
-        style = current_style()
+        style = current_style().for_study(self.bench.study)
         self.figure.clear()
         self.figure.set_facecolor(style.paper)
         view = self._make_view(self.figure, style)
@@ -186,6 +187,10 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self._has_picture = False
         if self.bench.live.is_stale:  # otherwise a quick answer would come after a blank flash
             self.update()
+
+    def _follow_marker_size(self) -> None:
+        if self.view.style.marker_scale != self.bench.study.annotations.marker_scale:
+            self._restyle()
 
     def _follow_study(self) -> None:
         if self._has_picture and self.view.follow(self.bench.study):

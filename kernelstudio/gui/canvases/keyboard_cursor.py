@@ -23,7 +23,7 @@ FINE_STEP = 0.2
 # What the keyboard reaches is kept this far inside the box, in typographic points.
 EDGE_ROOM = 10.0
 
-_ARROWS: dict[int, tuple[int, int]] = {
+ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Down: (0, -1),
@@ -66,9 +66,9 @@ class KeyboardCursor:
     def press(self, event: QKeyEvent, view: OriginalView, kind: PointKind) -> bool:
         """Returns whether the key was one of its own."""
         bench, has_shift = self._bench, event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if event.key() in _ARROWS:
+        if event.key() in ARROWS:
             step = view.grid_steps * (1 if has_shift or view.has_grid else FINE_STEP)
-            across, up = _ARROWS[event.key()]
+            across, up = ARROWS[event.key()]
             self._move(view, np.array([across, 0 if bench.study.slice.is_line else up]), step)
         elif event.key() not in _PLACING:
             return False

@@ -6,16 +6,19 @@ import numpy as np
 from matplotlib.figure import Figure
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
+from PySide6.QtWidgets import QMenu
 
 from kernelstudio.figures.original.caption import coordinates
 from kernelstudio.figures.original.points import shows_classes
 from kernelstudio.figures.original.view import SMALLEST_UNIT, OriginalView
-from kernelstudio.figures.theme import Style
+from kernelstudio.figures.theme import UNLABELLED, Style
+from kernelstudio.gui.annotations.note_edits import Handle
+from kernelstudio.gui.annotations.note_handles import NoteDrag, NoteHandles, aimed
 from kernelstudio.gui.canvases import gestures
 from kernelstudio.gui.canvases.chart_canvas import EXTENDING, ChartCanvas
 from kernelstudio.gui.canvases.keyboard_cursor import KeyboardCursor, reveal
 from kernelstudio.gui.canvases.point_edits import PointKind, why_not_add
-from kernelstudio.gui.canvases.slice_menu import slice_menu
+from kernelstudio.gui.canvases.slice_menu import add_slice_choices
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
@@ -58,7 +61,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.class_index = 1  # of the points that a left click places
         self.places_test_points = False
         super().__init__(bench, self._make_original)
-        self.keyboard = KeyboardCursor(bench)
+        self.keyboard, self.notes = KeyboardCursor(bench), NoteHandles(self)
         self._pointer: QPointF | None = None
         self._spraying = QTimer(self, interval=SPRAY_INTERVAL)
         self._spraying.timeout.connect(self._spray)
@@ -114,6 +117,10 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         if button not in (Button.LeftButton, Button.RightButton):
             return None
         is_left, index = button == Button.LeftButton, self.point_at(event.position())
+        handle = self._handle_at(event.position())
+        self.notes.let_go()
+        if handle and is_left:
+            return NoteDrag(self.notes, start, handle)
         if is_left and mode in (Mode.ADD, Mode.SELECT):
             if event.modifiers() & EXTENDING or (mode is Mode.SELECT and index is None):
                 return super().gesture_for(event)
@@ -123,10 +130,9 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             return None
         adds = mode in (Mode.ADD, Mode.BRUSH)
         reason = why_not_add(bench.study) if adds else ""
-        if not (is_left or bench.study.slice.is_whole) and (
-            index is not None or reason or not adds
-        ):
-            self._offer_slices(index, event.position())
+        may_slice = index is not None and not bench.study.slice.is_whole
+        if not is_left and (handle or may_slice or reason or not adds):
+            self._offer_menu(index, aimed(self, event.position()), handle)
             return None
         if reason:
             bench.noticed.emit(reason)
@@ -152,6 +158,15 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             point = tuple(view.to_plane(place).tolist())
             self.bench.pointer_moved.emit(point if is_inside else None)
 
+    def place_in_hand(self) -> Floats:
+        """That of the keyboard's cursor, the one selected point, the mouse, or else the middle."""
+        view, selection = self._current_view(), self.bench.selection
+        if self.keyboard.is_shown:
+            return view.to_places(self.keyboard.point)
+        if len(selection) == 1:
+            return view.to_places(self.bench.study.places[selection[0]])
+        return np.array(view.box.centre) if self._pointer is None else aimed(self, self._pointer)
+
     def advice(self) -> str:
         is_whole = self.bench.study.slice.is_whole
         return "" if is_whole else tr("Right-click a point to slice through it.")
@@ -176,6 +191,22 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             painter.drawEllipse(self._pointer, radius, radius)
         if self.keyboard.is_shown:
             self._paint_keyboard_cursor(painter)
+        self.notes.paint(painter)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Button.LeftButton and (handle := self._handle_at(event.position())):
+            self.end_gesture()
+            self.notes.edit(handle.number)
+        else:
+            super().mouseDoubleClickEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        # A chosen note's keys, such as Delete, come before the window's shortcuts.
+        is_offer = event.type() == QEvent.Type.ShortcutOverride
+        if is_offer and isinstance(event, QKeyEvent) and self.notes.takes(event):
+            event.accept()
+            return True
+        return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if (notches := event.angleDelta().y() / NOTCH) and not self.gesture:
@@ -202,14 +233,16 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         kind = self._kind(is_next=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
-        if not self.gesture and self.keyboard.press(event, self._current_view(), kind):
+        if self.notes.takes(event):
+            self.notes.press(event)
+        elif not self.gesture and self.keyboard.press(event, self._current_view(), kind):
             if self.keyboard.is_shown:
                 self.bench.pointer_moved.emit(tuple(self.keyboard.point.tolist()))
         elif event.key() == Qt.Key.Key_Escape and self.keyboard.is_shown:
             self.keyboard.hide()
-        elif event.key() == Qt.Key.Key_Menu and not self.bench.study.slice.is_whole:
-            selection, middle = self.bench.selection, QRectF(self.rect()).center()
-            self._offer_slices(int(selection[0]) if len(selection) == 1 else None, middle)
+        elif event.key() == Qt.Key.Key_Menu:
+            index = int(self.bench.selection[0]) if len(self.bench.selection) == 1 else None
+            self._offer_menu(index, self.place_in_hand(), self.notes.chosen)
         else:
             super().keyPressEvent(event)
         self.update()
@@ -236,8 +269,19 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             self.view.follow(self.bench.study)
         return self.view
 
-    def _offer_slices(self, index: int | None, position: QPointF) -> None:
-        slice_menu(self, self.bench, index).popup(self.mapToGlobal(position).toPoint())
+    def _offer_menu(self, index: int | None, place: Floats, handle: Handle | None) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if not (handle or self.bench.study.slice.is_whole):
+            add_slice_choices(menu, self.bench, index)
+        self.notes.fill(menu, place, handle)
+        menu.popup(self.mapToGlobal(self.position_of(place)).toPoint())
+
+    def _handle_at(self, position: QPointF) -> Handle | None:
+        if self.mode in _RADII or not self.bench.study.annotations.notes:
+            return None
+        is_on_point = self.point_at(position) is not None
+        return self.notes.at(self.place_at(position), is_on_point=is_on_point)
 
     def _kind(self, *, is_next: bool = False) -> PointKind:
         count = max(len(self.bench.study.dataset.class_names), 1)
@@ -246,12 +290,12 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
 
     def _colour(self) -> str:
         has_classes = shows_classes(self.bench.study)
-        return self.view.style.class_colour(self._kind().class_index if has_classes else None)
+        return self.view.style.class_colour(self._kind().class_index if has_classes else UNLABELLED)
 
     def _cursor_at(self, position: QPointF) -> Qt.CursorShape:
-        if isinstance(self.gesture, gestures.Drag | gestures.Pan):
+        if isinstance(self.gesture, gestures.Drag | gestures.Pan | NoteDrag):
             return Shape.ClosedHandCursor
-        if self.mode is Mode.PAN:
+        if self.mode is Mode.PAN or self._handle_at(position):
             return Shape.OpenHandCursor
         if self.mode not in _RADII and not self.gesture and self.point_at(position) is not None:
             return Shape.OpenHandCursor

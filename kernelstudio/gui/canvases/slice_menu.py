@@ -1,26 +1,22 @@
-"""The menu that moves a slice to a point, or back to the mean."""
+"""The entries of a menu that move a slice to a point, or back to the mean."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
 
 
-def slice_menu(parent: QWidget, bench: Workbench, index: int | None) -> QMenu:
+def add_slice_choices(menu: QMenu, bench: Workbench, index: int | None) -> None:
     """For the point `index`, if there is one."""
 
     def pass_through(row: tuple[float, ...] | None) -> None:
         view = bench.study.view
         bench.set_view(replace(view, slice=view.slice._replace(through=row)))
 
-    menu = QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     own = None if index is None else tuple(bench.study.dataset.points[index].tolist())
     to_point = menu.addAction(tr("Slice through this point"), lambda: pass_through(own))
     to_point.setEnabled(own is not None)
     to_mean = menu.addAction(tr("Slice through the mean"), lambda: pass_through(None))
     to_mean.setEnabled(bench.study.view.slice.through is not None)
-    return menu

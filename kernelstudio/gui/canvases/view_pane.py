@@ -63,7 +63,8 @@ class ViewPane(QWidget):
     def _show_title(self) -> None:
         title, bold = self.canvas.view.title(), QFont(self.font())
         bold.setBold(True)
-        self.title.set_text(title)
+        own = self.canvas.bench.study.annotations.title if self.name == "original" else ""
+        self.title.set_text(own or title)
         self.title.setMinimumWidth(QFontMetrics(bold).horizontalAdvance(title) + 6)
 
     def _show_words(self) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFont
 from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Key, RowLegend, in_rows
 from kernelstudio.figures.drawing.pen import Marker
 from kernelstudio.figures.setup.fonts import load_fallbacks
+from kernelstudio.figures.theme import UNLABELLED
 from kernelstudio.figures.tools import table_sheet
 from kernelstudio.formats.tables.importing import Imported
 from kernelstudio.formats.tables.table import Column, Table
@@ -20,6 +21,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.numerals import subscripted
 
 ROWS_SHOWN = 50
 _FIRST_COLUMNS, _LAST_COLUMNS = 16, 4  # of a wide table, whose cells would take seconds to measure
@@ -106,7 +108,7 @@ class ScatterPreview(FigureCanvasQTAgg):
             dataset, task = imported.dataset, imported.task
             features, target = feature_columns(dataset, task), target_column(dataset, task)
             shown = features[:2] if target is None else [features[0], target]
-            names = [shortened(dataset.feature_names[column]) for column in shown]
+            names = [shortened(subscripted(dataset.feature_names[column])) for column in shown]
             load_fallbacks([*names, *dataset.class_names])
             axes.set_facecolor(style.paper)
             axes.spines[:].set_color(style.rule)
@@ -120,7 +122,7 @@ class ScatterPreview(FigureCanvasQTAgg):
     def _scatter(self, dataset: Dataset, places: Floats) -> None:
         style, keys = current_style(), []
         if dataset.classes is None:
-            self.axes.plot(*places.T, **style.class_points(None, len(dataset)))
+            self.axes.plot(*places.T, **style.class_points(UNLABELLED, len(dataset)))
             return
         for index, name in enumerate(dataset.shown_class_names):
             points = places[dataset.classes == index]

@@ -13,8 +13,10 @@ def follow_names(bench: Workbench) -> None:
 
     def load() -> None:
         nonlocal noted, loaded
-        dataset = bench.study.dataset
-        if (names := (dataset.class_names, dataset.feature_names, dataset.row_names)) == loaded:
+        dataset, annotations = bench.study.dataset, bench.study.annotations
+        words = annotations.title, [note.text for note in annotations.notes]
+        names = dataset.class_names, dataset.feature_names, dataset.row_names, words
+        if names == loaded:
             return
         loaded = names
         note = missing_font_note(load_fallbacks(names_in(bench.study)))

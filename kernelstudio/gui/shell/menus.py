@@ -12,6 +12,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from kernelstudio.commands.examples import EXAMPLES
+from kernelstudio.gui.annotations.label_actions import labels_menu
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.class_buttons import ClassButtons
 from kernelstudio.gui.shell.help import show_about, show_keys
@@ -120,6 +121,7 @@ class Menus(QObject):
             [self.undo, self.redo],
             [window.exporting.copy, copy_view.menuAction(), files.copy_as_python, files.paste],
             [selection.select_all, selected.menuAction(), self.classes.menuAction(), self.features],
+            [labels_menu(window.views.original, menu).menuAction()],
             editing.tools,
             [editing.test_points, editing.snap],
         )

@@ -122,6 +122,7 @@ class Live(QObject):
                 _problem(of),
                 replace(of.view, camera=Camera(), figure=FigureOptions()),
                 of.lifted_as,
+                of.annotations,
             )
 
         before, self._study = self._study, study

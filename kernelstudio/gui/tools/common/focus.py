@@ -52,6 +52,7 @@ class Focus:
     def styled(self, style: Style) -> Style:
         """In which ±1 have the colours and shapes of the machine's own classes."""
         machine = self._scene.machine if self._scene else None
+        style = style.for_study(self._bench.study)
         return style.for_pair(machine.pair) if machine else style
 
     def coloured(self, painter: Painter) -> Painter:

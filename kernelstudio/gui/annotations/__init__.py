@@ -1,0 +1,1 @@
+"""The user's own words on a figure: its title, its names and its notes."""
