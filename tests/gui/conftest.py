@@ -22,7 +22,7 @@ def private_app(qapp, tmp_path, monkeypatch):
     background.stop_all()
     gc.enable()
     if appearance.theme != "system" or appearance.is_large:
-        appearance.set_large(False)
+        appearance.set_type_size(None)
         appearance.set_theme("system")
 
 

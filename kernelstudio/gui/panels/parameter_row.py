@@ -26,6 +26,7 @@ _LINEAR_STEPS = 100
 _WIDE_RANGE = 1000  # whole numbers that range further than this get a log slider too
 # In digits of the font. With less room than that, the slider gets a line of its own.
 _NAME_WIDTH, _SLIDER_WIDTH, _BOX_WIDTH = 9, 11, 8.5
+_COMPACT = 1.5, 6.5  # the name and the box, in rows that stand side by side
 
 
 def slider_values(parameter: Parameter) -> list[float]:
@@ -91,7 +92,7 @@ class ParameterRow(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(0)
         self._grid.setColumnStretch(1, 1)
-        self._is_wrapped = False
+        self._is_wrapped, self._widths = False, (float(_NAME_WIDTH), _BOX_WIDTH)
         for place, widget in enumerate((self._label, self.slider, self.box)):
             widget.setAccessibleName(name)
             widget.setAccessibleDescription(tr(parameter.effect))
@@ -103,6 +104,10 @@ class ParameterRow(QWidget):
         self.slider.sliderReleased.connect(bench.end_gesture)
         self.slider.valueChanged.connect(self._slid)
         self.box.editingFinished.connect(self._typed)
+
+    def make_compact(self) -> None:
+        self._widths = _COMPACT
+        self._size_columns()
 
     def show_value(self, value: float) -> None:
         self._value = value
@@ -128,8 +133,9 @@ class ParameterRow(QWidget):
 
     def _size_columns(self) -> None:
         digit = self.fontMetrics().horizontalAdvance("0")
-        self._label.setMinimumWidth(round(_NAME_WIDTH * digit))
-        self.box.setFixedWidth(round(_BOX_WIDTH * digit))
+        name, box = (round(digits * digit) for digits in self._widths)
+        self._label.setMinimumWidth(name)
+        self.box.setFixedWidth(box)
         self._place_slider()
 
     def _place_slider(self) -> None:

@@ -3,7 +3,7 @@
 import html
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from kernelstudio.explain.verdict import Verdict, diagnosed_verdict, verdict
@@ -36,14 +36,11 @@ def _hint(study: Study) -> str:
 
 
 class StatusLine(QWidget):
-    lesson_wanted = Signal()
-
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
         self.suggester = Suggester.of(bench)
         self._notice = ""
-        self._is_untouched = True
         self._headline_colour = ""
         self.headline, self.figures = heading(""), FixedText()
         self.advice = FixedText(2, centred=True)
@@ -52,7 +49,6 @@ class StatusLine(QWidget):
         self.progress.setFixedSize(140, 10)
         self.progress.setAccessibleName(tr("Progress of the solver"))
         self.buttons = [QPushButton() for _ in range(_SUGGESTIONS_SHOWN)]
-        self.lesson_button = QPushButton(tr("Start the first lesson"))
         self.cancel_button = QPushButton(tr("Cancel"))
         self.resume_button = QPushButton(tr("Solve again"))
         self._lay_out()
@@ -63,7 +59,6 @@ class StatusLine(QWidget):
             button.clicked.connect(self._apply_suggestion)
         self.cancel_button.clicked.connect(bench.live.cancel)
         self.resume_button.clicked.connect(bench.live.resume)
-        self.lesson_button.clicked.connect(self.lesson_wanted)
         bench.live.scene_changed.connect(self._show)
         bench.live.stale_changed.connect(self._show)
         self.suggester.changed.connect(self._show_suggestions)
@@ -80,6 +75,7 @@ class StatusLine(QWidget):
 
     def _lay_out(self) -> None:
         first, second = QHBoxLayout(), QHBoxLayout()
+        self.second_line = second
         first.setSpacing(12)
         first.addWidget(self.headline)
         first.addWidget(self.progress)
@@ -87,7 +83,7 @@ class StatusLine(QWidget):
         first.addWidget(self.answers)
         second.setSpacing(6)
         second.addWidget(self.advice, 1)
-        for button in (*self.buttons, self.cancel_button, self.resume_button, self.lesson_button):
+        for button in (*self.buttons, self.cancel_button, self.resume_button):
             second.addWidget(button)
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 5, 6, 1)
@@ -146,8 +142,6 @@ class StatusLine(QWidget):
             button.setVisible(index < len(suggestions))
             if index < len(suggestions):
                 button.setText(suggestions[index].label)
-        is_busy = self._bench.live.is_stale or self._bench.live.is_cancelled
-        self.lesson_button.setVisible(self._is_untouched and not (suggestions or is_busy))
 
     def _apply_suggestion(self) -> None:
         index = [button is self.sender() for button in self.buttons].index(True)
@@ -168,5 +162,4 @@ class StatusLine(QWidget):
         self._show()
 
     def _note_edit(self) -> None:
-        self._is_untouched = False
         self._notice = ""

@@ -92,6 +92,8 @@ def open_first_window(path: Path | None) -> "MainWindow":
     document = Document(Workbench(OPENING.study()))
     document.reset(document.bench.study, tr(OPENING.title))
     window = MainWindow(document)
+    if not path:
+        window.welcome.offer()
     window.show()
 
     def greet() -> None:

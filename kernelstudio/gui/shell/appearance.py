@@ -1,5 +1,7 @@
 """The light or dark theme and the type size in force, for widgets and canvases alike."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
@@ -7,8 +9,9 @@ from PySide6.QtWidgets import QApplication
 from kernelstudio.figures.theme import DARK, LIGHT, Style
 from kernelstudio.gui.shell.preferences import stored
 
-PRESENTATION_SCALE = 1.5
-WIDGET_SCALE = 1.3  # less than the figures', so that the pictures keep their room
+# A presentation's marks and lines grow less than its type, or they would bury the boundary.
+_MARKS_TO_TYPE = 0.75
+_POINTS_PER_PIXEL = 72 / 96  # on every canvas
 
 
 class _Appearance(QObject):
@@ -18,7 +21,11 @@ class _Appearance(QObject):
         super().__init__()
         self.style = LIGHT
         self.theme = "system"  # or "light" or "dark"
-        self.is_large = False
+        self._type_size: float | None = None
+
+    @property
+    def is_large(self) -> bool:
+        return self._type_size is not None
 
     def install(self) -> None:
         """Takes over the application's look, and from then on follows the system's."""
@@ -31,19 +38,20 @@ class _Appearance(QObject):
         self.theme = theme
         self._apply()
 
-    def set_large(self, large: bool) -> None:
-        if large == self.is_large:
-            return
-        self.is_large = large
-        font = QApplication.font()
-        font.setPointSizeF(font.pointSizeF() * WIDGET_SCALE ** (1 if large else -1))
-        QApplication.setFont(font)
-        self._apply()
+    def set_type_size(self, pixels: float | None) -> None:
+        """Of the figures in a presentation. None is the usual size."""
+        if pixels != self._type_size:
+            self._type_size = pixels
+            self._apply()
 
     def _apply(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self.theme == "system" else self.theme == "dark"
-        self.style = (DARK if dark else LIGHT).scaled(PRESENTATION_SCALE if self.is_large else 1)
+        self.style = DARK if dark else LIGHT
+        if self._type_size:
+            points = self._type_size * _POINTS_PER_PIXEL
+            marks = max(1, _MARKS_TO_TYPE * points / self.style.font_size)
+            self.style = replace(self.style.scaled(marks), font_size=points)
         QApplication.setPalette(_palette(self.style))
         for kind, (role, colour) in _raised(self.style).items():
             palette = _palette(self.style)

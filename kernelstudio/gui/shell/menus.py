@@ -1,23 +1,21 @@
 """The menu bar and the toolbar, which share their actions."""
 
-import re
-import sys
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSettings, QSize, Qt
+from PySide6.QtCore import QObject, QSettings
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QMenu
 
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.gui.annotations.label_actions import labels_menu
 from kernelstudio.gui.shell.appearance import appearance
-from kernelstudio.gui.shell.class_buttons import ClassButtons
 from kernelstudio.gui.shell.help import show_about, show_keys
 from kernelstudio.gui.shell.language import SYSTEM, chosen_language
 from kernelstudio.gui.shell.layer_menu import LayerMenu
+from kernelstudio.gui.shell.toolbar import Toolbar
 from kernelstudio.gui.tools.catalogue import TOOL_GROUPS
 from kernelstudio.gui.widgets.actions import action, add_choices
 from kernelstudio.gui.widgets.icons import icon
@@ -29,8 +27,6 @@ if TYPE_CHECKING:
     from kernelstudio.gui.shell.window import MainWindow
 
 Key = QKeySequence.StandardKey
-_FULL_SCREEN = "Ctrl+Meta+F" if sys.platform == "darwin" else "F11"  # macOS keeps F11 for itself
-_MNEMONIC = re.compile(r"\(&.\)|&")  # as in "E&xamples" and "示例(&X)"
 # The number of the lesson that begins each group.
 _LESSON_GROUPS = {
     1: tr_noop("Lines and margins"),
@@ -41,16 +37,11 @@ _LESSON_GROUPS = {
 }
 
 
-def _fill(menu: QMenu | QToolBar, *groups: list[QAction]) -> None:
+def _fill(menu: QMenu, *groups: list[QAction]) -> None:
     for index, group in enumerate(groups):
         if index:
             menu.addSeparator()
         menu.addActions(group)
-
-
-def _drop_down(menu: QMenu, button: QWidget) -> None:
-    # A button's own menu would add an arrow, which only a style sheet, deaf to themes, removes.
-    menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
 
 class Menus(QObject):
@@ -139,18 +130,12 @@ class Menus(QObject):
         ]
         together = action(self, tr("Show all three views"), views.show_all, keys="Ctrl+4")
         switch = action(self, tr("Feature space or surface"), views.switch.toggle, keys="Ctrl+L")
-        self.panels = action(
-            self, tr("Side panels"), window.sidebar.setVisible, keys="F9", checked=True
-        )
-        self.presentation = action(
-            self, tr("Presentation"), window.present, keys=_FULL_SCREEN, picture="presentation",
-            checked=False,
-        )  # fmt: skip
         theme, language = QMenu(tr("Theme"), menu), QMenu(tr("Language"), menu)
         themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
         self.themes = add_choices(theme, themes, appearance.theme, self._choose_theme)
         languages = {SYSTEM: tr("Follow the system"), **LANGUAGES}
         self.languages = add_choices(language, languages, chosen_language(), window.switch_language)
+        present = window.presentation.switch
         self.reset = action(self, tr("Reset the layout"), window.reset_layout)
         self.layers = LayerMenu(window.bench, menu)
         _fill(
@@ -158,7 +143,7 @@ class Menus(QObject):
             [self.layers.menuAction(), self.layers.hide_answer],
             [editing.zoom_in, editing.zoom_out, editing.fit],
             [*alone, together, switch, views.lifted.edge_on, views.compare],
-            [self.panels, window.table.results, self.presentation, self.reset],
+            [window.arrangement.panels, window.table.results, present, self.reset],
             [window.scenes.menu.menuAction()],
             [theme.menuAction(), language.menuAction()],
         )
@@ -181,7 +166,7 @@ class Menus(QObject):
             for name, title, keys in tools:
                 place.addAction(action(self, tr(title), partial(window.open_tool, name), keys=keys))
         menu.addSeparator()
-        menu.addAction(window.dock.dismiss)
+        menu.addActions([window.dock.maximise, window.dock.dismiss])
 
     def _list_lessons(self) -> None:
         """On first use, as reading the lessons would slow the launch."""
@@ -199,30 +184,14 @@ class Menus(QObject):
         QSettings().setValue("theme", theme)
         appearance.set_theme(theme)
 
-    def _toolbar(self) -> QToolBar:
-        window, editing = self._window, self._window.editing
-        bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(16, 16))
-        bar.toggleViewAction().setVisible(False)
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        bare = [self.undo, self.redo], [editing.fit, editing.snap]
-        bar.addActions(editing.tools)
-        self._class_buttons = ClassButtons(bar, window.classes, editing.test_points)
-        bar.addSeparator()
-        _fill(bar, *bare)
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(gap)
+    def _toolbar(self) -> Toolbar:
+        window = self._window
         menus = {
             "dices": self.examples,
             "flask-conical": self.tools,
             "graduation-cap": self.lessons,
         }
-        for picture, menu in menus.items():
-            opener = bar.addAction(icon(picture), _MNEMONIC.sub("", menu.title()))
-            opener.triggered.connect(partial(_drop_down, menu, bar.widgetForAction(opener)))
-        bar.addSeparator()
-        bar.addActions([self.presentation, window.exporting.export])
-        for each in (*bare[0], *bare[1], self.presentation):
-            if isinstance(plain := bar.widgetForAction(each), QToolButton):
-                plain.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
-        return bar
+        return Toolbar(
+            window.editing, window.classes, (self.undo, self.redo), menus,
+            window.presentation.switch, window.exporting.export,
+        )  # fmt: skip

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from kernelstudio.display import Variation
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 
 class ViewArea(QWidget):
+    chosen = Signal()  # which views to show
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.original = OriginalCanvas(bench)
@@ -40,6 +42,7 @@ class ViewArea(QWidget):
             "support": ViewPane("support", self.support, caption_lines=1),
         }
         self.maximised: str | None = None
+        self.needs_third = False  # whether all three were asked for, even in a presentation
         self.switch = LiftedSwitch(self.lifted)
         original, lifted, support = self.panes.values()
         choosers = ComponentChooser, SliceChooser, ScalesSwitch
@@ -78,6 +81,7 @@ class ViewArea(QWidget):
         self._bench.set_view(study.view)
 
     def show_all(self) -> None:
+        self.needs_third = True
         self.set_comparing(False)
         self.maximise(None)
 
@@ -92,6 +96,7 @@ class ViewArea(QWidget):
         for pane in self.panes.values():
             pane.setVisible(name in (None, pane.name))
             pane.show_maximised(name == pane.name)
+        self.chosen.emit()
         if name:
             self.panes[name].canvas.setFocus()
 
@@ -105,7 +110,10 @@ class ViewArea(QWidget):
             self.grid.export_wanted.connect(self.panes["original"].export.trigger)
             self.column.insertWidget(self.column.indexOf(self._across), self.grid, 1)
         if self.grid:
+            is_switched = self._across.isHidden() != bool(vary)
             self.compare.setChecked(bool(vary))
             self._across.setVisible(not vary)
             self.grid.follow_study()
             self.grid.setVisible(bool(vary))
+            if is_switched:
+                self.chosen.emit()

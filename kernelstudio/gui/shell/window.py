@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QKeySequence, QPalette
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from kernelstudio.commands.examples import Example
@@ -16,16 +16,18 @@ from kernelstudio.gui.panels.kernel_panel import KernelPanel
 from kernelstudio.gui.panels.point_table import PointTable
 from kernelstudio.gui.panels.status_line import StatusLine
 from kernelstudio.gui.scenes.scene_actions import SceneActions
-from kernelstudio.gui.shell.appearance import WIDGET_SCALE, appearance
+from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.class_actions import ClassActions
 from kernelstudio.gui.shell.editing_actions import EditingActions
 from kernelstudio.gui.shell.font_fallback import follow_names
 from kernelstudio.gui.shell.language import choose_language
 from kernelstudio.gui.shell.menus import Menus
-from kernelstudio.gui.shell.preferences import stored
+from kernelstudio.gui.shell.presentation import Presentation
 from kernelstudio.gui.shell.selection_actions import SelectionActions
-from kernelstudio.gui.shell.tool_dock import LEAST_WIDTH, ToolDock
+from kernelstudio.gui.shell.tool_dock import ToolDock
 from kernelstudio.gui.shell.view_area import ViewArea
+from kernelstudio.gui.shell.welcome import Welcome
+from kernelstudio.gui.shell.window_layout import WindowLayout
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import scrolling
@@ -36,7 +38,6 @@ from kernelstudio.study import Study, ViewOptions
 if TYPE_CHECKING:
     from kernelstudio.lessons.lesson import Lesson
 
-_SIZE = QSize(1400, 860)  # on a smaller screen, the window opens maximised
 _SIDEBAR_WIDTH, _DOCK_WIDTH = 296, 400
 
 
@@ -50,20 +51,28 @@ class MainWindow(QMainWindow):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.document, self.bench = document, document.bench
         self._hands_over = False
-        self._before_presentation: Qt.WindowState | None = None
         follow_names(self.bench)
         self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
         self.table = PointTable(self.bench)
         self.views, self.dock = ViewArea(self.bench), ToolDock(self.bench)
         self.lessons, self.status = LessonSlot(document), StatusLine(self.bench)
         self._lay_out()
+        self.arrangement = WindowLayout(self, self.sidebar)
+        self.presentation = Presentation(
+            self, self.bench, self.arrangement, self.views, self.dock, self.lessons, self.status
+        )
         self.editing = EditingActions(self.bench, self.views.original, self)
         self.classes = ClassActions(self.bench, self.views.original, self)
         self.selection = SelectionActions(self.bench, self.views.original, self)
         self.files, self.exporting = FileActions(document, self), Exporting(document, self)
         self.scenes = SceneActions(self)
         self.menus = Menus(self)
-        self._restore_layout()
+        work = self.bench.history.indexChanged, self.bench.study_replaced, self.dock.changed
+        self.welcome = Welcome(
+            self.files.new.trigger, self._start_first_lesson, self.files.open.trigger, work
+        )
+        self.status.second_line.addWidget(self.welcome)
+        self.arrangement.restore()
         self.views.original.setFocus()
 
         for pane in self.views.panes.values():
@@ -72,9 +81,9 @@ class MainWindow(QMainWindow):
         self.lessons.tool_requested.connect(self.dock.open_afresh)
         self.lessons.tab_requested.connect(self.dock.show_tab)
         self.lessons.view_requested.connect(self._prepare_for_step)
-        self.lessons.panels_requested.connect(self._show_panels)
+        self.lessons.panels_requested.connect(self._show_settings)
         self.lessons.chosen.connect(self.start_lesson)
-        self.status.lesson_wanted.connect(self._start_first_lesson)
+        self.welcome.offered.connect(self.menus.toolbar.keep_to_essentials)
         self.files.window_requested.connect(self.open_another)
         self.files.table_opened.connect(self.editing.guard_rows)
         document.changed.connect(self._show_title)
@@ -86,7 +95,9 @@ class MainWindow(QMainWindow):
         return window
 
     def open_tool(self, name: str) -> None:
-        self.dock.open(name)
+        """In a presentation it fills the screen, as only then is its type large enough."""
+        fills = self.dock.is_filling if self.dock.name else self.presentation.is_on
+        self.dock.open(name, fills)
 
     def load_example(self, example: Example) -> None:
         study = replace(example.study(), view=ViewOptions(figure=self.bench.study.view.figure))
@@ -101,33 +112,13 @@ class MainWindow(QMainWindow):
         window.lessons.start(lesson)
 
     def present(self, is_on: bool) -> None:
-        if is_on and self._before_presentation is None:
-            self._save_layout()
-            self._before_presentation = self.windowState()
-            self._show_panels(False)
-            self.dock.setMinimumWidth(round(_DOCK_WIDTH * WIDGET_SCALE))
-            self.showFullScreen()
-        elif not is_on and self._before_presentation is not None:
-            state, self._before_presentation = self._before_presentation, None
-            self.dock.setMinimumWidth(LEAST_WIDTH)
-            self._restore_panels()
-            self.setWindowState(state)
-        self.menus.presentation.setChecked(is_on)
-        appearance.set_large(is_on)
-        if is_on:
-            hint = tr("Esc leaves the presentation. F9 shows the panels; {keys}, 2 or 3 one view.")
-            keys = QKeySequence("Ctrl+1").toString(QKeySequence.SequenceFormat.NativeText)
-            self.bench.noticed.emit(hint.format(keys=keys))
+        self.presentation.show(is_on)
 
     def reset_layout(self) -> None:
-        self.present(False)
-        self.showNormal()
-        self._take_default_size()
-        self._show_panels(True)
+        self.presentation.leave()
         self.views.maximise(None)
         self.open_tool("")
-        for splitter in self.findChildren(Splitter):
-            splitter.reset()
+        self.arrangement.reset()
 
     def switch_language(self, choice: str) -> None:
         choose_language(choice)
@@ -136,8 +127,8 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, window, window._rebuild)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._before_presentation is not None:
-            self.present(False)
+        if event.key() == Qt.Key.Key_Escape and not self.presentation.is_usual:
+            self.presentation.leave()
         else:
             super().keyPressEvent(event)
 
@@ -148,10 +139,10 @@ class MainWindow(QMainWindow):
                 event.ignore()
                 return
             self.document.close()
-        if self._before_presentation is not None:
-            appearance.set_large(False)
-        else:
-            self._save_layout()
+        if self.presentation.is_usual:
+            self.arrangement.save()
+        elif self.presentation.is_on:
+            appearance.set_type_size(None)
         if self in MainWindow.opened:
             MainWindow.opened.remove(self)
 
@@ -180,43 +171,20 @@ class MainWindow(QMainWindow):
         column.addWidget(self.status)
         self.setCentralWidget(centre)
 
-    def _take_default_size(self) -> None:
-        room = self.screen().availableSize()
-        self.resize(_SIZE.boundedTo(room * 0.92))
-        if self.size() != _SIZE:
-            self.setWindowState(Qt.WindowState.WindowMaximized)
-
-    def _restore_layout(self) -> None:
-        if not self.restoreGeometry(stored("layout/window", QByteArray())):
-            self._take_default_size()
-        elif self.size().isEmpty() or not QGuiApplication.screenAt(self.geometry().center()):
-            self.move(self.screen().availableGeometry().topLeft())  # the setting is damaged
-            self._take_default_size()
-        self._restore_panels()
-
-    def _restore_panels(self) -> None:
-        for splitter in self.findChildren(Splitter):
-            splitter.restore(stored(f"layout/{splitter.objectName()}", QByteArray()))
-        self._show_panels(stored("layout/panels", True))
-
-    def _save_layout(self) -> None:
-        settings = QSettings()
-        settings.setValue("layout/window", self.saveGeometry())
-        settings.setValue("layout/panels", self.menus.panels.isChecked())
-        for splitter in self.findChildren(Splitter):
-            settings.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
-
-    def _show_panels(self, visible: bool = True) -> None:
-        self.menus.panels.setChecked(visible)
-        self.sidebar.setVisible(visible)
+    def _show_settings(self) -> None:
+        if not self.presentation.is_on:  # which has its own controls for them
+            self.arrangement.show_panels(True)
 
     def _rebuild(self) -> None:
         """Hands the document, with its history, to a window in the new language."""
-        self.present(False)
-        self._save_layout()
+        self.presentation.leave()
+        self.arrangement.save()
         window = self.open_another(self.document)
-        window.open_tool(self.dock.name)
+        if self.dock.name:
+            window.open_tool(self.dock.name)
         window.lessons.take_over(self.lessons)
+        if not self.welcome.isHidden():
+            window.welcome.offer()
         self._hands_over = True
         self.close()
 

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton
 
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons, load_lesson
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.window import MainWindow
 
 LESSON = """
@@ -160,19 +159,17 @@ def test_the_strip_keeps_its_height_between_steps_and_grows_with_large_type(you)
         you.press(you.pane.next)
         heights.add(you.pane.height())
     assert len(heights) == 1
-    appearance.set_large(True)
+    you.window.present(True)
     you.settle()
     assert you.pane.height() > max(heights)
     assert you.pane.body.verticalScrollBar().maximum() == 0
-    appearance.set_large(False)
+    you.window.present(False)
 
 
-def test_a_step_that_asks_for_a_setting_brings_the_panels_into_a_presentation(you, lesson):
+def test_a_step_that_asks_for_a_setting_finds_its_controls_in_a_presentation(you, lesson):
     you.window.present(True)
-    you.window.start_lesson(bundled_lessons()[0])
-    you.settle()
-    assert not you.window.kernel_panel.isVisible()
     you.window.start_lesson(lesson)
     you.settle()
-    assert you.window.kernel_panel.isVisible()
+    assert you.window.presentation.bar.controls.space.isVisible()
+    assert not you.window.sidebar.isVisible()
     you.window.present(False)

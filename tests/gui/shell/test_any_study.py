@@ -268,16 +268,6 @@ def test_a_wide_table_has_a_column_for_each_of_its_thousand(open_window):
     assert window.minimumSizeHint().width() <= 1366
 
 
-@pytest.mark.parametrize("is_large", [False, True])
-def test_a_slider_keeps_its_length_in_a_narrow_panel(qtbot, open_window, is_large):
-    window = open_window()
-    window.present(is_large)
-    window.sidebar.show()
-    window.sidebar.setFixedWidth(240)
-    rows = [*window.dataset_panel.rows.values(), *window.kernel_panel.rows.values()]
-    qtbot.waitUntil(lambda: min(row.slider.width() for row in rows if row.isVisible()) >= 80)
-
-
 def test_a_long_solve_is_cancelled_and_taken_up_again(qtbot, open_window, solved, monkeypatch):
     window = open_window("moons")
     status, may_end, solve = window.status, threading.Event(), Scene.of

@@ -23,7 +23,6 @@ from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.formats.study.embedding import embedded_study
 from kernelstudio.gui.export.export_dialog import ExportDialog
 from kernelstudio.gui.panels import dataset_panel
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.window import MainWindow
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.widgets.prompts import Role
@@ -274,18 +273,6 @@ def test_the_switch_marks_the_lifted_picture_that_is_shown(qtbot, open_window, s
     solved(window.bench)
     assert features.isChecked()
     assert window.views.lifted.view.picture.embedding.is_feature_space
-
-
-def test_escape_ends_a_presentation(qtbot, open_window):
-    window = open_window()
-    size = appearance.style.marker_size
-    qtbot.keySequence(window.views.original, window.menus.presentation.shortcut())
-    assert window.isFullScreen()
-    assert appearance.style.marker_size > size
-    qtbot.keyClick(window.views.original, Qt.Key.Key_Escape)
-    assert not window.isFullScreen()
-    assert window.sidebar.isVisible()
-    assert appearance.style.marker_size == size
 
 
 def test_the_layout_is_remembered_and_can_be_reset(qtbot, open_window):

@@ -107,6 +107,9 @@ def test_a_pair_that_is_gone_gives_way_to_points_that_are_there(qtbot, bench, to
 
 def test_the_tables_rows_grow_with_a_presentations_type(qtbot, tool):
     usual = tool.table.rowHeight(0)
-    appearance.set_large(True)
+    font = tool.font()
+    font.setPointSize(18)
+    tool.setFont(font)
+    appearance.set_type_size(24)
     qtbot.waitUntil(lambda: tool.table.rowHeight(0) > usual)
     assert tool.table.viewport().height() >= 3 * tool.table.fontMetrics().height()

@@ -56,8 +56,8 @@ class Page(QWidget):
 
     def set_picture(self, picture: QWidget, *, takes_half: bool = False) -> None:
         """It stands above the finished `column`, or beside it on a wide page."""
-        self._halves.insertWidget(0, picture, 1)
-        self._column_share = int(takes_half)
+        self._halves.insertWidget(0, picture, 3)
+        self._column_share = 3 * takes_half
         self.column.addStretch()
 
     def minimumSizeHint(self) -> QSize:
@@ -67,7 +67,7 @@ class Page(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_wide, direction = self.width() > WIDE * self.height(), QBoxLayout.Direction
         self._halves.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
-        self._halves.setStretchFactor(self.column, 1 if is_wide else self._column_share)
+        self._halves.setStretchFactor(self.column, 2 if is_wide else self._column_share)
 
     def catch_up(self) -> None:
         """Brings the page in line with `scene`."""

@@ -1,0 +1,136 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.tools.catalogue import TOOL_TITLES
+from tests.gui.shell.driving import choose, click, type_into
+
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
+pytestmark = pytest.mark.usefixtures("synchronous")
+
+
+@pytest.fixture
+def press(qtbot):
+    def pressed(window, keys):
+        qtbot.keySequence(window.focusWidget() or window, keys)
+        QApplication.processEvents()
+
+    return pressed
+
+
+@pytest.fixture
+def presenting(qtbot, open_window, press):
+    window = open_window("moons")
+    press(window, window.presentation.switch.shortcut())
+    qtbot.waitUntil(lambda: window.bench.live.is_current)
+    return window
+
+
+def shown_views(window):
+    return [name for name, pane in window.views.panes.items() if pane.isVisible()]
+
+
+def test_a_presentation_shows_pictures_sliders_and_a_short_verdict(presenting):
+    window, bar = presenting, presenting.presentation.bar
+    assert window.isFullScreen() and shown_views(window) == ["original", "lifted"]
+    caption = window.views.panes["original"].caption
+    for part in (window.menuBar(), window.menus.toolbar, window.sidebar, window.status, caption):
+        assert not part.isVisible()
+    assert {name for name, row in bar.controls.rows.items() if row.isVisible()} >= {"C", "gamma"}
+    assert bar.headline.text() == window.status.headline.text()
+    assert "support vectors" in bar.figures.text() and " ms" not in bar.figures.text()
+
+
+def test_the_type_suits_the_screen_and_leaves_other_windows_alone(open_window, presenting):
+    screen, bar = presenting.screen().size(), presenting.presentation.bar
+    wanted = 24 * min(screen.height(), 0.75 * screen.width()) / 768
+    for text in (bar.headline, bar.controls.model, bar.controls.rows["C"].box):
+        assert text.fontInfo().pixelSize() == pytest.approx(wanted, abs=1)
+    assert presenting.views.original.view.style.font_size * 96 / 72 == pytest.approx(wanted)
+    assert open_window().kernel_panel.font() == QApplication.font()
+
+
+def test_escape_brings_back_the_window_as_it_was(open_window, press):
+    window = open_window()
+    style, font, width = appearance.style, window.views.font(), window.sidebar.width()
+    press(window, window.presentation.switch.shortcut())
+    press(window, "Esc")
+    assert not window.isFullScreen() and not window.presentation.bar.isVisible()
+    assert (appearance.style, window.views.font(), window.sidebar.width()) == (style, font, width)
+    assert len(shown_views(window)) == 3
+    assert window.menuBar().isVisible() and window.status.isVisible()
+
+
+def test_the_bar_changes_the_study_and_shortcuts_work_without_menus(qtbot, presenting, press):
+    window, controls = presenting, presenting.presentation.bar.controls
+    before, slider = window.bench.study.settings, controls.rows["C"].slider
+    click(qtbot, slider, QPoint(slider.width() // 10, slider.height() // 2))
+    assert window.bench.study.settings.values["C"] < before.values["C"]
+    press(window, "Ctrl+Z")
+    assert window.bench.study.settings == before
+    choose(qtbot, controls.space, "polynomial")
+    assert controls.rows["degree"].isVisible()
+    press(window, "Ctrl+3")
+    assert shown_views(window) == ["support"]
+    press(window, "Ctrl+4")
+    assert len(shown_views(window)) == 3
+
+
+def test_a_refused_value_is_explained_without_the_status_line(qtbot, presenting):
+    type_into(qtbot, presenting.presentation.bar.controls.rows["C"].box, "-1")
+    toast = presenting.presentation.toast
+    assert toast.isVisible() and toast.text().startswith("C ")
+
+
+def test_hiding_the_answer_hides_a_presentations_verdict(qtbot, presenting, press):
+    press(presenting, "H")
+    bar = presenting.presentation.bar
+    qtbot.waitUntil(lambda: bar.headline.text() + bar.figures.text() == "")
+
+
+@pytest.mark.parametrize("is_presenting", [False, True])
+def test_a_maximised_tool_hides_the_answer(qtbot, open_window, press, is_presenting):
+    window = open_window("moons")
+    press(window, "Alt+1")
+    window.dock.show_tab(1)
+    window.present(is_presenting)
+    press(window, "Ctrl+5")
+    bar, picture = window.presentation.bar, window.dock.tools["perceptron"].steps_page.canvas
+    assert not (shown_views(window) or window.status.isVisible() or window.sidebar.isVisible())
+    assert not (bar and bar.isVisible())
+    qtbot.waitUntil(lambda: picture.width() > window.width() / 2)
+    [button] = [
+        each for each in window.dock.maximise.associatedObjects() if each.inherits("QToolButton")
+    ]
+    click(qtbot, button)
+    assert len(shown_views(window)) == 3 and window.sidebar.isVisible() != is_presenting
+
+
+@pytest.mark.parametrize("keys", ["Esc", "Alt+0", "Ctrl+4", "Ctrl+G"])
+def test_the_views_come_back_from_behind_a_tool(open_window, press, keys):
+    window = open_window()
+    press(window, "Alt+1")
+    press(window, "Ctrl+5")
+    press(window, keys)
+    assert window.views.isVisible() and window.sidebar.isVisible() and window.status.isVisible()
+
+
+def test_every_tool_opened_in_a_presentation_fills_the_screen(qtbot, presenting):
+    for name in TOOL_TITLES:
+        presenting.open_tool(name)
+        assert presenting.dock.is_filling and not presenting.views.isVisible()
+        assert presenting.dock.tools[name].font() == presenting.font()
+
+
+@pytest.mark.parametrize("points", [9, 13, 18, 26])
+def test_the_side_panel_never_squeezes_a_slider(qtbot, open_window, points):
+    window = open_window("moons")
+    font = window.font()
+    font.setPointSize(points)
+    window.sidebar.setFont(font)
+    rows = [*window.dataset_panel.rows.values(), *window.kernel_panel.rows.values()]
+    least = max(80, 10 * window.sidebar.fontMetrics().horizontalAdvance("0"))
+    for width in range(240, 700, 45):
+        window.sidebar.setFixedWidth(width)
+        qtbot.waitUntil(lambda: all(row.slider.width() >= least for row in rows if row.isVisible()))
