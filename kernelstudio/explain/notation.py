@@ -90,6 +90,12 @@ def subscript(index: int) -> str:
     return str(index + 1).translate(SUBSCRIPTS)
 
 
+def power_of_ten(exponent: int) -> str:
+    if -2 <= exponent <= 2:
+        return short(10.0**exponent)
+    return "10" + str(exponent).translate(_SUPERSCRIPTS).replace("-", "⁻")
+
+
 def written_sum(terms: Iterable[tuple[str, str]]) -> str:
     """Σ coefficient·name, without the terms that are 0 or the factors that are 1."""
     parts: list[str] = []

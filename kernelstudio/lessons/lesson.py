@@ -16,6 +16,8 @@ TOOL_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {
         *("perceptron-converged", "perceptron-cycled", "orders-overlaid"),
     ),
     "dual": ("table-sorted", "f-probed", "non-support-removed"),
+    "smo": ("smo-stepped", "smo-clipped", "smo-finished"),
+    "path": ("path-scrubbed",),
     "lift": ("lift-scrubbed", "lift-played", "gif-exported"),
     "formula": ("formula-tried", "formula-separates"),
     "trick": ("pair-picked", "order-raised"),

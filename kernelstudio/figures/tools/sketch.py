@@ -16,7 +16,7 @@ from kernelstudio.learning.progress import Progress
 from kernelstudio.study import Limits
 
 Colour = Literal["ink", "muted", "accent", "positive", "negative"]  # of the `Style`
-MarkKind = Literal["mistake", "on-margin", "inside", "chosen", "handle", "probe"]
+MarkKind = Literal["mistake", "on-margin", "inside", "chosen", "working", "handle", "probe"]
 
 # A tool's picture is small, and may be one of thirty or a frame of a film.
 SKETCH_DETAIL = Detail(2.0, 2e6, 64)
@@ -81,6 +81,7 @@ class Sketch:
     strokes: tuple[Stroke, ...] = ()
     marks: tuple[Mark, ...] = ()
     featured: Indices | None = None  # if given, the other points fade
+    rows: Indices | None = None  # the points' places in the study, if those are to number them
 
 
 def regions(terrain: DecisionGrid) -> tuple[Outline, ...]:

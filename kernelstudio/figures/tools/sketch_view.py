@@ -151,10 +151,14 @@ class SketchView(Chart[None]):
         self._paint_marks(pen, ("mistake",))
         if len(featured) > CROWD:
             self._paint_strokes(pen)
-        self._paint_marks(pen, ("chosen", "handle", "probe"))
+        self._paint_marks(pen, ("chosen", "working", "handle", "probe"))
         if 0 < count <= NUMBERED_UP_TO:
+            rows = np.arange(count) if sketch.rows is None else sketch.rows
+            by_row = np.full((rows.max() + 1, 2), np.nan)
+            by_row[rows] = places
             # Rings come and go with each step, so every number leaves room for one.
-            labels = numbered(places, np.ones(count, np.bool_), self.box, style.point_size(count))
+            has_ring = np.ones(len(by_row), np.bool_)
+            labels = numbered(by_row, has_ring, self.box, style.point_size(count))
             draw_labels(pen, labels, Room(self.box), self.small_type, style.ink)
 
     def _paint_strokes(self, pen: Pen) -> None:
@@ -182,6 +186,8 @@ class SketchView(Chart[None]):
                 return Marker.of(style.mistake(count))
             case "chosen":
                 return Marker("o", 3.2 * size, "none", style.ink, 1.7 * width)
+            case "working":
+                return Marker("o", 3.1 * size, "none", style.accent, 2.2 * width)
             case "handle":
                 return Marker("o", 1.8 * size, style.paper, style.accent, 1.6 * width)
             case "probe":

@@ -17,6 +17,8 @@ TOOL_GROUPS = {
     tr_noop("Lines and margins"): (
         Listing("perceptron", tr_noop("Your line, then the perceptron's"), "Alt+1"),
         Listing("dual", tr_noop("The dual, opened"), "Alt+2"),
+        Listing("smo", tr_noop("SMO, step by step")),
+        Listing("path", tr_noop("The path over C")),
     ),
     tr_noop("Lifts and kernels"): (
         Listing("lift", tr_noop("The lift, animated"), "Alt+3"),

@@ -14,6 +14,7 @@ from pytest import approx
 
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.experiments.smo import STOPPING_VIOLATION
 from kernelstudio.learning.kernels.kernels import Polynomial
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
@@ -292,7 +293,35 @@ def what_makes_a_kernel(you):
     yield []
 
 
+def smo(you):
+    page = you.tool.page
+    you.press(page.player.forward)
+    (step,) = page.shown.run.steps
+    first, second = you.dataset.points[list(step.pair)]
+    assert step.eta == approx(((first - second) ** 2).sum())
+    assert page.shown.run.fit(1).multipliers == approx(you.fit.multipliers)
+    yield [you.fit.coefficients.sum(), step.errors[1] - step.errors[0], step.eta, step.after[0]]
+
+    page = you.tool.page
+    you.press(page.player.forward)
+    step = page.shown.run.steps[0]
+    assert step.after[1] == step.high == you.value("C") and you.fit.slack.any()
+    yield [step.low, step.unclipped, step.high]
+
+    page = you.tool.page
+    you.sweep(page.history, page.history.rect().center(), page.history.rect().topRight())
+    run, fit = page.shown.run, you.fit
+    assert (np.diff(run.duals) > 0).all() and (np.diff(run.violations) > 0).any()
+    assert run.violations[-1] < STOPPING_VIOLATION and run.last == len(run.steps) + 1
+    margins, multipliers = fit.functional_margin, fit.multipliers
+    (level,) = {round(m, 6) for m in margins[(multipliers > 0) & (multipliers < fit.bound)]}
+    assert (margins[multipliers == 0] >= level).all()
+    assert (margins[multipliers == fit.bound] <= level).all()
+    yield [level, multipliers.min(), level, level, STOPPING_VIOLATION, len(fit.support_vectors)]
+
+
 SCRIPTS = (
     *(a_line, perceptron, widest_margin, dual, outliers, lifting_xor, lifting_circles),
     *(cover, kernel_trick, overfitting, what_makes_a_kernel),
+    smo,
 )

@@ -8,7 +8,9 @@ def settle(qtbot):
     def wait(tool):
         live = tool.bench.live
         qtbot.waitUntil(
-            lambda: live.is_current and tool.page.scene is live.scene and not tool.page.is_busy,
+            lambda: (
+                live.is_current and tool.page.scene is live.scene.focused and not tool.page.is_busy
+            ),
             timeout=60_000,
         )
         return tool.page

@@ -48,7 +48,9 @@ def show(qtbot, tool, study):
     qtbot.waitUntil(lambda: tool.bench.live.is_current and not tool.is_catching_up)
 
 
-@pytest.mark.parametrize("name", ["perceptron", "dual", "formula", "trick", "mercer", "cover"])
+@pytest.mark.parametrize(
+    "name", ["perceptron", "dual", "formula", "trick", "mercer", "cover", "smo", "path"]
+)
 def test_a_tool_draws_any_study_or_says_what_it_needs(qtbot, opened, name):
     tool = opened(name)
     for study in STUDIES:

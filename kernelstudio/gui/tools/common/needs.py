@@ -8,15 +8,18 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 from kernelstudio.gui.panels.plane_offer import PlaneOffer
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import plain_label
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.training_set import Task, feature_columns
 from kernelstudio.learning.models.catalogue import default_model
+from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.study import Study
 
 
 class Need(Flag):
     NOTHING = 0
     CLASSES = auto()  # a model that classifies
+    SVM = auto()  # the hard or the soft margin
+    SOFT_MARGIN = auto()
     PLANE = auto()  # exactly two features
 
     def unmet(self, study: Study) -> "Need":
@@ -26,9 +29,23 @@ class Need(Flag):
             task is not Task.CLASSIFICATION or study.dataset.classes is None
         ):
             return Need.CLASSES
+        if Need.SVM in self and study.settings.model_kind not in (HardMargin, SoftMargin):
+            return Need.SVM
+        if Need.SOFT_MARGIN in self and study.settings.model_kind is not SoftMargin:
+            return Need.SOFT_MARGIN
         if Need.PLANE in self and len(feature_columns(study.dataset, task)) != 2:
             return Need.PLANE
         return Need.NOTHING
+
+
+_REASONS = {
+    Need.CLASSES: tr_noop(
+        "This tool is about classifiers, so it needs a model that tells classes apart."
+    ),
+    Need.SVM: tr_noop("This tool solves the SVM's dual, so it needs a hard or a soft margin."),
+    Need.SOFT_MARGIN: tr_noop("This tool varies the SVM's C, so it needs the soft margin."),
+    Need.PLANE: tr_noop("This tool draws the plane, so it needs two features."),
+}
 
 
 class NeedNotice(QWidget):
@@ -67,14 +84,10 @@ class NeedNotice(QWidget):
         if not unmet:
             return
         has_choice = unmet is Need.PLANE and study.dataset.dimension > 2
-        self.text.setText(
-            tr("This tool is about classifiers, so it needs a model that tells classes apart.")
-            if unmet is Need.CLASSES
-            else tr("This tool draws the plane, so it needs two features.")
-        )
+        self.text.setText(tr(_REASONS[unmet]))
         self.offer.setVisible(has_choice)
         self.text.setVisible(not has_choice)  # the offer says it
-        self.classify.setVisible(unmet is Need.CLASSES)
+        self.classify.setVisible(unmet is not Need.PLANE)
 
     def _classify(self) -> None:
         study = self._bench.study.with_model(default_model(Task.CLASSIFICATION))

@@ -125,7 +125,7 @@ class TabbedTool(Tool):
     def __init__(self, bench: Workbench, pages: Mapping[str, Page]) -> None:
         super().__init__(bench)
         self._pages = list(pages.values())
-        self.tabs = QTabWidget(documentMode=True)
+        self.tabs = QTabWidget(documentMode=True, tabBarAutoHide=True)
         self.tabs.tabBar().setExpanding(True)
         self.tabs.tabBar().setAccessibleName(tr("Pages"))
         for title, page in pages.items():

@@ -26,7 +26,7 @@ class PickCanvas(PaintedCanvas):
         self._bench, self._focus = bench, Focus(bench)
         self.places: Floats | None = None  # of the points, where they are not drawn as they are
         self._cost = self._drawn_at = 0.0
-        self._is_veiled = False  # while the picture is out of date
+        self.is_veiled = False  # while the picture is out of date
         self._redraw = Deferred(self, self._paint_again)
 
     def paint(self, painter: Painter) -> None:
@@ -43,13 +43,13 @@ class PickCanvas(PaintedCanvas):
 
     def veil(self) -> None:
         """Marks the picture as out of date, until it is painted again."""
-        if not self._is_veiled:
-            self._is_veiled = True
+        if not self.is_veiled:
+            self.is_veiled = True
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self._is_veiled:
+        if self.is_veiled:
             veil = QColor(current_style().paper)
             veil.setAlphaF(0.5)
             with QPainter(self) as painter:
@@ -81,6 +81,6 @@ class PickCanvas(PaintedCanvas):
         self._cost, self._drawn_at = self._cost + thread_time() - began, monotonic()
 
     def _paint_again(self) -> None:
-        began, self._is_veiled = thread_time(), False
+        began, self.is_veiled = thread_time(), False
         super()._paint_again()
         self._cost = thread_time() - began

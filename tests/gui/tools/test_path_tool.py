@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PySide6.QtCore import QPoint, Qt
+
+from kernelstudio import notation
+from kernelstudio.figures.theme import LIGHT
+from kernelstudio.gui.tools.path import PathTool
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
+from kernelstudio.study import Study
+
+pytestmark = pytest.mark.usefixtures("synchronous")
+LEFT = Qt.MouseButton.LeftButton
+MOONS = Study.of_preset(PresetChoice("moons", {"count": 16}), Settings())
+
+
+@pytest.fixture
+def tool(qtbot, bench, on_tab):
+    bench.reset(MOONS)
+    tool = on_tab(PathTool(bench), 0)
+    qtbot.waitUntil(lambda: len(tool.page.chart.figure.axes) == 3)
+    return tool
+
+
+def test_scrubbing_sets_c_as_one_undo_step_and_keeps_the_path(qtbot, bench, tool, settle):
+    chart, curves = tool.page.chart, tool.page.curves
+
+    def at(C):
+        return QPoint(round(chart.figure.axes[0].transData.transform((C, 1))[0]), 60)
+
+    qtbot.mousePress(chart, LEFT, pos=at(0.1))
+    assert pytest.approx(0.1, rel=0.06) == bench.study.settings.C
+    qtbot.mouseMove(chart, QPoint(1, 60))
+    assert bench.study.settings.C == 1e-3
+    qtbot.mouseMove(chart, at(300))
+    qtbot.mouseRelease(chart, LEFT, pos=at(300))
+    assert pytest.approx(300, rel=0.06) == bench.study.settings.C
+    assert settle(tool).curves is curves and bench.history.count() == 1
+    bench.history.undo()
+    assert bench.study.settings.C == 1
+
+
+def test_the_drawn_chords_agree_with_the_solver_between_their_nodes(tool, monkeypatch):
+    monkeypatch.setattr(notation, "_current", notation.Notation(margin_factor=2))
+    figure, curves = Figure(), tool.page.curves
+    tool.exported()(figure, LIGHT)
+    margin, count = figure.axes[1].lines[-1], figure.axes[2].lines[1]
+
+    def chord(nodes, C):
+        x, y = np.log(nodes.T)
+        (found,) = np.nonzero((x[:-1] <= np.log(C)) & (np.log(C) < x[1:]))
+        return (
+            np.exp(np.interp(np.log(C), x[found[0] :][:2], y[found[0] :][:2])) if len(found) else 0
+        )
+
+    for C in 10 ** np.random.default_rng(0).uniform(-3, 3, 60):
+        fit = solve(MOONS.dataset, MOONS.settings.with_values(C=C)).svm
+        drawn = [chord(line, C) for line in curves.multipliers]
+        assert drawn == pytest.approx(fit.multipliers, rel=0.006, abs=curves.floor)
+        assert chord(margin.get_xydata(), C) == pytest.approx(2 * fit.margin, rel=0.003)
+        assert count.get_ydata()[np.searchsorted(count.get_xdata(), C) - 1] == len(
+            fit.support_vectors
+        )
+
+
+def test_a_dragged_point_veils_the_path_until_it_is_let_go(qtbot, bench, tool, settle):
+    moved = MOONS.dataset.moved([0], [(0.4, 0.2)])
+    bench.begin_gesture("")
+    bench.edit("", MOONS.with_dataset(moved))
+    assert settle(tool).chart.is_veiled
+    bench.end_gesture()
+    qtbot.waitUntil(lambda: not tool.page.chart.is_veiled)
+    assert tool.page.curves.path.solution.dataset == moved
+
+
+def test_a_c_beyond_the_slider_widens_the_path(bench, tool, settle):
+    bench.edit("", MOONS.with_settings(Settings(values={"C": 1e-6})))
+    assert settle(tool).curves.path.edges[0] == 1e-6
+
+
+def test_the_hulls_are_switched_on_in_the_original_space(qtbot, bench, tool):
+    qtbot.mouseClick(tool.page.hulls, LEFT, pos=QPoint(8, tool.page.hulls.height() // 2))
+    assert bench.study.shows("hulls")
+
+
+def test_it_says_where_there_is_no_path(qtbot, bench, tool, settle):
+    bench.edit("", MOONS.with_space("sigmoid"))
+    assert "indefinite" in settle(tool).chart.accessibleDescription() and not tool.page.curves
+    bench.edit("", MOONS.with_model("hard"))
+    assert "needs the soft margin" in tool.notice.text.text()
+    qtbot.mouseClick(tool.notice.classify, LEFT)
+    assert settle(tool).curves and tool.notice.isHidden()

@@ -1,0 +1,94 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PySide6.QtCore import Qt
+
+from kernelstudio.figures.theme import LIGHT
+from kernelstudio.gui.tools.smo import SmoTool
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.training import Pair
+from kernelstudio.study import Study, ViewOptions
+
+pytestmark = pytest.mark.usefixtures("synchronous")
+LEFT = Qt.MouseButton.LeftButton
+THREE = Study.of_preset(PresetChoice("li-hang-3"), Settings("soft", "linear", {"C": 0.1}))
+MOONS = Study.of_preset(PresetChoice("moons", {"count": 30}), Settings(values={"C": 10}))
+TWINS = Dataset.of_classes([(1, 1), (2, 3)], [(1, 1)])
+
+
+@pytest.fixture
+def opened(qtbot, bench, on_tab):
+    def open_on(study):
+        bench.reset(study)
+        tool = on_tab(SmoTool(bench), 0)
+        return tool, tool.page
+
+    return open_on
+
+
+def exported(tool):
+    figure = Figure()
+    tool.exported()(figure, LIGHT)
+    return figure
+
+
+def test_a_clipped_step_is_written_out_and_drawn_where_its_numbers_say(qtbot, opened, settle):
+    tool, page = opened(THREE)
+    assert page.working_text.text().splitlines()[3:] == [
+        "    = 18 + 2 − 2·6 = 8",
+        "λ₃ + y₃(E₁ − E₃)/η = 0 + 2/8 = 1/4",
+        "Clipped to [L, H] = [0, 1/10]: λ₃ ← 1/10",
+        "To keep Σλy = 0: λ₁ ← 0 − (0 − 1/10) = 1/10",
+    ]
+    assert page.canvas.sketch.marks[-1].points.tolist() == [[3, 3], [1, 1]]
+    lines = [line for axes in exported(tool).axes for line in axes.lines]
+    drawn = {line.get_label(): line.get_xydata().tolist() for line in lines}
+    assert [drawn[name] for name in ("now", "next", "unclipped")] == [
+        [pytest.approx([place, place])] for place in (0, 0.1, 0.25)
+    ]
+    qtbot.mouseClick(page.player.forward, LEFT)
+    assert "This is the exact answer" in settle(tool).working_text.text()
+    qtbot.mouseClick(page.player.back, LEFT)
+    assert settle(tool).state_text.text().startswith("At the start")
+
+
+def test_the_last_step_is_owned_to_be_the_solvers_and_follows_a_moved_point(
+    qtbot, bench, opened, settle
+):
+    tool, page = opened(MOONS)
+    qtbot.mouseClick(page.player.to_end, LEFT)
+    assert "not SMO's" in settle(tool).working_text.text()
+    bench.edit("", MOONS.with_dataset(MOONS.dataset.moved([0], [(0.4, 0.2)])))
+    shown = settle(tool).shown
+    assert np.array_equal(shown.run.fit(shown.position).decision, bench.live.scene.fit.decision)
+    qtbot.mouseClick(page.player.back, LEFT)
+    assert "only approached" in settle(tool).working_text.text()
+
+
+def test_the_pair_in_focus_keeps_the_studys_numbers_and_its_weights(opened):
+    points = np.array([(5, 5), (0, 0), (0, 1), (1, 0)], dtype=float)
+    dataset = Dataset(points, np.array([0, 1, 1, 2]), ("a", "b", "c"))
+    settings = Settings("soft", "linear", class_weights=(("b", 0.5),))
+    _, page = opened(Study(dataset, settings, ViewOptions(pair=Pair(1, 2))))
+    assert "points 4 and 2" in page.working_text.text()
+    assert "[0, 1/2]: λ₂ ← 1/2" in page.working_text.text()
+
+
+@pytest.mark.parametrize(
+    ("study", "words"),
+    [
+        (Study(TWINS), "η ≤ 0"),
+        (Study(TWINS, Settings("hard")), "no maximum"),
+        (replace(THREE, settings=Settings("hard", "linear")), "[L, H] = [0, ∞]"),
+        (Study(TWINS.subset([0, 1])), "both classes"),
+        (THREE.with_model("logistic"), "a hard or a soft margin"),
+    ],
+)
+def test_an_awkward_study_is_explained_in_the_figure_too(qtbot, bench, opened, study, words):
+    tool, _ = opened(THREE)
+    bench.load("", study)
+    qtbot.waitUntil(lambda: words in " ".join(text.get_text() for text in exported(tool).texts))
