@@ -9,6 +9,7 @@ from threading import Lock
 from kernelstudio.display import Variation
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
+from kernelstudio.learning.kernels.typed import TYPED, free_parameters
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
@@ -16,7 +17,7 @@ from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
 from kernelstudio.learning.training import TrainedModel, train
 from kernelstudio.scene import Scene
 
-KERNEL, MODEL = "kernel", "model"
+KINDS = KERNEL, MODEL = "kernel", "model"  # anything else that varies is a parameter
 MOST_PANELS = 25
 _USUAL_KERNELS = "linear", "polynomial", "gaussian", "laplacian"
 
@@ -37,41 +38,48 @@ def panels_of(settings: Settings, vary: tuple[Variation, ...]) -> list[Changes]:
     combinations = product(*(each.values for each in vary))
     panels: list[Changes] = [dict(zip(names, values, strict=True)) for values in combinations]
     in_use = {each.name for panel in panels for each in varied(settings, panel).parameters}
-    if idle := [name for name in names if name in PARAMETERS and name not in in_use]:
+    if idle := [name for name in names if name not in (*KINDS, *in_use)]:
         message = tr("{name} plays no part with this model and kernel, so it cannot vary.")
-        raise InputError(message.format(name=tr(PARAMETERS[idle[0]].label)))
+        raise InputError(message.format(name=label_of(idle[0])))
     return panels
 
 
 def _check(variation: Variation, settings: Settings) -> None:
     name, values = variation
-    if name not in (KERNEL, MODEL, *PARAMETERS):
+    free = (p.name for kind in TYPED.values() for p in free_parameters(kind.name, settings.formula))
+    if name not in (names := dict.fromkeys((*KINDS, *PARAMETERS, *free))):
         message = tr("“{name}” is not one of: {names}.")
-        raise InputError(message.format(name=name, names=", ".join((KERNEL, MODEL, *PARAMETERS))))
+        raise InputError(message.format(name=name, names=", ".join(names)))
     if not values or len(set(values)) < len(values):
         raise InputError(tr("Give one or more values of {name}, and none twice.").format(name=name))
     for value in values:
-        if name in PARAMETERS:
+        if name not in KINDS:
             if isinstance(value, str):
                 message = tr("{name} must be a number, not {value}.")
                 raise InputError(message.format(name=name, value=repr(value)))
-        elif value not in (known := choices(name, settings)):
+        elif value not in (known := choices(name, settings, values)):
             message = tr("“{name}” is not one of: {names}.")
             if name == MODEL and value in MODELS:
                 message = tr("“{name}” does another task. Compare some of: {names}.")
             raise InputError(message.format(name=value, names=", ".join(known)))
 
 
-def choices(name: str, settings: Settings) -> list[str]:
+def label_of(name: str) -> str:
+    """A typed formula's free names are their own labels."""
+    return tr(PARAMETERS[name].label) if name in PARAMETERS else name
+
+
+def choices(name: str, settings: Settings, chosen: tuple[str | float, ...] = ()) -> list[str]:
     """The kernels and lifts, or the models, that can stand beside the present one."""
     if name == MODEL:
         return [key for key, kind in MODELS.items() if kind.task is settings.task]
-    return [key for key, kind in SPACES.items() if not kind.is_typed or kind is settings.kind]
+    typed = (settings.space, *chosen) if settings.formula else (settings.space,)
+    return [key for key, kind in SPACES.items() if not kind.is_typed or key in typed]
 
 
 def varied(settings: Settings, changes: Changes) -> Settings:
     space = str(changes.get(KERNEL, settings.space))
-    numbers = {name: float(value) for name, value in changes.items() if name in PARAMETERS}
+    numbers = {name: float(value) for name, value in changes.items() if name not in KINDS}
     return replace(
         settings,
         model=str(changes.get(MODEL, settings.model)),
@@ -83,16 +91,16 @@ def varied(settings: Settings, changes: Changes) -> Settings:
 
 def has_changes(settings: Settings, changes: Changes) -> bool:
     now = {KERNEL: settings.space, MODEL: settings.model, **settings.values}
-    return all(now[name] == value for name, value in changes.items())
+    return all(now.get(name) == value for name, value in changes.items())
 
 
 def names_that_vary(settings: Settings, beside: Variation | None) -> list[str]:
     """What plays a part in some panel of `beside`."""
     kinds = [settings]
-    if beside and beside.name in (KERNEL, MODEL):
+    if beside and beside.name in KINDS:
         known = (each for each in choices(beside.name, settings) if each in beside.values)
         kinds = [varied(settings, {beside.name: each}) for each in known]
-    first = (KERNEL, MODEL) if len(choices(MODEL, settings)) > 1 else (KERNEL,)
+    first = KINDS if len(choices(MODEL, settings)) > 1 else (KERNEL,)
     names = dict.fromkeys((*first, *(p.name for each in kinds for p in each.parameters)))
     return [name for name in names if not (beside and name == beside.name)]
 
@@ -118,7 +126,8 @@ def usual_variation(name: str, settings: Settings) -> Variation:
     if name == KERNEL:
         last = _USUAL_KERNELS[-1] if settings.space in _USUAL_KERNELS else settings.space
         return Variation(name, (*_USUAL_KERNELS[:-1], last))
-    return Variation(name, _around(PARAMETERS[name], settings.values[name]))
+    parameter = (PARAMETERS | {each.name: each for each in settings.parameters})[name]
+    return Variation(name, _around(parameter, settings.values[name]))
 
 
 def _around(parameter: Parameter, value: float) -> tuple[float, ...]:

@@ -22,7 +22,7 @@ from kernelstudio.variations import (
 @pytest.mark.parametrize("model", MODELS)
 def test_the_usual_values_always_apply_and_include_the_present_settings(model):
     for space in SPACES:
-        usual = Settings(model, space)
+        usual = Settings(model, space, formula="a * x1" if SPACES[space].is_typed else "")
         ends = ({p.name: p.limits[end] for p in usual.parameters} for end in (0, 1))
         for settings in (usual, *(usual.with_values(**values) for values in ends)):
             alone = ((usual_variation(n, settings),) for n in names_that_vary(settings, None))

@@ -16,7 +16,7 @@ from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.settings import PARAMETERS
 from kernelstudio.numerals import typed_number
 from kernelstudio.study import VIEW_NAMES, FigureOptions, LiftedAs, Study, ViewName
-from kernelstudio.variations import KERNEL, panels_of
+from kernelstudio.variations import KERNEL, KINDS, panels_of
 
 # "C=1,10", several such, or {"C": [1, 10]}.
 Vary = str | Iterable[str] | Mapping[str, Iterable[str | float] | str]
@@ -82,11 +82,12 @@ def _pairs(vary: Vary) -> Iterable[tuple[str, Iterable[str | float] | str]]:
 
 
 def _variation(study: Study, name: str, values: Iterable[str | float] | str) -> Variation:
-    name = str(name).strip().lower().replace("-", "_")
-    name = _NAMES.get(name, name)
+    name = str(name).strip()
+    if name not in study.settings.values:  # a formula's free name may differ from C only in case
+        name = _NAMES.get(plain := name.lower().replace("-", "_"), plain)
     if isinstance(values, str) or not isinstance(values, Iterable):
         values = listed(str(values))
-    if name not in (*PARAMETERS, BANDWIDTH.name):
+    if name in KINDS:
         words = (str(value).lower() for value in values)
         return Variation(name, tuple(ALIASES.get(word, word) for word in words))
     numbers = [number(value) for value in values]

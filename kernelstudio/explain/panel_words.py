@@ -7,19 +7,20 @@ from kernelstudio.explain.verdict import verdict
 from kernelstudio.i18n import tr
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
-from kernelstudio.learning.settings import PARAMETERS, SPACES
+from kernelstudio.learning.settings import SPACES
+from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
-from kernelstudio.variations import KERNEL, MODEL, Changes
+from kernelstudio.variations import KERNEL, MODEL, Changes, label_of
 
 
 def variation_title(name: str) -> str:
-    return {KERNEL: tr("Kernel"), MODEL: tr("Model")}.get(name) or tr(PARAMETERS[name].label)
+    return {KERNEL: tr("Kernel"), MODEL: tr("Model")}.get(name) or label_of(name)
 
 
 def value_title(name: str, value: str | float) -> str:
     if isinstance(value, str):
         return tr((MODELS[value] if name == MODEL else SPACES[value]).title)
-    return named_value(PARAMETERS[name], value, digits=8)
+    return f"{label_of(name)} = {short(value, 8)}"
 
 
 def panel_title(changes: Changes) -> str:

@@ -49,8 +49,8 @@ def preparation(scene: Scene) -> Iterator[str]:
         yield tr("one against one") if is_paired else tr("one against the rest")
 
 
-def named_value(parameter: Parameter, value: float, digits: int = 4) -> str:
-    return f"{tr(parameter.label)} = {short(value, digits)}"
+def named_value(parameter: Parameter, value: float) -> str:
+    return f"{tr(parameter.label)} = {short(value, 4)}"
 
 
 def named_space(settings: Settings) -> str:

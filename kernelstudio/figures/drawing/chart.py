@@ -243,7 +243,9 @@ class Chart(View[Picture]):
         pen.segments(ends, Ink(style.rule, 0.75, is_crisp=True))
         x, y = box.centre
         x_name, y_name = subscripted(frame.x_name), subscripted(frame.y_name)
-        pen.text(x, 0.9 * em, elided(x_name, em, box.width), em, style.ink, align=0.5)
+        x_name = elided(x_name, em, box.right)  # a long one reaches under the gutter
+        x = min(x, box.right - text_width(x_name, em) / 2)
+        pen.text(x, 0.9 * em, x_name, em, style.ink, align=0.5)
         y_name = elided(y_name, em, 2 * min(y, self.size[1] - y))
         # On screen the name keeps its place while the labels beside it change.
         taken = small if upright else widest(frame.y_ticks, small)

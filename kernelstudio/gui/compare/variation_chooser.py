@@ -8,9 +8,9 @@ from kernelstudio.display import Variation
 from kernelstudio.explain.panel_words import value_title, variation_title
 from kernelstudio.gui.widgets.compact_combo_box import CompactComboBox
 from kernelstudio.i18n import tr
-from kernelstudio.learning.settings import PARAMETERS, Settings
+from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import exact
-from kernelstudio.variations import KERNEL, MODEL, choices, usual_variation
+from kernelstudio.variations import KINDS, choices, usual_variation
 
 
 class VariationChooser(QWidget):
@@ -43,18 +43,17 @@ class VariationChooser(QWidget):
         """Of `names`, the empty one stands for no variation."""
         self._settings, self._shown = settings, shown or Variation("", ())
         name, values = self._shown
-        is_known = name in (KERNEL, MODEL, *PARAMETERS)
-        self._names = list(dict.fromkeys([*names, name] if is_known else names))
+        self._names = list(dict.fromkeys([*names, name] if name else names))
         titles = [variation_title(each) if each else tr("nothing else") for each in self._names]
         self.name.show_choices(titles, self._names.index(name) if name in self._names else -1)
-        self.numbers.setVisible(name in PARAMETERS)
+        self.numbers.setVisible(name not in ("", *KINDS))
         self.numbers.setText(", ".join(v if isinstance(v, str) else exact(v) for v in values))
         self.numbers.setCursorPosition(0)
-        self.kinds.setVisible(name in (KERNEL, MODEL))
+        self.kinds.setVisible(name in KINDS)
         for entry in self.menu.actions():  # one of them may be calling
             self.menu.removeAction(entry)
             entry.deleteLater()
-        for kind in choices(name, settings) if name in (KERNEL, MODEL) else ():
+        for kind in choices(name, settings, values) if name in KINDS else ():
             entry = self.menu.addAction(value_title(name, kind))
             entry.setData(kind)
             entry.setCheckable(True)
