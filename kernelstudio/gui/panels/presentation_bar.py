@@ -1,7 +1,7 @@
 """Under a presentation's pictures: the verdict, the model and the kernel, and large sliders."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from kernelstudio.explain.verdict import Verdict, verdict
 from kernelstudio.gui.panels.kernel_panel import KernelPanel
@@ -12,6 +12,7 @@ from kernelstudio.gui.widgets.labels import heading
 from kernelstudio.i18n import tr
 from kernelstudio.learning.models.catalogue import MODELS
 
+_MODELS_OWN = {each.name for kind in MODELS.values() for each in kind.parameters}
 _CHOICE_WIDTH = 27  # in digits of the font
 # Fusion's sliders have one size, whatever the type.
 _SLIDER = """
@@ -29,8 +30,9 @@ class PresentationBar(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.headline, self.figures = heading(""), FixedText()
-        # A second side panel keeps the controls in step. It stays hidden, and lends them out.
+        # A second, hidden kernel panel keeps the controls in step with the study.
         self.controls = panel = KernelPanel(bench)
         panel.setParent(self)
         panel.hide()
@@ -39,11 +41,8 @@ class PresentationBar(QWidget):
         said.addWidget(self.figures, 1)
         of_model.addWidget(panel.model, 0, Qt.AlignmentFlag.AlignTop)
         of_space.addWidget(panel.space, 0, Qt.AlignmentFlag.AlignTop)
-        of_space.addWidget(panel.formula_edit, 2)
-        models_own = {each.name for kind in MODELS.values() for each in kind.parameters}
-        for name, row in panel.rows.items():
-            row.make_compact()
-            (of_model if name in models_own else of_space).addWidget(row, 1)
+        of_space.addWidget(panel.formula_edit, 2, Qt.AlignmentFlag.AlignTop)
+        self._lines = of_model, of_space
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 4, 12, 8)
         for line in (said, of_model, of_space):
@@ -53,11 +52,23 @@ class PresentationBar(QWidget):
 
         bench.live.scene_changed.connect(self._show)
         bench.live.stale_changed.connect(self._show)
+        bench.study_changed.connect(self._take_rows)
         bench.study_changed.connect(self._show)
         appearance.changed.connect(self._restyle)
+        self._take_rows()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
+            self._restyle()
+
+    def _take_rows(self) -> None:
+        """The panel makes more of them for the free names in a typed formula."""
+        new = [row for row in self.controls.rows.values() if row.parent() is self.controls]
+        for row in new:
+            row.make_compact()
+            line = self._lines[row.parameter.name not in _MODELS_OWN]
+            line.insertWidget(line.count() - 1, row, 1)
+        if new:
             self._restyle()
 
     def _restyle(self) -> None:
@@ -66,6 +77,7 @@ class PresentationBar(QWidget):
             min(_CHOICE_WIDTH * metrics.horizontalAdvance("0"), self.screen().size().width() // 3)
         )
         self.controls.space.setFixedWidth(self.controls.model.maximumWidth())
+        self.figures.setMinimumHeight(round(1.3 * metrics.height()))  # Chinese lines are taller
         groove = round(metrics.height() / 3)
         sizes = {"groove": groove, "end": groove // 2, "knob": 3 * groove}
         sheet = _SLIDER.format(style=current_style(), radius=3 * groove // 2, **sizes)

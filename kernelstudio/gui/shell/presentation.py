@@ -107,7 +107,10 @@ class Presentation(QObject):
         self._views.setVisible(not is_filled)
         self._status.setVisible(self.is_usual)
         if self.bar:
-            self.bar.setVisible(is_on and not is_filled)
+            has_sliders = not is_filled or self._dock.tools[self._dock.name].keeps_sliders
+            self.bar.setVisible(is_on and has_sliders)
+            self.bar.headline.setVisible(not is_filled)
+            self.bar.figures.setVisible(not is_filled)
         is_crowded = self._is_crowded()
         self._set_type(_CROWDED if is_crowded else 1)
         self._trim_views(has_third=is_crowded or not is_on)

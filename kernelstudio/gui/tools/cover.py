@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSlider,
     QSpinBox,
-    QVBoxLayout,
 )
 
 from kernelstudio.explain.verdict import Verdict
@@ -26,6 +25,7 @@ from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
+from kernelstudio.gui.tools.common.picture_column import PictureColumn
 from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.fixed_text import FixedText
@@ -117,7 +117,7 @@ class CoverTool(Tool):
         controls.addWidget(self.bar, 2, 0, 1, 3)
         controls.setColumnStretch(1, 1)
         controls.setColumnStretch(2, 1)
-        column = QVBoxLayout(self)
+        column = PictureColumn(self, self.canvas)
         column.addWidget(formula)
         column.addLayout(controls)
         column.addWidget(self.sample)

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QTabWidget,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -30,6 +29,7 @@ from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
+from kernelstudio.gui.tools.common.picture_column import PictureColumn
 from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.icons import icon
@@ -93,7 +93,7 @@ class FormulaTool(Tool):
         for space, button in self.spaces.items():
             choice.addWidget(button)
             button.clicked.connect(partial(self._switch, space))
-        column = QVBoxLayout(self)
+        column = PictureColumn(self, self.canvas)
         column.addLayout(choice)
         for part in (self.edit, self._typeset, self.finding):
             column.addWidget(part)

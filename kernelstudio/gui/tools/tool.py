@@ -25,6 +25,7 @@ class Tool(QWidget):
     # What the learner has done here, as names that a lesson can wait for.
     achievements: ClassVar[tuple[str, ...]] = ()
     needs: ClassVar[Need] = Need.NOTHING
+    keeps_sliders: ClassVar[bool] = False  # in a presentation, even while it fills the screen
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()

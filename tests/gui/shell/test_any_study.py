@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QDialogButtonBox, QLineEdit
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QToolButton
 from sklearn.svm import SVC, SVR
 
 from kernelstudio.commands.examples import EXAMPLES
@@ -162,10 +162,15 @@ def test_a_name_that_is_taken_is_refused(qtbot, open_window):
     assert window.bench.history.count() == 0
 
 
-def test_twelve_classes_with_long_names_fit_the_toolbar(qtbot, open_window):
+@pytest.mark.parametrize("stretch", [100, 160])
+def test_twelve_classes_with_long_names_fit_the_toolbar(qtbot, open_window, stretch):
     blobs = PresetChoice("several-blobs", {"class_count": 12, "count": 24}).dataset()
     names = tuple(f"{name} has a long name" for name in blobs.class_names)
     window = open_window(Study(replace(blobs, class_names=names), Settings(space="linear")))
+    font = window.font()
+    font.setStretch(stretch)
+    for button in window.menus.toolbar.findChildren(QToolButton):
+        button.setFont(font)
     qtbot.keyClick(window.views.original, Key.Key_T)
     assert sum(choice.isVisible() for choice in window.classes.choices) == 12
     assert window.menus.toolbar.sizeHint().width() <= 1366

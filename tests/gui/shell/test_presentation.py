@@ -77,6 +77,26 @@ def test_the_bar_changes_the_study_and_shortcuts_work_without_menus(qtbot, prese
     assert len(shown_views(window)) == 3
 
 
+def test_a_typed_formulas_free_name_gets_a_slider(qtbot, presenting):
+    controls = presenting.presentation.bar.controls
+    presenting.bench.edit("", presenting.bench.study.with_space("typed-lift", "x1^2 + wobble*x2^2"))
+    qtbot.waitUntil(controls.rows["wobble"].isVisible)
+    assert controls.formula_edit.isVisible()
+
+
+@pytest.mark.parametrize("name", ["cover", "formula", "trick"])
+def test_a_maximised_tools_picture_stands_beside_its_controls(qtbot, open_window, press, name):
+    window = open_window("moons")
+    window.open_tool(name)
+    tool = window.dock.tools[name]
+    press(window, "Ctrl+5")
+    qtbot.waitUntil(lambda: tool.canvas.height() > 0.9 * tool.height())
+    assert tool.canvas.width() > tool.width() / 2
+    press(window, "Ctrl+5")
+    qtbot.waitUntil(lambda: tool.canvas.width() > 0.9 * tool.width())
+    assert tool.width() <= window.dock.width()
+
+
 def test_a_refused_value_is_explained_without_the_status_line(qtbot, presenting):
     type_into(qtbot, presenting.presentation.bar.controls.rows["C"].box, "-1")
     toast = presenting.presentation.toast

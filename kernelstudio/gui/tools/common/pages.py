@@ -15,6 +15,7 @@ from kernelstudio.gui.state.scheduler import Job
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.focus import Focus
 from kernelstudio.gui.tools.common.needs import Need, NeedNotice
+from kernelstudio.gui.tools.common.picture_column import COLUMN_SHARE, PICTURE_SHARE
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import NO_INDICES
@@ -56,8 +57,8 @@ class Page(QWidget):
 
     def set_picture(self, picture: QWidget, *, takes_half: bool = False) -> None:
         """It stands above the finished `column`, or beside it on a wide page."""
-        self._halves.insertWidget(0, picture, 3)
-        self._column_share = 3 * takes_half
+        self._halves.insertWidget(0, picture, PICTURE_SHARE)
+        self._column_share = PICTURE_SHARE * takes_half
         self.column.addStretch()
 
     def minimumSizeHint(self) -> QSize:
@@ -67,7 +68,7 @@ class Page(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_wide, direction = self.width() > WIDE * self.height(), QBoxLayout.Direction
         self._halves.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
-        self._halves.setStretchFactor(self.column, 2 if is_wide else self._column_share)
+        self._halves.setStretchFactor(self.column, COLUMN_SHARE if is_wide else self._column_share)
 
     def catch_up(self) -> None:
         """Brings the page in line with `scene`."""

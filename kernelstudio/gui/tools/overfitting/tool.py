@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class OverfittingTool(Tool):
     achievements = ("solution-pinned",)
     needs = Need.CLASSES | Need.PLANE
+    keeps_sliders = True
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

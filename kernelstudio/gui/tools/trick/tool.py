@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QPushButton,
     QSlider,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -27,6 +26,7 @@ from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
+from kernelstudio.gui.tools.common.picture_column import PictureColumn
 from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.tools.trick.pair import PairPicker
@@ -125,7 +125,7 @@ class TrickTool(Tool):
         for space, button in self.offers.items():
             offers.addWidget(button)
             button.clicked.connect(partial(self._use, space))
-        column = QVBoxLayout(self)
+        column = PictureColumn(self, self.canvas)
         for part in (self.picker, self._formula, self._order_row):
             column.addWidget(part)
         column.addLayout(ways)
