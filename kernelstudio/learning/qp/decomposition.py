@@ -124,7 +124,8 @@ def _improved(
     aim, steps = share**2 * float(first.dot(first)), 0
     for _ in range(MOST_STRIDES):
         for number in range(steps, steps := steps + STRIDE):
-            gram.progress(None)
+            if size > MANY_FREE:  # a smaller block's whole round takes a few milliseconds
+                gram.progress(None)
             if number:
                 _SHARES[number - 1].dot(iterates, ahead)
             d = step.dot(ahead, rows[number & 1])
