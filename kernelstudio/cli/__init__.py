@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-COMMANDS = ("solve", "tune", "export", "mercer", "menu-entry")
+from kernelstudio.cli.names import COMMANDS
 
 
 def main(argv: Sequence[str] | None = None) -> int:

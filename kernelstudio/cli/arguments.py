@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, get_args
 
-from kernelstudio.cli import COMMANDS
+from kernelstudio.cli.names import COMMANDS
 from kernelstudio.commands.overrides import BANDWIDTH, KERNEL_NAMES, LIFT_NAMES, SCALE
 from kernelstudio.display import LAYERS
 from kernelstudio.errors import InputError
