@@ -25,6 +25,8 @@ from kernelstudio.notation import margin_factor, margin_symbol
 NODE_RATIO = 1.15
 # The margin is smooth between breakpoints, and has this many nodes besides them.
 MARGIN_NODES = 600
+# Changes of log λ this small stay below a pixel even if every piece adds one.
+_UNSEEN = 1e-7
 
 
 class PathCurves(NamedTuple):
@@ -51,25 +53,25 @@ def path_curves(path: PenaltyPath, progress: Progress) -> PathCurves:
 
 def _line(starts: Floats, ends: Floats, first: Floats, last: Floats, floor: float) -> Floats:
     """One λ, from its values at the two ends of each piece."""
-    rows = np.column_stack([starts, np.maximum(first, 0), ends, last])
-    rows = rows[np.maximum(first, last) > floor]
+    rows = np.column_stack([starts, first, ends, last])[np.maximum(first, last) > floor]
     while True:
-        left, right = (
-            np.maximum(rows[:, :2], (0, floor / 2)),
-            np.maximum(rows[:, 2:], (0, floor / 2)),
-        )
-        is_long = np.abs(np.log(right / left)).max(1, initial=0) > math.log(NODE_RATIO)
-        if not is_long.any():
+        left, right = (np.maximum(end, (0, floor / 2)) for end in (rows[:, :2], rows[:, 2:]))
+        across, up = np.log(right / left).T
+        # In proportion to C, as at its bound, or constant, λ is straight on log axes too.
+        is_proportional = np.abs(up - across) < _UNSEEN
+        is_bent = ~is_proportional & (np.abs(up) > _UNSEEN)
+        places = np.flatnonzero(is_bent & (np.maximum(across, np.abs(up)) > math.log(NODE_RATIO)))
+        if not len(places):
             break
-        middles = (rows[is_long, :2] + rows[is_long, 2:]) / 2
-        places = np.flatnonzero(is_long)
-        rows = np.insert(rows, places + 1, np.hstack([middles, rows[is_long, 2:]]), axis=0)
+        middles = (rows[places, :2] + rows[places, 2:]) / 2
+        rows = np.insert(rows, places + 1, np.hstack([middles, rows[places, 2:]]), axis=0)
         rows[places + np.arange(len(places)), 2:] = middles
     # Where λ is not unique, one piece need not start where the last one ended.
-    is_apart = np.ones(len(rows), dtype=np.bool_)
+    is_apart, is_corner = np.ones((2, len(rows)), dtype=np.bool_)
     is_apart[1:] = ~np.isclose(left[1:], right[:-1], rtol=1e-3, atol=0).all(1)
+    is_corner[:-1] = is_apart[1:] | ~(is_proportional[:-1] & is_proportional[1:])
     nodes = np.stack([np.full_like(left, np.nan), left, right], axis=1)
-    kept: Floats = nodes[np.column_stack([is_apart, is_apart, np.ones_like(is_apart)])]
+    kept: Floats = nodes[np.column_stack([is_apart, is_apart, is_corner])]
     return kept
 
 

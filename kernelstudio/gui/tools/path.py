@@ -28,6 +28,9 @@ from kernelstudio.learning.solution import Solution
 from kernelstudio.notation import margin_factor, margin_symbol
 from kernelstudio.numerals import short
 
+# Two optima differ by more than this share of the largest λ, which rounding does not reach.
+OTHER_OPTIMUM = 1e-2
+
 
 class PathPage(Page):
     def __init__(self, bench: Workbench) -> None:
@@ -66,6 +69,7 @@ class PathPage(Page):
         low, high = known.span if known and is_known else PENALTY.slider
         span = min(low, C), max(high, C)
         if known and is_known and span == known.span:
+            self.note.set_text(_note(known, solution))
             if self.is_busy or self.chart.is_veiled:  # a drag has come back to where it began
                 self.drop()
                 self._paint()
@@ -81,9 +85,9 @@ class PathPage(Page):
         self.reading.set_text(_reading(solution))
 
     def receive(self, answer: PathCurves) -> None:
-        if not self.is_busy:
+        if not self.is_busy and self.scene and self.scene.solution:
             self.curves = answer
-            self.note.set_text(_note(answer.path))
+            self.note.set_text(_note(answer.path, self.scene.solution))
             self._paint()
 
     def refuse(self, reason: str) -> None:
@@ -154,7 +158,7 @@ def _reading(solution: Solution) -> str:
     return " · ".join(parts)
 
 
-def _note(path: PenaltyPath) -> str:
+def _note(path: PenaltyPath, solution: Solution) -> str:
     end, hard_from = float(path.edges[-1]), path.hard_from
     if hard_from is not None:
         words = tr("From C = {C} on, no λ is at its bound: the answer is the hard margin's.")
@@ -162,10 +166,19 @@ def _note(path: PenaltyPath) -> str:
         words = tr("Past C = {C}, rounding would spoil the path.")
     else:
         words = tr("Some λ are still at their bound at C = {C}.")
-    return sentences(
-        words.format(C=short(hard_from or end)),
+    remark, fit, C = (
         tr("Between breakpoints, each λ is linear in C."),
+        solution.svm,
+        solution.settings.C,
     )
+    if (
+        fit
+        and end >= C
+        and np.abs(path.piece_at(C).at(C) - fit.multipliers).max()
+        > OTHER_OPTIMUM * fit.multipliers.max()
+    ):
+        remark = tr("Here λ is not unique, and the views show another optimum.")
+    return sentences(words.format(C=short(hard_from or end)), remark)
 
 
 class PathTool(TabbedTool):

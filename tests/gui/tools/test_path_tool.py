@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -6,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from kernelstudio import notation
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.gui.tools.path import PathTool
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
@@ -73,6 +76,17 @@ def test_a_dragged_point_veils_the_path_until_it_is_let_go(qtbot, bench, tool, s
     bench.end_gesture()
     qtbot.waitUntil(lambda: not tool.page.chart.is_veiled)
     assert tool.page.curves.path.solution.dataset == moved
+
+
+def test_it_says_so_when_the_views_show_another_optimum(bench, tool, settle):
+    twins = Dataset.of_classes([(1, 1), (1, 1)], [(0, 0)])
+    study, notes = Study(twins, Settings("soft", "linear", {"C": 5})), []
+    for multipliers in ((1.0, 0.0, 1.0), (0.0, 1.0, 1.0)):
+        bench.reset(replace(study, multipliers=multipliers))
+        notes.append(settle(tool).note.text())
+    assert any("not unique" in note for note in notes)
+    bench.reset(MOONS)
+    assert "not unique" not in settle(tool).note.text()
 
 
 def test_a_c_beyond_the_slider_widens_the_path(bench, tool, settle):
