@@ -1,0 +1,45 @@
+"""The manual's examples of a new model and a new kernel are all that either takes."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import kernelstudio
+from kernelstudio.formats.writers.python_script import script
+from kernelstudio.learning.kernels import distances, kernels
+from kernelstudio.learning.models import fit, perceptron, ridge, spellings
+from kernelstudio.learning.models.catalogue import MODELS
+from kernelstudio.learning.settings import SPACES, Settings
+from kernelstudio.learning.training import train
+
+MANUAL = (Path(__file__).parents[1] / "docs" / "architecture.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def extended(monkeypatch):
+    modules = (distances, kernels, fit, spellings, perceptron, ridge)
+    names = {name: value for module in modules for name, value in vars(module).items()}
+    for code in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL):
+        exec(code, names)
+    monkeypatch.setitem(MODELS, "nearest-mean", names["NearestMean"])
+    monkeypatch.setitem(SPACES, "cauchy", names["Cauchy"])
+
+
+def test_the_manuals_model_solves_draws_saves_and_reopens(extended, tmp_path):
+    study = kernelstudio.preset("iris")
+    result = study.solve(model="nearest-mean", kernel="linear")
+    means = study.points.reshape(3, 50, 4).mean(axis=1)
+    nearest = np.linalg.norm(study.points[:, None] - means, axis=2).argmin(axis=1)
+    assert list(result.predicted) == [study.class_names[index] for index in nearest]
+    result.export(tmp_path / "figure.svg")
+    again = kernelstudio.load(tmp_path / "figure.svg").solve()
+    assert list(again.predicted) == list(result.predicted)
+
+
+def test_the_manuals_model_and_kernel_are_copied_as_python(extended):
+    dataset = kernelstudio.preset("moons", count=30)._study.dataset
+    trained, names = train(dataset, Settings("nearest-mean", "cauchy")), {}
+    exec(script(trained), names)
+    assert names["f"](dataset.points) == pytest.approx(trained.fits[0].decision)
