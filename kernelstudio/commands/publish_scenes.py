@@ -104,7 +104,7 @@ def _posed(slide: Slide, hides_answer: bool) -> Slide:
     """In one view that can be drawn on, and without the tool or the λ, which give the answer."""
     study = replace(slide.study, view=replace(slide.study.view, hides_answer=hides_answer))
     study = replace(study, multipliers=None) if hides_answer else study
-    return Slide(study, slide.text, view="original")
+    return Slide(study, slide.text, view="lifted" if slide.view == "lifted" else "original")
 
 
 def _two_up(pdf: bytes) -> bytes:

@@ -10,7 +10,12 @@ from tests.gui.lessons.learner import Learner
 
 @pytest.fixture
 def you(qtbot):
-    window = MainWindow(Document(Workbench(OPENING.study())))
+    yield from at_a_window(qtbot, OPENING.study())
+
+
+def at_a_window(qtbot, study, only_view=None):
+    window = MainWindow(Document(Workbench(study)))
+    window.views.maximise(only_view)
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1366, 740)
     window.show()
