@@ -200,3 +200,4 @@ class Slide:
     tool: str = ""  # the one that is open
     tab: int = 0
     view: ViewName | None = None  # the only one of the main views to show
+    tool_fills: bool = False  # the window, in place of the views

@@ -46,7 +46,7 @@ def _scene(slide: Slide, dataset: int) -> str:
     """Its points are the study's own, unless it names one of `datasets`."""
     study = slide.study
     own = {"text": slide.text, "tool": slide.tool, "tab": slide.tab, "maximised": slide.view}
-    own["dataset"] = str(dataset) if dataset else None
+    own |= {"tool_fills": slide.tool_fills, "dataset": str(dataset) if dataset else None}
     given = {key: item for key, item in own.items() if item} | changed_fields(study, but="dataset")
     if study.multipliers and len(study.multipliers) == len(study.dataset):
         given["multipliers"] = study.multipliers
@@ -122,6 +122,7 @@ SCENE: dict[str, Reader] = {
     "text": Entry.label,
     "tool": one_of(TOOL_ACHIEVEMENTS),
     "tab": Entry.index,
+    "tool_fills": Entry.flag,
     "maximised": one_of(VIEW_NAMES),
 }
 DATASET: dict[str, Reader] = {

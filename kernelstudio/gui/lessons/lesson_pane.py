@@ -30,12 +30,12 @@ from kernelstudio.lessons.measures import Situation
 
 # Text that needs more than this share of the window's height scrolls, so the views keep the rest.
 TALLEST = 0.25
-_SLIDE_TYPE = 1.35  # a scene's line of text is its headline
+_SLIDE_TYPE = 1.15  # a scene's line of text is its headline
 _GAP = 5  # in pixels, between paragraphs and beside the tick
 
 
 class LessonPane(QFrame):
-    entered = Signal(object)  # a step, once its study is solved
+    entered = Signal(object)  # a step, once its study is solved; a scene, at once
     closed = Signal()
 
     def __init__(self, document: Document, course: Sequence[Lesson]) -> None:
@@ -195,7 +195,10 @@ class LessonPane(QFrame):
         self.attempt, self._began_clean = attempt, not self._document.is_modified
         if attempt.lesson.is_slide_show and self._began_clean:
             self._bench.history.clear()  # or Undo would put the last scene under this one's text
-        self._awaits_tool = True
+        # With no task to tick, a scene need not wait, and its views never show before its tool.
+        self._awaits_tool = not attempt.lesson.is_slide_show
+        if not self._awaits_tool:
+            self.entered.emit(attempt.step)
         self._show()
         self.show()
         self._fit_size()

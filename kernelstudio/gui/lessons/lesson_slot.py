@@ -20,6 +20,7 @@ class LessonSlot(QWidget):
     chosen = Signal(object)  # a lesson from the user's own file
     tool_requested = Signal(str)  # to be opened afresh, with nothing done in it; "" closes the dock
     tab_requested = Signal(int)
+    fill_requested = Signal(bool)  # whether the tool takes the whole window
     view_requested = Signal(object)  # the only one to show, or None for all three
     panels_requested = Signal()
 
@@ -68,6 +69,7 @@ class LessonSlot(QWidget):
 
         self.view_requested.emit(slide.view)
         self.tool_requested.emit(slide.tool)
+        self.fill_requested.emit(slide.tool_fills)
         if slide.tool in TOOL_TABS and slide.tab:
             self.tab_requested.emit(slide.tab)
 

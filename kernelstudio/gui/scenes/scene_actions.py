@@ -53,7 +53,8 @@ class SceneActions(QObject):
         tool = window.dock.tools.get(window.dock.name)
         tabs = tool.findChild(QTabWidget) if tool else None
         view = cast("ViewName | None", None if study.view.vary else window.views.maximised)
-        return Slide(study, text, window.dock.name, tabs.currentIndex() if tabs else 0, view)
+        tab = tabs.currentIndex() if tabs else 0
+        return Slide(study, text, window.dock.name, tab, view, window.dock.is_filling)
 
     def can_hold(self, slides: tuple[Slide, ...]) -> bool:
         """Says so now if they are too large for a study file, rather than when Save fails."""

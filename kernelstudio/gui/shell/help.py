@@ -29,6 +29,10 @@ def show_keys(parent: QWidget) -> None:
             (tr("Drag, arrow keys"), tr("Turn the view")),
             (tr("Home"), tr("Go back to the first angle")),
         ),
+        tr("Playing scenes"): (
+            (tr("Arrow keys, Page Up, Page Down"), tr("Go to the previous or the next scene")),
+            ("B", tr("Blank the screen")),
+        ),
     }
     rows = "".join(
         f"<tr><th colspan=2 align=left><br>{html.escape(title)}</th></tr>"

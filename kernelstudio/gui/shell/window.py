@@ -80,6 +80,7 @@ class MainWindow(QMainWindow):
         self.dock.export_wanted.connect(self.exporting.export_painter)
         self.lessons.tool_requested.connect(self.dock.open_afresh)
         self.lessons.tab_requested.connect(self.dock.show_tab)
+        self.lessons.fill_requested.connect(self.dock.fill)
         self.lessons.view_requested.connect(self._prepare_for_step)
         self.lessons.panels_requested.connect(self._show_settings)
         self.lessons.chosen.connect(self.start_lesson)

@@ -20,7 +20,7 @@ LECTURE = replace(
     slides=(
         Slide(replace(XOR, multipliers=(0.5, 0.0, 0.25, 1.0)), 'A "line" fails, 直线'),
         Slide(MOONS),
-        Slide(DRESSED, "$5 <b>", "dual", 2, "lifted"),
+        Slide(DRESSED, "$5 <b>", "dual", 2, "lifted", tool_fills=True),
     ),
 )
 

@@ -9,7 +9,7 @@ from tests.gui.lessons.conftest import at_a_window
 XOR, BOOK = (Study.of_preset(PresetChoice(name)).fitted() for name in ("xor", "li-hang-3"))
 SLIDES = (
     Slide(XOR, "one", view="original"),
-    Slide(BOOK, "two", "dual", 1, "original"),
+    Slide(BOOK, "two", "dual", 1, "original", tool_fills=True),
     Slide(XOR.with_space("linear"), "three", view="support"),
 )
 

@@ -37,6 +37,7 @@ def test_a_clickers_keys_turn_pages_and_move_no_point(speaker):
         slide, window = SLIDES[index], speaker.window
         assert speaker.bench.study == slide.study and speaker.pane.text.text() == slide.text
         assert (window.dock.name, window.views.maximised) == (slide.tool, slide.view)
+        assert window.views.isVisible() != slide.tool_fills and speaker.pane.isVisible()
         assert not slide.tool or speaker.tool.tabs.currentIndex() == slide.tab
 
 

@@ -50,6 +50,9 @@ def test_one_key_captures_what_the_window_shows_and_brings_the_tray(you):
     (slide,) = bench.slides
     assert (slide.study, slide.tool, slide.tab, slide.view) == (bench.study, "dual", 2, "original")
     assert len(slide.study.multipliers) == 3 and window.scenes.tray.isVisible()
+    window.dock.fill(True)
+    assert window.scenes.as_slide().tool_fills and not slide.tool_fills
+    window.dock.fill(False)
     press(you, Key.Key_Z, CTRL)
     assert not bench.slides and not window.scenes.tray.isVisible()
 
