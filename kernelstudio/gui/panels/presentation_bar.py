@@ -74,7 +74,7 @@ class PresentationBar(QWidget):
     def _restyle(self) -> None:
         metrics = self.fontMetrics()
         self.controls.model.setFixedWidth(
-            min(_CHOICE_WIDTH * metrics.horizontalAdvance("0"), self.screen().size().width() // 3)
+            min(_CHOICE_WIDTH * metrics.horizontalAdvance("0"), self.screen().size().width() // 2)
         )
         self.controls.space.setFixedWidth(self.controls.model.maximumWidth())
         self.figures.setMinimumHeight(round(1.3 * metrics.height()))  # Chinese lines are taller

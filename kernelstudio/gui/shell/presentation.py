@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QMainWindow, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QToolBar, QToolButton, QWidget
 
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
 from kernelstudio.gui.shell.appearance import appearance
@@ -116,6 +116,17 @@ class Presentation(QObject):
         self._trim_views(has_third=is_crowded or not is_on)
         if self.is_usual:
             self._layout.restore_panels()
+        elif is_on and self._dock.name and not is_filled:
+            self._widen_tool()
+
+    def _widen_tool(self) -> None:
+        """Between a lesson's text and the sliders it is too low for a picture above its words."""
+        if self._views.maximised or self._lessons.is_running:
+            body, width = self._dock.parentWidget(), self._window.screen().size().width()
+            assert isinstance(body, QSplitter)
+            panels = body.sizes()[0]
+            tool = round((width - panels) * (0.64 if self._views.maximised else 0.5))
+            body.setSizes([panels, width - panels - tool, tool])
 
     def _is_crowded(self) -> bool:
         if self._layout.panels.isChecked():

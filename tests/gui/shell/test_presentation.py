@@ -127,6 +127,13 @@ def test_a_maximised_tool_hides_the_answer(qtbot, open_window, press, is_present
     assert len(shown_views(window)) == 3 and window.sidebar.isVisible() != is_presenting
 
 
+def test_a_presented_lesson_gives_its_tool_most_of_the_width(qtbot, presenting):
+    presenting.lessons.start(presenting.lessons.bundled()[1], 1)
+    qtbot.waitUntil(lambda: presenting.dock.name == "perceptron")
+    qtbot.waitUntil(lambda: presenting.dock.width() > presenting.views.width())
+    assert presenting.views.isVisible()
+
+
 @pytest.mark.parametrize("keys", ["Esc", "Alt+0", "Ctrl+4", "Ctrl+G"])
 def test_the_views_come_back_from_behind_a_tool(open_window, press, keys):
     window = open_window()
