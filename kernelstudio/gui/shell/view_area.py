@@ -79,6 +79,9 @@ class ViewArea(QWidget):
         except InputError:
             study = with_variations(study, usual)
         self._bench.set_view(study.view)
+        # Qt would pass the focus to a text box, which takes the single keys for itself.
+        area = self.grid and self.grid.area
+        (area.canvases[0] if area else self.original).setFocus()
 
     def show_all(self) -> None:
         self.needs_third = True

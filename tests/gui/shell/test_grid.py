@@ -44,6 +44,7 @@ def type_values(qtbot, chooser, text):
 def test_the_grid_takes_the_place_of_the_views_and_comes_back_as_it_was(window, qtbot):
     assert titles(window) == [f"C = {c}, γ = {g}" for c in (1, 100) for g in (0.1, 1, 10)]
     assert not window.views.original.isVisible()
+    assert panels(window)[0].hasFocus()
     first, *others = (np.array(each.view.window) for each in panels(window))
     assert all(each == pytest.approx(first, abs=0.02) for each in others)
     type_values(qtbot, window.views.grid.choosers[0], "0.5;5 50")
