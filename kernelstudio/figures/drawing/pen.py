@@ -226,6 +226,13 @@ class Pen:
         self, x: float, y: float, text: str, size: float, colour: ColorType, angle: float
     ) -> None:
         """Plain text centred on (x, y), and turned anticlockwise by `angle` radians."""
+        if self._raster:  # Agg takes milliseconds to turn each line of type
+            glyphs, codes, advances = zip(*(_glyph(letter, size) for letter in text), strict=True)
+            starts = np.cumsum([0, *advances[:-1]]) - complex(sum(advances) / 2, HALF_DIGIT * size)
+            outline = np.concatenate([each + at for each, at in zip(glyphs, starts, strict=True)])
+            outline = complex(x, y) + outline * np.exp(1j * angle)
+            self.fill(np.column_stack([outline.real, outline.imag]), colour, np.concatenate(codes))
+            return
         start = complex(x, y) - complex(text_width(text, size) / 2, HALF_DIGIT * size) * np.exp(
             1j * angle
         )
@@ -315,6 +322,15 @@ def _rgba(colour: ColorType) -> tuple[float, float, float, float]:
 @lru_cache(maxsize=32)
 def _font(size: float) -> FontProperties:
     return FontProperties(family=font_families(), size=size)
+
+
+@lru_cache(maxsize=256)
+def _glyph(letter: str, size: float) -> tuple[NDArray[np.complex128], NDArray[np.uint8], float]:
+    """Its outline as complex numbers, with the path's codes; and how far the next one starts."""
+    vertices, codes = text_to_path.get_text_path(_font(size), letter)
+    outline = np.reshape(vertices, (-1, 2)) @ np.array([1, 1j]) * size / text_to_path.FONT_SCALE
+    advance = _text_width(f"|{letter}|", size) - _text_width("||", size)
+    return outline, np.array(codes, dtype=np.uint8), advance
 
 
 @lru_cache(maxsize=128)

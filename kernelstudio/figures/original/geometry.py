@@ -3,6 +3,7 @@
 import numpy as np
 
 from kernelstudio.display import GEOMETRY_LAYERS, Layer
+from kernelstudio.figures.contours.decision_grid import DRAFT
 from kernelstudio.figures.original.overlap import reduced_hull
 from kernelstudio.figures.original.picture import Geometry, Hulls, Sampler
 from kernelstudio.i18n import tr
@@ -15,7 +16,7 @@ from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
 # How far a drawn hull, or a line by its rounded equation, may be from the truth, in points.
-HULL_ERROR, EQUATION_ERROR = 0.05, 0.5
+HULL_ERROR, DRAFT_HULL_ERROR, EQUATION_ERROR = 0.05, 0.4, 0.5
 
 
 def chosen_machine(study: Study, trained: TrainedModel) -> Machine | None:
@@ -95,11 +96,12 @@ def _hulls(sampler: Sampler, machine: Machine, fit: DualFit) -> Hulls:
     """
     places, half = sampler.study.places[machine.rows], fit.multipliers.sum() / 2
     caps, corners, nearest = np.minimum(fit.bounds / half, 1.0), {}, []
+    error = DRAFT_HULL_ERROR if sampler.detail is DRAFT else HULL_ERROR
     for label in (1, -1):
         own = fit.dataset.labels == label
         middle = np.average(places[own], axis=0, weights=fit.multipliers[own])
         hull = reduced_hull(
-            (places[own] - middle) / sampler.units, caps[own], HULL_ERROR, sampler.progress
+            (places[own] - middle) / sampler.units, caps[own], error, sampler.progress
         )
         corners[machine.pair[int(label > 0)]] = middle + hull * sampler.units
         nearest.append(middle)

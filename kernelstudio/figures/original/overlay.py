@@ -4,6 +4,7 @@ Places are in typographic points, as complex numbers, so that a product turns th
 """
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from typing import NamedTuple
@@ -71,7 +72,7 @@ class Overlay:
         self.spelling = ""  # of f, in the equations
         seen = as_complex(points[box.grown(radius).holds(points)])
         self._points, self._radius = np.unique(seen.round()), radius
-        self._strokes = np.concatenate([[], *(self._along(*ends) for ends in as_complex(strokes))])
+        self._strokes = self._along(*as_complex(strokes).T)
         self._own: Places = np.empty(0, dtype=np.complex128)
         self._rails = np.concatenate([self._on_line(level) for level in (0, *lines.levels)])
 
@@ -236,10 +237,8 @@ class Overlay:
             if level and leader is None:
                 continue
             self.writings.append(Writing(text, centre, direction, half.real))
-            rows = [(centre + 1j * y * self._em * direction) for y in (-0.5, 0, 0.5)]
-            covered = [
-                self._along(r - half.real * direction, r + half.real * direction) for r in rows
-            ]
+            rows = centre + np.array([-0.5j, 0, 0.5j]) * self._em * direction
+            covered = [self._along(rows - half.real * direction, rows + half.real * direction)]
             if leader:
                 self.leaders.append(leader)
                 covered.append(self._along(*leader))
@@ -269,10 +268,12 @@ class Overlay:
         return [(self._points, self._radius), (np.concatenate(lines), 0.5 * self._style.line_width)]
 
     def _half_width(self, text: str) -> float:
-        return text_width(text, self._em) / 2 + 0.3 * self._em
+        # All digits are equally wide, and measuring new text is slow.
+        return text_width(re.sub("[1-9]", "0", text), self._em) / 2 + 0.3 * self._em
 
     def _inside(self, places: Places, by: float) -> Mask:
-        return self._box.grown(-by).holds(as_pairs(places))
+        (left, right, bottom, top), x, y = self._box.grown(-by), places.real, places.imag
+        return (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
 
     def _on_line(self, level: float) -> Places:
         foot, along, across, _ = self._lines
@@ -281,16 +282,19 @@ class Overlay:
         reach = math.hypot(box.width, box.height) * along
         return self._along(nearest - reach, nearest + reach)
 
-    def _along(self, start: complex, end: complex) -> Places:
-        """Evenly spaced places on the part of a straight line that is in the box."""
-        length, box = abs(end - start), self._box
-        if not (math.isfinite(length) and length):
-            return np.empty(0, dtype=np.complex128)
-        heading, reach = (end - start) / length, math.hypot(box.width, box.height) / 2
-        middle = ((complex(*box.centre) - start) / heading).real
-        first, last = max(middle - reach, 0), min(middle + reach, length)
-        count = max(0, math.ceil((last - first) / _SPACING) + 1)
-        places: Places = start + np.linspace(first, last, count) * heading
+    def _along(self, starts: Places | complex, ends: Places | complex) -> Places:
+        """Evenly spaced places on the parts of some straight lines that are in the box."""
+        starts, steps, box = np.atleast_1d(starts), np.atleast_1d(ends - starts), self._box
+        is_line = np.isfinite(steps) & (steps != 0)
+        starts, steps = starts[is_line], steps[is_line]
+        headings, reach = steps / np.abs(steps), math.hypot(box.width, box.height) / 2
+        middles = ((complex(*box.centre) - starts) / headings).real
+        first, last = (np.clip(middles + each, 0, np.abs(steps)) for each in (-reach, reach))
+        counts = np.ceil(np.minimum(last - first, 2 * reach) / _SPACING).astype(np.intp) + 1
+        line = np.repeat(np.arange(len(counts)), counts)
+        numbers = np.arange(len(line)) - (counts.cumsum() - counts)[line]
+        lengths = np.minimum(first[line] + _SPACING * numbers, last[line])
+        places: Places = starts[line] + lengths * headings[line]
         return places[self._inside(places, 0)]
 
 

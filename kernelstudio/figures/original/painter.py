@@ -74,8 +74,8 @@ class PicturePainter:
             colour = style.ink if is_crowded else style.class_colour(index)
             self._stroke(pen, margin, self._margin._replace(colour=colour))
 
-    def boundary(self, pen: Pen, picture: OriginalPicture, *, is_crowded: bool) -> None:
-        if is_crowded:  # a clear strip each side sets it off from the marks
+    def boundary(self, pen: Pen, picture: OriginalPicture, *, has_casing: bool) -> None:
+        if has_casing:  # a clear strip each side sets it off from a crowd of marks
             self._stroke(
                 pen, picture.boundary, Ink((self._style.paper, 0.85), 2.3 * self._boundary.width)
             )

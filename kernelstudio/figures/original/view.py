@@ -219,7 +219,7 @@ class OriginalView(Chart[OriginalPicture]):
         if not is_crowded:
             painter.lines(pen, picture, is_crowded=False)
         if count <= NUMBERED_UP_TO:  # among more points, it goes over them
-            painter.boundary(pen, picture, is_crowded=False)
+            painter.boundary(pen, picture, has_casing=False)
         # A bold ring belongs on a margin that is drawn, and would bury a faded point.
         shows_votes = len(picture.borders.vertices) > 0 and not picture.machine
         is_fine = count > NUMBERED_UP_TO and (shows_votes or not self.study.slice.is_whole)
@@ -234,7 +234,7 @@ class OriginalView(Chart[OriginalPicture]):
         if is_crowded:
             painter.lines(pen, picture, is_crowded=True)
         if count > NUMBERED_UP_TO:
-            painter.boundary(pen, picture, is_crowded=is_crowded)
+            painter.boundary(pen, picture, has_casing=is_crowded and not self._scene.is_rough)
         if are_reduced:
             painter.hulls(pen, picture)
         pen.marks(solved[marks.blamed], markers(style, len(solved)).blame, is_crowd=True)

@@ -123,6 +123,7 @@ class StatusLine(QWidget):
             palette.setColor(self.headline.foregroundRole(), colour)
             self.headline.setPalette(palette)
         self.headline.setText(said.headline)
+        self.headline.setVisible(bool(said.headline))
         self.figures.set_text("  ·  ".join(said.figures))
         colours = {True: style.good, False: style.alert, None: style.muted}
         self.answers.setText(
