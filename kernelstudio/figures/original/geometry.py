@@ -12,7 +12,7 @@ from kernelstudio.learning.data.training_set import Task, target_column
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.training import Machine, TrainedModel
-from kernelstudio.numerals import short
+from kernelstudio.numerals import short, subscripted
 from kernelstudio.study import Study
 
 # How far a drawn hull, or a line by its rounded equation, may be from the truth, in points.
@@ -120,5 +120,5 @@ def _written(terms: Floats, reach: Floats, error: float, names: tuple[str, str])
         if term:
             factor = "" if name and abs(term) == 1 else short(abs(term), digits)
             sign = (" − " if term < 0 else " + ") if text else "−" * (term < 0)
-            text += sign + f"{factor} {name}".strip()
+            text += sign + f"{factor} {subscripted(name)}".strip()
     return text or "0"

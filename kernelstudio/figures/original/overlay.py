@@ -27,6 +27,7 @@ Places = NDArray[np.complex128]
 _HALF_HEIGHT, _SHORTEST_ARROW = 0.72, 3.5
 _LONGEST_ARROW = 0.3  # as a share of the box's shorter side
 _SPACING = 2.5  # in points, of the places that stand for a line
+_LEADERS_TRIED = 60
 _TRIES = 10  # of places for the arrow or the bracket, until its label fits too
 
 
@@ -34,7 +35,7 @@ class Lines(NamedTuple):
     """f is 0 at `foot` and all along the direction `along`. It rises by 1 with each `across`."""
 
     foot: complex
-    along: complex  # of length 1, and never pointing left, so that text along it is upright
+    along: complex  # of length 1, and never pointing left
     across: complex
     levels: tuple[float, ...]
 
@@ -92,28 +93,27 @@ class Overlay:
         return [Box(z.real, z.real, z.imag, z.imag).grown(0.6 * self._em) for z in centres]
 
     def add_bracket(self, margin: float) -> None:
-        lines, em, factor = self._lines, self._em, margin_factor()
-        low, high = (1 - factor) * lines.across, lines.across
+        (_, along, high, _), em, factor = self._lines, self._em, margin_factor()
+        low, out = (1 - factor) * high, self._outwards() * em
         text = f"{margin_symbol()} = {short(factor * margin)}"
-        aside, out = self._half_width(text) + 0.5 * em, self._outwards() * 1.05 * em
-        beside = [
-            (share * high, side * aside) for share in (0.5, -0.5)[:factor] for side in (1, -1)
+        middles, sides = np.array([0.5, -0.5])[:factor, None] * high, np.array([1, -1])
+        beyond = np.arange(1.05, 16)[:, None] * out
+        beyond = np.hstack([high + beyond, -high - beyond])
+        # Where its label may stand, best first: offsets, a direction, and whether with a leader.
+        stands = [
+            (middles + sides * 1j * em * high / abs(high), _rightwards(high), False),
+            (middles + sides * (self._half_width(text) + em / 2) * along, along, False),
+            (beyond[0, :factor], along, False),
+            (beyond.ravel()[factor:], along, True),
         ]
-        offsets = [start + shift * lines.along for start, shift in beside]
-        offsets += [high + out, *([low - out] if factor == 2 else [])]
+        has_length = abs(high) > 2 * self._half_width(text)
         feet = self._feet(low, high, preferred=0.85)
-        for foot in feet:
-            ends = foot + low, foot + high
-            if self._write(text, foot + np.array(offsets), lines.along, self._along(*ends)):
-                self.bracket = ends
-                return
-        for foot in feet[:3]:  # further off, with a leader line
-            ends = foot + low, foot + high
-            further = np.arange(2, 16)[:, None] * out
-            centres = foot + np.hstack([high + further, -high - further]).ravel()
-            if self._write(text, centres, lines.along, self._along(*ends), level=(1.0, -1.0)):
-                self.bracket = ends
-                return
+        for offsets, direction, has_leader in stands[not has_length :]:
+            for foot in feet:
+                ends, centres = (foot + low, foot + high), foot + offsets.ravel()
+                if self._write(text, centres, direction, self._along(*ends), has_leader=has_leader):
+                    self.bracket, self._own = ends, np.append(self._own, self._along(*ends))
+                    return
         self.left_out.add("width")
 
     def add_arrow(self, w: complex) -> None:
@@ -127,7 +127,7 @@ class Overlay:
         for foot in self._feet(0, length * heading, preferred=0.7):
             ends = foot, foot + length * heading
             if self._write("w", foot + offsets, 1, self._along(*ends)):
-                self.arrow = ends
+                self.arrow, self._own = ends, np.append(self._own, self._along(*ends))
                 return
         self.left_out.add("w")
 
@@ -169,20 +169,19 @@ class Overlay:
 
     def _add_equation(self, f: str, level: float) -> bool:
         """Along its line if it can be, near its left end; or else further off, with a leader."""
+        _, along, across, levels = self._lines
         text, line = f"{f} = {short(level)}", self._on_line(level)[::3]
         out = self._outwards() * self._em * (level or 1)
         # A label between two lines must be plainly nearer to its own.
-        band = abs((self._lines.across / self._lines.along).imag)
-        is_roomy = not self._lines.levels or band > 2.5 * self._em
-        rows = [0.95, -0.95] if is_roomy else [0.95] if level else []
-        if rows and self._write(
-            text, np.add.outer(np.multiply(rows, out), line).ravel(), self._lines.along
-        ):
-            return True
-        sides = [1] if level else [1, -1]
-        further = np.outer(np.arange(2.0, 14.0), sides).ravel() * out
-        centres = np.add.outer(further, line).ravel()
-        return self._write(text, centres, self._lines.along, level=(level,))
+        is_roomy = not levels or abs((across / along).imag) > 2.5 * self._em
+        near = np.array([0.95, -0.95] if is_roomy else [0.95] if level else [])
+        further = np.outer(np.arange(2.0, 14.0), [1] if level else [1, -1]).ravel()
+        return any(
+            self._write(
+                text, np.add.outer(rows * out, line).ravel(), along, line, has_leader=is_far
+            )
+            for rows, is_far in ((near, False), (further, True))
+        )
 
     def _outwards(self) -> complex:
         """At right angles to the lines as they are drawn, towards higher f."""
@@ -219,22 +218,23 @@ class Overlay:
         text: str,
         centres: Places,
         direction: complex,
-        stroke: Places | None = None,
-        level: tuple[float, ...] = (),
+        stroke: Places,
+        *,
+        has_leader: bool = False,
     ) -> bool:
-        """At the first of `centres` that is clear, also of the `stroke` that comes with it.
+        """At the first of `centres` that is clear, also of the `stroke` that it names.
 
-        With `level`, a leader joins it to the nearest of those lines.
+        A leader joins it to the nearest place on that stroke.
         """
         half = complex(self._half_width(text), _HALF_HEIGHT * self._em)
         for corner in (half, -half, half.conjugate(), -half.conjugate()):
             centres = centres[self._inside(centres + corner * direction, 2)]
-        obstacles = self._obstacles(with_rails=True) + ([] if stroke is None else [(stroke, 0.0)])
+        obstacles = [*self._obstacles(with_rails=True), (stroke, 0.0)]
         for others, radius in obstacles:
             centres = centres[_are_clear(centres / direction, half, others / direction, radius)]
-        for centre in centres[: 1 if not level else 60].tolist():
-            leader = self._leader(centre, level, stroke) if level else None
-            if level and leader is None:
+        for centre in centres[:_LEADERS_TRIED].tolist():
+            leader = self._leader(centre, stroke) if has_leader else None
+            if has_leader and leader is None:
                 continue
             self.writings.append(Writing(text, centre, direction, half.real))
             rows = centre + np.array([-0.5j, 0, 0.5j]) * self._em * direction
@@ -242,26 +242,19 @@ class Overlay:
             if leader:
                 self.leaders.append(leader)
                 covered.append(self._along(*leader))
-            self._own = np.concatenate([self._own, *covered, [] if stroke is None else stroke])
+            self._own = np.concatenate([self._own, *covered])
             return True
         return False
 
-    def _leader(
-        self, centre: complex, levels: tuple[float, ...], stroke: Places | None
-    ) -> tuple[complex, complex] | None:
-        """From a label to the end of its stroke, or to its line. None if it would cross a mark."""
-        foot, along, across, _ = self._lines
-        if stroke is None:
-            start = foot + levels[0] * across
-            end = start + ((centre - start) / along).real * along
-        else:
-            end = complex(stroke[np.abs(stroke - centre).argmin()])
+    def _leader(self, centre: complex, stroke: Places) -> tuple[complex, complex] | None:
+        """None if it would cross a point, or anything that was added."""
+        end = complex(stroke[np.abs(stroke - centre).argmin()])
         start = centre + (end - centre) / abs(end - centre) * _HALF_HEIGHT * self._em
         for others, radius in ((self._points, self._radius / 2), (self._own, _SPACING)):
             shares = (others - start) / (end - start)
             if (np.abs(shares - np.clip(shares.real, 0, 1)) * abs(end - start) < radius).any():
                 return None
-        return (start, end) if self._inside(np.array([end]), 0)[0] else None
+        return start, end
 
     def _obstacles(self, *, with_rails: bool) -> list[tuple[Places, float]]:
         lines = [self._strokes, self._own, *([self._rails] if with_rails else [])]
@@ -316,8 +309,7 @@ def overlay_of(
         return None
     scale = np.array([box.width / (right - left), box.height / (top - bottom)])
     along, across, w = as_complex(scale * [geometry.along, geometry.across, geometry.w]).tolist()
-    along /= abs(along)
-    along = along if (round(along.real, 9), along.imag) > (0, 0) else -along
+    along = _rightwards(along)
     lines = Lines(complex(*chart.to_places(geometry.foot)), along, across, geometry.levels)
     edges = [np.stack([hull, np.roll(hull, 1, axis=0)], 1) for hull in picture.hulls.values()]
     edges += [geometry.hulls.nearest[None]] if geometry.hulls else []
@@ -342,6 +334,12 @@ def _are_clear(centres: Places, half: complex, others: Places, radius: float) ->
         xs, reach = centres.real[rows == row], half.real + radius
         is_clear[rows == row] = near.searchsorted(xs - reach) == near.searchsorted(xs + reach)
     return is_clear
+
+
+def _rightwards(step: complex) -> complex:
+    """Of length 1, along `step` or against it, so that text in that direction is upright."""
+    heading = step / abs(step)
+    return heading if (round(heading.real, 9), heading.imag) > (0, 0) else -heading
 
 
 def _head(start: complex, tip: complex, length: float) -> Floats:

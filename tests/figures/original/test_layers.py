@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox
@@ -15,6 +16,7 @@ from sklearn.svm import SVC
 import kernelstudio as ks
 from kernelstudio import notation
 from kernelstudio.display import DEFAULT_LAYERS, GEOMETRY_LAYERS
+from kernelstudio.figures.drawing.pen import Pen
 from kernelstudio.figures.original.overlap import reduced_hull
 from kernelstudio.figures.original.overlay import as_pairs
 from kernelstudio.figures.original.view import OriginalView
@@ -102,12 +104,12 @@ def test_with_the_answer_hidden_the_picture_is_that_of_the_points_alone(model):
 def test_an_export_without_its_answer_holds_no_result_and_no_multipliers(tmp_path):
     result = ks.preset("li-hang-3").solve(kernel="linear", model="hard")
     result.export(tmp_path / "key.svg", "original", show="w,width")
-    result.export(tmp_path / "sheet.svg", "original", show=["w", "width"], hide="answer")
+    result.export(tmp_path / "sheet.svg", "all", show=["w", "width"], hide="answer")
     key, sheet = (
         " ".join(re.findall(r">([^<]*)</text>", (tmp_path / name).read_text(encoding="utf-8")))
         for name in ("key.svg", "sheet.svg")
     )
-    for words in ("1.41", "support", "Separated", "mistakes", "‖w‖"):
+    for words in ("1.41", "2 support vectors", "Separated", "‖w‖", "on margin"):
         assert words in key
         assert words not in sheet
     assert open_source(tmp_path / "key.svg").multipliers == pytest.approx((0.25, 0, 0.25))
@@ -229,6 +231,25 @@ def test_geometry_that_does_not_apply_is_left_out_with_the_reason(dataset, setti
     view = drawn(dataset, settings)
     assert view.overlay() is None
     assert why in view.caption()
+
+
+def test_slanted_text_on_screen_covers_the_place_that_it_has_in_print():
+    extents = []
+    for is_quick in (True, False):
+        renderer = RendererAgg(300, 300, 72)
+        Pen(renderer, np.zeros(2), is_quick=is_quick).slanted_text(
+            150, 140, "2 x₁ − 1 = 0", 30, "k", 0.7
+        )
+        inked = np.argwhere(np.asarray(renderer.buffer_rgba())[..., 3] > 100)
+        extents.append([*inked.min(axis=0), *inked.max(axis=0)])
+    assert extents[0] == pytest.approx(extents[1], abs=3)
+
+
+def test_a_margin_too_thin_for_its_label_still_gets_its_bracket():
+    result = ks.preset("outlier").solve(kernel="linear", model="hard")
+    with rc_context({"svg.fonttype": "none"}):
+        result.draw("original", show=GEOMETRY_LAYERS).savefig(file := io.StringIO(), format="svg")
+    assert "1/‖w‖ = 0.245" in file.getvalue()
 
 
 def test_a_model_without_margins_gets_the_arrow_and_one_equation():
