@@ -15,11 +15,13 @@ CHANGEABLE = {
     "model": tr_noop("the model"),
     "space": tr_noop("the kernel or lift"),
     "formula": tr_noop("the formula"),
+    "options": tr_noop("the options"),
     **{name: parameter.label for name, parameter in PARAMETERS.items()},
 }
 # Up to this many new or moved points are an exercise. More are work, which closing must ask about.
 EXERCISE_POINTS = 10
 
+_OPTIONS = ("standardise", "class_weights", "multiclass")
 _FIELD = re.compile(r"\{(" + "|".join(NUMBERS) + r")\}")
 
 
@@ -88,6 +90,7 @@ def _changes(before: Study, after: Study) -> set[str]:
         "model": old.model != new.model,
         "space": old.space != new.space,
         "formula": new.kind.is_typed and old.formula != new.formula,
+        "options": any(getattr(old, name) != getattr(new, name) for name in _OPTIONS),
         **{
             parameter.name: old.values[parameter.name] != new.values[parameter.name]
             for parameter in new.parameters

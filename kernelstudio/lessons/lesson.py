@@ -49,7 +49,7 @@ class Step(Slide):
     then: str = ""  # what doing the task showed
     conditions: tuple[Condition, ...] = ()
     achievements: frozenset[str] = field(default_factory=frozenset)
-    # "points", "model", "space", "formula" or parameters' names. None allows any change.
+    # "points", "model", "space", "formula", "options" or parameters' names. None allows any change.
     may_change: frozenset[str] | None = None
 
     @property

@@ -6,14 +6,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
+from kernelstudio.learning.analysis.evaluation import Evaluation, on_test_rows
 from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.models.model import Status
-from kernelstudio.learning.settings import PARAMETERS, SPACES
+from kernelstudio.learning.settings import PARAMETERS, SPACES, Multiclass
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.training import TrainedModel
 from kernelstudio.study import LiftedAs, Study
 
 # A number of a lesson's that is this near 0 stands for 0, which the solver meets only to rounding.
@@ -25,20 +27,26 @@ class Situation(NamedTuple):
 
     setup: Study
     study: Study
-    solution: Solution | None
+    trained: TrainedModel | None
     separability: Separability
     selection: Indices
+
+    @property
+    def solution(self) -> Solution | None:
+        """Of the machine in focus."""
+        return self.trained.machine(self.study.view.pair).solution if self.trained else None
 
 
 def new_points(before: Dataset, after: Dataset) -> int:
     """How many points were added, moved or flipped."""
     if before == after:
         return 0
-    old, new = (
-        Counter(zip(*each.points.T.tolist(), each.labels.tolist(), strict=True))
-        for each in (before, after)
-    )
-    return (new - old).total()
+    return (_rows(after) - _rows(before)).total()
+
+
+def _rows(dataset: Dataset) -> Counter[tuple[float, ...]]:
+    classes = [0] * len(dataset) if dataset.classes is None else dataset.classes.tolist()
+    return Counter(zip(*dataset.points.T.tolist(), classes, strict=True))
 
 
 def _edited(now: Situation) -> int:
@@ -56,6 +64,25 @@ def _solved(read: Callable[[Classifier], float | None]) -> Callable[[Situation],
 
 def _fact(key: str) -> Callable[[Situation], float | None]:
     return lambda now: now.solution.fact(key) if now.solution else None
+
+
+def _count(key: str, rows: Callable[[TrainedModel], Indices]) -> Callable[[Situation], int | None]:
+    """Over all the machines, if the model reports such a count."""
+    return lambda now: (
+        len(rows(now.trained)) if now.trained and _fact(key)(now) is not None else None
+    )
+
+
+def _tested(read: Callable[[Evaluation], int | None]) -> Callable[[Situation], int | None]:
+    def measure(now: Situation) -> int | None:
+        found = on_test_rows(now.trained) if now.trained else None
+        return read(found) if found else None
+
+    return measure
+
+
+def _weight(axis: int) -> Callable[[Situation], float | None]:
+    return _solved(lambda fit: None if fit.w is None or axis >= len(fit.w) else float(fit.w[axis]))
 
 
 def _parameter(name: str) -> Callable[[Situation], float]:
@@ -77,21 +104,30 @@ NUMBERS: Mapping[str, Callable[[Situation], float | None]] = {
     "turned": _turn,
     "margin": _fact("margin"),
     "updates": _fact("updates"),
-    "mistakes": _fact("mistakes"),
-    "support_vectors": _fact("support_vectors"),
-    "w1": _solved(lambda fit: None if fit.w is None else float(fit.w[0])),
-    "w2": _solved(lambda fit: None if fit.w is None else float(fit.w[1])),
+    "mistakes": _count("mistakes", lambda trained: trained.mistakes),
+    "support_vectors": _count("support_vectors", lambda trained: trained.support_vectors),
+    "outliers": _fact("outliers"),
+    "rmse": _fact("rmse"),
+    "machines": lambda now: len(now.trained.machines) if now.trained else None,
+    "test_points": _tested(lambda found: len(found.rows)),
+    "test_correct": _tested(lambda found: found.correct),
+    "component": lambda now: now.study.view.component,
+    "w1": _weight(0),
+    "w2": _weight(1),
     "b": _solved(lambda fit: fit.b),
     **{name: _parameter(name) for name in PARAMETERS},
 }
 FLAGS: Mapping[str, Callable[[Situation], bool | None]] = {
     "line_separates": lambda now: now.separability.by_line,
     "space_separates": lambda now: now.separability.in_feature_space,
+    "standardise": lambda now: now.study.settings.standardise,
+    "pair_chosen": lambda now: now.study.view.pair not in (None, now.setup.view.pair),
 }
 # With the names that each can take.
 NAMES: Mapping[str, tuple[Callable[[Situation], str | None], tuple[str, ...]]] = {
     "model": (lambda now: now.study.settings.model, tuple(MODELS)),
     "space": (lambda now: now.study.settings.space, tuple(SPACES)),
+    "multiclass": (lambda now: now.study.settings.multiclass, get_args(Multiclass)),
     "status": (
         lambda now: now.solution.status if now.solution else None,
         tuple(s.value for s in Status),

@@ -242,7 +242,7 @@ class LessonPane(QFrame):
         was_done = attempt.is_done
         setup = attempt.step.study
         attempt.observe(
-            Situation(setup, bench.study, scene.solution, scene.separability, bench.selection)
+            Situation(setup, bench.study, scene.trained, scene.separability, bench.selection)
         )
         self._show()
         if attempt.is_done and not was_done:

@@ -1,0 +1,178 @@
+"""What a learner does in the lessons on the other models and on tables, as in `scripts.py`."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from pytest import approx
+
+from kernelstudio.gui.canvases.view_controls import ComponentChooser, PairChooser
+from kernelstudio.learning.analysis.evaluation import on_test_rows
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.solution import solve
+from kernelstudio.lessons.measures import as_shown
+
+Key = Qt.Key
+
+
+def trained(you):
+    you.settle()
+    return you.bench.live.scene.trained
+
+
+def choose_model(you, name):
+    you.choose(you.window.kernel_panel.model, name)
+
+
+def choose_next(you, view, kind):
+    box = you.window.views.panes[view].findChild(kind)
+    assert box.isVisible()
+    you.key(box, Key.Key_Down)
+
+
+def options(you):
+    options = you.window.kernel_panel.options
+    if not options.isVisible():
+        you.press(you.window.kernel_panel.disclosure)
+    return options
+
+
+def sparsity(you):
+    before, points = you.fit, you.dataset
+    assert (before.multipliers[points.labels * before.decision > 1 + 1e-6] == 0).all()
+    for row in before.support_vectors:  # so deleting one of these cannot pass for the task
+        less = type(points).binary(*(np.delete(a, row, 0) for a in (points.points, points.labels)))
+        fit = solve(less, you.solution.settings).fit
+        assert (len(fit.support_vectors), as_shown(fit.margin)) != (12, as_shown(before.margin))
+    you.click(points.points[before.decision.argmax()])
+    you.key(you.window.views.original, Key.Key_Delete)
+    assert you.fit.function(points.points) == approx(before.decision)
+    yield [1, 0, len(before.support_vectors), len(points)]
+
+    choose_model(you, "logistic")
+    assert you.fit.probability(you.fit.decision) == approx(1 / (1 + np.exp(-you.fit.decision)))
+    yield [1, (you.fit.plot().y > 0).sum(), 0, 1, 1]
+
+    choose_model(you, "least-squares")
+    plot = you.fit.plot()
+    assert plot.y == approx(2 * (1 - plot.x))
+    yield [1, 1, (plot.y < 0).sum(), 0]
+
+
+def regression(you):
+    def support():
+        return you.solution.fit.support_vectors
+
+    at_first = len(support())
+    you.slide("epsilon", Key.Key_PageUp, until=lambda: len(support()) <= 15)
+    plot = you.solution.fit.plot()
+    assert (np.sign(plot.y) * plot.x)[support()].min() > you.value("epsilon") - 1e-6
+    yield [at_first, len(you.dataset), 15, you.value("epsilon"), len(support())]
+
+    you.slide("gamma", Key.Key_PageUp, until=lambda: you.solution.fact("rmse") <= 0.16)
+    errors = [each.fact("rmse") for each in (you.arrival, you.solution)]
+    yield [errors[0], 0.16, you.value("gamma"), errors[1], you.bench.study.preset.values["noise"]]
+
+    choose_model(you, "svr")
+    learnt = you.solution.dataset
+    assert (learnt.feature_names, learnt.value_name) == (("density",), "sugar content")
+    yield [6.8, len(learnt), len(support()), you.solution.fact("rmse"), learnt.values.std()]
+
+
+def one_class(you):
+    def counts():
+        return [you.solution.fact("outliers"), you.solution.fact("support_vectors")]
+
+    count, at_first = len(you.dataset), counts()[0]
+    you.set("nu", 0.5)
+    assert counts()[0] <= you.value("nu") * count <= counts()[1]
+    yield [count, at_first, you.value("nu"), *counts(), you.value("nu") * count]
+
+    strays = np.argsort(you.solution.fit.decision)[:5]
+    you.slide("nu", Key.Key_PageDown, until=lambda: not counts()[0])
+    assert you.solution.fit.decision[strays] == approx(0, abs=1e-6)
+    yield [you.value("nu")]
+
+    you.set("gamma", 10)
+    fresh = PresetChoice("clouds", {"seed": 1}).dataset().points
+    assert (trained(you).predict(fresh) < 0).mean() > 0.3
+    on_boundary = (np.abs(you.solution.fit.decision) < 1e-6).sum()
+    yield [you.value("nu"), you.value("gamma"), counts()[0], on_boundary]
+
+
+def kernel_pca(you):
+    inner = you.dataset.labels > 0
+    rank = (you.solution.fit.eigenvalues > 1e-9).sum()
+    you.choose_space("gaussian")
+    first = you.solution.fit.embedding[:, 0]
+    assert abs(np.sign(first) @ you.dataset.labels) == len(first)
+    yield [rank, 0]
+
+    choose_next(you, "original", ComponentChooser)
+    fit, points = you.solution.fit, you.dataset.points
+    second = fit.embedding[:, 1]
+    assert len(points) * second.var() == approx(fit.eigenvalues[1])
+    across = points @ np.linalg.lstsq(points, second)[0]
+    assert (np.sign(across) == np.sign(second)).mean() > 0.85
+    yield [you.bench.study.view.component + 1]
+
+    you.set("gamma", 50)
+    fit = you.solution.fit
+    assert fit.eigenvalues[0] < 1.1 * fit.eigenvalues[1]
+    assert np.ptp(fit.embedding[~inner]) < 0.02 * np.ptp(fit.embedding[inner])
+    yield [you.value("gamma")]
+
+
+def several_classes(you):
+    def tied_votes():
+        grid = np.stack(np.meshgrid(*[np.linspace(-3, 3, 60)] * 2), axis=-1).reshape(-1, 2)
+        scores = trained(you).scores(trained(you).decision(grid))
+        return scores[:, (scores == scores.max(axis=0)).sum(axis=0) > 1]
+
+    choose_next(you, "lifted", PairChooser)
+    model = trained(you)
+    seen = len(you.solution.dataset)
+    yield [2, len(you.dataset.class_names), len(model.machines), seen, len(you.dataset)]
+
+    (votes,) = np.unique(tied_votes())
+    you.choose(options(you).multiclass, "one-vs-rest")
+    assert not tied_votes().size
+    yield [votes, 10, 10, math.comb(10, 2)]
+
+    at_first, names = len(trained(you).mistakes), you.dataset.class_names
+    middle = trained(you).machines[names.index("versicolor")].solution
+    assert solve(middle.dataset, replace(middle.settings, model="hard")).witness is not None
+    you.choose(options(you).multiclass, "one-vs-one")
+    wrong = trained(you).mistakes
+    assert names.index("setosa") not in {*you.dataset.classes[wrong], *trained(you).predicted[wrong]}
+    yield [len(names), at_first, len(wrong)]
+
+
+def a_real_table(you):
+    spreads = dict(zip(you.dataset.feature_names, you.dataset.points.std(axis=0), strict=True))
+    ratio = round(spreads["petal length (cm)"] / spreads["sepal width (cm)"])
+    assert "Import data" in you.window.files.import_data.text()
+    you.press(options(you).standardise)
+    yield [*you.dataset.points.shape, ratio, len(trained(you).mistakes)]
+
+    page = you.open_tab("Results")
+    you.choose(page.share, 0.3)
+    found = on_test_rows(trained(you))
+    yield [100 * len(found.rows) / len(you.dataset), found.correct, len(found.rows)]
+
+    page, names = you.open_tab("Results"), you.dataset.class_names
+    you.wait(lambda: page.results)
+    view, cell = page.canvas.view, (names.index("virginica"), names.index("versicolor"))
+    x, y = view.to_pixels(np.array(view.box_of(view.turned(cell)).centre))
+    spot = QPoint(round(x), round(page.canvas.height() - y))
+    you.qtbot.mouseClick(page.canvas, Qt.MouseButton.LeftButton, pos=spot)
+    assert sorted(you.bench.selection) == page.results.found.mistakes.tolist()
+    yield [page.results.found.confusion[cell]]
+
+    page = you.open_tab("Choose C and γ")
+    you.press(page.compare)
+    you.wait(lambda: you.pane.attempt.is_done)
+    count = page.accuracy_map.point_count
+    best = [round(count * np.nanmax(each.scores)) for each in page.maps.values()]
+    yield [count, max(best) - min(best)]
