@@ -87,7 +87,7 @@ def one_class(you):
     count, at_first = len(you.dataset), counts()[0]
     you.set("nu", 0.5)
     assert counts()[0] <= you.value("nu") * count <= counts()[1]
-    yield [count, at_first, you.value("nu"), *counts(), you.value("nu") * count]
+    yield [count, at_first, you.value("nu"), *counts()]
 
     strays = np.argsort(you.solution.fit.decision)[:5]
     you.slide("nu", Key.Key_PageDown, until=lambda: not counts()[0])
@@ -98,7 +98,7 @@ def one_class(you):
     fresh = PresetChoice("clouds", {"seed": 1}).dataset().points
     assert (trained(you).predict(fresh) < 0).mean() > 0.3
     on_boundary = (np.abs(you.solution.fit.decision) < 1e-6).sum()
-    yield [you.value("nu"), you.value("gamma"), counts()[0], on_boundary]
+    yield [you.value("nu"), you.value("gamma"), on_boundary]
 
 
 def kernel_pca(you):
@@ -115,13 +115,16 @@ def kernel_pca(you):
     assert len(points) * second.var() == approx(fit.eigenvalues[1])
     across = points @ np.linalg.lstsq(points, second)[0]
     assert (np.sign(across) == np.sign(second)).mean() > 0.85
-    yield [you.bench.study.view.component + 1]
+    assert fit.columns()[you.bench.study.view.component].label in you.pane.task.text()
+    yield []
 
-    you.set("gamma", 50)
-    fit = you.solution.fit
-    assert fit.eigenvalues[0] < 1.1 * fit.eigenvalues[1]
-    assert np.ptp(fit.embedding[~inner]) < 0.02 * np.ptp(fit.embedding[inner])
-    yield [you.value("gamma")]
+    ends = [50, 100]
+    for gamma in ends:
+        you.set("gamma", gamma)
+        fit = you.solution.fit
+        assert fit.eigenvalues[0] < 1.1 * fit.eigenvalues[1]
+        assert np.ptp(fit.embedding[~inner]) < 0.02 * np.ptp(fit.embedding[inner])
+    yield ends
 
 
 def several_classes(you):
@@ -145,7 +148,10 @@ def several_classes(you):
     assert solve(middle.dataset, replace(middle.settings, model="hard")).witness is not None
     you.choose(options(you).multiclass, "one-vs-one")
     wrong = trained(you).mistakes
-    assert names.index("setosa") not in {*you.dataset.classes[wrong], *trained(you).predicted[wrong]}
+    assert names.index("setosa") not in {
+        *you.dataset.classes[wrong],
+        *trained(you).predicted[wrong],
+    }
     yield [len(names), at_first, len(wrong)]
 
 
@@ -175,4 +181,5 @@ def a_real_table(you):
     you.wait(lambda: you.pane.attempt.is_done)
     count = page.accuracy_map.point_count
     best = [round(count * np.nanmax(each.scores)) for each in page.maps.values()]
-    yield [count, max(best) - min(best)]
+    assert len(best) > 2 and max(best) - min(best) <= 2
+    yield [count]

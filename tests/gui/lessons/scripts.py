@@ -18,6 +18,7 @@ from kernelstudio.learning.experiments.smo import STOPPING_VIOLATION
 from kernelstudio.learning.kernels.kernels import Polynomial
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
+from tests.gui.lessons import model_scripts as models
 from tests.gui.lessons.learner import RIGHT
 
 Key = Qt.Key
@@ -324,4 +325,6 @@ SCRIPTS = (
     *(a_line, perceptron, widest_margin, dual, outliers, lifting_xor, lifting_circles),
     *(cover, kernel_trick, overfitting, what_makes_a_kernel),
     smo,
+    *(models.sparsity, models.regression),
+    *(models.one_class, models.kernel_pca, models.several_classes, models.a_real_table),
 )
