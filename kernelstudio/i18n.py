@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 
 from kernelstudio.locations import resource
+from kernelstudio.notation import notated
 
 DOMAIN = "kernelstudio"
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
@@ -14,6 +15,10 @@ _FULL_WIDTH_STOPS = ("。", "？", "！", "：")
 
 _catalogue = gettext.NullTranslations()
 _language = "en"
+
+
+class Verbatim(str):
+    """The user's own word, where one of ours would be translated."""
 
 
 def set_language(code: str) -> None:
@@ -45,11 +50,13 @@ def language() -> str:
 
 def tr(message: str) -> str:
     # gettext answers the empty string with the catalogue's header.
-    return _catalogue.gettext(message) if message else ""
+    if not message or isinstance(message, Verbatim):
+        return message
+    return notated(_catalogue.gettext(message))
 
 
 def trn(singular: str, plural: str, count: int) -> str:
-    return _catalogue.ngettext(singular, plural, count)
+    return notated(_catalogue.ngettext(singular, plural, count))
 
 
 def tr_noop(message: str) -> str:

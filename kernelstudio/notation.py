@@ -3,6 +3,7 @@
 Like the language, it is a preference that changes what is shown, and never a file or JSON.
 """
 
+import re
 from typing import Literal, NamedTuple
 
 
@@ -12,11 +13,23 @@ class Notation(NamedTuple):
 
 
 _current = Notation()
+_RIDGE_ALPHA = re.compile("(?<![0-9])α")  # but not the one in "Watermelon 3.0α"
 
 
 def set_notation(notation: Notation) -> None:
     global _current
     _current = notation
+
+
+def notated(text: str) -> str:
+    """Our own words or TeX, never the user's, in the reader's notation. `tr` has done this already.
+
+    Where the multipliers are α, kernel ridge's α becomes αᵣ.
+    """
+    if _current.multiplier == "λ":
+        return text
+    text = _RIDGE_ALPHA.sub("αᵣ", text).replace(r"\alpha", r"\alpha_\mathrm{r}")
+    return text.replace("λ", "α").replace(r"\lambda", r"\alpha")
 
 
 def margin_factor() -> int:

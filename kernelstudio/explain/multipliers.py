@@ -13,6 +13,7 @@ from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.models.fit import Fit, PointColumn
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.solution import Solution
+from kernelstudio.notation import notated
 from kernelstudio.numerals import zeroed
 from kernelstudio.scene import Scene
 
@@ -57,7 +58,7 @@ def ledger(solution: Solution, *, is_whole: bool = True) -> Ledger:
     margins = np.where(np.abs(margins) > noise_in_f(classifier), margins, 0.0)
     cases = np.zeros(len(margins))
     cases[classifier.mistakes] = len(CASE_NAMES) - 1
-    multipliers = PointColumn("λ", "λ", classifier.multipliers)
+    multipliers = PointColumn("λ", notated("λ"), classifier.multipliers)
     if svm is None:
         columns: tuple[PointColumn, ...] = multipliers, PointColumn("y·f(x)", "y·f(x)", margins)
         removal = sentences(tr("This model has no support vectors."), removal)

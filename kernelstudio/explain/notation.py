@@ -105,7 +105,7 @@ def written_sum(terms: Iterable[tuple[str, str]]) -> str:
             continue
         if name:
             factor = f"({size})" if "/" in size and not size.startswith("√(") else size
-            size = name if size == "1" else f"{factor}{'' if name[0] == 'λ' else '·'}{name}"
+            size = name if size == "1" else f"{factor}{'' if name[0] in 'λα' else '·'}{name}"
         is_negative = coefficient.startswith(MINUS)
         if parts:
             # A line may break before a sign, but not after it.

@@ -6,6 +6,7 @@ from kernelstudio.explain.notation import ROUNDING, number, signed, subscript
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.experiments.smo import STOPPING_VIOLATION, Ending, SmoRun
+from kernelstudio.notation import notated
 from kernelstudio.numerals import MINUS, short
 
 
@@ -50,7 +51,7 @@ def working(run: SmoRun, position: int, rows: Indices) -> str:
         move = tr("η ≤ 0, so the dual is highest at an end of the segment.")
         verdict = tr("The better end of {segment}: {result}")
     else:
-        move = (
+        move = notated(
             f"λ{j} + y{j}(E{i} − E{j})/η = {number(old2)} {signed(-y2)[0]} "
             f"{_factor(error2 - error1)}/{_factor(step.eta)} = "
             f"{number(step.unclipped, ROUNDING * old2)}"
@@ -66,10 +67,12 @@ def working(run: SmoRun, position: int, rows: Indices) -> str:
         f"η = κ(x{i}, x{i}) + κ(x{j}, x{j}) − 2κ(x{i}, x{j})",
         f"    = {terms} = {number(step.eta)}",
         move,
-        verdict.format(segment=segment, result=f"λ{j} ← {number(new2)}"),
+        verdict.format(segment=segment, result=notated(f"λ{j} ← {number(new2)}")),
         tr("To keep Σλy = 0: {result}").format(
-            result=f"λ{i} ← {number(old1)} {signed(y1 * y2)[0]} "
-            f"({number(old2)} − {number(new2)}) = {number(new1)}"
+            result=notated(
+                f"λ{i} ← {number(old1)} {signed(y1 * y2)[0]} "
+                f"({number(old2)} − {number(new2)}) = {number(new1)}"
+            )
         ),
     )
     return "\n".join(lines)

@@ -20,7 +20,7 @@ class Suggestion(NamedTuple):
         """On the button, and in the undo history."""
         old, new = self.before.settings, self.study.settings
         values = ", ".join(
-            f"{parameter.label} = {short(new.values[parameter.name])}"
+            f"{tr(parameter.label)} = {short(new.values[parameter.name])}"
             for parameter in new.parameters
             if parameter is not UPDATE_LIMIT
             and new.values[parameter.name] != old.values[parameter.name]

@@ -22,6 +22,7 @@ from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin, SvmFit
 from kernelstudio.learning.qp.problem import IMBALANCE
 from kernelstudio.learning.solution import Solution
+from kernelstudio.notation import margin_factor, margin_symbol, notated
 from kernelstudio.scene import Scene
 
 # The dual of more points than this has too many terms to read.
@@ -89,7 +90,7 @@ def _objectives(solution: Solution, classifier: SvmFit) -> list[Working]:
     total = float(classifier.multipliers.sum())
     steps = f"{written_sum([(number(total), ''), (number(-half), '')])} = " if half else ""
     if solution.status is Status.INDEFINITE_KERNEL:
-        return [Working(tr("Dual"), f"Σλ − ½ΣΣλλyyκ = {steps}{number(dual)}")]
+        return [Working(tr("Dual"), notated(f"Σλ − ½ΣΣλλyyκ = {steps}{number(dual)}"))]
     if classifier.bound < np.inf:
         weighted = "" if solution.dataset.weights is None else tr("weight") + "·"
         cost = f"½‖w‖² + C·Σ{weighted}ξ = {number(half)} + {number(classifier.slack_cost)}"
@@ -98,7 +99,7 @@ def _objectives(solution: Solution, classifier: SvmFit) -> list[Working]:
     gap = number(primal - dual, total * max(ROUNDING, 4 * classifier.rounding))
     return [
         Working(tr("Primal"), f"{cost} = {number(primal)}"),
-        Working(tr("Dual"), f"Σλ − ½‖w‖² = {steps}{number(dual)}"),
+        Working(tr("Dual"), notated(f"Σλ − ½‖w‖² = {steps}{number(dual)}")),
         Working(tr("Gap"), tr("primal − dual = {gap}").format(gap=gap)),
     ]
 
@@ -106,14 +107,14 @@ def _objectives(solution: Solution, classifier: SvmFit) -> list[Working]:
 def _multipliers(solution: Solution, classifier: Classifier) -> list[Working]:
     multipliers, labels, lines = classifier.multipliers, classifier.labels, []
     if len(labels) <= WRITTEN_OUT_UP_TO:
-        lines.append(Working(tr("Multipliers"), f"λ = {vector(map(number, multipliers))}"))
+        lines.append(Working(tr("Multipliers"), notated(f"λ = {vector(map(number, multipliers))}")))
     up, down = (float(multipliers[labels == label].sum()) for label in (1, -1))
     noise = (IMBALANCE if classifier.is_sparse else ROUNDING) * float(np.abs(multipliers).sum())
-    balance = f"Σλy = {number(up)} − {number(down)} = {number(up - down, noise)}"
+    balance = notated(f"Σλy = {number(up)} − {number(down)} = {number(up - down, noise)}")
     if solution.fact("updates") is None:
         return [*lines, Working(tr("Balance"), balance)]
     return [
-        Working(tr("Updates"), f"Σλ = {number(up + down)}"),
+        Working(tr("Updates"), notated(f"Σλ = {number(up + down)}")),
         *lines,
         Working(tr("Offset"), f"b = {balance}"),
     ]
@@ -145,7 +146,7 @@ def _function(solution: Solution, fit: Fit) -> list[Working]:
             )
         lines.append(Working(tr("Offset"), offset))
     if solution.margin is not None:
-        width = f"1/‖w‖ = {number(solution.margin, roots=True)}"
+        width = f"{margin_symbol()} = {number(margin_factor() * solution.margin, roots=True)}"
         if not isinstance(solution.kernel, Linear):
             width = tr("{width}, in feature space").format(width=width)
         lines.append(Working(tr("Margin"), width))
@@ -179,7 +180,7 @@ def _weights_text(solution: Solution, w: Floats | None) -> str:
         return tr("φ is not known, so f is computed through κ alone.")
     listed = [number(value, roots=True) for value in w[:LISTED_UP_TO]]
     lifted = "x" if isinstance(kernel, Linear) else "φ(x)"
-    start = f"w = Σ{'λy' if solution.classifier else 'c'}·{lifted}"
+    start = notated(f"w = Σ{'λy' if solution.classifier else 'c'}·{lifted}")
     if len(w) > LISTED_UP_TO:
         return tr("{vector}, with {count} components").format(
             vector=f"{start} = {vector([*listed, '…'])}", count=len(w)
@@ -205,14 +206,18 @@ def _written_out(solution: Solution) -> list[Working]:
         rows = (vector(map(number, row)) for row in gram)
         return [Working(tr("Gram matrix"), "\n".join(rows))]
     labels = solution.dataset.labels
-    names = [f"λ{subscript(index)}" for index in range(len(labels))]
+    names = [notated(f"λ{subscript(index)}") for index in range(len(labels))]
     squares = [(number(gram[i, i]), f"{name}²") for i, name in enumerate(names)]
     products = [
         (number(2 * labels[i] * labels[j] * gram[i, j]), names[i] + names[j])
         for i, j in zip(*np.triu_indices(len(labels), 1), strict=True)
     ]
     balance = written_sum(zip(map(number, labels), names, strict=True))
-    box = f"0 ≤ λᵢ ≤ {number(model.C)}" if isinstance(model, SoftMargin) else "λᵢ ≥ 0"
+    box = (
+        notated(f"0 ≤ λᵢ ≤ {number(model.C)}")
+        if isinstance(model, SoftMargin)
+        else notated("λᵢ ≥ 0")
+    )
     if solution.dataset.weights is not None:
         box += " × " + tr("weight")
     return [

@@ -7,6 +7,7 @@ from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.settings import PARAMETERS
 from kernelstudio.lessons.lesson import Lesson, Step
 from kernelstudio.lessons.measures import NUMBERS, Situation, as_shown, new_points
+from kernelstudio.notation import margin_factor
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
@@ -77,7 +78,9 @@ class Attempt:
 
         def number(match: re.Match[str]) -> str:
             value = (self.findings or {}).get(match[1])
-            return "—" if value is None else short(as_shown(value))
+            # A teacher's words round it cannot follow the reader's notation, so nor does it.
+            factor = margin_factor() if match[1] == "margin" and self.lesson.is_bundled else 1
+            return "—" if value is None else short(as_shown(factor * value))
 
         return _FIELD.sub(number, self.lesson.worded(self.step.then))
 

@@ -1,11 +1,14 @@
 """A lesson, as an immutable value."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from kernelstudio.i18n import tr
 from kernelstudio.lessons.measures import Condition
+from kernelstudio.notation import margin_factor, margin_symbol
+from kernelstudio.numerals import short
 from kernelstudio.study import Slide
 
 # The tools that a step can open, with what each can notice. It is here so that a lesson can be
@@ -39,6 +42,8 @@ TOOL_TABS: Mapping[str, tuple[str, ...]] = {
 # In release 1.0.0 the map was the second tab of the overfitting tool, and lessons may still say so.
 FORMER_TABS: Mapping[str, tuple[str, ...]] = {"overfitting": ("compare", "cross-validate")}
 FORMER_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {"overfitting": ("cell-picked", "best-picked")}
+
+_MARGIN = re.compile(r"\{margin: ([\w.]+)\}")  # in the bundled lessons
 
 
 @dataclass(frozen=True)
@@ -81,4 +86,13 @@ class Lesson:
 
     def worded(self, text: str) -> str:
         """One of this lesson's texts in the user's language. A teacher's own stays as written."""
-        return tr(text) if self.is_bundled else text
+        return _MARGIN.sub(_margin, tr(text)) if self.is_bundled else text
+
+
+def _margin(field: re.Match[str]) -> str:
+    """What depends on the reader's notation. A number is written as 1/‖w‖."""
+    if field[1] == "formula":
+        return margin_symbol()
+    if field[1] == "meaning":
+        return tr("half the street's width") if margin_factor() == 1 else tr("the street's width")
+    return short(margin_factor() * float(field[1]))

@@ -104,7 +104,7 @@ class AccuracyMapView(CellChart):
         rows, columns = grid.shape
         current = Key(self._current, tr("current"))
         if not grid.gammas:
-            current = Key(self._current_c, tr("current {name}").format(name=grid.across.label))
+            current = Key(self._current_c, tr("current {name}").format(name=tr(grid.across.label)))
         if filling.is_error:
             unit = tr("cross-validated RMS error")
             unit += f" ÷ {_decade(power)}" if (power := _power(filling)) else ""
@@ -123,7 +123,7 @@ class AccuracyMapView(CellChart):
             span, ticks, title = (-0.5, rows - 0.5), _decade_ticks(grid.gammas), f"γ ({title})"
         elif filling.is_error:
             ticks = ()
-        frame = Backdrop(grid.across.label, title, _decade_ticks(grid.penalties), ticks, legend)
+        frame = Backdrop(tr(grid.across.label), title, _decade_ticks(grid.penalties), ticks, legend)
         self.set_frame(box, Limits(-0.5, columns - 0.5, *span), frame)
 
     def paint(self, pen: Pen) -> None:

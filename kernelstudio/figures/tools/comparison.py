@@ -33,6 +33,7 @@ from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.progress import Progress
+from kernelstudio.notation import margin_factor
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits, Study
@@ -88,7 +89,7 @@ def _column(scene: Scene | None, held_out: float | None) -> tuple[dict[str, str]
     measured_in = tr("original space") if is_linear else tr("feature space")
     return setup, {
         tr("Support vectors"): _NONE if support is None else short(len(support)),
-        tr("Margin"): _NONE if margin is None else short(margin),
+        tr("Margin"): _NONE if margin is None else short(margin_factor() * margin),
         tr("measured in"): _NONE if margin is None else measured_in,
         tr("Right in training"): _share(right),
         tr("Cross-validated"): "…" if held_out is None else _share(held_out),

@@ -25,6 +25,7 @@ from kernelstudio.learning.kernels.kernels import grid_points
 from kernelstudio.learning.kernels.typed import TYPED, TypedKernel, TypedLift
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
+from kernelstudio.notation import margin_factor
 from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 
@@ -71,7 +72,7 @@ def finding(scene: Scene) -> Verdict:
             advice = tr("This model still makes mistakes on them.")
         elif solution.margin and not by_line:
             advice = tr("The margin is {margin}, measured in feature space.").format(
-                margin=short(solution.margin)
+                margin=short(margin_factor() * solution.margin)
             )
         return Verdict(tr("It separates the points"), "good", advice)
     if in_space is False:

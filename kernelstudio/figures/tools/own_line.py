@@ -14,6 +14,7 @@ from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.qp.problem import TOLERANCE
 from kernelstudio.learning.solution import Solution
+from kernelstudio.notation import margin_factor
 
 # A fresh line's handles are this share of the picture's shorter side from its middle.
 REACH = 0.36
@@ -68,7 +69,7 @@ def _own_text(dataset: Dataset, score: Score) -> str:
         return tr("Place points of both classes, then try to separate them.")
     if score.margin is not None:
         return tr("Your line separates the classes, with a margin of {margin}.").format(
-            margin=number(score.margin, roots=True)
+            margin=number(margin_factor() * score.margin, roots=True)
         )
     count = len(score.mistakes)
     return trn(
@@ -85,7 +86,8 @@ def _svm_text(widest: Solution, score: Score) -> str:
         return tr("No line separates these points, so there is no widest margin.")
     if widest.margin is None:
         return tr("The widest margin is too thin for double precision to find.")
-    fields = {"margin": number(widest.margin, roots=True), "line": f"{equation(widest)} = 0"}
+    margin = number(margin_factor() * widest.margin, roots=True)
+    fields = {"margin": margin, "line": f"{equation(widest)} = 0"}
     if score.margin is None:
         return tr("The widest margin is {margin}.\nIts line is {line}.").format(**fields)
     share = score.margin / widest.margin

@@ -18,7 +18,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.experiments.penalty_path import PenaltyPath
 from kernelstudio.learning.progress import Progress
-from kernelstudio.notation import margin_factor, margin_symbol
+from kernelstudio.notation import margin_factor, margin_symbol, notated
 
 # A straight piece is a curve on log axes. Its nodes are at most this factor apart in C and in λ,
 # which keeps each chord within 0.6% of the curve.
@@ -89,7 +89,7 @@ def paint_path(
     margin = tr("margin {width}").format(width=margin_symbol())
     middle.set_title(margin, loc="left", pad=2, **style.text(0.9))
     for axes in stack:
-        style_axes(axes, style, "C" * (axes is bottom), "λ" * (axes is top))
+        style_axes(axes, style, "C" * (axes is bottom), notated("λ") * (axes is top))
         axes.set(xscale="log", yscale="linear" if axes is bottom else "log")
         if C is not None:
             axes.axvline(C, color=style.accent, linewidth=width, zorder=3)
@@ -107,7 +107,7 @@ def paint_path(
         handles += top.plot(*line, linewidth=factor * thin, **look)
     top.plot(*joined(selection), color=style.accent, linewidth=1.6 * width)
     guide: dict[str, Any] = {"color": style.muted, "linewidth": 0.7 * width, "linestyle": "--"}
-    handles += top.plot(path.span, path.span, label="λ = C", zorder=1, **guide)
+    handles += top.plot(path.span, path.span, label=notated("λ = C"), zorder=1, **guide)
     top.set_ylim(curves.floor, 4 * highest)
     add_legend(top, style, handles, loc="lower center", bbox_to_anchor=(0.5, 1.0), ncols=3)
 

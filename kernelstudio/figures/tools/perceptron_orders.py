@@ -12,6 +12,7 @@ from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
+from kernelstudio.notation import margin_factor
 from kernelstudio.numerals import short
 
 ORDERS = 30
@@ -88,7 +89,9 @@ def summary(found: Orders) -> str:
                 "Their margins run from {least} to {most}. The hard-margin SVM's is {widest}, "
                 "whatever the order."
             ).format(
-                least=short(min(reached)), most=short(max(reached)), widest=short(widest.margin)
+                least=short(margin_factor() * min(reached)),
+                most=short(margin_factor() * max(reached)),
+                widest=short(margin_factor() * widest.margin),
             )
         )
         if not isinstance(widest.kernel, Linear):

@@ -19,6 +19,7 @@ from kernelstudio.learning.experiments.replay import TURNS_SHOWN, Replay
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.progress import Progress
+from kernelstudio.notation import notated
 from kernelstudio.study import Limits
 
 # Up to this many updates, each is a dot on the chart.
@@ -137,7 +138,7 @@ def _update(replay: Replay, classifier: Classifier, index: int) -> str:
     )
     if classifier.w is None:
         count = classifier.multipliers[index]
-        change = (
+        change = notated(
             f"λ{name} ← λ{name} + 1 = {decimal(count + 1)},   "
             f"f(x) ← f(x) {sign} κ(x{name}, x) {sign} 1"
         )
@@ -156,7 +157,7 @@ def _update(replay: Replay, classifier: Classifier, index: int) -> str:
 def _last(classifier: Classifier) -> str:
     offset = f"b = {decimal(classifier.b)}"
     if classifier.w is None:
-        return f"f(x) = Σ λᵢyᵢκ(xᵢ, x) + b\n{offset}"
+        return notated(f"f(x) = Σ λᵢyᵢκ(xᵢ, x) + b\n{offset}")
     return f"w = {_written(classifier.w, float(np.abs(classifier.w).max()))}\n{offset}"
 
 

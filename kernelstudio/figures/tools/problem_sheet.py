@@ -20,6 +20,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import Model
 from kernelstudio.learning.settings import Settings
+from kernelstudio.notation import notated
 
 # Lengths are in multiples of the type size.
 _MATHS_SIZE, _BOLD = 1.55, 1.12
@@ -64,6 +65,7 @@ class FormulaRow(NamedTuple):
 def rows(model: type[Model], stage: SpaceKind) -> list[FormulaRow]:
     def pieces(tex: str) -> tuple[Piece, ...]:
         """With the inner product set apart, and written as this kind of space has it."""
+        tex = notated(tex)
         if stage is SpaceKind.PLANE:
             tex = tex.replace(r"\varphi(x_i)", "x_i")
         if (term := re.search(r"\\kappa\((\w+), (\w+)\)", tex)) is None:

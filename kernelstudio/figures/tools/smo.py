@@ -21,6 +21,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.experiments.smo import STOPPING_VIOLATION, SmoRun
 from kernelstudio.learning.progress import Progress
+from kernelstudio.notation import notated
 from kernelstudio.numerals import short
 
 # The whole box is shown unless it is this many times as large as the multipliers in play.
@@ -48,7 +49,7 @@ def moment(
     strokes = Stroke(terrain.curve(0), width=1.2), *margins(terrain, "muted")
     pair = list(run.steps[position].pair) if position < len(run.steps) else []
     marks = (
-        Mark("on-margin", dataset.points[fit.support_vectors], "λ > 0"),
+        Mark("on-margin", dataset.points[fit.support_vectors], notated("λ > 0")),
         Mark("working", dataset.points[pair], tr("working pair")),
     )
     sketch = Sketch(dataset, sight.window, regions(terrain), strokes, marks, rows=rows)
@@ -70,7 +71,7 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
     corners = cell.x0 + 4 / wide, cell.y0 + 3 / high, cell.x1 - 0.6 / wide, cell.y1 - 1.9 / high
     size = max(0.05, corners[2] - corners[0]), max(0.05, corners[3] - corners[1])
     axes = figure.add_axes((*corners[:2], *size), aspect="equal")
-    style_axes(axes, style, *(f"λ{subscript(row)}" for row in shown.rows[pair].tolist()))
+    style_axes(axes, style, *(notated(f"λ{subscript(row)}") for row in shown.rows[pair].tolist()))
     axes.spines[["top", "right"]].set_visible(False)
     bounds, slope = run.bound * dataset.point_weights[pair], -dataset.labels[pair].prod()
     before, after = np.array(step.before), np.array(step.after)

@@ -11,6 +11,7 @@ from kernelstudio.figures.original.points import shows_classes
 from kernelstudio.figures.original.regression import hidden_target
 from kernelstudio.gui.annotations.live_dialog import LiveDialog
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.icons import class_icon
 from kernelstudio.gui.widgets.labels import scrolling
 from kernelstudio.i18n import tr
 
@@ -37,6 +38,8 @@ class LabelsDialog(LiveDialog):
             self._add_field(tr("Class {number}").format(number=number), name)
             for number, name in enumerate(dataset.shown_class_names * shows_classes(study), 1)
         ]
+        for index, field in enumerate(self.classes):
+            field.addAction(class_icon(index), QLineEdit.ActionPosition.LeadingPosition)
         self.marker_size = QSpinBox(suffix="%", singleStep=10, keyboardTracking=False)
         self.marker_size.setRange(*(round(100 * scale) for scale in MARKER_SCALES))
         self.marker_size.setValue(round(100 * study.annotations.marker_scale))

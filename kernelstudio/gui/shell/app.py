@@ -64,10 +64,12 @@ def start_application() -> "QApplication":
     _set_up_matplotlib()
     from kernelstudio.gui.shell.appearance import appearance
     from kernelstudio.gui.shell.language import apply_language
+    from kernelstudio.gui.shell.notation_menu import apply_notation
     from kernelstudio.gui.state.garbage_collector import collect_on_this_thread
 
     collect_on_this_thread(application)
     apply_language()
+    apply_notation()
     appearance.install()
     return application
 

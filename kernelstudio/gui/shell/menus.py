@@ -15,6 +15,7 @@ from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.help import show_about, show_keys
 from kernelstudio.gui.shell.language import SYSTEM, chosen_language
 from kernelstudio.gui.shell.layer_menu import LayerMenu
+from kernelstudio.gui.shell.notation_menu import notation_menu
 from kernelstudio.gui.shell.toolbar import Toolbar
 from kernelstudio.gui.tools.catalogue import TOOL_GROUPS
 from kernelstudio.gui.widgets.actions import action, add_choices
@@ -136,6 +137,7 @@ class Menus(QObject):
         languages = {SYSTEM: tr("Follow the system"), **LANGUAGES}
         self.languages = add_choices(language, languages, chosen_language(), window.switch_language)
         present = window.presentation.switch
+        self.notation = notation_menu(menu, window.rebuild_all)
         self.reset = action(self, tr("Reset the layout"), window.reset_layout)
         self.layers = LayerMenu(window.bench, menu)
         _fill(
@@ -145,7 +147,7 @@ class Menus(QObject):
             [*alone, together, switch, views.lifted.edge_on, views.compare],
             [window.arrangement.panels, window.table.results, present, self.reset],
             [window.scenes.menu.menuAction()],
-            [theme.menuAction(), language.menuAction()],
+            [theme.menuAction(), language.menuAction(), self.notation.menuAction()],
         )
 
     def _add_examples(self, menu: QMenu) -> None:

@@ -123,6 +123,9 @@ class MainWindow(QMainWindow):
 
     def switch_language(self, choice: str) -> None:
         choose_language(choice)
+        self.rebuild_all()
+
+    def rebuild_all(self) -> None:
         for window in MainWindow.opened:
             # The menu that asked for this must finish before its window goes.
             QTimer.singleShot(0, window, window._rebuild)
@@ -177,7 +180,7 @@ class MainWindow(QMainWindow):
             self.arrangement.show_panels(True)
 
     def _rebuild(self) -> None:
-        """Hands the document, with its history, to a window in the new language."""
+        """Hands the document, with its history, to a window in the new language or notation."""
         self.presentation.leave()
         self.arrangement.save()
         window = self.open_another(self.document)

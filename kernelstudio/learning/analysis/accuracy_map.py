@@ -85,7 +85,7 @@ class Grid(NamedTuple):
 
     def named(self, cell: Cell) -> str:
         values = self.values(cell).items()
-        return ", ".join(f"{PARAMETERS[name].label} = {short(value)}" for name, value in values)
+        return ", ".join(f"{tr(PARAMETERS[name].label)} = {short(value)}" for name, value in values)
 
     def position(self, settings: Settings) -> tuple[float, float] | None:
         """The row and column of these settings, between cells if need be. None if off the grid."""

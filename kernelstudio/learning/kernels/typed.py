@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.i18n import Verbatim, tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.formula.formula import Formula, parse
 from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, COEF0, DEGREE, GAMMA, Kernel, in_plane
@@ -141,4 +141,6 @@ def free_parameters(space: str, formula: str) -> tuple[Parameter, ...]:
         names = parse(formula, TYPED[space].points).free_names if space in TYPED else ()
     except InputError:
         return ()
-    return tuple(_SHARED.get(name) or replace(_FREE, name=name, label=name) for name in names)
+    return tuple(
+        _SHARED.get(name) or replace(_FREE, name=name, label=Verbatim(name)) for name in names
+    )

@@ -15,6 +15,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.decision_functions import Constant, DecisionFunction, Hyperplane
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
+from kernelstudio.notation import notated
 from kernelstudio.numerals import short
 
 
@@ -119,7 +120,11 @@ class Fit(ABC):
         f = PointColumn("f(x)", "f(x)", self.clean(self.decision))
         if not self.is_sparse:
             return PointColumn("c", "c", self.coefficients), f
-        return PointColumn("λ", "λ", self.multipliers), f, PointColumn("slack", "ξ", self.slack)
+        return (
+            PointColumn("λ", notated("λ"), self.multipliers),
+            f,
+            PointColumn("slack", "ξ", self.slack),
+        )
 
     def clean(self, values: Floats) -> Floats:
         """Values in the units of f, with 0 for those that are only rounding."""

@@ -27,6 +27,7 @@ from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
+from kernelstudio.notation import notated
 from kernelstudio.numerals import short
 
 NU = Parameter(
@@ -72,9 +73,9 @@ class OneClassFit(DualFit):
         caption = tr("Share of outliers {least} ≤ ν = {nu} ≤ share of support vectors {most}.")
         weighting = Weighting.of(self.dataset)
         top, one = weighting.factors[0], weighting.times("1")
-        unused = tr("not support vectors"), tr("others"), "λ = 0"
-        on = tr("on the boundary"), tr("on boundary"), f"0 < λ ≤ {one}"
-        outside = tr("outliers"), tr("outliers"), f"λ = {one}"
+        unused = tr("not support vectors"), tr("others"), notated("λ = 0")
+        on = tr("on the boundary"), tr("on boundary"), notated(f"0 < λ ≤ {one}")
+        outside = tr("outliers"), tr("outliers"), notated(f"λ = {one}")
         return Plot(
             tr("Support vectors"),
             caption.format(least=least, nu=short(self.nu), most=most),

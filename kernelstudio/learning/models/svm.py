@@ -27,6 +27,7 @@ from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
 from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
+from kernelstudio.notation import margin_factor, notated
 from kernelstudio.numerals import short
 
 _MARGIN = r"y_i\,(w \cdot \varphi(x_i) + b)"
@@ -73,8 +74,9 @@ class SvmFit(Classifier, DualFit):
         is_linear = isinstance(self.kernel, Linear)
         words = tr("margin {width}") if is_linear else tr("margin {width} in feature space")
         margin = self.margin
+        text = words.format(width=short(margin_factor() * margin)) if margin else ""
         return (
-            Fact("margin", margin, words.format(width=short(margin)) if margin else ""),
+            Fact("margin", margin, text),
             *super().facts(),
             Fact("primal", self.primal),
             Fact("dual", self.dual),
@@ -83,9 +85,13 @@ class SvmFit(Classifier, DualFit):
     def plot(self) -> Plot:
         weighting, is_hard = Weighting.of(self.dataset), math.isinf(self.bound)
         top, C = self.bound * weighting.factors[0], weighting.times("C")
-        unused = tr("not support vectors"), tr("others"), "λ = 0"
-        on = tr("on the margin"), tr("on margin"), "λ > 0" if is_hard else f"0 < λ ≤ {C}"
-        inside = tr("inside the margin"), tr("inside"), f"λ = {C}"
+        unused = tr("not support vectors"), tr("others"), notated("λ = 0")
+        on = (
+            tr("on the margin"),
+            tr("on margin"),
+            notated("λ > 0") if is_hard else notated(f"0 < λ ≤ {C}"),
+        )
+        inside = tr("inside the margin"), tr("inside"), notated(f"λ = {C}")
         ceiling = Stretch([(1, self.bound), (-math.inf, self.bound)], Case.INSIDE, *inside)
         return Plot(
             tr("Support vectors"),

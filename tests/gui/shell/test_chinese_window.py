@@ -3,22 +3,13 @@
 import re
 
 import pytest
-from matplotlib.figure import Figure
-from matplotlib.text import Text
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QApplication,
-    QComboBox,
     QFileDialog,
-    QHeaderView,
     QMessageBox,
-    QTabBar,
     QTabWidget,
     QToolBar,
     QToolButton,
-    QWidget,
 )
 
 from kernelstudio.commands.examples import EXAMPLES
@@ -30,6 +21,7 @@ from kernelstudio.gui.shell import help as help_boxes
 from kernelstudio.gui.shell.language import choose_language
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.study import VIEW_NAMES, FigureOptions
+from tests.gui.shell.reading import lettering, settle, words_of
 
 # matplotlib warns of a character that its fonts lack.
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
@@ -47,44 +39,6 @@ LATIN = re.compile(
 )
 MARKUP = re.compile(r"\$[^$]*\$|</?\w[^<>]*>|&\w+;|\\[A-Za-z]+")
 WORD, SPACED_STOP = re.compile(r"[A-Za-z]{3}"), re.compile(r"[。？！] \S")
-PROPERTIES = (
-    *("text", "title", "windowTitle", "placeholderText", "prefix", "suffix", "specialValueText"),
-    *("toolTip", "statusTip", "accessibleName", "accessibleDescription"),
-)
-ROLES = (
-    Qt.ItemDataRole.DisplayRole,
-    Qt.ItemDataRole.ToolTipRole,
-    Qt.ItemDataRole.AccessibleTextRole,
-)
-ROWS_READ = 30
-
-
-def words_of(root):
-    for part in (root, *root.findChildren(QWidget), *root.findChildren(QAction)):
-        yield from map(part.property, PROPERTIES)
-        if isinstance(part, QTabBar):
-            yield from map(part.tabText, range(part.count()))
-        if isinstance(part, QComboBox):
-            yield from map(part.itemText, range(part.count()))
-        elif isinstance(part, QHeaderView):
-            for section in range(min(part.count(), ROWS_READ)):
-                yield from (part.model().headerData(section, part.orientation(), r) for r in ROLES)
-        elif isinstance(part, QAbstractItemView):
-            yield from cells(part.model())
-        if isinstance(figure := getattr(part, "figure", None), Figure):
-            yield from lettering(figure)
-
-
-def cells(model):
-    for row in range(ROWS_READ):
-        column = 0
-        while model.hasIndex(row, column):
-            yield from map(model.index(row, column).data, ROLES)
-            column += 1
-
-
-def lettering(figure):
-    return [text.get_text() for text in figure.findobj(Text)]
 
 
 def faults(texts):
@@ -103,17 +57,6 @@ def chinese(private_app):
     choose_language("zh_CN")
     yield
     choose_language("en")
-
-
-def settle(qtbot, window):
-    def is_idle():
-        parts = window.dock.findChildren(QWidget)
-        return not any(getattr(part, "is_busy", False) for part in parts if part.isVisible())
-
-    qtbot.waitUntil(lambda: window.bench.live.is_current, timeout=60_000)
-    QApplication.processEvents()
-    qtbot.waitUntil(is_idle, timeout=60_000)
-    window.grab()  # canvases letter their figures as they paint
 
 
 def test_the_search_finds_english_and_stray_spaces():

@@ -27,6 +27,7 @@ from kernelstudio.learning.analysis.support_vectors import sum_at
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.solution import Solution
+from kernelstudio.notation import notated
 from kernelstudio.numerals import short
 
 TERM_COLUMN = 4
@@ -182,7 +183,7 @@ class ProbePage(Page):
         self._bars.largest = float(np.abs(total.terms).max(initial=0)) or 1.0
         columns = [
             *point_columns(total.indices, self._rows, solution.fit),
-            NumberColumn("λ", np.abs(total.weights)),
+            NumberColumn(notated("λ"), np.abs(total.weights)),
             NumberColumn(
                 _SIMILARITY[SpaceKind.of(solution.settings)], total.similarities, writing(x), 11
             ),
