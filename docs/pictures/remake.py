@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from benchmarks.real_window import close, launch, settle
+from docs.pictures.gallery import remake_gallery
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish import export_figure
 from kernelstudio.figures.tools.lift_film import shared_palette
@@ -105,6 +106,7 @@ def tools(window) -> None:
 def main() -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     os.environ["LANGUAGE"] = "en"
+    remake_gallery()
     window = launch()
     catch_up(window)
     photograph(window).save(HERE / "window.png", optimize=True)
