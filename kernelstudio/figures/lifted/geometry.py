@@ -246,9 +246,10 @@ def _geometry(
         if margin and isinstance(sheet, Sheet) and not scene.is_rough:
             curves |= {label: sheet.margin(label, fit.function, inputs) for label in (-1, 1)}
     sides = (-1, 0, 1) if margin else (0,)
+    levels = fit.decision if targets is None else targets - fit.decision
     return replace(
         geometry,
-        levels=fit.decision if targets is None else targets - fit.decision,
+        levels=plane(points) if box.knee else levels,
         sections={side: section(plane, side * margin, box.is_planar) for side in sides},
         curves=curves,
         stems=_stems(points, plane) if len(points) <= NUMBERED_UP_TO and not has_risen else None,

@@ -10,6 +10,7 @@ from kernelstudio.figures.lifted.compression import compressed_ticks
 from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.support.view import SupportView
 from kernelstudio.figures.theme import LIGHT
+from kernelstudio.formats.study.study_file import dumps, loads
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
@@ -146,3 +147,8 @@ def test_a_linear_kernels_surface_is_never_bent():
     )
     assert np.abs(scene.fit.decision).max() > 8
     assert shown(scene).picture.embedding.knee is None
+
+
+def test_looking_along_the_plane_is_saved_with_the_study():
+    study = scene_of("xor", "product", camera=EDGE_ON).study
+    assert loads(dumps(study)).view.camera == EDGE_ON
