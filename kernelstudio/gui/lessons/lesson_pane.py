@@ -166,7 +166,8 @@ class LessonPane(QFrame):
         font.setPointSizeF(font.pointSizeF() * (_SLIDE_TYPE if lesson.is_slide_show else 1))
         self.text.setFont(font)
         across = self.fontMetrics().horizontalAdvance
-        longest = max(map(across, (tr("Next"), tr("Next lesson"), tr("Finish"))))
+        sequel = tr("Next lesson") if lesson.is_bundled else ""
+        longest = max(map(across, (tr("Next"), sequel, tr("Finish"))))
         self.next.setFixedWidth(max(self.back.sizeHint().width(), longest + across("MM")))
         self.place.setFixedWidth(across(_place(lesson, len(lesson.steps) - 1) + "0"))
         if layout := self.layout():
