@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QMenu
 
@@ -34,8 +34,9 @@ _TIP_REACH, _STEP, _STRIDE, _OFFSET = 6.0, 2.0, 12.0, (56.0, 38.0)
 _EDITING, _DELETING = (Key.Key_Return, Key.Key_Enter), (Key.Key_Delete, Key.Key_Backspace)
 
 
-class NoteHandles:
+class NoteHandles(QObject):
     def __init__(self, canvas: "OriginalCanvas") -> None:
+        super().__init__(canvas)  # so that its connection ends with a panel of the grid
         self.canvas, self._bench = canvas, canvas.bench
         self._chosen: Handle | None = None
         self._bench.selection_changed.connect(self.let_go)

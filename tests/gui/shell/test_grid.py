@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtWidgets import QFileDialog
 
 from kernelstudio.display import Variation
@@ -112,6 +112,14 @@ def test_a_grid_that_no_longer_applies_says_so_until_something_else_varies(windo
     bench.set_view(replace(bench.study.view, hides_answer=True))
     solved(bench)
     assert not any(heading.result.text() for heading in grid.area.headings)
+
+
+def test_points_can_be_selected_once_the_grid_has_gone(window, qtbot):
+    qtbot.keyClick(window, Qt.Key.Key_G, CTRL)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    with qtbot.captureExceptions() as errors:
+        window.bench.select([0])
+    assert not errors
 
 
 def test_kernels_are_ticked_in_a_menu(window):
