@@ -21,11 +21,13 @@ TOOL_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {
     "dual": ("table-sorted", "f-probed", "non-support-removed"),
     "smo": ("smo-stepped", "smo-clipped", "smo-finished"),
     "path": ("path-scrubbed",),
+    "losses": ("squared-chosen", "squared-moved"),
     "lift": ("lift-scrubbed", "lift-played", "gif-exported"),
     "formula": ("formula-tried", "formula-separates"),
     "trick": ("pair-picked", "order-raised"),
     "mercer": ("kernel-passed", "witness-found", "asymmetry-found"),
     "cover": ("cover-finished",),
+    "bumps": ("terms-scrubbed",),
     "overfitting": ("solution-pinned",),
     "diagnoses": ("fix-tried",),
     "held-out": (
@@ -37,6 +39,7 @@ TOOL_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {
 TOOL_TABS: Mapping[str, tuple[str, ...]] = {
     "perceptron": ("line", "steps", "orders"),
     "dual": ("problem", "points", "f"),
+    "losses": ("curves", "boundaries"),
     "held-out": ("results", "map"),
 }
 # In release 1.0.0 the map was the second tab of the overfitting tool, and lessons may still say so.

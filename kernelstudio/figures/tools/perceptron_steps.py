@@ -10,7 +10,7 @@ from matplotlib.transforms import Bbox
 
 from kernelstudio.explain.notation import ROUNDING, decimal, signed, subscript, vector
 from kernelstudio.figures.drawing.plane_axes import style_axes
-from kernelstudio.figures.theme import Style
+from kernelstudio.figures.theme import MARGIN_DASHES, Style
 from kernelstudio.figures.tools.axes_style import stacked_axes
 from kernelstudio.figures.tools.sketch import Mark, Sight, Sketch, Stroke, regions
 from kernelstudio.i18n import tr, trn
@@ -60,7 +60,7 @@ def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> Per
     terrain, strokes = sight.terrain(classifier, progress), []
     if position:
         before = sight.terrain(run.classifier(position - 1), progress)
-        strokes.append(Stroke(before.curve(0), "muted", 0.7, True, name=tr("before")))
+        strokes.append(Stroke(before.curve(0), "muted", 0.7, MARGIN_DASHES, name=tr("before")))
     strokes.append(Stroke(terrain.curve(0), width=1.2, name=tr("now") if position else ""))
     # The replay of a cycle ends, but the run does not.
     due = (

@@ -25,8 +25,8 @@ from kernelstudio.figures.tools.sketch import (
     spokes,
 )
 from kernelstudio.i18n import tr, trn
-from kernelstudio.learning.analysis.support_vectors import Sum
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.experiments.representer import Sum
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
 from kernelstudio.numerals import short

@@ -8,6 +8,8 @@ import numpy as np
 from matplotlib.path import Path
 
 from kernelstudio.figures.contours.decision_grid import DecisionGrid, Detail, Outline, noise_in
+from kernelstudio.figures.original.picture import Shading
+from kernelstudio.figures.theme import MARGIN_DASHES
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.models.fit import Classifier
@@ -15,7 +17,8 @@ from kernelstudio.learning.models.plot import Case
 from kernelstudio.learning.progress import Progress
 from kernelstudio.study import Limits
 
-Colour = Literal["ink", "muted", "accent", "positive", "negative"]  # of the `Style`
+# Of the `Style`.
+Colour = Literal["ink", "muted", "accent", "good", "alert", "positive", "negative"]
 MarkKind = Literal["mistake", "on-margin", "inside", "chosen", "working", "handle", "probe"]
 
 # A tool's picture is small, and may be one of thirty or a frame of a film.
@@ -62,7 +65,7 @@ class Stroke(NamedTuple):
     outline: Outline
     colour: Colour = "ink"
     width: float = 1.0  # in the style's line widths
-    is_dashed: bool = False
+    dashes: tuple[float, ...] = ()
     opacity: float = 1.0
     name: str = ""  # in the key
 
@@ -71,6 +74,13 @@ class Mark(NamedTuple):
     kind: MarkKind
     points: Floats
     name: str = ""  # in the key
+
+
+class Graph(NamedTuple):
+    """Axes other than the two features, each with a scale of its own."""
+
+    names: tuple[str, str]
+    places: Floats  # of the points; NaN for one that is not drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +92,16 @@ class Sketch:
     marks: tuple[Mark, ...] = ()
     featured: Indices | None = None  # if given, the other points fade
     rows: Indices | None = None  # the points' places in the study, if those are to number them
+    shading: Shading | None = None
+    graph: Graph | None = None
+
+    @property
+    def places(self) -> Floats:
+        return self.graph.places if self.graph else self.dataset.points
+
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        return self.graph.names if self.graph else self.dataset.feature_names
 
 
 def regions(terrain: DecisionGrid) -> tuple[Outline, ...]:
@@ -89,7 +109,7 @@ def regions(terrain: DecisionGrid) -> tuple[Outline, ...]:
 
 
 def margins(terrain: DecisionGrid, colour: Colour) -> tuple[Stroke, ...]:
-    return tuple(Stroke(terrain.margin(side), colour, 0.7, True) for side in (1, -1))
+    return tuple(Stroke(terrain.margin(side), colour, 0.7, MARGIN_DASHES) for side in (1, -1))
 
 
 def rings(dataset: Dataset, classifier: Classifier) -> tuple[Mark, ...]:
@@ -103,3 +123,11 @@ def spokes(hub: Floats, ends: Floats) -> Outline:
     vertices = np.repeat(ends, 2, axis=0)
     vertices[::2] = hub
     return Outline(vertices, np.tile(np.array([Path.MOVETO, Path.LINETO], np.uint8), len(ends)))
+
+
+def curves(xs: Floats, heights: Floats) -> Outline:
+    """A curve over `xs` for each row of `heights`."""
+    rows = np.atleast_2d(heights)
+    codes = np.full(rows.shape, Path.LINETO, np.uint8)
+    codes[:, 0] = Path.MOVETO
+    return Outline(np.column_stack([np.tile(xs, len(rows)), rows.ravel()]), codes.ravel())

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
+from matplotlib.typing import ColorType
 
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.legend import (
@@ -24,16 +25,17 @@ from kernelstudio.figures.drawing.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.original.view import filling
-from kernelstudio.figures.theme import CROWD, MARGIN_DASHES, NUMBERED_UP_TO, Style
-from kernelstudio.figures.tools.sketch import WIDE, MarkKind, Sight, Sketch, Stroke
+from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
+from kernelstudio.figures.tools.sketch import WIDE, Graph, MarkKind, Sight, Sketch, Stroke
 from kernelstudio.figures.view import Painter, Recipe
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits
 
+GRAPH_LEGEND_ROWS = 2
 _RINGS: tuple[MarkKind, ...] = ("on-margin", "inside")
-_BLANK = Sketch(Dataset(), Limits(-1.0, 1.0, -1.0, 1.0))
+BLANK = Sketch(Dataset(), Limits(-1.0, 1.0, -1.0, 1.0), graph=Graph(("", ""), np.empty((0, 2))))
 
 
 class SketchView(Chart[None]):
@@ -49,7 +51,7 @@ class SketchView(Chart[None]):
         for_print: bool = False,
     ) -> None:
         super().__init__(figure, style, legend=not for_print, for_print=for_print)
-        self._name, self._sketch = name, sketch or _BLANK
+        self._name, self._sketch = name, sketch or BLANK
         self._arranged_for: object = None
 
     def put(self, sketch: Sketch) -> None:
@@ -64,8 +66,10 @@ class SketchView(Chart[None]):
     def place_at(self, pixel: Floats) -> complex:
         box, window = self.box, self.window
         x, y = self.from_pixels(pixel).tolist()
-        unit = (window.right - window.left) / box.width
-        return complex(window.left + (x - box.left) * unit, window.bottom + (y - box.bottom) * unit)
+        return complex(
+            window.left + (x - box.left) * (window.right - window.left) / box.width,
+            window.bottom + (y - box.bottom) * (window.top - window.bottom) / box.height,
+        )
 
     def pixels(self, points: Floats) -> Floats:
         return self.to_pixels(self.to_places(points))
@@ -73,7 +77,11 @@ class SketchView(Chart[None]):
     def legend_keys(self) -> list[Key]:
         """Of what is in sight. A tool's canvas has one row, and leaves the rings to the views."""
         sketch, style, dataset = self._sketch, self.style, self._sketch.dataset
-        entries = class_entries(dataset.points, dataset.labels, dataset.class_names, style)
+        entries = []
+        if dataset.classes is not None:
+            entries = class_entries(sketch.places, dataset.labels, dataset.class_names, style)
+        if sketch.shading:
+            entries.append(Entry(sketch.shading.scale.key(style)._replace(series=0), sketch.places))
         for stroke in sketch.strokes:
             if stroke.name:
                 entries.append(Entry(Key(self._ink(stroke), stroke.name), stroke.outline.vertices))
@@ -99,13 +107,9 @@ class SketchView(Chart[None]):
         pass
 
     def arrange(self) -> None:
-        dataset, window, room = (
-            self._sketch.dataset,
-            self._sketch.window,
-            self.box_under(self.has_legend),
-        )
-        keys = self.legend_keys()
-        inputs = self.size, self.cell.bounds, window, dataset.feature_names, keys
+        window, names, graph = self._sketch.window, self._sketch.axis_names, self._sketch.graph
+        keys, room = self.legend_keys(), self.box_under(self.has_legend)
+        inputs = self.size, self.cell.bounds, window, names, keys
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
@@ -113,41 +117,51 @@ class SketchView(Chart[None]):
         unit, (x, y) = max(across / room.width, up / room.height), room.centre
         wide, high = across / unit / 2, up / unit / 2
         box = Box(x - wide, x + wide, y - high, y + high)
-        step = self.tick_step(min(across, up), min(box.width, box.height), 4.5)
+        x_step = y_step = self.tick_step(min(across, up), min(box.width, box.height), 4.5)
         # Where the row is too short for all, the classes' names give way to the lines'.
         rows = in_rows(keys, self.small_type, room.width)
         if len(rows) > 1:
             rows = in_rows(
                 [key for key in keys if not key.series] or keys, self.small_type, room.width
             )
+        rows = rows[: self.has_legend * (GRAPH_LEGEND_ROWS if graph else 1)]
+        if graph:
+            box = self.box_under(max(self.has_legend, len(rows)))
+            x_step, y_step = self.tick_step(across, box.width, 5), self.tick_step(up, box.height, 3)
         frame = Backdrop(
-            dataset.feature_names[0],
-            dataset.feature_names[1],
-            self.level_ticks(window.left, window.right, box, step),
-            self.side_ticks(window.bottom, window.top, box, step),
-            rows[: self.has_legend],
+            names[0],
+            names[1],
+            self.level_ticks(window.left, window.right, box, x_step),
+            self.side_ticks(window.bottom, window.top, box, y_step),
+            rows,
         )
         self.set_frame(box, window, frame)
 
     def places(self) -> Floats:
-        return self.to_places(self._sketch.dataset.points)
+        return self.to_places(self._sketch.places)
 
     def paint(self, pen: Pen) -> None:
         sketch, style, places = self._sketch, self.style, self.places()
         count = len(places)
         for label, (vertices, codes) in zip((1, -1), sketch.regions, strict=False):
             pen.fill(self.to_places(vertices), style.region(label), codes)
+        if sketch.shading:
+            colours = sketch.shading.scale.colours(style)
+            for (vertices, codes), colour in zip(sketch.shading.bands, colours, strict=True):
+                pen.fill(self.to_places(vertices), colour, codes)
+        labels, shapes = np.ones(count), {1: Marker.of(style.class_points(None, count))}
+        if sketch.dataset.classes is not None:
+            labels, shapes = sketch.dataset.labels, markers(style, count).points
         featured = np.arange(count) if sketch.featured is None else sketch.featured
-        for label in (1, -1) if len(featured) < count else ():
-            faded = Marker.of(style.points(label, count))._replace(edge_width=0)
-            faded = faded._replace(face=_faded(style.colour(label), style.paper))
-            pen.marks(places[sketch.dataset.labels == label], faded, is_crowd=True)
+        for label, shape in shapes.items() if len(featured) < count else ():
+            faded = shape._replace(face=_faded(shape.face, style.paper), edge_width=0)
+            pen.marks(places[labels == label], faded, is_crowd=True)
         if len(featured) <= CROWD:
             self._paint_strokes(pen)
         self._paint_marks(pen, _RINGS)
         is_solid = np.isin(np.arange(count), np.concatenate([featured, self.selection]))
         solid = np.where(is_solid[:, None], places, np.nan)
-        self.paint_points(pen, solid, sketch.dataset.labels, count)
+        self.paint_points(pen, solid, labels, count, shapes)
         self._paint_marks(pen, ("mistake",))
         if len(featured) > CROWD:
             self._paint_strokes(pen)
@@ -175,8 +189,7 @@ class SketchView(Chart[None]):
     def _ink(self, stroke: Stroke) -> Ink:
         label = {"positive": 1, "negative": -1}.get(stroke.colour)
         colour = self.style.colour(label) if label else getattr(self.style, stroke.colour)
-        dashes = MARGIN_DASHES if stroke.is_dashed else ()
-        return Ink((colour, stroke.opacity), stroke.width * self.style.line_width, dashes)
+        return Ink((colour, stroke.opacity), stroke.width * self.style.line_width, stroke.dashes)
 
     def _marker(self, kind: MarkKind, count: int, how_many: int = 1) -> Marker:
         style = self.style
@@ -195,12 +208,14 @@ class SketchView(Chart[None]):
         return markers(style, count).ring(how_many, inside=kind == "inside")
 
 
-def _faded(colour: str, paper: str) -> str:
+def _faded(colour: ColorType, paper: str) -> str:
     return to_hex(tuple(0.35 * np.array(to_rgb(colour)) + 0.65 * np.array(to_rgb(paper))))
 
 
 def sketch_painter(
-    sketch: Sketch | None, caption: str, chart: Callable[[Axes, Style], None] | None = None
+    sketch: Sketch | None,
+    caption: str,
+    chart: Callable[[Axes, Style], None] | Sketch | None = None,
 ) -> Painter:
     """The sketch with a legend above it and `caption` below, and any `chart` beside or under it."""
 
@@ -211,27 +226,36 @@ def sketch_painter(
         ]
         words = "\n".join(lines)
         figure.text(1 / wide, 0.5 / high, words, linespacing=1.4, va="bottom", **style.text())
-        view = SketchView(figure, style, "", sketch, for_print=True)
-        keys = view.legend_keys()
-        is_beside = chart and wide > WIDE * high
-        rows = in_rows(keys, view.small_type, (0.5 if is_beside else 0.9) * wide * style.font_size)
         low = min(0.5, (1.5 * len(lines) + 0.8) / high)
-        top = max(0.7, 1 - (0.3 + 1.5 * len(rows)) / high)
-        cell = Bbox.from_extents(0, low, 1, top)
-        if chart and is_beside:
-            cell = Bbox.from_extents(0, low, 0.55, top)
-            chart(figure.add_axes(_inset(0.55, low, top, wide, high)), style)
-        elif chart:
-            cell = Bbox.from_extents(0, low + 0.3 * (top - low), 1, top)
-            chart(figure.add_axes(_inset(0, low, cell.y0, wide, high)), style)
-        view.place(cell)
-        # The axes' names stand at the cell's edges, so it gives up the room that is not filled.
-        room, box = view.box_under(0), view.box
-        spare = np.array([room.width - box.width, room.height - box.height]) / view.size * cell.size
-        view.place(Bbox([cell.p0 + spare / 2, cell.p1 - spare / 2]))
-        RowLegend(figure, rows, style, (float(np.mean(view.cell.intervalx)), view.cell.y1))
+        is_sketch, is_beside = isinstance(chart, Sketch), wide > WIDE * high
+        if chart is None:
+            _print(figure, style, sketch, Bbox.from_extents(0, low, 1, 1))
+            return
+        edge = (0.5 if is_sketch else 0.55) if is_beside else 0
+        middle = low if is_beside else low + (0.5 if is_sketch else 0.28) * (1 - low)
+        top = _print(figure, style, sketch, Bbox.from_extents(0, middle, edge or 1, 1))
+        if isinstance(chart, Sketch):
+            _print(figure, style, chart, Bbox.from_extents(edge, low, 1, 1 if edge else middle))
+        else:
+            chart(figure.add_axes(_inset(edge, low, top if edge else middle, wide, high)), style)
 
     return paint
+
+
+def _print(figure: Figure, style: Style, sketch: Sketch | None, cell: Bbox) -> float:
+    """Draws the sketch under its legend, and returns the height at which the two meet."""
+    view = SketchView(figure, style, "", sketch, for_print=True)
+    width, height = figure.get_size_inches() * POINTS_PER_INCH
+    rows = in_rows(view.legend_keys(), view.small_type, 0.9 * cell.width * width)
+    top = cell.y1 - min(0.3 * cell.height, (0.3 + 1.5 * len(rows)) * style.font_size / height)
+    cell = Bbox.from_extents(cell.x0, cell.y0, cell.x1, top)
+    view.place(cell)
+    # The axes' names stand at the cell's edges, so it gives up the room that is not filled.
+    room, box = view.box_under(0), view.box
+    spare = np.array([room.width - box.width, room.height - box.height]) / view.size * cell.size
+    view.place(Bbox([cell.p0 + spare / 2, cell.p1 - spare / 2]))
+    RowLegend(figure, rows, style, (float(np.mean(view.cell.intervalx)), view.cell.y1))
+    return float(top)
 
 
 def _inset(

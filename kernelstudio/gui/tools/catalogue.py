@@ -19,6 +19,7 @@ TOOL_GROUPS = {
         Listing("dual", tr_noop("The dual, opened"), "Alt+2"),
         Listing("smo", tr_noop("SMO, step by step")),
         Listing("path", tr_noop("The path over C")),
+        Listing("losses", tr_noop("Losses")),
     ),
     tr_noop("Lifts and kernels"): (
         Listing("lift", tr_noop("The lift, animated"), "Alt+3"),
@@ -26,6 +27,7 @@ TOOL_GROUPS = {
         Listing("trick", tr_noop("The kernel trick"), "Alt+5"),
         Listing("mercer", tr_noop("Is it a kernel?"), "Alt+6"),
         Listing("cover", tr_noop("Cover's theorem"), "Alt+7"),
+        Listing("bumps", tr_noop("f as a sum of bumps")),
     ),
     tr_noop("Judging a model"): (
         Listing("overfitting", tr_noop("Overfitting"), "Alt+8"),

@@ -1,4 +1,4 @@
-"""Only the support vectors matter: f as a sum over them, and the problem with nothing else."""
+"""Only the support vectors matter: the problem with nothing else."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -6,37 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.learning.analysis.uniqueness import on_margin
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import Solution
-
-
-class Sum(NamedTuple):
-    """f(x) = Σ weightᵢ·κ(xᵢ, x) + b at one x, over the points with λ > 0."""
-
-    indices: Indices
-    weights: Floats  # λy
-    similarities: Floats  # κ(xᵢ, x)
-    b: float
-    value: float
-
-    @property
-    def terms(self) -> Floats:
-        return self.weights * self.similarities
-
-
-def sum_at(solution: Solution, x: Floats) -> Sum:
-    classifier = solution.classifier
-    assert classifier is not None
-    used, at = classifier.multipliers.nonzero()[0], np.reshape(x, (1, 2))
-    with np.errstate(all="ignore"):
-        return Sum(
-            used,
-            (classifier.multipliers * classifier.labels)[used],
-            solution.kernel(solution.dataset.points[used], at)[:, 0],
-            classifier.b,
-            float(classifier.function(at)[0]),
-        )
 
 
 class ReducedProblem(NamedTuple):

@@ -12,7 +12,12 @@ from numpy.typing import NDArray
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.kernels.decision_functions import Constant, DecisionFunction, Hyperplane
+from kernelstudio.learning.kernels.decision_functions import (
+    Constant,
+    DecisionFunction,
+    Expansion,
+    Hyperplane,
+)
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
 from kernelstudio.notation import notated
@@ -69,6 +74,10 @@ class Fit(ABC):
     def functions(self) -> tuple[DecisionFunction, ...]:
         """f, or one for each component."""
         return (self.function,)
+
+    def expansion(self, index: int = 0) -> Expansion:
+        """One of `functions` with a term for each point, as the representer theorem writes it."""
+        return Expansion(self.kernel, self.dataset.points, self.coefficients, self.b)
 
     @property
     def levels(self) -> tuple[float, ...]:

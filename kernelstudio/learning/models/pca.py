@@ -45,12 +45,16 @@ class PcaFit(Fit):
     """Its f is the first component."""
 
     components: tuple[DecisionFunction, ...]
+    expansions: tuple[Expansion, ...]  # the same functions
     embedding: Floats  # a row for each point, and a column for each component
     eigenvalues: Floats  # all N, descending
 
     @property
     def functions(self) -> tuple[DecisionFunction, ...]:
         return self.components
+
+    def expansion(self, index: int = 0) -> Expansion:
+        return self.expansions[index]
 
     def facts(self) -> tuple[Fact, ...]:
         words, total = "", float(self.eigenvalues.sum())
@@ -117,12 +121,19 @@ class Pca(Model):
                 if features is None
                 else Hyperplane(kernel, c @ (features - means), means, 0.0)
             )
-        first, c = functions[0], coefficients[:, 0]
-        b = -float(means @ (c if features is None else c @ (features - means)))
+        offsets = -means @ (
+            coefficients if features is None else (features - means).T @ coefficients
+        )
+        expansions = tuple(
+            Expansion(kernel, points, c, b)
+            for c, b in zip(coefficients.T, offsets.tolist(), strict=True)
+        )
+        first, c, b = functions[0], expansions[0].weights, expansions[0].b
         rounding = len(points) * EPSILON * float(np.abs(embedding).max())
         fit = PcaFit(
             *(dataset, kernel, first, c, b, embedding[:, 0], float(values[0] > 0), rounding),
             components=tuple(functions),
+            expansions=expansions,
             embedding=embedding,
             eigenvalues=values,
         )

@@ -52,7 +52,7 @@ class Learner:
         name, live = self.window.dock.name, self.bench.live
         if name and self.tool.is_catching_up:
             return True
-        if name in ("perceptron", "dual", "smo"):
+        if name in ("perceptron", "dual", "smo", "losses", "bumps"):
             return self.tool.page.scene is not live.scene or self.tool.page.is_busy
         return name == "mercer" and self.tool.inspection is None
 

@@ -321,10 +321,47 @@ def smo(you):
     yield [level, multipliers.min(), level, level, STOPPING_VIOLATION, len(fit.support_vectors)]
 
 
+def losses(you):
+    page, margins = you.tool.curves_page, you.fit.functional_margin
+    stray = margins.argmin()
+    spot = you.spot(page.canvas.sketch.places[stray], page.canvas)
+    you.qtbot.mouseClick(page.canvas, Qt.MouseButton.LeftButton, pos=spot)
+    corner, beyond = margins[you.fit.multipliers > 0].max(), you.fit.multipliers[margins > 1.001]
+    yield [0, corner, you.fit.slack[stray], corner, beyond.max(), len(you.fit.support_vectors)]
+
+    you.press(you.tool.curves_page.buttons["squared"])
+    squares = (1 - margins) ** 2
+    assert squares[margins > 1].sum() > squares.sum() / 2
+    yield [you.fit.slack.sum(), squares.sum()]
+
+    start = you.dataset.points[you.dataset.points[:, 0].argmax()]
+    you.drag(start, (7, start[1]))
+    assert you.fit.w == approx(you.arrival.fit.w) and you.fit.b == approx(you.arrival.fit.b)
+    yield []
+
+
+def representer(you):
+    you.key(you.tool.page.slider, Key.Key_Home)
+    you.key(you.tool.page.slider, Key.Key_End)
+    yield [len(you.dataset), you.tool.page.bumps.count]
+
+    fit = you.solution.fit
+    largest = np.abs(fit.coefficients).argmax()
+    you.click(you.dataset.points[largest])
+    yield [fit.residuals[largest], you.value("alpha"), fit.coefficients[largest]]
+
+    you.set("alpha", 0.001)
+    yield [asked(you, "alpha"), you.value("alpha"), round(you.solution.fit.coefficients.max())]
+
+    you.choose(you.window.kernel_panel.model, "svr")
+    fit = you.solution.fit
+    inside = np.abs(fit.residuals) < 0.999 * you.value("epsilon")
+    yield [you.tool.page.bumps.count, np.abs(fit.coefficients[inside]).max()]
+
+
 SCRIPTS = (
     *(a_line, perceptron, widest_margin, dual, outliers, lifting_xor, lifting_circles),
     *(cover, kernel_trick, overfitting, what_makes_a_kernel),
-    smo,
-    *(models.sparsity, models.regression),
+    *(losses, smo, models.sparsity, models.regression, representer),
     *(models.one_class, models.kernel_pca, models.several_classes, models.a_real_table),
 )

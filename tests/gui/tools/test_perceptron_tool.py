@@ -96,7 +96,7 @@ def test_a_typed_line_is_measured_against_the_revealed_svm(qtbot, opened, settle
     page = tool.line_page
     type_equation(qtbot, page, "1", "1", "-3")
     assert "margin of 1/√2" in page.own_text.text() and not page.svm_text.text()
-    dashed = [stroke.outline.vertices for stroke in page.canvas.sketch.strokes if stroke.is_dashed]
+    dashed = [stroke.outline.vertices for stroke in page.canvas.sketch.strokes if stroke.dashes]
     assert [set(each.sum(axis=1).round(9)) for each in dashed] == [{4}, {2}]
     page.reveal.click()
     assert plain(settle(tool).svm_text) == (

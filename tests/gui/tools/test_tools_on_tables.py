@@ -49,13 +49,14 @@ def show(qtbot, tool, study):
 
 
 @pytest.mark.parametrize(
-    "name", ["perceptron", "dual", "formula", "trick", "mercer", "cover", "smo", "path"]
+    "name",
+    [*("perceptron", "dual", "formula", "trick", "mercer", "cover"), *("smo", "path", "losses", "bumps")],
 )
 def test_a_tool_draws_any_study_or_says_what_it_needs(qtbot, opened, name):
     tool = opened(name)
     for study in STUDIES:
         show(qtbot, tool, study)
-        for tab in range(tool.tabs.count()) if name in ("perceptron", "dual") else ():
+        for tab in range(tool.tabs.count()) if name in ("perceptron", "dual", "losses") else ():
             tool.show_tab(tab)
         figure = Figure()
         tool.exported()(figure, LIGHT)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kernelstudio.learning.analysis.support_vectors import core, sum_at
+from kernelstudio.learning.analysis.support_vectors import core
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
@@ -42,11 +42,3 @@ def test_the_mean_is_held_only_under_a_lift_that_has_one():
     held = core(solve(dataset, Settings("hard", "normal-density"))).settings.held_mean
     assert held == pytest.approx(dataset.points.mean(axis=0))
     assert core(solve(dataset, Settings("hard", "paraboloid"))).settings.held_mean is None
-
-
-@pytest.mark.parametrize("model", ["soft", "perceptron"])
-@pytest.mark.parametrize("space", ["linear", "polynomial", "laplacian", "sigmoid", "product"])
-def test_the_terms_and_b_add_up_to_f(model, space):
-    solution = solve(PresetChoice("moons", {"count": 40}).dataset(), Settings(model, space))
-    total = sum_at(solution, PLACES[0])
-    assert total.terms.sum() + total.b == pytest.approx(total.value, abs=1e-7)

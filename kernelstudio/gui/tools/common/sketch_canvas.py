@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QSizePolicy
 
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.sketch import Sight, Sketch
-from kernelstudio.figures.tools.sketch_view import SketchView
+from kernelstudio.figures.tools.sketch_view import BLANK, SketchView
 from kernelstudio.gui.canvases.canvas import ViewCanvas
 from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.focus import Focus
+from kernelstudio.i18n import tr
 
 # An arrow key moves this share of the picture's shorter side, and a tenth as far with Shift.
 KEY_STEP = 0.02
@@ -72,6 +73,10 @@ class SketchCanvas(ViewCanvas[SketchView]):
         """Leaves only the points."""
         self.put(Sketch(self.focus.study.dataset, self.sight().window))
 
+    def blank(self) -> None:
+        """For a graph, on which the points have no places without an answer."""
+        self.put(BLANK)
+
     def sight(self) -> Sight:
         return self.view.sight(self.focus.study.limits)
 
@@ -86,3 +91,28 @@ class SketchCanvas(ViewCanvas[SketchView]):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.resized.emit()
+
+
+class ProbeCanvas(SketchCanvas):
+    """In which a place is pointed at, with the mouse or the arrow keys."""
+
+    pointed = Signal(complex)
+    nudged = Signal(complex)
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench, tr("The terms of f(x)"))
+        self.setCursor(Qt.CursorShape.CrossCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.pointed.emit(self.sight().rounded(self.place_at(event.position())))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if shift := self.arrow_step(event):
+            self.nudged.emit(shift)
+        else:
+            event.ignore()

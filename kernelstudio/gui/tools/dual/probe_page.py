@@ -1,8 +1,8 @@
 """Point anywhere to see f(x) as a sum over the support vectors."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from kernelstudio.explain.workings import why_no_multipliers
@@ -18,43 +18,20 @@ from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.number_boxes import NumberBoxes
 from kernelstudio.gui.tools.common.number_table import NumberTable, WholeText
 from kernelstudio.gui.tools.common.pages import Page
-from kernelstudio.gui.tools.common.sketch_canvas import SketchCanvas
+from kernelstudio.gui.tools.common.sketch_canvas import ProbeCanvas
 from kernelstudio.gui.tools.dual.multipliers_page import point_columns
 from kernelstudio.gui.widgets.column_table import Index
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.support_vectors import sum_at
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
+from kernelstudio.learning.experiments.representer import Terms
 from kernelstudio.learning.solution import Solution
 from kernelstudio.notation import notated
 from kernelstudio.numerals import short
 
 TERM_COLUMN = 4
 _SIMILARITY = {SpaceKind.PLANE: "xᵢ·x", SpaceKind.LIFT: "φ(xᵢ)·φ(x)", SpaceKind.KERNEL: "κ(xᵢ, x)"}
-
-
-class ProbeCanvas(SketchCanvas):
-    pointed = Signal(complex)
-    nudged = Signal(complex)
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench, tr("The terms of f(x)"))
-        self.setCursor(Qt.CursorShape.CrossCursor)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-        super().mousePressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            self.pointed.emit(self.sight().rounded(self.place_at(event.position())))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if shift := self.arrow_step(event):
-            self.nudged.emit(shift)
-        else:
-            event.ignore()
 
 
 class _Bars(WholeText):
@@ -177,7 +154,7 @@ class ProbePage(Page):
         assert self._ground is not None and self.place is not None
         (solution, sketch), x = self._ground, np.array([self.place.real, self.place.imag])
         assert solution.fit is not None
-        total = sum_at(solution, x)
+        total = Terms.of(solution.fit).sum_at(x)
         self.canvas.put(with_terms(sketch, x, total))
         self.text.set_text(sum_text(solution, x, total))
         self._bars.largest = float(np.abs(total.terms).max(initial=0)) or 1.0
