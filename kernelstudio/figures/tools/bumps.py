@@ -40,7 +40,7 @@ VISIBLE = 2e-3
 
 
 class Choice(NamedTuple):
-    count: int | None  # of the terms that are added; None is all
+    added: int | None  # how many of the terms; None is all
     height: float | None  # of the line on the plane; None is that of the largest term's point
     selection: tuple[int, ...]
 
@@ -59,7 +59,7 @@ class Bumps:
         self._dataset = scene.fit.dataset
         if self._task is not Task.CLASSIFICATION:
             self._dataset = replace(self._dataset, classes=None)
-        self._added = self.terms.order[: choice.count]
+        self._added = self.terms.order[: choice.added]
         self._selected = np.flatnonzero(np.isin(scene.rows, choice.selection))
         self._sum = self.terms.partial_sum(len(self._added))
         self._b = self.terms.whole.b if abs(self.terms.whole.b) > noise_in_f(scene.fit) else 0.0

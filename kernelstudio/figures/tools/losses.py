@@ -36,7 +36,8 @@ def loss_graph(classifier: Classifier, chosen: str, selection: Indices) -> Sketc
     top, room = max(3.0, np.ceil(costs.max())), 0.04 * (right - left)
     window = Limits(left - room, right + room, -0.07 * top, 1.07 * top)
     corners = [0, np.finfo(float).tiny, 1]
-    along = np.sinh(np.linspace(*np.arcsinh(window[:2]), _SAMPLES))  # closest where they bend
+    low, high = np.arcsinh(window[:2])
+    along = np.sinh(np.linspace(low, high, _SAMPLES))  # closest where they bend
     along = np.union1d(along, corners)
     strokes = []
     for name, loss in LOSSES.items():

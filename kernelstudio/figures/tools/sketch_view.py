@@ -172,8 +172,8 @@ class SketchView(Chart[None]):
             by_row[rows] = places
             # Rings come and go with each step, so every number leaves room for one.
             has_ring = np.ones(len(by_row), np.bool_)
-            labels = numbered(by_row, has_ring, self.box, style.point_size(count))
-            draw_labels(pen, labels, Room(self.box), self.small_type, style.ink)
+            numbers = numbered(by_row, has_ring, self.box, style.point_size(count))
+            draw_labels(pen, numbers, Room(self.box), self.small_type, style.ink)
 
     def _paint_strokes(self, pen: Pen) -> None:
         for stroke in self._sketch.strokes:

@@ -50,7 +50,10 @@ def show(qtbot, tool, study):
 
 @pytest.mark.parametrize(
     "name",
-    [*("perceptron", "dual", "formula", "trick", "mercer", "cover"), *("smo", "path", "losses", "bumps")],
+    [
+        *("perceptron", "dual", "formula", "trick", "mercer", "cover"),
+        *("smo", "path", "losses", "bumps"),
+    ],
 )
 def test_a_tool_draws_any_study_or_says_what_it_needs(qtbot, opened, name):
     tool = opened(name)
