@@ -35,10 +35,9 @@ class PlaneCanvas(ProbeCanvas):
 
 
 class BumpsPage(Page):
-    """Its scene is that of the whole study."""
-
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
+        self.whole: Scene | None = None  # unlike `scene`, in the user's units
         self.bumps: Bumps | None = None
         self._count: int | None = None
         self._height: float | None = None
@@ -69,7 +68,7 @@ class BumpsPage(Page):
         bench.selection_changed.connect(self._follow_selection)
 
     def catch_up(self) -> None:
-        scene, sight = self.scene, self.plane.sight()
+        scene, sight = self.whole, self.plane.sight()
         if scene is None or not self.isVisible():
             return
         if scene.fit is None:
@@ -100,7 +99,7 @@ class BumpsPage(Page):
         self.text.set_text(reason)
 
     def forget_study(self) -> None:
-        self._count = self._height = None
+        self.whole = self._count = self._height = None
         super().forget_study()
 
     def painter(self) -> Painter:
@@ -138,7 +137,7 @@ class BumpsTool(Tool):
         self.page.achieved.connect(self.achieve)
 
     def show_scene(self, scene: Scene) -> None:
-        self.page.scene = scene
+        self.page.whole, self.page.scene = scene, scene.focused
         self.page.catch_up()
 
     def forget_study(self) -> None:
