@@ -28,6 +28,8 @@ from kernelstudio.numerals import short
 WHOLE_BOX_UP_TO = 4
 # The picture widens to this many times its side to show an unclipped step.
 FURTHEST = 3.0
+# In type sizes. In less room than this, the exported charts take smaller type.
+_LEAST_HEIGHT = 14
 
 
 class SmoMoment(NamedTuple):
@@ -63,7 +65,8 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
     run, cell = shown.run, cell or Bbox.unit()
     if shown.position >= len(run.steps):
         words = tr("No pair is moved.")
-        figure.text(*cell.get_points().mean(0), words, ha="center", **style.text(1, style.muted))
+        x, y = cell.get_points().mean(0)
+        figure.text(x, y, words, ha="center", **style.text(1, style.muted))
         return
     step, dataset = run.steps[shown.position], run.solution.dataset
     pair = list(step.pair)
@@ -120,7 +123,7 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
         place = before + way * min(reach) + is_beyond * np.sign(way) * room / 2
         look: dict[str, Any] = {"color": style.alert, "linestyle": "none", "markersize": dot}
         if is_beyond:
-            axes.plot(*place, marker=head, **look | {"markersize": 1.4 * dot})
+            axes.plot(*place, marker=head, color=style.alert, markersize=1.4 * dot)
         handles += axes.plot(*aim, marker=">" if is_beyond else "x", label=tr("unclipped"), **look)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
@@ -177,6 +180,7 @@ def paint_charts(axes: Axes, style: Style, shown: SmoMoment) -> None:
     labels = np.array([5, 3]) * style.font_size / 72 / figure.get_size_inches()
     cell = Bbox([inner.p0 - labels, (1, inner.y1)])
     wide, high = cell.size * figure.get_size_inches()
+    style = style.scaled(min(1.0, max(0.65, 72 * high / (_LEAST_HEIGHT * style.font_size))))
     first, second = cell.splitx(0.45) if wide > 1.3 * high else cell.splity(0.48)[::-1]
     paint_box(figure, style, shown, first)
     paint_progress(figure, style, second, run=shown.run, position=shown.position)

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
 from kernelstudio.display import Layer
+from kernelstudio.figures.original.geometry import unmet_need
 from kernelstudio.figures.tools.axes_style import paint_words
 from kernelstudio.figures.tools.penalty_path import (
     PathCurves,
@@ -39,7 +40,7 @@ class PathPage(Page):
         self.chart = ScrubChart(bench, tr("λ, the margin and the support vectors against C"))
         self.row = ParameterRow(bench, PENALTY)
         self.reading, self.note = FixedText(bold=True), FixedText(3, muted=True)
-        self.hulls = QCheckBox(tr("Show the hulls in the original space"))
+        self.hulls = QCheckBox()
         self.hulls.setToolTip(
             tr("As C falls, no point may weigh more than 2C/Σλ, so each class's hull shrinks.")
         )
@@ -83,6 +84,7 @@ class PathPage(Page):
                 lambda progress: path_curves(trace_path(solution, span, progress), progress),
             )
         self.reading.set_text(_reading(solution))
+        self._follow()
 
     def receive(self, answer: PathCurves) -> None:
         if not self.is_busy and self.scene and self.scene.solution:
@@ -95,6 +97,7 @@ class PathPage(Page):
         self.chart.paint(partial(paint_words, words=reason))
         self.chart.setAccessibleDescription(reason)
         self.note.set_text("")
+        self.reading.set_text("")
 
     def painter(self) -> Painter:
         if self.curves is None:
@@ -121,7 +124,15 @@ class PathPage(Page):
         study = self.bench.study
         self.row.show_value(study.settings.C)
         self.chart.show_position(study.settings.C)
+        scene = self.bench.live.scene
+        reason = unmet_need("hulls", study, scene.trained if scene else None)
         self.hulls.setChecked("hulls" in study.view.layers)
+        self.hulls.setEnabled(not reason or self.hulls.isChecked())
+        self.hulls.setText(
+            tr("Hulls: {reason}").format(reason=reason)
+            if reason
+            else tr("Show the hulls in the original space")
+        )
 
     def _begin_scrub(self) -> None:
         self.bench.begin_gesture(self.row.edit_name)

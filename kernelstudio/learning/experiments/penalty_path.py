@@ -169,6 +169,6 @@ def _piece(fit: SvmFit, matrix: Floats, features: Floats | None, low: float, hig
 def _solved(system: Floats, pull: Floats) -> Floats:
     """A singular system has many answers, of which the least is taken."""
     try:
-        return np.linalg.solve(system, pull)
+        return np.asarray(np.linalg.solve(system, pull), np.float64)
     except np.linalg.LinAlgError:
-        return np.linalg.lstsq(system, pull, rcond=None)[0]
+        return np.asarray(np.linalg.lstsq(system, pull, rcond=None)[0], np.float64)

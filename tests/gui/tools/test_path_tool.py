@@ -94,7 +94,10 @@ def test_a_c_beyond_the_slider_widens_the_path(bench, tool, settle):
     assert settle(tool).curves.path.edges[0] == 1e-6
 
 
-def test_the_hulls_are_switched_on_in_the_original_space(qtbot, bench, tool):
+def test_the_hulls_are_switched_on_in_the_original_space(qtbot, bench, tool, settle):
+    assert not tool.page.hulls.isEnabled() and "linear kernel" in tool.page.hulls.text()
+    bench.edit("", MOONS.with_space("linear"))
+    settle(tool)
     qtbot.mouseClick(tool.page.hulls, LEFT, pos=QPoint(8, tool.page.hulls.height() // 2))
     assert bench.study.shows("hulls")
 
