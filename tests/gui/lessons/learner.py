@@ -53,7 +53,7 @@ class Learner:
         if name and self.tool.is_catching_up:
             return True
         if name in ("perceptron", "dual", "smo", "losses", "bumps"):
-            return self.tool.page.scene is not live.scene or self.tool.page.is_busy
+            return self.tool.page.scene is not live.scene.focused or self.tool.page.is_busy
         return name == "mercer" and self.tool.inspection is None
 
     def press(self, button):
