@@ -46,9 +46,8 @@ def solved(qtbot):
     def wait(bench):
         if Scheduler.is_synchronous:
             QCoreApplication.processEvents()
-            assert bench.live.is_current
-        else:
-            qtbot.waitUntil(lambda: bench.live.is_current, timeout=60_000)
+        # A change of layout asks for pictures again, on a later turn of the event loop.
+        qtbot.waitUntil(lambda: bench.live.is_current, timeout=60_000)
         return bench.live.scene
 
     return wait

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QFont, QFontMetrics, QPalette
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QPalette, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from kernelstudio.gui.canvases.canvas import ViewCanvas
@@ -29,13 +29,20 @@ class ViewPane(QWidget):
         self.maximise = action(self, "", self._maximise)
         self.show_maximised(False)
 
-        # A narrow pane squeezes the header's widest controls, and is never widened by them.
-        bar = QWidget()
+        # In a narrow pane the controls get a row of their own. They never widen it.
+        self._controls, bar = QWidget(), QWidget()
+        self._controls_row = QHBoxLayout(self._controls)
+        self._controls_row.setContentsMargins(0, 0, 0, 0)
+        self._controls_row.setSpacing(2)
+        self._controls.installEventFilter(self)
         bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.header = QHBoxLayout(bar)
-        self.header.setContentsMargins(10, 3, 4, 0)
+        self.header, self._rows = QHBoxLayout(), QVBoxLayout(bar)
+        self._rows.setContentsMargins(10, 3, 4, 0)
+        self._rows.setSpacing(2)
+        self._rows.addLayout(self.header)
         self.header.setSpacing(2)
         self.header.addWidget(self.title, 1)
+        self.header.addWidget(self._controls)
         self.header.addWidget(flat_button(self.export))
         self.header.addWidget(flat_button(self.maximise))
         footer = QHBoxLayout()
@@ -54,7 +61,26 @@ class ViewPane(QWidget):
     def add_controls(self, *controls: QWidget) -> None:
         """Between the title and the buttons."""
         for control in controls:
-            self.header.insertWidget(self.header.count() - 2, control)
+            self._controls_row.addWidget(control)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._place_controls()
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_controls()
+
+    def _place_controls(self) -> None:
+        buttons = 5 * self.fontMetrics().height()  # with the margins
+        needed = self.title.minimumWidth() + self._controls.sizeHint().width() + buttons
+        fits = needed <= self.width() or self._controls.sizeHint().width() <= 0
+        if fits and self.header.indexOf(self._controls) < 0:
+            self._rows.removeWidget(self._controls)
+            self.header.insertWidget(1, self._controls)
+        elif not fits and self.header.indexOf(self._controls) >= 0:
+            self.header.removeWidget(self._controls)
+            self._rows.addWidget(self._controls)
 
     def show_maximised(self, is_maximised: bool) -> None:
         self.maximise.setText(tr("Show all three views") if is_maximised else tr("Maximise"))

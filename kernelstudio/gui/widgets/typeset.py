@@ -52,6 +52,7 @@ class FormulaLabel(QWidget):
         if tex != self.tex:
             self.tex, self._tries = tex, 0
             self._wait()
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(120, round(self._lines * self.fontMetrics().height()))
@@ -70,6 +71,7 @@ class FormulaLabel(QWidget):
         )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(0.3 if self._pause.is_pending else 1)  # it is out of date
             painter.translate(self.width() / 2, self.height() / 2)
             painter.scale(size, size)
             painter.translate(-box.center())

@@ -136,3 +136,15 @@ def test_a_planar_picture_leaves_the_camera_alone(qtbot, bench, opened):
     area = opened(Study(line, Settings("hard", "parabola")))
     qtbot.keyClick(area.lifted, Qt.Key.Key_Left)
     assert bench.study.view.camera == Camera()
+
+
+def test_a_narrow_pane_gives_its_controls_a_row_of_their_own(qtbot, opened):
+    area = opened(Study(IRIS))
+    chooser, title = area.findChild(SliceChooser), area.panes["original"].title
+    for width, is_below in ((640, True), (1600, False)):
+        area.resize(width, 600)
+        qtbot.waitUntil(lambda b=is_below: (top(chooser) > top(title) + 12) == b)
+
+
+def top(widget):
+    return widget.mapTo(widget.window(), QPoint()).y()

@@ -22,3 +22,6 @@ class DualTool(TabbedTool):
         self._veil.setEnabled(bench.live.is_stale)
         self.tabs.setGraphicsEffect(self._veil)
         bench.live.stale_changed.connect(self._veil.setEnabled)
+        self._veil.enabledChanged.connect(
+            lambda: self.update()
+        )  # Qt repaints only the parts that changed
