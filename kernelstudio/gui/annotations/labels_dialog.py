@@ -40,7 +40,8 @@ class LabelsDialog(LiveDialog):
         ]
         for index, field in enumerate(self.classes):
             field.addAction(class_icon(index), QLineEdit.ActionPosition.LeadingPosition)
-        self.marker_size = QSpinBox(suffix="%", singleStep=10, keyboardTracking=False)
+        self.marker_size = QSpinBox(suffix="%", singleStep=10)
+        self.marker_size.setKeyboardTracking(False)
         self.marker_size.setRange(*(round(100 * scale) for scale in MARKER_SCALES))
         self.marker_size.setValue(round(100 * study.annotations.marker_scale))
         self.marker_size.valueChanged.connect(self._follow)
