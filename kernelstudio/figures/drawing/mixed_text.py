@@ -48,7 +48,7 @@ def maths_fault(text: str) -> str:
     """Why the maths in `text` cannot be typeset. It is empty if it can."""
     for line in text.split("\n"):
         if len(_DOLLAR.findall(line)) % 2:
-            return tr("A $ has no partner on its line. For a dollar sign, type \\$.")
+            return tr("A dollar sign has no partner on its line. To show one, type \\$.")
         for piece in _pieces(line):
             if piece.is_maths and (fault := _formula_fault(piece.text)):
                 return fault
