@@ -73,6 +73,7 @@ def boundaries(
             is_now = solutions is now
             title = tr(LOSSES[name].title)
             strokes.append(look._replace(name=title) if is_now else look._replace(opacity=0.25))
+    strokes.sort(key=lambda stroke: bool(stroke.dashes))  # a solid line would hide one beneath it
     return Sketch(now["hinge"].dataset, sight.window, strokes=tuple(strokes))
 
 

@@ -35,6 +35,7 @@ class Tool(QWidget):
         bench.live.scene_changed.connect(self._schedule)
         bench.live.stale_changed.connect(self._show_unsolved)
         bench.study_replaced.connect(self.forget_study)
+        bench.study_replaced.connect(self._schedule)  # the same problem again brings no new scene
 
     @property
     def is_catching_up(self) -> bool:

@@ -96,3 +96,8 @@ def test_without_an_answer_no_terms_are_left_up(opened):
     opened(study_of("xor", "hard"))
     page = opened(study_of("xor", "hard", "linear")).page
     assert not page.line.sketch.strokes and page.plane.isHidden() and not page.slider.isEnabled()
+
+
+def test_opening_the_same_study_again_brings_the_terms_back(opened):
+    opened(study := study_of("xor", "hard"))
+    assert opened(study).page.bumps.count == 4
