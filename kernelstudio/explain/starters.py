@@ -46,7 +46,7 @@ SYNTAX = (
     (tr_noop("Powers, roots"), "x1^2,  x1**2,  x1²,  √x1"),
     (tr_noop("Whole points"), "x·z,  xᵀz,  |x - z|,  |x|^2"),
     (tr_noop("Pasted TeX"), r"\frac{x_1}{2},  \sqrt{x_2},  \|x\|"),
-    (tr_noop("Sliders"), "a,  b,  γ,  width"),
+    (tr_noop("Sliders"), "a,  b,  c1,  γ"),
     (tr_noop("Size, constants"), "|x1|,  π,  pi,  e,  1.5e-3"),
     (
         tr_noop("Functions"),

@@ -190,7 +190,9 @@ class ComparisonView(Chart[Boundaries]):
         if self._has_labels:
             places = self._study.places
             entries += class_entries(places, dataset.labels, dataset.class_names, self.style)
-        names = [dataset.feature_names[column] for column in columns or ()] + ["", ""]
+        names = [
+            dataset.feature_names[column] for column in columns or () if column is not None
+        ] + ["", ""]
         keys = keys_drawn(entries, Box(*window))
         if len(in_rows(keys, self.small_type, box.width)) > 1:
             keys = [key for key in keys if not key.series]

@@ -65,8 +65,8 @@ class ResultsPage(IdlePage):
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.allow_sorting(starts_sorted=False)
         controls = QHBoxLayout()
-        for widget in (self.share, flat_button(self.again), self.load):
-            controls.addWidget(widget, int(widget is self.share))
+        for control in (self.share, flat_button(self.again), self.load):
+            controls.addWidget(control, int(control is self.share))
         self._column = column = QVBoxLayout(self)
         column.setContentsMargins(0, 8, 0, 0)
         column.addLayout(controls)
@@ -118,7 +118,9 @@ class ResultsPage(IdlePage):
             return
         if self.isVisible():
             found = on_test_rows(scene.trained) if scene.trained else None
-            self._show(found and Results(found), scene.refusal or tr("There is no model to test."))
+            self._show(
+                Results(found) if found else None, scene.refusal or tr("There is no model to test.")
+            )
 
     def work(self) -> None:
         study, seed = self.bench.study, self.seed
