@@ -17,7 +17,7 @@ _TOOLS = (
     (Mode.BRUSH, "spray-can", "B", tr_noop("Brush")),
     (Mode.SELECT, "square-dashed-mouse-pointer", "S", tr_noop("Select")),
     (Mode.ERASE, "eraser", "E", tr_noop("Erase")),
-    (Mode.PAN, "hand", "P", tr_noop("Pan")),
+    (Mode.PAN, "hand", "M", tr_noop("Pan")),
 )
 
 
