@@ -6,6 +6,7 @@ from time import monotonic
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from shiboken6 import isValid
 
 from kernelstudio.errors import InputError
 from kernelstudio.figures.view import Recipe, View
@@ -87,6 +88,8 @@ class Live(QObject):
 
     def when_current(self, action: Callable[[Scene], None]) -> None:
         """Calls `action` with the scene of the newest study: now, or once it is solved."""
+        if not isValid(getattr(action, "__self__", self)):  # its tool closed while it waited
+            return
         if self.scene and self._study and self.is_current:
             action(replace(self.scene, study=self._study, is_draft=False))
         else:
