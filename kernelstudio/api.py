@@ -133,10 +133,10 @@ class Study:
             negative=_text(negative),
             **roles,
         )
-        _warn(self._import(table, choices))
+        _warn(self._import(table, choices, lacking=("label", "no_label")))
 
-    def _import(self, table: Table, choices: Choices) -> list[str]:
-        with _naming_keywords():
+    def _import(self, table: Table, choices: Choices, lacking: Sequence[str] = ()) -> list[str]:
+        with _naming_keywords(lacking):
             imported = import_dataset(table, choices)
         self._study = internal.Study.of_table(
             imported.dataset, Settings(default_model(imported.task))
@@ -330,8 +330,11 @@ class Result(Report):
     def decision_function(self, points: ArrayLike) -> Floats:
         """f(x) for each of M rows of d features. It is above 0 on the positive class's side.
 
-        The shape is (M,), or with more than two classes (M, machines).
+        The shape is (M,), or with more than two classes (M, machines). Kernel PCA has an f for
+        each component, and gives what `predict` does.
         """
+        if self._trained.settings.task is Task.EMBEDDING:
+            return self.predict(points)
         values = self._trained.decision(self._whole_rows(points))
         return values.T if is_multiclass(self._trained) else values.ravel()
 
@@ -535,10 +538,11 @@ def _warn(notes: Iterable[str]) -> None:
 
 
 @contextmanager
-def _naming_keywords() -> Iterator[None]:
+def _naming_keywords(lacking: Sequence[str] = ()) -> Iterator[None]:
+    """Adds the keywords that would settle an error, but for those that the caller is `lacking`."""
     try:
         yield
     except ChoiceNeeded as error:
-        options = ", ".join(f"{option}=" for option in error.options)
+        options = ", ".join(f"{option}=" for option in error.options if option not in lacking)
         advice = tr("Choose with {flags}.").format(flags=options)
         raise InputError(sentences(str(error), advice)) from None

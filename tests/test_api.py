@@ -180,3 +180,20 @@ def test_separability_is_decided_only_when_it_is_read(monkeypatch):
 def test_the_examples_in_the_docstrings_are_true():
     failed, tried = doctest.testmod(api)
     assert failed == 0 < tried
+
+
+def test_the_decision_function_of_kernel_pca_has_every_component():
+    study = ks.preset("iris")
+    result = study.solve(model="pca", components=3)
+    np.testing.assert_allclose(result.decision_function(study.points), result.embedding, atol=1e-9)
+
+
+@pytest.mark.parametrize("weights", [2, [1, 2, 3]])
+def test_class_weights_without_names_are_refused(weights):
+    with pytest.raises(ks.InputError, match="Class weights are"):
+        ks.preset("iris").solve(class_weight=weights)
+
+
+def test_measurements_given_as_labels_point_only_to_a_keyword_that_a_study_has():
+    with pytest.raises(ks.InputError, match=r"Choose with target=\.$"):
+        ks.Study([1, 2, 3], [0.5, 1.5, 2.7])

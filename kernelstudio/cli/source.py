@@ -126,7 +126,10 @@ class Source:
         if isinstance(opened, Study) and not as_test:
             other = opened.dataset
             if other.dimension == dataset.dimension:
-                return NewRows(other.points, None, [*map(other.row_name, range(len(other)))], ())
+                names, points = other.feature_names, other.points
+                if len(set(names) & set(dataset.feature_names)) == len(names):
+                    points = points[:, [*map(names.index, dataset.feature_names)]]
+                return NewRows(points, None, [*map(other.row_name, range(len(other)))], ())
         with _naming(path):
             table = (
                 dataset_table(opened.dataset, task)

@@ -12,7 +12,8 @@ from kernelstudio.formats.tables.choices import quoted
 from kernelstudio.formats.tables.classes import class_named
 from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, target_column
+from kernelstudio.learning.data.scaling import Scaler
+from kernelstudio.learning.data.training_set import Task, target_column, training_set
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.model import PENALTY
@@ -20,7 +21,7 @@ from kernelstudio.learning.models.perceptron import Perceptron
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import PARAMETERS, SPACES, ClassWeights, Multiclass, Settings
-from kernelstudio.learning.training import TrainedModel, prepared
+from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact, typed_number
 from kernelstudio.study import Study
 
@@ -130,7 +131,9 @@ class Overrides:
 
 def _scaled_gamma(dataset: Dataset, settings: Settings) -> float:
     """1/(d·variance of all the values that the kernel sees), or 1 if they do not vary."""
-    points = prepared(dataset, settings)[0].points
+    points = training_set(dataset, settings.task).points  # of any weight, as in scikit-learn
+    if settings.standardise and len(points):
+        points = Scaler.of(points)(points)
     variance = float(points.var()) if len(points) else 0.0
     return 1 / (points.shape[1] * variance) if variance else 1.0
 
@@ -142,7 +145,8 @@ def _class_weights(given: str | Mapping[str, float], names: Sequence[str]) -> Cl
         pairs = [(name, typed_number(text)) for name, text in _CLASS_WEIGHT.findall(given)]
         is_whole = bool(pairs) and not _CLASS_WEIGHT.sub("", given)
     else:
-        pairs, is_whole = list(given.items()), True
+        is_whole = isinstance(given, Mapping)
+        pairs = list(given.items()) if is_whole else []
     if not is_whole or not all(isinstance(weight, Real) for _, weight in pairs):
         raise InputError(tr("Class weights are “balanced”, or such as cat=2,dog=0.5."))
     return tuple({class_named(name, names): float(weight or 0) for name, weight in pairs}.items())

@@ -136,13 +136,13 @@ class TrainedModel:
 
     @cached_property
     def mistakes(self) -> Indices:
-        """The training rows that are wrongly predicted, or outliers."""
+        """The training rows that are wrongly predicted, or outliers. A weight of 0 excuses one."""
         if not self.fits:
             return NO_INDICES
         if len(self.machines) == 1:
             return self.machines[0].rows[self.fits[0].mistakes]
         assert self.dataset.classes is not None
-        rows = training_rows(self.dataset)
+        rows = np.unique(np.concatenate([machine.rows for machine in self.machines]))
         wrong: Indices = rows[self.predicted[rows] != self.dataset.classes[rows]]
         return wrong
 

@@ -117,3 +117,59 @@ def test_a_file_s_own_test_rows_show_which_labels_are_outliers(run):
     np.savez("own.npz", X=square, Xval=[[0.5, 0.5], [0.4, 0.5], [9, 9]], yval=[0, 0, 1])
     lines = run("solve own.npz --no-label --test own.npz").out.splitlines()
     assert [line.split() for line in lines[-2:]] == [["0", "2", "0"], ["1", "0", "1"]]
+
+
+@pytest.fixture
+def weighted(run):
+    """The flowers, of which every fourth has weight 0."""
+    rows = (f"{a},{b},{c},{n % 4},{'uvw'[n % 3]}\n" for n, (a, b, c) in enumerate(POINTS))
+    Path("weighted.csv").write_text("a,b,c,mass,kind\n" + "".join(rows))
+    return "solve weighted.csv --weight mass"
+
+
+@pytest.mark.parametrize("scaling", ["", "--standardise"])
+def test_gamma_scale_is_from_all_the_training_rows_whatever_their_weight(report, weighted, scaling):
+    gamma = 1 / 3 if scaling else 1 / (3 * POINTS.var())
+    flags = f"{weighted} {scaling} --positive u --gamma"
+    assert report(flags, "scale")["decision"] == approx(report(flags, gamma)["decision"])
+
+
+@pytest.mark.parametrize("sides", ["", "--positive u", "--class-weight u=0"])
+def test_mistakes_counts_the_wrong_predictions_of_any_weight(report, weighted, sides):
+    result = report(f"{weighted} {sides}")
+    wrong = sum("uvw"[n % 3] not in name for n, name in enumerate(result["predicted"]))
+    assert result["mistakes"] == wrong > 0
+
+
+def test_a_point_of_weight_zero_does_not_spoil_a_hard_margin_among_several(run, weighted):
+    assert "Separated" in run(f"{weighted} --model hard").out
+
+
+def test_a_saved_pair_of_classes_leaves_the_others_out_of_a_test_file(run, report):
+    direct = report(
+        "solve flowers.csv --positive u --negative w --test flowers.csv --save s.kstudio"
+    )
+    assert report("solve s.kstudio --test flowers.csv")["test"] == direct["test"]
+    assert "are left out: “v”" in run("solve s.kstudio --test flowers.csv").err
+    Path("other.csv").write_text("a,b,c,kind\n1,2,3,u\n4,5,6,x\n")
+    assert run("solve s.kstudio --test other.csv").code == 2
+
+
+def test_a_stray_full_stop_is_noted_in_a_source_and_overlooked_in_a_test_file(run, report):
+    Path("slip.csv").write_text("a,b,label\n1,5,cat\n2,3,cat.\n7,1,dog\n8,2,dog\n")
+    assert "“cat” and “cat.” differ only in punctuation" in run("solve slip.csv").err
+    Path("stops.csv").write_text("a,b,c,kind\n1,2,3,u.\n4,5,6,w.\n")
+    confusion = report("solve flowers.csv --test stops.csv")["test"]["confusion"]
+    assert np.sum(confusion, axis=1).tolist() == [1, 0, 1]
+
+
+def test_a_regression_on_one_column_of_numbers_is_told_that_it_needs_two(run):
+    Path("sizes.csv").write_text("size,label\n1.5,p\n2.5,q\n7,p\n")
+    code, _, err = run("solve sizes.csv --model svr")
+    assert (code, "Regression needs two columns" in err) == (2, True)
+
+
+def test_a_study_to_predict_is_matched_by_its_columns_names(run, report):
+    run("solve flowers.csv --features a,b --save other.kstudio")
+    result = report("solve flowers.csv --features b,a --positive u --predict other.kstudio")
+    assert result["predictions"] == approx(result["decision"])

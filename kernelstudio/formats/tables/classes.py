@@ -26,6 +26,7 @@ _NEGATIVE = frozenset(
     | {"否", "负", "反例", "负例", "负类", "负样本", "阴性", "假"}
 )
 _IN_THE_RED = re.compile(r"\([\d.,]+\)|[\d.,]+-")  # how accountants write −1
+_STOPS = ".,;。，；"  # left at the end of a label by a slip, or by the UCI's test files
 _NAMES_JOINED = 3  # "the rest" is named after its classes while they fit in a legend
 
 
@@ -59,11 +60,16 @@ class Grouping(NamedTuple):
                 places[entry.rows] = place
         return places
 
+    def is_chosen_from(self, classes: Sequence[Class]) -> bool:
+        """Whether it has two sides, and another file has both of them among further classes."""
+        places = [*map(self._replace(others=-1).place_of, classes)]
+        return len(self.names) == 2 and self.others is None and set(places) == {-1, 0, 1}
+
     def place_of(self, other: Class) -> int:
         """For a class of another file."""
         places = {id(entry): place for place, each in enumerate(self.members) for entry in each}
         known = [entry for members in self.members for entry in members]
-        if found := _matching(other.name, known):
+        if found := _matching(other.name, known) or _matching(other.name.rstrip(_STOPS), known):
             return places[id(found[0])]
         if self.others is None:
             message = tr("The source has no class {name}. Its classes are: {classes}.")
@@ -98,7 +104,18 @@ def find_classes(
         notes = (Note(tr("Labels that differ only in capitals are taken as one class.")),)
 
     classes = sorted((_class_of(members, column) for members in groups.values()), key=_rank)
+    notes += _stray_stops([entry.name for entry in classes])
     return sorted(classes, key=lambda entry: entry.leaning) if len(classes) == 2 else classes, notes
+
+
+def _stray_stops(names: Sequence[str]) -> tuple[Note, ...]:
+    """One note is enough: a column of remarks could call for thousands."""
+    known = set(names)
+    for name in names:
+        if (bare := name.rstrip(_STOPS)) != name and bare in known:
+            message = tr("{first} and {second} differ only in punctuation, but are two classes.")
+            return (Note(message.format(first=quoted(bare), second=quoted(name))),)
+    return ()
 
 
 def group_classes(classes: Sequence[Class], positive: str | None, negative: str | None) -> Grouping:

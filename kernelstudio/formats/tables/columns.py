@@ -112,6 +112,8 @@ def pick_columns(table: Table, choices: Choices | None = None, count: int | None
         features = [column for slot in slots for column in ([slot] if slot else found[:1])]
     else:
         features = found
+    if not features and picked.target:
+        raise InputError(tr("Regression needs two columns: a feature and the value to predict."))
     if not features:
         raise InputError(_no_feature(table))
     if doubt and not picked.label and len(features) > len(table.lines):

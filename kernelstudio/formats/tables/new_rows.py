@@ -97,6 +97,12 @@ def read_rows(
         label = label or pick_columns(table, Choices(features=columns)).label
         if label:
             classes, _ = find_classes(label, *columns)
+            # A study does not record the classes that were left out when it was made.
+            if origin is None and grouping.is_chosen_from(classes):
+                grouping = grouping._replace(others=-1)
+                lacked = [quoted(each.name) for each in classes if grouping.place_of(each) < 0]
+                message = tr("Rows of classes that the study lacks are left out: {classes}.")
+                notes += (Note(message.format(classes=listed(lacked))),)
             places, usable = np.full(len(points), -1), np.zeros_like(usable)
             for entry in classes:
                 places[entry.rows], usable[entry.rows] = grouping.place_of(entry), True

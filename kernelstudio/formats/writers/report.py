@@ -73,8 +73,12 @@ class Report:
 
     @cached_property
     def mistakes(self) -> int | None:
-        is_classifier = self._trained.fits and self._trained.settings.task is Task.CLASSIFICATION
-        return len(self._trained.mistakes) if is_classifier else None
+        trained, classes = self._trained, self._trained.dataset.classes
+        if not trained.fits or trained.settings.task is not Task.CLASSIFICATION or classes is None:
+            return None
+        weightless = np.setdiff1d(self._rows, np.concatenate([m.rows for m in trained.machines]))
+        wrong = trained.predicted[weightless] != classes[weightless]
+        return len(trained.mistakes) + int(wrong.sum())
 
     @cached_property
     def predicted(self) -> NDArray[Any] | None:
