@@ -17,9 +17,9 @@ from kernelstudio.figures.drawing.pen import (
     POINTS_PER_INCH,
     Box,
     Ink,
-    Layer,
     Marker,
     Pen,
+    PenArtist,
     elided,
     text_width,
 )
@@ -67,8 +67,10 @@ class Chart(View[Picture]):
         self.box = self.box_under(0)
         self.axes = figure.add_axes((0, 0, 1, 1), autoscale_on=False)
         self.axes.set_axis_off()
-        self._live = Layer(self._paint_box, self._cell_pixels, is_quick=not for_print)
-        self.axes.add_artist(Layer(self._paint_frame, self._cell_pixels, is_quick=not for_print))
+        self._live = PenArtist(self._paint_box, self._cell_pixels, is_quick=not for_print)
+        self.axes.add_artist(
+            PenArtist(self._paint_frame, self._cell_pixels, is_quick=not for_print)
+        )
         self.axes.add_artist(self._live)
 
     @abstractmethod

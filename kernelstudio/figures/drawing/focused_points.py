@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Entry, Key, SignKeys, sign_keys
+from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Key, LegendEntry, SignKeys, sign_keys
 from kernelstudio.figures.drawing.numbering import Label, numbered
 from kernelstudio.figures.drawing.pen import Box, Marker
 from kernelstudio.figures.theme import NUMBERED_UP_TO, UNLABELLED, Style
@@ -80,7 +80,7 @@ class FocusedPoints:
         ringed[self.rows] = has_ring
         return numbered(self.scattered(places), ringed, within, size)
 
-    def class_entries(self, places: Floats, style: Style) -> list[Entry]:
+    def class_entries(self, places: Floats, style: Style) -> list[LegendEntry]:
         present = np.unique(self.classes).tolist()
         if present == [UNLABELLED]:
             return []
@@ -88,7 +88,7 @@ class FocusedPoints:
         if len(self.class_names) == 2 or NO_CLASS in present:
             present.reverse()  # the positive class comes first
         return [
-            Entry(
+            LegendEntry(
                 Key(class_marker(style, index, SAMPLE_COUNT), names[index], index + 2),
                 places[self.classes == index],
             )

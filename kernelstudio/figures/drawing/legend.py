@@ -93,7 +93,7 @@ class Key(NamedTuple):
 Rows = tuple[tuple[Key, ...], ...]
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     """A key, and the places where the picture has its symbol."""
 
     key: Key
@@ -107,7 +107,7 @@ class SignKeys(NamedTuple):
     blame: Key
 
 
-def keys_drawn(entries: Iterable[Entry], within: Box | None = None) -> list[Key]:
+def keys_drawn(entries: Iterable[LegendEntry], within: Box | None = None) -> list[Key]:
     """The keys of the entries that have a place `within`. Of those with one text, the first."""
     keys: dict[tuple[str, int], Key] = {}
     for key, places in entries:
@@ -136,9 +136,9 @@ def sign_keys(style: Style) -> SignKeys:
 
 def class_entries(
     points: Floats, labels: Floats, names: tuple[str, ...], style: Style
-) -> list[Entry]:
+) -> list[LegendEntry]:
     return [
-        Entry(key, points.compress(labels == key.series, axis=0))
+        LegendEntry(key, points.compress(labels == key.series, axis=0))
         for key in class_keys(names, style)
     ]
 

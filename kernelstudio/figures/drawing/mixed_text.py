@@ -18,25 +18,27 @@ _DEEPEST_BRACES = 5  # the parser's time multiplies with each level
 _DOLLAR = re.compile(r"(?<!\\)\$")
 
 
-class Piece(NamedTuple):
+class TextPiece(NamedTuple):
     text: str
     is_maths: bool = False  # if so, the text has its dollar signs
 
 
-def lines_of(text: str, room: float, size: float, *, has_maths: bool) -> list[tuple[Piece, ...]]:
+def lines_of(
+    text: str, room: float, size: float, *, has_maths: bool
+) -> list[tuple[TextPiece, ...]]:
     """A plain line wider than `room` is broken. Maths that cannot be set shows as it was typed."""
     is_set = has_maths and not maths_fault(text)
-    lines: list[tuple[Piece, ...]] = []
+    lines: list[tuple[TextPiece, ...]] = []
     for line in text.split("\n"):
-        pieces = _pieces(line) if is_set else (Piece(line),)
+        pieces = _pieces(line) if is_set else (TextPiece(line),)
         if len(pieces) == 1 and not pieces[0].is_maths and text_width(line, size) > room:
-            lines += [(Piece(part),) for part in wrapped(pieces[0].text, room, size)] or [()]
+            lines += [(TextPiece(part),) for part in wrapped(pieces[0].text, room, size)] or [()]
         else:
             lines.append(pieces)
     return lines
 
 
-def width_and_height(line: tuple[Piece, ...], size: float) -> tuple[float, float]:
+def width_and_height(line: tuple[TextPiece, ...], size: float) -> tuple[float, float]:
     formulas = [_extent(piece.text) for piece in line if piece.is_maths]
     plain = sum(text_width(piece.text, size) for piece in line if not piece.is_maths)
     tallest = max((height + 0.3 for _, height in formulas), default=0.0)
@@ -71,9 +73,9 @@ def _formula_fault(formula: str) -> str:
     return tr("{formula} is too large or too deeply nested to typeset.").format(formula=formula)
 
 
-def _pieces(line: str) -> tuple[Piece, ...]:
+def _pieces(line: str) -> tuple[TextPiece, ...]:
     return tuple(
-        Piece(f"${part}$", True) if place % 2 else Piece(part.replace("\\$", "$"))
+        TextPiece(f"${part}$", True) if place % 2 else TextPiece(part.replace("\\$", "$"))
         for place, part in enumerate(_DOLLAR.split(line))
         if (part.strip() if place % 2 else part)
     )

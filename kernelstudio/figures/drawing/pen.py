@@ -275,7 +275,7 @@ class Pen:
         return _inked(self._renderer.new_gc(), ink, self._clip_pixels)
 
 
-class Layer(Artist):
+class PenArtist(Artist):
     """An artist that hands a pen to `paint` whenever it is drawn."""
 
     def __init__(

@@ -20,7 +20,7 @@ from kernelstudio.figures.contours.decision_grid import (
     noise_in,
 )
 from kernelstudio.figures.drawing.numbering import Room, draw_labels, numbered
-from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Layer, Pen
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Pen, PenArtist
 from kernelstudio.figures.setup.fonts import font_families
 from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
 from kernelstudio.learning.arrays import Floats
@@ -83,7 +83,7 @@ def draw_points(
             labels = numbered(places, np.zeros(count, np.bool_), box, style.point_size(count))
             draw_labels(pen, labels, Room(box), 0.9 * style.font_size, style.ink)
 
-        layer = Layer(write, lambda: axes.bbox, is_quick=False)
+        layer = PenArtist(write, lambda: axes.bbox, is_quick=False)
         axes.add_artist(layer).set(zorder=4, in_layout=False)
 
 
@@ -106,14 +106,14 @@ def draw_boundary(
     f = function.function if isinstance(function, Classifier) else function
     scale = POINTS_PER_INCH / axes.figure.dpi
     size = scale * axes.bbox.width, scale * axes.bbox.height
-    terrain = DecisionGrid.of(f, limits, size, detail, noise)
+    sampled = DecisionGrid.of(f, limits, size, detail, noise)
     for label in (1, -1) if regions else ():
-        _patch(axes, terrain.region(label), facecolor=style.region(label), linewidth=0, zorder=0.5)
+        _patch(axes, sampled.region(label), facecolor=style.region(label), linewidth=0, zorder=0.5)
     stroke = {"fill": False, "edgecolor": style.ink, "joinstyle": "round", "zorder": 2}
     for label in (1, -1) if margins else ():
         dashed = {"edgecolor": style.colour(label), "linestyle": (0, MARGIN_DASHES)}
-        _patch(axes, terrain.margin(label), **stroke | dashed, linewidth=0.75 * style.line_width)
-    _patch(axes, terrain.curve(0), **stroke | {"linewidth": style.line_width} | line)
+        _patch(axes, sampled.margin(label), **stroke | dashed, linewidth=0.75 * style.line_width)
+    _patch(axes, sampled.curve(0), **stroke | {"linewidth": style.line_width} | line)
 
 
 def _mark(axes: Axes, points: Floats, look: dict[str, Any], zorder: float) -> None:

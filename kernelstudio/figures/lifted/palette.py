@@ -5,7 +5,7 @@ from functools import lru_cache
 from matplotlib.colors import to_rgb
 from matplotlib.typing import ColorType
 
-from kernelstudio.figures.drawing.legend import Entry, Key
+from kernelstudio.figures.drawing.legend import Key, LegendEntry
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.pen import Ink, Marker
 from kernelstudio.figures.lifted.geometry import Geometry
@@ -66,7 +66,7 @@ class Palette:
         crease, spoke = Ink((colour, 0.45), 0.5 * width), Ink(colour, 0.8 * width, (2.5, 2))
         return Ink(colour, width), (colour, 0.2), crease, spoke
 
-    def entries(self, geometry: Geometry, is_edge_on: bool) -> list[Entry]:
+    def entries(self, geometry: Geometry, is_edge_on: bool) -> list[LegendEntry]:
         style, entries, is_regression = self.style, [], geometry.focus.task is Task.REGRESSION
         plane = Key(Ink((style.muted, 0.25), 0.6 * style.font_size), tr("plane"))
         if geometry.box.is_planar:
@@ -76,30 +76,30 @@ class Palette:
         margins = Key(self.margin(0), tr("ε-tube") if is_regression else tr("margins"))
         for side in (0, 1, -1) if geometry.plane_opacity else ():
             if side in geometry.sections:
-                entries.append(Entry(margins if side else plane, geometry.sections[side]))
-        entries += [Entry(margins, curve) for side, curve in geometry.curves.items() if side]
+                entries.append(LegendEntry(margins if side else plane, geometry.sections[side]))
+        entries += [LegendEntry(margins, curve) for side, curve in geometry.curves.items() if side]
         if 0 in geometry.curves and (geometry.is_cut_at_points or not is_edge_on):
             cut = Key(self.cut, tr("fitted curve") if is_regression else tr("cut = 2-D boundary"))
             if geometry.is_cut_at_points:
                 cut = Key(self.crossing, tr("cut = boundary"))
-            entries.append(Entry(cut, geometry.curves[0]))
+            entries.append(LegendEntry(cut, geometry.curves[0]))
         if is_regression and geometry.sheet and geometry.shows_sheet and geometry.plane:
-            entries.append(Entry(Key(self.curve(0, 0), tr("lifted inputs")), geometry.points))
+            entries.append(LegendEntry(Key(self.curve(0, 0), tr("lifted inputs")), geometry.points))
         if geometry.overlap:
             shared = Key(self.shared_point, tr("point in both hulls"))
-            entries.append(Entry(shared, geometry.overlap.point[None]))
+            entries.append(LegendEntry(shared, geometry.overlap.point[None]))
         if geometry.origin is not None:
-            entries.append(Entry(Key(self.origin, tr("origin")), geometry.origin[None]))
+            entries.append(LegendEntry(Key(self.origin, tr("origin")), geometry.origin[None]))
         return entries
 
-    def entries_with_points(self, geometry: Geometry, is_edge_on: bool) -> list[Entry]:
+    def entries_with_points(self, geometry: Geometry, is_edge_on: bool) -> list[LegendEntry]:
         focus, marked, points = geometry.focus, geometry.marked, geometry.points
         signs = focus.sign_keys(self.style)
         return [
             *focus.class_entries(points, self.style),
             *self.entries(geometry, is_edge_on),
-            Entry(signs.on_margin, points[marked.on_margin]),
-            Entry(signs.inside, points[marked.inside]),
-            Entry(signs.mistake, points[marked.mistakes]),
-            Entry(signs.blame, points[marked.blamed]),
+            LegendEntry(signs.on_margin, points[marked.on_margin]),
+            LegendEntry(signs.inside, points[marked.inside]),
+            LegendEntry(signs.mistake, points[marked.mistakes]),
+            LegendEntry(signs.blame, points[marked.blamed]),
         ]

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Key, Rows, draw_legend, in_rows
-from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Layer, Pen
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Pen, PenArtist
 from kernelstudio.figures.lifted.camera_projection import FACE_ON, CameraProjection, along_plane
 from kernelstudio.figures.lifted.cuboid import LOWEST, TALLEST
 from kernelstudio.figures.lifted.drawing import Drawing
@@ -35,9 +35,11 @@ class Viewport:
         # The walls belong to the backdrop, except while every frame moves them.
         self.walls_move = False
         self.is_rough = self.is_rotating = False  # either is a reason to drop some detail
-        self.artist = Layer(self._paint, self._cell_pixels, is_quick=not for_print)
+        self.artist = PenArtist(self._paint, self._cell_pixels, is_quick=not for_print)
         self._small_type = 0.9 * style.font_size
-        figure.add_artist(Layer(self._paint_backdrop, self._cell_pixels, is_quick=not for_print))
+        figure.add_artist(
+            PenArtist(self._paint_backdrop, self._cell_pixels, is_quick=not for_print)
+        )
         figure.add_artist(self.artist)
 
     @property

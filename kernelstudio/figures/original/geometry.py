@@ -5,7 +5,7 @@ import numpy as np
 from kernelstudio.display import GEOMETRY_LAYERS, Layer
 from kernelstudio.figures.contours.decision_grid import DRAFT
 from kernelstudio.figures.original.overlap import reduced_hull
-from kernelstudio.figures.original.picture import Geometry, Hulls, Sampler
+from kernelstudio.figures.original.picture import Hulls, MarginGeometry, Sampler
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.training_set import Task, target_column
@@ -53,7 +53,7 @@ def _has_curve(study: Study) -> bool:
     return target_column(study.dataset, study.settings.task) in study.slice.columns
 
 
-def geometry_of(sampler: Sampler) -> Geometry | None:
+def geometry_of(sampler: Sampler) -> MarginGeometry | None:
     study, trained = sampler.study, sampler.trained
     layers = frozenset(
         each
@@ -76,7 +76,7 @@ def geometry_of(sampler: Sampler) -> Geometry | None:
     terms = np.append(gradient, f(np.zeros((1, 2)))[0])
     # The axes' x is not the x that a standardised model's w multiplies.
     symbols = ("f(x)",) if study.settings.standardise else ("w·x + b", "f(x)")
-    return Geometry(
+    return MarginGeometry(
         layers,
         foot,
         np.array([-gradient[1], gradient[0]]),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.display import Callout
-from kernelstudio.figures.drawing.mixed_text import Piece, lines_of, width_and_height
+from kernelstudio.figures.drawing.mixed_text import TextPiece, lines_of, width_and_height
 from kernelstudio.figures.drawing.pen import Box, Ink, Pen
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats
@@ -23,7 +23,7 @@ class PlacedNote(NamedTuple):
     number: int  # among the study's notes
     plate: Box
     tip: Floats | None
-    lines: list[tuple[Piece, ...]]
+    lines: list[tuple[TextPiece, ...]]
 
 
 def plane_of(study: Study) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from kernelstudio.figures.contours.decision_grid import Outline
-from kernelstudio.figures.drawing.legend import Entry, Key, sign_keys
+from kernelstudio.figures.drawing.legend import Key, LegendEntry, sign_keys
 from kernelstudio.figures.drawing.pen import Hatch, Ink, Marker, Pen
 from kernelstudio.figures.original.picture import OriginalPicture, Stems
 from kernelstudio.figures.original.points import class_keys, key_of_tests, shows_classes
@@ -89,7 +89,9 @@ class PicturePainter:
             pieces.append(np.linspace(hull, np.roll(hull, 1, axis=0), 100).reshape(-1, 2))
         return self._to_places(np.vstack(pieces))
 
-    def entries(self, study: Study, picture: OriginalPicture, slack: Stems | None) -> list[Entry]:
+    def entries(
+        self, study: Study, picture: OriginalPicture, slack: Stems | None
+    ) -> list[LegendEntry]:
         """What the picture of `study` has, with its places on the slice, the steadiest first."""
         keys, marks, places = self._keys[study.settings.task], picture.marks, study.places
         found = [
@@ -103,10 +105,10 @@ class PicturePainter:
             ("common", picture.overlap and picture.overlap.common[None]),
             ("mistake", places[marks.mistakes]),
         ]
-        entries = [Entry(self._tie, picture.ties.vertices)]
+        entries = [LegendEntry(self._tie, picture.ties.vertices)]
         if shading := picture.shading:
             entries.append(
-                Entry(
+                LegendEntry(
                     shading.scale.key(self._style),
                     np.vstack([band.vertices for band in shading.bands]),
                 )
@@ -114,20 +116,22 @@ class PicturePainter:
         if hulls := picture.geometry and picture.geometry.hulls:
             outline, segment = self._hull_keys(hulls.is_reduced)
             entries += [
-                Entry(outline, np.vstack([*hulls.corners.values()])),
-                Entry(segment, np.linspace(*hulls.nearest)),
+                LegendEntry(outline, np.vstack([*hulls.corners.values()])),
+                LegendEntry(segment, np.linspace(*hulls.nearest)),
             ]
         return entries + [
-            Entry(keys[name], at)
+            LegendEntry(keys[name], at)
             for name, at in found
             if name in keys and isinstance(at, np.ndarray)
         ]
 
-    def tint_entry(self, key: Key, picture: OriginalPicture) -> list[Entry]:
+    def tint_entry(self, key: Key, picture: OriginalPicture) -> list[LegendEntry]:
         """Names a class's colour where its region is in sight and none of its points is."""
         if key.series not in picture.tinted:
             return []
-        return [Entry(key._replace(symbol=self._swatch(key.series)), picture.tinted[key.series])]
+        return [
+            LegendEntry(key._replace(symbol=self._swatch(key.series)), picture.tinted[key.series])
+        ]
 
     def fullest(self, study: Study) -> list[Key]:
         """As many keys as any model of the study's task has."""

@@ -51,7 +51,7 @@ class Hulls(NamedTuple):
     is_reduced: bool
 
 
-class Geometry(NamedTuple):
+class MarginGeometry(NamedTuple):
     """Of a straight boundary. Right angles and lengths are the model's own."""
 
     layers: frozenset[Layer]  # those that are wanted, and apply
@@ -124,7 +124,7 @@ class OriginalPicture:
     slack: Stems | None = None
     residuals: Stems | None = None
     overlap: Overlap | None = None
-    geometry: Geometry | None = None
+    geometry: MarginGeometry | None = None
     marks: Marks = field(default_factory=Marks)
     # On a slice, how many points are predicted otherwise than the place where they fall.
     disagreeing: int | None = None

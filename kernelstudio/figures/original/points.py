@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from matplotlib.colors import to_rgba
 
-from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Entry, Key
+from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Key, LegendEntry
 from kernelstudio.figures.drawing.pen import Marker
 from kernelstudio.figures.original.regression import hidden_target, target_scale
 from kernelstudio.figures.theme import UNLABELLED, Style
@@ -34,7 +34,7 @@ class PointLooks:
     study: Study
     groups: Indices  # of each point
     markers: dict[int, Marker]  # of each group, in the order of drawing
-    entries: list[Entry]
+    entries: list[LegendEntry]
 
     @classmethod
     def of(cls, study: Study, style: Style) -> Self:
@@ -46,19 +46,19 @@ class PointLooks:
             kinds = scale.bands(dataset.points[:, target])
             edged = plain[0]._replace(shape="o", edge=style.ink, edge_width=0.1 * plain[0].size)
             plain = [edged._replace(face=colour) for colour in scale.colours(style)]
-            entries = [Entry(scale.key(style), study.places)]
+            entries = [LegendEntry(scale.key(style), study.places)]
         elif shows_classes(study) and dataset.classes is not None:
             # The first class is drawn last, and so on top.
             last = len(dataset.class_names) - 1
             kinds = last - dataset.classes
             plain = [_marker(style, last - kind, count) for kind in range(last + 1)]
             entries = [
-                Entry(key, study.places.compress(dataset.classes == key.series, axis=0))
+                LegendEntry(key, study.places.compress(dataset.classes == key.series, axis=0))
                 for key in class_keys(dataset, style)
             ]
         is_test = 0 if dataset.is_test is None else dataset.is_test
         if dataset.is_test is not None:
-            entries.append(Entry(key_of_tests(style), study.places[dataset.is_test]))
+            entries.append(LegendEntry(key_of_tests(style), study.places[dataset.is_test]))
         shape = len(OPACITIES), len(SIZES), 2, len(plain)
         groups = np.asarray(
             np.ravel_multi_index((_nearness(study), _sizes(dataset), is_test, kinds), shape)

@@ -8,8 +8,8 @@ from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.legend import (
     LEGEND_SHARE,
     ROW_HEIGHT,
-    Entry,
     Key,
+    LegendEntry,
     in_rows,
     keys_drawn,
 )
@@ -301,7 +301,7 @@ class OriginalView(Chart[OriginalPicture]):
             lines.insert(1, tr("Right-click to place one of the other class."))
         return lines
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[LegendEntry]:
         entries = []
         for entry in self._looks.entries:
             entries += [entry, *self._painter.tint_entry(entry.key, self._picture)]

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.focused_points import FocusedPoints, class_marker
-from kernelstudio.figures.drawing.legend import Entry, Key, keys_drawn
+from kernelstudio.figures.drawing.legend import Key, LegendEntry, keys_drawn
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.numbering import Room, draw_labels
 from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen
@@ -244,10 +244,10 @@ class SupportView(Chart[None]):
         if fit and plot.x is not None:
             signs = self._focus.sign_keys(self.style)
             if self._scene.study.shows("support"):
-                entries.append(Entry(signs.on_margin, data[fit.cases == Case.ON_MARGIN]))
-                entries.append(Entry(signs.inside, data[fit.cases == Case.INSIDE]))
+                entries.append(LegendEntry(signs.on_margin, data[fit.cases == Case.ON_MARGIN]))
+                entries.append(LegendEntry(signs.inside, data[fit.cases == Case.INSIDE]))
             if self._scene.study.shows("mistakes"):
-                entries.append(Entry(signs.mistake, data[fit.mistakes]))
+                entries.append(LegendEntry(signs.mistake, data[fit.mistakes]))
         return keys_drawn(entries)
 
     def _absence(self) -> str:

@@ -10,7 +10,7 @@ from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
-from kernelstudio.figures.drawing.pen import Box, Ink, Layer, Pen
+from kernelstudio.figures.drawing.pen import Box, Ink, Pen, PenArtist
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.learning.analysis.accuracy_map import Cell
@@ -32,7 +32,7 @@ class CellChart(Chart[None]):
         super().__init__(figure, style, for_print=for_print)
         self.message = ""  # why there are no cells
         self.cursor: Cell | None = None
-        self._marks = Layer(self.paint_marks, self._cell_pixels, is_quick=not for_print)
+        self._marks = PenArtist(self.paint_marks, self._cell_pixels, is_quick=not for_print)
         self.axes.add_artist(self._marks)
 
     @property

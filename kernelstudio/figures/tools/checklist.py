@@ -113,11 +113,15 @@ def all_clear(scene: Scene) -> Verdict:
     return Verdict(tr("No fault found"), "good")
 
 
-def paint_findings(figure: Figure, style: Style, scene: Scene, fixes: Sequence[Suggestion]) -> None:
+def paint_findings(
+    figure: Figure, style: Style, scene: Scene, suggestions: Sequence[Suggestion]
+) -> None:
     """The original space, with the diagnoses under it."""
     paragraphs = []
     for found in diagnose(scene):
-        labels = " / ".join(fix.label for fix in fixes if fix.diagnosis == found.name)
+        labels = " / ".join(
+            suggestion.label for suggestion in suggestions if suggestion.diagnosis == found.name
+        )
         paragraphs += [(found.text, style.alert), (tr(CHECKS[found.name].why), style.muted)]
         paragraphs += [(f"→ {labels}", style.ink)] * bool(labels)
     if not paragraphs:

@@ -20,8 +20,16 @@ from kernelstudio.figures.contours.decision_grid import (
 )
 from kernelstudio.figures.contours.on_slice import on_slice
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
-from kernelstudio.figures.drawing.legend import Entry, Key, class_entries, in_rows, keys_drawn
-from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Ink, Layer, Marker, Pen, elided
+from kernelstudio.figures.drawing.legend import Key, LegendEntry, class_entries, in_rows, keys_drawn
+from kernelstudio.figures.drawing.pen import (
+    POINTS_PER_INCH,
+    Box,
+    Ink,
+    Marker,
+    Pen,
+    PenArtist,
+    elided,
+)
 from kernelstudio.figures.original.view import filling
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.cell_chart import percent
@@ -115,7 +123,7 @@ class ComparisonView(Chart[Boundaries]):
         self._pinned_ink = Ink(style.accent, 1.25 * style.line_width, _DASHES)
         self._live_ink = Ink(style.ink, style.line_width)
         self._table_cell = Bbox.unit()
-        self._table = Layer(self._paint_table, self._table_pixels, is_quick=not for_print)
+        self._table = PenArtist(self._paint_table, self._table_pixels, is_quick=not for_print)
         self.axes.add_artist(self._table)
 
     def title(self) -> str:
@@ -184,8 +192,8 @@ class ComparisonView(Chart[Boundaries]):
         box, dataset = self.box_under(1), self._study.dataset
         window, columns = _window(self._study, box), self._study.slice.columns
         entries = [
-            Entry(Key(self._pinned_ink, tr("pinned")), self.boundaries.pinned.vertices),
-            Entry(Key(self._live_ink, tr("live")), self.boundaries.live.vertices),
+            LegendEntry(Key(self._pinned_ink, tr("pinned")), self.boundaries.pinned.vertices),
+            LegendEntry(Key(self._live_ink, tr("live")), self.boundaries.live.vertices),
         ]
         if self._has_labels:
             places = self._study.places

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from kernelstudio.explain.held_out import Tally, headline, provenance, tally
 from kernelstudio.figures.drawing.chart import Backdrop
 from kernelstudio.figures.drawing.markers import markers
-from kernelstudio.figures.drawing.pen import Box, Ink, Layer, Marker, Pen, elided, text_width
+from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen, PenArtist, elided, text_width
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.cell_chart import CellChart, percent
 from kernelstudio.figures.view import Recipe
@@ -41,7 +41,9 @@ class ResultsView(CellChart):
         self.tally: Tally | None = None
         self._name_room = self._top_room = 0.0
         self._stands_upright = False
-        self.axes.add_artist(Layer(self._paint_words, self._cell_pixels, is_quick=not for_print))
+        self.axes.add_artist(
+            PenArtist(self._paint_words, self._cell_pixels, is_quick=not for_print)
+        )
 
     def title(self) -> str:
         return tr("Held-out results")

@@ -12,7 +12,7 @@ from matplotlib.transforms import Bbox
 from PIL import Image
 
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, RowLegend, in_rows
-from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Layer, Pen
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Pen, PenArtist
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.lifted.geometry import LiftedPicture
 from kernelstudio.figures.theme import Style
@@ -63,7 +63,7 @@ class Take:
                 pen.text(width / 2, y, line, 0.8 * em, style.muted, align=0.5)
 
         figure.add_artist(
-            Layer(write, lambda: Bbox(figure.bbox.get_points()), is_quick=not for_print)
+            PenArtist(write, lambda: Bbox(figure.bbox.get_points()), is_quick=not for_print)
         )
         return film
 

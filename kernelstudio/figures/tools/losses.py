@@ -69,7 +69,7 @@ def boundaries(
     strokes = []
     for solutions in (before, now):
         for name, classifier in _verified(solutions).items():
-            look = _LOOKS[name]._replace(outline=sight.terrain(classifier, progress).curve(0))
+            look = _LOOKS[name]._replace(outline=sight.sampled(classifier, progress).curve(0))
             is_now = solutions is now
             title = tr(LOSSES[name].title)
             strokes.append(look._replace(name=title) if is_now else look._replace(opacity=0.25))

@@ -43,11 +43,11 @@ def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None)
     window, score = sight.window, line.score(dataset)
     # Scaled as an SVM's would be, so that f is ±1 on the margins.
     f = Hyperplane(Linear(), line.normal / (score.margin or 1.0), line.ends[0], 0.0)
-    terrain = _terrain(f, sight)
-    strokes = [Stroke(terrain.curve(0), "accent", 1.5, name=tr("your line"))]
+    sampled = _terrain(f, sight)
+    strokes = [Stroke(sampled.curve(0), "accent", 1.5, name=tr("your line"))]
     marks = [Mark("mistake", dataset.points[score.mistakes], tr("mistake"))]
     if score.margin is not None:
-        strokes += margins(terrain, "accent")
+        strokes += margins(sampled, "accent")
     if widest and widest.classifier:
         best = _terrain(widest.classifier.function, sight)
         strokes += [Stroke(best.curve(0), name=tr("SVM")), *margins(best, "ink")]
@@ -56,7 +56,7 @@ def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None)
     own_text = _own_text(dataset, score)
     if not len(strokes[0].outline.vertices):
         own_text = tr("Your line lies outside the picture. Click to bring it back.")
-    sketch = Sketch(dataset, window, regions(terrain), tuple(strokes), tuple(marks))
+    sketch = Sketch(dataset, window, regions(sampled), tuple(strokes), tuple(marks))
     return LineComparison(sketch, score, own_text, _svm_text(widest, score) if widest else "")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.figures.tools.sketch import Sight, Sketch, Stroke, margins, rings
 from kernelstudio.i18n import tr, trn
-from kernelstudio.learning.experiments.replay import REPLAY_LIMIT, Outcome, random_orders
+from kernelstudio.learning.experiments.replay import REPLAY_LIMIT, RunOutcome, random_orders
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
@@ -22,7 +22,7 @@ ORDERS_LIMIT = 2_000
 
 class Orders(NamedTuple):
     widest: Solution  # the hard margin in the same space
-    outcomes: list[Outcome]
+    outcomes: list[RunOutcome]
 
 
 def check_size(count: int) -> None:
@@ -44,12 +44,12 @@ def overlay(found: Orders, sight: Sight, progress: Progress) -> Sketch:
     dataset, classifier = found.widest.dataset, found.widest.classifier
     strokes = [
         Stroke(curve, "accent", 0.7, opacity=0.45, name=tr("perceptrons"))
-        for curve in (sight.terrain(each.classifier, progress).curve(0) for each in found.outcomes)
+        for curve in (sight.sampled(each.classifier, progress).curve(0) for each in found.outcomes)
     ]
     if classifier is None or found.widest.margin is None:
         return Sketch(dataset, sight.window, strokes=tuple(strokes))
-    terrain = sight.terrain(classifier, progress)
-    strokes += [*margins(terrain, "ink"), Stroke(terrain.curve(0), width=1.6, name=tr("SVM"))]
+    sampled = sight.sampled(classifier, progress)
+    strokes += [*margins(sampled, "ink"), Stroke(sampled.curve(0), width=1.6, name=tr("SVM"))]
     return Sketch(dataset, sight.window, (), tuple(strokes), rings(dataset, classifier))
 
 

@@ -57,11 +57,11 @@ def with_origin(limits: Limits) -> Limits:
 def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> PerceptronStep:
     run = replay.trace
     classifier, points = run.classifier(position), run.dataset.points
-    terrain, strokes = sight.terrain(classifier, progress), []
+    sampled, strokes = sight.sampled(classifier, progress), []
     if position:
-        before = sight.terrain(run.classifier(position - 1), progress)
+        before = sight.sampled(run.classifier(position - 1), progress)
         strokes.append(Stroke(before.curve(0), "muted", 0.7, MARGIN_DASHES, name=tr("before")))
-    strokes.append(Stroke(terrain.curve(0), width=1.2, name=tr("now") if position else ""))
+    strokes.append(Stroke(sampled.curve(0), width=1.2, name=tr("now") if position else ""))
     # The replay of a cycle ends, but the run does not.
     due = (
         position - replay.cycle.length if replay.cycle and position == replay.updates else position
@@ -71,7 +71,7 @@ def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> Per
         Mark("mistake", points[classifier.mistakes], tr("mistake")),
         Mark("chosen", points[chosen], tr("next")),
     )
-    sketch = Sketch(run.dataset, sight.window, regions(terrain), tuple(strokes), marks)
+    sketch = Sketch(run.dataset, sight.window, regions(sampled), tuple(strokes), marks)
     update = _update(replay, classifier, int(chosen[0])) if len(chosen) else _last(classifier)
     state = _state(replay, position, classifier, bool(len(strokes[-1].outline.vertices)))
     return PerceptronStep(replay, position, sketch, state, update)

@@ -48,9 +48,9 @@ def ground(solution: Solution, sight: Sight, progress: Progress) -> Sketch:
     """The part of the picture that does not move with x."""
     dataset, classifier = solution.dataset, solution.classifier
     assert classifier is not None
-    terrain = sight.terrain(classifier, progress)
-    boundary = Stroke(terrain.curve(0))
-    return Sketch(dataset, sight.window, regions(terrain), (boundary,), rings(dataset, classifier))
+    sampled = sight.sampled(classifier, progress)
+    boundary = Stroke(sampled.curve(0))
+    return Sketch(dataset, sight.window, regions(sampled), (boundary,), rings(dataset, classifier))
 
 
 def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:

@@ -62,19 +62,19 @@ class FormulaRow(NamedTuple):
     is_heading: bool = False
 
 
-def rows(model: type[Model], stage: SpaceKind) -> list[FormulaRow]:
+def rows(model: type[Model], space: SpaceKind) -> list[FormulaRow]:
     def pieces(tex: str) -> tuple[Piece, ...]:
         """With the inner product set apart, and written as this kind of space has it."""
         tex = notated(tex)
-        if stage is SpaceKind.PLANE:
+        if space is SpaceKind.PLANE:
             tex = tex.replace(r"\varphi(x_i)", "x_i")
         if (term := re.search(r"\\kappa\((\w+), (\w+)\)", tex)) is None:
             return (Piece(tex),)
         before, after = tex[: term.start()].strip(), tex[term.end() :].strip()
         rest = [Piece(after.replace("+ ", r"+\, ", 1))] if after else []
-        return Piece(before), Piece(stage.product(*term.groups()), True), *rest
+        return Piece(before), Piece(space.product(*term.groups()), True), *rest
 
-    chain = [Piece(each.product("x_i", "x_j"), each is stage) for each in SpaceKind]
+    chain = [Piece(each.product("x_i", "x_j"), each is space) for each in SpaceKind]
     arrow = Piece(r"\rightarrow")
     return [
         FormulaRow(tr("Primal"), is_heading=True),

@@ -33,7 +33,7 @@ class Sight(NamedTuple):
     window: Limits
     size: tuple[float, float]
 
-    def terrain(self, classifier: Classifier, progress: Progress) -> DecisionGrid:
+    def sampled(self, classifier: Classifier, progress: Progress) -> DecisionGrid:
         noise = noise_in(classifier)
         return DecisionGrid.of(classifier.function, *self, SKETCH_DETAIL, noise, progress)
 
@@ -104,12 +104,12 @@ class Sketch:
         return self.graph.names if self.graph else self.dataset.feature_names
 
 
-def regions(terrain: DecisionGrid) -> tuple[Outline, ...]:
-    return terrain.region(1), terrain.region(-1)
+def regions(sampled: DecisionGrid) -> tuple[Outline, ...]:
+    return sampled.region(1), sampled.region(-1)
 
 
-def margins(terrain: DecisionGrid, colour: Colour) -> tuple[Stroke, ...]:
-    return tuple(Stroke(terrain.margin(side), colour, 0.7, MARGIN_DASHES) for side in (1, -1))
+def margins(sampled: DecisionGrid, colour: Colour) -> tuple[Stroke, ...]:
+    return tuple(Stroke(sampled.margin(side), colour, 0.7, MARGIN_DASHES) for side in (1, -1))
 
 
 def rings(dataset: Dataset, classifier: Classifier) -> tuple[Mark, ...]:

@@ -12,8 +12,8 @@ from matplotlib.typing import ColorType
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.legend import (
     SAMPLE_COUNT,
-    Entry,
     Key,
+    LegendEntry,
     RowLegend,
     class_entries,
     in_rows,
@@ -81,17 +81,23 @@ class SketchView(Chart[None]):
         if dataset.classes is not None:
             entries = class_entries(sketch.places, dataset.labels, dataset.class_names, style)
         if sketch.shading:
-            entries.append(Entry(sketch.shading.scale.key(style)._replace(series=0), sketch.places))
+            entries.append(
+                LegendEntry(sketch.shading.scale.key(style)._replace(series=0), sketch.places)
+            )
         for stroke in sketch.strokes:
             if stroke.name:
-                entries.append(Entry(Key(self._ink(stroke), stroke.name), stroke.outline.vertices))
+                entries.append(
+                    LegendEntry(Key(self._ink(stroke), stroke.name), stroke.outline.vertices)
+                )
         signs = sign_keys(style)
         for kind, points, name in sketch.marks:
             if name:
                 marker = self._marker(kind, SAMPLE_COUNT)._replace(edge_width=style.line_width)
-                entries.append(Entry(Key(marker, name), points))
+                entries.append(LegendEntry(Key(marker, name), points))
             elif kind in _RINGS and self.for_print:
-                entries.append(Entry(signs.inside if kind == "inside" else signs.on_margin, points))
+                entries.append(
+                    LegendEntry(signs.inside if kind == "inside" else signs.on_margin, points)
+                )
         return keys_drawn(entries, Box(*sketch.window))
 
     def title(self) -> str:

@@ -47,14 +47,14 @@ def moment(
     run: SmoRun, position: int, rows: Indices, sight: Sight, progress: Progress
 ) -> SmoMoment:
     fit, dataset = run.fit(position, progress), run.solution.dataset
-    terrain = sight.terrain(fit, progress)
-    strokes = Stroke(terrain.curve(0), width=1.2), *margins(terrain, "muted")
+    sampled = sight.sampled(fit, progress)
+    strokes = Stroke(sampled.curve(0), width=1.2), *margins(sampled, "muted")
     pair = list(run.steps[position].pair) if position < len(run.steps) else []
     marks = (
         Mark("on-margin", dataset.points[fit.support_vectors], notated("λ > 0")),
         Mark("working", dataset.points[pair], tr("working pair")),
     )
-    sketch = Sketch(dataset, sight.window, regions(terrain), strokes, marks, rows=rows)
+    sketch = Sketch(dataset, sight.window, regions(sampled), strokes, marks, rows=rows)
     return SmoMoment(
         run, position, rows, sketch, state(run, position), working(run, position, rows)
     )

@@ -43,7 +43,7 @@ def predict(points):
 """
 
 
-class Source(NamedTuple):
+class FitSource(NamedTuple):
     lines: list[str]
     imports: list[str]
     results: dict[str, str]  # the expression for each result that the lines make available
@@ -53,7 +53,7 @@ def comment(text: str) -> list[str]:
     return [f"# {line}" for line in textwrap.wrap(text, WIDTH)]
 
 
-def fit_source(trained: TrainedModel) -> Source:
+def fit_source(trained: TrainedModel) -> FitSource:
     """From X, y, `weights` and `scale`, as they apply, to f or `machines`, and `predict`."""
     spelling, task = trained.settings.estimator().in_python(trained.fits), trained.settings.task
     kernel, dimension = trained.fits[0].kernel, len(trained.feature_columns)
@@ -68,7 +68,7 @@ def fit_source(trained: TrainedModel) -> Source:
     above += comment(spelling.note)
     if task is Task.CLASSIFICATION and len(trained.dataset.class_names) > 2:
         lines = above + _machines(trained, spelling, source.lines, is_weighted)
-        return Source(lines, source.imports, {})
+        return FitSource(lines, source.imports, {})
     if isinstance(spelling, Loop):
         above.append(f"steps = {spelling.steps[0]}")
     predict = []
@@ -102,7 +102,7 @@ def _machines(
     ]
 
 
-def _loop(loop: Loop, seen: str) -> Source:
+def _loop(loop: Loop, seen: str) -> FitSource:
     lines = [
         f"inputs = {seen.format('X')}",
         loop.lines,
@@ -111,7 +111,7 @@ def _loop(loop: Loop, seen: str) -> Source:
         f"    return kernel({seen.format('points')}, inputs[c != 0]) @ c[c != 0] + b",
         "",
     ]
-    return Source(lines, [], {"updates": "int(np.abs(c).sum())", "b": "b"})
+    return FitSource(lines, [], {"updates": "int(np.abs(c).sum())", "b": "b"})
 
 
 def _is_linear(kernel: Kernel) -> bool:
@@ -123,7 +123,9 @@ def _needs_matrix(estimator: Estimator, kernel: Kernel) -> bool:
     return not (_is_linear(kernel) or (estimator.takes_kernel and kernel.sklearn_name))
 
 
-def _estimator(estimator: Estimator, trained: TrainedModel, seen: str, is_weighted: bool) -> Source:
+def _estimator(
+    estimator: Estimator, trained: TrainedModel, seen: str, is_weighted: bool
+) -> FitSource:
     """`seen` is the expression for what the estimator sees of the rows in its braces."""
     fit, task = trained.fits[0], trained.settings.task
     kernel, lines, points = fit.kernel, list[str](), fit.dataset.points
@@ -164,7 +166,7 @@ def _estimator(estimator: Estimator, trained: TrainedModel, seen: str, is_weight
         lines.append(f"b = model.intercept_.item(){shift}")
     answer = f"model.{estimator.method}({seen.format('points')})"
     lines += ["", "def f(points):", f"    return {answer}", ""]
-    return Source(lines, [f"from sklearn.{module} import {name}"], results)
+    return FitSource(lines, [f"from sklearn.{module} import {name}"], results)
 
 
 def _warnings(estimator: Estimator, trained: TrainedModel, inputs: Floats) -> list[str]:

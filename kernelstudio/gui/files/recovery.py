@@ -6,12 +6,12 @@ from PySide6.QtCore import QDateTime
 from PySide6.QtWidgets import QWidget
 
 from kernelstudio.errors import InputError
-from kernelstudio.gui.state.autosave import Autosave, Origin
+from kernelstudio.gui.state.autosave import Autosave, AutosaveOrigin
 from kernelstudio.gui.widgets.prompts import Role, ask, tell
 from kernelstudio.i18n import tr, trn
 from kernelstudio.study import Study
 
-Work = tuple[Autosave, Study, Origin]
+Work = tuple[Autosave, Study, AutosaveOrigin]
 
 _OFFERED = 8  # windows at a time; the rest wait for the next start
 

@@ -138,7 +138,7 @@ class StatusLine(QWidget):
         self._show_suggestions()
 
     def _show_suggestions(self) -> None:
-        suggestions = () if self._bench.study.view.hides_answer else self.suggester.fixes
+        suggestions = () if self._bench.study.view.hides_answer else self.suggester.suggestions
         for index, button in enumerate(self.buttons):
             button.setVisible(index < len(suggestions))
             if index < len(suggestions):
@@ -146,8 +146,8 @@ class StatusLine(QWidget):
 
     def _apply_suggestion(self) -> None:
         index = [button is self.sender() for button in self.buttons].index(True)
-        if index < len(self.suggester.fixes):
-            self._bench.apply(self.suggester.fixes[index])
+        if index < len(self.suggester.suggestions):
+            self._bench.apply(self.suggester.suggestions[index])
 
     def _show_progress(self, share: float | None) -> None:
         self.progress.setRange(0, 0 if share is None else 100)

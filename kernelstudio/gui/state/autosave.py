@@ -18,7 +18,7 @@ Stamp = tuple[int, int]  # a file's time of change and its size
 _ROWS_AT_A_TIME, _REST = 150, 0.002  # in seconds
 
 
-class Origin(NamedTuple):
+class AutosaveOrigin(NamedTuple):
     """What a study is called, and the study file that Save writes to, if it has one."""
 
     name: str = ""
@@ -60,7 +60,7 @@ class Autosave:
     def written_at(self) -> float:
         return self.path.stat().st_mtime
 
-    def write(self, study: Study, origin: Origin) -> None:
+    def write(self, study: Study, origin: AutosaveOrigin) -> None:
         from kernelstudio.formats.atomic import write_atomically
         from kernelstudio.formats.study.study_file import save
 
@@ -74,7 +74,7 @@ class Autosave:
         note = [origin.name, origin.path and str(origin.path), origin.stamp, stamp_of(self.path)]
         write_atomically(self._note, json.dumps(note).encode())
 
-    def read(self) -> tuple[Study, Origin]:
+    def read(self) -> tuple[Study, AutosaveOrigin]:
         """Raises InputError if the study is damaged. Without its note, it has no name or file."""
         from kernelstudio.formats.opening import contents
         from kernelstudio.formats.study.study_file import loads
@@ -83,8 +83,8 @@ class Autosave:
         with suppress(OSError, ValueError, TypeError):
             name, path, stamp, own = json.loads(self._note.read_bytes())
             if tuple(own) == stamp_of(self.path):
-                return study, Origin(str(name), path and Path(path), stamp and tuple(stamp))
-        return study, Origin()
+                return study, AutosaveOrigin(str(name), path and Path(path), stamp and tuple(stamp))
+        return study, AutosaveOrigin()
 
     def set_aside(self) -> Path:
         """Keeps a copy that cannot be read, under a name that is not offered again."""

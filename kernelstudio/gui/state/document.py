@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand
 
-from kernelstudio.gui.state.autosave import Autosave, Origin, stamp_of
+from kernelstudio.gui.state.autosave import Autosave, AutosaveOrigin, stamp_of
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.deferred import Deferred
@@ -19,7 +19,7 @@ AUTOSAVE_DELAY = 1.0
 
 @dataclass
 class _Standing:
-    origin: Origin
+    origin: AutosaveOrigin
     clean: Study | None  # the study that can be had again without saving, if any
 
 
@@ -47,7 +47,7 @@ class Document(QObject):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.bench = bench
-        self._standing = _Standing(Origin(), self._whole)
+        self._standing = _Standing(AutosaveOrigin(), self._whole)
         self._shown = (self._standing.origin, False)
         self._autosave = Autosave()
         self._has_copy = self._has_warned = self._is_closed = False
@@ -93,7 +93,7 @@ class Document(QObject):
     def reset(self, study: Study, name: str = "", path: Path | None = None) -> None:
         """Starts afresh, with no history. `path` is the study file that it was read from."""
         self.bench.reset(study)
-        origin = Origin(name, path, stamp_of(path) if path else None)
+        origin = AutosaveOrigin(name, path, stamp_of(path) if path else None)
         self._stand(_Standing(origin, self._whole))
 
     def load(self, step: str, study: Study, name: str = "", *, is_kept: bool = True) -> None:
@@ -111,7 +111,7 @@ class Document(QObject):
         is_clean = is_kept and not self.is_modified
         self.bench.history.beginMacro(step)
         self.bench.load(step, study)
-        after = _Standing(Origin(name), self._whole if is_clean else None)
+        after = _Standing(AutosaveOrigin(name), self._whole if is_clean else None)
         self.bench.history.push(_Switch(self, self._standing, after))
         self.bench.history.endMacro()
 
@@ -120,7 +120,7 @@ class Document(QObject):
         from kernelstudio.formats.study import study_file
 
         study_file.save(self.as_seen(), path)
-        self._standing.origin = Origin(path.stem, path, stamp_of(path))
+        self._standing.origin = AutosaveOrigin(path.stem, path, stamp_of(path))
         self.mark_clean()
 
     def as_seen(self) -> Study:
@@ -138,7 +138,7 @@ class Document(QObject):
         # Those that it was opened with still hold while the solver is checking them.
         return study if clean and poses_the_same(clean) else replace(study, multipliers=None)
 
-    def recover(self, autosave: Autosave, study: Study, origin: Origin) -> None:
+    def recover(self, autosave: Autosave, study: Study, origin: AutosaveOrigin) -> None:
         """Takes over a crashed document's work and its copy, which thus is never missing."""
         self._drop_copy()
         self._autosave, self._has_copy = autosave, True

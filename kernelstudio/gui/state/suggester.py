@@ -11,14 +11,14 @@ from kernelstudio.gui.state.workbench import Workbench
 
 
 class Suggester(QObject):
-    """A fix holds a whole study, so the fixes go as soon as an edit would be undone by one."""
+    """A suggestion holds a whole study, so they all go as soon as one would undo an edit."""
 
     changed = Signal()
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.fixes: tuple[Suggestion, ...] = ()
-        self.is_settled = False  # whether `fixes` answers the study
+        self.suggestions: tuple[Suggestion, ...] = ()
+        self.is_settled = False  # whether `suggestions` answers the study
         self._bench = bench
         self._tried: object = None
         self._background = Background()
@@ -38,7 +38,7 @@ class Suggester(QObject):
     def _drop_if_outdated(self) -> None:
         if self._tried is not None and self._tried != self._problem():
             self._background.cancel()
-            self._tried, self.fixes, self.is_settled = None, (), False
+            self._tried, self.suggestions, self.is_settled = None, (), False
             self.changed.emit()
 
     def _start(self) -> None:
@@ -47,6 +47,6 @@ class Suggester(QObject):
             self._tried = self._problem()
             self._background.submit(partial(suggest, live.scene))
 
-    def _receive(self, fixes: tuple[Suggestion, ...]) -> None:
-        self.fixes, self.is_settled = fixes, True
+    def _receive(self, suggestions: tuple[Suggestion, ...]) -> None:
+        self.suggestions, self.is_settled = suggestions, True
         self.changed.emit()

@@ -20,34 +20,34 @@ from kernelstudio.gui.widgets.labels import heading, plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.scene import Scene
 
-_MOST_FIXES = 2
+_MOST_SUGGESTIONS = 2
 
 
 class Card(QFrame):
-    """One fault. It stands out, with its fixes, only while it applies."""
+    """One fault. It stands out, with its suggestions, only while it applies."""
 
-    fix_wanted = Signal(str)  # its label
+    suggestion_wanted = Signal(str)  # its label
 
     def __init__(self, check: Check) -> None:
         super().__init__()
         self._check = check
         self.title, self.why, self._mark = heading(""), plain_label(tr(check.why)), QLabel()
         self.title.setWordWrap(True)
-        self.buttons = [QPushButton() for _ in range(_MOST_FIXES)]
+        self.buttons = [QPushButton() for _ in range(_MOST_SUGGESTIONS)]
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        top, fixes = QHBoxLayout(), QVBoxLayout()
+        top, suggestions = QHBoxLayout(), QVBoxLayout()
         top.addWidget(self._mark, 0, Qt.AlignmentFlag.AlignTop)
         top.addWidget(self.title, 1)
         for button in self.buttons:
-            fixes.addWidget(button, 0, Qt.AlignmentFlag.AlignLeft)
+            suggestions.addWidget(button, 0, Qt.AlignmentFlag.AlignLeft)
             button.clicked.connect(self._ask)
         self._column = QVBoxLayout(self)
         self._column.setSpacing(4)
         self._column.addLayout(top)
         self._column.addWidget(self.why)
-        self._column.addLayout(fixes)
+        self._column.addLayout(suggestions)
         self.show_diagnosis(None)
-        self.show_fixes([])
+        self.show_suggestions([])
 
     def show_diagnosis(self, found: Diagnosis | None) -> None:
         role = QPalette.ColorRole.Text if found else QPalette.ColorRole.PlaceholderText
@@ -61,13 +61,13 @@ class Card(QFrame):
         self._mark.setPixmap(icon("triangle-alert", "alert").pixmap(self.fontMetrics().height()))
         self._mark.setVisible(bool(found))
 
-    def show_fixes(self, labels: list[str]) -> None:
+    def show_suggestions(self, labels: list[str]) -> None:
         for index, button in enumerate(self.buttons):
             button.setText(labels[index] if index < len(labels) else "")
             button.setVisible(index < len(labels))
 
     def _ask(self) -> None:
-        self.fix_wanted.emit(next(b.text() for b in self.buttons if b is self.sender()))
+        self.suggestion_wanted.emit(next(b.text() for b in self.buttons if b is self.sender()))
 
 
 class DiagnosesTool(Tool):
@@ -86,7 +86,7 @@ class DiagnosesTool(Tool):
         self._column.addWidget(self.all_clear)
         self._column.addWidget(self._others)
         for card in self.cards.values():
-            card.fix_wanted.connect(self._try)
+            card.suggestion_wanted.connect(self._try)
             self._column.addWidget(card)
         self._column.addStretch()
         appearance.changed.connect(self._schedule)
@@ -107,13 +107,22 @@ class DiagnosesTool(Tool):
         for name, card in self.cards.items():
             card.setVisible(name in found or scene.study.settings.task in CHECKS[name].tasks)
             card.show_diagnosis(found.get(name))
-            card.show_fixes([fix.label for fix in self._suggester.fixes if fix.diagnosis == name])
+            card.show_suggestions(
+                [
+                    suggestion.label
+                    for suggestion in self._suggester.suggestions
+                    if suggestion.diagnosis == name
+                ]
+            )
 
     def painter(self) -> Painter:
         scene = self.bench.live.scene or Scene(self.bench.study)
-        return partial(paint_findings, scene=scene, fixes=self._suggester.fixes)
+        return partial(paint_findings, scene=scene, suggestions=self._suggester.suggestions)
 
     def _try(self, label: str) -> None:
-        if fix := next((fix for fix in self._suggester.fixes if fix.label == label), None):
-            self.bench.apply(fix)
+        if suggestion := next(
+            (suggestion for suggestion in self._suggester.suggestions if suggestion.label == label),
+            None,
+        ):
+            self.bench.apply(suggestion)
             self.achieve("fix-tried")

@@ -48,7 +48,7 @@ def held_fixed(settings: Settings) -> Settings:
     return replace(settings, model=model, values={p.name: settings.values[p.name] for p in used})
 
 
-class Grid(NamedTuple):
+class ParameterGrid(NamedTuple):
     """The problems to try. Without a γ it has one row, and `gammas` is empty."""
 
     base: Settings
@@ -105,7 +105,7 @@ class AccuracyMap:
     """As far as it has been filled, which is row by row."""
 
     dataset: Dataset
-    grid: Grid
+    grid: ParameterGrid
     folds: Indices  # of each point, or −1 for a test row
     filled: tuple[float, ...] = ()  # NaN where a fold has no verified solution
 
@@ -114,7 +114,7 @@ class AccuracyMap:
         cls, dataset: Dataset, settings: Settings, folds: int | None = None, seed: int = 0
     ) -> Self:
         """An empty map. Raises InputError if the points or the model do not suit one."""
-        grid, task = Grid.of(dataset, settings), settings.task
+        grid, task = ParameterGrid.of(dataset, settings), settings.task
         count = fold_count(dataset, task) if folds is None else folds
         return cls(dataset, grid, stratified_folds(dataset, task, count, seed))
 

@@ -32,7 +32,7 @@ LEEWAY = 1e-9
 PROBE, LEAST_GAP = 1e-3, 1e-6
 
 
-class Piece(NamedTuple):
+class PathPiece(NamedTuple):
     """For C from `start` to `end`, with δ = C − `solved_at`."""
 
     start: float
@@ -51,7 +51,7 @@ class Piece(NamedTuple):
 class PenaltyPath:
     solution: Solution  # for any one C
     span: tuple[float, float]  # of C, as asked for. The pieces stop short if rounding forces it.
-    pieces: tuple[Piece, ...]
+    pieces: tuple[PathPiece, ...]
 
     @cached_property
     def edges(self) -> Floats:
@@ -74,7 +74,7 @@ class PenaltyPath:
             return None
         return float((last.multipliers / self.solution.dataset.point_weights).max())
 
-    def piece_at(self, C: float) -> Piece:
+    def piece_at(self, C: float) -> PathPiece:
         return self.pieces[int(np.searchsorted(self.edges[1:-1], C))]
 
     def margins(self, penalties: Floats) -> Floats:
@@ -100,8 +100,8 @@ def trace_path(
     features = gram.features if isinstance(gram, LiftedGram) else None
     with np.errstate(all="ignore"):  # the solver refuses a matrix that overflows
         matrix = gram.block(every, every)
-    pieces: list[Piece] = []
-    ahead: list[Piece] = []  # found beyond a gap, the nearest last
+    pieces: list[PathPiece] = []
+    ahead: list[PathPiece] = []  # found beyond a gap, the nearest last
     reached, latest = low, None
     while reached < high and len(pieces) + len(ahead) < PIECE_LIMIT:
         goal = ahead[-1].start if ahead else high
@@ -124,7 +124,9 @@ def trace_path(
     return PenaltyPath(solution, span, tuple(pieces))
 
 
-def _piece(fit: SvmFit, matrix: Floats, features: Floats | None, low: float, high: float) -> Piece:
+def _piece(
+    fit: SvmFit, matrix: Floats, features: Floats | None, low: float, high: float
+) -> PathPiece:
     """The piece through `fit`, cut to C from `low` to `high`."""
     C, y, multipliers, weights = fit.bound, fit.labels, fit.multipliers, fit.dataset.point_weights
     is_full = multipliers >= fit.bounds
@@ -163,7 +165,7 @@ def _piece(fit: SvmFit, matrix: Floats, features: Floats | None, low: float, hig
     elif features is not None:  # w itself keeps digits that the sums over K lose at a high C
         w, turn = features @ fit.coefficients, features @ direction
         terms = float(w @ w), 2 * float(w @ turn), float(turn @ turn)
-    return Piece(max(low, C - back), min(high, C + on), C, multipliers, rates, is_full, terms)
+    return PathPiece(max(low, C - back), min(high, C + on), C, multipliers, rates, is_full, terms)
 
 
 def _solved(system: Floats, pull: Floats) -> Floats:

@@ -100,7 +100,7 @@ def _cancels(run: Trace, turn: Indices) -> bool:
     return bool((np.abs(change) <= TIE * (counts @ np.abs(rows))).all())
 
 
-class Outcome(NamedTuple):
+class RunOutcome(NamedTuple):
     """Where one order of the points led."""
 
     classifier: Classifier
@@ -117,7 +117,7 @@ class Outcome(NamedTuple):
 
 def random_orders(
     dataset: Dataset, kernel: Kernel, count: int, seed: int, progress: Progress = unwatched
-) -> list[Outcome]:
+) -> list[RunOutcome]:
     """The outcomes of `count` random orders, without those that pass the limit on updates."""
     random, outcomes, done = np.random.default_rng(seed), [], 0
 
@@ -127,6 +127,6 @@ def random_orders(
     while done < count:
         run = trace(dataset, kernel, random.permutation(len(dataset)), REPLAY_LIMIT, watch)
         if run.converged:
-            outcomes.append(Outcome(run.classifier(len(run.corrected)), len(run.corrected)))
+            outcomes.append(RunOutcome(run.classifier(len(run.corrected)), len(run.corrected)))
         done += 1
     return outcomes

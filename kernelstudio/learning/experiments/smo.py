@@ -48,7 +48,7 @@ class Ending(Enum):
     UNBOUNDED = auto()  # the dual rises for ever along one pair's segment
 
 
-class Step(NamedTuple):
+class SmoStep(NamedTuple):
     """Each tuple is for the pair's first and second point. L and H bound the second's λ."""
 
     pair: tuple[int, int]
@@ -71,7 +71,7 @@ class SmoRun:
 
     solution: Solution
     bound: float  # C, for a point of weight 1
-    steps: tuple[Step, ...]
+    steps: tuple[SmoStep, ...]
     duals: Floats  # at each position that SMO reaches
     violations: Floats
     ending: Ending
@@ -142,7 +142,7 @@ def run_smo(solution: Solution, progress: Progress = unwatched) -> SmoRun:
     problem = _problem(solution, bound, progress)
     y, bounds = dataset.labels.tolist(), (problem.high - problem.low).tolist()
     alpha, gradient = np.zeros(len(y)), dataset.labels.astype(np.float64)
-    steps: list[Step] = []
+    steps: list[SmoStep] = []
     duals, violations = [0.0], []
     while True:
         progress(None)
@@ -183,7 +183,7 @@ def _step(
     bounds: tuple[float, float],
     violation: float,
     eta: float,
-) -> Step | None:
+) -> SmoStep | None:
     """None if the segment has no best point. b makes the two errors equal and opposite."""
     (old1, old2), (y1, y2), (C1, C2) = before, labels, bounds
     if y1 == y2:
@@ -206,4 +206,4 @@ def _step(
         0.0 if new <= near else C if new >= C - near else new for new, C in ((new1, C1), (new2, C2))
     )
     errors = -violation / 2, violation / 2
-    return Step(pair, before, (after1, after2), errors, eta, low, high, unclipped)
+    return SmoStep(pair, before, (after1, after2), errors, eta, low, high, unclipped)

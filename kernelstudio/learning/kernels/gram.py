@@ -185,7 +185,7 @@ class LiftedGram(FeatureGram):
         return error + EPSILON * (mass * reach + float(origin.dot(np.abs(self.features @ alpha))))
 
 
-class Rows(NamedTuple):
+class GramRows(NamedTuple):
     """Rows of K, and each point's place among them, or −1."""
 
     values: Floats
@@ -230,12 +230,12 @@ class KernelGram(Gram):
         self._slots.fill(-1)
         self._used = 0
 
-    def kept_rows(self) -> Rows | None:
+    def kept_rows(self) -> GramRows | None:
         if self._used * len(self) > KEPT_VALUES:
             return None
-        return Rows(self._values[: self._used], self._slots)
+        return GramRows(self._values[: self._used], self._slots)
 
-    def inherit(self, rows: Rows, wanted: Indices, moved: Indices, fresh: Floats) -> None:
+    def inherit(self, rows: GramRows, wanted: Indices, moved: Indices, fresh: Floats) -> None:
         """Starts from rows of the same kernel on the same points, but for those that `moved`,
         whose own rows are `fresh`."""
         slots = rows.slots.copy()
@@ -394,10 +394,10 @@ class RepeatedGram(KernelGram):
     def distinct(self) -> KernelGram:
         return self._base
 
-    def kept_rows(self) -> Rows | None:
+    def kept_rows(self) -> GramRows | None:
         return self._base.kept_rows()
 
-    def inherit(self, rows: Rows, wanted: Indices, moved: Indices, fresh: Floats) -> None:
+    def inherit(self, rows: GramRows, wanted: Indices, moved: Indices, fresh: Floats) -> None:
         count = len(self._base)
         moved, places = np.unique(moved % count, return_index=True)
         self._base.inherit(rows, np.unique(wanted % count), moved, fresh[places, :count])

@@ -50,7 +50,7 @@ class Optimum(NamedTuple):
     is_flat: bool  # w = 0, so that f is exactly b
 
 
-class Outcome(NamedTuple):
+class QpOutcome(NamedTuple):
     optimum: Optimum | None  # None if the problem is unbounded, or too ill-conditioned to verify
     is_indefinite: bool  # then an optimum is only a local one
     route: tuple[Start, ...]  # all that was tried, in order
@@ -63,7 +63,7 @@ def solve_qp(
     *,
     saved: Floats | None = None,
     is_unbounded: Callable[[], bool] | None = None,
-) -> Outcome:
+) -> QpOutcome:
     """Solves a problem whose matrix came from `gram_of`, reporting to that matrix's `progress`.
 
     `warm_start` is from any earlier outcome, and only saves time. `saved` is an α that comes back
@@ -78,7 +78,7 @@ def solve_qp(
             outcome = (None if saved is None else solver.from_saved(saved)) or solver.warm()
         if outcome is None and not (is_unbounded and is_unbounded()) and solver.is_finite:
             outcome = solver.cold()
-    return outcome or Outcome(None, solver.is_indefinite, tuple(solver.route), None)
+    return outcome or QpOutcome(None, solver.is_indefinite, tuple(solver.route), None)
 
 
 class _Solver:
@@ -109,7 +109,7 @@ class _Solver:
                 earlier.is_indefinite if earlier and not changed else is_indefinite(gram.distinct)
             )
 
-    def from_saved(self, saved: Floats) -> Outcome | None:
+    def from_saved(self, saved: Floats) -> QpOutcome | None:
         self.route.append(Start.SAVED)
         alpha = saved / self.alpha_unit
         if alpha.shape != (len(self.gram),) or (self.problem.clipped(alpha) != alpha).any():
@@ -122,7 +122,7 @@ class _Solver:
             return None
         return certificate and self._outcome(certificate, 0.0, None)
 
-    def warm(self) -> Outcome | None:
+    def warm(self) -> QpOutcome | None:
         earlier, match, problem, gram = self.earlier, self.match, self.problem, self.gram
         if earlier is None or match is None:
             return None
@@ -143,7 +143,7 @@ class _Solver:
             return None
         return outcome
 
-    def cold(self) -> Outcome | None:
+    def cold(self) -> QpOutcome | None:
         for start in cold_starts(self.problem, is_indefinite=self.is_indefinite):
             try:
                 if outcome := self._from(start):
@@ -154,7 +154,7 @@ class _Solver:
                 break
         return None
 
-    def _from(self, start: Start, near: Floats | None = None) -> Outcome | None:
+    def _from(self, start: Start, near: Floats | None = None) -> QpOutcome | None:
         problem, gram = self.problem, self.gram
         self.route.append(start)
         if start is Start.GUESS:
@@ -193,7 +193,7 @@ class _Solver:
 
     def _finished(
         self, method: ActiveSet, working_set: WorkingSet, gives_up: Callable[[], bool]
-    ) -> Outcome | None:
+    ) -> QpOutcome | None:
         # An α that fails the KKT test gets two more runs, from a fresh gradient.
         for loosest in (math.inf, TOLERANCE, TOLERANCE):
             if not method.run(working_set, gives_up, loosest):
@@ -205,7 +205,9 @@ class _Solver:
             working_set = working_set_among(self.gram, self.problem.free(method.alpha))
         return None
 
-    def _outcome(self, found: Certificate, drift: float, working_set: WorkingSet | None) -> Outcome:
+    def _outcome(
+        self, found: Certificate, drift: float, working_set: WorkingSet | None
+    ) -> QpOutcome:
         problem, gram = self.problem, self.gram
         warm_start = WarmStart(
             gram.kernel,
@@ -226,7 +228,7 @@ class _Solver:
             gram.kept_rows() if isinstance(gram, KernelGram) else None,
         )
         optimum = self._unscaled(found, drift)
-        return Outcome(optimum, self.is_indefinite, tuple(self.route), warm_start)
+        return QpOutcome(optimum, self.is_indefinite, tuple(self.route), warm_start)
 
     def _unscaled(self, found: Certificate, drift: float) -> Optimum:
         alpha, sums, factor = found.alpha, found.sums, self.alpha_unit

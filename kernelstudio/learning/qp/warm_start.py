@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
-from kernelstudio.learning.kernels.gram import KernelGram, PointGram, Rows
+from kernelstudio.learning.kernels.gram import GramRows, KernelGram, PointGram
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.qp.active_set import ActiveSet
 from kernelstudio.learning.qp.basis import Core, WorkingSet, working_set_among, working_set_resumed
@@ -32,7 +32,7 @@ class WarmStart(NamedTuple):
     is_indefinite: bool
     members: Indices | None  # of the working set
     core: Core | None
-    rows: Rows | None
+    rows: GramRows | None
 
 
 class Match(NamedTuple):

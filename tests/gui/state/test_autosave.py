@@ -10,7 +10,7 @@ from kernelstudio.formats.study import study_file
 from kernelstudio.gui.files import recovery
 from kernelstudio.gui.files.file_actions import FileActions
 from kernelstudio.gui.state import document as documents
-from kernelstudio.gui.state.autosave import Autosave, Origin, app_folder
+from kernelstudio.gui.state.autosave import Autosave, AutosaveOrigin, app_folder
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.prompts import Role
@@ -95,7 +95,7 @@ def offer(qtbot, document, monkeypatch):
 
 def left_behind(study=XOR):
     copy = Autosave()
-    copy.write(study, Origin("left"))
+    copy.write(study, AutosaveOrigin("left"))
     copy.release()
     return copy
 
@@ -162,9 +162,9 @@ def test_restored_work_never_takes_the_place_of_other_work(offer, document):
 
 def test_a_copy_that_is_newer_than_its_note_is_tied_to_no_file(tmp_path):
     copy = Autosave()
-    copy.write(Study(), Origin("thesis", tmp_path / "thesis.kstudio"))
+    copy.write(Study(), AutosaveOrigin("thesis", tmp_path / "thesis.kstudio"))
     study_file.save(XOR, copy.path)
-    assert copy.read() == (XOR, Origin())
+    assert copy.read() == (XOR, AutosaveOrigin())
 
 
 def test_a_damaged_copy_is_reported_once_and_does_not_hide_the_others(offer, document):

@@ -70,9 +70,9 @@ def test_nothing_is_tried_or_offered_until_a_drag_ends(qtbot, tool, bench, solve
     for x in (0.7, 0.71, 0.72):
         bench.edit("move", bench.study.with_dataset(bench.study.dataset.moved([0], (x, 0.46))))
         solved(bench)
-        assert suggester.fixes == ()
+        assert suggester.suggestions == ()
     bench.end_gesture()
-    qtbot.waitUntil(lambda: bool(suggester.fixes))
+    qtbot.waitUntil(lambda: bool(suggester.suggestions))
     ((dataset, thread),) = tried
     assert dataset == bench.study.dataset and thread is not threading.main_thread()
 

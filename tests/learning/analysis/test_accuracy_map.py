@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from kernelstudio.errors import InputError
 from kernelstudio.learning.analysis import grid_search
-from kernelstudio.learning.analysis.accuracy_map import AccuracyMap, Grid
+from kernelstudio.learning.analysis.accuracy_map import AccuracyMap, ParameterGrid
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.data.dataset import Dataset
@@ -135,14 +135,14 @@ def test_the_best_cell_is_the_smoothest_of_those_that_tie_and_never_an_unsolved_
 
 @pytest.mark.parametrize("scale", [1e-6, 1e4])
 def test_the_grid_follows_the_size_of_the_coordinates_and_of_the_target(scale):
-    plain = Grid.of(MOONS, Settings("svr"))
-    scaled = Grid.of(replace(MOONS, points=scale * MOONS.points), Settings("svr"))
+    plain = ParameterGrid.of(MOONS, Settings("svr"))
+    scaled = ParameterGrid.of(replace(MOONS, points=scale * MOONS.points), Settings("svr"))
     assert np.multiply(scaled.gammas, scale**2) == pytest.approx(plain.gammas)
     assert np.divide(scaled.penalties, scale) == pytest.approx(plain.penalties)
 
 
 def test_settings_have_a_place_on_the_grid_only_within_it_and_under_its_model():
-    grid = Grid.of(MOONS, Settings())
+    grid = ParameterGrid.of(MOONS, Settings())
     assert grid.position(Settings(values=grid.values((3, 5)))) == pytest.approx((3, 5))
     assert grid.position(Settings(values={"C": math.sqrt(3)}))[1] == pytest.approx(4.5)
     assert grid.position(Settings(values={"C": 1e6})) is None
