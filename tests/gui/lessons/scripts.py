@@ -74,7 +74,7 @@ def perceptron(you):
     assert first.mistakes.tolist() == [2]
     yield [first.multipliers.argmax() + 1, *first.w, first.b]
 
-    you.press(you.open_tab("Step by step").to_end)
+    you.press(you.open_tab("Step by step").player.to_end)
     yield [you.tool.page.step.position, *you.fit.w, you.fit.b]
 
     you.drag((1, 1), (2.8, 2.8))
