@@ -97,5 +97,6 @@ def _margin(field: re.Match[str]) -> str:
     if field[1] == "formula":
         return margin_symbol()
     if field[1] == "meaning":
-        return tr("half the street's width") if margin_factor() == 1 else tr("the street's width")
+        is_whole = margin_factor() == 2
+        return tr("the street's width") if is_whole else tr("its distance from that point")
     return short(margin_factor() * float(field[1]))

@@ -56,13 +56,13 @@ def test_doing_as_asked_completes_each_step_and_every_number_is_true(you, lesson
         assert not step.tab or you.tool.tabs.tabText(step.tab) in step.task
         assert not step.tab or you.tool.tabs.currentIndex() == step.tab
         assert not pane.attempt.is_done, f"step {number} is done on arrival"
-        assert not pane.remark.isVisible() and pane.text.text() == step.text
+        assert not pane.remark.isVisible() and pane.text.text() == lesson.worded(step.text)
         assert pane.body.verticalScrollBar().maximum() == 0, f"step {number} needs scrolling"
 
         truth = next(doings)
         you.wait(lambda: pane.attempt.is_done)
         you.settle()
-        words = " ".join((step.text, step.task, pane.remark.text()))
+        words = " ".join((pane.text.text(), pane.task.text(), pane.remark.text()))
         assert pane.remark.isVisible() and "{" not in words and "—" not in words
         assert truth == stated_numbers(words), f"step {number}: {words}"
         assert pane.body.verticalScrollBar().maximum() == 0, f"step {number} needs scrolling"
