@@ -170,3 +170,10 @@ def test_only_a_study_may_be_written_over_the_study_that_was_read(run, report):
     assert run("solve xor.kstudio --libsvm-model xor.kstudio").code == 2
     assert run("solve xor.kstudio --C 0.5 --save xor.kstudio").code == 0
     assert report("solve xor.kstudio")["multipliers"] == [0.5] * 4
+
+
+def test_a_headerless_table_with_unlike_units_is_saved_whole_in_version_1(run):
+    Path("tall.csv").write_text("".join(f"{n % 7 / 2},{n * 9.5},{n % 2}\n" for n in range(30)))
+    run("solve tall.csv --save tall.kstudio")
+    data = Path("tall.kstudio").read_bytes()
+    assert (json.loads(data)["version"], loads(data).has_equal_scales) == (1, False)

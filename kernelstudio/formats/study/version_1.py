@@ -47,13 +47,23 @@ def fits(study: Study) -> bool:
         and {*view.figure.views} <= {"original", "lifted", "support"}
         and view.figure.colours in ("colour", "greyscale", "transparent")
     )
-    return is_known and study == Study(
+    if not is_known:
+        return False
+    written = Study(
         Dataset(data.points, data.classes, data.class_names, data.feature_names),
         replace(Settings(values=_parameters(study)), **_settings(study)),
         ViewOptions(view.limits, view.camera, view.lifted_as, FigureOptions(**_figure(study))),
         study.preset,
         study.model_chosen,
     )
+    return study == with_scales(written)
+
+
+def with_scales(study: Study) -> Study:
+    """This version has no entry for them, so a table's are worked out as when it was imported."""
+    if study.preset or study.view.limits:
+        return study
+    return replace(study, view=Study.of_table(study.dataset, study.settings, study.view).view)
 
 
 def entries(study: Study, pace: Pace) -> dict[str, object]:
