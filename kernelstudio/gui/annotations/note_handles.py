@@ -55,8 +55,9 @@ class NoteHandles(QObject):
         self._bench.noticed.emit((note.has_maths and maths_fault(note.text)) or advice)
 
     def let_go(self) -> None:
-        self._chosen = None
-        self.canvas.update()
+        if self._chosen is not None:
+            self._chosen = None
+            self.canvas.update()
 
     def choose_next(self) -> None:
         """Each note's text, then its tip."""
