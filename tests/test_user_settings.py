@@ -70,7 +70,7 @@ def output_of(script, setup, folder):
         [sys.executable, "-c", script], cwd=folder, env=environment, capture_output=True, text=True
     )
     errors = [line for line in done.stderr.splitlines() if not line.startswith("This plugin")]
-    assert (done.returncode, errors) == (0, [])
+    assert (done.returncode, errors) == (0, []), done.stderr
     return done.stdout
 
 

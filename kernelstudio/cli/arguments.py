@@ -234,7 +234,6 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         "--set",
         type=_assignment,
         action="append",
-        default=[],
         metavar="NAME=N",
         help=tr("The value of a free name in a formula. The default is 1."),
     )

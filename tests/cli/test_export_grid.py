@@ -57,7 +57,7 @@ def test_a_grid_has_letters_one_legend_and_shared_axes_and_reopens_as_the_grid(r
     assert "Costs $1 & $2" in text
     assert "Soft-margin SVM · Gaussian kernel" in text
     assert text.count("support vector on margin") == 1
-    assert (text.replace("₁", "1").count("x1"), text.replace("₂", "2").count("x2")) == (3, 2)
+    assert (text.count("₁"), text.count("₂")) == (3, 2)
     assert centimetres() == approx((20, 14))
     vary = Variation("C", (1, 100)), Variation("gamma", (0.1, 1, 10))
     assert open_source(tmp_path / "f.pdf").view.vary == vary

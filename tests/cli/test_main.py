@@ -38,7 +38,7 @@ WIDE = "a,b,c,kind\n1.5,2.5,3.5,u\n4.5,5.5,6.5,v\n7.5,,9.5,v\n"
         ("solve --preset xor --kernel cubic", "laplacian"),
         ("solve --preset xor --kernel linear --lift product", "--lift"),
         ("solve --preset xor --lift parabolic", "paraboloid"),
-        ("solve --preset xor --lift x1*q", "q"),
+        ("solve --preset xor --lift sine(x1)", "sine"),
         ("solve --preset xor --save no/folder/s.kstudio", "s.kstudio"),
         ("solve --preset xor --kernel laplacian --save s --libsvm-model m", "LIBSVM"),
         ("export --preset xor --view all", "-o"),

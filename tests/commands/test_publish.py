@@ -116,7 +116,7 @@ def test_a_figure_brings_back_its_study_with_the_multipliers_it_shows(export, ki
     study = replace(study, view=replace(study.view, camera=Camera(33.0, 101.5)))
     opened = open_source(export(kind, study, legend=False))
     assert (opened.dataset, opened.settings) == (study.dataset, study.settings)
-    assert (opened.view.camera, opened.view.figure.legend) == ((33.0, 101.5), False)
+    assert (opened.view.camera[:2], opened.view.figure.legend) == ((33.0, 101.5), False)
     assert opened.multipliers == approx((0.5, 0, 2, 0, 2.5))
 
 

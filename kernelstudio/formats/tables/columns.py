@@ -1,5 +1,6 @@
 """Which columns of a table are the features, and which is the label or the target."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -27,6 +28,8 @@ from kernelstudio.learning.data.training_set import Task
 ColumnChoice = str | int | Column  # a name, a number, or the column itself
 _DRAWDATA = {"x", "y", "color", "label", "batch"}  # its batch counts the strokes of the brush
 _PLANE = 2  # the features that a table is taken to have, unless it shows otherwise
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
@@ -272,7 +275,8 @@ def _no_numbers(table: Table, column: Column) -> str:
 def _with_units(plain: Sequence[Column], picked: Picked) -> list[Column]:
     """A column such as 45% or 3 cm was meant as a feature, and must not be dropped unseen."""
     unused = (c for c in plain if c.role is None and (c is not picked.label or picked.doubt))
-    return [c for c in unused if not c.is_numeric and all(map(QUANTITY.fullmatch, c.cells[:3]))]
+    worded = (c for c in unused if not c.is_numeric and not _DATE.match(c.cells[0]))
+    return [c for c in worded if all(map(QUANTITY.fullmatch, c.cells[:3]))]
 
 
 def _no_feature(table: Table) -> str:

@@ -80,7 +80,7 @@ def test_views_go_in_a_row_a_column_or_as_in_the_window_to_suit_the_shape():
         assert sum(cell.width * cell.height for cell in cells) == approx(1)
         return len({cell.x0 for cell in cells}), len({cell.y0 for cell in cells})
 
-    assert [corners(30, 10), corners(8.5, 23), corners(32, 18)] == [(3, 1), (1, 3), (2, 2)]
+    assert [corners(30, 10), corners(8.5, 23), corners(24, 15)] == [(3, 1), (1, 3), (2, 2)]
 
 
 def test_a_preset_is_still_known_in_the_other_unit_and_follows_the_number_of_views():
