@@ -81,7 +81,9 @@ def name_file(path: Path) -> None:
 
 
 def points_in(study: Path) -> list[list[float]]:
-    return json.loads(study.read_bytes())["points"]
+    """Version 2 of the file, which an imported table needs, keeps them under `dataset`."""
+    saved = json.loads(study.read_bytes())
+    return saved.get("dataset", saved)["points"]
 
 
 def open_file(path: Path) -> None:
