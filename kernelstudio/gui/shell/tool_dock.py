@@ -1,24 +1,36 @@
 """The place beside the views where one teaching tool at a time is open."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtWidgets import (
     QApplication,
     QHBoxLayout,
     QStackedWidget,
+    QTabWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from kernelstudio.figures.tools.axes_style import paint_words
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.catalogue import TOOL_GROUPS, tool_class
+from kernelstudio.gui.tools.common.needs import Need, NeedNotice
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.actions import action, flat_button
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import add_group, choice_box, scrolling
 from kernelstudio.i18n import tr
+from kernelstudio.lessons.lesson import TOOL_TABS
 
 _LEAST_WIDTH = 340  # in the usual type
+# While the answer is hidden a tool is covered, but for these, which work towards it step by step,
+# hide it themselves or never show it. Each has the tabs that are covered even so.
+_OPEN_WITHOUT_ANSWER: dict[str, tuple[str, ...]] = {
+    "perceptron": ("orders",),
+    **dict.fromkeys(("smo", "lift", "trick", "mercer", "cover"), ()),
+}
 
 
 class ToolDock(QWidget):
@@ -64,6 +76,8 @@ class ToolDock(QWidget):
             self.tools[name] = tool_class(name)(self._bench)
             # A tool that scrolls can never force the window past the edge of a small screen.
             self._pages[name] = scrolling(self.tools[name])
+            for part in self._parts_with_answer(name):
+                NeedNotice(part, self._bench, Need.ANSWER).setObjectName("answer")
             self._stack.addWidget(self._pages[name])
         if name:
             self._stack.setCurrentWidget(self._pages[name])
@@ -100,6 +114,13 @@ class ToolDock(QWidget):
     def show_tab(self, index: int) -> None:
         self.tools[self.name].show_tab(index)
 
+    def _parts_with_answer(self, name: str) -> list[QWidget]:
+        if name not in _OPEN_WITHOUT_ANSWER:
+            return [self._pages[name]]
+        tabs = self.tools[name].findChild(QTabWidget)
+        places = [TOOL_TABS[name].index(tab) for tab in _OPEN_WITHOUT_ANSWER[name]]
+        return [page for place in places if tabs and (page := tabs.widget(place))]
+
     def _suit_type(self) -> None:
         growth = self.font().pointSizeF() / QApplication.font().pointSizeF()
         self.setMinimumWidth(round(growth * _LEAST_WIDTH))
@@ -115,4 +136,7 @@ class ToolDock(QWidget):
         self.open("")
 
     def _export(self) -> None:
-        self.export_wanted.emit(self.tools[self.name].exported(), self.name)
+        painter = self.tools[self.name].exported()
+        if any(cover.isVisible() for cover in self.findChildren(NeedNotice, "answer")):
+            painter = partial(paint_words, words=tr("The answer is hidden."))
+        self.export_wanted.emit(painter, self.name)

@@ -1,12 +1,18 @@
 import pytest
+from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from kernelstudio.display import DEFAULT_LAYERS
+from kernelstudio.figures.theme import LIGHT
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
 from kernelstudio.gui.canvases.tooltips import describe_point
+from kernelstudio.gui.tools.catalogue import TOOL_TITLES
+from kernelstudio.gui.tools.common.needs import NeedNotice
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
+from tests.gui.shell.reading import lettering
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 
@@ -50,3 +56,29 @@ def test_a_lesson_reveals_the_answer_once_the_guess_is_made(qtbot, open_window):
     assert window.bench.study.view.hides_answer
     window.bench.achieved.emit("line-separates")
     qtbot.waitUntil(lambda: not window.bench.study.view.hides_answer)
+
+
+def test_h_covers_the_tools_that_show_the_answer_and_their_figures(qtbot, open_window):
+    window = open_window(Study.of_preset(PresetChoice("li-hang-3"), Settings("soft", "linear")))
+    dock, painters = window.dock, []
+    dock.export_wanted.disconnect()
+    dock.export_wanted.connect(lambda painter, name: painters.append(painter))
+
+    def is_covered(name, tab=None):
+        window.open_tool(name)
+        if tab is not None:
+            dock.show_tab(tab)
+        QApplication.processEvents()
+        middle = dock.childAt(dock.rect().center())
+        return isinstance(middle, NeedNotice) and "Press H" in middle.text.text()
+
+    qtbot.keyClick(window.views.original, Qt.Key.Key_H)
+    still_open = {name for name in TOOL_TITLES if not is_covered(name)}
+    assert still_open == {"perceptron", "smo", "lift", "trick", "mercer", "cover"}
+    assert [is_covered("perceptron", tab) for tab in range(3)] == [False, False, True]
+    assert is_covered("dual") and not dock.tools["dual"].isEnabled()
+    dock.export.trigger()
+    painters[0](figure := Figure(), LIGHT)
+    assert lettering(figure) == ["The answer is hidden."]
+    qtbot.keyClick(window.views.original, Qt.Key.Key_H)
+    assert not any(map(is_covered, TOOL_TITLES)) and dock.tools["dual"].isEnabled()

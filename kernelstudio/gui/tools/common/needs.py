@@ -21,6 +21,7 @@ class Need(Flag):
     SVM = auto()  # the hard or the soft margin
     SOFT_MARGIN = auto()
     PLANE = auto()  # exactly two features
+    ANSWER = auto()  # that is not hidden
 
     def unmet(self, study: Study) -> "Need":
         """The first that the study lacks."""
@@ -35,6 +36,8 @@ class Need(Flag):
             return Need.SOFT_MARGIN
         if Need.PLANE in self and len(feature_columns(study.dataset, task)) != 2:
             return Need.PLANE
+        if Need.ANSWER in self and study.view.hides_answer:
+            return Need.ANSWER
         return Need.NOTHING
 
 
@@ -45,11 +48,12 @@ _REASONS = {
     Need.SVM: tr_noop("This tool solves the SVM's dual, so it needs a hard or a soft margin."),
     Need.SOFT_MARGIN: tr_noop("This tool varies the SVM's C, so it needs the soft margin."),
     Need.PLANE: tr_noop("This tool draws the plane, so it needs two features."),
+    Need.ANSWER: tr_noop("The answer is hidden. Press H to show it."),
 }
 
 
 class NeedNotice(QWidget):
-    """Covers `parent` while the study lacks what it needs, and offers the remedy."""
+    """Covers `parent` while the study lacks what it needs, and says or offers the remedy."""
 
     def __init__(self, parent: QWidget, bench: Workbench, needs: Need) -> None:
         super().__init__(parent, autoFillBackground=True)
@@ -87,7 +91,7 @@ class NeedNotice(QWidget):
         self.text.setText(tr(_REASONS[unmet]))
         self.offer.setVisible(has_choice)
         self.text.setVisible(not has_choice)  # the offer says it
-        self.classify.setVisible(unmet is not Need.PLANE)
+        self.classify.setVisible(unmet not in (Need.PLANE, Need.ANSWER))
 
     def _classify(self) -> None:
         study = self._bench.study.with_model(default_model(Task.CLASSIFICATION))
