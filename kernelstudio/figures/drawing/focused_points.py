@@ -1,7 +1,9 @@
 """The points of the machine in focus: where they stand in the study, and how they look."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -26,8 +28,18 @@ def pair_name(pair: Pair, names: tuple[str, ...]) -> str:
 
 
 @lru_cache(maxsize=64)
-def class_marker(style: Style, index: int, count: int) -> Marker:
-    return Marker.of(style.class_points(None if index == NO_CLASS else index, count))
+def class_marker(style: Style, index: int, count: int, is_test: bool = False) -> Marker:
+    marker = Marker.of(style.class_points(None if index == NO_CLASS else index, count))
+    return hollow(marker, style) if is_test else marker
+
+
+def hollow(marker: Marker, style: Style) -> Marker:
+    """As a test point is drawn."""
+    return Marker(marker.shape, marker.size, style.paper, marker.face, 0.2 * marker.size)
+
+
+def key_of_tests(style: Style) -> Key:
+    return Key(class_marker(style, NO_CLASS, SAMPLE_COUNT, True), tr("test point"), -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +48,17 @@ class FocusedPoints:
     rows: Indices
     total: int  # of the study's points
     classes: Indices  # for each of `rows`
+    is_test: Mask
     class_names: tuple[str, ...]
     pair: tuple[int | None, int | None]  # whose colours the two sides of the boundary have
     name: str  # of the machine, if it is one of several
 
     @classmethod
-    def of(cls, scene: Scene) -> Self:
-        dataset, task, rows = scene.study.dataset, scene.study.settings.task, scene.rows
+    def of(cls, scene: Scene, rows: Indices | None = None) -> Self:
+        """Without `rows`, those that the machine was trained on."""
+        dataset, task = scene.study.dataset, scene.study.settings.task
+        rows = scene.rows if rows is None else rows
+        is_test = np.zeros(len(rows), bool) if dataset.is_test is None else dataset.is_test[rows]
         names, machine, name = dataset.shown_class_names, scene.machine, ""
         pair: tuple[int | None, int | None] = (None, None)
         classes = np.full(len(rows), UNLABELLED)
@@ -54,7 +70,7 @@ class FocusedPoints:
                 classes = np.where(classes == machine.pair.positive, classes, NO_CLASS)
             if len(scene.trained.machines) > 1:
                 name = pair_name(machine.pair, names)
-        return cls(task, rows, len(dataset), classes, names, pair, name)
+        return cls(task, rows, len(dataset), classes, is_test, names, pair, name)
 
     def naming(self, caption: str) -> str:
         """The caption, after the machine's name if it has one."""
@@ -63,6 +79,15 @@ class FocusedPoints:
     @property
     def is_numbered(self) -> bool:
         return self.total <= NUMBERED_UP_TO
+
+    def by_marker(
+        self, members: Indices, classes: Iterable[int], style: Style, count: int
+    ) -> Iterator[tuple[Indices, Marker]]:
+        """The `members` of each of these classes in turn, and then its test points."""
+        own, is_test = self.classes[members], self.is_test[members]
+        for index, is_hollow in product(classes, (False, True)[: 1 + bool(is_test.any())]):
+            found = members[(own == index) & (is_test == is_hollow)]
+            yield found, class_marker(style, index, count, is_hollow)
 
     def own(self, selection: Indices) -> Indices:
         """Where the selected rows of the study stand among these points, if they do."""

@@ -39,7 +39,7 @@ def can_compress(scene: Scene, embedding: Embedding) -> bool:
 
 def has_tall_peaks(embedding: Embedding) -> bool:
     plane = embedding.plane
-    return plane is not None and bool(np.abs(plane(embedding.points)).max() > FARTHEST)
+    return plane is not None and bool((np.abs(plane(embedding.points)) > FARTHEST).any())
 
 
 def compressed(embedding: Embedding) -> Embedding:

@@ -86,7 +86,7 @@ def fit(
     """Fits the points. The sheet, whose `nodes` may be NaN or huge, only has a say near them."""
     kind, is_planar = embedding.kind, embedding.is_planar
     held = [list(_ends(column)) for column in np.vstack([embedding.points, embedding.in_sight]).T]
-    sheet = [_ends(layer[np.isfinite(layer)]) for layer in nodes]
+    sheet = [_ends(layer) for layer in nodes]
     if has_target and embedding.is_feature_space:  # the nodes lie on the floor, wherever that is
         sheet[2] = ()
     ranges = np.array([_range(*pair) for pair in zip(held, sheet, strict=True)])
@@ -118,6 +118,7 @@ def fit(
 
 
 def _ends(values: Floats) -> tuple[float, ...]:
+    values = values[np.isfinite(values)]
     return (float(values.min()), float(values.max())) if len(values) else ()
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kernelstudio.figures.drawing.focused_points import class_marker
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.numbering import Room
 from kernelstudio.figures.drawing.pen import Box, Marker
@@ -94,9 +93,10 @@ class Drawing:
         yield Shape("number line", ends, palette.number_line)
         if self.count <= NUMBERED_UP_TO:
             yield Shape("rises", joined(np.stack([feet, self.spots], axis=1)), palette.rise)
-        for index in np.unique(geometry.focus.classes).tolist():
-            small = class_marker(palette.style, index, max(self.count, CROWD + 1))
-            yield Dots("feet", feet[geometry.focus.classes == index], small, is_crowd=True)
+        focus, everyone, many = geometry.focus, np.arange(self.count), max(self.count, CROWD + 1)
+        classes = np.unique(focus.classes).tolist()
+        for members, small in focus.by_marker(everyone, classes, palette.style, many):
+            yield Dots("feet", feet[members], small, is_crowd=True)
         if (cuts := geometry.curves.get(0)) is not None:
             drops = joined(np.stack([to_paper(cuts), dropped(cuts)], axis=1))
             yield Shape("drops", drops, palette.stem)
@@ -206,10 +206,9 @@ class Drawing:
             here = here[self.depths[here].argsort()]
         step = max(-(-len(here) // SLICES), self.least_slice) if is_mixed else len(here)
         for start in range(0, len(here), step):
-            members = here[start : start + step]
-            for index in commonest_first.tolist():
-                marker = class_marker(style, index, self.count)
-                yield from dots("points", members[classes[members] == index], marker)
+            members, order = here[start : start + step], commonest_first.tolist()
+            for alike, marker in geometry.focus.by_marker(members, order, style, self.count):
+                yield from dots("points", alike, marker)
         yield from dots("mistakes", marked.mistakes[is_here[marked.mistakes]], signs.mistake)
         yield from dots("blamed", marked.blamed[is_here[marked.blamed]], signs.blame)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -87,7 +88,8 @@ def embed(scene: Scene, previous: Projection | None, progress: Progress) -> Embe
         if fit and wants_features:
             return replace(_components(fit, inputs), is_indefinite=indefinite)
     elif (wants_features or fit is None) and (exact := _exact(solution, inputs)):
-        return _completed(exact, solution) if np.isfinite(exact.points).all() else _flat(inputs)
+        is_finite = np.isfinite(exact.points[: len(solution.dataset)]).all()
+        return _completed(exact, solution) if is_finite else _flat(inputs)
     elif wants_features and len(solution.dataset):
         indefinite = indefinite or _turns_out_indefinite(solution, progress)
         if not indefinite:
@@ -149,21 +151,23 @@ def _flat(inputs: Inputs) -> Embedding:
 
 
 def _surface(fit: Fit, inputs: Inputs, task: Task, component: int) -> Embedding:
-    function, name, heights, targets = fit.function, "f(x)", fit.decision, fit.dataset.values
+    function, name, targets = fit.function, "f(x)", inputs.targets
+    heights = decision = inputs.extended(fit.decision, function)
     if task is Task.EMBEDDING:
         component = min(component, len(fit.functions) - 1)
         function, (_, name, heights) = fit.functions[component], fit.columns()[component]
+        heights = inputs.extended(heights, function)
     elif task is Task.REGRESSION and targets is not None:
         name, heights = fit.dataset.value_name, targets
         if not inputs.is_whole:
-            return _against_prediction(fit, inputs, targets)
+            return _against_prediction(fit, inputs, decision, targets)
 
     def on_grid(xs: Floats, ys: Floats) -> Floats:
         return over_inputs(function, fit.dataset.dimension, xs, ys)
 
     surface = _over_inputs(EmbeddingKind.SURFACE, inputs, name, heights, on_grid)
     if task is Task.REGRESSION:
-        return replace(surface, in_sight=np.column_stack([inputs.places, fit.decision]))
+        return replace(surface, in_sight=np.column_stack([inputs.places, decision]))
     if task is Task.EMBEDDING:
         return surface
     plane = None if fit.is_flat else Plane(np.array([0.0, 0.0, 1.0]), np.zeros(3), 0.0)
@@ -171,13 +175,13 @@ def _surface(fit: Fit, inputs: Inputs, task: Task, component: int) -> Embedding:
     return replace(surface, plane=plane, in_sight=levels)
 
 
-def _against_prediction(fit: Fit, inputs: Inputs, targets: Floats) -> Embedding:
+def _against_prediction(fit: Fit, inputs: Inputs, decision: Floats, targets: Floats) -> Embedding:
     """With too many features for a surface, f itself is the floor."""
     return Embedding(
         EmbeddingKind.SURFACE,
         inputs,
         ("f(x)", "", fit.dataset.value_name),
-        _along((0, 2), [fit.decision, targets]).T,
+        _along((0, 2), [decision, targets]).T,
         None,
         Plane(np.array([-1.0, 0.0, 1.0]), np.zeros(3), 0.0),
         keeps_inputs=False,
@@ -188,6 +192,7 @@ def _against_prediction(fit: Fit, inputs: Inputs, targets: Floats) -> Embedding:
 def _components(fit: Fit, inputs: Inputs) -> Embedding:
     functions, columns = fit.functions[:3], fit.columns()[:3]
     axes = (0, 1, 2) if len(functions) == 3 else (0, 2)
+    values = [inputs.extended(each.values, f) for each, f in zip(columns, functions, strict=False)]
 
     def on_grid(xs: Floats, ys: Floats) -> Floats:
         return _along(axes, [over_inputs(f, fit.dataset.dimension, xs, ys) for f in functions])
@@ -196,7 +201,7 @@ def _components(fit: Fit, inputs: Inputs) -> Embedding:
         EmbeddingKind.COMPONENTS,
         inputs,
         _named(axes, [column.label for column in columns]),
-        _along(axes, [column.values for column in columns]).T,
+        _along(axes, values).T,
         on_grid if inputs.is_whole else None,
         keeps_inputs=False,
         is_planar=len(axes) == 2,
@@ -221,7 +226,7 @@ def _exact(solution: Solution, inputs: Inputs) -> Embedding | None:
     def on_grid(xs: Floats, ys: Floats) -> Floats:
         return lifted(grid_points(xs, ys)[:, : len(own)]).reshape(3, len(ys), len(xs))
 
-    plane, positions = None, lifted(points).T
+    plane, positions = None, inputs.extended(lifted(points).T, lambda rows: lifted(rows).T)
     if fit is not None and not fit.is_flat:
         f = fit.function
         assert isinstance(f, Hyperplane)
@@ -274,11 +279,12 @@ def _projection(
     def on_grid(xs: Floats, ys: Floats) -> Floats:
         return _along(axes, projection.on_grid(xs, ys) - zero[:, None, None])
 
+    points = inputs.extended(projection.points, partial(_projected_rows, projection))
     return Embedding(
         EmbeddingKind.PROJECTION,
         inputs,
         _named(axes, names),
-        _along(axes, (projection.points - zero).T).T,
+        _along(axes, (points - zero).T).T,
         on_grid if inputs.is_whole else None,
         plane,
         keeps_inputs=False,
@@ -287,9 +293,18 @@ def _projection(
     )
 
 
+def _projected_rows(projection: Projection, rows: Floats) -> Floats:
+    """For rows that had no say in the axes."""
+    across = np.column_stack([f(rows) for f in projection.components]) - projection.centre
+    if projection.fit is None or projection.norm is None:
+        return across
+    height = (projection.fit.function(rows) - projection.fit.b) / projection.norm
+    return np.column_stack([across - height[:, None] * projection.along_w, height])
+
+
 def _completed(space: Embedding, solution: Solution) -> Embedding:
     """A feature space, with what the task adds to it: the origin, or the target as the height."""
-    fit, targets = solution.fit, solution.dataset.values
+    fit, targets = solution.fit, space.inputs.targets
     if solution.settings.task is Task.NOVELTY:
         return replace(space, origin=np.zeros(3), in_sight=np.zeros((1, 3)))
     if solution.settings.task is not Task.REGRESSION or targets is None:
@@ -305,6 +320,7 @@ def _completed(space: Embedding, solution: Solution) -> Embedding:
     if fit is None:
         return space
     f = space.plane or Plane(np.zeros(3), np.zeros(3), fit.b)
-    tube = [np.column_stack([floor, fit.decision + level]) for level in fit.levels or (0,)]
+    decision = space.inputs.extended(fit.decision, fit.function)
+    tube = [np.column_stack([floor, decision + level]) for level in fit.levels or (0,)]
     residual = Plane(np.array([0.0, 0.0, 1.0]) - f.normal, f.anchor, -f.level)
     return replace(space, plane=residual, in_sight=np.vstack(tube))

@@ -152,7 +152,8 @@ def _picture(
         if not is_too_fine:
             break
     assert box is not None
-    bare = Geometry(box, embedding.names, points, FocusedPoints.of(scene), sheet, plane)
+    focus = FocusedPoints.of(scene, embedding.inputs.rows)
+    bare = Geometry(box, embedding.names, points, focus, sheet, plane)
     geometry = _geometry(scene, embedding, bare, inputs, nodes)
     return LiftedPicture(geometry, embedding, inputs, nodes, noise, is_too_fine, key)
 
@@ -216,17 +217,20 @@ def _geometry(
 ) -> Geometry:
     """`bare`, with all that the solution adds to it."""
     solution, fit, points, plane, box = scene.solution, scene.fit, bare.points, bare.plane, bare.box
-    targets = solution.dataset.values if solution else None
-    marked, overlap = _marked(fit) if fit else Marked(), None
+    targets, trained_on = embedding.inputs.targets if solution else None, points[: len(scene.rows)]
+    marked, overlap, decision = Marked(), None, np.empty(0)
+    if fit:
+        decision = embedding.inputs.extended(fit.decision, fit.function)
+        marked = _marked(fit, bare.focus, decision)
     if solution and solution.witness is not None:
         if embedding.is_feature_space:
-            overlap = _overlap(points, solution.dataset.labels, solution.witness)
+            overlap = _overlap(trained_on, solution.dataset.labels, solution.witness)
         else:  # with no hulls to show, the points are all there is of the proof
             marked = replace(marked, blamed=np.flatnonzero(solution.witness))
     hulls = {}
     is_convex = embedding.is_feature_space and not embedding.knee
     if solution and (overlap or (scene.classifier and is_convex and scene.study.shows("hulls"))):
-        hulls = {label: Hull.of(points[solution.dataset.labels == label]) for label in (-1, 1)}
+        hulls = {label: Hull.of(trained_on[solution.dataset.labels == label]) for label in (-1, 1)}
     has_risen = embedding.keeps_inputs and box.is_planar and bool(embedding.names[2])
     geometry = replace(
         bare,
@@ -246,7 +250,7 @@ def _geometry(
         if margin and isinstance(sheet, Sheet) and not scene.is_rough:
             curves |= {label: sheet.margin(label, fit.function, inputs) for label in (-1, 1)}
     sides = (-1, 0, 1) if margin else (0,)
-    levels = fit.decision if targets is None else targets - fit.decision
+    levels = decision if targets is None else targets - decision
     return replace(
         geometry,
         levels=plane(points) if box.knee else levels,
@@ -257,11 +261,15 @@ def _geometry(
     )
 
 
-def _marked(fit: Fit) -> Marked:
+def _marked(fit: Fit, focus: FocusedPoints, decision: Floats) -> Marked:
     on_margin, inside = (
         np.flatnonzero(fit.cases == case) for case in (Case.ON_MARGIN, Case.INSIDE)
     )
-    return Marked(on_margin, inside, fit.mistakes)
+    wrong = _nobody()
+    if focus.task in (Task.CLASSIFICATION, Task.NOVELTY):
+        is_positive = focus.classes == focus.pair[1] if focus.task is Task.CLASSIFICATION else True
+        wrong = np.flatnonzero(focus.is_test & ((fit.predict(decision) > 0) != is_positive))
+    return Marked(on_margin, inside, np.concatenate([fit.mistakes, wrong]))
 
 
 def _onto(plane: Plane, nodes: Floats) -> Floats:

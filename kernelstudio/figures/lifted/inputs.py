@@ -1,13 +1,14 @@
 """What is lifted: a number line, a plane, or points with more features than either holds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import feature_columns
+from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
+from kernelstudio.learning.data.training_set import Task, feature_columns, target_column
 from kernelstudio.learning.kernels.kernels import in_plane
 from kernelstudio.scene import Scene
 from kernelstudio.study import Limits
@@ -15,8 +16,14 @@ from kernelstudio.study import Limits
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """In the model's units. With more than two features, `places` are the original view's."""
+    """In the model's units. With more than two features, `places` are the original view's.
 
+    The points are those that the machine was trained on, and after them its test rows.
+    """
+
+    rows: Indices  # where the points stand in the study
+    tests: Floats  # the test rows' features
+    targets: Floats | None  # of a regression
     feature_names: tuple[str, ...]
     places: Floats  # on a number line, the second coordinate is 0
     place_names: tuple[str, str]
@@ -30,16 +37,31 @@ class Inputs:
         scaler = trained.scaler if trained else None
         if scaler:
             names = tuple(_standardised(name) for name in names)
+        table, held_out = study.dataset.points, _test_rows(scene)
+        rows = np.concatenate([scene.rows, held_out])
+        tests = trained.inputs(table[held_out]) if trained else table[held_out][:, columns]
+        target = target_column(study.dataset, study.settings.task)
+        own = rows, tests, None if target is None else table[rows, target], names
         if not 1 <= len(names) <= 2:
-            return cls(names, study.places[scene.rows], study.slice.names, limits).widened()
-        points = solution.dataset.points if solution else study.dataset.points[:, columns]
+            return cls(*own, study.places[rows], study.slice.names, limits).widened()
+        points = np.vstack([solution.dataset.points, tests]) if solution else table[:, columns]
         ends = np.reshape(limits, (2, 2)).T[:, : len(names)]
         (left, right), (bottom, top) = in_plane(scaler(ends) if scaler else ends)
         if len(names) == 1:
             bottom, top = -1.0, 1.0
         limits = Limits(float(left), float(right), float(bottom), float(top))
         first, second = (*names, "")[:2]
-        return cls(names, np.column_stack(in_plane(points)), (first, second), limits).widened()
+        return cls(*own, np.column_stack(in_plane(points)), (first, second), limits).widened()
+
+    def extended(self, trained: Floats, function: Callable[[Floats], Floats]) -> Floats:
+        """The values at the training rows, and after them those of `function` at the test rows.
+
+        Where a typed formula has no value it gives NaN, and the point is not drawn.
+        """
+        if not len(self.tests):
+            return trained
+        values = function(self.tests)
+        return np.concatenate([trained, np.where(np.isfinite(values), values, np.nan)])
 
     @property
     def is_line(self) -> bool:
@@ -64,6 +86,18 @@ class Inputs:
             limits.top if top <= limits.top else around.top,
         )
         return replace(self, limits=wider)
+
+
+def _test_rows(scene: Scene) -> Indices:
+    """Those of the machine's own classes."""
+    dataset, machine = scene.study.dataset, scene.machine
+    if dataset.is_test is None or machine is None or not len(machine.rows):
+        return NO_INDICES
+    rows = np.flatnonzero(dataset.is_test)
+    is_classified = scene.study.settings.task is Task.CLASSIFICATION
+    if is_classified and dataset.classes is not None and machine.pair.negative is not None:
+        rows = rows[np.isin(dataset.classes[rows], machine.pair)]
+    return rows
 
 
 def _standardised(name: str) -> str:

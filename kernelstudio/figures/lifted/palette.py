@@ -5,6 +5,7 @@ from functools import lru_cache
 from matplotlib.colors import to_rgb
 from matplotlib.typing import ColorType
 
+from kernelstudio.figures.drawing.focused_points import key_of_tests
 from kernelstudio.figures.drawing.legend import Key, LegendEntry
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.pen import Ink, Marker
@@ -97,6 +98,7 @@ class Palette:
         signs = focus.sign_keys(self.style)
         return [
             *focus.class_entries(points, self.style),
+            LegendEntry(key_of_tests(self.style), points[focus.is_test]),
             *self.entries(geometry, is_edge_on),
             LegendEntry(signs.on_margin, points[marked.on_margin]),
             LegendEntry(signs.inside, points[marked.inside]),

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from kernelstudio.figures.contours.decision_grid import Outline
+from kernelstudio.figures.drawing.focused_points import key_of_tests
 from kernelstudio.figures.drawing.legend import Key, LegendEntry, sign_keys
 from kernelstudio.figures.drawing.pen import Hatch, Ink, Marker, Pen
 from kernelstudio.figures.original.picture import OriginalPicture, Stems
-from kernelstudio.figures.original.points import class_keys, key_of_tests, shows_classes
+from kernelstudio.figures.original.points import class_keys, shows_classes
 from kernelstudio.figures.theme import MARGIN_DASHES, Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 from matplotlib.colors import to_rgba
 
+from kernelstudio.figures.drawing.focused_points import hollow, key_of_tests
 from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Key, LegendEntry
 from kernelstudio.figures.drawing.pen import Marker
 from kernelstudio.figures.original.regression import hidden_target, target_scale
 from kernelstudio.figures.theme import UNLABELLED, Style
-from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import Task
@@ -66,12 +66,12 @@ class PointLooks:
         used = np.flatnonzero(np.bincount(groups))
         ways = np.transpose(np.unravel_index(used, shape)).tolist()
         markers = {
-            group: _varied(plain[kind], OPACITIES[near], SIZES[-1 - size], bool(hollow), style)
-            for group, (near, size, hollow, kind) in zip(used.tolist(), ways, strict=True)
+            group: _varied(plain[kind], OPACITIES[near], SIZES[-1 - size], bool(is_hollow), style)
+            for group, (near, size, is_hollow, kind) in zip(used.tolist(), ways, strict=True)
         }
         if target is not None:  # a faded colour would read as another value, so only edges fade
-            for group, (_, _, hollow, kind) in zip(markers, ways, strict=True):
-                part = "edge" if hollow else "face"
+            for group, (_, _, is_hollow, kind) in zip(markers, ways, strict=True):
+                part = "edge" if is_hollow else "face"
                 markers[group] = markers[group]._replace(**{part: plain[kind].face})
         return cls(study, groups, markers, entries)
 
@@ -87,23 +87,17 @@ def class_keys(dataset: Dataset, style: Style) -> list[Key]:
     return [Key(_marker(style, index, SAMPLE_COUNT), names[index], index) for index in order]
 
 
-def key_of_tests(style: Style) -> Key:
-    marker = _marker(style, None, SAMPLE_COUNT)
-    return Key(_varied(marker, 1, 1, True, style), tr("test point"), -1)
-
-
 @lru_cache(maxsize=256)
 def _marker(style: Style, index: int | None, count: int) -> Marker:
     return Marker.of(style.class_points(index, count))
 
 
 def _varied(marker: Marker, opacity: float, size: float, is_hollow: bool, style: Style) -> Marker:
-    face, edge, width = marker.face, marker.edge, marker.edge_width
-    if is_hollow:
-        face, edge, width = style.paper, face, 0.2 * marker.size
+    marker = hollow(marker, style) if is_hollow else marker
+    face, edge = marker.face, marker.edge
     if opacity < 1:
         face, edge = (to_rgba(colour, opacity) for colour in (face, edge))
-    return Marker(marker.shape, size * marker.size, face, edge, width)
+    return Marker(marker.shape, size * marker.size, face, edge, marker.edge_width)
 
 
 def _nearness(study: Study) -> Indices | int:

@@ -239,3 +239,49 @@ def test_every_trained_point_is_in_sight_in_every_view_on_awkward_studies(model,
         if scene.fit and scene.fit.plot().kept is None:
             assert np.isfinite(third.pixel_positions()[scene.rows]).all()
         third.figure.canvas.draw()
+
+
+def with_test_rows(dataset, points, classes):
+    """`dataset`, and after it these rows as test rows."""
+    is_test = np.arange(len(dataset) + len(points)) >= len(dataset)
+    return replace(
+        dataset,
+        points=np.vstack([dataset.points, points]),
+        classes=np.append(dataset.classes, classes),
+        is_test=is_test,
+    )
+
+
+@pytest.mark.parametrize("model", ["soft", "svr", "one-class", "pca"])
+@pytest.mark.parametrize("space", ["linear", "polynomial", "gaussian"])
+@pytest.mark.parametrize("lifted_as", ["features", "surface"])
+@pytest.mark.parametrize("columns", [2, 4])
+def test_a_test_row_stands_where_the_same_training_row_does(model, space, lifted_as, columns):
+    own = Dataset(IRIS.points[50::4, :columns], IRIS.classes[50::4] - 1)
+    twice = with_test_rows(own, own.points, own.classes)
+    view = shown(scene_of(twice, model, space, {"lifted_as": lifted_as}, standardise=True))
+    trained, tested = np.split(view.pixel_positions(), 2)
+    assert np.isfinite(trained).all() and tested == pytest.approx(trained, abs=0.01)
+
+
+def test_test_rows_of_the_pair_are_hollow_and_crossed_on_the_wrong_side_of_the_plane():
+    flowers = with_test_rows(IRIS, IRIS.points[[0, 60, 60, 120]], [0, 1, 2, 2])
+    view = shown(scene_of(flowers, "soft", "linear", {"pair": Pair(1, 2)}), for_print=True)
+    rows = view.picture.geometry.focus.rows
+    hollow = [each for each in marks(view, "points") if each.marker.face == LIGHT.paper]
+    assert sorted(row for each in hollow for row in rows[each.indices]) == [151, 152, 153]
+    crossed = [row for each in marks(view, "mistakes") for row in rows[each.indices]]
+    assert [row for row in crossed if row >= 150] == [152]
+    assert "test point" in [key.text for key in view.legend_keys()]
+
+
+def test_a_test_row_where_a_typed_lift_has_no_value_is_left_out():
+    own = Dataset([(1, 0), (2, 1), (3, 0), (4, 1)], [0, 0, 1, 1])
+    study = Study(
+        with_test_rows(own, [(-1, 0), (2.5, 0)], [0, 1]),
+        Settings("soft", "typed-lift", formula="sqrt(x1)"),
+    )
+    view = shown(Scene.of(study.fitted()))
+    view.figure.canvas.draw()
+    assert np.isfinite(view.pixel_positions()).all(axis=1).tolist() == [1, 1, 1, 1, 0, 1]
+    assert "Explicit lift" in view.caption()
