@@ -39,7 +39,10 @@ class Drawing:
         self.plane_is_line = is_edge_on or geometry.box.is_planar
         self.geometry, self.to_paper, self.cell, self.palette = geometry, to_paper, cell, palette
         self.count = len(geometry.points)
-        self.signs, self.is_crowd = markers(palette.style, self.count), palette.is_crowd(self.count)
+        # Depth piles the marks up, so where rings make a crowd of them they all shrink.
+        rings = len(geometry.marked.on_margin) + len(geometry.marked.inside)
+        self.load = self.count + rings if self.count <= CROWD < self.count + rings else self.count
+        self.signs, self.is_crowd = markers(palette.style, self.load), palette.is_crowd(self.load)
         self.spots = to_paper(geometry.points)
         self.depths = geometry.points @ to_paper.towards
         self.selection = selection
@@ -207,7 +210,7 @@ class Drawing:
         step = max(-(-len(here) // SLICES), self.least_slice) if is_mixed else len(here)
         for start in range(0, len(here), step):
             members, order = here[start : start + step], commonest_first.tolist()
-            for alike, marker in geometry.focus.by_marker(members, order, style, self.count):
+            for alike, marker in geometry.focus.by_marker(members, order, style, self.load):
                 yield from dots("points", alike, marker)
         yield from dots("mistakes", marked.mistakes[is_here[marked.mistakes]], signs.mistake)
         yield from dots("blamed", marked.blamed[is_here[marked.blamed]], signs.blame)

@@ -16,9 +16,10 @@ from sklearn.svm import SVC, SVR
 from kernelstudio.errors import InputError
 from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.support.view import SupportView
-from kernelstudio.figures.theme import LIGHT
+from kernelstudio.figures.theme import CROWD, LIGHT
 from kernelstudio.figures.tools.lift import LiftFilm, obstacle
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
@@ -285,3 +286,10 @@ def test_a_test_row_where_a_typed_lift_has_no_value_is_left_out():
     view.figure.canvas.draw()
     assert np.isfinite(view.pixel_positions()).all(axis=1).tolist() == [1, 1, 1, 1, 0, 1]
     assert "Explicit lift" in view.caption()
+
+
+def test_where_rings_make_a_crowd_the_marks_shrink_and_the_cut_lies_on_top():
+    board = PresetChoice("checkerboard").dataset()
+    view = shown(scene_of(board, "soft", "gaussian", gamma=10))
+    assert len(board) <= CROWD and view.viewport.marks()[-1].role == "cut"
+    assert max(each.marker.size for each in marks(view, "points")) < LIGHT.point_size(len(board))
