@@ -83,6 +83,8 @@ def on_the_layers(scene: Scene, picture: OriginalPicture, overlay: Overlay | Non
         return notes
     if overlay.spelling not in ("", formula := geometry.spellings[0]):
         notes.append(tr("{f} = {sum}.").format(f=overlay.spelling, sum=formula))
+    if overlay.lacks_an_equation:
+        notes.append(tr("Not every equation finds room."))
     if overlay.arrow and not overlay.is_to_scale:
         notes.append(tr("The arrow shows only the direction of w."))
     if geometry.layers - {"equations"} and study.settings.standardise:

@@ -68,7 +68,9 @@ class Overlay:
         self.arrow: tuple[complex, complex] | None = None
         self.bracket: tuple[complex, complex] | None = None
         self.leaders: list[tuple[complex, complex]] = []
-        self.left_out: set[Layer] = set()  # wholly or in part, for want of room
+        self._headless = 1  # the bracket's leader, if it has one, meets a head already
+        self.left_out: set[Layer] = set()  # for want of room
+        self.lacks_an_equation = False  # while it has others
         self.is_to_scale = True  # the arrow
         self.spelling = ""  # of f, in the equations
         seen = as_complex(points[box.grown(radius).holds(points)])
@@ -134,6 +136,7 @@ class Overlay:
     def add_equations(self, spellings: Sequence[str]) -> None:
         """All the lines get one spelling of f: the first of those that need the fewest leaders."""
         writings, leaders, own = self.writings, self.leaders, self._own
+        self._headless = len(leaders)
         levels = [level for level in (*self._lines.levels, 0.0) if len(self._on_line(level))]
         tries = []
         for f in spellings:
@@ -144,13 +147,16 @@ class Overlay:
                 break
         best = min(tries, key=itemgetter(0))
         (missing, _), self.spelling, self.writings, self.leaders, self._own = best
-        if missing or not levels:
+        if missing == len(levels):
             self.left_out.add("equations")
+        self.lacks_an_equation = 0 < missing < len(levels)
 
     def paint(self, pen: Pen) -> None:
         style, em = self._style, self._em
-        if self.leaders:
-            pen.segments(as_pairs(np.ravel(self.leaders)), Ink(style.muted, 0.4 * style.line_width))
+        for start, end in self.leaders:
+            pen.stroke(as_pairs([start, end]), Ink(style.ink, 0.4 * style.line_width))
+        for start, end in self.leaders[self._headless :]:
+            pen.fill(_head(start, end, 0.45 * em), style.ink)
         if self.bracket:
             low, high = self.bracket
             ink, tick = Ink(style.ink, 0.65 * style.line_width), 0.35 * em * self._lines.along
@@ -173,14 +179,16 @@ class Overlay:
         text, line = f"{f} = {short(level)}", self._on_line(level)[::3]
         out = self._outwards() * self._em * (level or 1)
         # A label between two lines must be plainly nearer to its own.
-        is_roomy = not levels or abs((across / along).imag) > 2.5 * self._em
+        gap = abs((across / along).imag) / self._em if levels else 0.0
+        is_roomy = not levels or gap > 2.5
         near = np.array([0.95, -0.95] if is_roomy else [0.95] if level else [])
-        further = np.outer(np.arange(2.0, 14.0), [1] if level else [1, -1]).ravel()
+        rows = np.arange(2.0, 14.0)
+        if levels and not level:  # beside a margin, it would seem to name that
+            rows = rows[np.abs(rows - gap) >= 2]
+        further = np.outer(rows, [1] if level else [1, -1]).ravel()
         return any(
-            self._write(
-                text, np.add.outer(rows * out, line).ravel(), along, line, has_leader=is_far
-            )
-            for rows, is_far in ((near, False), (further, True))
+            self._write(text, np.add.outer(each * out, line).ravel(), along, line, has_leader=far)
+            for each, far in ((near, False), (further, True))
         )
 
     def _outwards(self) -> complex:

@@ -296,3 +296,21 @@ def test_a_table_without_a_header_gets_a_scale_for_each_unit(tmp_path, has_label
     assert not study.with_settings(
         replace(study.settings, standardise=standardise)
     ).has_equal_scales
+
+
+@pytest.mark.parametrize("side", [3, 6, 9, 12])
+def test_the_boundarys_equation_never_stands_beside_a_margin(side):
+    blobs = PresetChoice("blobs", {"count": 24, "seed": 3}).dataset()
+    limits = Limits(-2 * side, 2 * side, -2 * side, 2 * side)
+    view = drawn(blobs, Settings("hard", "linear"), DEFAULT_LAYERS | {"equations"}, limits=limits)
+    overlay = view.overlay()
+    (label,) = (each for each in overlay.writings if each.text.endswith("= 0"))
+    own, *margins = (np.abs(overlay._on_line(f) - label.centre).min() for f in (0, -1, 1))
+    assert min(margins) > min(own, 1.9 * LIGHT.font_size)
+
+
+def test_the_caption_does_not_disown_the_equations_that_are_drawn():
+    three, limits = PresetChoice("li-hang-3").dataset(), Limits(0.85, 4.2, 0.85, 4.2)
+    view = drawn(three, Settings("hard", "linear"), DEFAULT_LAYERS | {"equations"}, limits=limits)
+    assert len(view.overlay().writings) == 2
+    assert "Not every equation" in view.caption() and "Not drawn" not in view.caption()
