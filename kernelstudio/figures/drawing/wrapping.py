@@ -12,8 +12,9 @@ from kernelstudio.figures.setup.fonts import font_families
 _KERNING_ROOM = 1.02
 _CHINESE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _OPENING, _CLOSING = "（《「『【“‘(", "，。、；：？！）》」』】”’…·),.;:?!%"
+_CLAUSE_ENDS = "· ", ". ", "。"
 # A word and its number, an equation or one Chinese character, with the marks that stay beside it.
-_WORD = rf"(?: = |(?<=[a-z]) (?=[0-9])|[^\s{_CHINESE}])+"
+_WORD = rf"(?: [=≤≥] |(?<=[a-z]) (?=[0-9])|[^\s{_CHINESE}])+"
 _PIECE = re.compile(
     rf"[{_OPENING}]*(?:[{_CHINESE}](?: (?=[0-9]){_WORD})?|{_WORD})(?: ?[{_CLOSING}](?![0-9]))*\s*"
 )
@@ -31,14 +32,31 @@ def _advance(text: str, weight: str) -> float:
 
 
 def wrapped(text: str, width: float, size: float, weight: str = "normal") -> list[str]:
-    """Lines no wider than `width`, in type of `size`. A word longer than a line is cut."""
+    """Lines no wider than `width`, in type of `size`. A word longer than a line is cut.
+
+    Lines end between clauses, unless that would take more of them.
+    """
     room = width / size
-    lines, used = [""], 0.0
+    clauses: list[list[str]] = [[]]
     for piece in _PIECE.findall(" ".join(text.split())):
-        for part in piece if _advance(piece.rstrip(), weight) > room else [piece]:
-            if used + _advance(part.rstrip(), weight) > room and lines[-1]:
-                lines.append("")
-                used = 0.0
-            lines[-1] += part
-            used += _advance(part, weight)
-    return [line.strip() for line in lines if line.strip()]
+        clauses[-1] += piece if _length([piece], weight) > room else [piece]
+        if piece.endswith(_CLAUSE_ENDS):
+            clauses.append([])
+
+    def filled(longest_whole: float) -> list[str]:
+        lines, used = [""], 0.0
+        for clause in filter(None, clauses):
+            is_whole = _length(clause, weight) <= longest_whole
+            for run in [clause] if is_whole else [[word] for word in clause]:
+                if used + _length(run, weight) > room and lines[-1]:
+                    lines.append("")
+                    used = 0.0
+                lines[-1] += "".join(run)
+                used += sum(_advance(word, weight) for word in run)
+        return [line.strip() for line in lines if line.strip()]
+
+    return min(filled(room), filled(0), key=len)
+
+
+def _length(words: list[str], weight: str) -> float:
+    return sum(_advance(word, weight) for word in (*words[:-1], words[-1].rstrip()))
