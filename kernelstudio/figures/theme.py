@@ -92,6 +92,7 @@ class Style:
     marker_size: float = 5.5
     line_width: float = 1.3
     marker_scale: float = 1.0  # the user's choice, for the points and the signs on them
+    has_fixed_type: bool = False  # a slide or a paper sets its size, whatever the room
 
     def scaled(self, factor: float) -> Self:
         return replace(

@@ -164,7 +164,7 @@ def styled(style: Style, options: FigureOptions, grid: Grid | None = None) -> St
     font_size = _FONT_SIZES[medium]
     if medium == "slide":
         scale, font_size = max(scale, 1.0), font_size * max(1, size(options)[0] / _CM / _SLIDE[0])
-    return replace(style.scaled(scale), font_size=font_size)
+    return replace(style.scaled(scale), font_size=font_size, has_fixed_type=True)
 
 
 def _scale(side: float) -> float:

@@ -1,7 +1,7 @@
 """The primal, the dual and f(x), typeset, with the one term that a lift or a kernel changes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
@@ -26,8 +26,9 @@ from kernelstudio.notation import notated
 _MATHS_SIZE, _BOLD = 1.55, 1.12
 _EDGE, _GUTTER, _PIECE_GAP = 0.8, 0.6, 0.5
 _LINE, _SUM_LINE = 1.55, 3.5
-_NUMBERS_WIDTH = 25
+_NUMBERS_WIDTHS = 25, 21, 17
 _PRINT_GROWTH = 1.6  # a page of formulas alone may be set this much larger than a plot's labels
+_FIXED_SIZE, _FIXED_MATHS_SIZE = 0.86, 1.25  # so that words and maths both suit the medium
 
 
 class SpaceKind(IntEnum):
@@ -100,39 +101,62 @@ def _row_height(row: FormulaRow) -> float:
 @lru_cache(maxsize=128)
 def _width(text: str, *, is_maths: bool = False) -> float:
     font = FontProperties(family=font_families(), size=10, math_fontfamily="stix")
-    size = text_to_path.get_text_width_height_descent(text, font, is_maths)[0] / 10
-    return _MATHS_SIZE * size if is_maths else size
+    return float(text_to_path.get_text_width_height_descent(text, font, is_maths)[0] / 10)
+
+
+class _Layout(NamedTuple):
+    extent: tuple[float, float]  # of the whole sheet
+    lines: Sequence[Working] = ()  # of the numbers
+    start: tuple[float, float] = (0.0, 0.0)  # their top left corner
+
+
+def _layouts(
+    wide: float, high: float, column: float, numbers: Sequence[Working]
+) -> Iterator[_Layout]:
+    """The numbers in lines of each width, below formulas of this extent and beside them."""
+    for width in _NUMBERS_WIDTHS if numbers else ():
+        lines = [
+            Working("" if place else name, line)
+            for name, text in numbers
+            for place, line in enumerate(
+                line for part in text.splitlines() for line in wrapped(part, width, 1)
+            )
+        ]
+        across = column + max(_width(text) for _, text in lines) + _EDGE
+        down = _LINE * len(lines) + _EDGE
+        yield _Layout((max(wide, across), high + down), lines, (0.0, high))
+        yield _Layout((wide + across, max(high, _EDGE / 2 + down)), lines, (wide, _EDGE / 2))
+    if not numbers:
+        yield _Layout((wide, high))
 
 
 def paint_sheet(
     figure: Figure, style: Style, sheet: Sequence[FormulaRow], numbers: Sequence[Working] = ()
 ) -> None:
-    """Sets the formulas, with any numbers beside or below, as large as style and room allow."""
+    """Sets the formulas, with any numbers beside or below, as large as style and room allow.
+
+    Where the medium fixes the type, the last numbers go rather than make it smaller.
+    """
+    maths_size, largest = _MATHS_SIZE, style.font_size * (_PRINT_GROWTH if numbers else 1)
+    if style.has_fixed_type:
+        maths_size, largest = _FIXED_MATHS_SIZE, _FIXED_SIZE * style.font_size
+
+    def advance(tex: str) -> float:
+        return maths_size * _width(f"${tex}$", is_maths=True) + _PIECE_GAP
+
+    def size_of(layout: _Layout) -> float:
+        return float(min(largest, *(room / layout.extent)))
+
     names = [row.words for row in sheet] + [working.name for working in numbers]
     column = _EDGE + _BOLD * max(map(_width, names)) + _GUTTER
-    longest = max(
-        sum(_width(f"${piece.tex}$", is_maths=True) + _PIECE_GAP for piece in row.pieces)
-        for row in sheet
-    )
-    lines = [
-        Working("" if place else name, line)
-        for name, text in numbers
-        for place, line in enumerate(
-            line for part in text.splitlines() for line in wrapped(part, _NUMBERS_WIDTH, 1)
-        )
-    ]
-    wide, high = column + longest + _EDGE / 2, height(sheet)
+    wide = column + max(sum(advance(tex) for tex, _ in row.pieces) for row in sheet) + _EDGE / 2
     room = figure.get_size_inches() * 72
-    size, left, first, spare = min(style.font_size, *(room / (wide, high))), 0.0, high, (0.0, 0.0)
-    if lines:
-        block = column + max(_width(text) for _, text in lines) + _EDGE, _LINE * len(lines) + _EDGE
-        extents = {
-            (0.0, high): (max(wide, block[0]), high + block[1]),
-            (wide, _EDGE / 2): (wide + block[0], max(high, _EDGE / 2 + block[1])),
-        }
-        left, first = max(extents, key=lambda start: min(room / extents[start]))
-        size = min(_PRINT_GROWTH * style.font_size, *(room / extents[left, first]))
-        spare = (room - np.multiply(size, extents[left, first])) / 2
+    for count in range(len(numbers), -1, -1):
+        layout = max(_layouts(wide, height(sheet), column, numbers[:count]), key=size_of)
+        if (size := size_of(layout)) == largest or not style.has_fixed_type:
+            break
+    extent, lines, (left, first) = layout
+    spare = (room - np.multiply(size, extent)) / 2 if numbers else (0.0, 0.0)
     corner = Affine2D().scale(size, -size).translate(spare[0], room[1] - spare[1]).scale(1 / 72)
 
     def write(x: float, y: float, text: str, scale: float, colour: str, **look: Any) -> None:
@@ -150,8 +174,8 @@ def paint_sheet(
         for tex, is_lit in row.pieces:
             box = {"boxstyle": "round,pad=0.2", "facecolor": (style.accent, 0.16), "linewidth": 0}
             maths = {"parse_math": True, "math_fontfamily": "stix", "bbox": box if is_lit else None}
-            write(x, base, f"${tex}$", _MATHS_SIZE, style.accent if is_lit else style.ink, **maths)
-            x += _width(f"${tex}$", is_maths=True) + _PIECE_GAP
+            write(x, base, f"${tex}$", maths_size, style.accent if is_lit else style.ink, **maths)
+            x += advance(tex)
     for line, (name, text) in enumerate(lines):
         write(left + _EDGE, first + _LINE * (line + 0.7), name, 1, style.muted)
         write(left + column, first + _LINE * (line + 0.7), text, 1, style.ink)

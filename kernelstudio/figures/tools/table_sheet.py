@@ -8,15 +8,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from kernelstudio.explain.notation import number
-from kernelstudio.figures.drawing.pen import POINTS_PER_INCH
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, text_width
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices
 
 # In multiples of the type size.
-_ROW, _EDGE, _DIGIT = 1.6, 1.0, 0.7
+_ROW, _EDGE, _GAP = 1.6, 1.0, 1.5
 _FEWEST_ROWS = 12  # a page with less room gets smaller type
+_MEASURED_ROWS = 100  # more than a page holds
 
 Side = Literal["left", "center", "right"]
 
@@ -52,12 +53,17 @@ class NumberColumn(NamedTuple):
         return np.argsort(-keys if descending else keys, kind="stable")
 
 
+def _width(column: NumberColumn, rows: Indices) -> float:
+    texts = {column.title, *map(column.text, column.values[rows].tolist())}
+    return max(text_width(text, 10) for text in texts) / 10 + _GAP
+
+
 def paint_table(
     figure: Figure, style: Style, columns: Sequence[NumberColumn], order: Indices, note: str
 ) -> None:
     room = figure.get_size_inches() * POINTS_PER_INCH
-    ends = np.cumsum([0, *(column.width for column in columns)])
-    needed = 2 * _EDGE + _DIGIT * ends[-1], _ROW * _FEWEST_ROWS
+    ends = np.cumsum([0, *(_width(column, order[:_MEASURED_ROWS]) for column in columns)])
+    needed = 2 * _EDGE + ends[-1], _ROW * _FEWEST_ROWS
     size = min(style.font_size, *(room / needed))
     wide, high = room / size
     ends = _EDGE + ends * (wide - 2 * _EDGE) / (ends[-1] or 1)

@@ -1,8 +1,10 @@
 import io
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import matplotlib
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,11 +15,16 @@ from pytest import approx
 
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish import RENDERING
+from kernelstudio.explain.workings import scene_workings
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.export import page
 from kernelstudio.figures.export.printout import PainterPrintout, draw, finished
 from kernelstudio.figures.setup.fonts import CHINESE_FILE
 from kernelstudio.figures.theme import LIGHT
+from kernelstudio.figures.tools.problem_sheet import SpaceKind, paint_sheet, rows
+from kernelstudio.figures.tools.table_sheet import NumberColumn, paint_table
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.settings import Settings
 from kernelstudio.scene import Scene
 from kernelstudio.study import VIEW_NAMES, FigureOptions, Study
 
@@ -115,6 +122,33 @@ def test_wrapping_loses_no_character_and_fills_no_line_past_its_width(text, widt
 def test_chinese_wraps_between_characters_but_never_before_a_comma():
     assert wrapped("支持向量，决定边界。", 45, 10) == ["支持向", "量，决定", "边界。"]
     assert wrapped("margins at f(x) = ±1", 95, 10) == ["margins at", "f(x) = ±1"]
+
+
+def test_a_line_ends_between_clauses_unless_that_takes_another_line():
+    caption = "40 support vectors · 4 mistakes"
+    assert wrapped(caption, 125, 10) == ["40 support vectors ·", "4 mistakes"]
+    assert wrapped("aa · bbb bbb bbb · cc", 75, 10) == ["aa · bbb bbb", "bbb · cc"]
+
+
+@pytest.mark.parametrize("model", ["soft", "svr"])
+@pytest.mark.parametrize(
+    ("preset", "least", "most"), [("slide", 18, 40), ("one-column", 7, 9), ("two-columns", 7, 9)]
+)
+def test_the_duals_sheets_have_the_type_of_their_medium(model, preset, least, most):
+    settings = Settings(model, "gaussian" if model == "svr" else "paraboloid")
+    scene = Scene.of(Study.of_preset(PresetChoice("moons", {"count": 30}), settings))
+    size = next(each for each in page.PRESETS if each.name == preset)
+    sheet = rows(settings.model_kind, SpaceKind.of(settings))
+    columns = [NumberColumn("y·f(x)", scene.fit.decision)] * 5
+    for painter in (
+        partial(paint_sheet, sheet=sheet, numbers=scene_workings(scene)),
+        partial(paint_table, columns=columns, order=np.arange(30), note=""),
+    ):
+        figure = finished(PainterPrintout(painter, size.applied(FigureOptions(("original",)))))
+        assert all(least <= text.get_fontsize() <= most for text in figure.texts)
+        renderer = FigureCanvasAgg(figure).get_renderer()
+        boxes = [text.get_window_extent(renderer) for text in figure.texts]
+        assert all(figure.bbox.contains(*b.p0) and figure.bbox.contains(*b.p1) for b in boxes)
 
 
 def test_the_bundled_font_has_the_characters_of_everyday_chinese():
