@@ -243,7 +243,7 @@ class Study:
         _warn(note.text for note in (rows.notes if rows else ()))
         with _thread_pools().limit(limits=1):
             trained = train(study.dataset, study.settings, start=study.multipliers)
-            return Result(Scene(study, trained), evaluated(trained, rows, folds))
+            return Result(Scene(study, trained), evaluated(trained, overrides, rows, folds))
 
     def _test_rows(self, test: "Study | str | os.PathLike[str]", task: Task) -> NewRows:
         if not isinstance(test, Study | str | os.PathLike):

@@ -25,7 +25,7 @@ def solve(source: Source) -> str:
     scene = Scene.of(source.study)
     trained = scene.trained
     assert trained is not None
-    evaluation = evaluated(trained, source.test, arguments.folds)
+    evaluation = evaluated(trained, source.overrides, source.test, arguments.folds)
 
     # Everything is made before anything is written, as a format may refuse the model.
     files = {}

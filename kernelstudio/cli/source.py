@@ -54,7 +54,7 @@ class Source:
             given(arguments, (name for name in names if name not in idle))
             for names in (PARAMETER_NAMES, _MODEL)
         )
-        overrides = Overrides(values | dict(arguments.set or ()), **others)
+        self.overrides = overrides = Overrides(values | dict(arguments.set or ()), **others)
         model = MODELS[overrides.model or Settings.model]
         opened = self._study(Task.NOVELTY if is_mercer else model.task)
         self.study = overrides.applied(opened)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kernelstudio.commands.overrides import Overrides
 from kernelstudio.formats.tables.new_rows import NewRows
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.analysis.evaluation import Evaluation, on_test_rows
@@ -9,13 +10,15 @@ from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.training import TrainedModel
 
 
-def evaluated(trained: TrainedModel, test: NewRows | None, folds: int | None) -> Evaluation | None:
+def evaluated(
+    trained: TrainedModel, overrides: Overrides, test: NewRows | None, folds: int | None
+) -> Evaluation | None:
     """On these test rows, or by folds, or else on the study's own test rows, if it has any."""
     dataset, task = trained.dataset, trained.settings.task
     if not trained.fits or task is Task.EMBEDDING:
         return None
     if folds is not None:
-        return cross_validated(dataset, trained.settings, folds)
+        return cross_validated(dataset, trained.settings, folds, refit=overrides.fitted)
     if test is None:
         return on_test_rows(trained)
     rows = np.arange(len(test.points))

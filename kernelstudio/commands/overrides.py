@@ -88,11 +88,15 @@ class Overrides:
             settings = replace(settings, model=model)
             study = replace(study, model_chosen=True)
 
-        settings = self._with_preparation(settings, study.dataset)
-        if isinstance(self.values.get(GAMMA.name), str) and GAMMA in settings.parameters:
-            settings = settings.with_values(gamma=_scaled_gamma(study.dataset, settings))
+        settings = self.fitted(study.dataset, self._with_preparation(settings, study.dataset))
         # An unchanged study keeps its multipliers, and so the support vectors that the user saw.
         return study if settings == study.settings else study.with_settings(settings)
+
+    def fitted(self, dataset: Dataset, settings: Settings) -> Settings:
+        """With what is worked out from the training rows: γ, if it was given as "scale"."""
+        if isinstance(self.values.get(GAMMA.name), str) and GAMMA in settings.parameters:
+            return settings.with_values(gamma=_scaled_gamma(dataset, settings))
+        return settings
 
     def unused(self, study: Study) -> list[str]:
         """Those that were given, but play no part in the study that `applied` returned."""
@@ -135,7 +139,8 @@ def _scaled_gamma(dataset: Dataset, settings: Settings) -> float:
     if settings.standardise and len(points):
         points = Scaler.of(points)(points)
     variance = float(points.var()) if len(points) else 0.0
-    return 1 / (points.shape[1] * variance) if variance else 1.0
+    # The last digits are rounding error, and would show 1/10 as 0.09999999999999996.
+    return float(f"{1 / (points.shape[1] * variance):.14g}") if variance else 1.0
 
 
 def _class_weights(given: str | Mapping[str, float], names: Sequence[str]) -> ClassWeights:

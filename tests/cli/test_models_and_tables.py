@@ -4,6 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.svm import SVR
 
 from kernelstudio.learning.models.catalogue import MODELS
 
@@ -173,3 +175,11 @@ def test_a_study_to_predict_is_matched_by_its_columns_names(run, report):
     run("solve flowers.csv --features a,b --save other.kstudio")
     result = report("solve flowers.csv --features b,a --positive u --predict other.kstudio")
     assert result["predictions"] == approx(result["decision"])
+
+
+def test_gamma_scale_is_worked_out_inside_each_fold(report):
+    source = "flowers.csv --features a,b --target c --folds 3"
+    folds = PredefinedSplit(report(f"tune {source}")["folds"])
+    expected = cross_val_predict(SVR(tol=1e-9), POINTS[:, :2], POINTS[:, 2], cv=folds)
+    found = report(f"solve {source} --gamma scale")["test"]["predicted"]
+    assert found == approx(expected, abs=1e-5)

@@ -1,6 +1,6 @@
 """Cross-validation: each fold of the training rows is predicted by a model of the other folds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -70,16 +70,19 @@ def cross_validated(
     folds: int = FOLDS,
     seed: int = 0,
     progress: Progress = unwatched,
+    refit: Callable[[Dataset, Settings], Settings] = lambda dataset, settings: settings,
 ) -> Evaluation:
     """Of the training rows, with NaN for those of a fold that has no solution. Scaling, balanced
-    weights and a lift's μ are fitted inside each fold. Raises InputError."""
+    weights and a lift's μ are fitted inside each fold, and so is whatever `refit` works out from
+    the training rows. Raises InputError."""
     assigned = stratified_folds(dataset, settings.task, folds, seed)
     predicted = np.full(len(dataset), np.nan)
     for fold in range(folds):
         watch = part_of(progress, fold, folds)
         watch(None)
+        rest = without_fold(dataset, assigned, fold)
         with refusing_as_a_whole(dataset, settings, progress):
-            trained = train(without_fold(dataset, assigned, fold), settings, progress=watch)
+            trained = train(rest, refit(rest, settings), progress=watch)
         if trained.fits:
             predicted[assigned == fold] = trained.predict(dataset.points[assigned == fold])
     rows = training_rows(dataset)
