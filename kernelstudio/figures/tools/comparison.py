@@ -36,6 +36,7 @@ from kernelstudio.figures.tools.cell_chart import percent
 from kernelstudio.figures.tools.sketch import WIDE
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.evaluation import training_mistakes
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.kernels.kernels import Linear
@@ -92,7 +93,8 @@ def _column(scene: Scene | None, held_out: float | None) -> tuple[dict[str, str]
     support = trained.support_vectors if trained and scene.fit and scene.fit.is_sparse else None
     right = math.nan
     if trained and trained.fits:
-        right = 1 - len(trained.mistakes) / len(training_rows(trained.dataset))
+        # Of the same rows as the cross-validated score, or the two could not be compared.
+        right = 1 - training_mistakes(trained) / len(training_rows(trained.dataset))
     is_linear = scene.solution and isinstance(scene.solution.kernel, Linear)
     measured_in = tr("original space") if is_linear else tr("feature space")
     return setup, {

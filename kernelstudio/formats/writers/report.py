@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kernelstudio.learning.analysis.evaluation import Evaluation
+from kernelstudio.learning.analysis.evaluation import Evaluation, training_mistakes
 from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
@@ -76,9 +76,7 @@ class Report:
         trained, classes = self._trained, self._trained.dataset.classes
         if not trained.fits or trained.settings.task is not Task.CLASSIFICATION or classes is None:
             return None
-        weightless = np.setdiff1d(self._rows, np.concatenate([m.rows for m in trained.machines]))
-        wrong = trained.predicted[weightless] != classes[weightless]
-        return len(trained.mistakes) + int(wrong.sum())
+        return training_mistakes(trained)
 
     @cached_property
     def predicted(self) -> NDArray[Any] | None:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, target_column
+from kernelstudio.learning.data.training_set import Task, target_column, training_rows
 from kernelstudio.learning.training import TrainedModel
 
 
@@ -94,6 +94,15 @@ def on_test_rows(trained: TrainedModel) -> Evaluation | None:
         return None
     rows = np.flatnonzero(dataset.is_test)
     return Evaluation(dataset, trained.settings.task, rows, trained.predicted[rows])
+
+
+def training_mistakes(trained: TrainedModel) -> int:
+    """How many training rows a classifier gets wrong, even among those of weight 0."""
+    dataset, used = trained.dataset, np.concatenate([each.rows for each in trained.machines])
+    assert dataset.classes is not None
+    weightless = np.setdiff1d(training_rows(dataset), used)
+    wrong = trained.predicted[weightless] != dataset.classes[weightless]
+    return len(trained.mistakes) + int(wrong.sum())
 
 
 def held_out(dataset: Dataset, task: Task, share: float, seed: int = 0) -> Dataset:
