@@ -19,7 +19,12 @@ from kernelstudio.formats.tables.contents import (
     names_rows,
     without_first_count,
 )
-from kernelstudio.formats.tables.label_column import claimed_label, is_convincing, label_candidates
+from kernelstudio.formats.tables.label_column import (
+    claimed_label,
+    is_amid_measurements,
+    is_convincing,
+    label_candidates,
+)
 from kernelstudio.formats.tables.layout import QUANTITY
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.i18n import sentences, tr
@@ -73,6 +78,11 @@ class Picked:
     def numbers(self) -> tuple[Column, ...]:
         """The columns in which a row needs a number."""
         return (*self.features, *filter(None, (self.target, self.weight)))
+
+    @property
+    def label_doubt(self) -> str:
+        """Why the label, though it was taken, is only a guess."""
+        return next((note.text for note in self.notes if note.option == "label"), "")
 
 
 def pick_columns(table: Table, choices: Choices | None = None, count: int | None = None) -> Picked:
@@ -192,6 +202,9 @@ def _with_label(
         is_text = sum(c.is_numeric for c in plain) < wanted and len(set(label.cells)) < 2
         if (is_text and not claimed_label(plain)) or not is_convincing(label, others):
             candidates = []
+        elif is_amid_measurements(label, others):
+            message = tr("Column {column} is taken as the label, though it may be a feature.")
+            notes.append(Note(message.format(column=label.title), "label"))
     if len(candidates) == 1:
         return replace(picked, label=candidates[0])
     if is_optional:

@@ -72,6 +72,13 @@ def is_convincing(label: Column, columns: Sequence[Column]) -> bool:
     return len(label.distinct) <= 2 or (is_at_an_end and is_classes)
 
 
+def is_amid_measurements(label: Column, columns: Sequence[Column]) -> bool:
+    """Whether a guessed label stands where a feature such as sex would, in a regression's table."""
+    numeric = [column for column in columns if column.is_numeric]
+    is_named = label is claimed_label(columns) or folded(label.name) == "y"
+    return len(numeric) > 3 and label in numeric[1:-1] and not is_named
+
+
 def _beside_one_feature(columns: Sequence[Column]) -> list[Column]:
     """Two columns are more often unlabelled points, so the label must be plainly one."""
     usual = [column for column in columns if column.distinct in _USUAL_LABELS]

@@ -53,9 +53,11 @@ def choose_dataset(
         table = file.table() if not always_ask else None
         if table and len(table.sheets) <= 1:
             imported = import_dataset(table, Choices(whole_table=True))
-            if imported.skipped:  # the dialog would have shown them
-                tell(parent, tr("Not every row was imported."), imported.message)
-            return imported
+            # In the plane, a wrong guess at the label shows at a glance.
+            if imported.dataset.dimension <= 2 or not imported.origin.picked.label_doubt:
+                if imported.skipped:  # the dialog would have shown them
+                    tell(parent, tr("Not every row was imported."), imported.message)
+                return imported
     dialog = ImportDialog(file, parent, table)
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()

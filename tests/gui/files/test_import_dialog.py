@@ -197,3 +197,11 @@ def test_names_show_as_typed(opened):
 def test_the_dialog_says_what_the_file_leaves_open(opened):
     assert "No column looks like class labels" in opened(file(CURVE)).purpose.text()
     assert "No column" not in opened(file(PLAIN)).purpose.text()
+
+
+def test_two_values_among_measurements_are_not_taken_for_the_label_unasked(qtbot, opened):
+    rows = (f"{40.5 + n * n},{1 + n % 2},{20.5 - n},{1.5 * n * n}\n" for n in range(9))
+    patients = file("age,sex,bmi,progression\n" + "".join(rows))
+    assert "“sex” is taken as the label" in opened(patients).purpose.text()
+    answering(qtbot, Qt.Key.Key_Escape)
+    assert choose_dataset(patients, None) is None
