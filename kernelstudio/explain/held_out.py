@@ -41,11 +41,12 @@ def tally(found: Evaluation) -> Tally | None:
     columns = np.where(np.isnan(found.predicted), -1, found.predicted < 0)
     rows, title = np.zeros(len(columns), dtype=np.intp), ""
     if classes is not None and found.dataset.has_two_classes:
-        rows, title = classes[found.rows], tr("true class")
+        present, rows = np.unique(classes[found.rows], return_inverse=True)
+        names, title = tuple(names[index] for index in present), tr("true class")
     else:
         names = (tr("all"),)
     answers, rated = (tr("inliers"), tr("outliers")), (1,) * len(names)
-    return Tally(names, answers, title, "", answers[1], rated, rows, columns, is_judged=False)
+    return Tally(names, answers, title, "", tr("share"), rated, rows, columns, is_judged=False)
 
 
 def headline(found: Evaluation) -> str:

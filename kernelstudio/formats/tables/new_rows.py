@@ -136,6 +136,15 @@ def with_test_rows(
         feature_names=test.feature_names,
         roles=test.roles,
     )
+    # Both files have a line 2, so a mistake's name would not say which row it is.
+    if not {*map(dataset.row_name, range(len(dataset)))}.isdisjoint(rows.names):
+        test = replace(test, row_names=tuple(tr("test {name}").format(name=n) for n in rows.names))
+    labels, classes = np.unique(rows.labels, return_inverse=True)
+    if task is Task.NOVELTY and dataset.classes is None and len(labels) == 2:
+        # Only the test rows say which are anomalies, and that is what the model is judged by.
+        names = (*labels.tolist(), tr("unlabelled"))
+        narrowed = replace(narrowed, classes=np.full(len(dataset), 2), class_names=names)
+        test = replace(test, classes=classes, class_names=names)
     return narrowed.joined(test), (*rows.notes, *(Note(message.format(column=n)) for n in lost))
 
 

@@ -21,6 +21,7 @@ from kernelstudio.scene import Scene
 from kernelstudio.study import Study
 
 _NONE = "–"  # where a lift has no value, or a machine no such point
+LONG_NUMBER = "−0.00e−00"
 
 
 class TableColumn(NamedTuple):
@@ -47,7 +48,7 @@ def _decimals(column: Floats) -> int | None:
     return next((n for n in range(most) if (column.round(n) == column).all()), most)
 
 
-def _numbers(title: str, values: Floats) -> NumberColumn:
+def aligned_numbers(title: str, values: Floats) -> NumberColumn:
     decimals = cache(lambda: _decimals(values))  # of a thousand columns, few are ever in sight
 
     def text(value: float) -> str:
@@ -57,6 +58,14 @@ def _numbers(title: str, values: Floats) -> NumberColumn:
         return short(value) if digits is None else f"{value:z,.{digits}f}".replace("-", MINUS)
 
     return NumberColumn(title, values, text)
+
+
+def widest_text(cells: NumberColumn) -> str:
+    """Of a column of `aligned_numbers`, without writing out them all."""
+    values = cells.values[np.isfinite(cells.values)]
+    if _decimals(values) is None:
+        return LONG_NUMBER
+    return max(cells.text(values.min(initial=0)), cells.text(values.max(initial=0)), key=len)
 
 
 def _classes(title: str, indices: Floats | Indices, dataset: Dataset) -> NumberColumn:
@@ -106,7 +115,7 @@ def coordinate_columns(bench: Workbench) -> list[TableColumn]:
     return [
         TableColumn(
             f"column {axis}",
-            _numbers(title, dataset.points[:, axis])._replace(
+            aligned_numbers(title, dataset.points[:, axis])._replace(
                 edit=_type(bench, name, partial(_with_coordinate, axis))
             ),
         )
@@ -127,7 +136,7 @@ def role_columns(bench: Workbench) -> list[TableColumn]:
         columns.append(TableColumn("class", cells, has_classes=True, switch=flip))
     if dataset.weights is not None:
         edit = _type(bench, tr("Give a weight"), _with_weight)
-        cells = _numbers(tr("Weight"), dataset.weights)._replace(edit=edit)
+        cells = aligned_numbers(tr("Weight"), dataset.weights)._replace(edit=edit)
         columns.append(TableColumn("weight", cells))
     if dataset.is_test is not None:
         cells = _marks(tr("Test"), "✓", len(dataset), dataset.is_test)
@@ -150,7 +159,7 @@ def lift_columns(study: Study) -> list[TableColumn]:
         return []
     first = -1 if isinstance(lift, HeightLift) else 0  # x1 and x2 are there already
     named = zip(lift.feature_names[first:], lifted[first:], strict=True)
-    return [TableColumn(f"lift {name}", _numbers(name, values)) for name, values in named]
+    return [TableColumn(f"lift {name}", aligned_numbers(name, values)) for name, values in named]
 
 
 def result_columns(scene: Scene) -> list[TableColumn]:
@@ -176,14 +185,14 @@ def result_columns(scene: Scene) -> list[TableColumn]:
         cells = _classes(tr("Predicted"), predicted, dataset)
         columns.append(TableColumn("predicted", cells, has_classes=True))
     elif task is Task.REGRESSION:
-        columns.append(TableColumn("predicted", _numbers(tr("Predicted"), predicted)))
+        columns.append(TableColumn("predicted", aligned_numbers(tr("Predicted"), predicted)))
     tip = ""
     if len(trained.machines) > 1:
         negative, positive = machine.solution.dataset.shown_class_names
         tip = tr("{positive} against {negative}").format(positive=positive, negative=negative)
     for key, label, values in fit.columns():
         spread = trained.scattered(machine, values, np.nan)
-        columns.append(TableColumn(f"fit {key}", _numbers(label, spread), tip))
+        columns.append(TableColumn(f"fit {key}", aligned_numbers(label, spread), tip))
     return columns
 
 

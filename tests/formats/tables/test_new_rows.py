@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from kernelstudio.errors import InputError
+from kernelstudio.explain.held_out import tally
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.importing import Choices, import_dataset
 from kernelstudio.formats.tables.new_rows import read_rows, with_test_rows
+from kernelstudio.learning.analysis.evaluation import Evaluation
+from kernelstudio.learning.data.training_set import Task
 from tests.formats.tables.test_importing import FLOWERS, read, table
 
 
@@ -71,3 +74,19 @@ def test_the_whole_table_brings_the_file_s_own_test_rows():
     assert len(import_dataset(arrays, Choices(no_label=True)).dataset) == 3
     whole = import_dataset(arrays, Choices(no_label=True, whole_table=True)).dataset
     assert whole.is_test.tolist() == [False] * 3 + [True] * 2
+
+
+def test_a_test_row_is_not_named_as_a_training_row_is():
+    source = read(FLOWERS)
+    joined, _ = with_test_rows(table(FLOWERS), source.dataset, source.task, source.origin)
+    assert joined.row_names[::4] == ("2", "test 2")
+
+
+def test_the_labels_of_test_rows_are_kept_though_the_training_rows_have_none():
+    saved = io.BytesIO()
+    np.savez(saved, X=[[0.5, 1.5], [1.5, 0.25]], Xval=[[1.5, 1], [9, 9], [1, 1]], yval=[0, 1, 0])
+    own = DataFile("own.npz", saved.getvalue()).table()
+    dataset = import_dataset(own, Choices(no_label=True, whole_table=True)).dataset
+    assert [dataset.class_names[c] for c in dataset.classes] == [*["unlabelled"] * 2, *"010"]
+    counts = tally(Evaluation(dataset, Task.NOVELTY, np.arange(2, 5), np.array([1.0, -1, 1])))
+    assert (counts.row_names, counts.members(1, 1).tolist()) == (("0", "1"), [1])

@@ -14,6 +14,7 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.held_out import Results, ResultsView
 from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.figures.view import Painter
+from kernelstudio.gui.panels.point_columns import aligned_numbers
 from kernelstudio.gui.panels.selection_table import SelectionTable
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.idle_page import IdlePage
@@ -28,7 +29,6 @@ from kernelstudio.learning.analysis.evaluation import Evaluation, held_out, on_t
 from kernelstudio.learning.arrays import NO_INDICES, Indices
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.progress import Progress
-from kernelstudio.numerals import short
 from kernelstudio.scene import Scene
 
 if TYPE_CHECKING:
@@ -223,26 +223,29 @@ class ResultsPage(IdlePage):
 def _listing(found: Evaluation) -> tuple[str, Indices, list[NumberColumn]]:
     """The points that most need a look: a heading, their rows, and their columns."""
     dataset, truth, predicted = found.dataset, found.truth, found.predicted
+
+    def named(index: float) -> str:
+        return "–" if np.isnan(index) else dataset.shown_class_names[int(index)]
+
     if (residuals := found.residuals) is not None and truth is not None:
         places, heading = np.argsort(-np.abs(residuals))[:WORST], tr("The largest residuals")
         columns = [
-            NumberColumn(tr("true value"), truth[places], short),
-            NumberColumn(tr("predicted"), predicted[places], short),
-            NumberColumn(tr("residual"), residuals[places], short, sorts_by_size=True),
+            aligned_numbers(tr("true value"), truth[places]),
+            aligned_numbers(tr("predicted"), predicted[places]),
+            aligned_numbers(tr("residual"), residuals[places])._replace(sorts_by_size=True),
         ]
     elif truth is not None:
-        places, names = np.flatnonzero(predicted != truth), dataset.shown_class_names
+        places = np.flatnonzero(predicted != truth)
         heading = trn("{n:,} mistake", "{n:,} mistakes", len(places)).format(n=len(places))
-
-        def named(index: float) -> str:
-            return "–" if np.isnan(index) else names[int(index)]
-
         columns = [
             NumberColumn(tr("true class"), truth[places], named, is_words=True),
             NumberColumn(tr("predicted"), predicted[places], named, is_words=True),
         ]
     else:
         places, heading, columns = np.flatnonzero(predicted < 0), tr("The points outside"), []
+        if dataset.classes is not None and dataset.has_two_classes:
+            classes = dataset.classes[found.rows[places]].astype(float)
+            columns = [NumberColumn(tr("true class"), classes, named, is_words=True)]
     rows = found.rows[places]
     points = NumberColumn(
         tr("point"), rows.astype(float), lambda row: dataset.row_name(int(row)), is_words=True
