@@ -1,5 +1,6 @@
 """The plane, in the space of a dataset's columns, that the original-space view shows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from kernelstudio.learning.data.training_set import (
 
 # Erasing a few points turns a principal axis a little. Within this, it is still the same axis.
 SAME_AXIS = 0.05
+_BLOCK = 32_000  # values
 
 
 class SliceChoice(NamedTuple):
@@ -65,7 +67,10 @@ class Slice:
     def places(self, points: Floats) -> Floats:
         """Where each row falls on the plane."""
         if self.is_principal:
-            return (points - self.origin) / self.units @ (self.axes / self.units).T
+            across_and_up = (self.axes / self.units).T
+            return _by_blocks(
+                lambda rows: (rows - self.origin) / self.units @ across_and_up, points
+            )
         across, up = self.columns
         if (across, up) == (0, 1) and points.shape[1] == 2:
             return points
@@ -79,9 +84,18 @@ class Slice:
 
     def distances(self, points: Floats) -> Floats:
         """How far each row lies from the plane, in the model's units."""
-        offsets = (points - self.rows(self.places(points))) / self.units
-        squares: Floats = np.einsum("ij,ij->i", offsets, offsets)
-        return np.sqrt(squares)
+
+        def squares(rows: Floats) -> Floats:
+            offsets = (rows - self.rows(self.places(rows))) / self.units
+            return np.asarray(np.einsum("ij,ij->i", offsets, offsets))
+
+        return np.sqrt(_by_blocks(squares, points))
+
+
+def _by_blocks(work: Callable[[Floats], Floats], points: Floats) -> Floats:
+    """A wide table goes several times faster in pieces that stay in the processor's cache."""
+    step = max(1, _BLOCK // points.shape[1])
+    return np.concatenate([work(points[at : at + step]) for at in range(0, len(points) or 1, step)])
 
 
 @lru_cache(maxsize=4)  # a slider makes a new study for every frame, with the same dataset
