@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QSizePolicy
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from kernelstudio.gui.panels import point_columns
-from kernelstudio.gui.panels.point_columns import TableColumn
+from kernelstudio.gui.panels.point_columns import LONG_NUMBER, TableColumn, widest_text
 from kernelstudio.gui.panels.selection_table import SelectionTable
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
@@ -25,7 +25,7 @@ from kernelstudio.study import Study
 
 # Painting the table costs as much as a view, so under a drag it catches up at this pace, in ms.
 _CATCH_UP_INTERVAL = 150
-_STRETCHED_UP_TO = 4  # more columns than this keep their own widths, and scroll
+_MEASURED = 40  # columns whose numbers set their widths; a thousand would slow every edit
 _ROW_NAME_LENGTH = 12
 
 
@@ -71,6 +71,7 @@ class _PointModel(ColumnModel):
 
 class PointTable(SelectionTable):
     cells: _PointModel
+    _widths: Sequence[int] = ()
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, tr("Table of points"), _PointModel)
@@ -105,25 +106,33 @@ class PointTable(SelectionTable):
 
     def size_cells(self) -> None:
         super().size_cells()
-        metrics, header = self.fontMetrics(), self.horizontalHeader()
-        digit, number = metrics.horizontalAdvance("0"), metrics.horizontalAdvance("−0.000") + 9
-        self.setIconSize(QSize(round(1.5 * digit), round(1.5 * digit)))
+        side = round(1.5 * self.fontMetrics().horizontalAdvance("0"))
+        self.setIconSize(QSize(side, side))
         self.setMinimumHeight(5 * self.verticalHeader().defaultSectionSize())
-        names = self.cells.dataset.shown_class_names
-        name = max((metrics.horizontalAdvance(shortened(each)) for each in names), default=0)
-        if len(self.cells.columns) <= _STRETCHED_UP_TO and name < number:
-            header.setMinimumSectionSize(number)
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-            return
-        header.setMinimumSectionSize(3 * digit)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        for section, column in enumerate(self.cells.described):
-            width = metrics.horizontalAdvance(shortened(column.cells.title)) + 3 * digit
+        self._widths = self._needed_widths()
+        self._share_out_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_out_width()
+
+    def _needed_widths(self) -> list[int]:
+        """For each column, the least that cuts neither its title nor a value."""
+        advance, widths = self.fontMetrics().horizontalAdvance, []
+        digit, names = advance("0"), self.cells.dataset.shown_class_names
+        for place, column in enumerate(self.cells.described):
+            cells, width = column.cells, digit
             if column.has_classes:
-                width = max(width, name + 4 * digit)
-            elif not column.cells.is_words:
-                width = max(width, number + digit)
-            header.resizeSection(section, width)
+                width = max(advance(shortened(name)) for name in names) + 4 * digit
+            elif not cells.is_words:
+                width += advance(widest_text(cells) if place < _MEASURED else LONG_NUMBER)
+            widths.append(max(width, advance(shortened(cells.title)) + 2 * digit, 4 * digit))
+        return widths
+
+    def _share_out_width(self) -> None:
+        spare, count = max(0, self.viewport().width() - sum(self._widths)), len(self._widths)
+        for section, width in enumerate(self._widths):
+            self.setColumnWidth(section, width + (spare + section) // count)
 
     def _choose_results(self, is_wanted: bool) -> None:
         self._wants_results = is_wanted
@@ -177,11 +186,12 @@ class PointTable(SelectionTable):
             with QSignalBlocker(header):
                 section = keys.index(key) if key in keys else -1
                 header.setSortIndicator(section, header.sortIndicatorOrder())
-        is_renamed = cells.dataset.class_names != self.bench.study.dataset.class_names
         cells.dataset, cells.described = self.bench.study.dataset, columns
         self.show_columns(np.arange(len(cells.dataset)), [column.cells for column in columns])
-        if is_renamed:
-            self.size_cells()
+        # Columns only grow, so that they hold still while their numbers change.
+        if (widths := [*map(max, self._widths, self._needed_widths())]) != self._widths:
+            self._widths = widths
+            self._share_out_width()
         if point is not None and self.currentIndex().isValid():
             row = int(np.flatnonzero(cells.order == point)[0])
             if row != current.row():

@@ -131,9 +131,34 @@ def test_features_are_found_and_ticked_in_one_undo_step(qtbot, open_window, solv
     assert not accept.isEnabled()
     qtbot.keyClicks(dialog.search, "PETAL")
     click(qtbot, dialog.tick_all)
-    click(qtbot, accept)
+    with qtbot.waitSignal(window.bench.study_changed):
+        click(qtbot, accept)
     assert solved(window.bench).trained.feature_columns == [2, 3]
     assert window.bench.history.count() == 1
+
+
+def test_a_choice_of_features_can_be_given_up_while_it_is_worked_out(
+    qtbot, open_window, synchronous
+):
+    window = open_window("iris")
+    click(qtbot, window.dataset_panel.columns.features)
+    dialog = window.findChild(FeatureDialog)
+    qtbot.keyClick(dialog.list, Key.Key_Home)
+    qtbot.keyClick(dialog.list, Key.Key_Space)
+    assert "3 of 4" in dialog.count.text()
+    with qtbot.waitSignal(dialog.destroyed):
+        click(qtbot, dialog.buttons.button(QDialogButtonBox.StandardButton.Ok))
+        qtbot.keyClick(dialog, Key.Key_Escape)
+    assert window.bench.history.count() == 0
+
+
+@pytest.mark.parametrize("scale", [0.001, 0.1, 1, 100_000])
+def test_no_number_in_the_table_is_cut_short(qtbot, open_window, scale):
+    points = np.random.default_rng(0).normal(size=(30, 2)) * scale
+    table = open_window(Study(Dataset(points, None), Settings("pca", "linear"))).table
+    qtbot.waitUntil(lambda: "PC2" in titles(table))
+    for column in range(4):
+        assert table.columnWidth(column) >= table.sizeHintForColumn(column)
 
 
 def test_a_class_is_added_chosen_by_its_key_placed_and_removed(qtbot, open_window, solved):
