@@ -26,11 +26,11 @@ def _hint(study: Study) -> str:
     if study.dataset.row_names is not None:
         return tr("Select points in any view to find their rows. Click a table heading to sort.")
     if study.settings.task is not Task.CLASSIFICATION:
-        return tr("Click to add a point, and drag to move one.")
+        return tr("With the Add tool, click to add a point. Drag one to move it.")
     if len(study.dataset.class_names) > 2:
-        return tr("Number keys choose the class. Click to add a point, and drag to move one.")
+        return tr("Number keys choose the class. With the Add tool, click to add a point.")
     return tr(
-        "Click to add a point, right-click for the other class, and drag to move one. "
+        "With the Add tool, click to add a point, or right-click for the other class. "
         "Drag the lifted space to turn it."
     )
 
