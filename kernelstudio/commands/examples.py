@@ -81,5 +81,9 @@ EXAMPLES = {
         tr_noop("Watermelon 3.0α"), "watermelon", Settings(values={"C": 1000, "gamma": 10}),
         group=_TEXTBOOKS,
     ),
+    "watermelon-svr": Example(
+        tr_noop("Watermelon 3.0α: sugar from density"), "watermelon",
+        Settings("svr", values={"C": 1, "epsilon": 0.05, "gamma": 10}), group=_TEXTBOOKS,
+    ),
 }  # fmt: skip
 OPENING = EXAMPLES["lifting-circles"]
