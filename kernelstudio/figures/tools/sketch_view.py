@@ -162,14 +162,16 @@ class SketchView(Chart[None]):
         for label, shape in shapes.items() if len(featured) < count else ():
             faded = shape._replace(face=_faded(shape.face, style.paper), edge_width=0)
             pen.marks(places[labels == label], faded, is_crowd=True)
-        if len(featured) <= CROWD:
+        # A crowd would bury a boundary, but on a graph the points sit on the lines.
+        is_beneath = len(featured) <= CROWD or sketch.graph is not None
+        if is_beneath:
             self._paint_strokes(pen)
         self._paint_marks(pen, _RINGS)
         is_solid = np.isin(np.arange(count), np.concatenate([featured, self.selection]))
         solid = np.where(is_solid[:, None], places, np.nan)
         self.paint_points(pen, solid, labels, count, shapes)
         self._paint_marks(pen, ("mistake",))
-        if len(featured) > CROWD:
+        if not is_beneath:
             self._paint_strokes(pen)
         self._paint_marks(pen, ("chosen", "working", "handle", "probe"))
         if 0 < count <= NUMBERED_UP_TO:

@@ -15,6 +15,7 @@ from kernelstudio.figures.tools.lift_film import FRAMES, Take, gif
 from kernelstudio.figures.view import Painter
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.gui.canvases.rotating_canvas import RotatingCanvas
+from kernelstudio.gui.panels.plane_offer import PlaneOffer
 from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
@@ -70,6 +71,8 @@ class LiftTool(Tool):
         super().__init__(bench)
         self.canvas = FilmCanvas(bench)
         self.narration = FixedText(2, bold=True)
+        self.offer = PlaneOffer(bench)
+        self.offer.sentence.hide()  # the narration says it
         self.caption = FixedText(3, muted=True)
         self.play = QPushButton()
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
@@ -94,6 +97,7 @@ class LiftTool(Tool):
         saving.addWidget(self.progress, 1)
         saving.addStretch()
         column.addWidget(self.narration)
+        column.addWidget(self.offer)
         column.addWidget(self.canvas, 1)
         column.addLayout(transport)
         column.addWidget(self.caption)
@@ -152,6 +156,7 @@ class LiftTool(Tool):
         self.save.setText(tr("Cancel") if is_saving else tr("Save as GIF…"))
         self.save.setEnabled(has_story or is_saving)
         self.progress.setVisible(is_saving)
+        self.offer.setVisible(not self.bench.study.slice.is_whole)
 
     def _play_or_pause(self) -> None:
         if self.is_playing:

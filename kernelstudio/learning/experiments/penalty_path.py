@@ -23,7 +23,7 @@ from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.solution import Solution, solve
 
-POINT_LIMIT = 500
+POINT_LIMIT = 1_000
 # A path has a few pieces for each point. Far more means that rounding has taken over.
 PIECE_LIMIT = 6_000
 # A piece goes on until a KKT condition is broken by this much more than at its solved C.

@@ -85,3 +85,12 @@ def test_mercers_test_takes_all_the_features(qtbot, opened):
     show(qtbot, tool, STUDIES[0])
     qtbot.waitUntil(lambda: tool.inspection is not None)
     assert tool.inspection.report.rank == 4
+
+
+def test_the_animated_lift_offers_two_columns_of_many(qtbot, opened):
+    tool = opened("lift")
+    show(qtbot, tool, STUDIES[0])
+    assert (tool.offer.isVisible(), tool.play.isEnabled()) == (True, False)
+    qtbot.mouseClick(tool.offer.button, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(tool.play.isEnabled)
+    assert not tool.offer.isVisible()
