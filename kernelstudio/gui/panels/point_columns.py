@@ -191,6 +191,8 @@ def result_columns(scene: Scene) -> list[TableColumn]:
         negative, positive = machine.solution.dataset.shown_class_names
         tip = tr("{positive} against {negative}").format(positive=positive, negative=negative)
     for key, label, values in fit.columns():
+        if task is Task.REGRESSION and key == "f(x)":
+            continue  # it is the prediction
         spread = trained.scattered(machine, values, np.nan)
         columns.append(TableColumn(f"fit {key}", aligned_numbers(label, spread), tip))
     return columns

@@ -20,7 +20,7 @@ from kernelstudio.gui.widgets.icons import class_icon
 from kernelstudio.gui.widgets.labels import plain_tip, shortened
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.data.training_set import Task, target_column
 from kernelstudio.study import Study
 
 # Painting the table costs as much as a view, so under a drag it catches up at this pace, in ms.
@@ -116,11 +116,11 @@ class PointTable(SelectionTable):
         super().resizeEvent(event)
         self._share_out_width()
 
-    def _needed_widths(self) -> list[int]:
+    def _needed_widths(self, count: int | None = None) -> list[int]:
         """For each column, the least that cuts neither its title nor a value."""
         advance, widths = self.fontMetrics().horizontalAdvance, []
         digit, names = advance("0"), self.cells.dataset.shown_class_names
-        for place, column in enumerate(self.cells.described):
+        for place, column in enumerate(self.cells.described[:count]):
             cells, width = column.cells, digit
             if column.has_classes:
                 width = max(advance(shortened(name)) for name in names) + 4 * digit
@@ -171,10 +171,14 @@ class PointTable(SelectionTable):
             self._results = [point_columns.pending(each, len(study.dataset)) for each in waiting]
         coordinates = point_columns.coordinate_columns(self.bench)
         roles, lifted = point_columns.role_columns(self.bench), point_columns.lift_columns(study)
-        if len(coordinates) <= 2:
-            self._fill([*coordinates, *roles, *self._results, *lifted])
-        else:  # behind many features, nobody would find them
-            self._fill([*roles, *self._results, *coordinates, *lifted])
+        task, ahead = study.settings.task, []
+        if len(coordinates) <= 2:  # behind more, nobody would find the results
+            ahead, coordinates = coordinates, []
+        elif (target := target_column(study.dataset, task)) is not None:
+            ahead = [coordinates.pop(target)]
+        if task is not Task.CLASSIFICATION and study.dataset.classes is not None:
+            coordinates.insert(0, roles.pop(0))  # the class plays no part
+        self._fill([*ahead, *roles, *self._results, *coordinates, *lifted])
 
     def _fill(self, columns: list[TableColumn]) -> None:
         """The sort stays with its column, and the current cell with its point."""
@@ -189,8 +193,9 @@ class PointTable(SelectionTable):
         cells.dataset, cells.described = self.bench.study.dataset, columns
         self.show_columns(np.arange(len(cells.dataset)), [column.cells for column in columns])
         # Columns only grow, so that they hold still while their numbers change.
-        if (widths := [*map(max, self._widths, self._needed_widths())]) != self._widths:
-            self._widths = widths
+        widths = [*map(max, self._widths, self._needed_widths(_MEASURED))]
+        if widths != self._widths[:_MEASURED]:
+            self._widths = [*widths, *self._widths[_MEASURED:]]
             self._share_out_width()
         if point is not None and self.currentIndex().isValid():
             row = int(np.flatnonzero(cells.order == point)[0])

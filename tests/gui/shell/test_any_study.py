@@ -318,3 +318,10 @@ def test_a_long_solve_is_cancelled_and_taken_up_again(qtbot, open_window, solved
     may_end.set()
     click(qtbot, status.resume_button)
     assert solved(window.bench).solution.settings.C == 3
+
+
+def test_a_regression_s_table_starts_with_the_value_and_its_prediction(qtbot, open_window):
+    table = open_window(EXAMPLES["iris"].study().with_model("ridge")).table
+    qtbot.waitUntil(lambda: "Predicted" in titles(table))
+    assert titles(table)[:2] == ["petal width (cm)", "Predicted"]
+    assert "f(x)" not in titles(table)
