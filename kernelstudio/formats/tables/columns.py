@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import folded, is_word
-from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, listed, quoted
+from kernelstudio.formats.tables.choices import LISTED, ChoiceNeeded, Note, listed, quoted
 from kernelstudio.formats.tables.contents import (
     SHUFFLED_INDEX,
     counts_rows,
@@ -80,9 +80,8 @@ class Picked:
         return (*self.features, *filter(None, (self.target, self.weight)))
 
     @property
-    def label_doubt(self) -> str:
-        """Why the label, though it was taken, is only a guess."""
-        return next((note.text for note in self.notes if note.option == "label"), "")
+    def is_label_a_guess(self) -> bool:
+        return any(note.option == "label" for note in self.notes)
 
 
 def pick_columns(table: Table, choices: Choices | None = None, count: int | None = None) -> Picked:
@@ -215,8 +214,10 @@ def _with_label(
         return replace(picked, doubt=ChoiceNeeded(cause, *options) if needed else None)
     message = tr("Several columns could be the label: {columns}.")
     options = options if all(column.is_numeric for column in candidates) else options[:1]
-    doubt = ChoiceNeeded(message.format(columns=_titles(candidates)), *options)
     ends = [column for column in (plain[-1], plain[0]) if column in candidates]
+    # A long list is cut short, which must not hide the likeliest.
+    named = [*dict.fromkeys(ends + candidates)] if len(candidates) > LISTED else candidates
+    doubt = ChoiceNeeded(message.format(columns=_titles(named)), *options)
     return replace(picked, label=[*ends, candidates[-1]][0], doubt=doubt if needed else None)
 
 

@@ -54,7 +54,7 @@ def choose_dataset(
         if table and len(table.sheets) <= 1:
             imported = import_dataset(table, Choices(whole_table=True))
             # In the plane, a wrong guess at the label shows at a glance.
-            if imported.dataset.dimension <= 2 or not imported.origin.picked.label_doubt:
+            if imported.dataset.dimension <= 2 or not imported.origin.picked.is_label_a_guess:
                 if imported.skipped:  # the dialog would have shown them
                     tell(parent, tr("Not every row was imported."), imported.message)
                 return imported

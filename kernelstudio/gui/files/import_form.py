@@ -110,7 +110,7 @@ class ImportForm(QWidget):
         except InputError as error:
             self.doubt = str(error)
             return Picked(())
-        self.doubt = str(picked.doubt or picked.label_doubt)
+        self.doubt = str(picked.doubt or "")
         # Named columns of measurements are most often a regression's.
         if not (picked.label or picked.target or table.test) and table.columns[-1].name:
             with suppress(InputError):

@@ -100,13 +100,16 @@ class ScatterPreview(FigureCanvasQTAgg):
         self.axes = self.figure.add_subplot()
 
     def show_points(self, imported: Imported | None) -> None:
-        """The first two features; or the first, and the value to predict."""
+        """The first two features that vary; or the first, and the value to predict."""
         style, axes = current_style(), self.axes
         axes.clear()
         axes.set_visible(imported is not None)
         if imported is not None:
             dataset, task = imported.dataset, imported.task
             features, target = feature_columns(dataset, task), target_column(dataset, task)
+            if len(features) > 2:
+                is_constant = np.ptp(dataset.points, axis=0) == 0
+                features.sort(key=is_constant.item)
             shown = features[:2] if target is None else [features[0], target]
             names = [shortened(subscripted(dataset.feature_names[column])) for column in shown]
             load_fallbacks([*names, *dataset.class_names])

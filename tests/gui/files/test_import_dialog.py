@@ -199,9 +199,16 @@ def test_the_dialog_says_what_the_file_leaves_open(opened):
     assert "No column" not in opened(file(PLAIN)).purpose.text()
 
 
-def test_two_values_among_measurements_are_not_taken_for_the_label_unasked(qtbot, opened):
+def test_two_values_among_measurements_are_not_taken_for_the_label_unasked(qtbot):
     rows = (f"{40.5 + n * n},{1 + n % 2},{20.5 - n},{1.5 * n * n}\n" for n in range(9))
     patients = file("age,sex,bmi,progression\n" + "".join(rows))
-    assert "“sex” is taken as the label" in opened(patients).purpose.text()
     answering(qtbot, Qt.Key.Key_Escape)
     assert choose_dataset(patients, None) is None
+
+
+def test_a_table_of_pixels_names_its_last_column_and_plots_two_that_vary(opened):
+    header = ",".join(f"p{n}" for n in range(12))
+    rows = (f"0,{','.join(str((n + k) % 2) for k in range(11))},{n % 2}\n" for n in range(8))
+    dialog = opened(file(f"{header},digit\n" + "".join(rows)))
+    assert "“digit”" in dialog.purpose.text()
+    assert (dialog.scatter.axes.get_xlabel(), dialog.scatter.axes.get_ylabel()) == ("p1", "p2")
