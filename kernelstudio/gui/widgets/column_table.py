@@ -147,6 +147,8 @@ class ColumnTable(QTableView):
         self.setTabKeyNavigation(False)
         self.setAlternatingRowColors(True)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        # Qt would fill its old width after the row numbers push it along, and wipe what is beside.
+        self.horizontalHeader().viewport().setAutoFillBackground(False)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setHighlightSections(False)
             # With the table's own, it would ask at each paint whether every cell is selected.
