@@ -24,6 +24,8 @@ _MARKS = {True: "✓", False: "✗", None: "?"}
 
 def _hint(study: Study) -> str:
     if study.dataset.row_names is not None:
+        if study.settings.task is Task.CLASSIFICATION and not study.dataset.has_two_classes:
+            return tr("Select some points, and press F to give them another class.")
         return tr("Select points in any view to find their rows. Click a table heading to sort.")
     if study.settings.task is not Task.CLASSIFICATION:
         return tr("With the Add tool, click to add a point. Drag one to move it.")

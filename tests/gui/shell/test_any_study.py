@@ -325,3 +325,8 @@ def test_a_regression_s_table_starts_with_the_value_and_its_prediction(qtbot, op
     qtbot.waitUntil(lambda: "Predicted" in titles(table))
     assert titles(table)[:2] == ["petal width (cm)", "Predicted"]
     assert "f(x)" not in titles(table)
+
+
+def test_a_table_of_one_class_says_how_to_get_a_second(open_window):
+    window = open_window(Study(Dataset([[0, 1], [2, 3]], [0, 0], row_names=("a", "b"))))
+    assert "press F" in window.status.text()
