@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import (
     QApplication,
     QHBoxLayout,
     QStackedWidget,
     QTabWidget,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from kernelstudio.figures.tools.axes_style import paint_words
+from kernelstudio.gui.shell.enlarged_controls import enlarge_controls
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.catalogue import TOOL_GROUPS, tool_class
 from kernelstudio.gui.tools.common.needs import Need, NeedNotice
@@ -124,10 +124,7 @@ class ToolDock(QWidget):
     def _suit_type(self) -> None:
         growth = self.font().pointSizeF() / QApplication.font().pointSizeF()
         self.setMinimumWidth(round(growth * _LEAST_WIDTH))
-        for button in self.findChildren(QToolButton):
-            usual = button.property("usualIconSize") or QSize(button.iconSize())
-            button.setProperty("usualIconSize", usual)
-            button.setIconSize(usual * growth)
+        enlarge_controls(self, growth)
 
     def _choose(self) -> None:
         self.open(self.choice.currentData(), self.is_filling)

@@ -15,7 +15,7 @@ from kernelstudio.gui.state.scheduler import Job
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.focus import Focus
 from kernelstudio.gui.tools.common.needs import Need, NeedNotice
-from kernelstudio.gui.tools.common.picture_column import COLUMN_SHARE, PICTURE_SHARE
+from kernelstudio.gui.tools.common.picture_column import PICTURE_SHARE, column_share
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import NO_INDICES
@@ -68,7 +68,8 @@ class Page(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_wide, direction = self.width() > WIDE * self.height(), QBoxLayout.Direction
         self._halves.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
-        self._halves.setStretchFactor(self.column, COLUMN_SHARE if is_wide else self._column_share)
+        share = column_share() if is_wide else self._column_share
+        self._halves.setStretchFactor(self.column, share)
 
     def catch_up(self) -> None:
         """Brings the page in line with `scene`."""

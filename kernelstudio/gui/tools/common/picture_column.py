@@ -4,8 +4,14 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from kernelstudio.figures.tools.sketch import WIDE
+from kernelstudio.gui.shell.appearance import appearance
 
-PICTURE_SHARE, COLUMN_SHARE = 3, 2  # of the width, side by side
+PICTURE_SHARE = 3  # of the width, side by side
+
+
+def column_share() -> int:
+    """A presentation's type needs as much room as the picture, or its text would be cut."""
+    return PICTURE_SHARE if appearance.is_large else 2
 
 
 class PictureColumn(QVBoxLayout):
@@ -14,13 +20,14 @@ class PictureColumn(QVBoxLayout):
         super().__init__()
         self._tool, self._picture, self._halves = tool, picture, QHBoxLayout(tool)
         self._place: int | None = None  # the picture's in the column, while it stands beside it
-        self._halves.addLayout(self, COLUMN_SHARE)
+        self._halves.addLayout(self)
         tool.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             room = self._tool.parentWidget() or self._tool  # a tool that scrolls overruns it
             self._stand_beside(room.width() > WIDE * room.height())
+            self._halves.setStretchFactor(self, column_share())
         return False
 
     def _stand_beside(self, is_wide: bool) -> None:
