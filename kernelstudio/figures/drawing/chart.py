@@ -132,7 +132,11 @@ class Chart(View[Picture]):
         self.axes.viewLim.set_points(np.reshape(window, (2, 2)).T)
 
     def tick_step(self, span: float, length: float, lines_apart: float) -> float:
-        return round_step(span * min(lines_apart * self.small_type / length, 0.4))
+        """Fine enough for two ticks, as one gives no scale, unless their labels would touch."""
+        line = span * self.small_type / length
+        step = round_step(min(lines_apart * line, 0.4 * span))
+        finer = round_step(0.39 * step)
+        return finer if step > span / 2 and finer > 1.3 * line else step
 
     def level_ticks(self, low: float, high: float, box: Box, step: float) -> tuple[Tick, ...]:
         return spaced_ticks(low, high, box.width, self.small_type, step)

@@ -56,6 +56,9 @@ def spaced_ticks(
     """Ticks at least `step` apart whose labels, set end to end along `length`, do not touch."""
     while True:
         marks = ticks(low, high, step)
-        if len(marks) < 2 or widest(marks, size) + size <= length * step / (high - low):
+        needed, apart = widest(marks, size) + size, length * step / (high - low)
+        if len(marks) < 2 or needed <= apart:
             return marks
         step = round_step(1.5 * step)
+        if len(multiples(low, high, step)) < 2 < len(marks) and needed <= 2 * apart:
+            return marks[::2]  # one alone would give no scale

@@ -314,3 +314,12 @@ def test_the_caption_does_not_disown_the_equations_that_are_drawn():
     view = drawn(three, Settings("hard", "linear"), DEFAULT_LAYERS | {"equations"}, limits=limits)
     assert len(view.overlay().writings) == 2
     assert "Not every equation" in view.caption() and "Not drawn" not in view.caption()
+
+
+@pytest.mark.parametrize("reach", [0.6, 0.9, 1.7, 1.9, 3, 4.5])
+def test_in_large_type_each_axis_still_has_two_numbers(reach):
+    view = OriginalView(Figure((4, 4), dpi=72), replace(LIGHT, font_size=18), legend=False)
+    view.place(Bbox.unit())
+    limits = Limits(-reach, reach, -reach, reach)
+    view.draw(Scene.of(Study(MOONS, view=ViewOptions(limits=limits))))
+    assert min(len(view.frame.x_ticks), len(view.frame.y_ticks)) >= 2
