@@ -151,8 +151,19 @@ def class_keys(names: tuple[str, ...], style: Style) -> list[Key]:
     ]
 
 
+def shortened(keys: Sequence[Key]) -> list[Key]:
+    """For where another row would cost the picture too much."""
+    words = {
+        tr("support vector on margin"): tr("on margin"),
+        tr("support vector inside margin"): tr("inside margin"),
+    }
+    return [key._replace(text=words.get(key.text, key.text)) for key in keys]
+
+
 def in_rows(keys: Sequence[Key], size: float, width: float) -> Rows:
-    return _in_rows(tuple(keys), size, width)
+    """In shorter words, if it would take more than two."""
+    rows = _in_rows(tuple(keys), size, width)
+    return rows if len(rows) <= 2 else _in_rows(tuple(shortened(keys)), size, width)
 
 
 @lru_cache(maxsize=32)

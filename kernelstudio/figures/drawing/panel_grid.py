@@ -26,15 +26,18 @@ class Grid(NamedTuple):
         return math.ceil(self.panels / self.columns)
 
     def fitted(self, width: float, height: float) -> "Grid":
-        """With the number of columns that makes the panels largest, and leaves fewest gaps."""
+        return self.choices(width, height)[0]
+
+    def choices(self, width: float, height: float) -> list["Grid"]:
+        """With each number of columns, first that which gives large panels and leaves few gaps."""
 
         def merit(grid: Grid) -> float:
             across, up = width / grid.columns, height / grid.rows
             filled = self.panels / (grid.columns * grid.rows)
             return min(across, 1.3 * up) * filled
 
-        choices = (Grid(self.panels, columns) for columns in range(self.panels, 0, -1))
-        return self if self.columns else max(choices, key=merit)
+        grids = (Grid(self.panels, columns) for columns in range(self.panels, 0, -1))
+        return [self] if self.columns else sorted(grids, key=merit, reverse=True)
 
     def is_leftmost(self, index: int) -> bool:
         return index % self.columns == 0

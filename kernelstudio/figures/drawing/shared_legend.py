@@ -24,12 +24,3 @@ def shared_keys(views: Iterable[View[Any]]) -> list[Key]:
     if (tr("margin"), None) in keys:  # the lifted view's two look the same
         keys.pop((tr("margins"), None), None)
     return list(keys.values())
-
-
-def shortened(keys: list[Key]) -> list[Key]:
-    """For large type, in which a second row would cost the picture too much."""
-    words = {
-        tr("support vector on margin"): tr("on margin"),
-        tr("support vector inside margin"): tr("inside margin"),
-    }
-    return [key._replace(text=words.get(key.text, key.text)) for key in keys]

@@ -51,7 +51,15 @@ class PageSize(NamedTuple):
         width, height = self.sizes[-1]
         if (width, height) == _SLIDE:
             return _SLIDE
-        grid = grid.fitted(width, max(height / 2, 0.7 * width))
+        sizes = {
+            each: self._holding(each, width)
+            for each in grid.choices(width, max(height / 2, 0.55 * width))
+        }
+        # A page's size alone decides its columns, so it must give those that it was made for.
+        own = (size for each, size in sizes.items() if fitted(grid, _in_cm(*size)) == each)
+        return next(own, next(iter(sizes.values())))
+
+    def _holding(self, grid: Grid, width: float) -> tuple[float, float]:
         width = min(width, 9 * grid.columns + 2) if self is STANDARD else width
         # Panels a little wider than tall, with their titles; then the axis, legend and caption.
         height = grid.rows * (0.8 * (width - 1.2) / grid.columns + 0.9) + 2.2 + 10 / width
@@ -65,6 +73,20 @@ PRESETS = (
     PageSize("two-columns", tr_noop("Two columns"), ((17.5, 13), (17.5, 10), (17.5, 15))),
     PageSize("slide", tr_noop("16:9 slide"), (_SLIDE,) * 3),
 )
+
+
+def _in_cm(width: float, height: float) -> FigureOptions:
+    return FigureOptions(width=width, height=height, unit="cm")
+
+
+def fitted(grid: Grid, options: FigureOptions) -> Grid:
+    """With the columns that suit what the words leave of the page's height."""
+    width, height = size(options)
+    if medium_of(options) != "slide":
+        return grid.fitted(width, 0.8 * height)
+    choices = grid.choices(width, 0.55 * height)
+    roomy = (c for c in choices if min(width / c.columns, height / c.rows) >= SMALLEST_ON_A_SLIDE)
+    return next(roomy, choices[0])
 
 
 def preset_of(options: FigureOptions, grid: Grid | None = None) -> PageSize | None:
@@ -176,7 +198,7 @@ def _scale(side: float) -> float:
 def _sides(options: FigureOptions, grid: Grid | None) -> list[float]:
     width, height = size(options)
     if grid:
-        grid = grid.fitted(width, height)
+        grid = fitted(grid, options)
         return [min(width / grid.columns, height / grid.rows)]
     return [min(cell.width * width, cell.height * height) for cell in arrangement(options)]
 

@@ -17,10 +17,18 @@ from matplotlib.transforms import Bbox
 
 from kernelstudio.explain.panel_words import panel_result, panel_title, shared_settings
 from kernelstudio.explain.summary import summary
-from kernelstudio.figures.drawing.legend import LEGEND_SHARE, ROW_HEIGHT, RowLegend, Rows, in_rows
+from kernelstudio.figures.drawing.focused_points import FocusedPoints
+from kernelstudio.figures.drawing.legend import (
+    LEGEND_SHARE,
+    ROW_HEIGHT,
+    RowLegend,
+    Rows,
+    in_rows,
+    shortened,
+)
 from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH, Grid
 from kernelstudio.figures.drawing.pen import Box
-from kernelstudio.figures.drawing.shared_legend import shared_keys, shortened
+from kernelstudio.figures.drawing.shared_legend import shared_keys
 from kernelstudio.figures.export import page
 from kernelstudio.figures.export.paragraph import LEADING, Paragraph
 from kernelstudio.figures.lifted.view import LiftedView
@@ -139,7 +147,7 @@ class PanelPrintout:
         self._panels, self._options, self._style = panels, options, style
         self._width, self._height = page.size(options)
         self._gutter = GAP * style.font_size
-        self._grid = grid and grid.fitted(self._width, self._height)
+        self._grid = grid and page.fitted(grid, options)
         self._shares_axes = grid is not None and _share_axes(panels)
         self._views = [
             _VIEWS[each.view](
@@ -239,6 +247,9 @@ class PanelPrintout:
         is_optional = caption is None
         if caption is None:
             caption = view.caption() if has_captions and (is_alone or not self._is_slide) else ""
+            scene, name = self._panels[index][:2]
+            if not caption and not is_alone and name != "original":  # it shows one of the machines
+                caption, is_optional = FocusedPoints.of(scene).name, False
         if self._is_terse:
             first = self._set(caption, cell, 0, style.text(0.86)).lines
             caption = first[0] if first and not first[0].endswith("…") else caption.split(" · ")[0]

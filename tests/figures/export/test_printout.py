@@ -16,6 +16,7 @@ from pytest import approx
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish import RENDERING
 from kernelstudio.explain.workings import scene_workings
+from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.export import page
 from kernelstudio.figures.export.printout import PainterPrintout, draw, finished
@@ -122,6 +123,26 @@ def test_wrapping_loses_no_character_and_fills_no_line_past_its_width(text, widt
 def test_chinese_wraps_between_characters_but_never_before_a_comma():
     assert wrapped("支持向量，决定边界。", 45, 10) == ["支持向", "量，决定", "边界。"]
     assert wrapped("margins at f(x) = ±1", 95, 10) == ["margins at", "f(x) = ±1"]
+
+
+def test_a_slide_names_the_pair_of_classes_in_the_views_that_show_only_one():
+    iris = Scene.of(Study.of_preset(PresetChoice("iris")))
+    slide = page.PRESETS[-1].applied(FigureOptions())
+    assert words(draw(iris, slide)).count("versicolor against setosa") == 2
+
+
+@pytest.mark.parametrize("count", range(2, 13))
+@pytest.mark.parametrize("preset", page.PRESETS[:3], ids=lambda preset: preset.name)
+def test_a_preset_gives_a_grid_panels_that_are_not_strips(preset, count):
+    options = preset.applied(FigureOptions(), Grid(count))
+    grid = page.fitted(Grid(count), options)
+    assert 0.55 < (options.width / grid.columns) / (options.height / grid.rows) < 1.4
+    if count == 3 and preset.name != "one-column":
+        assert grid.rows == 1
+
+
+def test_four_panels_stand_in_one_row_on_a_slide_where_titles_take_the_height():
+    assert page.fitted(Grid(4), page.PRESETS[-1].applied(FigureOptions(), Grid(4))).rows == 1
 
 
 def test_a_line_ends_between_clauses_unless_that_takes_another_line():

@@ -1,9 +1,10 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QCheckBox, QStyle
 
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
+from kernelstudio.gui.tools.common.number_boxes import NumberBoxes
 from tests.gui.shell.driving import choose, click, type_into
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -95,6 +96,32 @@ def test_a_maximised_tools_picture_stands_beside_its_controls(qtbot, open_window
     press(window, "Ctrl+5")
     qtbot.waitUntil(lambda: tool.canvas.width() > 0.9 * tool.width())
     assert tool.width() <= window.dock.width()
+
+
+def test_a_tools_ticks_grow_with_the_type_and_its_numbers_are_not_cut(qtbot, open_window, press):
+    window = open_window("moons")
+    window.open_tool("perceptron")
+    tool = window.dock.tools["perceptron"]
+    tick, numbers = tool.findChild(QCheckBox), tool.findChild(NumberBoxes)
+
+    def tick_width():
+        return tick.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth)
+
+    usual, type_size = tick_width(), tick.font().pointSizeF()
+    press(window, window.presentation.switch.shortcut())
+    press(window, "Ctrl+5")
+    growth = tick.font().pointSizeF() / type_size
+    assert growth > 1.2 and tick_width() == round(growth * usual)
+    box = numbers.boxes[0]
+    qtbot.waitUntil(lambda: box.width() > box.fontMetrics().horizontalAdvance("−0.70711"))
+    window.presentation.leave()
+    assert tick_width() == usual
+
+
+def test_a_presentations_legend_takes_two_rows(qtbot, presenting):
+    view = presenting.views.original.view
+    qtbot.waitUntil(lambda: len(view.frame.legend) == 2)
+    assert {"on margin", "inside margin"} <= {key.text for row in view.frame.legend for key in row}
 
 
 def test_a_refused_value_is_explained_without_the_status_line(qtbot, presenting):
