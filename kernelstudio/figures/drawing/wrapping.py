@@ -12,7 +12,6 @@ from kernelstudio.figures.setup.fonts import font_families
 _KERNING_ROOM = 1.02
 _CHINESE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _OPENING, _CLOSING = "（《「『【“‘(", "，。、；：？！）》」』】”’…·),.;:?!%"
-_CLAUSE_ENDS = "· ", ". ", "。"
 # A word and its number, an equation or one Chinese character, with the marks that stay beside it.
 _WORD = rf"(?: [=≤≥] |(?<=[a-z]) (?=[0-9])|[^\s{_CHINESE}])+"
 _PIECE = re.compile(
@@ -40,7 +39,8 @@ def wrapped(text: str, width: float, size: float, weight: str = "normal") -> lis
     clauses: list[list[str]] = [[]]
     for piece in _PIECE.findall(" ".join(text.split())):
         clauses[-1] += piece if _length([piece], weight) > room else [piece]
-        if piece.endswith(_CLAUSE_ENDS):
+        is_sentence = piece.endswith((". ", "。")) and len(clauses[-1]) > 2  # unlike "Answer 1."
+        if is_sentence or piece.endswith("· "):
             clauses.append([])
 
     def filled(longest_whole: float) -> list[str]:

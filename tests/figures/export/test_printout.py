@@ -149,6 +149,7 @@ def test_a_line_ends_between_clauses_unless_that_takes_another_line():
     caption = "40 support vectors · 4 mistakes"
     assert wrapped(caption, 125, 10) == ["40 support vectors ·", "4 mistakes"]
     assert wrapped("aa · bbb bbb bbb · cc", 75, 10) == ["aa · bbb bbb", "bbb · cc"]
+    assert wrapped("Answer 1. Draw the line.", 90, 10) == ["Answer 1. Draw", "the line."]
 
 
 @pytest.mark.parametrize("model", ["soft", "svr"])
