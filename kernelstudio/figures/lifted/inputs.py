@@ -96,7 +96,7 @@ def _test_rows(scene: Scene) -> Indices:
     rows = np.flatnonzero(dataset.is_test)
     is_classified = scene.study.settings.task is Task.CLASSIFICATION
     if is_classified and dataset.classes is not None and machine.pair.negative is not None:
-        rows = rows[np.isin(dataset.classes[rows], machine.pair)]
+        rows = rows[np.isin(dataset.classes[rows], np.array(machine.pair))]
     return rows
 
 
