@@ -55,6 +55,7 @@ class Solution:
         return self.fact("margin")
 
 
+@np.errstate(all="ignore")  # overflow is noticed by value and reported as a status
 def solve(
     dataset: Dataset,
     settings: Settings,
@@ -86,5 +87,4 @@ def solve(
         previous.warm_start if previous else None,
         None if start is None else np.asarray(start, dtype=np.float64),
     )
-    with np.errstate(all="ignore"):  # overflow is noticed by value and reported as a status
-        return Solution(dataset, settings, kernel, *model.fit(dataset, kernel, hints, progress))
+    return Solution(dataset, settings, kernel, *model.fit(dataset, kernel, hints, progress))

@@ -168,7 +168,7 @@ class Dataset:
         classes = np.empty(0, dtype=np.intp) if self.classes is None else self.classes
         return np.bincount(classes, minlength=len(self.class_names))
 
-    @property
+    @cached_property
     def has_two_classes(self) -> bool:
         """Whether two classes, or more, have a point."""
         return int(np.count_nonzero(self.class_counts)) >= 2
@@ -213,7 +213,11 @@ class Dataset:
     def moved(self, indices: ArrayLike, positions: ArrayLike) -> Self:
         points = self.points.copy()
         points[np.asarray(indices, dtype=np.intp)] = positions
-        return replace(self, points=points)
+        moved = replace(self, points=points)
+        # A drag solves on every frame, and these depend on the classes alone.
+        for name in vars(self).keys() & {"labels", "class_counts", "has_two_classes"}:
+            vars(moved)[name] = vars(self)[name]
+        return moved
 
     def flipped(self, indices: ArrayLike) -> Self:
         """These points, each in the next class."""

@@ -82,7 +82,7 @@ def solve_dual(
             function, shift = Hyperplane(gram.kernel, w, gram.origin, b), float(w.dot(gram.origin))
     elif not optimum.is_flat:
         support = coefficients.nonzero()[0]
-        function = Expansion(gram.kernel, gram.points[support], coefficients[support], b)
+        function = Expansion(gram.kernel, gram.points.take(support, 0), coefficients[support], b)
     fit = kind(
         dataset=dataset,
         kernel=gram.kernel,

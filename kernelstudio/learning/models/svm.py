@@ -134,7 +134,7 @@ class _Svm(Model):
         is_unbounded: Callable[[], bool] | None = None,
     ) -> Outcome:
         y, saved, warm = dataset.labels, hints.multipliers, hints.warm_start
-        ends = y * bound * dataset.point_weights
+        ends = y * (bound if dataset.weights is None else bound * dataset.weights)
         gram = gram_of(kernel, dataset.points, progress)
         return solve_dual(
             Problem(gram, y, np.minimum(ends, 0.0), np.maximum(ends, 0.0)),

@@ -57,6 +57,7 @@ class QpOutcome(NamedTuple):
     warm_start: WarmStart | None
 
 
+@np.errstate(all="ignore")  # overflow is noticed by value, and gives no optimum
 def solve_qp(
     problem: Problem,
     warm_start: WarmStart | None = None,
@@ -70,14 +71,11 @@ def solve_qp(
     unchanged if it is optimal. `is_unbounded` is asked before a cold solve, which it can call off.
     Raises RankTooHigh for too many points under a kernel of full rank.
     """
-    # Overflow is noticed by value, and gives no optimum.
-    with np.errstate(all="ignore"):
-        solver = _Solver(problem, warm_start)
-        outcome = None
-        if solver.is_finite:
-            outcome = (None if saved is None else solver.from_saved(saved)) or solver.warm()
-        if outcome is None and not (is_unbounded and is_unbounded()) and solver.is_finite:
-            outcome = solver.cold()
+    solver, outcome = _Solver(problem, warm_start), None
+    if solver.is_finite:
+        outcome = (None if saved is None else solver.from_saved(saved)) or solver.warm()
+    if outcome is None and not (is_unbounded and is_unbounded()) and solver.is_finite:
+        outcome = solver.cold()
     return outcome or QpOutcome(None, solver.is_indefinite, tuple(solver.route), None)
 
 
@@ -237,7 +235,8 @@ class _Solver:
         if found.is_flat:
             sums = np.zeros(len(sums))
         linear = self.posed.linear
-        (p_low, s_low), (p_high, s_high) = ((linear.item(i), sums.item(i)) for i in found.ends)
+        p_low, p_high = map(linear.item, found.ends)
+        s_low, s_high = map(sums.item, found.ends)
         # Summed apart, tiny sums are not lost beside p.
         b = (p_low + p_high) / 2 - (s_low + s_high) / 2
         low, high = p_low - s_low, p_high - s_high
