@@ -19,8 +19,8 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
 from kernelstudio.learning.training import Pair, prepared, split, train
 
-# Problems are solved side by side until their Gram matrices hold this many values (16 MB).
-BATCH_VALUES = 2_000_000
+# Problems are solved side by side until their Gram matrices hold this many values (32 MB).
+BATCH_VALUES = 4_000_000
 # The most training points whose whole matrix is stored (200 MB). More are solved one C at a time.
 STORED_POINTS = 5_000
 
@@ -127,6 +127,7 @@ class _Batches:
     def __init__(self, penalties: Sequence[float], unit: float) -> None:
         self._penalties, self._unit = penalties, unit
         self._waiting: dict[bool, list[tuple[_Machine, Floats]]] = {False: [], True: []}
+        self._largest = {False: 0, True: 0}  # the most values in a waiting matrix
 
     def add(self, machine: _Machine, progress: Progress) -> None:
         with np.errstate(all="ignore"):
@@ -134,9 +135,10 @@ class _Batches:
         waiting = self._waiting[rough := is_rough(gram)]
         if waiting and (len(waiting) + 1) * gram.size > BATCH_VALUES:
             self._solve(rough, progress)
+        self._largest[rough] = max(gram.size, self._largest[rough] if waiting else 0)
         waiting.append((machine, gram))
         del gram  # so that a large one is freed once it has been copied
-        if (len(waiting) + 1) * max(each.size for _, each in waiting) > BATCH_VALUES:
+        if (len(waiting) + 1) * self._largest[rough] > BATCH_VALUES:
             self._solve(rough, progress)
 
     def finish(self, progress: Progress) -> None:

@@ -1,6 +1,6 @@
 """Products and linear systems on a stack of Gram matrices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from kernelstudio.learning.progress import Progress
 
 # With more free variables than this, a system is quicker to solve alone than in a stack.
 STACKED_SIZE = 100
+# A second stack pays once it spares about this many entries of padding.
+LEAST_PADDING = 10_000
 # Conjugate gradients stop once the residual has shrunk to this share. The next round refines it.
 RESIDUAL = 3e-5
 # A factor costs about one of their steps for this many variables.
@@ -32,7 +34,9 @@ class Grams:
         """Kα, reading only the rows that count if they are few."""
         counts = np.add.reduce(is_used := alpha != 0, 1)
         if 3 * counts.max() > self.size:
-            return np.array([row @ self.values[at] for at, row in zip(places, alpha, strict=True)])
+            if len(places) == len(self.values):
+                return np.asarray(alpha[:, None] @ self.values)[:, 0]
+            return np.array([a.dot(self.values[at]) for at, a in zip(places, alpha, strict=True)])
         used = self._listed(is_used, counts)
         rows = self._rows.take(used + self.size * places[:, None], 0)
         product: Floats = alpha[np.arange(len(places))[:, None], used][:, None] @ rows
@@ -48,7 +52,7 @@ class Grams:
             step[row, free], b[row] = self._step_alone(
                 places.item(row), free, ridge.item(row), gradient[row, free], total.item(row)
             )
-        if len(rows := (counts <= STACKED_SIZE).nonzero()[0]):
+        for rows in _stacks(counts):
             free, each = self._listed(is_free[rows], counts[rows]), rows[:, None]
             starts = (free + self.size * places[each]) * self.size
             blocks = self._rows.take(starts[:, :, None] + free[:, None])
@@ -94,6 +98,18 @@ class Grams:
         step, ones = solved(len(free), panels, right, self.progress)
         b = float((step.sum() - total) / ones.sum())
         return step - b * ones, b
+
+
+def _stacks(counts: Indices) -> Iterator[Indices]:
+    """The small systems, in groups of like size, as a stack is padded to its largest."""
+    rows = (counts <= STACKED_SIZE).nonzero()[0]
+    while len(rows):
+        largest = int((sizes := counts[rows]).max())
+        is_smaller = sizes < 0.7 * largest
+        if np.count_nonzero(is_smaller) * largest**2 < LEAST_PADDING:
+            is_smaller[:] = False
+        yield rows[~is_smaller]
+        rows = rows[is_smaller]
 
 
 def _conjugate_gradients(

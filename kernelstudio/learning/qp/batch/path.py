@@ -14,8 +14,8 @@ from kernelstudio.learning.qp.batch.rounds import SNAP, State, newton_round, piv
 from kernelstudio.learning.qp.problem import TOLERANCE
 
 # Each method's first ridge, times the largest α, and the rounds after which it is given up.
-PIVOT_RIDGE, PIVOT_ROUNDS = 0.1, 20
-NEWTON_RIDGE, NEWTON_ROUNDS = 1.0, 200
+PIVOT_RIDGE, PIVOT_ROUNDS = 0.2, 20
+NEWTON_RIDGE, NEWTON_ROUNDS = 0.3, 200
 # Block pivots settle where a sample of points leaves this share of a typical φ(x) unexplained.
 ROUGH = 0.02
 
@@ -71,9 +71,7 @@ def penalty_path(
             # Once C holds no variable back, a higher C changes nothing.
             is_solved &= ~is_full.any(1)
             last.low, last.high = penalty * batch.low, penalty * batch.high
-            last.centre = np.where(
-                is_full, np.where(last.alpha > 0, last.high, last.low), last.alpha
-            )
+            last.centre = _foreseen(last, is_full, penalty / penalties[max(0, column - 1)])
             last.sides = np.sign(last.alpha) * ~is_full
             last.ridge = 1 / (last.high - last.low).max(1, keepdims=True)
             if pivots and not is_solved.all():
@@ -85,6 +83,14 @@ def penalty_path(
             _run(newton_round, NEWTON_ROUNDS, grams, now, batch.tube, last, is_solved)
             alphas[:, column] = last.clipped(last.alpha)
         return _verified(batch, grams, alphas, np.reshape(penalties, (-1, 1)))
+
+
+def _foreseen(last: State, is_full: Mask, growth: float) -> Floats:
+    """α once C has grown by this factor. Where half the support vectors are at their bounds, the
+    free ones grow with C too; where none is, they stay."""
+    share = is_full.sum(1, keepdims=True) / np.maximum((last.alpha != 0).sum(1, keepdims=True), 1)
+    free = last.alpha * growth ** np.minimum(2 * share, 1)
+    return np.where(is_full, np.where(last.alpha > 0, last.high, last.low), free)
 
 
 def _pivot_start(grams: Grams, now: State, tube: float, *, is_first: bool) -> State:

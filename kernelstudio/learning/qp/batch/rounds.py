@@ -1,6 +1,7 @@
 """One round of each method, on the problems that are still unsolved."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ SNAP = 1e-11
 # A ridge below this share of K's size is lost in rounding.
 LEAST_RIDGE = 1e-12
 # The ridge shrinks by these factors after a round that made progress, and one that was exact.
-SHRINK, SHRINK_FAST = 3.0, 10.0
+SHRINK, SHRINK_FAST = 2.2, 6.0
 # A step of this share of Newton's own has nearly solved its smoothed problem.
 GOOD_STEP = 0.7
 
@@ -110,10 +111,12 @@ def newton_round(grams: Grams, now: State, tube: float) -> Mask:
     error = near + 1e-13 / now.ridge + 1e-3 * np.abs(step).max(1, keepdims=True)
     is_exact = np.abs(now.alpha + change - ahead).max(1, keepdims=True) <= error
     share = np.ones(shift.shape)
-    if not is_exact.all():
-        share[:, 0] = _searched(now, tube, pulled, pace, change, rise, (here, ahead))
-        share[is_exact] = 1
-        ahead = _variables(now, pulled - share * pace, tube)
+    base, bend = np.vecdot(now.alpha, rise), np.vecdot(change, rise)
+    down = base - now.ridge[:, 0] * np.vecdot(here, pace)
+    up = base + bend - now.ridge[:, 0] * np.vecdot(ahead, pace)
+    if (past := (up > 0) & (down < 0) & ~is_exact[:, 0]).any():
+        line = _Line(*(each[past] for each in (pulled, pace, base, bend, down, up)))
+        share[past], ahead[past] = _searched(now.only(past), tube, line)
     now.alpha += share * change
     now.sums += share * rise
     now.b += share * shift
@@ -136,28 +139,29 @@ def _variables(now: State, pulled: Floats, tube: float) -> Floats:
     return now.clipped(pulled)
 
 
-def _searched(
-    now: State,
-    tube: float,
-    pulled: Floats,
-    pace: Floats,
-    change: Floats,
-    rise: Floats,
-    ends: tuple[Floats, Floats],
-) -> Floats:
-    """About the share of the step at which the smoothed primal stops falling."""
-    base, bend, ridge = np.vecdot(now.alpha, rise), np.vecdot(change, rise), now.ridge[:, 0]
-    down = base - ridge * np.vecdot(ends[0], pace)
-    up = base + bend - ridge * np.vecdot(ends[1], pace)
-    is_whole = ~((up > 0) & (down < 0))
+class _Line(NamedTuple):
+    """The smoothed primal along steps that overshoot its least value."""
+
+    pulled: Floats
+    pace: Floats  # at which the step takes `pulled` back
+    base: Floats  # the slope of ½αᵀKα at the start
+    bend: Floats  # and what the whole step adds to that
+    down: Floats  # the primal's slope at the start
+    up: Floats  # and at the end
+
+
+def _searched(now: State, tube: float, line: _Line) -> tuple[Floats, Floats]:
+    """About the share of the step at which the primal stops falling, and the variables there."""
+    pulled, pace, base, bend, down, up = line
     near, far = np.zeros(len(base)), np.ones(len(base))
     for _ in range(20):
-        if (is_whole | (near >= 0.5 * far)).all():
+        if (near >= 0.5 * far).all():
             break
         middle = np.where(near > 0, (near + far) / 2, far * np.where(far < 1, 0.3, 0.6))
         moved = _variables(now, pulled - middle[:, None] * pace, tube)
-        slope = base + middle * bend - ridge * np.vecdot(moved, pace)
+        slope = base + middle * bend - now.ridge[:, 0] * np.vecdot(moved, pace)
         is_past = slope > 0
         far, up = np.where(is_past, middle, far), np.where(is_past, slope, up)
         near, down = np.where(is_past, near, middle), np.where(is_past, down, slope)
-    return np.where(is_whole, 1.0, near + (far - near) * down / (down - up))
+    share = (near + (far - near) * down / (down - up))[:, None]
+    return share, _variables(now, pulled - share * pace, tube)
