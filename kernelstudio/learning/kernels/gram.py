@@ -7,9 +7,8 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Singles, span
 from kernelstudio.learning.kernels.distances import squared_distances
 from kernelstudio.learning.kernels.kernels import (
     BLOCK_SIZE,
@@ -26,8 +25,6 @@ FULL_RANK_LIMIT = 6_000
 DECOMPOSITION_LIMIT = 10_000
 # A solution keeps up to this many kernel values (64 MB) for the next solve.
 KEPT_VALUES = 8_000_000
-# Up to this many points, whole rows of K cost no more than picking out parts of them.
-SHORT_ROW = 400
 GOLDEN = (math.sqrt(5) - 1) / 2
 # An error in f this far below the tolerance is not worth a closer estimate.
 NEGLIGIBLE_IN_F = 1e-8
@@ -220,6 +217,10 @@ class KernelGram(Gram):
     def _rows_at(self) -> Callable[[Floats], Floats]:
         return self.kernel.against(self.points)
 
+    @cached_property
+    def _rough_block(self) -> Callable[[Indices, Indices], Floats]:
+        return self.kernel.roughly(self.points)
+
     def has_few_distinct_points(self, most: int) -> bool:
         points = self.points
         return len(np.unique(points[:, 0])) <= most and len(np.unique(points, axis=0)) <= most
@@ -266,26 +267,16 @@ class KernelGram(Gram):
         block: Floats = self._values.take(slots[:, None] * len(self) + columns, mode="clip")
         return block
 
-    def square_less_one(self, indices: Indices, out: NDArray[np.float32]) -> None:
+    def square_less_one(self, indices: Indices, out: Singles) -> None:
         """Writes K[indices, indices] − 1, which keeps a wide kernel's digits in single precision.
         It computes no whole row that may never be needed."""
         base = self.distinct
         points = indices if base is self else indices % len(base)
-        if len(base) <= SHORT_ROW:
-            self.hold(indices)
-            np.subtract(base.block(points, points), 1, out=out)
-            return
-        is_held, step = base._slots[points] >= 0, max(32, BLOCK_SIZE // len(points))
-        values_at = self.kernel.against(base.points[points])
-        for places in (is_held.nonzero()[0], (~is_held).nonzero()[0]):
-            for start in range(0, len(places), step):
-                self.progress(None)
-                rows = points[part := places[start : start + step]]
-                values = (
-                    base.block(rows, points) if is_held[part[0]] else values_at(base.points[rows])
-                )
-                values -= 1
-                out[part] = values
+        step = max(128, 2 * BLOCK_SIZE // len(points))
+        for start in range(0, len(points), step):
+            self.progress(None)
+            part = slice(start, start + step)
+            np.subtract(base._rough_block(points[part], points), 1, out=out[part])
 
     def band(self, indices: Indices, least: float) -> tuple[Indices | slice, Indices | None]:
         """An order for these points, and for each the first place in it where K may exceed `least`.

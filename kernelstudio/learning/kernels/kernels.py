@@ -13,7 +13,11 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.kernels.distances import squared_distances, squared_distances_to
+from kernelstudio.learning.kernels.distances import (
+    SingleSquares,
+    squared_distances,
+    squared_distances_to,
+)
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import exact
@@ -38,6 +42,9 @@ BLOCK_SIZE = 1 << 15
 # exp of less than this counts as 0. It is 1e-150, so a product of two values never underflows,
 # which processors handle many times more slowly.
 LEAST_EXPONENT = -345.0
+# Single precision does while the points' squared radius is between these multiples of the kernel's
+# squared width. Below, κ is too near 1 to keep its digits; above, the near pairs lose theirs.
+WIDEST, NARROWEST = 0.01, 1000.0
 # With more monomials than this, a polynomial is quicker to solve through κ. The plane has 231.
 MONOMIAL_LIMIT = 256
 
@@ -96,6 +103,10 @@ class Kernel(ABC):
     def against(self, z: Floats) -> Callable[[Floats], Floats]:
         """The matrix as a function of x alone, for many calls with the same z."""
         return lambda x: self(x, z)
+
+    def roughly(self, points: Floats) -> Callable[[Indices, Indices], Floats]:
+        """The matrix at any rows and columns among these points, to a few digits at least."""
+        return lambda rows, columns: self(points[rows], points[columns])
 
     @property
     def is_mercer(self) -> bool:
@@ -280,6 +291,12 @@ class _OfDistance(Kernel):
     def against(self, z: Floats) -> Callable[[Floats], Floats]:
         squares_at = squared_distances_to(z)
         return lambda x: self._of_squares(squares_at(x))
+
+    def roughly(self, points: Floats) -> Callable[[Indices, Indices], Floats]:
+        squares = SingleSquares(points)
+        if not WIDEST < squares.largest / self.reach(1 / math.e) ** 2 < NARROWEST:
+            return super().roughly(points)
+        return lambda rows, columns: self._of_squares(squares(rows, columns))
 
     def diagonal(self, x: Floats) -> Floats:
         return np.ones(len(x))

@@ -11,15 +11,14 @@ iterative shrinkage-thresholding algorithm for linear inverse problems" (2009).
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kernelstudio.learning.arrays import Floats, Indices, Mask, span
+from kernelstudio.learning.arrays import Floats, Indices, Mask, Singles, span
 from kernelstudio.learning.kernels.gram import GOLDEN, KernelGram, spread
 from kernelstudio.learning.qp.problem import TOLERANCE, Guess, Problem
 
 ROUNDS = 80
 # A round frees as many violators as there are support vectors, within these limits.
-FEWEST_ENTERING, MOST_ENTERING = 64, 300
+FEWEST_ENTERING, MOST_ENTERING = 90, 250
 # Up to this many variables, one round on all of them is quicker than choosing.
 ONE_BLOCK = 210
 # A round ends once its violations have shrunk to a share. While many violators wait, they will
@@ -35,8 +34,6 @@ MANY_FREE = 600
 UNFACTORED = 4_000
 # Steps between looks at the violations, and the most looks in a round.
 STRIDE, MOST_STRIDES = 8, 30
-
-Singles = NDArray[np.float32]
 
 _MOMENTUM = 1 - 3 / np.arange(3, 3 + STRIDE * MOST_STRIDES, dtype=np.float32)
 # For each step, the shares of the two latest iterates, which take turns in two rows.

@@ -104,3 +104,10 @@ def test_standardising_marks_the_users_own_axis_names_once():
 def test_points_too_close_for_their_squares_are_standardised_all_the_same():
     tiny = Dataset.binary(1e-200 * THREE.points, THREE.labels)
     assert standardised(tiny).points == pytest.approx(standardised(THREE).points)
+
+
+def test_an_edit_after_a_move_counts_the_classes_afresh():
+    dataset = Dataset.binary([[0, 0], [1, 1]], [-1, 1])
+    assert dataset.has_two_classes and dataset.labels.tolist() == [-1, 1]
+    flipped = dataset.moved([0], [2, 2]).flipped([0])
+    assert not flipped.has_two_classes and flipped.labels.tolist() == [1, 1]
