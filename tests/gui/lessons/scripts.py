@@ -77,7 +77,10 @@ def perceptron(you):
     you.press(you.open_tab("Step by step").player.to_end)
     yield [you.tool.page.step.position, *you.fit.w, you.fit.b]
 
-    you.drag((1, 1), (2.8, 2.8))
+    # The count of updates jumps about from one pixel to the next.
+    for place in (2.7, 2.8, 2.85, 2.9):
+        if not you.pane.attempt.is_done:
+            you.drag(tuple(you.dataset.points[2]), (place, place))
     nearest = np.linalg.norm(you.dataset.points[:2] - you.dataset.points[2], axis=1).argmin()
     yield [nearest + 1, asked(you, "updates"), you.solution.fact("updates")]
 
