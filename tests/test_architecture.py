@@ -1,8 +1,10 @@
-"""The manual's examples of a new model and a new kernel are all that either takes."""
+"""The manual's examples of a new model and a new kernel are all that either takes, and its
+imports point one way."""
 
 import re
 from pathlib import Path
 
+import grimp
 import numpy as np
 import pytest
 
@@ -43,3 +45,14 @@ def test_the_manuals_model_and_kernel_are_copied_as_python(extended):
     trained, names = train(dataset, Settings("nearest-mean", "cauchy")), {}
     exec(script(trained), names)
     assert names["f"](dataset.points) == pytest.approx(trained.fits[0].decision)
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    graph = grimp.build_graph("kernelstudio", cache_dir=None)
+    cycles = [
+        (module, imported)
+        for module in graph.modules
+        for imported in graph.find_modules_directly_imported_by(module)
+        if graph.chain_exists(imported, module)
+    ]
+    assert len(graph.modules) > 100 and not cycles

@@ -1,7 +1,6 @@
 """Adding, choosing, moving and deleting the notes on the original space, by mouse or by key."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, Qt
@@ -12,6 +11,7 @@ from kernelstudio.display import MOST_NOTES, Callout
 from kernelstudio.figures.drawing.mixed_text import maths_fault
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.original.notes import plane_of
+from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.gui.annotations.note_dialog import NoteDialog
 from kernelstudio.gui.annotations.note_edits import (
     Handle,
@@ -19,13 +19,11 @@ from kernelstudio.gui.annotations.note_edits import (
     with_handle_at,
     with_note,
 )
+from kernelstudio.gui.canvases.chart_canvas import ChartCanvas
 from kernelstudio.gui.canvases.gestures import Gesture
-from kernelstudio.gui.canvases.keyboard_cursor import ARROWS
+from kernelstudio.gui.canvases.keyboard_cursor import ARROWS, KeyboardCursor
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-
-if TYPE_CHECKING:
-    from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
 
 Key = Qt.Key
 # In typographic points: how near a press takes a tip, an arrow key's step alone and with Shift,
@@ -35,9 +33,9 @@ _EDITING, _DELETING = (Key.Key_Return, Key.Key_Enter), (Key.Key_Delete, Key.Key_
 
 
 class NoteHandles(QObject):
-    def __init__(self, canvas: "OriginalCanvas") -> None:
+    def __init__(self, canvas: ChartCanvas[OriginalView], keyboard: KeyboardCursor) -> None:
         super().__init__(canvas)  # so that its connection ends with a panel of the grid
-        self.canvas, self._bench = canvas, canvas.bench
+        self.canvas, self._bench, self._keyboard = canvas, canvas.bench, keyboard
         self._chosen: Handle | None = None
         self._bench.selection_changed.connect(self.let_go)
 
@@ -47,7 +45,7 @@ class NoteHandles(QObject):
 
     def choose(self, handle: Handle) -> None:
         self._bench.select([])
-        self.canvas.keyboard.hide()
+        self._keyboard.hide()
         self._chosen = handle
         self.canvas.update()
         note = self._bench.study.annotations.notes[handle.number]
@@ -188,7 +186,7 @@ class NoteDrag(Gesture):
         self._notes.move(self._handle, place)
 
 
-def aimed(canvas: "OriginalCanvas", position: QPointF) -> Floats:
+def aimed(canvas: ChartCanvas[OriginalView], position: QPointF) -> Floats:
     """The place of the point at `position`, or else the place of that position."""
     index, place = canvas.point_at(position), canvas.place_at(position)
     near = place if index is None else canvas.view.places()[index]

@@ -61,7 +61,8 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.class_index = 1  # of the points that a left click places
         self.places_test_points = False
         super().__init__(bench, self._make_original)
-        self.keyboard, self.notes = KeyboardCursor(bench), NoteHandles(self)
+        self.keyboard = KeyboardCursor(bench)
+        self.notes = NoteHandles(self, self.keyboard)
         self._pointer: QPointF | None = None
         self._spraying = QTimer(self, interval=SPRAY_INTERVAL)
         self._spraying.timeout.connect(self._spray)

@@ -1,15 +1,13 @@
 """The keys that a presenter's clicker sends. While they turn pages, no view hears them."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
 
 from kernelstudio.gui.state.workbench import Workbench
-
-if TYPE_CHECKING:
-    from kernelstudio.gui.lessons.lesson_pane import LessonPane
+from kernelstudio.lessons.attempt import Attempt
 
 _Key = Qt.Key
 _STEPS: dict[int, int] = {
@@ -24,9 +22,14 @@ _NOT_FOR_TYPING = (_Key.Key_PageDown, _Key.Key_PageUp, _Key.Key_Down, _Key.Key_U
 class Clicker(QObject):
     """It works in a slide show, and in a lesson that fills the screen."""
 
-    def __init__(self, pane: "LessonPane", bench: Workbench) -> None:
+    stopped = Signal()
+    turned = Signal(object, int)  # the lesson, and the step to go to
+
+    def __init__(
+        self, pane: QWidget, bench: Workbench, attempt: Callable[[], Attempt | None]
+    ) -> None:
         super().__init__(pane)
-        self._pane, self._bench = pane, bench
+        self._pane, self._bench, self._attempt = pane, bench, attempt
         self.blank = QWidget(pane, visible=False, autoFillBackground=True)
         self.blank.setPalette(QPalette(Qt.GlobalColor.black))
         self.blank.setCursor(Qt.CursorShape.BlankCursor)
@@ -49,7 +52,7 @@ class Clicker(QObject):
         return True
 
     def _claims(self, event: QKeyEvent) -> bool:
-        attempt, window, key = self._pane.attempt, self._pane.window(), event.key()
+        attempt, window, key = self._attempt(), self._pane.window(), event.key()
         has_modifier = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         if not attempt or key not in _KEYS or has_modifier or QApplication.activePopupWidget():
             return False
@@ -60,10 +63,10 @@ class Clicker(QObject):
         return is_playing and (key in _NOT_FOR_TYPING or not is_typing)
 
     def _press(self, key: int) -> None:
-        pane, attempt = self._pane, self._pane.attempt
+        pane, attempt = self._pane, self._attempt()
         assert attempt
         if key == _Key.Key_Escape:
-            pane.stop()
+            self.stopped.emit()
         elif self.blank.isVisible():
             self.blank.hide()
         elif key in _BLANKING:
@@ -76,4 +79,4 @@ class Clicker(QObject):
             index += _STEPS.get(key, 0)
             if 0 <= index <= last:
                 pane.setFocus()  # out of any text box, which would keep the next keys
-                pane.start(attempt.lesson, index)
+                self.turned.emit(attempt.lesson, index)

@@ -54,7 +54,9 @@ class LessonPane(QFrame):
         self.dismiss.setIcon(icon("x"))
         self.body = QScrollArea(widgetResizable=True)
         self._lay_out()
-        self.clicker = Clicker(self, self._bench)
+        self.clicker = Clicker(self, self._bench, lambda: self.attempt)
+        self.clicker.stopped.connect(self.stop)
+        self.clicker.turned.connect(self.start)
         self.hide()
 
         self.back.clicked.connect(self._go_back)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QTabWidget
 
 from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.shell.workspace import Workspace
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import VALUE_LIMIT
@@ -15,14 +16,13 @@ from kernelstudio.study import FigureOptions, Slide, ViewName
 
 if TYPE_CHECKING:
     from kernelstudio.gui.scenes.tray import Tray
-    from kernelstudio.gui.shell.window import MainWindow
 
 
 class SceneActions(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Workspace) -> None:
         super().__init__(window)
         self._window, self._bench = window, window.bench
-        self._author = window  # the window whose scenes this one is playing, or itself
+        self._author = self  # those of the window whose scenes this one is playing, or its own
         self.tray: Tray | None = None
         self.capture = action(self, tr("Capture a scene"), self._capture, keys="Ctrl+K")
         self.play = action(self, tr("Play the scenes"), self._play, keys="F5", picture="play")
@@ -56,7 +56,7 @@ class SceneActions(QObject):
         tab = tabs.currentIndex() if tabs else 0
         return Slide(study, text, window.dock.name, tab, view, window.dock.is_filling)
 
-    def can_hold(self, slides: tuple[Slide, ...]) -> bool:
+    def _can_hold(self, slides: tuple[Slide, ...]) -> bool:
         """Says so now if they are too large for a study file, rather than when Save fails."""
         values = sum(each.points.size for each in {slide.study.dataset for slide in slides})
         if values > VALUE_LIMIT:
@@ -64,18 +64,18 @@ class SceneActions(QObject):
             self._bench.noticed.emit(message.format(limit=VALUE_LIMIT))
         return values <= VALUE_LIMIT
 
-    def go_to(self, slide: Slide) -> None:
+    def _go_to(self, slide: Slide) -> None:
         view = replace(slide.study.view, figure=self._bench.study.view.figure)
         self._bench.load(tr("Go to a scene"), replace(slide.study, view=view))
         self._window.lessons.arrange_for(slide)
 
     def _capture(self) -> None:
-        author = self._author if self._author in self._window.opened else self._window
-        slides = (*author.bench.slides, self.as_slide())
-        if not self.can_hold(slides):
+        author = self._author if self._author._window in self._window.opened else self
+        slides = (*author._bench.slides, self.as_slide())
+        if not self._can_hold(slides):
             return
-        author.bench.edit_slides(tr("Capture a scene"), slides)
-        if tray := author.scenes.tray:
+        author._bench.edit_slides(tr("Capture a scene"), slides)
+        if tray := author.tray:
             tray.strip.setCurrentRow(len(slides) - 1)
         message = tr("Captured scene {number}. F5 plays the scenes.")
         self._bench.noticed.emit(message.format(number=len(slides)))
@@ -93,7 +93,8 @@ class SceneActions(QObject):
         if slides:
             window.present(False)
             player = type(window)(Document(Workbench(slides[index].study)))
-            player.scenes._author = window
+            for scenes in player.findChildren(SceneActions):
+                scenes._author = self
             player.move(window.pos())  # to the same screen
             player.lessons.start(Lesson.of_slides(window.document.name, slides), index)
             player.present(True)
@@ -113,7 +114,8 @@ class SceneActions(QObject):
         if has_scenes and self.tray is None:
             from kernelstudio.gui.scenes.tray import Tray
 
-            self.tray = Tray(self._bench, self)
+            self.tray = Tray(self._bench, self.play, self.export, self.as_slide, self._can_hold)
+            self.tray.chosen.connect(self._go_to)
             self._window.views.column.addWidget(self.tray)
         if self.tray:
             self.tray.setVisible(has_scenes and not appearance.is_large)

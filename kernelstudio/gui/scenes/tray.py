@@ -1,12 +1,12 @@
 """The scenes in a row below the views, with the selected one's text and buttons."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QMenu, QSizePolicy, QVBoxLayout
 
 from kernelstudio.gui.scenes.thumbnail_strip import ThumbnailStrip
 from kernelstudio.gui.scenes.thumbnails import Thumbnails
@@ -15,16 +15,23 @@ from kernelstudio.gui.widgets.actions import action, flat_button
 from kernelstudio.i18n import tr
 from kernelstudio.study import Slide
 
-if TYPE_CHECKING:
-    from kernelstudio.gui.scenes.scene_actions import SceneActions
-
 _SIDE_WIDTH = 260
 
 
 class Tray(QFrame):
-    def __init__(self, bench: Workbench, scenes: "SceneActions") -> None:
+    chosen = Signal(object)  # a slide, to be shown in the window
+
+    def __init__(
+        self,
+        bench: Workbench,
+        play: QAction,
+        exports: QMenu,
+        as_slide: Callable[[str], Slide],
+        can_hold: Callable[[tuple[Slide, ...]], bool],
+    ) -> None:
         super().__init__(frameShape=QFrame.Shape.StyledPanel)
-        self._bench, self._scenes = bench, scenes
+        self._bench, self._exports = bench, exports
+        self._as_slide, self._can_hold = as_slide, can_hold
         self.thumbnails, self.strip = Thumbnails(bench, self), ThumbnailStrip()
         self.text = QLineEdit(placeholderText=tr("A line of text for this scene"))
         self.text.setAccessibleName(self.text.placeholderText())
@@ -48,7 +55,7 @@ class Tray(QFrame):
             each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.strip.addActions(own)
         self.export = action(self, tr("Export the scenes"), self._offer, picture="image-down")
-        self._lay_out([scenes.play, self.retake], [self.delete, self.export])
+        self._lay_out([play, self.retake], [self.delete, self.export])
 
         self.strip.moved.connect(self._move)
         self.strip.itemDoubleClicked.connect(self._go_to)
@@ -105,19 +112,19 @@ class Tray(QFrame):
 
     def _offer(self) -> None:
         button = self.buttons[self.export]
-        self._scenes.export.popup(button.mapToGlobal(button.rect().bottomLeft()))
+        self._exports.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _go_to(self) -> None:
-        self._scenes.go_to(self._selected)
+        self.chosen.emit(self._selected)
 
     def _put(self, name: str, *instead: Slide, repeats: bool = False) -> None:
         slides, row = self._bench.slides, self.strip.currentRow()
         changed = (*slides[:row], *instead, *slides[row + 1 :])
-        if len(changed) < len(slides) or repeats or self._scenes.can_hold(changed):
+        if len(changed) < len(slides) or repeats or self._can_hold(changed):
             self._bench.edit_slides(name, changed, repeats_on=row if repeats else None)
 
     def _update(self) -> None:
-        self._put(tr("Update a scene"), self._scenes.as_slide(self._selected.text))
+        self._put(tr("Update a scene"), self._as_slide(self._selected.text))
 
     def _delete(self) -> None:
         self._put(tr("Delete a scene"))

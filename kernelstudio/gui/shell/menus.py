@@ -1,9 +1,9 @@
 """The menu bar and the toolbar, which share their actions."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings
 from PySide6.QtGui import QAction, QKeySequence
@@ -13,19 +13,17 @@ from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.gui.annotations.label_actions import labels_menu
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.help import show_about, show_keys
-from kernelstudio.gui.shell.language import SYSTEM, chosen_language
+from kernelstudio.gui.shell.language import SYSTEM, choose_language, chosen_language
 from kernelstudio.gui.shell.layer_menu import LayerMenu
 from kernelstudio.gui.shell.notation_menu import notation_menu
 from kernelstudio.gui.shell.toolbar import Toolbar
+from kernelstudio.gui.shell.workspace import Workspace
 from kernelstudio.gui.tools.catalogue import TOOL_GROUPS
 from kernelstudio.gui.widgets.actions import action, add_choices
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import literal
 from kernelstudio.i18n import LANGUAGES, tr, tr_noop
 from kernelstudio.study import VIEW_NAMES
-
-if TYPE_CHECKING:
-    from kernelstudio.gui.shell.window import MainWindow
 
 Key = QKeySequence.StandardKey
 # The number of the lesson that begins each group.
@@ -46,9 +44,9 @@ def _fill(menu: QMenu, *groups: list[QAction]) -> None:
 
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Workspace, scenes: QMenu, rebuild: Callable[[], None]) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._scenes, self._rebuild = window, scenes, rebuild
         bar = window.menuBar()
         self._add_file(bar.addMenu(tr("&File")))
         self._add_edit(bar.addMenu(tr("&Edit")))
@@ -135,9 +133,9 @@ class Menus(QObject):
         themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
         self.themes = add_choices(theme, themes, appearance.theme, self._choose_theme)
         languages = {SYSTEM: tr("Follow the system"), **LANGUAGES}
-        self.languages = add_choices(language, languages, chosen_language(), window.switch_language)
+        self.languages = add_choices(language, languages, chosen_language(), self._choose_language)
         present = window.presentation.switch
-        self.notation = notation_menu(menu, window.rebuild_all)
+        self.notation = notation_menu(menu, self._rebuild)
         self.reset = action(self, tr("Reset the layout"), window.reset_layout)
         self.layers = LayerMenu(window.bench, menu)
         _fill(
@@ -146,7 +144,7 @@ class Menus(QObject):
             [editing.zoom_in, editing.zoom_out, editing.fit],
             [*alone, together, switch, views.lifted.edge_on, views.compare],
             [window.arrangement.panels, window.table.results, present, self.reset],
-            [window.scenes.menu.menuAction()],
+            [self._scenes.menuAction()],
             [theme.menuAction(), language.menuAction(), self.notation.menuAction()],
         )
 
@@ -181,6 +179,10 @@ class Menus(QObject):
             title = literal(f"{number}. {lesson.title}")
             group.addAction(action(self, title, partial(self._window.start_lesson, lesson)))
         self.lessons.insertSeparator(self._open_lesson)
+
+    def _choose_language(self, choice: str) -> None:
+        choose_language(choice)
+        self._rebuild()
 
     def _choose_theme(self, theme: str) -> None:
         QSettings().setValue("theme", theme)

@@ -1,183 +1,33 @@
-"""The main window, which only assembles its parts."""
+"""The main window: a workspace with its scenes, its menus and its welcome."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from PySide6.QtCore import QTimer
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette
-from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
-
-from kernelstudio.commands.examples import Example
-from kernelstudio.gui.export.exporting import Exporting
-from kernelstudio.gui.files.file_actions import FileActions
-from kernelstudio.gui.lessons.lesson_slot import LessonSlot
-from kernelstudio.gui.panels.dataset_panel import DatasetPanel, replacing_points
-from kernelstudio.gui.panels.kernel_panel import KernelPanel
-from kernelstudio.gui.panels.point_table import PointTable
-from kernelstudio.gui.panels.status_line import StatusLine
 from kernelstudio.gui.scenes.scene_actions import SceneActions
-from kernelstudio.gui.shell.appearance import appearance
-from kernelstudio.gui.shell.class_actions import ClassActions
-from kernelstudio.gui.shell.editing_actions import EditingActions
-from kernelstudio.gui.shell.font_fallback import follow_names
-from kernelstudio.gui.shell.language import choose_language
 from kernelstudio.gui.shell.menus import Menus
-from kernelstudio.gui.shell.presentation import Presentation
-from kernelstudio.gui.shell.selection_actions import SelectionActions
-from kernelstudio.gui.shell.tool_dock import ToolDock
-from kernelstudio.gui.shell.view_area import ViewArea
 from kernelstudio.gui.shell.welcome import Welcome
-from kernelstudio.gui.shell.window_layout import WindowLayout
+from kernelstudio.gui.shell.workspace import Workspace
 from kernelstudio.gui.state.document import Document
-from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.widgets.labels import scrolling
-from kernelstudio.gui.widgets.splitter import Splitter
-from kernelstudio.i18n import tr
-from kernelstudio.study import Study, ViewOptions
-
-if TYPE_CHECKING:
-    from kernelstudio.lessons.lesson import Lesson
-
-_SIDEBAR_WIDTH, _DOCK_WIDTH = 296, 400
 
 
-class MainWindow(QMainWindow):
-    # Nothing else owns a top-level window, so Python would collect it.
-    opened: ClassVar[list["MainWindow"]] = []
-
+class MainWindow(Workspace):
     def __init__(self, document: Document) -> None:
-        super().__init__()
-        MainWindow.opened.append(self)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.document, self.bench = document, document.bench
-        self._hands_over = False
-        follow_names(self.bench)
-        self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
-        self.table = PointTable(self.bench)
-        self.views, self.dock = ViewArea(self.bench), ToolDock(self.bench)
-        self.lessons, self.status = LessonSlot(document), StatusLine(self.bench)
-        self._lay_out()
-        self.arrangement = WindowLayout(self, self.sidebar)
-        self.presentation = Presentation(
-            self, self.bench, self.arrangement, self.views, self.dock, self.lessons, self.status
-        )
-        self.editing = EditingActions(self.bench, self.views.original, self)
-        self.classes = ClassActions(self.bench, self.views.original, self)
-        self.selection = SelectionActions(self.bench, self.views.original, self)
-        self.files, self.exporting = FileActions(document, self), Exporting(document, self)
+        super().__init__(document)
         self.scenes = SceneActions(self)
-        self.menus = Menus(self)
+        self.menus = Menus(self, self.scenes.menu, self.rebuild_all)
         work = self.bench.history.indexChanged, self.bench.study_replaced, self.dock.changed
         self.welcome = Welcome(
             self.files.new.trigger, self._start_first_lesson, self.files.open.trigger, work
         )
+        self.welcome.offered.connect(self.menus.toolbar.keep_to_essentials)
         self.status.second_line.addWidget(self.welcome)
         self.arrangement.restore()
         self.views.original.setFocus()
 
-        for pane in self.views.panes.values():
-            pane.export_wanted.connect(self._export_view)
-        self.dock.export_wanted.connect(self.exporting.export_painter)
-        self.lessons.tool_requested.connect(self.dock.open_afresh)
-        self.lessons.tab_requested.connect(self.dock.show_tab)
-        self.lessons.fill_requested.connect(self.dock.fill)
-        self.lessons.view_requested.connect(self._prepare_for_step)
-        self.lessons.panels_requested.connect(self._show_settings)
-        self.lessons.chosen.connect(self.start_lesson)
-        self.welcome.offered.connect(self.menus.toolbar.keep_to_essentials)
-        self.files.window_requested.connect(self.open_another)
-        self.files.table_opened.connect(self.editing.guard_rows)
-        document.changed.connect(self._show_title)
-        self._show_title()
-
-    def open_another(self, document: Document | None = None) -> "MainWindow":
-        window = MainWindow(document or Document(Workbench(Study())))
-        window.show()
-        return window
-
-    def open_tool(self, name: str) -> None:
-        """In a presentation it fills the screen, as only then is its type large enough."""
-        fills = self.dock.is_filling if self.dock.name else self.presentation.is_on
-        self.dock.open(name, fills)
-
-    def load_example(self, example: Example) -> None:
-        study = replace(example.study(), view=ViewOptions(figure=self.bench.study.view.figure))
-        title = tr(example.title)
-        with replacing_points(self.bench):
-            self.document.load(tr("Load {name}").format(name=title), study, title)
-
-    def start_lesson(self, lesson: "Lesson") -> None:
-        """In a window of its own, if this one holds the user's work."""
-        holds_work = self.document.path is not None or self.document.is_modified
-        window = self.open_another() if holds_work and not self.lessons.is_running else self
-        window.lessons.start(lesson)
-
-    def present(self, is_on: bool) -> None:
-        self.presentation.show(is_on)
-
-    def reset_layout(self) -> None:
-        self.presentation.leave()
-        self.views.maximise(None)
-        self.open_tool("")
-        self.arrangement.reset()
-
-    def switch_language(self, choice: str) -> None:
-        choose_language(choice)
-        self.rebuild_all()
-
     def rebuild_all(self) -> None:
-        for window in MainWindow.opened:
+        for window in self.opened:
+            assert isinstance(window, MainWindow)
             # The menu that asked for this must finish before its window goes.
             QTimer.singleShot(0, window, window._rebuild)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and not self.presentation.is_usual:
-            self.presentation.leave()
-        else:
-            super().keyPressEvent(event)
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._hands_over:
-            self.lessons.forget_exercise()
-            if not self.files.confirm_close():
-                event.ignore()
-                return
-            self.document.close()
-        if self.presentation.is_usual:
-            self.arrangement.save()
-        elif self.presentation.is_on:
-            appearance.set_type_size(None)
-        if self in MainWindow.opened:
-            MainWindow.opened.remove(self)
-
-    def _lay_out(self) -> None:
-        panels = QWidget()
-        column = QVBoxLayout(panels)
-        column.setContentsMargins(10, 8, 10, 8)
-        column.setSpacing(12)
-        column.addWidget(self.dataset_panel)
-        column.addWidget(self.kernel_panel)
-        column.addWidget(self.table, 1)  # last, so that it takes up the others' changes of height
-        self.sidebar = scrolling(panels)
-        self.sidebar.setMinimumWidth(240)
-        widths = {self.sidebar: _SIDEBAR_WIDTH, self.views: 1, self.dock: _DOCK_WIDTH}
-        body = Splitter("body", Qt.Orientation.Horizontal, widths)
-        body.setStretchFactor(1, 1)
-        centre = QWidget()
-        column = QVBoxLayout(centre)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.lessons)  # across the window, so that no tool or panel moves Next
-        column.addWidget(body, 1)
-        rule = QWidget(autoFillBackground=True, minimumHeight=1, maximumHeight=1)
-        rule.setBackgroundRole(QPalette.ColorRole.Mid)
-        column.addWidget(rule)
-        column.addWidget(self.status)
-        self.setCentralWidget(centre)
-
-    def _show_settings(self) -> None:
-        if not self.presentation.is_on:  # which has its own controls for them
-            self.arrangement.show_panels(True)
 
     def _rebuild(self) -> None:
         """Hands the document, with its history, to a window in the new language or notation."""
@@ -189,21 +39,8 @@ class MainWindow(QMainWindow):
         window.lessons.take_over(self.lessons)
         if not self.welcome.isHidden():
             window.welcome.offer()
-        self._hands_over = True
+        self.hands_over = True
         self.close()
-
-    def _prepare_for_step(self, only_view: str | None) -> None:
-        self.views.maximise(only_view)
-        self.editing.choose_usual_tool()  # lessons speak of clicks that add and drags that move
 
     def _start_first_lesson(self) -> None:
         self.start_lesson(self.lessons.bundled()[0])
-
-    def _export_view(self, name: str) -> None:
-        self.exporting.export_views((self.views.panes[name].name,))
-
-    def _show_title(self) -> None:
-        # Qt shows "[*]" as the modified mark, and a doubled one as itself.
-        name = self.document.name.replace("[*]", "[*][*]")
-        self.setWindowTitle(f"{name}[*] — Kernel Studio")
-        self.setWindowModified(self.document.is_modified)

@@ -143,7 +143,7 @@ def test_a_step_never_takes_over_a_file_that_was_saved_during_the_lesson(you, pa
 
 def test_a_change_of_language_keeps_the_learners_place_and_tick(you, pane):
     you.set("C", 50)
-    you.window.switch_language("en")
+    you.window.rebuild_all()
     you.wait(lambda: you.window not in MainWindow.opened)
     (you.window,) = MainWindow.opened
     assert you.pane.isVisible() and you.pane.remark.text().startswith("C is 50;")
