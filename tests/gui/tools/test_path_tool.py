@@ -109,3 +109,10 @@ def test_it_says_where_there_is_no_path(qtbot, bench, tool, settle):
     assert "needs the soft margin" in tool.notice.text.text()
     qtbot.mouseClick(tool.notice.classify, LEFT)
     assert settle(tool).curves and tool.notice.isHidden()
+
+
+def test_taking_the_soft_margin_for_points_without_classes_leads_somewhere(qtbot, bench, tool):
+    curve = Dataset([[0, 0], [1, 1], [2, 0]], classes=None)
+    bench.edit("", Study(curve, Settings("svr")))
+    qtbot.mouseClick(tool.notice.classify, LEFT)
+    assert tool.notice.isHidden() and bench.study.dataset.classes.tolist() == [0, 0, 0]

@@ -5,6 +5,7 @@ from enum import Flag, auto
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
+from kernelstudio.commands.model_changes import with_model
 from kernelstudio.gui.panels.plane_offer import PlaneOffer
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import plain_label
@@ -94,5 +95,5 @@ class NeedNotice(QWidget):
         self.classify.setVisible(unmet not in (Need.PLANE, Need.ANSWER))
 
     def _classify(self) -> None:
-        study = self._bench.study.with_model(default_model(Task.CLASSIFICATION))
+        study = with_model(self._bench.study, default_model(Task.CLASSIFICATION))
         self._bench.edit(tr("Change the model"), study)
