@@ -20,6 +20,8 @@ from kernelstudio.study import Study
 _SUGGESTIONS_SHOWN = 3
 _NOTICE_MS = 8000
 _MARKS = {True: "✓", False: "✗", None: "?"}
+# The app brings this font. A Chinese system's own may draw a box for a mark.
+_MARK_FONT = 'font-family: "DejaVu Sans"'
 
 
 def _hint(study: Study) -> str:
@@ -130,7 +132,8 @@ class StatusLine(QWidget):
         colours = {True: style.good, False: style.alert, None: style.muted}
         self.answers.setText(
             (5 * "&nbsp;").join(
-                f"<b style='color:{colours[value]}'>{_MARKS[value]}</b> {html.escape(words)}"
+                f"<b style='color:{colours[value]}; {_MARK_FONT}'>{_MARKS[value]}</b> "
+                + html.escape(words)
                 for words, value in said.answers
             )
         )
