@@ -9,6 +9,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.scaling import Scaler, standardised
 from kernelstudio.learning.data.training_set import Task, training_set
+from kernelstudio.learning.kernels.distances import squared_distances
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian, Laplacian
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.models.svm import SvmFit
@@ -33,8 +34,7 @@ def _some(points: Floats, most: int) -> Floats:
 def _neighbour_distance(points: Floats, rank: int) -> float:
     """How far a typical point is from its `rank`-th nearest neighbour, leaving out its copies."""
     distances = []
-    for point in _some(points, 15):
-        squares = ((points - point) ** 2).sum(axis=1)
+    for squares in squared_distances(_some(points, 15), points):
         others = squares[squares > 0]
         if len(others):
             place = min(rank, len(others)) - 1
