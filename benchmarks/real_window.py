@@ -5,10 +5,12 @@ import sys
 from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt
-from PySide6.QtWidgets import QApplication
-
 from kernelstudio.gui.shell import app
+
+app.prepare_process()  # before Qt is imported, as in the app
+
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt  # noqa: E402
+from PySide6.QtWidgets import QApplication  # noqa: E402
 
 _SETTINGS = TemporaryDirectory()
 

@@ -40,12 +40,27 @@ def run(path: Path | None) -> int:
     return code
 
 
-def start_application() -> "QApplication":
+def prepare_process() -> None:
+    """All that needs no Qt. It comes first, as PySide reads the source of every later import."""
     # The matrices are small, so BLAS threads only take the core that the window needs.
     for library in ("OPENBLAS", "MKL", "OMP"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.disable()  # already now, as imports make much to scan and nothing to collect
+    import kernelstudio.commands.examples
+    import kernelstudio.explain.advice
+    import kernelstudio.figures.lifted.view
+    import kernelstudio.figures.original.view
+    import kernelstudio.figures.support.view  # noqa: F401
+    from kernelstudio.figures.setup.rc_params import use_defaults
+
+    use_defaults()
+    # The status line says it once, in plain words.
+    warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from font")
+
+
+def start_application() -> "QApplication":
+    prepare_process()
     from PySide6.QtCore import QLoggingCategory, QtMsgType, qInstallMessageHandler
 
     from kernelstudio.gui.shell.application import Application
@@ -61,7 +76,6 @@ def start_application() -> "QApplication":
     # Qt would print a line for each installed font that lacks a name's script.
     QLoggingCategory.setFilterRules("qt.text.font.db=false")
 
-    _set_up_matplotlib()
     from kernelstudio.gui.shell.appearance import appearance
     from kernelstudio.gui.shell.language import apply_language
     from kernelstudio.gui.shell.notation_menu import apply_notation
@@ -72,15 +86,6 @@ def start_application() -> "QApplication":
     apply_notation()
     appearance.install()
     return application
-
-
-def _set_up_matplotlib() -> None:
-    import kernelstudio.figures.setup.matplotlib_import  # noqa: F401
-    from kernelstudio.figures.setup.rc_params import use_defaults
-
-    use_defaults()
-    # The status line says it once, in plain words.
-    warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from font")
 
 
 def open_first_window(path: Path | None) -> "MainWindow":
