@@ -101,13 +101,14 @@ class AccuracyMapView(CellChart):
             self.clear_frame()
             return
         grid, unit = filling.grid, tr("% right, cross-validated")
-        rows, columns = grid.shape
+        (rows, columns), space = grid.shape, tr(grid.base.kind.title)
         current = Key(self._current, tr("current"))
         if not grid.gammas:
             current = Key(self._current_c, tr("current {name}").format(name=tr(grid.across.label)))
         if filling.is_error:
             unit = tr("cross-validated RMS error")
             unit += f" ÷ {_decade(power)}" if (power := _power(filling)) else ""
+        unit += "" if grid.gammas else f" · {space}"
         is_drawn = {
             current: self._position(self._settings),
             Key(self._best, tr("best")): filling.best,
@@ -117,10 +118,10 @@ class AccuracyMapView(CellChart):
         # There is room for every key, so that the cells stay put as the marks come and go.
         box = self.box_under(len(in_rows(list(is_drawn), self.small_type, width)))
         legend = in_rows([key for key in is_drawn if is_drawn[key]], self.small_type, width)
-        title = tr(grid.base.kind.title)
+        title = tr("RMS error") if filling.is_error else tr("% right")
         span, ticks = (0.0, _HEADROOM), tuple(Tick(n / 100, str(n)) for n in range(0, 101, 25))
         if grid.gammas:
-            span, ticks, title = (-0.5, rows - 0.5), _decade_ticks(grid.gammas), f"γ ({title})"
+            span, ticks, title = (-0.5, rows - 0.5), _decade_ticks(grid.gammas), f"γ ({space})"
         elif filling.is_error:
             ticks = ()
         frame = Backdrop(tr(grid.across.label), title, _decade_ticks(grid.penalties), ticks, legend)
@@ -141,7 +142,7 @@ class AccuracyMapView(CellChart):
         top = float(np.nanmax(merits, initial=0))
         spread = max(top - float(np.nanmin(merits, initial=1)), LEAST_RANGE)
         room, widest = self.box_of((0, 0)), max(text_width(t, 10) for t in {"100", *labels}) / 10
-        size = min(self.small_type, 0.85 * room.height, 0.88 * room.width / widest)
+        size = min(self.small_type, 0.85 * room.height, 0.91 * room.width / widest)
         for (row, column), merit, label in zip(cells, merits, labels, strict=True):
             box = self._filled_box((row, column))
             if not math.isnan(merit):

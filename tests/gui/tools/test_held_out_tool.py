@@ -78,6 +78,7 @@ def test_the_current_c_among_bars_claims_no_accuracy(qtbot, opened, bench):
         _, y = view.to_pixels(np.array([0, view.box.bottom + share * view.box.height]))
         assert accent in [image.pixelColor(x + n, round(image.height() - y)) for n in (-1, 0, 1)]
     assert ">current C<" in exported(page.painter())
+    assert view.frame.y_name == "% right"
     bench.edit("hard", bench.study.with_model("hard"))
     assert "current" not in exported(page.painter())
 
