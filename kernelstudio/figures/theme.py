@@ -92,7 +92,16 @@ class Style:
     marker_size: float = 5.5
     line_width: float = 1.3
     marker_scale: float = 1.0  # the user's choice, for the points and the signs on them
-    has_fixed_type: bool = False  # a slide or a paper sets its size, whatever the room
+    type_range: tuple[float, float] | None = None  # what a slide or a paper allows
+
+    @property
+    def has_fixed_type(self) -> bool:
+        return self.type_range is not None
+
+    def allowed(self, size: float) -> float:
+        """The nearest size of type that the medium allows."""
+        least, most = self.type_range or (size, size)
+        return min(max(size, least), most)
 
     def scaled(self, factor: float) -> Self:
         return replace(

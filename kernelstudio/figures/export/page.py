@@ -33,6 +33,7 @@ _CHANGE_OF_UNIT = 1.005  # a limit holds to the rounding of a size shown in the 
 Medium = Literal["paper", "slide"]
 # Text runs from 0.85 to 1.08 times the style's size: 7 to 9 points on paper, from 18 on a slide.
 _FONT_SIZES: dict[Medium, float] = {"paper": 8.25, "slide": 21.2}
+_TYPE_RANGES: dict[Medium, tuple[float, float]] = {"paper": (7, 9), "slide": (18, math.inf)}
 _COLUMN_WIDTHS = ((8.0, 9.0), (17.0, 18.5))  # in cm, of one column and of two, in most journals
 _SLIDE = 32, 18
 _LOWEST, _TALLEST = 4, 23  # cm: the least that holds a paper's type, and a page's text
@@ -186,7 +187,7 @@ def styled(style: Style, options: FigureOptions, grid: Grid | None = None) -> St
     font_size = _FONT_SIZES[medium]
     if medium == "slide":
         scale, font_size = max(scale, 1.0), font_size * max(1, size(options)[0] / _CM / _SLIDE[0])
-    return replace(style.scaled(scale), font_size=font_size, has_fixed_type=True)
+    return replace(style.scaled(scale), font_size=font_size, type_range=_TYPE_RANGES[medium])
 
 
 def _scale(side: float) -> float:

@@ -38,9 +38,13 @@ def add_legend(
     ncols: int,
 ) -> None:
     """Names `handles` by their labels. It is placed as by `Axes.legend`."""
-    keys = [Key(_symbol(handle, style), str(handle.get_label())) for handle in handles]
+    keys = [key_of(handle, style) for handle in handles]
     rows = tuple(tuple(keys[start : start + ncols]) for start in range(0, len(keys), ncols))
     RowLegend(axes, rows, style, bbox_to_anchor, is_above=loc == "lower center")
+
+
+def key_of(handle: Line2D | Collection | BarContainer, style: Style) -> Key:
+    return Key(_symbol(handle, style), str(handle.get_label()))
 
 
 def _symbol(handle: Line2D | Collection | BarContainer, style: Style) -> Ink | Marker:
@@ -57,6 +61,8 @@ def _symbol(handle: Line2D | Collection | BarContainer, style: Style) -> Ink | M
 
 def fitted_to_width(figure: Figure, style: Style) -> Style:
     """In a presentation's large type, titles and legends would collide in a narrow figure."""
+    if style.has_fixed_type:
+        return style
     return style.scaled(min(1.0, 72 * figure.get_figwidth() / (_LEAST_WIDTH * style.font_size)))
 
 
@@ -103,7 +109,7 @@ def captioned(painter: Painter, tex: str, *notes: str) -> Painter:
     def paint(figure: Figure, style: Style) -> None:
         painter(figure, style)
         room = 0.92 * 72 * figure.get_figwidth()
-        font = FontProperties(size=1.3 * style.font_size, math_fontfamily="stix")
+        font = FontProperties(size=style.allowed(1.3 * style.font_size), math_fontfamily="stix")
         width = TextPath((0, 0), f"${tex}$", prop=font).get_extents().width
         font.set_size(font.get_size() * min(1.0, room / width))
         figure.suptitle(f"${tex}$", fontproperties=font, color=style.ink)

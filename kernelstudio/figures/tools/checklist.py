@@ -139,7 +139,11 @@ def paint_findings(
         step = _LINE_HEIGHT * size / height
         if (len(lines) + 1) * step <= 1 / 2:  # the picture keeps at least half of the figure
             break
-        scale *= 0.9
+        if style.allowed(0.9 * size) == 0.9 * size or len(paragraphs) == 1:
+            scale *= 0.9
+        else:  # the medium allows no smaller type, so the explanations go first
+            reasons = [each for each in paragraphs if each[1] == style.muted]
+            paragraphs.remove((reasons or paragraphs)[-1])
     for number, (line, colour) in enumerate(reversed(lines)):
         figure.text(edge / width, (number + 0.6) * step, line, **style.text(scale, colour))
     view = OriginalView(figure, style, for_print=True)

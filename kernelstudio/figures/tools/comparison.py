@@ -141,7 +141,10 @@ class ComparisonView(Chart[Boundaries]):
         depth = _TABLE_ROWS * _ROW_HEIGHT * self.style.font_size / POINTS_PER_INCH
         wide, high = cell.size * self.figure.get_size_inches()
         if wide > WIDE * high:
-            middle, low = (cell.x0 + cell.x1) / 2, cell.y1 - min(depth / high, 1) * cell.height
+            # The table takes more than half where its type may not shrink.
+            least = (_TABLE_WIDTH * self.style.allowed(0) + self.style.font_size) / POINTS_PER_INCH
+            middle = cell.x1 - min(max(least / wide, 0.5), 0.65) * cell.width
+            low = cell.y1 - min(depth / high, 1) * cell.height
             self._table_cell = Bbox.from_extents(middle, low, cell.x1, cell.y1)
             super().place(Bbox.from_extents(cell.x0, cell.y0, middle, cell.y1))
             return
@@ -245,7 +248,7 @@ class ComparisonView(Chart[Boundaries]):
         height = depth / (max(len(rows), _TABLE_ROWS) + 0.3)
         edge = style.font_size / 2
         room = max(whole - 2 * edge, 1)
-        size = min(style.font_size, height / _TIGHTEST_ROW, room / _TABLE_WIDTH)
+        size = style.allowed(min(style.font_size, height / _TIGHTEST_ROW, room / _TABLE_WIDTH))
         widths = (_NAME_SHARE * room, *[(1 - _NAME_SHARE) * room / 2] * 2)
         for number, row in enumerate(rows):
             x, y = edge, depth - (number + 0.5) * height

@@ -147,7 +147,8 @@ class ResultsView(CellChart):
         table = np.zeros((shape[0], shape[1] + 1), dtype=np.intp)  # the last is for no answer
         np.add.at(table, (counts.rows, counts.columns), 1)
         room, digits = self.box_of((0, 0)), text_width(str(table.max()), 10) / 10
-        size = min(1.15 * style.font_size, 0.7 * room.height, 0.85 * room.width / digits)
+        largest = style.allowed(1.15 * style.font_size)
+        size = min(largest, 0.7 * room.height, 0.85 * room.width / digits)
         for row, column in np.ndindex(shape):
             box, count = self.box_of(self.turned((row, column))), table.item(row, column)
             colour = style.good if column == counts.rated[row] else style.alert
@@ -171,8 +172,9 @@ class ResultsView(CellChart):
         if self.results.is_stale:
             pen.fill(Box(0, width, 0, height).corners, to_rgba(style.paper, 0.6))
         colours = style.muted if self.results.is_stale else style.ink, style.muted
+        sizes = style.allowed(1.35 * em), self.small_type
         for text, size, depth, colour in zip(
-            self._heading(), (1.35 * em, self.small_type), (1.2, 2.8), colours, strict=True
+            self._heading(), sizes, (1.2, 2.8), colours, strict=True
         ):
             size = min(size, size * (width - em) / text_width(text, size))
             pen.text(width / 2, height - depth * em, text, size, colour, align=0.5)

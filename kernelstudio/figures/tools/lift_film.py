@@ -48,7 +48,8 @@ class Take:
         film.show(self.scene, self.picture)
         width, height = (figure.get_size_inches() * POINTS_PER_INCH).tolist()
         em = style.font_size
-        small = wrapped(film.caption(), width - 2 * em, 0.8 * em)
+        size = style.allowed(0.8 * em)
+        small = wrapped(film.caption(), width - 2 * em, size)
         foot = em * (0.4 + 1.1 * len(small))
         top = foot + 1.3 * em * NARRATION_LINES
         film.place(Bbox.from_extents(0, min(top / height, 0.5), 1, 1))
@@ -60,7 +61,7 @@ class Take:
                 pen.text(width / 2, y, line, em, style.ink, align=0.5)
             for row, line in enumerate(small):
                 y = foot - em * (0.5 + 1.1 * row)
-                pen.text(width / 2, y, line, 0.8 * em, style.muted, align=0.5)
+                pen.text(width / 2, y, line, size, style.muted, align=0.5)
 
         figure.add_artist(
             PenArtist(write, lambda: Bbox(figure.bbox.get_points()), is_quick=not for_print)

@@ -229,28 +229,35 @@ def sketch_painter(
 
     def paint(figure: Figure, style: Style) -> None:
         wide, high = figure.get_size_inches() * POINTS_PER_INCH / style.font_size
-        lines = [
-            line for part in caption.splitlines() for line in wrapped(part, max(5, wide - 2), 1)
-        ]
-        words = "\n".join(lines)
-        figure.text(1 / wide, 0.5 / high, words, linespacing=1.4, va="bottom", **style.text())
-        low = min(0.5, (1.5 * len(lines) + 0.8) / high)
+        low = print_caption(figure, style, caption)
         is_sketch, is_beside = isinstance(chart, Sketch), wide > WIDE * high
         if chart is None:
-            _print(figure, style, sketch, Bbox.from_extents(0, low, 1, 1))
+            print_sketch(figure, style, sketch, Bbox.from_extents(0, low, 1, 1))
             return
         edge = (0.5 if is_sketch else 0.55) if is_beside else 0
         middle = low if is_beside else low + (0.5 if is_sketch else 0.28) * (1 - low)
-        top = _print(figure, style, sketch, Bbox.from_extents(0, middle, edge or 1, 1))
+        top = print_sketch(figure, style, sketch, Bbox.from_extents(0, middle, edge or 1, 1))
         if isinstance(chart, Sketch):
-            _print(figure, style, chart, Bbox.from_extents(edge, low, 1, 1 if edge else middle))
+            print_sketch(
+                figure, style, chart, Bbox.from_extents(edge, low, 1, 1 if edge else middle)
+            )
         else:
             chart(figure.add_axes(_inset(edge, low, top if edge else middle, wide, high)), style)
 
     return paint
 
 
-def _print(figure: Figure, style: Style, sketch: Sketch | None, cell: Bbox) -> float:
+def print_caption(figure: Figure, style: Style, caption: str, share: float = 1) -> float:
+    """At the bottom left, in this share of the width. Returns the height that it takes."""
+    wide, high = figure.get_size_inches() * POINTS_PER_INCH / style.font_size
+    room = max(5, share * wide - 2)
+    lines = [line for part in caption.splitlines() for line in wrapped(part, room, 1)]
+    words = "\n".join(lines)
+    figure.text(1 / wide, 0.5 / high, words, linespacing=1.4, va="bottom", **style.text())
+    return float(min(0.5, (1.5 * len(lines) + 0.8) / high))
+
+
+def print_sketch(figure: Figure, style: Style, sketch: Sketch | None, cell: Bbox) -> float:
     """Draws the sketch under its legend, and returns the height at which the two meet."""
     view = SketchView(figure, style, "", sketch, for_print=True)
     width, height = figure.get_size_inches() * POINTS_PER_INCH

@@ -1,7 +1,7 @@
 """One moment of SMO: the pair among the points, its box, and the dual and violation so far."""
 
 import math
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,11 +12,13 @@ from matplotlib.transforms import Bbox
 
 from kernelstudio.explain.notation import subscript
 from kernelstudio.explain.smo import state, working
+from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Key, RowLegend, in_rows
 from kernelstudio.figures.drawing.plane_axes import style_axes
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.tools.axes_style import add_legend, stacked_axes
+from kernelstudio.figures.tools.axes_style import key_of, stacked_axes
 from kernelstudio.figures.tools.perceptron_steps import DOTTED_UP_TO
-from kernelstudio.figures.tools.sketch import Mark, Sight, Sketch, Stroke, margins, regions
+from kernelstudio.figures.tools.sketch import WIDE, Mark, Sight, Sketch, Stroke, margins, regions
+from kernelstudio.figures.tools.sketch_view import print_caption, print_sketch
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.experiments.smo import STOPPING_VIOLATION, SmoRun
@@ -28,8 +30,8 @@ from kernelstudio.numerals import short
 WHOLE_BOX_UP_TO = 4
 # The picture widens to this many times its side to show an unclipped step.
 FURTHEST = 3.0
-# In type sizes. In less room than this, the exported charts take smaller type.
-_LEAST_HEIGHT = 14
+# In type sizes: what an export needs above its caption, or across, to hold the progress too.
+_LEAST_HEIGHT, _LEAST_WIDTH = 22, 40
 
 
 class SmoMoment(NamedTuple):
@@ -70,10 +72,7 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
         return
     step, dataset = run.steps[shown.position], run.solution.dataset
     pair = list(step.pair)
-    wide, high = figure.get_size_inches() * 72 / style.font_size
-    corners = cell.x0 + 4 / wide, cell.y0 + 3 / high, cell.x1 - 0.6 / wide, cell.y1 - 1.9 / high
-    size = max(0.05, corners[2] - corners[0]), max(0.05, corners[3] - corners[1])
-    axes = figure.add_axes((*corners[:2], *size), aspect="equal")
+    axes = figure.add_axes(cell.bounds, aspect="equal")
     style_axes(axes, style, *(notated(f"λ{subscript(row)}") for row in shown.rows[pair].tolist()))
     axes.spines[["top", "right"]].set_visible(False)
     bounds, slope = run.bound * dataset.point_weights[pair], -dataset.labels[pair].prod()
@@ -128,7 +127,22 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(lambda value, _: short(value))
-    add_legend(axes, style, handles, loc="lower center", bbox_to_anchor=(0.36, 1.0), ncols=3)
+    _place_box(figure, axes, style, [key_of(handle, style) for handle in handles], cell)
+
+
+def _place_box(figure: Figure, axes: Axes, style: Style, keys: list[Key], cell: Bbox) -> None:
+    """A square under its legend, which wraps to the cell's width."""
+    em = style.font_size / 72 / figure.get_size_inches()
+    wide, high = cell.size / em
+    # There is room for the third key, so that the box stays put from step to step.
+    fullest = [*keys[:2], keys[0]._replace(text=tr("unclipped"))]
+    size, width = 0.9 * style.font_size, (wide - 0.5) * style.font_size
+    head = 0.3 + 0.9 * ROW_HEIGHT * len(in_rows(fullest, size, width))
+    side = max(1, min(wide - 4.6, high - 3 - head))
+    corner = np.array([wide - side + 3.4, high - side + 3 - head]) / 2
+    axes.set_position(Bbox(cell.p0 + em * [corner, corner + side]))
+    anchor = cell.x0 + cell.width / 2, axes.get_position().y1
+    RowLegend(figure, in_rows(keys, size, width), style, anchor)
 
 
 def paint_progress(
@@ -173,14 +187,18 @@ def paint_progress(
     violation.xaxis.set_major_formatter("{x:,.0f}")
 
 
-def paint_charts(axes: Axes, style: Style, shown: SmoMoment) -> None:
-    """For export: the box and the progress, in the room that one chart and its labels had."""
-    figure, inner = cast("Figure", axes.figure), axes.get_position()
-    axes.remove()
-    labels = np.array([5, 3]) * style.font_size / 72 / figure.get_size_inches()
-    cell = Bbox([inner.p0 - labels, (1, inner.y1)])
-    wide, high = cell.size * figure.get_size_inches()
-    style = style.scaled(min(1.0, max(0.65, 72 * high / (_LEAST_HEIGHT * style.font_size))))
-    first, second = cell.splitx(0.45) if wide > 1.3 * high else cell.splity(0.48)[::-1]
-    paint_box(figure, style, shown, first)
-    paint_progress(figure, style, second, run=shown.run, position=shown.position)
+def paint_moment(figure: Figure, style: Style, shown: SmoMoment) -> None:
+    """For export: the points and the box above the working, and the progress if there is room."""
+    wide, high = figure.get_size_inches() * 72 / style.font_size
+    right = 0.73 if wide > max(WIDE * high, _LEAST_WIDTH) else 1
+    low = print_caption(figure, style, f"{shown.state}\n{shown.working}", right)
+    pictures, progress = Bbox.from_extents(0, low, right, 1), None
+    if right < 1:
+        progress = Bbox.from_extents(right - 1 / wide, 0, 1, 1)
+    elif (1 - low) * high >= _LEAST_HEIGHT:
+        progress, pictures = pictures.splity(0.45)
+    points, box = pictures.splitx(0.55)
+    print_sketch(figure, style, shown.sketch, points)
+    paint_box(figure, style, shown, box)
+    if progress:
+        paint_progress(figure, style, progress, run=shown.run, position=shown.position)

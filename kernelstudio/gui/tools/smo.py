@@ -10,7 +10,7 @@ from kernelstudio.figures.tools.smo import (
     SmoMoment,
     moment,
     paint_box,
-    paint_charts,
+    paint_moment,
     paint_progress,
 )
 from kernelstudio.figures.view import Painter
@@ -111,8 +111,7 @@ class SmoPage(Page):
         shown = self.shown
         if shown is None:
             return sketch_painter(self.canvas.sketch, self.working_text.text())
-        caption = f"{shown.state}\n{shown.working}"
-        return sketch_painter(shown.sketch, caption, partial(paint_charts, shown=shown))
+        return partial(paint_moment, shown=shown)
 
 
 class SmoTool(TabbedTool):
