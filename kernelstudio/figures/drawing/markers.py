@@ -20,6 +20,7 @@ class Markers(NamedTuple):
     halo: Marker
     blame: Marker
     fine_rings: tuple[Marker, Marker]  # on the margin, and inside it
+    bold_mistake: tuple[Marker, Marker]  # its casing, and the cross
 
     def ring(self, how_many: int, *, inside: bool) -> Marker:
         """For `how_many` support vectors on the margin, or inside it."""
@@ -36,6 +37,11 @@ def markers(style: Style, count: int) -> Markers:
     shaded = fine._replace(size=1.8 * style.point_size(count), face=(style.ink, 0.16))
     if count > CROWD:  # thousands of translucent discs would take too long to blend
         shaded = shaded._replace(size=1.7 * style.point_size(count), face=style.shade)
+    cross = Marker.of(style.mistake(CROWD))
+    cross = cross._replace(size=1.15 * cross.size, edge_width=1.2 * cross.edge_width)
+    casing = cross._replace(
+        size=1.15 * cross.size, edge=style.paper, edge_width=2 * cross.edge_width
+    )
     return Markers(
         {label: Marker.of(style.points(label, count)) for label in (1, -1)},
         on_margin,
@@ -44,4 +50,5 @@ def markers(style: Style, count: int) -> Markers:
         Marker.of(style.halo(count)),
         Marker.of(style.blame(min(count, BLAME_SHRINKS_UP_TO))),
         (fine, shaded),
+        (casing, cross),
     )

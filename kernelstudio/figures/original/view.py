@@ -229,7 +229,8 @@ class OriginalView(Chart[OriginalPicture]):
             if len(wrong) > CROWD:  # so many would hide the classes, and show from beneath instead
                 pen.marks(wrong, cross._replace(size=1.25 * cross.size), is_crowd=True)
             self.paint_points(pen, places, looks.groups, count, looks.markers)
-        if len(wrong) <= CROWD:
+        are_lost = len(wrong) <= BOLD_RINGS_UP_TO and count > CROWD
+        if len(wrong) <= CROWD and not are_lost:
             pen.marks(wrong, cross, is_crowd=True)
         if is_crowded:
             painter.lines(pen, picture, is_crowded=True)
@@ -237,6 +238,12 @@ class OriginalView(Chart[OriginalPicture]):
             painter.boundary(pen, picture, has_casing=is_crowded and not self._scene.is_rough)
         if are_reduced:
             painter.hulls(pen, picture)
+        if are_lost:  # a few among many points go on top, larger and cased
+            casing, bold = markers(style, count).bold_mistake
+            pen.marks(wrong, casing)
+            for row in marks.mistakes.tolist() if len(solved) == count else ():
+                pen.marks(places[[row]], looks.markers[looks.groups[row]])
+            pen.marks(wrong, bold)
         pen.marks(solved[marks.blamed], markers(style, len(solved)).blame, is_crowd=True)
         written, lines = self._paint_common_point(pen, solved), []
         if overlay := self.overlay():

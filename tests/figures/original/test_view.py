@@ -331,3 +331,13 @@ def test_with_w_zero_a_selected_point_has_no_slack_line():
     view, _ = drawn(study_of(XOR))
     view.highlight(np.array([0]))
     assert "slack" not in svg_of(view)
+
+
+def test_a_few_mistakes_show_in_a_crowd_and_over_the_boundary():
+    points = np.random.default_rng(0).normal(size=(600, 2))
+    labels = np.sign(points[:, 0])
+    labels[np.argsort(np.abs(points[:, 0]))[:6]] *= -1
+    view, scene = drawn(study_of(Dataset.binary(points, labels)), dpi=192)
+    is_red, places = has(pixels(view), LIGHT.alert), view.pixel_positions().astype(int)
+    assert len(wrong := places[scene.classifier.mistakes])
+    assert all(is_red[y - 1 : y + 2, x - 1 : x + 2].any() for x, y in wrong)
