@@ -121,6 +121,8 @@ class SupportView(Chart[None]):
         step = max(step, 1.0) if plot.is_of_counts else step
         y_ticks = ticks(window.bottom if scale.bottom else 0.0, window.top, step)
         if not self.fit_the_gutter(y_ticks):
+            y_ticks = tuple(Tick(value, label.replace(",", "")) for value, label in y_ticks)
+        if not self.fit_the_gutter(y_ticks):
             y_ticks = tuple(Tick(value, in_powers_of_ten(value)) for value, _ in y_ticks)
         if not self.fit_the_gutter(y_ticks):  # so they stand upright, end to end
             length = widest(y_ticks, self.small_type) + 2 * self.small_type

@@ -186,3 +186,8 @@ def test_a_pair_s_points_stand_at_their_own_numbers():
     three = Dataset([(0, 0), (4, 0), (0, 3), (6, 1), (3, 5)], [2, 1, 0, 1, 0], ("a", "b", "c"))
     places = read_off(drawn(scene_of(three, model="perceptron")))
     assert places[:, 0] == pytest.approx([np.nan, 2, 3, 4, 5], nan_ok=True)
+
+
+def test_coefficients_in_the_thousands_are_written_out():
+    view = drawn(scene_of(MOONS, model="svr", C=1000), size=(480, 400))
+    assert {"−1000", "1000"} <= {tick.label for tick in view.frame.y_ticks}
