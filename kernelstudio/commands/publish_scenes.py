@@ -47,7 +47,10 @@ def key_path(worksheet: Path) -> Path:
 
 
 def planned(study: Study, layout: str, path: Path) -> list[Output]:
-    """`layout` is "grid", "pages" or "worksheet". Raises InputError before anything is solved."""
+    """`layout` is "grid", "pages" or "worksheet". Raises InputError before anything is solved.
+
+    The first output is to be finished last, as a worksheet takes its axes from its key.
+    """
     scenes, options, kind = study.slides, study.view.figure, publish.kind_of(path)
     if not scenes:
         raise InputError(tr("The study has no scenes."))
@@ -62,12 +65,11 @@ def planned(study: Study, layout: str, path: Path) -> list[Output]:
     if layout == "pages":
         return [Output(path, slides.pages(scenes, options), options, scenes)]
     questions, answers = ([_posed(s, hides) for s in scenes] for hides in (True, False))
+    key = slides.pages(answers, options, tr("Answer {number}."))
+    sheet = slides.pages(questions, options, "{number}.", like=key)
     return [
-        Output(to, slides.pages(shown, options, label), options, shown, is_two_up=True)
-        for to, shown, label in (
-            (path, questions, "{number}."),
-            (key_path(path), answers, tr("Answer {number}.")),
-        )
+        Output(path, sheet, options, questions, is_two_up=True),
+        Output(key_path(path), key, options, answers, is_two_up=True),
     ]
 
 
@@ -83,7 +85,7 @@ def write(outputs: Sequence[Output]) -> str:
 def export_scenes(study: Study, layout: str, path: Path) -> str:
     outputs = planned(study, layout, path)
     with rc_params.defaults():
-        for each in outputs:
+        for each in reversed(outputs):
             while not each.sheet.show(each.sheet.recipe()(unwatched)):
                 pass
     return write(outputs)

@@ -7,10 +7,11 @@ import pytest
 from matplotlib.image import imread
 from pypdf import PdfReader
 
-from kernelstudio.commands.publish_scenes import export_scenes
+from kernelstudio.commands.publish_scenes import export_scenes, planned
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import open_source
 from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.progress import unwatched
 from kernelstudio.study import Slide, Study
 
 XOR, BOOK = (Study.of_preset(PresetChoice(name)).fitted() for name in ("xor", "li-hang-3"))
@@ -85,3 +86,14 @@ def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path, stu
     with pytest.raises(InputError, match=cause):
         export_scenes(study, layout, tmp_path / "a.png")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_worksheet_has_the_axes_of_its_key(tmp_path):
+    sheet, key = (each.sheet for each in planned(LECTURE, "worksheet", tmp_path / "a.pdf"))
+    for each in (key, sheet):
+        while not each.show(each.recipe()(unwatched)):
+            pass
+    for number in (0, 2):  # those of the original space
+        (asked,), (answered,) = sheet.figures[number].axes, key.figures[number].axes
+        assert asked.viewLim.bounds == pytest.approx(answered.viewLim.bounds)
+        assert asked.bbox.bounds == pytest.approx(answered.bbox.bounds)

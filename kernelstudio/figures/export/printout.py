@@ -60,6 +60,16 @@ class Panel(NamedTuple):
     caption: str | None = None
 
 
+class Margins(NamedTuple):
+    """The heights that a figure's words take from its panels."""
+
+    title: float
+    caption: float
+    legend_rows: int
+    heads: list[float]  # above each panel; the same along a row, so that rows line up
+    feet: list[float]
+
+
 class Printout(Protocol):
     """A figure in the making. Until `show` returns True, run `recipe()` and show its result.
 
@@ -82,15 +92,18 @@ def draw(scene: Scene, options: FigureOptions) -> Figure:
     return figure
 
 
-def printout_of(scene: Scene, options: FigureOptions) -> Printout:
+def printout_of(
+    scene: Scene, options: FigureOptions, least: Margins | None = None
+) -> "PanelPrintout | GridPrintout":
     """The study's own figure. Raises InputError if it varies what does not apply."""
     if scene.study.view.vary:
-        return _GridPrintout(scene, options)
+        return GridPrintout(scene, options, least)
     return PanelPrintout(
         [Panel(scene, view) for view in options.views],
         options,
         title=scene.study.annotations.title,
         caption=summary(scene) if options.caption else "",
+        least=least,
     )
 
 
@@ -135,10 +148,12 @@ class PanelPrintout:
         caption: str = "",
         grid: Grid | None = None,
         is_terse: bool = False,
+        least: Margins | None = None,
     ) -> None:
         """Without a `grid`, there is a panel for each of the options' views.
 
         If it `is_terse`, a panel's caption takes a second line only to finish its first clause.
+        With another figure's margins as its `least`, its panels get that figure's axes.
         """
         self._is_terse = is_terse
         words = [title, caption, *(text or "" for each in panels for text in each[2:])]
@@ -160,9 +175,11 @@ class PanelPrintout:
         size = 1.08 if page.medium_of(options) == "paper" else 1.2
         self._title = self._set(title, whole, 0.2, style.text(size) | _BOLD)
         self._caption = self._set(caption, whole, 0.1 if self._is_slide else 0.15, style.text(0.92))
-        self._legend_rows = 0
-        # The room above and below each panel. It is the same along a row, so that rows line up.
-        self._heads, self._feet = [0.0] * len(panels), [0.0] * len(panels)
+        least = least or Margins(0, 0, 0, [0.0] * len(panels), [0.0] * len(panels))
+        self.margins = least._replace(
+            title=max(least.title, self._room_for([self._title])),
+            caption=max(least.caption, self._room_for([self._caption])),
+        )
         self._place()
         self._text_rooms = self._cells  # as at first, so that text does not go as cells shrink
 
@@ -174,20 +191,22 @@ class PanelPrintout:
         for (view, scene), picture in zip(self._shown(), pictures, strict=True):
             view.show(scene, picture)
         texts, legend = [self._texts(index) for index in range(len(self._views))], self._legend()
-        before = self._heads, self._feet, self._legend_rows
+        before = self.margins
         # Between panels that share their axes, a caption stands under its title.
         heads = [[*text] if self._shares_axes else [text[0]] for text in texts]
         feet = [[] if self._shares_axes else [text[1]] for text in texts]
-        self._heads = self._lined_up(self._heads, heads, [cell.top for cell in self._cells])
-        self._feet = self._lined_up(self._feet, feet, [cell.bottom for cell in self._cells])
-        self._legend_rows = max(self._legend_rows, len(legend))
-        if before != (self._heads, self._feet, self._legend_rows):
+        self.margins = before._replace(
+            heads=self._lined_up(before.heads, heads, [cell.top for cell in self._cells]),
+            feet=self._lined_up(before.feet, feet, [cell.bottom for cell in self._cells]),
+            legend_rows=max(before.legend_rows, len(legend)),
+        )
+        if self.margins != before:
             self._place()
             return False
         self._write([self._title], 0, self._height - self._gutter)
         for index, cell in enumerate(self._cells):
             self._write(heads[index], cell.left, cell.top - self._gutter)
-            self._write(feet[index], cell.left, cell.bottom + self._feet[index])
+            self._write(feet[index], cell.left, cell.bottom + self.margins.feet[index])
         self._write([self._caption], 0, self._room_for([self._caption]))
         if legend:
             RowLegend(self.figure, legend, self._style, (0.5, self._ceiling() / self._height))
@@ -211,21 +230,22 @@ class PanelPrintout:
         ]
 
     def _ceiling(self) -> float:
-        legend = self._legend_rows * ROW_HEIGHT * 0.9 * self._style.font_size
-        return self._height - self._room_for([self._title]) - (legend and legend + self._gutter)
+        legend = self.margins.legend_rows * ROW_HEIGHT * 0.9 * self._style.font_size
+        return self._height - self.margins.title - (legend and legend + self._gutter)
 
     def _place(self) -> None:
-        room = Box(0, self._width, self._room_for([self._caption]), self._ceiling())
+        room = Box(0, self._width, self.margins.caption, self._ceiling())
         grid, em = self._grid, self._style.font_size
         left, below = (AXIS_WIDTH * em, AXIS_HEIGHT * em) if self._shares_axes else (0, 0)
         room = room._replace(left=left, bottom=room.bottom + below)
         self._cells = grid.cells(room) if grid else page.cells(self._options, room)
         for index, (view, cell) in enumerate(zip(self._views, self._cells, strict=True)):
-            x, y = cell.left, cell.bottom + self._feet[index]
+            x, y = cell.left, cell.bottom + self.margins.feet[index]
             if grid and self._shares_axes and isinstance(view, PanelView):
                 view.labels_x, view.labels_y = grid.is_lowest(index), grid.is_leftmost(index)
                 x, y = x - left * view.labels_y, y - below * view.labels_x
-            corners = np.array([[x, y], [cell.right, max(cell.top - self._heads[index], y + 1)]])
+            top = max(cell.top - self.margins.heads[index], y + 1)
+            corners = np.array([[x, y], [cell.right, top]])
             view.place(Bbox(corners / (self._width, self._height)))
 
     def _legend(self) -> Rows:
@@ -274,13 +294,17 @@ class PanelPrintout:
             top -= paragraph.height
 
 
-class _GridPrintout:
+class GridPrintout:
     """First solves each panel. They show the original space, unless one other view is chosen."""
 
-    def __init__(self, scene: Scene, options: FigureOptions) -> None:
-        self._scene, self._options = scene, options
+    def __init__(self, scene: Scene, options: FigureOptions, least: Margins | None) -> None:
+        self._scene, self._options, self._least = scene, options, least
         self._changes = panels_of(scene.study.settings, scene.study.view.vary)
         self._page: PanelPrintout | None = None
+
+    @property
+    def margins(self) -> Margins | None:
+        return self._page.margins if self._page else None
 
     def recipe(self) -> Callable[[Progress], Sequence[object]]:
         if self._page:
@@ -303,6 +327,7 @@ class _GridPrintout:
             caption=" · ".join(filter(None, shared)) if options.caption else "",
             grid=Grid.of(study.view.vary),
             is_terse=True,
+            least=self._least,
         )
         self.figure = self._page.figure
         return False

@@ -12,49 +12,50 @@ from matplotlib.figure import Figure
 from kernelstudio.errors import InputError
 from kernelstudio.explain.summary import summary
 from kernelstudio.figures.drawing.panel_grid import Grid
-from kernelstudio.figures.export.printout import Panel, PanelPrintout, Printout, printout_of
+from kernelstudio.figures.export.printout import GridPrintout, Panel, PanelPrintout, printout_of
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
 from kernelstudio.scene import Scene
 from kernelstudio.study import VIEW_NAMES, FigureOptions, Slide, Study
 
 _THUMBNAIL_HEIGHT = 4.5  # in cm; any larger, and its marks shrink to nothing
+_Page = PanelPrintout | GridPrintout
 
 
 class SlidesPrintout:
     """Like a `Printout`, but it first solves its slides, and may then make several pages."""
 
     def __init__(
-        self, slides: Sequence[Slide], pages: Callable[[Sequence[Scene]], Iterable[Printout]]
+        self, slides: Sequence[Slide], pages: Callable[[Sequence[Scene]], Iterable[_Page]]
     ) -> None:
         self._slides, self._make_pages = slides, pages
-        self._to_come: Iterator[Printout] = iter(())
-        self._pages: list[Printout] = []
+        self._to_come: Iterator[_Page] = iter(())
+        self.pages: list[_Page] = []
 
     @property
     def figures(self) -> list[Figure]:
-        return [each.figure for each in self._pages]
+        return [each.figure for each in self.pages]
 
     def recipe(self) -> Callable[[Progress], Sequence[object]]:
-        if self._pages:
-            return self._pages[-1].recipe()
+        if self.pages:
+            return self.pages[-1].recipe()
         return lambda progress: [_solved(slide.study, progress) for slide in self._slides]
 
     def show(self, pictures: Sequence[object]) -> bool:
-        if not self._pages:
+        if not self.pages:
             self._to_come = iter(self._make_pages(cast("Sequence[Scene]", pictures)))
         elif not self._show_page(pictures):
             return False
         if page := next(self._to_come, None):
-            self._pages.append(page)
+            self.pages.append(page)
         return page is None
 
     def _show_page(self, pictures: Sequence[object]) -> bool:
         try:
-            return self._pages[-1].show(pictures)
+            return self.pages[-1].show(pictures)
         except InputError as cause:
             message = tr("Scene {number}: {cause}")
-            raise InputError(message.format(number=len(self._pages), cause=cause)) from None
+            raise InputError(message.format(number=len(self.pages), cause=cause)) from None
 
     def cut_short(self) -> list[int]:
         """The numbers of the slides whose text did not all fit."""
@@ -69,21 +70,30 @@ def in_grid(slides: Sequence[Slide], options: FigureOptions, grid: Grid) -> Slid
         caption = summary(scene) if options.caption else ""
         return Panel(scene, slide.view or "original", _heading(slide), caption)
 
-    def page(scenes: Sequence[Scene]) -> Iterator[Printout]:
+    def page(scenes: Sequence[Scene]) -> Iterator[_Page]:
         yield PanelPrintout(list(map(panel, slides, scenes)), options, grid=grid)
 
     return SlidesPrintout(slides, page)
 
 
-def pages(slides: Sequence[Slide], options: FigureOptions, label: str = "") -> SlidesPrintout:
-    """Each with the views that it had in the window. `label` may hold its `{number}`."""
+def pages(
+    slides: Sequence[Slide],
+    options: FigureOptions,
+    label: str = "",
+    like: SlidesPrintout | None = None,
+) -> SlidesPrintout:
+    """Each with the views that it had in the window. `label` may hold its `{number}`.
 
-    def each_page(scenes: Sequence[Scene]) -> Iterator[Printout]:
+    They get the axes of the pages of `like`, which must be finished first.
+    """
+
+    def each_page(scenes: Sequence[Scene]) -> Iterator[_Page]:
         for number, (slide, scene) in enumerate(zip(slides, scenes, strict=True), 1):
             title = f"{label.format(number=number)} {_heading(slide)}".strip()
             study = _titled(scene.study, title)
             views = (slide.view,) if slide.view else VIEW_NAMES
-            yield printout_of(replace(scene, study=study), replace(options, views=views))
+            least = like.pages[number - 1].margins if like else None
+            yield printout_of(replace(scene, study=study), replace(options, views=views), least)
 
     return SlidesPrintout(slides, each_page)
 
