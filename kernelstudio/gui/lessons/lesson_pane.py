@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QPushButton,
@@ -68,6 +69,7 @@ class LessonPane(QFrame):
         self._bench.study_changed.connect(self._observe)
         self._bench.selection_changed.connect(self._observe)
         appearance.changed.connect(self._show)
+        appearance.changed.connect(self._fit_size)
 
     @property
     def is_running(self) -> bool:
@@ -149,16 +151,21 @@ class LessonPane(QFrame):
         self.body.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.body.viewport().setBackgroundRole(QPalette.ColorRole.Base)
 
-        words = QVBoxLayout()
-        words.setSpacing(2)
-        words.addWidget(self.title)
-        words.addWidget(self.body)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(10, 4, 4, 4)
-        row.setSpacing(16)
-        row.addLayout(words, 1)
-        row.addLayout(head)
-        row.setAlignment(head, Qt.AlignmentFlag.AlignTop)
+        self._grid = grid = QGridLayout(self)
+        grid.setContentsMargins(10, 4, 4, 4)
+        grid.setHorizontalSpacing(16)
+        grid.setVerticalSpacing(2)
+        grid.setColumnStretch(0, 1)
+        grid.addWidget(self.title, 0, 0)
+        self._head = head
+        self._place_text(under_buttons=False)
+
+    def _place_text(self, under_buttons: bool) -> None:
+        self._is_under_buttons = under_buttons
+        self._grid.removeWidget(self.body)
+        self._grid.removeItem(self._head)
+        self._grid.addWidget(self.body, 1, 0, 1, 1 + under_buttons)
+        self._grid.addLayout(self._head, 0, 1, 2 - under_buttons, 1, Qt.AlignmentFlag.AlignTop)
 
     def _fit_size(self) -> None:
         """Room for the longest step and the longest words, so nothing moves from step to step."""
@@ -172,8 +179,11 @@ class LessonPane(QFrame):
         longest = max(map(across, (tr("Next"), sequel, tr("Finish"))))
         self.next.setFixedWidth(max(self.back.sizeHint().width(), longest + across("MM")))
         self.place.setFixedWidth(across(_place(lesson, len(lesson.steps) - 1) + "0"))
-        if layout := self.layout():
-            layout.activate()
+        # In a presentation's type the buttons take a third of the width, which the text needs.
+        is_under = appearance.is_large and not lesson.is_slide_show
+        if is_under != self._is_under_buttons:
+            self._place_text(is_under)
+        self._grid.activate()
         width = self.body.width() - _GAP
 
         def height(label: QLabel, text: str, indent: int = 0) -> int:

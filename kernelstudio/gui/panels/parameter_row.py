@@ -26,7 +26,7 @@ _LINEAR_STEPS = 100
 _WIDE_RANGE = 1000  # whole numbers that range further than this get a log slider too
 # In digits of the font. With less room than that, the slider gets a line of its own.
 _NAME_WIDTH, _SLIDER_WIDTH, _BOX_WIDTH = 9, 11, 8.5
-_COMPACT = 1.5, 6.5  # the name and the box, in rows that stand side by side
+_COMPACT = 1.5, 8  # the name and the slider, in rows that stand side by side
 
 
 def slider_values(parameter: Parameter) -> list[float]:
@@ -92,7 +92,7 @@ class ParameterRow(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(0)
         self._grid.setColumnStretch(1, 1)
-        self._is_wrapped, self._widths = False, (float(_NAME_WIDTH), _BOX_WIDTH)
+        self._is_wrapped, self._widths = False, (float(_NAME_WIDTH), _SLIDER_WIDTH)
         for place, widget in enumerate((self._label, self.slider, self.box)):
             widget.setAccessibleName(name)
             widget.setAccessibleDescription(tr(parameter.effect))
@@ -133,15 +133,14 @@ class ParameterRow(QWidget):
 
     def _size_columns(self) -> None:
         digit = self.fontMetrics().horizontalAdvance("0")
-        name, box = (round(digits * digit) for digits in self._widths)
-        self._label.setMinimumWidth(name)
-        self.box.setFixedWidth(box)
+        self._label.setMinimumWidth(round(self._widths[0] * digit))
+        self.box.setFixedWidth(round(_BOX_WIDTH * digit))
         self._place_slider()
 
     def _place_slider(self) -> None:
         name = max(self._label.minimumWidth(), self._label.sizeHint().width())
         room = self.width() - name - self.box.width() - 2 * self._grid.horizontalSpacing()
-        wraps = room < _SLIDER_WIDTH * self.fontMetrics().horizontalAdvance("0")
+        wraps = room < self._widths[1] * self.fontMetrics().horizontalAdvance("0")
         if wraps != self._is_wrapped:
             self._is_wrapped = wraps
             self._grid.removeWidget(self.slider)

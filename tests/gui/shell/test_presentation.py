@@ -1,7 +1,8 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QCheckBox, QStyle
+from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QStyle
 
+from kernelstudio.gui.lessons.lesson_slot import LessonSlot
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.tools.common.number_boxes import NumberBoxes
@@ -188,3 +189,33 @@ def test_the_side_panel_never_squeezes_a_slider(qtbot, open_window, points):
     for width in range(240, 700, 45):
         window.sidebar.setFixedWidth(width)
         qtbot.waitUntil(lambda: all(row.slider.width() >= least for row in rows if row.isVisible()))
+
+
+def test_a_presented_box_is_as_wide_for_its_type_as_the_panels(presenting):
+    boxes = (
+        each.rows["gamma"].box
+        for each in (presenting.presentation.bar.controls, presenting.kernel_panel)
+    )
+    large, small = (box.width() / box.fontMetrics().horizontalAdvance("0") for box in boxes)
+    assert large == pytest.approx(small, rel=0.05)
+
+
+def test_the_duals_numbers_stand_beside_its_formulas_on_a_wide_page(qtbot, open_window):
+    window = open_window("moons")
+    window.open_tool("dual")
+    page = window.dock.tools["dual"].page
+    qtbot.waitUntil(lambda: bool(page.workings))
+    first, sheet = page.findChildren(QFormLayout)[0].itemAt(0).widget(), page.sheet
+    qtbot.waitUntil(lambda: first.y() > sheet.geometry().bottom())
+    window.dock.fill(True)
+    qtbot.waitUntil(lambda: first.x() > sheet.geometry().right() and first.y() < sheet.height())
+
+
+def test_a_presented_lessons_text_runs_under_its_buttons(qtbot, presenting, press):
+    slot = presenting.findChild(LessonSlot)
+    slot.start(slot.bundled()[0])
+    body, button = slot.pane.body, slot.pane.next
+    qtbot.waitUntil(lambda: body.geometry().right() > button.geometry().right())
+    assert body.y() > button.geometry().bottom()
+    press(presenting, presenting.presentation.switch.shortcut())
+    qtbot.waitUntil(lambda: body.geometry().right() < button.x())

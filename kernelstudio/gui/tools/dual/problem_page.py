@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLabel, QScrollArea, QWidget
 
 from kernelstudio.explain.workings import Working, scene_workings
 from kernelstudio.figures.tools.problem_sheet import (
@@ -15,6 +15,7 @@ from kernelstudio.figures.tools.problem_sheet import (
     paint_sheet,
     rows,
 )
+from kernelstudio.figures.tools.sketch import WIDE
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.shell.appearance import appearance, current_style
 from kernelstudio.gui.state.workbench import Workbench
@@ -54,16 +55,21 @@ class ProblemPage(Page):
         self._form.setVerticalSpacing(4)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         body = QWidget()
-        column = QVBoxLayout(body)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.sheet)
-        column.addLayout(self._form)
-        column.addStretch()
+        self._parts = QBoxLayout(QBoxLayout.Direction.TopToBottom, body)
+        self._parts.setContentsMargins(0, 0, 0, 0)
+        self._parts.addWidget(self.sheet, 0, Qt.AlignmentFlag.AlignTop)
+        self._parts.addLayout(self._form, 1)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setAccessibleName(tr("The problem and its numbers"))
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setWidget(body)
         self.column.addWidget(scroller)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a wide page the numbers stand beside the formulas."""
+        is_wide, direction = self.width() > WIDE * self.height(), QBoxLayout.Direction
+        self._parts.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
+        self._parts.setStretchFactor(self.sheet, int(is_wide))
 
     def catch_up(self) -> None:
         if (scene := self.scene) is None:
