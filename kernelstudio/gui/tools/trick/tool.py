@@ -94,11 +94,11 @@ class TrickTool(Tool):
 
     def _size_table(self) -> None:
         """Its height is steady under the slider, and leaves the figure room in a presentation."""
-        line, rows = (
-            self.table.verticalHeader().defaultSectionSize(),
-            3 if appearance.is_large else 6,
-        )
         header = self.table.horizontalHeader()
+        if not header.count():  # Qt crashes on a section that is not there yet
+            return
+        line = self.table.verticalHeader().defaultSectionSize()
+        rows = 3 if appearance.is_large else 6
         if self.comparison and self.comparison.is_series:  # short names, and long numbers
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
             header.resizeSection(0, header.sectionSizeHint(0))
