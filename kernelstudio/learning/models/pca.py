@@ -70,7 +70,7 @@ class PcaFit(Fit):
         )
 
     def plot(self) -> Plot:
-        caption = tr("The leading eigenvalues of the centred Gram matrix: N times each variance.")
+        caption = tr("Eigenvalues of the centred K: N × variance.")
         values = self.eigenvalues[:EIGENVALUES_PLOTTED]
         names = tr("component"), tr("eigenvalue")
         return Plot(tr("Spectrum"), caption, *names, values, kept=len(self.components))
