@@ -23,6 +23,8 @@ from kernelstudio.learning.training import Pair, prepared, split, train
 BATCH_VALUES = 4_000_000
 # The most training points whose whole matrix is stored (200 MB). More are solved one C at a time.
 STORED_POINTS = 5_000
+# In the plane, K has a small factor or a narrow band, which is quicker above this many points.
+PLANE_POINTS = 500
 
 
 def grid_predictions(
@@ -73,7 +75,8 @@ def _suits_batch(settings: Settings, training: Dataset, largest: int) -> bool:
     is_posed = settings.model_kind is Svr or (
         settings.model_kind is SoftMargin and training.has_two_classes
     )
-    if not (is_posed and 0 < largest <= STORED_POINTS) or settings.kind.needs_plane:
+    most = PLANE_POINTS if training.dimension <= 2 else STORED_POINTS
+    if not (is_posed and 0 < largest <= most) or settings.kind.needs_plane:
         return False
     kernel = settings.kernel(training.points)
     return kernel.is_mercer and kernel.features(training.points[:1]) is None

@@ -131,7 +131,7 @@ class _Solver:
             if suits_warm_guess(earlier, match, problem, gram):
                 return self._from(Start.GUESS, fitted(earlier, match.sources, problem)[0])
             method, working_set = resumed(earlier, match, problem, gram)
-            most = warm_steps(problem, len(working_set.members))
+            most = warm_steps(earlier, problem, len(working_set.members))
             if self.is_indefinite:  # no guess could take over
                 return self._finished(method, working_set, lambda: False)
             outcome = self._finished(method, working_set, lambda: method.steps > most)

@@ -129,9 +129,11 @@ def is_too_slow(start: Start, problem: Problem, steps: int, alpha: Floats, membe
     return steps > most_steps or int(np.count_nonzero(alpha)) - members > most_full
 
 
-def warm_steps(problem: Problem, members: int) -> int:
+def warm_steps(earlier: WarmStart, problem: Problem, members: int) -> int:
     """Beyond this many steps from a warm start, a guess that moves all of α at once is quicker."""
     gram = problem.gram
+    if problem.bound > 2 * earlier.bound:  # then next to nothing changes, or most of α
+        return 6 + members // 20
     least = 10 if isinstance(gram, KernelGram) and _suits_decomposition(problem, gram) else 30
     return least + len(gram) // 100 + members // 8
 
