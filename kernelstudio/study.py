@@ -157,6 +157,12 @@ class Study:
         usual: LiftedAs = "surface" if is_plain and not self.settings.is_lift else "features"
         return self.view.lifted_as or usual
 
+    @property
+    def is_table(self) -> bool:
+        """Whether the points are a file's rows, and not placed by hand or made by a preset."""
+        dataset = self.dataset
+        return dataset.row_names is not None or (self.preset is None and dataset.dimension > 2)
+
     def shows(self, layer: Layer) -> bool:
         view = self.view
         return layer in view.layers and (layer in QUESTION_LAYERS or not view.hides_answer)

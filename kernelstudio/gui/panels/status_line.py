@@ -25,7 +25,7 @@ _MARK_FONT = 'font-family: "DejaVu Sans"'
 
 
 def _hint(study: Study) -> str:
-    if study.dataset.row_names is not None:
+    if study.is_table:
         if study.settings.task is Task.CLASSIFICATION and not study.dataset.has_two_classes:
             return tr("Select some points, and press F to give them another class.")
         return tr("Select points in any view to find their rows. Click a table heading to sort.")

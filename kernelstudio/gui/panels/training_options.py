@@ -26,8 +26,7 @@ def options_matter(study: Study) -> bool:
     """Whether any option is in use, or the points are of a kind that raises the question."""
     dataset, settings = study.dataset, study.settings
     about_classes = bool(settings.class_weights) or len(dataset.class_names) > 2
-    is_table = dataset.row_names is not None
-    return settings.standardise or is_table or (about_classes and _classifies(study))
+    return settings.standardise or study.is_table or (about_classes and _classifies(study))
 
 
 def _classifies(study: Study) -> bool:

@@ -79,7 +79,7 @@ class EditingActions(QObject):
 
     def _suit_tool(self) -> None:
         self.test_points.setChecked(False)
-        if self._bench.study.dataset.row_names is not None:
+        if self._bench.study.is_table:
             self.guard_rows()
         elif self._is_guarding:
             self.choose(Mode.ADD)

@@ -259,6 +259,12 @@ def test_real_rows_open_on_the_select_tool_and_a_pattern_goes_back_to_add(qtbot,
     assert window.views.original.mode is Mode.ADD
 
 
+def test_rows_of_many_features_open_on_the_select_tool_though_they_have_no_names(open_window):
+    window = open_window("moons")
+    window.bench.reset(Study(Dataset.binary(np.eye(3), [1, -1, 1])))
+    assert window.views.original.mode is Mode.SELECT
+
+
 def test_the_table_sorts_by_mistakes_and_keeps_each_rows_name(qtbot, open_window, solved):
     window = open_window("iris")
     table, wrong = window.table, solved(window.bench).trained.mistakes
