@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
@@ -336,12 +336,13 @@ def test_paste_still_works_in_a_text_box(qapp, qtbot, files, window, user, kind)
     assert (box.text(), user.messages) == ("42", [])
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Qt 6.8 has only the older constructor
 def test_a_dropped_file_is_opened_and_never_moved(qapp, qtbot, files, document, window, xor_file):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(str(xor_file))])
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-    for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(5, 5), actions, mime, Qt.LeftButton, Qt.ShiftModifier)
+    for kind, place in ((QDragEnterEvent, QPoint(5, 5)), (QDropEvent, QPointF(5, 5))):
+        event = kind(place, actions, mime, Qt.LeftButton, Qt.ShiftModifier)
         qapp.sendEvent(window, event)
         assert (event.isAccepted(), event.dropAction()) == (True, Qt.DropAction.CopyAction)
     qtbot.waitUntil(lambda: document.path == xor_file)
