@@ -54,7 +54,8 @@ def matlab_table(data: bytes) -> Table:
             is_version_5 = matfile_version(file)[0] > 0  # version 4 is read in Python, safely
             if is_version_5 and not variables_are_sound(data, positions):
                 raise ValueError
-            variables = loadmat(file, variable_names=names)
+            # To make an spmatrix, SciPy before 1.17 trusts indices that `_dense` has yet to check.
+            variables = loadmat(file, variable_names=names, spmatrix=False)
             return array_table(names[0], *(_dense(variables[name]) for name in names))
 
     return arrays_table(list(shapes), read)
