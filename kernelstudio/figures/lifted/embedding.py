@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -279,7 +278,7 @@ def _projection(
     def on_grid(xs: Floats, ys: Floats) -> Floats:
         return _along(axes, projection.on_grid(xs, ys) - zero[:, None, None])
 
-    points = inputs.extended(projection.points, partial(_projected_rows, projection))
+    points = inputs.extended(projection.points, projection.at)
     return Embedding(
         EmbeddingKind.PROJECTION,
         inputs,
@@ -291,15 +290,6 @@ def _projection(
         is_planar=1 not in axes,
         projection=projection,
     )
-
-
-def _projected_rows(projection: Projection, rows: Floats) -> Floats:
-    """For rows that had no say in the axes."""
-    across = np.column_stack([f(rows) for f in projection.components]) - projection.centre
-    if projection.fit is None or projection.norm is None:
-        return across
-    height = (projection.fit.function(rows) - projection.fit.b) / projection.norm
-    return np.column_stack([across - height[:, None] * projection.along_w, height])
 
 
 def _completed(space: Embedding, solution: Solution) -> Embedding:

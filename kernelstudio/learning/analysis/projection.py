@@ -9,6 +9,7 @@ them. The axes are orthonormal either way: a sample only makes them a little les
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -65,12 +66,20 @@ class Projection:
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         """The coordinates of each node, with shape (axes, len(ys), len(xs))."""
         features = self.landmarks.shape[1]
-        across = np.array([over_inputs(f, features, xs, ys) for f in self.components])
-        across -= self.centre[:, None, None]
+        return self._coordinates(lambda f: over_inputs(f, features, xs, ys))
+
+    def at(self, rows: Floats) -> Floats:
+        """As `points`, for rows that had no say in the axes."""
+        return self._coordinates(lambda f: f(rows)).T
+
+    def _coordinates(self, values_of: Callable[[DecisionFunction], Floats]) -> Floats:
+        """With a row for each axis, wherever `values_of` takes a function's values."""
+        pairs = zip(self.components, self.centre, strict=True)
+        across = np.array([values_of(f) - centre for f, centre in pairs])
         if self.fit is None or self.norm is None:
             return across
-        height = (over_inputs(self.fit.function, features, xs, ys) - self.fit.b) / self.norm
-        return np.concatenate([across - self.along_w[:, None, None] * height, height[None]])
+        height = (values_of(self.fit.function) - self.fit.b) / self.norm
+        return np.concatenate([across - np.multiply.outer(self.along_w, height), height[None]])
 
 
 def over_inputs(function: DecisionFunction, features: int, xs: Floats, ys: Floats) -> Floats:
