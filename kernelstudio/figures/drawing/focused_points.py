@@ -27,7 +27,7 @@ def pair_name(pair: Pair, names: tuple[str, ...]) -> str:
     return tr("{positive} against {negative}").format(positive=positive, negative=negative)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def class_marker(style: Style, index: int, count: int, is_test: bool = False) -> Marker:
     marker = Marker.of(style.class_points(None if index == NO_CLASS else index, count))
     return hollow(marker, style) if is_test else marker

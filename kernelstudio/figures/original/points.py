@@ -1,13 +1,12 @@
 """How each point looks: by its class or value, its weight and its distance; hollow if a test."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Self
 
 import numpy as np
 from matplotlib.colors import to_rgba
 
-from kernelstudio.figures.drawing.focused_points import hollow, key_of_tests
+from kernelstudio.figures.drawing.focused_points import class_marker, hollow, key_of_tests
 from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Key, LegendEntry
 from kernelstudio.figures.drawing.pen import Marker
 from kernelstudio.figures.original.regression import hidden_target, target_scale
@@ -40,7 +39,7 @@ class PointLooks:
     def of(cls, study: Study, style: Style) -> Self:
         dataset, count, target = study.dataset, len(study.dataset), hidden_target(study)
         kinds, entries = np.zeros(count, dtype=np.intp), []
-        plain = [_marker(style, UNLABELLED, count)]
+        plain = [class_marker(style, UNLABELLED, count)]
         if target is not None:
             scale = target_scale(study, target)
             kinds = scale.bands(dataset.points[:, target])
@@ -51,7 +50,7 @@ class PointLooks:
             # The first class is drawn last, and so on top.
             last = len(dataset.class_names) - 1
             kinds = last - dataset.classes
-            plain = [_marker(style, last - kind, count) for kind in range(last + 1)]
+            plain = [class_marker(style, last - kind, count) for kind in range(last + 1)]
             entries = [
                 LegendEntry(key, study.places.compress(dataset.classes == key.series, axis=0))
                 for key in class_keys(dataset, style)
@@ -84,12 +83,7 @@ def class_keys(dataset: Dataset, style: Style) -> list[Key]:
     """Of two classes, the positive one comes first."""
     names = dataset.shown_class_names
     order = (1, 0) if len(names) == 2 else range(len(names))
-    return [Key(_marker(style, index, SAMPLE_COUNT), names[index], index) for index in order]
-
-
-@lru_cache(maxsize=256)
-def _marker(style: Style, index: int | None, count: int) -> Marker:
-    return Marker.of(style.class_points(index, count))
+    return [Key(class_marker(style, index, SAMPLE_COUNT), names[index], index) for index in order]
 
 
 def _varied(marker: Marker, opacity: float, size: float, is_hollow: bool, style: Style) -> Marker:
