@@ -67,10 +67,10 @@ def drag_times(window, paints: Paints, study: Study) -> list[float]:
     bench, canvas = window.bench, paints.canvases[0]
     bench.reset(study)
     settle(window)
-    scene = bench.live.scene
-    sizes = np.abs(scene.fit.coefficients)
+    solved = bench.live.solved
+    sizes = np.abs(solved.fit.coefficients)
     # The least coefficient above 0 is a support vector on the margin, where a model has any.
-    index = scene.rows[np.where(sizes > 0, sizes, np.inf).argmin()]
+    index = solved.rows[np.where(sizes > 0, sizes, np.inf).argmin()]
     start = canvas.position_of(canvas.view.places()[index])
     _send(canvas, QEvent.Type.MouseButtonPress, start)
     radius, times = FRAMES * PIXELS_PER_FRAME / (2 * np.pi), []

@@ -13,7 +13,7 @@ OURS = """
 from benchmarks.real_window import close, launch, settle
 window = launch()
 settle(window)
-assert len(window.bench.live.pictures) == 3 and window.bench.live.scene.classifier
+assert len(window.bench.live.pictures) == 3 and window.bench.live.solved.classifier
 print(flush=True)
 close(window)
 """

@@ -60,7 +60,7 @@ def rows(quick: bool) -> Iterator[Row]:
     for study in studies:
         window.bench.load("", study)
         settle(window)
-        assert window.bench.live.scene.classifier
+        assert window.bench.live.solved.classifier
     case = f"{len(studies)} solves: {POINT_LIMIT:,} points, or {FULL_RANK_LIMIT:,} at full rank"
     yield Row("peak memory", case, megabytes("VmHWM"), None, "MB", ceiling=1000)
     close(window)

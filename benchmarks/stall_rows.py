@@ -37,7 +37,7 @@ def _longest_stall(window, study: Study) -> float:
     window.bench.load("", study)
     settle(window)
     timer.stop()
-    assert window.bench.live.scene.classifier
+    assert window.bench.live.solved.classifier
     return 1000 * max(after - before for before, after in pairwise([*ticks, perf_counter()]))
 
 

@@ -50,7 +50,7 @@ from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import train
 from kernelstudio.numerals import exact
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -243,7 +243,7 @@ class Study:
         _warn(note.text for note in (rows.notes if rows else ()))
         with _thread_pools().limit(limits=1):
             trained = train(study.dataset, study.settings, start=study.multipliers)
-            return Result(Scene(study, trained), evaluated(trained, overrides, rows, folds))
+            return Result(SolvedStudy(study, trained), evaluated(trained, overrides, rows, folds))
 
     def _test_rows(self, test: "Study | str | os.PathLike[str]", task: Task) -> NewRows:
         if not isinstance(test, Study | str | os.PathLike):
@@ -295,13 +295,13 @@ class Result(Report):
         As the study has them.
     """
 
-    def __init__(self, scene: Scene, evaluation: Evaluation | None = None) -> None:
-        assert scene.trained is not None
-        super().__init__(scene.trained, evaluation)
-        self._solved = scene
+    def __init__(self, solved: SolvedStudy, evaluation: Evaluation | None = None) -> None:
+        assert solved.trained is not None
+        super().__init__(solved.trained, evaluation)
+        self._solved = solved
 
     @cached_property
-    def _scene(self) -> Scene:
+    def _solved_study(self) -> SolvedStudy:
         """With its separability, which can take longer to decide than the solve did."""
         assert self._solved.solution is not None
         with _thread_pools().limit(limits=1):
@@ -310,14 +310,14 @@ class Result(Report):
     @cached_property
     def separable(self) -> dict[str, bool | None]:
         """Of two classes: "by_line", which is by a hyperplane, and "in_feature_space"."""
-        found = Separability() if is_multiclass(self._trained) else self._scene.separability
+        found = Separability() if is_multiclass(self._trained) else self._solved_study.separability
         return found._asdict()
 
     @cached_property
     def diagnoses(self) -> list[str]:
         """The names of those that apply."""
         with _thread_pools().limit(limits=1):
-            return [diagnosis.name for diagnosis in diagnose(self._scene)]
+            return [diagnosis.name for diagnosis in diagnose(self._solved_study)]
 
     def predict(self, points: ArrayLike) -> NDArray[Any]:
         """The answer for each of M rows of d features, in their own units.
@@ -348,7 +348,7 @@ class Result(Report):
             message = tr("Each row needs a number for each feature: {count:,} in all.")
             raise InputError(message.format(count=count))
         if not trained.fits:
-            reason = diagnosed_verdict(self._scene).text
+            reason = diagnosed_verdict(self._solved_study).text
             raise InputError(tr("There is no classifier. {reason}").format(reason=reason))
         rows = np.zeros((len(given), trained.dataset.dimension))
         rows[:, trained.feature_columns] = given
@@ -378,8 +378,8 @@ class Result(Report):
         """
         from kernelstudio.figures.export.printout import draw
 
-        scene = self._seen_as(show, hide, view, lifted_as, vary, size, title)
-        return draw(scene, scene.study.view.figure)
+        solved = self._seen_as(show, hide, view, lifted_as, vary, size, title)
+        return draw(solved, solved.study.view.figure)
 
     def export(
         self,
@@ -396,8 +396,8 @@ class Result(Report):
         """Writes that figure as PNG, SVG or PDF, with the study inside it."""
         from kernelstudio.commands.publish import export_figure
 
-        scene = self._seen_as(show, hide, view, lifted_as, vary, size, title)
-        export_figure(scene, Path(path).expanduser())
+        solved = self._seen_as(show, hide, view, lifted_as, vary, size, title)
+        export_figure(solved, Path(path).expanduser())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a study file, which the window opens."""
@@ -405,16 +405,16 @@ class Result(Report):
             with_multipliers(self._solved.study, self._trained), Path(path).expanduser()
         )
 
-    def _seen_as(self, show: Names, hide: Names, *choices: Any) -> Scene:
+    def _seen_as(self, show: Names, hide: Names, *choices: Any) -> SolvedStudy:
         from kernelstudio.commands.figure_choices import with_figure
 
-        study = with_figure(with_layers(self._scene.study, show, hide), *choices)
-        return replace(self._scene, study=study)
+        study = with_figure(with_layers(self._solved_study.study, show, hide), *choices)
+        return replace(self._solved_study, study=study)
 
     @cached_property
     def _suggestions(self) -> list[str]:
         with _thread_pools().limit(limits=1):
-            fixes = suggest(self._scene)
+            fixes = suggest(self._solved_study)
         calls = (
             ", ".join(f"{name}={value!r}" for name, value in keywords(fix.study.settings).items())
             for fix in fixes
@@ -423,7 +423,7 @@ class Result(Report):
 
     def __str__(self) -> str:
         """The result in words, with its diagnoses and what was found to help."""
-        return "\n".join([diagnosed_verdict(self._scene).text, *self._suggestions])
+        return "\n".join([diagnosed_verdict(self._solved_study).text, *self._suggestions])
 
     def __repr__(self) -> str:
         return f"<Result: {self.status}>"

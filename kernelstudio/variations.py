@@ -15,7 +15,7 @@ from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
 from kernelstudio.learning.training import TrainedModel, train
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 KINDS = KERNEL, MODEL = "kernel", "model"  # anything else that varies is a parameter
 MOST_PANELS = 25
@@ -143,22 +143,22 @@ def _around(parameter: Parameter, value: float) -> tuple[float, ...]:
 
 
 class PanelSolver:
-    """Solves a scene's points under one panel's settings, starting from its own last solution."""
+    """Solves a study's points under one panel's settings, starting from its own last solution."""
 
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
         self._last: TrainedModel | None = None
         self._lock = Lock()  # during a long solve, a second thread asks for interim pictures
 
-    def __call__(self, scene: Scene, progress: Progress) -> Scene:
-        settings = varied(scene.study.settings, self.changes)
-        if settings == scene.study.settings:
-            self._last = scene.trained or self._last
-            return scene
-        study = scene.study.with_settings(settings)
-        unsolved = Scene(study, is_draft=scene.is_draft, is_paused=scene.is_paused)
-        if scene.trained is None:  # not yet begun, cancelled or refused
-            return replace(unsolved, refusal=scene.refusal)
+    def __call__(self, solved: SolvedStudy, progress: Progress) -> SolvedStudy:
+        settings = varied(solved.study.settings, self.changes)
+        if settings == solved.study.settings:
+            self._last = solved.trained or self._last
+            return solved
+        study = solved.study.with_settings(settings)
+        unsolved = SolvedStudy(study, is_draft=solved.is_draft, is_paused=solved.is_paused)
+        if solved.trained is None:  # not yet begun, cancelled or refused
+            return replace(unsolved, refusal=solved.refusal)
         with self._lock:
             last = self._last
             if last is None or last.dataset is not study.dataset or last.settings != settings:

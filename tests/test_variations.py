@@ -7,7 +7,7 @@ from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import SPACES, Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 from kernelstudio.variations import (
     PanelSolver,
@@ -42,10 +42,10 @@ def test_a_panel_agrees_with_libsvm_and_starts_from_its_own_last_solution(monkey
     monkeypatch.setattr(variations, "train", watched)
     study = Study.of_preset(PresetChoice("moons", {"count": 60}))
     solver = PanelSolver({"C": 30, "gamma": 4})
-    first = solver(Scene.of(study), unwatched)
-    solver(Scene.of(study), unwatched)  # as for a zoom, which needs no solve
+    first = solver(SolvedStudy.of(study), unwatched)
+    solver(SolvedStudy.of(study), unwatched)  # as for a zoom, which needs no solve
     dataset = study.dataset.removed([0])
-    second = solver(Scene.of(study.with_dataset(dataset)), unwatched)
+    second = solver(SolvedStudy.of(study.with_dataset(dataset)), unwatched)
     assert starts == [None, first.trained]
     points = np.array(dataset.points)
     libsvm = SVC(C=30, gamma=4, tol=1e-9).fit(points, dataset.labels)

@@ -65,7 +65,7 @@ def drag(window, canvas, start: QPoint, offsets) -> list[Image.Image]:
 
 
 def drag_a_support_vector(window, reach: tuple[int, int]) -> list[Image.Image]:
-    canvas, classifier = window.views.original, window.bench.live.scene.classifier
+    canvas, classifier = window.views.original, window.bench.live.solved.classifier
     across, up = canvas.view.pixel_positions()[classifier.multipliers.argmax()]
     turn = np.linspace(0, 2 * np.pi, 26)
     path = zip(reach[0] * np.sin(turn), reach[1] * (1 - np.cos(turn)), strict=True)
@@ -110,7 +110,7 @@ def main() -> None:
     window = launch()
     catch_up(window)
     photograph(window).save(HERE / "window.png", optimize=True)
-    export_figure(window.bench.live.scene, HERE / "figure.png")
+    export_figure(window.bench.live.solved, HERE / "figure.png")
     show(window, Study.of_preset(PresetChoice("xor"), Settings("hard", "linear")))
     photograph(window).save(HERE / "not-separable.png", optimize=True)
     tools(window)

@@ -15,15 +15,15 @@ from kernelstudio.formats.writers.report import mercer_report, solution_report
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.mercer import examine
 from kernelstudio.learning.training import prepared
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 
 def solve(source: Source) -> str:
     arguments = source.arguments
     outputs = (arguments.save, arguments.libsvm_model, arguments.libsvm_data)
     source.check_outputs(*outputs, update=arguments.save if source.is_study_file else None)
-    scene = Scene.of(source.study)
-    trained = scene.trained
+    solved = SolvedStudy.of(source.study)
+    trained = solved.trained
     assert trained is not None
     evaluation = evaluated(trained, source.overrides, source.test, arguments.folds)
 
@@ -34,17 +34,17 @@ def solve(source: Source) -> str:
     if arguments.libsvm_data:
         files[arguments.libsvm_data] = libsvm_out.data_text(trained).encode()
     if arguments.save:
-        files[arguments.save] = study_file.dumps(with_multipliers(scene.study, trained))
+        files[arguments.save] = study_file.dumps(with_multipliers(solved.study, trained))
     for path, data in files.items():
         write_atomically(path, data)
 
     if (source.queries or source.test or arguments.folds) and not trained.fits:
         source.remarks.append(tr("There is no classifier, so there are no predictions."))
     if not arguments.json:
-        return solution_summary(scene, source, evaluation)
-    names = (diagnosis.name for diagnosis in diagnose(scene))
+        return solution_summary(solved, source, evaluation)
+    names = (diagnosis.name for diagnosis in diagnose(solved))
     queries = source.queries.points if source.queries else None
-    return _json(solution_report(trained, scene.separability, names, queries, evaluation))
+    return _json(solution_report(trained, solved.separability, names, queries, evaluation))
 
 
 def tune(source: Source) -> str:
@@ -70,7 +70,7 @@ def export(source: Source) -> str:
         source.ignore(["view"])
     if arguments.lifted_as and "lifted" not in study.view.figure.views:
         source.ignore(["lifted_as"])
-    export_figure(Scene.of(study), arguments.output)
+    export_figure(SolvedStudy.of(study), arguments.output)
     return ""
 
 

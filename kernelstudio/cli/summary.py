@@ -36,7 +36,7 @@ from kernelstudio.learning.data.training_set import Task, training_set
 from kernelstudio.learning.settings import PARAMETERS, Settings
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import exact, short, zeroed
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 if TYPE_CHECKING:
@@ -45,15 +45,15 @@ if TYPE_CHECKING:
 _EIGENVALUES_SHOWN = 8
 
 
-def solution_summary(scene: Scene, source: Source, evaluation: Evaluation | None) -> str:
-    study, trained, queries = scene.study, scene.trained, source.queries
+def solution_summary(solved: SolvedStudy, source: Source, evaluation: Evaluation | None) -> str:
+    study, trained, queries = solved.study, solved.trained, source.queries
     assert trained is not None
     training = training_set(study.dataset, study.settings.task)
     head = [_settings_line(study.settings), _points_line(training), *_columns_lines(training)]
     if training.row_names and source.origin and not source.origin.picked.id:
         head.append(tr("Rows go by their line in the file."))
-    parts = [[*head, diagnosed_verdict(scene).text]]
-    if fixes := suggest(scene):
+    parts = [[*head, diagnosed_verdict(solved).text]]
+    if fixes := suggest(solved):
         title = tr("Tried, and found to help (give these in place of the model's flags):")
         parts.append([title, *(f"  {_flags(fix.study.settings)}" for fix in fixes)])
     parts += _machines(trained) if is_multiclass(trained) else _function(study, trained)

@@ -21,7 +21,7 @@ from kernelstudio.figures.setup.fonts import load_fallbacks, names_in
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study import embedding
 from kernelstudio.i18n import tr
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import FigureOptions, Study
 from kernelstudio.version import __version__
 
@@ -38,11 +38,11 @@ _IMAGE_PIXELS = 3000  # along a vector page, for the one part that is pixels: a 
 _HAIR = 1e-6  # of a pixel; matplotlib rounds a picture's size down
 
 
-def export_figure(scene: Scene, path: Path) -> None:
+def export_figure(solved: SolvedStudy, path: Path) -> None:
     """Writes the figure that the study's own options describe. Raises InputError if it cannot."""
-    options, kind = scene.study.view.figure, kind_of(path)
-    check(options, kind, Grid.of(scene.study.view.vary))
-    write_atomically(path, encoded(draw(scene, options), kind, options, carried(scene)))
+    options, kind = solved.study.view.figure, kind_of(path)
+    check(options, kind, Grid.of(solved.study.view.vary))
+    write_atomically(path, encoded(draw(solved, options), kind, options, carried(solved)))
 
 
 def kind_of(path: Path) -> str:
@@ -58,12 +58,12 @@ def check(options: FigureOptions, kind: str, grid: Grid | None = None) -> None:
         page.check_pixels(options)
 
 
-def carried(scene: Scene) -> Study:
+def carried(solved: SolvedStudy) -> Study:
     """The study as a figure carries it: with the λ that the figure shows, if it shows any."""
-    study = replace(scene.study, slides=())
+    study = replace(solved.study, slides=())
     if study.view.hides_answer:
         return replace(study, multipliers=None)
-    return with_multipliers(study, scene.trained) if scene.trained else study
+    return with_multipliers(study, solved.trained) if solved.trained else study
 
 
 def encoded(

@@ -25,7 +25,7 @@ from kernelstudio.learning.models.ridge import ALPHA
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.training import TrainedModel, train
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 # With a suited γ, the first suits classes that overlap, and the second classes that do not.
@@ -38,39 +38,39 @@ LONGEST_RUN = 500_000
 MOST_WITHOUT_SLACK = 200
 
 
-def suggest(scene: Scene, progress: Progress = unwatched) -> tuple[Suggestion, ...]:
+def suggest(solved: SolvedStudy, progress: Progress = unwatched) -> tuple[Suggestion, ...]:
     """Nothing for a sound result. It takes dozens of solves, so keep it off the window's thread."""
-    study, trial = scene.study, _Trial(scene, progress)
-    names = [diagnosis.name for diagnosis in diagnose(scene)]
+    study, trial = solved.study, _Trial(solved, progress)
+    names = [diagnosis.name for diagnosis in diagnose(solved)]
     found = []
     if "scales" in names and (best := trial.best(_standardised(study))):
         found.append(Suggestion(study, best, "scales"))
     cause = next((name for name in names if name != "scales"), "")
-    if longer := _run_to_convergence(scene, progress):
+    if longer := _run_to_convergence(solved, progress):
         return (*found, Suggestion(study, longer, cause))
-    for candidates in _remedies(scene, is_diagnosed=bool(cause)):
+    for candidates in _remedies(solved, is_diagnosed=bool(cause)):
         if best := trial.best(candidates, cures=bool(cause)):
             found.append(Suggestion(study, best, cause))
     return tuple(found)
 
 
-def _remedies(scene: Scene, is_diagnosed: bool) -> Iterator[Iterator[Study]]:
+def _remedies(solved: SolvedStudy, is_diagnosed: bool) -> Iterator[Iterator[Study]]:
     """Each kind of remedy as its candidates, with the smallest change first."""
-    study, trained = scene.study, scene.trained
+    study, trained = solved.study, solved.trained
     if trained is None or trained.status in (Status.NEEDS_TWO_CLASSES, Status.NEEDS_POINTS):
         return
     if is_diagnosed or not _is_sound(trained):
-        yield _same_kernel(scene)
-        yield _other_kernels(scene)
-    elif _may_harden(scene):
+        yield _same_kernel(solved)
+        yield _other_kernels(solved)
+    elif _may_harden(solved):
         yield iter([study.with_model(HardMargin.name)])
 
 
-def _may_harden(scene: Scene) -> bool:
+def _may_harden(solved: SolvedStudy) -> bool:
     """A universal kernel separates any points, noise and all, so that is no reason to."""
-    settings, classifier = scene.study.settings, scene.classifier
+    settings, classifier = solved.study.settings, solved.classifier
     has_mistakes = classifier is not None and len(classifier.mistakes) > 0
-    is_separable = bool(scene.separability.in_feature_space) and not settings.kind.is_universal
+    is_separable = bool(solved.separability.in_feature_space) and not settings.kind.is_universal
     return settings.model_kind is SoftMargin and has_mistakes and is_separable
 
 
@@ -78,11 +78,11 @@ def _allows_mistakes(study: Study) -> bool:
     return study.settings.task is not Task.CLASSIFICATION or PENALTY in study.settings.parameters
 
 
-def _same_kernel(scene: Scene) -> Iterator[Study]:
-    study, solution = scene.study, scene.solution
-    if _may_harden(scene):
+def _same_kernel(solved: SolvedStudy) -> Iterator[Study]:
+    study, solution = solved.study, solved.solution
+    if _may_harden(solved):
         yield study.with_model(HardMargin.name)
-    if not _allows_mistakes(study) and not _is_sound(scene.trained):
+    if not _allows_mistakes(study) and not _is_sound(solved.trained):
         study = study.with_model(SoftMargin.name)
         yield study
     yield from _retuned(study)
@@ -92,8 +92,8 @@ def _same_kernel(scene: Scene) -> Iterator[Study]:
             yield study.with_settings(study.settings.with_values(C=penalty))
 
 
-def _other_kernels(scene: Scene) -> Iterator[Study]:
-    study = scene.study
+def _other_kernels(solved: SolvedStudy) -> Iterator[Study]:
+    study = solved.study
     if study.settings.kind.is_universal:
         return
     gaussian = _with_kernel(study, Gaussian.name)
@@ -101,7 +101,7 @@ def _other_kernels(scene: Scene) -> Iterator[Study]:
         yield from _retuned(gaussian)
     if not _allows_mistakes(study):
         yield from _retuned(gaussian.with_model(SoftMargin.name))
-    elif scene.fit is None:
+    elif solved.fit is None:
         yield _with_kernel(study, Linear.name)
 
 
@@ -125,8 +125,8 @@ def _standardised(study: Study) -> Iterator[Study]:
     yield from _retuned(scaled)
 
 
-def _run_to_convergence(scene: Scene, progress: Progress) -> Study | None:
-    stopped, study = scene.trained, scene.study
+def _run_to_convergence(solved: SolvedStudy, progress: Progress) -> Study | None:
+    stopped, study = solved.trained, solved.study
     if stopped is None or stopped.status is not Status.NOT_CONVERGED:
         return None
     most = max(LONGEST_RUN, study.settings.values[UPDATE_LIMIT.name])
@@ -150,19 +150,19 @@ def _is_sound(trained: TrainedModel | None) -> bool:
     return not all(fit.is_flat for fit in trained.fits) and sole_class(trained) is None
 
 
-def _is_cured(scene: Scene) -> bool:
-    return all(diagnosis.name == "scales" for diagnosis in diagnose(scene))
+def _is_cured(solved: SolvedStudy) -> bool:
+    return all(diagnosis.name == "scales" for diagnosis in diagnose(solved))
 
 
 class _Trial:
-    """Judges changes to one scene, all on the same folds.
+    """Judges changes to one solved study, all on the same folds.
 
     The score is the accuracy, or for a regression the share of the variance that it explains.
     """
 
-    def __init__(self, scene: Scene, progress: Progress) -> None:
-        self._scene, self._progress = scene, progress
-        dataset, task = scene.study.dataset, scene.study.settings.task
+    def __init__(self, solved: SolvedStudy, progress: Progress) -> None:
+        self._solved_study, self._progress = solved, progress
+        dataset, task = solved.study.dataset, solved.study.settings.task
         rows = np.random.default_rng(0).permutation(training_rows(dataset))[:TRIAL_POINTS]
         self._sample = dataset.subset(np.sort(rows))
         # With too few to hold any out, or no truth to hold them to, only a fault can be seen to go.
@@ -177,22 +177,22 @@ class _Trial:
 
         `cures` says that they answer a diagnosis, whose going is a help too.
         """
-        present = self._scene.study.settings
+        present = self._solved_study.study.settings
         distinct = {study.settings: study for study in candidates if study.settings != present}
         if not self._can_score:
-            solved = (scene for study in distinct.values() if (scene := self._solved(study)))
-            if not _is_sound(self._scene.trained):
-                return next((scene.study for scene in solved), None)
+            sound = filter(None, map(self._solved, distinct.values()))
+            if not _is_sound(self._solved_study.trained):
+                return next((each.study for each in sound), None)
             is_judged = cures and present.task is not Task.CLASSIFICATION
-            return next((s.study for s in solved if _is_cured(s)), None) if is_judged else None
+            return next((s.study for s in sound if _is_cured(s)), None) if is_judged else None
         best, fallback, least = None, None, self._least_score if distinct else math.inf
         for study in distinct.values():
             if least > 1:
                 break
             score = self._score(study)
-            if score < least or (scene := self._solved(study)) is None:
+            if score < least or (solved := self._solved(study)) is None:
                 continue
-            if _is_cured(scene):
+            if _is_cured(solved):
                 best, least = study, self._clearly_above(score)
             else:
                 fallback = fallback or study  # it helps, but leaves a fault of its own
@@ -201,8 +201,8 @@ class _Trial:
     @cached_property
     def _least_score(self) -> float:
         """To beat: guessing, and the present model if there is one."""
-        trained = self._scene.trained
-        present = self._score(self._scene.study) if trained and trained.fits else 0.0
+        trained = self._solved_study.trained
+        present = self._score(self._solved_study.study) if trained and trained.fits else 0.0
         if _is_solved(trained):
             return self._clearly_above(max(self._guessing, present))
         return max(self._clearly_above(self._guessing), present)
@@ -226,10 +226,10 @@ class _Trial:
         variance = float(found.truth.var())
         return max(0.0, 1 - found.rmse**2 / variance) if variance else 0.0
 
-    def _solved(self, study: Study) -> Scene | None:
+    def _solved(self, study: Study) -> SolvedStudy | None:
         """None unless it is sound on all the points."""
         try:
             trained = train(study.dataset, study.settings, progress=self._progress)
         except InputError:
             return None
-        return Scene(study, trained) if _is_sound(trained) else None
+        return SolvedStudy(study, trained) if _is_sound(trained) else None

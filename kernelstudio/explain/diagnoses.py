@@ -17,7 +17,7 @@ from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 # In a smaller set, such as a textbook's XOR, every point may rightly be a support vector.
@@ -43,9 +43,9 @@ class Diagnosis(NamedTuple):
     text: str
 
 
-def diagnose(scene: Scene) -> list[Diagnosis]:
+def diagnose(solved: SolvedStudy) -> list[Diagnosis]:
     """Nothing when the result is fine. It solves nothing, so it is cheap enough for each frame."""
-    found = _scales(scene.study), _fault(scene.trained) if scene.trained else None
+    found = _scales(solved.study), _fault(solved.trained) if solved.trained else None
     return [each for each in found if each]
 
 

@@ -15,7 +15,7 @@ from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.solution import Solution
 from kernelstudio.notation import notated
 from kernelstudio.numerals import zeroed
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 # In the order of rising λ, which is how the table sorts them.
 CASE_NAMES = (
@@ -38,17 +38,17 @@ class Ledger(NamedTuple):
     can_remove: bool = False
 
 
-def can_lose_points(scene: Scene) -> bool:
+def can_lose_points(solved: SolvedStudy) -> bool:
     """Whether the problem on the support vectors alone is a part of this one, with the same f."""
-    solution, settings = scene.solution, scene.study.settings
+    solution, settings = solved.solution, solved.study.settings
     is_adaptive = settings.standardise or settings.class_weights == "balanced"
-    has_all = len(scene.rows) == len(scene.study.dataset)
-    is_alone = scene.trained is not None and len(scene.trained.machines) == 1
+    has_all = len(solved.rows) == len(solved.study.dataset)
+    is_alone = solved.trained is not None and len(solved.trained.machines) == 1
     return bool(solution and solution.svm and has_all and is_alone and not is_adaptive)
 
 
 def ledger(solution: Solution, *, is_whole: bool = True) -> Ledger:
-    """`is_whole` is what `can_lose_points` says of the solution's scene."""
+    """`is_whole` is what `can_lose_points` says of the solution's solved study."""
     fit, classifier, svm = solution.fit, solution.classifier, solution.svm
     assert fit is not None
     removal = tr("Choose an SVM to try this.")

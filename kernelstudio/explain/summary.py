@@ -9,12 +9,12 @@ from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import short
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 
-def summary(scene: Scene) -> str:
-    settings = scene.study.settings
-    outcome = Verdict("") if scene.study.view.hides_answer else verdict(scene)
+def summary(solved: SolvedStudy) -> str:
+    settings = solved.study.settings
+    outcome = Verdict("") if solved.study.view.hides_answer else verdict(solved)
     parameters = (each for each in settings.parameters if each is not UPDATE_LIMIT)
     values = (named_value(each, settings.values[each.name]) for each in parameters)
     model = tr(settings.model_kind.title)
@@ -22,16 +22,16 @@ def summary(scene: Scene) -> str:
         model,
         named_space(settings),
         *values,
-        *preparation(scene),
+        *preparation(solved),
         outcome.headline,
         *outcome.figures,
-        scene.refusal,
+        solved.refusal,
     )
     return " · ".join(filter(None, parts))
 
 
-def preparation(scene: Scene) -> Iterator[str]:
-    settings = scene.study.settings
+def preparation(solved: SolvedStudy) -> Iterator[str]:
+    settings = solved.study.settings
     if settings.standardise:
         yield tr("standardised")
     if (
@@ -44,7 +44,7 @@ def preparation(scene: Scene) -> Iterator[str]:
             if settings.class_weights == "balanced"
             else tr("weighted classes")
         )
-    if scene.trained and len(scene.trained.machines) > 1:
+    if solved.trained and len(solved.trained.machines) > 1:
         is_paired = settings.multiclass == "one-vs-one"
         yield tr("one against one") if is_paired else tr("one against the rest")
 

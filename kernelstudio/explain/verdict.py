@@ -19,7 +19,7 @@ from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short, zeroed
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 Tone = Literal["good", "plain", "alert"]
 
@@ -58,11 +58,11 @@ class Verdict:
         return " · ".join(filter(None, parts))
 
 
-def verdict(scene: Scene) -> Verdict:
-    trained = scene.trained
+def verdict(solved: SolvedStudy) -> Verdict:
+    trained = solved.trained
     if trained is None:
-        return Verdict(tr("Not solved"), "alert", scene.refusal)
-    if not len(scene.study.dataset):
+        return Verdict(tr("Not solved"), "alert", solved.refusal)
+    if not len(solved.study.dataset):
         return Verdict(tr("No points yet"))
     if trained.status is Status.NEEDS_TWO_CLASSES:
         return Verdict(tr("Two classes are needed"))
@@ -70,18 +70,20 @@ def verdict(scene: Scene) -> Verdict:
         return Verdict(tr("No points to train on"))
     # Of several machines, the first that fell short speaks for them all.
     machine = next(each for each in trained.machines if each.solution.status is trained.status)
-    is_separable = scene.separability.in_feature_space if machine is scene.machine else None
+    is_separable = solved.separability.in_feature_space if machine is solved.machine else None
     said = _outcome(trained, machine.solution, is_separable)
     if len(trained.machines) > 1 and not trained.status.is_success:
         said = replace(said, advice=sentences(_named_pair(machine.solution), said.advice))
-    return replace(said, figures=(*_figures(trained), *_held_out(trained)), answers=_answers(scene))
+    return replace(
+        said, figures=(*_figures(trained), *_held_out(trained)), answers=_answers(solved)
+    )
 
 
-def diagnosed_verdict(scene: Scene) -> Verdict:
+def diagnosed_verdict(solved: SolvedStudy) -> Verdict:
     """The diagnoses lead the advice, as they name the cause of what the verdict reports."""
-    said = verdict(scene)
-    is_told = scene.trained is not None and scene.trained.status is Status.INDEFINITE_KERNEL
-    texts = (text for name, text in diagnose(scene) if not (is_told and name == "indefinite"))
+    said = verdict(solved)
+    is_told = solved.trained is not None and solved.trained.status is Status.INDEFINITE_KERNEL
+    texts = (text for name, text in diagnose(solved) if not (is_told and name == "indefinite"))
     return replace(said, advice=sentences(*texts, said.advice))
 
 
@@ -207,17 +209,17 @@ def _held_out(trained: TrainedModel) -> Iterator[str]:
         yield tr("RMS error on test points {error}").format(error=short(found.rmse))
 
 
-def _answers(scene: Scene) -> tuple[tuple[str, bool | None], ...]:
-    solution, (by_line, in_space) = scene.solution, scene.separability
+def _answers(solved: SolvedStudy) -> tuple[tuple[str, bool | None], ...]:
+    solution, (by_line, in_space) = solved.solution, solved.separability
     if (
-        scene.trained is None
+        solved.trained is None
         or solution is None
         or solution.settings.task is not Task.CLASSIFICATION
     ):
         return ()
     line = _BY_LINE[min(solution.dataset.dimension, 3)]
     words = tr(line[(True, False, None).index(by_line)])
-    if len(scene.trained.machines) > 1:
+    if len(solved.trained.machines) > 1:
         words = sentences(_named_pair(solution), words)
     if solution.settings.kind is Linear:
         return ((words, by_line),)

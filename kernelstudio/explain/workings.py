@@ -23,7 +23,7 @@ from kernelstudio.learning.models.svm import HardMargin, SoftMargin, SvmFit
 from kernelstudio.learning.qp.problem import IMBALANCE
 from kernelstudio.learning.solution import Solution
 from kernelstudio.notation import margin_factor, margin_symbol, notated
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 # The dual of more points than this has too many terms to read.
 WRITTEN_OUT_UP_TO = 6
@@ -41,24 +41,24 @@ def noise_in_f(fit: Fit) -> float:
     return max(4 * fit.rounding, ROUNDING * float(np.ptp(fit.decision)))
 
 
-def why_no_multipliers(scene: Scene) -> str:
-    if scene.solution is None:
-        return scene.refusal
-    if scene.solution.status is Status.NEEDS_TWO_CLASSES:
+def why_no_multipliers(solved: SolvedStudy) -> str:
+    if solved.solution is None:
+        return solved.refusal
+    if solved.solution.status is Status.NEEDS_TWO_CLASSES:
         return tr("There is nothing to solve until there are points of both classes.")
-    if scene.solution.status is Status.NEEDS_POINTS:
+    if solved.solution.status is Status.NEEDS_POINTS:
         return tr("There are no points.")
-    if scene.solution.status is Status.NOT_SEPARABLE:
+    if solved.solution.status is Status.NOT_SEPARABLE:
         return tr("No w and b meet the primal's conditions, so the dual grows without end.")
-    if scene.solution.status is Status.INDEFINITE_KERNEL:
+    if solved.solution.status is Status.INDEFINITE_KERNEL:
         return tr("This κ is indefinite, and no maximum of the dual was found.")
     return tr("Rounding is too large here for any λ to be verified.")
 
 
-def scene_workings(scene: Scene) -> list[Working]:
-    lines = workings(scene.solution) if scene.solution else []
-    if scene.fit is None:
-        lines.insert(0, Working(tr("No solution"), why_no_multipliers(scene)))
+def workings_of(solved: SolvedStudy) -> list[Working]:
+    lines = workings(solved.solution) if solved.solution else []
+    if solved.fit is None:
+        lines.insert(0, Working(tr("No solution"), why_no_multipliers(solved)))
     return lines
 
 

@@ -12,13 +12,13 @@ from kernelstudio.figures.drawing.legend import Key
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 Picture = TypeVar("Picture")
 
 # Works out a view's arrays. It runs on the solver thread, so it never touches matplotlib.
-Recipe = Callable[[Scene, Progress], Picture]
+Recipe = Callable[[SolvedStudy, Progress], Picture]
 # Draws a whole figure from nothing, as a teaching tool does for its canvas and for export.
 Painter = Callable[[Figure, Style], None]
 
@@ -47,7 +47,7 @@ class View(ABC, Generic[Picture]):
         """How to work out the picture at the view's present size."""
 
     @abstractmethod
-    def show(self, scene: Scene, picture: Picture) -> None: ...
+    def show(self, solved: SolvedStudy, picture: Picture) -> None: ...
 
     def follow(self, study: Study) -> bool:
         """Shows what cannot wait for the solver: a dragged point, a pan, a turn of the camera.
@@ -59,7 +59,7 @@ class View(ABC, Generic[Picture]):
 
     @abstractmethod
     def highlight(self, selection: Indices) -> None:
-        """Marks the selected points, leaving out any that the scene does not have yet."""
+        """Marks the selected points, leaving out any that the solved study does not have yet."""
 
     @abstractmethod
     def backdrop(self) -> Hashable:
@@ -84,6 +84,6 @@ class View(ABC, Generic[Picture]):
     def caption(self) -> str:
         """What kind of picture this is, in plain text. The window or the export sets it below."""
 
-    def draw(self, scene: Scene, progress: Progress = unwatched) -> None:
+    def draw(self, solved: SolvedStudy, progress: Progress = unwatched) -> None:
         """Works out the picture and shows it, on this thread."""
-        self.show(scene, self.recipe()(scene, progress))
+        self.show(solved, self.recipe()(solved, progress))

@@ -10,7 +10,7 @@ from kernelstudio.display import Variation
 from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.study import study_file
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import FigureOptions, Study, ViewOptions
 
 MOONS = "export --preset moons --count 16 -o f.pdf"
@@ -116,7 +116,7 @@ def test_any_task_and_any_parameter_can_be_compared(run, flags, title):
     ],
 )
 def test_what_cannot_be_drawn_is_refused_before_any_solve(run, monkeypatch, tmp_path, flags, cause):
-    monkeypatch.delattr(Scene, "of")
+    monkeypatch.delattr(SolvedStudy, "of")
     code, _, said = run(f"{MOONS} {flags}")
     assert code == 2
     assert cause in said

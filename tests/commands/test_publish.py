@@ -22,7 +22,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.figures.export.page import STANDARD
 from kernelstudio.figures.export.printout import draw
 from kernelstudio.formats.opening import open_source
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import VIEW_NAMES, Camera, FigureOptions
 
 NAMES = ("好瓜 $a_1$", "_<b>&amp;", "密度 cost_$", "體積 & price_$")
@@ -41,7 +41,7 @@ def export(tmp_path):
         study = study or named_study()
         figure = replace(STANDARD.applied(FigureOptions(tuple(views))), **{"dpi": 72} | options)
         path = tmp_path / f"figure.{kind}"
-        export_figure(Scene.of(replace(study, view=replace(study.view, figure=figure))), path)
+        export_figure(SolvedStudy.of(replace(study, view=replace(study.view, figure=figure))), path)
         return path
 
     return export
@@ -181,7 +181,9 @@ def test_an_absurd_figure_is_refused_and_writes_nothing(export, tmp_path, kind, 
 
 def test_several_figures_are_the_pages_of_a_pdf_and_of_nothing_else():
     study, options = named_study(), STANDARD.applied(FigureOptions(("original",)))
-    figures = [draw(Scene.of(study.with_space(space)), options) for space in ("linear", "gaussian")]
+    figures = [
+        draw(SolvedStudy.of(study.with_space(space)), options) for space in ("linear", "gaussian")
+    ]
     first, second = PdfReader(io.BytesIO(encoded(figures, "pdf", options, study))).pages
     assert "Linear" in first.extract_text()
     assert "Gaussian" in second.extract_text()

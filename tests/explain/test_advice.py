@@ -9,7 +9,7 @@ from kernelstudio.explain.verdict import diagnosed_verdict
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 NOISY_MOONS = PresetChoice("moons", {"count": 200, "noise": 0.3}).dataset()
@@ -22,20 +22,20 @@ def breast_cancer():
 
 @pytest.mark.parametrize("dataset", [NOISY_MOONS, breast_cancer()], ids=["moons", "cancer"])
 def test_a_sound_soft_margin_gets_no_advice(dataset):
-    scene = Scene.of(Study(dataset))
-    assert len(scene.classifier.mistakes) > 10
-    assert suggest(scene) == () and diagnosed_verdict(scene).advice == ""
+    solved = SolvedStudy.of(Study(dataset))
+    assert len(solved.classifier.mistakes) > 10
+    assert suggest(solved) == () and diagnosed_verdict(solved).advice == ""
 
 
 def test_the_hard_margin_is_not_offered_for_the_sake_of_one_outlier():
-    scene = Scene.of(Study(PresetChoice("outlier").dataset(), Settings(space="linear")))
-    assert len(scene.classifier.mistakes) and scene.separability.in_feature_space
-    assert suggest(scene) == ()
+    solved = SolvedStudy.of(Study(PresetChoice("outlier").dataset(), Settings(space="linear")))
+    assert len(solved.classifier.mistakes) and solved.separability.in_feature_space
+    assert suggest(solved) == ()
 
 
 def test_a_hard_margin_that_fails_is_offered_the_soft_one_and_not_the_way_back():
-    (fix,) = suggest(Scene.of(Study(NOISY_MOONS, Settings("hard"))))
-    assert fix.label == "Use the soft margin" and suggest(Scene.of(fix.study)) == ()
+    (fix,) = suggest(SolvedStudy.of(Study(NOISY_MOONS, Settings("hard"))))
+    assert fix.label == "Use the soft margin" and suggest(SolvedStudy.of(fix.study)) == ()
 
 
 @pytest.mark.parametrize("preset", ["noisy-xor", "circles", "moons"])
@@ -43,16 +43,16 @@ def test_suggestions_help_on_fresh_points_and_never_lead_in_a_circle(preset):
     dataset = PresetChoice(preset, {"count": 90}).dataset()
     fresh = PresetChoice(preset, {"count": 1000, "seed": 1}).dataset()
 
-    def accuracy(scene):
-        fit = scene.classifier
+    def accuracy(solved):
+        fit = solved.classifier
         return np.mean(fresh.labels * fit.function(fresh.points) > fit.rounding) if fit else 0.5
 
-    def follow(scene, path):
+    def follow(solved, path):
         count = 0
-        for fix in suggest(scene):
-            fixed = Scene.of(fix.study)
+        for fix in suggest(solved):
+            fixed = SolvedStudy.of(fix.study)
             assert fix.study.settings not in path
-            assert accuracy(fixed) > accuracy(scene), (path, fix.label)
+            assert accuracy(fixed) > accuracy(solved), (path, fix.label)
             count += 1 + follow(fixed, [*path, fix.study.settings])
         return count
 
@@ -61,12 +61,12 @@ def test_suggestions_help_on_fresh_points_and_never_lead_in_a_circle(preset):
         Settings("soft", space, {"gamma": gamma, "C": C})
         for (space, gamma), C in itertools.product(spaces, (1e-3, 1))
     ]
-    assert sum(follow(Scene.of(Study(dataset, start)), [start]) for start in starts) >= 5
+    assert sum(follow(SolvedStudy.of(Study(dataset, start)), [start]) for start in starts) >= 5
 
 
 def regression(values, **settings):
     points = np.column_stack([np.arange(len(values)), values])
-    return Scene.of(Study(Dataset(points, None), Settings("svr", values=settings)))
+    return SolvedStudy.of(Study(Dataset(points, None), Settings("svr", values=settings)))
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def regression(values, **settings):
 )
 def test_a_regression_out_of_scale_with_its_target_gets_settings_that_follow_it(values, name):
     (found,) = suggest(regression(values))
-    cured = Scene.of(found.study)
+    cured = SolvedStudy.of(found.study)
     assert found.diagnosis == name
     assert np.ptp(cured.fit.decision) > np.ptp(values) / 3
     assert not suggest(cured)
@@ -87,7 +87,7 @@ def test_a_regression_out_of_scale_with_its_target_gets_settings_that_follow_it(
 
 def test_wine_is_advised_to_standardise_and_keeps_its_points():
     dataset = Dataset(*load_wine(return_X_y=True), ("a", "b", "c"))
-    found = suggest(Scene.of(Study(dataset)))[0]
+    found = suggest(SolvedStudy.of(Study(dataset)))[0]
     assert found.study.settings.standardise
     assert found.study.dataset is dataset
-    assert not suggest(Scene.of(found.study))
+    assert not suggest(SolvedStudy.of(found.study))

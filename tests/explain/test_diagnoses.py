@@ -10,27 +10,27 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 
-def scene_of(points, space="gaussian", model="soft", **values):
+def solved_of(points, space="gaussian", model="soft", **values):
     dataset = PresetChoice(points).dataset() if isinstance(points, str) else points
-    return Scene.of(Study(dataset, Settings(model, space, values)).fitted())
+    return SolvedStudy.of(Study(dataset, Settings(model, space, values)).fitted())
 
 
-def names(scene):
-    return [found.name for found in diagnose(scene)]
+def names(solved):
+    return [found.name for found in diagnose(solved)]
 
 
-def mistakes(scene):
-    return len(scene.classifier.mistakes)
+def mistakes(solved):
+    return len(solved.classifier.mistakes)
 
 
-def after_fixes(scene):
-    fixes = suggest(scene)
+def after_fixes(solved):
+    fixes = suggest(solved)
     assert fixes
-    return [Scene.of(fix.study) for fix in fixes]
+    return [SolvedStudy.of(fix.study) for fix in fixes]
 
 
 def ages_and_salaries():
@@ -42,27 +42,27 @@ def ages_and_salaries():
 
 
 def test_watermelon_gets_one_class_at_a_low_gamma_and_all_right_at_a_high_one():
-    stiff = scene_of("watermelon", gamma=0.5, C=1)
+    stiff = solved_of("watermelon", gamma=0.5, C=1)
     assert 17 - mistakes(stiff) == 9
     assert [found.text for found in diagnose(stiff)] == ["Every point gets one class, “bad melon”."]
     assert all(mistakes(fixed) <= 2 for fixed in after_fixes(stiff))
 
-    supple = scene_of("watermelon", gamma=10, C=1000)
+    supple = solved_of("watermelon", gamma=10, C=1000)
     assert (mistakes(supple), len(supple.classifier.support_vectors)) == (0, 7)
     assert names(supple) == []
 
 
 @pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"overfitting"}))
 def test_a_fine_example_gets_no_diagnosis(name):
-    assert names(Scene.of(EXAMPLES[name].study())) == []
+    assert names(SolvedStudy.of(EXAMPLES[name].study())) == []
 
 
 @pytest.mark.parametrize(
     ("space", "model"), [("gaussian", "soft"), ("polynomial", "hard"), ("product", "hard")]
 )
 def test_xor_is_fine_although_every_point_is_a_support_vector(space, model):
-    scene = scene_of("xor", space, model)
-    assert scene.classifier.multipliers.all() and names(scene) == []
+    solved = solved_of("xor", space, model)
+    assert solved.classifier.multipliers.all() and names(solved) == []
 
 
 @pytest.mark.parametrize(
@@ -76,67 +76,67 @@ def test_xor_is_fine_although_every_point_is_a_support_vector(space, model):
     ids=["no points", "one class", "a constant coordinate", "a few points in a row"],
 )
 def test_bare_datasets_get_no_diagnosis(dataset):
-    assert names(scene_of(dataset, "linear")) == []
+    assert names(solved_of(dataset, "linear")) == []
 
 
 def test_points_that_are_in_both_classes_get_no_fix_that_cannot_help():
     twice = Dataset.of_classes(np.ones((6, 2)), np.ones((6, 2)))
-    assert names(scene_of(twice)) == ["all-at-bound"] and suggest(scene_of(twice)) == ()
+    assert names(solved_of(twice)) == ["all-at-bound"] and suggest(solved_of(twice)) == ()
 
 
 @pytest.mark.parametrize("space", ["gaussian", "laplacian"])
 @pytest.mark.parametrize("C", [1, 1000])
 def test_a_narrow_kernel_is_told_to_widen_and_then_does_better_on_new_points(space, C):
-    narrow = scene_of("moons", space, gamma=1e4, C=C)
+    narrow = solved_of("moons", space, gamma=1e4, C=C)
     assert diagnose(narrow)[0].text == "Every point is a support vector."
     (fixed,) = after_fixes(narrow)
     new = PresetChoice("moons", {"seed": 1}).dataset()
     before, after = (
-        np.mean(new.labels * scene.classifier.function(new.points) > scene.classifier.rounding)
-        for scene in (narrow, fixed)
+        np.mean(new.labels * solved.classifier.function(new.points) > solved.classifier.rounding)
+        for solved in (narrow, fixed)
     )
     assert before < 0.9 and after > 0.97 and names(fixed) == []
 
 
 def test_a_tiny_penalty_is_named_but_left_alone_while_it_predicts_well():
-    cheap = scene_of("blobs", "linear", C=1e-3)
+    cheap = solved_of("blobs", "linear", C=1e-3)
     assert (cheap.classifier.multipliers == 1e-3).all()
     assert diagnose(cheap)[0].text == "All multipliers are at C."
     assert mistakes(cheap) == 0 and suggest(cheap) == ()
 
 
 def test_where_no_penalty_can_help_the_fix_is_another_kernel():
-    (fixed,) = after_fixes(scene_of("xor", "linear", C=1e6))
+    (fixed,) = after_fixes(solved_of("xor", "linear", C=1e6))
     assert (fixed.study.settings.space, mistakes(fixed)) == ("gaussian", 0)
 
 
 @pytest.mark.parametrize("model", ["soft", "hard", "perceptron"])
 def test_an_indefinite_kernel_is_named_under_every_model(model):
-    scene = scene_of("circles", "sigmoid", model, update_limit=500)
-    assert names(scene) == ["indefinite"]
-    (fixed,) = after_fixes(scene)
+    solved = solved_of("circles", "sigmoid", model, update_limit=500)
+    assert names(solved) == ["indefinite"]
+    (fixed,) = after_fixes(solved)
     assert fixed.solution.status in (Status.OPTIMAL, Status.CONVERGED) and mistakes(fixed) == 0
 
 
 def test_unequal_scales_are_named_and_standardising_mends_the_fit():
-    scene = scene_of(ages_and_salaries(), gamma=1e-9)
-    found = diagnose(scene)[0]
+    solved = solved_of(ages_and_salaries(), gamma=1e-9)
+    found = diagnose(solved)[0]
     assert found.text.startswith("The scales differ widely: salary spreads")
-    fix = suggest(scene)[0]
-    assert fix.study.dataset == scene.study.dataset and fix.study.settings.standardise
-    fixed = Scene.of(fix.study)
-    assert mistakes(scene) > 15 and mistakes(fixed) <= 3 and names(fixed) == []
+    fix = suggest(solved)[0]
+    assert fix.study.dataset == solved.study.dataset and fix.study.settings.standardise
+    fixed = SolvedStudy.of(fix.study)
+    assert mistakes(solved) > 15 and mistakes(fixed) <= 3 and names(fixed) == []
 
 
 def test_unequal_scales_are_named_when_there_is_no_classifier():
-    scene = scene_of(ages_and_salaries(), "polynomial", degree=5)
-    assert scene.classifier is None and names(scene) == ["scales"]
-    assert Scene.of(suggest(scene)[0].study).solution.status is Status.OPTIMAL
-    assert names(Scene(scene.study, refusal="refused")) == ["scales"]
+    solved = solved_of(ages_and_salaries(), "polynomial", degree=5)
+    assert solved.classifier is None and names(solved) == ["scales"]
+    assert SolvedStudy.of(suggest(solved)[0].study).solution.status is Status.OPTIMAL
+    assert names(SolvedStudy(solved.study, refusal="refused")) == ["scales"]
 
 
 @pytest.mark.parametrize("scale", [1e-6, 1e6])
 def test_the_suggested_gamma_follows_the_size_of_the_coordinates(scale):
     moons = PresetChoice("moons").dataset()
-    fixed = after_fixes(scene_of(replace(moons, points=scale * moons.points)))[0]
+    fixed = after_fixes(solved_of(replace(moons, points=scale * moons.points)))[0]
     assert mistakes(fixed) <= 2 and names(fixed) == []

@@ -8,20 +8,20 @@ from kernelstudio.explain.verdict import verdict
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 XOR, CIRCLES = PresetChoice("xor").dataset(), PresetChoice("circles").dataset()
 
 
 def said(dataset, model, space, **values):
-    return verdict(Scene.of(Study(dataset, Settings(model, space, values))))
+    return verdict(SolvedStudy.of(Study(dataset, Settings(model, space, values))))
 
 
 def offers(dataset, model, space, **values):
     """Each suggestion's label, with the headline that it leads to."""
-    fixes = suggest(Scene.of(Study(dataset, Settings(model, space, values))))
-    return {fix.label: verdict(Scene.of(fix.study)).headline for fix in fixes}
+    fixes = suggest(SolvedStudy.of(Study(dataset, Settings(model, space, values))))
+    return {fix.label: verdict(SolvedStudy.of(fix.study)).headline for fix in fixes}
 
 
 @pytest.mark.parametrize("model", ["perceptron", "hard", "soft"])
@@ -78,36 +78,36 @@ def test_a_range_of_optimal_b_is_stated():
 @pytest.mark.parametrize("seed", range(30))
 def test_lifting_circles_has_no_mistakes_for_any_seed(seed):
     choice = PresetChoice("circles", {"seed": seed})
-    scene = Scene.of(Study.of_preset(choice, EXAMPLES["lifting-circles"].settings))
-    assert len(scene.classifier.mistakes) == 0
+    solved = SolvedStudy.of(Study.of_preset(choice, EXAMPLES["lifting-circles"].settings))
+    assert len(solved.classifier.mistakes) == 0
 
 
 @pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"overfitting"}))
 def test_every_example_opens_solved_with_nothing_to_warn_of(name):
-    scene = Scene.of(EXAMPLES[name].study())
-    assert verdict(scene).tone != "alert"
-    assert diagnose(scene) == []
+    solved = SolvedStudy.of(EXAMPLES[name].study())
+    assert verdict(solved).tone != "alert"
+    assert diagnose(solved) == []
 
 
 def test_the_overfitting_example_learns_its_points_and_fails_on_fresh_ones():
     def accuracy(study):
         fresh = PresetChoice("moons", {"count": 2000, "noise": 0.3, "seed": 1}).dataset()
-        return (Scene.of(study).classifier.function(fresh.points) * fresh.labels > 0).mean()
+        return (SolvedStudy.of(study).classifier.function(fresh.points) * fresh.labels > 0).mean()
 
     study = EXAMPLES["overfitting"].study()
-    assert len(Scene.of(study).classifier.mistakes) == 0
+    assert len(SolvedStudy.of(study).classifier.mistakes) == 0
     assert accuracy(study) < accuracy(study.with_settings(Settings())) - 0.03
 
 
 def test_breast_cancer_is_separable_by_a_hyperplane_in_its_thirty_features():
     dataset = Dataset(*load_breast_cancer(return_X_y=True))
-    said = verdict(Scene.of(Study(dataset, Settings(space="linear", standardise=True))))
+    said = verdict(SolvedStudy.of(Study(dataset, Settings(space="linear", standardise=True))))
     assert said.answers == (("A hyperplane can separate them", True),)
 
 
 def test_of_several_classes_the_pair_that_fails_is_named():
     dataset = Dataset(*load_iris(return_X_y=True), ("a", "b", "c"))
-    said = verdict(Scene.of(Study(dataset, Settings("hard", "linear"))))
+    said = verdict(SolvedStudy.of(Study(dataset, Settings("hard", "linear"))))
     assert said.headline == "Not separable: there is no hard margin"
     assert said.advice.startswith("c against b:")
     assert said.answers == (("b against a: A hyperplane can separate them", True),)

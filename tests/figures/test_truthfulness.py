@@ -22,16 +22,16 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study, ViewOptions
 
 XOR, MELONS = (PresetChoice(name).dataset() for name in ("xor", "watermelon"))
 ON, INSIDE = "support vector on margin", "support vector inside margin"
 
 
-def scene_of(dataset, space="linear", model="soft", limits=None, **values):
+def solved_of(dataset, space="linear", model="soft", limits=None, **values):
     study = Study(dataset, Settings(model, space, values)).fitted()
-    return Scene.of(replace(study, view=ViewOptions(limits)) if limits else study)
+    return SolvedStudy.of(replace(study, view=ViewOptions(limits)) if limits else study)
 
 
 def scattered(seed, count):
@@ -40,10 +40,10 @@ def scattered(seed, count):
     return Dataset.binary(points, np.where(points[:, 0] + random.normal(size=count) > 0, 1.0, -1.0))
 
 
-def shown(kind, scene, size=(480, 480), **options):
+def shown(kind, solved, size=(480, 480), **options):
     view = kind(Figure((size[0] / 96, size[1] / 96), dpi=96), LIGHT, **options)
     view.place(Bbox.unit())
-    view.draw(scene)
+    view.draw(solved)
     return view
 
 
@@ -78,7 +78,7 @@ def calls(monkeypatch):
 def test_every_support_vector_has_a_ring(
     calls, kind, for_print, dataset, space, penalty, clear, shaded
 ):
-    view = shown(kind, scene_of(dataset, space, C=penalty), for_print=for_print)
+    view = shown(kind, solved_of(dataset, space, C=penalty), for_print=for_print)
     rings = [
         marker.face != "none"
         for places, marker, _ in calls(view)["marks"]
@@ -89,25 +89,25 @@ def test_every_support_vector_has_a_ring(
 
 
 def test_the_legend_of_xor_has_no_margin_or_slack_line_since_none_is_drawn():
-    assert legend(shown(OriginalView, scene_of(XOR, "gaussian"))) == ["+1", "−1", INSIDE]
+    assert legend(shown(OriginalView, solved_of(XOR, "gaussian"))) == ["+1", "−1", INSIDE]
 
 
 def test_a_class_without_points_has_no_key():
     alone = Dataset.binary([[0, 0], [1, 1]], [1, 1])
-    assert legend(shown(OriginalView, scene_of(alone))) == ["+1"]
-    assert legend(shown(OriginalView, Scene.of(Study()))) == []
+    assert legend(shown(OriginalView, solved_of(alone))) == ["+1"]
+    assert legend(shown(OriginalView, SolvedStudy.of(Study()))) == []
 
 
 def test_a_class_named_like_a_sign_hides_no_key():
     dataset = replace(MELONS, class_names=("margin", "other"))
-    assert legend(shown(OriginalView, scene_of(dataset, C=1000))).count("margin") == 2
+    assert legend(shown(OriginalView, solved_of(dataset, C=1000))).count("margin") == 2
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_zoomed_legend_lists_just_what_is_in_view(seed):
     x1, x2 = np.random.default_rng(seed).uniform(-2, 1, 2).tolist()
-    scene = scene_of(scattered(seed, 30), limits=Limits(x1, x1 + 0.8, x2, x2 + 0.8))
-    view, classifier = shown(OriginalView, scene), scene.classifier
+    solved = solved_of(scattered(seed, 30), limits=Limits(x1, x1 + 0.8, x2, x2 + 0.8))
+    view, classifier = shown(OriginalView, solved), solved.classifier
     seen, margins = np.isfinite(view.pixel_positions()[:, 0]), classifier.functional_margin
     corners = classifier.function(np.array(Box(*view.window).corners))
     expected = {
@@ -123,11 +123,11 @@ def test_a_zoomed_legend_lists_just_what_is_in_view(seed):
 
 def test_points_on_tiny_islands_are_said_to_be_and_no_line_is_in_a_legend():
     pixels = np.random.default_rng(0).uniform(100, 500, (16, 2))
-    scene = scene_of(Dataset.of_classes(pixels[:8], pixels[8:] + 400), "gaussian")
+    solved = solved_of(Dataset.of_classes(pixels[:8], pixels[8:] + 400), "gaussian")
     for for_print in (False, True):
-        view = shown(OriginalView, scene, for_print=for_print)
+        view = shown(OriginalView, solved, for_print=for_print)
         assert "tiny islands" in view.caption()
-    assert "cut = 2-D boundary" not in [key.text for key in shown(LiftedView, scene).viewport.keys]
+    assert "cut = 2-D boundary" not in [key.text for key in shown(LiftedView, solved).viewport.keys]
 
 
 def numbers_in(text):
@@ -150,7 +150,7 @@ def test_a_number_is_nearest_its_own_point_or_has_a_leader_line_from_it(seed, si
 
 
 def test_each_watermelon_has_its_number_beside_it(calls):
-    view = shown(OriginalView, scene_of(MELONS, C=1000))
+    view = shown(OriginalView, solved_of(MELONS, C=1000))
     written = {int(text): (x, y) for x, y, text, *_ in calls(view)["text"]}
     assert sorted(written) == list(range(1, 18))
     for number, place in written.items():
@@ -161,7 +161,7 @@ def test_each_watermelon_has_its_number_beside_it(calls):
 @pytest.mark.parametrize("seed", range(6))
 def test_nothing_written_in_a_small_support_vector_view_overprints(calls, seed, size):
     dataset, space = scattered(seed, 18) if seed else MELONS, ("linear", "gaussian")[seed % 2]
-    view, extents = shown(SupportView, scene_of(dataset, space, C=10 ** (3 - seed % 4)), size), []
+    view, extents = shown(SupportView, solved_of(dataset, space, C=10 ** (3 - seed % 4)), size), []
     for x, y, text, em, _, options in calls(view)["text"]:
         left = x - options["align"] * (width := text_width(text, em))
         extents.append(Box(left, left + width, y - 0.45 * em, y + 0.45 * em))
@@ -174,12 +174,12 @@ def test_nothing_written_in_a_small_support_vector_view_overprints(calls, seed, 
 def test_a_slack_line_climbs_to_its_margin_and_never_enters_the_other_region(is_draft):
     drawn = with_slack = 0
     for seed in range(16):
-        scene = scene_of(scattered(seed, 40), "gaussian", gamma=3 ** (seed % 4), C=0.7 + seed % 3)
-        view, classifier = shown(OriginalView, scene), scene.classifier
-        slack = view.recipe()(replace(scene, is_draft=is_draft), unwatched).slack
+        solved = solved_of(scattered(seed, 40), "gaussian", gamma=3 ** (seed % 4), C=0.7 + seed % 3)
+        view, classifier = shown(OriginalView, solved), solved.classifier
+        slack = view.recipe()(replace(solved, is_draft=is_draft), unwatched).slack
         with_slack += np.count_nonzero(classifier.slack)
         for index, foot in zip(slack.points, slack.feet, strict=True) if slack else ():
-            line = np.linspace(scene.study.dataset.points[index], foot, 200)
+            line = np.linspace(solved.study.dataset.points[index], foot, 200)
             heights = classifier.labels[index] * classifier.function(line)
             assert math.isclose(heights[-1], 1, abs_tol=0.1)
             assert (np.maximum.accumulate(heights) - heights).max() < 0.06
@@ -188,7 +188,7 @@ def test_a_slack_line_climbs_to_its_margin_and_never_enters_the_other_region(is_
 
 
 def test_a_margin_under_a_kernel_is_said_to_be_measured_in_feature_space():
-    line, curve = scene_of(MELONS, C=1000), scene_of(MELONS, "gaussian", C=1000)
+    line, curve = solved_of(MELONS, C=1000), solved_of(MELONS, "gaussian", C=1000)
     assert "measured in feature space" in shown(OriginalView, curve).caption()
     assert "feature space" not in shown(OriginalView, line).caption()
     spaces = ("measured in", "original space", "feature space")
@@ -197,8 +197,8 @@ def test_a_margin_under_a_kernel_is_said_to_be_measured_in_feature_space():
 
 
 def test_under_a_kernel_a_lone_selected_point_shows_its_slack():
-    scene = scene_of(PresetChoice("blobs", {"count": 400, "noise": 1.5}).dataset(), "polynomial")
-    view = shown(OriginalView, scene)
+    solved = solved_of(PresetChoice("blobs", {"count": 400, "noise": 1.5}).dataset(), "polynomial")
+    view = shown(OriginalView, solved)
     assert "slack" not in legend(view)
-    view.highlight(np.array([np.abs(scene.classifier.decision).argmin()]))
+    view.highlight(np.array([np.abs(solved.classifier.decision).argmin()]))
     assert "slack" in legend(view)

@@ -41,13 +41,13 @@ def bench():
 
 @pytest.fixture
 def solved(qtbot):
-    """Waits until a workbench's scene answers its study, and returns that scene."""
+    """Waits until a workbench's solved study answers its study, and returns that solved study."""
 
     def wait(bench):
         if Scheduler.is_synchronous:
             QCoreApplication.processEvents()
         # A change of layout asks for pictures again, on a later turn of the event loop.
         qtbot.waitUntil(lambda: bench.live.is_current, timeout=60_000)
-        return bench.live.scene
+        return bench.live.solved
 
     return wait

@@ -16,7 +16,7 @@ from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.training import Pair
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 NO_CLASS = -1  # of "the rest"
 
@@ -54,21 +54,21 @@ class FocusedPoints:
     name: str  # of the machine, if it is one of several
 
     @classmethod
-    def of(cls, scene: Scene, rows: Indices | None = None) -> Self:
+    def of(cls, solved: SolvedStudy, rows: Indices | None = None) -> Self:
         """Without `rows`, those that the machine was trained on."""
-        dataset, task = scene.study.dataset, scene.study.settings.task
-        rows = scene.rows if rows is None else rows
+        dataset, task = solved.study.dataset, solved.study.settings.task
+        rows = solved.rows if rows is None else rows
         is_test = np.zeros(len(rows), bool) if dataset.is_test is None else dataset.is_test[rows]
-        names, machine, name = dataset.shown_class_names, scene.machine, ""
+        names, machine, name = dataset.shown_class_names, solved.machine, ""
         pair: tuple[int | None, int | None] = (None, None)
         classes = np.full(len(rows), UNLABELLED)
         if dataset.classes is not None and task in (Task.CLASSIFICATION, Task.EMBEDDING):
             classes = dataset.classes[rows]
-        if task is Task.CLASSIFICATION and machine and scene.trained:
+        if task is Task.CLASSIFICATION and machine and solved.trained:
             pair = machine.pair
             if machine.pair.negative is None:
                 classes = np.where(classes == machine.pair.positive, classes, NO_CLASS)
-            if len(scene.trained.machines) > 1:
+            if len(solved.trained.machines) > 1:
                 name = pair_name(machine.pair, names)
         return cls(task, rows, len(dataset), classes, is_test, names, pair, name)
 

@@ -1,4 +1,4 @@
-"""A figure for print: panels on a fresh page, each a scene in one view, with their words."""
+"""A figure for print: panels on a fresh page, each a solved study in one view, with their words."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -40,7 +40,7 @@ from kernelstudio.figures.support.view import SupportView
 from kernelstudio.figures.theme import GREYSCALE, LIGHT, Style
 from kernelstudio.figures.view import Painter, View
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import FigureOptions, ViewName
 from kernelstudio.variations import PanelSolver, panels_of
 
@@ -54,7 +54,7 @@ _BOLD = {"fontweight": "bold"}
 
 
 class Panel(NamedTuple):
-    scene: Scene
+    solved: SolvedStudy
     view: ViewName = "original"
     title: str | None = None  # None is the view's own, as for the caption
     caption: str | None = None
@@ -83,26 +83,26 @@ class Printout(Protocol):
     def show(self, pictures: Sequence[object]) -> bool: ...
 
 
-def draw(scene: Scene, options: FigureOptions) -> Figure:
+def draw(solved: SolvedStudy, options: FigureOptions) -> Figure:
     """A new figure of exactly the size asked for. Raises InputError if that is absurd."""
     with rc_params.defaults():
-        figure = finished(printout_of(scene, options))
-    if note := missing_font_note(load_fallbacks(names_in(scene.study))):
+        figure = finished(printout_of(solved, options))
+    if note := missing_font_note(load_fallbacks(names_in(solved.study))):
         warnings.warn(note, stacklevel=3)
     return figure
 
 
 def printout_of(
-    scene: Scene, options: FigureOptions, least: Margins | None = None
+    solved: SolvedStudy, options: FigureOptions, least: Margins | None = None
 ) -> "PanelPrintout | GridPrintout":
     """The study's own figure. Raises InputError if it varies what does not apply."""
-    if scene.study.view.vary:
-        return GridPrintout(scene, options, least)
+    if solved.study.view.vary:
+        return GridPrintout(solved, options, least)
     return PanelPrintout(
-        [Panel(scene, view) for view in options.views],
+        [Panel(solved, view) for view in options.views],
         options,
-        title=scene.study.annotations.title,
-        caption=summary(scene) if options.caption else "",
+        title=solved.study.annotations.title,
+        caption=summary(solved) if options.caption else "",
         least=least,
     )
 
@@ -157,7 +157,7 @@ class PanelPrintout:
         """
         self._is_terse = is_terse
         words = [title, caption, *(text or "" for each in panels for text in each[2:])]
-        load_fallbacks([*words, *(name for each in panels for name in names_in(each.scene.study))])
+        load_fallbacks([*words, *(name for each in panels for name in names_in(each.solved.study))])
         self.figure, style = _blank(options, grid)
         self._panels, self._options, self._style = panels, options, style
         self._width, self._height = page.size(options)
@@ -166,7 +166,7 @@ class PanelPrintout:
         self._shares_axes = grid is not None and _share_axes(panels)
         self._views = [
             _VIEWS[each.view](
-                self.figure, style.for_study(each.scene.study), legend=False, for_print=True
+                self.figure, style.for_study(each.solved.study), legend=False, for_print=True
             )
             for each in panels
         ]
@@ -184,12 +184,12 @@ class PanelPrintout:
         self._text_rooms = self._cells  # as at first, so that text does not go as cells shrink
 
     def recipe(self) -> Callable[[Progress], Sequence[object]]:
-        jobs = [(view.recipe(), scene) for view, scene in self._shown()]
-        return lambda progress: [recipe(scene, progress) for recipe, scene in jobs]
+        jobs = [(view.recipe(), solved) for view, solved in self._shown()]
+        return lambda progress: [recipe(solved, progress) for recipe, solved in jobs]
 
     def show(self, pictures: Sequence[object]) -> bool:
-        for (view, scene), picture in zip(self._shown(), pictures, strict=True):
-            view.show(scene, picture)
+        for (view, solved), picture in zip(self._shown(), pictures, strict=True):
+            view.show(solved, picture)
         texts, legend = [self._texts(index) for index in range(len(self._views))], self._legend()
         before = self.margins
         # Between panels that share their axes, a caption stands under its title.
@@ -212,9 +212,9 @@ class PanelPrintout:
             RowLegend(self.figure, legend, self._style, (0.5, self._ceiling() / self._height))
         return True
 
-    def _shown(self) -> Iterator[tuple[View[Any], Scene]]:
+    def _shown(self) -> Iterator[tuple[View[Any], SolvedStudy]]:
         for view, panel in zip(self._views, self._panels, strict=True):
-            yield view, replace(panel.scene, is_draft=False)
+            yield view, replace(panel.solved, is_draft=False)
 
     def _room_for(self, paragraphs: list[Paragraph]) -> float:
         height = sum(each.height for each in paragraphs)
@@ -267,9 +267,9 @@ class PanelPrintout:
         is_optional = caption is None
         if caption is None:
             caption = view.caption() if has_captions and (is_alone or not self._is_slide) else ""
-            scene, name = self._panels[index][:2]
+            solved, name = self._panels[index][:2]
             if not caption and not is_alone and name != "original":  # it shows one of the machines
-                caption, is_optional = FocusedPoints.of(scene).name, False
+                caption, is_optional = FocusedPoints.of(solved).name, False
         if self._is_terse:
             first = self._set(caption, cell, 0, style.text(0.86)).lines
             caption = first[0] if first and not first[0].endswith("…") else caption.split(" · ")[0]
@@ -297,9 +297,9 @@ class PanelPrintout:
 class GridPrintout:
     """First solves each panel. They show the original space, unless one other view is chosen."""
 
-    def __init__(self, scene: Scene, options: FigureOptions, least: Margins | None) -> None:
-        self._scene, self._options, self._least = scene, options, least
-        self._changes = panels_of(scene.study.settings, scene.study.view.vary)
+    def __init__(self, solved: SolvedStudy, options: FigureOptions, least: Margins | None) -> None:
+        self._solved, self._options, self._least = solved, options, least
+        self._changes = panels_of(solved.study.settings, solved.study.view.vary)
         self._page: PanelPrintout | None = None
 
     @property
@@ -309,17 +309,23 @@ class GridPrintout:
     def recipe(self) -> Callable[[Progress], Sequence[object]]:
         if self._page:
             return self._page.recipe()
-        return lambda progress: [PanelSolver(each)(self._scene, progress) for each in self._changes]
+        return lambda progress: [
+            PanelSolver(each)(self._solved, progress) for each in self._changes
+        ]
 
     def show(self, pictures: Sequence[object]) -> bool:
         if self._page:
             return self._page.show(pictures)
-        scenes, study, options = cast("list[Scene]", pictures), self._scene.study, self._options
+        solved_studies, study, options = (
+            cast("list[SolvedStudy]", pictures),
+            self._solved.study,
+            self._options,
+        )
         view = options.views[0] if len(options.views) == 1 else "original"
         is_brief = not options.caption or page.medium_of(options) == "slide"
-        results = (" · ".join(panel_result(each, figures=not is_brief)) for each in scenes)
-        panels = zip(scenes, repeat(view), map(panel_title, self._changes), results)
-        shared = shared_settings(scenes), on_the_plane(study) if view == "original" else ""
+        results = (" · ".join(panel_result(each, figures=not is_brief)) for each in solved_studies)
+        panels = zip(solved_studies, repeat(view), map(panel_title, self._changes), results)
+        shared = shared_settings(solved_studies), on_the_plane(study) if view == "original" else ""
         self._page = PanelPrintout(
             [Panel(*each) for each in panels],
             options,
@@ -334,7 +340,7 @@ class GridPrintout:
 
 
 def _share_axes(panels: Sequence[Panel]) -> bool:
-    first, *others = (each.scene.study for each in panels)
+    first, *others = (each.solved.study for each in panels)
     return all(each.view == "original" for each in panels) and all(
         (study.limits, study.has_equal_scales, study.slice.names)
         == (first.limits, first.has_equal_scales, first.slice.names)

@@ -15,7 +15,7 @@ from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export.printout import GridPrintout, Panel, PanelPrintout, printout_of
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import VIEW_NAMES, FigureOptions, Slide, Study
 
 _THUMBNAIL_HEIGHT = 4.5  # in cm; any larger, and its marks shrink to nothing
@@ -26,7 +26,7 @@ class SlidesPrintout:
     """Like a `Printout`, but it first solves its slides, and may then make several pages."""
 
     def __init__(
-        self, slides: Sequence[Slide], pages: Callable[[Sequence[Scene]], Iterable[_Page]]
+        self, slides: Sequence[Slide], pages: Callable[[Sequence[SolvedStudy]], Iterable[_Page]]
     ) -> None:
         self._slides, self._make_pages = slides, pages
         self._to_come: Iterator[_Page] = iter(())
@@ -43,7 +43,7 @@ class SlidesPrintout:
 
     def show(self, pictures: Sequence[object]) -> bool:
         if not self.pages:
-            self._to_come = iter(self._make_pages(cast("Sequence[Scene]", pictures)))
+            self._to_come = iter(self._make_pages(cast("Sequence[SolvedStudy]", pictures)))
         elif not self._show_page(pictures):
             return False
         if page := next(self._to_come, None):
@@ -66,12 +66,12 @@ class SlidesPrintout:
 
 
 def in_grid(slides: Sequence[Slide], options: FigureOptions, grid: Grid) -> SlidesPrintout:
-    def panel(slide: Slide, scene: Scene) -> Panel:
-        caption = summary(scene) if options.caption else ""
-        return Panel(scene, slide.view or "original", _heading(slide), caption)
+    def panel(slide: Slide, solved: SolvedStudy) -> Panel:
+        caption = summary(solved) if options.caption else ""
+        return Panel(solved, slide.view or "original", _heading(slide), caption)
 
-    def page(scenes: Sequence[Scene]) -> Iterator[_Page]:
-        yield PanelPrintout(list(map(panel, slides, scenes)), options, grid=grid)
+    def page(solved_studies: Sequence[SolvedStudy]) -> Iterator[_Page]:
+        yield PanelPrintout(list(map(panel, slides, solved_studies)), options, grid=grid)
 
     return SlidesPrintout(slides, page)
 
@@ -87,13 +87,13 @@ def pages(
     They get the axes of the pages of `like`, which must be finished first.
     """
 
-    def each_page(scenes: Sequence[Scene]) -> Iterator[_Page]:
-        for number, (slide, scene) in enumerate(zip(slides, scenes, strict=True), 1):
+    def each_page(solved_studies: Sequence[SolvedStudy]) -> Iterator[_Page]:
+        for number, (slide, solved) in enumerate(zip(slides, solved_studies, strict=True), 1):
             title = f"{label.format(number=number)} {_heading(slide)}".strip()
-            study = _titled(scene.study, title)
+            study = _titled(solved.study, title)
             views = (slide.view,) if slide.view else VIEW_NAMES
             least = like.pages[number - 1].margins if like else None
-            yield printout_of(replace(scene, study=study), replace(options, views=views), least)
+            yield printout_of(replace(solved, study=study), replace(options, views=views), least)
 
     return SlidesPrintout(slides, each_page)
 
@@ -113,8 +113,8 @@ def _heading(slide: Slide) -> str:
     return " · ".join(filter(None, (slide.text, slide.study.annotations.title)))
 
 
-def _solved(study: Study, progress: Progress) -> Scene:
+def _solved(study: Study, progress: Progress) -> SolvedStudy:
     try:
-        return Scene.of(study, progress=progress)
+        return SolvedStudy.of(study, progress=progress)
     except InputError as cause:
-        return Scene(study, refusal=str(cause))
+        return SolvedStudy(study, refusal=str(cause))

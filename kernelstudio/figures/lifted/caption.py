@@ -9,32 +9,32 @@ from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.model import Status
 from kernelstudio.numerals import short
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 
-def caption(scene: Scene, picture: LiftedPicture) -> str:
-    return sentences(*_sentences(scene, picture))
+def caption(solved: SolvedStudy, picture: LiftedPicture) -> str:
+    return sentences(*_sentences(solved, picture))
 
 
-def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:
-    embedding, geometry, task = picture.embedding, picture.geometry, scene.study.settings.task
+def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
+    embedding, geometry, task = picture.embedding, picture.geometry, solved.study.settings.task
     is_regression = task is Task.REGRESSION and embedding.kind is not EmbeddingKind.FLAT
-    yield _regression(embedding) if is_regression else _kind(scene, embedding)
+    yield _regression(embedding) if is_regression else _kind(solved, embedding)
     if embedding.is_indefinite:
         yield tr("The kernel is indefinite, so it has no feature space.")
     # Only two of many features keep the user's units, as they have in the original space.
     is_scaled = embedding.is_feature_space or embedding.inputs.is_whole
-    if scene.trained and scene.trained.scaler and (is_scaled or scene.study.slice.is_principal):
+    if solved.trained and solved.trained.scaler and (is_scaled or solved.study.slice.is_principal):
         yield tr("The inputs are standardised.")
     if embedding.knee:
         yield tr("Beyond the margins, the height axis is logarithmic.")
     elif embedding.is_feature_space and (embedding.names[2] or not geometry.box.has_true_floor):
         yield from _scale(geometry.box, has_target=is_regression)
-    if scene.study.view.hides_answer:
+    if solved.study.view.hides_answer:
         yield tr("The answer is hidden.")
     elif task is not Task.EMBEDDING:
-        yield from _plane(scene, embedding, geometry)
-    if not scene.study.shows("sheet"):
+        yield from _plane(solved, embedding, geometry)
+    if not solved.study.shows("sheet"):
         return
     if picture.is_too_fine and embedding.inputs.is_line:
         yield tr("The curve has detail too fine to draw.")
@@ -42,23 +42,23 @@ def _sentences(scene: Scene, picture: LiftedPicture) -> Iterator[str]:
         yield tr("The sheet has detail too fine to draw.")
 
 
-def _plane(scene: Scene, embedding: Embedding, geometry: Geometry) -> Iterator[str]:
-    task, fit, is_planar = scene.study.settings.task, scene.fit, embedding.is_planar
+def _plane(solved: SolvedStudy, embedding: Embedding, geometry: Geometry) -> Iterator[str]:
+    task, fit, is_planar = solved.study.settings.task, solved.fit, embedding.is_planar
     if geometry.overlap and is_planar:
         yield tr("The classes' hulls share a point, so no line separates them.")
     elif geometry.overlap:
         yield tr("The classes' hulls share a point, so no plane separates them.")
     elif fit is None:
-        if not embedding.is_feature_space or not scene.solution:
+        if not embedding.is_feature_space or not solved.solution:
             return
-        if scene.solution.status is Status.NEEDS_TWO_CLASSES:
+        if solved.solution.status is Status.NEEDS_TWO_CLASSES:
             yield tr("A plane needs points of both classes.")
-        elif scene.solution.status is not Status.NEEDS_POINTS:
+        elif solved.solution.status is not Status.NEEDS_POINTS:
             yield tr("There is no solution, so there is no plane.")
     elif geometry.plane is None:
         if task is not Task.REGRESSION:
             yield tr("w = 0, so there is no plane.")
-    elif not scene.study.shows("plane"):
+    elif not solved.study.shows("plane"):
         return
     elif not len(geometry.sections[0]):
         yield tr("The plane lies outside the box.")
@@ -94,7 +94,7 @@ def _regression(embedding: Embedding) -> str:
     return tr("Each target against its prediction f(x), as a surface needs two features.")
 
 
-def _kind(scene: Scene, embedding: Embedding) -> str:
+def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
     kind, inputs = embedding.kind, embedding.inputs
     if kind is EmbeddingKind.LIFT and inputs.is_line:
         return tr("Explicit lift: each point of the number line rises to its height z.")
@@ -117,16 +117,16 @@ def _kind(scene: Scene, embedding: Embedding) -> str:
     if kind is EmbeddingKind.SURFACE:
         if not inputs.is_whole:
             text = tr("Each point's own {name}, over its place in the original space.")
-        elif scene.study.settings.task is Task.EMBEDDING:
+        elif solved.study.settings.task is Task.EMBEDDING:
             text = tr("The height is the component {name}, over the inputs.")
         elif inputs.is_line:
             text = tr("The number line, bent to the height {name}.")
         else:
             text = tr("Decision surface: the height is {name}, not a feature.")
         return text.format(name=embedding.names[2])
-    if scene.study.view.hides_answer:
+    if solved.study.view.hides_answer:
         return tr("The inputs.")
-    if scene.solution and scene.solution.status is Status.NEEDS_TWO_CLASSES:
+    if solved.solution and solved.solution.status is Status.NEEDS_TWO_CLASSES:
         return tr("The inputs. With points of both classes, they rise to f(x).")
     return tr("The inputs. There is no solution, so there is no surface to show.")
 

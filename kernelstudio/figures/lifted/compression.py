@@ -12,7 +12,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.numerals import short
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 # With a point this many margins from the plane, a linear axis leaves the margin too thin to see.
 FARTHEST = 8.0
@@ -25,9 +25,9 @@ def squeezed(heights: ArrayLike, knee: float) -> Floats:
     return drawn
 
 
-def can_compress(scene: Scene, embedding: Embedding) -> bool:
+def can_compress(solved: SolvedStudy, embedding: Embedding) -> bool:
     """Only where the height is f, and the sheet has no plain shape that compression would bend."""
-    settings, fit = scene.study.settings, scene.fit
+    settings, fit = solved.study.settings, solved.fit
     return (
         embedding.kind in (EmbeddingKind.SURFACE, EmbeddingKind.PROJECTION)
         and settings.task is Task.CLASSIFICATION

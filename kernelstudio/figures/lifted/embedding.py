@@ -24,7 +24,7 @@ from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 # A projection's axes depend on the frames before it. An export of a solution that is on screen
 # finds them here, and so comes out as the user sees it.
@@ -77,11 +77,11 @@ class Embedding:
         return self.kind not in (EmbeddingKind.SURFACE, EmbeddingKind.FLAT)
 
 
-def embed(scene: Scene, previous: Projection | None, progress: Progress) -> Embedding:
-    solution, fit, inputs = scene.solution, scene.fit, Inputs.of(scene)
+def embed(solved: SolvedStudy, previous: Projection | None, progress: Progress) -> Embedding:
+    solution, fit, inputs = solved.solution, solved.fit, Inputs.of(solved)
     if solution is None:
         return _flat(inputs)
-    task, wants_features = solution.settings.task, scene.study.lifted_as == "features"
+    task, wants_features = solution.settings.task, solved.study.lifted_as == "features"
     indefinite = solution.status is Status.INDEFINITE_KERNEL
     if task is Task.EMBEDDING:
         if fit and wants_features:
@@ -93,12 +93,12 @@ def embed(scene: Scene, previous: Projection | None, progress: Progress) -> Embe
         indefinite = indefinite or _turns_out_indefinite(solution, progress)
         if not indefinite:
             try:
-                projected = _projection(solution, inputs, previous, scene.is_draft, progress)
+                projected = _projection(solution, inputs, previous, solved.is_draft, progress)
             except OverflowError:
                 return _flat(inputs)
             return _completed(projected, solution)
     shown = (
-        _flat(inputs) if fit is None else _surface(fit, inputs, task, scene.study.view.component)
+        _flat(inputs) if fit is None else _surface(fit, inputs, task, solved.study.view.component)
     )
     return replace(shown, is_indefinite=indefinite)
 

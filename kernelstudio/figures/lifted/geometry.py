@@ -20,7 +20,7 @@ from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.plot import Case
 from kernelstudio.learning.progress import Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
 # Cells of the sheet's grid along each input.
@@ -101,27 +101,35 @@ class LiftedPicture:
 
 
 def picture_of(
-    scene: Scene, last: LiftedPicture | None, height: float, for_print: bool, progress: Progress
+    solved: SolvedStudy,
+    last: LiftedPicture | None,
+    height: float,
+    for_print: bool,
+    progress: Progress,
 ) -> LiftedPicture:
     # A typed lift may overflow or be undefined off the points; the sheet has a hole there.
     with np.errstate(all="ignore"):
-        return _picture(scene, last, height, for_print, progress)
+        return _picture(solved, last, height, for_print, progress)
 
 
 def _picture(
-    scene: Scene, last: LiftedPicture | None, height: float, for_print: bool, progress: Progress
+    solved: SolvedStudy,
+    last: LiftedPicture | None,
+    height: float,
+    for_print: bool,
+    progress: Progress,
 ) -> LiftedPicture:
-    embedding = embed(scene, last.embedding.projection if last else None, progress)
-    key = _axes_key(scene, embedding), height
-    is_draft, is_rough = scene.is_draft and not for_print, scene.is_rough and not for_print
+    embedding = embed(solved, last.embedding.projection if last else None, progress)
+    key = _axes_key(solved, embedding), height
+    is_draft, is_rough = solved.is_draft and not for_print, solved.is_rough and not for_print
     held = last if is_draft and last and last.axes_key == key else None
-    if held and not _mostly_within(held.geometry.box, _scaled(scene, embedding, held).points):
+    if held and not _mostly_within(held.geometry.box, _scaled(solved, embedding, held).points):
         held = None
-    embedding = _scaled(scene, embedding, held)
+    embedding = _scaled(solved, embedding, held)
     inputs = held.inputs if held else embedding.inputs.limits
     box = held.geometry.box if held else None
-    noise = noise_in(scene.fit) if scene.fit else 0.0
-    has_target = scene.study.settings.task is Task.REGRESSION
+    noise = noise_in(solved.fit) if solved.fit else 0.0
+    has_target = solved.study.settings.task is Task.REGRESSION
     grids = (
         [PRINT_CELLS] if for_print else [DRAFT_CELLS] if is_rough else [SCREEN_CELLS, FINE_CELLS]
     )
@@ -152,15 +160,15 @@ def _picture(
         if not is_too_fine:
             break
     assert box is not None
-    focus = FocusedPoints.of(scene, embedding.inputs.rows)
+    focus = FocusedPoints.of(solved, embedding.inputs.rows)
     bare = Geometry(box, embedding.names, points, focus, sheet, plane)
-    geometry = _geometry(scene, embedding, bare, inputs, nodes)
+    geometry = _geometry(solved, embedding, bare, inputs, nodes)
     return LiftedPicture(geometry, embedding, inputs, nodes, noise, is_too_fine, key)
 
 
-def _scaled(scene: Scene, embedding: Embedding, held: LiftedPicture | None) -> Embedding:
+def _scaled(solved: SolvedStudy, embedding: Embedding, held: LiftedPicture | None) -> Embedding:
     """A box that is held keeps its kind of height axis."""
-    if not can_compress(scene, embedding):
+    if not can_compress(solved, embedding):
         return embedding
     is_wanted = held.embedding.knee if held else has_tall_peaks(embedding)
     return compressed(embedding) if is_wanted else embedding
@@ -197,12 +205,12 @@ def shares_of(inputs: Limits, points: Floats) -> Floats:
     return shares
 
 
-def _axes_key(scene: Scene, embedding: Embedding) -> Hashable:
+def _axes_key(solved: SolvedStudy, embedding: Embedding) -> Hashable:
     """A lift's own parameter redefines z, so no height is worth holding while it changes."""
-    settings = scene.study.settings
+    settings = solved.study.settings
     own = [settings.values[p.name] for p in settings.kind.parameters] if settings.is_lift else []
-    view = scene.study.view
-    seen = scene.study.limits, view.pair, view.hides_answer
+    view = solved.study.view
+    seen = solved.study.limits, view.pair, view.hides_answer
     return embedding.kind, embedding.names, settings.space, *seen, *own
 
 
@@ -213,11 +221,17 @@ def _mostly_within(box: Cuboid, points: Floats) -> bool:
 
 
 def _geometry(
-    scene: Scene, embedding: Embedding, bare: Geometry, inputs: Limits, nodes: Floats
+    solved: SolvedStudy, embedding: Embedding, bare: Geometry, inputs: Limits, nodes: Floats
 ) -> Geometry:
     """`bare`, with all that the solution adds to it."""
-    solution, fit, points, plane, box = scene.solution, scene.fit, bare.points, bare.plane, bare.box
-    targets, trained_on = embedding.inputs.targets if solution else None, points[: len(scene.rows)]
+    solution, fit, points, plane, box = (
+        solved.solution,
+        solved.fit,
+        bare.points,
+        bare.plane,
+        bare.box,
+    )
+    targets, trained_on = embedding.inputs.targets if solution else None, points[: len(solved.rows)]
     marked, overlap, decision = Marked(), None, np.empty(0)
     if fit:
         decision = embedding.inputs.extended(fit.decision, fit.function)
@@ -229,7 +243,7 @@ def _geometry(
             marked = replace(marked, blamed=np.flatnonzero(solution.witness))
     hulls = {}
     is_convex = embedding.is_feature_space and not embedding.knee
-    if solution and (overlap or (scene.classifier and is_convex and scene.study.shows("hulls"))):
+    if solution and (overlap or (solved.classifier and is_convex and solved.study.shows("hulls"))):
         hulls = {label: Hull.of(trained_on[solution.dataset.labels == label]) for label in (-1, 1)}
     has_risen = embedding.keeps_inputs and box.is_planar and bool(embedding.names[2])
     geometry = replace(
@@ -247,7 +261,7 @@ def _geometry(
         curves[0] = Curve(_onto(plane, nodes), None).part(0)
     elif sheet:
         curves[0] = sheet.contour(0)
-        if margin and isinstance(sheet, Sheet) and not scene.is_rough:
+        if margin and isinstance(sheet, Sheet) and not solved.is_rough:
             curves |= {label: sheet.margin(label, fit.function, inputs) for label in (-1, 1)}
     sides = (-1, 0, 1) if margin else (0,)
     levels = decision if targets is None else targets - decision

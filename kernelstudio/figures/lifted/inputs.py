@@ -10,7 +10,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
 from kernelstudio.learning.data.training_set import Task, feature_columns, target_column
 from kernelstudio.learning.kernels.kernels import in_plane
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
 
@@ -30,15 +30,15 @@ class Inputs:
     limits: Limits
 
     @classmethod
-    def of(cls, scene: Scene) -> Self:
-        study, trained, solution = scene.study, scene.trained, scene.solution
+    def of(cls, solved: SolvedStudy) -> Self:
+        study, trained, solution = solved.study, solved.trained, solved.solution
         columns, limits = feature_columns(study.dataset, study.settings.task), study.limits
         names = tuple(study.dataset.feature_names[column] for column in columns)
         scaler = trained.scaler if trained else None
         if scaler:
             names = tuple(_standardised(name) for name in names)
-        table, held_out = study.dataset.points, _test_rows(scene)
-        rows = np.concatenate([scene.rows, held_out])
+        table, held_out = study.dataset.points, _test_rows(solved)
+        rows = np.concatenate([solved.rows, held_out])
         tests = trained.inputs(table[held_out]) if trained else table[held_out][:, columns]
         target = target_column(study.dataset, study.settings.task)
         own = rows, tests, None if target is None else table[rows, target], names
@@ -88,13 +88,13 @@ class Inputs:
         return replace(self, limits=wider)
 
 
-def _test_rows(scene: Scene) -> Indices:
+def _test_rows(solved: SolvedStudy) -> Indices:
     """Those of the machine's own classes."""
-    dataset, machine = scene.study.dataset, scene.machine
+    dataset, machine = solved.study.dataset, solved.machine
     if dataset.is_test is None or machine is None or not len(machine.rows):
         return NO_INDICES
     rows = np.flatnonzero(dataset.is_test)
-    is_classified = scene.study.settings.task is Task.CLASSIFICATION
+    is_classified = solved.study.settings.task is Task.CLASSIFICATION
     if is_classified and dataset.classes is not None and machine.pair.negative is not None:
         rows = rows[np.isin(dataset.classes[rows], np.array(machine.pair))]
     return rows

@@ -3,18 +3,18 @@
 from dataclasses import replace
 
 from kernelstudio.figures.lifted.geometry import Geometry, Marked
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 
-def as_shown(scene: Scene) -> Scene:
+def as_shown(solved: SolvedStudy) -> SolvedStudy:
     """While the answer is hidden, the picture is made as if there were none."""
-    trained, machine = scene.trained, scene.machine
-    if not scene.study.view.hides_answer or trained is None or machine is None:
-        return scene
+    trained, machine = solved.trained, solved.machine
+    if not solved.study.view.hides_answer or trained is None or machine is None:
+        return solved
     unsolved = replace(machine, solution=replace(machine.solution, fit=None, witness=None))
     machines = tuple(unsolved if each is machine else each for each in trained.machines)
-    return replace(scene, trained=replace(trained, machines=machines))
+    return replace(solved, trained=replace(trained, machines=machines))
 
 
 def with_layers(geometry: Geometry, study: Study) -> Geometry:

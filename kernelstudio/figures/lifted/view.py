@@ -15,7 +15,7 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe, View
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 
@@ -35,17 +35,17 @@ class LiftedView(View[LiftedPicture]):
 
     def recipe(self) -> Recipe[LiftedPicture]:
         last, height, for_print = self.picture, self.viewport.box_height(), self.for_print
-        return lambda scene, progress: picture_of(
-            as_shown(scene), last, height, for_print, progress
+        return lambda solved, progress: picture_of(
+            as_shown(solved), last, height, for_print, progress
         )
 
-    def show(self, scene: Scene, picture: LiftedPicture) -> None:
-        self.picture, self._caption = picture, caption(as_shown(scene), picture)
-        geometry = with_layers(picture.geometry, scene.study)
-        self.viewport.geometry, self.viewport.camera = geometry, scene.study.view.camera
+    def show(self, solved: SolvedStudy, picture: LiftedPicture) -> None:
+        self.picture, self._caption = picture, caption(as_shown(solved), picture)
+        geometry = with_layers(picture.geometry, solved.study)
+        self.viewport.geometry, self.viewport.camera = geometry, solved.study.view.camera
         self.viewport.walls_move, self.viewport.is_rough = (
             False,
-            scene.is_rough and not self.for_print,
+            solved.is_rough and not self.for_print,
         )
         self.viewport.keys = self.keys_of(geometry)
 

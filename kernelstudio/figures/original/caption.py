@@ -18,7 +18,7 @@ from kernelstudio.learning.kernels.decision_functions import Hyperplane
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.numerals import short
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study
 
 # Points that spread this many times less along one axis than the other look like a single row.
@@ -38,23 +38,23 @@ def has_two_sides(study: Study) -> bool:
 
 
 def caption(
-    scene: Scene, picture: OriginalPicture, window: Limits, hint: str, for_print: bool
+    solved: SolvedStudy, picture: OriginalPicture, window: Limits, hint: str, for_print: bool
 ) -> str:
     """What the plane is; the notes that matter most, or `hint`, or how to read it; its scales."""
-    study = scene.study
+    study = solved.study
     if not len(study.dataset):
         return ""
-    notes = [] if study.view.hides_answer else _on_the_model(scene, picture, window, for_print)
+    notes = [] if study.view.hides_answer else _on_the_model(solved, picture, window, for_print)
     notes += _on_the_points(study, window)
     if study.slice.is_whole:
         # Any other picture needs its reading more, and the hints speak of two classes.
         text = sentences(*notes[:2]) or (hint if has_two_sides(study) else "")
-        text = text or _reading(scene, picture)
+        text = text or _reading(solved, picture)
     else:
         is_plain = picture.disagreeing is not None and not (
             picture.machine and len(picture.borders.vertices)
         )
-        reading = "" if is_plain else _reading(scene, picture)
+        reading = "" if is_plain else _reading(solved, picture)
         text = sentences(*_on_the_slice(study, picture), notes[0] if notes else reading)
     if study.dataset.weights is not None:
         text = sentences(text, tr("Larger markers weigh more."))
@@ -63,16 +63,18 @@ def caption(
     return sentences(text, tr("Each axis has its own scale."))
 
 
-def on_the_layers(scene: Scene, picture: OriginalPicture, overlay: Overlay | None) -> list[str]:
+def on_the_layers(
+    solved: SolvedStudy, picture: OriginalPicture, overlay: Overlay | None
+) -> list[str]:
     """Which of the layers that were asked for are left out, and how to read the geometry."""
-    study, geometry, notes = scene.study, picture.geometry, []
+    study, geometry, notes = solved.study, picture.geometry, []
     missing: dict[str, list[str]] = {}
     for layer in filter(study.shows, LAYERS if len(study.dataset) else ()):
         lacks_room = overlay and layer in overlay.left_out
         if (
             why := tr("no room in this view")
             if lacks_room
-            else unmet_need(layer, study, scene.trained)
+            else unmet_need(layer, study, solved.trained)
         ):
             title = tr(LAYER_TITLES[layer])
             missing.setdefault(why, []).append(title[0].lower() + title[1:])
@@ -101,9 +103,9 @@ def on_the_plane(study: Study) -> str:
     return sentences(*notes, "" if has_one_scale else tr("Each axis has its own scale."))
 
 
-def _reading(scene: Scene, picture: OriginalPicture) -> str:
-    study, fit, solution = scene.study, scene.fit, scene.solution
-    if not (fit and solution and scene.trained and scene.trained.fits):
+def _reading(solved: SolvedStudy, picture: OriginalPicture) -> str:
+    study, fit, solution = solved.study, solved.fit, solved.solution
+    if not (fit and solution and solved.trained and solved.trained.fits):
         return ""
     task = study.settings.task
     has_line, has_margins = study.shows("boundary"), study.shows("margins")
@@ -120,11 +122,11 @@ def _reading(scene: Scene, picture: OriginalPicture) -> str:
         return tr("The curve is f(x), and the tube reaches ε above and below it.")
     if task is Task.REGRESSION:
         return tr("The curve is f(x).")
-    if len(scene.trained.machines) > 1 and picture.machine:
+    if len(solved.trained.machines) > 1 and picture.machine:
         names = {"positive": fit.dataset.class_name(1), "negative": fit.dataset.class_name(-1)}
         return tr("The bold line is the boundary of {positive} against {negative}.").format(**names)
-    if len(scene.trained.machines) > 1:
-        if scene.trained.machines[0].pair.negative is None:
+    if len(solved.trained.machines) > 1:
+        if solved.trained.machines[0].pair.negative is None:
             return tr("Each place goes to the class whose machine has the largest f(x).")
         return tr("Each place goes to the class with most votes, or in a tie to the first.")
     if picture.geometry and "equations" in picture.geometry.layers:
@@ -168,9 +170,9 @@ def _in_sight(places: Floats, window: Limits) -> int:
 
 
 def _on_the_model(
-    scene: Scene, picture: OriginalPicture, window: Limits, for_print: bool
+    solved: SolvedStudy, picture: OriginalPicture, window: Limits, for_print: bool
 ) -> list[str]:
-    study, trained = scene.study, scene.trained
+    study, trained = solved.study, solved.trained
     dataset, task, notes = study.dataset, study.settings.task, []
     if task is Task.CLASSIFICATION and dataset.classes is not None:
         names = dataset.shown_class_names

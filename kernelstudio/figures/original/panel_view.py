@@ -6,7 +6,7 @@ from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH
 from kernelstudio.figures.drawing.pen import Box, Pen
 from kernelstudio.figures.drawing.ticks import Tick, widest
 from kernelstudio.figures.original.view import OriginalView
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
 # In units of the type size: round the box, and for a number beside it.
@@ -19,12 +19,12 @@ class PanelView(OriginalView):
     labels_x = labels_y = True
 
     @property
-    def scene(self) -> Scene:
-        return self._scene
+    def solved(self) -> SolvedStudy:
+        return self._solved
 
     def paint(self, pen: Pen) -> None:
         super().paint(pen)
-        if self.study.view.vary and (reason := why_empty(self.scene)):
+        if self.study.view.vary and (reason := why_empty(self.solved)):
             pen.fill(self.box.corners, (self.style.paper, 0.8))
             self.paint_message(pen, [reason])
 

@@ -1,4 +1,4 @@
-"""A live panel of a grid, which shows the scene's points under settings of its own."""
+"""A live panel of a grid, which shows the solved study's points under settings of its own."""
 
 from dataclasses import dataclass, fields
 
@@ -9,13 +9,13 @@ from kernelstudio.figures.original.picture import OriginalPicture
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.learning.progress import Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.variations import PanelSolver
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _SolvedPicture(OriginalPicture):
-    scene: Scene
+    solved: SolvedStudy
 
 
 class VariedView(PanelView):
@@ -30,14 +30,14 @@ class VariedView(PanelView):
     def recipe(self) -> Recipe[OriginalPicture]:
         picture_of, solver = super().recipe(), self._solver
 
-        def work(scene: Scene, progress: Progress) -> OriginalPicture:
-            own = solver(scene, progress)
+        def work(solved: SolvedStudy, progress: Progress) -> OriginalPicture:
+            own = solver(solved, progress)
             picture = picture_of(own, progress)
             parts = {each.name: getattr(picture, each.name) for each in fields(picture)}
-            return _SolvedPicture(**parts, scene=own)
+            return _SolvedPicture(**parts, solved=own)
 
         return work
 
-    def show(self, scene: Scene, picture: OriginalPicture) -> None:
+    def show(self, solved: SolvedStudy, picture: OriginalPicture) -> None:
         assert isinstance(picture, _SolvedPicture)
-        super().show(picture.scene, picture)
+        super().show(picture.solved, picture)

@@ -31,7 +31,7 @@ from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.progress import Progress
 from kernelstudio.notation import margin_factor
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study
 
 # The least length that a typographic point may cover, so that dividing by it never overflows.
@@ -75,7 +75,7 @@ class OriginalView(Chart[OriginalPicture]):
         self.has_grid = False
         self.hint = ""  # how to work the canvas; the caption, when there is nothing to warn of
         self.study = Study()
-        self._scene, self._picture = Scene(self.study), OriginalPicture()
+        self._solved, self._picture = SolvedStudy(self.study), OriginalPicture()
         self._looks = PointLooks.of(self.study, style)
         self._painter = PicturePainter(style, self.to_places)
         self._slack: Stems | None = None
@@ -100,9 +100,9 @@ class OriginalView(Chart[OriginalPicture]):
         return tr("Original space")
 
     def caption(self) -> str:
-        scene, picture = self._scene, self._picture
-        text = caption.caption(scene, picture, self.window, self.hint, self.for_print)
-        return sentences(*caption.on_the_layers(scene, picture, self.overlay()), text)
+        solved, picture = self._solved, self._picture
+        text = caption.caption(solved, picture, self.window, self.hint, self.for_print)
+        return sentences(*caption.on_the_layers(solved, picture, self.overlay()), text)
 
     def overlay(self) -> Overlay | None:
         """Laid out afresh only when something has moved."""
@@ -124,8 +124,8 @@ class OriginalView(Chart[OriginalPicture]):
         plain, shortest = self.box_under(rows + 2), self.box_under(self._most_legend_rows())
         at_rest = PRINT if self.for_print else FULL
 
-        def work(scene: Scene, progress: Progress) -> OriginalPicture:
-            study, trained = scene.study, scene.trained
+        def work(solved: SolvedStudy, progress: Progress) -> OriginalPicture:
+            study, trained = solved.study, solved.trained
             if trained is None:
                 return OriginalPicture()
             short = plain if len(study.dataset.class_names) <= 2 else shortest
@@ -133,7 +133,7 @@ class OriginalView(Chart[OriginalPicture]):
             window = least._replace(
                 bottom=min(most.bottom, least.bottom), top=max(most.top, least.top)
             )
-            detail = DRAFT if scene.is_rough and at_rest is FULL else at_rest
+            detail = DRAFT if solved.is_rough and at_rest is FULL else at_rest
             units, marker_size = _units(most, tall), style.point_size(len(study.dataset))
             is_sketch = self.is_one_of_many and detail is DRAFT
             return picture_of(
@@ -142,24 +142,24 @@ class OriginalView(Chart[OriginalPicture]):
 
         return work
 
-    def show(self, scene: Scene, picture: OriginalPicture) -> None:
-        self._scene, self._picture = scene, picture
-        self.study = scene.study
+    def show(self, solved: SolvedStudy, picture: OriginalPicture) -> None:
+        self._solved, self._picture = solved, picture
+        self.study = solved.study
         self.highlight(self.selection)
 
     def highlight(self, selection: Indices) -> None:
         """Where too many points have slack to draw it all, those selected show theirs."""
         super().highlight(selection)
         self._slack = self._picture.slack
-        if not self._slack and len(selection) and self._scene.study.shows("slack"):
+        if not self._slack and len(selection) and self._solved.study.shows("slack"):
             self._slack = slack_of(self._picture, selection)
         self.arrange()
 
     def follow(self, study: Study) -> bool:
         before, self.study = self.study, study
-        is_newly_hidden = study.view.hides_answer and not self._scene.study.view.hides_answer
-        if is_newly_hidden or not study.slice.has_axes_of(self._scene.study.slice):
-            self._scene, self._picture, self._slack = Scene(study), OriginalPicture(), None
+        is_newly_hidden = study.view.hides_answer and not self._solved.study.view.hides_answer
+        if is_newly_hidden or not study.slice.has_axes_of(self._solved.study.slice):
+            self._solved, self._picture, self._slack = SolvedStudy(study), OriginalPicture(), None
         has_changed = (
             is_newly_hidden
             or study.dataset is not before.dataset
@@ -235,7 +235,7 @@ class OriginalView(Chart[OriginalPicture]):
         if is_crowded:
             painter.lines(pen, picture, is_crowded=True)
         if count > NUMBERED_UP_TO:
-            painter.boundary(pen, picture, has_casing=is_crowded and not self._scene.is_rough)
+            painter.boundary(pen, picture, has_casing=is_crowded and not self._solved.is_rough)
         if are_reduced:
             painter.hulls(pen, picture)
         if are_lost:  # a few among many points go on top, larger and cased
@@ -249,7 +249,7 @@ class OriginalView(Chart[OriginalPicture]):
         if overlay := self.overlay():
             overlay.paint(pen)
             written, lines = overlay.written, [overlay.taken]
-        if 0 < count <= NUMBERED_UP_TO and self._scene.study.shows("numbers"):
+        if 0 < count <= NUMBERED_UP_TO and self._solved.study.shows("numbers"):
             ringed = marks.blamed if len(marks.blamed) else np.append(marks.on_margin, marks.inside)
             is_ringed = np.isin(np.arange(count), ringed)
             labels = numbered(places, is_ringed, self.box, style.point_size(count))
@@ -265,12 +265,12 @@ class OriginalView(Chart[OriginalPicture]):
         return placed_notes(study, self.to_places, self.box, self.style)
 
     def _solved_places(self, places: Floats) -> Floats:
-        """Where the scene's points are now: a ring goes with its point, or vanishes with it."""
-        then, now = self._scene.study.dataset.points, self.study.dataset.points
+        """Where the solved points are now: a ring goes with its point, or vanishes with it."""
+        then, now = self._solved.study.dataset.points, self.study.dataset.points
         if len(then) == len(now) or np.array_equal(then, now[: len(then)]):
             return places[: len(then)]
         remains = np.isin(then[:, 0], now[:, 0]) & np.isin(then[:, -1], now[:, -1])
-        return np.where(remains[:, None], self.to_places(self._scene.study.places), np.nan)
+        return np.where(remains[:, None], self.to_places(self._solved.study.places), np.nan)
 
     def _paint_rules(self, pen: Pen) -> None:
         """The grid that points snap to, and the number line."""
@@ -312,7 +312,7 @@ class OriginalView(Chart[OriginalPicture]):
         entries = []
         for entry in self._looks.entries:
             entries += [entry, *self._painter.tint_entry(entry.key, self._picture)]
-        return entries + self._painter.entries(self._scene.study, self._picture, self._slack)
+        return entries + self._painter.entries(self._solved.study, self._picture, self._slack)
 
     def _most_legend_rows(self) -> int:
         most = int(LEGEND_SHARE * self.size[1] / (ROW_HEIGHT * self.small_type))

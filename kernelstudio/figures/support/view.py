@@ -21,18 +21,18 @@ from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.plot import Case, Plot
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study
 
 BAR_WIDTH = 0.7
 
 
-def _plot_of(scene: Scene) -> Plot | None:
-    if scene.study.view.hides_answer:
+def _plot_of(solved: SolvedStudy) -> Plot | None:
+    if solved.study.view.hides_answer:
         return None
-    if scene.fit:
-        return scene.fit.plot()
-    if scene.solution is None or (witness := scene.solution.witness) is None:
+    if solved.fit:
+        return solved.fit.plot()
+    if solved.solution is None or (witness := solved.solution.witness) is None:
         return None
     caption = tr("With these weights, both classes average to the same point.")
     return Plot(tr("Points to blame"), caption, tr("point"), tr("weight"), witness, bound=1.0)
@@ -47,8 +47,8 @@ class SupportView(Chart[None]):
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
     ) -> None:
         super().__init__(figure, style, legend=legend, for_print=for_print)
-        self._scene = Scene(Study())
-        self._focus = FocusedPoints.of(self._scene)
+        self._solved = SolvedStudy(Study())
+        self._focus = FocusedPoints.of(self._solved)
         self._plot: Plot | None = None
         self._data = np.empty((0, 2))
         self._scale = Scale()
@@ -73,13 +73,13 @@ class SupportView(Chart[None]):
         return self._focus.naming(caption) if self.for_print else caption
 
     def recipe(self) -> Recipe[None]:
-        return lambda scene, progress: None
+        return lambda solved, progress: None
 
-    def show(self, scene: Scene, picture: None) -> None:
-        plot, focus = self._plot, self._focus = _plot_of(scene), FocusedPoints.of(scene)
-        self._scene = scene
+    def show(self, solved: SolvedStudy, picture: None) -> None:
+        plot, focus = self._plot, self._focus = _plot_of(solved), FocusedPoints.of(solved)
+        self._solved = solved
         self.highlight(self._selected)
-        if not scene.is_draft:
+        if not solved.is_draft:
             self._held.clear()
         if plot is None:
             self._data, self._scale = np.full((len(focus.rows), 2), np.nan), Scale()
@@ -136,7 +136,7 @@ class SupportView(Chart[None]):
         return self._focus.scattered(self._pinned(self._placed(self._data)))
 
     def paint(self, pen: Pen) -> None:
-        plot, fit, focus = self._plot, self._scene.fit, self._focus
+        plot, fit, focus = self._plot, self._solved.fit, self._focus
         if plot is None:
             self.paint_message(pen, [self._absence()])
             return
@@ -154,8 +154,8 @@ class SupportView(Chart[None]):
         else:
             conditions = Conditions(pen, self.box, plot, self._within_reach, style)
             counts = np.bincount(cases, minlength=len(Case)).tolist()
-            taken = conditions.draw(counts, is_rough=self._scene.is_rough and not self.for_print)
-        shows = self._scene.study.shows
+            taken = conditions.draw(counts, is_rough=self._solved.is_rough and not self.for_print)
+        shows = self._solved.study.shows
         if not shows("support"):
             cases = np.full_like(cases, Case.OUTSIDE)
         with self.ringed(pen, shown[cases == Case.ON_MARGIN], shown[cases == Case.INSIDE], count):
@@ -170,7 +170,7 @@ class SupportView(Chart[None]):
             draw_labels(pen, numbers, Room(self.box, taken), self.small_type, style.ink)
 
     def _cases(self) -> Indices:
-        fit = self._scene.fit
+        fit = self._solved.fit
         return fit.cases.astype(np.intp) if fit else np.zeros(len(self._data), dtype=np.intp)
 
     def _placed(self, data: Floats) -> Floats:
@@ -198,7 +198,7 @@ class SupportView(Chart[None]):
         """The fit's own components are dark, and the one in the original view stands out."""
         floor, style = self._paint_floor(pen), self.style
         half = BAR_WIDTH / 2 * self.box.width / (self.window.right - self.window.left)
-        drawn = min(self._scene.study.view.component, kept - 1)
+        drawn = min(self._solved.study.view.component, kept - 1)
         for index, (x, y) in enumerate(self._placed(self._data).tolist()):
             colour = (
                 style.accent if index == drawn else style.muted if index < kept else style.shade
@@ -239,22 +239,22 @@ class SupportView(Chart[None]):
         return tuple(tick for tick in marks if scale.left < tick.value < scale.right)
 
     def legend_keys(self) -> list[Key]:
-        plot, fit, data = self._plot, self._scene.fit, self._data
+        plot, fit, data = self._plot, self._solved.fit, self._data
         if plot is None or plot.kept is not None:
             return []
         entries = self._focus.class_entries(data, self.style)
         if fit and plot.x is not None:
             signs = self._focus.sign_keys(self.style)
-            if self._scene.study.shows("support"):
+            if self._solved.study.shows("support"):
                 entries.append(LegendEntry(signs.on_margin, data[fit.cases == Case.ON_MARGIN]))
                 entries.append(LegendEntry(signs.inside, data[fit.cases == Case.INSIDE]))
-            if self._scene.study.shows("mistakes"):
+            if self._solved.study.shows("mistakes"):
                 entries.append(LegendEntry(signs.mistake, data[fit.mistakes]))
         return keys_drawn(entries)
 
     def _absence(self) -> str:
-        dataset = self._scene.study.dataset
-        if self._scene.study.view.hides_answer:
+        dataset = self._solved.study.dataset
+        if self._solved.study.view.hides_answer:
             return tr("The answer is hidden.")
         if self._focus.task is Task.CLASSIFICATION and not dataset.has_two_classes:
             return tr("Support vectors appear once both classes have a point.")

@@ -27,7 +27,7 @@ from kernelstudio.learning.experiments.representer import Terms
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import short
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
 # More curves than this would hide the sum, so only the largest terms get one.
@@ -48,25 +48,27 @@ class Choice(NamedTuple):
 class Bumps:
     """Of the machine in focus, in the user's units. Any thread may work it out."""
 
-    def __init__(self, scene: Scene, choice: Choice, sight: Sight, progress: Progress) -> None:
-        assert scene.trained and scene.machine and scene.fit
-        self._trained, self._pair, self._fit = scene.trained, scene.machine.pair, scene.fit
-        self._slice, self._task = scene.study.slice, scene.study.settings.task
-        self._rows, self._places = scene.rows, scene.study.places[scene.rows]
-        component = min(scene.study.view.component, len(scene.fit.functions) - 1)
-        self.terms = Terms.of(scene.fit, component)
-        self._name = scene.fit.columns()[component].label if self._task is Task.EMBEDDING else "f"
-        self._dataset = scene.fit.dataset
+    def __init__(
+        self, solved: SolvedStudy, choice: Choice, sight: Sight, progress: Progress
+    ) -> None:
+        assert solved.trained and solved.machine and solved.fit
+        self._trained, self._pair, self._fit = solved.trained, solved.machine.pair, solved.fit
+        self._slice, self._task = solved.study.slice, solved.study.settings.task
+        self._rows, self._places = solved.rows, solved.study.places[solved.rows]
+        component = min(solved.study.view.component, len(solved.fit.functions) - 1)
+        self.terms = Terms.of(solved.fit, component)
+        self._name = solved.fit.columns()[component].label if self._task is Task.EMBEDDING else "f"
+        self._dataset = solved.fit.dataset
         if self._task is not Task.CLASSIFICATION:
             self._dataset = replace(self._dataset, classes=None)
         self._added = self.terms.order[: choice.added]
-        self._selected = np.flatnonzero(np.isin(scene.rows, choice.selection))
+        self._selected = np.flatnonzero(np.isin(solved.rows, choice.selection))
         self._sum = self.terms.partial_sum(len(self._added))
-        self._b = self.terms.whole.b if abs(self.terms.whole.b) > noise_in_f(scene.fit) else 0.0
+        self._b = self.terms.whole.b if abs(self.terms.whole.b) > noise_in_f(solved.fit) else 0.0
         self._notes: list[str] = []
 
-        has_plane = len(scene.trained.feature_columns) > 1
-        window = sight.window if has_plane else scene.study.limits
+        has_plane = len(solved.trained.feature_columns) > 1
+        window = sight.window if has_plane else solved.study.limits
         first = self._places[self.terms.order[0] if len(self.terms.order) else 0, 1]
         height = first if choice.height is None else choice.height
         self.height = float(np.clip(height, window.bottom, window.top))

@@ -15,7 +15,7 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.learning.analysis.accuracy_map import Cell
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
 
@@ -49,10 +49,10 @@ class CellChart(Chart[None]):
             pen.loop(self.box_of(self.cursor).corners, Ink(self.style.accent, 1.6))
 
     def recipe(self) -> Recipe[None]:
-        return lambda scene, progress: None
+        return lambda solved, progress: None
 
-    def show(self, scene: Scene, picture: None) -> None:
-        self.follow(scene.study)
+    def show(self, solved: SolvedStudy, picture: None) -> None:
+        self.follow(solved.study)
 
     def live_artists(self) -> Iterable[Artist]:
         return [self._marks]

@@ -15,7 +15,7 @@ from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr, tr_noop, trn
 from kernelstudio.learning.data.training_set import Task
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 _LINE_HEIGHT = 1.45  # in units of the type size
 
@@ -95,13 +95,13 @@ CHECKS = {
 }
 
 
-def all_clear(scene: Scene) -> Verdict:
+def all_clear(solved: SolvedStudy) -> Verdict:
     """What to say when no diagnosis applies, which is not always good news."""
-    said = verdict(scene)
-    trained = scene.trained
+    said = verdict(solved)
+    trained = solved.trained
     if trained is None or not trained.status.is_success or said.tone == "alert":
         return said
-    if scene.classifier and (count := len(trained.mistakes)):
+    if solved.classifier and (count := len(trained.mistakes)):
         advice = trn(
             "It makes {count:,} mistake. That is to be expected where the classes overlap."
             " Elsewhere, C is low or the kernel is too simple.",
@@ -114,18 +114,18 @@ def all_clear(scene: Scene) -> Verdict:
 
 
 def paint_findings(
-    figure: Figure, style: Style, scene: Scene, suggestions: Sequence[Suggestion]
+    figure: Figure, style: Style, solved: SolvedStudy, suggestions: Sequence[Suggestion]
 ) -> None:
     """The original space, with the diagnoses under it."""
     paragraphs = []
-    for found in diagnose(scene):
+    for found in diagnose(solved):
         labels = " / ".join(
             suggestion.label for suggestion in suggestions if suggestion.diagnosis == found.name
         )
         paragraphs += [(found.text, style.alert), (tr(CHECKS[found.name].why), style.muted)]
         paragraphs += [(f"→ {labels}", style.ink)] * bool(labels)
     if not paragraphs:
-        said = all_clear(scene)
+        said = all_clear(solved)
         paragraphs = [(said.headline, style.ink), (said.advice, style.muted)]
     width, height = figure.get_size_inches() * POINTS_PER_INCH
     edge, scale = style.font_size, 1.0
@@ -148,4 +148,4 @@ def paint_findings(
         figure.text(edge / width, (number + 0.6) * step, line, **style.text(scale, colour))
     view = OriginalView(figure, style, for_print=True)
     view.place(Bbox.from_extents(0, (len(lines) + 1) * step, 1, 1))
-    view.draw(scene)
+    view.draw(solved)

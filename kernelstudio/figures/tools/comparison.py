@@ -44,7 +44,7 @@ from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.progress import Progress
 from kernelstudio.notation import margin_factor
 from kernelstudio.numerals import short
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study
 
 _ROW_HEIGHT, _TIGHTEST_ROW = 1.65, 1.2  # in units of the type size
@@ -67,7 +67,9 @@ class HeldOut(NamedTuple):
     live: float | None = None
 
 
-def comparison_rows(pinned: Scene | None, live: Scene, held_out: HeldOut) -> list[tuple[str, ...]]:
+def comparison_rows(
+    pinned: SolvedStudy | None, live: SolvedStudy, held_out: HeldOut
+) -> list[tuple[str, ...]]:
     """A name, the pinned value and the live one. The first row is the columns' headings."""
     (old_setup, old), (setup, new) = _column(pinned, held_out.pinned), _column(live, held_out.live)
     if tr("feature space") not in (old.get(tr("measured in")), new.get(tr("measured in"))):
@@ -80,22 +82,24 @@ def comparison_rows(pinned: Scene | None, live: Scene, held_out: HeldOut) -> lis
     return [("", tr("Pinned"), tr("Live")), *rows]
 
 
-def _column(scene: Scene | None, held_out: float | None) -> tuple[dict[str, str], dict[str, str]]:
+def _column(
+    solved: SolvedStudy | None, held_out: float | None
+) -> tuple[dict[str, str], dict[str, str]]:
     """The settings, and what came of them."""
-    if scene is None:
+    if solved is None:
         return {}, {}
-    settings, trained = scene.study.settings, scene.trained if scene.classifier else None
+    settings, trained = solved.study.settings, solved.trained if solved.classifier else None
     used = (*(p for p in settings.model_kind.parameters if p is PENALTY), *settings.kind.parameters)
     space = settings.formula if settings.kind.is_typed else tr(settings.kind.title)
     setup = {tr("Model"): tr(settings.model_kind.title), tr("Kernel or lift"): space}
     setup |= {tr(each.label): short(settings.values[each.name]) for each in used}
-    margin = scene.solution.margin if scene.solution else None
-    support = trained.support_vectors if trained and scene.fit and scene.fit.is_sparse else None
+    margin = solved.solution.margin if solved.solution else None
+    support = trained.support_vectors if trained and solved.fit and solved.fit.is_sparse else None
     right = math.nan
     if trained and trained.fits:
         # Of the same rows as the cross-validated score, or the two could not be compared.
         right = 1 - training_mistakes(trained) / len(training_rows(trained.dataset))
-    is_linear = scene.solution and isinstance(scene.solution.kernel, Linear)
+    is_linear = solved.solution and isinstance(solved.solution.kernel, Linear)
     measured_in = tr("original space") if is_linear else tr("feature space")
     return setup, {
         tr("Support vectors"): _NONE if support is None else short(len(support)),
@@ -117,10 +121,10 @@ def _share(share: float) -> str:
 class ComparisonView(Chart[Boundaries]):
     def __init__(self, figure: Figure, style: Style, *, for_print: bool = False) -> None:
         super().__init__(figure, style, for_print=for_print)
-        self.pinned: Scene | None = None
+        self.pinned: SolvedStudy | None = None
         self.held_out = HeldOut()
         self._study = Study()
-        self._scene, self.boundaries = Scene(self._study), Boundaries()
+        self._solved, self.boundaries = SolvedStudy(self._study), Boundaries()
         self._traced: tuple[object, Outline] = (None, NOTHING)  # only the recipe touches it
         self._pinned_ink = Ink(style.accent, 1.25 * style.line_width, _DASHES)
         self._live_ink = Ink(style.ink, style.line_width)
@@ -135,7 +139,7 @@ class ComparisonView(Chart[Boundaries]):
         return "; ".join(" ".join(row) for row in self.rows())
 
     def rows(self) -> list[tuple[str, ...]]:
-        return comparison_rows(self.pinned, self._scene, self.held_out)
+        return comparison_rows(self.pinned, self._solved, self.held_out)
 
     def place(self, cell: Bbox) -> None:
         depth = _TABLE_ROWS * _ROW_HEIGHT * self.style.font_size / POINTS_PER_INCH
@@ -155,13 +159,13 @@ class ComparisonView(Chart[Boundaries]):
     def recipe(self) -> Recipe[Boundaries]:
         box, pinned, at_rest = self.box_under(1), self.pinned, PRINT if self.for_print else FULL
 
-        def work(scene: Scene, progress: Progress) -> Boundaries:
-            window, plane = _window(scene.study, box), scene.study.slice
+        def work(solved: SolvedStudy, progress: Progress) -> Boundaries:
+            window, plane = _window(solved.study, box), solved.study.slice
 
-            def boundary(of: Scene | None, is_draft: bool) -> Outline:
+            def boundary(of: SolvedStudy | None, is_draft: bool) -> Outline:
                 if of is None or of.trained is None or of.study.slice.columns != plane.columns:
                     return NOTHING
-                pair = scene.machine.pair if scene.machine else None
+                pair = solved.machine.pair if solved.machine else None
                 machine = of.trained.machine(pair)
                 if (fit := machine.solution.classifier) is None or pair not in (None, machine.pair):
                     return NOTHING
@@ -170,16 +174,16 @@ class ComparisonView(Chart[Boundaries]):
                 return DecisionGrid.of(f, window, size, detail, noise, progress).curve(0)
 
             # The pinned boundary is traced again only for another window, as in a pan.
-            asked = (pinned, window, box, plane.columns, scene.machine and scene.machine.pair)
-            if self._traced[0] not in ((asked, False), (asked, scene.is_draft)):
-                self._traced = (asked, scene.is_draft), boundary(pinned, scene.is_draft)
-            return Boundaries(self._traced[1], boundary(scene, scene.is_draft))
+            asked = (pinned, window, box, plane.columns, solved.machine and solved.machine.pair)
+            if self._traced[0] not in ((asked, False), (asked, solved.is_draft)):
+                self._traced = (asked, solved.is_draft), boundary(pinned, solved.is_draft)
+            return Boundaries(self._traced[1], boundary(solved, solved.is_draft))
 
         return work
 
-    def show(self, scene: Scene, picture: Boundaries) -> None:
-        self._scene, self.boundaries = scene, picture
-        self.follow(scene.study)
+    def show(self, solved: SolvedStudy, picture: Boundaries) -> None:
+        self._solved, self.boundaries = solved, picture
+        self.follow(solved.study)
 
     def follow(self, study: Study) -> bool:
         before, self._study = self._study, study

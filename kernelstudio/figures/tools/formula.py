@@ -27,7 +27,7 @@ from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
 from kernelstudio.notation import margin_factor
 from kernelstudio.numerals import short
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 # A kernel costs N² to try. With more points than this, earlier tries are not tried again.
 RETRY_LIMIT = 1_000
@@ -39,8 +39,8 @@ ANSWERS = {True: tr_noop("yes"), False: tr_noop("no"), None: tr_noop("cannot tel
 REFUSED = tr_noop("refused")
 
 
-def answer_of(scene: Scene) -> str:
-    return ANSWERS[scene.separability.in_feature_space] if scene.solution else REFUSED
+def answer_of(solved: SolvedStudy) -> str:
+    return ANSWERS[solved.separability.in_feature_space] if solved.solution else REFUSED
 
 
 def answer_for(dataset: Dataset, space: str, formula: str, progress: Progress) -> str:
@@ -56,9 +56,9 @@ def answer_for(dataset: Dataset, space: str, formula: str, progress: Progress) -
         return ANSWERS[verdict(dataset, kernel, None, progress).is_separable]
 
 
-def finding(scene: Scene) -> Verdict:
-    solution, (by_line, in_space) = scene.solution, scene.separability
-    if not scene.study.settings.kind.is_typed:
+def finding(solved: SolvedStudy) -> Verdict:
+    solution, (by_line, in_space) = solved.solution, solved.separability
+    if not solved.study.settings.kind.is_typed:
         advice = tr("Type a formula or pick a starter. All three views follow it.")
         return Verdict(tr("Can you separate the points?"), advice=advice)
     if solution is None:
@@ -84,9 +84,9 @@ def finding(scene: Scene) -> Verdict:
     return Verdict(tr("Whether it separates the points cannot be told"))
 
 
-def paint(figure: Figure, style: Style, scene: Scene, selection: Indices) -> None:
+def paint(figure: Figure, style: Style, solved: SolvedStudy, selection: Indices) -> None:
     """A lift's height, or a kernel's likeness of every place to one of the points."""
-    dataset, settings = scene.study.dataset, scene.study.settings
+    dataset, settings = solved.study.dataset, solved.study.settings
     try:
         kernel = settings.kernel(dataset.points)
     except InputError:
@@ -115,9 +115,9 @@ def paint(figure: Figure, style: Style, scene: Scene, selection: Indices) -> Non
         )
     notes = _landscape(axes, style, xs, ys, values)
     axes.set_title("\n".join([title, *notes]), **style.text())
-    if isinstance(kernel, TypedLift) and scene.classifier:
-        detail = DRAFT if scene.is_draft else FULL
-        draw_boundary(axes, scene.classifier, limits, style, regions=False, detail=detail)
+    if isinstance(kernel, TypedLift) and solved.classifier:
+        detail = DRAFT if solved.is_draft else FULL
+        draw_boundary(axes, solved.classifier, limits, style, regions=False, detail=detail)
     draw_points(axes, dataset, style, selection)
     if (
         isinstance(kernel, TypedKernel) and len(dataset) > NUMBERED_UP_TO

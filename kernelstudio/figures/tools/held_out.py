@@ -20,7 +20,7 @@ from kernelstudio.learning.analysis.accuracy_map import Cell
 from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.progress import Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
 # In units of the type size: the two lines at the top, a title's line, and the largest cell.
@@ -52,9 +52,9 @@ class ResultsView(CellChart):
         return "\n".join(self._heading()) if self.results else self.message
 
     def recipe(self) -> Recipe[None]:
-        def predict(scene: Scene, progress: Progress) -> None:
+        def predict(solved: SolvedStudy, progress: Progress) -> None:
             """The model keeps its predictions, so the window's thread finds them ready."""
-            if (trained := scene.trained) and trained.fits and trained.dataset.is_test is not None:
+            if (trained := solved.trained) and trained.fits and trained.dataset.is_test is not None:
                 _ = trained.predicted
 
         return predict

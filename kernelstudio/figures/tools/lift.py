@@ -24,7 +24,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Linear
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Study
 
 # Higher than the lifted view's, or the flat plane would be seen almost edge-on.
@@ -43,9 +43,9 @@ def act_at(time: float) -> Act:
     return "bend" if time <= SLIDE[0] else "slide" if time <= FADE[0] else "drop"
 
 
-def obstacle(scene: Scene, picture: LiftedPicture) -> str:
+def obstacle(solved: SolvedStudy, picture: LiftedPicture) -> str:
     """What the story lacks, if it cannot be told."""
-    embedding, task = picture.embedding, scene.study.settings.task
+    embedding, task = picture.embedding, solved.study.settings.task
     if not len(embedding.points):
         return tr("There are no points to lift yet.")
     if not embedding.inputs.is_whole:
@@ -54,29 +54,29 @@ def obstacle(scene: Scene, picture: LiftedPicture) -> str:
         return tr("In a regression no plane cuts the sheet: choose a model of another task.")
     if embedding.kind is not EmbeddingKind.FLAT:
         return ""
-    if scene.study.view.hides_answer:
+    if solved.study.view.hides_answer:
         return tr("The answer is hidden.")
-    if task is Task.CLASSIFICATION and not scene.study.dataset.has_two_classes:
+    if task is Task.CLASSIFICATION and not solved.study.dataset.has_two_classes:
         return tr("Nothing lifts the points: add some of the other class, or choose a lift.")
     return tr("Nothing lifts the points: choose a lift, or a model that has a solution.")
 
 
-def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
+def narration(solved: SolvedStudy, picture: LiftedPicture, time: float) -> str:
     act, geometry, embedding = act_at(time), picture.geometry, picture.embedding
-    if lacking := obstacle(scene, picture):
+    if lacking := obstacle(solved, picture):
         return lacking
-    if act in ("slide", "drop") and scene.study.settings.task is Task.EMBEDDING:
+    if act in ("slide", "drop") and solved.study.settings.task is Task.EMBEDDING:
         return tr("The points have reached their components. This model has no plane to slide in.")
-    if act in ("slide", "drop") and scene.study.view.hides_answer:
+    if act in ("slide", "drop") and solved.study.view.hides_answer:
         return tr("The answer is hidden.")
     if embedding.inputs.is_line:
-        return _on_a_line(act, scene, picture)
+        return _on_a_line(act, solved, picture)
     if act == "flat":
         return tr("The points lie in the plane of inputs.")
     if act == "bend":
         if not embedding.names[2]:
             return tr("This kernel leaves the plane of inputs flat.")
-        if scene.study.settings.kind is Linear:
+        if solved.study.settings.kind is Linear:
             return tr("With the linear kernel nothing bends: the plane of inputs stays flat.")
         if embedding.kind is EmbeddingKind.SURFACE:
             return tr("The plane of inputs bends into the surface f(x), and carries the points.")
@@ -84,7 +84,7 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
     if geometry.plane is None:
         if geometry.overlap:
             return tr("The classes' hulls share a point, so no plane can slide between them.")
-        if scene.fit:
+        if solved.fit:
             return tr("w = 0, so there is no plane to slide in.")
         return tr("There is no solution, so there is no plane to slide in.")
     if not np.isfinite(geometry.curves[0]).any():
@@ -94,15 +94,15 @@ def narration(scene: Scene, picture: LiftedPicture, time: float) -> str:
     return tr("The sheet drops back, and the cut is the boundary in the plane of inputs.")
 
 
-def _on_a_line(act: Act, scene: Scene, picture: LiftedPicture) -> str:
+def _on_a_line(act: Act, solved: SolvedStudy, picture: LiftedPicture) -> str:
     if act == "flat":
         return tr("The points lie on a number line.")
     if act == "bend":
-        if not picture.embedding.names[2] or scene.study.settings.kind is Linear:
+        if not picture.embedding.names[2] or solved.study.settings.kind is Linear:
             return tr("This kernel leaves the number line straight.")
         return tr("The number line bends into a curve, and carries the points.")
     if picture.geometry.plane is None:
-        if scene.fit:
+        if solved.fit:
             return tr("w = 0, so there is no line to slide in.")
         return tr("There is no solution, so there is no line to slide in.")
     if not len(picture.geometry.curves[0]):
@@ -230,13 +230,13 @@ class LiftFilm(LiftedView):
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
     ) -> None:
         super().__init__(figure, style, legend=legend, for_print=for_print)
-        self.scene: Scene | None = None
+        self.solved: SolvedStudy | None = None
         self.time, self.names_pair = 0.0, True
         self.viewport.camera = HOME
 
-    def show(self, scene: Scene, picture: LiftedPicture) -> None:
-        camera, self.scene = self.viewport.camera, scene
-        super().show(scene, picture)
+    def show(self, solved: SolvedStudy, picture: LiftedPicture) -> None:
+        camera, self.solved = self.viewport.camera, solved
+        super().show(solved, picture)
         self.viewport.camera, self.viewport.room_for = camera, self.viewport.keys
         self.seek(self.time)
 
@@ -245,13 +245,15 @@ class LiftFilm(LiftedView):
 
     def seek(self, time: float) -> None:
         self.time, self.viewport.walls_move = time, True
-        if self.scene and self.picture:
+        if self.solved and self.picture:
             with np.errstate(all="ignore"):  # a typed lift may have no value off the points
                 self.viewport.geometry = moment(self.picture, time)
             self.viewport.keys = self.keys_of(self.viewport.geometry)
 
     def narration(self) -> str:
-        return narration(self.scene, self.picture, self.time) if self.scene and self.picture else ""
+        return (
+            narration(self.solved, self.picture, self.time) if self.solved and self.picture else ""
+        )
 
     def title(self) -> str:
         return tr("The lift, animated")

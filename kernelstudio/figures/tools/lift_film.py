@@ -18,7 +18,7 @@ from kernelstudio.figures.lifted.geometry import LiftedPicture
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.lift import SECONDS, LiftFilm
 from kernelstudio.learning.progress import Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera
 
 GIF_SIZE = (720, 560)  # pixels
@@ -35,7 +35,7 @@ FLAT_COLOURS = 64
 class Take:
     """The story as the user sees it, kept apart from whatever they do next."""
 
-    scene: Scene
+    solved: SolvedStudy
     picture: LiftedPicture
     camera: Camera
     time: float
@@ -45,7 +45,7 @@ class Take:
         film = LiftFilm(figure, style, for_print=for_print)
         film.viewport.camera, film.time = self.camera, self.time
         film.names_points = True
-        film.show(self.scene, self.picture)
+        film.show(self.solved, self.picture)
         width, height = (figure.get_size_inches() * POINTS_PER_INCH).tolist()
         em = style.font_size
         size = style.allowed(0.8 * em)

@@ -30,7 +30,7 @@ from kernelstudio.figures.tools.sketch import WIDE, Graph, MarkKind, Sight, Sket
 from kernelstudio.figures.view import Painter, Recipe
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
 GRAPH_LEGEND_ROWS = 2
@@ -39,7 +39,7 @@ BLANK = Sketch(Dataset(), Limits(-1.0, 1.0, -1.0, 1.0), graph=Graph(("", ""), np
 
 
 class SketchView(Chart[None]):
-    """It shows the sketch that it is given, and takes nothing from the live scene."""
+    """It shows the sketch that it is given, and takes nothing from the live solved study."""
 
     def __init__(
         self,
@@ -107,9 +107,9 @@ class SketchView(Chart[None]):
         return ""
 
     def recipe(self) -> Recipe[None]:
-        return lambda scene, progress: None
+        return lambda solved, progress: None
 
-    def show(self, scene: Scene, picture: None) -> None:
+    def show(self, solved: SolvedStudy, picture: None) -> None:
         pass
 
     def arrange(self) -> None:

@@ -1,4 +1,4 @@
-"""A canvas that shows one view of the live scene and redraws only what changed."""
+"""A canvas that shows one view of the live solved study and redraws only what changed."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
@@ -25,7 +25,7 @@ from kernelstudio.gui.shell.appearance import appearance, current_style
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 SomeView = TypeVar("SomeView", bound=View[Any])
 
@@ -47,7 +47,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self.view = self._new_view()
         self.setMinimumSize(160, 120)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        bench.live.scene_changed.connect(self._show_scene)
+        bench.live.solved_changed.connect(self._show_solved)
         bench.live.stale_changed.connect(self._present)
         bench.study_changed.connect(self._follow_marker_size)
         bench.study_changed.connect(self._follow_study)
@@ -164,20 +164,20 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self.draw_idle()
         if self.isVisible():
             self.bench.live.watch(self.view)
-            if self.bench.live.scene is None:
+            if self.bench.live.solved is None:
                 self._show_unsolved()
 
-    def _show_scene(self) -> None:
+    def _show_solved(self) -> None:
         live = self.bench.live
         if not self.isVisible():
             return
-        if live.scene is None:
+        if live.solved is None:
             self._show_unsolved()
         elif self.view in live.pictures:
-            self._show_picture(live.scene, live.pictures[self.view])
+            self._show_picture(live.solved, live.pictures[self.view])
 
-    def _show_picture(self, scene: Scene, picture: object) -> None:
-        self.view.show(scene, picture)
+    def _show_picture(self, solved: SolvedStudy, picture: object) -> None:
+        self.view.show(solved, picture)
         self.view.follow(self.bench.study)
         self._has_picture = True
         self._show_selection()

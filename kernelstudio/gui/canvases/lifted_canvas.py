@@ -21,7 +21,7 @@ class LiftedCanvas(RotatingCanvas[LiftedView]):
             checked=False,
         )
         bench.study_changed.connect(self._show_edge_on)
-        bench.live.scene_changed.connect(self._show_edge_on)
+        bench.live.solved_changed.connect(self._show_edge_on)
         self._show_edge_on()
 
     def camera(self) -> Camera:

@@ -24,7 +24,7 @@ from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.progress import unwatched
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 # How much one notch of the wheel magnifies. Qt counts 120 to a notch.
 ZOOM_PER_NOTCH, NOTCH = 1.2, 120
@@ -69,7 +69,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self._waiting = QTimer(self, singleShot=True, interval=SOLVER_HEAD_START)
         self._waiting.setTimerType(Qt.TimerType.PreciseTimer)
         self._waiting.timeout.connect(self.refresh)
-        bench.live.scene_changed.connect(self._waiting.stop)
+        bench.live.solved_changed.connect(self._waiting.stop)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAccessibleDescription(
             tr(
@@ -81,7 +81,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
     def set_mode(self, mode: Mode) -> None:
         self.end_gesture()
         self.mode, self.view.hint = mode, tr(mode.value)
-        if self.bench.live.is_current:  # captions are read when a scene arrives
+        if self.bench.live.is_current:  # captions are read when a solved study arrives
             self.bench.live.refresh()
         if self._pointer is not None:
             self.hover(self._pointer)
@@ -250,8 +250,8 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
 
     def _show_unsolved(self) -> None:
         """The points need no solver, and can be edited meanwhile."""
-        scene = Scene(self.bench.study)
-        self._show_picture(scene, self.view.recipe()(scene, unwatched))
+        solved = SolvedStudy(self.bench.study)
+        self._show_picture(solved, self.view.recipe()(solved, unwatched))
 
     def _follow_study(self) -> None:
         if not self.gesture or self.bench.live.is_stale:

@@ -47,7 +47,7 @@ class RotatingCanvas(ViewCanvas[SomeView]):
         self._is_drag = False
         self._detail = Deferred(self, self._add_detail)
         self._show_cursor()
-        bench.live.scene_changed.connect(self._show_cursor)
+        bench.live.solved_changed.connect(self._show_cursor)
         self.setAccessibleDescription(
             tr("Drag or press the arrow keys to turn the picture. Home turns it back.")
         )

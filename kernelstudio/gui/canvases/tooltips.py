@@ -6,15 +6,15 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.data.training_set import Task, target_column
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 # Of a fit's numbers for each point. Kernel PCA may have a thousand.
 COLUMNS_LISTED = 6
 
 
-def describe_point(study: Study, index: int, scene: Scene | None) -> str:
-    """`scene` is the answer to `study`, if that has come."""
+def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
+    """`solved` is the answer to `study`, if that has come."""
     dataset, plane, task = study.dataset, study.slice, study.settings.task
     place = [short(value, 7) for value in study.places[index]]
     where = place[0] if plane.is_line else f"({place[0]}, {place[1]})"
@@ -28,9 +28,9 @@ def describe_point(study: Study, index: int, scene: Scene | None) -> str:
         parts.append(f"{dataset.feature_names[target]} = {short(dataset.points[index, target], 7)}")
     if dataset.weights is not None:
         parts.append(tr("weight {weight}").format(weight=short(dataset.weights[index])))
-    if scene and scene.trained and scene.trained.fits and not study.view.hides_answer:
-        parts += _answer(scene.trained, index, is_test)
-        if numbers := _numbers(scene, scene.trained, index):
+    if solved and solved.trained and solved.trained.fits and not study.view.hides_answer:
+        parts += _answer(solved.trained, index, is_test)
+        if numbers := _numbers(solved, solved.trained, index):
             return tr("{point}: {numbers}").format(point=", ".join(parts), numbers=numbers)
     return ", ".join(parts)
 
@@ -45,9 +45,9 @@ def _answer(trained: TrainedModel, index: int, is_test: bool) -> list[str]:
     return [tr("predicted {name}").format(name=dataset.shown_class_names[int(answer)])]
 
 
-def _numbers(scene: Scene, trained: TrainedModel, index: int) -> str:
+def _numbers(solved: SolvedStudy, trained: TrainedModel, index: int) -> str:
     """Those of the machine in focus."""
-    machine, is_alone = trained.machine(scene.study.view.pair), len(trained.machines) == 1
+    machine, is_alone = trained.machine(solved.study.view.pair), len(trained.machines) == 1
     fit, rows = trained.fits[trained.machines.index(machine)], np.flatnonzero(machine.rows == index)
     if not len(rows):
         has_f = is_alone and trained.settings.task is not Task.EMBEDDING

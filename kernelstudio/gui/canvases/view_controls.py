@@ -135,12 +135,12 @@ class ComponentChooser(CompactComboBox):
         super().__init__(parent, tr("The component whose contours are drawn"))
         self._bench = bench
         self.activated.connect(lambda index: _change_view(bench, component=index))
-        bench.live.scene_changed.connect(self._show)
+        bench.live.solved_changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
-        scene, wanted = self._bench.live.scene, self._bench.study.view.component
-        fit = scene.fit if scene else None
+        solved, wanted = self._bench.live.solved, self._bench.study.view.component
+        fit = solved.fit if solved else None
         names = [column.label for column in fit.columns()] if fit and fit.functions[1:] else []
         self.show_choices(names, min(wanted, len(names) - 1))
 
@@ -153,14 +153,14 @@ class PairChooser(CompactComboBox):
         self._bench = bench
         self._pairs: list[Pair | None] = []
         self.activated.connect(lambda index: _change_view(bench, pair=self._pairs[index]))
-        bench.live.scene_changed.connect(self._show)
+        bench.live.solved_changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
-        scene, wanted = self._bench.live.scene, self._bench.study.view.pair
-        machines = scene.trained.machines if scene and scene.trained else ()
+        solved, wanted = self._bench.live.solved, self._bench.study.view.pair
+        machines = solved.trained.machines if solved and solved.trained else ()
         pairs = [machine.pair for machine in machines] if machines[1:] else []
-        names = scene.study.dataset.shown_class_names if scene else ()
+        names = solved.study.dataset.shown_class_names if solved else ()
         choices = [pair_name(pair, names) for pair in pairs]
         if wanted in pairs:
             choices.append(tr("Single out no pair in the original space"))
@@ -188,7 +188,7 @@ class LiftedSwitch(QWidget):
             button.setAccessibleName(button.toolTip())
             group.addButton(button)
         group.buttonClicked.connect(self._choose)
-        canvas.bench.live.scene_changed.connect(self._show)
+        canvas.bench.live.solved_changed.connect(self._show)
         self._show()
 
     def toggle(self) -> None:
@@ -199,7 +199,7 @@ class LiftedSwitch(QWidget):
         """Marks the picture that is shown, which is the other one if the wanted cannot exist."""
         live, wanted = self._bench.live, self._bench.study.lifted_as
         shown, picture = wanted, live.pictures.get(self._canvas.view)
-        is_answered = live.scene and live.scene.study.lifted_as == wanted
+        is_answered = live.solved and live.solved.study.lifted_as == wanted
         is_answered = is_answered and not self._bench.study.view.hides_answer
         if is_answered and isinstance(picture, LiftedPicture):
             if picture.embedding.is_feature_space:

@@ -54,8 +54,8 @@ class ViewPane(QWidget):
         column.addWidget(bar)
         column.addWidget(canvas, 1)
         column.addLayout(footer)
-        # The canvas connected first, so its view already shows the new scene.
-        canvas.bench.live.scene_changed.connect(self._show_words)
+        # The canvas connected first, so its view already shows the new solved study.
+        canvas.bench.live.solved_changed.connect(self._show_words)
         self._show_title()
 
     def add_controls(self, *controls: QWidget) -> None:
@@ -97,7 +97,7 @@ class ViewPane(QWidget):
         if self.canvas.view in self.canvas.bench.live.pictures:
             self._show_title()
             self.caption.set_text(self.canvas.view.caption())
-        elif self.canvas.bench.live.scene is None:
+        elif self.canvas.bench.live.solved is None:
             self.caption.set_text("")
 
     def _maximise(self) -> None:

@@ -67,8 +67,8 @@ class PanelArea(QWidget):
         self._legend = PaintedCanvas(tr("Legend"))
         self._legend.setParent(self)
         self._legend.setMinimumSize(1, 1)
-        # The canvases connected first, so their views already show the new scene.
-        self._live.scene_changed.connect(self._show_words)
+        # The canvases connected first, so their views already show the new solved study.
+        self._live.solved_changed.connect(self._show_words)
         appearance.changed.connect(self._place)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -98,8 +98,8 @@ class PanelArea(QWidget):
 
     def _show_words(self) -> None:
         for canvas, heading in zip(self.canvases, self.headings, strict=True):
-            heading.show_result(panel_result(canvas.view.scene))
-        if self._live.scene and not self._live.scene.is_rough:
+            heading.show_result(panel_result(canvas.view.solved))
+        if self._live.solved and not self._live.solved.is_rough:
             self._show_legend()
 
     def _show_legend(self) -> None:

@@ -17,7 +17,7 @@ from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import FigureOptions, Study
 
 
@@ -41,7 +41,7 @@ class FigureMaker(QObject):
         self._background = Background()
         self._background.finished.connect(self._show)
         self._background.refused.connect(self.refused)
-        bench.live.scene_changed.connect(self._resume, Qt.ConnectionType.QueuedConnection)
+        bench.live.solved_changed.connect(self._resume, Qt.ConnectionType.QueuedConnection)
 
     def make(self, options: FigureOptions, then: Callable[[Figure, Study], None]) -> None:
         self.cancel()
@@ -77,15 +77,15 @@ class FigureMaker(QObject):
         if self._order and not self._order.begun and self._bench.live.is_current:
             self._bench.live.when_current(self._begin)
 
-    def _begin(self, scene: Scene) -> None:
-        order, study = self._order, publish.carried(scene)
+    def _begin(self, solved: SolvedStudy) -> None:
+        order, study = self._order, publish.carried(solved)
         assert order
         try:
             if self._painter:
                 order.begun = PainterPrintout(self._painter, order.options), study
             else:
                 study = replace(study, view=replace(study.view, figure=order.options))
-                order.begun = printout_of(scene, order.options), study
+                order.begun = printout_of(solved, order.options), study
         except InputError as cause:
             self._refuse(cause)
         else:

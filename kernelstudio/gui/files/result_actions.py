@@ -10,7 +10,7 @@ from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.prompts import file_to_write, tell
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.training import TrainedModel
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 
 class ResultActions(QObject):
@@ -19,15 +19,15 @@ class ResultActions(QObject):
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
         self._document, self._window, self._bench = document, window, document.bench
-        self._waiting: Callable[[Scene], None] | None = None
-        # Queued, so that no dialog opens before the views have the scene.
-        self._bench.live.scene_changed.connect(self._resume, Qt.ConnectionType.QueuedConnection)
+        self._waiting: Callable[[SolvedStudy], None] | None = None
+        # Queued, so that no dialog opens before the views have the solved study.
+        self._bench.live.solved_changed.connect(self._resume, Qt.ConnectionType.QueuedConnection)
 
     def export_points(self) -> None:
         from kernelstudio.formats.writers.points_csv import points_csv
 
-        def export(scene: Scene) -> None:
-            data = points_csv(scene.study.dataset, scene.trained)
+        def export(solved: SolvedStudy) -> None:
+            data = points_csv(solved.study.dataset, solved.trained)
             name = tr("{name} solved").format(name=self._document.name)
             self._write(data, tr("Export points"), tr("CSV table"), ".csv", name)
 
@@ -36,8 +36,8 @@ class ResultActions(QObject):
     def export_libsvm_data(self) -> None:
         from kernelstudio.formats.writers.libsvm_out import data_text
 
-        def export(scene: Scene) -> None:
-            trained, name, kind = _trained(scene), self._document.name, tr("LIBSVM data")
+        def export(solved: SolvedStudy) -> None:
+            trained, name, kind = _trained(solved), self._document.name, tr("LIBSVM data")
             data, title = data_text(trained).encode(), tr("Export LIBSVM data")
             is_written = self._write(data, title, kind, ".libsvm", name, _note(trained))
             # Apart, so that `svm-train` never sees them.
@@ -50,8 +50,8 @@ class ResultActions(QObject):
     def export_libsvm_model(self) -> None:
         from kernelstudio.formats.writers.libsvm_out import model_text
 
-        def export(scene: Scene) -> None:
-            trained, name = _trained(scene), self._document.name
+        def export(solved: SolvedStudy) -> None:
+            trained, name = _trained(solved), self._document.name
             data, title = model_text(trained).encode(), tr("Export LIBSVM model")
             self._write(data, title, tr("LIBSVM model"), ".model", name, _note(trained))
 
@@ -60,13 +60,13 @@ class ResultActions(QObject):
     def copy_as_python(self) -> None:
         from kernelstudio.formats.writers.python_script import script
 
-        def copy(scene: Scene) -> None:
-            QApplication.clipboard().setText(script(_trained(scene)))
+        def copy(solved: SolvedStudy) -> None:
+            QApplication.clipboard().setText(script(_trained(solved)))
             self._bench.noticed.emit(tr("Copied a Python script that reproduces this result."))
 
         self._when_solved(copy)
 
-    def _when_solved(self, action: Callable[[Scene], None]) -> None:
+    def _when_solved(self, action: Callable[[SolvedStudy], None]) -> None:
         self._waiting = action
         if not self._bench.live.is_current:
             self._bench.noticed.emit(tr("Waiting for the solver to finish…"))
@@ -104,7 +104,7 @@ def _note(trained: TrainedModel) -> str:
     return translation_note(trained)
 
 
-def _trained(scene: Scene) -> TrainedModel:
-    if scene.trained is None:
-        raise InputError(scene.refusal)
-    return scene.trained
+def _trained(solved: SolvedStudy) -> TrainedModel:
+    if solved.trained is None:
+        raise InputError(solved.refusal)
+    return solved.trained

@@ -65,7 +65,7 @@ class LessonPane(QFrame):
         self.reset.clicked.connect(self._go_again)
         self.dismiss.clicked.connect(self.stop)
         self._bench.achieved.connect(self._note)
-        self._bench.live.scene_changed.connect(self._observe)
+        self._bench.live.solved_changed.connect(self._observe)
         self._bench.study_changed.connect(self._observe)
         self._bench.selection_changed.connect(self._observe)
         appearance.changed.connect(self._show)
@@ -245,8 +245,8 @@ class LessonPane(QFrame):
             self._observe()
 
     def _observe(self) -> None:
-        attempt, bench, scene = self.attempt, self._bench, self._bench.live.scene
-        if attempt is None or scene is None or scene.is_draft or not bench.live.is_current:
+        attempt, bench, solved = self.attempt, self._bench, self._bench.live.solved
+        if attempt is None or solved is None or solved.is_draft or not bench.live.is_current:
             return
         if self._awaits_tool:
             # Only now, or the tool would report on the scene of the step before.
@@ -255,7 +255,7 @@ class LessonPane(QFrame):
         was_done = attempt.is_done
         setup = attempt.step.study
         attempt.observe(
-            Situation(setup, bench.study, scene.trained, scene.separability, bench.selection)
+            Situation(setup, bench.study, solved.trained, solved.separability, bench.selection)
         )
         self._show()
         if attempt.is_done and not was_done:

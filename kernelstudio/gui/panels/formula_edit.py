@@ -85,7 +85,7 @@ class FormulaEdit(QWidget):
         self.line.editingFinished.connect(self._left)
         self.line.escaped.connect(self._revert)
         bench.study_changed.connect(self._follow_study)
-        bench.live.scene_changed.connect(self._explain)
+        bench.live.solved_changed.connect(self._explain)
         appearance.changed.connect(self._explain)
         self._revert()
 
@@ -156,10 +156,10 @@ class FormulaEdit(QWidget):
         self._explain()
 
     def _explain(self) -> None:
-        scene, settings = self.bench.live.scene, self.bench.study.settings
+        solved, settings = self.bench.live.solved, self.bench.study.settings
         text = self._error.explanation if self._error else ""
-        if not text and scene and settings.kind.is_typed and scene.study.settings == settings:
-            text = scene.refusal
+        if not text and solved and settings.kind.is_typed and solved.study.settings == settings:
+            text = solved.refusal
         if text:
             palette = self.message.palette()
             palette.setColor(QPalette.ColorRole.WindowText, QColor(current_style().alert))

@@ -17,7 +17,7 @@ from kernelstudio.learning.data.training_set import Task, feature_columns
 from kernelstudio.learning.kernels.lifts import HeightLift, Lift
 from kernelstudio.learning.training import prepared
 from kernelstudio.numerals import MINUS, short, typed_number
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 _NONE = "–"  # where a lift has no value, or a machine no such point
@@ -162,9 +162,9 @@ def lift_columns(study: Study) -> list[TableColumn]:
     return [TableColumn(f"lift {name}", aligned_numbers(name, values)) for name, values in named]
 
 
-def result_columns(scene: Scene) -> list[TableColumn]:
+def result_columns(solved: SolvedStudy) -> list[TableColumn]:
     """Of the whole model, then of the machine in focus."""
-    trained, machine, fit = scene.trained, scene.machine, scene.fit
+    trained, machine, fit = solved.trained, solved.machine, solved.fit
     if trained is None or machine is None or fit is None or not trained.fits:
         return []
     dataset, task, predicted = trained.dataset, trained.settings.task, trained.predicted

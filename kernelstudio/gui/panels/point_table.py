@@ -89,8 +89,8 @@ class PointTable(SelectionTable):
         self._catch_up = Deferred(self, self._show)
         self.doubleClicked.connect(self._switch)
         bench.study_changed.connect(self._follow_study)
-        bench.live.scene_changed.connect(self._follow_scene)
-        bench.live.stale_changed.connect(self._follow_scene)
+        bench.live.solved_changed.connect(self._follow_solved)
+        bench.live.stale_changed.connect(self._follow_solved)
         self._show()
 
     def press_enter(self, event: QKeyEvent) -> None:
@@ -144,7 +144,7 @@ class PointTable(SelectionTable):
         else:
             self._show()
 
-    def _follow_scene(self) -> None:
+    def _follow_solved(self) -> None:
         if self.results.isChecked():
             self._follow_study()
 
@@ -153,10 +153,15 @@ class PointTable(SelectionTable):
         is_wanted = not _is_plain(study) if self._wants_results is None else self._wants_results
         self.results.setChecked(is_wanted)
         is_wanted = is_wanted and not study.view.hides_answer
-        scene = live.scene if is_wanted and not live.is_stale else None
-        if scene and len(scene.study.dataset) != len(study.dataset):
-            scene = None
-        shown = study.dataset, study.settings, is_wanted, scene and (scene.trained, scene.machine)
+        solved = live.solved if is_wanted and not live.is_stale else None
+        if solved and len(solved.study.dataset) != len(study.dataset):
+            solved = None
+        shown = (
+            study.dataset,
+            study.settings,
+            is_wanted,
+            solved and (solved.trained, solved.machine),
+        )
         if shown == self._shown:
             return
         if self.state() == self.State.EditingState and study.dataset is self.cells.dataset:
@@ -164,8 +169,8 @@ class PointTable(SelectionTable):
             self._catch_up.throttle(_CATCH_UP_INTERVAL)
             return
         self._shown = shown
-        if scene:
-            self._results = point_columns.result_columns(scene)
+        if solved:
+            self._results = point_columns.result_columns(solved)
         else:
             waiting = self._results if is_wanted else []
             self._results = [point_columns.pending(each, len(study.dataset)) for each in waiting]

@@ -50,7 +50,7 @@ class PresentationBar(QWidget):
             line.addStretch()
             column.addLayout(line)
 
-        bench.live.scene_changed.connect(self._show)
+        bench.live.solved_changed.connect(self._show)
         bench.live.stale_changed.connect(self._show)
         bench.study_changed.connect(self._take_rows)
         bench.study_changed.connect(self._show)
@@ -92,11 +92,11 @@ class PresentationBar(QWidget):
         live = self._bench.live
         if live.is_cancelled:
             return Verdict(tr("Cancelled"))
-        if live.scene is None or live.is_stale:
+        if live.solved is None or live.is_stale:
             return Verdict(tr("Solving…"))
-        if self._bench.study.view.hides_answer and live.scene.trained:
+        if self._bench.study.view.hides_answer and live.solved.trained:
             return Verdict("")
-        return verdict(live.scene)
+        return verdict(live.solved)
 
     def _show(self) -> None:
         if self.isHidden():
@@ -107,7 +107,7 @@ class PresentationBar(QWidget):
         palette.setColor(self.headline.foregroundRole(), colour)
         self.headline.setPalette(palette)
         self.headline.setText(said.headline)
-        scene = self._bench.live.scene
+        solved = self._bench.live.solved
         self.figures.set_text(
-            "  ·  ".join(said.figures) if scene and scene.trained else said.advice
+            "  ·  ".join(said.figures) if solved and solved.trained else said.advice
         )

@@ -63,7 +63,7 @@ class StatusLine(QWidget):
             button.clicked.connect(self._apply_suggestion)
         self.cancel_button.clicked.connect(bench.live.cancel)
         self.resume_button.clicked.connect(bench.live.resume)
-        bench.live.scene_changed.connect(self._show)
+        bench.live.solved_changed.connect(self._show)
         bench.live.stale_changed.connect(self._show)
         self.suggester.changed.connect(self._show_suggestions)
         bench.live.progressed.connect(self._show_progress)
@@ -107,15 +107,15 @@ class StatusLine(QWidget):
             advice = tr("Nothing is solved until you change something, or solve again.")
             self._say(Verdict(tr("Cancelled"), advice=advice))
             return
-        if live.scene is None or live.is_stale:
+        if live.solved is None or live.is_stale:
             self._say(Verdict(tr("Solving…")), is_solving=True)
             return
-        if self._bench.study.view.hides_answer and live.scene.trained:
+        if self._bench.study.view.hides_answer and live.solved.trained:
             self._say(Verdict("", figures=(tr("The answer is hidden. Press H to show it."),)))
             return
-        said = verdict(live.scene) if live.scene.is_draft else diagnosed_verdict(live.scene)
+        said = verdict(live.solved) if live.solved.is_draft else diagnosed_verdict(live.solved)
         if said.figures:
-            time = tr("{time} ms").format(time=short(1000 * live.scene.seconds, 2))
+            time = tr("{time} ms").format(time=short(1000 * live.solved.seconds, 2))
             said = replace(said, figures=(*said.figures, time))
         self._say(said)
 

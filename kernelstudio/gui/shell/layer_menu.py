@@ -42,9 +42,11 @@ class LayerMenu(QMenu):
     def _list(self) -> None:
         """A layer that does not apply says why, and can still be chosen for when it does."""
         study, live = self._bench.study, self._bench.live
-        is_known = live.scene and live.is_current and not study.view.hides_answer
+        is_known = live.solved and live.is_current and not study.view.hides_answer
         for layer, switch in self.layers.items():
-            why = unmet_need(layer, study, live.scene.trained if live.scene and is_known else None)
+            why = unmet_need(
+                layer, study, live.solved.trained if live.solved and is_known else None
+            )
             title = tr(LAYER_TITLES[layer])
             switch.setText(tr("{layer} ({why})").format(layer=title, why=why) if why else title)
             switch.setChecked(layer in study.view.layers)

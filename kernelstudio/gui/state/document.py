@@ -127,14 +127,14 @@ class Document(QObject):
         """The study and its slides, with its λ if they are known for these points and settings."""
         from kernelstudio.commands.overrides import with_multipliers
 
-        study, scene, clean = self._whole, self.bench.live.scene, self._standing.clean
+        study, solved, clean = self._whole, self.bench.live.solved, self._standing.clean
 
         def poses_the_same(other: Study) -> bool:
             return (other.dataset, other.settings) == (study.dataset, study.settings)
 
-        starts_alike = scene and scene.study.multipliers == study.multipliers
-        if scene and scene.trained and starts_alike and poses_the_same(scene.study):
-            return with_multipliers(study, scene.trained)
+        starts_alike = solved and solved.study.multipliers == study.multipliers
+        if solved and solved.trained and starts_alike and poses_the_same(solved.study):
+            return with_multipliers(study, solved.trained)
         # Those that it was opened with still hold while the solver is checking them.
         return study if clean and poses_the_same(clean) else replace(study, multipliers=None)
 

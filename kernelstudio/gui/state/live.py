@@ -1,4 +1,4 @@
-"""Keeps a solved scene, and each visible view's picture of it, in step with the study."""
+"""Keeps the answer, and each visible view's picture of it, in step with the study."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
@@ -15,17 +15,17 @@ from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Cancelled, Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, FigureOptions, Study
 
-# Seconds for which a scene may trail the study before it is marked as out of date. Below this
+# Seconds for which an answer may trail the study before it is marked as out of date. Below this
 # the mark would only flicker.
 GRACE = 0.15
 
 
 @dataclass(frozen=True)
 class _Frame:
-    scene: Scene
+    solved: SolvedStudy
     pictures: Mapping[View[Any], object]
     serial: int
     asked_at: float
@@ -39,13 +39,13 @@ def _problem(study: Study) -> Hashable:
 class Live(QObject):
     """All views get their pictures in one delivery, so they always show the same solution."""
 
-    scene_changed = Signal()  # `scene` is None until a study's first answer
+    solved_changed = Signal()  # `solved` is None until a study's first answer
     stale_changed = Signal(bool)
     progressed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.scene: Scene | None = None
+        self.solved: SolvedStudy | None = None
         self.pictures: Mapping[View[Any], object] = {}
         self.is_stale = False
         self.redraw_queue = RedrawQueue(self)
@@ -53,8 +53,8 @@ class Live(QObject):
         self._study: Study | None = None
         self._is_draft = False
         self._asked = self._answered = 0
-        self._waiting: list[Callable[[Scene], None]] = []
-        self._solved: Scene | None = None  # only the worker touches it
+        self._waiting: list[Callable[[SolvedStudy], None]] = []
+        self._solved: SolvedStudy | None = None  # only the worker touches it
         self._cancelled: Hashable = None  # the problem that the user would not wait for
         self._background = Background()
         self._background.finished.connect(self._deliver)
@@ -68,8 +68,8 @@ class Live(QObject):
 
     @property
     def is_current(self) -> bool:
-        """Whether `scene` answers the newest request."""
-        return self.scene is not None and self._answered == self._asked
+        """Whether `solved` answers the newest request."""
+        return self.solved is not None and self._answered == self._asked
 
     @property
     def is_cancelled(self) -> bool:
@@ -86,12 +86,12 @@ class Live(QObject):
         self._cancelled = None
         self.refresh()
 
-    def when_current(self, action: Callable[[Scene], None]) -> None:
-        """Calls `action` with the scene of the newest study: now, or once it is solved."""
+    def when_current(self, action: Callable[[SolvedStudy], None]) -> None:
+        """Calls `action` with the solved study of the newest study: now, or once it is solved."""
         if not isValid(getattr(action, "__self__", self)):  # its tool closed while it waited
             return
-        if self.scene and self._study and self.is_current:
-            action(replace(self.scene, study=self._study, is_draft=False))
+        if self.solved and self._study and self.is_current:
+            action(replace(self.solved, study=self._study, is_draft=False))
         else:
             self._waiting.append(action)
 
@@ -114,9 +114,9 @@ class Live(QObject):
             return
         self._background.cancel()
         self._interim.cancel()
-        self._study, self.scene, self.pictures, self._waiting = None, None, {}, []
+        self._study, self.solved, self.pictures, self._waiting = None, None, {}, []
         self.follow(study, is_draft=False)
-        self.scene_changed.emit()
+        self.solved_changed.emit()
 
     def follow(self, study: Study, is_draft: bool) -> None:
         def inputs(of: Study) -> Hashable:
@@ -162,21 +162,21 @@ class Live(QObject):
         recipes, is_cancelled = {view: view.recipe() for view in self._views}, self.is_cancelled
 
         def work(progress: Progress) -> _Frame:
-            def frame(scene: Scene, error: Exception | None = None) -> _Frame:
-                scene = replace(scene, study=study, is_draft=is_draft, is_paused=is_paused)
-                return _Frame(scene, _pictures(recipes, scene, progress), serial, now, error)
+            def frame(solved: SolvedStudy, error: Exception | None = None) -> _Frame:
+                solved = replace(solved, study=study, is_draft=is_draft, is_paused=is_paused)
+                return _Frame(solved, _pictures(recipes, solved, progress), serial, now, error)
 
             if is_cancelled:
-                return frame(Scene(study, refusal=tr("The solve was cancelled.")))
+                return frame(SolvedStudy(study, refusal=tr("The solve was cancelled.")))
             try:
                 return frame(self._solve(study, progress))
             except InputError as refusal:
-                return frame(Scene(study, refusal=str(refusal)))
+                return frame(SolvedStudy(study, refusal=str(refusal)))
             except Cancelled:
                 raise
             except Exception as error:
                 # The old boundary must not stay up as if it answered the new study.
-                failed = Scene(study, refusal=tr("An unexpected error stopped the solver."))
+                failed = SolvedStudy(study, refusal=tr("An unexpected error stopped the solver."))
                 try:
                     return frame(failed, error)
                 except Cancelled:
@@ -185,40 +185,40 @@ class Live(QObject):
                     return _Frame(failed, {}, serial, now, error)
 
         # A zoom or a resize asks only for other pictures, and must not restart their solve.
-        scene = self.scene
-        is_solved = scene and scene.trained and _problem(scene.study) == _problem(study)
+        solved = self.solved
+        is_solved = solved and solved.trained and _problem(solved.study) == _problem(study)
         self._background.submit(work, goal=None if is_solved else _problem(study))
 
     def _fill_empty_views(self) -> None:
-        """Gives a view with no picture one of the last scene, as the other views have."""
-        scene = self.scene
+        """Gives a view with no picture one of the last solved study, as the other views have."""
+        solved = self.solved
         recipes = {view: view.recipe() for view in self._views if view not in self.pictures}
-        if scene and recipes:
-            self._interim.submit(lambda progress: _pictures(recipes, scene, progress))
+        if solved and recipes:
+            self._interim.submit(lambda progress: _pictures(recipes, solved, progress))
 
     def _add_pictures(self, pictures: Mapping[View[Any], object]) -> None:
         self.pictures = {**self.pictures, **pictures}
-        self.scene_changed.emit()
+        self.solved_changed.emit()
 
-    def _solve(self, study: Study, progress: Progress) -> Scene:
+    def _solve(self, study: Study, progress: Progress) -> SolvedStudy:
         last = self._solved
         if last is None or _problem(last.study) != _problem(study):
-            last = self._solved = Scene.of(study, last, progress)
+            last = self._solved = SolvedStudy.of(study, last, progress)
             if last.trained and last.trained.fits:
                 _ = last.trained.predicted  # here, so that the table never works it out
         return last
 
     def _deliver(self, frame: _Frame) -> None:
         self._interim.cancel()
-        self.scene, self.pictures, self._answered = frame.scene, frame.pictures, frame.serial
+        self.solved, self.pictures, self._answered = frame.solved, frame.pictures, frame.serial
         if self.is_current:
             self._grace.stop()
-            if frame.scene.is_rough and not frame.error:
+            if frame.solved.is_rough and not frame.error:
                 self._detail.debounce()
         else:
             self._grace.start()
         self._set_stale(not self.is_current and monotonic() - frame.asked_at > GRACE)
-        self.scene_changed.emit()
+        self.solved_changed.emit()
         waiting, self._waiting = self._waiting, []
         for action in waiting:
             self.when_current(action)
@@ -236,6 +236,6 @@ class Live(QObject):
 
 
 def _pictures(
-    recipes: Mapping[View[Any], Recipe[Any]], scene: Scene, progress: Progress
+    recipes: Mapping[View[Any], Recipe[Any]], solved: SolvedStudy, progress: Progress
 ) -> dict[View[Any], object]:
-    return {view: recipe(scene, progress) for view, recipe in recipes.items()}
+    return {view: recipe(solved, progress) for view, recipe in recipes.items()}

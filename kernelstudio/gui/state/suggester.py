@@ -24,7 +24,7 @@ class Suggester(QObject):
         self._background = Background()
         self._background.finished.connect(self._receive)
         bench.study_changed.connect(self._drop_if_outdated)
-        bench.live.scene_changed.connect(self._start)
+        bench.live.solved_changed.connect(self._start)
         self._start()
 
     @classmethod
@@ -43,9 +43,9 @@ class Suggester(QObject):
 
     def _start(self) -> None:
         live = self._bench.live
-        if self._tried is None and live.scene and live.is_current and not self._bench.in_gesture:
+        if self._tried is None and live.solved and live.is_current and not self._bench.in_gesture:
             self._tried = self._problem()
-            self._background.submit(partial(suggest, live.scene))
+            self._background.submit(partial(suggest, live.solved))
 
     def _receive(self, suggestions: tuple[Suggestion, ...]) -> None:
         self.suggestions, self.is_settled = suggestions, True

@@ -142,7 +142,7 @@ class Workbench(QObject):
         return self._gesture is not None
 
     def begin_gesture(self, name: str) -> None:
-        """Until `end_gesture`, scenes are drafts and all edits make one undo step."""
+        """Until `end_gesture`, solved studies are drafts and all edits make one undo step."""
         self.end_gesture()
         self._gesture = (name, self.study)
 

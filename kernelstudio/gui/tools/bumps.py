@@ -16,7 +16,7 @@ from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 
 class PlaneCanvas(ProbeCanvas):
@@ -37,7 +37,7 @@ class PlaneCanvas(ProbeCanvas):
 class BumpsPage(Page):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.whole: Scene | None = None  # unlike `scene`, in the user's units
+        self.whole: SolvedStudy | None = None  # unlike `solved`, in the user's units
         self.bumps: Bumps | None = None
         self._count: int | None = None
         self._height: float | None = None
@@ -68,15 +68,15 @@ class BumpsPage(Page):
         bench.selection_changed.connect(self._follow_selection)
 
     def catch_up(self) -> None:
-        scene, sight = self.whole, self.plane.sight()
-        if scene is None or not self.isVisible():
+        solved, sight = self.whole, self.plane.sight()
+        if solved is None or not self.isVisible():
             return
-        if scene.fit is None:
+        if solved.fit is None:
             self.drop()
-            self.refuse(why_no_multipliers(scene))
+            self.refuse(why_no_multipliers(solved))
             return
         choice = Choice(self._count, self._height, tuple(self.bench.selection.tolist()))
-        self.ask((scene, choice, sight), lambda progress: Bumps(scene, choice, sight, progress))
+        self.ask((solved, choice, sight), lambda progress: Bumps(solved, choice, sight, progress))
 
     def receive(self, answer: Bumps) -> None:
         self.bumps = answer
@@ -136,8 +136,8 @@ class BumpsTool(Tool):
         QVBoxLayout(self).addWidget(self.page)
         self.page.achieved.connect(self.achieve)
 
-    def show_scene(self, scene: Scene) -> None:
-        self.page.whole, self.page.scene = scene, scene.focused
+    def show_solved(self, solved: SolvedStudy) -> None:
+        self.page.whole, self.page.solved = solved, solved.focused
         self.page.catch_up()
 
     def forget_study(self) -> None:

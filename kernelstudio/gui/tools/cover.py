@@ -44,7 +44,7 @@ from kernelstudio.learning.experiments.cover import (
     misplaced,
 )
 from kernelstudio.learning.progress import Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 LABELLINGS = (200, 1_000, 5_000)
 # How many points are taken at first from a set that is past the limit.
@@ -127,7 +127,7 @@ class CoverTool(Tool):
             column.addWidget(part)
         self.canvas.setMinimumHeight(200)
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_solved(self, solved: SolvedStudy) -> None:
         self._catch_up_points()
 
     def forget_study(self) -> None:

@@ -18,7 +18,7 @@ from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import heading, plain_label
 from kernelstudio.i18n import tr
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 _MOST_SUGGESTIONS = 2
 
@@ -92,11 +92,11 @@ class DiagnosesTool(Tool):
         appearance.changed.connect(self._schedule)
         self._suggester.changed.connect(self._schedule)
 
-    def show_scene(self, scene: Scene) -> None:
-        if scene.is_draft:
+    def show_solved(self, solved: SolvedStudy) -> None:
+        if solved.is_draft:
             return
-        found = {diagnosis.name: diagnosis for diagnosis in diagnose(scene)}
-        self.all_clear.report(Verdict("") if found else all_clear(scene))
+        found = {diagnosis.name: diagnosis for diagnosis in diagnose(solved)}
+        self.all_clear.report(Verdict("") if found else all_clear(solved))
         self.all_clear.setVisible(not found)
         self._others.setText(tr("What else can go wrong:") if found else tr("What can go wrong:"))
         first = [self.cards[name] for name in found]
@@ -105,7 +105,7 @@ class DiagnosesTool(Tool):
             self._column.removeWidget(widget)
             self._column.insertWidget(place, widget)
         for name, card in self.cards.items():
-            card.setVisible(name in found or scene.study.settings.task in CHECKS[name].tasks)
+            card.setVisible(name in found or solved.study.settings.task in CHECKS[name].tasks)
             card.show_diagnosis(found.get(name))
             card.show_suggestions(
                 [
@@ -116,8 +116,8 @@ class DiagnosesTool(Tool):
             )
 
     def painter(self) -> Painter:
-        scene = self.bench.live.scene or Scene(self.bench.study)
-        return partial(paint_findings, scene=scene, suggestions=self._suggester.suggestions)
+        solved = self.bench.live.solved or SolvedStudy(self.bench.study)
+        return partial(paint_findings, solved=solved, suggestions=self._suggester.suggestions)
 
     def _try(self, label: str) -> None:
         if suggestion := next(

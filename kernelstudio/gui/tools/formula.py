@@ -39,7 +39,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS, TypedKernel, TypedLift
 from kernelstudio.learning.progress import Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 TRIES_KEPT = 20
 _ICONS = {formula.ANSWERS[True]: ("circle-check", "good"), formula.ANSWERS[False]: ("x", "alert")}
@@ -71,7 +71,7 @@ class FormulaTool(Tool):
         super().__init__(bench)
         self.answers: dict[Try, str] = {}  # oldest first; empty while it is not known
         self._answered_on: Dataset | None = None
-        self._scene = Scene(self.focus.study)
+        self._solved = SolvedStudy(self.focus.study)
         self._formulas = dict(DEFAULT_FORMULAS)
         self._background = Background()
         self.spaces = {
@@ -109,28 +109,28 @@ class FormulaTool(Tool):
         bench.selection_changed.connect(self._repaint)
         self._list_starters()
 
-    def show_scene(self, scene: Scene) -> None:
-        scene = scene.focused if scene.trained else replace(scene, study=self.focus.study)
-        self._scene, settings = scene, scene.study.settings
-        is_solving = self.bench.live.scene is None
-        self.finding.report(Verdict(scene.refusal) if is_solving else formula.finding(scene))
+    def show_solved(self, solved: SolvedStudy) -> None:
+        solved = solved.focused if solved.trained else replace(solved, study=self.focus.study)
+        self._solved, settings = solved, solved.study.settings
+        is_solving = self.bench.live.solved is None
+        self.finding.report(Verdict(solved.refusal) if is_solving else formula.finding(solved))
         self._grey_out(self.edit.line.fault is not None)
         try:
-            kernel = settings.kernel(scene.study.dataset.points)
+            kernel = settings.kernel(solved.study.dataset.points)
             self._typeset.set_tex(kernel.tex if kernel.is_typed else "")
         except InputError:
             self._typeset.set_tex("")
         self._list_starters()
         self._repaint()
-        self._record(scene, is_solving)
+        self._record(solved, is_solving)
 
     def painter(self) -> Painter:
-        figure = self._figure(replace(self._scene, is_draft=False))
+        figure = self._figure(replace(self._solved, is_draft=False))
         tex = self._typeset.tex
         return captioned(figure, tex, self.finding.verdict.headline) if tex else figure
 
-    def _figure(self, scene: Scene) -> Painter:
-        return partial(formula.paint, scene=scene, selection=self.focus.selection)
+    def _figure(self, solved: SolvedStudy) -> Painter:
+        return partial(formula.paint, solved=solved, selection=self.focus.selection)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
@@ -144,22 +144,22 @@ class FormulaTool(Tool):
     def _size_tabs(self) -> None:
         self.tabs.setFixedHeight((8 if appearance.is_large else 12) * self.fontMetrics().height())
 
-    def _record(self, scene: Scene, is_solving: bool) -> None:
-        dataset, settings = scene.study.dataset, scene.study.settings
+    def _record(self, solved: SolvedStudy, is_solving: bool) -> None:
+        dataset, settings = solved.study.dataset, solved.study.settings
         if dataset != self._answered_on:
             self._background.cancel()
             self.answers, self._answered_on = dict.fromkeys(self.answers, ""), dataset
         if settings.kind.is_typed and not is_solving:
             self._formulas[settings.space] = settings.formula
-            self.answers[settings.space, settings.formula] = formula.answer_of(scene)
+            self.answers[settings.space, settings.formula] = formula.answer_of(solved)
             self.answers = dict(list(self.answers.items())[-TRIES_KEPT:])
-            if scene.solution:
+            if solved.solution:
                 self.achieve("formula-tried")
-            if scene.separability.in_feature_space:
+            if solved.separability.in_feature_space:
                 self.achieve("formula-separates")
         self._list_tries()
         unknown = [attempt for attempt, answer in self.answers.items() if not answer]
-        if unknown and not (scene.is_draft or is_solving) and len(dataset) <= formula.RETRY_LIMIT:
+        if unknown and not (solved.is_draft or is_solving) and len(dataset) <= formula.RETRY_LIMIT:
             self._background.submit(partial(_answers, dataset, unknown))
 
     def _receive(self, answers: dict[Try, str]) -> None:
@@ -167,7 +167,7 @@ class FormulaTool(Tool):
         self._list_tries()
 
     def _list_tries(self) -> None:
-        settings, scrolled = self._scene.study.settings, self.tries.verticalScrollBar().value()
+        settings, scrolled = self._solved.study.settings, self.tries.verticalScrollBar().value()
         self.tries.clear()
         for attempt, answer in reversed(self.answers.items()):
             item = self.tries.add(attempt, tr(answer))
@@ -189,7 +189,7 @@ class FormulaTool(Tool):
 
     def _repaint(self) -> None:
         if self.isVisible():
-            self.canvas.paint(self._figure(self._scene))
+            self.canvas.paint(self._figure(self._solved))
 
     def _grey_out(self, has_fault: bool) -> None:
         """What is shown belongs to the last formula that could be read, not to this one."""

@@ -25,7 +25,7 @@ from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera
 
 STEPS = 1000  # of the scrubber
@@ -53,10 +53,10 @@ class FilmCanvas(RotatingCanvas[LiftFilm]):
         self.refresh()
 
     def take(self) -> Take | None:
-        if self.bench.live.scene is None:
+        if self.bench.live.solved is None:
             return None
-        scene, picture = self.view.scene, self.view.picture
-        return Take(scene, picture, self._camera, self._time) if scene and picture else None
+        solved, picture = self.view.solved, self.view.picture
+        return Take(solved, picture, self._camera, self._time) if solved and picture else None
 
     def _film(self, figure: Figure, style: Style) -> LiftFilm:
         film = LiftFilm(figure, style)
@@ -119,9 +119,9 @@ class LiftTool(Tool):
     def is_playing(self) -> bool:
         return self._clock.isActive()
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_solved(self, solved: SolvedStudy) -> None:
         self.caption.set_text(self.canvas.view.caption() if self.canvas.take() else "")
-        self.narration.set_text(scene.refusal or self.canvas.view.narration())
+        self.narration.set_text(solved.refusal or self.canvas.view.narration())
         if not self._has_story():
             self._clock.stop()
         self._show_controls()
@@ -143,7 +143,7 @@ class LiftTool(Tool):
 
     def _has_story(self) -> bool:
         take = self.canvas.take()
-        return take is not None and not obstacle(take.scene, take.picture)
+        return take is not None and not obstacle(take.solved, take.picture)
 
     def _show_controls(self) -> None:
         has_story, is_saving = self._has_story(), self._reel is not None

@@ -24,7 +24,7 @@ from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.typed import TypedKernel
 from kernelstudio.learning.training import prepared
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 
 class MercerTool(Tool):
@@ -62,14 +62,14 @@ class MercerTool(Tool):
         self.candidates.textActivated.connect(self._try_candidate)
         bench.selection_changed.connect(self._repaint)
 
-    def show_scene(self, scene: Scene) -> None:
-        settings = scene.study.settings
+    def show_solved(self, solved: SolvedStudy) -> None:
+        settings = solved.study.settings
         try:
             # An asymmetric formula has no solution, and is the very thing to test.
             dataset, rows = (
-                (scene.solution.dataset, scene.rows)
-                if scene.solution
-                else prepared(scene.study.dataset, settings)[:2]
+                (solved.solution.dataset, solved.rows)
+                if solved.solution
+                else prepared(solved.study.dataset, settings)[:2]
             )
             kernel = settings.kernel(dataset.points)
         except InputError as error:

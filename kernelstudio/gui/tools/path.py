@@ -58,12 +58,12 @@ class PathPage(Page):
         self._follow()
 
     def catch_up(self) -> None:
-        if self.scene is None:
+        if self.solved is None:
             return
-        solution = self.scene.solution
+        solution = self.solved.solution
         if solution is None:
             self.drop()
-            self.refuse(self.scene.refusal)
+            self.refuse(self.solved.refusal)
             return
         C, known = solution.settings.C, self.curves.path if self.curves else None
         is_known = known is not None and _problem(known.solution) == _problem(solution)
@@ -74,7 +74,7 @@ class PathPage(Page):
             if self.is_busy or self.chart.is_veiled:  # a drag has come back to where it began
                 self.drop()
                 self._paint()
-        elif self.scene.is_rough:  # a path takes many solves, which would slow a drag
+        elif self.solved.is_rough:  # a path takes many solves, which would slow a drag
             self.drop()
             self.chart.veil()
         else:
@@ -87,9 +87,9 @@ class PathPage(Page):
         self._follow()
 
     def receive(self, answer: PathCurves) -> None:
-        if not self.is_busy and self.scene and self.scene.solution:
+        if not self.is_busy and self.solved and self.solved.solution:
             self.curves = answer
-            self.note.set_text(_note(answer.path, self.scene.solution))
+            self.note.set_text(_note(answer.path, self.solved.solution))
             self._paint()
 
     def refuse(self, reason: str) -> None:
@@ -102,7 +102,7 @@ class PathPage(Page):
     def painter(self) -> Painter:
         if self.curves is None:
             return self.chart.painter
-        solution = self.scene.solution if self.scene else None
+        solution = self.solved.solution if self.solved else None
         if solution is None or _problem(solution) != _problem(self.curves.path.solution):
             return partial(paint_words, words=tr("Solving…"))
         return partial(
@@ -114,7 +114,7 @@ class PathPage(Page):
         )
 
     def _paint(self) -> None:
-        curves, solution = self.curves, self.scene.solution if self.scene else None
+        curves, solution = self.curves, self.solved.solution if self.solved else None
         if curves and solution and _problem(solution) == _problem(curves.path.solution):
             selection = np.flatnonzero(np.isin(self.rows, self.bench.selection))
             self.chart.paint(partial(paint_path, curves=curves, selection=selection))
@@ -124,8 +124,8 @@ class PathPage(Page):
         study = self.bench.study
         self.row.show_value(study.settings.C)
         self.chart.show_position(study.settings.C)
-        scene = self.bench.live.scene
-        reason = unmet_need("hulls", study, scene.trained if scene else None)
+        solved = self.bench.live.solved
+        reason = unmet_need("hulls", study, solved.trained if solved else None)
         self.hulls.setChecked("hulls" in study.view.layers)
         self.hulls.setEnabled(not reason or self.hulls.isChecked())
         self.hulls.setText(

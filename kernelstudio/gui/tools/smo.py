@@ -59,12 +59,12 @@ class SmoPage(Page):
         self.canvas.resized.connect(self.catch_up)
 
     def catch_up(self) -> None:
-        if self.scene is None:
+        if self.solved is None:
             return
-        solution, rows, sight = self.scene.solution, self.rows, self.canvas.sight()
+        solution, rows, sight = self.solved.solution, self.rows, self.canvas.sight()
         if solution is None:
             self.drop()
-            self.refuse(self.scene.refusal)
+            self.refuse(self.solved.refusal)
             return
         known, position = self.shown.run if self.shown else None, self.player.slider.value()
         problem = solution.dataset, solution.settings

@@ -13,7 +13,7 @@ from kernelstudio.gui.tools.common.focus import Focus
 from kernelstudio.gui.tools.common.needs import Need, NeedNotice
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 # A tool catches up with a drag at this pace, in ms, so that the main views keep their speed.
 CATCH_UP_INTERVAL = 120
@@ -32,19 +32,21 @@ class Tool(QWidget):
         self.bench, self.focus = bench, Focus(bench)
         self.notice = NeedNotice(self, bench, self.needs) if self.needs else None
         self._catch_up = Deferred(self, self._show_latest)
-        bench.live.scene_changed.connect(self._schedule)
+        bench.live.solved_changed.connect(self._schedule)
         bench.live.stale_changed.connect(self._show_unsolved)
         bench.study_replaced.connect(self.forget_study)
-        bench.study_replaced.connect(self._schedule)  # the same problem again brings no new scene
+        bench.study_replaced.connect(
+            self._schedule
+        )  # the same problem again brings no new solved study
 
     @property
     def is_catching_up(self) -> bool:
         return self._catch_up.is_pending
 
-    def show_scene(self, scene: Scene) -> None:
-        """Called with each new scene, but only while the tool is in sight and its needs are met.
+    def show_solved(self, solved: SolvedStudy) -> None:
+        """Called with each new answer, but only while the tool is in sight and its needs are met.
 
-        While a study's first answer is overdue, the scene has no solution and its refusal says so.
+        While a study's first answer is overdue, `solved` has no solution and its refusal says so.
         """
 
     def forget_study(self) -> None:
@@ -75,11 +77,15 @@ class Tool(QWidget):
             self._catch_up.throttle(CATCH_UP_INTERVAL if self.bench.in_gesture else 0)
 
     def _show_unsolved(self) -> None:
-        if self.bench.live.scene is None:
+        if self.bench.live.solved is None:
             self._schedule()
 
     def _show_latest(self) -> None:
         live = self.bench.live
-        scene = live.scene or Scene(self.bench.study, refusal=tr("Solving…"))
-        if self.isVisible() and (live.scene or live.is_stale) and not self.needs.unmet(scene.study):
-            self.show_scene(scene)
+        solved = live.solved or SolvedStudy(self.bench.study, refusal=tr("Solving…"))
+        if (
+            self.isVisible()
+            and (live.solved or live.is_stale)
+            and not self.needs.unmet(solved.study)
+        ):
+            self.show_solved(solved)

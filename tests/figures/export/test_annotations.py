@@ -15,14 +15,14 @@ from kernelstudio.figures.drawing.mixed_text import maths_fault
 from kernelstudio.figures.theme import DARK, LIGHT, UNLABELLED
 from kernelstudio.formats.study.study_file import dumps, loads
 from kernelstudio.numerals import subscripted
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 STUDY = EXAMPLES["lifting-circles"].study()
 
 
 def texts_in_svg(tmp_path, *notes):
     study = replace(STUDY, annotations=Annotations(notes=notes))
-    export_figure(Scene.of(study), tmp_path / "figure.svg")
+    export_figure(SolvedStudy.of(study), tmp_path / "figure.svg")
     texts = re.findall(r"<text\b.*?</text>", (tmp_path / "figure.svg").read_text("utf-8"), re.S)
     return [unescape(re.sub(r"\s*<[^>]*>\s*", "", text)) for text in texts]
 

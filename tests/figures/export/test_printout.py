@@ -15,7 +15,7 @@ from pytest import approx
 
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish import RENDERING
-from kernelstudio.explain.workings import scene_workings
+from kernelstudio.explain.workings import workings_of
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.export import page
@@ -26,7 +26,7 @@ from kernelstudio.figures.tools.problem_sheet import SpaceKind, paint_sheet, row
 from kernelstudio.figures.tools.table_sheet import NumberColumn, paint_table
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import VIEW_NAMES, FigureOptions, Study
 
 SIZES = [
@@ -38,9 +38,9 @@ SIZES = [
 
 
 @pytest.fixture(scope="module")
-def scene():
+def solved():
     study = EXAMPLES["lifting-xor"].study()
-    return Scene.of(study.with_space("typed-lift", "(x1-x2)^2" + "+0*x1" * 20))
+    return SolvedStudy.of(study.with_space("typed-lift", "(x1-x2)^2" + "+0*x1" * 20))
 
 
 def words(figure):
@@ -48,8 +48,8 @@ def words(figure):
 
 
 @pytest.mark.parametrize("options", SIZES, ids=lambda o: f"{len(o.views)}-{o.width}x{o.height}")
-def test_titles_and_captions_stay_on_the_page_and_apart(scene, options):
-    figure = draw(scene, options)
+def test_titles_and_captions_stay_on_the_page_and_apart(solved, options):
+    figure = draw(solved, options)
     assert figure.get_size_inches() * 2.54 == approx([options.width, options.height])
     figure.set_dpi(1500 / max(figure.get_size_inches()))
     renderer = FigureCanvasAgg(figure).get_renderer()
@@ -61,23 +61,26 @@ def test_titles_and_captions_stay_on_the_page_and_apart(scene, options):
 
 
 def test_the_caption_gives_the_settings_and_the_outcome():
-    caption = words(draw(Scene.of(EXAMPLES["watermelon"].study()), FigureOptions()))
+    caption = words(draw(SolvedStudy.of(EXAMPLES["watermelon"].study()), FigureOptions()))
     assert "Soft-margin SVM · Gaussian kernel · γ = 10 · C = 1,000 · Separated" in caption
     assert "7 support vectors" in caption
 
 
-def test_without_captions_several_views_keep_their_titles_and_one_is_bare(scene):
+def test_without_captions_several_views_keep_their_titles_and_one_is_bare(solved):
     options = FigureOptions(caption=False)
-    assert words(draw(scene, options)) == "(a) Original space (b) Lifted space (c) Support vectors"
-    assert not words(draw(scene, replace(options, views=("lifted",))))
+    assert words(draw(solved, options)) == "(a) Original space (b) Lifted space (c) Support vectors"
+    assert not words(draw(solved, replace(options, views=("lifted",))))
 
 
 @pytest.mark.parametrize(
-    ("scene", "said"),
-    [(Scene.of(Study()), "No points yet"), (Scene(Study(), refusal="Too many."), "Too many.")],
+    ("solved", "said"),
+    [
+        (SolvedStudy.of(Study()), "No points yet"),
+        (SolvedStudy(Study(), refusal="Too many."), "Too many."),
+    ],
 )
-def test_a_study_with_no_solution_still_draws_and_says_why(scene, said):
-    figure = draw(scene, FigureOptions())
+def test_a_study_with_no_solution_still_draws_and_says_why(solved, said):
+    figure = draw(solved, FigureOptions())
     figure.savefig(io.BytesIO(), dpi=40)
     assert said in words(figure)
 
@@ -126,7 +129,7 @@ def test_chinese_wraps_between_characters_but_never_before_a_comma():
 
 
 def test_a_slide_names_the_pair_of_classes_in_the_views_that_show_only_one():
-    iris = Scene.of(Study.of_preset(PresetChoice("iris")))
+    iris = SolvedStudy.of(Study.of_preset(PresetChoice("iris")))
     slide = page.PRESETS[-1].applied(FigureOptions())
     assert words(draw(iris, slide)).count("versicolor against setosa") == 2
 
@@ -158,12 +161,12 @@ def test_a_line_ends_between_clauses_unless_that_takes_another_line():
 )
 def test_the_duals_sheets_have_the_type_of_their_medium(model, preset, least, most):
     settings = Settings(model, "gaussian" if model == "svr" else "paraboloid")
-    scene = Scene.of(Study.of_preset(PresetChoice("moons", {"count": 30}), settings))
+    solved = SolvedStudy.of(Study.of_preset(PresetChoice("moons", {"count": 30}), settings))
     size = next(each for each in page.PRESETS if each.name == preset)
     sheet = rows(settings.model_kind, SpaceKind.of(settings))
-    columns = [NumberColumn("y·f(x)", scene.fit.decision)] * 5
+    columns = [NumberColumn("y·f(x)", solved.fit.decision)] * 5
     for painter in (
-        partial(paint_sheet, sheet=sheet, numbers=scene_workings(scene)),
+        partial(paint_sheet, sheet=sheet, numbers=workings_of(solved)),
         partial(paint_table, columns=columns, order=np.arange(30), note=""),
     ):
         figure = finished(PainterPrintout(painter, size.applied(FigureOptions(("original",)))))

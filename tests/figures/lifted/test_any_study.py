@@ -23,7 +23,7 @@ from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Study, ViewOptions
 
 
@@ -38,14 +38,14 @@ SQUARE = Dataset([(0, 0), (1, 0), (0, 1), (1, 1), (0.5, 0.5)], None)
 WAVE = Dataset([(x, np.sin(x) + np.cos(7 * x) / 4) for x in np.linspace(0, 6, 40)], None)
 
 
-def scene_of(dataset, model, space, view=None, standardise=False, **values):
+def solved_of(dataset, model, space, view=None, standardise=False, **values):
     settings = Settings(model, space, values, standardise=standardise)
-    return Scene.of(Study(dataset, settings, ViewOptions(**view or {})).fitted())
+    return SolvedStudy.of(Study(dataset, settings, ViewOptions(**view or {})).fitted())
 
 
-def shown(scene, kind=LiftedView, **options):
+def shown(solved, kind=LiftedView, **options):
     view = kind(FigureCanvasAgg(Figure((5, 3.44), dpi=96)).figure, LIGHT, **options)
-    view.draw(scene)
+    view.draw(solved)
     return view
 
 
@@ -70,8 +70,8 @@ def above(view, side):
 @pytest.mark.parametrize("space", ["linear", "gaussian"])
 def test_with_thirty_features_each_point_is_at_its_true_distance_from_the_plane(model, space):
     cancer = table(load_breast_cancer()).subset(range(0, 569, 2))
-    scene = scene_of(cancer, model, space, standardise=True, gamma=1 / 30)
-    view, fit, inputs = shown(scene), scene.fit, scale(cancer.points)
+    solved = solved_of(cancer, model, space, standardise=True, gamma=1 / 30)
+    view, fit, inputs = shown(solved), solved.fit, scale(cancer.points)
     norm = np.sqrt(fit.coefficients @ fit.kernel(inputs, inputs) @ fit.coefficients)
     assert above(view, 0) == pytest.approx(fit.function(inputs) / norm, abs=1e-5)
     assert view.picture.geometry.sheet is None
@@ -80,7 +80,7 @@ def test_with_thirty_features_each_point_is_at_its_true_distance_from_the_plane(
 
 def test_three_features_under_a_linear_kernel_are_themselves_with_the_plane():
     box = Dataset(list(product((-3, 3), (-2, 2), (-0.5, 0.5))), [0, 1] * 4)
-    view = shown(scene_of(box, "soft", "linear", C=100))
+    view = shown(solved_of(box, "soft", "linear", C=100))
     assert true(view, view.picture.geometry.points) == pytest.approx(box.points)
     assert view.picture.geometry.names == ("x1", "x2", "x3")
     assert above(view, 0) == pytest.approx(box.points[:, 2])
@@ -88,7 +88,7 @@ def test_three_features_under_a_linear_kernel_are_themselves_with_the_plane():
 
 @pytest.mark.parametrize(("space", "lifted_as"), [("parabola", None), ("polynomial", "features")])
 def test_a_number_line_is_a_parabola_that_a_line_cuts_twice(space, lifted_as):
-    view = shown(scene_of(LINE, "hard", space, {"lifted_as": lifted_as, "camera": Camera(50, 20)}))
+    view = shown(solved_of(LINE, "hard", space, {"lifted_as": lifted_as, "camera": Camera(50, 20)}))
     x, spots = LINE.points[:, 0], view.pixel_positions()
     assert np.corrcoef(spots[:, 0], x)[0, 1] == pytest.approx(1)
     assert np.corrcoef(spots[:, 1], x**2)[0, 1] == pytest.approx(1)
@@ -100,7 +100,7 @@ def test_a_number_line_is_a_parabola_that_a_line_cuts_twice(space, lifted_as):
 
 
 def test_under_a_kernel_the_number_line_is_cut_where_f_is_zero():
-    view = shown(scene_of(LINE, "soft", "gaussian", C=10, gamma=0.5))
+    view = shown(solved_of(LINE, "soft", "gaussian", C=10, gamma=0.5))
     cuts = true(view, view.picture.geometry.curves[0])[:, :1]
     oracle = SVC(C=10, gamma=0.5, tol=1e-9).fit(LINE.points, LINE.classes)
     assert oracle.decision_function(cuts) == pytest.approx([0, 0], abs=1e-3)
@@ -108,7 +108,7 @@ def test_under_a_kernel_the_number_line_is_cut_where_f_is_zero():
 
 def test_standardised_axes_say_so_and_carry_standardised_numbers():
     petals = Dataset(IRIS.points[50:, 2:], IRIS.classes[50:] - 1, feature_names=("long", "wide"))
-    view = shown(scene_of(petals, "soft", "gaussian", standardise=True))
+    view = shown(solved_of(petals, "soft", "gaussian", standardise=True))
     assert view.picture.geometry.names[:2] == ("long (standardised)", "wide (standardised)")
     assert true(view, view.picture.geometry.points)[:, :2] == pytest.approx(scale(petals.points))
     assert not view.picture.is_too_fine
@@ -116,17 +116,17 @@ def test_standardised_axes_say_so_and_carry_standardised_numbers():
 
 @pytest.mark.parametrize("kind", [LiftedView, SupportView])
 def test_only_the_pair_in_focus_can_be_picked_and_a_figure_names_it(kind):
-    view = shown(scene_of(IRIS, "soft", "linear", {"pair": Pair(0, 2)}), kind, for_print=True)
+    view = shown(solved_of(IRIS, "soft", "linear", {"pair": Pair(0, 2)}), kind, for_print=True)
     assert (np.isfinite(view.pixel_positions()[:, 0]) == (IRIS.classes != 1)).all()
     assert view.caption().startswith("virginica against setosa.")
 
 
 def test_the_pair_keeps_its_own_colours_and_shapes_and_the_selection_its_rows():
-    scene = scene_of(IRIS, "soft", "linear", {"pair": Pair(1, 2)})
-    view = shown(scene)
+    solved = solved_of(IRIS, "soft", "linear", {"pair": Pair(1, 2)})
+    view = shown(solved)
     view.highlight(np.array([3, 120]))
     for mark in marks(view, "points"):
-        (own,) = set(IRIS.classes[scene.rows[mark.indices]].tolist())
+        (own,) = set(IRIS.classes[solved.rows[mark.indices]].tolist())
         assert mark.marker.face == LIGHT.class_colour(own)
         assert mark.marker.shape == LIGHT.class_marker(own)
     (halo,) = marks(view, "halo")
@@ -135,14 +135,14 @@ def test_the_pair_keeps_its_own_colours_and_shapes_and_the_selection_its_rows():
 
 def test_points_keep_the_numbers_that_they_have_in_the_study():
     few = Dataset([(0, 0), (4, 0), (0, 3), (6, 1), (3, 5)], [0, 1, 0, 1, 2], ("a", "b", "c"))
-    (numbers,) = marks(shown(scene_of(few, "soft", "linear", {"pair": Pair(1, 2)})), "numbers")
+    (numbers,) = marks(shown(solved_of(few, "soft", "linear", {"pair": Pair(1, 2)})), "numbers")
     assert [label.text for label in numbers.labels] == ["2", "4", "5"]
 
 
 @pytest.mark.parametrize("dataset", [WAVE, IRIS], ids=["one feature", "three"])
 def test_a_regression_is_a_plane_under_the_targets_with_the_tube_either_side(dataset):
-    scene = scene_of(dataset, "svr", "gaussian", C=3, epsilon=0.2)
-    view, x, t = shown(scene), dataset.points[:, :-1], dataset.points[:, -1]
+    solved = solved_of(dataset, "svr", "gaussian", C=3, epsilon=0.2)
+    view, x, t = shown(solved), dataset.points[:, :-1], dataset.points[:, -1]
     residuals = t - SVR(C=3, epsilon=0.2, gamma=1, tol=1e-9).fit(x, t).predict(x)
     points = true(view, view.picture.geometry.points)
     assert points[:, 2] == pytest.approx(t)
@@ -153,17 +153,17 @@ def test_a_regression_is_a_plane_under_the_targets_with_the_tube_either_side(dat
 
 
 def test_the_fitted_curve_lies_in_the_plane_over_the_lifted_line():
-    scene = scene_of(WAVE, "ridge", "parabola")
-    view = shown(scene)
+    solved = solved_of(WAVE, "ridge", "parabola")
+    view = shown(solved)
     curve = true(view, view.picture.geometry.curves[0])
     x, z, height = curve[np.isfinite(curve[:, 0])][1:-1].T
     assert np.ptp(x) > 6
     assert z == pytest.approx(x**2, abs=1e-3)
-    assert height == pytest.approx(scene.fit.function(x[:, None]), abs=1e-3)
+    assert height == pytest.approx(solved.fit.function(x[:, None]), abs=1e-3)
 
 
 def test_one_class_has_the_origin_rho_over_the_norm_of_w_beneath_its_plane():
-    view = shown(scene_of(SQUARE, "one-class", "gaussian"))
+    view = shown(solved_of(SQUARE, "one-class", "gaussian"))
     geometry, norm = view.picture.geometry, np.sqrt(2.5 * 1.16943)
     assert true(view, geometry.origin) == pytest.approx(np.zeros(3), abs=1e-12)
     assert np.abs(geometry.origin).max() < 1
@@ -175,15 +175,15 @@ def test_one_class_has_the_origin_rho_over_the_norm_of_w_beneath_its_plane():
 def test_distances_from_the_origin_are_true_where_a_projection_loses_nothing(space):
     plane = np.random.default_rng(1).normal(3, 1, (12, 2))
     points = plane @ np.array([[1, 0, 2, 1], [0, 1, 1, -1]])
-    scene = scene_of(Dataset(points, None), "one-class", space, degree=1)
-    view = shown(scene)
+    solved = solved_of(Dataset(points, None), "one-class", space, degree=1)
+    view = shown(solved)
     positions = true(view, view.picture.geometry.points)
-    assert positions @ positions.T == pytest.approx(scene.fit.kernel(points, points))
+    assert positions @ positions.T == pytest.approx(solved.fit.kernel(points, points))
 
 
 @pytest.mark.parametrize("count", [1, 2, 5])
 def test_pca_shows_the_leading_components_to_one_scale_in_the_classes_colours(count):
-    view = shown(scene_of(IRIS, "pca", "gaussian", gamma=0.25, components=count))
+    view = shown(solved_of(IRIS, "pca", "gaussian", gamma=0.25, components=count))
     geometry = view.picture.geometry
     oracle = KernelPCA(min(count, 3), kernel="rbf", gamma=0.25).fit_transform(IRIS.points)
     named = [bool(name) for name in geometry.names]
@@ -193,7 +193,7 @@ def test_pca_shows_the_leading_components_to_one_scale_in_the_classes_colours(co
 
 
 def test_the_film_bends_a_number_line_and_drops_the_cuts_back_on_it():
-    film = shown(scene_of(LINE, "hard", "parabola"), LiftFilm)
+    film = shown(solved_of(LINE, "hard", "parabola"), LiftFilm)
     assert np.ptp(film.pixel_positions()[:, 1]) == 0
     assert "number line" in film.narration()
     film.seek(1.0)
@@ -203,8 +203,8 @@ def test_the_film_bends_a_number_line_and_drops_the_cuts_back_on_it():
 
 
 def test_the_film_says_what_it_needs():
-    assert "one or two features" in shown(scene_of(IRIS, "soft", "linear"), LiftFilm).narration()
-    assert "regression" in shown(scene_of(WAVE, "svr", "gaussian"), LiftFilm).narration()
+    assert "one or two features" in shown(solved_of(IRIS, "soft", "linear"), LiftFilm).narration()
+    assert "regression" in shown(solved_of(WAVE, "svr", "gaussian"), LiftFilm).narration()
 
 
 def awkward(features):
@@ -219,26 +219,26 @@ def awkward(features):
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("features", [1, 2, 4])
 def test_every_trained_point_is_in_sight_in_every_view_on_awkward_studies(model, features):
-    views = [shown(Scene(Study()), kind) for kind in (LiftFilm, LiftedView, SupportView)]
+    views = [shown(SolvedStudy(Study()), kind) for kind in (LiftFilm, LiftedView, SupportView)]
     spaces = ("linear", "gaussian", "sigmoid", "parabola")
     for dataset, space in product(awkward(features), spaces):
         study = Study(dataset, Settings(model, space, {"update_limit": 50}))
         try:
-            solved = Scene.of(study)
+            solve = SolvedStudy.of(study)
         except InputError as refusal:
-            solved = Scene(study, refusal=str(refusal))
+            solve = SolvedStudy(study, refusal=str(refusal))
         for lifted_as in ("features", "surface"):
-            scene = replace(solved, study=replace(study, view=ViewOptions(lifted_as=lifted_as)))
+            solved = replace(solve, study=replace(study, view=ViewOptions(lifted_as=lifted_as)))
             for view in views:
-                view.draw(scene)
+                view.draw(solved)
             film, lifted, third = views
-            for time in () if obstacle(scene, film.picture) else (0, 0.2, 0.5, 0.8):
+            for time in () if obstacle(solved, film.picture) else (0, 0.2, 0.5, 0.8):
                 film.seek(time)
                 assert film.narration() and film.viewport.marks()
-            assert np.isfinite(lifted.pixel_positions()[scene.rows]).all()
+            assert np.isfinite(lifted.pixel_positions()[solved.rows]).all()
             assert lifted.viewport.marks()
-        if scene.fit and scene.fit.plot().kept is None:
-            assert np.isfinite(third.pixel_positions()[scene.rows]).all()
+        if solved.fit and solved.fit.plot().kept is None:
+            assert np.isfinite(third.pixel_positions()[solved.rows]).all()
         third.figure.canvas.draw()
 
 
@@ -260,14 +260,14 @@ def with_test_rows(dataset, points, classes):
 def test_a_test_row_stands_where_the_same_training_row_does(model, space, lifted_as, columns):
     own = Dataset(IRIS.points[50::4, :columns], IRIS.classes[50::4] - 1)
     twice = with_test_rows(own, own.points, own.classes)
-    view = shown(scene_of(twice, model, space, {"lifted_as": lifted_as}, standardise=True))
+    view = shown(solved_of(twice, model, space, {"lifted_as": lifted_as}, standardise=True))
     trained, tested = np.split(view.pixel_positions(), 2)
     assert np.isfinite(trained).all() and tested == pytest.approx(trained, abs=0.01)
 
 
 def test_test_rows_of_the_pair_are_hollow_and_crossed_on_the_wrong_side_of_the_plane():
     flowers = with_test_rows(IRIS, IRIS.points[[0, 60, 60, 120]], [0, 1, 2, 2])
-    view = shown(scene_of(flowers, "soft", "linear", {"pair": Pair(1, 2)}), for_print=True)
+    view = shown(solved_of(flowers, "soft", "linear", {"pair": Pair(1, 2)}), for_print=True)
     rows = view.picture.geometry.focus.rows
     hollow = [each for each in marks(view, "points") if each.marker.face == LIGHT.paper]
     assert sorted(row for each in hollow for row in rows[each.indices]) == [151, 152, 153]
@@ -282,7 +282,7 @@ def test_a_test_row_where_a_typed_lift_has_no_value_is_left_out():
         with_test_rows(own, [(-1, 0), (2.5, 0)], [0, 1]),
         Settings("soft", "typed-lift", formula="sqrt(x1)"),
     )
-    view = shown(Scene.of(study.fitted()))
+    view = shown(SolvedStudy.of(study.fitted()))
     view.figure.canvas.draw()
     assert np.isfinite(view.pixel_positions()).all(axis=1).tolist() == [1, 1, 1, 1, 0, 1]
     assert "Explicit lift" in view.caption()
@@ -290,6 +290,6 @@ def test_a_test_row_where_a_typed_lift_has_no_value_is_left_out():
 
 def test_where_rings_make_a_crowd_the_marks_shrink_and_the_cut_lies_on_top():
     board = PresetChoice("checkerboard").dataset()
-    view = shown(scene_of(board, "soft", "gaussian", gamma=10))
+    view = shown(solved_of(board, "soft", "gaussian", gamma=10))
     assert len(board) <= CROWD and view.viewport.marks()[-1].role == "cut"
     assert max(each.marker.size for each in marks(view, "points")) < LIGHT.point_size(len(board))

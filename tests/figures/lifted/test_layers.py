@@ -14,21 +14,21 @@ from kernelstudio.formats.study.study_file import dumps, loads
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Study, ViewOptions
 
 EDGE_ON = Camera(is_edge_on=True)
 
 
-def scene_of(preset, space, model="soft", values=None, **view):
+def solved_of(preset, space, model="soft", values=None, **view):
     choice = preset if isinstance(preset, PresetChoice) else PresetChoice(preset)
     settings = Settings(model, space, values or {})
-    return Scene.of(Study(choice.dataset(), settings, ViewOptions(**view)).fitted())
+    return SolvedStudy.of(Study(choice.dataset(), settings, ViewOptions(**view)).fitted())
 
 
-def shown(scene, kind=LiftedView):
+def shown(solved, kind=LiftedView):
     view = kind(FigureCanvasAgg(Figure((5, 3.5), dpi=60)).figure, LIGHT, for_print=True)
-    view.draw(scene)
+    view.draw(solved)
     return view
 
 
@@ -47,14 +47,14 @@ def keys(view):
 
 @pytest.fixture(scope="module")
 def few():
-    return scene_of(
+    return solved_of(
         PresetChoice("moons", {"count": 12, "noise": 0.5}), "paraboloid", values={"C": 30}
     )
 
 
-def without(scene, layer):
-    view = replace(scene.study.view, layers=DEFAULT_LAYERS - {layer})
-    return replace(scene, study=replace(scene.study, view=view))
+def without(solved, layer):
+    view = replace(solved.study.view, layers=DEFAULT_LAYERS - {layer})
+    return replace(solved, study=replace(solved.study, view=view))
 
 
 @pytest.mark.parametrize(
@@ -99,14 +99,16 @@ def test_the_third_view_drops_a_layer_too(few, layer):
 )
 def test_two_answers_look_alike_while_they_are_hidden(kind, preset, space, model, lifted_as):
     view = {"lifted_as": lifted_as, "hides_answer": True, "camera": EDGE_ON}
-    one, other = (shown(scene_of(preset, space, model, {"C": c}, **view), kind) for c in (0.01, 99))
+    one, other = (
+        shown(solved_of(preset, space, model, {"C": c}, **view), kind) for c in (0.01, 99)
+    )
     assert (pixels(one) == pixels(other)).all()
     assert one.caption() == other.caption()
     assert "no solution" not in one.caption()
 
 
 def test_a_lifts_own_sheet_stays_while_the_answer_is_hidden():
-    view = shown(scene_of("circles", "paraboloid", hides_answer=True))
+    view = shown(solved_of("circles", "paraboloid", hides_answer=True))
     assert "sheet" in roles(view)
     assert view.picture.embedding.names[2] == "z"
 
@@ -115,25 +117,25 @@ def test_a_lifts_own_sheet_stays_while_the_answer_is_hidden():
     ("preset", "space"), [("circles", "quadratic"), ("moons", "paraboloid"), ("moons", "gaussian")]
 )
 def test_along_the_plane_a_points_distance_from_its_line_is_in_proportion_to_f(preset, space):
-    scene = scene_of(preset, space, camera=EDGE_ON)
-    marks = shown(scene).viewport.marks()
+    solved = solved_of(preset, space, camera=EDGE_ON)
+    marks = shown(solved).viewport.marks()
     start, end = next(mark.vertices for mark in marks if mark.role == "plane") @ [1, 1j]
     dots = [mark for mark in marks if mark.role == "points"]
     spots = np.vstack([mark.vertices for mark in dots]) @ [1, 1j]
-    f = scene.fit.decision[np.concatenate([mark.indices for mark in dots])]
+    f = solved.fit.decision[np.concatenate([mark.indices for mark in dots])]
     ratios = ((spots - start) / (end - start)).imag / f
     assert ratios == pytest.approx(ratios[0], rel=1e-6)
 
 
 @pytest.mark.parametrize("lifted_as", ["surface", "features"])
 def test_under_tall_peaks_the_margin_stays_wide_and_the_ticks_stay_true(lifted_as):
-    scene = scene_of("spirals", "polynomial", values={"degree": 7}, lifted_as=lifted_as)
-    view = shown(scene)
-    geometry, f = view.picture.geometry, scene.fit.decision
+    solved = solved_of("spirals", "polynomial", values={"degree": 7}, lifted_as=lifted_as)
+    view = shown(solved)
+    geometry, f = view.picture.geometry, solved.fit.decision
     assert "logarithmic" in view.caption()
     assert geometry.sections[1][0, 2] - geometry.sections[-1][0, 2] > 0.4
     box, order = geometry.box, f.argsort()
-    heights = f if lifted_as == "surface" else f * scene.classifier.margin
+    heights = f if lifted_as == "surface" else f * solved.classifier.margin
     for place, label in compressed_ticks(box.low[2], box.high[2], box.knee):
         below = heights[order] < float(label.replace("−", "-")) - 1e-6
         above = heights[order] > float(label.replace("−", "-")) + 1e-6
@@ -142,13 +144,13 @@ def test_under_tall_peaks_the_margin_stays_wide_and_the_ticks_stay_true(lifted_a
 
 
 def test_a_linear_kernels_surface_is_never_bent():
-    scene = Scene.of(
+    solved = SolvedStudy.of(
         Study(Dataset.of_classes([[1, 0], [20, 3]], [[-1, 0]]), Settings("hard", "linear"))
     )
-    assert np.abs(scene.fit.decision).max() > 8
-    assert shown(scene).picture.embedding.knee is None
+    assert np.abs(solved.fit.decision).max() > 8
+    assert shown(solved).picture.embedding.knee is None
 
 
 def test_looking_along_the_plane_is_saved_with_the_study():
-    study = scene_of("xor", "product", camera=EDGE_ON).study
+    study = solved_of("xor", "product", camera=EDGE_ON).study
     assert loads(dumps(study)).view.camera == EDGE_ON

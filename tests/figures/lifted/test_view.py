@@ -21,7 +21,7 @@ from kernelstudio.figures.theme import LIGHT
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Limits, Study, ViewOptions
 
 
@@ -60,13 +60,13 @@ CAMERAS = [Camera(up, round_) for up in (-90, -35, -4, 0, 12, 60) for round_ in 
 
 def shown(what, size=(5, 3.44), **options):
     view = LiftedView(FigureCanvasAgg(Figure(size, dpi=96)).figure, LIGHT, **options)
-    view.draw(what if isinstance(what, Scene) else Scene.of(what))
+    view.draw(what if isinstance(what, SolvedStudy) else SolvedStudy.of(what))
     return view
 
 
 @cache
-def solved(name):
-    return Scene.of(KINDS[name][0])
+def solve(name):
+    return SolvedStudy.of(KINDS[name][0])
 
 
 def true_positions(view, positions):
@@ -98,16 +98,19 @@ def test_the_kinds_are_as_the_caption_says():
         EmbeddingKind.SURFACE: "Decision surface",
     }
     for name, (_, kind) in KINDS.items():
-        view = shown(solved(name))
+        view = shown(solve(name))
         assert view.picture.embedding.kind is kind, name
         assert words[kind] in view.caption()
-    assert "indefinite" in shown(solved("indefinite")).caption()
+    assert "indefinite" in shown(solve("indefinite")).caption()
 
 
 @pytest.mark.parametrize("name", KINDS)
 def test_each_point_lies_on_the_side_of_the_plane_that_f_says(name):
-    scene = solved(name)
-    model, f = shown(scene).picture.geometry, scene.classifier.function(scene.study.dataset.points)
+    solved = solve(name)
+    model, f = (
+        shown(solved).picture.geometry,
+        solved.classifier.function(solved.study.dataset.points),
+    )
     if model.box.knee:
         f = np.where(np.abs(f) > 1, np.sign(f) * (1 + np.log(np.abs(f))), f)
     # The plane is taken from the polygon that is drawn, and not from its equation.
@@ -123,15 +126,15 @@ def test_each_point_lies_on_the_side_of_the_plane_that_f_says(name):
 
 @pytest.mark.parametrize("name", ["lift", "quadratic map", "linear", "homogeneous", "degree 1"])
 def test_an_exact_picture_has_the_kernel_for_its_dot_product(name):
-    scene = solved(name)
-    view, points = shown(scene), scene.study.dataset.points
+    solved = solve(name)
+    view, points = shown(solved), solved.study.dataset.points
     features = true_positions(view, view.picture.geometry.points)
-    assert features @ features.T == pytest.approx(scene.solution.kernel(points, points), abs=1e-9)
+    assert features @ features.T == pytest.approx(solved.solution.kernel(points, points), abs=1e-9)
 
 
 @pytest.mark.parametrize("name", KINDS)
 def test_a_point_is_drawn_after_a_plane_just_when_it_is_in_front_of_it(name):
-    view = shown(solved(name))
+    view = shown(solve(name))
     model = view.picture.geometry
     for camera in CAMERAS:
         view.viewport.camera = camera
@@ -177,28 +180,28 @@ def test_the_plane_pales_the_point_behind_it_and_not_the_one_before_it(elevation
 
 @pytest.mark.parametrize("name", KINDS)
 def test_the_cut_is_the_boundary_and_lies_in_the_plane(name):
-    scene = solved(name)
-    picture = shown(scene).picture
+    solved = solve(name)
+    picture = shown(solved).picture
     model, (left, right, bottom, top) = picture.geometry, picture.inputs
     cut = model.curves[0][~np.isnan(model.curves[0][:, 0])]
     assert len(cut) > 20
-    scale = np.abs(scene.classifier.decision).max()
+    scale = np.abs(solved.classifier.decision).max()
     assert model.plane(cut) == pytest.approx(0, abs=1e-3 * scale)
     shares = model.sheet.places_on(0) / (model.sheet.size - 1)
     inputs = np.array([left, bottom]) + shares * [right - left, top - bottom]
     if picture.embedding.keeps_inputs:
         inputs = (cut * model.box.half + model.box.centre)[:, :2]
-    assert scene.classifier.function(inputs) == pytest.approx(0, abs=0.01 * scale)
+    assert solved.classifier.function(inputs) == pytest.approx(0, abs=0.01 * scale)
 
 
 @pytest.mark.parametrize("name", ["lift", "quadratic map", "gaussian", "surface"])
 def test_each_point_is_seen_on_the_part_of_the_sheet_that_has_its_sign(name):
-    scene = solved(name)
-    view = shown(scene)
+    solved = solve(name)
+    view = shown(solved)
     view.viewport.camera = Camera(35, 20)
     marks, spots = view.viewport.marks(), view.pixel_positions() * 72 / 96
     for side in (-1, 1):
-        own = spots[side * scene.classifier.decision > 0.1]
+        own = spots[side * solved.classifier.decision > 0.1]
         parts = [mark for mark in marks if mark.role == ("sheet", side)]
         rims = np.vstack(
             [np.vstack(np.linspace(p.vertices[:-1], p.vertices[1:], 20)) for p in parts]
@@ -225,7 +228,7 @@ def test_the_gap_in_lifting_circles_is_plain_to_see_for_any_seed():
 
 
 def test_the_caption_gives_the_stretch_that_is_drawn():
-    view = shown(solved("lift"))
+    view = shown(solve("lift"))
     view.viewport.camera = Camera(0, -90)
     spots, true = view.pixel_positions(), view.picture.embedding.points
     across, up = np.ptp(spots, axis=0) / np.ptp(true[:, [0, 2]], axis=0)
@@ -293,14 +296,14 @@ def test_where_w_is_zero_there_is_no_plane():
 
 
 def test_the_perceptron_has_a_plane_but_no_margins_or_rings():
-    drawn = set(roles(shown(solved("perceptron"))))
+    drawn = set(roles(shown(solve("perceptron"))))
     assert {"plane", "cut"} <= drawn
     assert not {("margin", 1), ("margin", -1), "on margin", "inside"} & drawn
 
 
 def test_rings_crosses_and_halos_are_on_the_right_points():
-    scene = solved("soft lift")
-    view, classifier = shown(scene), scene.classifier
+    solved = solve("soft lift")
+    view, classifier = shown(solved), solved.classifier
     view.highlight(np.array([3, 150, 999]))
 
     def marked(*wanted):
@@ -363,7 +366,7 @@ def test_the_box_holds_still_during_a_drag_and_refits_after_it():
     before = study("xor", "paraboloid")
     view = shown(before)
     box, others = view.picture.geometry.box, view.pixel_positions()[:3]
-    after = Scene.of(before.with_dataset(before.dataset.moved([3], [[1.5, 1.4]])))
+    after = SolvedStudy.of(before.with_dataset(before.dataset.moved([3], [[1.5, 1.4]])))
     view.draw(replace(after, is_draft=True))
     assert view.picture.geometry.box == box
     assert view.pixel_positions()[:3] == pytest.approx(others)
@@ -375,7 +378,7 @@ def test_the_points_stay_in_sight_while_a_slider_redefines_the_height():
     before = KINDS["lift"][0]
     view = shown(before)
     after = before.with_settings(before.settings.with_values(sigma=1.9))
-    view.draw(replace(Scene.of(after), is_draft=True))
+    view.draw(replace(SolvedStudy.of(after), is_draft=True))
     assert np.abs(view.picture.geometry.points).max() <= 1
 
 
@@ -385,13 +388,13 @@ def test_an_export_of_a_projection_has_the_axes_that_are_on_screen():
     for angle in np.linspace(0, 1.5, 16):
         turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         turned = start.with_dataset(replace(start.dataset, points=start.dataset.points @ turn))
-        view.draw(scene := Scene.of(turned))
-    printed = shown(scene, for_print=True).picture.embedding.points
+        view.draw(solved := SolvedStudy.of(turned))
+    printed = shown(solved, for_print=True).picture.embedding.points
     assert printed == pytest.approx(view.picture.embedding.points, abs=1e-6)
 
 
 def test_for_print_it_is_a_small_file_of_vectors_and_text_that_keeps_to_its_cell():
-    view = shown(solved("lift"), (8, 3), for_print=True)
+    view = shown(solve("lift"), (8, 3), for_print=True)
     view.place(Bbox.from_extents(0.5, 0.2, 1, 1))
     view.figure.set_facecolor("none")
     alpha = pixels(view)[..., 3]
@@ -411,11 +414,11 @@ from matplotlib.figure import Figure
 figure = Figure()
 loaded = set(sys.modules)
 from kernelstudio.commands.examples import EXAMPLES
-from kernelstudio import scene
+from kernelstudio import solved_study
 from kernelstudio.figures import theme
 from kernelstudio.figures.lifted import view as lifted
 view = lifted.LiftedView(figure, theme.LIGHT)
-view.draw(scene.Scene.of(EXAMPLES["lifting-circles"].study()))
+view.draw(solved_study.SolvedStudy.of(EXAMPLES["lifting-circles"].study()))
 assert view.viewport.marks()
 assert not [name for name in sys.modules.keys() - loaded if name.startswith(("scipy", "mpl_"))]
 """
@@ -432,11 +435,11 @@ def test_a_margin_that_the_sheet_only_touches_is_drawn_along_its_valley():
 
 
 def test_where_no_hulls_can_be_drawn_the_points_to_blame_are_marked():
-    scene = Scene.of(study("moons", "polynomial", "hard"))
-    (diamonds,) = [mark for mark in shown(scene).viewport.marks() if mark.role == "blamed"]
-    assert diamonds.indices.tolist() == np.flatnonzero(scene.solution.witness).tolist()
+    solved = SolvedStudy.of(study("moons", "polynomial", "hard"))
+    (diamonds,) = [mark for mark in shown(solved).viewport.marks() if mark.role == "blamed"]
+    assert diamonds.indices.tolist() == np.flatnonzero(solved.solution.witness).tolist()
 
 
 def test_for_print_the_legend_explains_every_sign_on_a_point():
-    named = {key.text for key in shown(solved("soft lift"), for_print=True).viewport.keys}
+    named = {key.text for key in shown(solve("soft lift"), for_print=True).viewport.keys}
     assert {"support vector on margin", "support vector inside margin", "mistake"} <= named

@@ -26,7 +26,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study, ViewOptions
 
 ALL = DEFAULT_LAYERS | {*GEOMETRY_LAYERS}
@@ -38,7 +38,9 @@ def drawn(dataset, settings, layers=ALL, **options):
     FigureCanvasAgg(figure)
     view = OriginalView(figure, LIGHT)
     view.place(Bbox.unit())
-    view.draw(Scene.of(Study(dataset, settings, ViewOptions(layers=frozenset(layers), **options))))
+    view.draw(
+        SolvedStudy.of(Study(dataset, settings, ViewOptions(layers=frozenset(layers), **options)))
+    )
     return view
 
 
@@ -96,7 +98,7 @@ def test_a_hidden_layer_leaves_the_picture_the_legend_and_the_caption(model, lay
 def test_with_the_answer_hidden_the_picture_is_that_of_the_points_alone(model):
     hidden = drawn(MOONS, Settings(model, "linear"), ALL | {"shading"}, hides_answer=True)
     seen, caption, keys = pixels(hidden), hidden.caption(), legend(hidden)
-    hidden.draw(Scene(hidden.study))
+    hidden.draw(SolvedStudy(hidden.study))
     assert (seen == pixels(hidden)).all()
     assert (caption, keys) == (hidden.caption(), legend(hidden))
 
@@ -268,7 +270,7 @@ def test_a_boundary_out_of_sight_leaves_no_room_for_its_labels():
 
 def test_each_band_of_the_shading_holds_the_values_of_f_that_its_key_says():
     view = drawn(MOONS, Settings("soft", "gaussian"), {"shading"})
-    (scale, bands), f = view._picture.shading, view._scene.fit.function
+    (scale, bands), f = view._picture.shading, view._solved.fit.function
     edges = [-np.inf, *scale.edges, np.inf]
     assert "f(x)" in legend(view)
     for band, low, high in zip(bands, edges[:-1], edges[1:], strict=True):
@@ -321,5 +323,5 @@ def test_in_large_type_each_axis_still_has_two_numbers(reach):
     view = OriginalView(Figure((4, 4), dpi=72), replace(LIGHT, font_size=18), legend=False)
     view.place(Bbox.unit())
     limits = Limits(-reach, reach, -reach, reach)
-    view.draw(Scene.of(Study(MOONS, view=ViewOptions(limits=limits))))
+    view.draw(SolvedStudy.of(Study(MOONS, view=ViewOptions(limits=limits))))
     assert min(len(view.frame.x_ticks), len(view.frame.y_ticks)) >= 2

@@ -38,13 +38,13 @@ def scaled(dataset, model="soft", space="gaussian", view=None, **settings):
     return study_of(dataset, model, space, view, values, standardise=True, **settings)
 
 
-def rows_under(view, scene, colour):
+def rows_under(view, solved, colour):
     """The rows of the slice at a sample of the pixels that lie in an area of this colour."""
     area = has(pixels(view), colour)
     for shift in ((0, 1), (1, 0), (0, -2), (-2, 0), (3, 3)):
         area &= np.roll(area, shift, (0, 1))
     places = view.from_pixels(np.argwhere(area)[::11, ::-1] + 0.5)
-    return scene.study.slice.rows(view.to_plane(places[view.box.holds(places)]))
+    return solved.study.slice.rows(view.to_plane(places[view.box.holds(places)]))
 
 
 def legend(view):
@@ -70,25 +70,25 @@ CLASSIFIERS = {
 @pytest.mark.parametrize("name", CLASSIFIERS)
 @pytest.mark.parametrize("options", [{}, {"is_draft": True, "style": DARK}], ids=["rest", "draft"])
 def test_the_colour_under_a_place_is_the_class_predicted_there(name, options):
-    view, scene = drawn(CLASSIFIERS[name], **options)
-    for index in np.flatnonzero(scene.study.dataset.class_counts):
-        rows = rows_under(view, scene, view.style.class_region(index))
+    view, solved = drawn(CLASSIFIERS[name], **options)
+    for index in np.flatnonzero(solved.study.dataset.class_counts):
+        rows = rows_under(view, solved, view.style.class_region(index))
         assert len(rows) > 50
-        assert (scene.trained.predict(rows) == index).all()
+        assert (solved.trained.predict(rows) == index).all()
 
 
 def test_borders_lie_on_the_true_lines_between_the_nodes():
-    view, scene = drawn(CLASSIFIERS["ring"], is_draft=True)
-    x, y = view.recipe()(replace(scene, is_draft=True), lambda share: None).borders.vertices.T
+    view, solved = drawn(CLASSIFIERS["ring"], is_draft=True)
+    x, y = view.recipe()(replace(solved, is_draft=True), lambda share: None).borders.vertices.T
     off_the_ray = np.hypot(x, y) * np.sin((np.arctan2(y, x) % (np.pi / 4)) - np.pi / 8)
     assert np.abs(off_the_ray).max() < 0.15 * view.units[0]
 
 
 def test_where_votes_tie_is_hatched_and_named():
-    view, scene = drawn(study_of(TIED, space="linear", values={"C": 1000}), for_print=True)
-    ties = Path(*view.recipe()(scene, lambda share: None).ties)
+    view, solved = drawn(study_of(TIED, space="linear", values={"C": 1000}), for_print=True)
+    ties = Path(*view.recipe()(solved, lambda share: None).ties)
     places = np.vstack([(2.3, 2.3), np.random.default_rng(0).uniform(1.5, 3.5, (300, 2))])
-    is_tied = scene.trained.scores(scene.trained.decision(places)).max(axis=0) == 1
+    is_tied = solved.trained.scores(solved.trained.decision(places)).max(axis=0) == 1
     assert is_tied[0]
     assert (ties.contains_points(places) == is_tied).mean() > 0.99
     assert "tied votes" in legend(view)
@@ -99,21 +99,21 @@ def test_where_votes_tie_is_hatched_and_named():
 def test_margins_show_only_for_a_chosen_pair_and_in_its_colours():
     study = study_of(TIED, space="linear", values={"C": 1000})
     assert "margin" not in legend(drawn(study)[0])
-    view, scene = drawn(replace(study, view=ViewOptions(pair=Pair(1, 2))), dpi=288)
+    view, solved = drawn(replace(study, view=ViewOptions(pair=Pair(1, 2))), dpi=288)
     assert "c against b" in view.caption()
     for index, level in ((1, -1), (2, 1)):
         places = view.from_pixels(
             np.argwhere(has(pixels(view), LIGHT.class_colour(index)))[:, ::-1]
         )
-        assert np.median(scene.fit.function(view.to_plane(places))) == pytest.approx(
+        assert np.median(solved.fit.function(view.to_plane(places))) == pytest.approx(
             level, abs=0.01
         )
 
 
 @pytest.mark.parametrize("name", ["iris", "cancer", "iris, through a flower"])
 def test_the_caption_counts_the_points_that_disagree_with_their_background(name):
-    view, scene = drawn(CLASSIFIERS[name])
-    study, trained = scene.study, scene.trained
+    view, solved = drawn(CLASSIFIERS[name])
+    study, trained = solved.study, solved.trained
     count = (trained.predict(study.slice.rows(study.places)) != trained.predicted).sum()
     assert count and f"{count} of {len(study.dataset)}" in view.caption()
     assert np.isfinite(view.pixel_positions()).all()
@@ -122,8 +122,8 @@ def test_the_caption_counts_the_points_that_disagree_with_their_background(name)
 def test_a_principal_plane_that_hides_everything_has_no_colour_and_says_so():
     points = np.array([(x, y, z) for x in (-3, 3) for y in (-2, 2) for z in (-0.5, 0.5)])
     dataset = Dataset.binary(points, np.sign(points[:, 2]))
-    view, scene = drawn(study_of(dataset, space="linear", values={"C": 100}))
-    assert not any(len(rows_under(view, scene, LIGHT.region(label))) for label in (1, -1))
+    view, solved = drawn(study_of(dataset, space="linear", values={"C": 100}))
+    assert not any(len(rows_under(view, solved, LIGHT.region(label))) for label in (1, -1))
     assert "0 to within rounding" in view.caption()
     assert "mistake" not in legend(view)
 
@@ -163,10 +163,10 @@ def test_a_markers_area_follows_its_weight():
 
 @pytest.mark.parametrize("space", ["linear", "gaussian"])
 def test_under_standardising_a_slack_line_still_ends_on_the_margin(space):
-    view, scene = drawn(scaled(STRETCHED, space=space))
-    slack = view.recipe()(scene, lambda share: None).slack
+    view, solved = drawn(scaled(STRETCHED, space=space))
+    slack = view.recipe()(solved, lambda share: None).slack
     assert len(slack.points) > 10
-    assert scene.trained.decision(slack.feet)[0] == pytest.approx(MOONS.labels[slack.points], 1e-3)
+    assert solved.trained.decision(slack.feet)[0] == pytest.approx(MOONS.labels[slack.points], 1e-3)
 
 
 @pytest.mark.parametrize(
@@ -179,13 +179,13 @@ def test_under_standardising_a_slack_line_still_ends_on_the_margin(space):
     ids=["probability", "regression", "second component"],
 )
 def test_each_band_of_colour_holds_the_values_that_its_scale_says(study, value):
-    view, scene = drawn(study)
-    scale, seen = view.recipe()(scene, lambda share: None).shading.scale, 0
+    view, solved = drawn(study)
+    scale, seen = view.recipe()(solved, lambda share: None).shading.scale, 0
     for band, colour in enumerate(scale.colours(LIGHT)):
-        rows = rows_under(view, scene, colour)
+        rows = rows_under(view, solved, colour)
         seen += len(rows) > 10
         if len(rows) > 10:  # a marker of the same colour may stand anywhere
-            values = value(scene.fit, scene.trained.inputs(rows))
+            values = value(solved.fit, solved.trained.inputs(rows))
             assert (scale.bands(values) == band).mean() > 0.97
     assert seen >= 5
     assert scale.name in legend(view)
@@ -193,18 +193,18 @@ def test_each_band_of_colour_holds_the_values_that_its_scale_says(study, value):
 
 def test_a_tilted_tube_is_drawn_round_the_curve():
     dataset = Dataset(np.column_stack([np.arange(4.0)] * 2), None)
-    view, scene = drawn(study_of(dataset, "svr", "linear", values={"epsilon": 0.5, "C": 100}))
-    x, y = rows_under(view, scene, LIGHT.class_region(None)).T
+    view, solved = drawn(study_of(dataset, "svr", "linear", values={"epsilon": 0.5, "C": 100}))
+    x, y = rows_under(view, solved, LIGHT.class_region(None)).T
     assert (y - (2 / 3 * x + 0.5)).max() == pytest.approx(0.5, abs=0.06)
     assert (y - (2 / 3 * x + 0.5)).min() == pytest.approx(-0.5, abs=0.06)
     assert {"ε-tube", "residual", "support vector on tube"} <= {*legend(view)}
 
 
 def test_a_one_class_region_holds_just_the_inliers():
-    view, scene = drawn(scaled(STRETCHED, "one-class"))
+    view, solved = drawn(scaled(STRETCHED, "one-class"))
     for colour, answer in ((LIGHT.class_region(None), 1), (LIGHT.paper, -1)):
-        rows = rows_under(view, scene, colour)
-        assert len(rows) > 100 and (scene.trained.predict(rows) == answer).all()
+        rows = rows_under(view, solved, colour)
+        assert len(rows) > 100 and (solved.trained.predict(rows) == answer).all()
     assert "outlier" in legend(view)
 
 

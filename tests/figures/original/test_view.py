@@ -16,7 +16,7 @@ from kernelstudio.formats.tables.importing import import_dataset
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study, ViewOptions
 
 XOR = PresetChoice("xor").dataset()
@@ -30,10 +30,10 @@ def study_of(dataset, space="linear", model="soft", formula="", **values):
 def drawn(study, *, size=(560, 560), style=LIGHT, dpi=96, is_draft=False, **options):
     figure = Figure((size[0] / 96, size[1] / 96), dpi=dpi, facecolor=style.paper)
     FigureCanvasAgg(figure)
-    view, scene = OriginalView(figure, style, **options), Scene.of(study)
+    view, solved = OriginalView(figure, style, **options), SolvedStudy.of(study)
     view.place(Bbox.unit())
-    view.draw(replace(scene, is_draft=is_draft))
-    return view, scene
+    view.draw(replace(solved, is_draft=is_draft))
+    return view, solved
 
 
 def pixels(view):
@@ -50,11 +50,11 @@ def has(image, colour):
     return np.abs(image - np.round(255 * np.array(to_rgb(colour)))).max(axis=-1) <= 2
 
 
-def f_under_pixels(view, scene, where):
+def f_under_pixels(view, solved, where):
     rows, columns = np.nonzero(where)
     centres = np.column_stack([columns, rows])[::7] + 0.5
     centres = centres[view.box.holds(view.from_pixels(centres))]
-    return scene.classifier.function(view.to_plane(view.from_pixels(centres)))
+    return solved.classifier.function(view.to_plane(view.from_pixels(centres)))
 
 
 def svg_of(view):
@@ -90,13 +90,13 @@ STUDIES = {
     ids=["at rest", "draft", "print"],
 )
 def test_every_pixel_in_a_class_colour_is_where_f_gives_that_class(name, options):
-    view, scene = drawn(STUDIES[name], **options)
+    view, solved = drawn(STUDIES[name], **options)
     image, coloured = pixels(view), 0
     for label in (1, -1):
         region = has(image, view.style.region(label))
         # The soft edge of a marker can match a region's colour, but never over an area.
         area = region & np.roll(region, 1, 0) & np.roll(region, 1, 1)
-        f = f_under_pixels(view, scene, area)
+        f = f_under_pixels(view, solved, area)
         assert len(f) > 100
         assert (label * f > 0).all()
         coloured += region.sum()
@@ -105,10 +105,10 @@ def test_every_pixel_in_a_class_colour_is_where_f_gives_that_class(name, options
 
 def test_the_boundary_and_the_margins_are_drawn_where_f_is_0_and_1():
     dataset = Dataset.of_classes([[3, 3], [4, 3]], [[1, 1]])
-    view, scene = drawn(study_of(dataset, model="hard"), dpi=288)
+    view, solved = drawn(study_of(dataset, model="hard"), dpi=288)
     image = pixels(view)
     for colour, level in ((LIGHT.ink, 0), (LIGHT.colour(1), 1), (LIGHT.colour(-1), -1)):
-        f = f_under_pixels(view, scene, has(image, colour))
+        f = f_under_pixels(view, solved, has(image, colour))
         assert np.median(f) == pytest.approx(level, abs=0.003)
 
 
@@ -159,18 +159,18 @@ def test_points_that_crowd_a_plain_boundary_are_not_called_too_fine():
 
 def test_a_boundary_out_of_view_is_said_to_be():
     dataset = Dataset.of_classes([2, 2], [[0, 0], [0, 1], [1, 0]])
-    view, scene = drawn(study_of(dataset, C=0.01))
-    w, b = scene.classifier.w, scene.classifier.b
+    view, solved = drawn(study_of(dataset, C=0.01))
+    w, b = solved.classifier.w, solved.classifier.b
     assert f"outside this view, {abs(w @ [1, 1] + b) / np.hypot(*w):.3g} from" in view.caption()
     assert "outside" not in drawn(study_of(dataset, C=10))[0].caption()
 
 
 def test_where_a_formula_has_no_value_nothing_is_coloured():
     dataset = Dataset.of_classes([[0.1, 0], [0.1, 3]], [[2, 1], [3, 2]])
-    view, scene = drawn(study_of(dataset, "typed-lift", "hard", "sqrt(x1)"))
+    view, solved = drawn(study_of(dataset, "typed-lift", "hard", "sqrt(x1)"))
     image = pixels(view)
     for label in (1, -1):
-        f = f_under_pixels(view, scene, has(image, LIGHT.region(label)))
+        f = f_under_pixels(view, solved, has(image, LIGHT.region(label)))
         assert len(f) and (label * f > 0).all()
     assert "no value" in view.caption()
 
@@ -184,11 +184,11 @@ def test_xor_under_a_line_shows_the_point_in_both_hulls():
 
 def test_under_a_lift_that_fails_just_the_points_to_blame_are_marked():
     dataset = XOR.added([[3, 3]], 0)
-    view, scene = drawn(study_of(dataset, "typed-lift", "hard", "x1+x2"), dpi=192)
+    view, solved = drawn(study_of(dataset, "typed-lift", "hard", "x1+x2"), dpi=192)
     image = has(pixels(view), LIGHT.alert)
     places = view.pixel_positions().astype(int)
     marked = [image[y - 24 : y + 24, x - 24 : x + 24].any() for x, y in places]
-    assert marked == list(scene.solution.witness > 0)
+    assert marked == list(solved.solution.witness > 0)
     assert not all(marked)
     assert "blame" in view.caption()
 
@@ -204,9 +204,9 @@ def test_the_perceptron_has_no_margins_or_rings():
 
 
 def test_where_slack_lines_would_be_a_thicket_the_selected_points_show_theirs():
-    view, scene = drawn(study_of(PresetChoice("blobs", {"count": 400, "noise": 1.5}).dataset()))
+    view, solved = drawn(study_of(PresetChoice("blobs", {"count": 400, "noise": 1.5}).dataset()))
     assert ">slack<" not in svg_of(view)
-    view.highlight(scene.classifier.mistakes[:1])
+    view.highlight(solved.classifier.mistakes[:1])
     assert ">slack<" in svg_of(view)
 
 
@@ -220,7 +220,7 @@ def test_one_far_point_does_not_blank_the_regions_near_the_rest():
 def test_losing_a_class_clears_the_old_picture():
     view, _ = drawn(study_of(MOONS))
     alone = replace(study_of(MOONS), dataset=MOONS.subset(np.flatnonzero(MOONS.labels > 0)))
-    view.draw(Scene.of(alone))
+    view.draw(SolvedStudy.of(alone))
     assert np.array_equal(pixels(view), pixels(drawn(alone)[0]))
     assert not has(inside_box(view), LIGHT.region(-1)).any()
     assert "class −1" in view.caption()
@@ -230,17 +230,17 @@ def test_the_box_stays_put_whatever_the_model():
     view, _ = drawn(study_of(MOONS), size=(400, 500))
     before = view.box, view.window
     for model, space in (("hard", "linear"), ("perceptron", "gaussian"), ("hard", "gaussian")):
-        view.draw(Scene.of(study_of(MOONS, space, model)))
+        view.draw(SolvedStudy.of(study_of(MOONS, space, model)))
         assert (view.box, view.window) == before
 
 
 def test_ahead_of_the_solver_the_old_picture_keeps_its_place_in_the_plane():
     study = study_of(MOONS, "gaussian")
-    view, scene = drawn(study)
+    view, solved = drawn(study)
     assert view.follow(replace(study, view=ViewOptions(Limits(0.3, 3.5, -1, 2))))
     image = pixels(view)
     for label in (1, -1):
-        f = f_under_pixels(view, scene, has(image, LIGHT.region(label)))
+        f = f_under_pixels(view, solved, has(image, LIGHT.region(label)))
         assert len(f) > 100
         assert np.mean(label * f > 0) > 0.999
 
@@ -337,7 +337,7 @@ def test_a_few_mistakes_show_in_a_crowd_and_over_the_boundary():
     points = np.random.default_rng(0).normal(size=(600, 2))
     labels = np.sign(points[:, 0])
     labels[np.argsort(np.abs(points[:, 0]))[:6]] *= -1
-    view, scene = drawn(study_of(Dataset.binary(points, labels)), dpi=192)
+    view, solved = drawn(study_of(Dataset.binary(points, labels)), dpi=192)
     is_red, places = has(pixels(view), LIGHT.alert), view.pixel_positions().astype(int)
-    assert len(wrong := places[scene.classifier.mistakes])
+    assert len(wrong := places[solved.classifier.mistakes])
     assert all(is_red[y - 1 : y + 2, x - 1 : x + 2].any() for x, y in wrong)

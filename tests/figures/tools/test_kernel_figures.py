@@ -19,7 +19,7 @@ from kernelstudio.learning.kernels.mercer import examine
 from kernelstudio.learning.kernels.typed import TypedKernel, TypedLift
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 XOR = PresetChoice("xor").dataset()
@@ -90,8 +90,8 @@ def test_the_trick_says_why_the_two_ways_differ(kernel, pair, order, words):
     [("x1 x2", False), ("3", False), ("sqrt(x1)", True), ("sqrt(-x1^2-1)", True)],
 )
 def test_the_landscape_is_hatched_only_where_the_formula_is_undefined(text, is_hatched):
-    scene = Scene(Study(XOR, Settings(space="typed-lift", formula=text)))
-    assert bool(painted(formula.paint, scene, NOTHING).axes[0].patch.get_hatch()) == is_hatched
+    solved = SolvedStudy(Study(XOR, Settings(space="typed-lift", formula=text)))
+    assert bool(painted(formula.paint, solved, NOTHING).axes[0].patch.get_hatch()) == is_hatched
 
 
 def test_an_exported_figure_names_its_formula_and_has_no_colour_in_greyscale():
@@ -121,7 +121,9 @@ def test_a_starter_lift_separates_each_of_the_patterns(preset):
 
 
 def landscape(space, text):
-    return painted(formula.paint, Scene(Study(XOR, Settings(space=space, formula=text))), NOTHING)
+    return painted(
+        formula.paint, SolvedStudy(Study(XOR, Settings(space=space, formula=text))), NOTHING
+    )
 
 
 def test_a_level_formula_is_said_to_be_level_and_has_no_colour_bar():

@@ -9,7 +9,7 @@ from kernelstudio.figures.tools.lift import FADE, HOME, SLIDE, LiftFilm
 from kernelstudio.figures.tools.lift_film import Take
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study, ViewOptions
 
 STORIES = [
@@ -24,7 +24,9 @@ STORIES = [
 def film_of(preset, space, model, lifted_as):
     dataset = PresetChoice(preset).dataset()
     film = LiftFilm(FigureCanvasAgg(Figure((4, 4))).figure, LIGHT)
-    film.draw(Scene.of(Study(dataset, Settings(model, space), ViewOptions(lifted_as=lifted_as))))
+    film.draw(
+        SolvedStudy.of(Study(dataset, Settings(model, space), ViewOptions(lifted_as=lifted_as)))
+    )
     return film
 
 
@@ -43,11 +45,11 @@ def test_it_starts_and_ends_in_the_plane_of_inputs_with_the_cut_as_the_boundary(
     for time in (0, 1):
         model = at(film, time)
         positions = true_positions(model, model.points)
-        assert positions[:, :2] == pytest.approx(film.scene.study.dataset.points)
+        assert positions[:, :2] == pytest.approx(film.solved.study.dataset.points)
         assert np.ptp(positions[:, 2]) == 0
         assert model.names == ("x1", "x2", "")
     cut = true_positions(model, model.curves[0][~np.isnan(model.curves[0][:, 0])])
-    f = film.scene.classifier
+    f = film.solved.classifier
     assert len(cut) > 20
     assert cut[:, 2] == pytest.approx(positions[0, 2])
     assert f.function(cut[:, :2]) == pytest.approx(0, abs=0.01 * np.abs(f.decision).max())
@@ -81,7 +83,7 @@ def test_where_no_plane_separates_the_story_ends_on_the_hulls():
 def test_a_still_has_a_legend_that_export_can_remove():
     film = film_of(*STORIES[0])
     figure = FigureCanvasAgg(Figure((3, 3))).figure
-    Take(film.scene, film.picture, HOME, 0.65).paint(figure, LIGHT)
+    Take(film.solved, film.picture, HOME, 0.65).paint(figure, LIGHT)
     figure.canvas.draw()
     (legend,) = figure.findobj(Legend)
     assert [key.text for row in legend.rows for key in row][:3] == ["+1", "−1", "plane"]
@@ -90,7 +92,7 @@ def test_a_still_has_a_legend_that_export_can_remove():
 
 def test_the_story_tells_of_no_cut_where_the_plane_misses_the_sheet():
     film = film_of("watermelon", "linear", "soft", "surface")
-    assert film.scene.classifier.decision.max() < 0
+    assert film.solved.classifier.decision.max() < 0
     at(film, 0.2)
     assert "nothing bends" in film.narration()
     at(film, 1)

@@ -15,7 +15,7 @@ from kernelstudio.formats.study.study_file import SIZE_LIMIT, dumps, is_study, l
 from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
 from kernelstudio.learning.settings import SPACES, Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, FigureOptions, Limits, Study, ViewOptions
 
 VERSION_1 = (Path(__file__).parents[2] / "released/inputs/version_1.kstudio").read_bytes()
@@ -47,12 +47,12 @@ def test_a_version_1_file_opens_with_all_that_it_holds():
 @pytest.mark.parametrize("seen", [(0.125, 0.375) * 2, (0.5, 0.0) * 2, (0.0, 0.5) * 2])
 def test_where_lambda_is_not_unique_the_one_that_was_seen_comes_back(seen):
     study = loads(dumps(replace(loads(VERSION_1), multipliers=seen)))
-    assert Scene.of(study).classifier.multipliers.tolist() == list(seen)
+    assert SolvedStudy.of(study).classifier.multipliers.tolist() == list(seen)
 
 
 def test_multipliers_that_are_not_optimal_are_not_believed():
     study = replace(loads(VERSION_1), multipliers=(9.0, 0.0, 0.0, 1.0))
-    assert Scene.of(study).classifier.w == pytest.approx([1, 0])
+    assert SolvedStudy.of(study).classifier.w == pytest.approx([1, 0])
 
 
 @pytest.mark.parametrize("space", SPACES)
@@ -60,8 +60,8 @@ def test_multipliers_that_are_not_optimal_are_not_believed():
 def test_a_study_reopens_with_the_same_solution(space, penalty):
     formula = "exp(-|x - z|^2)" if space == "typed-kernel" else "x1^3"
     settings = Settings(space=space, values={"C": penalty}, formula=formula)
-    first = Scene.of(Study.of_preset(PresetChoice("moons", {"count": 60}), settings))
-    again = Scene.of(loads(dumps(with_multipliers(first.study, first.trained))))
+    first = SolvedStudy.of(Study.of_preset(PresetChoice("moons", {"count": 60}), settings))
+    again = SolvedStudy.of(loads(dumps(with_multipliers(first.study, first.trained))))
     assert again.classifier.support_vectors.tolist() == first.classifier.support_vectors.tolist()
     assert again.classifier.decision == pytest.approx(first.classifier.decision, abs=1e-6)
 
@@ -115,8 +115,8 @@ def test_the_manual_s_examples_open():
     full, shortest, table = (
         loads(text.encode()) for text in re.findall("```json(.*?)```", manual, re.S)
     )
-    assert Scene.of(full).classifier.b == pytest.approx(-2)
-    assert Scene.of(table).trained.predicted.tolist() == [0, 1, 2, 2]
+    assert SolvedStudy.of(full).classifier.b == pytest.approx(-2)
+    assert SolvedStudy.of(table).trained.predicted.tolist() == [0, 1, 2, 2]
     assert shortest == Study(Dataset.of_classes([[3, 3]], [[1, 1]]))
 
 

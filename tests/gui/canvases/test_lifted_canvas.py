@@ -38,7 +38,7 @@ def position_of(canvas, index):
 
 
 def test_a_drag_takes_the_near_side_along_and_costs_no_solve_or_undo_step(qtbot, bench, canvas):
-    scene, start = bench.live.scene, position_of(canvas, 2)  # (1, 0) is nearest the viewer
+    solved, start = bench.live.solved, position_of(canvas, 2)  # (1, 0) is nearest the viewer
     qtbot.mousePress(canvas, LEFT, pos=start)
     qtbot.mouseMove(canvas, start + QPoint(30, 20))
     qtbot.mouseRelease(canvas, LEFT, pos=start + QPoint(30, 20))
@@ -47,7 +47,7 @@ def test_a_drag_takes_the_near_side_along_and_costs_no_solve_or_undo_step(qtbot,
     assert moved.y() > 5
     assert canvas.view.viewport.camera == bench.study.view.camera != Camera()
     assert bench.live.is_current
-    assert bench.live.scene is scene
+    assert bench.live.solved is solved
     assert bench.history.count() == len(bench.selection) == 0
 
 

@@ -20,7 +20,7 @@ from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.slices import SliceChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study, ViewOptions
 
 Key, Button, Keys = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
@@ -191,8 +191,8 @@ def test_an_undo_in_mid_drag_ends_the_drag(bench, hand):
 def test_the_dragged_point_follows_the_mouse_while_the_solver_is_busy(
     qtbot, bench, canvas, hand, monkeypatch
 ):
-    gate, solve = threading.Event(), Scene.of
-    monkeypatch.setattr(Scene, "of", lambda *given: gate.wait(20) and solve(*given))
+    gate, solve = threading.Event(), SolvedStudy.of
+    monkeypatch.setattr(SolvedStudy, "of", lambda *given: gate.wait(20) and solve(*given))
     target = hand.at((0, -1.5)).toPoint()
 
     def is_blue():
@@ -402,13 +402,13 @@ def test_the_fast_path_and_a_fresh_figure_give_the_same_pixels(
         support.grab()
     hand.release((0.9, 1.5))
     hand.scroll(QPointF(200, 200), 1)
-    scene = solved(bench)
+    shown = solved(bench)
     for each in (canvas, support):
         each.grab()
         figure = Figure(each.figure.get_size_inches(), dpi=each.figure.dpi)
         fresh = type(each.view)(figure, each.view.style)
         fresh.place(Bbox.unit())
-        fresh.draw(scene)
+        fresh.draw(shown)
         fresh.highlight(bench.selection)
         FigureCanvasAgg(figure).draw()
         assert np.array_equal(each.buffer_rgba(), figure.canvas.buffer_rgba())

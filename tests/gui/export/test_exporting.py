@@ -15,7 +15,7 @@ from kernelstudio.formats.study.embedding import embedded_study
 from kernelstudio.gui.export.exporting import Exporting
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.document import Document
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import VIEW_NAMES
 
 LONG = 60_000
@@ -121,8 +121,8 @@ def test_a_copy_waits_for_the_newest_study_and_is_light_under_the_dark_theme(
 ):
     solved(bench)
     appearance.set_theme("dark")
-    released, solve = threading.Event(), Scene.of
-    monkeypatch.setattr(Scene, "of", lambda *given: released.wait() and solve(*given))
+    released, solve = threading.Event(), SolvedStudy.of
+    monkeypatch.setattr(SolvedStudy, "of", lambda *given: released.wait() and solve(*given))
     bench.load("Open", EXAMPLES["li-hang-5"].study())
     exporting.copy.trigger()
     released.set()

@@ -23,7 +23,7 @@ from kernelstudio.gui.files.import_dialog import ImportDialog
 from kernelstudio.gui.state.document import Document
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Study
 
 XOR = Study.of_preset(PresetChoice("xor"), Settings(values={"C": 7})).fitted()
@@ -137,8 +137,8 @@ def test_save_neither_waits_for_the_solver_nor_keeps_old_multipliers(
     study_file.save(replace(XOR, multipliers=(1.0,) * 4), xor_file)
     files.open_path(xor_file)
     solved(bench)
-    gate, solve = threading.Event(), Scene.of
-    monkeypatch.setattr(Scene, "of", lambda *given: gate.wait(20) and solve(*given))
+    gate, solve = threading.Event(), SolvedStudy.of
+    monkeypatch.setattr(SolvedStudy, "of", lambda *given: gate.wait(20) and solve(*given))
     bench.edit("Flip", replace(bench.study, dataset=XOR.dataset.flipped([0])))
     files.save.trigger()
     saved, was_solved = open_source(xor_file), bench.live.is_current

@@ -25,7 +25,7 @@ class Learner:
     @property
     def solution(self):
         self.wait(lambda: self.bench.live.is_current)
-        return self.bench.live.scene.solution
+        return self.bench.live.solved.solution
 
     @property
     def fit(self):
@@ -53,7 +53,7 @@ class Learner:
         if name and self.tool.is_catching_up:
             return True
         if name in ("perceptron", "dual", "smo", "losses", "bumps"):
-            return self.tool.page.scene is not live.scene.focused or self.tool.page.is_busy
+            return self.tool.page.solved is not live.solved.focused or self.tool.page.is_busy
         return name == "mercer" and self.tool.inspection is None
 
     def press(self, button):

@@ -18,7 +18,7 @@ Key = Qt.Key
 
 def trained(you):
     you.settle()
-    return you.bench.live.scene.trained
+    return you.bench.live.solved.trained
 
 
 def choose_model(you, name):

@@ -17,7 +17,7 @@ from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.slices import SliceChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study
 from tests.gui.shell.driving import answer, choose, click, type_into, visible_rows
 
@@ -306,14 +306,14 @@ def test_a_wide_table_has_a_column_for_each_of_its_thousand(open_window):
 
 def test_a_long_solve_is_cancelled_and_taken_up_again(qtbot, open_window, solved, monkeypatch):
     window = open_window("moons")
-    status, may_end, solve = window.status, threading.Event(), Scene.of
+    status, may_end, solve = window.status, threading.Event(), SolvedStudy.of
 
     def slow(study, previous, progress):
         while not may_end.wait(0.005):
             progress(0.25)
         return solve(study, previous, progress)
 
-    monkeypatch.setattr(Scene, "of", slow)
+    monkeypatch.setattr(SolvedStudy, "of", slow)
     type_into(qtbot, window.kernel_panel.rows["C"].box, "3")
     qtbot.waitUntil(lambda: status.cancel_button.isVisible() and status.progress.value() == 25)
     click(qtbot, status.cancel_button)

@@ -68,7 +68,7 @@ def test_the_search_finds_english_and_stray_spaces():
 def test_the_window_and_its_figure_are_chinese(qtbot, open_window, example):
     window = open_window(example)
     settle(qtbot, window)
-    figure = draw(window.bench.live.scene, FigureOptions(VIEW_NAMES, width=30, height=12))
+    figure = draw(window.bench.live.solved, FigureOptions(VIEW_NAMES, width=30, height=12))
     figure.draw_without_rendering()
     assert faults([*words_of(window), *lettering(figure)]) == set()
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 from kernelstudio.display import Variation
 from kernelstudio.formats.opening import open_source
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 LEFT, CTRL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -18,7 +18,7 @@ LEFT, CTRL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 def window(synchronous, open_window, qtbot, solved):
     window = open_window(Study.of_preset(PresetChoice("moons", {"count": 30})))
     qtbot.keyClick(window, Qt.Key.Key_G, CTRL)
-    qtbot.waitUntil(lambda: all(each.view.scene.trained for each in panels(window)))
+    qtbot.waitUntil(lambda: all(each.view.solved.trained for each in panels(window)))
     solved(window.bench)
     return window
 
@@ -66,8 +66,10 @@ def test_every_panel_follows_a_point_dragged_in_any_of_them(window, qtbot, solve
     for each, (C, gamma) in zip(
         panels(window), ((C, g) for C in (1, 100) for g in (0.1, 1, 10)), strict=True
     ):
-        truth = Scene.of(bench.study.with_settings(before.settings.with_values(C=C, gamma=gamma)))
-        assert each.view.scene.fit.decision == pytest.approx(truth.fit.decision, abs=1e-6)
+        truth = SolvedStudy.of(
+            bench.study.with_settings(before.settings.with_values(C=C, gamma=gamma))
+        )
+        assert each.view.solved.fit.decision == pytest.approx(truth.fit.decision, abs=1e-6)
     qtbot.mouseRelease(canvas, LEFT, pos=start + QPoint(25, -30))
     assert bench.study.settings == before.settings
     bench.history.undo()

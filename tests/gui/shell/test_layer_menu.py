@@ -23,11 +23,11 @@ def test_h_hides_every_result_and_shows_it_again(qtbot, open_window, solved):
     window.table.results.trigger()
 
     def words():
-        scene = solved(bench)
+        shown = solved(bench)
         titles = [column.title for column in window.table.cells.columns]
         keys = [key.text for row in canvas.view.frame.legend for key in row]
         return " ".join(
-            [window.status.text(), describe_point(bench.study, 0, scene), *titles, *keys]
+            [window.status.text(), describe_point(bench.study, 0, shown), *titles, *keys]
         )
 
     results = ("Separated", "margin 1.41", "can separate", "λ", "f(x)", "support vector on")

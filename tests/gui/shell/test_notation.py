@@ -71,7 +71,7 @@ def test_no_model_strays_in_the_window_the_dual_or_an_export(qtbot, open_window,
     view = replace(THREE_POINTS.view, layers=frozenset(LAYERS))
     window, texts = open_window(replace(THREE_POINTS, view=view)), []
     texts += [
-        *written(draw(window.bench.live.scene, FigureOptions())),
+        *written(draw(window.bench.live.solved, FigureOptions())),
         *in_tool(qtbot, window, "dual"),
     ]
     for model in ("perceptron", "logistic", "least-squares", "one-class", "ridge"):

@@ -9,7 +9,7 @@ from kernelstudio.gui.shell.view_area import ViewArea
 from kernelstudio.gui.tools.catalogue import tool_class
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 LEFT = Qt.MouseButton.LeftButton
@@ -30,7 +30,7 @@ def views(qtbot, bench, solved):
 @pytest.fixture
 def permits(monkeypatch, views):
     """From here on, each solve waits for a permit. `waiting` holds the studies that asked."""
-    permits, solve = threading.Semaphore(0), Scene.of
+    permits, solve = threading.Semaphore(0), SolvedStudy.of
     permits.waiting = []
 
     def held(study, previous, progress):
@@ -38,7 +38,7 @@ def permits(monkeypatch, views):
         permits.acquire(timeout=20)
         return solve(study, previous)  # deaf to cancelling, like a solve that is nearly done
 
-    monkeypatch.setattr(Scene, "of", held)
+    monkeypatch.setattr(SolvedStudy, "of", held)
     monkeypatch.setattr("kernelstudio.gui.state.scheduler.PATIENCE", 60)
     yield permits
     permits.release(100)
@@ -74,7 +74,7 @@ def test_a_late_answer_to_an_older_study_stays_veiled(qtbot, bench, views, permi
     live.when_current(told.append)
     qtbot.waitUntil(lambda: live.is_stale)
     permits.release()
-    qtbot.waitUntil(lambda: live.scene.study == older)
+    qtbot.waitUntil(lambda: live.solved.study == older)
     assert live.is_stale
     assert not live.is_current
     assert not told
@@ -91,7 +91,7 @@ def test_answers_keep_arriving_while_edits_outrun_the_solver(qtbot, bench, views
         qtbot.waitUntil(lambda running=running: running in permits.waiting)
         skipped, newest = nudge(bench), nudge(bench)
         permits.release()
-        qtbot.waitUntil(lambda running=running: bench.live.scene.study == running)
+        qtbot.waitUntil(lambda running=running: bench.live.solved.study == running)
         drawn = views.lifted.view.picture.embedding.points[:, :2]
         assert np.array_equal(drawn, running.dataset.points)
         assert skipped not in permits.waiting
@@ -119,10 +119,10 @@ def test_detail_returns_when_the_hand_stops_and_the_axes_wait_for_its_release(
 ):
     canvas, lifted, scenes = views.original, views.lifted.view, []
     box, start = lifted.picture.geometry.box, canvas.position_of(canvas.view.places()[0]).toPoint()
-    bench.live.scene_changed.connect(lambda: scenes.append(lifted.picture.geometry))
+    bench.live.solved_changed.connect(lambda: scenes.append(lifted.picture.geometry))
     qtbot.mousePress(canvas, LEFT, pos=start)
     qtbot.mouseMove(canvas, start + QPoint(0, -150))
-    qtbot.waitUntil(lambda: bench.live.scene.is_paused and bench.live.is_current)
+    qtbot.waitUntil(lambda: bench.live.solved.is_paused and bench.live.is_current)
     assert set(scenes[-2].curves) == {0}
     assert set(scenes[-1].curves) == {-1, 0, 1}
     assert scenes[-1].box == box
@@ -150,7 +150,7 @@ def test_a_large_set_is_drawn_view_by_view_and_shown_together(
 @pytest.fixture
 def long_solve(monkeypatch, views):
     """From here on, each solve reports progress until `done` is set. `begun` holds the studies."""
-    done, solve = threading.Event(), Scene.of
+    done, solve = threading.Event(), SolvedStudy.of
     done.begun, done.checks = [], 0
 
     def slow(study, previous, progress):
@@ -160,7 +160,7 @@ def long_solve(monkeypatch, views):
             done.checks += 1
         return solve(study, previous)
 
-    monkeypatch.setattr(Scene, "of", slow)
+    monkeypatch.setattr(SolvedStudy, "of", slow)
     monkeypatch.setattr("kernelstudio.gui.state.scheduler.PATIENCE", 0)
     yield done
     done.set()
@@ -177,7 +177,7 @@ def test_other_points_are_shown_alone_until_they_are_solved(
     long_solve = request.getfixturevalue("long_solve")
     load = {"reset": bench.reset, "load": lambda study: bench.load("Load", study)}
     load.get(way, lambda _: bench.history.undo())(other)
-    assert bench.live.scene is None
+    assert bench.live.solved is None
     qtbot.waitUntil(lambda: bench.live.is_stale)
     shown = views.original.grab().toImage()
     bare = ViewArea(bench)  # it never saw the earlier study

@@ -9,7 +9,9 @@ def settle(qtbot):
         live = tool.bench.live
         qtbot.waitUntil(
             lambda: (
-                live.is_current and tool.page.scene is live.scene.focused and not tool.page.is_busy
+                live.is_current
+                and tool.page.solved is live.solved.focused
+                and not tool.page.is_busy
             ),
             timeout=60_000,
         )

@@ -54,17 +54,17 @@ def test_the_curves_drawn_add_up_to_the_models_own_answer(bench, opened, study, 
     tool = opened(study)
     page, (xs, terms) = tool.page, drawn(tool.page, "term")
     rows = study.slice.rows(np.c_[xs, 0 * xs + page.bumps.height])
-    f = bench.live.scene.trained.decision(rows)[machine]
+    f = bench.live.solved.trained.decision(rows)[machine]
     assert terms.sum(0) + drawn(page, "b")[1].sum(0) == pytest.approx(f, abs=1e-6)
     assert drawn(page, "sum")[1][0] == pytest.approx(f, abs=1e-6)
-    assert page.plane.isVisible() == (len(bench.live.scene.trained.feature_columns) > 1)
+    assert page.plane.isVisible() == (len(bench.live.solved.trained.feature_columns) > 1)
     finished(PainterPrintout(tool.exported(), FigureOptions())).draw_without_rendering()
 
 
 def test_the_component_in_view_is_the_one_added_up(bench, opened):
     page = opened(replace(study_of("xor", "pca"), view=ViewOptions(component=1))).page
     xs, (total,) = drawn(page, "sum")
-    second = bench.live.scene.fit.functions[1]
+    second = bench.live.solved.fit.functions[1]
     assert total == pytest.approx(second(np.c_[xs, 0 * xs + page.bumps.height]))
 
 
@@ -72,7 +72,7 @@ def test_the_slider_adds_the_largest_term_first(qtbot, bench, opened, settle):
     tool = opened(study_of("curve", "ridge"))
     qtbot.keyClick(tool.page.slider, Qt.Key.Key_Home)
     qtbot.keyClick(tool.page.slider, Qt.Key.Key_Right)
-    (xs, (total,)), fit = drawn(settle(tool), "sum"), bench.live.scene.fit
+    (xs, (total,)), fit = drawn(settle(tool), "sum"), bench.live.solved.fit
     i = np.abs(fit.coefficients).argmax()
     assert total == pytest.approx(
         fit.coefficients[i] * np.exp(-((xs - fit.dataset.points[i]) ** 2))
@@ -82,7 +82,7 @@ def test_the_slider_adds_the_largest_term_first(qtbot, bench, opened, settle):
 
 def test_a_click_on_a_point_runs_the_line_through_its_term(qtbot, bench, opened, settle):
     tool = opened(study_of("xor", "soft"))
-    plane, c = tool.page.plane, bench.live.scene.fit.coefficients
+    plane, c = tool.page.plane, bench.live.solved.fit.coefficients
     for index in (0, 3):
         x, y = plane.view.pixel_positions()[index]
         spot = QPoint(round(x), round(plane.height() - y))

@@ -61,9 +61,9 @@ def test_nothing_is_tried_or_offered_until_a_drag_ends(qtbot, tool, bench, solve
     qtbot.waitUntil(lambda: offered(tool) == ["one-class"])
     suggester, tried = Suggester.of(bench), []
 
-    def watched(scene, progress):
-        tried.append((scene.study.dataset, threading.current_thread()))
-        return suggest(scene, progress)
+    def watched(shown, progress):
+        tried.append((shown.study.dataset, threading.current_thread()))
+        return suggest(shown, progress)
 
     monkeypatch.setattr("kernelstudio.gui.state.suggester.suggest", watched)
     bench.begin_gesture("move")
@@ -114,6 +114,6 @@ def test_the_export_holds_the_finding_with_names_as_typed(qtbot, tool, bench, si
 def test_a_line_through_spirals_gets_no_green_tick(qtbot, tool, bench, solved):
     bench.reset(Study.of_preset(PresetChoice("spirals"), Settings(space="linear")))
     solved(bench)
-    count = len(bench.live.scene.classifier.mistakes)
+    count = len(bench.live.solved.classifier.mistakes)
     qtbot.waitUntil(lambda: f"It makes {count} mistakes." in tool.all_clear.verdict.advice)
     assert tool.all_clear.verdict.tone == "plain"

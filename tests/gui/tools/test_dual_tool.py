@@ -83,7 +83,7 @@ def test_the_table_of_li_hangs_example_reads_as_in_the_book(opened):
 
 def test_each_case_of_a_soft_margin_is_named_by_its_own_numbers(opened, bench):
     page = opened(PresetChoice("moons").dataset(), POINTS, "soft").points_page
-    solution = bench.live.scene.solution
+    solution = bench.live.solved.solution
     margins = solution.dataset.labels * solution.classifier.function(solution.dataset.points)
     bands = np.digitize(margins, [0, 1 - 1e-6, 1 + 1e-6])
     expected = np.array(["mistake", "inside", "on margin", "outside"])[bands].tolist()
@@ -128,11 +128,11 @@ def test_removing_the_other_points_leaves_f_and_is_one_undo_step(
     qtbot, opened, settle, bench, achieved, dataset, model, space, C, left, words
 ):
     tool = opened(dataset, POINTS, model, space, C=C)
-    study, before = bench.study, bench.live.scene.classifier.decision
+    study, before = bench.study, bench.live.solved.classifier.decision
     qtbot.mouseClick(tool.remove, LEFT)
     assert words in settle(tool).removal.text() and not tool.remove.isEnabled()
     assert len(bench.study.dataset) == left and achieved == ["non-support-removed"]
-    assert bench.live.scene.classifier.function(dataset.points) == pytest.approx(before, abs=1e-8)
+    assert bench.live.solved.classifier.function(dataset.points) == pytest.approx(before, abs=1e-8)
     bench.history.undo()
     assert bench.study == study
 

@@ -241,7 +241,7 @@ def test_test_points_follow_a_drag_and_cross_validation_waits_for_its_end(qtbot,
         qtbot.waitUntil(
             lambda: bool(page.results) and page.results.found.dataset == bench.study.dataset
         )
-        assert page.results.found.predicted == bench.live.scene.trained.predicted[point]
+        assert page.results.found.predicted == bench.live.solved.trained.predicted[point]
 
 
 def test_other_tasks_list_residuals_or_the_points_outside(qtbot, opened, bench):

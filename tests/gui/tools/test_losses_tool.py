@@ -24,7 +24,7 @@ def test_the_points_sit_on_the_chosen_loss_and_share_the_selection(qtbot, bench,
     bench.reset(linear("outlier"))
     page = on_tab(LossesTool(bench), 0).page
     qtbot.mouseClick(page.buttons["logistic"], LEFT, pos=QPoint(8, 8))
-    margins, canvas = bench.live.scene.fit.functional_margin, page.canvas
+    margins, canvas = bench.live.solved.fit.functional_margin, page.canvas
     assert canvas.sketch.places == pytest.approx(np.c_[margins, np.log1p(np.exp(-margins))])
     x, y = canvas.view.pixel_positions()[margins.argmin()]
     qtbot.mouseClick(canvas, LEFT, pos=QPoint(round(x), round(canvas.height() - y)))

@@ -56,7 +56,7 @@ def test_a_candidate_that_cannot_be_solved_can_still_be_inspected(qtbot, bench, 
     qtbot.keyClick(tool.candidates, Qt.Key.Key_End)
     qtbot.waitUntil(lambda: "asymmetry-found" in achieved)
     assert "points 2 and 3" in tool.finding.verdict.advice
-    assert "not symmetric" in bench.live.scene.refusal
+    assert "not symmetric" in bench.live.solved.refusal
 
 
 def test_a_click_on_an_entry_or_a_point_selects_it(qtbot, bench, opened):

@@ -66,13 +66,13 @@ def test_a_pinned_solution_stays_while_the_live_one_changes(qtbot, opened, bench
     change(bench, gamma=0.5)
     rows = table(qtbot, page)
     assert achieved == ["solution-pinned"] and rows["γ"] == ("50", "0.5")
-    scenes = page.pinned, bench.live.scene
-    for column, (scene, line) in enumerate(zip(scenes, page.canvas.view.boundaries, strict=True)):
-        fit = scene.classifier
+    scenes = page.pinned, bench.live.solved
+    for column, (solved, line) in enumerate(zip(scenes, page.canvas.view.boundaries, strict=True)):
+        fit = solved.classifier
         assert np.abs(fit.function(line.vertices)).max() < 0.02 and len(line.vertices) > 50
         assert rows["Support vectors"][column] == str(len(fit.support_vectors))
         assert rows["Right in training"][column] == f"{100 - len(fit.mistakes) / 0.3:.0f}%"
-        accuracy = cross_validated(bench.study.dataset, scene.study.settings).accuracy
+        accuracy = cross_validated(bench.study.dataset, solved.study.settings).accuracy
         assert rows["Cross-validated"][column] == f"{100 * accuracy:.0f}%"
 
 
@@ -114,7 +114,7 @@ def test_three_scaled_classes_get_the_pairs_line_in_the_users_units(qtbot, opene
         dataset.points * (2, 3) + 10, classes, ("a", "b", "c"), is_test=np.arange(30) == 1
     )
     bench.load("Load", Study(three, bench.study.settings))
-    rows, trained = table(qtbot, page), bench.live.scene.trained
+    rows, trained = table(qtbot, page), bench.live.solved.trained
     line = page.canvas.view.boundaries.live.vertices
     assert len(line) > 20 and np.abs(trained.decision(line)[0]).max() < 0.02
     assert rows["Right in training"][1] == f"{100 - len(trained.mistakes) / 0.29:.0f}%"

@@ -64,7 +64,7 @@ def test_the_last_step_is_owned_to_be_the_solvers_and_follows_a_moved_point(
     assert "not SMO's" in settle(tool).working_text.text()
     bench.edit("", MOONS.with_dataset(MOONS.dataset.moved([0], [(0.4, 0.2)])))
     shown = settle(tool).shown
-    assert np.array_equal(shown.run.fit(shown.position).decision, bench.live.scene.fit.decision)
+    assert np.array_equal(shown.run.fit(shown.position).decision, bench.live.solved.fit.decision)
     qtbot.mouseClick(page.player.back, LEFT)
     assert "only approached" in settle(tool).working_text.text()
 

@@ -9,7 +9,7 @@ from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.learning.arrays import NO_INDICES, Indices
 from kernelstudio.learning.data.training_set import Task
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 
@@ -20,15 +20,15 @@ class Focus:
         self._bench = bench
 
     @property
-    def _scene(self) -> Scene | None:
+    def _solved(self) -> SolvedStudy | None:
         """None while the study is its own machine, or has no answer yet."""
-        scene = self._bench.live.scene
-        return scene if scene and scene.focused is not scene else None
+        solved = self._bench.live.solved
+        return solved if solved and solved.focused is not solved else None
 
     @property
     def study(self) -> Study:
         """For the tools of the plane. It is empty unless it has two features and two classes."""
-        study = self._scene.focused.study if self._scene else self._bench.study
+        study = self._solved.focused.study if self._solved else self._bench.study
         dataset, is_classified = study.dataset, study.settings.task is Task.CLASSIFICATION
         has_shape = (
             dataset.classes is not None and dataset.dimension == len(dataset.class_names) == 2
@@ -38,7 +38,7 @@ class Focus:
     @property
     def rows(self) -> Indices:
         """Where each of its points stands in the study's dataset."""
-        return self._scene.rows if self._scene else np.arange(len(self._bench.study.dataset))
+        return self._solved.rows if self._solved else np.arange(len(self._bench.study.dataset))
 
     @property
     def selection(self) -> Indices:
@@ -51,7 +51,7 @@ class Focus:
 
     def styled(self, style: Style) -> Style:
         """In which ±1 have the colours and shapes of the machine's own classes."""
-        machine = self._scene.machine if self._scene else None
+        machine = self._solved.machine if self._solved else None
         style = style.for_study(self._bench.study)
         return style.for_pair(machine.pair) if machine else style
 

@@ -19,7 +19,7 @@ from kernelstudio.gui.tools.common.picture_column import PICTURE_SHARE, column_s
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import NO_INDICES
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 
 class Page(QWidget):
@@ -33,7 +33,7 @@ class Page(QWidget):
         super().__init__()
         self.bench, self.focus = bench, Focus(bench)
         self.notice = NeedNotice(self, bench, self.needs) if self.needs else None
-        self.scene: Scene | None = None  # of the machine in focus, as a study of its own
+        self.solved: SolvedStudy | None = None  # of the machine in focus, as a study of its own
         self.rows = NO_INDICES  # where its points stand in the study
         self._question: Hashable = None
         self._bar = QProgressBar(textVisible=False)
@@ -72,7 +72,7 @@ class Page(QWidget):
         self._halves.setStretchFactor(self.column, share)
 
     def catch_up(self) -> None:
-        """Brings the page in line with `scene`."""
+        """Brings the page in line with `solved`."""
         raise NotImplementedError
 
     def receive(self, answer: Any) -> None:
@@ -98,7 +98,7 @@ class Page(QWidget):
         self._bar.hide()
 
     def forget_study(self) -> None:
-        self.scene = None
+        self.solved = None
         self.drop()
         self.refuse(tr("Solving…"))
 
@@ -143,13 +143,13 @@ class TabbedTool(Tool):
     def show_tab(self, index: int) -> None:
         self.tabs.setCurrentIndex(index)
 
-    def show_scene(self, scene: Scene) -> None:
-        if self.page.needs.unmet(scene.study):
+    def show_solved(self, solved: SolvedStudy) -> None:
+        if self.page.needs.unmet(solved.study):
             self.page.forget_study()
             return
-        self.page.scene, self.page.rows = scene.focused, scene.rows
-        if scene.trained is None:  # there is no machine to stand for a study of another shape
-            self.page.scene = replace(scene, study=self.focus.study)
+        self.page.solved, self.page.rows = solved.focused, solved.rows
+        if solved.trained is None:  # there is no machine to stand for a study of another shape
+            self.page.solved = replace(solved, study=self.focus.study)
         self.page.catch_up()
 
     def forget_study(self) -> None:

@@ -25,7 +25,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.support_vectors import core
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.models.fit import Classifier, Fit
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 
 def point_columns(points: Indices, rows: Indices, fit: Fit) -> list[NumberColumn]:
@@ -55,14 +55,14 @@ class MultipliersPage(Page):
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._note_sorting)
 
     def catch_up(self) -> None:
-        if self.scene is None:
+        if self.solved is None:
             return
-        solution, rows = self.scene.solution, self.rows
+        solution, rows = self.solved.solution, self.rows
         if solution is None or solution.fit is None:
             self.drop()
-            self.refuse(why_no_multipliers(self.scene))
+            self.refuse(why_no_multipliers(self.solved))
         else:
-            whole = self.bench.live.scene
+            whole = self.bench.live.solved
             is_whole = whole is not None and can_lose_points(whole)
             self.ask(solution, lambda progress: (rows, ledger(solution, is_whole=is_whole)))
 
@@ -93,16 +93,16 @@ class MultipliersPage(Page):
         # The table may trail the study, and its support vectors would then be the wrong points.
         self.bench.live.when_current(self._remove)
 
-    def _remove(self, scene: Scene) -> None:
-        solution, classifier = scene.solution, scene.classifier
-        if solution is None or classifier is None or not can_lose_points(scene):
+    def _remove(self, solved: SolvedStudy) -> None:
+        solution, classifier = solved.solution, solved.classifier
+        if solution is None or classifier is None or not can_lose_points(solved):
             return
         left = core(solution)
         if len(left.kept) == len(solution.dataset):
             return
         study = replace(
-            scene.study,
-            dataset=scene.study.dataset.subset(left.kept),
+            solved.study,
+            dataset=solved.study.dataset.subset(left.kept),
             settings=left.settings,
             multipliers=tuple(classifier.multipliers[left.kept].tolist()),
         )

@@ -82,12 +82,12 @@ class ProbePage(Page):
         bench.selection_changed.connect(self._follow_selection)
 
     def catch_up(self) -> None:
-        if self.scene is None:
+        if self.solved is None:
             return
-        solution, sight = self.scene.solution, self.canvas.sight()
+        solution, sight = self.solved.solution, self.canvas.sight()
         if solution is None or solution.classifier is None:
             self.drop()
-            self.refuse(why_no_multipliers(self.scene))
+            self.refuse(why_no_multipliers(self.solved))
         else:
             rows = self.rows
             self.ask(
@@ -114,16 +114,16 @@ class ProbePage(Page):
 
     def _follow_pointer(self, place: tuple[float, float] | None) -> None:
         # Under a drag the main views come first.
-        scene = self.bench.live.scene
+        solved = self.bench.live.solved
         if (
             place
             and self._ground
-            and scene
-            and scene.trained
+            and solved
+            and solved.trained
             and self.isVisible()
             and not self.bench.in_gesture
         ):
-            (inputs,) = scene.trained.inputs(scene.study.slice.rows(np.array([place])))
+            (inputs,) = solved.trained.inputs(solved.study.slice.rows(np.array([place])))
             self._point_at(self.canvas.sight().rounded(complex(*inputs[:2])))
 
     def _follow_selection(self) -> None:

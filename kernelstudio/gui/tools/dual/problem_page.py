@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLabel, QScrollArea, QWidget
 
-from kernelstudio.explain.workings import Working, scene_workings
+from kernelstudio.explain.workings import Working, workings_of
 from kernelstudio.figures.tools.problem_sheet import (
     FormulaRow,
     SpaceKind,
@@ -23,7 +23,7 @@ from kernelstudio.gui.tools.common.pages import Page
 from kernelstudio.gui.tools.common.painted_canvas import PaintedCanvas
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 
 class _Sheet(PaintedCanvas):
@@ -72,15 +72,15 @@ class ProblemPage(Page):
         self._parts.setStretchFactor(self.sheet, int(is_wide))
 
     def catch_up(self) -> None:
-        if (scene := self.scene) is None:
+        if (solved := self.solved) is None:
             return
 
-        question = scene.solution, scene.refusal, scene.study.settings
-        self.ask(question, lambda progress: (scene, scene_workings(scene)))
+        question = solved.solution, solved.refusal, solved.study.settings
+        self.ask(question, lambda progress: (solved, workings_of(solved)))
 
-    def receive(self, answer: tuple[Scene, list[Working]]) -> None:
-        scene, self.workings = answer
-        settings = scene.study.settings
+    def receive(self, answer: tuple[SolvedStudy, list[Working]]) -> None:
+        solved, self.workings = answer
+        settings = solved.study.settings
         self.sheet.show_rows(rows(settings.model_kind, SpaceKind.of(settings)))
         while len(self._labels) < len(self.workings):
             name, text = plain_label(muted=True, wraps=False), plain_label()
@@ -96,11 +96,11 @@ class ProblemPage(Page):
                     label.setText(words)
 
     def refuse(self, reason: str) -> None:
-        scene = Scene(self.bench.study, refusal=reason)
-        self.receive((scene, scene_workings(scene)))
+        solved = SolvedStudy(self.bench.study, refusal=reason)
+        self.receive((solved, workings_of(solved)))
 
     def painter(self) -> Painter:
-        scene = self.scene or Scene(self.bench.study)
-        settings = scene.study.settings
+        solved = self.solved or SolvedStudy(self.bench.study)
+        settings = solved.study.settings
         sheet = rows(settings.model_kind, SpaceKind.of(settings))
-        return partial(paint_sheet, sheet=sheet, numbers=scene_workings(scene))
+        return partial(paint_sheet, sheet=sheet, numbers=workings_of(solved))

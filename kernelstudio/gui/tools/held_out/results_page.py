@@ -29,7 +29,7 @@ from kernelstudio.learning.analysis.evaluation import Evaluation, held_out, on_t
 from kernelstudio.learning.arrays import NO_INDICES, Indices
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.progress import Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 if TYPE_CHECKING:
     from kernelstudio.gui.shell.window import MainWindow
@@ -105,21 +105,25 @@ class ResultsPage(IdlePage):
         elif study.dataset.is_test is not None:
             if not (results and results.folds is None and self.bench.in_gesture):
                 self._show(None, tr("Solving…"))
-                self.bench.live.when_current(self.show_scene)
+                self.bench.live.when_current(self.show_solved)
         elif results is None or results.folds is None:
             self._show(None, tr("Cross-validating…"))
         elif not results.is_stale:
             self._show(results._replace(is_stale=True))
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_solved(self, solved: SolvedStudy) -> None:
         """Test rows cost only their predictions, so they keep up with a drag."""
-        datasets, task = (scene.study.dataset, self.bench.study.dataset), scene.study.settings.task
+        datasets, task = (
+            (solved.study.dataset, self.bench.study.dataset),
+            solved.study.settings.task,
+        )
         if any(each.is_test is None for each in datasets) or task is Task.EMBEDDING:
             return
         if self.isVisible():
-            found = on_test_rows(scene.trained) if scene.trained else None
+            found = on_test_rows(solved.trained) if solved.trained else None
             self._show(
-                Results(found) if found else None, scene.refusal or tr("There is no model to test.")
+                Results(found) if found else None,
+                solved.refusal or tr("There is no model to test."),
             )
 
     def work(self) -> None:

@@ -8,7 +8,7 @@ from kernelstudio.gui.tools.held_out.map_page import MapPage
 from kernelstudio.gui.tools.held_out.results_page import ResultsPage
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.i18n import tr
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 
 class HeldOutTool(Tool):
@@ -32,8 +32,8 @@ class HeldOutTool(Tool):
         self.results.shuffled.connect(self._shuffle)
         self.map.shuffled.connect(self._shuffle)
 
-    def show_scene(self, scene: Scene) -> None:
-        self.results.show_scene(scene)
+    def show_solved(self, solved: SolvedStudy) -> None:
+        self.results.show_solved(solved)
 
     def forget_study(self) -> None:
         self.results.forget_study()

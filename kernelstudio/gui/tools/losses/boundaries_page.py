@@ -47,12 +47,12 @@ class BoundariesPage(Page):
         self.canvas.resized.connect(self.catch_up)
 
     def catch_up(self) -> None:
-        if self.scene is None:
+        if self.solved is None:
             return
-        solution, sight, is_draft = self.scene.solution, self.canvas.sight(), self.scene.is_draft
+        solution, sight, is_draft = self.solved.solution, self.canvas.sight(), self.solved.is_draft
         if solution is None or not solution.dataset.has_two_classes:
             self.drop()
-            self.refuse(why_no_multipliers(self.scene))
+            self.refuse(why_no_multipliers(self.solved))
             return
         if is_draft and len(solution.dataset) > FOLLOWED_UP_TO:
             self.drop()

@@ -46,11 +46,11 @@ class CurvesPage(Page):
         bench.selection_changed.connect(self._follow_selection)
 
     def catch_up(self) -> None:
-        if self.scene is None:
+        if self.solved is None:
             return
-        classifier = self.scene.classifier
+        classifier = self.solved.classifier
         if classifier is None:
-            self.refuse(why_no_multipliers(self.scene))
+            self.refuse(why_no_multipliers(self.solved))
             return
         selection = self.focus.selection
         selection = selection[selection < len(classifier.dataset)]

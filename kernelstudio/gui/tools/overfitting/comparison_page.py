@@ -20,14 +20,14 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.cross_validation import cross_validated, fold_count
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.progress import Progress
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 
 class ComparisonPage(IdlePage):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.pinned: Scene | None = None
+        self.pinned: SolvedStudy | None = None
         self.held_out = HeldOut()
         self._refusal, self._validated = "", bench.study
         self.pin = QPushButton(icon("pin"), tr("Pin"))
@@ -50,7 +50,7 @@ class ComparisonPage(IdlePage):
         self.restore.clicked.connect(self._restore)
         self.unpin.clicked.connect(self.drop_pin)
         self.background.finished.connect(self._take)
-        bench.live.scene_changed.connect(self._show)
+        bench.live.solved_changed.connect(self._show)
 
     def drop_pin(self) -> None:
         if self.pinned:
@@ -58,15 +58,15 @@ class ComparisonPage(IdlePage):
 
     def painter(self) -> Painter:
         pinned, study = self.pinned, self.bench.study
-        scene = self.bench.live.scene or Scene(study)
-        held_out = self.held_out if _poses(scene, study) else self.held_out._replace(live=None)
-        scene = replace(scene, study=replace(scene.study, view=study.view), is_draft=False)
+        solved = self.bench.live.solved or SolvedStudy(study)
+        held_out = self.held_out if _poses(solved, study) else self.held_out._replace(live=None)
+        solved = replace(solved, study=replace(solved.study, view=study.view), is_draft=False)
 
         def paint(figure: Figure, style: Style) -> None:
             view = ComparisonView(figure, style, for_print=True)
             view.pinned, view.held_out = pinned, held_out
             view.place(Bbox.unit())
-            view.draw(scene)
+            view.draw(solved)
 
         return paint
 
@@ -104,13 +104,13 @@ class ComparisonPage(IdlePage):
     def _ask_to_pin(self) -> None:
         self.bench.live.when_current(self._pin)
 
-    def _pin(self, scene: Scene) -> None:
-        if scene.classifier:
-            self._set_pinned(scene)
+    def _pin(self, solved: SolvedStudy) -> None:
+        if solved.classifier:
+            self._set_pinned(solved)
             self.achieved.emit("solution-pinned")
 
-    def _set_pinned(self, scene: Scene | None) -> None:
-        self.pinned = self.canvas.view.pinned = scene
+    def _set_pinned(self, solved: SolvedStudy | None) -> None:
+        self.pinned = self.canvas.view.pinned = solved
         self.held_out = self.held_out._replace(pinned=None)
         self.bench.live.refresh()
         self.resume()
@@ -122,28 +122,28 @@ class ComparisonPage(IdlePage):
     def _show(self) -> None:
         if not self.isVisible():
             return
-        scene, pinned, study = self.bench.live.scene, self.pinned, self.bench.study
-        self.pin.setEnabled(bool(scene and scene.classifier))
+        solved, pinned, study = self.bench.live.solved, self.pinned, self.bench.study
+        self.pin.setEnabled(bool(solved and solved.classifier))
         self.unpin.setEnabled(pinned is not None)
         self.restore.setEnabled(pinned is not None and not _poses(pinned, study))
         # The solver may trail the validation, and a column must never mix two problems.
-        is_answered = scene is not None and _poses(scene, study)
+        is_answered = solved is not None and _poses(solved, study)
         held_out = self.held_out if is_answered else self.held_out._replace(live=None)
         if held_out != self.canvas.view.held_out:
             self.canvas.view.held_out = held_out
             self.canvas.refresh()
         if not self.bench.in_gesture:
             self.canvas.setAccessibleDescription(self.canvas.view.caption())
-        self.note.set_text(self._words(scene))
+        self.note.set_text(self._words(solved))
 
-    def _words(self, scene: Scene | None) -> str:
+    def _words(self, solved: SolvedStudy | None) -> str:
         if self.pinned is None:
-            if scene and not scene.classifier:
-                return scene.refusal or tr("There is no boundary to pin yet.")
+            if solved and not solved.classifier:
+                return solved.refusal or tr("There is no boundary to pin yet.")
             return tr("Pin this solution, then change C, γ or the kernel and compare the two.")
         if self._refusal:
             return self._refusal
-        if scene and scene.trained and len(scene.trained.machines) > 1:
+        if solved and solved.trained and len(solved.trained.machines) > 1:
             return tr("The lines are those of the pair in focus. The scores count every class.")
         if self.pinned.study.dataset != self.bench.study.dataset:
             return tr("The pinned solution and its figures belong to the points as they were then.")
@@ -153,8 +153,8 @@ class ComparisonPage(IdlePage):
         )
 
 
-def _poses(scene: Scene, study: Study) -> bool:
-    return (scene.study.dataset, scene.study.settings) == (study.dataset, study.settings)
+def _poses(solved: SolvedStudy, study: Study) -> bool:
+    return (solved.study.dataset, solved.study.settings) == (study.dataset, study.settings)
 
 
 def _validated(study: Study, progress: Progress) -> tuple[float, str]:

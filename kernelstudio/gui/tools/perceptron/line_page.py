@@ -136,9 +136,9 @@ class LinePage(Page):
         self._place(line)
 
     def catch_up(self) -> None:
-        if self.scene is None:
+        if self.solved is None:
             return
-        dataset, sight, line = self.scene.study.dataset, self.canvas.sight(), self.canvas.line
+        dataset, sight, line = self.solved.study.dataset, self.canvas.sight(), self.canvas.line
         if line is None or sight != self._sight:
             self._sight, self.canvas.line = sight, self._in_sight(line, sight)
         if self.reveal.isChecked():
@@ -181,7 +181,7 @@ class LinePage(Page):
 
     def _in_sight(self, line: Line | None, sight: Sight) -> Line:
         """The same line with its handles in reach, or a new one if it has been left behind."""
-        assert self.scene is not None
+        assert self.solved is not None
         if line and self._is_placed:
             if sight.shows(line.tail) and sight.shows(line.head):
                 return line.held_near(
@@ -189,7 +189,7 @@ class LinePage(Page):
                 )
             if sight.shows((line := line.held_near(sight.centre, REACH * sight.span)).middle):
                 return line
-        line, self._is_placed = first_line(self.scene.study.dataset, sight), False
+        line, self._is_placed = first_line(self.solved.study.dataset, sight), False
         self.equation.show_values(_coefficients(line))
         return line
 
@@ -202,9 +202,9 @@ class LinePage(Page):
 
     def _show(self) -> bool:
         """Returns whether the line separates two classes."""
-        if self.scene is None or self.canvas.line is None:
+        if self.solved is None or self.canvas.line is None:
             return False
-        dataset = self._widest.dataset if self._widest else self.scene.study.dataset
+        dataset = self._widest.dataset if self._widest else self.solved.study.dataset
         shown = compare(dataset, self.canvas.sight(), self.canvas.line, self._widest)
         self.canvas.put(shown.sketch)
         self.own_text.set_text(shown.own_text)

@@ -41,17 +41,17 @@ class OrdersPage(Page):
         self.canvas.resized.connect(self.catch_up)
 
     def catch_up(self) -> None:
-        if self.scene is None:
+        if self.solved is None:
             return
-        solution, sight, seed = self.scene.solution, self.canvas.sight(), self._seed
+        solution, sight, seed = self.solved.solution, self.canvas.sight(), self._seed
         if solution is None or not solution.dataset.has_two_classes:
             self.drop()
-            self.refuse(self.scene.refusal or tr("The perceptron needs points of both classes."))
+            self.refuse(self.solved.refusal or tr("The perceptron needs points of both classes."))
             return
         dataset, settings = solution.dataset, replace(solution.settings, model="hard")
         problem = dataset, solution.kernel, seed
         known = self._found[1] if self._found and self._found[0] == problem else None
-        if known is None and self.scene.is_draft:
+        if known is None and self.solved.is_draft:
             # Thirty runs for each frame would take the processor from the drag.
             self.drop()
             self.refuse(tr("The orders are run again when you let go."))

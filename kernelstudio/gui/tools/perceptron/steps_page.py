@@ -42,12 +42,12 @@ class StepsPage(Page):
         self.canvas.resized.connect(self.catch_up)
 
     def catch_up(self) -> None:
-        if self.scene is None:
+        if self.solved is None:
             return
-        solution, is_separable = self.scene.solution, self.scene.separability.in_feature_space
+        solution, is_separable = self.solved.solution, self.solved.separability.in_feature_space
         if solution is None or not solution.dataset.has_two_classes:
             self.drop()
-            self.refuse(self.scene.refusal or tr("The perceptron needs points of both classes."))
+            self.refuse(self.solved.refusal or tr("The perceptron needs points of both classes."))
             return
         dataset, kernel, limits = solution.dataset, solution.kernel, self.focus.study.limits
         sight = self.canvas.view.sight(with_origin(limits) if kernel == Linear() else limits)

@@ -42,7 +42,7 @@ from kernelstudio.learning.experiments.trick import (
     direct_multiplications,
 )
 from kernelstudio.learning.kernels.kernels import Gaussian, Polynomial
-from kernelstudio.scene import Scene
+from kernelstudio.solved_study import SolvedStudy
 
 _SERIES_TEX = (
     r"\varphi_{ij}(x) = e^{-\gamma \Vert x \Vert^2} \sqrt{(2\gamma)^{i+j} / (i!\, j!)}\;"
@@ -135,7 +135,7 @@ class TrickTool(Tool):
         column.addWidget(self.canvas, 1)
         self.canvas.setMinimumHeight(160)
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_solved(self, solved: SolvedStudy) -> None:
         self._compare()
 
     def painter(self) -> Painter:

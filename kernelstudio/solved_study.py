@@ -17,7 +17,7 @@ from kernelstudio.study import Limits, Study
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class SolvedStudy:
     """`trained` answers for the whole study, in the user's units. `solution` is that of the machine
     in focus, on its own `rows` and in the model's units. Most often the two coincide."""
 
@@ -31,7 +31,7 @@ class Scene:
 
     @classmethod
     def of(
-        cls, study: Study, previous: "Scene | None" = None, progress: Progress = unwatched
+        cls, study: Study, previous: "SolvedStudy | None" = None, progress: Progress = unwatched
     ) -> Self:
         """Solves `study`. Raises InputError if it is past a limit or its formula is not valid."""
         began = perf_counter()
@@ -77,7 +77,7 @@ class Scene:
         return solution.classifier if (solution := self.solution) else None
 
     @cached_property
-    def focused(self) -> "Scene":
+    def focused(self) -> "SolvedStudy":
         """The machine in focus as a study of its own, for what teaches one machine at a time."""
         trained, solution, study = self.trained, self.solution, self.study
         if trained is None or solution is None or solution.dataset is trained.dataset:
