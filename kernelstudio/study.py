@@ -96,7 +96,7 @@ class Study:
     preset: PresetChoice | None = None  # where the points came from, before any hand edits
     model_chosen: bool = False  # whether the user picked the model, rather than a default
     annotations: Annotations = field(default_factory=Annotations)
-    slides: tuple["Slide", ...] = ()  # their own studies have none
+    scenes: tuple["Scene", ...] = ()  # their own studies have none
     # The λ that the user saw. The solver starts there, so where λ is not unique it comes back.
     multipliers: tuple[float, ...] | None = field(default=None, compare=False, repr=False)
 
@@ -198,8 +198,8 @@ class Study:
 
 
 @dataclass(frozen=True)
-class Slide:
-    """What the user calls a scene: a study as the window showed it, with a line of text."""
+class Scene:
+    """A study as the window showed it, with a line of text."""
 
     study: Study
     text: str = ""

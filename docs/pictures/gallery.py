@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 from kernelstudio.cli import main
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish_scenes import export_scenes, key_path
-from kernelstudio.study import Slide, Study
+from kernelstudio.study import Scene, Study
 
 HERE = Path(__file__).parent
 QUESTIONS = {
@@ -36,10 +36,10 @@ def first_page(pdf: Path) -> Image.Image:
 
 
 def worksheet() -> None:
-    scenes = tuple(Slide(EXAMPLES[name].study(), text) for name, text in QUESTIONS.items())
+    scenes = tuple(Scene(EXAMPLES[name].study(), text) for name, text in QUESTIONS.items())
     with TemporaryDirectory() as folder:
         path = Path(folder, "worksheet.pdf")
-        export_scenes(Study(slides=scenes), "worksheet", path)
+        export_scenes(Study(scenes=scenes), "worksheet", path)
         pages = [first_page(each) for each in (path, key_path(path))]
     Image.fromarray(np.hstack(pages)).save(HERE / "worksheet.png", optimize=True)
 

@@ -60,7 +60,7 @@ def check(options: FigureOptions, kind: str, grid: Grid | None = None) -> None:
 
 def carried(solved: SolvedStudy) -> Study:
     """The study as a figure carries it: with the λ that the figure shows, if it shows any."""
-    study = replace(solved.study, slides=())
+    study = replace(solved.study, scenes=())
     if study.view.hides_answer:
         return replace(study, multipliers=None)
     return with_multipliers(study, solved.trained) if solved.trained else study

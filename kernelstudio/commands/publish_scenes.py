@@ -9,13 +9,13 @@ from pathlib import Path
 from kernelstudio.commands import publish
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
-from kernelstudio.figures.export import page, slides
+from kernelstudio.figures.export import page, scene_pages
 from kernelstudio.figures.setup import rc_params
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study.embedding import into_pdf
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import unwatched
-from kernelstudio.study import FigureOptions, Slide, Study
+from kernelstudio.study import FigureOptions, Scene, Study
 
 # In cm. Two questions fit on A4 and, with its margins, on US Letter.
 _A4, _QUESTION, _BETWEEN = (21.0, 29.7), (16.8, 12.2), 1.0
@@ -27,14 +27,14 @@ class Output:
     """A file to be written once its `sheet` is finished."""
 
     path: Path
-    sheet: slides.SlidesPrintout
+    sheet: scene_pages.ScenesPrintout
     options: FigureOptions
-    shown: Sequence[Slide]
+    shown: Sequence[Scene]
     is_two_up: bool = False
 
     def encoded(self) -> bytes:
         """It carries the scenes that it shows, and nothing else of the study."""
-        study, options = replace(self.shown[0].study, slides=tuple(self.shown)), self.options
+        study, options = replace(self.shown[0].study, scenes=tuple(self.shown)), self.options
         if not self.is_two_up:
             return publish.encoded(self.sheet.figures, publish.kind_of(self.path), options, study)
         bare = replace(options, embed_study=False)
@@ -51,22 +51,22 @@ def planned(study: Study, layout: str, path: Path) -> list[Output]:
 
     The first output is to be finished last, as a worksheet takes its axes from its key.
     """
-    scenes, options, kind = study.slides, study.view.figure, publish.kind_of(path)
+    scenes, options, kind = study.scenes, study.view.figure, publish.kind_of(path)
     if not scenes:
         raise InputError(tr("The study has no scenes."))
     if layout == "grid":
         options, grid = _in_grid(study)
         publish.check(options, kind, grid)
-        return [Output(path, slides.in_grid(scenes, options, grid), options, scenes)]
+        return [Output(path, scene_pages.in_grid(scenes, options, grid), options, scenes)]
     if kind != "pdf":
         raise InputError(tr("Only a PDF can have several pages."))
     width, height = _SLIDE if layout == "pages" else _QUESTION
     options = replace(options, width=width, height=height, unit="cm")
     if layout == "pages":
-        return [Output(path, slides.pages(scenes, options), options, scenes)]
+        return [Output(path, scene_pages.pages(scenes, options), options, scenes)]
     questions, answers = ([_posed(s, hides) for s in scenes] for hides in (True, False))
-    key = slides.pages(answers, options, tr("Answer {number}."))
-    sheet = slides.pages(questions, options, "{number}.", like=key)
+    key = scene_pages.pages(answers, options, tr("Answer {number}."))
+    sheet = scene_pages.pages(questions, options, "{number}.", like=key)
     return [
         Output(path, sheet, options, questions, is_two_up=True),
         Output(key_path(path), key, options, answers, is_two_up=True),
@@ -93,7 +93,7 @@ def export_scenes(study: Study, layout: str, path: Path) -> str:
 
 def _in_grid(study: Study) -> tuple[FigureOptions, Grid]:
     """For a column or a slide, if the study's figure is. Otherwise it grows with the count."""
-    options, count = study.view.figure, len(study.slides)
+    options, count = study.view.figure, len(study.scenes)
     preset = page.preset_of(options, Grid.of(study.view.vary))
     if preset and preset is not page.STANDARD:
         return preset.applied(options, Grid(count)), Grid(count)
@@ -102,11 +102,11 @@ def _in_grid(study: Study) -> tuple[FigureOptions, Grid]:
     return replace(options, width=width, height=height, unit="cm"), grid
 
 
-def _posed(slide: Slide, hides_answer: bool) -> Slide:
+def _posed(scene: Scene, hides_answer: bool) -> Scene:
     """In one view that can be drawn on, and without the tool or the λ, which give the answer."""
-    study = replace(slide.study, view=replace(slide.study.view, hides_answer=hides_answer))
+    study = replace(scene.study, view=replace(scene.study.view, hides_answer=hides_answer))
     study = replace(study, multipliers=None) if hides_answer else study
-    return Slide(study, slide.text, view="lifted" if slide.view == "lifted" else "original")
+    return Scene(study, scene.text, view="lifted" if scene.view == "lifted" else "original")
 
 
 def _two_up(pdf: bytes) -> bytes:

@@ -64,7 +64,7 @@ class Attempt:
 
     def is_only_exercise(self, study: Study) -> bool:
         """Whether `study` holds nothing of the learner's but what the step asked for."""
-        if self.lesson.is_slide_show:
+        if self.lesson.is_lecture:
             return True
         if study.annotations != self.step.study.annotations:
             return False

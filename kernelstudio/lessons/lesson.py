@@ -9,7 +9,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.lessons.measures import Condition
 from kernelstudio.notation import margin_factor, margin_symbol
 from kernelstudio.numerals import short
-from kernelstudio.study import Slide
+from kernelstudio.study import Scene
 
 # The tools that a step can open, with what each can notice. It is here so that a lesson can be
 # checked without building them; a test keeps it in step with the tools themselves.
@@ -50,8 +50,8 @@ _MARGIN = re.compile(r"\{margin: ([\w.]+)\}")  # in the bundled lessons
 
 
 @dataclass(frozen=True)
-class Step(Slide):
-    """A slide that may set a task."""
+class Step(Scene):
+    """A scene that may set a task."""
 
     task: str = ""  # without one, the step is only read
     then: str = ""  # what doing the task showed
@@ -77,11 +77,11 @@ class Lesson:
     name: str  # the title, as it was written
     steps: tuple[Step, ...]
     is_bundled: bool = False
-    is_slide_show: bool = False  # the user's own scenes, played from a copy
+    is_lecture: bool = False  # the user's own scenes, played from a copy
 
     @classmethod
-    def of_slides(cls, name: str, slides: Sequence[Slide]) -> Self:
-        return cls(name, tuple(Step(**vars(slide)) for slide in slides), is_slide_show=True)
+    def of_scenes(cls, name: str, scenes: Sequence[Scene]) -> Self:
+        return cls(name, tuple(Step(**vars(scene)) for scene in scenes), is_lecture=True)
 
     @property
     def title(self) -> str:

@@ -12,16 +12,16 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import open_source
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.progress import unwatched
-from kernelstudio.study import Slide, Study
+from kernelstudio.study import Scene, Study
 
 XOR, BOOK = (Study.of_preset(PresetChoice(name)).fitted() for name in ("xor", "li-hang-3"))
 WIDEST = replace(BOOK.with_space("linear").with_model("hard"), multipliers=(0.25, 0.0, 0.25))
-SLIDES = (
-    Slide(WIDEST, "Draw the widest street", "dual", 1, "support"),
-    Slide(XOR.with_space("product"), "It costs $5 or $6", view="lifted"),
-    Slide(XOR, "Last", view="original"),
+SCENES = (
+    Scene(WIDEST, "Draw the widest street", "dual", 1, "support"),
+    Scene(XOR.with_space("product"), "It costs $5 or $6", view="lifted"),
+    Scene(XOR, "Last", view="original"),
 )
-LECTURE = replace(Study.of_preset(PresetChoice("moons")), slides=SLIDES)
+LECTURE = replace(Study.of_preset(PresetChoice("moons")), scenes=SCENES)
 
 
 def words(path):
@@ -30,17 +30,17 @@ def words(path):
 
 def test_each_scene_has_a_page_with_its_text_and_comes_back_from_the_pdf(tmp_path):
     assert export_scenes(LECTURE, "pages", tmp_path / "a.pdf") == ""
-    for slide, page in zip(SLIDES, words(tmp_path / "a.pdf"), strict=True):
-        assert slide.text in page
-    assert open_source(tmp_path / "a.pdf").slides == SLIDES
+    for scene, page in zip(SCENES, words(tmp_path / "a.pdf"), strict=True):
+        assert scene.text in page
+    assert open_source(tmp_path / "a.pdf").scenes == SCENES
 
 
 def test_a_grid_letters_its_scenes_and_names_one_whose_text_did_not_fit(tmp_path):
-    wordy = replace(LECTURE, slides=(*SLIDES, Slide(XOR, "So much to say. " * 100)))
+    wordy = replace(LECTURE, scenes=(*SCENES, Scene(XOR, "So much to say. " * 100)))
     assert export_scenes(wordy, "grid", tmp_path / "a.pdf").endswith(": 4.")
     (page,) = words(tmp_path / "a.pdf")
     assert all(
-        f"({letter}) {each.text}" in page for letter, each in zip("abc", SLIDES, strict=True)
+        f"({letter}) {each.text}" in page for letter, each in zip("abc", SCENES, strict=True)
     )
 
 
@@ -61,10 +61,10 @@ def test_only_the_key_words_the_answer(homework):
 
 def test_a_worksheet_opens_with_no_answer_in_sight_or_in_store(homework):
     sheet, key = map(open_source, homework)
-    assert sheet.dataset == BOOK.dataset and len(sheet.slides) == 3
-    for study in (sheet, *(slide.study for slide in sheet.slides)):
+    assert sheet.dataset == BOOK.dataset and len(sheet.scenes) == 3
+    for study in (sheet, *(scene.study for scene in sheet.scenes)):
         assert study.view.hides_answer and study.multipliers is None
-    assert not any(slide.tool for slide in sheet.slides)
+    assert not any(scene.tool for scene in sheet.scenes)
     assert not key.view.hides_answer and key.multipliers == WIDEST.multipliers
 
 

@@ -87,5 +87,5 @@ def _study(root: Entry, layout: ModuleType) -> Study:
     parts = {key: read(entries[key]) for key, read in STUDY.items() if key in entries}
     if saved := entries.get("multipliers"):
         parts["multipliers"] = tuple(saved.numbers(len(dataset)))
-    study = Study(dataset, slides=version_2.slides(entries, dataset), **parts)
+    study = Study(dataset, scenes=version_2.scenes(entries, dataset), **parts)
     return version_1.with_scales(study) if layout is version_1 else study

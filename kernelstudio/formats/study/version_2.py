@@ -23,7 +23,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset, Roles
 from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS
-from kernelstudio.study import VIEW_NAMES, Slide, Study
+from kernelstudio.study import VIEW_NAMES, Scene, Study
 
 DATASET_KEYS = ("dataset", "datasets", "scenes")
 
@@ -33,20 +33,20 @@ _PACKED = np.dtype("<f8")
 
 
 def entries(study: Study, pace: Pace) -> dict[str, object]:
-    written = changed_fields(replace(study, slides=()), but="dataset")
-    if study.slides:
-        distinct = dict.fromkeys([study.dataset, *(slide.study.dataset for slide in study.slides)])
+    written = changed_fields(replace(study, scenes=()), but="dataset")
+    if study.scenes:
+        distinct = dict.fromkeys([study.dataset, *(scene.study.dataset for scene in study.scenes)])
         numbers = {dataset: number for number, dataset in enumerate(distinct)}
-        written["scenes"] = Rows(_scene(s, numbers[s.study.dataset]) for s in pace(study.slides))
+        written["scenes"] = Rows(_scene(s, numbers[s.study.dataset]) for s in pace(study.scenes))
         written["datasets"] = {str(n): _written(each, pace) for each, n in numbers.items() if n}
     return {**written, "dataset": _written(study.dataset, pace)}
 
 
-def _scene(slide: Slide, dataset: int) -> str:
+def _scene(scene: Scene, dataset: int) -> str:
     """Its points are the study's own, unless it names one of `datasets`."""
-    study = slide.study
-    own = {"text": slide.text, "tool": slide.tool, "tab": slide.tab, "maximised": slide.view}
-    own |= {"tool_fills": slide.tool_fills, "dataset": str(dataset) if dataset else None}
+    study = scene.study
+    own = {"text": scene.text, "tool": scene.tool, "tab": scene.tab, "maximised": scene.view}
+    own |= {"tool_fills": scene.tool_fills, "dataset": str(dataset) if dataset else None}
     given = {key: item for key, item in own.items() if item} | changed_fields(study, but="dataset")
     if study.multipliers and len(study.multipliers) == len(study.dataset):
         given["multipliers"] = study.multipliers
@@ -73,20 +73,20 @@ def dataset(entries: Mapping[str, Entry]) -> Dataset:
     return _dataset(entries["dataset"])
 
 
-def slides(entries: Mapping[str, Entry], own: Dataset) -> tuple[Slide, ...]:
+def scenes(entries: Mapping[str, Entry], own: Dataset) -> tuple[Scene, ...]:
     table = entries.get("datasets", Entry({}))
     datasets = {name: _dataset(entry) for name, entry in table.members(table.value).items()}
     readers = {**STUDY, **SCENE, "dataset": one_of(datasets), "multipliers": lambda entry: entry}
 
-    def slide(entry: Entry) -> Slide:
+    def scene(entry: Entry) -> Scene:
         given = read(entry, readers)
         points = datasets.get(given.pop("dataset", ""), own)
         shown = {key: given.pop(key) for key in SCENE if key in given}
         if saved := given.get("multipliers"):
             given["multipliers"] = tuple(saved.numbers(len(points)))
-        return Slide(Study(points, **given), view=shown.pop("maximised", None), **shown)
+        return Scene(Study(points, **given), view=shown.pop("maximised", None), **shown)
 
-    return tuple(map(slide, entries.get("scenes", Entry([])).items()))
+    return tuple(map(scene, entries.get("scenes", Entry([])).items()))
 
 
 def _dataset(entry: Entry) -> Dataset:

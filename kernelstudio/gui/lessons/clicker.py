@@ -57,9 +57,9 @@ class Clicker(QObject):
         if not attempt or key not in _KEYS or has_modifier or QApplication.activePopupWidget():
             return False
         if key == _Key.Key_Escape:  # otherwise it cancels a drag, or leaves the presentation
-            return attempt.lesson.is_slide_show and not self._bench.in_gesture
+            return attempt.lesson.is_lecture and not self._bench.in_gesture
         is_typing = isinstance(window.focusWidget(), QLineEdit | QAbstractSpinBox)
-        is_playing = attempt.lesson.is_slide_show or window.isFullScreen()
+        is_playing = attempt.lesson.is_lecture or window.isFullScreen()
         return is_playing and (key in _NOT_FOR_TYPING or not is_typing)
 
     def _press(self, key: int) -> None:

@@ -82,7 +82,7 @@ class LessonPane(QFrame):
         return document.is_modified and not (
             attempt
             and self._began_clean
-            and not self._bench.slides
+            and not self._bench.scenes
             and (document.path, document.name) == (None, attempt.lesson.title)
             and attempt.is_only_exercise(self._bench.study)
         )
@@ -97,7 +97,7 @@ class LessonPane(QFrame):
         self._show()
 
     def stop(self) -> None:
-        if self.attempt and self.attempt.lesson.is_slide_show:
+        if self.attempt and self.attempt.lesson.is_lecture:
             self.window().close()  # which was opened for it
         elif self.attempt:
             self.forget_exercise()
@@ -172,7 +172,7 @@ class LessonPane(QFrame):
         if self.attempt is None:
             return
         lesson, font = self.attempt.lesson, self.font()
-        font.setPointSizeF(font.pointSizeF() * (_SLIDE_TYPE if lesson.is_slide_show else 1))
+        font.setPointSizeF(font.pointSizeF() * (_SLIDE_TYPE if lesson.is_lecture else 1))
         self.text.setFont(font)
         across = self.fontMetrics().horizontalAdvance
         sequel = tr("Next lesson") if lesson.is_bundled else ""
@@ -180,7 +180,7 @@ class LessonPane(QFrame):
         self.next.setFixedWidth(max(self.back.sizeHint().width(), longest + across("MM")))
         self.place.setFixedWidth(across(_place(lesson, len(lesson.steps) - 1) + "0"))
         # In a presentation's type the buttons take a third of the width, which the text needs.
-        is_under = appearance.is_large and not lesson.is_slide_show
+        is_under = appearance.is_large and not lesson.is_lecture
         if is_under != self._is_under_buttons:
             self._place_text(is_under)
         self._grid.activate()
@@ -206,10 +206,10 @@ class LessonPane(QFrame):
         self._document.load(tr("Set up a lesson's step"), study, attempt.lesson.title)
         self._bench.select([])
         self.attempt, self._began_clean = attempt, not self._document.is_modified
-        if attempt.lesson.is_slide_show and self._began_clean:
+        if attempt.lesson.is_lecture and self._began_clean:
             self._bench.history.clear()  # or Undo would put the last scene under this one's text
         # With no task to tick, a scene need not wait, and its views never show before its tool.
-        self._awaits_tool = not attempt.lesson.is_slide_show
+        self._awaits_tool = not attempt.lesson.is_lecture
         if not self._awaits_tool:
             self.entered.emit(attempt.step)
         self._show()
@@ -269,10 +269,10 @@ class LessonPane(QFrame):
             return
         lesson, step, is_done = attempt.lesson, attempt.step, attempt.is_done
         self.title.setText(lesson.title)
-        self.title.setVisible(not lesson.is_slide_show)
+        self.title.setVisible(not lesson.is_lecture)
         self.place.setText(_place(lesson, attempt.index))
         names = tr("Reset this step"), tr("Close the lesson")
-        if lesson.is_slide_show:
+        if lesson.is_lecture:
             names = tr("Restore this scene"), tr("Stop playing")
         for button, name in zip((self.reset, self.dismiss), names, strict=True):
             button.setToolTip(name)
@@ -307,5 +307,5 @@ class LessonPane(QFrame):
 
 
 def _place(lesson: Lesson, index: int) -> str:
-    words = "{number} / {count}" if lesson.is_slide_show else tr("Step {number} of {count}")
+    words = "{number} / {count}" if lesson.is_lecture else tr("Step {number} of {count}")
     return words.format(number=index + 1, count=len(lesson.steps))

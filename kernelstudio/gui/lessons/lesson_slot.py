@@ -9,7 +9,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.prompts import file_to_open, tell
 from kernelstudio.i18n import tr
-from kernelstudio.study import Slide
+from kernelstudio.study import Scene
 
 if TYPE_CHECKING:
     from kernelstudio.gui.lessons.lesson_pane import LessonPane
@@ -64,14 +64,14 @@ class LessonSlot(QWidget):
         self.pane.show()
         return self.pane
 
-    def arrange_for(self, slide: Slide) -> None:
+    def arrange_for(self, scene: Scene) -> None:
         from kernelstudio.lessons.lesson import TOOL_TABS
 
-        self.view_requested.emit(slide.view)
-        self.tool_requested.emit(slide.tool)
-        self.fill_requested.emit(slide.tool_fills)
-        if slide.tool in TOOL_TABS and slide.tab:
-            self.tab_requested.emit(slide.tab)
+        self.view_requested.emit(scene.view)
+        self.tool_requested.emit(scene.tool)
+        self.fill_requested.emit(scene.tool_fills)
+        if scene.tool in TOOL_TABS and scene.tab:
+            self.tab_requested.emit(scene.tab)
 
     def _arrange_for_step(self, step: "Step") -> None:
         self.arrange_for(step)

@@ -1,1 +1,1 @@
-"""Capturing, arranging and exporting scenes. The code calls one a `Slide`."""
+"""Capturing, arranging and exporting scenes."""

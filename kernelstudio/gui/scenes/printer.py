@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject, Signal
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures.export.slides import SlidesPrintout
+from kernelstudio.figures.export.scene_pages import ScenesPrintout
 from kernelstudio.gui.state.background import Background
 
 
@@ -16,7 +16,7 @@ class Printer(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._queue: list[tuple[SlidesPrintout, Callable[[], object]]] = []
+        self._queue: list[tuple[ScenesPrintout, Callable[[], object]]] = []
         self._background = Background()
         self._background.finished.connect(self._show)
         self._background.refused.connect(self._give_up)
@@ -26,7 +26,7 @@ class Printer(QObject):
     def is_busy(self) -> bool:
         return bool(self._queue)
 
-    def add(self, sheet: SlidesPrintout, then: Callable[[], object] = lambda: None) -> None:
+    def add(self, sheet: ScenesPrintout, then: Callable[[], object] = lambda: None) -> None:
         self._queue.append((sheet, then))
         if len(self._queue) == 1:
             self._background.submit(sheet.recipe())

@@ -12,7 +12,7 @@ from kernelstudio.gui.shell.workspace import Workspace
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import VALUE_LIMIT
-from kernelstudio.study import FigureOptions, Slide, ViewName
+from kernelstudio.study import FigureOptions, Scene, ViewName
 
 if TYPE_CHECKING:
     from kernelstudio.gui.scenes.tray import Tray
@@ -42,43 +42,43 @@ class SceneActions(QObject):
             export = partial(self._export, layout, kind)
             self.export.addAction(action(self, title.format(kind=kind.upper()), export))
         self._need_scenes = [resume, self.export.menuAction()]
-        self._bench.slides_changed.connect(self._show_tray)
+        self._bench.scenes_changed.connect(self._show_tray)
         appearance.changed.connect(self._show_tray)
         self._show_tray()
 
-    def as_slide(self, text: str = "") -> Slide:
+    def as_scene(self, text: str = "") -> Scene:
         """What the window shows now."""
         window, study = self._window, self._window.document.as_seen()
-        study = replace(study, slides=(), view=replace(study.view, figure=FigureOptions()))
+        study = replace(study, scenes=(), view=replace(study.view, figure=FigureOptions()))
         tool = window.dock.tools.get(window.dock.name)
         tabs = tool.findChild(QTabWidget) if tool else None
         view = cast("ViewName | None", None if study.view.vary else window.views.maximised)
         tab = tabs.currentIndex() if tabs else 0
-        return Slide(study, text, window.dock.name, tab, view, window.dock.is_filling)
+        return Scene(study, text, window.dock.name, tab, view, window.dock.is_filling)
 
-    def _can_hold(self, slides: tuple[Slide, ...]) -> bool:
+    def _can_hold(self, scenes: tuple[Scene, ...]) -> bool:
         """Says so now if they are too large for a study file, rather than when Save fails."""
-        values = sum(each.points.size for each in {slide.study.dataset for slide in slides})
+        values = sum(each.points.size for each in {scene.study.dataset for scene in scenes})
         if values > VALUE_LIMIT:
             message = tr("The scenes' points may have up to {limit:,} values in all.")
             self._bench.noticed.emit(message.format(limit=VALUE_LIMIT))
         return values <= VALUE_LIMIT
 
-    def _go_to(self, slide: Slide) -> None:
-        view = replace(slide.study.view, figure=self._bench.study.view.figure)
-        self._bench.load(tr("Go to a scene"), replace(slide.study, view=view))
-        self._window.lessons.arrange_for(slide)
+    def _go_to(self, scene: Scene) -> None:
+        view = replace(scene.study.view, figure=self._bench.study.view.figure)
+        self._bench.load(tr("Go to a scene"), replace(scene.study, view=view))
+        self._window.lessons.arrange_for(scene)
 
     def _capture(self) -> None:
         author = self._author if self._author._window in self._window.opened else self
-        slides = (*author._bench.slides, self.as_slide())
-        if not self._can_hold(slides):
+        scenes = (*author._bench.scenes, self.as_scene())
+        if not self._can_hold(scenes):
             return
-        author._bench.edit_slides(tr("Capture a scene"), slides)
+        author._bench.edit_scenes(tr("Capture a scene"), scenes)
         if tray := author.tray:
-            tray.strip.setCurrentRow(len(slides) - 1)
+            tray.strip.setCurrentRow(len(scenes) - 1)
         message = tr("Captured scene {number}. F5 plays the scenes.")
-        self._bench.noticed.emit(message.format(number=len(slides)))
+        self._bench.noticed.emit(message.format(number=len(scenes)))
 
     def _resume(self) -> None:
         self._play(self.tray.strip.currentRow() if self.tray else 0)
@@ -89,14 +89,14 @@ class SceneActions(QObject):
         from kernelstudio.gui.state.workbench import Workbench
         from kernelstudio.lessons.lesson import Lesson
 
-        window, slides = self._window, self._bench.slides
-        if slides:
+        window, scenes = self._window, self._bench.scenes
+        if scenes:
             window.present(False)
-            player = type(window)(Document(Workbench(slides[index].study)))
-            for scenes in player.findChildren(SceneActions):
-                scenes._author = self
+            player = type(window)(Document(Workbench(scenes[index].study)))
+            for actions in player.findChildren(SceneActions):
+                actions._author = self
             player.move(window.pos())  # to the same screen
-            player.lessons.start(Lesson.of_slides(window.document.name, slides), index)
+            player.lessons.start(Lesson.of_scenes(window.document.name, scenes), index)
             player.present(True)
             player.bench.noticed.emit(tr("The arrow keys change the scene. Esc stops playing."))
         elif window.lessons.is_running:
@@ -110,11 +110,11 @@ class SceneActions(QObject):
         SceneExport(self._window.document, self._window).start(layout, kind)
 
     def _show_tray(self) -> None:
-        has_scenes = bool(self._bench.slides)
+        has_scenes = bool(self._bench.scenes)
         if has_scenes and self.tray is None:
             from kernelstudio.gui.scenes.tray import Tray
 
-            self.tray = Tray(self._bench, self.play, self.export, self.as_slide, self._can_hold)
+            self.tray = Tray(self._bench, self.play, self.export, self.as_scene, self._can_hold)
             self.tray.chosen.connect(self._go_to)
             self._window.views.column.addWidget(self.tray)
         if self.tray:

@@ -13,25 +13,25 @@ from kernelstudio.gui.scenes.thumbnails import Thumbnails
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action, flat_button
 from kernelstudio.i18n import tr
-from kernelstudio.study import Slide
+from kernelstudio.study import Scene
 
 _SIDE_WIDTH = 260
 
 
 class Tray(QFrame):
-    chosen = Signal(object)  # a slide, to be shown in the window
+    chosen = Signal(object)  # a scene, to be shown in the window
 
     def __init__(
         self,
         bench: Workbench,
         play: QAction,
         exports: QMenu,
-        as_slide: Callable[[str], Slide],
-        can_hold: Callable[[tuple[Slide, ...]], bool],
+        as_scene: Callable[[str], Scene],
+        can_hold: Callable[[tuple[Scene, ...]], bool],
     ) -> None:
         super().__init__(frameShape=QFrame.Shape.StyledPanel)
         self._bench, self._exports = bench, exports
-        self._as_slide, self._can_hold = as_slide, can_hold
+        self._as_scene, self._can_hold = as_scene, can_hold
         self.thumbnails, self.strip = Thumbnails(bench, self), ThumbnailStrip()
         self.text = QLineEdit(placeholderText=tr("A line of text for this scene"))
         self.text.setAccessibleName(self.text.placeholderText())
@@ -63,7 +63,7 @@ class Tray(QFrame):
         self.text.textEdited.connect(self._retitle)
         self.text.returnPressed.connect(self.strip.setFocus)
         self.thumbnails.drawn.connect(self._show_pictures)
-        bench.slides_changed.connect(self._show)
+        bench.scenes_changed.connect(self._show)
         self._show()
 
     def _lay_out(self, worded: list[QAction], bare: list[QAction]) -> None:
@@ -90,19 +90,19 @@ class Tray(QFrame):
         row.addLayout(side, 1)
 
     @property
-    def _selected(self) -> Slide:
-        return self._bench.slides[self.strip.currentRow()]
+    def _selected(self) -> Scene:
+        return self._bench.scenes[self.strip.currentRow()]
 
     def _show(self) -> None:
-        self.strip.show_texts([slide.text for slide in self._bench.slides])
+        self.strip.show_texts([scene.text for scene in self._bench.scenes])
         self._show_pictures()
         self._show_text()
 
     def _show_pictures(self) -> None:
-        self.strip.show_pictures([self.thumbnails.of(slide) for slide in self._bench.slides])
+        self.strip.show_pictures([self.thumbnails.of(scene) for scene in self._bench.scenes])
 
     def _show_text(self) -> None:
-        if self._bench.slides and self._selected.text != self.text.text():
+        if self._bench.scenes and self._selected.text != self.text.text():
             self.text.setText(self._selected.text)
             self.text.setCursorPosition(0)
 
@@ -117,14 +117,14 @@ class Tray(QFrame):
     def _go_to(self) -> None:
         self.chosen.emit(self._selected)
 
-    def _put(self, name: str, *instead: Slide, repeats: bool = False) -> None:
-        slides, row = self._bench.slides, self.strip.currentRow()
-        changed = (*slides[:row], *instead, *slides[row + 1 :])
-        if len(changed) < len(slides) or repeats or self._can_hold(changed):
-            self._bench.edit_slides(name, changed, repeats_on=row if repeats else None)
+    def _put(self, name: str, *instead: Scene, repeats: bool = False) -> None:
+        scenes, row = self._bench.scenes, self.strip.currentRow()
+        changed = (*scenes[:row], *instead, *scenes[row + 1 :])
+        if len(changed) < len(scenes) or repeats or self._can_hold(changed):
+            self._bench.edit_scenes(name, changed, repeats_on=row if repeats else None)
 
     def _update(self) -> None:
-        self._put(tr("Update a scene"), self._as_slide(self._selected.text))
+        self._put(tr("Update a scene"), self._as_scene(self._selected.text))
 
     def _delete(self) -> None:
         self._put(tr("Delete a scene"))
@@ -139,7 +139,7 @@ class Tray(QFrame):
             self._move(row, row + by)
 
     def _move(self, origin: int, target: int) -> None:
-        slides = list(self._bench.slides)
-        slides.insert(target, slides.pop(origin))
-        self._bench.edit_slides(tr("Move a scene"), tuple(slides))
+        scenes = list(self._bench.scenes)
+        scenes.insert(target, scenes.pop(origin))
+        self._bench.edit_scenes(tr("Move a scene"), tuple(scenes))
         self.strip.setCurrentRow(target)

@@ -136,7 +136,7 @@ class Presentation(QObject):
         if self._views.compare.isChecked():
             return True
         attempt = self._lessons.pane.attempt if self._lessons.pane else None
-        is_lesson = attempt is not None and not attempt.lesson.is_slide_show
+        is_lesson = attempt is not None and not attempt.lesson.is_lecture
         return self._views.maximised is None and (self._views.needs_third or is_lesson)
 
     def _trim_views(self, has_third: bool) -> None:

@@ -38,7 +38,7 @@ class _Switch(QUndoCommand):
 
 
 def _work(study: Study) -> object:
-    return study.dataset, study.settings, study.annotations, study.slides
+    return study.dataset, study.settings, study.annotations, study.scenes
 
 
 class Document(QObject):
@@ -55,11 +55,11 @@ class Document(QObject):
         self._writer.refused.connect(self._warn)
         self._next_copy = Deferred(self, self._write_copy)
         bench.study_changed.connect(self._update)
-        bench.slides_changed.connect(self._update)
+        bench.scenes_changed.connect(self._update)
 
     @property
     def _whole(self) -> Study:
-        return replace(self.bench.study, slides=self.bench.slides)
+        return replace(self.bench.study, scenes=self.bench.scenes)
 
     @property
     def path(self) -> Path | None:
@@ -102,9 +102,9 @@ class Document(QObject):
         `is_kept` says that it can be had again, as an example or a data file can. Even so it
         counts as modified if unsaved work now lies behind it in the history.
 
-        Slides stay, and so does the file that holds them: a lecture is built from several studies.
+        Scenes stay, and so does the file that holds them: a lecture is built from several studies.
         """
-        if self.bench.slides and self.path:
+        if self.bench.scenes and self.path:
             self.bench.load(step, study)
             return
         self.bench.end_gesture()
@@ -124,7 +124,7 @@ class Document(QObject):
         self.mark_clean()
 
     def as_seen(self) -> Study:
-        """The study and its slides, with its λ if they are known for these points and settings."""
+        """The study and its scenes, with its λ if they are known for these points and settings."""
         from kernelstudio.commands.overrides import with_multipliers
 
         study, solved, clean = self._whole, self.bench.live.solved, self._standing.clean

@@ -12,7 +12,7 @@ from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.gui.state.live import Live
 from kernelstudio.gui.state.view_upkeep import with_view_of
 from kernelstudio.learning.arrays import Indices
-from kernelstudio.study import Slide, Study, ViewOptions
+from kernelstudio.study import Scene, Study, ViewOptions
 
 UNDO_STEPS = 500
 # Seconds within which repeats of a small edit, such as a held arrow key, make one undo step.
@@ -35,26 +35,26 @@ class _Edit(QUndoCommand):
         self._bench._restore(self.after, self._moves_view)
 
 
-class _SlidesEdit(QUndoCommand):
+class _ScenesEdit(QUndoCommand):
     def __init__(
-        self, bench: "Workbench", name: str, after: tuple[Slide, ...], repeats_on: int | None
+        self, bench: "Workbench", name: str, after: tuple[Scene, ...], repeats_on: int | None
     ) -> None:
         super().__init__(name)
-        self._bench, self._before, self._after = bench, bench.slides, after
+        self._bench, self._before, self._after = bench, bench.scenes, after
         self._repeats_on = repeats_on
 
     def id(self) -> int:
         return -1 if self._repeats_on is None else self._repeats_on
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        self._after = self._bench.slides
+        self._after = self._bench.scenes
         return True
 
     def undo(self) -> None:
-        self._bench._show_slides(self._before)
+        self._bench._show_scenes(self._before)
 
     def redo(self) -> None:
-        self._bench._show_slides(self._after)
+        self._bench._show_scenes(self._after)
 
 
 class Workbench(QObject):
@@ -62,7 +62,7 @@ class Workbench(QObject):
 
     study_changed = Signal()
     study_replaced = Signal()  # by one with unrelated points; `study_changed` follows
-    slides_changed = Signal()
+    scenes_changed = Signal()
     selection_changed = Signal()
     pointer_moved = Signal(object)  # (x1, x2) under the mouse in the original space, or None
     noticed = Signal(str)  # a passing message for the user, in plain text
@@ -70,8 +70,8 @@ class Workbench(QObject):
 
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        # Apart, so that no edit or import can lose the slides, and no figure carries them.
-        self.study, self.slides = _on_bench(study), study.slides
+        # Apart, so that no edit or import can lose the scenes, and no figure carries them.
+        self.study, self.scenes = _on_bench(study), study.scenes
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_STEPS)
@@ -104,14 +104,14 @@ class Workbench(QObject):
         if study != self.study:
             self.history.push(_Edit(self, name, self.study, study, moves_view=True))
 
-    def edit_slides(
-        self, name: str, slides: tuple[Slide, ...], *, repeats_on: int | None = None
+    def edit_scenes(
+        self, name: str, scenes: tuple[Scene, ...], *, repeats_on: int | None = None
     ) -> None:
-        """Edits in a row that repeat on one slide, as typing does, make one undo step."""
+        """Edits in a row that repeat on one scene, as typing does, make one undo step."""
         self.end_gesture()
-        if slides != self.slides:
+        if scenes != self.scenes:
             self._repeatable = None
-            self.history.push(_SlidesEdit(self, name, slides, repeats_on))
+            self.history.push(_ScenesEdit(self, name, scenes, repeats_on))
 
     def apply(self, suggestion: Suggestion) -> None:
         if suggestion.study.view.limits is None:
@@ -127,7 +127,7 @@ class Workbench(QObject):
         self._gesture = self._repeatable = None
         self.history.clear()
         self._replace(_on_bench(study))
-        self._show_slides(study.slides)
+        self._show_scenes(study.scenes)
 
     def set_view(self, view: ViewOptions) -> None:
         """Another plane under the same limits is fitted to its points."""
@@ -174,9 +174,9 @@ class Workbench(QObject):
         else:
             self._show(study if moves_view else with_view_of(self.study, study))
 
-    def _show_slides(self, slides: tuple[Slide, ...]) -> None:
-        self.slides = slides
-        self.slides_changed.emit()
+    def _show_scenes(self, scenes: tuple[Scene, ...]) -> None:
+        self.scenes = scenes
+        self.scenes_changed.emit()
 
     def _replace(self, study: Study) -> None:
         self.select([])
@@ -196,6 +196,6 @@ class Workbench(QObject):
 
 
 def _on_bench(study: Study) -> Study:
-    """With limits, and without slides."""
-    study = replace(study, slides=()) if study.slides else study
+    """With limits, and without scenes."""
+    study = replace(study, scenes=()) if study.scenes else study
     return study if study.view.limits else study.fitted()

@@ -7,7 +7,7 @@ from kernelstudio.display import Annotations, Callout
 from kernelstudio.errors import InputError
 from kernelstudio.formats.study.study_file import dumps, loads
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.study import Camera, Slide, Study, ViewOptions
+from kernelstudio.study import Camera, Scene, Study, ViewOptions
 
 XOR, MOONS = (Study.of_preset(PresetChoice(name)) for name in ("xor", "moons"))
 DRESSED = replace(
@@ -17,10 +17,10 @@ DRESSED = replace(
 ).fitted()
 LECTURE = replace(
     XOR,
-    slides=(
-        Slide(replace(XOR, multipliers=(0.5, 0.0, 0.25, 1.0)), 'A "line" fails, 直线'),
-        Slide(MOONS),
-        Slide(DRESSED, "$5 <b>", "dual", 2, "lifted", tool_fills=True),
+    scenes=(
+        Scene(replace(XOR, multipliers=(0.5, 0.0, 0.25, 1.0)), 'A "line" fails, 直线'),
+        Scene(MOONS),
+        Scene(DRESSED, "$5 <b>", "dual", 2, "lifted", tool_fills=True),
     ),
 )
 
@@ -28,7 +28,7 @@ LECTURE = replace(
 def test_scenes_come_back_whole():
     opened = loads(dumps(LECTURE))
     assert opened == LECTURE
-    assert opened.slides[0].study.multipliers == (0.5, 0.0, 0.25, 1.0)
+    assert opened.scenes[0].study.multipliers == (0.5, 0.0, 0.25, 1.0)
 
 
 def test_points_that_scenes_share_are_stored_once():

@@ -60,7 +60,7 @@ def test_a_version_2_file_opens_with_all_that_it_holds():
 @pytest.mark.parametrize(
     ("kind", "keys"),
     [
-        (Study, [*options.STUDY, "dataset", "slides", "multipliers"]),
+        (Study, [*options.STUDY, "dataset", "scenes", "multipliers"]),
         (Dataset, version_2.DATASET),
         (Settings, [key.replace("parameters", "values") for key in options.SETTINGS]),
         (ViewOptions, options.VIEW),

@@ -3,18 +3,18 @@ from dataclasses import replace
 import pytest
 
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.study import Slide, Study
+from kernelstudio.study import Scene, Study
 from tests.gui.lessons.conftest import at_a_window
 
 XOR, BOOK = (Study.of_preset(PresetChoice(name)).fitted() for name in ("xor", "li-hang-3"))
-SLIDES = (
-    Slide(XOR, "one", view="original"),
-    Slide(BOOK, "two", "dual", 1, "original", tool_fills=True),
-    Slide(XOR.with_space("linear"), "three", view="support"),
+SCENES = (
+    Scene(XOR, "one", view="original"),
+    Scene(BOOK, "two", "dual", 1, "original", tool_fills=True),
+    Scene(XOR.with_space("linear"), "three", view="support"),
 )
 
 
 @pytest.fixture
 def you(qtbot, synchronous):
     """At a window with three scenes."""
-    yield from at_a_window(qtbot, replace(BOOK, slides=SLIDES), "original")
+    yield from at_a_window(qtbot, replace(BOOK, scenes=SCENES), "original")

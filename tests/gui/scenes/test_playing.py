@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.window import MainWindow
 from tests.gui.lessons.learner import Learner
-from tests.gui.scenes.conftest import BOOK, SLIDES, XOR
+from tests.gui.scenes.conftest import BOOK, SCENES, XOR
 
 Key = Qt.Key
 
@@ -34,11 +34,11 @@ def test_a_clickers_keys_turn_pages_and_move_no_point(speaker):
         speaker.bench.select([0])
         speaker.window.views.original.setFocus()
         press(speaker, getattr(Key, f"Key_{name}"))
-        slide, window = SLIDES[index], speaker.window
-        assert speaker.bench.study == slide.study and speaker.pane.text.text() == slide.text
-        assert (window.dock.name, window.views.maximised) == (slide.tool, slide.view)
-        assert window.views.isVisible() != slide.tool_fills and speaker.pane.isVisible()
-        assert not slide.tool or speaker.tool.tabs.currentIndex() == slide.tab
+        scene, window = SCENES[index], speaker.window
+        assert speaker.bench.study == scene.study and speaker.pane.text.text() == scene.text
+        assert (window.dock.name, window.views.maximised) == (scene.tool, scene.view)
+        assert window.views.isVisible() != scene.tool_fills and speaker.pane.isVisible()
+        assert not scene.tool or speaker.tool.tabs.currentIndex() == scene.tab
 
 
 def test_a_scene_is_live_and_neither_it_nor_the_open_study_keeps_the_change(you, speaker):
@@ -52,7 +52,7 @@ def test_a_scene_is_live_and_neither_it_nor_the_open_study_keeps_the_change(you,
     speaker.drag(start, 0.8 * start + 0.1)
     QTest.keyClick(speaker.window.windowHandle(), Key.Key_Escape)
     assert MainWindow.opened == [you.window] and not appearance.is_large
-    assert (you.bench.study, you.bench.slides, you.bench.history.count()) == (BOOK, SLIDES, 0)
+    assert (you.bench.study, you.bench.scenes, you.bench.history.count()) == (BOOK, SCENES, 0)
     assert you.window.scenes.tray.isVisible()
 
 
@@ -68,7 +68,7 @@ def test_a_blank_screen_is_black_and_the_next_key_only_ends_it(speaker):
 def test_what_is_captured_while_playing_joins_the_lecture(you, speaker):
     speaker.click((0.3, 0.2))
     press(speaker, Key.Key_K, Qt.KeyboardModifier.ControlModifier)
-    assert you.bench.slides[:3] == SLIDES and len(you.bench.slides[3].study.dataset) == 5
+    assert you.bench.scenes[:3] == SCENES and len(you.bench.scenes[3].study.dataset) == 5
 
 
 def test_next_and_back_stay_put_whatever_their_words_or_the_step(you):

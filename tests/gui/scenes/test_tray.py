@@ -13,7 +13,7 @@ from kernelstudio.gui.state.autosave import app_folder
 from kernelstudio.gui.widgets import prompts
 from kernelstudio.study import Camera
 from tests.gui.lessons.learner import LEFT
-from tests.gui.scenes.conftest import BOOK, SLIDES, XOR
+from tests.gui.scenes.conftest import BOOK, SCENES, XOR
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -23,7 +23,7 @@ def press(you, key, modifier=Qt.KeyboardModifier.NoModifier):
 
 
 def texts(you):
-    return " ".join(slide.text for slide in you.bench.slides)
+    return " ".join(scene.text for scene in you.bench.scenes)
 
 
 def middle(you, row):
@@ -47,14 +47,14 @@ def test_one_key_captures_what_the_window_shows_and_brings_the_tray(you):
     window.dock.show_tab(2)
     you.settle()
     press(you, Key.Key_K, CTRL)
-    (slide,) = bench.slides
-    assert (slide.study, slide.tool, slide.tab, slide.view) == (bench.study, "dual", 2, "original")
-    assert len(slide.study.multipliers) == 3 and window.scenes.tray.isVisible()
+    (scene,) = bench.scenes
+    assert (scene.study, scene.tool, scene.tab, scene.view) == (bench.study, "dual", 2, "original")
+    assert len(scene.study.multipliers) == 3 and window.scenes.tray.isVisible()
     window.dock.fill(True)
-    assert window.scenes.as_slide().tool_fills and not slide.tool_fills
+    assert window.scenes.as_scene().tool_fills and not scene.tool_fills
     window.dock.fill(False)
     press(you, Key.Key_Z, CTRL)
-    assert not bench.slides and not window.scenes.tray.isVisible()
+    assert not bench.scenes and not window.scenes.tray.isVisible()
 
 
 def test_a_drag_and_the_keys_reorder_scenes_and_undo_puts_them_back(you):
@@ -67,7 +67,7 @@ def test_a_drag_and_the_keys_reorder_scenes_and_undo_puts_them_back(you):
     assert you.window.scenes.tray.strip.item(0).text() == "1  three"
     for _ in range(2):
         press(you, Key.Key_Z, CTRL)
-    assert you.bench.slides == SLIDES and not you.window.document.is_modified
+    assert you.bench.scenes == SCENES and not you.window.document.is_modified
 
 
 def test_delete_in_the_tray_takes_the_scene_and_leaves_the_selected_point(you):
@@ -76,7 +76,7 @@ def test_delete_in_the_tray_takes_the_scene_and_leaves_the_selected_point(you):
     press(you, Key.Key_Delete)
     assert texts(you) == "one two" and you.dataset == BOOK.dataset
     press(you, Key.Key_Z, CTRL)
-    assert you.bench.slides == SLIDES
+    assert you.bench.scenes == SCENES
 
 
 def test_typed_text_is_kept_at_once_and_is_one_undo_step(you):
@@ -86,20 +86,20 @@ def test_typed_text_is_kept_at_once_and_is_one_undo_step(you):
     assert texts(you) == "one <b>2 three"
     press(you, Key.Key_Return)
     press(you, Key.Key_Z, CTRL)
-    assert you.bench.slides == SLIDES and you.window.scenes.tray.text.text() == "two"
+    assert you.bench.scenes == SCENES and you.window.scenes.tray.text.text() == "two"
 
 
 def test_a_click_only_selects_so_update_takes_what_is_in_the_window(you):
     tray = you.window.scenes.tray
     choose(you, 0)
     you.press(tray.buttons[tray.retake])
-    assert you.bench.slides[0] == replace(SLIDES[0], study=BOOK)
+    assert you.bench.scenes[0] == replace(SCENES[0], study=BOOK)
 
 
 def test_a_double_click_goes_to_the_scene_and_undo_returns(you):
     choose(you, 2)
     you.qtbot.mouseDClick(you.window.scenes.tray.strip.viewport(), LEFT, pos=middle(you, 2))
-    assert you.bench.study == SLIDES[2].study and you.window.views.maximised == "support"
+    assert you.bench.study == SCENES[2].study and you.window.views.maximised == "support"
     press(you, Key.Key_Z, CTRL)
     assert you.bench.study == BOOK
 
@@ -107,7 +107,7 @@ def test_a_double_click_goes_to_the_scene_and_undo_returns(you):
 def test_each_scene_gets_its_own_picture(you):
     thumbnails = you.window.scenes.tray.thumbnails
     you.wait(lambda: thumbnails.are_ready)
-    one, two, three = (thumbnails.of(slide).toImage() for slide in SLIDES)
+    one, two, three = (thumbnails.of(scene).toImage() for scene in SCENES)
     assert one != two != three != one
 
 
@@ -116,12 +116,12 @@ def test_scenes_and_their_file_outlast_an_example_and_are_autosaved(you, tmp_pat
     document.save(path)
     you.window.load_example(OPENING)
     press(you, Key.Key_K, CTRL)
-    assert you.bench.slides[:3] == SLIDES and document.path == path and document.is_modified
+    assert you.bench.scenes[:3] == SCENES and document.path == path and document.is_modified
     you.wait(lambda: list((app_folder() / "autosave").glob("*.kstudio")))
     (copy,) = (app_folder() / "autosave").glob("*.kstudio")
-    assert loads(copy.read_bytes()).slides == you.bench.slides
+    assert loads(copy.read_bytes()).scenes == you.bench.scenes
     press(you, Key.Key_S, CTRL)
-    assert loads(path.read_bytes()).slides == you.bench.slides
+    assert loads(path.read_bytes()).scenes == you.bench.scenes
 
 
 def test_a_scene_captured_during_a_lesson_stays_unsaved_work(you):
@@ -132,7 +132,7 @@ def test_a_scene_captured_during_a_lesson_stays_unsaved_work(you):
     press(you, Key.Key_K, CTRL)
     you.press(you.pane.next)
     you.press(you.pane.dismiss)
-    assert len(you.bench.slides) == 1 and window.document.is_modified
+    assert len(you.bench.scenes) == 1 and window.document.is_modified
 
 
 def test_the_tray_exports_a_worksheet_but_asks_before_replacing_its_key(you, tmp_path, monkeypatch):
@@ -153,7 +153,7 @@ def test_the_key_captures_from_a_text_box_too_and_leaves_its_text(you):
     box = you.window.scenes.tray.text
     box.setFocus()
     press(you, Key.Key_K, CTRL)
-    assert [slide.text for slide in you.bench.slides] == ["one", "two", "three", ""]
+    assert [scene.text for scene in you.bench.scenes] == ["one", "two", "three", ""]
 
 
 def test_a_scene_that_no_study_file_could_hold_is_refused(you, monkeypatch):
@@ -162,4 +162,4 @@ def test_a_scene_that_no_study_file_could_hold_is_refused(you, monkeypatch):
     you.click((2, 2))
     with you.qtbot.waitSignal(you.bench.noticed) as notice:
         press(you, Key.Key_K, CTRL)
-    assert len(you.bench.slides) == 4 and "up to 14 values" in notice.args[0]
+    assert len(you.bench.scenes) == 4 and "up to 14 values" in notice.args[0]

@@ -16,19 +16,19 @@ from kernelstudio.figures.export.printout import GridPrintout, Panel, PanelPrint
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
 from kernelstudio.solved_study import SolvedStudy
-from kernelstudio.study import VIEW_NAMES, FigureOptions, Slide, Study
+from kernelstudio.study import VIEW_NAMES, FigureOptions, Scene, Study
 
 _THUMBNAIL_HEIGHT = 4.5  # in cm; any larger, and its marks shrink to nothing
 _Page = PanelPrintout | GridPrintout
 
 
-class SlidesPrintout:
-    """Like a `Printout`, but it first solves its slides, and may then make several pages."""
+class ScenesPrintout:
+    """Like a `Printout`, but it first solves its scenes, and may then make several pages."""
 
     def __init__(
-        self, slides: Sequence[Slide], pages: Callable[[Sequence[SolvedStudy]], Iterable[_Page]]
+        self, scenes: Sequence[Scene], pages: Callable[[Sequence[SolvedStudy]], Iterable[_Page]]
     ) -> None:
-        self._slides, self._make_pages = slides, pages
+        self._scenes, self._make_pages = scenes, pages
         self._to_come: Iterator[_Page] = iter(())
         self.pages: list[_Page] = []
 
@@ -39,7 +39,7 @@ class SlidesPrintout:
     def recipe(self) -> Callable[[Progress], Sequence[object]]:
         if self.pages:
             return self.pages[-1].recipe()
-        return lambda progress: [_solved(slide.study, progress) for slide in self._slides]
+        return lambda progress: [_solved(scene.study, progress) for scene in self._scenes]
 
     def show(self, pictures: Sequence[object]) -> bool:
         if not self.pages:
@@ -58,59 +58,59 @@ class SlidesPrintout:
             raise InputError(message.format(number=len(self.pages), cause=cause)) from None
 
     def cut_short(self) -> list[int]:
-        """The numbers of the slides whose text did not all fit."""
+        """The numbers of the scenes whose text did not all fit."""
         lines = (line.get_text() for figure in self.figures for line in figure.texts)
         printed = "".join("".join(lines).split())
-        texts = ("".join(slide.text.split()) for slide in self._slides)
+        texts = ("".join(scene.text.split()) for scene in self._scenes)
         return [number for number, text in enumerate(texts, 1) if text not in printed]
 
 
-def in_grid(slides: Sequence[Slide], options: FigureOptions, grid: Grid) -> SlidesPrintout:
-    def panel(slide: Slide, solved: SolvedStudy) -> Panel:
+def in_grid(scenes: Sequence[Scene], options: FigureOptions, grid: Grid) -> ScenesPrintout:
+    def panel(scene: Scene, solved: SolvedStudy) -> Panel:
         caption = summary(solved) if options.caption else ""
-        return Panel(solved, slide.view or "original", _heading(slide), caption)
+        return Panel(solved, scene.view or "original", _heading(scene), caption)
 
     def page(solved_studies: Sequence[SolvedStudy]) -> Iterator[_Page]:
-        yield PanelPrintout(list(map(panel, slides, solved_studies)), options, grid=grid)
+        yield PanelPrintout(list(map(panel, scenes, solved_studies)), options, grid=grid)
 
-    return SlidesPrintout(slides, page)
+    return ScenesPrintout(scenes, page)
 
 
 def pages(
-    slides: Sequence[Slide],
+    scenes: Sequence[Scene],
     options: FigureOptions,
     label: str = "",
-    like: SlidesPrintout | None = None,
-) -> SlidesPrintout:
+    like: ScenesPrintout | None = None,
+) -> ScenesPrintout:
     """Each with the views that it had in the window. `label` may hold its `{number}`.
 
     They get the axes of the pages of `like`, which must be finished first.
     """
 
     def each_page(solved_studies: Sequence[SolvedStudy]) -> Iterator[_Page]:
-        for number, (slide, solved) in enumerate(zip(slides, solved_studies, strict=True), 1):
-            title = f"{label.format(number=number)} {_heading(slide)}".strip()
+        for number, (scene, solved) in enumerate(zip(scenes, solved_studies, strict=True), 1):
+            title = f"{label.format(number=number)} {_heading(scene)}".strip()
             study = _titled(solved.study, title)
-            views = (slide.view,) if slide.view else VIEW_NAMES
+            views = (scene.view,) if scene.view else VIEW_NAMES
             least = like.pages[number - 1].margins if like else None
             yield printout_of(replace(solved, study=study), replace(options, views=views), least)
 
-    return SlidesPrintout(slides, each_page)
+    return ScenesPrintout(scenes, each_page)
 
 
-def thumbnail(slide: Slide, aspect: float) -> SlidesPrintout:
-    height = _THUMBNAIL_HEIGHT * (2.5 if slide.study.view.vary else 1)
+def thumbnail(scene: Scene, aspect: float) -> ScenesPrintout:
+    height = _THUMBNAIL_HEIGHT * (2.5 if scene.study.view.vary else 1)
     options = FigureOptions(width=aspect * height, height=height, legend=False, caption=False)
-    untitled = _titled(slide.study, "")
-    return pages([Slide(untitled, view=slide.view or "original")], options)
+    untitled = _titled(scene.study, "")
+    return pages([Scene(untitled, view=scene.view or "original")], options)
 
 
 def _titled(study: Study, title: str) -> Study:
     return replace(study, annotations=replace(study.annotations, title=title))
 
 
-def _heading(slide: Slide) -> str:
-    return " · ".join(filter(None, (slide.text, slide.study.annotations.title)))
+def _heading(scene: Scene) -> str:
+    return " · ".join(filter(None, (scene.text, scene.study.annotations.title)))
 
 
 def _solved(study: Study, progress: Progress) -> SolvedStudy:
