@@ -3,10 +3,10 @@ import gc
 import pytest
 from PySide6.QtCore import QCoreApplication, QSettings, QStandardPaths
 
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state import background
 from kernelstudio.gui.state.scheduler import Scheduler
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.study import Study
 
 

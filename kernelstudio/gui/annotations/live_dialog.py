@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
-from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.labels import plain_label, without_icons
 from kernelstudio.study import Study
 

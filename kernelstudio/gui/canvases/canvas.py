@@ -21,8 +21,8 @@ from PySide6.QtGui import (
 
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import View
-from kernelstudio.gui.shell.appearance import appearance, current_style
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.solved_study import SolvedStudy

@@ -13,11 +13,11 @@ from kernelstudio.figures.view import Painter
 from kernelstudio.gui.export.export_form import ExportForm
 from kernelstudio.gui.export.export_preview import ExportPreview
 from kernelstudio.gui.export.figure_maker import FigureMaker
-from kernelstudio.gui.shell.appearance import current_style
-from kernelstudio.gui.shell.preferences import stored
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.gui.widgets.labels import plain_label, without_icons
+from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.gui.widgets.prompts import file_to_write
 from kernelstudio.i18n import tr
 from kernelstudio.study import FigureOptions, Study

@@ -21,7 +21,7 @@ from kernelstudio.formats.tables.importing import Choices, Imported, import_data
 from kernelstudio.formats.tables.table import Table
 from kernelstudio.gui.files.import_form import ImportForm, fill
 from kernelstudio.gui.files.import_preview import RowsPreview, ScatterPreview, shortened
-from kernelstudio.gui.shell.appearance import current_style
+from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.labels import plain_label, without_icons
 from kernelstudio.gui.widgets.prompts import tell
 from kernelstudio.i18n import sentences, tr, tr_noop, trn

@@ -15,7 +15,7 @@ from kernelstudio.figures.theme import UNLABELLED
 from kernelstudio.figures.tools import table_sheet
 from kernelstudio.formats.tables.importing import Imported
 from kernelstudio.formats.tables.table import Column, Table
-from kernelstudio.gui.shell.appearance import current_style
+from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.column_table import ColumnModel, ColumnTable, Index, Role
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats

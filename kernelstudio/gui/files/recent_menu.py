@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from kernelstudio.gui.shell.preferences import stored
+from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.i18n import tr
 
 REMEMBERED = 9  # each has a digit as its key

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.gui.lessons.clicker import Clicker
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import heading, plain_label
 from kernelstudio.i18n import tr

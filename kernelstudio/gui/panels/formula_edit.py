@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
-from kernelstudio.gui.shell.appearance import appearance, current_style
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr

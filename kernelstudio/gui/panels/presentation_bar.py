@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from kernelstudio.explain.verdict import Verdict, verdict
 from kernelstudio.gui.panels.kernel_panel import KernelPanel
-from kernelstudio.gui.shell.appearance import appearance, current_style
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import heading
 from kernelstudio.i18n import tr

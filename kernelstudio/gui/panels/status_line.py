@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from kernelstudio.explain.verdict import Verdict, diagnosed_verdict, verdict
-from kernelstudio.gui.shell.appearance import appearance, current_style
 from kernelstudio.gui.state.suggester import Suggester
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import heading
 from kernelstudio.i18n import tr

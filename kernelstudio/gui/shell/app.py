@@ -76,10 +76,10 @@ def start_application() -> "QApplication":
     # Qt would print a line for each installed font that lacks a name's script.
     QLoggingCategory.setFilterRules("qt.text.font.db=false")
 
-    from kernelstudio.gui.shell.appearance import appearance
     from kernelstudio.gui.shell.language import apply_language
     from kernelstudio.gui.shell.notation_menu import apply_notation
     from kernelstudio.gui.state.garbage_collector import collect_on_this_thread
+    from kernelstudio.gui.widgets.appearance import appearance
 
     collect_on_this_thread(application)
     apply_language()

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from kernelstudio import i18n
-from kernelstudio.gui.shell.preferences import stored
+from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.locations import resource
 
 SYSTEM = "system"

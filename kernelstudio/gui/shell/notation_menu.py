@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu
 
-from kernelstudio.gui.shell.preferences import stored
 from kernelstudio.gui.widgets.actions import add_choices
+from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.i18n import tr
 from kernelstudio.notation import Notation, set_notation
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QMainWindow, QSplitter, QToolBar, QToolButton, QWidget
 
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.tool_dock import ToolDock
 from kernelstudio.gui.shell.view_area import ViewArea
 from kernelstudio.gui.shell.window_layout import WindowLayout
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.compact_combo_box import CompactComboBox
 from kernelstudio.gui.widgets.toast import Toast
 from kernelstudio.i18n import tr

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from PySide6.QtCore import QSettings, Signal, SignalInstance
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-from kernelstudio.gui.shell.preferences import stored
 from kernelstudio.gui.widgets.icons import icon
+from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.i18n import tr
 
 _KEY = "has_started"

@@ -4,8 +4,8 @@ from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from kernelstudio.gui.shell.preferences import stored
 from kernelstudio.gui.widgets.actions import action
+from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.gui.widgets.splitter import Splitter
 from kernelstudio.i18n import tr
 

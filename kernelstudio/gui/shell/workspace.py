@@ -15,7 +15,6 @@ from kernelstudio.gui.panels.dataset_panel import DatasetPanel, replacing_points
 from kernelstudio.gui.panels.kernel_panel import KernelPanel
 from kernelstudio.gui.panels.point_table import PointTable
 from kernelstudio.gui.panels.status_line import StatusLine
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.shell.class_actions import ClassActions
 from kernelstudio.gui.shell.editing_actions import EditingActions
 from kernelstudio.gui.shell.font_fallback import follow_names
@@ -26,6 +25,7 @@ from kernelstudio.gui.shell.view_area import ViewArea
 from kernelstudio.gui.shell.window_layout import WindowLayout
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.labels import scrolling
 from kernelstudio.gui.widgets.splitter import Splitter
 from kernelstudio.i18n import tr

@@ -10,8 +10,8 @@ from shiboken6 import isValid
 
 from kernelstudio.errors import InputError
 from kernelstudio.figures.view import Recipe, View
-from kernelstudio.gui.canvases.redraw_queue import RedrawQueue
 from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.redraw_queue import RedrawQueue
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Cancelled, Progress

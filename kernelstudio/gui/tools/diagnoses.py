@@ -10,11 +10,11 @@ from kernelstudio.explain.diagnoses import Diagnosis, diagnose
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.tools.checklist import CHECKS, Check, all_clear, paint_findings
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.suggester import Suggester
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import heading, plain_label
 from kernelstudio.i18n import tr

@@ -24,7 +24,6 @@ from kernelstudio.figures.tools import formula
 from kernelstudio.figures.tools.axes_style import captioned
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.needs import Need
@@ -32,6 +31,7 @@ from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
 from kernelstudio.gui.tools.common.picture_column import PictureColumn
 from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.gui.widgets.typeset import FormulaLabel

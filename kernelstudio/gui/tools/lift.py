@@ -16,11 +16,11 @@ from kernelstudio.figures.view import Painter
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.gui.canvases.rotating_canvas import RotatingCanvas
 from kernelstudio.gui.panels.plane_offer import PlaneOffer
-from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets import prompts
+from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr

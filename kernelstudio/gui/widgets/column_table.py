@@ -17,7 +17,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from kernelstudio.figures.tools.table_sheet import NumberColumn
-from kernelstudio.gui.shell.appearance import current_style
+from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.labels import plain_tip
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices

@@ -11,7 +11,7 @@ from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from kernelstudio.figures.theme import Style
-from kernelstudio.gui.shell.appearance import current_style
+from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.locations import resource
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QInputDialog, QMessageBox, QWidget
 
-from kernelstudio.gui.shell.preferences import stored
 from kernelstudio.gui.widgets.labels import without_icons
+from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.i18n import tr
 
 Role = QMessageBox.ButtonRole

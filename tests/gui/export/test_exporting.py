@@ -13,8 +13,8 @@ from kernelstudio.figures.contours.decision_grid import DecisionGrid
 from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.study.embedding import embedded_study
 from kernelstudio.gui.export.exporting import Exporting
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import VIEW_NAMES
 

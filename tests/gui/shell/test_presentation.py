@@ -3,9 +3,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QStyle
 
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.tools.common.number_boxes import NumberBoxes
+from kernelstudio.gui.widgets.appearance import appearance
 from tests.gui.shell.driving import choose, click, type_into
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier

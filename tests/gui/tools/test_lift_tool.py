@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.figures.tools import lift_film
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.tools import lift
 from kernelstudio.gui.widgets import prompts
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.study import Camera, Study
 
 LEFT = Qt.MouseButton.LeftButton

@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.tools.trick.tool import TrickTool
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from PySide6.QtGui import QResizeEvent
 
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.shell.appearance import appearance, current_style
+from kernelstudio.gui.widgets.appearance import appearance, current_style
 
 
 class PaintedCanvas(FigureCanvasQTAgg):

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.canvases.canvas import PICK_RADIUS
-from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.focus import Focus
 from kernelstudio.gui.tools.common.painted_canvas import PaintedCanvas
+from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.deferred import PAUSE_MS, Deferred
 from kernelstudio.learning.arrays import Floats
 

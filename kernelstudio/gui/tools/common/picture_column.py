@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from kernelstudio.figures.tools.sketch import WIDE
-from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.widgets.appearance import appearance
 
 PICTURE_SHARE = 3  # of the width, side by side
 

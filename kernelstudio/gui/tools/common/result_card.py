@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from kernelstudio.explain.verdict import Verdict
-from kernelstudio.gui.shell.appearance import appearance
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import heading, plain_label
 

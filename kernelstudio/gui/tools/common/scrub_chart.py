@@ -3,9 +3,9 @@
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 
-from kernelstudio.gui.shell.appearance import appearance, current_style
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
+from kernelstudio.gui.widgets.appearance import appearance, current_style
 
 
 class ScrubChart(PickCanvas):

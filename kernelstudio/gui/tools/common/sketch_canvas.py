@@ -10,9 +10,9 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.figures.tools.sketch import Sight, Sketch
 from kernelstudio.figures.tools.sketch_view import BLANK, SketchView
 from kernelstudio.gui.canvases.canvas import ViewCanvas
-from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.focus import Focus
+from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.i18n import tr
 
 # An arrow key moves this share of the picture's shorter side, and a tenth as far with Shift.

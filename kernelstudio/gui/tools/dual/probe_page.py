@@ -12,7 +12,6 @@ from kernelstudio.figures.tools.sketch import Sketch
 from kernelstudio.figures.tools.sketch_view import sketch_painter
 from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.shell.appearance import current_style
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.number_boxes import NumberBoxes
@@ -20,6 +19,7 @@ from kernelstudio.gui.tools.common.number_table import NumberTable, WholeText
 from kernelstudio.gui.tools.common.pages import Page
 from kernelstudio.gui.tools.common.sketch_canvas import ProbeCanvas
 from kernelstudio.gui.tools.dual.multipliers_page import point_columns
+from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.column_table import Index
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.i18n import tr

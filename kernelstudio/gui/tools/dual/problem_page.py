@@ -17,10 +17,10 @@ from kernelstudio.figures.tools.problem_sheet import (
 )
 from kernelstudio.figures.tools.sketch import WIDE
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.shell.appearance import appearance, current_style
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.pages import Page
 from kernelstudio.gui.tools.common.painted_canvas import PaintedCanvas
+from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.solved_study import SolvedStudy

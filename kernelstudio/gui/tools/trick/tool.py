@@ -22,7 +22,6 @@ from kernelstudio.figures.tools import trick
 from kernelstudio.figures.tools.axes_style import captioned, paint_words
 from kernelstudio.figures.tools.table_sheet import NumberColumn
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.shell.appearance import appearance
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.common.needs import Need
 from kernelstudio.gui.tools.common.pick_canvas import PickCanvas
@@ -30,6 +29,7 @@ from kernelstudio.gui.tools.common.picture_column import PictureColumn
 from kernelstudio.gui.tools.common.result_card import ResultCard
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.tools.trick.pair import PairPicker
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.column_table import ColumnTable
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import plain_label

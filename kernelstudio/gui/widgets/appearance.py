@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from kernelstudio.figures.theme import DARK, LIGHT, Style
-from kernelstudio.gui.shell.preferences import stored
+from kernelstudio.gui.widgets.preferences import stored
 
 # A presentation's marks and lines grow less than its type, or they would bury the boundary.
 _MARKS_TO_TYPE = 0.75
