@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
-from kernelstudio.gui.shell import app
+from kernelstudio.gui.window import app
 
 app.prepare_process()  # before Qt is imported, as in the app
 

@@ -190,7 +190,7 @@ def test_the_terminal_has_the_language_of_its_variables(system, variables, code)
 def test_the_window_has_the_language_of_the_terminal(system, tmp_path, variables, code):
     system(**variables)
     script = (
-        "from kernelstudio import i18n; from kernelstudio.gui.shell.app import start_application\n"
+        "from kernelstudio import i18n; from kernelstudio.gui.window.app import start_application\n"
         "start_application(); print(i18n.language())"
     )
     environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}

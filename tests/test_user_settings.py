@@ -90,7 +90,7 @@ def test_no_setup_changes_an_export_from_the_command_line(tmp_path):
 def test_no_setup_changes_the_window(tmp_path):
     script = """
 import hashlib, os
-from kernelstudio.gui.shell import app
+from kernelstudio.gui.window import app
 application = app.start_application()
 window = app.open_first_window(None)
 while not window.bench.live.is_current:

@@ -14,9 +14,9 @@ from docs.pictures.gallery import remake_gallery
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish import export_figure
 from kernelstudio.figures.tools.lift_film import shared_palette
-from kernelstudio.gui.shell.language import choose_language
-from kernelstudio.gui.shell.window import MainWindow
 from kernelstudio.gui.widgets.appearance import appearance
+from kernelstudio.gui.window.language import choose_language
+from kernelstudio.gui.window.main_window import MainWindow
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study

@@ -11,7 +11,7 @@ from kernelstudio.cli.names import COMMANDS
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if not arguments or (len(arguments) == 1 and _is_for_the_window(arguments[0])):
-        from kernelstudio.gui.shell.app import run
+        from kernelstudio.gui.window.app import run
 
         return run(Path(arguments[0]) if arguments else None)
 

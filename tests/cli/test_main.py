@@ -84,7 +84,7 @@ def test_help_and_version_are_not_errors(run):
 def test_with_no_command_the_window_opens(run, monkeypatch):
     opened = []
     window = types.SimpleNamespace(run=lambda path: opened.append(path) or 0)
-    monkeypatch.setitem(sys.modules, "kernelstudio.gui.shell.app", window)
+    monkeypatch.setitem(sys.modules, "kernelstudio.gui.window.app", window)
     Path("mine.csv").write_text(WIDE)
     assert run("").code == run("mine.csv").code == 0
     assert opened == [None, Path("mine.csv")]

@@ -13,10 +13,10 @@ from kernelstudio.figures.original.points import shows_classes
 from kernelstudio.figures.original.view import SMALLEST_UNIT, OriginalView
 from kernelstudio.figures.theme import UNLABELLED, Style
 from kernelstudio.gui.annotations.note_edits import Handle
-from kernelstudio.gui.annotations.note_handles import NoteDrag, NoteHandles, aimed
 from kernelstudio.gui.canvases import gestures
 from kernelstudio.gui.canvases.chart_canvas import EXTENDING, ChartCanvas
 from kernelstudio.gui.canvases.keyboard_cursor import KeyboardCursor, reveal
+from kernelstudio.gui.canvases.note_handles import NoteDrag, NoteHandles, aimed
 from kernelstudio.gui.canvases.point_edits import PointKind, why_not_add
 from kernelstudio.gui.canvases.slice_menu import add_slice_choices
 from kernelstudio.gui.state.workbench import Workbench

@@ -17,7 +17,7 @@ import kernelstudio as ks
 from kernelstudio.cli import main
 from kernelstudio.figures.setup import fonts, installed_fonts
 from kernelstudio.figures.theme import LIGHT
-from kernelstudio.gui.shell.font_fallback import follow_names
+from kernelstudio.gui.canvases.font_fallback import follow_names
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.study import Study

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from kernelstudio.gui.canvases.original_canvas import Mode, OriginalCanvas
 from kernelstudio.gui.canvases.support_canvas import SupportCanvas
-from kernelstudio.gui.shell.class_actions import ClassActions
-from kernelstudio.gui.shell.editing_actions import EditingActions
-from kernelstudio.gui.shell.selection_actions import SelectionActions
+from kernelstudio.gui.editing.class_actions import ClassActions
+from kernelstudio.gui.editing.editing_actions import EditingActions
+from kernelstudio.gui.editing.selection_actions import SelectionActions
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PresetChoice

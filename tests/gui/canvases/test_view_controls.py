@@ -13,7 +13,7 @@ from kernelstudio.gui.canvases.view_controls import (
     ScalesSwitch,
     SliceChooser,
 )
-from kernelstudio.gui.shell.view_area import ViewArea
+from kernelstudio.gui.stage.view_area import ViewArea
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair

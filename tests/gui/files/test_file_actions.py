@@ -394,7 +394,7 @@ def test_copy_as_python_fills_the_clipboard_or_says_why_not(
 
 
 def test_no_reader_is_imported_at_launch():
-    imports = "kernelstudio.gui.files.file_actions, kernelstudio.gui.shell.crash"
+    imports = "kernelstudio.gui.files.file_actions, kernelstudio.gui.window.crash"
     code = f"import sys, {imports}; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not [name for name in modules if name.startswith(("kernelstudio.formats", "scipy"))]

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from kernelstudio.commands.examples import OPENING
-from kernelstudio.gui.shell.window import MainWindow
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.window.main_window import MainWindow
 from tests.gui.lessons.learner import Learner
 
 

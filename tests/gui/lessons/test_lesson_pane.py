@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton
 
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons, load_lesson
-from kernelstudio.gui.shell.window import MainWindow
+from kernelstudio.gui.window.main_window import MainWindow
 
 LESSON = """
 title = "<b>Mine</b> & co"

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from kernelstudio.gui.shell.window import MainWindow
 from kernelstudio.gui.widgets.appearance import appearance
+from kernelstudio.gui.window.main_window import MainWindow
 from tests.gui.lessons.learner import Learner
 from tests.gui.scenes.conftest import BOOK, SCENES, XOR
 

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from kernelstudio.gui.canvases import canvas as canvas_module
-from kernelstudio.gui.shell.view_area import ViewArea
+from kernelstudio.gui.stage.view_area import ViewArea
 from kernelstudio.gui.tools.catalogue import tool_class
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings

@@ -32,7 +32,7 @@ from kernelstudio.learning.progress import Progress
 from kernelstudio.solved_study import SolvedStudy
 
 if TYPE_CHECKING:
-    from kernelstudio.gui.shell.window import MainWindow
+    from kernelstudio.gui.window.main_window import MainWindow
 
 SHARES = (0.1, 0.2, 0.25, 0.3, 0.5)
 WORST = 50  # residuals listed

@@ -13,7 +13,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.lessons.lesson import TOOL_TABS
 
 if TYPE_CHECKING:
-    from kernelstudio.gui.shell.window import MainWindow
+    from kernelstudio.gui.window.main_window import MainWindow
 
 
 class OverfittingTool(Tool):

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
+from kernelstudio.gui.editing.class_actions import listed_classes
 from kernelstudio.gui.panels.point_columns import number_in
-from kernelstudio.gui.shell.class_actions import listed_classes
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.icons import class_icon

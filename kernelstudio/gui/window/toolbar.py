@@ -8,9 +8,9 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from kernelstudio.gui.shell.class_actions import ClassActions
-from kernelstudio.gui.shell.class_buttons import ClassButtons
-from kernelstudio.gui.shell.editing_actions import EditingActions
+from kernelstudio.gui.editing.class_actions import ClassActions
+from kernelstudio.gui.editing.class_buttons import ClassButtons
+from kernelstudio.gui.editing.editing_actions import EditingActions
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
-from kernelstudio.gui.shell.class_actions import ClassActions
+from kernelstudio.gui.editing.class_actions import ClassActions
 
 _MOST = 12  # the Edit menu lists the others
 

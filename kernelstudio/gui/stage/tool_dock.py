@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.figures.tools.axes_style import paint_words
-from kernelstudio.gui.shell.enlarged_controls import enlarge_controls
+from kernelstudio.gui.stage.enlarged_controls import enlarge_controls
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.catalogue import TOOL_GROUPS, tool_class
 from kernelstudio.gui.tools.common.needs import Need, NeedNotice

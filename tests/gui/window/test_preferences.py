@@ -4,12 +4,12 @@ import pytest
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QWidget
 
-from kernelstudio.gui.shell.language import chosen_language
-from kernelstudio.gui.shell.window import MainWindow
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets import prompts
 from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.gui.widgets.splitter import Splitter
+from kernelstudio.gui.window.language import chosen_language
+from kernelstudio.gui.window.main_window import MainWindow
 
 KEYS = {
     "General": ("theme", "language"),

@@ -17,11 +17,11 @@ from kernelstudio.figures.export.printout import PainterPrintout, draw, finished
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.gui.files.import_dialog import ImportDialog
-from kernelstudio.gui.shell import help as help_boxes
-from kernelstudio.gui.shell.language import choose_language
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
+from kernelstudio.gui.window import help as help_boxes
+from kernelstudio.gui.window.language import choose_language
 from kernelstudio.study import VIEW_NAMES, FigureOptions
-from tests.gui.shell.reading import lettering, settle, words_of
+from tests.gui.window.reading import lettering, settle, words_of
 
 # matplotlib warns of a character that its fonts lack.
 pytestmark = pytest.mark.filterwarnings("error:Glyph")

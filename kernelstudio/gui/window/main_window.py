@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QTimer
 
-from kernelstudio.gui.scenes.scene_actions import SceneActions
-from kernelstudio.gui.shell.menus import Menus
-from kernelstudio.gui.shell.welcome import Welcome
-from kernelstudio.gui.shell.workspace import Workspace
 from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.window.menus import Menus
+from kernelstudio.gui.window.scene_actions import SceneActions
+from kernelstudio.gui.window.welcome import Welcome
+from kernelstudio.gui.window.workspace import Workspace
 
 
 class MainWindow(Workspace):

@@ -3,8 +3,8 @@ import sys
 import pytest
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from kernelstudio.gui.shell.application import qt_arguments
-from kernelstudio.gui.shell.help import show_about
+from kernelstudio.gui.window.application import qt_arguments
+from kernelstudio.gui.window.help import show_about
 
 
 def test_on_macos_qt_learns_of_the_named_file_so_that_it_does_not_open_it_again(monkeypatch):

@@ -7,7 +7,7 @@ START = """
 import json, sys, threading
 from PySide6.QtCore import QEvent, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
-from kernelstudio.gui.shell import crash
+from kernelstudio.gui.window import crash
 
 QStandardPaths.writableLocation = lambda kind: sys.argv[1]
 app = QApplication([])

@@ -23,13 +23,13 @@ from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.formats.study.embedding import embedded_study
 from kernelstudio.gui.export.export_dialog import ExportDialog
 from kernelstudio.gui.panels import dataset_panel
-from kernelstudio.gui.shell.window import MainWindow
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.widgets.prompts import Role
+from kernelstudio.gui.window.main_window import MainWindow
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import PARAMETERS, Settings
 from kernelstudio.study import Study
-from tests.gui.shell.driving import choose, type_into, visible_rows
+from tests.gui.window.driving import choose, type_into, visible_rows
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 CTRL = Qt.KeyboardModifier.ControlModifier

@@ -8,13 +8,13 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kernelstudio.gui.shell.start_failure import missing_library, platform_failure
+from kernelstudio.gui.window.start_failure import missing_library, platform_failure
 from kernelstudio.i18n import set_language, terminal_language, tr
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-    from kernelstudio.gui.shell.window import MainWindow
+    from kernelstudio.gui.window.main_window import MainWindow
 
 CANNOT_START = 1
 # Seconds for which the solver may keep the interpreter while the window waits. With the default
@@ -29,8 +29,8 @@ def run(path: Path | None) -> int:
     except ImportError as error:
         print(missing_library(str(error)), file=sys.stderr)
         return CANNOT_START
-    from kernelstudio.gui.shell import crash
     from kernelstudio.gui.state import background
+    from kernelstudio.gui.window import crash
 
     crash.install()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for the next event
@@ -63,7 +63,7 @@ def start_application() -> "QApplication":
     prepare_process()
     from PySide6.QtCore import QLoggingCategory, QtMsgType, qInstallMessageHandler
 
-    from kernelstudio.gui.shell.application import Application
+    from kernelstudio.gui.window.application import Application
 
     def report_failure(kind: QtMsgType, context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:  # Qt would abort once this returns
@@ -76,10 +76,10 @@ def start_application() -> "QApplication":
     # Qt would print a line for each installed font that lacks a name's script.
     QLoggingCategory.setFilterRules("qt.text.font.db=false")
 
-    from kernelstudio.gui.shell.language import apply_language
-    from kernelstudio.gui.shell.notation_menu import apply_notation
     from kernelstudio.gui.state.garbage_collector import collect_on_this_thread
     from kernelstudio.gui.widgets.appearance import appearance
+    from kernelstudio.gui.window.language import apply_language
+    from kernelstudio.gui.window.notation_menu import apply_notation
 
     collect_on_this_thread(application)
     apply_language()
@@ -92,9 +92,9 @@ def open_first_window(path: Path | None) -> "MainWindow":
     from PySide6.QtCore import QTimer
 
     from kernelstudio.commands.examples import OPENING
-    from kernelstudio.gui.shell.window import MainWindow
     from kernelstudio.gui.state.document import Document
     from kernelstudio.gui.state.workbench import Workbench
+    from kernelstudio.gui.window.main_window import MainWindow
 
     document = Document(Workbench(OPENING.study()))
     document.reset(document.bench.study, tr(OPENING.title))

@@ -8,6 +8,10 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from kernelstudio.commands.examples import Example
+from kernelstudio.gui.canvases.font_fallback import follow_names
+from kernelstudio.gui.editing.class_actions import ClassActions
+from kernelstudio.gui.editing.editing_actions import EditingActions
+from kernelstudio.gui.editing.selection_actions import SelectionActions
 from kernelstudio.gui.export.exporting import Exporting
 from kernelstudio.gui.files.file_actions import FileActions
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
@@ -15,14 +19,10 @@ from kernelstudio.gui.panels.dataset_panel import DatasetPanel, replacing_points
 from kernelstudio.gui.panels.kernel_panel import KernelPanel
 from kernelstudio.gui.panels.point_table import PointTable
 from kernelstudio.gui.panels.status_line import StatusLine
-from kernelstudio.gui.shell.class_actions import ClassActions
-from kernelstudio.gui.shell.editing_actions import EditingActions
-from kernelstudio.gui.shell.font_fallback import follow_names
-from kernelstudio.gui.shell.presentation import Presentation
-from kernelstudio.gui.shell.selection_actions import SelectionActions
-from kernelstudio.gui.shell.tool_dock import ToolDock
-from kernelstudio.gui.shell.view_area import ViewArea
-from kernelstudio.gui.shell.window_layout import WindowLayout
+from kernelstudio.gui.stage.presentation import Presentation
+from kernelstudio.gui.stage.tool_dock import ToolDock
+from kernelstudio.gui.stage.view_area import ViewArea
+from kernelstudio.gui.stage.window_layout import WindowLayout
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import appearance

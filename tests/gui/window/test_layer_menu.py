@@ -12,7 +12,7 @@ from kernelstudio.gui.tools.common.needs import NeedNotice
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
-from tests.gui.shell.reading import lettering
+from tests.gui.window.reading import lettering
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QTabWidget
 
-from kernelstudio.gui.shell.workspace import Workspace
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.appearance import appearance
+from kernelstudio.gui.window.workspace import Workspace
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import VALUE_LIMIT
 from kernelstudio.study import FigureOptions, Scene, ViewName

@@ -3,9 +3,9 @@ from PySide6.QtCore import Qt
 
 from kernelstudio import i18n
 from kernelstudio.commands.examples import EXAMPLES
-from kernelstudio.gui.shell.window import MainWindow
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.window.main_window import MainWindow
 
 
 @pytest.fixture

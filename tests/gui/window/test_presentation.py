@@ -6,7 +6,7 @@ from kernelstudio.gui.lessons.lesson_slot import LessonSlot
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.tools.common.number_boxes import NumberBoxes
 from kernelstudio.gui.widgets.appearance import appearance
-from tests.gui.shell.driving import choose, click, type_into
+from tests.gui.window.driving import choose, click, type_into
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 pytestmark = pytest.mark.usefixtures("synchronous")

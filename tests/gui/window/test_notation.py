@@ -12,16 +12,16 @@ from kernelstudio.figures.drawing.pen import Pen
 from kernelstudio.figures.export.printout import PainterPrintout, draw, finished
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
 from kernelstudio.formats.study.study_file import dumps
-from kernelstudio.gui.shell.notation_menu import apply_notation
-from kernelstudio.gui.shell.window import MainWindow
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
+from kernelstudio.gui.window.main_window import MainWindow
+from kernelstudio.gui.window.notation_menu import apply_notation
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.lessons.attempt import Attempt
 from kernelstudio.notation import Notation, margin_factor, set_notation
 from kernelstudio.study import FigureOptions, Study
-from tests.gui.shell.reading import lettering, settle, words_of
+from tests.gui.window.reading import lettering, settle, words_of
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 THREE_POINTS = Study.of_preset(PresetChoice("li-hang-3"), Settings(model="hard", space="linear"))

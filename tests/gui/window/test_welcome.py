@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
 from kernelstudio.gui.files import file_actions
-from tests.gui.shell.driving import click
+from tests.gui.window.driving import click
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 

@@ -10,18 +10,18 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from kernelstudio.commands.examples import EXAMPLES
-from kernelstudio.gui.annotations.label_actions import labels_menu
-from kernelstudio.gui.shell.help import show_about, show_keys
-from kernelstudio.gui.shell.language import SYSTEM, choose_language, chosen_language
-from kernelstudio.gui.shell.layer_menu import LayerMenu
-from kernelstudio.gui.shell.notation_menu import notation_menu
-from kernelstudio.gui.shell.toolbar import Toolbar
-from kernelstudio.gui.shell.workspace import Workspace
+from kernelstudio.gui.editing.label_actions import labels_menu
+from kernelstudio.gui.editing.layer_menu import LayerMenu
 from kernelstudio.gui.tools.catalogue import TOOL_GROUPS
 from kernelstudio.gui.widgets.actions import action, add_choices
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import literal
+from kernelstudio.gui.window.help import show_about, show_keys
+from kernelstudio.gui.window.language import SYSTEM, choose_language, chosen_language
+from kernelstudio.gui.window.notation_menu import notation_menu
+from kernelstudio.gui.window.toolbar import Toolbar
+from kernelstudio.gui.window.workspace import Workspace
 from kernelstudio.i18n import LANGUAGES, tr, tr_noop
 from kernelstudio.study import VIEW_NAMES
 

@@ -40,7 +40,7 @@ class Application(QApplication):
     def event(self, event: QEvent) -> bool:
         # macOS sends a double-clicked file this way, and not as an argument.
         if isinstance(event, QFileOpenEvent):
-            from kernelstudio.gui.shell.window import MainWindow
+            from kernelstudio.gui.window.main_window import MainWindow
 
             MainWindow.opened[-1].files.open_path(Path(event.file()))
             return True

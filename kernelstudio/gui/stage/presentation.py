@@ -8,9 +8,9 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QMainWindow, QSplitter, QToolBar, QToolButton, QWidget
 
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
-from kernelstudio.gui.shell.tool_dock import ToolDock
-from kernelstudio.gui.shell.view_area import ViewArea
-from kernelstudio.gui.shell.window_layout import WindowLayout
+from kernelstudio.gui.stage.tool_dock import ToolDock
+from kernelstudio.gui.stage.view_area import ViewArea
+from kernelstudio.gui.stage.window_layout import WindowLayout
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.appearance import appearance

@@ -19,7 +19,7 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study
-from tests.gui.shell.driving import answer, choose, click, type_into, visible_rows
+from tests.gui.window.driving import answer, choose, click, type_into, visible_rows
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 

@@ -1,1 +1,0 @@
-"""The application, its main window, menus and appearance."""
