@@ -13,13 +13,13 @@ from benchmarks.real_window import close, launch, settle
 from docs.pictures.gallery import remake_gallery
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish import export_figure
-from kernelstudio.figures.tools.lift_film import shared_palette
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.window.language import choose_language
 from kernelstudio.gui.window.main_window import MainWindow
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
+from kernelstudio.tools.lift.film import shared_palette
 
 HERE = Path(__file__).parent
 FILM_SIZE, FRAME_MS = (1180, 660), 60

@@ -17,13 +17,13 @@ from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.support.view import SupportView
 from kernelstudio.figures.theme import LIGHT
-from kernelstudio.figures.tools.comparison import HeldOut, comparison_rows
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study, ViewOptions
+from kernelstudio.tools.overfitting.figure import HeldOut, comparison_rows
 
 XOR, MELONS = (PresetChoice(name).dataset() for name in ("xor", "watermelon"))
 ON, INSIDE = "support vector on margin", "support vector inside margin"

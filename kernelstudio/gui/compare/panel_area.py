@@ -14,7 +14,7 @@ from kernelstudio.figures.original.panel_view import GAP
 from kernelstudio.figures.theme import Style
 from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
 from kernelstudio.gui.compare.panel_canvas import PanelCanvas
-from kernelstudio.gui.tools.common.painted_canvas import PaintedCanvas
+from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
 from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.i18n import tr

@@ -8,11 +8,11 @@ from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from PySide6.QtGui import QColor, QFont
 
+from kernelstudio.figures.drawing import table_sheet
 from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Key, RowLegend, in_rows
 from kernelstudio.figures.drawing.pen import Marker
 from kernelstudio.figures.setup.fonts import load_fallbacks
 from kernelstudio.figures.theme import UNLABELLED
-from kernelstudio.figures.tools import table_sheet
 from kernelstudio.formats.tables.importing import Imported
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.gui.widgets.appearance import current_style

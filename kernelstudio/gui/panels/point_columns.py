@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures.tools.table_sheet import NumberColumn
+from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtGui import QShowEvent
 
-from kernelstudio.figures.tools.table_sheet import NumberColumn
+from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.column_table import ColumnModel, ColumnTable
 from kernelstudio.learning.arrays import Indices

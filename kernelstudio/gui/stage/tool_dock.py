@@ -12,11 +12,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from kernelstudio.figures.tools.axes_style import paint_words
+from kernelstudio.figures.drawing.axes_style import paint_words
 from kernelstudio.gui.stage.enlarged_controls import enlarge_controls
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.catalogue import TOOL_GROUPS, tool_class
-from kernelstudio.gui.tools.common.needs import Need, NeedNotice
+from kernelstudio.gui.tools.needs import Need, NeedNotice
 from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.actions import action, flat_button
 from kernelstudio.gui.widgets.icons import icon

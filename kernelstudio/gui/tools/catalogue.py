@@ -39,7 +39,7 @@ TOOL_TITLES = {tool.name: tool.title for tools in TOOL_GROUPS.values() for tool 
 
 
 def tool_class(name: str) -> type[Tool]:
-    """The tool named "held-out" is `HeldOutTool`, in the module or package `held_out`."""
-    module = import_module(f"{__package__}.{name.replace('-', '_')}")
+    """The tool named "held-out" is `HeldOutTool`, in `tools/held_out/page.py`."""
+    module = import_module(f"kernelstudio.tools.{name.replace('-', '_')}.page")
     kind: type[Tool] = getattr(module, f"{name.title().replace('-', '')}Tool")
     return kind

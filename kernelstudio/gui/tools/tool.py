@@ -6,11 +6,11 @@ from typing import ClassVar
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from kernelstudio.figures.tools.axes_style import paint_words
+from kernelstudio.figures.drawing.axes_style import paint_words
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.common.focus import Focus
-from kernelstudio.gui.tools.common.needs import Need, NeedNotice
+from kernelstudio.gui.tools.focus import Focus
+from kernelstudio.gui.tools.needs import Need, NeedNotice
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
 from kernelstudio.solved_study import SolvedStudy

@@ -16,7 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from kernelstudio.figures.tools.table_sheet import NumberColumn
+from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.labels import plain_tip
 from kernelstudio.i18n import tr

@@ -17,17 +17,17 @@ from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish import RENDERING
 from kernelstudio.explain.workings import workings_of
 from kernelstudio.figures.drawing.panel_grid import Grid
+from kernelstudio.figures.drawing.table_sheet import NumberColumn, paint_table
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.export import page
 from kernelstudio.figures.export.printout import PainterPrintout, draw, finished
 from kernelstudio.figures.setup.fonts import CHINESE_FILE
 from kernelstudio.figures.theme import LIGHT
-from kernelstudio.figures.tools.problem_sheet import SpaceKind, paint_sheet, rows
-from kernelstudio.figures.tools.table_sheet import NumberColumn, paint_table
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import VIEW_NAMES, FigureOptions, Study
+from kernelstudio.tools.dual.problem.figure import SpaceKind, paint_sheet, rows
 
 SIZES = [
     *(preset.applied(FigureOptions(VIEW_NAMES[-n:])) for preset in page.PRESETS for n in (1, 3)),

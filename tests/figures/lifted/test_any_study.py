@@ -17,7 +17,6 @@ from kernelstudio.errors import InputError
 from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.support.view import SupportView
 from kernelstudio.figures.theme import CROWD, LIGHT
-from kernelstudio.figures.tools.lift import LiftFilm, obstacle
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.models.catalogue import MODELS
@@ -25,6 +24,7 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Study, ViewOptions
+from kernelstudio.tools.lift.figure import LiftFilm, obstacle
 
 
 def table(bunch):

@@ -14,10 +14,10 @@ from pytest import approx
 
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.experiments.smo import STOPPING_VIOLATION
 from kernelstudio.learning.kernels.kernels import Polynomial
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
+from kernelstudio.tools.smo.maths import STOPPING_VIOLATION
 from tests.gui.lessons import model_scripts as models
 from tests.gui.lessons.learner import RIGHT
 

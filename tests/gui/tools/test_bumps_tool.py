@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from kernelstudio.figures.export.printout import PainterPrintout, finished
-from kernelstudio.gui.tools.bumps import BumpsTool
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
 from kernelstudio.study import FigureOptions, Study, ViewOptions
+from kernelstudio.tools.bumps.page import BumpsTool
 
 
 def study_of(preset, model, space="gaussian", **settings):

@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from kernelstudio.gui.tools.cover import CoverTool
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
+from kernelstudio.tools.cover.page import CoverTool
 
 
 def moons(count):

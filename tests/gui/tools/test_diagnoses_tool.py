@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from kernelstudio.explain.advice import suggest
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.gui.state.suggester import Suggester
-from kernelstudio.gui.tools.diagnoses import DiagnosesTool
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
+from kernelstudio.tools.diagnoses.page import DiagnosesTool
 
 MELONS = Study.of_preset(PresetChoice("watermelon"), Settings(values={"gamma": 0.5}))
 

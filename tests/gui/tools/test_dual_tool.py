@@ -9,12 +9,12 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from kernelstudio.figures.theme import LIGHT
-from kernelstudio.gui.tools.dual.tool import DualTool
 from kernelstudio.learning.data import textbook
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
+from kernelstudio.tools.dual.page import DualTool
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton

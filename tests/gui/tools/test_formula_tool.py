@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from kernelstudio.gui.tools.formula import FormulaTool
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
+from kernelstudio.tools.formula.page import FormulaTool
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 

@@ -8,14 +8,14 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 
+from kernelstudio.figures.drawing.cell_chart import percent
 from kernelstudio.figures.theme import GREYSCALE
-from kernelstudio.figures.tools.cell_chart import percent
-from kernelstudio.gui.tools.held_out import HeldOutTool
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
+from kernelstudio.tools.held_out.page import HeldOutTool
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 PATIENCE = 60_000

@@ -4,11 +4,11 @@ from PIL import Image
 from PySide6.QtCore import Qt
 
 from kernelstudio.commands.examples import EXAMPLES
-from kernelstudio.figures.tools import lift_film
-from kernelstudio.gui.tools import lift
 from kernelstudio.gui.widgets import prompts
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.study import Camera, Study
+from kernelstudio.tools.lift import film as lift_film
+from kernelstudio.tools.lift import page as lift
 
 LEFT = Qt.MouseButton.LeftButton
 

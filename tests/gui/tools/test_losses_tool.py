@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from kernelstudio.gui.tools.losses import LossesTool
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
+from kernelstudio.tools.losses.page import LossesTool
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from kernelstudio.figures.tools.mercer import LIVE_LIMIT
-from kernelstudio.gui.tools.mercer import MercerTool
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
+from kernelstudio.tools.mercer.figure import LIVE_LIMIT
+from kernelstudio.tools.mercer.page import MercerTool
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 XOR = PresetChoice("xor").dataset()

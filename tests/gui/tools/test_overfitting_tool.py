@@ -7,13 +7,13 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
 
 from kernelstudio.figures.theme import GREYSCALE
-from kernelstudio.gui.tools.overfitting.tool import OverfittingTool
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
+from kernelstudio.tools.overfitting.page import OverfittingTool
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 PATIENCE = 60_000

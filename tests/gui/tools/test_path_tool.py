@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, Qt
 
 from kernelstudio import notation
 from kernelstudio.figures.theme import LIGHT
-from kernelstudio.gui.tools.path import PathTool
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
 from kernelstudio.study import Study
+from kernelstudio.tools.path.page import PathTool
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton

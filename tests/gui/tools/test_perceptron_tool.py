@@ -8,12 +8,12 @@ from matplotlib.legend import Legend
 from PySide6.QtCore import QPoint, Qt
 
 from kernelstudio.figures.theme import DARK, GREYSCALE
-from kernelstudio.gui.tools.perceptron.tool import PerceptronTool
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Limits, Study, ViewOptions
+from kernelstudio.tools.perceptron.page import PerceptronTool
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton

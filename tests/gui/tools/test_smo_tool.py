@@ -6,12 +6,12 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
 
 from kernelstudio.figures.theme import LIGHT
-from kernelstudio.gui.tools.smo import SmoTool
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
 from kernelstudio.study import Study, ViewOptions
+from kernelstudio.tools.smo.page import SmoTool
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton

@@ -8,13 +8,13 @@ from matplotlib.legend import Legend
 from kernelstudio.figures.export import page
 from kernelstudio.figures.export.printout import PainterPrintout, finished
 from kernelstudio.figures.theme import LIGHT
-from kernelstudio.figures.tools.smo import paint_box
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES, tool_class
-from kernelstudio.gui.tools.common.pages import TabbedTool
+from kernelstudio.gui.tools.pages import TabbedTool
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.lessons.lesson import TOOL_TABS
 from kernelstudio.study import FigureOptions, Study
+from kernelstudio.tools.smo.figure import paint_box
 
 
 @pytest.mark.parametrize(

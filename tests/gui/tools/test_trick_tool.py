@@ -1,11 +1,11 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from kernelstudio.gui.tools.trick.tool import TrickTool
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
+from kernelstudio.tools.trick.page import TrickTool
 
 POINTS = Dataset.of_classes([(1, 2), (3, 4)], [(0.5, -0.5), (1, 0)])
 

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 
-from kernelstudio.figures.tools.table_sheet import NumberColumn
+from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.gui.panels.selection_table import SelectionTable
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study

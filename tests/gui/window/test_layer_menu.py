@@ -8,7 +8,7 @@ from kernelstudio.figures.theme import LIGHT
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
 from kernelstudio.gui.canvases.tooltips import describe_point
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
-from kernelstudio.gui.tools.common.needs import NeedNotice
+from kernelstudio.gui.tools.needs import NeedNotice
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study

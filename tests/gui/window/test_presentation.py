@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QStyle
 
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
 from kernelstudio.gui.tools.catalogue import TOOL_TITLES
-from kernelstudio.gui.tools.common.number_boxes import NumberBoxes
+from kernelstudio.gui.tools.number_boxes import NumberBoxes
 from kernelstudio.gui.widgets.appearance import appearance
 from tests.gui.window.driving import choose, click, type_into
 

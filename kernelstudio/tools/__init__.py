@@ -1,0 +1,1 @@
+"""The teaching tools, one in each folder."""

@@ -1,0 +1,194 @@
+"""f as a sum of its terms: as curves along a line, and as shading on the original view's plane."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelstudio.explain.workings import noise_in_f
+from kernelstudio.figures.contours.decision_grid import DecisionGrid, noise_in
+from kernelstudio.figures.contours.on_slice import on_slice
+from kernelstudio.figures.original.colour_scale import value_scale
+from kernelstudio.figures.original.picture import shaded
+from kernelstudio.figures.original.sketch import (
+    SKETCH_DETAIL,
+    Colour,
+    Graph,
+    Sight,
+    Sketch,
+    Stroke,
+    curves,
+)
+from kernelstudio.figures.theme import MARGIN_DASHES
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.kernels.decision_functions import DecisionFunction
+from kernelstudio.learning.progress import Progress
+from kernelstudio.numerals import short
+from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.study import Limits
+from kernelstudio.tools.bumps.maths import Terms
+
+# More curves than this would hide the sum, so only the largest terms get one.
+MOST_CURVES = 200
+SAMPLES = 300
+# Terms can be thousands of times as high as f. They get this many of its spans, above and below.
+ROOM_FOR_TERMS = 1.0
+# A gap of this share of the picture's height can be seen.
+VISIBLE = 2e-3
+
+
+class Choice(NamedTuple):
+    added: int | None  # how many of the terms; None is all
+    height: float | None  # of the line on the plane; None is that of the largest term's point
+    selection: tuple[int, ...]
+
+
+class Bumps:
+    """Of the machine in focus, in the user's units. Any thread may work it out."""
+
+    def __init__(
+        self, solved: SolvedStudy, choice: Choice, sight: Sight, progress: Progress
+    ) -> None:
+        assert solved.trained and solved.machine and solved.fit
+        self._trained, self._pair, self._fit = solved.trained, solved.machine.pair, solved.fit
+        self._slice, self._task = solved.study.slice, solved.study.settings.task
+        self._rows, self._places = solved.rows, solved.study.places[solved.rows]
+        component = min(solved.study.view.component, len(solved.fit.functions) - 1)
+        self.terms = Terms.of(solved.fit, component)
+        self._name = solved.fit.columns()[component].label if self._task is Task.EMBEDDING else "f"
+        self._dataset = solved.fit.dataset
+        if self._task is not Task.CLASSIFICATION:
+            self._dataset = replace(self._dataset, classes=None)
+        self._added = self.terms.order[: choice.added]
+        self._selected = np.flatnonzero(np.isin(solved.rows, choice.selection))
+        self._sum = self.terms.partial_sum(len(self._added))
+        self._b = self.terms.whole.b if abs(self.terms.whole.b) > noise_in_f(solved.fit) else 0.0
+        self._notes: list[str] = []
+
+        has_plane = len(solved.trained.feature_columns) > 1
+        window = sight.window if has_plane else solved.study.limits
+        first = self._places[self.terms.order[0] if len(self.terms.order) else 0, 1]
+        height = first if choice.height is None else choice.height
+        self.height = float(np.clip(height, window.bottom, window.top))
+        with np.errstate(all="ignore"):
+            self.plane = self._on_plane(sight, progress) if has_plane else None
+            self.line = self._along_line(window)
+        self.text = "\n".join([self._count_text(), *self._selection_text(), *self._notes])
+
+    @property
+    def count(self) -> int:
+        return len(self._added)
+
+    def _on_plane(self, sight: Sight, progress: Progress) -> Sketch:
+        def sampled(function: DecisionFunction) -> DecisionGrid:
+            function = on_slice(self._trained, self._slice, function)
+            return DecisionGrid.of(function, *sight, SKETCH_DETAIL, noise_in(self._fit), progress)
+
+        f, so_far = sampled(self.terms.f), sampled(self._sum)
+        values, strokes = f.values[np.isfinite(f.values)], []
+        if self._task is Task.REGRESSION:
+            scale = value_scale(tr("sum"), values, "value")
+        else:
+            scale = value_scale(tr("sum"), values, "signed")
+            strokes.append(Stroke(so_far.curve(0), name=tr("sum = 0")))
+            if self.count < len(self.terms.order):
+                strokes.append(
+                    Stroke(f.curve(0), "ink", 0.8, MARGIN_DASHES, name=f"{self._name} = 0")
+                )
+        if self._task is Task.CLASSIFICATION:  # in the colours of the classes
+            scale = scale._replace(kind="probability", pair=self._pair)
+        if len(self._selected) == 1 and self.terms.whole.weights[self._selected].any():
+            term = sampled(self.terms.of_points(self._selected))
+            ends = np.nan_to_num([np.nanmin(term.values), np.nanmax(term.values)])
+            for level in np.linspace(ends[0], ends[1], 5)[1:-1]:
+                strokes.append(Stroke(term.curve(level), "accent"))
+        line = curves(np.array(sight.window[:2]), np.full(2, self.height))
+        strokes.append(Stroke(line, "muted", 1.2, (1, 1.4)))
+        return Sketch(
+            self._dataset,
+            sight.window,
+            strokes=tuple(strokes),
+            featured=self._added,
+            rows=self._rows,
+            shading=shaded(so_far, scale),
+            graph=Graph(self._slice.names, self._places),
+        )
+
+    def _along_line(self, window: Limits) -> Sketch:
+        terms, b, centres = self.terms, self._b, self._places[:, 0]
+        # A narrow bump would slip between even samples, so each is sampled at its centre too.
+        peaks = centres[np.append(terms.order[:MOST_CURVES], self._selected[:1])]
+        xs = np.linspace(window.left, window.right, SAMPLES)
+        xs = np.union1d(xs, peaks.clip(window.left, window.right))
+        x = self._trained.inputs(self._slice.rows(np.column_stack([xs, 0 * xs + self.height])))
+
+        def heights(indices: Indices) -> Floats:
+            return terms.whole.weights[indices, None] * terms.similarities(indices, x)
+
+        f, so_far, largest = terms.f(x), self._sum(x), heights(terms.order[:MOST_CURVES])
+        is_classified, strokes = self._task is Task.CLASSIFICATION, []
+        drawn = largest[: self.count]
+        is_positive = terms.whole.weights[self._added[:MOST_CURVES]] > 0
+        colours: tuple[Colour, ...] = ("positive", "negative") if is_classified else ("good",) * 2
+        for colour, rows in zip(colours, (drawn[is_positive], drawn[~is_positive]), strict=True):
+            opacity = 0.8 if len(drawn) <= 20 else 0.45
+            strokes.append(Stroke(curves(xs, rows), colour, 0.6, opacity=opacity, name=tr("term")))
+        if b:
+            strokes.append(Stroke(curves(xs, 0 * xs + b), "muted", 0.9, (1, 1.4), name="b"))
+        strokes.append(Stroke(curves(xs, so_far), "ink", 1.5, name=tr("sum")))
+        if self.count < len(terms.order):
+            strokes.append(Stroke(curves(xs, f), "ink", 0.8, MARGIN_DASHES, name=self._name))
+        chosen = curves(xs, heights(self._selected[:MOST_CURVES]))
+        strokes.append(Stroke(chosen, "accent", 1.5, name=tr("selected")))
+
+        places = np.full_like(self._places, np.nan) if self.plane else self._places
+        low, high = _extent(f, places[:, 1], np.array([0.0, b]))
+        room = ROOM_FOR_TERMS * (high - low)
+        least, most = _extent(largest, np.array([low, high]))
+        low, high = max(least, low - room), min(most, high + room)
+        low, high = _extent(so_far, np.array([low, high]))
+        if least < low or most > high:
+            self._notes.append(tr("Terms that cancel one another run off the picture."))
+        if len(self._added) > MOST_CURVES:
+            self._notes.append(tr("The {most} largest are drawn.").format(most=MOST_CURVES))
+        if self.count == len(terms.order) and (np.abs(so_far - f) > VISIBLE * (high - low)).any():
+            self._notes.append(tr("Rounding in such large terms keeps their sum from f."))
+            strokes.append(Stroke(curves(xs, f), "ink", 0.8, MARGIN_DASHES, name=self._name))
+        across, up = self._slice.names
+        if self.plane:
+            across = tr("{across}, along the dotted line").format(across=across)
+        room = 0.06 * (high - low)
+        return Sketch(
+            self._dataset,
+            window._replace(bottom=low - room, top=high + room),
+            strokes=tuple(strokes),
+            featured=self._added,
+            rows=self._rows,
+            graph=Graph((across, self._name if self.plane else up or self._name), places),
+        )
+
+    def _count_text(self) -> str:
+        return tr("The sum has b = {b} and {count:,} of the {terms:,} terms cᵢκ(x, xᵢ).").format(
+            b=short(self._b),
+            count=self.count,
+            terms=len(self.terms.order),
+        )
+
+    def _selection_text(self) -> list[str]:
+        if len(self._selected) != 1:
+            return []
+        (index,) = self._selected
+        number, c = self._rows[index] + 1, self.terms.whole.weights[index]
+        if not c:
+            return [tr("Point {number} has c = 0, so it adds nothing.").format(number=number)]
+        rank = int((self.terms.order == index).argmax()) + 1
+        text = tr("Point {number} has c = {c}. By size, its term is number {rank:,}.")
+        return [text.format(number=number, c=short(c), rank=rank)]
+
+
+def _extent(*parts: Floats) -> tuple[float, float]:
+    values = np.concatenate([part[np.isfinite(part)] for part in parts])
+    low, high = float(values.min()), float(values.max())
+    return (low, high) if high - low > 1e-100 else (low - 1, high + 1)

@@ -1,0 +1,1 @@
+"""Cover's theorem, tried on the user's points."""

@@ -1,0 +1,188 @@
+"""The separable share of labellings against Cover's formula."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotSpec
+from matplotlib.ticker import MaxNLocator
+
+from kernelstudio.explain.notation import feature_terms
+from kernelstudio.explain.verdict import Verdict
+from kernelstudio.figures.drawing.axes_style import add_legend, fitted_to_width, limits_of_shape
+from kernelstudio.figures.drawing.plane_axes import plane_axes, style_axes
+from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.kernels import Polynomial
+from kernelstudio.numerals import short
+from kernelstudio.tools.cover.dichotomies import monomials
+from kernelstudio.tools.cover.maths import (
+    EXHAUSTIVE_UP_TO,
+    PLANE,
+    Experiment,
+    cover_count,
+    cover_share,
+    dimensions_for,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Some of the user's points, and as much as is known about them so far."""
+
+    dataset: Dataset
+    used: Indices
+    misplaced: Indices | None = None  # those that spoil general position; None until it is known
+    experiment: Experiment | None = None
+    own_dimension: int | None = None  # the least that separates the user's own labels
+    hides_answer: bool = False  # Cover's curve and count then wait for the experiment
+
+    @property
+    def measured(self) -> Experiment | None:
+        return self.experiment if self.experiment and self.experiment.tried else None
+
+    @property
+    def shows_formula(self) -> bool:
+        return self.measured is not None or not self.hides_answer
+
+
+def _percent(share: float) -> str:
+    """Never 100% for nearly all."""
+    return f"{short(100 * share)}%" if share == 1 or share < 0.9995 else ">99.9%"
+
+
+def reading(trial: Trial, dimension: int) -> str:
+    count, experiment = len(trial.used), trial.measured
+    share = _percent(cover_share(count, dimension))
+    if not trial.shows_formula:
+        return tr("The answer is hidden. Press H to show it.")
+    if experiment is None and count <= EXHAUSTIVE_UP_TO:
+        message = tr("Cover’s count: {cover:,} of all {total:,} labellings are separable.")
+        return message.format(cover=cover_count(count, dimension), total=1 << count)
+    if experiment is None:
+        return tr("Cover’s formula: {share} of all labellings are separable.").format(share=share)
+    separable, tried = experiment.separable(dimension), experiment.tried
+    if experiment.is_exhaustive:
+        message = tr(
+            "Separable: {separable:,} of all {tried:,} labellings. Cover’s count: {cover:,}."
+        )
+        return message.format(separable=separable, tried=tried, cover=cover_count(count, dimension))
+    low, high = map(_percent, experiment.interval(dimension))
+    return tr(
+        "Separable: {separable:,} of {tried:,} random labellings, so {low} to {high} of all"
+        " (95% interval). Cover’s formula: {share}."
+    ).format(separable=separable, tried=tried, low=low, high=high, share=share)
+
+
+def lift_text(dimension: int) -> str:
+    degree = sum(next(islice(monomials(), dimension, None)))
+    names = [name for _, name in feature_terms(Polynomial(degree))][1 : dimension + 1]
+    return f"φ(x) = ({', '.join(names if dimension <= 6 else [*names[:4], '…', names[-1]])})"
+
+
+def finding(trial: Trial) -> Verdict:
+    experiment = trial.measured
+    if trial.misplaced is not None and len(trial.misplaced):
+        numbers = dict(zip("abc", (trial.misplaced + 1).tolist(), strict=False))
+        advice = (
+            tr("Points {a} and {b} coincide, so fewer labellings are separable than Cover counts.")
+            if len(numbers) == 2
+            else tr(
+                "Points {a}, {b} and {c} lie on one line, so fewer labellings are separable in the"
+                " plane than Cover counts. His count is then an upper bound."
+            )
+        )
+        return Verdict(tr("Not in general position"), "alert", advice.format(**numbers))
+    if experiment is None:
+        advice = tr("Label the points at random, and add one power of x1 and x2 after another.")
+        return Verdict(tr("How many labellings can a hyperplane separate?"), advice=advice)
+    if special := experiment.special_dimensions:
+        advice = tr(
+            "No three lie on a line, but in {dimension} dimensions too many share a hyperplane,"
+            " as points on a circle or in rows do. Cover’s count is then an upper bound."
+        ).format(dimension=special[0])
+        return Verdict(tr("Not in general position after the lift"), "alert", advice)
+    if experiment.is_exhaustive:
+        advice = tr("The points are in general position, in the plane and after every lift.")
+        return Verdict(tr("Exactly Cover’s count, in every dimension"), "good", advice)
+    advice = tr(
+        "No three points lie on a line, and no labelling showed special position in a lift."
+    )
+    return Verdict(tr("In general position, as far as was seen"), "good", advice)
+
+
+def paint(figure: Figure, style: Style, trial: Trial, dimension: int, selection: Indices) -> None:
+    figure.set_layout_engine("constrained")
+    style = fitted_to_width(figure, style)
+    grid = figure.add_gridspec(1, 2, width_ratios=(2.8, 1))
+    _shares(figure.add_subplot(grid[0], label="dimension"), style, trial, dimension)
+    _points(figure, grid[1], style, trial, selection)
+
+
+def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
+    count, experiment = len(trial.used), trial.measured
+    dimensions = list(dimensions_for(count))
+    style_axes(axes, style, tr("dimensions d of the lift"), tr("separable labellings"))
+    axes.set(xlim=(PLANE - 0.5, dimensions[-1] + 0.5), ylim=(-0.04, 1.04))
+    axes.set_yticks([0, 0.5, 1], ["0", "50%", "100%"])
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.grid(axis="y", color=style.rule, linewidth=0.4 * style.line_width)
+    axes.axvline(dimension, color=style.accent, alpha=0.2, linewidth=4 * style.line_width)
+    if not trial.shows_formula:
+        return
+    handles = axes.plot(
+        dimensions, [cover_share(count, d) for d in dimensions], color=style.ink,
+        linewidth=0.8 * style.line_width, label=tr("Cover, N = {count}").format(count=count),
+    )  # fmt: skip
+    if experiment:
+        shares = np.array([experiment.separable(d) for d in dimensions]) / experiment.tried
+        low, high = np.array([experiment.interval(d) for d in dimensions]).T
+        name = tr("all {count:,}") if experiment.is_exhaustive else tr("{count:,} at random")
+        size = style.marker_size * (0.9 if count <= 24 else 0.5)
+        axes.vlines(dimensions, low, high, style.accent, linewidth=0.7 * style.line_width)
+        handles += axes.plot(
+            dimensions, shares, "o", color=style.accent, markersize=size, markeredgewidth=0,
+            label=name.format(count=experiment.tried),
+        )  # fmt: skip
+        if special := experiment.special_dimensions:
+            handles += axes.plot(
+                special, shares[np.array(special) - PLANE], "s", color=style.alert,
+                markersize=1.5 * size, markerfacecolor="none", label=tr("special position"),
+                markeredgewidth=0.6 * style.line_width,
+            )  # fmt: skip
+    if trial.own_dimension is not None:
+        name = tr("your labels: d = {count}").format(count=trial.own_dimension)
+        handles.append(
+            axes.axvline(
+                trial.own_dimension, color=style.muted, linewidth=0.7 * style.line_width,
+                linestyle="--", label=name,
+            )
+        )  # fmt: skip
+    add_legend(axes, style, handles, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+
+
+def _points(
+    figure: Figure, cell: SubplotSpec, style: Style, trial: Trial, selection: Indices
+) -> None:
+    dataset, style = trial.dataset, replace(style, marker_size=0.75 * style.marker_size)
+    axes = plane_axes(figure, style, limits_of_shape(dataset.points, 0.8), ("", ""), cell)
+    axes.set(label="plane", xticks=[], yticks=[])
+    axes.set_title(tr("Points used"), **style.text())
+    others = np.delete(dataset.points, trial.used, axis=0)
+    axes.plot(*others.T, ".", color=style.rule, markersize=0.5 * style.marker_size)
+    if trial.misplaced is not None and len(trial.misplaced):
+        spoilers = dataset.points[trial.misplaced]
+        look = style.blame(NUMBERED_UP_TO + 1)
+        look.update(marker="s", markeredgewidth=0.5 * style.line_width)
+        axes.plot(*spoilers.T, **look)
+        axes.plot(*spoilers.T, color=style.alert, linewidth=0.6 * style.line_width)
+    axes.plot(
+        *dataset.points[selection[selection < len(dataset)]].T, **style.halo(NUMBERED_UP_TO + 1)
+    )
+    for label in (1, -1):
+        chosen = trial.used[dataset.labels[trial.used] == label]
+        axes.plot(*dataset.points[chosen].T, **style.points(label, NUMBERED_UP_TO + 1))

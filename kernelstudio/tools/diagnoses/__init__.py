@@ -1,0 +1,1 @@
+"""Diagnoses: what is wrong with the result, why, and what to try."""

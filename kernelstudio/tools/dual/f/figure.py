@@ -1,0 +1,106 @@
+"""f(x) at one place, as a sum with a line to x for each term."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from kernelstudio.explain.notation import (
+    decimal,
+    number,
+    simple_fraction,
+    vector,
+    written_sum,
+)
+from kernelstudio.explain.workings import noise_in_f
+from kernelstudio.figures.original.sketch import (
+    Colour,
+    Mark,
+    Sight,
+    Sketch,
+    Stroke,
+    regions,
+    rings,
+    spokes,
+)
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.solution import Solution
+from kernelstudio.numerals import short
+from kernelstudio.tools.bumps.maths import Sum
+
+# More lines than this would hide the picture, so only the largest terms get one.
+MOST_SPOKES = 200
+# Terms that are added up one by one. More are added up by sign.
+WRITTEN_UP_TO = 5
+# Enough to show any x that is pointed at or typed, so that the sum can be checked by hand.
+PLACE_DIGITS = 12
+# Halves, thirds and quarters are thought of as fractions, and finer places as decimals.
+_FINEST_FRACTION = 4
+# The lines come in this many widths, so that they are drawn in a few strokes.
+_WIDTHS = 12
+_SIDES: tuple[tuple[int, Colour], ...] = ((1, "positive"), (-1, "negative"))
+
+
+def ground(solution: Solution, sight: Sight, progress: Progress) -> Sketch:
+    """The part of the picture that does not move with x."""
+    dataset, classifier = solution.dataset, solution.classifier
+    assert classifier is not None
+    sampled = sight.sampled(classifier, progress)
+    boundary = Stroke(sampled.curve(0))
+    return Sketch(dataset, sight.window, regions(sampled), (boundary,), rings(dataset, classifier))
+
+
+def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:
+    """A line's colour is the class that its term pulls towards, and its width the term's size."""
+    terms = np.nan_to_num(total.terms, posinf=0, neginf=0)
+    drawn = np.argsort(-np.abs(terms), kind="stable")[:MOST_SPOKES]
+    terms, ends = terms[drawn], sketch.dataset.points[total.indices[drawn]]
+    shares = np.round(np.abs(terms) / (np.abs(terms).max(initial=0) or 1) * _WIDTHS) / _WIDTHS
+    widest = 4.0 if len(terms) <= WRITTEN_UP_TO else 2.2
+    strokes = []
+    for share in np.unique(shares).tolist():
+        for sign, colour in _SIDES:
+            if (chosen := (shares == share) & (np.sign(terms) == sign)).any():
+                width, opacity = 0.25 + widest * share, 0.25 + 0.55 * share
+                strokes.append(Stroke(spokes(x, ends[chosen]), colour, width, opacity=opacity))
+    marks = (*sketch.marks, Mark("probe", x[None]))
+    return replace(sketch, strokes=(*sketch.strokes, *strokes), marks=marks, featured=total.indices)
+
+
+def writing(x: Floats) -> Callable[[float], str]:
+    """How to write the numbers at x, so that 0.825 is never added to 0.63 as 33/40."""
+    fractions = map(simple_fraction, x.tolist())
+    is_simple = all(f is not None and f.denominator <= _FINEST_FRACTION for f in fractions)
+    return number if is_simple else decimal
+
+
+def _addend(value: float, write: Callable[[float], str]) -> str:
+    """With three decimals at least, so that large terms which cancel can still be added by hand."""
+    if abs(value) < 10 or (write is number and simple_fraction(value)):
+        return write(value)
+    return short(value, min(PLACE_DIGITS, math.floor(math.log10(abs(value))) + 4))
+
+
+def sum_text(solution: Solution, x: Floats, total: Sum) -> str:
+    assert solution.classifier is not None
+    place = vector(short(coordinate, PLACE_DIGITS) for coordinate in x)
+    terms, noise = total.terms, noise_in_f(solution.classifier)
+    if not math.isfinite(total.value) or not np.isfinite(terms).all():
+        return tr("f has no value at {place}.").format(place=place)
+    count = len(terms)
+    parts = terms if count <= WRITTEN_UP_TO else [terms[terms > 0].sum(), terms[terms < 0].sum()]
+    b, value = (each if abs(each) > noise else 0.0 for each in (total.b, total.value))
+    addition = written_sum((_addend(part, writing(x)), "") for part in (*parts, b))
+    if count > MOST_SPOKES:
+        note = tr("The {count:,} terms added up by sign, then b. The {most} largest are drawn.")
+    elif count > WRITTEN_UP_TO:
+        note = tr("The {count:,} terms added up by sign, then b. A wider line is a larger term.")
+    else:
+        note = trn(
+            "{count} term, then b.", "{count} terms, then b. A wider line is a larger term.", count
+        )
+    note = note.format(count=count, most=MOST_SPOKES)
+    return f"f{place} = {addition} = {writing(x)(value)}\n{note}"

@@ -1,0 +1,106 @@
+"""The primal, the dual and f(x) of the current model, and their numbers."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLabel, QScrollArea, QWidget
+
+from kernelstudio.explain.workings import Working, workings_of
+from kernelstudio.figures.original.sketch import WIDE
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.pages import Page
+from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
+from kernelstudio.gui.widgets.appearance import appearance, current_style
+from kernelstudio.gui.widgets.labels import plain_label
+from kernelstudio.i18n import tr
+from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.tools.dual.problem.figure import (
+    FormulaRow,
+    SpaceKind,
+    height,
+    paint_sheet,
+    rows,
+)
+
+
+class _Sheet(PaintedCanvas):
+    def __init__(self) -> None:
+        super().__init__(tr("The primal, the dual and the decision function"))
+        self.rows: list[FormulaRow] = []
+        appearance.changed.connect(self._fit)
+
+    def show_rows(self, sheet: list[FormulaRow]) -> None:
+        if sheet != self.rows:
+            self.rows = sheet
+            self._fit()
+            self.paint(partial(paint_sheet, sheet=sheet))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # so that the page scrolls
+
+    def _fit(self) -> None:
+        self.setFixedHeight(round(height(self.rows) * current_style().font_size * 96 / 72))
+
+
+class ProblemPage(Page):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.workings: Sequence[Working] = ()
+        self.sheet = _Sheet()
+        self._labels: list[tuple[QLabel, QLabel]] = []
+        self._form = QFormLayout()
+        self._form.setVerticalSpacing(4)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        body = QWidget()
+        self._parts = QBoxLayout(QBoxLayout.Direction.TopToBottom, body)
+        self._parts.setContentsMargins(0, 0, 0, 0)
+        self._parts.addWidget(self.sheet, 0, Qt.AlignmentFlag.AlignTop)
+        self._parts.addLayout(self._form, 1)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setAccessibleName(tr("The problem and its numbers"))
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setWidget(body)
+        self.column.addWidget(scroller)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a wide page the numbers stand beside the formulas."""
+        is_wide, direction = self.width() > WIDE * self.height(), QBoxLayout.Direction
+        self._parts.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
+        self._parts.setStretchFactor(self.sheet, int(is_wide))
+
+    def catch_up(self) -> None:
+        if (solved := self.solved) is None:
+            return
+
+        question = solved.solution, solved.refusal, solved.study.settings
+        self.ask(question, lambda progress: (solved, workings_of(solved)))
+
+    def receive(self, answer: tuple[SolvedStudy, list[Working]]) -> None:
+        solved, self.workings = answer
+        settings = solved.study.settings
+        self.sheet.show_rows(rows(settings.model_kind, SpaceKind.of(settings)))
+        while len(self._labels) < len(self.workings):
+            name, text = plain_label(muted=True, wraps=False), plain_label()
+            name.setAlignment(Qt.AlignmentFlag.AlignTop)
+            text.setAlignment(Qt.AlignmentFlag.AlignTop)
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            self._labels.append((name, text))
+            self._form.addRow(name, text)
+        for row, labels in enumerate(self._labels):
+            self._form.setRowVisible(row, row < len(self.workings))
+            if row < len(self.workings):
+                for label, words in zip(labels, self.workings[row], strict=True):
+                    label.setText(words)
+
+    def refuse(self, reason: str) -> None:
+        solved = SolvedStudy(self.bench.study, refusal=reason)
+        self.receive((solved, workings_of(solved)))
+
+    def painter(self) -> Painter:
+        solved = self.solved or SolvedStudy(self.bench.study)
+        settings = solved.study.settings
+        sheet = rows(settings.model_kind, SpaceKind.of(settings))
+        return partial(paint_sheet, sheet=sheet, numbers=workings_of(solved))

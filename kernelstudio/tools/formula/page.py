@@ -1,0 +1,229 @@
+"""Your own lift or kernel: type one, and see whether it separates the points."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QHeaderView,
+    QRadioButton,
+    QScrollArea,
+    QTabWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from kernelstudio.errors import InputError
+from kernelstudio.explain.starters import STARTERS, SYNTAX
+from kernelstudio.explain.verdict import Verdict
+from kernelstudio.figures.drawing.axes_style import captioned
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.panels.formula_edit import FormulaEdit
+from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.needs import Need
+from kernelstudio.gui.tools.pick_canvas import PickCanvas
+from kernelstudio.gui.tools.picture_column import PictureColumn
+from kernelstudio.gui.tools.result_card import ResultCard
+from kernelstudio.gui.tools.tool import Tool
+from kernelstudio.gui.widgets.appearance import appearance
+from kernelstudio.gui.widgets.icons import icon
+from kernelstudio.gui.widgets.labels import plain_label
+from kernelstudio.gui.widgets.typeset import FormulaLabel
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS, TypedKernel, TypedLift
+from kernelstudio.learning.progress import Progress
+from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.tools.formula import figure as formula
+
+TRIES_KEPT = 20
+_ICONS = {formula.ANSWERS[True]: ("circle-check", "good"), formula.ANSWERS[False]: ("x", "alert")}
+
+Try = tuple[str, str]  # a space and a formula
+
+
+class _FormulaList(QTreeWidget):
+    def __init__(self, name: str, second_column: str) -> None:
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setAccessibleName(name)
+        self.setHeaderLabels([tr("Formula"), second_column])
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+
+    def add(self, attempt: Try, note: str) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(self, [attempt[1], note])
+        item.setData(0, Qt.ItemDataRole.UserRole, attempt[0])
+        return item
+
+
+class FormulaTool(Tool):
+    needs = Need.CLASSES | Need.PLANE
+    achievements = ("formula-tried", "formula-separates")
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.answers: dict[Try, str] = {}  # oldest first; empty while it is not known
+        self._answered_on: Dataset | None = None
+        self._solved = SolvedStudy(self.focus.study)
+        self._formulas = dict(DEFAULT_FORMULAS)
+        self._background = Background()
+        self.spaces = {
+            TypedLift.name: QRadioButton(tr("A lift z(x1, x2)")),
+            TypedKernel.name: QRadioButton(tr("A kernel κ(x, z)")),
+        }
+        self.edit, self._typeset, self.finding = FormulaEdit(bench), FormulaLabel(2.2), ResultCard()
+        self.canvas = PickCanvas(bench, tr("The formula’s values over the plane"))
+        self.starters = _FormulaList(tr("Starters"), "")
+        self.starters.setHeaderHidden(True)
+        self.tries = _FormulaList(tr("Your tries"), tr("Separates?"))
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setAccessibleName(tr("Pages"))
+        self.tabs.addTab(self.starters, tr("Starters"))
+        self.tabs.addTab(self.tries, tr("Your tries"))
+        self.tabs.addTab(_syntax(), tr("How to write"))
+
+        choice = QHBoxLayout()
+        for space, button in self.spaces.items():
+            choice.addWidget(button)
+            button.clicked.connect(partial(self._switch, space))
+        column = PictureColumn(self, self.canvas)
+        column.addLayout(choice)
+        for part in (self.edit, self._typeset, self.finding):
+            column.addWidget(part)
+        column.addWidget(self.canvas, 1)
+        column.addWidget(self.tabs)
+        self._size_tabs()
+
+        for formulas in (self.starters, self.tries):
+            formulas.itemClicked.connect(self._take)
+            formulas.itemActivated.connect(self._take)
+        self.edit.faulted.connect(self._grey_out)
+        self._background.finished.connect(self._receive)
+        bench.selection_changed.connect(self._repaint)
+        self._list_starters()
+
+    def show_solved(self, solved: SolvedStudy) -> None:
+        solved = solved.focused if solved.trained else replace(solved, study=self.focus.study)
+        self._solved, settings = solved, solved.study.settings
+        is_solving = self.bench.live.solved is None
+        self.finding.report(Verdict(solved.refusal) if is_solving else formula.finding(solved))
+        self._grey_out(self.edit.line.fault is not None)
+        try:
+            kernel = settings.kernel(solved.study.dataset.points)
+            self._typeset.set_tex(kernel.tex if kernel.is_typed else "")
+        except InputError:
+            self._typeset.set_tex("")
+        self._list_starters()
+        self._repaint()
+        self._record(solved, is_solving)
+
+    def painter(self) -> Painter:
+        figure = self._figure(replace(self._solved, is_draft=False))
+        tex = self._typeset.tex
+        return captioned(figure, tex, self.finding.verdict.headline) if tex else figure
+
+    def _figure(self, solved: SolvedStudy) -> Painter:
+        return partial(formula.paint, solved=solved, selection=self.focus.selection)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._size_tabs()
+        super().changeEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._background.cancel()
+        self._answered_on = None
+
+    def _size_tabs(self) -> None:
+        self.tabs.setFixedHeight((8 if appearance.is_large else 12) * self.fontMetrics().height())
+
+    def _record(self, solved: SolvedStudy, is_solving: bool) -> None:
+        dataset, settings = solved.study.dataset, solved.study.settings
+        if dataset != self._answered_on:
+            self._background.cancel()
+            self.answers, self._answered_on = dict.fromkeys(self.answers, ""), dataset
+        if settings.kind.is_typed and not is_solving:
+            self._formulas[settings.space] = settings.formula
+            self.answers[settings.space, settings.formula] = formula.answer_of(solved)
+            self.answers = dict(list(self.answers.items())[-TRIES_KEPT:])
+            if solved.solution:
+                self.achieve("formula-tried")
+            if solved.separability.in_feature_space:
+                self.achieve("formula-separates")
+        self._list_tries()
+        unknown = [attempt for attempt, answer in self.answers.items() if not answer]
+        if unknown and not (solved.is_draft or is_solving) and len(dataset) <= formula.RETRY_LIMIT:
+            self._background.submit(partial(_answers, dataset, unknown))
+
+    def _receive(self, answers: dict[Try, str]) -> None:
+        self.answers = {key: old or answers.get(key, "") for key, old in self.answers.items()}
+        self._list_tries()
+
+    def _list_tries(self) -> None:
+        settings, scrolled = self._solved.study.settings, self.tries.verticalScrollBar().value()
+        self.tries.clear()
+        for attempt, answer in reversed(self.answers.items()):
+            item = self.tries.add(attempt, tr(answer))
+            if answer in _ICONS:
+                item.setIcon(1, icon(*_ICONS[answer]))
+            if attempt == (settings.space, settings.formula):
+                self.tries.setCurrentItem(item)
+        self.tries.verticalScrollBar().setValue(scrolled)
+
+    def _list_starters(self) -> None:
+        space, first = self.edit.space, self.starters.topLevelItem(0)
+        self.spaces[space].setChecked(True)
+        if first is None or first.data(0, Qt.ItemDataRole.UserRole) != space:
+            self.starters.clear()
+            for starter in STARTERS[space]:
+                self.starters.add((space, starter.formula), tr(starter.note))
+        if (current := self.starters.currentItem()) and current.text(0) != self.edit.line.text():
+            self.starters.clearSelection()
+
+    def _repaint(self) -> None:
+        if self.isVisible():
+            self.canvas.paint(self._figure(self._solved))
+
+    def _grey_out(self, has_fault: bool) -> None:
+        """What is shown belongs to the last formula that could be read, not to this one."""
+        for part in (self._typeset, self.finding):
+            part.setEnabled(not has_fault)
+
+    def _switch(self, space: str) -> None:
+        self._try(space, self._formulas[space])
+
+    def _take(self, item: QTreeWidgetItem) -> None:
+        self._try(item.data(0, Qt.ItemDataRole.UserRole), item.text(0))
+
+    def _try(self, space: str, text: str) -> None:
+        self.edit.set_space(space)
+        self.edit.try_formula(text)
+        self._list_starters()
+
+
+def _answers(dataset: Dataset, tries: list[Try], progress: Progress) -> dict[Try, str]:
+    return {attempt: formula.answer_for(dataset, *attempt, progress) for attempt in tries}
+
+
+def _syntax() -> QScrollArea:
+    sheet = QWidget()
+    form = QGridLayout(sheet)
+    form.setColumnStretch(1, 1)
+    form.setRowStretch(len(SYNTAX), 1)
+    form.setVerticalSpacing(1)
+    form.setContentsMargins(6, 4, 4, 2)
+    for row, (title, examples) in enumerate(SYNTAX):
+        name = plain_label(tr(title), muted=True, wraps=False)
+        form.addWidget(name, row, 0, Qt.AlignmentFlag.AlignTop)
+        form.addWidget(plain_label(examples), row, 1)
+    page = QScrollArea(widgetResizable=True)
+    page.setAccessibleName(tr("How to write"))
+    page.setWidget(sheet)
+    return page

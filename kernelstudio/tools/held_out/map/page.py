@@ -1,0 +1,284 @@
+"""Maps of cross-validated scores that fill in the background. A click picks a cell's settings."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QHeaderView,
+    QProgressBar,
+    QPushButton,
+    QVBoxLayout,
+)
+
+from kernelstudio.errors import InputError
+from kernelstudio.figures.drawing.table_sheet import NumberColumn
+from kernelstudio.figures.theme import Style
+from kernelstudio.figures.view import Painter
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.tools.cell_canvas import CellCanvas
+from kernelstudio.gui.tools.idle_page import IdlePage
+from kernelstudio.gui.widgets.column_table import ColumnTable
+from kernelstudio.gui.widgets.fixed_text import FixedText
+from kernelstudio.gui.widgets.icons import icon
+from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.analysis.accuracy_map import AccuracyMap, Cell, held_fixed
+from kernelstudio.learning.kernels.kernels import Gaussian, Laplacian, Linear, Polynomial
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.settings import SPACES, Settings
+from kernelstudio.numerals import short
+from kernelstudio.tools.held_out.map.figure import AccuracyMapView
+
+# The kernels that are compared with the study's own. Of equally good ones, the first is best.
+RIVALS = tuple(kind.name for kind in (Linear, Gaussian, Laplacian, Polynomial))
+
+
+class MapPage(IdlePage):
+    shuffled = Signal()
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.seed = 0
+        self.maps: dict[str, AccuracyMap | str] = {}  # by kernel or lift; or why it has none
+        self._problems: dict[str, object] = {}
+        self._shown = self._own = ""
+        self._is_stopped = False
+        self.canvas = CellCanvas(bench, self._new_view)
+        self.reading, self.note = FixedText(), FixedText(3, muted=True)
+        self.progress = QProgressBar(textVisible=False, maximum=1000)
+        self.progress.setFixedHeight(4)
+        self.progress.setAccessibleName(tr("Progress of the cross-validation"))
+        self.best = QPushButton(tr("Use best"))
+        self.shuffle = QPushButton(icon("dices"), tr("New folds"))
+        self.shuffle.setToolTip(tr("Deals the points into folds afresh, to show how much is luck."))
+        self.stop = QPushButton()
+        self.compare, self.kernels = QCheckBox(tr("Compare kernels")), ColumnTable(tr("Kernels"))
+        self.kernels.verticalHeader().hide()
+        self.kernels.horizontalHeader().setSectionResizeMode(
+            QHeaderView.ResizeMode.ResizeToContents
+        )
+        self.kernels.horizontalHeader().setStretchLastSection(True)
+        self.kernels.setSelectionBehavior(ColumnTable.SelectionBehavior.SelectRows)
+        self.kernels.setSelectionMode(ColumnTable.SelectionMode.SingleSelection)
+        self.kernels.hide()
+        policy = self.progress.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.progress.setSizePolicy(policy)
+        buttons = QHBoxLayout()
+        for button in (self.best, self.shuffle, self.stop):
+            buttons.addWidget(button)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 8, 0, 0)
+        column.addLayout(buttons)
+        for widget in (self.progress, self.canvas, self.reading, self.compare, self.kernels):
+            column.addWidget(widget, int(widget is self.canvas))
+        column.addWidget(self.note)
+
+        self.canvas.pointed.connect(self._read_out)
+        self.canvas.picked.connect(self._pick)
+        self.best.clicked.connect(self._pick_best)
+        self.shuffle.clicked.connect(self._shuffle)
+        self.stop.clicked.connect(self._stop_or_continue)
+        self.compare.toggled.connect(self._compare)
+        self.kernels.selectionModel().selectionChanged.connect(self._choose_kernel)
+        self.background.finished.connect(self._take)
+        self.background.progressed.connect(self._show_progress)
+
+    @property
+    def accuracy_map(self) -> AccuracyMap | None:
+        """The one in sight."""
+        return shown if isinstance(shown := self.maps.get(self._shown), AccuracyMap) else None
+
+    @property
+    def _refusal(self) -> str:
+        return shown if isinstance(shown := self.maps.get(self._shown), str) else ""
+
+    @property
+    def _unfinished(self) -> AccuracyMap | None:
+        maps = (self.maps.get(self._shown), *self.maps.values())
+        return next((m for m in maps if isinstance(m, AccuracyMap) and not m.is_complete), None)
+
+    @property
+    def _winner(self) -> AccuracyMap | None:
+        maps = [each for each in self.maps.values() if isinstance(each, AccuracyMap) and each.best]
+        return max(maps, key=lambda each: np.nanmax(each.merits), default=None)
+
+    def painter(self) -> Painter:
+        filling, refusal, study = self.accuracy_map, self._refusal, self.bench.study
+
+        def paint(figure: Figure, style: Style) -> None:
+            view = AccuracyMapView(figure, style, for_print=True)
+            view.set_map(filling, refusal)
+            view.place(Bbox.unit())
+            view.follow(study)
+
+        return paint
+
+    def forget_study(self) -> None:
+        """Takes back Stop, which was meant for one map."""
+        self._is_stopped = False
+        self._show()
+
+    def follow(self) -> None:
+        dataset, settings = self.bench.study.dataset, self.bench.study.settings
+        spaces = dict.fromkeys([*(RIVALS if self.compare.isChecked() else ()), settings.space])
+        if settings.space != self._own or self._shown not in spaces:
+            self._shown = self._own = settings.space
+        problems: dict[str, object] = {
+            space: (dataset, held_fixed(_in_space(settings, space)), self.seed) for space in spaces
+        }
+        known, self.maps = self.maps, {}
+        for space, problem in problems.items():
+            try:
+                self.maps[space] = (
+                    known[space]
+                    if self._problems.get(space) == problem
+                    else AccuracyMap.of(dataset, _in_space(settings, space), seed=self.seed)
+                )
+            except InputError as refusal:
+                self.maps[space] = str(refusal)
+        self._problems = problems
+        if self.maps != known or self.canvas.view.accuracy_map is not self.accuracy_map:
+            self._show()
+
+    def work(self) -> None:
+        if (begun := self._unfinished) is None or self._is_stopped:
+            return
+
+        def job(progress: Progress) -> tuple[str, AccuracyMap | str]:
+            try:
+                return begun.grid.base.space, begun.extended(progress)
+            except InputError as refusal:
+                return begun.grid.base.space, str(refusal)
+
+        self.background.submit(job)
+
+    def _new_view(self, figure: Figure, style: Style) -> AccuracyMapView:
+        view = AccuracyMapView(figure, style)
+        view.set_map(self.accuracy_map, self._refusal)
+        return view
+
+    def _take(self, outcome: tuple[str, AccuracyMap | str]) -> None:
+        space, self.maps[space] = outcome
+        self._show()
+        if self.compare.isChecked() and self._winner and not self._unfinished:
+            self.achieved.emit("kernels-compared")
+        self.work()
+
+    def _show(self) -> None:
+        filling, unfinished = self.accuracy_map, self._unfinished
+        self.canvas.view.set_map(filling, self._refusal)
+        self.canvas.refresh()
+        self._show_progress(len(unfinished.filled) / unfinished.size if unfinished else 0)
+        self.stop.setText(tr("Continue") if self._is_stopped else tr("Stop"))
+        self.progress.setVisible(unfinished is not None)
+        self.stop.setEnabled(unfinished is not None)
+        self.best.setEnabled(self._winner is not None)
+        self.shuffle.setEnabled(filling is not None)
+        self.note.set_text(_note(filling) if filling else "")
+        self._read_out()
+        if self.compare.isChecked():
+            self._list_kernels()
+
+    def _show_progress(self, share: float | None) -> None:
+        if share is not None:
+            self.progress.setValue(round(share * self.progress.maximum()))
+
+    def _list_kernels(self) -> None:
+        table, rows = self.kernels, [_best_of(*each) for each in self.maps.items()]
+        titles = tr("Kernel"), tr("Best score"), tr("Settings")
+        columns = zip(titles, zip(*rows, strict=True), strict=True)
+        table.show_columns(np.arange(len(rows)), [NumberColumn.of_words(*c) for c in columns])
+        heights = table.horizontalHeader().sizeHint().height(), table.verticalHeader().length()
+        table.setFixedHeight(sum(heights) + 2 * table.frameWidth())
+        table.selectRow(list(self.maps).index(self._shown))
+
+    def _choose_kernel(self) -> None:
+        for index in self.kernels.selectionModel().selectedRows():
+            if (space := list(self.maps)[index.row()]) != self._shown:
+                self._shown = space
+                self.resume()
+
+    def _read_out(self) -> None:
+        filling, pointed, text = self.accuracy_map, self.canvas.view.cursor, ""
+        if filling and (cell := pointed or filling.best):
+            if not filling.has_tried(cell):
+                text = tr("{values}: not tried yet")
+            elif math.isnan(filling.scores[cell]):
+                text = tr("{values}: no solution could be verified")
+            elif pointed:
+                text = tr("{values}: {score}")
+            elif filling.is_complete:
+                text = tr("Best at {values}: {score}")
+            else:
+                text = tr("Best so far at {values}: {score}")
+            text = text.format(values=filling.grid.named(cell), score=_score(filling, cell))
+        self.reading.set_text(text)
+        self.canvas.setAccessibleDescription(text or self._refusal)
+
+    def _pick(self, cell: Cell, filling: AccuracyMap | None = None) -> None:
+        filling, study = filling or self.accuracy_map, self.bench.study
+        if filling is None:
+            return
+        base, winner = filling.grid.base, self._winner
+        is_best = (
+            winner and not self._unfinished and filling.merits[cell] == np.nanmax(winner.merits)
+        )
+        if study.settings.space != base.space:
+            study = study.with_space(base.space)
+        if study.settings.model != base.model:
+            study = study.with_model(base.model)
+        study = study.with_settings(study.settings.with_values(**filling.grid.values(cell)))
+        self.bench.edit(tr("Use {values}").format(values=filling.grid.named(cell)), study)
+        self.achieved.emit("cell-picked")
+        if is_best:
+            self.achieved.emit("best-picked")
+
+    def _pick_best(self) -> None:
+        if (winner := self._winner) and winner.best:
+            self._pick(winner.best, winner)
+
+    def _compare(self, is_on: bool) -> None:
+        self.kernels.setVisible(is_on)
+        self._is_stopped = False
+        self.resume()
+
+    def _shuffle(self) -> None:
+        self._is_stopped = False
+        self.shuffled.emit()
+
+    def _stop_or_continue(self) -> None:
+        self._is_stopped = not self._is_stopped
+        self._show()
+        self.resume()
+
+
+def _in_space(settings: Settings, space: str) -> Settings:
+    return settings if space == settings.space else replace(settings, space=space, held_mean=None)
+
+
+def _score(filling: AccuracyMap, cell: Cell) -> str:
+    score, count = np.nan_to_num(filling.scores[cell]), filling.point_count
+    if filling.is_error:
+        return tr("RMS error {error}").format(error=short(score))
+    return tr("{right:,} of {count:,} right").format(right=round(score * count), count=count)
+
+
+def _best_of(space: str, filling: AccuracyMap | str) -> tuple[str, str, str]:
+    title = tr(SPACES[space].title)
+    if isinstance(filling, str) or not filling.is_complete or filling.best is None:
+        return title, "–" if isinstance(filling, str) or filling.is_complete else "…", ""
+    return title, _score(filling, filling.best), filling.grid.named(filling.best)
+
+
+def _note(filling: AccuracyMap) -> str:
+    how = tr("{model}, cross-validated in {folds} folds. Click a cell to use its values.")
+    return sentences(
+        how.format(model=tr(filling.grid.base.model_kind.title), folds=filling.fold_count),
+        tr("The best score is a little flattering, as it was chosen from many."),
+    )

@@ -1,0 +1,1 @@
+"""How the model does on its test rows or, if it has none, in cross-validation."""

@@ -1,0 +1,1 @@
+"""The lift, animated: a scrubber, a play button, and export as a GIF."""

@@ -1,0 +1,1 @@
+"""What each loss charges for the points, under the study's own f."""

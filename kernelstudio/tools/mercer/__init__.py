@@ -1,0 +1,1 @@
+"""Is it a kernel? Mercer's test on the user's points."""

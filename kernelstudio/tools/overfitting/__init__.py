@@ -1,0 +1,1 @@
+"""Overfitting: compare two solutions, in training and cross-validated."""

@@ -1,0 +1,1 @@
+"""Pin a solution, and compare it with the live one."""

@@ -1,0 +1,1 @@
+"""Your line, then the perceptron's."""

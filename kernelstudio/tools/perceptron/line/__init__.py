@@ -1,0 +1,1 @@
+"""Place a line of your own, then see the SVM's."""

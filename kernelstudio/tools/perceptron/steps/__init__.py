@@ -1,0 +1,1 @@
+"""The perceptron, one update at a time."""

@@ -1,0 +1,187 @@
+"""One moment of the perceptron's run, in a picture and in numbers, and its mistakes over time."""
+
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
+
+from kernelstudio.explain.notation import ROUNDING, decimal, signed, subscript, vector
+from kernelstudio.figures.drawing.axes_style import stacked_axes
+from kernelstudio.figures.drawing.plane_axes import style_axes
+from kernelstudio.figures.original.sketch import Mark, Sight, Sketch, Stroke, regions
+from kernelstudio.figures.theme import MARGIN_DASHES, Style
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.models.fit import Classifier
+from kernelstudio.learning.progress import Progress
+from kernelstudio.notation import notated
+from kernelstudio.study import Limits
+from kernelstudio.tools.perceptron.maths import TURNS_SHOWN, Replay
+
+# Up to this many updates, each is a dot on the chart.
+DOTTED_UP_TO = 60
+
+
+class PerceptronStep(NamedTuple):
+    """The state after `position` updates, and the update that comes next."""
+
+    replay: Replay
+    position: int
+    sketch: Sketch
+    state: str
+    update: str
+
+    @property
+    def has_converged(self) -> bool:
+        return self.replay.trace.converged and self.position == self.replay.updates
+
+    @property
+    def has_cycled(self) -> bool:
+        return _has_cycled(self.replay, self.position)
+
+
+def with_origin(limits: Limits) -> Limits:
+    """The first lines pass close to the origin, so it is brought into view if it is near."""
+    left, right, bottom, top = limits
+    span = max(right - left, top - bottom)
+    if max(left, -right, bottom, -top) > span:
+        return limits
+    room = span / 6
+    return Limits(min(left, -room), max(right, room), min(bottom, -room), max(top, room))
+
+
+def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> PerceptronStep:
+    run = replay.trace
+    classifier, points = run.classifier(position), run.dataset.points
+    sampled, strokes = sight.sampled(classifier, progress), []
+    if position:
+        before = sight.sampled(run.classifier(position - 1), progress)
+        strokes.append(Stroke(before.curve(0), "muted", 0.7, MARGIN_DASHES, name=tr("before")))
+    strokes.append(Stroke(sampled.curve(0), width=1.2, name=tr("now") if position else ""))
+    # The replay of a cycle ends, but the run does not.
+    due = (
+        position - replay.cycle.length if replay.cycle and position == replay.updates else position
+    )
+    chosen = run.corrected[due : due + 1]
+    marks = (
+        Mark("mistake", points[classifier.mistakes], tr("mistake")),
+        Mark("chosen", points[chosen], tr("next")),
+    )
+    sketch = Sketch(run.dataset, sight.window, regions(sampled), tuple(strokes), marks)
+    update = _update(replay, classifier, int(chosen[0])) if len(chosen) else _last(classifier)
+    state = _state(replay, position, classifier, bool(len(strokes[-1].outline.vertices)))
+    return PerceptronStep(replay, position, sketch, state, update)
+
+
+def _has_cycled(replay: Replay, position: int) -> bool:
+    return replay.cycle is not None and position >= sum(replay.cycle)
+
+
+def _state(replay: Replay, position: int, classifier: Classifier, shows_boundary: bool) -> str:
+    count = len(classifier.mistakes)
+    if not position:
+        return tr("At the start f = 0 everywhere, so every point counts as a mistake.")
+    if replay.cycle and _has_cycled(replay, position):
+        return tr(
+            "It cycles: after update {now:,}, w and b are what they were after update {then:,}. "
+            "The same {length:,} updates repeat for ever."
+        ).format(now=position, then=position - replay.cycle.length, length=replay.cycle.length)
+    if position < replay.updates:
+        text = trn(
+            "After update {now:,}: {count:,} mistake.",
+            "After update {now:,}: {count:,} mistakes.",
+            count,
+        )
+        if classifier.is_flat:
+            text += "\n" + tr("w = 0, so there is no boundary.")
+        elif not shows_boundary:
+            text += "\n" + tr("No boundary passes through the picture.")
+    elif replay.trace.converged:
+        text = trn(
+            "Converged after {now:,} update: no mistakes are left.",
+            "Converged after {now:,} updates: no mistakes are left.",
+            position,
+        )
+    elif replay.is_separable is False:
+        text = tr(
+            "Stopped after {now:,} updates. It has not begun to repeat itself, but it can never "
+            "converge: this space does not separate the points."
+        )
+    elif replay.is_separable:
+        text = tr(
+            "Stopped after {now:,} updates, the most that are replayed. This space separates the "
+            "points, so it would converge in the end."
+        )
+    else:
+        text = tr("Stopped after {now:,} updates, the most that are replayed.")
+    return text.format(now=position, count=count)
+
+
+def _written(values: Floats, sizes: Floats | float = 0.0) -> str:
+    """A vector, with 0 where terms of these `sizes` have cancelled."""
+    text = vector(map(decimal, np.where(np.abs(values) > ROUNDING * sizes, values, 0.0)))
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def _update(replay: Replay, classifier: Classifier, index: int) -> str:
+    kernel, dataset = replay.trace.kernel, replay.trace.dataset
+    label, name, b = float(dataset.labels[index]), subscript(index), classifier.b
+    sign = signed(label)[0]
+    choice = tr("Next mistake: point {number}, with y = {label} and y·f = {margin} ≤ 0").format(
+        number=index + 1,
+        label=signed(label),
+        margin=decimal(float(classifier.functional_margin[index])),
+    )
+    if classifier.w is None:
+        count = classifier.multipliers[index]
+        change = notated(
+            f"λ{name} ← λ{name} + 1 = {decimal(count + 1)},   "
+            f"f(x) ← f(x) {sign} κ(x{name}, x) {sign} 1"
+        )
+    else:
+        features = kernel.features(dataset.points)
+        assert features is not None
+        w, added = classifier.w, features[index]
+        sizes = classifier.multipliers @ np.abs(features)
+        change = (
+            f"w ← w + y·{'x' if isinstance(kernel, Linear) else 'φ(x)'} = "
+            f"{_written(w, sizes)} {sign} {_written(added)} = {_written(w + label * added, sizes)}"
+        )
+    return f"{choice}\n{change}\nb ← b + y = {decimal(b)} {sign} 1 = {decimal(b + label)}"
+
+
+def _last(classifier: Classifier) -> str:
+    offset = f"b = {decimal(classifier.b)}"
+    if classifier.w is None:
+        return notated(f"f(x) = Σ λᵢyᵢκ(xᵢ, x) + b\n{offset}")
+    return f"w = {_written(classifier.w, float(np.abs(classifier.w).max()))}\n{offset}"
+
+
+def paint_history(figure: Figure, style: Style, replay: Replay) -> None:
+    (axes,) = stacked_axes(figure, style, Bbox.unit(), [1])
+    draw_history(axes, style, replay)
+
+
+def draw_history(axes: Axes, style: Style, replay: Replay, position: int | None = None) -> None:
+    """Mistakes against updates, with every other turn of a cycle shaded."""
+    style_axes(axes, style, tr("Updates"), tr("Mistakes"))
+    axes.spines[["top", "right"]].set_visible(False)
+    mistakes, last = replay.mistakes, max(1, replay.updates)
+    dots = "o" if last <= DOTTED_UP_TO else "none"
+    width = style.line_width * (1 if last <= DOTTED_UP_TO else 0.5)
+    axes.plot(mistakes, color=style.alert, linewidth=width, marker=dots, markersize=2.4 * width)
+    if replay.cycle:
+        start, length = replay.cycle
+        for left in range(start, start + TURNS_SHOWN * length, 2 * length):
+            axes.axvspan(left, left + length, color=style.muted, alpha=0.14, linewidth=0)
+    if position is not None:
+        axes.axvline(position, color=style.accent, linewidth=style.line_width)
+    top = max(1, int(mistakes.max()))
+    axes.set(xlim=(-0.02 * last, 1.02 * last), ylim=(-0.08 * top, 1.08 * top))
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.set_yticks([0, top], ["0", f"{top:,}"])

@@ -1,0 +1,1 @@
+"""SMO, step by step."""

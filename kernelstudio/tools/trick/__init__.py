@@ -1,0 +1,1 @@
+"""The kernel trick: the same number, with and without the features."""

@@ -1,0 +1,267 @@
+"""φ(x)·φ(z) adding up to κ(x, z), in a picture and in words."""
+
+import math
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from kernelstudio.explain.notation import feature_terms, number, vector, written_sum
+from kernelstudio.explain.verdict import Verdict
+from kernelstudio.figures.drawing.axes_style import (
+    add_legend,
+    fitted_to_width,
+    paint_words,
+    parameter_values,
+)
+from kernelstudio.figures.drawing.plane_axes import style_axes
+from kernelstudio.figures.theme import Style
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.kernels.kernels import (
+    Gaussian,
+    Kernel,
+    Laplacian,
+    Linear,
+    Polynomial,
+    Sigmoid,
+)
+from kernelstudio.learning.kernels.lifts import Lift
+from kernelstudio.learning.kernels.mercer import LARGEST_ENTRY
+from kernelstudio.numerals import SUBSCRIPTS, short
+from kernelstudio.tools.cover.dichotomies import monomials
+from kernelstudio.tools.trick.maths import (
+    HIGHEST_ORDER,
+    Comparison,
+    dimension_of,
+    direct_multiplications,
+)
+
+DIGITS = 10
+# Up to this many features, each is named on the figure.
+NAMED_UP_TO = 10
+
+
+def dimension(comparison: Comparison, order: int) -> int:
+    return dimension_of(order) if comparison.is_series else len(comparison.terms)
+
+
+def feature_names(comparison: Comparison) -> list[str]:
+    if comparison.is_series:  # the factors are too long for a table, and are typeset beside it
+        powers = islice(monomials(), dimension_of(HIGHEST_ORDER))
+        return [f"φ{i},{j}".translate(SUBSCRIPTS) for i, j in powers]
+    terms = [] if comparison.features is None else _named_terms(comparison.kernel)
+    return [written_sum([(number(factor, roots=True), name)]) for factor, name in terms]
+
+
+def _named_terms(kernel: Kernel) -> list[tuple[float, str]]:
+    """A lift's height is not called z here, as the second point is."""
+    return [
+        (factor, tr("height") if name == "z" else name) for factor, name in feature_terms(kernel)
+    ]
+
+
+def long_way(comparison: Comparison, order: int) -> tuple[str, str]:
+    """φ(x)·φ(z), and what it costs."""
+    if comparison.features is None:
+        return "–", tr("no φ to work with")
+    count = dimension(comparison, order)
+    cost = trn(
+        "{count:,} feature of each point, then {count:,} multiplication",
+        "{count:,} features of each point, then {count:,} multiplications",
+        count,
+    )
+    value = math.nan if comparison.overflows else comparison.product(count)
+    return _value(value), cost.format(count=count)
+
+
+def short_way(comparison: Comparison) -> tuple[str, str]:
+    """κ(x, z), and what it costs."""
+    kernel = comparison.kernel
+    if (count := direct_multiplications(kernel)) is None:
+        is_long = comparison.features is not None
+        cost = tr("the same work") if is_long else tr("one formula, with no features")
+    elif isinstance(kernel, Gaussian):
+        cost = tr("no features: {count} multiplications and one exp").format(count=count)
+    else:
+        cost = tr("no features: {count} multiplications").format(count=count)
+    return _value(comparison.direct), cost
+
+
+def _value(value: float) -> str:
+    return short(value, DIGITS) if math.isfinite(value) else tr("not finite")
+
+
+def finding(comparison: Comparison, order: int) -> Verdict:
+    kernel = comparison.kernel
+    if comparison.features is None:
+        return _absence(comparison)
+    if comparison.overflows:
+        advice = tr("A value is undefined here, or beyond double precision. Try other points.")
+        return Verdict(tr("The numbers are not finite"), "alert", advice)
+    count = dimension(comparison, order)
+    gap, rounding = abs(comparison.product(count) - comparison.direct), comparison.rounding(count)
+    if comparison.is_series and comparison.direct == 0:
+        advice = tr("κ is below 1e−150 and counts as 0. Lower γ, or pick points nearer each other.")
+        return Verdict(tr("The points are too far apart for this γ"), advice=advice)
+    if gap <= rounding and gap > 10.0**-DIGITS * abs(comparison.direct):
+        advice = tr(
+            "Terms as large as {size} cancel, and their rounding leaves an error of {gap}."
+            " κ has no such loss."
+        ).format(size=short(float(np.abs(comparison.terms[:count]).max())), gap=short(gap, 2))
+        return Verdict(tr("Equal, but for the digits lost in cancelling"), advice=advice)
+    if comparison.is_series:
+        return _series(comparison, gap, rounding)
+    if isinstance(kernel, Linear):
+        advice = tr("Here φ(x) = x, so there is nothing to save. Try a polynomial or a Gaussian.")
+    elif isinstance(kernel, Lift) and direct_multiplications(kernel) is None:
+        advice = tr("This κ is defined through φ, so it saves nothing. Try a polynomial.")
+    elif isinstance(kernel, Lift):
+        advice = tr("The kernel (x·z)² gives it without ever forming φ.")
+    else:
+        advice = tr("Raise the degree: φ grows ever longer, while κ costs one step more.")
+    return Verdict(tr("The same number both ways"), "good", advice)
+
+
+def _series(comparison: Comparison, gap: float, rounding: float) -> Verdict:
+    if gap <= rounding:
+        advice = tr("More features would change only the rounding. φ itself never ends.")
+        return Verdict(tr("Equal, as far as double precision can tell"), "good", advice)
+    headline = tr("Cut off here, the sum is out by {gap}").format(gap=short(gap, 2))
+    assert isinstance(comparison.kernel, Gaussian)
+    peak = 2 * comparison.kernel.gamma * abs(float(comparison.pair[0] @ comparison.pair[1]))
+    if peak > HIGHEST_ORDER / 2:
+        advice = tr(
+            "The terms are largest near order 2γ|x·z| = {peak}, so the slider ends too soon."
+            " Lower γ, or pick points nearer the origin."
+        ).format(peak=short(peak))
+    elif abs(comparison.product() - comparison.direct) > 1e-3 * comparison.direct:
+        advice = tr("Terms of both signs, far larger than κ, must cancel. κ has no such trouble.")
+    else:
+        advice = tr("Raise the order. The exact φ has infinitely many features; κ needs none.")
+    return Verdict(headline, advice=advice)
+
+
+def _absence(comparison: Comparison) -> Verdict:
+    kernel = comparison.kernel
+    if isinstance(kernel, Laplacian):
+        advice = tr(
+            "It is a kernel, so a φ exists, but with infinitely many features. It has a sharp peak"
+            " at x = z, so no power series gives them. Only κ can be worked out."
+        )
+        return Verdict(tr("No finite φ exists"), advice=advice)
+    if isinstance(kernel, Sigmoid | Polynomial):
+        advice = tr(
+            "With these parameters, some sets of points give a negative eigenvalue, so κ is not a"
+            " dot product in any space. The tool “Is it a kernel?” tests your points."
+        )
+        return Verdict(tr("No φ exists for the whole plane"), "alert", advice)
+    advice = tr(
+        "A formula for κ does not give φ. The tool “Is it a kernel?” tests if one can exist."
+    )
+    return Verdict(tr("No φ is known for a typed kernel"), advice=advice)
+
+
+def caption(comparison: Comparison, order: int) -> list[str]:
+    x, z = (vector(short(value, 6) for value in point) for point in comparison.pair)
+    notes = [" · ".join([*parameter_values(comparison.kernel), f"x = {x}", f"z = {z}"])]
+    if comparison.features is not None:
+        notes.append("φ(x)·φ(z) = {} ({})".format(*long_way(comparison, order)))
+    return [*notes, "κ(x, z) = {} ({})".format(*short_way(comparison))]
+
+
+def paint(figure: Figure, style: Style, comparison: Comparison, order: int) -> None:
+    if comparison.overflows:
+        paint_words(figure, style, tr("The numbers are not finite"))
+        return
+    figure.set_layout_engine("constrained")
+    style = fitted_to_width(figure, style)
+    axes = style_axes(figure.add_subplot(label="order" if comparison.is_series else ""), style)
+    if comparison.is_series:
+        _convergence(axes, style, comparison, order)
+    elif comparison.features is None:
+        _profile(axes, style, comparison)
+    else:
+        _running_sum(axes, style, comparison)
+
+
+def _profile(axes: Axes, style: Style, comparison: Comparison) -> None:
+    """With no terms to show, κ itself, as its second point travels along the line from x to z."""
+    x, z = comparison.pair
+    steps = np.linspace(-1, 2, 301)
+    with np.errstate(all="ignore"):
+        values = comparison.kernel(x[None], x + steps[:, None] * (z - x))[0]
+    values[~(np.abs(values) < LARGEST_ENTRY)] = np.nan
+    axes.plot(steps, values, color=style.accent, linewidth=style.line_width)
+    axes.plot(1, values[200], "o", color=style.accent, markersize=style.marker_size)
+    axes.set(xlim=(-1, 2), xticks=[0, 1], xticklabels=["x", "z"])
+    axes.yaxis.set_major_locator(MaxNLocator(4))
+    style_axes(axes, style, tr("a point p on the line through x and z"), "κ(x, p)")
+
+
+def _running_sum(axes: Axes, style: Style, comparison: Comparison) -> None:
+    terms = comparison.terms
+    places, before = np.arange(1, len(terms) + 1), np.cumsum(terms) - terms
+    colours = np.where(terms < 0, style.muted, style.accent)
+    steps = axes.bar(places, terms, 0.7, before, color=colours, label=tr("terms, added up"))
+    axes.step(
+        np.append(0.5, places), np.append(0, before + terms), where="post",
+        color=style.muted, linewidth=0.4 * style.line_width, zorder=0.5,
+    )  # fmt: skip
+    target = axes.axhline(
+        comparison.direct, color=style.ink, linewidth=0.8 * style.line_width, linestyle="--",
+        label="κ(x, z)",
+    )  # fmt: skip
+    axes.use_sticky_edges = False
+    axes.margins(0.04, 0.08)
+    axes.yaxis.set_major_locator(MaxNLocator(4))
+    axes.yaxis.set_major_formatter(lambda value, _: short(value, 4))
+    if len(terms) <= NAMED_UP_TO:
+        names = [name or "1" for _, name in _named_terms(comparison.kernel)]
+        axes.set_xticks(places, names, rotation=0 if len(terms) <= 6 else 35)
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.set_xlabel(tr("feature"), **style.text())
+    add_legend(axes, style, [steps, target], loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+
+
+def _convergence(axes: Axes, style: Style, comparison: Comparison, order: int) -> None:
+    orders = np.arange(HIGHEST_ORDER + 1)
+    gaps = np.abs(comparison.partial_sums() - comparison.direct)
+    floors = np.array([comparison.rounding(dimension_of(n)) for n in orders.tolist()])
+    settled = np.flatnonzero(gaps > floors).max(initial=0) + 4
+    last = int(min(HIGHEST_ORDER, max(10, order, settled)))
+    top = math.log10(max(float(gaps.max()), comparison.direct, 1e-150))
+    shown = np.append(gaps[: last + 1], floors[: last + 1] / 100)
+    bottom = math.log10(max(shown[shown > 0].min(initial=10.0 ** (top - 3)), 1e-300))
+
+    def height(values: Floats) -> Floats:
+        """A gap of 0 has no logarithm, and lies at the foot of the rounding."""
+        powers: Floats = np.log10(np.maximum(values, 10.0**bottom))
+        return powers
+
+    band = axes.fill_between(
+        orders, bottom - 1, height(floors), color=style.rule, linewidth=0, label=tr("rounding")
+    )
+    line: dict[str, Any] = {
+        "linewidth": style.line_width,
+        "marker": "o",
+        "markersize": 0.45 * style.marker_size,
+    }
+    axes.plot(orders[order:], height(gaps[order:]), color=style.muted, alpha=0.45, **line)
+    (error,) = axes.plot(
+        orders[: order + 1], height(gaps[: order + 1]), color=style.accent,
+        label="|φ(x)·φ(z) − κ(x, z)|", **line,
+    )  # fmt: skip
+    axes.plot(order, height(gaps[order]), "o", color=style.accent, markersize=style.marker_size)
+    room = 0.05 * (top - bottom)
+    axes.set(xlim=(-0.02 * last, 1.02 * last), ylim=(bottom - min(room, 1), top + room))
+    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.yaxis.set_major_formatter(lambda power, _: short(10.0**power))
+    ticks = range(0, last + 1, 2 if last <= 14 else 5 if last <= 35 else 10)
+    axes.set_xticks(ticks, [f"{n}\n{dimension_of(n):,}" for n in ticks])
+    axes.set_xlabel(tr("order, and below it the number of features"), **style.text())
+    add_legend(axes, style, [error, band], loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
