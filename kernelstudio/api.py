@@ -45,7 +45,7 @@ from kernelstudio.learning.analysis.separability import Separability, separabili
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import check_count, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.data.training_set import Task, feature_columns, training_rows
+from kernelstudio.learning.data.training_set import Task, feature_columns, non_test_rows
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import train
@@ -154,7 +154,7 @@ class Study:
     def points(self) -> Floats:
         """The training rows' features: read-only, with shape (N, d)."""
         dataset, task = self._study.dataset, self._study.settings.task
-        points = dataset.points[training_rows(dataset)].take(feature_columns(dataset, task), axis=1)
+        points = dataset.points[non_test_rows(dataset)].take(feature_columns(dataset, task), axis=1)
         points.flags.writeable = False
         return points
 
@@ -175,7 +175,7 @@ class Study:
         """Read-only: −1 or +1 for each point. None without exactly two classes."""
         if self.classes is None:
             return None
-        labels = self._study.dataset.labels[training_rows(self._study.dataset)]
+        labels = self._study.dataset.labels[non_test_rows(self._study.dataset)]
         labels.flags.writeable = False
         return labels
 

@@ -23,7 +23,7 @@ from kernelstudio.cli.text_tables import (
 from kernelstudio.commands.overrides import keywords, parameters_in_use, preparation
 from kernelstudio.explain.advice import suggest
 from kernelstudio.explain.notation import ROUNDING
-from kernelstudio.explain.verdict import diagnosed_verdict
+from kernelstudio.explain.verdict import diagnosed_verdict, predicted_class, tie_note
 from kernelstudio.explain.workings import noise_in_f, weights
 from kernelstudio.formats.tables.choices import listed
 from kernelstudio.formats.tables.new_rows import NewRows
@@ -52,7 +52,7 @@ def solution_summary(solved: SolvedStudy, source: Source, evaluation: Evaluation
     head = [_settings_line(study.settings), _points_line(training), *_columns_lines(training)]
     if training.row_names and source.origin and not source.origin.picked.id:
         head.append(tr("Rows go by their line in the file."))
-    parts = [[*head, diagnosed_verdict(solved).text]]
+    parts = [[*head, diagnosed_verdict(solved).text, *filter(None, [tie_note(trained)])]]
     if fixes := suggest(solved):
         title = tr("Tried, and found to help (give these in place of the model's flags):")
         parts.append([title, *(f"  {_flags(fix.study.settings)}" for fix in fixes)])
@@ -90,9 +90,9 @@ def _function(study: Study, trained: TrainedModel) -> Iterable[list[str]]:
             columns = {"c" if signed else "λ": values}
             table = point_table(study.dataset, task, machine.rows[support], columns)
             yield [tr("Support vectors:"), *table]
-        if task is Task.NOVELTY and len(outliers := fit.mistakes):
-            columns = {"f(x)": cells(fit.decision[outliers])}
-            table = point_table(study.dataset, task, machine.rows[outliers], columns)
+        if task is Task.NOVELTY and len(outliers := trained.mistakes):
+            columns = {"f(x)": cells(trained.own_decision[0, outliers])}
+            table = point_table(study.dataset, task, outliers, columns)
             yield [tr("Outliers:"), *table]
     yield witness
 
@@ -106,7 +106,8 @@ def _machines(trained: TrainedModel) -> Iterable[list[str]]:
         rows.append([positive, negative, count, _offset(machine), machine.solution.status.value])
     yield aligned([row if is_sparse else row[:2] + row[3:] for row in rows], ends_in_name=True)
     if len(wrong := trained.mistakes):
-        yield [tr("Mistakes:"), *_mistakes(trained.dataset, wrong, trained.predicted[wrong])]
+        columns = {tr("predicted"): _predicted_classes(trained, trained.own_decision[:, wrong])}
+        yield [tr("Mistakes:"), *point_table(trained.dataset, Task.CLASSIFICATION, wrong, columns)]
 
 
 def _held_out(evaluation: Evaluation, labels: Sequence[str]) -> Iterable[list[str]]:
@@ -137,7 +138,8 @@ def _held_out(evaluation: Evaluation, labels: Sequence[str]) -> Iterable[list[st
     yield [title.format(result=result), *aligned([header, *rows])]
     if len(wrong := evaluation.mistakes):
         predicted = evaluation.predicted[np.searchsorted(evaluation.rows, wrong)]
-        yield [tr("Held-out mistakes:"), *_mistakes(dataset, wrong, predicted)]
+        columns = {tr("predicted"): [predicted_class(dataset, each, False) for each in predicted]}
+        yield [tr("Held-out mistakes:"), *point_table(dataset, evaluation.task, wrong, columns)]
 
 
 def _outliers_by_label(evaluation: Evaluation, labels: Sequence[str]) -> list[str]:
@@ -147,11 +149,6 @@ def _outliers_by_label(evaluation: Evaluation, labels: Sequence[str]) -> list[st
     found, counts = Counter(labels[row] for row in evaluation.outliers), Counter(labels)
     rows = ([name, str(counts[name] - found[name]), str(found[name])] for name in sorted(counts))
     return aligned([[tr("class"), tr("inlier"), tr("outlier")], *rows])
-
-
-def _mistakes(dataset: Dataset, rows: Indices, predicted: Floats) -> list[str]:
-    columns = {tr("predicted"): _class_names(dataset, predicted)}
-    return point_table(dataset, Task.CLASSIFICATION, rows, columns)
 
 
 def _predictions(trained: TrainedModel, queries: NewRows) -> list[str]:
@@ -166,15 +163,13 @@ def _predictions(trained: TrainedModel, queries: NewRows) -> list[str]:
         labels = (column.label for column in trained.fits[0].columns())
         table |= dict(zip(labels, map(cells, answers(trained, points).T), strict=True))
     elif is_multiclass(trained):
-        table[tr("class")] = _class_names(trained.dataset, trained.predict(points))
+        table[tr("class")] = _predicted_classes(trained, trained.decision(points))
     else:
         decision = trained.decision(points)
         values = _without_noise(trained, points, decision[0])
         table["f(x)"] = cells(values)
         if task is Task.CLASSIFICATION:
-            table[tr("class")] = [
-                trained.dataset.class_name(f) if abs(f) > 0 else "–" for f in values
-            ]
+            table[tr("class")] = _predicted_classes(trained, decision)
         elif task is Task.NOVELTY:
             kinds = {1: tr("inlier"), -1: tr("outlier")}
             table[""] = [kinds.get(answer, "–") for answer in trained.answers(decision).tolist()]
@@ -282,8 +277,9 @@ def _columns_lines(training: Dataset) -> list[str]:
     return lines
 
 
-def _class_names(dataset: Dataset, places: Floats) -> list[str]:
-    return ["–" if math.isnan(i) else dataset.shown_class_names[int(i)] for i in places.tolist()]
+def _predicted_classes(trained: TrainedModel, decision: Floats) -> list[str]:
+    pairs = zip(trained.answers(decision), trained.is_tie(decision), strict=True)
+    return [predicted_class(trained.dataset, answer, is_tie) for answer, is_tie in pairs]
 
 
 def _percent(share: float) -> str:

@@ -12,8 +12,7 @@ from kernelstudio.formats.tables.choices import quoted
 from kernelstudio.formats.tables.classes import class_named
 from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.scaling import Scaler
-from kernelstudio.learning.data.training_set import Task, target_column, training_set
+from kernelstudio.learning.data.training_set import Task, target_column
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.model import PENALTY
@@ -21,7 +20,7 @@ from kernelstudio.learning.models.perceptron import Perceptron
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import PARAMETERS, SPACES, ClassWeights, Multiclass, Settings
-from kernelstudio.learning.training import TrainedModel
+from kernelstudio.learning.training import TrainedModel, prepared
 from kernelstudio.numerals import exact, typed_number
 from kernelstudio.study import Study
 
@@ -135,9 +134,7 @@ class Overrides:
 
 def _scaled_gamma(dataset: Dataset, settings: Settings) -> float:
     """1/(d·variance of all the values that the kernel sees), or 1 if they do not vary."""
-    points = training_set(dataset, settings.task).points  # of any weight, as in scikit-learn
-    if settings.standardise and len(points):
-        points = Scaler.of(points)(points)
+    points = prepared(dataset, settings)[0].points
     variance = float(points.var()) if len(points) else 0.0
     # The last digits are rounding error, and would show 1/10 as 0.09999999999999996.
     return float(f"{1 / (points.shape[1] * variance):.14g}") if variance else 1.0

@@ -100,7 +100,7 @@ def sole_class(trained: TrainedModel) -> int | None:
         return None
     (fit, *others) = trained.fits
     if not others and not (np.abs(fit.decision) > fit.rounding).all():
-        return None  # a point on the boundary gets no class
+        return None  # a point on the boundary gets its class only by a tie
     answers = trained.predicted[training_rows(trained.dataset)]
     return int(answers[0]) if (answers == answers[0]).all() else None
 

@@ -101,7 +101,7 @@ def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | Non
             return _stopped_early(is_separable)
         case Status.INDEFINITE_KERNEL:
             return _indefinite(solution)
-        case Status.CONVERGED if not len(trained.mistakes):
+        case Status.CONVERGED if _is_separated(trained):
             return Verdict(tr("Separated: the perceptron converged"), "good")
     if fit is None:
         return _unverified(solution, is_separable)
@@ -126,8 +126,17 @@ def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | Non
     return replace(said, advice=sentences(cause, choice_of_b))
 
 
+def _is_separated(trained: TrainedModel) -> bool:
+    """Whether every point that the model learnt from is right, and none only by a tie."""
+    if len(trained.machines) == 1:
+        classifier = trained.machines[0].solution.classifier
+        return classifier is not None and not len(classifier.unseparated)
+    doubtful = np.concatenate([trained.mistakes, trained.ties])
+    return not any(np.isin(doubtful, machine.rows).any() for machine in trained.machines)
+
+
 def _classified(trained: TrainedModel, fit: Fit) -> Verdict:
-    if not len(trained.mistakes):
+    if _is_separated(trained):
         return Verdict(tr("Separated"), "good")
     return Verdict(tr("Best soft margin") if fit.levels else tr("Best fit"))
 
@@ -189,14 +198,57 @@ def _unverified(solution: Solution, is_separable: bool | None) -> Verdict:
 
 def _figures(trained: TrainedModel) -> Iterator[str]:
     if (n := len(trained.machines)) == 1:
-        yield from (fact.words for fact in trained.machines[0].solution.facts() if fact.words)
+        for fact in trained.machines[0].solution.facts():
+            if fact.key in ("mistakes", "outliers"):
+                yield from _mistakes(trained)
+            elif fact.words:
+                yield fact.words
     elif trained.fits:
         yield tr("{n:,} machines").format(n=n)
         if trained.fits[0].is_sparse:
             n = len(trained.support_vectors)
             yield trn("{n:,} support vector", "{n:,} support vectors", n).format(n=n)
-        n = len(trained.mistakes)
-        yield trn("{n:,} mistake", "{n:,} mistakes", n).format(n=n)
+        yield from _mistakes(trained)
+
+
+def _mistakes(trained: TrainedModel) -> Iterator[str]:
+    """The counts follow the predictions, which a point of weight 0 gets too."""
+    n, weights = len(trained.mistakes), trained.dataset.weights
+    words = (
+        trn("{n:,} mistake", "{n:,} mistakes", n)
+        if trained.settings.task is Task.CLASSIFICATION
+        else trn("{n:,} outlier", "{n:,} outliers", n)
+    ).format(n=n)
+    if weights is not None and (n := int((weights[trained.mistakes] == 0).sum())):
+        words = tr("{mistakes} ({n:,} of weight 0)").format(mistakes=words, n=n)
+    yield words
+    if n := len(trained.ties):
+        yield trn("{n:,} tie", "{n:,} ties", n).format(n=n)
+
+
+def tie_note(trained: TrainedModel) -> str:
+    """Says what the ties are and which class they get, if there are any."""
+    if not (n := len(trained.ties)):
+        return ""
+    if len(trained.machines) > 1:
+        return trn(
+            "At {n:,} point the classes tie, and the one that is first in the legend wins.",
+            "At {n:,} points the classes tie, and the one that is first in the legend wins.",
+            n,
+        ).format(n=n)
+    return trn(
+        "{n:,} point has f(x) = 0. That is a tie, which goes to the class {name}.",
+        "{n:,} points have f(x) = 0. That is a tie, which goes to the class {name}.",
+        n,
+    ).format(n=n, name=trained.fits[0].dataset.class_name(-1))
+
+
+def predicted_class(dataset: Dataset, answer: float, is_tie: bool) -> str:
+    """The name of a predicted class, marked if it won only a tie. A dash if there is no answer."""
+    if np.isnan(answer):
+        return "–"
+    name = dataset.shown_class_names[int(answer)]
+    return tr("{name} (tie)").format(name=name) if is_tie else name
 
 
 def _held_out(trained: TrainedModel) -> Iterator[str]:

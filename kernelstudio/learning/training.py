@@ -15,12 +15,13 @@ import numpy as np
 
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
+from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.scaling import Scaler
 from kernelstudio.learning.data.training_set import (
     Task,
     feature_columns,
+    non_test_rows,
     training_rows,
     training_set,
 )
@@ -100,10 +101,25 @@ class TrainedModel:
                 scores[negative] = np.maximum(scores[negative], 0) + ~wins
         return scores
 
+    def _leaders(self, decision: Floats) -> Mask:
+        """For each class, whether no other class scores higher, except by rounding."""
+        scores = self.scores(decision)
+        by_votes = self.machines[0].pair.negative is not None
+        rounding = 0.0 if by_votes else max(fit.rounding for fit in self.fits)
+        return np.asarray(scores >= scores.max(axis=0) - rounding)
+
+    def is_tie(self, decision: Floats) -> Mask:
+        """Where f is 0, or several classes share the best score. The first of them then wins."""
+        if self.settings.task is not Task.CLASSIFICATION:
+            return np.zeros(decision.shape[1:], dtype=np.bool_)
+        if len(self.fits) == 1:
+            return np.asarray(np.abs(decision[0]) <= self.fits[0].rounding)
+        return np.asarray(self._leaders(decision).sum(axis=0) > 1)
+
     def answers(self, decision: Floats) -> Floats:
         """A class's place in `class_names`, a value, or ±1 for inlier and outlier. NaN as f is."""
         if self.settings.task is Task.CLASSIFICATION:
-            answers = self.scores(decision).argmax(axis=0).astype(np.float64)
+            answers = self._leaders(decision).argmax(axis=0).astype(np.float64)
         else:
             answers = self.fits[0].predict(decision[0])
         return np.where(np.isnan(decision).any(axis=0), np.nan, answers)
@@ -135,16 +151,36 @@ class TrainedModel:
         return reduce(np.union1d, parts, NO_INDICES)
 
     @cached_property
+    def is_wrong(self) -> Mask:
+        """For every row, whether its prediction is another class than its own, or an outlier."""
+        if self.settings.task is Task.CLASSIFICATION:
+            return np.asarray(self.predicted != self.dataset.classes)
+        return np.asarray((self.predicted < 0) & (self.settings.task is Task.NOVELTY))
+
+    @cached_property
     def mistakes(self) -> Indices:
-        """The training rows that are wrongly predicted, or outliers. A weight of 0 excuses one."""
+        """The rows that `is_wrong` marks, apart from test rows."""
         if not self.fits:
             return NO_INDICES
-        if len(self.machines) == 1:
-            return self.machines[0].rows[self.fits[0].mistakes]
-        assert self.dataset.classes is not None
-        rows = np.unique(np.concatenate([machine.rows for machine in self.machines]))
-        wrong: Indices = rows[self.predicted[rows] != self.dataset.classes[rows]]
-        return wrong
+        if self._has_one_fit_to_all_rows:
+            return self.fits[0].mistakes
+        rows = non_test_rows(self.dataset)
+        return np.asarray(rows[self.is_wrong[rows]])
+
+    @cached_property
+    def ties(self) -> Indices:
+        """The rows whose prediction is a tie, apart from test rows."""
+        if not self.fits:
+            return NO_INDICES
+        if self._has_one_fit_to_all_rows:
+            return np.flatnonzero(self.is_tie(self.fits[0].decision[None]))
+        rows = non_test_rows(self.dataset)
+        return np.asarray(rows[self.is_tie(self.own_decision)[rows]])
+
+    @property
+    def _has_one_fit_to_all_rows(self) -> bool:
+        """Then the fit already knows every answer, which saves time on each frame of a drag."""
+        return len(self.machines) == 1 and len(self.machines[0].rows) == len(self.dataset)
 
     def scattered(self, machine: Machine, values: Floats, elsewhere: float = 0.0) -> Floats:
         """A machine's value for each of its points, set out over all the rows of the dataset."""
@@ -201,15 +237,15 @@ def prepared(dataset: Dataset, settings: Settings) -> tuple[Dataset, Indices, Sc
     training, rows, scaler = training_set(dataset, settings.task), training_rows(dataset), None
     if settings.task is Task.CLASSIFICATION and training.classes is None:
         raise InputError(tr("These points have no classes. Choose a model that needs none."))
-    if settings.standardise and len(training):
-        scaler = Scaler.of(training.points)
-        training = scaler.scaled(training)
     if settings.class_weights and settings.task is Task.CLASSIFICATION:
         weights = training.point_weights * class_weights(training, settings)[training.classes]
         training = replace(training, weights=weights)
-    if training.weights is not None and not training.weights.all():
-        kept = np.flatnonzero(training.weights)
-        training, rows = training.subset(kept), rows[kept]
+        if not weights.all():  # a class of weight 0 is left out
+            kept = np.flatnonzero(weights)
+            training, rows = training.subset(kept), rows[kept]
+    if settings.standardise and len(training):
+        scaler = Scaler.of(training.points)
+        training = scaler.scaled(training)
     if training.weights is not None and not settings.model_kind.takes_weights:
         training = replace(training, weights=None)
     return training, rows, scaler

@@ -130,8 +130,8 @@ def weighted(run):
 
 
 @pytest.mark.parametrize("scaling", ["", "--standardise"])
-def test_gamma_scale_is_from_all_the_training_rows_whatever_their_weight(report, weighted, scaling):
-    gamma = 1 / 3 if scaling else 1 / (3 * POINTS.var())
+def test_gamma_scale_leaves_out_the_rows_of_weight_zero(report, weighted, scaling):
+    gamma = 1 / 3 if scaling else 1 / (3 * np.delete(POINTS, np.s_[::4], axis=0).var())
     flags = f"{weighted} {scaling} --positive u --gamma"
     assert report(flags, "scale")["decision"] == approx(report(flags, gamma)["decision"])
 

@@ -30,6 +30,7 @@ def test_the_report_has_the_textbook_answer_under_the_agreed_keys(report):
         "support": [0, 2],
         "margin": approx(2**0.5),
         "mistakes": 0,
+        "ties": [],
         "primal": approx(0.25),
         "dual": approx(0.25),
         "separable": {"by_line": True, "in_feature_space": True},

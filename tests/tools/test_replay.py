@@ -75,4 +75,4 @@ def test_every_order_separates_and_none_beats_the_widest_margin(kernel):
 def test_the_count_of_mistakes_over_time_is_that_of_each_state(preset, kernel):
     run = replay(PresetChoice(preset).dataset(), kernel, False)
     states = (run.trace.classifier(position) for position in range(run.updates + 1))
-    assert run.mistakes.tolist() == [len(state.mistakes) for state in states]
+    assert run.mistakes.tolist() == [len(state.unseparated) for state in states]

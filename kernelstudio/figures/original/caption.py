@@ -3,6 +3,7 @@
 import numpy as np
 
 from kernelstudio.display import LAYER_TITLES, LAYERS
+from kernelstudio.explain.verdict import tie_note
 from kernelstudio.figures.contours.decision_grid import noise_in
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.drawing.ticks import round_step, to_the_nearest
@@ -195,6 +196,8 @@ def _on_the_model(
         return [tr("This component is 0 all over the view.")]
     if len(trained.fits) == 1 and trained.fits[0].is_flat and task is not Task.EMBEDDING:
         return [*notes, _on_a_flat_fit(trained.fits[0], task)]
+    if study.shows("mistakes") and (note := tie_note(trained)):
+        notes.append(note)
     if not (study.shows("regions") or study.shows("boundary")):
         return notes
     notes += _on_the_detail(picture, window, for_print, study)
@@ -212,7 +215,8 @@ def _on_a_flat_fit(fit: Fit, task: Task) -> str:
         b = float(fit.clean(np.array(fit.b)))
         return tr("w = 0, so f(x) = {b} everywhere.").format(b=short(b))
     if abs(fit.b) <= noise_in(fit):
-        return tr("w = 0 and b = 0: there is no boundary, and no point gets a class.")
+        note = tr("w = 0 and b = 0: there is no boundary. Every point is a tie, won by {name}.")
+        return note.format(name=fit.dataset.class_name(-1))
     return tr("w = 0: there is no boundary, and every point gets the class {name}.").format(
         name=fit.dataset.class_name(fit.b)
     )

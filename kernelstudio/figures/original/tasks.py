@@ -11,7 +11,6 @@ from kernelstudio.figures.original.overlap import overlap_of
 from kernelstudio.figures.original.picture import Marks, OriginalPicture, Sampler
 from kernelstudio.figures.original.regression import picture_of_values
 from kernelstudio.figures.original.unlabelled import picture_of_component, picture_of_region
-from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.plot import Case
 from kernelstudio.study import Study
@@ -68,10 +67,7 @@ def _marks(sampler: Sampler) -> Marks:
     for machine, fit in zip(trained.machines, trained.fits, strict=True):
         if chosen in (None, machine):
             cases[machine.rows] = np.maximum(cases[machine.rows], fit.cases)
-    if test := on_test_rows(trained):
-        is_novelty = test.task is Task.NOVELTY
-        mistakes = np.union1d(
-            mistakes, test.rows[test.predicted < 0] if is_novelty else test.mistakes
-        )
+    if trained.dataset.is_test is not None:
+        mistakes = np.flatnonzero(trained.is_wrong)
     on_margin, inside = (np.flatnonzero(cases == case) for case in (Case.ON_MARGIN, Case.INSIDE))
     return Marks(on_margin, inside, mistakes)

@@ -13,7 +13,11 @@ from kernelstudio.formats.tables.cells import number
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, target_column, training_rows
+from kernelstudio.learning.data.training_set import (
+    Task,
+    non_test_rows,
+    target_column,
+)
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.fit import Fit
@@ -65,7 +69,7 @@ def translation_note(trained: TrainedModel) -> str:
 def data_text(trained: TrainedModel, *, test: bool = False) -> str:
     """A line for each training row, or each test row. Without a target, each is labelled +1."""
     dataset, task = trained.dataset, trained.settings.task
-    rows = training_rows(dataset)
+    rows = non_test_rows(dataset)
     if test:
         rows = np.delete(np.arange(len(dataset)), rows)
     labels = ["+1"] * len(rows)

@@ -49,6 +49,8 @@ def points_csv(dataset: Dataset, trained: TrainedModel | None) -> bytes:
             (LAST, _predicted(trained) if trained else empty),
             *(results or [("f(x)", empty)]),
         ]
+    if trained and (is_tie := trained.is_tie(trained.own_decision)).any():
+        results.append(("tie", _numbers(is_tie.astype(np.float64))))
     numbers = zip(map(_text, names), map(_numbers, dataset.points.T), strict=True)
     headings, columns = zip(*before, *numbers, *_about(dataset), *results, strict=True)
     rows = [headings, *zip(*columns, strict=True)]

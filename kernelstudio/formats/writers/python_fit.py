@@ -75,7 +75,7 @@ def fit_source(trained: TrainedModel) -> FitSource:
     if task is Task.NOVELTY:
         tie = _ON_THE_BOUNDARY * max(abs(trained.fits[0].b), 1.0)
         predict = [f"    return np.where(f(points) < {-tie:.0e}, -1, 1)"]
-    elif task is Task.CLASSIFICATION and trained.dataset.is_test is not None:
+    elif task is Task.CLASSIFICATION:
         predict = ["    return np.where(f(points) > 0, 1, -1)"]
     below = ["def predict(points):", *predict, ""] if predict else []
     return source._replace(lines=above + source.lines + below)

@@ -17,7 +17,12 @@ from kernelstudio.formats.writers.python_fit import WIDTH, comment, fit_source
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.data.training_set import Task, target_column, training_rows
+from kernelstudio.learning.data.training_set import (
+    Task,
+    non_test_rows,
+    target_column,
+    training_rows,
+)
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact, zeroed
 
@@ -80,7 +85,7 @@ def _data(trained: TrainedModel) -> list[str]:
             lines.append(f"y{suffix} = np.array({_listed(map(exact, targets[rows]))})")
         return lines
 
-    rows = training_rows(dataset)
+    rows = non_test_rows(dataset)
     lines = arrays(rows, "")
     if dataset.weights is not None:
         lines.append(f"weights = np.array({_listed(map(exact, dataset.weights[rows]))})")
@@ -95,21 +100,27 @@ def _data(trained: TrainedModel) -> list[str]:
 def _preparation(trained: TrainedModel) -> list[str]:
     """What `training.prepared` does."""
     dataset, settings, lines = trained.dataset, trained.settings, []
+    names = ("X", "weights") if _targets(trained) is None else ("X", "y", "weights")
+    leaving_out = [
+        *comment(tr("A point of weight 0 takes no part.")),
+        f"{', '.join(names)} = {', '.join(f'{name}[weights > 0]' for name in names)}",
+    ]
     rows = training_rows(dataset)
-    if trained.scaler:
-        lines.append("scale = StandardScaler().fit(X).transform")
+    if len(rows) < len(non_test_rows(dataset)):
+        lines += leaving_out
     if settings.class_weights and settings.task is Task.CLASSIFICATION:
         by_class: object = settings.class_weights
         if settings.class_weights != "balanced":
             assert dataset.classes is not None
-            named, codes, names = dict(settings.class_weights), _codes(trained), dataset.class_names
-            by_class = {codes[i]: named.get(names[i], 1) for i in np.unique(dataset.classes[rows])}
+            named, codes = dict(settings.class_weights), _codes(trained)
+            present = np.unique(dataset.classes[rows])
+            by_class = {codes[i]: named.get(dataset.class_names[i], 1) for i in present}
         own = "" if dataset.weights is None else "weights * "
         lines.append(f"weights = {own}compute_sample_weight({by_class!r}, y)")
     if len(np.unique(np.concatenate([m.rows for m in trained.machines]))) < len(rows):
-        names = ("X", "weights") if _targets(trained) is None else ("X", "y", "weights")
-        lines += comment(tr("A point of weight 0 takes no part."))
-        lines.append(f"{', '.join(names)} = {', '.join(f'{n}[weights > 0]' for n in names)}")
+        lines += leaving_out
+    if trained.scaler:
+        lines.append("scale = StandardScaler().fit(X).transform")
     return [*lines, ""] if lines else []
 
 
@@ -142,8 +153,7 @@ def _results(trained: TrainedModel, available: dict[str, str]) -> list[str]:
     tested = on_test_rows(trained)
     match trained.settings.task:
         case Task.CLASSIFICATION:
-            wrong = "predict(X) != y" if len(_codes(trained)) > 2 else "y * f(X) <= 0"
-            lines.append(_printed("mistakes:", f"np.sum({wrong})", _mistakes(trained)))
+            lines.append(_printed("mistakes:", "np.sum(predict(X) != y)", _mistakes(trained)))
             if tested:
                 share = "np.mean(predict(X_test) == y_test)"
                 lines.append(_rounded("test accuracy:", share, tested.accuracy or 0.0))
@@ -153,7 +163,7 @@ def _results(trained: TrainedModel, available: dict[str, str]) -> list[str]:
             if tested:
                 lines.append(_rounded("test RMS error:", error("_test"), tested.rmse or 0.0))
         case Task.NOVELTY:
-            lines.append(_printed("outliers:", "np.sum(predict(X) < 0)", len(trained.mistakes)))
+            lines.append(_printed("outliers:", "np.sum(predict(X) < 0)", _mistakes(trained)))
             if tested:
                 count = int((tested.predicted < 0).sum())
                 lines.append(_printed("test outliers:", "np.sum(predict(X_test) < 0)", count))

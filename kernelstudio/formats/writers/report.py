@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kernelstudio.learning.analysis.evaluation import Evaluation, training_mistakes
+from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, training_rows
+from kernelstudio.learning.data.training_set import Task, non_test_rows
 from kernelstudio.learning.training import Machine, TrainedModel
 
 if TYPE_CHECKING:
@@ -21,19 +21,20 @@ if TYPE_CHECKING:
 _KEYS = (
     *("status", "points", "labels", "classes", "multipliers", "b", "decision", "w", "support"),
     *("margin", "mistakes", "primal", "dual", "updates", "witness", "features", "class_names"),
-    *("predicted", "coefficients", "machines", "test", "eigenvalues", "embedding"),
+    *("predicted", "coefficients", "machines", "test", "eigenvalues", "embedding", "ties"),
 )
 
 
 class Report:
-    """An attribute for each key. One with an entry for each point runs over the training rows.
+    """An attribute for each key. One with an entry for each point runs over all but the test rows.
 
     What takes a kernel's values is worked out when it is first read.
     """
 
     def __init__(self, trained: TrainedModel, evaluation: Evaluation | None = None) -> None:
-        self._trained, self._rows = trained, training_rows(trained.dataset)
+        self._trained, self._rows = trained, non_test_rows(trained.dataset)
         dataset, task, first = trained.dataset, trained.settings.task, trained.machines[0]
+        self._classifies = bool(trained.fits) and task is Task.CLASSIFICATION
         self._has_machines = is_multiclass(trained)
         solution = None if self._has_machines else first.solution
         facts = {fact.key: fact.value for fact in solution.facts()} if solution else {}
@@ -73,10 +74,11 @@ class Report:
 
     @cached_property
     def mistakes(self) -> int | None:
-        trained, classes = self._trained, self._trained.dataset.classes
-        if not trained.fits or trained.settings.task is not Task.CLASSIFICATION or classes is None:
-            return None
-        return training_mistakes(trained)
+        return len(self._trained.mistakes) if self._classifies else None
+
+    @cached_property
+    def ties(self) -> Indices | None:
+        return np.searchsorted(self._rows, self._trained.ties) if self._classifies else None
 
     @cached_property
     def predicted(self) -> NDArray[Any] | None:

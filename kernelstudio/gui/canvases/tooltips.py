@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kernelstudio.explain.verdict import predicted_class
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.training_set import Task, target_column
 from kernelstudio.learning.training import TrainedModel
@@ -37,12 +38,11 @@ def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
 
 def _answer(trained: TrainedModel, index: int, is_test: bool) -> list[str]:
     """The predicted class, where the point's own f does not tell it."""
-    dataset, is_plain = trained.dataset, len(trained.machines) == 1 and not is_test
-    if is_plain or trained.settings.task is not Task.CLASSIFICATION:
+    answer, is_tie = trained.predicted[index], trained.is_tie(trained.own_decision)[index]
+    is_obvious = len(trained.machines) == 1 and not is_test and not is_tie
+    if is_obvious or trained.settings.task is not Task.CLASSIFICATION or np.isnan(answer):
         return []
-    if np.isnan(answer := trained.predicted[index]):
-        return []
-    return [tr("predicted {name}").format(name=dataset.shown_class_names[int(answer)])]
+    return [tr("predicted {name}").format(name=predicted_class(trained.dataset, answer, is_tie))]
 
 
 def _numbers(solved: SolvedStudy, trained: TrainedModel, index: int) -> str:

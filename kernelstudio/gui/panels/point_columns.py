@@ -173,17 +173,14 @@ def result_columns(solved: SolvedStudy) -> list[TableColumn]:
         cells = _marks(tr("SV"), "○", count, trained.support_vectors)
         columns.append(TableColumn("support", cells, tr("Support vectors")))
     if task in (Task.CLASSIFICATION, Task.NOVELTY):
-        classifies = task is Task.CLASSIFICATION
-        is_wrong = predicted != dataset.classes if classifies else predicted < 0
-        # For a training row the fit's own word counts, as a point on the boundary is a mistake.
-        for each in trained.machines:
-            is_wrong[each.rows] = False
-        is_wrong[trained.mistakes] = True
-        tip = tr("Mistakes") if classifies else tr("Outliers")
-        columns.append(TableColumn("mistake", _marks("✗", "✗", count, is_wrong), tip))
+        tip = tr("Mistakes") if task is Task.CLASSIFICATION else tr("Outliers")
+        columns.append(TableColumn("mistake", _marks("✗", "✗", count, trained.is_wrong), tip))
     if task is Task.CLASSIFICATION:
         cells = _classes(tr("Predicted"), predicted, dataset)
         columns.append(TableColumn("predicted", cells, has_classes=True))
+        if (is_tie := trained.is_tie(trained.own_decision)).any():
+            tip = tr("No class wins at these points, so the first of the tied classes is predicted")
+            columns.append(TableColumn("tie", _marks(tr("Tie"), "=", count, is_tie), tip))
     elif task is Task.REGRESSION:
         columns.append(TableColumn("predicted", aligned_numbers(tr("Predicted"), predicted)))
     tip = ""

@@ -106,7 +106,7 @@ class AccuracyMap:
 
     dataset: Dataset
     grid: ParameterGrid
-    folds: Indices  # of each point, or −1 for a test row
+    folds: Indices  # of each point, or −1 for a test row or a row of weight 0
     filled: tuple[float, ...] = ()  # NaN where a fold has no verified solution
 
     @classmethod

@@ -37,8 +37,8 @@ def fold_count(dataset: Dataset, task: Task) -> int:
 
 
 def stratified_folds(dataset: Dataset, task: Task, count: int, seed: int = 0) -> Indices:
-    """Each row's fold, or −1 for a test row. The folds differ by at most one point, in size and
-    in each class. Raises InputError if the rows do not allow so many."""
+    """Each row's fold, or −1 for a test row or a row of weight 0. The folds differ by at most one
+    point, in size and in each class. Raises InputError if the rows do not allow so many."""
     fold_count(dataset, task)
     rows = training_rows(dataset)
     if not 2 <= count <= len(rows):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, target_column, training_rows
+from kernelstudio.learning.data.training_set import Task, target_column
 from kernelstudio.learning.training import TrainedModel
 
 
@@ -96,19 +96,13 @@ def on_test_rows(trained: TrainedModel) -> Evaluation | None:
     return Evaluation(dataset, trained.settings.task, rows, trained.predicted[rows])
 
 
-def training_mistakes(trained: TrainedModel) -> int:
-    """How many training rows a classifier gets wrong, even among those of weight 0."""
-    dataset, used = trained.dataset, np.concatenate([each.rows for each in trained.machines])
-    assert dataset.classes is not None
-    weightless = np.setdiff1d(training_rows(dataset), used)
-    wrong = trained.predicted[weightless] != dataset.classes[weightless]
-    return len(trained.mistakes) + int(wrong.sum())
-
-
 def held_out(dataset: Dataset, task: Task, share: float, seed: int = 0) -> Dataset:
-    """With this share of each class, drawn at random, as its only test rows."""
+    """With this share of each class, drawn at random, as its only test rows.
+
+    A row of weight 0 is never drawn.
+    """
     is_test = np.zeros(len(dataset), dtype=np.bool_)
-    for rows in shuffled_strata(dataset, task, np.arange(len(dataset)), seed):
+    for rows in shuffled_strata(dataset, task, np.flatnonzero(dataset.point_weights), seed):
         is_test[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
     return replace(dataset, is_test=is_test)
 

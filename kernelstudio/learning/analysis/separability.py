@@ -60,7 +60,7 @@ def _shown_by(solution: Solution) -> HullTest | None:
         return HullTest(False, solution.witness)
     if solution.status is Status.INDEFINITE_KERNEL:
         return HullTest(None)
-    if solution.classifier is None or len(solution.classifier.mistakes):
+    if solution.classifier is None or len(solution.classifier.unseparated):
         return None
     # The perceptron runs on indefinite kernels too, which have no feature space.
     is_valid = solution.kernel.is_mercer or solution.status is Status.OPTIMAL

@@ -7,13 +7,14 @@ import numpy as np
 
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.scaling import Scaler, standardised
+from kernelstudio.learning.data.scaling import Scaler
 from kernelstudio.learning.data.training_set import Task, training_set
 from kernelstudio.learning.kernels.distances import squared_distances
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian, Laplacian
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.settings import PARAMETERS, Settings
+from kernelstudio.learning.training import prepared
 
 # The kernels whose γ sets a width: κ falls to 1/e where γ·distance^power is 1.
 WIDTH_POWERS = {Gaussian.name: 2, Laplacian.name: 1}
@@ -82,11 +83,10 @@ def suited_to_target(values: Floats) -> dict[str, float]:
 
 def retuned(dataset: Dataset, settings: Settings) -> Settings:
     """With the γ that suits the points as the kernel sees them, and a regression's C and ε."""
-    training = training_set(dataset, settings.task)
+    training = prepared(dataset, settings)[0]
     values = {} if training.values is None else suited_to_target(training.values)
     if GAMMA in settings.kind.parameters and len(training):
-        points = (standardised(training) if settings.standardise else training).points
-        gamma = suited_gamma(points, settings.space)
+        gamma = suited_gamma(training.points, settings.space)
         if settings.task is not Task.CLASSIFICATION and settings.space in WIDTH_POWERS:
             gamma = _rounded(GAMMA.name, gamma / WIDENING)
         values[GAMMA.name] = gamma

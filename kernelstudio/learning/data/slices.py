@@ -102,8 +102,12 @@ def _by_blocks(work: Callable[[Floats], Floats], points: Floats) -> Floats:
 def _slice(
     dataset: Dataset, task: Task, standardise: bool, choice: SliceChoice, axis_name: str
 ) -> Slice:
-    features, count = feature_columns(dataset, task), dataset.dimension
-    training = dataset.points if dataset.is_test is None else dataset.points[training_rows(dataset)]
+    features, count, rows = (
+        feature_columns(dataset, task),
+        dataset.dimension,
+        training_rows(dataset),
+    )
+    training = dataset.points if len(rows) == len(dataset) else dataset.points[rows]
     scaler = Scaler(np.zeros(count), np.ones(count))
     if len(training) and (standardise or count > 2 or dataset.roles.ignored):  # else all is shown
         scaler = Scaler.of(training)

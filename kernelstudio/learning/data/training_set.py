@@ -47,8 +47,15 @@ def with_target(dataset: Dataset, column: int) -> Dataset:
     return replace(dataset, roles=Roles(dataset.roles.ignored - {column}, column))
 
 
-def training_rows(dataset: Dataset) -> Indices:
+def non_test_rows(dataset: Dataset) -> Indices:
+    """The rows that results list: the training rows, and those of weight 0."""
     return np.arange(len(dataset)) if dataset.is_test is None else np.flatnonzero(~dataset.is_test)
+
+
+def training_rows(dataset: Dataset) -> Indices:
+    """The rows that anything is learnt from. Test rows and rows of weight 0 are not among them."""
+    rows = non_test_rows(dataset)
+    return rows if dataset.weights is None else rows[dataset.weights[rows] > 0]
 
 
 def training_set(dataset: Dataset, task: Task) -> Dataset:
@@ -58,8 +65,8 @@ def training_set(dataset: Dataset, task: Task) -> Dataset:
         raise InputError(tr("A model needs at least one feature."))
     if not features:
         raise InputError(tr("Regression needs two columns: a feature and the value to predict."))
-    if dataset.is_test is not None:
-        dataset = dataset.subset(training_rows(dataset))
+    if len(rows := training_rows(dataset)) < len(dataset):
+        dataset = dataset.subset(rows)
     if len(features) == dataset.dimension:
         return dataset
     return replace(

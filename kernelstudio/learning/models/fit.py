@@ -157,7 +157,12 @@ class Classifier(Fit):
 
     @cached_property
     def mistakes(self) -> Indices:
-        """The points with y·f ≤ 0: one on the boundary is not classified, so it counts."""
+        """The points whose prediction is not their class."""
+        return np.flatnonzero((self.decision > self.rounding) != (self.labels > 0))
+
+    @cached_property
+    def unseparated(self) -> Indices:
+        """The points with y·f ≤ 0: the mistakes, and any other point on the boundary."""
         return (self.functional_margin <= self.rounding).nonzero()[0]
 
     def predict(self, decision: Floats) -> Floats:

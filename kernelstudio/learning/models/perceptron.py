@@ -253,8 +253,13 @@ class Perceptron(Model):
         return Outcome(status, run.classifier(progress), witness, _Warm(run, hulls))
 
     def in_python(self, fits: Sequence[Fit]) -> Loop:
-        # One that cannot converge is stopped before its limit.
-        steps = (int(f.multipliers.sum()) if len(f.mistakes) else self.update_limit for f in fits)
+        # A run that cannot converge is stopped before its limit.
+        steps = (
+            self.update_limit
+            if isinstance(fit, Classifier) and not len(fit.unseparated)
+            else int(fit.multipliers.sum())
+            for fit in fits
+        )
         note = tr(
             "scikit-learn's perceptron sweeps the points. This one corrects the first mistake."
         )

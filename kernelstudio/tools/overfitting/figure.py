@@ -36,9 +36,8 @@ from kernelstudio.figures.original.view import filling
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.evaluation import training_mistakes
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import training_rows
+from kernelstudio.learning.data.training_set import non_test_rows, training_rows
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.progress import Progress
@@ -98,7 +97,7 @@ def _column(
     right = math.nan
     if trained and trained.fits:
         # Of the same rows as the cross-validated score, or the two could not be compared.
-        right = 1 - training_mistakes(trained) / len(training_rows(trained.dataset))
+        right = 1 - float(trained.is_wrong[training_rows(trained.dataset)].mean())
     is_linear = solved.solution and isinstance(solved.solution.kernel, Linear)
     measured_in = tr("original space") if is_linear else tr("feature space")
     return setup, {
@@ -235,7 +234,7 @@ class ComparisonView(Chart[Boundaries]):
         if self._has_labels and dataset.is_test is None:
             self.paint_points(pen, places, dataset.labels, len(places))
         elif dataset.classes is not None:
-            rows = training_rows(dataset)
+            rows = non_test_rows(dataset)
             for index in range(len(dataset.class_names)):
                 marker = Marker.of(self.style.class_points(index, len(places)))
                 pen.marks(places[rows[dataset.classes[rows] == index]], marker, is_crowd=True)

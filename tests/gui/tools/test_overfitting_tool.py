@@ -120,9 +120,9 @@ def test_three_scaled_classes_get_the_pairs_line_in_the_users_units(qtbot, opene
     assert rows["Right in training"][1] == f"{100 - len(trained.mistakes) / 0.29:.0f}%"
 
 
-def test_a_point_of_weight_zero_is_right_only_if_it_is_predicted(qtbot, bench, opened):
+def test_a_point_of_weight_zero_is_in_neither_score(qtbot, bench, opened):
     tool = opened()
     points = [[-2, 0], [-1, 0], [1, 0], [2, 0], [-3, 0]]
     dataset = Dataset.binary(points, [-1, -1, 1, 1, 1], weights=[1, 1, 1, 1, 0])
     bench.reset(Study(dataset, Settings(space="linear")))
-    assert table(qtbot, tool.comparison)["Right in training"] == ("", "80%")
+    assert table(qtbot, tool.comparison)["Right in training"] == ("", "100%")

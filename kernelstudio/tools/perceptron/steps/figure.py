@@ -68,7 +68,7 @@ def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> Per
     )
     chosen = run.corrected[due : due + 1]
     marks = (
-        Mark("mistake", points[classifier.mistakes], tr("mistake")),
+        Mark("mistake", points[classifier.unseparated], tr("mistake")),
         Mark("chosen", points[chosen], tr("next")),
     )
     sketch = Sketch(run.dataset, sight.window, regions(sampled), tuple(strokes), marks)
@@ -82,7 +82,7 @@ def _has_cycled(replay: Replay, position: int) -> bool:
 
 
 def _state(replay: Replay, position: int, classifier: Classifier, shows_boundary: bool) -> str:
-    count = len(classifier.mistakes)
+    count = len(classifier.unseparated)
     if not position:
         return tr("At the start f = 0 everywhere, so every point counts as a mistake.")
     if replay.cycle and _has_cycled(replay, position):
@@ -96,6 +96,8 @@ def _state(replay: Replay, position: int, classifier: Classifier, shows_boundary
             "After update {now:,}: {count:,} mistakes.",
             count,
         )
+        if count > len(classifier.mistakes):
+            text += "\n" + tr("The perceptron counts a tie, f = 0, as a mistake.")
         if classifier.is_flat:
             text += "\n" + tr("w = 0, so there is no boundary.")
         elif not shows_boundary:
