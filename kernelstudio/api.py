@@ -45,9 +45,10 @@ from kernelstudio.learning.analysis.separability import Separability, separabili
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import check_count, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.data.training_set import Task, feature_columns, non_test_rows
+from kernelstudio.learning.data.training_set import feature_columns, non_test_rows
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import train
 from kernelstudio.numerals import exact
 from kernelstudio.solved_study import SolvedStudy

@@ -11,8 +11,9 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.slices import Slice, SliceChoice
-from kernelstudio.learning.data.training_set import Task, feature_columns
+from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Pair
 
 ViewName = Literal["original", "lifted", "support"]

@@ -19,9 +19,9 @@ from kernelstudio.formats.tables.new_rows import NewRows, Origin, read_rows
 from kernelstudio.formats.tables.table import Table
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.catalogue import MODELS, default_model
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.study import Study
 
 _CHOICES = (

@@ -32,8 +32,9 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
-from kernelstudio.learning.data.training_set import Task, training_set
+from kernelstudio.learning.data.training_set import training_set
 from kernelstudio.learning.settings import PARAMETERS, Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import exact, short, zeroed
 from kernelstudio.solved_study import SolvedStudy

@@ -8,7 +8,8 @@ from kernelstudio.cli.spelling import as_printed
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
-from kernelstudio.learning.data.training_set import Task, feature_columns, target_column
+from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 
 DIGITS = 6  # the optimality conditions are verified to about this many

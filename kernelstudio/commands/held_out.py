@@ -6,7 +6,7 @@ from kernelstudio.commands.overrides import Overrides
 from kernelstudio.formats.tables.new_rows import NewRows
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.analysis.evaluation import Evaluation, on_test_rows
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 
 

@@ -11,10 +11,10 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data import training_set
 from kernelstudio.learning.data.dataset import SIGNS, Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.models.one_class import NU
 from kernelstudio.learning.settings import PARAMETERS, Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared
 from kernelstudio.study import Study
 

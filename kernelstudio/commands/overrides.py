@@ -12,7 +12,7 @@ from kernelstudio.formats.tables.choices import quoted
 from kernelstudio.formats.tables.classes import class_named
 from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, target_column
+from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.model import PENALTY
@@ -20,6 +20,7 @@ from kernelstudio.learning.models.perceptron import Perceptron
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import PARAMETERS, SPACES, ClassWeights, Multiclass, Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel, prepared
 from kernelstudio.numerals import exact, typed_number
 from kernelstudio.study import Study

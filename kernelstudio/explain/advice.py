@@ -17,13 +17,14 @@ from kernelstudio.explain.diagnoses import CROWD, diagnose, sole_class
 from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.learning.analysis.cross_validation import cross_validated, fold_count
 from kernelstudio.learning.analysis.tuning import loosened_penalty, retuned
-from kernelstudio.learning.data.training_set import Task, training_rows
+from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.kernels.kernels import Gaussian, Linear
 from kernelstudio.learning.models.model import PENALTY, Status
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.models.ridge import ALPHA
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.progress import Progress, unwatched
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel, train
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study

@@ -7,7 +7,7 @@ import numpy as np
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.tuning import WIDTH_POWERS, is_narrow, scale_ratio, suited_gamma
-from kernelstudio.learning.data.training_set import Task, feature_columns, training_rows
+from kernelstudio.learning.data.training_set import feature_columns, training_rows
 from kernelstudio.learning.kernels.gram import spread
 from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.kernels.mercer import examine
@@ -15,6 +15,7 @@ from kernelstudio.learning.models.fit import Classifier, Regressor
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from kernelstudio.explain.verdict import Verdict, verdict
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 

@@ -11,12 +11,12 @@ from kernelstudio.explain.workings import noise_in_f
 from kernelstudio.i18n import sentences, tr, tr_noop, trn
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short, zeroed
 from kernelstudio.solved_study import SolvedStudy

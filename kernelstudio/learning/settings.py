@@ -11,13 +11,13 @@ from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import KERNELS, Kernel
 from kernelstudio.learning.kernels.lifts import LIFTS, Lift
 from kernelstudio.learning.kernels.typed import FREE_LIMIT, TYPED, free_parameters
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.model import PENALTY, Model
 from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 
 Multiclass = Literal["one-vs-one", "one-vs-rest"]

@@ -7,7 +7,6 @@ import numpy as np
 
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Classifier, Fact, Fit
 from kernelstudio.learning.models.model import Hints, Status
@@ -79,7 +78,7 @@ def solve(
     is_known = previous is not None and previous.kernel == kernel
     checked = previous.dataset.points if previous and is_known else dataset.points[:0]
     kernel.check(dataset.points, checked, progress)
-    if model.task is Task.CLASSIFICATION and not dataset.has_two_classes:
+    if model.task.lacks_a_class(dataset):
         return Solution(dataset, settings, kernel, Status.NEEDS_TWO_CLASSES)
     if not len(dataset):
         return Solution(dataset, settings, kernel, Status.NEEDS_POINTS)

@@ -13,13 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.scaling import Scaler
 from kernelstudio.learning.data.training_set import (
-    Task,
     feature_columns,
     non_test_rows,
     training_rows,
@@ -30,6 +28,7 @@ from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import Solution, solve
+from kernelstudio.learning.tasks import Task
 
 
 class Pair(NamedTuple):
@@ -118,7 +117,7 @@ class TrainedModel:
 
     def answers(self, decision: Floats) -> Floats:
         """A class's place in `class_names`, a value, or ±1 for inlier and outlier. NaN as f is."""
-        if self.settings.task is Task.CLASSIFICATION:
+        if self.settings.task.classes(self.dataset) is not None:
             answers = self._leaders(decision).argmax(axis=0).astype(np.float64)
         else:
             answers = self.fits[0].predict(decision[0])
@@ -153,7 +152,7 @@ class TrainedModel:
     @cached_property
     def is_wrong(self) -> Mask:
         """For every row, whether its prediction is another class than its own, or an outlier."""
-        if self.settings.task is Task.CLASSIFICATION:
+        if self.settings.task.classes(self.dataset) is not None:
             return np.asarray(self.predicted != self.dataset.classes)
         return np.asarray((self.predicted < 0) & (self.settings.task is Task.NOVELTY))
 
@@ -235,9 +234,8 @@ def train(
 def prepared(dataset: Dataset, settings: Settings) -> tuple[Dataset, Indices, Scaler | None]:
     """The training set as the model sees it, where its rows stand in `dataset`, and the scaler."""
     training, rows, scaler = training_set(dataset, settings.task), training_rows(dataset), None
-    if settings.task is Task.CLASSIFICATION and training.classes is None:
-        raise InputError(tr("These points have no classes. Choose a model that needs none."))
-    if settings.class_weights and settings.task is Task.CLASSIFICATION:
+    settings.task.check(training)
+    if settings.class_weights and settings.task.classes(training) is not None:
         weights = training.point_weights * class_weights(training, settings)[training.classes]
         training = replace(training, weights=weights)
         if not weights.all():  # a class of weight 0 is left out
@@ -262,8 +260,12 @@ def class_weights(training: Dataset, settings: Settings) -> Floats:
 
 def split(training: Dataset, settings: Settings) -> Iterator[tuple[Pair, Dataset, Indices]]:
     """Each machine's pair, its training set, and where those rows stand in `training`."""
-    every, names, classes = np.arange(len(training)), training.class_names, training.classes
-    if settings.task is not Task.CLASSIFICATION or classes is None or len(names) == 2:
+    every, names, classes = (
+        np.arange(len(training)),
+        training.class_names,
+        settings.task.classes(training),
+    )
+    if classes is None or len(names) == 2:
         yield Pair(), training, every
         return
     present = np.flatnonzero(training.class_counts).tolist()

@@ -11,9 +11,9 @@ from kernelstudio.commands.model_changes import (
 )
 from kernelstudio.learning.analysis.tuning import suited_settings
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import train
 from kernelstudio.study import Study
 

@@ -12,8 +12,8 @@ from sklearn.svm import SVC
 from kernelstudio.errors import InputError
 from kernelstudio.learning.analysis.evaluation import held_out, on_test_rows
 from kernelstudio.learning.data.dataset import Dataset, Roles
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Pair, train
 
 NAMES = ("a", "b", "c")

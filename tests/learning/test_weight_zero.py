@@ -10,9 +10,9 @@ from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.analysis.tuning import suited_settings
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import train
 from kernelstudio.study import Study
 

@@ -14,7 +14,7 @@ from kernelstudio.figures.drawing.pen import Box, Marker
 from kernelstudio.figures.theme import NUMBERED_UP_TO, UNLABELLED, Style
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Pair
 from kernelstudio.solved_study import SolvedStudy
 

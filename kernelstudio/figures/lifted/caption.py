@@ -6,8 +6,8 @@ from kernelstudio.figures.lifted.cuboid import Cuboid
 from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind
 from kernelstudio.figures.lifted.geometry import Geometry, LiftedPicture
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 

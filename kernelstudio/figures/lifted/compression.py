@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from kernelstudio.figures.drawing.ticks import Tick
 from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 

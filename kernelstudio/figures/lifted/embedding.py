@@ -14,7 +14,6 @@ from kernelstudio.figures.lifted.inputs import Inputs
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.projection import Projection, over_inputs, project
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.decision_functions import Hyperplane
 from kernelstudio.learning.kernels.definiteness import is_indefinite
 from kernelstudio.learning.kernels.gram import KernelGram, gram_of
@@ -24,6 +23,7 @@ from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 
 # A projection's axes depend on the frames before it. An export of a solution that is on screen

@@ -16,10 +16,10 @@ from kernelstudio.figures.lifted.hull import Hull
 from kernelstudio.figures.lifted.sheet import FAR, NET, Sheet
 from kernelstudio.figures.theme import NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.plot import Case
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 

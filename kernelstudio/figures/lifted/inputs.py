@@ -8,8 +8,9 @@ import numpy as np
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
-from kernelstudio.learning.data.training_set import Task, feature_columns, target_column
+from kernelstudio.learning.data.training_set import feature_columns, target_column
 from kernelstudio.learning.kernels.kernels import in_plane
+from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 

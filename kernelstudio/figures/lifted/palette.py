@@ -12,7 +12,7 @@ from kernelstudio.figures.drawing.pen import Ink, Marker
 from kernelstudio.figures.lifted.geometry import Geometry
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 
 
 @lru_cache(maxsize=64)

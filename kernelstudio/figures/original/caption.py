@@ -14,10 +14,11 @@ from kernelstudio.figures.original.regression import hidden_target
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.slices import Slice
-from kernelstudio.learning.data.training_set import Task, feature_columns, training_rows
+from kernelstudio.learning.data.training_set import feature_columns, training_rows
 from kernelstudio.learning.kernels.decision_functions import Hyperplane
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.fit import Fit
+from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study

@@ -8,9 +8,10 @@ from kernelstudio.figures.original.overlap import reduced_hull
 from kernelstudio.figures.original.picture import Hulls, MarginGeometry, Sampler
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import Task, target_column
+from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.dual_fit import DualFit
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import short, subscripted
 from kernelstudio.study import Study

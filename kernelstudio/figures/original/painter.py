@@ -13,7 +13,7 @@ from kernelstudio.figures.original.points import class_keys, shows_classes
 from kernelstudio.figures.theme import MARGIN_DASHES, Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import TASKS, Task
 from kernelstudio.study import Study
 
 # The room that a colour scale takes in the legend, before its numbers are known.
@@ -33,7 +33,7 @@ class PicturePainter:
         self._hatch = Hatch(style.muted, 0.5 * width)
         self._tie = Key(self._hatch, tr("tied votes"), -1)
         self.common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
-        self._keys = {task: self._keys_of(task) for task in Task}
+        self._keys = {task: self._keys_of(task) for task in TASKS}
 
     def areas(self, pen: Pen, picture: OriginalPicture) -> None:
         style = self._style

@@ -13,7 +13,7 @@ from kernelstudio.figures.original.regression import hidden_target, target_scale
 from kernelstudio.figures.theme import UNLABELLED, Style
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 from kernelstudio.study import Study
 
 # From the points farthest from a slice to the nearest.

@@ -11,8 +11,8 @@ from kernelstudio.figures.original.overlap import overlap_of
 from kernelstudio.figures.original.picture import Marks, OriginalPicture, Sampler
 from kernelstudio.figures.original.regression import picture_of_values
 from kernelstudio.figures.original.unlabelled import picture_of_component, picture_of_region
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.plot import Case
+from kernelstudio.learning.tasks import Task
 from kernelstudio.study import Study
 
 _PICTURES = {

@@ -19,8 +19,8 @@ from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.plot import Case, Plot
+from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study
 

@@ -15,7 +15,8 @@ from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.formats.tables.table import Role, Table, check_size, of_columns
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, feature_columns, target_column
+from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import exact
 
 _POINTS = ("X", "x", "X_train", "x_train", "data", "features", "points", "arr_0")

@@ -28,7 +28,7 @@ from kernelstudio.formats.tables.label_column import (
 from kernelstudio.formats.tables.layout import QUANTITY
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 
 ColumnChoice = str | int | Column  # a name, a number, or the column itself
 _DRAWDATA = {"x", "y", "color", "label", "batch"}  # its batch counts the strokes of the brush

@@ -21,7 +21,7 @@ from kernelstudio.formats.tables.values import complete_rows, row_names, skipped
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, SIGNS, Dataset, Roles, check_count
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 
 __all__ = ["Choices", "Imported", "import_dataset"]
 

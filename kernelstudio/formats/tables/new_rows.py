@@ -17,7 +17,8 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset, Roles
 from kernelstudio.learning.data.scaling import standardised
-from kernelstudio.learning.data.training_set import Task, feature_columns, target_column
+from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.learning.tasks import Task
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import (
-    Task,
     non_test_rows,
     target_column,
 )
@@ -22,6 +21,7 @@ from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import exact
 

@@ -9,7 +9,8 @@ import numpy as np
 from kernelstudio.formats.tables.cells import folded
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, target_column
+from kernelstudio.learning.data.training_set import target_column
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.models.spellings import Estimator, Loop
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 
 WIDTH = 96

@@ -18,11 +18,11 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.training_set import (
-    Task,
     non_test_rows,
     target_column,
     training_rows,
 )
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact, zeroed
 

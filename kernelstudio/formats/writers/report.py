@@ -12,7 +12,8 @@ from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, non_test_rows
+from kernelstudio.learning.data.training_set import non_test_rows
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ import numpy as np
 
 from kernelstudio.explain.verdict import predicted_class
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.training_set import Task, target_column
+from kernelstudio.learning.data.training_set import target_column
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy

@@ -18,7 +18,7 @@ from kernelstudio.gui.widgets.labels import literal, plain_tip, shortened
 from kernelstudio.gui.widgets.prompts import ask_text
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.data.dataset import CLASS_LIMIT, SIGNS
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 from kernelstudio.study import Study
 
 _DIGITS, _LETTERS = "1234567890", "PN"

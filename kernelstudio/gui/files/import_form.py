@@ -17,7 +17,7 @@ from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.gui.files.import_preview import column_name, shortened
 from kernelstudio.gui.widgets.tick_list import TickList
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 
 _CLASSES_OFFERED = 200  # a column of words with more values than this holds names
 
@@ -119,7 +119,8 @@ class ImportForm(QWidget):
 
     @property
     def _task(self) -> Task:
-        return Task(self.task_box.currentData())
+        task: Task = self.task_box.currentData()
+        return task
 
     @property
     def _answer(self) -> Column | None:

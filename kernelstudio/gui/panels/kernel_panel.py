@@ -18,21 +18,15 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import disclosure
 from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stack
 from kernelstudio.gui.widgets.typeset import FormulaLabel
-from kernelstudio.i18n import tr, tr_noop
-from kernelstudio.learning.data.training_set import Task, feature_columns
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import Lift, NormalDensity
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import PARAMETERS, SPACES
+from kernelstudio.learning.tasks import TASKS
 from kernelstudio.learning.training import prepared
-
-_TASKS = {
-    Task.CLASSIFICATION: tr_noop("Classification"),
-    Task.REGRESSION: tr_noop("Regression"),
-    Task.NOVELTY: tr_noop("Novelty"),
-    Task.EMBEDDING: tr_noop("New coordinates"),
-}
 
 
 class KernelPanel(QWidget):
@@ -72,9 +66,9 @@ class KernelPanel(QWidget):
         self._show()
 
     def _list_models(self) -> None:
-        for task, title in _TASKS.items():
+        for task in TASKS:
             models = {name: tr(kind.title) for name, kind in MODELS.items() if kind.task is task}
-            add_group(self.model, tr(title), models)
+            add_group(self.model, tr(task.title), models)
 
     def _list_spaces(self) -> None:
         kernels = {name: kind for name, kind in SPACES.items() if not issubclass(kind, Lift)}

@@ -13,8 +13,9 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, feature_columns
+from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.kernels.lifts import HeightLift, Lift
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared
 from kernelstudio.numerals import MINUS, short, typed_number
 from kernelstudio.solved_study import SolvedStudy

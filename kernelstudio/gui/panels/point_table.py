@@ -20,7 +20,8 @@ from kernelstudio.gui.widgets.icons import class_icon
 from kernelstudio.gui.widgets.labels import plain_tip, shortened
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, target_column
+from kernelstudio.learning.data.training_set import target_column
+from kernelstudio.learning.tasks import Task
 from kernelstudio.study import Study
 
 # Painting the table costs as much as a view, so under a drag it catches up at this pace, in ms.

@@ -13,7 +13,7 @@ from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import heading
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 

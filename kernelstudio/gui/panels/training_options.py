@@ -10,9 +10,10 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import choice_box, shortened, stack
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
-from kernelstudio.learning.data.training_set import Task, training_set
+from kernelstudio.learning.data.training_set import training_set
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import ClassWeights
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import class_weights
 from kernelstudio.study import Study
 

@@ -8,7 +8,7 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.learning.arrays import NO_INDICES, Indices
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 

@@ -10,9 +10,10 @@ from kernelstudio.gui.panels.plane_offer import PlaneOffer
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr, tr_noop
-from kernelstudio.learning.data.training_set import Task, feature_columns
+from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
+from kernelstudio.learning.tasks import Task
 from kernelstudio.study import Study
 
 

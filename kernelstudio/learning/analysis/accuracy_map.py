@@ -14,7 +14,7 @@ from kernelstudio.learning.analysis.grid_search import BATCH_VALUES, grid_predic
 from kernelstudio.learning.analysis.tuning import suited_gamma
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, training_rows
+from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.models.catalogue import MODELS, default_model
 from kernelstudio.learning.models.model import PENALTY
@@ -22,6 +22,7 @@ from kernelstudio.learning.models.ridge import ALPHA
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.settings import PARAMETERS, Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared
 from kernelstudio.numerals import short
 

@@ -11,9 +11,10 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.evaluation import Evaluation, shuffled_strata
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, training_rows
+from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.progress import Progress, part_of, unwatched
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import train
 
 FOLDS = 5

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, target_column
+from kernelstudio.learning.data.training_set import target_column
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 
 

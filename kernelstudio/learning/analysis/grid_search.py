@@ -8,7 +8,7 @@ import numpy as np
 from kernelstudio.learning.analysis.cross_validation import refusing_as_a_whole, without_fold
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task, feature_columns
+from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.models.svm import SoftMargin
@@ -17,6 +17,7 @@ from kernelstudio.learning.progress import Progress, part_of
 from kernelstudio.learning.qp.batch.path import Batch, is_rough, penalty_path
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Pair, prepared, split, train
 
 # Problems are solved side by side until their Gram matrices hold this many values (32 MB).

@@ -6,12 +6,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from kernelstudio.learning.analysis.hulls import HullTest, verdict
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel, Linear
 from kernelstudio.learning.kernels.lifts import HeightLift
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.tasks import Task
 
 
 class Separability(NamedTuple):

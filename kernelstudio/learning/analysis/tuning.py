@@ -8,12 +8,13 @@ import numpy as np
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.scaling import Scaler
-from kernelstudio.learning.data.training_set import Task, training_set
+from kernelstudio.learning.data.training_set import training_set
 from kernelstudio.learning.kernels.distances import squared_distances
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian, Laplacian
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.settings import PARAMETERS, Settings
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared
 
 # The kernels whose γ sets a width: κ falls to 1/e where γ·distance^power is 1.

@@ -13,8 +13,8 @@ from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data import iris, textbook
 from kernelstudio.learning.data.dataset import CLASS_LIMIT, POINT_LIMIT, Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.tasks import CLASSIFICATION, NOVELTY, REGRESSION, Task
 
 COUNT = Parameter(
     "count", tr_noop("Count"), 200, (4, POINT_LIMIT), (2, POINT_LIMIT), "integer",
@@ -45,7 +45,7 @@ class Preset:
     make: Callable[..., Dataset]  # takes each parameter by name
     parameters: tuple[Parameter, ...] = ()
     credit: str = ""
-    task: Task = Task.CLASSIFICATION  # that the points were made for
+    task: Task = CLASSIFICATION  # that the points were made for
 
 
 def _blurred(
@@ -55,7 +55,7 @@ def _blurred(
     count: int,
     noise: float,
     *own: Parameter,
-    task: Task = Task.CLASSIFICATION,
+    task: Task = CLASSIFICATION,
 ) -> Preset:
     """A preset whose points follow `pattern`, blurred by normal noise."""
 
@@ -63,8 +63,8 @@ def _blurred(
         random = np.random.default_rng(seed)
         clean = pattern(count, random, **values)
         blur = noise * random.standard_normal(clean.points.shape)
-        if task is Task.REGRESSION:
-            blur[:, :-1] = 0  # only the value to predict is noisy
+        if (target := task.target_column(clean)) is not None:
+            blur[:, :target] = 0  # only the value to predict is noisy
         return replace(clean, points=clean.points + blur)
 
     common = (replace(COUNT, default=count), replace(NOISE, default=noise), SEED)
@@ -204,8 +204,8 @@ PRESETS: dict[str, Preset] = {
         _blurred("number-line", tr_noop("A number line"), _number_line, 15, 0.05),
         _blurred("several-blobs", tr_noop("Several blobs"), _several_blobs, 120, 0.4, CLASS_COUNT),
         _blurred("three-spirals", tr_noop("Three spirals"), _three_spirals, 180, 0.05),
-        _blurred("curve", tr_noop("A noisy curve"), _curve, 60, 0.15, task=Task.REGRESSION),
-        _blurred("clouds", tr_noop("Clouds with strays"), _clouds, 120, 0.35, task=Task.NOVELTY),
+        _blurred("curve", tr_noop("A noisy curve"), _curve, 60, 0.15, task=REGRESSION),
+        _blurred("clouds", tr_noop("Clouds with strays"), _clouds, 120, 0.35, task=NOVELTY),
         Preset("iris", tr_noop("Iris"), iris.iris, (), iris.CREDIT),
         Preset("li-hang-3", tr_noop("Li Hang: three points"), textbook.three, (), textbook.LI_HANG),
         Preset("li-hang-5", tr_noop("Li Hang: five points"), textbook.five, (), textbook.LI_HANG),

@@ -12,11 +12,11 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.scaling import Scaler
 from kernelstudio.learning.data.training_set import (
-    Task,
     feature_columns,
     target_column,
     training_rows,
 )
+from kernelstudio.learning.tasks import Task
 
 # Erasing a few points turns a principal axis a little. Within this, it is still the same axis.
 SAME_AXIS = 0.05

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from enum import StrEnum
 
 import numpy as np
 
@@ -10,22 +9,11 @@ from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import Dataset, Roles
-
-
-class Task(StrEnum):
-    CLASSIFICATION = "classification"  # learns the classes
-    REGRESSION = "regression"  # learns one column's values from the others
-    NOVELTY = "novelty"  # learns where the points lie
-    EMBEDDING = "embedding"  # learns new coordinates for them
+from kernelstudio.learning.tasks import Task
 
 
 def target_column(dataset: Dataset, task: Task) -> int | None:
-    if task is not Task.REGRESSION:
-        return None
-    ignored, target = dataset.roles
-    if target is not None:
-        return target
-    return max(set(range(dataset.dimension)) - ignored, default=dataset.dimension - 1)
+    return task.target_column(dataset)
 
 
 def feature_columns(dataset: Dataset, task: Task) -> list[int]:

@@ -1,6 +1,5 @@
 """The models, in the order of the menu. The first of each task is that task's default."""
 
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.models.least_squares import LeastSquares
 from kernelstudio.learning.models.logistic import Logistic
 from kernelstudio.learning.models.model import Model
@@ -10,6 +9,7 @@ from kernelstudio.learning.models.perceptron import Perceptron
 from kernelstudio.learning.models.ridge import Ridge
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.models.svr import Svr
+from kernelstudio.learning.tasks import Task
 
 MODELS: dict[str, type[Model]] = {
     kind.name: kind

@@ -6,7 +6,6 @@ from functools import partial
 
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Fit, SmoothClassifier
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
@@ -14,6 +13,7 @@ from kernelstudio.learning.models.plot import Plot
 from kernelstudio.learning.models.smooth_loss import minimise, squared_loss
 from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.tasks import CLASSIFICATION
 
 
 class LeastSquaresFit(SmoothClassifier):
@@ -28,7 +28,7 @@ class LeastSquaresFit(SmoothClassifier):
 class LeastSquares(Model):
     name = "least-squares"
     title = tr_noop("Least squares")
-    task = Task.CLASSIFICATION
+    task = CLASSIFICATION
     parameters = (PENALTY,)
     primal = (
         (

@@ -9,7 +9,6 @@ import numpy as np
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Fit, PointColumn, SmoothClassifier
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
@@ -17,6 +16,7 @@ from kernelstudio.learning.models.plot import Plot
 from kernelstudio.learning.models.smooth_loss import Loss, minimise
 from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.tasks import CLASSIFICATION
 
 # Newton's method divides by the curvature. A floor changes its path, but not where it ends.
 LEAST_CURVATURE = 1e-30
@@ -43,7 +43,7 @@ class LogisticFit(SmoothClassifier):
 class Logistic(Model):
     name = "logistic"
     title = tr_noop("Logistic regression")
-    task = Task.CLASSIFICATION
+    task = CLASSIFICATION
     parameters = (PENALTY,)
     primal = (
         (tr_noop("minimise"), r"\frac{1}{2} \Vert w \Vert^2 + C \sum_i\, \log(1 + e^{-y_i f_i})"),

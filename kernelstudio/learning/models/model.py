@@ -9,12 +9,12 @@ from typing import ClassVar, NamedTuple
 from kernelstudio.i18n import tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.spellings import Estimator, Loop
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.tasks import Task
 
 PENALTY = Parameter(
     "C", "C", 1.0, (1e-3, 1e6), (1e-15, 1e15), "log",

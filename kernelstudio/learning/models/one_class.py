@@ -16,7 +16,6 @@ import numpy as np
 from kernelstudio.i18n import tr, tr_noop, trn
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.gram import gram_of
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
@@ -27,6 +26,7 @@ from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
+from kernelstudio.learning.tasks import NOVELTY
 from kernelstudio.notation import notated
 from kernelstudio.numerals import short
 
@@ -95,7 +95,7 @@ class OneClassFit(DualFit):
 class OneClass(Model):
     name = "one-class"
     title = tr_noop("One-class SVM")
-    task = Task.NOVELTY
+    task = NOVELTY
     libsvm_name = "one_class"
     parameters = (NU,)
     primal = (

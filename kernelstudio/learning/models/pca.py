@@ -14,7 +14,6 @@ from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.decision_functions import (
     Constant,
     DecisionFunction,
@@ -29,6 +28,7 @@ from kernelstudio.learning.models.plot import Plot
 from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.tasks import EMBEDDING
 from kernelstudio.numerals import short
 
 COMPONENTS = Parameter(
@@ -80,7 +80,7 @@ class PcaFit(Fit):
 class Pca(Model):
     name = "pca"
     title = tr_noop("Kernel PCA")
-    task = Task.EMBEDDING
+    task = EMBEDDING
     parameters = (COMPONENTS,)
     takes_weights = False
     primal = (

@@ -16,7 +16,6 @@ from kernelstudio.i18n import tr, tr_noop, trn
 from kernelstudio.learning.analysis.hulls import HullTest, verdict
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.decision_functions import (
     Constant,
     DecisionFunction,
@@ -31,6 +30,7 @@ from kernelstudio.learning.models.plot import Plot
 from kernelstudio.learning.models.spellings import Loop
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress, unwatched
+from kernelstudio.learning.tasks import CLASSIFICATION
 
 # y·f counts as 0 within this share of the size of its terms, so that a point exactly on the
 # boundary in decimal arithmetic is a mistake here too.
@@ -218,7 +218,7 @@ for _ in range(steps):
 class Perceptron(Model):
     name = "perceptron"
     title = tr_noop("Perceptron")
-    task = Task.CLASSIFICATION
+    task = CLASSIFICATION
     libsvm_name = "c_svc"  # which only states the form of f
     parameters = (UPDATE_LIMIT,)
     takes_weights = False

@@ -8,7 +8,6 @@ import numpy as np
 
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Fit, Regressor
 from kernelstudio.learning.models.model import Hints, Model, Outcome
@@ -17,6 +16,7 @@ from kernelstudio.learning.models.smooth_loss import minimise, squared_loss
 from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.tasks import REGRESSION
 
 ALPHA = Parameter(
     "alpha", "α", 1.0, (1e-6, 1e3), (1e-15, 1e15), "log",
@@ -46,7 +46,7 @@ class RidgeFit(Regressor):
 class Ridge(Model):
     name = "ridge"
     title = tr_noop("Kernel ridge")
-    task = Task.REGRESSION
+    task = REGRESSION
     parameters = (ALPHA,)
     primal = (
         (tr_noop("minimise"), r"\alpha \Vert w \Vert^2 + \sum_i\, (t_i - w \cdot \varphi(x_i))^2"),

@@ -17,7 +17,6 @@ from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.analysis.hulls import HullTest, verdict
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.gram import gram_of
 from kernelstudio.learning.kernels.kernels import Kernel, Linear
 from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
@@ -27,6 +26,7 @@ from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
 from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
+from kernelstudio.learning.tasks import CLASSIFICATION
 from kernelstudio.notation import margin_factor, notated
 from kernelstudio.numerals import short
 
@@ -120,7 +120,7 @@ class _Warm(NamedTuple):
 
 @dataclass(frozen=True)
 class _Svm(Model):
-    task = Task.CLASSIFICATION
+    task = CLASSIFICATION
     libsvm_name = "c_svc"
     function_tex = r"f(x) = \sum_i\, \lambda_i y_i \kappa(x_i, x) + b"
 

@@ -16,7 +16,6 @@ import numpy as np
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.gram import gram_of
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
@@ -27,6 +26,7 @@ from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
+from kernelstudio.learning.tasks import REGRESSION
 
 TUBE = Parameter(
     "epsilon", "ε", 0.1, (1e-3, 1e3), (0, 1e15), "log",
@@ -87,7 +87,7 @@ class SvrFit(Regressor, DualFit):
 class Svr(Model):
     name = "svr"
     title = tr_noop("Support vector regression")
-    task = Task.REGRESSION
+    task = REGRESSION
     libsvm_name = "epsilon_svr"
     parameters = (PENALTY, TUBE)
     primal = (

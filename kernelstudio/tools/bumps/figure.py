@@ -22,9 +22,9 @@ from kernelstudio.figures.original.sketch import (
 from kernelstudio.figures.theme import MARGIN_DASHES
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits

@@ -14,7 +14,7 @@ from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr, tr_noop, trn
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import TASKS, Task
 from kernelstudio.solved_study import SolvedStudy
 
 _LINE_HEIGHT = 1.45  # in units of the type size
@@ -57,7 +57,7 @@ CHECKS = {
             " drowns the other, whatever it means. Standardising gives each a mean of 0 and a"
             " standard deviation of 1. You can undo it."
         ),
-        tuple(Task),
+        TASKS,
     ),
     "indefinite": Check(
         tr_noop("The kernel is indefinite"),
@@ -66,7 +66,7 @@ CHECKS = {
             " feature space. The problem is not convex, and the solver can promise only a local"
             " solution."
         ),
-        tuple(Task),
+        TASKS,
     ),
     "narrow-kernel": Check(
         tr_noop("The kernel is too narrow"),

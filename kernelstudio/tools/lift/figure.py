@@ -22,8 +22,8 @@ from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Study
 

@@ -9,7 +9,7 @@ from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.importing import Choices, import_dataset
 from kernelstudio.formats.tables.new_rows import read_rows, with_test_rows
 from kernelstudio.learning.analysis.evaluation import Evaluation
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 from tests.formats.tables.test_importing import FLOWERS, read, table
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from kernelstudio.errors import InputError
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.gui.files.import_dialog import ImportDialog, choose_dataset
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 
 PLAIN = "u,v,kind\n0.5,1.5,a\n2.5,3.5,b\n"
 WIDE = "p,q,r,kind\n0.5,1.5,2.5,a\n3.5,4.5,NA,b\n6.5,7.5,8.5,c\n9.5,10.5,11.5,b\n"

@@ -16,10 +16,10 @@ from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.progress import Cancelled
 from kernelstudio.learning.qp.batch import path
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
 
 MOONS = PresetChoice("moons", {"count": 67, "noise": 0.3}).dataset().removed(range(9))
 WINE = Dataset(*load_wine(return_X_y=True), ("a", "b", "c"))

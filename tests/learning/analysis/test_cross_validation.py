@@ -17,8 +17,8 @@ from kernelstudio.learning.analysis.cross_validation import cross_validated, str
 from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
 
 MOONS = PresetChoice("moons", {"count": 60, "noise": 0.3}).dataset()
 WINE = Dataset(*load_wine(return_X_y=True), ("a", "b", "c"))

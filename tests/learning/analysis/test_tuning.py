@@ -5,7 +5,7 @@ from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 
 from kernelstudio.learning.analysis.tuning import suited_gamma, suited_settings
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import Task
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import train
 
 

@@ -26,8 +26,8 @@ from kernelstudio.learning.analysis.accuracy_map import Cell
 from kernelstudio.learning.analysis.cross_validation import cross_validated, fold_count
 from kernelstudio.learning.analysis.evaluation import Evaluation, held_out, on_test_rows
 from kernelstudio.learning.arrays import NO_INDICES, Indices
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.tools.held_out.results.figure import Results, ResultsView
 

@@ -17,8 +17,8 @@ from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.cross_validation import cross_validated, fold_count
-from kernelstudio.learning.data.training_set import Task
 from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 from kernelstudio.tools.overfitting.figure import ComparisonView, HeldOut

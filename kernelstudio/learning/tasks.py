@@ -1,0 +1,128 @@
+"""What a model is for: what it learns from, what it answers, and which answers are wrong.
+
+Other code asks a task, and does not compare it with one of the four. What only one part of the app
+needs to know, such as how a task is drawn, is a class for each task in that part.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.learning.arrays import Floats, Indices, Mask
+from kernelstudio.learning.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Task:
+    """This base learns from the points alone. A subclass overrides what it adds."""
+
+    CLASSIFICATION: ClassVar["Task"]
+    REGRESSION: ClassVar["Task"]
+    NOVELTY: ClassVar["Task"]
+    EMBEDDING: ClassVar["Task"]
+
+    title: ClassVar[str]
+    # Whether a model gives each row one answer, which can be tested on rows that were held out.
+    predicts: ClassVar[bool] = True
+    # What the rows that `crossed_out` picks are called, if it can pick any.
+    crossed_out_title: ClassVar[str] = ""
+
+    def check(self, dataset: Dataset) -> None:
+        """Raises InputError if the dataset has nothing of the kind that this task learns."""
+
+    def classes(self, dataset: Dataset) -> Indices | None:
+        """Each row's class, if the model learns the classes."""
+        return None
+
+    def shown_classes(self, dataset: Dataset) -> Indices | None:
+        """Each row's class, unless showing it would suggest that the model uses it."""
+        return self.classes(dataset)
+
+    def target_column(self, dataset: Dataset) -> int | None:
+        """The column whose values the model learns, if there is one."""
+        return None
+
+    def truth(self, dataset: Dataset) -> Floats | None:
+        """The right answer for each row, in the form that a trained model predicts it."""
+        return None
+
+    def lacks_a_class(self, dataset: Dataset) -> bool:
+        """Whether nothing can be learnt until a second class has a point."""
+        return False
+
+    def has_many_classes(self, dataset: Dataset) -> bool:
+        """Whether the model learns more than two classes, which takes several machines."""
+        return self.classes(dataset) is not None and len(dataset.class_names) > 2
+
+    def crossed_out(self, predicted: Floats, truth: Floats | None) -> Mask:
+        """Which of these answers get a cross: the mistakes, or the outliers."""
+        return np.zeros(len(predicted), dtype=np.bool_)
+
+
+class Classification(Task):
+    """Learns the classes. An answer is a class's place in `class_names`."""
+
+    title = tr_noop("Classification")
+    crossed_out_title = tr_noop("Mistakes")
+
+    def check(self, dataset: Dataset) -> None:
+        if dataset.classes is None:
+            raise InputError(tr("These points have no classes. Choose a model that needs none."))
+
+    def classes(self, dataset: Dataset) -> Indices | None:
+        return dataset.classes
+
+    def truth(self, dataset: Dataset) -> Floats | None:
+        return None if dataset.classes is None else dataset.classes.astype(np.float64)
+
+    def lacks_a_class(self, dataset: Dataset) -> bool:
+        return not dataset.has_two_classes
+
+    def crossed_out(self, predicted: Floats, truth: Floats | None) -> Mask:
+        return np.asarray(predicted != truth)
+
+
+class Regression(Task):
+    """Learns one column's values from the other columns. An answer is a value."""
+
+    title = tr_noop("Regression")
+
+    def target_column(self, dataset: Dataset) -> int:
+        ignored, target = dataset.roles
+        if target is not None:
+            return target
+        return max(set(range(dataset.dimension)) - ignored, default=dataset.dimension - 1)
+
+    def truth(self, dataset: Dataset) -> Floats:
+        return dataset.points[:, self.target_column(dataset)]
+
+
+class Novelty(Task):
+    """Learns where the points lie. An answer is +1 for an inlier and −1 for an outlier."""
+
+    title = tr_noop("Novelty")
+    crossed_out_title = tr_noop("Outliers")
+
+    def crossed_out(self, predicted: Floats, truth: Floats | None) -> Mask:
+        return predicted < 0
+
+
+class NewCoordinates(Task):
+    """Learns new coordinates for the points. Their classes show how well those keep them apart."""
+
+    title = tr_noop("New coordinates")
+    predicts = False
+
+    def shown_classes(self, dataset: Dataset) -> Indices | None:
+        return dataset.classes
+
+
+CLASSIFICATION = Task.CLASSIFICATION = Classification()
+REGRESSION = Task.REGRESSION = Regression()
+NOVELTY = Task.NOVELTY = Novelty()
+EMBEDDING = Task.EMBEDDING = NewCoordinates()
+# In the order of the menu.
+TASKS: tuple[Task, ...] = (CLASSIFICATION, REGRESSION, NOVELTY, EMBEDDING)
