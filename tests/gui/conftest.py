@@ -7,7 +7,10 @@ from kernelstudio.gui.state import background
 from kernelstudio.gui.state.scheduler import Scheduler
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import appearance
+from kernelstudio.gui.window.override_guard import guard_overrides
 from kernelstudio.study import Study
+
+guard_overrides()  # as in the app, so that a fault fails its test and does not end the run
 
 
 @pytest.fixture(autouse=True)

@@ -23,8 +23,8 @@ from kernelstudio.formats.writers.points_csv import (
     MARKED,
     OPTIONAL,
     PLAIN_HEADINGS,
-    unguarded,
 )
+from kernelstudio.formats.writers.spreadsheet_text import unguarded
 
 _ROLES: dict[str, Role | None] = {"feature": "coordinate", "target": "target", "unused": None}
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from kernelstudio.formats.tables.cells import folded
+from kernelstudio.formats.writers.spreadsheet_text import guarded, is_plain_number, quoted
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import target_column
@@ -20,13 +21,6 @@ PLAIN_HEADINGS = ("class", "y", "λ", "f(x)", "slack")
 # Any other table has FIRST, the dataset's columns, some of OPTIONAL, LAST, and the fit's columns.
 FIRST, OPTIONAL, LAST = "row", ("class", "y", "weight", "test"), "predicted"
 MARKED = re.compile(r"(.*) \[(feature|target|unused)\]", re.DOTALL)
-_KEPT_AS_TYPED = re.compile(r"[+-]?(0|[1-9]\d{0,10})(\.\d+)?", re.ASCII)
-# What Excel would run as a formula, or turn into a date, a time or another number.
-_CONVERTED = re.compile(
-    r"\s*[-=+@'＝＋－＠]|\s*[($€£¥.]?\d"
-    r"|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W?\d",
-    re.IGNORECASE,
-)
 
 
 _Column = tuple[str, Iterable[str]]  # a heading, and cells as they are written
@@ -126,11 +120,4 @@ def _classes(dataset: Dataset, indices: Floats) -> Iterator[str]:
 
 
 def _text(name: str) -> str:
-    if _KEPT_AS_TYPED.fullmatch(name):
-        return name
-    guarded = f"'{name}" if _CONVERTED.match(name) else name
-    return '"' + guarded.replace('"', '""') + '"'
-
-
-def unguarded(cell: str) -> str:
-    return cell[1:].strip() if cell.startswith("'") and _CONVERTED.match(cell[1:]) else cell
+    return name if is_plain_number(name) else quoted(guarded(name))

@@ -117,10 +117,6 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         super().paintEvent(event)
         with QPainter(self) as painter:
             painter.setPen(QPen(QColor(self.view.style.accent), 1))
-            if self.hasFocus() and self.window().testAttribute(
-                Qt.WidgetAttribute.WA_KeyboardFocusChange
-            ):
-                painter.drawRect(self.rectangle_of(self.view.box))
             self.paint_overlay(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -1,6 +1,6 @@
 """The mouse's tools and the zoom, for the menus and the toolbar."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
 from kernelstudio.gui.canvases.original_canvas import Mode, OriginalCanvas
@@ -22,6 +22,8 @@ _TOOLS = (
 
 
 class EditingActions(QObject):
+    changed = Signal()  # the tool, the switch for test points, or the kind of study
+
     def __init__(self, bench: Workbench, canvas: OriginalCanvas, parent: QObject) -> None:
         super().__init__(parent)
         self._bench, self._canvas = bench, canvas
@@ -29,6 +31,7 @@ class EditingActions(QObject):
             self._action(tr(title), picture, tr(mode.value), key)
             for mode, picture, key, title in _TOOLS
         ]
+        self.tools_for_looking = [self._tool(Mode.SELECT), self._tool(Mode.PAN)]
         group = QActionGroup(self)
         for tool in self.tools:
             tool.setCheckable(True)
@@ -58,8 +61,14 @@ class EditingActions(QObject):
         bench.study_replaced.connect(self._suit_tool)
         self._suit_tool()
 
+    @property
+    def offers_drawing(self) -> bool:
+        """A table's rows are measurements, so the drawing tools wait until one is asked for."""
+        is_looking = any(tool.isChecked() for tool in self.tools_for_looking)
+        return not (self._bench.study.is_table and is_looking)
+
     def choose(self, mode: Mode) -> None:
-        self.tools[[tool[0] for tool in _TOOLS].index(mode)].trigger()
+        self._tool(mode).trigger()
 
     def guard_rows(self) -> None:
         """Chooses the Select tool, so that a click cannot invent a measurement."""
@@ -69,6 +78,9 @@ class EditingActions(QObject):
     def choose_usual_tool(self) -> None:
         self.choose(Mode.ADD)
         self._suit_tool()
+
+    def _tool(self, mode: Mode) -> QAction:
+        return self.tools[[tool[0] for tool in _TOOLS].index(mode)]
 
     def _action(self, title: str, picture: str, tip: str, keys: str | Keys) -> QAction:
         action = QAction(icon(picture), title, self)
@@ -83,13 +95,16 @@ class EditingActions(QObject):
             self.guard_rows()
         elif self._is_guarding:
             self.choose(Mode.ADD)
+        self.changed.emit()
 
     def _choose_tool(self, action: QAction) -> None:
         self._is_guarding = False
         self._canvas.set_mode(_TOOLS[self.tools.index(action)][0])
+        self.changed.emit()
 
     def _place_test_points(self, is_on: bool) -> None:
         self._canvas.places_test_points = is_on
+        self.changed.emit()
 
     def _zoom_in(self) -> None:
         self._canvas.zoom(ZOOM_STEP)

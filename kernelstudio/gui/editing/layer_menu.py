@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from kernelstudio.display import DEFAULT_LAYERS, LAYER_TITLES, LAYERS, Layer
+from kernelstudio.display import DEFAULT_LAYERS, GEOMETRY_LAYERS, LAYER_TITLES, LAYERS, Layer
 from kernelstudio.figures.original.geometry import unmet_need
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.widgets.actions import action
+from kernelstudio.gui.widgets.actions import action, fill, submenu
 from kernelstudio.i18n import tr
 
-_FIRST_OF_A_GROUP = ("hulls", "sheet")
+_IN_THE_LIFTED_SPACE: tuple[Layer, ...] = ("sheet", "plane")
 
 
 class LayerMenu(QMenu):
@@ -25,12 +25,13 @@ class LayerMenu(QMenu):
             layer: action(self, tr(LAYER_TITLES[layer]), partial(self._show, layer), checked=False)
             for layer in LAYERS
         }
-        for layer, switch in self.layers.items():
-            if layer in _FIRST_OF_A_GROUP:
-                self.addSeparator()
-            self.addAction(switch)
-        self.addSeparator()
-        self.addAction(action(self, tr("The usual layers"), partial(self._set, DEFAULT_LAYERS)))
+        geometry = [self.layers[layer] for layer in GEOMETRY_LAYERS]
+        lifted = [self.layers[layer] for layer in _IN_THE_LIFTED_SPACE]
+        others = [switch for switch in self.layers.values() if switch not in (*geometry, *lifted)]
+        usual = action(self, tr("The usual layers"), partial(self._set, DEFAULT_LAYERS))
+        fill(
+            self, [*others, submenu(self, tr("Geometry of the margin"), geometry)], lifted, [usual]
+        )
         bench.study_changed.connect(self._follow)
         self.aboutToShow.connect(self._list)
         self._follow()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from kernelstudio.errors import InputError
@@ -12,7 +12,7 @@ from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
 from kernelstudio.gui.editing.class_actions import listed_classes
 from kernelstudio.gui.panels.point_columns import number_in
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.widgets.actions import action
+from kernelstudio.gui.widgets.actions import action, list_entries
 from kernelstudio.gui.widgets.icons import class_icon
 from kernelstudio.gui.widgets.labels import literal, shortened
 from kernelstudio.gui.widgets.prompts import ask_text
@@ -60,15 +60,15 @@ class SelectionActions(QObject):
             change.setEnabled(has_selection and applies.get(change, True))
 
     def _list_classes(self) -> None:
-        self.classes.clear()
         study = self._bench.study
+        for old in self.classes.findChildren(QActionGroup):
+            old.deleteLater()
+        group = QActionGroup(self.classes)
         for index in listed_classes(study):
             name = literal(shortened(study.dataset.shown_class_names[index]))
-            give = action(
-                self.classes, name, partial(self._give, tr("Give a class"), classes=index)
-            )
+            give = action(group, name, partial(self._give, tr("Give a class"), classes=index))
             give.setIcon(class_icon(index))
-            self.classes.addAction(give)
+        list_entries(self.classes, group.actions())
 
     def _select_all(self) -> None:
         self._bench.select(range(len(self._bench.study.dataset)))

@@ -1,12 +1,15 @@
 """Actions and the small buttons that trigger them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from kernelstudio.gui.widgets.icons import icon
+from kernelstudio.i18n import tr
+
+MOST_ENTRIES = 12  # in one menu
 
 
 def action(
@@ -39,6 +42,38 @@ def add_choices(
     group.triggered.connect(lambda choice: slot(choice.data()))
     menu.addActions(group.actions())
     return group
+
+
+def fill(menu: QMenu, *groups: Sequence[QAction]) -> QMenu:
+    """Adds the groups of entries, with a line between them."""
+    for index, group in enumerate(groups):
+        if index:
+            menu.addSeparator()
+        menu.addActions(group)
+    return menu
+
+
+def submenu(parent: QMenu, title: str, *groups: Sequence[QAction]) -> QAction:
+    """The entry that opens a menu of these groups."""
+    return fill(QMenu(title, parent), *groups).menuAction()
+
+
+def remove_actions(widget: QWidget) -> None:
+    """PySide's `clear` would also make the actions unusable, whoever owns them."""
+    for each in widget.actions():
+        widget.removeAction(each)
+
+
+def list_entries(menu: QMenu, entries: Sequence[QAction], last: Sequence[QAction] = ()) -> None:
+    """Fills the menu afresh, and moves the entries that it has no room for into a submenu."""
+    remove_actions(menu)
+    for overflow in menu.findChildren(QMenu):
+        overflow.deleteLater()
+    if len(entries) > (room := MOST_ENTRIES - len(last)):
+        more = QMenu(tr("More"), menu)
+        list_entries(more, entries[room - 1 :])
+        entries = [*entries[: room - 1], more.menuAction()]
+    fill(menu, entries, last)
 
 
 def disclosure(text: str, content: QWidget) -> QToolButton:

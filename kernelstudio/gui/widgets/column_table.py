@@ -1,6 +1,8 @@
 """The one table: it shows a list of columns, and sorts its rows by any of them."""
 
+import math
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,18 +15,21 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.labels import plain_tip
+from kernelstudio.gui.widgets.prompts import tell
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.numerals import exact
 
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_KEYS = QKeySequence.StandardKey
+_MOST_COPIED = 200_000  # cells, which take about half a second
 _ROOT = QModelIndex()
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _SIDES = {"left": Align.AlignLeft, "center": Align.AlignHCenter, "right": Align.AlignRight}
@@ -69,6 +74,10 @@ class ColumnModel(QAbstractTableModel):
     def widest_key(self) -> int:
         """That of the row with the longest title."""
         return int(self.keys.max())
+
+    def copied_columns(self, columns: Sequence[NumberColumn]) -> Sequence[NumberColumn]:
+        """What a copy of these columns holds. A model with names for its rows adds them."""
+        return columns
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.keys)
@@ -117,6 +126,13 @@ class ColumnModel(QAbstractTableModel):
 
 def _alignment(column: NumberColumn) -> Qt.AlignmentFlag:
     return _SIDES[column.side] | Align.AlignVCenter
+
+
+def _contents(column: NumberColumn, places: Indices) -> Sequence[float | str]:
+    values: list[float] = column.values[places].tolist()
+    if not column.is_words:
+        return values
+    return [column.text(value) if math.isfinite(value) else "" for value in values]
 
 
 def _indent(column: NumberColumn) -> str:
@@ -194,11 +210,32 @@ class ColumnTable(QTableView):
         order = Qt.SortOrder.DescendingOrder if turns else Qt.SortOrder.AscendingOrder
         header.setSortIndicator(column, order)
 
+    def copy(self) -> None:
+        """Copies the selected cells under their headings, or with no selection the whole table."""
+        from kernelstudio.gui.widgets.cell_copy import copy_cells  # launch imports little
+
+        cells, selection = self.cells, self.selectionModel().selection()
+        rows = np.full(len(cells.keys), selection.isEmpty())
+        sections = np.full(len(cells.columns), selection.isEmpty())
+        for block in map(selection.at, range(selection.count())):
+            rows[block.top() : block.bottom() + 1] = True
+            sections[block.left() : block.right() + 1] = True
+        if (count := rows.sum() * sections.sum()) > _MOST_COPIED:
+            message = tr("{count:,} cells are too many to copy: the limit is {limit:,}.")
+            advice = tr("Select fewer rows, or export the points as CSV from the File menu.")
+            tell(self.window(), message.format(count=count, limit=_MOST_COPIED), advice)
+        elif count:
+            columns = cells.copied_columns(list(compress(cells.columns, sections)))
+            contents = [_contents(column, cells.order[rows]) for column in columns]
+            headings = [[column.title for column in columns]] if count > 1 else []
+            copy_cells([*headings, *zip(*contents, strict=True)])
+
     def event(self, event: QEvent) -> bool:
-        """A digit starts a number in a cell that takes one, and is then no shortcut."""
+        """The table takes Ctrl+A from the menus, and any digit that starts a number in a cell."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             is_editable = self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
-            if is_editable and event.text().isdigit() and not event.modifiers() & _COMMAND_KEYS:
+            is_digit = event.text().isdigit() and not event.modifiers() & _COMMAND_KEYS
+            if (is_editable and is_digit) or event.matches(_KEYS.SelectAll):
                 event.accept()
                 return True
         return super().event(event)
@@ -207,6 +244,8 @@ class ColumnTable(QTableView):
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if is_enter and self.state() != QTableView.State.EditingState:
             self.press_enter(event)
+        elif event.matches(_KEYS.Copy):
+            self.copy()
         else:
             super().keyPressEvent(event)
 

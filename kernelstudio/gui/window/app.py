@@ -78,6 +78,7 @@ def start_application() -> "QApplication":
 
     from kernelstudio.gui.state.garbage_collector import collect_on_this_thread
     from kernelstudio.gui.widgets.appearance import appearance
+    from kernelstudio.gui.widgets.focus_ring import follow_focus
     from kernelstudio.gui.window.language import apply_language
     from kernelstudio.gui.window.notation_menu import apply_notation
 
@@ -85,6 +86,7 @@ def start_application() -> "QApplication":
     apply_language()
     apply_notation()
     appearance.install()
+    application.focusChanged.connect(follow_focus)
     return application
 
 

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QMessageBox
 from kernelstudio.gui.state.autosave import app_folder
 from kernelstudio.gui.widgets.labels import without_icons
 from kernelstudio.gui.widgets.prompts import message_box
+from kernelstudio.gui.window.override_guard import guard_overrides
 from kernelstudio.i18n import tr
 from kernelstudio.version import __version__
 
@@ -27,6 +28,7 @@ def log_path() -> Path:
 def install() -> None:
     """Call it once the application exists and has its name."""
     reporter = Reporter()
+    guard_overrides()
     sys.excepthook = reporter.report
     threading.excepthook = lambda raised: reporter.report(*raised[:3])
     if reporter.log:

@@ -13,7 +13,7 @@ from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.gui.editing.label_actions import labels_menu
 from kernelstudio.gui.editing.layer_menu import LayerMenu
 from kernelstudio.gui.tools.catalogue import TOOL_GROUPS
-from kernelstudio.gui.widgets.actions import action, add_choices
+from kernelstudio.gui.widgets.actions import action, add_choices, fill, list_entries, submenu
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import literal
@@ -36,13 +36,6 @@ _LESSON_GROUPS = {
 }
 
 
-def _fill(menu: QMenu, *groups: list[QAction]) -> None:
-    for index, group in enumerate(groups):
-        if index:
-            menu.addSeparator()
-        menu.addActions(group)
-
-
 class Menus(QObject):
     def __init__(self, window: Workspace, scenes: QMenu, rebuild: Callable[[], None]) -> None:
         super().__init__(window)
@@ -60,8 +53,11 @@ class Menus(QObject):
         keys = action(self, tr("Mouse and keys"), partial(show_keys, window), keys="F1")
         about = action(self, tr("About Kernel Studio"), partial(show_about, window))
         about.setMenuRole(QAction.MenuRole.AboutRole)
-        _fill(bar.addMenu(tr("&Help")), [keys, about])
-        self.toolbar = self._toolbar()
+        fill(bar.addMenu(tr("&Help")), [keys, about])
+        self.toolbar = Toolbar(
+            window.editing, window.classes, (self.undo, self.redo),
+            window.presentation.switch, window.exporting.export,
+        )  # fmt: skip
         window.addToolBar(self.toolbar)
 
     def _add_file(self, menu: QMenu) -> None:
@@ -70,13 +66,14 @@ class Menus(QObject):
         close = action(self, tr("Close window"), window.close, keys="Ctrl+W")
         leave = action(self, tr("Quit"), QApplication.closeAllWindows, keys="Ctrl+Q")
         leave.setMenuRole(QAction.MenuRole.QuitRole)
-        _fill(
+        results = [files.export_points, files.export_libsvm_data, files.export_libsvm_model]
+        exports = submenu(menu, tr("Other e&xports"), [window.dock.export], results)
+        fill(
             menu,
             [files.new, new_window, files.open, files.recent.menuAction()],
             [files.import_data, files.load_test],
             [files.save, files.save_as],
-            [window.exporting.export, window.dock.export],
-            [files.export_points, files.export_libsvm_data, files.export_libsvm_model],
+            [window.exporting.export, exports],
             [close, leave],
         )
 
@@ -97,7 +94,8 @@ class Menus(QObject):
         self.features = action(self, tr("Choose the features…"), choose_features)
         selection, classes = window.selection, window.classes
         self.classes = QMenu(tr("Classes"), menu)
-        _fill(self.classes, classes.choices, [classes.add, classes.rename, classes.remove])
+        classes.listed.connect(self._list_classes)
+        self._list_classes()
         selected = QMenu(tr("Selected points"), menu)
         selected.addActions(selection.changes)
         window.table.addActions([*selection.changes, window.table.results])
@@ -106,14 +104,17 @@ class Menus(QObject):
             copy = partial(window.exporting.copy_views, (pane.name,))
             copy_view.addAction(action(self, pane.title.text(), copy))
         files = window.files
-        _fill(
+        fill(
             menu,
             [self.undo, self.redo],
             [window.exporting.copy, copy_view.menuAction(), files.copy_as_python, files.paste],
             [selection.select_all, selected.menuAction(), self.classes.menuAction(), self.features],
             [labels_menu(window.views.original, menu).menuAction()],
-            editing.tools,
-            [editing.test_points, editing.snap],
+            [
+                submenu(
+                    menu, tr("Drawing tools"), editing.tools, [editing.test_points, editing.snap]
+                )
+            ],
         )
 
     def _add_view(self, menu: QMenu) -> None:
@@ -138,13 +139,15 @@ class Menus(QObject):
         self.notation = notation_menu(menu, self._rebuild)
         self.reset = action(self, tr("Reset the layout"), window.reset_layout)
         self.layers = LayerMenu(window.bench, menu)
-        _fill(
+        zoom = submenu(menu, tr("Zoom"), [editing.zoom_in, editing.zoom_out, editing.fit])
+        lifted = submenu(menu, tr("Lifted space"), [switch, views.lifted.edge_on])
+        panels = [window.arrangement.panels, window.table.results]
+        layout = submenu(menu, tr("Layout"), [*alone, together], panels, [self.reset])
+        fill(
             menu,
             [self.layers.menuAction(), self.layers.hide_answer],
-            [editing.zoom_in, editing.zoom_out, editing.fit],
-            [*alone, together, switch, views.lifted.edge_on, views.compare],
-            [window.arrangement.panels, window.table.results, present, self.reset],
-            [self._scenes.menuAction()],
+            [zoom, lifted, views.compare],
+            [layout, present, self._scenes.menuAction()],
             [theme.menuAction(), language.menuAction(), self.notation.menuAction()],
         )
 
@@ -168,6 +171,11 @@ class Menus(QObject):
         menu.addSeparator()
         menu.addActions([window.dock.maximise, window.dock.dismiss])
 
+    def _list_classes(self) -> None:
+        classes = self._window.classes
+        choices = [choice for choice in classes.choices if choice.isVisible()]
+        list_entries(self.classes, choices, [classes.add, classes.rename, classes.remove])
+
     def _list_lessons(self) -> None:
         """On first use, as reading the lessons would slow the launch."""
         if len(self.lessons.actions()) > 1:
@@ -187,15 +195,3 @@ class Menus(QObject):
     def _choose_theme(self, theme: str) -> None:
         QSettings().setValue("theme", theme)
         appearance.set_theme(theme)
-
-    def _toolbar(self) -> Toolbar:
-        window = self._window
-        menus = {
-            "dices": self.examples,
-            "flask-conical": self.tools,
-            "graduation-cap": self.lessons,
-        }
-        return Toolbar(
-            window.editing, window.classes, (self.undo, self.redo), menus,
-            window.presentation.switch, window.exporting.export,
-        )  # fmt: skip

@@ -336,3 +336,15 @@ def test_a_regression_s_table_starts_with_the_value_and_its_prediction(qtbot, op
 def test_a_table_of_one_class_says_how_to_get_a_second(open_window):
     window = open_window(Study(Dataset([[0, 1], [2, 3]], [0, 0], row_names=("a", "b"))))
     assert "press F" in window.status.text()
+
+
+def test_a_table_puts_the_drawing_tools_away_until_one_is_asked_for(qtbot, open_window):
+    window = open_window(Study(Dataset.binary(np.eye(4), [1, 1, -1, -1])))
+
+    def offered():
+        return {each.text() for each in window.menus.toolbar.actions()}
+
+    drawing = {"Add", "Brush", "Erase", "Class +1", "Snap to the grid"}
+    assert {"Select", "Pan"} <= offered() and not drawing & offered()
+    qtbot.keyClick(window.views.original, Key.Key_A)
+    assert drawing <= offered()

@@ -8,8 +8,6 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QMessageBox,
     QTabWidget,
-    QToolBar,
-    QToolButton,
 )
 
 from kernelstudio.commands.examples import EXAMPLES
@@ -78,11 +76,6 @@ def test_the_menus_are_chinese(open_window):
     for menu in window.menuBar().actions():
         menu.menu().aboutToShow.emit()  # some fill only then
     assert faults(words_of(window)) == set()
-
-
-def test_the_toolbar_shows_no_mnemonics(open_window):
-    texts = [each.text() for each in open_window().findChild(QToolBar).findChildren(QToolButton)]
-    assert {"示例", "工具", "课程"} <= set(texts)
 
 
 @pytest.mark.parametrize("example", ["lifting-xor", "watermelon"])

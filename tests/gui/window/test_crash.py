@@ -52,3 +52,45 @@ def test_an_error_that_ends_the_program_is_shown_even_without_a_log(tmp_path):
     (tmp_path / "file").touch()
     code, ((text,),) = run(tmp_path / "file", "QTimer.singleShot(0, dismiss); divide()")
     assert (code, text.strip()) == (1, "An unexpected error has stopped Kernel Studio.")
+
+
+# Each of these ended the process with a segmentation fault, when another override ran after it.
+OVERRIDES = """
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+class Sound(QWidget):
+    def event(self, event): return super().event(event)
+    def sizeHint(self): return QSize(50, 50)
+
+def fail_in(name):
+    window, faulty = Sound(), type("Faulty", (QWidget,), {name: lambda *_: [][1]})()
+    faulty.setMinimumSize(20, 20)
+    column = QVBoxLayout(window)
+    column.addWidget(faulty)
+    column.addWidget(Sound())
+    window.installEventFilter(faulty)
+    window.show()
+    window.repaint()
+    app.processEvents()
+    app.processEvents()  # which shows the report
+    window.hide()
+
+for name in ("paintEvent", "resizeEvent", "showEvent", "event", "eventFilter", "sizeHint"):
+    crash.install()  # afresh, as one fault is reported only once
+    fail_in(name)
+    dismiss()
+
+class Unsaved(QWidget):
+    def closeEvent(self, event): divide()
+
+window = Unsaved()
+window.show()
+print(json.dumps([window.close(), window.close()]))
+"""
+
+
+def test_an_error_in_a_method_that_qt_calls_is_shown_and_the_program_goes_on(tmp_path):
+    code, (*shown, closed) = run(tmp_path, OVERRIDES)
+    assert (code, [len(texts) for texts in shown]) == (0, [1] * 6)
+    assert closed == [False, True]  # a window stays once, so that its work can be saved

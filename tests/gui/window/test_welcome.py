@@ -64,9 +64,5 @@ def test_the_offer_goes_for_good_at_the_first_edit_and_moves_no_view(qtbot, laun
     click(qtbot, canvas, canvas.rect().center() * 0.5)
     solved(window.bench)
     assert not window.welcome.isVisible() and canvas.size() == size
-    assert any(
-        each.defaultAction() is window.menus.undo
-        for each in controls(window)
-        if each.inherits("QToolButton")
-    )
+    qtbot.waitUntil(window.menus.toolbar.widgetForAction(window.menus.undo).isVisible)
     assert not launch().welcome.isVisible()

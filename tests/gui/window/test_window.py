@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
     QStyleOptionSlider,
 )
 
-from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.formats.study.embedding import embedded_study
 from kernelstudio.gui.export.export_dialog import ExportDialog
 from kernelstudio.gui.panels import dataset_panel
@@ -294,16 +293,6 @@ def test_the_dark_theme_reaches_the_canvases(open_window, solved):
     assert QSettings().value("theme") == "dark"
     for button in window.findChildren(QAbstractButton):
         assert button.palette().buttonText().color().lightness() > 100, button.text()
-
-
-def test_the_toolbar_drops_the_examples_down(qtbot, open_window):
-    window = open_window()
-    bar, menu = window.menus.toolbar, window.menus.examples
-    (opener,) = (each for each in bar.actions() if each.text() == "Examples")
-    qtbot.mouseClick(bar.widgetForAction(opener), LEFT)
-    assert menu.isVisible()
-    qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
-    assert window.bench.study.dataset == EXAMPLES["lifting-xor"].study().dataset
 
 
 def test_a_change_of_language_keeps_the_work_and_its_history(qtbot, open_window, solved):
