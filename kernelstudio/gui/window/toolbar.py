@@ -84,6 +84,8 @@ class Toolbar(QToolBar):
             for place, group in enumerate(groups):
                 look = Look.ToolButtonIconOnly if place < bare else Look.ToolButtonTextBesideIcon
                 self._set_look(group, look)
+            if layout := self.layout():
+                layout.invalidate()  # which a button that is not shown yet does not do itself
             if self.sizeHint().width() <= self.width():
                 return
 
