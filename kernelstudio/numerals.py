@@ -6,6 +6,7 @@ import unicodedata
 
 MINUS = "−"
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DEFAULT_NAMES = re.compile(r"(?:√?[0-9.,e]+·)?(?:x[0-9]+[⁰¹²³⁴-⁹]*·?)+")  # and products of them
 
 

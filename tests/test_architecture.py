@@ -2,6 +2,7 @@
 imports point one way."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import grimp
@@ -10,6 +11,7 @@ import pytest
 
 import kernelstudio
 from kernelstudio.formats.writers.python_script import script
+from kernelstudio.learning.analysis.tuning import retuned
 from kernelstudio.learning.kernels import distances, kernels
 from kernelstudio.learning.models import fit, perceptron, ridge, spellings
 from kernelstudio.learning.models.catalogue import MODELS
@@ -45,6 +47,15 @@ def test_the_manuals_model_and_kernel_are_copied_as_python(extended):
     trained, names = train(dataset, Settings("nearest-mean", "cauchy")), {}
     exec(script(trained), names)
     assert names["f"](dataset.points) == pytest.approx(trained.fits[0].decision)
+
+
+@pytest.mark.parametrize("shift", [0, 1000])
+def test_the_manuals_kernel_gets_a_gamma_from_the_distances_between_points(extended, shift):
+    moons = kernelstudio.preset("moons")._study.dataset
+    dataset = replace(moons, points=50 * moons.points + shift)
+    cauchy, gaussian = (retuned(dataset, Settings(space=name)) for name in ("cauchy", "gaussian"))
+    assert cauchy.values["gamma"] == gaussian.values["gamma"]
+    assert len(train(dataset, cauchy).mistakes) <= 2
 
 
 def test_no_module_imports_itself_by_way_of_others():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.tuning import WIDTH_POWERS, is_narrow, scale_ratio, suited_gamma
+from kernelstudio.learning.analysis.tuning import is_narrow, scale_ratio, suited_gamma
 from kernelstudio.learning.data.training_set import feature_columns, training_rows
 from kernelstudio.learning.kernels.gram import spread
 from kernelstudio.learning.kernels.kernels import GAMMA
@@ -108,15 +108,19 @@ def sole_class(trained: TrainedModel) -> int | None:
 
 def _is_too_narrow(solution: Solution) -> bool:
     space, points = solution.settings.space, solution.dataset.points
-    return space in WIDTH_POWERS and solution.settings.values[GAMMA.name] > suited_gamma(
-        points, space
-    )
+    return solution.kernel.distance_power > 0 and solution.settings.values[
+        GAMMA.name
+    ] > suited_gamma(points, space)
 
 
 def _narrow_kernel(solution: Solution) -> Diagnosis | None:
     space, gamma = solution.settings.space, solution.settings.values[GAMMA.name]
     points = solution.dataset.points
-    if len(points) < CROWD or space not in WIDTH_POWERS or not is_narrow(points, space, gamma):
+    if (
+        len(points) < CROWD
+        or not solution.kernel.distance_power
+        or not is_narrow(points, space, gamma)
+    ):
         return None
     if not _is_too_narrow(solution):
         return None

@@ -4,10 +4,7 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from kernelstudio.learning.data.dataset import numbered_features
-from kernelstudio.learning.kernels.kernels import Kernel, Polynomial
-from kernelstudio.learning.kernels.lifts import Lift, Quadratic
-from kernelstudio.numerals import MINUS, SUBSCRIPTS, short
+from kernelstudio.numerals import MINUS, SUBSCRIPTS, SUPERSCRIPTS, short
 
 DIGITS = 4
 # No fraction with a longer numerator or denominator is simple.
@@ -17,8 +14,6 @@ ROUNDING = 1e-12
 # About q²·δ of all numbers lie within δ of a fraction with denominator q or less. A match is
 # believed only if luck would give it less often than this.
 COINCIDENCE = 1e-9
-
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def simple_fraction(value: float) -> Fraction | None:
@@ -93,7 +88,7 @@ def subscript(index: int) -> str:
 def power_of_ten(exponent: int) -> str:
     if -2 <= exponent <= 2:
         return short(10.0**exponent)
-    return "10" + str(exponent).translate(_SUPERSCRIPTS).replace("-", "⁻")
+    return "10" + str(exponent).translate(SUPERSCRIPTS).replace("-", "⁻")
 
 
 def written_sum(terms: Iterable[tuple[str, str]]) -> str:
@@ -113,21 +108,3 @@ def written_sum(terms: Iterable[tuple[str, str]]) -> str:
         else:
             parts.append(MINUS * is_negative + size)
     return " ".join(parts) or "0"
-
-
-def feature_terms(kernel: Kernel, dimension: int = 2) -> list[tuple[float, str]]:
-    """Each component of a finite φ as a factor and a name, such as (√2, "x1·x2")."""
-    if isinstance(kernel, Polynomial):
-        return [(math.sqrt(c), _monomial(powers)) for powers, c in kernel.monomials(dimension)]
-    if isinstance(kernel, Quadratic):
-        return feature_terms(Polynomial(2, 1.0, 0.0))
-    own = kernel.feature_names[2:] if isinstance(kernel, Lift) else ()
-    return [(1.0, name) for name in (*numbered_features(dimension), *own)]
-
-
-def _monomial(powers: tuple[int, ...]) -> str:
-    return "·".join(
-        f"x{number}" + (str(power).translate(_SUPERSCRIPTS) if power > 1 else "")
-        for number, power in enumerate(powers, 1)
-        if power
-    )

@@ -11,7 +11,6 @@ from kernelstudio.explain.workings import noise_in_f
 from kernelstudio.i18n import sentences, tr, tr_noop, trn
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
@@ -273,7 +272,7 @@ def _answers(solved: SolvedStudy) -> tuple[tuple[str, bool | None], ...]:
     words = tr(line[(True, False, None).index(by_line)])
     if len(solved.trained.machines) > 1:
         words = sentences(_named_pair(solution), words)
-    if solution.settings.kind is Linear:
+    if solution.settings.kind.is_linear:
         return ((words, by_line),)
     space = {
         True: tr("This feature space can"),

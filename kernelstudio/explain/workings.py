@@ -6,7 +6,6 @@ import numpy as np
 
 from kernelstudio.explain.notation import (
     ROUNDING,
-    feature_terms,
     number,
     subscript,
     vector,
@@ -15,7 +14,6 @@ from kernelstudio.explain.notation import (
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.decision_functions import Hyperplane
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.models.fit import Classifier, Fit
 from kernelstudio.learning.models.model import Status
@@ -147,7 +145,7 @@ def _function(solution: Solution, fit: Fit) -> list[Working]:
         lines.append(Working(tr("Offset"), offset))
     if solution.margin is not None:
         width = f"{margin_symbol()} = {number(margin_factor() * solution.margin, roots=True)}"
-        if not isinstance(solution.kernel, Linear):
+        if not solution.kernel.is_linear:
             width = tr("{width}, in feature space").format(width=width)
         lines.append(Working(tr("Margin"), width))
     if w is not None and len(w) <= LISTED_UP_TO:
@@ -162,7 +160,7 @@ def equation(solution: Solution) -> str:
     terms = [
         (factor * weight, name)
         for weight, (factor, name) in zip(
-            w, feature_terms(solution.kernel, solution.dataset.dimension), strict=True
+            w, solution.kernel.feature_terms(solution.dataset.dimension), strict=True
         )
     ]
     constant = fit.b + sum(value for value, name in terms if not name)
@@ -179,17 +177,17 @@ def _weights_text(solution: Solution, w: Floats | None) -> str:
     if w is None:
         return tr("φ is not known, so f is computed through κ alone.")
     listed = [number(value, roots=True) for value in w[:LISTED_UP_TO]]
-    lifted = "x" if isinstance(kernel, Linear) else "φ(x)"
+    lifted = "x" if kernel.is_linear else "φ(x)"
     start = notated(f"w = Σ{'λy' if solution.classifier else 'c'}·{lifted}")
     if len(w) > LISTED_UP_TO:
         return tr("{vector}, with {count} components").format(
             vector=f"{start} = {vector([*listed, '…'])}", count=len(w)
         )
-    if isinstance(kernel, Linear):
+    if kernel.is_linear:
         return f"{start} = {vector(listed)}"
     names = [
         written_sum([(number(factor, roots=True), name)])
-        for factor, name in feature_terms(kernel, solution.dataset.dimension)
+        for factor, name in kernel.feature_terms(solution.dataset.dimension)
     ]
     return f"{start} = {vector(listed)}\nφ(x) = {vector(names)}"
 

@@ -12,7 +12,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.kernels.kernels import KERNELS, Kernel
-from kernelstudio.learning.kernels.lifts import LIFTS, Lift
+from kernelstudio.learning.kernels.lifts import LIFTS
 from kernelstudio.learning.kernels.typed import FREE_LIMIT, TYPED, free_parameters
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.model import PENALTY, Model
@@ -94,7 +94,7 @@ class Settings:
 
     @property
     def is_lift(self) -> bool:
-        return issubclass(self.kind, Lift)
+        return self.kind.is_lift
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:

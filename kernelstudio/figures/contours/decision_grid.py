@@ -14,7 +14,6 @@ from kernelstudio.figures.contours.on_slice import Restriction
 from kernelstudio.figures.contours.touching import touching_curves
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Expansion, Hyperplane
-from kernelstudio.learning.kernels.kernels import Gaussian, Linear, Polynomial
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.study import Limits
@@ -24,8 +23,6 @@ from kernelstudio.study import Limits
 NOISE_SHARE = 1e-11
 # Kernel values computed between two calls of `progress`: about 10 ms of work.
 VALUES_PER_STEP = 1e6
-# How much faster a Gaussian's grid is, as one matrix product, than the same count of exponentials.
-GAUSSIAN_SPEED_UP = 40
 # A sum of more terms than this is too slow to search for ridges, which need a rare symmetry.
 SEARCHED_UP_TO = 20
 
@@ -68,10 +65,9 @@ def cost_per_node(function: DecisionFunction) -> float:
         if isinstance(inner, Hyperplane):
             return len(inner.w)
         return max(1, len(inner.centres)) if isinstance(inner, Expansion) else 1.0
-    if not isinstance(function, Expansion) or isinstance(function.kernel, Polynomial):
+    if not isinstance(function, Expansion):
         return 1.0
-    speed_up = GAUSSIAN_SPEED_UP if isinstance(function.kernel, Gaussian) else 1
-    return max(1.0, len(function.centres) / speed_up)
+    return max(1.0, function.kernel.grid_cost(len(function.centres)))
 
 
 @lru_cache(maxsize=4)
@@ -165,7 +161,7 @@ class DecisionGrid:
         """Where f is `label`: where it crosses that level, and where it only reaches it."""
         # The offset keeps the rounding along a ridge from showing as specks.
         crossing, f = self.curve(label, label * self.noise), self.function
-        if f is None or (isinstance(f, Hyperplane) and isinstance(f.kernel, Linear)):
+        if f is None or (isinstance(f, Hyperplane) and f.kernel.is_linear):
             return crossing
         # A sum of decaying bumps has peaks, but no level ridges.
         inner = f.function if isinstance(f, Restriction) else f

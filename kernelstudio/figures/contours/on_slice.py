@@ -13,11 +13,6 @@ from kernelstudio.learning.kernels.decision_functions import (
     Hyperplane,
 )
 from kernelstudio.learning.kernels.kernels import (
-    Gaussian,
-    Laplacian,
-    Linear,
-    Polynomial,
-    Sigmoid,
     grid_points,
 )
 from kernelstudio.learning.training import TrainedModel
@@ -55,29 +50,12 @@ def on_slice(trained: TrainedModel, plane: Slice, function: DecisionFunction) ->
         axes = axes / trained.scaler.spread
     if isinstance(function, Constant) or (np.array_equal(axes, np.eye(2)) and not origin.any()):
         return function
-    if isinstance(function, Hyperplane) and isinstance(function.kernel, Linear):
+    if isinstance(function, Hyperplane) and function.kernel.is_linear:
         b = float(function(origin[None])[0])
         return Hyperplane(function.kernel, axes @ function.w, np.zeros(2), b)
     if isinstance(function, Expansion) and len(origin) > 2:
-        return _in_few_dimensions(function, origin, axes)
+        centres, weights, origin, axes = function.kernel.expansion_on_plane(
+            function.centres, function.weights, origin, axes
+        )
+        function = replace(function, centres=centres, weights=weights)
     return Restriction(function, origin, axes)
-
-
-def _in_few_dimensions(f: Expansion, origin: Floats, axes: Floats) -> Restriction:
-    """The same values, at a cost that does not grow with the number of features."""
-    if isinstance(f.kernel, Polynomial | Sigmoid):
-        # x·c = (u, v, 1)·(axes[0]·c, axes[1]·c, origin·c)
-        centres = f.centres @ np.vstack([axes, origin]).T
-        return Restriction(replace(f, centres=centres), np.array([0.0, 0, 1]), np.eye(2, 3))
-    if not isinstance(f.kernel, Gaussian | Laplacian):
-        return Restriction(f, origin, axes)
-    # The axes are at right angles, so a distance has a part in the plane and a part off it.
-    lengths, offsets = np.linalg.norm(axes, axis=1), f.centres - origin
-    directions = axes / lengths[:, None]
-    feet = offsets @ directions.T
-    heights = np.linalg.norm(offsets - feet @ directions, axis=1)[:, None]
-    if isinstance(f.kernel, Gaussian):  # the part off the plane only scales a centre's weight
-        weights = f.weights * f.kernel(heights, np.zeros((1, 1)))[:, 0]
-        return Restriction(replace(f, centres=feet, weights=weights), np.zeros(2), np.diag(lengths))
-    raised = replace(f, centres=np.hstack([feet, heights]))
-    return Restriction(raised, np.zeros(3), lengths[:, None] * np.eye(2, 3))

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from kernelstudio.figures.drawing.ticks import Tick
 from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
@@ -31,7 +30,7 @@ def can_compress(solved: SolvedStudy, embedding: Embedding) -> bool:
     return (
         embedding.kind in (EmbeddingKind.SURFACE, EmbeddingKind.PROJECTION)
         and settings.task is Task.CLASSIFICATION
-        and not (settings.is_lift or settings.kind is Linear)
+        and not (settings.is_lift or settings.kind.is_linear)
         and embedding.plane is not None
         and bool(fit and fit.levels)
     )

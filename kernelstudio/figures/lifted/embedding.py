@@ -18,7 +18,6 @@ from kernelstudio.learning.kernels.decision_functions import Hyperplane
 from kernelstudio.learning.kernels.definiteness import is_indefinite
 from kernelstudio.learning.kernels.gram import KernelGram, gram_of
 from kernelstudio.learning.kernels.kernels import grid_points
-from kernelstudio.learning.kernels.lifts import HeightLift
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
@@ -238,7 +237,7 @@ def _exact(solution: Solution, inputs: Inputs) -> Embedding | None:
     # Beside a number line, a regression's floor has a feature that is no input.
     keeps_inputs = inputs.is_whole and tuple(names[: len(own)]) == own
     return Embedding(
-        EmbeddingKind.LIFT if isinstance(kernel, HeightLift) else EmbeddingKind.FEATURE_MAP,
+        EmbeddingKind.LIFT if kernel.is_lift and kernel.keeps_inputs else EmbeddingKind.FEATURE_MAP,
         inputs.widened((0, 0)) if needs_origin and keeps_inputs else inputs,
         _named(axes, names),
         positions,

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.kernels import Kernel, Polynomial
-from kernelstudio.learning.kernels.lifts import HeightLift, Lift, Quadratic
+from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.numerals import short
 
 
@@ -22,36 +21,26 @@ def feature_axes(
     features = kernel.features(point)
     if features is None or features.shape[1] > room + 1:
         return None
-    axes = [FeatureAxis(name, number) for number, name in enumerate(names)]
-    if isinstance(kernel, HeightLift):
-        axes.append(FeatureAxis(kernel.feature_names[2], len(names)))
-    elif isinstance(kernel, Lift):
-        axes = [FeatureAxis(name, number) for number, name in enumerate(kernel.feature_names)]
-        # With the product upright, the planes of circles and of XOR are both seen nearly edge-on.
-        if isinstance(kernel, Quadratic):
-            axes = [axes[0], axes[2], axes[1]]
-    elif isinstance(kernel, Polynomial):
-        terms = kernel.monomials(len(names))
-        # The height is the product, as above, or else the constant, so that the sheet lies level.
-        order = sorted(range(len(terms)), key=lambda k: _is_upright(terms[k][0]))
+    terms = kernel.feature_terms(len(names))
+    if kernel.keeps_inputs:
+        own = (*names, *(name for _, name in terms[len(names) :]))
+        axes = [FeatureAxis(name, number) for number, name in enumerate(own)]
+    else:
+        order = sorted(range(len(terms)), key=lambda k: _is_upright(terms[k][1]))
         if len(order) > room and not needs_origin:  # a constant only shifts the points
-            order = [k for k in order if any(terms[k][0])]
-        axes = [FeatureAxis(_monomial(*terms[k]), k) for k in order]
+            order = [k for k in order if terms[k][1]]
+        axes = [FeatureAxis(_written(*terms[k]), k) for k in order]
     return axes if len(axes) <= room else None
 
 
-def _is_upright(powers: tuple[int, ...]) -> bool:
-    return sum(map(bool, powers)) != 1
+def _is_upright(name: str) -> bool:
+    """With a product as the height, the planes of circles and of XOR are both seen nearly edge-on.
+    With the constant as the height, the sheet lies level."""
+    return "·" in name or not name
 
 
-def _monomial(powers: tuple[int, ...], factor: float) -> str:
-    if not any(powers):
+def _written(factor: float, name: str) -> str:
+    if not name:
         return tr("constant")
-    root = "" if factor == 1 else "√2" if factor == 2 else short(math.sqrt(factor))
-    raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-    parts = [
-        f"x{number}" + ("" if power == 1 else str(power).translate(raised))
-        for number, power in enumerate(powers, 1)
-        if power
-    ]
-    return "·".join(filter(None, [root, *parts]))
+    root = "√2" if factor == math.sqrt(2) else short(factor)
+    return name if factor == 1 else f"{root}·{name}"

@@ -16,7 +16,6 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.slices import Slice
 from kernelstudio.learning.data.training_set import feature_columns, training_rows
 from kernelstudio.learning.kernels.decision_functions import Hyperplane
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
@@ -138,7 +137,7 @@ def _reading(solved: SolvedStudy, picture: OriginalPicture) -> str:
     if not has_margins:
         return tr("The boundary is where f(x) = 0.")
     reading = tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
-    if solution.margin and not isinstance(solution.kernel, Linear):
+    if solution.margin and not solution.kernel.is_linear:
         return sentences(reading, tr("The margin's width is measured in feature space."))
     if solution.margin and study.settings.standardise and not picture.geometry:
         return sentences(reading, tr("The margin's width is measured in standardised units."))
@@ -259,12 +258,7 @@ def _on_the_regions(study: Study, picture: OriginalPicture) -> list[str]:
 def _on_no_boundary(study: Study, picture: OriginalPicture, window: Limits) -> str:
     f, plane = picture.grid.function if picture.grid else None, study.slice
     has_one_scale = study.has_equal_scales or plane.is_line
-    if (
-        isinstance(f, Hyperplane)
-        and isinstance(f.kernel, Linear)
-        and plane.is_whole
-        and has_one_scale
-    ):
+    if isinstance(f, Hyperplane) and f.kernel.is_linear and plane.is_whole and has_one_scale:
         middle = np.array([[window.left + window.right, window.bottom + window.top]]) / 2
         distance = short(float(abs(f(middle)[0]) / np.hypot(*f.w)))
         note = tr("The boundary is outside this view, {distance} from its centre.")

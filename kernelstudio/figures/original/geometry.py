@@ -9,7 +9,6 @@ from kernelstudio.figures.original.picture import Hulls, MarginGeometry, Sampler
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.training_set import target_column
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
@@ -36,7 +35,7 @@ def unmet_need(layer: Layer, study: Study, trained: TrainedModel | None) -> str:
     if layer != "shading":
         if task is not Task.CLASSIFICATION:
             return tr("only for classification")
-        if not issubclass(study.settings.kind, Linear):
+        if not study.settings.kind.is_linear:
             return tr("only under the linear kernel")
         if not plane.is_whole or plane.is_line:
             return tr("only with two features")

@@ -4,7 +4,6 @@ import numpy as np
 
 from kernelstudio.figures.original.picture import Overlap, Sampler
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.training import Machine
 
@@ -12,9 +11,7 @@ from kernelstudio.learning.training import Machine
 def overlap_of(sampler: Sampler, machine: Machine) -> Overlap | None:
     """None where the hulls that meet are lifted, or have more features than the plane."""
     solution, study = machine.solution, sampler.study
-    if solution.witness is None or not (
-        isinstance(solution.kernel, Linear) and study.slice.is_whole
-    ):
+    if solution.witness is None or not (solution.kernel.is_linear and study.slice.is_whole):
         return None
     places, labels = study.places[machine.rows], solution.dataset.labels
     hulls = {

@@ -7,7 +7,6 @@ from kernelstudio.figures.contours.decision_grid import Outline
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.original.picture import OriginalPicture, Stems
 from kernelstudio.learning.arrays import Floats, Indices, Mask
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.plot import Case
 
 # With more points than this inside the margin, their slack lines would only be a thicket.
@@ -36,7 +35,7 @@ def slack_of(picture: OriginalPicture, among: Indices | None = None) -> Stems | 
     rows, labels = machine.rows[inside], classifier.labels[inside]
     points, scale = sampler.study.places[rows], plane.units[sampler.trained.feature_columns]
     feet, is_true = points.copy(), np.ones(len(points), dtype=np.bool_)
-    w = classifier.w if isinstance(classifier.kernel, Linear) else None
+    w = classifier.w if classifier.kernel.is_linear else None
     if w is not None:
         feet += (labels * classifier.slack[inside] / classifier.norm_squared)[:, None] * w * scale
     for label in (1, -1) if w is None else ():

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.kernels.kernels import Kernel, Linear, Polynomial
-from kernelstudio.learning.kernels.lifts import Paraboloid, Product, Quadratic, SquaredDifference
+from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.progress import Progress
 
 Decimals = NDArray[np.object_]
@@ -17,12 +16,6 @@ Decimals = NDArray[np.object_]
 # One far outlier can leave a true margin of 1e-40, whose square must still have digits.
 WORKING_DIGITS = 160
 _LONG_ZERO, _LONG_PIVOT = Decimal("1e-120"), Decimal("1e-140")
-
-
-def has_exact_features(kernel: Kernel) -> bool:
-    """Whether φ is made of polynomials, which long decimals evaluate without rounding."""
-    kinds = Linear | Polynomial | Quadratic | Paraboloid | Product | SquaredDifference
-    return isinstance(kernel, kinds) and kernel.is_mercer
 
 
 def exact_witness(
@@ -46,13 +39,10 @@ def exact_witness(
 
 def _features(kernel: Kernel, points: Decimals) -> Decimals:
     """Columns that, with a constant, span the same functions as φ."""
-    if isinstance(kernel, Polynomial) and kernel.coef0:
-        points, degrees = _evened(points), range(1, kernel.degree + 1)
-    elif isinstance(kernel, Polynomial | Quadratic):
-        degree = kernel.degree if isinstance(kernel, Polynomial) else 2
-        degrees = range(degree, degree + 1)
-    else:
+    if (polynomial := kernel.as_polynomial()) is None:
         return np.asarray(kernel.features(points))  # type: ignore[arg-type]
+    points = _evened(points) if polynomial.coef0 else points
+    degrees = range(1 if polynomial.coef0 else polynomial.degree, polynomial.degree + 1)
     terms = (term for n in degrees for term in combinations_with_replacement(points.T, n))
     return np.column_stack([math.prod(term) for term in terms])
 

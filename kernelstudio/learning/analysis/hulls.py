@@ -14,14 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.learning.analysis.exact_hulls import exact_witness, has_exact_features
+from kernelstudio.learning.analysis.exact_hulls import exact_witness
 from kernelstudio.learning.analysis.squared_hinge import by_squared_hinge
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.definiteness import factor_of, is_indefinite
 from kernelstudio.learning.kernels.gram import KernelGram, spread
-from kernelstudio.learning.kernels.kernels import Kernel, Linear, Polynomial, Sigmoid
-from kernelstudio.learning.kernels.lifts import NormalDensity
+from kernelstudio.learning.kernels.kernels import Kernel, Polynomial
 from kernelstudio.learning.linalg.updated_qr import UpdatedQR
 from kernelstudio.learning.progress import Progress
 
@@ -34,8 +33,6 @@ CLEAR_PIVOT = 1e-8
 MOST_BLUR = 1e-13
 # φ bends by about (step/size)² between two points. From this step on, that is far above rounding.
 LEAST_STEP = 1e-5
-# This many σ from its mean, a normal density is below 1e-8 of its peak, and soon lost in a sum.
-DENSITY_REACH = 6
 # A typed kernel shows all its features on points whose size and spread are within this of 1.
 PLAIN_SCALE = 30
 # Above this many dimensions, Newton's method is tried before a search that adds a point at a time,
@@ -69,9 +66,7 @@ def verdict(
     start = np.empty(0, dtype=np.intp) if hint is None else hint.deciding
     start = start[start < len(dataset)]
     if (known := _known_features(kernel, dataset.points)) is not None:
-        found = _search(
-            *known, dataset.labels, start, progress, is_exact=isinstance(kernel, Linear)
-        )
+        found = _search(*known, dataset.labels, start, progress, is_exact=kernel.is_linear)
         return _confirmed(found, dataset, kernel, progress)
     gram = KernelGram(kernel, dataset.points, progress)
     if not gram.size < np.inf or is_indefinite(gram):
@@ -84,8 +79,8 @@ def verdict(
     # Features that are mostly rounding are left out: what the rest separate, all do.
     clear = pivots**2 > CLEAR_PIVOT * gram.size
     found = _search(factor.features[clear], noise[clear], dataset.labels, start, progress)
-    # The sigmoid has endless features, and only rounding can make them look few.
-    has_all = factor.is_complete and clear.all() and not isinstance(kernel, Sigmoid)
+    # Only rounding can make endless features look few.
+    has_all = factor.is_complete and clear.all() and not kernel.has_endless_features
     if found.witness is None:
         return found
     has_all = has_all and not _hides_features(gram, len(pivots))
@@ -101,7 +96,8 @@ def _confirmed(found: HullTest, dataset: Dataset, kernel: Kernel, progress: Prog
     points, labels, blamed = dataset.points, dataset.labels, found.deciding
     if _resolves(kernel, points[found.witness > 0]):
         return found
-    if not has_exact_features(kernel) or max(len(blamed), dataset.dimension) > EXACT_WITNESS_LIMIT:
+    is_exact = kernel.has_polynomial_features and kernel.is_mercer
+    if not is_exact or max(len(blamed), dataset.dimension) > EXACT_WITNESS_LIMIT:
         return HullTest(None, None, blamed)
     own = exact_witness(kernel, points[blamed], labels[blamed], np.arange(len(blamed)), progress)
     if own is not None:
@@ -116,14 +112,7 @@ def _confirmed(found: HullTest, dataset: Dataset, kernel: Kernel, progress: Prog
 
 def _resolves(kernel: Kernel, points: Floats) -> bool:
     """Whether φ in double precision keeps what tells these points apart."""
-    if isinstance(kernel, Polynomial) and kernel.degree > 2:
-        return False
-    # Only the linear kernel keeps the axes apart, so that one cannot swamp another.
-    sizes = np.abs(points).max(axis=0 if isinstance(kernel, Linear) else None)
-    if isinstance(kernel, NormalDensity):
-        if np.abs(points - kernel.mean).max() > DENSITY_REACH * kernel.sigma:
-            return False
-        sizes = max(sizes, kernel.sigma)
+    sizes = kernel.rounding_scale(points)
     steps = np.diff(np.sort(points, axis=0), axis=0)
     return bool(((steps == 0) | (steps >= LEAST_STEP * sizes)).all())
 
@@ -168,7 +157,7 @@ def _middle_and_scale(rows: Floats) -> tuple[Floats, Floats]:
 
 def _known_features(kernel: Kernel, points: Floats) -> tuple[Floats, Floats] | None:
     """Rows that span the same functions as φ, and the rounding in each."""
-    if not isinstance(kernel, Polynomial) or not kernel.is_mercer:
+    if (polynomial := kernel.as_polynomial()) is None or not kernel.is_mercer:
         features = kernel.features(points)
         if features is None:
             return None
@@ -176,15 +165,15 @@ def _known_features(kernel: Kernel, points: Floats) -> tuple[Floats, Floats] | N
         return rows, 4 * EPSILON * np.abs(_middle_and_scale(rows)[0])
     # The polynomials of a degree are the same set after any scaling, and with coef0 any shift.
     middle, scale = _middle_and_scale(np.ascontiguousarray(points.T))
-    shifted = (points - middle) / scale if kernel.coef0 else points / (np.abs(middle) + scale)
-    features = Polynomial(kernel.degree, 1.0, float(kernel.coef0 > 0)).features(shifted)
+    shifted = (points - middle) / scale if polynomial.coef0 else points / (np.abs(middle) + scale)
+    features = Polynomial(polynomial.degree, 1.0, float(polynomial.coef0 > 0)).features(shifted)
     if features is None:
         return None
-    if kernel.coef0:  # the search adds a constant of its own
+    if polynomial.coef0:  # the search adds a constant of its own
         features = features[:, (features != 1).any(axis=0)]
     typical, spreads = _middle_and_scale(features.T)
     offset = float(np.max(np.abs(middle) / scale))
-    return features.T, 4 * EPSILON * (offset * spreads if kernel.coef0 else np.abs(typical))
+    return features.T, 4 * EPSILON * (offset * spreads if polynomial.coef0 else np.abs(typical))
 
 
 def _search(

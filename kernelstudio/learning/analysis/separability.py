@@ -7,7 +7,6 @@ import numpy as np
 
 from kernelstudio.learning.analysis.hulls import HullTest, verdict
 from kernelstudio.learning.kernels.kernels import Kernel, Linear
-from kernelstudio.learning.kernels.lifts import HeightLift
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.solution import Solution
@@ -43,11 +42,11 @@ def separability(
             return verdict(solution.dataset, space, hint, progress)
 
     in_space = _shown_by(solution)
-    if isinstance(kernel, Linear):
+    if kernel.is_linear:
         in_space = by_line = in_space or decided(kernel, kernel, hints[0])
     else:
         by_line = decided(Linear(), Linear(), hints[0])
-        if in_space is None and by_line.is_separable and isinstance(kernel, HeightLift):
+        if in_space is None and by_line.is_separable and kernel.keeps_inputs:
             in_space = HullTest(True)
         in_space = in_space or decided(kernel, previous.kernel if previous else None, hints[1])
     _verdicts[solution] = by_line, in_space

@@ -10,15 +10,13 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.scaling import Scaler
 from kernelstudio.learning.data.training_set import training_set
 from kernelstudio.learning.kernels.distances import squared_distances
-from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian, Laplacian
+from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.models.svm import SvmFit
-from kernelstudio.learning.settings import PARAMETERS, Settings
+from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared
 
-# The kernels whose γ sets a width: κ falls to 1/e where γ·distance^power is 1.
-WIDTH_POWERS = {Gaussian.name: 2, Laplacian.name: 1}
 # With one feature's spread this many times another's, the narrow one makes a tenth of a distance.
 UNLIKE_SCALES = 3
 # A spread below this share of a feature's size is rounding: the feature is constant.
@@ -50,7 +48,7 @@ def suited_gamma(points: Floats, space: str) -> float:
     Under a kernel of distance, each point then reaches a neighbourhood: more than itself, and
     less than all. Under any other, γ·x·x is 1 for a typical point.
     """
-    if power := WIDTH_POWERS.get(space):
+    if power := SPACES[space].distance_power:
         rank = max(round(math.sqrt(len(points))), len(points) // 15)
         size = 2 * _neighbour_distance(points, rank) ** power
     else:
@@ -88,7 +86,7 @@ def retuned(dataset: Dataset, settings: Settings) -> Settings:
     values = {} if training.values is None else suited_to_target(training.values)
     if GAMMA in settings.kind.parameters and len(training):
         gamma = suited_gamma(training.points, settings.space)
-        if settings.task is not Task.CLASSIFICATION and settings.space in WIDTH_POWERS:
+        if settings.task is not Task.CLASSIFICATION and settings.kind.distance_power:
             gamma = _rounded(GAMMA.name, gamma / WIDENING)
         values[GAMMA.name] = gamma
     return settings.with_values(**values)
@@ -105,7 +103,7 @@ def suited_settings(dataset: Dataset, task: Task) -> Settings:
 
 def is_narrow(points: Floats, space: str, gamma: float) -> bool:
     """Whether the kernel has died away before it reaches a typical point's nearest few."""
-    return gamma * _neighbour_distance(points, 4) ** WIDTH_POWERS[space] >= 1
+    return gamma * _neighbour_distance(points, 4) ** SPACES[space].distance_power >= 1
 
 
 def loosened_penalty(classifier: SvmFit) -> float:

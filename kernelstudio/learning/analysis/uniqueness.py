@@ -63,13 +63,13 @@ def _twins_can_trade(points: Floats, ways: Floats) -> bool:
 
 def _features(kernel: Kernel, points: Floats, tied: Mask) -> tuple[Floats, float] | None:
     """Rows of size about 1 with the same dependences as the tied points' φ, and their rounding."""
-    if isinstance(kernel, Polynomial) and kernel.is_mercer:
+    if (polynomial := kernel.as_polynomial()) and kernel.is_mercer:
         # The polynomials of a degree are the same set after any scaling, and with coef0 any shift.
-        centred = points - points[tied].mean(axis=0) if kernel.coef0 else points
+        centred = points - points[tied].mean(axis=0) if polynomial.coef0 else points
         scales = np.abs(centred[tied]).max(axis=0)
         sizes = np.abs(points[tied]).max(axis=0)
         scales = np.where(scales > SAFETY * EPSILON * sizes, scales, np.inf)
-        plain = Polynomial(kernel.degree, 0.5, float(kernel.coef0 > 0))
+        plain = Polynomial(polynomial.degree, 0.5, float(polynomial.coef0 > 0))
         rows = plain.features(centred[tied] / scales)
         assert rows is not None
         largest = float(np.abs(rows).max()) or 1.0

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.kernels import Kernel, Polynomial, grid_points
+from kernelstudio.learning.kernels.kernels import Kernel
 
 
 class DecisionFunction(Protocol):
@@ -62,6 +62,4 @@ class Hyperplane:
         return (features - self.origin) @ self.w + self.b
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        if isinstance(self.kernel, Polynomial):
-            return self.kernel.product_on_grid(self.w, xs, ys) + (self.b - self.w @ self.origin)
-        return self(grid_points(xs, ys)).reshape(len(ys), len(xs))
+        return self.kernel.hyperplane_on_grid(self.w, self.origin, self.b, xs, ys)

@@ -13,8 +13,6 @@ from kernelstudio.learning.kernels.distances import squared_distances
 from kernelstudio.learning.kernels.kernels import (
     BLOCK_SIZE,
     Kernel,
-    Linear,
-    Polynomial,
     block_rows,
 )
 from kernelstudio.learning.progress import Progress
@@ -146,25 +144,18 @@ class LiftedGram(FeatureGram):
     ) -> None:
         self.kernel, self.points, self.is_centred = kernel, points, centre
         features = np.ascontiguousarray(rows.T)
-        self.origin: Floats
-        if not centre:
-            self.origin = np.zeros(len(features))
-        elif isinstance(kernel, Polynomial):
-            # The mean of high powers lies out among the outliers; the innermost point does not.
-            self.origin = features[:, np.einsum("ij,ij->i", points, points).argmin()].copy()
-        else:
-            self.origin = np.add.reduce(features, 1) / len(points)
+        self.origin = kernel.feature_centre(points, features) if centre else np.zeros(len(features))
         self._distance = math.sqrt(self.origin.dot(self.origin))
         super().__init__(features - self.origin[:, None], progress)
 
     def reader(self) -> Gram:
-        # A polynomial kernel is known by its formula, which cannot be centred.
-        if isinstance(self.kernel, Polynomial):
-            return KernelGram(self.kernel, self.points, self.progress)
-        return self
+        # Without w, the user knows f by the formula for κ, which cannot be centred.
+        if self.kernel.reports_w:
+            return self
+        return KernelGram(self.kernel, self.points, self.progress)
 
     def readers_magnitude(self, magnitude: float, mass: float) -> float:
-        if not isinstance(self.kernel, Polynomial):
+        if self.kernel.reports_w:
             return magnitude
         own = magnitude / (self.radius or 1)
         return (self.radius + self._distance) * (own + self._distance * mass)
@@ -176,7 +167,7 @@ class LiftedGram(FeatureGram):
         origin = np.abs(self.origin)
         excess = abs(math.fsum(alpha[alpha != 0].tolist()))
         error = excess * span(self.origin.dot(self.features)) / 2
-        if isinstance(self.kernel, Linear):  # its features are the points, with no rounding
+        if self.kernel.is_linear:  # its features are the points, with no rounding
             return error
         reach = float(origin.dot(np.abs(self.features)).max())
         return error + EPSILON * (mass * reach + float(origin.dot(np.abs(self.features @ alpha))))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations_with_replacement
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from kernelstudio.learning.kernels.distances import (
 )
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
-from kernelstudio.numerals import exact
+from kernelstudio.numerals import SUPERSCRIPTS, exact
 
 GAMMA = Parameter(
     "gamma", "γ", 1.0, (1e-3, 1e4), (1e-30, 1e30), "log",
@@ -47,6 +47,8 @@ LEAST_EXPONENT = -345.0
 WIDEST, NARROWEST = 0.01, 1000.0
 # With more monomials than this, a polynomial is quicker to solve through κ. The plane has 231.
 MONOMIAL_LIMIT = 256
+# How much faster a Gaussian's grid is, as one matrix product, than the same count of exponentials.
+GAUSSIAN_SPEED_UP = 40
 
 
 def grid_points(xs: Floats, ys: Floats) -> Floats:
@@ -62,12 +64,21 @@ def block_rows(z: Floats) -> int:
 
 def in_plane(x: Floats) -> tuple[Floats, Floats]:
     """x1 and x2 of each point. On a number line, x2 is 0."""
-    return x[:, 0], x[:, 1] if x.shape[1] > 1 else np.zeros(len(x))
+    return x[:, 0], x[:, 1] if x.shape[1] > 1 else np.zeros_like(x[:, 0])
 
 
 def in_plane_source(dimension: int) -> str:
     """`in_plane` of X, for a script."""
     return "x1, x2 = X.T" if dimension > 1 else "x1, x2 = X[:, 0], np.zeros(len(X))"
+
+
+class PlaneSum(NamedTuple):
+    """Σⱼ weightⱼ κ(x, centreⱼ), where x = origin + u·axes[0] + v·axes[1]."""
+
+    centres: Floats
+    weights: Floats
+    origin: Floats
+    axes: Floats
 
 
 @dataclass(frozen=True)
@@ -80,6 +91,18 @@ class Kernel(ABC):
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     # A kernel that the user types is built with a `formula` field as well.
     is_typed: ClassVar[bool] = False
+    # Whether it is offered as an explicit map φ, and not as a formula for κ.
+    is_lift: ClassVar[bool] = False
+    # Whether φ(x) = x, so that feature space is the original space.
+    is_linear: ClassVar[bool] = False
+    # Whether φ(x) begins with x itself, so that whatever a line separates, it separates too.
+    keeps_inputs: ClassVar[bool] = False
+    # If γ sets a width, κ depends on γ·‖x − z‖ to this power. Otherwise γ multiplies x·z.
+    distance_power: ClassVar[int] = 0
+    # Whether φ has infinitely many components.
+    has_endless_features: ClassVar[bool] = False
+    # Whether each component of φ is a polynomial, which long decimals evaluate without rounding.
+    has_polynomial_features: ClassVar[bool] = False
     # Whether it separates any labelling of distinct points.
     is_universal: ClassVar[bool] = False
     # Whether its features are the user's own to see, so that w is reported in them.
@@ -117,6 +140,21 @@ class Kernel(ABC):
         """φ(x) as rows, where φ is known and has finitely many components."""
         return None
 
+    def feature_terms(self, dimension: int = 2) -> list[tuple[float, str]]:
+        """Each component of a finite φ as a factor and a name, such as (√2, "x1·x2")."""
+        return [(1.0, f"x{number}") for number in range(1, dimension + 1)]
+
+    def feature_centre(self, points: Floats, features: Floats) -> Floats:
+        """A place among the points' features, which have a column for each point. The solver
+        measures them from there, to keep their digits."""
+        mean: Floats = np.add.reduce(features, 1) / len(points)
+        return mean
+
+    def rounding_scale(self, points: Floats) -> Floats | float:
+        """The size of coordinate that sets how much φ rounds off. It is infinite if φ in double
+        precision cannot be trusted to keep these points apart at all."""
+        return float(np.abs(points).max())
+
     def norms(self, x: Floats) -> Floats | None:
         """A number n(x) for each point with |κ(x, z)| ≤ n(x)·n(z), where one is known."""
         return np.sqrt(self.diagonal(x)) if self.is_mercer else None
@@ -134,9 +172,18 @@ class Kernel(ABC):
         """Each parameter's value, as a script or a file writes it."""
         return {each.name: exact(getattr(self, each.name)) for each in self.parameters}
 
+    @property
+    def formula_with_values(self) -> str:
+        """κ as a user would type it, with its parameters' values. Empty if `tex` says it all."""
+        return ""
+
+    def as_polynomial(self) -> "Polynomial | None":
+        """The same κ as a polynomial kernel, if it is one."""
+        return None
+
     def as_libsvm(self) -> "Kernel | None":
         """The same κ as a kernel with a `libsvm_name`, if there is one."""
-        return self if self.libsvm_name else None
+        return self if self.libsvm_name else self.as_polynomial()
 
     def source(self, dimension: int) -> list[str]:
         """Lines of Python that define `kernel(X, Z)`, for points of this many features."""
@@ -168,12 +215,32 @@ class Kernel(ABC):
         """The same sum on a grid, with shape (len(ys), len(xs))."""
         return self.expansion(centres, weights, grid_points(xs, ys)).reshape(len(ys), len(xs))
 
+    def grid_cost(self, centres: int) -> float:
+        """What `expansion_on_grid` spends on each node, counted in values of κ."""
+        return centres
+
+    def expansion_on_plane(
+        self, centres: Floats, weights: Floats, origin: Floats, axes: Floats
+    ) -> PlaneSum:
+        """The same sum at origin + u·axes[0] + v·axes[1], for axes at right angles. A kernel that
+        can will put it in fewer dimensions, where its cost does not grow with the features."""
+        return PlaneSum(centres, weights, origin, axes)
+
+    def hyperplane_on_grid(
+        self, w: Floats, origin: Floats, b: float, xs: Floats, ys: Floats
+    ) -> Floats:
+        """w·(φ(x) − origin) + b on a grid, with shape (len(ys), len(xs))."""
+        features = self.features(grid_points(xs, ys))
+        assert features is not None
+        return ((features - origin) @ w + b).reshape(len(ys), len(xs))
+
 
 @dataclass(frozen=True)
 class Linear(Kernel):
     name = "linear"
     title = tr_noop("Linear")
     tex = r"\kappa(x, z) = x \cdot z"
+    is_linear = keeps_inputs = has_polynomial_features = True
     sklearn_name = libsvm_name = "linear"
     numpy = "X @ Z.T"
 
@@ -187,14 +254,41 @@ class Linear(Kernel):
     def features(self, x: Floats) -> Floats:
         return x
 
+    def rounding_scale(self, points: Floats) -> Floats:
+        sizes: Floats = np.abs(points).max(axis=0)  # one axis cannot swamp another here
+        return sizes
+
+
+class ProductKernel(Kernel):
+    """κ is a function of γ·x·z + coef0."""
+
+    gamma: float
+    coef0: float
+
+    @property
+    def _argument(self) -> str:
+        return f"{_factor(self.gamma)}(x·z)" + (f"{self.coef0:+.6g}" if self.coef0 else "")
+
+    def expansion_on_plane(
+        self, centres: Floats, weights: Floats, origin: Floats, axes: Floats
+    ) -> PlaneSum:
+        # x·c = (u, v, 1)·(axes[0]·c, axes[1]·c, origin·c)
+        centres = centres @ np.vstack([axes, origin]).T
+        return PlaneSum(centres, weights, np.array([0.0, 0, 1]), np.eye(2, 3))
+
+
+def _factor(value: float) -> str:
+    return "" if value == 1 else f"{value:.6g} "
+
 
 @dataclass(frozen=True)
-class Polynomial(Kernel):
+class Polynomial(ProductKernel):
     name = "polynomial"
     title = tr_noop("Polynomial")
     tex = r"\kappa(x, z) = (\gamma\, x \cdot z + \mathrm{coef0})^{\mathrm{degree}}"
     parameters = (DEGREE, GAMMA, COEF0)
     reports_w = False
+    has_polynomial_features = True
     sklearn_name, libsvm_name = "poly", "polynomial"
     numpy = "({gamma} * X @ Z.T + {coef0}) ** {degree}"
 
@@ -218,6 +312,23 @@ class Polynomial(Kernel):
     @property
     def is_mercer(self) -> bool:
         return self.coef0 >= 0
+
+    @property
+    def formula_with_values(self) -> str:
+        return f"({self._argument})^{self.degree}"
+
+    def as_polynomial(self) -> Self:
+        return self
+
+    def feature_terms(self, dimension: int = 2) -> list[tuple[float, str]]:
+        return [(math.sqrt(c), _monomial(powers)) for powers, c in self.monomials(dimension)]
+
+    def feature_centre(self, points: Floats, features: Floats) -> Floats:
+        # The mean of high powers lies out among the outliers; the innermost point does not.
+        return features[:, np.einsum("ij,ij->i", points, points).argmin()].copy()
+
+    def rounding_scale(self, points: Floats) -> Floats | float:
+        return math.inf if self.degree > 2 else super().rounding_scale(points)
 
     def monomials(self, dimension: int = 2) -> list[tuple[tuple[int, ...], float]]:
         """(p, c) for each term c·(x1·z1)^p₁·(x2·z2)^p₂… of the multinomial expansion of κ."""
@@ -253,9 +364,13 @@ class Polynomial(Kernel):
     def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         return self._on_grid(_terms(self, 2)[1] * (self._products(centres) @ weights), xs, ys)
 
-    def product_on_grid(self, w: Floats, xs: Floats, ys: Floats) -> Floats:
-        """w·φ(x) on a grid, with shape (len(ys), len(xs))."""
-        return self._on_grid(np.sqrt(_terms(self, 2)[1]) * w, xs, ys)
+    def grid_cost(self, centres: int) -> float:
+        return 1.0
+
+    def hyperplane_on_grid(
+        self, w: Floats, origin: Floats, b: float, xs: Floats, ys: Floats
+    ) -> Floats:
+        return self._on_grid(np.sqrt(_terms(self, 2)[1]) * w, xs, ys) + (b - w @ origin)
 
     def _on_grid(self, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
         first, second = _terms(self, 2)[0]
@@ -271,6 +386,14 @@ class Polynomial(Kernel):
         return powers
 
 
+def _monomial(powers: tuple[int, ...]) -> str:
+    return "·".join(
+        f"x{number}" + (str(power).translate(SUPERSCRIPTS) if power > 1 else "")
+        for number, power in enumerate(powers, 1)
+        if power
+    )
+
+
 @lru_cache(maxsize=8)
 def _terms(kernel: Polynomial, dimension: int) -> tuple[Indices, Floats]:
     """The monomials' powers, with a row for each feature, and their factors."""
@@ -279,24 +402,27 @@ def _terms(kernel: Polynomial, dimension: int) -> tuple[Indices, Floats]:
 
 
 @dataclass(frozen=True)
-class _OfDistance(Kernel):
+class DistanceKernel(Kernel):
+    """κ is 1 where x = z, and falls as γ·‖x − z‖ to the `distance_power` grows."""
+
     parameters = (GAMMA,)
-    is_universal = True
+    distance_power = 2
+    has_endless_features = True
 
     gamma: float = 1.0
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
-        return self._of_squares(squared_distances(x, z))
+        return self.of_squares(squared_distances(x, z))
 
     def against(self, z: Floats) -> Callable[[Floats], Floats]:
         squares_at = squared_distances_to(z)
-        return lambda x: self._of_squares(squares_at(x))
+        return lambda x: self.of_squares(squares_at(x))
 
     def roughly(self, points: Floats) -> Callable[[Indices, Indices], Floats]:
         squares = SingleSquares(points)
         if not WIDEST < squares.largest / self.reach(1 / math.e) ** 2 < NARROWEST:
             return super().roughly(points)
-        return lambda rows, columns: self._of_squares(squares(rows, columns))
+        return lambda rows, columns: self.of_squares(squares(rows, columns))
 
     def diagonal(self, x: Floats) -> Floats:
         return np.ones(len(x))
@@ -305,8 +431,19 @@ class _OfDistance(Kernel):
         return self.diagonal(x)
 
     @abstractmethod
-    def _of_squares(self, squares: Floats) -> Floats:
-        """κ from the squared distances, which it overwrites."""
+    def of_squares(self, squares: Floats) -> Floats:
+        """κ from the squared distances, which it may overwrite."""
+
+    def expansion_on_plane(
+        self, centres: Floats, weights: Floats, origin: Floats, axes: Floats
+    ) -> PlaneSum:
+        # A distance has a part in the plane and a part off it.
+        lengths, offsets = np.linalg.norm(axes, axis=1), centres - origin
+        directions = axes / lengths[:, None]
+        feet = offsets @ directions.T
+        heights = np.linalg.norm(offsets - feet @ directions, axis=1)
+        raised = np.column_stack([feet, heights])
+        return PlaneSum(raised, weights, np.zeros(3), lengths[:, None] * np.eye(2, 3))
 
     def _decay(self, distances: Floats) -> Floats:
         distances *= -self.gamma
@@ -319,18 +456,34 @@ class _OfDistance(Kernel):
 
 
 @dataclass(frozen=True)
-class Gaussian(_OfDistance):
+class Gaussian(DistanceKernel):
     name = "gaussian"
     title = tr_noop("Gaussian")
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert^2),\;\; \gamma = 1/(2\sigma^2)"
+    is_universal = True
     sklearn_name = libsvm_name = "rbf"
     numpy = 'np.exp(-{gamma} * cdist(X, Z, "sqeuclidean"))'
 
-    def _of_squares(self, squares: Floats) -> Floats:
+    def of_squares(self, squares: Floats) -> Floats:
         return self._decay(squares)
 
     def reach(self, least: float) -> float:
         return math.sqrt(max(0, -math.log(least)) / self.gamma)
+
+    @property
+    def formula_with_values(self) -> str:
+        return f"exp(-{_factor(self.gamma)}|x - z|^2)"
+
+    def expansion_on_plane(
+        self, centres: Floats, weights: Floats, origin: Floats, axes: Floats
+    ) -> PlaneSum:
+        # The part of a distance that is off the plane only scales a centre's weight.
+        raised, _, _, axes = super().expansion_on_plane(centres, weights, origin, axes)
+        weights = weights * self.of_squares(raised[:, 2] ** 2)
+        return PlaneSum(raised[:, :2].copy(), weights, np.zeros(2), axes[:, :2])
+
+    def grid_cost(self, centres: int) -> float:
+        return centres / GAUSSIAN_SPEED_UP
 
     def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         # The Gaussian factorises by axis, so two small tables give the whole grid exactly.
@@ -340,17 +493,23 @@ class Gaussian(_OfDistance):
 
 
 @dataclass(frozen=True)
-class Laplacian(_OfDistance):
+class Laplacian(DistanceKernel):
     name = "laplacian"
     title = tr_noop("Laplacian")
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert)"
+    distance_power = 1
+    is_universal = True
     numpy = "np.exp(-{gamma} * cdist(X, Z))"  # scikit-learn's "laplacian" has the 1-norm
 
-    def _of_squares(self, squares: Floats) -> Floats:
+    def of_squares(self, squares: Floats) -> Floats:
         return self._decay(np.sqrt(squares, out=squares))
 
     def reach(self, least: float) -> float:
         return max(0, -math.log(least)) / self.gamma
+
+    @property
+    def formula_with_values(self) -> str:
+        return f"exp(-{_factor(self.gamma)}|x - z|)"
 
     def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         across = (xs[:, None] - centres[:, 0]) ** 2
@@ -362,11 +521,12 @@ class Laplacian(_OfDistance):
 
 
 @dataclass(frozen=True)
-class Sigmoid(Kernel):
+class Sigmoid(ProductKernel):
     name = "sigmoid"
     title = tr_noop("Sigmoid")
     tex = r"\kappa(x, z) = \tanh(\gamma\, x \cdot z + \mathrm{coef0})"
     parameters = (GAMMA, COEF0)
+    has_endless_features = True
     sklearn_name = libsvm_name = "sigmoid"
     numpy = "np.tanh({gamma} * X @ Z.T + {coef0})"
 
@@ -401,6 +561,10 @@ class Sigmoid(Kernel):
     @property
     def is_mercer(self) -> bool:
         return False
+
+    @property
+    def formula_with_values(self) -> str:
+        return f"tanh({self._argument})"
 
 
 KERNELS: tuple[type[Kernel], ...] = (Linear, Polynomial, Gaussian, Laplacian, Sigmoid)

@@ -16,11 +16,13 @@ SIGMA = Parameter(
     "sigma", "σ", 2.0, (0.05, 50), (1e-15, 1e15), "log",
     tr_noop("A higher σ makes the two normal densities wider and flatter."),
 )  # fmt: skip
+# This many σ from its mean, a normal density is below 1e-8 of its peak, and soon lost in a sum.
+DENSITY_REACH = 6
 
 
 @dataclass(frozen=True)
 class Lift(Kernel):
-    needs_plane = True
+    is_lift = needs_plane = True
     numpy = "lift(X) @ lift(Z).T"
     feature_names: ClassVar[tuple[str, str, str]]
     # φ's columns in X, x1 and x2, with each parameter's name in braces.
@@ -36,6 +38,10 @@ class Lift(Kernel):
     def diagonal(self, x: Floats) -> Floats:
         squares: Floats = (self.features(x) ** 2).sum(axis=1)
         return squares
+
+    def feature_terms(self, dimension: int = 2) -> list[tuple[float, str]]:
+        inputs = super().feature_terms(dimension) if self.keeps_inputs else []
+        return inputs + [(1.0, name) for name in self.feature_names[2 * self.keeps_inputs :]]
 
     def lift_source(self, dimension: int) -> list[str]:
         """Lines of Python that define `lift(X)`."""
@@ -54,6 +60,7 @@ class Lift(Kernel):
 class HeightLift(Lift):
     """φ(x) = (x1, x2, z): each point keeps its place and rises to a height."""
 
+    keeps_inputs = True
     feature_names = ("x1", "x2", "z")
 
     @abstractmethod
@@ -68,6 +75,7 @@ class SquaredDifference(HeightLift):
     name = "squared-difference"
     title = "z = (x1 − x2)²"
     tex = r"\varphi(x) = (x_1,\; x_2,\; (x_1 - x_2)^2)"
+    has_polynomial_features = True
     numpy_features = "X, (x1 - x2) ** 2"
 
     def height(self, x1: Floats, x2: Floats) -> Floats:
@@ -79,6 +87,7 @@ class Product(HeightLift):
     name = "product"
     title = "z = x1·x2"
     tex = r"\varphi(x) = (x_1,\; x_2,\; x_1 x_2)"
+    has_polynomial_features = True
     numpy_features = "X, x1 * x2"
 
     def height(self, x1: Floats, x2: Floats) -> Floats:
@@ -90,6 +99,7 @@ class Paraboloid(HeightLift):
     name = "paraboloid"
     title = "z = x1² + x2²"
     tex = r"\varphi(x) = (x_1,\; x_2,\; x_1^2 + x_2^2)"
+    has_polynomial_features = True
     numpy_features = "X, x1**2 + x2**2"
 
     def height(self, x1: Floats, x2: Floats) -> Floats:
@@ -101,6 +111,7 @@ class Parabola(HeightLift):
     name = "parabola"
     title = "z = x1²"
     tex = r"z = x_1^2"
+    has_polynomial_features = True
     numpy_features = "X, x1**2"
 
     def height(self, x1: Floats, x2: Floats) -> Floats:
@@ -129,6 +140,11 @@ class NormalDensity(HeightLift):
     def height(self, x1: Floats, x2: Floats) -> Floats:
         return self._density(x1 - self.mean[0]) + self._density(x2 - self.mean[1])
 
+    def rounding_scale(self, points: Floats) -> float:
+        if np.abs(points - self.mean).max() > DENSITY_REACH * self.sigma:
+            return math.inf
+        return max(float(np.abs(points).max()), self.sigma)
+
     def lift_source(self, dimension: int) -> list[str]:
         return [f"mean = {self.mean!r}", "", *super().lift_source(dimension)]
 
@@ -142,14 +158,18 @@ class Quadratic(Lift):
     title = tr_noop("Quadratic map")
     tex = r"\varphi(x) = (x_1^2,\; \sqrt{2}\, x_1 x_2,\; x_2^2)"
     feature_names = ("x1²", "√2·x1·x2", "x2²")
+    has_polynomial_features = True
     numpy_features = "x1**2, np.sqrt(2) * x1 * x2, x2**2"
 
     def features(self, x: Floats) -> Floats:
         x1, x2 = in_plane(x)
         return np.column_stack([x1**2, math.sqrt(2) * x1 * x2, x2**2])
 
-    def as_libsvm(self) -> Kernel:
+    def as_polynomial(self) -> Polynomial:
         return Polynomial(degree=2, gamma=1.0, coef0=0.0)  # φ(x)·φ(z) = (x·z)²
+
+    def feature_terms(self, dimension: int = 2) -> list[tuple[float, str]]:
+        return self.as_polynomial().feature_terms()
 
 
 LIFTS: tuple[type[Lift], ...] = (

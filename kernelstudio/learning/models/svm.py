@@ -18,7 +18,7 @@ from kernelstudio.learning.analysis.hulls import HullTest, verdict
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.gram import gram_of
-from kernelstudio.learning.kernels.kernels import Kernel, Linear
+from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
 from kernelstudio.learning.models.fit import Classifier, Fact, Fit
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome, Status
@@ -71,7 +71,7 @@ class SvmFit(Classifier, DualFit):
         return float(self.multipliers.sum()) - self.norm_squared / 2
 
     def facts(self) -> tuple[Fact, ...]:
-        is_linear = isinstance(self.kernel, Linear)
+        is_linear = self.kernel.is_linear
         words = tr("margin {width}") if is_linear else tr("margin {width} in feature space")
         margin = self.margin
         text = words.format(width=short(margin_factor() * margin)) if margin else ""

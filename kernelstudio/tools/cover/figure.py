@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.ticker import MaxNLocator
 
-from kernelstudio.explain.notation import feature_terms
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.drawing.axes_style import add_legend, fitted_to_width, limits_of_shape
 from kernelstudio.figures.drawing.plane_axes import plane_axes, style_axes
@@ -80,7 +79,7 @@ def reading(trial: Trial, dimension: int) -> str:
 
 def lift_text(dimension: int) -> str:
     degree = sum(next(islice(monomials(), dimension, None)))
-    names = [name for _, name in feature_terms(Polynomial(degree))][1 : dimension + 1]
+    names = [name for _, name in Polynomial(degree).feature_terms()][1 : dimension + 1]
     return f"φ(x) = ({', '.join(names if dimension <= 6 else [*names[:4], '…', names[-1]])})"
 
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from kernelstudio.explain.notation import feature_terms, number, vector, written_sum
+from kernelstudio.explain.notation import number, vector, written_sum
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.drawing.axes_style import (
     add_legend,
@@ -60,7 +60,7 @@ def feature_names(comparison: Comparison) -> list[str]:
 def _named_terms(kernel: Kernel) -> list[tuple[float, str]]:
     """A lift's height is not called z here, as the second point is."""
     return [
-        (factor, tr("height") if name == "z" else name) for factor, name in feature_terms(kernel)
+        (factor, tr("height") if name == "z" else name) for factor, name in kernel.feature_terms()
     ]
 
 
