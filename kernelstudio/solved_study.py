@@ -9,9 +9,11 @@ import numpy as np
 
 from kernelstudio.learning.analysis.separability import Separability, separability
 from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.models.fit import Classifier, Fit
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.tasks import NOVELTY
 from kernelstudio.learning.training import Machine, Pair, TrainedModel, train
 from kernelstudio.study import Limits, Study
 
@@ -83,12 +85,12 @@ class SolvedStudy:
         if trained is None or solution is None or solution.dataset is trained.dataset:
             return self
         limits = None
-        if study.slice.columns == tuple(trained.feature_columns):
-            corners = trained.inputs(study.slice.rows(np.reshape(study.limits, (2, 2)).T))
+        if study.slice.is_flat and study.slice.columns == tuple(trained.feature_columns):
+            corners = study.slice.inputs(np.reshape(study.limits, (2, 2)).T)
             limits = Limits(*corners.T.ravel().tolist())
         settings = replace(solution.settings, standardise=False, class_weights=())
         own = Study(solution.dataset, settings, replace(study.view, limits=limits))
         machine = Machine(solution, np.arange(len(solution.dataset)), Pair())
-        features = list(range(solution.dataset.dimension))
-        alone = TrainedModel(solution.dataset, settings, features, None, (machine,))
+        preparation = Preparation(solution.dataset, NOVELTY)  # it leaves every column as it is
+        alone = TrainedModel(solution.dataset, settings, preparation, (machine,))
         return replace(self, study=own, trained=alone)

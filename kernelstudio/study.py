@@ -11,10 +11,9 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.slices import Slice, SliceChoice
-from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.tasks import Task
-from kernelstudio.learning.training import Pair
+from kernelstudio.learning.training import Pair, preparation_of
 
 ViewName = Literal["original", "lifted", "support"]
 LiftedAs = Literal["surface", "features"]
@@ -123,9 +122,7 @@ class Study:
 
     @cached_property
     def slice(self) -> Slice:
-        return Slice.of(
-            self.dataset, self.settings.task, self.settings.standardise, self.view.slice
-        )
+        return Slice.of(preparation_of(self.dataset, self.settings), self.view.slice)
 
     @cached_property
     def places(self) -> Floats:
@@ -154,7 +151,7 @@ class Study:
     def lifted_as(self) -> LiftedAs:
         """Unless the user chose, a surface is for a kernel's classes on a line or in a plane."""
         task = self.settings.task
-        is_plain = task is Task.CLASSIFICATION and len(feature_columns(self.dataset, task)) <= 2
+        is_plain = task is Task.CLASSIFICATION and self.slice.shows_inputs
         usual: LiftedAs = "surface" if is_plain and not self.settings.is_lift else "features"
         return self.view.lifted_as or usual
 

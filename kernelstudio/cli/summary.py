@@ -32,7 +32,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
-from kernelstudio.learning.data.training_set import training_set
+from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.settings import PARAMETERS, Settings
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
@@ -49,7 +49,7 @@ _EIGENVALUES_SHOWN = 8
 def solution_summary(solved: SolvedStudy, source: Source, evaluation: Evaluation | None) -> str:
     study, trained, queries = solved.study, solved.trained, source.queries
     assert trained is not None
-    training = training_set(study.dataset, study.settings.task)
+    training = Preparation(study.dataset, study.settings.task).training_set()
     head = [_settings_line(study.settings), _points_line(training), *_columns_lines(training)]
     if training.row_names and source.origin and not source.origin.picked.id:
         head.append(tr("Rows go by their line in the file."))

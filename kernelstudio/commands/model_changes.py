@@ -21,9 +21,10 @@ from kernelstudio.study import Study
 
 def with_model(study: Study, model: str) -> Study:
     """No point is lost. Points with no classes all start in the first, if they need one."""
-    changed, dataset = study.with_model(model), study.dataset
+    changed = study.with_model(model)
     if changed.settings.task is study.settings.task:
         return changed
+    dataset = training_set.arranged_for(study.dataset, changed.settings.task)
     if changed.settings.task is Task.CLASSIFICATION:
         if dataset.classes is None:
             dataset = replace(dataset, classes=np.zeros(len(dataset), np.intp), class_names=SIGNS)

@@ -7,7 +7,7 @@ import numpy as np
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.tuning import is_narrow, scale_ratio, suited_gamma
-from kernelstudio.learning.data.training_set import feature_columns, training_rows
+from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.kernels.gram import spread
 from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.kernels.mercer import examine
@@ -51,15 +51,17 @@ def diagnose(solved: SolvedStudy) -> list[Diagnosis]:
 
 
 def _scales(study: Study) -> Diagnosis | None:
-    dataset, columns = study.dataset, feature_columns(study.dataset, study.settings.task)
-    if len(dataset) < 4 or len(columns) < 2 or study.settings.standardise:
+    dataset, preparation = study.dataset, study.slice.preparation
+    if len(dataset) < 4 or len(preparation.feature_columns) < 2 or study.settings.standardise:
         return None
     rows = spread(len(dataset), SCALE_SAMPLE)
-    ratio, wide, narrow = scale_ratio(dataset.points[rows][:, columns])
+    ratio, wide, narrow = scale_ratio(preparation(dataset.points[rows]))
     # A few points fall near a level line by chance, so they need a stronger case.
     if ratio < (WIDE_RATIO if len(dataset) >= CROWD else WIDE_RATIO**2):
         return None
-    wider, narrower = (dataset.feature_names[columns[place]] for place in (wide, narrow))
+    if not preparation.is_number[wide]:  # standardising leaves a category as it is
+        return None
+    wider, narrower = (preparation.input_names[place] for place in (wide, narrow))
     message = tr("The scales differ widely: {wide} spreads {ratio} times as far as {narrow}.")
     return Diagnosis("scales", message.format(wide=wider, narrow=narrower, ratio=short(ratio, 2)))
 

@@ -27,6 +27,8 @@ class Task:
     title: ClassVar[str]
     # Whether a model gives each row one answer, which can be tested on rows that were held out.
     predicts: ClassVar[bool] = True
+    needs_classes: ClassVar[bool] = False
+    has_target: ClassVar[bool] = False  # whether a model learns the values of one column
     # What the rows that `crossed_out` picks are called, if it can pick any.
     crossed_out_title: ClassVar[str] = ""
 
@@ -67,6 +69,7 @@ class Classification(Task):
 
     title = tr_noop("Classification")
     crossed_out_title = tr_noop("Mistakes")
+    needs_classes = True
 
     def check(self, dataset: Dataset) -> None:
         if dataset.classes is None:
@@ -89,15 +92,21 @@ class Regression(Task):
     """Learns one column's values from the other columns. An answer is a value."""
 
     title = tr_noop("Regression")
+    has_target = True
 
-    def target_column(self, dataset: Dataset) -> int:
-        ignored, target = dataset.roles
-        if target is not None:
+    def check(self, dataset: Dataset) -> None:
+        if self.target_column(dataset) is None:
+            raise InputError(tr("Regression needs a column with a number in every row."))
+
+    def target_column(self, dataset: Dataset) -> int | None:
+        (ignored, target), possible = dataset.roles, dataset.possible_targets
+        if target in possible:
             return target
-        return max(set(range(dataset.dimension)) - ignored, default=dataset.dimension - 1)
+        return max({*possible} - ignored or possible, default=None)
 
-    def truth(self, dataset: Dataset) -> Floats:
-        return dataset.points[:, self.target_column(dataset)]
+    def truth(self, dataset: Dataset) -> Floats | None:
+        target = self.target_column(dataset)
+        return None if target is None else dataset.points[:, target]
 
 
 class Novelty(Task):

@@ -1,4 +1,4 @@
-"""From a study's dataset to predictions: choose rows and columns, scale, weigh, and solve.
+"""From a study's dataset to predictions: prepare the training rows, weigh them, and solve.
 
 More than two classes take several machines, each a binary solution. One against one, a machine
 for each pair votes, and a tie goes to the first class, as in LIBSVM. One against the rest, the
@@ -16,12 +16,10 @@ import numpy as np
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.data.scaling import Scaler
 from kernelstudio.learning.data.training_set import (
-    feature_columns,
     non_test_rows,
-    training_rows,
-    training_set,
 )
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
@@ -51,9 +49,16 @@ class TrainedModel:
 
     dataset: Dataset
     settings: Settings
-    feature_columns: list[int]
-    scaler: Scaler | None
+    preparation: Preparation
     machines: tuple[Machine, ...]  # at least one
+
+    @property
+    def feature_columns(self) -> list[int]:
+        return self.preparation.feature_columns
+
+    @property
+    def scaler(self) -> Scaler | None:
+        return self.preparation.scaler
 
     @property
     def status(self) -> Status:
@@ -73,14 +78,17 @@ class TrainedModel:
 
     def inputs(self, points: Floats) -> Floats:
         """What the kernel sees of these rows."""
-        if len(self.feature_columns) < points.shape[1]:
-            points = points[:, self.feature_columns]
-        return self.scaler(points) if self.scaler else points
+        return self.preparation(points)
 
     def decision(self, points: Floats) -> Floats:
-        """f, with a row for each machine. NaN where a point is, or where f is not defined."""
-        inputs = self.inputs(points)
-        values, known = np.full((len(self.fits), len(points)), np.nan), np.isfinite(inputs).all(1)
+        """f, with a row for each machine. Gaps are filled. It is NaN for a row that has no feature
+        at all, and where f is not defined."""
+        is_empty = np.isnan(points).take(self.feature_columns, axis=1).all(axis=1)
+        return np.where(is_empty, np.nan, self.decision_at(self.inputs(points)))
+
+    def decision_at(self, inputs: Floats) -> Floats:
+        """f at these inputs of the kernel, with a row for each machine."""
+        values, known = np.full((len(self.fits), len(inputs)), np.nan), np.isfinite(inputs).all(1)
         with np.errstate(all="ignore"):
             for row, fit in zip(values, self.fits, strict=True) if known.any() else ():
                 row[known] = fit.function(inputs[known])
@@ -125,6 +133,10 @@ class TrainedModel:
 
     def predict(self, points: Floats) -> Floats:
         return self.answers(self.decision(points))
+
+    def predict_rows(self, rows: Indices) -> Floats:
+        """The answers for some of the dataset's own rows, even for one whose features are gaps."""
+        return self.answers(self.decision_at(self.inputs(self.dataset.points[rows])))
 
     @cached_property
     def own_decision(self) -> Floats:
@@ -197,12 +209,12 @@ def train(
     progress: Progress = unwatched,
 ) -> TrainedModel:
     """`previous` only saves time, and `start` is a saved λ for each row. Raises InputError."""
-    training, rows, scaler = prepared(dataset, settings)
+    training, rows, preparation = prepared(dataset, settings)
     if training is dataset and start is None and len(dataset.class_names) == 2:
         # One machine on the dataset as it stands, which a drag asks for on every frame.
         earlier = previous.machines[0].solution if previous else None
         only = Machine(solve(dataset, settings, previous=earlier, progress=progress), rows, Pair())
-        return TrainedModel(dataset, settings, list(range(dataset.dimension)), None, (only,))
+        return TrainedModel(dataset, settings, preparation, (only,))
     parts = list(split(training, settings))
     own = settings
     if len(parts) > 1 and settings.held_mean is None and settings.is_lift:
@@ -227,26 +239,26 @@ def train(
             watch = progress if len(parts) == 1 else share
             solution = solve(part, own, previous=last, start=saved, progress=watch)
         machines.append(Machine(solution, rows[among], pair))
-    features = feature_columns(dataset, settings.task)
-    return TrainedModel(dataset, settings, features, scaler, tuple(machines))
+    return TrainedModel(dataset, settings, preparation, tuple(machines))
 
 
-def prepared(dataset: Dataset, settings: Settings) -> tuple[Dataset, Indices, Scaler | None]:
-    """The training set as the model sees it, where its rows stand in `dataset`, and the scaler."""
-    training, rows, scaler = training_set(dataset, settings.task), training_rows(dataset), None
-    settings.task.check(training)
+def preparation_of(dataset: Dataset, settings: Settings) -> Preparation:
+    weights = () if settings.class_weights == "balanced" else settings.class_weights
+    weightless = frozenset(name for name, weight in weights if not weight)
+    return Preparation(dataset, settings.task, settings.standardise, weightless)
+
+
+def prepared(dataset: Dataset, settings: Settings) -> tuple[Dataset, Indices, Preparation]:
+    """The training set as the model sees it, where its rows stand in `dataset`, and the step that
+    prepares any other row in the same way. Raises InputError."""
+    preparation = preparation_of(dataset, settings)
+    training = preparation.training_set()
     if settings.class_weights and settings.task.classes(training) is not None:
         weights = training.point_weights * class_weights(training, settings)[training.classes]
         training = replace(training, weights=weights)
-        if not weights.all():  # a class of weight 0 is left out
-            kept = np.flatnonzero(weights)
-            training, rows = training.subset(kept), rows[kept]
-    if settings.standardise and len(training):
-        scaler = Scaler.of(training.points)
-        training = scaler.scaled(training)
     if training.weights is not None and not settings.model_kind.takes_weights:
         training = replace(training, weights=None)
-    return training, rows, scaler
+    return training, preparation.rows, preparation
 
 
 def class_weights(training: Dataset, settings: Settings) -> Floats:

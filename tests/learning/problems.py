@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.lifts import LIFTS
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import NOVELTY
 from tests.learning.oracles import TYPED_KERNELS, TYPED_LIFTS
 
 PATTERNS = ("noisy-xor", "circles", "moons", "spirals", "blobs", "outlier", "checkerboard")
@@ -93,3 +95,17 @@ def edited(dataset, settings, random):
             return dataset, settings.with_values(gamma=gamma, sigma=random.uniform(1, 3))
     penalty = np.clip(settings.C * random.choice([1.1, 10]) ** random.normal(), 1e-3, 1e6)
     return dataset, settings.with_values(C=penalty)
+
+
+def standardised(dataset):
+    return Preparation(dataset, NOVELTY, standardises=True).training_set()
+
+
+def rows_on(plane, places):
+    """The rows of a table of numbers that stand at these places, even on the principal plane."""
+    if not plane.is_principal:
+        return plane.rows(places)
+    preparation, inputs = plane.preparation, plane.inputs(places)
+    rows, scaler = np.tile(plane.row, (len(places), 1)), preparation.scaler
+    rows[:, preparation.feature_columns] = scaler.inverse(inputs) if scaler else inputs
+    return rows

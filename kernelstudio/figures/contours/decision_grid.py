@@ -10,7 +10,7 @@ from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerat
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
-from kernelstudio.figures.contours.on_slice import Restriction
+from kernelstudio.figures.contours.on_slice import InBands, Restriction
 from kernelstudio.figures.contours.touching import touching_curves
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Expansion, Hyperplane
@@ -161,7 +161,11 @@ class DecisionGrid:
         """Where f is `label`: where it crosses that level, and where it only reaches it."""
         # The offset keeps the rounding along a ridge from showing as specks.
         crossing, f = self.curve(label, label * self.noise), self.function
-        if f is None or (isinstance(f, Hyperplane) and f.kernel.is_linear):
+        if (
+            f is None
+            or isinstance(f, InBands)
+            or (isinstance(f, Hyperplane) and f.kernel.is_linear)
+        ):
             return crossing
         # A sum of decaying bumps has peaks, but no level ridges.
         inner = f.function if isinstance(f, Restriction) else f

@@ -15,7 +15,6 @@ from kernelstudio.learning.kernels.decision_functions import (
 from kernelstudio.learning.kernels.kernels import (
     grid_points,
 )
-from kernelstudio.learning.training import TrainedModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +42,30 @@ class Restriction:
         return self(grid_points(xs, ys)).reshape(len(ys), len(xs))
 
 
-def on_slice(trained: TrainedModel, plane: Slice, function: DecisionFunction) -> DecisionFunction:
-    """One of the functions of `trained`, as a function of the places (u, v) on `plane`."""
-    origin, axes = trained.inputs(plane.origin[None])[0], plane.axes[:, trained.feature_columns]
-    if trained.scaler:
-        axes = axes / trained.scaler.spread
+@dataclass(frozen=True, eq=False)
+class InBands:
+    """`function` on a slice with a category along an axis. It is constant across a word's band."""
+
+    function: DecisionFunction
+    plane: Slice
+
+    def __call__(self, points: Floats) -> Floats:
+        return self.function(self.plane.inputs(points))
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        types = self.plane.preparation.dataset.types
+        (across, columns), (up, rows) = (
+            np.unique(0 * at if column is None else types[column].nearest(at), return_inverse=True)
+            for column, at in zip(self.plane.columns, (xs, ys), strict=True)
+        )
+        return self(grid_points(across, up)).reshape(len(up), len(across))[np.ix_(rows, columns)]
+
+
+def on_slice(plane: Slice, function: DecisionFunction) -> DecisionFunction:
+    """A function of the kernel's inputs, as a function of the places (u, v) on `plane`."""
+    origin, axes = plane.origin, plane.axes
+    if not (plane.is_flat or isinstance(function, Constant)):
+        return InBands(function, plane)
     if isinstance(function, Constant) or (np.array_equal(axes, np.eye(2)) and not origin.any()):
         return function
     if isinstance(function, Hyperplane) and function.kernel.is_linear:

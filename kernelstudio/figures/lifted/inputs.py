@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
-from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.kernels.kernels import in_plane
 from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
@@ -33,19 +33,22 @@ class Inputs:
     @classmethod
     def of(cls, solved: SolvedStudy) -> Self:
         study, trained, solution = solved.study, solved.trained, solved.solution
-        columns, limits = feature_columns(study.dataset, study.settings.task), study.limits
-        names = tuple(study.dataset.feature_names[column] for column in columns)
-        scaler = trained.scaler if trained else None
+        preparation, limits = study.slice.preparation, study.limits
+        if not trained:  # the points are then shown in the user's own units
+            preparation = replace(preparation, standardises=False)
+        names, scaler = preparation.input_names, preparation.scaler
         if scaler:
-            names = tuple(_standardised(name) for name in names)
+            marked = zip(names, preparation.is_number, strict=True)
+            names = tuple(_standardised(name) if is_number else name for name, is_number in marked)
         table, held_out = study.dataset.points, _test_rows(solved)
-        rows = np.concatenate([solved.rows, held_out])
-        tests = trained.inputs(table[held_out]) if trained else table[held_out][:, columns]
+        rows, tests = np.concatenate([solved.rows, held_out]), preparation(table[held_out])
         target = target_column(study.dataset, study.settings.task)
         own = rows, tests, None if target is None else table[rows, target], names
         if not 1 <= len(names) <= 2:
             return cls(*own, study.places[rows], study.slice.names, limits).widened()
-        points = np.vstack([solution.dataset.points, tests]) if solution else table[:, columns]
+        points = np.vstack([solution.dataset.points, tests]) if solution else preparation(table)
+        if not study.slice.is_flat:  # the original view's axes are not these inputs
+            limits, scaler = Limits.around(np.column_stack(in_plane(points))), None
         ends = np.reshape(limits, (2, 2)).T[:, : len(names)]
         (left, right), (bottom, top) = in_plane(scaler(ends) if scaler else ends)
         if len(names) == 1:

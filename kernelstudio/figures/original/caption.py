@@ -152,13 +152,18 @@ def _on_the_slice(study: Study, picture: OriginalPicture) -> list[str]:
         "",
     )
     if through is not None and len(through) == dataset.dimension:
-        rows = np.flatnonzero((dataset.points == through).all(axis=1))
-        name = dataset.row_name(int(rows[0])) if len(rows) else ""
+        point = study.slice.point_at(through)
+        name = "" if point is None else dataset.row_name(point)
         note = tr("A slice through point {name} in {count:,} features; farther points are fainter.")
         if not name:
             note = tr(
                 "A slice through a chosen place in {count:,} features; farther points are fainter."
             )
+    elif study.slice.hides_a_category:
+        note = tr(
+            "A slice through the typical row of {count:,} features: the mean of each number and "
+            "the most frequent word of each category. Farther points are fainter."
+        )
     notes = [note.format(count=count, name=name)]
     if picture.disagreeing is not None and (picture.regions or picture.shading):
         note = tr("Points predicted otherwise than their background: {count:,} of {total:,}.")
@@ -258,7 +263,7 @@ def _on_the_regions(study: Study, picture: OriginalPicture) -> list[str]:
 def _on_no_boundary(study: Study, picture: OriginalPicture, window: Limits) -> str:
     f, plane = picture.grid.function if picture.grid else None, study.slice
     has_one_scale = study.has_equal_scales or plane.is_line
-    if isinstance(f, Hyperplane) and f.kernel.is_linear and plane.is_whole and has_one_scale:
+    if isinstance(f, Hyperplane) and f.kernel.is_linear and plane.shows_inputs and has_one_scale:
         middle = np.array([[window.left + window.right, window.bottom + window.top]]) / 2
         distance = short(float(abs(f(middle)[0]) / np.hypot(*f.w)))
         note = tr("The boundary is outside this view, {distance} from its centre.")

@@ -39,6 +39,8 @@ def unmet_need(layer: Layer, study: Study, trained: TrainedModel | None) -> str:
             return tr("only under the linear kernel")
         if not plane.is_whole or plane.is_line:
             return tr("only with two features")
+        if not plane.is_flat:
+            return tr("not with a category on an axis")
     if trained is None or not trained.fits:
         return ""
     if (machine := chosen_machine(study, trained)) is None:
@@ -65,7 +67,7 @@ def geometry_of(sampler: Sampler) -> MarginGeometry | None:
         return None
     fit = machine.solution.fit
     assert fit is not None and fit.w is not None
-    scale, (left, right, bottom, top) = study.slice.units[trained.feature_columns], sampler.window
+    scale, (left, right, bottom, top) = study.slice.units, sampler.window
     gradient, middle = fit.w / scale, np.array([left + right, bottom + top]) / 2
     f = sampler.on_slice(fit.function)
     across = fit.w * scale / (fit.w @ fit.w)

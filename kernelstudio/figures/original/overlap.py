@@ -11,7 +11,7 @@ from kernelstudio.learning.training import Machine
 def overlap_of(sampler: Sampler, machine: Machine) -> Overlap | None:
     """None where the hulls that meet are lifted, or have more features than the plane."""
     solution, study = machine.solution, sampler.study
-    if solution.witness is None or not (solution.kernel.is_linear and study.slice.is_whole):
+    if solution.witness is None or not (solution.kernel.is_linear and study.slice.shows_inputs):
         return None
     places, labels = study.places[machine.rows], solution.dataset.labels
     hulls = {

@@ -98,7 +98,7 @@ class Sampler:
         return (right - left) / across, (top - bottom) / up
 
     def on_slice(self, function: DecisionFunction) -> DecisionFunction:
-        return on_slice(self.trained, self.study.slice, function)
+        return on_slice(self.study.slice, function)
 
     def grid(self, fit: Fit, f: DecisionFunction | None = None, cost: float = 0) -> DecisionGrid:
         """Of the fit's own function, or of `f`, which is already on the slice."""

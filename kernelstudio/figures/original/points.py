@@ -100,7 +100,7 @@ def _nearness(study: Study) -> Indices | int:
     if plane.is_whole or not len(points):
         return nearest
     distances = plane.distances(points)
-    spread = np.linalg.norm(np.ptp(study.places, axis=0) @ (plane.axes / plane.units))
+    spread = np.linalg.norm(np.ptp(study.places, axis=0) @ plane.axes)
     # One stray point does not set the scale, and nor do distances too small to matter.
     far = max(np.sort(distances)[int(0.95 * len(points))], 0.05 * spread) or 1.0
     steps: Floats = np.minimum(len(OPACITIES) * distances / far, nearest)

@@ -30,10 +30,10 @@ def slack_of(picture: OriginalPicture, among: Indices | None = None) -> Stems | 
     plane, inside = sampler.study.slice, np.flatnonzero(classifier.cases == Case.INSIDE)
     if among is not None:
         inside = inside[np.isin(machine.rows[inside], among)]
-    if not 0 < len(inside) <= SLACK_DRAWN_UP_TO or not plane.is_whole or plane.is_line:
+    if not 0 < len(inside) <= SLACK_DRAWN_UP_TO or not plane.shows_inputs or plane.is_line:
         return None
     rows, labels = machine.rows[inside], classifier.labels[inside]
-    points, scale = sampler.study.places[rows], plane.units[sampler.trained.feature_columns]
+    points, scale = sampler.study.places[rows], plane.units
     feet, is_true = points.copy(), np.ones(len(points), dtype=np.bool_)
     w = classifier.w if classifier.kernel.is_linear else None
     if w is not None:

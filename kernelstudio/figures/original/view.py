@@ -267,7 +267,7 @@ class OriginalView(Chart[OriginalPicture]):
     def _solved_places(self, places: Floats) -> Floats:
         """Where the solved points are now: a ring goes with its point, or vanishes with it."""
         then, now = self._solved.study.dataset.points, self.study.dataset.points
-        if len(then) == len(now) or np.array_equal(then, now[: len(then)]):
+        if len(then) == len(now) or np.array_equal(then, now[: len(then)], equal_nan=True):
             return places[: len(then)]
         remains = np.isin(then[:, 0], now[:, 0]) & np.isin(then[:, -1], now[:, -1])
         return np.where(remains[:, None], self.to_places(self._solved.study.places), np.nan)

@@ -16,7 +16,7 @@ from kernelstudio.formats.tables.values import complete_rows, row_names, skipped
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset, Roles
-from kernelstudio.learning.data.scaling import standardised
+from kernelstudio.learning.data.scaling import Scaler
 from kernelstudio.learning.data.training_set import feature_columns, target_column
 from kernelstudio.learning.tasks import Task
 
@@ -160,6 +160,7 @@ def _match(
     if not missing and len({found[column] for column in features}) == len(features):
         return found, table.only_named(label.name) if label else None, ()
 
+    by_name = found
     twins = _laid_out_alike(table, origin, features, as_test=as_test) if origin else {}
     if origin and twins:
         found = {i: twins[column] for i, column in enumerate(origin.columns) if column in twins}
@@ -170,6 +171,8 @@ def _match(
         if len(picked.features) != len(features):
             raise _lacks([names[column] for column in features])
         found = dict(zip(features, picked.features, strict=True))
+    if any(found.get(place) not in (None, column) for place, column in by_name.items()):
+        raise _lacks(missing or names)  # a place must never overrule a name
     columns = tuple(found[column] for column in features)
     is_plain = columns == table.columns[: len(columns)] and len(table.columns) <= len(columns) + 1
     notes: tuple[Note, ...] = ()
@@ -206,4 +209,5 @@ def _lacks(names: Sequence[str]) -> InputError:
 
 
 def _is_standardised(dataset: Dataset) -> bool:
-    return len(dataset) > 0 and np.allclose(dataset.points, standardised(dataset).points)
+    points = dataset.points
+    return len(points) > 0 and np.allclose(points, Scaler.of(points)(points))

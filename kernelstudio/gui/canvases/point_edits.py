@@ -48,11 +48,11 @@ def add_points(bench: Workbench, name: str, places: Floats, kind: PointKind) -> 
     if len(places) > room:
         message = tr("No more points can be added: the limit is {limit:,}.")
         bench.noticed.emit(message.format(limit=limit))
-    elif not plane.axes.any(axis=0).all():
+    elif dataset.dimension > len({*plane.columns} - {None}):
         at_mean = plane.is_whole or bench.study.view.slice.through is None
         bench.noticed.emit(
             tr("In the columns that are not shown, a new point takes the mean.")
-            if at_mean
+            if at_mean and dataset.is_numeric
             else tr("In the columns that are not shown, a new point takes the slice's values.")
         )
     return len(places) <= room
@@ -63,11 +63,11 @@ def moved(study: Study, indices: Indices, anchor: int, target: Floats) -> Datase
 
     The columns that are not shown keep their values.
     """
-    points = study.dataset.points
-    rows = points[indices]
-    for column, value in zip(study.slice.columns, target.tolist(), strict=True):
+    rows, places = study.dataset.points[indices], study.places
+    for axis, column in enumerate(study.slice.columns):
         if column is not None:
-            rows[:, column] = rows[:, column] - points[anchor, column] + value
+            values = places[indices, axis] - places[anchor, axis] + target[axis]
+            rows[:, column] = study.dataset.types[column].nearest(values)
     return study.dataset.moved(indices, np.clip(rows, -COORDINATE_LIMIT, COORDINATE_LIMIT))
 
 

@@ -15,7 +15,7 @@ def add_slice_choices(menu: QMenu, bench: Workbench, index: int | None) -> None:
         view = bench.study.view
         bench.set_view(replace(view, slice=view.slice._replace(through=row)))
 
-    own = None if index is None else tuple(bench.study.dataset.points[index].tolist())
+    own = None if index is None else bench.study.slice.row_through(index)
     to_point = menu.addAction(tr("Slice through this point"), lambda: pass_through(own))
     to_point.setEnabled(own is not None)
     to_mean = menu.addAction(tr("Slice through the mean"), lambda: pass_through(None))

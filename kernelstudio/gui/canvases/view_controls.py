@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
 
 from kernelstudio.figures.drawing.focused_points import pair_name
@@ -84,7 +83,7 @@ class SliceChooser(QWidget):
         if index == 0:
             self._choose(study.view.slice._replace(through=None))
         elif index == self.through.count() - 1:
-            point = tuple(study.dataset.points[selection[0]].tolist())
+            point = study.slice.row_through(selection[0])
             self._choose(study.view.slice._replace(through=point))
         self._show()
 
@@ -101,9 +100,9 @@ def _chosen_point(study: Study) -> list[str]:
     through, dataset = study.view.slice.through, study.dataset
     if through is None or len(through) != dataset.dimension:
         return []
-    if not len(rows := np.flatnonzero((dataset.points == through).all(axis=1))):
+    if (point := study.slice.point_at(through)) is None:
         return [tr("through a former point")]
-    return [tr("through point {name}").format(name=dataset.row_name(int(rows[0])))]
+    return [tr("through point {name}").format(name=dataset.row_name(point))]
 
 
 class ScalesSwitch(QToolButton):

@@ -36,15 +36,16 @@ class ColumnChoice(QWidget):
         self.target.clear()
         if target is not None:
             entry = tr("Predict: {name}")
-            self.target.addItems([entry.format(name=name) for name in dataset.feature_names])
-            self.target.setCurrentIndex(target)
+            for column in dataset.possible_targets:
+                self.target.addItem(entry.format(name=dataset.feature_names[column]), column)
+            self.target.setCurrentIndex(self.target.findData(target))
         self.features.setText(feature_count(study, len(feature_columns(dataset, task))) + "…")
         has_choice = dataset.dimension > 2 or bool(dataset.roles.ignored)
         self.target.setVisible(target is not None)
         self.features.setVisible(has_choice)
         self.setHidden(target is None and not has_choice)
 
-    def _choose_target(self, column: int) -> None:
-        study = self._bench.study
+    def _choose_target(self, index: int) -> None:
+        study, column = self._bench.study, self.target.itemData(index)
         if column != target_column(study.dataset, study.settings.task):
             self._bench.edit(tr("Choose the value to predict"), with_target(study, column))

@@ -29,7 +29,7 @@ Button, State = QDialogButtonBox.StandardButton, Qt.CheckState
 
 def feature_count(study: Study, ticked: int) -> str:
     has_target = target_column(study.dataset, study.settings.task) is not None
-    count = study.dataset.dimension - has_target
+    count = study.dataset.dimension - len(study.dataset.text_columns) - has_target
     return tr("Features: {ticked:,} of {count:,}").format(ticked=ticked, count=count)
 
 
@@ -69,7 +69,7 @@ class FeatureDialog(QDialog):
         ticked, target = set(feature_columns(dataset, task)), target_column(dataset, task)
         items = {}
         for column, name in enumerate(dataset.feature_names):
-            if column != target:
+            if column not in (target, *dataset.text_columns):
                 items[column] = item = QListWidgetItem(name, self.list)
                 item.setCheckState(State.Checked if column in ticked else State.Unchecked)
         return items

@@ -19,7 +19,6 @@ from kernelstudio.gui.widgets.actions import disclosure
 from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stack
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import Lift, NormalDensity
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
@@ -85,7 +84,7 @@ class KernelPanel(QWidget):
         if matter and not self._options_matter:  # they never close by themselves under the mouse
             self.disclosure.setChecked(True)
         self._options_matter = matter
-        features = len(feature_columns(study.dataset, settings.task))
+        features = len(study.slice.preparation.inputs)
         if (settings, features) == self._shown:
             return
         self._shown = settings, features

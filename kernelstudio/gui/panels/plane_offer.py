@@ -36,7 +36,7 @@ class PlaneOffer(QWidget):
         features, target = feature_columns(dataset, task), target_column(dataset, task)
         sentence = tr("This needs two features, and the model has {count:,}. Choose two columns:")
         self.sentence.setText(sentence.format(count=len(features)))
-        offered = [column for column in range(dataset.dimension) if column != target]
+        offered = sorted({*range(dataset.dimension)} - {target, *dataset.text_columns})
         likely = [c for c in dict.fromkeys([*(in_view or ()), *features, *offered]) if c != target]
         for place, chooser in enumerate(self.choosers):
             chooser.clear()

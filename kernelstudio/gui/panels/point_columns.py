@@ -13,7 +13,6 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.kernels.lifts import HeightLift, Lift
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared
@@ -148,14 +147,13 @@ def role_columns(bench: Workbench) -> list[TableColumn]:
 def lift_columns(study: Study) -> list[TableColumn]:
     """Whatever features a lift adds."""
     dataset, settings = study.dataset, study.settings
-    features = feature_columns(dataset, settings.task)
-    if not settings.is_lift or len(features) > 2:
+    if not settings.is_lift or len(study.slice.preparation.inputs) > 2:
         return []
     try:
-        training, _, scaler = prepared(dataset, settings)
-        lift, points = settings.kernel(training.points), dataset.points[:, features]
+        training, _, preparation = prepared(dataset, settings)
+        lift = settings.kernel(training.points)
         assert isinstance(lift, Lift)
-        lifted = lift.features(scaler(points) if scaler else points).T
+        lifted = lift.features(preparation(dataset.points)).T
     except InputError:  # the status line gives the reason
         return []
     first = -1 if isinstance(lift, HeightLift) else 0  # x1 and x2 are there already

@@ -10,7 +10,7 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import choice_box, shortened, stack
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
-from kernelstudio.learning.data.training_set import training_set
+from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import ClassWeights
 from kernelstudio.learning.tasks import Task
@@ -116,7 +116,8 @@ class TrainingOptions(QWidget):
         if weighting != "typed":
             self._set_weights("balanced" if weighting == "balanced" else ())
         elif not self._typed_weights():  # they start where they are, so the boundary stays
-            now = class_weights(training_set(study.dataset, study.settings.task), study.settings)
+            training = Preparation(study.dataset, study.settings.task).training_set()
+            now = class_weights(training, study.settings)
             self._set_weights(tuple(zip(study.dataset.class_names, now.tolist(), strict=True)))
 
     def _choose_weight(self, index: str, weight: float) -> None:

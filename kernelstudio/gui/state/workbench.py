@@ -189,7 +189,7 @@ class Workbench(QObject):
         before, after = self.study.dataset.points, study.dataset.points
         self.study = study
         # Indices survive a move or an addition, but name other points once any are taken out.
-        if len(after) != len(before) and not np.array_equal(after[: len(before)], before):
+        if len(after) != len(before) and not np.array_equal(after[: len(before)], before, True):
             self.select([])
         self.live.follow(study, is_draft=self.in_gesture)
         self.study_changed.emit()

@@ -10,7 +10,6 @@ from kernelstudio.gui.panels.plane_offer import PlaneOffer
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr, tr_noop
-from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.tasks import Task
@@ -36,7 +35,7 @@ class Need(Flag):
             return Need.SVM
         if Need.SOFT_MARGIN in self and study.settings.model_kind is not SoftMargin:
             return Need.SOFT_MARGIN
-        if Need.PLANE in self and len(feature_columns(study.dataset, task)) != 2:
+        if Need.PLANE in self and len(study.slice.preparation.inputs) != 2:
             return Need.PLANE
         if Need.ANSWER in self and study.view.hides_answer:
             return Need.ANSWER

@@ -73,9 +73,9 @@ def cross_validated(
     progress: Progress = unwatched,
     refit: Callable[[Dataset, Settings], Settings] = lambda dataset, settings: settings,
 ) -> Evaluation:
-    """Of the training rows, with NaN for those of a fold that has no solution. Scaling, balanced
-    weights and a lift's μ are fitted inside each fold, and so is whatever `refit` works out from
-    the training rows. Raises InputError."""
+    """Of the training rows, with NaN for those of a fold that has no solution. The preparation,
+    balanced weights and a lift's μ are fitted inside each fold, and so is whatever `refit` works
+    out from the training rows. Raises InputError."""
     assigned = stratified_folds(dataset, settings.task, folds, seed)
     predicted = np.full(len(dataset), np.nan)
     for fold in range(folds):
@@ -85,6 +85,6 @@ def cross_validated(
         with refusing_as_a_whole(dataset, settings, progress):
             trained = train(rest, refit(rest, settings), progress=watch)
         if trained.fits:
-            predicted[assigned == fold] = trained.predict(dataset.points[assigned == fold])
+            predicted[assigned == fold] = trained.predict_rows(np.flatnonzero(assigned == fold))
     rows = training_rows(dataset)
     return Evaluation(dataset, settings.task, rows, predicted[rows])

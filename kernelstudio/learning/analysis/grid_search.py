@@ -8,7 +8,6 @@ import numpy as np
 from kernelstudio.learning.analysis.cross_validation import refusing_as_a_whole, without_fold
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.models.svm import SoftMargin
@@ -44,10 +43,9 @@ def grid_predictions(
     with refusing_as_a_whole(dataset, rows[0], progress):
         for fold in range(count):
             others, held = without_fold(dataset, folds, fold), np.flatnonzero(folds == fold)
-            training, _, scaler = prepared(others, rows[0])
+            training, _, preparation = prepared(others, rows[0])
             parts = list(split(training, rows[0]))
-            inputs = dataset.points[held][:, feature_columns(dataset, rows[0].task)]
-            inputs = scaler(inputs) if scaler else inputs
+            inputs = preparation(dataset.points[held])
             for row, settings in enumerate(rows):
                 watch = part_of(progress, fold * len(rows) + row, count * len(rows))
                 if _suits_batch(settings, training, max(len(part) for _, part, _ in parts)):
@@ -66,7 +64,7 @@ def grid_predictions(
                     share(None)
                     trained = train(others, cell, previous=trained, progress=share)
                     if trained.fits:
-                        predicted[row, column, held] = trained.predict(dataset.points[held])
+                        predicted[row, column, held] = trained.predict_rows(held)
         batches.finish(lambda share: progress(1.0))
     return predicted
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.data.scaling import Scaler
-from kernelstudio.learning.data.training_set import training_set
 from kernelstudio.learning.kernels.distances import squared_distances
 from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.models.catalogue import default_model
@@ -97,7 +97,10 @@ def suited_settings(dataset: Dataset, task: Task) -> Settings:
     settings = Settings(default_model(task))
     if task is Task.NOVELTY:
         settings = settings.with_values(nu=OUTLIER_SHARE)
-    is_unlike = scale_ratio(training_set(dataset, task).points)[0] >= UNLIKE_SCALES
+    preparation = Preparation(dataset, task)
+    points, is_number = preparation.training_set().points, preparation.is_number
+    # A category's inputs are 0 or 1, so any number beside them has to be of that size too.
+    is_unlike = scale_ratio(points)[0] >= UNLIKE_SCALES if is_number.all() else any(is_number)
     return retuned(dataset, replace(settings, standardise=is_unlike))
 
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask, frozen
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType, Kind
 from kernelstudio.numerals import short
 
 POINT_LIMIT = 20_000
@@ -63,9 +64,9 @@ class Roles(NamedTuple):
 class Dataset:
     """N points of d features, and their target: `classes`, `values` or neither.
 
-    A study's dataset keeps every column of numbers among its `points`, so that no change of model
-    loses one. `training_set` takes from it what one model learns from. An edit returns a new
-    dataset.
+    A study's dataset keeps every column of its table among its `points`, so that no change of model
+    loses one. Words, dates and gaps are stored as `ColumnType` describes. `Preparation` turns them
+    into the numbers that one model learns from. An edit returns a new dataset.
     """
 
     points: Floats = field(default_factory=lambda: np.empty((0, 2)))
@@ -78,6 +79,8 @@ class Dataset:
     is_test: Mask | None = None  # None if every point is trained on
     row_names: tuple[str, ...] | None = None  # from a column of names, or lines in the file
     roles: Roles = field(default_factory=Roles)
+    column_types: tuple[ColumnType, ...] | None = None  # None if every cell is a plain number
+    label_name: str = ""  # of the table's column that holds the classes, or that last held them
 
     def __post_init__(self) -> None:
         points = frozen(self.points)
@@ -88,6 +91,9 @@ class Dataset:
         check_count(*points.shape)
         weights = None if self.weights is None else frozen(self.weights)
         is_test = None if self.is_test is None else frozen(self.is_test, np.bool_)
+        types = tuple(self.column_types or ())
+        if set(types) == {NUMBER} and not np.isnan(points).any():
+            types = ()
         # Equal datasets hold the same things, so a column that says nothing is dropped.
         for name, value in {
             "points": points,
@@ -95,6 +101,7 @@ class Dataset:
             "class_names": tuple(self.class_names),
             "feature_names": tuple(self.feature_names) or numbered_features(points.shape[1]),
             "values": None if self.values is None else frozen(self.values),
+            "column_types": types or None,
             "weights": None if weights is None or (weights == 1).all() else weights,
             "is_test": is_test if is_test is not None and is_test.any() else None,
             "row_names": tuple(self.row_names) if any(self.row_names or ()) else None,  # type: ignore[arg-type]
@@ -108,7 +115,8 @@ class Dataset:
             raise InputError(tr("Each point needs one label."))
         if len(self.feature_names) != self.dimension:
             raise InputError(tr("Each feature needs one name."))
-        for numbers in (self.points, self.values):
+        points = self.points if self.is_numeric else self._checked_cells()
+        for numbers in (points, self.values):
             if numbers is not None and not (np.abs(numbers) <= COORDINATE_LIMIT).all():
                 message = tr("A coordinate must be a number no larger than {limit}.")
                 raise InputError(message.format(limit=short(COORDINATE_LIMIT)))
@@ -122,6 +130,16 @@ class Dataset:
         ).all():
             message = tr("A weight must be a number from 0 to {limit}.")
             raise InputError(message.format(limit=short(COORDINATE_LIMIT)))
+
+    def _checked_cells(self) -> Floats:
+        """The cells that are no gaps. Raises InputError for one that its column cannot hold."""
+        if len(self.types) != self.dimension:
+            raise InputError(tr("Each column needs one kind."))
+        for name, kind, values in zip(self.feature_names, self.types, self.points.T, strict=True):
+            if kind != NUMBER and not kind.can_hold(values[~np.isnan(values)]):
+                message = tr("Column {column} holds a value that does not suit its kind.")
+                raise InputError(message.format(column=name))
+        return np.asarray(self.points[~np.isnan(self.points)])
 
     @classmethod
     def binary(cls, points: ArrayLike, labels: ArrayLike, **others: Any) -> Self:
@@ -143,7 +161,10 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Dataset)
-            and all(_same(getattr(self, f.name), getattr(other, f.name)) for f in fields(self))
+            and all(
+                _same(getattr(self, f.name), getattr(other, f.name), not self.is_numeric)
+                for f in fields(self)
+            )
         )
 
     def __hash__(self) -> int:
@@ -152,6 +173,32 @@ class Dataset:
     @property
     def dimension(self) -> int:
         return int(self.points.shape[1])
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether every cell is a plain number: no word, no date and no gap."""
+        return self.column_types is None
+
+    @property
+    def types(self) -> tuple[ColumnType, ...]:
+        return self.column_types or (NUMBER,) * self.dimension
+
+    @property
+    def text_columns(self) -> list[int]:
+        """These can never be features."""
+        return [at for at, each in enumerate(self.column_types or ()) if each.kind is Kind.TEXT]
+
+    @cached_property
+    def possible_targets(self) -> list[int]:
+        """The columns that a regression can predict: those with a number in every row."""
+        if self.is_numeric:
+            return list(range(self.dimension))
+        has_gaps = np.asarray(np.isnan(self.points).any(axis=0))
+        return [at for at, each in enumerate(self.types) if each == NUMBER and not has_gaps[at]]
+
+    def cells(self, column: int) -> list[float | str | None]:
+        """A column as the user knows it: numbers, words or ISO dates, with None for a gap."""
+        return [*map(self.types[column].cell, self.points[:, column].tolist())]
 
     @cached_property
     def labels(self) -> Floats:
@@ -190,7 +237,8 @@ class Dataset:
         return (self.row_names and self.row_names[index]) or str(index + 1)
 
     def joined(self, other: "Dataset") -> Self:
-        """These points, then those of `other`, which has the same columns and classes."""
+        """These points, then those of `other`, which has the same columns and classes. Each of its
+        columns has the same words as here, and may have more after them."""
 
         def column(part: Dataset, name: str) -> list[Any]:
             entries = getattr(part, name)
@@ -201,13 +249,17 @@ class Dataset:
             for name in _PER_POINT
             if getattr(self, name) is not None or getattr(other, name) is not None
         }
-        return replace(self, points=np.vstack([self.points, other.points]), **columns)
+        points, types = np.vstack([self.points, other.points]), other.column_types
+        return replace(self, points=points, column_types=types or self.column_types, **columns)
 
     def added(self, points: ArrayLike, class_index: int, *, is_test: bool = False) -> Self:
-        new = np.reshape(points, (-1, self.dimension))
+        """With these rows at the end. Their text, such as a name, is left empty."""
+        new = np.array(points, dtype=np.float64).reshape(-1, self.dimension)
+        new[:, self.text_columns] = np.nan
         classes = None if self.classes is None else np.full(len(new), class_index)
+        marks, types = np.full(len(new), is_test), self.column_types
         return self.joined(
-            Dataset(new, classes, self.class_names, is_test=np.full(len(new), is_test))
+            Dataset(new, classes, self.class_names, is_test=marks, column_types=types)
         )
 
     def moved(self, indices: ArrayLike, positions: ArrayLike) -> Self:
@@ -249,9 +301,11 @@ class Dataset:
         return self.subset(np.delete(np.arange(len(self)), np.asarray(indices, dtype=np.intp)))
 
 
-def _same(first: Any, second: Any) -> bool:
+def _same(first: Any, second: Any, has_gaps: bool) -> bool:
     if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
-        return first is second or np.array_equal(first, second)
+        if first is None or second is None or first is second:
+            return first is second
+        return np.array_equal(first, second, equal_nan=has_gaps)
     return bool(first == second)
 
 

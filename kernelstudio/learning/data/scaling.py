@@ -1,13 +1,12 @@
 """Standardising: each feature to mean 0 and standard deviation 1, as `StandardScaler` does."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +30,8 @@ class Scaler:
     def inverse(self, scaled: Floats) -> Floats:
         return scaled * self.spread + self.centre
 
-    def scaled(self, dataset: Dataset) -> Dataset:
-        # A name such as "mass in grams" would no longer be true of the numbers along its axis.
-        mark = tr("{name} (standardised)").format
-        names = tuple(
-            name if name == f"x{number}" or name.endswith(mark(name="")) else mark(name=name)
-            for number, name in enumerate(dataset.feature_names, 1)
-        )
-        return replace(dataset, points=self(dataset.points), feature_names=names)
 
-
-def standardised(dataset: Dataset) -> Dataset:
-    return Scaler.of(dataset.points).scaled(dataset) if len(dataset) else dataset
+def standardised_name(name: str, place: int) -> str:
+    """A name such as "mass in grams" would no longer be true of the numbers along its axis."""
+    mark = tr("{name} (standardised)").format
+    return name if name == f"x{place + 1}" or name.endswith(mark(name="")) else mark(name=name)

@@ -1,22 +1,15 @@
-"""The plane, in the space of a dataset's columns, that the original-space view shows."""
+"""The plane, among the kernel's inputs, that the original-space view shows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.scaling import Scaler
-from kernelstudio.learning.data.training_set import (
-    feature_columns,
-    target_column,
-    training_rows,
-)
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.data.preparation import Input, Preparation
 
 # Erasing a few points turns a principal axis a little. Within this, it is still the same axis.
 SAME_AXIS = 0.05
@@ -27,25 +20,35 @@ class SliceChoice(NamedTuple):
     """It matters only where there are more than two features."""
 
     columns: tuple[int, int] | None = None  # None is the principal plane
-    through: tuple[float, ...] | None = None  # a value for each column; None is the mean
+    through: tuple[float, ...] | None = None  # a row with its gaps filled; None is the mean
 
 
 @dataclass(frozen=True, eq=False)
 class Slice:
-    """A place (u, v) on the screen stands for the row origin + u·axes[0] + v·axes[1]."""
+    """A place (u, v) on the screen stands for the kernel's inputs origin + u·axes[0] + v·axes[1].
 
+    The exception is a category on an axis, unless it has just two words. Each word then has a band
+    of its own, around its place in the column's list of words, and the slice is not flat.
+    """
+
+    preparation: Preparation
+    row: Floats  # of the dataset, which gives the values of the columns that are not shown
     origin: Floats
-    axes: Floats  # with shape (2, D)
-    units: Floats  # of each column, as the model measures distance; infinite for one out of sight
+    axes: Floats  # with a row for each of the two, at right angles
     names: tuple[str, str]
     # The column along each axis. None on a principal axis, and upright on a number line.
     columns: tuple[int | None, int | None]
-    is_whole: bool  # whether every point lies in the plane
+    is_flat: bool = True
 
     @staticmethod
-    def of(dataset: Dataset, task: Task, standardise: bool, choice: SliceChoice) -> "Slice":
+    def of(preparation: Preparation, choice: SliceChoice) -> "Slice":
         """The mean and the principal plane are those of the training rows."""
-        return _slice(dataset, task, standardise, choice, tr("principal axis {number}"))
+        return _slice(preparation, choice, tr("principal axis {number}"))
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every feature is on an axis, so that every point lies in the slice."""
+        return len(self.preparation.feature_columns) <= 2
 
     @property
     def is_principal(self) -> bool:
@@ -55,23 +58,41 @@ class Slice:
     def is_line(self) -> bool:
         return self.columns[0] is not None and self.columns[1] is None
 
+    @property
+    def shows_inputs(self) -> bool:
+        """Whether the axes are all of the kernel's inputs, so that its geometry can be drawn."""
+        return self.is_whole and self.is_flat
+
+    @property
+    def hides_a_category(self) -> bool:
+        """Whether a category that is on neither axis is held at one of its words."""
+        hidden = (each for each in self.preparation.inputs if each.column not in self.columns)
+        return not self.is_principal and any(each.word is not None for each in hidden)
+
+    @property
+    def units(self) -> Floats:
+        """Where it `shows_inputs`, the length along each one's axis that the kernel counts as 1."""
+        scaler = self.preparation.scaler
+        return scaler.spread if scaler else np.ones(len(self.origin))
+
     def has_axes_of(self, other: "Slice") -> bool:
         """Whether a place means much the same on both, so that one view suits them."""
         if self is other or not (self.is_principal and other.is_principal):
             return self.columns == other.columns
-        if self.axes.shape != other.axes.shape:
+        if self.preparation.inputs != other.preparation.inputs:
             return False
-        stretch = np.diag(self.axes / other.units @ (other.axes / other.units).T)
+        stretch = np.diag(self.axes * self.units / other.units @ other.axes.T)
         return bool((np.abs(stretch - 1) < SAME_AXIS).all())
 
     def places(self, points: Floats) -> Floats:
-        """Where each row falls on the plane."""
+        """Where each row of the dataset falls. A gap is drawn at the value that fills it."""
         if self.is_principal:
-            across_and_up = (self.axes / self.units).T
-            return _by_blocks(
-                lambda rows: (rows - self.origin) / self.units @ across_and_up, points
+            return self._by_blocks(
+                lambda rows: (self.preparation(rows) - self.origin) @ self.axes.T, points
             )
         across, up = self.columns
+        if not self.preparation.dataset.is_numeric:
+            points = self.preparation.filled(points)
         if (across, up) == (0, 1) and points.shape[1] == 2:
             return points
         return np.column_stack(
@@ -79,58 +100,98 @@ class Slice:
         )
 
     def rows(self, places: Floats) -> Floats:
-        """The rows in the plane at these places."""
-        return self.origin + places @ self.axes
+        """The rows of the dataset at these places. The principal plane has none."""
+        assert not self.is_principal
+        rows, types = np.tile(self.row, (len(places), 1)), self.preparation.dataset.types
+        for column, values in zip(self.columns, places.T, strict=True):
+            if column is not None:
+                rows[:, column] = types[column].nearest(values)
+        return rows
+
+    def inputs(self, places: Floats) -> Floats:
+        """What the kernel sees at these places."""
+        if self.is_flat:
+            return self.origin + places @ self.axes
+        return self.preparation(self.rows(places))
 
     def distances(self, points: Floats) -> Floats:
-        """How far each row lies from the plane, in the model's units."""
+        """How far each row lies from the slice, in the model's units."""
 
         def squares(rows: Floats) -> Floats:
-            offsets = (rows - self.rows(self.places(rows))) / self.units
+            offsets = self.preparation(rows) - self.inputs(self.places(rows))
             return np.asarray(np.einsum("ij,ij->i", offsets, offsets))
 
-        return np.sqrt(_by_blocks(squares, points))
+        return np.sqrt(self._by_blocks(squares, points))
 
+    def row_through(self, index: int) -> tuple[float, ...]:
+        """The value of `SliceChoice.through` for a slice through this point."""
+        return tuple(self._filled_points[index].tolist())
 
-def _by_blocks(work: Callable[[Floats], Floats], points: Floats) -> Floats:
-    """A wide table goes several times faster in pieces that stay in the processor's cache."""
-    step = max(1, _BLOCK // points.shape[1])
-    return np.concatenate([work(points[at : at + step]) for at in range(0, len(points) or 1, step)])
+    def point_at(self, through: tuple[float, ...]) -> int | None:
+        """The first point that `through` stands for, unless it has gone."""
+        rows = np.flatnonzero((self._filled_points == through).all(axis=1))
+        return int(rows[0]) if len(rows) else None
+
+    @cached_property
+    def _filled_points(self) -> Floats:
+        return self.preparation.filled(self.preparation.dataset.points)
+
+    def _by_blocks(self, work: Callable[[Floats], Floats], points: Floats) -> Floats:
+        """A wide table goes several times faster in pieces that stay in the processor's cache."""
+        step = max(1, _BLOCK // max(len(self.origin), 1))
+        starts = range(0, len(points) or 1, step)
+        return np.concatenate([work(points[at : at + step]) for at in starts])
 
 
 @lru_cache(maxsize=4)  # a slider makes a new study for every frame, with the same dataset
-def _slice(
-    dataset: Dataset, task: Task, standardise: bool, choice: SliceChoice, axis_name: str
-) -> Slice:
-    features, count, rows = (
-        feature_columns(dataset, task),
-        dataset.dimension,
-        training_rows(dataset),
-    )
-    training = dataset.points if len(rows) == len(dataset) else dataset.points[rows]
-    scaler = Scaler(np.zeros(count), np.ones(count))
-    if len(training) and (standardise or count > 2 or dataset.roles.ignored):  # else all is shown
-        scaler = Scaler.of(training)
-    is_whole, units = len(features) <= 2, np.full(count, np.inf)
-    origin, axes = scaler.centre.copy(), np.zeros((2, count))
-    if choice.through is not None and len(choice.through) == count and not is_whole:
-        origin = np.array(choice.through, dtype=np.float64)
-    units[features] = scaler.spread[features] if standardise else 1.0
-    shown: list[int | None] = [*features, target_column(dataset, task), None][:2]
-    if not is_whole and choice.columns and len({*choice.columns} & {*features}) == 2:
+def _slice(preparation: Preparation, choice: SliceChoice, axis_name: str) -> Slice:
+    dataset, features = preparation.dataset, preparation.feature_columns
+    is_chosen = len(features) > 2 and len(choice.through or ()) == dataset.dimension
+    row = np.array(choice.through, dtype=np.float64) if is_chosen else _typical_row(preparation)
+    shown: list[int | None] = [*features, preparation.task.target_column(dataset), None, None][:2]
+    if len(features) > 2 and choice.columns and len({*choice.columns} & {*features}) == 2:
         shown = [*choice.columns]
-    elif not is_whole:
-        inputs = ((training - scaler.centre) / units)[:, features]
-        axes[:, features] = _principal_axes(inputs) * units[features]
+    elif len(features) > 2:
+        inputs = preparation(preparation.fitted_points)
+        mean = inputs.mean(axis=0) if len(inputs) else np.zeros(inputs.shape[1])
+        axes = _principal_axes(inputs - mean)
+        origin = preparation(row[None])[0] if is_chosen else mean
         # Places are measured from the mean, whichever point the plane passes through.
-        origin -= (origin - scaler.centre) / units @ (axes / units).T @ axes
+        origin = origin - (origin - mean) @ axes.T @ axes
         names = axis_name.format(number=1), axis_name.format(number=2)
-        return Slice(origin, axes, units, names, (None, None), is_whole)
-    for axis, column in zip(axes, shown, strict=True):
-        if column is not None:
-            axis[column], origin[column] = 1.0, 0.0
-    across, up = ("" if column is None else dataset.feature_names[column] for column in shown)
-    return Slice(origin, axes, units, (across, up), (shown[0], shown[1]), is_whole)
+        return Slice(preparation, row, origin, axes, names, (None, None))
+    shown[0] = shown[0] or 0  # with no feature at all, the points still need places
+    return _along_columns(preparation, row, (shown[0], shown[1]))
+
+
+def _typical_row(preparation: Preparation) -> Floats:
+    """The mean of each number, and the most frequent word of each category."""
+    dataset = preparation.dataset
+    is_all_shown = dataset.dimension <= 2 and not dataset.roles.ignored and dataset.is_numeric
+    if is_all_shown or not len(preparation.rows):
+        return np.zeros(dataset.dimension)
+    mean = preparation.filled(preparation.fitted_points).mean(axis=0)
+    if dataset.is_numeric:
+        return np.asarray(mean)
+    return np.where([each.has_words for each in dataset.types], preparation.fills, mean)
+
+
+def _along_columns(
+    preparation: Preparation, row: Floats, columns: tuple[int | None, int | None]
+) -> Slice:
+    dataset, inputs, scaler = preparation.dataset, preparation.inputs, preparation.scaler
+    corner, axes, is_flat = row.copy(), np.zeros((2, len(inputs))), True
+    for axis, column in zip(axes, columns, strict=True):
+        if column in preparation.feature_columns:
+            corner[column] = 0.0
+            # The one input of a category of two words is the number that stores the word.
+            word = 1 if len(dataset.types[column].words) == 2 else None
+            own = [each for each in inputs if each.column == column]
+            is_flat = is_flat and own == [Input(column, word)]
+            axis[inputs.index(own[0])] = 1.0
+    across, up = ("" if column is None else dataset.feature_names[column] for column in columns)
+    origin, axes = preparation(corner[None])[0], axes / scaler.spread if scaler else axes
+    return Slice(preparation, row, origin, axes, (across, up), columns, is_flat)
 
 
 def _principal_axes(centred: Floats) -> Floats:

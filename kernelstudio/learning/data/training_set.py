@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
-from kernelstudio.learning.data.dataset import Dataset, Roles
+from kernelstudio.learning.data.dataset import CLASS_LIMIT, SIGNS, Dataset, Roles
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType, Kind
 from kernelstudio.learning.tasks import Task
+from kernelstudio.numerals import exact, typed_number
 
 
 def target_column(dataset: Dataset, task: Task) -> int | None:
@@ -17,7 +17,7 @@ def target_column(dataset: Dataset, task: Task) -> int | None:
 
 
 def feature_columns(dataset: Dataset, task: Task) -> list[int]:
-    others = {*dataset.roles.ignored, target_column(dataset, task)}
+    others = {*dataset.roles.ignored, *dataset.text_columns, target_column(dataset, task)}
     return [column for column in range(dataset.dimension) if column not in others]
 
 
@@ -46,22 +46,68 @@ def training_rows(dataset: Dataset) -> Indices:
     return rows if dataset.weights is None else rows[dataset.weights[rows] > 0]
 
 
-def training_set(dataset: Dataset, task: Task) -> Dataset:
-    """The training rows, with their features alone as points. Often that is `dataset` itself."""
-    features, target = feature_columns(dataset, task), target_column(dataset, task)
-    if not features and target is None:
-        raise InputError(tr("A model needs at least one feature."))
-    if not features:
-        raise InputError(tr("Regression needs two columns: a feature and the value to predict."))
-    if len(rows := training_rows(dataset)) < len(dataset):
-        dataset = dataset.subset(rows)
-    if len(features) == dataset.dimension:
+def arranged_for(dataset: Dataset, task: Task) -> Dataset:
+    """With a table's label where this task needs it: among the columns, or as the classes.
+
+    A regression has the label as a feature. Any other task gets it back as its classes.
+    """
+    if task.has_target:
+        is_label = dataset.classes is not None and dataset.label_name
+        return _with_label_as_column(dataset, task) if is_label else dataset
+    if dataset.classes is not None or dataset.dimension == 1:
         return dataset
+    possible = [column for column in range(dataset.dimension) if _classes_in(dataset, column)]
+    found = [column for column in possible if dataset.feature_names[column] == dataset.label_name]
+    if not found and task.needs_classes:
+        found = [column for column in possible if dataset.types[column].kind is Kind.CATEGORY]
+    return _with_column_as_label(dataset, found[-1]) if found else dataset
+
+
+def _with_label_as_column(dataset: Dataset, task: Task) -> Dataset:
+    """Classes that are several numbers, such as marks from 1 to 5, become a column of numbers."""
+    assert dataset.classes is not None
+    names, values = dataset.class_names, dataset.classes.astype(np.float64)
+    kind, numbers = ColumnType(Kind.CATEGORY, names), [*map(typed_number, names)]
+    if len(names) > 2 and names == tuple(exact(n) for n in sorted({*numbers} - {None})):  # type: ignore[type-var, arg-type]
+        kind, values = NUMBER, np.array(numbers)[dataset.classes]
     return replace(
         dataset,
-        points=dataset.points[:, features],
-        feature_names=tuple(dataset.feature_names[column] for column in features),
-        values=None if target is None else dataset.points[:, target],
-        value_name="" if target is None else dataset.feature_names[target],
-        roles=Roles(),
+        points=np.column_stack([dataset.points, values]),
+        feature_names=(*dataset.feature_names, dataset.label_name),
+        column_types=(*dataset.types, kind),
+        classes=None,
+        class_names=SIGNS,
+        roles=Roles(dataset.roles.ignored, task.target_column(dataset)),
+    )
+
+
+def _classes_in(dataset: Dataset, column: int) -> tuple[str, ...]:
+    """The classes that a column would give as the label. None if it cannot be the label."""
+    kind, values = dataset.types[column], dataset.points[:, column]
+    if kind.kind is Kind.CATEGORY:
+        names = kind.words
+    elif dataset.feature_names[column] == dataset.label_name:
+        names = tuple(map(exact, np.unique(values)))
+    else:
+        return ()
+    return names if 2 <= len(names) <= CLASS_LIMIT and not np.isnan(values).any() else ()
+
+
+def _with_column_as_label(dataset: Dataset, column: int) -> Dataset:
+    values, (ignored, target) = dataset.points[:, column], dataset.roles
+    kept = [other for other in range(dataset.dimension) if other != column]
+    places = {old: new for new, old in enumerate(kept)}
+    has_words = dataset.types[column].has_words
+    return replace(
+        dataset,
+        points=dataset.points[:, kept],
+        feature_names=tuple(dataset.feature_names[other] for other in kept),
+        column_types=tuple(dataset.types[other] for other in kept),
+        classes=values.astype(np.intp) if has_words else np.unique(values, return_inverse=True)[1],
+        class_names=_classes_in(dataset, column),
+        label_name=dataset.feature_names[column],
+        roles=Roles(
+            frozenset(places[other] for other in ignored & places.keys()),
+            None if target is None else places.get(target),
+        ),
     )

@@ -83,7 +83,7 @@ class Bumps:
 
     def _on_plane(self, sight: Sight, progress: Progress) -> Sketch:
         def sampled(function: DecisionFunction) -> DecisionGrid:
-            function = on_slice(self._trained, self._slice, function)
+            function = on_slice(self._slice, function)
             return DecisionGrid.of(function, *sight, SKETCH_DETAIL, noise_in(self._fit), progress)
 
         f, so_far = sampled(self.terms.f), sampled(self._sum)
@@ -122,7 +122,7 @@ class Bumps:
         peaks = centres[np.append(terms.order[:MOST_CURVES], self._selected[:1])]
         xs = np.linspace(window.left, window.right, SAMPLES)
         xs = np.union1d(xs, peaks.clip(window.left, window.right))
-        x = self._trained.inputs(self._slice.rows(np.column_stack([xs, 0 * xs + self.height])))
+        x = self._slice.inputs(np.column_stack([xs, 0 * xs + self.height]))
 
         def heights(indices: Indices) -> Floats:
             return terms.whole.weights[indices, None] * terms.similarities(indices, x)

@@ -168,7 +168,7 @@ class ComparisonView(Chart[Boundaries]):
                 machine = of.trained.machine(pair)
                 if (fit := machine.solution.classifier) is None or pair not in (None, machine.pair):
                     return NOTHING
-                f, noise = on_slice(of.trained, of.study.slice, fit.function), noise_in(fit)
+                f, noise = on_slice(of.study.slice, fit.function), noise_in(fit)
                 size, detail = (box.width, box.height), DRAFT if is_draft else at_rest
                 return DecisionGrid.of(f, window, size, detail, noise, progress).curve(0)
 

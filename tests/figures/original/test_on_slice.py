@@ -11,6 +11,7 @@ from kernelstudio.learning.kernels.kernels import grid_points
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import train
 from kernelstudio.study import Study, ViewOptions
+from tests.learning.problems import rows_on
 
 
 def table(features):
@@ -30,8 +31,8 @@ def test_f_on_a_slice_is_the_models_f_at_the_rows_of_that_slice(space, features,
     xs, ys = np.linspace(-2, 2, 7), np.linspace(-1, 3, 5)
     for choice in (SliceChoice(), SliceChoice(None, row), SliceChoice((2, 0), row)):
         plane = Study(dataset, settings, ViewOptions(slice=choice)).slice
-        f = on_slice(trained, plane, trained.fits[0].function)
-        truth = trained.decision(plane.rows(grid_points(xs, ys)))[0]
+        f = on_slice(plane, trained.fits[0].function)
+        truth = trained.decision(rows_on(plane, grid_points(xs, ys)))[0]
         assert f.on_grid(xs, ys).ravel() == pytest.approx(truth, abs=1e-9)
         assert f(grid_points(xs, ys)) == pytest.approx(truth, abs=1e-9)
 

@@ -14,6 +14,7 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
 from kernelstudio.study import Study, ViewOptions
 from tests.figures.original.test_view import MOONS, drawn, has, pixels, svg_of
+from tests.learning.problems import rows_on
 
 
 def table(load):
@@ -44,7 +45,7 @@ def rows_under(view, solved, colour):
     for shift in ((0, 1), (1, 0), (0, -2), (-2, 0), (3, 3)):
         area &= np.roll(area, shift, (0, 1))
     places = view.from_pixels(np.argwhere(area)[::11, ::-1] + 0.5)
-    return solved.study.slice.rows(view.to_plane(places[view.box.holds(places)]))
+    return rows_on(solved.study.slice, view.to_plane(places[view.box.holds(places)]))
 
 
 def legend(view):
@@ -114,7 +115,7 @@ def test_margins_show_only_for_a_chosen_pair_and_in_its_colours():
 def test_the_caption_counts_the_points_that_disagree_with_their_background(name):
     view, solved = drawn(CLASSIFIERS[name])
     study, trained = solved.study, solved.trained
-    count = (trained.predict(study.slice.rows(study.places)) != trained.predicted).sum()
+    count = (trained.predict(rows_on(study.slice, study.places)) != trained.predicted).sum()
     assert count and f"{count} of {len(study.dataset)}" in view.caption()
     assert np.isfinite(view.pixel_positions()).all()
 

@@ -6,8 +6,8 @@ from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.choices import ChoiceNeeded
 from kernelstudio.formats.tables.importing import Choices, import_dataset
 from kernelstudio.formats.tables.new_rows import read_rows
-from kernelstudio.learning.data.scaling import standardised
 from kernelstudio.learning.tasks import Task
+from tests.learning.problems import standardised
 
 EITHER = ("label", "target", "no_label")
 FLOWERS = "a,b,c,kind\n1.5,2.5,3.5,u\n4.5,5.5,6.5,v\n7.5,8.5,9.5,w\n1.25,2.25,3.25,u\n"

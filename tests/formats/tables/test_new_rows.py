@@ -90,3 +90,10 @@ def test_the_labels_of_test_rows_are_kept_though_the_training_rows_have_none():
     assert [dataset.class_names[c] for c in dataset.classes] == [*["unlabelled"] * 2, *"010"]
     counts = tally(Evaluation(dataset, Task.NOVELTY, np.arange(2, 5), np.array([1.0, -1, 1])))
     assert (counts.row_names, counts.members(1, 1).tolist()) == (("0", "1"), [1])
+
+
+@pytest.mark.parametrize("as_test", [False, True])
+def test_a_column_is_never_taken_by_its_place_against_its_name(as_test):
+    source = read("leaf length,leaf width,class/0.5,49.5,a/2.5,67.5,b")
+    with pytest.raises(InputError, match="“leaf length”"):
+        rows_for(source, "leaf width,length,class/50,0,a/70,3,b", as_test=as_test)

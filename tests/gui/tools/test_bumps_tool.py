@@ -10,6 +10,7 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
 from kernelstudio.study import FigureOptions, Study, ViewOptions
 from kernelstudio.tools.bumps.page import BumpsTool
+from tests.learning.problems import rows_on
 
 
 def study_of(preset, model, space="gaussian", **settings):
@@ -53,7 +54,7 @@ def drawn(page, name):
 def test_the_curves_drawn_add_up_to_the_models_own_answer(bench, opened, study, machine):
     tool = opened(study)
     page, (xs, terms) = tool.page, drawn(tool.page, "term")
-    rows = study.slice.rows(np.c_[xs, 0 * xs + page.bumps.height])
+    rows = rows_on(study.slice, np.c_[xs, 0 * xs + page.bumps.height])
     f = bench.live.solved.trained.decision(rows)[machine]
     assert terms.sum(0) + drawn(page, "b")[1].sum(0) == pytest.approx(f, abs=1e-6)
     assert drawn(page, "sum")[1][0] == pytest.approx(f, abs=1e-6)

@@ -7,8 +7,7 @@ from numpy.testing import assert_allclose
 from kernelstudio.errors import InputError
 from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
-from kernelstudio.learning.data.scaling import standardised
-from tests.learning.problems import PATTERNS, preset
+from tests.learning.problems import PATTERNS, preset, standardised
 
 THREE = Dataset.of_classes([(3, 3), (4, 3)], [(1, 1)])
 

@@ -4,7 +4,6 @@ from numpy.testing import assert_allclose
 
 from kernelstudio.learning.analysis.separability import separability
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.scaling import standardised
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
@@ -17,6 +16,7 @@ from tests.learning.problems import (
     distorted,
     ordinary,
     preset,
+    standardised,
 )
 
 

@@ -123,7 +123,7 @@ class ProbePage(Page):
             and self.isVisible()
             and not self.bench.in_gesture
         ):
-            (inputs,) = solved.trained.inputs(solved.study.slice.rows(np.array([place])))
+            (inputs,) = solved.study.slice.inputs(np.array([place]))
             self._point_at(self.canvas.sight().rounded(complex(*inputs[:2])))
 
     def _follow_selection(self) -> None:

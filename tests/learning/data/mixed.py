@@ -1,0 +1,62 @@
+"""Random tables with words, dates and gaps, and the usual scikit-learn pipeline for them."""
+
+import numpy as np
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType, Kind
+
+TYPES = {
+    "age": NUMBER,
+    "sex": ColumnType(Kind.CATEGORY, ("female", "male")),
+    "port": ColumnType(Kind.CATEGORY, ("S", "C", "Q", "rare")),
+    "name": ColumnType(Kind.TEXT, ("Ann", "Bo", "Cy")),
+    "day": ColumnType(Kind.DATE),
+    "fare": NUMBER,
+}
+
+
+def mixed(seed=0, count=60):
+    """The word "rare" is in one row only, and only the fare has no gaps."""
+    random = np.random.default_rng(seed)
+    points = np.column_stack(
+        [
+            random.normal(30, 12, count),
+            *(random.integers(0, words, count) for words in (2, 3, 3)),
+            random.integers(18_000, 18_400, count),
+            random.exponential(30, count),
+        ]
+    )
+    classes = points[:, 0] / 12 + 2 * points[:, 1] + (points[:, 2] == 1) + random.normal(size=count)
+    points[:, :5][random.random((count, 5)) < 0.15] = np.nan
+    points[0, 2] = 3
+    return Dataset(
+        points,
+        classes > np.median(classes),
+        ("no", "yes"),
+        tuple(TYPES),
+        column_types=tuple(TYPES.values()),
+        label_name="survived",
+    )
+
+
+def as_objects(dataset):
+    """The table as scikit-learn is given it: words as words, and NaN for a gap."""
+    table = dataset.points.astype(object)
+    for column, kind in enumerate(dataset.types):
+        if kind.has_words:
+            table[:, column] = [np.nan if cell is None else cell for cell in dataset.cells(column)]
+    return table
+
+
+def usual_preparation(dataset, columns, standardise=True):
+    def steps(column):
+        if dataset.types[column].has_words:
+            encoder = OneHotEncoder(drop="if_binary", handle_unknown="ignore")
+            return make_pipeline(SimpleImputer(strategy="most_frequent"), encoder)
+        return make_pipeline(SimpleImputer(strategy="median"), *[StandardScaler()] * standardise)
+
+    return make_column_transformer(*((steps(c), [c]) for c in columns), sparse_threshold=0)
