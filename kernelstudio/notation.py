@@ -1,4 +1,4 @@
-"""The reader's notation: λ or α for the multipliers, and the margin as 1/‖w‖ or 2/‖w‖.
+"""The reader's notation: λ or α, the margin as 1/‖w‖ or 2/‖w‖, and the Gaussian's γ or σ.
 
 Like the language, it is a preference that changes what is shown, and never a file or JSON.
 """
@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 class Notation(NamedTuple):
     multiplier: Literal["λ", "α"] = "λ"
     margin_factor: Literal[1, 2] = 1
+    width: Literal["γ", "σ"] = "γ"
 
 
 _current = Notation()
@@ -39,3 +40,8 @@ def margin_factor() -> int:
 
 def margin_symbol() -> str:
     return f"{margin_factor()}/‖w‖"
+
+
+def width_symbol() -> str:
+    """The parameter that the Gaussian kernel's slider sets."""
+    return _current.width

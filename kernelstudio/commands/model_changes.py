@@ -95,6 +95,7 @@ def _resuited(before: Study, after: Study) -> Study:
     values = {
         name: new[name]
         for name, value in before.settings.values.items()
-        if value == old[name] or (value == PARAMETERS[name].default and name != GAMMA.name)
+        if name in PARAMETERS  # a free name in a typed formula has no rule of thumb
+        and (value == old[name] or (value == PARAMETERS[name].default and name != GAMMA.name))
     }
     return after.with_settings(replace(after.settings.with_values(**values), held_mean=None))

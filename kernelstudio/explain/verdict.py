@@ -50,6 +50,7 @@ class Verdict:
     figures: tuple[str, ...] = ()
     # Can a line separate the points, and can the feature space? Each in words and as a value.
     answers: tuple[tuple[str, bool | None], ...] = ()
+    is_diagnosed: bool = False  # whether a fault was found, which has an explanation
 
     @property
     def text(self) -> str:
@@ -82,8 +83,9 @@ def diagnosed_verdict(solved: SolvedStudy) -> Verdict:
     """The diagnoses lead the advice, as they name the cause of what the verdict reports."""
     said = verdict(solved)
     is_told = solved.trained is not None and solved.trained.status is Status.INDEFINITE_KERNEL
-    texts = (text for name, text in diagnose(solved) if not (is_told and name == "indefinite"))
-    return replace(said, advice=sentences(*texts, said.advice))
+    found = diagnose(solved)
+    texts = (text for name, text in found if not (is_told and name == "indefinite"))
+    return replace(said, advice=sentences(*texts, said.advice), is_diagnosed=bool(found))
 
 
 def _named_pair(solution: Solution) -> str:

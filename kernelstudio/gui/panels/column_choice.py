@@ -1,26 +1,24 @@
 """Which columns are features, and which is predicted. Plain points need neither control."""
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton
 
 from kernelstudio.commands.model_changes import with_target
 from kernelstudio.gui.panels.feature_dialog import FeatureDialog, feature_count
+from kernelstudio.gui.panels.study_panel import StudyPanel
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import choice_box, stack
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.training_set import feature_columns, target_column
 
 
-class ColumnChoice(QWidget):
+class ColumnChoice(StudyPanel):
     def __init__(self, bench: Workbench) -> None:
-        super().__init__()
-        self._bench = bench
-        self._shown: object = None
+        super().__init__(bench)
         self.target, self.features = choice_box(tr("Value to predict")), QPushButton()
         self.features.setToolTip(tr("Choose the features"))
         stack(self, self.target, self.features)
-        self.target.activated.connect(self._choose_target)
+        self.on_choice(self.target.activated, self._choose_target)
         self.features.clicked.connect(self.choose_features)
-        bench.study_changed.connect(self._show)
         self._show()
 
     def choose_features(self) -> None:
@@ -45,7 +43,7 @@ class ColumnChoice(QWidget):
         self.features.setVisible(has_choice)
         self.setHidden(target is None and not has_choice)
 
-    def _choose_target(self, index: int) -> None:
-        study, column = self._bench.study, self.target.itemData(index)
+    def _choose_target(self) -> None:
+        study, column = self._bench.study, self.target.currentData()
         if column != target_column(study.dataset, study.settings.task):
             self._bench.edit(tr("Choose the value to predict"), with_target(study, column))

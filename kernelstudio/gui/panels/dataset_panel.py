@@ -5,17 +5,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton
 
 from kernelstudio.commands.model_changes import with_preset
 from kernelstudio.gui.panels.column_choice import ColumnChoice
 from kernelstudio.gui.panels.parameter_row import ParameterRow
+from kernelstudio.gui.panels.study_panel import StudyPanel
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import choice_box, heading, plain_label, stack
 from kernelstudio.gui.widgets.prompts import Role, ask
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import Roles
-from kernelstudio.learning.data.presets import PRESETS, PresetChoice
+from kernelstudio.learning.data.presets import PRESETS, SEED, PresetChoice
 from kernelstudio.study import Study, ViewOptions
 
 _untouched = lru_cache(maxsize=2)(PresetChoice.dataset)
@@ -40,17 +42,16 @@ def replacing_points(bench: Workbench) -> Iterator[None]:
         bench.noticed.emit(tr("Your own points were replaced. Undo brings them back."))
 
 
-class DatasetPanel(QWidget):
+class DatasetPanel(StudyPanel):
     def __init__(self, bench: Workbench) -> None:
-        super().__init__()
-        self._bench = bench
-        self._shown: object = None
+        super().__init__(bench)
         self.preset = choice_box(tr("Preset"))
         self.preset.setPlaceholderText(tr("Your own points"))
         for name, preset in PRESETS.items():
             self.preset.addItem(tr(preset.title), name)
         declared = {p.name: p for preset in PRESETS.values() for p in preset.parameters}
-        self.rows = {name: ParameterRow(bench, parameter) for name, parameter in declared.items()}
+        self.rows = {name: ParameterRow(bench, p) for name, p in declared.items() if p is not SEED}
+        self.new_sample = QPushButton(icon("dices"), tr("Draw a new sample"))
         self.credit = plain_label(muted=True)
         self.columns = ColumnChoice(bench)
         stack(
@@ -58,14 +59,15 @@ class DatasetPanel(QWidget):
             heading(tr("Dataset")),
             self.preset,
             *self.rows.values(),
+            self.new_sample,
             self.credit,
             self.columns,
         )
 
-        self.preset.activated.connect(self._choose_preset)
+        self.on_choice(self.preset.activated, self._choose_preset)
+        self.on_choice(self.new_sample.clicked, self._draw_sample)
         for row in self.rows.values():
             row.chosen.connect(self._choose_value)
-        bench.study_changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
@@ -90,6 +92,9 @@ class DatasetPanel(QWidget):
             row.slider.setTracking(not is_edited)
             if name in values:
                 row.show_value(values[name])
+        self.new_sample.setVisible(SEED.name in values)
+        tip = tr("Draws other random points from the same pattern. These came from seed {seed}.")
+        self.new_sample.setToolTip(tip.format(seed=int(values.get(SEED.name, 0))))
         credit = tr(choice.preset.credit) if choice else ""
         self.credit.setText(credit)
         self.credit.setVisible(bool(credit))
@@ -104,14 +109,20 @@ class DatasetPanel(QWidget):
             self._bench.load(name, replace(study, view=view))
 
     def _choose_value(self, name: str, value: float) -> None:
+        self._draw_again(self.rows[name].edit_name, name, value, repeats=True)
+
+    def _draw_sample(self) -> None:
+        if choice := self._bench.study.preset:
+            seed = (choice.values[SEED.name] + 1) % (SEED.limits[1] + 1)
+            self._draw_again(self.new_sample.text(), SEED.name, seed, repeats=False)
+
+    def _draw_again(self, edit_name: str, parameter: str, value: float, *, repeats: bool) -> None:
         choice = self._bench.study.preset
-        if choice is None or value == choice.values[name]:
+        if choice is None or value == choice.values[parameter]:
             return
-        if has_own_points(self._bench.study) and not self._may_discard_edits():
-            self.rows[name].show_value(choice.values[name])
-            return
-        study = self._drawn_from(PresetChoice(choice.name, {**choice.values, name: value}))
-        self._bench.edit(self.rows[name].edit_name, study, repeats=True)
+        if not has_own_points(self._bench.study) or self._may_discard_edits():
+            study = self._drawn_from(PresetChoice(choice.name, {**choice.values, parameter: value}))
+            self._bench.edit(edit_name, study, repeats=repeats)
 
     def _drawn_from(self, choice: PresetChoice) -> Study:
         return with_preset(self._bench.study, choice, _untouched(choice))

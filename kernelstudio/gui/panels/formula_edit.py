@@ -127,7 +127,10 @@ class FormulaEdit(QWidget):
             return
         self._followed = (self.space, text)
         self.line.setModified(False)
-        self.bench.edit(tr("Change the formula"), self.bench.study.with_space(self.space, text))
+        try:
+            self.bench.edit(tr("Change the formula"), self.bench.study.with_space(self.space, text))
+        finally:
+            self._follow_study()  # if the edit failed, the study's own formula comes back
         self._show_error(None)
 
     def _follow_study(self) -> None:

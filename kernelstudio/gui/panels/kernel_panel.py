@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from kernelstudio.commands.model_changes import with_model
 from kernelstudio.commands.overrides import BANDWIDTH, parameters_in_use
@@ -13,6 +13,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
 from kernelstudio.gui.panels.parameter_row import ParameterRow
 from kernelstudio.gui.panels.plane_offer import PlaneOffer
+from kernelstudio.gui.panels.study_panel import StudyPanel
 from kernelstudio.gui.panels.training_options import TrainingOptions, options_matter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import disclosure
@@ -26,13 +27,12 @@ from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import PARAMETERS, SPACES
 from kernelstudio.learning.tasks import TASKS
 from kernelstudio.learning.training import prepared
+from kernelstudio.notation import width_symbol
 
 
-class KernelPanel(QWidget):
+class KernelPanel(StudyPanel):
     def __init__(self, bench: Workbench) -> None:
-        super().__init__()
-        self._bench = bench
-        self._shown: object = None
+        super().__init__(bench)
         self._formulas = dict(DEFAULT_FORMULAS)  # each typed space keeps its own
         self.model, self.space = choice_box(tr("Model")), choice_box(tr("Kernel or lift"))
         self._list_models()
@@ -43,7 +43,7 @@ class KernelPanel(QWidget):
         self.rows = {p.name: ParameterRow(bench, p) for p in (*PARAMETERS.values(), BANDWIDTH)}
         self.plane_offer, self.options = PlaneOffer(bench), TrainingOptions(bench)
         self.disclosure = disclosure(tr("Options"), self.options)
-        self._options_matter = False
+        self._options_matter = self._keeps_gamma = False
 
         own = [*{self.rows[p.name]: p for kind in MODELS.values() for p in kind.parameters}]
         self._column = stack(
@@ -55,14 +55,19 @@ class KernelPanel(QWidget):
         )
         self._column.setAlignment(self.disclosure, Qt.AlignmentFlag.AlignLeft)
 
-        self.model.activated.connect(self._choose_model)
-        self.space.activated.connect(self._choose_space)
-        self.hold_mean.clicked.connect(self._hold_mean)
+        self.on_choice(self.model.activated, self._choose_model)
+        self.on_choice(self.space.activated, self._choose_space)
+        self.on_choice(self.hold_mean.clicked, self._hold_mean)
         for row in self.rows.values():
             row.chosen.connect(self._choose_value)
         bench.study_replaced.connect(self._start_afresh)
-        bench.study_changed.connect(self._show)
         self._show()
+
+    def keep_gamma(self, is_kept: bool) -> None:
+        """Shows γ whatever the notation, for a lesson that asks for values of it."""
+        if is_kept != self._keeps_gamma:
+            self._keeps_gamma, self._shown = is_kept, None
+            self._show()
 
     def _list_models(self) -> None:
         for task in TASKS:
@@ -92,8 +97,8 @@ class KernelPanel(QWidget):
         self.model.setCurrentIndex(self.model.findData(settings.model))
         self.space.setCurrentIndex(self.space.findData(settings.space))
         values = {name: settings.values[name] for name in parameters_in_use(settings)}
-        if settings.kind is Gaussian:
-            values[BANDWIDTH.name] = float(f"{1 / math.sqrt(2 * values[GAMMA.name]):.5g}")
+        if settings.kind is Gaussian and width_symbol() == "σ" and not self._keeps_gamma:
+            values[BANDWIDTH.name] = float(f"{1 / math.sqrt(2 * values.pop(GAMMA.name)):.5g}")
         for parameter in settings.parameters:
             if parameter.name not in self.rows:  # a free name in a typed formula
                 row = self.rows[parameter.name] = ParameterRow(self._bench, parameter)
@@ -139,13 +144,9 @@ class KernelPanel(QWidget):
         changed = study.with_settings(study.settings.with_values(**values))
         self._bench.edit(self.rows[name].edit_name, changed, repeats=True)
 
-    def _hold_mean(self, holds: bool) -> None:
-        study = self._bench.study
-        try:
-            points = prepared(study.dataset, study.settings)[0].points
-        except InputError:  # the status line gives the reason
-            self.hold_mean.setChecked(not holds)
-            return
+    def _hold_mean(self) -> None:
+        study, holds = self._bench.study, self.hold_mean.isChecked()
+        points = prepared(study.dataset, study.settings)[0].points
         mean = NormalDensity().fitted(points).mean if holds else None
         name = tr("Hold μ") if holds else tr("Release μ")
         self._bench.edit(name, study.with_settings(replace(study.settings, held_mean=mean)))

@@ -101,7 +101,7 @@ class ParameterRow(QWidget):
         self.show_value(parameter.default)
 
         self.slider.sliderPressed.connect(self._begin_drag)
-        self.slider.sliderReleased.connect(bench.end_gesture)
+        self.slider.sliderReleased.connect(self._end_drag)
         self.slider.valueChanged.connect(self._slid)
         self.box.editingFinished.connect(self._typed)
 
@@ -152,12 +152,22 @@ class ParameterRow(QWidget):
 
     def _slid(self, step: int) -> None:
         self.chosen.emit(self.parameter.name, self._values[step])
+        if self._value != self._values[step]:  # the edit was refused, or it failed
+            self._show_again()
+
+    def _end_drag(self) -> None:
+        self._bench.end_gesture()
+        if self.slider.hasTracking():  # otherwise the slider has yet to ask for its value
+            self._show_again()
+
+    def _show_again(self) -> None:
+        self.show_value(self._value)
 
     def _typed(self) -> None:
         if not self.box.isModified():
             return
         value = typed_number(self.box.text())
-        self.show_value(self._value)
+        self._show_again()
         try:
             checked = self.parameter.checked(math.nan if value is None else value)
             self.chosen.emit(self.parameter.name, checked)

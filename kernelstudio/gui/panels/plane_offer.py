@@ -1,21 +1,20 @@
 """For a lift or a tool that needs the plane: the offer to train on two columns."""
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton
 
 from kernelstudio.commands.model_changes import with_features
+from kernelstudio.gui.panels.study_panel import StudyPanel
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import choice_box, plain_label, stack
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.training_set import feature_columns, target_column
 
 
-class PlaneOffer(QWidget):
+class PlaneOffer(StudyPanel):
     """Whoever shows it decides when. It keeps its own lists in step with the study."""
 
     def __init__(self, bench: Workbench) -> None:
-        super().__init__()
-        self._bench = bench
-        self._shown: object = None
+        super().__init__(bench)
         self.sentence = plain_label()
         self.choosers = choice_box(tr("First column")), choice_box(tr("Second column"))
         self.button = QPushButton(tr("Use only these two"))
@@ -23,8 +22,7 @@ class PlaneOffer(QWidget):
 
         for chooser in self.choosers:
             chooser.currentIndexChanged.connect(self._check_choice)
-        self.button.clicked.connect(self._accept)
-        bench.study_changed.connect(self._show)
+        self.on_choice(self.button.clicked, self._accept)
         self._show()
 
     def _show(self) -> None:

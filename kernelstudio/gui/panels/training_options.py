@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from kernelstudio.commands.model_changes import with_standardising
 from kernelstudio.gui.panels.parameter_row import ParameterRow
+from kernelstudio.gui.panels.study_panel import StudyPanel
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import choice_box, shortened, stack
 from kernelstudio.i18n import tr, tr_noop
@@ -34,11 +35,9 @@ def _classifies(study: Study) -> bool:
     return study.settings.task is Task.CLASSIFICATION and study.dataset.classes is not None
 
 
-class TrainingOptions(QWidget):
+class TrainingOptions(StudyPanel):
     def __init__(self, bench: Workbench) -> None:
-        super().__init__()
-        self._bench = bench
-        self._shown: object = None
+        super().__init__(bench)
         self._named: tuple[str, ...] = ()
         self.standardise = QCheckBox(tr("Standardise the features"))
         self.standardise.setToolTip(
@@ -59,10 +58,9 @@ class TrainingOptions(QWidget):
         self.rows: list[ParameterRow] = []  # for typed weights, one for each class
         self._column = stack(self, self.standardise, self.multiclass, self.weighting)
 
-        self.standardise.clicked.connect(self._choose_standardising)
-        self.multiclass.activated.connect(self._choose_multiclass)
-        self.weighting.activated.connect(self._choose_weighting)
-        bench.study_changed.connect(self._show)
+        self.on_choice(self.standardise.clicked, self._choose_standardising)
+        self.on_choice(self.multiclass.activated, self._choose_multiclass)
+        self.on_choice(self.weighting.activated, self._choose_weighting)
         self._show()
 
     def _show(self) -> None:
@@ -102,7 +100,8 @@ class TrainingOptions(QWidget):
         weights = self._bench.study.settings.class_weights
         return {} if weights == "balanced" else dict(weights)
 
-    def _choose_standardising(self, is_on: bool) -> None:
+    def _choose_standardising(self) -> None:
+        is_on = self.standardise.isChecked()
         name = tr("Standardise") if is_on else tr("Stop standardising")
         self._bench.edit(name, with_standardising(self._bench.study, is_on))
 

@@ -31,7 +31,7 @@ TOOL_GROUPS = {
     ),
     tr_noop("Judging a model"): (
         Listing("overfitting", tr_noop("Overfitting"), "Alt+8"),
-        Listing("diagnoses", tr_noop("Diagnoses"), "Alt+9"),
+        Listing("diagnoses", tr_noop("Diagnoses")),
         Listing("held-out", tr_noop("Held-out results"), "Alt+R"),
     ),
 }

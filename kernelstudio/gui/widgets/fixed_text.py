@@ -25,6 +25,7 @@ class FixedText(QWidget):
     ) -> None:
         super().__init__()
         self._text, self._lines, self._is_bold, self._scale = "", lines, bold, scale
+        self.note = ""  # which only the tooltip shows
         self._flags = Qt.TextFlag.TextWordWrap | (
             Qt.AlignmentFlag.AlignTop
             if lines > 1 and not centred
@@ -48,7 +49,8 @@ class FixedText(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._text:
-            QToolTip.showText(event.globalPos(), f"<qt>{html.escape(self._text)}</qt>", self)
+            lines = "<br>".join(map(html.escape, filter(None, (self._text, self.note))))
+            QToolTip.showText(event.globalPos(), f"<qt>{lines}</qt>", self)
             return True
         return super().event(event)
 

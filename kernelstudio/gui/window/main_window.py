@@ -36,6 +36,7 @@ class MainWindow(Workspace):
         window = self.open_another(self.document)
         if self.dock.name:
             window.open_tool(self.dock.name)
+        window.explanation.open(self.explanation.switch.isChecked())
         window.lessons.take_over(self.lessons)
         if not self.welcome.isHidden():
             window.welcome.offer()

@@ -145,7 +145,7 @@ class Menus(QObject):
         layout = submenu(menu, tr("Layout"), [*alone, together], panels, [self.reset])
         fill(
             menu,
-            [self.layers.menuAction(), self.layers.hide_answer],
+            [self.layers.menuAction(), self.layers.hide_answer, window.explanation.switch],
             [zoom, lifted, views.compare],
             [layout, present, self._scenes.menuAction()],
             [theme.menuAction(), language.menuAction(), self.notation.menuAction()],

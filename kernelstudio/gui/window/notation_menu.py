@@ -11,7 +11,7 @@ from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.i18n import tr
 from kernelstudio.notation import Notation, set_notation
 
-_MULTIPLIER, _MARGIN = "notation/multiplier", "notation/margin"
+_MULTIPLIER, _MARGIN, _WIDTH = "notation/multiplier", "notation/margin", "notation/width"
 
 
 def apply_notation() -> None:
@@ -20,7 +20,9 @@ def apply_notation() -> None:
 
 def _chosen() -> Notation:
     return Notation(
-        "α" if stored(_MULTIPLIER, "") == "α" else "λ", 2 if stored(_MARGIN, "") == "2" else 1
+        "α" if stored(_MULTIPLIER, "") == "α" else "λ",
+        2 if stored(_MARGIN, "") == "2" else 1,
+        "σ" if stored(_WIDTH, "") == "σ" else "γ",
     )
 
 
@@ -39,4 +41,7 @@ def notation_menu(parent: QMenu, changed: Callable[[], None]) -> QMenu:
         "2": tr("Margin {symbol}, the whole band").format(symbol="2/‖w‖"),
     }
     add_choices(menu, margins, str(chosen.margin_factor), partial(choose, _MARGIN))
+    menu.addSeparator()
+    widths = {symbol: tr("Gaussian kernel with {symbol}").format(symbol=symbol) for symbol in "γσ"}
+    add_choices(menu, widths, chosen.width, partial(choose, _WIDTH))
     return menu

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QTabWidget
 
+from kernelstudio.gui.panels.explanation_line import DIAGNOSES
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.window.workspace import Workspace
@@ -54,7 +55,8 @@ class SceneActions(QObject):
         tabs = tool.findChild(QTabWidget) if tool else None
         view = cast("ViewName | None", None if study.view.vary else window.views.maximised)
         tab = tabs.currentIndex() if tabs else 0
-        return Scene(study, text, window.dock.name, tab, view, window.dock.is_filling)
+        name = window.dock.name or (DIAGNOSES if window.explanation.switch.isChecked() else "")
+        return Scene(study, text, name, tab, view, window.dock.is_filling)
 
     def _can_hold(self, scenes: tuple[Scene, ...]) -> bool:
         """Says so now if they are too large for a study file, rather than when Save fails."""

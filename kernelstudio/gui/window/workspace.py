@@ -16,6 +16,7 @@ from kernelstudio.gui.export.exporting import Exporting
 from kernelstudio.gui.files.file_actions import FileActions
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
 from kernelstudio.gui.panels.dataset_panel import DatasetPanel, replacing_points
+from kernelstudio.gui.panels.explanation_line import DIAGNOSES, ExplanationLine
 from kernelstudio.gui.panels.kernel_panel import KernelPanel
 from kernelstudio.gui.panels.point_table import PointTable
 from kernelstudio.gui.panels.status_line import StatusLine
@@ -51,7 +52,8 @@ class Workspace(QMainWindow):
         self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
         self.table = PointTable(self.bench)
         self.views, self.dock = ViewArea(self.bench), ToolDock(self.bench)
-        self.lessons, self.status = LessonSlot(document), StatusLine(self.bench)
+        self.lessons, self.explanation = LessonSlot(document), ExplanationLine(self.bench)
+        self.status = StatusLine(self.bench, self.explanation.switch)
         self._lay_out()
         self.arrangement = WindowLayout(self, self.sidebar)
         self.presentation = Presentation(
@@ -65,11 +67,13 @@ class Workspace(QMainWindow):
         for pane in self.views.panes.values():
             pane.export_wanted.connect(self._export_view)
         self.dock.export_wanted.connect(self.exporting.export_painter)
-        self.lessons.tool_requested.connect(self.dock.open_afresh)
+        self.lessons.tool_requested.connect(self._open_for_step)
         self.lessons.tab_requested.connect(self.dock.show_tab)
         self.lessons.fill_requested.connect(self.dock.fill)
         self.lessons.view_requested.connect(self._prepare_for_step)
         self.lessons.panels_requested.connect(self._show_settings)
+        for moved_on in (self.lessons.view_requested, self.presentation.switch.toggled):
+            moved_on.connect(self._suit_sliders_to_lesson, Qt.ConnectionType.QueuedConnection)
         self.lessons.chosen.connect(self.start_lesson)
         self.files.window_requested.connect(self.open_another)
         self.files.table_opened.connect(self.editing.guard_rows)
@@ -150,15 +154,25 @@ class Workspace(QMainWindow):
         rule.setBackgroundRole(QPalette.ColorRole.Mid)
         column.addWidget(rule)
         column.addWidget(self.status)
+        column.addWidget(self.explanation)
         self.setCentralWidget(centre)
 
     def _show_settings(self) -> None:
         if not self.presentation.is_on:  # which has its own controls for them
             self.arrangement.show_panels(True)
 
+    def _open_for_step(self, tool: str) -> None:
+        self.explanation.open(tool == DIAGNOSES)
+        self.dock.open_afresh("" if tool == DIAGNOSES else tool)
+
     def _prepare_for_step(self, only_view: str | None) -> None:
         self.views.maximise(only_view)
         self.editing.choose_usual_tool()  # lessons speak of clicks that add and drags that move
+
+    def _suit_sliders_to_lesson(self) -> None:
+        attempt = self.lessons.pane.attempt if self.lessons.pane else None
+        for panel in self.findChildren(KernelPanel):
+            panel.keep_gamma(attempt is not None and not attempt.lesson.is_lecture)
 
     def _export_view(self, name: str) -> None:
         self.exporting.export_views((self.views.panes[name].name,))

@@ -265,7 +265,8 @@ def overfitting(you):
     assert max(accuracies[-1].max(), accuracies[0, 0]) < accuracies.max() - 0.1
     yield [you.value("C"), you.value("gamma")]
 
-    you.press(you.tool.cards["one-class"].buttons[0])
+    assert "larger class" in you.window.explanation.words.text()
+    you.press(you.window.status.suggestions.buttons[0])
     before, count = you.arrival, len(you.dataset)
     assert (before.classifier.decision < 0).all()
     right = count - len(before.classifier.mistakes)

@@ -52,7 +52,8 @@ def test_doing_as_asked_completes_each_step_and_every_number_is_true(you, lesson
     for number, step in enumerate(lesson.steps, 1):
         you.settle()
         you.arrival = you.solution
-        assert you.window.dock.name == step.tool and you.window.views.maximised == step.view
+        assert you.window.scenes.as_scene().tool == step.tool
+        assert you.window.views.maximised == step.view
         assert not step.tab or you.tool.tabs.tabText(step.tab) in step.task
         assert not step.tab or you.tool.tabs.currentIndex() == step.tab
         assert not pane.attempt.is_done, f"step {number} is done on arrival"

@@ -82,7 +82,7 @@ def test_the_status_lines_offer_of_the_gaussian_kernel_completes_the_dual(you):
     you.window.start_lesson(bundled_lessons()[3])
     for _ in range(3):
         you.press(you.pane.next)
-    you.wait(lambda: you.window.status.suggester.is_settled)
+    you.wait(lambda: you.window.status.suggestions.suggester.is_settled)
     offers = you.window.status.findChildren(QAbstractButton)
     you.press(next(button for button in offers if button.text() == "Use the Gaussian kernel"))
     assert you.pane.attempt.is_done

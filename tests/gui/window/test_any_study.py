@@ -55,7 +55,7 @@ def test_zhous_exercise_on_the_melons_takes_three_choices(qtbot, open_window, so
     choose(qtbot, window.kernel_panel.model, "svr")
     choose(qtbot, window.kernel_panel.space, "gaussian")
     assert window.dataset_panel.columns.target.currentText() == "Predict: sugar content"
-    assert visible_rows(window.kernel_panel) == {"C", "epsilon", "gamma", "bandwidth"}
+    assert visible_rows(window.kernel_panel) == {"C", "epsilon", "gamma"}
     melons, values = window.bench.study.dataset.points, window.bench.study.settings.values
     assert (values["C"], values["epsilon"]) == (0.4, 0.01)
     peer = SVR(C=0.4, epsilon=0.01, gamma=1, tol=1e-9).fit(melons[:, :1], melons[:, 1])

@@ -81,7 +81,7 @@ def test_the_window_fits_a_small_screen_with_any_tool_open(open_window):
 
 def test_only_the_parameters_that_apply_are_shown(qtbot, open_window):
     panel = open_window("moons").kernel_panel
-    assert visible_rows(panel) == {"C", "gamma", "bandwidth"}
+    assert visible_rows(panel) == {"C", "gamma"}
     choose(qtbot, panel.space, "polynomial")
     assert visible_rows(panel) == {"C", "gamma", "degree", "coef0"}
     choose(qtbot, panel.space, "normal-density")
@@ -95,15 +95,6 @@ def test_a_lift_brings_the_hard_margin_until_the_user_chooses_a_model(qtbot, ope
     choose(qtbot, window.kernel_panel.model, "soft")
     choose(qtbot, window.kernel_panel.space, "product")
     assert window.bench.study.settings.model == "soft"
-
-
-def test_gamma_and_sigma_follow_each_other(qtbot, open_window):
-    window = open_window("moons")
-    rows = window.kernel_panel.rows
-    type_into(qtbot, rows["bandwidth"].box, "1/4")
-    assert window.bench.study.settings.values["gamma"] == 8
-    type_into(qtbot, rows["gamma"].box, "0,5")
-    assert rows["bandwidth"].box.text() == "1"
 
 
 @pytest.mark.parametrize("text", ["-1", "0", "many", "1e99", "1,000"])
@@ -165,8 +156,8 @@ def test_the_status_line_offers_the_hard_margin_when_c_is_too_small(qtbot, open_
     solved(window.bench)
     assert "C = 1 is small" in window.status.text()
     assert "This feature space can" in window.status.text()
-    qtbot.waitUntil(window.status.buttons[0].isVisible, timeout=60_000)
-    qtbot.mouseClick(window.status.buttons[0], LEFT)
+    qtbot.waitUntil(window.status.suggestions.buttons[0].isVisible, timeout=60_000)
+    qtbot.mouseClick(window.status.suggestions.buttons[0], LEFT)
     assert len(solved(window.bench).classifier.mistakes) == 0
 
 
@@ -191,8 +182,8 @@ def test_unequal_scales_lead_the_advice_and_the_fixes(qtbot, open_window, solved
     moons = PresetChoice("moons").dataset()
     window = open_window(Study(replace(moons, points=moons.points * (1, 1000))))
     assert window.status.advice.text().startswith("The scales differ widely")
-    qtbot.waitUntil(window.status.buttons[0].isVisible, timeout=60_000)
-    qtbot.mouseClick(window.status.buttons[0], LEFT)
+    qtbot.waitUntil(window.status.suggestions.buttons[0].isVisible, timeout=60_000)
+    qtbot.mouseClick(window.status.suggestions.buttons[0], LEFT)
     assert np.allclose(solved(window.bench).solution.dataset.points.std(axis=0), 1)
 
 
