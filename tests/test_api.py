@@ -1,4 +1,5 @@
 import doctest
+import inspect
 import re
 import shlex
 import subprocess
@@ -149,7 +150,7 @@ def test_any_features_and_classes_are_predicted_as_scikit_learn_does():
     result = study.solve(standardise=True, gamma="scale", C=0.1, class_weight={0: 3}, test=test)
     peer = make_pipeline(StandardScaler(), SVC(C=0.1, class_weight={0: 3}, tol=1e-9))
     expected = peer.fit(points[::2], labels[::2], svc__sample_weight=weights).predict(points[1::2])
-    assert result.predict(points[1::2]).astype(int).tolist() == expected.tolist()
+    assert result.predict(points[1::2]).tolist() == expected.tolist()
     assert result.test["correct"] == (expected == labels[1::2]).sum()
     assert result.decision_function(points).shape == (178, 3)
     assert (study.class_names, study.labels, result.b) == (["0", "1", "2"], None, None)
@@ -170,15 +171,17 @@ def test_a_regression_on_labelled_points_says_which_column_it_predicts():
 
 
 def test_separability_is_decided_only_when_it_is_read(monkeypatch):
-    asked, decide = [], api.separability
-    monkeypatch.setattr(api, "separability", lambda each: asked.append(each) or decide(each))
+    asked, decide = [], api.result.separability
+    monkeypatch.setattr(api.result, "separability", lambda each: asked.append(each) or decide(each))
     result = ks.preset("xor").solve()
     assert (result.status, asked) == ("optimal", [])
     assert result.separable == {"by_line": False, "in_feature_space": True}
 
 
-def test_the_examples_in_the_docstrings_are_true():
-    failed, tried = doctest.testmod(api)
+@pytest.mark.parametrize("documented", [ks.Study, ks.Study.solve])
+def test_the_examples_in_the_docstrings_are_true(documented):
+    example = doctest.DocTestParser().get_doctest(documented.__doc__, dict(vars(api)), "", "", 0)
+    failed, tried = doctest.DocTestRunner().run(example)
     assert failed == 0 < tried
 
 
@@ -197,3 +200,47 @@ def test_class_weights_without_names_are_refused(weights):
 def test_measurements_given_as_labels_point_only_to_a_keyword_that_a_study_has():
     with pytest.raises(ks.InputError, match=r"Choose with target=\.$"):
         ks.Study([1, 2, 3], [0.5, 1.5, 2.7])
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [0, 0, 1, 1],
+        np.array([7, 7, -1, 3], dtype=np.int8),
+        np.array([2.0, 2, 1, 1]),
+        [True, True, False, False],
+        np.array([True, True, False, False]),
+        ["0", "0", "1", "1"],
+        [" a ", " a ", "b", "b"],
+    ],
+)
+def test_predictions_are_labels_of_the_type_that_was_given(labels):
+    points = [[0, 0], [0, 1], [5, 5], [9, 0]]
+    study = ks.Study(points, labels)
+    result = study.solve(model="hard", test=study)
+    for predicted in (result.predict(points), result.predicted, result.test["predicted"]):
+        assert predicted.dtype == np.asarray(labels).dtype
+        assert (predicted == labels).all()
+
+
+def test_a_class_that_stands_against_the_rest_keeps_its_label():
+    result = ks.Study([0, 1, 5, 9], [3, 3, 4, 5], positive=3).solve(model="hard")
+    assert result.predict([0, 9]).tolist() == [3, "4 / 5"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels"), [("0 1", [0, 1]), ("FALSE TRUE", [False, True]), ("1 b", ["1", "b"])]
+)
+def test_a_file_s_classes_are_numbers_if_they_are_written_as_numbers(tmp_path, cells, labels):
+    (tmp_path / "t.csv").write_text("a,b,class\n0,0,{}\n1,1,{}\n".format(*cells.split()))
+    predicted = ks.load(tmp_path / "t.csv").solve().predicted
+    assert (predicted.tolist(), predicted.dtype) == (labels, np.array(labels).dtype)
+
+
+def test_help_lists_the_keywords_and_a_wrong_one_is_refused():
+    assert "standardise" in inspect.signature(ks.Study.solve).parameters
+    assert "A workbook's sheet" in ks.load.__doc__
+    with pytest.raises(ks.InputError, match="no keyword named lable"):
+        ks.load("any.csv", lable="kind")
+    with pytest.raises(ks.InputError, match="standardise must be True or False"):
+        ks.preset("xor").solve(standardise="no")

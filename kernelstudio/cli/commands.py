@@ -6,7 +6,8 @@ from typing import Any
 from kernelstudio.cli.source import Source
 from kernelstudio.cli.summary import mercer_summary, solution_summary
 from kernelstudio.commands.held_out import evaluated
-from kernelstudio.commands.overrides import with_layers, with_multipliers
+from kernelstudio.commands.options import FIGURE, among
+from kernelstudio.commands.overrides import with_multipliers
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study import study_file
@@ -19,28 +20,28 @@ from kernelstudio.solved_study import SolvedStudy
 
 
 def solve(source: Source) -> str:
-    arguments = source.arguments
-    outputs = (arguments.save, arguments.libsvm_model, arguments.libsvm_data)
-    source.check_outputs(*outputs, update=arguments.save if source.is_study_file else None)
+    given = source.given
+    outputs = (given.get("save"), given.get("libsvm_model"), given.get("libsvm_data"))
+    source.check_outputs(*outputs, update=given.get("save") if source.is_study_file else None)
     solved = SolvedStudy.of(source.study)
     trained = solved.trained
     assert trained is not None
-    evaluation = evaluated(trained, source.overrides, source.test, arguments.folds)
+    evaluation = evaluated(trained, source.overrides, source.test, given.get("folds"))
 
     # Everything is made before anything is written, as a format may refuse the model.
     files = {}
-    if arguments.libsvm_model:
-        files[arguments.libsvm_model] = libsvm_out.model_text(trained).encode()
-    if arguments.libsvm_data:
-        files[arguments.libsvm_data] = libsvm_out.data_text(trained).encode()
-    if arguments.save:
-        files[arguments.save] = study_file.dumps(with_multipliers(solved.study, trained))
+    if "libsvm_model" in given:
+        files[given["libsvm_model"]] = libsvm_out.model_text(trained).encode()
+    if "libsvm_data" in given:
+        files[given["libsvm_data"]] = libsvm_out.data_text(trained).encode()
+    if "save" in given:
+        files[given["save"]] = study_file.dumps(with_multipliers(solved.study, trained))
     for path, data in files.items():
         write_atomically(path, data)
 
-    if (source.queries or source.test or arguments.folds) and not trained.fits:
+    if (source.queries or source.test or given.get("folds")) and not trained.fits:
         source.remarks.append(tr("There is no classifier, so there are no predictions."))
-    if not arguments.json:
+    if "json" not in given:
         return solution_summary(solved, source, evaluation)
     names = (diagnosis.name for diagnosis in diagnose(solved))
     queries = source.queries.points if source.queries else None
@@ -57,35 +58,31 @@ def export(source: Source) -> str:
     from kernelstudio.commands.figure_choices import with_figure  # only these need matplotlib
     from kernelstudio.commands.publish import export_figure, kind_of
 
-    arguments = source.arguments
-    kind_of(arguments.output)  # a wrong name shows before a long solve
-    source.check_outputs(arguments.output, update=arguments.output if source.is_figure else None)
-    if arguments.scenes:
+    given = source.given
+    kind_of(given["output"])  # a wrong name shows before a long solve
+    source.check_outputs(given["output"], update=given["output"] if source.is_figure else None)
+    if given.get("scenes"):
         return _export_scenes(source)
-    study = with_figure(
-        with_layers(source.study, arguments.show, arguments.hide),
-        *(arguments.view, arguments.lifted_as, arguments.vary, arguments.size, arguments.title),
-    )
-    if arguments.view == "all" and study.view.vary:
+    study = with_figure(source.study, **among(FIGURE, given))
+    if given.get("view") == "all" and study.view.vary:
         source.ignore(["view"])
-    if arguments.lifted_as and "lifted" not in study.view.figure.views:
+    if given.get("lifted_as") and "lifted" not in study.view.figure.views:
         source.ignore(["lifted_as"])
-    export_figure(SolvedStudy.of(study), arguments.output)
+    export_figure(SolvedStudy.of(study), given["output"])
     return ""
 
 
 def _export_scenes(source: Source) -> str:
     from kernelstudio.commands.publish_scenes import export_scenes, key_path
 
-    arguments = source.arguments
-    if arguments.scenes == "worksheet":  # which drops the answers, so it never replaces its source
-        source.check_outputs(arguments.output, key_path(arguments.output), update=None)
+    given = source.given
+    if (
+        given.get("scenes") == "worksheet"
+    ):  # which drops the answers, so it never replaces its source
+        source.check_outputs(given["output"], key_path(given["output"]), update=None)
     # Each scene has its own settings and view.
-    flags = (name for name, value in vars(arguments).items() if value is not None)
-    source.ignore(name for name in flags if name not in ("command", "file", "scenes", "output"))
-    source.remarks += filter(
-        None, [export_scenes(source.study, arguments.scenes, arguments.output)]
-    )
+    source.ignore(name for name in given if name not in ("file", "scenes", "output"))
+    source.remarks += filter(None, [export_scenes(source.study, given["scenes"], given["output"])])
     return ""
 
 
@@ -93,7 +90,7 @@ def mercer(source: Source) -> str:
     settings = source.study.settings
     dataset, rows, _ = prepared(source.study.dataset, settings)
     report = examine(settings.kernel(dataset.points), dataset.points)
-    if source.arguments.json:
+    if "json" in source.given:
         return _json(mercer_report(report))
     return mercer_summary(report, source.study, rows)
 

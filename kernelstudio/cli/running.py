@@ -28,12 +28,12 @@ def run_command(words: Sequence[str]) -> int:
     try:
         # Remarks wait until the work is done, so that an error is always the only line.
         with warnings.catch_warnings(record=True) as caught, threadpool_limits(1):
-            arguments = parse(words)
-            if arguments.command == "menu-entry":
-                output, remarks = commands.menu_entry(present=not arguments.remove), []
+            command, given = parse(words)
+            if command == "menu-entry":
+                output, remarks = commands.menu_entry(present="remove" not in given), []
             else:
-                source = Source(arguments)
-                output, remarks = getattr(commands, arguments.command)(source), source.remarks
+                source = Source(command, given)
+                output, remarks = getattr(commands, command)(source), source.remarks
         for remark in (*remarks, *(str(warning.message) for warning in caught)):
             _say(remark)
         if output:

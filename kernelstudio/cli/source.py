@@ -1,13 +1,15 @@
 """The study that a command line describes, and the remarks that it calls for."""
 
 import os
-from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from kernelstudio.cli.arguments import PRESET_PARAMETERS, flag, given
-from kernelstudio.commands.overrides import PARAMETER_NAMES, Overrides, assumptions, ignored_note
+from kernelstudio.cli.arguments import flag, free_names
+from kernelstudio.commands.held_out import check_held_out
+from kernelstudio.commands.options import COLUMNS, HELD_OUT, MODEL, PRESET, READING, among
+from kernelstudio.commands.overrides import Overrides, assumptions, ignored_note
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import contents, source_in
 from kernelstudio.formats.readers.arrays import dataset_table
@@ -21,51 +23,45 @@ from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.models.catalogue import MODELS, default_model
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import NOVELTY, Task
 from kernelstudio.study import Study
 
-_CHOICES = (
-    *("x", "y", "features", "label", "target", "no_label"),
-    *("id", "weight", "positive", "negative"),
-)
-_MODEL = ("model", "kernel", "lift", "kernel_formula", "standardise", "class_weight", "multiclass")
 # Mercer's test is of the kernel alone.
-_BEYOND_THE_KERNEL = (
+_BEYOND_THE_KERNEL = {
     *("model", "class_weight", "multiclass"),
-    *dict.fromkeys(parameter.name for model in MODELS.values() for parameter in model.parameters),
-)
-_READING = ("encoding", "sheet", "decimal")
+    *(parameter.name for model in MODELS.values() for parameter in model.parameters),
+}
 
 
 class Source:
     """Reads the files at once, so that a fault in any of them shows before a long solve."""
 
-    def __init__(self, arguments: Namespace) -> None:
-        self.arguments = arguments
+    def __init__(self, command: str, given: Mapping[str, Any]) -> None:
+        self.command, self.given = command, given
+        self.file: Path | None = given.get("file")
         self.remarks: list[str] = []
         self.origin: Origin | None = None
         self._inputs: set[object] = set()
         self.is_study_file = self.is_figure = False
-        self._idle = list(given(arguments, (*PRESET_PARAMETERS, *_READING)))
+        self._idle = list(among((*PRESET, *READING), given))
 
-        is_mercer = arguments.command == "mercer"
-        idle = given(arguments, _BEYOND_THE_KERNEL if is_mercer else ())
-        values, others = (
-            given(arguments, (name for name in names if name not in idle))
-            for names in (PARAMETER_NAMES, _MODEL)
-        )
-        self.overrides = overrides = Overrides(values | dict(arguments.set or ()), **others)
-        model = MODELS[overrides.model or Settings.model]
-        opened = self._study(Task.NOVELTY if is_mercer else model.task)
-        self.study = overrides.applied(opened)
+        is_mercer, model = command == "mercer", among(MODEL, given)
+        idle = [name for name in model if is_mercer and name in _BEYOND_THE_KERNEL]
+        model = {name: value for name, value in model.items() if name not in idle}
+        self.overrides = Overrides(free_names(given.get("set", ())) | model)
+        if command == "solve":
+            check_held_out(given)
+        task = NOVELTY if is_mercer else MODELS[model.get("model", Settings.model)].task
+        opened = self._study(task)
+        self.study = self.overrides.applied(opened, is_new_table=self.origin is not None)
         self.remarks += [] if is_mercer else assumptions(opened, self.study)
 
-        predict, test = (getattr(arguments, name, None) for name in ("predict", "test"))
-        if self.study.settings.task is Task.EMBEDDING and arguments.command == "solve":
-            idle, test = given(arguments, ("test", "folds")), None
+        predict, test = given.get("predict"), given.get("test")
+        if not self.study.settings.task.predicts and command == "solve":
+            idle, test = list(among(HELD_OUT, given)), None
         self.queries = self._rows(predict) if predict else None
         self.test = self._rows(test, as_test=True) if test else None
-        self.ignore([*self._idle, *overrides.unused(self.study), *idle])
+        self.ignore([*self._idle, *self.overrides.unused(self.study), *idle])
 
     def ignore(self, names: Iterable[str]) -> None:
         remarks = (ignored_note(name, flag) for name in names)
@@ -77,7 +73,7 @@ class Source:
         `update` is the output that is of the source's own kind, and so may replace it.
         """
         taken = set(self._inputs)
-        if update and _identity(update) == _identity(self.arguments.file):
+        if update and self.file and _identity(update) == _identity(self.file):
             taken.remove(_identity(update))
         for path in filter(None, paths):
             if _identity(path) in taken:
@@ -90,36 +86,37 @@ class Source:
         data = contents(path)
         with _naming(path):
             opened = source_in(data, path)
-        if isinstance(opened, Study) and path == self.arguments.file:
+        if isinstance(opened, Study) and path == self.file:
             self.is_study_file = is_study(data)
             self.is_figure = not self.is_study_file
         return opened
 
     def _study(self, task: Task) -> Study:
-        arguments = self.arguments
-        if (arguments.file is None) == (arguments.preset is None):
+        if (self.file is None) == ("preset" not in self.given):
             raise InputError(tr("Give either a file or --preset, such as --preset xor."))
-        opened = self._preset() if arguments.file is None else self._open(arguments.file)
+        opened = self._preset() if self.file is None else self._open(self.file)
+        choices = among(COLUMNS, self.given)
         if isinstance(opened, Study):
-            for name in given(arguments, _CHOICES):
+            for name in choices:
                 message = tr("{flag} is for data files, not for a preset or a study.")
                 raise InputError(message.format(flag=flag(name)))
             return opened
-        with _naming(arguments.file):
-            choices = Choices(**given(arguments, _CHOICES), task=task)
-            imported = import_dataset(self._table(opened), choices)
+        assert self.file is not None
+        with _naming(self.file):
+            imported = import_dataset(self._table(opened), Choices(**choices, task=task))
         self.origin = imported.origin
-        self._note(arguments.file, imported.notes)
-        if imported.origin.table.test and arguments.command == "solve" and not arguments.test:
+        self._note(self.file, imported.notes)
+        if imported.origin.table.test and self.command == "solve" and "test" not in self.given:
             message = tr("The file also holds test rows. To use them, give it to --test too.")
-            self._note(arguments.file, [Note(message)])
+            self._note(self.file, [Note(message)])
         return Study.of_table(imported.dataset, Settings(default_model(imported.task)))
 
     def _preset(self) -> Study:
-        name = self.arguments.preset.lower()
+        name = self.given["preset"].lower()
         own = [parameter.name for parameter in PresetChoice(name).preset.parameters]
         self._use(own)
-        return Study.of_preset(PresetChoice(name, given(self.arguments, own)))
+        values = {key: self.given[key] for key in own if key in self.given}
+        return Study.of_preset(PresetChoice(name, values))
 
     def _rows(self, path: Path, *, as_test: bool = False) -> NewRows:
         opened, dataset, task = self._open(path), self.study.dataset, self.study.settings.task
@@ -142,7 +139,7 @@ class Source:
 
     def _table(self, file: DataFile) -> Table:
         self._use(file.options)
-        return file.table(*(getattr(self.arguments, name) for name in _READING))
+        return file.table(**among(READING, self.given))
 
     def _use(self, names: Iterable[str]) -> None:
         self._idle = [name for name in self._idle if name not in names]

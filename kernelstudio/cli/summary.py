@@ -1,16 +1,13 @@
 """Results in words, for a person at a terminal."""
 
 import math
-import shlex
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kernelstudio.cli.arguments import flag
+from kernelstudio.cli.arguments import flag, flags
 from kernelstudio.cli.source import Source
 from kernelstudio.cli.text_tables import (
     DIGITS,
@@ -20,7 +17,6 @@ from kernelstudio.cli.text_tables import (
     numbers,
     point_table,
 )
-from kernelstudio.commands.overrides import keywords, parameters_in_use, preparation
 from kernelstudio.explain.advice import suggest
 from kernelstudio.explain.notation import ROUNDING
 from kernelstudio.explain.verdict import diagnosed_verdict, predicted_class, tie_note
@@ -33,7 +29,7 @@ from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.preparation import Preparation
-from kernelstudio.learning.settings import PARAMETERS, Settings
+from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import exact, short, zeroed
@@ -56,7 +52,7 @@ def solution_summary(solved: SolvedStudy, source: Source, evaluation: Evaluation
     parts = [[*head, diagnosed_verdict(solved).text, *filter(None, [tie_note(trained)])]]
     if fixes := suggest(solved):
         title = tr("Tried, and found to help (give these in place of the model's flags):")
-        parts.append([title, *(f"  {_flags(fix.study.settings)}" for fix in fixes)])
+        parts.append([title, *(f"  {flags(fix.study.settings.keywords())}" for fix in fixes)])
     parts += _machines(trained) if is_multiclass(trained) else _function(study, trained)
     if evaluation:
         parts += _held_out(evaluation, source.test.labels if source.test else ())
@@ -210,18 +206,6 @@ def mercer_summary(report: "MercerReport", study: Study, rows: Indices) -> str:
     return "\n".join(lines)
 
 
-def _flags(settings: Settings) -> str:
-    words = []
-    for name, value in keywords(settings).items():
-        if name in settings.values and name not in PARAMETERS:  # a formula's free name
-            words += ["--set", f"{name}={exact(settings.values[name])}"]
-            continue
-        words.append(flag(name))
-        if value is not True:
-            words.append(value if isinstance(value, str) else exact(value))
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
-
-
 def _offset(machine: Machine) -> str:
     fit = machine.solution.fit
     return short(zeroed(fit.b, noise_in_f(fit)), DIGITS) if fit else "–"
@@ -245,10 +229,11 @@ def _without_rounding(values: Floats) -> Floats:
 
 def _settings_line(settings: Settings) -> str:
     space = settings.formula if settings.kind.is_typed else tr(settings.kind.title)
-    values = (f"{name} = {exact(settings.values[name])}" for name in parameters_in_use(settings))
+    values = (f"{name} = {exact(value)}" for name, value in settings.values_in_use.items())
     prepared = (
         tr("standardised") if value is True else f"{flag(name)[2:]} = {value}"
-        for name, value in preparation(settings).items()
+        for name, value in settings.preparation().items()
+        if value
     )
     return " · ".join([tr(settings.model_kind.title), space, *values, *prepared])
 

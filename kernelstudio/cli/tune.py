@@ -2,27 +2,30 @@
 
 import json
 import math
+from collections.abc import Mapping
 from typing import Any
 
-from kernelstudio.cli.arguments import flag, given
+from kernelstudio.cli.arguments import flags
 from kernelstudio.cli.source import Source
+from kernelstudio.commands.options import BANDWIDTH
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.accuracy_map import AccuracyMap
 from kernelstudio.learning.kernels.kernels import GAMMA
-from kernelstudio.numerals import exact, short
+from kernelstudio.numerals import short
 
 
 def tuned(source: Source) -> str:
-    arguments, study = source.arguments, source.study
-    empty = AccuracyMap.of(study.dataset, study.settings, arguments.folds)
-    source.ignore(given(arguments, (empty.grid.across.name, GAMMA.name, "bandwidth")))
+    given, study = source.given, source.study
+    empty = AccuracyMap.of(study.dataset, study.settings, given.get("folds"))
+    varied = (empty.grid.across.name, GAMMA.name, BANDWIDTH.name)
+    source.ignore(name for name in varied if name in given)
     found = empty.completed()
     if found.grid.base.model != study.settings.model:
         note = tr("This model has no C, so the map is that of --model {name}.")
         source.remarks.append(note.format(name=found.grid.base.model))
-    if arguments.json:
+    if "json" in given:
         return json.dumps(_report(found), allow_nan=False)
-    return _summary(found, study.settings.model)
+    return _summary(found, study.settings.model, given)
 
 
 def _report(found: AccuracyMap) -> dict[str, Any]:
@@ -35,11 +38,12 @@ def _report(found: AccuracyMap) -> dict[str, Any]:
         "scores": [[None if math.isnan(s) else s for s in row] for row in found.scores.tolist()],
         "best": best
         and {"C": None, "gamma": None, **grid.values(best), "score": found.scores[best]},
+        "settings": best and grid.base.with_values(**grid.values(best)).keywords(),
         "folds": [None if fold < 0 else fold for fold in found.folds.tolist()],
     }
 
 
-def _summary(found: AccuracyMap, model: str) -> str:
+def _summary(found: AccuracyMap, model: str, given: Mapping[str, Any]) -> str:
     grid, best = found.grid, found.best
 
     def written(score: float) -> str:
@@ -67,14 +71,17 @@ def _summary(found: AccuracyMap, model: str) -> str:
     lines += [" ".join(map(str.rjust, row, widths)) for row in table]
     if best is None:
         return "\n".join([*lines, "", tr("No solution could be verified in any cell.")])
-    flags = [] if grid.base.model == model else [f"--model {grid.base.model}"]
-    flags += [f"{flag(name)} {exact(value)}" for name, value in grid.values(best).items()]
+    keywords: dict[str, Any] = {} if grid.base.model == model else {"model": grid.base.model}
+    keywords |= grid.values(best)
+    # Once γ is given, the features are standardised only if that is asked for.
+    if grid.base.standardise and "standardise" not in given:
+        keywords["standardise"] = True
     score = written(found.scores[best]) + ("" if found.is_error else "%")
     return "\n".join(
         [
             *lines,
             "",
-            tr("Best: {score}, with {flags}").format(score=score, flags=" ".join(flags)),
+            tr("Best: {score}, with {flags}").format(score=score, flags=flags(keywords)),
             tr("The best score is a little flattering, as it was chosen from many."),
         ]
     )

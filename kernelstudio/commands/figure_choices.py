@@ -1,13 +1,12 @@
-"""How the flags and keywords of `export` change a study: its view, grid, size and title."""
+"""How the flags and keywords of `export` change a study: its view, layers, grid, size and title."""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from numbers import Real
-from typing import get_args
 
-from kernelstudio.commands.overrides import ALIASES, BANDWIDTH, SCALE, Overrides, one_of
-from kernelstudio.display import Variation
+from kernelstudio.commands.options import BANDWIDTH, NUMBER, SCALE, Option, number
+from kernelstudio.commands.overrides import ALIASES, Overrides
+from kernelstudio.display import LAYERS, Variation
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
@@ -18,6 +17,7 @@ from kernelstudio.numerals import typed_number
 from kernelstudio.study import VIEW_NAMES, FigureOptions, LiftedAs, Study, ViewName
 from kernelstudio.variations import KERNEL, KINDS, panels_of
 
+Names = Iterable[str] | str | None  # text may list several, with commas between
 # "C=1,10", several such, or {"C": [1, 10]}.
 Vary = str | Iterable[str] | Mapping[str, Iterable[str | float] | str]
 
@@ -26,18 +26,21 @@ _NAMES = {name.lower(): name for name in PARAMETERS} | {"γ": GAMMA.name, "lift"
 
 def with_figure(
     study: Study,
+    *,
     view: str | None = None,
-    lifted_as: str | None = None,
+    lifted_as: LiftedAs | None = None,
+    show: Names = None,
+    hide: Names = None,
     vary: Vary | None = None,
     size: str | tuple[float, float] | None = None,
     title: str | None = None,
 ) -> Study:
     """The study, set to draw this figure. Raises InputError, and needs no solve to do so."""
+    study = _with_layers(study, show, hide)
     if view is not None:
-        study = _with_views(study, one_of(view, (*VIEW_NAMES, "all")))
+        study = _with_views(study, view)
     if lifted_as is not None:
-        lifted = one_of(lifted_as, get_args(LiftedAs))
-        study = replace(study, view=replace(study.view, lifted_as=lifted))
+        study = replace(study, view=replace(study.view, lifted_as=lifted_as))
     if vary is not None:
         study = with_variations(study, tuple(_variation(study, *each) for each in _pairs(vary)))
     if title is not None:
@@ -59,6 +62,26 @@ def with_variations(study: Study, vary: tuple[Variation, ...]) -> Study:
     if preset := page.preset_of(figure, Grid.of(study.view.vary)):
         figure = preset.applied(figure, Grid.of(vary))
     return replace(study, view=replace(study.view, vary=vary, figure=figure))
+
+
+def _with_layers(study: Study, show: Names, hide: Names) -> Study:
+    """Each names layers, or "answer". What neither names stays as the study has it."""
+    shown, hidden = _layers(show), _layers(hide)
+    if both := shown & hidden:
+        raise InputError(tr("“{name}” cannot be both shown and hidden.").format(name=min(both)))
+    view = study.view
+    layers = frozenset(each for each in LAYERS if each in (view.layers | shown) - hidden)
+    hides_answer = "answer" in hidden or (view.hides_answer and "answer" not in shown)
+    return replace(study, view=replace(view, layers=layers, hides_answer=hides_answer))
+
+
+def _layers(names: Names) -> set[str]:
+    text = names if isinstance(names, str) else ",".join(map(str, names or ()))
+    found, known = set(text.lower().replace(",", " ").split()), (*LAYERS, "answer")
+    if unknown := found.difference(known):
+        message = tr("“{name}” is not one of: {names}.")
+        raise InputError(message.format(name=min(unknown), names=", ".join(known)))
+    return found
 
 
 def _with_views(study: Study, view: str) -> Study:
@@ -93,19 +116,14 @@ def _variation(study: Study, name: str, values: Iterable[str | float] | str) -> 
     numbers = [number(value) for value in values]
     if name == BANDWIDTH.name or SCALE in numbers:  # both stand for a γ
         gaussian = study.with_space(Gaussian.name)
-        studies = (Overrides({name: value}).applied(gaussian) for value in numbers)
+        given = ({name: Option(name, "", NUMBER).checked(value, name)} for value in numbers)
+        studies = (Overrides(each).applied(gaussian) for each in given)
         return Variation(GAMMA.name, tuple(each.settings.values[GAMMA.name] for each in studies))
     return Variation(name, tuple(numbers))
 
 
 def listed(text: str) -> list[str]:
     return re.findall(r"[^\s,;，；、]+", text)
-
-
-def number(value: object) -> str | float:
-    """Or else the text, for the check to name."""
-    found = float(value) if isinstance(value, Real) else typed_number(str(value))
-    return str(value) if found is None else found
 
 
 def _sized(figure: FigureOptions, size: object, grid: Grid | None) -> FigureOptions:

@@ -1,13 +1,23 @@
 """How a model does on rows that it was not trained on, for the command line and the API."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
+from kernelstudio.commands.options import HELD_OUT, among
 from kernelstudio.commands.overrides import Overrides
+from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.new_rows import NewRows
+from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.analysis.evaluation import Evaluation, on_test_rows
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
+
+
+def check_held_out(given: Mapping[str, Any]) -> None:
+    if len(among(HELD_OUT, given)) > 1:
+        raise InputError(tr("Give either test rows or a number of folds, not both."))
 
 
 def evaluated(
@@ -15,7 +25,7 @@ def evaluated(
 ) -> Evaluation | None:
     """On these test rows, or by folds, or else on the study's own test rows, if it has any."""
     dataset, task = trained.dataset, trained.settings.task
-    if not trained.fits or task is Task.EMBEDDING:
+    if not trained.fits or not task.predicts:
         return None
     if folds is not None:
         return cross_validated(dataset, trained.settings, folds, refit=overrides.fitted)

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.learning.analysis.tuning import OUTLIER_SHARE, retuned, suited_settings
+from kernelstudio.learning.analysis.tuning import OUTLIER_SHARE, suited_settings, suited_values
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data import training_set
 from kernelstudio.learning.data.dataset import SIGNS, Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
+from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.models.one_class import NU
 from kernelstudio.learning.settings import PARAMETERS, Settings
 from kernelstudio.learning.tasks import Task
@@ -58,7 +59,7 @@ def with_preset(study: Study, choice: PresetChoice, dataset: Dataset) -> Study:
     try:
         points = prepared(dataset, settings)[0].points
     except InputError:
-        suited = suited_settings(dataset, choice.preset.task)
+        suited = suited_settings(dataset, Settings(default_model(choice.preset.task)))
         return replace(changed, settings=suited, model_chosen=False)
     if is_new and not _takes(settings, points):
         return changed.with_space(Gaussian.name)
@@ -81,7 +82,7 @@ def _suited(study: Study) -> dict[str, float]:
     start = {NU.name: OUTLIER_SHARE} if study.settings.task is Task.NOVELTY else {}
     settings = replace(study.settings, values=start)
     try:
-        return dict(retuned(study.dataset, settings).values)
+        return {**settings.values, **suited_values(study.dataset, settings)}
     except InputError:  # the status line gives the reason
         return dict(settings.values)
 

@@ -16,7 +16,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.explain.diagnoses import CROWD, diagnose, sole_class
 from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.learning.analysis.cross_validation import cross_validated, fold_count
-from kernelstudio.learning.analysis.tuning import loosened_penalty, retuned
+from kernelstudio.learning.analysis.tuning import loosened_penalty, suited_values
 from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.kernels.kernels import Gaussian, Linear
 from kernelstudio.learning.models.model import PENALTY, Status
@@ -112,7 +112,7 @@ def _with_kernel(study: Study, name: str) -> Study:
 
 def _retuned(study: Study) -> Iterator[Study]:
     """With the settings that suit the points, then with each of a few strengths of regularising."""
-    settings = retuned(study.dataset, study.settings)
+    settings = study.settings.with_values(**suited_values(study.dataset, study.settings))
     yield study.with_settings(settings)
     if settings.task is Task.CLASSIFICATION and PENALTY in settings.parameters:
         yield from (study.with_settings(settings.with_values(C=each)) for each in PENALTIES)

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, get_args
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.kernels.kernels import KERNELS, Kernel
@@ -17,8 +17,8 @@ from kernelstudio.learning.kernels.typed import FREE_LIMIT, TYPED, free_paramete
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.model import PENALTY, Model
 from kernelstudio.learning.parameters import Parameter
-from kernelstudio.learning.tasks import Task
-from kernelstudio.numerals import short
+from kernelstudio.learning.tasks import CLASSIFICATION, Task
+from kernelstudio.numerals import exact, short
 
 Multiclass = Literal["one-vs-one", "one-vs-rest"]
 # Pairs of a class's name and its weight. A class that is not named has weight 1.
@@ -32,6 +32,8 @@ PARAMETERS: dict[str, Parameter] = {
     for kind in kinds.values()
     for parameter in kind.parameters
 }
+_STANDARDISE = tr_noop("Scale each feature to mean 0 and standard deviation 1 inside the model.")
+_MULTICLASS = tr_noop("How more than two classes are told apart. The default is one-vs-one.")
 
 
 def _require_known(names: Iterable[str], known: Container[str]) -> None:
@@ -50,9 +52,10 @@ class Settings:
     formula: str = ""  # of a typed lift or kernel
     # The μ that a lift uses in place of the sample means, so that it stays while the points change.
     held_mean: tuple[float, float] | None = None
-    standardise: bool = False
+    # A field with a `help` is a flag of the command line and a keyword of the API.
+    standardise: bool = field(default=False, metadata={"help": _STANDARDISE})
     class_weights: ClassWeights = ()
-    multiclass: Multiclass = "one-vs-one"
+    multiclass: Multiclass = field(default="one-vs-one", metadata={"help": _MULTICLASS})
 
     def __post_init__(self) -> None:
         for name, known in ((self.model, tuple(MODELS)), (self.multiclass, get_args(Multiclass))):
@@ -101,6 +104,31 @@ class Settings:
         """Those that play a part now: the kernel's, then the model's."""
         free = free_parameters(self.space, self.formula)
         return (*self.kind.parameters, *free, *self.model_kind.parameters)
+
+    @property
+    def values_in_use(self) -> dict[str, float]:
+        return {parameter.name: self.values[parameter.name] for parameter in self.parameters}
+
+    def keywords(self) -> dict[str, Any]:
+        """The API's keywords, or the command line's flags, that ask for exactly these settings."""
+        found: dict[str, Any] = {"model": self.model, "kernel": None}
+        space = "lift" if self.is_lift else "kernel_formula" if self.kind.is_typed else "kernel"
+        found[space] = self.formula if self.kind.is_typed else self.space
+        return found | self.values_in_use | self.preparation()
+
+    def preparation(self) -> dict[str, str | bool]:
+        """The keywords for standardising and, where they are unusual, for the classes."""
+        found: dict[str, str | bool] = {"standardise": self.standardise}
+        if self.task is CLASSIFICATION:
+            if weights := self.class_weights:
+                found["class_weight"] = (
+                    weights
+                    if weights == "balanced"
+                    else ",".join(f"{name}={exact(weight)}" for name, weight in weights)
+                )
+            if self.multiclass != Settings.multiclass:
+                found["multiclass"] = self.multiclass
+        return found
 
     def with_values(self, **values: float) -> Self:
         _require_known(values, self.values)

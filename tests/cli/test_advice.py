@@ -21,9 +21,9 @@ def suggested(out):
 def test_points_in_pixels_are_all_support_vectors_and_get_a_gamma_to_try(run, report):
     labels = np.repeat([-1, 1], 8)
     write("p.csv", np.random.default_rng(0).normal(300 + 100 * labels, 30, (2, 16)).T, labels)
-    out = run("solve p.csv").out
+    out = run("solve p.csv --gamma 1").out
     assert "Every point is a support vector." in out
-    assert report("solve p.csv")["diagnoses"] == ["all-support"]
+    assert report("solve p.csv --gamma 1")["diagnoses"] == ["all-support"]
     (flags,) = suggested(out)
     mended = report("solve p.csv", *flags)
     assert "--gamma" in flags and (mended["diagnoses"], mended["mistakes"]) == ([], 0)
@@ -74,8 +74,9 @@ def test_a_number_that_is_truly_small_is_printed(run):
     assert "w = (1e−14, 0)" in run("solve far.csv --kernel linear --model hard").out
     Path("near.csv").write_text("0,1,a\n1,0,b\n")
     Path("new.csv").write_text("8,0\n")
-    out = run("solve near.csv --predict new.csv").out
-    assert float(out.split()[-2].replace("−", "-")) == approx(np.exp(-49), rel=1e-4, abs=0)
+    out = run("solve near.csv --gamma 1 --predict new.csv").out
+    assert out.endswith("a (tie)\n")  # so small an f is within the rounding of b
+    assert float(out.split()[-3].replace("−", "-")) == approx(np.exp(-49), rel=1e-4, abs=0)
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252", "gbk"])

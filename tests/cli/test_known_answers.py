@@ -91,13 +91,13 @@ def test_a_class_may_have_no_region_in_a_slice(solved):
 
 
 def test_a_large_target_gives_a_flat_fit_and_a_diagnosis(solved):
-    result = solved("1,30000/2,45000/3,70000/4,120000/5,300000", "--target 2")
+    result = solved("1,30000/2,45000/3,70000/4,120000/5,300000", "--target 2 --gamma 1 --C 1")
     assert 69_998.6 <= min(result["predicted"]) < max(result["predicted"]) <= 70_001.4
     assert result["diagnoses"]
 
 
 def test_a_wide_tube_has_no_support_vector(solved):
-    result = solved("0,0.01/1,0.03/2,0.02/3,0.08", f"--target 2 {LINE}")
+    result = solved("0,0.01/1,0.03/2,0.02/3,0.08", f"--target 2 {LINE} --epsilon 0.1")
     assert (result["support"], result["predicted"]) == ([], approx([0.045] * 4))
 
 
@@ -108,7 +108,7 @@ def test_the_tube_tilts(solved, source):
 
 
 def test_far_from_the_data_a_gaussian_fit_is_b(solved):
-    result = solved("0,0/1,2/2,4/3,6/4,8", "--target 2 --C 100", "4/10")
+    result = solved("0,0/1,2/2,4/3,6/4,8", "--target 2 --C 100 --gamma 1 --epsilon 0.1", "4/10")
     assert result["predictions"] == approx([7.9, 4])
 
 
@@ -117,7 +117,7 @@ def test_rounding_makes_no_outlier_of_a_point_on_the_boundary(solved):
 
 
 def test_one_class_multipliers_sum_to_nu_times_the_count(solved):
-    result = solved(SQUARE, "--no-label")
+    result = solved(SQUARE, "--no-label --gamma 1 --nu 0.5")
     assert result["multipliers"] == approx([0.625] * 4 + [0])
     assert [result["b"], result["decision"][4]] == approx([-1.16943, 0.34689], abs=1e-5)
 

@@ -94,7 +94,7 @@ def test_a_flag_that_does_not_apply_gets_a_note(run, flags):
         ("--label a", "--target"),
         ("--target c --model soft", "no classes"),
         ("--folds 1", "folds"),
-        ("--folds 2 --test flowers.csv", "not allowed"),
+        ("--folds 2 --test flowers.csv", "not both"),
         ("--test flowers.csv --save flowers.csv", "already used"),
     ],
 )
@@ -104,13 +104,15 @@ def test_flags_that_cannot_hold_are_refused_with_the_cause(run, flags, cause):
 
 
 def test_a_command_of_release_1_still_saves_a_study_of_version_1(run):
-    run("solve flowers.csv --x a --y b --positive u --save saved.kstudio")
+    run("solve flowers.csv --x a --y b --positive u --gamma 1 --save saved.kstudio")
     assert json.loads(Path("saved.kstudio").read_bytes())["version"] == 1
 
 
 def test_the_flags_of_a_suggestion_to_standardise_can_be_pasted(run, report):
     Path("wide.csv").write_text("".join(f"{n % 2 + n / 99},{n * 700},{n % 2}\n" for n in range(30)))
-    flags = next(line for line in run("solve wide.csv").out.splitlines() if "--stand" in line)
+    flags = next(
+        line for line in run("solve wide.csv --gamma 1").out.splitlines() if "--stand" in line
+    )
     assert "scales" not in report(f"solve wide.csv {flags}")["diagnoses"]
 
 
@@ -181,5 +183,5 @@ def test_gamma_scale_is_worked_out_inside_each_fold(report):
     source = "flowers.csv --features a,b --target c --folds 3"
     folds = PredefinedSplit(report(f"tune {source}")["folds"])
     expected = cross_val_predict(SVR(tol=1e-9), POINTS[:, :2], POINTS[:, 2], cv=folds)
-    found = report(f"solve {source} --gamma scale")["test"]["predicted"]
+    found = report(f"solve {source} --gamma scale --C 1 --epsilon 0.1")["test"]["predicted"]
     assert found == approx(expected, abs=1e-5)

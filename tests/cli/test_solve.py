@@ -31,6 +31,7 @@ def test_the_report_has_the_textbook_answer_under_the_agreed_keys(report):
         "margin": approx(2**0.5),
         "mistakes": 0,
         "ties": [],
+        "settings": {"model": "hard", "kernel": "linear", "standardise": False},
         "primal": approx(0.25),
         "dual": approx(0.25),
         "separable": {"by_line": True, "in_feature_space": True},
@@ -175,6 +176,6 @@ def test_only_a_study_may_be_written_over_the_study_that_was_read(run, report):
 
 def test_a_headerless_table_with_unlike_units_is_saved_whole_in_version_1(run):
     Path("tall.csv").write_text("".join(f"{n % 7 / 2},{n * 9.5},{n % 2}\n" for n in range(30)))
-    run("solve tall.csv --save tall.kstudio")
+    run("solve tall.csv --gamma 1 --save tall.kstudio")
     data = Path("tall.kstudio").read_bytes()
     assert (json.loads(data)["version"], loads(data).has_equal_scales) == (1, False)

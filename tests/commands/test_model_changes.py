@@ -13,7 +13,6 @@ from kernelstudio.learning.analysis.tuning import suited_settings
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import train
 from kernelstudio.study import Study
 
@@ -55,7 +54,7 @@ def test_regression_suits_c_and_epsilon_to_each_target_but_keeps_the_users_own()
 
 def test_gamma_follows_the_scaling_only_while_it_is_the_suited_one():
     dataset = replace(MELONS.dataset, points=MELONS.dataset.points * (1e3, 1))
-    suited = Study(dataset, suited_settings(dataset, Task.CLASSIFICATION))
+    suited = Study(dataset, suited_settings(dataset, Settings()))
     assert with_standardising(suited, False).settings.values["gamma"] < 1e-3
     own = suited.with_settings(suited.settings.with_values(gamma=0.123))
     assert with_standardising(own, False).settings.values["gamma"] == 0.123

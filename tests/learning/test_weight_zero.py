@@ -12,7 +12,6 @@ from kernelstudio.learning.analysis.tuning import suited_settings
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import train
 from kernelstudio.study import Study
 
@@ -30,9 +29,9 @@ def test_the_model_is_the_same_without_them(model):
     assert clean.size and soiled == pytest.approx(clean)
 
 
-@pytest.mark.parametrize("task", Task)
-def test_the_chosen_settings_are_the_same_without_them(task):
-    assert suited_settings(SOILED, task) == suited_settings(CLEAN, task)
+@pytest.mark.parametrize("model", MODELS)
+def test_the_chosen_settings_are_the_same_without_them(model):
+    assert suited_settings(SOILED, Settings(model)) == suited_settings(CLEAN, Settings(model))
 
 
 def test_the_folds_and_the_held_out_rows_are_the_same_without_them():

@@ -28,6 +28,8 @@ def recorded(name):
 
 
 ANSWERS = recorded("answers.json")
+# With the changelog's upgrade step: a data file's γ is no longer 1 by default.
+UPGRADED = {"solve gbk.csv --encoding gbk --C 10": "solve gbk.csv --encoding gbk --C 10 --gamma 1"}
 
 
 def assert_kept(old, new, where=""):
@@ -47,7 +49,7 @@ def assert_kept(old, new, where=""):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_answers_as_it_did(command):
-    old, new = dict(ANSWERS[command]), answer(command)
+    old, new = dict(ANSWERS[command]), answer(UPGRADED.get(command, command))
     if command.endswith("λ is not unique"):
         del old["multipliers"], old["support"]
         assert new["support"] == np.flatnonzero(new["multipliers"]).tolist()

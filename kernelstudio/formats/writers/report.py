@@ -23,6 +23,7 @@ _KEYS = (
     *("status", "points", "labels", "classes", "multipliers", "b", "decision", "w", "support"),
     *("margin", "mistakes", "primal", "dual", "updates", "witness", "features", "class_names"),
     *("predicted", "coefficients", "machines", "test", "eigenvalues", "embedding", "ties"),
+    "settings",
 )
 
 
@@ -32,7 +33,14 @@ class Report:
     What takes a kernel's values is worked out when it is first read.
     """
 
-    def __init__(self, trained: TrainedModel, evaluation: Evaluation | None = None) -> None:
+    def __init__(
+        self,
+        trained: TrainedModel,
+        evaluation: Evaluation | None = None,
+        labels: NDArray[Any] | None = None,
+    ) -> None:
+        """`labels` has what a prediction gives for each class. By default that is its name."""
+        self._labels = labels
         self._trained, self._rows = trained, non_test_rows(trained.dataset)
         dataset, task, first = trained.dataset, trained.settings.task, trained.machines[0]
         self._classifies = bool(trained.fits) and task is Task.CLASSIFICATION
@@ -49,6 +57,7 @@ class Report:
             return facts.get(key)
 
         self.status: str = trained.status.value
+        self.settings: dict[str, Any] = trained.settings.keywords()
         self.features: list[str] = [dataset.feature_names[i] for i in trained.feature_columns]
         self.points: Floats = dataset.points[self._rows].take(trained.feature_columns, axis=1)
         self.class_names: list[str] | None = list(dataset.class_names) if has_classes else None
@@ -67,7 +76,7 @@ class Report:
         self.updates: int | None = _plain(fact("updates"))
         self.witness: Floats | None = self._spread(first, solution.witness) if solution else None
         self.eigenvalues: Floats | None = fact("eigenvalues")
-        self.test: dict[str, Any] | None = _test(evaluation) if evaluation else None
+        self.test: dict[str, Any] | None = _test(evaluation, labels) if evaluation else None
 
     @cached_property
     def decision(self) -> Floats | None:
@@ -86,7 +95,7 @@ class Report:
         trained, task = self._trained, self._trained.settings.task
         if not trained.fits or task is Task.EMBEDDING:
             return None
-        return named_answers(trained.dataset, task, trained.predicted[self._rows])
+        return named_answers(trained.dataset, task, trained.predicted[self._rows], self._labels)
 
     @cached_property
     def embedding(self) -> Floats | None:
@@ -150,11 +159,13 @@ def is_multiclass(trained: TrainedModel) -> bool:
     return trained.settings.task is Task.CLASSIFICATION and len(trained.dataset.class_names) > 2
 
 
-def answers(trained: TrainedModel, points: Floats) -> NDArray[Any]:
+def answers(
+    trained: TrainedModel, points: Floats, labels: NDArray[Any] | None = None
+) -> NDArray[Any]:
     """For each row: its class's name, its value, ±1 for inlier and outlier, or its components."""
     task = trained.settings.task
     if task is not Task.EMBEDDING:
-        return named_answers(trained.dataset, task, trained.predict(points))
+        return named_answers(trained.dataset, task, trained.predict(points), labels)
     inputs, functions = trained.inputs(points), trained.fits[0].functions
     values, known = np.full((len(points), len(functions)), np.nan), np.isfinite(inputs).all(axis=1)
     if known.any():
@@ -163,11 +174,17 @@ def answers(trained: TrainedModel, points: Floats) -> NDArray[Any]:
     return values
 
 
-def named_answers(dataset: Dataset, task: Task, values: Floats) -> NDArray[Any]:
+def named_answers(
+    dataset: Dataset, task: Task, values: Floats, labels: NDArray[Any] | None
+) -> NDArray[Any]:
     """From those of `TrainedModel.predict`. A row that has no class gets None."""
     if task is Task.CLASSIFICATION:
-        names = dataset.class_names
-        return np.array([None if math.isnan(i) else names[int(i)] for i in values.tolist()])
+        labels, is_known = (
+            np.array(dataset.class_names) if labels is None else labels,
+            ~np.isnan(values),
+        )
+        found = labels[np.where(is_known, values, 0).astype(np.intp)]
+        return found if is_known.all() else np.where(is_known, found.astype(object), np.array(None))
     return values.astype(int) if task is Task.NOVELTY and np.isfinite(values).all() else values
 
 
@@ -181,10 +198,12 @@ def predictions(trained: TrainedModel, queries: Floats) -> NDArray[Any] | None:
     return values
 
 
-def _test(evaluation: Evaluation) -> dict[str, Any]:
+def _test(evaluation: Evaluation, labels: NDArray[Any] | None) -> dict[str, Any]:
     return {
         "count": len(evaluation.rows),
-        "predicted": named_answers(evaluation.dataset, evaluation.task, evaluation.predicted),
+        "predicted": named_answers(
+            evaluation.dataset, evaluation.task, evaluation.predicted, labels
+        ),
         "correct": evaluation.correct,
         "accuracy": evaluation.accuracy,
         "confusion": evaluation.confusion,

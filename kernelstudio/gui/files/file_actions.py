@@ -18,6 +18,8 @@ from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.prompts import Role, ask, file_to_open, file_to_write, tell
 from kernelstudio.i18n import sentences, tr, trn
+from kernelstudio.learning.models.catalogue import default_model
+from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study, ViewOptions
 
 if TYPE_CHECKING:
@@ -181,9 +183,8 @@ class FileActions(QObject):
             return False
         document, before = self._document, self._bench.study
         view = ViewOptions(camera=before.view.camera, figure=before.view.figure)
-        study = Study.of_table(
-            imported.dataset, suited_settings(imported.dataset, imported.task), view
-        )
+        settings = suited_settings(imported.dataset, Settings(default_model(imported.task)))
+        study = Study.of_table(imported.dataset, settings, view)
         step = tr("Import points") if name else tr("Paste points")
         document.load(step, study, name, is_kept=bool(name))
         self._imported = document.name, imported

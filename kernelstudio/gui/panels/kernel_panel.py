@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
 
 from kernelstudio.commands.model_changes import with_model
-from kernelstudio.commands.overrides import BANDWIDTH, parameters_in_use
+from kernelstudio.commands.options import BANDWIDTH
 from kernelstudio.errors import InputError
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
 from kernelstudio.gui.panels.parameter_row import ParameterRow
@@ -96,7 +96,7 @@ class KernelPanel(StudyPanel):
         self.plane_offer.setVisible(settings.kind.needs_plane and features > 2)
         self.model.setCurrentIndex(self.model.findData(settings.model))
         self.space.setCurrentIndex(self.space.findData(settings.space))
-        values = {name: settings.values[name] for name in parameters_in_use(settings)}
+        values = settings.values_in_use
         if settings.kind is Gaussian and width_symbol() == "σ" and not self._keeps_gamma:
             values[BANDWIDTH.name] = float(f"{1 / math.sqrt(2 * values.pop(GAMMA.name)):.5g}")
         for parameter in settings.parameters:

@@ -1,6 +1,7 @@
 """Rules of thumb for the settings, from the points or from a solution that went wrong."""
 
 import math
+from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +12,10 @@ from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.data.scaling import Scaler
 from kernelstudio.learning.kernels.distances import squared_distances
 from kernelstudio.learning.kernels.kernels import GAMMA
-from kernelstudio.learning.models.catalogue import default_model
+from kernelstudio.learning.models.one_class import NU
 from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import CLASSIFICATION, Task
 from kernelstudio.learning.training import prepared
 
 # With one feature's spread this many times another's, the narrow one makes a tenth of a distance.
@@ -80,28 +81,42 @@ def suited_to_target(values: Floats) -> dict[str, float]:
     return {"C": _rounded("C", np.ptp(values)), "epsilon": _rounded("epsilon", values.std() / 10)}
 
 
-def retuned(dataset: Dataset, settings: Settings) -> Settings:
-    """With the γ that suits the points as the kernel sees them, and a regression's C and ε."""
+def suited_values(dataset: Dataset, settings: Settings) -> dict[str, float]:
+    """The γ that suits the points as the kernel sees them, and a regression's C and ε."""
     training = prepared(dataset, settings)[0]
     values = {} if training.values is None else suited_to_target(training.values)
     if GAMMA in settings.kind.parameters and len(training):
         gamma = suited_gamma(training.points, settings.space)
-        if settings.task is not Task.CLASSIFICATION and settings.kind.distance_power:
+        if settings.task is not CLASSIFICATION and settings.kind.distance_power:
             gamma = _rounded(GAMMA.name, gamma / WIDENING)
         values[GAMMA.name] = gamma
-    return settings.with_values(**values)
+    return values
 
 
-def suited_settings(dataset: Dataset, task: Task) -> Settings:
-    """What a table opens on: its task's usual model, standardised where the scales differ."""
-    settings = Settings(default_model(task))
-    if task is Task.NOVELTY:
-        settings = settings.with_values(nu=OUTLIER_SHARE)
+def _has_unlike_scales(dataset: Dataset, task: Task) -> bool:
     preparation = Preparation(dataset, task)
     points, is_number = preparation.training_set().points, preparation.is_number
     # A category's inputs are 0 or 1, so any number beside them has to be of that size too.
-    is_unlike = scale_ratio(points)[0] >= UNLIKE_SCALES if is_number.all() else any(is_number)
-    return retuned(dataset, replace(settings, standardise=is_unlike))
+    return scale_ratio(points)[0] >= UNLIKE_SCALES if is_number.all() else any(is_number)
+
+
+def suited_settings(dataset: Dataset, settings: Settings, given: Container[str] = ()) -> Settings:
+    """The settings for a table, in the window, on the command line and in the API alike.
+
+    Those named in `given` stay as `settings` has them, and the others are chosen to suit the
+    table. A textbook's linear or polynomial kernel must keep the textbook's numbers, and a width
+    that the user gave is in the user's units. So the features are standardised, and γ is chosen,
+    only if γ sets a width and was not given.
+    """
+    chooses_width = settings.kind.distance_power > 0 and GAMMA.name not in given
+    if chooses_width and "standardise" not in given:
+        settings = replace(settings, standardise=_has_unlike_scales(dataset, settings.task))
+    values = suited_values(dataset, settings)
+    if not chooses_width:
+        values.pop(GAMMA.name, None)
+    if NU in settings.parameters:
+        values[NU.name] = OUTLIER_SHARE
+    return settings.with_values(**{name: values[name] for name in values if name not in given})
 
 
 def is_narrow(points: Floats, space: str, gamma: float) -> bool:

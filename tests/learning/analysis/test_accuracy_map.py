@@ -161,3 +161,11 @@ def test_settings_have_a_place_on_the_grid_only_within_it_and_under_its_model():
 def test_studies_that_do_not_suit_are_refused(dataset, model, reason):
     with pytest.raises(InputError, match=reason):
         AccuracyMap.of(dataset, Settings(model))
+
+
+def test_too_many_points_are_refused_before_any_cell_is_solved(monkeypatch):
+    points = np.random.default_rng(0).normal(size=(12_000, 8))
+    empty = AccuracyMap.of(Dataset(points, points[:, 0] > 0), Settings())
+    monkeypatch.setattr("kernelstudio.learning.analysis.accuracy_map.grid_predictions", pytest.fail)
+    with pytest.raises(InputError, match="12,000 points are too many"):
+        empty.completed()

@@ -5,7 +5,7 @@ from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 
 from kernelstudio.learning.analysis.tuning import suited_gamma, suited_settings
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import train
 
 
@@ -23,7 +23,7 @@ def test_a_suited_gamma_reaches_some_points_and_not_all_in_any_dimension(feature
 def test_a_real_table_opens_on_settings_that_fit_it_without_storing_it(load):
     table = load()
     dataset = Dataset(table.data, table.target, tuple(table.target_names))
-    trained = train(dataset, suited_settings(dataset, Task.CLASSIFICATION))
+    trained = train(dataset, suited_settings(dataset, Settings()))
     assert len(trained.mistakes) < 0.04 * len(dataset)
     assert len(trained.support_vectors) < 0.5 * len(dataset)
 
@@ -31,5 +31,5 @@ def test_a_real_table_opens_on_settings_that_fit_it_without_storing_it(load):
 def test_a_large_target_gets_a_penalty_and_a_tube_that_let_f_reach_it():
     salaries = [30e3, 45e3, 70e3, 120e3, 300e3]
     dataset = Dataset(np.column_stack([range(1, 6), salaries]), None)
-    (fit,) = train(dataset, suited_settings(dataset, Task.REGRESSION)).fits
+    (fit,) = train(dataset, suited_settings(dataset, Settings("svr"))).fits
     assert np.ptp(fit.decision) > 0.5 * np.ptp(salaries)

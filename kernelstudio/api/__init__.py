@@ -1,0 +1,11 @@
+"""The Python API: a thin, stable face on the values that the window and command line use."""
+
+from kernelstudio.api.result import Result
+from kernelstudio.api.study import PublicStudy as Study
+from kernelstudio.api.study import load, preset
+
+__all__ = ["Result", "Study", "load", "preset"]
+
+# Users meet the class by its public name, in `help`, in tracebacks and in notebooks.
+Study.__name__ = Study.__qualname__ = "Study"
+Study.__module__ = "kernelstudio"

@@ -1,0 +1,192 @@
+"""The API's `Result`: a solved study's numbers, predictions and figures."""
+
+import io
+import os
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import ThreadpoolController
+
+from kernelstudio.api.arrays import floats
+from kernelstudio.api.keywords import checked, takes
+from kernelstudio.commands.options import (
+    FIGURE,
+)
+from kernelstudio.commands.overrides import with_multipliers
+from kernelstudio.errors import InputError
+from kernelstudio.explain.advice import suggest
+from kernelstudio.explain.diagnoses import diagnose
+from kernelstudio.explain.verdict import diagnosed_verdict
+from kernelstudio.formats.study import study_file
+from kernelstudio.formats.writers.report import Report, answers, is_multiclass
+from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.evaluation import Evaluation
+from kernelstudio.learning.analysis.separability import Separability, separability
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.solved_study import SolvedStudy
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_NOTEBOOK_DPI = 96  # a screen's, as a notebook shows a picture pixel for pixel
+thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small solve
+
+
+class Result(Report):
+    """What `Study.solve` returns. Its attributes are named as in `kernelstudio solve --json`.
+
+    One that does not exist for the model is None. With more than two classes, so are those of a
+    single machine, and `machines` has them.
+
+    Attributes
+    ----------
+    status : str
+        "optimal", or what fell short.
+    settings : dict
+        What was used, as keywords that `solve` takes.
+    coefficients, multipliers, decision : arrays of shape (N,)
+        c, λ and f at each point, where f(x) = Σ cᵢκ(x, xᵢ) + b.
+    b, margin, primal, dual : float
+    w : array
+        Under the linear kernel or a lift. It is in standardised units if the model is.
+    support : array of indices
+    predicted : array of shape (N,)
+        As `predict` gives for the training rows.
+    mistakes, updates : int
+    ties : array of indices
+        The points whose prediction is a tie, which goes to the first of the tied classes.
+    witness : array of shape (N,)
+        If there is no hard margin, weights under which both classes give the same point.
+    machines : list of dict
+        With "positive", "negative", "status", "multipliers", "decision", "b" and "dual".
+    test : dict
+        With "count", "predicted", "correct", "accuracy", "confusion" and "rmse".
+    eigenvalues, embedding : arrays of shape (N,) and (N, components)
+        Of kernel PCA.
+    points, features, labels, classes, class_names
+        As the study has them.
+    """
+
+    def __init__(
+        self, solved: SolvedStudy, evaluation: Evaluation | None, labels: NDArray[Any]
+    ) -> None:
+        assert solved.trained is not None
+        super().__init__(solved.trained, evaluation, labels)
+        self._solved = solved
+
+    @cached_property
+    def _solved_study(self) -> SolvedStudy:
+        """With its separability, which can take longer to decide than the solve did."""
+        assert self._solved.solution is not None
+        with thread_pools().limit(limits=1):
+            return replace(self._solved, separability=separability(self._solved.solution))
+
+    @cached_property
+    def separable(self) -> dict[str, bool | None]:
+        """Of two classes: "by_line", which is by a hyperplane, and "in_feature_space"."""
+        found = Separability() if is_multiclass(self._trained) else self._solved_study.separability
+        return found._asdict()
+
+    @cached_property
+    def diagnoses(self) -> list[str]:
+        """The names of those that apply."""
+        with thread_pools().limit(limits=1):
+            return [diagnosis.name for diagnosis in diagnose(self._solved_study)]
+
+    def predict(self, points: ArrayLike) -> NDArray[Any]:
+        """The answer for each of M rows of d features, in their own units.
+
+        It is a label of the type that was given, a value, or +1 for an inlier and −1 for an
+        outlier, with shape (M,). Kernel PCA gives the components, with shape (M, components).
+        """
+        return answers(self._trained, self._whole_rows(points), self._labels)
+
+    def decision_function(self, points: ArrayLike) -> Floats:
+        """f(x) for each of M rows of d features. It is above 0 on the positive class's side.
+
+        The shape is (M,), or with more than two classes (M, machines). Kernel PCA has an f for
+        each component, and gives what `predict` does.
+        """
+        if not self._trained.settings.task.predicts:
+            return self.predict(points)
+        values = self._trained.decision(self._whole_rows(points))
+        return values.T if is_multiclass(self._trained) else values.ravel()
+
+    def _whole_rows(self, points: ArrayLike) -> Floats:
+        """From the features alone, rows with a place for every column of the dataset."""
+        trained, given = self._trained, floats(points)
+        count = len(trained.feature_columns)
+        if given.ndim < 2:
+            given = given.reshape(-1, 1) if count == 1 else given.reshape(1, -1)
+        if given.shape[1:] != (count,):
+            message = tr("Each row needs a number for each feature: {count:,} in all.")
+            raise InputError(message.format(count=count))
+        if not trained.fits:
+            reason = diagnosed_verdict(self._solved_study).text
+            raise InputError(tr("There is no classifier. {reason}").format(reason=reason))
+        rows = np.zeros((len(given), trained.dataset.dimension))
+        rows[:, trained.feature_columns] = given
+        return rows
+
+    @takes(*FIGURE)
+    def draw(self, view: str | None = None, **keywords: Any) -> "Figure":
+        """A new matplotlib figure of "original", "lifted", "support" or "all".
+
+        `show` and `hide` take lists such as ["w", "width"], `vary` takes a dict such as
+        {"C": [1, 100], "gamma": [0.1, 1, 10]}, and `size` may be (width, height) in cm.
+        """
+        from kernelstudio.figures.export.printout import draw
+
+        solved = self._seen_as(view=view, **keywords)
+        return draw(solved, solved.study.view.figure)
+
+    @takes(*FIGURE)
+    def export(
+        self, path: str | os.PathLike[str], view: str | None = None, **keywords: Any
+    ) -> None:
+        """Writes the figure that `draw` gives, as PNG, SVG or PDF."""
+        from kernelstudio.commands.publish import export_figure
+
+        export_figure(self._seen_as(view=view, **keywords), Path(path).expanduser())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a study file, which the window opens."""
+        study_file.save(
+            with_multipliers(self._solved.study, self._trained), Path(path).expanduser()
+        )
+
+    def _seen_as(self, **keywords: Any) -> SolvedStudy:
+        from kernelstudio.commands.figure_choices import with_figure
+
+        study = with_figure(self._solved_study.study, **checked(FIGURE, keywords))
+        return replace(self._solved_study, study=study)
+
+    @cached_property
+    def _suggestions(self) -> list[str]:
+        with thread_pools().limit(limits=1):
+            fixes = suggest(self._solved_study)
+        calls = (
+            ", ".join(
+                f"{name}={value!r}"
+                for name, value in fix.study.settings.keywords().items()
+                if value is not None and value is not False
+            )
+            for fix in fixes
+        )
+        return [tr("Tried, and found to help: {call}").format(call=f"solve({c})") for c in calls]
+
+    def __str__(self) -> str:
+        """The result in words, with its diagnoses and what was found to help."""
+        return "\n".join([diagnosed_verdict(self._solved_study).text, *self._suggestions])
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.status}>"
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        self.draw().savefig(picture, format="png", dpi=_NOTEBOOK_DPI)
+        return picture.getvalue()

@@ -1,0 +1,199 @@
+"""Every option of the command line and the Python API, each declared once.
+
+An option's flag, its keyword, its help and the check of its value all follow from its declaration.
+A parameter of a model, a kernel or a preset is an option without a line here, and so is a field
+of `Settings` that has a `help`.
+"""
+
+import csv
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from kernelstudio.display import LAYERS
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import sentences, tr, tr_noop
+from kernelstudio.learning.data.presets import PRESETS
+from kernelstudio.learning.kernels.kernels import GAMMA
+from kernelstudio.learning.kernels.lifts import Lift
+from kernelstudio.learning.models.catalogue import MODELS
+from kernelstudio.learning.parameters import Parameter
+from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
+from kernelstudio.numerals import exact, typed_number
+from kernelstudio.study import VIEW_NAMES, LiftedAs
+
+_NAMED = {name: kind for name, kind in SPACES.items() if not kind.is_typed}
+LIFT_NAMES = tuple(name for name, kind in _NAMED.items() if issubclass(kind, Lift))
+KERNEL_NAMES = tuple(name for name in _NAMED if name not in LIFT_NAMES)
+
+BANDWIDTH = Parameter(
+    "bandwidth", "σ", 0.5**0.5, (0.007, 22), (1e-15, 1e14), "log",
+    tr_noop("The Gaussian kernel's σ, in place of γ = 1/(2σ²)."),
+)  # fmt: skip
+SCALE = "scale"  # in place of a number for γ
+
+
+def number(value: object) -> str | float:
+    """The number that `value` is or spells. Anything else comes back as text, for a check."""
+    found = float(value) if isinstance(value, Real) else typed_number(str(value))
+    return str(value) if found is None else found
+
+
+def _whole(text: str) -> str | float:
+    value = number(text)
+    return int(value) if isinstance(value, float) and value.is_integer() else text
+
+
+def column_names(text: str) -> list[str]:
+    """Splits a list at its commas. A name with a comma goes within double quotes, as in CSV."""
+    cells = next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])
+    return [name for name in map(str.strip, cells) if name]
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """What an option's value may be."""
+
+    types: tuple[type, ...]
+    refusal: str
+    from_text: Callable[[str], Any] = str  # for a word of the command line
+
+
+# A switch is turned on by --name and off by --no-name. A flag is off unless it is given.
+SWITCH = Kind((int, np.bool_), tr_noop("{name} must be True or False, not {value}."))
+FLAG = Kind(SWITCH.types, SWITCH.refusal)
+TEXT = Kind((str,), tr_noop("{name} must be given as text, not {value}."))
+NUMBER = Kind((Real,), tr_noop("{name} must be a number, not {value}."), number)
+WHOLE = Kind((Integral,), tr_noop("{name} must be a whole number, not {value}."), _whole)
+NAME = Kind((str, Integral), tr_noop("{name} must be a name or a number, not {value}."))
+NAMES = Kind((Iterable,), tr_noop("{name} must be a list, not {value}."), column_names)
+ANYTHING = Kind((object,), "")  # the code that uses the value takes several forms, and checks it
+FILE = Kind((str, os.PathLike), tr_noop("{name} must be the name of a file, not {value}."), Path)
+
+
+class Option(NamedTuple):
+    name: str  # the keyword. The flag has hyphens for its underscores
+    help: str  # in which {names} stands for `listed`
+    kind: Kind = TEXT
+    placeholder: str = ""  # what stands for the value in the command line's help
+    choices: Sequence[str] = ()  # all that the value may be, if there are only a few
+    listed: Sequence[str] = ()
+    repeats: bool = False  # whether the flag may be given several times
+    default: float | None = None  # to mention in the help
+
+    @property
+    def description(self) -> str:
+        text = tr(self.help).format(names=", ".join(self.listed))
+        if self.default is None:
+            return text
+        return sentences(text, tr("The default is {value}.").format(value=exact(self.default)))
+
+    def checked(self, value: Any, name: str) -> Any:
+        """Raises InputError, which calls the option `name`, if the value is not of its kind."""
+        if self.name == GAMMA.name and isinstance(value, str) and value.lower() == SCALE:
+            return SCALE
+        if not isinstance(value, self.kind.types):
+            raise InputError(tr(self.kind.refusal).format(name=name, value=repr(value)))
+        if self.kind is NAMES:
+            return column_names(value) if isinstance(value, str) else list(value)  # type: ignore[call-overload]
+        if self.kind is SWITCH or self.kind is FLAG:
+            return bool(value)
+        if self.choices and value not in self.choices:
+            message = tr("{name} must be one of: {names}.")
+            raise InputError(message.format(name=name, names=", ".join(self.choices)))
+        return value
+
+
+def among(options: Iterable[Option], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that were given for these options."""
+    return {option.name: given[option.name] for option in options if option.name in given}
+
+
+def _of_parameter(parameter: Parameter, *, has_default: bool) -> Option:
+    placeholder = f"N|{SCALE}" if parameter is GAMMA else "N"
+    default = parameter.default if has_default else None
+    return Option(parameter.name, parameter.effect, NUMBER, placeholder, default=default)
+
+
+def _of_fields(declared: Any) -> Iterable[Option]:
+    """The fields of a dataclass that have a `help`. Each is a bool, or a `Literal` of words."""
+    for field in fields(declared):
+        if text := field.metadata.get("help"):
+            kind = SWITCH if field.type is bool else TEXT
+            yield Option(field.name, text, kind, choices=get_args(field.type))
+
+
+# fmt: off
+# How to read a data file. These are the arguments of `DataFile.table`.
+READING = (
+    Option("encoding", tr_noop("A text file's encoding, such as utf-8, gbk or cp1251."),
+           TEXT, "NAME"),
+    Option("sheet", tr_noop("A workbook's sheet, by name or number."), NAME, "NAME"),
+    Option("decimal", tr_noop("The decimal mark, for numbers such as 1,234 that read both ways."),
+           choices=("point", "comma")),
+)
+# What to take from a table. These are the fields of `Choices`.
+COLUMNS = (
+    Option("features", tr_noop("The features. The default is every column of numbers."),
+           NAMES, "COL,COL,…"),
+    Option("x", tr_noop("The first coordinate: a column's name, or its number from 1."),
+           NAME, "COL"),
+    Option("y", tr_noop("The second coordinate."), NAME, "COL"),
+    Option("label", tr_noop("The column that holds the classes."), NAME, "COL"),
+    Option("target", tr_noop("The column of values that a regression predicts."), NAME, "COL"),
+    Option("no_label", tr_noop("The rows have neither a class nor a value to predict."), FLAG),
+    Option("id", tr_noop("The column that names the rows."), NAME, "COL"),
+    Option("weight", tr_noop("The column that holds each row's weight."), NAME, "COL"),
+    Option("positive", tr_noop("The positive class. Alone, it stands against the rest."),
+           ANYTHING, "VALUE"),
+    Option("negative", tr_noop("The negative class."), ANYTHING, "VALUE"),
+)
+# Each preset has its own defaults.
+PRESET = tuple({
+    parameter.name: _of_parameter(parameter, has_default=False)
+    for preset in PRESETS.values() for parameter in preset.parameters
+}.values())
+# The options that set the field of `Settings` with the same name.
+SETTINGS = tuple(_of_fields(Settings))
+# All that `Overrides` takes, apart from a formula's free names.
+MODEL = (
+    Option("model", tr_noop(
+        "The default is soft, or hard for a lift without C. With a target it is svr, and without "
+        "a label it is one-class."), choices=tuple(MODELS)),
+    Option("kernel", tr_noop("One of {names}. The default is gaussian."),
+           TEXT, "NAME", listed=KERNEL_NAMES),
+    Option("lift", tr_noop("A formula in x1 and x2, or one of {names}."),
+           TEXT, "LIFT", listed=LIFT_NAMES),
+    Option("kernel_formula", tr_noop("A kernel in x1, x2, z1 and z2."), TEXT, "FORMULA"),
+    *(_of_parameter(parameter, has_default=True) for parameter in PARAMETERS.values()),
+    _of_parameter(BANDWIDTH, has_default=False),
+    *SETTINGS,
+    Option("class_weight", tr_noop("Multiply C by a weight for each class."),
+           ANYTHING, "balanced|NAME=W,…"),
+)
+HELD_OUT = (
+    Option("test", tr_noop("Score the model on the rows of this file."), FILE, "FILE"),
+    Option("folds", tr_noop("Score the model by K-fold cross-validation."), WHOLE, "K"),
+)
+# These are the keywords of `with_figure`.
+FIGURE = (
+    Option("view", tr_noop("Which view to draw."), choices=(*VIEW_NAMES, "all")),
+    Option("lifted_as",
+           tr_noop("Show the decision surface or the feature space in the lifted view."),
+           choices=get_args(LiftedAs)),
+    Option("show", tr_noop("Add layers, from: {names}."),
+           ANYTHING, "LAYER,…", listed=LAYERS, repeats=True),
+    Option("hide", tr_noop("Leave out layers, or with “answer” all that comes from the solution."),
+           ANYTHING, "LAYER,…", repeats=True),
+    Option("vary",
+           tr_noop("Draw a panel for each kernel, model or value of a parameter. Once or twice."),
+           ANYTHING, "NAME=VALUE,…", repeats=True),
+    Option("size", tr_noop("slide, one-column, two-columns, or WxH in cm."), ANYTHING, "SIZE"),
+    Option("title", tr_noop("A title above the figure."), ANYTHING, "TEXT"),
+)
+# fmt: on
