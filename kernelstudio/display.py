@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
-from kernelstudio.i18n import tr_noop
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import tr, tr_noop
 
 Layer = Literal[
     "regions", "shading", "boundary", "margins", "support", "slack", "mistakes", "numbers",
@@ -32,6 +33,8 @@ DEFAULT_LAYERS = frozenset(LAYERS) - {"shading", *GEOMETRY_LAYERS}
 # The layers that need no solution, and so stay while the answer is hidden.
 QUESTION_LAYERS: frozenset[Layer] = frozenset({"numbers", "sheet"})
 
+# A view may be zoomed far out from the farthest point, but its squares must not overflow.
+FARTHEST_PLACE = 1e30
 MARKER_SCALES = (0.4, 2.5)  # the least and the most
 LONGEST_TITLE, LONGEST_NOTE, MOST_NOTES = 300, 400, 50
 _UNDRAWABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -57,6 +60,23 @@ class Annotations:
     title: str = ""
     marker_scale: float = 1.0
     notes: tuple[Callout, ...] = ()
+
+    def __post_init__(self) -> None:
+        low, high = MARKER_SCALES
+        if not low <= self.marker_scale <= high:
+            message = tr("The markers' scale must be from {low} to {high}.")
+            raise InputError(message.format(low=low, high=high))
+        if len(self.title) > LONGEST_TITLE:
+            message = tr("A title can have at most {limit} characters.")
+            raise InputError(message.format(limit=LONGEST_TITLE))
+        if len(self.notes) > MOST_NOTES:
+            raise InputError(tr("A study can have at most {limit} notes.").format(limit=MOST_NOTES))
+        if any(len(note.text) > LONGEST_NOTE for note in self.notes):
+            message = tr("A note can have at most {limit} characters.")
+            raise InputError(message.format(limit=LONGEST_NOTE))
+        notes = tuple(note._replace(text=drawable(note.text)) for note in self.notes)
+        object.__setattr__(self, "title", drawable(self.title).replace("\n", " "))
+        object.__setattr__(self, "notes", notes)
 
 
 class Variation(NamedTuple):

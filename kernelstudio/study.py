@@ -6,7 +6,16 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from kernelstudio.display import DEFAULT_LAYERS, QUESTION_LAYERS, Annotations, Layer, Variation
+from kernelstudio.display import (
+    DEFAULT_LAYERS,
+    FARTHEST_PLACE,
+    QUESTION_LAYERS,
+    Annotations,
+    Layer,
+    Variation,
+)
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
@@ -25,6 +34,7 @@ VIEW_NAMES: tuple[ViewName, ...] = ("original", "lifted", "support")
 UNITS_DIFFER, UNNAMED_UNITS_DIFFER = 2.5, 1000.0
 # So few rows without names are an exercise in geometry, not measurements.
 TYPED_UP_TO = 20
+DPI_LIMITS = (36, 2400)
 
 
 class Limits(NamedTuple):
@@ -49,6 +59,11 @@ class Limits(NamedTuple):
         (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
         return cls(left, right, bottom, top)
 
+    @property
+    def is_usable(self) -> bool:
+        has_area = self.left < self.right and self.bottom < self.top
+        return has_area and max(map(abs, self)) <= FARTHEST_PLACE
+
 
 class Camera(NamedTuple):
     """Where the 3-D view is seen from, in degrees."""
@@ -68,7 +83,18 @@ class FigureOptions:
     colours: Colours = "colour"
     legend: bool = True
     caption: bool = True
-    embed_study: bool = True
+    may_embed_study: bool = True  # False leaves the study out even where it is safe to share
+
+    def __post_init__(self) -> None:
+        if not self.views:
+            raise InputError(tr("Choose at least one view."))
+        if len(set(self.views)) < len(self.views):
+            raise InputError(tr("A figure cannot show the same view twice."))
+        if not (0 < self.width <= FARTHEST_PLACE and 0 < self.height <= FARTHEST_PLACE):
+            raise InputError(tr("A figure's width and height must be numbers above 0."))
+        low, high = DPI_LIMITS
+        if not low <= self.dpi <= high:
+            raise InputError(tr("The DPI must be from {low} to {high}.").format(low=low, high=high))
 
 
 @dataclass(frozen=True)
@@ -88,6 +114,16 @@ class ViewOptions:
     vary: tuple[Variation, ...] = ()  # with one or two, a grid of panels compares their values
 
 
+class Source(NamedTuple):
+    """Where a study's points came from. If none is imported, they are a preset's or hand-placed."""
+
+    is_imported: bool = False  # whether any row came from a file, the clipboard or an array
+    name: str = ""  # of the table's file, without its folder; it never goes into a figure
+
+
+UNKNOWN_SOURCE = Source(is_imported=True)
+
+
 @dataclass(frozen=True)
 class Study:
     dataset: Dataset = field(default_factory=Dataset)
@@ -97,8 +133,15 @@ class Study:
     model_chosen: bool = False  # whether the user picked the model, rather than a default
     annotations: Annotations = field(default_factory=Annotations)
     scenes: tuple["Scene", ...] = ()  # their own studies have none
+    source: Source = field(default_factory=Source)
     # The λ that the user saw. The solver starts there, so where λ is not unique it comes back.
     multipliers: tuple[float, ...] | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        """A slice along a column that the points do not have gives way to the usual plane."""
+        view = self.view
+        if view.slice.columns and max(view.slice.columns) >= self.dataset.dimension:
+            object.__setattr__(self, "view", replace(view, slice=view.slice._replace(columns=None)))
 
     @classmethod
     def of_preset(cls, choice: PresetChoice, settings: Settings | None = None) -> Self:
@@ -106,10 +149,10 @@ class Study:
 
     @classmethod
     def of_table(
-        cls, dataset: Dataset, settings: Settings, view: ViewOptions | None = None
+        cls, dataset: Dataset, settings: Settings, view: ViewOptions | None = None, name: str = ""
     ) -> Self:
-        """Its axes get scales of their own where the units differ, even if they have no names."""
-        study = cls(dataset, settings, view or ViewOptions())
+        """A study of imported rows. Its axes get scales of their own where the units differ."""
+        study = cls(dataset, settings, view or ViewOptions(), source=Source(True, name))
         left, right, bottom, top = study.limits
         shorter, longer = sorted((right - left, top - bottom))
         if (
@@ -159,7 +202,8 @@ class Study:
     def is_table(self) -> bool:
         """Whether the points are a file's rows, and not placed by hand or made by a preset."""
         dataset = self.dataset
-        return dataset.row_names is not None or (self.preset is None and dataset.dimension > 2)
+        has_many_columns = self.preset is None and dataset.dimension > 2
+        return bool(self.source.name) or dataset.row_names is not None or has_many_columns
 
     def shows(self, layer: Layer) -> bool:
         view = self.view
@@ -167,6 +211,10 @@ class Study:
 
     def with_dataset(self, dataset: Dataset) -> Self:
         return replace(self, dataset=dataset, multipliers=None)
+
+    def with_imported_rows(self, dataset: Dataset) -> Self:
+        """`dataset` has gained rows from a file or the clipboard, such as test rows."""
+        return replace(self.with_dataset(dataset), source=self.source._replace(is_imported=True))
 
     def with_settings(self, settings: Settings) -> Self:
         return replace(self, settings=settings, multipliers=None)

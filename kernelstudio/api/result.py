@@ -14,6 +14,7 @@ from threadpoolctl import ThreadpoolController
 from kernelstudio.api.arrays import floats
 from kernelstudio.api.keywords import checked, takes
 from kernelstudio.commands.options import (
+    EMBED_STUDY,
     FIGURE,
 )
 from kernelstudio.commands.overrides import with_multipliers
@@ -144,17 +145,19 @@ class Result(Report):
         solved = self._seen_as(view=view, **keywords)
         return draw(solved, solved.study.view.figure)
 
-    @takes(*FIGURE)
+    @takes(*FIGURE, EMBED_STUDY)
     def export(
         self, path: str | os.PathLike[str], view: str | None = None, **keywords: Any
     ) -> None:
         """Writes the figure that `draw` gives, as PNG, SVG or PDF."""
         from kernelstudio.commands.publish import export_figure
 
-        export_figure(self._seen_as(view=view, **keywords), Path(path).expanduser())
+        given = checked((*FIGURE, EMBED_STUDY), {"view": view, **keywords})
+        embed_study = given.pop(EMBED_STUDY.name, None)
+        export_figure(self._seen_as(**given), Path(path).expanduser(), embed_study)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a study file, which the window opens."""
+        """Writes a study file, which the window opens. It never replaces a data file."""
         study_file.save(
             with_multipliers(self._solved.study, self._trained), Path(path).expanduser()
         )

@@ -126,10 +126,14 @@ class PublicStudy:
         if labels is not None:
             self._labels = labels_as_given(self._study.dataset.class_names, labels)
 
-    def _import(self, table: Table, choices: Choices, lacking: Sequence[str] = ()) -> list[str]:
+    def _import(
+        self, table: Table, choices: Choices, lacking: Sequence[str] = (), name: str = ""
+    ) -> list[str]:
         with naming_keywords(lacking):
             imported = import_dataset(table, choices)
-        self._study = Study.of_table(imported.dataset, Settings(default_model(imported.task)))
+        self._study = Study.of_table(
+            imported.dataset, Settings(default_model(imported.task)), name=name
+        )
         self._origin = imported.origin
         return [note.text for note in imported.notes]
 
@@ -258,7 +262,7 @@ def load(path: str | os.PathLike[str], **keywords: Any) -> PublicStudy:
     with naming_keywords():
         table = opened.table(**among(READING, given))
     study = PublicStudy.__new__(PublicStudy)
-    _warn(study._import(table, choices))
+    _warn(study._import(table, choices, name=opened.name))
     return study
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 from kernelstudio.cli.names import COMMANDS
 from kernelstudio.commands.options import (
     COLUMNS,
+    EMBED_STUDY,
     FIGURE,
     FILE,
     FLAG,
@@ -82,6 +83,7 @@ _COMMANDS = {
     ), _SOURCE_AND_MODEL),
     "export": _Command(tr_noop("Solve, and draw a figure."), "--view VIEW -o OUT", (
         *FIGURE,
+        EMBED_STUDY,
         Option("scenes", tr_noop(
             "Draw the study's scenes: as one grid, a page each, or a worksheet and its key."
         ), choices=("grid", "pages", "worksheet")),

@@ -1,6 +1,7 @@
 """The commands. Each returns the text to print."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from kernelstudio.cli.source import Source
@@ -23,6 +24,8 @@ def solve(source: Source) -> str:
     given = source.given
     outputs = (given.get("save"), given.get("libsvm_model"), given.get("libsvm_data"))
     source.check_outputs(*outputs, update=given.get("save") if source.is_study_file else None)
+    if "save" in given:
+        study_file.check_replaceable(given["save"])
     solved = SolvedStudy.of(source.study)
     trained = solved.trained
     assert trained is not None
@@ -56,7 +59,7 @@ def tune(source: Source) -> str:
 
 def export(source: Source) -> str:
     from kernelstudio.commands.figure_choices import with_figure  # only these need matplotlib
-    from kernelstudio.commands.publish import export_figure, kind_of
+    from kernelstudio.commands.publish import check_keeps_study, export_figure, kind_of
 
     given = source.given
     kind_of(given["output"])  # a wrong name shows before a long solve
@@ -68,21 +71,26 @@ def export(source: Source) -> str:
         source.ignore(["view"])
     if given.get("lifted_as") and "lifted" not in study.view.figure.views:
         source.ignore(["lifted_as"])
-    export_figure(SolvedStudy.of(study), given["output"])
+    output, embed_study = given["output"], given.get("embed_study")
+    if source.is_at(output):
+        check_keeps_study(study, replace(study, scenes=()), output, embed_study)
+    export_figure(SolvedStudy.of(study), output, embed_study)
     return ""
 
 
 def _export_scenes(source: Source) -> str:
+    from kernelstudio.commands.publish import check_keeps_study
     from kernelstudio.commands.publish_scenes import export_scenes, key_path
 
-    given = source.given
-    if (
-        given.get("scenes") == "worksheet"
-    ):  # which drops the answers, so it never replaces its source
-        source.check_outputs(given["output"], key_path(given["output"]), update=None)
+    study, given = source.study, source.given
+    layout, output, embed_study = given["scenes"], given["output"], given.get("embed_study")
+    if layout == "worksheet":  # which drops the answers, so it never replaces its source
+        source.check_outputs(output, key_path(output), update=None)
+    if source.is_at(output):
+        check_keeps_study(study, study, output, embed_study)
     # Each scene has its own settings and view.
-    source.ignore(name for name in given if name not in ("file", "scenes", "output"))
-    source.remarks += filter(None, [export_scenes(source.study, given["scenes"], given["output"])])
+    source.ignore(name for name in given if name not in ("file", "scenes", "output", "embed_study"))
+    source.remarks += filter(None, [export_scenes(study, layout, output, embed_study)])
     return ""
 
 

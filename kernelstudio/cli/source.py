@@ -67,13 +67,17 @@ class Source:
         remarks = (ignored_note(name, flag) for name in names)
         self.remarks += [remark for remark in remarks if remark not in self.remarks]
 
+    def is_at(self, path: Path) -> bool:
+        """Whether the study was read from this file."""
+        return self.file is not None and _identity(path) == _identity(self.file)
+
     def check_outputs(self, *paths: Path | None, update: Path | None) -> None:
         """Refuses to write over an input, or to write two things to one file.
 
         `update` is the output that is of the source's own kind, and so may replace it.
         """
         taken = set(self._inputs)
-        if update and self.file and _identity(update) == _identity(self.file):
+        if update and self.is_at(update):
             taken.remove(_identity(update))
         for path in filter(None, paths):
             if _identity(path) in taken:
@@ -109,7 +113,9 @@ class Source:
         if imported.origin.table.test and self.command == "solve" and "test" not in self.given:
             message = tr("The file also holds test rows. To use them, give it to --test too.")
             self._note(self.file, [Note(message)])
-        return Study.of_table(imported.dataset, Settings(default_model(imported.task)))
+        return Study.of_table(
+            imported.dataset, Settings(default_model(imported.task)), name=opened.name
+        )
 
     def _preset(self) -> Study:
         name = self.given["preset"].lower()

@@ -17,7 +17,7 @@ from kernelstudio.learning.models.one_class import NU
 from kernelstudio.learning.settings import PARAMETERS, Settings
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared
-from kernelstudio.study import Study
+from kernelstudio.study import Source, Study
 
 
 def with_model(study: Study, model: str) -> Study:
@@ -55,7 +55,9 @@ def with_preset(study: Study, choice: PresetChoice, dataset: Dataset) -> Study:
         settings = replace(settings, class_weights=())  # they were typed for other classes
     if not is_new and dataset.dimension == study.dataset.dimension:
         dataset = replace(dataset, roles=study.dataset.roles)
-    changed = replace(study.with_dataset(dataset), preset=choice, settings=settings)
+    changed = replace(
+        study.with_dataset(dataset), preset=choice, settings=settings, source=Source()
+    )
     try:
         points = prepared(dataset, settings)[0].points
     except InputError:

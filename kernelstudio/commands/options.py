@@ -196,4 +196,11 @@ FIGURE = (
     Option("size", tr_noop("slide, one-column, two-columns, or WxH in cm."), ANYTHING, "SIZE"),
     Option("title", tr_noop("A title above the figure."), ANYTHING, "TEXT"),
 )
+# This is not kept in the study, as it holds for one file only.
+EMBED_STUDY = Option(
+    "embed_study",
+    tr_noop("Put the study inside the figure, or leave it out. By default it goes in only if "
+            "the answer is shown and no row was imported."),
+    SWITCH,
+)
 # fmt: on

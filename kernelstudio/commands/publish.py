@@ -1,4 +1,8 @@
-"""Turns a figure into a PNG, SVG or PDF with its study inside. Equal input gives equal bytes."""
+"""Turns a figure into a PNG, SVG or PDF, and decides whether its study goes inside.
+
+Equal input gives equal bytes. Wherever `embed_study` is an argument, True or False is what the
+user asked for this one figure, and None means that they did not say.
+"""
 
 import io
 from collections.abc import Sequence
@@ -27,7 +31,8 @@ from kernelstudio.version import __version__
 
 KINDS = ("png", "svg", "pdf")
 
-_CREATOR = f"Kernel Studio {__version__}"
+APP_NAME = "Kernel Studio"
+CREATOR = f"{APP_NAME} {__version__}"
 RENDERING: dict[Any, Any] = {
     **rc_params.UNHINTED,
     "pdf.fonttype": 42,  # TrueType; publishers refuse Type 3
@@ -38,11 +43,12 @@ _IMAGE_PIXELS = 3000  # along a vector page, for the one part that is pixels: a 
 _HAIR = 1e-6  # of a pixel; matplotlib rounds a picture's size down
 
 
-def export_figure(solved: SolvedStudy, path: Path) -> None:
+def export_figure(solved: SolvedStudy, path: Path, embed_study: bool | None = None) -> None:
     """Writes the figure that the study's own options describe. Raises InputError if it cannot."""
     options, kind = solved.study.view.figure, kind_of(path)
     check(options, kind, Grid.of(solved.study.view.vary))
-    write_atomically(path, encoded(draw(solved, options), kind, options, carried(solved)))
+    figure = draw(solved, options)
+    write_atomically(path, encoded(figure, kind, options, drawn_study(solved), embed_study))
 
 
 def kind_of(path: Path) -> str:
@@ -58,33 +64,80 @@ def check(options: FigureOptions, kind: str, grid: Grid | None = None) -> None:
         page.check_pixels(options)
 
 
-def carried(solved: SolvedStudy) -> Study:
-    """The study as a figure carries it: with the λ that the figure shows, if it shows any."""
+def drawn_study(solved: SolvedStudy) -> Study:
+    """The study of one figure: without its scenes, and with the λ that the figure shows."""
     study = replace(solved.study, scenes=())
-    if study.view.hides_answer:
-        return replace(study, multipliers=None)
     return with_multipliers(study, solved.trained) if solved.trained else study
 
 
+def reason_to_leave_out(study: Study) -> str:
+    """What the study would give away to a reader of the figure. Empty if it is safe to share."""
+    parts = (study, *(scene.study for scene in study.scenes))
+    if any(part.source.is_imported for part in parts):
+        return tr("The study holds every row and column of your data, even those not drawn.")
+    if any(part.view.hides_answer for part in parts):
+        return tr("Anyone who opens the study can see the hidden answer.")
+    return ""
+
+
+def carries_study(study: Study, options: FigureOptions, embed_study: bool | None) -> bool:
+    if embed_study is not None:
+        return embed_study
+    return options.may_embed_study and not reason_to_leave_out(study)
+
+
+def check_keeps_study(old: Study, new: Study, path: Path, embed_study: bool | None) -> None:
+    """A figure may replace the one that it was opened from only if nothing inside that is lost."""
+    if new.scenes != old.scenes:
+        message = tr("Replacing {path} would lose the scenes inside it. Write to another file.")
+        raise InputError(message.format(path=path))
+    if not carries_study(new, new.view.figure, embed_study):
+        message = tr(
+            "Replacing {path} would lose the study inside it. "
+            "Write to another file, or add --embed-study."
+        )
+        raise InputError(message.format(path=path))
+
+
+def with_study(
+    data: bytes, kind: str, options: FigureOptions, study: Study, embed_study: bool | None
+) -> bytes:
+    """The figure's file, with the study inside if it may go there. No other code puts it there."""
+    if not carries_study(study, options, embed_study):
+        return data
+    embed = {"png": embedding.into_png, "svg": embedding.into_svg, "pdf": embedding.into_pdf}[kind]
+    return embed(data, _for_sharing(study))
+
+
+def _for_sharing(study: Study) -> Study:
+    """Without the name of the user's file, and without the λ of an answer that is hidden."""
+    return replace(
+        study,
+        source=study.source._replace(name=""),
+        multipliers=None if study.view.hides_answer else study.multipliers,
+        scenes=tuple(replace(scene, study=_for_sharing(scene.study)) for scene in study.scenes),
+    )
+
+
 def encoded(
-    figure: Figure | Sequence[Figure], kind: str, options: FigureOptions, study: Study
+    figure: Figure | Sequence[Figure],
+    kind: str,
+    options: FigureOptions,
+    study: Study,
+    embed_study: bool | None = None,
 ) -> bytes:
     """Several figures are the pages of a PDF."""
     pages = [figure] if isinstance(figure, Figure) else figure
     if len(pages) > 1 and kind != "pdf":
         raise InputError(tr("Only a PDF can have several pages."))
-    write, embed = {
-        "png": (_png, embedding.into_png),
-        "svg": (_svg, embedding.into_svg),
-        "pdf": (_pdf, embedding.into_pdf),
-    }[kind]
+    write = {"png": _png, "svg": _svg, "pdf": _pdf}[kind]
     fallbacks = filter(None, load_fallbacks(names_in(study)).values())
     # matplotlib would label PostScript outlines as TrueType, which makes the PDF invalid.
     outlines = {"pdf.fonttype": 3} if any(font.is_postscript for font in fallbacks) else {}
     # fontTools would log each table of an installed font that it leaves out.
     with rc_params.defaults(RENDERING | outlines), silenced("fontTools.subset"):
         data = write(pages, options)
-    return embed(data, study) if options.embed_study else data
+    return with_study(data, kind, options, study, embed_study)
 
 
 def _png(pages: Sequence[Figure], options: FigureOptions) -> bytes:
@@ -92,14 +145,14 @@ def _png(pages: Sequence[Figure], options: FigureOptions) -> bytes:
     page.check_pixels(options)
     width, height = ((side + _HAIR) / options.dpi for side in page.pixels(options))
     figure.set_size_inches(width, height)
-    return _saved(figure, "png", options.dpi, {"Software": _CREATOR})
+    return _saved(figure, "png", options.dpi, {"Software": CREATOR})
 
 
 def _svg(pages: Sequence[Figure], options: FigureOptions) -> bytes:
     from kernelstudio.figures.export.svg_fonts import with_fonts
 
     (figure,) = pages
-    svg = _saved(figure, "svg", _image_dpi(figure), {"Creator": _CREATOR, "Date": None})
+    svg = _saved(figure, "svg", _image_dpi(figure), {"Creator": CREATOR, "Date": None})
     return with_fonts(svg.decode()).encode()
 
 
@@ -107,7 +160,7 @@ def _pdf(pages: Sequence[Figure], options: FigureOptions) -> bytes:
     from matplotlib.backends.backend_pdf import PdfPages
 
     output = io.BytesIO()
-    with PdfPages(output, metadata={"Creator": _CREATOR, "CreationDate": None}) as document:
+    with PdfPages(output, metadata={"Creator": CREATOR, "CreationDate": None}) as document:
         for figure in pages:
             document.savefig(figure, dpi=_image_dpi(figure))
     return output.getvalue()

@@ -12,7 +12,7 @@ from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page, scene_pages
 from kernelstudio.figures.setup import rc_params
 from kernelstudio.formats.atomic import write_atomically
-from kernelstudio.formats.study.embedding import into_pdf
+from kernelstudio.formats.study.embedding import ATTACHMENT
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.study import FigureOptions, Scene, Study
@@ -32,18 +32,34 @@ class Output:
     shown: Sequence[Scene]
     is_two_up: bool = False
 
-    def encoded(self) -> bytes:
-        """It carries the scenes that it shows, and nothing else of the study."""
-        study, options = replace(self.shown[0].study, scenes=tuple(self.shown)), self.options
-        if not self.is_two_up:
-            return publish.encoded(self.sheet.figures, publish.kind_of(self.path), options, study)
-        bare = replace(options, embed_study=False)
-        pdf = _two_up(publish.encoded(self.sheet.figures, "pdf", bare, study))
-        return into_pdf(pdf, study) if options.embed_study else pdf
+    @property
+    def study(self) -> Study:
+        """What the file may carry: the scenes that it shows, and nothing else of the study."""
+        return replace(self.shown[0].study, scenes=tuple(self.shown))
+
+    def encoded(self, embed_study: bool | None) -> bytes:
+        kind = publish.kind_of(self.path)
+        data = publish.encoded(self.sheet.figures, kind, self.options, self.study, False)
+        data = _two_up(data) if self.is_two_up else data
+        return publish.with_study(data, kind, self.options, self.study, embed_study)
 
 
 def key_path(worksheet: Path) -> Path:
     return worksheet.with_stem(f"{worksheet.stem}-key")
+
+
+def is_free_for_key(path: Path) -> bool:
+    """The user never named the key's file, so it may replace only a PDF that this app made."""
+    if not path.exists():
+        return True
+    from pypdf import PdfReader
+
+    try:
+        pdf = PdfReader(path, strict=True)
+        creator = pdf.metadata.creator if pdf.metadata else None
+        return str(creator).startswith(publish.APP_NAME) or ATTACHMENT in pdf.attachments
+    except Exception:  # pypdf answers a malformed file with any kind of error
+        return False
 
 
 def planned(study: Study, layout: str, path: Path) -> list[Output]:
@@ -73,22 +89,29 @@ def planned(study: Study, layout: str, path: Path) -> list[Output]:
     ]
 
 
-def write(outputs: Sequence[Output]) -> str:
+def write(outputs: Sequence[Output], embed_study: bool | None = None) -> str:
     """All are encoded before any is written. Returns a warning, if some text did not fit."""
-    for path, data in [(each.path, each.encoded()) for each in outputs]:
+    for path, data in [(each.path, each.encoded(embed_study)) for each in outputs]:
         write_atomically(path, data)
     cut = sorted({number for each in outputs for number in each.sheet.cut_short()})
     warning = tr("Scenes whose text was cut short to fit: {numbers}.")
     return warning.format(numbers=", ".join(map(str, cut))) if cut else ""
 
 
-def export_scenes(study: Study, layout: str, path: Path) -> str:
+def export_scenes(study: Study, layout: str, path: Path, embed_study: bool | None = None) -> str:
     outputs = planned(study, layout, path)
+    for key in outputs[1:]:
+        if not is_free_for_key(key.path):
+            message = tr(
+                "The answer key would replace {path}, which Kernel Studio did not make. "
+                "Move that file, or give the worksheet another name."
+            )
+            raise InputError(message.format(path=key.path))
     with rc_params.defaults():
         for each in reversed(outputs):
             while not each.sheet.show(each.sheet.recipe()(unwatched)):
                 pass
-    return write(outputs)
+    return write(outputs, embed_study)
 
 
 def _in_grid(study: Study) -> tuple[FigureOptions, Grid]:
@@ -103,9 +126,8 @@ def _in_grid(study: Study) -> tuple[FigureOptions, Grid]:
 
 
 def _posed(scene: Scene, hides_answer: bool) -> Scene:
-    """In one view that can be drawn on, and without the tool or the λ, which give the answer."""
+    """In one view that can be drawn on, and without the tool, which may give the answer."""
     study = replace(scene.study, view=replace(scene.study.view, hides_answer=hides_answer))
-    study = replace(study, multipliers=None) if hides_answer else study
     return Scene(study, scene.text, view="lifted" if scene.view == "lifted" else "original")
 
 
@@ -117,6 +139,7 @@ def _two_up(pdf: bytes) -> bytes:
     bottoms = middle + _BETWEEN / 2, middle - _BETWEEN / 2 - _QUESTION[1]
     reader = PdfReader(io.BytesIO(pdf))
     writer.pdf_header = reader.pdf_header
+    writer.add_metadata({"/Creator": publish.CREATOR})
     for index, question in enumerate(reader.pages):
         if index % 2 == 0:
             sheet = writer.add_blank_page(_A4[0] * cm, _A4[1] * cm)

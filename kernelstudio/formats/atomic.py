@@ -3,6 +3,8 @@
 import os
 import shutil
 import stat
+import time
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +12,20 @@ from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
 
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_DRAFT_START, _DRAFT_END = ".kernelstudio-", ".part"
+_LONGEST_WRITE = 600  # seconds; a draft that is older than this was left by a program that died
+_BEGINNING = 65_536  # bytes, which are enough to tell what kind of file it is
+
+
+def beginning_of(path: Path) -> bytes:
+    """The start of the file that writing to `path` would replace. Empty if there is none."""
+    try:
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(_BEGINNING)
+    except OSError as error:
+        raise _cannot_write(path, error) from None
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -20,8 +36,12 @@ def write_atomically(path: Path, data: bytes) -> None:
         else:
             _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
-        message = tr("Cannot write {path}: {reason}.")
-        raise InputError(message.format(path=path, reason=tr(error.strerror or ""))) from None
+        raise _cannot_write(path, error) from None
+
+
+def _cannot_write(path: Path, error: OSError) -> InputError:
+    message = tr("Cannot write {path}: {reason}.")
+    return InputError(message.format(path=path, reason=tr(error.strerror or "")))
 
 
 def _replace(target: Path, data: bytes) -> None:
@@ -29,7 +49,9 @@ def _replace(target: Path, data: bytes) -> None:
     is_there = target.exists()
     if is_there and not (os.access(target, os.W_OK) and target.stat().st_mode & _WRITABLE):
         raise InputError(tr("Cannot write {path}: it is read-only.").format(path=target))
-    draft = target.with_name(f".kernelstudio-{os.urandom(6).hex()}.part")
+    mark = f"{_DRAFT_START}{zlib.crc32(os.fsencode(target.name)):08x}-"
+    _remove_leftovers(target.parent, mark)
+    draft = target.with_name(f"{mark}{os.urandom(4).hex()}{_DRAFT_END}")
     try:
         with draft.open("xb") as file:
             if is_there:
@@ -43,3 +65,11 @@ def _replace(target: Path, data: bytes) -> None:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def _remove_leftovers(folder: Path, mark: str) -> None:
+    """Deletes the drafts that a kill left: any of the file with this mark, and others once old."""
+    for draft in folder.glob(f"{_DRAFT_START}*{_DRAFT_END}"):
+        with suppress(OSError):
+            if draft.name.startswith(mark) or time.time() - draft.stat().st_mtime > _LONGEST_WRITE:
+                draft.unlink()

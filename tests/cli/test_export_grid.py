@@ -112,7 +112,7 @@ def test_any_task_and_any_parameter_can_be_compared(run, flags, title):
         ("--vary C=1,2,3,4,5,6 --vary gamma=1,2,3,4,5", "30 panels"),
         ("--vary C=1,2,3,4,5 --vary gamma=1,2,3,4,5 --size slide", "too small"),
         ("--size a4", "one-column"),
-        ("--size 0x5", "too small"),
+        ("--size 0x5", "above 0"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused_before_any_solve(run, monkeypatch, tmp_path, flags, cause):

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import numpy as np
@@ -101,11 +100,6 @@ def test_a_flag_that_does_not_apply_gets_a_note(run, flags):
 def test_flags_that_cannot_hold_are_refused_with_the_cause(run, flags, cause):
     code, out, err = run(f"solve flowers.csv {flags}")
     assert (code, out, cause in err) == (2, "", True)
-
-
-def test_a_command_of_release_1_still_saves_a_study_of_version_1(run):
-    run("solve flowers.csv --x a --y b --positive u --gamma 1 --save saved.kstudio")
-    assert json.loads(Path("saved.kstudio").read_bytes())["version"] == 1
 
 
 def test_the_flags_of_a_suggestion_to_standardise_can_be_pasted(run, report):

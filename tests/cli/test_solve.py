@@ -174,8 +174,7 @@ def test_only_a_study_may_be_written_over_the_study_that_was_read(run, report):
     assert report("solve xor.kstudio")["multipliers"] == [0.5] * 4
 
 
-def test_a_headerless_table_with_unlike_units_is_saved_whole_in_version_1(run):
+def test_a_headerless_table_with_unlike_units_is_saved_with_a_scale_for_each_axis(run):
     Path("tall.csv").write_text("".join(f"{n % 7 / 2},{n * 9.5},{n % 2}\n" for n in range(30)))
-    run("solve tall.csv --gamma 1 --save tall.kstudio")
-    data = Path("tall.kstudio").read_bytes()
-    assert (json.loads(data)["version"], loads(data).has_equal_scales) == (1, False)
+    run("solve tall.csv --save tall.kstudio")
+    assert not loads(Path("tall.kstudio").read_bytes()).has_equal_scales

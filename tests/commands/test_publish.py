@@ -87,7 +87,7 @@ def test_a_pdf_is_one_plain_file_of_version_1_4(export):
 @pytest.mark.skipif(not shutil.which("qpdf"), reason="qpdf is not installed")
 @pytest.mark.parametrize("embed_study", [True, False])
 def test_qpdf_finds_no_fault_in_a_pdf(export, embed_study):
-    path = export("pdf", views=VIEW_NAMES, embed_study=embed_study)
+    path = export("pdf", views=VIEW_NAMES, may_embed_study=embed_study)
     done = subprocess.run(["qpdf", "--check", path], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
 
@@ -123,7 +123,7 @@ def test_a_figure_brings_back_its_study_with_the_multipliers_it_shows(export, ki
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_figure_exported_without_its_study_says_so(export, kind):
     with pytest.raises(InputError, match="carries no study"):
-        open_source(export(kind, embed_study=False))
+        open_source(export(kind, may_embed_study=False))
 
 
 def test_two_processes_write_the_same_bytes(tmp_path):
@@ -164,9 +164,9 @@ def test_the_figure_is_seen_from_the_study_s_camera(export):
     ("kind", "options", "cause"),
     [
         ("pdf", {"width": 1e9}, "too large"),
-        ("svg", {"height": float("nan")}, "too large"),
+        ("svg", {"height": float("nan")}, "above 0"),
         ("pdf", {"width": 0.5}, "too small"),
-        ("png", {"height": -4}, "too small"),
+        ("png", {"height": -4}, "above 0"),
         ("png", {"dpi": 0}, "DPI must be"),
         ("png", {"dpi": 10**30}, "DPI must be"),
         ("png", {"width": 100, "height": 100, "dpi": 600}, "23,622 × 23,622 pixels"),

@@ -59,8 +59,15 @@ def test_only_the_key_words_the_answer(homework):
         assert answer in key[0] and answer not in " ".join(sheet)
 
 
-def test_a_worksheet_opens_with_no_answer_in_sight_or_in_store(homework):
-    sheet, key = map(open_source, homework)
+def test_a_worksheet_carries_no_study_but_its_key_does(homework):
+    with pytest.raises(InputError, match="carries no study"):
+        open_source(homework[0])
+    assert len(open_source(homework[1]).scenes) == 3
+
+
+def test_a_worksheet_with_its_study_opens_with_no_answer_in_sight_or_in_store(tmp_path):
+    export_scenes(LECTURE, "worksheet", tmp_path / "a.pdf", embed_study=True)
+    sheet, key = open_source(tmp_path / "a.pdf"), open_source(tmp_path / "a-key.pdf")
     assert sheet.dataset == BOOK.dataset and len(sheet.scenes) == 3
     for study in (sheet, *(scene.study for scene in sheet.scenes)):
         assert study.view.hides_answer and study.multipliers is None

@@ -55,6 +55,18 @@ def test_a_full_disk_that_shows_only_on_flushing_is_named(old, monkeypatch):
 def test_a_kill_during_the_write_leaves_the_old_file(old):
     done = write_in_a_process(old, "os.fsync = lambda _: os.kill(os.getpid(), 9)")
     assert (done.returncode, old.read_bytes()) == (-9, b"old")
+    assert len(list(old.parent.iterdir())) == 2
+    write_atomically(old, b"new")
+    assert list(old.parent.iterdir()) == [old]
+
+
+def test_another_file_s_draft_is_removed_only_once_nobody_can_be_writing_it(old):
+    fresh, stale = (old.with_name(f".kernelstudio-{name}.part") for name in ("a", "b"))
+    for draft in (fresh, stale):
+        draft.touch()
+    os.utime(stale, (0, 0))
+    write_atomically(old, b"new")
+    assert set(old.parent.iterdir()) == {old, fresh}
 
 
 @posix

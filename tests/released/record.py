@@ -2,7 +2,8 @@
 
 PYTHONPATH=path/to/1.0.0 python tests/released/record.py
 
-The tests ask the same of today's code. A pinned answer changes only if it was wrong.
+The tests ask the same of today's code. A pinned answer changes only if it was wrong. The studies
+and figures in `outputs/` were stored by releases 1.0.0 and 1.1.0, and are never made again.
 """
 
 import inspect
@@ -24,23 +25,12 @@ COMMANDS = [
     if line and not line.startswith("#")
 ]
 # Each file, with the command whose last flag writes it.
-STUDIES = {
-    "version_1.kstudio": "solve version_1.kstudio --save",
-    "carried.kstudio": "solve carried.kstudio --save",
-    "shortest.kstudio": "solve shortest.kstudio --save",
-    "typed_kernel.kstudio": "solve typed_kernel.kstudio --save",
-    "held_mean.kstudio": "solve held_mean.kstudio --save",
-    "table.kstudio": "solve gbk.csv --encoding gbk --kernel poly --degree 3 --C 10 --save",
-    "preset.kstudio": "solve --preset xor --lift x1*x2 --model perceptron --update-limit 99 --save",
-    "empty.kstudio": "solve --preset empty --save",
-}
 LIBSVM = {
     "points.libsvm": "solve pets.csv --libsvm-data",
     "linear.model": "solve pets.csv --kernel linear --libsvm-model",
     "polynomial.model": "solve gbk.csv --encoding gbk --kernel poly --C 50 --libsvm-model",
     "gaussian.model": "solve pets.csv --gamma 0.02 --model hard --libsvm-model",
 }
-FIGURES = {f"figure.{kind}": "export carried.kstudio -o" for kind in ("png", "svg", "pdf")}
 
 
 def run(command, *more):
@@ -99,5 +89,5 @@ if __name__ == "__main__":
     _write("answers.json", {command: answer(command) for command in COMMANDS})
     _write("flags.json", flags())
     _write("api.json", api())
-    for name, command in (STUDIES | LIBSVM | FIGURES).items():
+    for name, command in LIBSVM.items():
         run(command, OUTPUTS / name)

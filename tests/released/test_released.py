@@ -9,11 +9,9 @@ import pytest
 import kernelstudio
 from tests.released.record import (
     COMMANDS,
-    FIGURES,
     INPUTS,
     LIBSVM,
     OUTPUTS,
-    STUDIES,
     answer,
     api,
     flags,
@@ -87,34 +85,6 @@ def test_a_libsvm_file_is_written_as_it_was(name, tmp_path):
 
     run(LIBSVM[name], tmp_path / name)
     assert_kept(words(OUTPUTS / name), words(tmp_path / name))
-
-
-def assert_same_study(old, new):
-    """Byte for byte, but for the digits of the multipliers, which the processor rounds."""
-    old_head, new_head = (path.read_bytes().split(b'"multipliers"')[0] for path in (old, new))
-    assert new_head == old_head
-    assert re.sub(rb"[-+.e\d]", b"", new.read_bytes()) == re.sub(
-        rb"[-+.e\d]", b"", old.read_bytes()
-    )
-    assert_kept(json.loads(old.read_bytes()), json.loads(new.read_bytes()))
-
-
-@pytest.mark.parametrize("name", STUDIES)
-def test_a_study_that_version_1_can_hold_is_written_as_it_was(name, tmp_path):
-    run(STUDIES[name], tmp_path / name)
-    assert_same_study(OUTPUTS / name, tmp_path / name)
-
-
-@pytest.mark.parametrize("name", STUDIES)
-def test_a_saved_study_reopens_whole(name, tmp_path):
-    kernelstudio.load(OUTPUTS / name).solve().save(tmp_path / name)
-    assert_same_study(OUTPUTS / name, tmp_path / name)
-
-
-@pytest.mark.parametrize("name", FIGURES)
-def test_an_exported_figure_reopens_whole(name, tmp_path):
-    run("solve", OUTPUTS / name, "--save", saved := tmp_path / "saved.kstudio")
-    assert saved.read_bytes() == (OUTPUTS / "carried.kstudio").read_bytes()
 
 
 def test_every_flag_and_choice_is_still_there():

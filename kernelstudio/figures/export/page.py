@@ -22,7 +22,6 @@ _CM = POINTS_PER["cm"]
 SMALLEST_VIEW = 3 * _CM  # its type is then 4 points high
 SMALLEST_PANEL, SMALLEST_ON_A_SLIDE = 2 * _CM, 5 * _CM  # of a grid, whose panels share their axes
 LONGEST_SIDE = 200 * _CM  # more than a poster
-DPI_LIMITS = (36, 2400)
 PIXEL_LIMIT = 80_000_000  # A3 at 600 DPI is 70 million, and each takes 4 bytes while it is drawn
 
 _USUAL_VIEW = 9 * _CM  # the side of a view for which the theme's sizes are made
@@ -45,7 +44,7 @@ class PageSize(NamedTuple):
     sizes: tuple[tuple[float, float], ...]  # in cm, for one, two and three views
 
     def applied(self, options: FigureOptions, grid: Grid | None = None) -> FigureOptions:
-        width, height = self._around(grid) if grid else self.sizes[max(1, len(options.views)) - 1]
+        width, height = self._around(grid) if grid else self.sizes[len(options.views) - 1]
         return in_unit(replace(options, width=width, height=height, unit="cm"), options.unit)
 
     def _around(self, grid: Grid) -> tuple[float, float]:
@@ -133,23 +132,18 @@ def check_size(options: FigureOptions, grid: Grid | None = None) -> None:
         unit = tr("cm") if options.unit == "cm" else tr("in")
         return f"{short(points / POINTS_PER[options.unit])} {unit}"
 
-    if not options.views:
-        raise InputError(tr("Choose at least one view."))
     if not all(side <= LONGEST_SIDE * _CHANGE_OF_UNIT for side in size(options)):
         message = tr("The figure is too large: no side may be longer than {limit}.")
         raise InputError(message.format(limit=length(LONGEST_SIDE)))
     least = SMALLEST_PANEL if grid else SMALLEST_VIEW
     if medium_of(options) == "slide":
         least = SMALLEST_ON_A_SLIDE
-    if min(size(options)) <= 0 or min(_sides(options, grid)) * _CHANGE_OF_UNIT < least:
+    if min(_sides(options, grid)) * _CHANGE_OF_UNIT < least:
         message = tr("The figure is too small: each view needs at least {limit} each way.")
         raise InputError(message.format(limit=length(least)))
 
 
 def check_pixels(options: FigureOptions) -> None:
-    low, high = DPI_LIMITS
-    if not low <= options.dpi <= high:
-        raise InputError(tr("The DPI must be from {low} to {high}.").format(low=low, high=high))
     width, height = pixels(options)
     if width * height > PIXEL_LIMIT:
         message = tr(

@@ -7,20 +7,19 @@ from typing import Any
 
 from kernelstudio.formats.json_entries import Entry
 from kernelstudio.formats.opening import contents
-from kernelstudio.formats.study.options import SETTINGS, VIEW, Reader, each
+from kernelstudio.formats.study.entries import SETTINGS, VIEW, Reader, each
 from kernelstudio.formats.study.study_file import SUFFIX, loads
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
 from kernelstudio.learning.settings import PARAMETERS
-from kernelstudio.study import Limits, Study, ViewOptions
+from kernelstudio.study import Limits, Source, Study, ViewOptions
 
 _PRESET_KEYS = {parameter.name for preset in PRESETS.values() for parameter in preset.parameters}
-_SETTINGS = {key: reader for key, reader in SETTINGS.items() if key != "parameters"}
 _KEYS = (
     *("file", "preset", *_PRESET_KEYS, "positive", "negative", "features", "target", "hold_out"),
-    *(*_SETTINGS, *PARAMETERS, *VIEW),
+    *(*SETTINGS, *PARAMETERS, *VIEW),
 )
 
 
@@ -34,7 +33,7 @@ def set_up(entry: Entry, before: Study, folder: Path) -> Study:
     settings, view = study.settings, study.view
     if "space" in entries:
         settings, view = replace(settings, held_mean=None), replace(view, lifted_as=None)
-    settings = replace(settings, **given(_SETTINGS))
+    settings = replace(settings, **given(SETTINGS))
     settings = settings.with_values(**given(dict.fromkeys(PARAMETERS, Entry.number)))
     if "formula" in entries and not settings.kind.is_typed:
         entries["formula"].refuse(tr("{name} needs the space typed-lift or typed-kernel."))
@@ -85,7 +84,7 @@ def _with_points(entry: Entry, entries: Mapping[str, Entry], before: Study, fold
         return before
     # What names the old points' columns, classes or places does not carry over.
     view = replace(before.view, limits=None, slice=ViewOptions().slice, pair=None)
-    return replace(before, dataset=dataset, preset=preset, view=view)
+    return replace(before, dataset=dataset, preset=preset, view=view, source=Source())
 
 
 def _points(entry: Entry | None) -> list[list[float]]:

@@ -29,7 +29,7 @@ _PDF_HEADER = (
 )
 _PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF")
 _PDF_END_LIMIT = 1024  # bytes from the end, within which readers look for it
-_ATTACHMENT = f"study{SUFFIX}"
+ATTACHMENT = f"study{SUFFIX}"
 _LARGE = 5_000_000  # bytes, past which the quickest compression saves seconds
 _OTHER_PICTURES = (b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
 
@@ -54,7 +54,7 @@ def into_pdf(pdf: bytes, study: Study) -> bytes:
     writer, output = PdfWriter(clone_from=io.BytesIO(pdf)), io.BytesIO()
     writer.pdf_header = _PDF_HEADER
     text = dumps(study)
-    writer.add_attachment(_ATTACHMENT, text).checksum = ByteStringObject(_checksum(text))
+    writer.add_attachment(ATTACHMENT, text).checksum = ByteStringObject(_checksum(text))
     writer.write(output)
     return output.getvalue()
 
@@ -106,7 +106,7 @@ def _from_pdf(pdf: bytes) -> bytes | None:
     try:
         # Strict, as mending a large damaged file takes minutes.
         attachments = PdfReader(io.BytesIO(pdf), strict=True).attachment_list
-        found = next((each for each in attachments if each.name == _ATTACHMENT), None)
+        found = next((each for each in attachments if each.name == ATTACHMENT), None)
         if found is None:
             return None
         # pypdf gives a string as text whenever its bytes happen to decode.

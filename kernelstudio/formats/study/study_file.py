@@ -3,23 +3,21 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.atomic import write_atomically
+from kernelstudio.formats.atomic import beginning_of, write_atomically
 from kernelstudio.formats.json_entries import Entry, parse
-from kernelstudio.formats.study import version_1, version_2
-from kernelstudio.formats.study.json_layout import Pace, Rows, laid_out
-from kernelstudio.formats.study.options import STUDY
+from kernelstudio.formats.study.document import read_study, study_entries
+from kernelstudio.formats.study.json_layout import Pace, laid_out
+from kernelstudio.formats.study.migrations import migrated_study
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.dataset import check_count
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
 SUFFIX = ".kstudio"
 FORMAT = "kernelstudio-study"
-VERSION = 2
+VERSION = 3
 # Bytes. The largest dataset takes 54 MB, and pypdf reads no attachment of more than 75 MB.
 SIZE_LIMIT = 75_000_000
 
@@ -32,15 +30,21 @@ def is_study(data: bytes) -> bool:
 
 
 def save(study: Study, path: Path, pace: Pace = iter) -> None:
+    check_replaceable(path)
     write_atomically(path, dumps(study, pace))
 
 
+def check_replaceable(path: Path) -> None:
+    """Refuses to put a study in the place of a file of another kind, such as the user's data."""
+    if path.suffix.lower() != SUFFIX and (held := beginning_of(path)) and not is_study(held):
+        message = tr(
+            "{path} is not a study, so it is not replaced. Use a name that ends in {suffix}."
+        )
+        raise InputError(message.format(path=path, suffix=SUFFIX))
+
+
 def dumps(study: Study, pace: Pace = iter) -> bytes:
-    """In version 1 if the study fits it, so that release 1.0.0 opens the file too."""
-    version, entries = (1, version_1.entries) if version_1.fits(study) else (2, version_2.entries)
-    document = {"format": FORMAT, "version": version, **entries(study, pace)}
-    if study.multipliers is not None and len(study.multipliers) == len(study.dataset):
-        document["multipliers"] = Rows(repr(float(each)) for each in pace(study.multipliers))
+    document = {"format": FORMAT, "version": VERSION, **study_entries(study, pace)}
     return _within_limit(laid_out(document))
 
 
@@ -66,10 +70,9 @@ def loads(data: bytes) -> Study:
             "This one reads up to version {known}: update it to open the study."
         )
         raise InputError(message.format(found=short(version), known=VERSION))
-    layout = version_1 if version == 1 else version_2
-    if isinstance(points := layout.listed_points(root.value), list):
-        check_count(len(points))
-    study: Study = _or_damaged(lambda: _study(root, layout))
+    study: Study = _or_damaged(
+        lambda: read_study(root) if version == VERSION else migrated_study(root.value, version)
+    )
     return study
 
 
@@ -78,14 +81,3 @@ def _or_damaged(read: Callable[[], Any]) -> Any:
         return read()
     except InputError as cause:
         raise InputError(tr("The study is damaged. {cause}").format(cause=cause)) from None
-
-
-def _study(root: Entry, layout: ModuleType) -> Study:
-    keys = ("format", "version", *STUDY, *layout.DATASET_KEYS, "multipliers")
-    entries = root.members(keys, layout.DATASET_KEYS[:1])
-    dataset = layout.dataset(entries)
-    parts = {key: read(entries[key]) for key, read in STUDY.items() if key in entries}
-    if saved := entries.get("multipliers"):
-        parts["multipliers"] = tuple(saved.numbers(len(dataset)))
-    study = Study(dataset, scenes=version_2.scenes(entries, dataset), **parts)
-    return version_1.with_scales(study) if layout is version_1 else study

@@ -43,7 +43,8 @@ class ExportDialog(QDialog):
         self._maker = FigureMaker(bench, self, painter)
         self._grid = None if painter else Grid.of(bench.study.view.vary)
         self._pause = Deferred(self, self._redraw)
-        self.form = ExportForm(options, self._grid, for_tool=painter is not None)
+        risk = publish.reason_to_leave_out(bench.study)
+        self.form = ExportForm(options, self._grid, risk, for_tool=painter is not None)
         self.form.kind.setCurrentText(stored(_KIND, "png").upper())
         self.preview, self.message = ExportPreview(), plain_label()
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
@@ -98,6 +99,8 @@ class ExportDialog(QDialog):
         self._describe()
 
     def _objection(self, kind: str) -> str:
+        if self.form.fault:
+            return self.form.fault
         try:
             publish.check(self.form.options, kind, self._grid)
         except InputError as cause:
@@ -131,11 +134,11 @@ class ExportDialog(QDialog):
         if path := file_to_write(self, tr("Save figure"), kind.upper(), f".{kind}", self._name):
             QSettings().setValue(_KIND, kind)
             self._start_work()
-            self._maker.save(self.form.options, path)
+            self._maker.save(self.form.options, path, self.form.embed_study)
 
     def _copy(self) -> None:
         self._start_work()
-        self._maker.copy(self.form.options)
+        self._maker.copy(self.form.options, self.form.embed_study)
 
     def _start_work(self) -> None:
         self._pause.cancel()

@@ -1,6 +1,8 @@
 """A figure's options, as controls."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import (
@@ -13,9 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.commands.publish import KINDS
+from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
-from kernelstudio.gui.widgets.labels import heading
+from kernelstudio.gui.widgets.labels import heading, plain_label
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.study import FigureOptions, ViewName
 
@@ -39,9 +42,13 @@ class ExportForm(QWidget):
 
     changed = Signal()
 
-    def __init__(self, options: FigureOptions, grid: Grid | None = None, *, for_tool: bool) -> None:
+    def __init__(
+        self, options: FigureOptions, grid: Grid | None, risk: str, *, for_tool: bool
+    ) -> None:
+        """`risk` says what embedding the study would give away, if anything."""
         super().__init__()
-        self.options, self._grid = options, grid
+        self.options, self._grid, self._risk = options, grid, risk
+        self.fault = ""  # why the last change was refused, which left `options` as they were
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(5)
@@ -70,6 +77,9 @@ class ExportForm(QWidget):
         self.kind = self._choice(tr("&Format"), {kind: kind.upper() for kind in KINDS})
         self.embed = self._switch(tr("&Embed the study"))
         self.embed.setToolTip(tr("Opening the figure here then brings back points and settings."))
+        self.embed.setChecked(options.may_embed_study and not risk)
+        if risk:
+            form.addRow(plain_label(risk, muted=True))
         self._show(options)
 
         for view in self.views.values():
@@ -83,6 +93,11 @@ class ExportForm(QWidget):
         self.colours.currentIndexChanged.connect(self._read)
         for switch in (self.legend, self.caption, self.embed):
             switch.clicked.connect(self._read)
+
+    @property
+    def embed_study(self) -> bool | None:
+        """A tick that takes a risk holds for this one figure, and is never remembered."""
+        return self.embed.isChecked() if self._risk else None
 
     def _section(self, title: str) -> None:
         label = heading(title)
@@ -108,38 +123,42 @@ class ExportForm(QWidget):
     def _choose_views(self) -> None:
         chosen = tuple(name for name, switch in self.views.items() if switch.isChecked())
         if self._grid:
-            self._take(replace(self.options, views=chosen))
+            self._change(views=chosen)
         else:
-            self._take(page.with_views(self.options, chosen, keeps_own_size=True))
+            self._take(lambda now: page.with_views(now, chosen, keeps_own_size=True))
 
     def _choose_preset(self, index: int) -> None:
         if index < len(page.PRESETS):
-            self._take(page.PRESETS[index].applied(self.options, self._grid))
+            self._take(lambda now: page.PRESETS[index].applied(now, self._grid))
 
     def _choose_unit(self) -> None:
-        self._take(page.in_unit(self.options, self.unit.currentData()))
+        self._take(lambda now: page.in_unit(now, self.unit.currentData()))
 
     def _choose_width(self, width: float) -> None:
-        self._take(replace(self.options, width=width))
+        self._change(width=width)
 
     def _choose_height(self, height: float) -> None:
-        self._take(replace(self.options, height=height))
+        self._change(height=height)
 
     def _read(self) -> None:
-        self._take(
-            replace(
-                self.options,
-                dpi=self.dpi.value(),
-                colours=self.colours.currentData(),
-                legend=self.legend.isChecked(),
-                caption=self.caption.isChecked(),
-                embed_study=self.embed.isChecked(),
-            )
+        self._change(
+            dpi=self.dpi.value(),
+            colours=self.colours.currentData(),
+            legend=self.legend.isChecked(),
+            caption=self.caption.isChecked(),
+            may_embed_study=self.options.may_embed_study if self._risk else self.embed.isChecked(),
         )
 
-    def _take(self, options: FigureOptions) -> None:
-        self.options = options
-        self._show(options)
+    def _change(self, **changes: Any) -> None:
+        self._take(lambda now: replace(now, **changes))
+
+    def _take(self, change: Callable[[FigureOptions], FigureOptions]) -> None:
+        try:
+            self.options, self.fault = change(self.options), ""
+        except InputError as cause:
+            self.fault = str(cause)
+        else:
+            self._show(self.options)
         self.changed.emit()
 
     def _show(self, options: FigureOptions) -> None:
@@ -147,7 +166,6 @@ class ExportForm(QWidget):
             switch.setChecked(name in options.views)
         self.legend.setChecked(options.legend)
         self.caption.setChecked(options.caption)
-        self.embed.setChecked(options.embed_study)
         preset = page.preset_of(options, self._grid)
         choices = (preset.title if preset else "", options.unit, options.colours)
         for choice, key in zip((self.preset, self.unit, self.colours), choices, strict=True):
@@ -159,4 +177,4 @@ class ExportForm(QWidget):
                     box.setValue(side)
         if self.dpi.value() != options.dpi:
             with QSignalBlocker(self.dpi):
-                self.dpi.setValue(max(0, min(options.dpi, _MOST_TYPED)))
+                self.dpi.setValue(options.dpi)

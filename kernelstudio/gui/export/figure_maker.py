@@ -48,25 +48,32 @@ class FigureMaker(QObject):
         self._order = _Order(options, then)
         self._resume()
 
-    def save(self, options: FigureOptions, path: Path) -> None:
+    def save(self, options: FigureOptions, path: Path, embed_study: bool | None) -> None:
         def write(data: bytes) -> str:
             write_atomically(path, data)
             return tr("Wrote {name}.").format(name=path.name)
 
-        self._deliver(options, publish.kind_of(path), write)
+        self._deliver(options, publish.kind_of(path), embed_study, write)
 
-    def copy(self, options: FigureOptions) -> None:
-        self._deliver(options, "png", _to_clipboard)
+    def copy(self, options: FigureOptions, embed_study: bool | None = None) -> None:
+        self._deliver(options, "png", embed_study, _to_clipboard)
 
     def cancel(self) -> None:
         self._order = None
         self._background.cancel()
 
-    def _deliver(self, options: FigureOptions, kind: str, send: Callable[[bytes], str]) -> None:
+    def _deliver(
+        self,
+        options: FigureOptions,
+        kind: str,
+        embed_study: bool | None,
+        send: Callable[[bytes], str],
+    ) -> None:
         def encode(figure: Figure, study: Study) -> None:
             QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
             try:
-                self._bench.noticed.emit(send(publish.encoded(figure, kind, options, study)))
+                data = publish.encoded(figure, kind, options, study, embed_study)
+                self._bench.noticed.emit(send(data))
             finally:
                 QApplication.restoreOverrideCursor()
             self.delivered.emit()
@@ -78,7 +85,7 @@ class FigureMaker(QObject):
             self._bench.live.when_current(self._begin)
 
     def _begin(self, solved: SolvedStudy) -> None:
-        order, study = self._order, publish.carried(solved)
+        order, study = self._order, publish.drawn_study(solved)
         assert order
         try:
             if self._painter:
@@ -110,7 +117,7 @@ class FigureMaker(QObject):
 
 
 def _to_clipboard(png: bytes) -> str:
-    """As a picture for any program, and as the file itself, which keeps its size and study."""
+    """As a picture for any program, and as the file itself, which keeps its size."""
     contents = QMimeData()
     contents.setData("image/png", png)
     contents.setImageData(QImage.fromData(png))

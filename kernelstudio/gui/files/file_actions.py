@@ -143,7 +143,7 @@ class FileActions(QObject):
                 origin = imported.origin
         dataset, notes = with_test_rows(source.table(), study.dataset, study.settings.task, origin)
         count = len(dataset) - len(study.dataset)
-        refitted = replace(study.with_dataset(dataset), view=replace(study.view, limits=None))
+        refitted = replace(study.with_imported_rows(dataset), view=replace(study.view, limits=None))
         self._bench.load(tr("Load test rows"), refitted)
         total = trn("Added {count:,} test row.", "Added {count:,} test rows.", count)
         message = sentences(total.format(count=count), *(note.text for note in notes))
@@ -184,7 +184,7 @@ class FileActions(QObject):
         document, before = self._document, self._bench.study
         view = ViewOptions(camera=before.view.camera, figure=before.view.figure)
         settings = suited_settings(imported.dataset, Settings(default_model(imported.task)))
-        study = Study.of_table(imported.dataset, settings, view)
+        study = Study.of_table(imported.dataset, settings, view, file.name)
         step = tr("Import points") if name else tr("Paste points")
         document.load(step, study, name, is_kept=bool(name))
         self._imported = document.name, imported

@@ -33,7 +33,6 @@ def test_scenes_come_back_whole():
 
 def test_points_that_scenes_share_are_stored_once():
     document = json.loads(dumps(LECTURE))
-    assert document["version"] == 2
     assert list(document["datasets"]) == ["1"]
     assert [scene.get("dataset") for scene in document["scenes"]] == [None, "1", "1"]
 

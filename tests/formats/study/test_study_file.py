@@ -82,7 +82,7 @@ def test_points_and_names_come_back_bit_for_bit(points, names):
 def test_every_preset_is_saved_as_standard_json(name):
     study = Study.of_preset(PresetChoice(name))
     document = json.loads(dumps(study))
-    assert len(document.get("dataset", document)["points"]) == len(study.dataset)
+    assert len(document["dataset"]["points"]) == len(study.dataset)
     assert loads(dumps(study)) == study
 
 
@@ -112,18 +112,15 @@ def test_a_study_opens_after_an_editor_has_saved_it(encoding):
 
 def test_the_manual_s_examples_open():
     manual = (Path(__file__).parents[3] / "docs" / "study-files.md").read_text(encoding="utf-8")
-    full, shortest, table = (
-        loads(text.encode()) for text in re.findall("```json(.*?)```", manual, re.S)
-    )
-    assert SolvedStudy.of(full).classifier.b == pytest.approx(-2)
+    table, shortest = (loads(text.encode()) for text in re.findall("```json(.*?)```", manual, re.S))
     assert SolvedStudy.of(table).trained.predicted.tolist() == [0, 1, 2, 2]
-    assert shortest == Study(Dataset.of_classes([[3, 3]], [[1, 1]]))
+    assert shortest.dataset == Dataset.of_classes([[3, 3]], [[1, 1]])
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 3, "future": []', "newer Kernel Studio, in version 3"),
+        ('"version": 1', '"version": 4, "future": []', "newer Kernel Studio, in version 4"),
         ('"version": 1', '"version": "1"', "“version” must be a finite number"),
         ('"version": 1', '"version": 0', "“version” must be above 0"),
         ("kernelstudio-study", "other", "not a Kernel Studio study"),
@@ -147,7 +144,7 @@ def test_the_manual_s_examples_open():
         ('"left": -3.0', '"left": 4', "left must be less than right"),
         ('"left": -3.0', '"left": -1e308', "“view.limits.left” must be no larger"),
         ('"left": -3.0,', "", "“view.limits.left” is missing"),
-        ('"dpi": 600', '"dpi": 1.5', "whole number"),
+        ('"dpi": 600', '"dpi": 72.5', "whole number"),
         ('["original", "support"]', "[]", "at least one view"),
     ],
     ids=lambda text: text[:24],

@@ -1,7 +1,7 @@
 import io
 import json
 import re
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,16 +11,18 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from matplotlib.figure import Figure
 
+from kernelstudio.display import Annotations, Callout
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import open_source
-from kernelstudio.formats.study import embedding, options, version_2
+from kernelstudio.formats.study import dataset_entry, embedding
 from kernelstudio.formats.study.study_file import SIZE_LIMIT, dumps, loads
 from kernelstudio.learning.data.dataset import POINT_LIMIT, VALUE_LIMIT, Dataset, Roles
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.slices import SliceChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
-from kernelstudio.study import Camera, FigureOptions, Limits, Study, ViewOptions
+from kernelstudio.study import Camera, FigureOptions, Limits, Scene, Source, Study, ViewOptions
+from tests.learning.data.mixed import mixed
 
 VERSION_2 = Path(__file__).with_name("version_2.kstudio").read_bytes()
 XOR = Study.of_preset(PresetChoice("xor"))
@@ -47,6 +49,7 @@ WHOLE = Study(
     ),
     PresetChoice("blobs", {"count": 4}),
     model_chosen=True,
+    source=Source(is_imported=True),
     multipliers=(0.5, 0.25, 0.25, 0.0),
 )
 
@@ -57,18 +60,52 @@ def test_a_version_2_file_opens_with_all_that_it_holds():
         assert study.multipliers == WHOLE.multipliers
 
 
+def test_words_dates_and_gaps_come_back():
+    study = Study(mixed())
+    assert loads(dumps(study)) == study
+
+
+def test_a_file_that_does_not_say_where_its_points_came_from_counts_as_imported():
+    document = json.loads(dumps(XOR))
+    assert not loads(dumps(XOR)).source.is_imported
+    del document["source"]
+    assert loads(json.dumps(document).encode()).source.is_imported
+
+
 @pytest.mark.parametrize(
-    ("kind", "keys"),
+    "make",
     [
-        (Study, [*options.STUDY, "dataset", "scenes", "multipliers"]),
-        (Dataset, version_2.DATASET),
-        (Settings, [key.replace("parameters", "values") for key in options.SETTINGS]),
-        (ViewOptions, options.VIEW),
-        (FigureOptions, options.FIGURE),
+        lambda: FigureOptions(dpi=0),
+        lambda: FigureOptions(views=()),
+        lambda: FigureOptions(views=("lifted", "lifted")),
+        lambda: FigureOptions(width=0),
+        lambda: FigureOptions(height=float("nan")),
+        lambda: Annotations("t" * 301),
+        lambda: Annotations(marker_scale=9),
+        lambda: Annotations(notes=(Callout("n" * 401, (0, 0)),)),
+        lambda: Annotations(notes=(Callout("n", (0, 0)),) * 51),
     ],
 )
-def test_every_field_has_a_reader(kind, keys):
-    assert {field.name for field in fields(kind)} == set(keys)
+def test_a_value_that_a_file_may_not_hold_cannot_enter_a_study(make):
+    with pytest.raises(InputError):
+        make()
+
+
+def test_words_are_made_drawable_as_they_enter_so_they_reopen_the_same():
+    study = replace(XOR, annotations=Annotations("a\nb\x01", notes=(Callout("c\r\nd", (0, 0)),)))
+    assert (study.annotations.title, study.annotations.notes[0].text) == ("a b ", "c\nd")
+    assert loads(dumps(study)) == study
+
+
+@pytest.mark.parametrize("multipliers", [(1.0,), (0.0, 1.0, float("nan"), float("inf"))])
+def test_multipliers_that_could_not_be_read_back_are_left_out(multipliers):
+    study = replace(XOR, multipliers=multipliers)
+    opened = loads(dumps(replace(study, scenes=(Scene(study),))))
+    assert (opened.multipliers, opened.scenes[0].study.multipliers) == (None, None)
+
+
+def test_a_slice_along_a_column_that_has_gone_is_dropped():
+    assert WHOLE.with_dataset(XOR.dataset).view.slice.columns is None
 
 
 @pytest.mark.parametrize(
@@ -96,20 +133,20 @@ def test_every_field_has_a_reader(kind, keys):
     ],
     ids=lambda value: next(iter(value)) if isinstance(value, dict) else value,
 )
-def test_version_2_is_written_for_just_what_version_1_would_lose(part, change):
+def test_each_entry_comes_back(part, change):
     study = replace(XOR, **{part: replace(getattr(XOR, part), **change)})
-    assert [json.loads(dumps(each))["version"] for each in (XOR, study)] == [1, 2]
+    assert json.loads(dumps(study))["version"] == 3
     assert loads(dumps(study)) == study
 
 
 @given(
     arrays(float, st.tuples(st.integers(0, 5), st.integers(1, 5)), elements=st.floats(-1e15, 1e15)),
-    st.sampled_from([0, version_2.READABLE_VALUES]),
+    st.sampled_from([0, dataset_entry.READABLE_VALUES]),
 )
 def test_any_table_comes_back_bit_for_bit_as_text_or_packed(points, readable):
     study = Study(Dataset(points, None))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(version_2, "READABLE_VALUES", readable)
+        patch.setattr(dataset_entry, "READABLE_VALUES", readable)
         again = loads(dumps(study))
     assert again == study
     assert again.dataset.points.tobytes() == points.tobytes()
@@ -141,6 +178,9 @@ def test_a_study_that_could_not_be_reopened_is_not_written():
         ("[0, 1, 2, 1]", "[0, 1.5, 2, 1]", "“dataset.classes[1]” must be a whole number"),
         ('"target": 1', '"target": 4', "“dataset.roles.target” must be one of the columns"),
         ('"榆", 2.0', '"榆", -2', "A weight must be a number from 0"),
+        ('"columns": [2, 0]', '"columns": [0, 999]', "“view.slice.columns” must be two of the"),
+        ('["ash", "榆", "oak \\"2\\""]', "[]", "“dataset.class_names” must name at least two"),
+        ('["lifted"]', '["lifted", "lifted"]', "“view.figure” cannot be used. A figure cannot"),
         ('"dataset"', '"points"', "no such entry as “points”"),
     ],
 )

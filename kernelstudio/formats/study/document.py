@@ -1,0 +1,94 @@
+"""A whole study, with its scenes, as the entries of a JSON document."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from kernelstudio.formats.json_entries import Entry
+from kernelstudio.formats.study.dataset_entry import dataset_entry, read_dataset
+from kernelstudio.formats.study.entries import (
+    STORED_APART,
+    STUDY,
+    changed_fields,
+    one_of,
+    plain,
+    read,
+    readers_of,
+)
+from kernelstudio.formats.study.json_layout import Pace, Rows, one_line
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS
+from kernelstudio.study import UNKNOWN_SOURCE, Scene, Study
+
+# A scene's entries stand beside those of its study, which has a `view` of its own.
+SCENE = readers_of(Scene, "study", text=Entry.label, tool=one_of(TOOL_ACHIEVEMENTS))
+SCENE["maximised"] = SCENE.pop("view")
+
+
+def study_entries(study: Study, pace: Pace) -> dict[str, object]:
+    written = _options(study)
+    if study.scenes:
+        distinct = dict.fromkeys([study.dataset, *(scene.study.dataset for scene in study.scenes)])
+        numbers = {dataset: number for number, dataset in enumerate(distinct)}
+        written["scenes"] = Rows(_scene(s, numbers[s.study.dataset]) for s in pace(study.scenes))
+        written["datasets"] = {str(n): dataset_entry(d, pace) for d, n in numbers.items() if n}
+    written["dataset"] = dataset_entry(study.dataset, pace)
+    if multipliers := _multipliers(study):
+        written["multipliers"] = Rows(repr(float(each)) for each in pace(multipliers))
+    return written
+
+
+def _options(study: Study) -> dict[str, object]:
+    """The source is always written, as a file that does not give it counts as imported."""
+    return {"source": plain(study.source), **changed_fields(study, *STORED_APART)}
+
+
+def _multipliers(study: Study) -> tuple[float, ...]:
+    """They only give the solver a start, so those that could not be read back are left out."""
+    known = study.multipliers or ()
+    return known if len(known) == len(study.dataset) and all(map(math.isfinite, known)) else ()
+
+
+def _scene(scene: Scene, dataset: int) -> str:
+    """Its points are the study's own, unless it names one of `datasets`."""
+    own = changed_fields(scene, "study", "view") | {
+        "maximised": scene.view,
+        "dataset": str(dataset) if dataset else None,
+    }
+    given = own | _options(scene.study) | {"multipliers": _multipliers(scene.study) or None}
+    return one_line({key: item for key, item in given.items() if item is not None})
+
+
+def read_study(root: Entry) -> Study:
+    unread = dict.fromkeys(("format", "version", "datasets", *STORED_APART), _unread)
+    given = read(root, STUDY | unread, "dataset")
+    own = read_dataset(given["dataset"])
+    table = given.get("datasets", Entry({}))
+    datasets = {name: read_dataset(entry) for name, entry in table.members(table.value).items()}
+    readers = STUDY | SCENE | {"dataset": one_of(datasets), "multipliers": _unread}
+
+    def scene(entry: Entry) -> Scene:
+        parts = read(entry, readers)
+        study = _study(entry, parts, datasets.get(parts.get("dataset", ""), own))
+        shown = {key: item for key, item in parts.items() if key in SCENE}
+        return Scene(study, view=shown.pop("maximised", None), **shown)
+
+    scenes = tuple(map(scene, given.get("scenes", Entry([])).items()))
+    return replace(_study(root, given, own), scenes=scenes)
+
+
+def _unread(entry: Entry) -> Entry:
+    return entry
+
+
+def _study(entry: Entry, given: dict[str, Any], dataset: Dataset) -> Study:
+    parts = {key: item for key, item in given.items() if key in STUDY}
+    parts.setdefault("source", UNKNOWN_SOURCE)
+    if saved := given.get("multipliers"):
+        parts["multipliers"] = tuple(saved.numbers(len(dataset)))
+    study = Study(dataset, **parts)
+    if study.view.slice != given.get("view", study.view).slice:
+        place = f"{entry.place}.view.slice.columns".lstrip(".")
+        Entry(None, place).refuse(tr("{name} must be two of the columns, counted from 0."))
+    return study
