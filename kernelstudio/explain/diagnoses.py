@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.tuning import is_narrow, scale_ratio, suited_gamma
+from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.analysis.tuning import neighbour_distance, scale_ratio, suited_gamma
 from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.kernels.gram import spread
 from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.kernels.mercer import examine
 from kernelstudio.learning.models.fit import Classifier, Regressor
 from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.models.plot import Weighting
 from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.tasks import Task
@@ -33,6 +34,8 @@ SPECTRUM_SAMPLE = 32
 SCALE_SAMPLE = 500
 # A regression whose f spans less than this share of its values has learnt next to nothing.
 FLAT = 0.1
+# Where κ between a typical point and its nearest neighbour is below this, f is a spike at each.
+DIED_AWAY = 0.2
 # A fit with one of these is where a run ended, and no optimum whose faults could be named.
 _OF_A_RUN = (Status.CONVERGED, Status.NOT_CONVERGED, Status.NOT_SEPARABLE)
 
@@ -75,11 +78,22 @@ def _fault(trained: TrainedModel) -> Diagnosis | None:
         return None
     if (index := sole_class(trained)) is not None:
         name = trained.dataset.shown_class_names[index]
-        return Diagnosis("one-class", tr("Every point gets one class, “{name}”.").format(name=name))
+        return Diagnosis(
+            "one-class", tr("Every training point gets one class, “{name}”.").format(name=name)
+        )
     # Of several machines, a fault counts if most have it.
-    faults = [found for solution in solutions if (found := _machine_fault(solution))]
-    names = [found.name for found in faults]
-    return next((found for found in faults if 2 * names.count(found.name) > len(solutions)), None)
+    faults = {solution: found for solution in solutions if (found := _machine_fault(solution))}
+    names = [found.name for found in faults.values()]
+    for solution, (name, text) in faults.items():
+        if 2 * names.count(name) > len(solutions):
+            return Diagnosis(name, sentences(named_pair(solution) if solutions[1:] else "", text))
+    return None
+
+
+def named_pair(solution: Solution) -> str:
+    """It opens a sentence about one machine of several."""
+    negative, positive = solution.dataset.shown_class_names
+    return tr("{positive} against {negative}:").format(positive=positive, negative=negative)
 
 
 def _machine_fault(solution: Solution) -> Diagnosis | None:
@@ -115,20 +129,19 @@ def _is_too_narrow(solution: Solution) -> bool:
     ] > suited_gamma(points, space)
 
 
+def _likeness_to_neighbour(solution: Solution, rank: int) -> float:
+    """A kernel of distance's κ between a typical point and its `rank`-th nearest neighbour."""
+    distance = neighbour_distance(solution.dataset.points, rank)
+    return solution.kernel(np.zeros((1, 1)), np.array([[distance]])).item()
+
+
 def _narrow_kernel(solution: Solution) -> Diagnosis | None:
-    space, gamma = solution.settings.space, solution.settings.values[GAMMA.name]
-    points = solution.dataset.points
-    if (
-        len(points) < CROWD
-        or not solution.kernel.distance_power
-        or not is_narrow(points, space, gamma)
-    ):
+    if len(solution.dataset) < CROWD or not solution.kernel.distance_power:
         return None
-    if not _is_too_narrow(solution):
+    if _likeness_to_neighbour(solution, 1) > DIED_AWAY or not _is_too_narrow(solution):
         return None
-    return Diagnosis(
-        "narrow-kernel", tr("The kernel dies away before it reaches a point's neighbours.")
-    )
+    text = tr("The kernel dies away before it reaches a typical point's nearest neighbour.")
+    return Diagnosis("narrow-kernel", text)
 
 
 def _unreached(fit: Regressor) -> Diagnosis | None:
@@ -137,7 +150,7 @@ def _unreached(fit: Regressor) -> Diagnosis | None:
     if not (wanted := float(np.ptp(values))):
         return None
     if fit.is_sparse and not len(fit.support_vectors):
-        return Diagnosis("wide-tube", tr("The tube is so wide that it holds every point."))
+        return Diagnosis("wide-tube", tr("The tube is so wide that it holds every training point."))
     if (reached := float(np.ptp(fit.decision))) > FLAT * wanted:
         return None
     message = tr("The fit is nearly flat: f spans {reached}, and the values span {wanted}.")
@@ -150,8 +163,7 @@ def _memorised(solution: Solution, svm: SvmFit) -> Diagnosis | None:
     is_learnt = len(svm.mistakes) <= (1 - NEARLY_ALL) * len(points)
     if text is None or not is_learnt or not _is_too_narrow(solution):
         return None
-    space, gamma = solution.settings.space, solution.settings.values[GAMMA.name]
-    if _share_at_bound(svm) > 1 / 2 and not is_narrow(points, space, gamma):
+    if _share_at_bound(svm) > 1 / 2 and _likeness_to_neighbour(solution, 4) > 1 / math.e:
         return None  # C is the cause
     return Diagnosis("all-support", text)
 
@@ -162,17 +174,17 @@ def _all_at_bound(classifier: SvmFit) -> Diagnosis | None:
     if len(labels) < CROWD and not has_mistakes:
         return None
     share = _share_at_bound(classifier)
-    smaller = -np.sign(labels.sum())
+    smaller, bound = -np.sign(labels.sum()), Weighting.of(classifier.dataset).times("C")
     if share == 1:
-        text = tr("All multipliers are at C.")
+        text = tr("All multipliers are at {bound}.")
     elif share >= NEARLY_ALL:
-        text = tr("Nearly all multipliers are at C.")
+        text = tr("Nearly all multipliers are at {bound}.")
     # Σλy = 0 keeps a larger class from ever being at C as a whole.
     elif has_mistakes and smaller and (multipliers == classifier.bounds)[labels == smaller].all():
-        text = tr("All multipliers of the smaller class are at C.")
+        text = tr("All multipliers of the smaller class are at {bound}.")
     else:
         return None
-    return Diagnosis("all-at-bound", text)
+    return Diagnosis("all-at-bound", text.format(bound=bound))
 
 
 def _all_support(classifier: Classifier) -> Diagnosis | None:
@@ -187,8 +199,8 @@ def _support_text(classifier: Classifier) -> str | None:
     if total < CROWD or count < NEARLY_ALL * total:
         return None
     if count == total:
-        return tr("Every point is a support vector.")
-    return tr("Nearly every point is a support vector.")
+        return tr("Every training point is a support vector.")
+    return tr("Nearly every training point is a support vector.")
 
 
 def _share_at_bound(classifier: SvmFit) -> float:

@@ -1,7 +1,8 @@
 """The line under an exported figure: the settings that made it, and what came of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from kernelstudio.display import QUESTION_LAYERS
 from kernelstudio.explain.verdict import Verdict, verdict
 from kernelstudio.i18n import tr
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
@@ -10,11 +11,20 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.study import Study, ViewName
 
 
-def summary(solved: SolvedStudy) -> str:
-    settings = solved.study.settings
-    outcome = Verdict("") if solved.study.view.hides_answer else verdict(solved)
+def asks_for_the_model(study: Study) -> bool:
+    """Whether any layer that draws the model in the original space is switched on."""
+    return bool(study.view.layers - QUESTION_LAYERS - {"plane"})
+
+
+def summary(solved: SolvedStudy, views: Sequence[ViewName]) -> str:
+    """Empty if these views are set to show the points alone."""
+    settings, view = solved.study.settings, solved.study.view
+    if set(views) == {"original"} and not asks_for_the_model(solved.study):
+        return ""
+    outcome = Verdict("") if view.hides_answer else verdict(solved)
     parameters = (each for each in settings.parameters if each is not UPDATE_LIMIT)
     values = (named_value(each, settings.values[each.name]) for each in parameters)
     model = tr(settings.model_kind.title)
@@ -27,7 +37,8 @@ def summary(solved: SolvedStudy) -> str:
         *outcome.figures,
         solved.refusal,
     )
-    return " · ".join(filter(None, parts))
+    text = " · ".join(filter(None, parts))
+    return tr("To be solved with: {settings}").format(settings=text) if view.hides_answer else text
 
 
 def preparation(solved: SolvedStudy) -> Iterator[str]:

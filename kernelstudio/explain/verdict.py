@@ -6,18 +6,17 @@ from typing import Literal
 
 import numpy as np
 
-from kernelstudio.explain.diagnoses import diagnose
-from kernelstudio.explain.workings import noise_in_f
+from kernelstudio.explain.diagnoses import diagnose, named_pair
+from kernelstudio.explain.workings import optimal_offsets
 from kernelstudio.i18n import sentences, tr, tr_noop, trn
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
-from kernelstudio.numerals import short, zeroed
+from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 
 Tone = Literal["good", "plain", "alert"]
@@ -39,6 +38,11 @@ _BY_LINE = {
         tr_noop("No hyperplane can separate them"),
         tr_noop("Too close to tell for a hyperplane"),
     ),
+}
+_HULLS_MEET = {
+    1: tr_noop("The two classes' ranges overlap, so no threshold can separate them."),
+    2: tr_noop("The two classes' hulls share a point, so no straight line can pass between them."),
+    3: tr_noop("The two classes' hulls share a point, so no hyperplane can pass between them."),
 }
 
 
@@ -73,7 +77,7 @@ def verdict(solved: SolvedStudy) -> Verdict:
     is_separable = solved.separability.in_feature_space if machine is solved.machine else None
     said = _outcome(trained, machine.solution, is_separable)
     if len(trained.machines) > 1 and not trained.status.is_success:
-        said = replace(said, advice=sentences(_named_pair(machine.solution), said.advice))
+        said = replace(said, advice=sentences(named_pair(machine.solution), said.advice))
     return replace(
         said, figures=(*_figures(trained), *_held_out(trained)), answers=_answers(solved)
     )
@@ -86,11 +90,6 @@ def diagnosed_verdict(solved: SolvedStudy) -> Verdict:
     found = diagnose(solved)
     texts = (text for name, text in found if not (is_told and name == "indefinite"))
     return replace(said, advice=sentences(*texts, said.advice), is_diagnosed=bool(found))
-
-
-def _named_pair(solution: Solution) -> str:
-    negative, positive = solution.dataset.shown_class_names
-    return tr("{positive} against {negative}:").format(positive=positive, negative=negative)
 
 
 def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | None) -> Verdict:
@@ -111,10 +110,9 @@ def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | Non
     if fit.is_flat:
         return _flat(solution.settings.task)
     choice_of_b = ""
-    if isinstance(fit, DualFit) and fit.b_interval and np.isfinite(fit.b_interval).all():
-        low, high = (zeroed(end, noise_in_f(fit)) for end in fit.b_interval)
+    if ends := optimal_offsets(fit, short):
         message = tr("Any b from {low} to {high} is optimal; the middle is shown.")
-        choice_of_b = message.format(low=short(low), high=short(high))
+        choice_of_b = message.format(low=ends[0], high=ends[1])
     if solution.classifier is None:
         return Verdict(tr("Solved"), "good", choice_of_b)
     said, settings, cause = _classified(trained, fit), solution.settings, ""
@@ -152,11 +150,15 @@ def _flat(task: Task) -> Verdict:
 
 
 def _not_separable(solution: Solution) -> Verdict:
-    advice = (
-        tr("The same point is in both classes, which no kernel can mend.")
-        if _has_contradiction(solution.dataset)
-        else tr("The two classes' hulls share a point, so no boundary can pass between them.")
-    )
+    if _has_contradiction(solution.dataset):
+        advice = tr("The same point is in both classes, which no kernel can mend.")
+    elif solution.kernel.is_linear:
+        advice = tr(_HULLS_MEET[min(solution.dataset.dimension, 3)])
+    else:
+        advice = tr(
+            "In this feature space the two classes' hulls share a point, so no hyperplane there"
+            " can pass between them."
+        )
     headline = (
         tr("Not separable: the perceptron cannot converge")
         if solution.fact("updates") is not None
@@ -182,7 +184,9 @@ def _indefinite(solution: Solution) -> Verdict:
     if solution.fit is None and not _is_regularised(solution):
         advice = tr("The kernel is indefinite here, and without C the dual grows without end.")
         return Verdict(tr("No solution"), "alert", advice)
-    advice = tr("The kernel is indefinite here: no feature space exists, and no unique optimum.")
+    advice = tr(
+        "The kernel is indefinite here, so it has no feature space and the problem is not convex."
+    )
     if solution.fit is None:
         return Verdict(tr("No solution"), "alert", advice)
     is_local = solution.fit.is_sparse  # the others solve their equations, but minimise nothing
@@ -273,7 +277,7 @@ def _answers(solved: SolvedStudy) -> tuple[tuple[str, bool | None], ...]:
     line = _BY_LINE[min(solution.dataset.dimension, 3)]
     words = tr(line[(True, False, None).index(by_line)])
     if len(solved.trained.machines) > 1:
-        words = sentences(_named_pair(solution), words)
+        words = sentences(named_pair(solution), words)
     if solution.settings.kind.is_linear:
         return ((words, by_line),)
     space = {

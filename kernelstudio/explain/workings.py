@@ -1,5 +1,7 @@
 """The numbers of a solution, written out as one would in homework."""
 
+from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +23,7 @@ from kernelstudio.learning.models.svm import HardMargin, SoftMargin, SvmFit
 from kernelstudio.learning.qp.problem import IMBALANCE
 from kernelstudio.learning.solution import Solution
 from kernelstudio.notation import margin_factor, margin_symbol, notated
+from kernelstudio.numerals import short, zeroed
 from kernelstudio.solved_study import SolvedStudy
 
 # The dual of more points than this has too many terms to read.
@@ -37,6 +40,16 @@ class Working(NamedTuple):
 def noise_in_f(fit: Fit) -> float:
     """The size below which b or f(x) is written as 0."""
     return max(4 * fit.rounding, ROUNDING * float(np.ptp(fit.decision)))
+
+
+def optimal_offsets(fit: Fit, write: Callable[[float], str]) -> tuple[str, str] | None:
+    """The least and the greatest optimal b, if there is a range, in enough digits to differ."""
+    if not (isinstance(fit, DualFit) and fit.b_interval and np.isfinite(fit.b_interval).all()):
+        return None
+    low, high = (zeroed(end, noise_in_f(fit)) for end in fit.b_interval)
+    longer = ((short(low, digits), short(high, digits)) for digits in range(5, 13))
+    writings = chain([(write(low), write(high))], longer)
+    return next((ends for ends in writings if ends[0] != ends[1]), None)
 
 
 def why_no_multipliers(solved: SolvedStudy) -> str:
@@ -137,10 +150,9 @@ def _function(solution: Solution, fit: Fit) -> list[Working]:
     lines = [Working(tr("Weights"), _weights_text(solution, w))]
     if solution.fact("updates") is None:  # the perceptron's b is among its counts
         offset = f"b = {number(fit.b, noise)}"
-        if isinstance(fit, DualFit) and fit.b_interval and np.isfinite(fit.b_interval).all():
-            low, high = (number(end, noise) for end in fit.b_interval)
+        if ends := optimal_offsets(fit, number):
             offset = tr("b = {b}, the middle of {low} to {high}, all of which are optimal").format(
-                b=number(fit.b, noise), low=low, high=high
+                b=number(fit.b, noise), low=ends[0], high=ends[1]
             )
         lines.append(Working(tr("Offset"), offset))
     if solution.margin is not None:
@@ -171,11 +183,11 @@ def equation(solution: Solution) -> str:
 def _weights_text(solution: Solution, w: Floats | None) -> str:
     kernel = solution.kernel
     if solution.status is Status.INDEFINITE_KERNEL:
-        return tr("There is no φ for this κ, so no w and no primal. The optimum is a local one.")
+        return tr("There is no φ for this κ, so there is no w and no primal problem.")
     if w is None and kernel.is_universal:
         return tr("w has infinitely many components, so f is computed through κ alone.")
     if w is None:
-        return tr("φ is not known, so f is computed through κ alone.")
+        return tr("φ is not worked out for this kernel, so f is computed through κ alone.")
     listed = [number(value, roots=True) for value in w[:LISTED_UP_TO]]
     lifted = "x" if kernel.is_linear else "φ(x)"
     start = notated(f"w = Σ{'λy' if solution.classifier else 'c'}·{lifted}")

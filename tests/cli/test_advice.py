@@ -22,7 +22,7 @@ def test_points_in_pixels_are_all_support_vectors_and_get_a_gamma_to_try(run, re
     labels = np.repeat([-1, 1], 8)
     write("p.csv", np.random.default_rng(0).normal(300 + 100 * labels, 30, (2, 16)).T, labels)
     out = run("solve p.csv --gamma 1").out
-    assert "Every point is a support vector." in out
+    assert "Every training point is a support vector." in out
     assert report("solve p.csv --gamma 1")["diagnoses"] == ["all-support"]
     (flags,) = suggested(out)
     mended = report("solve p.csv", *flags)

@@ -44,7 +44,9 @@ def ages_and_salaries():
 def test_watermelon_gets_one_class_at_a_low_gamma_and_all_right_at_a_high_one():
     stiff = solved_of("watermelon", gamma=0.5, C=1)
     assert 17 - mistakes(stiff) == 9
-    assert [found.text for found in diagnose(stiff)] == ["Every point gets one class, “bad melon”."]
+    assert [found.text for found in diagnose(stiff)] == [
+        "Every training point gets one class, “bad melon”."
+    ]
     assert all(mistakes(fixed) <= 2 for fixed in after_fixes(stiff))
 
     supple = solved_of("watermelon", gamma=10, C=1000)
@@ -88,7 +90,7 @@ def test_points_that_are_in_both_classes_get_no_fix_that_cannot_help():
 @pytest.mark.parametrize("C", [1, 1000])
 def test_a_narrow_kernel_is_told_to_widen_and_then_does_better_on_new_points(space, C):
     narrow = solved_of("moons", space, gamma=1e4, C=C)
-    assert diagnose(narrow)[0].text == "Every point is a support vector."
+    assert diagnose(narrow)[0].text == "Every training point is a support vector."
     (fixed,) = after_fixes(narrow)
     new = PresetChoice("moons", {"seed": 1}).dataset()
     before, after = (

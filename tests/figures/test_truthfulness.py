@@ -26,7 +26,7 @@ from kernelstudio.study import Limits, Study, ViewOptions
 from kernelstudio.tools.overfitting.figure import HeldOut, comparison_rows
 
 XOR, MELONS = (PresetChoice(name).dataset() for name in ("xor", "watermelon"))
-ON, INSIDE = "support vector on margin", "support vector inside margin"
+ON, INSIDE = "support vector on margin", "support vector with slack"
 
 
 def solved_of(dataset, space="linear", model="soft", limits=None, **values):

@@ -128,7 +128,7 @@ def sign_keys(style: Style) -> SignKeys:
     signs = markers(style, SAMPLE_COUNT)
     return SignKeys(
         Key(signs.on_margin, tr("support vector on margin")),
-        Key(signs.inside, tr("support vector inside margin")),
+        Key(signs.inside, tr("support vector with slack")),
         Key(signs.mistake, tr("mistake")),
         Key(signs.blame, tr("to blame")),
     )
@@ -155,7 +155,7 @@ def shortened(keys: Sequence[Key]) -> list[Key]:
     """For where another row would cost the picture too much."""
     words = {
         tr("support vector on margin"): tr("on margin"),
-        tr("support vector inside margin"): tr("inside margin"),
+        tr("support vector with slack"): tr("with slack"),
     }
     return [key._replace(text=words.get(key.text, key.text)) for key in keys]
 

@@ -102,7 +102,7 @@ def printout_of(
         [Panel(solved, view) for view in options.views],
         options,
         title=solved.study.annotations.title,
-        caption=summary(solved) if options.caption else "",
+        caption=summary(solved, options.views) if options.caption else "",
         least=least,
     )
 

@@ -67,8 +67,9 @@ class ScenesPrintout:
 
 def in_grid(scenes: Sequence[Scene], options: FigureOptions, grid: Grid) -> ScenesPrintout:
     def panel(scene: Scene, solved: SolvedStudy) -> Panel:
-        caption = summary(solved) if options.caption else ""
-        return Panel(solved, scene.view or "original", _heading(scene), caption)
+        view = scene.view or "original"
+        caption = summary(solved, [view]) if options.caption else ""
+        return Panel(solved, view, _heading(scene), caption)
 
     def page(solved_studies: Sequence[SolvedStudy]) -> Iterator[_Page]:
         yield PanelPrintout(list(map(panel, scenes, solved_studies)), options, grid=grid)

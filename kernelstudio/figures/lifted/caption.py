@@ -27,9 +27,9 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
     if solved.trained and solved.trained.scaler and (is_scaled or solved.study.slice.is_principal):
         yield tr("The inputs are standardised.")
     if embedding.knee:
-        yield tr("Beyond the margins, the height axis is logarithmic.")
+        yield tr("Beyond the margins, the vertical axis is logarithmic.")
     elif embedding.is_feature_space and (embedding.names[2] or not geometry.box.has_true_floor):
-        yield from _scale(geometry.box, has_target=is_regression)
+        yield from _scale(embedding, geometry.box, has_target=is_regression)
     if solved.study.view.hides_answer:
         yield tr("The answer is hidden.")
     elif task is not Task.EMBEDDING:
@@ -45,7 +45,7 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
 def _plane(solved: SolvedStudy, embedding: Embedding, geometry: Geometry) -> Iterator[str]:
     task, fit, is_planar = solved.study.settings.task, solved.fit, embedding.is_planar
     if geometry.overlap and is_planar:
-        yield tr("The classes' hulls share a point, so no line separates them.")
+        yield tr("The classes' hulls share a point, so no straight line separates them.")
     elif geometry.overlap:
         yield tr("The classes' hulls share a point, so no plane separates them.")
     elif fit is None:
@@ -56,7 +56,7 @@ def _plane(solved: SolvedStudy, embedding: Embedding, geometry: Geometry) -> Ite
         elif solved.solution.status is not Status.NEEDS_POINTS:
             yield tr("There is no solution, so there is no plane.")
     elif geometry.plane is None:
-        if task is not Task.REGRESSION:
+        if fit.is_flat and task is not Task.REGRESSION:
             yield tr("w = 0, so there is no plane.")
     elif not solved.study.shows("plane"):
         return
@@ -103,7 +103,7 @@ def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
     if kind is EmbeddingKind.FEATURE_MAP:
         if all(embedding.names):
             return tr("Exact feature map: the axes are the three features.")
-        if all(embedding.names[:2]):
+        if all(embedding.names[:2]) and solved.study.shows("sheet"):
             return tr("Exact feature map: there are two features, so the sheet is flat.")
         return tr("Exact feature map: each axis is a feature.")
     if kind is EmbeddingKind.COMPONENTS:
@@ -116,7 +116,7 @@ def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
         return text.format(share=_percent(projection.variance_kept))
     if kind is EmbeddingKind.SURFACE:
         if not inputs.is_whole:
-            text = tr("Each point's own {name}, over its place in the original space.")
+            text = tr("Each point's own {name}, over its place in a slice of the inputs.")
         elif solved.study.settings.task is Task.EMBEDDING:
             text = tr("The height is the component {name}, over the inputs.")
         elif inputs.is_line:
@@ -128,6 +128,8 @@ def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
         return tr("The inputs.")
     if solved.solution and solved.solution.status is Status.NEEDS_TWO_CLASSES:
         return tr("The inputs. With points of both classes, they rise to f(x).")
+    if solved.fit:
+        return tr("The inputs. Their features are too large to draw.")
     return tr("The inputs. There is no solution, so there is no surface to show.")
 
 
@@ -136,7 +138,7 @@ def _percent(share: float) -> str:
     return short(100 * share, 2) if share < 0.995 else "100" if share > 1 - 1e-9 else "> 99"
 
 
-def _scale(box: Cuboid, *, has_target: bool) -> Iterator[str]:
+def _scale(embedding: Embedding, box: Cuboid, *, has_target: bool) -> Iterator[str]:
     """A target has units of its own, so its height has no true scale."""
     stretch = box.stretch
     factor = short(max(stretch, 1 / stretch), 2)
@@ -144,9 +146,19 @@ def _scale(box: Cuboid, *, has_target: bool) -> Iterator[str]:
         yield tr("Each axis has a scale of its own.")
     elif has_target:
         return
+    elif embedding.is_planar and not embedding.keeps_inputs:  # a flat plot, where nothing rises
+        yield _scale_of_a_flat_plot(factor, stretch)
     elif factor == "1":
         yield tr("Heights are true to scale.")
     elif stretch > 1:
         yield tr("Heights are stretched {factor}×.").format(factor=factor)
     else:
         yield tr("Heights are shrunk {factor}×.").format(factor=factor)
+
+
+def _scale_of_a_flat_plot(factor: str, stretch: float) -> str:
+    if factor == "1":
+        return tr("Both axes have the same scale.")
+    if stretch > 1:
+        return tr("The vertical axis is stretched {factor}×.").format(factor=factor)
+    return tr("The vertical axis is shrunk {factor}×.").format(factor=factor)

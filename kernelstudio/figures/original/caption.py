@@ -3,6 +3,7 @@
 import numpy as np
 
 from kernelstudio.display import LAYER_TITLES, LAYERS
+from kernelstudio.explain.summary import asks_for_the_model
 from kernelstudio.explain.verdict import tie_note
 from kernelstudio.figures.contours.decision_grid import noise_in
 from kernelstudio.figures.drawing.pen import Box
@@ -45,7 +46,8 @@ def caption(
     study = solved.study
     if not len(study.dataset):
         return ""
-    notes = [] if study.view.hides_answer else _on_the_model(solved, picture, window, for_print)
+    shows_model = not study.view.hides_answer and asks_for_the_model(study)
+    notes = _on_the_model(solved, picture, window, for_print) if shows_model else []
     notes += _on_the_points(study, window)
     if study.slice.is_whole:
         # Any other picture needs its reading more, and the hints speak of two classes.
@@ -183,13 +185,21 @@ def _on_the_model(
     if task is Task.CLASSIFICATION and dataset.classes is not None:
         names = dataset.shown_class_names
         counts = np.bincount(dataset.classes[training_rows(dataset)], minlength=len(names))
-        if np.count_nonzero(counts) < 2 <= len(names):
+        if np.count_nonzero(counts) < 2 < len(names):
+            return [tr("There is no boundary until two classes have a training point.")]
+        if np.count_nonzero(counts) < 2 == len(names):
             note = tr("There is no boundary until the class {name} has a point too.")
             if dataset.class_counts[counts.argmin()]:
                 note = tr("There is no boundary until the class {name} has a training point.")
             return [note.format(name=names[counts.argmin()])]
     if picture.overlap:
-        note = tr("The point {point} lies in both classes' hulls, so no line separates them.")
+        note = tr(
+            "The point {point} lies in both classes' hulls, so no straight line separates them."
+        )
+        if study.slice.is_line:
+            note = tr(
+                "The point {point} lies in both classes' ranges, so no threshold separates them."
+            )
         notes.append(note.format(point=coordinates(picture.overlap.common, window, study.slice)))
     elif len(picture.marks.blamed):
         notes.append(tr("Diamonds mark the points to blame: in feature space their hulls meet."))

@@ -42,8 +42,9 @@ class Conditions:
         self.written: list[Box] = []
         self.is_rough = False
 
-    def draw(self, counts: Sequence[int], *, is_rough: bool) -> list[Box]:
-        """`counts` are the points of each case. Returns where it wrote."""
+    def draw(self, counts: Sequence[int], mistakes: int, *, is_rough: bool) -> list[Box]:
+        """`counts` are the points of each case, apart from the `mistakes`, which have a band and a
+        count of their own. Returns where it wrote."""
         pen, box, style, self.is_rough = self.pen, self.box, self.style, is_rough
         if self.plot.is_of_margins:
             pen.fill(box._replace(right=self.zero).corners, (style.alert, 0.07))
@@ -59,7 +60,9 @@ class Conditions:
         if self.plot.is_of_margins:
             middle, room = (box.left + self.zero) / 2, self.zero - box.left - self.size / 2
             y = max(self.floor, box.bottom + self.size)
-            self._write(middle, y, [tr("mistakes")], room, 0.5, style.muted)
+            counted = tr("{name}: {count:,}").format(name=tr("mistakes"), count=mistakes)
+            brief = f"✗ {mistakes:,}" if mistakes else tr("mistakes")
+            self._write(middle, y, [counted, brief], room, 0.5, style.muted)
         return self.written
 
     def _name_the_step(
@@ -103,8 +106,9 @@ class Conditions:
         else:
             name(Case.ON_MARGIN, riser + clear, high, beyond, 0)
             name(Case.OUTSIDE, right, low + has_room * line, beyond, 1)
-            if Case.INSIDE in parts:
-                name(Case.INSIDE, left, under, before, 0)
+            if Case.INSIDE in parts:  # its name keeps off the band of mistakes
+                start = self.zero + size / 4 if self.plot.is_of_margins else left
+                name(Case.INSIDE, start, under, riser - clear - start, 0)
         if self.plot.bound_name and Case.INSIDE in parts:
             x, edge, room = (left, box.left, before) if runs_right else (right, box.right, beyond)
             if ceiling <= box.top:

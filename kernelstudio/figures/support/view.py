@@ -18,7 +18,7 @@ from kernelstudio.figures.support.scale import Scale, compressed_ticks
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
 from kernelstudio.learning.models.plot import Case, Plot
 from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
@@ -34,7 +34,9 @@ def _plot_of(solved: SolvedStudy) -> Plot | None:
         return solved.fit.plot()
     if solved.solution is None or (witness := solved.solution.witness) is None:
         return None
-    caption = tr("With these weights, both classes average to the same point.")
+    caption = tr("With these weights, both classes average to the same point in feature space.")
+    if solved.solution.kernel.is_linear:
+        caption = tr("With these weights, both classes average to the same point.")
     return Plot(tr("Points to blame"), caption, tr("point"), tr("weight"), witness, bound=1.0)
 
 
@@ -153,8 +155,10 @@ class SupportView(Chart[None]):
             self._paint_stems(pen, places, shapes)
         else:
             conditions = Conditions(pen, self.box, plot, self._within_reach, style)
-            counts = np.bincount(cases, minlength=len(Case)).tolist()
-            taken = conditions.draw(counts, is_rough=self._solved.is_rough and not self.for_print)
+            mistakes = fit.mistakes if fit and plot.is_of_margins else NO_INDICES
+            counts = np.bincount(np.delete(cases, mistakes), minlength=len(Case)).tolist()
+            is_rough = self._solved.is_rough and not self.for_print
+            taken = conditions.draw(counts, len(mistakes), is_rough=is_rough)
         shows = self._solved.study.shows
         if not shows("support"):
             cases = np.full_like(cases, Case.OUTSIDE)
@@ -257,7 +261,7 @@ class SupportView(Chart[None]):
         if self._solved.study.view.hides_answer:
             return tr("The answer is hidden.")
         if self._focus.task is Task.CLASSIFICATION and not dataset.has_two_classes:
-            return tr("Support vectors appear once both classes have a point.")
+            return tr("There is nothing to plot until two classes have a point.")
         if not len(self._focus.rows):
             return tr("There are no points to learn from yet.")
         return tr("There is no solution, so there is nothing to plot.")

@@ -32,7 +32,7 @@ def _some(points: Floats, most: int) -> Floats:
     return points[np.linspace(0, len(points) - 1, min(most, len(points))).astype(np.intp)]
 
 
-def _neighbour_distance(points: Floats, rank: int) -> float:
+def neighbour_distance(points: Floats, rank: int) -> float:
     """How far a typical point is from its `rank`-th nearest neighbour, leaving out its copies."""
     distances = []
     for squares in squared_distances(_some(points, 15), points):
@@ -51,7 +51,7 @@ def suited_gamma(points: Floats, space: str) -> float:
     """
     if power := SPACES[space].distance_power:
         rank = max(round(math.sqrt(len(points))), len(points) // 15)
-        size = 2 * _neighbour_distance(points, rank) ** power
+        size = 2 * neighbour_distance(points, rank) ** power
     else:
         size = float((points**2).sum(axis=1).mean()) or 1.0
     return _rounded(GAMMA.name, 1 / max(size, 1e-100))
@@ -117,11 +117,6 @@ def suited_settings(dataset: Dataset, settings: Settings, given: Container[str] 
     if NU in settings.parameters:
         values[NU.name] = OUTLIER_SHARE
     return settings.with_values(**{name: values[name] for name in values if name not in given})
-
-
-def is_narrow(points: Floats, space: str, gamma: float) -> bool:
-    """Whether the kernel has died away before it reaches a typical point's nearest few."""
-    return gamma * _neighbour_distance(points, 4) ** SPACES[space].distance_power >= 1
 
 
 def loosened_penalty(classifier: SvmFit) -> float:

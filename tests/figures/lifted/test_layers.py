@@ -67,7 +67,7 @@ def without(solved, layer):
         (
             "support",
             {"inside", "on margin"},
-            {"support vector on margin", "support vector inside margin"},
+            {"support vector on margin", "support vector with slack"},
         ),
         ("mistakes", {"mistakes"}, {"mistake"}),
         ("numbers", {"numbers"}, set()),

@@ -442,4 +442,4 @@ def test_where_no_hulls_can_be_drawn_the_points_to_blame_are_marked():
 
 def test_for_print_the_legend_explains_every_sign_on_a_point():
     named = {key.text for key in shown(solve("soft lift"), for_print=True).viewport.keys}
-    assert {"support vector on margin", "support vector inside margin", "mistake"} <= named
+    assert {"support vector on margin", "support vector with slack", "mistake"} <= named

@@ -330,7 +330,7 @@ def test_a_printed_caption_does_not_ask_the_reader_to_zoom():
 def test_with_w_zero_a_selected_point_has_no_slack_line():
     view, _ = drawn(study_of(XOR))
     view.highlight(np.array([0]))
-    assert "slack" not in svg_of(view)
+    assert ">slack<" not in svg_of(view)
 
 
 def test_a_few_mistakes_show_in_a_crowd_and_over_the_boundary():

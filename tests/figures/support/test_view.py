@@ -57,9 +57,10 @@ def test_points_that_coincide_share_a_label():
 def test_the_three_cases_are_counted_and_the_bound_is_named(size):
     solved = solved_of(MOONS, "gaussian", C=2)
     multipliers, written = solved.classifier.multipliers, words(drawn(solved, size))
-    counts = [int(text.rpartition(": ")[2]) for text in written if ": " in text]
+    counts = [int(text.split()[-1]) for text in written if ": " in text or "✗" in text]
     at_bound, unused = (multipliers == 2).sum(), (multipliers == 0).sum()
-    assert counts == [len(MOONS) - at_bound - unused, unused, at_bound]
+    wrong = (solved.classifier.functional_margin < 0).sum()
+    assert counts == [len(MOONS) - at_bound - unused, unused, at_bound - wrong, wrong]
     assert "C = 2" in written
 
 
@@ -92,7 +93,7 @@ def test_with_one_class_there_is_a_sentence_and_nothing_to_pick():
     view = drawn(solved_of(THREE))
     view.draw(solved_of(THREE.removed([2])))
     assert np.isnan(view.pixel_positions()).all()
-    assert " ".join(words(view)) == "Support vectors appear once both classes have a point."
+    assert " ".join(words(view)) == "There is nothing to plot until two classes have a point."
 
 
 def test_the_axes_hold_still_during_a_gesture_and_refit_at_its_end():

@@ -107,7 +107,9 @@ def test_the_export_holds_the_finding_with_names_as_typed(qtbot, tool, bench, si
     tool.painter()(figure, LIGHT)
     figure.draw_without_rendering()
     words = " ".join(text.get_text() for text in reversed(figure.texts))
-    assert words.startswith("Every point gets one class, “$a_$ <b>”.") and "γ = 20" in words
+    assert (
+        words.startswith("Every training point gets one class, “$a_$ <b>”.") and "γ = 20" in words
+    )
     assert max(text.get_window_extent().x1 for text in figure.texts) <= figure.bbox.width
 
 

@@ -122,7 +122,7 @@ def test_a_tools_ticks_grow_with_the_type_and_its_numbers_are_not_cut(qtbot, ope
 def test_a_presentations_legend_takes_two_rows(qtbot, presenting):
     view = presenting.views.original.view
     qtbot.waitUntil(lambda: len(view.frame.legend) == 2)
-    assert {"on margin", "inside margin"} <= {key.text for row in view.frame.legend for key in row}
+    assert {"on margin", "with slack"} <= {key.text for row in view.frame.legend for key in row}
 
 
 def test_a_refused_value_is_explained_without_the_status_line(qtbot, presenting):
