@@ -31,6 +31,8 @@ class Task:
     has_target: ClassVar[bool] = False  # whether a model learns the values of one column
     # What the rows that `crossed_out` picks are called, if it can pick any.
     crossed_out_title: ClassVar[str] = ""
+    # The title of the third view, until a fit gives it one.
+    plot_title: ClassVar[str] = tr_noop("Support vectors")
 
     def check(self, dataset: Dataset) -> None:
         """Raises InputError if the dataset has nothing of the kind that this task learns."""
@@ -123,6 +125,7 @@ class NewCoordinates(Task):
     """Learns new coordinates for the points. Their classes show how well those keep them apart."""
 
     title = tr_noop("New coordinates")
+    plot_title = tr_noop("Spectrum")
     predicts = False
 
     def shown_classes(self, dataset: Dataset) -> Indices | None:

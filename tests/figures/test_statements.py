@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
@@ -13,6 +14,8 @@ from kernelstudio.explain.verdict import verdict
 from kernelstudio.explain.workings import workings
 from kernelstudio.figures.drawing.pen import Pen, text_width
 from kernelstudio.figures.export.printout import draw
+from kernelstudio.figures.lifted.view import LiftedView
+from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.support.view import SupportView
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.learning.data.dataset import Dataset
@@ -77,6 +80,26 @@ def test_the_band_of_mistakes_counts_the_mistakes_and_nothing_else(monkeypatch, 
     if size[0] == 900:
         inside = ((margins > 0) & (margins < 1 - 1e-6)).sum()
         assert f"inside the margin: {inside}" in [text for _, text in written]
+
+
+@pytest.mark.parametrize("kind", [OriginalView, LiftedView])
+@pytest.mark.parametrize(
+    ("dataset", "model"), [(MOONS, "soft"), (IRIS, "soft"), (IRIS, "ridge"), (MOONS, "one-class")]
+)
+def test_the_key_to_test_points_has_shapes_that_test_points_have(monkeypatch, kind, dataset, model):
+    tested = replace(dataset, is_test=np.arange(len(dataset)) % 4 == 1)
+    view, hollow = kind(Figure(), LIGHT, legend=False, for_print=True), set()
+    view.place(Bbox.unit())
+    view.draw(solved_of(tested, model))
+
+    def record(pen, places, marker, **options):
+        if len(places) and to_rgb(marker.face) == to_rgb(LIGHT.paper):
+            hollow.add(marker.shape)
+
+    monkeypatch.setattr(Pen, "marks", record)
+    FigureCanvasAgg(view.figure).draw()
+    (key,) = (key for key in view.legend_keys() if key.text == "test point")
+    assert {marker.shape for marker in key.symbol.markers} == hollow
 
 
 @pytest.mark.parametrize("model", MODELS)

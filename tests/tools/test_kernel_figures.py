@@ -9,7 +9,7 @@ from pytest import approx
 
 from kernelstudio.explain.kernel_tex import kernel_tex
 from kernelstudio.explain.starters import STARTERS
-from kernelstudio.figures.drawing.axes_style import captioned
+from kernelstudio.figures.export.caption import captioned
 from kernelstudio.figures.theme import GREYSCALE, LIGHT
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.kernels import Gaussian, Linear, Polynomial, Sigmoid
@@ -99,9 +99,9 @@ def test_the_landscape_is_hatched_only_where_the_formula_is_undefined(text, is_h
 def test_an_exported_figure_names_its_formula_and_has_no_colour_in_greyscale():
     kernel = TypedKernel("tanh(x·z)")
     inspection = mercer.Inspection.of(PresetChoice("moons").dataset(), kernel, unwatched)
-    painter = captioned(lambda *page: mercer.paint(*page, inspection, NOTHING), kernel.tex, "$a$")
+    painter = captioned(lambda *page: mercer.paint(*page, inspection, NOTHING), "$a$", kernel.tex)
     figure = painted(painter, style=GREYSCALE)
-    assert "tanh" in figure.get_suptitle()
+    assert any("tanh" in text.get_text() for text in figure.texts)
     assert not np.ptp(np.asarray(figure.canvas.buffer_rgba())[..., :3], axis=2).any()
 
 

@@ -9,16 +9,12 @@ from matplotlib.collections import Collection
 from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.textpath import TextPath
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.legend import Key, RowLegend
 from kernelstudio.figures.drawing.pen import Ink, Marker
-from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.theme import MARGIN_DASHES, Style
-from kernelstudio.figures.view import Painter
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.kernels import Kernel
@@ -101,23 +97,6 @@ def limits_of_shape(points: Floats, shape: float) -> Limits:
     across = max(0.0, shape * (top - bottom) - (right - left)) / 2
     up = max(0.0, (right - left) / shape - (top - bottom)) / 2
     return Limits(left - across, right + across, bottom - up, top + up)
-
-
-def captioned(painter: Painter, tex: str, *notes: str) -> Painter:
-    """For export: the figure, with the formula and the words that stand beside it in the window."""
-
-    def paint(figure: Figure, style: Style) -> None:
-        painter(figure, style)
-        room = 0.92 * 72 * figure.get_figwidth()
-        font = FontProperties(size=style.allowed(1.3 * style.font_size), math_fontfamily="stix")
-        width = TextPath((0, 0), f"${tex}$", prop=font).get_extents().width
-        font.set_size(font.get_size() * min(1.0, room / width))
-        figure.suptitle(f"${tex}$", fontproperties=font, color=style.ink)
-        look = style.text(0.9, style.muted)
-        lines = [line for note in notes for line in wrapped(note, room, look["fontsize"])]
-        figure.supxlabel("\n".join(lines), gid="caption", **look)
-
-    return paint
 
 
 def parameter_values(kernel: Kernel) -> list[str]:

@@ -1,9 +1,8 @@
 """What the two flat views share: a box with ticks, axis names and a legend, and points in it."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,15 +16,15 @@ from kernelstudio.figures.drawing.pen import (
     POINTS_PER_INCH,
     Box,
     Ink,
-    Marker,
     Pen,
     PenArtist,
     elided,
     text_width,
 )
+from kernelstudio.figures.drawing.point_looks import PointLooks
 from kernelstudio.figures.drawing.ticks import Tick, round_step, spaced_ticks, ticks, widest
 from kernelstudio.figures.drawing.wrapping import wrapped
-from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
+from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Picture, View
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.numerals import subscripted
@@ -34,9 +33,6 @@ from kernelstudio.study import Limits
 # The gutters, in units of the type size. They ignore the labels, so the box stays still in a pan.
 _LEFT, _RIGHT, _BOTTOM, _TOP = 5.0, 0.8, 3.2, 0.5
 _TICK_LENGTH, _LABEL_ROOM = 0.3, 3.2
-# In a crowd, the classes take this many turns at being drawn, so that neither buries the other.
-TURNS = 4
-TURNS_FOR_UP_TO = 6  # kinds of marker, or one for each 100 points; more take too many calls
 
 
 class Backdrop(NamedTuple):
@@ -51,8 +47,6 @@ class Backdrop(NamedTuple):
 
 class Chart(View[Picture]):
     """`axes` has no ticks of its own, which are slow, but maps data to the box for any overlay."""
-
-    piles_up = False  # whether points cover one another even when they are not very many
 
     def __init__(
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
@@ -161,29 +155,8 @@ class Chart(View[Picture]):
         if not is_fine:
             pen.marks(on_margin, signs.on_margin)
 
-    def paint_points(
-        self,
-        pen: Pen,
-        places: Floats,
-        labels: Floats | Indices,
-        count: int,
-        shapes: Mapping[int, Marker] | None = None,
-    ) -> None:
-        """With the selection, at the size that suits a dataset of `count` points.
-
-        The labels are ±1, or else keys of `shapes`, which are drawn in their order.
-        """
-        shapes = shapes or markers(self.style, count).points
-        chosen = self.selection[self.selection < len(places)]
-        if count <= CROWD:
-            pen.marks(places[chosen], markers(self.style, count).halo, is_crowd=True)
-        if count <= CROWD or len(chosen) < len(places):
-            self._paint_classes(pen, places, labels, count, shapes)
-        if count > CROWD and len(chosen):
-            # A crowd would bury a glow, so those selected come to the front on solid discs.
-            disc = Marker("o", 1.9 * self.style.point_size(count), self.style.accent)
-            pen.marks(places[chosen], disc, is_crowd=True)
-            self._paint_classes(pen, places[chosen], labels[chosen], count, shapes)
+    def paint_points(self, pen: Pen, places: Floats, looks: PointLooks) -> None:
+        looks.paint(pen, places, self.selection)
 
     def paint_message(self, pen: Pen, sentences: Iterable[str]) -> None:
         """In the middle of the box, each sentence on lines of its own."""
@@ -194,25 +167,6 @@ class Chart(View[Picture]):
         for row, line in enumerate(lines):
             y = middle + 1.5 * size * ((len(lines) - 1) / 2 - row)
             pen.text(x, y, line, size, self.style.muted, align=0.5)
-
-    def _paint_classes(
-        self,
-        pen: Pen,
-        places: Floats,
-        labels: Floats | Indices,
-        count: int,
-        shapes: Mapping[int, Marker],
-    ) -> None:
-        is_crowd = count > CROWD
-        if is_crowd and self.piles_up:
-            on_top = _thinned(places, 0.6 * self.style.point_size(count))
-            places, labels = places[on_top], labels[on_top]
-        turns = TURNS if is_crowd or (self.piles_up and len(places) > NUMBERED_UP_TO) else 1
-        turns = turns if len(shapes) <= max(TURNS_FOR_UP_TO, len(places) / 100) else 1
-        for turn in range(turns):
-            some, theirs = places[turn::turns], labels[turn::turns]
-            for label in list(shapes)[:: -1 if turn % 2 else 1]:
-                pen.marks(some.compress(theirs == label, axis=0), shapes[label], is_crowd=is_crowd)
 
     def _cell_pixels(self) -> Bbox:
         return Bbox(self.figure.transFigure.transform(self.cell.get_points()))
@@ -258,19 +212,3 @@ class Chart(View[Picture]):
         x = box.left - taken - 1.4 * em if self.for_print else 0.0
         pen.text(max(x, 0.7 * em), y, y_name, em, style.ink, align=0.5, upright=True)
         draw_legend(pen, frame.legend, box.left, box.top + 0.25 * em, small, style.ink)
-
-
-@lru_cache(maxsize=2)
-def _shuffled(count: int) -> Indices:
-    """Adding a point leaves the others in the order that they had."""
-    return np.random.default_rng(0).random(count).argsort()
-
-
-def _thinned(places: Floats, spacing: float) -> Indices:
-    """One point for each cell of a lattice, picked with no regard to its class."""
-    order = _shuffled(len(places))
-    order = order[np.isfinite(places[order, 0])]
-    columns, rows = (places.take(order, axis=0) / spacing).astype(np.intp).T
-    cells = np.full((columns.max(initial=0) + 1, rows.max(initial=0) + 1), -1)
-    cells[columns, rows] = order
-    return cells[cells >= 0]

@@ -1,16 +1,13 @@
-"""The points of the machine in focus: where they stand in the study, and how they look."""
+"""The points of the machine in focus: where they stand in the study, and their classes."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import product
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Key, LegendEntry, SignKeys, sign_keys
 from kernelstudio.figures.drawing.numbering import Label, numbered
-from kernelstudio.figures.drawing.pen import Box, Marker
+from kernelstudio.figures.drawing.pen import Box
+from kernelstudio.figures.drawing.point_looks import THE_REST, PointLooks, legend_names
 from kernelstudio.figures.theme import NUMBERED_UP_TO, UNLABELLED, Style
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask
@@ -18,28 +15,11 @@ from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Pair
 from kernelstudio.solved_study import SolvedStudy
 
-NO_CLASS = -1  # of "the rest"
-
 
 def pair_name(pair: Pair, names: tuple[str, ...]) -> str:
     positive = names[pair.positive]
     negative = tr("the rest") if pair.negative is None else names[pair.negative]
     return tr("{positive} against {negative}").format(positive=positive, negative=negative)
-
-
-@lru_cache(maxsize=256)
-def class_marker(style: Style, index: int, count: int, is_test: bool = False) -> Marker:
-    marker = Marker.of(style.class_points(None if index == NO_CLASS else index, count))
-    return hollow(marker, style) if is_test else marker
-
-
-def hollow(marker: Marker, style: Style) -> Marker:
-    """As a test point is drawn."""
-    return Marker(marker.shape, marker.size, style.paper, marker.face, 0.2 * marker.size)
-
-
-def key_of_tests(style: Style) -> Key:
-    return Key(class_marker(style, NO_CLASS, SAMPLE_COUNT, True), tr("test point"), -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +29,10 @@ class FocusedPoints:
     total: int  # of the study's points
     classes: Indices  # for each of `rows`
     is_test: Mask
-    class_names: tuple[str, ...]
+    names: dict[int, str]  # of the classes, for the legend
     pair: tuple[int | None, int | None]  # whose colours the two sides of the boundary have
     name: str  # of the machine, if it is one of several
+    _looks: dict[tuple[Style, int | None], PointLooks] = field(default_factory=dict)
 
     @classmethod
     def of(cls, solved: SolvedStudy, rows: Indices | None = None) -> Self:
@@ -59,17 +40,17 @@ class FocusedPoints:
         dataset, task = solved.study.dataset, solved.study.settings.task
         rows = solved.rows if rows is None else rows
         is_test = np.zeros(len(rows), bool) if dataset.is_test is None else dataset.is_test[rows]
-        names, machine, name = dataset.shown_class_names, solved.machine, ""
+        shown, machine, name = task.shown_classes(dataset), solved.machine, ""
         pair: tuple[int | None, int | None] = (None, None)
-        classes = np.full(len(rows), UNLABELLED)
-        if dataset.classes is not None and task in (Task.CLASSIFICATION, Task.EMBEDDING):
-            classes = dataset.classes[rows]
-        if task is Task.CLASSIFICATION and machine and solved.trained:
-            pair = machine.pair
-            if machine.pair.negative is None:
-                classes = np.where(classes == machine.pair.positive, classes, NO_CLASS)
+        classes = np.full(len(rows), UNLABELLED) if shown is None else shown[rows]
+        names = {} if shown is None else legend_names(dataset)
+        if task.needs_classes and machine and solved.trained:
+            pair = negative, positive = machine.pair
+            if negative is None:
+                classes = np.where(classes == positive, classes, THE_REST)
+                names = {positive: names[positive], THE_REST: tr("the rest")}
             if len(solved.trained.machines) > 1:
-                name = pair_name(machine.pair, names)
+                name = pair_name(machine.pair, dataset.shown_class_names)
         return cls(task, rows, len(dataset), classes, is_test, names, pair, name)
 
     def naming(self, caption: str) -> str:
@@ -80,14 +61,12 @@ class FocusedPoints:
     def is_numbered(self) -> bool:
         return self.total <= NUMBERED_UP_TO
 
-    def by_marker(
-        self, members: Indices, classes: Iterable[int], style: Style, count: int
-    ) -> Iterator[tuple[Indices, Marker]]:
-        """The `members` of each of these classes in turn, and then its test points."""
-        own, is_test = self.classes[members], self.is_test[members]
-        for index, is_hollow in product(classes, (False, True)[: 1 + bool(is_test.any())]):
-            found = members[(own == index) & (is_test == is_hollow)]
-            yield found, class_marker(style, index, count, is_hollow)
+    def looks(self, style: Style, count: int | None = None) -> PointLooks:
+        """They are kept, as a turning camera asks for them on every frame."""
+        if (style, count) not in self._looks:
+            looks = PointLooks(style, self.classes, self.names, is_test=self.is_test, count=count)
+            self._looks[style, count] = looks
+        return self._looks[style, count]
 
     def own(self, selection: Indices) -> Indices:
         """Where the selected rows of the study stand among these points, if they do."""
@@ -104,28 +83,3 @@ class FocusedPoints:
         ringed = np.zeros(self.total, dtype=bool)
         ringed[self.rows] = has_ring
         return numbered(self.scattered(places), ringed, within, size)
-
-    def class_entries(self, places: Floats, style: Style) -> list[LegendEntry]:
-        present = np.unique(self.classes).tolist()
-        if present == [UNLABELLED]:
-            return []
-        names = (*self.class_names, tr("the rest"))
-        if len(self.class_names) == 2 or NO_CLASS in present:
-            present.reverse()  # the positive class comes first
-        return [
-            LegendEntry(
-                Key(class_marker(style, index, SAMPLE_COUNT), names[index], index + 2),
-                places[self.classes == index],
-            )
-            for index in present
-        ]
-
-    def sign_keys(self, style: Style) -> SignKeys:
-        keys = sign_keys(style)
-        words: tuple[str, ...] = ()
-        if self.task is Task.REGRESSION:
-            words = tr("support vector on tube"), tr("support vector outside tube")
-        elif self.task is Task.NOVELTY:
-            words = tr("support vector on boundary"), tr("support vector outside"), tr("outlier")
-        named = [key._replace(text=text) for key, text in zip(keys, words, strict=False)]
-        return SignKeys(*named, *keys[len(named) :])

@@ -26,9 +26,9 @@ from kernelstudio.figures.drawing.pen import (
     text_width,
 )
 from kernelstudio.figures.theme import Style
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.dataset import shown_names
+from kernelstudio.learning.tasks import CLASSIFICATION, NOVELTY, REGRESSION, Task
 
 # In units of the type size.
 ROW_HEIGHT = 1.6
@@ -38,6 +38,20 @@ _RAMP_LENGTH = 7.0
 LEGEND_SHARE = 0.25
 # Symbols are as large as in a dataset of this many points, which matches the type.
 SAMPLE_COUNT = 100
+# What each task calls a support vector without slack, one with slack, and a point with a cross.
+_SIGN_WORDS: dict[Task, tuple[str, str, str]] = {
+    CLASSIFICATION: (
+        tr_noop("support vector on margin"),
+        tr_noop("support vector with slack"),
+        tr_noop("mistake"),
+    ),
+    REGRESSION: (tr_noop("support vector on tube"), tr_noop("support vector outside tube"), ""),
+    NOVELTY: (
+        tr_noop("support vector on boundary"),
+        tr_noop("support vector outside"),
+        tr_noop("outlier"),
+    ),
+}
 
 
 class Ramp(NamedTuple):
@@ -61,14 +75,23 @@ class Ramp(NamedTuple):
         pen.text(bar.right + _GAP * size, y, self.high, size, colour)
 
 
+class MarkerRow(NamedTuple):
+    """Several markers that share one meaning."""
+
+    markers: tuple[Marker, ...]
+
+
 class Key(NamedTuple):
-    symbol: Marker | Ink | Hatch | Ramp
+    symbol: Marker | MarkerRow | Ink | Hatch | Ramp
     text: str
-    series: int = 0  # a class's label, since a user may name a class like any other key
+    # The class that it names, if any. A user may give a class the name of any other key.
+    class_index: int | None = None
 
     def indent(self, size: float) -> float:
         if isinstance(self.symbol, Ramp):
             return self.symbol.width(size) + _GAP * size
+        if isinstance(self.symbol, MarkerRow):
+            return size * (_GAP + _MARKER_ROOM * len(self.symbol.markers))
         return size * (_GAP + (_LINE_LENGTH if isinstance(self.symbol, Ink) else _MARKER_ROOM))
 
     def width(self, size: float) -> float:
@@ -84,9 +107,11 @@ class Key(NamedTuple):
             pen.hatch([*square, square[0]], self.symbol)
             pen.loop(square, Ink(*self.symbol))
         else:
-            most = size * (0.75 if self.symbol.shape == "D" else 1)  # a diamond's size is its side
-            marker = self.symbol._replace(size=min(self.symbol.size, most))
-            pen.marks(np.array([[x + _MARKER_ROOM * size / 2, y]]), marker)
+            row = self.symbol.markers if isinstance(self.symbol, MarkerRow) else [self.symbol]
+            for place, marker in enumerate(row):
+                most = size * (0.75 if marker.shape == "D" else 1)  # a diamond's size is its side
+                middle = np.array([[x + _MARKER_ROOM * size * (place + 0.5), y]])
+                pen.marks(middle, marker._replace(size=min(marker.size, most)))
         pen.text(x + self.indent(size), y, self.text, size, colour)
 
 
@@ -109,10 +134,10 @@ class SignKeys(NamedTuple):
 
 def keys_drawn(entries: Iterable[LegendEntry], within: Box | None = None) -> list[Key]:
     """The keys of the entries that have a place `within`. Of those with one text, the first."""
-    keys: dict[tuple[str, int], Key] = {}
+    keys: dict[tuple[str, int | None], Key] = {}
     for key, places in entries:
-        if (key.text, key.series) not in keys and _reaches(places, within):
-            keys[key.text, key.series] = key
+        if (key.text, key.class_index) not in keys and _reaches(places, within):
+            keys[key.text, key.class_index] = key
     return list(keys.values())
 
 
@@ -124,31 +149,15 @@ def _reaches(places: Floats, box: Box | None) -> bool:
     return is_first_in or bool(box.holds(places).any())
 
 
-def sign_keys(style: Style) -> SignKeys:
+def sign_keys(style: Style, task: Task = CLASSIFICATION) -> SignKeys:
     signs = markers(style, SAMPLE_COUNT)
+    on_margin, inside, crossed = (each and tr(each) for each in _SIGN_WORDS.get(task, ("",) * 3))
     return SignKeys(
-        Key(signs.on_margin, tr("support vector on margin")),
-        Key(signs.inside, tr("support vector with slack")),
-        Key(signs.mistake, tr("mistake")),
+        Key(signs.on_margin, on_margin),
+        Key(signs.inside, inside),
+        Key(signs.mistake, crossed),
         Key(signs.blame, tr("to blame")),
     )
-
-
-def class_entries(
-    points: Floats, labels: Floats, names: tuple[str, ...], style: Style
-) -> list[LegendEntry]:
-    return [
-        LegendEntry(key, points.compress(labels == key.series, axis=0))
-        for key in class_keys(names, style)
-    ]
-
-
-def class_keys(names: tuple[str, ...], style: Style) -> list[Key]:
-    negative, positive = shown_names(names)
-    return [
-        Key(markers(style, SAMPLE_COUNT).points[label], name, label)
-        for label, name in ((1, positive), (-1, negative))
-    ]
 
 
 def shortened(keys: Sequence[Key]) -> list[Key]:

@@ -13,7 +13,6 @@ BOLD_RINGS_UP_TO = 40
 
 
 class Markers(NamedTuple):
-    points: dict[int, Marker]  # by label
     on_margin: Marker
     inside: Marker
     mistake: Marker
@@ -43,7 +42,6 @@ def markers(style: Style, count: int) -> Markers:
         size=1.15 * cross.size, edge=style.paper, edge_width=2 * cross.edge_width
     )
     return Markers(
-        {label: Marker.of(style.points(label, count)) for label in (1, -1)},
         on_margin,
         inside,
         Marker.of(style.mistake(count)),

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
-from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
@@ -21,9 +20,10 @@ from kernelstudio.figures.contours.decision_grid import (
 )
 from kernelstudio.figures.drawing.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Pen, PenArtist
+from kernelstudio.figures.drawing.point_looks import PointLooks
 from kernelstudio.figures.setup.fonts import font_families
 from kernelstudio.figures.theme import MARGIN_DASHES, NUMBERED_UP_TO, Style
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.learning.models.fit import Classifier
@@ -70,21 +70,35 @@ def draw_points(
     axes: Axes, dataset: Dataset, style: Style, selection: ArrayLike = (), *, numbers: bool = True
 ) -> None:
     """Both classes, with a halo on those selected. A small set is numbered from 1."""
-    count, chosen = len(dataset), np.asarray(selection, dtype=np.intp)
-    _mark(axes, dataset.points[chosen[chosen < count]], style.halo(count), 2.5)
-    for label in (1, -1):
-        _mark(axes, dataset.points[dataset.labels == label], style.points(label, count), 3)
-    if numbers and count <= NUMBERED_UP_TO:
+    looks, chosen = PointLooks.of_sides(dataset, style), np.asarray(selection, dtype=np.intp)
+    add_points(axes, dataset.points, looks, chosen, is_numbered=numbers)
 
-        def write(pen: Pen) -> None:
-            scale = POINTS_PER_INCH / axes.figure.dpi
-            places = scale * (axes.transData.transform(dataset.points) - axes.bbox.p0)
-            box = Box(0, scale * axes.bbox.width, 0, scale * axes.bbox.height)
+
+def add_points(
+    axes: Axes,
+    points: Floats,
+    looks: PointLooks,
+    selection: Indices = NO_INDICES,
+    *,
+    is_numbered: bool = False,
+) -> None:
+    """Draws them as the views do. Only a small set `is_numbered`."""
+    style, count = looks.style, len(points)
+
+    def paint(pen: Pen) -> None:
+        scale = POINTS_PER_INCH / axes.figure.dpi
+        places = scale * (axes.transData.transform(points) - axes.bbox.p0)
+        box = Box(0, scale * axes.bbox.width, 0, scale * axes.bbox.height)
+        pen.clip(box)
+        looks.paint(pen, places, selection)
+        if is_numbered and count <= NUMBERED_UP_TO:
             labels = numbered(places, np.zeros(count, np.bool_), box, style.point_size(count))
             draw_labels(pen, labels, Room(box), 0.9 * style.font_size, style.ink)
+        pen.clip(None)
 
-        layer = PenArtist(write, lambda: axes.bbox, is_quick=False)
-        axes.add_artist(layer).set(zorder=4, in_layout=False)
+    axes.update_datalim(points)
+    layer = PenArtist(paint, lambda: axes.bbox, is_quick=False)
+    axes.add_artist(layer).set(zorder=3, in_layout=False)
 
 
 def draw_boundary(
@@ -114,11 +128,6 @@ def draw_boundary(
         dashed = {"edgecolor": style.colour(label), "linestyle": (0, MARGIN_DASHES)}
         _patch(axes, sampled.margin(label), **stroke | dashed, linewidth=0.75 * style.line_width)
     _patch(axes, sampled.curve(0), **stroke | {"linewidth": style.line_width} | line)
-
-
-def _mark(axes: Axes, points: Floats, look: dict[str, Any], zorder: float) -> None:
-    if len(points):
-        axes.add_line(Line2D(points[:, 0], points[:, 1], zorder=zorder, snap=False, **look))
 
 
 def _patch(axes: Axes, outline: Outline, **look: Any) -> None:

@@ -4,18 +4,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from kernelstudio.figures.drawing.legend import Key, Ramp
-from kernelstudio.figures.drawing.pen import Marker
 from kernelstudio.figures.view import View
 from kernelstudio.i18n import tr
 
 
 def shared_keys(views: Iterable[View[Any]]) -> list[Key]:
     """Each key once. A colour scale whose numbers differ between the views shows none."""
-    keys: dict[tuple[str, object], Key] = {}
+    keys: dict[tuple[str, int | None], Key] = {}
     for view in views:
         for key in view.legend_keys():
             symbol = key.symbol
-            name = key.text, symbol.face if isinstance(symbol, Marker) else None
+            name = key.text, key.class_index
             if keys.setdefault(name, key).symbol != symbol and isinstance(symbol, Ramp):
                 keys[name] = key._replace(
                     symbol=symbol._replace(low=tr("low"), high=tr("high")),

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from kernelstudio.figures.drawing.wrapping import wrapped
 
 LEADING = 1.32
+CAPTION_SIZE = 0.92  # in units of the type size, for the caption under a whole figure
 _CLAUSE_END = re.compile(r"(?= · )|(?<=[.!?])(?= )|(?<=[。！？])|$")
 
 

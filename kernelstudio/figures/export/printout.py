@@ -30,7 +30,7 @@ from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH, Gri
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.drawing.shared_legend import shared_keys
 from kernelstudio.figures.export import page
-from kernelstudio.figures.export.paragraph import LEADING, Paragraph
+from kernelstudio.figures.export.paragraph import CAPTION_SIZE, LEADING, Paragraph
 from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.original.caption import on_the_plane
 from kernelstudio.figures.original.panel_view import GAP, PanelView
@@ -174,7 +174,9 @@ class PanelPrintout:
         self._is_slide = page.medium_of(options) == "slide"
         size = 1.08 if page.medium_of(options) == "paper" else 1.2
         self._title = self._set(title, whole, 0.2, style.text(size) | _BOLD)
-        self._caption = self._set(caption, whole, 0.1 if self._is_slide else 0.15, style.text(0.92))
+        self._caption = self._set(
+            caption, whole, 0.1 if self._is_slide else 0.15, style.text(CAPTION_SIZE)
+        )
         least = least or Margins(0, 0, 0, [0.0] * len(panels), [0.0] * len(panels))
         self.margins = least._replace(
             title=max(least.title, self._room_for([self._title])),

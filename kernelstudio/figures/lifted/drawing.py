@@ -42,7 +42,8 @@ class Drawing:
         # Depth piles the marks up, so where rings make a crowd of them they all shrink.
         rings = len(geometry.marked.on_margin) + len(geometry.marked.inside)
         self.load = self.count + rings if self.count <= CROWD < self.count + rings else self.count
-        self.signs, self.is_crowd = markers(palette.style, self.load), palette.is_crowd(self.load)
+        self.signs, self.is_crowd = markers(palette.style, self.load), self.load > CROWD
+        self.looks = geometry.focus.looks(palette.style, self.load)
         self.spots = to_paper(geometry.points)
         self.depths = geometry.points @ to_paper.towards
         self.selection = selection
@@ -98,7 +99,7 @@ class Drawing:
             yield Shape("rises", joined(np.stack([feet, self.spots], axis=1)), palette.rise)
         focus, everyone, many = geometry.focus, np.arange(self.count), max(self.count, CROWD + 1)
         classes = np.unique(focus.classes).tolist()
-        for members, small in focus.by_marker(everyone, classes, palette.style, many):
+        for members, small in focus.looks(palette.style, many).by_marker(everyone, classes):
             yield Dots("feet", feet[members], small, is_crowd=True)
         if (cuts := geometry.curves.get(0)) is not None:
             drops = joined(np.stack([to_paper(cuts), dropped(cuts)], axis=1))
@@ -201,7 +202,7 @@ class Drawing:
         for role, members in (("inside", marked.inside), ("on margin", marked.on_margin)):
             ring = signs.ring(len(members), inside=role == "inside")
             yield from dots(role, members[is_here[members]], ring)
-        classes, style = geometry.focus.classes, self.palette.style
+        classes = geometry.focus.classes
         counts = np.bincount(classes[here] - UNLABELLED)
         commonest_first = np.argsort(-counts)[: np.count_nonzero(counts)] + UNLABELLED
         is_mixed = counts.max() < MOSTLY * len(here)
@@ -210,7 +211,7 @@ class Drawing:
         step = max(-(-len(here) // SLICES), self.least_slice) if is_mixed else len(here)
         for start in range(0, len(here), step):
             members, order = here[start : start + step], commonest_first.tolist()
-            for alike, marker in geometry.focus.by_marker(members, order, style, self.load):
+            for alike, marker in self.looks.by_marker(members, order):
                 yield from dots("points", alike, marker)
         yield from dots("mistakes", marked.mistakes[is_here[marked.mistakes]], signs.mistake)
         yield from dots("blamed", marked.blamed[is_here[marked.blamed]], signs.blame)

@@ -5,14 +5,11 @@ from functools import lru_cache
 from matplotlib.colors import to_rgb
 from matplotlib.typing import ColorType
 
-from kernelstudio.figures.drawing.focused_points import key_of_tests
-from kernelstudio.figures.drawing.legend import Key, LegendEntry
-from kernelstudio.figures.drawing.markers import markers
+from kernelstudio.figures.drawing.legend import Key, LegendEntry, sign_keys
 from kernelstudio.figures.drawing.pen import Ink, Marker
 from kernelstudio.figures.lifted.geometry import Geometry
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
-from kernelstudio.learning.tasks import Task
 
 
 @lru_cache(maxsize=64)
@@ -36,10 +33,6 @@ class Palette:
         self.rise = Ink((style.muted, 0.3), 0.5 * width)
         self.crossing = Marker("s", 0.95 * style.marker_size, style.paper, style.ink, width)
         self.origin = Marker("+", 2 * style.marker_size, "none", style.ink, 1.3 * width)
-
-    def is_crowd(self, count: int) -> bool:
-        """Markers without outlines merge wherever they touch."""
-        return not markers(self.style, count).points[1].edge_width
 
     def plane(self, opacity: float) -> tuple[Ink, ColorType]:
         """Frosted glass: what lies behind it is paler, and so looks behind it from any angle."""
@@ -68,7 +61,7 @@ class Palette:
         return Ink(colour, width), (colour, 0.2), crease, spoke
 
     def entries(self, geometry: Geometry, is_edge_on: bool) -> list[LegendEntry]:
-        style, entries, is_regression = self.style, [], geometry.focus.task is Task.REGRESSION
+        style, entries, is_regression = self.style, [], geometry.focus.task.has_target
         plane = Key(Ink((style.muted, 0.25), 0.6 * style.font_size), tr("plane"))
         if geometry.box.is_planar:
             plane = Key(self.line, tr("fitted line") if is_regression else tr("line f = 0"))
@@ -95,10 +88,9 @@ class Palette:
 
     def entries_with_points(self, geometry: Geometry, is_edge_on: bool) -> list[LegendEntry]:
         focus, marked, points = geometry.focus, geometry.marked, geometry.points
-        signs = focus.sign_keys(self.style)
+        signs = sign_keys(self.style, focus.task)
         return [
-            *focus.class_entries(points, self.style),
-            LegendEntry(key_of_tests(self.style), points[focus.is_test]),
+            *focus.looks(self.style).entries(points),
             *self.entries(geometry, is_edge_on),
             LegendEntry(signs.on_margin, points[marked.on_margin]),
             LegendEntry(signs.inside, points[marked.inside]),

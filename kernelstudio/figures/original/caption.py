@@ -4,21 +4,17 @@ import numpy as np
 
 from kernelstudio.display import LAYER_TITLES, LAYERS
 from kernelstudio.explain.summary import asks_for_the_model
-from kernelstudio.explain.verdict import tie_note
-from kernelstudio.figures.contours.decision_grid import noise_in
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.drawing.ticks import round_step, to_the_nearest
 from kernelstudio.figures.original.geometry import unmet_need
 from kernelstudio.figures.original.overlay import Overlay
 from kernelstudio.figures.original.picture import OriginalPicture
-from kernelstudio.figures.original.regression import hidden_target
+from kernelstudio.figures.original.tasks import TASK_PICTURES
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.slices import Slice
 from kernelstudio.learning.data.training_set import feature_columns, training_rows
 from kernelstudio.learning.kernels.decision_functions import Hyperplane
-from kernelstudio.learning.models.fit import Fit
-from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study
@@ -36,7 +32,7 @@ def coordinates(point: Floats, window: Limits, plane: Slice) -> str:
 
 
 def has_two_sides(study: Study) -> bool:
-    return study.settings.task is Task.CLASSIFICATION and len(study.dataset.class_names) == 2
+    return study.settings.task.needs_classes and len(study.dataset.class_names) == 2
 
 
 def caption(
@@ -107,43 +103,9 @@ def on_the_plane(study: Study) -> str:
 
 
 def _reading(solved: SolvedStudy, picture: OriginalPicture) -> str:
-    study, fit, solution = solved.study, solved.fit, solved.solution
-    if not (fit and solution and solved.trained and solved.trained.fits):
+    if not (solved.trained and solved.trained.fits):
         return ""
-    task = study.settings.task
-    has_line, has_margins = study.shows("boundary"), study.shows("margins")
-    if task is Task.REGRESSION and hidden_target(study) is not None:
-        reading = tr("The map's colour is f(x), and a point's colour is its own value.")
-        return reading if picture.shading else ""
-    if task is Task.NOVELTY and (has_line or picture.regions):
-        return tr("The region is where f(x) ≥ 0, and the points outside it are outliers.")
-    if not has_line:  # the legend names all else
-        return ""
-    if task is Task.EMBEDDING:
-        return tr("The contours of one component, which is 0 on the bold line.")
-    if task is Task.REGRESSION and any(fit.levels) and has_margins:
-        return tr("The curve is f(x), and the tube reaches ε above and below it.")
-    if task is Task.REGRESSION:
-        return tr("The curve is f(x).")
-    if len(solved.trained.machines) > 1 and picture.machine:
-        names = {"positive": fit.dataset.class_name(1), "negative": fit.dataset.class_name(-1)}
-        return tr("The bold line is the boundary of {positive} against {negative}.").format(**names)
-    if len(solved.trained.machines) > 1:
-        if solved.trained.machines[0].pair.negative is None:
-            return tr("Each place goes to the class whose machine has the largest f(x).")
-        return tr("Each place goes to the class with most votes, or in a tie to the first.")
-    if picture.geometry and "equations" in picture.geometry.layers:
-        return ""
-    if not fit.levels:
-        return tr("The boundary is where f(x) = 0. This model has no margins.")
-    if not has_margins:
-        return tr("The boundary is where f(x) = 0.")
-    reading = tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
-    if solution.margin and not solution.kernel.is_linear:
-        return sentences(reading, tr("The margin's width is measured in feature space."))
-    if solution.margin and study.settings.standardise and not picture.geometry:
-        return sentences(reading, tr("The margin's width is measured in standardised units."))
-    return reading
+    return TASK_PICTURES[solved.study.settings.task].reading(solved, picture)
 
 
 def _on_the_slice(study: Study, picture: OriginalPicture) -> list[str]:
@@ -181,10 +143,10 @@ def _on_the_model(
     solved: SolvedStudy, picture: OriginalPicture, window: Limits, for_print: bool
 ) -> list[str]:
     study, trained = solved.study, solved.trained
-    dataset, task, notes = study.dataset, study.settings.task, []
-    if task is Task.CLASSIFICATION and dataset.classes is not None:
+    dataset, kind, notes = study.dataset, TASK_PICTURES[study.settings.task], []
+    if (classes := study.settings.task.classes(dataset)) is not None:
         names = dataset.shown_class_names
-        counts = np.bincount(dataset.classes[training_rows(dataset)], minlength=len(names))
+        counts = np.bincount(classes[training_rows(dataset)], minlength=len(names))
         if np.count_nonzero(counts) < 2 < len(names):
             return [tr("There is no boundary until two classes have a training point.")]
         if np.count_nonzero(counts) < 2 == len(names):
@@ -204,37 +166,21 @@ def _on_the_model(
     elif len(picture.marks.blamed):
         notes.append(tr("Diamonds mark the points to blame: in feature space their hulls meet."))
     if trained is None or not trained.fits:
-        has_boundary = task in (Task.CLASSIFICATION, Task.NOVELTY)
-        none = tr("There is no solution, so no boundary is drawn.")
-        return notes or [none if has_boundary else tr("There is no solution, so f is not drawn.")]
-    if task is Task.EMBEDDING and picture.has_plateau:
-        return [tr("This component is 0 all over the view.")]
-    if len(trained.fits) == 1 and trained.fits[0].is_flat and task is not Task.EMBEDDING:
-        return [*notes, _on_a_flat_fit(trained.fits[0], task)]
-    if study.shows("mistakes") and (note := tie_note(trained)):
-        notes.append(note)
+        if kind.has_boundary:
+            return notes or [tr("There is no solution, so no boundary is drawn.")]
+        return [tr("There is no solution, so f is not drawn.")]
+    if len(trained.fits) == 1 and (flat := kind.on_a_flat_fit(trained.fits[0], picture)):
+        return [*notes, flat]
     if not (study.shows("regions") or study.shows("boundary")):
         return notes
     notes += _on_the_detail(picture, window, for_print, study)
-    if notes or task in (Task.REGRESSION, Task.EMBEDDING):
+    if notes or not kind.has_boundary:
         return notes
     if len(trained.fits) > 1:
         return _on_the_regions(study, picture) if study.shows("regions") else []
     if study.shows("boundary") and not _in_sight(picture.boundary.vertices, window):
         return [_on_no_boundary(study, picture, window)]
     return []
-
-
-def _on_a_flat_fit(fit: Fit, task: Task) -> str:
-    if task is not Task.CLASSIFICATION:
-        b = float(fit.clean(np.array(fit.b)))
-        return tr("w = 0, so f(x) = {b} everywhere.").format(b=short(b))
-    if abs(fit.b) <= noise_in(fit):
-        note = tr("w = 0 and b = 0: there is no boundary. Every point is a tie, won by {name}.")
-        return note.format(name=fit.dataset.class_name(-1))
-    return tr("w = 0: there is no boundary, and every point gets the class {name}.").format(
-        name=fit.dataset.class_name(fit.b)
-    )
 
 
 def _on_the_detail(

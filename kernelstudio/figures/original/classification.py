@@ -1,10 +1,17 @@
 """The picture of a classifier: one machine's two regions, or the regions that several vote for."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
-from kernelstudio.figures.contours.decision_grid import DRAFT, NOTHING, DecisionGrid, cost_per_node
+from kernelstudio.figures.contours.decision_grid import (
+    DRAFT,
+    NOTHING,
+    DecisionGrid,
+    cost_per_node,
+    noise_in,
+)
 from kernelstudio.figures.contours.winners import winners
 from kernelstudio.figures.original.colour_scale import probability_scale
 from kernelstudio.figures.original.fineness import hides_a_region, hides_a_winner
@@ -18,8 +25,11 @@ from kernelstudio.figures.original.picture import (
     shaded_by_f,
 )
 from kernelstudio.figures.original.slack import slack_of
+from kernelstudio.figures.original.task_picture import TaskPicture
+from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.training import Machine
+from kernelstudio.solved_study import SolvedStudy
 
 # Counting one machine's vote at a node takes as long as this many kernel values.
 COST_OF_A_VOTE = 8.0
@@ -27,8 +37,56 @@ COST_OF_A_VOTE = 8.0
 _DECISIONS = np.linspace(-10, 10, 2001)
 
 
-def picture_of_classes(sampler: Sampler) -> OriginalPicture:
-    return _of_one(sampler) if len(sampler.trained.machines) == 1 else _of_several(sampler)
+class ClassesPicture(TaskPicture):
+    has_boundary = True
+    parts: ClassVar = {
+        "margin": tr_noop("margin"),
+        "on_margin": "",
+        "inside": "",
+        "slack": tr_noop("slack"),
+        "mistake": "",
+        "blame": "",
+        "common": tr_noop("in both hulls"),
+    }
+
+    def picture(self, sampler: Sampler) -> OriginalPicture:
+        return _of_one(sampler) if len(sampler.trained.machines) == 1 else _of_several(sampler)
+
+    def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
+        study, fit, solution = solved.study, solved.fit, solved.solution
+        if not (fit and solution and solved.trained and study.shows("boundary")):
+            return ""
+        if len(solved.trained.machines) > 1 and picture.machine:
+            names = {"positive": fit.dataset.class_name(1), "negative": fit.dataset.class_name(-1)}
+            return tr("The bold line is the boundary of {positive} against {negative}.").format(
+                **names
+            )
+        if len(solved.trained.machines) > 1:
+            if solved.trained.machines[0].pair.negative is None:
+                return tr("Each place goes to the class whose machine has the largest f(x).")
+            return tr("Each place goes to the class with most votes, or in a tie to the first.")
+        if picture.geometry and "equations" in picture.geometry.layers:
+            return ""
+        if not fit.levels:
+            return tr("The boundary is where f(x) = 0. This model has no margins.")
+        if not study.shows("margins"):
+            return tr("The boundary is where f(x) = 0.")
+        reading = tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
+        if solution.margin and not solution.kernel.is_linear:
+            return sentences(reading, tr("The margin's width is measured in feature space."))
+        if solution.margin and study.settings.standardise and not picture.geometry:
+            return sentences(reading, tr("The margin's width is measured in standardised units."))
+        return reading
+
+    def on_a_flat_fit(self, fit: Fit, picture: OriginalPicture) -> str:
+        if not fit.is_flat:
+            return ""
+        if abs(fit.b) <= noise_in(fit):
+            note = tr("w = 0 and b = 0: there is no boundary. Every point is a tie, won by {name}.")
+            return note.format(name=fit.dataset.class_name(-1))
+        return tr("w = 0: there is no boundary, and every point gets the class {name}.").format(
+            name=fit.dataset.class_name(fit.b)
+        )
 
 
 def _of_one(sampler: Sampler) -> OriginalPicture:

@@ -29,7 +29,7 @@ class ColourScale(NamedTuple):
         return _colours(self.kind, len(self.edges) + 1, style.for_pair(self.pair))
 
     def key(self, style: Style) -> Key:
-        return Key(Ramp(self.colours(style), *self.ends), subscripted(self.name), -1)
+        return Key(Ramp(self.colours(style), *self.ends), subscripted(self.name))
 
 
 def probability_scale(name: str, pair: Pair) -> ColourScale:

@@ -8,9 +8,7 @@ from kernelstudio.figures.original.overlap import reduced_hull
 from kernelstudio.figures.original.picture import Hulls, MarginGeometry, Sampler
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.models.dual_fit import DualFit
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import short, subscripted
 from kernelstudio.study import Study
@@ -28,12 +26,16 @@ def chosen_machine(study: Study, trained: TrainedModel) -> Machine | None:
 def unmet_need(layer: Layer, study: Study, trained: TrainedModel | None) -> str:
     """Why the original space cannot have this layer; empty if it can, or if that is not known."""
     task, plane = study.settings.task, study.slice
-    if layer == "shading" and task is Task.REGRESSION and _has_curve(study):
+    if (
+        layer == "shading"
+        and task.has_target
+        and task.target_column(study.dataset) in plane.columns
+    ):
         return tr("the curve shows f")
     if layer not in (*GEOMETRY_LAYERS, "shading"):
         return ""
     if layer != "shading":
-        if task is not Task.CLASSIFICATION:
+        if not task.needs_classes:
             return tr("only for classification")
         if not study.settings.kind.is_linear:
             return tr("only under the linear kernel")
@@ -48,11 +50,7 @@ def unmet_need(layer: Layer, study: Study, trained: TrainedModel | None) -> str:
     fit = machine.solution.fit
     if layer in ("hulls", "width") and not (fit and fit.levels):
         return tr("only for a model with margins")
-    return "w = 0" if fit and fit.is_flat and task is not Task.REGRESSION else ""
-
-
-def _has_curve(study: Study) -> bool:
-    return target_column(study.dataset, study.settings.task) in study.slice.columns
+    return "w = 0" if fit and fit.is_flat and not task.has_target else ""
 
 
 def geometry_of(sampler: Sampler) -> MarginGeometry | None:

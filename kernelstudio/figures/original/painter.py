@@ -5,11 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from kernelstudio.figures.contours.decision_grid import Outline
-from kernelstudio.figures.drawing.focused_points import key_of_tests
 from kernelstudio.figures.drawing.legend import Key, LegendEntry, sign_keys
 from kernelstudio.figures.drawing.pen import Hatch, Ink, Marker, Pen
 from kernelstudio.figures.original.picture import OriginalPicture, Stems
-from kernelstudio.figures.original.points import class_keys, shows_classes
+from kernelstudio.figures.original.tasks import TASK_PICTURES
 from kernelstudio.figures.theme import MARGIN_DASHES, Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
@@ -31,7 +30,7 @@ class PicturePainter:
         self._residual = Ink((style.muted, 0.5), 0.5 * width)
         self._shortest = Ink(style.good, 1.2 * width)
         self._hatch = Hatch(style.muted, 0.5 * width)
-        self._tie = Key(self._hatch, tr("tied votes"), -1)
+        self._tie = Key(self._hatch, tr("tied votes"))
         self.common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
         self._keys = {task: self._keys_of(task) for task in TASKS}
 
@@ -128,26 +127,19 @@ class PicturePainter:
 
     def tint_entry(self, key: Key, picture: OriginalPicture) -> list[LegendEntry]:
         """Names a class's colour where its region is in sight and none of its points is."""
-        if key.series not in picture.tinted:
+        if (index := key.class_index) is None or index not in picture.tinted:
             return []
-        return [
-            LegendEntry(key._replace(symbol=self._swatch(key.series)), picture.tinted[key.series])
-        ]
+        return [LegendEntry(key._replace(symbol=self._swatch(index)), picture.tinted[index])]
 
-    def fullest(self, study: Study) -> list[Key]:
-        """As many keys as any model of the study's task has."""
-        dataset, task, style = study.dataset, study.settings.task, self._style
-        keys = class_keys(dataset, style) if shows_classes(study) else []
-        if task in (Task.REGRESSION, Task.EMBEDDING):
-            keys.append(Key(self._margin, _ROOM_FOR_A_SCALE))
-        elif task is Task.CLASSIFICATION and len(keys) > 2:
+    def fullest(self, study: Study, of_points: list[Key]) -> list[Key]:
+        """As many keys as any model of the study's task has, after the keys to its points."""
+        task, layers, keys = study.settings.task, study.view.layers, [*of_points]
+        if task.has_many_classes(study.dataset):
             keys.append(self._tie)
-        if task in (Task.CLASSIFICATION, Task.NOVELTY) and "shading" in study.view.layers:
+        if "shading" in layers or not TASK_PICTURES[task].has_boundary:
             keys.append(Key(self._margin, _ROOM_FOR_A_SCALE))
-        if task is Task.CLASSIFICATION and "hulls" in study.view.layers:
+        if task.needs_classes and "hulls" in layers:
             keys += self._hull_keys(is_reduced=True)
-        if dataset.is_test is not None:
-            keys.append(key_of_tests(style))
         return keys + [
             key for name, key in self._keys[task].items() if name not in ("blame", "common")
         ]
@@ -155,36 +147,21 @@ class PicturePainter:
     def _hull_keys(self, is_reduced: bool) -> list[Key]:
         style, name = self._style, tr("reduced hull") if is_reduced else tr("hull")
         patch = Marker("p", style.font_size, (style.neutral, 0.2), style.neutral, 0.6)
-        return [Key(patch, name, -1), Key(self._shortest, tr("shortest segment"), -1)]
+        return [Key(patch, name), Key(self._shortest, tr("shortest segment"))]
 
     def _keys_of(self, task: Task) -> dict[str, Key]:
-        signs, slack = sign_keys(self._style), Key(self._slack, tr("slack"))
-        keys = {
-            Task.CLASSIFICATION: {
-                "margin": Key(self._margin, tr("margin")),
-                "on_margin": signs.on_margin,
-                "inside": signs.inside,
-                "slack": slack,
-                "mistake": signs.mistake,
-                "blame": signs.blame,
-                "common": Key(self.common, tr("in both hulls")),
-            },
-            Task.REGRESSION: {
-                "margin": Key(self._margin, tr("ε-tube")),
-                "on_margin": signs.on_margin._replace(text=tr("support vector on tube")),
-                "inside": signs.inside._replace(text=tr("support vector outside tube")),
-                "residual": Key(self._residual, tr("residual")),
-                "slack": slack,
-            },
-            Task.NOVELTY: {
-                "inliers": Key(self._swatch(None), tr("region of inliers")),
-                "on_margin": signs.on_margin._replace(text=tr("support vector on boundary")),
-                "inside": signs.inside._replace(text=tr("support vector outside")),
-                "mistake": signs.mistake._replace(text=tr("outlier")),
-            },
-        }.get(task, {})
-        # A user may name a class like any of these.
-        return {name: key._replace(series=-1) for name, key in keys.items()}
+        symbols: dict[str, Ink | Marker] = {
+            "inliers": self._swatch(None),
+            "margin": self._margin,
+            "residual": self._residual,
+            "slack": self._slack,
+            "common": self.common,
+        }
+        signs = sign_keys(self._style, task)._asdict()
+        return {
+            part: signs.get(part) or Key(symbols[part], tr(words))
+            for part, words in TASK_PICTURES[task].parts.items()
+        }
 
     def _tint(self, index: int | None) -> str:
         return self._style.class_region(index)

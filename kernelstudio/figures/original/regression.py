@@ -1,16 +1,21 @@
 """The picture of a regression: a curve in its tube, or with more features a map of f."""
 
+from typing import ClassVar
+
 import numpy as np
 from matplotlib.path import Path
 
 from kernelstudio.figures.contours.decision_grid import Outline
 from kernelstudio.figures.original.colour_scale import ColourScale, value_scale
 from kernelstudio.figures.original.picture import OriginalPicture, Sampler, Stems, shaded
+from kernelstudio.figures.original.task_picture import TaskPicture
 from kernelstudio.figures.theme import CROWD
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.kernels.kernels import grid_points
 from kernelstudio.learning.models.fit import Fit
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 # A curve is cut off this many windows' heights away, as a renderer overflows on farther places.
@@ -29,13 +34,34 @@ def target_scale(study: Study, target: int) -> ColourScale:
     return value_scale(dataset.feature_names[target], dataset.points[:, target], "value")
 
 
-def picture_of_values(sampler: Sampler) -> OriginalPicture:
-    (fit,), target = sampler.trained.fits, hidden_target(sampler.study)
-    if target is None:
-        return _curve(sampler, fit)
-    grid = sampler.grid(fit)
-    shading = shaded(grid, target_scale(sampler.study, target))
-    return OriginalPicture(shading=shading, has_gaps=grid.has_gaps)
+class ValuesPicture(TaskPicture):
+    has_boundary = False
+    parts: ClassVar = {
+        "margin": tr_noop("ε-tube"),
+        "on_margin": "",
+        "inside": "",
+        "residual": tr_noop("residual"),
+        "slack": tr_noop("slack"),
+    }
+
+    def picture(self, sampler: Sampler) -> OriginalPicture:
+        (fit,), target = sampler.trained.fits, hidden_target(sampler.study)
+        if target is None:
+            return _curve(sampler, fit)
+        grid = sampler.grid(fit)
+        shading = shaded(grid, target_scale(sampler.study, target))
+        return OriginalPicture(shading=shading, has_gaps=grid.has_gaps)
+
+    def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
+        study, fit = solved.study, solved.fit
+        if hidden_target(study) is not None:
+            reading = tr("The map's colour is f(x), and a point's colour is its own value.")
+            return reading if picture.shading else ""
+        if not study.shows("boundary"):
+            return ""
+        if fit and any(fit.levels) and study.shows("margins"):
+            return tr("The curve is f(x), and the tube reaches ε above and below it.")
+        return tr("The curve is f(x).")
 
 
 def _curve(sampler: Sampler, fit: Fit) -> OriginalPicture:

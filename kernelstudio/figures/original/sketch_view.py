@@ -15,7 +15,6 @@ from kernelstudio.figures.drawing.legend import (
     Key,
     LegendEntry,
     RowLegend,
-    class_entries,
     in_rows,
     keys_drawn,
     sign_keys,
@@ -23,7 +22,8 @@ from kernelstudio.figures.drawing.legend import (
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.numbering import Room, draw_labels, numbered
 from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
-from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.drawing.point_looks import PointLooks
+from kernelstudio.figures.export.caption import set_caption
 from kernelstudio.figures.original.sketch import WIDE, Graph, MarkKind, Sight, Sketch, Stroke
 from kernelstudio.figures.original.view import filling
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
@@ -76,14 +76,10 @@ class SketchView(Chart[None]):
 
     def legend_keys(self) -> list[Key]:
         """Of what is in sight. A tool's canvas has one row, and leaves the rings to the views."""
-        sketch, style, dataset = self._sketch, self.style, self._sketch.dataset
-        entries = []
-        if dataset.classes is not None:
-            entries = class_entries(sketch.places, dataset.labels, dataset.class_names, style)
+        sketch, style = self._sketch, self.style
+        entries = PointLooks.of_sides(sketch.dataset, style).entries(sketch.places)
         if sketch.shading:
-            entries.append(
-                LegendEntry(sketch.shading.scale.key(style)._replace(series=0), sketch.places)
-            )
+            entries.append(LegendEntry(sketch.shading.scale.key(style), sketch.places))
         for stroke in sketch.strokes:
             if stroke.name:
                 entries.append(
@@ -128,7 +124,9 @@ class SketchView(Chart[None]):
         rows = in_rows(keys, self.small_type, room.width)
         if len(rows) > 1:
             rows = in_rows(
-                [key for key in keys if not key.series] or keys, self.small_type, room.width
+                [key for key in keys if key.class_index is None] or keys,
+                self.small_type,
+                room.width,
             )
         rows = rows[: self.has_legend * (GRAPH_LEGEND_ROWS if graph else 1)]
         if graph:
@@ -155,13 +153,11 @@ class SketchView(Chart[None]):
             colours = sketch.shading.scale.colours(style)
             for (vertices, codes), colour in zip(sketch.shading.bands, colours, strict=True):
                 pen.fill(self.to_places(vertices), colour, codes)
-        labels, shapes = np.ones(count), {1: Marker.of(style.class_points(None, count))}
-        if sketch.dataset.classes is not None:
-            labels, shapes = sketch.dataset.labels, markers(style, count).points
+        looks = PointLooks.of_sides(sketch.dataset, style)
         featured = np.arange(count) if sketch.featured is None else sketch.featured
-        for label, shape in shapes.items() if len(featured) < count else ():
+        for group, shape in looks.markers.items() if len(featured) < count else ():
             faded = shape._replace(face=_faded(shape.face, style.paper), edge_width=0)
-            pen.marks(places[labels == label], faded, is_crowd=True)
+            pen.marks(places[looks.groups == group], faded, is_crowd=True)
         # A crowd would bury a boundary, but on a graph the points sit on the lines.
         is_beneath = len(featured) <= CROWD or sketch.graph is not None
         if is_beneath:
@@ -169,7 +165,7 @@ class SketchView(Chart[None]):
         self._paint_marks(pen, _RINGS)
         is_solid = np.isin(np.arange(count), np.concatenate([featured, self.selection]))
         solid = np.where(is_solid[:, None], places, np.nan)
-        self.paint_points(pen, solid, labels, count, shapes)
+        self.paint_points(pen, solid, looks)
         self._paint_marks(pen, ("mistake",))
         if not is_beneath:
             self._paint_strokes(pen)
@@ -229,7 +225,7 @@ def sketch_painter(
 
     def paint(figure: Figure, style: Style) -> None:
         wide, high = figure.get_size_inches() * POINTS_PER_INCH / style.font_size
-        low = print_caption(figure, style, caption)
+        low = set_caption(figure, style, caption).y0
         is_sketch, is_beside = isinstance(chart, Sketch), wide > WIDE * high
         if chart is None:
             print_sketch(figure, style, sketch, Bbox.from_extents(0, low, 1, 1))
@@ -245,16 +241,6 @@ def sketch_painter(
             chart(figure.add_axes(_inset(edge, low, top if edge else middle, wide, high)), style)
 
     return paint
-
-
-def print_caption(figure: Figure, style: Style, caption: str, share: float = 1) -> float:
-    """At the bottom left, in this share of the width. Returns the height that it takes."""
-    wide, high = figure.get_size_inches() * POINTS_PER_INCH / style.font_size
-    room = max(5, share * wide - 2)
-    lines = [line for part in caption.splitlines() for line in wrapped(part, room, 1)]
-    words = "\n".join(lines)
-    figure.text(1 / wide, 0.5 / high, words, linespacing=1.4, va="bottom", **style.text())
-    return float(min(0.5, (1.5 * len(lines) + 0.8) / high))
 
 
 def print_sketch(figure: Figure, style: Style, sketch: Sketch | None, cell: Bbox) -> float:

@@ -5,21 +5,25 @@ from dataclasses import replace
 import numpy as np
 
 from kernelstudio.display import Layer
-from kernelstudio.figures.original.classification import picture_of_classes
+from kernelstudio.figures.original.classification import ClassesPicture
 from kernelstudio.figures.original.geometry import chosen_machine, geometry_of
 from kernelstudio.figures.original.overlap import overlap_of
 from kernelstudio.figures.original.picture import Marks, OriginalPicture, Sampler
-from kernelstudio.figures.original.regression import picture_of_values
-from kernelstudio.figures.original.unlabelled import picture_of_component, picture_of_region
+from kernelstudio.figures.original.regression import ValuesPicture
+from kernelstudio.figures.original.task_picture import TaskPicture
+from kernelstudio.figures.original.unlabelled import (
+    ComponentPicture,
+    RegionPicture,
+)
 from kernelstudio.learning.models.plot import Case
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import CLASSIFICATION, EMBEDDING, NOVELTY, REGRESSION, Task
 from kernelstudio.study import Study
 
-_PICTURES = {
-    Task.CLASSIFICATION: picture_of_classes,
-    Task.REGRESSION: picture_of_values,
-    Task.NOVELTY: picture_of_region,
-    Task.EMBEDDING: picture_of_component,
+TASK_PICTURES: dict[Task, TaskPicture] = {
+    CLASSIFICATION: ClassesPicture(),
+    REGRESSION: ValuesPicture(),
+    NOVELTY: RegionPicture(),
+    EMBEDDING: ComponentPicture(),
 }
 _PARTS: dict[Layer, tuple[str, ...]] = {
     "regions": ("regions", "tinted", "ties"),
@@ -51,7 +55,8 @@ def _shown(picture: OriginalPicture, study: Study) -> OriginalPicture:
 
 def _whole(sampler: Sampler) -> OriginalPicture:
     trained = sampler.trained
-    picture = _PICTURES[trained.settings.task](sampler) if trained.fits else OriginalPicture()
+    kind = TASK_PICTURES[trained.settings.task]
+    picture = kind.picture(sampler) if trained.fits else OriginalPicture()
     marks = _marks(sampler) if trained.fits else Marks()
     for machine in (trained.machine(sampler.study.view.pair), *trained.machines):
         if (witness := machine.solution.witness) is not None:

@@ -22,7 +22,7 @@ from kernelstudio.figures.original.notes import PlacedNote, paint_notes, placed_
 from kernelstudio.figures.original.overlay import Overlay, overlay_of
 from kernelstudio.figures.original.painter import PicturePainter
 from kernelstudio.figures.original.picture import OriginalPicture, Sampler, Stems
-from kernelstudio.figures.original.points import PointLooks
+from kernelstudio.figures.original.points import looks_of
 from kernelstudio.figures.original.slack import slack_of
 from kernelstudio.figures.original.tasks import picture_of
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
@@ -76,8 +76,9 @@ class OriginalView(Chart[OriginalPicture]):
         self.hint = ""  # how to work the canvas; the caption, when there is nothing to warn of
         self.study = Study()
         self._solved, self._picture = SolvedStudy(self.study), OriginalPicture()
-        self._looks = PointLooks.of(self.study, style)
+        self._restyle()
         self._painter = PicturePainter(style, self.to_places)
+        self._usual_keys = self._painter.fullest(self.study, self._looks.keys())
         self._slack: Stems | None = None
         self._arranged_for: object = None
         self._overlay: tuple[object, Overlay | None] = None, None  # after what it was made from
@@ -118,7 +119,7 @@ class OriginalView(Chart[OriginalPicture]):
 
     def recipe(self) -> Recipe[OriginalPicture]:
         # The legend's height is not known until `show`, so the picture must fill any box.
-        rows = self._legend_height(self._painter.fullest(Study())) if self.has_legend else 0
+        rows = self._legend_height(self._usual_keys) if self.has_legend else 0
         style = self.style
         tall = self.box_under(0 if self.for_print else min(rows, 1))
         plain, shortest = self.box_under(rows + 2), self.box_under(self._most_legend_rows())
@@ -173,12 +174,14 @@ class OriginalView(Chart[OriginalPicture]):
 
     def arrange(self) -> None:
         study = self.study
-        if not self._looks.suits(study):
-            self._looks = PointLooks.of(study, self.style)
+        if self._styled.dataset is not study.dataset or self._styled.slice is not study.slice:
+            self._restyle()
         entries = self._entries() if self.has_legend else []
         # On screen there is room for the fullest legend, so the box stays put as the model changes.
         is_exact = self.for_print or not self.has_legend
-        fullest = keys_drawn(entries) if is_exact else self._painter.fullest(study)
+        fullest = (
+            keys_drawn(entries) if is_exact else self._painter.fullest(study, self._looks.keys())
+        )
         rows = self._legend_height(fullest)
         box = self.box_under(rows)
         window = _window_of(study, box)
@@ -200,7 +203,7 @@ class OriginalView(Chart[OriginalPicture]):
         self.set_frame(box, window, frame)
 
     def places(self) -> Floats:
-        return self.to_places(self._looks.study.places)
+        return self.to_places(self._styled.places)
 
     def paint(self, pen: Pen) -> None:
         style, picture, painter, looks = self.style, self._picture, self._painter, self._looks
@@ -228,7 +231,7 @@ class OriginalView(Chart[OriginalPicture]):
         with self.ringed(pen, on_margin, inside, count, is_fine=is_fine or is_crowded):
             if len(wrong) > CROWD:  # so many would hide the classes, and show from beneath instead
                 pen.marks(wrong, cross._replace(size=1.25 * cross.size), is_crowd=True)
-            self.paint_points(pen, places, looks.groups, count, looks.markers)
+            self.paint_points(pen, places, looks)
         are_lost = len(wrong) <= BOLD_RINGS_UP_TO and count > CROWD
         if len(wrong) <= CROWD and not are_lost:
             pen.marks(wrong, cross, is_crowd=True)
@@ -263,6 +266,10 @@ class OriginalView(Chart[OriginalPicture]):
 
     def notes(self, study: Study) -> list[PlacedNote]:
         return placed_notes(study, self.to_places, self.box, self.style)
+
+    def _restyle(self) -> None:
+        self._styled, self._looks = self.study, looks_of(self.study, self.style)
+        self._point_entries = self._looks.entries(self.study.places)
 
     def _solved_places(self, places: Floats) -> Floats:
         """Where the solved points are now: a ring goes with its point, or vanishes with it."""
@@ -310,7 +317,7 @@ class OriginalView(Chart[OriginalPicture]):
 
     def _entries(self) -> list[LegendEntry]:
         entries = []
-        for entry in self._looks.entries:
+        for entry in self._point_entries:
             entries += [entry, *self._painter.tint_entry(entry.key, self._picture)]
         return entries + self._painter.entries(self._solved.study, self._picture, self._slack)
 

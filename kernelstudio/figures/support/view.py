@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
-from kernelstudio.figures.drawing.focused_points import FocusedPoints, class_marker
-from kernelstudio.figures.drawing.legend import Key, LegendEntry, keys_drawn
+from kernelstudio.figures.drawing.focused_points import FocusedPoints
+from kernelstudio.figures.drawing.legend import Key, LegendEntry, keys_drawn, sign_keys
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.numbering import Room, draw_labels
-from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen
+from kernelstudio.figures.drawing.pen import Box, Ink, Pen
 from kernelstudio.figures.drawing.ticks import Tick, in_powers_of_ten, round_step, ticks, widest
 from kernelstudio.figures.support.conditions import Conditions
 from kernelstudio.figures.support.scale import Scale, compressed_ticks
@@ -20,7 +20,6 @@ from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
 from kernelstudio.learning.models.plot import Case, Plot
-from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study
 
@@ -43,14 +42,13 @@ def _plot_of(solved: SolvedStudy) -> Plot | None:
 class SupportView(Chart[None]):
     """During a gesture the axes hold still, and a point that leaves them becomes an arrow."""
 
-    piles_up = True
-
     def __init__(
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
     ) -> None:
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self._solved = SolvedStudy(Study())
         self._focus = FocusedPoints.of(self._solved)
+        self._looks = self._focus.looks(style)
         self._plot: Plot | None = None
         self._data = np.empty((0, 2))
         self._scale = Scale()
@@ -59,9 +57,7 @@ class SupportView(Chart[None]):
         self._arranged_for: object = None
 
     def title(self) -> str:
-        if self._plot:
-            return self._plot.title
-        return tr("Spectrum") if self._focus.task is Task.EMBEDDING else tr("Support vectors")
+        return self._plot.title if self._plot else tr(self._focus.task.plot_title)
 
     def caption(self) -> str:
         if self._plot is None:
@@ -80,6 +76,8 @@ class SupportView(Chart[None]):
     def show(self, solved: SolvedStudy, picture: None) -> None:
         plot, focus = self._plot, self._focus = _plot_of(solved), FocusedPoints.of(solved)
         self._solved = solved
+        # A small set's large markers would only pile up here.
+        self._looks = focus.looks(self.style, max(len(focus.rows), NUMBERED_UP_TO + 1))
         self.highlight(self._selected)
         if not solved.is_draft:
             self._held.clear()
@@ -145,14 +143,12 @@ class SupportView(Chart[None]):
         if plot.kept is not None:
             self._paint_bars(pen, plot.kept)
             return
-        # A small set's large markers would only pile up here.
-        style, count, taken = self.style, max(len(self._data), NUMBERED_UP_TO + 1), []
-        shapes = {k: class_marker(style, k, count) for k in np.unique(focus.classes)[::-1].tolist()}
+        style, looks, count, taken = self.style, self._looks, self._looks.count, []
         places, cases = self._placed(self._data), self._cases()
         off_scale = ~self.box.holds(places)
         shown = np.where(off_scale[:, None], np.nan, places)
         if plot.x is None:
-            self._paint_stems(pen, places, shapes)
+            self._paint_stems(pen, places)
         else:
             conditions = Conditions(pen, self.box, plot, self._within_reach, style)
             mistakes = fit.mistakes if fit and plot.is_of_margins else NO_INDICES
@@ -163,11 +159,11 @@ class SupportView(Chart[None]):
         if not shows("support"):
             cases = np.full_like(cases, Case.OUTSIDE)
         with self.ringed(pen, shown[cases == Case.ON_MARGIN], shown[cases == Case.INSIDE], count):
-            self.paint_points(pen, shown, focus.classes, count, shapes)
+            looks.paint(pen, shown, self.selection, piles_up=True)
         if fit and plot.x is not None and shows("mistakes"):
             pen.marks(shown[fit.mistakes], markers(style, count).mistake, is_crowd=True)
         if off_scale.any():
-            self._paint_arrows(pen, places, shapes)
+            self._paint_arrows(pen, places)
         if focus.is_numbered and shows("numbers"):
             has_ring, size = cases != Case.OUTSIDE, style.point_size(count)
             numbers = focus.numbers(self._pinned(places), has_ring, self.box, size)
@@ -209,21 +205,23 @@ class SupportView(Chart[None]):
             )
             pen.fill(Box(x - half, x + half, floor, y).corners, colour)
 
-    def _paint_stems(self, pen: Pen, places: Floats, shapes: dict[int, Marker]) -> None:
+    def _paint_stems(self, pen: Pen, places: Floats) -> None:
         floor, raised = self._paint_floor(pen), self._data[:, 1] > 0
-        for index, marker in shapes.items() if np.count_nonzero(raised) <= CROWD else ():
-            tips = places[raised & (self._focus.classes == index)]
+        for group, marker in (
+            self._looks.markers.items() if np.count_nonzero(raised) <= CROWD else ()
+        ):
+            tips = places[raised & (self._looks.groups == group)]
             stems = np.column_stack([tips, tips[:, 0], np.full(len(tips), floor)])
             pen.segments(stems, Ink(marker.face, 0.6 * self.style.line_width))
 
-    def _paint_arrows(self, pen: Pen, places: Floats, shapes: dict[int, Marker]) -> None:
+    def _paint_arrows(self, pen: Pen, places: Floats) -> None:
         (x, y), box, pinned = places.T, self.box, self._pinned(places)
         level = (box.bottom <= y) & (y <= box.top)
         ways = {"↑": y > box.top, "↓": y < box.bottom}
         ways |= {"←": level & (x < box.left), "→": level & (x > box.right)}
         for arrow, beyond in ways.items():
-            for index, marker in shapes.items():
-                some = pinned[beyond & (self._focus.classes == index)]
+            for group, marker in self._looks.markers.items():
+                some = pinned[beyond & (self._looks.groups == group)]
                 # One to each marker's width is all that can be seen.
                 cells = np.round(some @ np.array([1, 1j]) / self.style.marker_size)
                 for across, up in some[np.unique(cells, return_index=True)[1]].tolist():
@@ -246,9 +244,9 @@ class SupportView(Chart[None]):
         plot, fit, data = self._plot, self._solved.fit, self._data
         if plot is None or plot.kept is not None:
             return []
-        entries = self._focus.class_entries(data, self.style)
+        entries = self._looks.entries(data)
         if fit and plot.x is not None:
-            signs = self._focus.sign_keys(self.style)
+            signs = sign_keys(self.style, self._focus.task)
             if self._solved.study.shows("support"):
                 entries.append(LegendEntry(signs.on_margin, data[fit.cases == Case.ON_MARGIN]))
                 entries.append(LegendEntry(signs.inside, data[fit.cases == Case.INSIDE]))
@@ -260,7 +258,7 @@ class SupportView(Chart[None]):
         dataset = self._solved.study.dataset
         if self._solved.study.view.hides_answer:
             return tr("The answer is hidden.")
-        if self._focus.task is Task.CLASSIFICATION and not dataset.has_two_classes:
+        if self._focus.task.lacks_a_class(dataset):
             return tr("There is nothing to plot until two classes have a point.")
         if not len(self._focus.rows):
             return tr("There are no points to learn from yet.")

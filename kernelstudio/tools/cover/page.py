@@ -17,7 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.explain.verdict import Verdict
-from kernelstudio.figures.drawing.axes_style import captioned, paint_words
+from kernelstudio.figures.drawing.axes_style import paint_words
+from kernelstudio.figures.export.caption import captioned
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
@@ -138,7 +139,7 @@ class CoverTool(Tool):
         if self.trial is None:
             return self._figure()
         notes = (self.finding.verdict.headline, self.lift.text(), self.reading.text())
-        return captioned(self._figure(), _TEX, *notes)
+        return captioned(self._figure(), "\n".join(notes), _TEX)
 
     def _figure(self) -> Painter:
         if self.trial is None:

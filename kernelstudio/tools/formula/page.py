@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from kernelstudio.errors import InputError
 from kernelstudio.explain.starters import STARTERS, SYNTAX
 from kernelstudio.explain.verdict import Verdict
-from kernelstudio.figures.drawing.axes_style import captioned
+from kernelstudio.figures.export.caption import captioned
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
 from kernelstudio.gui.state.background import Background
@@ -127,7 +127,7 @@ class FormulaTool(Tool):
     def painter(self) -> Painter:
         figure = self._figure(replace(self._solved, is_draft=False))
         tex = self._typeset.tex
-        return captioned(figure, tex, self.finding.verdict.headline) if tex else figure
+        return captioned(figure, self.finding.verdict.headline, tex) if tex else figure
 
     def _figure(self, solved: SolvedStudy) -> Painter:
         return partial(formula.paint, solved=solved, selection=self.focus.selection)

@@ -10,7 +10,8 @@ from kernelstudio.errors import InputError
 from kernelstudio.explain.kernel_tex import kernel_tex
 from kernelstudio.explain.starters import STARTERS
 from kernelstudio.explain.verdict import Tone, Verdict
-from kernelstudio.figures.drawing.axes_style import captioned, paint_words, parameter_values
+from kernelstudio.figures.drawing.axes_style import paint_words, parameter_values
+from kernelstudio.figures.export.caption import captioned
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
@@ -94,7 +95,7 @@ class MercerTool(Tool):
         kernel, verdict = self.inspection.kernel, self.finding.verdict
         facts = " · ".join([*parameter_values(kernel), self.facts.text()])
         notes = (facts, verdict.headline, verdict.advice)
-        return captioned(self._figure(), kernel_tex(kernel), *notes)
+        return captioned(self._figure(), "\n".join(notes), kernel_tex(kernel))
 
     def _figure(self) -> Painter:
         if self.inspection is None:

@@ -21,23 +21,23 @@ from kernelstudio.figures.contours.decision_grid import (
 from kernelstudio.figures.contours.on_slice import on_slice
 from kernelstudio.figures.drawing.cell_chart import percent
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
-from kernelstudio.figures.drawing.legend import Key, LegendEntry, class_entries, in_rows, keys_drawn
+from kernelstudio.figures.drawing.legend import Key, LegendEntry, in_rows, keys_drawn
 from kernelstudio.figures.drawing.pen import (
     POINTS_PER_INCH,
     Box,
     Ink,
-    Marker,
     Pen,
     PenArtist,
     elided,
 )
+from kernelstudio.figures.drawing.point_looks import PointLooks, legend_names
 from kernelstudio.figures.original.sketch import WIDE
 from kernelstudio.figures.original.view import filling
-from kernelstudio.figures.theme import Style
+from kernelstudio.figures.theme import UNLABELLED, Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.data.training_set import non_test_rows, training_rows
+from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.progress import Progress
@@ -203,15 +203,13 @@ class ComparisonView(Chart[Boundaries]):
             LegendEntry(Key(self._pinned_ink, tr("pinned")), self.boundaries.pinned.vertices),
             LegendEntry(Key(self._live_ink, tr("live")), self.boundaries.live.vertices),
         ]
-        if self._has_labels:
-            places = self._study.places
-            entries += class_entries(places, dataset.labels, dataset.class_names, self.style)
+        entries += self._looks().entries(self._study.places)
         names = [
             dataset.feature_names[column] for column in columns or () if column is not None
         ] + ["", ""]
         keys = keys_drawn(entries, Box(*window))
         if len(in_rows(keys, self.small_type, box.width)) > 1:
-            keys = [key for key in keys if not key.series]
+            keys = [key for key in keys if key.class_index is None]
         step = self.tick_step(window.right - window.left, box.width, 5)
         rise = self.tick_step(window.top - window.bottom, box.height, 5)
         rise = step if self._study.has_equal_scales else rise
@@ -224,20 +222,13 @@ class ComparisonView(Chart[Boundaries]):
         )
         self.set_frame(box, window, frame)
 
-    @property
-    def _has_labels(self) -> bool:
+    def _looks(self) -> PointLooks:
         dataset = self._study.dataset
-        return dataset.classes is not None and len(dataset.class_names) == 2
+        classes = np.full(len(dataset), UNLABELLED) if dataset.classes is None else dataset.classes
+        return PointLooks(self.style, classes, legend_names(dataset))
 
     def paint(self, pen: Pen) -> None:
-        places, dataset = self.places(), self._study.dataset
-        if self._has_labels and dataset.is_test is None:
-            self.paint_points(pen, places, dataset.labels, len(places))
-        elif dataset.classes is not None:
-            rows = non_test_rows(dataset)
-            for index in range(len(dataset.class_names)):
-                marker = Marker.of(self.style.class_points(index, len(places)))
-                pen.marks(places[rows[dataset.classes[rows] == index]], marker, is_crowd=True)
+        self.paint_points(pen, self.places(), self._looks())
         pinned, live = self.boundaries
         pen.stroke(self.to_places(live.vertices), self._live_ink, live.codes)
         pen.stroke(self.to_places(pinned.vertices), self._pinned_ink, pinned.codes)

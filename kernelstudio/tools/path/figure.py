@@ -12,7 +12,7 @@ from matplotlib.transforms import Bbox
 from kernelstudio.explain.notation import power_of_ten
 from kernelstudio.figures.drawing.axes_style import add_legend, stacked_axes
 from kernelstudio.figures.drawing.plane_axes import style_axes
-from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.export.caption import set_caption
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
@@ -140,9 +140,4 @@ def paint_path(
 def paint_printed_path(
     figure: Figure, style: Style, curves: PathCurves, selection: Indices, C: float, caption: str
 ) -> None:
-    wide, high = figure.get_size_inches() * 72 / style.font_size
-    lines = [line for part in caption.splitlines() for line in wrapped(part, max(5, wide - 2), 1)]
-    words = "\n".join(lines)
-    figure.text(1 / wide, 0.5 / high, words, linespacing=1.4, va="bottom", **style.text())
-    cell = Bbox.from_extents(0, min(0.5, (1.5 * len(lines) + 0.8) / high), 1, 1)
-    paint_path(figure, style, curves, selection, cell, C)
+    paint_path(figure, style, curves, selection, set_caption(figure, style, caption), C)

@@ -14,8 +14,9 @@ from kernelstudio.explain.notation import subscript
 from kernelstudio.figures.drawing.axes_style import key_of, stacked_axes
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Key, RowLegend, in_rows
 from kernelstudio.figures.drawing.plane_axes import style_axes
+from kernelstudio.figures.export.caption import set_caption
 from kernelstudio.figures.original.sketch import WIDE, Mark, Sight, Sketch, Stroke, margins, regions
-from kernelstudio.figures.original.sketch_view import print_caption, print_sketch
+from kernelstudio.figures.original.sketch_view import print_sketch
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
@@ -191,7 +192,7 @@ def paint_moment(figure: Figure, style: Style, shown: SmoMoment) -> None:
     """For export: the points and the box above the working, and the progress if there is room."""
     wide, high = figure.get_size_inches() * 72 / style.font_size
     right = 0.73 if wide > max(WIDE * high, _LEAST_WIDTH) else 1
-    low = print_caption(figure, style, f"{shown.state}\n{shown.working}", right)
+    low = set_caption(figure, style, f"{shown.state}\n{shown.working}", share=right).y0
     pictures, progress = Bbox.from_extents(0, low, right, 1), None
     if right < 1:
         progress = Bbox.from_extents(right - 1 / wide, 0, 1, 1)

@@ -18,8 +18,9 @@ from kernelstudio.errors import InputError
 from kernelstudio.explain.kernel_tex import kernel_tex, number_tex
 from kernelstudio.explain.notation import number
 from kernelstudio.explain.verdict import Verdict
-from kernelstudio.figures.drawing.axes_style import captioned, paint_words
+from kernelstudio.figures.drawing.axes_style import paint_words
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
+from kernelstudio.figures.export.caption import captioned
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.needs import Need
@@ -142,7 +143,7 @@ class TrickTool(Tool):
         if self.comparison is None:
             return self._figure()
         notes = trick.caption(self.comparison, self.order.value())
-        return captioned(self._figure(), kernel_tex(self.comparison.kernel), *notes)
+        return captioned(self._figure(), "\n".join(notes), kernel_tex(self.comparison.kernel))
 
     def _figure(self) -> Painter:
         if self.comparison is None:

@@ -247,7 +247,9 @@ def test_each_page_exports_its_words_follows_the_theme_and_survives_losing_a_cla
     assert ("Your line", "At the start", "All 30")[tab] in figure.texts[0].get_text()
     appearance.set_theme("dark")
     assert settle(tool).canvas.grab().toImage().pixelColor(1, 1).name() == DARK.paper
-    assert any(not key.series for key in tool.page.canvas.view.legend_keys()) or tab == STEPS
+    assert (
+        any(key.class_index is None for key in tool.page.canvas.view.legend_keys()) or tab == STEPS
+    )
     for dataset in (bench.study.dataset.subset([0]), Dataset()):
         bench.edit("Delete", replace(bench.study, dataset=dataset))
         page = settle(tool)

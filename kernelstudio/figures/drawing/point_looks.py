@@ -1,0 +1,189 @@
+"""How points look, in every picture: the marker of each, its key in the legend, and drawing them.
+
+A point's class gives its shape and colour, and a test point is hollow. A picture may also vary the
+points by their weights, by their distance from a slice, or by a value in place of the class.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, Self
+
+import numpy as np
+from matplotlib.colors import to_rgba
+
+from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Key, LegendEntry, MarkerRow, Ramp
+from kernelstudio.figures.drawing.markers import markers
+from kernelstudio.figures.drawing.pen import Marker, Pen
+from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, UNLABELLED, Style
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices, Mask
+from kernelstudio.learning.data.dataset import Dataset
+
+THE_REST = -1  # stands for a class's index, where a machine takes all the other classes as one
+# From the points farthest from a slice to the nearest.
+OPACITIES = (0.35, 0.55, 0.78, 1.0)
+NEAREST = len(OPACITIES) - 1
+# A marker's area follows its weight, in steps of √2 from 2.8 times the median to a quarter of it.
+SIZES = tuple(2 ** (step / 4) for step in range(3, -5, -1))
+# In a crowd, the classes take this many turns at being drawn, so that neither buries the other.
+TURNS = 4
+TURNS_FOR_UP_TO = 6  # kinds of marker, or one for each 100 points; more take too many calls
+# The key to the test points shows at most this many of their markers.
+TEST_MARKERS_SHOWN = 3
+
+
+class PointLooks:
+    """Points that look alike form a group. The groups are numbered in the order of drawing."""
+
+    def __init__(
+        self,
+        style: Style,
+        classes: Indices,
+        names: Mapping[int, str] | None = None,
+        *,
+        is_test: Mask | None = None,
+        count: int | None = None,
+        weights: Floats | None = None,
+        nearness: Indices | int = NEAREST,
+        scale: Key | None = None,
+    ) -> None:
+        """`classes` has each point's class, `THE_REST` or `UNLABELLED`, and `names` has those
+        that the legend lists. With the key of a colour `scale`, it has each point's band instead.
+
+        The markers suit a dataset of `count` points. `nearness` is a place in `OPACITIES`.
+        """
+        self.style, self.count = style, len(classes) if count is None else count
+        self._classes, self._names, self._scale = classes, names or {}, scale
+        self._is_test = is_test if is_test is not None and is_test.any() else None
+        # The first class is drawn last, and so on top. Of a scale, the highest band is.
+        kinds = range(UNLABELLED, int(classes.max(initial=0)) + 1)[:: 1 if scale else -1]
+        hollow = 0 if self._is_test is None else self._is_test
+        shape = len(OPACITIES), len(SIZES), 2, len(kinds)
+        steps = nearness, _sizes(weights), hollow, np.abs(classes - kinds[0])
+        self.groups: Indices = np.asarray(np.ravel_multi_index(steps, shape))
+        used = np.flatnonzero(np.bincount(self.groups))
+        self.markers: dict[int, Marker] = {}
+        self._groups_of_class: dict[int, list[int]] = {}
+        ways = np.transpose(np.unravel_index(used, shape)).tolist()
+        for group, (near, size, is_hollow, kind) in zip(used.tolist(), ways, strict=True):
+            marker = self._marker(kinds[kind], self.count, bool(is_hollow), OPACITIES[near])
+            self.markers[group] = marker._replace(size=SIZES[size] * marker.size)
+            self._groups_of_class.setdefault(kinds[kind], []).append(group)
+
+    @classmethod
+    def of_sides(cls, dataset: Dataset, style: Style, count: int | None = None) -> Self:
+        """Of a machine's own training set, whose two sides are the classes of `style.pair`."""
+        if dataset.classes is None:
+            return cls(style, np.full(len(dataset), UNLABELLED), count=count)
+        sides = [THE_REST if index is None else index for index in style.pair]
+        names = dict(zip(sides[::-1], dataset.shown_class_names[::-1], strict=True))
+        return cls(style, np.take(sides, dataset.classes), names, count=count)
+
+    def keys(self) -> list[Key]:
+        """To each class that has a name, with or without a point, and to the test points."""
+        keys = [class_key(self.style, index, name) for index, name in self._names.items()]
+        if self._is_test is None:
+            return keys
+        tested = np.unique(self._classes[self._is_test]).tolist()
+        shown = [index for index in self._names if index in tested] or [tested[len(tested) // 2]]
+        hollow = (self._marker(index, SAMPLE_COUNT, True) for index in shown[:TEST_MARKERS_SHOWN])
+        return [*keys, Key(MarkerRow(tuple(hollow)), tr("test point"))]
+
+    def entries(self, places: Floats) -> list[LegendEntry]:
+        """For the legend, with the points at these places."""
+        entries = [LegendEntry(self._scale, places)] if self._scale else []
+        for key in self.keys():
+            is_meant = (
+                self._is_test if key.class_index is None else self._classes == key.class_index
+            )
+            entries.append(LegendEntry(key, places[is_meant]))
+        return entries
+
+    def by_marker(
+        self, members: Indices, classes: Iterable[int]
+    ) -> Iterator[tuple[Indices, Marker]]:
+        """The `members` that look alike, for each of these classes in turn."""
+        own = self.groups[members]
+        for index in classes:
+            for group in self._groups_of_class[index]:
+                yield members[own == group], self.markers[group]
+
+    def paint(
+        self, pen: Pen, places: Floats, selection: Indices = NO_INDICES, *, piles_up: bool = False
+    ) -> None:
+        """If the picture `piles_up` its points, they cover one another even when they are few."""
+        style, count, chosen = self.style, self.count, selection[selection < len(places)]
+        if count <= CROWD:
+            pen.marks(places[chosen], markers(style, count).halo, is_crowd=True)
+        if count <= CROWD or len(chosen) < len(places):
+            self._paint_groups(pen, places, self.groups, piles_up)
+        if count > CROWD and len(chosen):
+            # A crowd would bury a glow, so those selected come to the front on solid discs.
+            disc = Marker("o", 1.9 * style.point_size(count), style.accent)
+            pen.marks(places[chosen], disc, is_crowd=True)
+            self._paint_groups(pen, places[chosen], self.groups[chosen], piles_up)
+
+    def _paint_groups(self, pen: Pen, places: Floats, groups: Indices, piles_up: bool) -> None:
+        is_crowd = self.count > CROWD
+        if is_crowd and piles_up:
+            on_top = _thinned(places, 0.6 * self.style.point_size(self.count))
+            places, groups = places[on_top], groups[on_top]
+        turns = TURNS if is_crowd or (piles_up and len(places) > NUMBERED_UP_TO) else 1
+        turns = turns if len(self.markers) <= max(TURNS_FOR_UP_TO, len(places) / 100) else 1
+        for turn in range(turns):
+            some, theirs = places[turn::turns], groups[turn::turns]
+            for group, marker in list(self.markers.items())[:: -1 if turn % 2 else 1]:
+                pen.marks(some.compress(theirs == group, axis=0), marker, is_crowd=is_crowd)
+
+    def _marker(self, kind: int, count: int, is_hollow: bool, opacity: float = 1.0) -> Marker:
+        style, ramp = self.style, self._scale and self._scale.symbol
+        marker = class_marker(style, UNLABELLED if ramp else kind, count)
+        if isinstance(ramp, Ramp):
+            marker = Marker("o", marker.size, ramp.colours[kind], style.ink, 0.1 * marker.size)
+        if is_hollow:
+            marker = Marker(marker.shape, marker.size, style.paper, marker.face, 0.2 * marker.size)
+        if opacity == 1:
+            return marker
+        # A faded colour of a scale would read as another value, so that part of a marker stays.
+        parts = ("face", "edge") if not ramp else ("face",) if is_hollow else ("edge",)
+        faded: dict[str, Any] = {part: to_rgba(getattr(marker, part), opacity) for part in parts}
+        return marker._replace(**faded)
+
+
+@lru_cache(maxsize=256)
+def class_marker(style: Style, index: int, count: int) -> Marker:
+    return Marker.of(style.class_points(None if index == THE_REST else index, count))
+
+
+def class_key(style: Style, index: int, name: str) -> Key:
+    return Key(class_marker(style, index, SAMPLE_COUNT), name, index)
+
+
+def legend_names(dataset: Dataset) -> dict[int, str]:
+    """Each class's name, in the order of the legend. Of two classes, the positive one is first."""
+    names = list(enumerate(dataset.shown_class_names))
+    return dict(names[::-1] if len(names) == 2 else names)
+
+
+def _sizes(weights: Floats | None) -> Indices | int:
+    """Each point's place in `SIZES`."""
+    if weights is None or not weights.any():
+        return SIZES.index(1)
+    sizes = np.sqrt(weights / np.median(weights[weights > 0]))
+    return np.asarray(np.abs(sizes[:, None] - SIZES).argmin(axis=1))
+
+
+@lru_cache(maxsize=2)
+def _shuffled(count: int) -> Indices:
+    """Adding a point leaves the others in the order that they had."""
+    return np.random.default_rng(0).random(count).argsort()
+
+
+def _thinned(places: Floats, spacing: float) -> Indices:
+    """One point for each cell of a lattice, picked with no regard to its class."""
+    order = _shuffled(len(places))
+    order = order[np.isfinite(places[order, 0])]
+    columns, rows = (places.take(order, axis=0) / spacing).astype(np.intp).T
+    cells = np.full((columns.max(initial=0) + 1, rows.max(initial=0) + 1), -1)
+    cells[columns, rows] = order
+    return cells[cells >= 0]
