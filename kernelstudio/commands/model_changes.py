@@ -14,8 +14,10 @@ from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.models.one_class import NU
+from kernelstudio.learning.models.svm import SoftMargin
+from kernelstudio.learning.models.svr import Svr
 from kernelstudio.learning.settings import PARAMETERS, Settings
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import REGRESSION, Task
 from kernelstudio.learning.training import prepared
 from kernelstudio.study import Source, Study
 
@@ -40,7 +42,17 @@ def with_features(study: Study, columns: Iterable[int]) -> Study:
 
 
 def with_target(study: Study, column: int) -> Study:
-    return _resuited(study, study.with_dataset(training_set.with_target(study.dataset, column)))
+    """Predicts a column: by regression if it holds numbers, and as classes if it holds words."""
+    dataset, task, changed = study.dataset, study.settings.task, study
+    if dataset.types[column].has_words:
+        dataset = training_set.with_label(dataset, column)
+        changed = study if task.needs_classes else study.with_model(SoftMargin.name)
+        if study.settings.class_weights != "balanced":  # they were typed for other classes
+            changed = changed.with_settings(replace(changed.settings, class_weights=()))
+    else:
+        dataset = training_set.with_target(training_set.arranged_for(dataset, REGRESSION), column)
+        changed = study if task.has_target else study.with_model(Svr.name)
+    return _resuited(study, changed.with_dataset(dataset))
 
 
 def with_standardising(study: Study, is_on: bool) -> Study:

@@ -22,17 +22,18 @@ from kernelstudio.figures.drawing.pen import (
     text_width,
 )
 from kernelstudio.figures.drawing.point_looks import PointLooks
-from kernelstudio.figures.drawing.ticks import Tick, round_step, spaced_ticks, ticks, widest
+from kernelstudio.figures.drawing.ticks import Tick, cut_to, round_step, spaced_ticks, ticks, widest
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Picture, View
 from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.numerals import subscripted
 from kernelstudio.study import Limits
 
 # The gutters, in units of the type size. They ignore the labels, so the box stays still in a pan.
 _LEFT, _RIGHT, _BOTTOM, _TOP = 5.0, 0.8, 3.2, 0.5
-_TICK_LENGTH, _LABEL_ROOM = 0.3, 3.2
+_TICK_LENGTH = 0.3
 
 
 class Backdrop(NamedTuple):
@@ -47,6 +48,8 @@ class Backdrop(NamedTuple):
 
 class Chart(View[Picture]):
     """`axes` has no ticks of its own, which are slow, but maps data to the box for any overlay."""
+
+    label_room = 3.2  # for a label beside the box, in units of the type size
 
     def __init__(
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
@@ -132,14 +135,23 @@ class Chart(View[Picture]):
         finer = round_step(0.39 * step)
         return finer if step > span / 2 and finer > 1.3 * line else step
 
-    def level_ticks(self, low: float, high: float, box: Box, step: float) -> tuple[Tick, ...]:
-        return spaced_ticks(low, high, box.width, self.small_type, step)
+    def level_ticks(
+        self, low: float, high: float, box: Box, step: float, column: ColumnType = NUMBER
+    ) -> tuple[Tick, ...]:
+        return spaced_ticks(low, high, box.width, self.small_type, step, column)
 
-    def side_ticks(self, low: float, high: float, box: Box, step: float) -> tuple[Tick, ...]:
-        marks = ticks(low, high, step)
+    def side_ticks(
+        self, low: float, high: float, box: Box, step: float, column: ColumnType = NUMBER
+    ) -> tuple[Tick, ...]:
+        """Labels that are too wide for the gutter are turned to run along the axis."""
+        size, room = self.small_type, self.label_room * self.style.font_size
+        band = box.height / (high - low)  # the length of axis that one word has
+        marks = ticks(low, high, 1.3 * size / band if column.has_words else step, column)
+        if column.has_words and band < room + size:
+            return cut_to(marks, size, room)
         if self.fit_the_gutter(marks):
             return marks
-        return spaced_ticks(low, high, box.height, self.small_type, step)
+        return spaced_ticks(low, high, box.height, size, step, column)
 
     @contextmanager
     def ringed(
@@ -176,7 +188,7 @@ class Chart(View[Picture]):
         return max(float(width), 1.0), max(float(height), 1.0)
 
     def fit_the_gutter(self, marks: tuple[Tick, ...]) -> bool:
-        return widest(marks, self.small_type) <= _LABEL_ROOM * self.style.font_size
+        return widest(marks, self.small_type) <= self.label_room * self.style.font_size
 
     def _paint_box(self, pen: Pen) -> None:
         pen.clip(self.box)

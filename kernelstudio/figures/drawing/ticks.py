@@ -1,10 +1,22 @@
-"""Round numbers along an axis."""
+"""The ticks along an axis: round numbers, round dates, or the words of a category."""
 
 import math
 from typing import NamedTuple
 
-from kernelstudio.figures.drawing.pen import text_width
+import numpy as np
+
+from kernelstudio.figures.drawing.pen import elided, text_width
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType, Kind
 from kernelstudio.numerals import MINUS, short
+
+# For each of NumPy's units of time: its length in days, and how many of it may lie between ticks.
+_TIME_UNITS = {
+    "m": (1 / 1440, (1, 5, 15, 30, 60, 180, 360, 720)),
+    "D": (1.0, (1, 2, 7, 14)),
+    "M": (30.44, (1, 2, 3, 6)),
+    "Y": (365.25, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)),
+}
+_SHORTEST_WORD = 3.5  # in units of the type size
 
 
 class Tick(NamedTuple):
@@ -42,8 +54,33 @@ def in_powers_of_ten(value: float) -> str:
     return f"{float(mantissa):g}e{int(exponent)}".replace("-", MINUS) if value else "0"
 
 
-def ticks(low: float, high: float, step: float) -> tuple[Tick, ...]:
+def ticks(low: float, high: float, step: float, column: ColumnType = NUMBER) -> tuple[Tick, ...]:
+    """`step` is a round number. Dates take a round length of time that is about as long."""
+    if column.kind is Kind.DATE:
+        return _date_ticks(low, high, step, column)
+    if column.has_words:
+        places = range(0, len(column.words), math.ceil(step))
+        return tuple(Tick(at, column.words[at]) for at in places if low <= at <= high)
     return tuple(Tick(value, to_the_nearest(value, step)) for value in multiples(low, high, step))
+
+
+def _date_ticks(low: float, high: float, step: float, column: ColumnType) -> tuple[Tick, ...]:
+    """Each label is as much of an ISO date as the step needs, such as 1960 or 1960-07."""
+    steps = [(unit, n, n * days) for unit, (days, counts) in _TIME_UNITS.items() for n in counts]
+    unit, count, _ = next((each for each in steps if each[2] >= 0.7 * step), steps[-1])
+    kind, epoch, minute = f"datetime64[{unit}]", np.datetime64(0, "m"), _TIME_UNITS["m"][0]
+    ends = column.nearest(np.array([low, high]))
+    first, last = (epoch + np.round(ends / minute).astype(int)).astype(kind)
+    since = -1970 if unit == "Y" else 0  # so that the years are round, counted from the year 0
+    start = first - (first.astype(int) - since) % count
+    moments = np.arange(start, last + 1, count)
+    days = (moments.astype(epoch.dtype) - epoch) / np.timedelta64(1, "D")
+    labelled = zip(days.tolist(), np.datetime_as_string(moments).tolist(), strict=True)
+    return tuple(Tick(day, text.replace("T", " ")) for day, text in labelled if low <= day <= high)
+
+
+def cut_to(marks: tuple[Tick, ...], size: float, room: float) -> tuple[Tick, ...]:
+    return tuple(Tick(value, elided(label, size, room)) for value, label in marks)
 
 
 def widest(marks: tuple[Tick, ...], size: float) -> float:
@@ -51,14 +88,20 @@ def widest(marks: tuple[Tick, ...], size: float) -> float:
 
 
 def spaced_ticks(
-    low: float, high: float, length: float, size: float, step: float
+    low: float, high: float, length: float, size: float, step: float, column: ColumnType = NUMBER
 ) -> tuple[Tick, ...]:
     """Ticks at least `step` apart whose labels, set end to end along `length`, do not touch."""
+    scale = length / (high - low)
+    if column.has_words:  # as many as can keep a few letters each
+        step = math.ceil(_SHORTEST_WORD * size / scale)
+        return cut_to(ticks(low, high, step, column), size, min(step * scale, length) - size / 2)
     while True:
-        marks = ticks(low, high, step)
-        needed, apart = widest(marks, size) + size, length * step / (high - low)
-        if len(marks) < 2 or needed <= apart:
+        marks = ticks(low, high, step, column)
+        if len(marks) < 2:
+            return marks
+        needed, apart = widest(marks, size) + size, scale * (marks[1].value - marks[0].value)
+        if needed <= apart or step > high - low:
             return marks
         step = round_step(1.5 * step)
-        if len(multiples(low, high, step)) < 2 < len(marks) and needed <= 2 * apart:
+        if len(ticks(low, high, step, column)) < 2 < len(marks) and needed <= 2 * apart:
             return marks[::2]  # one alone would give no scale

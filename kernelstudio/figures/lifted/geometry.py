@@ -16,6 +16,7 @@ from kernelstudio.figures.lifted.hull import Hull
 from kernelstudio.figures.lifted.sheet import FAR, NET, Sheet
 from kernelstudio.figures.theme import NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.plot import Case
 from kernelstudio.learning.progress import Progress
@@ -77,6 +78,7 @@ class Geometry:
     margin: float = 1.0  # the plane's value on the section 1
     origin: Floats | None = None
     has_number_line: bool = False  # on the floor, under the points that have risen from it
+    floor_types: tuple[ColumnType, ColumnType] = (NUMBER, NUMBER)
     shows_sheet: bool = True
     shows_numbers: bool = True
     tint: float = 1.0  # how much the sheet has of the classes' colours
@@ -161,7 +163,8 @@ def _picture(
             break
     assert box is not None
     focus = FocusedPoints.of(solved, embedding.inputs.rows)
-    bare = Geometry(box, embedding.names, points, focus, sheet, plane)
+    types = embedding.inputs.place_types if embedding.keeps_inputs else (NUMBER, NUMBER)
+    bare = Geometry(box, embedding.names, points, focus, sheet, plane, floor_types=types)
     geometry = _geometry(solved, embedding, bare, inputs, nodes)
     return LiftedPicture(geometry, embedding, inputs, nodes, noise, is_too_fine, key)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.kernels.kernels import in_plane
 from kernelstudio.learning.tasks import Task
@@ -29,6 +30,7 @@ class Inputs:
     places: Floats  # on a number line, the second coordinate is 0
     place_names: tuple[str, str]
     limits: Limits
+    place_types: tuple[ColumnType, ColumnType] = (NUMBER, NUMBER)
 
     @classmethod
     def of(cls, solved: SolvedStudy) -> Self:
@@ -45,7 +47,9 @@ class Inputs:
         target = target_column(study.dataset, study.settings.task)
         own = rows, tests, None if target is None else table[rows, target], names
         if not 1 <= len(names) <= 2:
-            return cls(*own, study.places[rows], study.slice.names, limits).widened()
+            return cls(
+                *own, study.places[rows], study.slice.names, limits, study.slice.types
+            ).widened()
         points = np.vstack([solution.dataset.points, tests]) if solution else preparation(table)
         if not study.slice.is_flat:  # the original view's axes are not these inputs
             limits, scaler = Limits.around(np.column_stack(in_plane(points))), None
@@ -55,7 +59,9 @@ class Inputs:
             bottom, top = -1.0, 1.0
         limits = Limits(float(left), float(right), float(bottom), float(top))
         first, second = (*names, "")[:2]
-        return cls(*own, np.column_stack(in_plane(points)), (first, second), limits).widened()
+        across, up = study.slice.types if study.slice.is_flat and not scaler else (NUMBER, NUMBER)
+        places = np.column_stack(in_plane(points))
+        return cls(*own, places, (first, second), limits, (across, up)).widened()
 
     def extended(self, trained: Floats, function: Callable[[Floats], Floats]) -> Floats:
         """The values at the training rows, and after them those of `function` at the test rows.

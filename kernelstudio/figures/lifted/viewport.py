@@ -96,7 +96,13 @@ class Viewport:
         if geometry := self.geometry:
             to_paper = self._to_paper(geometry, area)
             yield from walls(
-                geometry.box, geometry.names, to_paper, area, self.style, self.is_rotating
+                geometry.box,
+                geometry.names,
+                geometry.floor_types,
+                to_paper,
+                area,
+                self.style,
+                self.is_rotating,
             )
 
     def _contents(self, area: Box) -> Iterator[Mark]:

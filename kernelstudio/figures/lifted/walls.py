@@ -15,6 +15,7 @@ from kernelstudio.figures.lifted.cuboid import Cuboid
 from kernelstudio.figures.lifted.marks import LINE, Mark, Shape, TextMark
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.numerals import subscripted
 from kernelstudio.study import Camera
 
@@ -24,13 +25,15 @@ HINTING = 0.07
 
 
 @lru_cache(maxsize=32)
-def _ticks(low: float, high: float, knee: float | None) -> tuple[Tick, ...]:
+def _ticks(
+    low: float, high: float, knee: float | None, column: ColumnType = NUMBER
+) -> tuple[Tick, ...]:
     """A few round numbers, each with its place from −1 to 1."""
     if knee:
         return compressed_ticks(low, high, knee)
-    marks = ticks(low, high, round_step((high - low) / 4.6))
+    marks = ticks(low, high, round_step((high - low) / 4.6), column)
     if len(marks) < 2:
-        marks = ticks(low, high, round_step((high - low) / 6))
+        marks = ticks(low, high, round_step((high - low) / 6), column)
     return tuple(Tick(2 * (value - low) / (high - low) - 1, label) for value, label in marks)
 
 
@@ -50,16 +53,19 @@ def room_for_box(cell: Box, box: Cuboid, camera: Camera, style: Style) -> Box:
 def walls(
     box: Cuboid,
     names: tuple[str, str, str],
+    floor_types: tuple[ColumnType, ColumnType],
     to_paper: CameraProjection,
     cell: Box,
     style: Style,
     is_rough: bool,
 ) -> list[Mark]:
     """An axis without a name has no ticks either. A rough floor is bare."""
-    knees = None, None, box.knee
+    knees, types = (None, None, box.knee), (*floor_types, NUMBER)
     scales = [
-        _ticks(low, high, knee) if name else ()
-        for low, high, knee, name in zip(box.low, box.high, knees, names, strict=True)
+        _ticks(low, high, knee, column) if name else ()
+        for low, high, knee, column, name in zip(
+            box.low, box.high, knees, types, names, strict=True
+        )
     ]
     places = [[tick.value for tick in scale] for scale in scales]
     x, y, z = (-1.0 if towards >= 0 else 1.0 for towards in to_paper.sight.tolist())

@@ -12,6 +12,7 @@ from kernelstudio.figures.original.picture import OriginalPicture
 from kernelstudio.figures.original.tasks import TASK_PICTURES
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.kinds import NUMBER
 from kernelstudio.learning.data.slices import Slice
 from kernelstudio.learning.data.training_set import feature_columns, training_rows
 from kernelstudio.learning.kernels.decision_functions import Hyperplane
@@ -27,7 +28,12 @@ NAMES_LISTED = 4
 def coordinates(point: Floats, window: Limits, plane: Slice) -> str:
     """To the precision that the eye has in `window`."""
     spans = window.right - window.left, window.top - window.bottom
-    across, up = map(to_the_nearest, point.tolist(), (round_step(s / 5000, (1,)) for s in spans))
+    across, up = (
+        to_the_nearest(value, round_step(span / 5000, (1,)))
+        if kind == NUMBER
+        else kind.text(kind.nearest(np.round([value]))[0])
+        for value, span, kind in zip(point.tolist(), spans, plane.types, strict=True)
+    )
     return across if plane.is_line else f"({across}, {up})"
 
 

@@ -4,19 +4,19 @@ from kernelstudio.explain.panel_words import why_empty
 from kernelstudio.figures.drawing.chart import Backdrop
 from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH
 from kernelstudio.figures.drawing.pen import Box, Pen
-from kernelstudio.figures.drawing.ticks import Tick, widest
+from kernelstudio.figures.drawing.ticks import Tick
 from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
-# In units of the type size: round the box, and for a number beside it.
-GAP, _NUMBER_ROOM = 0.45, 2.5
+GAP = 0.45  # round the box, in units of the type size
 
 
 class PanelView(OriginalView):
     """Its cell is larger by `AXIS_WIDTH` or `AXIS_HEIGHT` where it labels an axis."""
 
     labels_x = labels_y = True
+    label_room = 2.5
 
     @property
     def solved(self) -> SolvedStudy:
@@ -45,9 +45,6 @@ class PanelView(OriginalView):
         """Closer than on screen, as a small panel would be left with a single number."""
         closest = max(length / self.small_type / 5.5, 1.7)
         return super().tick_step(span, length, min(lines_apart, closest))
-
-    def fit_the_gutter(self, marks: tuple[Tick, ...]) -> bool:
-        return widest(marks, self.small_type) <= _NUMBER_ROOM * self.style.font_size
 
 
 def _bare(marks: tuple[Tick, ...]) -> tuple[Tick, ...]:

@@ -186,7 +186,15 @@ class OriginalView(Chart[OriginalPicture]):
         box = self.box_under(rows)
         window = _window_of(study, box)
         keys = keys_drawn(entries, Box(*window))
-        inputs = self.size, self.cell.bounds, box, window, study.slice.names, keys
+        inputs = (
+            self.size,
+            self.cell.bounds,
+            box,
+            window,
+            study.slice.names,
+            study.slice.types,
+            keys,
+        )
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
@@ -194,10 +202,13 @@ class OriginalView(Chart[OriginalPicture]):
         across, up = (
             self.tick_step(shorter * unit, shorter, 4.5) for unit in _units(window, box).tolist()
         )
+        x_type, y_type = study.slice.types
         frame = Backdrop(
             *study.slice.names,
-            self.level_ticks(window.left, window.right, box, across),
-            () if study.slice.is_line else self.side_ticks(window.bottom, window.top, box, up),
+            self.level_ticks(window.left, window.right, box, across, x_type),
+            ()
+            if study.slice.is_line
+            else self.side_ticks(window.bottom, window.top, box, up, y_type),
             in_rows(keys, self.small_type, box.width)[:rows],
         )
         self.set_frame(box, window, frame)

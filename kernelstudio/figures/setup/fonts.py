@@ -63,6 +63,7 @@ def names_in(study: Study) -> list[str]:
     """The user's own words that a figure may show."""
     dataset, annotations = study.dataset, study.annotations
     words = annotations.title, *(note.text for note in annotations.notes)
+    words += tuple(word for kind in study.slice.types for word in kind.words)
     return [*dataset.class_names, *dataset.feature_names, *(dataset.row_names or ()), *words]
 
 

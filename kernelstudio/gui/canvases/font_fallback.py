@@ -15,7 +15,13 @@ def follow_names(bench: Workbench) -> None:
         nonlocal noted, loaded
         dataset, annotations = bench.study.dataset, bench.study.annotations
         words = annotations.title, [note.text for note in annotations.notes]
-        names = dataset.class_names, dataset.feature_names, dataset.row_names, words
+        names = (
+            dataset.class_names,
+            dataset.feature_names,
+            dataset.row_names,
+            words,
+            bench.study.slice.types,
+        )
         if names == loaded:
             return
         loaded = names

@@ -4,6 +4,8 @@ import numpy as np
 
 from kernelstudio.explain.verdict import predicted_class
 from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
@@ -18,7 +20,7 @@ COLUMNS_LISTED = 6
 def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
     """`solved` is the answer to `study`, if that has come."""
     dataset, plane, task = study.dataset, study.slice, study.settings.task
-    place = [short(value, 7) for value in study.places[index]]
+    place = [*map(_value_text, plane.types, study.places[index])]
     where = place[0] if plane.is_line else f"({place[0]}, {place[1]})"
     is_test = dataset.is_test is not None and dataset.is_test[index]
     opening = tr("Test point {name} at {place}") if is_test else tr("Point {name} at {place}")
@@ -30,11 +32,29 @@ def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
         parts.append(f"{dataset.feature_names[target]} = {short(dataset.points[index, target], 7)}")
     if dataset.weights is not None:
         parts.append(tr("weight {weight}").format(weight=short(dataset.weights[index])))
+    numbers = ""
     if solved and solved.trained and solved.trained.fits and not study.view.hides_answer:
         parts += _answer(solved.trained, index, is_test)
-        if numbers := _numbers(solved, solved.trained, index):
-            return tr("{point}: {numbers}").format(point=", ".join(parts), numbers=numbers)
-    return ", ".join(parts)
+        numbers = _numbers(solved, solved.trained, index)
+    text = ", ".join(parts)
+    text = tr("{point}: {numbers}").format(point=text, numbers=numbers) if numbers else text
+    return "\n".join(filter(None, (text, _filled_values(study, dataset.points[index]))))
+
+
+def _value_text(kind: ColumnType, value: float) -> str:
+    return short(value, 7) if kind == NUMBER else kind.text(value)
+
+
+def _filled_values(study: Study, row: Floats) -> str:
+    """Names the features that this row has no value for, and what the model uses instead."""
+    dataset, preparation = study.dataset, study.slice.preparation
+    gaps = [column for column in preparation.feature_columns if np.isnan(row[column])]
+    values = [
+        f"{dataset.feature_names[at]} = {_value_text(dataset.types[at], preparation.fills[at])}"
+        for at in gaps[:COLUMNS_LISTED]
+    ]
+    values += ["…"] * (len(gaps) > COLUMNS_LISTED)
+    return tr("Empty cells were filled: {values}").format(values=", ".join(values)) if gaps else ""
 
 
 def _answer(trained: TrainedModel, index: int, is_test: bool) -> list[str]:

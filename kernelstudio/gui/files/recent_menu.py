@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Signal
+from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from kernelstudio.gui.widgets.labels import literal
 from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.i18n import tr
 
 REMEMBERED = 9  # each has a digit as its key
+_LONGEST = 70  # characters of an entry
 _KEY = "files/recent"
 
 
@@ -41,9 +43,12 @@ class RecentMenu(QMenu):
         self.clear()
         paths = self.paths
         names = [path.name for path in paths]
+        metrics = self.fontMetrics()
+        room = _LONGEST * metrics.averageCharWidth()
         for number, path in enumerate(paths, 1):
             shown = path.name if names.count(path.name) == 1 else str(path)
-            self.addAction(f"&{number}  {shown.replace('&', '&&')}").setData(str(path))
+            shown = metrics.elidedText(shown, Qt.TextElideMode.ElideMiddle, room)
+            self.addAction(f"&{number}  {literal(shown)}").setData(str(path))
         self.addSeparator()
         self.addAction(tr("&Clear the list")).setEnabled(bool(paths))
 

@@ -8,7 +8,7 @@ from kernelstudio.gui.panels.study_panel import StudyPanel
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import choice_box, stack
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.learning.data.training_set import feature_columns, possible_labels
 
 
 class ColumnChoice(StudyPanel):
@@ -27,23 +27,33 @@ class ColumnChoice(StudyPanel):
     def _show(self) -> None:
         study = self._bench.study
         dataset, task = study.dataset, study.settings.task
-        if (shown := (dataset.feature_names, dataset.roles, task)) == self._shown:
+        shown = dataset.feature_names, dataset.roles, dataset.label_name, dataset.column_types, task
+        if shown == self._shown:
             return
         self._shown = shown
-        target = target_column(dataset, task)
-        self.target.clear()
-        if target is not None:
-            entry = tr("Predict: {name}")
-            for column in dataset.possible_targets:
-                self.target.addItem(entry.format(name=dataset.feature_names[column]), column)
-            self.target.setCurrentIndex(self.target.findData(target))
+        self._list_targets()
         self.features.setText(feature_count(study, len(feature_columns(dataset, task))) + "…")
         has_choice = dataset.dimension > 2 or bool(dataset.roles.ignored)
-        self.target.setVisible(target is not None)
+        has_targets = self.target.count() > 1
+        self.target.setVisible(has_targets)
         self.features.setVisible(has_choice)
-        self.setHidden(target is None and not has_choice)
+        self.setHidden(not (has_targets or has_choice))
+
+    def _list_targets(self) -> None:
+        """Other columns can take the place of classes only if those came from a named column."""
+        dataset, task = self._bench.study.dataset, self._bench.study.settings.task
+        entry, target = tr("Predict: {name}"), task.target_column(dataset)
+        has_label = task.needs_classes and bool(dataset.label_name)
+        self.target.clear()
+        if has_label:
+            self.target.addItem(entry.format(name=dataset.label_name), None)
+        if has_label or target is not None:
+            labels = possible_labels(dataset) if dataset.dimension > 1 else []
+            for column in sorted((*dataset.possible_targets, *labels)):
+                self.target.addItem(entry.format(name=dataset.feature_names[column]), column)
+            self.target.setCurrentIndex(0 if has_label else self.target.findData(target))
 
     def _choose_target(self) -> None:
         study, column = self._bench.study, self.target.currentData()
-        if column != target_column(study.dataset, study.settings.task):
+        if column != study.settings.task.target_column(study.dataset):
             self._bench.edit(tr("Choose the value to predict"), with_target(study, column))

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QDialog,
@@ -20,7 +21,9 @@ from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.view_upkeep import with_view_of
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import plain_label, without_icons
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.kinds import KIND_TITLES, Kind
 from kernelstudio.learning.data.training_set import feature_columns, target_column
 from kernelstudio.study import Study
 
@@ -31,6 +34,19 @@ def feature_count(study: Study, ticked: int) -> str:
     has_target = target_column(study.dataset, study.settings.task) is not None
     count = study.dataset.dimension - len(study.dataset.text_columns) - has_target
     return tr("Features: {ticked:,} of {count:,}").format(ticked=ticked, count=count)
+
+
+def _described(dataset: Dataset, column: int) -> str:
+    """A column's name, and in a table of mixed kinds also its kind and its gaps."""
+    name, kind = dataset.feature_names[column], dataset.types[column]
+    if dataset.is_numeric:
+        return name
+    facts = [tr(KIND_TITLES[kind.kind])]
+    if kind.kind is Kind.TEXT:
+        facts = [tr("text, which cannot be a feature")]
+    elif gaps := int(np.isnan(dataset.points[:, column]).sum()):
+        facts.append(trn("{count:,} empty cell", "{count:,} empty cells", gaps).format(count=gaps))
+    return f"{name}  —  {', '.join(facts)}"
 
 
 class FeatureDialog(QDialog):
@@ -68,10 +84,14 @@ class FeatureDialog(QDialog):
         dataset, task = self._bench.study.dataset, self._bench.study.settings.task
         ticked, target = set(feature_columns(dataset, task)), target_column(dataset, task)
         items = {}
-        for column, name in enumerate(dataset.feature_names):
-            if column not in (target, *dataset.text_columns):
-                items[column] = item = QListWidgetItem(name, self.list)
+        for column in range(dataset.dimension):
+            if column != target:
+                item = QListWidgetItem(_described(dataset, column), self.list)
                 item.setCheckState(State.Checked if column in ticked else State.Unchecked)
+                if dataset.types[column].kind is Kind.TEXT:
+                    item.setFlags(Qt.ItemFlag.NoItemFlags)
+                else:
+                    items[column] = item
         return items
 
     def _lay_out(self) -> None:
@@ -90,7 +110,7 @@ class FeatureDialog(QDialog):
         return [n for n, item in self._items.items() if item.checkState() == State.Checked]
 
     def _filter(self, text: str) -> None:
-        for item in self._items.values():
+        for item in map(self.list.item, range(self.list.count())):
             item.setHidden(text.strip().casefold() not in item.text().casefold())
 
     def _tick_listed(self, state: Qt.CheckState) -> None:

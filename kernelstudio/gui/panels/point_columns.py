@@ -1,22 +1,25 @@
 """The columns of the table of points: what the user gave, and what the model made of it."""
 
 import math
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
+from kernelstudio.commands.cell_changes import number_in, with_cell
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.kinds import ColumnType, Kind
+from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.kernels.lifts import HeightLift, Lift
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared
-from kernelstudio.numerals import MINUS, short, typed_number
+from kernelstudio.numerals import MINUS, short
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
@@ -30,12 +33,9 @@ class TableColumn(NamedTuple):
     tip: str = ""
     has_classes: bool = False  # whether its values are indices of classes
     switch: Callable[[int], None] | None = None  # what a double-click does to a point
-
-
-def number_in(text: str) -> float:
-    if (number := typed_number(text)) is None:
-        raise InputError(tr("“{text}” is not a number.").format(text=text))
-    return number
+    longest: str = ""  # of a column of words or dates, the text that sets its width
+    choices: Sequence[str] = ()  # the words that its editor offers
+    gap_tip: str = ""  # if its gaps are filled, what they become
 
 
 def _decimals(column: Floats) -> int | None:
@@ -68,13 +68,14 @@ def widest_text(cells: NumberColumn) -> str:
     return max(cells.text(values.min(initial=0)), cells.text(values.max(initial=0)), key=len)
 
 
-def _classes(title: str, indices: Floats | Indices, dataset: Dataset) -> NumberColumn:
+def class_column(key: str, title: str, indices: Floats | Indices, dataset: Dataset) -> TableColumn:
     names = dataset.shown_class_names
 
     def text(index: float) -> str:
         return names[int(index)] if math.isfinite(index) else _NONE
 
-    return NumberColumn(title, indices.astype(np.float64), text, is_words=True)
+    cells = NumberColumn(title, indices.astype(np.float64), text, is_words=True)
+    return TableColumn(key, cells, has_classes=True, longest=max(names, key=len))
 
 
 def _marks(title: str, mark: str, count: int, rows: Indices | Mask) -> NumberColumn:
@@ -85,42 +86,75 @@ def _marks(title: str, mark: str, count: int, rows: Indices | Mask) -> NumberCol
     )
 
 
-def _type(
-    bench: Workbench, name: str, change: Callable[[Dataset, int, float], Dataset]
-) -> Callable[[int, str], bool]:
-    def edit(point: int, text: str) -> bool:
-        try:
-            changed = change(bench.study.dataset, point, number_in(text))
-        except InputError as error:
-            bench.noticed.emit(str(error))
-            return False
-        bench.edit(name, bench.study.with_dataset(changed))
-        return True
-
-    return edit
+@lru_cache(maxsize=64)
+def _alphabetical(words: tuple[str, ...]) -> tuple[list[str], Floats]:
+    """The words in order, and each word's place in that order. A gap's NaN comes last."""
+    order = sorted(range(len(words)), key=lambda at: words[at].casefold())
+    return [words[at] for at in order], np.append(np.argsort(order), np.nan)
 
 
-def _with_coordinate(axis: int, dataset: Dataset, point: int, number: float) -> Dataset:
-    place = dataset.points[point].copy()
-    place[axis] = number
-    return dataset.moved([point], place)
+def _column_of_kind(key: str, title: str, kind: ColumnType, values: Floats) -> TableColumn:
+    if kind.has_words:
+        words, ranks = _alphabetical(kind.words)
+        values = ranks[np.nan_to_num(values, nan=-1).astype(np.intp)]
+        cells = NumberColumn(title, values, lambda rank: words[int(rank)], is_words=True)
+        choices = words if kind.kind is Kind.CATEGORY else ()
+        return TableColumn(key, cells, longest=max(words, key=len, default=""), choices=choices)
+    if kind.kind is Kind.DATE:
+        has_times = (np.nan_to_num(values) % 1).any()
+        cells = NumberColumn(title, values, kind.text, is_words=True)
+        return TableColumn(key, cells, longest=kind.text(0.5 if has_times else 0))
+    return TableColumn(key, aligned_numbers(title, values))
 
 
-def _with_weight(dataset: Dataset, point: int, weight: float) -> Dataset:
-    return dataset.assigned([point], weights=weight)
+def data_columns(dataset: Dataset, preparation: Preparation) -> list[TableColumn]:
+    """Each of the dataset's own columns. A gap in a feature shows the value that fills it."""
+    described = zip(dataset.feature_names, dataset.types, dataset.points.T, strict=True)
+    columns = [_column_of_kind(f"column {at}", *each) for at, each in enumerate(described)]
+    if not dataset.is_numeric:
+        features = set(preparation.feature_columns)
+        for at in np.flatnonzero(np.isnan(dataset.points).any(axis=0)).tolist():
+            fill = preparation.fills[at] if at in features else None
+            columns[at] = _with_gaps(columns[at], dataset.types[at], fill)
+    return columns
 
 
-def coordinate_columns(bench: Workbench) -> list[TableColumn]:
-    dataset, name = bench.study.dataset, tr("Type a coordinate")
-    return [
-        TableColumn(
-            f"column {axis}",
-            aligned_numbers(title, dataset.points[:, axis])._replace(
-                edit=_type(bench, name, partial(_with_coordinate, axis))
-            ),
+def _with_gaps(column: TableColumn, kind: ColumnType, fill: float | None) -> TableColumn:
+    own, shown, tip = column.cells.text, "", ""
+    if fill is not None and kind.can_hold(np.array([fill])):
+        shown = kind.text(fill) if column.cells.is_words else own(fill)
+        tip = (
+            tr("This cell is empty. The model uses {value}, the commonest in the training rows.")
+            if kind.has_words
+            else tr("This cell is empty. The model uses {value}, the median of the training rows.")
         )
-        for axis, title in enumerate(dataset.feature_names)
-    ]
+    cells = column.cells._replace(text=lambda value: shown if math.isnan(value) else own(value))
+    return column._replace(cells=cells, gap_tip=tip.format(value=shown))
+
+
+def _typed(
+    bench: Workbench, name: str, change: Callable[[Study, int, str], Dataset], point: int, text: str
+) -> bool:
+    try:
+        changed = change(bench.study, point, text)
+    except InputError as error:
+        bench.noticed.emit(str(error))
+        return False
+    bench.edit(name, bench.study.with_dataset(changed))
+    return True
+
+
+def _with_weight(study: Study, point: int, text: str) -> Dataset:
+    return study.dataset.assigned([point], weights=number_in(text))
+
+
+def editable_columns(bench: Workbench) -> list[TableColumn]:
+    study, name = bench.study, tr("Type a value")
+    columns = data_columns(study.dataset, study.slice.preparation)
+    for at, column in enumerate(columns):
+        edit = partial(_typed, bench, name, partial(with_cell, column=at))
+        columns[at] = column._replace(cells=column.cells._replace(edit=edit))
+    return columns
 
 
 def role_columns(bench: Workbench) -> list[TableColumn]:
@@ -132,10 +166,10 @@ def role_columns(bench: Workbench) -> list[TableColumn]:
 
     dataset, columns = bench.study.dataset, []
     if dataset.classes is not None:
-        cells = _classes(tr("Class"), dataset.classes, dataset)
-        columns.append(TableColumn("class", cells, has_classes=True, switch=flip))
+        title = dataset.label_name or tr("Class")
+        columns.append(class_column("class", title, dataset.classes, dataset)._replace(switch=flip))
     if dataset.weights is not None:
-        edit = _type(bench, tr("Give a weight"), _with_weight)
+        edit = partial(_typed, bench, tr("Give a weight"), _with_weight)
         cells = aligned_numbers(tr("Weight"), dataset.weights)._replace(edit=edit)
         columns.append(TableColumn("weight", cells))
     if dataset.is_test is not None:
@@ -175,8 +209,7 @@ def result_columns(solved: SolvedStudy) -> list[TableColumn]:
         tip = tr("Mistakes") if task is Task.CLASSIFICATION else tr("Outliers")
         columns.append(TableColumn("mistake", _marks("✗", "✗", count, trained.is_wrong), tip))
     if task is Task.CLASSIFICATION:
-        cells = _classes(tr("Predicted"), predicted, dataset)
-        columns.append(TableColumn("predicted", cells, has_classes=True))
+        columns.append(class_column("predicted", tr("Predicted"), predicted, dataset))
         if (is_tie := trained.is_tie(trained.own_decision)).any():
             tip = tr("No class wins at these points, so the first of the tied classes is predicted")
             columns.append(TableColumn("tie", _marks(tr("Tie"), "=", count, is_tie), tip))

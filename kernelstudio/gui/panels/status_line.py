@@ -16,6 +16,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 
+_LONGEST_ANSWER = 64  # characters; it may name two classes
 _NOTICE_MS = 8000
 _MARKS = {True: "✓", False: "✗", None: "?"}
 # The app brings this font. A Chinese system's own may draw a box for a mark.
@@ -42,6 +43,8 @@ class StatusLine(QWidget):
         self.headline, self.figures = heading(""), FixedText()
         self.advice = FixedText(2, centred=True)
         self.answers = QLabel(textFormat=Qt.TextFormat.RichText)
+        for label in (self.headline, self.answers):
+            label.setMinimumWidth(1)  # so that no text can widen the window
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedSize(140, 10)
         self.progress.setAccessibleName(tr("Progress of the solver"))
@@ -124,10 +127,12 @@ class StatusLine(QWidget):
         self.headline.setVisible(bool(said.headline))
         self.figures.set_text("  ·  ".join(said.figures))
         colours = {True: style.good, False: style.alert, None: style.muted}
+        metrics = self.fontMetrics()
+        room = _LONGEST_ANSWER * metrics.averageCharWidth()
         self.answers.setText(
             (5 * "&nbsp;").join(
                 f"<b style='color:{colours[value]}; {_MARK_FONT}'>{_MARKS[value]}</b> "
-                + html.escape(words)
+                + html.escape(metrics.elidedText(words, Qt.TextElideMode.ElideMiddle, room))
                 for words, value in said.answers
             )
         )

@@ -114,9 +114,11 @@ class ColumnModel(QAbstractTableModel):
             return QColor(current_style().colour(value)) if column.is_coloured and value else None
         if role == Role.DisplayRole:
             return _indent(column) + column.text(value)
+        if role == Role.EditRole and (column.is_words or math.isnan(value)):
+            return "" if math.isnan(value) else column.text(value)
         if column.is_words:
             words = column.text(value)
-            return plain_tip(words) if words and role == Role.ToolTipRole else None
+            return plain_tip(words) if words else None
         return exact(value) if np.isfinite(value) else column.text(value)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:

@@ -37,6 +37,8 @@ def plain_label(text: str = "", *, muted: bool = False, wraps: bool = True) -> Q
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setText(text)
     label.setWordWrap(wraps)
+    if wraps:
+        label.setMinimumWidth(1)  # or one long name in the text would widen the window
     if muted:
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return label

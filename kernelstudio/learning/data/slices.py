@@ -9,6 +9,7 @@ import numpy as np
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.learning.data.preparation import Input, Preparation
 
 # Erasing a few points turns a principal axis a little. Within this, it is still the same axis.
@@ -57,6 +58,13 @@ class Slice:
     @property
     def is_line(self) -> bool:
         return self.columns[0] is not None and self.columns[1] is None
+
+    @property
+    def types(self) -> tuple[ColumnType, ColumnType]:
+        """What the places along each axis stand for."""
+        types = self.preparation.dataset.column_types
+        across, up = (NUMBER if at is None or not types else types[at] for at in self.columns)
+        return across, up
 
     @property
     def shows_inputs(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import CLASS_LIMIT, SIGNS, Dataset, Roles
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType, Kind
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import REGRESSION, Task
 from kernelstudio.numerals import exact, typed_number
 
 
@@ -59,8 +59,19 @@ def arranged_for(dataset: Dataset, task: Task) -> Dataset:
     possible = [column for column in range(dataset.dimension) if _classes_in(dataset, column)]
     found = [column for column in possible if dataset.feature_names[column] == dataset.label_name]
     if not found and task.needs_classes:
-        found = [column for column in possible if dataset.types[column].kind is Kind.CATEGORY]
+        found = possible_labels(dataset)
     return _with_column_as_label(dataset, found[-1]) if found else dataset
+
+
+def possible_labels(dataset: Dataset) -> list[int]:
+    """The categories that could be the classes: those with no gap, and not too many words."""
+    categories = (at for at, each in enumerate(dataset.types) if each.kind is Kind.CATEGORY)
+    return [column for column in categories if _classes_in(dataset, column)]
+
+
+def with_label(dataset: Dataset, column: int) -> Dataset:
+    """One of `possible_labels` as the classes. What was predicted until now becomes a feature."""
+    return _with_column_as_label(arranged_for(dataset, REGRESSION), column)
 
 
 def _with_label_as_column(dataset: Dataset, task: Task) -> Dataset:

@@ -326,10 +326,10 @@ def test_a_long_solve_is_cancelled_and_taken_up_again(qtbot, open_window, solved
     assert solved(window.bench).solution.settings.C == 3
 
 
-def test_a_regression_s_table_starts_with_the_value_and_its_prediction(qtbot, open_window):
+def test_a_regression_s_table_starts_with_the_value_and_then_the_features(qtbot, open_window):
     table = open_window(EXAMPLES["iris"].study().with_model("ridge")).table
     qtbot.waitUntil(lambda: "Predicted" in titles(table))
-    assert titles(table)[:2] == ["petal width (cm)", "Predicted"]
+    assert titles(table)[:2] == ["petal width (cm)", "sepal length (cm)"]
     assert "f(x)" not in titles(table)
 
 
