@@ -24,7 +24,6 @@ from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.models.ridge import ALPHA
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel, train
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
@@ -76,7 +75,7 @@ def _may_harden(solved: SolvedStudy) -> bool:
 
 
 def _allows_mistakes(study: Study) -> bool:
-    return study.settings.task is not Task.CLASSIFICATION or PENALTY in study.settings.parameters
+    return not study.settings.task.needs_classes or PENALTY in study.settings.parameters
 
 
 def _same_kernel(solved: SolvedStudy) -> Iterator[Study]:
@@ -114,7 +113,7 @@ def _retuned(study: Study) -> Iterator[Study]:
     """With the settings that suit the points, then with each of a few strengths of regularising."""
     settings = study.settings.with_values(**suited_values(study.dataset, study.settings))
     yield study.with_settings(settings)
-    if settings.task is Task.CLASSIFICATION and PENALTY in settings.parameters:
+    if settings.task.needs_classes and PENALTY in settings.parameters:
         yield from (study.with_settings(settings.with_values(C=each)) for each in PENALTIES)
     if ALPHA in settings.parameters:
         yield from (study.with_settings(settings.with_values(alpha=1 / each)) for each in PENALTIES)
@@ -167,9 +166,9 @@ class _Trial:
         rows = np.random.default_rng(0).permutation(training_rows(dataset))[:TRIAL_POINTS]
         self._sample = dataset.subset(np.sort(rows))
         # With too few to hold any out, or no truth to hold them to, only a fault can be seen to go.
-        self._can_score = len(rows) >= CROWD and task in (Task.CLASSIFICATION, Task.REGRESSION)
+        self._can_score = len(rows) >= CROWD and task.truth(dataset) is not None
         self._guessing = 0.0  # the score of giving every point the commonest class, or the mean
-        if task is Task.CLASSIFICATION and self._can_score:
+        if task.needs_classes and self._can_score:
             *_, second, first = np.sort(self._sample.class_counts).tolist()
             self._can_score, self._guessing = second >= 2, first / len(rows)
 
@@ -184,7 +183,7 @@ class _Trial:
             sound = filter(None, map(self._solved, distinct.values()))
             if not _is_sound(self._solved_study.trained):
                 return next((each.study for each in sound), None)
-            is_judged = cures and present.task is not Task.CLASSIFICATION
+            is_judged = cures and not present.task.needs_classes
             return next((s.study for s in sound if _is_cured(s)), None) if is_judged else None
         best, fallback, least = None, None, self._least_score if distinct else math.inf
         for study in distinct.values():

@@ -16,7 +16,6 @@ from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.models.plot import Weighting
 from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.solution import Solution
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
@@ -113,7 +112,7 @@ def _turns_out_indefinite(solution: Solution) -> bool:
 
 def sole_class(trained: TrainedModel) -> int | None:
     """The class that every training point gets, if a classifier gives them all the same."""
-    if trained.settings.task is not Task.CLASSIFICATION or not trained.fits:
+    if not trained.settings.task.needs_classes or not trained.fits:
         return None
     (fit, *others) = trained.fits
     if not others and not (np.abs(fit.decision) > fit.rounding).all():

@@ -8,7 +8,6 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study, ViewName
@@ -45,11 +44,7 @@ def preparation(solved: SolvedStudy) -> Iterator[str]:
     settings = solved.study.settings
     if settings.standardise:
         yield tr("standardised")
-    if (
-        settings.task is Task.CLASSIFICATION
-        and settings.model_kind.takes_weights
-        and settings.class_weights
-    ):
+    if settings.class_weights and settings.task.needs_classes and settings.model_kind.takes_weights:
         yield (
             tr("balanced classes")
             if settings.class_weights == "balanced"

@@ -14,7 +14,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.solution import Solution
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import CLASSIFICATION, EMBEDDING, NOVELTY, REGRESSION, Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
@@ -43,6 +43,14 @@ _HULLS_MEET = {
     1: tr_noop("The two classes' ranges overlap, so no threshold can separate them."),
     2: tr_noop("The two classes' hulls share a point, so no straight line can pass between them."),
     3: tr_noop("The two classes' hulls share a point, so no hyperplane can pass between them."),
+}
+_W_IS_ZERO = tr_noop("The optimum is w = 0, so f(x) = b everywhere.")
+# The headline and the advice for a fit that is the same everywhere.
+_FLAT: dict[Task, tuple[str, str]] = {
+    CLASSIFICATION: (tr_noop("No boundary"), _W_IS_ZERO),
+    REGRESSION: (tr_noop("A flat fit"), _W_IS_ZERO),
+    NOVELTY: (tr_noop("No boundary"), _W_IS_ZERO),
+    EMBEDDING: (tr_noop("No component"), tr_noop("The points do not vary in feature space.")),
 }
 
 
@@ -108,7 +116,8 @@ def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | Non
     if len(trained.machines) > 1:
         return _classified(trained, fit)
     if fit.is_flat:
-        return _flat(solution.settings.task)
+        headline, advice = _FLAT[solution.settings.task]
+        return Verdict(tr(headline), "alert", tr(advice))
     choice_of_b = ""
     if ends := optimal_offsets(fit, short):
         message = tr("Any b from {low} to {high} is optimal; the middle is shown.")
@@ -138,15 +147,6 @@ def _classified(trained: TrainedModel, fit: Fit) -> Verdict:
     if _is_separated(trained):
         return Verdict(tr("Separated"), "good")
     return Verdict(tr("Best soft margin") if fit.levels else tr("Best fit"))
-
-
-def _flat(task: Task) -> Verdict:
-    if task is Task.EMBEDDING:
-        return Verdict(tr("No component"), "alert", tr("The points do not vary in feature space."))
-    advice = tr("The optimum is w = 0, so f(x) = b everywhere.")
-    return Verdict(
-        tr("A flat fit") if task is Task.REGRESSION else tr("No boundary"), "alert", advice
-    )
 
 
 def _not_separable(solution: Solution) -> Verdict:
@@ -268,11 +268,7 @@ def _held_out(trained: TrainedModel) -> Iterator[str]:
 
 def _answers(solved: SolvedStudy) -> tuple[tuple[str, bool | None], ...]:
     solution, (by_line, in_space) = solved.solution, solved.separability
-    if (
-        solved.trained is None
-        or solution is None
-        or solution.settings.task is not Task.CLASSIFICATION
-    ):
+    if solved.trained is None or solution is None or not solution.settings.task.needs_classes:
         return ()
     line = _BY_LINE[min(solution.dataset.dimension, 3)]
     words = tr(line[(True, False, None).index(by_line)])

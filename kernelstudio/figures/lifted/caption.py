@@ -7,7 +7,6 @@ from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind
 from kernelstudio.figures.lifted.geometry import Geometry, LiftedPicture
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.models.model import Status
-from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 
@@ -18,7 +17,7 @@ def caption(solved: SolvedStudy, picture: LiftedPicture) -> str:
 
 def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
     embedding, geometry, task = picture.embedding, picture.geometry, solved.study.settings.task
-    is_regression = task is Task.REGRESSION and embedding.kind is not EmbeddingKind.FLAT
+    is_regression = task.has_target and embedding.kind is not EmbeddingKind.FLAT
     yield _regression(embedding) if is_regression else _kind(solved, embedding)
     if embedding.is_indefinite:
         yield tr("The kernel is indefinite, so it has no feature space.")
@@ -32,7 +31,7 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
         yield from _scale(embedding, geometry.box, has_target=is_regression)
     if solved.study.view.hides_answer:
         yield tr("The answer is hidden.")
-    elif task is not Task.EMBEDDING:
+    elif task.predicts:
         yield from _plane(solved, embedding, geometry)
     if not solved.study.shows("sheet"):
         return
@@ -56,13 +55,13 @@ def _plane(solved: SolvedStudy, embedding: Embedding, geometry: Geometry) -> Ite
         elif solved.solution.status is not Status.NEEDS_POINTS:
             yield tr("There is no solution, so there is no plane.")
     elif geometry.plane is None:
-        if fit.is_flat and task is not Task.REGRESSION:
+        if fit.is_flat and not task.has_target:
             yield tr("w = 0, so there is no plane.")
     elif not solved.study.shows("plane"):
         return
     elif not len(geometry.sections[0]):
         yield tr("The plane lies outside the box.")
-    elif task is Task.REGRESSION:
+    elif task.has_target:
         return
     elif embedding.kind is EmbeddingKind.SURFACE:
         yield tr("The line is f = 0.") if is_planar else tr("The plane is f = 0.")
@@ -70,9 +69,9 @@ def _plane(solved: SolvedStudy, embedding: Embedding, geometry: Geometry) -> Ite
         yield tr("The boundary is a point here, drawn as a line.")
     elif not embedding.names[2]:
         yield tr("The plane is a line here, drawn as a wall.")
-    elif task is Task.NOVELTY and is_planar:
+    elif embedding.origin is not None and is_planar:
         yield tr("The line parts the inliers from the origin.")
-    elif task is Task.NOVELTY:
+    elif embedding.origin is not None:
         yield tr("The plane parts the inliers from the origin.")
 
 
@@ -117,7 +116,7 @@ def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
     if kind is EmbeddingKind.SURFACE:
         if not inputs.is_whole:
             text = tr("Each point's own {name}, over its place in a slice of the inputs.")
-        elif solved.study.settings.task is Task.EMBEDDING:
+        elif not solved.study.settings.task.predicts:
             text = tr("The height is the component {name}, over the inputs.")
         elif inputs.is_line:
             text = tr("The number line, bent to the height {name}.")

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from kernelstudio.figures.drawing.ticks import Tick
 from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 
@@ -29,7 +28,7 @@ def can_compress(solved: SolvedStudy, embedding: Embedding) -> bool:
     settings, fit = solved.study.settings, solved.fit
     return (
         embedding.kind in (EmbeddingKind.SURFACE, EmbeddingKind.PROJECTION)
-        and settings.task is Task.CLASSIFICATION
+        and settings.task.needs_classes
         and not (settings.is_lift or settings.kind.is_linear)
         and embedding.plane is not None
         and bool(fit and fit.levels)

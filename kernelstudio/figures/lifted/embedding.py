@@ -1,8 +1,7 @@
 """Which three coordinates the lifted view gives to a point, and where the plane lies among them."""
 
-import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from weakref import WeakKeyDictionary
 
@@ -14,16 +13,11 @@ from kernelstudio.figures.lifted.inputs import Inputs
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.projection import Projection, over_inputs, project
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.decision_functions import Hyperplane
-from kernelstudio.learning.kernels.definiteness import is_indefinite
-from kernelstudio.learning.kernels.gram import KernelGram, gram_of
+from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Hyperplane
 from kernelstudio.learning.kernels.kernels import grid_points
 from kernelstudio.learning.models.fit import Fit
-from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
-from kernelstudio.learning.tasks import Task
-from kernelstudio.solved_study import SolvedStudy
 
 # A projection's axes depend on the frames before it. An export of a solution that is on screen
 # finds them here, and so comes out as the user sees it.
@@ -76,40 +70,6 @@ class Embedding:
         return self.kind not in (EmbeddingKind.SURFACE, EmbeddingKind.FLAT)
 
 
-def embed(solved: SolvedStudy, previous: Projection | None, progress: Progress) -> Embedding:
-    solution, fit, inputs = solved.solution, solved.fit, Inputs.of(solved)
-    if solution is None:
-        return _flat(inputs)
-    task, wants_features = solution.settings.task, solved.study.lifted_as == "features"
-    indefinite = solution.status is Status.INDEFINITE_KERNEL
-    if task is Task.EMBEDDING:
-        if fit and wants_features:
-            return replace(_components(fit, inputs), is_indefinite=indefinite)
-    elif (wants_features or fit is None) and (exact := _exact(solution, inputs)):
-        is_finite = np.isfinite(exact.points[: len(solution.dataset)]).all()
-        return _completed(exact, solution) if is_finite else _flat(inputs)
-    elif wants_features and len(solution.dataset):
-        indefinite = indefinite or _turns_out_indefinite(solution, progress)
-        if not indefinite:
-            try:
-                projected = _projection(solution, inputs, previous, solved.is_draft, progress)
-            except OverflowError:
-                return _flat(inputs)
-            return _completed(projected, solution)
-    shown = (
-        _flat(inputs) if fit is None else _surface(fit, inputs, task, solved.study.view.component)
-    )
-    return replace(shown, is_indefinite=indefinite)
-
-
-def _turns_out_indefinite(solution: Solution, progress: Progress) -> bool:
-    """The perceptron does not examine the kernel as it solves."""
-    if solution.kernel.is_mercer or solution.status is Status.OPTIMAL:
-        return False
-    gram = gram_of(solution.kernel, solution.dataset.points, progress)
-    return isinstance(gram, KernelGram) and math.isfinite(gram.size) and is_indefinite(gram)
-
-
 def _along(axes: Sequence[int], coordinates: ArrayLike) -> Floats:
     """Coordinates, which run along the first dimension, set on these of the three axes."""
     given = np.asarray(coordinates)
@@ -121,13 +81,6 @@ def _along(axes: Sequence[int], coordinates: ArrayLike) -> Floats:
 def _named(axes: Sequence[int], names: Sequence[str]) -> tuple[str, str, str]:
     by_axis = dict(zip(axes, names, strict=False))
     return by_axis.get(0, ""), by_axis.get(1, ""), by_axis.get(2, "")
-
-
-def _axes_for(solution: Solution) -> tuple[int, ...]:
-    """Those left to feature space. A target takes the height, and a number line stays planar."""
-    if solution.settings.task is Task.REGRESSION:
-        return 0, 1
-    return (0, 2) if solution.dataset.dimension == 1 else (0, 1, 2)
 
 
 def _over_inputs(
@@ -143,37 +96,21 @@ def _over_inputs(
     return Embedding(kind, inputs, names, points, sheet, is_planar=inputs.is_line)
 
 
-def _flat(inputs: Inputs) -> Embedding:
+def surface(inputs: Inputs, name: str, heights: Floats, function: DecisionFunction) -> Embedding:
+    """The points at these heights, and the sheet that `function` lifts."""
+
+    def on_grid(xs: Floats, ys: Floats) -> Floats:
+        return over_inputs(function, len(inputs.feature_names), xs, ys)
+
+    return _over_inputs(EmbeddingKind.SURFACE, inputs, name, heights, on_grid)
+
+
+def flat(inputs: Inputs) -> Embedding:
     heights = np.zeros(len(inputs.places))
     return _over_inputs(EmbeddingKind.FLAT, inputs, "", heights, lambda xs, ys: 0 * xs)
 
 
-def _surface(fit: Fit, inputs: Inputs, task: Task, component: int) -> Embedding:
-    function, name, targets = fit.function, "f(x)", inputs.targets
-    heights = decision = inputs.extended(fit.decision, function)
-    if task is Task.EMBEDDING:
-        component = min(component, len(fit.functions) - 1)
-        function, (_, name, heights) = fit.functions[component], fit.columns()[component]
-        heights = inputs.extended(heights, function)
-    elif task is Task.REGRESSION and targets is not None:
-        name, heights = fit.dataset.value_name, targets
-        if not inputs.is_whole:
-            return _against_prediction(fit, inputs, decision, targets)
-
-    def on_grid(xs: Floats, ys: Floats) -> Floats:
-        return over_inputs(function, fit.dataset.dimension, xs, ys)
-
-    surface = _over_inputs(EmbeddingKind.SURFACE, inputs, name, heights, on_grid)
-    if task is Task.REGRESSION:
-        return replace(surface, in_sight=np.column_stack([inputs.places, decision]))
-    if task is Task.EMBEDDING:
-        return surface
-    plane = None if fit.is_flat else Plane(np.array([0.0, 0.0, 1.0]), np.zeros(3), 0.0)
-    levels = np.array([(*inputs.places[0], level) for level in (0.0, *fit.levels)])
-    return replace(surface, plane=plane, in_sight=levels)
-
-
-def _against_prediction(fit: Fit, inputs: Inputs, decision: Floats, targets: Floats) -> Embedding:
+def against_prediction(fit: Fit, inputs: Inputs, decision: Floats, targets: Floats) -> Embedding:
     """With too many features for a surface, f itself is the floor."""
     return Embedding(
         EmbeddingKind.SURFACE,
@@ -187,7 +124,7 @@ def _against_prediction(fit: Fit, inputs: Inputs, decision: Floats, targets: Flo
     )
 
 
-def _components(fit: Fit, inputs: Inputs) -> Embedding:
+def components(fit: Fit, inputs: Inputs) -> Embedding:
     functions, columns = fit.functions[:3], fit.columns()[:3]
     axes = (0, 1, 2) if len(functions) == 3 else (0, 2)
     values = [inputs.extended(each.values, f) for each, f in zip(columns, functions, strict=False)]
@@ -206,11 +143,12 @@ def _components(fit: Fit, inputs: Inputs) -> Embedding:
     )
 
 
-def _exact(solution: Solution, inputs: Inputs) -> Embedding | None:
+def exact_space(
+    solution: Solution, inputs: Inputs, axes: tuple[int, ...], *, needs_origin: bool
+) -> Embedding | None:
     """The feature space itself, if the axes can hold it."""
     kernel, points, fit = solution.kernel, solution.dataset.points, solution.fit
-    axes, own = _axes_for(solution), inputs.feature_names
-    needs_origin = solution.settings.task is Task.NOVELTY
+    own = inputs.feature_names
     shown = feature_axes(kernel, points[:1], own, len(axes), needs_origin=needs_origin)
     if shown is None:
         return None
@@ -248,14 +186,17 @@ def _exact(solution: Solution, inputs: Inputs) -> Embedding | None:
     )
 
 
-def _projection(
+def projected_space(
     solution: Solution,
     inputs: Inputs,
+    axes: tuple[int, ...],
     previous: Projection | None,
-    is_draft: bool,
     progress: Progress,
+    *,
+    needs_origin: bool,
+    is_draft: bool,
 ) -> Embedding:
-    fit, task, axes = solution.fit, solution.settings.task, _axes_for(solution)
+    fit = solution.fit
     projection = _projected[solution] = project(
         solution.kernel,
         solution.dataset.points,
@@ -268,11 +209,11 @@ def _projection(
     names = [tr("component {number}").format(number=k + 1) for k in range(len(axes))]
     plane = None
     if fit is not None and projection.norm is not None:
-        if task is Task.REGRESSION:  # the plane then rises from left to right
+        if inputs.targets is not None:  # the plane then rises from left to right
             axes = axes[::-1]
         names[-1] = tr("along w")
         plane = Plane(_along(axes[-1:], [projection.norm]), np.zeros(3), fit.b)
-    zero = projection.origin if task is Task.NOVELTY else np.zeros(len(axes))
+    zero = projection.origin if needs_origin else np.zeros(len(axes))
 
     def on_grid(xs: Floats, ys: Floats) -> Floats:
         return _along(axes, projection.on_grid(xs, ys) - zero[:, None, None])
@@ -289,27 +230,3 @@ def _projection(
         is_planar=1 not in axes,
         projection=projection,
     )
-
-
-def _completed(space: Embedding, solution: Solution) -> Embedding:
-    """A feature space, with what the task adds to it: the origin, or the target as the height."""
-    fit, targets = solution.fit, space.inputs.targets
-    if solution.settings.task is Task.NOVELTY:
-        return replace(space, origin=np.zeros(3), in_sight=np.zeros((1, 3)))
-    if solution.settings.task is not Task.REGRESSION or targets is None:
-        return space
-    floor = space.points[:, :2]
-    space = replace(
-        space,
-        names=(*space.names[:2], solution.dataset.value_name),
-        points=np.column_stack([floor, targets]),
-        # A sheet would only cover the plane, but a number line draws its curve on it.
-        on_grid=space.on_grid if space.inputs.is_line and not space.is_planar else None,
-    )
-    if fit is None:
-        return space
-    f = space.plane or Plane(np.zeros(3), np.zeros(3), fit.b)
-    decision = space.inputs.extended(fit.decision, fit.function)
-    tube = [np.column_stack([floor, decision + level]) for level in fit.levels or (0,)]
-    residual = Plane(np.array([0.0, 0.0, 1.0]) - f.normal, f.anchor, -f.level)
-    return replace(space, plane=residual, in_sight=np.vstack(tube))

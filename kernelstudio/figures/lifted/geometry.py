@@ -11,16 +11,16 @@ from kernelstudio.figures.lifted.clipping import joined, section
 from kernelstudio.figures.lifted.compression import can_compress, compressed, has_tall_peaks
 from kernelstudio.figures.lifted.cuboid import Cuboid, fit
 from kernelstudio.figures.lifted.curve import Curve, through
-from kernelstudio.figures.lifted.embedding import Embedding, GridMap, Plane, embed
+from kernelstudio.figures.lifted.embedding import Embedding, GridMap, Plane
 from kernelstudio.figures.lifted.hull import Hull
 from kernelstudio.figures.lifted.sheet import FAR, NET, Sheet
+from kernelstudio.figures.lifted.tasks import embed
 from kernelstudio.figures.theme import NUMBERED_UP_TO
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.plot import Case
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
@@ -88,7 +88,7 @@ class Geometry:
 
     @property
     def is_cut_at_points(self) -> bool:
-        return isinstance(self.sheet, Curve) and self.focus.task is not Task.REGRESSION
+        return isinstance(self.sheet, Curve) and not self.focus.task.has_target
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +131,7 @@ def _picture(
     inputs = held.inputs if held else embedding.inputs.limits
     box = held.geometry.box if held else None
     noise = noise_in(solved.fit) if solved.fit else 0.0
-    has_target = solved.study.settings.task is Task.REGRESSION
+    has_target = solved.study.settings.task.has_target
     grids = (
         [PRINT_CELLS] if for_print else [DRAFT_CELLS] if is_rough else [SCREEN_CELLS, FINE_CELLS]
     )
@@ -282,10 +282,8 @@ def _marked(fit: Fit, focus: FocusedPoints, decision: Floats) -> Marked:
     on_margin, inside = (
         np.flatnonzero(fit.cases == case) for case in (Case.ON_MARGIN, Case.INSIDE)
     )
-    wrong = _nobody()
-    if focus.task in (Task.CLASSIFICATION, Task.NOVELTY):
-        is_positive = focus.classes == focus.pair[1] if focus.task is Task.CLASSIFICATION else True
-        wrong = np.flatnonzero(focus.is_test & ((fit.predict(decision) > 0) != is_positive))
+    sides = np.where(focus.classes == focus.pair[1], 1.0, -1.0)
+    wrong = np.flatnonzero(focus.is_test & focus.task.crossed_out(fit.predict(decision), sides))
     return Marked(on_margin, inside, np.concatenate([fit.mistakes, wrong]))
 
 

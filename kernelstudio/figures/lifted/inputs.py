@@ -11,7 +11,6 @@ from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.kernels.kernels import in_plane
-from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
@@ -104,9 +103,9 @@ def _test_rows(solved: SolvedStudy) -> Indices:
     if dataset.is_test is None or machine is None or not len(machine.rows):
         return NO_INDICES
     rows = np.flatnonzero(dataset.is_test)
-    is_classified = solved.study.settings.task is Task.CLASSIFICATION
-    if is_classified and dataset.classes is not None and machine.pair.negative is not None:
-        rows = rows[np.isin(dataset.classes[rows], np.array(machine.pair))]
+    classes = solved.study.settings.task.classes(dataset)
+    if classes is not None and machine.pair.negative is not None:
+        rows = rows[np.isin(classes[rows], np.array(machine.pair))]
     return rows
 
 
