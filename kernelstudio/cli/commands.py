@@ -2,17 +2,18 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from kernelstudio.cli.source import Source
 from kernelstudio.cli.summary import mercer_summary, solution_summary
 from kernelstudio.commands.held_out import evaluated
+from kernelstudio.commands.libsvm_export import data_export, model_export
 from kernelstudio.commands.options import FIGURE, among
 from kernelstudio.commands.overrides import with_multipliers
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study import study_file
-from kernelstudio.formats.writers import libsvm_out
 from kernelstudio.formats.writers.report import mercer_report, solution_report
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.mercer import examine
@@ -23,7 +24,8 @@ from kernelstudio.solved_study import SolvedStudy
 def solve(source: Source) -> str:
     given = source.given
     outputs = (given.get("save"), given.get("libsvm_model"), given.get("libsvm_data"))
-    source.check_outputs(*outputs, update=given.get("save") if source.is_study_file else None)
+    update = given.get("save") if source.is_study_file else None
+    source.check_outputs(*outputs, update=update)  # a wrong name shows before a long solve
     if "save" in given:
         study_file.check_replaceable(given["save"])
     solved = SolvedStudy.of(source.study)
@@ -32,14 +34,17 @@ def solve(source: Source) -> str:
     evaluation = evaluated(trained, source.overrides, source.test, given.get("folds"))
 
     # Everything is made before anything is written, as a format may refuse the model.
-    files = {}
-    if "libsvm_model" in given:
-        files[given["libsvm_model"]] = libsvm_out.model_text(trained).encode()
+    files: list[tuple[Path, bytes]] = []
+    exports = [(given["libsvm_model"], model_export(trained))] if "libsvm_model" in given else []
     if "libsvm_data" in given:
-        files[given["libsvm_data"]] = libsvm_out.data_text(trained).encode()
+        exports.append((given["libsvm_data"], data_export(trained, source.test)))
+    for path, made in exports:
+        files += made.files(path).items()
+        source.remark(made.note, made.second_file_note(path))
     if "save" in given:
-        files[given["save"]] = study_file.dumps(with_multipliers(solved.study, trained))
-    for path, data in files.items():
+        files.append((given["save"], study_file.dumps(with_multipliers(solved.study, trained))))
+    source.check_outputs(*(path for path, _ in files), update=update)
+    for path, data in files:
         write_atomically(path, data)
 
     if (source.queries or source.test or given.get("folds")) and not trained.fits:

@@ -64,8 +64,10 @@ class Source:
         self.ignore([*self._idle, *self.overrides.unused(self.study), *idle])
 
     def ignore(self, names: Iterable[str]) -> None:
-        remarks = (ignored_note(name, flag) for name in names)
-        self.remarks += [remark for remark in remarks if remark not in self.remarks]
+        self.remark(*(ignored_note(name, flag) for name in names))
+
+    def remark(self, *remarks: str) -> None:
+        self.remarks = list(dict.fromkeys(filter(None, [*self.remarks, *remarks])))
 
     def is_at(self, path: Path) -> bool:
         """Whether the study was read from this file."""

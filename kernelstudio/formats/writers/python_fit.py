@@ -1,29 +1,27 @@
 """The lines of a script that fit the model, from the spellings that it and its kernel declare."""
 
 import textwrap
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.formats.writers.sklearn_limits import centred_features, doubt_about, is_linear
+from kernelstudio.formats.writers.ties import tie_threshold
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.lifts import Lift
-from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.models.spellings import Estimator, Loop
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
+from kernelstudio.numerals import exact
 
 WIDTH = 96
-_SINGLE_PRECISION = float(np.finfo(np.float32).eps)  # in which LIBSVM keeps kernel values
-_NOTICEABLE = 0.01  # an error in f, against the margin's 1, that is worth a warning
-_FAR = 10  # spreads from the origin, beyond which scikit-learn's rounding calls for centring
-_ON_THE_BOUNDARY = 1e-6  # LIBSVM's error in a one-class f, as a share of ρ
 
 _ONE_AGAINST_ONE = """
 def one_against_one(first, second):
     rows = (y == first) | (y == second)
-    return machine(X[rows], np.where(y[rows] == second, 1, -1){weights}{steps})
+    return machine(X[rows], np.where(y[rows] == second, 1, -1){arguments})
 
 present = np.unique(y).tolist()
 machines = {{(i, j): one_against_one(i, j) for i in present for j in present if i < j}}
@@ -31,109 +29,147 @@ machines = {{(i, j): one_against_one(i, j) for i in present for j in present if 
 def predict(points):
     votes = np.zeros((len(points), len(classes)))
     for (first, second), f in machines.items():
-        votes[np.arange(len(points)), np.where(f(points) > 0, second, first)] += 1
+        votes[np.arange(len(points)), np.where(f(points) > {tie}, second, first)] += 1
     return votes.argmax(axis=1)
 """
 _ONE_AGAINST_THE_REST = """
 present = np.unique(y)
-machines = {{i: machine(X, np.where(y == i, 1, -1){weights}{steps}) for i in present.tolist()}}
+machines = {{i: machine(X, np.where(y == i, 1, -1){arguments}) for i in present.tolist()}}
 
 def predict(points):
-    return present[np.argmax([f(points) for f in machines.values()], axis=0)]
+    scores = np.array([f(points) for f in machines.values()])
+    return present[np.argmax(scores >= scores.max(axis=0) - {tie}, axis=0)]
 """
 
 
 class FitSource(NamedTuple):
-    lines: list[str]
+    lines: list[str]  # from X, y and `weights` to f
     imports: list[str]
     results: dict[str, str]  # the expression for each result that the lines make available
+    # The other variables that the lines use, each with the source of its value in each machine.
+    given: dict[str, list[str]]
 
 
 def comment(text: str) -> list[str]:
     return [f"# {line}" for line in textwrap.wrap(text, WIDTH)]
 
 
-def fit_source(trained: TrainedModel) -> FitSource:
-    """From X, y, `weights` and `scale`, as they apply, to f or `machines`, and `predict`."""
+def listed(items: Iterable[str], brackets: str = "[]") -> str:
+    """A list, or a dict's entries, over as few lines as it needs."""
+    lines = [""]
+    for item in items:
+        if lines[-1] and len(lines[-1]) + len(item) >= WIDTH:
+            lines.append("")
+        lines[-1] += f"{item}, "
+    body = lines[0].removesuffix(", ")
+    if len(lines) > 1:
+        body = "\n" + textwrap.indent("\n".join(map(str.rstrip, lines)), "    ") + "\n"
+    return brackets[0] + body + brackets[1]
+
+
+def fit_source(trained: TrainedModel, seen: str) -> FitSource:
+    """Defines f or `machines`, and `predict`. `seen` is the expression for what the kernel sees
+    of the rows in its braces."""
     spelling, task = trained.settings.estimator().in_python(trained.fits), trained.settings.task
-    kernel, dimension = trained.fits[0].kernel, len(trained.feature_columns)
-    seen = "scale({})" if trained.scaler else "{}"
+    kernel, dimension = trained.fits[0].kernel, trained.fits[0].dataset.dimension
     is_weighted = any(fit.dataset.weights is not None for fit in trained.fits)
+    above = kernel.source(dimension) + comment(spelling.note)
     if isinstance(spelling, Loop):
-        above, source = kernel.source(dimension), _loop(spelling, seen)
+        results = {"updates": "int(np.abs(c).sum())", "b": "b"}
+        given = {"steps": [*map(str, spelling.steps)]}
+        source = FitSource(_expansion(spelling.lines.splitlines(), seen), [], results, given)
+    elif doubt := doubt_about(spelling, trained):
+        source = _stated(spelling, trained, seen, doubt)
     else:
         source = _estimator(spelling, trained, seen, is_weighted)
-        above = kernel.source(dimension) if _needs_matrix(spelling, kernel) else []
-        above = kernel.lift_source(dimension) if isinstance(kernel, Lift) else above
-    above += comment(spelling.note)
-    if task is Task.CLASSIFICATION and len(trained.dataset.class_names) > 2:
-        lines = above + _machines(trained, spelling, source.lines, is_weighted)
-        return FitSource(lines, source.imports, {})
-    if isinstance(spelling, Loop):
-        above.append(f"steps = {spelling.steps[0]}")
-    predict = []
-    if task is Task.NOVELTY:
-        tie = _ON_THE_BOUNDARY * max(abs(trained.fits[0].b), 1.0)
-        predict = [f"    return np.where(f(points) < {-tie:.0e}, -1, 1)"]
-    elif task is Task.CLASSIFICATION:
-        predict = ["    return np.where(f(points) > 0, 1, -1)"]
-    below = ["def predict(points):", *predict, ""] if predict else []
+        if not _needs_matrix(spelling, kernel):
+            above = kernel.lift_source(dimension) if isinstance(kernel, Lift) else []
+            above += comment(spelling.note)
+    if task.has_many_classes(trained.dataset):
+        return source._replace(lines=above + _machines(trained, source, is_weighted), results={})
+    above += [f"{name} = {values[0]}" for name, values in source.given.items()]
+    below = []
+    if task.crossed_out_title:  # the answer is a side of the boundary
+        tie = exact(tie_threshold(trained))
+        is_positive = f"> {tie}" if task.needs_classes else f">= -{tie}"
+        below = ["def predict(points):", f"    return np.where(f(points) {is_positive}, 1, -1)", ""]
     return source._replace(lines=above + source.lines + below)
 
 
-def _machines(
-    trained: TrainedModel, spelling: Estimator | Loop, body: list[str], is_weighted: bool
-) -> list[str]:
+def _machines(trained: TrainedModel, source: FitSource, is_weighted: bool) -> list[str]:
     is_one_against_one = trained.machines[0].pair.negative is not None
-    names, weights, steps, lines = "X, y", "", "", []
-    if is_weighted:
-        names, weights = f"{names}, weights", ", weights" + "[rows]" * is_one_against_one
-    if isinstance(spelling, Loop):
-        keys = [tuple(m.pair) if is_one_against_one else m.pair.positive for m in trained.machines]
-        lines.append(f"steps = {dict(zip(keys, spelling.steps, strict=True))!r}")
-        names += ", steps"
-        steps = ", steps[first, second]" if is_one_against_one else ", steps[i]"
+    keys = [tuple(m.pair) if is_one_against_one else m.pair.positive for m in trained.machines]
+    arguments = {"weights": "weights" + "[rows]" * is_one_against_one} if is_weighted else {}
+    lines = []
+    for name, values in source.given.items():
+        lines.append(f"{name} = {listed(map('{}: {}'.format, keys, values), '{}')}")
+        arguments[name] = name + ("[first, second]" if is_one_against_one else "[i]")
     vote = _ONE_AGAINST_ONE if is_one_against_one else _ONE_AGAINST_THE_REST
     return [
         *lines,
-        f"def machine({names}):",
-        textwrap.indent("\n".join([*body, "return f"]), "    "),
-        vote.format(weights=weights, steps=steps),
+        f"def machine({', '.join(['X', 'y', *arguments])}):",
+        textwrap.indent("\n".join([*source.lines, "return f"]), "    "),
+        vote.format(
+            arguments="".join(f", {a}" for a in arguments.values()),
+            tie=exact(tie_threshold(trained)),
+        ),
     ]
 
 
-def _loop(loop: Loop, seen: str) -> FitSource:
-    lines = [
+def _expansion(lines: list[str], seen: str) -> list[str]:
+    """These lines, which leave the coefficients in c and the offset in b, and then f."""
+    return [
         f"inputs = {seen.format('X')}",
-        loop.lines,
+        *lines,
         "",
         "def f(points):",
-        f"    return kernel({seen.format('points')}, inputs[c != 0]) @ c[c != 0] + b",
+        f"    return kernel({seen.format('points')}, inputs) @ c + b",
         "",
     ]
-    return FitSource(lines, [], {"updates": "int(np.abs(c).sum())", "b": "b"})
 
 
-def _is_linear(kernel: Kernel) -> bool:
-    """Whether the estimator is given φ(x) itself."""
-    return isinstance(kernel, Lift) or kernel.sklearn_name == "linear"
+def _stated(estimator: Estimator, trained: TrainedModel, seen: str, doubt: str) -> FitSource:
+    """With our own solution written out, where scikit-learn would find another."""
+    given: dict[str, list[str]] = {"c": [], "b": []}
+    for fit in trained.fits:
+        terms = [fit.expansion(index) for index in range(len(fit.functions))]
+        c = np.column_stack([term.weights for term in terms])
+        b = np.array([term.b for term in terms])
+        if trained.settings.task.predicts:
+            c, b = c[:, 0] * (not fit.is_flat), b[0]  # if w = 0, the terms only add rounding
+        given["c"].append(f"np.array({listed(map(repr, c.tolist()))})")
+        given["b"].append(repr(b.tolist()))
+    note = tr("So c and b are those that Kernel Studio found, in place of this model's:")
+    lines = [
+        *comment(sentences(doubt, note)),
+        f"# {_constructor(estimator, trained.fits[0].kernel)}",
+    ]
+    return FitSource(_expansion(lines, seen), [], {"b": "b"} if estimator.has_b else {}, given)
 
 
 def _needs_matrix(estimator: Estimator, kernel: Kernel) -> bool:
-    return not (_is_linear(kernel) or (estimator.takes_kernel and kernel.sklearn_name))
+    return not (is_linear(kernel) or (estimator.takes_kernel and kernel.sklearn_name))
+
+
+def _constructor(estimator: Estimator, kernel: Kernel) -> str:
+    arguments = [f'kernel="{kernel.sklearn_name}"', *map("=".join, kernel.arguments.items())]
+    if isinstance(kernel, Lift):
+        arguments = ['kernel="linear"']
+    elif _needs_matrix(estimator, kernel):
+        arguments = ['kernel="precomputed"']
+    arguments = [*arguments * estimator.takes_kernel, estimator.arguments]
+    return f"{estimator.path.split('.')[1]}({', '.join(arguments)})"
 
 
 def _estimator(
     estimator: Estimator, trained: TrainedModel, seen: str, is_weighted: bool
 ) -> FitSource:
-    """`seen` is the expression for what the estimator sees of the rows in its braces."""
     fit, task = trained.fits[0], trained.settings.task
-    kernel, lines, points = fit.kernel, list[str](), fit.dataset.points
-    arguments = [f'kernel="{kernel.sklearn_name}"', *map("=".join, kernel.arguments.items())]
+    kernel, lines = fit.kernel, list[str]()
     if isinstance(kernel, Lift):
-        seen, arguments, points = f"lift({seen})", ['kernel="linear"'], kernel.features(points)
+        seen = f"lift({seen})"
     elif _needs_matrix(estimator, kernel):
-        seen, arguments = f"kernel({seen}, {seen.format('X')})", ['kernel="precomputed"']
+        seen = f"kernel({seen}, {seen.format('X')})"
         if not estimator.takes_kernel:
             lines += comment(tr("Features whose dot products are κ, from the Gram matrix."))
             lines += [
@@ -142,44 +178,27 @@ def _estimator(
                 "basis = vectors[:, kept] / np.sqrt(values[kept])",
             ]
             seen += " @ basis"
-
-    # A free b takes up a shift of the features. The one-class SVM's b is tied to the origin.
-    may_shift = _is_linear(kernel) and estimator.has_b and task is not Task.NOVELTY
-    may_shift |= kernel.sklearn_name == "rbf" and estimator.takes_kernel
-    is_centred = may_shift and bool((np.abs(points.mean(axis=0)) > _FAR * points.std(axis=0)).any())
-    if is_centred:
+    if is_centred := any(centred_features(estimator, trained, each)[1] for each in trained.fits):
         lines += comment(tr("Centring leaves f as it is, and spares scikit-learn's precision."))
         lines.append(f"centre = {seen.format('X')}.mean(axis=0)")
-        seen, points = f"{seen} - centre", points - points.mean(axis=0)
+        seen = f"{seen} - centre"
 
-    module, name = estimator.path.split(".")
-    arguments = [*arguments * estimator.takes_kernel, estimator.arguments]
-    given = [seen.format("X"), *["y"] * (task in (Task.CLASSIFICATION, Task.REGRESSION))]
-    given += ["sample_weight=weights"] * is_weighted
-    lines += _warnings(estimator, trained, points)
-    lines.append(f"model = {name}({', '.join(arguments)}).fit({', '.join(given)})")
-    # Where w = 0, many sets of support vectors are optimal.
-    results = {} if fit.is_flat else {"support_vectors": "len(model.support_)"}
+    arguments = [seen.format("X"), *["y"] * (task.truth(trained.dataset) is not None)]
+    arguments += ["sample_weight=weights"] * is_weighted
+    lines.append(f"model = {_constructor(estimator, kernel)}.fit({', '.join(arguments)})")
+    results, given = {"support_vectors": "len(model.support_)"}, {}
+    answer = f"model.{estimator.method}({seen.format('points')})"
     if estimator.has_b:
         results |= {"b": "b", "w": "model.coef_.ravel()"}
-        shift = f" - {results['w']} @ centre" if is_centred and _is_linear(kernel) else ""
+        shift = f" - {results['w']} @ centre" if is_centred and is_linear(kernel) else ""
         lines.append(f"b = model.intercept_.item(){shift}")
-    answer = f"model.{estimator.method}({seen.format('points')})"
+    if any(isinstance(each, DualFit) and each.b_interval for each in trained.fits):
+        note = tr(
+            "A whole range of b is optimal here, and scikit-learn may take any of them. "
+            "This moves f to the b that Kernel Studio chose."
+        )
+        lines += [*comment(note), "shift, b = chosen_b - b, chosen_b"]
+        given["chosen_b"], answer = [repr(float(f.b)) for f in trained.fits], f"{answer} + shift"
     lines += ["", "def f(points):", f"    return {answer}", ""]
-    return FitSource(lines, [f"from sklearn.{module} import {name}"], results)
-
-
-def _warnings(estimator: Estimator, trained: TrainedModel, inputs: Floats) -> list[str]:
-    fit = trained.fits[0]
-    if any(machine.solution.status is Status.INDEFINITE_KERNEL for machine in trained.machines):
-        return comment(tr("This kernel is indefinite, so scikit-learn may find another solution."))
-    if fit.is_flat:
-        return comment(tr("Here w = 0, so scikit-learn's rounding may decide its predictions."))
-    diagonal = (inputs**2).sum(axis=1) if _is_linear(fit.kernel) else fit.kernel.diagonal(inputs)
-    norms, values = np.sqrt(np.abs(diagonal)), fit.dataset.values
-    error = _SINGLE_PRECISION * norms.max() * (fit.multipliers @ norms)
-    if not estimator.is_libsvm or error <= _NOTICEABLE * (1 if values is None else np.ptp(values)):
-        return []
-    return comment(
-        tr("LIBSVM keeps kernel values in single precision, so here it may be only roughly right.")
-    )
+    module, name = estimator.path.split(".")
+    return FitSource(lines, [f"from sklearn.{module} import {name}"], results, given)

@@ -5,24 +5,24 @@ name as a string literal.
 """
 
 import math
-import textwrap
-from collections.abc import Iterable
+from itertools import groupby
 
 import numpy as np
 
 from kernelstudio.errors import InputError
 from kernelstudio.explain.workings import noise_in_f, weights
-from kernelstudio.formats.writers.libsvm_out import require_fits
-from kernelstudio.formats.writers.python_fit import WIDTH, comment, fit_source
+from kernelstudio.formats.writers.libsvm_model import require_fits
+from kernelstudio.formats.writers.python_fit import comment, fit_source, listed
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.kinds import Kind
 from kernelstudio.learning.data.training_set import (
     non_test_rows,
-    target_column,
     training_rows,
 )
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import Classification, NewCoordinates, Novelty, Regression
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact, zeroed
 
@@ -32,9 +32,27 @@ _DIGITS = 6  # that scikit-learn's answers can be relied on for
 _IMPORTS = {
     "cdist(": "from scipy.spatial.distance import cdist",
     "norm.pdf(": "from scipy.stats import norm",
+    "make_column_transformer(": "from sklearn.compose import make_column_transformer",
+    "SimpleImputer(": "from sklearn.impute import SimpleImputer",
+    "make_pipeline(": "from sklearn.pipeline import make_pipeline",
+    "FunctionTransformer(": "from sklearn.preprocessing import FunctionTransformer",
+    "OneHotEncoder(": "from sklearn.preprocessing import OneHotEncoder",
     "StandardScaler(": "from sklearn.preprocessing import StandardScaler",
     "compute_sample_weight(": "from sklearn.utils.class_weight import compute_sample_weight",
 }
+# For each kind of column, the steps that fill and encode it.
+_FILL_A_NUMBER = 'SimpleImputer(strategy="median")'
+_STEPS = {
+    Kind.NUMBER: [_FILL_A_NUMBER],
+    Kind.DATE: ["FunctionTransformer(days_since_1970)", _FILL_A_NUMBER],
+    Kind.CATEGORY: [
+        'SimpleImputer(strategy="most_frequent")',
+        'OneHotEncoder(drop="if_binary", handle_unknown="ignore")',
+    ],
+}
+_DAYS_SINCE_1970 = """def days_since_1970(dates):
+    return (dates.astype("datetime64[s]") - np.datetime64("1970")) / np.timedelta64(1, "D")
+"""
 
 
 def script(trained: TrainedModel) -> str:
@@ -43,23 +61,12 @@ def script(trained: TrainedModel) -> str:
     if (count := len(trained.dataset) * len(trained.feature_columns)) > VALUE_LIMIT:
         message = tr("{count:,} values are too many for a script: the limit is {limit:,}.")
         raise InputError(message.format(count=count, limit=VALUE_LIMIT))
-    source = fit_source(trained)
-    code = [*_preparation(trained), *source.lines, *_results(trained, source.results)]
+    preparation = _preparation(trained)
+    source = fit_source(trained, "prepare({})" if preparation else "{}")
+    code = [*_weighting(trained), *preparation, *source.lines, *_results(trained, source.results)]
     imports = [line for name, line in _IMPORTS.items() if any(name in each for each in code)]
     lines = ["import numpy as np", *sorted(imports + source.imports), "", *_data(trained), ""]
     return "\n".join(lines + code) + "\n"
-
-
-def _listed(items: Iterable[str]) -> str:
-    """A list over as few lines as it needs."""
-    lines = [""]
-    for item in items:
-        if lines[-1] and len(lines[-1]) + len(item) >= WIDTH:
-            lines.append("")
-        lines[-1] += f"{item}, "
-    if len(lines) == 1:
-        return f"[{lines[0].removesuffix(', ')}]"
-    return "[\n" + textwrap.indent("\n".join(map(str.rstrip, lines)), "    ") + "\n]"
 
 
 def _codes(trained: TrainedModel) -> list[int]:
@@ -70,35 +77,43 @@ def _codes(trained: TrainedModel) -> list[int]:
 
 def _targets(trained: TrainedModel) -> Floats | None:
     dataset, task = trained.dataset, trained.settings.task
-    if task is Task.CLASSIFICATION:
-        return np.array(_codes(trained), dtype=np.float64)[dataset.classes]
-    return None if (column := target_column(dataset, task)) is None else dataset.points[:, column]
+    if (classes := task.classes(dataset)) is None:
+        return task.truth(dataset)
+    return np.array(_codes(trained), dtype=np.float64)[classes]
+
+
+def _cells(dataset: Dataset, column: int) -> list[str]:
+    gap = "None" if dataset.types[column].kind is Kind.DATE else "np.nan"
+    return [gap if cell is None else repr(cell) for cell in dataset.cells(column)]
 
 
 def _data(trained: TrainedModel) -> list[str]:
     dataset, columns, targets = trained.dataset, trained.feature_columns, _targets(trained)
 
+    cells = np.array([_cells(dataset, column) for column in columns], dtype=object).T
+    kind = "" if all(dataset.types[c].kind is Kind.NUMBER for c in columns) else ", dtype=object"
+
     def arrays(rows: Indices, suffix: str) -> list[str]:
-        points = map(repr, dataset.points[rows][:, columns].tolist())
-        lines = [f"X{suffix} = np.array({_listed(points)})"]
+        points = (f"[{', '.join(row)}]" for row in cells[rows].tolist())
+        lines = [f"X{suffix} = np.array({listed(points)}{kind})"]
         if targets is not None:
-            lines.append(f"y{suffix} = np.array({_listed(map(exact, targets[rows]))})")
+            lines.append(f"y{suffix} = np.array({listed(map(exact, targets[rows]))})")
         return lines
 
     rows = non_test_rows(dataset)
     lines = arrays(rows, "")
     if dataset.weights is not None:
-        lines.append(f"weights = np.array({_listed(map(exact, dataset.weights[rows]))})")
+        lines.append(f"weights = np.array({listed(map(exact, dataset.weights[rows]))})")
     if dataset.is_test is not None:
         lines += arrays(np.flatnonzero(dataset.is_test), "_test")
     lines.append(f"axes = {tuple(dataset.feature_names[column] for column in columns)!r}")
-    if trained.settings.task is Task.CLASSIFICATION:
+    if trained.settings.task.needs_classes:
         lines.append(f"classes = {dict(zip(_codes(trained), dataset.class_names, strict=True))!r}")
     return lines
 
 
-def _preparation(trained: TrainedModel) -> list[str]:
-    """What `training.prepared` does."""
+def _weighting(trained: TrainedModel) -> list[str]:
+    """Applies the class weights, and leaves out the rows of weight 0."""
     dataset, settings, lines = trained.dataset, trained.settings, []
     names = ("X", "weights") if _targets(trained) is None else ("X", "y", "weights")
     leaving_out = [
@@ -108,7 +123,7 @@ def _preparation(trained: TrainedModel) -> list[str]:
     rows = training_rows(dataset)
     if len(rows) < len(non_test_rows(dataset)):
         lines += leaving_out
-    if settings.class_weights and settings.task is Task.CLASSIFICATION:
+    if settings.class_weights and settings.task.needs_classes:
         by_class: object = settings.class_weights
         if settings.class_weights != "balanced":
             assert dataset.classes is not None
@@ -119,9 +134,24 @@ def _preparation(trained: TrainedModel) -> list[str]:
         lines.append(f"weights = {own}compute_sample_weight({by_class!r}, y)")
     if len(np.unique(np.concatenate([m.rows for m in trained.machines]))) < len(rows):
         lines += leaving_out
-    if trained.scaler:
-        lines.append("scale = StandardScaler().fit(X).transform")
     return [*lines, ""] if lines else []
+
+
+def _preparation(trained: TrainedModel) -> list[str]:
+    """Defines `prepare`, which does what `Preparation` does, if that does anything."""
+    dataset, columns = trained.dataset, trained.feature_columns
+    scaling = ["StandardScaler()"] if trained.scaler else []
+    if dataset.is_numeric:
+        return ["prepare = StandardScaler().fit(X).transform", ""] if scaling else []
+    kinds = [dataset.types[column].kind for column in columns]
+    lines = [_DAYS_SINCE_1970] if Kind.DATE in kinds else []
+    for kind in dict.fromkeys(kinds):
+        steps = _STEPS[kind] + scaling * (kind is not Kind.CATEGORY)
+        lines.append(f"{kind} = make_pipeline{listed(steps, '()')}")
+    # The inputs keep the order of their columns, so that w does too.
+    runs = groupby(range(len(kinds)), kinds.__getitem__)
+    parts = [*(f"({kind}, {list(places)})" for kind, places in runs), "sparse_threshold=0"]
+    return [*lines, f"prepare = make_column_transformer{listed(parts, '()')}.fit(X).transform", ""]
 
 
 def _printed(name: str, expression: str, ours: object) -> str:
@@ -152,22 +182,22 @@ def _results(trained: TrainedModel, available: dict[str, str]) -> list[str]:
         lines.append(_rounded("b =", "b", zeroed(fit.b, noise_in_f(fit))))
     tested = on_test_rows(trained)
     match trained.settings.task:
-        case Task.CLASSIFICATION:
+        case Classification():
             lines.append(_printed("mistakes:", "np.sum(predict(X) != y)", _mistakes(trained)))
             if tested:
                 share = "np.mean(predict(X_test) == y_test)"
                 lines.append(_rounded("test accuracy:", share, tested.accuracy or 0.0))
-        case Task.REGRESSION:
+        case Regression():
             error = "np.sqrt(np.mean((y{0} - f(X{0})) ** 2))".format
             lines.append(_rounded("RMS error:", error(""), solution.fact("rmse") or 0.0))
             if tested:
                 lines.append(_rounded("test RMS error:", error("_test"), tested.rmse or 0.0))
-        case Task.NOVELTY:
+        case Novelty():
             lines.append(_printed("outliers:", "np.sum(predict(X) < 0)", _mistakes(trained)))
             if tested:
                 count = int((tested.predicted < 0).sum())
                 lines.append(_printed("test outliers:", "np.sum(predict(X_test) < 0)", count))
-        case Task.EMBEDDING:
+        case NewCoordinates():
             squares = [float(column.values @ column.values) for column in fit.columns()]
             lines.append(_rounded("eigenvalues:", "np.sum(f(X) ** 2, axis=0)", np.array(squares)))
             if trained.dataset.is_test is not None:

@@ -1,6 +1,8 @@
 """Takes the result out of the app: as a table, as LIBSVM's files, or as a Python script."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QWidget
@@ -11,6 +13,9 @@ from kernelstudio.gui.widgets.prompts import file_to_write, tell
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.solved_study import SolvedStudy
+
+if TYPE_CHECKING:
+    from kernelstudio.commands.libsvm_export import LibsvmExport
 
 
 class ResultActions(QObject):
@@ -29,31 +34,29 @@ class ResultActions(QObject):
         def export(solved: SolvedStudy) -> None:
             data = points_csv(solved.study.dataset, solved.trained)
             name = tr("{name} solved").format(name=self._document.name)
-            self._write(data, tr("Export points"), tr("CSV table"), ".csv", name)
+            title, kind = tr("Export points"), tr("CSV table")
+            if path := file_to_write(self._window, title, kind, ".csv", name):
+                self._write({path: data})
 
         self._when_solved(export)
 
     def export_libsvm_data(self) -> None:
-        from kernelstudio.formats.writers.libsvm_out import data_text
+        from kernelstudio.commands.libsvm_export import data_export
 
-        def export(solved: SolvedStudy) -> None:
-            trained, name, kind = _trained(solved), self._document.name, tr("LIBSVM data")
-            data, title = data_text(trained).encode(), tr("Export LIBSVM data")
-            is_written = self._write(data, title, kind, ".libsvm", name, _note(trained))
-            # Apart, so that `svm-train` never sees them.
-            if is_written and (data := data_text(trained, test=True).encode()):
-                title, name = tr("Export the test rows"), tr("{name} test").format(name=name)
-                self._write(data, title, kind, ".libsvm", name, _note(trained))
-
-        self._when_solved(export)
+        self._export_libsvm(data_export, tr("Export LIBSVM data"), tr("LIBSVM data"), ".libsvm")
 
     def export_libsvm_model(self) -> None:
-        from kernelstudio.formats.writers.libsvm_out import model_text
+        from kernelstudio.commands.libsvm_export import model_export
 
+        self._export_libsvm(model_export, tr("Export LIBSVM model"), tr("LIBSVM model"), ".model")
+
+    def _export_libsvm(
+        self, make: Callable[[TrainedModel], "LibsvmExport"], title: str, kind: str, suffix: str
+    ) -> None:
         def export(solved: SolvedStudy) -> None:
-            trained, name = _trained(solved), self._document.name
-            data, title = model_text(trained).encode(), tr("Export LIBSVM model")
-            self._write(data, title, tr("LIBSVM model"), ".model", name, _note(trained))
+            made = make(_trained(solved))
+            if path := file_to_write(self._window, title, kind, suffix, self._document.name):
+                self._write(made.files(path), made.note, made.second_file_note(path))
 
         self._when_solved(export)
 
@@ -80,28 +83,17 @@ class ResultActions(QObject):
             except InputError as cause:
                 tell(self._window, tr("This result cannot be exported."), str(cause))
 
-    def _write(
-        self, data: bytes, title: str, kind: str, suffix: str, name: str, note: str = ""
-    ) -> bool:
+    def _write(self, files: dict[Path, bytes], *notes: str) -> None:
         from kernelstudio.formats.atomic import write_atomically
 
-        if path := file_to_write(self._window, title, kind, suffix, name):
-            try:
+        try:
+            for path, data in files.items():
                 write_atomically(path, data)
-            except InputError as cause:
-                tell(self._window, tr("The file was not written."), str(cause))
-            else:
-                self._bench.noticed.emit(
-                    sentences(tr("Wrote {name}.").format(name=path.name), note)
-                )
-                return True
-        return False
-
-
-def _note(trained: TrainedModel) -> str:
-    from kernelstudio.formats.writers.libsvm_out import translation_note
-
-    return translation_note(trained)
+        except InputError as cause:
+            tell(self._window, tr("The file was not written."), str(cause))
+        else:
+            wrote = tr("Wrote {name}.").format(name=next(iter(files)).name)
+            self._bench.noticed.emit(sentences(wrote, *notes))
 
 
 def _trained(solved: SolvedStudy) -> TrainedModel:

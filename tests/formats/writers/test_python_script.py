@@ -6,14 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.datasets import load_breast_cancer
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.writers.python_script import script
+from kernelstudio.formats.writers.report import answers
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import SPACES, Settings
 from kernelstudio.learning.training import train
+from tests.learning.data.mixed import mixed
 
 FORMULAS = {"typed-lift": "2exp(-(x1^2 + x2^2))", "typed-kernel": "1/(1 + |x - z|^2)"}
 PROBES = np.random.default_rng(0).uniform(-1, 1, (20, 2))
@@ -155,3 +158,75 @@ def test_the_script_warns_where_scikit_learn_may_differ():
 def test_without_a_model_there_is_no_script():
     with pytest.raises(InputError, match="no hard margin"):
         script(train(points_of("xor"), Settings("hard", "linear")))
+
+
+def assert_same_answers(trained):
+    """For every row of the dataset, given to the script as the user knows it."""
+    names, dataset, task = run(trained), trained.dataset, trained.settings.task
+    rows = np.array([dataset.cells(c) for c in trained.feature_columns], dtype=object).T
+    for place, column in enumerate(trained.feature_columns):
+        if dataset.types[column].kind != "date":
+            rows[np.isnan(dataset.points[:, column]), place] = np.nan
+    rows = rows.astype(names["X"].dtype)
+    if "predict" not in names:
+        ours = answers(trained, dataset.points)
+        assert names["f"](rows) == approx(ours, abs=1e-3 * np.abs(ours).max() + 1e-9)
+        return
+    is_binary = task.needs_classes and len(dataset.class_names) == 2
+    ours = 2 * trained.predicted - 1 if is_binary else trained.predicted
+    assert names["predict"](rows).tolist() == ours.tolist()
+
+
+def test_where_b_is_not_unique_the_script_takes_ours():
+    dataset = Dataset(*load_breast_cancer(return_X_y=True))
+    settings = Settings(values={"C": 0.1}, standardise=True, class_weights="balanced")
+    trained = train(dataset, settings)
+    assert trained.fits[0].b_interval and not len(trained.mistakes)
+    assert_same_answers(trained)
+
+
+def awkward(seed):
+    """A few points on a grid, which are full of ties and of optima that are not unique."""
+    random = np.random.default_rng(seed)
+    count, classes = random.integers(4, 25), random.choice([2, 2, 3, 4])
+    points = random.integers(0, 4, (count, random.integers(2, 5))) * random.choice([0.1, 1, 30])
+    dataset = Dataset(
+        points + random.normal(size=points.shape) * random.choice([0, 0.3]),
+        np.arange(count) % classes,
+        tuple("abcd"[:classes]),
+        weights=random.choice([0.3, 1, 2], count) if seed % 3 == 0 else None,
+        is_test=np.arange(count) >= max(4, count - 3),
+    )
+    return dataset, Settings(
+        list(MODELS)[seed % len(MODELS)],
+        random.choice(["linear", "polynomial", "gaussian", "laplacian", "sigmoid"]),
+        {
+            "C": 10.0 ** random.integers(-4, 4),
+            "nu": random.choice([0.25, 0.5, 1]),
+            "update_limit": 50,
+        },
+        standardise=bool(random.integers(2)),
+        class_weights=["balanced", ()][random.integers(2)],
+        multiclass=random.choice(["one-vs-one", "one-vs-rest"]),
+    )
+
+
+@pytest.mark.parametrize("seed", range(135))
+def test_every_model_gives_our_answers_on_awkward_points(seed):
+    trained = train(*awkward(seed))
+    if not trained.fits:
+        with pytest.raises(InputError, match="There is no model"):
+            script(trained)
+        return
+    assert_same_answers(trained)
+
+
+@pytest.mark.filterwarnings("ignore:Found unknown categories")
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("standardise", [True, False])
+def test_words_dates_and_gaps_are_prepared_as_we_prepare_them(model, standardise):
+    dataset = replace(mixed(), is_test=np.arange(60) % 6 == 0)  # "rare" is in a test row only
+    gamma = 0.2 if standardise else 1e-3
+    trained = train(dataset, Settings(model, values={"gamma": gamma}, standardise=standardise))
+    assert "'female'" in script(trained) and "'2019-" in script(trained)
+    assert_same_answers(trained)

@@ -279,12 +279,12 @@ def test_libsvm_data_keep_the_test_rows_in_a_file_of_their_own(
     files.open_path(pets_file)
     bench.edit("Add", bench.study.with_dataset(bench.study.dataset.added([1, 2], 0, is_test=True)))
     solved(bench)
-    names, notices = ["test.libsvm", "train.libsvm"], []
+    names, notices = ["train.libsvm"], []
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (names.pop(), ""))
     bench.noticed.connect(notices.append)
     files.export_libsvm_data.trigger()
     assert len(Path("train.libsvm").read_text().splitlines()) == 4
-    assert Path("test.libsvm").read_text() == "-1 1:1 2:2\n"
+    assert Path("train.libsvm.t").read_text() == "-1 1:1 2:2\n"
     assert "-1 = cat, 1 = dog" in notices[0]
 
 

@@ -1,6 +1,5 @@
-"""LIBSVM's data and model files, for `svm-train` and `svm-predict`, in the model's units."""
+"""LIBSVM's model file, for `svm-predict`. It is in the model's units."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable
 from itertools import combinations
@@ -9,21 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.tables.cells import number
+from kernelstudio.formats.writers.libsvm_data import SMALLEST, LibsvmInputs, class_numbers, written
+from kernelstudio.formats.writers.ties import tie_threshold
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import EPSILON, Floats
-from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import (
-    non_test_rows,
-    target_column,
-)
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
-from kernelstudio.numerals import exact
 
 # Rounding in a sum of kernel values stays well within this share of the size of its terms.
 _ROUNDING = 1000 * EPSILON
@@ -31,9 +24,6 @@ _ROUNDING = 1000 * EPSILON
 _TIE = 100
 # An error in a predicted value that is worth a refusal, as a share of the values' range.
 _NOTICEABLE = 1e-4
-# `svm-predict` takes a subnormal number for a format error, so one is written as 0.
-_SMALLEST = float(np.finfo(np.float64).smallest_normal)
-_C_INT = re.compile(r"[+-]?\d{1,9}", re.ASCII)
 
 
 class _Term(NamedTuple):
@@ -42,45 +32,6 @@ class _Term(NamedTuple):
     key: Hashable  # the same in each machine that shares the centre
     centre: Floats
     weight: float
-
-
-def class_numbers(dataset: Dataset) -> list[int]:
-    """−1 and +1 for two classes. More count from 1, unless their names are whole numbers."""
-    names = dataset.class_names
-    if len(names) == 2:
-        return [-1, 1]
-    own = [int(name) for name in names if _C_INT.fullmatch(name)]
-    return own if len(set(own)) == len(names) else list(range(1, len(names) + 1))
-
-
-def translation_note(trained: TrainedModel) -> str:
-    """How the files' numbers differ from the user's own, if they do."""
-    names, notes = trained.dataset.class_names, []
-    if trained.settings.task is Task.CLASSIFICATION:
-        pairs = list(zip(names, class_numbers(trained.dataset), strict=True))
-        if any(number(name) != own for name, own in pairs):
-            classes = ", ".join(f"{own} = {name}" for name, own in pairs)
-            notes.append(tr("The classes are numbered: {classes}.").format(classes=classes))
-    if trained.scaler:
-        notes.append(tr("The features are in standardised units."))
-    return sentences(*notes)
-
-
-def data_text(trained: TrainedModel, *, test: bool = False) -> str:
-    """A line for each training row, or each test row. Without a target, each is labelled +1."""
-    dataset, task = trained.dataset, trained.settings.task
-    rows = non_test_rows(dataset)
-    if test:
-        rows = np.delete(np.arange(len(dataset)), rows)
-    labels = ["+1"] * len(rows)
-    if (target := target_column(dataset, task)) is not None:
-        labels = [_number(value) for value in dataset.points[rows, target].tolist()]
-    elif task is Task.CLASSIFICATION and dataset.classes is not None:
-        numbers = class_numbers(dataset)
-        names = ["-1", "+1"] if len(numbers) == 2 else list(map(str, numbers))
-        labels = [names[index] for index in dataset.classes[rows]]
-    pairs = zip(labels, trained.inputs(dataset.points[rows]), strict=True)
-    return "".join(f"{label} {_features(point)}\n" for label, point in pairs)
 
 
 def model_text(trained: TrainedModel) -> str:
@@ -92,12 +43,12 @@ def model_text(trained: TrainedModel) -> str:
         raise InputError(tr("LIBSVM holds several classes only as one against one. Choose that."))
     kernel = _kernel(trained.machines[0].solution.kernel)
     require_fits(trained)
-    body = _classes if kind.task is Task.CLASSIFICATION else _function
+    body = _classes if kind.task.needs_classes else _function
     lines = [
         f"svm_type {kind.libsvm_name}",
         f"kernel_type {kernel.libsvm_name}",
         *(f"{name} {value}" for name, value in kernel.arguments.items()),
-        *body(trained, kernel),
+        *body(trained, kernel, LibsvmInputs(trained)),
     ]
     return "\n".join(lines) + "\n"
 
@@ -118,33 +69,33 @@ def require_fits(trained: TrainedModel) -> None:
     raise InputError(reasons.get(status, otherwise))
 
 
-def _function(trained: TrainedModel, kernel: Kernel) -> list[str]:
+def _function(trained: TrainedModel, kernel: Kernel, inputs: LibsvmInputs) -> list[str]:
     (machine,), (fit,) = trained.machines, trained.fits
     terms = _terms(machine, fit, kernel)
     # To LIBSVM a point with f = 0 is an outlier. To us it is an inlier, to the tolerance.
-    shift = _tolerance(fit) or _SMALLEST if trained.settings.task is Task.NOVELTY else 0.0
+    shift = 0.0 if trained.settings.task.has_target else _tie(trained, inputs, _tolerance(fit))
     return [
         "nr_class 2",
         f"total_sv {len(terms)}",
-        f"rho {_number(-fit.b - shift)}",
+        f"rho {written(-fit.b - shift)}",
         "SV",
-        *(f"{_number(term.weight)} {_features(term.centre)}" for term in terms),
+        *(f"{written(term.weight)} {inputs.line(term.centre)}" for term in terms),
     ]
 
 
-def _classes(trained: TrainedModel, kernel: Kernel) -> list[str]:
+def _classes(trained: TrainedModel, kernel: Kernel, inputs: LibsvmInputs) -> list[str]:
     """Each support vector has a weight against every other class. f > 0 votes for the earlier."""
     numbers = class_numbers(trained.dataset)
     order = sorted({side for m in trained.machines for side in m.pair if side is not None})
     sign = -1
-    if len(numbers) == 2:  # LIBSVM lists +1 before −1, so that its f is ours
+    if len(numbers) == 2:  # the positive class comes first, so that LIBSVM's f is ours
         order, sign = order[::-1], 1
     vectors: dict[tuple[int, Hashable], tuple[Floats, Floats]] = {}  # by class: weights, centre
-    offsets = []
+    offsets, tie = [], _tie(trained, inputs, 0.0)
     pairs = combinations(range(len(order)), 2)
     for (first, second), machine, fit in zip(pairs, trained.machines, trained.fits, strict=True):
         # At f = 0 LIBSVM votes for the later class, and we for the one that is first by name.
-        offsets.append(-fit.b if sign > 0 else fit.b - (fit.rounding or _SMALLEST))
+        offsets.append(sign * (max(tie, fit.rounding) - fit.b))
         for key, centre, weight in _terms(machine, fit, kernel):
             own, column = (first, second - 1) if sign * weight > 0 else (second, first)
             weights, _ = vectors.setdefault((own, key), (np.zeros(len(order) - 1), centre))
@@ -154,12 +105,18 @@ def _classes(trained: TrainedModel, kernel: Kernel) -> list[str]:
     return [
         f"nr_class {len(order)}",
         f"total_sv {len(vectors)}",
-        " ".join(["rho", *map(_number, offsets)]),
+        " ".join(["rho", *map(written, offsets)]),
         " ".join(["label", *(str(numbers[index]) for index in order)]),
         " ".join(["nr_sv", *(str(counts[own]) for own in range(len(order)))]),
         "SV",
-        *(" ".join([*map(_number, weights), _features(centre)]) for weights, centre in listed),
+        *(" ".join([*map(written, weights), inputs.line(centre)]) for weights, centre in listed),
     ]
+
+
+def _tie(trained: TrainedModel, inputs: LibsvmInputs, least: float) -> float:
+    """How far to move f so that LIBSVM gives a point on the boundary our answer. It has to move
+    further for rows that pass through `svm-scale`, which writes only six digits."""
+    return max(least, SMALLEST, tie_threshold(trained) if inputs.needs_scaling else 0.0)
 
 
 def _terms(machine: Machine, fit: Fit, kernel: Kernel) -> list[_Term]:
@@ -208,11 +165,3 @@ def _keeps_answers(fit: Fit, kernel: Kernel, centres: Floats, weights: Floats) -
     plain = kernel.expansion(centres, weights, points[at_risk]) + fit.b
     # LIBSVM adds in another order, so a sum that is only just right here may be wrong there.
     return bool((np.abs(plain - fit.decision[at_risk]) < room[at_risk] / 10).all())
-
-
-def _number(value: float) -> str:
-    return exact(value if abs(value) >= _SMALLEST else 0.0)
-
-
-def _features(point: Floats) -> str:
-    return " ".join(f"{n}:{_number(value)}" for n, value in enumerate(point.tolist(), 1))

@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from kernelstudio.commands.libsvm_export import data_export
 from kernelstudio.errors import InputError
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.importing import import_dataset
-from kernelstudio.formats.writers.libsvm_out import data_text, model_text
+from kernelstudio.formats.writers.libsvm_model import model_text
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import SPACES, Settings
 from kernelstudio.learning.training import train
+from tests.learning.data.mixed import mixed
 
 HELD = ["linear", "polynomial", "gaussian", "sigmoid", "quadratic"]
 MOONS = PresetChoice("moons", {"count": 60, "noise": 0.25}).dataset()
@@ -39,7 +41,7 @@ def assert_agrees(libsvm_answers):
     def check(trained, probes=PROBES):
         probed = replace(trained, dataset=trained.dataset.added(probes, 0))
         ours = np.where(trained.decision(probed.dataset.points)[0] > 0, 1, -1)
-        assert libsvm_answers(trained, data_text(probed))[1].tolist() == ours.tolist()
+        assert libsvm_answers(trained, data_export(probed).text)[1].tolist() == ours.tolist()
 
     return check
 
@@ -49,7 +51,7 @@ def every_row(libsvm_answers):
     """Labels, LIBSVM's answers, and the rows that they are of: training rows, then test rows."""
 
     def answers(trained):
-        data = data_text(trained) + data_text(trained, test=True)
+        data = data_export(trained).text + data_export(trained).second_text
         return *libsvm_answers(trained, data), np.argsort(trained.dataset.is_test, kind="stable")
 
     return answers
@@ -156,6 +158,13 @@ def test_a_missing_model_is_refused_with_the_reason():
 def test_the_data_open_again_with_the_same_points():
     dataset = MOONS.added([0, 0], 1)
     again = import_dataset(
-        DataFile("moons", data_text(train(dataset, Settings())).encode()).table()
+        DataFile("moons", data_export(train(dataset, Settings())).text.encode()).table()
     ).dataset
     assert replace(again, row_names=None) == dataset
+
+
+def test_svm_predict_agrees_on_words_dates_and_gaps(every_row):
+    trained = train(replace(mixed(), is_test=np.arange(60) % 4 == 0), Settings(standardise=True))
+    _, theirs, rows = every_row(trained)
+    assert theirs.tolist() == (2 * trained.predicted[rows] - 1).tolist()
+    assert "2 = sex=male, 3 = port=C" in data_export(trained).note
