@@ -1,13 +1,15 @@
 """A dataset as one JSON entry, which a study and its scenes can share."""
 
 import base64
+import math
 from dataclasses import fields
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from kernelstudio.formats.json_entries import Entry
 from kernelstudio.formats.study.entries import Reader, built, each, plain, read, readers_of
-from kernelstudio.formats.study.json_layout import Pace, Rows
+from kernelstudio.formats.study.json_layout import Pace, Rows, laid_out
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
@@ -15,6 +17,9 @@ from kernelstudio.learning.data.dataset import Dataset
 # Nobody reads more values than this. Packed, they take half the room and a fortieth of the time.
 READABLE_VALUES = 100_000
 _PACKED = np.dtype("<f8")
+LONGEST_NUMBER = len("-2.2250738585072014e-308, ")
+_AROUND_A_ROW = 16  # bytes of indentation, brackets and padding
+_sizes: WeakKeyDictionary[Dataset, int] = WeakKeyDictionary()
 
 
 def dataset_entry(dataset: Dataset, pace: Pace) -> dict[str, object]:
@@ -27,6 +32,16 @@ def dataset_entry(dataset: Dataset, pace: Pace) -> dict[str, object]:
     lists = {key: item.tolist() for key, item in given.items() if isinstance(item, np.ndarray)}
     others = {key: plain(item) for key, item in given.items() if key not in lists and item}
     return {**others, **lists, "points": Rows(map(line, pace(dataset.points)))}
+
+
+def dataset_size(dataset: Dataset) -> int:
+    """At most how many bytes its entry takes. The points, which are slow to write, are counted."""
+    if dataset not in _sizes:
+        values = dataset.points.size
+        per_value = LONGEST_NUMBER if values <= READABLE_VALUES else _PACKED.itemsize * 4 / 3
+        others = laid_out({"datasets": {"1": dataset_entry(dataset, lambda rows: ())}})
+        _sizes[dataset] = len(others) + math.ceil(per_value * values) + _AROUND_A_ROW * len(dataset)
+    return _sizes[dataset]
 
 
 def read_dataset(entry: Entry) -> Dataset:

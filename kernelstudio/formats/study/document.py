@@ -1,11 +1,17 @@
 """A whole study, with its scenes, as the entries of a JSON document."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from kernelstudio.formats.json_entries import Entry
-from kernelstudio.formats.study.dataset_entry import dataset_entry, read_dataset
+from kernelstudio.formats.study.dataset_entry import (
+    LONGEST_NUMBER,
+    dataset_entry,
+    dataset_size,
+    read_dataset,
+)
 from kernelstudio.formats.study.entries import (
     STORED_APART,
     STUDY,
@@ -21,6 +27,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS
 from kernelstudio.study import UNKNOWN_SOURCE, Scene, Study
 
+_AROUND_A_SCENE = 100  # bytes, for its indentation and the names of its dataset and multipliers
 # A scene's entries stand beside those of its study, which has a `view` of its own.
 SCENE = readers_of(Scene, "study", text=Entry.label, tool=one_of(TOOL_ACHIEVEMENTS))
 SCENE["maximised"] = SCENE.pop("view")
@@ -58,6 +65,20 @@ def _scene(scene: Scene, dataset: int) -> str:
     }
     given = own | _options(scene.study) | {"multipliers": _multipliers(scene.study) or None}
     return one_line({key: item for key, item in given.items() if item is not None})
+
+
+def scenes_size(scenes: Sequence[Scene]) -> int:
+    """At most how many bytes these scenes take in a file, with their points."""
+    datasets = {scene.study.dataset for scene in scenes}
+    return sum(map(dataset_size, datasets)) + sum(map(_scene_size, scenes))
+
+
+def _scene_size(scene: Scene) -> int:
+    bare = replace(scene, study=replace(scene.study, multipliers=None))
+    multipliers = scene.study.multipliers or ()
+    zeros = multipliers.count(0)
+    numbers = len("-0.0, ") * zeros + LONGEST_NUMBER * (len(multipliers) - zeros)
+    return len(_scene(bare, 1).encode(errors="replace")) + numbers + _AROUND_A_SCENE
 
 
 def read_study(root: Entry) -> Study:

@@ -30,6 +30,7 @@ _PDF_HEADER = (
 _PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF")
 _PDF_END_LIMIT = 1024  # bytes from the end, within which readers look for it
 ATTACHMENT = f"study{SUFFIX}"
+_ATTACHMENT_LIMIT = 75_000_000  # bytes; pypdf reads back no larger one
 _LARGE = 5_000_000  # bytes, past which the quickest compression saves seconds
 _OTHER_PICTURES = (b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
 
@@ -54,6 +55,9 @@ def into_pdf(pdf: bytes, study: Study) -> bytes:
     writer, output = PdfWriter(clone_from=io.BytesIO(pdf)), io.BytesIO()
     writer.pdf_header = _PDF_HEADER
     text = dumps(study)
+    if len(text) > _ATTACHMENT_LIMIT:
+        message = tr("The study is larger than the limit of {limit} MB.")
+        raise InputError(message.format(limit=_ATTACHMENT_LIMIT // 10**6))
     writer.add_attachment(ATTACHMENT, text).checksum = ByteStringObject(_checksum(text))
     writer.write(output)
     return output.getvalue()

@@ -1,25 +1,26 @@
 """Study files: versioned JSON that a person can read, and that loses no bit of a point."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.atomic import beginning_of, write_atomically
 from kernelstudio.formats.json_entries import Entry, parse
-from kernelstudio.formats.study.document import read_study, study_entries
+from kernelstudio.formats.study.document import read_study, scenes_size, study_entries
 from kernelstudio.formats.study.json_layout import Pace, laid_out
 from kernelstudio.formats.study.migrations import migrated_study
 from kernelstudio.i18n import tr
 from kernelstudio.numerals import short
-from kernelstudio.study import Study
+from kernelstudio.study import Scene, Study
 
 SUFFIX = ".kstudio"
 FORMAT = "kernelstudio-study"
 VERSION = 3
-# Bytes. The largest dataset takes 54 MB, and pypdf reads no attachment of more than 75 MB.
-SIZE_LIMIT = 75_000_000
+# Bytes. The file has room for the largest dataset, which takes 54 MB, beside a full set of scenes,
+# so no change to the points can make it too large. The scenes alone fit inside a PDF.
+SIZE_LIMIT, SCENES_LIMIT = 150_000_000, 70_000_000
 
 
 def is_study(data: bytes) -> bool:
@@ -46,6 +47,16 @@ def check_replaceable(path: Path) -> None:
 def dumps(study: Study, pace: Pace = iter) -> bytes:
     document = {"format": FORMAT, "version": VERSION, **study_entries(study, pace)}
     return _within_limit(laid_out(document))
+
+
+def check_room(scenes: Sequence[Scene]) -> None:
+    """Refuses scenes that a study file could not hold."""
+    if scenes_size(scenes) > SCENES_LIMIT:
+        message = tr(
+            "There is no room for this scene: a study's scenes can take up to {limit} MB. "
+            "Delete a scene, or start another study."
+        )
+        raise InputError(message.format(limit=SCENES_LIMIT // 10**6))
 
 
 def _within_limit(data: bytes) -> bytes:

@@ -13,10 +13,11 @@ from kernelstudio.errors import InputError
 from kernelstudio.gui.files.recent_menu import RecentMenu
 from kernelstudio.gui.files.recovery import work_to_restore
 from kernelstudio.gui.files.result_actions import ResultActions
+from kernelstudio.gui.files.saving import Saving
 from kernelstudio.gui.state.autosave import stamp_of
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.widgets.prompts import Role, ask, file_to_open, file_to_write, tell
+from kernelstudio.gui.widgets.prompts import Role, ask, file_to_open, tell
 from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.settings import Settings
@@ -32,6 +33,7 @@ _Key = QKeySequence.StandardKey
 class FileActions(QObject):
     window_requested = Signal(Document)  # for restored work that needs a window of its own
     table_opened = Signal()  # its points are measurements, which a click should not add to
+    emptied = Signal()  # by New, after which the user will want to draw
     _dropped = Signal(list, str)
 
     def __init__(self, document: Document, window: QWidget) -> None:
@@ -52,6 +54,8 @@ class FileActions(QObject):
         self.export_libsvm_model = action(tr("Export LIBSVM &model…"), results.export_libsvm_model)
         self.copy_as_python = action(tr("Copy as P&ython"), results.copy_as_python)
         self.recent = RecentMenu(window)
+        self._saving = Saving(window)
+        self._saving.saved.connect(self._note_saved)
         self.recent.chosen.connect(self.open_path)
         # Queued, or the program that was dragged from would hang while a question is open.
         self._dropped.connect(self._receive, Qt.ConnectionType.QueuedConnection)
@@ -92,7 +96,9 @@ class FileActions(QObject):
                 (tr("Cancel"), Role.RejectRole),
             ],
         )
-        return self._save() if answer == Role.AcceptRole else answer == Role.DestructiveRole
+        if answer == Role.AcceptRole:
+            return self._saving.save(self._document)
+        return answer == Role.DestructiveRole
 
     def offer_recovery(self) -> None:
         for autosave, study, origin in work_to_restore(self._window):
@@ -107,6 +113,7 @@ class FileActions(QObject):
     def _new(self) -> None:
         if self.confirm_close():
             self._document.reset(Study())
+            self.emptied.emit()
 
     def _open(self) -> None:
         from kernelstudio.formats.opening import DATA_SUFFIXES, FIGURE_SUFFIXES, STUDY_SUFFIXES
@@ -144,7 +151,7 @@ class FileActions(QObject):
         dataset, notes = with_test_rows(source.table(), study.dataset, study.settings.task, origin)
         count = len(dataset) - len(study.dataset)
         refitted = replace(study.with_imported_rows(dataset), view=replace(study.view, limits=None))
-        self._bench.load(tr("Load test rows"), refitted)
+        self._bench.load(tr("Load test rows"), refitted, is_derived=True)
         total = trn("Added {count:,} test row.", "Added {count:,} test rows.", count)
         message = sentences(total.format(count=count), *(note.text for note in notes))
         self._bench.noticed.emit(message)
@@ -195,44 +202,15 @@ class FileActions(QObject):
         self._bench.noticed.emit(sentences(total.format(count=count), imported.message))
         return True
 
-    def _save(self) -> bool:
-        path = self._document.path
-        if path is None:
-            return self._save_as()
-        if self._document.was_changed_elsewhere:
-            answer = ask(
-                self._window,
-                tr("“{name}” has been changed by another window or program.").format(
-                    name=path.name
-                ),
-                tr("Replacing it will lose those changes."),
-                [
-                    (tr("Save &as…"), Role.AcceptRole),
-                    (tr("&Replace"), Role.DestructiveRole),
-                    (tr("Cancel"), Role.RejectRole),
-                ],
-            )
-            if answer != Role.DestructiveRole:
-                return answer == Role.AcceptRole and self._save_as()
-        return self._write(path)
+    def _save(self) -> None:
+        self._saving.save(self._document.lecture)
 
-    def _save_as(self) -> bool:
-        from kernelstudio.formats.study.study_file import SUFFIX
+    def _save_as(self) -> None:
+        self._saving.save_as(self._document.lecture)
 
-        name, folder = self._document.name, self._document.path and self._document.path.parent
-        kind = tr("Kernel Studio study")
-        path = file_to_write(self._window, tr("Save as"), kind, SUFFIX, name, folder)
-        return path is not None and self._write(path)
-
-    def _write(self, path: Path) -> bool:
-        try:
-            self._document.save(path)
-        except InputError as cause:
-            tell(self._window, tr("The study was not saved, and is still open."), str(cause))
-            return False
+    def _note_saved(self, path: Path) -> None:
         self.recent.remember(path)
         self._bench.noticed.emit(tr("Saved {name}.").format(name=path.name))
-        return True
 
     def _paste(self) -> None:
         self._receive(*_carried(QApplication.clipboard().mimeData()))

@@ -83,6 +83,7 @@ class LessonPane(QFrame):
             attempt
             and self._began_clean
             and not self._bench.scenes
+            and (attempt.lesson.is_lecture or not document.replaced_work())
             and (document.path, document.name) == (None, attempt.lesson.title)
             and attempt.is_only_exercise(self._bench.study)
         )

@@ -23,6 +23,7 @@ class LessonSlot(QWidget):
     fill_requested = Signal(bool)  # whether the tool takes the whole window
     view_requested = Signal(object)  # the only one to show, or None for all three
     panels_requested = Signal()
+    closed = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(visible=False)
@@ -80,7 +81,7 @@ class LessonSlot(QWidget):
 
     def _withdraw(self) -> None:
         self.hide()
-        self.view_requested.emit(None)
+        self.closed.emit()
 
     def choose_file(self) -> None:
         from kernelstudio.formats.lessons.lesson_file import load_lesson

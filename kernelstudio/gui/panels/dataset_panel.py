@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
 
 from PySide6.QtWidgets import QPushButton
 
@@ -11,26 +10,14 @@ from kernelstudio.commands.model_changes import with_preset
 from kernelstudio.gui.panels.column_choice import ColumnChoice
 from kernelstudio.gui.panels.parameter_row import ParameterRow
 from kernelstudio.gui.panels.study_panel import StudyPanel
+from kernelstudio.gui.state.own_work import has_own_points, preset_points
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import choice_box, heading, plain_label, stack
 from kernelstudio.gui.widgets.prompts import Role, ask
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.dataset import Roles
 from kernelstudio.learning.data.presets import PRESETS, SEED, PresetChoice
 from kernelstudio.study import Study, ViewOptions
-
-_untouched = lru_cache(maxsize=2)(PresetChoice.dataset)
-
-
-def has_own_points(study: Study) -> bool:
-    """Whether drawing the points again from a preset would lose any work."""
-    dataset = study.dataset
-    if study.preset is None:
-        return len(dataset) > 0
-    if dataset.roles != Roles():  # a choice of columns changes no point
-        dataset = replace(dataset, roles=Roles())
-    return len(dataset) > 0 and dataset != _untouched(study.preset)
 
 
 @contextmanager
@@ -76,7 +63,7 @@ class DatasetPanel(StudyPanel):
             return
         self._shown = choice, is_edited
         if is_edited:
-            edited = choice is not None and len(_untouched(choice)) > 0
+            edited = choice is not None and len(preset_points(choice)) > 0
             self.preset.setPlaceholderText(
                 tr("{preset}, edited").format(preset=tr(choice.preset.title))
                 if choice and edited
@@ -125,7 +112,7 @@ class DatasetPanel(StudyPanel):
             self._bench.edit(edit_name, study, repeats=repeats)
 
     def _drawn_from(self, choice: PresetChoice) -> Study:
-        return with_preset(self._bench.study, choice, _untouched(choice))
+        return with_preset(self._bench.study, choice, preset_points(choice))
 
     def _may_discard_edits(self) -> bool:
         answer = ask(

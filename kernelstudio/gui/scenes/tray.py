@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QMenu, QSizePolicy, QVBoxLayout
 
+from kernelstudio.errors import InputError
 from kernelstudio.gui.scenes.thumbnail_strip import ThumbnailStrip
 from kernelstudio.gui.scenes.thumbnails import Thumbnails
 from kernelstudio.gui.state.workbench import Workbench
@@ -22,16 +23,11 @@ class Tray(QFrame):
     chosen = Signal(object)  # a scene, to be shown in the window
 
     def __init__(
-        self,
-        bench: Workbench,
-        play: QAction,
-        exports: QMenu,
-        as_scene: Callable[[str], Scene],
-        can_hold: Callable[[tuple[Scene, ...]], bool],
+        self, bench: Workbench, play: QAction, exports: QMenu, as_scene: Callable[[str], Scene]
     ) -> None:
         super().__init__(frameShape=QFrame.Shape.StyledPanel)
         self._bench, self._exports = bench, exports
-        self._as_scene, self._can_hold = as_scene, can_hold
+        self._as_scene, self._shown = as_scene, bench.scenes
         self.thumbnails, self.strip = Thumbnails(bench, self), ThumbnailStrip()
         self.text = QLineEdit(placeholderText=tr("A line of text for this scene"))
         self.text.setAccessibleName(self.text.placeholderText())
@@ -94,7 +90,10 @@ class Tray(QFrame):
         return self._bench.scenes[self.strip.currentRow()]
 
     def _show(self) -> None:
-        self.strip.show_texts([scene.text for scene in self._bench.scenes])
+        scenes, before, self._shown = self._bench.scenes, self._shown, self._bench.scenes
+        self.strip.show_texts([scene.text for scene in scenes])
+        if scenes[:-1] == before:  # one has just been captured
+            self.strip.setCurrentRow(len(scenes) - 1)
         self._show_pictures()
         self._show_text()
 
@@ -120,8 +119,10 @@ class Tray(QFrame):
     def _put(self, name: str, *instead: Scene, repeats: bool = False) -> None:
         scenes, row = self._bench.scenes, self.strip.currentRow()
         changed = (*scenes[:row], *instead, *scenes[row + 1 :])
-        if len(changed) < len(scenes) or repeats or self._can_hold(changed):
+        try:
             self._bench.edit_scenes(name, changed, repeats_on=row if repeats else None)
+        except InputError as cause:
+            self._bench.noticed.emit(str(cause))
 
     def _update(self) -> None:
         self._put(tr("Update a scene"), self._as_scene(self._selected.text))

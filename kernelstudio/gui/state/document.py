@@ -1,5 +1,6 @@
 """The open study as a document: its name, its file, whether it is saved, and its autosave."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,10 +9,11 @@ from PySide6.QtGui import QUndoCommand
 
 from kernelstudio.gui.state.autosave import Autosave, AutosaveOrigin, stamp_of
 from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.own_work import ReplacedWork, parts_of
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
-from kernelstudio.study import Study
+from kernelstudio.study import Scene, Study
 
 # Seconds from an edit to its autosave: the most that a crash can cost.
 AUTOSAVE_DELAY = 1.0
@@ -44,9 +46,14 @@ def _work(study: Study) -> object:
 class Document(QObject):
     changed = Signal()  # the name, the file or the modified mark
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, lecture: "Document | None" = None) -> None:
+        """`lecture` is the document whose scenes this one plays, if it is a player's."""
         super().__init__()
-        self.bench = bench
+        self.bench, self._lecture = bench, lecture
+        # Parts of studies that need no saving, each with the study file that holds it, if one does.
+        self._settled: dict[Hashable, Path | None] = {}
+        self._settle(parts_of(bench.study, bench.scenes), None)
+        self._spare_copies: dict[ReplacedWork, Autosave] = {}
         self._standing = _Standing(AutosaveOrigin(), self._whole)
         self._shown = (self._standing.origin, False)
         self._autosave = Autosave()
@@ -71,14 +78,42 @@ class Document(QObject):
         return self._standing.origin.name or tr("Untitled")
 
     @property
+    def lecture(self) -> "Document":
+        """What Save and Capture act on: the lecture that is being played, or else this document."""
+        lecture = self._lecture
+        return lecture if lecture and not lecture._is_closed else self
+
+    @property
     def is_modified(self) -> bool:
         """Looking round a study that has no file is no work to save."""
         study, clean = self._whole, self._standing.clean
         if clean is None:
             return True
-        if self.path:
-            return study != clean
-        return _work(study) != _work(clean)
+        has_changed = study != clean if self.path else _work(study) != _work(clean)
+        return has_changed or bool(self.replaced_work())
+
+    def replaced_work(self, overwritten: Path | None = None) -> list[ReplacedWork]:
+        """The work that other points replaced, and that is in no file except `overwritten`."""
+
+        def is_at_risk(part: Hashable) -> bool:
+            return part not in self._settled or bool(
+                overwritten and self._settled[part] == overwritten
+            )
+
+        at_risk = [(work, set(filter(is_at_risk, work.parts))) for work in self.bench.replaced_work]
+        if not any(parts for _, parts in at_risk):
+            return []
+        held, found = parts_of(self.bench.study, self.bench.scenes), []
+        for work, parts in at_risk:
+            if parts - held:
+                found.append(work)
+                held |= parts
+        return found
+
+    def keep_as_scenes(self, replaced: Iterable[ReplacedWork]) -> None:
+        """Raises InputError if the study has no room for them."""
+        kept = (Scene(work.study, tr("Earlier work")) for work in replaced)
+        self.bench.edit_scenes(tr("Capture a scene"), (*self.bench.scenes, *kept))
 
     @property
     def was_changed_elsewhere(self) -> bool:
@@ -87,11 +122,20 @@ class Document(QObject):
         return path is not None and stamp_of(path) not in (stamp, None)
 
     def mark_clean(self) -> None:
+        """The user has saved all that is open and all that it replaced, or has no need of it."""
+        for work in self.bench.replaced_work:
+            self._settle(work.parts, None)
+        self._settle(parts_of(self.bench.study, self.bench.scenes), self.path)
         self._standing.clean = self._whole
         self._update()
 
+    def _settle(self, parts: Iterable[Hashable], path: Path | None) -> None:
+        self._settled.update(dict.fromkeys(parts, path))
+
     def reset(self, study: Study, name: str = "", path: Path | None = None) -> None:
         """Starts afresh, with no history. `path` is the study file that it was read from."""
+        self._lecture, self._settled = None, {}
+        self._settle(parts_of(study, study.scenes), path)
         self.bench.reset(study)
         origin = AutosaveOrigin(name, path, stamp_of(path) if path else None)
         self._stand(_Standing(origin, self._whole))
@@ -104,6 +148,8 @@ class Document(QObject):
 
         Scenes stay, and so does the file that holds them: a lecture is built from several studies.
         """
+        if is_kept:
+            self._settle(parts_of(study), None)
         if self.bench.scenes and self.path:
             self.bench.load(step, study)
             return
@@ -141,7 +187,7 @@ class Document(QObject):
     def recover(self, autosave: Autosave, study: Study, origin: AutosaveOrigin) -> None:
         """Takes over a crashed document's work and its copy, which thus is never missing."""
         self._drop_copy()
-        self._autosave, self._has_copy = autosave, True
+        self._autosave, self._has_copy, self._settled = autosave, True, {}
         self.bench.reset(study)
         self._stand(_Standing(origin, None))
 
@@ -154,7 +200,8 @@ class Document(QObject):
     def _drop_copy(self) -> None:
         self._next_copy.cancel()
         self._writer.stop()
-        self._autosave.discard()
+        for copy in (self._autosave, *self._spare_copies.values()):
+            copy.discard()
 
     def _stand(self, standing: _Standing) -> None:
         self._standing = standing
@@ -170,13 +217,26 @@ class Document(QObject):
             self.changed.emit()
 
     def _write_copy(self) -> None:
-        autosave, origin = self._autosave, self._standing.origin
+        """Replaced work gets a copy of its own, which is written before the main one loses it."""
+        autosave, origin, wanted = self._autosave, self._standing.origin, self.replaced_work()
         self._has_copy = self.is_modified
-        if self._has_copy:
-            study = self.as_seen()
-            self._writer.submit(lambda _: autosave.write(study, origin))
-        else:
-            self._writer.submit(lambda _: autosave.discard())
+        study = self.as_seen() if self._has_copy else None
+        for work in wanted:
+            self._spare_copies.setdefault(work, Autosave())
+        spares, spare_origin = dict(self._spare_copies), AutosaveOrigin(tr("Earlier work"))
+
+        def write(_: object) -> None:
+            for work in wanted:
+                if not spares[work].path.exists():
+                    spares[work].write(work.study, spare_origin)
+            if study:
+                autosave.write(study, origin)
+            else:
+                autosave.discard()
+            for work in spares.keys() - wanted:
+                spares[work].discard()
+
+        self._writer.submit(write)
 
     def _warn(self, cause: str) -> None:
         if not self._has_warned:

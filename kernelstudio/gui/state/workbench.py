@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.gui.state.live import Live
+from kernelstudio.gui.state.own_work import ReplacedWork, replaced_work
 from kernelstudio.gui.state.view_upkeep import with_view_of
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.study import Scene, Study, ViewOptions
@@ -17,22 +18,56 @@ from kernelstudio.study import Scene, Study, ViewOptions
 UNDO_STEPS = 500
 # Seconds within which repeats of a small edit, such as a held arrow key, make one undo step.
 REPEAT_INTERVAL = 0.6
+_REPEATING = 2**30  # Qt merges commands with the same id. A scene's edits use the scene's number
 
 
 class _Edit(QUndoCommand):
     """Keeps the study before and after, so no edit needs an inverse."""
 
     def __init__(
-        self, bench: "Workbench", name: str, before: Study, after: Study, moves_view: bool
+        self, bench: "Workbench", name: str, before: Study, after: Study, repeats: bool = False
     ) -> None:
         super().__init__(name)
-        self._bench, self._before, self.after, self._moves_view = bench, before, after, moves_view
+        self._bench, self._before, self._after = bench, before, after
+        self._repeats, self._made_at = repeats, monotonic()
+
+    def id(self) -> int:
+        return _REPEATING if self._repeats else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        assert isinstance(other, _Edit)
+        if other.text() != self.text() or other._made_at - self._made_at >= REPEAT_INTERVAL:
+            return False
+        self._after, self._made_at = other._after, other._made_at
+        return True
 
     def undo(self) -> None:
-        self._bench._restore(self._before, self._moves_view)
+        self._bench._restore(self._before, moves_view=False)
 
     def redo(self) -> None:
-        self._bench._restore(self.after, self._moves_view)
+        self._bench._restore(self._after, moves_view=False)
+
+
+class _Load(QUndoCommand):
+    """Brings in a study with its own view, and records any work that the study replaces."""
+
+    def __init__(
+        self, bench: "Workbench", name: str, study: Study, replaced: tuple[ReplacedWork, ...]
+    ) -> None:
+        super().__init__(name)
+        self._bench = bench
+        self._before = bench.study, bench.replaced_work
+        self._after = study, bench.replaced_work + replaced
+
+    def undo(self) -> None:
+        self._show(*self._before)
+
+    def redo(self) -> None:
+        self._show(*self._after)
+
+    def _show(self, study: Study, replaced: tuple[ReplacedWork, ...]) -> None:
+        self._bench.replaced_work = replaced
+        self._bench._restore(study, moves_view=True)
 
 
 class _ScenesEdit(QUndoCommand):
@@ -72,12 +107,12 @@ class Workbench(QObject):
         super().__init__(parent)
         # Apart, so that no edit or import can lose the scenes, and no figure carries them.
         self.study, self.scenes = _on_bench(study), study.scenes
+        self.replaced_work: tuple[ReplacedWork, ...] = ()  # which now only Undo brings back
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.history = QUndoStack(self)
         self.history.setUndoLimit(UNDO_STEPS)
         self.live = Live(self)
         self._gesture: tuple[str, Study] | None = None
-        self._repeatable: tuple[_Edit, float] | None = None
         self.live.follow(self.study, is_draft=False)
 
     def edit(self, name: str, study: Study, *, repeats: bool = False) -> None:
@@ -87,30 +122,33 @@ class Workbench(QObject):
             return
         if self._gesture:
             self._show(study)
-            return
-        last, at = self._repeatable or (None, 0.0)
-        if repeats and last and last.text() == name and monotonic() - at < REPEAT_INTERVAL:
-            last.after = study
-            self._show(study)
         else:
-            last = _Edit(self, name, self.study, study, moves_view=False)
-            self.history.push(last)
-        self._repeatable = (last, monotonic()) if repeats else None
+            self.history.push(_Edit(self, name, self.study, study, repeats))
 
-    def load(self, name: str, study: Study) -> None:
-        """Like `edit`, but the view comes too: fitted to the points, if it has no limits."""
+    def load(self, name: str, study: Study, *, is_derived: bool = False) -> None:
+        """Like `edit`, but the view comes too: fitted to the points, if it has no limits.
+
+        `is_derived` says that the study was made from the open one, so that no work is replaced.
+        """
         self.end_gesture()
         study = _on_bench(study)
         if study != self.study:
-            self.history.push(_Edit(self, name, self.study, study, moves_view=True))
+            replaced = () if is_derived else replaced_work(self.study, study, self.scenes)
+            self.history.push(_Load(self, name, study, replaced))
 
     def edit_scenes(
         self, name: str, scenes: tuple[Scene, ...], *, repeats_on: int | None = None
     ) -> None:
-        """Edits in a row that repeat on one scene, as typing does, make one undo step."""
+        """Edits in a row that repeat on one scene, as typing does, make one undo step.
+
+        Raises InputError, and changes nothing, if a study file has no room for the scenes.
+        """
+        from kernelstudio.formats.study.study_file import check_room
+
         self.end_gesture()
+        if {id(scene.study) for scene in scenes} - {id(scene.study) for scene in self.scenes}:
+            check_room(scenes)
         if scenes != self.scenes:
-            self._repeatable = None
             self.history.push(_ScenesEdit(self, name, scenes, repeats_on))
 
     def apply(self, suggestion: Suggestion) -> None:
@@ -118,13 +156,14 @@ class Workbench(QObject):
             self.load(
                 suggestion.label,
                 replace(suggestion.study, view=replace(self.study.view, limits=None)),
+                is_derived=True,
             )
         else:
             self.edit(suggestion.label, suggestion.study)
 
     def reset(self, study: Study) -> None:
         """Starts afresh, with no history."""
-        self._gesture = self._repeatable = None
+        self._gesture, self.replaced_work = None, ()
         self.history.clear()
         self._replace(_on_bench(study))
         self._show_scenes(study.scenes)
@@ -151,7 +190,7 @@ class Workbench(QObject):
             return
         (name, before), self._gesture = self._gesture, None
         if replace(before, view=self.study.view) != self.study:
-            self.history.push(_Edit(self, name, before, self.study, moves_view=False))
+            self.history.push(_Edit(self, name, before, self.study))
         else:
             self._show(self.study)
 
@@ -168,7 +207,7 @@ class Workbench(QObject):
             self.selection_changed.emit()
 
     def _restore(self, study: Study, moves_view: bool) -> None:
-        self._gesture = self._repeatable = None
+        self._gesture = None
         if moves_view and study.dataset != self.study.dataset:
             self._replace(study)
         else:

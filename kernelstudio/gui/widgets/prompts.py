@@ -1,7 +1,9 @@
 """Messages and questions, in plain text, and the choice of a file."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
@@ -67,8 +69,15 @@ def file_to_open(parent: QWidget, title: str, kinds: Sequence[str]) -> Path | No
 def file_to_write(
     parent: QWidget, title: str, kind: str, suffix: str, name: str, folder: Path | None = None
 ) -> Path | None:
-    """The path ends in `suffix`, so a file of another kind is never written over."""
-    start = (folder or _folder()) / f"{name.translate(_NOT_IN_FILE_NAMES)}{suffix}"
+    """The path ends in `suffix`, so a file of another kind is never written over.
+
+    `folder` is that of the user's open file. Without it, the name on offer is one that is free.
+    """
+    name = name.translate(_NOT_IN_FILE_NAMES)
+    stems = chain([name], (f"{name} {number}" for number in count(2)))
+    paths = ((folder or _folder()) / f"{stem}{suffix}" for stem in stems)
+    # `Path.exists` would raise for a name that is too long.
+    start = next(path for path in paths if folder or not os.path.exists(path))  # noqa: PTH110
     chosen, _ = QFileDialog.getSaveFileName(parent, title, str(start), f"{kind} (*{suffix})")
     if not chosen:
         return None

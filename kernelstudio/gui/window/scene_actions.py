@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QTabWidget
 
+from kernelstudio.errors import InputError
 from kernelstudio.gui.panels.explanation_line import DIAGNOSES
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.window.workspace import Workspace
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.dataset import VALUE_LIMIT
 from kernelstudio.study import FigureOptions, Scene, ViewName
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ class SceneActions(QObject):
     def __init__(self, window: Workspace) -> None:
         super().__init__(window)
         self._window, self._bench = window, window.bench
-        self._author = self  # those of the window whose scenes this one is playing, or its own
         self.tray: Tray | None = None
         self.capture = action(self, tr("Capture a scene"), self._capture, keys="Ctrl+K")
         self.play = action(self, tr("Play the scenes"), self._play, keys="F5", picture="play")
@@ -58,27 +57,19 @@ class SceneActions(QObject):
         name = window.dock.name or (DIAGNOSES if window.explanation.switch.isChecked() else "")
         return Scene(study, text, name, tab, view, window.dock.is_filling)
 
-    def _can_hold(self, scenes: tuple[Scene, ...]) -> bool:
-        """Says so now if they are too large for a study file, rather than when Save fails."""
-        values = sum(each.points.size for each in {scene.study.dataset for scene in scenes})
-        if values > VALUE_LIMIT:
-            message = tr("The scenes' points may have up to {limit:,} values in all.")
-            self._bench.noticed.emit(message.format(limit=VALUE_LIMIT))
-        return values <= VALUE_LIMIT
-
     def _go_to(self, scene: Scene) -> None:
         view = replace(scene.study.view, figure=self._bench.study.view.figure)
         self._bench.load(tr("Go to a scene"), replace(scene.study, view=view))
         self._window.lessons.arrange_for(scene)
 
     def _capture(self) -> None:
-        author = self._author if self._author._window in self._window.opened else self
-        scenes = (*author._bench.scenes, self.as_scene())
-        if not self._can_hold(scenes):
+        lecture = self._window.document.lecture.bench
+        scenes = (*lecture.scenes, self.as_scene())
+        try:
+            lecture.edit_scenes(tr("Capture a scene"), scenes)
+        except InputError as cause:
+            self._bench.noticed.emit(str(cause))
             return
-        author._bench.edit_scenes(tr("Capture a scene"), scenes)
-        if tray := author.tray:
-            tray.strip.setCurrentRow(len(scenes) - 1)
         message = tr("Captured scene {number}. F5 plays the scenes.")
         self._bench.noticed.emit(message.format(number=len(scenes)))
 
@@ -94,9 +85,7 @@ class SceneActions(QObject):
         window, scenes = self._window, self._bench.scenes
         if scenes:
             window.present(False)
-            player = type(window)(Document(Workbench(scenes[index].study)))
-            for actions in player.findChildren(SceneActions):
-                actions._author = self
+            player = type(window)(Document(Workbench(scenes[index].study), window.document))
             player.move(window.pos())  # to the same screen
             player.lessons.start(Lesson.of_scenes(window.document.name, scenes), index)
             player.present(True)
@@ -116,7 +105,7 @@ class SceneActions(QObject):
         if has_scenes and self.tray is None:
             from kernelstudio.gui.scenes.tray import Tray
 
-            self.tray = Tray(self._bench, self.play, self.export, self.as_scene, self._can_hold)
+            self.tray = Tray(self._bench, self.play, self.export, self.as_scene)
             self.tray.chosen.connect(self._go_to)
             self._window.views.column.addWidget(self.tray)
         if self.tray:

@@ -75,6 +75,8 @@ class Workspace(QMainWindow):
         for moved_on in (self.lessons.view_requested, self.presentation.switch.toggled):
             moved_on.connect(self._suit_sliders_to_lesson, Qt.ConnectionType.QueuedConnection)
         self.lessons.chosen.connect(self.start_lesson)
+        self.lessons.closed.connect(self._return_to_points)
+        self.files.emptied.connect(self._return_to_points)
         self.files.window_requested.connect(self.open_another)
         self.files.table_opened.connect(self.editing.guard_rows)
         document.changed.connect(self._show_title)
@@ -173,6 +175,11 @@ class Workspace(QMainWindow):
         attempt = self.lessons.pane.attempt if self.lessons.pane else None
         for panel in self.findChildren(KernelPanel):
             panel.keep_gamma(attempt is not None and not attempt.lesson.is_lecture)
+
+    def _return_to_points(self) -> None:
+        """The keys go to the points, and not to a control that the user has finished with."""
+        self._prepare_for_step(None)
+        self.views.original.setFocus()
 
     def _export_view(self, name: str) -> None:
         self.exporting.export_views((self.views.panes[name].name,))

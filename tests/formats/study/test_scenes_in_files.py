@@ -1,13 +1,17 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from kernelstudio.display import Annotations, Callout
 from kernelstudio.errors import InputError
-from kernelstudio.formats.study.study_file import dumps, loads
+from kernelstudio.formats.study.document import scenes_size
+from kernelstudio.formats.study.study_file import check_room, dumps, loads
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Camera, Scene, Study, ViewOptions
+from tests.learning.data.mixed import mixed
 
 XOR, MOONS = (Study.of_preset(PresetChoice(name)) for name in ("xor", "moons"))
 DRESSED = replace(
@@ -53,3 +57,24 @@ def test_a_damaged_scene_is_named(key, value):
 def test_scenes_of_the_wrong_shape_are_refused(key, value):
     with pytest.raises(InputError, match=key):
         loads(json.dumps(json.loads(dumps(LECTURE)) | {key: value}).encode())
+
+
+@pytest.mark.parametrize("shape", [(0, 2), (300, 1), (2000, 2), (2000, 51), (60, 2000)])
+def test_scenes_never_take_more_room_than_was_counted(shape):
+    random = np.random.default_rng(0)
+    numbers = -1e-200 * random.random(shape)
+    names = tuple(f"行 {row}" for row in range(shape[0]))
+    table = Study(Dataset(numbers, None, row_names=names), multipliers=tuple(numbers[:, 0]))
+    scenes = (*LECTURE.scenes, Scene(table), Scene(Study(mixed())), Scene(table, "again"))
+    taken = len(dumps(Study(scenes=scenes))) - len(dumps(Study()))
+    assert taken <= scenes_size(scenes) < 2 * taken
+
+
+def test_the_largest_table_can_be_captured_then_changed_and_still_saved():
+    table = Study(Dataset(np.random.default_rng(0).random((5000, 1000)), None))
+    changed = table.with_dataset(table.dataset.moved([0], 0.5))
+    check_room([Scene(table)] * 3)
+    lecture = replace(changed, scenes=(Scene(table),))
+    assert loads(dumps(lecture)) == lecture
+    with pytest.raises(InputError, match="no room for this scene"):
+        check_room([Scene(table), Scene(changed)])

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from pytest import approx
 
 from kernelstudio.commands.examples import EXAMPLES
+from kernelstudio.errors import InputError
 from kernelstudio.figures.contours.decision_grid import DecisionGrid
 from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.study.embedding import embedded_study
@@ -16,7 +17,7 @@ from kernelstudio.gui.export.exporting import Exporting
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.solved_study import SolvedStudy
-from kernelstudio.study import VIEW_NAMES
+from kernelstudio.study import VIEW_NAMES, Source
 
 LONG = 60_000
 
@@ -148,3 +149,43 @@ def test_a_tool_s_figure_exports_without_changing_the_main_figure_s_size(
     assert (pixels.shape[1], pixels[50, 50].tolist()) == (200, [0x00, 0x72, 0xB2, 0xFF])
     assert open_source(path).dataset == bench.study.dataset
     assert bench.study.view.figure == replace(before, dpi=50)
+
+
+def test_a_dpi_of_0_cannot_be_saved_in_any_format(qtbot, exporting):
+    dialog = exporting.export_views(VIEW_NAMES)
+    qtbot.keyClick(dialog.form.kind, Qt.Key.Key_End)
+    type_into(qtbot, dialog.form.dpi, "0")
+    assert "The DPI must be" in dialog.message.text() and not dialog.save_button.isEnabled()
+    type_into(qtbot, dialog.form.dpi, "72")
+    assert dialog.save_button.isEnabled() and dialog.form.options.dpi == 72
+
+
+@pytest.fixture(params=["imported rows", "hidden answer"])
+def private(request, exporting, bench):
+    study = bench.study
+    if request.param == "imported rows":
+        bench.reset(replace(study, source=Source(True, "staff.csv")))
+    else:
+        bench.set_view(replace(study.view, hides_answer=True))
+
+
+def test_a_private_study_goes_into_a_figure_only_with_a_tick_each_time(
+    qtbot, exporting, private, save, tmp_path
+):
+    dialog = exporting.export_views(["original"])
+    qtbot.keyClick(dialog.form.embed, Qt.Key.Key_Space)
+    assert open_source(save(dialog, tmp_path / "asked.png")).source.name == ""
+    for opener in (
+        lambda: exporting.export_views(["original"]),
+        lambda: exporting.export_painter(lambda figure, style: None, "tool"),
+    ):
+        with pytest.raises(InputError, match="carries no study"):
+            open_source(save(opener(), tmp_path / "plain.png"))
+
+
+def test_a_copy_never_carries_a_private_study(qtbot, exporting, private):
+    exporting.copy_views(["original"])
+    clipboard = QApplication.clipboard()
+    qtbot.waitUntil(lambda: not clipboard.image().isNull(), timeout=LONG)
+    with pytest.raises(InputError, match="carries no study"):
+        embedded_study(clipboard.mimeData().data("image/png").data())

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kernelstudio.display import Annotations, Callout
 from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.study import study_file
 from kernelstudio.gui.files.file_actions import FileActions
@@ -24,7 +25,7 @@ from kernelstudio.gui.state.document import Document
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.solved_study import SolvedStudy
-from kernelstudio.study import Camera, Study
+from kernelstudio.study import Camera, Scene, Source, Study
 
 XOR = Study.of_preset(PresetChoice("xor"), Settings(values={"C": 7})).fitted()
 PETS = "height,weight,kind\n23,3.9,cat\n25,4.6,cat\n41,12.5,dog\n56,27,dog\n"
@@ -199,7 +200,7 @@ def test_a_name_without_the_suffix_does_not_replace_a_study_unasked(files, user,
     ("data", "cause"),
     [
         (study_file.dumps(XOR)[:-30], "cut short"),
-        (study_file.dumps(XOR).replace(b'"version": 1', b'"version": 9'), "newer"),
+        (study_file.dumps(XOR).replace(b'"version": 3', b'"version": 9'), "newer"),
         (b"Dear <b>reader</b>", "no rows of numbers"),
         (None, "Cannot open"),
     ],
@@ -398,3 +399,91 @@ def test_no_reader_is_imported_at_launch():
     code = f"import sys, {imports}; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not [name for name in modules if name.startswith(("kernelstudio.formats", "scipy"))]
+
+
+MOONS = Study.of_preset(PresetChoice("moons")).fitted()
+KEEP, LEAVE = "Keep them as a scene", "Leave them out"
+
+
+@pytest.fixture
+def lecture(files, document, tmp_path):
+    """A saved study of the user's own points, with one scene that does not hold them."""
+    own = XOR.with_dataset(XOR.dataset.added([0.4, 0.6], 0))
+    study_file.save(replace(own, scenes=(Scene(MOONS),)), path := tmp_path / "lecture.kstudio")
+    files.open_path(path)
+    return path
+
+
+def stored_datasets(path):
+    study = open_source(path)
+    return [study.dataset, *(scene.study.dataset for scene in study.scenes)]
+
+
+@pytest.mark.parametrize("replacement", ["scene", "table"])
+@pytest.mark.parametrize("answer", [KEEP, LEAVE, "Cancel"])
+def test_save_asks_before_replaced_points_leave_the_file(
+    files, document, user, lecture, pets_file, replacement, answer
+):
+    own = document.bench.study.dataset
+    if replacement == "scene":
+        document.bench.load("Go to a scene", MOONS)
+    else:
+        files.open_path(pets_file)
+    user.answers = [answer]
+    files.save.trigger()
+    assert (own in stored_datasets(lecture)) == (answer != LEAVE)
+    assert document.is_modified == (answer == "Cancel")
+    if answer != "Cancel":
+        files.save.trigger()
+        assert len(user.messages) == 1
+
+
+def test_a_replaced_note_is_unsaved_work_though_the_study_is_as_it_was_saved(
+    files, document, user, lecture
+):
+    saved, notes = document.bench.study, Annotations(notes=(Callout("mine", (0, 0)),))
+    document.bench.edit("Note", replace(saved, annotations=notes))
+    document.bench.load("Go to a scene", saved)
+    assert document.is_modified
+    user.answers = ["Save", KEEP]
+    assert files.confirm_close()
+    assert open_source(lecture).scenes[-1].study.annotations == notes
+
+
+def test_save_asks_nothing_about_what_can_be_had_again(files, document, user, lecture, pets_file):
+    bench = document.bench
+    bench.load("Go to a scene", MOONS)
+    bench.history.undo()
+    bench.edit_scenes("Capture", (*bench.scenes, Scene(bench.study)))
+    files.open_path(pets_file)
+    bench.load("Go to a scene", MOONS)
+    files.save.trigger()
+    assert (user.messages, document.is_modified) == ([], False)
+
+
+def test_the_name_on_offer_is_never_that_of_another_file(files, pets_file, monkeypatch):
+    offered = []
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *a: offered.append(a[2]) or ("", ""))
+    QSettings().setValue("files/folder", str(pets_file.parent))
+    pets_file.with_suffix(".kstudio").touch()
+    files.open_path(pets_file)
+    files.save.trigger()
+    assert offered == [str(pets_file.with_name("pets 2.kstudio"))]
+
+
+def test_a_study_knows_when_it_holds_imported_rows(
+    qapp, files, document, user, pets_file, xor_file
+):
+    files.open_path(pets_file)
+    assert document.bench.study.source == Source(True, "pets.csv")
+    files.open_path(xor_file)
+    assert document.bench.study.source == Source()
+    Path("test.csv").write_text("x1,x2,class\n0.2,0.9,+1\n0.1,0.1,-1\n")
+    user.file = "test.csv"
+    files.load_test.trigger()
+    assert document.bench.study.source == Source(is_imported=True)
+    document.bench.history.undo()
+    qapp.clipboard().setText(PETS)
+    files.paste.trigger()
+    qapp.clipboard().clear()
+    assert document.bench.study.source.is_imported

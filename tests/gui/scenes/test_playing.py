@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from kernelstudio.formats.opening import open_source
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.window.main_window import MainWindow
 from tests.gui.lessons.learner import Learner
@@ -69,6 +70,40 @@ def test_what_is_captured_while_playing_joins_the_lecture(you, speaker):
     speaker.click((0.3, 0.2))
     press(speaker, Key.Key_K, Qt.KeyboardModifier.ControlModifier)
     assert you.bench.scenes[:3] == SCENES and len(you.bench.scenes[3].study.dataset) == 5
+
+
+def test_a_value_can_be_typed_on_one_scene_after_another(speaker):
+    for value in (5, 7, 9):
+        speaker.window.kernel_panel.rows["C"].chosen.emit("C", value)
+        assert speaker.value("C") == value
+        press(speaker, Key.Key_PageDown)
+
+
+def test_saving_while_playing_saves_the_lecture_with_its_scenes(you, speaker, tmp_path):
+    you.window.document.save(path := tmp_path / "lecture.kstudio")
+    press(speaker, Key.Key_K, Qt.KeyboardModifier.ControlModifier)
+    press(speaker, Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    assert len(open_source(path).scenes) == 4 and not you.window.document.is_modified
+
+
+def test_a_capture_joins_the_lecture_after_the_windows_are_rebuilt(you, speaker):
+    speaker.window.rebuild_all()
+    you.wait(lambda: not {you.window, speaker.window} & {*MainWindow.opened})
+    (player,) = (each for each in MainWindow.opened if each.lessons.is_running)
+    player.scenes.capture.trigger()
+    assert (len(you.bench.scenes), player.bench.scenes) == (4, ())
+
+
+def test_the_keys_go_to_the_points_after_a_lesson_and_after_new(you):
+    you.window.document.reset(BOOK)
+    you.window.start_lesson(you.window.lessons.bundled()[0])
+    you.settle()
+    you.pane.next.setFocus()
+    you.press(you.pane.dismiss)
+    assert you.window.focusWidget() is you.window.views.original
+    you.window.kernel_panel.space.setFocus()
+    press(you, Key.Key_N, Qt.KeyboardModifier.ControlModifier)
+    assert you.window.focusWidget() is you.window.views.original
 
 
 def test_next_and_back_stay_put_whatever_their_words_or_the_step(you):

@@ -1,14 +1,17 @@
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from kernelstudio.commands.examples import OPENING
 from kernelstudio.display import Annotations
+from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import open_source
+from kernelstudio.formats.study import study_file
+from kernelstudio.formats.study.document import scenes_size
 from kernelstudio.formats.study.study_file import loads
-from kernelstudio.gui.scenes import scene_actions
 from kernelstudio.gui.state.autosave import app_folder
 from kernelstudio.gui.widgets import prompts
 from kernelstudio.study import Camera
@@ -146,7 +149,9 @@ def test_the_tray_exports_a_worksheet_but_asks_before_replacing_its_key(you, tmp
         you.press(tray.buttons[tray.export])
         you.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
     you.wait(sheet.exists)
-    assert [open_source(path).view.hides_answer for path in (sheet, key)] == [True, False]
+    assert len(open_source(key).scenes) == 3
+    with pytest.raises(InputError, match="carries no study"):
+        open_source(sheet)
 
 
 def test_the_key_captures_from_a_text_box_too_and_leaves_its_text(you):
@@ -157,9 +162,13 @@ def test_the_key_captures_from_a_text_box_too_and_leaves_its_text(you):
 
 
 def test_a_scene_that_no_study_file_could_hold_is_refused(you, monkeypatch):
-    monkeypatch.setattr(scene_actions, "VALUE_LIMIT", 14)  # XOR has 8 values, and the book's 6
     press(you, Key.Key_K, CTRL)
+    monkeypatch.setattr(study_file, "SCENES_LIMIT", scenes_size(you.bench.scenes))
     you.click((2, 2))
     with you.qtbot.waitSignal(you.bench.noticed) as notice:
         press(you, Key.Key_K, CTRL)
-    assert len(you.bench.scenes) == 4 and "up to 14 values" in notice.args[0]
+    assert len(you.bench.scenes) == 4 and "no room for this scene" in notice.args[0]
+    with you.qtbot.waitSignal(you.bench.noticed):
+        you.window.scenes.tray.strip.setCurrentRow(2)
+        you.window.scenes.tray.retake.trigger()
+    assert you.bench.scenes[2] == SCENES[2]

@@ -134,6 +134,19 @@ def test_the_copy_goes_when_there_is_nothing_to_lose(qtbot, document, tmp_path, 
     qtbot.waitUntil(lambda: not list((app_folder() / "autosave").iterdir()))
 
 
+def test_points_that_an_example_replaced_have_a_copy_until_they_are_back(qtbot, document):
+    def copied():
+        return {len(Autosave(note.with_suffix(".kstudio")).read()[0].dataset) for note in copies()}
+
+    document.bench.edit("Add", Study(XOR.dataset.added([0.5, 0.5], 1)))
+    document.load("Example", XOR, "XOR")
+    qtbot.waitUntil(lambda: len(copies()) == 2)
+    assert copied() == {4, 5}
+    document.bench.history.undo()
+    qtbot.waitUntil(lambda: len(copies()) == 1)
+    assert copied() == {5}
+
+
 def test_the_copy_is_made_off_the_window_s_thread(qtbot, document, monkeypatch):
     threads, dumps = [], study_file.dumps
     monkeypatch.setattr(

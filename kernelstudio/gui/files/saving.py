@@ -1,0 +1,82 @@
+"""Save and Save as, with the questions that keep them from losing anything."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from kernelstudio.errors import InputError
+from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.widgets.prompts import Role, ask, file_to_write, tell
+from kernelstudio.i18n import tr
+
+
+class Saving(QObject):
+    """Each method returns whether the document was saved."""
+
+    saved = Signal(Path)
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def save(self, document: Document) -> bool:
+        path = document.path
+        if path is None:
+            return self.save_as(document)
+        if document.was_changed_elsewhere:
+            changed = tr("“{name}” has been changed by another window or program.")
+            answer = ask(
+                self._window,
+                changed.format(name=path.name),
+                tr("Replacing it will lose those changes."),
+                [
+                    (tr("Save &as…"), Role.AcceptRole),
+                    (tr("&Replace"), Role.DestructiveRole),
+                    (tr("Cancel"), Role.RejectRole),
+                ],
+            )
+            if answer != Role.DestructiveRole:
+                return answer == Role.AcceptRole and self.save_as(document)
+        return self._write(document, path)
+
+    def save_as(self, document: Document) -> bool:
+        from kernelstudio.formats.study.study_file import SUFFIX
+
+        title, kind = tr("Save as"), tr("Kernel Studio study")
+        folder = document.path and document.path.parent
+        path = file_to_write(self._window, title, kind, SUFFIX, document.name, folder)
+        return path is not None and self._write(document, path)
+
+    def _write(self, document: Document, path: Path) -> bool:
+        try:
+            if not self._settle_replaced_work(document, path):
+                return False
+            document.save(path)
+        except InputError as cause:
+            tell(self._window, tr("The study was not saved, and is still open."), str(cause))
+            return False
+        self.saved.emit(path)
+        return True
+
+    def _settle_replaced_work(self, document: Document, path: Path) -> bool:
+        """Asks about work that would be in no file after this save. False if the user cancels."""
+        at_risk = document.replaced_work(overwritten=path)
+        if not at_risk:
+            return True
+        answer = ask(
+            self._window,
+            tr("Do you want to keep the points and notes that you had earlier?"),
+            tr(
+                "They were replaced when you opened other points, and no scene holds them. "
+                "If you leave them out, they will not be in the saved file."
+            ),
+            [
+                (tr("&Keep them as a scene"), Role.AcceptRole),
+                (tr("&Leave them out"), Role.DestructiveRole),
+                (tr("Cancel"), Role.RejectRole),
+            ],
+        )
+        if answer == Role.AcceptRole:
+            document.keep_as_scenes(at_risk)
+        return answer != Role.RejectRole
