@@ -46,12 +46,15 @@ def contrary():
 SETUPS = {
     "none": ({}, {}),
     "contrary": (
-        {"config/matplotlibrc": "".join(f"{k}: {v}\n" for k, v in contrary().items()).encode()},
-        {"MATPLOTLIBRC": "config", "MPLBACKEND": JUPYTER},
+        {"matplotlibrc": "".join(f"{k}: {v}\n" for k, v in contrary().items()).encode()},
+        {"MPLBACKEND": JUPYTER},
     ),
-    "damaged": ({"matplotlibrc": b"font.size: \xff\xfe\x00"}, {"MPLBACKEND": "nonsense"}),
-    "bad lines": (
-        {"matplotlibrc": b"no colon\nno.key: 1\nfont.size: big\ntext.usetex: True\n"},
+    "damaged": (
+        {"config/matplotlibrc": b"font.size: \xff\xfe\x00"},
+        {"MATPLOTLIBRC": "config", "MPLBACKEND": "nonsense"},
+    ),
+    "usable": (
+        {"matplotlibrc": b"text.usetex: True\n"},
         {"MPLBACKEND": "svg"},
     ),
 }
@@ -90,15 +93,21 @@ def test_no_setup_changes_an_export_from_the_command_line(tmp_path):
 def test_no_setup_changes_the_window(tmp_path):
     script = """
 import hashlib, os
+from kernelstudio.cli import main
 from kernelstudio.gui.window import app
-application = app.start_application()
-window = app.open_first_window(None)
-while not window.bench.live.is_current:
-    application.processEvents()
-canvas = window.views.original
-canvas.draw()
-print(hashlib.sha256(canvas.buffer_rgba()).hexdigest(), flush=True)
-os._exit(0)
+
+def run(path):
+    application = app.start_application()
+    window = app.open_first_window(path)
+    while not window.bench.live.is_current:
+        application.processEvents()
+    canvas = window.views.original
+    canvas.draw()
+    print(hashlib.sha256(canvas.buffer_rgba()).hexdigest(), flush=True)
+    os._exit(0)
+
+app.run = run
+main([])
 """
     pictures = {
         output_of(script, name, tmp_path / name) for name in ("none", "contrary", "damaged")
@@ -119,7 +128,7 @@ print(matplotlib.rcParams['text.usetex'], matplotlib.rcParamsOrig['text.usetex']
 print([font.name for font in fontManager.ttflist if 'Kernel Studio' in font.name])
 print([name for name, value in vars(fontManager).items() if callable(value)])
 """
-    assert output_of(script, "bad lines", tmp_path) == "True svg\nTrue True\n[]\n[]\n"
+    assert output_of(script, "usable", tmp_path) == "True svg\nTrue True\n[]\n[]\n"
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kernelstudio.cli.names import COMMANDS
+from kernelstudio.figures.setup.environment import ignore_matplotlib_setup
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    ignore_matplotlib_setup()
     arguments = list(sys.argv[1:] if argv is None else argv)
     if not arguments or (len(arguments) == 1 and _is_for_the_window(arguments[0])):
         from kernelstudio.gui.window.app import run

@@ -5,14 +5,13 @@ user asked for this one figure, and None means that they did not say.
 """
 
 import io
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kernelstudio.figures.setup.matplotlib_import import silenced
-
-# isort: split
 from matplotlib.figure import Figure
 
 from kernelstudio.commands.overrides import with_multipliers
@@ -135,7 +134,7 @@ def encoded(
     # matplotlib would label PostScript outlines as TrueType, which makes the PDF invalid.
     outlines = {"pdf.fonttype": 3} if any(font.is_postscript for font in fallbacks) else {}
     # fontTools would log each table of an installed font that it leaves out.
-    with rc_params.defaults(RENDERING | outlines), silenced("fontTools.subset"):
+    with rc_params.defaults(RENDERING | outlines), _silenced("fontTools.subset"):
         data = write(pages, options)
     return with_study(data, kind, options, study, embed_study)
 
@@ -174,3 +173,13 @@ def _saved(figure: Figure, kind: str, dpi: float, metadata: dict[str, str | None
     output = io.BytesIO()
     figure.savefig(output, format=kind, dpi=dpi, metadata=metadata)
     return output.getvalue()
+
+
+@contextmanager
+def _silenced(logger: str) -> Iterator[None]:
+    log = logging.getLogger(logger)
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled

@@ -319,9 +319,13 @@ def _rgba(colour: ColorType) -> tuple[float, float, float, float]:
     return to_rgba(colour)
 
 
-@lru_cache(maxsize=32)
 def _font(size: float) -> FontProperties:
-    return FontProperties(family=font_families(), size=size)
+    return _font_of(font_families(), size)
+
+
+@lru_cache(maxsize=32)
+def _font_of(families: tuple[str, ...], size: float) -> FontProperties:
+    return FontProperties(family=families, size=size)
 
 
 @lru_cache(maxsize=256)

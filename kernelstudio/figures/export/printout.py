@@ -7,9 +7,6 @@ from itertools import repeat
 from string import ascii_lowercase
 from typing import Any, NamedTuple, Protocol, cast
 
-import kernelstudio.figures.setup.matplotlib_import  # noqa: F401
-
-# isort: split
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend

@@ -4,9 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import cast
 
-import kernelstudio.figures.setup.matplotlib_import  # noqa: F401
-
-# isort: split
 from matplotlib.figure import Figure
 
 from kernelstudio.errors import InputError

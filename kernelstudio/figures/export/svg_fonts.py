@@ -11,7 +11,7 @@ from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
 from matplotlib.font_manager import FontProperties, fontManager, get_font
 
-from kernelstudio.figures.setup.fonts import CHINESE_FAMILY, load_fallbacks
+from kernelstudio.figures.setup.fonts import CHINESE_FAMILY, FALLBACK_FAMILY, load_fallbacks
 
 # As matplotlib writes plain text, and each character of typeset maths.
 _TEXT = re.compile(r'<(?:text|tspan)\b[^>]*?\bstyle="([^"]*)"[^>]*>([^<]*)<')
@@ -34,6 +34,8 @@ class _Face(NamedTuple):
 
 def with_fonts(svg: str) -> str:
     svg = _NOT_XML.sub("\ufffd", svg)  # one such character in a name would spoil the whole file
+    # The file names only the fallbacks that it uses, and by their real names.
+    svg = re.sub(rf", '{FALLBACK_FAMILY} \d+'", "", svg)
     used = _characters(svg)
     rules = [_rule(face, codes) for face, codes in sorted(used.items())]
     families = dict.fromkeys([CHINESE_FAMILY, *sorted(f.family for f in used if f.installed_file)])

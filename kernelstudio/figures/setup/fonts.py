@@ -1,14 +1,15 @@
 """The fonts of every figure: bundled ones first, so that it looks the same on any machine."""
 
+import os
 import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from matplotlib import get_data_path
-from matplotlib.font_manager import FontPath, fontManager, get_font
+from matplotlib.font_manager import FontEntry, fontManager, get_font
 
 from kernelstudio.figures.setup.installed_fonts import InstalledFont, fonts_for
 from kernelstudio.i18n import tr
@@ -16,47 +17,55 @@ from kernelstudio.locations import resource
 from kernelstudio.study import Study
 
 CHINESE_FAMILY = "Kernel Studio CJK"
+# Each fallback font is registered under this name and a number, which no other font can have.
+FALLBACK_FAMILY = "Kernel Studio fallback"
 CHINESE_FILE = resource("fonts", "KernelStudioCJK-Regular.ttf")
 
 _MATPLOTLIB_FONTS = Path(get_data_path(), "fonts", "ttf")
 _BUNDLED = (_MATPLOTLIB_FONTS / "DejaVuSans.ttf", CHINESE_FILE)
 # It has a box for every character. matplotlib warns of each box, unless the font was asked for.
 _PLACEHOLDERS = _MATPLOTLIB_FONTS / "LastResortHE-Regular.ttf"
-_LOOKUP = "_find_fonts_by_props"
 _LISTED = 2  # characters that a note names
 
 _fallback_of: dict[str, InstalledFont | None] = {}  # for characters that the bundled fonts lack
-_fallback_files: list[FontPath] = []
+_fallback_files: dict[str, str] = {}  # by the family that each is registered as
+_registered: list[FontEntry] = []  # what we have added to matplotlib's list of fonts
 
 
-def font_families() -> list[str]:
-    """matplotlib's own DejaVu Sans, then the font that has the Chinese which it lacks."""
-    if _LOOKUP not in vars(fontManager):
-        fontManager.addfont(CHINESE_FILE)
-        # It serves bold text too, or matplotlib would log a warning for every bold heading.
-        fontManager.ttflist.append(replace(fontManager.ttflist[-1], weight=700))
-        setattr(fontManager, _LOOKUP, _files_with_fallbacks)
-    return ["DejaVu Sans", CHINESE_FAMILY]
+def font_families() -> tuple[str, ...]:
+    """matplotlib's own DejaVu Sans, our Chinese font, and then the fallbacks loaded so far.
 
-
-def _files_with_fallbacks(*args: Any, **kwargs: Any) -> list[FontPath]:
-    # A text keeps the families that it was made with, and a view's texts outlive any names.
-    # So fallbacks join here, where matplotlib turns families into files.
-    files: list[FontPath] = getattr(type(fontManager), _LOOKUP)(fontManager, *args, **kwargs)
-    return files if kwargs.get("fontext") == "afm" else files + _fallback_files
+    matplotlib draws each character in the first of a text's families that has it.
+    """
+    if not _registered:
+        _register()
+    return "DejaVu Sans", CHINESE_FAMILY, *_fallback_files
 
 
 @contextmanager
 def fonts_registered() -> Iterator[None]:
-    """Afterwards matplotlib's font manager, which the user's own plots share, is as it was."""
-    was_registered, entries = _LOOKUP in vars(fontManager), list(fontManager.ttflist)
+    """Afterwards matplotlib's list of fonts, which the user's own plots share, is as it was."""
+    were_registered = bool(_registered)
     font_families()
     try:
         yield
     finally:
-        if not was_registered:
-            fontManager.ttflist[:] = entries
-            delattr(fontManager, _LOOKUP)
+        if not were_registered:
+            _unregister()
+
+
+def _register() -> None:
+    fontManager.addfont(CHINESE_FILE)
+    fallbacks = (FontEntry(path, name=name, weight=400) for name, path in _fallback_files.items())
+    regular = [fontManager.ttflist.pop(), *fallbacks]
+    # They serve bold text too, or matplotlib would log a warning for every bold heading.
+    _registered[:] = [*regular, *(replace(entry, weight=700) for entry in regular)]
+    fontManager.ttflist.extend(_registered)
+
+
+def _unregister() -> None:
+    fontManager.ttflist[:] = [entry for entry in fontManager.ttflist if entry not in _registered]
+    _registered.clear()
 
 
 def names_in(study: Study) -> list[str]:
@@ -75,7 +84,13 @@ def load_fallbacks(texts: Iterable[str]) -> dict[str, InstalledFont | None]:
         # In order of rank, so that a character's font does not depend on what was drawn before.
         paths = [font.path for font in sorted(set(filter(None, _fallback_of.values())))]
         paths += [str(_PLACEHOLDERS)] if None in _fallback_of.values() else []
-        _fallback_files[:] = [FontPath(path, 0) for path in paths]
+        _fallback_files.clear()
+        _fallback_files.update(
+            {f"{FALLBACK_FAMILY} {zlib.crc32(os.fsencode(p))}": p for p in paths}
+        )
+        if _registered:
+            _unregister()
+            _register()
     return {character: _fallback_of[character] for character in lacking}
 
 

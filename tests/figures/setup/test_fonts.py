@@ -15,6 +15,7 @@ from pypdf import PdfReader
 
 import kernelstudio as ks
 from kernelstudio.cli import main
+from kernelstudio.figures.drawing.pen import PenArtist
 from kernelstudio.figures.setup import fonts, installed_fonts
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.gui.canvases.font_fallback import follow_names
@@ -31,7 +32,7 @@ def install(tmp_path, monkeypatch):
     monkeypatch.setattr(installed_fonts, "findSystemFonts", lambda: map(str, tmp_path.glob("*tf")))
     monkeypatch.setattr(installed_fonts, "_installed", installed_fonts._installed.__wrapped__)
     monkeypatch.setattr(fonts, "_fallback_of", {})
-    monkeypatch.setattr(fonts, "_fallback_files", [])
+    monkeypatch.setattr(fonts, "_fallback_files", {})
 
     def make(family, characters, *, style="Regular", is_ttf=True, is_blank=False, permission=0):
         names = {ord(character): f"u{ord(character):X}" for character in characters}
@@ -63,13 +64,21 @@ def solved(*names):
     return ks.Study([[0, 0], [1, 1]], names).solve()
 
 
-def test_a_text_made_earlier_draws_in_the_installed_font_even_in_bold(install):
+@pytest.mark.parametrize("is_bold", [False, True])
+def test_a_figure_drawn_earlier_draws_a_new_name_in_the_installed_font(install, is_bold):
     install("Square", "한")
-    canvas = FigureCanvasAgg(Figure((1, 1), dpi=72))
-    text = canvas.figure.text(0.1, 0.1, "", fontweight="bold", **LIGHT.text() | {"fontsize": 50})
+    canvas, name = FigureCanvasAgg(Figure((1, 1), dpi=72)), ["a"]
+    artist = PenArtist(
+        lambda pen: pen.text(7, 25, name[0], 50, "black"),
+        lambda: canvas.figure.bbox,
+        is_quick=False,
+    )
+    canvas.figure.add_artist(artist)
     canvas.draw()
     fonts.load_fallbacks(["한"])
-    text.set_text("한")
+    name[0] = "" if is_bold else "한"
+    if is_bold:
+        canvas.figure.text(0.1, 0.1, "한", fontweight="bold", **LIGHT.text() | {"fontsize": 50})
     canvas.draw()
     ink = np.sum(np.asarray(canvas.buffer_rgba())[..., 0] < 128)
     assert ink == pytest.approx(0.9 * 50 * 0.8 * 50, rel=0.06)
@@ -106,13 +115,14 @@ def test_a_plain_sans_serif_font_that_can_be_used_is_chosen(install, tmp_path):
     assert fonts.load_fallbacks(["한"])["한"].family == "E Sans"
 
 
-def test_a_figure_does_not_depend_on_the_names_drawn_before_it(install, tmp_path):
+@pytest.mark.parametrize("file", ["f.pdf", "f.svg"])
+def test_a_figure_does_not_depend_on_the_names_drawn_before_it(install, tmp_path, file):
     install("A Sans", "한")
     install("B Serif", "한ก", is_ttf=False)
 
     def exported(name):
-        solved(name, "b").export(tmp_path / "f.pdf", "original")
-        return (tmp_path / "f.pdf").read_bytes()
+        solved(name, "b").export(tmp_path / file, "original")
+        return (tmp_path / file).read_bytes()
 
     first = exported("한")
     exported("ก")
