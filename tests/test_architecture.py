@@ -13,7 +13,7 @@ import kernelstudio
 from kernelstudio.formats.writers.python_script import script
 from kernelstudio.learning.analysis.tuning import retuned
 from kernelstudio.learning.kernels import distances, kernels
-from kernelstudio.learning.models import fit, perceptron, ridge, spellings
+from kernelstudio.learning.models import fit, perceptron, python_source, ridge
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import SPACES, Settings
 from kernelstudio.learning.training import train
@@ -23,7 +23,7 @@ MANUAL = (Path(__file__).parents[1] / "docs" / "architecture.md").read_text(enco
 
 @pytest.fixture
 def extended(monkeypatch):
-    modules = (distances, kernels, fit, spellings, perceptron, ridge)
+    modules = (distances, kernels, fit, python_source, perceptron, ridge)
     names = {name: value for module in modules for name, value in vars(module).items()}
     for code in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL):
         exec(code, names)

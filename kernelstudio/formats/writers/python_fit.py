@@ -1,4 +1,4 @@
-"""The lines of a script that fit the model, from the spellings that it and its kernel declare."""
+"""The lines of a script that fit the model, from what it and its kernel declare."""
 
 import textwrap
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.dual_fit import DualFit
-from kernelstudio.learning.models.spellings import Estimator, Loop
+from kernelstudio.learning.models.python_source import Estimator, Loop
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact
 
@@ -70,21 +70,21 @@ def listed(items: Iterable[str], brackets: str = "[]") -> str:
 def fit_source(trained: TrainedModel, seen: str) -> FitSource:
     """Defines f or `machines`, and `predict`. `seen` is the expression for what the kernel sees
     of the rows in its braces."""
-    spelling, task = trained.settings.estimator().in_python(trained.fits), trained.settings.task
+    in_python, task = trained.settings.estimator().in_python(trained.fits), trained.settings.task
     kernel, dimension = trained.fits[0].kernel, trained.fits[0].dataset.dimension
     is_weighted = any(fit.dataset.weights is not None for fit in trained.fits)
-    above = kernel.source(dimension) + comment(spelling.note)
-    if isinstance(spelling, Loop):
+    above = kernel.source(dimension) + comment(in_python.note)
+    if isinstance(in_python, Loop):
         results = {"updates": "int(np.abs(c).sum())", "b": "b"}
-        given = {"steps": [*map(str, spelling.steps)]}
-        source = FitSource(_expansion(spelling.lines.splitlines(), seen), [], results, given)
-    elif doubt := doubt_about(spelling, trained):
-        source = _stated(spelling, trained, seen, doubt)
+        given = {"steps": [*map(str, in_python.steps)]}
+        source = FitSource(_expansion(in_python.lines.splitlines(), seen), [], results, given)
+    elif doubt := doubt_about(in_python, trained):
+        source = _stated(in_python, trained, seen, doubt)
     else:
-        source = _estimator(spelling, trained, seen, is_weighted)
-        if not _needs_matrix(spelling, kernel):
+        source = _estimator(in_python, trained, seen, is_weighted)
+        if not _needs_matrix(in_python, kernel):
             above = kernel.lift_source(dimension) if isinstance(kernel, Lift) else []
-            above += comment(spelling.note)
+            above += comment(in_python.note)
     if task.has_many_classes(trained.dataset):
         return source._replace(lines=above + _machines(trained, source, is_weighted), results={})
     above += [f"{name} = {values[0]}" for name, values in source.given.items()]

@@ -10,7 +10,7 @@ from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
-from kernelstudio.learning.models.spellings import Estimator
+from kernelstudio.learning.models.python_source import Estimator
 from kernelstudio.learning.training import TrainedModel
 
 _SINGLE_PRECISION = float(np.finfo(np.float32).eps)  # in which LIBSVM keeps kernel values

@@ -10,8 +10,8 @@ from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Fit, SmoothClassifier
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome
 from kernelstudio.learning.models.plot import Plot
+from kernelstudio.learning.models.python_source import Estimator
 from kernelstudio.learning.models.smooth_loss import minimise, squared_loss
-from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.tasks import CLASSIFICATION
 

@@ -11,7 +11,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Fit
-from kernelstudio.learning.models.spellings import Estimator, Loop
+from kernelstudio.learning.models.python_source import Estimator, Loop
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.tasks import Task

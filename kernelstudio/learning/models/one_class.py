@@ -22,7 +22,7 @@ from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
 from kernelstudio.learning.models.fit import Fact, Fit
 from kernelstudio.learning.models.model import Hints, Model, Outcome
 from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
-from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
+from kernelstudio.learning.models.python_source import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem

@@ -25,7 +25,7 @@ from kernelstudio.learning.kernels.mercer import MERCER_LIMIT
 from kernelstudio.learning.models.fit import Fact, Fit, PointColumn
 from kernelstudio.learning.models.model import Hints, Model, Outcome, Status
 from kernelstudio.learning.models.plot import Plot
-from kernelstudio.learning.models.spellings import Estimator
+from kernelstudio.learning.models.python_source import Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.tasks import EMBEDDING

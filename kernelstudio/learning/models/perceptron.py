@@ -27,7 +27,7 @@ from kernelstudio.learning.kernels.kernels import BLOCK_SIZE, Kernel
 from kernelstudio.learning.models.fit import Classifier, Fact, Fit, PointColumn
 from kernelstudio.learning.models.model import Hints, Model, Outcome, Status
 from kernelstudio.learning.models.plot import Plot
-from kernelstudio.learning.models.spellings import Loop
+from kernelstudio.learning.models.python_source import Loop
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.tasks import CLASSIFICATION

@@ -12,8 +12,8 @@ from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Fit, Regressor
 from kernelstudio.learning.models.model import Hints, Model, Outcome
 from kernelstudio.learning.models.plot import Plot, Stretch, Weighting
+from kernelstudio.learning.models.python_source import Estimator
 from kernelstudio.learning.models.smooth_loss import minimise, squared_loss
-from kernelstudio.learning.models.spellings import Estimator
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.tasks import REGRESSION

@@ -23,7 +23,7 @@ from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
 from kernelstudio.learning.models.fit import Classifier, Fact, Fit
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome, Status
 from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
-from kernelstudio.learning.models.spellings import TO_THE_OPTIMUM, Estimator
+from kernelstudio.learning.models.python_source import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
 from kernelstudio.learning.tasks import CLASSIFICATION
