@@ -46,8 +46,8 @@ def wrapped(text: str, width: float, size: float, weight: str = "normal") -> lis
     def filled(longest_whole: float) -> list[str]:
         lines, used = [""], 0.0
         for clause in filter(None, clauses):
-            is_whole = _length(clause, weight) <= longest_whole
-            for run in [clause] if is_whole else [[word] for word in clause]:
+            fits_a_line = _length(clause, weight) <= longest_whole
+            for run in [clause] if fits_a_line else [[word] for word in clause]:
                 if used + _length(run, weight) > room and lines[-1]:
                     lines.append("")
                     used = 0.0

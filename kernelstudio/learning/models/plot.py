@@ -67,16 +67,16 @@ class Weighting(NamedTuple):
         return tr("{name} ÷ weight").format(name=name), values / self.divisors
 
     @property
-    def is_plain(self) -> bool:
+    def is_unweighted(self) -> bool:
         return self.factors == [1.0] and self.divisors is None
 
     def caption(self, formula: str) -> str:
         """`formula` gives a coefficient for weight 1."""
-        return formula if self.is_plain else sentences(formula, tr("A weight multiplies it."))
+        return formula if self.is_unweighted else sentences(formula, tr("A weight multiplies it."))
 
     def times(self, symbol: str) -> str:
         """A bound's symbol, as it holds for any point."""
-        return symbol if self.is_plain else tr("{name} × weight").format(name=symbol)
+        return symbol if self.is_unweighted else tr("{name} × weight").format(name=symbol)
 
     def highest(self, symbol: str) -> str:
         """The same, as it holds for the highest curve."""
