@@ -130,7 +130,8 @@ class Study:
     settings: Settings = field(default_factory=Settings)
     view: ViewOptions = field(default_factory=ViewOptions)
     preset: PresetChoice | None = None  # where the points came from, before any hand edits
-    model_chosen: bool = False  # whether the user picked the model, rather than a default
+    # The names of the settings and parameters that the user set. The app changes none of these.
+    chosen: frozenset[str] = frozenset()
     annotations: Annotations = field(default_factory=Annotations)
     scenes: tuple["Scene", ...] = ()  # their own studies have none
     source: Source = field(default_factory=Source)
@@ -216,11 +217,18 @@ class Study:
         """`dataset` has gained rows from a file or the clipboard, such as test rows."""
         return replace(self.with_dataset(dataset), source=self.source._replace(is_imported=True))
 
-    def with_settings(self, settings: Settings) -> Self:
-        return replace(self, settings=settings, multipliers=None)
+    def with_settings(self, settings: Settings, *chosen: str) -> Self:
+        """The user has chosen whatever differs, and anything else that `chosen` names."""
+        names = self.chosen.union(chosen, settings.differences(self.settings))
+        return replace(self, settings=settings, chosen=names, multipliers=None)
+
+    def with_suited(self, settings: Settings) -> Self:
+        """With settings that the app or a lesson chose, and not the user."""
+        names = self.chosen - settings.differences(self.settings)
+        return replace(self, settings=settings, chosen=names, multipliers=None)
 
     def with_model(self, model: str) -> Self:
-        return replace(self.with_settings(replace(self.settings, model=model)), model_chosen=True)
+        return self.with_settings(replace(self.settings, model=model), "model")
 
     def with_space(self, space: str, formula: str | None = None) -> Self:
         """Another kernel or lift. Until the user picks a model, a lift brings the hard margin.
@@ -233,10 +241,13 @@ class Study:
             formula=self.settings.formula if formula is None else formula,
             held_mean=None,
         )
-        is_default = not self.model_chosen and settings.task is Task.CLASSIFICATION
+        changed = self.with_settings(settings)
+        is_default = "model" not in self.chosen and settings.task is Task.CLASSIFICATION
         if is_default and (settings.is_lift or self.settings.is_lift):
-            settings = replace(settings, model="hard" if settings.is_lift else "soft")
-        return self.with_settings(settings)
+            return changed.with_suited(
+                replace(settings, model="hard" if settings.is_lift else "soft")
+            )
+        return changed
 
     def fitted(self) -> Self:
         """The same study, with the view's limits set around its points."""

@@ -11,7 +11,7 @@ import pytest
 
 import kernelstudio
 from kernelstudio.formats.writers.python_script import script
-from kernelstudio.learning.analysis.tuning import retuned
+from kernelstudio.learning.analysis.tuning import suited_settings
 from kernelstudio.learning.kernels import distances, kernels
 from kernelstudio.learning.models import fit, perceptron, python_source, ridge
 from kernelstudio.learning.models.catalogue import MODELS
@@ -53,7 +53,9 @@ def test_the_manuals_model_and_kernel_are_copied_as_python(extended):
 def test_the_manuals_kernel_gets_a_gamma_from_the_distances_between_points(extended, shift):
     moons = kernelstudio.preset("moons")._study.dataset
     dataset = replace(moons, points=50 * moons.points + shift)
-    cauchy, gaussian = (retuned(dataset, Settings(space=name)) for name in ("cauchy", "gaussian"))
+    cauchy, gaussian = (
+        suited_settings(dataset, Settings(space=name)) for name in ("cauchy", "gaussian")
+    )
     assert cauchy.values["gamma"] == gaussian.values["gamma"]
     assert len(train(dataset, cauchy).mistakes) <= 2
 

@@ -1,17 +1,21 @@
 """The files of a LIBSVM export. Each may bring a second file, named after the first."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.errors import InputError
+from kernelstudio.formats.atomic import beginning_of
 from kernelstudio.formats.tables.new_rows import NewRows
 from kernelstudio.formats.writers.libsvm_data import LibsvmInputs
 from kernelstudio.formats.writers.libsvm_model import model_text
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.training_set import non_test_rows
 from kernelstudio.learning.training import TrainedModel
+
+_BEGINNINGS = re.compile(rb"(?P<model>svm_type )|(?P<ranges>x\r?\n)|(?P<data>[-+.\de]+ \d+:)")
 
 
 class LibsvmExport(NamedTuple):
@@ -22,18 +26,34 @@ class LibsvmExport(NamedTuple):
     second_note: str  # in which {name} stands for that file
 
     def files(self, path: Path) -> dict[Path, bytes]:
-        """What to write, by path. The user never named the second file, so it replaces one that
-        is there only if the first does too. Raises InputError otherwise."""
-        files, second = {path: self.text.encode()}, Path(f"{path}{self.ending}")
-        if not self.second_text or (path.exists() and not path.is_file()):  # such as a pipe
-            return files
-        if second.exists() and not path.exists():
-            message = tr("This export also writes {path}, which exists already. Use another name.")
-            raise InputError(message.format(path=second))
-        return files | {second: self.second_text.encode()}
+        """What to write, by path. Raises InputError rather than replace a file of another kind.
+
+        The user never named the second file, so it replaces one only if the first does too.
+        """
+        texts, second = {path: self.text}, Path(f"{path}{self.ending}")
+        is_device = path.exists() and not path.is_file()
+        if self.second_text and not is_device:
+            if second.exists() and not path.exists():
+                message = tr(
+                    "This export also writes {path}, which exists already. Use another name."
+                )
+                raise InputError(message.format(path=second))
+            texts[second] = self.second_text
+        files = {each: text.encode() for each, text in texts.items()}
+        for each, data in files.items():
+            if (held := beginning_of(each)) and _kind(held) != _kind(data):
+                message = tr(
+                    "{path} is another kind of file, so it is not replaced. Use another name."
+                )
+                raise InputError(message.format(path=each))
+        return files
 
     def second_file_note(self, path: Path) -> str:
         return tr(self.second_note).format(name=path.name + self.ending) if self.second_text else ""
+
+
+def _kind(data: bytes) -> str | None:
+    return match.lastgroup if (match := _BEGINNINGS.match(data)) else None
 
 
 def model_export(trained: TrainedModel) -> LibsvmExport:

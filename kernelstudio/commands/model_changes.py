@@ -6,18 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.learning.analysis.tuning import OUTLIER_SHARE, suited_settings, suited_values
+from kernelstudio.learning.analysis.tuning import suited_settings, suited_values
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data import training_set
 from kernelstudio.learning.data.dataset import SIGNS, Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.models.catalogue import default_model
-from kernelstudio.learning.models.one_class import NU
 from kernelstudio.learning.models.svm import SoftMargin
 from kernelstudio.learning.models.svr import Svr
 from kernelstudio.learning.settings import PARAMETERS, Settings
-from kernelstudio.learning.tasks import REGRESSION, Task
+from kernelstudio.learning.tasks import REGRESSION
 from kernelstudio.learning.training import prepared
 from kernelstudio.study import Source, Study
 
@@ -28,7 +27,7 @@ def with_model(study: Study, model: str) -> Study:
     if changed.settings.task is study.settings.task:
         return changed
     dataset = training_set.arranged_for(study.dataset, changed.settings.task)
-    if changed.settings.task is Task.CLASSIFICATION:
+    if changed.settings.task.needs_classes:
         if dataset.classes is None:
             dataset = replace(dataset, classes=np.zeros(len(dataset), np.intp), class_names=SIGNS)
     elif dataset.class_names == SIGNS and dataset.class_counts[0] == len(dataset) > 0:
@@ -48,7 +47,7 @@ def with_target(study: Study, column: int) -> Study:
         dataset = training_set.with_label(dataset, column)
         changed = study if task.needs_classes else study.with_model(SoftMargin.name)
         if study.settings.class_weights != "balanced":  # they were typed for other classes
-            changed = changed.with_settings(replace(changed.settings, class_weights=()))
+            changed = changed.with_suited(replace(changed.settings, class_weights=()))
     else:
         dataset = training_set.with_target(training_set.arranged_for(dataset, REGRESSION), column)
         changed = study if task.has_target else study.with_model(Svr.name)
@@ -74,10 +73,37 @@ def with_preset(study: Study, choice: PresetChoice, dataset: Dataset) -> Study:
         points = prepared(dataset, settings)[0].points
     except InputError:
         suited = suited_settings(dataset, Settings(default_model(choice.preset.task)))
-        return replace(changed, settings=suited, model_chosen=False)
+        return replace(changed, settings=suited, chosen=frozenset())
     if is_new and not _takes(settings, points):
         return changed.with_space(Gaussian.name)
     return changed
+
+
+def with_table(study: Study, table: Study, *, is_saved: bool) -> Study:
+    """`table`, under the settings of `study` that the user chose or saved, as far as those can
+    take its points. The other settings are chosen to suit it."""
+    before, dataset, start = study.settings, table.dataset, table.settings
+    values = before.by_name()
+    kept = set(values if is_saved else study.chosen & values.keys())
+    if GAMMA.name in kept:  # it is in the units that standardising gives, or does not give
+        kept.add("standardise")
+    if kept & {"space", "formula"}:
+        kept |= {"space", "formula", *["model"] * before.is_lift}
+    if before.task is not start.task:
+        kept.discard("model")
+    if before.class_weights != "balanced" and study.dataset.class_names != dataset.class_names:
+        kept.discard("class_weights")
+
+    def settings_with(names: set[str]) -> Settings:
+        own = replace(start, **{name: values[name] for name in names - before.values.keys()})
+        own = own.with_values(**{name: values[name] for name in names & own.values.keys()})
+        return suited_settings(dataset, own, names)
+
+    settings = settings_with(kept)
+    if not _takes(settings, prepared(dataset, settings)[0].points):
+        kept -= {"space", "formula", "model", GAMMA.name, "standardise"}
+        settings = settings_with(kept)
+    return replace(table, settings=settings, chosen=frozenset(kept))
 
 
 def _takes(settings: Settings, points: Floats) -> bool:
@@ -93,8 +119,7 @@ def _takes(settings: Settings, points: Floats) -> bool:
 
 def _suited(study: Study) -> dict[str, float]:
     """What the rules of thumb give for this study; elsewhere, the defaults."""
-    start = {NU.name: OUTLIER_SHARE} if study.settings.task is Task.NOVELTY else {}
-    settings = replace(study.settings, values=start)
+    settings = replace(study.settings, values={})
     try:
         return {**settings.values, **suited_values(study.dataset, settings)}
     except InputError:  # the status line gives the reason
@@ -102,8 +127,8 @@ def _suited(study: Study) -> dict[str, float]:
 
 
 def _resuited(before: Study, after: Study) -> Study:
-    """A value that the user has not set follows the rule of thumb. γ does only if it did so far,
-    as it shapes the picture that the user was looking at."""
+    """A value follows the rule of thumb if it did so far, or was the default, unless the user set
+    it. A default γ stays, as it shapes the picture that the user was looking at."""
     if after == before:
         return before
     old, new = _suited(before), _suited(after)
@@ -111,6 +136,7 @@ def _resuited(before: Study, after: Study) -> Study:
         name: new[name]
         for name, value in before.settings.values.items()
         if name in PARAMETERS  # a free name in a typed formula has no rule of thumb
+        and name not in after.chosen
         and (value == old[name] or (value == PARAMETERS[name].default and name != GAMMA.name))
     }
-    return after.with_settings(replace(after.settings.with_values(**values), held_mean=None))
+    return after.with_suited(replace(after.settings.with_values(**values), held_mean=None))

@@ -7,7 +7,7 @@ of `Settings` that has a `help`.
 
 import csv
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from pathlib import Path
@@ -81,7 +81,7 @@ class Option(NamedTuple):
     help: str  # in which {names} stands for `listed`
     kind: Kind = TEXT
     placeholder: str = ""  # what stands for the value in the command line's help
-    choices: Sequence[str] = ()  # all that the value may be, if there are only a few
+    choices: Collection[str] = ()  # all that the value may be, if there are only a few
     listed: Sequence[str] = ()
     repeats: bool = False  # whether the flag may be given several times
     default: float | None = None  # to mention in the help
@@ -164,7 +164,7 @@ SETTINGS = tuple(_of_fields(Settings))
 MODEL = (
     Option("model", tr_noop(
         "The default is soft, or hard for a lift without C. With a target it is svr, and without "
-        "a label it is one-class."), choices=tuple(MODELS)),
+        "a label it is one-class."), choices=MODELS),
     Option("kernel", tr_noop("One of {names}. The default is gaussian."),
            TEXT, "NAME", listed=KERNEL_NAMES),
     Option("lift", tr_noop("A formula in x1 and x2, or one of {names}."),

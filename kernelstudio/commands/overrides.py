@@ -38,6 +38,13 @@ ALIASES = {"rbf": "gaussian", "poly": "polynomial"}  # scikit-learn's names
 # Between these, C asks for the soft margin and a lift for the hard. Any other model stays.
 _INTERCHANGEABLE = (SoftMargin, HardMargin, Perceptron)
 _CLASS_WEIGHT = re.compile(r"(.+?)=([^,=]+)(?:,|$)")
+# The settings that an option sets, where their names are not the option's.
+_SETTINGS_OF = {
+    "kernel": ["space"],
+    "lift": ["space", "formula"],
+    "kernel_formula": ["space", "formula"],
+    "class_weight": ["class_weights"],
+}
 _NOT_NUMBERS = {option.name for option in MODEL if option.kind is not NUMBER}
 
 
@@ -72,7 +79,7 @@ class Overrides:
                 settings = replace(settings, model=HardMargin.name)
         if model is not None:
             settings = replace(settings, model=model)
-            study = replace(study, model_chosen=True)
+            given = {**given, "model": model}
 
         settings = replace(settings, **among(SETTINGS, given))
         if settings.standardise != study.settings.standardise:  # μ was in the other units
@@ -84,7 +91,9 @@ class Overrides:
             settings = suited_settings(dataset, settings, given)
         settings = self.fitted(dataset, settings)
         # An unchanged study keeps its multipliers, and so the support vectors that the user saw.
-        return study if settings == study.settings else study.with_settings(settings)
+        study = study if settings == study.settings else study.with_suited(settings)
+        chosen = (name for key in given for name in _SETTINGS_OF.get(key, [key]))
+        return replace(study, chosen=study.chosen.union(settings.by_name().keys() & chosen))
 
     def fitted(self, dataset: Dataset, settings: Settings) -> Settings:
         """With what is worked out from the training rows: γ, if it was given as "scale"."""

@@ -1,7 +1,7 @@
 """The model, the feature space and the preparation of the points: all that a solve is told."""
 
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from types import MappingProxyType
 from typing import Any, Literal, Self, get_args
 
@@ -130,6 +130,16 @@ class Settings:
                 found["multiclass"] = self.multiclass
         return found
 
+    def by_name(self) -> dict[str, Any]:
+        """Every setting and every parameter that a user can choose."""
+        own = (each.name for each in fields(self) if each.name not in ("values", "held_mean"))
+        return {**self.values, **{name: getattr(self, name) for name in own}}
+
+    def differences(self, other: "Settings") -> set[str]:
+        """The names in `by_name` whose values are others there."""
+        theirs = other.by_name()
+        return {name for name, value in self.by_name().items() if theirs.get(name, value) != value}
+
     def with_values(self, **values: float) -> Self:
         _require_known(values, self.values)
         return replace(self, values={**self.values, **values})
@@ -139,14 +149,14 @@ class Settings:
 
     def kernel(self, points: Floats) -> Kernel:
         """The kernel for these points. Raises InputError if a typed formula is not valid."""
-        fields: dict[str, Any] = {p.name: self.values[p.name] for p in self.kind.parameters}
+        arguments: dict[str, Any] = {p.name: self.values[p.name] for p in self.kind.parameters}
         if self.kind.is_typed:
             free = free_parameters(self.space, self.formula)
             if len(free) > FREE_LIMIT:
                 raise InputError(
                     tr("A formula may have up to {limit} free names.").format(limit=FREE_LIMIT)
                 )
-            fields["formula"] = self.formula
-            fields["constants"] = tuple((p.name, self.values[p.name]) for p in free)
+            arguments["formula"] = self.formula
+            arguments["constants"] = tuple((p.name, self.values[p.name]) for p in free)
         sample = points if self.held_mean is None else np.array([self.held_mean])
-        return self.kind(**fields).fitted(sample)
+        return self.kind(**arguments).fitted(sample)

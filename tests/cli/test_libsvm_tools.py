@@ -74,6 +74,10 @@ def test_a_second_file_replaces_nothing_that_the_user_did_not_name(run):
     Path("m.range").write_text("mine")
     assert "exists already" in run("solve d.t --standardise --libsvm-model m").err
     assert Path("m.range").read_text() == "mine"
+    Path("m").touch()
+    assert "another kind" in run("solve d.t --standardise --libsvm-model m").err
+    assert "another kind" in run("solve d.t --libsvm-data m.range").err
+    assert Path("m.range").read_text() == "mine"
     Path("d").touch()
     assert "already used" in run("solve d.t --test d.t --libsvm-data d").err
     for _ in range(2):

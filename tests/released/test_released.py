@@ -48,6 +48,9 @@ def assert_kept(old, new, where=""):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_answers_as_it_did(command):
     old, new = dict(ANSWERS[command]), answer(UPGRADED.get(command, command))
+    if command.endswith("--predict queries.csv"):  # the row with a gap now gets an answer too
+        assert old["predictions"][1] is None is not new["predictions"][1]
+        old["predictions"], new["predictions"] = old["predictions"][::2], new["predictions"][::2]
     if command.endswith("λ is not unique"):
         del old["multipliers"], old["support"]
         assert new["support"] == np.flatnonzero(new["multipliers"]).tolist()

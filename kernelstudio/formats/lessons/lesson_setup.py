@@ -44,7 +44,7 @@ def set_up(entry: Entry, before: Study, folder: Path) -> Study:
             share.refuse(tr("{name} must be a share, from 0 to below 1."))
         dataset = held_out(dataset, settings.task, share.number())
     view = replace(view, **given({**VIEW, "limits": _limits}))
-    return replace(study.with_settings(settings), dataset=dataset, view=view)
+    return replace(study.with_suited(settings), dataset=dataset, view=view)
 
 
 def _with_roles(dataset: Dataset, entries: Mapping[str, Entry]) -> Dataset:

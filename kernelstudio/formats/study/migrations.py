@@ -37,7 +37,7 @@ def _from_version_1(document: Document) -> Document:
     """Version 1 holds two classes in the plane, with each point as `[x1, x2, label]`."""
     moved = ("points", "classes", "axes")
     entries = Entry(document).members(
-        ("format", "version", "multipliers", *STUDY, *moved), ["points"]
+        ("format", "version", "multipliers", "model_chosen", *STUDY, *moved), ["points"]
     )
     points, classes = [], []
     for row in entries["points"].items():
@@ -58,6 +58,8 @@ def _from_version_1(document: Document) -> Document:
 def _update_version_2(part: Document) -> None:
     """Rewrites the entries of a study, or of one of its scenes, in place."""
     figure, annotations = _object(_object(part, "view"), "figure"), _object(part, "annotations")
+    if part.pop("model_chosen", None):
+        part["chosen"] = ["model"]
     # True was only the default, so it never asked for imported rows to go into a figure.
     figure["may_embed_study"] = figure.pop("embed_study", None)
     # Earlier releases saved a DPI or a title that they had not checked.

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
+from kernelstudio.commands.model_changes import with_table
 from kernelstudio.errors import InputError
 from kernelstudio.gui.files.recent_menu import RecentMenu
 from kernelstudio.gui.files.recovery import work_to_restore
@@ -183,23 +184,25 @@ class FileActions(QObject):
     def _import(self, file: "DataFile", name: str, *, always_ask: bool = False) -> bool:
         """Pasted points have no `name`, and no file from which to have them again."""
         from kernelstudio.gui.files.import_dialog import choose_dataset
-        from kernelstudio.learning.analysis.tuning import suited_settings
 
         imported = choose_dataset(file, self._window, always_ask=always_ask)
         if imported is None:
             return False
         document, before = self._document, self._bench.study
         view = ViewOptions(camera=before.view.camera, figure=before.view.figure)
-        settings = suited_settings(imported.dataset, Settings(default_model(imported.task)))
-        study = Study.of_table(imported.dataset, settings, view, file.name)
+        table = Study.of_table(
+            imported.dataset, Settings(default_model(imported.task)), view, file.name
+        )
+        study = with_table(before, table, is_saved=document.path is not None)
         step = tr("Import points") if name else tr("Paste points")
         document.load(step, study, name, is_kept=bool(name))
         self._imported = document.name, imported
         self.table_opened.emit()
 
         count = len(study.dataset)
+        kept = tr("The settings that you chose or saved were kept.") if study.chosen else ""
         total = trn("Imported {count:,} point.", "Imported {count:,} points.", count)
-        self._bench.noticed.emit(sentences(total.format(count=count), imported.message))
+        self._bench.noticed.emit(sentences(total.format(count=count), kept, imported.message))
         return True
 
     def _save(self) -> None:

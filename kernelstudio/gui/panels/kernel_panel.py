@@ -141,7 +141,7 @@ class KernelPanel(StudyPanel):
     def _choose_value(self, name: str, value: float) -> None:
         study = self._bench.study
         values = {GAMMA.name: 1 / (2 * value**2)} if name == BANDWIDTH.name else {name: value}
-        changed = study.with_settings(study.settings.with_values(**values))
+        changed = study.with_settings(study.settings.with_values(**values), *values)
         self._bench.edit(self.rows[name].edit_name, changed, repeats=True)
 
     def _hold_mean(self) -> None:

@@ -82,9 +82,11 @@ def suited_to_target(values: Floats) -> dict[str, float]:
 
 
 def suited_values(dataset: Dataset, settings: Settings) -> dict[str, float]:
-    """The γ that suits the points as the kernel sees them, and a regression's C and ε."""
+    """The γ that suits the points as the kernel sees them, a regression's C and ε, and ν."""
     training = prepared(dataset, settings)[0]
     values = {} if training.values is None else suited_to_target(training.values)
+    if NU in settings.parameters:
+        values[NU.name] = OUTLIER_SHARE
     if GAMMA in settings.kind.parameters and len(training):
         gamma = suited_gamma(training.points, settings.space)
         if settings.task is not CLASSIFICATION and settings.kind.distance_power:
@@ -114,8 +116,6 @@ def suited_settings(dataset: Dataset, settings: Settings, given: Container[str] 
     values = suited_values(dataset, settings)
     if not chooses_width:
         values.pop(GAMMA.name, None)
-    if NU in settings.parameters:
-        values[NU.name] = OUTLIER_SHARE
     return settings.with_values(**{name: values[name] for name in values if name not in given})
 
 

@@ -48,7 +48,7 @@ WHOLE = Study(
         *(SliceChoice((2, 0), (1, 0.1, 5, -2)), Pair(None, 2), 1, False),
     ),
     PresetChoice("blobs", {"count": 4}),
-    model_chosen=True,
+    chosen=frozenset({"model"}),
     source=Source(is_imported=True),
     multipliers=(0.5, 0.25, 0.25, 0.0),
 )

@@ -39,7 +39,7 @@ def test_a_version_1_file_opens_with_all_that_it_holds():
         Settings("hard", "linear", values, "(x1 - x2)^2", (0.5, -0.25)),
         ViewOptions(Limits(-3, 3.5, -1, 2), Camera(30, 45), "features", figure),
         PresetChoice("blobs", {"count": 4, "noise": 0, "seed": 7}),
-        model_chosen=True,
+        chosen=frozenset({"model"}),
     )
     assert loads(dumps(study)) == study
 

@@ -241,7 +241,7 @@ def test_an_import_over_unsaved_work_leaves_a_reason_to_ask(files, document, pet
 
 
 def test_a_table_opens_on_a_model_that_suits_it(qtbot, files, document, pets_file):
-    document.reset(XOR.with_space("normal-density"), "Example")
+    document.reset(XOR.with_suited(Settings("hard", "normal-density")), "Example")
     pets_file.write_text(PETS.replace(",c", "e3,c").replace(",d", "e3,d"))
     with qtbot.waitSignal(files.table_opened):
         files.open_path(pets_file)
