@@ -107,7 +107,7 @@ def names_that_vary(settings: Settings, beside: Variation | None) -> list[str]:
 
 def usual_grid(settings: Settings) -> tuple[Variation, ...]:
     """The model's parameter against the kernel's, or whichever there is, or else the kernels."""
-    kinds = settings.model_kind, settings.kind
+    kinds = settings.model_kind, settings.kernel_kind
     names = [kind.parameters[0].name for kind in kinds if kind.parameters] or [KERNEL]
     first, *second = (usual_variation(name, settings) for name in names)
     if not second:

@@ -228,7 +228,7 @@ def _without_rounding(values: Floats) -> Floats:
 
 
 def _settings_line(settings: Settings) -> str:
-    space = settings.formula if settings.kind.is_typed else tr(settings.kind.title)
+    space = settings.formula if settings.kernel_kind.is_typed else tr(settings.kernel_kind.title)
     values = (f"{name} = {exact(value)}" for name, value in settings.values_in_use.items())
     prepared = (
         tr("standardised") if value is True else f"{flag(name)[2:]} = {value}"

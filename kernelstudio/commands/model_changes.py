@@ -108,7 +108,7 @@ def with_table(study: Study, table: Study, *, is_saved: bool) -> Study:
 
 def _takes(settings: Settings, points: Floats) -> bool:
     """Whether the kernel or lift has a value at each of these points."""
-    if settings.kind.needs_plane and points.shape[1] > 2:
+    if settings.kernel_kind.needs_plane and points.shape[1] > 2:
         return False
     try:
         with np.errstate(all="ignore"):

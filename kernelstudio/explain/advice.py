@@ -70,7 +70,9 @@ def _may_harden(solved: SolvedStudy) -> bool:
     """A universal kernel separates any points, noise and all, so that is no reason to."""
     settings, classifier = solved.study.settings, solved.classifier
     has_mistakes = classifier is not None and len(classifier.mistakes) > 0
-    is_separable = bool(solved.separability.in_feature_space) and not settings.kind.is_universal
+    is_separable = (
+        bool(solved.separability.in_feature_space) and not settings.kernel_kind.is_universal
+    )
     return settings.model_kind is SoftMargin and has_mistakes and is_separable
 
 
@@ -94,7 +96,7 @@ def _same_kernel(solved: SolvedStudy) -> Iterator[Study]:
 
 def _other_kernels(solved: SolvedStudy) -> Iterator[Study]:
     study = solved.study
-    if study.settings.kind.is_universal:
+    if study.settings.kernel_kind.is_universal:
         return
     gaussian = _with_kernel(study, Gaussian.name)
     if _allows_mistakes(study) or len(study.dataset) <= MOST_WITHOUT_SLACK:

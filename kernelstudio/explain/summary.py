@@ -60,7 +60,7 @@ def named_value(parameter: Parameter, value: float) -> str:
 
 
 def named_space(settings: Settings) -> str:
-    if settings.kind.is_typed:
+    if settings.kernel_kind.is_typed:
         return f"{'z' if settings.is_lift else 'κ(x, z)'} = {settings.formula}"
-    title = tr(settings.kind.title)
+    title = tr(settings.kernel_kind.title)
     return title if settings.is_lift else tr("{name} kernel").format(name=title)

@@ -126,7 +126,12 @@ def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | Non
         return Verdict(tr("Solved"), "good", choice_of_b)
     said, settings, cause = _classified(trained, fit), solution.settings, ""
     # A universal kernel can separate any points, noise included, which is no reason to do it.
-    if len(fit.mistakes) and fit.is_sparse and is_separable and not settings.kind.is_universal:
+    if (
+        len(fit.mistakes)
+        and fit.is_sparse
+        and is_separable
+        and not settings.kernel_kind.is_universal
+    ):
         message = tr(
             "The points are separable here, but C = {C} is small enough to allow mistakes."
         )
@@ -274,7 +279,7 @@ def _answers(solved: SolvedStudy) -> tuple[tuple[str, bool | None], ...]:
     words = tr(line[(True, False, None).index(by_line)])
     if len(solved.trained.machines) > 1:
         words = sentences(named_pair(solution), words)
-    if solution.settings.kind.is_linear:
+    if solution.settings.kernel_kind.is_linear:
         return ((words, by_line),)
     space = {
         True: tr("This feature space can"),

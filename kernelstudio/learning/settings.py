@@ -88,7 +88,7 @@ class Settings:
         return MODELS[self.model]
 
     @property
-    def kind(self) -> type[Kernel]:
+    def kernel_kind(self) -> type[Kernel]:
         return SPACES[self.space]
 
     @property
@@ -97,13 +97,13 @@ class Settings:
 
     @property
     def is_lift(self) -> bool:
-        return self.kind.is_lift
+        return self.kernel_kind.is_lift
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         """Those that play a part now: the kernel's, then the model's."""
         free = free_parameters(self.space, self.formula)
-        return (*self.kind.parameters, *free, *self.model_kind.parameters)
+        return (*self.kernel_kind.parameters, *free, *self.model_kind.parameters)
 
     @property
     def values_in_use(self) -> dict[str, float]:
@@ -112,8 +112,10 @@ class Settings:
     def keywords(self) -> dict[str, Any]:
         """The API's keywords, or the command line's flags, that ask for exactly these settings."""
         found: dict[str, Any] = {"model": self.model, "kernel": None}
-        space = "lift" if self.is_lift else "kernel_formula" if self.kind.is_typed else "kernel"
-        found[space] = self.formula if self.kind.is_typed else self.space
+        space = (
+            "lift" if self.is_lift else "kernel_formula" if self.kernel_kind.is_typed else "kernel"
+        )
+        found[space] = self.formula if self.kernel_kind.is_typed else self.space
         return found | self.values_in_use | self.preparation()
 
     def preparation(self) -> dict[str, str | bool]:
@@ -149,8 +151,10 @@ class Settings:
 
     def kernel(self, points: Floats) -> Kernel:
         """The kernel for these points. Raises InputError if a typed formula is not valid."""
-        arguments: dict[str, Any] = {p.name: self.values[p.name] for p in self.kind.parameters}
-        if self.kind.is_typed:
+        arguments: dict[str, Any] = {
+            p.name: self.values[p.name] for p in self.kernel_kind.parameters
+        }
+        if self.kernel_kind.is_typed:
             free = free_parameters(self.space, self.formula)
             if len(free) > FREE_LIMIT:
                 raise InputError(
@@ -159,4 +163,4 @@ class Settings:
             arguments["formula"] = self.formula
             arguments["constants"] = tuple((p.name, self.values[p.name]) for p in free)
         sample = points if self.held_mean is None else np.array([self.held_mean])
-        return self.kind(**arguments).fitted(sample)
+        return self.kernel_kind(**arguments).fitted(sample)

@@ -92,7 +92,7 @@ def _changes(before: Study, after: Study) -> set[str]:
         "points": before.dataset != after.dataset,
         "model": old.model != new.model,
         "space": old.space != new.space,
-        "formula": new.kind.is_typed and old.formula != new.formula,
+        "formula": new.kernel_kind.is_typed and old.formula != new.formula,
         "options": any(getattr(old, name) != getattr(new, name) for name in _OPTIONS),
         **{
             parameter.name: old.values[parameter.name] != new.values[parameter.name]

@@ -29,7 +29,7 @@ def can_compress(solved: SolvedStudy, embedding: Embedding) -> bool:
     return (
         embedding.kind in (EmbeddingKind.SURFACE, EmbeddingKind.PROJECTION)
         and settings.task.needs_classes
-        and not (settings.is_lift or settings.kind.is_linear)
+        and not (settings.is_lift or settings.kernel_kind.is_linear)
         and embedding.plane is not None
         and bool(fit and fit.levels)
     )

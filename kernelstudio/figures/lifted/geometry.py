@@ -211,7 +211,11 @@ def shares_of(inputs: Limits, points: Floats) -> Floats:
 def _axes_key(solved: SolvedStudy, embedding: Embedding) -> Hashable:
     """A lift's own parameter redefines z, so no height is worth holding while it changes."""
     settings = solved.study.settings
-    own = [settings.values[p.name] for p in settings.kind.parameters] if settings.is_lift else []
+    own = (
+        [settings.values[p.name] for p in settings.kernel_kind.parameters]
+        if settings.is_lift
+        else []
+    )
     view = solved.study.view
     seen = solved.study.limits, view.pair, view.hides_answer
     return embedding.kind, embedding.names, settings.space, *seen, *own

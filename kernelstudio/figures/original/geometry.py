@@ -37,7 +37,7 @@ def unmet_need(layer: Layer, study: Study, trained: TrainedModel | None) -> str:
     if layer != "shading":
         if not task.needs_classes:
             return tr("only for classification")
-        if not study.settings.kind.is_linear:
+        if not study.settings.kernel_kind.is_linear:
             return tr("only under the linear kernel")
         if not plane.is_whole or plane.is_line:
             return tr("only with two features")

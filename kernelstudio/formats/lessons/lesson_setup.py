@@ -35,7 +35,7 @@ def set_up(entry: Entry, before: Study, folder: Path) -> Study:
         settings, view = replace(settings, held_mean=None), replace(view, lifted_as=None)
     settings = replace(settings, **given(SETTINGS))
     settings = settings.with_values(**given(dict.fromkeys(PARAMETERS, Entry.number)))
-    if "formula" in entries and not settings.kind.is_typed:
+    if "formula" in entries and not settings.kernel_kind.is_typed:
         entries["formula"].refuse(tr("{name} needs the space typed-lift or typed-kernel."))
     settings.kernel(study.dataset.points)  # refuses a formula that cannot be parsed
     dataset = _with_roles(study.dataset, entries)

@@ -100,7 +100,7 @@ class LibsvmInputs:
         """What is added to each input. `svm-scale` never adds an index 0 that a row leaves out, so
         it cannot centre that feature. A kernel of distances gives the same f without centring."""
         scaler, shift = self._preparation.scaler, np.zeros(len(self._indices))
-        if scaler and 0 in self._indices and self._trained.settings.kind.distance_power:
+        if scaler and 0 in self._indices and self._trained.settings.kernel_kind.distance_power:
             place = self._indices.index(0)
             shift[place] = scaler.centre[place] / scaler.spread[place]
         return shift

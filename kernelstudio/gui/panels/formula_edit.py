@@ -142,9 +142,9 @@ class FormulaEdit(QWidget):
         settings, error = self.bench.study.settings, None
         self._pause.cancel()
         self._followed = (settings.space, settings.formula)
-        self.set_space(settings.space if settings.kind.is_typed else self.space)
-        self.line.setText(settings.formula if settings.kind.is_typed else "")
-        if settings.kind.is_typed:
+        self.set_space(settings.space if settings.kernel_kind.is_typed else self.space)
+        self.line.setText(settings.formula if settings.kernel_kind.is_typed else "")
+        if settings.kernel_kind.is_typed:
             try:
                 TYPED[self.space](settings.formula)
             except FormulaError as fault:  # a file can hold any text
@@ -161,7 +161,12 @@ class FormulaEdit(QWidget):
     def _explain(self) -> None:
         solved, settings = self.bench.live.solved, self.bench.study.settings
         text = self._error.explanation if self._error else ""
-        if not text and solved and settings.kind.is_typed and solved.study.settings == settings:
+        if (
+            not text
+            and solved
+            and settings.kernel_kind.is_typed
+            and solved.study.settings == settings
+        ):
             text = solved.refusal
         if text:
             palette = self.message.palette()

@@ -93,11 +93,11 @@ class KernelPanel(StudyPanel):
         if (settings, features) == self._shown:
             return
         self._shown = settings, features
-        self.plane_offer.setVisible(settings.kind.needs_plane and features > 2)
+        self.plane_offer.setVisible(settings.kernel_kind.needs_plane and features > 2)
         self.model.setCurrentIndex(self.model.findData(settings.model))
         self.space.setCurrentIndex(self.space.findData(settings.space))
         values = settings.values_in_use
-        if settings.kind is Gaussian and width_symbol() == "σ" and not self._keeps_gamma:
+        if settings.kernel_kind is Gaussian and width_symbol() == "σ" and not self._keeps_gamma:
             values[BANDWIDTH.name] = float(f"{1 / math.sqrt(2 * values.pop(GAMMA.name)):.5g}")
         for parameter in settings.parameters:
             if parameter.name not in self.rows:  # a free name in a typed formula
@@ -108,10 +108,10 @@ class KernelPanel(StudyPanel):
             row.setVisible(name in values)
             if name in values:
                 row.show_value(values[name])
-        self.hold_mean.setVisible(settings.kind is NormalDensity)
+        self.hold_mean.setVisible(settings.kernel_kind is NormalDensity)
         self.hold_mean.setChecked(settings.held_mean is not None)
-        self.formula_edit.setVisible(settings.kind.is_typed)
-        if settings.kind.is_typed:
+        self.formula_edit.setVisible(settings.kernel_kind.is_typed)
+        if settings.kernel_kind.is_typed:
             self._formulas[settings.space] = settings.formula
         try:
             self.formula.set_tex(settings.kernel(np.empty((0, min(features, 2)))).tex)

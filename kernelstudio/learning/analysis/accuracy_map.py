@@ -45,7 +45,7 @@ def _varied(model: str) -> Parameter | None:
 def held_fixed(settings: Settings) -> Settings:
     """What all the cells of a map share. A model with no C or α gives way to its task's first."""
     model = settings.model if _varied(settings.model) else default_model(settings.task)
-    used = {*settings.kind.parameters, *MODELS[model].parameters} - {GAMMA, PENALTY, ALPHA}
+    used = {*settings.kernel_kind.parameters, *MODELS[model].parameters} - {GAMMA, PENALTY, ALPHA}
     return replace(settings, model=model, values={p.name: settings.values[p.name] for p in used})
 
 
@@ -68,7 +68,7 @@ class ParameterGrid(NamedTuple):
             shift = -2
         elif training.values is not None and len(training):  # then C is in the target's units
             shift = _decade(float(training.values.std()) or 1.0, 9)
-        if GAMMA not in settings.kind.parameters:
+        if GAMMA not in settings.kernel_kind.parameters:
             # A lift's heights can span so little that only a very large C separates.
             return cls(base, across, _half_decades(shift - 3, shift + 6)[::2], ())
         middle = _decade(suited_gamma(training.points, settings.space) if len(training) else 1, 27)

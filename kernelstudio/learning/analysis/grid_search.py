@@ -75,7 +75,7 @@ def _suits_batch(settings: Settings, training: Dataset, largest: int) -> bool:
         settings.model_kind is SoftMargin and training.has_two_classes
     )
     most = PLANE_POINTS if training.dimension <= 2 else STORED_POINTS
-    if not (is_posed and 0 < largest <= most) or settings.kind.needs_plane:
+    if not (is_posed and 0 < largest <= most) or settings.kernel_kind.needs_plane:
         return False
     kernel = settings.kernel(training.points)
     return kernel.is_mercer and kernel.features(training.points[:1]) is None

@@ -87,9 +87,9 @@ def suited_values(dataset: Dataset, settings: Settings) -> dict[str, float]:
     values = {} if training.values is None else suited_to_target(training.values)
     if NU in settings.parameters:
         values[NU.name] = OUTLIER_SHARE
-    if GAMMA in settings.kind.parameters and len(training):
+    if GAMMA in settings.kernel_kind.parameters and len(training):
         gamma = suited_gamma(training.points, settings.space)
-        if settings.task is not CLASSIFICATION and settings.kind.distance_power:
+        if settings.task is not CLASSIFICATION and settings.kernel_kind.distance_power:
             gamma = _rounded(GAMMA.name, gamma / WIDENING)
         values[GAMMA.name] = gamma
     return values
@@ -110,7 +110,7 @@ def suited_settings(dataset: Dataset, settings: Settings, given: Container[str] 
     that the user gave is in the user's units. So the features are standardised, and γ is chosen,
     only if γ sets a width and was not given.
     """
-    chooses_width = settings.kind.distance_power > 0 and GAMMA.name not in given
+    chooses_width = settings.kernel_kind.distance_power > 0 and GAMMA.name not in given
     if chooses_width and "standardise" not in given:
         settings = replace(settings, standardise=_has_unlike_scales(dataset, settings.task))
     values = suited_values(dataset, settings)

@@ -58,7 +58,7 @@ def answer_for(dataset: Dataset, space: str, formula: str, progress: Progress) -
 
 def finding(solved: SolvedStudy) -> Verdict:
     solution, (by_line, in_space) = solved.solution, solved.separability
-    if not solved.study.settings.kind.is_typed:
+    if not solved.study.settings.kernel_kind.is_typed:
         advice = tr("Type a formula or pick a starter. All three views follow it.")
         return Verdict(tr("Can you separate the points?"), advice=advice)
     if solution is None:

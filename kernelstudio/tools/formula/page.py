@@ -149,7 +149,7 @@ class FormulaTool(Tool):
         if dataset != self._answered_on:
             self._background.cancel()
             self.answers, self._answered_on = dict.fromkeys(self.answers, ""), dataset
-        if settings.kind.is_typed and not is_solving:
+        if settings.kernel_kind.is_typed and not is_solving:
             self._formulas[settings.space] = settings.formula
             self.answers[settings.space, settings.formula] = formula.answer_of(solved)
             self.answers = dict(list(self.answers.items())[-TRIES_KEPT:])

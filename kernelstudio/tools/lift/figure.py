@@ -76,7 +76,7 @@ def narration(solved: SolvedStudy, picture: LiftedPicture, time: float) -> str:
     if act == "bend":
         if not embedding.names[2]:
             return tr("This kernel leaves the plane of inputs flat.")
-        if solved.study.settings.kind is Linear:
+        if solved.study.settings.kernel_kind is Linear:
             return tr("With the linear kernel nothing bends: the plane of inputs stays flat.")
         if embedding.kind is EmbeddingKind.SURFACE:
             return tr("The plane of inputs bends into the surface f(x), and carries the points.")
@@ -98,7 +98,7 @@ def _on_a_line(act: Act, solved: SolvedStudy, picture: LiftedPicture) -> str:
     if act == "flat":
         return tr("The points lie on a number line.")
     if act == "bend":
-        if not picture.embedding.names[2] or solved.study.settings.kind is Linear:
+        if not picture.embedding.names[2] or solved.study.settings.kernel_kind is Linear:
             return tr("This kernel leaves the number line straight.")
         return tr("The number line bends into a curve, and carries the points.")
     if picture.geometry.plane is None:

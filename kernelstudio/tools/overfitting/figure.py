@@ -88,8 +88,11 @@ def _column(
     if solved is None:
         return {}, {}
     settings, trained = solved.study.settings, solved.trained if solved.classifier else None
-    used = (*(p for p in settings.model_kind.parameters if p is PENALTY), *settings.kind.parameters)
-    space = settings.formula if settings.kind.is_typed else tr(settings.kind.title)
+    used = (
+        *(p for p in settings.model_kind.parameters if p is PENALTY),
+        *settings.kernel_kind.parameters,
+    )
+    space = settings.formula if settings.kernel_kind.is_typed else tr(settings.kernel_kind.title)
     setup = {tr("Model"): tr(settings.model_kind.title), tr("Kernel or lift"): space}
     setup |= {tr(each.label): short(settings.values[each.name]) for each in used}
     margin = solved.solution.margin if solved.solution else None

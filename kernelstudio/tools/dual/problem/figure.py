@@ -40,7 +40,7 @@ class SpaceKind(IntEnum):
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        if settings.kind is Linear:
+        if settings.kernel_kind is Linear:
             return cls(cls.PLANE)
         return cls(cls.LIFT if settings.is_lift else cls.KERNEL)
 

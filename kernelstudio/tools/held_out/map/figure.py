@@ -101,7 +101,7 @@ class AccuracyMapView(CellChart):
             self.clear_frame()
             return
         grid, unit = filling.grid, tr("% right, cross-validated")
-        (rows, columns), space = grid.shape, tr(grid.base.kind.title)
+        (rows, columns), space = grid.shape, tr(grid.base.kernel_kind.title)
         current = Key(self._current, tr("current"))
         if not grid.gammas:
             current = Key(self._current_c, tr("current {name}").format(name=tr(grid.across.label)))
