@@ -36,7 +36,7 @@ def with_model(study: Study, model: str) -> Study:
 
 
 def with_features(study: Study, columns: Iterable[int]) -> Study:
-    dataset = training_set.with_features(study.dataset, study.settings.task, columns)
+    dataset = training_set.with_feature_columns(study.dataset, study.settings.task, columns)
     return _resuited(study, study.with_dataset(dataset))
 
 
@@ -49,7 +49,9 @@ def with_target(study: Study, column: int) -> Study:
         if study.settings.class_weights != "balanced":  # they were typed for other classes
             changed = changed.with_suited(replace(changed.settings, class_weights=()))
     else:
-        dataset = training_set.with_target(training_set.arranged_for(dataset, REGRESSION), column)
+        dataset = training_set.with_target_column(
+            training_set.arranged_for(dataset, REGRESSION), column
+        )
         changed = study if task.has_target else study.with_model(Svr.name)
     return _resuited(study, changed.with_dataset(dataset))
 

@@ -21,7 +21,7 @@ def feature_columns(dataset: Dataset, task: Task) -> list[int]:
     return [column for column in range(dataset.dimension) if column not in others]
 
 
-def with_features(dataset: Dataset, task: Task, columns: Iterable[int]) -> Dataset:
+def with_feature_columns(dataset: Dataset, task: Task, columns: Iterable[int]) -> Dataset:
     """With just these columns ticked. The value to predict stays the one that it is."""
     target = target_column(dataset, task)
     ignored = frozenset(range(dataset.dimension)) - {*columns, target}
@@ -30,7 +30,7 @@ def with_features(dataset: Dataset, task: Task, columns: Iterable[int]) -> Datas
     )
 
 
-def with_target(dataset: Dataset, column: int) -> Dataset:
+def with_target_column(dataset: Dataset, column: int) -> Dataset:
     """The column that was predicted until now becomes a feature."""
     return replace(dataset, roles=Roles(dataset.roles.ignored - {column}, column))
 

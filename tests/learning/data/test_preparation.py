@@ -15,7 +15,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType, Kind
 from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.data.slices import SliceChoice
-from kernelstudio.learning.data.training_set import with_features
+from kernelstudio.learning.data.training_set import with_feature_columns
 from kernelstudio.learning.kernels.kernels import grid_points
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
@@ -117,7 +117,7 @@ def test_a_slice_through_a_point_with_gaps_shows_that_point_s_own_answer(columns
 
 @pytest.mark.parametrize("columns", [(0, 1), (0, 2), (1, 2), (2,), (1,)])
 def test_with_two_features_every_point_stands_on_its_own_answer(columns):
-    study = Study(with_features(mixed(), CLASSIFICATION, columns), SETTINGS)
+    study = Study(with_feature_columns(mixed(), CLASSIFICATION, columns), SETTINGS)
     trained = train(study.dataset, SETTINGS)
     f = on_slice(study.slice, trained.fits[0].function)
     assert f(study.places) == pytest.approx(trained.own_decision[0], abs=1e-8)
