@@ -1,14 +1,15 @@
 """A study with its answer: what every view draws."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from time import perf_counter
 from typing import Self
 
 import numpy as np
 
 from kernelstudio.learning.analysis.separability import Separability, separability
-from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.models.fit import Classifier, Fit
 from kernelstudio.learning.progress import Progress, unwatched
@@ -79,6 +80,18 @@ class SolvedStudy:
         return solution.classifier if (solution := self.solution) else None
 
     @cached_property
+    def new_decision(self) -> Floats | None:
+        """f at the rows to predict, with a row for each machine. None if nothing is predicted."""
+        trained, rows = self.trained, self.study.rows_to_predict
+        can_predict = trained and trained.fits and trained.settings.task.predicts
+        return _decision(trained, rows) if can_predict and rows is not None else None
+
+    @property
+    def new_answers(self) -> Floats | None:
+        decision = self.new_decision
+        return self.trained.answers(decision) if self.trained and decision is not None else None
+
+    @cached_property
     def focused(self) -> "SolvedStudy":
         """The machine in focus as a study of its own, for what teaches one machine at a time."""
         trained, solution, study = self.trained, self.solution, self.study
@@ -94,3 +107,8 @@ class SolvedStudy:
         preparation = Preparation(solution.dataset, NOVELTY)  # it leaves every column as it is
         alone = TrainedModel(solution.dataset, settings, preparation, (machine,))
         return replace(self, study=own, trained=alone)
+
+
+@lru_cache(maxsize=1)  # a zoom makes a new solved study, with the same model and rows
+def _decision(trained: TrainedModel, rows: Dataset) -> Floats:
+    return trained.decision_at(trained.inputs(rows.points))

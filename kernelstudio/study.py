@@ -19,6 +19,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.data.rows_to_predict import in_columns_of
 from kernelstudio.learning.data.slices import Slice, SliceChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.tasks import Task
@@ -34,6 +35,8 @@ VIEW_NAMES: tuple[ViewName, ...] = ("original", "lifted", "support")
 UNITS_DIFFER, UNNAMED_UNITS_DIFFER = 2.5, 1000.0
 # So few rows without names are an exercise in geometry, not measurements.
 TYPED_UP_TO = 20
+# In the rows to predict. A study file has room for these beside the largest dataset and its scenes.
+NEW_VALUE_LIMIT = 2_000_000
 DPI_LIMITS = (36, 2400)
 
 
@@ -135,11 +138,18 @@ class Study:
     annotations: Annotations = field(default_factory=Annotations)
     scenes: tuple["Scene", ...] = ()  # their own studies have none
     source: Source = field(default_factory=Source)
+    new_rows: Dataset | None = None  # with no label, for the model to predict
     # The λ that the user saw. The solver starts there, so where λ is not unique it comes back.
     multipliers: tuple[float, ...] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         """A slice along a column that the points do not have gives way to the usual plane."""
+        if self.new_rows is not None:
+            if (count := self.new_rows.points.size) > NEW_VALUE_LIMIT:
+                message = tr("{count:,} values are too many: the limit is {limit:,}.")
+                raise InputError(message.format(count=count, limit=NEW_VALUE_LIMIT))
+            # They came from a file or the clipboard.
+            object.__setattr__(self, "source", self.source._replace(is_imported=True))
         view = self.view
         if view.slice.columns and max(view.slice.columns) >= self.dataset.dimension:
             object.__setattr__(self, "view", replace(view, slice=view.slice._replace(columns=None)))
@@ -173,9 +183,28 @@ class Study:
         """Where each point falls in the original-space view."""
         return self.slice.places(self.dataset.points)
 
+    @cached_property
+    def rows_to_predict(self) -> Dataset | None:
+        """`new_rows`, with the columns that the dataset has now."""
+        return None if self.new_rows is None else in_columns_of(self.new_rows, self.dataset)
+
+    @cached_property
+    def new_places(self) -> Floats | None:
+        """Where each of those falls. It is NaN on an axis of words that lacks the row's word."""
+        if (rows := self.rows_to_predict) is None:
+            return None
+        places = self.slice.places(self.slice.preparation.filled(rows.points))
+        ends = [len(kind.words) if kind.has_words else np.inf for kind in self.slice.types]
+        return np.where(places < ends, places, np.nan)
+
     @property
     def limits(self) -> Limits:
-        return self.view.limits or Limits.around(self.places)
+        return self.view.limits or self._limits_of_all()
+
+    def _limits_of_all(self) -> Limits:
+        if (new := self.new_places) is None:
+            return Limits.around(self.places)
+        return Limits.around(np.vstack([self.places, new[np.isfinite(new).all(axis=1)]]))
 
     @cached_property
     def has_equal_scales(self) -> bool:
@@ -251,7 +280,7 @@ class Study:
 
     def fitted(self) -> Self:
         """The same study, with the view's limits set around its points."""
-        return replace(self, view=replace(self.view, limits=Limits.around(self.places)))
+        return replace(self, view=replace(self.view, limits=self._limits_of_all()))
 
 
 @dataclass(frozen=True)

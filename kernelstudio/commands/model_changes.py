@@ -68,6 +68,7 @@ def with_preset(study: Study, choice: PresetChoice, dataset: Dataset) -> Study:
         settings = replace(settings, class_weights=())  # they were typed for other classes
     if not is_new and dataset.dimension == study.dataset.dimension:
         dataset = replace(dataset, roles=study.dataset.roles)
+    study = replace(study, new_rows=None) if is_new else study
     changed = replace(
         study.with_dataset(dataset), preset=choice, settings=settings, source=Source()
     )

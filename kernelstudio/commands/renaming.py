@@ -19,6 +19,10 @@ def with_names(study: Study, features: Mapping[int, str], classes: Mapping[int, 
             raise InputError(tr("There is already a column named “{name}”.").format(name=name))
     if names != old:
         study = study.with_dataset(replace(study.dataset, feature_names=names))
+        if rows := study.new_rows:  # they are matched to the columns by name
+            renamed = dict(zip(old, names, strict=True))
+            own = tuple(renamed.get(name, name) for name in rows.feature_names)
+            study = replace(study, new_rows=replace(rows, feature_names=own))
     changed = {index: name for index, name in classes.items() if name != shown[index]}
     for index in changed:  # first to a name that nobody can type
         study = with_class_renamed(study, index, f"\0{index}")

@@ -18,6 +18,7 @@ from kernelstudio.figures.drawing.numbering import Label, Room, draw_labels, num
 from kernelstudio.figures.drawing.pen import Box, Ink, Pen
 from kernelstudio.figures.drawing.ticks import multiples, round_step
 from kernelstudio.figures.original import caption
+from kernelstudio.figures.original.new_points import NewPoints, new_points
 from kernelstudio.figures.original.notes import PlacedNote, paint_notes, placed_notes
 from kernelstudio.figures.original.overlay import Overlay, overlay_of
 from kernelstudio.figures.original.painter import PicturePainter
@@ -80,6 +81,7 @@ class OriginalView(Chart[OriginalPicture]):
         self._painter = PicturePainter(style, self.to_places)
         self._usual_keys = self._painter.fullest(self.study, self._looks.keys())
         self._slack: Stems | None = None
+        self._new = NewPoints()
         self._arranged_for: object = None
         self._overlay: tuple[object, Overlay | None] = None, None  # after what it was made from
 
@@ -129,6 +131,7 @@ class OriginalView(Chart[OriginalPicture]):
             study, trained = solved.study, solved.trained
             if trained is None:
                 return OriginalPicture()
+            _ = solved.new_decision  # here, so that `show` finds it worked out
             short = plain if len(study.dataset.class_names) <= 2 else shortest
             most, least = _window_of(study, tall), _window_of(study, short)
             window = least._replace(
@@ -145,6 +148,7 @@ class OriginalView(Chart[OriginalPicture]):
 
     def show(self, solved: SolvedStudy, picture: OriginalPicture) -> None:
         self._solved, self._picture = solved, picture
+        self._new = new_points(solved, self.style)
         self.study = solved.study
         self.highlight(self.selection)
 
@@ -161,6 +165,7 @@ class OriginalView(Chart[OriginalPicture]):
         is_newly_hidden = study.view.hides_answer and not self._solved.study.view.hides_answer
         if is_newly_hidden or not study.slice.has_axes_of(self._solved.study.slice):
             self._solved, self._picture, self._slack = SolvedStudy(study), OriginalPicture(), None
+            self._new = NewPoints()
         has_changed = (
             is_newly_hidden
             or study.dataset is not before.dataset
@@ -180,7 +185,9 @@ class OriginalView(Chart[OriginalPicture]):
         # On screen there is room for the fullest legend, so the box stays put as the model changes.
         is_exact = self.for_print or not self.has_legend
         fullest = (
-            keys_drawn(entries) if is_exact else self._painter.fullest(study, self._looks.keys())
+            keys_drawn(entries)
+            if is_exact
+            else self._painter.fullest(study, [*self._looks.keys(), *keys_drawn(self._new.entries)])
         )
         rows = self._legend_height(fullest)
         box = self.box_under(rows)
@@ -243,6 +250,8 @@ class OriginalView(Chart[OriginalPicture]):
             if len(wrong) > CROWD:  # so many would hide the classes, and show from beneath instead
                 pen.marks(wrong, cross._replace(size=1.25 * cross.size), is_crowd=True)
             self.paint_points(pen, places, looks)
+        for some, marker in self._new.groups:
+            pen.marks(self.to_places(some), marker, is_crowd=True)
         are_lost = len(wrong) <= BOLD_RINGS_UP_TO and count > CROWD
         if len(wrong) <= CROWD and not are_lost:
             pen.marks(wrong, cross, is_crowd=True)
@@ -330,6 +339,7 @@ class OriginalView(Chart[OriginalPicture]):
         entries = []
         for entry in self._point_entries:
             entries += [entry, *self._painter.tint_entry(entry.key, self._picture)]
+        entries += self._new.entries
         return entries + self._painter.entries(self._solved.study, self._picture, self._slack)
 
     def _most_legend_rows(self) -> int:

@@ -1,7 +1,7 @@
 """A whole study, with its scenes, as the entries of a JSON document."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -34,11 +34,12 @@ SCENE["maximised"] = SCENE.pop("view")
 
 
 def study_entries(study: Study, pace: Pace) -> dict[str, object]:
-    written = _options(study)
+    held = _datasets_of([study, *(scene.study for scene in study.scenes)])
+    numbers = {dataset: number for number, dataset in enumerate(dict.fromkeys(held))}
+    written = _options(study, numbers)
     if study.scenes:
-        distinct = dict.fromkeys([study.dataset, *(scene.study.dataset for scene in study.scenes)])
-        numbers = {dataset: number for number, dataset in enumerate(distinct)}
-        written["scenes"] = Rows(_scene(s, numbers[s.study.dataset]) for s in pace(study.scenes))
+        written["scenes"] = Rows(_scene(scene, numbers) for scene in pace(study.scenes))
+    if len(numbers) > 1:
         written["datasets"] = {str(n): dataset_entry(d, pace) for d, n in numbers.items() if n}
     written["dataset"] = dataset_entry(study.dataset, pace)
     if multipliers := _multipliers(study):
@@ -46,9 +47,10 @@ def study_entries(study: Study, pace: Pace) -> dict[str, object]:
     return written
 
 
-def _options(study: Study) -> dict[str, object]:
+def _options(study: Study, numbers: dict[Dataset, int]) -> dict[str, object]:
     """The source is always written, as a file that does not give it counts as imported."""
-    return {"source": plain(study.source), **changed_fields(study, *STORED_APART)}
+    new_rows = {} if study.new_rows is None else {"new_rows": str(numbers[study.new_rows])}
+    return {"source": plain(study.source), **new_rows, **changed_fields(study, *STORED_APART)}
 
 
 def _multipliers(study: Study) -> tuple[float, ...]:
@@ -57,19 +59,26 @@ def _multipliers(study: Study) -> tuple[float, ...]:
     return known if len(known) == len(study.dataset) and all(map(math.isfinite, known)) else ()
 
 
-def _scene(scene: Scene, dataset: int) -> str:
+def _scene(scene: Scene, numbers: dict[Dataset, int]) -> str:
     """Its points are the study's own, unless it names one of `datasets`."""
+    dataset = numbers[scene.study.dataset]
     own = changed_fields(scene, "study", "view") | {
         "maximised": scene.view,
         "dataset": str(dataset) if dataset else None,
     }
-    given = own | _options(scene.study) | {"multipliers": _multipliers(scene.study) or None}
+    given = (
+        own | _options(scene.study, numbers) | {"multipliers": _multipliers(scene.study) or None}
+    )
     return one_line({key: item for key, item in given.items() if item is not None})
+
+
+def _datasets_of(studies: Iterable[Study]) -> list[Dataset]:
+    return [each for one in studies for each in (one.dataset, one.new_rows) if each is not None]
 
 
 def scenes_size(scenes: Sequence[Scene]) -> int:
     """At most how many bytes these scenes take in a file, with their points."""
-    datasets = {scene.study.dataset for scene in scenes}
+    datasets = {*_datasets_of(scene.study for scene in scenes)}
     return sum(map(dataset_size, datasets)) + sum(map(_scene_size, scenes))
 
 
@@ -78,7 +87,11 @@ def _scene_size(scene: Scene) -> int:
     multipliers = scene.study.multipliers or ()
     zeros = multipliers.count(0)
     numbers = len("-0.0, ") * zeros + LONGEST_NUMBER * (len(multipliers) - zeros)
-    return len(_scene(bare, 1).encode(errors="replace")) + numbers + _AROUND_A_SCENE
+    return (
+        len(_scene(bare, dict.fromkeys(_datasets_of([scene.study]), 1)).encode(errors="replace"))
+        + numbers
+        + _AROUND_A_SCENE
+    )
 
 
 def read_study(root: Entry) -> Study:
@@ -87,25 +100,31 @@ def read_study(root: Entry) -> Study:
     own = read_dataset(given["dataset"])
     table = given.get("datasets", Entry({}))
     datasets = {name: read_dataset(entry) for name, entry in table.members(table.value).items()}
-    readers = STUDY | SCENE | {"dataset": one_of(datasets), "multipliers": _unread}
+    datasets = {"0": own, **datasets}
+    readers = STUDY | SCENE | dict.fromkeys(("new_rows", "multipliers"), _unread)
+    readers["dataset"] = one_of(datasets)
 
     def scene(entry: Entry) -> Scene:
         parts = read(entry, readers)
-        study = _study(entry, parts, datasets.get(parts.get("dataset", ""), own))
+        study = _study(entry, parts, datasets[parts.get("dataset", "0")], datasets)
         shown = {key: item for key, item in parts.items() if key in SCENE}
         return Scene(study, view=shown.pop("maximised", None), **shown)
 
     scenes = tuple(map(scene, given.get("scenes", Entry([])).items()))
-    return replace(_study(root, given, own), scenes=scenes)
+    return replace(_study(root, given, own, datasets), scenes=scenes)
 
 
 def _unread(entry: Entry) -> Entry:
     return entry
 
 
-def _study(entry: Entry, given: dict[str, Any], dataset: Dataset) -> Study:
+def _study(
+    entry: Entry, given: dict[str, Any], dataset: Dataset, datasets: dict[str, Dataset]
+) -> Study:
     parts = {key: item for key, item in given.items() if key in STUDY}
     parts.setdefault("source", UNKNOWN_SOURCE)
+    if named := given.get("new_rows"):
+        parts["new_rows"] = datasets[one_of(datasets)(named)]
     if saved := given.get("multipliers"):
         parts["multipliers"] = tuple(saved.numbers(len(dataset)))
     study = Study(dataset, **parts)

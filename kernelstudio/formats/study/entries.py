@@ -176,5 +176,5 @@ _BY_TYPE: dict[Any, Reader] = {
 SETTINGS = readers_of(Settings, "values", model=one_of(MODELS), space=one_of(SPACES))
 VIEW = readers_of(ViewOptions)
 # These are stored apart, as they are large or depend on each other.
-STORED_APART = ("dataset", "scenes", "multipliers")
+STORED_APART = ("dataset", "new_rows", "scenes", "multipliers")
 STUDY = readers_of(Study, *STORED_APART)

@@ -47,7 +47,28 @@ def points_csv(dataset: Dataset, trained: TrainedModel | None) -> bytes:
     if trained and (is_tie := trained.is_tie(trained.own_decision)).any():
         results.append(("tie", _numbers(is_tie.astype(np.float64))))
     numbers = zip(map(_text, names), map(_numbers, dataset.points.T), strict=True)
-    headings, columns = zip(*before, *numbers, *_about(dataset), *results, strict=True)
+    return _file([*before, *numbers, *_about(dataset), *results])
+
+
+def answers_csv(rows: Dataset, trained: TrainedModel, decision: Floats) -> bytes:
+    """Each row's name and answer, then its own cells. `decision` is f at these rows."""
+    answers, is_tie = trained.answers(decision), trained.is_tie(decision)
+    task, names = trained.settings.task, map(rows.row_name, range(len(rows)))
+    predicted = _classes(trained.dataset, answers) if task.needs_classes else _numbers(answers)
+    table: list[_Column] = [(FIRST, map(_text, names)), (LAST, predicted)]
+    if len(decision) == 1 and not task.has_target:
+        table.append(("f(x)", _numbers(decision[0])))
+    if is_tie.any():
+        table.append(("tie", _numbers(is_tie.astype(np.float64))))
+    for name, kind, values in zip(rows.feature_names, rows.types, rows.points.T, strict=True):
+        if not np.isnan(values).all():
+            cells = map(kind.text, values.tolist())
+            table.append((_text(name), map(_text, cells) if kind.has_words else cells))
+    return _file(table)
+
+
+def _file(table: Iterable[_Column]) -> bytes:
+    headings, columns = zip(*table, strict=True)
     rows = [headings, *zip(*columns, strict=True)]
     # Without the byte-order mark, Excel reads the text in the system's old code page.
     return "".join(",".join(row) + "\r\n" for row in rows).encode("utf-8-sig", errors="replace")

@@ -27,6 +27,7 @@ from kernelstudio.study import Study, ViewOptions
 if TYPE_CHECKING:
     from kernelstudio.formats.readers.data_file import DataFile
     from kernelstudio.formats.tables.importing import Imported
+    from kernelstudio.formats.tables.new_rows import Origin
 
 _Key = QKeySequence.StandardKey
 
@@ -42,6 +43,7 @@ class FileActions(QObject):
         self._document, self._window, self._bench = document, window, document.bench
         self._imported: tuple[str, Imported] | None = None  # the last table, and its study's name
         action, results = self._action, ResultActions(document, window)
+        self.results = results
         self.new = action(tr("&New"), self._new, _Key.New)
         self.open = action(tr("&Open…"), self._open, _Key.Open)
         self.import_data = action(tr("&Import data, choosing columns…"), self._import_asking)
@@ -70,13 +72,22 @@ class FileActions(QObject):
         self._window.addAction(action)  # so that the shortcut works while the menus are hidden
         return action
 
+    @property
+    def origin(self) -> "Origin | None":
+        """Where the study's columns stood in their file, if that is the last one imported."""
+        if self._imported is None:
+            return None
+        name, imported = self._imported
+        now = self._document.name, self._bench.study.dataset.feature_names
+        return imported.origin if (name, imported.dataset.feature_names) == now else None
+
     def open_path(self, path: Path) -> None:
         """Opens a study or a figure, or imports data. If that fails, nothing changes."""
         self._open_file(Path(path), always_ask=False)
 
     def load_test_file(self) -> None:
         """Asks for a file, and appends its rows as test rows in one undo step."""
-        if path := self._data_file(tr("Load a test file")):
+        if path := self.data_file(tr("Load a test file")):
             try:
                 self._add_test_rows(path)
             except InputError as cause:
@@ -128,10 +139,10 @@ class FileActions(QObject):
             self.open_path(path)
 
     def _import_asking(self) -> None:
-        if path := self._data_file(tr("Import data")):
+        if path := self.data_file(tr("Import data")):
             self._open_file(path, always_ask=True)
 
-    def _data_file(self, title: str) -> Path | None:
+    def data_file(self, title: str) -> Path | None:
         from kernelstudio.formats.opening import DATA_SUFFIXES
 
         kinds = [_kind(tr("Data"), DATA_SUFFIXES), _kind(tr("All files"), ("",))]
@@ -141,14 +152,9 @@ class FileActions(QObject):
         from kernelstudio.formats.opening import open_source
         from kernelstudio.formats.tables.new_rows import with_test_rows
 
-        source, study, origin = open_source(path), self._bench.study, None
+        source, study, origin = open_source(path), self._bench.study, self.origin
         if isinstance(source, Study):
             raise InputError(tr("It holds a study. Test rows come from a data file."))
-        if self._imported:
-            name, imported = self._imported
-            columns = imported.dataset.feature_names
-            if (name, columns) == (self._document.name, study.dataset.feature_names):
-                origin = imported.origin
         dataset, notes = with_test_rows(source.table(), study.dataset, study.settings.task, origin)
         count = len(dataset) - len(study.dataset)
         refitted = replace(study.with_imported_rows(dataset), view=replace(study.view, limits=None))

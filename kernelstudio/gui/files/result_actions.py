@@ -40,6 +40,20 @@ class ResultActions(QObject):
 
         self._when_solved(export)
 
+    def export_answers(self) -> None:
+        from kernelstudio.formats.writers.points_csv import answers_csv
+
+        def export(solved: SolvedStudy) -> None:
+            trained, rows, decision = _trained(solved), solved.study.new_rows, solved.new_decision
+            if rows is None or decision is None:
+                raise InputError(tr("There is no solution, so there are no predictions."))
+            name = tr("{name} predictions").format(name=self._document.name)
+            title, kind = tr("Export predictions"), tr("CSV table")
+            if path := file_to_write(self._window, title, kind, ".csv", name):
+                self._write({path: answers_csv(rows, trained, decision)})
+
+        self._when_solved(export)
+
     def export_libsvm_data(self) -> None:
         from kernelstudio.commands.libsvm_export import data_export
 

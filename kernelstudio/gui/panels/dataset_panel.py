@@ -13,11 +13,20 @@ from kernelstudio.gui.panels.study_panel import StudyPanel
 from kernelstudio.gui.state.own_work import has_own_points, preset_points
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.icons import icon
-from kernelstudio.gui.widgets.labels import choice_box, heading, plain_label, stack
+from kernelstudio.gui.widgets.labels import (
+    choice_box,
+    heading,
+    plain_label,
+    plain_tip,
+    shortened,
+    stack,
+)
 from kernelstudio.gui.widgets.prompts import Role, ask
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.presets import PRESETS, SEED, PresetChoice
 from kernelstudio.study import Study, ViewOptions
+
+_FILE_NAME_LENGTH = 34
 
 
 @contextmanager
@@ -58,16 +67,18 @@ class DatasetPanel(StudyPanel):
         self._show()
 
     def _show(self) -> None:
-        choice, is_edited = self._bench.study.preset, has_own_points(self._bench.study)
-        if (choice, is_edited) == self._shown:
+        study = self._bench.study
+        choice, is_edited, file = study.preset, has_own_points(study), study.source.name
+        if (choice, is_edited, file) == self._shown:
             return
-        self._shown = choice, is_edited
+        self._shown = choice, is_edited, file
+        self.preset.setToolTip(plain_tip(file) if file else "")
         if is_edited:
             edited = choice is not None and len(preset_points(choice)) > 0
             self.preset.setPlaceholderText(
                 tr("{preset}, edited").format(preset=tr(choice.preset.title))
                 if choice and edited
-                else tr("Your own points")
+                else shortened(file, _FILE_NAME_LENGTH) or tr("Your own points")
             )
         self.preset.setCurrentIndex(
             -1 if is_edited else self.preset.findData(choice.name if choice else "empty")

@@ -20,7 +20,7 @@ class ExplanationLine(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(visible=False)
         self._bench = bench
-        self.words = FixedText(3)
+        self.words = FixedText(2)
         self.suggestions: SuggestionButtons | None = None
         self.switch = action(self, tr("Explain the result"), self.open, keys="Alt+9", checked=False)
         self._row = QHBoxLayout(self)
@@ -41,6 +41,7 @@ class ExplanationLine(QWidget):
         if not self.isVisible():
             return
         live, stands_alone = self._bench.live, appearance.is_large
+        self.words.set_lines(3 if stands_alone else 2)
         if live.solved is None or live.is_stale or self._bench.study.view.hides_answer:
             self.words.set_text("")
         elif not live.solved.is_draft:

@@ -17,7 +17,6 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import ColumnType, Kind
 from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.kernels.lifts import HeightLift, Lift
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared
 from kernelstudio.numerals import MINUS, short
 from kernelstudio.solved_study import SolvedStudy
@@ -205,26 +204,47 @@ def result_columns(solved: SolvedStudy) -> list[TableColumn]:
     if fit.is_sparse:
         cells = _marks(tr("SV"), "○", count, trained.support_vectors)
         columns.append(TableColumn("support", cells, tr("Support vectors")))
-    if task in (Task.CLASSIFICATION, Task.NOVELTY):
-        tip = tr("Mistakes") if task is Task.CLASSIFICATION else tr("Outliers")
+    if task.crossed_out_title:
+        tip = tr(task.crossed_out_title)
         columns.append(TableColumn("mistake", _marks("✗", "✗", count, trained.is_wrong), tip))
-    if task is Task.CLASSIFICATION:
+    if task.needs_classes:
         columns.append(class_column("predicted", tr("Predicted"), predicted, dataset))
-        if (is_tie := trained.is_tie(trained.own_decision)).any():
-            tip = tr("No class wins at these points, so the first of the tied classes is predicted")
-            columns.append(TableColumn("tie", _marks(tr("Tie"), "=", count, is_tie), tip))
-    elif task is Task.REGRESSION:
+        columns += _tie_columns(trained.is_tie(trained.own_decision))
+    elif task.has_target:
         columns.append(TableColumn("predicted", aligned_numbers(tr("Predicted"), predicted)))
     tip = ""
     if len(trained.machines) > 1:
         negative, positive = machine.solution.dataset.shown_class_names
         tip = tr("{positive} against {negative}").format(positive=positive, negative=negative)
     for key, label, values in fit.columns():
-        if task is Task.REGRESSION and key == "f(x)":
+        if task.has_target and key == "f(x)":
             continue  # it is the prediction
         spread = trained.scattered(machine, values, np.nan)
         columns.append(TableColumn(f"fit {key}", aligned_numbers(label, spread), tip))
     return columns
+
+
+def answer_columns(solved: SolvedStudy | None, count: int) -> list[TableColumn]:
+    """For the rows to predict. With no answer yet, an empty column holds the place."""
+    title = tr("Predicted")
+    if not solved or not solved.trained or (decision := solved.new_decision) is None:
+        return [pending(TableColumn("predicted", aligned_numbers(title, np.empty(0))), count)]
+    trained, task = solved.trained, solved.trained.settings.task
+    answers = trained.answers(decision)
+    if task.needs_classes:
+        column = class_column("predicted", title, answers, trained.dataset)
+        return [column, *_tie_columns(trained.is_tie(decision))]
+    if task.has_target:
+        return [TableColumn("predicted", aligned_numbers(title, answers))]
+    names = ColumnType(Kind.CATEGORY, (tr("inlier"), tr("outlier")))
+    is_outlier = np.where(np.isnan(answers), np.nan, task.crossed_out(answers, None))
+    return [_with_gaps(_column_of_kind("predicted", title, names, is_outlier), names, None)]
+
+
+def _tie_columns(is_tie: Mask) -> list[TableColumn]:
+    tip = tr("No class wins at these points, so the first of the tied classes is predicted")
+    cells = _marks(tr("Tie"), "=", len(is_tie), is_tie)
+    return [TableColumn("tie", cells, tip)] if is_tie.any() else []
 
 
 def pending(column: TableColumn, count: int) -> TableColumn:

@@ -40,7 +40,7 @@ class _Switch(QUndoCommand):
 
 
 def _work(study: Study) -> object:
-    return study.dataset, study.settings, study.annotations, study.scenes
+    return study.dataset, study.new_rows, study.settings, study.annotations, study.scenes
 
 
 class Document(QObject):

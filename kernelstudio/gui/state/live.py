@@ -126,6 +126,7 @@ class Live(QObject):
                 replace(of.view, camera=Camera(), figure=FigureOptions()),
                 of.lifted_as,
                 of.annotations,
+                of.new_rows,
             )
 
         before, self._study = self._study, study
@@ -164,6 +165,7 @@ class Live(QObject):
         def work(progress: Progress) -> _Frame:
             def frame(solved: SolvedStudy, error: Exception | None = None) -> _Frame:
                 solved = replace(solved, study=study, is_draft=is_draft, is_paused=is_paused)
+                _ = solved.new_decision  # here, so that the table never works it out
                 return _Frame(solved, _pictures(recipes, solved, progress), serial, now, error)
 
             if is_cancelled:

@@ -22,13 +22,14 @@ def has_own_points(study: Study) -> bool:
 
 
 def parts_of(study: Study, scenes: Iterable[Scene] = ()) -> set[Hashable]:
-    """The dataset, the title and each note, of the study and of the scenes."""
+    """The dataset, the new rows, the title and each note, of the study and of the scenes."""
     studies = (study, *(scene.study for scene in scenes))
     return {
         part
         for each in studies
-        for part in (each.dataset, each.annotations.title, *each.annotations.notes)
-    } - {""}
+        for part in (each.dataset, each.new_rows, each.annotations.title, *each.annotations.notes)
+        if part not in (None, "")
+    }
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,6 +44,11 @@ class FixedText(QWidget):
             self.setAccessibleName(text)
             self.update()
 
+    def set_lines(self, lines: int) -> None:
+        if lines != self._lines:
+            self._lines = lines
+            self.updateGeometry()
+
     def sizeHint(self) -> QSize:
         return QSize(0, self._lines * QFontMetrics(self._font(1.0)).lineSpacing() + 2)
 

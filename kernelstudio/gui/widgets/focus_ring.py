@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QMargins, QObject, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QRegion
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMenuBar, QWidget
 
 from kernelstudio.gui.widgets.appearance import current_style
 
@@ -19,7 +19,9 @@ def follow_focus(_: QWidget | None, focused: QWidget | None) -> None:
             window.setProperty(_BY_KEYBOARD, False)
         elif window.testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
             window.setProperty(_BY_KEYBOARD, True)
-        if window.property(_BY_KEYBOARD) and focused is not window:
+        if window.property(_BY_KEYBOARD) and not (
+            focused is window or isinstance(focused, QMenuBar)
+        ):
             FocusRing(focused)
 
 

@@ -66,12 +66,20 @@ class Menus(QObject):
         close = action(self, tr("Close window"), window.close, keys="Ctrl+W")
         leave = action(self, tr("Quit"), QApplication.closeAllWindows, keys="Ctrl+Q")
         leave.setMenuRole(QAction.MenuRole.QuitRole)
-        results = [files.export_points, files.export_libsvm_data, files.export_libsvm_model]
+        new = window.predictions
+        predicting = [new.open, new.paste, new.remove]
+        more_rows = submenu(menu, tr("Test or pre&dict"), [files.load_test], predicting)
+        results = [
+            files.export_points,
+            new.export,
+            files.export_libsvm_data,
+            files.export_libsvm_model,
+        ]
         exports = submenu(menu, tr("Other e&xports"), [window.dock.export], results)
         fill(
             menu,
             [files.new, new_window, files.open, files.recent.menuAction()],
-            [files.import_data, files.load_test],
+            [files.import_data, more_rows],
             [files.save, files.save_as],
             [window.exporting.export, exports],
             [close, leave],

@@ -14,11 +14,13 @@ from kernelstudio.gui.editing.editing_actions import EditingActions
 from kernelstudio.gui.editing.selection_actions import SelectionActions
 from kernelstudio.gui.export.exporting import Exporting
 from kernelstudio.gui.files.file_actions import FileActions
+from kernelstudio.gui.files.prediction_actions import PredictionActions
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
 from kernelstudio.gui.panels.dataset_panel import DatasetPanel, replacing_points
 from kernelstudio.gui.panels.explanation_line import DIAGNOSES, ExplanationLine
 from kernelstudio.gui.panels.kernel_panel import KernelPanel
 from kernelstudio.gui.panels.point_table import PointTable
+from kernelstudio.gui.panels.row_tabs import RowTabs
 from kernelstudio.gui.panels.status_line import StatusLine
 from kernelstudio.gui.stage.presentation import Presentation
 from kernelstudio.gui.stage.tool_dock import ToolDock
@@ -54,6 +56,9 @@ class Workspace(QMainWindow):
         self.views, self.dock = ViewArea(self.bench), ToolDock(self.bench)
         self.lessons, self.explanation = LessonSlot(document), ExplanationLine(self.bench)
         self.status = StatusLine(self.bench, self.explanation.switch)
+        self.files, self.exporting = FileActions(document, self), Exporting(document, self)
+        self.predictions = new = PredictionActions(self.bench, self.files, self)
+        self.rows = RowTabs(self.bench, self.table, (new.open, new.paste, new.export, new.remove))
         self._lay_out()
         self.arrangement = WindowLayout(self, self.sidebar)
         self.presentation = Presentation(
@@ -62,7 +67,6 @@ class Workspace(QMainWindow):
         self.editing = EditingActions(self.bench, self.views.original, self)
         self.classes = ClassActions(self.bench, self.views.original, self)
         self.selection = SelectionActions(self.bench, self.views.original, self)
-        self.files, self.exporting = FileActions(document, self), Exporting(document, self)
 
         for pane in self.views.panes.values():
             pane.export_wanted.connect(self._export_view)
@@ -140,7 +144,7 @@ class Workspace(QMainWindow):
         column.setSpacing(12)
         column.addWidget(self.dataset_panel)
         column.addWidget(self.kernel_panel)
-        column.addWidget(self.table, 1)  # last, so that it takes up the others' changes of height
+        column.addWidget(self.rows, 1)  # last, so that it takes up the others' changes of height
         self.sidebar = scrolling(panels)
         self.sidebar.setMinimumWidth(240)
         widths = {self.sidebar: _SIDEBAR_WIDTH, self.views: 1, self.dock: _DOCK_WIDTH}

@@ -80,7 +80,7 @@ def test_a_long_file_name_fits_in_the_window_its_menus_and_its_dialogs(
     window.files.open_path(path)
     solved(window.bench)
     assert window.bench.study.dataset.class_names == (long(0), long(1))
-    assert widest(window) == []
+    assert widest(window) == [] and window.dataset_panel.preset.placeholderText()[:5] == "fileW"
     for menu in window.findChildren(QMenu):
         menu.aboutToShow.emit()
         assert menu.sizeHint().width() <= SCREEN * 0.6, menu.title()

@@ -1,0 +1,81 @@
+"""Takes in rows with no label, from a file or the clipboard, for the model to predict."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QWidget
+
+from kernelstudio.errors import InputError
+from kernelstudio.gui.files.file_actions import FileActions
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.actions import action
+from kernelstudio.gui.widgets.prompts import tell
+from kernelstudio.i18n import sentences, tr, trn
+from kernelstudio.learning.data.dataset import Roles
+from kernelstudio.study import Study
+
+if TYPE_CHECKING:
+    from kernelstudio.formats.readers.data_file import DataFile
+
+
+class PredictionActions(QObject):
+    def __init__(self, bench: Workbench, files: FileActions, window: QWidget) -> None:
+        super().__init__(window)
+        self._bench, self._files, self._window = bench, files, window
+        self.open = action(self, tr("Predict the rows of a file…"), self._open)
+        self.paste = action(self, tr("Predict pasted rows"), self._paste, keys="Ctrl+Shift+V")
+        self.export = action(self, tr("Export predictions as CSV…"), files.results.export_answers)
+        self.remove = action(self, tr("Remove the new rows"), self._remove)
+        self.open.setIconText(tr("Open…"))
+        self.paste.setIconText(tr("Paste"))
+        self.export.setIconText(tr("Export…"))
+        self.remove.setIconText(tr("Remove"))
+        bench.study_changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        study = self._bench.study
+        can_predict = study.settings.task.predicts and len(study.dataset) > 0
+        self.open.setEnabled(can_predict)
+        self.paste.setEnabled(can_predict)
+        self.export.setEnabled(can_predict and study.new_rows is not None)
+        self.remove.setEnabled(study.new_rows is not None)
+
+    def _open(self) -> None:
+        from kernelstudio.formats.opening import open_source
+
+        if path := self._files.data_file(tr("Open rows to predict")):
+            self._take(lambda: open_source(path))
+
+    def _paste(self) -> None:
+        from kernelstudio.formats.opening import pasted
+
+        if (text := QApplication.clipboard().text()).strip():
+            self._take(lambda: pasted(text))
+        else:
+            self._bench.noticed.emit(tr("First copy the rows, with their headings."))
+
+    def _take(self, read: "Callable[[], DataFile | Study]") -> None:
+        from kernelstudio.formats.tables.new_rows import read_rows
+
+        study = self._bench.study
+        dataset, task = study.dataset, study.settings.task
+        try:
+            if isinstance(source := read(), Study):
+                raise InputError(tr("This file holds a study. New rows come from a data file."))
+            found = read_rows(source.table(), dataset, task, self._files.origin)
+            rows = replace(found.beside(dataset), is_test=None, roles=Roles())
+            changed = replace(study, new_rows=rows)
+        except InputError as cause:
+            tell(self._window, tr("These rows cannot be predicted."), str(cause))
+            return
+        self._bench.load(tr("Predict new rows"), changed.fitted(), is_derived=True)
+        count = len(rows)
+        total = trn("Read {count:,} new row.", "Read {count:,} new rows.", count)
+        notes = (note.text for note in found.notes)
+        self._bench.noticed.emit(sentences(total.format(count=count), *notes))
+
+    def _remove(self) -> None:
+        self._bench.edit(self.remove.text(), replace(self._bench.study, new_rows=None))

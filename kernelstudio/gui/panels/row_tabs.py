@@ -1,0 +1,57 @@
+"""The foot of the side panel: the table of points or, on a second tab, the rows to predict."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.labels import stack
+from kernelstudio.i18n import tr
+
+if TYPE_CHECKING:
+    from kernelstudio.gui.panels.new_rows_page import NewRowsPage
+
+
+class RowTabs(QWidget):
+    """Points that were placed by hand get no tabs until there are rows to predict."""
+
+    def __init__(self, bench: Workbench, points: QWidget, actions: Sequence[QAction]) -> None:
+        """`actions` are the buttons of the second tab."""
+        super().__init__()
+        self._bench, self._points, self._actions = bench, points, actions
+        self._shown: object = None
+        self._rows = bench.study.new_rows
+        self.page: NewRowsPage | None = None
+        self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
+        self.tabs.addTab(tr("Points"))
+        self.tabs.addTab("")
+        self._column = stack(self, self.tabs)
+        self._column.setSpacing(0)
+        self._column.addWidget(points, 1)
+        self.tabs.currentChanged.connect(self._show_page)
+        bench.study_changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        study, rows = self._bench.study, self._bench.study.new_rows
+        has_tabs = rows is not None or (study.is_table and study.settings.task.predicts)
+        if (has_tabs, rows) == self._shown:
+            return
+        self._shown = has_tabs, rows
+        self.tabs.setHidden(not has_tabs)
+        title = tr("New rows ({count:,})").format(count=len(rows)) if rows else tr("New rows")
+        self.tabs.setTabText(1, title)
+        if rows != self._rows or not has_tabs:
+            self.tabs.setCurrentIndex(int(rows is not None))
+        self._rows = rows
+
+    def _show_page(self, index: int) -> None:
+        if self.page is None:
+            from kernelstudio.gui.panels.new_rows_page import NewRowsPage  # launch imports little
+
+            self.page = NewRowsPage(self._bench, self._actions)
+            self._column.addWidget(self.page, 1)
+        self._points.setHidden(index != 0)
+        self.page.setHidden(index != 1)

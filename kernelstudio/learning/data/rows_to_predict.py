@@ -1,0 +1,35 @@
+"""Rows with no label, which keep their own columns and are matched to a dataset's by name."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from kernelstudio.learning.data.dataset import Dataset
+
+
+@lru_cache(maxsize=4)  # a slider makes a new study for every frame, with the same rows
+def in_columns_of(rows: Dataset, dataset: Dataset) -> Dataset:
+    """`rows` with the dataset's columns. A column that they lack is all gaps.
+
+    A word has the number that it has in the dataset. Words that the dataset lacks come after those.
+    """
+    points, types = np.full((len(rows), dataset.dimension), np.nan), list(dataset.types)
+    unmatched: dict[str, list[int]] = {}
+    for at, name in enumerate(rows.feature_names):
+        unmatched.setdefault(name, []).append(at)
+    for column, name in enumerate(dataset.feature_names):
+        if not unmatched.get(name):
+            continue
+        at, kind = unmatched[name].pop(0), types[column]
+        own, values = rows.types[at], rows.points[:, at]
+        if kind.has_words and own.has_words:
+            places = {word: n for n, word in enumerate(dict.fromkeys((*kind.words, *own.words)))}
+            numbers = np.array([*(places[word] for word in own.words), np.nan])
+            points[:, column] = numbers[np.nan_to_num(values, nan=-1).astype(np.intp)]
+            types[column] = kind._replace(words=tuple(places))
+        elif kind == own:
+            points[:, column] = values
+    names = dataset.feature_names
+    return Dataset(
+        points, None, feature_names=names, row_names=rows.row_names, column_types=tuple(types)
+    )
