@@ -11,7 +11,10 @@ import pytest
 
 import kernelstudio
 from kernelstudio.formats.writers.python_script import script
+from kernelstudio.formats.writers.report import solution_report
+from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.analysis.tuning import suited_settings
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels import distances, kernels
 from kernelstudio.learning.models import fit, perceptron, python_source, ridge
 from kernelstudio.learning.models.catalogue import MODELS
@@ -40,6 +43,19 @@ def test_the_manuals_model_solves_draws_saves_and_reopens(extended, tmp_path):
     result.export(tmp_path / "figure.svg")
     again = kernelstudio.load(tmp_path / "figure.svg").solve()
     assert list(again.predicted) == list(result.predicted)
+
+
+def test_the_manuals_models_own_fact_reaches_the_json(extended):
+    def reported(dataset):
+        trained = train(dataset, Settings("nearest-mean", "linear"))
+        return solution_report(trained, Separability(), ())
+
+    iris = kernelstudio.preset("iris")._study.dataset
+    first, second, _ = iris.points.reshape(3, 50, 4).mean(axis=1)
+    distance = pytest.approx(np.linalg.norm(first - second))
+    assert reported(iris)["machines"][0]["distance_of_means"] == distance
+    pair = Dataset(iris.points[:100], iris.classes[:100])
+    assert reported(pair)["distance_of_means"] == distance
 
 
 def test_the_manuals_model_and_kernel_are_copied_as_python(extended):

@@ -13,6 +13,7 @@ from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import non_test_rows
+from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
 
@@ -46,15 +47,12 @@ class Report:
         self._classifies = bool(trained.fits) and task is Task.CLASSIFICATION
         self._has_machines = is_multiclass(trained)
         solution = None if self._has_machines else first.solution
-        facts = {fact.key: fact.value for fact in solution.facts()} if solution else {}
+        facts = self._facts = _facts_of(solution) if solution else {}
         fit = solution.fit if solution and task is not Task.EMBEDDING else None
         self._fit, self._components = fit, facts.get("embedding")
         has_classes = dataset.classes is not None
         is_binary = has_classes and len(dataset.class_names) == 2
         is_sparse = bool(trained.fits) and trained.fits[0].is_sparse
-
-        def fact(key: str) -> Any:
-            return facts.get(key)
 
         self.status: str = trained.status.value
         self.settings: dict[str, Any] = trained.settings.keywords()
@@ -70,13 +68,18 @@ class Report:
         self.support: Indices | None = (
             np.searchsorted(self._rows, trained.support_vectors) if is_sparse else None
         )
-        self.margin: float | None = _plain(fact("margin"))
-        self.primal: float | None = _plain(fact("primal"))
-        self.dual: float | None = _plain(fact("dual"))
-        self.updates: int | None = _plain(fact("updates"))
+        self.margin: float | None = _plain(facts.get("margin"))
+        self.primal: float | None = _plain(facts.get("primal"))
+        self.dual: float | None = _plain(facts.get("dual"))
+        self.updates: int | None = _plain(facts.get("updates"))
         self.witness: Floats | None = self._spread(first, solution.witness) if solution else None
-        self.eigenvalues: Floats | None = fact("eigenvalues")
+        self.eigenvalues: Floats | None = facts.get("eigenvalues")
         self.test: dict[str, Any] | None = _test(evaluation, labels) if evaluation else None
+
+    def as_dict(self) -> dict[str, Any]:
+        """The keys that every model has, and then any other fact that this model's fit reports."""
+        values = {key: getattr(self, key) for key in _KEYS}
+        return values | {key: value for key, value in self._facts.items() if key not in values}
 
     @cached_property
     def decision(self) -> Floats | None:
@@ -123,7 +126,8 @@ class Report:
             "multipliers": self._multipliers(machine),
             "decision": decision,
             "b": float(fit.b) if fit else None,
-            "dual": machine.solution.fact("dual"),
+            "dual": None,
+            **_facts_of(machine.solution),
         }
 
     def _multipliers(self, machine: Machine) -> Floats | None:
@@ -135,6 +139,10 @@ class Report:
         return None if values is None else self._trained.scattered(machine, values)[self._rows]
 
 
+def _facts_of(solution: Solution) -> dict[str, Any]:
+    return {fact.key: fact.value for fact in solution.facts()}
+
+
 def solution_report(
     trained: TrainedModel,
     separability: Separability,
@@ -142,8 +150,7 @@ def solution_report(
     queries: Floats | None = None,
     evaluation: Evaluation | None = None,
 ) -> dict[str, Any]:
-    report = Report(trained, evaluation)
-    values = {key: getattr(report, key) for key in _KEYS}
+    values = Report(trained, evaluation).as_dict()
     values["separable"] = (Separability() if is_multiclass(trained) else separability)._asdict()
     values["predictions"] = None if queries is None else predictions(trained, queries)
     values["diagnoses"] = list(diagnoses)
