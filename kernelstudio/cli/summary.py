@@ -30,7 +30,6 @@ from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import exact, short, zeroed
 from kernelstudio.solved_study import SolvedStudy
@@ -69,7 +68,7 @@ def _function(study: Study, trained: TrainedModel) -> Iterable[list[str]]:
         witness = [title, *_weighted_points(study, machine.rows, tr("weight"), solution.witness)]
     else:
         witness = []
-    if fit and task is Task.EMBEDDING:
+    if fit and not task.predicts:
         spectrum = next(np.asarray(f.value) for f in fit.facts() if f.key == "eigenvalues")
         shown = numbers(spectrum[:_EIGENVALUES_SHOWN]) + ", …" * (
             len(spectrum) > _EIGENVALUES_SHOWN
@@ -82,12 +81,12 @@ def _function(study: Study, trained: TrainedModel) -> Iterable[list[str]]:
         units = [tr("In standardised units:")] if trained.scaler and w is not None else []
         yield [*units, *([] if w is None else [f"w = ({numbers(w)})"]), f"b = {_offset(machine)}"]
         if len(support := fit.support_vectors):
-            signed = task is Task.REGRESSION
+            signed = task.has_target
             values = cells((fit.coefficients if signed else fit.multipliers)[support])
             columns = {"c" if signed else "λ": values}
             table = point_table(study.dataset, task, machine.rows[support], columns)
             yield [tr("Support vectors:"), *table]
-        if task is Task.NOVELTY and len(outliers := trained.mistakes):
+        if not task.needs_classes and len(outliers := trained.mistakes):
             columns = {"f(x)": cells(trained.own_decision[0, outliers])}
             table = point_table(study.dataset, task, outliers, columns)
             yield [tr("Outliers:"), *table]
@@ -104,7 +103,10 @@ def _machines(trained: TrainedModel) -> Iterable[list[str]]:
     yield aligned([row if is_sparse else row[:2] + row[3:] for row in rows], ends_in_name=True)
     if len(wrong := trained.mistakes):
         columns = {tr("predicted"): _predicted_classes(trained, trained.own_decision[:, wrong])}
-        yield [tr("Mistakes:"), *point_table(trained.dataset, Task.CLASSIFICATION, wrong, columns)]
+        yield [
+            tr("Mistakes:"),
+            *point_table(trained.dataset, trained.settings.task, wrong, columns),
+        ]
 
 
 def _held_out(evaluation: Evaluation, labels: Sequence[str]) -> Iterable[list[str]]:
@@ -151,12 +153,13 @@ def _outliers_by_label(evaluation: Evaluation, labels: Sequence[str]) -> list[st
 def _predictions(trained: TrainedModel, queries: NewRows) -> list[str]:
     """Rows go by their number from 1, unless the file has a column that names them."""
     points, task, features = queries.points, trained.settings.task, trained.feature_columns
+    names = task.answer_names(trained.dataset)
     is_named = not all(map(str.isdigit, queries.names))
     table = {tr("row"): queries.names if is_named else [str(n + 1) for n in range(len(points))]}
     if len(features) <= FEATURES_SHOWN:
         coordinates = map(cells, points[:, features].T)
         table |= dict(zip(numbered_features(len(features)), coordinates, strict=True))
-    if task is Task.EMBEDDING:
+    if not task.predicts:
         labels = (column.label for column in trained.fits[0].columns())
         table |= dict(zip(labels, map(cells, answers(trained, points).T), strict=True))
     elif is_multiclass(trained):
@@ -165,13 +168,11 @@ def _predictions(trained: TrainedModel, queries: NewRows) -> list[str]:
         decision = trained.decision(points)
         values = _without_noise(trained, points, decision[0])
         table["f(x)"] = cells(values)
-        if task is Task.CLASSIFICATION:
+        if task.needs_classes:
             table[tr("class")] = _predicted_classes(trained, decision)
-        elif task is Task.NOVELTY:
-            kinds = {1: tr("inlier"), -1: tr("outlier")}
-            table[""] = [kinds.get(answer, "–") for answer in trained.answers(decision).tolist()]
-    has_names = task in (Task.CLASSIFICATION, Task.NOVELTY)
-    lines = aligned([list(table), *zip(*table.values(), strict=True)], ends_in_name=has_names)
+        elif names:
+            table[""] = [names.get(answer, "–") for answer in trained.answers(decision).tolist()]
+    lines = aligned([list(table), *zip(*table.values(), strict=True)], ends_in_name=bool(names))
     return [line.rstrip() for line in lines]
 
 

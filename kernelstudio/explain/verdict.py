@@ -224,11 +224,7 @@ def _figures(trained: TrainedModel) -> Iterator[str]:
 def _mistakes(trained: TrainedModel) -> Iterator[str]:
     """The counts follow the predictions, which a point of weight 0 gets too."""
     n, weights = len(trained.mistakes), trained.dataset.weights
-    words = (
-        trn("{n:,} mistake", "{n:,} mistakes", n)
-        if trained.settings.task is Task.CLASSIFICATION
-        else trn("{n:,} outlier", "{n:,} outliers", n)
-    ).format(n=n)
+    words = trained.settings.task.crossed_out_words(n)
     if weights is not None and (n := int((weights[trained.mistakes] == 0).sum())):
         words = tr("{mistakes} ({n:,} of weight 0)").format(mistakes=words, n=n)
     yield words

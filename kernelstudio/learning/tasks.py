@@ -5,12 +5,13 @@ needs to know, such as how a task is drawn, is a class for each task in that par
 """
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.i18n import tr, tr_noop, trn
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
 
@@ -65,6 +66,20 @@ class Task:
         """Which of these answers get a cross: the mistakes, or the outliers."""
         return np.zeros(len(predicted), dtype=np.bool_)
 
+    def crossed_out_words(self, count: int) -> str:
+        """So many of those, such as "3 mistakes"."""
+        return ""
+
+    def answer_names(self, dataset: Dataset) -> dict[float, str]:
+        """What each answer is called on screen. Empty if the answers are numbers."""
+        return {}
+
+    def labelled(
+        self, dataset: Dataset, answers: Floats, labels: NDArray[Any] | None
+    ) -> NDArray[Any]:
+        """The answers as a program gets them. `labels` has one for each class, or else its name."""
+        return answers
+
 
 class Classification(Task):
     """Learns the classes. An answer is a class's place in `class_names`."""
@@ -88,6 +103,21 @@ class Classification(Task):
 
     def crossed_out(self, predicted: Floats, truth: Floats | None) -> Mask:
         return np.asarray(predicted != truth)
+
+    def crossed_out_words(self, count: int) -> str:
+        return trn("{n:,} mistake", "{n:,} mistakes", count).format(n=count)
+
+    def answer_names(self, dataset: Dataset) -> dict[float, str]:
+        return dict(enumerate(dataset.shown_class_names))
+
+    def labelled(
+        self, dataset: Dataset, answers: Floats, labels: NDArray[Any] | None
+    ) -> NDArray[Any]:
+        """A row that has no class gets None."""
+        labels = np.array(dataset.class_names) if labels is None else labels
+        is_known = ~np.isnan(answers)
+        found = labels[np.where(is_known, answers, 0).astype(np.intp)]
+        return found if is_known.all() else np.where(is_known, found.astype(object), np.array(None))
 
 
 class Regression(Task):
@@ -119,6 +149,17 @@ class Novelty(Task):
 
     def crossed_out(self, predicted: Floats, truth: Floats | None) -> Mask:
         return predicted < 0
+
+    def crossed_out_words(self, count: int) -> str:
+        return trn("{n:,} outlier", "{n:,} outliers", count).format(n=count)
+
+    def answer_names(self, dataset: Dataset) -> dict[float, str]:
+        return {1: tr("inlier"), -1: tr("outlier")}
+
+    def labelled(
+        self, dataset: Dataset, answers: Floats, labels: NDArray[Any] | None
+    ) -> NDArray[Any]:
+        return answers.astype(int) if np.isfinite(answers).all() else answers
 
 
 class NewCoordinates(Task):

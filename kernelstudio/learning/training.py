@@ -26,7 +26,6 @@ from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import Solution, solve
-from kernelstudio.learning.tasks import Task
 
 
 class Pair(NamedTuple):
@@ -117,7 +116,7 @@ class TrainedModel:
 
     def is_tie(self, decision: Floats) -> Mask:
         """Where f is 0, or several classes share the best score. The first of them then wins."""
-        if self.settings.task is not Task.CLASSIFICATION:
+        if not self.settings.task.needs_classes:
             return np.zeros(decision.shape[1:], dtype=np.bool_)
         if len(self.fits) == 1:
             return np.asarray(np.abs(decision[0]) <= self.fits[0].rounding)
@@ -125,7 +124,7 @@ class TrainedModel:
 
     def answers(self, decision: Floats) -> Floats:
         """A class's place in `class_names`, a value, or ±1 for inlier and outlier. NaN as f is."""
-        if self.settings.task.classes(self.dataset) is not None:
+        if self.settings.task.needs_classes:
             answers = self._leaders(decision).argmax(axis=0).astype(np.float64)
         else:
             answers = self.fits[0].predict(decision[0])
@@ -164,9 +163,8 @@ class TrainedModel:
     @cached_property
     def is_wrong(self) -> Mask:
         """For every row, whether its prediction is another class than its own, or an outlier."""
-        if self.settings.task.classes(self.dataset) is not None:
-            return np.asarray(self.predicted != self.dataset.classes)
-        return np.asarray((self.predicted < 0) & (self.settings.task is Task.NOVELTY))
+        task = self.settings.task
+        return task.crossed_out(self.predicted, task.truth(self.dataset))
 
     @cached_property
     def mistakes(self) -> Indices:

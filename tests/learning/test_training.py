@@ -13,7 +13,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.learning.analysis.evaluation import held_out, on_test_rows
 from kernelstudio.learning.data.dataset import Dataset, Roles
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import CLASSIFICATION
 from kernelstudio.learning.training import Pair, train
 
 NAMES = ("a", "b", "c")
@@ -31,7 +31,7 @@ def linear(C, **others):
 @pytest.mark.parametrize("load", [load_iris, load_wine])
 @pytest.mark.parametrize("multiclass", ["one-vs-one", "one-vs-rest"])
 def test_held_out_rows_get_scikit_learns_classes_under_the_training_rows_scaling(load, multiclass):
-    dataset = held_out(table(load), Task.CLASSIFICATION, 0.5)
+    dataset = held_out(table(load), CLASSIFICATION, 0.5)
     settings = Settings(values={"gamma": 0.25}, standardise=True, multiclass=multiclass)
     found = on_test_rows(train(dataset, settings))
     X, y, test, svc = dataset.points, dataset.classes, dataset.is_test, SVC(gamma=0.25, tol=1e-8)

@@ -11,10 +11,8 @@ from numpy.typing import NDArray
 from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import non_test_rows
 from kernelstudio.learning.solution import Solution
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Machine, TrainedModel
 
 if TYPE_CHECKING:
@@ -44,11 +42,11 @@ class Report:
         self._labels = labels
         self._trained, self._rows = trained, non_test_rows(trained.dataset)
         dataset, task, first = trained.dataset, trained.settings.task, trained.machines[0]
-        self._classifies = bool(trained.fits) and task is Task.CLASSIFICATION
+        self._classifies = bool(trained.fits) and task.needs_classes
         self._has_machines = is_multiclass(trained)
         solution = None if self._has_machines else first.solution
         facts = self._facts = _facts_of(solution) if solution else {}
-        fit = solution.fit if solution and task is not Task.EMBEDDING else None
+        fit = solution.fit if solution and task.predicts else None
         self._fit, self._components = fit, facts.get("embedding")
         has_classes = dataset.classes is not None
         is_binary = has_classes and len(dataset.class_names) == 2
@@ -96,9 +94,9 @@ class Report:
     @cached_property
     def predicted(self) -> NDArray[Any] | None:
         trained, task = self._trained, self._trained.settings.task
-        if not trained.fits or task is Task.EMBEDDING:
+        if not trained.fits or not task.predicts:
             return None
-        return named_answers(trained.dataset, task, trained.predicted[self._rows], self._labels)
+        return task.labelled(trained.dataset, trained.predicted[self._rows], self._labels)
 
     @cached_property
     def embedding(self) -> Floats | None:
@@ -163,7 +161,7 @@ def mercer_report(report: "MercerReport") -> dict[str, Any]:
 
 
 def is_multiclass(trained: TrainedModel) -> bool:
-    return trained.settings.task is Task.CLASSIFICATION and len(trained.dataset.class_names) > 2
+    return trained.settings.task.has_many_classes(trained.dataset)
 
 
 def answers(
@@ -171,8 +169,8 @@ def answers(
 ) -> NDArray[Any]:
     """For each row: its class's name, its value, ±1 for inlier and outlier, or its components."""
     task = trained.settings.task
-    if task is not Task.EMBEDDING:
-        return named_answers(trained.dataset, task, trained.predict(points), labels)
+    if task.predicts:
+        return task.labelled(trained.dataset, trained.predict(points), labels)
     inputs, functions = trained.inputs(points), trained.fits[0].functions
     values, known = np.full((len(points), len(functions)), np.nan), np.isfinite(inputs).all(axis=1)
     if known.any():
@@ -181,25 +179,11 @@ def answers(
     return values
 
 
-def named_answers(
-    dataset: Dataset, task: Task, values: Floats, labels: NDArray[Any] | None
-) -> NDArray[Any]:
-    """From those of `TrainedModel.predict`. A row that has no class gets None."""
-    if task is Task.CLASSIFICATION:
-        labels, is_known = (
-            np.array(dataset.class_names) if labels is None else labels,
-            ~np.isnan(values),
-        )
-        found = labels[np.where(is_known, values, 0).astype(np.intp)]
-        return found if is_known.all() else np.where(is_known, found.astype(object), np.array(None))
-    return values.astype(int) if task is Task.NOVELTY and np.isfinite(values).all() else values
-
-
 def predictions(trained: TrainedModel, queries: Floats) -> NDArray[Any] | None:
     """f at each query, where the model is one function; otherwise its answers."""
     if not trained.fits:
         return None
-    if is_multiclass(trained) or trained.settings.task is Task.EMBEDDING:
+    if is_multiclass(trained) or not trained.settings.task.predicts:
         return answers(trained, queries)
     values: Floats = trained.decision(queries)[0]
     return values
@@ -208,9 +192,7 @@ def predictions(trained: TrainedModel, queries: Floats) -> NDArray[Any] | None:
 def _test(evaluation: Evaluation, labels: NDArray[Any] | None) -> dict[str, Any]:
     return {
         "count": len(evaluation.rows),
-        "predicted": named_answers(
-            evaluation.dataset, evaluation.task, evaluation.predicted, labels
-        ),
+        "predicted": evaluation.task.labelled(evaluation.dataset, evaluation.predicted, labels),
         "correct": evaluation.correct,
         "accuracy": evaluation.accuracy,
         "confusion": evaluation.confusion,

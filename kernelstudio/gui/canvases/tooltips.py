@@ -7,7 +7,6 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.learning.data.training_set import target_column
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
@@ -25,8 +24,8 @@ def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
     is_test = dataset.is_test is not None and dataset.is_test[index]
     opening = tr("Test point {name} at {place}") if is_test else tr("Point {name} at {place}")
     parts = [opening.format(name=dataset.row_name(index), place=where)]
-    if dataset.classes is not None and task in (Task.CLASSIFICATION, Task.EMBEDDING):
-        name = dataset.shown_class_names[dataset.classes[index]]
+    if (classes := task.shown_classes(dataset)) is not None:
+        name = dataset.shown_class_names[classes[index]]
         parts.append(tr("class {name}").format(name=name))
     if (target := target_column(dataset, task)) is not None and target not in plane.columns:
         parts.append(f"{dataset.feature_names[target]} = {short(dataset.points[index, target], 7)}")
@@ -61,7 +60,7 @@ def _answer(trained: TrainedModel, index: int, is_test: bool) -> list[str]:
     """The predicted class, where the point's own f does not tell it."""
     answer, is_tie = trained.predicted[index], trained.is_tie(trained.own_decision)[index]
     is_obvious = len(trained.machines) == 1 and not is_test and not is_tie
-    if is_obvious or trained.settings.task is not Task.CLASSIFICATION or np.isnan(answer):
+    if is_obvious or not trained.settings.task.needs_classes or np.isnan(answer):
         return []
     return [tr("predicted {name}").format(name=predicted_class(trained.dataset, answer, is_tie))]
 
@@ -71,7 +70,7 @@ def _numbers(solved: SolvedStudy, trained: TrainedModel, index: int) -> str:
     machine, is_alone = trained.machine(solved.study.view.pair), len(trained.machines) == 1
     fit, rows = trained.fits[trained.machines.index(machine)], np.flatnonzero(machine.rows == index)
     if not len(rows):
-        has_f = is_alone and trained.settings.task is not Task.EMBEDDING
+        has_f = is_alone and trained.settings.task.predicts
         return f"f(x) = {short(fit.clean(trained.own_decision[0])[index])}" if has_f else ""
     columns = fit.columns()[:COLUMNS_LISTED]
     numbers = ", ".join(f"{each.label} = {short(each.values[rows[0]])}" for each in columns)

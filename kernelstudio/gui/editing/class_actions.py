@@ -18,7 +18,6 @@ from kernelstudio.gui.widgets.labels import literal, plain_tip, shortened
 from kernelstudio.gui.widgets.prompts import ask_text
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.data.dataset import CLASS_LIMIT, SIGNS
-from kernelstudio.learning.tasks import Task
 from kernelstudio.study import Study
 
 _DIGITS, _LETTERS = "1234567890", "PN"
@@ -27,7 +26,7 @@ _DIGITS, _LETTERS = "1234567890", "PN"
 def listed_classes(study: Study) -> list[int]:
     """The classes that can be placed, in the order of their keys. Of two, the positive is first."""
     names = study.dataset.class_names
-    if study.dataset.classes is None or study.settings.task in (Task.REGRESSION, Task.NOVELTY):
+    if study.settings.task.shown_classes(study.dataset) is None:
         return []
     order = list(range(len(names)))
     return [1, 0, *order[2:]] if len(names) == 2 or names[:2] == SIGNS else order

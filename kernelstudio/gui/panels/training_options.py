@@ -14,7 +14,6 @@ from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import ClassWeights
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import class_weights
 from kernelstudio.study import Study
 
@@ -32,7 +31,7 @@ def options_matter(study: Study) -> bool:
 
 
 def _classifies(study: Study) -> bool:
-    return study.settings.task is Task.CLASSIFICATION and study.dataset.classes is not None
+    return study.settings.task.classes(study.dataset) is not None
 
 
 class TrainingOptions(StudyPanel):

@@ -22,7 +22,6 @@ from kernelstudio.learning.models.ridge import ALPHA
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.settings import PARAMETERS, Settings
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared, train
 from kernelstudio.numerals import short
 
@@ -130,7 +129,7 @@ class AccuracyMap:
     @property
     def is_error(self) -> bool:
         """Whether the scores are RMS errors, of which the least is the best."""
-        return self.grid.base.task is Task.REGRESSION
+        return self.grid.base.task.has_target
 
     @property
     def size(self) -> int:

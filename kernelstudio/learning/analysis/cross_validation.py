@@ -22,15 +22,14 @@ FOLDS = 5
 
 def fold_count(dataset: Dataset, task: Task) -> int:
     """The usual number, or fewer if the points are few. Raises InputError if two are too many."""
-    if task is Task.EMBEDDING:
+    if not task.predicts:
         raise InputError(tr("This model predicts nothing, so there is nothing to cross-validate."))
     sizes = sorted(map(len, shuffled_strata(dataset, task, training_rows(dataset), 0)))
-    if task is not Task.CLASSIFICATION:
+    if not task.needs_classes:
         if sum(sizes) < 2:
             raise InputError(tr("Cross-validation needs at least two points."))
         return min(FOLDS, sum(sizes))
-    if dataset.classes is None:
-        raise InputError(tr("These points have no classes. Choose a model that needs none."))
+    task.check(dataset)
     # Every fold must leave two classes to train on.
     if len(sizes) < 2 or sizes[-2] < 2:
         raise InputError(tr("Cross-validation needs at least two points of each class."))

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
 
@@ -24,11 +23,8 @@ class Evaluation:
 
     @cached_property
     def truth(self) -> Floats | None:
-        if (column := target_column(self.dataset, self.task)) is not None:
-            return self.dataset.points[:, column].take(self.rows)
-        if self.task is Task.CLASSIFICATION and self.dataset.classes is not None:
-            return self.dataset.classes[self.rows].astype(np.float64)
-        return None
+        truth = self.task.truth(self.dataset)
+        return None if truth is None else truth[self.rows]
 
     @property
     def unanswered(self) -> int:
@@ -38,7 +34,7 @@ class Evaluation:
     @cached_property
     def confusion(self) -> NDArray[np.intp] | None:
         """A row for each true class and a column for each predicted one."""
-        if self.truth is None or self.task is not Task.CLASSIFICATION:
+        if self.truth is None or not self.task.needs_classes:
             return None
         count, known = len(self.dataset.class_names), ~np.isnan(self.predicted)
         cells = (count * self.truth[known] + self.predicted[known]).astype(np.intp)
@@ -67,7 +63,7 @@ class Evaluation:
 
     @property
     def residuals(self) -> Floats | None:
-        if self.truth is None or self.task is not Task.REGRESSION:
+        if self.truth is None or not self.task.has_target:
             return None
         return self.truth - self.predicted
 
@@ -81,11 +77,14 @@ class Evaluation:
         """The accuracy or the RMS error, if every row has a prediction."""
         if self.unanswered:
             return None
-        return self.rmse if self.task is Task.REGRESSION else self.accuracy
+        return self.accuracy if self.rmse is None else self.rmse
 
     @property
     def outliers(self) -> Indices | None:
-        return self.rows[self.predicted < 0] if self.task is Task.NOVELTY else None
+        """The rows that a model crosses out although they have no truth to be held to."""
+        if self.truth is not None or not self.task.predicts:
+            return None
+        return self.rows[self.task.crossed_out(self.predicted, None)]
 
 
 def on_test_rows(trained: TrainedModel) -> Evaluation | None:
@@ -111,7 +110,6 @@ def held_out(dataset: Dataset, task: Task, share: float, seed: int = 0) -> Datas
 def shuffled_strata(dataset: Dataset, task: Task, rows: Indices, seed: int) -> list[Indices]:
     """These rows in random order: class by class for a classifier, and otherwise all together."""
     shuffled = np.random.default_rng(seed).permutation(rows)
-    if task is not Task.CLASSIFICATION or dataset.classes is None:
+    if (classes := task.classes(dataset)) is None:
         return [shuffled]
-    classes = dataset.classes[shuffled]
-    return [shuffled[classes == index] for index in np.unique(classes)]
+    return [shuffled[classes[shuffled] == index] for index in np.unique(classes[rows])]

@@ -97,7 +97,7 @@ class _Ballot:
     def add(self, task: Task, pair: Pair, f: Floats, rounding: Floats) -> None:
         """`f` has a row for each C, which is NaN if there is no solution."""
         self._waiting -= 1
-        if task is Task.REGRESSION:
+        if task.has_target:
             self._predicted[:, self._held] = f
             return
         if pair.negative is None:

@@ -10,7 +10,6 @@ from kernelstudio.learning.kernels.kernels import Kernel, Linear
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.solution import Solution
-from kernelstudio.learning.tasks import Task
 
 
 class Separability(NamedTuple):
@@ -28,7 +27,7 @@ def separability(
     solution: Solution, *, previous: Solution | None = None, progress: Progress = unwatched
 ) -> Separability:
     """Both answers, whatever the model. They are found sooner if `previous` has had its own."""
-    if solution.settings.task is not Task.CLASSIFICATION or not solution.dataset.has_two_classes:
+    if not solution.settings.task.needs_classes or not solution.dataset.has_two_classes:
         return Separability()
     if previous and previous.dataset.dimension != solution.dataset.dimension:
         previous = None

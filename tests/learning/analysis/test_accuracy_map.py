@@ -19,7 +19,7 @@ from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.progress import Cancelled
 from kernelstudio.learning.qp.batch import path
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import CLASSIFICATION
 
 MOONS = PresetChoice("moons", {"count": 67, "noise": 0.3}).dataset().removed(range(9))
 WINE = Dataset(*load_wine(return_X_y=True), ("a", "b", "c"))
@@ -78,7 +78,7 @@ def test_several_classes_scaled_inside_each_fold_score_as_in_scikit_learn():
         (MOONS, Settings(space="sigmoid")),
         (MOONS, Settings("logistic", "linear")),
         (MOONS.joined(MOONS.subset(range(20)).flipped(range(3))), Settings()),
-        (held_out(WEIGHTED, Task.CLASSIFICATION, 0.2), Settings(standardise=True)),
+        (held_out(WEIGHTED, CLASSIFICATION, 0.2), Settings(standardise=True)),
         (WINE.subset(range(0, 178, 2)), Settings(standardise=True, multiclass="one-vs-rest")),
         (
             WINE.subset(range(30, 131)),

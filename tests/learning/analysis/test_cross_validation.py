@@ -18,7 +18,7 @@ from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import CLASSIFICATION
 
 MOONS = PresetChoice("moons", {"count": 60, "noise": 0.3}).dataset()
 WINE = Dataset(*load_wine(return_X_y=True), ("a", "b", "c"))
@@ -34,14 +34,14 @@ def scikit_learns(estimator, points, target, folds):
 def test_folds_share_out_each_class_evenly(sizes, count, seed):
     classes = np.repeat(range(len(sizes)), sizes)
     dataset = Dataset(np.zeros((len(classes), 1)), classes, tuple("abcde"))
-    folds = stratified_folds(dataset, Task.CLASSIFICATION, count, seed)
+    folds = stratified_folds(dataset, CLASSIFICATION, count, seed)
     for part in (folds, *(folds[classes == index] for index in range(len(sizes)))):
         assert np.ptp(np.bincount(part, minlength=count)) <= 1
 
 
 def test_the_seed_decides_the_folds():
     first, again, other = (
-        stratified_folds(MOONS, Task.CLASSIFICATION, 5, seed).tolist() for seed in (0, 0, 1)
+        stratified_folds(MOONS, CLASSIFICATION, 5, seed).tolist() for seed in (0, 0, 1)
     )
     assert first == again != other
 
@@ -74,7 +74,7 @@ def test_other_tasks_agree_with_scikit_learn(model, peer):
 
 
 def test_test_rows_play_no_part():
-    split = held_out(MOONS, Task.CLASSIFICATION, 0.25)
+    split = held_out(MOONS, CLASSIFICATION, 0.25)
     moved = replace(split, points=np.where(split.is_test[:, None], 9.0, split.points))
     first, second = (cross_validated(each, Settings(standardise=True)) for each in (split, moved))
     assert first.rows.tolist() == np.flatnonzero(~split.is_test).tolist()
