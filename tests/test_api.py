@@ -125,7 +125,8 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
 def test_a_result_names_its_diagnoses_and_gives_keywords_that_mend_them():
     moons = ks.preset("moons", count=60)
     narrow = moons.solve(gamma=1e4)
-    assert narrow.diagnoses == ["all-support"] and "Every point is a support vector" in str(narrow)
+    assert narrow.diagnoses == ["all-support"]
+    assert "Every training point is a support vector" in str(narrow)
     mended = eval(re.search(r"solve\(.*\)", str(narrow))[0], {"solve": moons.solve})
     assert mended.diagnoses == [] and "solve(" not in str(mended)
 

@@ -28,6 +28,7 @@ def test_the_report_has_the_textbook_answer_under_the_agreed_keys(report):
         "decision": approx([1, 1.5, -1]),
         "w": approx([0.5, 0.5]),
         "support": [0, 2],
+        "support_vectors": 2,
         "margin": approx(2**0.5),
         "mistakes": 0,
         "ties": [],

@@ -31,7 +31,7 @@ def test_every_diagnosis_has_a_reason():
 def test_a_fault_is_explained_on_request_and_its_fix_ends_it(qtbot, window, solved):
     status, line, achieved = window.status, window.explanation, []
     window.bench.achieved.connect(achieved.append)
-    assert "Every point gets one class" in status.text() and not line.isVisible()
+    assert "Every training point gets one class" in status.text() and not line.isVisible()
     assert " ms" not in status.text() and status.figures.note.endswith(" ms.")
     click(qtbot, status.why)
     assert line.words.text() == REASONS["one-class"]
@@ -58,7 +58,7 @@ def test_a_scene_keeps_the_explanation_and_a_presentation_offers_the_fix(qtbot, 
     window.lessons.arrange_for(scene)
     window.present(True)
     solved(window.bench)
-    assert window.explanation.words.text().startswith("Every point gets one class")
+    assert window.explanation.words.text().startswith("Every training point gets one class")
     assert window.explanation.suggestions.buttons[0].isVisible() and not window.dock.name
 
 
