@@ -20,7 +20,6 @@ from kernelstudio.errors import InputError
 from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.learning.data.presets import PRESETS
 from kernelstudio.learning.kernels.kernels import GAMMA
-from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
@@ -28,7 +27,7 @@ from kernelstudio.numerals import exact, typed_number
 from kernelstudio.study import VIEW_NAMES, LiftedAs
 
 _NAMED = {name: kind for name, kind in SPACES.items() if not kind.is_typed}
-LIFT_NAMES = tuple(name for name, kind in _NAMED.items() if issubclass(kind, Lift))
+LIFT_NAMES = tuple(name for name, kind in _NAMED.items() if kind.is_lift)
 KERNEL_NAMES = tuple(name for name in _NAMED if name not in LIFT_NAMES)
 
 BANDWIDTH = Parameter(

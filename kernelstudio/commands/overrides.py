@@ -28,7 +28,6 @@ from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.models.perceptron import Perceptron
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.settings import ClassWeights, Settings
-from kernelstudio.learning.tasks import CLASSIFICATION
 from kernelstudio.learning.training import TrainedModel, prepared
 from kernelstudio.numerals import typed_number
 from kernelstudio.study import Study
@@ -124,7 +123,7 @@ class Overrides:
 
 
 def _takes_class_weights(settings: Settings) -> bool:
-    return settings.task is CLASSIFICATION and settings.model_kind.takes_weights
+    return settings.task.needs_classes and settings.model_kind.takes_weights
 
 
 def _scaled_gamma(dataset: Dataset, settings: Settings) -> float:

@@ -15,7 +15,7 @@ REASONS = {
         " Usually γ is too high: the training points come out right, but a new point is a guess."
     ),
     "all-at-bound": tr_noop(
-        "A multiplier reaches C when its point is inside the margin. When most points are inside,"
+        "A multiplier reaches C when its point has slack. When most points have slack,"
         " the boundary follows the averages of the classes and not the border between them."
         " Either C is too low, or the kernel is too simple."
     ),

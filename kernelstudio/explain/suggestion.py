@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from kernelstudio.i18n import tr
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.models.svm import HardMargin
 from kernelstudio.numerals import short
@@ -27,7 +26,7 @@ class Suggestion(NamedTuple):
         )
         if new.standardise != old.standardise:
             text = tr("Standardise, with {values}") if values else tr("Standardise")
-        elif new.space != old.space and new.space == Linear.name:
+        elif new.space != old.space and new.kernel_kind.is_linear:
             text = tr("Use the linear kernel")
         elif new.space != old.space and new.model == old.model:
             text = tr("Use the Gaussian kernel")

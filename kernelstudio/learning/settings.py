@@ -17,7 +17,7 @@ from kernelstudio.learning.kernels.typed import FREE_LIMIT, TYPED, free_paramete
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.model import PENALTY, Model
 from kernelstudio.learning.parameters import Parameter
-from kernelstudio.learning.tasks import CLASSIFICATION, Task
+from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import exact, short
 
 Multiclass = Literal["one-vs-one", "one-vs-rest"]
@@ -121,7 +121,7 @@ class Settings:
     def preparation(self) -> dict[str, str | bool]:
         """The keywords for standardising and, where they are unusual, for the classes."""
         found: dict[str, str | bool] = {"standardise": self.standardise}
-        if self.task is CLASSIFICATION:
+        if self.task.needs_classes:
             if weights := self.class_weights:
                 found["class_weight"] = (
                     weights

@@ -13,7 +13,6 @@ from kernelstudio.formats.writers.ties import tie_threshold
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import EPSILON, Floats
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.training import Machine, TrainedModel
@@ -138,7 +137,7 @@ def _terms(machine: Machine, fit: Fit, kernel: Kernel) -> list[_Term]:
 def _kernel(kernel: Kernel) -> Kernel:
     if held := kernel.as_libsvm():
         return held
-    if isinstance(kernel, Lift):
+    if kernel.is_lift:
         cause = tr("A LIBSVM model cannot hold this lift.")
     elif kernel.is_typed:
         cause = tr("A LIBSVM model cannot hold a typed kernel.")

@@ -11,7 +11,7 @@ from kernelstudio.formats.writers.spreadsheet_text import guarded, is_plain_numb
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import target_column
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import CLASSIFICATION, Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact
 
@@ -28,12 +28,12 @@ _Column = tuple[str, Iterable[str]]  # a heading, and cells as they are written
 
 def points_csv(dataset: Dataset, trained: TrainedModel | None) -> bytes:
     """Values that do not exist, such as the perceptron's slack, are left empty."""
-    task = trained.settings.task if trained else Task.CLASSIFICATION
+    task = trained.settings.task if trained else CLASSIFICATION
     trained = trained if trained and trained.fits else None
     results, empty = list(_results(trained)) if trained else [], [""] * len(dataset)
     names: Iterable[str] = dataset.feature_names
     before: list[_Column] = []
-    if task is Task.CLASSIFICATION and _is_plain(dataset):
+    if task.needs_classes and _is_plain(dataset):
         by_key = dict(results)
         results = [(key, by_key.pop(key, empty)) for key in PLAIN_HEADINGS[2:]]
         results += by_key.items()
@@ -106,9 +106,9 @@ def _about(dataset: Dataset) -> Iterator[_Column]:
 
 
 def _predicted(trained: TrainedModel) -> Iterable[str]:
-    if trained.settings.task is Task.CLASSIFICATION:
+    if trained.settings.task.needs_classes:
         return _classes(trained.dataset, trained.predicted)
-    if trained.settings.task is Task.EMBEDDING:
+    if not trained.settings.task.predicts:
         return [""] * len(trained.dataset)
     return _numbers(trained.predicted)
 
@@ -122,7 +122,7 @@ def _results(trained: TrainedModel) -> Iterator[_Column]:
             values, heading = trained.scattered(machine, column.values, np.nan), column.key
             if heading == "f(x)":
                 values[others] = f[others]
-            elif trained.settings.task is Task.EMBEDDING and len(others):
+            elif not trained.settings.task.predicts and len(others):
                 values[others] = fit.functions[place](trained.inputs(dataset.points[others]))
             if len(trained.machines) > 1:
                 negative, positive = machine.pair

@@ -153,7 +153,7 @@ def _needs_matrix(estimator: Estimator, kernel: Kernel) -> bool:
 
 def _constructor(estimator: Estimator, kernel: Kernel) -> str:
     arguments = [f'kernel="{kernel.sklearn_name}"', *map("=".join, kernel.arguments.items())]
-    if isinstance(kernel, Lift):
+    if kernel.is_lift:
         arguments = ['kernel="linear"']
     elif _needs_matrix(estimator, kernel):
         arguments = ['kernel="precomputed"']
@@ -166,7 +166,7 @@ def _estimator(
 ) -> FitSource:
     fit, task = trained.fits[0], trained.settings.task
     kernel, lines = fit.kernel, list[str]()
-    if isinstance(kernel, Lift):
+    if kernel.is_lift:
         seen = f"lift({seen})"
     elif _needs_matrix(estimator, kernel):
         seen = f"kernel({seen}, {seen.format('X')})"

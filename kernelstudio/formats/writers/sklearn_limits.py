@@ -6,7 +6,6 @@ from kernelstudio.formats.writers.ties import clearances, tie_threshold
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
@@ -65,7 +64,8 @@ def _has_arbitrary_components(fit: Fit) -> bool:
 def centred_features(estimator: Estimator, trained: TrainedModel, fit: Fit) -> tuple[Floats, bool]:
     """What the estimator works on, and whether the script centres it to spare precision."""
     kernel, points, task = fit.kernel, fit.dataset.points, trained.settings.task
-    points = kernel.features(points) if isinstance(kernel, Lift) else points
+    if kernel.is_lift and (features := kernel.features(points)) is not None:
+        points = features
     # A free b takes up a shift of the features. The one-class SVM's b is tied to the origin.
     has_free_b = estimator.has_b and (task.needs_classes or task.has_target)
     may_shift = is_linear(kernel) and has_free_b
@@ -76,4 +76,4 @@ def centred_features(estimator: Estimator, trained: TrainedModel, fit: Fit) -> t
 
 def is_linear(kernel: Kernel) -> bool:
     """Whether the estimator is given φ(x) itself."""
-    return isinstance(kernel, Lift) or kernel.sklearn_name == "linear"
+    return kernel.is_lift or kernel.is_linear

@@ -21,7 +21,7 @@ from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stac
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
-from kernelstudio.learning.kernels.lifts import Lift, NormalDensity
+from kernelstudio.learning.kernels.lifts import NormalDensity
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import PARAMETERS, SPACES
@@ -75,7 +75,7 @@ class KernelPanel(StudyPanel):
             add_group(self.model, tr(task.title), models)
 
     def _list_spaces(self) -> None:
-        kernels = {name: kind for name, kind in SPACES.items() if not issubclass(kind, Lift)}
+        kernels = {name: kind for name, kind in SPACES.items() if not kind.is_lift}
         for name, kind in kernels.items():
             self.space.addItem(tr("Kernel: {name}").format(name=tr(kind.title)), name)
         self.space.insertSeparator(len(kernels))

@@ -16,7 +16,7 @@ from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import ColumnType, Kind
 from kernelstudio.learning.data.preparation import Preparation
-from kernelstudio.learning.kernels.lifts import HeightLift, Lift
+from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.training import prepared
 from kernelstudio.numerals import MINUS, short
 from kernelstudio.solved_study import SolvedStudy
@@ -189,7 +189,7 @@ def lift_columns(study: Study) -> list[TableColumn]:
         lifted = lift.features(preparation(dataset.points)).T
     except InputError:  # the status line gives the reason
         return []
-    first = -1 if isinstance(lift, HeightLift) else 0  # x1 and x2 are there already
+    first = -1 if lift.keeps_inputs else 0  # x1 and x2 are there already
     named = zip(lift.feature_names[first:], lifted[first:], strict=True)
     return [TableColumn(f"lift {name}", aligned_numbers(name, values)) for name, values in named]
 

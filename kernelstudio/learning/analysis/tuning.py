@@ -15,7 +15,7 @@ from kernelstudio.learning.kernels.kernels import GAMMA
 from kernelstudio.learning.models.one_class import NU
 from kernelstudio.learning.models.svm import SvmFit
 from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
-from kernelstudio.learning.tasks import CLASSIFICATION, Task
+from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import prepared
 
 # With one feature's spread this many times another's, the narrow one makes a tenth of a distance.
@@ -89,7 +89,7 @@ def suited_values(dataset: Dataset, settings: Settings) -> dict[str, float]:
         values[NU.name] = OUTLIER_SHARE
     if GAMMA in settings.kernel_kind.parameters and len(training):
         gamma = suited_gamma(training.points, settings.space)
-        if settings.task is not CLASSIFICATION and settings.kernel_kind.distance_power:
+        if not settings.task.needs_classes and settings.kernel_kind.distance_power:
             gamma = _rounded(GAMMA.name, gamma / WIDENING)
         values[GAMMA.name] = gamma
     return values
