@@ -77,7 +77,7 @@ def test_a_result_draws_itself_in_a_notebook():
 
 
 def test_what_is_left_out_gives_a_warning():
-    with pytest.warns(UserWarning, match="Skipped 2 rows"):
+    with pytest.warns(UserWarning, match="Skipped 1 row with no value in column"):
         study = ks.Study([*THREE, [np.nan, 0], [5, 5]], ["b", "b", "a", "a", None])
     assert study.points.tolist() == THREE
     with pytest.warns(UserWarning, match="gamma does not apply"):

@@ -128,13 +128,6 @@ class Source:
 
     def _rows(self, path: Path, *, as_test: bool = False) -> NewRows:
         opened, dataset, task = self._open(path), self.study.dataset, self.study.settings.task
-        if isinstance(opened, Study) and not as_test:
-            other = opened.dataset
-            if other.dimension == dataset.dimension:
-                names, points = other.feature_names, other.points
-                if len(set(names) & set(dataset.feature_names)) == len(names):
-                    points = points[:, [*map(names.index, dataset.feature_names)]]
-                return NewRows(points, None, [*map(other.row_name, range(len(other)))], ())
         with _naming(path):
             table = (
                 dataset_table(opened.dataset, task)

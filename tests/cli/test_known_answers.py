@@ -159,7 +159,7 @@ def test_the_libsvm_guide_s_first_example(report, public_data, flags, correct):
         ("features.test", "", (2007, 2), 10),
         ("cs229_ds1_train.csv", "", (800, 2), 2),
         ("iris.tab", "", (150, 4), 3),
-        ("penguins.csv", "--label species", (342, 5), 3),
+        ("penguins.csv", "--label species", (344, 7), 3),
         ("mcycle.csv", "--target accel", (133, 1), 0),
         ("Position_Salaries.csv", "--target Salary", (17, 1), 0),
         ("faithful.txt", "--no-label", (272, 2), 0),

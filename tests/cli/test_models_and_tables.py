@@ -162,7 +162,7 @@ def test_a_stray_full_stop_is_noted_in_a_source_and_overlooked_in_a_test_file(ru
 
 
 def test_a_regression_on_one_column_of_numbers_is_told_that_it_needs_two(run):
-    Path("sizes.csv").write_text("size,label\n1.5,p\n2.5,q\n7,p\n")
+    Path("sizes.csv").write_text("size,name\n1.5,Ann\n2.5,Bo\n7,Cy\n")
     code, _, err = run("solve sizes.csv --model svr")
     assert (code, "Regression needs two columns" in err) == (2, True)
 

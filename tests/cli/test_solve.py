@@ -124,7 +124,7 @@ def test_predictions_have_a_place_for_each_row(run):
     Path("new.txt").write_text("v u\n0 6\nNA 1\n2 2\n")
     _, out, err = run(f"solve three.csv {HARD_LINE} --json --predict new.txt")
     assert json.loads(out)["predictions"] == [approx(1), approx(0, abs=1e-9), approx(0, abs=1e-9)]
-    assert "new.txt: Skipped 1 row" in err
+    assert "new.txt: 1 gap is filled" in err
     assert "line 3" in err
 
 
@@ -132,8 +132,8 @@ def test_skipped_rows_go_to_standard_error_and_leave_the_json_whole(run):
     Path("gaps.csv").write_text(THREE + ",1,no\n5,5,\n")
     code, out, err = run("solve gaps.csv --json")
     assert (code, len(json.loads(out)["points"])) == (0, 3)
-    assert "2 rows" in err
-    assert "lines 5, 6" in err
+    assert "column “u”: line 5" in err
+    assert "column “kind”: line 6" in err
 
 
 def test_libsvm_files_are_written_and_the_data_reads_back(report):

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.formats.tables.cells import number, tidy
-from kernelstudio.formats.tables.table import Heading, Role, Row, Table, check_size, tabulate
+from kernelstudio.formats.tables.table import Heading, Row, Table, check_size, tabulate
+from kernelstudio.learning.data.kinds import Kind
 
 _DATA = re.compile(r"\s*@data[\s,]*(%.*)?", re.IGNORECASE)
 # As in Weka, commas and spaces both set values apart, and a quotation ends with its line.
@@ -23,11 +24,14 @@ class _Attribute(NamedTuple):
     kind: str  # "{" for a nominal one
     values: tuple[str, ...]  # of a nominal one
 
-    @property
-    def role(self) -> Role | None:
+    def heading(self, number: int, *, is_answer: bool) -> Heading:
+        if self.kind.startswith(("real", "numeric", "integer")):
+            return Heading(self.name, number, "target" if is_answer else None, Kind.NUMBER)
         if self.kind == "{":
-            return "category"
-        return None if self.kind.startswith(("real", "numeric", "integer")) else "aside"
+            return Heading(self.name, number, "label" if is_answer else None, Kind.CATEGORY)
+        if self.kind == "date":  # it is text if its format is not one that is known
+            return Heading(self.name, number)
+        return Heading(self.name, number, "aside", Kind.TEXT)
 
 
 def arff_table(lines: Sequence[str]) -> Table | None:
@@ -37,11 +41,9 @@ def arff_table(lines: Sequence[str]) -> Table | None:
     if not attributes:
         return None
     outputs = [_text(name) for key, name, *_ in header if key.lower() in ("@output", "@outputs")]
-    last = attributes[-1]
-    label = outputs[0] if outputs else last.name if last.kind == "{" else None
+    answer = (*outputs, attributes[-1].name)[0]
     headings = [
-        Heading(attribute.name, n, "label" if attribute.name == label else attribute.role)
-        for n, attribute in enumerate(attributes, 1)
+        each.heading(n, is_answer=each.name == answer) for n, each in enumerate(attributes, 1)
     ]
 
     body = [

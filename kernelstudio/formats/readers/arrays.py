@@ -15,7 +15,8 @@ from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.formats.tables.table import Role, Table, check_size, of_columns
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.learning.data.kinds import NUMBER
+from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import exact
 
@@ -76,16 +77,31 @@ def array_table(name: str, points: NDArray[Any], labels: NDArray[Any] | None = N
 
 
 def dataset_table(dataset: Dataset, task: Task) -> Table:
-    """A study's points, so that they can be another's test rows."""
+    """A study's points, so that they can be another's test rows, or its rows to predict."""
     roles: dict[int | None, Role] = dict.fromkeys(feature_columns(dataset, task), "coordinate")
-    roles[target_column(dataset, task)] = "target"
+    roles[task.target_column(dataset)] = "target"
     columns: list[tuple[str, Role | None, Sequence[str]]] = [
-        (name, roles.get(place, "aside"), NumberCells(dataset.points[:, place]))
-        for place, name in enumerate(dataset.feature_names)
+        (
+            name,
+            roles.get(at, "aside"),
+            NumberCells(values) if kind == NUMBER else [*map(kind.text, values)],
+        )
+        for at, (name, kind, values) in enumerate(
+            zip(dataset.feature_names, dataset.types, dataset.points.T, strict=True)
+        )
     ]
     if dataset.classes is not None:
         columns.append(("", "label", [dataset.class_names[place] for place in dataset.classes]))
-    return of_columns(columns)
+    columns.append(("", "id", [*map(dataset.row_name, range(len(dataset)))]))
+    table = of_columns(columns)
+    # A study has no word that stands for a gap, so NA is a word like any other.
+    return replace(
+        table,
+        columns=tuple(
+            c if isinstance(c.cells, NumberCells) else replace(c, declared=frozenset(c.cells))
+            for c in table.columns
+        ),
+    )
 
 
 def _label(value: Any) -> str:

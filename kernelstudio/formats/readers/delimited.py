@@ -22,17 +22,19 @@ _NUMBERS_IN_A_ROW = re.compile(r"[-+.\d]+(?:[ ;,]+[-+.\d]+)+")
 
 
 def find_separator(lines: Sequence[str]) -> str:
-    """The separator that gives the most consistent table of numbers."""
+    """The separator that gives the most consistent table, and the most numbers."""
     sample = [line[:_SAMPLE_CHARACTERS] for line in lines if line.strip()][:SAMPLE]
 
-    def merit(separator: str) -> tuple[int, int]:
+    def merit(separator: str) -> tuple[int, ...]:
         # Line by line, so that a stray quotation mark spoils only its own.
         dialect = _dialect(separator)
         records = (next(csv.reader([line], dialect)) for line in _prepared(sample, separator))
         rows = [Row(0, [tidy(cell) for cell in record[:SAMPLE]]) for record in records]
         width = usual_width(rows)
         alike = [cells for _, cells in rows if len(cells) == width > 1]
-        return sum(map(_is_clean, alike)), sum(any(map(is_number, cells)) for cells in alike)
+        counts = [(sum(map(is_number, cells)), _is_clean(cells)) for cells in alike]
+        clean = [count for count, is_clean in counts if is_clean and count]
+        return len(clean), sum(n > 1 for n in clean), sum(n > 0 for n, _ in counts), len(alike)
 
     return max(SEPARATORS, key=merit)
 
@@ -102,9 +104,8 @@ def _prepared(lines: Sequence[str], separator: str) -> list[str]:
 
 
 def _is_clean(cells: Sequence[str]) -> bool:
-    """Whether a row has two numbers, and no cell that another separator would split into more."""
-    others = [cell for cell in cells if not is_number(cell)]
-    return len(cells) - len(others) >= 2 and not any(map(_NUMBERS_IN_A_ROW.fullmatch, others))
+    """Whether a row has no cell that another separator would split into more numbers."""
+    return not any(_NUMBERS_IN_A_ROW.fullmatch(cell) and not is_number(cell) for cell in cells)
 
 
 def _holds_a_row(record: Sequence[str], separator: str) -> bool:

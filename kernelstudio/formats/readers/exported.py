@@ -26,7 +26,7 @@ from kernelstudio.formats.writers.points_csv import (
 )
 from kernelstudio.formats.writers.spreadsheet_text import unguarded
 
-_ROLES: dict[str, Role | None] = {"feature": "coordinate", "target": "target", "unused": None}
+_ROLES: dict[str, Role] = {"feature": "coordinate", "target": "target", "unused": "aside"}
 
 
 class _Layout(NamedTuple):
@@ -77,7 +77,7 @@ def _table(
     headings = [
         _heading(name, place, is_marked=FIRST in others)
         if place in layout.numbers
-        else Heading(name, place + 1, roles.get(place, "aside"))
+        else Heading(name, place + 1, roles.get(place, "result"))
         for place, name in enumerate(map(unguarded, header))
     ]
     table = tabulate(headings, rows, mark)

@@ -1,7 +1,7 @@
 """Tables in JSON: records, as drawdata writes them, and each of pandas' layouts."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from kernelstudio.errors import InputError
@@ -41,6 +41,7 @@ class _NoTable(Exception):
 def _table(value: Any) -> Table:
     match value:
         case [*records] if _all(records, dict):
+            records = [dict(_flattened(record)) for record in records]
             names = _keys(records)
             return _tabulated(_named(names), ([*map(r.get, names)] for r in records), len(records))
         case [*rows] if _all(rows, list):
@@ -61,6 +62,15 @@ def _table(value: Any) -> Table:
         case dict() if _all(value.values(), list):
             return _from_lists(value)
     raise _NoTable
+
+
+def _flattened(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """A record within a record gives columns such as size.width, as in pandas."""
+    for key, value in record.items():
+        if isinstance(value, dict) and value:
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def _records(nested: Mapping[str, dict[str, Any]]) -> list[dict[str, Any]]:

@@ -6,10 +6,12 @@ from itertools import takewhile
 
 from kernelstudio.formats.tables.cells import DecimalMark, is_number
 from kernelstudio.formats.tables.table import TITLE_ROWS, Heading, Role, Row, Table, tabulate
+from kernelstudio.learning.data.kinds import Kind
 
 _NUMERIC = {"c", "continuous", "numeric"}
 _DISCRETE = {"d", "discrete", "categorical"}
-_OTHER = {"s", "string", "text", "t", "time"}
+_TEXT = {"s", "string", "text"}
+_TIME = {"t", "time"}
 _CLASS = {"c", "class"}
 _WEIGHT = {"w", "weight"}
 _ASIDE = {"m", "meta", "i", "ignore"}
@@ -52,7 +54,7 @@ def _three_rows(rows: Sequence[Row]) -> tuple[list[Heading], int] | None:
     blank = [""] * len(names)
     declared = zip(names, [*types, *blank], [*flags, *blank], strict=False)
     headings = [
-        Heading(name, n, _role(kind, set(_FLAG.findall(flag))))
+        _heading(name, n, kind, set(_FLAG.findall(flag)))
         for n, (name, kind, flag) in enumerate(declared, 1)
     ]
     return headings, 1 + bool(types) + bool(flags)
@@ -60,7 +62,7 @@ def _three_rows(rows: Sequence[Row]) -> tuple[list[Heading], int] | None:
 
 def _are_types(cells: Sequence[str]) -> bool:
     """A discrete column may list its values in place of a type."""
-    return all(cell in {"", *_NUMERIC, *_DISCRETE, *_OTHER} or " " in cell for cell in cells)
+    return all(cell in {"", *_NUMERIC, *_DISCRETE, *_TEXT, *_TIME} or " " in cell for cell in cells)
 
 
 def _are_flags(cells: Sequence[str]) -> bool:
@@ -77,15 +79,20 @@ def _one_row(names: Sequence[str]) -> tuple[list[Heading], int] | None:
     for n, name in enumerate(names, 1):
         prefix, bare = match.groups() if (match := matches.get(name)) else ("", name)
         kind = "".join(filter(str.isupper, prefix)).lower()
-        headings.append(Heading(bare, n, _role(kind, set(filter(str.islower, prefix)))))
+        headings.append(_heading(bare, n, kind, set(filter(str.islower, prefix))))
     return headings, 1
 
 
-def _role(kind: str, flags: set[str]) -> Role | None:
+def _heading(name: str, number: int, written: str, flags: set[str]) -> Heading:
+    """From the type and the flags. A time may be a date or a number, which its cells show."""
+    kind: Kind | None = Kind.CATEGORY if written and written not in _TIME else None
+    if written in _NUMERIC | _TEXT:
+        kind = Kind.NUMBER if written in _NUMERIC else Kind.TEXT
+    role: Role | None = None
     if flags & _CLASS:
-        return "label"
-    if flags & _ASIDE or kind in _OTHER:
-        return "aside"
-    if flags & _WEIGHT:
-        return "weight"
-    return "category" if kind and kind not in _NUMERIC else None
+        role = "target" if kind is Kind.NUMBER else "label"
+    elif flags & _ASIDE or kind is Kind.TEXT:
+        role = "aside"
+    elif flags & _WEIGHT:
+        role = "weight"
+    return Heading(name, number, role, kind)

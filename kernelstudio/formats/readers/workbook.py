@@ -13,6 +13,7 @@ from kernelstudio.formats.readers.exported import exported_table
 from kernelstudio.formats.readers.orange import orange_table
 from kernelstudio.formats.tables.cells import DecimalMark, folded, is_number, reads_two_ways, tidy
 from kernelstudio.formats.tables.choices import Note, listed, quoted
+from kernelstudio.formats.tables.column_kinds import SHORT_TABLE
 from kernelstudio.formats.tables.layout import SAMPLE, find_table
 from kernelstudio.formats.tables.table import UNPACKED_LIMIT, Row, Table, check_size
 from kernelstudio.i18n import tr
@@ -35,7 +36,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def workbook_table(data: bytes, sheet: str | None, mark: DecimalMark | None) -> Table:
-    """The table on the named sheet, or on the first visible one that holds numbers."""
+    """The table on the named sheet, or on the first visible one that holds data."""
     with refusing_damage(tr("The workbook is damaged, or locked with a password.")):
         if data.startswith(_ZIP):
             _check_archive(data)
@@ -45,9 +46,17 @@ def workbook_table(data: bytes, sheet: str | None, mark: DecimalMark | None) -> 
     table = exported_table(rows, mark) or orange_table(rows, mark) or find_table(rows, mark)
     notes = table.notes
     if not sheet and len(filled) > 1:
-        message = tr("The sheet {sheet} is read. These hold numbers too: {others}.")
+        message = tr("The sheet {sheet} is read. These hold data too: {others}.")
         others = listed([quoted(name) for name in filled[1:]])
         notes += (Note(message.format(sheet=quoted(chosen), others=others), "sheet"),)
+    if empty := [
+        column.title for column in table.columns if not any(column.cells) and not column.role
+    ]:
+        message = tr(
+            "If {columns} should have values from formulas, open the workbook in a spreadsheet "
+            "program and save it again."
+        )
+        notes += (Note(message.format(columns=listed(empty))),)
     return replace(table, notes=notes, sheets=filled, sheet=chosen)
 
 
@@ -60,7 +69,7 @@ def _read(data: bytes, sheet: str | None) -> tuple[tuple[str, ...], str, list[Ro
     filled = [
         entry
         for entry in sheets
-        if _holds_numbers(book.get_sheet_by_name(entry.name).to_python(nrows=SAMPLE))
+        if _holds_data(book.get_sheet_by_name(entry.name).to_python(nrows=SAMPLE))
     ]
     visible = [entry for entry in filled if entry.visible == SheetVisibleEnum.Visible]
     offered = tuple(entry.name for entry in visible or filled)
@@ -77,8 +86,11 @@ def _read(data: bytes, sheet: str | None) -> tuple[tuple[str, ...], str, list[Ro
     return offered, chosen, _rows(grid, top, left)
 
 
-def _holds_numbers(grid: Sequence[Sequence[object]]) -> bool:
-    return any(sum(is_number(_text(cell)) for cell in row) >= 2 for row in grid)
+def _holds_data(grid: Sequence[Sequence[object]]) -> bool:
+    """Whether a sheet has a row with two numbers, or several rows of several cells."""
+    rows = [[cell for cell in map(_text, row) if cell] for row in grid]
+    is_long = sum(len(row) > 1 for row in rows) >= SHORT_TABLE
+    return is_long or any(sum(map(is_number, row)) >= 2 for row in rows)
 
 
 def _without_impossible_dates(data: bytes) -> bytes:

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -34,6 +34,12 @@ _WITH_POINT = _numeral(".", ",")
 _WITH_COMMA = _numeral(",", ".")
 _PLAIN = re.compile(r"[+-]?\d+(?:\.\d*)?(?:[eE][+-]?\d+)?", re.ASCII)
 _PLAIN_SIGNS = re.compile(r"[-+.eE0-9]*")
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽]|USD|EUR|GBP|CHF|CNY|元)"
+# Money or a percentage. Accountants put a negative amount in brackets.
+_AMOUNT = re.compile(
+    rf"(?P<bracket>\()?(?P<sign>[-+]?)(?P<before>{_CURRENCY} ?)?(?P<digits>[-+]?[\d.,' ]*\d)"
+    rf"(?(before)| ?(?:{_CURRENCY}|[%％])?)(?(bracket)\))"
+)
 _READ_POINT = str.maketrans("", "", ", '")
 _READ_COMMA = str.maketrans(",", ".", ". '")
 
@@ -77,12 +83,20 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in _MISSING
 
 
+def _bare(cell: str) -> str:
+    """In ASCII, and without the sign of a currency or a percentage."""
+    cell = cell if cell.isascii() else cell.translate(_TO_ASCII)
+    if amount := _AMOUNT.fullmatch(cell):
+        return ("-" if amount["bracket"] else "") + amount["sign"] + amount["digits"]
+    return cell
+
+
 def number(cell: str, mark: DecimalMark = "point") -> float:
     """The cell's value, or NaN. `mark` decides only where both readings exist, as for 1,234."""
     if mark == "point" and _PLAIN.fullmatch(cell):
         value = float(cell)
     else:
-        cell = cell.translate(_TO_ASCII)
+        cell = _bare(cell)
         point, comma = _WITH_POINT.fullmatch(cell), _WITH_COMMA.fullmatch(cell)
         if not (point or comma):
             return math.nan
@@ -96,9 +110,10 @@ def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
     values = cells.values if isinstance(cells, NumberCells) else None
     if values is None and mark == "point" and _PLAIN_SIGNS.fullmatch("".join(cells)):
         with suppress(ValueError):
-            values = np.array([*map(float, cells)])
+            values = np.array([float(cell) if cell else math.nan for cell in cells])
     if values is None:
-        values = np.array([number(cell, mark) for cell in cells], dtype=np.float64)
+        read = {cell: number(cell, mark) for cell in set(cells)}
+        values = np.fromiter(map(read.__getitem__, cells), np.float64, len(cells))
     return np.where(np.isfinite(values), values, np.nan)
 
 
@@ -114,13 +129,18 @@ def reads_two_ways(cell: str) -> bool:
     return is_number(cell) and number(cell, "point") != number(cell, "comma")
 
 
-def marks_shown(cells: Iterable[str]) -> set[DecimalMark]:
-    """The decimal marks that these cells prove, as 0.25 and 1,5 do and 1,234 does not."""
+def marks_shown(cells: Sequence[str]) -> set[DecimalMark]:
+    """The decimal marks that these cells prove, as 0.25, 1,5 and $1,234 do and 1,234 does not."""
     marks: set[DecimalMark] = set()
-    for cell in cells:
-        if "," in cell or not cell.isascii() or ("." in cell and "point" not in marks):
-            plain = cell.translate(_TO_ASCII)
-            point, comma = _WITH_POINT.fullmatch(plain), _WITH_COMMA.fullmatch(plain)
-            if bool(point) != bool(comma):
-                marks.add("point" if point else "comma")
+    text = "".join(cells)
+    has_commas = "," in text or "，" in text
+    for cell in set(cells) if has_commas else cells if "." in text or "．" in text else ():
+        bare = _bare(cell)
+        point, comma = _WITH_POINT.fullmatch(bare), _WITH_COMMA.fullmatch(bare)
+        if bool(point) != bool(comma):
+            marks.add("point" if point else "comma")
+        elif point and "," in bare and not set(cell).isdisjoint("$£¥￥₹"):
+            marks.add("point")
+        if marks and not has_commas:
+            break
     return marks

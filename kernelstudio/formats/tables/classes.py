@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ _NEGATIVE = frozenset(
     {"no", "n", "false", "f", "-", "−", "negative", "neg", "nein", "non", "falsch", "faux"}
     | {"否", "负", "反例", "负例", "负类", "负样本", "阴性", "假"}
 )
-_IN_THE_RED = re.compile(r"\([\d.,]+\)|[\d.,]+-")  # how accountants write −1
+_IN_THE_RED = re.compile(r"[\d.,]+-")  # how accountants write −1
 _STOPS = ".,;。，；"  # left at the end of a label by a slip, or by the UCI's test files
 _NAMES_JOINED = 3  # "the rest" is named after its classes while they fit in a legend
 
@@ -78,32 +78,36 @@ class Grouping(NamedTuple):
 
 
 def find_classes(
-    column: Column, *numbers: Column, every: bool = False
-) -> tuple[list[Class], tuple[Note, ...]]:
-    """The classes of the rows that have all their `numbers`, in an order that the rows' own does
-    not change. Where `every` class is to take part, a stray capital must not add one."""
-    rows = np.flatnonzero(np.isfinite(sum(each.values for each in numbers))).tolist()
-    has_plus = "+" in column.cells  # then "-" is a class, not a gap
-    spellings: dict[str, list[int]] = defaultdict(list)
-    for row in rows:
-        spellings[column.cells[row]].append(row)
-    groups: dict[str | float, list[int]] = defaultdict(list)
-    for cell, members in spellings.items():
-        if not column.is_gap(cell) or (has_plus and cell == "-"):
-            value = float(column.values[members[0]])
-            groups[cell if math.isnan(value) else value] += members
+    column: Column, *, every: bool = False, words: Collection[str] = ()
+) -> tuple[list[Class], list[Note]]:
+    """The classes in a column, in an order that the rows' own does not change.
 
-    alike: dict[str | float, list[int]] = defaultdict(list)
+    Where `every` class is to take part, a stray capital must not add one. Any of `words` is a
+    class even if it looks like a gap, as NA does.
+    """
+    spellings: dict[str, list[int]] = defaultdict(list)
+    for row, cell in enumerate(column.cells):
+        spellings[cell].append(row)
+    groups: dict[str | float, list[str]] = defaultdict(list)
+    for cell, rows in spellings.items():
+        if not column.is_gap(cell) or (cell and cell in words):
+            value = float(column.values[rows[0]])
+            groups[cell if math.isnan(value) else value].append(cell)
+
+    alike: dict[str | float, list[str]] = defaultdict(list)
     for key, members in groups.items():
         alike[folded(key) if isinstance(key, str) else key] += members
-    notes: tuple[Note, ...] = ()
+    notes = []
     # Yes, yes and no are two classes, but so are A and a, or the genotypes Aa and aa.
     are_words = every and all(len(str(key)) > 2 for key in alike)
     if len(alike) < len(groups) and (len(alike) == 2 or (len(alike) > 2 and are_words)):
         groups = alike
-        notes = (Note(tr("Labels that differ only in capitals are taken as one class.")),)
+        notes.append(Note(tr("Labels that differ only in capitals are taken as one class.")))
 
-    classes = sorted((_class_of(members, column) for members in groups.values()), key=_rank)
+    classes = [
+        _class_of({cell: spellings[cell] for cell in each}, column) for each in groups.values()
+    ]
+    classes.sort(key=_rank)
     notes += _stray_stops([entry.name for entry in classes])
     return sorted(classes, key=lambda entry: entry.leaning) if len(classes) == 2 else classes, notes
 
@@ -143,9 +147,11 @@ def group_classes(classes: Sequence[Class], positive: str | None, negative: str 
     return Grouping((minus, plus), names, others)
 
 
-def _class_of(rows: list[int], column: Column) -> Class:
-    counts, value = Counter(column.cells[row] for row in rows), float(column.values[rows[0]])
-    usual = min(counts, key=lambda spelling: (-counts[spelling], len(spelling), spelling))
+def _class_of(spellings: Mapping[str, list[int]], column: Column) -> Class:
+    """From the rows that have each spelling of it."""
+    usual = min(spellings, key=lambda cell: (-len(spellings[cell]), len(cell), cell))
+    rows = [row for each in spellings.values() for row in each]
+    value = float(column.values[rows[0]])
     # NumPy writes the class 1 as 1.000000000000000000e+00.
     is_scientific = not math.isnan(value) and "e" in usual.lower()
     word = folded(usual)

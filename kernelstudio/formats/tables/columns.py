@@ -1,40 +1,36 @@
-"""Which columns of a table are the features, and which is the label or the target."""
+"""The one pass over a table's columns, which gives each of them a kind, a role and a reason.
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+The user's choices come first, then what the file declares, and then what the cells show. Each step
+takes its columns from those that the earlier steps left:
 
-import numpy as np
+1. Columns that can never be features are set aside, such as identifiers.
+2. One column is found to predict, unless the user is to be asked.
+3. Text, and columns that tell a model nothing, are set aside.
+4. The rest are the features. One of the columns that were set aside names the rows.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.tables.cells import folded, is_word
-from kernelstudio.formats.tables.choices import LISTED, ChoiceNeeded, Note, listed, quoted
-from kernelstudio.formats.tables.contents import (
-    SHUFFLED_INDEX,
-    counts_rows,
-    holds_measurements,
-    is_ones,
-    is_unnamed_index,
-    named_index,
-    names_rows,
-    without_first_count,
-)
-from kernelstudio.formats.tables.label_column import (
-    claimed_label,
-    is_amid_measurements,
-    is_convincing,
-    label_candidates,
-)
-from kernelstudio.formats.tables.layout import QUANTITY
+from kernelstudio.formats.tables.cells import folded
+from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, listed
+from kernelstudio.formats.tables.column_kinds import SHORT_TABLE, Finding, kind_of, repeats
+from kernelstudio.formats.tables.dates import DateOrder
+from kernelstudio.formats.tables.identifiers import counts_rows, is_named_as_identifier, is_unique
+from kernelstudio.formats.tables.proposal import Proposal, claimed_label, propose, propose_target
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.data.kinds import Kind
+from kernelstudio.learning.tasks import CLASSIFICATION, Task
 
 ColumnChoice = str | int | Column  # a name, a number, or the column itself
-_DRAWDATA = {"x", "y", "color", "label", "batch"}  # its batch counts the strokes of the brush
-_PLANE = 2  # the features that a table is taken to have, unless it shows otherwise
+Missing = Literal["fill", "skip"]
+Role = Literal["feature", "label", "target", "id", "weight", "unused"]
 
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+PLANE = 2  # features
+_DRAWDATA = {"x", "y", "color", "label", "batch"}  # the columns that this drawing tool writes
 
 
 @dataclass(frozen=True)
@@ -46,14 +42,20 @@ class Choices:
     label: ColumnChoice | None = None
     positive: str | None = None
     negative: str | None = None
+    classes: Sequence[str] | None = None  # the only ones whose rows are taken
     features: Sequence[ColumnChoice] | None = None  # in place of x and y
     target: ColumnChoice | None = None  # in place of a label: the values that a regression learns
     no_label: bool = False
     id: ColumnChoice | None = None
     weight: ColumnChoice | None = None
+    # A label that is among these keeps a word such as NA as a class.
+    categories: Sequence[ColumnChoice] = ()
+    kinds: Mapping[ColumnChoice, Kind] = field(default_factory=dict)
+    missing: Missing | None = None  # None skips a row with a gap only if it would be drawn falsely
+    dates: DateOrder | None = None
     # That of the model, if it is known already. Only classification insists on a label.
-    task: Task = Task.CLASSIFICATION
-    # Also keeps the other columns of numbers, unticked, the rows' names, and the file's test rows.
+    task: Task = CLASSIFICATION
+    # Also keeps the unused columns, the rows' lines as their names, and the file's test rows.
     whole_table: bool = False
 
     @property
@@ -61,241 +63,262 @@ class Choices:
         return self.positive is not None or self.negative is not None
 
 
+class Use(NamedTuple):
+    """What becomes of one column, and why."""
+
+    kind: Kind
+    role: Role
+    reason: str
+
+
 @dataclass(frozen=True)
 class Picked:
-    """The likeliest columns. With a `doubt`, they are only a suggestion to show the user."""
+    """With a `question`, this is only a suggestion to show the user."""
 
+    uses: Mapping[Column, Use]  # for every column of the table, in its order
     features: tuple[Column, ...]
     label: Column | None = None
     target: Column | None = None
     id: Column | None = None
     weight: Column | None = None
-    others: tuple[Column, ...] = ()  # that could have been features
-    doubt: ChoiceNeeded | None = None
-    notes: tuple[Note, ...] = ()
+    question: ChoiceNeeded | None = None
+    notes: tuple[Note, ...] = ()  # on each guess that the user might not expect
+
+
+def pick_columns(table: Table, choices: Choices | None = None) -> Picked:
+    """Raises InputError for choices that do not suit the table. It may find no feature."""
+    return _Pass(table, choices or Choices()).picked()
+
+
+class _Pass:
+    def __init__(self, table: Table, choices: Choices) -> None:
+        self.table, self.choices = table, choices
+        self.findings = {column: kind_of(column) for column in table.columns}
+        self.uses: dict[Column, Use] = {}
+        self.notes: dict[Column, Note] = {}
+        self.identifiers: list[Column] = []
+        self.question: ChoiceNeeded | None = None
+
+    def picked(self) -> Picked:
+        slots = self._follow_choices()
+        self._set_aside_by_name()
+        self._find_answer(slots)
+        features = self._find_features(slots)
+        names = self._find_names()
+        uses = {column: self.uses[column] for column in self.table.columns}
+        label, target, weight = map(self._having, ("label", "target", "weight"))
+        notes = tuple(self.notes[column] for column in uses if column in self.notes)
+        return Picked(uses, tuple(features), label, target, names, weight, self.question, notes)
 
     @property
-    def numbers(self) -> tuple[Column, ...]:
-        """The columns in which a row needs a number."""
-        return (*self.features, *filter(None, (self.target, self.weight)))
+    def _left(self) -> list[Column]:
+        return [column for column in self.table.columns if column not in self.uses]
 
-    @property
-    def is_label_a_guess(self) -> bool:
-        return any(note.option == "label" for note in self.notes)
+    def _kind(self, column: Column) -> Kind:
+        return self.findings[column].kind
 
+    def _having(self, role: str) -> Column | None:
+        return next((column for column, use in self.uses.items() if use.role == role), None)
 
-def pick_columns(table: Table, choices: Choices | None = None, count: int | None = None) -> Picked:
-    """Fills in what the user has not chosen. With a `count` of features, no label is needed."""
-    choices = choices or Choices()
-    slots, picked = _chosen(table, choices)
-    given = {*slots, picked.label, picked.target, picked.id, picked.weight}
-    plain = [column for column in _without_indices(table) if column not in given]
-    notes: list[Note] = []
-    if not slots and (declared := [c for c in plain if c.role == "coordinate"]):
-        slots = [*declared]
-    elif None in slots and (declared := [c for c in plain if c.role == "coordinate"][:1]):
-        slots = [slot or declared[0] for slot in slots]
-    plain = [column for column in plain if column not in slots]
-    wanted = slots.count(None) if slots else count or _PLANE
+    def _give(self, column: Column, role: Role, reason: str = "") -> None:
+        kind, own_reason = self.findings[column]
+        self.uses[column] = Use(
+            Kind.CATEGORY if role == "label" else kind, role, reason or own_reason
+        )
+        self.notes.pop(column, None)
 
-    if not (picked.label or picked.target or choices.no_label):
-        picked = replace(picked, target=next((c for c in plain if c.role == "target"), None))
-        if not picked.target and choices.task is Task.REGRESSION:
-            picked = replace(picked, target=_guessed_target(plain, slots, choices, notes))
-        elif not picked.target and (not count or sum(c.is_numeric for c in plain) > wanted):
-            picked = _with_label(picked, plain, wanted, choices, notes, needed=not count)
-    beside_ones = wanted
-    if picked.target and slots:
-        slots, wanted = [slot for slot in slots if slot not in (None, picked.target)], 0
-    elif picked.target and not count:
-        wanted = 1
+    def _set_aside(self, column: Column, reason: str = "", option: str | None = "features") -> None:
+        """On a guess, which the user is told of unless they have chosen the features."""
+        self._give(column, "unused", reason)
+        choices = self.choices
+        if choices.features is None and None in (choices.x, choices.y):
+            opening = tr("Column {column} is not used.").format(column=column.title)
+            self.notes[column] = Note(sentences(opening, self.uses[column].reason), option)
 
-    taken = (picked.label, picked.target)
-    measured = [c for c in plain if c.is_numeric and c.role is None and c not in taken]
-    found = _features_among(measured, wanted, beside_ones, notes) if wanted else []
-    for column in _with_units(plain, picked) if wanted else ():
-        if not picked.target and len(found) < wanted:
-            raise InputError(_no_numbers(table, column))
-        notes.append(Note(sentences(_no_numbers(table, column), tr("It is left aside."))))
-    doubt = picked.doubt
-    if slots:
-        if len(found) > wanted:
-            doubt = _which(found, doubt)
-        features = [column for slot in slots for column in ([slot] if slot else found[:1])]
-    else:
-        features = found
-    if not features and picked.target:
-        raise InputError(tr("Regression needs two columns: a feature and the value to predict."))
-    if not features:
-        raise InputError(_no_feature(table))
-    if doubt and not picked.label and len(features) > len(table.lines):
-        cause = sentences(str(doubt), tr("If the points are in columns, transpose the table."))
-        doubt = ChoiceNeeded(cause, *doubt.options)
-    used = {*features, *taken, picked.weight}
-    return replace(
-        picked,
-        features=tuple(features),
-        id=picked.id or _guessed_id([column for column in table.columns if column not in used]),
-        others=tuple(c for c in measured if c not in used and not (counts_rows(c) or is_ones(c))),
-        doubt=doubt,
-        notes=tuple(notes),
-    )
+    def _follow_choices(self) -> list[Column | None]:
+        """Returns the features that the user named, with None for an x or y that is left open."""
+        table, choices = self.table, self.choices
+        has_axis = choices.x is not None or choices.y is not None
+        if choices.features is not None and has_axis:
+            raise InputError(tr("Give the features either as a list, or as x and y."))
+        if (choices.label is not None) + (choices.target is not None) + choices.no_label > 1:
+            raise InputError(tr("Choose only one of a label, a target and no label."))
+        for name, kind in {
+            **dict.fromkeys(choices.categories, Kind.CATEGORY),
+            **choices.kinds,
+        }.items():
+            if kind is not self._kind(column := table.column(name)):
+                self.findings[column] = Finding(kind, tr("You chose its kind."))
 
+        names = (choices.x, choices.y) if has_axis else choices.features or ()
+        chosen: list[tuple[ColumnChoice | None, Role]] = [(name, "feature") for name in names]
+        chosen += [(choices.label, "label"), (choices.target, "target"), (choices.weight, "weight")]
+        for column, role in (
+            (table.column(name), role) for name, role in chosen if name is not None
+        ):
+            if column in self.uses:
+                message = tr(
+                    "Column {column} is chosen twice. Each choice needs a different column."
+                )
+                raise InputError(message.format(column=column.title))
+            self._check(column, role)
+            self._give(column, role, "" if role == "feature" else tr("You chose it."))
+        if choices.id is not None and (column := table.column(choices.id)) in self._left:
+            self._give(column, "id", tr("You chose it."))
+        return [None if name is None else table.column(name) for name in names]
 
-def _chosen(table: Table, choices: Choices) -> tuple[list[Column | None], Picked]:
-    """The features that the user named, with None for an x or y left open, and the other roles."""
-    has_axis = choices.x is not None or choices.y is not None
-    if choices.features is not None and has_axis:
-        raise InputError(tr("Give the features either as a list, or as x and y."))
-    if (choices.label is not None) + (choices.target is not None) + choices.no_label > 1:
-        raise InputError(tr("Choose only one of a label, a target and no label."))
-    if choices.features is not None and not len(choices.features):
-        raise InputError(tr("A model needs at least one feature."))
-    names = (choices.x, choices.y) if has_axis else choices.features or ()
-    *slots, label, target, row_id, weight = (
-        None if name is None else table.column(name)
-        for name in (*names, choices.label, choices.target, choices.id, choices.weight)
-    )
-    seen = set[Column]()
-    for column in filter(None, (*slots, label, target, weight)):
-        if column in seen:
-            message = tr("Column {column} is chosen twice. Each choice needs a different column.")
-            raise InputError(message.format(column=column.title))
-        if column is not label and not np.isfinite(column.values).any():
-            raise InputError(_no_numbers(table, column))
-        seen.add(column)
-    return slots, Picked((), label, target, row_id, weight)
+    def _check(self, column: Column, role: Role) -> None:
+        kind, reason = self.findings[column]
+        if role == "feature" and (kind is Kind.TEXT or not column.filled):
+            cause = tr("Column {column} cannot be a feature.").format(column=column.title)
+            if not column.filled:
+                raise InputError(sentences(cause, tr("It has no values.")))
+            raise ChoiceNeeded(sentences(cause, reason), "categories")
+        if role in ("target", "weight"):
+            column.require_numbers()
+            if kind is not Kind.NUMBER:
+                self.findings[column] = Finding(Kind.NUMBER, reason)
 
+    def _set_aside_by_name(self) -> None:
+        table = self.table
+        is_drawn = {column.name for column in table.columns} >= _DRAWDATA
+        for column in self._left:
+            if column.role in ("aside", "result") or (
+                is_drawn and column.name in ("color", "batch")
+            ):
+                self._give(column, "unused", tr("The file does not give it as a feature."))
+            elif column.role == "weight":
+                self._set_aside(column, tr("It holds weights for the rows."), "weight")
+            elif column.role == "id":
+                self._set_aside_identifier(column, tr("The file declares that it names the rows."))
+            elif not (column.filled or column.role):
+                self._set_aside(column, tr("It has no values."), None)
+            elif not column.role and is_named_as_identifier(table, column):
+                self._set_aside_identifier(column, tr("It is an identifier, not a measurement."))
 
-def _without_indices(table: Table) -> list[Column]:
-    """The columns that neither number the rows nor are set aside by the file."""
-    plain = [c for c in table.columns if c.role not in ("aside", "weight", "id")]
-    plain = [column for column in plain if not named_index(column)]
-    if {column.name for column in table.columns} >= _DRAWDATA:
-        plain = [column for column in plain if column.name != "batch"]
-    if any(column.name for column in table.columns):  # pandas and R leave the index unnamed
-        plain = [column for column in plain if column.name or not counts_rows(column)]
-    if len(table.columns) > 3 and is_unnamed_index(table):
-        plain = [column for column in plain if column is not table.columns[0]]
-    return plain
+    def _set_aside_identifier(self, column: Column, reason: str) -> None:
+        self.identifiers.append(column)
+        self._set_aside(column, reason)
 
+    def _find_answer(self, slots: list[Column | None]) -> None:
+        choices, left = self.choices, self._left
+        if self._having("label") or self._having("target"):
+            return
+        claimed = claimed_label(left)
+        if choices.no_label:
+            if claimed and (claimed.role or self._kind(claimed) is not Kind.NUMBER):
+                self._give(claimed, "unused", tr("It holds classes, and no label was asked for."))
+            return
+        # An index is no answer, but in three short columns the first only happens to count.
+        may_count = len(self.table.lines) >= SHORT_TABLE or len(left) > PLANE + 1
+        left = [
+            c
+            for c in left
+            if c.role or c is claimed or not (may_count and counts_rows(self.table, c))
+        ]
+        # A last column such as class_id may be the label.
+        left += [c for c in self.table.columns[-1:] if c in self.identifiers and repeats(c)]
+        kinds = {column: self._kind(column) for column in left if column.role != "coordinate"}
+        chosen = {column: self._kind(column) for column in slots if column}
+        has_features = (bool(slots) and None not in slots) or len(kinds) < len(left)
+        if choices.task.has_target and choices.y is not None and slots[1]:
+            self._check(slots[1], "target")
+            found = Proposal(slots[1], True, tr("You chose it."))
+        elif choices.task.has_target:
+            found = propose_target(chosen | kinds)
+        else:
+            found = propose(kinds, has_features=has_features, may_be_target=not choices.has_sides)
+        if found.question and not (choices.task.needs_classes or choices.has_sides):
+            return
+        self.question = found.question
+        if column := found.column:
+            role: Role = "target" if found.is_target else "label"
+            self._give(column, role, found.reason or tr("It is the likeliest column to predict."))
+            if found.is_guess:
+                self.notes[column] = Note(found.reason, role)
 
-def _with_label(
-    picked: Picked,
-    plain: Sequence[Column],
-    wanted: int,
-    choices: Choices,
-    notes: list[Note],
-    *,
-    needed: bool,
-) -> Picked:
-    candidates = label_candidates(plain, wanted, notes)
-    is_optional = choices.task is not Task.CLASSIFICATION and not choices.has_sides
-    if needed and len(candidates) == 1 and not choices.has_sides:
-        (label,) = candidates
-        others = [column for column in plain if column is label or not counts_rows(column)]
-        if holds_measurements(label) and label is claimed_label(plain):
-            doubt = measurements_as_classes(label)
-            return picked if is_optional else replace(picked, target=label, doubt=doubt)
-        # One word beside one number, as in "Chapter 1", is more likely a piece of text.
-        is_text = sum(c.is_numeric for c in plain) < wanted and len(set(label.cells)) < 2
-        if (is_text and not claimed_label(plain)) or not is_convincing(label, others):
-            candidates = []
-        elif is_amid_measurements(label, others):
-            message = tr("Column {column} is taken as the label, though it may be a feature.")
-            notes.append(Note(message.format(column=label.title), "label"))
-    if len(candidates) == 1:
-        return replace(picked, label=candidates[0])
-    if is_optional:
-        return picked
-    options = ["label", "target", "no_label"]
-    if not candidates:
-        cause = tr("No column looks like class labels: one may be a value to predict, or none.")
-        return replace(picked, doubt=ChoiceNeeded(cause, *options) if needed else None)
-    message = tr("Several columns could be the label: {columns}.")
-    options = options if all(column.is_numeric for column in candidates) else options[:1]
-    ends = [column for column in (plain[-1], plain[0]) if column in candidates]
-    # A long list is cut short, which must not hide the likeliest.
-    named = [*dict.fromkeys(ends + candidates)] if len(candidates) > LISTED else candidates
-    doubt = ChoiceNeeded(message.format(columns=_titles(named)), *options)
-    return replace(picked, label=[*ends, candidates[-1]][0], doubt=doubt if needed else None)
+    def _find_features(self, slots: list[Column | None]) -> list[Column]:
+        declared = [column for column in self._left if column.role == "coordinate"]
+        if self.choices.features is not None or (slots and (all(slots) or self._having("target"))):
+            found = []
+        elif declared:
+            found = declared[:1] if slots else declared
+        else:
+            found = self._informative(taken=len([*filter(None, slots)]))
+        if slots and found:  # one axis is chosen, and the other takes the only numbers that remain
+            found = [column for column in found if self._kind(column) is Kind.NUMBER]
+            if len(found) > 1:
+                message = tr("Several columns could be the other coordinate: {columns}.")
+                cause, other = (
+                    message.format(columns=listed([c.title for c in found])),
+                    self.question,
+                )
+                options = ("x", "y", *(other.options if other else ()))
+                self.question = ChoiceNeeded(sentences(cause, str(other or "")), *options)
+        if slots:
+            found = [column for slot in slots for column in ([slot] if slot else found[:1])]
+        elif [folded(column.name) for column in found] in (["x2", "x1"], ["y", "x"]):
+            found.reverse()
+        for column in found:
+            if column not in self.uses:
+                if self._kind(column) is Kind.TEXT:  # the file itself gives it as a feature
+                    self.findings[column] = Finding(
+                        Kind.CATEGORY, tr("The file declares its kind.")
+                    )
+                self._give(column, "feature")
+        for column in self._left:
+            is_text = self._kind(column) is Kind.TEXT
+            self._give(
+                column, "unused", "" if is_text else tr("It is not among the chosen features.")
+            )
+        return [column for column in found if self.uses[column].role == "feature"]
 
+    def _informative(self, taken: int) -> list[Column]:
+        """Sets aside what would tell a model nothing, and returns the rest. `taken` features are
+        chosen already."""
+        for column in self._left:
+            kind = self._kind(column)
+            if kind is Kind.TEXT:
+                self._set_aside(column, option="categories")
+            elif not column.filled:
+                self._set_aside(column, tr("It has no values."), None)
+            elif kind is Kind.CATEGORY and column.value_count == 1:
+                self._set_aside(column, tr("It has only one value."))
+            elif (
+                kind is Kind.CATEGORY and not column.kind and 4 * column.filled < len(column.cells)
+            ):
+                self._set_aside(column, tr("It is empty in most rows, as remarks are."))
 
-def measurements_as_classes(column: Column) -> ChoiceNeeded:
-    message = tr("Column {column} holds measurements, not classes: it has {count:,} values.")
-    cause = message.format(column=column.title, count=len(column.distinct))
-    return ChoiceNeeded(cause, "target", "no_label")
+        # A short table of points keeps both coordinates, even if one counts or is always 1.
+        is_short = len(self.table.lines) < SHORT_TABLE and not self._having("target")
+        for column in self._left:
+            others = len(self.table.columns) - len(self.uses) - 1 + taken
+            if column.distinct[:2].tolist() == [1] and not column.words and others >= PLANE:
+                # Courses add such a column so that the bias is one of the weights.
+                self._set_aside(column, tr("It holds only ones."))
+            elif counts_rows(self.table, column) and others >= (PLANE if is_short else 1):
+                self._set_aside_identifier(column, tr("It only counts the rows."))
+            elif counts_rows(self.table, column) and len(self.table.lines) >= SHORT_TABLE:
+                message = tr("Column {column} is taken as a feature, though it counts the rows.")
+                self._give(column, "feature")
+                self.notes[column] = Note(message.format(column=column.title), "features")
+                return [column]
+        return self._left
 
-
-def _guessed_target(
-    plain: Sequence[Column], slots: Sequence[Column | None], choices: Choices, notes: list[Note]
-) -> Column | None:
-    """y beside x; else the file's own label if it holds numbers; else the last column of them."""
-    if choices.y is not None:
-        return slots[1]
-    numeric = [column for column in plain if column.is_numeric and column.role in (None, "label")]
-    target = claimed_label(numeric) or next(reversed([*slots, *numeric]), None)
-    if target:
-        message = tr("Column {column} is taken as the value to predict.")
-        notes.append(Note(message.format(column=target.title), "target"))
-    return target
-
-
-def _features_among(
-    measured: list[Column], least: int, beside_ones: int, notes: list[Note]
-) -> list[Column]:
-    """All but an index, if `least` others remain, and columns of ones, if `beside_ones` do."""
-    features = [column for column in measured if not counts_rows(column)]
-    if len(features) < least:
-        # The index is the first of the columns that count, and the others only happen to.
-        features = without_first_count(measured) if len(measured) > least else measured
-        if features and len(features[0].cells) >= SHUFFLED_INDEX and counts_rows(features[0]):
-            message = tr("Column {column} is taken as a feature, though it counts the rows.")
-            notes.append(Note(message.format(column=features[0].title), "features"))
-    ones = [column for column in features if is_ones(column)]
-    if len(features) - len(ones) >= beside_ones:
-        features = [column for column in features if column not in ones]
-        message = tr("Column {column} holds only ones, and is left aside.")
-        notes += [Note(message.format(column=column.title), "features") for column in ones]
-    if [folded(column.name) for column in features] in (["x2", "x1"], ["y", "x"]):
-        return features[::-1]
-    return features
-
-
-def _guessed_id(unused: Sequence[Column]) -> Column | None:
-    """The column that the file declares, else one of names, else an index."""
-    declared = (column for column in unused if column.role == "id")
-    words = (column for column in unused if names_rows(column) and column.role != "label")
-    return next(declared, None) or next(words, None) or next(filter(named_index, unused), None)
-
-
-def _titles(columns: Sequence[Column]) -> str:
-    return listed([column.title for column in columns])
-
-
-def _which(columns: Sequence[Column], other: ChoiceNeeded | None) -> ChoiceNeeded:
-    message = tr("Several columns could be the other coordinate: {columns}.")
-    cause = sentences(message.format(columns=_titles(columns)), str(other or ""))
-    return ChoiceNeeded(cause, "x", "y", *(other.options if other else ()))
-
-
-def _no_numbers(table: Table, column: Column) -> str:
-    row = next((i for i, cell in enumerate(column.cells) if is_word(cell)), 0)
-    return tr("Column {column} does not hold numbers: line {line} has {cell}.").format(
-        column=column.title, line=table.lines[row], cell=quoted(column.cells[row])
-    )
+    def _find_names(self) -> Column | None:
+        """The column that the file declares, else text that differs in each row, else an index."""
+        if self.choices.id is not None:
+            return self.table.column(self.choices.id)
+        unused = [column for column in self.table.columns if self.uses[column].role == "unused"]
+        declared = [column for column in unused if column.role == "id"]
+        unused = [column for column in unused if column.role != "result" and is_unique(column)]
+        text = [c for c in unused if self._kind(c) is Kind.TEXT and not _holds_amounts(c)]
+        indices = [column for column in self.identifiers if column in unused]
+        if column := next(iter(declared + text + indices), None):
+            self._give(column, "id", self.uses[column].reason)
+        return column
 
 
-def _with_units(plain: Sequence[Column], picked: Picked) -> list[Column]:
-    """A column such as 45% or 3 cm was meant as a feature, and must not be dropped unseen."""
-    unused = (c for c in plain if c.role is None and (c is not picked.label or picked.doubt))
-    worded = (c for c in unused if not c.is_numeric and not _DATE.match(c.cells[0]))
-    return [c for c in worded if all(map(QUANTITY.fullmatch, c.cells[:3]))]
-
-
-def _no_feature(table: Table) -> str:
-    message = tr("Apart from its index and its label, the table has no column of numbers.")
-    words = [column for column in table.columns if not column.is_numeric]
-    # Values such as 45% or 3 cm were probably meant as numbers.
-    meant = [column for column in words if any(map(str.isdigit, "".join(column.cells[:3])))]
-    return sentences(message, _no_numbers(table, meant[0])) if meant else message
+def _holds_amounts(column: Column) -> bool:
+    """Such as 3cm or A/5 21171 beside 113803. The user must hear that those are not used."""
+    return len(column.distinct) > 0 or all(cell[:1].isdigit() for cell in column.cells[:3])

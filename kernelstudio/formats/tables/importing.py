@@ -1,27 +1,34 @@
 """From a table to a dataset, with an account of whatever was left out or assumed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.tables.choices import Note, quoted
-from kernelstudio.formats.tables.classes import find_classes, group_classes
-from kernelstudio.formats.tables.columns import (
-    Choices,
-    Picked,
-    measurements_as_classes,
-    pick_columns,
-)
-from kernelstudio.formats.tables.contents import holds_measurements
+from kernelstudio.formats.tables.choices import Note, listed, quoted
+from kernelstudio.formats.tables.classes import Class, Grouping, find_classes, group_classes
+from kernelstudio.formats.tables.columns import PLANE, Choices, Picked, pick_columns
+from kernelstudio.formats.tables.gaps import filled_notes, gap_count, skipped_rows, skips_gaps
+from kernelstudio.formats.tables.giveaways import giveaway_notes
 from kernelstudio.formats.tables.new_rows import Origin, with_test_rows
+from kernelstudio.formats.tables.proposal import holds_measurements, measurements_as_classes
+from kernelstudio.formats.tables.report import ColumnReport
 from kernelstudio.formats.tables.table import Column, Table, check_lines
-from kernelstudio.formats.tables.values import complete_rows, row_names, skipped_note
+from kernelstudio.formats.tables.values import Stored, row_names, stored, stored_or_text
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.data.dataset import COORDINATE_LIMIT, SIGNS, Dataset, Roles, check_count
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.arrays import Floats, Indices, Mask
+from kernelstudio.learning.data.dataset import (
+    FEATURE_LIMIT,
+    SIGNS,
+    VALUE_LIMIT,
+    Dataset,
+    Roles,
+    check_count,
+)
+from kernelstudio.learning.data.kinds import ColumnType
+from kernelstudio.learning.data.preparation import Preparation, check_inputs
+from kernelstudio.learning.tasks import CLASSIFICATION, NOVELTY, REGRESSION, Task
 
 __all__ = ["Choices", "Imported", "import_dataset"]
 
@@ -30,8 +37,9 @@ __all__ = ["Choices", "Imported", "import_dataset"]
 class Imported:
     dataset: Dataset
     skipped: tuple[int, ...]  # line numbers
-    notes: tuple[Note, ...]  # the one on skipped rows comes first
+    notes: tuple[Note, ...]  # those on skipped rows come first
     origin: Origin  # against which a test file, or rows to predict, are read
+    columns: tuple[ColumnReport, ...]  # one for each of the file's
 
     @property
     def message(self) -> str:
@@ -40,88 +48,140 @@ class Imported:
     @property
     def task(self) -> Task:
         """The one that the columns suggest."""
-        if self.origin.picked.target:
-            return Task.REGRESSION
-        return Task.CLASSIFICATION if self.origin.picked.label else Task.NOVELTY
+        return _task(self.origin.picked)
 
 
 def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
     """Raises ChoiceNeeded where the table and the choices leave more than one reading."""
     choices = choices or Choices()
-    check_lines(len(table.lines), len(table.columns))
-    picked = pick_columns(table, choices)
-    if picked.doubt:
-        raise picked.doubt
-    usable = complete_rows(table, picked.numbers)
-    places, grouping, merged = np.zeros(len(usable), dtype=np.intp), None, tuple[Note, ...]()
-    if label := picked.label:
-        if holds_measurements(label) and not choices.has_sides:
-            raise measurements_as_classes(label)
-        classes, merged = find_classes(label, *picked.numbers, every=not choices.has_sides)
-        usable[:] = False
-        for entry in classes:
-            usable[entry.rows] = True
-        if classes:
-            grouping = group_classes(classes, choices.positive, choices.negative)
-            places = grouping.places(len(usable))
-    elif choices.has_sides:
-        raise InputError(tr("There are no classes to take as positive or negative."))
-    if not usable.any():
-        raise InputError(tr("No row has a value in every chosen column."))
+    picked = _settled(table, choices)
+    cells = {
+        column: stored(table, column, ColumnType(picked.uses[column].kind), choices.dates)
+        for column in (*picked.features, *filter(None, (picked.target, picked.weight)))
+    }
+    gaps = {column: np.isnan(each.values) for column, each in cells.items()}
+    classes, on_classes = _classes(table, picked.label, choices)
+    if picked.label:
+        gaps[picked.label] = Grouping([classes], ()).places(len(table.lines)) < 0
+    in_features = {column: gaps[column] for column in picked.features}
+    needed = {column: own for column, own in gaps.items() if column not in in_features}
+    skips = skips_gaps(choices.missing, len(picked.features))
+    skipped, notes = skipped_rows(table, in_features, needed, skips=skips)
+    if skipped.all():
+        raise InputError(sentences(tr("No row is left."), *(note.text for note in notes)))
 
-    kept = np.flatnonzero(usable & (places >= 0))
+    grouping, places = None, np.zeros(len(skipped), dtype=np.intp)
+    if picked.label:
+        grouping, lost = _grouping(classes, skipped, choices)
+        places, notes = grouping.places(len(skipped)), notes + lost + on_classes
+    is_kept = ~skipped & (places >= 0)
+    kept = np.flatnonzero(is_kept)
     check_count(len(kept), len(picked.features))
-    columns, dropped = _columns(table, picked, kept, whole=choices.whole_table)
+    columns, left_out = _kept_columns(table, picked, len(kept), whole=choices.whole_table)
+    for column in {*columns} - {*cells}:
+        cells[column] = stored_or_text(table, column, picked.uses[column].kind, choices.dates)
     weights, on_weights = _weights(table, picked.weight, kept)
     dataset = Dataset(
-        np.array([column.values for column in columns]).T[kept].copy(),
+        np.array([cells[column].values for column in columns]).T[kept].copy(),
         places[kept] if grouping else None,
         grouping.names if grouping else SIGNS,
         _names(columns, picked.target),
         weights=weights,
         is_test=None if table.is_test is None else table.is_test[kept],
         roles=_roles(columns, picked),
+        column_types=tuple(cells[column].type for column in columns),
+        label_name=(picked.label.name or "class") if picked.label else "",
     )
-    # Names that nobody asked for would keep the study from opening in release 1.0.0.
-    is_plain = dataset.dimension == len(grouping.names if grouping else ()) == 2
-    if choices.id is not None or choices.whole_table or not is_plain:
-        dataset = _named(dataset, [*map(row_names(table, picked.id).__getitem__, kept)])
+    dataset = _named(dataset, table, picked, kept, choices)
+    check_inputs(len(kept), len(Preparation(dataset, _task(picked)).inputs))
 
-    skipped = tuple(table.lines[row] for row in np.flatnonzero(~usable))
-    notes = (*skipped_note(table, ~usable, picked.numbers), *table.notes, *picked.notes)
-    notes += (*merged, *dropped, *on_weights)
-    imported = Imported(dataset, skipped, notes, Origin(table, picked, columns, grouping))
+    notes += [*table.notes, *picked.notes, *filled_notes(table, in_features, is_kept, "missing")]
+    notes += [*giveaway_notes(dataset, _task(picked)), *left_out, *on_weights]
+    order = next(filter(None, (each.order for each in cells.values())), choices.dates)
+    imported = Imported(
+        dataset,
+        tuple(table.lines[row] for row in np.flatnonzero(skipped)),
+        tuple(notes),
+        Origin(table, picked, columns, grouping, choices.missing, order),
+        _reports(picked, cells, gaps),
+    )
     return _with_own_test_rows(imported) if choices.whole_table and table.test else imported
 
 
-def _with_own_test_rows(imported: Imported) -> Imported:
-    try:
-        origin = imported.origin
-        dataset, notes = with_test_rows(origin.table, imported.dataset, imported.task, origin)
-    except InputError as error:
-        cause = sentences(tr("The file's test rows are left out."), str(error))
-        dataset, notes = imported.dataset, (Note(cause),)
-    return replace(imported, dataset=dataset, notes=(*imported.notes, *notes))
+def _task(picked: Picked) -> Task:
+    return REGRESSION if picked.target else CLASSIFICATION if picked.label else NOVELTY
 
 
-def _columns(
-    table: Table, picked: Picked, rows: Indices, *, whole: bool
-) -> tuple[tuple[Column, ...], tuple[Note, ...]]:
-    """Those of the dataset's points, and a note on any other that could not be kept."""
+def _settled(table: Table, choices: Choices) -> Picked:
+    """The columns, once no question is open and there is a feature."""
+    check_lines(len(table.lines), len(table.columns))
+    picked = pick_columns(table, choices)
+    if not picked.features:
+        cause = tr("A model needs at least one feature.")
+        if picked.target and not picked.question:
+            cause = tr("Regression needs two columns: a feature and the value to predict.")
+        raise InputError(sentences(cause, *(note.text for note in picked.notes[:2])))
+    if picked.question:
+        raise picked.question
+    return picked
+
+
+def _classes(
+    table: Table, label: Column | None, choices: Choices
+) -> tuple[list[Class], list[Note]]:
+    if label is None:
+        if choices.has_sides:
+            raise InputError(tr("There are no classes to take as positive or negative."))
+        return [], []
+    is_category = label in map(table.column, choices.categories)
+    if holds_measurements(label) and not (choices.has_sides or is_category or label.words):
+        raise measurements_as_classes(label)
+    gap_words = label.gap_words
+    classes, notes = find_classes(
+        label, every=not choices.has_sides, words=gap_words if is_category else ()
+    )
+    if label.words and gap_words and not is_category:
+        message = tr("In column {column}, {word} is read as a gap, not as a class.")
+        notes.append(
+            Note(message.format(column=label.title, word=quoted(gap_words[0])), "categories")
+        )
+    return classes, notes
+
+
+def _grouping(
+    classes: Sequence[Class], skipped: Mask, choices: Choices
+) -> tuple[Grouping, list[Note]]:
+    """Of the classes that are chosen and still have a row, with a note on any that has none."""
+    chosen = [each for each in classes if choices.classes is None or each.name in choices.classes]
+    left = [each for each in chosen if not skipped[each.rows].all()]
+    if not left:
+        raise InputError(tr("No row is left."))
+    grouping = group_classes(left, choices.positive, choices.negative)
+    if len(chosen) < len(classes):  # a test file's rows of the other classes are left out too
+        grouping = grouping._replace(others=-1)
+    lost = [quoted(each.name) for each in chosen if skipped[each.rows].all()]
+    message = tr("Every row of these classes is skipped: {classes}.")
+    return grouping, [Note(message.format(classes=listed(lost)))] if lost else []
+
+
+def _kept_columns(
+    table: Table, picked: Picked, rows: int, *, whole: bool
+) -> tuple[tuple[Column, ...], list[Note]]:
+    """Those of the dataset's points, and a note on any that it has no room for."""
     columns = (*picked.features, *filter(None, [picked.target]))
-    if not whole:
-        return columns, ()
-    others, notes = [], []
-    for column in picked.others:
-        if column.doubtful_row is None and (np.abs(column.values[rows]) <= COORDINATE_LIMIT).all():
-            others.append(column)
-        else:
-            message = tr("Column {column} lacks a number in some rows, so it is not kept.")
-            notes.append(Note(message.format(column=column.title)))
+    unused = [
+        column
+        for column, use in picked.uses.items()
+        if whole and use.role == "unused" and column.role != "result" and column.filled
+    ]
+    room = max(0, min(FEATURE_LIMIT, VALUE_LIMIT // rows) - len(columns))
+    message = tr("A study has no room for these unused columns: {columns}.")
+    titles = [column.title for column in unused[room:]]
     order = {column: position for position, column in enumerate(table.columns)}.__getitem__
-    is_in_order = list(picked.features) == sorted(picked.features, key=order)
-    every = [*columns, *others]
-    return tuple(sorted(every, key=order) if others and is_in_order else every), tuple(notes)
+    every = [*columns, *unused[:room]]
+    if unused and list(picked.features) == sorted(picked.features, key=order):
+        every.sort(key=order)
+    return tuple(every), [Note(message.format(columns=listed(titles)))] if titles else []
 
 
 def _names(columns: Sequence[Column], target: Column | None) -> tuple[str, ...]:
@@ -137,22 +197,52 @@ def _roles(columns: Sequence[Column], picked: Picked) -> Roles:
     return Roles(ignored, None if is_last else columns.index(picked.target))
 
 
-def _named(dataset: Dataset, names: list[str]) -> Dataset:
-    """Names that only count the points say nothing new."""
+def _named(
+    dataset: Dataset, table: Table, picked: Picked, rows: Indices, choices: Choices
+) -> Dataset:
+    """Rows go by their names, or else by their lines in the file. Two classes in the plane are
+    points like any others, which go by their numbers unless the user asks for more."""
+    is_plane = dataset.dimension == PLANE == len(dataset.class_names) and picked.label
+    if is_plane and choices.id is None and not choices.whole_table:
+        return dataset
+    names = tuple(map(row_names(table, picked.id).__getitem__, rows.tolist()))
     are_numbers = all(name == str(number) for number, name in enumerate(names, 1))
-    return dataset if are_numbers else replace(dataset, row_names=tuple(names))
+    return dataset if are_numbers else replace(dataset, row_names=names)
 
 
 def _weights(
     table: Table, column: Column | None, rows: Indices
-) -> tuple[Floats | None, tuple[Note, ...]]:
+) -> tuple[Floats | None, list[Note]]:
     if column:
         for row in rows[column.values[rows] < 0][:1]:
             message = tr("On line {line}, the weight {cell} is below 0.")
             raise InputError(message.format(line=table.lines[row], cell=quoted(column.cells[row])))
-        return column.values[rows], ()
-    if table.weights is not None:
-        return table.weights[rows], (Note(tr("The file gives its rows weights, which are used.")),)
-    message = tr("The weights in column {column} are not used.")
-    declared = (column for column in table.columns if column.role == "weight")
-    return None, tuple(Note(message.format(column=each.title), "weight") for each in declared)
+        return column.values[rows], []
+    if table.weights is None:
+        return None, []
+    return table.weights[rows], [Note(tr("The file gives its rows weights, which are used."))]
+
+
+def _reports(
+    picked: Picked, cells: Mapping[Column, Stored], gaps: Mapping[Column, Mask]
+) -> tuple[ColumnReport, ...]:
+    return tuple(
+        ColumnReport(
+            column.name or str(column.number or ""),
+            cells[column].type.kind if column in cells else kind,
+            role,
+            int(gaps[column].sum()) if column in gaps else gap_count(column, kind),
+            reason,
+        )
+        for column, (kind, role, reason) in picked.uses.items()
+    )
+
+
+def _with_own_test_rows(imported: Imported) -> Imported:
+    try:
+        origin = imported.origin
+        dataset, notes = with_test_rows(origin.table, imported.dataset, imported.task, origin)
+    except InputError as error:
+        cause = sentences(tr("The file's test rows are left out."), str(error))
+        dataset, notes = imported.dataset, (Note(cause),)
+    return replace(imported, dataset=dataset, notes=(*imported.notes, *notes))

@@ -9,7 +9,10 @@ from itertools import islice
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import DecimalMark, folded, is_missing, is_number, is_word
 from kernelstudio.formats.tables.choices import Note, quoted
+from kernelstudio.formats.tables.column_kinds import FEW_VALUES
+from kernelstudio.formats.tables.identifiers import is_identifier_name
 from kernelstudio.formats.tables.table import TITLE_ROWS, Row, Table, check_size, numbered, tabulate
+from kernelstudio.formats.tables.totals import total_rows
 from kernelstudio.i18n import sentences, tr
 
 SAMPLE = 300  # rows that are enough to show a table's shape
@@ -17,14 +20,6 @@ _SAMPLE_CELLS = 30_000  # and so many cells are, in a very wide table
 LABEL_NAMES = frozenset(
     {"label", "labels", "class", "classes", "target", "category", "outcome"}
     | {"类别", "标签", "类", "分类", "标记", "类别标记"}
-)
-INDEX_NAME = re.compile(
-    r"(.*[ _.])?(id|idx|index)|no\.?|nr\.?|#|row|rownames|unnamed: 0|.*(编号|序号|学号)|索引"
-)
-_SUMMARIES = frozenset(
-    {"total", "totals", "grand total", "sum", "mean", "average", "avg", "median", "min", "max"}
-    | {"std", "sd", "合计", "总计", "总和", "平均", "平均值", "均值", "标准差", "最大值", "最小值"}
-    | {"summe", "gesamt", "ergebnis", "mittelwert", "durchschnitt"}
 )
 QUANTITY = re.compile(r"[-+~<>$€£¥]?\d.*")  # a number with something stuck to it, as in 3cm
 _UNIT = re.compile(r"[(\[（].*[)\]）]|%|°[CF]?|(?:[kcmµμn]?[mgsl][²³]?|1)(?:/[cm]?[mshl][²³]?)?")
@@ -46,9 +41,11 @@ def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool =
     """`gapless` rows cannot show an empty cell, so a short one may lack any of its values."""
     rows = [row for row in rows if any(row.cells) and not _RULE.fullmatch("".join(row.cells))]
     shape = _Shape(rows, gapless)
+    if not shape.numeric:
+        return _table_of_words(rows, shape.width, mark)
     start = next((i for i, row in enumerate(rows) if shape.is_data(row.cells)), None)
     if start is None:
-        raise InputError(_no_numbers(rows))
+        raise InputError(_no_data(rows))
 
     above = [shape.as_header(row.cells) for row in rows[: min(start, SAMPLE)]]
     headers = [(_merit(names), i) for i, names in enumerate(above) if names]
@@ -66,18 +63,43 @@ def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool =
 
     if gapless:
         rows = [row if len(row.cells) == shape.width else Row(row.line, ()) for row in rows]
-    # Words alone, such as units or a footnote, must not pass for a class.
-    rows = [row if any(map(is_number, row.cells)) else Row(row.line, ()) for row in rows]
-    rows = [Row(row.line, ()) if shape.is_summary(row.cells) else row for row in rows]
+    # An emptied row keeps its line, and so is reported as skipped.
+    totals = total_rows(rows, shape.numeric, mark)
+    rows = [
+        Row(row.line, ()) if row.line in totals or shape.is_remark(row.cells) else row
+        for row in rows
+    ]
     # Names such as 0 and 1 would clash with the columns' own numbers.
     names = ["" if len(name) == 1 and name.isdigit() else name for name in names]
     headings = numbered([*names, *[""] * (shape.width - len(names))])
     return replace(tabulate(headings, rows, mark), notes=notes)
 
 
-def _no_numbers(rows: Sequence[Row]) -> str:
+def _table_of_words(rows: Sequence[Row], width: int, mark: DecimalMark | None) -> Table:
+    """With no column of numbers, the header is known by words that do not come back below it."""
+    full = [row for row in rows if len(row.cells) >= width and sum(map(bool, row.cells)) > 1]
+    if len(full) < max(2, len(rows) / 2):
+        raise InputError(_no_data(rows))
+    fullest = max(sum(map(bool, row.cells)) for row in full[:SAMPLE])
+    first = next(row for row in full if sum(map(bool, row.cells)) >= fullest - 1)
+    below = [row for row in rows if row.line > first.line]
+    others = [row.cells for row in below if row.cells != first.cells]
+    recurs = [
+        any(cells[at : at + 1] == [cell] for cells in others)
+        for at, cell in enumerate(first.cells)
+        if cell
+    ]
+    if 2 * sum(recurs) >= len(recurs):
+        return tabulate(
+            numbered([""] * width), [row for row in rows if row.line >= full[0].line], mark
+        )
+    below = [Row(row.line, ()) if row.cells == first.cells else row for row in below]
+    return tabulate(numbered(first.cells[:width]), below, mark)
+
+
+def _no_data(rows: Sequence[Row]) -> str:
     """With a value that was probably meant as one, such as a whole row within quotes."""
-    cause = tr("The file holds no rows of numbers.")
+    cause = tr("The file holds no rows of data.")
     cells = ((line, cell) for line, cells in rows[:SAMPLE] for cell in cells)
     for line, cell in cells:
         if QUANTITY.fullmatch(cell) and is_word(cell):
@@ -103,7 +125,9 @@ class _Shape:
             position
             for position, cells in enumerate(self.columns)
             if sum(map(is_number, cells)) > sum(map(is_word, cells))
+            and not _is_category([each[position] for _, each in sample if len(each) > position])
         ]
+        self._known = [set(cells) for cells in self.columns]
 
     def _count(self, cells: Sequence[str]) -> tuple[int, int]:
         """How many numbers and how many words stand where numbers belong."""
@@ -112,7 +136,7 @@ class _Shape:
 
     def _recurs(self, cells: Sequence[str]) -> bool:
         """Whether a cell holds a word that the data have in that column, such as a class."""
-        pairs = zip(cells, self.columns, strict=False)
+        pairs = zip(cells, self._known, strict=False)
         return any(is_word(cell) and cell in column for cell, column in pairs)
 
     def _names_the_label(self, cells: Sequence[str]) -> bool:
@@ -128,11 +152,14 @@ class _Shape:
 
     def _omits_row_names(self, names: Sequence[str]) -> bool:
         """R and pandas print no name above the rows' own, so the header is a cell short."""
-        if not (len(names) == self.width - 1 >= 3 and self.columns and any(self.columns[-1])):
+        if not (len(names) == self.width - 1 >= 2 and self.columns and any(self.columns[-1])):
             return False
+        if len(names) == 2:  # two words are as likely to be a title, unless the rows are numbered
+            is_numbered = _is_run(self._first[self._first[0] == "0" :])
+            return is_numbered and not is_identifier_name(names[0])
         are_names = all(is_word(cell) or _is_whole(cell) for cell in self._first)
         is_unique = len(set(self._first)) == len(self._first)
-        return are_names and is_unique and not INDEX_NAME.fullmatch(folded(names[0]))
+        return are_names and is_unique and not is_identifier_name(names[0])
 
     def is_data(self, cells: Sequence[str]) -> bool:
         numbers, words = self._count(cells)
@@ -140,11 +167,11 @@ class _Shape:
         enough = 0 < numbers >= min(2, len(self.numeric))
         return fits and enough and not words and not self._names_the_label(cells)
 
-    def is_summary(self, cells: Sequence[str]) -> bool:
-        """Whether a word such as Total stands among indices or names, and so is no class."""
-        if not (cells and self.columns and cells[0].lower().rstrip(":：") in _SUMMARIES):
+    def is_remark(self, cells: Sequence[str]) -> bool:
+        """Whether a row is words alone, such as units or a footnote, and must not give a class."""
+        if any(map(is_number, cells)) or self._recurs(cells):
             return False
-        return self.columns[0].count(cells[0]) <= 1 and len(set(self.columns[0])) > 2
+        return self._count(cells)[1] > 0 or sum(map(bool, cells)) < 2
 
     def is_title(self, cells: Sequence[str]) -> bool:
         if self.gapless:
@@ -173,6 +200,13 @@ class _Shape:
         # A line such as "Author, Li" above the table leaves most columns without a name.
         named = sum(map(bool, cells)) >= max(min(2, self.width), len(self.numeric) // 2)
         return cells if wordy and fits and named else ()
+
+
+def _is_category(cells: Sequence[str]) -> bool:
+    """Whether words come back among a few numbers, as in 2, 3, 4, 5more."""
+    counts = Counter(cells)
+    often = max(3, len(cells) / 10)
+    return len(counts) <= FEW_VALUES and any(is_word(c) and n >= often for c, n in counts.items())
 
 
 def _is_whole(cell: str) -> bool:

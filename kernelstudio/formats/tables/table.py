@@ -1,6 +1,7 @@
 """A table of columns: what every kind of data file is read into."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,6 +22,7 @@ from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.data.dataset import FEATURE_LIMIT, VALUE_LIMIT
+from kernelstudio.learning.data.kinds import Kind
 
 # Five times the points of a study, so that two classes can be taken from a larger file.
 ROW_LIMIT = 100_000
@@ -30,8 +32,8 @@ _LONGEST_LONE_ROW = 500  # values; a longer one is a file that has lost its line
 UNPACKED_LIMIT = 100_000_000  # bytes; what a sheet of two million cells takes
 TITLE_ROWS = 20  # among which a header of a known form is looked for
 
-# What a file declares a column to be. A category may be the label, but is no feature.
-Role = Literal["coordinate", "label", "target", "category", "id", "weight", "aside"]
+# What a file declares a column to be for. A result is what a model of ours made of the rows.
+Role = Literal["coordinate", "label", "target", "id", "weight", "aside", "result"]
 
 
 class Row(NamedTuple):
@@ -43,6 +45,7 @@ class Heading(NamedTuple):
     name: str  # empty where the file gives none
     number: int | None  # by which the user may name the column
     role: Role | None = None
+    kind: Kind | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +58,13 @@ class Column:
     # Where the file says which class is which: above 0 for the positive, below for the negative.
     leanings: Mapping[str, int] = field(default_factory=dict)
     declared: frozenset[str] = frozenset()  # the values that the file lists, even such as NA
+    kind: Kind | None = None  # if the file declares it
 
     def is_gap(self, cell: str) -> bool:
-        return is_missing(cell) and not (cell and cell in self.declared)
+        """Whether a cell is empty or says so. Beside +, the sign - is a word and not a gap."""
+        if cell and (cell in self.declared or (cell == "-" and "+" in self._others)):
+            return False
+        return is_missing(cell)
 
     @cached_property
     def values(self) -> Floats:
@@ -65,17 +72,54 @@ class Column:
         return numbers(self.cells, self.mark or "point")
 
     @cached_property
-    def distinct(self) -> set[float]:
-        return set(self.values[np.isfinite(self.values)].tolist())
+    def distinct(self) -> Floats:
+        """Its different numbers, in rising order."""
+        return np.unique(self.values[~np.isnan(self.values)])
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether none of its numbers has a fraction."""
+        return bool((self.distinct == np.floor(self.distinct)).all())
+
+    @cached_property
+    def _others(self) -> Counter[str]:
+        """The cells that are not numbers, and how often each occurs."""
+        return Counter(map(self.cells.__getitem__, np.flatnonzero(np.isnan(self.values)).tolist()))
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        """The cells that are neither numbers nor gaps, and how often each occurs."""
+        return Counter({cell: n for cell, n in self._others.items() if not self.is_gap(cell)})
+
+    @property
+    def gap_words(self) -> list[str]:
+        """What is written in its gaps, such as NA, where that could also be a word."""
+        return [cell for cell in self._others if cell.isalpha() and cell not in self.words]
+
+    @cached_property
+    def is_missing(self) -> Mask:
+        """For each row, whether its cell is a gap."""
+        missing, gaps = np.isnan(self.values), self._others.keys() - self.words.keys()
+        if self.words:
+            return np.fromiter(map(gaps.__contains__, self.cells), np.bool_, len(self.cells))
+        return missing
 
     @cached_property
     def filled(self) -> int:
-        others = np.flatnonzero(np.isnan(self.values))
-        return len(self.cells) - sum(self.is_gap(self.cells[row]) for row in others.tolist())
+        """How many cells are no gaps."""
+        return len(self.cells) - self._others.total() + self.words.total()
 
-    @cached_property
-    def is_numeric(self) -> bool:
-        return 2 * int(np.isfinite(self.values).sum()) >= max(self.filled, 1)
+    @property
+    def value_count(self) -> int:
+        """How many different numbers and words it has."""
+        return len(self.distinct) + len(self.words)
+
+    def require_numbers(self) -> None:
+        """Raises InputError if it has no number at all."""
+        if not len(self.distinct):
+            message = tr("Column {column} does not hold numbers: it has {cell}.")
+            cell = next(iter(self.words), self.cells[0])
+            raise InputError(message.format(column=self.title, cell=quoted(cell)))
 
     @cached_property
     def doubtful_row(self) -> int | None:
@@ -157,24 +201,27 @@ def numbered(names: Iterable[str]) -> list[Heading]:
 def tabulate(
     headings: Sequence[Heading], rows: Sequence[Row], mark: DecimalMark | None = None
 ) -> Table:
-    """The table of these rows, without its empty columns.
+    """The table of these rows, without the columns that have neither a name nor a cell.
 
     A row with too many cells is emptied, as nothing tells which cell belongs where. It keeps its
     line, and so is reported as skipped.
     """
     if not rows:
-        raise InputError(tr("The file holds no rows of numbers."))
+        raise InputError(tr("The file holds no rows of data."))
     width = len(headings)
     check_size(len(rows), width)
     blank = [""] * width
-    grid = [blank if any(cells[width:]) else [*cells, *blank][:width] for _, cells in rows]
+    grid = [
+        cells if len(cells) == width else blank if any(cells[width:]) else [*cells, *blank][:width]
+        for _, cells in rows
+    ]
     contents = list(zip(*grid, strict=True))
     shown = [{mark} if mark else marks_shown(cells) for cells in contents]
     anywhere = set[DecimalMark]().union(*shown)
     columns = [
-        Column(*heading, cells, _only(own or anywhere))
-        for heading, cells, own in zip(headings, contents, shown, strict=True)
-        if any(cells)
+        Column(name, number, role, cells, _only(own or anywhere), kind=kind)
+        for (name, number, role, kind), cells, own in zip(headings, contents, shown, strict=True)
+        if any(cells) or (name and number is not None)
     ]
     return Table(tuple(columns), tuple(row.line for row in rows))
 
@@ -185,7 +232,7 @@ def of_columns(columns: Iterable[tuple[str, Role | None, Sequence[str]]]) -> Tab
         Column(name, n, role, cells, "point") for n, (name, role, cells) in enumerate(columns, 1)
     )
     if not made or not made[0].cells:
-        raise InputError(tr("The file holds no rows of numbers."))
+        raise InputError(tr("The file holds no rows of data."))
     return Table(made, tuple(range(1, len(made[0].cells) + 1)))
 
 

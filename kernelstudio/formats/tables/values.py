@@ -1,20 +1,52 @@
-"""The numbers and names in the chosen columns, and an account of the rows that lack one."""
+"""A column's cells as the numbers that a dataset stores for them."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.tables.cells import is_word
-from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, quoted
+from kernelstudio.formats.tables.cells import folded, number
+from kernelstudio.formats.tables.choices import ChoiceNeeded, quoted
+from kernelstudio.formats.tables.classes import find_classes
+from kernelstudio.formats.tables.dates import DateOrder, days
 from kernelstudio.formats.tables.table import Column, Table
-from kernelstudio.i18n import sentences, tr, trn
-from kernelstudio.learning.arrays import Mask
+from kernelstudio.i18n import tr
+from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType, Kind
 from kernelstudio.numerals import short
 
-_RANGES_SHOWN = 30  # of skipped lines; more would bury the count
+
+class Stored(NamedTuple):
+    values: Floats  # NaN for a gap, and for a cell that is not of the column's kind
+    type: ColumnType
+    order: DateOrder | None = None  # of day and month, where it mattered
+
+
+def stored(table: Table, column: Column, known: ColumnType, order: DateOrder | None) -> Stored:
+    """The column as one of the `known` type, to which any new words are added.
+
+    `order` decides for dates that can be read in both ways. Raises InputError for a column that
+    cannot be read so.
+    """
+    if known.kind is Kind.DATE:
+        return _dates(table, column, order)
+    if known.kind is Kind.CATEGORY:
+        return _category(column, known.words)
+    if known.kind is Kind.TEXT:
+        words = tuple(dict.fromkeys([*known.words, *filter(None, column.cells)]))
+        places = {word: float(place) for place, word in enumerate(words)} | {"": np.nan}
+        return Stored(_each(column, places), ColumnType(Kind.TEXT, words))
+    return Stored(_numbers(table, column), NUMBER)
+
+
+def stored_or_text(table: Table, column: Column, kind: Kind, order: DateOrder | None) -> Stored:
+    """An unused column is never a reason to refuse a file. If need be, it is kept as text."""
+    try:
+        return stored(table, column, ColumnType(kind), order)
+    except InputError:
+        return stored(table, column, ColumnType(Kind.TEXT), order)
 
 
 def row_names(table: Table, column: Column | None) -> list[str]:
@@ -23,41 +55,56 @@ def row_names(table: Table, column: Column | None) -> list[str]:
     return [cell or str(line) for cell, line in zip(cells, table.lines, strict=True)]
 
 
-def complete_rows(table: Table, columns: Sequence[Column]) -> Mask:
-    """Those with a number in each column. Raises InputError for one that cannot be used."""
-    for column in columns:
-        if (row := column.doubtful_row) is not None:
-            message = tr("On line {line}, the comma in {cell} may mark decimals or thousands.")
-            cause = message.format(line=table.lines[row], cell=quoted(column.cells[row]))
-            raise ChoiceNeeded(cause, "decimal")
-        for row in np.flatnonzero(np.abs(column.values) > COORDINATE_LIMIT)[:1].tolist():
-            message = tr("On line {line}, {cell} is larger than a coordinate may be: {limit}.")
-            line, cell = table.lines[row], quoted(column.cells[row])
-            raise InputError(message.format(line=line, cell=cell, limit=short(COORDINATE_LIMIT)))
-    return np.asarray(np.isfinite([column.values for column in columns]).all(axis=0))
+def _each(column: Column, values: dict[str, float]) -> Floats:
+    return np.fromiter(map(values.__getitem__, column.cells), np.float64, len(column.cells))
 
 
-def skipped_note(table: Table, skipped: Mask, columns: Sequence[Column]) -> tuple[Note, ...]:
-    rows = np.flatnonzero(skipped).tolist()
-    if not rows:
-        return ()
-    text = trn(
-        "Skipped {count:,} row with a missing or unreadable value: line {lines}.",
-        "Skipped {count:,} rows with missing or unreadable values: lines {lines}.",
-        len(rows),
-    ).format(count=len(rows), lines=_ranges([table.lines[row] for row in rows]))
-    words = ((row, c.cells[row]) for row in rows for c in columns if is_word(c.cells[row]))
-    if example := next(words, None):
-        message = tr("On line {line}, {cell} is not a number.")
-        line, cell = table.lines[example[0]], quoted(example[1])
-        text = sentences(text, message.format(line=line, cell=cell))
-    return (Note(text),)
+def _numbers(table: Table, column: Column) -> Floats:
+    if column.filled:
+        column.require_numbers()
+    if (row := column.doubtful_row) is not None:
+        message = tr("On line {line}, the comma in {cell} may mark decimals or thousands.")
+        cause = message.format(line=table.lines[row], cell=quoted(column.cells[row]))
+        raise ChoiceNeeded(cause, "decimal")
+    for row in np.flatnonzero(np.abs(column.values) > COORDINATE_LIMIT)[:1].tolist():
+        message = tr("On line {line}, {cell} is larger than a coordinate may be: {limit}.")
+        line, cell = table.lines[row], quoted(column.cells[row])
+        raise InputError(message.format(line=line, cell=cell, limit=short(COORDINATE_LIMIT)))
+    return column.values
 
 
-def _ranges(lines: Sequence[int]) -> str:
-    """Such as 3, 4, 9–12."""
-    parts: list[str] = []
-    for _, pairs in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]):
-        run = [str(line) for _, line in pairs]
-        parts += run if len(run) <= 3 else [f"{run[0]}–{run[-1]}"]
-    return ", ".join(parts[:_RANGES_SHOWN] + ["…"] * (len(parts) > _RANGES_SHOWN))
+def _category(column: Column, known: Sequence[str]) -> Stored:
+    """Spellings are merged as those of classes are, so that 1.0 is 1 and Male is male."""
+    words, values = list(known), np.full(len(column.cells), np.nan)
+    places: dict[str | float, int] = {}
+    for spell in (folded, number, str):  # the closest match is entered last, and so wins
+        places |= {spell(word): place for place, word in enumerate(known)}
+    for entry in find_classes(column, every=True, words=known)[0]:
+        keys = (entry.name, entry.value, folded(entry.name) if len(entry.name) > 2 else "")
+        place = next((places[key] for key in keys if key in places), len(words))
+        if place == len(words):
+            words.append(entry.name)
+        values[entry.rows] = place
+    return Stored(values, ColumnType(Kind.CATEGORY, tuple(words)))
+
+
+def _dates(table: Table, column: Column, order: DateOrder | None) -> Stored:
+    """The order of day and month that reads more of the cells is the right one."""
+    cells, readings = set(column.cells), dict[DateOrder, Floats]()
+    first = {cell: days(cell, "day-first") for cell in cells}
+    # A date that begins with its year has only one reading.
+    second = first | {cell: days(cell, "month-first") for cell in cells if not cell[:4].isdigit()}
+    for each, reading in zip(get_args(DateOrder), (first, second), strict=True):
+        readings[each] = _each(column, reading)
+    gaps = {each: int(np.isnan(values).sum()) for each, values in readings.items()}
+    best, other = sorted(readings, key=lambda each: (gaps[each], each != order))
+    if column.filled and gaps[best] == len(column.cells):
+        message = tr("Column {column} does not hold dates: it has {cell}.")
+        cell = next(cell for cell in column.cells if not column.is_gap(cell))
+        raise InputError(message.format(column=column.title, cell=quoted(cell)))
+    differing = np.flatnonzero((readings[best] != readings[other]) & ~np.isnan(readings[best]))
+    if len(differing) and gaps[best] == gaps[other] and not order:
+        message = tr("On line {line}, the date {cell} may have its day or its month first.")
+        line, cell = table.lines[differing[0]], quoted(column.cells[differing[0]])
+        raise ChoiceNeeded(message.format(line=line, cell=cell), "dates")
+    return Stored(readings[best], ColumnType(Kind.DATE), best if len(differing) else None)

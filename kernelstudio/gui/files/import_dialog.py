@@ -1,4 +1,4 @@
-"""Asks which columns and classes to take from a data file, when the file does not settle it."""
+"""Shows what each column of a data file becomes, and asks what the file leaves open."""
 
 from contextlib import suppress
 
@@ -11,12 +11,14 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLabel,
+    QTabWidget,
     QWidget,
 )
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.choices import ChoiceNeeded
+from kernelstudio.formats.tables.columns import PLANE
 from kernelstudio.formats.tables.importing import Choices, Imported, import_dataset
 from kernelstudio.formats.tables.table import Table
 from kernelstudio.gui.files.import_form import ImportForm, fill
@@ -27,6 +29,7 @@ from kernelstudio.gui.widgets.prompts import tell
 from kernelstudio.i18n import sentences, tr, tr_noop, trn
 
 _LONGEST_MESSAGE = 400  # characters; more would push the buttons off a small screen
+_CLASSES_IN_SIGHT = 4
 _ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -53,8 +56,7 @@ def choose_dataset(
         table = file.table() if not always_ask else None
         if table and len(table.sheets) <= 1:
             imported = import_dataset(table, Choices(whole_table=True))
-            # In the plane, a wrong guess at the label shows at a glance.
-            if imported.dataset.dimension <= 2 or not imported.origin.picked.is_label_a_guess:
+            if not _needs_a_look(imported):
                 if imported.skipped:  # the dialog would have shown them
                     tell(parent, tr("Not every row was imported."), imported.message)
                 return imported
@@ -62,6 +64,14 @@ def choose_dataset(
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()
     return dialog.imported if accepted else None
+
+
+def _needs_a_look(imported: Imported) -> bool:
+    """Whether a guess was made that the user should see, such as setting a column aside."""
+    guesses = {note.option for note in imported.notes}
+    # In the plane, a wrong guess at the label shows at a glance.
+    is_unseen = "label" in guesses and imported.dataset.dimension > PLANE
+    return is_unseen or not guesses.isdisjoint({"features", "categories"})
 
 
 class ImportDialog(QDialog):
@@ -97,19 +107,23 @@ class ImportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self._last_row.addWidget(buttons, 1)
 
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.form.columns, tr("Co&lumns"))
+        self.tabs.addTab(self.rows, tr("First &rows"))
+        self.tabs.setCornerWidget(self.form.all_features)
         grid = QGridLayout(self)
         grid.setSpacing(10)
         grid.addWidget(self.purpose, 0, 0, 1, 2)
         grid.addWidget(self.form, 1, 0)
-        grid.addWidget(self.scatter, 1, 1)
-        grid.addWidget(self.rows, 2, 0, 1, 2)
+        grid.addWidget(self.scatter, 2, 0)
+        grid.addWidget(self.tabs, 1, 1, 2, 1)
         grid.addWidget(self.message, 3, 0, 1, 2)
         grid.addLayout(self._last_row, 4, 0, 1, 2)
         self.import_button.setDefault(True)  # only now has it a dialog to be the default of
         grid.setColumnStretch(1, 1)
-        grid.setRowStretch(1, 5)
-        grid.setRowStretch(2, 2)
-        self.resize(940, 640)
+        grid.setRowStretch(2, 1)
+        self.form.classes.list.setFixedHeight(_CLASSES_IN_SIGHT * self.fontMetrics().height())
+        self.resize(1120, 660)
         if table:
             self._offer(table)
         else:
@@ -135,6 +149,7 @@ class ImportDialog(QDialog):
             self.table = self.file.table(*(box.currentData() for box in boxes))
         except InputError as error:
             self.form.setEnabled(False)
+            self.tabs.setEnabled(False)
             self._show(None, str(error))
             return
         self._offer(self.table)
@@ -145,8 +160,9 @@ class ImportDialog(QDialog):
             self.sheet_box.show()
             self._labels[self.sheet_box].show()
         self.form.setEnabled(True)
+        self.tabs.setEnabled(True)
         self.form.show_table(table)
-        self.purpose.setText(self.form.doubt or tr("Choose what to predict, and from what."))
+        self.purpose.setText(self.form.question or tr("Choose what to predict, and from what."))
 
     def _preview(self) -> None:
         try:
@@ -155,14 +171,17 @@ class ImportDialog(QDialog):
             self._show(None, str(error))
             return
         count, d = len(imported.dataset), len(imported.origin.picked.features)
+        # The list of columns already says why each one that is not used is set aside.
+        said = imported.origin.picked.notes
+        notes = [note.text for note in imported.notes if note not in said or note.option == "label"]
         total = trn("{count:,} point.", "{count:,} points.", count).format(count=count)
         features = trn("{count:,} feature.", "{count:,} features.", d).format(count=d)
-        self._show(imported, sentences(total, features, imported.message))
+        self._show(imported, sentences(total, features, *notes))
 
     def _show(self, imported: Imported | None, message: str) -> None:
         self.imported, style = imported, current_style()
         self.scatter.show_points(imported)
-        self.rows.show_rows(self.table, self.form.chosen, imported.skipped if imported else ())
+        self.rows.show_rows(self.table, self.form.picked.uses, imported.skipped if imported else ())
         palette = self.message.palette()
         palette.setColor(
             QPalette.ColorRole.WindowText, QColor(style.ink if imported else style.alert)

@@ -1,121 +1,129 @@
 """The import dialog's form: what to predict, from which columns, and for which classes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.tables.classes import Class, find_classes
-from kernelstudio.formats.tables.columns import Choices, Picked, pick_columns
-from kernelstudio.formats.tables.contents import holds_measurements
+from kernelstudio.formats.tables.choices import ChoiceNeeded
+from kernelstudio.formats.tables.classes import find_classes
+from kernelstudio.formats.tables.columns import Choices, Missing, Picked, pick_columns
+from kernelstudio.formats.tables.gaps import gap_count, skips_gaps
 from kernelstudio.formats.tables.importing import Imported, import_dataset
+from kernelstudio.formats.tables.proposal import holds_measurements
 from kernelstudio.formats.tables.table import Column, Table
+from kernelstudio.gui.files.import_columns import ColumnList, may_be_feature
 from kernelstudio.gui.files.import_preview import column_name, shortened
-from kernelstudio.gui.widgets.tick_list import TickList
+from kernelstudio.gui.widgets.tick_list import TickList, show_share
 from kernelstudio.i18n import tr
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.data.kinds import Kind
+from kernelstudio.learning.tasks import CLASSIFICATION, NOVELTY, REGRESSION, Task
 
 _CLASSES_OFFERED = 200  # a column of words with more values than this holds names
 
 
 class ImportForm(QWidget):
-    """Each choice refills those below it. A box holds each column as its place in the table."""
+    """Each choice refills those below it. A column goes by its place in the table.
+
+    The dialog lays out `columns` and `all_features` beside the form.
+    """
 
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.doubt = ""  # what the file leaves open
         self._table = Table((), ())
-        self._suggested: Sequence[Column] = ()  # as features
+        self._proposed = self.picked = Picked({}, ())  # before the user's choices, and after them
+        self._features: list[Column] = []
         self._ticks: dict[int, bool] = {}  # that the user has changed
-        self._classes: list[Class] = []
+        self._kinds: dict[int, Kind] = {}
+        self._missing: Missing | None = None
 
         self.task_box = _box(self._list_answers)
-        kinds = (tr("Classes"), tr("A value"), tr("Nothing: there is no label"))
-        tasks = (Task.CLASSIFICATION, Task.REGRESSION, Task.NOVELTY)
-        fill(self.task_box, zip(kinds, tasks, strict=True))
+        titles = (tr("Classes"), tr("A value"), tr("Nothing: there is no label"))
+        fill(self.task_box, zip(titles, (CLASSIFICATION, REGRESSION, NOVELTY), strict=True))
         self.answer_box = _box(self._list_classes)
-        self.features, self.classes = TickList(tr("&Features")), TickList(tr("&Classes"))
-        self.features.changed.connect(self._keep_ticks)
+        self.classes = TickList(tr("&Classes"))
         self.classes.changed.connect(self._list_sides)
-        self.positive_box, self.name_box = _box(self.changed.emit), _box(self.changed.emit)
-        self.weight_tick, self.weight_box = QCheckBox(tr("&Weights")), _box(self._list_features)
+        self.positive_box, self.name_box = _box(self._update), _box(self._update)
+        self.weight_tick, self.weight_box = QCheckBox(tr("&Weights")), _box(self._update)
         self.weight_box.setAccessibleName(tr("The column of weights"))
-        self.weight_tick.toggled.connect(self._list_features)
+        self.weight_tick.toggled.connect(self._update)
+        self.gaps_box, self.dates_box = _box(self._choose_for_gaps), _box(self._update)
+        fill(self.gaps_box, [(tr("Fill the gaps"), "fill"), (tr("Skip those rows"), "skip")])
+        self.gaps_box.setToolTip(
+            tr("A gap is filled with its column's median, or with its most frequent word.")
+        )
+        orders = [(tr("Day first: 31/12"), "day-first"), (tr("Month first: 12/31"), "month-first")]
+        fill(self.dates_box, [(tr("Choose…"), None), *orders])
+        self.columns, self.all_features = ColumnList(), QCheckBox(tr("All &features"))
+        self.columns.cells.ticked.connect(lambda place, is_on: self._tick([place], is_on))
+        self.columns.kind_chosen.connect(self._choose_kind)
+        self.all_features.clicked.connect(self._tick_all)
 
-        lists = QHBoxLayout()
-        lists.addWidget(self.features)
-        lists.addWidget(self.classes)
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
+        form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
         form.addRow(tr("&Predict"), self.task_box)
         form.addRow(tr("In c&olumn"), self.answer_box)
-        form.addRow(lists)
+        form.addRow(self.classes)
         form.addRow(tr("Pos&itive class"), self.positive_box)
+        form.addRow(tr("Rows with &gaps"), self.gaps_box)
+        form.addRow(tr("Da&tes"), self.dates_box)
         form.addRow(tr("Row &names"), self.name_box)
         form.addRow(self.weight_tick, self.weight_box)
-        self.setFixedWidth(28 * self.fontMetrics().height())
+        form.setRowVisible(self.dates_box, False)
+        self.setFixedWidth(20 * self.fontMetrics().height())
+
+    @property
+    def question(self) -> str:
+        """What the file leaves open."""
+        return str(self._proposed.question or "")
 
     def show_table(self, table: Table) -> None:
         """Another encoding or decimal mark leaves the choices where the user put them."""
         before, self._table = self._table, table
+        self._proposed = proposed = pick_columns(table)
         boxes = (self.answer_box, self.name_box, self.weight_box)
         answer, name, weight = (box.currentData() for box in boxes)
         if _shape(before) != _shape(table):
-            picked, self._ticks = self._first_guess(), {}
-            answer, name = self._place(picked.label or picked.target), self._place(picked.id)
+            self._ticks, self._kinds = {}, {}
+            answer, name = map(self._place, (proposed.label or proposed.target, proposed.id))
             declared = [column for column in table.columns if column.role == "weight"]
-            weight = self._place(next(iter([*declared, *picked.features[::-1]]), None))
+            weight = self._place(next(iter([*declared, *proposed.features[::-1]]), None))
             with QSignalBlocker(self.task_box), QSignalBlocker(self.weight_tick):
-                self.task_box.setCurrentIndex(0 if picked.label else 1 if picked.target else 2)
+                self.task_box.setCurrentIndex(0 if proposed.label else 1 if proposed.target else 2)
                 self.weight_tick.setChecked(False)
         fill(self.name_box, [(tr("Line in the file"), None), *self._named(table.columns)], name)
-        fill(self.weight_box, self._named(c for c in table.columns if c.is_numeric), weight)
+        fill(self.weight_box, self._named(self._numbers()), weight)
         self._list_answers(answer)
-
-    @property
-    def chosen(self) -> list[Column]:
-        """The columns that the model will see."""
-        return [*self._features(), *filter(None, (self._answer, self._weight))]
 
     def imported(self) -> Imported:
         """Raises InputError for choices that give no dataset."""
-        table, ticked, positive = self._table, self.classes.ticked, self.positive_box.currentData()
-        if self._task is not Task.NOVELTY and self._answer is None:
+        if self._task is not NOVELTY and self._answer is None:
             raise InputError(tr("No column of this file can be predicted in that way."))
-        # With no column of names, an empty one gives each row its line.
-        names = self._column(self.name_box) or Column("", None, None, [""] * len(table.lines), None)
-        choices = replace(self._choices(), features=self._features(), id=names, whole_table=True)
-        if self._task is not Task.CLASSIFICATION:
-            return import_dataset(table, choices)
-        if not ticked:
-            raise InputError(tr("Tick at least one class."))
-        left_out = [row for each in self._classes if each.name not in ticked for row in each.rows]
-        if len(ticked) == 2:
-            negative = next(name for name in ticked if name != positive)
-            return import_dataset(table, replace(choices, positive=positive, negative=negative))
-        if not left_out:
-            return import_dataset(table, replace(choices, positive=positive))
-        return _import_without(table, replace(choices, positive=positive), left_out)
-
-    def _first_guess(self) -> Picked:
-        table = self._table
+        choices, ticked = self._choices(), self.classes.ticked
+        if self._ticks:
+            choices = replace(choices, features=self._features)
+        if isinstance(label := choices.label, Column):
+            if not ticked:
+                raise InputError(tr("Tick at least one class."))
+            keeps_gap_words = not {*ticked}.isdisjoint(label.gap_words)
+            choices = replace(
+                choices,
+                classes=ticked,
+                positive=self.positive_box.currentData(),
+                categories=[label] * keeps_gap_words,
+            )
         try:
-            picked = pick_columns(table)
-        except InputError as error:
-            self.doubt = str(error)
-            return Picked(())
-        self.doubt = str(picked.doubt or "")
-        # Named columns of measurements are most often a regression's.
-        if not (picked.label or picked.target or table.test) and table.columns[-1].name:
-            with suppress(InputError):
-                return pick_columns(table, Choices(task=Task.REGRESSION))
-        return picked
+            return import_dataset(self._table, choices)
+        except ChoiceNeeded as question:
+            if "dates" in question.options:
+                self._form.setRowVisible(self.dates_box, True)
+            raise
 
     @property
     def _task(self) -> Task:
@@ -126,18 +134,23 @@ class ImportForm(QWidget):
     def _answer(self) -> Column | None:
         return self._column(self.answer_box)
 
-    @property
-    def _weight(self) -> Column | None:
-        return self._column(self.weight_box) if self.weight_tick.isChecked() else None
-
     def _choices(self) -> Choices:
-        label = self._answer if self._task is Task.CLASSIFICATION else None
-        target = None if label else self._answer
-        return Choices(label=label, target=target, no_label=not self._answer, weight=self._weight)
-
-    def _features(self) -> list[Column]:
-        ticked = [self._table.columns[place] for place in self.features.ticked]
-        return [*self._suggested] if {*ticked} == {*self._suggested} else ticked
+        """All but those of the features and the classes."""
+        table, label = self._table, self._answer if self._task.needs_classes else None
+        # With no column of names, an empty one gives each row its line.
+        no_names = Column("", None, None, [""] * len(table.lines), None)
+        names = self._column(self.name_box) or no_names
+        return Choices(
+            label=label,
+            target=None if label else self._answer,
+            no_label=not self._answer,
+            id=None if names is self._proposed.id and not self._ticks else names,
+            weight=self._column(self.weight_box) if self.weight_tick.isChecked() else None,
+            kinds={table.columns[place]: kind for place, kind in self._kinds.items()},
+            missing=self._missing,
+            dates=self.dates_box.currentData(),
+            whole_table=True,
+        )
 
     def _column(self, box: QComboBox) -> Column | None:
         return None if box.currentData() is None else self._table.columns[box.currentData()]
@@ -149,33 +162,31 @@ class ImportForm(QWidget):
         wanted = set(columns)
         return [(column_name(c), at) for at, c in enumerate(self._table.columns) if c in wanted]
 
+    def _numbers(self) -> list[Column]:
+        return [c for c in self._table.columns if 2 * c.words.total() < c.filled]
+
     def _list_answers(self, wanted: int | None = None) -> None:
-        columns: Iterable[Column] = ()
-        if self._task is Task.CLASSIFICATION:
+        columns: Iterable[Column] = self._numbers() if self._task.has_target else ()
+        if self._task.needs_classes:
             columns = filter(_may_hold_classes, self._table.columns)
-        elif self._task is Task.REGRESSION:
-            columns = (column for column in self._table.columns if column.is_numeric)
         if wanted is None:
-            with suppress(InputError):
-                picked = pick_columns(self._table, Choices(task=self._task))
-                wanted = self._place(picked.label or picked.target)
+            picked = pick_columns(self._table, Choices(task=self._task))
+            wanted = self._place(picked.label or picked.target)
         fill(self.answer_box, self._named(columns), wanted)
-        self._form.setRowVisible(self.answer_box, self._task is not Task.NOVELTY)
+        self._form.setRowVisible(self.answer_box, self._task is not NOVELTY)
         self._list_classes()
 
     def _list_classes(self) -> None:
-        label = self._choices().label
-        before, self._classes = self._classes, []
-        if isinstance(label, Column):
-            # Every row counts here, whichever features it lacks.
-            every_row = Column("", None, None, ["0"] * len(label.cells), "point")
-            self._classes = find_classes(label, every_row, every=True)[0]
-        if [each.name for each in before] != [each.name for each in self._classes]:
-            self.classes.show_items((shortened(c.name), c.name, True) for c in self._classes)
-        self.classes.setVisible(self._task is Task.CLASSIFICATION)
-        with QSignalBlocker(self):
-            self._list_sides()
-        self._list_features()
+        """A word such as NA is listed too, but is a gap until it is ticked."""
+        label = self._answer if self._task.needs_classes else None
+        gap_words = label.gap_words if label and label.words else []
+        names = (
+            [c.name for c in find_classes(label, every=True, words=gap_words)[0]] if label else []
+        )
+        if names != self.classes.keys:
+            self.classes.show_items((shortened(n), n, n not in gap_words) for n in names)
+        self.classes.setVisible(self._task.needs_classes)
+        self._list_sides()
 
     def _list_sides(self) -> None:
         ticked = self.classes.ticked
@@ -183,33 +194,65 @@ class ImportForm(QWidget):
         if len(ticked) > 2:
             words = tr("{name}, against the rest")
             items = [(words.format(name=text), name) for text, name in items]
-            items.insert(0, (tr("None: keep the classes apart"), None))
+            items.insert(0, (tr("None: predict every class"), None))
         is_same = self.positive_box.count() == len(items)
         fill(self.positive_box, items, self.positive_box.currentData() if is_same else None)
         if len(ticked) < 2:  # the label itself tells which side a lone class is on
             fill(self.positive_box, [])
         self._form.setRowVisible(self.positive_box, len(ticked) >= 2)
-        self.changed.emit()
+        self._update()
 
-    def _list_features(self) -> None:
+    def _choose_for_gaps(self) -> None:
+        self._missing = self.gaps_box.currentData()
+        self._update()
+
+    def _choose_kind(self, place: int, kind: str) -> None:
+        self._kinds[place] = Kind(kind)
+        self._update()
+
+    def _tickable(self) -> list[int]:
+        return [at for at, each in enumerate(self.picked.uses.items()) if may_be_feature(*each)]
+
+    def _tick(self, places: Iterable[int], is_on: bool) -> None:
+        self._ticks |= dict.fromkeys(places, is_on)
+        self._update()
+
+    def _tick_all(self) -> None:
+        """It ticks only what would be a feature by itself, and so never an identifier."""
+        if self._ticks and not all(self._ticks.values()):
+            self._ticks = {}
+            self._update()
+        else:
+            self._tick(self._tickable(), False)
+
+    def _update(self) -> None:
+        """Works out what each column becomes under the choices as they now stand."""
         self.weight_box.setEnabled(self.weight_tick.isChecked())
-        self._suggested = ()
-        with suppress(InputError):
-            self._suggested = pick_columns(self._table, self._choices()).features
-        columns, taken = self._table.columns, (self._answer, self._weight)
-        suggested = set(self._suggested)
-        self.features.show_items(
-            (name, place, self._ticks.get(place, columns[place] in suggested))
-            for name, place in self._named(c for c in columns if c.is_numeric and c not in taken)
-        )
-        self.changed.emit()
-
-    def _keep_ticks(self) -> None:
-        ticked, suggested = set(self.features.ticked), set(self._suggested)
-        for place in self.features.keys:
-            self._ticks.pop(place, None)
-            if (place in ticked) != (self._table.columns[place] in suggested):
-                self._ticks[place] = place in ticked
+        with suppress(InputError):  # `imported` raises it again, for the dialog to show
+            self.picked = pick_columns(self._table, choices := self._choices())
+            self._features = list(self.picked.features)
+            if self._ticks:
+                ticked = (
+                    column
+                    for place, (column, use) in enumerate(self.picked.uses.items())
+                    if may_be_feature(column, use) and self._ticks.get(place, use.role == "feature")
+                )
+                self._features = list(ticked)
+                self.picked = pick_columns(self._table, replace(choices, features=self._features))
+        uses, proposed = dict(self.picked.uses), self._proposed.uses
+        if (
+            (answer := self._answer)
+            and answer in uses
+            and uses[answer].role == proposed[answer].role
+        ):
+            uses[answer] = proposed[answer]  # it was not the user who chose it
+        self.columns.show_uses(uses)
+        count = len(self._features)
+        show_share(self.all_features, count, count + [*self._ticks.values()].count(False))
+        has_gaps = any(gap_count(column, uses[column].kind) for column in self._features)
+        self._form.setRowVisible(self.gaps_box, has_gaps)
+        with QSignalBlocker(self.gaps_box):
+            self.gaps_box.setCurrentIndex(skips_gaps(self._missing, len(self._features)))
         self.changed.emit()
 
 
@@ -232,36 +275,8 @@ def _box(on_change: Callable[[], None]) -> QComboBox:
 
 
 def _shape(table: Table) -> tuple[str | None, list[bool]]:
-    return table.sheet, [column.is_numeric for column in table.columns]
+    return table.sheet, [bool(column.words) for column in table.columns]
 
 
 def _may_hold_classes(column: Column) -> bool:
-    return not holds_measurements(column) and len(set(column.cells)) <= _CLASSES_OFFERED
-
-
-def _import_without(table: Table, choices: Choices, left_out: list[int]) -> Imported:
-    """As if the file lacked these rows. A test file's rows of their classes are left out too."""
-    rows = np.delete(np.arange(len(table.lines)), left_out).tolist()
-    cut: dict[object, Column] = {
-        column: replace(column, cells=[column.cells[row] for row in rows])
-        for column in (*table.columns, choices.id)
-        if isinstance(column, Column)
-    }
-    shorter = replace(
-        table,
-        columns=tuple(cut[column] for column in table.columns),
-        lines=tuple(table.lines[row] for row in rows),
-        weights=None if table.weights is None else table.weights[rows],
-        is_test=None if table.is_test is None else table.is_test[rows],
-    )
-    choices = replace(
-        choices,
-        features=[cut[column] for column in choices.features or ()],
-        label=cut[choices.label],
-        id=cut[choices.id],
-        weight=cut.get(choices.weight),
-    )
-    imported = import_dataset(shorter, choices)
-    assert imported.origin.grouping is not None
-    grouping = imported.origin.grouping._replace(others=-1)
-    return replace(imported, origin=replace(imported.origin, grouping=grouping))
+    return 0 < column.value_count <= _CLASSES_OFFERED and not holds_measurements(column)

@@ -1,18 +1,24 @@
 """The import dialog's two previews: the first rows of a table, and its points."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QSizePolicy
 
 from kernelstudio.figures.drawing import table_sheet
-from kernelstudio.figures.drawing.legend import SAMPLE_COUNT, Key, RowLegend, in_rows
-from kernelstudio.figures.drawing.pen import Marker
+from kernelstudio.figures.drawing.legend import RowLegend, in_rows
+from kernelstudio.figures.drawing.plane_axes import add_points
+from kernelstudio.figures.drawing.point_looks import PointLooks, class_key
 from kernelstudio.figures.setup.fonts import load_fallbacks
 from kernelstudio.figures.theme import UNLABELLED
+from kernelstudio.formats.tables.column_kinds import FEW_VALUES
+from kernelstudio.formats.tables.columns import Use
 from kernelstudio.formats.tables.importing import Imported
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.gui.widgets.appearance import current_style
@@ -20,6 +26,7 @@ from kernelstudio.gui.widgets.column_table import ColumnModel, ColumnTable, Inde
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.learning.data.training_set import feature_columns, target_column
 from kernelstudio.numerals import subscripted
 
@@ -27,8 +34,9 @@ ROWS_SHOWN = 50
 _FIRST_COLUMNS, _LAST_COLUMNS = 16, 4  # of a wide table, whose cells would take seconds to measure
 _NAME_LENGTH = 28  # characters; a longer name would squeeze the plot
 _WIDEST_COLUMN = 220
-_LEGEND_WIDTH = 300  # in points
-_LEGEND_ROWS = 4
+_LEGEND_WIDTH = 220  # in points
+_LEGEND_ROWS = 2
+_TICKS = 3  # along an axis of dates or of words
 
 
 def shortened(name: str, length: int = _NAME_LENGTH) -> str:
@@ -75,13 +83,14 @@ class RowsPreview(ColumnTable):
         self.horizontalHeader().setMinimumSectionSize(72)
 
     def show_rows(
-        self, table: Table | None, chosen: Collection[Column], skipped: Collection[int]
+        self, table: Table | None, uses: Mapping[Column, Use], skipped: Collection[int]
     ) -> None:
         columns, lines = (table.columns, table.lines[:ROWS_SHOWN]) if table else ((), ())
         if len(columns) > _FIRST_COLUMNS + _LAST_COLUMNS:
             gap = Column("…", None, None, ["…"] * len(lines), None)
             columns = (*columns[:_FIRST_COLUMNS], gap, *columns[-_LAST_COLUMNS:])
-        self.cells.chosen = {place for place, column in enumerate(columns) if column in chosen}
+        used = {column for column, use in uses.items() if use.role != "unused"}
+        self.cells.chosen = {place for place, column in enumerate(columns) if column in used}
         self.cells.skipped = set(lines).intersection(skipped)
         shown = [
             table_sheet.NumberColumn.of_words(column_name(column), column.cells[:ROWS_SHOWN])
@@ -96,20 +105,22 @@ class ScatterPreview(FigureCanvasQTAgg):
     def __init__(self) -> None:
         super().__init__(Figure(dpi=96, layout="constrained", facecolor=current_style().paper))
         self.setAccessibleName(tr("A scatter plot of the chosen columns"))
-        self.setMinimumSize(440, 240)
+        self.setMinimumSize(240, 160)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.axes = self.figure.add_subplot()
+        self.places: Floats = np.empty((0, 2))  # of the points that are drawn
 
     def show_points(self, imported: Imported | None) -> None:
-        """The first two features that vary; or the first, and the value to predict."""
+        """Two features, or one and the value to predict. Numbers that vary are preferred."""
         style, axes = current_style(), self.axes
         axes.clear()
+        self.places = self.places[:0]
         axes.set_visible(imported is not None)
         if imported is not None:
             dataset, task = imported.dataset, imported.task
             features, target = feature_columns(dataset, task), target_column(dataset, task)
             if len(features) > 2:
-                is_constant = np.ptp(dataset.points, axis=0) == 0
-                features.sort(key=is_constant.item)
+                features.sort(key=lambda column: _dullness(dataset, column))
             shown = features[:2] if target is None else [features[0], target]
             names = [shortened(subscripted(dataset.feature_names[column])) for column in shown]
             load_fallbacks([*names, *dataset.class_names])
@@ -119,18 +130,35 @@ class ScatterPreview(FigureCanvasQTAgg):
             axes.set_xlabel(names[0], **style.text())
             axes.set_ylabel(names[-1], **style.text())
             axes.yaxis.set_visible(len(shown) == 2)
+            for axis, column in zip((axes.xaxis, axes.yaxis), shown, strict=False):
+                _label_ticks(axis, dataset.types[column])
             self._scatter(dataset, np.pad(dataset.points[:, shown], ((0, 0), (0, 2 - len(shown)))))
         self.draw_idle()
 
     def _scatter(self, dataset: Dataset, places: Floats) -> None:
-        style, keys = current_style(), []
-        if dataset.classes is None:
-            self.axes.plot(*places.T, **style.class_points(UNLABELLED, len(dataset)))
-            return
-        for index, name in enumerate(dataset.shown_class_names):
-            points = places[dataset.classes == index]
-            self.axes.plot(*points.T, **style.class_points(index, len(dataset)))
-            marker = Marker.of(style.class_points(index, SAMPLE_COUNT))
-            keys.append(Key(marker, f"{shortened(name)} ({len(points):,})"))
-        rows = in_rows(keys, 0.9 * style.font_size, _LEGEND_WIDTH)
-        RowLegend(self.axes, rows[:_LEGEND_ROWS], style, (0.5, 1))
+        """A row with a gap on either axis is not drawn."""
+        style, is_drawn = current_style(), ~np.isnan(places).any(axis=1)
+        classes = np.full(len(dataset), UNLABELLED) if dataset.classes is None else dataset.classes
+        self.places = places[is_drawn]
+        add_points(self.axes, self.places, PointLooks(style, classes[is_drawn]))
+        self.axes.autoscale_view()
+        if dataset.classes is not None:
+            counted = zip(dataset.shown_class_names, dataset.class_counts, strict=True)
+            names = (f"{shortened(name)} ({count:,})" for name, count in counted)
+            keys = [class_key(style, index, name) for index, name in enumerate(names)]
+            rows = in_rows(keys, 0.9 * style.font_size, _LEGEND_WIDTH)
+            RowLegend(self.axes, rows[:_LEGEND_ROWS], style, (0.5, 1))
+
+
+def _dullness(dataset: Dataset, column: int) -> tuple[bool, bool]:
+    """How little a column would show along an axis."""
+    count = len(np.unique(dataset.points[:, column]))
+    return count < 2, count <= FEW_VALUES or dataset.types[column].has_words
+
+
+def _label_ticks(axis: Axis, kind: ColumnType) -> None:
+    if kind != NUMBER:
+        axis.set_major_locator(MaxNLocator(_TICKS, integer=True))
+        axis.set_major_formatter(
+            lambda at, _: shortened(kind.text(at), 12) if kind.can_hold(np.array([at])) else ""
+        )

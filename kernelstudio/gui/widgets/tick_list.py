@@ -53,9 +53,12 @@ class TickList(QWidget):
         self.changed.emit()
 
     def _sum_up(self) -> None:
-        count = len(self.ticked)
-        is_mixed = 0 < count < len(self.keys)
-        self.all.setCheckState(_State.PartiallyChecked if is_mixed else _state(count > 0))
+        show_share(self.all, len(self.ticked), len(self.keys))
+
+
+def show_share(box: QCheckBox, ticked: int, total: int) -> None:
+    """Makes a box show whether all of some items are ticked, some of them, or none."""
+    box.setCheckState(_State.PartiallyChecked if 0 < ticked < total else _state(ticked > 0))
 
 
 def _state(is_ticked: bool) -> Qt.CheckState:

@@ -67,4 +67,12 @@ def test_dates_and_relations_take_one_column_each():
         "@attribute bag relational\n@attribute f real\n@attribute g real\n@end bag\n"
     )
     rows = "1,2,\"2001-04-03 12:12\",'1,2\\n3,4',p\n3,4,?,'5,6',q"
-    assert import_dataset(table(rows, more=more)).dataset.points.tolist() == [[1, 2], [3, 4]]
+    dataset = import_dataset(table(rows, more=more)).dataset
+    assert [*map(dataset.cells, range(3))] == [[1, 3], [2, 4], ["2001-04-03 12:12:00", None]]
+    assert dataset.dimension == 3
+
+
+def test_a_nominal_attribute_is_a_category_and_a_numeric_last_one_is_the_value_to_predict():
+    text = "@relation r\n@attribute k {1,2}\n@attribute v real\n@data\n1,0\n2,1\n"
+    columns = import_dataset(DataFile("data", text.encode()).table()).columns
+    assert [(c.kind, c.role) for c in columns] == [("category", "feature"), ("number", "target")]

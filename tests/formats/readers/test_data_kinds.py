@@ -83,7 +83,6 @@ KINDS = {
     "xlsx away from the corner": workbook(data=[[], *([None, *row] for row in ROWS)]),
     "xlsx with true and false": workbook(data=[[x, y, bool(k)] for x, y, k in ROWS]),
     "xlsx with a number as text": workbook(data=[["0,5", 0, 1], *ROWS[1:]]),
-    "xlsx with dates": workbook(data=[[datetime.date(2024, 1, n + 1), *ROWS[n]] for n in range(4)]),
     "mat": matlab(X=X, y=Y.astype(np.uint8)[:, None], Xval=X + 1),
     "mat with points in columns": matlab(X=X.T, Y=Y),
     "mat with a sparse X": matlab(X=csc_array(X), y=Y),
@@ -239,7 +238,10 @@ def test_an_impossible_date_in_an_unused_column_loses_no_point(form, value):
     book.active["D3"] = value
     for cell in book.active["D"]:
         cell.number_format = form
-    assert read(saved(book.save)).dataset.points.tolist() == X.tolist()
+    assert (
+        read(saved(book.save), x="u", y="v", whole_table=True).dataset.points[:, :2].tolist()
+        == X.tolist()
+    )
 
 
 @pytest.mark.parametrize(
@@ -282,3 +284,20 @@ def test_a_column_of_ones_is_left_aside_when_two_coordinates_remain(pattern):
 def test_a_column_of_ones_is_kept_when_it_is_needed():
     assert read("1,2.5,p\n1,3.5,q\n").dataset.points.tolist() == [[1, 2.5], [1, 3.5]]
     assert read("0.5,2.5,1\n1.5,3.5,1\n").dataset.labels.tolist() == [1, 1]
+
+
+def test_a_workbook_s_dates_and_words_are_features():
+    rows = [[datetime.date(2024, 1, n + 1), "pq"[n % 2], "ab"[n % 3 > 0]] for n in range(12)]
+    dataset = read(workbook(data=[["day", "shop", "class"], *rows])).dataset
+    assert (dataset.cells(0)[1], dataset.cells(1)[1]) == ("2024-01-02", "q")
+
+
+def test_a_column_of_formulas_that_were_never_worked_out_is_named():
+    rows = [[x, y, "=A2*2", k] for x, y, k in ROWS]
+    assert "“twice”" in read(workbook(data=[["u", "v", "twice", "class"], *rows])).message
+
+
+def test_a_record_within_a_record_gives_columns():
+    records = [{"u": x, "more": {"v": y}, "class": k} for x, y, k in ROWS]
+    dataset = read(json.dumps(records)).dataset
+    assert (dataset.feature_names, dataset.points.tolist()) == (("u", "more.v"), X.tolist())

@@ -45,3 +45,11 @@ def test_names_above_the_other_two_header_rows_keep_their_hash():
 
 def test_a_row_of_units_is_no_row_of_flags():
     assert read("a,b,k\n\nm,m,\n1.5,2.5,p\n3.5,4.5,q\n").dataset.feature_names == ("a", "b")
+
+
+def test_a_continuous_class_is_the_value_to_predict_and_a_discrete_column_a_category():
+    columns = read(f"a,b,k,v\nc,c,d,c\n,,,class\n{ROWS}").columns
+    assert [(c.kind, c.role) for c in columns[2:]] == [
+        ("category", "feature"),
+        ("number", "target"),
+    ]

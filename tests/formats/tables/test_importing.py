@@ -39,7 +39,6 @@ def read(text, **choices):
         "User ID,u,v,w/157,0.5,7,1/112,2.5,3,0/190,4.5,9,1",
         "编号,u,v,w/3,0.5,7,是/9,2.5,3,否/4,4.5,9,是",
         "name,u,v,w/Ann,0.5,7,1/Bo,2.5,3,0/Cy,4.5,9,1",
-        "sex,u,v,class/f,0.5,7,1/f,2.5,3,0/m,4.5,9,1",
         "u,v,w,remark/0.5,7,1/2.5,3,0,odd one/4.5,9,1",
         "u,,v,w/0.5,,7,1/2.5,,3,0/4.5,,9,1",
     ],
@@ -158,7 +157,7 @@ def test_two_classes_or_one_against_the_rest_can_be_taken(sides, labels, names):
         ({"x": "d"}, "no column “d”. The columns are: “a”, “b”"),
         ({"x": "0"}, "no column “0”"),
         ({"x": "a", "y": "1"}, "chosen twice"),
-        ({"x": "kind"}, "does not hold numbers"),
+        ({"target": "kind"}, "does not hold numbers"),
         ({"x": "a", "y": "b", "positive": "z"}, "no class “z”. The classes are: “u”, “v”, “w”"),
         ({"x": "a", "y": "b", "positive": "u", "negative": "u"}, "must differ"),
     ],
@@ -293,25 +292,25 @@ def test_a_feature_of_two_values_is_not_taken_for_the_label_unasked():
 
 
 def test_a_second_feature_with_units_is_not_dropped_unseen():
-    with pytest.raises(InputError, match="“3cm”"):
-        read("a,b,class/1.5,3cm,u/2.5,4cm,v/3.5,5cm,u")
+    assert "“3cm”" in read("a,b,class/1.5,3cm,u/2.5,4cm,v/3.5,5cm,u").message
     assert "“3cm”" in read("a,b,c,class/1.5,3cm,7,u/2.5,4cm,5,v/3.5,5cm,9,u").message
 
 
 def test_a_target_is_the_last_column_of_the_points_and_no_feature():
     imported = read(FLOWERS, target="a")
-    assert (imported.dataset.feature_names, imported.task) == (("b", "c", "a"), Task.REGRESSION)
+    assert imported.dataset.feature_names == ("b", "c", "kind", "a")
+    assert imported.task is Task.REGRESSION
     assert imported.dataset.classes is None
 
 
-def test_the_whole_table_keeps_the_other_columns_unticked_unless_they_have_gaps():
+def test_the_whole_table_keeps_the_other_columns_unticked_even_if_they_have_gaps():
     imported = read("a,b,c,d,k/1.5,2,3,,u/4.5,5,6,7,v", features=["c"], whole_table=True)
-    assert imported.dataset.feature_names == ("a", "b", "c")
-    assert imported.dataset.roles.ignored == {0, 1}
-    assert "“d”" in imported.message
+    assert imported.dataset.feature_names == ("a", "b", "c", "d")
+    assert imported.dataset.roles.ignored == {0, 1, 3}
+    assert imported.dataset.cells(3) == [None, 7]
 
 
-def test_a_row_keeps_its_name_or_its_line_unless_a_study_of_version_1_holds_the_rest():
+def test_a_row_keeps_its_name_or_its_line_unless_it_is_a_plain_point_in_the_plane():
     named = "name,a,b,class/Ann,.5,1.5,u/Bo,2.5,3.5,v"
     assert read(named).dataset.row_names is None
     assert read(named, id="name").dataset.row_names == ("Ann", "Bo")

@@ -59,13 +59,11 @@ def test_only_test_rows_need_the_target():
         rows_for(source, "7,8")
 
 
-def test_an_unticked_column_that_the_test_rows_lack_is_dropped_and_not_invented():
+def test_an_unticked_column_that_the_test_rows_lack_has_gaps_there():
     source = read(FLOWERS, features=["c"], whole_table=True)
-    test = table("b,c,kind/8,9,v")
-    dataset, (note,) = with_test_rows(test, source.dataset, source.task, source.origin)
-    assert (dataset.feature_names, dataset.roles.ignored) == (("b", "c"), {0})
-    assert dataset.points[dataset.is_test].tolist() == [[8, 9]]
-    assert "“a”" in note.text
+    dataset, _ = with_test_rows(table("b,c,kind/8,9,v"), source.dataset, source.task, source.origin)
+    assert (dataset.feature_names, dataset.roles.ignored) == (("a", "b", "c"), {0, 1})
+    assert [dataset.cells(column)[-1] for column in range(3)] == [None, 8, 9]
 
 
 def test_the_whole_table_brings_the_file_s_own_test_rows():
@@ -97,3 +95,45 @@ def test_a_column_is_never_taken_by_its_place_against_its_name(as_test):
     source = read("leaf length,leaf width,class/0.5,49.5,a/2.5,67.5,b")
     with pytest.raises(InputError, match="“leaf length”"):
         rows_for(source, "leaf width,length,class/50,0,a/70,3,b", as_test=as_test)
+
+
+SHOP = "age,plan,since,class/" + "/".join(
+    f"{20 + n}.5,{['free', 'Gold', 'trial'][n % 3]},{13 + n}-01-2024,{'ab'[n % 2]}"
+    for n in range(12)
+)
+
+
+def cells_of(rows):
+    return [
+        [kind.cell(value) for kind, value in zip(rows.types, row, strict=True)]
+        for row in rows.points
+    ]
+
+
+def test_new_rows_take_the_source_s_words_and_its_order_of_day_and_month():
+    text = "since,plan,age/01-02-2024,gold,/,staff,30"
+    rows = rows_for(read(SHOP), text, as_test=False)
+    assert cells_of(rows) == [[None, "Gold", "2024-02-01"], [30, "staff", None]]
+    filled, unseen = (note.text for note in rows.notes)
+    assert "2 gaps" in filled
+    assert "“plan”" in unseen and "“staff”" in unseen
+
+
+def test_test_rows_add_their_new_words_and_move_none_of_the_source_s():
+    source, test = read(SHOP), table("age,plan,since,class/30,basic,2024-03-01,b/31,trial,,a")
+    dataset, _ = with_test_rows(test, source.dataset, source.task, source.origin)
+    assert dataset.cells(1) == [*source.dataset.cells(1), "basic", "trial"]
+
+
+def test_rows_of_words_without_a_header_are_matched_by_place_or_refused_but_never_lost():
+    source = read("sky,wind,class/" + "sun,low,y/rain,high,n/sun,high,y/rain,low,n/" * 2)
+    rows = rows_for(source, "sun,high/sun,low/rain,high", as_test=False)
+    assert cells_of(rows) == [["sun", "high"], ["sun", "low"], ["rain", "high"]]
+    for text in ("sun,high/rain,low", "high,sun/high,rain/low,sun"):
+        with pytest.raises(InputError, match="“sky”"):
+            rows_for(source, text, as_test=False)
+
+
+def test_new_rows_keep_their_own_names():
+    text = "CustomerId,age,plan,since/907,30,free,2024-03-01/911,31,free,2024-03-02"
+    assert rows_for(read(SHOP), text, as_test=False).names == ["907", "911"]

@@ -29,7 +29,9 @@ def rows_of(data):
 
 
 def reopened(data, choices=None):
-    return import_dataset(DataFile("points.csv", data).table(), choices).dataset
+    """The file always names its label's column, which points that were placed by hand do not."""
+    dataset = import_dataset(DataFile("points.csv", data).table(), choices).dataset
+    return replace(dataset, label_name="")
 
 
 def test_each_point_has_its_multiplier_decision_and_slack():

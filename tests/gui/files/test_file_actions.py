@@ -201,7 +201,7 @@ def test_a_name_without_the_suffix_does_not_replace_a_study_unasked(files, user,
     [
         (study_file.dumps(XOR)[:-30], "cut short"),
         (study_file.dumps(XOR).replace(b'"version": 3', b'"version": 9'), "newer"),
-        (b"Dear <b>reader</b>", "no rows of numbers"),
+        (b"Dear <b>reader</b>", "no rows of data"),
         (None, "Cannot open"),
     ],
     ids=["cut", "newer", "prose", "missing"],

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from kernelstudio.errors import InputError
 from kernelstudio.formats.readers.data_file import DataFile
+from kernelstudio.gui.files.import_columns import GAPS, KIND, NAME, REASON, ROLE
 from kernelstudio.gui.files.import_dialog import ImportDialog, choose_dataset
 from kernelstudio.learning.tasks import Task
 
@@ -57,8 +58,27 @@ def answering(qtbot, key):
     QTimer.singleShot(0, lambda: qtbot.keyClick(QApplication.activeModalWidget(), key))
 
 
+@pytest.fixture
+def press(qtbot):
+    """Presses Space on one cell of the list of columns."""
+
+    def by_keyboard(dialog, name, section=NAME):
+        columns = dialog.form.columns
+        columns.setCurrentIndex(columns.cells.index(listed(dialog, NAME).index(name), section))
+        qtbot.keyClick(columns, Qt.Key.Key_Space)
+
+    return by_keyboard
+
+
+def listed(dialog, section):
+    cells = dialog.form.columns.cells
+    return [
+        cells.index(row, section).data().strip("\N{EN SPACE} ▾") for row in range(cells.rowCount())
+    ]
+
+
 def plotted(dialog):
-    return [line.get_xydata().tolist() for line in dialog.scatter.axes.lines]
+    return dialog.scatter.places.tolist()
 
 
 def test_an_ordinary_file_opens_with_no_question(monkeypatch):
@@ -83,16 +103,16 @@ def test_return_takes_the_suggestion_and_escape_takes_nothing(qtbot):
 
 
 def test_a_file_that_no_choice_can_mend_is_refused_without_a_dialog():
-    with pytest.raises(InputError, match="no rows of numbers"):
+    with pytest.raises(InputError, match="no rows of data"):
         choose_dataset(file("Dear reader\n"), None)
 
 
-def test_the_plot_and_the_skipped_rows_follow_the_ticks(opened, tick):
+def test_the_plot_and_the_skipped_rows_follow_the_ticks(opened, tick, press):
     dialog = opened(file(WIDE))
-    assert plotted(dialog) == [[[0.5, 1.5]], [[9.5, 10.5]], [[6.5, 7.5]]]
-    tick(dialog.form.features, "q")
+    assert plotted(dialog) == [[0.5, 1.5], [3.5, 4.5], [6.5, 7.5], [9.5, 10.5]]
+    press(dialog, "q")
     tick(dialog.form.classes, "c")
-    assert plotted(dialog) == [[[0.5, 2.5]], [[9.5, 11.5]]]
+    assert plotted(dialog) == [[0.5, 2.5], [9.5, 11.5]]
     assert "line 3" in dialog.message.text()
     fonts = [dialog.rows.cells.index(row, 0).data(Qt.ItemDataRole.FontRole) for row in range(3)]
     assert [bool(font and font.strikeOut()) for font in fonts] == [False, True, False]
@@ -134,24 +154,26 @@ def test_a_column_of_weights_applies_only_with_its_tick(qtbot, opened, pick):
     qtbot.keyClick(dialog.form.weight_tick, Qt.Key.Key_Space)
     pick(dialog.form.name_box, "Line")
     dataset = dialog.imported.dataset
-    assert (dataset.feature_names, dataset.row_names[0]) == (("p", "q"), "2")
+    assert (dataset.feature_names, dataset.row_names[0]) == (("name", "p", "q"), "2")
+    assert dataset.roles.ignored == {0}
     assert dataset.weights[:2].tolist() == [0.25, 1.25]
 
 
 @pytest.mark.parametrize(("part", "cause"), [("features", "one feature"), ("classes", "one class")])
 def test_with_nothing_ticked_it_says_why_and_cannot_be_imported(qtbot, opened, part, cause):
     dialog = opened(file(WIDE))
-    qtbot.keyClick(getattr(dialog.form, part).all, Qt.Key.Key_Space)
+    every = dialog.form.all_features if part == "features" else dialog.form.classes.all
+    qtbot.keyClick(every, Qt.Key.Key_Space)
     assert cause in dialog.message.text()
     assert not dialog.import_button.isEnabled()
     assert plotted(dialog) == []
-    qtbot.keyClick(getattr(dialog.form, part).all, Qt.Key.Key_Space)
+    qtbot.keyClick(every, Qt.Key.Key_Space)
     assert dialog.import_button.isEnabled()
 
 
-def test_naming_the_encoding_mends_the_names_and_keeps_the_ticks(opened, pick, tick):
+def test_naming_the_encoding_mends_the_names_and_keeps_the_ticks(opened, pick, press):
     dialog = opened(file(SHOPS.replace(",r,", ",рост,", 1), "cp1251"))
-    tick(dialog.form.features, "p")
+    press(dialog, "p")
     pick(dialog.encoding_box, "Cyrillic")
     assert [column.name for column in dialog.imported.origin.picked.features] == ["q", "рост"]
 
@@ -183,13 +205,13 @@ def test_a_wide_table_shows_its_ends_and_offers_every_column(opened):
     dialog = opened(file("\n".join(map(",".join, rows))))
     cells = dialog.rows.cells
     assert cells.columnCount() < 30 and cells.index(0, cells.columnCount() - 1).data() == "a"
-    assert len(dialog.form.features.ticked) == dialog.imported.dataset.dimension == 300
+    assert listed(dialog, ROLE).count("feature") == dialog.imported.dataset.dimension == 300
 
 
 def test_names_show_as_typed(opened):
     dialog = opened(file("cost_$ vs price_$,<b>v</b>,kind\n0.5,1.5,_neg\n2.5,3.5,$a_$\n"))
     dialog.scatter.draw()
-    legend = [key.text for key in dialog.scatter.axes.artists[0].rows[0]]
+    legend = [key.text for key in dialog.scatter.axes.artists[-1].rows[0]]
     assert legend == ["$a_$ (1)", "_neg (1)"]
     assert dialog.scatter.axes.get_xlabel() == "cost_$ vs price_$"
 
@@ -212,3 +234,62 @@ def test_a_table_of_pixels_names_its_last_column_and_plots_two_that_vary(opened)
     dialog = opened(file(f"{header},digit\n" + "".join(rows)))
     assert "“digit”" in dialog.purpose.text()
     assert (dialog.scatter.axes.get_xlabel(), dialog.scatter.axes.get_ylabel()) == ("p1", "p2")
+
+
+GUESTS = "GuestId,floor,age,ticket,since,plan,class\n" + "".join(
+    f"{700 + 3 * n},{n % 3},{'' if n == 4 else 20 + n},T{n % 11 * 7},2024-01-{n + 10},"
+    f"{'pq'[n % 4 > 0]},{['EU', 'NA', 'APAC'][n % 5 % 3]}\n"
+    for n in range(15)
+)
+
+
+def test_each_column_is_listed_with_its_kind_role_gaps_and_reason(opened):
+    dialog = opened(file(GUESTS))
+    assert listed(dialog, KIND) == ["number"] * 3 + ["text", "date", "category", "category"]
+    roles = ["row names", "feature", "feature", "not used", "feature", "feature", "label"]
+    assert listed(dialog, ROLE) == roles
+    assert listed(dialog, GAPS)[1:3] == ["", "1"]
+    assert "identifier" in listed(dialog, REASON)[0]
+    assert "seldom repeats" in listed(dialog, REASON)[3]
+
+
+def test_a_file_with_a_column_that_is_set_aside_is_shown_before_it_opens(qtbot):
+    answering(qtbot, Qt.Key.Key_Escape)
+    assert choose_dataset(file(GUESTS), None) is None
+
+
+@pytest.mark.parametrize(("name", "column"), [("floor", 0), ("ticket", 2)])
+def test_a_column_can_be_made_a_category(qtbot, opened, press, name, column):
+    dialog = opened(file(GUESTS))
+    press(dialog, name, KIND)
+    menu = dialog.form.columns.kind_menu
+    qtbot.mouseClick(
+        menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[1]).center()
+    )
+    dataset = dialog.imported.dataset
+    assert (dataset.feature_names[column], dataset.types[column].kind) == (name, "category")
+    assert column not in dataset.roles.ignored
+
+
+def test_rows_with_gaps_can_be_skipped_in_place_of_being_filled(opened, pick):
+    dialog = opened(file(WIDE))
+    assert (dialog.form.gaps_box.currentText(), len(dialog.imported.dataset)) == (
+        "Fill the gaps",
+        4,
+    )
+    pick(dialog.form.gaps_box, "Skip")
+    assert dialog.imported.skipped == (3,)
+
+
+def test_ticking_na_keeps_it_as_a_class(opened, tick):
+    dialog = opened(file(GUESTS))
+    assert dialog.imported.dataset.class_names == ("APAC", "EU")
+    tick(dialog.form.classes, "NA")
+    assert dialog.imported.dataset.class_names == ("APAC", "EU", "NA")
+
+
+def test_dates_that_read_both_ways_are_asked_about(opened, pick):
+    dialog = opened(file("day,v,class\n01/02/2024,1.5,a\n03/04/2024,2.5,b\n"))
+    assert dialog.form.dates_box.isVisible() and not dialog.import_button.isEnabled()
+    pick(dialog.form.dates_box, "Month")
+    assert dialog.imported.dataset.cells(0) == ["2024-01-02", "2024-03-04"]

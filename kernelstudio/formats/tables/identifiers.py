@@ -1,0 +1,66 @@
+"""Columns that only say which row is which. As a feature, one would let a model learn the rows'
+order, and so score well on pure noise."""
+
+import re
+
+import numpy as np
+
+from kernelstudio.formats.tables.cells import folded
+from kernelstudio.formats.tables.column_kinds import SHORT_TABLE, counts_up
+from kernelstudio.formats.tables.table import Column, Table
+
+# R adds X and X.1, readr adds ...1, and pandas adds Unnamed: 0 each time that a table is saved.
+_CERTAIN = re.compile(
+    r"(.* )?(id|idx|uuid)( .*)?|index|no|nr|#|row|row ?names?|row number|unnamed: \d+( \d+)*"
+    r"|.*(编号|序号|学号)|索引"
+)
+_POSSIBLE = re.compile(r".*id|.* (no|nr|num|number|code|key)|x( \d+)?|\d+")
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_. ]+")
+_COORDINATE = re.compile(r"[xy]|[xX]\d+")
+_NEARLY_ALL = 0.8  # which allows for a few rows that someone has deleted, or entered twice
+
+
+def _words(name: str) -> str:
+    """PatientId and patient_id both give "patient id"."""
+    return folded(_BETWEEN_WORDS.sub(" ", name))
+
+
+def is_identifier_name(name: str) -> bool:
+    return bool(_CERTAIN.fullmatch(_words(name)))
+
+
+def is_named_as_identifier(table: Table, column: Column) -> bool:
+    """Whether its name says so, and its values do not deny it."""
+    if not column.is_whole:
+        return False
+    if not column.name:  # R and pandas write no name above the rows' own
+        first, *others = table.columns
+        return column is first and bool(others) and all(each.name for each in others)
+    if is_identifier_name(column.name):
+        return True
+    is_long = column.filled >= SHORT_TABLE and not _is_coordinate(table, column)
+    return is_long and is_unique(column) and bool(_POSSIBLE.fullmatch(_words(column.name)))
+
+
+def counts_rows(table: Table, column: Column) -> bool:
+    """Whether it numbers the rows from 0 or 1. In a short table, only the first column can."""
+    values = column.distinct
+    if column.words or not 2 <= len(values) == column.filled or _is_coordinate(table, column):
+        return False
+    if len(values) < SHORT_TABLE:
+        is_in_order = np.array_equal(values, column.values[~column.is_missing])
+        return column is table.columns[0] and counts_up(column) and is_in_order
+    is_unbroken = bool(np.mean(np.diff(values) == 1) >= _NEARLY_ALL)
+    return column.is_whole and values[0] in (0, 1) and is_unbroken
+
+
+def is_unique(column: Column) -> bool:
+    """Whether nearly every row has a value of its own."""
+    return column.value_count > _NEARLY_ALL * len(column.cells)
+
+
+def _is_coordinate(table: Table, column: Column) -> bool:
+    if column.name == "X":
+        after = table.columns[table.columns.index(column) + 1 :]
+        return bool(after) and after[0].name == "Y"
+    return bool(_COORDINATE.fullmatch(column.name))
