@@ -1,3 +1,4 @@
+import json
 import re
 import runpy
 import subprocess
@@ -5,6 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from kernelstudio.formats.study.study_file import dumps
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.study import Study
 
 PACKAGING = Path(__file__).resolve().parents[1] / "packaging"
 
@@ -68,8 +73,10 @@ def test_the_proof_tells_the_clicked_points_from_their_mirror_image(monkeypatch)
     monkeypatch.syspath_prepend(PACKAGING / "proof")
     check_study = runpy.run_path(str(PACKAGING / "proof/main_job.py"))["check_study"]
     clicks = [(100, 100, 1), (300, 300, 1), (300, 100, 3), (100, 300, 3)]
-    points = [[0, 1, 1], [1, 0, 1], [1, 1, -1], [0, 0, -1]]
-    check_study({"points": points, "multipliers": [1] * 4}, clicks)
-    mirrored = [[x1, -x2, label] for x1, x2, label in points]
+
+    def saved(points):
+        return json.loads(dumps(Study(Dataset(points, [1, 1, 0, 0]), multipliers=(1.0,) * 4)))
+
+    check_study(saved([[0, 1], [1, 0], [1, 1], [0, 0]]), clicks)
     with pytest.raises(AssertionError, match="is not where the click"):
-        check_study({"points": mirrored, "multipliers": [1] * 4}, clicks)
+        check_study(saved([[0, -1], [1, 0], [1, -1], [0, 0]]), clicks)

@@ -80,11 +80,12 @@ def export_pdf(pdf: Path, name_file: Callable[[Path], None]) -> None:
 
 
 def check_study(study: dict, clicks: Sequence[Click]) -> None:
-    labels = [label for _, _, label in study["points"]]
-    assert labels == [1 if button == 1 else -1 for _, _, button in clicks], study["points"]
+    dataset = study["dataset"]
+    labels = [2 * each - 1 for each in dataset["classes"]]
+    assert labels == [1 if button == 1 else -1 for _, _, button in clicks], dataset
 
     # As complex numbers, the screen is the plane times one positive scale, shifted, with y flipped.
-    points = [complex(x1, x2) for x1, x2, _ in study["points"]]
+    points = [complex(x1, x2) for x1, x2 in dataset["points"]]
     pixels = [complex(x, -y) for x, y, _ in clicks]
     scale = abs(pixels[1] - pixels[0]) / abs(points[1] - points[0])
     for point, pixel in zip(points, pixels, strict=True):

@@ -81,9 +81,7 @@ def name_file(path: Path) -> None:
 
 
 def points_in(study: Path) -> list[list[float]]:
-    """Version 2 of the file, which an imported table needs, keeps them under `dataset`."""
-    saved = json.loads(study.read_bytes())
-    return saved.get("dataset", saved)["points"]
+    return json.loads(study.read_bytes())["dataset"]["points"]
 
 
 def open_file(path: Path) -> None:

@@ -77,8 +77,8 @@ def embedded_study(data: bytes) -> Study | None:
         return None
     if study is None:
         message = tr(
-            "This figure carries no study. Only a PNG, SVG or PDF that Kernel Studio exported "
-            "with its study can be opened."
+            "This figure carries no study. Kernel Studio leaves it out if the data were imported "
+            "or the answer is hidden, unless you ask to embed it. Open the study file instead."
         )
         raise InputError(message)
     return loads(study)

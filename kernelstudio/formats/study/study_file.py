@@ -20,7 +20,7 @@ FORMAT = "kernelstudio-study"
 VERSION = 3
 # Bytes. The file has room for the largest dataset, which takes 54 MB, beside a full set of scenes,
 # so no change to the points can make it too large. The scenes alone fit inside a PDF.
-SIZE_LIMIT, SCENES_LIMIT = 150_000_000, 70_000_000
+SIZE_LIMIT, SCENES_LIMIT = 200_000_000, 70_000_000
 
 
 def is_study(data: bytes) -> bool:

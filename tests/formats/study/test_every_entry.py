@@ -165,7 +165,7 @@ def test_the_largest_dataset_reopens_from_a_figure(tmp_path, kind):
 
 def test_a_study_that_could_not_be_reopened_is_not_written():
     dataset = replace(XOR.dataset, row_names=("n" * (SIZE_LIMIT // 4),) * 4)
-    with pytest.raises(InputError, match="limit of 150 MB"):
+    with pytest.raises(InputError, match="limit of 200 MB"):
         dumps(Study(dataset))
 
 

@@ -155,7 +155,7 @@ def test_a_fault_is_named(old, new, cause):
 
 
 def test_a_study_past_the_size_limit_is_refused():
-    with pytest.raises(InputError, match="limit of 150 MB"):
+    with pytest.raises(InputError, match="limit of 200 MB"):
         loads(VERSION_1 + b" " * SIZE_LIMIT)
 
 
