@@ -8,7 +8,7 @@ from kernelstudio.cli.spelling import as_printed
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
-from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 
@@ -26,7 +26,7 @@ def point_table(
     if len(features) <= FEATURES_SHOWN:
         for name, column in zip(numbered_features(len(features)), features, strict=True):
             table[name] = cells(dataset.points[shown, column])
-    if (target := target_column(dataset, task)) is not None:
+    if (target := task.target_column(dataset)) is not None:
         table[tr("value")] = cells(dataset.points[shown, target])
     table |= {name: list(column[:_ROWS_SHOWN]) for name, column in columns.items()}
     has_classes = dataset.classes is not None and target is None

@@ -22,7 +22,6 @@ from kernelstudio.formats.tables.classes import class_named
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.analysis.tuning import suited_settings
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.models.perceptron import Perceptron
@@ -151,7 +150,7 @@ def _class_weights(given: str | Mapping[str, float], names: Sequence[str]) -> Cl
 def assumptions(before: Study, after: Study) -> list[str]:
     """What a model does with the points that its user may not expect."""
     dataset, settings, notes = after.dataset, after.settings, []
-    column = target_column(dataset, settings.task)
+    column = settings.task.target_column(dataset)
     if column is not None and before.settings.task is not settings.task:
         message = tr("Column {column} is taken as the value to predict.")
         notes.append(message.format(column=quoted(dataset.feature_names[column])))

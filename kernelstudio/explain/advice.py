@@ -168,7 +168,7 @@ class _Trial:
         rows = np.random.default_rng(0).permutation(training_rows(dataset))[:TRIAL_POINTS]
         self._sample = dataset.subset(np.sort(rows))
         # With too few to hold any out, or no truth to hold them to, only a fault can be seen to go.
-        self._can_score = len(rows) >= CROWD and task.truth(dataset) is not None
+        self._can_score = len(rows) >= CROWD and task.is_supervised
         self._guessing = 0.0  # the score of giving every point the commonest class, or the mean
         if task.needs_classes and self._can_score:
             *_, second, first = np.sort(self._sample.class_counts).tolist()

@@ -35,6 +35,11 @@ class Task:
     # The title of the third view, until a fit gives it one.
     plot_title: ClassVar[str] = tr_noop("Support vectors")
 
+    @property
+    def is_supervised(self) -> bool:
+        """Whether each row comes with its right answer."""
+        return self.needs_classes or self.has_target
+
     def check(self, dataset: Dataset) -> None:
         """Raises InputError if the dataset has nothing of the kind that this task learns."""
 

@@ -9,7 +9,6 @@ import numpy as np
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType
-from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.kernels.kernels import in_plane
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
@@ -43,7 +42,7 @@ class Inputs:
             names = tuple(_standardised(name) if is_number else name for name, is_number in marked)
         table, held_out = study.dataset.points, _test_rows(solved)
         rows, tests = np.concatenate([solved.rows, held_out]), preparation(table[held_out])
-        target = target_column(study.dataset, study.settings.task)
+        target = study.settings.task.target_column(study.dataset)
         own = rows, tests, None if target is None else table[rows, target], names
         if not 1 <= len(names) <= 2:
             return cls(

@@ -12,7 +12,6 @@ from kernelstudio.figures.original.task_picture import TaskPicture
 from kernelstudio.figures.theme import CROWD
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.kernels.kernels import grid_points
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.solved_study import SolvedStudy
@@ -24,7 +23,7 @@ FARTHEST = 1000.0
 
 def hidden_target(study: Study) -> int | None:
     """The column that a regression predicts, if it is on neither axis."""
-    target = target_column(study.dataset, study.settings.task)
+    target = study.settings.task.target_column(study.dataset)
     return None if target in study.slice.columns else target
 
 

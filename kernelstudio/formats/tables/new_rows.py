@@ -22,7 +22,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import ColumnType
 from kernelstudio.learning.data.scaling import Scaler
 from kernelstudio.learning.data.training_set import feature_columns
-from kernelstudio.learning.tasks import NOVELTY, Task
+from kernelstudio.learning.tasks import Task
 
 __all__ = ["NewRows", "Origin", "read_rows", "with_test_rows"]
 
@@ -124,7 +124,7 @@ def with_test_rows(
     if not {*map(dataset.row_name, range(len(dataset)))}.isdisjoint(rows.names):
         test = replace(test, row_names=tuple(tr("test {name}").format(name=n) for n in rows.names))
     labels, classes = np.unique(rows.labels, return_inverse=True)
-    if task is NOVELTY and dataset.classes is None and len(labels) == 2:
+    if task.predicts and not task.is_supervised and dataset.classes is None and len(labels) == 2:
         # Only the test rows say which are anomalies, and that is what the model is judged by.
         names = (*labels.tolist(), tr("unlabelled"))
         dataset = replace(dataset, classes=np.full(len(dataset), 2), class_names=names)

@@ -10,7 +10,6 @@ from kernelstudio.formats.tables.cells import folded
 from kernelstudio.formats.writers.spreadsheet_text import guarded, is_plain_number, quoted
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.tasks import CLASSIFICATION, Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact
@@ -82,7 +81,7 @@ def _is_plain(dataset: Dataset) -> bool:
 
 def _marked_names(dataset: Dataset, task: Task) -> Iterator[str]:
     """A table opens with a label or with a target, so only one without classes has its target."""
-    target = None if dataset.classes is not None else target_column(dataset, task)
+    target = None if dataset.classes is not None else task.target_column(dataset)
     for column, name in enumerate(dataset.feature_names):
         if column == target:
             yield f"{name} [target]"

@@ -6,7 +6,6 @@ from kernelstudio.explain.verdict import predicted_class
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType
-from kernelstudio.learning.data.training_set import target_column
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
@@ -27,7 +26,7 @@ def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
     if (classes := task.shown_classes(dataset)) is not None:
         name = dataset.shown_class_names[classes[index]]
         parts.append(tr("class {name}").format(name=name))
-    if (target := target_column(dataset, task)) is not None and target not in plane.columns:
+    if (target := task.target_column(dataset)) is not None and target not in plane.columns:
         parts.append(f"{dataset.feature_names[target]} = {short(dataset.points[index, target], 7)}")
     if dataset.weights is not None:
         parts.append(tr("weight {weight}").format(weight=short(dataset.weights[index])))

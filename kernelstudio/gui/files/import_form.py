@@ -103,7 +103,7 @@ class ImportForm(QWidget):
 
     def imported(self) -> Imported:
         """Raises InputError for choices that give no dataset."""
-        if self._task is not NOVELTY and self._answer is None:
+        if self._task.is_supervised and self._answer is None:
             raise InputError(tr("No column of this file can be predicted in that way."))
         choices, ticked = self._choices(), self.classes.ticked
         if self._ticks:
@@ -173,7 +173,7 @@ class ImportForm(QWidget):
             picked = pick_columns(self._table, Choices(task=self._task))
             wanted = self._place(picked.label or picked.target)
         fill(self.answer_box, self._named(columns), wanted)
-        self._form.setRowVisible(self.answer_box, self._task is not NOVELTY)
+        self._form.setRowVisible(self.answer_box, self._task.is_supervised)
         self._list_classes()
 
     def _list_classes(self) -> None:

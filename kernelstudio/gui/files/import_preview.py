@@ -27,7 +27,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType
-from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.numerals import subscripted
 
 ROWS_SHOWN = 50
@@ -118,7 +118,7 @@ class ScatterPreview(FigureCanvasQTAgg):
         axes.set_visible(imported is not None)
         if imported is not None:
             dataset, task = imported.dataset, imported.task
-            features, target = feature_columns(dataset, task), target_column(dataset, task)
+            features, target = feature_columns(dataset, task), task.target_column(dataset)
             if len(features) > 2:
                 features.sort(key=lambda column: _dullness(dataset, column))
             shown = features[:2] if target is None else [features[0], target]

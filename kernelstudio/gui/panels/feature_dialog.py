@@ -24,14 +24,14 @@ from kernelstudio.gui.widgets.labels import plain_label, without_icons
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import KIND_TITLES, Kind
-from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.study import Study
 
 Button, State = QDialogButtonBox.StandardButton, Qt.CheckState
 
 
 def feature_count(study: Study, ticked: int) -> str:
-    has_target = target_column(study.dataset, study.settings.task) is not None
+    has_target = study.settings.task.target_column(study.dataset) is not None
     count = study.dataset.dimension - len(study.dataset.text_columns) - has_target
     return tr("Features: {ticked:,} of {count:,}").format(ticked=ticked, count=count)
 
@@ -82,7 +82,7 @@ class FeatureDialog(QDialog):
 
     def _list_columns(self) -> dict[int, QListWidgetItem]:
         dataset, task = self._bench.study.dataset, self._bench.study.settings.task
-        ticked, target = set(feature_columns(dataset, task)), target_column(dataset, task)
+        ticked, target = set(feature_columns(dataset, task)), task.target_column(dataset)
         items = {}
         for column in range(dataset.dimension):
             if column != target:

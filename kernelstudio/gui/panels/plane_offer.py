@@ -7,7 +7,7 @@ from kernelstudio.gui.panels.study_panel import StudyPanel
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import choice_box, plain_label, stack
 from kernelstudio.i18n import tr
-from kernelstudio.learning.data.training_set import feature_columns, target_column
+from kernelstudio.learning.data.training_set import feature_columns
 
 
 class PlaneOffer(StudyPanel):
@@ -31,7 +31,7 @@ class PlaneOffer(StudyPanel):
         if (shown := (dataset.feature_names, dataset.roles, task, in_view)) == self._shown:
             return
         self._shown = shown
-        features, target = feature_columns(dataset, task), target_column(dataset, task)
+        features, target = feature_columns(dataset, task), task.target_column(dataset)
         sentence = tr("This needs two features, and the model has {count:,}. Choose two columns:")
         self.sentence.setText(sentence.format(count=len(features)))
         offered = sorted({*range(dataset.dimension)} - {target, *dataset.text_columns})

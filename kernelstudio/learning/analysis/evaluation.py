@@ -82,7 +82,7 @@ class Evaluation:
     @property
     def outliers(self) -> Indices | None:
         """The rows that a model crosses out although they have no truth to be held to."""
-        if self.truth is not None or not self.task.predicts:
+        if self.task.is_supervised or not self.task.predicts:
             return None
         return self.rows[self.task.crossed_out(self.predicted, None)]
 

@@ -12,18 +12,14 @@ from kernelstudio.learning.tasks import REGRESSION, Task
 from kernelstudio.numerals import exact, typed_number
 
 
-def target_column(dataset: Dataset, task: Task) -> int | None:
-    return task.target_column(dataset)
-
-
 def feature_columns(dataset: Dataset, task: Task) -> list[int]:
-    others = {*dataset.roles.ignored, *dataset.text_columns, target_column(dataset, task)}
+    others = {*dataset.roles.ignored, *dataset.text_columns, task.target_column(dataset)}
     return [column for column in range(dataset.dimension) if column not in others]
 
 
 def with_feature_columns(dataset: Dataset, task: Task, columns: Iterable[int]) -> Dataset:
     """With just these columns ticked. The value to predict stays the one that it is."""
-    target = target_column(dataset, task)
+    target = task.target_column(dataset)
     ignored = frozenset(range(dataset.dimension)) - {*columns, target}
     return replace(
         dataset, roles=Roles(ignored, dataset.roles.target if target is None else target)
