@@ -168,7 +168,13 @@ class Dataset:
         )
 
     def __hash__(self) -> int:
-        return hash((self.points.shape, self.class_names, self.feature_names))
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Two columns tell most datasets apart. Gaps and −0.0 are first given one form each."""
+        sample = np.fmax(self.points[:, :2], -np.inf) + 0.0
+        return hash((self.points.shape, self.class_names, self.feature_names, sample.tobytes()))
 
     @property
     def dimension(self) -> int:

@@ -17,6 +17,7 @@ from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.errors import InputError
 from kernelstudio.formats.study import embedding
 from kernelstudio.formats.study.embedding import embedded_study
+from kernelstudio.formats.study.study_file import SIZE_LIMIT
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.study import Study
 
@@ -90,7 +91,7 @@ def test_one_changed_bit_of_the_study_never_passes_as_another_study(blank, kind)
 
 
 def test_a_small_figure_that_inflates_without_end_is_refused(blank):
-    bomb = zlib.compress(b" " * 90_000_000)
+    bomb = zlib.compress(b" " * (SIZE_LIMIT + 1000))
     png = blank["png"][:33] + len(bomb).to_bytes(4) + b"ksTu" + bomb + blank["png"][33:]
     svg = b"<svg><embedded-study>%b</embedded-study></svg>" % base64.b64encode(bomb)
     for data in (png, svg):

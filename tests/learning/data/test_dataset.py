@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 from kernelstudio.errors import InputError
 from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
+from kernelstudio.learning.data.kinds import NUMBER
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
 from tests.learning.problems import PATTERNS, preset, standardised
 
@@ -110,3 +111,10 @@ def test_an_edit_after_a_move_counts_the_classes_afresh():
     assert dataset.has_two_classes and dataset.labels.tolist() == [-1, 1]
     flipped = dataset.moved([0], [2, 2]).flipped([0])
     assert not flipped.has_two_classes and flipped.labels.tolist() == [1, 1]
+
+
+def test_equal_datasets_have_one_hash_and_a_moved_point_changes_it():
+    gaps = {"classes": None, "column_types": (NUMBER, NUMBER)}
+    first = Dataset([[0.0, np.nan], [1, 2]], **gaps)
+    second = Dataset(np.asfortranarray([[-0.0, -np.nan], [1, 2]]), **gaps)
+    assert first == second and hash(first) == hash(second) != hash(first.moved([1], [1, 3]))
