@@ -96,9 +96,9 @@ class Document(QObject):
         """The work that other points replaced, and that is in no file except `overwritten`."""
 
         def is_at_risk(part: Hashable) -> bool:
-            return part not in self._settled or bool(
-                overwritten and self._settled[part] == overwritten
-            )
+            if part not in self._settled:
+                return True
+            return overwritten is not None and self._settled[part] == overwritten
 
         at_risk = [(work, set(filter(is_at_risk, work.parts))) for work in self.bench.replaced_work]
         if not any(parts for _, parts in at_risk):
@@ -218,8 +218,10 @@ class Document(QObject):
 
     def _write_copy(self) -> None:
         """Replaced work gets a copy of its own, which is written before the main one loses it."""
-        autosave, origin, wanted = self._autosave, self._standing.origin, self.replaced_work()
+        autosave, origin = self._autosave, self._standing.origin
         self._has_copy = self.is_modified
+        # The study's own file does not count, as saving the restored study would replace it.
+        wanted = self.replaced_work(overwritten=self.path)
         study = self.as_seen() if self._has_copy else None
         for work in wanted:
             self._spare_copies.setdefault(work, Autosave())

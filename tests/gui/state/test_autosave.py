@@ -147,6 +147,15 @@ def test_points_that_an_example_replaced_have_a_copy_until_they_are_back(qtbot, 
     assert copied() == {5}
 
 
+def test_saved_points_that_the_next_save_would_drop_have_a_copy_too(qtbot, document, tmp_path):
+    document.bench.edit("Add", Study(XOR.dataset.added([0.5, 0.5], 1)))
+    document.save(tmp_path / "mine.kstudio")
+    document.bench.load("Preset", XOR)
+    qtbot.waitUntil(lambda: len(copies()) == 2)
+    document.save(tmp_path / "mine.kstudio")
+    qtbot.waitUntil(lambda: not copies())
+
+
 def test_the_copy_is_made_off_the_window_s_thread(qtbot, document, monkeypatch):
     threads, dumps = [], study_file.dumps
     monkeypatch.setattr(
