@@ -29,7 +29,9 @@ class PointCells(ColumnModel):
     described: Sequence[TableColumn] = ()
 
     def row_title(self, key: int) -> str:
-        return shortened(self.dataset.row_name(key), _ROW_NAME_LENGTH)
+        """A long name loses its middle, as names in a series differ at their ends."""
+        name, kept = " ".join(self.dataset.row_name(key).split()), _ROW_NAME_LENGTH // 2
+        return name if len(name) <= _ROW_NAME_LENGTH else f"{name[: kept - 1]}…{name[-kept:]}"
 
     def widest_key(self) -> int:
         if (names := self.dataset.row_names) is None:

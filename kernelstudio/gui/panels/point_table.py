@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -71,8 +71,6 @@ class PointTable(SelectionTable):
 
     def size_cells(self) -> None:
         super().size_cells()
-        side = round(1.5 * self.fontMetrics().horizontalAdvance("0"))
-        self.setIconSize(QSize(side, side))
         self.setMinimumHeight(5 * self.verticalHeader().defaultSectionSize())
         self._widths = self.cells.needed_widths(self.fontMetrics())
         self._share_out_width()

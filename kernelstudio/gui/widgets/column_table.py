@@ -201,6 +201,8 @@ class ColumnTable(QTableView):
         line = self.fontMetrics().height() + 4
         self.verticalHeader().setMinimumSectionSize(line)
         self.verticalHeader().setDefaultSectionSize(line)
+        side = round(1.5 * self.fontMetrics().horizontalAdvance("0"))
+        self.setIconSize(QSize(side, side))
 
     def press_enter(self, event: QKeyEvent) -> None:
         """Sorts by the current column, or turns its order round."""
