@@ -111,4 +111,4 @@ class SolvedStudy:
 
 @lru_cache(maxsize=1)  # a zoom makes a new solved study, with the same model and rows
 def _decision(trained: TrainedModel, rows: Dataset) -> Floats:
-    return trained.decision_at(trained.inputs(rows.points))
+    return trained.decision(rows.points)

@@ -190,12 +190,14 @@ class Study:
 
     @cached_property
     def new_places(self) -> Floats | None:
-        """Where each of those falls. It is NaN on an axis of words that lacks the row's word."""
+        """Where each of those falls. NaN if it has no feature, or an axis lacks its word."""
         if (rows := self.rows_to_predict) is None:
             return None
-        places = self.slice.places(self.slice.preparation.filled(rows.points))
+        preparation = self.slice.preparation
+        places = self.slice.places(preparation.filled(rows.points))
+        has_a_feature = ~np.isnan(rows.points[:, preparation.feature_columns]).all(1, keepdims=True)
         ends = [len(kind.words) if kind.has_words else np.inf for kind in self.slice.types]
-        return np.where(places < ends, places, np.nan)
+        return np.where((places < ends) & has_a_feature, places, np.nan)
 
     @property
     def limits(self) -> Limits:

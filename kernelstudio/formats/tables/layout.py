@@ -10,6 +10,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import DecimalMark, folded, is_missing, is_number, is_word
 from kernelstudio.formats.tables.choices import Note, quoted
 from kernelstudio.formats.tables.column_kinds import FEW_VALUES
+from kernelstudio.formats.tables.dates import is_date
 from kernelstudio.formats.tables.identifiers import is_identifier_name
 from kernelstudio.formats.tables.table import TITLE_ROWS, Row, Table, check_size, numbered, tabulate
 from kernelstudio.formats.tables.totals import total_rows
@@ -77,6 +78,11 @@ def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool =
 
 def _table_of_words(rows: Sequence[Row], width: int, mark: DecimalMark | None) -> Table:
     """With no column of numbers, the header is known by words that do not come back below it."""
+    if rows and all(any(map(is_date, row.cells)) for row in rows[1:SAMPLE] or rows):
+        # Dates alone make a row of data, as in a list of the months to predict.
+        has_header = not any(map(is_date, rows[0].cells))
+        names = rows[0].cells if has_header else [""] * width
+        return tabulate(numbered(names), rows[has_header:], mark)
     full = [row for row in rows if len(row.cells) >= width and sum(map(bool, row.cells)) > 1]
     if len(full) < max(2, len(rows) / 2):
         raise InputError(_no_data(rows))

@@ -45,7 +45,7 @@ def _described(dataset: Dataset, column: int) -> str:
     if kind.kind is Kind.TEXT:
         facts = [tr("text, which cannot be a feature")]
     elif gaps := int(np.isnan(dataset.points[:, column]).sum()):
-        facts.append(trn("{count:,} empty cell", "{count:,} empty cells", gaps).format(count=gaps))
+        facts.append(trn("{count:,} gap", "{count:,} gaps", gaps).format(count=gaps))
     return f"{name}  —  {', '.join(facts)}"
 
 

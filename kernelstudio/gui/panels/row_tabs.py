@@ -7,11 +7,18 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.labels import stack
 from kernelstudio.i18n import tr
 
 if TYPE_CHECKING:
     from kernelstudio.gui.panels.new_rows_page import NewRowsPage
+
+# In the dark theme, Fusion's own tabs do not show which one is chosen.
+_TABS = """
+QTabBar::tab {{ padding: 4px; color: {style.muted}; border-bottom: 2px solid {style.rule} }}
+QTabBar::tab:selected {{ color: {style.ink}; border-color: {style.accent} }}
+"""
 
 
 class RowTabs(QWidget):
@@ -31,6 +38,7 @@ class RowTabs(QWidget):
         self._column.setSpacing(0)
         self._column.addWidget(points, 1)
         self.tabs.currentChanged.connect(self._show_page)
+        appearance.changed.connect(self._restyle)
         bench.study_changed.connect(self._follow)
         self._follow()
 
@@ -41,11 +49,16 @@ class RowTabs(QWidget):
             return
         self._shown = has_tabs, rows
         self.tabs.setHidden(not has_tabs)
+        self._restyle()
         title = tr("New rows ({count:,})").format(count=len(rows)) if rows else tr("New rows")
         self.tabs.setTabText(1, title)
         if rows != self._rows or not has_tabs:
             self.tabs.setCurrentIndex(int(rows is not None))
         self._rows = rows
+
+    def _restyle(self) -> None:
+        if not self.tabs.isHidden():
+            self.tabs.setStyleSheet(_TABS.format(style=appearance.style))
 
     def _show_page(self, index: int) -> None:
         if self.page is None:

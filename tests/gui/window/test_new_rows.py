@@ -29,10 +29,10 @@ MOONS = Study.of_preset(PresetChoice("moons", {"count": 40}))
 
 
 def new_rows():
-    """Their ports are numbered otherwise, and one is unseen. The last row is all gaps."""
+    """Their ports are numbered otherwise, and one is unseen. The last row is mostly gaps."""
     rows = mixed(seed=1, count=20)
     types, points = list(rows.types), rows.points.copy()
-    types[2], points[-1] = ColumnType(Kind.CATEGORY, ("Q", "unseen", "S", "C")), np.nan
+    types[2], points[-1, 1:] = ColumnType(Kind.CATEGORY, ("Q", "unseen", "S", "C")), np.nan
     names = tuple(f"=p{number}" for number in range(20))
     return replace(rows, points=points, classes=None, column_types=tuple(types), row_names=names)
 
@@ -142,3 +142,29 @@ def test_the_rows_are_saved_with_the_study_and_its_scenes_and_stay_out_of_figure
     assert redrawn.new_rows == study.new_rows
     shared = [carries_study(each, each.view.figure, None) for each in (MOONS, study, redrawn)]
     assert shared == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Month\n1970-02\n1970-03",
+        "1970-02\n1970-03\n",
+        "Month\tSales\n1970-02-01\t\n1970-03-01\t",
+        "Month,Sales\n1970-02,\n1970-03,\n",
+    ],
+)
+def test_dates_alone_can_be_pasted_to_predict(open_window, solved, text):
+    types = ColumnType(Kind.DATE), ColumnType()
+    points = [(day, 2 * day) for day in range(0, 30, 5)]
+    sales = Dataset(points, None, feature_names=("Month", "Sales"), column_types=types)
+    window = open_window(Study(sales, Settings("svr", "linear", {"C": 100, "epsilon": 1e-6})))
+    paste(window, text)
+    assert solved(window.bench).new_answers == pytest.approx([62, 118], abs=1e-3)
+    assert listed(window, 1) == ["1970-02-01", "1970-03-01"]
+
+
+def test_a_row_with_no_feature_at_all_gets_no_answer_and_no_place(open_window):
+    rows = Dataset([(0, 1), (np.nan, np.nan)], None, column_types=TABLE.types[::5])
+    window = open_window(replace(MOONS, new_rows=rows))
+    window.rows.tabs.setCurrentIndex(1)
+    assert listed(window)[1] == "–" and drawn(window) == 1
