@@ -112,3 +112,12 @@ class SolvedStudy:
 @lru_cache(maxsize=1)  # a zoom makes a new solved study, with the same model and rows
 def _decision(trained: TrainedModel, rows: Dataset) -> Floats:
     return trained.decision(rows.points)
+
+
+def with_multipliers(study: Study, trained: TrainedModel) -> Study:
+    """The study as it is saved, so that it reopens with the same support vectors."""
+    machine, *others = trained.machines
+    model = machine.solution.classifier
+    if others or model is None or not model.is_sparse:
+        return replace(study, multipliers=None)
+    return replace(study, multipliers=tuple(trained.scattered(machine, model.multipliers).tolist()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,36 +11,88 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import NumberCells, number, tidy
 from kernelstudio.formats.tables.classes import class_named
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats
 from kernelstudio.numerals import exact
 
 _TRUTHS = {"false": False, "true": True}
 
 
-def floats(values: ArrayLike) -> Floats:
+class Points(NamedTuple):
+    """The columns of an array, a list of rows, a dict of columns or a data frame."""
+
+    columns: list[Any]  # each is one-dimensional, and has a `dtype`
+    names: list[str] | None
+
+    @classmethod
+    def of(cls, points: Any, *, is_one_row: bool) -> Self:
+        """A flat list is one row if `is_one_row`, and otherwise the values of one feature."""
+        if getattr(getattr(points, "dtype", None), "names", None):  # NumPy's structured array
+            points = {name: points[name] for name in points.dtype.names}
+        if hasattr(points, "items") and getattr(points, "ndim", 2) == 2:
+            names, given = [name for name, _ in points.items()], (own for _, own in points.items())
+            columns = [own if hasattr(own, "cat") else np.atleast_1d(_array(own)) for own in given]
+        else:
+            names, array = list(getattr(points, "columns", ())), _array(points)
+            if array.ndim < 2:
+                array = array.reshape((1, -1) if is_one_row else (-1, 1))
+            columns = list(array.T) if array.ndim == 2 else []
+        is_nested = (c.dtype == object and any(map(np.ndim, c)) for c in columns)
+        if {c.shape for c in columns} != {(len(columns[0]) if columns else 0,)} or any(is_nested):
+            raise InputError(tr("The points must be rows of numbers or words, all of one length."))
+        is_named = any(isinstance(name, str) for name in names)
+        return cls(columns, [tidy(str(name)) for name in names] if is_named else None)
+
+    @property
+    def is_numeric(self) -> bool:
+        return all(column.dtype.kind in "biuf" for column in self.columns)
+
+    @property
+    def categories(self) -> list[int]:
+        """The places of the columns that a data frame declares to be categories."""
+        return [place for place, column in enumerate(self.columns) if hasattr(column, "cat")]
+
+
+def _array(values: Any) -> NDArray[Any]:
+    """NumPy's own conversion would turn the numbers in a list into text if it also has words."""
+    if hasattr(values, "dtype"):
+        return np.asarray(values)
+    with suppress(ValueError, TypeError):
+        if (array := np.asarray(values)).dtype.kind in "biuf":
+            return array
     try:
-        return np.array(values, dtype=np.float64)
-    except (TypeError, ValueError):
-        raise InputError(tr("The points must be rows of numbers, all of one length.")) from None
+        return np.asarray(values, dtype=object)
+    except ValueError:
+        return np.empty((0, 0))
 
 
-def cells(role: str, values: ArrayLike, count: int) -> Sequence[str]:
+def cells(values: Any, *, truths_are_words: bool = True) -> Sequence[str]:
+    """One column's values as a table holds them. None, NaN and NaT are gaps."""
+    entries = _array(values).ravel()
+    if entries.dtype.kind in "iuf" or (entries.dtype.kind == "b" and not truths_are_words):
+        return NumberCells(entries)
+    if entries.dtype.kind == "M":
+        entries = np.datetime_as_string(entries, "s")
+    return [
+        as_text(entry if truths_are_words or not isinstance(entry, bool) else int(entry)) or ""
+        for entry in entries.tolist()
+    ]
+
+
+def entries_for_points(role: str, values: ArrayLike, count: int) -> Sequence[str]:
+    """The cells of the labels, the target, the weights or the rows' names."""
     entries = np.asarray(values, dtype=None if isinstance(values, np.ndarray) else object)
     if entries.shape not in ((count,), (count, 1)):
         raise InputError(tr("Each point needs one {entry}.").format(entry=role))
-    if entries.dtype.kind not in "biufU":
-        return [as_text(entry) or "" for entry in entries.astype(object).ravel()]
-    if role in ("target", "weight") and entries.dtype.kind != "U":
-        return NumberCells(entries.ravel())
-    kinds, places = np.unique(entries.ravel(), return_inverse=True)
-    names = [as_text(kind) or "" for kind in kinds.tolist()]
-    return [names[place] for place in places.tolist()]
+    if role in ("target", "weight"):
+        return cells(values, truths_are_words=False)
+    return [as_text(entry) or "" for entry in entries.ravel().tolist()]
 
 
 def as_text(value: object) -> str | None:
     if value is None:
         return None
-    return exact(float(value)) if isinstance(value, float | np.floating) else tidy(str(value))
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else exact(float(value))
+    return tidy(str(value))
 
 
 def labels_as_given(names: Sequence[str], given: ArrayLike) -> NDArray[Any]:

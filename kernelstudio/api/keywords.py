@@ -2,7 +2,8 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -62,3 +63,9 @@ def naming_keywords(lacking: Sequence[str] = ()) -> Iterator[None]:
         options = ", ".join(f"{option}=" for option in error.options if option not in lacking)
         advice = tr("Choose with {flags}.").format(flags=options)
         raise InputError(sentences(str(error), advice)) from None
+
+
+def warn(notes: Iterable[str]) -> None:
+    """For a public function, so that each warning points at the user's own line."""
+    for note in notes:
+        warnings.warn(note, stacklevel=3)

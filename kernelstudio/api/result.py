@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,24 +12,28 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import ThreadpoolController
 
-from kernelstudio.api.arrays import floats
-from kernelstudio.api.keywords import checked, takes
+from kernelstudio.api.arrays import Points, cells
+from kernelstudio.api.keywords import checked, naming_keywords, takes, warn
+from kernelstudio.commands.opened_study import OpenedStudy
 from kernelstudio.commands.options import (
     EMBED_STUDY,
     FIGURE,
 )
-from kernelstudio.commands.overrides import with_multipliers
 from kernelstudio.errors import InputError
 from kernelstudio.explain.advice import suggest
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.explain.verdict import diagnosed_verdict
 from kernelstudio.formats.study import study_file
+from kernelstudio.formats.tables.cells import folded
+from kernelstudio.formats.tables.table import of_columns
 from kernelstudio.formats.writers.report import Report, answers, is_multiclass
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.analysis.separability import Separability, separability
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.learning.data.kinds import NUMBER
+from kernelstudio.learning.training import TrainedModel
+from kernelstudio.solved_study import SolvedStudy, with_multipliers
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -68,16 +73,26 @@ class Result(Report):
         With "count", "predicted", "correct", "accuracy", "confusion" and "rmse".
     eigenvalues, embedding : arrays of shape (N,) and (N, components)
         Of kernel PCA.
+    inputs : list of str
+        The names of what the kernel sees, such as "Sex=male". `w` follows these.
+    columns, skipped : lists
+        What became of each column of the source, and the lines of the rows that were skipped.
     points, features, labels, classes, class_names
         As the study has them.
     """
 
     def __init__(
-        self, solved: SolvedStudy, evaluation: Evaluation | None, labels: NDArray[Any]
+        self,
+        opened: OpenedStudy,
+        trained: TrainedModel,
+        evaluation: Evaluation | None,
+        labels: NDArray[Any],
+        array_names: Sequence[str],
     ) -> None:
-        assert solved.trained is not None
-        super().__init__(solved.trained, evaluation, labels)
-        self._solved = solved
+        """`array_names` are those of every column of the array that the study was made from."""
+        super().__init__(trained, evaluation, labels, opened.columns, opened.skipped)
+        self._opened, self._solved = opened, SolvedStudy(opened.study, trained)
+        self._array_names = array_names
 
     @cached_property
     def _solved_study(self) -> SolvedStudy:
@@ -101,10 +116,15 @@ class Result(Report):
     def predict(self, points: ArrayLike) -> NDArray[Any]:
         """The answer for each of M rows of d features, in their own units.
 
-        It is a label of the type that was given, a value, or +1 for an inlier and −1 for an
-        outlier, with shape (M,). Kernel PCA gives the components, with shape (M, components).
+        The rows take any form that a Study does, and named columns are matched by name. A gap is
+        filled from the training rows, and a new word is taken as none of the known ones.
+
+        The answer is a label of the type that was given, a value, or +1 for an inlier and −1 for
+        an outlier, with shape (M,). Kernel PCA gives the components, with shape (M, components).
         """
-        return answers(self._trained, self._whole_rows(points), self._labels)
+        rows, notes = self._whole_rows(points)
+        warn(notes)
+        return answers(self._trained, rows, self._labels)
 
     def decision_function(self, points: ArrayLike) -> Floats:
         """f(x) for each of M rows of d features. It is above 0 on the positive class's side.
@@ -112,26 +132,44 @@ class Result(Report):
         The shape is (M,), or with more than two classes (M, machines). Kernel PCA has an f for
         each component, and gives what `predict` does.
         """
+        rows, notes = self._whole_rows(points)
+        warn(notes)
         if not self._trained.settings.task.predicts:
-            return self.predict(points)
-        values = self._trained.decision(self._whole_rows(points))
+            return answers(self._trained, rows)
+        values = self._trained.decision(rows)
         return values.T if is_multiclass(self._trained) else values.ravel()
 
-    def _whole_rows(self, points: ArrayLike) -> Floats:
-        """From the features alone, rows with a place for every column of the dataset."""
-        trained, given = self._trained, floats(points)
-        count = len(trained.feature_columns)
-        if given.ndim < 2:
-            given = given.reshape(-1, 1) if count == 1 else given.reshape(1, -1)
-        if given.shape[1:] != (count,):
-            message = tr("Each row needs a number for each feature: {count:,} in all.")
-            raise InputError(message.format(count=count))
+    def _whole_rows(self, points: ArrayLike) -> tuple[Floats, list[str]]:
+        """These rows with a place for every column of the dataset, and notes on reading them."""
+        trained, features = self._trained, self.features
+        given = Points.of(points, is_one_row=len(features) > 1)
+        names: Sequence[str] = given.names or ()
+        if {*map(folded, names)}.isdisjoint(map(folded, features)):  # then they go by their places
+            names = self._array_names if len(given.columns) != len(features) else features
+        if len(names) != len(given.columns):
+            message = tr("Each row needs a value for each feature: {count:,} in all.")
+            raise InputError(message.format(count=len(features)))
         if not trained.fits:
             reason = diagnosed_verdict(self._solved_study).text
             raise InputError(tr("There is no classifier. {reason}").format(reason=reason))
-        rows = np.zeros((len(given), trained.dataset.dimension))
-        rows[:, trained.feature_columns] = given
-        return rows
+
+        dataset = trained.dataset
+        types = dict(zip(dataset.feature_names, dataset.types, strict=True))
+        is_number = [types.get(name) == NUMBER for name in names]
+        rows = np.zeros((len(given.columns[0]), dataset.dimension))
+        if names == features and given.is_numeric and all(is_number):  # which needs no reading
+            rows[:, trained.feature_columns] = np.transpose(given.columns)
+            if np.isfinite(rows).all():
+                return rows, []
+        if not len(rows):
+            return rows, []
+        table = of_columns(
+            (name, None, cells(column, truths_are_words=not numeric))
+            for name, column, numeric in zip(names, given.columns, is_number, strict=True)
+        )
+        with naming_keywords():
+            read = self._opened.new_rows(table)
+        return read.points, [note.text for note in read.notes]
 
     @takes(*FIGURE)
     def draw(self, view: str | None = None, **keywords: Any) -> "Figure":

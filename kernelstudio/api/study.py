@@ -1,20 +1,28 @@
 """The API's `Study`, and the three ways to make one: from arrays, a preset or a file."""
 
 import os
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kernelstudio.api.arrays import as_text, cells, floats, labels_as_given, labels_as_written
-from kernelstudio.api.keywords import checked, naming_keywords, takes
+from kernelstudio.api.arrays import (
+    Points,
+    as_text,
+    cells,
+    entries_for_points,
+    labels_as_given,
+    labels_as_written,
+)
+from kernelstudio.api.keywords import checked, naming_keywords, takes, warn
 from kernelstudio.api.result import Result, thread_pools
 from kernelstudio.commands.held_out import check_held_out, evaluated
+from kernelstudio.commands.opened_study import OpenedStudy
 from kernelstudio.commands.options import (
     ANYTHING,
+    CELLS,
     COLUMNS,
     HELD_OUT,
     MODEL,
@@ -23,24 +31,18 @@ from kernelstudio.commands.options import (
     Option,
     among,
 )
-from kernelstudio.commands.overrides import Overrides, assumptions, ignored_note
+from kernelstudio.commands.overrides import Overrides, ignored_note
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import open_source
-from kernelstudio.formats.readers.arrays import dataset_table
-from kernelstudio.formats.tables.cells import NumberCells
-from kernelstudio.formats.tables.importing import Choices, import_dataset
-from kernelstudio.formats.tables.new_rows import NewRows, Origin, read_rows
+from kernelstudio.formats.tables.importing import Choices
 from kernelstudio.formats.tables.table import Table, of_columns
+from kernelstudio.formats.writers.report import user_points
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import check_count, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.training_set import feature_columns, non_test_rows
-from kernelstudio.learning.models.catalogue import default_model
-from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import train
-from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 # In Python, the test rows may be another study.
@@ -54,8 +56,10 @@ class PublicStudy:
 
     Parameters
     ----------
-    points : array of shape (N, d), or (N,) for one feature
-        A row with a NaN is skipped, with a warning.
+    points : array of shape (N, d) or (N,), a dict of columns, or a data frame
+        It may hold words, dates and gaps (None or NaN), which are taken as in a data file. Every
+        column of a plain array of numbers is a feature. Otherwise identifiers and free text are
+        set aside, with a warning.
     labels : array of shape (N,), optional
         Each point's class, as a number or a name. The default model is then "soft".
     target : array of shape (N,), optional
@@ -68,7 +72,7 @@ class PublicStudy:
     positive, negative : a class, optional
         Both take two classes from more. One alone stands against the rest.
     axis_names : d names, optional
-        Of the features. The default is x1, x2 and so on.
+        Of the columns. The default is their own names, or else x1, x2 and so on.
 
     Examples
     --------
@@ -77,9 +81,11 @@ class PublicStudy:
     ['no', 'yes']
     """
 
-    _origin: Origin | None = None  # None for a preset or a saved study, which has its own settings
+    _opened: OpenedStudy
     _labels: NDArray[Any] | None = None  # for each class, as it was given in an array
+    _names: Sequence[str] = ()  # of every column of the array, even one that is no feature
 
+    @takes(*CELLS)
     def __init__(
         self,
         points: ArrayLike,
@@ -91,63 +97,63 @@ class PublicStudy:
         positive: object = None,
         negative: object = None,
         axis_names: Sequence[str] = ("x1", "x2"),
+        **keywords: Any,
     ) -> None:
-        places = floats(points)
-        if places.ndim == 1:  # a value of one feature for each point, or else a lone point
-            is_lone = labels is not None and np.size(labels) == 1
-            places = places[None] if is_lone else places[:, None]
-        if places.ndim != 2 or not places.size:
-            raise InputError(tr("The points must be rows of numbers, all of one length."))
-        count, dimension = places.shape
-        names = [*map(str, axis_names)]
-        if names == ["x1", "x2"]:
-            names = [*numbered_features(dimension)]
-        if len(names) != dimension:
+        options = checked(CELLS, keywords)
+        given = Points.of(points, is_one_row=labels is not None and np.size(labels) == 1)
+        count, dimension = len(given.columns[0]), len(given.columns)
+        if not count:
+            raise InputError(tr("There are no points."))
+        self._names = [*map(str, axis_names)]
+        if self._names == ["x1", "x2"]:
+            self._names = given.names or numbered_features(dimension)
+        if len(self._names) != dimension:
             raise InputError(tr("Each feature needs one name."))
         if positive is None and negative is None:
             check_count(count, dimension)
 
-        # As a table, so that classes and gaps are treated exactly as in a file.
-        given = {"label": labels, "target": target, "weight": weight, "id": id}
-        others = {role: cells(role, v, count) for role, v in given.items() if v is not None}
-        columns: list[tuple[str, Sequence[str]]]
-        columns = [*zip(names, map(NumberCells, places.T), strict=True)]
-        columns += [("y" if role == "target" else "", cells) for role, cells in others.items()]
-        table = of_columns((name, None, cells) for name, cells in columns)
-        roles: dict[str, Any] = dict(zip(others, table.columns[dimension:], strict=True))
+        # As a table, so that classes, words and gaps are treated exactly as in a file.
+        is_matrix = given.is_numeric and not given.names  # then every column is a feature
+        columns = [cells(column, truths_are_words=not is_matrix) for column in given.columns]
+        others = {"label": labels, "target": target, "weight": weight, "id": id}
+        others = {role: values for role, values in others.items() if values is not None}
+        columns += [entries_for_points(role, values, count) for role, values in others.items()]  # type: ignore[arg-type]
+        names = [*self._names, *("y" if role == "target" else "" for role in others)]
+        table = of_columns(zip(names, [None] * len(names), columns, strict=True))
+        options["categories"] = [
+            *options.get("categories", ()),
+            *(table.columns[place] for place in given.categories),
+        ]
+        options |= zip(others, table.columns[dimension:], strict=True)
         choices = Choices(
-            features=table.columns[:dimension],
+            features=table.columns[:dimension] if is_matrix else None,
             no_label=labels is None and target is None,
             positive=as_text(positive),
             negative=as_text(negative),
-            **roles,
+            whole_table=not is_matrix,
+            **options,
         )
-        _warn(self._import(table, choices, lacking=("label", "no_label")))
+        with naming_keywords(lacking=("label", "no_label")):
+            self._opened = OpenedStudy.of_table(table, choices)
+        warn(note.text for note in self._opened.notes)
         if labels is not None:
             self._labels = labels_as_given(self._study.dataset.class_names, labels)
 
-    def _import(
-        self, table: Table, choices: Choices, lacking: Sequence[str] = (), name: str = ""
-    ) -> list[str]:
-        with naming_keywords(lacking):
-            imported = import_dataset(table, choices)
-        self._study = Study.of_table(
-            imported.dataset, Settings(default_model(imported.task)), name=name
-        )
-        self._origin = imported.origin
-        return [note.text for note in imported.notes]
-
     @classmethod
-    def _of(cls, study: Study) -> Self:
+    def _of(cls, opened: OpenedStudy) -> Self:
         wrapper = cls.__new__(cls)
-        wrapper._study = study
+        wrapper._opened = opened
         return wrapper
 
     @property
-    def points(self) -> Floats:
-        """The training rows' features: read-only, with shape (N, d)."""
+    def _study(self) -> Study:
+        return self._opened.study
+
+    @property
+    def points(self) -> NDArray[Any]:
+        """The training rows' features as you gave them: read-only, with shape (N, d)."""
         dataset, task = self._study.dataset, self._study.settings.task
-        points = dataset.points[non_test_rows(dataset)].take(feature_columns(dataset, task), axis=1)
+        points = user_points(dataset, feature_columns(dataset, task))
         points.flags.writeable = False
         return points
 
@@ -200,32 +206,22 @@ class PublicStudy:
         held_out = list(among(HELD_OUT, given))
         test, folds = given.pop("test", None), given.pop("folds", None)
         overrides = Overrides(given)
-        study = overrides.applied(self._study, is_new_table=self._origin is not None)
-        unused = overrides.unused(study)
-        if not study.settings.task.predicts:
-            unused, test = unused + held_out, None
-        rows = None if test is None else self._test_rows(test, study.settings.task)
-        _warn([*assumptions(self._study, study), *map(ignored_note, unused)])
-        _warn(note.text for note in (rows.notes if rows else ()))
+        with naming_keywords():
+            opened = self._opened.overridden(overrides)
+            study, unused = opened.study, overrides.unused(opened.study)
+            if not study.settings.task.predicts:
+                unused, test = unused + held_out, None
+            rows = None if test is None else opened.new_rows(_test_source(test), as_test=True)
+        notes = [note for note in opened.notes if note not in self._opened.notes]
+        warn(note.text for note in (*notes, *(rows.notes if rows else ())))
+        warn(map(ignored_note, unused))
         labels = self._labels
         if labels is None:
             labels = labels_as_written(study.dataset.class_names)
         with thread_pools().limit(limits=1):
             trained = train(study.dataset, study.settings, start=study.multipliers)
             evaluation = evaluated(trained, overrides, rows, folds)
-            return Result(SolvedStudy(study, trained), evaluation, labels)
-
-    def _test_rows(self, test: "PublicStudy | str | os.PathLike[str]", task: Task) -> NewRows:
-        if not isinstance(test, PublicStudy | str | os.PathLike):
-            raise InputError(tr("Give the test rows as a Study, or as the name of a file."))
-        opened = (
-            test._study if isinstance(test, PublicStudy) else open_source(Path(test).expanduser())
-        )
-        with naming_keywords():
-            table = (
-                dataset_table(opened.dataset, task) if isinstance(opened, Study) else opened.table()
-            )
-            return read_rows(table, self._study.dataset, task, self._origin, as_test=True)
+            return Result(opened, trained, evaluation, labels, self._names)
 
     def __repr__(self) -> str:
         count, names = len(self.points), self.class_names or ()
@@ -237,7 +233,7 @@ class PublicStudy:
 def preset(name: str, **parameters: float) -> PublicStudy:
     """A ready-made set of points, such as `preset("circles", count=100, noise=0.05)`."""
     given = checked([Option(key, "", NUMBER) for key in parameters], parameters)
-    return PublicStudy._of(Study.of_preset(PresetChoice(name.lower(), given)))
+    return PublicStudy._of(OpenedStudy(Study.of_preset(PresetChoice(name.lower(), given))))
 
 
 @takes(*COLUMNS, *READING)
@@ -256,16 +252,19 @@ def load(path: str | os.PathLike[str], **keywords: Any) -> PublicStudy:
         given[name] = as_text(given[name])
     opened, choices = open_source(Path(path).expanduser()), Choices(**among(COLUMNS, given))
     if isinstance(opened, Study):
-        if choices != Choices():
+        if choices != Choices(dates=choices.dates):  # which a file of test rows may need
             raise InputError(tr("A study has no columns or classes to choose."))
-        return PublicStudy._of(opened)
+        return PublicStudy._of(OpenedStudy(opened, choices))
     with naming_keywords():
-        table = opened.table(**among(READING, given))
-    study = PublicStudy.__new__(PublicStudy)
-    _warn(study._import(table, choices, name=opened.name))
-    return study
+        made = OpenedStudy.of_table(opened.table(**among(READING, given)), choices, opened.name)
+    warn(note.text for note in made.notes)
+    return PublicStudy._of(made)
 
 
-def _warn(notes: Iterable[str]) -> None:
-    for note in notes:
-        warnings.warn(note, stacklevel=3)
+def _test_source(test: object) -> Study | Table:
+    if isinstance(test, PublicStudy):
+        return test._study
+    if not isinstance(test, str | os.PathLike):
+        raise InputError(tr("Give the test rows as a Study, or as the name of a file."))
+    opened = open_source(Path(test).expanduser())
+    return opened if isinstance(opened, Study) else opened.table()

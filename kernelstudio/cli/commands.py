@@ -5,20 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from kernelstudio.cli.mercer import mercer_summary
 from kernelstudio.cli.source import Source
-from kernelstudio.cli.summary import mercer_summary, solution_summary
+from kernelstudio.cli.summary import solution_summary
 from kernelstudio.commands.held_out import evaluated
 from kernelstudio.commands.libsvm_export import data_export, model_export
 from kernelstudio.commands.options import FIGURE, among
-from kernelstudio.commands.overrides import with_multipliers
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study import study_file
-from kernelstudio.formats.writers.report import mercer_report, solution_report
+from kernelstudio.formats.writers.report import Report, mercer_report, solution_report
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.mercer import examine
 from kernelstudio.learning.training import prepared
-from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.solved_study import SolvedStudy, with_multipliers
 
 
 def solve(source: Source) -> str:
@@ -53,7 +53,8 @@ def solve(source: Source) -> str:
         return solution_summary(solved, source, evaluation)
     names = (diagnosis.name for diagnosis in diagnose(solved))
     queries = source.queries.points if source.queries else None
-    return _json(solution_report(trained, solved.separability, names, queries, evaluation))
+    report = Report(trained, evaluation, None, source.opened.columns, source.opened.skipped)
+    return _json(solution_report(report, solved.separability, names, queries))
 
 
 def tune(source: Source) -> str:

@@ -8,22 +8,21 @@ from typing import Any
 
 from kernelstudio.cli.arguments import flag, free_names
 from kernelstudio.commands.held_out import check_held_out
+from kernelstudio.commands.opened_study import OpenedStudy
 from kernelstudio.commands.options import COLUMNS, HELD_OUT, MODEL, PRESET, READING, among
-from kernelstudio.commands.overrides import Overrides, assumptions, ignored_note
+from kernelstudio.commands.overrides import Overrides, ignored_note
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import contents, source_in
-from kernelstudio.formats.readers.arrays import dataset_table
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.study.study_file import is_study
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note
-from kernelstudio.formats.tables.importing import Choices, import_dataset
-from kernelstudio.formats.tables.new_rows import NewRows, Origin, read_rows
+from kernelstudio.formats.tables.importing import Choices
+from kernelstudio.formats.tables.new_rows import NewRows
 from kernelstudio.formats.tables.table import Table
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.models.catalogue import MODELS, default_model
-from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import NOVELTY, Task
+from kernelstudio.learning.models.catalogue import MODELS
+from kernelstudio.learning.tasks import CLASSIFICATION, NOVELTY, Task
 from kernelstudio.study import Study
 
 # Mercer's test is of the kernel alone.
@@ -40,7 +39,6 @@ class Source:
         self.command, self.given = command, given
         self.file: Path | None = given.get("file")
         self.remarks: list[str] = []
-        self.origin: Origin | None = None
         self._inputs: set[object] = set()
         self.is_study_file = self.is_figure = False
         self._idle = list(among((*PRESET, *READING), given))
@@ -51,10 +49,10 @@ class Source:
         self.overrides = Overrides(free_names(given.get("set", ())) | model)
         if command == "solve":
             check_held_out(given)
-        task = NOVELTY if is_mercer else MODELS[model.get("model", Settings.model)].task
-        opened = self._study(task)
-        self.study = self.overrides.applied(opened, is_new_table=self.origin is not None)
-        self.remarks += [] if is_mercer else assumptions(opened, self.study)
+        opened = self._opened(NOVELTY if is_mercer else self.overrides.task or CLASSIFICATION)
+        self.opened = opened.overridden(self.overrides)
+        self.study = self.opened.study
+        self._note(self.file, opened.notes if is_mercer else self.opened.notes)
 
         predict, test = given.get("predict"), given.get("test")
         if not self.study.settings.task.predicts and command == "solve":
@@ -97,27 +95,24 @@ class Source:
             self.is_figure = not self.is_study_file
         return opened
 
-    def _study(self, task: Task) -> Study:
+    def _opened(self, task: Task) -> OpenedStudy:
         if (self.file is None) == ("preset" not in self.given):
             raise InputError(tr("Give either a file or --preset, such as --preset xor."))
         opened = self._preset() if self.file is None else self._open(self.file)
-        choices = among(COLUMNS, self.given)
+        given = among(COLUMNS, self.given)
         if isinstance(opened, Study):
-            for name in choices:
+            for name in sorted(given.keys() - {"dates"}):  # which the other files may need
                 message = tr("{flag} is for data files, not for a preset or a study.")
                 raise InputError(message.format(flag=flag(name)))
-            return opened
+            return OpenedStudy(opened, Choices(**given))
         assert self.file is not None
         with _naming(self.file):
-            imported = import_dataset(self._table(opened), Choices(**choices, task=task))
-        self.origin = imported.origin
-        self._note(self.file, imported.notes)
-        if imported.origin.table.test and self.command == "solve" and "test" not in self.given:
+            table = self._table(opened)
+            made = OpenedStudy.of_table(table, Choices(**given, task=task), opened.name)
+        if table.test and self.command == "solve" and "test" not in self.given:
             message = tr("The file also holds test rows. To use them, give it to --test too.")
             self._note(self.file, [Note(message)])
-        return Study.of_table(
-            imported.dataset, Settings(default_model(imported.task)), name=opened.name
-        )
+        return made
 
     def _preset(self) -> Study:
         name = self.given["preset"].lower()
@@ -127,14 +122,10 @@ class Source:
         return Study.of_preset(PresetChoice(name, values))
 
     def _rows(self, path: Path, *, as_test: bool = False) -> NewRows:
-        opened, dataset, task = self._open(path), self.study.dataset, self.study.settings.task
+        opened = self._open(path)
         with _naming(path):
-            table = (
-                dataset_table(opened.dataset, task)
-                if isinstance(opened, Study)
-                else self._table(opened)
-            )
-            rows = read_rows(table, dataset, task, self.origin, as_test=as_test)
+            other = opened if isinstance(opened, Study) else self._table(opened)
+            rows = self.opened.new_rows(other, as_test=as_test)
         self._note(path, rows.notes)
         return rows
 
@@ -145,11 +136,11 @@ class Source:
     def _use(self, names: Iterable[str]) -> None:
         self._idle = [name for name in self._idle if name not in names]
 
-    def _note(self, path: Path, notes: Iterable[Note]) -> None:
+    def _note(self, path: Path | None, notes: Iterable[Note]) -> None:
         for text, option in notes:
             if option:
                 text = sentences(text, tr("Give {flag} to change that.").format(flag=flag(option)))
-            self.remarks.append(f"{path}: {text}")
+            self.remark(f"{path}: {text}" if path else text)
 
 
 def _identity(path: Path) -> object:

@@ -1,54 +1,44 @@
-"""Results in words, for a person at a terminal."""
+"""A solved study in words, for a person at a terminal."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kernelstudio.cli.arguments import flag, flags
+from kernelstudio.cli.account import account
+from kernelstudio.cli.arguments import flags
 from kernelstudio.cli.source import Source
 from kernelstudio.cli.text_tables import (
     DIGITS,
-    FEATURES_SHOWN,
+    EIGENVALUES_SHOWN,
     aligned,
     cells,
+    feature_cells,
     numbers,
     point_table,
+    weighted_points,
 )
 from kernelstudio.explain.advice import suggest
 from kernelstudio.explain.notation import ROUNDING
 from kernelstudio.explain.verdict import diagnosed_verdict, predicted_class, tie_note
 from kernelstudio.explain.workings import noise_in_f, weights
-from kernelstudio.formats.tables.choices import listed
 from kernelstudio.formats.tables.new_rows import NewRows
 from kernelstudio.formats.writers.report import answers, is_multiclass
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.evaluation import Evaluation
-from kernelstudio.learning.arrays import EPSILON, Floats, Indices
-from kernelstudio.learning.data.dataset import Dataset, numbered_features
-from kernelstudio.learning.data.preparation import Preparation
-from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.training import Machine, TrainedModel
-from kernelstudio.numerals import exact, short, zeroed
+from kernelstudio.numerals import short, zeroed
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
-
-if TYPE_CHECKING:
-    from kernelstudio.learning.kernels.mercer import MercerReport
-
-_EIGENVALUES_SHOWN = 8
 
 
 def solution_summary(solved: SolvedStudy, source: Source, evaluation: Evaluation | None) -> str:
     study, trained, queries = solved.study, solved.trained, source.queries
     assert trained is not None
-    training = Preparation(study.dataset, study.settings.task).training_set()
-    head = [_settings_line(study.settings), _points_line(training), *_columns_lines(training)]
-    if training.row_names and source.origin and not source.origin.picked.id:
-        head.append(tr("Rows go by their line in the file."))
-    parts = [[*head, diagnosed_verdict(solved).text, *filter(None, [tie_note(trained)])]]
+    outcome = [diagnosed_verdict(solved).text, *filter(None, [tie_note(trained)])]
+    parts = [[*account(source.opened), *outcome]]
     if fixes := suggest(solved):
         title = tr("Tried, and found to help (give these in place of the model's flags):")
         parts.append([title, *(f"  {flags(fix.study.settings.keywords())}" for fix in fixes)])
@@ -65,14 +55,12 @@ def _function(study: Study, trained: TrainedModel) -> Iterable[list[str]]:
     solution, fit = machine.solution, machine.solution.fit
     if solution.witness is not None:
         title = tr("With these weights, both classes give the same point in feature space:")
-        witness = [title, *_weighted_points(study, machine.rows, tr("weight"), solution.witness)]
+        witness = [title, *weighted_points(study, machine.rows, tr("weight"), solution.witness)]
     else:
         witness = []
     if fit and not task.predicts:
         spectrum = next(np.asarray(f.value) for f in fit.facts() if f.key == "eigenvalues")
-        shown = numbers(spectrum[:_EIGENVALUES_SHOWN]) + ", …" * (
-            len(spectrum) > _EIGENVALUES_SHOWN
-        )
+        shown = numbers(spectrum[:EIGENVALUES_SHOWN]) + ", …" * (len(spectrum) > EIGENVALUES_SHOWN)
         yield [tr("Eigenvalues: {values}").format(values=shown)]
         columns = {column.label: cells(fit.clean(column.values)) for column in fit.columns()}
         yield point_table(study.dataset, task, machine.rows, columns)
@@ -151,14 +139,11 @@ def _outliers_by_label(evaluation: Evaluation, labels: Sequence[str]) -> list[st
 
 
 def _predictions(trained: TrainedModel, queries: NewRows) -> list[str]:
-    """Rows go by their number from 1, unless the file has a column that names them."""
-    points, task, features = queries.points, trained.settings.task, trained.feature_columns
-    names = task.answer_names(trained.dataset)
-    is_named = not all(map(str.isdigit, queries.names))
-    table = {tr("row"): queries.names if is_named else [str(n + 1) for n in range(len(points))]}
-    if len(features) <= FEATURES_SHOWN:
-        coordinates = map(cells, points[:, features].T)
-        table |= dict(zip(numbered_features(len(features)), coordinates, strict=True))
+    points, task = queries.points, trained.settings.task
+    names, features = task.answer_names(trained.dataset), trained.feature_columns
+    table = {tr("row"): queries.names} | feature_cells(
+        trained.dataset, features, points, queries.types
+    )
     if not task.predicts:
         labels = (column.label for column in trained.fits[0].columns())
         table |= dict(zip(labels, map(cells, answers(trained, points).T), strict=True))
@@ -172,39 +157,7 @@ def _predictions(trained: TrainedModel, queries: NewRows) -> list[str]:
             table[tr("class")] = _predicted_classes(trained, decision)
         elif names:
             table[""] = [names.get(answer, "–") for answer in trained.answers(decision).tolist()]
-    lines = aligned([list(table), *zip(*table.values(), strict=True)], ends_in_name=bool(names))
-    return [line.rstrip() for line in lines]
-
-
-def mercer_summary(report: "MercerReport", study: Study, rows: Indices) -> str:
-    if report.asymmetry:
-        i, j = report.asymmetry
-        forward, backward = cells([report.gram[i, j], report.gram[j, i]])
-        first, second = (study.dataset.row_name(row) for row in rows[[i, j]])
-        pair = f"K[{first}, {second}] = {forward}, K[{second}, {first}] = {backward}"
-        return "\n".join([tr("The Gram matrix is not symmetric, so this is not a kernel."), pair])
-    values = _without_rounding(np.asarray(report.eigenvalues))
-    half = _EIGENVALUES_SHOWN // 2
-    few = len(values) <= _EIGENVALUES_SHOWN
-    shown = numbers(values) if few else f"{numbers(values[:half])}, …, {numbers(values[-half:])}"
-    finding = (
-        tr("The Gram matrix of these points is symmetric and positive semidefinite.")
-        if report.positive_semidefinite
-        else tr("The Gram matrix has a negative eigenvalue, so this is not a kernel.")
-    )
-    rank = (
-        tr("Rank at least {rank:,} of {count:,}")
-        if report.may_hide_rank
-        else tr("Rank: {rank:,} of {count:,}")
-    ).format(rank=report.rank, count=len(values))
-    lines = [finding, rank, tr("Eigenvalues: {values}").format(values=shown), ""]
-    if report.witness is None or report.witness_value is None:
-        lines.append(tr("That is evidence, not proof: a kernel must pass on every set of points."))
-    else:
-        message = tr("With these weights c, cᵀKc = {value}, but no squared length is negative:")
-        lines.append(message.format(value=short(report.witness_value, DIGITS)))
-        lines += _weighted_points(study, rows, "c", report.witness)
-    return "\n".join(lines)
+    return aligned([list(table), *zip(*table.values(), strict=True)], ends_in_name=bool(names))
 
 
 def _offset(machine: Machine) -> str:
@@ -222,48 +175,6 @@ def _without_noise(trained: TrainedModel, points: Floats, decision: Floats) -> F
     return values
 
 
-def _without_rounding(values: Floats) -> Floats:
-    """For N numbers that were worked out together, each to within N·ε of the largest."""
-    sizes = np.abs(values)
-    return np.where(sizes > len(values) * EPSILON * sizes.max(initial=0), values, 0.0)
-
-
-def _settings_line(settings: Settings) -> str:
-    space = settings.formula if settings.kernel_kind.is_typed else tr(settings.kernel_kind.title)
-    values = (f"{name} = {exact(value)}" for name, value in settings.values_in_use.items())
-    prepared = (
-        tr("standardised") if value is True else f"{flag(name)[2:]} = {value}"
-        for name, value in settings.preparation().items()
-        if value
-    )
-    return " · ".join([tr(settings.model_kind.title), space, *values, *prepared])
-
-
-def _points_line(training: Dataset) -> str:
-    if training.classes is None or training.values is not None:
-        return tr("Points: {counts}").format(counts=f"{len(training):,}")
-    counts = training.class_counts.tolist()
-    if len(counts) == 2:
-        return tr(
-            "Points: {positives:,} positive ({positive}), {negatives:,} negative ({negative})"
-        ).format(positives=counts[1], negatives=counts[0], **training.sides)
-    pairs = zip(counts, training.shown_class_names, strict=True)
-    return tr("Points: {counts}").format(counts=", ".join(f"{n:,} ({name})" for n, name in pairs))
-
-
-def _columns_lines(training: Dataset) -> list[str]:
-    names, symbols = training.feature_names, numbered_features(training.dimension)
-    lines = []
-    if len(names) > FEATURES_SHOWN:
-        message = tr("Features ({count:,}): {names}")
-        lines.append(message.format(count=len(names), names=listed(list(names))))
-    elif names != symbols:
-        lines.append(", ".join(map("{} = {}".format, symbols, names)))
-    if training.values is not None:
-        lines.append(tr("Value to predict: {name}").format(name=training.value_name))
-    return lines
-
-
 def _predicted_classes(trained: TrainedModel, decision: Floats) -> list[str]:
     pairs = zip(trained.answers(decision), trained.is_tie(decision), strict=True)
     return [predicted_class(trained.dataset, answer, is_tie) for answer, is_tie in pairs]
@@ -271,9 +182,3 @@ def _predicted_classes(trained: TrainedModel, decision: Floats) -> list[str]:
 
 def _percent(share: float) -> str:
     return "–" if math.isnan(share) else f"{share:.1%}"
-
-
-def _weighted_points(study: Study, rows: Indices, heading: str, values: Floats) -> list[str]:
-    used = np.flatnonzero(_without_rounding(values))
-    columns = {heading: cells(values[used])}
-    return point_table(study.dataset, study.settings.task, rows[used], columns)

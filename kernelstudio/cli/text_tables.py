@@ -4,16 +4,22 @@ import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
+
 from kernelstudio.cli.spelling import as_printed
+from kernelstudio.formats.tables.choices import quoted
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
+from kernelstudio.learning.data.kinds import ColumnType, Kind
 from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
+from kernelstudio.study import Study
 
 DIGITS = 6  # the optimality conditions are verified to about this many
 FEATURES_SHOWN = 4  # with more, a table of points leaves out their coordinates
+EIGENVALUES_SHOWN = 8
 _ROWS_SHOWN = 20  # about a screenful; --json has them all
 
 
@@ -23,9 +29,7 @@ def point_table(
     """The first of these rows, by name or by number from 1, with a cell of each column."""
     shown, features = rows[:_ROWS_SHOWN], feature_columns(dataset, task)
     table = {tr("row") if dataset.row_names else tr("point"): [*map(dataset.row_name, shown)]}
-    if len(features) <= FEATURES_SHOWN:
-        for name, column in zip(numbered_features(len(features)), features, strict=True):
-            table[name] = cells(dataset.points[shown, column])
+    table |= feature_cells(dataset, features, dataset.points[shown], dataset.types)
     if (target := task.target_column(dataset)) is not None:
         table[tr("value")] = cells(dataset.points[shown, target])
     table |= {name: list(column[:_ROWS_SHOWN]) for name, column in columns.items()}
@@ -38,6 +42,25 @@ def point_table(
     return lines
 
 
+def feature_cells(
+    dataset: Dataset, features: list[int], points: Floats, types: Sequence[ColumnType]
+) -> dict[str, list[str]]:
+    """The cells of each feature by its heading, if the features are few. Plain numbers go by x1,
+    x2 and so on, as they do in w and in a formula."""
+    if len(features) > FEATURES_SHOWN:
+        return {}
+    if dataset.is_numeric:
+        return dict(
+            zip(numbered_features(len(features)), map(cells, points[:, features].T), strict=True)
+        )
+    return {
+        quoted(dataset.feature_names[at]): cells(points[:, at])
+        if types[at].kind is Kind.NUMBER
+        else [types[at].text(value) or "–" for value in points[:, at].tolist()]
+        for at in features
+    }
+
+
 def cells(values: Iterable[float]) -> list[str]:
     return ["–" if math.isnan(value) else short(value, DIGITS) for value in values]
 
@@ -46,18 +69,33 @@ def numbers(values: Iterable[float]) -> str:
     return ", ".join(cells(values))
 
 
-def aligned(rows: Sequence[Sequence[str]], *, ends_in_name: bool = False) -> list[str]:
-    """To the right. A name in the last column may be of any width, and stands to the left."""
+def aligned(
+    rows: Sequence[Sequence[str]], *, ends_in_name: bool = False, is_text: bool = False
+) -> list[str]:
+    """To the right, unless all is text. A name in the last column stands to the left."""
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     if ends_in_name:
         widths[-1] = 0
-    return ["  ".join(["", *map(_padded, row, widths)]) for row in rows]
 
+    def padded(text: str, width: int) -> str:
+        padding = " " * (width - _width(text))
+        return text + padding if is_text else padding + text
 
-def _padded(text: str, width: int) -> str:
-    return " " * (width - _width(text)) + text
+    return ["  ".join(["", *map(padded, row, widths)]).rstrip() for row in rows]
 
 
 def _width(text: str) -> int:
     """In a terminal's cells, of which a Chinese character takes two."""
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in as_printed(text))
+
+
+def without_rounding(values: Floats) -> Floats:
+    """For N numbers that were worked out together, each to within N·ε of the largest."""
+    sizes = np.abs(values)
+    return np.where(sizes > len(values) * EPSILON * sizes.max(initial=0), values, 0.0)
+
+
+def weighted_points(study: Study, rows: Indices, heading: str, values: Floats) -> list[str]:
+    used = np.flatnonzero(without_rounding(values))
+    columns = {heading: cells(values[used])}
+    return point_table(study.dataset, study.settings.task, rows[used], columns)

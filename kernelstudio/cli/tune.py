@@ -7,10 +7,9 @@ from typing import Any
 
 from kernelstudio.cli.arguments import flags
 from kernelstudio.cli.source import Source
-from kernelstudio.commands.options import BANDWIDTH
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.accuracy_map import AccuracyMap
-from kernelstudio.learning.kernels.kernels import GAMMA
+from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA
 from kernelstudio.numerals import short
 
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from kernelstudio.commands.options import BANDWIDTH, NUMBER, SCALE, Option, number
+from kernelstudio.commands.options import NUMBER, SCALE, Option, number
 from kernelstudio.commands.overrides import ALIASES, Overrides
 from kernelstudio.display import LAYERS, Variation
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
 from kernelstudio.i18n import tr
-from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
+from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, Gaussian
 from kernelstudio.learning.settings import PARAMETERS
 from kernelstudio.numerals import typed_number
 from kernelstudio.study import VIEW_NAMES, FigureOptions, LiftedAs, Study, ViewName

@@ -17,9 +17,11 @@ import numpy as np
 
 from kernelstudio.display import LAYERS
 from kernelstudio.errors import InputError
+from kernelstudio.formats.tables.columns import Missing
+from kernelstudio.formats.tables.dates import DateOrder
 from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.learning.data.presets import PRESETS
-from kernelstudio.learning.kernels.kernels import GAMMA
+from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
@@ -30,10 +32,6 @@ _NAMED = {name: kind for name, kind in SPACES.items() if not kind.is_typed}
 LIFT_NAMES = tuple(name for name, kind in _NAMED.items() if kind.is_lift)
 KERNEL_NAMES = tuple(name for name in _NAMED if name not in LIFT_NAMES)
 
-BANDWIDTH = Parameter(
-    "bandwidth", "σ", 0.5**0.5, (0.007, 22), (1e-15, 1e14), "log",
-    tr_noop("The Gaussian kernel's σ, in place of γ = 1/(2σ²)."),
-)  # fmt: skip
 SCALE = "scale"  # in place of a number for γ
 
 
@@ -136,9 +134,18 @@ READING = (
     Option("decimal", tr_noop("The decimal mark, for numbers such as 1,234 that read both ways."),
            choices=("point", "comma")),
 )
+# How to take a table's cells, in a file or in an array.
+CELLS = (
+    Option("categories", tr_noop("Columns to take as categories, even if they hold numbers."),
+           NAMES, "COL,COL,…"),
+    Option("missing", tr_noop(
+        "Fill a row's gaps, or skip the row. The default is to fill them if there are more than "
+        "two features."), choices=get_args(Missing)),
+    Option("dates", tr_noop("How to read a date such as 01/02/2024."), choices=get_args(DateOrder)),
+)
 # What to take from a table. These are the fields of `Choices`.
 COLUMNS = (
-    Option("features", tr_noop("The features. The default is every column of numbers."),
+    Option("features", tr_noop("The features. The default is every column that can be one."),
            NAMES, "COL,COL,…"),
     Option("x", tr_noop("The first coordinate: a column's name, or its number from 1."),
            NAME, "COL"),
@@ -151,6 +158,7 @@ COLUMNS = (
     Option("positive", tr_noop("The positive class. Alone, it stands against the rest."),
            ANYTHING, "VALUE"),
     Option("negative", tr_noop("The negative class."), ANYTHING, "VALUE"),
+    *CELLS,
 )
 # Each preset has its own defaults.
 PRESET = tuple({

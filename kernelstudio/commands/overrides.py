@@ -7,7 +7,6 @@ from numbers import Real
 from typing import Any
 
 from kernelstudio.commands.options import (
-    BANDWIDTH,
     KERNEL_NAMES,
     LIFT_NAMES,
     MODEL,
@@ -17,17 +16,18 @@ from kernelstudio.commands.options import (
     among,
 )
 from kernelstudio.errors import InputError
-from kernelstudio.formats.tables.choices import quoted
 from kernelstudio.formats.tables.classes import class_named
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.analysis.tuning import suited_settings
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
+from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, Gaussian
+from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.models.perceptron import Perceptron
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
 from kernelstudio.learning.settings import ClassWeights, Settings
-from kernelstudio.learning.training import TrainedModel, prepared
+from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.training import prepared
 from kernelstudio.numerals import typed_number
 from kernelstudio.study import Study
 
@@ -56,6 +56,11 @@ class Overrides:
             raise InputError(tr("Give only one of gamma and bandwidth: each sets the other."))
         self._given = given
         self._parameters = {name: given[name] for name in given if name not in _NOT_NUMBERS}
+
+    @property
+    def task(self) -> Task | None:
+        """That of the model, if one was given."""
+        return MODELS[self._given["model"]].task if "model" in self._given else None
 
     def applied(self, study: Study, *, is_new_table: bool = False) -> Study:
         """What was not given stays as the study has it, or is chosen to suit a new table."""
@@ -147,18 +152,6 @@ def _class_weights(given: str | Mapping[str, float], names: Sequence[str]) -> Cl
     return tuple({class_named(name, names): float(weight or 0) for name, weight in pairs}.items())
 
 
-def assumptions(before: Study, after: Study) -> list[str]:
-    """What a model does with the points that its user may not expect."""
-    dataset, settings, notes = after.dataset, after.settings, []
-    column = settings.task.target_column(dataset)
-    if column is not None and before.settings.task is not settings.task:
-        message = tr("Column {column} is taken as the value to predict.")
-        notes.append(message.format(column=quoted(dataset.feature_names[column])))
-    if dataset.weights is not None and not settings.model_kind.takes_weights:
-        notes.append(tr("This model ignores weights, except that 0 leaves a point out."))
-    return notes
-
-
 def ignored_note(name: str, spelt: Callable[[str], str] = str) -> str:
     """`spelt` turns a keyword into what the user typed."""
     note = tr("{flag} does not apply here, so it is ignored.").format(flag=spelt(name))
@@ -166,15 +159,6 @@ def ignored_note(name: str, spelt: Callable[[str], str] = str) -> str:
         return note
     pointer = tr("It is the normal-density lift's. For the Gaussian kernel's σ, give {flag}.")
     return sentences(note, pointer.format(flag=spelt(BANDWIDTH.name)))
-
-
-def with_multipliers(study: Study, trained: TrainedModel) -> Study:
-    """The study as it is saved, so that it reopens with the same support vectors."""
-    machine, *others = trained.machines
-    model = machine.solution.classifier
-    if others or model is None or not model.is_sparse:
-        return replace(study, multipliers=None)
-    return replace(study, multipliers=tuple(trained.scattered(machine, model.multipliers).tolist()))
 
 
 def _lifted(settings: Settings, lift: str) -> Settings:

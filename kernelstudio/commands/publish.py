@@ -14,7 +14,6 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from kernelstudio.commands.overrides import with_multipliers
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
@@ -24,7 +23,7 @@ from kernelstudio.figures.setup.fonts import load_fallbacks, names_in
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study import embedding
 from kernelstudio.i18n import tr
-from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.solved_study import SolvedStudy, with_multipliers
 from kernelstudio.study import FigureOptions, Study
 from kernelstudio.version import __version__
 

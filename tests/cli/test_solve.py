@@ -18,7 +18,9 @@ def three(run):
 
 
 def test_the_report_has_the_textbook_answer_under_the_agreed_keys(report):
-    assert report(f"solve three.csv {HARD_LINE}") == {
+    result = report(f"solve three.csv {HARD_LINE}")
+    assert [column["role"] for column in result.pop("columns")] == ["feature", "feature", "label"]
+    assert result == {
         "status": "optimal",
         "points": [[3, 3], [4, 3], [1, 1]],
         "labels": [1, 1, -1],
@@ -32,6 +34,8 @@ def test_the_report_has_the_textbook_answer_under_the_agreed_keys(report):
         "margin": approx(2**0.5),
         "mistakes": 0,
         "ties": [],
+        "inputs": ["u", "v"],
+        "skipped": [],
         "settings": {"model": "hard", "kernel": "linear", "standardise": False},
         "primal": approx(0.25),
         "dual": approx(0.25),

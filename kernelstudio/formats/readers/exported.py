@@ -25,8 +25,9 @@ from kernelstudio.formats.writers.points_csv import (
     PLAIN_HEADINGS,
 )
 from kernelstudio.formats.writers.spreadsheet_text import unguarded
+from kernelstudio.learning.data.kinds import Kind
 
-_ROLES: dict[str, Role] = {"feature": "coordinate", "target": "target", "unused": "aside"}
+_ROLES: dict[str, Role] = {"target": "target", "unused": "aside"}
 
 
 class _Layout(NamedTuple):
@@ -50,9 +51,11 @@ def _layout(names: list[str]) -> _Layout | None:
     end, others = names.index(LAST), {FIRST: 0}
     if not any(name.startswith(("f(x)", "pc1")) for name in names[end:]):
         return None
-    while names[end - 1] in OPTIONAL:
+    while (
+        heading := "class" if names[end - 1].endswith(" [class]") else names[end - 1]
+    ) in OPTIONAL:
         end -= 1
-        others[names[end]] = end
+        others[heading] = end
     return _Layout(range(1, end), others)
 
 
@@ -60,7 +63,12 @@ def _table(
     header: Sequence[str], rows: Sequence[Row], layout: _Layout, mark: DecimalMark | None
 ) -> Table:
     others = layout.others
-    words = {others.get(FIRST), others.get("class")}
+    headings = [
+        _heading(name, place, is_marked=FIRST in others, is_own=place in layout.numbers)
+        for place, name in enumerate(map(unguarded, header))
+    ]
+    with_words = {at for at in layout.numbers if headings[at].kind in (Kind.CATEGORY, Kind.TEXT)}
+    words = {others.get(FIRST), others.get("class"), *with_words}
     rows = [
         Row(line, [unguarded(cell) if place in words else cell for place, cell in enumerate(cells)])
         for line, cells in rows
@@ -74,12 +82,7 @@ def _table(
     leanings = {name: counts[name, 1] - counts[name, -1] for name, _ in counts}
     label = others.get("y" if _needs_signs(counts) else "class")
     roles: dict[int | None, Role] = {label: "label", others.get(FIRST): "id"}
-    headings = [
-        _heading(name, place, is_marked=FIRST in others)
-        if place in layout.numbers
-        else Heading(name, place + 1, roles.get(place, "result"))
-        for place, name in enumerate(map(unguarded, header))
-    ]
+    headings = [each._replace(role=roles.get(at, each.role)) for at, each in enumerate(headings)]
     table = tabulate(headings, rows, mark)
     places = {place + 1: heading for heading, place in others.items()}
     ours = {places[c.number]: c for c in table.columns if c.number in places}
@@ -88,20 +91,30 @@ def _table(
         replace(c, leanings=leanings, declared=declared) if c is ours.get("class") else c
         for c in table.columns
     ]
+    # A gap is written as an empty cell, so every word is a value.
+    columns = [
+        replace(c, declared=frozenset(c.cells)) if c.kind in (Kind.CATEGORY, Kind.TEXT) else c
+        for c in columns
+    ]
     if FIRST not in others:  # the points keep their numbers, rather than take their lines
         columns.append(Column("", None, "id", [str(n + 1) for n in range(len(rows))], None))
     return replace(
         table,
         columns=tuple(columns),
+        keeps_gaps=True,
         weights=np.nan_to_num(ours["weight"].values, nan=1.0) if "weight" in ours else None,
         is_test=ours["test"].values == 1 if "test" in ours else None,
     )
 
 
-def _heading(name: str, place: int, *, is_marked: bool) -> Heading:
-    if is_marked and (marked := MARKED.fullmatch(name)):
-        return Heading(marked[1], place + 1, _ROLES[marked[2]])
-    return Heading(name, place + 1, "coordinate")
+def _heading(name: str, place: int, *, is_marked: bool, is_own: bool) -> Heading:
+    """`is_own` is whether the column is one of the dataset's."""
+    marked = MARKED.fullmatch(name) if is_marked else None
+    if not marked:
+        return Heading(name, place + 1, "coordinate" if is_own else "result")
+    kind = Kind(marked["kind"]) if marked["kind"] else None
+    role = "aside" if kind is Kind.TEXT else _ROLES.get(marked["role"], "coordinate")
+    return Heading(marked["name"], place + 1, role if is_own else "result", kind)
 
 
 def _needs_signs(counts: Counter[tuple[str, float]]) -> bool:

@@ -17,9 +17,9 @@ _RANGES_SHOWN = 30  # of skipped lines; more would bury the count
 Gaps = Mapping[Column, Mask]  # for each column, the rows that have no value in it
 
 
-def skips_gaps(missing: Missing | None, feature_count: int) -> bool:
+def skips_gaps(missing: Missing | None, feature_count: int, table: Table) -> bool:
     """With one or two features, filling would draw a point that was never measured."""
-    return missing == "skip" if missing else feature_count <= PLANE
+    return missing == "skip" if missing else feature_count <= PLANE and not table.keeps_gaps
 
 
 def gap_count(column: Column, kind: Kind) -> int:

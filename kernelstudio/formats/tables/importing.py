@@ -65,7 +65,7 @@ def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
         gaps[picked.label] = Grouping([classes], ()).places(len(table.lines)) < 0
     in_features = {column: gaps[column] for column in picked.features}
     needed = {column: own for column, own in gaps.items() if column not in in_features}
-    skips = skips_gaps(choices.missing, len(picked.features))
+    skips = skips_gaps(choices.missing, len(picked.features), table)
     skipped, notes = skipped_rows(table, in_features, needed, skips=skips)
     if skipped.all():
         raise InputError(sentences(tr("No row is left."), *(note.text for note in notes)))

@@ -92,7 +92,7 @@ def read_rows(
             in_answer[label], notes = ~is_known, notes + left_out
         elif task.needs_classes:
             raise InputError(tr("Test rows need a column with their classes."))
-    skips = as_test and skips_gaps(origin.missing if origin else None, len(features))
+    skips = as_test and skips_gaps(origin.missing if origin else None, len(features), table)
     skipped, on_rows = skipped_rows(table, in_features, in_answer, skips=skips)
     notes = on_rows + filled_notes(table, in_features, ~skipped) + notes
     names = row_names(table, _names_column(table, rest, label, origin))

@@ -147,6 +147,7 @@ class Table:
     test: "Table | None" = None  # the rows that the file itself holds out, such as Xval and yval
     is_test: Mask | None = None  # of each row, where the file marks test rows among the others
     is_sparse: bool = False  # then a feature that the file never mentions is 0
+    keeps_gaps: bool = False  # whether its rows with gaps were already chosen to be filled
 
     def column(self, wanted: str | int | Column) -> Column:
         """The column with this name or, failing that, this number."""

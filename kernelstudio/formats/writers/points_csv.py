@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from kernelstudio.formats.tables.cells import folded
 from kernelstudio.formats.writers.spreadsheet_text import guarded, is_plain_number, quoted
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.kinds import ColumnType, Kind
 from kernelstudio.learning.tasks import CLASSIFICATION, Task
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import exact
@@ -19,7 +21,12 @@ from kernelstudio.numerals import exact
 PLAIN_HEADINGS = ("class", "y", "λ", "f(x)", "slack")
 # Any other table has FIRST, the dataset's columns, some of OPTIONAL, LAST, and the fit's columns.
 FIRST, OPTIONAL, LAST = "row", ("class", "y", "weight", "test"), "predicted"
-MARKED = re.compile(r"(.*) \[(feature|target|unused)\]", re.DOTALL)
+# A heading may end in the column's role, its kind or both, as in "Name [unused, text]".
+MARKED = re.compile(
+    r"(?P<name>.*) \[(?=\w)(?P<role>feature|target|unused|class)?"
+    r"(?:, )?(?P<kind>category|date|text)?\]",
+    re.DOTALL,
+)
 
 
 _Column = tuple[str, Iterable[str]]  # a heading, and cells as they are written
@@ -45,8 +52,8 @@ def points_csv(dataset: Dataset, trained: TrainedModel | None) -> bytes:
         ]
     if trained and (is_tie := trained.is_tie(trained.own_decision)).any():
         results.append(("tie", _numbers(is_tie.astype(np.float64))))
-    numbers = zip(map(_text, names), map(_numbers, dataset.points.T), strict=True)
-    return _file([*before, *numbers, *_about(dataset), *results])
+    own = zip(map(_text, names), map(_cells, dataset.types, dataset.points.T), strict=True)
+    return _file([*before, *own, *_about(dataset), *results])
 
 
 def answers_csv(rows: Dataset, trained: TrainedModel, decision: Floats) -> bytes:
@@ -61,8 +68,7 @@ def answers_csv(rows: Dataset, trained: TrainedModel, decision: Floats) -> bytes
         table.append(("tie", _numbers(is_tie.astype(np.float64))))
     for name, kind, values in zip(rows.feature_names, rows.types, rows.points.T, strict=True):
         if not np.isnan(values).all():
-            cells = map(kind.text, values.tolist())
-            table.append((_text(name), map(_text, cells) if kind.has_words else cells))
+            table.append((_text(name), _cells(kind, values)))
     return _file(table)
 
 
@@ -75,27 +81,29 @@ def _file(table: Iterable[_Column]) -> bytes:
 
 def _is_plain(dataset: Dataset) -> bool:
     is_binary = dataset.classes is not None and len(dataset.class_names) == dataset.dimension == 2
+    if not (is_binary and dataset.is_numeric):
+        return False
     bare = Dataset(dataset.points, dataset.classes, dataset.class_names, dataset.feature_names)
-    return is_binary and dataset == bare
+    return dataset == replace(bare, label_name=dataset.label_name and "class")
 
 
 def _marked_names(dataset: Dataset, task: Task) -> Iterator[str]:
     """A table opens with a label or with a target, so only one without classes has its target."""
     target = None if dataset.classes is not None else task.target_column(dataset)
     for column, name in enumerate(dataset.feature_names):
-        if column == target:
-            yield f"{name} [target]"
-        elif column in dataset.roles.ignored:
-            yield f"{name} [unused]"
-        elif folded(name) in (*OPTIONAL, LAST) or MARKED.fullmatch(name):
-            yield f"{name} [feature]"
-        else:
-            yield name
+        marks = ["target"] if column == target else ["unused"] * (column in dataset.roles.ignored)
+        if (kind := dataset.types[column].kind) is not Kind.NUMBER:
+            marks.append(kind.value)
+        if not marks and (folded(name) in (*OPTIONAL, LAST) or MARKED.fullmatch(name)):
+            marks = ["feature"]
+        yield f"{name} [{', '.join(marks)}]" if marks else name
 
 
 def _about(dataset: Dataset) -> Iterator[_Column]:
     if dataset.classes is not None:
-        yield "class", _classes(dataset, dataset.classes.astype(np.float64))
+        is_named = dataset.label_name not in ("", "class")
+        heading = _text(f"{dataset.label_name} [class]") if is_named else "class"
+        yield heading, _classes(dataset, dataset.classes.astype(np.float64))
         if len(dataset.class_names) == 2:
             yield "y", _numbers(dataset.labels)
     if dataset.weights is not None:
@@ -128,6 +136,12 @@ def _results(trained: TrainedModel) -> Iterator[_Column]:
                 against = "rest" if negative is None else names[negative]
                 heading = _text(f"{heading} {names[positive]} vs {against}")
             yield heading, _numbers(values)
+
+
+def _cells(kind: ColumnType, values: Floats) -> Iterator[str]:
+    """A gap stays empty, and a date is left for a spreadsheet to take as one."""
+    cells = map(kind.text, values.tolist())
+    return (_text(cell) if cell and kind.has_words else cell for cell in cells)
 
 
 def _numbers(values: Floats) -> Iterator[str]:

@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kernelstudio.formats.tables.report import ColumnReport
 from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.kinds import Kind
 from kernelstudio.learning.data.training_set import non_test_rows
 from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.training import Machine, TrainedModel
@@ -22,7 +25,7 @@ _KEYS = (
     *("status", "points", "labels", "classes", "multipliers", "b", "decision", "w", "support"),
     *("margin", "mistakes", "primal", "dual", "updates", "witness", "features", "class_names"),
     *("predicted", "coefficients", "machines", "test", "eigenvalues", "embedding", "ties"),
-    "settings",
+    *("settings", "inputs", "columns", "skipped"),
 )
 
 
@@ -37,8 +40,11 @@ class Report:
         trained: TrainedModel,
         evaluation: Evaluation | None = None,
         labels: NDArray[Any] | None = None,
+        columns: Iterable[ColumnReport] = (),
+        skipped: Iterable[int] = (),
     ) -> None:
-        """`labels` has what a prediction gives for each class. By default that is its name."""
+        """`labels` has what a prediction gives for each class. By default that is its name.
+        `columns` and `skipped` account for the source's columns, and the lines of its rows."""
         self._labels = labels
         self._trained, self._rows = trained, non_test_rows(trained.dataset)
         dataset, task, first = trained.dataset, trained.settings.task, trained.machines[0]
@@ -55,7 +61,11 @@ class Report:
         self.status: str = trained.status.value
         self.settings: dict[str, Any] = trained.settings.keywords()
         self.features: list[str] = [dataset.feature_names[i] for i in trained.feature_columns]
-        self.points: Floats = dataset.points[self._rows].take(trained.feature_columns, axis=1)
+        self.inputs: list[str] = list(trained.preparation.input_names)
+        self.columns: list[dict[str, Any]] = [
+            each._asdict() | {"kind": each.kind.value} for each in columns
+        ]
+        self.skipped: list[int] = list(skipped)
         self.class_names: list[str] | None = list(dataset.class_names) if has_classes else None
         self.classes: dict[str, str] | None = dataset.sides if is_binary else None
         self.labels: Indices | None = dataset.labels[self._rows].astype(int) if is_binary else None
@@ -78,6 +88,10 @@ class Report:
         """The keys that every model has, and then any other fact that this model's fit reports."""
         values = {key: getattr(self, key) for key in _KEYS}
         return values | {key: value for key, value in self._facts.items() if key not in values}
+
+    @cached_property
+    def points(self) -> NDArray[Any]:
+        return user_points(self._trained.dataset, self._trained.feature_columns)
 
     @cached_property
     def decision(self) -> Floats | None:
@@ -137,18 +151,23 @@ class Report:
         return None if values is None else self._trained.scattered(machine, values)[self._rows]
 
 
+def user_points(dataset: Dataset, columns: list[int]) -> NDArray[Any]:
+    """These columns of all but the test rows, as the user knows them. Among numbers a gap is NaN.
+    With words or dates the array holds objects, and a gap is None."""
+    rows = non_test_rows(dataset)
+    if all(dataset.types[column].kind is Kind.NUMBER for column in columns):
+        return dataset.points[rows].take(columns, axis=1)
+    return np.array([dataset.cells(column) for column in columns], dtype=object).T[rows]
+
+
 def _facts_of(solution: Solution) -> dict[str, Any]:
     return {fact.key: fact.value for fact in solution.facts()}
 
 
 def solution_report(
-    trained: TrainedModel,
-    separability: Separability,
-    diagnoses: Iterable[str],
-    queries: Floats | None = None,
-    evaluation: Evaluation | None = None,
+    report: Report, separability: Separability, diagnoses: Iterable[str], queries: Floats | None
 ) -> dict[str, Any]:
-    values = Report(trained, evaluation).as_dict()
+    values, trained = report.as_dict(), report._trained
     values["separable"] = (Separability() if is_multiclass(trained) else separability)._asdict()
     values["predictions"] = None if queries is None else predictions(trained, queries)
     values["diagnoses"] = list(diagnoses)

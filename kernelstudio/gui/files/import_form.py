@@ -252,7 +252,9 @@ class ImportForm(QWidget):
         has_gaps = any(gap_count(column, uses[column].kind) for column in self._features)
         self._form.setRowVisible(self.gaps_box, has_gaps)
         with QSignalBlocker(self.gaps_box):
-            self.gaps_box.setCurrentIndex(skips_gaps(self._missing, len(self._features)))
+            self.gaps_box.setCurrentIndex(
+                skips_gaps(self._missing, len(self._features), self._table)
+            )
         self.changed.emit()
 
 

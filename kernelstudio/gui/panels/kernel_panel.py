@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
 
 from kernelstudio.commands.model_changes import with_model
-from kernelstudio.commands.options import BANDWIDTH
 from kernelstudio.errors import InputError
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
 from kernelstudio.gui.panels.parameter_row import ParameterRow
@@ -20,7 +19,7 @@ from kernelstudio.gui.widgets.actions import disclosure
 from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stack
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
-from kernelstudio.learning.kernels.kernels import GAMMA, Gaussian
+from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, Gaussian
 from kernelstudio.learning.kernels.lifts import NormalDensity
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
 from kernelstudio.learning.models.catalogue import MODELS

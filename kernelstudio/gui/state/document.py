@@ -13,6 +13,7 @@ from kernelstudio.gui.state.own_work import ReplacedWork, parts_of
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
+from kernelstudio.solved_study import with_multipliers
 from kernelstudio.study import Scene, Study
 
 # Seconds from an edit to its autosave: the most that a crash can cost.
@@ -171,8 +172,6 @@ class Document(QObject):
 
     def as_seen(self) -> Study:
         """The study and its scenes, with its λ if they are known for these points and settings."""
-        from kernelstudio.commands.overrides import with_multipliers
-
         study, solved, clean = self._whole, self.bench.live.solved, self._standing.clean
 
         def poses_the_same(other: Study) -> bool:

@@ -27,6 +27,10 @@ GAMMA = Parameter(
     tr_noop("A higher γ makes κ change faster with position, "
             "so the boundary can bend more tightly."),
 )  # fmt: skip
+BANDWIDTH = Parameter(
+    "bandwidth", "σ", 0.5**0.5, (0.007, 22), (1e-15, 1e14), "log",
+    tr_noop("The Gaussian kernel's σ, in place of γ = 1/(2σ²)."),
+)  # fmt: skip
 DEGREE = Parameter(
     "degree", tr_noop("Degree"), 2, (1, 10), (1, 20), "integer",
     tr_noop("A higher degree adds higher powers of x1 and x2, "

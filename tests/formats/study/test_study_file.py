@@ -8,14 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kernelstudio.commands.overrides import with_multipliers
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.study.study_file import SIZE_LIMIT, dumps, is_study, loads
 from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
 from kernelstudio.learning.settings import SPACES, Settings
-from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.solved_study import SolvedStudy, with_multipliers
 from kernelstudio.study import Camera, FigureOptions, Limits, Study, ViewOptions
 
 VERSION_1 = (Path(__file__).parents[2] / "released/inputs/version_1.kstudio").read_bytes()

@@ -11,10 +11,12 @@ from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.importing import Choices, import_dataset
 from kernelstudio.formats.writers.points_csv import points_csv
 from kernelstudio.learning.data.dataset import SIGNS, Dataset, Roles
+from kernelstudio.learning.data.kinds import ColumnType, Kind
 from kernelstudio.learning.data.presets import PRESETS, PresetChoice
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import train
+from tests.learning.data.mixed import mixed
 
 MOONS = PresetChoice("moons", {"count": 12}).dataset()
 PETS = replace(MOONS, class_names=("dog", "cat"))
@@ -157,3 +159,23 @@ def test_test_rows_have_their_components(table):
     row = trained.inputs(trained.dataset.points[:1])
     assert header[-2:] == ["PC1", "PC2"] and trained.dataset.is_test[0]
     assert np.array(first[-2:], float) == approx([f(row)[0] for f in trained.fits[0].functions])
+
+
+def as_known(dataset):
+    """All that a user sees of a table, which is not the order in which its words are stored."""
+    columns = [(kind.kind, dataset.cells(at)) for at, kind in enumerate(dataset.types)]
+    classes = None if dataset.classes is None else [dataset.class_names[i] for i in dataset.classes]
+    return dataset.feature_names, columns, dataset.roles, classes, dataset.label_name
+
+
+@pytest.mark.parametrize("ignored", [(), (1, 3, 4), (1, 2, 3, 4)])
+@pytest.mark.parametrize("words", [("S", "C", "Q", "rare"), ("NA", "=A1", "1/2", "a, b"), "1234"])
+def test_words_dates_and_gaps_open_again_the_same(ignored, words):
+    dataset = mixed()
+    types = (*dataset.types[:2], ColumnType(Kind.CATEGORY, tuple(words)), *dataset.types[3:])
+    dataset = replace(dataset, column_types=types, roles=Roles(frozenset({3, *ignored})))
+    data = written(dataset, Settings(standardise=True))
+    again = import_dataset(DataFile("points.csv", data).table(), Choices(whole_table=True)).dataset
+    assert as_known(again) == as_known(dataset)
+    assert rows_of(data)[0][7] == "survived [class]"
+    assert "'=A1" in data.decode() or "=A1" not in words

@@ -1,0 +1,101 @@
+"""What was solved, in words: the settings, the rows, and what became of each column."""
+
+from collections.abc import Sequence
+
+from kernelstudio.cli.arguments import flag
+from kernelstudio.cli.text_tables import (
+    FEATURES_SHOWN,
+    aligned,
+)
+from kernelstudio.commands.opened_study import OpenedStudy
+from kernelstudio.formats.tables.choices import listed
+from kernelstudio.formats.tables.report import ROLE_TITLES, ColumnReport
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.dataset import Dataset, numbered_features
+from kernelstudio.learning.data.kinds import KIND_TITLES, Kind
+from kernelstudio.learning.data.preparation import Preparation
+from kernelstudio.learning.data.training_set import feature_columns
+from kernelstudio.learning.settings import Settings
+from kernelstudio.numerals import exact
+from kernelstudio.study import Study
+
+_PLAIN_COLUMNS_SHOWN = 20  # about a screenful
+
+
+def account(opened: OpenedStudy) -> list[str]:
+    study, imported, columns = opened.study, opened.imported, opened.columns
+    training = Preparation(study.dataset, study.settings.task).training_set()
+    lines = [_settings_line(study.settings), _points_line(training)]
+    if opened.skipped:
+        lines.append(tr("Rows skipped: {count:,}").format(count=len(opened.skipped)))
+    lines += _columns_lines(study, training)
+    if training.row_names and imported and not imported.origin.picked.id:
+        lines.append(tr("Rows go by their line in the file."))
+    if all(_is_plain(column) or column.role in ("label", "target") for column in columns):
+        return lines
+    return [*lines, "", *_column_table(columns), ""]
+
+
+def _is_plain(column: ColumnReport) -> bool:
+    return column.role == "feature" and column.kind is Kind.NUMBER and not column.missing
+
+
+def _column_table(columns: Sequence[ColumnReport]) -> list[str]:
+    """Every column. If many are features with a number in every row, those are only counted."""
+    plain = sum(map(_is_plain, columns))
+    is_shortened = plain > _PLAIN_COLUMNS_SHOWN
+    rows = [
+        [
+            column.name,
+            tr(KIND_TITLES[column.kind]),
+            tr(ROLE_TITLES[column.role]),
+            f"{column.missing:,}" if column.missing else "",
+            "" if column.role == "feature" else column.reason,
+        ]
+        for column in columns
+        if not (is_shortened and _is_plain(column))
+    ]
+    lines = aligned([[tr("column"), tr("kind"), tr("role"), tr("gaps"), ""], *rows], is_text=True)
+    others = tr("The other {count:,} columns are features, with a number in every row.")
+    return lines + ["  " + others.format(count=plain)] * is_shortened
+
+
+def _settings_line(settings: Settings) -> str:
+    space = settings.formula if settings.kernel_kind.is_typed else tr(settings.kernel_kind.title)
+    values = (f"{name} = {exact(value)}" for name, value in settings.values_in_use.items())
+    prepared = (
+        tr("standardised") if value is True else f"{flag(name)[2:]} = {value}"
+        for name, value in settings.preparation().items()
+        if value
+    )
+    return " · ".join([tr(settings.model_kind.title), space, *values, *prepared])
+
+
+def _points_line(training: Dataset) -> str:
+    if training.classes is None or training.values is not None:
+        return tr("Points: {counts}").format(counts=f"{len(training):,}")
+    counts = training.class_counts.tolist()
+    if len(counts) == 2:
+        return tr(
+            "Points: {positives:,} positive ({positive}), {negatives:,} negative ({negative})"
+        ).format(positives=counts[1], negatives=counts[0], **training.sides)
+    pairs = zip(counts, training.shown_class_names, strict=True)
+    return tr("Points: {counts}").format(counts=", ".join(f"{n:,} ({name})" for n, name in pairs))
+
+
+def _columns_lines(study: Study, training: Dataset) -> list[str]:
+    """`training` is what the kernel sees of the study's points."""
+    dataset, inputs = study.dataset, training.feature_names
+    names = tuple(dataset.feature_names[at] for at in feature_columns(dataset, study.settings.task))
+    symbols, lines = numbered_features(len(names)), []
+    if names != inputs:
+        message = tr("Inputs of the kernel ({count:,}): {names}")
+        lines.append(message.format(count=len(inputs), names=listed(list(inputs))))
+    elif len(names) > FEATURES_SHOWN:
+        message = tr("Features ({count:,}): {names}")
+        lines.append(message.format(count=len(names), names=listed(list(names))))
+    elif names != symbols and dataset.is_numeric:
+        lines.append(", ".join(map("{} = {}".format, symbols, names)))
+    if training.values is not None:
+        lines.append(tr("Value to predict: {name}").format(name=training.value_name))
+    return lines
