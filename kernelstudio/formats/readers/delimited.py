@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import median_low
 
 from kernelstudio.errors import InputError
-from kernelstudio.formats.tables.cells import is_number, tidy
+from kernelstudio.formats.tables.cells import is_number, tidy, tidy_row
 from kernelstudio.formats.tables.layout import SAMPLE, usual_width
 from kernelstudio.formats.tables.table import Row, check_size
 from kernelstudio.i18n import tr
@@ -56,7 +56,7 @@ def split_rows(lines: Sequence[str], separator: str, quote: str = '"') -> list[R
         message = tr("Line {line} has a quotation mark that is not closed, or an overlong value.")
         raise InputError(message.format(line=line)) from None
     check_size(len(rows), cells // max(len(rows), 1))
-    rows = [Row(line, [tidy(cell) for cell in record]) for line, record in rows]
+    rows = [Row(line, tidy_row(record)) for line, record in rows]
     return _with_whole_names(rows, lines) if separator == SPACE else rows
 
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import compress, islice
 from typing import Any, Literal
 
 import numpy as np
@@ -40,6 +41,7 @@ _AMOUNT = re.compile(
     rf"(?P<bracket>\()?(?P<sign>[-+]?)(?P<before>{_CURRENCY} ?)?(?P<digits>[-+]?[\d.,' ]*\d)"
     rf"(?(before)| ?(?:{_CURRENCY}|[%％])?)(?(bracket)\))"
 )
+_ENOUGH = 500  # cells, to show how a column writes its gaps and its decimal mark
 _READ_POINT = str.maketrans("", "", ", '")
 _READ_COMMA = str.maketrans(",", ".", ". '")
 
@@ -63,6 +65,13 @@ def tidy(cell: str) -> str:
     if not (cell.isascii() and cell.isprintable()):
         cell = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", cell))
     return " ".join(cell.split())
+
+
+def tidy_row(cells: Sequence[str]) -> Sequence[str]:
+    """`tidy` for each cell. Most rows need nothing, which one look at the whole row shows."""
+    text = " ".join(filter(None, cells))
+    is_tidy = text.isascii() and text.isprintable() and "  " not in text and text == text.strip()
+    return cells if is_tidy else [*map(tidy, cells)]
 
 
 def as_cell(value: object) -> str:
@@ -95,6 +104,8 @@ def number(cell: str, mark: DecimalMark = "point") -> float:
     """The cell's value, or NaN. `mark` decides only where both readings exist, as for 1,234."""
     if mark == "point" and _PLAIN.fullmatch(cell):
         value = float(cell)
+    elif cell[:1].islower():  # a word, which need not be tried against every pattern
+        return math.nan
     else:
         cell = _bare(cell)
         point, comma = _WITH_POINT.fullmatch(cell), _WITH_COMMA.fullmatch(cell)
@@ -106,14 +117,19 @@ def number(cell: str, mark: DecimalMark = "point") -> float:
 
 
 def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
-    """`number` for each cell, and five times as fast where all are plain."""
+    """`number` for each cell, and five times as fast where all are plain or gaps."""
     values = cells.values if isinstance(cells, NumberCells) else None
-    if values is None and mark == "point" and _PLAIN_SIGNS.fullmatch("".join(cells)):
-        with suppress(ValueError):
-            values = np.array([float(cell) if cell else math.nan for cell in cells])
+    if values is None and mark == "point":
+        gaps = {"", *filter(is_missing, cells[:_ENOUGH])}
+        is_gap = np.fromiter(map(gaps.__contains__, cells), np.bool_, len(cells))
+        plain = [*compress(cells, ~is_gap)] if is_gap.any() else cells
+        if _PLAIN_SIGNS.fullmatch("".join(plain)):
+            with suppress(ValueError):
+                read, values = np.array([*map(float, plain)]), np.full(len(cells), np.nan)
+                values[~is_gap] = read
     if values is None:
-        read = {cell: number(cell, mark) for cell in set(cells)}
-        values = np.fromiter(map(read.__getitem__, cells), np.float64, len(cells))
+        known = {cell: number(cell, mark) for cell in set(cells)}
+        values = np.fromiter(map(known.__getitem__, cells), np.float64, len(cells))
     return np.where(np.isfinite(values), values, np.nan)
 
 
@@ -131,16 +147,16 @@ def reads_two_ways(cell: str) -> bool:
 
 def marks_shown(cells: Sequence[str]) -> set[DecimalMark]:
     """The decimal marks that these cells prove, as 0.25, 1,5 and $1,234 do and 1,234 does not."""
-    marks: set[DecimalMark] = set()
     text = "".join(cells)
-    has_commas = "," in text or "，" in text
-    for cell in set(cells) if has_commas else cells if "." in text or "．" in text else ():
-        bare = _bare(cell)
-        point, comma = _WITH_POINT.fullmatch(bare), _WITH_COMMA.fullmatch(bare)
-        if bool(point) != bool(comma):
-            marks.add("point" if point else "comma")
-        elif point and "," in bare and not set(cell).isdisjoint("$£¥￥₹"):
-            marks.add("point")
-        if marks and not has_commas:
-            break
-    return marks
+    if not any(sign in text for sign in ".,．，"):
+        return set()
+    proofs = filter(None, map(_mark_shown, cells))
+    return set(islice(proofs, _ENOUGH if "," in text or "，" in text else 1))
+
+
+def _mark_shown(cell: str) -> DecimalMark | None:
+    bare = _bare(cell)
+    point, comma = _WITH_POINT.fullmatch(bare), _WITH_COMMA.fullmatch(bare)
+    if bool(point) != bool(comma):
+        return "point" if point else "comma"
+    return "point" if point and "," in bare and not set(cell).isdisjoint("$£¥￥₹") else None

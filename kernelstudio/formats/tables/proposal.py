@@ -132,7 +132,7 @@ def _by_contents(
         # Named columns of measurements are most often a regression's.
         return Proposal(last if last and last.name else None, True, question=question)
 
-    target = last if last and _rivals_as_target(last, columns, likely) else None
+    target = last if last and _rivals_as_target(last, kinds, columns, likely) else None
     if len(likely) == 1 and not target:
         return Proposal(likely[0], reason=only)
     ends = [each for each in (columns[-1], columns[0]) if each in likely]
@@ -167,10 +167,14 @@ def _likely_labels(kinds: Kinds, columns: list[Column], *, has_features: bool) -
     return [column for column in few if column.is_whole and len(column.distinct) <= FEW_VALUES]
 
 
-def _rivals_as_target(last: Column, columns: list[Column], likely: list[Column]) -> bool:
+def _rivals_as_target(
+    last: Column, kinds: Kinds, columns: list[Column], likely: list[Column]
+) -> bool:
     """Whether the last column is as likely to be a regression's target as any is to be a label."""
-    if last in likely or len(columns) <= _PLANE_TABLE or not holds_measurements(last):
+    if last in likely or not holds_measurements(last):
         return False
+    if len(columns) <= _PLANE_TABLE:  # a class and two coordinates, unless one of those is a date
+        return Kind.DATE in kinds.values()
     if columns[0] not in likely:
         return True
     # A label may well come first, unless the last column is the only count among measurements.

@@ -201,6 +201,9 @@ def test_a_feature_that_gives_the_answer_is_named():
     assert "“it” alone gives the answer" in beside_numbers([c.upper() * 2 for c in CLASSES]).message
     in_cents = {"u": U, "cents": [100 * v for v in V], "price": V}
     assert "“cents” alone gives the answer" in read(in_cents, target="price").message
+    marks = np.linspace(0, 100, 4 * COUNT).round(2)
+    passed = {"u": U * 4, "v": V * 4, "mark": marks, "class": marks >= 40}
+    assert "“mark” alone gives the answer" in read(passed).message
     assert beside_numbers(cycled("p", "q", "r")).message == ""
 
 
