@@ -18,7 +18,7 @@ from kernelstudio.commands.options import (
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.classes import class_named
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.analysis.tuning import suited_settings
+from kernelstudio.learning.analysis.tuning import scale_gamma, suited_settings
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, Gaussian
 from kernelstudio.learning.models.catalogue import MODELS
@@ -101,7 +101,7 @@ class Overrides:
     def fitted(self, dataset: Dataset, settings: Settings) -> Settings:
         """With what is worked out from the training rows: γ, if it was given as "scale"."""
         if self._given.get(GAMMA.name) == SCALE and GAMMA in settings.parameters:
-            return settings.with_values(gamma=_scaled_gamma(dataset, settings))
+            return settings.with_values(gamma=scale_gamma(prepared(dataset, settings)[0].points))
         return settings
 
     def unused(self, study: Study) -> list[str]:
@@ -128,14 +128,6 @@ class Overrides:
 
 def _takes_class_weights(settings: Settings) -> bool:
     return settings.task.needs_classes and settings.model_kind.takes_weights
-
-
-def _scaled_gamma(dataset: Dataset, settings: Settings) -> float:
-    """1/(d·variance of all the values that the kernel sees), or 1 if they do not vary."""
-    points = prepared(dataset, settings)[0].points
-    variance = float(points.var()) if len(points) else 0.0
-    # The last digits are rounding error, and would show 1/10 as 0.09999999999999996.
-    return float(f"{1 / (points.shape[1] * variance):.14g}") if variance else 1.0
 
 
 def _class_weights(given: str | Mapping[str, float], names: Sequence[str]) -> ClassWeights:

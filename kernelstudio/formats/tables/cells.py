@@ -42,8 +42,9 @@ _AMOUNT = re.compile(
     rf"(?(before)| ?(?:{_CURRENCY}|[%％])?)(?(bracket)\))"
 )
 _ENOUGH = 500  # cells, to show how a column writes its gaps and its decimal mark
-_READ_POINT = str.maketrans("", "", ", '")
-_READ_COMMA = str.maketrans(",", ".", ". '")
+_POINT = _WITH_POINT, str.maketrans("", "", ", '")
+_COMMA = _WITH_COMMA, str.maketrans(",", ".", ". '")
+_READINGS = {"point": (_POINT, _COMMA), "comma": (_COMMA, _POINT)}  # in the order of trying
 
 
 class NumberCells(Sequence[str]):
@@ -102,24 +103,23 @@ def _bare(cell: str) -> str:
 
 def number(cell: str, mark: DecimalMark = "point") -> float:
     """The cell's value, or NaN. `mark` decides only where both readings exist, as for 1,234."""
-    if mark == "point" and _PLAIN.fullmatch(cell):
-        value = float(cell)
-    elif cell[:1].islower():  # a word, which need not be tried against every pattern
+    if cell[:1].islower():  # a word, which need not be tried against every pattern
         return math.nan
-    else:
+    if mark == "comma" or not _PLAIN.fullmatch(cell):
         cell = _bare(cell)
-        point, comma = _WITH_POINT.fullmatch(cell), _WITH_COMMA.fullmatch(cell)
-        if not (point or comma):
+        for pattern, plainly in _READINGS[mark]:
+            if pattern.fullmatch(cell):
+                cell = cell.translate(plainly)
+                break
+        else:
             return math.nan
-        with_comma = comma and (mark == "comma" or not point)
-        value = float(cell.translate(_READ_COMMA if with_comma else _READ_POINT))
-    return value if math.isfinite(value) else math.nan
+    return value if math.isfinite(value := float(cell)) else math.nan
 
 
 def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
     """`number` for each cell, and five times as fast where all are plain or gaps."""
     values = cells.values if isinstance(cells, NumberCells) else None
-    if values is None and mark == "point":
+    if values is None and mark == "point" and not any(map(is_word, cells[:1])):
         gaps = {"", *filter(is_missing, cells[:_ENOUGH])}
         is_gap = np.fromiter(map(gaps.__contains__, cells), np.bool_, len(cells))
         plain = [*compress(cells, ~is_gap)] if is_gap.any() else cells

@@ -84,7 +84,10 @@ class Column:
     @cached_property
     def _others(self) -> Counter[str]:
         """The cells that are not numbers, and how often each occurs."""
-        return Counter(map(self.cells.__getitem__, np.flatnonzero(np.isnan(self.values)).tolist()))
+        rows = np.flatnonzero(np.isnan(self.values)).tolist()
+        return Counter(
+            self.cells if len(rows) == len(self.cells) else map(self.cells.__getitem__, rows)
+        )
 
     @cached_property
     def words(self) -> Counter[str]:

@@ -57,6 +57,13 @@ def suited_gamma(points: Floats, space: str) -> float:
     return _rounded(GAMMA.name, 1 / max(size, 1e-100))
 
 
+def scale_gamma(points: Floats) -> float:
+    """scikit-learn's rule: 1/(d·variance of all the values), or 1 if they do not vary."""
+    variance = float(points.var()) if len(points) else 0.0
+    # The last digits are rounding error, and would show 1/10 as 0.09999999999999996.
+    return float(f"{1 / (points.shape[1] * variance):.14g}") if variance else 1.0
+
+
 def _rounded(name: str, value: float) -> float:
     """To one digit, and within the parameter's limits."""
     return float(np.clip(float(f"{value:.0e}"), *PARAMETERS[name].limits))
@@ -83,23 +90,30 @@ def suited_to_target(values: Floats) -> dict[str, float]:
 
 def suited_values(dataset: Dataset, settings: Settings) -> dict[str, float]:
     """The γ that suits the points as the kernel sees them, a regression's C and ε, and ν."""
-    training = prepared(dataset, settings)[0]
+    training, _, preparation = prepared(dataset, settings)
     values = {} if training.values is None else suited_to_target(training.values)
     if NU in settings.parameters:
         values[NU.name] = OUTLIER_SHARE
     if GAMMA in settings.kernel_kind.parameters and len(training):
-        gamma = suited_gamma(training.points, settings.space)
-        if not settings.task.needs_classes and settings.kernel_kind.distance_power:
+        gamma, power = (
+            suited_gamma(training.points, settings.space),
+            settings.kernel_kind.distance_power,
+        )
+        if not settings.task.needs_classes and power:
             gamma = _rounded(GAMMA.name, gamma / WIDENING)
+        elif power == 2 and not preparation.is_number.all():
+            # Rows of words lie at only a few distances, so their neighbours say little of a width.
+            gamma = _rounded(GAMMA.name, scale_gamma(training.points))
         values[GAMMA.name] = gamma
     return values
 
 
 def _has_unlike_scales(dataset: Dataset, task: Task) -> bool:
     preparation = Preparation(dataset, task)
-    points, is_number = preparation.training_set().points, preparation.is_number
-    # A category's inputs are 0 or 1, so any number beside them has to be of that size too.
-    return scale_ratio(points)[0] >= UNLIKE_SCALES if is_number.all() else any(is_number)
+    if not preparation.is_number.all():
+        # A category's inputs are 0 or 1, so any number beside them has to be of that size too.
+        return bool(preparation.is_number.any())
+    return scale_ratio(preparation.training_set().points)[0] >= UNLIKE_SCALES
 
 
 def suited_settings(dataset: Dataset, settings: Settings, given: Container[str] = ()) -> Settings:

@@ -132,14 +132,16 @@ class Dataset:
             raise InputError(message.format(limit=short(COORDINATE_LIMIT)))
 
     def _checked_cells(self) -> Floats:
-        """The cells that are no gaps. Raises InputError for one that its column cannot hold."""
+        """With 0 for each gap. Raises InputError for a cell that its column cannot hold."""
         if len(self.types) != self.dimension:
             raise InputError(tr("Each column needs one kind."))
-        for name, kind, values in zip(self.feature_names, self.types, self.points.T, strict=True):
+        for name, kind, values in zip(
+            self.feature_names, self.types, self.points.T.copy(), strict=True
+        ):
             if kind != NUMBER and not kind.can_hold(values[~np.isnan(values)]):
                 message = tr("Column {column} holds a value that does not suit its kind.")
                 raise InputError(message.format(column=name))
-        return np.asarray(self.points[~np.isnan(self.points)])
+        return np.where(np.isnan(self.points), 0.0, self.points)
 
     @classmethod
     def binary(cls, points: ArrayLike, labels: ArrayLike, **others: Any) -> Self:
@@ -185,7 +187,7 @@ class Dataset:
         """Whether every cell is a plain number: no word, no date and no gap."""
         return self.column_types is None
 
-    @property
+    @cached_property
     def types(self) -> tuple[ColumnType, ...]:
         return self.column_types or (NUMBER,) * self.dimension
 

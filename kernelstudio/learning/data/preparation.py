@@ -71,9 +71,9 @@ class Preparation:
         """At least one for each feature."""
         if self.dataset.is_numeric:
             return tuple(map(Input, self.feature_columns))
-        points, inputs = self.fitted_points, []
-        for column in self.feature_columns:
-            words, values = self._counted_words(points, column)[0], points[:, column]
+        columns, inputs = self.fitted_points.T[self.feature_columns], []
+        for column, values in zip(self.feature_columns, columns, strict=True):
+            words, _ = self._counted_words(column, values)
             if len(values) and np.isnan(values).all():
                 inputs.append(Input(column, _NO_WORD))
             elif self.dataset.types[column].has_words:
@@ -103,8 +103,8 @@ class Preparation:
     def fills(self) -> Floats:
         """What a gap becomes in each column: the median, or the most frequent word."""
         points, fills = self.fitted_points, np.zeros(self.dataset.dimension)
-        for column, values in enumerate(points.T):
-            words, counts = self._counted_words(points, column)
+        for column, values in enumerate(points.T.copy()):
+            words, counts = self._counted_words(column, values)
             if words:
                 fills[column] = words[int(counts.argmax())]
             elif len(known := values[~np.isnan(values)]):
@@ -132,7 +132,7 @@ class Preparation:
             return points if is_every_column else points.take(self.feature_columns, axis=1)
         values = points.take([each.column for each in self.inputs], axis=1)
         words = [each.word or 0 for each in self.inputs]
-        return np.where(self.is_number, values, values == words)
+        return np.asarray(np.equal(values, words, out=values, where=~self.is_number))
 
     def training_set(self) -> Dataset:
         """The training rows as the model sees them, often `dataset` itself. Raises InputError."""
@@ -165,9 +165,9 @@ class Preparation:
             roles=Roles(),
         )
 
-    def _counted_words(self, points: Floats, column: int) -> tuple[list[int], Indices]:
-        """The words that these rows have in a column, in alphabetical order, and how often."""
-        words, values = self.dataset.types[column].words, points[:, column]
+    def _counted_words(self, column: int, values: Floats) -> tuple[list[int], Indices]:
+        """The words among these values of a column, in alphabetical order, and how often."""
+        words = self.dataset.types[column].words
         known = values[~np.isnan(values)] if words else values[:0]
         counts = np.bincount(known.astype(np.intp))
         found = sorted(np.flatnonzero(counts).tolist(), key=words.__getitem__)

@@ -96,7 +96,6 @@ def test_a_table_of_classes_scores_within_three_points_of_the_usual_pipeline(tab
     assert len(imported.dataset) == len(answers)
     ours, folds = our_score(imported)
     usual = usual_predictions([columns[name] for name in names], answers, folds, SVC())
-    print(name, ours, np.mean(usual == answers))
     assert ours >= np.mean(usual == answers) - 0.03
 
 
@@ -112,7 +111,6 @@ def test_a_regression_s_error_is_within_three_percent_of_the_usual_pipeline_s(ta
     assert imported.dataset.points.shape == (len(answers), len(columns) + 1)
     ours, folds = our_score(imported)
     usual = usual_predictions(list(columns.values()), answers, folds, SVR())
-    print(name, ours, np.sqrt(np.mean((usual - answers) ** 2)))
     assert ours <= 1.03 * np.sqrt(np.mean((usual - answers) ** 2))
 
 
