@@ -79,8 +79,15 @@ class Annotations:
         object.__setattr__(self, "notes", notes)
 
 
+class PinnedValue(NamedTuple):
+    name: str  # "model", "kernel", "formula" or a parameter's name
+    value: str | float
+
+
 class Variation(NamedTuple):
     """One side of a grid of panels: "kernel", "model" or a parameter's name, and its values."""
 
     name: str
     values: tuple[str | float, ...]
+    # For the name "settings", whose values are "pinned" and "current": what was pinned.
+    pinned: tuple[PinnedValue, ...] = ()

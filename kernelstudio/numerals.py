@@ -65,3 +65,8 @@ def _decimal(text: str) -> float | None:
         return float(text.replace(",", "."))
     except ValueError:
         return None
+
+
+def percent(share: float) -> str:
+    """To the nearest whole number, but 100 only if every point is right."""
+    return str(min(math.floor(100 * share + 0.5 + 1e-9), 100 if share == 1 else 99))

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.analysis.separability import Separability, separability
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
@@ -31,6 +32,7 @@ class SolvedStudy:
     refusal: str = ""
     is_draft: bool = False  # during a gesture, the λ and height axes stay where they are
     is_paused: bool = False  # the gesture goes on, but the hand has stopped
+    cross_validated: Evaluation | None = None  # only where pinned settings are compared
 
     @classmethod
     def of(

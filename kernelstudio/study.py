@@ -1,5 +1,6 @@
 """A study: the one immutable value that undo, files, lessons and the command line share."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
@@ -25,6 +26,8 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Pair, preparation_of
 
+# A value that a teaching tool keeps, and that a scene saves with it.
+StateValue = bool | float | str | tuple[float, ...]
 ViewName = Literal["original", "lifted", "support"]
 LiftedAs = Literal["surface", "features"]
 Colours = Literal["colour", "greyscale", "transparent"]
@@ -292,6 +295,7 @@ class Scene:
     study: Study
     text: str = ""
     tool: str = ""  # the one that is open
-    tab: int = 0
+    tab: str = ""  # by its name; the empty name is the first tab
     view: ViewName | None = None  # the only one of the main views to show
-    tool_fills: bool = False  # the window, in place of the views
+    tool_fills: bool = False  # the window, in place of the side panels
+    tool_state: Mapping[str, StateValue] = field(default_factory=dict, hash=False)

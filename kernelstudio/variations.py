@@ -6,9 +6,11 @@ from dataclasses import replace
 from itertools import product
 from threading import Lock
 
-from kernelstudio.display import Variation
+from kernelstudio.display import PinnedValue, Variation
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.cross_validation import cross_validated, fold_count
+from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.kernels.typed import TYPED, free_parameters
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.parameters import Parameter
@@ -16,9 +18,13 @@ from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
 from kernelstudio.learning.training import TrainedModel, train
 from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.study import Study
 
 KINDS = KERNEL, MODEL = "kernel", "model"  # anything else that varies is a parameter
 MOST_PANELS = 25
+# Varying this gives two panels: one with settings that were pinned, and one with the current ones.
+SETTINGS, PINNED, CURRENT = "settings", "pinned", "current"
+_FORMULA = "formula"
 _USUAL_KERNELS = "linear", "polynomial", "gaussian", "laplacian"
 
 # What sets one panel apart: a value for each thing that varies.
@@ -28,6 +34,13 @@ Changes = Mapping[str, str | float]
 def panels_of(settings: Settings, vary: tuple[Variation, ...]) -> list[Changes]:
     """In reading order: the first of two variations runs down the rows. Raises InputError."""
     names = [each.name for each in vary]
+    if names == [SETTINGS] and vary[0].values == (PINNED, CURRENT):
+        for name, value in vary[0].pinned:
+            if name != _FORMULA:
+                _check(
+                    Variation(name, (value,)), replace(settings, formula=_pinned_formula(vary[0]))
+                )
+        return [{SETTINGS: PINNED, **dict(vary[0].pinned)}, {SETTINGS: CURRENT}]
     if len(names) > 2 or len(set(names)) < len(names):
         raise InputError(tr("Vary one thing, or two different things."))
     if (count := math.prod(len(each.values) for each in vary)) > MOST_PANELS:
@@ -44,8 +57,25 @@ def panels_of(settings: Settings, vary: tuple[Variation, ...]) -> list[Changes]:
     return panels
 
 
+def pinned(settings: Settings) -> Variation:
+    """Keeps the model, the kernel and their values. Both panels share the other options."""
+    kept: Changes = {
+        MODEL: settings.model,
+        KERNEL: settings.space,
+        **({_FORMULA: settings.formula} if settings.kernel_kind.is_typed else {}),
+        **{each.name: settings.values[each.name] for each in settings.parameters},
+    }
+    return Variation(
+        SETTINGS, (PINNED, CURRENT), tuple(PinnedValue(*each) for each in kept.items())
+    )
+
+
+def _pinned_formula(variation: Variation) -> str:
+    return str(dict(variation.pinned).get(_FORMULA, ""))
+
+
 def _check(variation: Variation, settings: Settings) -> None:
-    name, values = variation
+    name, values, _ = variation
     free = (p.name for kind in TYPED.values() for p in free_parameters(kind.name, settings.formula))
     if name not in (names := dict.fromkeys((*KINDS, *PARAMETERS, *free))):
         message = tr("“{name}” is not one of: {names}.")
@@ -79,19 +109,23 @@ def choices(name: str, settings: Settings, chosen: tuple[str | float, ...] = ())
 
 def varied(settings: Settings, changes: Changes) -> Settings:
     space = str(changes.get(KERNEL, settings.space))
-    numbers = {name: float(value) for name, value in changes.items() if name not in KINDS}
+    numbers = {
+        name: float(value)
+        for name, value in changes.items()
+        if name not in (*KINDS, SETTINGS, _FORMULA)
+    }
     return replace(
         settings,
         model=str(changes.get(MODEL, settings.model)),
         space=space,
+        formula=str(changes.get(_FORMULA, settings.formula)),
         values={**settings.values, **numbers},
         held_mean=settings.held_mean if space == settings.space else None,
     )
 
 
 def has_changes(settings: Settings, changes: Changes) -> bool:
-    now = {KERNEL: settings.space, MODEL: settings.model, **settings.values}
-    return all(now.get(name) == value for name, value in changes.items())
+    return varied(settings, changes) == settings
 
 
 def names_that_vary(settings: Settings, beside: Variation | None) -> list[str]:
@@ -121,6 +155,8 @@ def usual_grid(settings: Settings) -> tuple[Variation, ...]:
 
 def usual_variation(name: str, settings: Settings) -> Variation:
     """A few values, with the present one among them."""
+    if name == SETTINGS:
+        return pinned(settings)
     if name == MODEL:
         return Variation(name, tuple(choices(name, settings)))
     if name == KERNEL:
@@ -148,9 +184,20 @@ class PanelSolver:
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
         self._last: TrainedModel | None = None
+        self._scored: tuple[TrainedModel | None, Evaluation | None] = None, None
         self._lock = Lock()  # during a long solve, a second thread asks for interim pictures
 
     def __call__(self, solved: SolvedStudy, progress: Progress) -> SolvedStudy:
+        """Pinned and current settings are cross-validated too, except in the middle of a drag."""
+        own = self._solve(solved, progress)
+        if SETTINGS not in self.changes or not (own.trained and own.trained.fits):
+            return own
+        if self._scored[0] is not own.trained and not own.is_draft:
+            self._scored = own.trained, _cross_validated(own.study, progress)
+        trained, score = self._scored
+        return replace(own, cross_validated=score if trained is own.trained else None)
+
+    def _solve(self, solved: SolvedStudy, progress: Progress) -> SolvedStudy:
         settings = varied(solved.study.settings, self.changes)
         if settings == solved.study.settings:
             self._last = solved.trained or self._last
@@ -168,3 +215,17 @@ class PanelSolver:
                     return replace(unsolved, refusal=str(refusal))
             self._last = last
         return replace(unsolved, trained=last)
+
+
+def _cross_validated(study: Study, progress: Progress) -> Evaluation | None:
+    """Returns None if the study cannot be cross-validated, or some fold has no solution."""
+    dataset, settings = study.dataset, study.settings
+    if not settings.task.predicts:
+        return None
+    try:
+        found = cross_validated(
+            dataset, settings, fold_count(dataset, settings.task), progress=progress
+        )
+    except InputError:
+        return None
+    return None if found.unanswered else found

@@ -1,17 +1,27 @@
 """The manual's examples of a new model and a new kernel are all that either takes, and its
 imports point one way."""
 
+import importlib
 import re
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import grimp
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 import kernelstudio
+from kernelstudio import tools
+from kernelstudio.figures.theme import LIGHT
 from kernelstudio.formats.writers.python_script import script
 from kernelstudio.formats.writers.report import solution_report
+from kernelstudio.gui.stage.tool_dock import ToolDock
+from kernelstudio.gui.stage.view_area import ViewArea
+from kernelstudio.gui.state.scheduler import Scheduler
+from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.analysis.tuning import suited_settings
 from kernelstudio.learning.data.dataset import Dataset
@@ -20,6 +30,8 @@ from kernelstudio.learning.models import fit, perceptron, python_source, ridge
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.settings import SPACES, Settings
 from kernelstudio.learning.training import train
+from kernelstudio.study import Study
+from kernelstudio.tools.catalogue import TOOLS
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "architecture.md").read_text(encoding="utf-8")
 
@@ -29,7 +41,8 @@ def extended(monkeypatch):
     modules = (distances, kernels, fit, python_source, perceptron, ridge)
     names = {name: value for module in modules for name, value in vars(module).items()}
     for code in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL):
-        exec(code, names)
+        if not code.startswith("# tools/"):
+            exec(code, names)
     monkeypatch.setitem(MODELS, "nearest-mean", names["NearestMean"])
     monkeypatch.setitem(SPACES, "cauchy", names["Cauchy"])
 
@@ -85,3 +98,46 @@ def test_no_module_imports_itself_by_way_of_others():
         if graph.chain_exists(imported, module)
     ]
     assert len(graph.modules) > 100 and not cycles
+
+
+def test_the_manuals_tool_draws_refuses_exports_and_keeps_its_state(qtbot, tmp_path, monkeypatch):
+    for path, code in re.findall(r"```python\n# tools/(\S+)\n(.*?)```", MANUAL, re.DOTALL):
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(code, encoding="utf-8")
+    monkeypatch.setattr(tools, "__path__", [*tools.__path__, str(tmp_path)])
+    monkeypatch.setattr(Scheduler, "is_synchronous", True)
+    monkeypatch.setitem(TOOLS, "means", importlib.import_module("kernelstudio.tools.means").TOOL)
+    bench = Workbench(Study(Dataset.of_classes([(1, 1), (3, 5)], [(0, 0)])))
+    views = ViewArea(bench)
+    dock = ToolDock(bench, views)
+    for widget in (views, dock):
+        qtbot.addWidget(widget)
+    views.show()
+
+    dock.open("means")
+    page = dock.page
+    qtbot.waitUntil(page.join.isVisible)
+    with qtbot.waitSignal(bench.achieved):
+        page.join.click()
+    qtbot.waitUntil(lambda: bool(page.answer.strokes))
+    assert views.original.view.sketch.marks[0].points.tolist() == [[2, 3], [0, 0]]
+    page.exported()(figure := Figure(), LIGHT)
+    assert figure.texts[0].get_text() == "The mean of each class."
+
+    dock.open_afresh("means", "", dock.state, fills=False)
+    assert dock.page is not page and dock.page.join.isChecked()
+    bench.reset(Study())
+    qtbot.waitUntil(lambda: dock.page.notice.text.text() == "Place points of both classes.")
+    bench.live.stop()
+
+
+def test_launch_imports_only_the_declarations_of_the_tools():
+    code = "import sys, kernelstudio.gui.window.main_window; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    found = {
+        name
+        for name in loaded
+        if name.startswith(("kernelstudio.tools.", "kernelstudio.gui.tools."))
+    }
+    declared = ("catalogue", "declaration", *(name.replace("-", "_") for name in TOOLS))
+    assert found == {f"kernelstudio.tools.{name}" for name in declared}

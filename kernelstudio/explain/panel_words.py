@@ -2,19 +2,26 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from kernelstudio.explain.held_out import headline
 from kernelstudio.explain.summary import named_space, named_value, preparation
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.i18n import tr
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
-from kernelstudio.learning.settings import SPACES
-from kernelstudio.numerals import short
+from kernelstudio.learning.settings import SPACES, Settings
+from kernelstudio.numerals import percent, short
 from kernelstudio.solved_study import SolvedStudy
-from kernelstudio.variations import KERNEL, MODEL, Changes, label_of
+from kernelstudio.variations import KERNEL, MODEL, PINNED, SETTINGS, Changes, label_of
 
 
 def variation_title(name: str) -> str:
-    return {KERNEL: tr("Kernel"), MODEL: tr("Model")}.get(name) or label_of(name)
+    return {
+        KERNEL: tr("Kernel"),
+        MODEL: tr("Model"),
+        SETTINGS: tr("Pinned and current settings"),
+    }.get(name) or label_of(name)
 
 
 def value_title(name: str, value: str | float) -> str:
@@ -23,17 +30,46 @@ def value_title(name: str, value: str | float) -> str:
     return f"{label_of(name)} = {short(value, 8)}"
 
 
-def panel_title(changes: Changes) -> str:
-    return ", ".join(value_title(name, value) for name, value in changes.items())
+def panel_title(changes: Changes, settings: Settings) -> str:
+    """`settings` are the panel's own."""
+    if SETTINGS not in changes:
+        return ", ".join(value_title(name, value) for name, value in changes.items())
+    values = (named_value(each, settings.values[each.name]) for each in settings.parameters)
+    # The values come first, as they differ most often and a narrow panel cuts off the end.
+    words = ", ".join([*values, named_space(settings), tr(settings.model_kind.title)])
+    title = tr("Pinned: {settings}") if changes[SETTINGS] == PINNED else tr("Current: {settings}")
+    return title.format(settings=words)
 
 
-def panel_result(solved: SolvedStudy, *, figures: bool = True) -> list[str]:
+def panel_results(panels: Sequence[SolvedStudy], *, figures: bool = True) -> list[list[str]]:
+    """Margins are left out unless they can be compared, which needs one feature space for all."""
+    kernels = [each.solution.kernel for each in panels if each.solution]
+    has_one_space = all(kernel == kernels[0] for kernel in kernels)
+    return [_result(each, figures, has_one_space) for each in panels]
+
+
+def _result(solved: SolvedStudy, has_figures: bool, has_margin: bool) -> list[str]:
     """What matters most comes first, as a narrow panel keeps only the beginning."""
     if solved.study.view.hides_answer or not (solved.trained or solved.refusal):
         return []
     said = verdict(solved)
     is_plain = solved.trained and solved.trained.status.is_success and said.tone != "alert"
-    return [*([] if is_plain else [said.headline]), *reversed(said.figures if figures else ())]
+    facts = solved.solution.facts() if solved.solution and not has_margin else ()
+    left_out = [fact.words for fact in facts if fact.key == "margin"]
+    figures = [words for words in reversed(said.figures) if has_figures and words not in left_out]
+    return [*_scores(solved), *([] if is_plain else [said.headline]), *figures]
+
+
+def _scores(solved: SolvedStudy) -> list[str]:
+    """The score on the training rows beside the cross-validated one, which shows overfitting."""
+    found, trained = solved.cross_validated, solved.trained
+    if found is None or trained is None:
+        return []
+    if found.accuracy is None:
+        return [tr("cross-validated: {score}").format(score=headline(found))]
+    right = float(np.mean(~trained.is_wrong[found.rows]))
+    words = tr("{training}% right in training, {validated}% cross-validated")
+    return [words.format(training=percent(right), validated=percent(found.accuracy))]
 
 
 def why_empty(solved: SolvedStudy) -> str:
@@ -50,6 +86,9 @@ def shared_settings(solved_studies: Sequence[SolvedStudy]) -> str:
         solved_studies[0].study.settings,
         {each.name for each in solved_studies[0].study.view.vary},
     )
+    prepared = dict.fromkeys(words for solved in solved_studies for words in preparation(solved))
+    if SETTINGS in varies:  # each panel's title has the rest
+        return " · ".join(prepared)
     parameters = dict.fromkeys(
         each for solved in solved_studies for each in solved.study.settings.parameters
     )
@@ -58,6 +97,6 @@ def shared_settings(solved_studies: Sequence[SolvedStudy]) -> str:
         "" if MODEL in varies else tr(settings.model_kind.title),
         "" if KERNEL in varies else named_space(settings),
         *(named_value(each, settings.values[each.name]) for each in fixed),
-        *dict.fromkeys(words for solved in solved_studies for words in preparation(solved)),
+        *prepared,
     )
     return " · ".join(filter(None, parts))

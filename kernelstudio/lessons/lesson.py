@@ -1,8 +1,8 @@
 """A lesson, as an immutable value."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Self
 
 from kernelstudio.i18n import tr
@@ -10,41 +10,6 @@ from kernelstudio.lessons.measures import Condition
 from kernelstudio.notation import margin_factor, margin_symbol
 from kernelstudio.numerals import short
 from kernelstudio.study import Scene
-
-# The tools that a step can open, with what each can notice. It is here so that a lesson can be
-# checked without building them; a test keeps it in step with the tools themselves.
-TOOL_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {
-    "perceptron": (
-        *("line-moved", "line-separates", "svm-revealed", "perceptron-stepped"),
-        *("perceptron-converged", "perceptron-cycled", "orders-overlaid"),
-    ),
-    "dual": ("table-sorted", "f-probed", "non-support-removed"),
-    "smo": ("smo-stepped", "smo-clipped", "smo-finished"),
-    "path": ("path-scrubbed",),
-    "losses": ("squared-chosen", "squared-moved"),
-    "lift": ("lift-scrubbed", "lift-played", "gif-exported"),
-    "formula": ("formula-tried", "formula-separates"),
-    "trick": ("pair-picked", "order-raised"),
-    "mercer": ("kernel-passed", "witness-found", "asymmetry-found"),
-    "cover": ("cover-finished",),
-    "bumps": ("terms-scrubbed",),
-    "overfitting": ("solution-pinned",),
-    "diagnoses": ("fix-tried",),
-    "held-out": (
-        *("share-held-out", "confusion-picked"),
-        *("cell-picked", "best-picked", "kernels-compared"),
-    ),
-}
-# The tabs that a step can open a tool on, from left to right.
-TOOL_TABS: Mapping[str, tuple[str, ...]] = {
-    "perceptron": ("line", "steps", "orders"),
-    "dual": ("problem", "points", "f"),
-    "losses": ("curves", "boundaries"),
-    "held-out": ("results", "map"),
-}
-# In release 1.0.0 the map was the second tab of the overfitting tool, and lessons may still say so.
-FORMER_TABS: Mapping[str, tuple[str, ...]] = {"overfitting": ("compare", "cross-validate")}
-FORMER_ACHIEVEMENTS: Mapping[str, tuple[str, ...]] = {"overfitting": ("cell-picked", "best-picked")}
 
 _MARGIN = re.compile(r"\{margin: ([\w.]+)\}")  # in the bundled lessons
 
@@ -63,13 +28,6 @@ class Step(Scene):
     @property
     def needs_panels(self) -> bool:
         return bool(self.may_change and self.may_change - {"points"})
-
-    def updated(self) -> "Step":
-        """If it was written for the map in its former place, it opens the map where it is now."""
-        moved = frozenset(FORMER_ACHIEVEMENTS.get(self.tool, ()))
-        if moved and (self.tab or (self.achievements and self.achievements <= moved)):
-            return replace(self, tool="held-out", tab=TOOL_TABS["held-out"].index("map"))
-        return self
 
 
 @dataclass(frozen=True)

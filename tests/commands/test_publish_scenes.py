@@ -17,7 +17,7 @@ from kernelstudio.study import Scene, Study
 XOR, BOOK = (Study.of_preset(PresetChoice(name)).fitted() for name in ("xor", "li-hang-3"))
 WIDEST = replace(BOOK.with_space("linear").with_model("hard"), multipliers=(0.25, 0.0, 0.25))
 SCENES = (
-    Scene(WIDEST, "Draw the widest street", "dual", 1, "support"),
+    Scene(WIDEST, "Draw the widest street", "dual", "points", "support"),
     Scene(XOR.with_space("product"), "It costs $5 or $6", view="lifted"),
     Scene(XOR, "Last", view="original"),
 )

@@ -23,7 +23,6 @@ from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study, ViewOptions
-from kernelstudio.tools.overfitting.figure import HeldOut, comparison_rows
 
 XOR, MELONS = (PresetChoice(name).dataset() for name in ("xor", "watermelon"))
 ON, INSIDE = "support vector on margin", "support vector with slack"
@@ -191,9 +190,6 @@ def test_a_margin_under_a_kernel_is_said_to_be_measured_in_feature_space():
     line, curve = solved_of(MELONS, C=1000), solved_of(MELONS, "gaussian", C=1000)
     assert "measured in feature space" in shown(OriginalView, curve).caption()
     assert "feature space" not in shown(OriginalView, line).caption()
-    spaces = ("measured in", "original space", "feature space")
-    assert spaces in comparison_rows(line, curve, HeldOut())
-    assert "measured in" not in [row[0] for row in comparison_rows(line, line, HeldOut())]
 
 
 def test_under_a_kernel_a_lone_selected_point_shows_its_slack():

@@ -25,7 +25,16 @@ def test_a_lesson_keeps_its_words_tools_and_goals():
         assert [fields(condition) for condition in step.conditions] == [
             [key, *wanted(value)] for key, value in goals.items()
         ]
-    assert [step.tab for step in lesson.steps[-8:]] == [0, 1, 2, 0, 1, 2, 0, 1]
+    assert [step.tab for step in lesson.steps[-8:]] == [
+        "line",
+        "steps",
+        "orders",
+        "problem",
+        "points",
+        "f",
+        "",
+        "map",
+    ]
 
 
 def test_a_lesson_keeps_its_studies():

@@ -10,6 +10,7 @@ from pytest import approx
 from kernelstudio.explain.kernel_tex import kernel_tex
 from kernelstudio.explain.starters import STARTERS
 from kernelstudio.figures.export.caption import captioned
+from kernelstudio.figures.original.sketch import PlotArea
 from kernelstudio.figures.theme import GREYSCALE, LIGHT
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels.kernels import Gaussian, Linear, Polynomial, Sigmoid
@@ -18,13 +19,14 @@ from kernelstudio.learning.kernels.typed import TypedKernel, TypedLift
 from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
 from kernelstudio.solved_study import SolvedStudy
-from kernelstudio.study import Study
+from kernelstudio.study import Limits, Study
 from kernelstudio.tools.formula import figure as formula
 from kernelstudio.tools.mercer import figure as mercer
 from kernelstudio.tools.trick import figure as trick
-from kernelstudio.tools.trick.maths import compare
+from kernelstudio.tools.trick.maths import both_ways
 
 XOR = PresetChoice("xor").dataset()
+AREA = PlotArea(Limits(-1, 2, -1, 2), (300, 300))
 NOTHING = np.empty(0, dtype=np.intp)
 
 
@@ -46,9 +48,8 @@ def test_the_heat_map_is_ordered_by_class():
 def test_the_witness_as_drawn_on_the_points_disproves_the_kernel():
     dataset = PresetChoice("moons", {"count": 30}).dataset().flipped([0, 5, 20])
     inspection = mercer.Inspection.of(dataset, Sigmoid(), unwatched)
-    above, below = painted(mercer.paint, inspection, NOTHING).axes[1].collections
-    points = np.vstack([above.get_offsets().data, below.get_offsets().data])
-    c = np.append(above.get_sizes(), -below.get_sizes())
+    above, below = mercer.witness_sketch(inspection, Study(dataset), AREA).marks
+    points, c = np.vstack([above.points, below.points]), np.append(above.shares, -below.shares)
     value = c @ np.tanh(points @ points.T + 1) @ c / (c @ c)
     assert value == approx(inspection.report.eigenvalues[0])
     assert value < 0
@@ -61,8 +62,8 @@ def test_a_failure_near_the_rounding_is_not_called_a_proof():
 
 
 def test_the_bars_of_a_polynomial_add_up_to_kappa():
-    comparison = compare(Polynomial(3), np.array([[1.0, -2], [3, 4]]))
-    last = painted(trick.paint, comparison, 0).axes[0].patches[-1]
+    ways = both_ways(Polynomial(3), np.array([[1.0, -2], [3, 4]]))
+    last = painted(trick.paint, ways, 0).axes[0].patches[-1]
     assert last.get_y() + last.get_height() == approx((3 - 8 + 1) ** 3)
 
 
@@ -82,18 +83,17 @@ def test_the_bars_of_a_polynomial_add_up_to_kappa():
     ],
 )
 def test_the_trick_says_why_the_two_ways_differ(kernel, pair, order, words):
-    comparison = compare(kernel, np.array(pair, dtype=float))
-    assert words in trick.finding(comparison, order).text
-    painted(trick.paint, comparison, order)
+    ways = both_ways(kernel, np.array(pair, dtype=float))
+    assert words in trick.finding(ways, order).text
+    painted(trick.paint, ways, order)
 
 
 @pytest.mark.parametrize(
-    ("text", "is_hatched"),
+    ("text", "has_gaps"),
     [("x1 x2", False), ("3", False), ("sqrt(x1)", True), ("sqrt(-x1^2-1)", True)],
 )
-def test_the_landscape_is_hatched_only_where_the_formula_is_undefined(text, is_hatched):
-    solved = SolvedStudy(Study(XOR, Settings(space="typed-lift", formula=text)))
-    assert bool(painted(formula.paint, solved, NOTHING).axes[0].patch.get_hatch()) == is_hatched
+def test_the_landscape_is_blank_only_where_the_formula_is_undefined(text, has_gaps):
+    assert ("has no value" in landscape("typed-lift", text).note) == has_gaps
 
 
 def test_an_exported_figure_names_its_formula_and_has_no_colour_in_greyscale():
@@ -123,20 +123,18 @@ def test_a_starter_lift_separates_each_of_the_patterns(preset):
 
 
 def landscape(space, text):
-    return painted(
-        formula.paint, SolvedStudy(Study(XOR, Settings(space=space, formula=text))), NOTHING
-    )
+    solved = SolvedStudy(Study(XOR, Settings(space=space, formula=text)))
+    return formula.landscape(solved, solved.rows, NOTHING, AREA, unwatched)
 
 
-def test_a_level_formula_is_said_to_be_level_and_has_no_colour_bar():
-    (axes,) = landscape("typed-lift", "sin(x1)^2 + cos(x1)^2").axes
-    assert "It is 1 all over" in axes.get_title()
+def test_a_level_formula_is_said_to_be_level():
+    assert "is 1 all over" in landscape("typed-lift", "sin(x1)^2 + cos(x1)^2").note
 
 
-@pytest.mark.parametrize(("factor", "top"), [("1", "1"), ("1e-90", "1e−90")])
-def test_the_colours_of_a_narrow_kernel_reach_its_peak(factor, top):
-    bar = landscape("typed-kernel", f"{factor} exp(-30000|x - z|^2)").axes[1]
-    assert bar.get_yticklabels()[-1].get_text() == top
+@pytest.mark.parametrize("factor", [1, 1e-90])
+def test_the_colours_of_a_narrow_kernel_reach_its_peak(factor):
+    scale = landscape("typed-kernel", f"{factor} exp(-30000|x - z|^2)").shading.scale
+    assert scale.edges[-1] / factor == approx(0.9)
 
 
 @pytest.mark.parametrize(
@@ -166,24 +164,24 @@ def test_a_kernel_is_typeset_with_its_values(kernel, tex):
 
 
 def test_a_lifts_height_is_not_named_like_the_second_point():
-    comparison = compare(TypedLift("x1 x2"), np.eye(2))
-    assert trick.feature_names(comparison) == ["x1", "x2", "height"]
+    ways = both_ways(TypedLift("x1 x2"), np.eye(2))
+    assert trick.feature_names(ways) == ["x1", "x2", "height"]
 
 
 def test_in_a_presentations_type_the_titles_of_the_mercer_figure_stay_apart():
     inspection = mercer.Inspection.of(PresetChoice("moons").dataset(), Sigmoid(), unwatched)
     figure = painted(mercer.paint, inspection, NOTHING, style=LIGHT.scaled(1.6))
-    left, right = (axes.title.get_window_extent() for axes in figure.axes[:2])
-    assert left.x1 < right.x0 < right.x1 < figure.bbox.x1
+    first, second = (axes.title.get_window_extent() for axes in figure.axes[:2])
+    assert not first.overlaps(second) and max(first.x1, second.x1) < figure.bbox.x1
 
 
 def test_a_gap_far_below_the_later_terms_is_plotted_at_its_own_height():
-    comparison = compare(Gaussian(40), np.array([[0.9, 0], [-0.9, 0.1]]))
-    axes = painted(trick.paint, comparison, 2).axes[0]
+    ways = both_ways(Gaussian(40), np.array([[0.9, 0], [-0.9, 0.1]]))
+    axes = painted(trick.paint, ways, 2).axes[0]
     t = 2 * 40 * -0.81
     gap = abs(np.exp(-40 * 1.63) * (1 + t + t * t / 2) - np.exp(-40 * 3.25))
     assert axes.lines[-1].get_ydata() == approx(np.log10(gap))
-    far = compare(Gaussian(100), np.array([[1.0, 0], [0.2, 0.8]]))
+    far = both_ways(Gaussian(100), np.array([[1.0, 0], [0.2, 0.8]]))
     axes = painted(trick.paint, far, 2).axes[0]
     assert axes.get_ylim()[0] < axes.lines[-1].get_ydata()[0] == approx(-128 / np.log(10))
 

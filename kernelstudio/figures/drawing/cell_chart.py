@@ -1,6 +1,5 @@
 """A chart whose box is a grid of cells to pick from."""
 
-import math
 from abc import abstractmethod
 from collections.abc import Iterable
 
@@ -17,11 +16,6 @@ from kernelstudio.learning.analysis.accuracy_map import Cell
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
-
-
-def percent(share: float) -> str:
-    """To the nearest whole number, but 100 only if every point is right."""
-    return str(min(math.floor(100 * share + 0.5 + 1e-9), 100 if share == 1 else 99))
 
 
 class CellChart(Chart[None]):

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.transforms import Bbox
 
-from kernelstudio.explain.panel_words import panel_result, panel_title, shared_settings
+from kernelstudio.explain.panel_words import panel_results, panel_title, shared_settings
 from kernelstudio.explain.summary import summary
 from kernelstudio.figures.drawing.focused_points import FocusedPoints
 from kernelstudio.figures.drawing.legend import (
@@ -322,8 +322,9 @@ class GridPrintout:
         )
         view = options.views[0] if len(options.views) == 1 else "original"
         is_brief = not options.caption or page.medium_of(options) == "slide"
-        results = (" · ".join(panel_result(each, figures=not is_brief)) for each in solved_studies)
-        panels = zip(solved_studies, repeat(view), map(panel_title, self._changes), results)
+        results = map(" · ".join, panel_results(solved_studies, figures=not is_brief))
+        titles = map(panel_title, self._changes, (each.study.settings for each in solved_studies))
+        panels = zip(solved_studies, repeat(view), titles, results)
         shared = shared_settings(solved_studies), on_the_plane(study) if view == "original" else ""
         self._page = PanelPrintout(
             [Panel(*each) for each in panels],

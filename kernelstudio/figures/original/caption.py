@@ -50,7 +50,7 @@ def caption(
         return ""
     shows_model = not study.view.hides_answer and asks_for_the_model(study)
     notes = _on_the_model(solved, picture, window, for_print) if shows_model else []
-    notes += _on_the_points(study, window)
+    notes += on_the_points(study, window)
     if study.slice.is_whole:
         # Any other picture needs its reading more, and the hints speak of two classes.
         text = sentences(*notes[:2]) or (hint if has_two_sides(study) else "")
@@ -233,7 +233,7 @@ def _on_no_boundary(study: Study, picture: OriginalPicture, window: Limits) -> s
     return tr("The boundary, if there is one, is outside this view.")
 
 
-def _on_the_points(study: Study, window: Limits) -> list[str]:
+def on_the_points(study: Study, window: Limits) -> list[str]:
     places, notes = study.places, []
     if unseen := len(places) - _in_sight(places, window):
         note = tr("Points outside this view: {count:,} of {total:,}.")

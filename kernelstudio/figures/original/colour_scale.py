@@ -16,7 +16,7 @@ MOST_BANDS = 12
 
 
 class ColourScale(NamedTuple):
-    kind: Literal["probability", "decision", "value", "signed"]
+    kind: Literal["probability", "decision", "value", "height", "signed"]
     name: str
     edges: tuple[float, ...]  # between its colours; the first and last colour have no far edge
     ends: tuple[str, str]  # what those two stand for
@@ -36,7 +36,9 @@ def probability_scale(name: str, pair: Pair) -> ColourScale:
     return ColourScale("probability", name, tuple(np.arange(1, 10) / 10), ("0", "1"), pair)
 
 
-def value_scale(name: str, values: Floats, kind: Literal["value", "signed"]) -> ColourScale:
+def value_scale(
+    name: str, values: Floats, kind: Literal["value", "height", "signed"]
+) -> ColourScale:
     """With round edges that span `values`. A signed scale is symmetric about 0."""
     size = float(np.abs(values).max(initial=0))
     low, high = (-size, size) if kind == "signed" or not size else (values.min(), values.max())
@@ -52,6 +54,9 @@ def value_scale(name: str, values: Floats, kind: Literal["value", "signed"]) -> 
 def _colours(kind: str, count: int, style: Style) -> tuple[str, ...]:
     if kind == "value":
         return tuple(blend(style.ramp, share) for share in np.linspace(0, 1, count).tolist())
+    if kind == "height":  # pale, so that the classes show on it
+        shares = np.linspace(0.05, 0.55, count).tolist()
+        return tuple(blend((style.paper, style.accent), share) for share in shares)
     low, high = style.signed
     if kind in ("probability", "decision"):
         low, high = (blend((style.region(y), style.colour(y)), 0.25) for y in (-1, 1))

@@ -12,50 +12,73 @@ from kernelstudio.figures.original.picture import Shading
 from kernelstudio.figures.theme import MARGIN_DASHES
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.scaling import Scaler
+from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.models.plot import Case
-from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.study import Limits
 
 # Of the `Style`.
 Colour = Literal["ink", "muted", "accent", "good", "alert", "positive", "negative"]
-MarkKind = Literal["mistake", "on-margin", "inside", "chosen", "working", "handle", "probe"]
+MarkKind = Literal[
+    "mistake", "on-margin", "inside", "chosen", "working", "handle", "probe", "above-0", "below-0"
+]
 
-# A tool's picture is small, and may be one of thirty or a frame of a film.
+# A tool's picture may be one of thirty or a frame of a film.
 SKETCH_DETAIL = Detail(2.0, 2e6, 64)
 # On a page this many times as wide as it is high, the picture gains by standing beside the rest.
 WIDE = 1.2
 
 
-class Sight(NamedTuple):
-    """The part of the plane that a picture shows, and its size in typographic points."""
+class PlotArea(NamedTuple):
+    """The part of the plane that a picture shows. A point in it is written as x1 + i·x2."""
 
     window: Limits
-    size: tuple[float, float]
+    size: tuple[float, float] = (0.0, 0.0)  # in typographic points; a graph has none of its own
+    # If the window is in standardised units, these lead back to the user's.
+    centre: tuple[float, ...] = (0.0, 0.0)
+    spread: tuple[float, ...] = (1.0, 1.0)
 
-    def sampled(self, classifier: Classifier, progress: Progress) -> DecisionGrid:
-        noise = noise_in(classifier)
-        return DecisionGrid.of(classifier.function, *self, SKETCH_DETAIL, noise, progress)
+    def standardised(self, scaler: Scaler) -> "PlotArea":
+        corners = scaler(np.reshape(self.window, (2, 2)).T)
+        window = Limits(*corners.T.ravel().tolist())
+        return PlotArea(window, self.size, tuple(scaler.centre), tuple(scaler.spread))
 
     @property
-    def centre(self) -> complex:
+    def is_standardised(self) -> bool:
+        return self != PlotArea(self.window, self.size)
+
+    def in_users_units(self, points: Floats) -> Floats:
+        return np.asarray(points * self.spread + self.centre)
+
+    def grid(
+        self, function: DecisionFunction, noise: float, progress: Progress = unwatched
+    ) -> DecisionGrid:
+        return DecisionGrid.of(function, self.window, self.size, SKETCH_DETAIL, noise, progress)
+
+    def sampled(self, classifier: Classifier, progress: Progress) -> DecisionGrid:
+        return self.grid(classifier.function, noise_in(classifier), progress)
+
+    @property
+    def middle(self) -> complex:
         left, right, bottom, top = self.window
         return complex(left + right, bottom + top) / 2
 
     @property
-    def span(self) -> float:
-        """The length of the shorter side."""
+    def units(self) -> Floats:
+        """The length in the plane that one typographic point covers, across and up."""
         left, right, bottom, top = self.window
-        return min(right - left, top - bottom)
+        return np.array([(right - left) / self.size[0], (top - bottom) / self.size[1]])
 
     def nearest(self, place: complex) -> complex:
         left, right, bottom, top = self.window
         return complex(min(max(place.real, left), right), min(max(place.imag, bottom), top))
 
     def rounded(self, place: complex) -> complex:
-        """Without the digits that are finer than the mouse can point."""
-        digits = math.ceil(-math.log10(self.span / 300))
-        return complex(round(place.real, digits), round(place.imag, digits))
+        """Leaves out the digits that are finer than the mouse can point."""
+        across, up = (math.ceil(-math.log10(unit)) for unit in self.units.tolist())
+        return complex(round(place.real, across), round(place.imag, up))
 
     def shows(self, place: complex) -> bool:
         return self.nearest(place) == place
@@ -74,10 +97,12 @@ class Mark(NamedTuple):
     kind: MarkKind
     points: Floats
     name: str = ""  # in the key
+    labels: tuple[str, ...] = ()  # written beside the points
+    shares: Floats | None = None  # of each point's marker, as a share of the full area
 
 
 class Graph(NamedTuple):
-    """Axes other than the two features, each with a scale of its own."""
+    """Axes other than the two features of the sketch's dataset."""
 
     names: tuple[str, str]
     places: Floats  # of the points; NaN for one that is not drawn
@@ -86,7 +111,7 @@ class Graph(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Sketch:
     dataset: Dataset
-    window: Limits
+    area: PlotArea
     regions: tuple[Outline, ...] = ()  # the positive one, then the negative
     strokes: tuple[Stroke, ...] = ()
     marks: tuple[Mark, ...] = ()
@@ -94,6 +119,7 @@ class Sketch:
     rows: Indices | None = None  # the points' places in the study, if those are to number them
     shading: Shading | None = None
     graph: Graph | None = None
+    note: str = ""  # how to read it, for the view's caption
 
     @property
     def places(self) -> Floats:

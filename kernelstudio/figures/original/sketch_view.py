@@ -1,41 +1,36 @@
-"""Draws a sketch, for a tool's canvas and for export alike."""
+"""Draws a sketch on axes of its own: a tool's graph, or any sketch in an exported figure."""
 
 from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from matplotlib.typing import ColorType
 
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.legend import (
-    SAMPLE_COUNT,
     Key,
-    LegendEntry,
     RowLegend,
     in_rows,
     keys_drawn,
-    sign_keys,
 )
-from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.numbering import Room, draw_labels, numbered
-from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Ink, Marker, Pen
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, Box, Pen
 from kernelstudio.figures.drawing.point_looks import PointLooks
 from kernelstudio.figures.export.caption import set_caption
-from kernelstudio.figures.original.sketch import WIDE, Graph, MarkKind, Sight, Sketch, Stroke
-from kernelstudio.figures.original.view import filling
-from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
+from kernelstudio.figures.original.sketch import WIDE, Graph, PlotArea, Sketch
+from kernelstudio.figures.original.sketch_painter import SketchPainter
+from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Painter, Recipe
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import NO_INDICES, Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
 GRAPH_LEGEND_ROWS = 2
-_RINGS: tuple[MarkKind, ...] = ("on-margin", "inside")
-BLANK = Sketch(Dataset(), Limits(-1.0, 1.0, -1.0, 1.0), graph=Graph(("", ""), np.empty((0, 2))))
+BLANK = Sketch(
+    Dataset(), PlotArea(Limits(-1.0, 1.0, -1.0, 1.0)), graph=Graph(("", ""), np.empty((0, 2)))
+)
 
 
 class SketchView(Chart[None]):
@@ -58,43 +53,10 @@ class SketchView(Chart[None]):
         self._sketch = sketch
         self.arrange()
 
-    def sight(self, limits: Limits) -> Sight:
-        """What a sketch must cover to fill the view and show all of `limits`."""
-        room = self.box_under(self.has_legend)
-        return Sight(filling(limits, room), (room.width, room.height))
-
-    def place_at(self, pixel: Floats) -> complex:
-        box, window = self.box, self.window
-        x, y = self.from_pixels(pixel).tolist()
-        return complex(
-            window.left + (x - box.left) * (window.right - window.left) / box.width,
-            window.bottom + (y - box.bottom) * (window.top - window.bottom) / box.height,
-        )
-
-    def pixels(self, points: Floats) -> Floats:
-        return self.to_pixels(self.to_places(points))
-
     def legend_keys(self) -> list[Key]:
-        """Of what is in sight. A tool's canvas has one row, and leaves the rings to the views."""
-        sketch, style = self._sketch, self.style
-        entries = PointLooks.of_sides(sketch.dataset, style).entries(sketch.places)
-        if sketch.shading:
-            entries.append(LegendEntry(sketch.shading.scale.key(style), sketch.places))
-        for stroke in sketch.strokes:
-            if stroke.name:
-                entries.append(
-                    LegendEntry(Key(self._ink(stroke), stroke.name), stroke.outline.vertices)
-                )
-        signs = sign_keys(style)
-        for kind, points, name in sketch.marks:
-            if name:
-                marker = self._marker(kind, SAMPLE_COUNT)._replace(edge_width=style.line_width)
-                entries.append(LegendEntry(Key(marker, name), points))
-            elif kind in _RINGS and self.for_print:
-                entries.append(
-                    LegendEntry(signs.inside if kind == "inside" else signs.on_margin, points)
-                )
-        return keys_drawn(entries, Box(*sketch.window))
+        sketch = self._sketch
+        entries = PointLooks.of_sides(sketch.dataset, self.style).entries(sketch.places)
+        return keys_drawn(entries, Box(*sketch.area.window)) + self._painter().keys()
 
     def title(self) -> str:
         return self._name
@@ -109,29 +71,31 @@ class SketchView(Chart[None]):
         pass
 
     def arrange(self) -> None:
-        window, names, graph = self._sketch.window, self._sketch.axis_names, self._sketch.graph
-        keys, room = self.legend_keys(), self.box_under(self.has_legend)
-        inputs = self.size, self.cell.bounds, window, names, keys
+        (window, shape, *_), names = self._sketch.area, self._sketch.axis_names
+        keys, room = self.legend_keys(), self.box_under(0)
+        inputs = self.size, self.cell.bounds, window, shape, names, keys
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
-        across, up = window.right - window.left, window.top - window.bottom
-        unit, (x, y) = max(across / room.width, up / room.height), room.centre
-        wide, high = across / unit / 2, up / unit / 2
-        box = Box(x - wide, x + wide, y - high, y + high)
-        x_step = y_step = self.tick_step(min(across, up), min(box.width, box.height), 4.5)
-        # Where the row is too short for all, the classes' names give way to the lines'.
+        # Where one row is too short for all, the classes' names give way to the lines'.
         rows = in_rows(keys, self.small_type, room.width)
         if len(rows) > 1:
-            rows = in_rows(
-                [key for key in keys if key.class_index is None] or keys,
-                self.small_type,
-                room.width,
+            lines = [key for key in keys if key.class_index is None]
+            rows = in_rows(lines or keys, self.small_type, room.width)
+        rows = rows[: self.has_legend * GRAPH_LEGEND_ROWS]
+        box = self.box_under(max(self.has_legend, len(rows)))
+        across, up = window.right - window.left, window.top - window.bottom
+        x_step, y_step = self.tick_step(across, box.width, 5), self.tick_step(up, box.height, 3)
+        if any(shape):  # it was drawn for the original view, whose proportions it keeps
+            scale, (x, y) = min(box.width / shape[0], box.height / shape[1]), box.centre
+            wide, high = scale * shape[0], scale * shape[1]
+            box, shorter = (
+                Box(x - wide / 2, x + wide / 2, y - high / 2, y + high / 2),
+                min(wide, high),
             )
-        rows = rows[: self.has_legend * (GRAPH_LEGEND_ROWS if graph else 1)]
-        if graph:
-            box = self.box_under(max(self.has_legend, len(rows)))
-            x_step, y_step = self.tick_step(across, box.width, 5), self.tick_step(up, box.height, 3)
+            x_step, y_step = (
+                self.tick_step(shorter * unit, shorter, 4.5) for unit in (across / wide, up / high)
+            )
         frame = Backdrop(
             names[0],
             names[1],
@@ -141,35 +105,20 @@ class SketchView(Chart[None]):
         )
         self.set_frame(box, window, frame)
 
+    def _painter(self) -> SketchPainter:
+        return SketchPainter(self._sketch, self.style, self.to_places)
+
     def places(self) -> Floats:
         return self.to_places(self._sketch.places)
 
     def paint(self, pen: Pen) -> None:
         sketch, style, places = self._sketch, self.style, self.places()
         count = len(places)
-        for label, (vertices, codes) in zip((1, -1), sketch.regions, strict=False):
-            pen.fill(self.to_places(vertices), style.region(label), codes)
-        if sketch.shading:
-            colours = sketch.shading.scale.colours(style)
-            for (vertices, codes), colour in zip(sketch.shading.bands, colours, strict=True):
-                pen.fill(self.to_places(vertices), colour, codes)
-        looks = PointLooks.of_sides(sketch.dataset, style)
-        featured = np.arange(count) if sketch.featured is None else sketch.featured
-        for group, shape in looks.markers.items() if len(featured) < count else ():
-            faded = shape._replace(face=_faded(shape.face, style.paper), edge_width=0)
-            pen.marks(places[looks.groups == group], faded, is_crowd=True)
-        # A crowd would bury a boundary, but on a graph the points sit on the lines.
-        is_beneath = len(featured) <= CROWD or sketch.graph is not None
-        if is_beneath:
-            self._paint_strokes(pen)
-        self._paint_marks(pen, _RINGS)
-        is_solid = np.isin(np.arange(count), np.concatenate([featured, self.selection]))
-        solid = np.where(is_solid[:, None], places, np.nan)
-        self.paint_points(pen, solid, looks)
-        self._paint_marks(pen, ("mistake",))
-        if not is_beneath:
-            self._paint_strokes(pen)
-        self._paint_marks(pen, ("chosen", "working", "handle", "probe"))
+        is_featured = np.full(count, sketch.featured is None)
+        is_featured[NO_INDICES if sketch.featured is None else sketch.featured] = True
+        painter, looks = self._painter(), PointLooks.of_sides(sketch.dataset, style)
+        painter.paint_areas(pen)
+        painter.paint_with_points(pen, places, looks, is_featured, self.selection)
         if 0 < count <= NUMBERED_UP_TO:
             rows = np.arange(count) if sketch.rows is None else sketch.rows
             by_row = np.full((rows.max() + 1, 2), np.nan)
@@ -179,63 +128,28 @@ class SketchView(Chart[None]):
             numbers = numbered(by_row, has_ring, self.box, style.point_size(count))
             draw_labels(pen, numbers, Room(self.box), self.small_type, style.ink)
 
-    def _paint_strokes(self, pen: Pen) -> None:
-        for stroke in self._sketch.strokes:
-            vertices, codes = stroke.outline
-            pen.stroke(self.to_places(vertices), self._ink(stroke), codes)
-
-    def _paint_marks(self, pen: Pen, kinds: tuple[MarkKind, ...]) -> None:
-        for kind, points, _ in self._sketch.marks:
-            if kind in kinds:
-                marker = self._marker(kind, len(self._sketch.dataset), len(points))
-                pen.marks(self.to_places(points), marker, is_crowd=True)
-
-    def _ink(self, stroke: Stroke) -> Ink:
-        label = {"positive": 1, "negative": -1}.get(stroke.colour)
-        colour = self.style.colour(label) if label else getattr(self.style, stroke.colour)
-        return Ink((colour, stroke.opacity), stroke.width * self.style.line_width, stroke.dashes)
-
-    def _marker(self, kind: MarkKind, count: int, how_many: int = 1) -> Marker:
-        style = self.style
-        size, width = style.marker_size, style.line_width
-        match kind:
-            case "mistake":
-                return Marker.of(style.mistake(count))
-            case "chosen":
-                return Marker("o", 3.2 * size, "none", style.ink, 1.7 * width)
-            case "working":
-                return Marker("o", 3.1 * size, "none", style.accent, 2.2 * width)
-            case "handle":
-                return Marker("o", 1.8 * size, style.paper, style.accent, 1.6 * width)
-            case "probe":
-                return Marker("D", 1.4 * size, style.accent, style.paper, 0.8 * width)
-        return markers(style, count).ring(how_many, inside=kind == "inside")
-
-
-def _faded(colour: ColorType, paper: str) -> str:
-    return to_hex(tuple(0.35 * np.array(to_rgb(colour)) + 0.65 * np.array(to_rgb(paper))))
-
 
 def sketch_painter(
     sketch: Sketch | None,
     caption: str,
     chart: Callable[[Axes, Style], None] | Sketch | None = None,
+    formula: str = "",
 ) -> Painter:
     """The sketch with a legend above it and `caption` below, and any `chart` beside or under it."""
 
     def paint(figure: Figure, style: Style) -> None:
         wide, high = figure.get_size_inches() * POINTS_PER_INCH / style.font_size
-        low = set_caption(figure, style, caption).y0
+        _, low, _, ceiling = set_caption(figure, style, caption, formula).extents
         is_sketch, is_beside = isinstance(chart, Sketch), wide > WIDE * high
         if chart is None:
-            print_sketch(figure, style, sketch, Bbox.from_extents(0, low, 1, 1))
+            print_sketch(figure, style, sketch, Bbox.from_extents(0, low, 1, ceiling))
             return
         edge = (0.5 if is_sketch else 0.55) if is_beside else 0
         middle = low if is_beside else low + (0.5 if is_sketch else 0.28) * (1 - low)
-        top = print_sketch(figure, style, sketch, Bbox.from_extents(0, middle, edge or 1, 1))
+        top = print_sketch(figure, style, sketch, Bbox.from_extents(0, middle, edge or 1, ceiling))
         if isinstance(chart, Sketch):
             print_sketch(
-                figure, style, chart, Bbox.from_extents(edge, low, 1, 1 if edge else middle)
+                figure, style, chart, Bbox.from_extents(edge, low, 1, ceiling if edge else middle)
             )
         else:
             chart(figure.add_axes(_inset(edge, low, top if edge else middle, wide, high)), style)

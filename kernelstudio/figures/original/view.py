@@ -29,7 +29,7 @@ from kernelstudio.figures.original.tasks import picture_of
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.arrays import EPSILON, Floats, Indices
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
 from kernelstudio.learning.progress import Progress
 from kernelstudio.notation import margin_factor
 from kernelstudio.solved_study import SolvedStudy
@@ -273,9 +273,7 @@ class OriginalView(Chart[OriginalPicture]):
             overlay.paint(pen)
             written, lines = overlay.written, [overlay.taken]
         if 0 < count <= NUMBERED_UP_TO and self._solved.study.shows("numbers"):
-            ringed = marks.blamed if len(marks.blamed) else np.append(marks.on_margin, marks.inside)
-            is_ringed = np.isin(np.arange(count), ringed)
-            labels = numbered(places, is_ringed, self.box, style.point_size(count))
+            labels = numbered(places, self._is_ringed(count), self.box, style.point_size(count))
             room = Room(
                 self.box, written, np.vstack([painter.line_places(picture), *lines]), bool(overlay)
             )
@@ -290,6 +288,11 @@ class OriginalView(Chart[OriginalPicture]):
     def _restyle(self) -> None:
         self._styled, self._looks = self.study, looks_of(self.study, self.style)
         self._point_entries = self._looks.entries(self.study.places)
+
+    def _is_ringed(self, count: int) -> Mask:
+        marks = self._picture.marks
+        ringed = marks.blamed if len(marks.blamed) else np.append(marks.on_margin, marks.inside)
+        return np.isin(np.arange(count), ringed)
 
     def _solved_places(self, places: Floats) -> Floats:
         """Where the solved points are now: a ring goes with its point, or vanishes with it."""

@@ -14,17 +14,11 @@ from kernelstudio.formats.opening import contents
 from kernelstudio.formats.tables.choices import quoted
 from kernelstudio.i18n import tr
 from kernelstudio.lessons.attempt import CHANGEABLE
-from kernelstudio.lessons.lesson import (
-    FORMER_ACHIEVEMENTS,
-    FORMER_TABS,
-    TOOL_ACHIEVEMENTS,
-    TOOL_TABS,
-    Lesson,
-    Step,
-)
+from kernelstudio.lessons.lesson import Lesson, Step
 from kernelstudio.lessons.measures import FLAGS, NAMES, NUMBERS, Among, Between, Condition
 from kernelstudio.locations import resource
 from kernelstudio.study import VIEW_NAMES, Study
+from kernelstudio.tools.catalogue import ACHIEVEMENTS, OVERFITTING, TOOLS
 
 SUFFIX = ".toml"
 SIZE_LIMIT = 100_000  # bytes; the longest bundled lesson takes a twentieth of this
@@ -82,7 +76,7 @@ def _step(entry: Entry, before: Study, folder: Path) -> Step:
     entries = entry.members(_STEP_KEYS, ["text"])
     if entries.keys() & {"task", "done_when", "then"}:
         entry.members(_STEP_KEYS, ["task", "done_when"])
-    tool = entries["tool"].one_of(TOOL_ACHIEVEMENTS) if "tool" in entries else ""
+    tool = entries["tool"].one_of(ACHIEVEMENTS) if "tool" in entries else ""
     study = set_up(entries["setup"], before, folder) if "setup" in entries else before
     text, task, then = (
         _words(entries[key]) if key in entries else "" for key in ("text", "task", "then")
@@ -91,9 +85,9 @@ def _step(entry: Entry, before: Study, folder: Path) -> Step:
     if view := entries.get("view"):
         step = replace(step, view=view.one_of(VIEW_NAMES))
     if tab := entries.get("tab"):
-        if not (tabs := TOOL_TABS.get(tool) or FORMER_TABS.get(tool, ())):
+        if not (tabs := _tabs_of(tool)):
             tab.refuse(tr("{name} needs the step to open a tool that has tabs."))
-        step = replace(step, tab=tabs.index(tab.one_of(tabs)))
+        step = replace(step, tab=tab.one_of(tabs))
     if free := entries.get("may_change"):
         step = replace(step, may_change=frozenset(e.one_of(CHANGEABLE) for e in _each(free)))
     if goal := entries.get("done_when"):
@@ -105,7 +99,21 @@ def _step(entry: Entry, before: Study, folder: Path) -> Step:
             achievements=_achievements(wanted, tool),
             conditions=tuple(_condition(key, e) for key, e in wanted.items() if key != "did"),
         )
-    return step.updated()
+    return _with_map_moved(step) if tool == OVERFITTING else step
+
+
+def _tabs_of(tool: str) -> list[str]:
+    if tool == OVERFITTING:
+        return ["compare", "cross-validate"]
+    return [tab.name for tab in TOOLS[tool].tabs if tab.name] if tool in TOOLS else []
+
+
+def _with_map_moved(step: Step) -> Step:
+    """In lessons for release 1.0.0, the map of C and γ is a tab of the tool "overfitting"."""
+    waits_for_map = step.achievements and "solution-pinned" not in step.achievements
+    if step.tab == "cross-validate" or waits_for_map:
+        return replace(step, tool="held-out", tab="map")
+    return replace(step, tab="")
 
 
 def _words(entry: Entry) -> str:
@@ -124,7 +132,7 @@ def _achievements(wanted: Mapping[str, Entry], tool: str) -> frozenset[str]:
         return frozenset()
     if not tool:
         wanted["did"].refuse(tr("{name} needs the step to open a {tool}."), tool=quoted("tool"))
-    known = TOOL_ACHIEVEMENTS[tool] + FORMER_ACHIEVEMENTS.get(tool, ())
+    known = ACHIEVEMENTS[tool]
     return frozenset(entry.one_of(known) for entry in _each(wanted["did"]))
 
 

@@ -24,12 +24,12 @@ from kernelstudio.formats.study.entries import (
 from kernelstudio.formats.study.json_layout import Pace, Rows, one_line
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS
 from kernelstudio.study import UNKNOWN_SOURCE, Scene, Study
+from kernelstudio.tools.catalogue import ACHIEVEMENTS
 
 _AROUND_A_SCENE = 100  # bytes, for its indentation and the names of its dataset and multipliers
 # A scene's entries stand beside those of its study, which has a `view` of its own.
-SCENE = readers_of(Scene, "study", text=Entry.label, tool=one_of(TOOL_ACHIEVEMENTS))
+SCENE = readers_of(Scene, "study", text=Entry.label, tool=one_of(ACHIEVEMENTS))
 SCENE["maximised"] = SCENE.pop("view")
 
 

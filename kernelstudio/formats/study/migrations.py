@@ -16,6 +16,13 @@ from kernelstudio.learning.data.dataset import SIDES, SIGNS
 from kernelstudio.study import DPI_LIMITS, Source, Study
 
 Document = dict[str, Any]
+# The tabs of each tool in version 2, from left to right.
+_TABS = {
+    "perceptron": ("line", "steps", "orders"),
+    "dual": ("problem", "points", "f"),
+    "losses": ("curves", "boundaries"),
+    "held-out": ("results", "map"),
+}
 
 
 def migrated_study(document: Document, version: int) -> Study:
@@ -68,6 +75,9 @@ def _update_version_2(part: Document) -> None:
         del figure["dpi"]
     if isinstance(title := annotations.get("title"), str):
         annotations["title"] = title[:LONGEST_TITLE]
+    # A scene gave its tool's tab by number, counted from 0.
+    if isinstance(tab := part.get("tab"), float):
+        part["tab"] = dict(enumerate(_TABS.get(str(part.get("tool")), ()))).get(int(tab), "")
 
 
 def _object(parent: Document, key: str) -> Document:

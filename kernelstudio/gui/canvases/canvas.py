@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
@@ -23,6 +23,7 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import View
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import appearance, current_style
+from kernelstudio.gui.widgets.veil import paint_veil
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.solved_study import SolvedStudy
@@ -38,10 +39,14 @@ DRAWN_AT_ONCE_UP_TO = 3000
 class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
     """A click selects the point under it. Subclasses add their own gestures."""
 
+    caption_changed = Signal()
+
     def __init__(self, bench: Workbench, make_view: Callable[[Figure, Style], SomeView]) -> None:
         super().__init__(Figure(dpi=96))
         self.bench = bench
-        self._make_view = make_view
+        self._make_view = self._make_own_view = make_view
+        self.borrower: object = None  # the tool's page that shows a view of its own here
+        self.is_veiled = False
         self._backdrop: tuple[Hashable, Any] | None = None
         self._is_drawn = self._has_picture = False
         self.view = self._new_view()
@@ -58,6 +63,18 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         """Paints the view's artists again. Many calls before the next paint cost one."""
         self._is_drawn = False
         self._present()
+
+    def lend(self, borrower: object, make_view: Callable[[Figure, Style], SomeView]) -> None:
+        """Shows a tool's view in place of the canvas's own. With no borrower, its own returns."""
+        self.borrower, self.is_veiled = borrower, False
+        self._make_view = make_view if borrower else self._make_own_view
+        self._restyle()
+
+    def veil(self, is_veiled: bool) -> None:
+        """Marks the picture as out of date, for a reason other than the solver."""
+        if is_veiled != self.is_veiled:
+            self.is_veiled = is_veiled
+            self.update()
 
     def prepare(self) -> None:
         if self._has_picture and not self._is_drawn:
@@ -119,9 +136,8 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
             image = QImage(pixels, width, height, QImage.Format.Format_RGBX8888)
             image.setDevicePixelRatio(self.device_pixel_ratio)
             painter.drawImage(0, 0, image)
-            if self.bench.live.is_stale:
-                paper.setAlphaF(0.4)
-                painter.fillRect(self.rect(), paper)
+            if self.bench.live.is_stale or self.is_veiled:
+                paint_veil(painter, self.rect(), paper)
 
     def _render(self) -> None:
         live = list(self.view.live_artists())

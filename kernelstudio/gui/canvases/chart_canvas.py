@@ -176,4 +176,6 @@ class ChartCanvas(ViewCanvas[SomeChart]):
 
     def _describe(self, index: int) -> str:
         live = self.bench.live
-        return describe_point(self.bench.study, index, live.solved if live.is_current else None)
+        return describe_point(
+            self.bench.study, index, live.solved if live.is_current and not self.borrower else None
+        )

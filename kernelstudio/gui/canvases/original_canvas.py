@@ -18,6 +18,7 @@ from kernelstudio.gui.canvases.chart_canvas import EXTENDING, ChartCanvas
 from kernelstudio.gui.canvases.keyboard_cursor import KeyboardCursor, reveal
 from kernelstudio.gui.canvases.note_handles import NoteDrag, NoteHandles, aimed
 from kernelstudio.gui.canvases.point_edits import PointKind, why_not_add
+from kernelstudio.gui.canvases.pointer import Pointer, ToolDrag
 from kernelstudio.gui.canvases.slice_menu import add_slice_choices
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr, tr_noop
@@ -60,10 +61,11 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.mode, self._snaps = Mode.ADD, False
         self.class_index = 1  # of the points that a left click places
         self.places_test_points = False
+        self.pointer: Pointer | None = None  # of the tool that has borrowed the view
         super().__init__(bench, self._make_original)
         self.keyboard = KeyboardCursor(bench)
         self.notes = NoteHandles(self, self.keyboard)
-        self._pointer: QPointF | None = None
+        self._mouse: QPointF | None = None
         self._spraying = QTimer(self, interval=SPRAY_INTERVAL)
         self._spraying.timeout.connect(self._spray)
         self._waiting = QTimer(self, singleShot=True, interval=SOLVER_HEAD_START)
@@ -83,8 +85,8 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.mode, self.view.hint = mode, tr(mode.value)
         if self.bench.live.is_current:  # captions are read when a solved study arrives
             self.bench.live.refresh()
-        if self._pointer is not None:
-            self.hover(self._pointer)
+        if self._mouse is not None:
+            self.hover(self._mouse)
         self.update()
 
     def set_snap(self, snaps: bool) -> None:
@@ -96,7 +98,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         """Magnifies by `factor`. What is at the place `about`, or in the middle, stays there."""
-        view = self._current_view()
+        view = self.current_view()
         middle = np.array(view.box.centre)
         place = middle if about is None else about
         held = view.to_plane(place)
@@ -109,7 +111,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         gestures.look_at(self.bench, held + (middle - place) * units, view, units)
 
     def gesture_for(self, event: QMouseEvent) -> gestures.Gesture | None:
-        bench, view, button = self.bench, self._current_view(), event.button()
+        bench, view, button = self.bench, self.current_view(), event.button()
         start, mode = self.place_at(event.position()), self.mode
         self.keyboard.hide()
         self.update()
@@ -122,6 +124,17 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.notes.let_go()
         if handle and is_left:
             return NoteDrag(self.notes, start, handle)
+        if (pointer := self._pointer_in_use()) and not event.modifiers() & EXTENDING:
+            is_held = pointer.holds(start)
+            # A double-click on empty space still adds a point, and a point can still be dragged.
+            is_added = event.type() == QEvent.Type.MouseButtonDblClick and not is_held
+            if (
+                is_left
+                and view.box.holds(start[None])[0]
+                and (is_held or index is None)
+                and not is_added
+            ):
+                return ToolDrag(bench, start, pointer, index)
         if is_left and mode in (Mode.ADD, Mode.SELECT):
             if event.modifiers() & EXTENDING or (mode is Mode.SELECT and index is None):
                 return super().gesture_for(event)
@@ -147,9 +160,9 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         return gestures.Place(bench, view, start, kind) if mode is Mode.ADD else None
 
     def hover(self, position: QPointF) -> None:
-        view, place = self._current_view(), self.place_at(position)
+        view, place = self.current_view(), self.place_at(position)
         is_inside = bool(view.box.holds(place[None])[0])
-        self._pointer = position if is_inside else None
+        self._mouse = position if is_inside else None
         self.setCursor(
             self._cursor_at(position) if is_inside or self.gesture else Shape.ArrowCursor
         )
@@ -161,12 +174,12 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
 
     def place_in_hand(self) -> Floats:
         """That of the keyboard's cursor, the one selected point, the mouse, or else the middle."""
-        view, selection = self._current_view(), self.bench.selection
+        view, selection = self.current_view(), self.bench.selection
         if self.keyboard.is_shown:
             return view.to_places(self.keyboard.point)
         if len(selection) == 1:
             return view.to_places(self.bench.study.places[selection[0]])
-        return np.array(view.box.centre) if self._pointer is None else aimed(self, self._pointer)
+        return np.array(view.box.centre) if self._mouse is None else aimed(self, self._mouse)
 
     def advice(self) -> str:
         is_whole = self.bench.study.slice.is_whole
@@ -176,7 +189,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         super().step(by, extends=extends)
         if len(self.bench.selection) == 1:
             point = self.bench.study.places[self.bench.selection[0]]
-            reveal(self.bench, self._current_view(), point)
+            reveal(self.bench, self.current_view(), point)
 
     def paint_overlay(self, painter: QPainter) -> None:
         super().paint_overlay(painter)
@@ -184,12 +197,12 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         painter.setClipRect(self.rectangle_of(view.box))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        if self.mode in _RADII and self._pointer is not None:
+        if self.mode in _RADII and self._mouse is not None:
             ends = (self.position_of(np.array([x, 0.0])) for x in (_RADII[self.mode], 0.0))
             radius = (next(ends) - next(ends)).x()
             colour = self._colour() if self.mode is Mode.BRUSH else style.alert
             painter.setPen(QPen(QColor(colour), 1.5))
-            painter.drawEllipse(self._pointer, radius, radius)
+            painter.drawEllipse(self._mouse, radius, radius)
         if self.keyboard.is_shown:
             self._paint_keyboard_cursor(painter)
         self.notes.paint(painter)
@@ -215,7 +228,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             self.hover(event.position())
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._pointer = None
+        self._mouse = None
         self.bench.pointer_moved.emit(None)
         self.update()
 
@@ -225,8 +238,12 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             Qt.FocusReason.TabFocusReason,
             Qt.FocusReason.BacktabFocusReason,
         )
-        if by_tab and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
-            self.keyboard.show(self._current_view())
+        if (
+            by_tab
+            and not self.pointer
+            and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+        ):
+            self.keyboard.show(self.current_view())
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.keyboard.hide()
@@ -236,7 +253,11 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         kind = self._kind(is_next=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         if self.notes.takes(event):
             self.notes.press(event)
-        elif not self.gesture and self.keyboard.press(event, self._current_view(), kind):
+        elif self.pointer and not self.gesture and self.pointer.press(event):
+            self.keyboard.hide()
+        elif not (self.gesture or self.pointer) and self.keyboard.press(
+            event, self.current_view(), kind
+        ):
             if self.keyboard.is_shown:
                 self.bench.pointer_moved.emit(tuple(self.keyboard.point.tolist()))
         elif event.key() == Qt.Key.Key_Escape and self.keyboard.is_shown:
@@ -260,11 +281,18 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             self._waiting.start()
 
     def _make_original(self, figure: Figure, style: Style) -> OriginalView:
-        view = OriginalView(figure, style)
+        return OriginalView(figure, style)
+
+    def _new_view(self) -> OriginalView:
+        view = super()._new_view()
         view.has_grid, view.hint = self._snaps, tr(self.mode.value)
         return view
 
-    def _current_view(self) -> OriginalView:
+    def _pointer_in_use(self) -> Pointer | None:
+        """The brush, the eraser and the other modes work as usual, whatever tool is open."""
+        return self.pointer if self.mode is Mode.ADD else None
+
+    def current_view(self) -> OriginalView:
         """The view, with the study's limits even before its first picture has come."""
         if not self._has_picture:
             self.view.follow(self.bench.study)
@@ -294,13 +322,15 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         return self.view.style.class_colour(self._kind().class_index if has_classes else UNLABELLED)
 
     def _cursor_at(self, position: QPointF) -> Qt.CursorShape:
-        if isinstance(self.gesture, gestures.Drag | gestures.Pan | NoteDrag):
+        if isinstance(self.gesture, gestures.Drag | gestures.Pan | NoteDrag | ToolDrag):
             return Shape.ClosedHandCursor
-        if self.mode is Mode.PAN or self._handle_at(position):
+        pointer = self._pointer_in_use()
+        is_held = pointer and pointer.holds(self.place_at(position))
+        if self.mode is Mode.PAN or self._handle_at(position) or is_held:
             return Shape.OpenHandCursor
         if self.mode not in _RADII and not self.gesture and self.point_at(position) is not None:
             return Shape.OpenHandCursor
-        return Shape.ArrowCursor if self.mode is Mode.SELECT else Shape.CrossCursor
+        return Shape.ArrowCursor if pointer or self.mode is Mode.SELECT else Shape.CrossCursor
 
     def _spray(self) -> None:
         if isinstance(self.gesture, gestures.Brush) and not self.gesture.is_overtaken:

@@ -56,6 +56,7 @@ class ViewPane(QWidget):
         column.addLayout(footer)
         # The canvas connected first, so its view already shows the new solved study.
         canvas.bench.live.solved_changed.connect(self._show_words)
+        canvas.caption_changed.connect(self._show_words)
         self._show_title()
 
     def add_controls(self, *controls: QWidget) -> None:
@@ -83,7 +84,7 @@ class ViewPane(QWidget):
             self._rows.addWidget(self._controls)
 
     def show_maximised(self, is_maximised: bool) -> None:
-        self.maximise.setText(tr("Show all three views") if is_maximised else tr("Maximise"))
+        self.maximise.setText(tr("Show the other views again") if is_maximised else tr("Maximise"))
         self.maximise.setIcon(icon("minimize-2" if is_maximised else "maximize-2"))
 
     def _show_title(self) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QPalette
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from kernelstudio.commands.figure_choices import with_variations
 from kernelstudio.display import Variation
@@ -19,13 +19,14 @@ from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.study import Study
-from kernelstudio.variations import Changes, names_that_vary, panels_of, usual_grid
+from kernelstudio.variations import SETTINGS, Changes, names_that_vary, panels_of, usual_grid
 
 
 class GridPane(QWidget):
     export_wanted = Signal()
+    map_wanted = Signal()
 
-    def __init__(self, original: OriginalCanvas, switch: QAction) -> None:
+    def __init__(self, original: OriginalCanvas, switch: QAction, pin: QAction) -> None:
         super().__init__()
         self._original, self._bench = original, original.bench
         self.setAutoFillBackground(True)
@@ -49,11 +50,18 @@ class GridPane(QWidget):
         self.strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         row = QHBoxLayout(self.strip)
         row.setContentsMargins(10, 4, 4, 4)
-        for side, words in enumerate((tr("Vary"), tr("and"))):
-            row.addWidget(QLabel(words))
+        self._words = QLabel(tr("Vary")), QLabel(tr("and"))
+        for side, words in enumerate(self._words):
+            row.addWidget(words)
             row.addWidget(self.choosers[side])
             self.choosers[side].chosen.connect(partial(self._choose, side))
+        self.to_map = QPushButton(tr("Cross-validate every C and γ…"))
+        self.to_map.clicked.connect(self.map_wanted)
+        self.pin = flat_button(pin)
+        self.pin.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        row.addWidget(self.pin)
         row.addStretch(1)
+        row.addWidget(self.to_map)
         row.addWidget(flat_button(export))
         row.addWidget(flat_button(leave))
         footer = QHBoxLayout()
@@ -75,8 +83,14 @@ class GridPane(QWidget):
             return
         self._shown = settings, vary
         first, second, *_ = *vary, None, None
-        self.choosers[0].show_variation(first, names_that_vary(settings, second), settings)
+        self.choosers[0].show_variation(
+            first, [*names_that_vary(settings, second), SETTINGS], settings
+        )
         self.choosers[1].show_variation(second, ["", *names_that_vary(settings, first)], settings)
+        is_pinned = first is not None and first.name == SETTINGS
+        self.to_map.setVisible(is_pinned)
+        for part in (self._words[1], self.choosers[1]):
+            part.setVisible(not is_pinned)
         try:
             panels = panels_of(settings, vary) if vary else []
         except InputError as cause:  # as when the kernel is changed to one without γ
@@ -84,6 +98,11 @@ class GridPane(QWidget):
             self.refusal.setText(str(cause))
         self.refusal.setVisible(not panels)
         hint = tr("Click a panel to take its settings. Drag a point, and every panel follows.")
+        if is_pinned:
+            hint = tr(
+                "Change the settings, and compare. A model that does much better in training "
+                "than in cross-validation has overfitted."
+            )
         self.hint.set_text(hint if panels else "")
         self._show_panels(panels, Grid.of(vary))
 
@@ -114,6 +133,7 @@ class GridPane(QWidget):
 def _applying(study: Study, sides: list[Variation | None], chosen: int) -> tuple[Variation, ...]:
     """The other side gives way if it no longer plays a part."""
     new, other = sides[chosen], sides[1 - chosen]
-    if other and other.name not in names_that_vary(study.settings, new):
+    is_pinned = new is not None and new.name == SETTINGS
+    if other and (is_pinned or other.name not in names_that_vary(study.settings, new)):
         return (new or usual_grid(study.settings)[0],)
     return tuple(filter(None, sides))

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from kernelstudio.explain.panel_words import panel_result, panel_title
+from kernelstudio.explain.panel_words import panel_results, panel_title
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, RowLegend, Rows, in_rows
 from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH, Grid
 from kernelstudio.figures.drawing.pen import Box
@@ -18,7 +18,8 @@ from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
 from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.i18n import tr
-from kernelstudio.variations import Changes
+from kernelstudio.learning.settings import Settings
+from kernelstudio.variations import Changes, varied
 
 _PIXELS_PER_POINT = 96 / 72
 _MOST_LEGEND_ROWS = 3
@@ -27,10 +28,9 @@ _MOST_LEGEND_ROWS = 3
 class PanelHeading(QWidget):
     clicked = Signal()
 
-    def __init__(self, title: str, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.title, self.result = FixedText(bold=True), FixedText(muted=True, scale=0.92)
-        self.title.set_text(title)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 2, 0, 0)
@@ -57,10 +57,10 @@ class PanelArea(QWidget):
         super().__init__()
         self._live, self._grid = original.bench.live, grid
         self.canvases = [PanelCanvas(original, changes) for changes in panels]
-        self.headings = [PanelHeading(panel_title(changes), self) for changes in panels]
+        self.headings = [PanelHeading(self) for _ in panels]
+        self._panels = panels
         for canvas, heading in zip(self.canvases, self.headings, strict=True):
             canvas.setParent(self)
-            canvas.setAccessibleName(heading.title.text())
             heading.clicked.connect(canvas.take_settings)
         self.legend_rows: Rows = ()
         self._legend_height = 1  # in rows. It never shrinks, so that the panels stay put
@@ -70,6 +70,7 @@ class PanelArea(QWidget):
         # The canvases connected first, so their views already show the new solved study.
         self._live.solved_changed.connect(self._show_words)
         appearance.changed.connect(self._place)
+        self._show_titles([varied(original.bench.study.settings, changes) for changes in panels])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
@@ -96,9 +97,18 @@ class PanelArea(QWidget):
             size = across + left * has_y, max(up - head, 1) + below * has_x
             canvas.setGeometry(x - left * has_y, y + head, *size)
 
+    def _show_titles(self, settings: list[Settings]) -> None:
+        titles = map(panel_title, self._panels, settings)
+        for canvas, heading, title in zip(self.canvases, self.headings, titles, strict=True):
+            heading.title.set_text(title)
+            canvas.setAccessibleName(title)
+
     def _show_words(self) -> None:
-        for canvas, heading in zip(self.canvases, self.headings, strict=True):
-            heading.show_result(panel_result(canvas.view.solved))
+        shown = [canvas.view.solved for canvas in self.canvases]
+        if all(canvas.view in self._live.pictures for canvas in self.canvases):
+            self._show_titles([each.study.settings for each in shown])
+        for heading, result in zip(self.headings, panel_results(shown), strict=True):
+            heading.show_result(result)
         if self._live.solved and not self._live.solved.is_rough:
             self._show_legend()
 

@@ -72,7 +72,7 @@ class PanelCanvas(OriginalCanvas):
             painter.setPen(QPen(QColor(self.view.style.accent), 2))
             painter.drawRect(self.rectangle_of(self.view.box))
             painter.restore()
-        if self.gesture or self._pointer is not None or self.hasFocus():
+        if self.gesture or self._mouse is not None or self.hasFocus():
             super().paint_overlay(painter)
 
     def _follow_study(self) -> None:

@@ -11,7 +11,7 @@ from kernelstudio.gui.widgets.compact_combo_box import CompactComboBox
 from kernelstudio.i18n import tr
 from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import exact
-from kernelstudio.variations import KINDS, choices, usual_variation
+from kernelstudio.variations import KINDS, SETTINGS, choices, usual_variation
 
 
 class VariationChooser(QWidget):
@@ -43,11 +43,11 @@ class VariationChooser(QWidget):
     def show_variation(self, shown: Variation | None, names: list[str], settings: Settings) -> None:
         """Of `names`, the empty one stands for no variation."""
         self._settings, self._shown = settings, shown or Variation("", ())
-        name, values = self._shown
+        name, values, _ = self._shown
         self._names = list(dict.fromkeys([*names, name] if name else names))
         titles = [variation_title(each) if each else tr("nothing else") for each in self._names]
         self.name.show_choices(titles, self._names.index(name) if name in self._names else -1)
-        self.numbers.setVisible(name not in ("", *KINDS))
+        self.numbers.setVisible(name not in ("", SETTINGS, *KINDS))
         self.numbers.setText(", ".join(v if isinstance(v, str) else exact(v) for v in values))
         self.numbers.setCursorPosition(0)
         self.kinds.setVisible(name in KINDS)

@@ -9,7 +9,6 @@ from kernelstudio.errors import InputError
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.prompts import file_to_open, tell
 from kernelstudio.i18n import tr
-from kernelstudio.study import Scene
 
 if TYPE_CHECKING:
     from kernelstudio.gui.lessons.lesson_pane import LessonPane
@@ -18,10 +17,7 @@ if TYPE_CHECKING:
 
 class LessonSlot(QWidget):
     chosen = Signal(object)  # a lesson from the user's own file
-    tool_requested = Signal(str)  # to be opened afresh, with nothing done in it; "" closes the dock
-    tab_requested = Signal(int)
-    fill_requested = Signal(bool)  # whether the tool takes the whole window
-    view_requested = Signal(object)  # the only one to show, or None for all three
+    arranged = Signal(object)  # the scene or step whose views and tool the window is to show
     panels_requested = Signal()
     closed = Signal()
 
@@ -65,17 +61,8 @@ class LessonSlot(QWidget):
         self.pane.show()
         return self.pane
 
-    def arrange_for(self, scene: Scene) -> None:
-        from kernelstudio.lessons.lesson import TOOL_TABS
-
-        self.view_requested.emit(scene.view)
-        self.tool_requested.emit(scene.tool)
-        self.fill_requested.emit(scene.tool_fills)
-        if scene.tool in TOOL_TABS and scene.tab:
-            self.tab_requested.emit(scene.tab)
-
     def _arrange_for_step(self, step: "Step") -> None:
-        self.arrange_for(step)
+        self.arranged.emit(step)
         if step.needs_panels:
             self.panels_requested.emit()
 

@@ -11,8 +11,6 @@ from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.i18n import tr
 
-DIAGNOSES = "diagnoses"  # a scene or a lesson's step opens the line as a tool of this name
-
 
 class ExplanationLine(QWidget):
     """It stays in a presentation, and there it also does the work of the hidden status line."""

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 _KEYS = "Ctrl+Meta+F" if sys.platform == "darwin" else "F11"  # macOS keeps F11 for itself
 _TYPE_SIZE, _LINES = 24, 768  # in pixels, on a screen of this many lines
+# A tool's column takes this share of the screen if its picture is in the view beside it.
+_TOOLS_SHARE = 0.45
+_BESIDE_PICTURE = 0.85  # the share of the type size that fits that column
 _CROWDED = 0.7  # the share of that size which fits when more than two things stand side by side
 
 
@@ -72,7 +75,10 @@ class Presentation(QObject):
         else:
             self.toast.hide()
             window.setWindowState(before)
-        (self._dock if self._dock.is_filling else self._views.original).setFocus()
+        if self._views.isHidden():
+            self._dock.setFocus()
+        else:
+            self._views.take_focus()
 
     def leave(self) -> None:
         """Goes back to the usual layout."""
@@ -103,30 +109,27 @@ class Presentation(QObject):
             self._layout.show_panels(False)
         for bar in (self._window.menuBar(), *self._window.findChildren(QToolBar)):
             bar.setVisible(not is_on)
-        # The views and the verdict give away the answer that a tool works towards.
-        self._views.setVisible(not is_filled)
+        # A tool that fills the window keeps only a view that it draws on. Any other view, and the
+        # verdict, would give away the answer that it works towards.
+        has_picture = bool((tab := self._dock.tab) and tab.draws_on)
+        self._views.setVisible(has_picture or not is_filled)
         self._status.setVisible(self.is_usual)
         if self.bar:
-            has_sliders = not is_filled or self._dock.tools[self._dock.name].keeps_sliders
-            self.bar.setVisible(is_on and has_sliders)
-            self.bar.headline.setVisible(not is_filled)
-            self.bar.figures.setVisible(not is_filled)
+            self.bar.setVisible(is_on and not is_filled)
         is_crowded = self._is_crowded()
-        self._set_type(_CROWDED if is_crowded else 1)
+        self._set_type(_CROWDED if is_crowded else _BESIDE_PICTURE if has_picture else 1)
         self._trim_views(has_third=is_crowded or not is_on)
         if self.is_usual:
             self._layout.restore_panels()
-        elif is_on and self._dock.name and not is_filled:
-            self._widen_tool()
+        elif is_on and self._dock.name:
+            self._widen_tool(_TOOLS_SHARE if has_picture else 0.6)
 
-    def _widen_tool(self) -> None:
-        """Between a lesson's text and the sliders it is too low for a picture above its words."""
-        if self._views.maximised or self._lessons.is_running:
-            body, width = self._dock.parentWidget(), self._window.screen().size().width()
-            assert isinstance(body, QSplitter)
-            panels = body.sizes()[0]
-            tool = round((width - panels) * (0.64 if self._views.maximised else 0.5))
-            body.setSizes([panels, width - panels - tool, tool])
+    def _widen_tool(self, share: float) -> None:
+        body, width = self._dock.parentWidget(), self._window.screen().size().width()
+        assert isinstance(body, QSplitter)
+        panels = body.sizes()[0]
+        tool = round((width - panels) * share)
+        body.setSizes([panels, width - panels - tool, tool])
 
     def _is_crowded(self) -> bool:
         if self._layout.panels.isChecked():
@@ -141,8 +144,7 @@ class Presentation(QObject):
 
     def _trim_views(self, has_third: bool) -> None:
         views = self._views
-        if views.maximised is None:
-            views.panes["support"].setVisible(has_third)
+        views.show_third(has_third)
         if views.grid:
             views.grid.hint.setVisible(not self.is_on)
         for pane in views.panes.values():

@@ -1,47 +1,38 @@
 """The place beside the views where one teaching tool at a time is open."""
 
-from functools import partial
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtWidgets import (
-    QApplication,
-    QHBoxLayout,
-    QStackedWidget,
-    QTabWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from kernelstudio.figures.drawing.axes_style import paint_words
 from kernelstudio.gui.stage.enlarged_controls import enlarge_controls
+from kernelstudio.gui.stage.view_area import ViewArea
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.catalogue import TOOL_GROUPS, tool_class
-from kernelstudio.gui.tools.needs import Need, NeedNotice
-from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.actions import action, flat_button
 from kernelstudio.gui.widgets.icons import icon
-from kernelstudio.gui.widgets.labels import add_group, choice_box, scrolling
+from kernelstudio.gui.widgets.labels import add_group, choice_box
 from kernelstudio.i18n import tr
-from kernelstudio.lessons.lesson import TOOL_TABS
+from kernelstudio.study import StateValue
+from kernelstudio.tools.catalogue import TOOL_GROUPS, TOOLS
+from kernelstudio.tools.declaration import Tab
+
+if TYPE_CHECKING:
+    from kernelstudio.gui.tools.page import Page
+    from kernelstudio.gui.tools.pane import ToolPane
 
 _LEAST_WIDTH = 340  # in the usual type
-# While the answer is hidden a tool is covered, but for these, which work towards it step by step,
-# hide it themselves or never show it. Each has the tabs that are covered even so.
-_OPEN_WITHOUT_ANSWER: dict[str, tuple[str, ...]] = {
-    "perceptron": ("orders",),
-    **dict.fromkeys(("smo", "lift", "trick", "mercer", "cover"), ()),
-}
 
 
 class ToolDock(QWidget):
     export_wanted = Signal(object, str)  # a painter, and the tool's name
-    changed = Signal()  # which tool is open, or whether it fills the window
+    test_file_wanted = Signal()
+    changed = Signal()  # which tool or tab is open, or whether it fills the window
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, views: ViewArea) -> None:
         super().__init__()
-        self._bench = bench
-        self.tools: dict[str, Tool] = {}
-        self._pages: dict[str, QWidget] = {}
+        self._bench, self._views = bench, views
+        self._panes: dict[str, ToolPane] = {}  # a tool that was closed is found as it was left
         self.name, self.is_filling = "", False
         self.choice = choice_box(tr("Teaching tool"))
         for group, tools in TOOL_GROUPS.items():
@@ -53,10 +44,9 @@ class ToolDock(QWidget):
         self.dismiss = action(self, tr("Close the tool"), self._dismiss, keys="Alt+0", picture="x")
         self.maximise = action(self, "", lambda: self.fill(not self.is_filling), keys="Ctrl+5")
         self._stack = QStackedWidget()
-        self.fill(False)
 
         header = QHBoxLayout()
-        header.setContentsMargins(8, 6, 4, 0)
+        header.setContentsMargins(8, 6, 4, 2)
         header.setSpacing(2)
         header.addWidget(self.choice, 1)
         header.addWidget(flat_button(self.export))
@@ -67,59 +57,97 @@ class ToolDock(QWidget):
         column.setSpacing(0)
         column.addLayout(header)
         column.addWidget(self._stack, 1)
+        views.tool_unwanted.connect(self._dismiss)
         self.open("")
+
+    @property
+    def pane(self) -> "ToolPane":
+        return self._panes[self.name]
+
+    @property
+    def page(self) -> "Page":
+        return self.pane.page
+
+    @property
+    def tab(self) -> Tab | None:
+        return self.pane.tab if self.name else None
+
+    @property
+    def state(self) -> dict[str, StateValue]:
+        """What the open tool keeps, where that differs from how it starts."""
+        if not self.name:
+            return {}
+        usual, state = TOOLS[self.name].state, self.pane.context.state
+        return {name: value for name, value in state.items() if value != usual[name]}
 
     def open(self, name: str, fills: bool = False) -> None:
         """The empty name closes the dock."""
+        if name and name not in self._panes:
+            self._build(name, "", {})
         self.name = name
-        if name and name not in self.tools:
-            self.tools[name] = tool_class(name)(self._bench)
-            # A tool that scrolls can never force the window past the edge of a small screen.
-            self._pages[name] = scrolling(self.tools[name])
-            for part in self._parts_with_answer(name):
-                NeedNotice(part, self._bench, Need.ANSWER).setObjectName("answer")
-            self._stack.addWidget(self._pages[name])
         if name:
-            self._stack.setCurrentWidget(self._pages[name])
+            self._stack.setCurrentWidget(self.pane)
             self.choice.setCurrentIndex(self.choice.findData(name))
         for each in (self.export, self.maximise, self.dismiss):
             each.setEnabled(bool(name))
-        self._suit_type()
         self.setVisible(bool(name))
-        self.fill(fills)
+        self.is_filling = fills
+        self._follow_tab()
+
+    def open_afresh(
+        self, name: str, tab: str, state: Mapping[str, StateValue], fills: bool
+    ) -> None:
+        """For a scene or a lesson's step, which must not find its task done already."""
+        if old := self._panes.pop(name, None):
+            self.name = ""
+            self.hide()
+            self._stack.removeWidget(old)
+            old.deleteLater()
+        if name:
+            self._build(name, tab, state)
+        self.open(name, fills)
 
     def fill(self, is_filling: bool) -> None:
-        """Gives the open tool the whole window, or puts it back beside the views."""
+        """Gives the whole window to the open tool and its picture, or brings back the rest."""
         self.is_filling = is_filling = is_filling and bool(self.name)
         self.maximise.setText(
-            tr("Put the tool beside the views") if is_filling else tr("Maximise the tool")
+            tr("Bring back the rest of the window") if is_filling else tr("Maximise the tool")
         )
         self.maximise.setIcon(icon("minimize-2" if is_filling else "maximize-2"))
         self.changed.emit()
+
+    def take_focus(self) -> None:
+        """Gives the keyboard to the tool's picture, or else to its header."""
+        if self.pane.tab.draws_on:
+            self._views.take_focus()
+        else:
+            self.choice.setFocus()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
             self._suit_type()
 
-    def open_afresh(self, name: str) -> None:
-        """For a lesson's step, which must not find its task done already."""
-        if name in self.tools:
-            page = self._pages.pop(name)
-            page.hide()
-            self._stack.removeWidget(page)
-            page.deleteLater()
-            del self.tools[name]
-        self.open(name)
+    def _build(self, name: str, tab: str, state: Mapping[str, StateValue]) -> None:
+        from kernelstudio.gui.tools.page import Context  # launch imports little
+        from kernelstudio.gui.tools.pane import ToolPane
 
-    def show_tab(self, index: int) -> None:
-        self.tools[self.name].show_tab(index)
+        tool, views = TOOLS[name], self._views
+        context = Context(
+            tool,
+            tool.restored(state),
+            self._bench,
+            views.original,
+            views.lifted,
+            self.test_file_wanted.emit,
+        )
+        pane = self._panes[name] = ToolPane(context, tab)
+        pane.currentChanged.connect(self._follow_tab)
+        self._stack.addWidget(pane)
 
-    def _parts_with_answer(self, name: str) -> list[QWidget]:
-        if name not in _OPEN_WITHOUT_ANSWER:
-            return [self._pages[name]]
-        tabs = self.tools[name].findChild(QTabWidget)
-        places = [TOOL_TABS[name].index(tab) for tab in _OPEN_WITHOUT_ANSWER[name]]
-        return [page for place in places if tabs and (page := tabs.widget(place))]
+    def _follow_tab(self) -> None:
+        self._suit_type()
+        self._views.make_room_for(self.tab)
+        self.fill(self.is_filling)
 
     def _suit_type(self) -> None:
         growth = self.font().pointSizeF() / QApplication.font().pointSizeF()
@@ -130,10 +158,11 @@ class ToolDock(QWidget):
         self.open(self.choice.currentData(), self.is_filling)
 
     def _dismiss(self) -> None:
+        focus = self.window().focusWidget()
+        had_focus = focus is not None and self.isAncestorOf(focus)
         self.open("")
+        if had_focus:
+            self._views.take_focus()
 
     def _export(self) -> None:
-        painter = self.tools[self.name].exported()
-        if any(cover.isVisible() for cover in self.findChildren(NeedNotice, "answer")):
-            painter = partial(paint_words, words=tr("The answer is hidden."))
-        self.export_wanted.emit(painter, self.name)
+        self.export_wanted.emit(self.page.exported(), self.name)

@@ -1,4 +1,4 @@
-"""The three views side by side, or any one of them maximised, or a grid that compares settings."""
+"""The main views: all three, one of them, those that a tool keeps, or a grid of settings."""
 
 from typing import TYPE_CHECKING
 
@@ -22,7 +22,9 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.splitter import Splitter
 from kernelstudio.i18n import tr
-from kernelstudio.variations import usual_grid
+from kernelstudio.study import VIEW_NAMES
+from kernelstudio.tools.declaration import Tab
+from kernelstudio.variations import pinned, usual_grid
 
 if TYPE_CHECKING:
     from kernelstudio.gui.compare.grid_pane import GridPane
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
 
 class ViewArea(QWidget):
     chosen = Signal()  # which views to show
+    tool_unwanted = Signal()  # the user has asked for views that the open tool leaves no room for
+    map_wanted = Signal()  # of the cross-validated scores
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -42,6 +46,8 @@ class ViewArea(QWidget):
             "support": ViewPane("support", self.support, caption_lines=1),
         }
         self.maximised: str | None = None
+        self._tab: Tab | None = None  # of the open tool
+        self._has_third = True
         self.needs_third = False  # whether all three were asked for, even in a presentation
         self.switch = LiftedSwitch(self.lifted)
         original, lifted, support = self.panes.values()
@@ -58,9 +64,14 @@ class ViewArea(QWidget):
         self._bench, self._across = bench, across
         self._last_vary: tuple[Variation, ...] = ()
         self.grid: GridPane | None = None
+        self._is_comparing = False  # as the study has it, even while a tool hides the grid
         self.compare = action(
             self, tr("Compare settings"), self.set_comparing, keys="Ctrl+G", checked=False
         )
+        self.pin = action(
+            self, tr("Pin these settings, to compare"), self._pin, keys="Alt+8", picture="pin"
+        )
+        self.pin.setIconText(tr("Pin"))
         bench.study_changed.connect(self._follow_study)
         self._follow_study()
         for pane in self.panes.values():
@@ -68,6 +79,8 @@ class ViewArea(QWidget):
 
     def set_comparing(self, is_on: bool) -> None:
         """The last grid comes back if it still applies."""
+        if is_on and self._tab and self._tab.draws_on:
+            self.tool_unwanted.emit()
         study = self._bench.study
         if is_on == bool(study.view.vary):
             return
@@ -80,28 +93,78 @@ class ViewArea(QWidget):
             study = with_variations(study, usual)
         self._bench.set_view(study.view)
         # Qt would pass the focus to a text box, which takes the single keys for itself.
-        area = self.grid and self.grid.area
-        (area.canvases[0] if area else self.original).setFocus()
+        self.take_focus()
+
+    def pin_settings(self) -> None:
+        """Compares the present settings with whatever they are changed to."""
+        from kernelstudio.commands.figure_choices import with_variations
+
+        study = self._bench.study
+        self._bench.set_view(with_variations(study, (pinned(study.settings),)).view)
+
+    def take_focus(self) -> None:
+        area = self.grid.area if self.grid and self.compare.isChecked() else None
+        (area.canvases[0] if area else self.panes[self.shown[0]].canvas).setFocus()
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        """The views in sight, unless the grid is. A tool never loses the view that it draws on."""
+        tab = self._tab
+        if self.maximised and self._has_room_for(self.maximised):
+            return (self.maximised,)
+        return tab.views if tab else VIEW_NAMES[: 3 if self._has_third else 2]
+
+    def make_room_for(self, tab: Tab | None) -> None:
+        """Leaves one column, with the views that this tab of a tool keeps. None brings all back."""
+        self._tab = tab
+        self._arrange()
+
+    def show_third(self, is_shown: bool) -> None:
+        self._has_third = is_shown
+        self._arrange()
+
+    def _pin(self) -> None:
+        if self._tab and self._tab.draws_on:
+            self.tool_unwanted.emit()
+        self.pin_settings()
+        self._bench.achieved.emit("solution-pinned")
+
+    def _has_room_for(self, name: str) -> bool:
+        return not (self._tab and self._tab.draws_on) or name in self._tab.views
 
     def show_all(self) -> None:
         self.needs_third = True
+        self.tool_unwanted.emit()
         self.set_comparing(False)
         self.maximise(None)
 
     def toggle_maximised(self, name: str) -> None:
-        is_maximised = name == self.maximised and not self.compare.isChecked()
+        is_maximised = self.shown == (name,) == (self.maximised,) and not self.compare.isChecked()
+        if not self._has_room_for(name):
+            self.tool_unwanted.emit()
         self.set_comparing(False)
         self.maximise(None if is_maximised else name)
 
     def maximise(self, name: str | None) -> None:
         self.maximised = name
-        self._right.setVisible(name != "original")
-        for pane in self.panes.values():
-            pane.setVisible(name in (None, pane.name))
-            pane.show_maximised(name == pane.name)
+        self._arrange()
         self.chosen.emit()
         if name:
-            self.panes[name].canvas.setFocus()
+            self.take_focus()
+
+    def _arrange(self) -> None:
+        shown, tab = self.shown, self._tab
+        has_grid = bool(self._bench.study.view.vary) and not (tab and tab.draws_on)
+        self.compare.setChecked(has_grid)
+        self._across.setOrientation(Qt.Orientation.Vertical if tab else Qt.Orientation.Horizontal)
+        self._right.setVisible(shown != ("original",))
+        for pane in self.panes.values():
+            pane.setVisible(pane.name in shown)
+            pane.show_maximised(shown == (pane.name,))
+            pane.maximise.setEnabled(not (tab and tab.views == shown == (pane.name,)))
+        self._across.setVisible(not has_grid)
+        if self.grid:
+            self.grid.setVisible(has_grid)
 
     def _follow_study(self) -> None:
         vary = self._bench.study.view.vary
@@ -109,14 +172,13 @@ class ViewArea(QWidget):
         if vary and self.grid is None:
             from kernelstudio.gui.compare.grid_pane import GridPane  # launch imports little
 
-            self.grid = GridPane(self.original, self.compare)
+            self.grid = GridPane(self.original, self.compare, self.pin)
             self.grid.export_wanted.connect(self.panes["original"].export.trigger)
+            self.grid.map_wanted.connect(self.map_wanted)
             self.column.insertWidget(self.column.indexOf(self._across), self.grid, 1)
         if self.grid:
-            is_switched = self._across.isHidden() != bool(vary)
-            self.compare.setChecked(bool(vary))
-            self._across.setVisible(not vary)
             self.grid.follow_study()
-            self.grid.setVisible(bool(vary))
-            if is_switched:
-                self.chosen.emit()
+        if self._is_comparing != bool(vary):
+            self._is_comparing = bool(vary)
+            self._arrange()
+            self.chosen.emit()

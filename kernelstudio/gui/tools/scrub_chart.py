@@ -5,25 +5,19 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.pick_canvas import PickCanvas
-from kernelstudio.gui.widgets.appearance import appearance, current_style
+from kernelstudio.gui.widgets.appearance import current_style
 
 
 class ScrubChart(PickCanvas):
-    """The figure is drawn once, and only the cursor moves. `lines` of type fix its height."""
+    """The figure is drawn once, and only the cursor moves."""
 
     pressed = Signal()
     scrubbed = Signal(float)  # within the x axis
     released = Signal()
 
-    def __init__(self, bench: Workbench, name: str, lines: int | None = None) -> None:
+    def __init__(self, bench: Workbench, name: str) -> None:
         super().__init__(bench, name)
-        self._position, self._lines = 0.0, lines
-        appearance.changed.connect(self._fit)
-        self._fit()
-
-    def _fit(self) -> None:
-        if self._lines:
-            self.setFixedHeight(round(self._lines * current_style().font_size))
+        self._position = 0.0
 
     def show_position(self, position: float) -> None:
         self._position = position

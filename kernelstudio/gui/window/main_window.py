@@ -34,8 +34,8 @@ class MainWindow(Workspace):
         self.presentation.leave()
         self.arrangement.save()
         window = self.open_another(self.document)
-        if self.dock.name:
-            window.open_tool(self.dock.name)
+        if tab := self.dock.tab:
+            window.dock.open_afresh(self.dock.name, tab.name, self.dock.state, fills=False)
         window.explanation.open(self.explanation.switch.isChecked())
         window.lessons.take_over(self.lessons)
         if not self.welcome.isHidden():

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication, QMenu
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.gui.editing.label_actions import labels_menu
 from kernelstudio.gui.editing.layer_menu import LayerMenu
-from kernelstudio.gui.tools.catalogue import TOOL_GROUPS
 from kernelstudio.gui.widgets.actions import action, add_choices, fill, list_entries, submenu
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
@@ -24,6 +23,7 @@ from kernelstudio.gui.window.toolbar import Toolbar
 from kernelstudio.gui.window.workspace import Workspace
 from kernelstudio.i18n import LANGUAGES, tr, tr_noop
 from kernelstudio.study import VIEW_NAMES
+from kernelstudio.tools.catalogue import TOOL_GROUPS, TOOLS
 
 Key = QKeySequence.StandardKey
 # The number of the lesson that begins each group.
@@ -174,8 +174,11 @@ class Menus(QObject):
         window = self._window
         for group, tools in TOOL_GROUPS.items():
             place = menu.addMenu(tr(group))
-            for name, title, keys in tools:
-                place.addAction(action(self, tr(title), partial(window.open_tool, name), keys=keys))
+            for tool in tools:
+                opening = partial(window.open_tool, tool.name)
+                place.addAction(action(self, tr(tool.title), opening, keys=tool.keys))
+            if TOOLS["held-out"] in tools:
+                place.addAction(window.views.pin)
         menu.addSeparator()
         menu.addActions([window.dock.maximise, window.dock.dismiss])
 

@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMenu, QTabWidget
+from PySide6.QtWidgets import QMenu
 
 from kernelstudio.errors import InputError
-from kernelstudio.gui.panels.explanation_line import DIAGNOSES
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.window.workspace import Workspace
 from kernelstudio.i18n import tr
-from kernelstudio.study import FigureOptions, Scene, ViewName
+from kernelstudio.study import FigureOptions, Scene
 
 if TYPE_CHECKING:
     from kernelstudio.gui.scenes.tray import Tray
@@ -50,17 +49,12 @@ class SceneActions(QObject):
         """What the window shows now."""
         window, study = self._window, self._window.document.as_seen()
         study = replace(study, scenes=(), view=replace(study.view, figure=FigureOptions()))
-        tool = window.dock.tools.get(window.dock.name)
-        tabs = tool.findChild(QTabWidget) if tool else None
-        view = cast("ViewName | None", None if study.view.vary else window.views.maximised)
-        tab = tabs.currentIndex() if tabs else 0
-        name = window.dock.name or (DIAGNOSES if window.explanation.switch.isChecked() else "")
-        return Scene(study, text, name, tab, view, window.dock.is_filling)
+        return window.as_scene(study, text)
 
     def _go_to(self, scene: Scene) -> None:
         view = replace(scene.study.view, figure=self._bench.study.view.figure)
         self._bench.load(tr("Go to a scene"), replace(scene.study, view=view))
-        self._window.lessons.arrange_for(scene)
+        self._window.arrange_for(scene)
 
     def _capture(self) -> None:
         lecture = self._window.document.lecture.bench

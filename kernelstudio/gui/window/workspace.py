@@ -1,7 +1,7 @@
 """A window's panels, views and actions, laid out and connected. `MainWindow` adds the menus."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette
@@ -17,7 +17,7 @@ from kernelstudio.gui.files.file_actions import FileActions
 from kernelstudio.gui.files.prediction_actions import PredictionActions
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
 from kernelstudio.gui.panels.dataset_panel import DatasetPanel, replacing_points
-from kernelstudio.gui.panels.explanation_line import DIAGNOSES, ExplanationLine
+from kernelstudio.gui.panels.explanation_line import ExplanationLine
 from kernelstudio.gui.panels.kernel_panel import KernelPanel
 from kernelstudio.gui.panels.point_table import PointTable
 from kernelstudio.gui.panels.row_tabs import RowTabs
@@ -32,12 +32,13 @@ from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.labels import scrolling
 from kernelstudio.gui.widgets.splitter import Splitter
 from kernelstudio.i18n import tr
-from kernelstudio.study import Study, ViewOptions
+from kernelstudio.study import Scene, Study, ViewName, ViewOptions
+from kernelstudio.tools.catalogue import DIAGNOSES, OVERFITTING, TOOLS
 
 if TYPE_CHECKING:
     from kernelstudio.lessons.lesson import Lesson
 
-_SIDEBAR_WIDTH, _DOCK_WIDTH = 296, 400
+_SIDEBAR_WIDTH, _DOCK_WIDTH = 296, 420
 
 
 class Workspace(QMainWindow):
@@ -53,7 +54,8 @@ class Workspace(QMainWindow):
         follow_names(self.bench)
         self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
         self.table = PointTable(self.bench)
-        self.views, self.dock = ViewArea(self.bench), ToolDock(self.bench)
+        self.views = ViewArea(self.bench)
+        self.dock = ToolDock(self.bench, self.views)
         self.lessons, self.explanation = LessonSlot(document), ExplanationLine(self.bench)
         self.status = StatusLine(self.bench, self.explanation.switch)
         self.files, self.exporting = FileActions(document, self), Exporting(document, self)
@@ -71,12 +73,15 @@ class Workspace(QMainWindow):
         for pane in self.views.panes.values():
             pane.export_wanted.connect(self._export_view)
         self.dock.export_wanted.connect(self.exporting.export_painter)
-        self.lessons.tool_requested.connect(self._open_for_step)
-        self.lessons.tab_requested.connect(self.dock.show_tab)
-        self.lessons.fill_requested.connect(self.dock.fill)
-        self.lessons.view_requested.connect(self._prepare_for_step)
+        self.dock.test_file_wanted.connect(self.files.load_test_file)
+        self.views.map_wanted.connect(self._open_map)
+        self.lessons.arranged.connect(self.arrange_for)
         self.lessons.panels_requested.connect(self._show_settings)
-        for moved_on in (self.lessons.view_requested, self.presentation.switch.toggled):
+        for moved_on in (
+            self.lessons.arranged,
+            self.lessons.closed,
+            self.presentation.switch.toggled,
+        ):
             moved_on.connect(self._suit_sliders_to_lesson, Qt.ConnectionType.QueuedConnection)
         self.lessons.chosen.connect(self.start_lesson)
         self.lessons.closed.connect(self._return_to_points)
@@ -95,6 +100,27 @@ class Workspace(QMainWindow):
         """In a presentation it fills the screen, as only then is its type large enough."""
         fills = self.dock.is_filling if self.dock.name else self.presentation.is_on
         self.dock.open(name, fills)
+        if name:
+            self.dock.take_focus()
+
+    def as_scene(self, study: Study, text: str = "") -> Scene:
+        """Returns `study` with the views and the tool that the window shows now."""
+        dock, tab = self.dock, self.dock.tab
+        view = cast(
+            ViewName | None, None if self.views.compare.isChecked() else self.views.maximised
+        )
+        name = dock.name or (DIAGNOSES if self.explanation.switch.isChecked() else "")
+        return Scene(study, text, name, tab.name if tab else "", view, dock.is_filling, dock.state)
+
+    def arrange_for(self, scene: Scene) -> None:
+        """Shows the views and the tool of a scene, or of a lesson's step."""
+        self.editing.choose_usual_tool()  # lessons speak of clicks that add and drags that move
+        self.explanation.open(scene.tool == DIAGNOSES)
+        if scene.tool == OVERFITTING:
+            self.views.pin_settings()
+        self.views.maximise(scene.view)
+        name = scene.tool if scene.tool in TOOLS else ""
+        self.dock.open_afresh(name, scene.tab, scene.tool_state, scene.tool_fills)
 
     def load_example(self, example: Example) -> None:
         study = replace(example.study(), view=ViewOptions(figure=self.bench.study.view.figure))
@@ -167,13 +193,9 @@ class Workspace(QMainWindow):
         if not self.presentation.is_on:  # which has its own controls for them
             self.arrangement.show_panels(True)
 
-    def _open_for_step(self, tool: str) -> None:
-        self.explanation.open(tool == DIAGNOSES)
-        self.dock.open_afresh("" if tool == DIAGNOSES else tool)
-
-    def _prepare_for_step(self, only_view: str | None) -> None:
-        self.views.maximise(only_view)
-        self.editing.choose_usual_tool()  # lessons speak of clicks that add and drags that move
+    def _open_map(self) -> None:
+        self.open_tool("held-out")
+        self.dock.pane.show_tab("map")
 
     def _suit_sliders_to_lesson(self) -> None:
         attempt = self.lessons.pane.attempt if self.lessons.pane else None
@@ -182,11 +204,15 @@ class Workspace(QMainWindow):
 
     def _return_to_points(self) -> None:
         """The keys go to the points, and not to a control that the user has finished with."""
-        self._prepare_for_step(None)
-        self.views.original.setFocus()
+        self.views.maximise(None)
+        self.editing.choose_usual_tool()
+        self.views.take_focus()
 
     def _export_view(self, name: str) -> None:
-        self.exporting.export_views((self.views.panes[name].name,))
+        if self.views.panes[name].canvas.borrower:  # it shows the tool's picture
+            self.dock.export.trigger()
+        else:
+            self.exporting.export_views((self.views.panes[name].name,))
 
     def _show_title(self) -> None:
         # Qt shows "[*]" as the modified mark, and a doubled one as itself.

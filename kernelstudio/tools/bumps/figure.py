@@ -1,4 +1,4 @@
-"""f as a sum of its terms: as curves along a line, and as shading on the original view's plane."""
+"""f as a sum of its terms: as shading on the original view's plane, and as curves along a line."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,10 +11,9 @@ from kernelstudio.figures.contours.on_slice import on_slice
 from kernelstudio.figures.original.colour_scale import value_scale
 from kernelstudio.figures.original.picture import shaded
 from kernelstudio.figures.original.sketch import (
-    SKETCH_DETAIL,
     Colour,
     Graph,
-    Sight,
+    PlotArea,
     Sketch,
     Stroke,
     curves,
@@ -40,7 +39,7 @@ VISIBLE = 2e-3
 
 
 class Choice(NamedTuple):
-    added: int | None  # how many of the terms; None is all
+    added: int  # how many of the terms, at most
     height: float | None  # of the line on the plane; None is that of the largest term's point
     selection: tuple[int, ...]
 
@@ -49,7 +48,7 @@ class Bumps:
     """Of the machine in focus, in the user's units. Any thread may work it out."""
 
     def __init__(
-        self, solved: SolvedStudy, choice: Choice, sight: Sight, progress: Progress
+        self, solved: SolvedStudy, choice: Choice, area: PlotArea, progress: Progress
     ) -> None:
         assert solved.trained and solved.machine and solved.fit
         self._trained, self._pair, self._fit = solved.trained, solved.machine.pair, solved.fit
@@ -68,23 +67,38 @@ class Bumps:
         self._notes: list[str] = []
 
         has_plane = len(solved.trained.feature_columns) > 1
-        window = sight.window if has_plane else solved.study.limits
+        window = area.window
         first = self._places[self.terms.order[0] if len(self.terms.order) else 0, 1]
         height = first if choice.height is None else choice.height
         self.height = float(np.clip(height, window.bottom, window.top))
         with np.errstate(all="ignore"):
-            self.plane = self._on_plane(sight, progress) if has_plane else None
-            self.line = self._along_line(window)
+            # A regression's curve is drawn in the view itself, where its terms can stand too.
+            has_curve = not (has_plane or self._slice.is_line)
+            self.has_line, self.needs_graph = (
+                has_plane,
+                not (has_curve and window.bottom < 0 < window.top),
+            )
+            self.graph = self._along_line(window)
+            self.sketch = (
+                self._on_plane(area, progress)
+                if has_plane
+                else replace(
+                    self.graph,
+                    area=area,
+                    strokes=self.graph.strokes if has_curve else (),
+                    graph=Graph(self._slice.names, self._places),
+                )
+            )
         self.text = "\n".join([self._count_text(), *self._selection_text(), *self._notes])
 
     @property
     def count(self) -> int:
         return len(self._added)
 
-    def _on_plane(self, sight: Sight, progress: Progress) -> Sketch:
+    def _on_plane(self, area: PlotArea, progress: Progress) -> Sketch:
         def sampled(function: DecisionFunction) -> DecisionGrid:
             function = on_slice(self._slice, function)
-            return DecisionGrid.of(function, *sight, SKETCH_DETAIL, noise_in(self._fit), progress)
+            return area.grid(function, noise_in(self._fit), progress)
 
         f, so_far = sampled(self.terms.f), sampled(self._sum)
         values, strokes = f.values[np.isfinite(f.values)], []
@@ -104,16 +118,17 @@ class Bumps:
             ends = np.nan_to_num([np.nanmin(term.values), np.nanmax(term.values)])
             for level in np.linspace(ends[0], ends[1], 5)[1:-1]:
                 strokes.append(Stroke(term.curve(level), "accent"))
-        line = curves(np.array(sight.window[:2]), np.full(2, self.height))
+        line = curves(np.array(area.window[:2]), np.full(2, self.height))
         strokes.append(Stroke(line, "muted", 1.2, (1, 1.4)))
         return Sketch(
             self._dataset,
-            sight.window,
+            area,
             strokes=tuple(strokes),
             featured=self._added,
             rows=self._rows,
             shading=shaded(so_far, scale),
             graph=Graph(self._slice.names, self._places),
+            note=tr("Drag the dotted line, or use the arrow keys."),
         )
 
     def _along_line(self, window: Limits) -> Sketch:
@@ -143,30 +158,31 @@ class Bumps:
         chosen = curves(xs, heights(self._selected[:MOST_CURVES]))
         strokes.append(Stroke(chosen, "accent", 1.5, name=tr("selected")))
 
-        places = np.full_like(self._places, np.nan) if self.plane else self._places
-        low, high = _extent(f, places[:, 1], np.array([0.0, b]))
+        low, high = _extent(f, np.array([0.0, b]))
         room = ROOM_FOR_TERMS * (high - low)
         least, most = _extent(largest, np.array([low, high]))
         low, high = max(least, low - room), min(most, high + room)
         low, high = _extent(so_far, np.array([low, high]))
+        if not self.needs_graph:
+            low, high = window.bottom, window.top
         if least < low or most > high:
-            self._notes.append(tr("Terms that cancel one another run off the picture."))
+            self._notes.append(tr("Some terms are so large that they run off the picture."))
         if len(self._added) > MOST_CURVES:
             self._notes.append(tr("The {most} largest are drawn.").format(most=MOST_CURVES))
         if self.count == len(terms.order) and (np.abs(so_far - f) > VISIBLE * (high - low)).any():
             self._notes.append(tr("Rounding in such large terms keeps their sum from f."))
             strokes.append(Stroke(curves(xs, f), "ink", 0.8, MARGIN_DASHES, name=self._name))
-        across, up = self._slice.names
-        if self.plane:
+        across = self._slice.names[0]
+        if self.has_line:
             across = tr("{across}, along the dotted line").format(across=across)
         room = 0.06 * (high - low)
         return Sketch(
             self._dataset,
-            window._replace(bottom=low - room, top=high + room),
+            PlotArea(window._replace(bottom=low - room, top=high + room)),
             strokes=tuple(strokes),
             featured=self._added,
             rows=self._rows,
-            graph=Graph((across, self._name if self.plane else up or self._name), places),
+            graph=Graph((across, self._name), np.full_like(self._places, np.nan)),
         )
 
     def _count_text(self) -> str:

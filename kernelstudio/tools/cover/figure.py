@@ -6,13 +6,13 @@ from itertools import islice
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.gridspec import SubplotSpec
 from matplotlib.ticker import MaxNLocator
 
 from kernelstudio.explain.verdict import Verdict
-from kernelstudio.figures.drawing.axes_style import add_legend, fitted_to_width, limits_of_shape
-from kernelstudio.figures.drawing.plane_axes import plane_axes, style_axes
-from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
+from kernelstudio.figures.drawing.axes_style import add_legend, fitted_to_width
+from kernelstudio.figures.drawing.plane_axes import style_axes
+from kernelstudio.figures.original.sketch import Mark, PlotArea, Sketch, Stroke, spokes
+from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import Dataset
@@ -83,10 +83,11 @@ def lift_text(dimension: int) -> str:
     return f"φ(x) = ({', '.join(names if dimension <= 6 else [*names[:4], '…', names[-1]])})"
 
 
-def finding(trial: Trial) -> Verdict:
+def finding(trial: Trial, rows: Indices) -> Verdict:
+    """`rows` says where each point stands in the study, which numbers them."""
     experiment = trial.measured
     if trial.misplaced is not None and len(trial.misplaced):
-        numbers = dict(zip("abc", (trial.misplaced + 1).tolist(), strict=False))
+        numbers = dict(zip("abc", (rows[trial.misplaced] + 1).tolist(), strict=False))
         advice = (
             tr("Points {a} and {b} coincide, so fewer labellings are separable than Cover counts.")
             if len(numbers) == 2
@@ -114,12 +115,9 @@ def finding(trial: Trial) -> Verdict:
     return Verdict(tr("In general position, as far as was seen"), "good", advice)
 
 
-def paint(figure: Figure, style: Style, trial: Trial, dimension: int, selection: Indices) -> None:
+def paint(figure: Figure, style: Style, trial: Trial, dimension: int) -> None:
     figure.set_layout_engine("constrained")
-    style = fitted_to_width(figure, style)
-    grid = figure.add_gridspec(1, 2, width_ratios=(2.8, 1))
-    _shares(figure.add_subplot(grid[0], label="dimension"), style, trial, dimension)
-    _points(figure, grid[1], style, trial, selection)
+    _shares(figure.add_subplot(), fitted_to_width(figure, style), trial, dimension)
 
 
 def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
@@ -164,24 +162,13 @@ def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
     add_legend(axes, style, handles, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
 
-def _points(
-    figure: Figure, cell: SubplotSpec, style: Style, trial: Trial, selection: Indices
-) -> None:
-    dataset, style = trial.dataset, replace(style, marker_size=0.75 * style.marker_size)
-    axes = plane_axes(figure, style, limits_of_shape(dataset.points, 0.8), ("", ""), cell)
-    axes.set(label="plane", xticks=[], yticks=[])
-    axes.set_title(tr("Points used"), **style.text())
-    others = np.delete(dataset.points, trial.used, axis=0)
-    axes.plot(*others.T, ".", color=style.rule, markersize=0.5 * style.marker_size)
-    if trial.misplaced is not None and len(trial.misplaced):
-        spoilers = dataset.points[trial.misplaced]
-        look = style.blame(NUMBERED_UP_TO + 1)
-        look.update(marker="s", markeredgewidth=0.5 * style.line_width)
-        axes.plot(*spoilers.T, **look)
-        axes.plot(*spoilers.T, color=style.alert, linewidth=0.6 * style.line_width)
-    axes.plot(
-        *dataset.points[selection[selection < len(dataset)]].T, **style.halo(NUMBERED_UP_TO + 1)
-    )
-    for label in (1, -1):
-        chosen = trial.used[dataset.labels[trial.used] == label]
-        axes.plot(*dataset.points[chosen].T, **style.points(label, NUMBERED_UP_TO + 1))
+def points_sketch(trial: Trial, area: PlotArea) -> Sketch:
+    """Brings out the points that are used, and links any that spoil general position."""
+    sketch = Sketch(trial.dataset, area, featured=trial.used)
+    if len(trial.used) < len(trial.dataset):
+        sketch = replace(sketch, note=tr("The faint points are not used."))
+    if trial.misplaced is None or not len(trial.misplaced):
+        return sketch
+    spoilers = trial.dataset.points[trial.misplaced]
+    mark = Mark("chosen", spoilers, tr("not in general position"))
+    return replace(sketch, strokes=(Stroke(spokes(spoilers[0], spoilers), "alert"),), marks=(mark,))

@@ -1,1 +1,19 @@
-"""Your own lift or kernel: type one, and see whether it separates the points."""
+"""Type a lift or a kernel of your own, and see whether it separates the points."""
+
+from kernelstudio.i18n import tr_noop
+from kernelstudio.tools.declaration import Need, Tab, Tool
+
+TOOL = Tool(
+    "formula",
+    tr_noop("Your own lift or kernel"),
+    tabs=(
+        Tab(
+            f"{__name__}.page:FormulaPage",
+            needs=Need.CLASSES | Need.PLANE | Need.ANSWER,
+            views=("original", "lifted"),
+            draws_on="original",
+        ),
+    ),
+    achievements=("formula-tried", "formula-separates"),
+    keys="Alt+4",
+)

@@ -1,37 +1,30 @@
 """A typed formula as a landscape over the points, and whether it separates them."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from kernelstudio.errors import InputError
 from kernelstudio.explain.verdict import Verdict
-from kernelstudio.figures.contours.decision_grid import DRAFT, FULL
-from kernelstudio.figures.drawing.axes_style import limits_of_shape, paint_words, ramp
-from kernelstudio.figures.drawing.plane_axes import (
-    draw_boundary,
-    draw_points,
-    plane_axes,
-    style_axes,
-)
-from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
-from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.figures.original.colour_scale import value_scale
+from kernelstudio.figures.original.picture import shaded
+from kernelstudio.figures.original.sketch import Mark, PlotArea, Sketch, Stroke
+from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.learning.analysis.hulls import verdict
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import grid_points
-from kernelstudio.learning.kernels.typed import TYPED, TypedKernel, TypedLift
+from kernelstudio.learning.kernels.typed import TYPED, TypedLift
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
 from kernelstudio.notation import margin_factor
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.study import Limits
 
 # A kernel costs N² to try. With more points than this, earlier tries are not tried again.
 RETRY_LIMIT = 1_000
-_NODES = 161
 _LEVEL = 1e-12  # values that differ by less than this share of their size differ by rounding
 _HIGHEST = 1e200  # sums of larger values could overflow
 
@@ -59,7 +52,7 @@ def answer_for(dataset: Dataset, space: str, formula: str, progress: Progress) -
 def finding(solved: SolvedStudy) -> Verdict:
     solution, (by_line, in_space) = solved.solution, solved.separability
     if not solved.study.settings.kernel_kind.is_typed:
-        advice = tr("Type a formula or pick a starter. All three views follow it.")
+        advice = tr("Type a formula or pick a starter. The pictures follow it.")
         return Verdict(tr("Can you separate the points?"), advice=advice)
     if solution is None:
         return Verdict(tr("This formula cannot be used here"), "alert")
@@ -84,86 +77,61 @@ def finding(solved: SolvedStudy) -> Verdict:
     return Verdict(tr("Whether it separates the points cannot be told"))
 
 
-def paint(figure: Figure, style: Style, solved: SolvedStudy, selection: Indices) -> None:
-    """A lift's height, or a kernel's likeness of every place to one of the points."""
-    dataset, settings = solved.study.dataset, solved.study.settings
-    try:
-        kernel = settings.kernel(dataset.points)
-    except InputError:
-        kernel = None
-    if not isinstance(kernel, TypedLift | TypedKernel):
-        paint_words(figure, style, tr("Your formula will be drawn here."))
-        return
-    figure.set_layout_engine("compressed")
-    width, height = figure.get_size_inches()
-    limits = limits_of_shape(dataset.points, float(np.clip(0.95 * width / height, 0.6, 2.4)))
-    axes = plane_axes(figure, style, limits, ("", ""))
-    axes.set_label("plane")
-    xs, ys = np.linspace(*limits[:2], _NODES), np.linspace(*limits[2:], _NODES)
-    nodes = grid_points(xs, ys)
-    places = np.vstack([nodes, dataset.points])
+@dataclass(frozen=True)
+class _Landscape:
+    """A formula's value at each place, in the form that a grid samples."""
+
+    values: Callable[[Floats], Floats]
+
+    def __call__(self, points: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            values = self.values(points)
+        return np.where(np.abs(values) < _HIGHEST, values, np.nan)
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self(grid_points(xs, ys)).reshape(len(ys), len(xs))
+
+
+def landscape(
+    solved: SolvedStudy, rows: Indices, selection: Indices, area: PlotArea, progress: Progress
+) -> Sketch:
+    """Shades a lift's height, or a kernel's value between every place and one of the points."""
+    dataset, marks = solved.study.dataset, []
+    kernel = solved.study.settings.kernel(dataset.points)
     if isinstance(kernel, TypedLift):
-        values, title = kernel.height(*places.T), tr("The height z")
-    elif len(dataset):
-        selection = np.append(selection[selection < len(dataset)], len(dataset) - 1)[:1]
-        values = kernel(places, dataset.points[selection]).ravel()
-        title = tr("κ(x, z), with z at point {number}").format(number=selection[0] + 1)
+        f, name = _Landscape(lambda places: kernel.height(*places.T)), "z"
+        notes = [tr("The colour shows the height z of your lift.")]
     else:
-        values, title = (
-            kernel(places, np.zeros((1, 2))).ravel(),
-            tr("κ(x, z), with z at the origin"),
-        )
-    notes = _landscape(axes, style, xs, ys, values)
-    axes.set_title("\n".join([title, *notes]), **style.text())
-    if isinstance(kernel, TypedLift) and solved.classifier:
-        detail = DRAFT if solved.is_draft else FULL
-        draw_boundary(axes, solved.classifier, limits, style, regions=False, detail=detail)
-    draw_points(axes, dataset, style, selection)
-    if (
-        isinstance(kernel, TypedKernel) and len(dataset) > NUMBERED_UP_TO
-    ):  # a halo alone is lost in a crowd
-        axes.plot(
-            *dataset.points[selection].T, "P", color=style.ink, markeredgecolor=style.paper,
-            markersize=1.5 * style.marker_size, zorder=10,
-        )  # fmt: skip
-
-
-def _landscape(axes: Axes, style: Style, xs: Floats, ys: Floats, values: Floats) -> list[str]:
-    """Bands of equal value, and hatching where there is none. Returns what needs saying.
-
-    The values are those at the grid's nodes, and after them those at the points.
-    """
-    values, notes = np.where(np.abs(values) < _HIGHEST, values, np.nan), []
-    grid, at_points = values[: _NODES**2].reshape(_NODES, _NODES), values[_NODES**2 :]
-    if np.isnan(grid).any():
-        axes.patch.set(hatch="////", edgecolor=style.rule)
-        notes.append(tr("Hatched: it has no finite value"))
-    if np.isnan(grid).all():
-        return notes
-    least, most = np.nanmin(values), np.nanmax(values)
-    if _is_level(least, most):
-        axes.contourf(xs, ys, 0 * grid, [-1, 1], colors=[style.paper])
-        level = tr("Elsewhere it is {value}") if notes else tr("It is {value} all over this view")
-        return [*notes, level.format(value=short(most, 6))]
-    # A pole would take up all the colours, so rare extremes away from the points share the last.
-    spanned = np.append(np.nanpercentile(grid, (1, 99)), at_points)
-    low, high = np.nanmin(spanned), np.nanmax(spanned)
-    if _is_level(low, high):
-        low, high = least, most
-    size = 10 ** np.floor(np.log10(high - low))  # matplotlib's sums overflow on tiny ranges
-    levels = np.asarray(MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low / size, high / size))
-    first, last = size * levels[[0, -1]]
-    pale = ListedColormap(ramp(style, signed=False)(np.linspace(0.05, 0.6, 64)))
-    filled = axes.contourf(
-        xs, ys, grid.clip(first - 100 * size, last + 100 * size) / size, levels, cmap=pale,
-        extend=(("neither", "max"), ("min", "both"))[bool(least < first)][bool(most > last)],
-    )  # fmt: skip
-    ticks = levels[np.round(levels / (levels[1] - levels[0])) % (1 + (len(levels) > 6)) == 0]
-    bar = axes.figure.colorbar(filled, ax=axes, aspect=16, pad=0.03)
-    bar.set_ticks(ticks.tolist(), labels=[short(size * tick, 6) for tick in ticks])
-    style_axes(bar.ax, style)
-    return notes
-
-
-def _is_level(low: float, high: float) -> bool:
-    return high - low <= max(_LEVEL * max(abs(low), abs(high)), 1 / _HIGHEST)
+        z, name = np.zeros((1, 2)), "κ(x, z)"
+        notes = [tr("The colour shows κ(x, z), with z at the origin.")]
+        if len(dataset):
+            index = np.append(selection[selection < len(dataset)], len(dataset) - 1)[0]
+            z, words = (
+                dataset.points[[index]],
+                tr("The colour shows κ(x, z), with z at point {number}."),
+            )
+            notes = [words.format(number=rows[index] + 1)]
+        f = _Landscape(lambda places: kernel(places, z).ravel())
+        marks.append(Mark("chosen", z, labels=("z",)))
+    grid, shading, strokes = area.grid(f, 0.0, progress), None, []
+    known = grid.values[np.isfinite(grid.values)]
+    if grid.has_gaps:
+        notes.append(tr("Where there is no colour, the formula has no value."))
+    if len(known):
+        # The colours span the values near the points. A pole would take them all, so rare
+        # extremes share the last one.
+        left, right, bottom, top = Limits.around(dataset.points)
+        near = f(grid_points(np.linspace(left, right, 40), np.linspace(bottom, top, 40)))
+        near = near[np.isfinite(near)] if np.isfinite(near).any() else known
+        spanned = np.append(np.percentile(near, (1, 99)), f(dataset.points))
+        shading = shaded(grid, value_scale(name, spanned[np.isfinite(spanned)], "height"))
+        if np.ptp(known) <= _LEVEL * np.abs(known).max():
+            notes.append(
+                tr("Its value is {value} all over this view.").format(value=short(known[0], 6))
+            )
+    if solved.classifier:
+        boundary = area.sampled(solved.classifier, progress).curve(0)
+        strokes.append(Stroke(boundary, name=tr("boundary")))
+    return Sketch(
+        dataset, area, (), tuple(strokes), tuple(marks), shading=shading, note=sentences(*notes)
+    )

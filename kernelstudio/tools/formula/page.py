@@ -1,10 +1,9 @@
 """Your own lift or kernel: type one, and see whether it separates the points."""
 
-from dataclasses import replace
+from collections.abc import Hashable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QHideEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
@@ -20,17 +19,13 @@ from PySide6.QtWidgets import (
 from kernelstudio.errors import InputError
 from kernelstudio.explain.starters import STARTERS, SYNTAX
 from kernelstudio.explain.verdict import Verdict
-from kernelstudio.figures.export.caption import captioned
+from kernelstudio.figures.drawing.axes_style import paint_words
+from kernelstudio.figures.original.sketch import Sketch
+from kernelstudio.figures.original.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
-from kernelstudio.gui.state.background import Background
-from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.needs import Need
-from kernelstudio.gui.tools.pick_canvas import PickCanvas
-from kernelstudio.gui.tools.picture_column import PictureColumn
+from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.result_card import ResultCard
-from kernelstudio.gui.tools.tool import Tool
-from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.gui.widgets.typeset import FormulaLabel
@@ -39,6 +34,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS, TypedKernel, TypedLift
 from kernelstudio.learning.progress import Progress
 from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.formula import figure as formula
 
 TRIES_KEPT = 20
@@ -63,23 +59,22 @@ class _FormulaList(QTreeWidget):
         return item
 
 
-class FormulaTool(Tool):
-    needs = Need.CLASSES | Need.PLANE
-    achievements = ("formula-tried", "formula-separates")
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+class FormulaPage(Page):
+    def __init__(self, context: Context, tab: Tab) -> None:
+        super().__init__(context, tab)
         self.answers: dict[Try, str] = {}  # oldest first; empty while it is not known
         self._answered_on: Dataset | None = None
-        self._solved = SolvedStudy(self.focus.study)
+        self._drawn_for: Hashable = None
         self._formulas = dict(DEFAULT_FORMULAS)
-        self._background = Background()
         self.spaces = {
             TypedLift.name: QRadioButton(tr("A lift z(x1, x2)")),
             TypedKernel.name: QRadioButton(tr("A kernel κ(x, z)")),
         }
-        self.edit, self._typeset, self.finding = FormulaEdit(bench), FormulaLabel(2.2), ResultCard()
-        self.canvas = PickCanvas(bench, tr("The formula’s values over the plane"))
+        self.edit, self._typeset, self.finding = (
+            FormulaEdit(self.bench),
+            FormulaLabel(2.2),
+            ResultCard(),
+        )
         self.starters = _FormulaList(tr("Starters"), "")
         self.starters.setHeaderHidden(True)
         self.tries = _FormulaList(tr("Your tries"), tr("Separates?"))
@@ -93,61 +88,64 @@ class FormulaTool(Tool):
         for space, button in self.spaces.items():
             choice.addWidget(button)
             button.clicked.connect(partial(self._switch, space))
-        column = PictureColumn(self, self.canvas)
-        column.addLayout(choice)
-        for part in (self.edit, self._typeset, self.finding):
-            column.addWidget(part)
-        column.addWidget(self.canvas, 1)
-        column.addWidget(self.tabs)
-        self._size_tabs()
+        self.controls.addLayout(choice)
+        self.controls.addWidget(self.edit)
+        for part in (self._typeset, self.finding):
+            self.column.addWidget(part)
+        self.column.addWidget(self.tabs, 1)
 
         for formulas in (self.starters, self.tries):
             formulas.itemClicked.connect(self._take)
             formulas.itemActivated.connect(self._take)
         self.edit.faulted.connect(self._grey_out)
-        self._background.finished.connect(self._receive)
-        bench.selection_changed.connect(self._repaint)
         self._list_starters()
 
-    def show_solved(self, solved: SolvedStudy) -> None:
-        solved = solved.focused if solved.trained else replace(solved, study=self.focus.study)
-        self._solved, settings = solved, solved.study.settings
-        is_solving = self.bench.live.solved is None
+    def catch_up(self) -> None:
+        solved, is_solving = self.focused, self.bench.live.solved is None
         self.finding.report(Verdict(solved.refusal) if is_solving else formula.finding(solved))
         self._grey_out(self.edit.line.fault is not None)
-        try:
-            kernel = settings.kernel(solved.study.dataset.points)
-            self._typeset.set_tex(kernel.tex if kernel.is_typed else "")
-        except InputError:
-            self._typeset.set_tex("")
         self._list_starters()
-        self._repaint()
         self._record(solved, is_solving)
+        try:
+            kernel = solved.study.settings.kernel(solved.study.dataset.points)
+        except InputError:
+            kernel = None
+        self._typeset.set_tex(kernel.tex if kernel and kernel.is_typed else "")
+        area, selection = self.area, self.focus.selection
+        picture = solved, area, selection.tobytes()
+        if not self._typeset.tex:
+            self.drop()
+            self.sketchpad.clear()
+        elif picture != self._drawn_for:
+            job = partial(formula.landscape, solved, self.solved.rows, selection, area)
+            self.ask(picture, lambda progress: (picture, job(progress)), is_extra=True)
+            return
+        self._try_again()
+
+    def receive(self, answer: tuple[Hashable, Sketch] | dict[Try, str]) -> None:
+        """Takes either the formula's landscape, or the answers of the earlier tries."""
+        if isinstance(answer, dict):
+            self.answers = {key: old or answer.get(key, "") for key, old in self.answers.items()}
+            self._list_tries()
+        else:
+            self._drawn_for, sketch = answer
+            self.sketchpad.put(sketch)
+            if not self.is_busy:
+                self._try_again()
+
+    def use_view(self, is_used: bool) -> None:
+        """Until a formula is typed, the view keeps its usual picture."""
+        super().use_view(is_used and self.bench.study.settings.kernel_kind.is_typed)
 
     def painter(self) -> Painter:
-        figure = self._figure(replace(self._solved, is_draft=False))
-        tex = self._typeset.tex
-        return captioned(figure, self.finding.verdict.headline, tex) if tex else figure
-
-    def _figure(self, solved: SolvedStudy) -> Painter:
-        return partial(formula.paint, solved=solved, selection=self.focus.selection)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange:
-            self._size_tabs()
-        super().changeEvent(event)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._background.cancel()
-        self._answered_on = None
-
-    def _size_tabs(self) -> None:
-        self.tabs.setFixedHeight((8 if appearance.is_large else 12) * self.fontMetrics().height())
+        if (sketch := self.sketchpad.sketch) is None:
+            return partial(paint_words, words=tr("Type a formula first."))
+        caption = f"{self.finding.verdict.headline}\n{sketch.note}"
+        return sketch_painter(sketch, caption, formula=self._typeset.tex)
 
     def _record(self, solved: SolvedStudy, is_solving: bool) -> None:
         dataset, settings = solved.study.dataset, solved.study.settings
         if dataset != self._answered_on:
-            self._background.cancel()
             self.answers, self._answered_on = dict.fromkeys(self.answers, ""), dataset
         if settings.kernel_kind.is_typed and not is_solving:
             self._formulas[settings.space] = settings.formula
@@ -158,16 +156,17 @@ class FormulaTool(Tool):
             if solved.separability.in_feature_space:
                 self.achieve("formula-separates")
         self._list_tries()
-        unknown = [attempt for attempt, answer in self.answers.items() if not answer]
-        if unknown and not (solved.is_draft or is_solving) and len(dataset) <= formula.RETRY_LIMIT:
-            self._background.submit(partial(_answers, dataset, unknown))
 
-    def _receive(self, answers: dict[Try, str]) -> None:
-        self.answers = {key: old or answers.get(key, "") for key, old in self.answers.items()}
-        self._list_tries()
+    def _try_again(self) -> None:
+        """Finds out whether the earlier formulas separate the points as they are now."""
+        dataset = self.focused.study.dataset
+        unknown = [attempt for attempt, answer in self.answers.items() if not answer]
+        if unknown and self.solved.trained and len(dataset) <= formula.RETRY_LIMIT:
+            job = partial(_answers, dataset, unknown)
+            self.ask((dataset, *unknown), job, is_slow=True, is_extra=True)
 
     def _list_tries(self) -> None:
-        settings, scrolled = self._solved.study.settings, self.tries.verticalScrollBar().value()
+        settings, scrolled = self.solved.study.settings, self.tries.verticalScrollBar().value()
         self.tries.clear()
         for attempt, answer in reversed(self.answers.items()):
             item = self.tries.add(attempt, tr(answer))
@@ -186,10 +185,6 @@ class FormulaTool(Tool):
                 self.starters.add((space, starter.formula), tr(starter.note))
         if (current := self.starters.currentItem()) and current.text(0) != self.edit.line.text():
             self.starters.clearSelection()
-
-    def _repaint(self) -> None:
-        if self.isVisible():
-            self.canvas.paint(self._figure(self._solved))
 
     def _grey_out(self, has_fault: bool) -> None:
         """What is shown belongs to the last formula that could be read, not to this one."""

@@ -27,8 +27,8 @@ from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Study
 
-# Higher than the lifted view's, or the flat plane would be seen almost edge-on.
-HOME = Camera(elevation=24.0)
+# The camera stands this many degrees higher than usual, or the flat plane would be almost edge-on.
+RAISED_BY = 12.0
 SECONDS = 8.0
 # When each thing happens, from 0 to 1. In the gaps the picture rests.
 BEND, SLIDE, FADE, DROP = (0.06, 0.34), (0.39, 0.6), (0.68, 0.73), (0.73, 0.94)
@@ -224,24 +224,27 @@ def _dropping(picture: LiftedPicture, rise: float) -> Geometry:
 
 
 class LiftFilm(LiftedView):
-    """The lifted view at one moment of the story, through a camera of its own."""
+    """The lifted view at one moment of the story."""
 
     def __init__(
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
     ) -> None:
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self.solved: SolvedStudy | None = None
-        self.time, self.names_pair = 0.0, True
-        self.viewport.camera = HOME
+        self.time, self.names_points = 0.0, True
 
     def show(self, solved: SolvedStudy, picture: LiftedPicture) -> None:
-        camera, self.solved = self.viewport.camera, solved
+        self.solved = solved
         super().show(solved, picture)
-        self.viewport.camera, self.viewport.room_for = camera, self.viewport.keys
+        self.viewport.room_for = self.viewport.keys
+        self.follow(solved.study)
         self.seek(self.time)
 
     def follow(self, study: Study) -> bool:
-        return False
+        elevation, azimuth, _ = study.view.camera
+        before = self.viewport.camera
+        self.viewport.camera = Camera(min(elevation + RAISED_BY, 90.0), azimuth)
+        return self.viewport.camera != before
 
     def seek(self, time: float) -> None:
         self.time, self.viewport.walls_move = time, True
@@ -254,6 +257,3 @@ class LiftFilm(LiftedView):
         return (
             narration(self.solved, self.picture, self.time) if self.solved and self.picture else ""
         )
-
-    def title(self) -> str:
-        return tr("The lift, animated")

@@ -32,7 +32,7 @@ FLAT_COLOURS = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class Recording:
     """The story as the user sees it, kept apart from whatever they do next."""
 
     solved: SolvedStudy
@@ -43,9 +43,9 @@ class Take:
     def film(self, figure: Figure, style: Style, *, for_print: bool) -> LiftFilm:
         """Fills the figure with the story and, below it, what is happening."""
         film = LiftFilm(figure, style, for_print=for_print)
-        film.viewport.camera, film.time = self.camera, self.time
-        film.names_points = True
+        film.time, film.names_pair = self.time, True
         film.show(self.solved, self.picture)
+        film.viewport.camera = self.camera
         width, height = (figure.get_size_inches() * POINTS_PER_INCH).tolist()
         em = style.font_size
         size = style.allowed(0.8 * em)
@@ -78,7 +78,7 @@ class Take:
         RowLegend(figure, rows, style, (0.5, 1), is_above=False)
 
     def frames(self, style: Style) -> Iterator[bytes]:
-        """Each is compressed, as all of them together would take 250 MB."""
+        """Each is compressed, as all of them together would recording 250 MB."""
         size = GIF_SIZE[0] / GIF_DPI, GIF_SIZE[1] / GIF_DPI
         canvas = FigureCanvasAgg(Figure(size, dpi=GIF_DPI, facecolor=style.paper))
         film = self.film(canvas.figure, style, for_print=False)

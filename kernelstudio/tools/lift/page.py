@@ -7,101 +7,63 @@ from time import monotonic
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSlider, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSlider
 
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
 from kernelstudio.formats.atomic import write_atomically
-from kernelstudio.gui.canvases.rotating_canvas import RotatingCanvas
 from kernelstudio.gui.panels.plane_offer import PlaneOffer
 from kernelstudio.gui.state.background import Background
-from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.tool import Tool
+from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.widgets import prompts
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
-from kernelstudio.solved_study import SolvedStudy
-from kernelstudio.study import Camera
-from kernelstudio.tools.lift.figure import HOME, SECONDS, LiftFilm, obstacle
-from kernelstudio.tools.lift.film import FRAMES, Take, gif
+from kernelstudio.tools.declaration import Tab
+from kernelstudio.tools.lift.figure import SECONDS, LiftFilm, obstacle
+from kernelstudio.tools.lift.film import FRAMES, Recording, gif
 
 STEPS = 1000  # of the scrubber
 TICK_MS = 16
 DRAWING_SHARE = 70  # per cent of a GIF's time that goes on its frames
 
 
-class FilmCanvas(RotatingCanvas[LiftFilm]):
-    """It keeps the time and the camera, as a change of theme brings a new view."""
-
-    def __init__(self, bench: Workbench) -> None:
-        self._time, self._camera = 0.0, HOME
-        super().__init__(bench, self._film, HOME)
-
-    def camera(self) -> Camera:
-        return self._camera
-
-    def look_from(self, camera: Camera) -> None:
-        self._camera = self.view.viewport.camera = camera
-        self.refresh()
-
-    def seek(self, time: float) -> None:
-        self._time = time
-        self.view.seek(time)
-        self.refresh()
-
-    def take(self) -> Take | None:
-        if self.bench.live.solved is None:
-            return None
-        solved, picture = self.view.solved, self.view.picture
-        return Take(solved, picture, self._camera, self._time) if solved and picture else None
-
-    def _film(self, figure: Figure, style: Style) -> LiftFilm:
-        film = LiftFilm(figure, style)
-        film.time, film.viewport.camera = self._time, self._camera
-        return film
-
-
-class LiftTool(Tool):
-    achievements = ("lift-scrubbed", "lift-played", "gif-exported")
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.canvas = FilmCanvas(bench)
-        self.narration = FixedText(2, bold=True)
-        self.offer = PlaneOffer(bench)
+class LiftPage(Page):
+    def __init__(self, context: Context, tab: Tab) -> None:
+        super().__init__(context, tab)
+        self.narration = FixedText(4, bold=True, scale=1.15)
+        self.offer = PlaneOffer(self.bench)
         self.offer.sentence.hide()  # the narration says it
-        self.caption = FixedText(3, muted=True)
         self.play = QPushButton()
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
         self.scrubber.setRange(0, STEPS)
+        self.scrubber.setValue(self.state["step"])
         self.scrubber.setSingleStep(STEPS // 100)
         self.scrubber.setPageStep(STEPS // 10)
         self.scrubber.setAccessibleName(tr("Time in the animation"))
         self.save = QPushButton(icon("film"), "")
-        self.progress = QProgressBar()
-        self.progress.setAccessibleName(tr("Progress of the GIF"))
+        self.saving = QProgressBar()
+        self.saving.setAccessibleName(tr("Progress of the GIF"))
 
         self._clock = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._started_at = 0.0
         self._filming = QTimer(self, interval=0)
         self._reel: tuple[Path, Iterator[bytes], list[bytes]] | None = None
-        self._encoder = Background()
+        self._encoder = Background()  # its own, so that closing the tool does not lose the file
 
-        transport, saving, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        transport, saving = QHBoxLayout(), QHBoxLayout()
         transport.addWidget(self.play)
         transport.addWidget(self.scrubber, 1)
         saving.addWidget(self.save)
-        saving.addWidget(self.progress, 1)
+        saving.addWidget(self.saving, 1)
         saving.addStretch()
-        column.addWidget(self.narration)
-        column.addWidget(self.offer)
-        column.addWidget(self.canvas, 1)
-        column.addLayout(transport)
-        column.addWidget(self.caption)
-        column.addLayout(saving)
+        self.column.addLayout(transport)
+        self.column.addWidget(self.narration)
+        self.column.addWidget(self.offer)
+        self.column.addStretch()
+        self.column.addLayout(saving)
 
         self.play.clicked.connect(self._play_or_pause)
         self.scrubber.valueChanged.connect(self._seek)
@@ -119,31 +81,52 @@ class LiftTool(Tool):
     def is_playing(self) -> bool:
         return self._clock.isActive()
 
-    def show_solved(self, solved: SolvedStudy) -> None:
-        self.caption.set_text(self.canvas.view.caption() if self.canvas.take() else "")
-        self.narration.set_text(solved.refusal or self.canvas.view.narration())
+    @property
+    def film(self) -> LiftFilm | None:
+        view = self.context.lifted.view
+        return view if isinstance(view, LiftFilm) else None
+
+    def recording(self) -> Recording | None:
+        film = self.film
+        if not (film and film.solved and film.picture and self.bench.live.solved):
+            return None
+        return Recording(film.solved, film.picture, film.viewport.camera, film.time)
+
+    def use_view(self, is_used: bool) -> None:
+        canvas = self.context.lifted
+        if is_used != (canvas.borrower is self):
+            canvas.lend(self if is_used else None, self._make_film)
+
+    def catch_up(self) -> None:
+        self.narration.set_text(self.solved.refusal or (self.film.narration() if self.film else ""))
         if not self._has_story():
             self._clock.stop()
         self._show_controls()
 
     def painter(self) -> Painter:
-        take = self.canvas.take()
-        return take.paint if take else lambda figure, style: None
+        recording = self.recording()
+        return recording.paint if recording else lambda figure, style: None
 
     def export_gif(self, path: Path) -> None:
         """Returns at once. Figures belong to this thread, so it draws a frame between events."""
-        if take := self.canvas.take():
-            self._reel = (path, take.frames(current_style()), [])
-            self.progress.setValue(0)
+        if recording := self.recording():
+            self._reel = (path, recording.frames(current_style()), [])
+            self.saving.setValue(0)
             self._filming.start()
             self._pause()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause()
+        super().hideEvent(event)
+
+    def _make_film(self, figure: Figure, style: Style) -> LiftFilm:
+        film = LiftFilm(figure, style)
+        film.time = self.scrubber.value() / STEPS
+        return film
 
     def _has_story(self) -> bool:
-        take = self.canvas.take()
-        return take is not None and not obstacle(take.solved, take.picture)
+        recording = self.recording()
+        return recording is not None and not obstacle(recording.solved, recording.picture)
 
     def _show_controls(self) -> None:
         has_story, is_saving = self._has_story(), self._reel is not None
@@ -155,7 +138,7 @@ class LiftTool(Tool):
         self.scrubber.setEnabled(has_story)
         self.save.setText(tr("Cancel") if is_saving else tr("Save as GIF…"))
         self.save.setEnabled(has_story or is_saving)
-        self.progress.setVisible(is_saving)
+        self.saving.setVisible(is_saving)
         self.offer.setVisible(not self.bench.study.slice.is_whole)
 
     def _play_or_pause(self) -> None:
@@ -176,8 +159,11 @@ class LiftTool(Tool):
             self._pause()
 
     def _seek(self, step: int) -> None:
-        self.canvas.seek(step / STEPS)
-        self.narration.set_text(self.canvas.view.narration())
+        self.state["step"] = step
+        if film := self.film:
+            film.seek(step / STEPS)
+            self.context.lifted.refresh()
+            self.narration.set_text(film.narration())
         if not self.is_playing:
             self.achieve("lift-scrubbed")
         if step == STEPS:
@@ -197,7 +183,7 @@ class LiftTool(Tool):
         path, source, frames = self._reel
         if frame := next(source, None):
             frames.append(frame)
-            self.progress.setValue(DRAWING_SHARE * len(frames) // FRAMES)
+            self.saving.setValue(DRAWING_SHARE * len(frames) // FRAMES)
             return
         self._filming.stop()
 
@@ -210,7 +196,7 @@ class LiftTool(Tool):
         self._encoder.submit(encode)
 
     def _show_encoding(self, share: float) -> None:
-        self.progress.setValue(round(DRAWING_SHARE + share * (100 - DRAWING_SHARE)))
+        self.saving.setValue(round(DRAWING_SHARE + share * (100 - DRAWING_SHARE)))
 
     def _saved(self, path: Path) -> None:
         self._stop_saving()

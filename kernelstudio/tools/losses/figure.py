@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from kernelstudio.figures.contours.decision_grid import NOTHING
-from kernelstudio.figures.original.sketch import Graph, Mark, Sight, Sketch, Stroke, curves
+from kernelstudio.figures.original.sketch import Graph, Mark, PlotArea, Sketch, Stroke, curves
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.models.fit import Classifier
@@ -51,7 +51,9 @@ def loss_graph(classifier: Classifier, chosen: str, selection: Indices) -> Sketc
         strokes.append(Stroke(upright, "accent", 0.6, opacity=0.6))
         marks.append(Mark("probe", np.array(others)))
     graph = Graph((tr("functional margin y·f(x)"), tr("loss")), np.column_stack([margins, costs]))
-    return Sketch(classifier.dataset, window, (), tuple(strokes), tuple(marks), graph=graph)
+    return Sketch(
+        classifier.dataset, PlotArea(window), (), tuple(strokes), tuple(marks), graph=graph
+    )
 
 
 def _verified(solutions: Mapping[str, Solution]) -> dict[str, Classifier]:
@@ -64,17 +66,17 @@ def _verified(solutions: Mapping[str, Solution]) -> dict[str, Classifier]:
 
 
 def boundaries(
-    now: Mapping[str, Solution], before: Mapping[str, Solution], sight: Sight, progress: Progress
+    now: Mapping[str, Solution], before: Mapping[str, Solution], area: PlotArea, progress: Progress
 ) -> Sketch:
     strokes = []
     for solutions in (before, now):
         for name, classifier in _verified(solutions).items():
-            look = _LOOKS[name]._replace(outline=sight.sampled(classifier, progress).curve(0))
+            look = _LOOKS[name]._replace(outline=area.sampled(classifier, progress).curve(0))
             is_now = solutions is now
             title = tr(LOSSES[name].title)
             strokes.append(look._replace(name=title) if is_now else look._replace(opacity=0.25))
     strokes.sort(key=lambda stroke: bool(stroke.dashes))  # a solid line would hide one beneath it
-    return Sketch(now["hinge"].dataset, sight.window, strokes=tuple(strokes))
+    return Sketch(now["hinge"].dataset, area, strokes=tuple(strokes))
 
 
 def comparison_text(now: Mapping[str, Solution], before: Mapping[str, Solution]) -> str:

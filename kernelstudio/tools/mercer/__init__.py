@@ -1,1 +1,12 @@
-"""Is it a kernel? Mercer's test on the user's points."""
+"""Mercer's test of whether a function is a kernel, on the user's points."""
+
+from kernelstudio.i18n import tr_noop
+from kernelstudio.tools.declaration import Tab, Tool
+
+TOOL = Tool(
+    "mercer",
+    tr_noop("Is it a kernel?"),
+    tabs=(Tab(f"{__name__}.page:MercerPage", draws_on="original"),),
+    achievements=("kernel-passed", "witness-found", "asymmetry-found"),
+    keys="Alt+6",
+)

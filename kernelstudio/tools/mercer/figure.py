@@ -8,21 +8,33 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
-from matplotlib.gridspec import SubplotSpec
-from matplotlib.lines import Line2D
+from matplotlib.transforms import Bbox
 
+from kernelstudio.explain.kernel_tex import kernel_tex
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.drawing.axes_style import (
     add_legend,
     fitted_to_width,
     has_hues,
-    limits_of_shape,
+    parameter_values,
     ramp,
 )
-from kernelstudio.figures.drawing.plane_axes import draw_points, plane_axes, style_axes
+from kernelstudio.figures.drawing.plane_axes import style_axes
+from kernelstudio.figures.export.caption import set_caption
+from kernelstudio.figures.original.sketch import (
+    WIDE,
+    Graph,
+    Mark,
+    MarkKind,
+    PlotArea,
+    Sketch,
+    Stroke,
+    spokes,
+)
+from kernelstudio.figures.original.sketch_view import print_sketch
 from kernelstudio.figures.theme import NUMBERED_UP_TO, Style
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.gram import spread
 from kernelstudio.learning.kernels.kernels import Kernel
@@ -39,25 +51,23 @@ WRITTEN_UP_TO = 6
 
 @dataclass(frozen=True, eq=False)
 class Inspection:
-    dataset: Dataset  # as it is drawn: in the plane, and in one class unless it has two
+    dataset: Dataset  # with all of its points in one class, unless it has just two classes
     kernel: Kernel
     numbers: Indices  # by which the study knows the points
     rows: Indices  # the point of each row of K: the positive class first
     report: MercerReport
-    dimension: int  # of the points that were tested
 
     @classmethod
     def of(
         cls, dataset: Dataset, kernel: Kernel, progress: Progress, numbers: Indices | None = None
     ) -> Self:
         has_sides = dataset.classes is not None and len(dataset.class_names) == 2
-        places = Study(Dataset(dataset.points, None)).places
-        drawn = Dataset(places, dataset.classes if has_sides else np.ones(len(places), np.intp))
+        drawn = dataset if has_sides else Dataset(dataset.points, np.ones(len(dataset), np.intp))
         rows = spread(len(dataset), LIVE_LIMIT)
         rows = rows[np.argsort(-drawn.labels[rows], kind="stable")]
         numbers = np.arange(1, len(dataset) + 1) if numbers is None else numbers
         report = examine(kernel, dataset.points, progress, rows)
-        return cls(drawn, kernel, numbers, rows, report, dataset.dimension)
+        return cls(drawn, kernel, numbers, rows, report)
 
 
 def finding(inspection: Inspection) -> Verdict:
@@ -127,18 +137,39 @@ def facts(inspection: Inspection, selection: Indices) -> str:
     return " · ".join(parts)
 
 
-def paint(figure: Figure, style: Style, inspection: Inspection, selection: Indices) -> None:
-    figure.set_layout_engine("constrained")
-    style, (width, height) = fitted_to_width(figure, style), figure.get_size_inches()
-    if width > 1.9 * height:
-        grid = figure.add_gridspec(1, 3)
-        first, second, third = grid[0], grid[1], grid[2]
-    else:
-        grid = figure.add_gridspec(2, 2, height_ratios=(1.3, 1))
-        first, second, third = grid[0, 0], grid[0, 1], grid[1, :]
-    _heat_map(figure.add_subplot(first, label="gram"), style, inspection, selection)
-    _points(figure, second, style, inspection, selection)
-    _spectrum(figure.add_subplot(third), style, inspection.report)
+def paint(
+    figure: Figure,
+    style: Style,
+    inspection: Inspection,
+    selection: Indices,
+    cell: Bbox | None = None,
+) -> None:
+    """Draws the Gram matrix and its eigenvalues."""
+    cell, style = cell or Bbox.unit(), fitted_to_width(figure, style)
+    figure.set_layout_engine("constrained", rect=cell.bounds)
+    width, height = cell.size * figure.get_size_inches()
+    grid = (
+        figure.add_gridspec(1, 2)
+        if width > WIDE * height
+        else figure.add_gridspec(2, 1, height_ratios=(1.3, 1))
+    )
+    _heat_map(figure.add_subplot(grid[0], label="gram"), style, inspection, selection)
+    _spectrum(figure.add_subplot(grid[1]), style, inspection.report)
+
+
+def paint_printed(
+    figure: Figure, style: Style, inspection: Inspection, sketch: Sketch, selection: Indices
+) -> None:
+    """For export: the points with any witness, the matrix, and the findings in words."""
+    kernel, verdict = inspection.kernel, finding(inspection)
+    numbers = " · ".join([*parameter_values(kernel), facts(inspection, selection)])
+    words = "\n".join([numbers, verdict.headline, verdict.advice, sketch.note]).strip()
+    cell = set_caption(figure, style, words, kernel_tex(kernel))
+    if sketch.marks:
+        width, height = cell.size * figure.get_size_inches()
+        points, cell = cell.splitx(0.38) if width > 2 * height else cell.splity(0.5)[::-1]
+        print_sketch(figure, style, sketch, points)
+    paint(figure, style, inspection, selection, cell)
 
 
 def _heat_map(axes: Axes, style: Style, inspection: Inspection, selection: Indices) -> None:
@@ -208,48 +239,29 @@ def _power_of_ten(value: float) -> str:
     return np.format_float_scientific(value, 0, trim="-", exp_digits=1).replace("-", "−")
 
 
-def _points(
-    figure: Figure, cell: SubplotSpec, style: Style, inspection: Inspection, selection: Indices
-) -> None:
-    dataset, report = inspection.dataset, inspection.report
-    axes = plane_axes(figure, style, limits_of_shape(dataset.points, 1.0), ("", ""), cell)
-    axes.set(label="plane", adjustable="box", xticks=[], yticks=[])
-    tested = dataset.points[inspection.rows]
-    if report.asymmetry or report.witness is None:
-        small = replace(style, marker_size=0.7 * style.marker_size)
-        draw_points(axes, dataset, small, selection)
-        axes.set_title(
-            tr("The points") if inspection.dimension <= 2 else tr("The points’ principal plane"),
-            **style.text(),
-        )
-        if report.asymmetry:
-            ends = tested[list(report.asymmetry)]
-            axes.plot(*ends.T, color=style.alert, linewidth=style.line_width)
-        return
-
-    weights = report.witness
-    axes.set_title(tr("Witness: area shows |cᵢ|"), **style.text())
-    axes.plot(*dataset.points[selection[selection < len(dataset)]].T, **style.halo(len(dataset)))
-    axes.plot(*tested.T, ".", color=style.muted, markersize=0.2 * style.marker_size, zorder=0.5)
-    widest = (2 if len(tested) <= NUMBERED_UP_TO else 1.1) * style.point_size(len(tested))
-    areas = widest**2 * np.abs(weights) / np.abs(weights).max()
-    handles = []
-    for side, face, name in (
-        (weights > 0, (style.alert, 0.55), "cᵢ > 0"),
-        (weights < 0, "none", "cᵢ < 0"),
-    ):
-        edge, width = style.ink if face == "none" else style.alert, 0.5 * style.line_width
-        x1, x2 = tested[side].T
-        axes.scatter(x1, x2, areas[side], facecolor=face, edgecolor=edge, linewidth=width)
-        if side.any():
-            handles.append(Line2D([], [], ls="none", marker="o", label=name, mfc=face, mec=edge))
-    add_legend(axes, style, handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2)
-    if len(weights) <= WRITTEN_UP_TO:
-        for place, weight in zip(tested, weights, strict=True):
-            axes.annotate(
-                short(round(weight, 6), 2), place, (0, 0.55 * widest), textcoords="offset points",
-                ha="center", **style.text(0.85),
-            ).set_in_layout(False)  # fmt: skip
+def witness_sketch(inspection: Inspection, study: Study, area: PlotArea) -> Sketch:
+    """Marks the evidence against the kernel on the points of `study`, in the original view."""
+    report, rows = inspection.report, inspection.numbers - 1
+    graph = Graph(study.slice.names, study.places[rows])
+    tested = graph.places[inspection.rows]
+    sketch = Sketch(inspection.dataset, area, rows=rows, featured=inspection.rows, graph=graph)
+    if report.asymmetry:
+        x, z = ends = tested[list(report.asymmetry)]
+        link = Stroke(spokes(x, z[None]), "alert", name="κ(x, z) ≠ κ(z, x)")
+        return replace(sketch, strokes=(link,), marks=(Mark("chosen", ends, labels=("x", "z")),))
+    if (weights := report.witness) is None:
+        return sketch
+    shares, marks = np.abs(weights) / np.abs(weights).max(), []
+    sides: dict[MarkKind, tuple[Mask, str]] = {
+        "above-0": (weights > 0, "cᵢ > 0"),
+        "below-0": (weights < 0, "cᵢ < 0"),
+    }
+    for kind, (side, name) in sides.items():
+        written = weights[side].tolist() if len(weights) <= WRITTEN_UP_TO else []
+        labels = tuple(f"c = {short(round(weight, 6), 2)}" for weight in written)
+        marks.append(Mark(kind, tested[side], name, labels, shares[side]))
+    note = tr("The circles show the witness: the area of each one is the size of its weight cᵢ.")
+    return replace(sketch, marks=tuple(marks), note=note)
 
 
 def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:

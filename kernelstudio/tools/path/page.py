@@ -7,20 +7,21 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
 from kernelstudio.display import Layer
+from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.axes_style import paint_words
 from kernelstudio.figures.original.geometry import unmet_need
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.panels.parameter_row import ParameterRow
-from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.needs import Need
-from kernelstudio.gui.tools.pages import Page, TabbedTool
+from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.scrub_chart import ScrubChart
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.models.model import PENALTY
+from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
 from kernelstudio.notation import margin_factor, margin_symbol
 from kernelstudio.numerals import short
+from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.path.figure import (
     PathCurves,
     paint_path,
@@ -34,9 +35,9 @@ OTHER_OPTIMUM = 1e-2
 
 
 class PathPage(Page):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.curves: PathCurves | None = None
+    def __init__(self, context: Context, tab: Tab) -> None:
+        super().__init__(context, tab)
+        bench = self.bench
         self.chart = ScrubChart(bench, tr("λ, the margin and the support vectors against C"))
         self.row = ParameterRow(bench, PENALTY)
         self.reading, self.note = FixedText(bold=True), FixedText(3, muted=True)
@@ -44,9 +45,10 @@ class PathPage(Page):
         self.hulls.setToolTip(
             tr("As C falls, no point may weigh more than 2C/Σλ, so each class's hull shrinks.")
         )
-        for widget in (self.row, self.reading, self.note, self.hulls):
+        self.controls.addWidget(self.row)
+        self.add_picture(self.chart)
+        for widget in (self.reading, self.note, self.hulls):
             self.column.addWidget(widget)
-        self.set_picture(self.chart)
 
         self.chart.pressed.connect(self._begin_scrub)
         self.chart.scrubbed.connect(self._scrub)
@@ -54,71 +56,53 @@ class PathPage(Page):
         self.row.chosen.connect(self._choose)
         self.hulls.clicked.connect(self._show_hulls)
         bench.study_changed.connect(self._follow)
-        bench.selection_changed.connect(self._paint)
         self._follow()
 
     def catch_up(self) -> None:
-        if self.solved is None:
-            return
         solution = self.solved.solution
         if solution is None:
-            self.drop()
-            self.refuse(self.solved.refusal)
-            return
-        C, known = solution.settings.C, self.curves.path if self.curves else None
-        is_known = known is not None and _problem(known.solution) == _problem(solution)
-        low, high = known.span if known and is_known else PENALTY.slider
+            raise InputError(self.solved.refusal)
+        C, known = solution.settings.C, self.path
+        low, high = known.span if known else PENALTY.slider
         span = min(low, C), max(high, C)
-        if known and is_known and span == known.span:
+
+        def work(progress: Progress) -> PathCurves:
+            return path_curves(trace_path(solution, span, progress), progress)
+
+        self.ask((_problem(solution), span), work, is_slow=True)
+        if known:
             self.note.set_text(_note(known, solution))
-            if self.is_busy or self.chart.is_veiled:  # a drag has come back to where it began
-                self.drop()
-                self._paint()
-        elif self.solved.is_rough:  # a path takes many solves, which would slow a drag
-            self.drop()
-            self.chart.veil()
-        else:
-            self.chart.veil()
-            self.ask(
-                (_problem(solution), span),
-                lambda progress: path_curves(trace_path(solution, span, progress), progress),
-            )
         self.reading.set_text(_reading(solution))
         self._follow()
 
-    def receive(self, answer: PathCurves) -> None:
-        if not self.is_busy and self.solved and self.solved.solution:
-            self.curves = answer
-            self.note.set_text(_note(answer.path, self.solved.solution))
-            self._paint()
+    @property
+    def path(self) -> PenaltyPath | None:
+        """The path that is drawn, unless the points or the kernel have changed since."""
+        path, solution = self.answer and self.answer.path, self.solved.solution
+        return path if path and solution and _problem(path.solution) == _problem(solution) else None
 
-    def refuse(self, reason: str) -> None:
-        self.curves = None
-        self.chart.paint(partial(paint_words, words=reason))
-        self.chart.setAccessibleDescription(reason)
-        self.note.set_text("")
-        self.reading.set_text("")
+    def receive(self, answer: PathCurves) -> None:
+        assert self.solved.solution
+        self.note.set_text(_note(answer.path, self.solved.solution))
+        self.chart.setAccessibleDescription(self.note.text())
+        self.show_selection()
 
     def painter(self) -> Painter:
-        if self.curves is None:
-            return self.chart.painter
-        solution = self.solved.solution if self.solved else None
-        if solution is None or _problem(solution) != _problem(self.curves.path.solution):
+        if self.path is None:
             return partial(paint_words, words=tr("Solving…"))
         return partial(
             paint_printed_path,
-            curves=self.curves,
+            curves=self.answer,
             selection=self.focus.selection,
-            C=solution.settings.C,
+            C=self.solved.study.settings.C,
             caption=f"{self.reading.text()}\n{self.note.text()}",
         )
 
-    def _paint(self) -> None:
-        curves, solution = self.curves, self.solved.solution if self.solved else None
-        if curves and solution and _problem(solution) == _problem(curves.path.solution):
-            selection = np.flatnonzero(np.isin(self.rows, self.bench.selection))
-            self.chart.paint(partial(paint_path, curves=curves, selection=selection))
-            self.chart.setAccessibleDescription(self.note.text())
+    def show_selection(self) -> None:
+        if self.path:
+            self.chart.paint(
+                partial(paint_path, curves=self.answer, selection=self.focus.selection)
+            )
 
     def _follow(self) -> None:
         study = self.bench.study
@@ -138,10 +122,10 @@ class PathPage(Page):
         self.bench.begin_gesture(self.row.edit_name)
 
     def _scrub(self, C: float) -> None:
-        if self.curves:
-            low, high = self.curves.path.span
+        if self.answer:
+            low, high = self.answer.path.span
             self._choose(PENALTY.name, min(max(float(f"{C:.3g}"), low), high))
-            self.achieved.emit("path-scrubbed")
+            self.achieve("path-scrubbed")
 
     def _choose(self, name: str, value: float) -> None:
         study = self.bench.study
@@ -188,15 +172,5 @@ def _note(path: PenaltyPath, solution: Solution) -> str:
         and np.abs(path.piece_at(C).at(C) - fit.multipliers).max()
         > OTHER_OPTIMUM * fit.multipliers.max()
     ):
-        remark = tr("Here λ is not unique, and the views show another optimum.")
+        remark = tr("Here λ is not unique, and the view shows another optimum.")
     return sentences(words.format(C=short(hard_from or end)), remark)
-
-
-class PathTool(TabbedTool):
-    needs = Need.CLASSES | Need.SOFT_MARGIN
-    achievements = ("path-scrubbed",)
-
-    def __init__(self, bench: Workbench) -> None:
-        page = PathPage(bench)
-        super().__init__(bench, {"C": page})
-        self.path_page = page

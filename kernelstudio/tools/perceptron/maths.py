@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernelstudio.errors import InputError
+from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.gram import KEPT_VALUES
@@ -13,6 +15,8 @@ from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.models.perceptron import TIE, Trace, trace
 from kernelstudio.learning.progress import Progress, unwatched
+from kernelstudio.learning.solution import Solution
+from kernelstudio.solved_study import SolvedStudy
 
 # The longest run that is replayed. The lifted circles need thousands of updates.
 REPLAY_LIMIT = 20_000
@@ -130,3 +134,11 @@ def random_orders(
             outcomes.append(RunOutcome(run.classifier(len(run.corrected)), len(run.corrected)))
         done += 1
     return outcomes
+
+
+def two_class_solution(solved: SolvedStudy) -> Solution:
+    """Returns the solution whose points and kernel the perceptron runs on. Raises InputError."""
+    solution = solved.solution
+    if solution is None or not solution.dataset.has_two_classes:
+        raise InputError(solved.refusal or tr("The perceptron needs points of both classes."))
+    return solution

@@ -1,1 +1,18 @@
-"""SMO, step by step."""
+"""Sequential minimal optimisation (SMO), one step at a time."""
+
+from kernelstudio.i18n import tr_noop
+from kernelstudio.tools.declaration import Need, Tab, Tool
+
+TOOL = Tool(
+    "smo",
+    tr_noop("SMO, step by step"),
+    tabs=(
+        Tab(
+            f"{__name__}.page:SmoPage",
+            needs=Need.CLASSES | Need.SVM | Need.PLANE,
+            draws_on="original",
+        ),
+    ),
+    achievements=("smo-stepped", "smo-clipped", "smo-finished"),
+    state={"step": 0},
+)

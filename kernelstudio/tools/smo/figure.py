@@ -15,7 +15,15 @@ from kernelstudio.figures.drawing.axes_style import key_of, stacked_axes
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Key, RowLegend, in_rows
 from kernelstudio.figures.drawing.plane_axes import style_axes
 from kernelstudio.figures.export.caption import set_caption
-from kernelstudio.figures.original.sketch import WIDE, Mark, Sight, Sketch, Stroke, margins, regions
+from kernelstudio.figures.original.sketch import (
+    WIDE,
+    Mark,
+    PlotArea,
+    Sketch,
+    Stroke,
+    margins,
+    regions,
+)
 from kernelstudio.figures.original.sketch_view import print_sketch
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
@@ -47,31 +55,32 @@ class SmoMoment(NamedTuple):
 
 
 def moment(
-    run: SmoRun, position: int, rows: Indices, sight: Sight, progress: Progress
+    run: SmoRun, position: int, rows: Indices, area: PlotArea, progress: Progress
 ) -> SmoMoment:
     fit, dataset = run.fit(position, progress), run.solution.dataset
-    sampled = sight.sampled(fit, progress)
+    sampled = area.sampled(fit, progress)
     strokes = Stroke(sampled.curve(0), width=1.2), *margins(sampled, "muted")
     pair = list(run.steps[position].pair) if position < len(run.steps) else []
     marks = (
         Mark("on-margin", dataset.points[fit.support_vectors], notated("λ > 0")),
         Mark("working", dataset.points[pair], tr("working pair")),
     )
-    sketch = Sketch(dataset, sight.window, regions(sampled), strokes, marks, rows=rows)
+    sketch = Sketch(dataset, area, regions(sampled), strokes, marks, rows=rows)
     return SmoMoment(
         run, position, rows, sketch, state(run, position), working(run, position, rows)
     )
 
 
 def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None = None) -> None:
-    """The next step in the plane of its two multipliers, at equal scales."""
+    """Draws the next step in the plane of its two multipliers, or the last step after it."""
     run, cell = shown.run, cell or Bbox.unit()
-    if shown.position >= len(run.steps):
-        words = tr("No pair is moved.")
+    is_made = shown.position == len(run.steps)
+    if not run.steps or shown.position > len(run.steps):
+        words = tr("SMO has stopped.")
         x, y = cell.get_points().mean(0)
         figure.text(x, y, words, ha="center", **style.text(1, style.muted))
         return
-    step, dataset = run.steps[shown.position], run.solution.dataset
+    step, dataset = run.steps[shown.position - is_made], run.solution.dataset
     pair = list(step.pair)
     axes = figure.add_axes(cell.bounds, aspect="equal")
     style_axes(axes, style, *(notated(f"λ{subscript(row)}") for row in shown.rows[pair].tolist()))
@@ -109,9 +118,10 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
             **style.text(0.9),
         )
     axes.plot(*np.transpose([before, after]), color=style.accent, linewidth=2 * width)
+    hollow, solid = (tr("before"), tr("now")) if is_made else (tr("now"), tr("next"))
     handles = [
-        *axes.plot(*before, "o", ms=dot, mfc=style.paper, mec=style.accent, label=tr("now")),
-        *axes.plot(*after, "o", ms=0.8 * dot, color=style.accent, label=tr("next")),
+        *axes.plot(*before, "o", ms=dot, mfc=style.paper, mec=style.accent, label=hollow),
+        *axes.plot(*after, "o", ms=0.8 * dot, color=style.accent, label=solid),
     ]
     if step.is_clipped:
         # One that lies beyond the picture is an arrowhead where the line leaves it.

@@ -1,1 +1,13 @@
 """The kernel trick: the same number, with and without the features."""
+
+from kernelstudio.i18n import tr_noop
+from kernelstudio.tools.declaration import Need, Tab, Tool
+
+TOOL = Tool(
+    "trick",
+    tr_noop("The kernel trick"),
+    tabs=(Tab(f"{__name__}.page:TrickPage", needs=Need.CLASSES | Need.PLANE, draws_on="original"),),
+    achievements=("pair-picked", "order-raised"),
+    state={"pair": (), "points": (), "order": 2},
+    keys="Alt+5",
+)

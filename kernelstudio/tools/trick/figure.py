@@ -18,9 +18,11 @@ from kernelstudio.figures.drawing.axes_style import (
     parameter_values,
 )
 from kernelstudio.figures.drawing.plane_axes import style_axes
+from kernelstudio.figures.original.sketch import Mark, PlotArea, Sketch
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr, trn
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import Floats, Mask
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import (
     Gaussian,
     Kernel,
@@ -35,7 +37,7 @@ from kernelstudio.numerals import SUBSCRIPTS, short
 from kernelstudio.tools.cover.dichotomies import monomials
 from kernelstudio.tools.trick.maths import (
     HIGHEST_ORDER,
-    Comparison,
+    BothWays,
     dimension_of,
     direct_multiplications,
 )
@@ -45,15 +47,15 @@ DIGITS = 10
 NAMED_UP_TO = 10
 
 
-def dimension(comparison: Comparison, order: int) -> int:
-    return dimension_of(order) if comparison.is_series else len(comparison.terms)
+def dimension(ways: BothWays, order: int) -> int:
+    return dimension_of(order) if ways.is_series else len(ways.terms)
 
 
-def feature_names(comparison: Comparison) -> list[str]:
-    if comparison.is_series:  # the factors are too long for a table, and are typeset beside it
+def feature_names(ways: BothWays) -> list[str]:
+    if ways.is_series:  # the factors are too long for a table, and are typeset beside it
         powers = islice(monomials(), dimension_of(HIGHEST_ORDER))
         return [f"φ{i},{j}".translate(SUBSCRIPTS) for i, j in powers]
-    terms = [] if comparison.features is None else _named_terms(comparison.kernel)
+    terms = [] if ways.features is None else _named_terms(ways.kernel)
     return [written_sum([(number(factor, roots=True), name)]) for factor, name in terms]
 
 
@@ -64,57 +66,57 @@ def _named_terms(kernel: Kernel) -> list[tuple[float, str]]:
     ]
 
 
-def long_way(comparison: Comparison, order: int) -> tuple[str, str]:
+def long_way(ways: BothWays, order: int) -> tuple[str, str]:
     """φ(x)·φ(z), and what it costs."""
-    if comparison.features is None:
+    if ways.features is None:
         return "–", tr("no φ to work with")
-    count = dimension(comparison, order)
+    count = dimension(ways, order)
     cost = trn(
         "{count:,} feature of each point, then {count:,} multiplication",
         "{count:,} features of each point, then {count:,} multiplications",
         count,
     )
-    value = math.nan if comparison.overflows else comparison.product(count)
+    value = math.nan if ways.overflows else ways.product(count)
     return _value(value), cost.format(count=count)
 
 
-def short_way(comparison: Comparison) -> tuple[str, str]:
+def short_way(ways: BothWays) -> tuple[str, str]:
     """κ(x, z), and what it costs."""
-    kernel = comparison.kernel
+    kernel = ways.kernel
     if (count := direct_multiplications(kernel)) is None:
-        is_long = comparison.features is not None
+        is_long = ways.features is not None
         cost = tr("the same work") if is_long else tr("one formula, with no features")
     elif isinstance(kernel, Gaussian):
         cost = tr("no features: {count} multiplications and one exp").format(count=count)
     else:
         cost = tr("no features: {count} multiplications").format(count=count)
-    return _value(comparison.direct), cost
+    return _value(ways.direct), cost
 
 
 def _value(value: float) -> str:
     return short(value, DIGITS) if math.isfinite(value) else tr("not finite")
 
 
-def finding(comparison: Comparison, order: int) -> Verdict:
-    kernel = comparison.kernel
-    if comparison.features is None:
-        return _absence(comparison)
-    if comparison.overflows:
+def finding(ways: BothWays, order: int) -> Verdict:
+    kernel = ways.kernel
+    if ways.features is None:
+        return _absence(ways)
+    if ways.overflows:
         advice = tr("A value is undefined here, or beyond double precision. Try other points.")
         return Verdict(tr("The numbers are not finite"), "alert", advice)
-    count = dimension(comparison, order)
-    gap, rounding = abs(comparison.product(count) - comparison.direct), comparison.rounding(count)
-    if comparison.is_series and comparison.direct == 0:
+    count = dimension(ways, order)
+    gap, rounding = abs(ways.product(count) - ways.direct), ways.rounding(count)
+    if ways.is_series and ways.direct == 0:
         advice = tr("κ is below 1e−150 and counts as 0. Lower γ, or pick points nearer each other.")
         return Verdict(tr("The points are too far apart for this γ"), advice=advice)
-    if gap <= rounding and gap > 10.0**-DIGITS * abs(comparison.direct):
+    if gap <= rounding and gap > 10.0**-DIGITS * abs(ways.direct):
         advice = tr(
             "Terms as large as {size} cancel, and their rounding leaves an error of {gap}."
             " κ has no such loss."
-        ).format(size=short(float(np.abs(comparison.terms[:count]).max())), gap=short(gap, 2))
+        ).format(size=short(float(np.abs(ways.terms[:count]).max())), gap=short(gap, 2))
         return Verdict(tr("Equal, but for the digits lost in cancelling"), advice=advice)
-    if comparison.is_series:
-        return _series(comparison, gap, rounding)
+    if ways.is_series:
+        return _series(ways, gap, rounding)
     if isinstance(kernel, Linear):
         advice = tr("Here φ(x) = x, so there is nothing to save. Try a polynomial or a Gaussian.")
     elif isinstance(kernel, Lift) and direct_multiplications(kernel) is None:
@@ -126,27 +128,27 @@ def finding(comparison: Comparison, order: int) -> Verdict:
     return Verdict(tr("The same number both ways"), "good", advice)
 
 
-def _series(comparison: Comparison, gap: float, rounding: float) -> Verdict:
+def _series(ways: BothWays, gap: float, rounding: float) -> Verdict:
     if gap <= rounding:
         advice = tr("More features would change only the rounding. φ itself never ends.")
         return Verdict(tr("Equal, as far as double precision can tell"), "good", advice)
     headline = tr("Cut off here, the sum is out by {gap}").format(gap=short(gap, 2))
-    assert isinstance(comparison.kernel, Gaussian)
-    peak = 2 * comparison.kernel.gamma * abs(float(comparison.pair[0] @ comparison.pair[1]))
+    assert isinstance(ways.kernel, Gaussian)
+    peak = 2 * ways.kernel.gamma * abs(float(ways.pair[0] @ ways.pair[1]))
     if peak > HIGHEST_ORDER / 2:
         advice = tr(
             "The terms are largest near order 2γ|x·z| = {peak}, so the slider ends too soon."
             " Lower γ, or pick points nearer the origin."
         ).format(peak=short(peak))
-    elif abs(comparison.product() - comparison.direct) > 1e-3 * comparison.direct:
+    elif abs(ways.product() - ways.direct) > 1e-3 * ways.direct:
         advice = tr("Terms of both signs, far larger than κ, must cancel. κ has no such trouble.")
     else:
         advice = tr("Raise the order. The exact φ has infinitely many features; κ needs none.")
     return Verdict(headline, advice=advice)
 
 
-def _absence(comparison: Comparison) -> Verdict:
-    kernel = comparison.kernel
+def _absence(ways: BothWays) -> Verdict:
+    kernel = ways.kernel
     if isinstance(kernel, Laplacian):
         advice = tr(
             "It is a kernel, so a φ exists, but with infinitely many features. It has a sharp peak"
@@ -165,35 +167,42 @@ def _absence(comparison: Comparison) -> Verdict:
     return Verdict(tr("No φ is known for a typed kernel"), advice=advice)
 
 
-def caption(comparison: Comparison, order: int) -> list[str]:
-    x, z = (vector(short(value, 6) for value in point) for point in comparison.pair)
-    notes = [" · ".join([*parameter_values(comparison.kernel), f"x = {x}", f"z = {z}"])]
-    if comparison.features is not None:
-        notes.append("φ(x)·φ(z) = {} ({})".format(*long_way(comparison, order)))
-    return [*notes, "κ(x, z) = {} ({})".format(*short_way(comparison))]
+def caption(ways: BothWays, order: int) -> list[str]:
+    x, z = (vector(short(value, 6) for value in point) for point in ways.pair)
+    notes = [" · ".join([*parameter_values(ways.kernel), f"x = {x}", f"z = {z}"])]
+    if ways.features is not None:
+        notes.append("φ(x)·φ(z) = {} ({})".format(*long_way(ways, order)))
+    return [*notes, "κ(x, z) = {} ({})".format(*short_way(ways))]
 
 
-def paint(figure: Figure, style: Style, comparison: Comparison, order: int) -> None:
-    if comparison.overflows:
+def pair_sketch(pair: Floats, is_typed: Mask, area: PlotArea) -> Sketch:
+    """Marks x and z in the original view."""
+    # Points that were typed are not among the user's, so a dot shows where each one is.
+    marks = Mark("probe", pair[is_typed]), Mark("working", pair, labels=("x", "z"))
+    return Sketch(Dataset(), area, marks=marks)
+
+
+def paint(figure: Figure, style: Style, ways: BothWays, order: int) -> None:
+    if ways.overflows:
         paint_words(figure, style, tr("The numbers are not finite"))
         return
     figure.set_layout_engine("constrained")
     style = fitted_to_width(figure, style)
-    axes = style_axes(figure.add_subplot(label="order" if comparison.is_series else ""), style)
-    if comparison.is_series:
-        _convergence(axes, style, comparison, order)
-    elif comparison.features is None:
-        _profile(axes, style, comparison)
+    axes = style_axes(figure.add_subplot(label="order" if ways.is_series else ""), style)
+    if ways.is_series:
+        _convergence(axes, style, ways, order)
+    elif ways.features is None:
+        _profile(axes, style, ways)
     else:
-        _running_sum(axes, style, comparison)
+        _running_sum(axes, style, ways)
 
 
-def _profile(axes: Axes, style: Style, comparison: Comparison) -> None:
+def _profile(axes: Axes, style: Style, ways: BothWays) -> None:
     """With no terms to show, κ itself, as its second point travels along the line from x to z."""
-    x, z = comparison.pair
+    x, z = ways.pair
     steps = np.linspace(-1, 2, 301)
     with np.errstate(all="ignore"):
-        values = comparison.kernel(x[None], x + steps[:, None] * (z - x))[0]
+        values = ways.kernel(x[None], x + steps[:, None] * (z - x))[0]
     values[~(np.abs(values) < LARGEST_ENTRY)] = np.nan
     axes.plot(steps, values, color=style.accent, linewidth=style.line_width)
     axes.plot(1, values[200], "o", color=style.accent, markersize=style.marker_size)
@@ -202,8 +211,8 @@ def _profile(axes: Axes, style: Style, comparison: Comparison) -> None:
     style_axes(axes, style, tr("a point p on the line through x and z"), "κ(x, p)")
 
 
-def _running_sum(axes: Axes, style: Style, comparison: Comparison) -> None:
-    terms = comparison.terms
+def _running_sum(axes: Axes, style: Style, ways: BothWays) -> None:
+    terms = ways.terms
     places, before = np.arange(1, len(terms) + 1), np.cumsum(terms) - terms
     colours = np.where(terms < 0, style.muted, style.accent)
     steps = axes.bar(places, terms, 0.7, before, color=colours, label=tr("terms, added up"))
@@ -212,7 +221,7 @@ def _running_sum(axes: Axes, style: Style, comparison: Comparison) -> None:
         color=style.muted, linewidth=0.4 * style.line_width, zorder=0.5,
     )  # fmt: skip
     target = axes.axhline(
-        comparison.direct, color=style.ink, linewidth=0.8 * style.line_width, linestyle="--",
+        ways.direct, color=style.ink, linewidth=0.8 * style.line_width, linestyle="--",
         label="κ(x, z)",
     )  # fmt: skip
     axes.use_sticky_edges = False
@@ -220,7 +229,7 @@ def _running_sum(axes: Axes, style: Style, comparison: Comparison) -> None:
     axes.yaxis.set_major_locator(MaxNLocator(4))
     axes.yaxis.set_major_formatter(lambda value, _: short(value, 4))
     if len(terms) <= NAMED_UP_TO:
-        names = [name or "1" for _, name in _named_terms(comparison.kernel)]
+        names = [name or "1" for _, name in _named_terms(ways.kernel)]
         axes.set_xticks(places, names, rotation=0 if len(terms) <= 6 else 35)
     else:
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
@@ -228,13 +237,13 @@ def _running_sum(axes: Axes, style: Style, comparison: Comparison) -> None:
     add_legend(axes, style, [steps, target], loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
 
-def _convergence(axes: Axes, style: Style, comparison: Comparison, order: int) -> None:
+def _convergence(axes: Axes, style: Style, ways: BothWays, order: int) -> None:
     orders = np.arange(HIGHEST_ORDER + 1)
-    gaps = np.abs(comparison.partial_sums() - comparison.direct)
-    floors = np.array([comparison.rounding(dimension_of(n)) for n in orders.tolist()])
+    gaps = np.abs(ways.partial_sums() - ways.direct)
+    floors = np.array([ways.rounding(dimension_of(n)) for n in orders.tolist()])
     settled = np.flatnonzero(gaps > floors).max(initial=0) + 4
     last = int(min(HIGHEST_ORDER, max(10, order, settled)))
-    top = math.log10(max(float(gaps.max()), comparison.direct, 1e-150))
+    top = math.log10(max(float(gaps.max()), ways.direct, 1e-150))
     shown = np.append(gaps[: last + 1], floors[: last + 1] / 100)
     bottom = math.log10(max(shown[shown > 0].min(initial=10.0 ** (top - 3)), 1e-300))
 

@@ -22,7 +22,7 @@ def dimension_of(order: int) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class BothWays:
     kernel: Kernel
     pair: Floats  # x and z, as rows
     direct: float  # κ(x, z)
@@ -63,14 +63,14 @@ class Comparison:
         return np.array([self.product(dimension_of(n)) for n in range(HIGHEST_ORDER + 1)])
 
 
-def compare(kernel: Kernel, pair: Floats) -> Comparison:
+def both_ways(kernel: Kernel, pair: Floats) -> BothWays:
     shortcut = Polynomial(2, 1.0, 0.0) if isinstance(kernel, Quadratic) else kernel
     with np.errstate(all="ignore"):
         direct = float(shortcut(pair[:1], pair[1:])[0, 0])
         if isinstance(kernel, Gaussian):
             series = gaussian_features(kernel.gamma, pair, HIGHEST_ORDER)
-            return Comparison(kernel, pair, direct, series)
-        return Comparison(kernel, pair, direct, kernel.features(pair))
+            return BothWays(kernel, pair, direct, series)
+        return BothWays(kernel, pair, direct, kernel.features(pair))
 
 
 def gaussian_features(gamma: float, points: Floats, order: int) -> Floats:

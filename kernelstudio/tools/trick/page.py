@@ -1,47 +1,46 @@
 """The kernel trick: the same number, with and without the features."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QHeaderView,
+    QLineEdit,
     QPushButton,
     QSlider,
+    QSpinBox,
     QWidget,
 )
 
-from kernelstudio.errors import InputError
 from kernelstudio.explain.kernel_tex import kernel_tex, number_tex
 from kernelstudio.explain.notation import number
-from kernelstudio.explain.verdict import Verdict
-from kernelstudio.figures.drawing.axes_style import paint_words
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.figures.export.caption import captioned
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.needs import Need
-from kernelstudio.gui.tools.pair_picker import PairPicker
+from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.pick_canvas import PickCanvas
-from kernelstudio.gui.tools.picture_column import PictureColumn
 from kernelstudio.gui.tools.result_card import ResultCard
-from kernelstudio.gui.tools.tool import Tool
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.column_table import ColumnTable
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
+from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.kernels.kernels import Gaussian, Polynomial
-from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.numerals import short, typed_number
+from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.trick import figure as trick
 from kernelstudio.tools.trick.maths import (
     HIGHEST_ORDER,
-    Comparison,
-    compare,
+    BothWays,
+    both_ways,
     direct_multiplications,
 )
 
@@ -51,22 +50,124 @@ _SERIES_TEX = (
 )
 
 
-class TrickTool(Tool):
-    needs = Need.CLASSES | Need.PLANE
-    achievements = ("pair-picked", "order-raised")
+class PairPicker(QWidget):
+    """Chooses x and z: two of the user's points, by number or by selection, or any typed ones."""
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.comparison: Comparison | None = None
-        self.picker, self._formula, self.finding = PairPicker(bench), FormulaLabel(2), ResultCard()
+    picked = Signal()
+
+    def __init__(self, bench: Workbench, state: dict[str, Any]) -> None:
+        super().__init__()
+        self._bench, self._state = bench, state
+        self.pair = np.reshape(
+            state["pair"] if len(state["pair"]) == 4 else (1, 0.5, 0.5, 1), (2, 2)
+        )
+        # Points' numbers, from 1; 0 stands for typed coordinates. None until there are points.
+        self._chosen: list[int] | None = None
+        if len(state["points"]) == 2:
+            self._chosen = [max(0, int(entry)) for entry in state["points"]]
+        self.numbers = [QSpinBox(), QSpinBox()]
+        self.boxes = [[QLineEdit(), QLineEdit()], [QLineEdit(), QLineEdit()]]
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(3)
+        for row, (name, entry) in enumerate(zip("xz", self.numbers, strict=True)):
+            entry.setPrefix(tr("point") + " ")
+            entry.setSpecialValueText(tr("typed"))
+            entry.setKeyboardTracking(False)
+            entry.setAccessibleName(tr("The number of the point {name}").format(name=name))
+            entry.valueChanged.connect(self._take_numbers)
+            grid.addWidget(plain_label(f"{name} =", wraps=False), row, 0)
+            grid.addWidget(entry, row, 3)
+            for axis, box in enumerate(self.boxes[row]):
+                box.setAlignment(Qt.AlignmentFlag.AlignRight)
+                box.setAccessibleName(f"{name}{axis + 1}")
+                box.editingFinished.connect(self._take_coordinates)
+                grid.addWidget(box, row, 1 + axis)
+        hint = plain_label(tr("Select two points in the original space, or type here."), muted=True)
+        grid.addWidget(hint, 2, 0, 1, 4)
+        for column in (1, 2, 3):
+            grid.setColumnStretch(column, 1)
+        bench.selection_changed.connect(self._take_selection)
+
+    def catch_up(self) -> None:
+        """Follows the points as they move. If one is gone, it takes others, while there are two."""
+        study = self._bench.study
+        points = study.slice.inputs(study.places)
+        if self._chosen is None or max(self._chosen) > len(points):
+            usual = [min(len(points) // 2 + 1, len(points) - 1), len(points)]
+            kept = [
+                new if old else 0 for old, new in zip(self._chosen or usual, usual, strict=True)
+            ]
+            self._chosen = kept if len(points) > 1 else None
+        for row, entry in enumerate(self._chosen or (0, 0)):
+            if entry:
+                self.pair[row] = points[entry - 1]
+            self.numbers[row].blockSignals(True)
+            self.numbers[row].setMaximum(len(points))
+            self.numbers[row].setValue(entry)
+            self.numbers[row].blockSignals(False)
+            for box, value in zip(self.boxes[row], self.pair[row].tolist(), strict=True):
+                if not box.isModified():
+                    box.setText(short(value, 6).replace(",", ""))
+        self._state["pair"] = tuple(self.pair.ravel().tolist())
+        self._state["points"] = tuple(map(float, self._chosen or ()))
+
+    def adopt_selection(self) -> bool:
+        """Two selected points make the pair. One becomes z, and the last z becomes x."""
+        selected, chosen = (self._bench.selection + 1).tolist(), self._chosen or [0, 0]
+        if len(selected) not in (1, 2):
+            return False
+        if not set(selected) <= set(chosen):
+            self.pair[0] = self.pair[1]
+            self._chosen = [chosen[1], *selected][-2:]
+        return True
+
+    def _take_selection(self) -> None:
+        if self.isVisible() and self.adopt_selection():
+            self._announce()
+
+    def _take_numbers(self) -> None:
+        self._chosen = [entry.value() for entry in self.numbers]
+        self._bench.select([entry - 1 for entry in self._chosen if entry])
+        self._announce()
+
+    def _take_coordinates(self) -> None:
+        for row, axis in np.ndindex(2, 2):
+            if not (box := self.boxes[row][axis]).isModified():
+                continue
+            box.setModified(False)
+            value = typed_number(box.text())
+            if value is None or abs(value) > COORDINATE_LIMIT:
+                message = tr("A coordinate must be a number no larger than {limit}.")
+                self._bench.noticed.emit(message.format(limit=short(COORDINATE_LIMIT)))
+                self.catch_up()
+            else:
+                self._chosen = self._chosen or [0, 0]
+                self.pair[row, axis], self._chosen[row] = value, 0
+                self._announce()
+
+    def _announce(self) -> None:
+        self.catch_up()
+        self.picked.emit()
+
+
+class TrickPage(Page):
+    def __init__(self, context: Context, tab: Tab) -> None:
+        super().__init__(context, tab)
+        bench = self.bench
+        self.ways: BothWays | None = None
+        self.picker, self._formula, self.finding = (
+            PairPicker(bench, self.state),
+            FormulaLabel(2),
+            ResultCard(),
+        )
         self.values = [FixedText(bold=True, scale=1.2) for _ in range(2)]
         self.costs = [FixedText(2, muted=True) for _ in range(2)]
         self.order = QSlider(Qt.Orientation.Horizontal)
         self.order.setRange(0, HIGHEST_ORDER)
-        self.order.setValue(2)
+        self.order.setValue(self.state["order"])
         self.order.setAccessibleName(tr("Order of the series"))
         self.order.setToolTip(tr("A higher order keeps more of the Gaussian’s endless features."))
-        self._last_order = self.order.value()
         self._order_label, self._order_row = plain_label(wraps=False), QWidget()
         self.table = ColumnTable(tr("Features"))
         self.canvas = PickCanvas(bench, tr("The features’ products, adding up to κ"))
@@ -83,9 +184,9 @@ class TrickTool(Tool):
 
     def _list_features(self, order: int) -> None:
         names, values = list[str](), np.empty((3, 0))
-        if (comparison := self.comparison) and comparison.features is not None:
-            names = trick.feature_names(comparison)[: trick.dimension(comparison, order)]
-            values = np.vstack([comparison.features, comparison.terms])[:, : len(names)]
+        if (ways := self.ways) and ways.features is not None:
+            names = trick.feature_names(ways)[: trick.dimension(ways, order)]
+            values = np.vstack([ways.features, ways.terms])[:, : len(names)]
         titles, written = ("φ(x)", "φ(z)", tr("Product")), partial(number, roots=True)
         numbers = (
             NumberColumn(title, row, written) for title, row in zip(titles, values, strict=True)
@@ -100,7 +201,7 @@ class TrickTool(Tool):
             return
         line = self.table.verticalHeader().defaultSectionSize()
         rows = 3 if appearance.is_large else 6
-        if self.comparison and self.comparison.is_series:  # short names, and long numbers
+        if self.ways and self.ways.is_series:  # short names, and long numbers
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
             header.resizeSection(0, header.sectionSizeHint(0))
         else:
@@ -126,29 +227,35 @@ class TrickTool(Tool):
         for space, button in self.offers.items():
             offers.addWidget(button)
             button.clicked.connect(partial(self._use, space))
-        column = PictureColumn(self, self.canvas)
-        for part in (self.picker, self._formula, self._order_row):
+        column = self.column
+        self.controls.addWidget(self.picker)
+        for part in (self._formula, self._order_row):
             column.addWidget(part)
         column.addLayout(ways)
         column.addWidget(self.finding)
         column.addLayout(offers)
         column.addWidget(self.table)
-        column.addWidget(self.canvas, 1)
-        self.canvas.setMinimumHeight(160)
+        self.add_picture(self.canvas)
 
-    def show_solved(self, solved: SolvedStudy) -> None:
-        self._compare()
+    def catch_up(self) -> None:
+        self.picker.catch_up()
+        study, pair, last = self.focused.study, self.picker.pair.copy(), self.ways
+        is_typed = np.array([entry.value() == 0 for entry in self.picker.numbers])
+        area = self.sketchpad.area(self.bench.study.slice.preparation.scaler)
+        self.sketchpad.put(trick.pair_sketch(pair, is_typed, area))
+        kernel = study.settings.kernel(study.dataset.points)
+        if not (last and last.kernel == kernel and (last.pair == pair).all()):
+            self.ways = both_ways(kernel, pair)
+            self._show()
 
     def painter(self) -> Painter:
-        if self.comparison is None:
-            return self._figure()
-        notes = trick.caption(self.comparison, self.order.value())
-        return captioned(self._figure(), "\n".join(notes), kernel_tex(self.comparison.kernel))
+        assert self.ways
+        notes = trick.caption(self.ways, self.order.value())
+        return captioned(self._figure(), "\n".join(notes), kernel_tex(self.ways.kernel))
 
     def _figure(self) -> Painter:
-        if self.comparison is None:
-            return partial(paint_words, words=tr("There is no kernel to work out."))
-        return partial(trick.paint, comparison=self.comparison, order=self.order.value())
+        assert self.ways
+        return partial(trick.paint, ways=self.ways, order=self.order.value())
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
@@ -157,43 +264,28 @@ class TrickTool(Tool):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.picker.catch_up()
-        self.picker.adopt_selection()
-
-    def _compare(self) -> None:
-        self.picker.catch_up()
-        study = self.focus.study
-        try:
-            kernel = study.settings.kernel(study.dataset.points)
-            last, pair = self.comparison, self.picker.pair.copy()
-            if last and last.kernel == kernel and (last.pair == pair).all():
-                return
-            self.comparison = compare(kernel, pair)
-        except InputError as error:
-            self.comparison = None
-            self.finding.report(Verdict(tr("Nothing to compare"), "alert", str(error)))
-        self._show()
+        if not self.tab.needs.unmet(self.bench.study):
+            self.picker.catch_up()
+            self.picker.adopt_selection()
 
     def _show(self) -> None:
-        comparison, order = self.comparison, self.order.value()
-        ways, tex = [("–", ""), ("–", "")], ""
-        if comparison:
-            ways = [trick.long_way(comparison, order), trick.short_way(comparison)]
-            kernel = comparison.kernel
-            tex = (
-                _SERIES_TEX % number_tex(kernel.gamma)
-                if isinstance(kernel, Gaussian)
-                else kernel_tex(kernel)
-            )
-            self.finding.report(trick.finding(comparison, order))
-        for side, (value, cost) in enumerate(ways):
+        ways, order = self.ways, self.order.value()
+        assert ways
+        kernel = ways.kernel
+        tex = (
+            _SERIES_TEX % number_tex(kernel.gamma)
+            if isinstance(kernel, Gaussian)
+            else kernel_tex(kernel)
+        )
+        self.finding.report(trick.finding(ways, order))
+        for side, (value, cost) in enumerate((trick.long_way(ways, order), trick.short_way(ways))):
             self.values[side].set_text(value)
             self.costs[side].set_text(cost)
         self._formula.set_tex(tex)
         self._order_label.setText(tr("Order i + j ≤ {order}").format(order=order))
-        self._order_row.setVisible(bool(comparison and comparison.is_series))
-        has_features = comparison is not None and comparison.features is not None
-        has_trick = comparison and has_features and direct_multiplications(comparison.kernel)
+        self._order_row.setVisible(ways.is_series)
+        has_features = ways.features is not None
+        has_trick = has_features and direct_multiplications(ways.kernel)
         for button in self.offers.values():
             button.setVisible(not has_trick)
         scrolled = self.table.verticalScrollBar().value()
@@ -204,14 +296,14 @@ class TrickTool(Tool):
         self.canvas.paint(self._figure())
 
     def _pick(self) -> None:
-        self._compare()
+        self.refresh()
         self.achieve("pair-picked")
 
     def _change_order(self, order: int) -> None:
         self._show()
-        if order > self._last_order:
+        if order > self.state["order"]:
             self.achieve("order-raised")
-        self._last_order = order
+        self.state["order"] = order
 
     def _click_order(self, axes: str, order: float, height: float) -> None:
         if axes == "order":

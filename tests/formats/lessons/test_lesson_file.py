@@ -9,9 +9,9 @@ from kernelstudio.formats.lessons.lesson_file import bundled_lessons, lesson_mes
 from kernelstudio.formats.study import study_file
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS, TOOL_TABS
 from kernelstudio.lessons.measures import FLAGS, NAMES, NUMBERS
 from kernelstudio.study import Study
+from kernelstudio.tools.catalogue import ACHIEVEMENTS, TOOLS
 
 MANUAL = Path(__file__).resolve().parents[3] / "docs" / "lessons.md"
 FIRST = 'title = "T"\n[[step]]\ntext = "One"\n'
@@ -143,7 +143,7 @@ def test_only_the_bundled_lessons_are_translated(load, monkeypatch):
 def test_the_manuals_example_loads_and_its_tables_name_everything(load):
     manual = MANUAL.read_text(encoding="utf-8")
     assert len(load(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]).steps) == 2
-    achievements = [name for names in TOOL_ACHIEVEMENTS.values() for name in names]
-    tabs = [name for names in TOOL_TABS.values() for name in names]
-    known = (*NUMBERS, *FLAGS, *NAMES, *TOOL_ACHIEVEMENTS, *achievements, *tabs)
+    achievements = [name for names in ACHIEVEMENTS.values() for name in names]
+    tabs = [tab.name for tool in TOOLS.values() for tab in tool.tabs if tab.name]
+    known = (*NUMBERS, *FLAGS, *NAMES, *ACHIEVEMENTS, *achievements, *tabs)
     assert [name for name in known if f"`{name}`" not in manual] == []

@@ -24,7 +24,15 @@ LECTURE = replace(
     scenes=(
         Scene(replace(XOR, multipliers=(0.5, 0.0, 0.25, 1.0)), 'A "line" fails, 直线'),
         Scene(MOONS),
-        Scene(DRESSED, "$5 <b>", "dual", 2, "lifted", tool_fills=True),
+        Scene(
+            DRESSED,
+            "$5 <b>",
+            "dual",
+            "f",
+            "lifted",
+            tool_fills=True,
+            tool_state={"x": (0.5, 2.0), "step": 3, "reveal": True, "loss": "hinge"},
+        ),
     ),
 )
 

@@ -20,7 +20,7 @@ class Learner:
 
     @property
     def tool(self):
-        return self.window.dock.tools[self.window.dock.name]
+        return self.window.dock.page
 
     @property
     def solution(self):
@@ -49,12 +49,7 @@ class Learner:
         self.wait(lambda: self.bench.live.is_current and not self._is_tool_busy())
 
     def _is_tool_busy(self):
-        name, live = self.window.dock.name, self.bench.live
-        if name and self.tool.is_catching_up:
-            return True
-        if name in ("perceptron", "dual", "smo", "losses", "bumps"):
-            return self.tool.page.solved is not live.solved.focused or self.tool.page.is_busy
-        return name == "mercer" and self.tool.inspection is None
+        return bool(self.window.dock.name) and not self.tool.is_settled
 
     def press(self, button):
         assert button.isVisible() and button.isEnabled()
@@ -68,11 +63,11 @@ class Learner:
     def open_tab(self, title):
         """The task must have named the tab as the tool does."""
         assert f"“{title}”" in self.pane.task.text()
-        bar = self.tool.tabs.tabBar()
+        bar = self.window.dock.pane.tabBar()
         index = [bar.tabText(n) for n in range(bar.count())].index(title)
         self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
         self.settle()
-        return self.tool.tabs.currentWidget()
+        return self.tool
 
     def choose(self, box, name):
         box.showPopup()

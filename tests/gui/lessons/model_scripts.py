@@ -168,13 +168,13 @@ def a_real_table(you):
     yield [100 * len(found.rows) / len(you.dataset), found.correct, len(found.rows)]
 
     page, names = you.open_tab("Results"), you.dataset.class_names
-    you.wait(lambda: page.results)
+    you.wait(lambda: page.answer)
     view, cell = page.canvas.view, (names.index("virginica"), names.index("versicolor"))
     x, y = view.to_pixels(np.array(view.box_of(view.turned(cell)).centre))
     spot = QPoint(round(x), round(page.canvas.height() - y))
     you.qtbot.mouseClick(page.canvas, Qt.MouseButton.LeftButton, pos=spot)
-    assert sorted(you.bench.selection) == page.results.found.mistakes.tolist()
-    yield [page.results.found.confusion[cell]]
+    assert sorted(you.bench.selection) == page.answer.found.mistakes.tolist()
+    yield [page.answer.found.confusion[cell]]
 
     page = you.open_tab("Choose C and γ")
     you.press(page.compare)

@@ -42,9 +42,8 @@ def asked(you, measure):
 
 
 def draw_a_separating_line(you):
-    canvas = you.tool.line_page.canvas
     for handle, place in enumerate([(-0.7, 0.6), (0.5, -0.7)]):
-        you.drag(canvas.line.ends[handle], place, canvas)
+        you.drag(you.tool.line.ends[handle], place)
 
 
 def run_cover(you):
@@ -54,7 +53,6 @@ def run_cover(you):
 
 
 def a_line(you):
-    assert "“Your line”" in you.pane.task.text() and you.tool.tabs.tabText(0) == "Your line"
     draw_a_separating_line(you)
     yield [you.dataset.labels.max(), you.dataset.labels.min()]
 
@@ -75,7 +73,7 @@ def perceptron(you):
     yield [first.multipliers.argmax() + 1, *first.w, first.b]
 
     you.press(you.open_tab("Step by step").player.to_end)
-    yield [you.tool.page.step.position, *you.fit.w, you.fit.b]
+    yield [you.tool.answer.position, *you.fit.w, you.fit.b]
 
     # The count of updates jumps about from one pixel to the next.
     for place in (2.7, 2.8, 2.85, 2.9):
@@ -85,7 +83,7 @@ def perceptron(you):
     yield [nearest + 1, asked(you, "updates"), you.solution.fact("updates")]
 
     page = you.open_tab("Step by step")
-    while not page.step.has_cycled:
+    while not page.answer.has_cycled:
         you.press(page.player.forward)
     yield []
 
@@ -95,7 +93,7 @@ def widest_margin(you):
     yield []
 
     draw_a_separating_line(you)
-    you.press(you.tool.line_page.reveal)
+    you.press(you.tool.reveal)
     yield [solve(you.dataset, LINE).margin]
 
     you.drag((4, 3), (5, 5))
@@ -214,12 +212,12 @@ def cover(you):
 
 def kernel_trick(you):
     def features():
-        return you.tool.comparison.features.shape[1]
+        return you.tool.ways.features.shape[1]
 
     you.click(you.dataset.points[0])
     you.click(you.dataset.points[3], keys=Qt.KeyboardModifier.ShiftModifier)
-    x, z = you.tool.comparison.pair
-    assert you.tool.comparison.product() == approx((x @ z) ** 2)
+    x, z = you.tool.ways.pair
+    assert you.tool.ways.product() == approx((x @ z) ** 2)
     yield [len(you.bench.selection), features()]
 
     at_first = [you.value("coef0"), features(), you.value("degree")]
@@ -245,16 +243,15 @@ def overfitting(you):
     mistakes = len(you.arrival.classifier.mistakes)
     yield [you.arrival.settings.values["gamma"], mistakes, len(you.fit.support_vectors)]
 
-    page = you.tool.comparison
-    you.press(page.pin)
     you.set("gamma", 1)
-    you.wait(lambda: None not in page.held_out)
-    figures = []
-    for solution, held_out in zip((you.arrival, you.solution), page.held_out, strict=True):
-        assert held_out == cross_validated(you.dataset, solution.settings).accuracy
-        right = 1 - len(solution.classifier.mistakes) / len(you.dataset)
-        figures += [solution.settings.values["gamma"], 100 * right, 100 * held_out]
-    yield [you.value("gamma"), *figures]
+    area, figures = you.window.views.grid.area, []
+    for solution, heading in zip((you.arrival, you.solution), area.headings, strict=True):
+        right = 100 * (1 - len(solution.classifier.mistakes) / len(you.dataset))
+        held_out = 100 * cross_validated(you.dataset, solution.settings).accuracy
+        scores = f"{right:.0f}% right in training, {held_out:.0f}% cross-validated"
+        assert heading.result.text().startswith(scores)
+        figures += [solution.settings.values["gamma"], right, held_out]
+    yield [figures[0], you.value("gamma"), *figures]
 
     page = you.open_tab("Choose C and γ")
     you.wait(lambda: page.accuracy_map.is_complete)
@@ -299,23 +296,23 @@ def what_makes_a_kernel(you):
 
 
 def smo(you):
-    page = you.tool.page
+    page = you.tool
     you.press(page.player.forward)
-    (step,) = page.shown.run.steps
+    (step,) = page.answer.run.steps
     first, second = you.dataset.points[list(step.pair)]
     assert step.eta == approx(((first - second) ** 2).sum())
-    assert page.shown.run.fit(1).multipliers == approx(you.fit.multipliers)
+    assert page.answer.run.fit(1).multipliers == approx(you.fit.multipliers)
     yield [you.fit.coefficients.sum(), step.errors[1] - step.errors[0], step.eta, step.after[0]]
 
-    page = you.tool.page
+    page = you.tool
     you.press(page.player.forward)
-    step = page.shown.run.steps[0]
+    step = page.answer.run.steps[0]
     assert step.after[1] == step.high == you.value("C") and you.fit.slack.any()
     yield [step.low, step.unclipped, step.high]
 
-    page = you.tool.page
+    page = you.tool
     you.sweep(page.history, page.history.rect().center(), page.history.rect().topRight())
-    run, fit = page.shown.run, you.fit
+    run, fit = page.answer.run, you.fit
     assert (np.diff(run.duals) > 0).all() and (np.diff(run.violations) > 0).any()
     assert run.violations[-1] < STOPPING_VIOLATION and run.last == len(run.steps) + 1
     margins, multipliers = fit.functional_margin, fit.multipliers
@@ -326,14 +323,14 @@ def smo(you):
 
 
 def losses(you):
-    page, margins = you.tool.curves_page, you.fit.functional_margin
+    page, margins = you.tool, you.fit.functional_margin
     stray = margins.argmin()
     spot = you.spot(page.canvas.sketch.places[stray], page.canvas)
     you.qtbot.mouseClick(page.canvas, Qt.MouseButton.LeftButton, pos=spot)
     corner, beyond = margins[you.fit.multipliers > 0].max(), you.fit.multipliers[margins > 1.001]
     yield [0, corner, you.fit.slack[stray], corner, beyond.max(), len(you.fit.support_vectors)]
 
-    you.press(you.tool.curves_page.buttons["squared"])
+    you.press(you.tool.buttons["squared"])
     squares = (1 - margins) ** 2
     assert squares[margins > 1].sum() > squares.sum() / 2
     yield [you.fit.slack.sum(), squares.sum()]
@@ -345,9 +342,9 @@ def losses(you):
 
 
 def representer(you):
-    you.key(you.tool.page.slider, Key.Key_Home)
-    you.key(you.tool.page.slider, Key.Key_End)
-    yield [len(you.dataset), you.tool.page.bumps.count]
+    you.key(you.tool.slider, Key.Key_Home)
+    you.key(you.tool.slider, Key.Key_End)
+    yield [len(you.dataset), you.tool.answer.count]
 
     fit = you.solution.fit
     largest = np.abs(fit.coefficients).argmax()
@@ -360,7 +357,7 @@ def representer(you):
     you.choose(you.window.kernel_panel.model, "svr")
     fit = you.solution.fit
     inside = np.abs(fit.residuals) < 0.999 * you.value("epsilon")
-    yield [you.tool.page.bumps.count, np.abs(fit.coefficients[inside]).max()]
+    yield [you.tool.answer.count, np.abs(fit.coefficients[inside]).max()]
 
 
 SCRIPTS = (

@@ -6,8 +6,7 @@ import unicodedata
 import pytest
 
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
-from kernelstudio.gui.tools.catalogue import TOOL_TITLES, tool_class
-from kernelstudio.lessons.lesson import TOOL_ACHIEVEMENTS, TOOL_TABS
+from kernelstudio.tools.catalogue import OVERFITTING
 from tests.gui.lessons.scripts import SCRIPTS
 
 # "One" is left out, as it is far more often a pronoun.
@@ -52,10 +51,13 @@ def test_doing_as_asked_completes_each_step_and_every_number_is_true(you, lesson
     for number, step in enumerate(lesson.steps, 1):
         you.settle()
         you.arrival = you.solution
-        assert you.window.scenes.as_scene().tool == step.tool
+        is_pinned = you.window.views.compare.isChecked()
+        assert (you.window.scenes.as_scene().tool or OVERFITTING * is_pinned) == step.tool
         assert you.window.views.maximised == step.view
-        assert not step.tab or you.tool.tabs.tabText(step.tab) in step.task
-        assert not step.tab or you.tool.tabs.currentIndex() == step.tab
+        assert not step.tab or (you.tool.tab.name, you.tool.tab.title in step.task) == (
+            step.tab,
+            True,
+        )
         assert not pane.attempt.is_done, f"step {number} is done on arrival"
         assert not pane.remark.isVisible() and pane.text.text() == lesson.worded(step.text)
         assert pane.body.verticalScrollBar().maximum() == 0, f"step {number} needs scrolling"
@@ -75,13 +77,3 @@ def test_doing_as_asked_completes_each_step_and_every_number_is_true(you, lesson
         assert not pane.is_running and you.window.views.maximised is None
     else:
         assert pane.attempt.lesson == bundled_lessons()[SCRIPTS.index(script) + 1]
-
-
-def test_lessons_know_exactly_what_each_tool_can_notice():
-    assert {name: tool_class(name).achievements for name in TOOL_TITLES} == TOOL_ACHIEVEMENTS
-
-
-@pytest.mark.parametrize("name", TOOL_TABS)
-def test_lessons_know_each_tools_tabs(you, name):
-    you.window.open_tool(name)
-    assert you.tool.tabs.count() == len(TOOL_TABS[name])

@@ -9,7 +9,7 @@ from tests.gui.lessons.conftest import at_a_window
 XOR, BOOK = (Study.of_preset(PresetChoice(name)).fitted() for name in ("xor", "li-hang-3"))
 SCENES = (
     Scene(XOR, "one", view="original"),
-    Scene(BOOK, "two", "dual", 1, "original", tool_fills=True),
+    Scene(BOOK, "two", "dual", "points", "original", tool_fills=True),
     Scene(XOR.with_space("linear"), "three", view="support"),
 )
 

@@ -39,7 +39,7 @@ def test_a_clickers_keys_turn_pages_and_move_no_point(speaker):
         assert speaker.bench.study == scene.study and speaker.pane.text.text() == scene.text
         assert (window.dock.name, window.views.maximised) == (scene.tool, scene.view)
         assert window.views.isVisible() != scene.tool_fills and speaker.pane.isVisible()
-        assert not scene.tool or speaker.tool.tabs.currentIndex() == scene.tab
+        assert not scene.tool or speaker.tool.tab.name == scene.tab
 
 
 def test_a_scene_is_live_and_neither_it_nor_the_open_study_keeps_the_change(you, speaker):

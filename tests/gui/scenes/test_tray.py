@@ -47,11 +47,16 @@ def test_one_key_captures_what_the_window_shows_and_brings_the_tray(you):
     bench.edit("", replace(bench.study, annotations=Annotations("Title")))
     bench.set_view(replace(bench.study.view, camera=Camera(50, 5), layers=frozenset({"w"})))
     window.open_tool("dual")
-    window.dock.show_tab(2)
+    window.dock.pane.show_tab("f")
     you.settle()
     press(you, Key.Key_K, CTRL)
     (scene,) = bench.scenes
-    assert (scene.study, scene.tool, scene.tab, scene.view) == (bench.study, "dual", 2, "original")
+    assert (scene.study, scene.tool, scene.tab, scene.view) == (
+        bench.study,
+        "dual",
+        "f",
+        "original",
+    )
     assert len(scene.study.multipliers) == 3 and window.scenes.tray.isVisible()
     window.dock.fill(True)
     assert window.scenes.as_scene().tool_fills and not scene.tool_fills

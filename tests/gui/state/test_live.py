@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from kernelstudio.gui.canvases import canvas as canvas_module
+from kernelstudio.gui.stage.tool_dock import ToolDock
 from kernelstudio.gui.stage.view_area import ViewArea
-from kernelstudio.gui.tools.catalogue import tool_class
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.solved_study import SolvedStudy
@@ -228,20 +228,17 @@ def test_views_that_appear_during_a_long_solve_show_the_last_scene(qtbot, bench,
     assert bench.live.is_stale and len(long_solve.begun) == 1
 
 
-@pytest.mark.parametrize(("name", "tab"), [("dual", 1), ("dual", 2), ("perceptron", 1)])
+@pytest.mark.parametrize(
+    ("name", "tab"), [("dual", "points"), ("dual", "f"), ("perceptron", "steps")]
+)
 def test_a_tool_drops_the_last_studys_numbers_at_once(qtbot, bench, request, views, name, tab):
-    tool = tool_class(name)(bench)
-    qtbot.addWidget(tool)
-    tool.show_tab(tab)
-    tool.show()
-    page = tool.page
-
-    def has_answer():
-        return page.table.model().rowCount() > 0 if name == "dual" else page.step is not None
-
-    qtbot.waitUntil(has_answer)
+    dock = ToolDock(bench, views)
+    qtbot.addWidget(dock)
+    dock.open_afresh(name, tab, {}, fills=False)
+    page = dock.page
+    qtbot.waitUntil(page.body.isVisible)
     request.getfixturevalue("long_solve")
     bench.reset(Study.of_preset(PresetChoice("xor"), Settings()))
-    assert not has_answer()
-    qtbot.waitUntil(lambda: not tool.is_catching_up)
-    assert not has_answer()
+    assert not page.body.isVisible() and page.sketchpad.sketch is None
+    qtbot.waitUntil(lambda: bench.live.is_stale and page.is_settled)
+    assert not page.body.isVisible() and page.notice.text.text() == "Solving…"

@@ -1,21 +1,17 @@
 import pytest
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from kernelstudio.gui.stage.tool_dock import ToolDock
+from kernelstudio.gui.stage.view_area import ViewArea
 
 
 @pytest.fixture
 def settle(qtbot):
-    """Waits until a tabbed tool's page answers the study, and returns that page."""
+    """Waits until a tool's page answers the study, and returns that page."""
 
-    def wait(tool):
-        live = tool.bench.live
-        qtbot.waitUntil(
-            lambda: (
-                live.is_current
-                and tool.page.solved is live.solved.focused
-                and not tool.page.is_busy
-            ),
-            timeout=60_000,
-        )
-        return tool.page
+    def wait(page):
+        qtbot.waitUntil(lambda: page.bench.live.is_current and page.is_settled, timeout=60_000)
+        return page
 
     return wait
 
@@ -28,17 +24,25 @@ def achieved(bench):
 
 
 @pytest.fixture
-def on_tab(qtbot, settle):
-    """Shows a tabbed tool at the dock's size, once it has settled on the given tab."""
-    tools = []  # qtbot holds its widgets only weakly
+def dock(qtbot, bench):
+    """The views with the tools' dock beside them, at about their sizes on a small screen."""
+    stage, views = QWidget(), ViewArea(bench)
+    dock = ToolDock(bench, views)
+    dock.setFixedWidth(400)
+    row = QHBoxLayout(stage)
+    row.addWidget(views, 1)
+    row.addWidget(dock)
+    qtbot.addWidget(stage)
+    stage.resize(1000, 620)
+    yield dock  # which keeps `stage` alive, as qtbot holds it only weakly
 
-    def show(tool, tab):
-        qtbot.addWidget(tool)
-        tools.append(tool)
-        tool.tabs.setCurrentIndex(tab)
-        tool.resize(400, 600)
-        tool.show()
-        settle(tool)
-        return tool
 
-    return show
+@pytest.fixture
+def open_tool(dock, settle):
+    def open_page(name, tab=""):
+        dock.open(name)
+        dock.pane.show_tab(tab)
+        dock.window().show()
+        return settle(dock.page)
+
+    return open_page

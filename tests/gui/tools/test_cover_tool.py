@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
-from kernelstudio.tools.cover.page import CoverTool
+from tests.gui.tools.hand import marked
 
 
 def moons(count):
@@ -12,12 +12,10 @@ def moons(count):
 
 
 @pytest.fixture
-def opened(qtbot, bench):
+def opened(qtbot, bench, open_tool):
     def open_on(dataset):
         bench.reset(Study(dataset))
-        tool = CoverTool(bench)
-        qtbot.addWidget(tool)
-        tool.show()
+        tool = open_tool("cover")
         qtbot.waitUntil(lambda: bool(tool.finding.verdict.headline), timeout=60_000)
         return tool
 
@@ -47,6 +45,7 @@ def test_moving_a_point_into_line_is_noticed_and_counted_again(qtbot, bench, ope
     bench.edit("Move", bench.study.with_dataset(dataset.moved([3], middle)))
     qtbot.waitUntil(lambda: "56 of all 256" in tool.reading.text(), timeout=60_000)
     assert "Points 2, 4 and 7 lie on one line" in tool.finding.verdict.advice
+    assert marked(tool, "chosen") == bench.study.dataset.points[[1, 3, 6]].tolist()
 
 
 def test_a_large_set_is_sampled_and_a_cancelled_run_can_be_continued(qtbot, opened, achieved):
@@ -59,7 +58,7 @@ def test_a_large_set_is_sampled_and_a_cancelled_run_can_be_continued(qtbot, open
     assert (tool.is_running, achieved) == (False, [])
     run(qtbot, tool)
     assert "of 200 random labellings" in tool.reading.text()
-    assert tool.bar.value() == 100
+    assert tool.run.text() == "Run again"
 
 
 def test_it_can_take_just_the_selected_points(qtbot, bench, opened):
@@ -75,8 +74,9 @@ def test_it_can_take_just_the_selected_points(qtbot, bench, opened):
 def test_hiding_the_tool_stops_its_run(qtbot, opened):
     tool = opened(moons(60))
     qtbot.mouseClick(tool.run, Qt.MouseButton.LeftButton)
+    assert tool.is_busy
     tool.hide()
-    assert not tool.is_running
+    assert not tool.is_busy
 
 
 def test_with_no_points_it_asks_for_some(opened):

@@ -14,19 +14,19 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
-from kernelstudio.tools.dual.page import DualTool
+from tests.gui.tools.hand import click
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton
-PROBLEM, POINTS, PROBE = range(3)
+PROBLEM, POINTS, PROBE = "problem", "points", "f"
 XOR = Dataset.binary([(-1, -1), (-1, 1), (1, -1), (1, 1)], [-1, 1, 1, -1])
 
 
 @pytest.fixture
-def opened(bench, on_tab):
+def opened(bench, open_tool):
     def open_on(dataset, tab, model="hard", space="linear", **values):
         bench.reset(Study(dataset, Settings(model, space, values)))
-        return on_tab(DualTool(bench), tab)
+        return open_tool("dual", tab)
 
     return open_on
 
@@ -48,7 +48,7 @@ def click_heading(qtbot, table, column):
 def exported(tool, size):
     """The figure's texts, all of which must be on the page."""
     figure = Figure(size)
-    tool.painter()(figure, LIGHT)
+    tool.exported()(figure, LIGHT)
     FigureCanvasAgg(figure).draw()
     for text in figure.texts:
         assert all(figure.bbox.contains(*corner) for corner in text.get_window_extent().corners())
@@ -72,7 +72,7 @@ def test_only_the_highlighted_term_of_the_dual_changes_with_the_space(opened, se
 
 
 def test_the_table_of_li_hangs_example_reads_as_in_the_book(opened):
-    page = opened(textbook.three(), POINTS).points_page
+    page = opened(textbook.three(), POINTS)
     assert cells(page.table) == [
         ["1", "+1", "1/4", "1", "0", "on margin"],
         ["2", "+1", "0", "3/2", "0", "outside"],
@@ -82,7 +82,7 @@ def test_the_table_of_li_hangs_example_reads_as_in_the_book(opened):
 
 
 def test_each_case_of_a_soft_margin_is_named_by_its_own_numbers(opened, bench):
-    page = opened(PresetChoice("moons").dataset(), POINTS, "soft").points_page
+    page = opened(PresetChoice("moons").dataset(), POINTS, "soft")
     solution = bench.live.solved.solution
     margins = solution.dataset.labels * solution.classifier.function(solution.dataset.points)
     bands = np.digitize(margins, [0, 1 - 1e-6, 1 + 1e-6])
@@ -93,7 +93,7 @@ def test_each_case_of_a_soft_margin_is_named_by_its_own_numbers(opened, bench):
 def test_sorting_keeps_the_selection_on_the_same_points_in_both_directions(
     qtbot, opened, bench, achieved
 ):
-    table = opened(textbook.five(), POINTS).points_page.table
+    table = opened(textbook.five(), POINTS).table
     bench.select([2])
     click_heading(qtbot, table, 2)
     click_heading(qtbot, table, 2)
@@ -110,7 +110,7 @@ def test_sorting_keeps_the_selection_on_the_same_points_in_both_directions(
 
 def test_multipliers_that_are_not_unique_are_said_to_be_so(opened):
     square = Dataset.of_classes([(1, 0), (1, 1)], [(0, 0), (0, 1)])
-    assert "not unique" in opened(square, POINTS).points_page.uniqueness.text()
+    assert "not unique" in opened(square, POINTS).uniqueness.text()
 
 
 @pytest.mark.parametrize(
@@ -147,19 +147,19 @@ def test_removal_waits_for_the_solution_of_the_newest_points(opened, settle, ben
 
 def test_the_perceptron_has_counts_and_nothing_to_remove(opened):
     tool = opened(textbook.three(), POINTS, "perceptron")
-    assert [row[2] for row in cells(tool.points_page.table)] == ["2", "0", "5"]
+    assert [row[2] for row in cells(tool.table)] == ["2", "0", "5"]
     assert not tool.remove.isEnabled()
 
 
 def test_pointing_in_the_main_view_writes_f_as_a_sum_and_draws_each_term(opened, bench, achieved):
-    page = opened(XOR, PROBE, space="polynomial").probe_page
+    page = opened(XOR, PROBE, space="polynomial")
     bench.pointer_moved.emit((1.0, 1.0))
     bench.pointer_moved.emit(None)
     assert plain(page.text).startswith("f(1, 1) = −1/8 + 1/8 + 1/8 − 9/8 = −1\n")
     assert cells(page.table)[0] == ["4", "−1", "1/8", "9", "−9/8"] and achieved == ["f-probed"]
     spokes = {
         tuple(end): (stroke.colour, stroke.width)
-        for stroke in page.canvas.sketch.strokes[1:]
+        for stroke in page.sketchpad.sketch.strokes[1:]
         for end in stroke.outline.vertices[1::2].tolist()
     }
     colours = [spokes[tuple(point)][0] for point in XOR.points.tolist()]
@@ -168,7 +168,7 @@ def test_pointing_in_the_main_view_writes_f_as_a_sum_and_draws_each_term(opened,
 
 
 def test_large_terms_that_cancel_are_written_with_enough_digits_to_add_up(opened, bench):
-    page = opened(PresetChoice("circles").dataset(), PROBE, space="normal-density").probe_page
+    page = opened(PresetChoice("circles").dataset(), PROBE, space="normal-density")
     bench.pointer_moved.emit((0.53, 0.18))
     _, addition, value = plain(page.text).splitlines()[0].replace("−", "-").split(" = ")
     parts = [
@@ -179,7 +179,7 @@ def test_large_terms_that_cancel_are_written_with_enough_digits_to_add_up(opened
 
 
 def test_x_can_be_typed_nudged_clicked_or_taken_from_the_selection(qtbot, opened, bench):
-    page = opened(textbook.three(), PROBE).probe_page
+    page = opened(textbook.three(), PROBE)
     for box, text in zip(page.boxes.boxes, ("1/2", "4"), strict=True):
         box.selectAll()
         qtbot.keyClicks(box, text)
@@ -187,10 +187,10 @@ def test_x_can_be_typed_nudged_clicked_or_taken_from_the_selection(qtbot, opened
     assert plain(page.text).startswith("f(0.5, 4) = 27/8 − 9/8 − 2 = 1/4")
     bench.select([1])
     assert page.place == 4 + 3j
-    qtbot.keyClick(page.canvas, Qt.Key.Key_Left)
+    qtbot.keyClick(page.sketchpad.canvas, Qt.Key.Key_Left)
     assert page.place.real < 4 and page.place.imag == 3
-    x, y = page.canvas.view.pixels(np.array([[2.0, 2.5]]))[0]
-    qtbot.mouseClick(page.canvas, LEFT, pos=QPoint(round(x), round(page.canvas.height() - y)))
+    click(qtbot, page, (2, 2.5))
+    assert bench.study.dataset == textbook.three()
     assert page.place == pytest.approx(2 + 2.5j, abs=0.02)
 
 
@@ -199,7 +199,7 @@ def test_a_place_where_a_typed_lift_is_undefined_has_no_value(opened, settle, be
     bench.edit("Lift", bench.study.with_space("typed-lift", "sqrt(x1)"))
     settle(tool)
     bench.pointer_moved.emit((-1.0, 0.0))
-    assert tool.probe_page.text.text() == "f has no value at (−1, 0)."
+    assert tool.text.text() == "f has no value at (−1, 0)."
     assert not tool.grab().isNull()
 
 
@@ -207,21 +207,17 @@ def test_a_place_where_a_typed_lift_is_undefined_has_no_value(opened, settle, be
     ("dataset", "words"), [(XOR, "grows without end"), (Dataset(), "both classes")]
 )
 def test_without_a_solution_every_page_says_why_and_shows_no_old_numbers(
-    opened, settle, bench, dataset, words
+    opened, open_tool, bench, dataset, words
 ):
-    tool = opened(textbook.three(), PROBLEM)
-    for tab in (POINTS, PROBE):
-        tool.tabs.setCurrentIndex(tab)
-        settle(tool)
-    bench.edit("Points", replace(bench.study, dataset=dataset))
-    assert words in settle(tool).text.text() and not cells(tool.probe_page.table)
-    tool.tabs.setCurrentIndex(POINTS)
-    assert words in settle(tool).table.message and not cells(tool.points_page.table)
-    tool.tabs.setCurrentIndex(PROBLEM)
-    assert words in settle(tool).workings[0].text
     for tab in (PROBLEM, POINTS, PROBE):
-        tool.tabs.setCurrentIndex(tab)
-        assert words in " ".join(" ".join(exported(tool, (6, 6))).split())
+        opened(textbook.three(), tab)
+    bench.edit("Points", replace(bench.study, dataset=dataset))
+    for tab in (PROBE, POINTS):
+        page = open_tool("dual", tab)
+        assert words in page.notice.text.text() and not page.table.isVisible()
+    assert words in open_tool("dual", PROBLEM).workings[0].text
+    for tab in (PROBLEM, POINTS, PROBE):
+        assert words in " ".join(" ".join(exported(open_tool("dual", tab), (6, 6))).split())
 
 
 @pytest.mark.parametrize("size", [(3.3, 2.5), (12, 4.5)])
@@ -233,7 +229,7 @@ def test_the_exported_sheet_has_the_numbers_and_fits_its_figure(opened, size):
 
 def test_the_table_is_exported_in_the_order_that_it_is_sorted(qtbot, opened):
     tool = opened(textbook.five(), POINTS)
-    click_heading(qtbot, tool.points_page.table, 2)
+    click_heading(qtbot, tool.table, 2)
     texts = exported(tool, (5, 5))
     assert texts[:6] == ["#", "2", "4", "1", "3", "5"]
     assert texts[12:18] == ["λ", "0", "0", "1/2", "2", "5/2"]
@@ -246,7 +242,7 @@ def test_a_table_that_is_too_long_for_the_page_says_how_much_is_shown(opened, si
 
 
 def test_a_long_number_is_set_smaller_rather_than_cut(opened):
-    table = opened(textbook.three(), POINTS, "soft", C=1.234e-4).points_page.table
+    table = opened(textbook.three(), POINTS, "soft", C=1.234e-4).table
     index, option = table.model().index(2, 2), QStyleOptionViewItem()
     table.initViewItemOption(option)
     option.rect = QRect(0, 0, 50, 20)
@@ -256,7 +252,7 @@ def test_a_long_number_is_set_smaller_rather_than_cut(opened):
 
 
 def test_at_a_decimal_place_the_terms_are_all_decimals(opened, bench):
-    page = opened(textbook.five(), PROBE).probe_page
+    page = opened(textbook.five(), PROBE)
     bench.pointer_moved.emit((0.63, 0.82))
     assert plain(page.text).startswith("f(0.63, 0.82) = 1.135 + 8.7 − 8.825 − 2 = −0.99")
     assert [row[-1] for row in cells(page.table)] == ["−8.825", "8.7", "1.135"]

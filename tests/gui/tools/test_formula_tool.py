@@ -3,18 +3,14 @@ from PySide6.QtCore import Qt
 
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
-from kernelstudio.tools.formula.page import FormulaTool
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 
 
 @pytest.fixture
-def tool(qtbot, bench):
+def tool(qtbot, bench, open_tool):
     bench.reset(Study.of_preset(PresetChoice("xor")))
-    tool = FormulaTool(bench)
-    qtbot.addWidget(tool)
-    tool.show()
-    return tool
+    return open_tool("formula")
 
 
 def enter(qtbot, tool, text):

@@ -8,35 +8,26 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 
-from kernelstudio.figures.drawing.cell_chart import percent
 from kernelstudio.figures.theme import GREYSCALE
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
+from kernelstudio.numerals import percent, short
 from kernelstudio.study import Study
-from kernelstudio.tools.held_out.page import HeldOutTool
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 PATIENCE = 60_000
 
 
 @pytest.fixture
-def opened(qtbot, bench, solved):
-    tools = []  # qtbot holds its widgets only weakly
-
+def opened(bench, open_tool):
     def show(tab, settings=None, preset="moons", **values):
         values = {"count": 30, "noise": 0.3} | values if preset == "moons" else values
         bench.reset(Study.of_preset(PresetChoice(preset, values), settings))
-        tools.append(tool := HeldOutTool(bench))
-        qtbot.addWidget(tool)
-        tool.resize(400, 600)
-        tool.tabs.setCurrentIndex(tab)
-        tool.show()
-        solved(bench)
-        return tool
+        return open_tool("held-out", tab)
 
-    yield show
+    return show
 
 
 def change(bench, **values):
@@ -48,7 +39,8 @@ def move(bench, place):
 
 
 def complete(qtbot, page):
-    qtbot.waitUntil(lambda: page.accuracy_map.is_complete, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: page.bench.live.is_current and page.is_settled, timeout=PATIENCE)
+    assert page.accuracy_map.is_complete
     return page.accuracy_map
 
 
@@ -70,7 +62,7 @@ def accuracy(study):
 
 
 def test_the_current_c_among_bars_claims_no_accuracy(qtbot, opened, bench):
-    page = opened(1, Settings(space="linear"), "outlier").map
+    page = opened("map", Settings(space="linear"), "outlier")
     cell = (0, complete(qtbot, page).grid.penalties.index(1))
     image, view = page.canvas.grab().toImage(), page.canvas.view
     x, accent = spot(page.canvas, cell).x(), QColor(view.style.accent)
@@ -84,7 +76,7 @@ def test_the_current_c_among_bars_claims_no_accuracy(qtbot, opened, bench):
 
 
 def test_a_click_picks_a_cells_values_as_one_undo_step(qtbot, opened, bench, achieved):
-    page = opened(1, Settings("hard")).map
+    page = opened("map", Settings("hard"))
     filling, before = complete(qtbot, page), bench.study
     qtbot.mouseClick(page.canvas, LEFT, pos=spot(page.canvas, (9, 1)))
     settings = bench.study.settings
@@ -99,7 +91,7 @@ def test_a_click_picks_a_cells_values_as_one_undo_step(qtbot, opened, bench, ach
 def test_the_arrows_and_enter_pick_a_cell_and_the_button_picks_the_best(
     qtbot, opened, bench, achieved
 ):
-    page = opened(1).map
+    page = opened("map")
     filling = complete(qtbot, page)
     for key in (Key.Key_Right, Key.Key_Right, *[Key.Key_Down] * 9, Key.Key_Return):
         qtbot.keyClick(page.canvas, key)
@@ -112,7 +104,7 @@ def test_the_arrows_and_enter_pick_a_cell_and_the_button_picks_the_best(
 def test_the_map_starts_again_for_other_points_or_folds_but_not_for_c_or_gamma(
     qtbot, opened, bench
 ):
-    page = opened(1, Settings(space="polynomial")).map
+    page = opened("map", Settings(space="polynomial"))
     first = complete(qtbot, page)
     change(bench, C=7, gamma=0.2)
     assert page.accuracy_map is first
@@ -123,34 +115,34 @@ def test_the_map_starts_again_for_other_points_or_folds_but_not_for_c_or_gamma(
     ):
         before = page.accuracy_map
         restart()
-        assert not page.accuracy_map.filled
+        qtbot.waitUntil(lambda before=before: page.accuracy_map is not before)
         assert complete(qtbot, page).filled != before.filled
 
 
 def test_nothing_is_worked_out_during_a_drag_or_while_hidden_or_stopped(qtbot, opened, bench):
-    tool = opened(1, Settings(space="linear"))
-    page, submitted = tool.map, []
-    submit = page.background.submit
-    page.background.submit = lambda job: submitted.append(job) or submit(job)
+    page, submitted = opened("map", Settings(space="linear")), []
+    submit = page._background.submit
+    page._background.submit = lambda job: submitted.append(job) or submit(job)
     for place, (hold, release) in enumerate(
         [
             (lambda: bench.begin_gesture("drag"), bench.end_gesture),
-            (tool.hide, tool.show),
+            (page.hide, page.show),
             (page.stop.click, page.stop.click),
         ]
     ):
         move(bench, (place, 0))
+        qtbot.waitUntil(page.stop.isEnabled)
         hold()
         move(bench, (place, 1))
         submitted.clear()
-        qtbot.waitUntil(lambda: not page.next_work.is_pending)
-        assert not submitted and not page.accuracy_map.filled
+        qtbot.waitUntil(lambda: bench.live.is_current and not page._resting.is_pending)
+        assert not submitted and not page.accuracy_map.is_complete
         release()
         assert complete(qtbot, page).filled[3] == accuracy(bench.study)
 
 
 def test_a_kernel_without_gamma_gets_one_row_and_a_click_leaves_gamma_alone(qtbot, opened, bench):
-    page = opened(1, Settings(space="paraboloid", values={"gamma": 7})).map
+    page = opened("map", Settings(space="paraboloid", values={"gamma": 7}))
     assert complete(qtbot, page).grid.shape == (1, 10)
     qtbot.mouseClick(page.canvas, LEFT, pos=spot(page.canvas, (0, 9)))
     assert (bench.study.settings.C, bench.study.settings.values["gamma"]) == (1e6, 7)
@@ -164,13 +156,13 @@ def test_a_kernel_without_gamma_gets_one_row_and_a_click_leaves_gamma_alone(qtbo
     ],
 )
 def test_the_map_says_why_it_cannot_be_made(qtbot, opened, bench, settings, values, reason):
-    tool = opened(1, settings, **values)
-    canvas = tool.map.canvas
+    tool = opened("map", settings, **values)
+    canvas = tool.canvas
     qtbot.waitUntil(lambda: reason in canvas.accessibleDescription(), timeout=PATIENCE)
     qtbot.mouseClick(canvas, LEFT)
     qtbot.keyClick(canvas, Key.Key_Return)
-    assert not bench.history.count() and not tool.map.best.isEnabled()
-    assert reason.split()[-1] in exported(tool.painter())
+    assert not bench.history.count() and not tool.best.isEnabled()
+    assert reason.split()[-1] in exported(tool.exported())
 
 
 def test_only_a_perfect_score_reads_100():
@@ -178,8 +170,8 @@ def test_only_a_perfect_score_reads_100():
 
 
 def results(qtbot, page):
-    qtbot.waitUntil(lambda: bool(page.results) and not page.results.is_stale, timeout=PATIENCE)
-    return page.results.found
+    qtbot.waitUntil(lambda: page.bench.live.is_current and page.is_settled, timeout=PATIENCE)
+    return page.answer.found
 
 
 def listed(table):
@@ -191,7 +183,7 @@ def listed(table):
 
 
 def test_a_cell_or_a_mistake_selects_its_test_points(qtbot, opened, bench):
-    page = opened(0).results
+    page = opened("results")
     places = [0, 1, 2, 10, 11, 12, 20, 21, 22, 0.5, 10.5, 20.5, 21.5]
     classes = [0, 0, 0, 1, 1, 1, 2, 2, 2, 0, 1, 0, 0]
     dataset = Dataset(
@@ -214,7 +206,7 @@ def test_a_cell_or_a_mistake_selects_its_test_points(qtbot, opened, bench):
 
 
 def test_a_share_is_held_out_in_one_step_and_none_is_cross_validated(qtbot, opened, bench):
-    page = opened(0).results
+    page = opened("results")
     assert results(qtbot, page).accuracy == accuracy(bench.study)
     assert "Cross-validated on 30 points in 5 folds" in page.canvas.view.caption()
     qtbot.keyClick(page.share, Key.Key_End)
@@ -229,23 +221,21 @@ def test_a_share_is_held_out_in_one_step_and_none_is_cross_validated(qtbot, open
 
 
 def test_test_points_follow_a_drag_and_cross_validation_waits_for_its_end(qtbot, opened, bench):
-    page = opened(0).results
+    page = opened("results")
     results(qtbot, page)
     bench.begin_gesture("drag")
     move(bench, (0, 0))
-    qtbot.waitUntil(lambda: not page.next_work.is_pending)
-    assert page.results.is_stale and not page.table.isEnabled()
+    qtbot.waitUntil(lambda: page.is_stale)
+    assert not page.table.isEnabled()
     dataset = replace(bench.study.dataset, is_test=np.arange(30) == 0)
     for point in (1, 29):
         bench.edit("move", bench.study.with_dataset(dataset.moved([0], dataset.points[point])))
-        qtbot.waitUntil(
-            lambda: bool(page.results) and page.results.found.dataset == bench.study.dataset
-        )
-        assert page.results.found.predicted == bench.live.solved.trained.predicted[point]
+        qtbot.waitUntil(lambda: page.answer.found.dataset == bench.study.dataset)
+        assert page.answer.found.predicted == bench.live.solved.trained.predicted[point]
 
 
 def test_other_tasks_list_residuals_or_the_points_outside(qtbot, opened, bench):
-    page = opened(0, Settings("svr")).results
+    page = opened("results", Settings("svr"))
     found = results(qtbot, page)
     assert listed(page.table)[0][0] == str(np.abs(found.residuals).argmax() + 1)
     assert page.canvas.view.caption().startswith("RMS error")
@@ -254,16 +244,30 @@ def test_other_tasks_list_residuals_or_the_points_outside(qtbot, opened, bench):
     assert f"outside: {len(outside)} of 30" in exported(page.painter())
     assert page.table.cells.keys.tolist() == outside.tolist()
     bench.edit("model", bench.study.with_model("pca"))
-    assert "predicts nothing" in page.canvas.accessibleDescription()
+    qtbot.waitUntil(lambda: "predicts nothing" in page.notice.text.text())
 
 
 def test_the_best_of_the_compared_kernels_can_be_taken(qtbot, opened, bench, achieved):
-    page = opened(1, Settings(space="linear"), "circles", count=20).map
+    page = opened("map", Settings(space="linear"), "circles", count=20)
     qtbot.keyClick(page.compare, Key.Key_Space)
     qtbot.waitUntil(lambda: "kernels-compared" in achieved, timeout=PATIENCE)
     assert [row[1] == "20 of 20 right" for row in listed(page.kernels)] == [False, True, True, True]
-    qtbot.keyClick(page.kernels, Key.Key_Down)
     assert page.accuracy_map.grid.base.space == "gaussian" != bench.study.settings.space
     qtbot.mouseClick(page.best, LEFT)
     assert bench.study.settings.space == "gaussian" and accuracy(bench.study) == 1
     assert all(f">{percent(s)}<" in exported(page.painter()) for s in set(page.accuracy_map.filled))
+
+
+def test_use_best_takes_the_settings_that_are_shown_as_best(qtbot, opened, bench, settle):
+    page = opened("map", Settings(space="linear"), "circles", count=20)
+    page.compare.click()
+    settle(page)
+    for row, space in enumerate(page.maps):
+        page.kernels.selectRow(row)
+        shown, best = page.reading.text(), page.accuracy_map
+        qtbot.mouseClick(page.best, LEFT)
+        settings = bench.study.settings
+        assert settings.space == space and shown.startswith(f"Best at C = {short(settings.C)}")
+        assert shown.endswith(f": {round(20 * accuracy(bench.study))} of 20 right")
+        assert best.grid.values(best.best).items() <= settings.values.items()
+        settle(page)

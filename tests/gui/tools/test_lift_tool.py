@@ -14,22 +14,12 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def tool(qtbot, bench, solved):
+def tool(qtbot, bench, open_tool, solved):
     bench.reset(EXAMPLES["lifting-xor"].study())
-    tool = lift.LiftTool(bench)
-    qtbot.addWidget(tool)
-    tool.resize(400, 600)
-    tool.show()
+    tool = open_tool("lift")
     solved(bench)
     qtbot.waitUntil(tool.play.isEnabled)
     return tool
-
-
-@pytest.fixture
-def achieved(bench):
-    names = []
-    bench.achieved.connect(names.append)
-    return names
 
 
 @pytest.fixture
@@ -44,7 +34,7 @@ def test_the_scrubber_moves_through_the_story_from_the_keyboard(qtbot, tool, ach
     for _ in range(10):
         qtbot.keyClick(tool.scrubber, Qt.Key.Key_PageUp)
         told.append(tool.narration.text())
-        pictures.append(tool.canvas.grab().toImage())
+        pictures.append(tool.context.lifted.grab().toImage())
     assert ["bends" in told[1], "slides" in told[4], "drops" in told[9]] == [True] * 3
     assert pictures[1] != pictures[4] != pictures[9]
     assert set(achieved) == {"lift-scrubbed", "lift-played"}
@@ -54,24 +44,24 @@ def test_play_runs_to_the_end_and_then_starts_again(qtbot, tool, achieved, monke
     monkeypatch.setattr(lift, "SECONDS", 0.2)
     qtbot.mouseClick(tool.play, LEFT)
     qtbot.waitUntil(lambda: not tool.is_playing)
-    assert tool.canvas.view.time == 1
+    assert tool.film.time == 1
     assert achieved == ["lift-played"]
     monkeypatch.setattr(lift, "SECONDS", 1000)
     qtbot.mouseClick(tool.play, LEFT)
-    qtbot.waitUntil(lambda: tool.canvas.view.time < 0.5)
+    qtbot.waitUntil(lambda: tool.film.time < 0.5)
     tool.hide()
     assert not tool.is_playing
 
 
-def test_its_camera_is_its_own_and_survives_a_change_of_theme(qtbot, bench, solved, tool):
+def test_it_turns_with_the_lifted_view_and_survives_a_change_of_theme(qtbot, bench, solved, tool):
     tool.scrubber.setValue(500)
-    qtbot.keyClick(tool.canvas, Qt.Key.Key_Left)
-    camera = tool.canvas.view.viewport.camera
+    qtbot.keyClick(tool.context.lifted, Qt.Key.Key_Left)
+    camera = tool.film.viewport.camera
     appearance.set_theme("dark")
     solved(bench)
-    assert tool.canvas.view.viewport.camera == camera != lift.HOME
-    assert tool.canvas.view.viewport.geometry.plane
-    assert bench.study.view.camera == Camera()
+    assert tool.film.viewport.camera == camera
+    assert tool.film.viewport.geometry.plane
+    assert camera.azimuth == bench.study.view.camera.azimuth != Camera().azimuth
 
 
 def test_without_points_it_says_so_and_offers_nothing(qtbot, bench, tool):
@@ -82,13 +72,13 @@ def test_without_points_it_says_so_and_offers_nothing(qtbot, bench, tool):
 
 
 def test_the_gif_tells_the_story_as_it_was_when_it_was_asked_for(qtbot, bench, tool, gif_path):
-    first = next(tool.canvas.take().frames(appearance.style))
+    first = next(tool.recording().frames(appearance.style))
     with qtbot.waitSignal(bench.achieved, timeout=60_000) as done:
         qtbot.mouseClick(tool.save, LEFT)
-        assert tool.progress.isVisible()
+        assert tool.saving.isVisible()
         bench.reset(Study())
     assert done.args == ["gif-exported"]
-    assert not tool.progress.isVisible()
+    assert not tool.saving.isVisible()
     with Image.open(gif_path) as gif:
         assert gif.n_frames > 10
         assert gif.info["loop"] == 0
@@ -106,7 +96,7 @@ def test_cancelling_a_gif_leaves_the_old_file(qtbot, tool, gif_path):
     assert tool.save.text() == "Cancel"
     qtbot.mouseClick(tool.save, LEFT)
     assert not tool._filming.isActive()
-    assert not tool.progress.isVisible()
+    assert not tool.saving.isVisible()
     assert gif_path.read_bytes() == b"old"
 
 

@@ -6,7 +6,6 @@ from PySide6.QtCore import QPoint, Qt
 
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
-from kernelstudio.tools.losses.page import LossesTool
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -16,13 +15,13 @@ def linear(preset):
 
 
 def lines(page, *, faint=False):
-    strokes = page.canvas.sketch.strokes
+    strokes = page.sketchpad.sketch.strokes
     return {each.colour: each.outline.vertices for each in strokes if (each.opacity < 1) == faint}
 
 
-def test_the_points_sit_on_the_chosen_loss_and_share_the_selection(qtbot, bench, on_tab):
+def test_the_points_sit_on_the_chosen_loss_and_share_the_selection(qtbot, bench, open_tool):
     bench.reset(linear("outlier"))
-    page = on_tab(LossesTool(bench), 0).page
+    page = open_tool("losses", "curves")
     qtbot.mouseClick(page.buttons["logistic"], LEFT, pos=QPoint(8, 8))
     margins, canvas = bench.live.solved.fit.functional_margin, page.canvas
     assert canvas.sketch.places == pytest.approx(np.c_[margins, np.log1p(np.exp(-margins))])
@@ -33,20 +32,20 @@ def test_the_points_sit_on_the_chosen_loss_and_share_the_selection(qtbot, bench,
     assert page.totals["zero-one"].text() == "1"
 
 
-def test_a_far_point_moves_the_squared_boundary_but_not_the_hinges(bench, on_tab, settle):
+def test_a_far_point_moves_the_squared_boundary_but_not_the_hinges(bench, open_tool, settle):
     bench.reset(study := linear("blobs"))
-    tool = on_tab(LossesTool(bench), 1)
-    assert len(lines(tool.page)) == 4 and not lines(tool.page, faint=True)
+    tool = open_tool("losses", "boundaries")
+    assert len(lines(tool)) == 4 and not lines(tool, faint=True)
     far = study.dataset.moved([study.dataset.points[:, 0].argmax()], [[9, 1]])
     bench.edit("", replace(bench.study, dataset=far))
-    now, before = lines(settle(tool)), lines(tool.page, faint=True)
+    now, before = lines(settle(tool)), lines(tool, faint=True)
     assert now["ink"] == pytest.approx(before["ink"])
     assert np.abs(now["alert"][0] - before["alert"][0]).max() > 0.5
     bench.edit("", bench.study.with_settings(study.settings.with_values(C=5)))
     assert not lines(settle(tool), faint=True)
 
 
-def test_a_perceptron_that_cannot_converge_is_named_and_not_drawn(bench, on_tab):
+def test_a_perceptron_that_cannot_converge_is_named_and_not_drawn(bench, open_tool):
     bench.reset(linear("moons"))
-    page = on_tab(LossesTool(bench), 1).page
+    page = open_tool("losses", "boundaries")
     assert len(lines(page)) == 3 and "perceptron: not drawn" in page.text.text()

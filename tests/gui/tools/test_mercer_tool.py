@@ -7,23 +7,18 @@ from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
 from kernelstudio.tools.mercer.figure import LIVE_LIMIT
-from kernelstudio.tools.mercer.page import MercerTool
+from tests.gui.tools.hand import marked
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 XOR = PresetChoice("xor").dataset()
 
 
 @pytest.fixture
-def opened(qtbot, bench, solved):
+def opened(qtbot, bench, open_tool, solved):
     def open_on(dataset, settings):
         bench.reset(Study(dataset, settings))
         solved(bench)
-        tool = MercerTool(bench)
-        qtbot.addWidget(tool)
-        tool.resize(400, 600)
-        tool.show()
-        qtbot.waitUntil(lambda: bool(tool.finding.verdict.headline), timeout=60_000)
-        return tool
+        return open_tool("mercer")
 
     return open_on
 
@@ -42,6 +37,7 @@ def test_tanh_is_reported_as_not_a_kernel(opened, achieved):
     assert tool.finding.verdict.headline.startswith("Not a kernel")
     assert "cᵀKc = −0.0909" in tool.finding.verdict.advice
     assert set(achieved) == {"witness-found"}
+    assert sorted(marked(tool, "above-0") + marked(tool, "below-0")) == [[1, 0], [2, 0]]
 
 
 def test_a_pass_is_called_evidence_and_not_proof(opened, achieved):
@@ -59,13 +55,11 @@ def test_a_candidate_that_cannot_be_solved_can_still_be_inspected(qtbot, bench, 
     assert "not symmetric" in bench.live.solved.refusal
 
 
-def test_a_click_on_an_entry_or_a_point_selects_it(qtbot, bench, opened):
+def test_a_click_on_an_entry_selects_its_two_points(qtbot, bench, opened):
     tool = opened(XOR, Settings(space="polynomial"))
     click(qtbot, tool.canvas, "gram", (3, 0))  # the rows are points 2, 3, 1, 4
     assert bench.selection.tolist() == [1, 3]
     assert "K[2, 4] = 4" in tool.facts.text()
-    click(qtbot, tool.canvas, "plane", (1, 0))
-    assert bench.selection.tolist() == [2]
 
 
 def test_past_its_limit_it_tests_a_sample_and_says_so(opened):
@@ -80,7 +74,7 @@ def test_past_its_limit_it_tests_a_sample_and_says_so(opened):
 )
 def test_what_cannot_be_tested_gets_a_sentence(opened, dataset, formula, cause):
     tool = opened(dataset, Settings(space="typed-kernel", formula=formula))
-    assert cause in tool.finding.verdict.advice
+    assert cause in tool.notice.text.text()
     assert tool.inspection is None
 
 

@@ -12,7 +12,6 @@ from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
 from kernelstudio.study import Study
-from kernelstudio.tools.path.page import PathTool
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton
@@ -20,15 +19,15 @@ MOONS = Study.of_preset(PresetChoice("moons", {"count": 16}), Settings())
 
 
 @pytest.fixture
-def tool(qtbot, bench, on_tab):
+def tool(qtbot, bench, open_tool):
     bench.reset(MOONS)
-    tool = on_tab(PathTool(bench), 0)
-    qtbot.waitUntil(lambda: len(tool.page.chart.figure.axes) == 3)
+    tool = open_tool("path")
+    qtbot.waitUntil(lambda: len(tool.chart.figure.axes) == 3)
     return tool
 
 
 def test_scrubbing_sets_c_as_one_undo_step_and_keeps_the_path(qtbot, bench, tool, settle):
-    chart, curves = tool.page.chart, tool.page.curves
+    chart, curves = tool.chart, tool.answer
 
     def at(C):
         return QPoint(round(chart.figure.axes[0].transData.transform((C, 1))[0]), 60)
@@ -40,14 +39,14 @@ def test_scrubbing_sets_c_as_one_undo_step_and_keeps_the_path(qtbot, bench, tool
     qtbot.mouseMove(chart, at(300))
     qtbot.mouseRelease(chart, LEFT, pos=at(300))
     assert pytest.approx(300, rel=0.06) == bench.study.settings.C
-    assert settle(tool).curves is curves and bench.history.count() == 1
+    assert settle(tool).answer is curves and bench.history.count() == 1
     bench.history.undo()
     assert bench.study.settings.C == 1
 
 
 def test_the_drawn_chords_agree_with_the_solver_between_their_nodes(tool, monkeypatch):
     monkeypatch.setattr(notation, "_current", notation.Notation(margin_factor=2))
-    figure, curves = Figure(), tool.page.curves
+    figure, curves = Figure(), tool.answer
     tool.exported()(figure, LIGHT)
     margin, count = figure.axes[1].lines[-1], figure.axes[2].lines[1]
 
@@ -72,10 +71,10 @@ def test_a_dragged_point_veils_the_path_until_it_is_let_go(qtbot, bench, tool, s
     moved = MOONS.dataset.moved([0], [(0.4, 0.2)])
     bench.begin_gesture("")
     bench.edit("", MOONS.with_dataset(moved))
-    assert settle(tool).chart.is_veiled
+    qtbot.waitUntil(lambda: tool.is_stale)
     bench.end_gesture()
-    qtbot.waitUntil(lambda: not tool.page.chart.is_veiled)
-    assert tool.page.curves.path.solution.dataset == moved
+    assert not settle(tool).is_stale
+    assert tool.answer.path.solution.dataset == moved
 
 
 def test_it_says_so_when_the_views_show_another_optimum(bench, tool, settle):
@@ -91,28 +90,32 @@ def test_it_says_so_when_the_views_show_another_optimum(bench, tool, settle):
 
 def test_a_c_beyond_the_slider_widens_the_path(bench, tool, settle):
     bench.edit("", MOONS.with_settings(Settings(values={"C": 1e-6})))
-    assert settle(tool).curves.path.edges[0] == 1e-6
+    assert settle(tool).answer.path.edges[0] == 1e-6
 
 
 def test_the_hulls_are_switched_on_in_the_original_space(qtbot, bench, tool, settle):
-    assert not tool.page.hulls.isEnabled() and "linear kernel" in tool.page.hulls.text()
+    assert not tool.hulls.isEnabled() and "linear kernel" in tool.hulls.text()
     bench.edit("", MOONS.with_space("linear"))
     settle(tool)
-    qtbot.mouseClick(tool.page.hulls, LEFT, pos=QPoint(8, tool.page.hulls.height() // 2))
+    qtbot.mouseClick(tool.hulls, LEFT, pos=QPoint(8, tool.hulls.height() // 2))
     assert bench.study.shows("hulls")
 
 
 def test_it_says_where_there_is_no_path(qtbot, bench, tool, settle):
     bench.edit("", MOONS.with_space("sigmoid"))
-    assert "indefinite" in settle(tool).chart.accessibleDescription() and not tool.page.curves
+    assert "indefinite" in settle(tool).notice.text.text() and not tool.answer
     bench.edit("", MOONS.with_model("hard"))
     assert "needs the soft margin" in tool.notice.text.text()
     qtbot.mouseClick(tool.notice.classify, LEFT)
-    assert settle(tool).curves and tool.notice.isHidden()
+    assert settle(tool).answer and tool.notice.isHidden()
 
 
 def test_taking_the_soft_margin_for_points_without_classes_leads_somewhere(qtbot, bench, tool):
     curve = Dataset([[0, 0], [1, 1], [2, 0]], classes=None)
     bench.edit("", Study(curve, Settings("svr")))
     qtbot.mouseClick(tool.notice.classify, LEFT)
-    assert tool.notice.isHidden() and bench.study.dataset.classes.tolist() == [0, 0, 0]
+    assert not tool.notice.classify.isVisible() and bench.study.dataset.classes.tolist() == [
+        0,
+        0,
+        0,
+    ]

@@ -11,7 +11,7 @@ from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
 from kernelstudio.study import Study, ViewOptions
-from kernelstudio.tools.smo.page import SmoTool
+from tests.gui.tools.hand import marked
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 LEFT = Qt.MouseButton.LeftButton
@@ -21,11 +21,11 @@ TWINS = Dataset.of_classes([(1, 1), (2, 3)], [(1, 1)])
 
 
 @pytest.fixture
-def opened(qtbot, bench, on_tab):
+def opened(qtbot, bench, open_tool):
     def open_on(study):
         bench.reset(study)
-        tool = on_tab(SmoTool(bench), 0)
-        return tool, tool.page
+        tool = open_tool("smo")
+        return tool, tool
 
     return open_on
 
@@ -44,7 +44,7 @@ def test_a_clipped_step_is_written_out_and_drawn_where_its_numbers_say(qtbot, op
         "Clipped to [L, H] = [0, 1/10]: λ₃ ← 1/10",
         "To keep Σλy = 0: λ₁ ← 0 − (0 − 1/10) = 1/10",
     ]
-    assert page.canvas.sketch.marks[-1].points.tolist() == [[3, 3], [1, 1]]
+    assert marked(page, "working") == [[3, 3], [1, 1]]
     lines = [line for axes in exported(tool).axes for line in axes.lines]
     drawn = {line.get_label(): line.get_xydata().tolist() for line in lines}
     assert [drawn[name] for name in ("now", "next", "unclipped")] == [
@@ -63,7 +63,7 @@ def test_the_last_step_is_owned_to_be_the_solvers_and_follows_a_moved_point(
     qtbot.mouseClick(page.player.to_end, LEFT)
     assert "not SMO's" in settle(tool).working_text.text()
     bench.edit("", MOONS.with_dataset(MOONS.dataset.moved([0], [(0.4, 0.2)])))
-    shown = settle(tool).shown
+    shown = settle(tool).answer
     assert np.array_equal(shown.run.fit(shown.position).decision, bench.live.solved.fit.decision)
     qtbot.mouseClick(page.player.back, LEFT)
     assert "only approached" in settle(tool).working_text.text()
@@ -92,3 +92,18 @@ def test_an_awkward_study_is_explained_in_the_figure_too(qtbot, bench, opened, s
     tool, _ = opened(THREE)
     bench.load("", study)
     qtbot.waitUntil(lambda: words in " ".join(text.get_text() for text in exported(tool).texts))
+
+
+def test_after_the_last_step_the_box_shows_that_step(qtbot, opened, settle):
+    _, page = opened(THREE)
+    qtbot.mouseClick(page.player.forward, LEFT)
+    lines = [line for axes in exported(settle(page)).axes for line in axes.lines]
+    drawn = {line.get_label(): line.get_xydata().tolist() for line in lines}
+    assert [drawn["before"], drawn["now"]] == [[[0, 0]], [pytest.approx([0.1, 0.1])]]
+
+
+def test_the_pair_is_marked_at_its_own_points_when_the_features_are_standardised(opened):
+    dataset = replace(THREE.dataset, points=THREE.dataset.points * (10, 1000) + 5)
+    _, page = opened(Study(dataset, replace(THREE.settings, standardise=True)))
+    assert marked(page, "working") == pytest.approx(dataset.points[[0, 2]])
+    assert "standardised units" in page.sketchpad.canvas.view.caption()

@@ -5,16 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PySide6.QtCore import Qt
 from sklearn.datasets import load_iris
 
 from kernelstudio.figures.theme import LIGHT
-from kernelstudio.gui.tools.catalogue import tool_class
 from kernelstudio.learning.data.dataset import Dataset, Roles
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
 from kernelstudio.study import Study, ViewOptions
+from kernelstudio.tools.catalogue import TOOLS
 
+pytestmark = pytest.mark.usefixtures("synchronous")
 TABLE = load_iris()
 IRIS = Dataset(TABLE.data[::5], TABLE.target[::5], ("a", "b", "c"))
 PETALS = replace(IRIS, roles=Roles(frozenset({0, 1})))
@@ -31,47 +33,55 @@ STUDIES = [
 ]
 
 
-@pytest.fixture
-def opened(qtbot, bench, synchronous):
-    def open_tool(name):
-        tool = tool_class(name)(bench)
-        qtbot.addWidget(tool)
-        tool.resize(400, 620)
-        tool.show()
-        return tool
-
-    return open_tool
-
-
-def show(qtbot, tool, study):
-    tool.bench.load("", study)
-    qtbot.waitUntil(lambda: tool.bench.live.is_current and not tool.is_catching_up)
+# For each of STUDIES in turn: whether the tab shows results (+), or says what it needs (-).
+SHOWN = {
+    "perceptron": "-++-----",
+    "dual problem": "++++++++",
+    "dual points": "+++++++-",
+    "dual f": "-++-----",
+    "smo": "-+------",
+    "path": "++------",
+    "losses curves": "+++--+--",
+    "losses boundaries": "-++-----",
+    "lift": "++++++++",
+    "formula": "-++-----",
+    "trick": "-++-----",
+    "mercer": "+++++++-",
+    "cover": "-++-----",
+    "bumps": "+++++++-",
+    "held-out results": "++++-++-",
+    "held-out map": "++++++++",
+}
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        *("perceptron", "dual", "formula", "trick", "mercer", "cover"),
-        *("smo", "path", "losses", "bumps"),
-    ],
+    ("name", "tab"), [(tool.name, tab.name) for tool in TOOLS.values() for tab in tool.tabs]
 )
-def test_a_tool_draws_any_study_or_says_what_it_needs(qtbot, opened, name):
-    tool = opened(name)
+def test_a_tool_draws_any_study_or_says_what_it_needs(bench, open_tool, name, tab):
+    outcomes = ""
     for study in STUDIES:
-        show(qtbot, tool, study)
-        for tab in range(tool.tabs.count()) if name in ("perceptron", "dual", "losses") else ():
-            tool.show_tab(tab)
-        figure = Figure()
-        tool.exported()(figure, LIGHT)
-        assert figure.axes or figure.texts or figure.artists
-        assert bool(tool.notice and tool.notice.isVisible()) == bool(tool.needs.unmet(study))
+        bench.reset(study)
+        page, figure = open_tool(name, tab), Figure()
+        page.exported()(figure, LIGHT)
+        figure.draw_without_rendering()
+        words = [text.get_text() for text in figure.findobj(Text)]
+        assert "Solving…" not in (page.refusal, *words)
+        assert page.notice.isVisible() == bool(page.refusal) != page.body.isVisible()
+        assert (
+            words == [page.refusal]
+            if page.refusal
+            else figure.axes or figure.texts or figure.artists
+        )
+        outcomes += "-" if page.refusal else "+"
+    assert outcomes == SHOWN.get(f"{name} {tab}", SHOWN.get(name))
 
 
-def test_the_duals_table_lists_the_chosen_pair_under_the_studys_own_numbers(qtbot, opened):
-    tool = opened("dual")
-    tool.show_tab(1)
-    show(qtbot, tool, STUDIES[0])
-    table = tool.points_page.table
+def test_the_duals_table_lists_the_chosen_pair_under_the_studys_own_numbers(
+    qtbot, bench, open_tool
+):
+    bench.reset(STUDIES[0])
+    tool = open_tool("dual", "points")
+    table = tool.table
     qtbot.waitUntil(lambda: len(table.cells.keys) == 20)
     assert table.cells.columns[0].values.tolist() == list(range(11, 31))
     assert not tool.remove.isEnabled()
@@ -80,16 +90,16 @@ def test_the_duals_table_lists_the_chosen_pair_under_the_studys_own_numbers(qtbo
     assert tool.bench.selection.tolist() == [10]
 
 
-def test_mercers_test_takes_all_the_features(qtbot, opened):
-    tool = opened("mercer")
-    show(qtbot, tool, STUDIES[0])
+def test_mercers_test_takes_all_the_features(qtbot, bench, open_tool):
+    bench.reset(STUDIES[0])
+    tool = open_tool("mercer")
     qtbot.waitUntil(lambda: tool.inspection is not None)
     assert tool.inspection.report.rank == 4
 
 
-def test_the_animated_lift_offers_two_columns_of_many(qtbot, opened):
-    tool = opened("lift")
-    show(qtbot, tool, STUDIES[0])
+def test_the_animated_lift_offers_two_columns_of_many(qtbot, bench, open_tool):
+    bench.reset(STUDIES[0])
+    tool = open_tool("lift")
     assert (tool.offer.isVisible(), tool.play.isEnabled()) == (True, False)
     qtbot.mouseClick(tool.offer.button, Qt.MouseButton.LeftButton)
     qtbot.waitUntil(tool.play.isEnabled)

@@ -5,18 +5,16 @@ from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
-from kernelstudio.tools.trick.page import TrickTool
+from tests.gui.tools.hand import marked
 
 POINTS = Dataset.of_classes([(1, 2), (3, 4)], [(0.5, -0.5), (1, 0)])
 
 
 @pytest.fixture
-def tool(qtbot, bench):
+def tool(qtbot, bench, open_tool):
     bench.reset(Study(POINTS, Settings(space="polynomial")))
-    tool = TrickTool(bench)
-    qtbot.addWidget(tool)
-    tool.show()
-    qtbot.waitUntil(lambda: tool.comparison is not None)
+    tool = open_tool("trick")
+    qtbot.waitUntil(lambda: tool.ways is not None)
     return tool
 
 
@@ -26,7 +24,7 @@ def values(tool):
 
 def use(qtbot, tool, space):
     tool.bench.edit("Kernel", tool.bench.study.with_space(space))
-    qtbot.waitUntil(lambda: tool.comparison.kernel.name == space)
+    qtbot.waitUntil(lambda: tool.ways.kernel.name == space)
 
 
 def type_into(qtbot, box, text):
@@ -46,13 +44,13 @@ def test_two_selected_points_give_the_same_number_both_ways(bench, tool, achieve
         "6 features of each point, then 6 multiplications",
         "no features: 3 multiplications",
     ]
-    assert achieved == ["pair-picked"]
+    assert achieved == ["pair-picked"] and marked(tool, "working") == [[1, 2], [3, 4]]
 
 
 def test_points_selected_one_after_another_make_a_pair_that_follows_them(qtbot, bench, tool):
     bench.select([1])
     bench.select([0])
-    assert tool.comparison.pair.tolist() == [[3, 4], [1, 2]]
+    assert tool.ways.pair.tolist() == [[3, 4], [1, 2]]
     bench.edit("Move", bench.study.with_dataset(POINTS.moved([0], (0, 1))))
     qtbot.waitUntil(lambda: values(tool) == ["25", "25"])
 
@@ -60,7 +58,7 @@ def test_points_selected_one_after_another_make_a_pair_that_follows_them(qtbot, 
 def test_a_point_chosen_by_number_is_selected_everywhere(qtbot, bench, tool):
     type_into(qtbot, tool.picker.numbers[1], "1")
     assert bench.selection.tolist() == [0, 2]
-    assert tool.comparison.pair.tolist() == [[0.5, -0.5], [1, 2]]
+    assert tool.ways.pair.tolist() == [[0.5, -0.5], [1, 2]]
 
 
 def test_coordinates_can_be_typed_and_a_slip_loses_nothing(qtbot, bench, tool):

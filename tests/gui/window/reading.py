@@ -55,8 +55,7 @@ def lettering(figure):
 
 def settle(qtbot, window):
     def is_idle():
-        parts = window.dock.findChildren(QWidget)
-        return not any(getattr(part, "is_busy", False) for part in parts if part.isVisible())
+        return not window.dock.name or window.dock.page.is_settled
 
     qtbot.waitUntil(lambda: window.bench.live.is_current, timeout=60_000)
     QApplication.processEvents()

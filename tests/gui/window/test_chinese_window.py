@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QFileDialog,
     QMessageBox,
-    QTabWidget,
 )
 
 from kernelstudio.commands.examples import EXAMPLES
@@ -15,10 +14,10 @@ from kernelstudio.figures.export.printout import PainterPrintout, draw, finished
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.gui.files.import_dialog import ImportDialog
-from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.window import help as help_boxes
 from kernelstudio.gui.window.language import choose_language
 from kernelstudio.study import VIEW_NAMES, FigureOptions
+from kernelstudio.tools.catalogue import TOOLS
 from tests.gui.window.reading import lettering, settle, words_of
 
 # matplotlib warns of a character that its fonts lack.
@@ -79,19 +78,18 @@ def test_the_menus_are_chinese(open_window):
 
 
 @pytest.mark.parametrize("example", ["lifting-xor", "watermelon"])
-@pytest.mark.parametrize("name", TOOL_TITLES)
+@pytest.mark.parametrize("name", TOOLS)
 def test_each_page_of_a_tool_and_its_figure_are_chinese(qtbot, open_window, name, example):
     window = open_window(example)
     window.open_tool(name)
-    tool, texts = window.dock.tools[name], []
-    tabs = tool.findChild(QTabWidget)
-    for index in range(tabs.count() if tabs else 1):
-        if tabs:
-            tabs.setCurrentIndex(index)
+    texts = []
+    for tab in TOOLS[name].tabs:
+        window.dock.pane.show_tab(tab.name)
+        tool = window.dock.page
         settle(qtbot, window)
-        figure = finished(PainterPrintout(tool.painter(), FigureOptions(width=13, height=13)))
+        figure = finished(PainterPrintout(tool.exported(), FigureOptions(width=13, height=13)))
         figure.draw_without_rendering()
-        texts += [*words_of(tool), *lettering(figure)]
+        texts += [*words_of(window.dock), *words_of(window.views), *lettering(figure)]
     assert faults(texts) == set()
 
 

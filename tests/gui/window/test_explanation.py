@@ -55,7 +55,7 @@ def test_a_scene_keeps_the_explanation_and_a_presentation_offers_the_fix(qtbot, 
     scene = window.scenes.as_scene()
     assert scene.tool == "diagnoses"
     window.explanation.open(False)
-    window.lessons.arrange_for(scene)
+    window.arrange_for(scene)
     window.present(True)
     solved(window.bench)
     assert window.explanation.words.text().startswith("Every training point gets one class")

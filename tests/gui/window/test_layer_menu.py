@@ -7,11 +7,10 @@ from kernelstudio.display import DEFAULT_LAYERS
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
 from kernelstudio.gui.canvases.tooltips import describe_point
-from kernelstudio.gui.tools.catalogue import TOOL_TITLES
-from kernelstudio.gui.tools.needs import NeedNotice
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
+from kernelstudio.tools.catalogue import TOOLS
 from tests.gui.window.reading import lettering
 
 pytestmark = pytest.mark.usefixtures("synchronous")
@@ -67,18 +66,17 @@ def test_h_covers_the_tools_that_show_the_answer_and_their_figures(qtbot, open_w
     def is_covered(name, tab=None):
         window.open_tool(name)
         if tab is not None:
-            dock.show_tab(tab)
+            dock.pane.show_tab(TOOLS[name].tabs[tab].name)
         QApplication.processEvents()
-        middle = dock.childAt(dock.rect().center())
-        return isinstance(middle, NeedNotice) and "Press H" in middle.text.text()
+        return "Press H" in dock.page.notice.text.text() and not dock.page.body.isVisible()
 
     qtbot.keyClick(window.views.original, Qt.Key.Key_H)
-    still_open = {name for name in TOOL_TITLES if not is_covered(name)}
+    still_open = {name for name in TOOLS if not is_covered(name)}
     assert still_open == {"perceptron", "smo", "lift", "trick", "mercer", "cover"}
     assert [is_covered("perceptron", tab) for tab in range(3)] == [False, False, True]
-    assert is_covered("dual") and not dock.tools["dual"].isEnabled()
+    assert is_covered("dual")
     dock.export.trigger()
     painters[0](figure := Figure(), LIGHT)
     assert lettering(figure) == ["The answer is hidden."]
     qtbot.keyClick(window.views.original, Qt.Key.Key_H)
-    assert not any(map(is_covered, TOOL_TITLES)) and dock.tools["dual"].isEnabled()
+    assert not any(map(is_covered, TOOLS))

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QWidget
 
-from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
+from kernelstudio.tools.catalogue import TOOLS
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 
@@ -63,7 +63,7 @@ def test_long_class_feature_and_row_names_fit_in_every_state(
     window.explanation.open(True)
     states = [window.views.compare.trigger] * 2 + [lambda: window.present(True)]
     states += [lambda: window.present(False), window.selection.select_all.trigger]
-    for change in [*states, *(lambda name=name: window.open_tool(name) for name in TOOL_TITLES)]:
+    for change in [*states, *(lambda name=name: window.open_tool(name) for name in TOOLS)]:
         change()
         solved(window.bench)
         assert widest(window) == []

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QApplication, QTabWidget
+from PySide6.QtWidgets import QApplication
 
 from kernelstudio.display import LAYERS, Annotations, Callout
 from kernelstudio.figures.drawing.pen import Pen
 from kernelstudio.figures.export.printout import PainterPrintout, draw, finished
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
 from kernelstudio.formats.study.study_file import dumps
-from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.window.main_window import MainWindow
 from kernelstudio.gui.window.notation_menu import apply_notation
 from kernelstudio.i18n import tr
@@ -21,6 +20,7 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.lessons.attempt import Attempt
 from kernelstudio.notation import Notation, margin_factor, set_notation
 from kernelstudio.study import FigureOptions, Study
+from kernelstudio.tools.catalogue import TOOLS
 from tests.gui.window.reading import lettering, settle, words_of
 
 pytestmark = pytest.mark.usefixtures("synchronous")
@@ -56,11 +56,9 @@ def strays(texts):
 
 def in_tool(qtbot, window, name, *, exports=True):
     window.open_tool(name)
-    tool = window.dock.tools[name]
-    tabs = tool.findChild(QTabWidget)
-    for index in range(tabs.count() if tabs else 1):
-        if tabs:
-            tabs.setCurrentIndex(index)
+    for tab in TOOLS[name].tabs:
+        window.dock.pane.show_tab(tab.name)
+        tool = window.dock.page
         settle(qtbot, window)
         yield from words_of(tool)
         if exports:
@@ -82,7 +80,7 @@ def test_no_model_strays_in_the_window_the_dual_or_an_export(qtbot, open_window,
     assert {"αᵣ", "Watermelon 3.0α", "2/‖w‖ = 2√2"} <= {t for t in texts if isinstance(t, str)}
 
 
-@pytest.mark.parametrize("name", TOOL_TITLES)
+@pytest.mark.parametrize("name", TOOLS)
 def test_no_tool_strays(qtbot, open_window, penned, name):
     study = THREE_POINTS.with_model("soft")
     texts = [*in_tool(qtbot, open_window(study), name)]

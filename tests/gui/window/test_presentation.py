@@ -3,9 +3,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QStyle
 
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
-from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.tools.number_boxes import NumberBoxes
 from kernelstudio.gui.widgets.appearance import appearance
+from kernelstudio.tools.catalogue import TOOLS
 from tests.gui.window.driving import choose, click, type_into
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -86,14 +86,14 @@ def test_a_typed_formulas_free_name_gets_a_slider(qtbot, presenting):
     assert controls.formula_edit.isVisible()
 
 
-@pytest.mark.parametrize("name", ["cover", "formula", "trick"])
+@pytest.mark.parametrize("name", ["losses", "held-out"])
 def test_a_maximised_tools_picture_stands_beside_its_controls(qtbot, open_window, press, name):
     window = open_window("moons")
     window.open_tool(name)
-    tool = window.dock.tools[name]
+    tool = window.dock.page
     press(window, "Ctrl+5")
-    qtbot.waitUntil(lambda: tool.canvas.height() > 0.9 * tool.height())
-    assert tool.canvas.width() > tool.width() / 2
+    qtbot.waitUntil(lambda: tool.canvas.height() > 0.85 * tool.height())
+    assert tool.canvas.width() > 0.48 * tool.width()
     press(window, "Ctrl+5")
     qtbot.waitUntil(lambda: tool.canvas.width() > 0.9 * tool.width())
     assert tool.width() <= window.dock.width()
@@ -102,7 +102,7 @@ def test_a_maximised_tools_picture_stands_beside_its_controls(qtbot, open_window
 def test_a_tools_ticks_grow_with_the_type_and_its_numbers_are_not_cut(qtbot, open_window, press):
     window = open_window("moons")
     window.open_tool("perceptron")
-    tool = window.dock.tools["perceptron"]
+    tool = window.dock.page
     tick, numbers = tool.findChild(QCheckBox), tool.findChild(NumberBoxes)
 
     def tick_width():
@@ -141,24 +141,29 @@ def test_hiding_the_answer_hides_a_presentations_verdict(qtbot, presenting, pres
 def test_a_maximised_tool_hides_the_answer(qtbot, open_window, press, is_presenting):
     window = open_window("moons")
     press(window, "Alt+1")
-    window.dock.show_tab(1)
+    window.dock.pane.show_tab("steps")
     window.present(is_presenting)
     press(window, "Ctrl+5")
-    bar, picture = window.presentation.bar, window.dock.tools["perceptron"].steps_page.canvas
-    assert not (shown_views(window) or window.status.isVisible() or window.sidebar.isVisible())
+    bar, picture = window.presentation.bar, window.views.original
+    assert shown_views(window) == ["original"] and picture.borrower is window.dock.page
+    assert not (window.status.isVisible() or window.sidebar.isVisible())
     assert not (bar and bar.isVisible())
-    qtbot.waitUntil(lambda: picture.width() > window.width() / 2)
+    qtbot.waitUntil(lambda: picture.width() > 0.4 * window.width())
     [button] = [
         each for each in window.dock.maximise.associatedObjects() if each.inherits("QToolButton")
     ]
     click(qtbot, button)
-    assert len(shown_views(window)) == 3 and window.sidebar.isVisible() != is_presenting
+    assert shown_views(window) == ["original"] and window.sidebar.isVisible() != is_presenting
 
 
-def test_a_presented_lesson_gives_its_tool_most_of_the_width(qtbot, presenting):
+def test_a_presented_lesson_gives_most_of_the_width_to_the_picture_and_much_to_the_tool(
+    qtbot, presenting
+):
     presenting.lessons.start(presenting.lessons.bundled()[1], 1)
     qtbot.waitUntil(lambda: presenting.dock.name == "perceptron")
-    qtbot.waitUntil(lambda: presenting.dock.width() > presenting.views.width())
+    qtbot.waitUntil(
+        lambda: 0.4 * presenting.width() < presenting.dock.width() < presenting.views.width()
+    )
     assert presenting.views.isVisible()
 
 
@@ -172,10 +177,17 @@ def test_the_views_come_back_from_behind_a_tool(open_window, press, keys):
 
 
 def test_every_tool_opened_in_a_presentation_fills_the_screen(qtbot, presenting):
-    for name in TOOL_TITLES:
+    for name in TOOLS:
         presenting.open_tool(name)
-        assert presenting.dock.is_filling and not presenting.views.isVisible()
-        assert presenting.dock.tools[name].font() == presenting.font()
+        dock, views = presenting.dock, presenting.views
+        assert dock.is_filling and views.isVisible() == bool(dock.tab.draws_on)
+        qtbot.waitUntil(
+            lambda dock=dock, views=views: (
+                dock.width() + views.isVisible() * views.width() >= presenting.width() - 2
+            )
+        )
+        qtbot.waitUntil(lambda dock=dock: dock.height() >= presenting.height() - 2)
+        assert dock.page.font().pointSizeF() >= 0.84 * presenting.font().pointSizeF()
 
 
 @pytest.mark.parametrize("points", [9, 13, 18, 26])
@@ -203,7 +215,7 @@ def test_a_presented_box_is_as_wide_for_its_type_as_the_panels(presenting):
 def test_the_duals_numbers_stand_beside_its_formulas_on_a_wide_page(qtbot, open_window):
     window = open_window("moons")
     window.open_tool("dual")
-    page = window.dock.tools["dual"].page
+    page = window.dock.page
     qtbot.waitUntil(lambda: bool(page.workings))
     first, sheet = page.findChildren(QFormLayout)[0].itemAt(0).widget(), page.sheet
     qtbot.waitUntil(lambda: first.y() > sheet.geometry().bottom())

@@ -22,12 +22,12 @@ from PySide6.QtWidgets import (
 from kernelstudio.formats.study.embedding import embedded_study
 from kernelstudio.gui.export.export_dialog import ExportDialog
 from kernelstudio.gui.panels import dataset_panel
-from kernelstudio.gui.tools.catalogue import TOOL_TITLES
 from kernelstudio.gui.widgets.prompts import Role
 from kernelstudio.gui.window.main_window import MainWindow
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import PARAMETERS, Settings
 from kernelstudio.study import Study
+from kernelstudio.tools.catalogue import TOOLS
 from tests.gui.window.driving import choose, type_into, visible_rows
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -71,9 +71,9 @@ def test_xor_is_clicked_in_fails_is_lifted_and_is_exported(
 
 def test_the_window_fits_a_small_screen_with_any_tool_open(open_window):
     window = open_window()
-    for name in TOOL_TITLES:
+    for name in TOOLS:
         window.open_tool(name)
-        assert window.dock.tools[name].isVisible()
+        assert window.dock.page.isVisible()
         assert window.minimumSizeHint().width() <= 1366
         assert window.minimumSizeHint().height() <= 700
     assert "Kernel Studio" in window.windowTitle()

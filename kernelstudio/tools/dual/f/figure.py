@@ -17,7 +17,7 @@ from kernelstudio.explain.workings import noise_in_f
 from kernelstudio.figures.original.sketch import (
     Colour,
     Mark,
-    Sight,
+    PlotArea,
     Sketch,
     Stroke,
     regions,
@@ -44,13 +44,13 @@ _WIDTHS = 12
 _SIDES: tuple[tuple[int, Colour], ...] = ((1, "positive"), (-1, "negative"))
 
 
-def ground(solution: Solution, sight: Sight, progress: Progress) -> Sketch:
+def ground(solution: Solution, area: PlotArea, progress: Progress) -> Sketch:
     """The part of the picture that does not move with x."""
     dataset, classifier = solution.dataset, solution.classifier
     assert classifier is not None
-    sampled = sight.sampled(classifier, progress)
+    sampled = area.sampled(classifier, progress)
     boundary = Stroke(sampled.curve(0))
-    return Sketch(dataset, sight.window, regions(sampled), (boundary,), rings(dataset, classifier))
+    return Sketch(dataset, area, regions(sampled), (boundary,), rings(dataset, classifier))
 
 
 def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:
@@ -66,7 +66,7 @@ def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:
             if (chosen := (shares == share) & (np.sign(terms) == sign)).any():
                 width, opacity = 0.25 + widest * share, 0.25 + 0.55 * share
                 strokes.append(Stroke(spokes(x, ends[chosen]), colour, width, opacity=opacity))
-    marks = (*sketch.marks, Mark("probe", x[None]))
+    marks = (*sketch.marks, Mark("probe", x[None], "x"))
     return replace(sketch, strokes=(*sketch.strokes, *strokes), marks=marks, featured=total.indices)
 
 

@@ -1,31 +1,33 @@
 """Point anywhere to see f(x) as a sum over the support vectors."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem
 
+from kernelstudio.errors import InputError
 from kernelstudio.explain.workings import why_no_multipliers
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
-from kernelstudio.figures.original.sketch import Sketch
+from kernelstudio.figures.original.sketch import PlotArea, Sketch
 from kernelstudio.figures.original.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.needs import Need
+from kernelstudio.gui.canvases.pointer import arrow_step
 from kernelstudio.gui.tools.number_boxes import NumberBoxes
 from kernelstudio.gui.tools.number_table import NumberTable, WholeText
-from kernelstudio.gui.tools.pages import Page
-from kernelstudio.gui.tools.sketch_canvas import ProbeCanvas
+from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.column_table import Index
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.solution import Solution
 from kernelstudio.notation import notated
 from kernelstudio.numerals import short
 from kernelstudio.tools.bumps.maths import Terms
+from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.dual.f.figure import PLACE_DIGITS, ground, sum_text, with_terms, writing
 from kernelstudio.tools.dual.points.page import point_columns
 from kernelstudio.tools.dual.problem.figure import SpaceKind
@@ -51,90 +53,75 @@ class _Bars(WholeText):
 
 
 class ProbePage(Page):
-    needs = Need.CLASSES | Need.PLANE
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.place: complex | None = None
-        self._rows = self.rows  # of the solution that is shown
-        self._ground: tuple[Solution, Sketch] | None = None
-        self.canvas = ProbeCanvas(bench)
+    def __init__(self, context: Context, tab: Tab) -> None:
+        super().__init__(context, tab)
         self.boxes = NumberBoxes("x = (", {"x1": ",", "x2": ")"})
         self.text = FixedText(3)
-        self.table = NumberTable(bench, tr("The terms of f(x), one for each support vector"))
+        self.table = NumberTable(self.bench, tr("The terms of f(x), one for each support vector"))
         self._bars = _Bars(self.table)
         self.table.setItemDelegateForColumn(TERM_COLUMN, self._bars)
         self.table.horizontalHeader().setSortIndicator(TERM_COLUMN, Qt.SortOrder.DescendingOrder)
-        hint = FixedText(muted=True, scale=0.92)
-        hint.set_text(tr("Point in the original space, or drag or use the arrow keys here."))
-        self.canvas.setAccessibleDescription(hint.text())
-        for widget in (hint, self.boxes, self.text):
+        self.sketchpad.pointer = self
+        self.sketchpad.hint = tr("Point anywhere, or use the arrow keys, to move x.")
+        self._area: PlotArea | None = None
+        for widget in (self.boxes, self.text):
             self.column.addWidget(widget)
         self.column.addWidget(self.table, 1)
-        self.set_picture(self.canvas, takes_half=True)
-
-        self.canvas.pointed.connect(self._point_at)
-        self.canvas.nudged.connect(self._nudge)
-        self.canvas.resized.connect(self.catch_up)
         self.boxes.entered.connect(self._enter)
         self.boxes.refused.connect(self.text.set_text)
-        bench.pointer_moved.connect(self._follow_pointer)
-        bench.selection_changed.connect(self._follow_selection)
+        self.bench.pointer_moved.connect(self._follow_mouse)
+
+    @property
+    def place(self) -> complex | None:
+        """The x at which f is added up, in the model's units."""
+        return complex(*self.state["x"]) if len(self.state["x"]) == 2 else None
 
     def catch_up(self) -> None:
-        if self.solved is None:
-            return
-        solution, sight = self.solved.solution, self.canvas.sight()
+        solution, rows, area = self.solved.solution, self.solved.rows, self.area
         if solution is None or solution.classifier is None:
-            self.drop()
-            self.refuse(why_no_multipliers(self.solved))
-        else:
-            rows = self.rows
-            self.ask(
-                (solution, sight), lambda watch: (rows, solution, ground(solution, sight, watch))
-            )
+            raise InputError(why_no_multipliers(self.focused))
+        self.ask((solution, area), lambda watch: (rows, solution, ground(solution, area, watch)))
 
     def receive(self, answer: tuple[Indices, Solution, Sketch]) -> None:
-        self._rows, solution, sketch = answer
-        before, self._ground, sight = self._ground, (solution, sketch), self.canvas.sight()
-        has_moved_on = before is None or before[1].window != sketch.window
-        if self.place is None or (has_moved_on and not sight.shows(self.place)):
-            self.place = sight.rounded(sight.centre + sight.span * (0.1 + 0.25j))
-            self.boxes.show_values((self.place.real, self.place.imag), PLACE_DIGITS)
+        area, place = answer[2].area, self.place
+        if area != self._area:
+            if place is None or not area.shows(place):
+                place = area.rounded(
+                    area.middle + complex(*area.units * (0.1, 0.25)) * min(area.size)
+                )
+                self.state["x"] = place.real, place.imag
+            self.boxes.show_values(self.state["x"], PLACE_DIGITS)
+        self._area = area
         self._show()
 
-    def refuse(self, reason: str) -> None:
-        self._ground = None
-        self.canvas.clear()
-        self.table.show_message("")
-        self.text.set_text(reason)
-
-    def painter(self) -> Painter:
-        return sketch_painter(self.canvas.sketch, self.text.text())
-
-    def _follow_pointer(self, place: tuple[float, float] | None) -> None:
-        # Under a drag the main views come first.
-        solved = self.bench.live.solved
-        if (
-            place
-            and self._ground
-            and solved
-            and solved.trained
-            and self.isVisible()
-            and not self.bench.in_gesture
-        ):
-            (inputs,) = solved.study.slice.inputs(np.array([place]))
-            self._point_at(self.canvas.sight().rounded(complex(*inputs[:2])))
-
-    def _follow_selection(self) -> None:
+    def show_selection(self) -> None:
         selection, points = self.focus.selection, self.focus.study.dataset.points
-        if len(selection) == 1 and len(points) and self.isVisible() and not self.table.hasFocus():
+        if len(selection) == 1 and len(points) and not self.table.hasFocus():
             self._point_at(complex(*points[selection[0]]))
 
-    def _nudge(self, shift: complex) -> None:
-        if self.place is not None:
-            sight = self.canvas.sight()
-            self._point_at(sight.rounded(sight.nearest(self.place + shift)))
+    def painter(self) -> Painter:
+        return sketch_painter(self.sketchpad.sketch, self.text.text())
+
+    def holds(self, place: Floats) -> bool:
+        return False
+
+    def grip(self, start: Floats) -> Callable[[Floats], None]:
+        def follow(place: Floats) -> None:
+            self._point_at(self.area.rounded(self.sketchpad.point_at(place, self.area)))
+
+        follow(start)
+        return follow
+
+    def press(self, event: QKeyEvent) -> bool:
+        area = self.area
+        if shift := arrow_step(event, area):
+            self._point_at(area.rounded(area.nearest((self.place or 0) + shift)))
+        return bool(shift)
+
+    def _follow_mouse(self, place: tuple[float, float] | None) -> None:
+        if place and self.sketchpad.has_view and self.answer and not self.bench.in_gesture:
+            (inputs,) = self.solved.study.slice.inputs(np.array([place]))
+            self._point_at(self.area.rounded(complex(*inputs)))
 
     def _point_at(self, place: complex) -> None:
         self.boxes.show_values((place.real, place.imag), PLACE_DIGITS)
@@ -145,25 +132,22 @@ class ProbePage(Page):
             refusal = tr("A coordinate must be a number no larger than {limit}.")
             self.text.set_text(refusal.format(limit=short(COORDINATE_LIMIT)))
             return
-        self.place = complex(*values)
-        if self._ground:
-            self._show()
-            self.achieved.emit("f-probed")
+        self.state["x"] = tuple(values)
+        self._show()
+        self.achieve("f-probed")
 
     def _show(self) -> None:
-        assert self._ground is not None and self.place is not None
-        (solution, sketch), x = self._ground, np.array([self.place.real, self.place.imag])
-        assert solution.fit is not None
+        (rows, solution, sketch), x = self.answer, np.array(self.state["x"])
         total = Terms.of(solution.fit).sum_at(x)
-        self.canvas.put(with_terms(sketch, x, total))
+        self.sketchpad.put(with_terms(sketch, x, total))
         self.text.set_text(sum_text(solution, x, total))
         self._bars.largest = float(np.abs(total.terms).max(initial=0)) or 1.0
         columns = [
-            *point_columns(total.indices, self._rows, solution.fit),
+            *point_columns(total.indices, rows, solution.fit),
             NumberColumn(notated("λ"), np.abs(total.weights)),
             NumberColumn(
                 _SIMILARITY[SpaceKind.of(solution.settings)], total.similarities, writing(x), 11
             ),
             NumberColumn(tr("Term"), total.terms, writing(x), 13, sorts_by_size=True),
         ]
-        self.table.show_columns(self._rows[total.indices], columns)
+        self.table.show_columns(rows[total.indices], columns)

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QPushButton
 
+from kernelstudio.errors import InputError
 from kernelstudio.explain.notation import signed
 from kernelstudio.explain.workings import why_no_multipliers
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.number_table import NumberTable
-from kernelstudio.gui.tools.pages import Page
+from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
@@ -19,11 +19,12 @@ from kernelstudio.learning.analysis.support_vectors import core
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.models.fit import Classifier, Fit
 from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.dual.points.words import (
     CASE_NAMES,
-    Ledger,
+    PointCases,
     can_lose_points,
-    ledger,
+    point_cases,
     removal_text,
 )
 
@@ -42,9 +43,9 @@ def _case_name(case: float) -> str:
 
 
 class MultipliersPage(Page):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.table = NumberTable(bench, tr("Each point's multiplier, margin, slack and case"))
+    def __init__(self, context: Context, tab: Tab) -> None:
+        super().__init__(context, tab)
+        self.table = NumberTable(self.bench, tr("Each point's multiplier, margin, slack and case"))
         self.uniqueness, self.removal = FixedText(2), FixedText(4, muted=True)
         self.remove = QPushButton(icon("scissors"), tr("Remove all but the support vectors"))
         self.column.addWidget(self.table, 1)
@@ -55,18 +56,13 @@ class MultipliersPage(Page):
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._note_sorting)
 
     def catch_up(self) -> None:
-        if self.solved is None:
-            return
-        solution, rows = self.solved.solution, self.rows
+        solution, rows = self.solved.solution, self.solved.rows
         if solution is None or solution.fit is None:
-            self.drop()
-            self.refuse(why_no_multipliers(self.solved))
-        else:
-            whole = self.bench.live.solved
-            is_whole = whole is not None and can_lose_points(whole)
-            self.ask(solution, lambda progress: (rows, ledger(solution, is_whole=is_whole)))
+            raise InputError(why_no_multipliers(self.focused))
+        is_whole = can_lose_points(self.solved)
+        self.ask(solution, lambda progress: (rows, point_cases(solution, is_whole=is_whole)))
 
-    def receive(self, answer: tuple[Indices, Ledger]) -> None:
+    def receive(self, answer: tuple[Indices, PointCases]) -> None:
         rows, found = answer
         columns = point_columns(np.arange(len(rows)), rows, found.fit)
         columns += [NumberColumn(each.label, each.values, width=10) for each in found.columns]
@@ -77,17 +73,11 @@ class MultipliersPage(Page):
         self.removal.set_text(found.removal)
         self.remove.setEnabled(found.can_remove)
 
-    def refuse(self, reason: str) -> None:
-        self.table.show_message(reason)
-        self.uniqueness.set_text("")
-        self.removal.set_text("")
-        self.remove.setEnabled(False)
-
     def painter(self) -> Painter:
         return self.table.painter(self.uniqueness.text())
 
     def _note_sorting(self) -> None:
-        self.achieved.emit("table-sorted")
+        self.achieve("table-sorted")
 
     def _ask_to_remove(self) -> None:
         # The table may trail the study, and its support vectors would then be the wrong points.
@@ -108,4 +98,4 @@ class MultipliersPage(Page):
         )
         self.bench.edit(tr("Remove all but the support vectors"), study)
         self.bench.noticed.emit(removal_text(len(solution.dataset) - len(left.kept)))
-        self.achieved.emit("non-support-removed")
+        self.achieve("non-support-removed")

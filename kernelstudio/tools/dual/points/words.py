@@ -29,7 +29,7 @@ CASE_NAMES = (
 )
 
 
-class Ledger(NamedTuple):
+class PointCases(NamedTuple):
     fit: Fit
     columns: tuple[PointColumn, ...]
     cases: Floats | None  # a classifier's, as places in CASE_NAMES
@@ -47,13 +47,13 @@ def can_lose_points(solved: SolvedStudy) -> bool:
     return bool(solution and solution.svm and has_all and is_alone and not is_adaptive)
 
 
-def ledger(solution: Solution, *, is_whole: bool = True) -> Ledger:
+def point_cases(solution: Solution, *, is_whole: bool = True) -> PointCases:
     """`is_whole` is what `can_lose_points` says of the solution's solved study."""
     fit, classifier, svm = solution.fit, solution.classifier, solution.svm
     assert fit is not None
     removal = tr("Choose an SVM to try this.")
     if classifier is None:
-        return Ledger(fit, fit.columns(), None, fit.plot().caption, removal)
+        return PointCases(fit, fit.columns(), None, fit.plot().caption, removal)
     margins = classifier.functional_margin
     margins = np.where(np.abs(margins) > noise_in_f(classifier), margins, 0.0)
     cases = np.zeros(len(margins))
@@ -62,7 +62,7 @@ def ledger(solution: Solution, *, is_whole: bool = True) -> Ledger:
     if svm is None:
         columns: tuple[PointColumn, ...] = multipliers, PointColumn("y·f(x)", "y·f(x)", margins)
         removal = sentences(tr("This model has no support vectors."), removal)
-        return Ledger(fit, columns, cases, fit.plot().caption, removal)
+        return PointCases(fit, columns, cases, fit.plot().caption, removal)
     tied, is_zero, is_full = on_margin(svm), svm.multipliers == 0, svm.multipliers == svm.bounds
     conditions = [cases > 0, is_zero & ~tied, is_zero, ~is_full, tied]
     cases = np.select(conditions, [cases, 1, 2, 3, 4], 5)
@@ -76,7 +76,7 @@ def ledger(solution: Solution, *, is_whole: bool = True) -> Ledger:
         )
     exact = PointColumn("y·f(x)", "y·f(x)", np.where(tied, 1.0, margins))
     columns = multipliers, exact, PointColumn("slack", "ξ", svm.slack)
-    return Ledger(fit, columns, cases, _uniqueness(solution), removal, can_remove)
+    return PointCases(fit, columns, cases, _uniqueness(solution), removal, can_remove)
 
 
 def _uniqueness(solution: Solution) -> str:

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLabel, QScrollAr
 from kernelstudio.explain.workings import Working, workings_of
 from kernelstudio.figures.original.sketch import WIDE
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.pages import Page
+from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
 from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.dual.problem.figure import (
     FormulaRow,
     SpaceKind,
@@ -46,8 +46,8 @@ class _Sheet(PaintedCanvas):
 
 
 class ProblemPage(Page):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, context: Context, tab: Tab) -> None:
+        super().__init__(context, tab)
         self.workings: Sequence[Working] = ()
         self.sheet = _Sheet()
         self._labels: list[tuple[QLabel, QLabel]] = []
@@ -72,8 +72,7 @@ class ProblemPage(Page):
         self._parts.setStretchFactor(self.sheet, int(is_wide))
 
     def catch_up(self) -> None:
-        if (solved := self.solved) is None:
-            return
+        solved = self.focused
 
         question = solved.solution, solved.refusal, solved.study.settings
         self.ask(question, lambda progress: (solved, workings_of(solved)))
@@ -95,12 +94,8 @@ class ProblemPage(Page):
                 for label, words in zip(labels, self.workings[row], strict=True):
                     label.setText(words)
 
-    def refuse(self, reason: str) -> None:
-        solved = SolvedStudy(self.bench.study, refusal=reason)
-        self.receive((solved, workings_of(solved)))
-
     def painter(self) -> Painter:
-        solved = self.solved or SolvedStudy(self.bench.study)
+        solved = self.focused
         settings = solved.study.settings
         sheet = rows(settings.model_kind, SpaceKind.of(settings))
         return partial(paint_sheet, sheet=sheet, numbers=workings_of(solved))

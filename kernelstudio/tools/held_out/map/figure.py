@@ -6,7 +6,7 @@ from collections.abc import Hashable
 import numpy as np
 from matplotlib.figure import Figure
 
-from kernelstudio.figures.drawing.cell_chart import CellChart, percent
+from kernelstudio.figures.drawing.cell_chart import CellChart
 from kernelstudio.figures.drawing.chart import Backdrop
 from kernelstudio.figures.drawing.legend import Key, in_rows
 from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen, text_width
@@ -15,7 +15,7 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.accuracy_map import AccuracyMap, Cell
 from kernelstudio.learning.settings import Settings
-from kernelstudio.numerals import short
+from kernelstudio.numerals import percent, short
 from kernelstudio.study import Limits, Study
 
 # The shades span at least this much accuracy, so that a point or two never looks like a cliff.

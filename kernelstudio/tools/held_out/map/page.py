@@ -6,23 +6,19 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
     QHeaderView,
-    QProgressBar,
     QPushButton,
-    QVBoxLayout,
 )
 
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.cell_canvas import CellCanvas
-from kernelstudio.gui.tools.idle_page import IdlePage
+from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.widgets.column_table import ColumnTable
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
@@ -32,27 +28,22 @@ from kernelstudio.learning.kernels.kernels import Gaussian, Laplacian, Linear, P
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import SPACES, Settings
 from kernelstudio.numerals import short
+from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.held_out.map.figure import AccuracyMapView
 
 # The kernels that are compared with the study's own. Of equally good ones, the first is best.
 RIVALS = tuple(kind.name for kind in (Linear, Gaussian, Laplacian, Polynomial))
 
 
-class MapPage(IdlePage):
-    shuffled = Signal()
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.seed = 0
+class MapPage(Page):
+    def __init__(self, context: Context, tab: Tab) -> None:
+        super().__init__(context, tab)
         self.maps: dict[str, AccuracyMap | str] = {}  # by kernel or lift; or why it has none
         self._problems: dict[str, object] = {}
         self._shown = self._own = ""
         self._is_stopped = False
-        self.canvas = CellCanvas(bench, self._new_view)
+        self.canvas = CellCanvas(self.bench, self._new_view)
         self.reading, self.note = FixedText(), FixedText(3, muted=True)
-        self.progress = QProgressBar(textVisible=False, maximum=1000)
-        self.progress.setFixedHeight(4)
-        self.progress.setAccessibleName(tr("Progress of the cross-validation"))
         self.best = QPushButton(tr("Use best"))
         self.shuffle = QPushButton(icon("dices"), tr("New folds"))
         self.shuffle.setToolTip(tr("Deals the points into folds afresh, to show how much is luck."))
@@ -65,19 +56,15 @@ class MapPage(IdlePage):
         self.kernels.horizontalHeader().setStretchLastSection(True)
         self.kernels.setSelectionBehavior(ColumnTable.SelectionBehavior.SelectRows)
         self.kernels.setSelectionMode(ColumnTable.SelectionMode.SingleSelection)
-        self.kernels.hide()
-        policy = self.progress.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.progress.setSizePolicy(policy)
+        self.compare.setChecked(self.state["compare"])
+        self.kernels.setVisible(self.state["compare"])
         buttons = QHBoxLayout()
         for button in (self.best, self.shuffle, self.stop):
             buttons.addWidget(button)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 8, 0, 0)
-        column.addLayout(buttons)
-        for widget in (self.progress, self.canvas, self.reading, self.compare, self.kernels):
-            column.addWidget(widget, int(widget is self.canvas))
-        column.addWidget(self.note)
+        self.column.addLayout(buttons)
+        self.add_picture(self.canvas)
+        for widget in (self.reading, self.compare, self.kernels, self.note):
+            self.column.addWidget(widget)
 
         self.canvas.pointed.connect(self._read_out)
         self.canvas.picked.connect(self._pick)
@@ -86,8 +73,6 @@ class MapPage(IdlePage):
         self.stop.clicked.connect(self._stop_or_continue)
         self.compare.toggled.connect(self._compare)
         self.kernels.selectionModel().selectionChanged.connect(self._choose_kernel)
-        self.background.finished.connect(self._take)
-        self.background.progressed.connect(self._show_progress)
 
     @property
     def accuracy_map(self) -> AccuracyMap | None:
@@ -95,7 +80,7 @@ class MapPage(IdlePage):
         return shown if isinstance(shown := self.maps.get(self._shown), AccuracyMap) else None
 
     @property
-    def _refusal(self) -> str:
+    def _why_no_map(self) -> str:
         return shown if isinstance(shown := self.maps.get(self._shown), str) else ""
 
     @property
@@ -109,7 +94,7 @@ class MapPage(IdlePage):
         return max(maps, key=lambda each: np.nanmax(each.merits), default=None)
 
     def painter(self) -> Painter:
-        filling, refusal, study = self.accuracy_map, self._refusal, self.bench.study
+        filling, refusal, study = self.accuracy_map, self._why_no_map, self.bench.study
 
         def paint(figure: Figure, style: Style) -> None:
             view = AccuracyMapView(figure, style, for_print=True)
@@ -124,13 +109,14 @@ class MapPage(IdlePage):
         self._is_stopped = False
         self._show()
 
-    def follow(self) -> None:
+    def catch_up(self) -> None:
         dataset, settings = self.bench.study.dataset, self.bench.study.settings
         spaces = dict.fromkeys([*(RIVALS if self.compare.isChecked() else ()), settings.space])
         if settings.space != self._own or self._shown not in spaces:
             self._shown = self._own = settings.space
         problems: dict[str, object] = {
-            space: (dataset, held_fixed(_in_space(settings, space)), self.seed) for space in spaces
+            space: (dataset, held_fixed(_in_space(settings, space)), self.state["seed"])
+            for space in spaces
         }
         known, self.maps = self.maps, {}
         for space, problem in problems.items():
@@ -138,56 +124,58 @@ class MapPage(IdlePage):
                 self.maps[space] = (
                     known[space]
                     if self._problems.get(space) == problem
-                    else AccuracyMap.of(dataset, _in_space(settings, space), seed=self.seed)
+                    else AccuracyMap.of(
+                        dataset, _in_space(settings, space), seed=self.state["seed"]
+                    )
                 )
             except InputError as refusal:
                 self.maps[space] = str(refusal)
         self._problems = problems
         if self.maps != known or self.canvas.view.accuracy_map is not self.accuracy_map:
             self._show()
+        self._carry_on()
 
-    def work(self) -> None:
+    def _carry_on(self) -> None:
         if (begun := self._unfinished) is None or self._is_stopped:
+            self.drop()
             return
+        space = begun.grid.base.space
 
         def job(progress: Progress) -> tuple[str, AccuracyMap | str]:
             try:
-                return begun.grid.base.space, begun.extended(progress)
+                return space, begun.extended(progress)
             except InputError as refusal:
-                return begun.grid.base.space, str(refusal)
+                return space, str(refusal)
 
-        self.background.submit(job)
+        question = space, self._problems[space], len(begun.filled)
+        self.ask(question, job, is_slow=True, is_extra=True)
+        self.show_progress(len(begun.filled) / begun.size)
 
     def _new_view(self, figure: Figure, style: Style) -> AccuracyMapView:
         view = AccuracyMapView(figure, style)
-        view.set_map(self.accuracy_map, self._refusal)
+        view.set_map(self.accuracy_map, self._why_no_map)
         return view
 
-    def _take(self, outcome: tuple[str, AccuracyMap | str]) -> None:
-        space, self.maps[space] = outcome
+    def receive(self, answer: tuple[str, AccuracyMap | str]) -> None:
+        space, self.maps[space] = answer
+        if self.compare.isChecked() and (winner := self._winner) and not self._unfinished:
+            self._shown = winner.grid.base.space  # so that "Use best" takes the best of all
+            self.achieve("kernels-compared")
         self._show()
-        if self.compare.isChecked() and self._winner and not self._unfinished:
-            self.achieved.emit("kernels-compared")
-        self.work()
+        self._carry_on()
 
     def _show(self) -> None:
         filling, unfinished = self.accuracy_map, self._unfinished
-        self.canvas.view.set_map(filling, self._refusal)
+        self.canvas.view.set_map(filling, self._why_no_map)
         self.canvas.refresh()
-        self._show_progress(len(unfinished.filled) / unfinished.size if unfinished else 0)
         self.stop.setText(tr("Continue") if self._is_stopped else tr("Stop"))
-        self.progress.setVisible(unfinished is not None)
         self.stop.setEnabled(unfinished is not None)
-        self.best.setEnabled(self._winner is not None)
+        self.best.setEnabled(bool(filling and filling.best))
         self.shuffle.setEnabled(filling is not None)
         self.note.set_text(_note(filling) if filling else "")
         self._read_out()
         if self.compare.isChecked():
             self._list_kernels()
-
-    def _show_progress(self, share: float | None) -> None:
-        if share is not None:
-            self.progress.setValue(round(share * self.progress.maximum()))
 
     def _list_kernels(self) -> None:
         table, rows = self.kernels, [_best_of(*each) for each in self.maps.items()]
@@ -202,7 +190,7 @@ class MapPage(IdlePage):
         for index in self.kernels.selectionModel().selectedRows():
             if (space := list(self.maps)[index.row()]) != self._shown:
                 self._shown = space
-                self.resume()
+                self.refresh()
 
     def _read_out(self) -> None:
         filling, pointed, text = self.accuracy_map, self.canvas.view.cursor, ""
@@ -219,10 +207,10 @@ class MapPage(IdlePage):
                 text = tr("Best so far at {values}: {score}")
             text = text.format(values=filling.grid.named(cell), score=_score(filling, cell))
         self.reading.set_text(text)
-        self.canvas.setAccessibleDescription(text or self._refusal)
+        self.canvas.setAccessibleDescription(text or self._why_no_map)
 
-    def _pick(self, cell: Cell, filling: AccuracyMap | None = None) -> None:
-        filling, study = filling or self.accuracy_map, self.bench.study
+    def _pick(self, cell: Cell) -> None:
+        filling, study = self.accuracy_map, self.bench.study
         if filling is None:
             return
         base, winner = filling.grid.base, self._winner
@@ -235,27 +223,30 @@ class MapPage(IdlePage):
             study = study.with_model(base.model)
         study = study.with_settings(study.settings.with_values(**filling.grid.values(cell)))
         self.bench.edit(tr("Use {values}").format(values=filling.grid.named(cell)), study)
-        self.achieved.emit("cell-picked")
+        self.achieve("cell-picked")
         if is_best:
-            self.achieved.emit("best-picked")
+            self.achieve("best-picked")
 
     def _pick_best(self) -> None:
-        if (winner := self._winner) and winner.best:
-            self._pick(winner.best, winner)
+        """Takes the cell that the map in sight names as its best."""
+        if (filling := self.accuracy_map) and filling.best:
+            self._pick(filling.best)
 
     def _compare(self, is_on: bool) -> None:
+        self.state["compare"] = is_on
         self.kernels.setVisible(is_on)
         self._is_stopped = False
-        self.resume()
+        self.refresh()
 
     def _shuffle(self) -> None:
         self._is_stopped = False
-        self.shuffled.emit()
+        self.state["seed"] += 1
+        self.refresh()
 
     def _stop_or_continue(self) -> None:
         self._is_stopped = not self._is_stopped
         self._show()
-        self.resume()
+        self.refresh()
 
 
 def _in_space(settings: Settings, space: str) -> Settings:

@@ -5,22 +5,19 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from kernelstudio.explain.held_out import Tally, headline, provenance, tally
-from kernelstudio.figures.drawing.cell_chart import CellChart, percent
+from kernelstudio.figures.drawing.cell_chart import CellChart
 from kernelstudio.figures.drawing.chart import Backdrop
 from kernelstudio.figures.drawing.markers import markers
 from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen, PenArtist, elided, text_width
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.accuracy_map import Cell
 from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.progress import Progress
-from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.numerals import percent
 from kernelstudio.study import Limits
 
 # In units of the type size: the two lines at the top, a title's line, and the largest cell.
@@ -31,7 +28,6 @@ _NAME_SHARE = 0.22  # of the view's width or height, beyond which a class's name
 class Results(NamedTuple):
     found: Evaluation
     folds: int | None = None  # None for test rows
-    is_stale: bool = False  # the study has changed since
 
 
 class ResultsView(CellChart):
@@ -49,19 +45,11 @@ class ResultsView(CellChart):
         return tr("Held-out results")
 
     def caption(self) -> str:
-        return "\n".join(self._heading()) if self.results else self.message
+        return "\n".join(self._heading()) if self.results else ""
 
-    def recipe(self) -> Recipe[None]:
-        def predict(solved: SolvedStudy, progress: Progress) -> None:
-            """The model keeps its predictions, so the window's thread finds them ready."""
-            if (trained := solved.trained) and trained.fits and trained.dataset.is_test is not None:
-                _ = trained.predicted
-
-        return predict
-
-    def set_results(self, results: Results | None, message: str = "") -> None:
+    def set_results(self, results: Results | None) -> None:
         shape = self.shape
-        self.results, self.message = results, message
+        self.results = results
         self.tally = tally(results.found) if results else None
         if shape != self.shape:
             self.cursor = None
@@ -80,10 +68,10 @@ class ResultsView(CellChart):
         return self.shape[0] - 1 - cell[0], cell[1]
 
     def backdrop(self) -> Hashable:
-        return super().backdrop(), self.results, self.message
+        return super().backdrop(), self.results
 
     def places(self) -> Floats:
-        if self.results is None or self.tally or self.results.is_stale:
+        if self.results is None or self.tally:
             return super().places()
         found = self.results.found
         places = np.full((len(found.dataset), 2), np.nan)
@@ -132,8 +120,8 @@ class ResultsView(CellChart):
     def paint(self, pen: Pen) -> None:
         style = self.style
         if self.results is None:
-            self.paint_message(pen, [self.message])
-        elif self.tally:
+            return
+        if self.tally:
             self._paint_cells(pen, self.tally)
         else:
             left, right, bottom, top = self.box
@@ -160,8 +148,8 @@ class ResultsView(CellChart):
 
     def _heading(self) -> tuple[str, str]:
         assert self.results
-        found, folds, is_stale = self.results
-        return headline(found), tr("Cross-validating…") if is_stale else provenance(found, folds)
+        found, folds = self.results
+        return headline(found), provenance(found, folds)
 
     def _paint_words(self, pen: Pen) -> None:
         if self.results is None:
@@ -169,9 +157,7 @@ class ResultsView(CellChart):
         (width, height), style, em = self.size, self.style, self.style.font_size
         if self.tally:
             self._paint_names(pen, self.tally)
-        if self.results.is_stale:
-            pen.fill(Box(0, width, 0, height).corners, to_rgba(style.paper, 0.6))
-        colours = style.muted if self.results.is_stale else style.ink, style.muted
+        colours = style.ink, style.muted
         sizes = style.allowed(1.35 * em), self.small_type
         for text, size, depth, colour in zip(
             self._heading(), sizes, (1.2, 2.8), colours, strict=True

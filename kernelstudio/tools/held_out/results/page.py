@@ -1,23 +1,20 @@
 """How the model does on its test rows or, if it has none, in cross-validation."""
 
-from collections.abc import Hashable
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QPushButton
 
+from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.panels.point_columns import aligned_numbers
 from kernelstudio.gui.panels.selection_table import SelectionTable
-from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.cell_canvas import CellCanvas
-from kernelstudio.gui.tools.idle_page import IdlePage
+from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.widgets.actions import action, flat_button
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import choice_box, plain_tip
@@ -25,29 +22,20 @@ from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.analysis.accuracy_map import Cell
 from kernelstudio.learning.analysis.cross_validation import cross_validated, fold_count
 from kernelstudio.learning.analysis.evaluation import Evaluation, held_out, on_test_rows
-from kernelstudio.learning.arrays import NO_INDICES, Indices
+from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.tasks import Task
-from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.held_out.results.figure import Results, ResultsView
-
-if TYPE_CHECKING:
-    from kernelstudio.gui.window.main_window import MainWindow
 
 SHARES = (0.1, 0.2, 0.25, 0.3, 0.5)
 WORST = 50  # residuals listed
 
 
-class ResultsPage(IdlePage):
-    shuffled = Signal()
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.results: Results | None = None
-        self.seed = self._draws = 0
-        self._message = ""
-        self._asked: Hashable = None  # what the results answer, or will
-        self._is_answered = False
+class ResultsPage(Page):
+    def __init__(self, context: Context, tab: Tab) -> None:
+        super().__init__(context, tab)
+        bench = self.bench
+        self._draws = 0
         self._drawn: tuple[bytes, int] = (b"", -1)  # the test rows of the last share, and its item
         self.share = choice_box(tr("Test points"))
         self.share.addItem(tr("Train on all, and cross-validate"), 0.0)
@@ -67,105 +55,66 @@ class ResultsPage(IdlePage):
         controls = QHBoxLayout()
         for control in (self.share, flat_button(self.again), self.load):
             controls.addWidget(control, int(control is self.share))
-        self._column = column = QVBoxLayout(self)
-        column.setContentsMargins(0, 8, 0, 0)
-        column.addLayout(controls)
-        for widget, stretch in ((self.canvas, 3), (self.heading, 0), (self.table, 2)):
-            column.addWidget(widget, stretch)
+        self.controls.addLayout(controls)
+        self.add_picture(self.canvas)
+        self.column.addWidget(self.heading)
+        self.column.addWidget(self.table, 1)
 
         self.share.activated.connect(self._hold_out)
-        self.load.clicked.connect(self._load)
+        self.load.clicked.connect(context.load_test_file)
         self.canvas.picked.connect(self._select)
         self.canvas.pointed.connect(self._describe)
-        self.background.finished.connect(self._take)
-        self.background.refused.connect(self._refuse)
+        # A row of a stale table may be another point by now.
+        self.stale_changed.connect(self.table.setDisabled)
+        bench.study_changed.connect(self._show_share)
+        self._show_share()
 
     def painter(self) -> Painter:
-        results, message = self.results, self._message
+        results = self.answer
 
         def paint(figure: Figure, style: Style) -> None:
             view = ResultsView(figure, style, for_print=True)
-            view.set_results(results, message)
+            view.set_results(results)
             view.place(Bbox.unit())
 
         return paint
 
-    def forget_study(self) -> None:
-        self._asked = None
-        self._show(None, tr("Solving…"))
+    def catch_up(self) -> None:
+        solved, study, seed = self.solved, self.solved.study, self.state["seed"]
+        if not study.settings.task.predicts:
+            raise InputError(tr("This model predicts nothing, so there is nothing to test."))
 
-    def follow(self) -> None:
-        study, results = self.bench.study, self.results
-        self._show_share()
-        if (asked := (study.dataset, study.settings, self.seed)) == self._asked:
-            return
-        self._asked, self._is_answered = asked, study.dataset.is_test is not None
-        if study.settings.task is Task.EMBEDDING:
-            self._refuse(tr("This model predicts nothing, so there is nothing to test."))
-        elif study.dataset.is_test is not None:
-            if not (results and results.folds is None and self.bench.in_gesture):
-                self._show(None, tr("Solving…"))
-                self.bench.live.when_current(self.show_solved)
-        elif results is None or results.folds is None:
-            self._show(None, tr("Cross-validating…"))
-        elif not results.is_stale:
-            self._show(results._replace(is_stale=True))
+        def test(progress: Progress) -> Results:
+            if not (found := solved.trained and on_test_rows(solved.trained)):
+                raise InputError(solved.refusal or tr("There is no model to test."))
+            return Results(found)
 
-    def show_solved(self, solved: SolvedStudy) -> None:
-        """Test rows cost only their predictions, so they keep up with a drag."""
-        datasets, task = (
-            (solved.study.dataset, self.bench.study.dataset),
-            solved.study.settings.task,
-        )
-        if any(each.is_test is None for each in datasets) or task is Task.EMBEDDING:
-            return
-        if self.isVisible():
-            found = on_test_rows(solved.trained) if solved.trained else None
-            self._show(
-                Results(found) if found else None,
-                solved.refusal or tr("There is no model to test."),
-            )
-
-    def work(self) -> None:
-        study, seed = self.bench.study, self.seed
-
-        def job(progress: Progress) -> Results:
+        def cross_validate(progress: Progress) -> Results:
             folds = fold_count(study.dataset, study.settings.task)
             found = cross_validated(study.dataset, study.settings, folds, seed, progress)
+            if found.unanswered == len(found.rows):
+                raise InputError(tr("No fold has a solution, so nothing can be predicted."))
             return Results(found, folds)
 
-        if not self._is_answered:
-            self.background.submit(job)
+        if study.dataset.is_test is not None:  # test rows cost little, so they keep up with a drag
+            self.ask((solved.trained, solved.refusal), test)
+        else:
+            self.ask((study.dataset, study.settings, seed), cross_validate, is_slow=True)
 
     def _new_view(self, figure: Figure, style: Style) -> ResultsView:
         view = ResultsView(figure, style)
-        view.set_results(self.results, self._message)
+        view.set_results(self.answer)
         return view
 
-    def _take(self, results: Results) -> None:
-        if results.found.unanswered == len(results.found.rows):
-            self._refuse(tr("No fold has a solution, so nothing can be predicted."))
-        else:
-            self._is_answered = True
-            self._show(results)
-
-    def _refuse(self, reason: str) -> None:
-        self._is_answered = True
-        self._show(None, reason)
-
-    def _show(self, results: Results | None, message: str = "") -> None:
-        self.results, self._message = results, message
-        self.canvas.view.set_results(results, message)
+    def receive(self, answer: Results) -> None:
+        self.canvas.view.set_results(answer)
         self.canvas.refresh()
         self._describe()
-        heading, rows, columns = _listing(results.found) if results else ("", NO_INDICES, [])
+        heading, rows, columns = _listing(answer.found)
         self.heading.set_text(heading)
         self.table.show_columns(rows, columns)
-        # A stale row may be another point by now.
-        self.table.setEnabled(results is not None and not results.is_stale)
-        if results:
-            classes = (self.canvas.view.shape or (6, 0))[0]
-            self._column.setStretchFactor(self.canvas, 2 + min(classes // 3, 4))
+        classes = (self.canvas.view.shape or (6, 0))[0]
+        self.column.setStretchFactor(self.canvas, 1 + min(classes // 3, 2))
 
     def _describe(self) -> None:
         view, words = self.canvas.view, ""
@@ -180,10 +129,10 @@ class ResultsPage(IdlePage):
         self.canvas.setAccessibleDescription(words or view.caption())
 
     def _select(self, cell: Cell) -> None:
-        view, results = self.canvas.view, self.results
-        if results and view.tally and not results.is_stale:
+        view, results = self.canvas.view, self.answer
+        if results and view.tally and not self.is_stale:
             self.bench.select(results.found.rows[view.tally.members(*view.turned(cell))])
-            self.achieved.emit("confusion-picked")
+            self.achieve("confusion-picked")
 
     def _show_share(self) -> None:
         is_test, (drawn, item) = self.bench.study.dataset.is_test, self._drawn
@@ -210,7 +159,7 @@ class ResultsPage(IdlePage):
         if dataset.is_test is not None or not share:
             self.bench.edit(self.share.currentText(), study.with_dataset(dataset))
         if dataset.is_test is not None:
-            self.achieved.emit("share-held-out")
+            self.achieve("share-held-out")
         self._show_share()
 
     def _draw_again(self) -> None:
@@ -218,10 +167,8 @@ class ResultsPage(IdlePage):
             self._draws += 1
             self._hold_out()
         else:
-            self.shuffled.emit()
-
-    def _load(self) -> None:
-        cast("MainWindow", self.window()).files.load_test_file()
+            self.state["seed"] += 1
+            self.refresh()
 
 
 def _listing(found: Evaluation) -> tuple[str, Indices, list[NumberColumn]]:

@@ -6,25 +6,26 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QRadioButton
 
+from kernelstudio.errors import InputError
 from kernelstudio.explain.workings import why_no_multipliers
 from kernelstudio.figures.original.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
-from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.tools.pages import Page
-from kernelstudio.gui.tools.sketch_canvas import SketchCanvas
+from kernelstudio.gui.tools.graph_canvas import GraphCanvas
+from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import heading, plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.numerals import short
+from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.losses.figure import loss_graph
 from kernelstudio.tools.losses.maths import LOSSES, margins_of
 
 
 class CurvesPage(Page):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self.chosen = "hinge"
-        self.canvas = SketchCanvas(bench, tr("The losses against y·f"))
+    def __init__(self, context: Context, tab: Tab) -> None:
+        super().__init__(context, tab)
+        self.chosen = self.state["loss"] if self.state["loss"] in LOSSES else "hinge"
+        self.canvas = GraphCanvas(self.bench, tr("The losses against y·f"))
         self.text = FixedText(3)
         self.buttons = {name: QRadioButton(tr(loss.title)) for name, loss in LOSSES.items()}
         self.totals = {name: FixedText() for name in LOSSES}
@@ -42,19 +43,17 @@ class CurvesPage(Page):
         grid.setColumnStretch(2, 1)
         self.column.addLayout(grid)
         self.column.addWidget(self.text)
-        self.set_picture(self.canvas)
-        bench.selection_changed.connect(self._follow_selection)
+        self.add_picture(self.canvas)
 
     def catch_up(self) -> None:
-        if self.solved is None:
-            return
         classifier = self.solved.classifier
         if classifier is None:
-            self.refuse(why_no_multipliers(self.solved))
-            return
+            raise InputError(why_no_multipliers(self.focused))
         selection = self.focus.selection
         selection = selection[selection < len(classifier.dataset)]
-        self.canvas.put(replace(loss_graph(classifier, self.chosen, selection), rows=self.rows))
+        self.canvas.put(
+            replace(loss_graph(classifier, self.chosen, selection), rows=self.solved.rows)
+        )
         for name, loss in LOSSES.items():
             self.totals[name].set_text(short(loss.total(classifier)))
         lines = [tr("The totals are for the present f, whichever loss it was fitted by.")]
@@ -64,7 +63,7 @@ class CurvesPage(Page):
             margin, loss = margins_of(classifier)[selection], LOSSES[self.chosen]
             lines.append(
                 tr("Point {number} has y·f = {margin}, and its {loss} loss is {cost}.").format(
-                    number=self.rows[selection[0]] + 1,
+                    number=self.solved.rows[selection[0]] + 1,
                     margin=short(margin[0]),
                     loss=tr(loss.title),
                     cost=short(loss.at(margin)[0]),
@@ -72,26 +71,15 @@ class CurvesPage(Page):
             )
         self.text.set_text("\n".join(lines))
 
-    def refuse(self, reason: str) -> None:
-        self.canvas.blank()
-        for total in self.totals.values():
-            total.set_text("")
-        self.text.set_text(reason)
-
     def painter(self) -> Painter:
         totals = [
             tr("{loss}: {result}").format(loss=tr(LOSSES[name].title), result=total.text())
             for name, total in self.totals.items()
-            if total.text()
         ]
         return sketch_painter(self.canvas.sketch, "  ·  ".join(totals) + "\n" + self.text.text())
 
     def _choose(self, name: str) -> None:
-        self.chosen = name
-        self.catch_up()
+        self.chosen = self.state["loss"] = name
+        self.refresh()
         if name == "squared":
-            self.achieved.emit("squared-chosen")
-
-    def _follow_selection(self) -> None:
-        if self.isVisible():
-            self.catch_up()
+            self.achieve("squared-chosen")

@@ -7,7 +7,7 @@ from kernelstudio.explain.workings import equation
 from kernelstudio.figures.contours.decision_grid import DecisionGrid, Detail
 from kernelstudio.figures.original.sketch import (
     Mark,
-    Sight,
+    PlotArea,
     Sketch,
     Stroke,
     margins,
@@ -26,6 +26,8 @@ from kernelstudio.tools.perceptron.line.maths import Line, Score
 
 # A fresh line's handles are this share of the picture's shorter side from its middle.
 REACH = 0.36
+# The two handles stay this share of that side apart.
+_LEAST_LENGTH = 0.03
 # A linear function is traced exactly on any grid.
 _COARSE = Detail(40.0, 100, 16)
 
@@ -37,39 +39,76 @@ class LineComparison(NamedTuple):
     svm_text: str
 
 
-def first_line(dataset: Dataset, sight: Sight) -> Line:
-    """Through the middle of the picture, and wrong enough to leave something to do."""
-    half = REACH * sight.span
-    level = Line(sight.centre - half, sight.centre + half)
-    lines = [level.turned(degrees) for degrees in range(15, 360, 30)]
-    wrong = [(len(line.score(dataset).mistakes), line) for line in lines]
-    return min(wrong, key=lambda each: (not each[0], abs(each[0] - len(dataset) / 3)))[1]
+class Handles:
+    """Moves a line as it looks on screen, where the two axes may have different scales."""
+
+    def __init__(self, area: PlotArea) -> None:
+        self._area = area
+        across, up = area.units.tolist()
+        self._stretch = float(f"{across / up:.6g}")  # exactly 1 if the scales are equal
+        self._middle = complex(area.middle.real, self._stretch * area.middle.imag)
+        self._span: float = across * min(area.size)
+
+    def first_line(self, dataset: Dataset) -> Line:
+        """A line through the middle of the view, which is wrong enough to leave something to do."""
+        half = REACH * self._span
+        level = Line(self._middle - half, self._middle + half)
+        lines = [level.turned(angle).stretched(1 / self._stretch) for angle in range(15, 360, 30)]
+        wrong = [(len(line.score(dataset).mistakes), line) for line in lines]
+        return min(wrong, key=lambda each: (not each[0], abs(each[0] - len(dataset) / 3)))[1]
+
+    def in_reach(self, line: Line) -> Line:
+        """The same line, with its handles in the view if the line passes through it."""
+        is_shown = self._area.shows(line.tail) and self._area.shows(line.head)
+        if is_shown and self._length(line) > 1 / 5:
+            return line
+        held = line.stretched(self._stretch).held_near(self._middle, REACH * self._span)
+        return held.stretched(1 / self._stretch)
+
+    def slid(self, line: Line, shift: complex) -> Line:
+        return line.shifted(self._area.nearest(line.middle + shift) - line.middle)
+
+    def turned(self, line: Line, degrees: float) -> Line:
+        return line.stretched(self._stretch).turned(degrees).stretched(1 / self._stretch)
+
+    def pulled(self, line: Line, handle: int, shift: complex) -> Line | None:
+        """Moves one handle. It returns None if the two come too close to give a direction."""
+        ends = [line.tail, line.head]
+        ends[handle] = self._area.nearest(ends[handle] + shift)
+        pulled = Line(ends[0], ends[1])
+        return pulled if self._length(pulled) > _LEAST_LENGTH else None
+
+    def _length(self, line: Line) -> float:
+        seen = line.stretched(self._stretch)
+        return abs(seen.head - seen.tail) / self._span
 
 
-def compare(dataset: Dataset, sight: Sight, line: Line, widest: Solution | None) -> LineComparison:
+def compare(
+    dataset: Dataset, area: PlotArea, line: Line, widest: Solution | None
+) -> LineComparison:
     """`widest` is the linear hard-margin solution, once it is revealed."""
-    window, score = sight.window, line.score(dataset)
+    score = line.score(dataset)
     # Scaled as an SVM's would be, so that f is ±1 on the margins.
     f = Hyperplane(Linear(), line.normal / (score.margin or 1.0), line.ends[0], 0.0)
-    sampled = _terrain(f, sight)
+    sampled = _terrain(f, area)
     strokes = [Stroke(sampled.curve(0), "accent", 1.5, name=tr("your line"))]
     marks = [Mark("mistake", dataset.points[score.mistakes], tr("mistake"))]
     if score.margin is not None:
         strokes += margins(sampled, "accent")
     if widest and widest.classifier:
-        best = _terrain(widest.classifier.function, sight)
+        best = _terrain(widest.classifier.function, area)
         strokes += [Stroke(best.curve(0), name=tr("SVM")), *margins(best, "ink")]
         marks += rings(widest.dataset, widest.classifier)
     marks.append(Mark("handle", line.ends))
     own_text = _own_text(dataset, score)
     if not len(strokes[0].outline.vertices):
         own_text = tr("Your line lies outside the picture. Click to bring it back.")
-    sketch = Sketch(dataset, window, regions(sampled), tuple(strokes), tuple(marks))
+    sketch = Sketch(dataset, area, regions(sampled), tuple(strokes), tuple(marks))
     return LineComparison(sketch, score, own_text, _svm_text(widest, score) if widest else "")
 
 
-def _terrain(function: DecisionFunction, sight: Sight) -> DecisionGrid:
-    return DecisionGrid.of(function, *sight, _COARSE, 0.0)
+def _terrain(function: DecisionFunction, area: PlotArea) -> DecisionGrid:
+    return DecisionGrid.of(function, area.window, area.size, _COARSE, 0.0)
 
 
 def _own_text(dataset: Dataset, score: Score) -> str:

@@ -67,6 +67,11 @@ class Line:
     def shifted(self, by: complex) -> Self:
         return replace(self, tail=self.tail + by, head=self.head + by)
 
+    def stretched(self, factor: float) -> Self:
+        """The line after every x2 is multiplied by `factor`."""
+        tail, head = (complex(end.real, factor * end.imag) for end in (self.tail, self.head))
+        return replace(self, tail=tail, head=head)
+
     def turned(self, degrees: float) -> Self:
         """Anticlockwise, about the middle of its two ends."""
         angle = math.radians(degrees)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.figures.original.sketch import Sight, Sketch, Stroke, margins, rings
+from kernelstudio.figures.original.sketch import PlotArea, Sketch, Stroke, margins, rings
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import Status
@@ -40,17 +40,17 @@ def orders(widest: Solution, seed: int, progress: Progress) -> Orders:
     return Orders(widest, random_orders(widest.dataset, widest.kernel, ORDERS, seed, progress))
 
 
-def overlay(found: Orders, sight: Sight, progress: Progress) -> Sketch:
+def overlay(found: Orders, area: PlotArea, progress: Progress) -> Sketch:
     dataset, classifier = found.widest.dataset, found.widest.classifier
     strokes = [
         Stroke(curve, "accent", 0.7, opacity=0.45, name=tr("perceptrons"))
-        for curve in (sight.sampled(each.classifier, progress).curve(0) for each in found.outcomes)
+        for curve in (area.sampled(each.classifier, progress).curve(0) for each in found.outcomes)
     ]
     if classifier is None or found.widest.margin is None:
-        return Sketch(dataset, sight.window, strokes=tuple(strokes))
-    sampled = sight.sampled(classifier, progress)
+        return Sketch(dataset, area, strokes=tuple(strokes))
+    sampled = area.sampled(classifier, progress)
     strokes += [*margins(sampled, "ink"), Stroke(sampled.curve(0), width=1.6, name=tr("SVM"))]
-    return Sketch(dataset, sight.window, (), tuple(strokes), rings(dataset, classifier))
+    return Sketch(dataset, area, (), tuple(strokes), rings(dataset, classifier))
 
 
 def summary(found: Orders) -> str:

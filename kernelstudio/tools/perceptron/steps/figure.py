@@ -11,15 +11,14 @@ from matplotlib.transforms import Bbox
 from kernelstudio.explain.notation import ROUNDING, decimal, signed, subscript, vector
 from kernelstudio.figures.drawing.axes_style import stacked_axes
 from kernelstudio.figures.drawing.plane_axes import style_axes
-from kernelstudio.figures.original.sketch import Mark, Sight, Sketch, Stroke, regions
+from kernelstudio.figures.original.sketch import Mark, PlotArea, Sketch, Stroke, regions
 from kernelstudio.figures.theme import MARGIN_DASHES, Style
 from kernelstudio.i18n import tr, trn
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.progress import Progress
 from kernelstudio.notation import notated
-from kernelstudio.study import Limits
 from kernelstudio.tools.perceptron.maths import TURNS_SHOWN, Replay
 
 # Up to this many updates, each is a dot on the chart.
@@ -44,22 +43,15 @@ class PerceptronStep(NamedTuple):
         return _has_cycled(self.replay, self.position)
 
 
-def with_origin(limits: Limits) -> Limits:
-    """The first lines pass close to the origin, so it is brought into view if it is near."""
-    left, right, bottom, top = limits
-    span = max(right - left, top - bottom)
-    if max(left, -right, bottom, -top) > span:
-        return limits
-    room = span / 6
-    return Limits(min(left, -room), max(right, room), min(bottom, -room), max(top, room))
-
-
-def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> PerceptronStep:
+def step(
+    replay: Replay, position: int, rows: Indices, area: PlotArea, progress: Progress
+) -> PerceptronStep:
+    """`rows` says where each point stands in the study, which numbers them."""
     run = replay.trace
     classifier, points = run.classifier(position), run.dataset.points
-    sampled, strokes = sight.sampled(classifier, progress), []
+    sampled, strokes = area.sampled(classifier, progress), []
     if position:
-        before = sight.sampled(run.classifier(position - 1), progress)
+        before = area.sampled(run.classifier(position - 1), progress)
         strokes.append(Stroke(before.curve(0), "muted", 0.7, MARGIN_DASHES, name=tr("before")))
     strokes.append(Stroke(sampled.curve(0), width=1.2, name=tr("now") if position else ""))
     # The replay of a cycle ends, but the run does not.
@@ -71,8 +63,8 @@ def step(replay: Replay, position: int, sight: Sight, progress: Progress) -> Per
         Mark("mistake", points[classifier.unseparated], tr("mistake")),
         Mark("chosen", points[chosen], tr("next")),
     )
-    sketch = Sketch(run.dataset, sight.window, regions(sampled), tuple(strokes), marks)
-    update = _update(replay, classifier, int(chosen[0])) if len(chosen) else _last(classifier)
+    sketch = Sketch(run.dataset, area, regions(sampled), tuple(strokes), marks, rows=rows)
+    update = _update(replay, classifier, int(chosen[0]), rows) if len(chosen) else _last(classifier)
     state = _state(replay, position, classifier, bool(len(strokes[-1].outline.vertices)))
     return PerceptronStep(replay, position, sketch, state, update)
 
@@ -129,12 +121,12 @@ def _written(values: Floats, sizes: Floats | float = 0.0) -> str:
     return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def _update(replay: Replay, classifier: Classifier, index: int) -> str:
+def _update(replay: Replay, classifier: Classifier, index: int, rows: Indices) -> str:
     kernel, dataset = replay.trace.kernel, replay.trace.dataset
-    label, name, b = float(dataset.labels[index]), subscript(index), classifier.b
+    label, name, b = float(dataset.labels[index]), subscript(int(rows[index])), classifier.b
     sign = signed(label)[0]
     choice = tr("Next mistake: point {number}, with y = {label} and y·f = {margin} ≤ 0").format(
-        number=index + 1,
+        number=rows[index] + 1,
         label=signed(label),
         margin=decimal(float(classifier.functional_margin[index])),
     )

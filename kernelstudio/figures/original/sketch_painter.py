@@ -1,0 +1,130 @@
+"""Draws a sketch's areas, lines and marks round the points of a chart."""
+
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib.colors import to_hex
+from matplotlib.typing import ColorType
+
+from kernelstudio.figures.drawing.legend import (
+    SAMPLE_COUNT,
+    Key,
+    LegendEntry,
+    keys_drawn,
+    sign_keys,
+)
+from kernelstudio.figures.drawing.markers import markers
+from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen
+from kernelstudio.figures.drawing.point_looks import PointLooks
+from kernelstudio.figures.original.sketch import MarkKind, Sketch, Stroke
+from kernelstudio.figures.theme import CROWD, Style, blend
+from kernelstudio.learning.arrays import Floats, Indices, Mask
+
+_RINGS: tuple[MarkKind, ...] = ("on-margin", "inside")
+# Marks whose area stands for a number come in this many sizes, so that they take few strokes.
+_SIZES = 24
+
+
+class SketchPainter:
+    """It draws in the sketch's own units, and `to_places` puts those on the page."""
+
+    def __init__(self, sketch: Sketch, style: Style, to_places: Callable[[Floats], Floats]) -> None:
+        self._sketch, self._style, self._to_places = sketch, style, to_places
+
+    def keys(self) -> list[Key]:
+        """Returns the legend's keys to what is in sight, apart from the points."""
+        sketch, style, entries = self._sketch, self._style, []
+        if sketch.shading:
+            middle = np.array([Box(*sketch.area.window).centre])
+            entries.append(LegendEntry(sketch.shading.scale.key(style), middle))
+        for stroke in sketch.strokes:
+            if stroke.name:
+                key = Key(self._ink(stroke), stroke.name)
+                entries.append(LegendEntry(key, stroke.outline.vertices))
+        signs = sign_keys(style)
+        for mark in sketch.marks:
+            if mark.name:
+                marker = self._marker(mark.kind, SAMPLE_COUNT)
+                size = min(marker.size, 2 * style.marker_size)
+                marker = marker._replace(size=size, edge_width=style.line_width)
+                entries.append(LegendEntry(Key(marker, mark.name), mark.points))
+            elif mark.kind in _RINGS:
+                key = signs.inside if mark.kind == "inside" else signs.on_margin
+                entries.append(LegendEntry(key, mark.points))
+        return keys_drawn(entries, Box(*sketch.area.window))
+
+    def paint_areas(self, pen: Pen) -> None:
+        sketch, style = self._sketch, self._style
+        fills = list(zip(sketch.regions, map(style.region, (1, -1)), strict=False))
+        if sketch.shading:
+            fills += zip(sketch.shading.bands, sketch.shading.scale.colours(style), strict=True)
+        for (vertices, codes), colour in fills:
+            pen.fill(self._to_places(vertices), colour, codes)
+
+    def paint_with_points(
+        self, pen: Pen, places: Floats, looks: PointLooks, is_featured: Mask, selection: Indices
+    ) -> None:
+        """Draws the lines, the marks and these points. Points that are not featured fade."""
+        for group, shape in () if is_featured.all() else looks.markers.items():
+            faded = shape._replace(face=self._faded(shape.face), edge=self._faded(shape.edge))
+            pen.marks(places[(looks.groups == group) & ~is_featured], faded, is_crowd=True)
+        # A crowd would bury a boundary, but on a graph the points sit on the lines.
+        is_beneath = is_featured.sum() <= CROWD or not any(self._sketch.area.size)
+        if is_beneath:
+            self._paint_strokes(pen)
+        self._paint_marks(pen, (*_RINGS, "above-0", "below-0"))
+        is_solid = is_featured | np.isin(np.arange(len(places)), selection)
+        looks.paint(pen, np.where(is_solid[:, None], places, np.nan), selection)
+        self._paint_marks(pen, ("mistake",))
+        if not is_beneath:
+            self._paint_strokes(pen)
+        self._paint_marks(pen, ("chosen", "working", "handle", "probe"))
+
+    def _paint_strokes(self, pen: Pen) -> None:
+        for stroke in self._sketch.strokes:
+            vertices, codes = stroke.outline
+            pen.stroke(self._to_places(vertices), self._ink(stroke), codes)
+
+    def _paint_marks(self, pen: Pen, kinds: tuple[MarkKind, ...]) -> None:
+        for mark in (each for each in self._sketch.marks if each.kind in kinds):
+            marker = self._marker(mark.kind, len(self._sketch.dataset), len(mark.points))
+            places, size = self._to_places(mark.points), self._style.font_size
+            shares = np.ones(len(places)) if mark.shares is None else mark.shares
+            widths = marker.size * np.round(np.sqrt(shares) * _SIZES) / _SIZES
+            for width in np.unique(widths[widths > 0]).tolist():
+                pen.marks(places[widths == width], marker._replace(size=width), is_crowd=True)
+            for (x, y), label in zip(places.tolist(), mark.labels, strict=False):
+                # Below the marker, as a point's number prefers to stand above it.
+                pen.text(
+                    x, y - marker.size / 2 - size, label, 1.15 * size, self._style.ink, align=0.5
+                )
+
+    def _ink(self, stroke: Stroke) -> Ink:
+        style, label = self._style, {"positive": 1, "negative": -1}.get(stroke.colour)
+        colour = style.colour(label) if label else getattr(style, stroke.colour)
+        return Ink((colour, stroke.opacity), stroke.width * style.line_width, stroke.dashes)
+
+    def _marker(self, kind: MarkKind, count: int, how_many: int = 1) -> Marker:
+        style = self._style
+        size, width = style.marker_size, style.line_width
+        match kind:
+            case "mistake":
+                return Marker.of(style.mistake(count))
+            case "chosen":
+                return Marker("o", 3.2 * size, "none", style.ink, 1.7 * width)
+            case "working":
+                return Marker("o", 3.1 * size, "none", style.accent, 2.2 * width)
+            case "handle":
+                return Marker("o", 1.8 * size, style.paper, style.accent, 1.6 * width)
+            case "probe":
+                return Marker("D", 1.4 * size, style.accent, style.paper, 0.8 * width)
+            case "above-0":
+                return Marker(
+                    "o", 5 * style.point_size(count), (style.alert, 0.3), style.alert, 0.6 * width
+                )
+            case "below-0":
+                return Marker("o", 5 * style.point_size(count), "none", style.ink, 0.6 * width)
+        return markers(style, count).ring(how_many, inside=kind == "inside")
+
+    def _faded(self, colour: ColorType) -> str:
+        return blend((self._style.paper, to_hex(colour)), 0.35)

@@ -1,0 +1,46 @@
+"""The words that stand in a page's place when it has nothing to show."""
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from kernelstudio.commands.model_changes import with_model
+from kernelstudio.gui.panels.plane_offer import PlaneOffer
+from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.labels import plain_label, stack
+from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.learning.models.catalogue import default_model
+from kernelstudio.learning.tasks import CLASSIFICATION
+from kernelstudio.tools.declaration import Need
+
+REASONS = {
+    Need.CLASSES: tr_noop(
+        "This tool is about classifiers, so it needs a model that tells classes apart."
+    ),
+    Need.SVM: tr_noop("This tool solves the SVM's dual, so it needs a hard or a soft margin."),
+    Need.SOFT_MARGIN: tr_noop("This tool varies the SVM's C, so it needs the soft margin."),
+    Need.PLANE: tr_noop("This tool draws the plane, so it needs two features."),
+    Need.ANSWER: tr_noop("The answer is hidden. Press H to show it."),
+}
+
+
+class Notice(QWidget):
+    """Says why the page is empty. If the study lacks something, it offers the remedy."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.text, self.offer = plain_label(), PlaneOffer(bench)
+        self.classify = QPushButton(tr("Use the soft margin"))
+        stack(self, self.text, self.offer, self.classify).addStretch()
+        self.classify.clicked.connect(self._classify)
+
+    def say(self, words: str, unmet: Need) -> None:
+        has_choice = unmet is Need.PLANE and self._bench.study.dataset.dimension > 2
+        self.text.setText(words)
+        self.text.setVisible(not has_choice)  # the offer has words of its own
+        self.offer.setVisible(has_choice)
+        self.classify.setVisible(unmet in (Need.CLASSES, Need.SVM, Need.SOFT_MARGIN))
+        self.setVisible(bool(words))
+
+    def _classify(self) -> None:
+        study = with_model(self._bench.study, default_model(CLASSIFICATION))
+        self._bench.edit(tr("Change the model"), study)

@@ -1,1 +1,0 @@
-"""Diagnoses: what is wrong with the result, why, and what to try."""

@@ -1,1 +1,0 @@
-"""Overfitting: compare two solutions, in training and cross-validated."""

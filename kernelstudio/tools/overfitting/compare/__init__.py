@@ -1,1 +1,0 @@
-"""Pin a solution, and compare it with the live one."""
