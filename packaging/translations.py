@@ -26,8 +26,6 @@ BORROWED = {
         "argument %(argument_name)s: %(message)s",
         "expected one argument",
         "ignored explicit argument %r",
-        "invalid choice: %(value)r (choose from %(choices)s)",
-        "not allowed with argument %s",
         "the following arguments are required: %s",
         "unrecognized arguments: %s",
     ),

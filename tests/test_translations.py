@@ -219,7 +219,8 @@ def test_the_names_that_macos_and_windows_give_languages_are_understood():
         ("solve --preset watermelon", "正类（好瓜）8 个"),
         ("mercer --preset xor", "对称且半正定"),
         ("--help", "用法："),
-        ("solve --preset xor --C x", "参数 --C：“x”不是数。"),
+        ("solve --preset xor --C x", "--C 必须是数"),
+        ("solve --preset xor --C", "参数 --C："),
         ("solve absent.csv", "文件或文件夹不存在"),
     ],
 )

@@ -1,6 +1,6 @@
 """What was solved, in words: the settings, the rows, and what became of each column."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from kernelstudio.cli.arguments import flag
 from kernelstudio.cli.text_tables import (
@@ -19,13 +19,14 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import exact
 from kernelstudio.study import Study
 
-_PLAIN_COLUMNS_SHOWN = 20  # about a screenful
+_SHOWN = 20  # of a long list of names; --json has them all
 
 
 def account(opened: OpenedStudy) -> list[str]:
     study, imported, columns = opened.study, opened.imported, opened.columns
     training = Preparation(study.dataset, study.settings.task).training_set()
-    lines = [_settings_line(study.settings), _points_line(training)]
+    settings = [tr(study.settings.model_kind.title), *_settings_words(study.settings)]
+    lines = [" · ".join(settings), _points_line(training)]
     if opened.skipped:
         lines.append(tr("Rows skipped: {count:,}").format(count=len(opened.skipped)))
     lines += _columns_lines(study, training)
@@ -43,7 +44,7 @@ def _is_plain(column: ColumnReport) -> bool:
 def _column_table(columns: Sequence[ColumnReport]) -> list[str]:
     """Every column. If many are features with a number in every row, those are only counted."""
     plain = sum(map(_is_plain, columns))
-    is_shortened = plain > _PLAIN_COLUMNS_SHOWN
+    is_shortened = plain > _SHOWN
     rows = [
         [
             column.name,
@@ -60,15 +61,21 @@ def _column_table(columns: Sequence[ColumnReport]) -> list[str]:
     return lines + ["  " + others.format(count=plain)] * is_shortened
 
 
-def _settings_line(settings: Settings) -> str:
-    space = settings.formula if settings.kernel_kind.is_typed else tr(settings.kernel_kind.title)
-    values = (f"{name} = {exact(value)}" for name, value in settings.values_in_use.items())
-    prepared = (
-        tr("standardised") if value is True else f"{flag(name)[2:]} = {value}"
-        for name, value in settings.preparation().items()
-        if value
-    )
-    return " · ".join([tr(settings.model_kind.title), space, *values, *prepared])
+def kernel_line(settings: Settings) -> str:
+    """The settings that the Gram matrix depends on."""
+    of_the_model = {parameter.name for parameter in settings.model_kind.parameters}
+    parts = _settings_words(settings, but={*of_the_model, "class_weight", "multiclass"})
+    return " · ".join(parts)
+
+
+def _settings_words(settings: Settings, but: Container[str] = ()) -> Iterator[str]:
+    yield settings.formula if settings.kernel_kind.is_typed else tr(settings.kernel_kind.title)
+    for name, value in settings.values_in_use.items():
+        if name not in but:
+            yield f"{name} = {exact(value)}"
+    for name, choice in settings.preparation().items():
+        if choice and name not in but:
+            yield tr("standardised") if choice is True else f"{flag(name)[2:]} = {choice}"
 
 
 def _points_line(training: Dataset) -> str:
@@ -90,7 +97,8 @@ def _columns_lines(study: Study, training: Dataset) -> list[str]:
     symbols, lines = numbered_features(len(names)), []
     if names != inputs:
         message = tr("Inputs of the kernel ({count:,}): {names}")
-        lines.append(message.format(count=len(inputs), names=listed(list(inputs))))
+        shown = [*inputs[:_SHOWN], *["…"] * (len(inputs) > _SHOWN)]
+        lines.append(message.format(count=len(inputs), names=", ".join(shown)))
     elif len(names) > FEATURES_SHOWN:
         message = tr("Features ({count:,}): {names}")
         lines.append(message.format(count=len(names), names=listed(list(names))))

@@ -191,7 +191,8 @@ def _grammar() -> argparse.ArgumentParser:
         _add_options(added, options)
         for title, shared, description in groups:
             _add_options(
-                added.add_argument_group(tr(title), description and tr(description)), shared
+                added.add_argument_group(tr(title), tr(description) if description else None),
+                shared,
             )
     return parser
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kernelstudio.cli.account import kernel_line
 from kernelstudio.cli.text_tables import (
     DIGITS,
     EIGENVALUES_SHOWN,
@@ -18,6 +19,10 @@ from kernelstudio.study import Study
 
 
 def mercer_summary(report: MercerReport, study: Study, rows: Indices) -> str:
+    return "\n".join([kernel_line(study.settings), _finding(report, study, rows)])
+
+
+def _finding(report: MercerReport, study: Study, rows: Indices) -> str:
     if report.asymmetry:
         i, j = report.asymmetry
         forward, backward = cells([report.gram[i, j], report.gram[j, i]])

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from kernelstudio.cli.arguments import flags
+from kernelstudio.cli.arguments import flag, flags
 from kernelstudio.cli.source import Source
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.accuracy_map import AccuracyMap
@@ -17,7 +17,12 @@ def tuned(source: Source) -> str:
     given, study = source.given, source.study
     empty = AccuracyMap.of(study.dataset, study.settings, given.get("folds"))
     varied = (empty.grid.across.name, GAMMA.name, BANDWIDTH.name)
-    source.ignore(name for name in varied if name in given)
+    for name in (name for name in varied if name in given):
+        if source.opened.imported and name != varied[0] and "standardise" not in given:
+            note = tr("The search varies γ, so {flag} only keeps the features in their own units.")
+            source.remark(note.format(flag=flag(name)))
+        else:
+            source.ignore([name])
     found = empty.completed()
     if found.grid.base.model != study.settings.model:
         note = tr("This model has no C, so the map is that of --model {name}.")

@@ -60,7 +60,7 @@ def model_export(trained: TrainedModel) -> LibsvmExport:
     """The model, with a range file if it needs one. Raises InputError if LIBSVM cannot hold it."""
     text, inputs = model_text(trained), LibsvmInputs(trained)
     ranges = inputs.range_text() if inputs.needs_scaling else ""
-    advice = tr_noop("Before svm-predict, put your own rows through svm-scale -r {name}.")
+    advice = tr_noop("To predict a LIBSVM file of your own, first run svm-scale -r {name} on it.")
     return LibsvmExport(text, inputs.note(), ranges, ".range", advice)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from kernelstudio.display import LAYER_TITLES, LAYERS
 from kernelstudio.explain.summary import asks_for_the_model
+from kernelstudio.explain.verdict import tie_note
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.drawing.ticks import round_step, to_the_nearest
 from kernelstudio.figures.original.geometry import unmet_need
@@ -50,6 +51,9 @@ def caption(
         return ""
     shows_model = not study.view.hides_answer and asks_for_the_model(study)
     notes = _on_the_model(solved, picture, window, for_print) if shows_model else []
+    if shows_model and study.shows("mistakes") and solved.trained and len(solved.trained.ties):
+        is_all_said = len(solved.trained.ties) == len(study.dataset)  # by the note on w = 0
+        notes += [] if is_all_said and notes else [tie_note(solved.trained)]
     notes += on_the_points(study, window)
     if study.slice.is_whole:
         # Any other picture needs its reading more, and the hints speak of two classes.

@@ -133,6 +133,12 @@ def test_with_w_zero_there_is_no_boundary_and_no_region():
     assert "no boundary" in view.caption()
 
 
+def test_the_caption_says_which_class_a_point_on_the_boundary_gets():
+    dataset = Dataset.of_classes([[1, 0], [2, 0]], [[0, 0], [1, 0]])
+    view, _ = drawn(Study(dataset, Settings(space="linear")))
+    assert "2 points have f(x) = 0. That is a tie, which goes to the class −1." in view.caption()
+
+
 def test_a_narrow_gaussian_shows_each_point_in_its_region_and_contours_no_noise():
     view, _ = drawn(study_of(XOR, "gaussian", gamma=1e4))
     image = pixels(view)
