@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from kernelstudio.cli.command_line import CommandLine
 from kernelstudio.cli.mercer import mercer_summary
-from kernelstudio.cli.source import Source
 from kernelstudio.cli.summary import solution_summary
 from kernelstudio.commands.held_out import evaluated
 from kernelstudio.commands.libsvm_export import data_export, model_export
@@ -21,92 +21,92 @@ from kernelstudio.learning.training import prepared
 from kernelstudio.solved_study import SolvedStudy, with_multipliers
 
 
-def solve(source: Source) -> str:
-    given = source.given
+def solve(line: CommandLine) -> str:
+    given = line.given
     outputs = (given.get("save"), given.get("libsvm_model"), given.get("libsvm_data"))
-    update = given.get("save") if source.is_study_file else None
-    source.check_outputs(*outputs, update=update)  # a wrong name shows before a long solve
+    update = given.get("save") if line.is_study_file else None
+    line.check_outputs(*outputs, update=update)  # a wrong name shows before a long solve
     if "save" in given:
         study_file.check_replaceable(given["save"])
-    solved = SolvedStudy.of(source.study)
+    solved = SolvedStudy.of(line.study)
     trained = solved.trained
     assert trained is not None
-    evaluation = evaluated(trained, source.overrides, source.test, given.get("folds"))
+    evaluation = evaluated(trained, line.overrides, line.test, given.get("folds"))
 
     # Everything is made before anything is written, as a format may refuse the model.
     files: list[tuple[Path, bytes]] = []
     exports = [(given["libsvm_model"], model_export(trained))] if "libsvm_model" in given else []
     if "libsvm_data" in given:
-        exports.append((given["libsvm_data"], data_export(trained, source.test)))
+        exports.append((given["libsvm_data"], data_export(trained, line.test)))
     for path, made in exports:
         files += made.files(path).items()
-        source.remark(made.note, made.second_file_note(path))
+        line.remark(made.note, made.second_file_note(path))
     if "save" in given:
         files.append((given["save"], study_file.dumps(with_multipliers(solved.study, trained))))
-    source.check_outputs(*(path for path, _ in files), update=update)
+    line.check_outputs(*(path for path, _ in files), update=update)
     for path, data in files:
         write_atomically(path, data)
 
-    if (source.queries or source.test or given.get("folds")) and not trained.fits:
-        source.remarks.append(tr("There is no classifier, so there are no predictions."))
+    if (line.queries or line.test or given.get("folds")) and not trained.fits:
+        line.remarks.append(tr("There is no classifier, so there are no predictions."))
     if "json" not in given:
-        return solution_summary(solved, source, evaluation)
+        return solution_summary(solved, line, evaluation)
     names = (diagnosis.name for diagnosis in diagnose(solved))
-    queries = source.queries.points if source.queries else None
-    report = Report(trained, evaluation, None, source.opened.columns, source.opened.skipped)
+    queries = line.queries.points if line.queries else None
+    report = Report(trained, evaluation, None, line.opened.columns, line.opened.skipped)
     return _json(solution_report(report, solved.separability, names, queries))
 
 
-def tune(source: Source) -> str:
+def tune(line: CommandLine) -> str:
     from kernelstudio.cli.tune import tuned  # only this command needs the batch solver
 
-    return tuned(source)
+    return tuned(line)
 
 
-def export(source: Source) -> str:
+def export(line: CommandLine) -> str:
     from kernelstudio.commands.figure_choices import with_figure  # only these need matplotlib
     from kernelstudio.commands.publish import check_keeps_study, export_figure, kind_of
 
-    given = source.given
+    given = line.given
     kind_of(given["output"])  # a wrong name shows before a long solve
-    source.check_outputs(given["output"], update=given["output"] if source.is_figure else None)
+    line.check_outputs(given["output"], update=given["output"] if line.is_figure else None)
     if given.get("scenes"):
-        return _export_scenes(source)
-    study = with_figure(source.study, **among(FIGURE, given))
+        return _export_scenes(line)
+    study = with_figure(line.study, **among(FIGURE, given))
     if given.get("view") == "all" and study.view.vary:
-        source.ignore(["view"])
+        line.ignore(["view"])
     if given.get("lifted_as") and "lifted" not in study.view.figure.views:
-        source.ignore(["lifted_as"])
+        line.ignore(["lifted_as"])
     output, embed_study = given["output"], given.get("embed_study")
-    if source.is_at(output):
+    if line.is_at(output):
         check_keeps_study(study, replace(study, scenes=()), output, embed_study)
     export_figure(SolvedStudy.of(study), output, embed_study)
     return ""
 
 
-def _export_scenes(source: Source) -> str:
+def _export_scenes(line: CommandLine) -> str:
     from kernelstudio.commands.publish import check_keeps_study
     from kernelstudio.commands.publish_scenes import export_scenes, key_path
 
-    study, given = source.study, source.given
+    study, given = line.study, line.given
     layout, output, embed_study = given["scenes"], given["output"], given.get("embed_study")
     if layout == "worksheet":  # which drops the answers, so it never replaces its source
-        source.check_outputs(output, key_path(output), update=None)
-    if source.is_at(output):
+        line.check_outputs(output, key_path(output), update=None)
+    if line.is_at(output):
         check_keeps_study(study, study, output, embed_study)
     # Each scene has its own settings and view.
-    source.ignore(name for name in given if name not in ("file", "scenes", "output", "embed_study"))
-    source.remarks += filter(None, [export_scenes(study, layout, output, embed_study)])
+    line.ignore(name for name in given if name not in ("file", "scenes", "output", "embed_study"))
+    line.remarks += filter(None, [export_scenes(study, layout, output, embed_study)])
     return ""
 
 
-def mercer(source: Source) -> str:
-    settings = source.study.settings
-    dataset, rows, _ = prepared(source.study.dataset, settings)
+def mercer(line: CommandLine) -> str:
+    settings = line.study.settings
+    dataset, rows, _ = prepared(line.study.dataset, settings)
     report = examine(settings.kernel(dataset.points), dataset.points)
-    if "json" in source.given:
+    if "json" in line.given:
         return _json(mercer_report(report))
-    return mercer_summary(report, source.study, rows)
+    return mercer_summary(report, line.study, rows)
 
 
 def menu_entry(*, present: bool) -> str:

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from kernelstudio.cli import commands
 from kernelstudio.cli.arguments import parse
-from kernelstudio.cli.source import Source
+from kernelstudio.cli.command_line import CommandLine
 from kernelstudio.cli.spelling import as_printed, spell_what_the_console_lacks
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import tidy
@@ -32,8 +32,8 @@ def run_command(words: Sequence[str]) -> int:
             if command == "menu-entry":
                 output, remarks = commands.menu_entry(present="remove" not in given), []
             else:
-                source = Source(command, given)
-                output, remarks = getattr(commands, command)(source), source.remarks
+                line = CommandLine(command, given)
+                output, remarks = getattr(commands, command)(line), line.remarks
         for remark in (*remarks, *(str(warning.message) for warning in caught)):
             _say(remark)
         if output:

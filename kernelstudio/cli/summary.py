@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelstudio.cli.account import account
 from kernelstudio.cli.arguments import flags
-from kernelstudio.cli.source import Source
+from kernelstudio.cli.command_line import CommandLine
 from kernelstudio.cli.text_tables import (
     DIGITS,
     EIGENVALUES_SHOWN,
@@ -34,17 +34,17 @@ from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 
-def solution_summary(solved: SolvedStudy, source: Source, evaluation: Evaluation | None) -> str:
-    study, trained, queries = solved.study, solved.trained, source.queries
+def solution_summary(solved: SolvedStudy, line: CommandLine, evaluation: Evaluation | None) -> str:
+    study, trained, queries = solved.study, solved.trained, line.queries
     assert trained is not None
     outcome = [diagnosed_verdict(solved).text, *filter(None, [tie_note(trained)])]
-    parts = [[*account(source.opened), *outcome]]
+    parts = [[*account(line.opened), *outcome]]
     if fixes := suggest(solved):
         title = tr("Tried, and found to help (give these in place of the model's flags):")
         parts.append([title, *(f"  {flags(fix.study.settings.keywords())}" for fix in fixes)])
     parts += _machines(trained) if is_multiclass(trained) else _function(study, trained)
     if evaluation:
-        parts += _held_out(evaluation, source.test.labels if source.test else ())
+        parts += _held_out(evaluation, line.test.labels if line.test else ())
     if queries and trained.fits:
         parts.append([tr("Predictions:"), *_predictions(trained, queries)])
     return "\n\n".join("\n".join(lines) for lines in parts if lines)

@@ -6,27 +6,27 @@ from collections.abc import Mapping
 from typing import Any
 
 from kernelstudio.cli.arguments import flag, flags
-from kernelstudio.cli.source import Source
+from kernelstudio.cli.command_line import CommandLine
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.accuracy_map import AccuracyMap
 from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA
 from kernelstudio.numerals import short
 
 
-def tuned(source: Source) -> str:
-    given, study = source.given, source.study
+def tuned(line: CommandLine) -> str:
+    given, study = line.given, line.study
     empty = AccuracyMap.of(study.dataset, study.settings, given.get("folds"))
     varied = (empty.grid.across.name, GAMMA.name, BANDWIDTH.name)
     for name in (name for name in varied if name in given):
-        if source.opened.imported and name != varied[0] and "standardise" not in given:
+        if line.opened.imported and name != varied[0] and "standardise" not in given:
             note = tr("The search varies γ, so {flag} only keeps the features in their own units.")
-            source.remark(note.format(flag=flag(name)))
+            line.remark(note.format(flag=flag(name)))
         else:
-            source.ignore([name])
+            line.ignore([name])
     found = empty.completed()
     if found.grid.base.model != study.settings.model:
         note = tr("This model has no C, so the map is that of --model {name}.")
-        source.remarks.append(note.format(name=found.grid.base.model))
+        line.remarks.append(note.format(name=found.grid.base.model))
     if "json" in given:
         return json.dumps(_report(found), allow_nan=False)
     return _summary(found, study.settings.model, given)

@@ -32,7 +32,7 @@ _BEYOND_THE_KERNEL = {
 }
 
 
-class Source:
+class CommandLine:
     """Reads the files at once, so that a fault in any of them shows before a long solve."""
 
     def __init__(self, command: str, given: Mapping[str, Any]) -> None:
