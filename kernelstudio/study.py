@@ -23,7 +23,6 @@ from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.rows_to_predict import in_columns_of
 from kernelstudio.learning.data.slices import Slice, SliceChoice
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import Pair, preparation_of
 
 # A value that a teaching tool keeps, and that a scene saves with it.
@@ -229,7 +228,7 @@ class Study:
     def lifted_as(self) -> LiftedAs:
         """Unless the user chose, a surface is for a kernel's classes on a line or in a plane."""
         task = self.settings.task
-        is_plain = task is Task.CLASSIFICATION and self.slice.shows_inputs
+        is_plain = task.needs_classes and self.slice.shows_inputs
         usual: LiftedAs = "surface" if is_plain and not self.settings.is_lift else "features"
         return self.view.lifted_as or usual
 
@@ -276,7 +275,7 @@ class Study:
             held_mean=None,
         )
         changed = self.with_settings(settings)
-        is_default = "model" not in self.chosen and settings.task is Task.CLASSIFICATION
+        is_default = "model" not in self.chosen and settings.task.needs_classes
         if is_default and (settings.is_lift or self.settings.is_lift):
             return changed.with_suited(
                 replace(settings, model="hard" if settings.is_lift else "soft")

@@ -17,7 +17,7 @@ import kernelstudio
 from kernelstudio import tools
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.formats.writers.python_script import script
-from kernelstudio.formats.writers.report import solution_report
+from kernelstudio.formats.writers.report import Report, solution_report
 from kernelstudio.gui.stage.tool_dock import ToolDock
 from kernelstudio.gui.stage.view_area import ViewArea
 from kernelstudio.gui.state.scheduler import Scheduler
@@ -61,7 +61,7 @@ def test_the_manuals_model_solves_draws_saves_and_reopens(extended, tmp_path):
 def test_the_manuals_models_own_fact_reaches_the_json(extended):
     def reported(dataset):
         trained = train(dataset, Settings("nearest-mean", "linear"))
-        return solution_report(trained, Separability(), ())
+        return solution_report(Report(trained), Separability(), (), None)
 
     iris = kernelstudio.preset("iris")._study.dataset
     first, second, _ = iris.points.reshape(3, 50, 4).mean(axis=1)

@@ -20,7 +20,7 @@ from kernelstudio.formats.tables.classes import class_named
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.analysis.tuning import scale_gamma, suited_settings
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, Gaussian
+from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.models.perceptron import Perceptron
@@ -70,7 +70,7 @@ class Overrides:
         settings = self._with_space(study.settings).with_values(**numbers)
         if bandwidth is not None:
             gamma = (1 / BANDWIDTH.checked(bandwidth)) ** 2 / 2
-            if settings.space == Gaussian.name:
+            if settings.kernel_kind.has_bandwidth:
                 settings = settings.with_values(gamma=gamma)
                 given = {**given, GAMMA.name: gamma}
 
@@ -108,7 +108,7 @@ class Overrides:
         """Those that were given, but play no part in the study that `applied` returned."""
         settings = study.settings
         applies = {name: name in settings.values_in_use for name in self._parameters} | {
-            BANDWIDTH.name: settings.space == Gaussian.name,
+            BANDWIDTH.name: settings.kernel_kind.has_bandwidth,
             "class_weight": _takes_class_weights(settings),
             "multiclass": settings.task.has_many_classes(study.dataset),
         }

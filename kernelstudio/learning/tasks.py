@@ -20,11 +20,6 @@ from kernelstudio.learning.data.dataset import Dataset
 class Task:
     """This base learns from the points alone. A subclass overrides what it adds."""
 
-    CLASSIFICATION: ClassVar["Task"]
-    REGRESSION: ClassVar["Task"]
-    NOVELTY: ClassVar["Task"]
-    EMBEDDING: ClassVar["Task"]
-
     title: ClassVar[str]
     # Whether a model gives each row one answer, which can be tested on rows that were held out.
     predicts: ClassVar[bool] = True
@@ -178,9 +173,9 @@ class NewCoordinates(Task):
         return dataset.classes
 
 
-CLASSIFICATION = Task.CLASSIFICATION = Classification()
-REGRESSION = Task.REGRESSION = Regression()
-NOVELTY = Task.NOVELTY = Novelty()
-EMBEDDING = Task.EMBEDDING = NewCoordinates()
+CLASSIFICATION = Classification()
+REGRESSION = Regression()
+NOVELTY = Novelty()
+EMBEDDING = NewCoordinates()
 # In the order of the menu.
 TASKS: tuple[Task, ...] = (CLASSIFICATION, REGRESSION, NOVELTY, EMBEDDING)

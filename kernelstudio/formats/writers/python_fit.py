@@ -10,7 +10,6 @@ from kernelstudio.formats.writers.sklearn_limits import centred_features, doubt_
 from kernelstudio.formats.writers.ties import tie_threshold
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.models.python_source import Estimator, Loop
 from kernelstudio.learning.training import TrainedModel
@@ -83,7 +82,7 @@ def fit_source(trained: TrainedModel, seen: str) -> FitSource:
     else:
         source = _estimator(in_python, trained, seen, is_weighted)
         if not _needs_matrix(in_python, kernel):
-            above = kernel.lift_source(dimension) if isinstance(kernel, Lift) else []
+            above = kernel.lift_source(dimension)
             above += comment(in_python.note)
     if task.has_many_classes(trained.dataset):
         return source._replace(lines=above + _machines(trained, source, is_weighted), results={})

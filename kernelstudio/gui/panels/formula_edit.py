@@ -11,6 +11,7 @@ from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.learning.formula.tokens import FormulaError
 from kernelstudio.learning.kernels.typed import TYPED, TypedLift
+from kernelstudio.learning.settings import SPACES
 
 # The pause in typing, in ms, after which a formula is tried or its fault is shown.
 TYPING_PAUSE = 400
@@ -92,7 +93,7 @@ class FormulaEdit(QWidget):
     def set_space(self, space: str) -> None:
         """Whether a lift or a kernel is being typed. It follows the study, once that is typed."""
         self.space = space
-        is_lift = space == TypedLift.name
+        is_lift = SPACES[space].is_lift
         self.line.setPlaceholderText("z = (x1 - x2)^2" if is_lift else "κ(x, z) = (x·z + 1)^2")
         self.line.setToolTip(
             tr("The height z, as a formula in x1 and x2.")

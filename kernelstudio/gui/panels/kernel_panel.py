@@ -19,7 +19,7 @@ from kernelstudio.gui.widgets.actions import disclosure
 from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stack
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
-from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, Gaussian
+from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA
 from kernelstudio.learning.kernels.lifts import NormalDensity
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
 from kernelstudio.learning.models.catalogue import MODELS
@@ -96,7 +96,7 @@ class KernelPanel(StudyPanel):
         self.model.setCurrentIndex(self.model.findData(settings.model))
         self.space.setCurrentIndex(self.space.findData(settings.space))
         values = settings.values_in_use
-        if settings.kernel_kind is Gaussian and width_symbol() == "σ" and not self._keeps_gamma:
+        if settings.kernel_kind.has_bandwidth and width_symbol() == "σ" and not self._keeps_gamma:
             values[BANDWIDTH.name] = float(f"{1 / math.sqrt(2 * values.pop(GAMMA.name)):.5g}")
         for parameter in settings.parameters:
             if parameter.name not in self.rows:  # a free name in a typed formula

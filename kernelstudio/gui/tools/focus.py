@@ -8,7 +8,6 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.learning.arrays import NO_INDICES, Indices
-from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
@@ -29,7 +28,7 @@ class Focus:
     def study(self) -> Study:
         """For the tools of the plane. It is empty unless it has two features and two classes."""
         study = self._solved.focused.study if self._solved else self._bench.study
-        dataset, is_classified = study.dataset, study.settings.task is Task.CLASSIFICATION
+        dataset, is_classified = study.dataset, study.settings.task.needs_classes
         has_shape = (
             dataset.classes is not None and dataset.dimension == len(dataset.class_names) == 2
         )

@@ -103,6 +103,8 @@ class Kernel(ABC):
     keeps_inputs: ClassVar[bool] = False
     # If γ sets a width, κ depends on γ·‖x − z‖ to this power. Otherwise γ multiplies x·z.
     distance_power: ClassVar[int] = 0
+    # Whether its width may be given as σ too, with γ = 1/(2σ²).
+    has_bandwidth: ClassVar[bool] = False
     # Whether φ has infinitely many components.
     has_endless_features: ClassVar[bool] = False
     # Whether each component of φ is a polynomial, which long decimals evaluate without rounding.
@@ -188,6 +190,10 @@ class Kernel(ABC):
     def as_libsvm(self) -> "Kernel | None":
         """The same κ as a kernel with a `libsvm_name`, if there is one."""
         return self if self.libsvm_name else self.as_polynomial()
+
+    def lift_source(self, dimension: int) -> list[str]:
+        """Lines of Python that define `lift(X)`, if it is a lift."""
+        return []
 
     def source(self, dimension: int) -> list[str]:
         """Lines of Python that define `kernel(X, Z)`, for points of this many features."""
@@ -464,7 +470,7 @@ class Gaussian(DistanceKernel):
     name = "gaussian"
     title = tr_noop("Gaussian")
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert^2),\;\; \gamma = 1/(2\sigma^2)"
-    is_universal = True
+    is_universal = has_bandwidth = True
     sklearn_name = libsvm_name = "rbf"
     numpy = 'np.exp(-{gamma} * cdist(X, Z, "sqeuclidean"))'
 

@@ -44,7 +44,6 @@ class Lift(Kernel):
         return inputs + [(1.0, name) for name in self.feature_names[2 * self.keeps_inputs :]]
 
     def lift_source(self, dimension: int) -> list[str]:
-        """Lines of Python that define `lift(X)`."""
         return [
             "def lift(X):",
             f"    {in_plane_source(dimension)}",

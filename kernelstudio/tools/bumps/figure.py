@@ -23,7 +23,6 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.tasks import Task
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
@@ -56,9 +55,9 @@ class Bumps:
         self._rows, self._places = solved.rows, solved.study.places[solved.rows]
         component = min(solved.study.view.component, len(solved.fit.functions) - 1)
         self.terms = Terms.of(solved.fit, component)
-        self._name = solved.fit.columns()[component].label if self._task is Task.EMBEDDING else "f"
+        self._name = "f" if self._task.predicts else solved.fit.columns()[component].label
         self._dataset = solved.fit.dataset
-        if self._task is not Task.CLASSIFICATION:
+        if not self._task.needs_classes:
             self._dataset = replace(self._dataset, classes=None)
         self._added = self.terms.order[: choice.added]
         self._selected = np.flatnonzero(np.isin(solved.rows, choice.selection))
@@ -102,7 +101,7 @@ class Bumps:
 
         f, so_far = sampled(self.terms.f), sampled(self._sum)
         values, strokes = f.values[np.isfinite(f.values)], []
-        if self._task is Task.REGRESSION:
+        if self._task.has_target:
             scale = value_scale(tr("sum"), values, "value")
         else:
             scale = value_scale(tr("sum"), values, "signed")
@@ -111,7 +110,7 @@ class Bumps:
                 strokes.append(
                     Stroke(f.curve(0), "ink", 0.8, MARGIN_DASHES, name=f"{self._name} = 0")
                 )
-        if self._task is Task.CLASSIFICATION:  # in the colours of the classes
+        if self._task.needs_classes:  # in the colours of the classes
             scale = scale._replace(kind="probability", pair=self._pair)
         if len(self._selected) == 1 and self.terms.whole.weights[self._selected].any():
             term = sampled(self.terms.of_points(self._selected))
@@ -143,7 +142,7 @@ class Bumps:
             return terms.whole.weights[indices, None] * terms.similarities(indices, x)
 
         f, so_far, largest = terms.f(x), self._sum(x), heights(terms.order[:MOST_CURVES])
-        is_classified, strokes = self._task is Task.CLASSIFICATION, []
+        is_classified, strokes = self._task.needs_classes, []
         drawn = largest[: self.count]
         is_positive = terms.whole.weights[self._added[:MOST_CURVES]] > 0
         colours: tuple[Colour, ...] = ("positive", "negative") if is_classified else ("good",) * 2

@@ -22,8 +22,6 @@ from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.kernels import Linear
-from kernelstudio.learning.tasks import Task
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Study
 
@@ -50,13 +48,13 @@ def obstacle(solved: SolvedStudy, picture: LiftedPicture) -> str:
         return tr("There are no points to lift yet.")
     if not embedding.inputs.is_whole:
         return tr("Only a line or a plane can be seen to bend: choose one or two features.")
-    if task is Task.REGRESSION:
+    if task.has_target:
         return tr("In a regression no plane cuts the sheet: choose a model of another task.")
     if embedding.kind is not EmbeddingKind.FLAT:
         return ""
     if solved.study.view.hides_answer:
         return tr("The answer is hidden.")
-    if task is Task.CLASSIFICATION and not solved.study.dataset.has_two_classes:
+    if task.lacks_a_class(solved.study.dataset):
         return tr("Nothing lifts the points: add some of the other class, or choose a lift.")
     return tr("Nothing lifts the points: choose a lift, or a model that has a solution.")
 
@@ -65,7 +63,7 @@ def narration(solved: SolvedStudy, picture: LiftedPicture, time: float) -> str:
     act, geometry, embedding = act_at(time), picture.geometry, picture.embedding
     if lacking := obstacle(solved, picture):
         return lacking
-    if act in ("slide", "drop") and solved.study.settings.task is Task.EMBEDDING:
+    if act in ("slide", "drop") and not solved.study.settings.task.predicts:
         return tr("The points have reached their components. This model has no plane to slide in.")
     if act in ("slide", "drop") and solved.study.view.hides_answer:
         return tr("The answer is hidden.")
@@ -76,7 +74,7 @@ def narration(solved: SolvedStudy, picture: LiftedPicture, time: float) -> str:
     if act == "bend":
         if not embedding.names[2]:
             return tr("This kernel leaves the plane of inputs flat.")
-        if solved.study.settings.kernel_kind is Linear:
+        if solved.study.settings.kernel_kind.is_linear:
             return tr("With the linear kernel nothing bends: the plane of inputs stays flat.")
         if embedding.kind is EmbeddingKind.SURFACE:
             return tr("The plane of inputs bends into the surface f(x), and carries the points.")
@@ -98,7 +96,7 @@ def _on_a_line(act: Act, solved: SolvedStudy, picture: LiftedPicture) -> str:
     if act == "flat":
         return tr("The points lie on a number line.")
     if act == "bend":
-        if not picture.embedding.names[2] or solved.study.settings.kernel_kind is Linear:
+        if not picture.embedding.names[2] or solved.study.settings.kernel_kind.is_linear:
             return tr("This kernel leaves the number line straight.")
         return tr("The number line bends into a curve, and carries the points.")
     if picture.geometry.plane is None:
@@ -120,7 +118,7 @@ def _eased(time: float, span: tuple[float, float]) -> float:
 def moment(picture: LiftedPicture, time: float) -> Geometry:
     """Between the slide and the fade it is the lifted view itself."""
     final = picture.geometry
-    if not picture.embedding.inputs.is_whole or final.focus.task is Task.REGRESSION:
+    if not picture.embedding.inputs.is_whole or final.focus.task.has_target:
         return final
     if final.plane is None:
         rise = _eased(time, BEND)

@@ -24,14 +24,8 @@ from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import (
-    Gaussian,
     Kernel,
-    Laplacian,
-    Linear,
-    Polynomial,
-    Sigmoid,
 )
-from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.kernels.mercer import LARGEST_ENTRY
 from kernelstudio.numerals import SUBSCRIPTS, short
 from kernelstudio.tools.cover.dichotomies import monomials
@@ -86,7 +80,7 @@ def short_way(ways: BothWays) -> tuple[str, str]:
     if (count := direct_multiplications(kernel)) is None:
         is_long = ways.features is not None
         cost = tr("the same work") if is_long else tr("one formula, with no features")
-    elif isinstance(kernel, Gaussian):
+    elif ways.is_series:
         cost = tr("no features: {count} multiplications and one exp").format(count=count)
     else:
         cost = tr("no features: {count} multiplications").format(count=count)
@@ -117,11 +111,11 @@ def finding(ways: BothWays, order: int) -> Verdict:
         return Verdict(tr("Equal, but for the digits lost in cancelling"), advice=advice)
     if ways.is_series:
         return _series(ways, gap, rounding)
-    if isinstance(kernel, Linear):
+    if kernel.is_linear:
         advice = tr("Here φ(x) = x, so there is nothing to save. Try a polynomial or a Gaussian.")
-    elif isinstance(kernel, Lift) and direct_multiplications(kernel) is None:
+    elif kernel.is_lift and direct_multiplications(kernel) is None:
         advice = tr("This κ is defined through φ, so it saves nothing. Try a polynomial.")
-    elif isinstance(kernel, Lift):
+    elif kernel.is_lift:
         advice = tr("The kernel (x·z)² gives it without ever forming φ.")
     else:
         advice = tr("Raise the degree: φ grows ever longer, while κ costs one step more.")
@@ -133,8 +127,8 @@ def _series(ways: BothWays, gap: float, rounding: float) -> Verdict:
         advice = tr("More features would change only the rounding. φ itself never ends.")
         return Verdict(tr("Equal, as far as double precision can tell"), "good", advice)
     headline = tr("Cut off here, the sum is out by {gap}").format(gap=short(gap, 2))
-    assert isinstance(ways.kernel, Gaussian)
-    peak = 2 * ways.kernel.gamma * abs(float(ways.pair[0] @ ways.pair[1]))
+    assert ways.gamma is not None
+    peak = 2 * ways.gamma * abs(float(ways.pair[0] @ ways.pair[1]))
     if peak > HIGHEST_ORDER / 2:
         advice = tr(
             "The terms are largest near order 2γ|x·z| = {peak}, so the slider ends too soon."
@@ -149,13 +143,16 @@ def _series(ways: BothWays, gap: float, rounding: float) -> Verdict:
 
 def _absence(ways: BothWays) -> Verdict:
     kernel = ways.kernel
-    if isinstance(kernel, Laplacian):
+    if kernel.is_mercer and kernel.distance_power != 1:
+        advice = tr("It is a kernel, so a φ exists, but only κ is worked out here.")
+        return Verdict(tr("φ is not written out for this kernel"), advice=advice)
+    if kernel.is_mercer:
         advice = tr(
             "It is a kernel, so a φ exists, but with infinitely many features. It has a sharp peak"
             " at x = z, so no power series gives them. Only κ can be worked out."
         )
         return Verdict(tr("No finite φ exists"), advice=advice)
-    if isinstance(kernel, Sigmoid | Polynomial):
+    if not kernel.is_typed:
         advice = tr(
             "With these parameters, some sets of points give a negative eigenvalue, so κ is not a"
             " dot product in any space. The tool “Is it a kernel?” tests your points."

@@ -7,8 +7,7 @@ from itertools import islice
 import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats
-from kernelstudio.learning.kernels.kernels import Gaussian, Kernel, Polynomial
-from kernelstudio.learning.kernels.lifts import Quadratic
+from kernelstudio.learning.kernels.kernels import Gaussian, Kernel
 from kernelstudio.learning.kernels.mercer import LARGEST_ENTRY
 from kernelstudio.tools.cover.dichotomies import monomials
 
@@ -27,6 +26,7 @@ class BothWays:
     pair: Floats  # x and z, as rows
     direct: float  # κ(x, z)
     features: Floats | None  # φ(x) and φ(z) as rows, where φ is known; the Gaussian's is cut off
+    gamma: float | None = None  # of the Gaussian, whose features are an endless series
 
     @property
     def terms(self) -> Floats:
@@ -50,13 +50,13 @@ class BothWays:
         sizes = np.abs(self.terms[:dimension])
         degrees = np.sqrt(2 * np.arange(len(sizes))) if self.is_series else _degree(self.kernel)
         error = float(((4 + 2 * degrees) * EPSILON * sizes).sum())
-        if isinstance(self.kernel, Gaussian):  # exp multiplies the error in its argument
-            error += 4 * EPSILON * self.kernel.gamma * float((self.pair**2).sum()) * self.direct
+        if self.gamma is not None:  # exp multiplies the error in its argument
+            error += 4 * EPSILON * self.gamma * float((self.pair**2).sum()) * self.direct
         return error
 
     @property
     def is_series(self) -> bool:
-        return isinstance(self.kernel, Gaussian)
+        return self.gamma is not None
 
     def partial_sums(self) -> Floats:
         """The Gaussian's φ(x)·φ(z), cut off at each order."""
@@ -64,12 +64,12 @@ class BothWays:
 
 
 def both_ways(kernel: Kernel, pair: Floats) -> BothWays:
-    shortcut = Polynomial(2, 1.0, 0.0) if isinstance(kernel, Quadratic) else kernel
+    shortcut = kernel.as_polynomial() or kernel
     with np.errstate(all="ignore"):
         direct = float(shortcut(pair[:1], pair[1:])[0, 0])
         if isinstance(kernel, Gaussian):
             series = gaussian_features(kernel.gamma, pair, HIGHEST_ORDER)
-            return BothWays(kernel, pair, direct, series)
+            return BothWays(kernel, pair, direct, series, kernel.gamma)
         return BothWays(kernel, pair, direct, kernel.features(pair))
 
 
@@ -88,12 +88,12 @@ def gaussian_features(gamma: float, points: Floats, order: int) -> Floats:
 
 def direct_multiplications(kernel: Kernel) -> int | None:
     """How many it takes to work out κ without φ. None if κ is only defined through φ."""
-    if isinstance(kernel, Polynomial):  # x·z, then γ unless it is 1, then a factor at a time
-        return 2 + (kernel.gamma != 1) + (kernel.degree - 1)
+    if polynomial := kernel.as_polynomial():  # x·z, then γ unless it is 1, then a factor at a time
+        return 2 + (polynomial.gamma != 1) + (polynomial.degree - 1)
     if isinstance(kernel, Gaussian):  # ‖x − z‖², then γ unless it is 1
         return 2 + (kernel.gamma != 1)
-    return 3 if isinstance(kernel, Quadratic) else None
+    return None
 
 
 def _degree(kernel: Kernel) -> int:
-    return kernel.degree if isinstance(kernel, Polynomial) else 2
+    return polynomial.degree if (polynomial := kernel.as_polynomial()) else 2

@@ -271,11 +271,8 @@ class TrickPage(Page):
     def _show(self) -> None:
         ways, order = self.ways, self.order.value()
         assert ways
-        kernel = ways.kernel
         tex = (
-            _SERIES_TEX % number_tex(kernel.gamma)
-            if isinstance(kernel, Gaussian)
-            else kernel_tex(kernel)
+            kernel_tex(ways.kernel) if ways.gamma is None else _SERIES_TEX % number_tex(ways.gamma)
         )
         self.finding.report(trick.finding(ways, order))
         for side, (value, cost) in enumerate((trick.long_way(ways, order), trick.short_way(ways))):

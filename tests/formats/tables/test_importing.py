@@ -6,7 +6,7 @@ from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.choices import ChoiceNeeded
 from kernelstudio.formats.tables.importing import Choices, import_dataset
 from kernelstudio.formats.tables.new_rows import read_rows
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import CLASSIFICATION, REGRESSION
 from tests.learning.problems import standardised
 
 EITHER = ("label", "target", "no_label")
@@ -18,7 +18,7 @@ def table(text):
 
 
 def import_queries(rows, dataset, source):
-    found = read_rows(rows, dataset, Task.CLASSIFICATION, source and source.origin)
+    found = read_rows(rows, dataset, CLASSIFICATION, source and source.origin)
     return found.points, found.notes
 
 
@@ -299,7 +299,7 @@ def test_a_second_feature_with_units_is_not_dropped_unseen():
 def test_a_target_is_the_last_column_of_the_points_and_no_feature():
     imported = read(FLOWERS, target="a")
     assert imported.dataset.feature_names == ("b", "c", "kind", "a")
-    assert imported.task is Task.REGRESSION
+    assert imported.task is REGRESSION
     assert imported.dataset.classes is None
 
 

@@ -9,7 +9,7 @@ from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.formats.tables.importing import Choices, import_dataset
 from kernelstudio.formats.tables.new_rows import read_rows, with_test_rows
 from kernelstudio.learning.analysis.evaluation import Evaluation
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import NOVELTY
 from tests.formats.tables.test_importing import FLOWERS, read, table
 
 
@@ -86,7 +86,7 @@ def test_the_labels_of_test_rows_are_kept_though_the_training_rows_have_none():
     own = DataFile("own.npz", saved.getvalue()).table()
     dataset = import_dataset(own, Choices(no_label=True, whole_table=True)).dataset
     assert [dataset.class_names[c] for c in dataset.classes] == [*["unlabelled"] * 2, *"010"]
-    counts = tally(Evaluation(dataset, Task.NOVELTY, np.arange(2, 5), np.array([1.0, -1, 1])))
+    counts = tally(Evaluation(dataset, NOVELTY, np.arange(2, 5), np.array([1.0, -1, 1])))
     assert (counts.row_names, counts.members(1, 1).tolist()) == (("0", "1"), [1])
 
 

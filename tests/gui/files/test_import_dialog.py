@@ -9,7 +9,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.readers.data_file import DataFile
 from kernelstudio.gui.files.import_columns import GAPS, KIND, NAME, REASON, ROLE
 from kernelstudio.gui.files.import_dialog import ImportDialog, choose_dataset
-from kernelstudio.learning.tasks import Task
+from kernelstudio.learning.tasks import NOVELTY, REGRESSION
 
 PLAIN = "u,v,kind\n0.5,1.5,a\n2.5,3.5,b\n"
 WIDE = "p,q,r,kind\n0.5,1.5,2.5,a\n3.5,4.5,NA,b\n6.5,7.5,8.5,c\n9.5,10.5,11.5,b\n"
@@ -97,7 +97,7 @@ def test_every_feature_and_class_of_a_table_opens_with_no_question(monkeypatch):
 
 def test_return_takes_the_suggestion_and_escape_takes_nothing(qtbot):
     answering(qtbot, Qt.Key.Key_Return)
-    assert choose_dataset(file(CURVE), None).task is Task.REGRESSION
+    assert choose_dataset(file(CURVE), None).task is REGRESSION
     answering(qtbot, Qt.Key.Key_Escape)
     assert choose_dataset(file(PLAIN), None, always_ask=True) is None
 
@@ -143,7 +143,7 @@ def test_measurements_are_offered_as_a_value_and_never_as_classes(opened, pick):
     pick(form.answer_box, "time")
     assert dialog.imported.dataset.feature_names == ("speed", "time")
     pick(form.task_box, "Nothing")
-    assert (dialog.imported.task, dialog.imported.dataset.classes) == (Task.NOVELTY, None)
+    assert (dialog.imported.task, dialog.imported.dataset.classes) == (NOVELTY, None)
     pick(form.task_box, "Classes")
     assert form.answer_box.count() == 0 and not dialog.import_button.isEnabled()
 

@@ -17,7 +17,6 @@ from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.setup.fonts import font_families
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import Model
 from kernelstudio.learning.settings import Settings
 from kernelstudio.notation import notated
@@ -40,7 +39,7 @@ class SpaceKind(IntEnum):
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        if settings.kernel_kind is Linear:
+        if settings.kernel_kind.is_linear:
             return cls(cls.PLANE)
         return cls(cls.LIFT if settings.is_lift else cls.KERNEL)
 

@@ -7,7 +7,6 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.figures.original.sketch import PlotArea, Sketch, Stroke, margins, rings
 from kernelstudio.i18n import tr, trn
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
@@ -94,7 +93,7 @@ def summary(found: Orders) -> str:
                 widest=short(margin_factor() * widest.margin),
             )
         )
-        if not isinstance(widest.kernel, Linear):
+        if not widest.kernel.is_linear:
             lines.append(tr("The margin's width is measured in feature space."))
     else:
         lines.append(tr("No widest margin could be verified in this space, so none is drawn."))

@@ -15,7 +15,6 @@ from kernelstudio.figures.original.sketch import Mark, PlotArea, Sketch, Stroke,
 from kernelstudio.figures.theme import MARGIN_DASHES, Style
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.models.fit import Classifier
 from kernelstudio.learning.progress import Progress
 from kernelstudio.notation import notated
@@ -142,7 +141,7 @@ def _update(replay: Replay, classifier: Classifier, index: int, rows: Indices) -
         w, added = classifier.w, features[index]
         sizes = classifier.multipliers @ np.abs(features)
         change = (
-            f"w ← w + y·{'x' if isinstance(kernel, Linear) else 'φ(x)'} = "
+            f"w ← w + y·{'x' if kernel.is_linear else 'φ(x)'} = "
             f"{_written(w, sizes)} {sign} {_written(added)} = {_written(w + label * added, sizes)}"
         )
     return f"{choice}\n{change}\nb ← b + y = {decimal(b)} {sign} 1 = {decimal(b + label)}"
