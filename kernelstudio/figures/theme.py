@@ -142,17 +142,11 @@ class Style:
     def region(self, label: float) -> str:
         return self.class_region(self.class_of(label))
 
-    def marker(self, label: float) -> str:
-        return self.class_marker(self.class_of(label))
-
     def point_size(self, count: int) -> float:
         """Markers shrink as the points multiply, so that a crowd still shows its shape."""
         steps = ((NUMBERED_UP_TO, 1.45), (CROWD, 1.0), (3000, 0.65))
         shrinking = next((factor for most, factor in steps if count <= most), 0.4)
         return self.marker_size * self.marker_scale * shrinking
-
-    def points(self, label: float, count: int) -> dict[str, Any]:
-        return self.class_points(self.class_of(label), count)
 
     def class_points(self, index: int | None, count: int) -> dict[str, Any]:
         """`Line2D` arguments for one class, in a dataset of `count` points."""

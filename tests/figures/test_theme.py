@@ -5,8 +5,10 @@ import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.markers import MarkerStyle
 
+from kernelstudio.figures.drawing.pen import Marker
+from kernelstudio.figures.drawing.point_looks import PointLooks
 from kernelstudio.figures.theme import DARK, GREYSCALE, LIGHT
-from kernelstudio.learning.data.dataset import CLASS_LIMIT
+from kernelstudio.learning.data.dataset import CLASS_LIMIT, Dataset
 from kernelstudio.learning.training import Pair
 
 # On linear RGB, from Machado, Oliveira and Fernandes (2009), at full severity.
@@ -60,8 +62,10 @@ def test_every_class_up_to_the_limit_has_a_look_of_its_own():
 
 
 def test_a_machines_labels_look_like_its_own_classes():
-    assert (LIGHT.colour(-1), LIGHT.marker(-1), LIGHT.marker(1)) == ("#e08600", "^", "o")
+    assert (LIGHT.colour(-1), LIGHT.class_marker(0), LIGHT.class_marker(1)) == ("#e08600", "^", "o")
     style = LIGHT.for_pair(Pair(None, 4))
-    assert style.points(1, 50) == LIGHT.class_points(4, 50)
+    looks = PointLooks.of_sides(Dataset.of_classes([[1, 1]], [[0, 0]]), style)
+    positive, negative = (looks.markers[group] for group in looks.groups)
+    assert (positive, negative.face) == (Marker.of(LIGHT.class_points(4, 2)), LIGHT.neutral)
     assert (style.colour(-1), style.region(1)) == (LIGHT.neutral, LIGHT.class_region(4))
     assert style.class_colour(1) == LIGHT.class_colour(1)

@@ -71,13 +71,13 @@ class PointLooks:
             self._groups_of_class.setdefault(kinds[kind], []).append(group)
 
     @classmethod
-    def of_sides(cls, dataset: Dataset, style: Style, count: int | None = None) -> Self:
+    def of_sides(cls, dataset: Dataset, style: Style) -> Self:
         """Of a machine's own training set, whose two sides are the classes of `style.pair`."""
         if dataset.classes is None:
-            return cls(style, np.full(len(dataset), UNLABELLED), count=count)
+            return cls(style, np.full(len(dataset), UNLABELLED))
         sides = [THE_REST if index is None else index for index in style.pair]
         names = dict(zip(sides[::-1], dataset.shown_class_names[::-1], strict=True))
-        return cls(style, np.take(sides, dataset.classes), names, count=count)
+        return cls(style, np.take(sides, dataset.classes), names)
 
     def keys(self) -> list[Key]:
         """To each class that has a name, with or without a point, and to the test points."""

@@ -23,7 +23,12 @@ def painted(paint, *, is_quick, dpi=96):
 @pytest.mark.parametrize("dpi", [96, 120, 192])
 @pytest.mark.parametrize(
     "look",
-    [LIGHT.points(-1, 2000), LIGHT.ring(2000, inside=True), LIGHT.mistake(9000), LIGHT.halo(9000)],
+    [
+        LIGHT.class_points(0, 2000),
+        LIGHT.ring(2000, inside=True),
+        LIGHT.mistake(9000),
+        LIGHT.halo(9000),
+    ],
 )
 def test_stamped_markers_look_like_drawn_ones_up_to_the_edge(look, dpi):
     lattice = np.mgrid[-2:155:11.0, -2:155:11.0].reshape(2, -1).T
@@ -90,7 +95,7 @@ def test_the_labels_of_close_points_do_not_cover_one_another():
             assert apart or first.bottom >= second.top - 1 or second.bottom >= first.top - 1
 
 
-@pytest.mark.parametrize("look", [LIGHT.points(1, 9000), LIGHT.ring(9000, inside=True)])
+@pytest.mark.parametrize("look", [LIGHT.class_points(1, 9000), LIGHT.ring(9000, inside=True)])
 def test_a_dense_crowd_is_stamped_exactly_as_a_sparse_one_is(look, monkeypatch):
     places = np.random.default_rng(0).normal(75, 25, (3000, 2))
 
