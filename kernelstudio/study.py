@@ -219,8 +219,8 @@ class Study:
             return self.view.equal_scales
         dataset, (left, right, bottom, top) = self.dataset, self.limits
         is_named = dataset.feature_names != numbered_features(dataset.dimension)
-        is_plain = dataset.dimension == 2 and dataset.classes is not None and not is_named
-        is_measured = self.preset is None and not (is_plain and dataset.row_names is None)
+        is_unnamed_plane = dataset.dimension == 2 and dataset.classes is not None and not is_named
+        is_measured = self.preset is None and not (is_unnamed_plane and dataset.row_names is None)
         shorter, longer = sorted((right - left, top - bottom))
         return longer <= shorter * (UNITS_DIFFER if is_measured else UNNAMED_UNITS_DIFFER)
 
@@ -228,8 +228,8 @@ class Study:
     def lifted_as(self) -> LiftedAs:
         """Unless the user chose, a surface is for a kernel's classes on a line or in a plane."""
         task = self.settings.task
-        is_plain = task.needs_classes and self.slice.shows_inputs
-        usual: LiftedAs = "surface" if is_plain and not self.settings.is_lift else "features"
+        has_boundary = task.needs_classes and self.slice.shows_inputs
+        usual: LiftedAs = "surface" if has_boundary and not self.settings.is_lift else "features"
         return self.view.lifted_as or usual
 
     @property

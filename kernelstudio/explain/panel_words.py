@@ -53,11 +53,11 @@ def _result(solved: SolvedStudy, has_figures: bool, has_margin: bool) -> list[st
     if solved.study.view.hides_answer or not (solved.trained or solved.refusal):
         return []
     said = verdict(solved)
-    is_plain = solved.trained and solved.trained.status.is_success and said.tone != "alert"
+    went_well = solved.trained and solved.trained.status.is_success and said.tone != "alert"
     facts = solved.solution.facts() if solved.solution and not has_margin else ()
     left_out = [fact.words for fact in facts if fact.key == "margin"]
     figures = [words for words in reversed(said.figures) if has_figures and words not in left_out]
-    return [*_scores(solved), *([] if is_plain else [said.headline]), *figures]
+    return [*_scores(solved), *([] if went_well else [said.headline]), *figures]
 
 
 def _scores(solved: SolvedStudy) -> list[str]:

@@ -55,6 +55,6 @@ def _margin(field: re.Match[str]) -> str:
     if field[1] == "formula":
         return margin_symbol()
     if field[1] == "meaning":
-        is_whole = margin_factor() == 2
-        return tr("the street's width") if is_whole else tr("its distance from that point")
+        is_full_width = margin_factor() == 2
+        return tr("the street's width") if is_full_width else tr("its distance from that point")
     return short(margin_factor() * float(field[1]))

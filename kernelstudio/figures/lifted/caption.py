@@ -22,7 +22,7 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
     if embedding.is_indefinite:
         yield tr("The kernel is indefinite, so it has no feature space.")
     # Only two of many features keep the user's units, as they have in the original space.
-    is_scaled = embedding.is_feature_space or embedding.inputs.is_whole
+    is_scaled = embedding.is_feature_space or embedding.inputs.lie_on_a_sheet
     if solved.trained and solved.trained.scaler and (is_scaled or solved.study.slice.is_principal):
         yield tr("The inputs are standardised.")
     if embedding.knee:
@@ -88,7 +88,7 @@ def _regression(embedding: Embedding) -> str:
         return tr("f is a plane over the exact features. The height is the target.")
     if embedding.is_feature_space:
         return tr("The target over the exact features.")
-    if embedding.inputs.is_whole:
+    if embedding.inputs.lie_on_a_sheet:
         return tr("f(x) over the inputs, with each point at the height of its target.")
     return tr("Each target against its prediction f(x), as a surface needs two features.")
 
@@ -114,7 +114,7 @@ def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
             text = tr("Projection of feature space, keeping {share}% of the variance.")
         return text.format(share=_percent(projection.variance_kept))
     if kind is EmbeddingKind.SURFACE:
-        if not inputs.is_whole:
+        if not inputs.lie_on_a_sheet:
             text = tr("Each point's own {name}, over its place in a slice of the inputs.")
         elif not solved.study.settings.task.predicts:
             text = tr("The height is the component {name}, over the inputs.")

@@ -92,7 +92,7 @@ def _over_inputs(
         return nodes
 
     names, points = (*inputs.place_names, name), np.column_stack([inputs.places, heights])
-    sheet = on_grid if inputs.is_whole else None
+    sheet = on_grid if inputs.lie_on_a_sheet else None
     return Embedding(kind, inputs, names, points, sheet, is_planar=inputs.is_line)
 
 
@@ -137,7 +137,7 @@ def components(fit: Fit, inputs: Inputs) -> Embedding:
         inputs,
         _named(axes, [column.label for column in columns]),
         _along(axes, values).T,
-        on_grid if inputs.is_whole else None,
+        on_grid if inputs.lie_on_a_sheet else None,
         keeps_inputs=False,
         is_planar=len(axes) == 2,
     )
@@ -173,13 +173,13 @@ def exact_space(
         plane = Plane(_along(axes, f.w[order]), _along(axes, f.origin[order]), level)
     is_planar = 1 not in axes[: len(shown)] and (inputs.is_line or len(axes) == 2)
     # Beside a number line, a regression's floor has a feature that is no input.
-    keeps_inputs = inputs.is_whole and tuple(names[: len(own)]) == own
+    keeps_inputs = inputs.lie_on_a_sheet and tuple(names[: len(own)]) == own
     return Embedding(
         EmbeddingKind.LIFT if kernel.is_lift and kernel.keeps_inputs else EmbeddingKind.FEATURE_MAP,
         inputs.widened((0, 0)) if needs_origin and keeps_inputs else inputs,
         _named(axes, names),
         positions,
-        on_grid if inputs.is_whole else None,
+        on_grid if inputs.lie_on_a_sheet else None,
         plane,
         keeps_inputs and is_planar == inputs.is_line,
         is_planar,
@@ -224,7 +224,7 @@ def projected_space(
         inputs,
         _named(axes, names),
         _along(axes, (points - zero).T).T,
-        on_grid if inputs.is_whole else None,
+        on_grid if inputs.lie_on_a_sheet else None,
         plane,
         keeps_inputs=False,
         is_planar=1 not in axes,

@@ -76,7 +76,7 @@ class Inputs:
         return len(self.feature_names) == 1
 
     @property
-    def is_whole(self) -> bool:
+    def lie_on_a_sheet(self) -> bool:
         """Whether `places` are all that there is to the points, so that they lie on a sheet."""
         return len(self.feature_names) in (1, 2)
 

@@ -119,7 +119,7 @@ class ValuesLifting(Lifting):
     def surface(self, fit: Fit, inputs: Inputs) -> Embedding:
         decision, targets = inputs.extended(fit.decision, fit.function), inputs.targets
         assert targets is not None
-        if not inputs.is_whole:
+        if not inputs.lie_on_a_sheet:
             return against_prediction(fit, inputs, decision, targets)
         shown = surface(inputs, fit.dataset.value_name, targets, fit.function)
         return replace(shown, in_sight=np.column_stack([inputs.places, decision]))

@@ -55,15 +55,15 @@ def caption(
         is_all_said = len(solved.trained.ties) == len(study.dataset)  # by the note on w = 0
         notes += [] if is_all_said and notes else [tie_note(solved.trained)]
     notes += on_the_points(study, window)
-    if study.slice.is_whole:
+    if study.slice.shows_all_features:
         # Any other picture needs its reading more, and the hints speak of two classes.
         text = sentences(*notes[:2]) or (hint if has_two_sides(study) else "")
         text = text or _reading(solved, picture)
     else:
-        is_plain = picture.disagreeing is not None and not (
+        shows_only_regions = picture.disagreeing is not None and not (
             picture.machine and len(picture.borders.vertices)
         )
-        reading = "" if is_plain else _reading(solved, picture)
+        reading = "" if shows_only_regions else _reading(solved, picture)
         text = sentences(*_on_the_slice(study, picture), notes[0] if notes else reading)
     if study.dataset.weights is not None:
         text = sentences(text, tr("Larger markers weigh more."))
@@ -107,7 +107,7 @@ def on_the_layers(
 
 def on_the_plane(study: Study) -> str:
     """What holds for every panel of a grid, whatever its settings."""
-    notes = [] if study.slice.is_whole else _on_the_slice(study, OriginalPicture())
+    notes = [] if study.slice.shows_all_features else _on_the_slice(study, OriginalPicture())
     has_one_scale = study.has_equal_scales or study.slice.is_line
     return sentences(*notes, "" if has_one_scale else tr("Each axis has its own scale."))
 

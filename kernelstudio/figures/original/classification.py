@@ -103,7 +103,7 @@ def _of_one(sampler: Sampler) -> OriginalPicture:
     if fit.is_flat:
         return picture
     places = study.places.take(machine.rows, axis=0)
-    is_checked = study.slice.is_whole and not sampler.is_sketch
+    is_checked = study.slice.shows_all_features and not sampler.is_sketch
     return replace(
         _with_lines(picture, sampler, machine, fit, grid),
         is_too_fine=is_checked and hides_a_region(sampler, grid, places, fit.decision),
@@ -126,7 +126,7 @@ def _of_several(sampler: Sampler) -> OriginalPicture:
         disagreeing=disagreeing(sampler, functions),
         has_gaps=any(grid.has_gaps for grid in grids),
     )
-    if study.slice.is_whole and sampler.detail is not DRAFT:
+    if study.slice.shows_all_features and sampler.detail is not DRAFT:
         picture = replace(picture, is_too_fine=hides_a_winner(sampler, grids))
     if machine := chosen_machine(study, trained):
         index = trained.machines.index(machine)

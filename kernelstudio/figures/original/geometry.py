@@ -39,7 +39,7 @@ def unmet_need(layer: Layer, study: Study, trained: TrainedModel | None) -> str:
             return tr("only for classification")
         if not study.settings.kernel_kind.is_linear:
             return tr("only under the linear kernel")
-        if not plane.is_whole or plane.is_line:
+        if not plane.shows_all_features or plane.is_line:
             return tr("only with two features")
         if not plane.is_flat:
             return tr("not with a category on an axis")

@@ -162,7 +162,7 @@ def shaded_by_f(
 def disagreeing(sampler: Sampler, functions: list[DecisionFunction]) -> int | None:
     """`functions` are those of every machine, on the slice."""
     study, trained = sampler.study, sampler.trained
-    if study.slice.is_whole:
+    if study.slice.shows_all_features:
         return None
     with np.errstate(all="ignore"):
         background = trained.answers(np.array([f(study.places) for f in functions]))

@@ -38,7 +38,7 @@ def looks_of(study: Study, style: Style) -> PointLooks:
 def _nearness(study: Study) -> Indices | int:
     """Each point's place in `OPACITIES`."""
     plane, points = study.slice, study.dataset.points
-    if plane.is_whole or not len(points):
+    if plane.shows_all_features or not len(points):
         return NEAREST
     distances = plane.distances(points)
     spread = np.linalg.norm(np.ptp(study.places, axis=0) @ plane.axes)

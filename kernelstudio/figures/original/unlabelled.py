@@ -43,7 +43,8 @@ class RegionPicture(TaskPicture):
             shading,
             boundary=grid.curve(0),
             disagreeing=disagreeing(sampler, [f]),
-            is_too_fine=study.slice.is_whole and hides_a_region(sampler, grid, places, decision),
+            is_too_fine=study.slice.shows_all_features
+            and hides_a_region(sampler, grid, places, decision),
             has_gaps=grid.has_gaps,
         )
 

@@ -243,7 +243,9 @@ class OriginalView(Chart[OriginalPicture]):
             painter.boundary(pen, picture, has_casing=False)
         # A bold ring belongs on a margin that is drawn, and would bury a faded point.
         shows_votes = len(picture.borders.vertices) > 0 and not picture.machine
-        is_fine = count > NUMBERED_UP_TO and (shows_votes or not self.study.slice.is_whole)
+        is_fine = count > NUMBERED_UP_TO and (
+            shows_votes or not self.study.slice.shows_all_features
+        )
         on_margin, inside = solved[marks.on_margin], solved[marks.inside]
         wrong, cross = solved[marks.mistakes], markers(style, count).mistake
         with self.ringed(pen, on_margin, inside, count, is_fine=is_fine or is_crowded):

@@ -144,7 +144,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             return None
         adds = mode in (Mode.ADD, Mode.BRUSH)
         reason = why_not_add(bench.study) if adds else ""
-        may_slice = index is not None and not bench.study.slice.is_whole
+        may_slice = index is not None and not bench.study.slice.shows_all_features
         if not is_left and (handle or may_slice or reason or not adds):
             self._offer_menu(index, aimed(self, event.position()), handle)
             return None
@@ -182,8 +182,8 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         return np.array(view.box.centre) if self._mouse is None else aimed(self, self._mouse)
 
     def advice(self) -> str:
-        is_whole = self.bench.study.slice.is_whole
-        return "" if is_whole else tr("Right-click a point to slice through it.")
+        shows_all = self.bench.study.slice.shows_all_features
+        return "" if shows_all else tr("Right-click a point to slice through it.")
 
     def step(self, by: int, *, extends: bool) -> None:
         super().step(by, extends=extends)
@@ -301,7 +301,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
     def _offer_menu(self, index: int | None, place: Floats, handle: Handle | None) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if not (handle or self.bench.study.slice.is_whole):
+        if not (handle or self.bench.study.slice.shows_all_features):
             add_slice_choices(menu, self.bench, index)
         self.notes.fill(menu, place, handle)
         menu.popup(self.mapToGlobal(self.position_of(place)).toPoint())

@@ -49,7 +49,7 @@ def add_points(bench: Workbench, name: str, places: Floats, kind: PointKind) -> 
         message = tr("No more points can be added: the limit is {limit:,}.")
         bench.noticed.emit(message.format(limit=limit))
     elif dataset.dimension > len({*plane.columns} - {None}):
-        at_mean = plane.is_whole or bench.study.view.slice.through is None
+        at_mean = plane.shows_all_features or bench.study.view.slice.through is None
         bench.noticed.emit(
             tr("In the columns that are not shown, a new point takes the mean.")
             if at_mean and dataset.is_numeric

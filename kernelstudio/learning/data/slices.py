@@ -47,7 +47,7 @@ class Slice:
         return _slice(preparation, choice, tr("principal axis {number}"))
 
     @property
-    def is_whole(self) -> bool:
+    def shows_all_features(self) -> bool:
         """Whether every feature is on an axis, so that every point lies in the slice."""
         return len(self.preparation.feature_columns) <= 2
 
@@ -69,7 +69,7 @@ class Slice:
     @property
     def shows_inputs(self) -> bool:
         """Whether the axes are all of the kernel's inputs, so that its geometry can be drawn."""
-        return self.is_whole and self.is_flat
+        return self.shows_all_features and self.is_flat
 
     @property
     def hides_a_category(self) -> bool:

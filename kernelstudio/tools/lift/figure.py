@@ -46,7 +46,7 @@ def obstacle(solved: SolvedStudy, picture: LiftedPicture) -> str:
     embedding, task = picture.embedding, solved.study.settings.task
     if not len(embedding.points):
         return tr("There are no points to lift yet.")
-    if not embedding.inputs.is_whole:
+    if not embedding.inputs.lie_on_a_sheet:
         return tr("Only a line or a plane can be seen to bend: choose one or two features.")
     if task.has_target:
         return tr("In a regression no plane cuts the sheet: choose a model of another task.")
@@ -118,7 +118,7 @@ def _eased(time: float, span: tuple[float, float]) -> float:
 def moment(picture: LiftedPicture, time: float) -> Geometry:
     """Between the slide and the fade it is the lifted view itself."""
     final = picture.geometry
-    if not picture.embedding.inputs.is_whole or final.focus.task.has_target:
+    if not picture.embedding.inputs.lie_on_a_sheet or final.focus.task.has_target:
         return final
     if final.plane is None:
         rise = _eased(time, BEND)

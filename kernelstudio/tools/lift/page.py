@@ -139,7 +139,7 @@ class LiftPage(Page):
         self.save.setText(tr("Cancel") if is_saving else tr("Save as GIF…"))
         self.save.setEnabled(has_story or is_saving)
         self.saving.setVisible(is_saving)
-        self.offer.setVisible(not self.bench.study.slice.is_whole)
+        self.offer.setVisible(not self.bench.study.slice.shows_all_features)
 
     def _play_or_pause(self) -> None:
         if self.is_playing:

@@ -59,8 +59,8 @@ class MultipliersPage(Page):
         solution, rows = self.solved.solution, self.solved.rows
         if solution is None or solution.fit is None:
             raise InputError(why_no_multipliers(self.focused))
-        is_whole = can_lose_points(self.solved)
-        self.ask(solution, lambda progress: (rows, point_cases(solution, is_whole=is_whole)))
+        may_remove = can_lose_points(self.solved)
+        self.ask(solution, lambda progress: (rows, point_cases(solution, may_remove=may_remove)))
 
     def receive(self, answer: tuple[Indices, PointCases]) -> None:
         rows, found = answer

@@ -47,8 +47,8 @@ def can_lose_points(solved: SolvedStudy) -> bool:
     return bool(solution and solution.svm and has_all and is_alone and not is_adaptive)
 
 
-def point_cases(solution: Solution, *, is_whole: bool = True) -> PointCases:
-    """`is_whole` is what `can_lose_points` says of the solution's solved study."""
+def point_cases(solution: Solution, *, may_remove: bool = True) -> PointCases:
+    """`may_remove` is what `can_lose_points` says of the solution's solved study."""
     fit, classifier, svm = solution.fit, solution.classifier, solution.svm
     assert fit is not None
     removal = tr("Choose an SVM to try this.")
@@ -67,9 +67,9 @@ def point_cases(solution: Solution, *, is_whole: bool = True) -> PointCases:
     conditions = [cases > 0, is_zero & ~tied, is_zero, ~is_full, tied]
     cases = np.select(conditions, [cases, 1, 2, 3, 4], 5)
     left = core(solution)
-    can_remove = is_whole and len(left.kept) < len(margins)
+    can_remove = may_remove and len(left.kept) < len(margins)
     removal = _removal(solution, left, can_remove)
-    if not is_whole:
+    if not may_remove:
         removal = tr(
             "Here the other points matter too: to the scaling, the weights, the test or another"
             " pair of classes."
