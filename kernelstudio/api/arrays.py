@@ -84,7 +84,11 @@ def entries_for_points(role: str, values: ArrayLike, count: int) -> Sequence[str
         raise InputError(tr("Each point needs one {entry}.").format(entry=role))
     if role in ("target", "weight"):
         return cells(values, truths_are_words=False)
-    return [as_text(entry) or "" for entry in entries.ravel().tolist()]
+    if entries.dtype == object:
+        return [as_text(entry) or "" for entry in entries.ravel()]
+    distinct, places = np.unique(entries.ravel(), return_inverse=True)  # each is written out once
+    texts = [as_text(entry) or "" for entry in distinct.tolist()]
+    return [texts[place] for place in places.tolist()]
 
 
 def as_text(value: object) -> str | None:

@@ -61,10 +61,7 @@ class Report:
         self.status: str = trained.status.value
         self.settings: dict[str, Any] = trained.settings.keywords()
         self.features: list[str] = [dataset.feature_names[i] for i in trained.feature_columns]
-        self.inputs: list[str] = list(trained.preparation.input_names)
-        self.columns: list[dict[str, Any]] = [
-            each._asdict() | {"kind": each.kind.value} for each in columns
-        ]
+        self._columns = columns
         self.skipped: list[int] = list(skipped)
         self.class_names: list[str] | None = list(dataset.class_names) if has_classes else None
         self.classes: dict[str, str] | None = dataset.sides if is_binary else None
@@ -88,6 +85,14 @@ class Report:
         """The keys that every model has, and then any other fact that this model's fit reports."""
         values = {key: getattr(self, key) for key in _KEYS}
         return values | {key: value for key, value in self._facts.items() if key not in values}
+
+    @cached_property
+    def columns(self) -> list[dict[str, Any]]:
+        return [each._asdict() | {"kind": each.kind.value} for each in self._columns]
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        return list(self._trained.preparation.input_names)
 
     @cached_property
     def points(self) -> NDArray[Any]:

@@ -127,6 +127,8 @@ def suited_settings(dataset: Dataset, settings: Settings, given: Container[str] 
     chooses_width = settings.kernel_kind.distance_power > 0 and GAMMA.name not in given
     if chooses_width and "standardise" not in given:
         settings = replace(settings, standardise=_has_unlike_scales(dataset, settings.task))
+    if not chooses_width and settings.task.needs_classes:  # a classifier has only γ to choose
+        return settings
     values = suited_values(dataset, settings)
     if not chooses_width:
         values.pop(GAMMA.name, None)
