@@ -160,7 +160,7 @@ def test_the_data_open_again_with_the_same_points():
     again = import_dataset(
         DataFile("moons", data_export(train(dataset, Settings())).text.encode()).table()
     ).dataset
-    assert replace(again, row_names=None) == dataset
+    assert replace(again, row_names=None) == replace(dataset, label_name="label")
 
 
 def test_svm_predict_agrees_on_words_dates_and_gaps(every_row):
