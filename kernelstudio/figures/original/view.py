@@ -252,8 +252,6 @@ class OriginalView(Chart[OriginalPicture]):
             if len(wrong) > CROWD:  # so many would hide the classes, and show from beneath instead
                 pen.marks(wrong, cross._replace(size=1.25 * cross.size), is_crowd=True)
             self.paint_points(pen, places, looks)
-        for some, marker in self._new.groups:
-            pen.marks(self.to_places(some), marker, is_crowd=True)
         are_lost = len(wrong) <= BOLD_RINGS_UP_TO and count > CROWD
         if len(wrong) <= CROWD and not are_lost:
             pen.marks(wrong, cross, is_crowd=True)
@@ -269,6 +267,8 @@ class OriginalView(Chart[OriginalPicture]):
             for row in marks.mistakes.tolist() if len(solved) == count else ():
                 pen.marks(places[[row]], looks.markers[looks.groups[row]])
             pen.marks(wrong, bold)
+        for some, marker in self._new.groups:
+            pen.marks(self.to_places(some), marker, is_crowd=True)
         pen.marks(solved[marks.blamed], markers(style, len(solved)).blame, is_crowd=True)
         written, lines = self._paint_common_point(pen, solved), []
         if overlay := self.overlay():
