@@ -19,7 +19,7 @@ from kernelstudio.gui.widgets.column_table import ColumnModel, ColumnTable, Inde
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.kinds import KIND_TITLES, Kind
 
-NAME, KIND, ROLE, GAPS, REASON = range(5)
+TICK, NAME, KIND, ROLE, GAPS, REASON = range(6)
 _MENU_MARK = " ▾"
 _State = Qt.CheckState
 
@@ -36,13 +36,13 @@ class _Uses(ColumnModel):
     uses: list[tuple[Column, Use]]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        has_box = index.column() == NAME and may_be_feature(*self.uses[index.row()])
+        has_box = index.column() == TICK and may_be_feature(*self.uses[index.row()])
         flags = super().flags(index)
         return flags | Qt.ItemFlag.ItemIsUserCheckable if has_box else flags
 
     def data(self, index: Index, role: int = 0) -> Any:
         column, use = self.uses[index.row()]
-        if role == Role.CheckStateRole and index.column() == NAME and may_be_feature(column, use):
+        if role == Role.CheckStateRole and index.column() == TICK and may_be_feature(column, use):
             return _State.Checked if use.role == "feature" else _State.Unchecked
         if role == Role.ForegroundRole and (use.role == "unused" or index.column() == REASON):
             return QColor(current_style().muted)
@@ -88,6 +88,7 @@ class ColumnList(ColumnTable):
             [gap_count(column, use.kind) for column, use in uses.items()], dtype=np.float64
         )
         columns = [
+            NumberColumn.of_words("", [""] * len(uses)),
             NumberColumn.of_words(tr("Column"), [*map(column_name, uses)]),
             NumberColumn.of_words(tr("Kind"), [tr(KIND_TITLES[u.kind]) for u in uses.values()]),
             NumberColumn.of_words(tr("Role"), [tr(ROLE_TITLES[u.role]) for u in uses.values()]),
@@ -103,10 +104,13 @@ class ColumnList(ColumnTable):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space and self.currentIndex().column() == KIND:
-            self._offer_kinds(self.currentIndex())
-        else:
+        index = self.currentIndex()
+        if event.key() != Qt.Key.Key_Space or not index.isValid():
             super().keyPressEvent(event)
+        elif index.column() == KIND:
+            self._offer_kinds(index)
+        elif may_be_feature(*(entry := self.cells.uses[index.row()])):
+            self.cells.ticked.emit(index.row(), entry[1].role != "feature")
 
     def _offer_kinds(self, index: Index) -> None:
         use = self.cells.uses[index.row()][1]

@@ -1,6 +1,7 @@
 """Shows what each column of a data file becomes, and asks what the file leaves open."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QTabWidget,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -63,7 +65,8 @@ def choose_dataset(
     dialog = ImportDialog(file, parent, table)
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()
-    return dialog.imported if accepted else None
+    # The dialog has shown the notes, so the window need not say them again.
+    return replace(dialog.imported, notes=()) if accepted and dialog.imported else None
 
 
 def _needs_a_look(imported: Imported) -> bool:
@@ -87,6 +90,9 @@ class ImportDialog(QDialog):
         self.imported: Imported | None = None
 
         self.purpose, self.form = plain_label(), ImportForm()
+        bold = self.purpose.font()
+        bold.setBold(True)
+        self.purpose.setFont(bold)
         self.form.changed.connect(self._preview)
         self.scatter, self.rows, self.message = ScatterPreview(), RowsPreview(), plain_label()
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -111,19 +117,22 @@ class ImportDialog(QDialog):
         self.tabs.addTab(self.form.columns, tr("Co&lumns"))
         self.tabs.addTab(self.rows, tr("First &rows"))
         self.tabs.setCornerWidget(self.form.all_features)
+        side = QVBoxLayout()
+        side.addWidget(self.form)
+        side.addWidget(self.scatter, 1)
+        side.addStretch()
         grid = QGridLayout(self)
         grid.setSpacing(10)
         grid.addWidget(self.purpose, 0, 0, 1, 2)
-        grid.addWidget(self.form, 1, 0)
-        grid.addWidget(self.scatter, 2, 0)
-        grid.addWidget(self.tabs, 1, 1, 2, 1)
-        grid.addWidget(self.message, 3, 0, 1, 2)
-        grid.addLayout(self._last_row, 4, 0, 1, 2)
+        grid.addLayout(side, 1, 0)
+        grid.addWidget(self.tabs, 1, 1)
+        grid.addWidget(self.message, 2, 0, 1, 2)
+        grid.addLayout(self._last_row, 3, 0, 1, 2)
         self.import_button.setDefault(True)  # only now has it a dialog to be the default of
         grid.setColumnStretch(1, 1)
-        grid.setRowStretch(2, 1)
+        grid.setRowStretch(1, 1)
         self.form.classes.list.setFixedHeight(_CLASSES_IN_SIGHT * self.fontMetrics().height())
-        self.resize(1120, 660)
+        self.resize(1040, 660)
         if table:
             self._offer(table)
         else:
@@ -162,7 +171,12 @@ class ImportDialog(QDialog):
         self.form.setEnabled(True)
         self.tabs.setEnabled(True)
         self.form.show_table(table)
-        self.purpose.setText(self.form.question or tr("Choose what to predict, and from what."))
+        question = self.form.question and sentences(
+            tr("What should be predicted?"), self.form.question
+        )
+        self.purpose.setText(
+            question or tr("Check what each column becomes, then import the table.")
+        )
 
     def _preview(self) -> None:
         try:

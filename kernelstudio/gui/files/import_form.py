@@ -59,7 +59,7 @@ class ImportForm(QWidget):
         )
         orders = [(tr("Day first: 31/12"), "day-first"), (tr("Month first: 12/31"), "month-first")]
         fill(self.dates_box, [(tr("Choose…"), None), *orders])
-        self.columns, self.all_features = ColumnList(), QCheckBox(tr("All &features"))
+        self.columns, self.all_features = ColumnList(), QCheckBox(tr("Suggested &features"))
         self.columns.cells.ticked.connect(lambda place, is_on: self._tick([place], is_on))
         self.columns.kind_chosen.connect(self._choose_kind)
         self.all_features.clicked.connect(self._tick_all)

@@ -106,6 +106,7 @@ class ScatterPreview(FigureCanvasQTAgg):
         super().__init__(Figure(dpi=96, layout="constrained", facecolor=current_style().paper))
         self.setAccessibleName(tr("A scatter plot of the chosen columns"))
         self.setMinimumSize(240, 160)
+        self.setMaximumHeight(300)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.axes = self.figure.add_subplot()
         self.places: Floats = np.empty((0, 2))  # of the points that are drawn
