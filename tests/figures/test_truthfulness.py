@@ -23,6 +23,7 @@ from kernelstudio.learning.progress import unwatched
 from kernelstudio.learning.settings import Settings
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study, ViewOptions
+from tests.learning.data.mixed import mixed_studies
 
 XOR, MELONS = (PresetChoice(name).dataset() for name in ("xor", "watermelon"))
 ON, INSIDE = "support vector on margin", "support vector with slack"
@@ -198,3 +199,15 @@ def test_under_a_kernel_a_lone_selected_point_shows_its_slack():
     assert "slack" not in legend(view)
     view.highlight(np.array([np.abs(solved.classifier.decision).argmin()]))
     assert "slack" in legend(view)
+
+
+@pytest.mark.parametrize("study", [*mixed_studies()], ids=range(5))
+@pytest.mark.parametrize("lifted_as", ["surface", "features"])
+def test_every_row_with_words_and_gaps_has_a_place_in_each_view(study, lifted_as):
+    solved = SolvedStudy.of(replace(study, view=ViewOptions(lifted_as=lifted_as)).fitted())
+    original, lifted, support = (shown(k, solved) for k in (OriginalView, LiftedView, SupportView))
+    for view in (original, lifted, support):
+        FigureCanvasAgg(view.figure).draw()
+    assert Box(*original.window).holds(solved.study.places).all()
+    points = lifted.picture.embedding.points
+    assert len(points) == len(study.dataset) and np.isfinite(points).all()

@@ -65,6 +65,8 @@ def caption(
         )
         reading = "" if shows_only_regions else _reading(solved, picture)
         text = sentences(*_on_the_slice(study, picture), notes[0] if notes else reading)
+    if not study.slice.is_flat:
+        text = sentences(text, tr("Each word has its own band, and f jumps between the bands."))
     if study.dataset.weights is not None:
         text = sentences(text, tr("Larger markers weigh more."))
     if study.has_equal_scales or study.slice.is_line:

@@ -26,7 +26,7 @@ _NEGATIVE = frozenset(
     | {"否", "负", "反例", "负例", "负类", "负样本", "阴性", "假"}
 )
 _IN_THE_RED = re.compile(r"[\d.,]+-")  # how accountants write −1
-_STOPS = ".,;。，；"  # left at the end of a label by a slip, or by the UCI's test files
+STOPS = ".,;。，；"  # left at the end of a label by a slip, or by the UCI's test files
 _NAMES_JOINED = 3  # "the rest" is named after its classes while they fit in a legend
 
 
@@ -69,7 +69,7 @@ class Grouping(NamedTuple):
         """For a class of another file."""
         places = {id(entry): place for place, each in enumerate(self.members) for entry in each}
         known = [entry for members in self.members for entry in members]
-        if found := _matching(other.name, known) or _matching(other.name.rstrip(_STOPS), known):
+        if found := _matching(other.name, known) or _matching(other.name.rstrip(STOPS), known):
             return places[id(found[0])]
         if self.others is None:
             message = tr("The source has no class {name}. Its classes are: {classes}.")
@@ -116,7 +116,7 @@ def _stray_stops(names: Sequence[str]) -> tuple[Note, ...]:
     """One note is enough: a column of remarks could call for thousands."""
     known = set(names)
     for name in names:
-        if (bare := name.rstrip(_STOPS)) != name and bare in known:
+        if (bare := name.rstrip(STOPS)) != name and bare in known:
             message = tr("{first} and {second} differ only in punctuation, but are two classes.")
             return (Note(message.format(first=quoted(bare), second=quoted(name))),)
     return ()

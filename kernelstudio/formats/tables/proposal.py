@@ -49,7 +49,7 @@ def propose(kinds: Kinds, *, has_features: bool = False, may_be_target: bool = T
     # A passenger's class stands among the features, and what is to be predicted at one end.
     ends = columns[:1] + columns[-1:]
     rivals = [column for column in likely if column in ends]
-    if rivals and claimed in columns[1:-1] and len(columns) > _PLANE_TABLE + 1:
+    if rivals and claimed in columns[1:-2]:
         return Proposal(claimed, question=_which_label([claimed, *rivals], ("label",)))
     return Proposal(claimed, reason=tr("Its name says that it is the label."))
 

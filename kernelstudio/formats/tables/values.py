@@ -8,7 +8,7 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import folded, number
 from kernelstudio.formats.tables.choices import ChoiceNeeded, quoted
-from kernelstudio.formats.tables.classes import find_classes
+from kernelstudio.formats.tables.classes import STOPS, find_classes
 from kernelstudio.formats.tables.dates import DateOrder, days
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.i18n import tr
@@ -74,17 +74,18 @@ def _numbers(table: Table, column: Column) -> Floats:
 
 
 def _category(column: Column, known: Sequence[str]) -> Stored:
-    """Spellings are merged as those of classes are, so that 1.0 is 1 and Male is male."""
+    """Spellings are merged much as those of classes are: 1.0 is 1, and "Male." is "male"."""
     words, values = list(known), np.full(len(column.cells), np.nan)
     places: dict[str | float, int] = {}
     for spell in (folded, number, str):  # the closest match is entered last, and so wins
         places |= {spell(word): place for place, word in enumerate(known)}
     for entry in find_classes(column, every=True, words=known)[0]:
-        keys = (entry.name, entry.value, folded(entry.name) if len(entry.name) > 2 else "")
+        bare = entry.name.rstrip(STOPS)
+        keys = (entry.name, entry.value, bare, folded(bare) if len(bare) > 2 else bare)
         place = next((places[key] for key in keys if key in places), len(words))
         if place == len(words):
             words.append(entry.name)
-        values[entry.rows] = place
+        values[entry.rows] = places[entry.name] = place
     return Stored(values, ColumnType(Kind.CATEGORY, tuple(words)))
 
 

@@ -43,6 +43,7 @@ def beside_numbers(cells, name="it", **choices):
         (cycled("red", "blue", ""), "category", ["red", "blue", None]),
         (cycled("True", "False"), "category", ["True", "False", "True"]),
         (cycled("Male", "male", "female", "male"), "category", ["male", "male", "female"]),
+        (cycled("old.", "old", "new"), "category", ["old", "old", "new"]),
         (cycled(2, 3, "5more", 4), "category", ["2", "3", "5more"]),
         (cycled("+", "-", "?"), "category", ["+", "-", None]),
         (cycled("$1,200", "-$35", "($1,000.50)"), "number", [1200, -35, -1000.5]),
@@ -228,6 +229,14 @@ def test_where_two_columns_could_be_the_answer_the_user_is_asked(columns, sugges
     assert (picked.target if is_target else picked.label).name == suggested
     with pytest.raises(ChoiceNeeded, match=suggested):
         read(columns)
+
+
+def test_a_column_named_class_is_the_label_unless_it_stands_amid_the_features():
+    assert (
+        read({"sex": SEX, "u": U, "v": V, "class": CLASSES, "w": W}).dataset.label_name == "class"
+    )
+    with pytest.raises(ChoiceNeeded, match="“class”, “survived”"):
+        read({"survived": cycled(0, 1, 1), "class": PORT, "u": U, "v": V})
 
 
 @pytest.mark.parametrize("classes", [range(27), [f"c{n}" for n in range(27)]], ids=["1", "a"])

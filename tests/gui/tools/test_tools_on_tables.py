@@ -15,6 +15,7 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import Pair
 from kernelstudio.study import Study, ViewOptions
 from kernelstudio.tools.catalogue import TOOLS
+from tests.learning.data.mixed import mixed_studies
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 TABLE = load_iris()
@@ -104,3 +105,17 @@ def test_the_animated_lift_offers_two_columns_of_many(qtbot, bench, open_tool):
     qtbot.mouseClick(tool.offer.button, Qt.MouseButton.LeftButton)
     qtbot.waitUntil(tool.play.isEnabled)
     assert not tool.offer.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("name", "tab"), [(tool.name, tab.name) for tool in TOOLS.values() for tab in tool.tabs]
+)
+def test_a_tool_draws_words_dates_and_gaps_or_says_what_it_needs(bench, open_tool, name, tab):
+    for study in mixed_studies(count=20):
+        bench.reset(study)
+        page, figure = open_tool(name, tab), Figure()
+        page.exported()(figure, LIGHT)
+        figure.draw_without_rendering()
+        words = [text.get_text() for text in figure.findobj(Text)]
+        assert not any("nan" in text.lower().split() or "Solving…" in text for text in words)
+        assert page.notice.isVisible() == bool(page.refusal) != page.body.isVisible()

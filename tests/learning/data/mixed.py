@@ -1,5 +1,7 @@
 """Random tables with words, dates and gaps, and the usual scikit-learn pipeline for them."""
 
+from dataclasses import replace
+
 import numpy as np
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
@@ -8,6 +10,9 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType, Kind
+from kernelstudio.learning.data.training_set import with_feature_columns
+from kernelstudio.learning.settings import Settings
+from kernelstudio.study import Study
 
 TYPES = {
     "age": NUMBER,
@@ -41,6 +46,20 @@ def mixed(seed=0, count=60):
         column_types=tuple(TYPES.values()),
         label_name="survived",
     )
+
+
+def mixed_studies(count=40):
+    """With every feature, with a category on an axis, and with two inputs that have gaps."""
+    dataset = replace(mixed(count=count), is_test=np.arange(count) % 7 == 0)
+    for model, columns in (
+        ("soft", [0, 1, 2, 4, 5]),
+        ("soft", [2, 0]),
+        ("soft", [0, 1]),
+        ("svr", [2]),
+        ("one-class", [4, 2]),
+    ):
+        settings = Settings(model, standardise=True)
+        yield Study(with_feature_columns(dataset, settings.task, columns), settings)
 
 
 def as_objects(dataset):
