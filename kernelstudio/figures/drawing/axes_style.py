@@ -16,10 +16,8 @@ from kernelstudio.figures.drawing.legend import Key, RowLegend
 from kernelstudio.figures.drawing.pen import Ink, Marker
 from kernelstudio.figures.theme import MARGIN_DASHES, Style
 from kernelstudio.i18n import tr
-from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.numerals import short
-from kernelstudio.study import Limits
 
 _LEAST_WIDTH = 31  # of a figure, in units of the type size
 
@@ -89,14 +87,6 @@ def ramp(style: Style, *, signed: bool) -> Colormap:
     """Colours that are not the classes'. Without hues, one ramp spans both signs."""
     below = [style.good] if signed and has_hues(style) else []
     return LinearSegmentedColormap.from_list("ramp", [*below, style.paper, style.accent])
-
-
-def limits_of_shape(points: Floats, shape: float) -> Limits:
-    """Limits around the points, `shape` times as wide as high, so equal aspect wastes no room."""
-    left, right, bottom, top = Limits.around(points)
-    across = max(0.0, shape * (top - bottom) - (right - left)) / 2
-    up = max(0.0, (right - left) / shape - (top - bottom)) / 2
-    return Limits(left - across, right + across, bottom - up, top + up)
 
 
 def parameter_values(kernel: Kernel) -> list[str]:

@@ -51,7 +51,7 @@ def point_cases(solution: Solution, *, may_remove: bool = True) -> PointCases:
     """`may_remove` is what `can_lose_points` says of the solution's solved study."""
     fit, classifier, svm = solution.fit, solution.classifier, solution.svm
     assert fit is not None
-    removal = tr("Choose an SVM to try this.")
+    removal = tr("Choose the hard-margin or the soft-margin SVM to try this.")
     if classifier is None:
         return PointCases(fit, fit.columns(), None, fit.plot().caption, removal)
     margins = classifier.functional_margin
