@@ -33,7 +33,9 @@ def kind_of(column: Column) -> Finding:
     words, count = column.words, column.value_count
     if not words:
         return Finding(Kind.NUMBER, tr("It holds numbers."))
-    is_mostly_numbers = 2 * words.total() <= column.filled
+    # One or two words, such as "unknown", may stand for the gaps in most of the rows.
+    has_word_for_gaps = len(words) <= 2 and len(column.distinct) >= FEW_VALUES
+    is_mostly_numbers = 2 * words.total() <= column.filled or has_word_for_gaps
     tried = list(islice(words, _DATES_TRIED))
     if not is_mostly_numbers and 2 * sum(map(is_date, tried)) > len(tried):
         return Finding(Kind.DATE, tr("It holds dates."))

@@ -18,7 +18,12 @@ from kernelstudio.formats.tables.cells import folded
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, listed
 from kernelstudio.formats.tables.column_kinds import SHORT_TABLE, Finding, kind_of, repeats
 from kernelstudio.formats.tables.dates import DateOrder
-from kernelstudio.formats.tables.identifiers import counts_rows, is_named_as_identifier, is_unique
+from kernelstudio.formats.tables.identifiers import (
+    counts_rows,
+    is_named_as_identifier,
+    is_unique,
+    may_be_identifier,
+)
 from kernelstudio.formats.tables.proposal import Proposal, claimed_label, propose, propose_target
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.i18n import sentences, tr
@@ -90,6 +95,10 @@ def pick_columns(table: Table, choices: Choices | None = None) -> Picked:
     return _Pass(table, choices or Choices()).picked()
 
 
+def unused_sentence(column: Column, reason: str) -> str:
+    return sentences(tr("Column {column} is not used.").format(column=column.title), reason)
+
+
 class _Pass:
     def __init__(self, table: Table, choices: Choices) -> None:
         self.table, self.choices = table, choices
@@ -132,8 +141,7 @@ class _Pass:
         self._give(column, "unused", reason)
         choices = self.choices
         if choices.features is None and None in (choices.x, choices.y):
-            opening = tr("Column {column} is not used.").format(column=column.title)
-            self.notes[column] = Note(sentences(opening, self.uses[column].reason), option)
+            self.notes[column] = Note(unused_sentence(column, self.uses[column].reason), option)
 
     def _follow_choices(self) -> list[Column | None]:
         """Returns the features that the user named, with None for an x or y that is left open."""
@@ -214,7 +222,7 @@ class _Pass:
         left = [
             c
             for c in left
-            if c.role or c is claimed or not (may_count and counts_rows(self.table, c))
+            if c.role or c is claimed or not (may_count and may_be_identifier(self.table, c))
         ]
         # A last column such as class_id may be the label.
         left += [c for c in self.table.columns[-1:] if c in self.identifiers and repeats(c)]
@@ -296,14 +304,23 @@ class _Pass:
             if column.distinct[:2].tolist() == [1] and not column.words and others >= PLANE:
                 # Courses add such a column so that the bias is one of the weights.
                 self._set_aside(column, tr("It holds only ones."))
-            elif counts_rows(self.table, column) and others >= (PLANE if is_short else 1):
-                self._set_aside_identifier(column, tr("It only counts the rows."))
-            elif counts_rows(self.table, column) and len(self.table.lines) >= SHORT_TABLE:
-                message = tr("Column {column} is taken as a feature, though it counts the rows.")
-                self._give(column, "feature")
-                self.notes[column] = Note(message.format(column=column.title), "features")
-                return [column]
+            elif may_be_identifier(self.table, column):
+                if others >= (PLANE if is_short else 1):
+                    self._set_aside_identifier(column, self._why_identifier(column))
+                elif len(self.table.lines) >= SHORT_TABLE:
+                    opening = tr("Column {column} is taken as a feature, as there is no other.")
+                    text = sentences(
+                        opening.format(column=column.title), self._why_identifier(column)
+                    )
+                    self._give(column, "feature")
+                    self.notes[column] = Note(text, "features")
+                    return [column]
         return self._left
+
+    def _why_identifier(self, column: Column) -> str:
+        if counts_rows(self.table, column):
+            return tr("It only counts the rows.")
+        return tr("It looks like an identifier: each row has a whole number of its own.")
 
     def _find_names(self) -> Column | None:
         """The column that the file declares, else text that differs in each row, else an index."""
@@ -315,7 +332,11 @@ class _Pass:
         text = [c for c in unused if self._kind(c) is Kind.TEXT and not _holds_amounts(c)]
         indices = [column for column in self.identifiers if column in unused]
         if column := next(iter(declared + text + indices), None):
+            note = self.notes.get(column)
             self._give(column, "id", self.uses[column].reason)
+            is_plain = is_named_as_identifier(self.table, column) or counts_rows(self.table, column)
+            if note and column in indices and not is_plain:  # it may have been a measurement
+                self.notes[column] = note
         return column
 
 

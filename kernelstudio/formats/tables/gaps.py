@@ -51,11 +51,13 @@ def filled_notes(table: Table, features: Gaps, rows: Mask, option: str | None = 
     counts = {c: count for c, gaps in features.items() if (count := int((gaps & rows).sum()))}
     if not (total := sum(counts.values())):
         return []
+    part = tr("{count:,} in column {column}")
+    parts = [part.format(count=count, column=column.title) for column, count in counts.items()]
     text = trn(
         "{count:,} gap is filled with its column's median or most frequent word: {columns}.",
         "{count:,} gaps are filled with their column's median or most frequent word: {columns}.",
         total,
-    ).format(count=total, columns=listed([f"{c.title} ({n:,})" for c, n in counts.items()]))
+    ).format(count=total, columns=listed(parts))
     lines = [
         table.lines[row] for row in np.flatnonzero(rows & np.any([*features.values()], axis=0))
     ]

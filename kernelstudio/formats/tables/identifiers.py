@@ -9,11 +9,10 @@ from kernelstudio.formats.tables.cells import folded
 from kernelstudio.formats.tables.column_kinds import SHORT_TABLE, counts_up
 from kernelstudio.formats.tables.table import Column, Table
 
+# Three grades of name. An id is one whatever its values, as a patient may have several rows.
+_ID = re.compile(r"(.* )?(id|uuid)( .*)?|.*(编号|学号)")
 # R adds X and X.1, readr adds ...1, and pandas adds Unnamed: 0 each time that a table is saved.
-_CERTAIN = re.compile(
-    r"(.* )?(id|idx|uuid)( .*)?|index|no|nr|#|row|row ?names?|row number|unnamed: \d+( \d+)*"
-    r"|.*(编号|序号|学号)|索引"
-)
+_INDEX = re.compile(r"(.* )?idx|index|no|nr|#|row( ?names?| number)?|unnamed:( \d+)+|.*序号|索引")
 _POSSIBLE = re.compile(r".*id|.* (no|nr|num|number|code|key)|x( \d+)?|\d+")
 _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|[-_. ]+")
 _COORDINATE = re.compile(r"[xy]|[xX]\d+")
@@ -26,7 +25,7 @@ def _words(name: str) -> str:
 
 
 def is_identifier_name(name: str) -> bool:
-    return bool(_CERTAIN.fullmatch(_words(name)))
+    return bool(_ID.fullmatch(_words(name)) or _INDEX.fullmatch(_words(name)))
 
 
 def is_named_as_identifier(table: Table, column: Column) -> bool:
@@ -36,10 +35,19 @@ def is_named_as_identifier(table: Table, column: Column) -> bool:
     if not column.name:  # R and pandas write no name above the rows' own
         first, *others = table.columns
         return column is first and bool(others) and all(each.name for each in others)
-    if is_identifier_name(column.name):
+    is_varied = 2 * column.value_count > column.filled
+    return is_identifier_name(column.name) and (
+        is_varied or bool(_ID.fullmatch(_words(column.name)))
+    )
+
+
+def may_be_identifier(table: Table, column: Column) -> bool:
+    """Whether it counts the rows, or has whole numbers that differ under a name such as X."""
+    if counts_rows(table, column):
         return True
-    is_long = column.filled >= SHORT_TABLE and not _is_coordinate(table, column)
-    return is_long and is_unique(column) and bool(_POSSIBLE.fullmatch(_words(column.name)))
+    is_long = len(column.distinct) >= SHORT_TABLE and not _is_coordinate(table, column)
+    is_named = bool(_POSSIBLE.fullmatch(_words(column.name)))
+    return is_long and is_named and column.is_whole and is_unique(column)
 
 
 def counts_rows(table: Table, column: Column) -> bool:

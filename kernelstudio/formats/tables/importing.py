@@ -8,7 +8,13 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.formats.tables.classes import Class, Grouping, find_classes, group_classes
-from kernelstudio.formats.tables.columns import PLANE, Choices, Picked, pick_columns
+from kernelstudio.formats.tables.columns import (
+    PLANE,
+    Choices,
+    Picked,
+    pick_columns,
+    unused_sentence,
+)
 from kernelstudio.formats.tables.gaps import filled_notes, gap_count, skipped_rows, skips_gaps
 from kernelstudio.formats.tables.giveaways import giveaway_notes
 from kernelstudio.formats.tables.new_rows import Origin, with_test_rows
@@ -120,7 +126,11 @@ def _settled(table: Table, choices: Choices) -> Picked:
         cause = tr("A model needs at least one feature.")
         if picked.target and not picked.question:
             cause = tr("Regression needs two columns: a feature and the value to predict.")
-        raise InputError(sentences(cause, *(note.text for note in picked.notes[:2])))
+        unused = [(c, use) for c, use in picked.uses.items() if use.role in ("unused", "id")]
+        reasons = (
+            unused_sentence(c, use.reason) for c, use in unused[:2] if choices.features is None
+        )
+        raise InputError(sentences(cause, *reasons))
     if picked.question:
         raise picked.question
     return picked

@@ -177,7 +177,7 @@ class _Shape:
         """Whether a row is words alone, such as units or a footnote, and must not give a class."""
         if any(map(is_number, cells)) or self._recurs(cells):
             return False
-        return self._count(cells)[1] > 0 or sum(map(bool, cells)) < 2
+        return self._count(cells)[1] > 0 or not any(cells[1:])
 
     def is_title(self, cells: Sequence[str]) -> bool:
         if self.gapless:

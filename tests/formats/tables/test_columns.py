@@ -51,6 +51,7 @@ def beside_numbers(cells, name="it", **choices):
         (cycled("1.200,50 €", "3 €", "€0,5"), "number", [1200.5, 3, 0.5]),
         (cycled("4.6%", "-12 %", "NA"), "number", [4.6, -12, None]),
         (["unknown", *SCATTERED[1:]], "number", [None, *SCATTERED[1:3]]),
+        (["unknown"] * 40 + U[:20], "number", [None] * 3),
         (cycled("1960-01", "1960-02", ""), "date", ["1960-01-01", "1960-02-01", None]),
         (cycled("01/02/24", "31/12/69", "x"), "date", ["2024-02-01", "1969-12-31", None]),
     ],
@@ -124,6 +125,13 @@ def test_an_identifier_is_never_a_feature(name):
     assert dataset.row_names == tuple(map(str, SCATTERED))
 
 
+def test_a_column_that_only_looks_like_an_identifier_is_named_or_else_is_the_only_feature():
+    assert "“X” is not used" in beside_numbers(SCATTERED, "X").message
+    assert read({"X": SCATTERED, "y": U}, target="y").dataset.feature_names == ("X", "y")
+    with pytest.raises(InputError, match="“id” is not used"):
+        read({"id": SCATTERED, "y": U}, target="y")
+
+
 def test_a_count_of_the_rows_is_no_feature_even_beside_only_one_other():
     assert read({"n": range(COUNT), "u": U, "class": CLASSES}).dataset.feature_names == ("u",)
 
@@ -134,6 +142,8 @@ def test_a_count_of_the_rows_is_no_feature_even_beside_only_one_other():
         ("air quality index", SCATTERED),
         ("salary", SCATTERED),
         ("humid", W),
+        ("NO", cycled(3, 5, 8, 13)),
+        ("row", cycled(0, 1, 2)),
         ("paid", cycled(5, 70)),
     ],
 )

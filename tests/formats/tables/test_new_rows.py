@@ -134,6 +134,11 @@ def test_rows_of_words_without_a_header_are_matched_by_place_or_refused_but_neve
             rows_for(source, text, as_test=False)
 
 
+def test_a_row_with_only_a_word_is_still_a_row_to_predict():
+    rows = rows_for(read(SHOP), "age,plan,since/,free,/31,trial,2024-03-02", as_test=False)
+    assert cells_of(rows)[0] == [None, "free", None]
+
+
 def test_new_rows_keep_their_own_names():
     text = "CustomerId,age,plan,since/907,30,free,2024-03-01/911,31,free,2024-03-02"
     assert rows_for(read(SHOP), text, as_test=False).names == ["907", "911"]
