@@ -8,7 +8,7 @@ from kernelstudio.formats.tables.choices import LISTED, ChoiceNeeded, listed
 from kernelstudio.formats.tables.column_kinds import FEW_VALUES, SHORT_TABLE, counts_up, repeats
 from kernelstudio.formats.tables.layout import LABEL_NAMES
 from kernelstudio.formats.tables.table import Column
-from kernelstudio.i18n import sentences, tr
+from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.data.dataset import CLASS_LIMIT
 from kernelstudio.learning.data.kinds import Kind
 
@@ -140,8 +140,10 @@ def _by_contents(
     # A long list is cut short, which must not hide the likeliest.
     named = [*dict.fromkeys(ends + likely)] if len(likely) > LISTED else likely
     if target:
-        message = tr(
-            "The answer could be the value in column {target}, or the classes in: {columns}."
+        message = trn(
+            "The answer could be the value in column {target}, or the class in column {columns}.",
+            "The answer could be the value in column {target}, or the class in one of {columns}.",
+            len(named),
         )
         cause = message.format(target=target.title, columns=_titles(named))
         return Proposal(target, True, question=ChoiceNeeded(cause, "label", "target"))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QActionGroup, QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QMenu
 
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
@@ -74,8 +74,9 @@ class ColumnList(ColumnTable):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setResizeContentsPrecision(100)
         self.kind_menu = QMenu(self)
+        kinds = QActionGroup(self)
         for kind, title in KIND_TITLES.items():
-            entry = self.kind_menu.addAction(tr(title))
+            entry = kinds.addAction(self.kind_menu.addAction(tr(title)))
             entry.setCheckable(True)
             entry.triggered.connect(
                 lambda _, kind=kind: self.kind_chosen.emit(self.currentIndex().row(), kind)
