@@ -37,6 +37,13 @@ RENDERING: dict[Any, Any] = {
     "svg.fonttype": "none",  # text, not outlines
     "svg.hashsalt": "kernelstudio",  # or the ids are random
 }
+_EMBED = {
+    "png": embedding.into_png,
+    "svg": embedding.into_svg,
+    "pdf": embedding.into_pdf,
+    "gif": embedding.into_gif,
+    "html": embedding.into_html,
+}
 _IMAGE_PIXELS = 3000  # along a vector page, for the one part that is pixels: a tool's heat map
 _HAIR = 1e-6  # of a pixel; matplotlib rounds a picture's size down
 
@@ -103,8 +110,7 @@ def with_study(
     """The figure's file, with the study inside if it may go there. No other code puts it there."""
     if not carries_study(study, options, embed_study):
         return data
-    embed = {"png": embedding.into_png, "svg": embedding.into_svg, "pdf": embedding.into_pdf}[kind]
-    return embed(data, _for_sharing(study))
+    return _EMBED[kind](data, _for_sharing(study))
 
 
 def _for_sharing(study: Study) -> Study:
@@ -129,13 +135,37 @@ def encoded(
     if len(pages) > 1 and kind != "pdf":
         raise InputError(tr("Only a PDF can have several pages."))
     write = {"png": _png, "svg": _svg, "pdf": _pdf}[kind]
+    with rendering(study):
+        data = write(pages, options)
+    return with_study(data, kind, options, study, embed_study)
+
+
+@contextmanager
+def rendering(study: Study) -> Iterator[None]:
+    """The settings under which a figure of this study is written to a file."""
     fallbacks = filter(None, load_fallbacks(names_in(study)).values())
     # matplotlib would label PostScript outlines as TrueType, which makes the PDF invalid.
     outlines = {"pdf.fonttype": 3} if any(font.is_postscript for font in fallbacks) else {}
     # fontTools would log each table of an installed font that it leaves out.
     with rc_params.defaults(RENDERING | outlines), _silenced("fontTools.subset"):
-        data = write(pages, options)
-    return with_study(data, kind, options, study, embed_study)
+        yield
+
+
+class PdfBook:
+    """A PDF that takes one page at a time. Call its methods within `rendering`."""
+
+    def __init__(self) -> None:
+        from matplotlib.backends.backend_pdf import PdfPages
+
+        self._output = io.BytesIO()
+        self._pages = PdfPages(self._output, metadata={"Creator": CREATOR, "CreationDate": None})
+
+    def add(self, figure: Figure) -> None:
+        self._pages.savefig(figure, dpi=_image_dpi(figure))
+
+    def closed(self) -> bytes:
+        self._pages.close()
+        return self._output.getvalue()
 
 
 def _png(pages: Sequence[Figure], options: FigureOptions) -> bytes:
@@ -155,13 +185,10 @@ def _svg(pages: Sequence[Figure], options: FigureOptions) -> bytes:
 
 
 def _pdf(pages: Sequence[Figure], options: FigureOptions) -> bytes:
-    from matplotlib.backends.backend_pdf import PdfPages
-
-    output = io.BytesIO()
-    with PdfPages(output, metadata={"Creator": CREATOR, "CreationDate": None}) as document:
-        for figure in pages:
-            document.savefig(figure, dpi=_image_dpi(figure))
-    return output.getvalue()
+    book = PdfBook()
+    for figure in pages:
+        book.add(figure)
+    return book.closed()
 
 
 def _image_dpi(figure: Figure) -> float:

@@ -11,7 +11,7 @@ from kernelstudio.study import Study
 
 # For file dialogs only: what a file is follows from what it holds.
 STUDY_SUFFIXES = (SUFFIX,)
-FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
+FIGURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
 DATA_SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff"),
     *(".xlsx", ".xls", ".ods", ".libsvm", ".svm", ".mat"),

@@ -8,8 +8,11 @@ from kernelstudio.figures.view import View
 from kernelstudio.i18n import tr
 
 
-def shared_keys(views: Iterable[View[Any]]) -> list[Key]:
-    """Each key once. A colour scale whose numbers differ between the views shows none."""
+def shared_keys(views: Iterable[View[Any]], earlier: Iterable[Key] = ()) -> list[Key]:
+    """Each key once. A colour scale whose numbers differ between the views shows none.
+
+    The `earlier` keys, of an animation's other frames, keep their places.
+    """
     keys: dict[tuple[str, int | None], Key] = {}
     for view in views:
         for key in view.legend_keys():
@@ -20,6 +23,7 @@ def shared_keys(views: Iterable[View[Any]]) -> list[Key]:
                     symbol=symbol._replace(low=tr("low"), high=tr("high")),
                     text=tr("{name}, on each panel's own scale").format(name=key.text),
                 )
+    keys = {(key.text, key.class_index): key for key in earlier} | keys
     if (tr("margin"), None) in keys:  # the lifted view's two look the same
         keys.pop((tr("margins"), None), None)
     return list(keys.values())

@@ -1,7 +1,7 @@
 """A figure for print: panels on a fresh page, each a solved study in one view, with their words."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
 from string import ascii_lowercase
@@ -18,6 +18,7 @@ from kernelstudio.figures.drawing.focused_points import FocusedPoints
 from kernelstudio.figures.drawing.legend import (
     LEGEND_SHARE,
     ROW_HEIGHT,
+    Key,
     RowLegend,
     Rows,
     in_rows,
@@ -41,7 +42,8 @@ from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import FigureOptions, ViewName
 from kernelstudio.variations import PanelSolver, panels_of
 
-_VIEWS: dict[ViewName, Callable[..., View[Any]]] = {
+ViewMakers = Mapping[ViewName, Callable[..., View[Any]]]
+_VIEWS: ViewMakers = {
     "original": PanelView,
     "lifted": LiftedView,
     "support": SupportView,
@@ -146,11 +148,13 @@ class PanelPrintout:
         grid: Grid | None = None,
         is_terse: bool = False,
         least: Margins | None = None,
+        makers: ViewMakers = _VIEWS,
     ) -> None:
         """Without a `grid`, there is a panel for each of the options' views.
 
         If it `is_terse`, a panel's caption takes a second line only to finish its first clause.
         With another figure's margins as its `least`, its panels get that figure's axes.
+        `makers` take the place of the usual classes of views.
         """
         self._is_terse = is_terse
         words = [title, caption, *(text or "" for each in panels for text in each[2:])]
@@ -161,26 +165,40 @@ class PanelPrintout:
         self._gutter = GAP * style.font_size
         self._grid = grid and page.fitted(grid, options)
         self._shares_axes = grid is not None and _share_axes(panels)
-        self._views = [
-            _VIEWS[each.view](
+        self.views = [
+            {**_VIEWS, **makers}[each.view](
                 self.figure, style.for_study(each.solved.study), legend=False, for_print=True
             )
             for each in panels
         ]
-        whole = Box(0, self._width, 0, self._height)
+        self._whole = Box(0, self._width, 0, self._height)
         self._is_slide = page.medium_of(options) == "slide"
         size = 1.08 if page.medium_of(options) == "paper" else 1.2
-        self._title = self._set(title, whole, 0.2, style.text(size) | _BOLD)
+        self._title = self._set(title, self._whole, 0.2, style.text(size) | _BOLD)
+        self.margins = least or Margins(0, 0, 0, [0.0] * len(panels), [0.0] * len(panels))
+        self.keys: list[Key] = []
+        self.turn_to(panels, "", caption)
+        self._text_rooms = self._cells  # as at first, so that text does not go as cells shrink
+
+    def turn_to(self, panels: Sequence[Panel], value: str, caption: str) -> None:
+        """Makes this the next frame of an animation, whose `value` stands under the title.
+
+        The views stay, the margins never shrink, and the legend keeps the keys that it had.
+        """
+        for artist in (*self.figure.texts, *self.figure.findobj(RowLegend)):
+            artist.remove()
+        style, whole, least = self._style, self._whole, self.margins
+        self._panels = panels
+        self._value = self._set(value, whole, 0.2, style.text(1) | _BOLD)
         self._caption = self._set(
             caption, whole, 0.1 if self._is_slide else 0.15, style.text(CAPTION_SIZE)
         )
-        least = least or Margins(0, 0, 0, [0.0] * len(panels), [0.0] * len(panels))
         self.margins = least._replace(
-            title=max(least.title, self._room_for([self._title])),
+            title=max(least.title, self._room_for([self._title, self._value])),
             caption=max(least.caption, self._room_for([self._caption])),
         )
+        self._earlier_keys = self.keys
         self._place()
-        self._text_rooms = self._cells  # as at first, so that text does not go as cells shrink
 
     def recipe(self) -> Callable[[Progress], Sequence[object]]:
         jobs = [(view.recipe(), solved) for view, solved in self._shown()]
@@ -189,7 +207,7 @@ class PanelPrintout:
     def show(self, pictures: Sequence[object]) -> bool:
         for (view, solved), picture in zip(self._shown(), pictures, strict=True):
             view.show(solved, picture)
-        texts, legend = [self._texts(index) for index in range(len(self._views))], self._legend()
+        texts, legend = [self._texts(index) for index in range(len(self.views))], self._legend()
         before = self.margins
         # Between panels that share their axes, a caption stands under its title.
         heads = [[*text] if self._shares_axes else [text[0]] for text in texts]
@@ -202,7 +220,7 @@ class PanelPrintout:
         if self.margins != before:
             self._place()
             return False
-        self._write([self._title], 0, self._height - self._gutter)
+        self._write([self._title, self._value], 0, self._height - self._gutter)
         for index, cell in enumerate(self._cells):
             self._write(heads[index], cell.left, cell.top - self._gutter)
             self._write(feet[index], cell.left, cell.bottom + self.margins.feet[index])
@@ -212,7 +230,7 @@ class PanelPrintout:
         return True
 
     def _shown(self) -> Iterator[tuple[View[Any], SolvedStudy]]:
-        for view, panel in zip(self._views, self._panels, strict=True):
+        for view, panel in zip(self.views, self._panels, strict=True):
             yield view, replace(panel.solved, is_draft=False)
 
     def _room_for(self, paragraphs: list[Paragraph]) -> float:
@@ -238,7 +256,7 @@ class PanelPrintout:
         left, below = (AXIS_WIDTH * em, AXIS_HEIGHT * em) if self._shares_axes else (0, 0)
         room = room._replace(left=left, bottom=room.bottom + below)
         self._cells = grid.cells(room) if grid else page.cells(self._options, room)
-        for index, (view, cell) in enumerate(zip(self._views, self._cells, strict=True)):
+        for index, (view, cell) in enumerate(zip(self.views, self._cells, strict=True)):
             x, y = cell.left, cell.bottom + self.margins.feet[index]
             if grid and self._shares_axes and isinstance(view, PanelView):
                 view.labels_x, view.labels_y = grid.is_lowest(index), grid.is_leftmost(index)
@@ -249,17 +267,17 @@ class PanelPrintout:
 
     def _legend(self) -> Rows:
         size = 0.9 * self._style.font_size
-        keys = shared_keys(self._views) if self._options.legend else []
-        keys = shortened(keys) if self._is_slide else keys
+        self.keys = shared_keys(self.views, self._earlier_keys) if self._options.legend else []
+        keys = shortened(self.keys) if self._is_slide else self.keys
         most = int(LEGEND_SHARE * self._height / (ROW_HEIGHT * size))
         return in_rows(keys, size, self._width - 2 * self._gutter)[:most]
 
     def _texts(self, index: int) -> tuple[Paragraph, Paragraph]:
-        view, cell, style = self._views[index], self._text_rooms[index], self._style
+        view, cell, style = self.views[index], self._text_rooms[index], self._style
         title, caption = self._panels[index][2:]
-        has_captions, is_alone = self._options.caption, len(self._views) == 1
+        has_captions, is_alone = self._options.caption, len(self.views) == 1
         if title is None:  # a lone view without its caption is bare, for a document that adds one
-            is_bare = is_alone and (not has_captions or self._title.lines)
+            is_bare = is_alone and (not has_captions or self._title.lines or self._value.lines)
             title = "" if is_bare else view.title()
         if not is_alone:
             title = f"({_letter(index)}) {title}"

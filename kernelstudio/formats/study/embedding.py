@@ -1,4 +1,4 @@
-"""The study inside an exported PNG, SVG or PDF, where viewers pass over it."""
+"""The study inside an exported PNG, SVG, PDF, GIF or web page, where viewers pass over it."""
 
 import base64
 import binascii
@@ -22,7 +22,7 @@ _CHUNK = b"ksTu"
 _NAMESPACE = b"urn:kernelstudio:study"
 _SVG_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:[?!].*?<)?(?:\w+:)?svg[\s>]", re.DOTALL)
 # An editor may give the namespace another prefix.
-_SVG_STUDY = re.compile(rb"<(?:\w+:)?embedded-study(?:\s[^<>]*)?>([^<]*)")
+_STUDY_ELEMENT = re.compile(rb"<(?:\w+:)?embedded-study(?:\s[^<>]*)?>([^<]*)")
 _SVG_PROLOGUE_LIMIT = 4096  # bytes of declarations and comments before <svg>
 _PDF_HEADER = (
     "%PDF-1.4"  # as matplotlib writes it; pypdf would claim 1.3, which has no transparency
@@ -32,7 +32,11 @@ _PDF_END_LIMIT = 1024  # bytes from the end, within which readers look for it
 ATTACHMENT = f"study{SUFFIX}"
 _ATTACHMENT_LIMIT = 75_000_000  # bytes; pypdf reads back no larger one
 _LARGE = 5_000_000  # bytes, past which the quickest compression saves seconds
-_OTHER_PICTURES = (b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
+_OTHER_PICTURES = (b"\xff\xd8\xff", b"GIF87a")
+_GIF = b"GIF89a"
+_GIF_EXTENSION = b"!\xff\x0bKSTUDIO 1.0"  # an application's own data, which has an 11-byte name
+_GIF_BLOCK = 255  # the most bytes in one piece of that data
+PAGE_START = "<!DOCTYPE html><!-- Made by Kernel Studio -->"
 
 
 def into_png(png: bytes, study: Study) -> bytes:
@@ -45,6 +49,19 @@ def into_svg(svg: bytes, study: Study) -> bytes:
     text = base64.encodebytes(_deflated(study))
     element = b'<embedded-study xmlns="%b">\n%b</embedded-study>\n' % (_NAMESPACE, text)
     return svg.replace(b"</metadata>", element + b"</metadata>", 1)
+
+
+def into_html(page: bytes, study: Study) -> bytes:
+    element = b"<embedded-study hidden>\n%b</embedded-study>\n"
+    return page.replace(b"</body>", element % base64.encodebytes(_deflated(study)) + b"</body>")
+
+
+def into_gif(gif: bytes, study: Study) -> bytes:
+    """After the last frame, and before the byte that ends the file."""
+    data = _deflated(study)
+    blocks = (data[start : start + _GIF_BLOCK] for start in range(0, len(data), _GIF_BLOCK))
+    counted = (bytes([len(block)]) + block for block in (*blocks, b""))
+    return b"".join([gif[:-1], _GIF_EXTENSION, *counted, gif[-1:]])
 
 
 def into_pdf(pdf: bytes, study: Study) -> bytes:
@@ -69,8 +86,10 @@ def embedded_study(data: bytes) -> Study | None:
         study = _from_png(data)
     elif data.startswith(b"%PDF-"):
         study = _from_pdf(data)
-    elif _SVG_START.match(data, 0, _SVG_PROLOGUE_LIMIT):
-        study = _from_svg(data)
+    elif _SVG_START.match(data, 0, _SVG_PROLOGUE_LIMIT) or data.startswith(PAGE_START.encode()):
+        study = _from_markup(data)
+    elif data.startswith(_GIF):
+        study = _from_gif(data)
     elif data.startswith(_OTHER_PICTURES):
         study = None
     else:
@@ -90,9 +109,18 @@ def _from_png(png: bytes) -> bytes | None:
     return None if start < 0 else _inflated(png[start + len(_CHUNK) :])
 
 
-def _from_svg(svg: bytes) -> bytes | None:
+def _from_gif(gif: bytes) -> bytes | None:
+    if (start := gif.rfind(_GIF_EXTENSION)) < 0:
+        return None
+    # Every block but the last is full, so the bytes that count them stand at even distances.
+    data = bytearray(gif[start + len(_GIF_EXTENSION) :])
+    del data[:: _GIF_BLOCK + 1]
+    return _inflated(bytes(data))
+
+
+def _from_markup(text: bytes) -> bytes | None:
     # No XML parser: it would hold a large drawing in memory, and expand its entities.
-    if not (found := _SVG_STUDY.search(svg)):
+    if not (found := _STUDY_ELEMENT.search(text)):
         return None
     try:
         return _inflated(base64.b64decode(found[1]))
