@@ -30,8 +30,7 @@ def kind_of(column: Column) -> Finding:
         return Finding(column.kind, tr("The file declares its kind."))
     if not column.filled:
         return Finding(Kind.NUMBER, tr("It has no values."))
-    words, count = column.words, column.value_count
-    if not words:
+    if not (words := column.words):
         return Finding(Kind.NUMBER, tr("It holds numbers."))
     # One or two words, such as "unknown", may stand for the gaps in most of the rows.
     has_word_for_gaps = len(words) <= 2 and len(column.distinct) >= FEW_VALUES
@@ -40,7 +39,7 @@ def kind_of(column: Column) -> Finding:
     if not is_mostly_numbers and 2 * sum(map(is_date, tried)) > len(tried):
         return Finding(Kind.DATE, tr("It holds dates."))
 
-    example = quoted(tried[0])
+    example, count = quoted(tried[0]), column.value_count
     if is_mostly_numbers and not (column.is_whole and count <= FEW_VALUES and repeats(column)):
         if column.is_whole and len(words) > max(2, _SHARE_OF_CODES * count):
             reason = tr("It mixes numbers with codes such as {example}.")

@@ -52,6 +52,7 @@ class Choices:
     target: ColumnChoice | None = None  # in place of a label: the values that a regression learns
     no_label: bool = False
     id: ColumnChoice | None = None
+    no_id: bool = False
     weight: ColumnChoice | None = None
     # A label that is among these keeps a word such as NA as a class.
     categories: Sequence[ColumnChoice] = ()
@@ -60,7 +61,7 @@ class Choices:
     dates: DateOrder | None = None
     # That of the model, if it is known already. Only classification insists on a label.
     task: Task = CLASSIFICATION
-    # Also keeps the unused columns, the rows' lines as their names, and the file's test rows.
+    # Also keeps the unused columns and the file's test rows.
     whole_table: bool = False
 
     @property
@@ -326,6 +327,8 @@ class _Pass:
         """The column that the file declares, else text that differs in each row, else an index."""
         if self.choices.id is not None:
             return self.table.column(self.choices.id)
+        if self.choices.no_id:
+            return None
         unused = [column for column in self.table.columns if self.uses[column].role == "unused"]
         declared = [column for column in unused if column.role == "id"]
         unused = [column for column in unused if column.role != "result" and is_unique(column)]

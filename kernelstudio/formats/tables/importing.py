@@ -210,10 +210,13 @@ def _roles(columns: Sequence[Column], picked: Picked) -> Roles:
 def _named(
     dataset: Dataset, table: Table, picked: Picked, rows: Indices, choices: Choices
 ) -> Dataset:
-    """Rows go by their names, or else by their lines in the file. Two classes in the plane are
-    points like any others, which go by their numbers unless the user asks for more."""
+    """Rows go by their names, or else by their lines in the file.
+
+    Points that are numbered in a picture go by those numbers in place of lines: all that the
+    window opens, and two classes in the plane.
+    """
     is_plane = dataset.dimension == PLANE == len(dataset.class_names) and picked.label
-    if is_plane and choices.id is None and not choices.whole_table:
+    if choices.id is None and (not picked.id if choices.whole_table else is_plane):
         return dataset
     names = tuple(map(row_names(table, picked.id).__getitem__, rows.tolist()))
     are_numbers = all(name == str(number) for number, name in enumerate(names, 1))

@@ -84,7 +84,7 @@ class Column:
     @cached_property
     def _others(self) -> Counter[str]:
         """The cells that are not numbers, and how often each occurs."""
-        rows = np.flatnonzero(np.isnan(self.values)).tolist()
+        rows = np.isnan(self.values).nonzero()[0].tolist()
         return Counter(
             self.cells if len(rows) == len(self.cells) else map(self.cells.__getitem__, rows)
         )

@@ -60,7 +60,7 @@ def _each(column: Column, values: dict[str, float]) -> Floats:
 
 
 def _numbers(table: Table, column: Column) -> Floats:
-    if column.filled:
+    if column.words:
         column.require_numbers()
     if (row := column.doubtful_row) is not None:
         message = tr("On line {line}, the comma in {cell} may mark decimals or thousands.")

@@ -22,7 +22,8 @@ def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
     where = place[0] if plane.is_line else f"({place[0]}, {place[1]})"
     is_test = dataset.is_test is not None and dataset.is_test[index]
     opening = tr("Test point {name} at {place}") if is_test else tr("Point {name} at {place}")
-    parts = [opening.format(name=dataset.row_name(index), place=where)]
+    number, name = str(index + 1), dataset.row_name(index)  # pictures and tools use the number
+    parts = [opening.format(name=number if name == number else f"{number} ({name})", place=where)]
     if (classes := task.shown_classes(dataset)) is not None:
         name = dataset.shown_class_names[classes[index]]
         parts.append(tr("class {name}").format(name=name))

@@ -97,7 +97,9 @@ class ImportForm(QWidget):
             with QSignalBlocker(self.task_box), QSignalBlocker(self.weight_tick):
                 self.task_box.setCurrentIndex(0 if proposed.label else 1 if proposed.target else 2)
                 self.weight_tick.setChecked(False)
-        fill(self.name_box, [(tr("Line in the file"), None), *self._named(table.columns)], name)
+        fill(
+            self.name_box, [(tr("None: number the rows"), None), *self._named(table.columns)], name
+        )
         fill(self.weight_box, self._named(self._numbers()), weight)
         self._list_answers(answer)
 
@@ -137,14 +139,13 @@ class ImportForm(QWidget):
     def _choices(self) -> Choices:
         """All but those of the features and the classes."""
         table, label = self._table, self._answer if self._task.needs_classes else None
-        # With no column of names, an empty one gives each row its line.
-        no_names = Column("", None, None, [""] * len(table.lines), None)
-        names = self._column(self.name_box) or no_names
+        names = self._column(self.name_box)
         return Choices(
             label=label,
             target=None if label else self._answer,
             no_label=not self._answer,
             id=None if names is self._proposed.id and not self._ticks else names,
+            no_id=names is None,
             weight=self._column(self.weight_box) if self.weight_tick.isChecked() else None,
             kinds={table.columns[place]: kind for place, kind in self._kinds.items()},
             missing=self._missing,

@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QSizePolicy
 
@@ -15,6 +14,7 @@ from kernelstudio.figures.drawing import table_sheet
 from kernelstudio.figures.drawing.legend import RowLegend, in_rows
 from kernelstudio.figures.drawing.plane_axes import add_points
 from kernelstudio.figures.drawing.point_looks import PointLooks, class_key
+from kernelstudio.figures.drawing.ticks import ticks
 from kernelstudio.figures.setup.fonts import load_fallbacks
 from kernelstudio.figures.theme import UNLABELLED
 from kernelstudio.formats.tables.column_kinds import FEW_VALUES
@@ -36,7 +36,7 @@ _NAME_LENGTH = 28  # characters; a longer name would squeeze the plot
 _WIDEST_COLUMN = 220
 _LEGEND_WIDTH = 220  # in points
 _LEGEND_ROWS = 2
-_TICKS = 3  # along an axis of dates or of words
+_TICKS = 4  # along an axis of dates or of words
 
 
 def shortened(name: str, length: int = _NAME_LENGTH) -> str:
@@ -124,16 +124,17 @@ class ScatterPreview(FigureCanvasQTAgg):
                 features.sort(key=lambda column: _dullness(dataset, column))
             shown = features[:2] if target is None else [features[0], target]
             names = [shortened(subscripted(dataset.feature_names[column])) for column in shown]
-            load_fallbacks([*names, *dataset.class_names])
+            words = (word for column in shown for word in dataset.types[column].words)
+            load_fallbacks([*names, *words, *dataset.class_names])
             axes.set_facecolor(style.paper)
             axes.spines[:].set_color(style.rule)
             axes.tick_params(color=style.rule, labelcolor=style.muted, labelsize=style.font_size)
             axes.set_xlabel(names[0], **style.text())
             axes.set_ylabel(names[-1], **style.text())
             axes.yaxis.set_visible(len(shown) == 2)
+            self._scatter(dataset, np.pad(dataset.points[:, shown], ((0, 0), (0, 2 - len(shown)))))
             for axis, column in zip((axes.xaxis, axes.yaxis), shown, strict=False):
                 _label_ticks(axis, dataset.types[column])
-            self._scatter(dataset, np.pad(dataset.points[:, shown], ((0, 0), (0, 2 - len(shown)))))
         self.draw_idle()
 
     def _scatter(self, dataset: Dataset, places: Floats) -> None:
@@ -158,8 +159,9 @@ def _dullness(dataset: Dataset, column: int) -> tuple[bool, bool]:
 
 
 def _label_ticks(axis: Axis, kind: ColumnType) -> None:
+    """Dates and words are marked as they are in the views."""
     if kind != NUMBER:
-        axis.set_major_locator(MaxNLocator(_TICKS, integer=True))
-        axis.set_major_formatter(
-            lambda at, _: shortened(kind.text(at), 12) if kind.can_hold(np.array([at])) else ""
-        )
+        low, high = axis.get_view_interval()
+        marks = ticks(low, high, (high - low) / _TICKS, kind)
+        labels = [shortened(text, 12) for _, text in marks]
+        axis.set_ticks([place for place, _ in marks], labels, parse_math=False)

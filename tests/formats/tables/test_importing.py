@@ -316,6 +316,7 @@ def test_a_row_keeps_its_name_or_its_line_unless_it_is_a_plain_point_in_the_plan
     assert read(named, id="name").dataset.row_names == ("Ann", "Bo")
     assert read(named, whole_table=True).dataset.row_names == ("Ann", "Bo")
     assert read(FLOWERS).dataset.row_names == ("2", "3", "4", "5")
+    assert read(FLOWERS, whole_table=True).dataset.row_name(0) == "1"  # as the pictures number it
 
 
 def test_a_thousand_features_in_twelve_classes_open_and_more_than_the_limit_do_not():

@@ -505,6 +505,6 @@ def test_a_point_is_described_by_its_name_and_its_machine(qtbot, bench, canvas, 
     opened(bench, solved, replace(SOLID, row_names=("Ann", "Bo", "Cy", "Di")))
     with qtbot.waitSignal(bench.noticed) as notice:
         qtbot.keyClick(canvas, Key.Key_PageDown)
-    assert notice.args[0].startswith("Point Ann at")
+    assert notice.args[0].startswith("Point 1 (Ann) at")
     assert "class a, predicted" in notice.args[0]
     assert notice.args[0].endswith("for b against a")

@@ -152,9 +152,9 @@ def test_a_column_of_weights_applies_only_with_its_tick(qtbot, opened, pick):
     dialog = opened(file(SHOPS))
     assert dialog.form.weight_box.currentText() == "r" and dialog.imported.dataset.weights is None
     qtbot.keyClick(dialog.form.weight_tick, Qt.Key.Key_Space)
-    pick(dialog.form.name_box, "Line")
+    pick(dialog.form.name_box, "None")
     dataset = dialog.imported.dataset
-    assert (dataset.feature_names, dataset.row_names[0]) == (("name", "p", "q"), "2")
+    assert (dataset.feature_names, dataset.row_names) == (("name", "p", "q"), None)
     assert dataset.roles.ignored == {0}
     assert dataset.weights[:2].tolist() == [0.25, 1.25]
 
@@ -293,3 +293,12 @@ def test_dates_that_read_both_ways_are_asked_about(opened, pick):
     assert dialog.form.dates_box.isVisible() and not dialog.import_button.isEnabled()
     pick(dialog.form.dates_box, "Month")
     assert dialog.imported.dataset.cells(0) == ["2024-01-02", "2024-03-04"]
+
+
+def test_the_preview_marks_its_axes_with_round_dates_and_with_words(opened):
+    rows = (f"{1960 + n}-03-17,{['$a_$', 'b'][n % 2]},{'pq'[n > 5]}\n" for n in range(12))
+    dialog = opened(file("day,shop,class\n" + "".join(rows)))
+    scatter = dialog.scatter
+    scatter.draw()
+    assert "1965" in [label.get_text() for label in scatter.axes.get_xticklabels()]
+    assert [label.get_text() for label in scatter.axes.get_yticklabels()] == ["$a_$", "b"]
