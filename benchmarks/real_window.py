@@ -3,13 +3,15 @@
 import os
 import sys
 from collections.abc import Callable
+from itertools import pairwise
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
 from kernelstudio.gui.window import app
 
 app.prepare_process()  # before Qt is imported, as in the app
 
-from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt  # noqa: E402
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt, QTimer  # noqa: E402
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
 _SETTINGS = TemporaryDirectory()
@@ -39,6 +41,19 @@ def settle(window) -> None:
     QApplication.processEvents()
     run_until(lambda: live.is_current and not live.redraw_queue.is_busy)
     QApplication.processEvents()
+
+
+def longest_stall(work: Callable[[], object], afterwards_ms: int = 0) -> float:
+    """The longest wait of a 1 ms timer, in ms, during the work and for a while after it."""
+    ticks = [perf_counter()]
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(perf_counter()))
+    timer.start()
+    work()
+    end = perf_counter() + afterwards_ms / 1000
+    run_until(lambda: perf_counter() >= end)
+    timer.stop()
+    return 1000 * max(after - before for before, after in pairwise([*ticks, perf_counter()]))
 
 
 def close(window) -> None:

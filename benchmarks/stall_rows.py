@@ -1,13 +1,11 @@
 """The longest wait of a 1 ms timer, from asking for a large solve until its picture is painted."""
 
 from collections.abc import Iterator
-from itertools import pairwise, product
-from time import perf_counter
+from itertools import product
 
-from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 
-from benchmarks.real_window import close, launch, settle
+from benchmarks.real_window import close, launch, longest_stall, settle
 from benchmarks.table import Row, all_under
 from kernelstudio.learning.data.dataset import POINT_LIMIT
 from kernelstudio.learning.data.presets import PresetChoice
@@ -30,15 +28,9 @@ def large_studies(quick: bool, penalties: tuple[int, ...]) -> Iterator[tuple[str
 
 
 def _longest_stall(window, study: Study) -> float:
-    ticks = [perf_counter()]
-    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(perf_counter()))
-    timer.start()
-    window.bench.load("", study)
-    settle(window)
-    timer.stop()
+    stall = longest_stall(lambda: (window.bench.load("", study), settle(window)))
     assert window.bench.live.solved.classifier
-    return 1000 * max(after - before for before, after in pairwise([*ticks, perf_counter()]))
+    return stall
 
 
 def rows(quick: bool) -> Iterator[Row]:

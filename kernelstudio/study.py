@@ -183,7 +183,7 @@ class Study:
     @cached_property
     def places(self) -> Floats:
         """Where each point falls in the original-space view."""
-        return self.slice.places(self.dataset.points)
+        return self.slice.own_places
 
     @cached_property
     def rows_to_predict(self) -> Dataset | None:

@@ -40,7 +40,7 @@ def _nearness(study: Study) -> Indices | int:
     plane, points = study.slice, study.dataset.points
     if plane.shows_all_features or not len(points):
         return NEAREST
-    distances = plane.distances(points)
+    distances = plane.own_distances
     spread = np.linalg.norm(np.ptp(study.places, axis=0) @ plane.axes)
     # One stray point does not set the scale, and nor do distances too small to matter.
     far = max(np.sort(distances)[int(0.95 * len(points))], 0.05 * spread) or 1.0

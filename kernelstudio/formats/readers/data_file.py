@@ -19,6 +19,7 @@ from kernelstudio.formats.tables.choices import ChoiceNeeded, Note, quoted
 from kernelstudio.formats.tables.layout import find_table
 from kernelstudio.formats.tables.table import ROW_LIMIT, Table, check_size
 from kernelstudio.i18n import tr
+from kernelstudio.learning.progress import Progress, unwatched
 
 SIZE_LIMIT = 60_000_000  # bytes
 _COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
@@ -48,6 +49,7 @@ class DataFile:
         encoding: str | None = None,
         sheet: str | None = None,
         decimal: DecimalMark | None = None,
+        progress: Progress = unwatched,
     ) -> Table:
         if len(self.data) > SIZE_LIMIT:
             message = tr("The file is larger than the limit of {limit} MB for data.")
@@ -67,7 +69,7 @@ class DataFile:
 
         named = encoding or self.encoding
         text, used = _decoded(self.data, named) if named else _detected(self.data)
-        table = _text_table(text.removeprefix("\ufeff"), decimal)
+        table = _text_table(text.removeprefix("\ufeff"), decimal, progress)
         notes = table.notes
         if not named and not used.startswith("utf") and not text.isascii():
             notes += (Note(tr("The text is read as {name}.").format(name=used), "encoding"),)
@@ -98,7 +100,7 @@ def _detected(data: bytes) -> tuple[str, str]:
     return str(match), codecs.lookup(match.encoding).name
 
 
-def _text_table(text: str, mark: DecimalMark | None) -> Table:
+def _text_table(text: str, mark: DecimalMark | None, progress: Progress) -> Table:
     is_binary = "\0" * 4 in text.rstrip("\0")
     if is_binary or text.lstrip("\ufeff \r\n").startswith(("<?xml", "<!", "<html")):
         raise _no_table()
@@ -115,9 +117,11 @@ def _text_table(text: str, mark: DecimalMark | None) -> Table:
     if table := arff_table(lines) or libsvm_table(lines):
         return table
     separator = find_separator(lines)
-    rows = split_rows(lines, separator)
+    rows = split_rows(lines, separator, progress=progress)
     declared = exported_table(rows, mark) or orange_table(rows, mark)
     table = declared or find_table(rows, mark, gapless=separator == SPACE)
+    while rows:  # freeing millions of cells in one step would hold up the window's thread
+        rows.pop()
     # These are what a spreadsheet writes where 80.000 is eighty thousand.
     return _noting_doubtful_point(table) if separator in ";\t" else table
 

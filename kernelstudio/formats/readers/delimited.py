@@ -10,6 +10,7 @@ from kernelstudio.formats.tables.cells import is_number, tidy, tidy_row
 from kernelstudio.formats.tables.layout import SAMPLE, usual_width
 from kernelstudio.formats.tables.table import Row, check_size
 from kernelstudio.i18n import tr
+from kernelstudio.learning.progress import Progress, counted, unwatched
 
 SPACE = " "
 # Of two that read equally well the earlier wins: a comma may be decimal, a space part of a name.
@@ -39,9 +40,12 @@ def find_separator(lines: Sequence[str]) -> str:
     return max(SEPARATORS, key=merit)
 
 
-def split_rows(lines: Sequence[str], separator: str, quote: str = '"') -> list[Row]:
+def split_rows(
+    lines: Sequence[str], separator: str, quote: str = '"', progress: Progress = unwatched
+) -> list[Row]:
     _check_widths(lines, separator)
-    reader = csv.reader(_prepared(lines, separator), _dialect(separator), quotechar=quote)
+    prepared = counted(_prepared(lines, separator), progress)
+    reader = csv.reader(prepared, _dialect(separator), quotechar=quote)
     rows: list[Row] = []
     line, cells = 1, 0
     try:
@@ -50,13 +54,12 @@ def split_rows(lines: Sequence[str], separator: str, quote: str = '"') -> list[R
                 raise csv.Error
             cells += len(record)
             if record:
-                rows.append(Row(line, record))
+                rows.append(Row(line, tidy_row(record)))
             line = reader.line_num + 1
     except csv.Error:
         message = tr("Line {line} has a quotation mark that is not closed, or an overlong value.")
         raise InputError(message.format(line=line)) from None
     check_size(len(rows), cells // max(len(rows), 1))
-    rows = [Row(line, tidy_row(record)) for line, record in rows]
     return _with_whole_names(rows, lines) if separator == SPACE else rows
 
 

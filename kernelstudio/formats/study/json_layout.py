@@ -1,12 +1,13 @@
 """JSON laid out for a person: a line for each entry, and for each row of a long list."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-Pace = Callable[[Iterable[Any]], Iterable[Any]]  # passes rows on, and may pause between them
+# It passes rows on, and may pause or report its progress between them.
+Pace = Callable[[Collection[Any]], Iterable[Any]]
 
 _OPEN_DEPTH = 2  # objects that lie deeper than this stay on one line
 

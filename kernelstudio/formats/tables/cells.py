@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import compress, islice
 from typing import Any, Literal
 
@@ -42,6 +43,8 @@ _AMOUNT = re.compile(
     rf"(?(before)| ?(?:{_CURRENCY}|[%％])?)(?(bracket)\))"
 )
 _ENOUGH = 500  # cells, to show how a column writes its gaps and its decimal mark
+_CELLS_AT_ONCE = 100_000  # so many are turned from rows into columns in a few milliseconds
+_BETWEEN_CELLS = "\0"  # which `tidy` leaves in no cell
 _POINT = _WITH_POINT, str.maketrans("", "", ", '")
 _COMMA = _WITH_COMMA, str.maketrans(",", ".", ". '")
 _READINGS = {"point": (_POINT, _COMMA), "comma": (_COMMA, _POINT)}  # in the order of trying
@@ -59,6 +62,40 @@ class NumberCells(Sequence[str]):
     def __getitem__(self, place: Any) -> Any:
         values = self.values[place]
         return NumberCells(values) if isinstance(place, slice) else exact(float(values))
+
+
+class PackedCells(Sequence[str]):
+    """The cells of a large table's column, as one text. A string for each cell would take six
+    times the memory, and freeing millions of them would hold up the window."""
+
+    def __init__(self, text: str, count: int) -> None:
+        self.text, self._count = text, count
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.text.split(_BETWEEN_CELLS))
+
+    def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, slice) and not place.start and (place.stop or -1) >= 0:
+            return self.text.split(_BETWEEN_CELLS, place.stop)[place]
+        return self._cells[place]
+
+    @cached_property
+    def _cells(self) -> tuple[str, ...]:
+        """Few columns are ever read cell by cell."""
+        return tuple(self)
+
+
+def transposed(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """The columns of rows that are all of one length. Their cells have been through `tidy`."""
+    step = _CELLS_AT_ONCE // (len(rows[0]) or 1)
+    if len(rows) <= step:
+        return list(zip(*rows, strict=True))
+    join, blocks = _BETWEEN_CELLS.join, (rows[at : at + step] for at in range(0, len(rows), step))
+    pieces = [[*map(join, zip(*block, strict=True))] for block in blocks]
+    return [PackedCells(join(column), len(rows)) for column in zip(*pieces, strict=True)]
 
 
 def tidy(cell: str) -> str:
@@ -119,6 +156,8 @@ def number(cell: str, mark: DecimalMark = "point") -> float:
 def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
     """`number` for each cell, and five times as fast where all are plain or gaps."""
     values = cells.values if isinstance(cells, NumberCells) else None
+    if values is None:
+        cells = tuple(cells)  # unpacked once
     if values is None and mark == "point" and not any(map(is_word, cells[:1])):
         gaps = {"", *filter(is_missing, cells[:_ENOUGH])}
         is_gap = np.fromiter(map(gaps.__contains__, cells), np.bool_, len(cells))
@@ -147,7 +186,7 @@ def reads_two_ways(cell: str) -> bool:
 
 def marks_shown(cells: Sequence[str]) -> set[DecimalMark]:
     """The decimal marks that these cells prove, as 0.25, 1,5 and $1,234 do and 1,234 does not."""
-    text = "".join(cells)
+    text = cells.text if isinstance(cells, PackedCells) else "".join(cells)
     if not any(sign in text for sign in ".,．，"):
         return set()
     proofs = filter(None, map(_mark_shown, cells))

@@ -28,6 +28,7 @@ from kernelstudio.formats.tables.proposal import Proposal, claimed_label, propos
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.data.kinds import Kind
+from kernelstudio.learning.progress import Progress, counted, unwatched
 from kernelstudio.learning.tasks import CLASSIFICATION, Task
 
 ColumnChoice = str | int | Column  # a name, a number, or the column itself
@@ -91,9 +92,11 @@ class Picked:
     notes: tuple[Note, ...] = ()  # on each guess that the user might not expect
 
 
-def pick_columns(table: Table, choices: Choices | None = None) -> Picked:
+def pick_columns(
+    table: Table, choices: Choices | None = None, progress: Progress = unwatched
+) -> Picked:
     """Raises InputError for choices that do not suit the table. It may find no feature."""
-    return _Pass(table, choices or Choices()).picked()
+    return _Pass(table, choices or Choices(), progress).picked()
 
 
 def unused_sentence(column: Column, reason: str) -> str:
@@ -101,9 +104,9 @@ def unused_sentence(column: Column, reason: str) -> str:
 
 
 class _Pass:
-    def __init__(self, table: Table, choices: Choices) -> None:
+    def __init__(self, table: Table, choices: Choices, progress: Progress) -> None:
         self.table, self.choices = table, choices
-        self.findings = {column: kind_of(column) for column in table.columns}
+        self.findings = {column: kind_of(column) for column in counted(table.columns, progress)}
         self.uses: dict[Column, Use] = {}
         self.notes: dict[Column, Note] = {}
         self.identifiers: list[Column] = []

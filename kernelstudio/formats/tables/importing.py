@@ -34,6 +34,7 @@ from kernelstudio.learning.data.dataset import (
 )
 from kernelstudio.learning.data.kinds import ColumnType
 from kernelstudio.learning.data.preparation import Preparation, check_inputs
+from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.tasks import CLASSIFICATION, NOVELTY, REGRESSION, Task
 
 __all__ = ["Choices", "Imported", "import_dataset"]
@@ -57,10 +58,12 @@ class Imported:
         return _task(self.origin.picked)
 
 
-def import_dataset(table: Table, choices: Choices | None = None) -> Imported:
+def import_dataset(
+    table: Table, choices: Choices | None = None, progress: Progress = unwatched
+) -> Imported:
     """Raises ChoiceNeeded where the table and the choices leave more than one reading."""
     choices = choices or Choices()
-    picked = _settled(table, choices)
+    picked = _settled(table, choices, progress)
     cells = {
         column: stored(table, column, ColumnType(picked.uses[column].kind), choices.dates)
         for column in (*picked.features, *filter(None, (picked.target, picked.weight)))
@@ -118,10 +121,10 @@ def _task(picked: Picked) -> Task:
     return REGRESSION if picked.target else CLASSIFICATION if picked.label else NOVELTY
 
 
-def _settled(table: Table, choices: Choices) -> Picked:
+def _settled(table: Table, choices: Choices, progress: Progress) -> Picked:
     """The columns, once no question is open and there is a feature."""
     check_lines(len(table.lines), len(table.columns))
-    picked = pick_columns(table, choices)
+    picked = pick_columns(table, choices, progress)
     if not picked.features:
         cause = tr("A model needs at least one feature.")
         if picked.target and not picked.question:

@@ -17,6 +17,7 @@ from kernelstudio.formats.tables.cells import (
     marks_shown,
     numbers,
     reads_two_ways,
+    transposed,
 )
 from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.i18n import tr
@@ -219,7 +220,7 @@ def tabulate(
         cells if len(cells) == width else blank if any(cells[width:]) else [*cells, *blank][:width]
         for _, cells in rows
     ]
-    contents = list(zip(*grid, strict=True))
+    contents = transposed(grid)
     shown = [{mark} if mark else marks_shown(cells) for cells in contents]
     anywhere = set[DecimalMark]().union(*shown)
     columns = [

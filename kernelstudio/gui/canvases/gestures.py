@@ -2,7 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -121,8 +123,8 @@ class _InThePlane(Gesture):
     def is_overtaken(self) -> bool:
         return not self.bench.in_gesture or self.bench.study.dataset is not self.dataset
 
-    def commit(self, dataset: Dataset) -> None:
-        self.bench.edit(self.name, self.bench.study.with_dataset(dataset))
+    def commit(self, edited: Callable[[], Dataset]) -> None:
+        self.bench.edit(self.name, lambda study: study.with_dataset(edited()))
         self.dataset = self.bench.study.dataset
 
     def add(self, points: Floats, kind: PointKind) -> bool:
@@ -146,7 +148,7 @@ class Drag(_InThePlane):
             self.bench.noticed.emit(reason)
             return
         target = _in_sight(self.view, place + self._grip)
-        self.commit(moved(self._before, self._indices, self._anchor, target))
+        self.commit(partial(moved, self._before, self._indices, self._anchor, target))
 
     def finish(self) -> None:
         super().finish()
@@ -166,7 +168,8 @@ class Place(_InThePlane):
 
     def follow(self, place: Floats) -> None:
         if self._is_added:
-            self.commit(moved(self.bench.study, np.array([-1]), -1, _in_sight(self.view, place)))
+            target = _in_sight(self.view, place)
+            self.commit(partial(moved, self.bench.study, np.array([-1]), -1, target))
 
 
 class Brush(_InThePlane):
@@ -212,7 +215,7 @@ class Erase(_InThePlane):
         touched = np.hypot(*(offsets - along[:, None] * stroke).T) <= ERASER_RADIUS
         touched &= self.view.box.holds(places)
         if touched.any():
-            self.commit(self.dataset.removed(touched.nonzero()[0]))
+            self.commit(partial(self.dataset.removed, touched.nonzero()[0]))
 
 
 class Pan(_InThePlane):

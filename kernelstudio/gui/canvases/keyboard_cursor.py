@@ -99,8 +99,11 @@ class KeyboardCursor:
         # A sum of round numbers should be round: 0.3, not 0.30000000000000004.
         is_round = view.has_grid | (rounded(start, _finest(view)) == start)
         target = np.where(is_round, rounded(target, _finest(view)), target)
-        nudged = bench.study.with_dataset(moved(bench.study, selection, anchor, target))
-        bench.edit(move_name(len(selection)), nudged, repeats=True)
+        bench.edit(
+            move_name(len(selection)),
+            lambda study: study.with_dataset(moved(study, selection, anchor, target)),
+            repeats=True,
+        )
 
 
 def _finest(view: OriginalView) -> Floats:

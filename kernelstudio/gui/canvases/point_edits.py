@@ -1,5 +1,6 @@
 """Adding and moving points by their places on a slice, for the mouse and the keyboard alike."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -41,10 +42,11 @@ def add_points(bench: Workbench, name: str, places: Floats, kind: PointKind) -> 
     """Adds as many as there is room for, and says so if that is not all. Returns whether it is."""
     dataset, plane = bench.study.dataset, bench.study.slice
     limit = min(POINT_LIMIT, VALUE_LIMIT // dataset.dimension)
-    room = limit - len(dataset)
+    room = max(0, limit - len(dataset))
     rows = plane.rows(np.clip(places[:room], -COORDINATE_LIMIT, COORDINATE_LIMIT))
-    added = dataset.added(rows, kind.class_index, is_test=kind.is_test)
-    bench.edit(name, bench.study.with_dataset(added))
+    added = partial(Dataset.added, points=rows, class_index=kind.class_index, is_test=kind.is_test)
+    if not bench.edit(name, lambda study: study.with_dataset(added(study.dataset))):
+        return False
     if len(places) > room:
         message = tr("No more points can be added: the limit is {limit:,}.")
         bench.noticed.emit(message.format(limit=limit))

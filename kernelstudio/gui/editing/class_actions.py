@@ -102,8 +102,8 @@ class ClassActions(QObject):
 
     def _add(self) -> None:
         self._canvas.end_gesture()
-        self._bench.edit(tr("Add a class"), with_class_added(self._bench.study))
-        self._choose_index(len(self._names) - 1)
+        if self._bench.edit(tr("Add a class"), with_class_added):
+            self._choose_index(len(self._names) - 1)
 
     def _rename(self) -> None:
         index = self._canvas.class_index
@@ -111,17 +111,17 @@ class ClassActions(QObject):
         if name is None:
             return
         try:
-            renamed = with_class_renamed(self._bench.study, index, name)
+            self._bench.edit(
+                tr("Rename the class"), lambda study: with_class_renamed(study, index, name)
+            )
         except InputError as error:
             self._bench.noticed.emit(str(error))
-        else:
-            self._bench.edit(tr("Rename the class"), renamed)
 
     def _remove(self) -> None:
         self._canvas.end_gesture()
         study, index = self._bench.study, self._canvas.class_index
-        self._bench.edit(tr("Remove the class"), with_class_removed(study, index))
-        if n := int(study.dataset.class_counts[index]):
+        is_done = self._bench.edit(tr("Remove the class"), lambda s: with_class_removed(s, index))
+        if is_done and (n := int(study.dataset.class_counts[index])):
             note = trn(
                 "{n:,} point went with its class. Undo brings it back.",
                 "{n:,} points went with their class. Undo brings them back.",

@@ -75,8 +75,8 @@ class SelectionActions(QObject):
 
     def _change(self, name: str, change: Callable[[Dataset, Indices], Dataset]) -> None:
         self._canvas.end_gesture()
-        study = self._bench.study
-        self._bench.edit(name, study.with_dataset(change(study.dataset, self._bench.selection)))
+        rows = self._bench.selection
+        self._bench.edit(name, lambda study: study.with_dataset(change(study.dataset, rows)))
 
     def _give(self, name: str, **entries: float) -> None:
         self._change(name, lambda dataset, rows: dataset.assigned(rows, **entries))

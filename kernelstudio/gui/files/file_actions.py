@@ -1,7 +1,6 @@
 """New, Open, Save, paste and drop. The readers are imported on use, so that launch is quick."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,15 +16,18 @@ from kernelstudio.gui.files.result_actions import ResultActions
 from kernelstudio.gui.files.saving import Saving
 from kernelstudio.gui.state.autosave import stamp_of
 from kernelstudio.gui.state.document import Document
-from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.widgets.prompts import Role, ask, file_to_open, tell
+from kernelstudio.gui.state.waiting import wait_for
+from kernelstudio.gui.state.workbench import Workbench, ready
+from kernelstudio.gui.widgets.prompts import Role, ask, file_to_open, reading, tell, telling_why_not
 from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.models.catalogue import default_model
+from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study, ViewOptions
 
 if TYPE_CHECKING:
     from kernelstudio.formats.readers.data_file import DataFile
+    from kernelstudio.formats.tables.choices import Note
     from kernelstudio.formats.tables.importing import Imported
     from kernelstudio.formats.tables.new_rows import Origin
 
@@ -88,11 +90,9 @@ class FileActions(QObject):
     def load_test_file(self) -> None:
         """Asks for a file, and appends its rows as test rows in one undo step."""
         if path := self.data_file(tr("Load a test file")):
-            try:
+            title = tr("“{name}” cannot be used as a test file.").format(name=path.name)
+            with telling_why_not(self._window, title):
                 self._add_test_rows(path)
-            except InputError as cause:
-                title = tr("“{name}” cannot be used as a test file.").format(name=path.name)
-                tell(self._window, title, str(cause))
 
     def confirm_close(self) -> bool:
         """Whether the open study may go: it is saved, or the user gives it up."""
@@ -152,13 +152,18 @@ class FileActions(QObject):
         from kernelstudio.formats.opening import open_source
         from kernelstudio.formats.tables.new_rows import with_test_rows
 
-        source, study, origin = open_source(path), self._bench.study, self.origin
-        if isinstance(source, Study):
-            raise InputError(tr("It holds a study. Test rows come from a data file."))
-        dataset, notes = with_test_rows(source.table(), study.dataset, study.settings.task, origin)
-        count = len(dataset) - len(study.dataset)
-        refitted = replace(study.with_imported_rows(dataset), view=replace(study.view, limits=None))
-        self._bench.load(tr("Load test rows"), refitted, is_derived=True)
+        study, origin = self._bench.study, self.origin
+
+        def read(progress: Progress) -> "tuple[Study, Sequence[Note]]":
+            if isinstance(source := open_source(path), Study):
+                raise InputError(tr("It holds a study. Test rows come from a data file."))
+            table, task = source.table(progress=progress), study.settings.task
+            dataset, notes = with_test_rows(table, study.dataset, task, origin)
+            return ready(study.with_imported_rows(dataset).fitted()), notes
+
+        changed, notes = wait_for(reading(path.name), read)
+        count = len(changed.dataset) - len(study.dataset)
+        self._bench.load(tr("Load test rows"), changed, is_derived=True)
         total = trn("Added {count:,} test row.", "Added {count:,} test rows.", count)
         message = sentences(total.format(count=count), *(note.text for note in notes))
         self._bench.noticed.emit(message)
@@ -169,23 +174,24 @@ class FileActions(QObject):
         from kernelstudio.formats.opening import contents, source_in
         from kernelstudio.formats.study.study_file import is_study
 
+        def read(progress: Progress) -> "tuple[Study | DataFile, bool]":
+            source = source_in(data := contents(path), path)
+            return (ready(source), is_study(data)) if isinstance(source, Study) else (source, False)
+
         path = path.absolute()
-        try:
-            data = contents(path)
-            source = source_in(data, path)
+        if (stamp := stamp_of(path)) is None:
+            self.recent.forget(path)
+        with telling_why_not(self._window, tr("“{name}” cannot be opened.").format(name=path.name)):
+            source, is_study_file = wait_for(reading(path.name), read)
             if not isinstance(source, Study):
                 if self._import(source, path.stem, always_ask=always_ask):
                     self.recent.remember(path)
             elif self.confirm_close():
-                if contents(path) != data:  # the answer was to save, into this very file
+                if stamp_of(path) != stamp:  # the answer was to save, into this very file
                     self._open_file(path, always_ask)
                     return
-                self._document.reset(source, path.stem, path if is_study(data) else None)
+                self._document.reset(source, path.stem, path if is_study_file else None)
                 self.recent.remember(path)
-        except InputError as cause:
-            if stamp_of(path) is None:
-                self.recent.forget(path)
-            tell(self._window, tr("“{name}” cannot be opened.").format(name=path.name), str(cause))
 
     def _import(self, file: "DataFile", name: str, *, always_ask: bool = False) -> bool:
         """Pasted points have no `name`, and no file from which to have them again."""
@@ -196,11 +202,14 @@ class FileActions(QObject):
             return False
         document, before = self._document, self._bench.study
         view = ViewOptions(camera=before.view.camera, figure=before.view.figure)
-        table = Study.of_table(
-            imported.dataset, Settings(default_model(imported.task)), view, file.name
-        )
-        study = with_table(before, table, is_saved=document.path is not None)
+        settings, is_saved = Settings(default_model(imported.task)), document.path is not None
+
+        def make(progress: Progress) -> Study:
+            table = Study.of_table(imported.dataset, settings, view, file.name)
+            return ready(with_table(before, table, is_saved=is_saved))
+
         step = tr("Import points") if name else tr("Paste points")
+        study = wait_for(step, make)
         document.load(step, study, name, is_kept=bool(name))
         self._imported = document.name, imported
         self.table_opened.emit()
@@ -235,10 +244,8 @@ class FileActions(QObject):
             hint = tr("To paste points, copy a table with a row for each point.")
             self._bench.noticed.emit(hint)
         else:
-            try:
+            with telling_why_not(self._window, tr("This text cannot be read as points.")):
                 self._import(pasted(text), "")
-            except InputError as cause:
-                tell(self._window, tr("This text cannot be read as points."), str(cause))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):  # entering and moving are of this class too

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
@@ -25,10 +26,12 @@ from kernelstudio.formats.tables.importing import Choices, Imported, import_data
 from kernelstudio.formats.tables.table import Table
 from kernelstudio.gui.files.import_form import ImportForm, fill
 from kernelstudio.gui.files.import_preview import RowsPreview, ScatterPreview, shortened
+from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.labels import plain_label, without_icons
-from kernelstudio.gui.widgets.prompts import tell
+from kernelstudio.gui.widgets.prompts import reading, tell
 from kernelstudio.i18n import sentences, tr, tr_noop, trn
+from kernelstudio.learning.progress import Cancelled
 
 _LONGEST_MESSAGE = 400  # characters; more would push the buttons off a small screen
 _CLASSES_IN_SIGHT = 4
@@ -52,12 +55,13 @@ _ENCODINGS = {
 def choose_dataset(
     file: DataFile, parent: QWidget | None, *, always_ask: bool = False
 ) -> Imported | None:
-    """None if the user cancels. Raises InputError for a file that no choice can mend."""
-    table = None
+    """None if the user closes the dialog. Raises InputError for a file that no choice can mend,
+    and Cancelled if the user does not wait for it to be read."""
+    table, title = None, reading(file.name)
     with suppress(ChoiceNeeded):
-        table = file.table() if not always_ask else None
+        table = None if always_ask else wait_for(title, partial(file.table, None, None, None))
         if table and len(table.sheets) <= 1:
-            imported = import_dataset(table, Choices(whole_table=True))
+            imported = wait_for(title, partial(import_dataset, table, Choices(whole_table=True)))
             if not _needs_a_look(imported):
                 if imported.skipped:  # the dialog would have shown them
                     tell(parent, tr("Not every row was imported."), imported.message)
@@ -75,6 +79,10 @@ def _needs_a_look(imported: Imported) -> bool:
     # In the plane, a wrong guess at the label shows at a glance.
     is_unseen = "label" in guesses and imported.dataset.dimension > PLANE
     return is_unseen or not guesses.isdisjoint({"features", "categories"})
+
+
+def _why_not(error: InputError | Cancelled) -> str:
+    return str(error) or tr("The preview was cancelled. Change a choice to make it again.")
 
 
 class ImportDialog(QDialog):
@@ -154,12 +162,13 @@ class ImportDialog(QDialog):
     def _read(self) -> None:
         self.table = None
         boxes = (self.encoding_box, self.sheet_box, self.decimal_box)
+        read = partial(self.file.table, *(box.currentData() for box in boxes))
         try:
-            self.table = self.file.table(*(box.currentData() for box in boxes))
-        except InputError as error:
+            self.table = wait_for(reading(self.file.name), read)
+        except (InputError, Cancelled) as error:
             self.form.setEnabled(False)
             self.tabs.setEnabled(False)
-            self._show(None, str(error))
+            self._show(None, _why_not(error))
             return
         self._offer(self.table)
 
@@ -181,8 +190,8 @@ class ImportDialog(QDialog):
     def _preview(self) -> None:
         try:
             imported = self.form.imported()
-        except InputError as error:
-            self._show(None, str(error))
+        except (InputError, Cancelled) as error:
+            self._show(None, _why_not(error))
             return
         count, d = len(imported.dataset), len(imported.origin.picked.features)
         # The list of columns already says why each one that is not used is set aside.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
@@ -17,6 +18,7 @@ from kernelstudio.formats.tables.proposal import holds_measurements
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.gui.files.import_columns import ColumnList, may_be_feature
 from kernelstudio.gui.files.import_preview import column_name, shortened
+from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.widgets.tick_list import TickList, show_share
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.kinds import Kind
@@ -86,7 +88,7 @@ class ImportForm(QWidget):
     def show_table(self, table: Table) -> None:
         """Another encoding or decimal mark leaves the choices where the user put them."""
         before, self._table = self._table, table
-        self._proposed = proposed = pick_columns(table)
+        self._proposed = proposed = self._pick(Choices())
         boxes = (self.answer_box, self.name_box, self.weight_box)
         answer, name, weight = (box.currentData() for box in boxes)
         if _shape(before) != _shape(table):
@@ -104,7 +106,7 @@ class ImportForm(QWidget):
         self._list_answers(answer)
 
     def imported(self) -> Imported:
-        """Raises InputError for choices that give no dataset."""
+        """Raises InputError for choices that give no dataset, and Cancelled."""
         if self._task.is_supervised and self._answer is None:
             raise InputError(tr("No column of this file can be predicted in that way."))
         choices, ticked = self._choices(), self.classes.ticked
@@ -121,7 +123,7 @@ class ImportForm(QWidget):
                 categories=[label] * keeps_gap_words,
             )
         try:
-            return import_dataset(self._table, choices)
+            return wait_for(tr("Make the preview"), partial(import_dataset, self._table, choices))
         except ChoiceNeeded as question:
             if "dates" in question.options:
                 self._form.setRowVisible(self.dates_box, True)
@@ -153,6 +155,10 @@ class ImportForm(QWidget):
             whole_table=True,
         )
 
+    def _pick(self, choices: Choices) -> Picked:
+        job = partial(pick_columns, self._table, choices)
+        return wait_for(tr("Make the preview"), job, may_cancel=False)
+
     def _column(self, box: QComboBox) -> Column | None:
         return None if box.currentData() is None else self._table.columns[box.currentData()]
 
@@ -171,7 +177,7 @@ class ImportForm(QWidget):
         if self._task.needs_classes:
             columns = filter(_may_hold_classes, self._table.columns)
         if wanted is None:
-            picked = pick_columns(self._table, Choices(task=self._task))
+            picked = self._pick(Choices(task=self._task))
             wanted = self._place(picked.label or picked.target)
         fill(self.answer_box, self._named(columns), wanted)
         self._form.setRowVisible(self.answer_box, self._task.is_supervised)
@@ -230,7 +236,7 @@ class ImportForm(QWidget):
         """Works out what each column becomes under the choices as they now stand."""
         self.weight_box.setEnabled(self.weight_tick.isChecked())
         with suppress(InputError):  # `imported` raises it again, for the dialog to show
-            self.picked = pick_columns(self._table, choices := self._choices())
+            self.picked = self._pick(choices := self._choices())
             self._features = list(self.picked.features)
             if self._ticks:
                 ticked = (
@@ -239,7 +245,7 @@ class ImportForm(QWidget):
                     if may_be_feature(column, use) and self._ticks.get(place, use.role == "feature")
                 )
                 self._features = list(ticked)
-                self.picked = pick_columns(self._table, replace(choices, features=self._features))
+                self.picked = self._pick(replace(choices, features=self._features))
         uses, proposed = dict(self.picked.uses), self._proposed.uses
         if (
             (answer := self._answer)

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.files.file_actions import FileActions
+from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
-from kernelstudio.gui.widgets.prompts import tell
+from kernelstudio.gui.widgets.prompts import telling_why_not
 from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.data.dataset import Roles
+from kernelstudio.learning.progress import Progress
 from kernelstudio.study import Study
 
 if TYPE_CHECKING:
@@ -60,22 +62,22 @@ class PredictionActions(QObject):
     def _take(self, read: "Callable[[], DataFile | Study]") -> None:
         from kernelstudio.formats.tables.new_rows import read_rows
 
-        study = self._bench.study
+        study, origin, step = self._bench.study, self._files.origin, tr("Predict new rows")
         dataset, task = study.dataset, study.settings.task
-        try:
+
+        def make(progress: Progress) -> tuple[Study, str]:
             if isinstance(source := read(), Study):
                 raise InputError(tr("This file holds a study. New rows come from a data file."))
-            found = read_rows(source.table(), dataset, task, self._files.origin)
+            found = read_rows(source.table(progress=progress), dataset, task, origin)
             rows = replace(found.beside(dataset), is_test=None, roles=Roles())
-            changed = replace(study, new_rows=rows)
-        except InputError as cause:
-            tell(self._window, tr("These rows cannot be predicted."), str(cause))
-            return
-        self._bench.load(tr("Predict new rows"), changed.fitted(), is_derived=True)
-        count = len(rows)
-        total = trn("Read {count:,} new row.", "Read {count:,} new rows.", count)
-        notes = (note.text for note in found.notes)
-        self._bench.noticed.emit(sentences(total.format(count=count), *notes))
+            total = trn("Read {count:,} new row.", "Read {count:,} new rows.", len(rows))
+            message = sentences(total.format(count=len(rows)), *(n.text for n in found.notes))
+            return replace(study, new_rows=rows).fitted(), message
+
+        with telling_why_not(self._window, tr("These rows cannot be predicted.")):
+            changed, message = wait_for(step, make)
+            self._bench.load(step, changed, is_derived=True)
+            self._bench.noticed.emit(message)
 
     def _remove(self) -> None:
         self._bench.edit(self.remove.text(), replace(self._bench.study, new_rows=None))

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.state.document import Document
-from kernelstudio.gui.widgets.prompts import file_to_write, tell
+from kernelstudio.gui.state.waiting import wait_for
+from kernelstudio.gui.widgets.prompts import file_to_write, telling_why_not
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.solved_study import SolvedStudy
@@ -32,9 +33,9 @@ class ResultActions(QObject):
         from kernelstudio.formats.writers.points_csv import points_csv
 
         def export(solved: SolvedStudy) -> None:
-            data = points_csv(solved.study.dataset, solved.trained)
-            name = tr("{name} solved").format(name=self._document.name)
             title, kind = tr("Export points"), tr("CSV table")
+            data = wait_for(title, lambda _: points_csv(solved.study.dataset, solved.trained))
+            name = tr("{name} solved").format(name=self._document.name)
             if path := file_to_write(self._window, title, kind, ".csv", name):
                 self._write({path: data})
 
@@ -50,7 +51,7 @@ class ResultActions(QObject):
             name = tr("{name} predictions").format(name=self._document.name)
             title, kind = tr("Export predictions"), tr("CSV table")
             if path := file_to_write(self._window, title, kind, ".csv", name):
-                self._write({path: answers_csv(rows, trained, decision)})
+                self._write({path: wait_for(title, lambda _: answers_csv(rows, trained, decision))})
 
         self._when_solved(export)
 
@@ -68,7 +69,7 @@ class ResultActions(QObject):
         self, make: Callable[[TrainedModel], "LibsvmExport"], title: str, kind: str, suffix: str
     ) -> None:
         def export(solved: SolvedStudy) -> None:
-            made = make(_trained(solved))
+            made = wait_for(title, lambda _: make(_trained(solved)))
             if path := file_to_write(self._window, title, kind, suffix, self._document.name):
                 self._write(made.files(path), made.note, made.second_file_note(path))
 
@@ -78,7 +79,8 @@ class ResultActions(QObject):
         from kernelstudio.formats.writers.python_script import script
 
         def copy(solved: SolvedStudy) -> None:
-            QApplication.clipboard().setText(script(_trained(solved)))
+            text = wait_for(tr("Write the script"), lambda _: script(_trained(solved)))
+            QApplication.clipboard().setText(text)
             self._bench.noticed.emit(tr("Copied a Python script that reproduces this result."))
 
         self._when_solved(copy)
@@ -92,21 +94,20 @@ class ResultActions(QObject):
     def _resume(self) -> None:
         if self._waiting and self._bench.live.is_current:
             action, self._waiting = self._waiting, None
-            try:
+            with telling_why_not(self._window, tr("This result cannot be exported.")):
                 self._bench.live.when_current(action)
-            except InputError as cause:
-                tell(self._window, tr("This result cannot be exported."), str(cause))
 
     def _write(self, files: dict[Path, bytes], *notes: str) -> None:
         from kernelstudio.formats.atomic import write_atomically
 
-        try:
+        def write(_: object) -> None:
             for path, data in files.items():
                 write_atomically(path, data)
-        except InputError as cause:
-            tell(self._window, tr("The file was not written."), str(cause))
-        else:
-            wrote = tr("Wrote {name}.").format(name=next(iter(files)).name)
+
+        name = next(iter(files)).name
+        with telling_why_not(self._window, tr("The file was not written.")):
+            wait_for(tr("Saving {name}").format(name=name), write, may_cancel=False)
+            wrote = tr("Wrote {name}.").format(name=name)
             self._bench.noticed.emit(sentences(wrote, *notes))
 
 

@@ -5,9 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from kernelstudio.errors import InputError
 from kernelstudio.gui.state.document import Document
-from kernelstudio.gui.widgets.prompts import Role, ask, file_to_write, tell
+from kernelstudio.gui.widgets.prompts import Role, ask, file_to_write, telling_why_not
 from kernelstudio.i18n import tr
 
 
@@ -49,15 +48,12 @@ class Saving(QObject):
         return path is not None and self._write(document, path)
 
     def _write(self, document: Document, path: Path) -> bool:
-        try:
-            if not self._settle_replaced_work(document, path):
-                return False
-            document.save(path)
-        except InputError as cause:
-            tell(self._window, tr("The study was not saved, and is still open."), str(cause))
-            return False
-        self.saved.emit(path)
-        return True
+        with telling_why_not(self._window, tr("The study was not saved, and is still open.")):
+            if self._settle_replaced_work(document, path):
+                document.save(path)
+                self.saved.emit(path)
+                return True
+        return False
 
     def _settle_replaced_work(self, document: Document, path: Path) -> bool:
         """Asks about work that would be in no file after this save. False if the user cancels."""

@@ -1,5 +1,7 @@
 """Which columns are features, and which is predicted. Plain points need neither control."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QPushButton
 
 from kernelstudio.commands.model_changes import with_target
@@ -56,4 +58,4 @@ class ColumnChoice(StudyPanel):
     def _choose_target(self) -> None:
         study, column = self._bench.study, self.target.currentData()
         if column != study.settings.task.target_column(study.dataset):
-            self._bench.edit(tr("Choose the value to predict"), with_target(study, column))
+            self._bench.edit(tr("Choose the value to predict"), partial(with_target, column=column))

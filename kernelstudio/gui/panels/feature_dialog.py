@@ -17,8 +17,6 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.commands.model_changes import with_features
-from kernelstudio.gui.state.background import Background
-from kernelstudio.gui.state.view_upkeep import with_view_of
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import plain_label, without_icons
 from kernelstudio.i18n import tr, trn
@@ -54,7 +52,7 @@ class FeatureDialog(QDialog):
 
     def __init__(self, bench: Workbench, parent: QWidget) -> None:
         super().__init__(parent)
-        self._bench, self._background = bench, Background()
+        self._bench = bench
         self.setWindowTitle(tr("Choose the features"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.search = QLineEdit(placeholderText=tr("Find a column"), clearButtonEnabled=True)
@@ -74,10 +72,8 @@ class FeatureDialog(QDialog):
         self.list.itemChanged.connect(self._show_count)
         self.tick_all.clicked.connect(partial(self._tick_listed, State.Checked))
         self.untick_all.clicked.connect(partial(self._tick_listed, State.Unchecked))
-        self.buttons.accepted.connect(self._prepare)
+        self.buttons.accepted.connect(self._apply)
         self.buttons.rejected.connect(self.reject)
-        self._background.finished.connect(self._apply)
-        self.rejected.connect(self._background.cancel)
         self._show_count()
 
     def _list_columns(self) -> dict[int, QListWidgetItem]:
@@ -125,15 +121,7 @@ class FeatureDialog(QDialog):
         self.count.setText(feature_count(self._bench.study, ticked))
         self.buttons.button(Button.Ok).setEnabled(ticked > 0)
 
-    def _prepare(self) -> None:
-        """A wide table's γ and principal plane take a second, so the window does not wait."""
-        study, ticked = self._bench.study, self._ticked()
-        accept = self.buttons.button(Button.Ok)
-        for control in (self.search, self.list, self.tick_all, self.untick_all, accept):
-            control.setEnabled(False)
-        self.setCursor(Qt.CursorShape.BusyCursor)
-        self._background.submit(lambda _: with_view_of(study, with_features(study, ticked)))
-
-    def _apply(self, changed: Study) -> None:
-        self.accept()
-        self._bench.edit(tr("Choose the features"), changed)
+    def _apply(self) -> None:
+        change = partial(with_features, columns=self._ticked())
+        if self._bench.edit(tr("Choose the features"), change):
+            self.accept()

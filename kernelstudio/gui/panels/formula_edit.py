@@ -120,16 +120,16 @@ class FormulaEdit(QWidget):
 
     def _apply(self) -> None:
         self._pause.cancel()
-        text = self.line.text()
+        space, text = self.space, self.line.text()
         try:
-            TYPED[self.space](text)
+            TYPED[space](text)
         except FormulaError as error:
             self._show_error(error)
             return
         self._followed = (self.space, text)
         self.line.setModified(False)
         try:
-            self.bench.edit(tr("Change the formula"), self.bench.study.with_space(self.space, text))
+            self.bench.edit(tr("Change the formula"), lambda study: study.with_space(space, text))
         finally:
             self._follow_study()  # if the edit failed, the study's own formula comes back
         self._show_error(None)

@@ -118,10 +118,9 @@ class KernelPanel(StudyPanel):
             self.formula.set_tex("")
 
     def _choose_model(self) -> None:
-        before = self._bench.study
-        study = with_model(before, self.model.currentData())
-        self._bench.edit(tr("Change the model"), study)
-        if before.dataset.classes is None and study.dataset.classes is not None:
+        before, model = self._bench.study, self.model.currentData()
+        self._bench.edit(tr("Change the model"), lambda study: with_model(study, model))
+        if before.dataset.classes is None and self._bench.study.dataset.classes is not None:
             note = tr(
                 "The points had no classes, so all start in one. Select some, and press F to "
                 "give them the other."

@@ -49,5 +49,5 @@ class PlaneOffer(StudyPanel):
         self.button.setEnabled(len(self._columns()) == 2)
 
     def _accept(self) -> None:
-        changed = with_features(self._bench.study, self._columns())
-        self._bench.edit(tr("Choose the features"), changed)
+        columns = self._columns()
+        self._bench.edit(tr("Choose the features"), lambda study: with_features(study, columns))

@@ -135,12 +135,10 @@ def _typed(
     bench: Workbench, name: str, change: Callable[[Study, int, str], Dataset], point: int, text: str
 ) -> bool:
     try:
-        changed = change(bench.study, point, text)
+        return bench.edit(name, lambda study: study.with_dataset(change(study, point, text)))
     except InputError as error:
         bench.noticed.emit(str(error))
         return False
-    bench.edit(name, bench.study.with_dataset(changed))
-    return True
 
 
 def _with_weight(study: Study, point: int, text: str) -> Dataset:
@@ -160,8 +158,7 @@ def role_columns(bench: Workbench) -> list[TableColumn]:
     """The class, the weight and the test mark, where the points have any."""
 
     def flip(point: int) -> None:
-        study = bench.study
-        bench.edit(tr("Flip the class"), study.with_dataset(study.dataset.flipped([point])))
+        bench.edit(tr("Flip the class"), lambda s: s.with_dataset(s.dataset.flipped([point])))
 
     dataset, columns = bench.study.dataset, []
     if dataset.classes is not None:

@@ -102,7 +102,7 @@ class TrainingOptions(StudyPanel):
     def _choose_standardising(self) -> None:
         is_on = self.standardise.isChecked()
         name = tr("Standardise") if is_on else tr("Stop standardising")
-        self._bench.edit(name, with_standardising(self._bench.study, is_on))
+        self._bench.edit(name, lambda study: with_standardising(study, is_on))
 
     def _choose_multiclass(self) -> None:
         study = self._bench.study

@@ -2,17 +2,19 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand
 
 from kernelstudio.gui.state.autosave import Autosave, AutosaveOrigin, stamp_of
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.own_work import ReplacedWork, parts_of
+from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
+from kernelstudio.learning.progress import counted
 from kernelstudio.solved_study import with_multipliers
 from kernelstudio.study import Scene, Study
 
@@ -24,20 +26,6 @@ AUTOSAVE_DELAY = 1.0
 class _Standing:
     origin: AutosaveOrigin
     clean: Study | None  # the study that can be had again without saving, if any
-
-
-class _Switch(QUndoCommand):
-    """Undoing an import or an example also gives the earlier study its name and file back."""
-
-    def __init__(self, document: "Document", before: _Standing, after: _Standing) -> None:
-        super().__init__()
-        self._document, self._before, self._after = document, before, after
-
-    def undo(self) -> None:
-        self._document._stand(self._before)
-
-    def redo(self) -> None:
-        self._document._stand(self._after)
 
 
 def _work(study: Study) -> object:
@@ -156,17 +144,26 @@ class Document(QObject):
             return
         self.bench.end_gesture()
         is_clean = is_kept and not self.is_modified
-        self.bench.history.beginMacro(step)
-        self.bench.load(step, study)
-        after = _Standing(AutosaveOrigin(name), self._whole if is_clean else None)
-        self.bench.history.push(_Switch(self, self._standing, after))
-        self.bench.history.endMacro()
+        before, after = self._standing, _Standing(AutosaveOrigin(name), None)
+        scenes = self.bench.scenes
+
+        def switch(is_forward: bool) -> None:
+            """Undoing the step also gives the earlier study its name and file back."""
+            if is_forward and is_clean and after.clean is None:
+                after.clean = replace(self.bench.study, scenes=scenes)
+            self._stand(after if is_forward else before)
+
+        self.bench.load(step, study, also=switch)
 
     def save(self, path: Path) -> None:
-        """Never waits for the solver. Raises InputError, and changes nothing, if it fails."""
-        from kernelstudio.formats.study import study_file
+        """Never waits for the solver. Raises InputError or Cancelled, and then changes nothing."""
+        from kernelstudio.formats.atomic import write_atomically
+        from kernelstudio.formats.study.study_file import check_replaceable, dumps
 
-        study_file.save(self.as_seen(), path)
+        study, title = self.as_seen(), tr("Saving {name}").format(name=path.name)
+        check_replaceable(path)
+        data = wait_for(title, lambda progress: dumps(study, partial(counted, progress=progress)))
+        wait_for(title, lambda progress: write_atomically(path, data), may_cancel=False)
         self._standing.origin = AutosaveOrigin(path.stem, path, stamp_of(path))
         self.mark_clean()
 

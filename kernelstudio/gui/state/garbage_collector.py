@@ -11,6 +11,8 @@ from time import monotonic
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from kernelstudio.gui.state.waiting import is_waiting
+
 _INTERVAL_MS = 200
 # Seconds for which other threads may put off a full collection. Some never end.
 LONGEST_WAIT = 30.0
@@ -28,6 +30,8 @@ class _Collector(QTimer):
         self.timeout.connect(self._collect_what_is_due)
 
     def _collect_what_is_due(self) -> None:
+        if is_waiting():  # scanning a large table that is half read would hold the window
+            return
         counts, thresholds = gc.get_count(), gc.get_threshold()
         if counts[2] > thresholds[2] and self._may_collect_all():
             self._due_since = None

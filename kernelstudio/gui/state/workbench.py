@@ -1,33 +1,41 @@
 """The open study, its undo history and the selection. Every edit comes through here."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from time import monotonic
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoCommand
 
 from kernelstudio.explain.suggestion import Suggestion
+from kernelstudio.gui.state.history import History, Step
 from kernelstudio.gui.state.live import Live
 from kernelstudio.gui.state.own_work import ReplacedWork, replaced_work
 from kernelstudio.gui.state.view_upkeep import with_view_of
+from kernelstudio.gui.state.waiting import afterwards, is_waiting, wait_for
+from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.progress import Cancelled
 from kernelstudio.study import Scene, Study, ViewOptions
 
-UNDO_STEPS = 500
+Change = Callable[[Study], Study]
+
 # Seconds within which repeats of a small edit, such as a held arrow key, make one undo step.
 REPEAT_INTERVAL = 0.6
+# With no more values than this, any edit takes a few milliseconds, and needs no other thread.
+IMMEDIATE_UP_TO = 50_000
 _REPEATING = 2**30  # Qt merges commands with the same id. A scene's edits use the scene's number
 
 
-class _Edit(QUndoCommand):
-    """Keeps the study before and after, so no edit needs an inverse."""
-
+class _Edit(Step):
     def __init__(
         self, bench: "Workbench", name: str, before: Study, after: Study, repeats: bool = False
     ) -> None:
-        super().__init__(name)
+        super().__init__(name, [before])
         self._bench, self._before, self._after = bench, before, after
         self._repeats, self._made_at = repeats, monotonic()
 
@@ -41,40 +49,40 @@ class _Edit(QUndoCommand):
         self._after, self._made_at = other._after, other._made_at
         return True
 
-    def undo(self) -> None:
-        self._bench._restore(self._before, moves_view=False)
-
-    def redo(self) -> None:
-        self._bench._restore(self._after, moves_view=False)
+    def go(self, is_forward: bool) -> None:
+        study = self._after if is_forward else self._before
+        self._bench._restore(self.text(), study, moves_view=False)
 
 
-class _Load(QUndoCommand):
+class _Load(Step):
     """Brings in a study with its own view, and records any work that the study replaces."""
 
     def __init__(
-        self, bench: "Workbench", name: str, study: Study, replaced: tuple[ReplacedWork, ...]
+        self,
+        bench: "Workbench",
+        name: str,
+        study: Study,
+        replaced: tuple[ReplacedWork, ...],
+        also: Callable[[bool], None] | None,
     ) -> None:
-        super().__init__(name)
-        self._bench = bench
+        super().__init__(name, [bench.study])
+        self._bench, self._also = bench, also
         self._before = bench.study, bench.replaced_work
         self._after = study, bench.replaced_work + replaced
 
-    def undo(self) -> None:
-        self._show(*self._before)
-
-    def redo(self) -> None:
-        self._show(*self._after)
-
-    def _show(self, study: Study, replaced: tuple[ReplacedWork, ...]) -> None:
-        self._bench.replaced_work = replaced
-        self._bench._restore(study, moves_view=True)
+    def go(self, is_forward: bool) -> None:
+        study, self._bench.replaced_work = self._after if is_forward else self._before
+        self._bench._restore(self.text(), study, moves_view=True)
+        if self._also:
+            self._also(is_forward)
 
 
-class _ScenesEdit(QUndoCommand):
+class _ScenesEdit(Step):
     def __init__(
         self, bench: "Workbench", name: str, after: tuple[Scene, ...], repeats_on: int | None
     ) -> None:
-        super().__init__(name)
+        kept = {id(scene.study) for scene in after}
+        super().__init__(name, (old.study for old in bench.scenes if id(old.study) not in kept))
         self._bench, self._before, self._after = bench, bench.scenes, after
         self._repeats_on = repeats_on
 
@@ -85,11 +93,8 @@ class _ScenesEdit(QUndoCommand):
         self._after = self._bench.scenes
         return True
 
-    def undo(self) -> None:
-        self._bench._show_scenes(self._before)
-
-    def redo(self) -> None:
-        self._bench._show_scenes(self._after)
+    def go(self, is_forward: bool) -> None:
+        self._bench._show_scenes(self._after if is_forward else self._before)
 
 
 class Workbench(QObject):
@@ -106,35 +111,57 @@ class Workbench(QObject):
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
         super().__init__(parent)
         # Apart, so that no edit or import can lose the scenes, and no figure carries them.
-        self.study, self.scenes = _on_bench(study), study.scenes
+        self.study, self.scenes = _loaded(tr("Open"), study), study.scenes
         self.replaced_work: tuple[ReplacedWork, ...] = ()  # which now only Undo brings back
         self.selection: Indices = np.empty(0, dtype=np.intp)
-        self.history = QUndoStack(self)
-        self.history.setUndoLimit(UNDO_STEPS)
+        self.history = History(self)
         self.live = Live(self)
         self._gesture: tuple[str, Study] | None = None
         self.live.follow(self.study, is_draft=False)
 
-    def edit(self, name: str, study: Study, *, repeats: bool = False) -> None:
-        """Changes points or settings as one undo step, or as part of the gesture under way."""
-        study = with_view_of(self.study, study)
-        if study == self.study:
-            return
-        if self._gesture:
-            self._show(study)
-        else:
-            self.history.push(_Edit(self, name, self.study, study, repeats))
+    def edit(self, name: str, change: Study | Change, *, repeats: bool = False) -> bool:
+        """Changes points or settings as one undo step, or as part of the gesture under way.
 
-    def load(self, name: str, study: Study, *, is_derived: bool = False) -> None:
+        `change` is the new study, or a function that makes it from the open one. Give a function
+        if it copies or scans the points: for a large table it runs on another thread. Returns
+        whether the edit is done, as the user may cancel that.
+        """
+        if is_waiting():  # a timer has fired in the middle of another edit
+            afterwards(partial(self.edit, name, change, repeats=repeats))
+            return False
+        before = self.study
+
+        def make() -> Study:
+            return with_view_of(before, change if isinstance(change, Study) else change(before))
+
+        try:
+            study = _made(name, make, change if isinstance(change, Study) else before)
+        except Cancelled:
+            return False
+        if study != before and self._gesture:
+            self._show(study)
+        elif study != before:
+            self.history.record(_Edit(self, name, before, study, repeats))
+        return True
+
+    def load(
+        self,
+        name: str,
+        study: Study,
+        *,
+        is_derived: bool = False,
+        also: Callable[[bool], None] | None = None,
+    ) -> None:
         """Like `edit`, but the view comes too: fitted to the points, if it has no limits.
 
         `is_derived` says that the study was made from the open one, so that no work is replaced.
+        `also` is called with True whenever the step is done, and with False when it is undone.
         """
         self.end_gesture()
-        study = _on_bench(study)
-        if study != self.study:
+        study = _loaded(name, study)
+        if study != self.study or also:
             replaced = () if is_derived else replaced_work(self.study, study, self.scenes)
-            self.history.push(_Load(self, name, study, replaced))
+            self.history.record(_Load(self, name, study, replaced, also))
 
     def edit_scenes(
         self, name: str, scenes: tuple[Scene, ...], *, repeats_on: int | None = None
@@ -149,7 +176,7 @@ class Workbench(QObject):
         if {id(scene.study) for scene in scenes} - {id(scene.study) for scene in self.scenes}:
             check_room(scenes)
         if scenes != self.scenes:
-            self.history.push(_ScenesEdit(self, name, scenes, repeats_on))
+            self.history.record(_ScenesEdit(self, name, scenes, repeats_on))
 
     def apply(self, suggestion: Suggestion) -> None:
         if suggestion.study.view.limits is None:
@@ -163,9 +190,10 @@ class Workbench(QObject):
 
     def reset(self, study: Study) -> None:
         """Starts afresh, with no history."""
+        loaded = _loaded(tr("Open"), study)
         self._gesture, self.replaced_work = None, ()
         self.history.clear()
-        self._replace(_on_bench(study))
+        self._replace(loaded)
         self._show_scenes(study.scenes)
 
     def set_view(self, view: ViewOptions) -> None:
@@ -174,7 +202,9 @@ class Workbench(QObject):
         if view != now:
             study = replace(self.study, view=view)
             is_turned = view.slice.columns != now.slice.columns and view.limits == now.limits
-            self._show(study.fitted() if is_turned else study)
+            make = study.fitted if is_turned else lambda: study
+            with suppress(Cancelled):
+                self._show(_made(tr("Change the plane"), make, study))
 
     @property
     def in_gesture(self) -> bool:
@@ -190,7 +220,7 @@ class Workbench(QObject):
             return
         (name, before), self._gesture = self._gesture, None
         if replace(before, view=self.study.view) != self.study:
-            self.history.push(_Edit(self, name, before, self.study))
+            self.history.record(_Edit(self, name, before, self.study))
         else:
             self._show(self.study)
 
@@ -206,12 +236,14 @@ class Workbench(QObject):
             self.selection = selection
             self.selection_changed.emit()
 
-    def _restore(self, study: Study, moves_view: bool) -> None:
-        self._gesture = None
-        if moves_view and study.dataset != self.study.dataset:
-            self._replace(study)
+    def _restore(self, name: str, study: Study, moves_view: bool) -> None:
+        self._gesture, shown = None, self.study
+        make = (lambda: study) if moves_view else partial(with_view_of, shown, study)
+        restored = _made(name, make, study, may_cancel=False)
+        if moves_view and restored.dataset != shown.dataset:
+            self._replace(restored)
         else:
-            self._show(study if moves_view else with_view_of(self.study, study))
+            self._show(restored)
 
     def _show_scenes(self, scenes: tuple[Scene, ...]) -> None:
         self.scenes = scenes
@@ -225,16 +257,34 @@ class Workbench(QObject):
         self.study_changed.emit()
 
     def _show(self, study: Study) -> None:
-        before, after = self.study.dataset.points, study.dataset.points
+        before, after = self.study.dataset, study.dataset
         self.study = study
         # Indices survive a move or an addition, but name other points once any are taken out.
-        if len(after) != len(before) and not np.array_equal(after[: len(before)], before, True):
+        if len(self.selection) and len(after) != len(before) and not after.begins_with(before):
             self.select([])
         self.live.follow(study, is_draft=self.in_gesture)
         self.study_changed.emit()
 
 
-def _on_bench(study: Study) -> Study:
+def ready(study: Study) -> Study:
+    """The same study, once all that the panels and canvases ask of it has been worked out."""
+    dataset, preparation = study.dataset, study.slice.preparation
+    _ = study.places, study.has_equal_scales, preparation.inputs, dataset.possible_targets
+    if not dataset.is_numeric:
+        _ = preparation.fills
+    if not study.slice.shows_all_features:
+        _ = study.slice.own_distances
+    return study
+
+
+def _made(name: str, make: Callable[[], Study], like: Study, *, may_cancel: bool = True) -> Study:
+    """What `make` returns: at once if the study that it is `like` is small. Raises Cancelled."""
+    if like.dataset.points.size <= IMMEDIATE_UP_TO:
+        return make()
+    return wait_for(name, lambda progress: ready(make()), may_cancel=may_cancel)
+
+
+def _loaded(name: str, study: Study) -> Study:
     """With limits, and without scenes."""
-    study = replace(study, scenes=()) if study.scenes else study
-    return study if study.view.limits else study.fitted()
+    bare = replace(study, scenes=()) if study.scenes else study
+    return _made(name, (lambda: bare) if bare.view.limits else bare.fitted, bare, may_cancel=False)

@@ -42,5 +42,5 @@ class Notice(QWidget):
         self.setVisible(bool(words))
 
     def _classify(self) -> None:
-        study = with_model(self._bench.study, default_model(CLASSIFICATION))
-        self._bench.edit(tr("Change the model"), study)
+        model = default_model(CLASSIFICATION)
+        self._bench.edit(tr("Change the model"), lambda study: with_model(study, model))

@@ -1,17 +1,19 @@
 """Messages and questions, in plain text, and the choice of a file."""
 
 import os
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from kernelstudio.errors import InputError
 from kernelstudio.gui.widgets.labels import without_icons
 from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.i18n import tr
+from kernelstudio.learning.progress import Cancelled
 
 Role = QMessageBox.ButtonRole
 _FOLDER = "files/folder"
@@ -34,6 +36,21 @@ def tell(parent: QWidget | None, text: str, detail: str) -> None:
     without_icons(box)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+@contextmanager
+def telling_why_not(parent: QWidget | None, text: str) -> Iterator[None]:
+    """Shows `text` with the cause of any InputError. Work that the user cancels just ends."""
+    try:
+        with suppress(Cancelled):
+            yield
+    except InputError as cause:
+        tell(parent, text, str(cause))
+
+
+def reading(name: str) -> str:
+    """The title of the wait for a file."""
+    return tr("Reading {name}").format(name=name)
 
 
 def ask(parent: QWidget, text: str, detail: str, answers: Sequence[tuple[str, Role]]) -> Role:

@@ -1,6 +1,6 @@
 """Points with any number of features, and their target: classes, values or none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -24,6 +24,7 @@ CLASS_LIMIT = 26
 COORDINATE_LIMIT = 1e15
 SIGNS = ("-1", "+1")  # the names of two classes that have no others
 SIDES = ("negative", "positive")
+_BLOCK = 50_000  # values
 
 # The fields with an entry for each point, and the entry of a point that is added by hand.
 _PER_POINT = {"classes": 0, "values": 0.0, "weights": 1.0, "is_test": False, "row_names": ""}
@@ -88,7 +89,9 @@ class Dataset:
             points = frozen(np.empty((0, len(self.feature_names) or 2)))
         if points.ndim != 2 or not points.shape[1]:
             raise InputError(tr("The points must be rows of numbers, all of one length."))
-        check_count(*points.shape)
+        # Any table can change its task, so a label that stands among the columns is not counted.
+        holds_label = self.classes is None and self.label_name in self.feature_names
+        check_count(len(points), points.shape[1] - holds_label)
         weights = None if self.weights is None else frozen(self.weights)
         is_test = None if self.is_test is None else frozen(self.is_test, np.bool_)
         types = tuple(self.column_types or ())
@@ -117,7 +120,9 @@ class Dataset:
             raise InputError(tr("Each feature needs one name."))
         points = self.points if self.is_numeric else self._checked_cells()
         for numbers in (points, self.values):
-            if numbers is not None and not (np.abs(numbers) <= COORDINATE_LIMIT).all():
+            if numbers is not None and not all(
+                np.abs(rows).max() <= COORDINATE_LIMIT for rows in _blocks(numbers)
+            ):
                 message = tr("A coordinate must be a number no larger than {limit}.")
                 raise InputError(message.format(limit=short(COORDINATE_LIMIT)))
         if (count := len(self.class_names)) > CLASS_LIMIT:
@@ -161,22 +166,24 @@ class Dataset:
         return len(self.points)
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Dataset)
-            and all(
-                _same(getattr(self, f.name), getattr(other, f.name), not self.is_numeric)
-                for f in fields(self)
-            )
-        )
+        if self is other or not isinstance(other, Dataset):
+            return self is other
+        if "_hash" in vars(self) and "_hash" in vars(other) and self._hash != other._hash:
+            return False  # known without reading a large table again
+        return all(_same(getattr(self, f.name), getattr(other, f.name)) for f in fields(self)[::-1])
 
     def __hash__(self) -> int:
         return self._hash
 
     @cached_property
     def _hash(self) -> int:
-        """Two columns tell most datasets apart. Gaps and −0.0 are first given one form each."""
-        sample = np.fmax(self.points[:, :2], -np.inf) + 0.0
-        return hash((self.points.shape, self.class_names, self.feature_names, sample.tobytes()))
+        """Gaps and −0.0 are first given one form each."""
+        values = (hash((np.fmax(rows, -np.inf) + 0.0).tobytes()) for rows in _blocks(self.points))
+        return hash((self.points.shape, self.class_names, self.feature_names, *values))
+
+    def begins_with(self, other: "Dataset") -> bool:
+        """Whether its first points are those of `other`."""
+        return _same(self.points[: len(other)], other.points)
 
     @property
     def dimension(self) -> int:
@@ -273,6 +280,7 @@ class Dataset:
     def moved(self, indices: ArrayLike, positions: ArrayLike) -> Self:
         points = self.points.copy()
         points[np.asarray(indices, dtype=np.intp)] = positions
+        points.flags.writeable = False  # so that it is not copied again
         moved = replace(self, points=points)
         # A drag solves on every frame, and these depend on the classes alone.
         for name in vars(self).keys() & {"labels", "class_counts", "has_two_classes"}:
@@ -309,11 +317,21 @@ class Dataset:
         return self.subset(np.delete(np.arange(len(self)), np.asarray(indices, dtype=np.intp)))
 
 
-def _same(first: Any, second: Any, has_gaps: bool) -> bool:
+def _blocks(values: Floats) -> Iterator[Floats]:
+    """A few rows at a time, which stay in the processor's cache."""
+    step = _BLOCK * len(values) // (values.size or 1) + 1
+    return (values[at : at + step] for at in range(0, len(values), step))
+
+
+def _same(first: Any, second: Any) -> bool:
+    """A gap equals a gap."""
     if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
         if first is None or second is None or first is second:
             return first is second
-        return np.array_equal(first, second, equal_nan=has_gaps)
+        return first.shape == second.shape and all(
+            (ours == theirs).all() or np.array_equal(ours, theirs, equal_nan=True)
+            for ours, theirs in zip(_blocks(first), _blocks(second), strict=True)
+        )
     return bool(first == second)
 
 

@@ -107,6 +107,11 @@ class Slice:
             [points[:, across], 0 * points[:, 0] if up is None else points[:, up]]
         )
 
+    @cached_property
+    def own_places(self) -> Floats:
+        """Those of the dataset's own points. They are kept here, as many studies share a slice."""
+        return self.places(self.preparation.dataset.points)
+
     def rows(self, places: Floats) -> Floats:
         """The rows of the dataset at these places. The principal plane has none."""
         assert not self.is_principal
@@ -130,6 +135,10 @@ class Slice:
             return np.asarray(np.einsum("ij,ij->i", offsets, offsets))
 
         return np.sqrt(self._by_blocks(squares, points))
+
+    @cached_property
+    def own_distances(self) -> Floats:
+        return self.distances(self.preparation.dataset.points)
 
     def row_through(self, index: int) -> tuple[float, ...]:
         """The value of `SliceChoice.through` for a slice through this point."""
