@@ -13,4 +13,10 @@ if sys.platform == "linux":
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", ""):
         os.environ["LD_LIBRARY_PATH"] = original
 
+# The app has no other Python with which to run the compiler of the solver's loops.
+if sys.argv[1:4] == ["-P", "-m", "kernelstudio.learning.compiled.compiler"]:
+    from kernelstudio.learning.compiled import compiler
+
+    sys.exit(compiler.main())
+
 sys.exit(main())

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from kernelstudio.errors import InputError
-from kernelstudio.i18n import sentences, tr
+from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.cross_validation import fold_count, stratified_folds
 from kernelstudio.learning.analysis.evaluation import Evaluation
-from kernelstudio.learning.analysis.grid_search import BATCH_VALUES, STORED_POINTS, grid_predictions
+from kernelstudio.learning.analysis.grid_search import grid_predictions
 from kernelstudio.learning.analysis.tuning import suited_gamma
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
@@ -22,8 +22,12 @@ from kernelstudio.learning.models.ridge import ALPHA
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.settings import PARAMETERS, Settings
-from kernelstudio.learning.training import prepared, train
+from kernelstudio.learning.training import prepared
 from kernelstudio.numerals import short
+
+# Rows are filled together while their Gram matrices have this many values in all. They then share
+# the preparation of each fold, and still appear within about a second.
+VALUES_AT_ONCE = 8_000_000
 
 Cell = tuple[int, int]  # a row, for γ, and a column, for C
 
@@ -163,12 +167,9 @@ class AccuracyMap:
         """With one more row filled, or several if the points are few. `progress` is told the
         share of the whole map. Raises InputError."""
         grid, (height, width) = self.grid, self.grid.shape
-        if not self.filled and self.point_count > STORED_POINTS:
-            self._check_size(progress)
         first = len(self.filled) // width
-        count = min(
-            max(1, 2 * BATCH_VALUES // (self.fold_count * self.point_count**2)), height - first
-        )
+        at_once = VALUES_AT_ONCE // (self.fold_count * self.point_count**2)
+        count = min(max(1, at_once), height - first)
         rows = [grid.base.with_values(**grid.values((first + row, 0))) for row in range(count)]
 
         def watch(share: float | None) -> None:
@@ -179,19 +180,6 @@ class AccuracyMap:
         )
         scores = map(self._score, predicted.reshape(-1, len(self.dataset)))
         return replace(self, filled=(*self.filled, *scores))
-
-    def _check_size(self, progress: Progress) -> None:
-        """The highest γ is the first to be refused for too many points, but its row is the last
-        to be filled. One of its cells is tried at the start, so that the refusal comes at once."""
-        cell = (self.grid.shape[0] - 1, 0)
-        settings = self.grid.base.with_values(**self.grid.values(cell))
-        try:
-            train(self.dataset, settings, progress=lambda share: progress(None))
-        except InputError as cause:
-            message = tr("The search has to try {cell}, and cannot.")
-            raise InputError(
-                sentences(message.format(cell=self.grid.named(cell)), str(cause))
-            ) from None
 
     def completed(self, progress: Progress = unwatched) -> Self:
         return self if self.is_complete else self.extended(progress).completed(progress)

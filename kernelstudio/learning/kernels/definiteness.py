@@ -1,4 +1,4 @@
-"""What a solver must know of K before it starts: whether it is indefinite, and whether it fits."""
+"""Whether K is indefinite, which a solver must know before it starts."""
 
 import numpy as np
 
@@ -18,26 +18,10 @@ RANK_LIMIT = 1_200
 SMALL_SPECTRUM = 300
 
 
-class RankTooHigh(Exception):
-    """There are more points than the limit, and no small factor stands in for K."""
-
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
-
-
 def factor_of(gram: KernelGram, share: float, most: int, *, gives_up: bool = False) -> LowRank:
     """A factor that matches K to this share of its size."""
     diagonal = gram.kernel.diagonal(gram.points)
     return low_rank(gram, diagonal, share * gram.size, most, gives_up=gives_up)
-
-
-def check_size(gram: KernelGram, limit: int) -> None:
-    """Refuses more points than this, unless K has a low numerical rank."""
-    if len(gram) <= limit:
-        return
-    sample = gram.subset(spread(len(gram), 2_500))
-    if not factor_of(sample, 1e-6, 2 * RANK_LIMIT // 3, gives_up=True).is_complete:
-        raise RankTooHigh(limit)
 
 
 def is_indefinite(gram: KernelGram) -> bool:

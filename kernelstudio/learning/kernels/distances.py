@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.arrays import Floats
 
 # Below this share of ‖x‖², the product form ‖x‖² − 2x·z + ‖z‖² would lose more than four bits.
 CANCELLATION = 1 / 16
@@ -58,21 +58,3 @@ class _ByProduct:
             differences = x.take(first, 0) - self._z.take(places - first * len(self._z), 0)
             squares.put(places, np.einsum("ij,ij->i", differences, differences))
         return squares
-
-
-class SingleSquares:
-    """Squared distances among the points by one product in single precision, which is several
-    times quicker. They are out by about 1e-7 of `largest`."""
-
-    def __init__(self, points: Floats) -> None:
-        self._rows = rows = np.ones((len(points), points.shape[1] + 2), dtype=np.float32)
-        centred = rows[:, 2:]
-        np.subtract(points, np.full(len(points), 1 / len(points)).dot(points), out=centred)
-        rows[:, 0] = lengths = np.einsum("ij,ij->i", centred, centred)
-        self._columns = -2 * rows
-        self._columns[:, 0], self._columns[:, 1] = 1, lengths
-        self.largest: float = lengths.item(lengths.argmax())  # squared distance from the mean
-
-    def __call__(self, rows: Indices, columns: Indices) -> Floats:
-        squares: Floats = self._rows.take(rows, 0).dot(self._columns.take(columns, 0).T)
-        return np.abs(squares, out=squares)

@@ -2,14 +2,15 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Singles, span
-from kernelstudio.learning.kernels.distances import squared_distances
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
+from kernelstudio.learning.kernels.decay import DecayRows
 from kernelstudio.learning.kernels.kernels import (
     BLOCK_SIZE,
     Kernel,
@@ -19,10 +20,12 @@ from kernelstudio.learning.progress import Progress
 
 # The most points whose whole matrix is held: 288 MB, and half as much again for a factor of it.
 FULL_RANK_LIMIT = 6_000
-# The most points that are solved at full rank with only some rows held: a factor takes 400 MB.
-DECOMPOSITION_LIMIT = 10_000
+# The rows that are held make way for a square of K, if together they would pass this (440 MB).
+MOST_VALUES = 55_000_000
 # A solution keeps up to this many kernel values (64 MB) for the next solve.
 KEPT_VALUES = 8_000_000
+# A square of K is computed this many rows at a time.
+PANEL = 128
 GOLDEN = (math.sqrt(5) - 1) / 2
 # An error in f this far below the tolerance is not worth a closer estimate.
 NEGLIGIBLE_IN_F = 1e-8
@@ -206,15 +209,11 @@ class KernelGram(Gram):
 
     @cached_property
     def _rows_at(self) -> Callable[[Floats], Floats]:
-        return self.kernel.against(self.points)
+        return self.decay_rows.at if self.decay_rows else self.kernel.against(self.points)
 
     @cached_property
-    def _rough_block(self) -> Callable[[Indices, Indices], Floats]:
-        return self.kernel.roughly(self.points)
-
-    def has_few_distinct_points(self, most: int) -> bool:
-        points = self.points
-        return len(np.unique(points[:, 0])) <= most and len(np.unique(points, axis=0)) <= most
+    def decay_rows(self) -> DecayRows | None:
+        return self.kernel.decay_rows(self.points)
 
     def forget(self) -> None:
         self._values = np.empty((0, len(self.points)))
@@ -258,16 +257,48 @@ class KernelGram(Gram):
         block: Floats = self._values.take(slots[:, None] * len(self) + columns, mode="clip")
         return block
 
-    def square_less_one(self, indices: Indices, out: Singles) -> None:
-        """Writes K[indices, indices] − 1, which keeps a wide kernel's digits in single precision.
-        It computes no whole row that may never be needed."""
-        base = self.distinct
-        points = indices if base is self else indices % len(base)
-        step = max(128, 2 * BLOCK_SIZE // len(points))
-        for start in range(0, len(points), step):
+    @contextmanager
+    def lent_rows(self) -> Iterator[GramRows]:
+        """The rows that are held, with room for a loop to add more. If no loop could compute them,
+        they are all computed now, so the points must be few."""
+        self._make_room(self._capacity - self._used)
+        if self.decay_rows is None:
+            self._hold(np.arange(len(self)))
+        yield GramRows(self._values, self._slots)
+        self._used = self._slots.item(self._slots.argmax()) + 1
+        if self.copies > 1 and self._used * len(self) > KEPT_VALUES:  # they repeat the points' rows
+            self.forget()
+
+    def square(self, indices: Indices) -> Floats:
+        """K[indices, indices], without computing any whole row."""
+        base, count = self.distinct, len(indices)
+        if count**2 + base._used * len(base) > MOST_VALUES:
+            base.forget()
+        is_held = base._slots[indices % len(base)].min() >= 0
+        square, points = np.empty((count, count)), self.points[indices]
+        for start in range(0, count, PANEL):
             self.progress(None)
-            part = slice(start, start + step)
-            np.subtract(base._rough_block(points[part], points), 1, out=out[part])
+            stop = start + PANEL
+            if is_held:
+                square[start:stop] = self.block(indices[start:stop], indices)
+            else:  # K is symmetric, so half of it is enough
+                panel = self.kernel.against(points[:stop])(points[start:stop])
+                square[start:stop, :stop] = panel
+                square[:start, start:stop] = panel[:, :start].T
+        return square
+
+    def sums_around(self, alpha: Floats, indices: Indices, square: Floats) -> Floats:
+        """Kα, for an α that is 0 outside these indices, whose square of K is at hand."""
+        base, known = self.distinct, indices % len(self.distinct)
+        sums, others = np.empty(len(base)), np.delete(np.arange(len(base)), known)
+        sums[known] = square.dot(alpha[indices])
+        if len(others):
+            used = alpha.nonzero()[0]
+            sums[others] = base.subset(others).expansion(self.points[used], alpha[used])
+        return np.tile(sums, self.copies)
+
+    def can_hold(self, count: int) -> bool:
+        return count <= self.distinct._capacity
 
     def band(self, indices: Indices, least: float) -> tuple[Indices | slice, Indices | None]:
         """An order for these points, and for each the first place in it where K may exceed `least`.
@@ -280,16 +311,6 @@ class KernelGram(Gram):
         along = points[:, points.var(axis=0).argmax()]
         order = np.argsort(along)
         return order, np.searchsorted(along[order], along[order] - reach)
-
-    def nearest(self, rows: Indices, columns: Indices) -> Indices:
-        """For each column, the place among the rows of the point nearest to it."""
-        nearest = np.empty(len(columns), dtype=np.intp)
-        others, step = np.asfortranarray(self.points[rows]), max(1, BLOCK_SIZE // len(rows))
-        for start in range(0, len(columns), step):
-            self.progress(None)
-            part = slice(start, start + step)
-            nearest[part] = squared_distances(self.points[columns[part]], others).argmin(1)
-        return nearest
 
     def hold(self, indices: Indices) -> None:
         """Computes these rows now, so that blocks can be cut from them."""

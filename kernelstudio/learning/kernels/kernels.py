@@ -13,11 +13,8 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.kernels.distances import (
-    SingleSquares,
-    squared_distances,
-    squared_distances_to,
-)
+from kernelstudio.learning.kernels.decay import LEAST_EXPONENT, DecayRows, decayed
+from kernelstudio.learning.kernels.distances import squared_distances, squared_distances_to
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import SUPERSCRIPTS, exact
@@ -43,12 +40,6 @@ COEF0 = Parameter(
 
 # Kernel values computed at a time: few enough to stay in the processor's cache.
 BLOCK_SIZE = 1 << 15
-# exp of less than this counts as 0. It is 1e-150, so a product of two values never underflows,
-# which processors handle many times more slowly.
-LEAST_EXPONENT = -345.0
-# Single precision does while the points' squared radius is between these multiples of the kernel's
-# squared width. Below, κ is too near 1 to keep its digits; above, the near pairs lose theirs.
-WIDEST, NARROWEST = 0.01, 1000.0
 # With more monomials than this, a polynomial is quicker to solve through κ. The plane has 231.
 MONOMIAL_LIMIT = 256
 # How much faster a Gaussian's grid is, as one matrix product, than the same count of exponentials.
@@ -133,9 +124,9 @@ class Kernel(ABC):
         """The matrix as a function of x alone, for many calls with the same z."""
         return lambda x: self(x, z)
 
-    def roughly(self, points: Floats) -> Callable[[Indices, Indices], Floats]:
-        """The matrix at any rows and columns among these points, to a few digits at least."""
-        return lambda rows, columns: self(points[rows], points[columns])
+    def decay_rows(self, z: Floats) -> DecayRows | None:
+        """What a compiled loop needs to compute the rows against z by itself, if it can."""
+        return None
 
     @property
     def is_mercer(self) -> bool:
@@ -428,12 +419,6 @@ class DistanceKernel(Kernel):
         squares_at = squared_distances_to(z)
         return lambda x: self.of_squares(squares_at(x))
 
-    def roughly(self, points: Floats) -> Callable[[Indices, Indices], Floats]:
-        squares = SingleSquares(points)
-        if not WIDEST < squares.largest / self.reach(1 / math.e) ** 2 < NARROWEST:
-            return super().roughly(points)
-        return lambda rows, columns: self.of_squares(squares(rows, columns))
-
     def diagonal(self, x: Floats) -> Floats:
         return np.ones(len(x))
 
@@ -455,30 +440,35 @@ class DistanceKernel(Kernel):
         raised = np.column_stack([feet, heights])
         return PlaneSum(raised, weights, np.zeros(3), lengths[:, None] * np.eye(2, 3))
 
-    def _decay(self, distances: Floats) -> Floats:
-        distances *= -self.gamma
-        if not distances.size or distances.item(distances.argmin()) > LEAST_EXPONENT:
-            return np.exp(distances, out=distances)
-        near = distances > LEAST_EXPONENT
-        np.exp(np.maximum(distances, LEAST_EXPONENT, out=distances), out=distances)
-        distances *= near
-        return distances
+
+@dataclass(frozen=True)
+class DecayKernel(DistanceKernel):
+    """κ is exp(−γ·‖x − z‖ to the `distance_power`)."""
+
+    is_universal = True
+
+    def of_squares(self, squares: Floats) -> Floats:
+        is_squared = self.distance_power == 2
+        return decayed(squares if is_squared else np.sqrt(squares, out=squares), self.gamma)
+
+    def against(self, z: Floats) -> Callable[[Floats], Floats]:
+        return rows.at if (rows := self.decay_rows(z)) else super().against(z)
+
+    def decay_rows(self, z: Floats) -> DecayRows | None:
+        return DecayRows.of(z, self.distance_power, self.gamma)
+
+    def reach(self, least: float) -> float:
+        return math.pow(max(0, -math.log(least)) / self.gamma, 1 / self.distance_power)
 
 
 @dataclass(frozen=True)
-class Gaussian(DistanceKernel):
+class Gaussian(DecayKernel):
     name = "gaussian"
     title = tr_noop("Gaussian")
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert^2),\;\; \gamma = 1/(2\sigma^2)"
-    is_universal = has_bandwidth = True
+    has_bandwidth = True
     sklearn_name = libsvm_name = "rbf"
     numpy = 'np.exp(-{gamma} * cdist(X, Z, "sqeuclidean"))'
-
-    def of_squares(self, squares: Floats) -> Floats:
-        return self._decay(squares)
-
-    def reach(self, least: float) -> float:
-        return math.sqrt(max(0, -math.log(least)) / self.gamma)
 
     @property
     def formula_with_values(self) -> str:
@@ -497,25 +487,18 @@ class Gaussian(DistanceKernel):
 
     def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         # The Gaussian factorises by axis, so two small tables give the whole grid exactly.
-        across = self._decay((xs[:, None] - centres[:, 0]) ** 2)
-        up = self._decay((ys[:, None] - centres[:, 1]) ** 2)
+        across = decayed((xs[:, None] - centres[:, 0]) ** 2, self.gamma)
+        up = decayed((ys[:, None] - centres[:, 1]) ** 2, self.gamma)
         return (up * weights) @ across.T
 
 
 @dataclass(frozen=True)
-class Laplacian(DistanceKernel):
+class Laplacian(DecayKernel):
     name = "laplacian"
     title = tr_noop("Laplacian")
     tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert)"
     distance_power = 1
-    is_universal = True
     numpy = "np.exp(-{gamma} * cdist(X, Z))"  # scikit-learn's "laplacian" has the 1-norm
-
-    def of_squares(self, squares: Floats) -> Floats:
-        return self._decay(np.sqrt(squares, out=squares))
-
-    def reach(self, least: float) -> float:
-        return max(0, -math.log(least)) / self.gamma
 
     @property
     def formula_with_values(self) -> str:
@@ -526,7 +509,7 @@ class Laplacian(DistanceKernel):
         total, squares = np.empty((len(ys), len(xs))), np.empty_like(across)
         for row, y in enumerate(ys):
             np.add(across, (y - centres[:, 1]) ** 2, out=squares)
-            total[row] = self._decay(np.sqrt(squares, out=squares)) @ weights
+            total[row] = self.of_squares(squares) @ weights
         return total
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.kernels.gram import Gram, KernelGram
+from kernelstudio.learning.kernels.gram import Gram
 from kernelstudio.learning.progress import Progress, unwatched
 
 # Panels of this many rows are the quickest to factor. Taller ones are quicker to solve with.
@@ -134,21 +134,6 @@ def solved(size: int, panels: Panels, values: Floats, progress: Progress) -> Flo
         return np.asarray(np.linalg.solve(panels(0, size).T, values.T).T)
     factor = Cholesky(size, panels, progress, SHORT_PANEL)
     return factor.backward(factor.forward(values))
-
-
-def ridge_step(
-    gram: KernelGram, free: Indices, ridge: float, gradient: Floats, total: float
-) -> tuple[Floats, float]:
-    """d and b with (K[free, free] + ridge·I)·d + b = gradient and Σd = total, to a few digits."""
-    gram.hold(free)
-    order, firsts = gram.band(free, 1e-3 * ridge)
-    right = np.empty((2, len(free)))
-    right[0], right[1] = gradient[order], 1
-    panels = gram_panels(gram, free[order], ridge, firsts)
-    right[:, order] = solved(len(free), panels, right, gram.progress)
-    step, ones = right[0], right[1]
-    b = float((np.add.reduce(step) - total) / np.add.reduce(ones))
-    return step - b * ones, b
 
 
 def pivots_above(matrix: Floats, least: float) -> tuple[Indices, Floats]:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.decision_functions import (
@@ -15,7 +13,6 @@ from kernelstudio.learning.kernels.decision_functions import (
     Expansion,
     Hyperplane,
 )
-from kernelstudio.learning.kernels.definiteness import RankTooHigh
 from kernelstudio.learning.kernels.gram import LiftedGram, PointGram
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Outcome, Status
@@ -50,19 +47,11 @@ def solve_dual(
     saved: Floats | None = None,
     is_unbounded: Callable[[], bool] | None = None,
 ) -> Outcome:
-    """The optimum, as a fit of this `kind`. Raises InputError for too many points at full rank."""
+    """The optimum, as a fit of this `kind`."""
     gram = problem.gram
     assert isinstance(gram, PointGram)
     warm_start = warm_start if isinstance(warm_start, WarmStart) else None
-    try:
-        found = solve_qp(problem, warm_start, saved=saved, is_unbounded=is_unbounded)
-    except RankTooHigh as error:
-        raise InputError(
-            tr(
-                "{count:,} points are too many for a kernel of full rank: the limit is {limit:,}."
-                " Use fewer points or a smoother kernel, such as a Gaussian with a lower γ."
-            ).format(count=len(dataset), limit=error.limit)
-        ) from None
+    found = solve_qp(problem, warm_start, saved=saved, is_unbounded=is_unbounded)
     if (optimum := found.optimum) is None:
         # Without a bound, an indefinite kernel's dual can grow for ever and have no optimum.
         is_endless = found.is_indefinite and problem.bound == np.inf

@@ -111,6 +111,12 @@ class SvmFit(Classifier, DualFit):
         )
 
 
+def _problem(dataset: Dataset, kernel: Kernel, bound: float, progress: Progress) -> Problem:
+    y, gram = dataset.labels, gram_of(kernel, dataset.points, progress)
+    ends = y * (bound if dataset.weights is None else bound * dataset.weights)
+    return Problem(gram, y, np.minimum(ends, 0.0), np.maximum(ends, 0.0))
+
+
 class _Warm(NamedTuple):
     """The hard margin keeps its proof of inseparability too, which outlasts most drags."""
 
@@ -134,10 +140,8 @@ class _Svm(Model):
         is_unbounded: Callable[[], bool] | None = None,
     ) -> Outcome:
         y, saved, warm = dataset.labels, hints.multipliers, hints.warm_start
-        ends = y * (bound if dataset.weights is None else bound * dataset.weights)
-        gram = gram_of(kernel, dataset.points, progress)
         return solve_dual(
-            Problem(gram, y, np.minimum(ends, 0.0), np.maximum(ends, 0.0)),
+            _problem(dataset, kernel, bound, progress),
             dataset,
             partial(SvmFit, bound=bound),
             warm.solver if isinstance(warm, _Warm) else warm,
@@ -158,6 +162,9 @@ class SoftMargin(_Svm):
     dual = (_GAIN, (tr_noop("subject to"), _BALANCE + r"0 \leq \lambda_i \leq C"))
 
     C: float = 1.0
+
+    def problem(self, dataset: Dataset, kernel: Kernel, progress: Progress) -> Problem:
+        return _problem(dataset, kernel, self.C, progress)
 
     def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
         return self._fit(dataset, kernel, self.C, hints, progress)

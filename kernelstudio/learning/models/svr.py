@@ -109,17 +109,19 @@ class Svr(Model):
     C: float = 1.0
     epsilon: float = 0.1
 
-    def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
+    def problem(self, dataset: Dataset, kernel: Kernel, progress: Progress) -> Problem:
         t, bounds, zeros = dataset.values, self.C * dataset.point_weights, np.zeros(len(dataset))
         assert t is not None
-        problem = Problem(
+        return Problem(
             gram_of(kernel, dataset.points, progress, copies=2),
             np.concatenate([t - self.epsilon, t + self.epsilon]),
             np.concatenate([zeros, -bounds]),
             np.concatenate([bounds, zeros]),
         )
+
+    def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
         kind = partial(SvrFit, bound=self.C, epsilon=self.epsilon)
-        return solve_dual(problem, dataset, kind, hints.warm_start)
+        return solve_dual(self.problem(dataset, kernel, progress), dataset, kind, hints.warm_start)
 
     def in_python(self, fits: Sequence[Fit]) -> Estimator:
         arguments = f"C={self.C!r}, epsilon={self.epsilon!r}, {TO_THE_OPTIMUM}"

@@ -16,8 +16,15 @@ import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
 from kernelstudio.learning.kernels.gram import FeatureGram
-from kernelstudio.learning.qp.basis import WorkingSet
-from kernelstudio.learning.qp.problem import IllConditioned, Problem, check_conditioning
+from kernelstudio.learning.qp.basis import WorkingSet, working_set_among
+from kernelstudio.learning.qp.problem import (
+    TOLERANCE,
+    Certificate,
+    IllConditioned,
+    Problem,
+    check_conditioning,
+    check_kkt,
+)
 
 # Far inside the tolerance, so that solves from different starts give the same f.
 AIM = 1e-9
@@ -51,6 +58,25 @@ class ActiveSet:
         self.gradient, self.drift = self.problem.linear - sums, 0.0
         return sums
 
+    def restart(self, alpha: Floats) -> None:
+        """Goes on from another α within the bounds."""
+        self.alpha = alpha
+        self.refresh()
+        self.balance()
+
+    def finish(self, working_set: WorkingSet, gives_up: Callable[[], bool]) -> Certificate | None:
+        """Runs to the optimum, and applies the KKT test. An α that fails it gets two more runs,
+        from a fresh gradient."""
+        for loosest in (math.inf, TOLERANCE, TOLERANCE):
+            if not self._run(working_set, gives_up, loosest):
+                return None
+            if certificate := check_kkt(self.problem, self.alpha, self.sums()):
+                return certificate
+            check_conditioning(self.problem, self.alpha)
+            self.refresh()
+            working_set = working_set_among(self.gram, self.problem.free(self.alpha))
+        return None
+
     def balance(self) -> None:
         """Brings Σα to the total, disturbing the variables at their bounds as little as it can."""
         alpha, problem = self.alpha, self.problem
@@ -73,9 +99,7 @@ class ActiveSet:
         self._move(moving, direction, self.gram.times(moving, direction), 1.0, reach)
         self.alpha = problem.clipped(alpha)
 
-    def run(
-        self, working_set: WorkingSet, gives_up: Callable[[], bool], loosest: float = math.inf
-    ) -> bool:
+    def _run(self, working_set: WorkingSet, gives_up: Callable[[], bool], loosest: float) -> bool:
         """Goes on until no violation is above the aim, or above rounding up to `loosest`."""
         self.working_set, alpha = working_set, self.alpha
         self._rise = np.where(alpha < self.problem.high, 0.0, -math.inf)
@@ -108,7 +132,7 @@ class ActiveSet:
                 self._settle()
             else:
                 break
-        self._snap()
+        self.snap()
         return True
 
     def _steady(self) -> None:
@@ -198,17 +222,19 @@ class ActiveSet:
         is_high = end == self.problem.high[index]
         self._rise[index], self._fall[index] = (-math.inf, 0) if is_high else (0, math.inf)
 
-    def _snap(self) -> None:
-        """Puts exactly on its bound each variable that only rounding keeps from it."""
+    def snap(self) -> bool:
+        """Puts exactly on its bound each variable that only rounding keeps from it. Tells whether
+        there was any."""
         alpha, low, high = self.alpha, self.problem.low, self.problem.high
         rooms = np.minimum(alpha - low, high - alpha)
         if np.count_nonzero(rooms) == np.count_nonzero(rooms > 1e-11 * self.problem.bound):
-            return
+            return False
         largest = min(self.problem.bound, float(np.add.reduce(np.abs(alpha))))
         least = min(1e-11 * largest, max(AIM / (self.gram.size + TINY), 16 * EPSILON * largest))
         near = np.logical_and(rooms, rooms <= least).nonzero()[0]
         if not len(near):
-            return
+            return False
         ends = np.where((high - alpha)[near] < (alpha - low)[near], high[near], low[near])
         self.gradient -= self.gram.times(near, ends - alpha[near])
         alpha[near] = ends
+        return True

@@ -7,7 +7,6 @@ import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, Mask
 from kernelstudio.learning.kernels.gram import (
-    DECOMPOSITION_LIMIT,
     FULL_RANK_LIMIT,
     FeatureGram,
     Gram,
@@ -19,6 +18,8 @@ from kernelstudio.learning.linalg.cholesky import Cholesky, gram_panels, low_ran
 SMALL = 64
 # Up to this many, solving afresh is bearable, where an updated factor has proved too inexact.
 MOST_DIRECT = 600
+# The most points whose factor is made whatever their rank. It takes 400 MB.
+MOST_FACTORED = 10_000
 # A factor with a pivot below this share of K's size would solve to too few digits.
 LEAST_PIVOT = 1e-11
 # With every pivot above this share of its size, the order of the pivots does not matter.
@@ -169,7 +170,7 @@ def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> Working
     """Members that are nearly dependent on the rest stay out of the core."""
     gram.hold(members)
     least = LEAST_PIVOT * gram.size
-    fits = len(members) <= FULL_RANK_LIMIT or len(gram.distinct) <= DECOMPOSITION_LIMIT
+    fits = len(members) <= FULL_RANK_LIMIT or len(gram.distinct) <= MOST_FACTORED
     core = _core(gram, members, least) if fits else None
     if core is None and fits:
         core = _pivoted_core(gram, members, 10 * least, is_brief=True)

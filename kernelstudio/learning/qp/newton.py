@@ -1,4 +1,6 @@
-"""A Newton method on smoothed problems, which guesses the variables in a dozen or two rounds.
+"""A Newton method on smoothed problems, for many points with explicit features.
+
+It guesses the variables in a dozen or two rounds.
 
 A ridge −½μ‖α − centre‖² on the dual rounds off the corner of the primal's hinge loss. The variables
 are then α = clip(centre + (p − f)/μ), and Newton's method for f solves one linear system on those
@@ -9,14 +11,13 @@ Source: Niu, Wang, Tang, Wang and Chen, "A sparse semismooth Newton based augmen
 method for large-scale support vector machines" (2019).
 """
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats, Indices, Mask
-from kernelstudio.learning.kernels.gram import FeatureGram, KernelGram
-from kernelstudio.learning.linalg.cholesky import ridge_step, solved
+from kernelstudio.learning.kernels.gram import FeatureGram
+from kernelstudio.learning.linalg.cholesky import solved
 from kernelstudio.learning.qp.problem import Guess, Problem, check_conditioning
 
 ROUNDS = 400
@@ -36,9 +37,9 @@ class Function(NamedTuple):
     b: float
 
 
-def newton(problem: Problem, start: Floats | None = None) -> Guess:
-    """For a convex problem. `start` is an earlier guess, or the optimum of a similar problem."""
-    gram, linear, count = problem.gram, problem.linear, len(problem.linear)
+def newton(problem: Problem, gram: FeatureGram, start: Floats | None = None) -> Guess:
+    """`start` is the optimum of a similar problem."""
+    linear, count = problem.linear, len(problem.linear)
     typical = gram.typical_size()
     alpha, is_free = np.zeros(count), problem.low < problem.high
     now, ridge = Function(alpha, alpha, 0.0), typical * (count / 2000) ** 0.5
@@ -55,17 +56,12 @@ def newton(problem: Problem, start: Floats | None = None) -> Guess:
         fitting = float(violations.max() / (np.abs(alpha[free]).mean() or problem.bound))
         ridge = min(ridge, max(fitting, LEAST_RIDGE * typical))
     centre, stalls = alpha, 0
-    assert isinstance(gram, FeatureGram | KernelGram)
-    ideal_of = (
-        _InFeatures(gram, problem.total)
-        if isinstance(gram, FeatureGram)
-        else partial(_in_alpha, gram, problem.total)
-    )
+    ideal_of = _InFeatures(gram, problem.total)
     for _ in range(ROUNDS):
         gram.progress(None)
         free, targets = is_free.nonzero()[0], linear + ridge * centre
         try:
-            ideal = ideal_of(is_free, targets, alpha, ridge, now)
+            ideal = ideal_of(is_free, targets, alpha, ridge)
         except np.linalg.LinAlgError:
             break
         now, step, wanted = _searched(problem, now, ideal, targets, ridge)
@@ -117,9 +113,7 @@ class _InFeatures:
         self._moments, self._right = np.zeros((size, size)), np.zeros(size)
         self._terms = 0  # added or taken away since the moments were fresh
 
-    def __call__(
-        self, is_free: Mask, targets: Floats, alpha: Floats, ridge: float, _: Function
-    ) -> Function:
+    def __call__(self, is_free: Mask, targets: Floats, alpha: Floats, ridge: float) -> Function:
         self._update_moments(is_free)
         self._update_right(np.where(is_free, targets, ridge * alpha))
         self._right[-1] -= ridge * self._total
@@ -146,25 +140,6 @@ class _InFeatures:
         else:
             self._right[:-1] = features.dot(values)
         self._right[-1] = np.add.reduce(values)
-
-
-def _in_alpha(
-    gram: KernelGram,
-    total: float,
-    is_free: Mask,
-    targets: Floats,
-    alpha: Floats,
-    ridge: float,
-    now: Function,
-) -> Function:
-    """The same optimum, solving for the free variables themselves."""
-    free, alpha = is_free.nonzero()[0], np.where(is_free, now.alpha, alpha)
-    moved = (alpha != now.alpha).nonzero()[0]
-    sums = now.sums + gram.times(moved, (alpha - now.alpha)[moved])
-    gradient = (targets - sums - ridge * alpha)[free]
-    change, b = ridge_step(gram, free, ridge, gradient, total - float(np.add.reduce(alpha)))
-    alpha[free] += change
-    return Function(alpha, sums + gram.times(free, change), b)
 
 
 def _searched(

@@ -128,10 +128,12 @@ def check_kkt(problem: Problem, alpha: Floats, sums: Floats) -> Certificate | No
     # Norms that are only estimates need room to be wrong in.
     safe = LOOSEST_TOLERANCE if gram.has_true_norms else TOLERANCE
     is_safe = 10 * EPSILON * scale * gram.readers_magnitude(magnitude, mass) <= safe
-    # Under Σα = 0, w lies in the span of the points' differences, so it is 0 exactly when Kα is
-    # level. Otherwise Kα must itself be 0.
+    # Where w = 0, so is Kα. Under Σα = 0 its level is blurred by what rounding leaves of that sum,
+    # so its variation is the sharper test.
     variation = float(np.abs(sums).max()) if problem.total else span(sums)
-    for is_flat in (True, False) if variation <= 16 * (rounding + EPSILON) else (False,):
+    noise = 16 * (rounding + EPSILON)
+    may_be_flat = variation <= noise and abs(sums.item(0)) <= noise + excess * gram.size
+    for is_flat in (True, False) if may_be_flat else (False,):
         gradient = problem.linear if is_flat else problem.linear - sums
         top, bottom = problem.violating_pair(alpha, gradient)
         violation = (gradient.item(top) - gradient.item(bottom)) / 2

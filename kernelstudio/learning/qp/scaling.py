@@ -8,13 +8,47 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelstudio.learning.qp.problem import Problem
+from kernelstudio.learning.arrays import EPSILON, Floats
+from kernelstudio.learning.qp.problem import Certificate, Problem
+
+
+class Optimum(NamedTuple):
+    """A solution that passed the KKT test: f = sums + b."""
+
+    alpha: Floats  # exactly on a bound where it has reached one
+    sums: Floats  # Kα
+    b: float
+    b_interval: tuple[float, float] | None  # when b is the middle of a range of optima
+    tolerance: float  # to which the KKT conditions hold
+    rounding: float  # the size of the rounding error in f
+    is_flat: bool  # w = 0, so that f is exactly b
 
 
 class Scaled(NamedTuple):
+    posed: Problem
     problem: Problem
     unit: float  # of f and the gradient
     alpha_unit: float
+
+    def optimum(self, found: Certificate, drift: float) -> Optimum:
+        """A verified solution, in the units of the problem as it was posed."""
+        alpha, sums, factor = found.alpha, found.sums, self.alpha_unit
+        if factor != 1:
+            alpha, sums = alpha * factor, sums * factor
+        if found.is_flat:
+            sums = np.zeros(len(sums))
+        linear = self.posed.linear
+        p_low, p_high = map(linear.item, found.ends)
+        s_low, s_high = map(sums.item, found.ends)
+        # Summed apart, tiny sums are not lost beside p.
+        b = (p_low + p_high) / 2 - (s_low + s_high) / 2
+        low, high = p_low - s_low, p_high - s_high
+        has_interval = high - low > 2 * found.tolerance * factor + 4 * EPSILON * self.unit
+        rounding = 0.0 if found.is_flat else factor * (found.rounding + drift) + EPSILON * abs(b)
+        interval = (low, high) if has_interval else None
+        return Optimum(
+            alpha, sums, b, interval, found.tolerance * self.unit, rounding, found.is_flat
+        )
 
 
 def scaled(problem: Problem) -> Scaled:
@@ -32,9 +66,12 @@ def scaled(problem: Problem) -> Scaled:
         share = reach / float(np.diff(np.unique(linear)).min())
         scale = 2.0 ** math.ceil(math.log2(share)) if 0 < share < 1 / 2 else 1.0
     if (middle, unit, scale) == (0, 1, 1):
-        return Scaled(problem, 1.0, 1.0)
+        return Scaled(problem, problem, 1.0, 1.0)
     factor = unit * scale
     low, high, total = problem.low / factor, problem.high / factor, problem.total / factor
     return Scaled(
-        Problem(gram, (linear - middle) / unit, low, high, total, scale=scale), unit, factor
+        problem,
+        Problem(gram, (linear - middle) / unit, low, high, total, scale=scale),
+        unit,
+        factor,
     )

@@ -7,27 +7,23 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats
-from kernelstudio.learning.kernels.definiteness import check_size, is_indefinite
-from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram, PointGram, spread
+from kernelstudio.learning.kernels.definiteness import is_indefinite
+from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram, LiftedGram, PointGram
 from kernelstudio.learning.qp.active_set import ActiveSet
 from kernelstudio.learning.qp.basis import WorkingSet, working_set_among
-from kernelstudio.learning.qp.decomposition import UNFACTORED
 from kernelstudio.learning.qp.problem import (
-    TOLERANCE,
     Certificate,
     IllConditioned,
     Problem,
-    check_conditioning,
     check_kkt,
 )
-from kernelstudio.learning.qp.scaling import scaled
+from kernelstudio.learning.qp.scaling import Optimum, scaled
+from kernelstudio.learning.qp.smo.rounds import smo
 from kernelstudio.learning.qp.starts import (
-    SAMPLE_STEP,
     Start,
     cold_starts,
-    guess,
+    guess_from_features,
     is_too_slow,
-    point_limit,
     suits_warm_guess,
     suits_warm_start,
     warm_steps,
@@ -36,18 +32,6 @@ from kernelstudio.learning.qp.warm_start import WarmStart, fitted, matched, resu
 
 # Beyond this, products of kernel values overflow.
 LARGEST_SIZE = 1e150
-
-
-class Optimum(NamedTuple):
-    """A solution that passed the KKT test: f = sums + b."""
-
-    alpha: Floats  # exactly on a bound where it has reached one
-    sums: Floats  # Kα
-    b: float
-    b_interval: tuple[float, float] | None  # when b is the middle of a range of optima
-    tolerance: float  # to which the KKT conditions hold
-    rounding: float  # the size of the rounding error in f
-    is_flat: bool  # w = 0, so that f is exactly b
 
 
 class QpOutcome(NamedTuple):
@@ -69,7 +53,6 @@ def solve_qp(
 
     `warm_start` is from any earlier outcome, and only saves time. `saved` is an α that comes back
     unchanged if it is optimal. `is_unbounded` is asked before a cold solve, which it can call off.
-    Raises RankTooHigh for too many points under a kernel of full rank.
     """
     solver, outcome = _Solver(problem, warm_start), None
     if solver.is_finite:
@@ -84,32 +67,26 @@ class _Solver:
 
     def __init__(self, posed: Problem, earlier: WarmStart | None) -> None:
         assert isinstance(posed.gram, PointGram)
-        self.posed, self.gram, self.earlier = posed, posed.gram, earlier
-        self.problem, self.unit, self.alpha_unit = scaled(posed)
+        self.gram, self.earlier, self.units = posed.gram, earlier, scaled(posed)
+        self.problem = self.units.problem
         self.match = earlier and matched(earlier, self.problem, self.gram.points)
         self.route: list[Start] = []
         self.is_finite = self.gram.size < LARGEST_SIZE
         self.is_indefinite = False
-        if isinstance(self.gram, KernelGram) and self.is_finite:
-            self._examine(self.gram)
+        if isinstance(self.gram, KernelGram) and self.is_finite and not self.gram.kernel.is_mercer:
+            self.is_indefinite = self._is_indefinite(self.gram)
 
-    def _examine(self, gram: KernelGram) -> None:
-        """Checks K's size and definiteness, unless the warm start vouches for them."""
-        earlier, changed = self.earlier, math.inf
-        if earlier and self.match and earlier.kernel == gram.kernel and self.match.sources is None:
-            changed = len(self.match.changed)
-        if len(gram.points) > FULL_RANK_LIMIT:
-            limit = point_limit(gram, self.problem.bound)
-            if changed > gram.copies or (earlier and limit < point_limit(gram, earlier.bound)):
-                check_size(gram.distinct, limit)
-        if not gram.kernel.is_mercer:
-            self.is_indefinite = (
-                earlier.is_indefinite if earlier and not changed else is_indefinite(gram.distinct)
-            )
+    def _is_indefinite(self, gram: KernelGram) -> bool:
+        """The warm start knows already, if it had the same kernel and the same points."""
+        earlier, match = self.earlier, self.match
+        has_same_points = match and match.sources is None and not len(match.changed)
+        if earlier and has_same_points and earlier.kernel == gram.kernel:
+            return earlier.is_indefinite
+        return is_indefinite(gram.distinct)
 
     def from_saved(self, saved: Floats) -> QpOutcome | None:
         self.route.append(Start.SAVED)
-        alpha = saved / self.alpha_unit
+        alpha = saved / self.units.alpha_unit
         if alpha.shape != (len(self.gram),) or (self.problem.clipped(alpha) != alpha).any():
             return None
         if not EPSILON * self.gram.magnitude(alpha) < 1:
@@ -128,7 +105,7 @@ class _Solver:
             return None
         self.route.append(Start.WARM)
         try:
-            if suits_warm_guess(earlier, match, problem, gram):
+            if not self.is_indefinite and suits_warm_guess(earlier, match, gram):
                 return self._from(Start.GUESS, fitted(earlier, match.sources, problem)[0])
             method, working_set = resumed(earlier, match, problem, gram)
             most = warm_steps(earlier, problem, len(working_set.members))
@@ -155,53 +132,28 @@ class _Solver:
     def _from(self, start: Start, near: Floats | None = None) -> QpOutcome | None:
         problem, gram = self.problem, self.gram
         self.route.append(start)
-        if start is Start.GUESS:
-            alpha = guess(problem, self.route, near)
-        elif start is Start.SAMPLE:
-            alpha = self._from_sample()
-        else:
-            alpha = problem.clipped(np.zeros(len(gram)))
+        if start is Start.GUESS and isinstance(gram, LiftedGram):
+            near = guess_from_features(problem, gram, self.route, near)
+        alpha = problem.clipped(np.zeros(len(gram))) if near is None else near
         sums = gram.sums(alpha) if np.count_nonzero(alpha) else np.zeros(len(gram))
         method = ActiveSet(problem, alpha, sums)
         method.balance()
-        free = problem.free(method.alpha)
-        if len(free) > UNFACTORED and (found := check_kkt(problem, method.alpha, method.sums())):
-            return self._outcome(found, method.drift, None)
+        if start is Start.GUESS and isinstance(gram, KernelGram):
+            self.route.append(Start.SMO)
+            if found := smo(method, is_convex=not self.is_indefinite):
+                return self._outcome(found, method.drift, None)
 
         def gives_up() -> bool:
             members = len(method.working_set.members)
             return is_too_slow(start, problem, method.steps, method.alpha, members)
 
-        return self._finished(method, working_set_among(gram, free), gives_up)
-
-    def _from_sample(self) -> Floats:
-        """Each variable on the bound that a sample's solution pushes it towards."""
-        problem, gram = self.problem, self.gram
-        assert isinstance(gram, KernelGram)
-        chosen = spread(len(gram), len(gram) // SAMPLE_STEP)
-        growth = len(gram) / len(chosen)
-        low, high = growth * problem.low[chosen], growth * problem.high[chosen]
-        total = min(max(problem.total, float(low.sum())), float(high.sum()))
-        sample = Problem(gram.subset(chosen), problem.linear[chosen], low, high, total)
-        alpha = np.zeros(len(gram))
-        if (optimum := solve_qp(sample).optimum) is None:
-            return problem.clipped(alpha)
-        alpha[chosen] = optimum.alpha
-        return np.where(problem.linear - gram.sums(alpha) > optimum.b, problem.high, problem.low)
+        return self._finished(method, working_set_among(gram, problem.free(method.alpha)), gives_up)
 
     def _finished(
         self, method: ActiveSet, working_set: WorkingSet, gives_up: Callable[[], bool]
     ) -> QpOutcome | None:
-        # An α that fails the KKT test gets two more runs, from a fresh gradient.
-        for loosest in (math.inf, TOLERANCE, TOLERANCE):
-            if not method.run(working_set, gives_up, loosest):
-                return None
-            if certificate := check_kkt(self.problem, method.alpha, method.sums()):
-                return self._outcome(certificate, method.drift, method.working_set)
-            check_conditioning(self.problem, method.alpha)
-            method.refresh()
-            working_set = working_set_among(self.gram, self.problem.free(method.alpha))
-        return None
+        found = method.finish(working_set, gives_up)
+        return found and self._outcome(found, method.drift, method.working_set)
 
     def _outcome(
         self, found: Certificate, drift: float, working_set: WorkingSet | None
@@ -223,26 +175,7 @@ class _Solver:
             working_set.core
             if working_set and len(working_set.members) <= FULL_RANK_LIMIT
             else None,
-            gram.kept_rows() if isinstance(gram, KernelGram) else None,
+            gram.kept_rows() if working_set and isinstance(gram, KernelGram) else None,
         )
-        optimum = self._unscaled(found, drift)
+        optimum = self.units.optimum(found, drift)
         return QpOutcome(optimum, self.is_indefinite, tuple(self.route), warm_start)
-
-    def _unscaled(self, found: Certificate, drift: float) -> Optimum:
-        alpha, sums, factor = found.alpha, found.sums, self.alpha_unit
-        if factor != 1:
-            alpha, sums = alpha * factor, sums * factor
-        if found.is_flat:
-            sums = np.zeros(len(sums))
-        linear = self.posed.linear
-        p_low, p_high = map(linear.item, found.ends)
-        s_low, s_high = map(sums.item, found.ends)
-        # Summed apart, tiny sums are not lost beside p.
-        b = (p_low + p_high) / 2 - (s_low + s_high) / 2
-        low, high = p_low - s_low, p_high - s_high
-        has_interval = high - low > 2 * found.tolerance * factor + 4 * EPSILON * self.unit
-        rounding = 0.0 if found.is_flat else factor * (found.rounding + drift) + EPSILON * abs(b)
-        interval = (low, high) if has_interval else None
-        return Optimum(
-            alpha, sums, b, interval, found.tolerance * self.unit, rounding, found.is_flat
-        )

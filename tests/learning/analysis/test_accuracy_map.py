@@ -17,7 +17,7 @@ from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.progress import Cancelled
-from kernelstudio.learning.qp.batch import path
+from kernelstudio.learning.qp import penalty_path
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.tasks import CLASSIFICATION
 
@@ -97,17 +97,17 @@ def test_each_cell_is_what_cross_validating_its_settings_gives(dataset, settings
 
 
 @pytest.mark.parametrize(("dataset", "model"), [(MOONS, "soft"), (WINE, "soft"), (MOONS, "svr")])
-def test_ordinary_points_need_no_solve_beside_the_batches(dataset, model, monkeypatch):
-    monkeypatch.delattr(grid_search, "solve")
+def test_ordinary_points_need_no_solve_beside_the_path(dataset, model, monkeypatch):
+    monkeypatch.delattr(penalty_path, "solve_qp")
     monkeypatch.delattr(grid_search, "train")
     found = AccuracyMap.of(dataset, Settings(model, standardise=True), 2).completed()
     assert not np.isnan(found.scores).any()
 
 
-def test_what_a_batch_fails_to_solve_is_solved_alone(monkeypatch):
+def test_what_the_path_fails_to_solve_is_solved_alone(monkeypatch):
     empty = AccuracyMap.of(MOONS, Settings(), 2)
     usual = empty.completed()
-    monkeypatch.setattr(path, "NEWTON_ROUNDS", 3)
+    monkeypatch.setattr(penalty_path, "_from", lambda *start: None)
     assert empty.completed().filled == usual.filled
 
 
@@ -163,9 +163,9 @@ def test_studies_that_do_not_suit_are_refused(dataset, model, reason):
         AccuracyMap.of(dataset, Settings(model))
 
 
-def test_too_many_points_are_refused_before_any_cell_is_solved(monkeypatch):
+def test_too_many_points_are_refused_before_any_cell_is_solved():
     points = np.random.default_rng(0).normal(size=(12_000, 8))
-    empty = AccuracyMap.of(Dataset(points, points[:, 0] > 0), Settings())
-    monkeypatch.setattr("kernelstudio.learning.analysis.accuracy_map.grid_predictions", pytest.fail)
+    empty, shares = AccuracyMap.of(Dataset(points, points[:, 0] > 0), Settings("logistic")), []
     with pytest.raises(InputError, match="12,000 points are too many"):
-        empty.completed()
+        empty.completed(shares.append)
+    assert not any(shares)

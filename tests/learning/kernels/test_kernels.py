@@ -99,10 +99,10 @@ def test_a_bad_parameter_is_refused_by_name(values):
 @pytest.mark.parametrize("kind", [Gaussian, Laplacian])
 @pytest.mark.parametrize("gamma", [1e-9, 1e-3, 0.1, 10, 1e4])
 @pytest.mark.parametrize("shift", [0, 1e8])
-def test_a_rough_block_is_close_whatever_the_width_and_the_origin(kind, gamma, shift):
+def test_rows_keep_their_digits_whatever_the_width_and_the_origin(kind, gamma, shift):
     points = np.random.default_rng(0).normal(size=(200, 6)) + shift
     rows, columns = np.arange(0, 200, 2), np.arange(0, 200, 3)
     distances = cdist(points[rows], points[columns])
     true = np.exp(-gamma * (distances**2 if kind is Gaussian else distances))
-    block = kind(gamma).roughly(points)(rows, columns)
-    assert_allclose(block, true, rtol=0, atol=0.02 * np.ptp(true))
+    block = kind(gamma).against(points[columns])(points[rows])
+    assert_allclose(block, true, rtol=0, atol=1e-15)

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from kernelstudio.errors import InputError
 from kernelstudio.learning.data.dataset import POINT_LIMIT
-from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram
+from kernelstudio.learning.kernels.gram import KernelGram
 from kernelstudio.learning.kernels.kernels import Gaussian
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Cancelled, unwatched
@@ -22,12 +21,6 @@ def cancelling_after(calls):
             raise Cancelled
 
     return progress
-
-
-@pytest.mark.parametrize("settings", [soft("laplacian"), soft("gaussian", gamma=1000)])
-def test_too_many_points_for_a_full_rank_are_refused_after_little_work(settings):
-    with pytest.raises(InputError, match=r"6,001 points are too many.*limit is 6,000"):
-        solve(preset("moons", count=FULL_RANK_LIMIT + 1), settings, progress=cancelling_after(50))
 
 
 @pytest.mark.parametrize(
@@ -51,14 +44,14 @@ def test_the_most_points_allowed_are_solved(settings):
     [
         soft("linear"),
         soft("gaussian", C=100),
-        soft("laplacian"),
+        soft("laplacian", C=100),
         soft("sigmoid"),
         hard("polynomial", degree=5),
         perceptron("gaussian"),
     ],
 )
 def test_a_solve_can_be_cancelled_at_its_start_and_in_its_middle(settings):
-    dataset, calls = preset("moons", count=500, noise=0.3), []
+    dataset, calls = preset("moons", count=1200, noise=0.3), []
     solve(dataset, settings, progress=calls.append)
     assert len(calls) > 4
     for allowed in (0, len(calls) // 2, len(calls) - 1):

@@ -181,7 +181,9 @@ def test_a_tube_may_have_no_width_or_hold_every_point(kernel, epsilon):
 
 
 def test_regression_keeps_one_row_of_the_gram_matrix_for_each_point():
-    rows = solved(regression(Laplacian(), *sample(120), 1.0)[0]).warm_start.rows.values
+    cold = solved(regression(Laplacian(), *sample(120), 1.0)[0])
+    warm = solved(regression(Laplacian(), *sample(120), 1.01)[0], cold.warm_start)
+    rows = warm.warm_start.rows.values
     assert len(rows) <= rows.shape[1] == 120
 
 

@@ -5,15 +5,12 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_breast_cancer, load_digits, make_classification
 from sklearn.preprocessing import scale
 
-from kernelstudio.errors import InputError
 from kernelstudio.learning.analysis.hulls import verdict
+from kernelstudio.learning.arrays import EPSILON
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.distances import squared_distances
-from kernelstudio.learning.kernels.gram import KernelGram
-from kernelstudio.learning.kernels.kernels import Gaussian, Linear
+from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.progress import Cancelled, unwatched
-from kernelstudio.learning.qp.decomposition import decomposition
-from kernelstudio.learning.qp.problem import Problem
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
 
@@ -43,7 +40,9 @@ def assert_kkt(solution):
     distances = cdist(dataset.points, dataset.points)
     power = 2 if solution.settings.space == "gaussian" else 1
     c, bounds = fit.coefficients, fit.bounds
-    f = np.exp(-values["gamma"] * distances**power) @ c + fit.b
+    matrix = np.exp(-values["gamma"] * distances**power)
+    f = matrix @ c + fit.b
+    tolerance = max(fit.tolerance, 10 * EPSILON * (matrix @ np.abs(c)).max())
     total, tube = 0, 0
     if solution.settings.model == "svr":
         low, high, gaps, tube = -bounds, bounds, dataset.values - f, values["epsilon"]
@@ -54,9 +53,9 @@ def assert_kkt(solution):
         low, high, gaps = np.minimum(y * bounds, 0), np.maximum(y * bounds, 0), y - f
     assert ((low <= c) & (c <= high)).all()
     assert abs(c.sum() - total) <= 1e-9 * max(np.abs(c).sum(), bounds.max())
-    assert (gaps - np.where(c < 0, -tube, tube) <= 2 * fit.tolerance)[c < high].all()
-    assert (gaps - np.where(c > 0, tube, -tube) >= -2 * fit.tolerance)[c > low].all()
-    assert f == pytest.approx(fit.decision, abs=fit.tolerance)
+    assert (gaps - np.where(c < 0, -tube, tube) <= 2 * tolerance)[c < high].all()
+    assert (gaps - np.where(c > 0, tube, -tube) >= -2 * tolerance)[c > low].all()
+    assert f == pytest.approx(fit.decision, abs=tolerance)
 
 
 @pytest.mark.parametrize("model", ["soft", "svr", "one-class"])
@@ -94,13 +93,6 @@ def test_distances_keep_their_digits_in_far_clusters_and_are_zero_between_equal_
     assert squared_distances(points, points) == pytest.approx(exact, rel=1e-13, abs=0)
 
 
-@pytest.mark.parametrize(("count", "C", "limit"), [(10_001, 1, "10,000"), (6_001, 1e5, "6,000")])
-def test_a_table_past_the_limit_is_refused(count, C, limit):
-    dataset = Dataset(*make_classification(count, 20, random_state=0))
-    with pytest.raises(InputError, match=f"limit is {limit}"):
-        solve(dataset, Settings(values={"C": C}))
-
-
 def test_ten_thousand_rows_report_their_progress_and_can_be_cancelled():
     def progress(share):
         if share and share > 0.01:
@@ -131,12 +123,3 @@ def test_separability_in_many_features_agrees_with_a_linear_programme(points, cl
     if not truth.success:
         assert found.witness.min() >= 0 and found.witness.sum() == pytest.approx(2)
         assert found.witness @ rows == pytest.approx(0, abs=1e-9)
-
-
-@pytest.mark.parametrize("gamma", [0.05, 1, 100])
-def test_decomposition_alone_finds_nearly_every_support_vector(gamma):
-    dataset = Dataset(*make_classification(500, 20, flip_y=0.1, random_state=0))
-    ends, gram = 10 * dataset.labels, KernelGram(Gaussian(gamma), dataset.points, unwatched)
-    problem = Problem(gram, dataset.labels, np.minimum(ends, 0), np.maximum(ends, 0))
-    exact = solve(dataset, Settings(values={"C": 10, "gamma": gamma})).fit.coefficients
-    assert np.mean((decomposition(problem, gram, None).alpha == 0) == (exact == 0)) > 0.95

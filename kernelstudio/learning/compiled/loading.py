@@ -1,0 +1,78 @@
+"""Loads the loops' machine code, from the user's cache or else from the compiler.
+
+Numba runs in a process of its own. In this one it would compete with the window for the
+interpreter for seconds, and stay in memory. Only llvmlite is imported here, to load the result.
+"""
+
+import ctypes
+import hashlib
+import os
+import subprocess
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+from platformdirs import user_cache_path
+
+# The modules that define loops. Each lists its own in LOOPS.
+MODULES = ("kernelstudio.learning.kernels.decay", "kernelstudio.learning.qp.smo.steps")
+COMPILER = "kernelstudio.learning.compiled.compiler"
+
+
+def processor() -> Any:
+    """LLVM's description of this computer's processor."""
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten(), opt=3, jit=True
+    )
+
+
+def cache_path() -> Path:
+    """Its name changes with the source, and with the processor, as computers may share a home."""
+    host = llvm.get_process_triple(), llvm.get_host_cpu_features().flatten(), llvm.llvm_version_info
+    digest = hashlib.sha256(repr(host).encode())
+    for name in (*MODULES, COMPILER):
+        spec = find_spec(name)
+        assert spec and spec.origin
+        digest.update(Path(spec.origin).read_bytes())
+    return user_cache_path("kernelstudio", appauthor=False) / f"loops-{digest.hexdigest()[:16]}.bin"
+
+
+def cached_or_compiled(path: Path) -> bytes:
+    """The compiler takes a few seconds, and keeps its result at this path if it can."""
+    try:
+        return zlib.decompress(path.read_bytes())  # which notices a damaged file
+    except (OSError, zlib.error):
+        pass
+    # The first variable finds this package, and the second starts a self-contained app afresh.
+    root = str(Path(__file__).parents[3])
+    variables = {"PYTHONPATH": root, "PYINSTALLER_RESET_ENVIRONMENT": "1"}
+    with tempfile.TemporaryFile() as output:
+        subprocess.run(
+            [sys.executable, "-P", "-m", COMPILER, str(path)],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | variables,
+            check=True,
+        )
+        output.seek(0)
+        return output.read()
+
+
+def loaded(code: bytes) -> tuple[object, dict[str, Callable[..., int]]]:
+    """The engine that holds this code in memory, and each loop by its name."""
+    names, _, object_file = code.partition(b"\n")
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), processor())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
+    engine.finalize_object()
+    function = ctypes.CFUNCTYPE(ctypes.c_int64)  # other threads run during a call through ctypes
+    return engine, {
+        name: function(engine.get_function_address(name)) for name in names.decode().split()
+    }

@@ -1,0 +1,52 @@
+"""The loops' machine code, which is fetched in the background once it has been missed enough."""
+
+import atexit
+import threading
+from collections.abc import Callable
+
+# Loading takes about this many seconds, so it begins once the loops have spent as long in NumPy.
+WORTH_LOADING = 0.05
+
+
+class MachineCode:
+    def __init__(self) -> None:
+        self.functions: dict[str, Callable[..., int]] = {}  # by each loop's name, once loaded
+        self._seconds_missed = 0.0
+        self._thread = threading.Thread(target=self._fetch, name="machine code", daemon=True)
+        self._has_started, self._uses_llvm = threading.Lock(), threading.Lock()
+
+    def was_missed(self, seconds: float) -> None:
+        """Notes that a loop ran in NumPy for this long."""
+        self._seconds_missed += seconds
+        if self._seconds_missed > WORTH_LOADING:
+            self._start()
+
+    def wait(self) -> bool:
+        """Fetches the code now, and tells whether that worked. It is for tests and benchmarks."""
+        self._start()
+        self._thread.join()
+        return bool(self.functions)
+
+    def _start(self) -> None:
+        if self._has_started.acquire(blocking=False):
+            # A process that ends while another thread is inside LLVM can crash.
+            atexit.register(self._uses_llvm.acquire, timeout=5)
+            self._thread.start()
+
+    def _fetch(self) -> None:
+        import logging
+
+        try:
+            with self._uses_llvm:
+                from kernelstudio.learning.compiled import loading
+
+                path = loading.cache_path()
+            code = loading.cached_or_compiled(path)
+            with self._uses_llvm:
+                # The engine owns the memory that holds the code, so it is kept.
+                self._engine, self.functions = loading.loaded(code)
+        except Exception:  # whatever this computer does not allow, the answers stay the same
+            logging.getLogger(__name__).info("The solver's loops stay in NumPy.", exc_info=True)
+
+
+machine_code = MachineCode()

@@ -1,0 +1,176 @@
+"""κ(x, z) = exp(−γ‖x − z‖ᵖ), which is the Gaussian kernel for p = 2 and the Laplacian for p = 1.
+
+A solve spends most of its time on rows of this kernel, so they have a compiled loop. It sums the
+squared differences of the coordinates, so that nothing cancels however far off the points are.
+
+On most processors a library's exp takes one number at a time. The loop has its own, in plain
+arithmetic that the compiler does for several numbers at once. It writes the value as 2ⁿ·2ʳ, with
+n a whole number and |r| ≤ ½. Then 2ʳ is Padé's ratio of degree 6, which is exact to rounding.
+"""
+
+import math
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.compiled.loop import Loop
+
+# exp of less than this counts as 0. It is 1e-150, so a product of two values never underflows,
+# which processors handle many times more slowly.
+LEAST_EXPONENT = -345.0
+LEAST_POWER = LEAST_EXPONENT / math.log(2)
+# With more features than this, a matrix product finds the distances sooner than the loop does.
+MOST_FEATURES = 80
+# The loop takes this many points at a time, and NumPy this many values, to stay in the cache.
+TILE, AT_ONCE = 512, 1 << 13
+# Adding this rounds a number to a whole one, which is left in the last bits of the sum.
+ROUNDER = 1.5 * 2**52
+# The coefficients of r, r² and so on in Padé's ratio.
+C1, C2, C3, C4, C5, C6 = (
+    math.comb(6, power) / math.perm(12, power) * math.log(2) ** power for power in range(1, 7)
+)
+
+
+def decayed(distances: Floats, gamma: float) -> Floats:
+    """exp(−γ·distances), written over the distances."""
+    distances *= -gamma
+    if not distances.size or distances.item(distances.argmin()) > LEAST_EXPONENT:
+        return np.exp(distances, out=distances)
+    near = distances > LEAST_EXPONENT
+    np.exp(np.maximum(distances, LEAST_EXPONENT, out=distances), out=distances)
+    distances *= near
+    return distances
+
+
+class DecayRows(NamedTuple):
+    """The kernel's rows against some points. The fields are what a compiled loop needs."""
+
+    columns: Floats  # the points, with a row for each feature
+    dimension: int
+    size: int  # the number of points
+    power: int  # p
+    factor: float  # κ is 2 to the power factor·‖x − z‖ᵖ
+
+    @classmethod
+    def of(cls, points: Floats, power: int, gamma: float) -> Self | None:
+        """None for points that do not suit the loop."""
+        size, dimension = points.shape
+        if size < 2 or not 0 < dimension <= MOST_FEATURES:
+            return None
+        columns = np.array(points.T, dtype=np.float64, order="C")
+        return cls(columns, dimension, size, power, -gamma / math.log(2))
+
+    def at(self, x: Floats) -> Floats:
+        rows = np.empty((len(x), self.size))
+        if len(x):
+            _ROWS(np.array(x.T, dtype=np.float64, order="C"), len(x), rows, *self)
+        return rows
+
+
+DECAY_ARGUMENTS = (np.float64, int, int, int, float)
+
+
+def _two_to_the(power: Any) -> tuple[Any, Any]:
+    """For a number or an array: 2ʳ, and a number whose last bits are n."""
+    rounded = power + ROUNDER
+    r = power - (rounded - ROUNDER)
+    square = r * r
+    even = ((square * C6 + C4) * square + C2) * square + 1
+    odd = ((square * C5 + C3) * square + C1) * r
+    return (even + odd) / (even - odd), rounded
+
+
+def fill_row(
+    x: Floats,
+    x_place: int,
+    x_stride: int,
+    rows: Floats,
+    row_place: int,
+    start: int,
+    stop: int,
+    columns: Floats,
+    dimension: int,
+    size: int,
+    power: int,
+    factor: float,
+) -> None:
+    """For compiled loops: writes κ between one point of x and the points from `start` to `stop`."""
+    # Four features at a time spare three of every four passes over the row.
+    for feature in range(0, dimension - 3, 4):
+        at, x_at = feature * size, x_place + feature * x_stride
+        x0, x1 = x[x_at], x[x_at + x_stride]
+        x2, x3 = x[x_at + 2 * x_stride], x[x_at + 3 * x_stride]
+        for k in range(start, stop):
+            a, b = columns[at + k] - x0, columns[at + size + k] - x1
+            c, d = columns[at + 2 * size + k] - x2, columns[at + 3 * size + k] - x3
+            earlier = rows[row_place + k] if feature else 0.0
+            rows[row_place + k] = earlier + a * a + b * b + c * c + d * d
+    for feature in range(dimension - dimension % 4, dimension):
+        x0 = x[x_place + feature * x_stride]
+        for k in range(start, stop):
+            a = columns[feature * size + k] - x0
+            rows[row_place + k] = (rows[row_place + k] if feature else 0.0) + a * a
+    if power == 1:
+        for k in range(start, stop):
+            rows[row_place + k] = rows[row_place + k] ** 0.5
+    for k in range(start, stop):
+        exponent = rows[row_place + k] * factor
+        fraction, rounded = _two_to_the(exponent)
+        whole = np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
+        rows[row_place + k] = 0.0 if exponent < LEAST_POWER else fraction * whole
+
+
+def _rows_one_at_a_time(
+    x: Floats,
+    count: int,
+    rows: Floats,
+    columns: Floats,
+    dimension: int,
+    size: int,
+    power: int,
+    factor: float,
+) -> int:
+    for start in range(0, size, TILE):
+        stop = min(size, start + TILE)
+        for i in range(count):
+            fill_row(
+                x, i, count, rows, i * size, start, stop, columns, dimension, size, power, factor
+            )
+    return 0
+
+
+@np.errstate(all="ignore")  # only values that become 0 can overflow
+def rows_with_arrays(
+    x: Floats,
+    count: int,
+    rows: Floats,
+    columns: Floats,
+    dimension: int,
+    size: int,
+    power: int,
+    factor: float,
+) -> int:
+    """Writes κ for each point of x, which has a row for each feature."""
+    step = max(1, AT_ONCE // size)
+    for start in range(0, count, step):
+        part = slice(start, start + step)
+        differences = np.subtract(columns[:, None], x[:, part, None], order="C")
+        # Along the first axis, NumPy adds in the same order as the compiled loop.
+        squares = np.add.reduce(np.square(differences, out=differences))
+        exponents = (np.sqrt(squares) if power == 1 else squares) * factor
+        fractions, rounded = _two_to_the(exponents)
+        wholes = ((rounded.view(np.int64) + 1023) << 52).view(np.float64)
+        np.multiply(fractions, wholes, out=rows[part])
+        np.putmask(rows[part], exponents < LEAST_POWER, 0.0)
+    return 0
+
+
+_ROWS = Loop(
+    "decay_rows",
+    (np.float64, int, np.float64, *DECAY_ARGUMENTS),
+    _rows_one_at_a_time,
+    rows_with_arrays,
+    calls=(fill_row, _two_to_the),
+)
+LOOPS = (_ROWS,)

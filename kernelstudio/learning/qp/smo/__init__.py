@@ -1,0 +1,1 @@
+"""Sequential minimal optimisation (SMO), for a kernel without explicit features."""

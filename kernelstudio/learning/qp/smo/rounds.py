@@ -1,0 +1,192 @@
+"""Solves a problem a block of variables at a time, so that the whole of K is never needed.
+
+SMO first runs on all the variables, which is enough for a small or an easy problem. After that,
+each round takes the free variables and some that break their KKT conditions, and improves them on
+their own square of K while the others stay. Only a variable that has moved needs its whole row.
+
+Source: Joachims, "Making large-scale SVM learning practical" (1999).
+"""
+
+import math
+
+import numpy as np
+
+from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
+from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, GOLDEN, GramRows, KernelGram
+from kernelstudio.learning.qp.active_set import AIM, ActiveSet
+from kernelstudio.learning.qp.low_rank import guess_from_factor
+from kernelstudio.learning.qp.problem import (
+    TOLERANCE,
+    Certificate,
+    Problem,
+    check_conditioning,
+    check_kkt,
+)
+from kernelstudio.learning.qp.smo.block import Block
+from kernelstudio.learning.qp.smo.steps import Ending
+
+# Up to this many variables, one block of them all is quicker than rounds. The second limit is for
+# a kernel whose rows SMO cannot compute as it needs them.
+ONE_BLOCK, ONE_STORED_BLOCK = 1_000, 300
+# With more variables, the first run on them all ends after it has read this many entries of K.
+FIRST_WORK = 5_000_000
+# A round lets in about as many variables as there are support vectors, within these limits.
+FEWEST_ENTERING, MOST_ENTERING = 64, 1_200
+# The square of a block this large takes 450 MB.
+LARGEST_BLOCK = 7_500
+# A round ends once its violations have shrunk to a share. While many violators or free variables
+# wait outside the block, they will disturb it anyway.
+ROUGHLY, CLOSELY = 0.1, 0.003
+# Up to this many variables it costs little to go on until only rounding is left. A symmetric
+# pattern that was placed by hand then gets a symmetric answer.
+FEW_VARIABLES, EXACT = 64, 1e-14
+# With more free variables than this, a round is so costly that the tolerance itself is the aim.
+MANY_FREE = 300
+# With this many support vectors, and terms of f that add up to this, SMO may crawl.
+MANY_SUPPORT_VECTORS, LARGE_TERMS = 400, 1e5
+# After this many rounds, or this many in a row that fell short of their aim, the active-set method
+# takes over if its factor would fit in memory.
+ROUNDS, SHORT_ROUNDS = 300, 3
+
+
+def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
+    """Moves the state's α, which must be feasible, to the optimum, and applies the KKT test. If
+    that fails, the active-set method can go on from the state. Raises IllConditioned."""
+    gram = state.gram
+    assert isinstance(gram, KernelGram)
+    rounds = _Rounds(state, gram)
+    if len(gram) <= ONE_STORED_BLOCK or gram.decay_rows:
+        aim = EXACT if len(gram) <= FEW_VARIABLES else AIM
+        is_optimal, sums = rounds.on_all_variables(aim), state.refresh()
+        if is_optimal and aim <= rounds.aim(AIM, sums):
+            return rounds.verified(sums, aim)
+        if not is_optimal and len(gram) <= ONE_BLOCK:
+            return None
+    # From here on, every report of progress carries the latest estimate of the share done.
+    report = gram.progress
+    gram.progress = gram.distinct.progress = lambda _: report(rounds.done)
+    try:
+        return rounds.to_the_end(may_factor=is_convex)
+    finally:
+        gram.progress = gram.distinct.progress = report
+
+
+class _Rounds:
+    def __init__(self, state: ActiveSet, gram: KernelGram) -> None:
+        self.state, self.problem, self.gram = state, state.problem, gram
+        self.diagonal = gram.kernel.diagonal(gram.points)
+        self.done = 0.0
+
+    def on_all_variables(self, aim: float) -> bool:
+        """Tells whether that was enough to reach the aim."""
+        state, gram, count = self.state, self.gram, len(self.gram)
+        variables = state.gradient, state.alpha, self.problem.low.copy(), self.problem.high.copy()
+        with gram.lent_rows() as rows:
+            block = Block(rows, gram.decay_rows, self.diagonal, *variables, gram.progress)
+            if count <= ONE_BLOCK:
+                return block.improve(aim)
+            return block.smo(aim, min(count + 400, FIRST_WORK // count)) is Ending.OPTIMAL
+
+    def to_the_end(self, *, may_factor: bool) -> Certificate | None:
+        state, problem, alpha = self.state, self.problem, self.state.alpha
+        rounds = short_rounds = 0
+        while True:
+            gradient, free = state.gradient, problem.free(alpha)
+            top, bottom = problem.violating_pair(alpha, gradient)
+            violation = gradient.item(top) - gradient.item(bottom)
+            aim = self.aim(TOLERANCE if len(free) > MANY_FREE else AIM, problem.linear - gradient)
+            if violation <= aim:
+                return self.verified(state.sums(), violation)
+            check_conditioning(problem, alpha)
+            if (rounds >= ROUNDS or short_rounds >= SHORT_ROUNDS) and len(free) <= FULL_RANK_LIMIT:
+                return None
+            if may_factor and _crawls(self.gram, alpha):
+                may_factor = False
+                if (guess := guess_from_factor(problem, self.gram, alpha)) is not None:
+                    state.restart(guess)
+                    return None
+            level = free if len(free) else [top, bottom]
+            gaps = gradient - float(np.add.reduce(gradient[level])) / len(level)
+            chosen, is_crowded, done = _next_block(problem, alpha, gaps, free, [top, bottom])
+            self.done, before = max(self.done, done), alpha.copy()
+            aim = max(aim / 2, (ROUGHLY if is_crowded else CLOSELY) * violation)
+            has_reached_aim, fall = self._round(chosen, gaps, aim)
+            rounds, short_rounds = rounds + 1, 0 if has_reached_aim else short_rounds + 1
+            if not (alpha - before).dot(gaps - fall / 2) > 0:
+                return None  # the objective did not rise, so only rounding is left to chase
+
+    def _round(self, chosen: Indices, gaps: Floats, aim: float) -> tuple[bool, Floats]:
+        """Improves the chosen variables, given g − b. Tells whether they reached the aim, and by
+        how much the gradient fell."""
+        problem, gram, alpha = self.problem, self.gram, self.state.alpha
+        square = gram.square(chosen)
+        arrays = (each[chosen] for each in (self.diagonal, gaps, alpha, problem.low, problem.high))
+        diagonal, gaps, after, low, high = arrays
+        rows = GramRows(square, np.arange(len(chosen)))
+        has_reached_aim = Block(
+            rows, None, diagonal, gaps, after, low, high, gram.progress
+        ).improve(aim)
+        change = np.zeros(len(alpha))
+        change[chosen], alpha[chosen] = after - alpha[chosen], after
+        if gram.can_hold(len(free := problem.free(alpha))):
+            del rows, square  # to make room
+            gram.hold(free)  # they move in every round, so their rows are worth keeping
+            fall = gram.sums(change)
+        else:
+            fall = gram.sums_around(change, chosen, square)
+        self.state.gradient -= fall
+        self.state.drift += EPSILON * (gram.magnitude(change) + 4)
+        return has_reached_aim, fall
+
+    def aim(self, usual: float, sums: Floats) -> float:
+        """The violation that is small enough. Where f hardly varies, the aim shrinks with it."""
+        rounding = EPSILON * (self.gram.magnitude(self.state.alpha) + 4)
+        return max(usual * min(1.0, 100 * span(sums) or 1.0), min(4 * rounding, TOLERANCE))
+
+    def verified(self, sums: Floats, violation: float) -> Certificate | None:
+        if self.state.snap():
+            sums = self.state.sums()
+        found = check_kkt(self.problem, self.state.alpha, sums)
+        # An f that is nearer to 0 than the violation that remains must count as a tie.
+        return found and found._replace(rounding=found.rounding + max(0.0, violation) / 2)
+
+
+def _crawls(gram: KernelGram, alpha: Floats) -> bool:
+    support = int(np.count_nonzero(alpha))
+    return support > MANY_SUPPORT_VECTORS and gram.magnitude(alpha) > LARGE_TERMS
+
+
+def _next_block(
+    problem: Problem, alpha: Floats, gaps: Floats, free: Indices, worst_pair: list[int]
+) -> tuple[Indices, bool, float]:
+    """The variables to improve next, given g − b; whether others will disturb them; and an
+    estimate of the share of the work that is done."""
+    can_rise, can_fall = alpha < problem.high, alpha > problem.low
+    waiting = (can_rise > can_fall).nonzero()[0], (can_fall > can_rise).nonzero()[0]
+    violations = gaps[waiting[0]], -gaps[waiting[1]]
+    violators = sum(int(np.count_nonzero(side > 0)) for side in violations)
+    support = int(np.count_nonzero(alpha))
+    # Where no support vector is at its bound, the kernel may be so narrow that all will be free.
+    most = LARGEST_BLOCK // 2 if support == len(free) else MOST_ENTERING
+    entering = max(FEWEST_ENTERING, min(support, 2 * violators, most)) + len(free) // 16
+    is_chosen = np.zeros(len(alpha), dtype=np.bool_)
+    is_chosen[worst_pair] = True
+    # The sum of α is fixed, so as many enter that would rise as would fall.
+    for side, urgency in zip(waiting, violations, strict=True):
+        # The worst violators lie together and could stand in for each other, so their order is
+        # partly shuffled. If they are few, the variables nearest to violating make up the number.
+        urgency = np.where(urgency > 0, urgency * (side * GOLDEN % 1), urgency)
+        is_chosen[_greatest(side, urgency, entering // 2)] = True
+    share = (LARGEST_BLOCK - int(np.count_nonzero(is_chosen))) / max(1, len(free))
+    if share >= 1:
+        is_chosen[free] = True
+    else:
+        # The same share is taken above b and below it, or the block would settle on another b.
+        for side in (free[gaps[free] > 0], free[gaps[free] <= 0]):
+            is_chosen[_greatest(side, np.abs(gaps[side]), math.ceil(share * len(side)))] = True
+    done = 0.9 * (support / (support + violators + 1)) ** 2
+    return is_chosen.nonzero()[0], 3 * violators > entering or share < 1, done
+
+
+def _greatest(indices: Indices, scores: Floats, most: int) -> Indices:
+    return indices if len(indices) <= most else indices[scores.argpartition(-most)[-most:]]
