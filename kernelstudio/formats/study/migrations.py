@@ -77,7 +77,8 @@ def _update_version_2(part: Document) -> None:
         annotations["title"] = title[:LONGEST_TITLE]
     # A scene gave its tool's tab by number, counted from 0.
     if isinstance(tab := part.get("tab"), float):
-        part["tab"] = dict(enumerate(_TABS.get(str(part.get("tool")), ()))).get(int(tab), "")
+        names = _TABS.get(str(part.get("tool")), ())
+        part["tab"] = next((name for number, name in enumerate(names) if number == tab), "")
 
 
 def _object(parent: Document, key: str) -> Document:
