@@ -90,7 +90,6 @@ def tools(window) -> None:
     sigmoid = Study.of_preset(PresetChoice("moons", {"count": 40}), Settings(space="sigmoid"))
     studies = {
         "perceptron": EXAMPLES["widest-margin"].study(),
-        "dual": EXAMPLES["li-hang-3"].study(),
         "mercer": sigmoid,
     }
     pictures = []
@@ -98,7 +97,7 @@ def tools(window) -> None:
         show(window, study)
         window.open_tool(name)
         idle(TOOL_MS)
-        pictures.append(photograph(window.dock))
+        pictures.append(np.hstack([photograph(window.views), photograph(window.dock)]))
     window.open_tool("")
     Image.fromarray(np.hstack(pictures)).save(HERE / "tools.png", optimize=True)
 

@@ -19,9 +19,11 @@ def test_flipping_a_separating_line_makes_every_point_a_mistake():
     assert (score.mistakes.tolist(), score.margin) == ([0, 1, 2], None)
 
 
-def test_a_point_on_the_line_in_decimal_arithmetic_is_a_mistake_on_either_side():
-    dataset, line = Dataset.of_classes([(0.1, 0.2)], []), Line.of_equation(1, 1, -0.3)
-    assert len(line.score(dataset).mistakes) == len(line.flipped().score(dataset).mistakes) == 1
+@pytest.mark.parametrize(("label", "mistakes"), [(1, [0]), (-1, [])])
+def test_a_point_on_the_line_is_a_tie_that_goes_to_the_negative_class(label, mistakes):
+    dataset, line = Dataset.binary([(0.1, 0.2)], [label]), Line.of_equation(1, 1, -0.3)
+    for score in (line.score(dataset), line.flipped().score(dataset)):
+        assert (score.mistakes.tolist(), score.ties.tolist(), score.margin) == (mistakes, [0], None)
 
 
 def test_a_line_keeps_its_equation_when_it_is_held_elsewhere():

@@ -115,16 +115,19 @@ class SketchPainter:
             case "working":
                 return Marker("o", 3.1 * size, "none", style.accent, 2.2 * width)
             case "handle":
-                return Marker("o", 1.8 * size, style.paper, style.accent, 1.6 * width)
+                return Marker("o", 2.2 * size, (style.paper, 0.4), style.accent, 1.6 * width)
             case "probe":
                 return Marker("D", 1.4 * size, style.accent, style.paper, 0.8 * width)
             case "above-0":
-                return Marker(
-                    "o", 5 * style.point_size(count), (style.alert, 0.3), style.alert, 0.6 * width
-                )
+                return Marker("o", self._widest(), (style.alert, 0.3), style.alert, 0.6 * width)
             case "below-0":
-                return Marker("o", 5 * style.point_size(count), "none", style.ink, 0.6 * width)
+                return Marker("o", self._widest(), "none", style.ink, 0.6 * width)
         return markers(style, count).ring(how_many, inside=kind == "inside")
+
+    def _widest(self) -> float:
+        """The size of the largest mark whose area stands for a number. It suits the picture."""
+        corners = self._to_places(np.reshape(self._sketch.area.window, (2, 2)).T)
+        return 0.08 * float(np.ptp(corners, axis=0).min())
 
     def _faded(self, colour: ColorType) -> str:
         return blend((self._style.paper, to_hex(colour)), 0.35)

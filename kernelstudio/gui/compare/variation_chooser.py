@@ -47,8 +47,10 @@ class VariationChooser(QWidget):
         self._names = list(dict.fromkeys([*names, name] if name else names))
         titles = [variation_title(each) if each else tr("nothing else") for each in self._names]
         self.name.show_choices(titles, self._names.index(name) if name in self._names else -1)
-        self.numbers.setVisible(name not in ("", SETTINGS, *KINDS))
-        self.numbers.setText(", ".join(v if isinstance(v, str) else exact(v) for v in values))
+        has_numbers = name not in ("", SETTINGS, *KINDS)
+        self.numbers.setVisible(has_numbers)
+        written = (v if isinstance(v, str) else exact(v) for v in values)
+        self.numbers.setText(", ".join(written) if has_numbers else "")
         self.numbers.setCursorPosition(0)
         self.kinds.setVisible(name in KINDS)
         for entry in self.menu.actions():  # one of them may be calling

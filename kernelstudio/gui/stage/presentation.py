@@ -25,6 +25,7 @@ _KEYS = "Ctrl+Meta+F" if sys.platform == "darwin" else "F11"  # macOS keeps F11 
 _TYPE_SIZE, _LINES = 24, 768  # in pixels, on a screen of this many lines
 # A tool's column takes this share of the screen if its picture is in the view beside it.
 _TOOLS_SHARE = 0.45
+_SHARE_WITH_CHARTS = 0.6  # and this share if the picture is in the column itself
 _BESIDE_PICTURE = 0.85  # the share of the type size that fits that column
 _CROWDED = 0.7  # the share of that size which fits when more than two things stand side by side
 
@@ -122,7 +123,7 @@ class Presentation(QObject):
         if self.is_usual:
             self._layout.restore_panels()
         elif is_on and self._dock.name:
-            self._widen_tool(_TOOLS_SHARE if has_picture else 0.6)
+            self._widen_tool(_TOOLS_SHARE if has_picture else _SHARE_WITH_CHARTS)
 
     def _widen_tool(self, share: float) -> None:
         body, width = self._dock.parentWidget(), self._window.screen().size().width()
@@ -143,12 +144,17 @@ class Presentation(QObject):
         return self._views.maximised is None and (self._views.needs_third or is_lesson)
 
     def _trim_views(self, has_third: bool) -> None:
-        views = self._views
+        views, tab = self._views, self._dock.tab
         views.show_third(has_third)
         if views.grid:
             views.grid.hint.setVisible(not self.is_on)
         for pane in views.panes.values():
-            for part in (pane.caption, *pane.export.associatedObjects()):
+            # A tool's picture in the original view cannot be read without its caption.
+            is_explained = (
+                pane.name == "original" and tab is not None and tab.draws_on == "original"
+            )
+            pane.caption.setVisible(is_explained or not self.is_on)
+            for part in pane.export.associatedObjects():
                 if isinstance(part, QWidget):
                     part.setVisible(not self.is_on)
 

@@ -114,6 +114,7 @@ class ToolDock(QWidget):
             tr("Bring back the rest of the window") if is_filling else tr("Maximise the tool")
         )
         self.maximise.setIcon(icon("minimize-2" if is_filling else "maximize-2"))
+        self._views.make_room_for(self.tab, is_filling)
         self.changed.emit()
 
     def take_focus(self) -> None:
@@ -146,7 +147,6 @@ class ToolDock(QWidget):
 
     def _follow_tab(self) -> None:
         self._suit_type()
-        self._views.make_room_for(self.tab)
         self.fill(self.is_filling)
 
     def _suit_type(self) -> None:

@@ -47,7 +47,7 @@ class ViewArea(QWidget):
         }
         self.maximised: str | None = None
         self._tab: Tab | None = None  # of the open tool
-        self._has_third = True
+        self._is_filled, self._has_third = False, True
         self.needs_third = False  # whether all three were asked for, even in a presentation
         self.switch = LiftedSwitch(self.lifted)
         original, lifted, support = self.panes.values()
@@ -112,11 +112,13 @@ class ViewArea(QWidget):
         tab = self._tab
         if self.maximised and self._has_room_for(self.maximised):
             return (self.maximised,)
+        if tab and tab.draws_on and self._is_filled:
+            return (tab.draws_on,)
         return tab.views if tab else VIEW_NAMES[: 3 if self._has_third else 2]
 
-    def make_room_for(self, tab: Tab | None) -> None:
+    def make_room_for(self, tab: Tab | None, is_filling: bool) -> None:
         """Leaves one column, with the views that this tab of a tool keeps. None brings all back."""
-        self._tab = tab
+        self._tab, self._is_filled = tab, is_filling
         self._arrange()
 
     def show_third(self, is_shown: bool) -> None:
@@ -161,7 +163,8 @@ class ViewArea(QWidget):
         for pane in self.panes.values():
             pane.setVisible(pane.name in shown)
             pane.show_maximised(shown == (pane.name,))
-            pane.maximise.setEnabled(not (tab and tab.views == shown == (pane.name,)))
+            is_alone = shown == (pane.name,) and tab and (self._is_filled or tab.views == shown)
+            pane.maximise.setEnabled(not is_alone)
         self._across.setVisible(not has_grid)
         if self.grid:
             self.grid.setVisible(has_grid)

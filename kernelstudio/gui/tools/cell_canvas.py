@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from matplotlib.figure import Figure
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 
 from kernelstudio.figures.drawing.cell_chart import CellChart
 from kernelstudio.figures.theme import Style
@@ -27,6 +27,7 @@ _PICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 class CellCanvas(ViewCanvas[SomeChart]):
     pointed = Signal()
     picked = Signal(object)  # a cell
+    copy_wanted = Signal()
 
     def __init__(self, bench: Workbench, make_view: Callable[[Figure, Style], SomeChart]) -> None:
         super().__init__(bench, make_view)
@@ -63,6 +64,9 @@ class CellCanvas(ViewCanvas[SomeChart]):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, shape = Qt.Key(event.key()), self.view.shape
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_wanted.emit()
+            return
         if shape is None or key not in (*_ARROWS, *_PICKING_KEYS):
             event.ignore()
             return

@@ -2,12 +2,11 @@
 
 import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.learning.arrays import NO_INDICES, Indices
+from kernelstudio.learning.arrays import Indices
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
@@ -42,11 +41,6 @@ class Focus:
     @property
     def selection(self) -> Indices:
         return np.flatnonzero(np.isin(self.rows, self._bench.selection))
-
-    def select(self, indices: ArrayLike) -> None:
-        rows = self.rows
-        chosen = np.asarray(indices, dtype=np.intp)
-        self._bench.select(rows[chosen[chosen < len(rows)]] if len(chosen) else NO_INDICES)
 
     def styled(self, style: Style) -> Style:
         """In which ±1 have the colours and shapes of the machine's own classes."""

@@ -225,7 +225,7 @@ class Page(QWidget):
         if is_wide and not was_wide:
             self.column.removeWidget(picture)
             self.column.addStretch()
-            self._halves.insertWidget(0, picture, 1)
+            self._halves.insertWidget(0, picture, 3)
         elif was_wide and not is_wide:
             self.column.takeAt(self.column.count() - 1)
             self._halves.removeWidget(picture)
@@ -242,7 +242,7 @@ class Page(QWidget):
         self.controls, self.column = stack(self._controls), QVBoxLayout()
         self._halves = QHBoxLayout(self.body)
         self._halves.setContentsMargins(0, 0, 0, 0)
-        self._halves.addLayout(self.column, 1)
+        self._halves.addLayout(self.column, 2)
         self._veil = Veil(self.body)
         whole = stack(self, self.progress, self._controls)
         whole.addWidget(self.notice, 1)

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
@@ -20,24 +21,28 @@ from kernelstudio.errors import InputError
 from kernelstudio.explain.starters import STARTERS, SYNTAX
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.drawing.axes_style import paint_words
-from kernelstudio.figures.original.sketch import Sketch
+from kernelstudio.figures.drawing.pen import Box
+from kernelstudio.figures.original.sketch import PlotArea, Sketch
 from kernelstudio.figures.original.sketch_view import sketch_painter
+from kernelstudio.figures.original.view import filling
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.result_card import ResultCard
+from kernelstudio.gui.widgets.cell_copy import copy_cells
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS, TypedKernel, TypedLift
-from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.formula import figure as formula
 
 TRIES_KEPT = 20
+_PRINTED_SIDE = 400.0  # in typographic points
 _ICONS = {formula.ANSWERS[True]: ("circle-check", "good"), formula.ANSWERS[False]: ("x", "alert")}
 
 Try = tuple[str, str]  # a space and a formula
@@ -57,6 +62,13 @@ class _FormulaList(QTreeWidget):
         item = QTreeWidgetItem(self, [attempt[1], note])
         item.setData(0, Qt.ItemDataRole.UserRole, attempt[0])
         return item
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            items = filter(None, map(self.topLevelItem, range(self.topLevelItemCount())))
+            copy_cells([item.text(0), item.text(1)] for item in items)
+        else:
+            super().keyPressEvent(event)
 
 
 class FormulaPage(Page):
@@ -138,8 +150,13 @@ class FormulaPage(Page):
         super().use_view(is_used and self.bench.study.settings.kernel_kind.is_typed)
 
     def painter(self) -> Painter:
-        if (sketch := self.sketchpad.sketch) is None:
+        if self.sketchpad.sketch is None:
             return partial(paint_words, words=tr("Type a formula first."))
+        # On screen the view is wide and low, so the figure gets a square one of its own.
+        solved, square = self.focused, Box(0, _PRINTED_SIDE, 0, _PRINTED_SIDE)
+        window = filling(solved.study.limits, square, is_equal=self.solved.study.has_equal_scales)
+        area = PlotArea(window, (square.width, square.height))
+        sketch = formula.landscape(solved, self.solved.rows, self.focus.selection, area, unwatched)
         caption = f"{self.finding.verdict.headline}\n{sketch.note}"
         return sketch_painter(sketch, caption, formula=self._typeset.tex)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox
 
 from kernelstudio.display import Layer
@@ -40,7 +41,7 @@ class PathPage(Page):
         bench = self.bench
         self.chart = ScrubChart(bench, tr("λ, the margin and the support vectors against C"))
         self.row = ParameterRow(bench, PENALTY)
-        self.reading, self.note = FixedText(bold=True), FixedText(3, muted=True)
+        self.reading, self.note = FixedText(2, bold=True), FixedText(4, muted=True)
         self.hulls = QCheckBox()
         self.hulls.setToolTip(
             tr("As C falls, no point may weigh more than 2C/Σλ, so each class's hull shrinks.")
@@ -104,12 +105,17 @@ class PathPage(Page):
                 partial(paint_path, curves=self.answer, selection=self.focus.selection)
             )
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._follow()  # the original view goes when the tool fills the window
+
     def _follow(self) -> None:
         study = self.bench.study
         self.row.show_value(study.settings.C)
         self.chart.show_position(study.settings.C)
         solved = self.bench.live.solved
         reason = unmet_need("hulls", study, solved.trained if solved else None)
+        self.hulls.setVisible(self.context.original.isVisible())
         self.hulls.setChecked("hulls" in study.view.layers)
         self.hulls.setEnabled(not reason or self.hulls.isChecked())
         self.hulls.setText(

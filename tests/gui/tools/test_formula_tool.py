@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.study import Study
@@ -39,6 +40,9 @@ def test_each_try_is_listed_with_whether_it_separates(qtbot, tool, achieved):
     assert tries(tool) == {"|x1 - x2|": "yes", "1/x1": "refused", "x1 + x2": "no"}
     assert tool.finding.verdict.advice == "The margin is 0.5, measured in feature space."
     assert "formula-separates" in achieved
+    qtbot.keyClick(tool.tries, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text().splitlines()[-1] == "x1 + x2\tno"
+    QApplication.clipboard().clear()
 
 
 def test_earlier_tries_are_judged_again_on_new_points(qtbot, bench, tool):

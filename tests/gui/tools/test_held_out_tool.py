@@ -7,6 +7,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication
 
 from kernelstudio.figures.theme import GREYSCALE
 from kernelstudio.learning.analysis.cross_validation import cross_validated
@@ -199,6 +200,10 @@ def test_a_cell_or_a_mistake_selects_its_test_points(qtbot, opened, bench):
     assert listed(page.table) == [["L", "a", "c"], ["M", "a", "c"]]
     qtbot.mouseClick(page.canvas, LEFT, pos=spot(page.canvas, page.canvas.view.turned((0, 2))))
     assert bench.selection.tolist() == [11, 12]
+    qtbot.keyClick(page.canvas, Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    copied = QApplication.clipboard().text().splitlines()
+    QApplication.clipboard().clear()
+    assert copied == ["true class\ta\tb\tc", "a\t1\t0\t2", "b\t0\t1\t0", "c\t0\t0\t0"]
     second = page.table.visualRect(page.table.cells.index(1, 0)).center()
     qtbot.mouseClick(page.table.viewport(), LEFT, pos=second)
     assert bench.selection.tolist() == [12]

@@ -167,3 +167,19 @@ def test_nothing_of_a_grid_scene_stays_behind_the_next_scenes_tool(qtbot, open_w
 
     qtbot.waitUntil(is_as_if_painted_afresh)
     assert not window.views.grid.isVisible() and dock.page.body.isVisible()
+
+
+def test_a_tool_that_fills_the_window_names_no_view_that_has_gone(qtbot, open_window):
+    window = open_window(MOONS.with_space("linear"))
+    window.dock.open("dual", fills=True)
+    for name, tab in TABS:
+        page = opened(qtbot, window, name, tab)
+        parts = (each for each in page.findChildren(QWidget) if each.isVisible())
+        words = " ".join(
+            each.text() for each in parts if hasattr(each, "text") and callable(each.text)
+        )
+        assert window.dock.is_filling and shown(window) == [page.tab.draws_on] * bool(
+            page.tab.draws_on
+        )
+        for pane in (window.views.panes[each] for each in ("original", "lifted")):
+            assert pane.isVisible() or pane.title.text().lower() not in words.lower()

@@ -16,6 +16,7 @@ from kernelstudio.gui.panels.selection_table import SelectionTable
 from kernelstudio.gui.tools.cell_canvas import CellCanvas
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.widgets.actions import action, flat_button
+from kernelstudio.gui.widgets.cell_copy import copy_cells
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import choice_box, plain_tip
 from kernelstudio.i18n import tr, trn
@@ -64,6 +65,7 @@ class ResultsPage(Page):
         self.load.clicked.connect(context.load_test_file)
         self.canvas.picked.connect(self._select)
         self.canvas.pointed.connect(self._describe)
+        self.canvas.copy_wanted.connect(self._copy_matrix)
         # A row of a stale table may be another point by now.
         self.stale_changed.connect(self.table.setDisabled)
         bench.study_changed.connect(self._show_share)
@@ -127,6 +129,14 @@ class ResultsPage(Page):
             )
         self.canvas.setToolTip(words and plain_tip(words))
         self.canvas.setAccessibleDescription(words or view.caption())
+
+    def _copy_matrix(self) -> None:
+        if counts := self.canvas.view.tally:
+            columns = range(len(counts.column_names))
+            rows: list[list[float | str]] = [[counts.row_title, *counts.column_names]]
+            for row, name in enumerate(counts.row_names):
+                rows.append([name, *(len(counts.members(row, column)) for column in columns)])
+            copy_cells(rows)
 
     def _select(self, cell: Cell) -> None:
         view, results = self.canvas.view, self.answer

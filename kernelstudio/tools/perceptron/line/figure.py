@@ -14,7 +14,7 @@ from kernelstudio.figures.original.sketch import (
     regions,
     rings,
 )
-from kernelstudio.i18n import tr, trn
+from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Hyperplane
 from kernelstudio.learning.kernels.kernels import Linear
@@ -119,11 +119,19 @@ def _own_text(dataset: Dataset, score: Score) -> str:
             margin=number(margin_factor() * score.margin, roots=True)
         )
     count = len(score.mistakes)
-    return trn(
+    mistakes = trn(
         "Your line makes {count:,} mistake among {total:,} points.",
         "Your line makes {count:,} mistakes among {total:,} points.",
         count,
     ).format(count=count, total=len(dataset))
+    if not len(score.ties):
+        return mistakes
+    ties = trn(
+        "{n:,} point has f(x) = 0. That is a tie, which goes to the class {name}.",
+        "{n:,} points have f(x) = 0. That is a tie, which goes to the class {name}.",
+        len(score.ties),
+    )
+    return sentences(mistakes, ties.format(n=len(score.ties), name=dataset.class_name(-1)))
 
 
 def _svm_text(widest: Solution, score: Score) -> str:

@@ -18,8 +18,9 @@ ON_LINE = 16 * EPSILON
 
 
 class Score(NamedTuple):
-    mistakes: Indices  # on the wrong side, or on the line
-    margin: float | None  # the distance to the nearest point, if there are no mistakes
+    mistakes: Indices  # a point on the line is a tie, which goes to the negative class
+    ties: Indices
+    margin: float | None  # the distance to the nearest point, if the line separates the classes
     nearest: Indices  # the points at that distance
 
 
@@ -94,13 +95,15 @@ class Line:
         return cls(foot, foot - 1j * normal * (abs(foot) or 1.0), norm)
 
     def score(self, dataset: Dataset) -> Score:
-        margins = dataset.labels * self.distances(dataset.points)
+        distances = self.distances(dataset.points)
+        margins = dataset.labels * distances
         size = max(abs(self.tail), abs(self.head), float(np.abs(dataset.points).max(initial=0)))
         # Rounding in the ends tilts the line, which counts for more the further it is followed.
         levers = np.hypot(*(dataset.points - self.ends[0]).T) / abs(self.head - self.tail)
-        ties = ON_LINE * size * (1 + levers)
-        mistakes = np.flatnonzero(margins <= ties)
-        if len(mistakes) or not len(dataset):
-            return Score(mistakes, None, mistakes[:0])
+        rounding = ON_LINE * size * (1 + levers)
+        mistakes = np.flatnonzero((distances > rounding) != (dataset.labels > 0))
+        ties = np.flatnonzero(np.abs(distances) <= rounding)
+        if len(mistakes) or len(ties) or not len(dataset):
+            return Score(mistakes, ties, None, mistakes[:0])
         margin = float(margins.min())
-        return Score(mistakes, margin, np.flatnonzero(margins <= margin + ties))
+        return Score(mistakes, ties, margin, np.flatnonzero(margins <= margin + rounding))

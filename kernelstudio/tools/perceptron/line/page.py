@@ -43,7 +43,7 @@ class LinePage(Page):
         if len(saved := self.state["line"]) == 5 and saved[:2] != saved[2:4] and saved[4] > 0:
             self.line = Line(complex(*saved[:2]), complex(*saved[2:4]), saved[4])
         self._area: PlotArea | None = None
-        self.own_text, self.svm_text = FixedText(2, bold=True), FixedText(3)
+        self.own_text, self.svm_text = FixedText(3, bold=True), FixedText(3)
         self.equation = NumberBoxes("", {"w1": "·x1 +", "w2": "·x2 +", "b": "= 0"})
         self.flip = QPushButton(icon("arrow-left-right"), tr("Swap sides"))
         self.reveal = QCheckBox(tr("Reveal the SVM's line"))
