@@ -56,11 +56,19 @@ def test_a_figure_opens_as_the_study_that_it_was_made_from(name, kind):
 
 def test_a_lecture_keeps_its_scenes():
     first, second = open_source(OUTPUTS / "lecture.kstudio").scenes
-    assert (first.text, first.tool, first.view) == ("First", "dual", "lifted")
+    assert (first.text, first.tool, first.tab, first.view) == ("First", "dual", "points", "lifted")
     assert first.study.annotations == Annotations("XOR", 1.5, (Callout("here", (0, 1)),))
     assert second.study == open_source(OUTPUTS / "trees.kstudio")
     assert second.study.slice.columns == (2, 0)
     assert (first.study.source.is_imported, second.study.source.is_imported) == (False, True)
+
+
+@pytest.mark.parametrize("tool", ["overfitting", "diagnoses", "formula"])
+def test_a_scene_keeps_a_tool_that_has_no_tabs_now(tmp_path, tool):
+    text = (OUTPUTS / "lecture.kstudio").read_text(encoding="utf-8")
+    (tmp_path / "old.kstudio").write_text(text.replace('"dual"', f'"{tool}"'), encoding="utf-8")
+    first, _ = open_source(tmp_path / "old.kstudio").scenes
+    assert (first.tool, first.tab) == (tool, "")
 
 
 def test_a_study_that_was_saved_with_a_dpi_of_0_and_too_long_a_title_opens():

@@ -150,22 +150,27 @@ def test_a_tool_opens_whatever_state_a_file_gives_it(qtbot, open_window, name, t
         assert not window.dock.page.refusal
 
 
+def is_on_screen(widget):
+    """Whether the screen shows just what painting the widget afresh would."""
+    window = widget.window()
+    place = QRect(widget.mapTo(window, QPoint()), widget.size())
+    on_screen = window.screen().grabWindow(window.winId()).copy(place).toImage()
+    return on_screen == window.grab(place).toImage().convertToFormat(on_screen.format())
+
+
 def test_nothing_of_a_grid_scene_stays_behind_the_next_scenes_tool(qtbot, open_window):
-    scenes = Scene(GRID), Scene(MOONS.with_space("linear"), tool="dual", tool_fills=True)
+    scenes = Scene(GRID), Scene(Study.of_preset(PresetChoice("li-hang-3")), tool="dual")
     window = open_window(GRID)
     window.lessons.start(Lesson.of_scenes("", scenes))
+    window.present(True)
+    window.presentation.toast.hide()
     settle(qtbot, window)
+    qtbot.waitUntil(lambda: is_on_screen(window.views.grid))
     window.lessons.pane.next.click()
     window.bench.live._overdue()  # as when the solve is slow, so that the tool is veiled at first
     settle(qtbot, window)
     dock = window.dock
-    place = QRect(dock.mapTo(window, QPoint()), dock.size())
-
-    def is_as_if_painted_afresh():
-        on_screen = window.screen().grabWindow(window.winId()).copy(place).toImage()
-        return on_screen == window.grab(place).toImage().convertToFormat(on_screen.format())
-
-    qtbot.waitUntil(is_as_if_painted_afresh)
+    qtbot.waitUntil(lambda: is_on_screen(dock))
     assert not window.views.grid.isVisible() and dock.page.body.isVisible()
 
 
