@@ -53,6 +53,7 @@ class Callout(NamedTuple):
     tip: tuple[float, float] | None = None  # of its arrow
     has_maths: bool = False  # whether text between dollar signs is typeset
     columns: tuple[int, ...] = (0, 1)  # along the axes of the plane that it was placed on
+    is_on_fitted_plane: bool = False  # with no columns, this tells it from the principal plane
 
 
 @dataclass(frozen=True)

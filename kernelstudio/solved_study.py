@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from kernelstudio.learning.analysis.evaluation import Evaluation
+from kernelstudio.learning.analysis.plane_fit import fitted_plane
 from kernelstudio.learning.analysis.separability import Separability, separability
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
@@ -54,6 +55,23 @@ class SolvedStudy:
             progress=progress,
         )
         return cls(study, trained, answers, seconds)
+
+    def with_plane(self, progress: Progress = unwatched) -> Self:
+        """With its plane fitted to the model, if the view asks for that. It is `self` if the
+        study's plane still shows the model well, or carries notes that would lose their places."""
+        study, trained, view = self.study, self.trained, self.study.view
+        if study.slice.shows_all_features or not (view.slice.wants_a_fit and trained):
+            return self
+        has_notes = any(note.is_on_fitted_plane for note in study.annotations.notes)
+        if not trained.fits or (has_notes and study.slice.is_fitted):
+            return self
+        plane = None
+        if study.settings.task.predicts:
+            plane = fitted_plane(trained, view.fitted_plane, view.pair, progress)
+        if plane == view.fitted_plane:
+            return self
+        turned = replace(study, view=replace(view, fitted_plane=plane))
+        return replace(self, study=turned.fitted() if view.limits else turned)
 
     @property
     def is_rough(self) -> bool:

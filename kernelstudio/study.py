@@ -17,6 +17,7 @@ from kernelstudio.display import (
 )
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.plane_fit import FittedPlane
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
@@ -111,12 +112,13 @@ class ViewOptions:
     lifted_as: LiftedAs | None = None  # None is the usual one: see Study.lifted_as
     figure: FigureOptions = field(default_factory=FigureOptions)
     slice: SliceChoice = field(default_factory=SliceChoice)
-    pair: Pair | None = None  # of several machines, the one in focus; None is the first
+    pair: Pair | None = None  # of several machines, the one in focus; None is the hardest
     component: int = 0  # of a fit with several functions, the one that is drawn
     equal_scales: bool | None = None  # None gives each axis its own where the units differ
     layers: frozenset[Layer] = DEFAULT_LAYERS
     hides_answer: bool = False  # all that comes from the solution, whatever the layers
     vary: tuple[Variation, ...] = ()  # with one or two, a grid of panels compares their values
+    fitted_plane: FittedPlane | None = None  # see SolvedStudy.with_plane
 
 
 class Source(NamedTuple):
@@ -178,7 +180,8 @@ class Study:
 
     @cached_property
     def slice(self) -> Slice:
-        return Slice.of(preparation_of(self.dataset, self.settings), self.view.slice)
+        fitted, preparation = self.view.fitted_plane, preparation_of(self.dataset, self.settings)
+        return Slice.of(preparation, self.view.slice, fitted.axes if fitted else None)
 
     @cached_property
     def places(self) -> Floats:

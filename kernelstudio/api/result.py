@@ -177,6 +177,7 @@ class Result(Report):
 
         `show` and `hide` take lists such as ["w", "width"], `vary` takes a dict such as
         {"C": [1, 100], "gamma": [0.1, 1, 10]}, and `size` may be (width, height) in cm.
+        `plane` is "fitted", "principal", or the names of two features.
         """
         from kernelstudio.figures.export.printout import draw
 

@@ -83,6 +83,7 @@ _COMMANDS = {
     ), _SOURCE_AND_MODEL),
     "export": _Command(tr_noop("Solve, and draw a figure."), "--view VIEW -o OUT", (
         *FIGURE,
+        _JSON,
         EMBED_STUDY,
         Option("scenes", tr_noop(
             "Draw the study's scenes: as one grid, a page each, or a worksheet and its key."

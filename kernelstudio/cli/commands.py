@@ -65,6 +65,7 @@ def tune(line: CommandLine) -> str:
 
 def export(line: CommandLine) -> str:
     from kernelstudio.commands.figure_choices import with_figure  # only these need matplotlib
+    from kernelstudio.commands.plane_report import plane_report
     from kernelstudio.commands.publish import check_keeps_study, export_figure, kind_of
 
     given = line.given
@@ -80,8 +81,11 @@ def export(line: CommandLine) -> str:
     output, embed_study = given["output"], given.get("embed_study")
     if line.is_at(output):
         check_keeps_study(study, replace(study, scenes=()), output, embed_study)
-    export_figure(SolvedStudy.of(study), output, embed_study)
-    return ""
+    if given.get("plane") and study.slice.shows_all_features:
+        line.ignore(["plane"])
+    solved = SolvedStudy.of(study).with_plane()
+    export_figure(solved, output, embed_study)
+    return _json(plane_report(solved)) if "json" in given else ""
 
 
 def _export_scenes(line: CommandLine) -> str:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import cast, get_args
 
-from kernelstudio.commands.options import NUMBER, SCALE, Option, number
+from kernelstudio.commands.options import NUMBER, SCALE, Option, column_names, number
 from kernelstudio.commands.overrides import ALIASES, Overrides
 from kernelstudio.display import LAYERS, Variation
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
 from kernelstudio.i18n import tr
+from kernelstudio.learning.data.slices import MixedPlane, SliceChoice
 from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, Gaussian
 from kernelstudio.learning.settings import PARAMETERS
 from kernelstudio.numerals import typed_number
@@ -22,6 +24,7 @@ Names = Iterable[str] | str | None  # text may list several, with commas between
 Vary = str | Iterable[str] | Mapping[str, Iterable[str | float] | str]
 
 _NAMES = {name.lower(): name for name in PARAMETERS} | {"γ": GAMMA.name, "lift": KERNEL}
+_NAMES_LISTED = 30
 
 
 def with_figure(
@@ -29,6 +32,7 @@ def with_figure(
     *,
     view: str | None = None,
     lifted_as: LiftedAs | None = None,
+    plane: Names = None,
     show: Names = None,
     hide: Names = None,
     vary: Vary | None = None,
@@ -41,6 +45,8 @@ def with_figure(
         study = _with_views(study, view)
     if lifted_as is not None:
         study = replace(study, view=replace(study.view, lifted_as=lifted_as))
+    if plane is not None:
+        study = _with_plane(study, plane)
     if vary is not None:
         study = with_variations(study, tuple(_variation(study, *each) for each in _pairs(vary)))
     if title is not None:
@@ -62,6 +68,41 @@ def with_variations(study: Study, vary: tuple[Variation, ...]) -> Study:
     if preset := page.preset_of(figure, Grid.of(study.view.vary)):
         figure = preset.applied(figure, Grid.of(vary))
     return replace(study, view=replace(study.view, vary=vary, figure=figure))
+
+
+def _with_plane(study: Study, plane: Iterable[str] | str) -> Study:
+    """`plane` is "fitted", "principal", or two features. A study that has it keeps its zoom."""
+    is_list = isinstance(plane, Iterable) and not isinstance(plane, str)
+    names = [*map(str, plane)] if is_list else column_names(str(plane))
+    features = study.slice.preparation.feature_columns
+    if len(names) == 1 and (word := names[0].lower()) in get_args(MixedPlane):
+        choice = SliceChoice(plane=cast("MixedPlane", word))
+    elif len(names) == 2:
+        across, up = (_feature(study, name) for name in names)
+        if across == up:
+            raise InputError(tr("A plane needs two different features."))
+        if len(features) == 2 and [across, up] != features:
+            raise InputError(tr("With two features, the first always runs across."))
+        choice = SliceChoice((across, up))
+    else:
+        raise InputError(tr("A plane is fitted, principal, or two features with a comma between."))
+    if len(features) <= 2 or choice == study.view.slice:
+        return study
+    return replace(study, view=replace(study.view, slice=choice, limits=None, equal_scales=None))
+
+
+def _feature(study: Study, name: str) -> int:
+    """The column of the feature with this name, or with this number among the features."""
+    features = study.slice.preparation.feature_columns
+    names = [study.dataset.feature_names[column] for column in features]
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    for known in (names, [each.casefold() for each in names], numbers):
+        for wanted in (name, name.casefold()):
+            if wanted in known:
+                return features[known.index(wanted)]
+    message = tr("“{name}” is not one of: {names}.")
+    listed = ", ".join(names[:_NAMES_LISTED]) + ", …" * (len(names) > _NAMES_LISTED)
+    raise InputError(message.format(name=name, names=listed))
 
 
 def _with_layers(study: Study, show: Names, hide: Names) -> Study:

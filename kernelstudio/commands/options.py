@@ -193,6 +193,9 @@ FIGURE = (
     Option("lifted_as",
            tr_noop("Show the decision surface or the feature space in the lifted view."),
            choices=get_args(LiftedAs)),
+    Option("plane", tr_noop(
+        "With more than two features, the plane that the original space shows. The default is "
+        "the one fitted to the model."), ANYTHING, "fitted|principal|COL,COL"),
     Option("show", tr_noop("Add layers, from: {names}."),
            ANYTHING, "LAYER,…", listed=LAYERS, repeats=True),
     Option("hide", tr_noop("Leave out layers, or with “answer” all that comes from the solution."),

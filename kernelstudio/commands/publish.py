@@ -52,6 +52,7 @@ def export_figure(solved: SolvedStudy, path: Path, embed_study: bool | None = No
     """Writes the figure that the study's own options describe. Raises InputError if it cannot."""
     options, kind = solved.study.view.figure, kind_of(path)
     check(options, kind, Grid.of(solved.study.view.vary))
+    solved = solved.with_plane()  # so that a study inside the figure has the plane that is drawn
     figure = draw(solved, options)
     write_atomically(path, encoded(figure, kind, options, drawn_study(solved), embed_study))
 

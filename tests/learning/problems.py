@@ -103,7 +103,7 @@ def standardised(dataset):
 
 def rows_on(plane, places):
     """The rows of a table of numbers that stand at these places, even on the principal plane."""
-    if not plane.is_principal:
+    if not plane.is_mixed:
         return plane.rows(places)
     preparation, inputs = plane.preparation, plane.inputs(places)
     rows, scaler = np.tile(plane.row, (len(places), 1)), preparation.scaler

@@ -10,8 +10,8 @@ from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerat
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
-from kernelstudio.figures.contours.on_slice import InBands, Restriction
 from kernelstudio.figures.contours.touching import touching_curves
+from kernelstudio.learning.analysis.on_slice import InBands, Restriction
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction, Expansion, Hyperplane
 from kernelstudio.learning.models.fit import Fit

@@ -85,7 +85,7 @@ class Printout(Protocol):
 def draw(solved: SolvedStudy, options: FigureOptions) -> Figure:
     """A new figure of exactly the size asked for. Raises InputError if that is absurd."""
     with rc_params.defaults():
-        figure = finished(printout_of(solved, options))
+        figure = finished(printout_of(solved.with_plane(), options))
     if note := missing_font_note(load_fallbacks(names_in(solved.study))):
         warnings.warn(note, stacklevel=3)
     return figure

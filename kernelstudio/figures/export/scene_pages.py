@@ -113,6 +113,6 @@ def _heading(scene: Scene) -> str:
 
 def _solved(study: Study, progress: Progress) -> SolvedStudy:
     try:
-        return SolvedStudy.of(study, progress=progress)
+        return SolvedStudy.of(study, progress=progress).with_plane(progress)
     except InputError as cause:
         return SolvedStudy(study, refusal=str(cause))

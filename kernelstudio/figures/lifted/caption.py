@@ -23,7 +23,7 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
         yield tr("The kernel is indefinite, so it has no feature space.")
     # Only two of many features keep the user's units, as they have in the original space.
     is_scaled = embedding.is_feature_space or embedding.inputs.lie_on_a_sheet
-    if solved.trained and solved.trained.scaler and (is_scaled or solved.study.slice.is_principal):
+    if solved.trained and solved.trained.scaler and (is_scaled or solved.study.slice.is_mixed):
         yield tr("The inputs are standardised.")
     if embedding.knee:
         yield tr("Beyond the margins, the vertical axis is logarithmic.")

@@ -50,7 +50,8 @@ def caption(
     if not len(study.dataset):
         return ""
     shows_model = not study.view.hides_answer and asks_for_the_model(study)
-    notes = _on_the_model(solved, picture, window, for_print) if shows_model else []
+    has_model = shows_model and not picture.is_withheld
+    notes = _on_the_model(solved, picture, window, for_print) if has_model else []
     if shows_model and study.shows("mistakes") and solved.trained and len(solved.trained.ties):
         is_all_said = len(solved.trained.ties) == len(study.dataset)  # by the note on w = 0
         notes += [] if is_all_said and notes else [tie_note(solved.trained)]
@@ -60,11 +61,14 @@ def caption(
         text = sentences(*notes[:2]) or (hint if has_two_sides(study) else "")
         text = text or _reading(solved, picture)
     else:
-        shows_only_regions = picture.disagreeing is not None and not (
-            picture.machine and len(picture.borders.vertices)
+        has_a_pair = picture.machine and len(picture.borders.vertices)
+        has_values = not TASK_PICTURES[study.settings.task].has_boundary
+        needs_reading = (has_a_pair or has_values) and not picture.is_withheld
+        text = sentences(
+            *(_on_the_background(solved, picture, for_print) if shows_model else ()),
+            _on_the_slice(study),
+            notes[0] if notes else _reading(solved, picture) if needs_reading else "",
         )
-        reading = "" if shows_only_regions else _reading(solved, picture)
-        text = sentences(*_on_the_slice(study, picture), notes[0] if notes else reading)
     if not study.slice.is_flat:
         text = sentences(text, tr("Each word has its own band, and f jumps between the bands."))
     if study.dataset.weights is not None:
@@ -109,7 +113,7 @@ def on_the_layers(
 
 def on_the_plane(study: Study) -> str:
     """What holds for every panel of a grid, whatever its settings."""
-    notes = [] if study.slice.shows_all_features else _on_the_slice(study, OriginalPicture())
+    notes = [] if study.slice.shows_all_features else [_on_the_slice(study)]
     has_one_scale = study.has_equal_scales or study.slice.is_line
     return sentences(*notes, "" if has_one_scale else tr("Each axis has its own scale."))
 
@@ -120,7 +124,43 @@ def _reading(solved: SolvedStudy, picture: OriginalPicture) -> str:
     return TASK_PICTURES[solved.study.settings.task].reading(solved, picture)
 
 
-def _on_the_slice(study: Study, picture: OriginalPicture) -> list[str]:
+def withheld_note(study: Study, picture: OriginalPicture) -> str:
+    """A few words for the picture itself, as not every figure has room for a caption."""
+    is_wanted = study.shows("regions") or study.shows("boundary") or study.shows("shading")
+    return tr("No regions: they would mislead.") if picture.is_withheld and is_wanted else ""
+
+
+def _on_the_background(solved: SolvedStudy, picture: OriginalPicture, for_print: bool) -> list[str]:
+    """How truly the background of a slice shows the model, or why there is none."""
+    study, found, notes = solved.study, picture.agreement, []
+    if found is None or not (picture.regions or picture.shading or withheld_note(study, picture)):
+        return []
+    counts = {"count": found.disagreeing, "total": found.total}
+    if not found.misleads:
+        if picture.only_rows is not None and (fit := solved.fit):
+            note = tr("Only the points of {positive} and {negative} are shown.")
+            negative, positive = fit.dataset.shown_class_names
+            notes.append(note.format(positive=positive, negative=negative))
+        note = tr("The background differs from the prediction at {count:,} of {total:,} points.")
+        if not found.disagreeing:
+            note = tr("The background agrees with the prediction at every point.")
+        return [*notes, note.format(**counts)]
+    note = tr(
+        "No regions are painted, as they would differ from the prediction at "
+        "{count:,} of {total:,} points."
+    )
+    notes.append(note.format(**counts))
+    has_pairs = solved.trained and len(solved.trained.machines) > 1
+    if for_print or not study.settings.task.predicts:
+        return notes
+    if not study.view.slice.wants_a_fit or study.view.slice.through:
+        return [*notes, tr("Try the fitted plane, through the mean.")]
+    if has_pairs and study.view.pair is None:
+        return [*notes, tr("Choose a pair of classes to see its regions.")]
+    return notes
+
+
+def _on_the_slice(study: Study) -> str:
     dataset, through = study.dataset, study.view.slice.through
     count = len(feature_columns(dataset, study.settings.task))
     note, name = (
@@ -135,16 +175,20 @@ def _on_the_slice(study: Study, picture: OriginalPicture) -> list[str]:
             note = tr(
                 "A slice through a chosen place in {count:,} features; farther points are fainter."
             )
+    elif study.slice.is_fitted:
+        note = tr(
+            "A slice through {count:,} features, fitted to the model; farther points are fainter."
+        )
+    elif study.slice.is_mixed:
+        note = tr(
+            "A slice along the principal axes of {count:,} features; farther points are fainter."
+        )
     elif study.slice.hides_a_category:
         note = tr(
             "A slice through the typical row of {count:,} features: the mean of each number and "
             "the most frequent word of each category. Farther points are fainter."
         )
-    notes = [note.format(count=count, name=name)]
-    if picture.disagreeing is not None and (picture.regions or picture.shading):
-        note = tr("Points predicted otherwise than their background: {count:,} of {total:,}.")
-        notes.append(note.format(count=picture.disagreeing, total=len(dataset)))
-    return notes
+    return note.format(count=count, name=name)
 
 
 def _in_sight(places: Floats, window: Limits) -> int:

@@ -20,7 +20,6 @@ from kernelstudio.figures.original.picture import (
     OriginalPicture,
     Sampler,
     Shading,
-    disagreeing,
     shaded,
     shaded_by_f,
 )
@@ -50,7 +49,8 @@ class ClassesPicture(TaskPicture):
     }
 
     def picture(self, sampler: Sampler) -> OriginalPicture:
-        return _of_one(sampler) if len(sampler.trained.machines) == 1 else _of_several(sampler)
+        first, *others = sampler.trained.machines
+        return _of_several(sampler) if others else of_one_machine(sampler, first)
 
     def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
         study, fit, solution = solved.study, solved.fit, solved.solution
@@ -89,8 +89,8 @@ class ClassesPicture(TaskPicture):
         )
 
 
-def _of_one(sampler: Sampler) -> OriginalPicture:
-    (machine,), (fit,), study = sampler.trained.machines, sampler.trained.fits, sampler.study
+def of_one_machine(sampler: Sampler, machine: Machine) -> OriginalPicture:
+    fit, study = sampler.trained.fits[sampler.trained.machines.index(machine)], sampler.study
     f = sampler.on_slice(fit.function)
     grid, sides = sampler.grid(fit, f), {1: machine.pair.positive, -1: machine.pair.negative}
     shading = shaded_by_f(sampler, grid, fit, machine.pair) or _probabilities(machine, fit, grid)
@@ -98,7 +98,6 @@ def _of_one(sampler: Sampler) -> OriginalPicture:
         {} if shading else {index: grid.region(label) for label, index in sides.items()},
         {} if shading else {index: grid.nodes_in(label) for label, index in sides.items()},
         shading,
-        disagreeing=disagreeing(sampler, [f]),
     )
     if fit.is_flat:
         return picture
@@ -123,7 +122,6 @@ def _of_several(sampler: Sampler) -> OriginalPicture:
         {index: region.vertices for index, region in regions.items()},
         ties=ties,
         borders=borders,
-        disagreeing=disagreeing(sampler, functions),
         has_gaps=any(grid.has_gaps for grid in grids),
     )
     if study.slice.shows_all_features and sampler.detail is not DRAFT:
@@ -132,9 +130,7 @@ def _of_several(sampler: Sampler) -> OriginalPicture:
         index = trained.machines.index(machine)
         if not trained.fits[index].is_flat:
             if shading := shaded_by_f(sampler, grids[index], trained.fits[index], machine.pair):
-                picture = replace(
-                    picture, regions={}, tinted={}, ties=NOTHING, shading=shading, disagreeing=None
-                )
+                picture = replace(picture, regions={}, tinted={}, ties=NOTHING, shading=shading)
             return _with_lines(picture, sampler, machine, trained.fits[index], grids[index])
     return picture
 

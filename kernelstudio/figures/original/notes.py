@@ -38,7 +38,7 @@ def placed_notes(
     return [
         placed
         for number, note in enumerate(() if study.view.vary else study.annotations.notes)
-        if note.columns == plane_of(study)
+        if (note.columns, note.is_on_fitted_plane) == (plane_of(study), study.slice.is_fitted)
         and (placed := _placed(number, note, to_places, box, style.font_size))
     ]
 

@@ -17,8 +17,9 @@ from kernelstudio.figures.contours.decision_grid import (
     Outline,
     noise_in,
 )
-from kernelstudio.figures.contours.on_slice import on_slice
 from kernelstudio.figures.original.colour_scale import ColourScale, value_scale
+from kernelstudio.learning.analysis.agreement import Agreement
+from kernelstudio.learning.analysis.on_slice import on_slice
 from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices, Mask
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.learning.models.fit import Fit
@@ -126,8 +127,8 @@ class OriginalPicture:
     overlap: Overlap | None = None
     geometry: MarginGeometry | None = None
     marks: Marks = field(default_factory=Marks)
-    # On a slice, how many points are predicted otherwise than the place where they fall.
-    disagreeing: int | None = None
+    agreement: Agreement | None = None  # of the background with the points, if there is a model
+    only_rows: Indices | None = None  # those of the pair in focus, if the others are left out
     is_too_fine: bool = False  # some point does not show inside its own region
     has_plateau: bool = False  # f is 0, to within rounding, over some area
     has_gaps: bool = False  # f has no value over some area
@@ -135,6 +136,11 @@ class OriginalPicture:
     machine: Machine | None = None
     grid: DecisionGrid | None = None
     sampler: Sampler | None = None
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether the model's regions and lines are left out, because they would mislead."""
+        return self.agreement is not None and self.agreement.misleads
 
     @property
     def hulls(self) -> dict[int | None, Floats]:
@@ -157,13 +163,3 @@ def shaded_by_f(
         return None
     scale = value_scale("f(x)", fit.decision, "signed")
     return shaded(grid, scale._replace(kind="decision", pair=pair) if pair else scale)
-
-
-def disagreeing(sampler: Sampler, functions: list[DecisionFunction]) -> int | None:
-    """`functions` are those of every machine, on the slice."""
-    study, trained = sampler.study, sampler.trained
-    if study.slice.shows_all_features:
-        return None
-    with np.errstate(all="ignore"):
-        background = trained.answers(np.array([f(study.places) for f in functions]))
-    return int(np.count_nonzero(background != trained.predicted))

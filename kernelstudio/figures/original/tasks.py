@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from kernelstudio.display import Layer
-from kernelstudio.figures.original.classification import ClassesPicture
+from kernelstudio.figures.original.background import background_of
+from kernelstudio.figures.original.classification import ClassesPicture, of_one_machine
 from kernelstudio.figures.original.geometry import chosen_machine, geometry_of
 from kernelstudio.figures.original.overlap import overlap_of
 from kernelstudio.figures.original.picture import Marks, OriginalPicture, Sampler
@@ -15,6 +16,7 @@ from kernelstudio.figures.original.unlabelled import (
     ComponentPicture,
     RegionPicture,
 )
+from kernelstudio.learning.analysis.agreement import rows_of_pair
 from kernelstudio.learning.models.plot import Case
 from kernelstudio.learning.tasks import CLASSIFICATION, EMBEDDING, NOVELTY, REGRESSION, Task
 from kernelstudio.study import Study
@@ -55,14 +57,25 @@ def _shown(picture: OriginalPicture, study: Study) -> OriginalPicture:
 
 def _whole(sampler: Sampler) -> OriginalPicture:
     trained = sampler.trained
-    kind = TASK_PICTURES[trained.settings.task]
-    picture = kind.picture(sampler) if trained.fits else OriginalPicture()
+    picture = _background(sampler) if trained.fits else OriginalPicture()
     marks = _marks(sampler) if trained.fits else Marks()
     for machine in (trained.machine(sampler.study.view.pair), *trained.machines):
         if (witness := machine.solution.witness) is not None:
             marks = marks._replace(blamed=machine.rows[witness > 0])
             return replace(picture, marks=marks, overlap=overlap_of(sampler, machine))
     return replace(picture, marks=marks, geometry=geometry_of(sampler))
+
+
+def _background(sampler: Sampler) -> OriginalPicture:
+    """The model's regions and lines, or none of them if they would mislead."""
+    trained, (found, alone) = sampler.trained, background_of(sampler.study, sampler.trained)
+    if found.misleads:
+        return OriginalPicture(agreement=found)
+    if alone:
+        rows = rows_of_pair(trained, alone)
+        only = rows if len(rows) < len(trained.dataset) else None
+        return replace(of_one_machine(sampler, alone), agreement=found, only_rows=only)
+    return replace(TASK_PICTURES[trained.settings.task].picture(sampler), agreement=found)
 
 
 def _marks(sampler: Sampler) -> Marks:

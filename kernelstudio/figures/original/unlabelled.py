@@ -10,7 +10,6 @@ from kernelstudio.figures.original.fineness import hides_a_region
 from kernelstudio.figures.original.picture import (
     OriginalPicture,
     Sampler,
-    disagreeing,
     shaded,
     shaded_by_f,
 )
@@ -42,7 +41,6 @@ class RegionPicture(TaskPicture):
             {} if shading else {None: region.vertices},
             shading,
             boundary=grid.curve(0),
-            disagreeing=disagreeing(sampler, [f]),
             is_too_fine=study.slice.shows_all_features
             and hides_a_region(sampler, grid, places, decision),
             has_gaps=grid.has_gaps,

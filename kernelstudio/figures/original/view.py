@@ -15,9 +15,10 @@ from kernelstudio.figures.drawing.legend import (
 )
 from kernelstudio.figures.drawing.markers import BOLD_RINGS_UP_TO, markers
 from kernelstudio.figures.drawing.numbering import Label, Room, draw_labels, numbered, placed
-from kernelstudio.figures.drawing.pen import Box, Ink, Pen
+from kernelstudio.figures.drawing.pen import Box, Ink, Pen, text_width
 from kernelstudio.figures.drawing.ticks import multiples, round_step
 from kernelstudio.figures.original import caption
+from kernelstudio.figures.original.axis_titles import axis_titles
 from kernelstudio.figures.original.new_points import NewPoints, new_points
 from kernelstudio.figures.original.notes import PlacedNote, paint_notes, placed_notes
 from kernelstudio.figures.original.overlay import Overlay, overlay_of
@@ -198,7 +199,7 @@ class OriginalView(Chart[OriginalPicture]):
             self.cell.bounds,
             box,
             window,
-            study.slice.names,
+            study.slice if study.slice.is_mixed else study.slice.names,
             study.slice.types,
             keys,
         )
@@ -211,7 +212,7 @@ class OriginalView(Chart[OriginalPicture]):
         )
         x_type, y_type = study.slice.types
         frame = Backdrop(
-            *study.slice.names,
+            *axis_titles(study.slice, box, self.style.font_size),
             self.level_ticks(window.left, window.right, box, across, x_type),
             ()
             if study.slice.is_line
@@ -221,7 +222,7 @@ class OriginalView(Chart[OriginalPicture]):
         self.set_frame(box, window, frame)
 
     def places(self) -> Floats:
-        return self.to_places(self._styled.places)
+        return self.to_places(self._shown_places())
 
     def paint(self, pen: Pen) -> None:
         style, picture, painter, looks = self.style, self._picture, self._painter, self._looks
@@ -282,6 +283,7 @@ class OriginalView(Chart[OriginalPicture]):
             draw_labels(pen, labels, room, self.small_type, style.ink)
         if not count:
             self.paint_message(pen, self._invitation())
+        self._paint_footnote(pen, caption.withheld_note(self._solved.study, picture))
         paint_notes(pen, self.notes(self.study), style, count)
 
     def notes(self, study: Study) -> list[PlacedNote]:
@@ -290,6 +292,24 @@ class OriginalView(Chart[OriginalPicture]):
     def _restyle(self) -> None:
         self._styled, self._looks = self.study, looks_of(self.study, self.style)
         self._point_entries = self._looks.entries(self.study.places)
+
+    def _shown_places(self) -> Floats:
+        """In the plane. They are NaN for the points that a picture of one pair leaves out."""
+        places, rows = self._styled.places, self._picture.only_rows
+        if rows is None:
+            return places
+        return np.where(np.isin(np.arange(len(places)), rows)[:, None], places, np.nan)
+
+    def _paint_footnote(self, pen: Pen, text: str) -> None:
+        """In the lower left corner, which the points seldom reach."""
+        if text:
+            box, style = self.box, self.style
+            size = self.small_type * min(1, 0.9 * box.width / text_width(text, self.small_type))
+            right, top = box.left + text_width(text, size) + size, box.bottom + 1.7 * size
+            pen.fill(Box(box.left, right, box.bottom, top).corners, (style.paper, 0.85))
+            pen.text(
+                box.left + size / 2, box.bottom + 0.85 * size, text, size, style.muted, align=0
+            )
 
     def _is_ringed(self, count: int) -> Mask:
         marks = self._picture.marks
@@ -341,8 +361,10 @@ class OriginalView(Chart[OriginalPicture]):
         return lines
 
     def _entries(self) -> list[LegendEntry]:
-        entries = []
-        for entry in self._point_entries:
+        entries, of_points = [], self._point_entries
+        if self._picture.only_rows is not None:
+            of_points = self._looks.entries(self._shown_places())
+        for entry in of_points:
             entries += [entry, *self._painter.tint_entry(entry.key, self._picture)]
         entries += self._new.entries
         return entries + self._painter.entries(self._solved.study, self._picture, self._slack)

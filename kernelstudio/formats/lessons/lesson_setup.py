@@ -83,7 +83,9 @@ def _with_points(entry: Entry, entries: Mapping[str, Entry], before: Study, fold
     else:
         return before
     # What names the old points' columns, classes or places does not carry over.
-    view = replace(before.view, limits=None, slice=ViewOptions().slice, pair=None)
+    view = replace(
+        before.view, limits=None, slice=ViewOptions().slice, fitted_plane=None, pair=None
+    )
     return replace(before, dataset=dataset, preset=preset, view=view, source=Source())
 
 

@@ -28,16 +28,24 @@ _TABS = {
 def migrated_study(document: Document, version: int) -> Study:
     if version == 1:
         document = _from_version_1(document)
-    scenes = document.get("scenes")
-    for part in (document, *(scenes if isinstance(scenes, list) else ())):
+    listed = document.get("scenes")
+    for part in (document, *(listed if isinstance(listed, list) else ())):
         if isinstance(part, dict):
             _update_version_2(part)
     study = read_study(Entry(document))
     if version == 1 and not (study.preset or study.view.limits):
         # Version 1 has no entry for the axes' scales. A table gets those that importing gives it.
         study = replace(study, view=Study.of_table(study.dataset, study.settings, study.view).view)
-    known = tuple(replace(scene, study=_with_source(scene.study)) for scene in study.scenes)
-    return replace(_with_source(study), scenes=known)
+    scenes = tuple(replace(scene, study=_completed(scene.study)) for scene in study.scenes)
+    return replace(_completed(study), scenes=scenes)
+
+
+def _completed(study: Study) -> Study:
+    """With what earlier releases did not store. They had no fitted plane."""
+    if study.dataset.dimension > 2:
+        choice = study.view.slice._replace(plane="principal")
+        study = replace(study, view=replace(study.view, slice=choice))
+    return _with_source(study)
 
 
 def _from_version_1(document: Document) -> Document:

@@ -87,7 +87,8 @@ class NoteHandles(QObject):
             self._bench.noticed.emit(message.format(limit=MOST_NOTES))
         else:
             text, tip = map(self._point, (self._beside(place), place))
-            self._open(number, Callout("", text, tip, columns=plane_of(study)), tip)
+            note = Callout("", text, tip, False, plane_of(study), study.slice.is_fitted)
+            self._open(number, note, tip)
 
     def edit(self, number: int) -> None:
         tip = self._point(self._beside(self.where(Handle(number))))

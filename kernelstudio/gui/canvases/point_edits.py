@@ -22,11 +22,10 @@ class PointKind(NamedTuple):
 
 def why_not_move(study: Study) -> str:
     """Empty if points can be moved."""
-    if not study.slice.is_principal:
+    if not study.slice.is_mixed:
         return ""
     return tr(
-        "The principal plane mixes every feature, and turns when a point moves. "
-        "Show two features to add or move points."
+        "Each axis of this plane mixes all the features. Show two features to add or move points."
     )
 
 

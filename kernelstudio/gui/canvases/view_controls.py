@@ -12,11 +12,16 @@ from kernelstudio.figures.lifted.geometry import LiftedPicture
 from kernelstudio.gui.canvases.lifted_canvas import LiftedCanvas
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.compact_combo_box import CompactComboBox
-from kernelstudio.i18n import tr
-from kernelstudio.learning.data.slices import SliceChoice
+from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.learning.data.slices import MixedPlane, SliceChoice
 from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.training import Pair
 from kernelstudio.study import UNITS_DIFFER, LiftedAs, Study
+
+_MIXED: dict[MixedPlane, str] = {
+    "fitted": tr_noop("fitted plane"),
+    "principal": tr_noop("principal plane"),
+}
 
 
 def _change_view(bench: Workbench, **changes: Any) -> None:
@@ -38,12 +43,12 @@ class SliceChooser(QWidget):
         super().__init__(parent)
         self._bench = bench
         self.across = CompactComboBox(
-            self, tr("The principal plane, or the feature that runs across")
+            self, tr("A plane that mixes all the features, or the feature that runs across")
         )
         self.up = CompactComboBox(self, tr("The feature that runs up"))
         self.through = CompactComboBox(self, tr("Where the slice holds the features out of sight"))
         _row(self, [self.across, self.up, self.through])
-        self.across.activated.connect(lambda index: self._choose_column(0, index - 1))
+        self.across.activated.connect(lambda index: self._choose_column(0, index - len(_MIXED)))
         self.up.activated.connect(lambda index: self._choose_column(1, index))
         self.through.activated.connect(self._choose_through)
         bench.study_changed.connect(self._show)
@@ -60,7 +65,11 @@ class SliceChooser(QWidget):
             return
         names = [study.dataset.feature_names[column] for column in features]
         across, up = (-1 if at is None else features.index(at) for at in study.slice.columns)
-        self.across.show_choices([tr("principal plane"), *names], across + 1)
+        can_fit = study.settings.task.predicts
+        mixed = list(_MIXED).index(study.view.slice.plane if can_fit else "principal")
+        current = mixed if study.slice.is_mixed else len(_MIXED) + across
+        self.across.show_choices([*map(tr, _MIXED.values()), *names], current)
+        self.across.allow(0, can_fit)
         self.up.show_choices(names if up >= 0 else [], up)
         chosen = _chosen_point(study)
         choices = [tr("through the mean"), *chosen, tr("through the selected point")]
@@ -70,7 +79,7 @@ class SliceChooser(QWidget):
     def _choose_column(self, axis: int, index: int) -> None:
         study, features = self._bench.study, self._features()
         if index < 0:
-            self._choose(study.view.slice._replace(columns=None))
+            self._choose(study.view.slice._replace(columns=None, plane=list(_MIXED)[index]))
             return
         new = features[index]
         was, other = study.slice.columns[axis], study.slice.columns[1 - axis]
@@ -164,7 +173,8 @@ class PairChooser(CompactComboBox):
         if wanted in pairs:
             choices.append(tr("Single out no pair in the original space"))
         self._pairs = [*pairs, None]
-        self.show_choices(choices, pairs.index(wanted) if wanted in pairs else 0)
+        shown = solved.machine.pair if solved and solved.machine else None
+        self.show_choices(choices, pairs.index(shown) if shown in pairs else 0)
 
 
 class LiftedSwitch(QWidget):

@@ -15,6 +15,7 @@ from kernelstudio.figures.export.printout import PainterPrintout, Printout, prin
 from kernelstudio.figures.view import Painter
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.plane_fitter import PlaneFitter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.solved_study import SolvedStudy
@@ -41,7 +42,9 @@ class FigureMaker(QObject):
         self._background = Background()
         self._background.finished.connect(self._show)
         self._background.refused.connect(self.refused)
-        bench.live.solved_changed.connect(self._resume, Qt.ConnectionType.QueuedConnection)
+        self._fitter = PlaneFitter.of(bench)
+        for signal in (bench.live.solved_changed, self._fitter.finished):
+            signal.connect(self._resume, Qt.ConnectionType.QueuedConnection)
 
     def make(self, options: FigureOptions, then: Callable[[Figure, Study], None]) -> None:
         self.cancel()
@@ -81,7 +84,8 @@ class FigureMaker(QObject):
         self.make(options, encode)
 
     def _resume(self) -> None:
-        if self._order and not self._order.begun and self._bench.live.is_current:
+        is_ready = self._bench.live.is_current and not self._fitter.is_busy
+        if self._order and not self._order.begun and is_ready:
             self._bench.live.when_current(self._begin)
 
     def _begin(self, solved: SolvedStudy) -> None:

@@ -78,6 +78,9 @@ class Document(QObject):
         study, clean = self._whole, self._standing.clean
         if clean is None:
             return True
+        if study.view.fitted_plane != (was := clean.view).fitted_plane:  # the app did that
+            view = replace(study.view, fitted_plane=was.fitted_plane, limits=was.limits)
+            study = replace(study, view=view)
         has_changed = study != clean if self.path else _work(study) != _work(clean)
         return has_changed or bool(self.replaced_work())
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from kernelstudio.learning.data.slices import SliceChoice
 from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.models.pca import COMPONENTS
 from kernelstudio.learning.training import Pair
@@ -16,12 +15,13 @@ def with_view_of(shown: Study, study: Study) -> Study:
     view = replace(view, pair=_pair(shown, study), component=min(view.component, functions - 1))
     if _inputs(shown) == _inputs(study):
         return replace(study, view=view)
-    columns, through = view.slice
+    columns, through, _ = view.slice
     if columns and not {*columns} <= {*feature_columns(study.dataset, settings.task)}:
         columns = None
     if through and len(through) != study.dataset.dimension:
         through = None
-    study = replace(study, view=replace(view, slice=SliceChoice(columns, through)))
+    choice = view.slice._replace(columns=columns, through=through)
+    study = replace(study, view=replace(view, slice=choice, fitted_plane=None))
     return study if study.slice.has_axes_of(shown.slice) else study.fitted()
 
 

@@ -27,6 +27,7 @@ from kernelstudio.gui.stage.tool_dock import ToolDock
 from kernelstudio.gui.stage.view_area import ViewArea
 from kernelstudio.gui.stage.window_layout import WindowLayout
 from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.state.plane_fitter import PlaneFitter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.labels import scrolling
@@ -52,6 +53,7 @@ class Workspace(QMainWindow):
         self.document, self.bench = document, document.bench
         self.hands_over = False  # its document to another window, so that closing asks nothing
         follow_names(self.bench)
+        PlaneFitter.of(self.bench)
         self.dataset_panel, self.kernel_panel = DatasetPanel(self.bench), KernelPanel(self.bench)
         self.table = PointTable(self.bench)
         self.views = ViewArea(self.bench)

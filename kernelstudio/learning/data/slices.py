@@ -1,9 +1,9 @@
 """The plane, among the kernel's inputs, that the original-space view shows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,12 +16,21 @@ from kernelstudio.learning.data.preparation import Input, Preparation
 SAME_AXIS = 0.05
 _BLOCK = 32_000  # values
 
+# The planes whose axes mix all the features.
+MixedPlane = Literal["fitted", "principal"]
+Axes = tuple[tuple[float, ...], tuple[float, ...]]
+
 
 class SliceChoice(NamedTuple):
     """It matters only where there are more than two features."""
 
-    columns: tuple[int, int] | None = None  # None is the principal plane
+    columns: tuple[int, int] | None = None  # None is the mixed plane that `plane` names
     through: tuple[float, ...] | None = None  # a row with its gaps filled; None is the mean
+    plane: MixedPlane = "fitted"
+
+    @property
+    def wants_a_fit(self) -> bool:
+        return self.columns is None and self.plane == "fitted"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +46,24 @@ class Slice:
     origin: Floats
     axes: Floats  # with a row for each of the two, at right angles
     names: tuple[str, str]
-    # The column along each axis. None on a principal axis, and upright on a number line.
+    # The column along each axis. None on a mixed plane, and upright on a number line.
     columns: tuple[int | None, int | None]
     is_flat: bool = True
+    is_fitted: bool = False  # whether its axes were fitted to a model
 
     @staticmethod
-    def of(preparation: Preparation, choice: SliceChoice) -> "Slice":
-        """The mean and the principal plane are those of the training rows."""
-        return _slice(preparation, choice, tr("principal axis {number}"))
+    def of(preparation: Preparation, choice: SliceChoice, fitted: Axes | None = None) -> "Slice":
+        """The mean and the principal plane are those of the training rows.
+
+        The principal plane stands in for the fitted one until there are `fitted` axes.
+        """
+        if not (fitted and choice.wants_a_fit and len(fitted[0]) == len(preparation.inputs)):
+            return _slice(preparation, choice, None, tr("principal axis {number}"))
+        return _slice(preparation, choice, fitted, tr("fitted axis {number}"))
+
+    def turned(self, axes: Floats) -> "Slice":
+        """A mixed plane through the same origin, along other axes."""
+        return replace(self, axes=axes, is_fitted=True)
 
     @property
     def shows_all_features(self) -> bool:
@@ -52,7 +71,8 @@ class Slice:
         return len(self.preparation.feature_columns) <= 2
 
     @property
-    def is_principal(self) -> bool:
+    def is_mixed(self) -> bool:
+        """Whether each axis mixes all the features, as on the principal and the fitted plane."""
         return self.columns == (None, None)
 
     @property
@@ -75,7 +95,7 @@ class Slice:
     def hides_a_category(self) -> bool:
         """Whether a category that is on neither axis is held at one of its words."""
         hidden = (each for each in self.preparation.inputs if each.column not in self.columns)
-        return not self.is_principal and any(each.word is not None for each in hidden)
+        return not self.is_mixed and any(each.word is not None for each in hidden)
 
     @property
     def units(self) -> Floats:
@@ -85,7 +105,7 @@ class Slice:
 
     def has_axes_of(self, other: "Slice") -> bool:
         """Whether a place means much the same on both, so that one view suits them."""
-        if self is other or not (self.is_principal and other.is_principal):
+        if self is other or not (self.is_mixed and other.is_mixed):
             return self.columns == other.columns
         if self.preparation.inputs != other.preparation.inputs:
             return False
@@ -94,7 +114,7 @@ class Slice:
 
     def places(self, points: Floats) -> Floats:
         """Where each row of the dataset falls. A gap is drawn at the value that fills it."""
-        if self.is_principal:
+        if self.is_mixed:
             return self._by_blocks(
                 lambda rows: (self.preparation(rows) - self.origin) @ self.axes.T, points
             )
@@ -113,8 +133,8 @@ class Slice:
         return self.places(self.preparation.dataset.points)
 
     def rows(self, places: Floats) -> Floats:
-        """The rows of the dataset at these places. The principal plane has none."""
-        assert not self.is_principal
+        """The rows of the dataset at these places. A mixed plane has none."""
+        assert not self.is_mixed
         rows, types = np.tile(self.row, (len(places), 1)), self.preparation.dataset.types
         for column, values in zip(self.columns, places.T, strict=True):
             if column is not None:
@@ -161,7 +181,9 @@ class Slice:
 
 
 @lru_cache(maxsize=4)  # a slider makes a new study for every frame, with the same dataset
-def _slice(preparation: Preparation, choice: SliceChoice, axis_name: str) -> Slice:
+def _slice(
+    preparation: Preparation, choice: SliceChoice, fitted: Axes | None, axis_name: str
+) -> Slice:
     dataset, features = preparation.dataset, preparation.feature_columns
     is_chosen = len(features) > 2 and len(choice.through or ()) == dataset.dimension
     row = np.array(choice.through, dtype=np.float64) if is_chosen else _typical_row(preparation)
@@ -171,12 +193,12 @@ def _slice(preparation: Preparation, choice: SliceChoice, axis_name: str) -> Sli
     elif len(features) > 2:
         inputs = preparation(preparation.fitted_points)
         mean = inputs.mean(axis=0) if len(inputs) else np.zeros(inputs.shape[1])
-        axes = _principal_axes(inputs - mean)
+        axes = np.array(fitted) if fitted else principal_axes(inputs - mean)
         origin = preparation(row[None])[0] if is_chosen else mean
         # Places are measured from the mean, whichever point the plane passes through.
         origin = origin - (origin - mean) @ axes.T @ axes
         names = axis_name.format(number=1), axis_name.format(number=2)
-        return Slice(preparation, row, origin, axes, names, (None, None))
+        return Slice(preparation, row, origin, axes, names, (None, None), is_fitted=bool(fitted))
     shown[0] = shown[0] or 0  # with no feature at all, the points still need places
     return _along_columns(preparation, row, (shown[0], shown[1]))
 
@@ -211,7 +233,7 @@ def _along_columns(
     return Slice(preparation, row, origin, axes, (across, up), columns, is_flat)
 
 
-def _principal_axes(centred: Floats) -> Floats:
+def principal_axes(centred: Floats) -> Floats:
     """The two unit vectors of greatest variance, each with its largest entry positive."""
     if 2 <= len(centred) < centred.shape[1] / 2:  # a few rows span few directions to search
         span, coordinates = np.linalg.qr(centred.T)

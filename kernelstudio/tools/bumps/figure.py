@@ -7,7 +7,7 @@ import numpy as np
 
 from kernelstudio.explain.workings import noise_in_f
 from kernelstudio.figures.contours.decision_grid import DecisionGrid, noise_in
-from kernelstudio.figures.contours.on_slice import on_slice
+from kernelstudio.figures.original.background import background_of
 from kernelstudio.figures.original.colour_scale import value_scale
 from kernelstudio.figures.original.picture import shaded
 from kernelstudio.figures.original.sketch import (
@@ -20,6 +20,7 @@ from kernelstudio.figures.original.sketch import (
 )
 from kernelstudio.figures.theme import MARGIN_DASHES
 from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.on_slice import on_slice
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.learning.progress import Progress
@@ -64,6 +65,9 @@ class Bumps:
         self._sum = self.terms.partial_sum(len(self._added))
         self._b = self.terms.whole.b if abs(self.terms.whole.b) > noise_in_f(solved.fit) else 0.0
         self._notes: list[str] = []
+        self._misleads = background_of(
+            solved.study, solved.trained, solved.machine
+        ).agreement.misleads
 
         has_plane = len(solved.trained.feature_columns) > 1
         window = area.window
@@ -99,6 +103,21 @@ class Bumps:
             function = on_slice(self._slice, function)
             return area.grid(function, noise_in(self._fit), progress)
 
+        line = Stroke(
+            curves(np.array(area.window[:2]), np.full(2, self.height)), "muted", 1.2, (1, 1.4)
+        )
+        bare = Sketch(
+            self._dataset,
+            area,
+            strokes=(line,),
+            featured=self._added,
+            rows=self._rows,
+            graph=Graph(self._slice.names, self._places),
+            note=tr("Drag the dotted line, or use the arrow keys."),
+        )
+        if self._misleads:
+            self._notes.append(tr("The sum is not painted, as this slice would mislead."))
+            return bare
         f, so_far = sampled(self.terms.f), sampled(self._sum)
         values, strokes = f.values[np.isfinite(f.values)], []
         if self._task.has_target:
@@ -117,18 +136,7 @@ class Bumps:
             ends = np.nan_to_num([np.nanmin(term.values), np.nanmax(term.values)])
             for level in np.linspace(ends[0], ends[1], 5)[1:-1]:
                 strokes.append(Stroke(term.curve(level), "accent"))
-        line = curves(np.array(area.window[:2]), np.full(2, self.height))
-        strokes.append(Stroke(line, "muted", 1.2, (1, 1.4)))
-        return Sketch(
-            self._dataset,
-            area,
-            strokes=tuple(strokes),
-            featured=self._added,
-            rows=self._rows,
-            shading=shaded(so_far, scale),
-            graph=Graph(self._slice.names, self._places),
-            note=tr("Drag the dotted line, or use the arrow keys."),
-        )
+        return replace(bare, strokes=(*strokes, line), shading=shaded(so_far, scale))
 
     def _along_line(self, window: Limits) -> Sketch:
         terms, b, centres = self.terms, self._b, self._places[:, 0]

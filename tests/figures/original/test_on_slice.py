@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from kernelstudio.figures.contours.on_slice import on_slice
+from kernelstudio.learning.analysis.on_slice import on_slice
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.slices import SliceChoice
 from kernelstudio.learning.kernels.kernels import grid_points

@@ -125,12 +125,13 @@ def test_a_principal_plane_that_hides_everything_has_no_colour_and_says_so():
     dataset = Dataset.binary(points, np.sign(points[:, 2]))
     view, solved = drawn(study_of(dataset, space="linear", values={"C": 100}))
     assert not any(len(rows_under(view, solved, LIGHT.region(label))) for label in (1, -1))
-    assert "0 to within rounding" in view.caption()
+    assert "No regions are painted" in view.caption()
     assert "mistake" not in legend(view)
 
 
 def test_a_class_that_a_slice_hides_is_named():
-    dataset = Dataset([[0, 0, 0], [4, 0, 0], [2, 0, 9]], [0, 1, 2], tuple("abc"))
+    points = [[x, y, 0] for x in (0, 4) for y in range(5)] + [[2, 0, 9]]
+    dataset = Dataset(points, [0] * 5 + [1] * 5 + [2], tuple("abc"))
     view, _ = drawn(study_of(dataset, "soft", "linear", ViewOptions(slice=SliceChoice((0, 1)))))
     assert "no region in this view: c." in view.caption()
 

@@ -45,7 +45,7 @@ WHOLE = Study(
     ),
     ViewOptions(
         *(Limits(-3, 3.5, -1, 2), Camera(30, 45), "features", FigureOptions(("lifted",), dpi=600)),
-        *(SliceChoice((2, 0), (1, 0.1, 5, -2)), Pair(None, 2), 1, False),
+        *(SliceChoice((2, 0), (1, 0.1, 5, -2), "principal"), Pair(None, 2), 1, False),
     ),
     PresetChoice("blobs", {"count": 4}),
     chosen=frozenset({"model"}),

@@ -60,14 +60,14 @@ def test_a_plain_study_has_none_of_the_controls(opened, study):
 def test_choosing_two_features_shows_them_and_refits_the_limits(qtbot, bench, opened):
     area = opened(Study(IRIS))
     chooser = area.findChild(SliceChooser)
-    assert chooser.across.currentText() == "principal plane" and not chooser.up.isVisible()
+    assert chooser.across.currentText() == "fitted plane" and not chooser.up.isVisible()
     choose(qtbot, chooser.across, "three")
     choose(qtbot, chooser.up, "four")
     assert bench.study.view.limits == Limits.around(IRIS.points[:, 2:])
     choose(qtbot, chooser.up, "three")
     assert bench.study.slice.names == ("four", "three")
     choose(qtbot, chooser.across, "principal plane")
-    assert bench.study.slice.is_principal
+    assert bench.study.slice.is_mixed and not bench.study.view.slice.wants_a_fit
     assert not bench.history.count()
 
 

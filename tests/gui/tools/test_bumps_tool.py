@@ -52,9 +52,10 @@ def test_the_curves_drawn_add_up_to_the_models_own_answer(bench, opened, study, 
     f = bench.live.solved.trained.decision(rows)[machine]
     assert terms.sum(0) + drawn(page, "b")[1].sum(0) == pytest.approx(f, abs=1e-6)
     assert drawn(page, "sum")[1][0] == pytest.approx(f, abs=1e-6)
-    assert (page.sketchpad.sketch.shading is not None) == (
-        len(bench.live.solved.trained.feature_columns) > 1
-    )
+    has_plane = len(bench.live.solved.trained.feature_columns) > 1
+    misleads = study.settings.model == "svr"  # its principal plane hides too much of f
+    assert (page.sketchpad.sketch.shading is not None) == (has_plane and not misleads)
+    assert ("would mislead" in page.answer.text) == misleads
     finished(PainterPrintout(tool.exported(), FigureOptions())).draw_without_rendering()
 
 

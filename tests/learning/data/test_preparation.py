@@ -8,9 +8,9 @@ from sklearn.svm import SVC
 
 from kernelstudio.commands.model_changes import with_model
 from kernelstudio.errors import InputError
-from kernelstudio.figures.contours.on_slice import on_slice
 from kernelstudio.learning.analysis.cross_validation import cross_validated, stratified_folds
 from kernelstudio.learning.analysis.grid_search import grid_predictions
+from kernelstudio.learning.analysis.on_slice import on_slice
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType, Kind
 from kernelstudio.learning.data.preparation import Preparation

@@ -1,0 +1,46 @@
+"""Says which features each axis of a mixed plane is made of."""
+
+import numpy as np
+
+from kernelstudio.figures.drawing.pen import Box, text_width
+from kernelstudio.i18n import tr
+from kernelstudio.learning.data.slices import Slice
+
+MOST_TERMS = 6
+# An axis has length 1, so a smaller weight than this makes up less than 1/400 of it.
+LEAST_WEIGHT = 0.05
+
+
+def axis_sum(plane: Slice, axis: int, terms: int = MOST_TERMS) -> str:
+    """Its largest terms, such as "0.71 length − 0.52 width + …"."""
+    weights, names = plane.axes[axis], plane.preparation.input_names
+    order = np.argsort(-np.abs(weights).round(6), kind="stable")
+    count = max(1, min(terms, int(np.count_nonzero(np.abs(weights) >= LEAST_WEIGHT))))
+    first, *others = order[:count].tolist()
+    text = f"{weights[first]:.2f}".replace("-", "−") + f" {names[first]}"
+    for at in others:
+        text += f" {'−' if weights[at] < 0 else '+'} {abs(weights[at]):.2f} {names[at]}"
+    return f"{text} + …" if weights[order[count:]].round(2).any() else text
+
+
+def axis_titles(plane: Slice, box: Box, size: float) -> tuple[str, str]:
+    """The columns' names, or as many terms of each mixed axis as fit along the box.
+
+    A mixed axis gives its name as well if both have room for that beside two terms.
+    """
+    if not plane.is_mixed:
+        return plane.names
+
+    def longest(axis: int, is_named: bool) -> str:
+        room = box.height if axis else box.width
+        for terms in range(MOST_TERMS, 1, -1):
+            text = axis_sum(plane, axis, terms)
+            text = (
+                tr("{name}: {sum}").format(name=plane.names[axis], sum=text) if is_named else text
+            )
+            if text_width(text, size) <= room:
+                return text
+        return "" if is_named else axis_sum(plane, axis, 1)
+
+    across, up = longest(0, True), longest(1, True)
+    return (across, up) if across and up else (longest(0, False), longest(1, False))

@@ -1,0 +1,31 @@
+"""Decides what may be painted behind the points of a slice, so that no region misleads."""
+
+from typing import NamedTuple
+
+from kernelstudio.figures.original.geometry import chosen_machine
+from kernelstudio.learning.analysis.agreement import Agreement, agreement, pair_agreement
+from kernelstudio.learning.training import Machine, TrainedModel
+from kernelstudio.study import Study
+
+
+class Background(NamedTuple):
+    agreement: Agreement
+    alone: Machine | None = None  # one of several, which is then shown with only its own points
+
+
+def background_of(study: Study, trained: TrainedModel, alone: Machine | None = None) -> Background:
+    """That of a model with a solution, or that of its machine `alone`.
+
+    If the whole model's would mislead, it is that of the pair which the user chose.
+    """
+    plane, places = study.slice, study.places
+    if plane.shows_all_features:
+        return Background(Agreement(0, len(places)))
+    has_several = len(trained.machines) > 1
+    if alone and has_several:
+        return Background(pair_agreement(trained, alone, plane, places), alone)
+    whole = agreement(trained, plane, places, study.view.component)
+    chosen = chosen_machine(study, trained) if has_several else None
+    if chosen and (whole.misleads or study.shows("shading")):  # which shades by its f alone
+        return background_of(study, trained, chosen)
+    return Background(whole)

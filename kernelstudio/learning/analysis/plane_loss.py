@@ -1,0 +1,140 @@
+"""What fitting a plane minimises, with its gradient, for any model and kernel."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from kernelstudio.learning.analysis.agreement import rows_of_pair, tolerance
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.slices import principal_axes
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.training import Machine, TrainedModel
+
+# A step takes fewer rows where it would need more kernel values than this.
+KERNEL_VALUES, FEWEST_ROWS = 1_500_000, 100
+# The step of a finite difference, as a share of the rows' squared distance from their mean.
+NUDGE = 1e-7
+
+
+class PlaneLoss:
+    """A smooth stand-in for the share of points that disagree, as a function of the two axes."""
+
+    def __init__(
+        self, trained: TrainedModel, focus: Machine | None, mean: Floats, progress: Progress
+    ) -> None:
+        used = [at for at, each in enumerate(trained.machines) if focus in (None, each)]
+        machines, fits = [trained.machines[at] for at in used], [trained.fits[at] for at in used]
+        inputs = trained.inputs(trained.dataset.points)
+        weights = np.array(
+            [trained.scattered(m, fit.coefficients) for m, fit in zip(machines, fits, strict=True)]
+        )
+        self._kernel, self._mean, self._progress = fits[0].kernel, mean, progress
+        self.is_linear = self._kernel.is_linear
+        if self.is_linear:  # each machine's w is then its only centre
+            self._centres, self._weights = weights @ inputs, np.eye(len(used))
+        else:
+            is_centre = weights.any(axis=0)
+            self._centres, self._weights = inputs[is_centre], weights[:, is_centre]
+        self._b = np.array([fit.b for fit in fits])
+
+        rows = rows_of_pair(trained, focus) if focus else np.arange(len(inputs))
+        most = max(FEWEST_ROWS, KERNEL_VALUES // max(len(self._centres), 1))
+        rows = np.random.default_rng(0).permutation(rows)[:most]
+        self._offsets, self._own = inputs[rows] - mean, trained.own_decision[used][:, rows].T
+        self._nudge = NUDGE * float(np.square(self._offsets).sum(axis=1).mean())
+        self._tolerance = tolerance(trained)
+        # The size of each machine's f, which differs widely between models.
+        self._sizes = np.array([np.median(np.abs(fit.decision)) or 1.0 for fit in fits])
+        # The side of each machine on which a row must stay, or 0 if that machine does not matter.
+        self._sides = fits[0].predict(self._own)
+        self._is_against_the_rest = len(used) > 1 and machines[0].pair.negative is None
+        if len(used) > 1:
+            negative, positive = np.array([each.pair for each in machines], dtype=np.float64).T
+            predicted = trained.predicted[rows, None]
+            self._sides = 1.0 * (predicted == positive) - (predicted == negative)
+
+    def __call__(self, flat: Floats, sharpness: float, rows: int) -> tuple[float, Floats]:
+        """The loss and its gradient. The axes need not have length 1, nor be at right angles."""
+        self._progress(None)
+        axes, offsets = flat.reshape(2, -1), self._offsets[:rows]
+        dual = np.linalg.pinv(axes @ axes.T) @ axes  # so that dual.T @ axes projects on the plane
+        places = offsets @ dual.T
+        f, pulls_of = self._f(self._mean + places @ axes)
+        losses, slopes = self._of_f(f, sharpness)
+        pulls = pulls_of(slopes)
+        gradient = places.T @ pulls + (pulls @ dual.T).T @ offsets
+        gradient -= gradient @ dual.T @ axes  # a turn within the plane changes nothing
+        loss = float(losses.sum()) / len(offsets)
+        if not (np.isfinite(loss) and np.isfinite(gradient).all()):
+            return np.inf, np.zeros_like(flat)
+        return loss, gradient.ravel() / len(offsets)
+
+    def steepest_plane(self, rows: int) -> list[Floats]:
+        """The plane along which the machines' f change most on average, unless f overflows."""
+        offsets = self._offsets[:rows]
+        f, pulls_of = self._f(self._mean + offsets)
+        slopes = np.array(
+            [pulls_of(np.broadcast_to(each, f.shape)).mean(0) for each in np.diag(1 / self._sizes)]
+        )
+        if not (np.isfinite(slopes).all() and slopes.any()):
+            return []
+        axes = np.linalg.svd(slopes, full_matrices=False).Vh[:2]
+        if len(axes) == 1:  # the other axis is then the one that spreads the points most
+            axes = np.vstack([axes, principal_axes(offsets - offsets @ axes.T @ axes)[0]])
+        return [axes]
+
+    def upright(self, axes: Floats, like: Floats | None) -> Floats:
+        """Unit axes at right angles for the same plane, as near as can be to `like`.
+        Without it, the points spread most along the first."""
+        basis = np.linalg.qr(axes.T).Q.T
+        if like is not None:
+            left, _, right = np.linalg.svd(like @ basis.T)
+            return np.asarray(left @ right @ basis)
+        places = self._offsets @ basis.T
+        axes = principal_axes(places - places.mean(axis=0)) @ basis
+        return np.asarray(axes * np.sign(axes[(0, 1), np.abs(axes).argmax(axis=1)])[:, None])
+
+    def _f(self, inputs: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
+        """f, with a column for each machine; and what turns slopes in f into slopes in the inputs.
+
+        κ depends either on ‖x − z‖² or on x·z. One more coordinate adds a little to that number
+        alone, which gives the slope of any such kernel from the kernel itself.
+        """
+        kernel, centres, step = self._kernel, self._centres, np.sqrt(self._nudge)
+        values = kernel(inputs, centres)
+        rises = kernel(_with(inputs, step), _with(centres, 0 if kernel.distance_power else step))
+        rises -= values
+
+        def pulls_of(slopes: Floats) -> Floats:
+            shares = (slopes / self._nudge) @ self._weights
+            shares *= rises
+            if kernel.distance_power:
+                return np.asarray(2 * (shares.sum(axis=1)[:, None] * inputs - shares @ centres))
+            return np.asarray(shares @ centres)
+
+        return values @ self._weights.T + self._b, pulls_of
+
+    def _of_f(self, f: Floats, sharpness: float) -> tuple[Floats, Floats]:
+        """The losses and their slopes in f. They grow slowly, so a lost cause has little pull."""
+        if self._tolerance:
+            errors = (f - self._own[: len(f)]) / self._tolerance
+            return np.log1p(errors**4), 4 * errors**3 / (1 + errors**4) / self._tolerance
+        sides = self._sides[: len(f)]
+        if not self._is_against_the_rest:
+            scales = sharpness * sides / self._sizes
+            losses, slopes = _of_margins(scales * f)
+            return losses, slopes * scales
+        # The predicted class's f must stay above every other.
+        scale = sharpness / self._sizes.mean()
+        losses, slopes = _of_margins(scale * ((sides * f).sum(axis=1)[:, None] - f))
+        return losses, scale * (sides * slopes.sum(axis=1)[:, None] - slopes)
+
+
+def _of_margins(margins: Floats) -> tuple[Floats, Floats]:
+    """log(1 + log(1 + exp(−m))), and its slope."""
+    logistic = np.logaddexp(0, -margins)
+    return np.log1p(logistic), np.expm1(-logistic) / (1 + logistic)
+
+
+def _with(points: Floats, coordinate: float) -> Floats:
+    return np.column_stack([points, np.full(len(points), coordinate)])
