@@ -107,5 +107,7 @@ def rows_on(plane, places):
         return plane.rows(places)
     preparation, inputs = plane.preparation, plane.inputs(places)
     rows, scaler = np.tile(plane.row, (len(places), 1)), preparation.scaler
-    rows[:, preparation.feature_columns] = scaler.inverse(inputs) if scaler else inputs
+    rows[:, preparation.feature_columns] = (
+        inputs * scaler.spread + scaler.centre if scaler else inputs
+    )
     return rows

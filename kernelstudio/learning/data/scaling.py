@@ -27,9 +27,6 @@ class Scaler:
     def __call__(self, points: Floats) -> Floats:
         return (points - self.centre) / self.spread
 
-    def inverse(self, scaled: Floats) -> Floats:
-        return scaled * self.spread + self.centre
-
 
 def standardised_name(name: str, place: int) -> str:
     """A name such as "mass in grams" would no longer be true of the numbers along its axis."""
