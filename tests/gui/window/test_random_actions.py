@@ -15,7 +15,7 @@ from kernelstudio.formats.study.study_file import dumps, loads
 from kernelstudio.gui.window.main_window import MainWindow
 from tests.gui.window.random_user import RandomUser
 
-SEEDS, ACTIONS = int(os.environ.get("KERNELSTUDIO_SEEDS", "2")), 60
+SEEDS, ACTIONS = int(os.environ.get("KERNELSTUDIO_SEEDS", "3")), 60
 SECRET = 1234.5  # a value that only the files hold
 AGES = (21, 35, 48, 29, "", 52, 44, 38, 61, 27, 33, 56)
 ROWS = (f"P{n}x,{a},{'NS'[n % 2]},{SECRET + n % 5},{'uvw'[n % 3]}" for n, a in enumerate(AGES))
