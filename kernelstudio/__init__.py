@@ -9,9 +9,9 @@ from kernelstudio.errors import InputError
 from kernelstudio.version import __version__
 
 if TYPE_CHECKING:
-    from kernelstudio.api import Result, Study, load, preset
+    from kernelstudio.api import Result, Study, Tuning, load, preset
 
-__all__ = ["InputError", "Result", "Study", "__version__", "load", "preset"]
+__all__ = ["InputError", "Result", "Study", "Tuning", "__version__", "load", "preset"]
 
 
 def __getattr__(name: str) -> object:

@@ -18,6 +18,7 @@ from kernelstudio.display import (
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.plane_fit import FittedPlane
+from kernelstudio.learning.analysis.search import Search, remembered
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset, numbered_features
 from kernelstudio.learning.data.presets import PresetChoice
@@ -139,6 +140,7 @@ class Study:
     preset: PresetChoice | None = None  # where the points came from, before any hand edits
     # The names of the settings and parameters that the user set. The app changes none of these.
     chosen: frozenset[str] = frozenset()
+    searches: tuple[Search, ...] = ()  # the last few by which the user chose settings
     annotations: Annotations = field(default_factory=Annotations)
     scenes: tuple["Scene", ...] = ()  # their own studies have none
     source: Source = field(default_factory=Source)
@@ -262,6 +264,15 @@ class Study:
         """With settings that the app or a lesson chose, and not the user."""
         names = self.chosen - settings.differences(self.settings)
         return replace(self, settings=settings, chosen=names, multipliers=None)
+
+    def with_search(self, search: Search) -> Self:
+        """With the settings that the search chose, and a record of it."""
+        searches = remembered(self.searches, search)
+        return replace(self.with_settings(search.settings), searches=searches)
+
+    def searches_of(self, dataset: Dataset) -> tuple[Search, ...]:
+        """Those that still matter when `dataset` takes the place of the study's own."""
+        return tuple(search for search in self.searches if search.unchanged(dataset)[0])
 
     def with_model(self, model: str) -> Self:
         return self.with_settings(replace(self.settings, model=model), "model")

@@ -18,6 +18,7 @@ from kernelstudio.commands.opened_study import OpenedStudy
 from kernelstudio.commands.options import (
     EMBED_STUDY,
     FIGURE,
+    NAME_ROWS,
 )
 from kernelstudio.errors import InputError
 from kernelstudio.explain.advice import suggest
@@ -28,10 +29,14 @@ from kernelstudio.formats.tables.cells import folded
 from kernelstudio.formats.tables.table import of_columns
 from kernelstudio.formats.writers.report import Report, answers, is_multiclass
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.evaluation import Evaluation
+from kernelstudio.learning.analysis.assessment import Assessment
+from kernelstudio.learning.analysis.cross_validation import FOLDS
+from kernelstudio.learning.analysis.importance import importances
+from kernelstudio.learning.analysis.pulls import pulls_on
 from kernelstudio.learning.analysis.separability import Separability, separability
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.kinds import NUMBER
+from kernelstudio.learning.data.training_set import non_test_rows
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.solved_study import SolvedStudy, with_multipliers
 
@@ -70,7 +75,8 @@ class Result(Report):
     machines : list of dict
         With "positive", "negative", "status", "multipliers", "decision", "b" and "dual".
     test : dict
-        With "count", "predicted", "correct", "accuracy", "confusion" and "rmse".
+        With "count", "predicted", "correct", "accuracy", "confusion", "rmse", "baseline",
+        "precision", "recall", "f1", "auc", "r2", "fold_scores", "won_search" and "estimate".
     eigenvalues, embedding : arrays of shape (N,) and (N, components)
         Of kernel PCA.
     inputs : list of str
@@ -85,14 +91,14 @@ class Result(Report):
         self,
         opened: OpenedStudy,
         trained: TrainedModel,
-        evaluation: Evaluation | None,
+        scores: Assessment | None,
         labels: NDArray[Any],
         array_names: Sequence[str],
     ) -> None:
         """`array_names` are those of every column of the array that the study was made from."""
-        super().__init__(trained, evaluation, labels, opened.columns, opened.skipped)
+        super().__init__(trained, scores, labels, opened.columns, opened.skipped)
         self._opened, self._solved = opened, SolvedStudy(opened.study, trained)
-        self._array_names = array_names
+        self._array_names, self._scores = array_names, scores
 
     @cached_property
     def _solved_study(self) -> SolvedStudy:
@@ -138,6 +144,37 @@ class Result(Report):
             return answers(self._trained, rows)
         values = self._trained.decision(rows)
         return values.T if is_multiclass(self._trained) else values.ravel()
+
+    def pulls(self, point: ArrayLike) -> dict[str, Any]:
+        """The terms of f(x) = Σ cᵢκ(x, xᵢ) + b at one row, with the largest first.
+
+        The keys are "support" (indices of the points), "terms" (each one's c·κ), "b" and "f". With
+        more than two classes, "machine" is the place in `machines` of the closest decision.
+        """
+        rows, notes = self._whole_rows(point)
+        warn(notes)
+        if len(rows) != 1:
+            raise InputError(tr("Give one row at a time."))
+        found = pulls_on(self._trained, rows[0])
+        return {
+            "machine": self._trained.machines.index(found.machine),
+            "support": np.searchsorted(non_test_rows(self._trained.dataset), found.rows),
+            "terms": found.terms,
+            "b": float(found.b),
+            "f": found.f,
+        }
+
+    def importances(self) -> dict[str, float]:
+        """For each feature, the fall in accuracy or the rise in RMS error when it is shuffled.
+
+        It is measured on the test rows or the folds that `solve` was given, or else in five folds.
+        """
+        found = self._scores.found if self._scores else None
+        folds = found.fold_count if found else None
+        with thread_pools().limit(limits=1):
+            test = found.dataset if found and folds is None else None
+            measured = importances(self._trained, test, folds or FOLDS)
+        return dict(zip(measured.names, measured.means.tolist(), strict=True))
 
     def _whole_rows(self, points: ArrayLike) -> tuple[Floats, list[str]]:
         """These rows with a place for every column of the dataset, and notes on reading them."""
@@ -194,6 +231,26 @@ class Result(Report):
         given = checked((*FIGURE, EMBED_STUDY), {"view": view, **keywords})
         embed_study = given.pop(EMBED_STUDY.name, None)
         export_figure(self._seen_as(**given), Path(path).expanduser(), embed_study)
+
+    @takes(NAME_ROWS, EMBED_STUDY)
+    def report(self, path: str | os.PathLike[str], **keywords: Any) -> None:
+        """Writes a one-page PDF of the data, the model, its scores and its picture.
+
+        The scores are on the test rows or the folds that `solve` was given, or else in five folds.
+        """
+        from kernelstudio.commands.report import export_report, report_contents
+
+        given = checked((NAME_ROWS, EMBED_STUDY), keywords)
+        solved, names_rows = self._solved_study, given.get(NAME_ROWS.name, False)
+        with thread_pools().limit(limits=1):
+            contents = report_contents(
+                solved,
+                self._scores,
+                columns=self._opened.columns,
+                skipped=len(self.skipped),
+                names_rows=names_rows,
+            )
+        export_report(contents, Path(path).expanduser(), given.get(EMBED_STUDY.name))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a study file, which the window opens. It never replaces a data file."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,6 +19,7 @@ from kernelstudio.api.arrays import (
 )
 from kernelstudio.api.keywords import checked, naming_keywords, takes, warn
 from kernelstudio.api.result import Result, thread_pools
+from kernelstudio.api.tuning import Tuning
 from kernelstudio.commands.held_out import check_held_out, evaluated
 from kernelstudio.commands.opened_study import OpenedStudy
 from kernelstudio.commands.options import (
@@ -28,13 +30,16 @@ from kernelstudio.commands.options import (
     MODEL,
     NUMBER,
     READING,
+    SEARCH,
     Option,
     among,
 )
 from kernelstudio.commands.overrides import Overrides, ignored_note
+from kernelstudio.commands.tuning import Tuned, own_values, with_own_width
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.tables.importing import Choices
+from kernelstudio.formats.tables.new_rows import NewRows
 from kernelstudio.formats.tables.table import Table, of_columns
 from kernelstudio.formats.writers.report import user_points
 from kernelstudio.i18n import tr
@@ -44,11 +49,6 @@ from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.training_set import feature_columns, non_test_rows
 from kernelstudio.learning.training import train
 from kernelstudio.study import Study
-
-# In Python, the test rows may be another study.
-_HELD_OUT = tuple(
-    each._replace(kind=ANYTHING) if each.name == "test" else each for each in HELD_OUT
-)
 
 
 class PublicStudy:
@@ -198,30 +198,61 @@ class PublicStudy:
         >>> round(line.solve(kernel="linear", epsilon=0.5, C=100).b, 6)
         0.5
         """
+        opened, overrides, test, given, notes = self._prepared(parameters, HELD_OUT)
+        warn(notes)
+        with thread_pools().limit(limits=1):
+            return self._result(opened, overrides, test, given.get("folds"))
+
+    @takes(*MODEL, *SEARCH)
+    def tune(self, **parameters: Any) -> Tuning:
+        """Scores a grid of C and γ, by cross-validation or on the rows of `test`.
+
+        The model's keywords are as in `solve`.
+        `vary` takes your own values, such as {"C": [0.1, 1, 10], "bandwidth": [0.3, 1]}.
+        """
+        opened, _, test, given, notes = self._prepared(parameters, SEARCH)
+        warn(notes)
+        with thread_pools().limit(limits=1), naming_keywords():
+            tuned = Tuned.of(opened.study, given["vary"], test, given.get("folds"))
+            best = replace(opened, study=tuned.study)
+            folds = tuned.found.fold_count if tuned.study.dataset.is_test is None else None
+            return Tuning(tuned.as_dict(), self._result(best, Overrides({}), None, folds))
+
+    def _prepared(
+        self, parameters: Mapping[str, Any], own: Sequence[Option]
+    ) -> tuple[OpenedStudy, Overrides, NewRows | None, dict[str, Any], list[str]]:
+        """The study under the model's keywords, with any test rows, the values of the method's
+        `own` keywords, and what the user should be warned of."""
         free = (Option(name, "", NUMBER) for name in parameters)
-        given = checked([*free, *MODEL, *_HELD_OUT], parameters)
-        check_held_out(given)
-        if isinstance(weights := given.get("class_weight"), Mapping):
-            given["class_weight"] = {as_text(name): weight for name, weight in weights.items()}
-        held_out = list(among(HELD_OUT, given))
-        test, folds = given.pop("test", None), given.pop("folds", None)
-        overrides = Overrides(given)
+        # In Python, the test rows may be another study.
+        own = [each._replace(kind=ANYTHING) if each.name == "test" else each for each in own]
+        model = checked([*free, *MODEL, *own], parameters)
+        check_held_out(model)
+        if isinstance(weights := model.get("class_weight"), Mapping):
+            model["class_weight"] = {as_text(name): weight for name, weight in weights.items()}
+        given = {name: model.pop(name) for name in among(own, model)}
+        held_out, test = list(among(HELD_OUT, given)), given.get("test")
+        given["vary"] = own_values(given.get("vary"))
+        overrides = Overrides(with_own_width(model, given["vary"]))
         with naming_keywords():
             opened = self._opened.overridden(overrides)
-            study, unused = opened.study, overrides.unused(opened.study)
-            if not study.settings.task.predicts:
+            unused = overrides.unused(opened.study)
+            if not opened.study.settings.task.predicts:
                 unused, test = unused + held_out, None
             rows = None if test is None else opened.new_rows(_test_source(test), as_test=True)
         notes = [note for note in opened.notes if note not in self._opened.notes]
-        warn(note.text for note in (*notes, *(rows.notes if rows else ())))
-        warn(map(ignored_note, unused))
-        labels = self._labels
+        texts = [note.text for note in (*notes, *(rows.notes if rows else ()))]
+        return opened, overrides, rows, given, [*texts, *map(ignored_note, unused)]
+
+    def _result(
+        self, opened: OpenedStudy, overrides: Overrides, test: NewRows | None, folds: int | None
+    ) -> Result:
+        study, labels = opened.study, self._labels
         if labels is None:
             labels = labels_as_written(study.dataset.class_names)
-        with thread_pools().limit(limits=1):
-            trained = train(study.dataset, study.settings, start=study.multipliers)
-            evaluation = evaluated(trained, overrides, rows, folds)
-            return Result(opened, trained, evaluation, labels, self._names)
+        trained = train(study.dataset, study.settings, start=study.multipliers)
+        scores = evaluated(study, trained, overrides, test, folds)
+        return Result(opened, trained, scores, labels, self._names)
 
     def __repr__(self) -> str:
         count, names = len(self.points), self.class_names or ()

@@ -16,12 +16,13 @@ from kernelstudio.commands.options import (
     FLAG,
     HELD_OUT,
     MODEL,
+    NAME_ROWS,
     NUMBER,
     PRESET,
     READING,
+    SEARCH,
     SWITCH,
     TEXT,
-    WHOLE,
     Option,
 )
 from kernelstudio.errors import InputError
@@ -78,8 +79,16 @@ _COMMANDS = {
         Option("libsvm_data", tr_noop("Write the points as LIBSVM data."), FILE, "FILE"),
         *HELD_OUT,
     ), _SOURCE_AND_MODEL),
-    "tune": _Command(tr_noop("Cross-validate a grid of C and γ."), "[--folds K] [--json]", (
-        _JSON, Option("folds", tr_noop("How many folds. The default is 5."), WHOLE, "K"),
+    "tune": _Command(tr_noop("Search a grid of C and γ for the best score."),
+                     "[--test FILE | --folds K] [--vary NAME=N,N,…] ...", (
+        _JSON, *SEARCH,
+        Option("save", tr_noop("Save the study with the best settings. It remembers the search."),
+               FILE, "STUDY"),
+    ), _SOURCE_AND_MODEL),
+    "report": _Command(tr_noop("Write a one-page report of the data, the model and its scores."),
+                       "[--test FILE | --folds K] -o OUT.pdf", (
+        *HELD_OUT, NAME_ROWS, EMBED_STUDY,
+        Option("output", tr_noop("The PDF file to write."), FILE, "OUT"),
     ), _SOURCE_AND_MODEL),
     "export": _Command(tr_noop("Solve, and draw a figure."), "--view VIEW -o OUT", (
         *FIGURE,

@@ -11,10 +11,11 @@ from kernelstudio.commands.held_out import check_held_out
 from kernelstudio.commands.opened_study import OpenedStudy
 from kernelstudio.commands.options import COLUMNS, HELD_OUT, MODEL, PRESET, READING, among
 from kernelstudio.commands.overrides import Overrides, ignored_note
+from kernelstudio.commands.tuning import own_values, with_own_width
 from kernelstudio.errors import InputError
 from kernelstudio.formats.opening import contents, source_in
 from kernelstudio.formats.readers.data_file import DataFile
-from kernelstudio.formats.study.study_file import is_study
+from kernelstudio.formats.study.study_file import check_replaceable, is_study
 from kernelstudio.formats.tables.choices import ChoiceNeeded, Note
 from kernelstudio.formats.tables.importing import Choices
 from kernelstudio.formats.tables.new_rows import NewRows
@@ -46,9 +47,10 @@ class CommandLine:
         is_mercer, model = command == "mercer", among(MODEL, given)
         idle = [name for name in model if is_mercer and name in _BEYOND_THE_KERNEL]
         model = {name: value for name, value in model.items() if name not in idle}
+        self.own_values = own_values(given.get("vary") if command == "tune" else None)
+        model = with_own_width(model, self.own_values)
         self.overrides = Overrides(free_names(given.get("set", ())) | model)
-        if command == "solve":
-            check_held_out(given)
+        check_held_out(given)
         opened = self._opened(NOVELTY if is_mercer else self.overrides.task or CLASSIFICATION)
         self.opened = opened.overridden(self.overrides)
         self.study = self.opened.study
@@ -85,6 +87,13 @@ class CommandLine:
                 raise InputError(message.format(path=path))
             taken.add(_identity(path))
 
+    def check_study_output(self, *others: Path | None) -> None:
+        """Checks --save and these other outputs, so that a wrong name shows before a long solve."""
+        save = self.given.get("save")
+        self.check_outputs(save, *others, update=save if self.is_study_file else None)
+        if save:
+            check_replaceable(save)
+
     def _open(self, path: Path) -> Study | DataFile:
         self._inputs.add(_identity(path))
         data = contents(path)
@@ -109,7 +118,8 @@ class CommandLine:
         with _naming(self.file):
             table = self._table(opened)
             made = OpenedStudy.of_table(table, Choices(**given, task=task), opened.name)
-        if table.test and self.command == "solve" and "test" not in self.given:
+        takes_test = self.command in ("solve", "tune", "report")
+        if table.test and takes_test and "test" not in self.given:
             message = tr("The file also holds test rows. To use them, give it to --test too.")
             self._note(self.file, [Note(message)])
         return made

@@ -23,15 +23,12 @@ from kernelstudio.solved_study import SolvedStudy, with_multipliers
 
 def solve(line: CommandLine) -> str:
     given = line.given
-    outputs = (given.get("save"), given.get("libsvm_model"), given.get("libsvm_data"))
+    line.check_study_output(given.get("libsvm_model"), given.get("libsvm_data"))
     update = given.get("save") if line.is_study_file else None
-    line.check_outputs(*outputs, update=update)  # a wrong name shows before a long solve
-    if "save" in given:
-        study_file.check_replaceable(given["save"])
     solved = SolvedStudy.of(line.study)
     trained = solved.trained
     assert trained is not None
-    evaluation = evaluated(trained, line.overrides, line.test, given.get("folds"))
+    scores = evaluated(line.study, trained, line.overrides, line.test, given.get("folds"))
 
     # Everything is made before anything is written, as a format may refuse the model.
     files: list[tuple[Path, bytes]] = []
@@ -50,17 +47,41 @@ def solve(line: CommandLine) -> str:
     if (line.queries or line.test or given.get("folds")) and not trained.fits:
         line.remarks.append(tr("There is no classifier, so there are no predictions."))
     if "json" not in given:
-        return solution_summary(solved, line, evaluation)
+        return solution_summary(solved, line, scores)
     names = (diagnosis.name for diagnosis in diagnose(solved))
     queries = line.queries.points if line.queries else None
-    report = Report(trained, evaluation, None, line.opened.columns, line.opened.skipped)
-    return _json(solution_report(report, solved.separability, names, queries))
+    values = Report(trained, scores, None, line.opened.columns, line.opened.skipped)
+    return _json(solution_report(values, solved.separability, names, queries))
 
 
 def tune(line: CommandLine) -> str:
-    from kernelstudio.cli.tune import tuned  # only this command needs the batch solver
+    from kernelstudio.cli.tune import tuned
 
     return tuned(line)
+
+
+def report(line: CommandLine) -> str:
+    from kernelstudio.commands.publish import check_keeps_study  # only these need matplotlib
+    from kernelstudio.commands.report import check_name, export_report, report_contents
+
+    given, output, study = line.given, line.given["output"], line.study
+    check_name(output)
+    line.check_outputs(output, update=output if line.is_figure else None)
+    if line.is_at(output):
+        check_keeps_study(study, replace(study, scenes=()), output, given.get("embed_study"))
+    solved = SolvedStudy.of(study)
+    assert solved.trained is not None
+    scores = evaluated(study, solved.trained, line.overrides, line.test, given.get("folds"))
+    columns, skipped, names_rows = (
+        line.opened.columns,
+        len(line.opened.skipped),
+        "name_rows" in given,
+    )
+    contents = report_contents(
+        solved, scores, columns=columns, skipped=skipped, names_rows=names_rows
+    )
+    export_report(contents, output, given.get("embed_study"))
+    return ""
 
 
 def export(line: CommandLine) -> str:

@@ -20,12 +20,14 @@ from kernelstudio.cli.text_tables import (
     weighted_points,
 )
 from kernelstudio.explain.advice import suggest
+from kernelstudio.explain.held_out import class_rates, heading, remarks
 from kernelstudio.explain.notation import ROUNDING
 from kernelstudio.explain.verdict import diagnosed_verdict, predicted_class, tie_note
 from kernelstudio.explain.workings import noise_in_f, weights
 from kernelstudio.formats.tables.new_rows import NewRows
 from kernelstudio.formats.writers.report import answers, is_multiclass
 from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.assessment import Assessment
 from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.training import Machine, TrainedModel
@@ -34,7 +36,7 @@ from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
 
-def solution_summary(solved: SolvedStudy, line: CommandLine, evaluation: Evaluation | None) -> str:
+def solution_summary(solved: SolvedStudy, line: CommandLine, scores: Assessment | None) -> str:
     study, trained, queries = solved.study, solved.trained, line.queries
     assert trained is not None
     outcome = [diagnosed_verdict(solved).text, *filter(None, [tie_note(trained)])]
@@ -43,8 +45,8 @@ def solution_summary(solved: SolvedStudy, line: CommandLine, evaluation: Evaluat
         title = tr("Tried, and found to help (give these in place of the model's flags):")
         parts.append([title, *(f"  {flags(fix.study.settings.keywords())}" for fix in fixes)])
     parts += _machines(trained) if is_multiclass(trained) else _function(study, trained)
-    if evaluation:
-        parts += _held_out(evaluation, line.test.labels if line.test else ())
+    if scores:
+        parts += _held_out(scores, line.test.labels if line.test else ())
     if queries and trained.fits:
         parts.append([tr("Predictions:"), *_predictions(trained, queries)])
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
@@ -92,16 +94,21 @@ def _machines(trained: TrainedModel) -> Iterable[list[str]]:
     if len(wrong := trained.mistakes):
         columns = {tr("predicted"): _predicted_classes(trained, trained.own_decision[:, wrong])}
         yield [
-            tr("Mistakes:"),
+            tr("Training mistakes:"),
             *point_table(trained.dataset, trained.settings.task, wrong, columns),
         ]
 
 
-def _held_out(evaluation: Evaluation, labels: Sequence[str]) -> Iterable[list[str]]:
+def _held_out(scores: Assessment, labels: Sequence[str]) -> Iterable[list[str]]:
+    evaluation, said = scores.found, list(remarks(scores))
+    if scores.estimate is not None:
+        said.insert(0, tr("{words}.").format(words=heading(scores)[0]))
     dataset, count = evaluation.dataset, len(evaluation.rows)
-    is_test = dataset.is_test is not None and dataset.is_test[evaluation.rows].all()
+    is_test = evaluation.folds is None
     title = tr("Test rows: {result}") if is_test else tr("Cross-validation: {result}")
-    if evaluation.confusion is None or evaluation.recalls is None:
+    if scores.standing.has_won:
+        title = tr("Score that won a search: {result}")
+    if evaluation.confusion is None:
         result = (
             tr("{count:,} points, RMS error {error}")
             if evaluation.outliers is None
@@ -111,22 +118,24 @@ def _held_out(evaluation: Evaluation, labels: Sequence[str]) -> Iterable[list[st
             error=numbers([math.nan if evaluation.rmse is None else evaluation.rmse]),
             outliers=0 if evaluation.outliers is None else len(evaluation.outliers),
         )
-        yield [title.format(result=result), *_outliers_by_label(evaluation, labels)]
+        yield [title.format(result=result), *_outliers_by_label(evaluation, labels), *said]
         return
     result = tr("{correct:,} of {count:,} right ({share})").format(
         correct=evaluation.correct, count=count, share=_percent(evaluation.accuracy or 0)
     )
     names = dataset.shown_class_names
+    rates = class_rates(evaluation)
     rows = [
-        [name, *map(str, row), _percent(recall)]
-        for name, row, recall in zip(names, evaluation.confusion, evaluation.recalls, strict=True)
+        [name, *map(str, row), *map(_percent, shares)]
+        for name, row, *shares in zip(names, evaluation.confusion, *rates.values(), strict=True)
     ]
-    header = [tr("true \\ predicted"), *names, tr("recall")]
-    yield [title.format(result=result), *aligned([header, *rows])]
+    header = [tr("true \\ predicted"), *names, *rates]
+    yield [title.format(result=result), *aligned([header, *rows]), *said]
     if len(wrong := evaluation.mistakes):
         predicted = evaluation.predicted[np.searchsorted(evaluation.rows, wrong)]
         columns = {tr("predicted"): [predicted_class(dataset, each, False) for each in predicted]}
-        yield [tr("Held-out mistakes:"), *point_table(dataset, evaluation.task, wrong, columns)]
+        title = tr("Its mistakes:") if scores.standing.has_won else tr("Held-out mistakes:")
+        yield [title, *point_table(dataset, evaluation.task, wrong, columns)]
 
 
 def _outliers_by_label(evaluation: Evaluation, labels: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import cast, get_args
 
-from kernelstudio.commands.options import NUMBER, SCALE, Option, column_names, number
+from kernelstudio.commands.options import NUMBER, SCALE, Option, column_names, number, varied
 from kernelstudio.commands.overrides import ALIASES, Overrides
 from kernelstudio.display import LAYERS, Variation
 from kernelstudio.errors import InputError
@@ -48,7 +48,7 @@ def with_figure(
     if plane is not None:
         study = _with_plane(study, plane)
     if vary is not None:
-        study = with_variations(study, tuple(_variation(study, *each) for each in _pairs(vary)))
+        study = with_variations(study, tuple(_variation(study, *each) for each in varied(vary)))
     if title is not None:
         study = replace(study, annotations=replace(study.annotations, title=str(title)))
     figure, grid = study.view.figure, Grid.of(study.view.vary)
@@ -136,21 +136,9 @@ def _with_views(study: Study, view: str) -> Study:
     return replace(study, view=replace(study.view, figure=figure))
 
 
-def _pairs(vary: Vary) -> Iterable[tuple[str, Iterable[str | float] | str]]:
-    if isinstance(vary, Mapping):
-        return vary.items()
-    texts = list(vary) if isinstance(vary, Iterable) and not isinstance(vary, str) else [vary]
-    if not all(isinstance(text, str) and "=" in text for text in texts):
-        raise InputError(tr("Say what varies, and its values, as in C=0.1,1,10."))
-    return [text.partition("=")[::2] for text in texts]
-
-
-def _variation(study: Study, name: str, values: Iterable[str | float] | str) -> Variation:
-    name = str(name).strip()
+def _variation(study: Study, name: str, values: list[str | float]) -> Variation:
     if name not in study.settings.values:  # a formula's free name may differ from C only in case
         name = _NAMES.get(plain := name.lower().replace("-", "_"), plain)
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        values = listed(str(values))
     if name in KINDS:
         words = (str(value).lower() for value in values)
         return Variation(name, tuple(ALIASES.get(word, word) for word in words))
@@ -161,10 +149,6 @@ def _variation(study: Study, name: str, values: Iterable[str | float] | str) -> 
         studies = (Overrides(each).applied(gaussian) for each in given)
         return Variation(GAMMA.name, tuple(each.settings.values[GAMMA.name] for each in studies))
     return Variation(name, tuple(numbers))
-
-
-def listed(text: str) -> list[str]:
-    return re.findall(r"[^\s,;，；、]+", text)
 
 
 def _sized(figure: FigureOptions, size: object, grid: Grid | None) -> FigureOptions:

@@ -68,7 +68,7 @@ def with_preset(study: Study, choice: PresetChoice, dataset: Dataset) -> Study:
         settings = replace(settings, class_weights=())  # they were typed for other classes
     if not is_new and dataset.dimension == study.dataset.dimension:
         dataset = replace(dataset, roles=study.dataset.roles)
-    study = replace(study, new_rows=None) if is_new else study
+    study = replace(study, new_rows=None, searches=study.searches_of(dataset)) if is_new else study
     changed = replace(
         study.with_dataset(dataset), preset=choice, settings=settings, source=Source()
     )
@@ -106,7 +106,8 @@ def with_table(study: Study, table: Study, *, is_saved: bool) -> Study:
     if not _takes(settings, prepared(dataset, settings)[0].points):
         kept -= {"space", "formula", "model", GAMMA.name, "standardise"}
         settings = settings_with(kept)
-    return replace(table, settings=settings, chosen=frozenset(kept))
+    searches = study.searches_of(dataset)
+    return replace(table, settings=settings, chosen=frozenset(kept), searches=searches)
 
 
 def _takes(settings: Settings, points: Floats) -> bool:

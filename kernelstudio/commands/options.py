@@ -7,6 +7,7 @@ of `Settings` that has a `help`.
 
 import csv
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
@@ -50,6 +51,27 @@ def column_names(text: str) -> list[str]:
     """Splits a list at its commas. A name with a comma goes within double quotes, as in CSV."""
     cells = next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])
     return [name for name in map(str.strip, cells) if name]
+
+
+def listed(text: str) -> list[str]:
+    return re.findall(r"[^\s,;，；、]+", text)
+
+
+def varied(vary: Any) -> list[tuple[str, list[str | float]]]:
+    """Each name with its values, from "C=0.1,1,10", from several such texts, or from a dict."""
+    if isinstance(vary, Mapping):
+        pairs = list(vary.items())
+    else:
+        texts = list(vary) if isinstance(vary, Iterable) and not isinstance(vary, str) else [vary]
+        if not all(isinstance(text, str) and "=" in text for text in texts):
+            raise InputError(tr("Say what varies, and its values, as in C=0.1,1,10."))
+        pairs = [text.partition("=")[::2] for text in texts]
+
+    def each_of(values: Any) -> list[str | float]:
+        is_text = isinstance(values, str) or not isinstance(values, Iterable)
+        return [*(listed(str(values)) if is_text else values)]
+
+    return [(str(name).strip(), each_of(values)) for name, values in pairs]
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,6 +209,14 @@ HELD_OUT = (
     Option("test", tr_noop("Score the model on the rows of this file."), FILE, "FILE"),
     Option("folds", tr_noop("Score the model by K-fold cross-validation."), WHOLE, "K"),
 )
+SEARCH = (
+    Option("test", tr_noop("Choose by the rows of this file, in place of cross-validation."),
+           FILE, "FILE"),
+    Option("folds", tr_noop("How many folds. The default is 5."), WHOLE, "K"),
+    Option("vary", tr_noop("Your own values of C, alpha, gamma or bandwidth to try."),
+           ANYTHING, "NAME=N,N,…", repeats=True),
+)
+NAME_ROWS = Option("name_rows", tr_noop("Name the rows that the model gets wrong."), FLAG)
 # These are the keywords of `with_figure`.
 FIGURE = (
     Option("view", tr_noop("Which view to draw."), choices=(*VIEW_NAMES, "all")),

@@ -20,7 +20,7 @@ from kernelstudio.formats.tables.classes import class_named
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.analysis.tuning import scale_gamma, suited_settings
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA
+from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, gamma_of
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.models.perceptron import Perceptron
@@ -69,7 +69,7 @@ class Overrides:
         bandwidth = numbers.pop(BANDWIDTH.name, None)
         settings = self._with_space(study.settings).with_values(**numbers)
         if bandwidth is not None:
-            gamma = (1 / BANDWIDTH.checked(bandwidth)) ** 2 / 2
+            gamma = gamma_of(BANDWIDTH.checked(bandwidth))
             if settings.kernel_kind.has_bandwidth:
                 settings = settings.with_values(gamma=gamma)
                 given = {**given, GAMMA.name: gamma}

@@ -1,13 +1,16 @@
 """An evaluation in words and as a table of counts."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.i18n import sentences, tr, trn
+from kernelstudio.learning.analysis.assessment import Assessment, Standing
 from kernelstudio.learning.analysis.evaluation import Evaluation
-from kernelstudio.learning.arrays import Indices
-from kernelstudio.numerals import short
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.tasks import Task
+from kernelstudio.numerals import MINUS, short
 
 
 class Tally(NamedTuple):
@@ -17,11 +20,10 @@ class Tally(NamedTuple):
     column_names: tuple[str, ...]
     row_title: str
     column_title: str
-    rate_title: str  # of each row's share in the column `rated`
-    rated: tuple[int, ...]
+    rates: dict[str, Floats]  # by their titles, shares with an entry for each row
     rows: Indices  # of each point
     columns: Indices  # of each point, or −1 if it has no answer
-    is_judged: bool  # whether the rated columns are right, and the others wrong
+    is_judged: bool  # whether the diagonal is right, and the other cells are wrong
 
     def members(self, row: int, column: int) -> Indices:
         """Their places among the evaluated points."""
@@ -33,9 +35,9 @@ def tally(found: Evaluation) -> Tally | None:
     classes, names = found.dataset.classes, found.dataset.shown_class_names
     if found.confusion is not None and classes is not None:
         columns = np.nan_to_num(found.predicted, nan=-1).astype(np.intp)
-        titles = tr("true class"), tr("predicted class"), tr("recall")
-        rated = tuple(range(len(names)))
-        return Tally(names, names, *titles, rated, classes[found.rows], columns, is_judged=True)
+        titles = tr("true class"), tr("predicted class")
+        rates = class_rates(found)
+        return Tally(names, names, *titles, rates, classes[found.rows], columns, is_judged=True)
     if found.outliers is None:
         return None
     columns = np.where(np.isnan(found.predicted), -1, found.predicted < 0)
@@ -45,8 +47,14 @@ def tally(found: Evaluation) -> Tally | None:
         names, title = tuple(names[index] for index in present), tr("true class")
     else:
         names = (tr("all"),)
-    answers, rated = (tr("inliers"), tr("outliers")), (1,) * len(names)
-    return Tally(names, answers, title, "", tr("share"), rated, rows, columns, is_judged=False)
+    answers, shares = (tr("inliers"), tr("outliers")), np.bincount(rows, columns == 1)
+    rates = {tr("share"): shares / np.bincount(rows)}
+    return Tally(names, answers, title, "", rates, rows, columns, is_judged=False)
+
+
+def class_rates(found: Evaluation) -> dict[str, Floats]:
+    rates = {tr("recall"): found.recalls, tr("precision"): found.precisions, "F1": found.f1_scores}
+    return {title: shares for title, shares in rates.items() if shares is not None}
 
 
 def headline(found: Evaluation) -> str:
@@ -59,15 +67,129 @@ def headline(found: Evaluation) -> str:
         part, words = len(found.outliers), tr("{share}% outside: {part:,} of {count:,}")
     else:
         part, words = found.correct or 0, tr("{share}% right: {part:,} of {count:,}")
-    # Only all of the points read as 100%.
-    share = 100 if part == count else min(round(100 * part / count, 1), 99.9)
-    return words.format(share=short(share), part=part, count=count)
+    return words.format(share=percentage(part / count), part=part, count=count)
 
 
-def provenance(found: Evaluation, folds: int | None) -> str:
-    """Which points were judged. `folds` is None for test rows."""
+def percentage(share: float) -> str:
+    """To one decimal place. Only all of the points read as 100."""
+    return short(100 if share == 1 else min(round(100 * share, 1), 99.9))
+
+
+def score_words(score: float, task: Task) -> str:
+    if task.has_target:
+        return tr("RMS error {error}").format(error=short(score))
+    return tr("{share}% right").format(share=percentage(score))
+
+
+def bare_score(score: float, task: Task) -> str:
+    return short(score) if task.has_target else f"{percentage(score)}%"
+
+
+def expectation(count: int, estimate: float | None, task: Task) -> str:
+    """What to make of the best score of a search."""
+    if estimate is None:
+        return tr("The best score is flattering, as it was chosen from many.")
+    return trn(
+        "Only {n:,} setting was tried. On new points, expect {score}.",
+        "The best of {n:,} scores is partly luck. On new points, expect {score}.",
+        count,
+    ).format(n=count, score=score_words(estimate, task))
+
+
+def heading(scores: Assessment) -> tuple[str, str]:
+    """The score to quote, and where it comes from."""
+    found, search = scores.found, scores.search
+    if search and (estimate := scores.estimate) is not None:
+        words = trn(
+            "This estimate is corrected for a search of {n:,} setting.",
+            "This estimate is corrected for a search of {n:,} settings.",
+            search.count,
+        )
+        expected = tr("Expect {score} on new points").format(
+            score=score_words(estimate, found.task)
+        )
+        return expected, words.format(n=search.count)
+    return headline(found), provenance(scores)
+
+
+def remarks(scores: Assessment) -> Iterator[str]:
+    """Sentences that put the score in its place, with the most important first."""
+    found, task = scores.found, scores.found.task
+    if note := search_note(scores):
+        yield note
+    if (baseline := found.baseline) is not None and found.guess is not None:
+        name = task.answer_names(found.dataset).get(found.guess)
+        words = (
+            tr("Always guessing the mean gives an RMS error of {score}.")
+            if name is None
+            else tr("Always guessing “{name}” gets {score} right.")
+        )
+        yield words.format(name=name, score=bare_score(baseline, task))
+    if (score := scores.training.score) is not None:
+        words = (
+            tr("On its own training points, the model has an RMS error of {score}.")
+            if task.has_target
+            else tr("On its own training points, the model gets {score} right.")
+        )
+        yield words.format(score=bare_score(score, task))
+    if (folds := found.fold_scores) is not None and np.isfinite(folds).all():
+        words = tr("The folds score from {low} to {high}.")
+        yield words.format(low=bare_score(folds.min(), task), high=bare_score(folds.max(), task))
+    if found.auc is not None:
+        yield tr("The area under the ROC curve is {area}.").format(area=decimals(found.auc))
+    if found.r2 is not None and np.isfinite(found.r2):
+        yield tr("R² is {value}.").format(value=decimals(found.r2))
+
+
+def decimals(value: float) -> str:
+    """To three decimal places. Only 1 itself reads as 1."""
+    return f"{value if value == 1 else min(value, 0.999):.3f}".replace("-", MINUS)
+
+
+def scored_on(scores: Assessment) -> str:
+    """A few words that tell a chart of these points from one of the training points."""
+    if scores.standing.has_won:
+        return tr("as in the search")
+    return tr("on test points") if scores.found.folds is None else tr("cross-validated")
+
+
+def marked_if_searched(words: str, scores: Assessment) -> str:
+    """For a score in a place that has no room for `search_note`."""
+    return tr("{score} (won a search)").format(score=words) if scores.standing.has_won else words
+
+
+def search_note(scores: Assessment) -> str:
+    """What part the scored points played in choosing the settings."""
+    found = scores.found
+    match scores.standing:
+        case Standing.UNTOUCHED:
+            return tr("A search chose these settings, and the test points took no part in it.")
+        case Standing.CORRECTED:
+            words = (
+                tr("The test points chose these settings, so they are no longer held out. Their "
+                   "own score ({score}) and the other results here are flattering.")
+                if found.folds is None
+                else tr("These settings won a search on the same points. Their winning score "
+                        "({score}) and the other results here are flattering.")
+            )  # fmt: skip
+            return words.format(score=headline(found))
+        case Standing.FLATTERING:
+            return tr(
+                "These settings won a search that may have used these points, so the score may "
+                "be flattering. Test on new points, or search again."
+            )
+        case Standing.SEARCHED:
+            return tr("If an earlier search led you to these settings, the score is flattering.")
+    return ""
+
+
+def provenance(scores: Assessment) -> str:
+    """Which points were judged."""
+    found, folds = scores.found, scores.found.fold_count
     n = len(found.rows)
-    if folds is None:
+    if scores.standing.has_won:
+        words = tr("These settings won a search, so this is not a held-out score.")
+    elif folds is None:
         words = trn(
             "On {n:,} test point, never trained on.", "On {n:,} test points, never trained on.", n
         ).format(n=n)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kernelstudio.explain.held_out import headline
+from kernelstudio.explain.held_out import headline, marked_if_searched
 from kernelstudio.explain.summary import named_space, named_value, preparation
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.assessment import Assessment
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.settings import SPACES, Settings
@@ -66,10 +67,12 @@ def _scores(solved: SolvedStudy) -> list[str]:
     if found is None or trained is None:
         return []
     if found.accuracy is None:
-        return [tr("cross-validated: {score}").format(score=headline(found))]
-    right = float(np.mean(~trained.is_wrong[found.rows]))
-    words = tr("{training}% right in training, {validated}% cross-validated")
-    return [words.format(training=percent(right), validated=percent(found.accuracy))]
+        words = tr("cross-validated: {score}").format(score=headline(found))
+    else:
+        right = float(np.mean(~trained.is_wrong[found.rows]))
+        words = tr("{training}% right in training, {validated}% cross-validated")
+        words = words.format(training=percent(right), validated=percent(found.accuracy))
+    return [marked_if_searched(words, Assessment.of(trained, found, solved.study.searches))]
 
 
 def why_empty(solved: SolvedStudy) -> str:

@@ -1,14 +1,16 @@
 """What happened, in plain words: for the status line, a caption and the command line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from kernelstudio.explain.diagnoses import diagnose, named_pair
+from kernelstudio.explain.held_out import marked_if_searched
 from kernelstudio.explain.workings import optimal_offsets
 from kernelstudio.i18n import sentences, tr, tr_noop, trn
+from kernelstudio.learning.analysis.assessment import Assessment
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.models.fit import Fit
@@ -18,6 +20,7 @@ from kernelstudio.learning.tasks import CLASSIFICATION, EMBEDDING, NOVELTY, REGR
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.study import Study
 
 Tone = Literal["good", "plain", "alert"]
 
@@ -87,7 +90,9 @@ def verdict(solved: SolvedStudy) -> Verdict:
     if len(trained.machines) > 1 and not trained.status.is_success:
         said = replace(said, advice=sentences(named_pair(machine.solution), said.advice))
     return replace(
-        said, figures=(*_figures(trained), *_held_out(trained)), answers=_answers(solved)
+        said,
+        figures=(*_figures(solved.study, trained), *_held_out(solved.study, trained)),
+        answers=_answers(solved),
     )
 
 
@@ -206,11 +211,18 @@ def _unverified(solution: Solution, is_separable: bool | None) -> Verdict:
     return Verdict(tr("Badly scaled"), "alert", advice)
 
 
-def _figures(trained: TrainedModel) -> Iterator[str]:
+def _figures(study: Study, trained: TrainedModel) -> Iterator[str]:
+    def in_training(words: str) -> str:
+        """A table's held-out scores stand nearby, and so do those of any test points."""
+        is_near = study.is_table or study.dataset.is_test is not None
+        return tr("{score} in training").format(score=words) if is_near else words
+
     if (n := len(trained.machines)) == 1:
         for fact in trained.machines[0].solution.facts():
             if fact.key in ("mistakes", "outliers"):
-                yield from _mistakes(trained)
+                yield from _mistakes(trained, in_training)
+            elif fact.key == "rmse":
+                yield in_training(fact.words)
             elif fact.words:
                 yield fact.words
     elif trained.fits:
@@ -218,13 +230,13 @@ def _figures(trained: TrainedModel) -> Iterator[str]:
         if trained.fits[0].is_sparse:
             n = len(trained.support_vectors)
             yield trn("{n:,} support vector", "{n:,} support vectors", n).format(n=n)
-        yield from _mistakes(trained)
+        yield from _mistakes(trained, in_training)
 
 
-def _mistakes(trained: TrainedModel) -> Iterator[str]:
+def _mistakes(trained: TrainedModel, named: Callable[[str], str]) -> Iterator[str]:
     """The counts follow the predictions, which a point of weight 0 gets too."""
     n, weights = len(trained.mistakes), trained.dataset.weights
-    words = trained.settings.task.crossed_out_words(n)
+    words = named(trained.settings.task.crossed_out_words(n))
     if weights is not None and (n := int((weights[trained.mistakes] == 0).sum())):
         words = tr("{mistakes} ({n:,} of weight 0)").format(mistakes=words, n=n)
     yield words
@@ -257,14 +269,17 @@ def predicted_class(dataset: Dataset, answer: float, is_tie: bool) -> str:
     return tr("{name} (tie)").format(name=name) if is_tie else name
 
 
-def _held_out(trained: TrainedModel) -> Iterator[str]:
+def _held_out(study: Study, trained: TrainedModel) -> Iterator[str]:
     if (found := on_test_rows(trained)) is None:
         return
     if found.correct is not None:
         message = tr("{correct:,} of {count:,} test points right")
-        yield message.format(correct=found.correct, count=len(found.rows))
+        words = message.format(correct=found.correct, count=len(found.rows))
     elif found.rmse is not None:
-        yield tr("RMS error on test points {error}").format(error=short(found.rmse))
+        words = tr("RMS error on test points {error}").format(error=short(found.rmse))
+    else:
+        return
+    yield marked_if_searched(words, Assessment.of(trained, found, study.searches))
 
 
 def _answers(solved: SolvedStudy) -> tuple[tuple[str, bool | None], ...]:

@@ -12,7 +12,7 @@ from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.pen import Box, Ink, Pen, PenArtist
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe
-from kernelstudio.learning.analysis.accuracy_map import Cell
+from kernelstudio.learning.analysis.parameter_grid import Cell
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelstudio.formats.tables.report import ColumnReport
-from kernelstudio.learning.analysis.evaluation import Evaluation
+from kernelstudio.learning.analysis.assessment import Assessment
 from kernelstudio.learning.analysis.separability import Separability
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
@@ -38,7 +38,7 @@ class Report:
     def __init__(
         self,
         trained: TrainedModel,
-        evaluation: Evaluation | None = None,
+        scores: Assessment | None = None,
         labels: NDArray[Any] | None = None,
         columns: Iterable[ColumnReport] = (),
         skipped: Iterable[int] = (),
@@ -73,13 +73,13 @@ class Report:
         self.support: Indices | None = (
             np.searchsorted(self._rows, trained.support_vectors) if is_sparse else None
         )
-        self.margin: float | None = _plain(facts.get("margin"))
-        self.primal: float | None = _plain(facts.get("primal"))
-        self.dual: float | None = _plain(facts.get("dual"))
-        self.updates: int | None = _plain(facts.get("updates"))
+        self.margin: float | None = plain(facts.get("margin"))
+        self.primal: float | None = plain(facts.get("primal"))
+        self.dual: float | None = plain(facts.get("dual"))
+        self.updates: int | None = plain(facts.get("updates"))
         self.witness: Floats | None = self._spread(first, solution.witness) if solution else None
         self.eigenvalues: Floats | None = facts.get("eigenvalues")
-        self.test: dict[str, Any] | None = _test(evaluation, labels) if evaluation else None
+        self.test: dict[str, Any] | None = held_out_report(scores, labels) if scores else None
 
     def as_dict(self) -> dict[str, Any]:
         """The keys that every model has, and then any other fact that this model's fit reports."""
@@ -176,12 +176,12 @@ def solution_report(
     values["separable"] = (Separability() if is_multiclass(trained) else separability)._asdict()
     values["predictions"] = None if queries is None else predictions(trained, queries)
     values["diagnoses"] = list(diagnoses)
-    return {key: _plain(value) for key, value in values.items()}
+    return {key: plain(value) for key, value in values.items()}
 
 
 def mercer_report(report: "MercerReport") -> dict[str, Any]:
     keys = ("symmetric", "positive_semidefinite", "eigenvalues", "rank", "witness")
-    return {key: _plain(getattr(report, key)) for key in keys}
+    return {key: plain(getattr(report, key)) for key in keys}
 
 
 def is_multiclass(trained: TrainedModel) -> bool:
@@ -213,7 +213,8 @@ def predictions(trained: TrainedModel, queries: Floats) -> NDArray[Any] | None:
     return values
 
 
-def _test(evaluation: Evaluation, labels: NDArray[Any] | None) -> dict[str, Any]:
+def held_out_report(scores: Assessment, labels: NDArray[Any] | None) -> dict[str, Any]:
+    evaluation = scores.found
     return {
         "count": len(evaluation.rows),
         "predicted": evaluation.task.labelled(evaluation.dataset, evaluation.predicted, labels),
@@ -221,15 +222,24 @@ def _test(evaluation: Evaluation, labels: NDArray[Any] | None) -> dict[str, Any]
         "accuracy": evaluation.accuracy,
         "confusion": evaluation.confusion,
         "rmse": evaluation.rmse,
+        "baseline": evaluation.baseline,
+        "precision": evaluation.precisions,
+        "recall": evaluation.recalls,
+        "f1": evaluation.f1_scores,
+        "auc": evaluation.auc,
+        "r2": evaluation.r2,
+        "fold_scores": evaluation.fold_scores,
+        "won_search": scores.standing.has_won,
+        "estimate": scores.estimate,
     }
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """`value` in JSON's own types, which have no NaN and no infinity."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items()}
     return None if isinstance(value, float) and not math.isfinite(value) else value

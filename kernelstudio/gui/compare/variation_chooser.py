@@ -3,8 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
-from kernelstudio.commands.figure_choices import listed
-from kernelstudio.commands.options import number
+from kernelstudio.commands.options import listed, number
 from kernelstudio.display import Variation
 from kernelstudio.explain.panel_words import value_title, variation_title
 from kernelstudio.gui.widgets.compact_combo_box import CompactComboBox

@@ -83,6 +83,11 @@ class FileActions(QObject):
         now = self._document.name, self._bench.study.dataset.feature_names
         return imported.origin if (name, imported.dataset.feature_names) == now else None
 
+    @property
+    def skipped(self) -> int:
+        """How many rows of that file were skipped."""
+        return len(self._imported[1].skipped) if self._imported and self.origin else 0
+
     def open_path(self, path: Path) -> None:
         """Opens a study or a figure, or imports data. If that fails, nothing changes."""
         self._open_file(Path(path), always_ask=False)

@@ -75,6 +75,22 @@ class ResultActions(QObject):
 
         self._when_solved(export)
 
+    def write_report(self, skipped: int, folds: int, seed: int) -> None:
+        """`skipped` counts the rows that the import left out."""
+        from kernelstudio.gui.files.report_dialog import ReportDialog
+
+        def write(solved: SolvedStudy) -> None:
+            dialog = ReportDialog(solved.study, self._window)
+            name = tr("{name} report").format(name=self._document.name)
+            with telling_why_not(self._window, tr("The report was not written.")):
+                if dialog.exec() and (
+                    path := file_to_write(self._window, dialog.windowTitle(), "PDF", ".pdf", name)
+                ):
+                    self._write({path: dialog.pdf(solved, skipped, folds, seed)})
+            dialog.deleteLater()
+
+        self._when_solved(write)
+
     def copy_as_python(self) -> None:
         from kernelstudio.formats.writers.python_script import script
 

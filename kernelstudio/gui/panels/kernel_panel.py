@@ -19,7 +19,7 @@ from kernelstudio.gui.widgets.actions import disclosure
 from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stack
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
-from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA
+from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, gamma_of
 from kernelstudio.learning.kernels.lifts import NormalDensity
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
 from kernelstudio.learning.models.catalogue import MODELS
@@ -138,7 +138,7 @@ class KernelPanel(StudyPanel):
 
     def _choose_value(self, name: str, value: float) -> None:
         study = self._bench.study
-        values = {GAMMA.name: 1 / (2 * value**2)} if name == BANDWIDTH.name else {name: value}
+        values = {GAMMA.name: gamma_of(value)} if name == BANDWIDTH.name else {name: value}
         changed = study.with_settings(study.settings.with_values(**values), *values)
         self._bench.edit(self.rows[name].edit_name, changed, repeats=True)
 

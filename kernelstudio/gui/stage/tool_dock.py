@@ -27,6 +27,7 @@ _LEAST_WIDTH = 340  # in the usual type
 class ToolDock(QWidget):
     export_wanted = Signal(object, str)  # a painter, and the tool's name
     test_file_wanted = Signal()
+    report_wanted = Signal()
     changed = Signal()  # which tool or tab is open, or whether it fills the window
 
     def __init__(self, bench: Workbench, views: ViewArea) -> None:
@@ -79,6 +80,10 @@ class ToolDock(QWidget):
             return {}
         usual, state = TOOLS[self.name].state, self.pane.context.state
         return {name: value for name, value in state.items() if value != usual[name]}
+
+    def state_of(self, name: str) -> Mapping[str, StateValue]:
+        """What a tool keeps, whether or not it is open."""
+        return self._panes[name].context.state if name in self._panes else TOOLS[name].state
 
     def open(self, name: str, fills: bool = False) -> None:
         """The empty name closes the dock."""
@@ -140,6 +145,7 @@ class ToolDock(QWidget):
             views.original,
             views.lifted,
             self.test_file_wanted.emit,
+            self.report_wanted.emit,
         )
         pane = self._panes[name] = ToolPane(context, tab)
         pane.currentChanged.connect(self._follow_tab)

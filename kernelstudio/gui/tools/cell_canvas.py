@@ -11,7 +11,7 @@ from kernelstudio.figures.drawing.cell_chart import CellChart
 from kernelstudio.figures.theme import Style
 from kernelstudio.gui.canvases.canvas import ViewCanvas
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.learning.analysis.accuracy_map import Cell
+from kernelstudio.learning.analysis.parameter_grid import Cell
 
 SomeChart = TypeVar("SomeChart", bound=CellChart)
 

@@ -46,6 +46,7 @@ class Context(NamedTuple):
     original: OriginalCanvas
     lifted: LiftedCanvas
     load_test_file: Callable[[], None]
+    write_report: Callable[[], None]
 
 
 class Page(QWidget):

@@ -75,7 +75,7 @@ class Menus(QObject):
             files.export_libsvm_data,
             files.export_libsvm_model,
         ]
-        exports = submenu(menu, tr("Other e&xports"), [window.dock.export], results)
+        exports = submenu(menu, tr("Other e&xports"), [window.report, window.dock.export], results)
         fill(
             menu,
             [files.new, new_window, files.open, files.recent.menuAction()],

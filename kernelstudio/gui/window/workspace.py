@@ -29,11 +29,13 @@ from kernelstudio.gui.stage.window_layout import WindowLayout
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.plane_fitter import PlaneFitter
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.labels import scrolling
 from kernelstudio.gui.widgets.splitter import Splitter
 from kernelstudio.i18n import tr
-from kernelstudio.study import Scene, Study, ViewName, ViewOptions
+from kernelstudio.study import TYPED_UP_TO, Scene, Study, ViewName, ViewOptions
+from kernelstudio.tools import held_out
 from kernelstudio.tools.catalogue import DIAGNOSES, OVERFITTING, TOOLS
 
 if TYPE_CHECKING:
@@ -63,6 +65,7 @@ class Workspace(QMainWindow):
         self.files, self.exporting = FileActions(document, self), Exporting(document, self)
         self.predictions = new = PredictionActions(self.bench, self.files, self)
         self.rows = RowTabs(self.bench, self.table, (new.open, new.paste, new.export, new.remove))
+        self.report = action(self, tr("Write a report…"), self._write_report)
         self._lay_out()
         self.arrangement = WindowLayout(self, self.sidebar)
         self.presentation = Presentation(
@@ -76,6 +79,8 @@ class Workspace(QMainWindow):
             pane.export_wanted.connect(self._export_view)
         self.dock.export_wanted.connect(self.exporting.export_painter)
         self.dock.test_file_wanted.connect(self.files.load_test_file)
+        self.dock.report_wanted.connect(self.report.trigger)
+        self.files.table_opened.connect(self._show_results)
         self.views.map_wanted.connect(self._open_map)
         self.lessons.arranged.connect(self.arrange_for)
         self.lessons.panels_requested.connect(self._show_settings)
@@ -195,8 +200,23 @@ class Workspace(QMainWindow):
         if not self.presentation.is_on:  # which has its own controls for them
             self.arrangement.show_panels(True)
 
+    def _show_results(self) -> None:
+        """For a table that was just imported. A few points in the plane are an exercise in
+        geometry, and a lesson or another tool keeps the stage."""
+        study = self.bench.study
+        is_table = len(study.dataset) > TYPED_UP_TO or study.dataset.dimension > 2
+        is_free = not (self.dock.name or self.lessons.is_running or self.presentation.is_on)
+        if is_table and is_free and study.settings.task.is_supervised:
+            self.dock.open(held_out.TOOL.name)
+            self.dock.pane.show_tab("results")
+
+    def _write_report(self) -> None:
+        """With the folds of the Results tool, so that both give the same scores."""
+        folds, seed = held_out.asked_folds(self.dock.state_of(held_out.TOOL.name))
+        self.files.results.write_report(self.files.skipped, folds, seed)
+
     def _open_map(self) -> None:
-        self.open_tool("held-out")
+        self.open_tool(held_out.TOOL.name)
         self.dock.pane.show_tab("map")
 
     def _suit_sliders_to_lesson(self) -> None:

@@ -1,107 +1,25 @@
-"""The map of cross-validated scores over C and γ: accuracy, or for regression the RMS error."""
+"""The map of scores over C and γ, by cross-validation or on validation rows. A score is the
+accuracy, or for a regression the RMS error."""
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
-from kernelstudio.errors import InputError
-from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.cross_validation import fold_count, stratified_folds
 from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.analysis.grid_search import grid_predictions
-from kernelstudio.learning.analysis.tuning import suited_gamma
-from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.analysis.parameter_grid import Cell, OwnValues, ParameterGrid
+from kernelstudio.learning.analysis.search import Correction, Search
+from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.training_set import training_rows
-from kernelstudio.learning.kernels.kernels import GAMMA
-from kernelstudio.learning.models.catalogue import MODELS, default_model
-from kernelstudio.learning.models.model import PENALTY
-from kernelstudio.learning.models.ridge import ALPHA
-from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress, unwatched
-from kernelstudio.learning.settings import PARAMETERS, Settings
-from kernelstudio.learning.training import prepared
-from kernelstudio.numerals import short
+from kernelstudio.learning.settings import Settings
 
 # Rows are filled together while their Gram matrices have this many values in all. They then share
 # the preparation of each fold, and still appear within about a second.
 VALUES_AT_ONCE = 8_000_000
-
-Cell = tuple[int, int]  # a row, for γ, and a column, for C
-
-
-def _half_decades(first: int, last: int) -> tuple[float, ...]:
-    """1, 3, 10, 30 and so on, from one power of ten to another."""
-    return tuple(float(f"{3 if n % 2 else 1}e{n // 2}") for n in range(2 * first, 2 * last + 1))
-
-
-def _decade(value: float, most: int) -> int:
-    return int(np.clip(math.floor(math.log10(value)), -most, most))
-
-
-def _varied(model: str) -> Parameter | None:
-    return next((each for each in MODELS[model].parameters if each in (PENALTY, ALPHA)), None)
-
-
-def held_fixed(settings: Settings) -> Settings:
-    """What all the cells of a map share. A model with no C or α gives way to its task's first."""
-    model = settings.model if _varied(settings.model) else default_model(settings.task)
-    used = {*settings.kernel_kind.parameters, *MODELS[model].parameters} - {GAMMA, PENALTY, ALPHA}
-    return replace(settings, model=model, values={p.name: settings.values[p.name] for p in used})
-
-
-class ParameterGrid(NamedTuple):
-    """The problems to try. Without a γ it has one row, and `gammas` is empty."""
-
-    base: Settings
-    across: Parameter  # C, or α for kernel ridge
-    penalties: tuple[float, ...]  # its values
-    gammas: tuple[float, ...]
-
-    @classmethod
-    def of(cls, dataset: Dataset, settings: Settings) -> Self:
-        """Raises InputError for a task that has no right answers."""
-        base = held_fixed(settings)
-        if (across := _varied(base.model)) is None:
-            raise InputError(tr("Choosing settings needs right answers: classes or values."))
-        training, shift = prepared(dataset, base)[0], 0
-        if across is ALPHA:
-            shift = -2
-        elif training.values is not None and len(training):  # then C is in the target's units
-            shift = _decade(float(training.values.std()) or 1.0, 9)
-        if GAMMA not in settings.kernel_kind.parameters:
-            # A lift's heights can span so little that only a very large C separates.
-            return cls(base, across, _half_decades(shift - 3, shift + 6)[::2], ())
-        middle = _decade(suited_gamma(training.points, settings.space) if len(training) else 1, 27)
-        penalties = _half_decades(shift - 2, shift + 4)
-        return cls(base, across, penalties, _half_decades(middle - 2, middle + 3))
-
-    @property
-    def shape(self) -> Cell:
-        return max(1, len(self.gammas)), len(self.penalties)
-
-    def values(self, cell: Cell) -> dict[str, float]:
-        row, column = cell
-        gamma = {GAMMA.name: self.gammas[row]} if self.gammas else {}
-        return {self.across.name: self.penalties[column]} | gamma
-
-    def named(self, cell: Cell) -> str:
-        values = self.values(cell).items()
-        return ", ".join(f"{tr(PARAMETERS[name].label)} = {short(value)}" for name, value in values)
-
-    def position(self, settings: Settings) -> tuple[float, float] | None:
-        """The row and column of these settings, between cells if need be. None if off the grid."""
-        row = _place(settings.values[GAMMA.name], self.gammas) if self.gammas else 0.0
-        column = _place(settings.values[self.across.name], self.penalties)
-        is_same = (settings.model, settings.space) == (self.base.model, self.base.space)
-        return (row, column) if is_same and not math.isnan(row + column) else None
-
-
-def _place(value: float, ticks: tuple[float, ...]) -> float:
-    steps = np.arange(len(ticks))
-    return float(np.interp(np.log(value), np.log(ticks), steps, left=math.nan, right=math.nan))
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,21 +28,37 @@ class AccuracyMap:
 
     dataset: Dataset
     grid: ParameterGrid
-    folds: Indices  # of each point, or −1 for a test row or a row of weight 0
+    folds: Indices  # of each row, or −1 if it is not scored. Validation rows are one fold
     filled: tuple[float, ...] = ()  # NaN where a fold has no verified solution
+    losses: tuple[Floats, ...] = ()  # for each filled cell, those of the scored rows
 
     @classmethod
     def of(
-        cls, dataset: Dataset, settings: Settings, folds: int | None = None, seed: int = 0
+        cls,
+        dataset: Dataset,
+        settings: Settings,
+        folds: int | None = None,
+        seed: int = 0,
+        *,
+        own: OwnValues | None = None,
+        validation: Mask | None = None,
     ) -> Self:
-        """An empty map. Raises InputError if the points or the model do not suit one."""
-        grid, task = ParameterGrid.of(dataset, settings), settings.task
+        """An empty map. `validation` marks test rows that score the cells in place of folds.
+        Raises InputError if the points or the model do not suit a map."""
+        grid, task = ParameterGrid.of(dataset, settings, own), settings.task
+        if validation is not None:
+            return cls(dataset, grid, np.where(validation, 0, -1))
         count = fold_count(dataset, task) if folds is None else folds
         return cls(dataset, grid, stratified_folds(dataset, task, count, seed))
 
     @property
     def fold_count(self) -> int:
         return int(self.folds.max()) + 1
+
+    @property
+    def is_validated(self) -> bool:
+        """Whether test rows score the cells, and not folds of the training rows."""
+        return self.fold_count == 1
 
     @property
     def point_count(self) -> int:
@@ -160,6 +94,11 @@ class AccuracyMap:
             return None
         return divmod(int(np.nanargmax(self.merits)), len(self.grid.penalties))
 
+    def search(self, cell: Cell, settings: Settings, correction: Correction) -> Search:
+        """The record that this cell was chosen. `settings` are the study's, with its values."""
+        score, used = float(self.scores[cell]), self.is_validated
+        return Search.of(self.dataset, settings, score, correction, used_test_rows=used)
+
     def has_tried(self, cell: Cell) -> bool:
         return cell[0] * len(self.grid.penalties) + cell[1] < len(self.filled)
 
@@ -168,7 +107,7 @@ class AccuracyMap:
         share of the whole map. Raises InputError."""
         grid, (height, width) = self.grid, self.grid.shape
         first = len(self.filled) // width
-        at_once = VALUES_AT_ONCE // (self.fold_count * self.point_count**2)
+        at_once = VALUES_AT_ONCE // (self.fold_count * len(self.dataset) ** 2)
         count = min(max(1, at_once), height - first)
         rows = [grid.base.with_values(**grid.values((first + row, 0))) for row in range(count)]
 
@@ -178,13 +117,14 @@ class AccuracyMap:
         predicted = grid_predictions(
             self.dataset, self.folds, rows, grid.across.name, grid.penalties, watch
         )
-        scores = map(self._score, predicted.reshape(-1, len(self.dataset)))
-        return replace(self, filled=(*self.filled, *scores))
+        return self._with_cells(predicted.reshape(-1, len(self.dataset)))
 
     def completed(self, progress: Progress = unwatched) -> Self:
         return self if self.is_complete else self.extended(progress).completed(progress)
 
-    def _score(self, predicted: Floats) -> float:
-        rows = training_rows(self.dataset)
-        score = Evaluation(self.dataset, self.grid.base.task, rows, predicted[rows]).score
-        return math.nan if score is None else score
+    def _with_cells(self, predicted: Floats) -> Self:
+        rows, task = np.flatnonzero(self.folds >= 0), self.grid.base.task
+        found = [Evaluation(self.dataset, task, rows, each[rows]) for each in predicted]
+        scores = (math.nan if each.score is None else each.score for each in found)
+        losses = (*self.losses, *(each.losses for each in found))
+        return replace(self, filled=(*self.filled, *scores), losses=losses)

@@ -8,32 +8,35 @@ import numpy as np
 
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.evaluation import Evaluation, shuffled_strata
+from kernelstudio.learning.analysis.evaluation import Evaluation, guess, shuffled_strata
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.progress import Progress, part_of, unwatched
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.tasks import Task
-from kernelstudio.learning.training import train
+from kernelstudio.learning.training import TrainedModel, train
 
 FOLDS = 5
 
+# Works out again, from one fold's training rows, any setting that depends on the rows.
+Refit = Callable[[Dataset, Settings], Settings]
 
-def fold_count(dataset: Dataset, task: Task) -> int:
-    """The usual number, or fewer if the points are few. Raises InputError if two are too many."""
+
+def fold_count(dataset: Dataset, task: Task, most: int = FOLDS) -> int:
+    """`most`, or fewer if the points are few. Raises InputError if two are too many."""
     if not task.predicts:
         raise InputError(tr("This model predicts nothing, so there is nothing to cross-validate."))
     sizes = sorted(map(len, shuffled_strata(dataset, task, training_rows(dataset), 0)))
     if not task.needs_classes:
         if sum(sizes) < 2:
             raise InputError(tr("Cross-validation needs at least two points."))
-        return min(FOLDS, sum(sizes))
+        return min(most, sum(sizes))
     task.check(dataset)
     # Every fold must leave two classes to train on.
     if len(sizes) < 2 or sizes[-2] < 2:
         raise InputError(tr("Cross-validation needs at least two points of each class."))
-    return min(FOLDS, sizes[-2])
+    return min(most, sizes[-2])
 
 
 def stratified_folds(dataset: Dataset, task: Task, count: int, seed: int = 0) -> Indices:
@@ -51,7 +54,10 @@ def stratified_folds(dataset: Dataset, task: Task, count: int, seed: int = 0) ->
 
 def without_fold(dataset: Dataset, folds: Indices, fold: int) -> Dataset:
     """With this fold among its test rows, so that nothing is fitted to it."""
-    return replace(dataset, is_test=(folds == fold) | (folds < 0))
+    is_test = folds == fold
+    return replace(
+        dataset, is_test=is_test if dataset.is_test is None else is_test | dataset.is_test
+    )
 
 
 @contextmanager
@@ -64,26 +70,42 @@ def refusing_as_a_whole(dataset: Dataset, settings: Settings, progress: Progress
         raise
 
 
+def fold_models(
+    dataset: Dataset,
+    settings: Settings,
+    folds: Indices,
+    progress: Progress = unwatched,
+    refit: Refit | None = None,
+) -> Iterator[tuple[Indices, TrainedModel]]:
+    """Each fold's rows, and the model of the other folds, unless that has no solution."""
+    count = int(folds.max()) + 1
+    for fold in range(count):
+        watch = part_of(progress, fold, count)
+        watch(None)
+        rest = without_fold(dataset, folds, fold)
+        with refusing_as_a_whole(dataset, settings, progress):
+            trained = train(rest, refit(rest, settings) if refit else settings, progress=watch)
+        if trained.fits:
+            yield np.flatnonzero(folds == fold), trained
+
+
 def cross_validated(
     dataset: Dataset,
     settings: Settings,
     folds: int = FOLDS,
     seed: int = 0,
     progress: Progress = unwatched,
-    refit: Callable[[Dataset, Settings], Settings] = lambda dataset, settings: settings,
+    refit: Refit | None = None,
 ) -> Evaluation:
     """Of the training rows, with NaN for those of a fold that has no solution. The preparation,
     balanced weights and a lift's μ are fitted inside each fold, and so is whatever `refit` works
     out from the training rows. Raises InputError."""
     assigned = stratified_folds(dataset, settings.task, folds, seed)
-    predicted = np.full(len(dataset), np.nan)
-    for fold in range(folds):
-        watch = part_of(progress, fold, folds)
-        watch(None)
-        rest = without_fold(dataset, assigned, fold)
-        with refusing_as_a_whole(dataset, settings, progress):
-            trained = train(rest, refit(rest, settings), progress=watch)
-        if trained.fits:
-            predicted[assigned == fold] = trained.predict_rows(np.flatnonzero(assigned == fold))
-    rows = training_rows(dataset)
-    return Evaluation(dataset, settings.task, rows, predicted[rows])
+    predicted, f = np.full((2, len(dataset)), np.nan)
+    for held, trained in fold_models(dataset, settings, assigned, progress, refit):
+        decision = trained.decision_at(trained.inputs(dataset.points[held]))
+        predicted[held], f[held] = trained.answers(decision), decision[0]
+    rows, task = training_rows(dataset), settings.task
+    own_f = None if task.has_many_classes(dataset) else f[rows]
+    usual = guess(dataset, task)
+    return Evaluation(dataset, task, rows, predicted[rows], own_f, assigned[rows], usual)

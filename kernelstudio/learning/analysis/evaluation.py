@@ -2,14 +2,28 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.tasks import Task
 from kernelstudio.learning.training import TrainedModel
+
+
+class Roc(NamedTuple):
+    """The share of each class that is called positive, as the threshold on f falls."""
+
+    false_positives: Floats
+    true_positives: Floats
+
+    @property
+    def area(self) -> float:
+        heights = (self.true_positives[1:] + self.true_positives[:-1]) / 2
+        return float(np.diff(self.false_positives) @ heights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +34,9 @@ class Evaluation:
     task: Task
     rows: Indices  # of the dataset
     predicted: Floats  # for each of those rows, as `TrainedModel.predict` gives it
+    decision: Floats | None = None  # f at each of them, if the model has one f
+    folds: Indices | None = None  # the fold of each of them, in cross-validation
+    guess: float | None = None  # the answer to give without looking at the features
 
     @cached_property
     def truth(self) -> Floats | None:
@@ -62,6 +79,42 @@ class Evaluation:
         return np.asarray(self.confusion.diagonal() / np.where(counts, counts, np.nan))
 
     @property
+    def precisions(self) -> Floats | None:
+        """For each class, the share of the rows predicted as it that are right. NaN for a class
+        that is never predicted."""
+        if self.confusion is None:
+            return None
+        counts = self.confusion.sum(axis=0)
+        return np.asarray(self.confusion.diagonal() / np.where(counts, counts, np.nan))
+
+    @property
+    def f1_scores(self) -> Floats | None:
+        """For each class, the harmonic mean of its precision and its recall. NaN for a class that
+        has no rows and is never predicted."""
+        if self.confusion is None or self.truth is None:
+            return None
+        counts = np.bincount(self.truth.astype(np.intp), minlength=len(self.confusion))
+        counts += self.confusion.sum(axis=0)
+        return np.asarray(2 * self.confusion.diagonal() / np.where(counts, counts, np.nan))
+
+    @cached_property
+    def roc(self) -> Roc | None:
+        """It needs exactly two classes, a row of each, and f at every row."""
+        if self.confusion is None or self.truth is None or self.decision is None:
+            return None
+        if len(self.confusion) != 2 or self.unanswered or np.ptp(self.truth) == 0:
+            return None
+        order = np.argsort(-self.decision)
+        ends = np.append(np.flatnonzero(np.diff(self.decision[order])), len(order) - 1)
+        positives = np.append(0, np.cumsum(self.truth[order])[ends])
+        negatives = np.append(0, ends + 1) - positives
+        return Roc(negatives / negatives[-1], positives / positives[-1])
+
+    @property
+    def auc(self) -> float | None:
+        return self.roc.area if self.roc else None
+
+    @property
     def residuals(self) -> Floats | None:
         if self.truth is None or not self.task.has_target:
             return None
@@ -71,6 +124,42 @@ class Evaluation:
     def rmse(self) -> float | None:
         """NaN if a row has no prediction."""
         return None if self.residuals is None else float(np.sqrt(np.mean(self.residuals**2)))
+
+    @property
+    def r2(self) -> float | None:
+        """The share of the values' variance that the model explains, if they vary."""
+        if self.rmse is None or self.truth is None or np.ptp(self.truth) == 0:
+            return None
+        return 1 - self.rmse**2 / float(self.truth.var())
+
+    @property
+    def losses(self) -> Floats:
+        """For each row, its squared error, or else 1 if it is wrong. NaN with no prediction."""
+        if self.residuals is not None:
+            return self.residuals**2
+        return np.where(np.isnan(self.predicted), np.nan, self.predicted != self.truth)
+
+    @property
+    def baseline(self) -> float | None:
+        """The score of always giving `guess`."""
+        if self.guess is None:
+            return None
+        return replace(self, predicted=np.full(len(self.rows), self.guess)).score
+
+    @property
+    def fold_count(self) -> int | None:
+        return None if self.folds is None else int(self.folds.max()) + 1
+
+    @property
+    def fold_scores(self) -> Floats | None:
+        """NaN for a fold in which a row has no prediction."""
+        if self.fold_count is None or self.truth is None:
+            return None
+        parts = (self.folds == fold for fold in range(self.fold_count))
+        found = (
+            Evaluation(self.dataset, self.task, self.rows[p], self.predicted[p]) for p in parts
+        )
+        return np.array([each.score for each in found], dtype=np.float64)
 
     @property
     def score(self) -> float | None:
@@ -92,8 +181,32 @@ def on_test_rows(trained: TrainedModel) -> Evaluation | None:
     dataset = trained.dataset
     if dataset.is_test is None or not trained.fits:
         return None
-    rows = np.flatnonzero(dataset.is_test)
-    return Evaluation(dataset, trained.settings.task, rows, trained.predicted[rows])
+    return on_rows(trained, np.flatnonzero(dataset.is_test))
+
+
+def on_rows(trained: TrainedModel, rows: Indices) -> Evaluation:
+    """On some of the model's own dataset."""
+    dataset, task = trained.dataset, trained.settings.task
+    f = trained.own_decision[0, rows] if len(trained.fits) == 1 else None
+    return Evaluation(dataset, task, rows, trained.predicted[rows], f, guess=guess(dataset, task))
+
+
+def on_other_rows(trained: TrainedModel, other: Dataset) -> Evaluation:
+    """On every row of a dataset that has the same columns and classes."""
+    task, decision = trained.settings.task, trained.decision(other.points)
+    rows, f = np.arange(len(other)), decision[0] if len(decision) == 1 else None
+    answers = trained.answers(decision)
+    return Evaluation(other, task, rows, answers, f, guess=guess(trained.dataset, task))
+
+
+def guess(dataset: Dataset, task: Task) -> float | None:
+    """The training rows' mean value, or their commonest class. Of several, it is the first."""
+    truth, rows = task.truth(dataset), training_rows(dataset)
+    if truth is None or not len(rows):
+        return None
+    if task.has_target:
+        return float(truth[rows].mean())
+    return float(np.bincount(truth[rows].astype(np.intp)).argmax())
 
 
 def held_out(dataset: Dataset, task: Task, share: float, seed: int = 0) -> Dataset:

@@ -46,6 +46,11 @@ MONOMIAL_LIMIT = 256
 GAUSSIAN_SPEED_UP = 40
 
 
+def gamma_of(bandwidth: float) -> float:
+    """The Gaussian kernel's γ = 1/(2σ²)."""
+    return (1 / bandwidth) ** 2 / 2
+
+
 def grid_points(xs: Floats, ys: Floats) -> Floats:
     """The nodes of a grid as rows (x1, x2), ordered as an array of shape (len(ys), len(xs))."""
     return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])

@@ -52,6 +52,8 @@ SHOWN = {
     "bumps": "+++++++-",
     "held-out results": "++++-++-",
     "held-out map": "++++++++",
+    "held-out point": "++++-++-",
+    "held-out features": "++++-+--",
 }
 
 
@@ -62,6 +64,7 @@ def test_a_tool_draws_any_study_or_says_what_it_needs(bench, open_tool, name, ta
     outcomes = ""
     for study in STUDIES:
         bench.reset(study)
+        bench.select([0] * (tab == "point"))
         page, figure = open_tool(name, tab), Figure()
         page.exported()(figure, LIGHT)
         figure.draw_without_rendering()

@@ -29,7 +29,7 @@ def test_a_tool_in_a_group_opens_with_its_key(qtbot, open_window):
     for key, name in (("2", "dual"), ("r", "held-out"), ("0", "")):
         qtbot.keyClick(window, key, Qt.KeyboardModifier.AltModifier)
         assert window.dock.name == name
-    assert window.dock.choice.currentText() == "Held-out results"
+    assert window.dock.choice.currentText() == "Results"
 
 
 def entries_by_menu(menu):

@@ -11,9 +11,10 @@ from sklearn.svm import SVC
 
 from kernelstudio.errors import InputError
 from kernelstudio.learning.analysis import grid_search
-from kernelstudio.learning.analysis.accuracy_map import AccuracyMap, ParameterGrid
+from kernelstudio.learning.analysis.accuracy_map import AccuracyMap
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.analysis.evaluation import held_out
+from kernelstudio.learning.analysis.parameter_grid import ParameterGrid
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.progress import Cancelled

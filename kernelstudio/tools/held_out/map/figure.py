@@ -13,7 +13,8 @@ from kernelstudio.figures.drawing.pen import Box, Ink, Marker, Pen, text_width
 from kernelstudio.figures.drawing.ticks import Tick
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
-from kernelstudio.learning.analysis.accuracy_map import AccuracyMap, Cell
+from kernelstudio.learning.analysis.accuracy_map import AccuracyMap
+from kernelstudio.learning.analysis.parameter_grid import Cell
 from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import percent, short
 from kernelstudio.study import Limits, Study
@@ -22,6 +23,7 @@ from kernelstudio.study import Limits, Study
 LEAST_RANGE = 0.15
 # Above 100%, for the numbers over the bars.
 _HEADROOM = 1.1
+_ALL_NAMED = 8  # values along an axis
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -48,12 +50,16 @@ def _decade(exponent: float) -> str:
     return "10" + f"{exponent:.0f}".translate(_SUPERSCRIPTS)
 
 
-def _decade_ticks(values: tuple[float, ...]) -> tuple[Tick, ...]:
+def _ticks(values: tuple[float, ...]) -> tuple[Tick, ...]:
+    """Of many values, only the powers of ten are named. If those are few, every few values are."""
     ticks = []
     for place, value in enumerate(values):
         if (exponent := round(math.log10(value), 9)).is_integer():
             ticks.append(Tick(place, short(value) if -2 <= exponent <= 2 else _decade(exponent)))
-    return tuple(ticks)
+    if len(values) > _ALL_NAMED and len(ticks) > 2:
+        return tuple(ticks)
+    every = math.ceil(len(values) / _ALL_NAMED)
+    return tuple(Tick(place, short(value)) for place, value in enumerate(values))[::every]
 
 
 class AccuracyMapView(CellChart):
@@ -66,10 +72,10 @@ class AccuracyMapView(CellChart):
         self._best = Marker("s", style.font_size, edge=style.ink, edge_width=1.4)
 
     def title(self) -> str:
-        return tr("Cross-validated scores")
+        return tr("The scores of other settings")
 
     def caption(self) -> str:
-        return tr("Each cell scores the points by models that were trained on the other folds.")
+        return tr("Each cell scores points by a model that was not trained on them.")
 
     @property
     def shape(self) -> Cell | None:
@@ -105,8 +111,11 @@ class AccuracyMapView(CellChart):
         current = Key(self._current, tr("current"))
         if not grid.gammas:
             current = Key(self._current_c, tr("current {name}").format(name=tr(grid.across.label)))
+        if filling.is_validated:
+            unit = tr("% of validation points right")
         if filling.is_error:
-            unit = tr("cross-validated RMS error")
+            is_validated = filling.is_validated
+            unit = tr("validation RMS error") if is_validated else tr("cross-validated RMS error")
             unit += f" ÷ {_decade(power)}" if (power := _power(filling)) else ""
         unit += "" if grid.gammas else f" · {space}"
         is_drawn = {
@@ -121,10 +130,14 @@ class AccuracyMapView(CellChart):
         title = tr("RMS error") if filling.is_error else tr("% right")
         span, ticks = (0.0, _HEADROOM), tuple(Tick(n / 100, str(n)) for n in range(0, 101, 25))
         if grid.gammas:
-            span, ticks, title = (-0.5, rows - 0.5), _decade_ticks(grid.gammas), f"γ ({space})"
+            span, ticks, title = (
+                (-0.5, rows - 0.5),
+                _ticks(grid.bandwidths or grid.gammas),
+                f"{grid.width.label} ({space})",
+            )
         elif filling.is_error:
             ticks = ()
-        frame = Backdrop(tr(grid.across.label), title, _decade_ticks(grid.penalties), ticks, legend)
+        frame = Backdrop(tr(grid.across.label), title, _ticks(grid.penalties), ticks, legend)
         self.set_frame(box, Limits(-0.5, columns - 0.5, *span), frame)
 
     def paint(self, pen: Pen) -> None:

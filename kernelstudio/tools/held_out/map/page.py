@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -14,21 +15,27 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.errors import InputError
+from kernelstudio.explain.held_out import expectation
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.tools.cell_canvas import CellCanvas
+from kernelstudio.gui.tools.own_values import OwnValuesForm
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.widgets.column_table import ColumnTable
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.analysis.accuracy_map import AccuracyMap, Cell, held_fixed
+from kernelstudio.learning.analysis.accuracy_map import AccuracyMap
+from kernelstudio.learning.analysis.cross_validation import fold_count
+from kernelstudio.learning.analysis.parameter_grid import Cell, OwnValues, held_fixed
+from kernelstudio.learning.analysis.search import Correction, corrected
 from kernelstudio.learning.kernels.kernels import Gaussian, Laplacian, Linear, Polynomial
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import SPACES, Settings
 from kernelstudio.numerals import short
 from kernelstudio.tools.declaration import Tab
+from kernelstudio.tools.held_out import asked_folds
 from kernelstudio.tools.held_out.map.figure import AccuracyMapView
 
 # The kernels that are compared with the study's own. Of equally good ones, the first is best.
@@ -42,8 +49,9 @@ class MapPage(Page):
         self._problems: dict[str, object] = {}
         self._shown = self._own = ""
         self._is_stopped = False
+        self._correction = Correction(0, None)  # for choosing among all the cells filled so far
         self.canvas = CellCanvas(self.bench, self._new_view)
-        self.reading, self.note = FixedText(), FixedText(3, muted=True)
+        self.reading, self.note = FixedText(), FixedText(4, muted=True)
         self.best = QPushButton(tr("Use best"))
         self.shuffle = QPushButton(icon("dices"), tr("New folds"))
         self.shuffle.setToolTip(tr("Deals the points into folds afresh, to show how much is luck."))
@@ -58,12 +66,22 @@ class MapPage(Page):
         self.kernels.setSelectionMode(ColumnTable.SelectionMode.SingleSelection)
         self.compare.setChecked(self.state["compare"])
         self.kernels.setVisible(self.state["compare"])
+        self.own, self.form = QCheckBox(tr("Try my own values")), OwnValuesForm(self.state)
+        self.own.setChecked(self.state["own"])
+        self.form.setVisible(self.state["own"])
+        self.validate = QCheckBox(tr("Choose by the test points, as a validation set"))
+        self.validate.setChecked(self.state["validate"])
         buttons = QHBoxLayout()
         for button in (self.best, self.shuffle, self.stop):
             buttons.addWidget(button)
         self.column.addLayout(buttons)
         self.add_picture(self.canvas)
-        for widget in (self.reading, self.compare, self.kernels, self.note):
+        self.column.addWidget(self.reading)
+        switches = QHBoxLayout()
+        for switch in (self.compare, self.own):
+            switches.addWidget(switch)
+        self.column.addLayout(switches)
+        for widget in (self.form, self.validate, self.kernels, self.note):
             self.column.addWidget(widget)
 
         self.canvas.pointed.connect(self._read_out)
@@ -71,7 +89,10 @@ class MapPage(Page):
         self.best.clicked.connect(self._pick_best)
         self.shuffle.clicked.connect(self._shuffle)
         self.stop.clicked.connect(self._stop_or_continue)
-        self.compare.toggled.connect(self._compare)
+        self.compare.toggled.connect(partial(self._switch, "compare"))
+        self.own.toggled.connect(partial(self._switch, "own"))
+        self.validate.toggled.connect(partial(self._switch, "validate"))
+        self.form.changed.connect(self.refresh)
         self.kernels.selectionModel().selectionChanged.connect(self._choose_kernel)
 
     @property
@@ -114,19 +135,25 @@ class MapPage(Page):
         spaces = dict.fromkeys([*(RIVALS if self.compare.isChecked() else ()), settings.space])
         if settings.space != self._own or self._shown not in spaces:
             self._shown = self._own = settings.space
+        self.validate.setVisible(dataset.is_test is not None)
+        self.form.suit(settings)
+        own: OwnValues = self.form.values if self.state["own"] else {}
+        validation = dataset.is_test if self.state["validate"] else None
+        most, seed = asked_folds(self.state)
+        how = own, validation is None and (most, seed)
         problems: dict[str, object] = {
-            space: (dataset, held_fixed(_in_space(settings, space)), self.state["seed"])
-            for space in spaces
+            space: (dataset, held_fixed(_in_space(settings, space)), how) for space in spaces
         }
         known, self.maps = self.maps, {}
         for space, problem in problems.items():
+            if self._problems.get(space) == problem:
+                self.maps[space] = known[space]
+                continue
             try:
-                self.maps[space] = (
-                    known[space]
-                    if self._problems.get(space) == problem
-                    else AccuracyMap.of(
-                        dataset, _in_space(settings, space), seed=self.state["seed"]
-                    )
+                rival, task = _in_space(settings, space), settings.task
+                folds = fold_count(dataset, task, most) if validation is None else None
+                self.maps[space] = AccuracyMap.of(
+                    dataset, rival, folds, seed, own=own, validation=validation
                 )
             except InputError as refusal:
                 self.maps[space] = str(refusal)
@@ -141,11 +168,16 @@ class MapPage(Page):
             return
         space = begun.grid.base.space
 
-        def job(progress: Progress) -> tuple[str, AccuracyMap | str]:
+        maps = dict(self.maps)
+
+        def job(progress: Progress) -> tuple[str, AccuracyMap | str, Correction]:
             try:
-                return space, begun.extended(progress)
+                maps[space] = begun.extended(progress)
             except InputError as refusal:
-                return space, str(refusal)
+                maps[space] = str(refusal)
+            filled = (each for each in maps.values() if isinstance(each, AccuracyMap))
+            losses = [cell for each in filled for cell in each.losses]
+            return space, maps[space], corrected(losses, begun.grid.base.task)
 
         question = space, self._problems[space], len(begun.filled)
         self.ask(question, job, is_slow=True, is_extra=True)
@@ -156,8 +188,8 @@ class MapPage(Page):
         view.set_map(self.accuracy_map, self._why_no_map)
         return view
 
-    def receive(self, answer: tuple[str, AccuracyMap | str]) -> None:
-        space, self.maps[space] = answer
+    def receive(self, answer: tuple[str, AccuracyMap | str, Correction]) -> None:
+        space, self.maps[space], self._correction = answer
         if self.compare.isChecked() and (winner := self._winner) and not self._unfinished:
             self._shown = winner.grid.base.space  # so that "Use best" takes the best of all
             self.achieve("kernels-compared")
@@ -171,8 +203,8 @@ class MapPage(Page):
         self.stop.setText(tr("Continue") if self._is_stopped else tr("Stop"))
         self.stop.setEnabled(unfinished is not None)
         self.best.setEnabled(bool(filling and filling.best))
-        self.shuffle.setEnabled(filling is not None)
-        self.note.set_text(_note(filling) if filling else "")
+        self.shuffle.setEnabled(filling is not None and not filling.is_validated)
+        self.note.set_text(_note(filling, self._correction) if filling else "")
         self._read_out()
         if self.compare.isChecked():
             self._list_kernels()
@@ -221,7 +253,11 @@ class MapPage(Page):
             study = study.with_space(base.space)
         if study.settings.model != base.model:
             study = study.with_model(base.model)
-        study = study.with_settings(study.settings.with_values(**filling.grid.values(cell)))
+        settings = study.settings.with_values(**filling.grid.values(cell))
+        if filling.best:  # otherwise there was no score to choose by
+            study = study.with_search(filling.search(cell, settings, self._correction))
+        else:
+            study = study.with_settings(settings)
         self.bench.edit(tr("Use {values}").format(values=filling.grid.named(cell)), study)
         self.achieve("cell-picked")
         if is_best:
@@ -232,9 +268,10 @@ class MapPage(Page):
         if (filling := self.accuracy_map) and filling.best:
             self._pick(filling.best)
 
-    def _compare(self, is_on: bool) -> None:
-        self.state["compare"] = is_on
-        self.kernels.setVisible(is_on)
+    def _switch(self, name: str, is_on: bool) -> None:
+        self.state[name] = is_on
+        self.kernels.setVisible(self.state["compare"])
+        self.form.setVisible(self.state["own"])
         self._is_stopped = False
         self.refresh()
 
@@ -267,9 +304,14 @@ def _best_of(space: str, filling: AccuracyMap | str) -> tuple[str, str, str]:
     return title, _score(filling, filling.best), filling.grid.named(filling.best)
 
 
-def _note(filling: AccuracyMap) -> str:
-    how = tr("{model}, cross-validated in {folds} folds. Click a cell to use its values.")
+def _note(filling: AccuracyMap, correction: Correction) -> str:
+    how = (
+        tr("{model}, scored on the test points. Once they choose, they are no longer held out.")
+        if filling.is_validated
+        else tr("{model}, cross-validated in {folds} folds. Click a cell to use its values.")
+    )
+    base = filling.grid.base
     return sentences(
-        how.format(model=tr(filling.grid.base.model_kind.title), folds=filling.fold_count),
-        tr("The best score is a little flattering, as it was chosen from many."),
+        expectation(*correction, base.task) if filling.best else "",
+        how.format(model=tr(base.model_kind.title), folds=filling.fold_count),
     )

@@ -1,0 +1,117 @@
+"""The search over C and γ, for the command line and the API, and the user's own values for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from kernelstudio.commands.options import NUMBER, Option, number, varied
+from kernelstudio.errors import InputError
+from kernelstudio.formats.tables.new_rows import NewRows
+from kernelstudio.formats.writers.report import held_out_report, plain
+from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.accuracy_map import AccuracyMap
+from kernelstudio.learning.analysis.assessment import Assessment
+from kernelstudio.learning.analysis.evaluation import on_test_rows
+from kernelstudio.learning.analysis.parameter_grid import VARIABLE, OwnValues
+from kernelstudio.learning.analysis.search import Search, corrected
+from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA
+from kernelstudio.learning.training import train
+from kernelstudio.study import Study
+
+MOST_VALUES = 25  # of one parameter
+
+
+def own_values(vary: Any) -> OwnValues:
+    """Reads "C=0.1,1,10", several such texts, or a dict of lists. Raises InputError."""
+    known, found = {each.name.lower(): each for each in VARIABLE}, {}
+    for name, values in varied(vary or ()):
+        if (parameter := known.get(name.lower())) is None:
+            message = tr("The search cannot vary {name}. Choose from: {names}.")
+            names = ", ".join(each.name for each in VARIABLE)
+            raise InputError(message.format(name=name, names=names))
+        if parameter.name in found:
+            raise InputError(tr("Give all the values of {name} in one list.").format(name=name))
+        option = Option("vary", "", NUMBER)
+        numbers = {parameter.checked(option.checked(number(v), parameter.label)) for v in values}
+        if not 0 < len(numbers) <= MOST_VALUES:
+            message = tr("Give from 1 to {limit} values of {name}.")
+            raise InputError(message.format(limit=MOST_VALUES, name=parameter.label))
+        found[parameter.name] = tuple(sorted(numbers))
+    if GAMMA.name in found and BANDWIDTH.name in found:
+        raise InputError(tr("Give only one of gamma and bandwidth: each sets the other."))
+    return found
+
+
+def with_own_width(model: Mapping[str, Any], own: OwnValues) -> dict[str, Any]:
+    """The model's options. Whoever gives widths to try has given the width, so the features then
+    keep their own units unless standardising is asked for."""
+    widths = {name: own[name][0] for name in (GAMMA.name, BANDWIDTH.name) if name in own}
+    has_width = GAMMA.name in model or BANDWIDTH.name in model
+    return dict(model) if has_width else {**model, **widths}
+
+
+@dataclass(frozen=True, eq=False)
+class Tuned:
+    """A finished map, and the study under its best settings."""
+
+    found: AccuracyMap
+    study: Study
+    search: Search | None  # None if no cell has a solution
+
+    @classmethod
+    def of(cls, study: Study, own: OwnValues, test: NewRows | None, folds: int | None) -> Self:
+        """With `test`, those rows choose the settings. Raises InputError."""
+        dataset, validation, settings = study.dataset, None, study.settings
+        if test is not None:
+            dataset = dataset.joined(test.beside(dataset))
+            validation = np.arange(len(dataset)) >= len(study.dataset)
+        empty = AccuracyMap.of(dataset, settings, folds, own=own, validation=validation)
+        for name in own.keys() - empty.grid.varied:
+            raise InputError(tr("This model has no {name} to vary.").format(name=name))
+        found = empty.completed()
+        if found.best is None:
+            return cls(found, study, None)
+        if settings.model != found.grid.base.model:
+            study = study.with_model(found.grid.base.model)
+        best = study.settings.with_values(**found.grid.values(found.best))
+        search = found.search(found.best, best, corrected(found.losses, settings.task))
+        if test is not None and study.dataset.is_test is None:
+            study = study.with_imported_rows(dataset)
+        return cls(found, study.with_search(search), search)
+
+    @cached_property
+    def test(self) -> Assessment | None:
+        """The best settings' score on the study's own test rows, unless those chose them."""
+        dataset, found = self.study.dataset, self.found
+        if self.search is None or dataset.is_test is None:
+            return None
+        if (found.folds[: len(dataset)][dataset.is_test] >= 0).any():
+            return None
+        trained = train(dataset, self.study.settings)
+        scored = on_test_rows(trained)
+        return Assessment(trained, scored) if scored else None
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `tune --json` prints."""
+        found, grid, best = self.found, self.found.grid, self.found.best
+        report: dict[str, Any] = {
+            "C": None,
+            grid.across.name: list(grid.penalties),
+            "gamma": list(grid.gammas) if grid.gammas else [None],
+            "bandwidth": list(grid.bandwidths) or None,
+            "metric": "rmse" if found.is_error else "accuracy",
+            "scores": found.scores,
+            "best": best
+            and {"C": None, "gamma": None, **grid.values(best), **grid.as_given(best)}
+            | {"score": found.scores[best]},
+            "estimate": self.search and self.search.estimate,
+            "test": self.test and held_out_report(self.test, None),
+            "settings": best and grid.base.with_values(**grid.values(best)).keywords(),
+            "folds": None
+            if found.is_validated
+            else [None if fold < 0 else fold for fold in found.folds.tolist()],
+        }
+        return {key: plain(value) for key, value in report.items()}

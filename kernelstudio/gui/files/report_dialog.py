@@ -1,0 +1,45 @@
+"""Asks what the report may give away, and writes it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+
+from kernelstudio.commands.publish import carries_study, reason_to_leave_out
+from kernelstudio.commands.report import report_contents, report_pdf
+from kernelstudio.gui.state.waiting import wait_for
+from kernelstudio.gui.widgets.labels import plain_label, without_icons
+from kernelstudio.i18n import tr
+from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.study import Study
+from kernelstudio.tools.held_out.report.figure import ReportPrintout
+
+
+class ReportDialog(QDialog):
+    def __init__(self, study: Study, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Write a report"))
+        self.name_rows = QCheckBox(tr("Name the rows that the model gets wrong"))
+        self.embed = QCheckBox(tr("Put the study inside, so that the report opens in this app"))
+        self.embed.setChecked(carries_study(study, study.view.figure, None))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        without_icons(buttons)
+        about = tr(
+            "The report is one page of PDF. It shows the data and how they were prepared, the "
+            "model, its scores and its picture."
+        )
+        warning, column = plain_label(reason_to_leave_out(study), muted=True), QVBoxLayout(self)
+        for widget in (plain_label(about), self.name_rows, self.embed, warning, buttons):
+            column.addWidget(widget)
+        warning.setVisible(bool(warning.text()))
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+
+    def pdf(self, solved: SolvedStudy, skipped: int, folds: int, seed: int) -> bytes:
+        """The arithmetic runs on another thread. Raises InputError or Cancelled."""
+        title, names_rows = tr("Writing the report"), self.name_rows.isChecked()
+        job = partial(report_contents, solved, skipped=skipped, folds=folds, seed=seed)
+        contents = wait_for(title, lambda progress: job(names_rows=names_rows, progress=progress))
+        sheet = ReportPrintout(contents)
+        sheet.show(wait_for(title, sheet.recipe()))
+        return report_pdf(sheet.figure, contents.solved, self.embed.isChecked())

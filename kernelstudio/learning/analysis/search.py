@@ -1,0 +1,124 @@
+"""What a search for good settings does to a score.
+
+The best of many scores is partly luck, so it is higher than the same settings will get on new rows.
+A study therefore remembers each search that chose its settings.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import feature_columns, training_rows
+from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.tasks import Task
+
+DRAWS = 500  # of the bootstrap
+_DRAWS_AT_ONCE = 50  # which keeps their counts to 8 MB
+REMEMBERED = 12  # searches in one study
+
+
+class Correction(NamedTuple):
+    """How many settings were compared, and the score to expect of the winner on new rows."""
+
+    compared: int
+    estimate: float | None  # None if a single row was scored
+
+
+def corrected(losses: Sequence[Floats], task: Task) -> Correction:
+    """The bootstrap bias correction of Tsamardinos, Greasidou and Borboudakis (2018).
+
+    `losses` has `Evaluation.losses` for each of the settings. Each draw takes the rows with
+    replacement, picks the settings that do best on those, and scores them on the other rows.
+    """
+    known = np.array([each for each in losses if np.isfinite(each).all()])
+    if not len(known) or (size := known.shape[1]) < 2:
+        return Correction(len(losses), None)
+    random, means = np.random.default_rng(0), []
+    for _ in range(DRAWS // _DRAWS_AT_ONCE):
+        drawn = random.integers(size, size=(_DRAWS_AT_ONCE, size))
+        counts = np.array([np.bincount(each, minlength=size) for each in drawn], dtype=np.float64)
+        winners, is_left = (counts @ known.T).argmin(axis=1), counts == 0
+        sums, left = (known[winners] * is_left).sum(axis=1), is_left.sum(axis=1)
+        means += (sums[left > 0] / left[left > 0]).tolist()
+    return Correction(len(losses), score_of(float(np.mean(means)), task))
+
+
+def score_of(mean_loss: float, task: Task) -> float:
+    """The RMS error of a regression, and otherwise the accuracy."""
+    return float(np.sqrt(mean_loss)) if task.has_target else 1 - mean_loss
+
+
+@dataclass(frozen=True)
+class Search:
+    """The user chose `settings` by comparing their score with those of others."""
+
+    settings: Settings
+    count: int  # of the settings that were compared
+    # These two digests tell whether the rows are still the ones that the search saw.
+    training_rows: str
+    test_rows: str
+    estimate: float | None = None  # the score to expect on new rows
+    used_test_rows: bool = False  # as its validation set, in place of cross-validation
+
+    @classmethod
+    def of(
+        cls,
+        dataset: Dataset,
+        settings: Settings,
+        score: float,
+        correction: Correction,
+        *,
+        used_test_rows: bool,
+    ) -> Self:
+        """`score` is that of these settings. No correction makes a poor choice look better."""
+        estimate, worse = correction.estimate, max if settings.task.has_target else min
+        if estimate is not None and np.isfinite(score):
+            estimate = float(worse(estimate, score))
+        else:
+            estimate = None
+        digests = _digests(dataset, settings.task)
+        return cls(settings, correction.compared, *digests, estimate, used_test_rows)
+
+    def chose(self, settings: Settings) -> bool:
+        return self.settings.keywords() == settings.keywords()
+
+    def unchanged(self, dataset: Dataset) -> tuple[bool, bool]:
+        """Whether the training rows, and whether the test rows, are still as they were."""
+        training, test = _digests(dataset, self.settings.task)
+        return training == self.training_rows, test == self.test_rows
+
+
+def remembered(searches: Sequence[Search], new: Search) -> tuple[Search, ...]:
+    """With `new` as the last. A larger search that chose the same settings by the same rows takes
+    its place, since a second look at fewer settings does not undo the first."""
+
+    def is_alike(old: Search) -> bool:
+        how = ((s.training_rows, s.test_rows, s.used_test_rows) for s in (old, new))
+        return old.chose(new.settings) and len(set(how)) == 1
+
+    largest = max([new, *filter(is_alike, searches)], key=lambda each: each.count)
+    return (*(old for old in searches if not is_alike(old)), largest)[-REMEMBERED:]
+
+
+@lru_cache(maxsize=1)  # the status line asks on every frame of a slider
+def _digests(dataset: Dataset, task: Task) -> tuple[str, str]:
+    columns, truth = feature_columns(dataset, task), task.truth(dataset)
+    is_test = np.zeros(0) if dataset.is_test is None else dataset.is_test
+
+    def digest(rows: Indices, *parts: Floats | None) -> str:
+        found = hashlib.sha256()
+        for part in (part for part in parts if part is not None):
+            # Gaps and −0.0 get one form each, so that a saved study has the same digest.
+            found.update((np.fmax(part[rows], -np.inf) + 0.0).astype("<f8").tobytes())
+        return found.hexdigest()[:16]
+
+    return (
+        digest(training_rows(dataset), dataset.points[:, columns], truth, dataset.point_weights),
+        digest(np.flatnonzero(is_test), dataset.points),
+    )

@@ -1,0 +1,61 @@
+"""Which features matter, as bars: by shuffling each one, or by the weights of a linear model."""
+
+import numpy as np
+
+from kernelstudio.explain.diagnoses import named_pair
+from kernelstudio.i18n import tr
+from kernelstudio.learning.analysis.importance import Importances
+from kernelstudio.learning.arrays import Floats
+from kernelstudio.numerals import MINUS, short
+from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.tools.held_out.charts import Bar, Bars
+
+
+def named_weights(solved: SolvedStudy) -> dict[str, float]:
+    """w of the machine in focus, by the names of the inputs. Empty unless the model is linear."""
+    trained, fit = solved.trained, solved.fit
+    if trained is None or fit is None or fit.w is None or not fit.kernel.is_linear:
+        return {}
+    return dict(zip(trained.preparation.input_names, fit.w.tolist(), strict=True))
+
+
+def weight_bars(solved: SolvedStudy) -> Bars:
+    """A bar has the colour of the class that a higher value of its input speaks for."""
+    trained, machine = solved.trained, solved.machine
+    assert trained and machine
+    has_classes = trained.settings.task.needs_classes
+    weights = sorted(named_weights(solved).items(), key=lambda each: -abs(each[1]))
+    bars = (Bar(n, w, short(w), machine.pair[w > 0] if has_classes else None) for n, w in weights)
+    units = (
+        tr("The numbers are standardised, so their weights can be compared.")
+        if trained.scaler
+        else tr("Each weight is for one unit of its own feature.")
+    )
+    title, axis = tr("The weights w"), ""
+    if has_classes:
+        name = machine.solution.dataset.class_name(1)
+        axis = tr("A positive weight speaks for {name}.").format(name=name)
+    if len(trained.machines) > 1:
+        title = f"{named_pair(machine.solution)} w"
+    return Bars((title, units), axis, tuple(bars))
+
+
+def shuffling_bars(measured: Importances) -> Bars:
+    found, means = measured.found, measured.means
+    order = np.argsort(-means, kind="stable")
+    texts = _harm_texts(measured, means)
+    bars = tuple(Bar(measured.names[at], float(means[at]), texts[at]) for at in order)
+    words = (
+        tr("Each feature is shuffled in turn among the {n:,} test points.")
+        if found.folds is None
+        else tr("Each feature is shuffled in turn among the held-out folds.")
+    )
+    heading = tr("Which features matter"), words.format(n=len(found.rows))
+    axis = tr("rise in RMS error") if found.task.has_target else tr("fall in accuracy, in % points")
+    return Bars(heading, axis, bars)
+
+
+def _harm_texts(measured: Importances, values: Floats) -> list[str]:
+    if measured.found.task.has_target:
+        return [*map(short, values)]
+    return [f"{100 * value:z.1f}".replace("-", MINUS) for value in values]

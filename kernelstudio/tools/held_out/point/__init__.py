@@ -1,0 +1,1 @@
+"""Why the selected point gets its answer."""

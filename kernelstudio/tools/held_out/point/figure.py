@@ -1,0 +1,107 @@
+"""Why one point gets its answer: the pull of each support vector, and the points as images."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH, elided
+from kernelstudio.figures.theme import Style
+from kernelstudio.i18n import tr, trn
+from kernelstudio.learning.analysis.pulls import Pulls, pulls_on
+from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.training import TrainedModel
+from kernelstudio.numerals import short, zeroed
+from kernelstudio.tools.held_out.charts import Bar, Bars, BarsView
+from kernelstudio.tools.held_out.point.maths import pixel_columns
+
+MOST_BARS, MOST_IMAGES = 8, 5  # of support vectors
+
+
+class Reasons(NamedTuple):
+    trained: TrainedModel
+    row: int
+    pulls: Pulls
+    pixels: Indices | None
+
+    @classmethod
+    def of(cls, trained: TrainedModel, row: int) -> Self:
+        """Raises InputError if the model has no answer for this row of its dataset."""
+        dataset, task = trained.dataset, trained.settings.task
+        classes = task.classes(dataset)
+        own = None if classes is None else int(classes[row])
+        pulls = pulls_on(trained, dataset.points[row], own)
+        return cls(trained, row, pulls, pixel_columns(dataset, task))
+
+    def named(self, row: int) -> str:
+        """With its class, if the model learns the classes."""
+        dataset, classes = (
+            self.trained.dataset,
+            self.trained.settings.task.classes(self.trained.dataset),
+        )
+        name = dataset.row_name(row)
+        return name if classes is None else f"{name} ({dataset.shown_class_names[classes[row]]})"
+
+
+def pull_bars(reasons: Reasons) -> Bars:
+    """The bars add up to f. Each has the colour of the class that it pulls towards."""
+    trained, row, pulls, _ = reasons
+    dataset, task, terms = trained.dataset, trained.settings.task, pulls.terms
+    fit, is_sparse = trained.fits[0], trained.fits[0].is_sparse
+
+    def bar(label: str, value: float) -> Bar:
+        side = pulls.machine.pair[int(value > 0)] if task.needs_classes else None
+        return Bar(label, value, short(value), side)
+
+    def closing(shown: int) -> tuple[Bar, ...]:
+        n = len(terms) - shown
+        others = trn("{n:,} other", "{n:,} others", n).format(n=n)
+        rest = [bar(others, float(terms[shown:].sum()))] if n else []
+        return *rest, bar("b", pulls.b), bar(tr("sum, f(x)"), zeroed(pulls.f, fit.rounding))
+
+    answer = task.answer_names(dataset).get(pulls.answer, short(pulls.answer, 4))
+    title = tr("Point {name} is predicted as {answer}").format(
+        name=reasons.named(row), answer=answer
+    )
+    what = (
+        tr("These support vectors pull hardest on it. Each bar is c·κ(x, xᵢ).")
+        if is_sparse
+        else tr("These training points pull hardest on it. Each bar is c·κ(x, xᵢ).")
+    )
+    axis = ""
+    if task.needs_classes:
+        negative, positive = pulls.machine.solution.dataset.shown_class_names
+        axis = tr("← towards {negative}     towards {positive} →")
+        axis = axis.format(negative=negative, positive=positive)
+    strongest = zip(pulls.rows[:MOST_BARS].tolist(), terms.tolist(), strict=False)
+    return Bars((title, what), axis, tuple(bar(reasons.named(r), t) for r, t in strongest), closing)
+
+
+def paint_images(figure: Figure, style: Style, reasons: Reasons, top: float = 1.0) -> None:
+    """The point, and then its strongest pulls, in a strip from the foot of the figure to `top`."""
+    points, rows = reasons.trained.dataset.points, [reasons.row, *reasons.pulls.rows[:MOST_IMAGES]]
+    images = points[rows][:, reasons.pixels]
+    width, height = POINTS_PER_INCH * figure.get_size_inches()
+    step, foot = 1 / (MOST_IMAGES + 1.3), 1.6 * style.font_size / height
+    shades = LinearSegmentedColormap.from_list("pixels", [style.paper, style.ink])
+    for place, (row, image) in enumerate(zip(rows, images, strict=True)):
+        left = (place + 0.3 * bool(place)) * step
+        axes = figure.add_axes(
+            (left + 0.06 * step, foot, 0.88 * step, max(0.98 * top - foot, 0.01))
+        )
+        axes.imshow(image, shades, vmin=np.nanmin(images), vmax=np.nanmax(images))
+        axes.set(xticks=[], yticks=[], anchor="S")
+        for spine in axes.spines.values():
+            spine.set(color=style.rule if place else style.accent, linewidth=0.75 if place else 1.6)
+        name = elided(reasons.named(int(row)), 0.85 * style.font_size, step * width)
+        figure.text(left + step / 2, foot / 2, name, ha="center", va="center", **style.text(0.85))
+
+
+def paint_reasons(figure: Figure, style: Style, reasons: Reasons) -> None:
+    strip = 0.0 if reasons.pixels is None else 0.25
+    view = BarsView(figure, style, pull_bars(reasons), for_print=True)
+    view.place(Bbox.from_extents(0, strip, 1, 1))
+    if strip:
+        paint_images(figure, style, reasons, strip)

@@ -1,0 +1,1 @@
+"""The one-page report: the data, the model, the scores and the picture."""
