@@ -85,14 +85,14 @@ class Tuned:
     @cached_property
     def test(self) -> Assessment | None:
         """The best settings' score on the study's own test rows, unless those chose them."""
-        dataset, found = self.study.dataset, self.found
-        if self.search is None or dataset.is_test is None:
+        study = self.study
+        if study.dataset.is_test is None or self.search is None:
             return None
-        if (found.folds[: len(dataset)][dataset.is_test] >= 0).any():
+        if self.found.folds[: len(study.dataset)][study.dataset.is_test].max() >= 0:
             return None
-        trained = train(dataset, self.study.settings)
+        trained = train(study.dataset, study.settings)
         scored = on_test_rows(trained)
-        return Assessment(trained, scored) if scored else None
+        return Assessment.of(trained, scored, study.searches) if scored else None
 
     def as_dict(self) -> dict[str, Any]:
         """What `tune --json` prints."""

@@ -61,6 +61,7 @@ def test_test_rows_that_choose_are_no_longer_held_out(run, report, table):
         test = report(f"solve best.kstudio {again}")["test"]
         assert test["won_search"] and test["accuracy"] == tuned["best"]["score"]
     assert "(won a search)" in run("solve best.kstudio").out
+    assert not report(f"solve best.kstudio --test {table('new.csv', seed=2)}")["test"]["won_search"]
 
 
 def test_a_studys_own_test_rows_judge_the_winner_of_a_cross_validated_search(report, table):

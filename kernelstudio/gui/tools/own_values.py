@@ -28,6 +28,7 @@ class OwnValuesForm(QWidget):
         self.penalties, self.widths = QLineEdit(state["penalties"]), QLineEdit(state["widths"])
         self.width_name, self.problem = choice_box(tr("γ or σ")), plain_label()
         self.width_name.addItems([GAMMA.label, BANDWIDTH.label])
+        self.width_name.setMinimumContentsLength(3)
         self.width_name.setCurrentIndex(state["sigma"])
         self._label = plain_label(wraps=False)
         grid = QGridLayout(self)

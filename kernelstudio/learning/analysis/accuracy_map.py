@@ -96,8 +96,8 @@ class AccuracyMap:
 
     def search(self, cell: Cell, settings: Settings, correction: Correction) -> Search:
         """The record that this cell was chosen. `settings` are the study's, with its values."""
-        score, used = float(self.scores[cell]), self.is_validated
-        return Search.of(self.dataset, settings, score, correction, used_test_rows=used)
+        score, scored = float(self.scores[cell]), np.flatnonzero(self.folds >= 0)
+        return Search.of(self.dataset, settings, score, correction, scored)
 
     def has_tried(self, cell: Cell) -> bool:
         return cell[0] * len(self.grid.penalties) + cell[1] < len(self.filled)

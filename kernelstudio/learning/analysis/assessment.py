@@ -39,7 +39,7 @@ def standing_of(
     def judged(search: Search) -> Standing:
         same_training, same_test = search.unchanged(dataset)
         is_chosen = search.chose(settings)
-        if on_test_rows and not search.used_test_rows and (same_training or same_test):
+        if on_test_rows and search.spares_test_rows(dataset):
             return Standing.UNTOUCHED if is_chosen else Standing.HELD_OUT
         if not is_chosen:
             return Standing.SEARCHED if search.settings.task is settings.task else Standing.HELD_OUT

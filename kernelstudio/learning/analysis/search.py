@@ -5,6 +5,8 @@ A study therefore remembers each search that chose its settings.
 """
 
 import hashlib
+import math
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -21,6 +23,9 @@ from kernelstudio.learning.tasks import Task
 DRAWS = 500  # of the bootstrap
 _DRAWS_AT_ONCE = 50  # which keeps their counts to 8 MB
 REMEMBERED = 12  # searches in one study
+# A search keeps a checksum of this many of the rows that it scored. If a tenth of those rows are
+# held out later, the chance that none of these is among them is about one in a thousand.
+SAMPLED = 64
 
 
 class Correction(NamedTuple):
@@ -63,6 +68,7 @@ class Search:
     # These two digests tell whether the rows are still the ones that the search saw.
     training_rows: str
     test_rows: str
+    sample: tuple[str, ...]  # the checksums of some of the rows that it scored
     estimate: float | None = None  # the score to expect on new rows
     used_test_rows: bool = False  # as its validation set, in place of cross-validation
 
@@ -73,17 +79,19 @@ class Search:
         settings: Settings,
         score: float,
         correction: Correction,
-        *,
-        used_test_rows: bool,
+        scored: Indices,
     ) -> Self:
-        """`score` is that of these settings. No correction makes a poor choice look better."""
+        """`score` is that of these settings on the `scored` rows. No correction makes a poor
+        choice look better."""
         estimate, worse = correction.estimate, max if settings.task.has_target else min
         if estimate is not None and np.isfinite(score):
             estimate = float(worse(estimate, score))
         else:
             estimate = None
         digests = _digests(dataset, settings.task)
-        return cls(settings, correction.compared, *digests, estimate, used_test_rows)
+        sample = _checksums(dataset.points[scored[:: math.ceil(len(scored) / SAMPLED)]])
+        used_test_rows = dataset.is_test is not None and bool(dataset.is_test[scored].any())
+        return cls(settings, correction.compared, *digests, sample, estimate, used_test_rows)
 
     def chose(self, settings: Settings) -> bool:
         return self.settings.keywords() == settings.keywords()
@@ -92,6 +100,15 @@ class Search:
         """Whether the training rows, and whether the test rows, are still as they were."""
         training, test = _digests(dataset, self.settings.task)
         return training == self.training_rows, test == self.test_rows
+
+    def spares_test_rows(self, dataset: Dataset) -> bool:
+        """Whether it is known that the dataset's test rows were not among those that it scored."""
+        same_training, same_test = self.unchanged(dataset)
+        if same_test or (same_training and not self.used_test_rows):
+            return not self.used_test_rows
+        is_seen = np.isin(_checksums(dataset.points), self.sample)
+        # If no row can be recognised at all, the columns may have changed.
+        return bool(same_training or is_seen.any()) and not is_seen[dataset.is_test].any()
 
 
 def remembered(searches: Sequence[Search], new: Search) -> tuple[Search, ...]:
@@ -114,11 +131,19 @@ def _digests(dataset: Dataset, task: Task) -> tuple[str, str]:
     def digest(rows: Indices, *parts: Floats | None) -> str:
         found = hashlib.sha256()
         for part in (part for part in parts if part is not None):
-            # Gaps and −0.0 get one form each, so that a saved study has the same digest.
-            found.update((np.fmax(part[rows], -np.inf) + 0.0).astype("<f8").tobytes())
+            found.update(_in_one_form(part[rows]).tobytes())
         return found.hexdigest()[:16]
 
     return (
         digest(training_rows(dataset), dataset.points[:, columns], truth, dataset.point_weights),
         digest(np.flatnonzero(is_test), dataset.points),
     )
+
+
+def _checksums(points: Floats) -> tuple[str, ...]:
+    return tuple(f"{zlib.crc32(row.tobytes()):08x}" for row in _in_one_form(points))
+
+
+def _in_one_form(values: Floats) -> Floats:
+    """Gaps and −0.0 get one form each, so that a saved study has the same bytes."""
+    return np.asarray(np.fmax(values, -np.inf) + 0.0, dtype="<f8")

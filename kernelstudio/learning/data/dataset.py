@@ -15,7 +15,7 @@ from kernelstudio.learning.data.kinds import NUMBER, ColumnType, Kind
 from kernelstudio.numerals import short
 
 POINT_LIMIT = 20_000
-FEATURE_LIMIT = 2_000
+FEATURE_LIMIT = 2_500  # enough for the 2,308 genes of the last table in ISLR's lab on SVMs
 # Points times features: 40 MB, of which undo keeps a copy for each edit.
 VALUE_LIMIT = 5_000_000
 # One against one, these take 325 machines.

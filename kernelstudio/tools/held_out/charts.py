@@ -77,6 +77,7 @@ class Bar(NamedTuple):
     value: float
     text: str  # the value in words
     class_index: int | None = None  # whose colour it has
+    is_total: bool = False  # then a line sets it apart from the bars above
 
 
 class Bars(NamedTuple):
@@ -137,10 +138,13 @@ class BarsView(HeadedChart):
         zero, scale = box.left - low * box.width / (high - low), box.width / (high - low)
         for row, bar in enumerate(self.shown):
             cell = self.box_of(self.turned((row, 0)))
+            above = cell.top
             cell = cell.grown(-0.2 * cell.height)._replace(
                 left=zero, right=zero + scale * bar.value
             )
             pen.fill(cell.corners, style.class_colour(bar.class_index))
+            if bar.is_total:
+                pen.stroke([(box.left, above), (box.right, above)], Ink(style.ink, 0.75))
         pen.stroke([(zero, box.bottom), (zero, box.top)], Ink(style.muted, 0.75, is_crisp=True))
 
     def paint_labels(self, pen: Pen) -> None:

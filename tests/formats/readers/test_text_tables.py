@@ -206,7 +206,7 @@ def test_a_line_break_within_quotes_keeps_later_line_numbers_true():
         (CLEAN + "1e20,1,cat\n", "On line 6, “1e20” is larger"),
         ("1.5,2.5\n3.5,4.5\n", "No column looks like class labels"),
         ("1.5,2.5,1" * COLUMN_LIMIT, "one line"),
-        (("1," * COLUMN_LIMIT + "1\n") * 2, "2,101 columns: the limit is 2,100"),
+        (("1," * COLUMN_LIMIT + "1\n") * 2, "2,601 columns: the limit is 2,600"),
         ("1,2,a\n" * (ROW_LIMIT + 1), "100,001 rows: the limit is 100,000"),
         ("1,2,a\n" * 20_001, "20,001 points are too many"),
         (b"1" * (SIZE_LIMIT + 1), "60 MB"),

@@ -326,5 +326,5 @@ def test_a_thousand_features_in_twelve_classes_open_and_more_than_the_limit_do_n
 
     dataset = read(text(1000)).dataset
     assert (dataset.points.shape, len(dataset.class_names)) == ((24, 1000), 12)
-    with pytest.raises(InputError, match="2,001 features are too many"):
-        read(text(2001))
+    with pytest.raises(InputError, match="2,501 features are too many"):
+        read(text(2501))

@@ -8,14 +8,17 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
+from sklearn.datasets import load_digits
 
 from kernelstudio.figures.theme import GREYSCALE
+from kernelstudio.formats.study import study_file
 from kernelstudio.learning.analysis.cross_validation import cross_validated
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.numerals import percent, short
 from kernelstudio.study import Study
+from kernelstudio.tools.held_out.point.maths import pixel_columns
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 PATIENCE = 60_000
@@ -276,3 +279,125 @@ def test_use_best_takes_the_settings_that_are_shown_as_best(qtbot, opened, bench
         assert shown.endswith(f": {round(20 * accuracy(bench.study))} of 20 right")
         assert best.grid.values(best.best).items() <= settings.values.items()
         settle(page)
+
+
+def noise():
+    points = np.random.default_rng(0).normal(size=(40, 3))
+    return Study.of_table(Dataset(points, np.arange(40) % 2), Settings())
+
+
+def type_values(qtbot, page, penalties, widths):
+    page.own.setChecked(True)
+    for box, text in ((page.form.penalties, penalties), (page.form.widths, widths)):
+        box.clear()
+        qtbot.keyClicks(box, text)
+        qtbot.keyClick(box, Key.Key_Return)
+
+
+def test_a_score_that_won_a_search_is_never_called_cross_validated(qtbot, bench, open_tool):
+    bench.reset(noise())
+    page = open_tool("held-out", "map")
+    type_values(qtbot, page, "0.1, 1, 100", "0.1 1 10")
+    filling = complete(qtbot, page)
+    qtbot.mouseClick(page.best, LEFT)
+    (search,) = bench.study.searches
+    assert search.count == 9 and search.estimate < max(filling.filled)
+    bench.reset(study_file.loads(study_file.dumps(bench.study)))
+    page = open_tool("held-out", "results")
+    assert results(qtbot, page).accuracy == max(filling.filled)
+    assert page.canvas.view.caption() == (
+        f"Expect {short(100 * search.estimate)}% right on new points\n"
+        "This estimate is corrected for a search of 9 settings."
+    )
+    assert "Cross-validated" not in exported(page.painter())
+    qtbot.keyClick(page.share, Key.Key_End)  # these test points were in the search
+    results(qtbot, page)
+    assert "not a held-out score" in page.canvas.view.caption()
+
+
+def test_test_points_can_choose_among_the_users_own_values_of_sigma(qtbot, opened, bench):
+    page = opened("map")
+    dataset = replace(bench.study.dataset, is_test=np.arange(30) % 3 == 0)
+    bench.edit("test", bench.study.with_dataset(dataset))
+    qtbot.waitUntil(page.validate.isVisible)
+    page.validate.setChecked(True)
+    qtbot.keyClick(page.form.width_name, Key.Key_Down)
+    type_values(qtbot, page, "1, 10", "0.5, 2")
+    assert complete(qtbot, page).grid.gammas == (0.125, 2)
+    assert "σ = " in page.reading.text() and page.reading.text().endswith("of 10 right")
+    qtbot.mouseClick(page.best, LEFT)
+    assert bench.study.searches[-1].used_test_rows
+    type_values(qtbot, page, "1, ten", "1")
+    assert "must be a number" in page.form.problem.text()
+
+
+def test_a_click_goes_back_to_settings_that_were_tried_and_counts_as_a_search(qtbot, opened, bench):
+    page = opened("results")
+    first = results(qtbot, page)
+    change(bench, gamma=50)
+    results(qtbot, page)
+    page.roc.setChecked(True)
+    assert f"previous settings: area {first.auc:.3f}" in exported(page.painter())
+    page.listed.setCurrentIndex(1)
+    rows = listed(page.tried)
+    assert [row[0].split(",")[0] for row in rows] == ["γ = 50", "γ = 1"]
+    assert rows[1][1] == f"{short(100 * first.accuracy)}%"
+    second = page.tried.visualRect(page.tried.cells.index(1, 0)).center()
+    qtbot.mouseClick(page.tried.viewport(), LEFT, pos=second)
+    assert bench.study.settings.values["gamma"] == 1 and bench.study.searches[-1].count == 2
+    move(bench, (0, 0))
+    results(qtbot, page)
+    assert len(listed(page.tried)) == 1
+
+
+def test_a_cell_lists_its_points_and_puts_its_pair_in_focus(qtbot, bench, open_tool):
+    bench.reset(Study.of_preset(PresetChoice("iris"), Settings(values={"gamma": 0.01})))
+    page = open_tool("held-out", "results")
+    found = results(qtbot, page)
+    qtbot.mouseClick(page.canvas, LEFT, pos=spot(page.canvas, page.canvas.view.turned((2, 1))))
+    results(qtbot, page)
+    expected = found.rows[(found.truth == 2) & (found.predicted == 1)].tolist()
+    assert page.table.cells.keys.tolist() == expected != [] and bench.study.view.pair == (1, 2)
+    bench.select([])
+    assert page.table.cells.keys.tolist() == found.mistakes.tolist()
+
+
+def test_a_selected_digit_shows_as_an_image_and_its_bars_add_up_to_f(
+    qtbot, bench, open_tool, settle
+):
+    pixels, digits = load_digits(n_class=3, return_X_y=True)
+    dataset = Dataset(pixels[:90], digits[:90], tuple("012"))
+    bench.reset(Study.of_table(dataset, Settings(values={"gamma": 0.001})))
+    page = open_tool("held-out", "point")
+    assert "Select a point" in page.refusal
+    bench.select([4])
+    settle(page)
+    *terms, total = page.canvas.view.shown
+    assert sum(bar.value for bar in terms) == pytest.approx(total.value)
+    assert total.value in [pytest.approx(f) for f in bench.live.solved.trained.own_decision[:, 4]]
+    assert (page.images.figure.axes[0].images[0].get_array() == pixels[4].reshape(8, 8)).all()
+    second = page.answer.pulls.rows[1]
+    qtbot.mouseClick(page.canvas, LEFT, pos=spot(page.canvas, page.canvas.view.turned((1, 0))))
+    assert bench.selection.tolist() == [second]
+
+
+@pytest.mark.parametrize("smoothing", [0, 1])
+def test_a_square_number_of_columns_is_not_enough_to_make_an_image(smoothing):
+    columns = np.random.default_rng(0).normal(size=(200, 64))
+    dataset = Dataset(columns.cumsum(axis=1) if smoothing else columns, np.arange(200) % 2)
+    assert pixel_columns(dataset, Settings().task) is None
+
+
+def test_features_are_ranked_by_shuffling_and_a_linear_model_names_its_weights(
+    qtbot, bench, open_tool, settle
+):
+    points = np.random.default_rng(0).normal(size=(60, 3))
+    dataset = Dataset(points, points[:, 1] < 0, feature_names=("age", "dose", "height"))
+    bench.reset(Study.of_table(dataset, Settings(space="linear")))
+    page = open_tool("held-out", "features")
+    first, second, _ = page.canvas.view.shown
+    assert first.label == "dose" and first.value > 0.3 > 0.1 > second.value
+    qtbot.keyClick(page.measure, Key.Key_Down)
+    settle(page)
+    weights = {bar.label: bar.value for bar in page.canvas.view.shown}
+    assert weights == dict(zip(dataset.feature_names, bench.live.solved.fit.w, strict=True))

@@ -1,7 +1,5 @@
 """Every score against scikit-learn, and the correction for a search against fresh rows."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn import datasets, metrics
@@ -20,6 +18,7 @@ from kernelstudio.learning.analysis.importance import importances, shuffles
 from kernelstudio.learning.analysis.pulls import pulls_on
 from kernelstudio.learning.analysis.search import Correction, Search, corrected, remembered
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.tasks import CLASSIFICATION, REGRESSION
 from kernelstudio.learning.training import train
@@ -110,18 +109,20 @@ def test_a_validation_map_equals_scikit_learn_on_the_users_own_values():
 def test_a_search_is_known_for_whichever_rows_are_scored_later():
     whole = classes()[2]
     split = held_out(whole, CLASSIFICATION, 0.3)
-    with_file = whole.joined(replace(whole.subset(range(9)), is_test=np.ones(9, bool)))
+    with_file = whole.added(np.eye(6), 0, is_test=True)
 
     def standing(searched, used_test_rows, now, settings=SETTINGS):
-        search = Search.of(
-            searched, SETTINGS, 0.9, Correction(9, 0.8), used_test_rows=used_test_rows
-        )
+        scored = np.flatnonzero(searched.is_test) if used_test_rows else training_rows(searched)
+        search = Search.of(searched, SETTINGS, 0.9, Correction(9, 0.8), scored)
         return standing_of([search], now, settings, on_test_rows=now.is_test is not None)[0]
 
     assert standing(whole, False, whole) is Standing.CORRECTED
     assert standing(whole, False, with_file) is Standing.UNTOUCHED
     assert standing(split, False, split) is Standing.UNTOUCHED
     assert standing(split, True, split) is Standing.CORRECTED
+    assert standing(split, True, with_file) is Standing.UNTOUCHED
+    assert standing(split, True, split.added(np.eye(6), 0, is_test=True)) is Standing.FLATTERING
+    assert standing(split, True, held_out(whole, CLASSIFICATION, 0.3, 1)) is Standing.FLATTERING
     assert standing(whole, False, split) is Standing.FLATTERING  # held out after the search
     assert standing(whole, False, whole.flipped([0])) is Standing.FLATTERING
     assert standing(whole, False, whole, SETTINGS.with_values(C=1.1)) is Standing.SEARCHED
@@ -131,7 +132,7 @@ def test_a_search_is_known_for_whichever_rows_are_scored_later():
 def test_a_smaller_search_does_not_replace_a_larger_one_or_improve_a_poor_choice():
     dataset = classes()[2]
     large, small = (
-        Search.of(dataset, SETTINGS, 0.7, correction, used_test_rows=False)
+        Search.of(dataset, SETTINGS, 0.7, correction, training_rows(dataset))
         for correction in (Correction(143, 0.6), Correction(2, 0.9))
     )
     assert remembered([large], small) == (large,) and small.estimate == 0.7

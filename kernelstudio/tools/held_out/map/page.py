@@ -34,6 +34,7 @@ from kernelstudio.learning.kernels.kernels import Gaussian, Laplacian, Linear, P
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import SPACES, Settings
 from kernelstudio.numerals import short
+from kernelstudio.study import Study
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.held_out import asked_folds
 from kernelstudio.tools.held_out.map.figure import AccuracyMapView
@@ -242,23 +243,25 @@ class MapPage(Page):
         self.canvas.setAccessibleDescription(text or self._why_no_map)
 
     def _pick(self, cell: Cell) -> None:
-        filling, study = self.accuracy_map, self.bench.study
+        filling = self.accuracy_map
         if filling is None:
             return
         base, winner = filling.grid.base, self._winner
         is_best = (
             winner and not self._unfinished and filling.merits[cell] == np.nanmax(winner.merits)
         )
-        if study.settings.space != base.space:
-            study = study.with_space(base.space)
-        if study.settings.model != base.model:
-            study = study.with_model(base.model)
-        settings = study.settings.with_values(**filling.grid.values(cell))
-        if filling.best:  # otherwise there was no score to choose by
-            study = study.with_search(filling.search(cell, settings, self._correction))
-        else:
-            study = study.with_settings(settings)
-        self.bench.edit(tr("Use {values}").format(values=filling.grid.named(cell)), study)
+
+        def with_cell(study: Study) -> Study:
+            if study.settings.space != base.space:
+                study = study.with_space(base.space)
+            if study.settings.model != base.model:
+                study = study.with_model(base.model)
+            settings = study.settings.with_values(**filling.grid.values(cell))
+            if filling.best is None:  # there was no score to choose by
+                return study.with_settings(settings)
+            return study.with_search(filling.search(cell, settings, self._correction))
+
+        self.bench.edit(tr("Use {values}").format(values=filling.grid.named(cell)), with_cell)
         self.achieve("cell-picked")
         if is_best:
             self.achieve("best-picked")

@@ -35,6 +35,11 @@ class Reasons(NamedTuple):
         pulls = pulls_on(trained, dataset.points[row], own)
         return cls(trained, row, pulls, pixel_columns(dataset, task))
 
+    @property
+    def others(self) -> Indices:
+        """The rows that pull on the point, strongest first, apart from the point itself."""
+        return np.asarray(self.pulls.rows[self.pulls.rows != self.row])
+
     def named(self, row: int) -> str:
         """With its class, if the model learns the classes."""
         dataset, classes = (
@@ -59,7 +64,11 @@ def pull_bars(reasons: Reasons) -> Bars:
         n = len(terms) - shown
         others = trn("{n:,} other", "{n:,} others", n).format(n=n)
         rest = [bar(others, float(terms[shown:].sum()))] if n else []
-        return *rest, bar("b", pulls.b), bar(tr("sum, f(x)"), zeroed(pulls.f, fit.rounding))
+        return (
+            *rest,
+            bar("b", pulls.b),
+            bar(tr("sum, f(x)"), zeroed(pulls.f, fit.rounding))._replace(is_total=True),
+        )
 
     answer = task.answer_names(dataset).get(pulls.answer, short(pulls.answer, 4))
     title = tr("Point {name} is predicted as {answer}").format(
@@ -76,12 +85,17 @@ def pull_bars(reasons: Reasons) -> Bars:
         axis = tr("← towards {negative}     towards {positive} →")
         axis = axis.format(negative=negative, positive=positive)
     strongest = zip(pulls.rows[:MOST_BARS].tolist(), terms.tolist(), strict=False)
-    return Bars((title, what), axis, tuple(bar(reasons.named(r), t) for r, t in strongest), closing)
+    return Bars(
+        (title, what),
+        axis,
+        tuple(bar(tr("itself") if r == row else reasons.named(r), t) for r, t in strongest),
+        closing,
+    )
 
 
 def paint_images(figure: Figure, style: Style, reasons: Reasons, top: float = 1.0) -> None:
     """The point, and then its strongest pulls, in a strip from the foot of the figure to `top`."""
-    points, rows = reasons.trained.dataset.points, [reasons.row, *reasons.pulls.rows[:MOST_IMAGES]]
+    points, rows = reasons.trained.dataset.points, [reasons.row, *reasons.others[:MOST_IMAGES]]
     images = points[rows][:, reasons.pixels]
     width, height = POINTS_PER_INCH * figure.get_size_inches()
     step, foot = 1 / (MOST_IMAGES + 1.3), 1.6 * style.font_size / height

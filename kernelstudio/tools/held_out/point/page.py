@@ -66,7 +66,7 @@ class PointPage(Page):
         )
         columns = [NumberColumn.of_words(tr("column"), dataset.feature_names)]
         titles = tr("this point"), tr("strongest pull")
-        for title, each in zip(titles, [row, *answer.pulls.rows[:1]], strict=False):
+        for title, each in zip(titles, [row, *answer.others[:1]], strict=False):
             cells = zip(dataset.types, dataset.points[each].tolist(), strict=True)
             texts = [kind.text(value) or "–" for kind, value in cells]
             columns.append(NumberColumn.of_words(title, texts)._replace(align="right"))

@@ -22,7 +22,7 @@ from kernelstudio.tools.held_out.charts import HeadedChart
 from kernelstudio.tools.held_out.results.maths import Trial
 
 # In units of the type size: a title's line, and the largest cell.
-_TITLE, _WIDEST_CELL, _TALLEST_CELL = 1.5, 7.0, 4.5
+_TITLE, _WIDEST_CELL, _TALLEST_CELL = 1.5, 7.0, 5.5
 _NAME_SHARE = 0.22  # of the view's width or height, beyond which a class's name is cut
 
 
@@ -169,6 +169,7 @@ class ResultsView(ScoresChart):
         self._top_room = min(tops, _NAME_SHARE * height) if self._stands_upright else small
         top = self.under_heading - (_TITLE + 0.5) * em - self._top_room
         high = min(max(top - em / 2, em) / rows, wide, _TALLEST_CELL * em)
+        top -= max(top - em / 2 - high * rows, 0) / 3
         left += max(width - left - right - wide * columns, 0) / 2
         box = Box(left, left + wide * columns, top - high * rows, top)
         self.set_frame(box, Limits(0, 1, 0, 1), Backdrop())

@@ -225,12 +225,11 @@ class ResultsPage(Page):
         study, trials = self.bench.study, self.answer.trials
         trial = trials.newest_first[index.row()]
         if self.is_settled and trial.settings.keywords() != study.settings.keywords():
-            dataset, used = study.dataset, study.dataset.is_test is not None
-            search = Search.of(
-                dataset, trial.settings, trial.score, trials.correction, used_test_rows=used
+            choice = trial.settings, trial.score, trials.correction, self.answer.found.rows
+            self.bench.edit(
+                tr("Use {values}").format(values=_named(trial.settings)),
+                lambda study: study.with_search(Search.of(study.dataset, *choice)),
             )
-            name = tr("Use {values}").format(values=_named(trial.settings))
-            self.bench.edit(name, study.with_search(search))
 
     def _cell_words(self, cell: Cell) -> str:
         counts, (row, column) = self.canvas.view.tally, cell
