@@ -7,6 +7,7 @@ from itertools import pairwise
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from kernelstudio.gui.state.plane_fitter import PlaneFitter
 from kernelstudio.gui.window import app
 
 app.prepare_process()  # before Qt is imported, as in the app
@@ -36,10 +37,10 @@ def run_until(is_done: Callable[[], bool]) -> None:
 
 
 def settle(window) -> None:
-    """Returns once the newest study is solved and painted."""
-    live = window.bench.live
+    """Returns once the newest study is solved, has its plane, and is painted."""
+    live, fitter = window.bench.live, PlaneFitter.of(window.bench)
     QApplication.processEvents()
-    run_until(lambda: live.is_current and not live.redraw_queue.is_busy)
+    run_until(lambda: live.is_current and not (live.redraw_queue.is_busy or fitter.is_busy))
     QApplication.processEvents()
 
 

@@ -34,13 +34,14 @@ class SolvedStudy:
     is_draft: bool = False  # during a gesture, the λ and height axes stay where they are
     is_paused: bool = False  # the gesture goes on, but the hand has stopped
     cross_validated: Evaluation | None = None  # only where pinned settings are compared
+    held_pair: Pair | None = None  # in focus in place of the hardest; later solves keep it
 
     @classmethod
     def of(
         cls, study: Study, previous: "SolvedStudy | None" = None, progress: Progress = unwatched
     ) -> Self:
         """Solves `study`. Raises InputError if it is past a limit or its formula is not valid."""
-        began = perf_counter()
+        began, held_pair = perf_counter(), previous.held_pair if previous else None
         trained = train(
             study.dataset,
             study.settings,
@@ -50,11 +51,11 @@ class SolvedStudy:
         )
         seconds = perf_counter() - began
         answers = separability(
-            trained.machine(study.view.pair).solution,
+            trained.machine(study.view.pair or held_pair).solution,
             previous=previous.solution if previous else None,
             progress=progress,
         )
-        return cls(study, trained, answers, seconds)
+        return cls(study, trained, answers, seconds, held_pair=held_pair)
 
     def with_plane(self, progress: Progress = unwatched) -> Self:
         """With its plane fitted to the model, if the view asks for that. It is `self` if the
@@ -80,7 +81,9 @@ class SolvedStudy:
 
     @property
     def machine(self) -> Machine | None:
-        return self.trained.machine(self.study.view.pair) if self.trained else None
+        return (
+            self.trained.machine(self.study.view.pair or self.held_pair) if self.trained else None
+        )
 
     @property
     def solution(self) -> Solution | None:

@@ -22,6 +22,7 @@ from kernelstudio.cli.text_tables import (
 from kernelstudio.explain.advice import suggest
 from kernelstudio.explain.held_out import class_rates, heading, remarks
 from kernelstudio.explain.notation import ROUNDING
+from kernelstudio.explain.pairs import separable_pairs
 from kernelstudio.explain.verdict import diagnosed_verdict, predicted_class, tie_note
 from kernelstudio.explain.workings import noise_in_f, weights
 from kernelstudio.formats.tables.new_rows import NewRows
@@ -29,6 +30,7 @@ from kernelstudio.formats.writers.report import answers, is_multiclass
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.assessment import Assessment
 from kernelstudio.learning.analysis.evaluation import Evaluation
+from kernelstudio.learning.analysis.separability import pairs_by_line
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import short, zeroed
@@ -45,6 +47,8 @@ def solution_summary(solved: SolvedStudy, line: CommandLine, scores: Assessment 
         title = tr("Tried, and found to help (give these in place of the model's flags):")
         parts.append([title, *(f"  {flags(fix.study.settings.keywords())}" for fix in fixes)])
     parts += _machines(trained) if is_multiclass(trained) else _function(study, trained)
+    if len(trained.machines) > 1:
+        parts.append(separable_pairs(pairs_by_line(trained), study.dataset.shown_class_names))
     if scores:
         parts += _held_out(scores, line.test.labels if line.test else ())
     if queries and trained.fits:

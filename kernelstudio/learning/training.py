@@ -72,8 +72,20 @@ class TrainedModel:
         return tuple(fits) if len(fits) == len(self.machines) else ()
 
     def machine(self, pair: Pair | None) -> Machine:
-        """The one for this pair, or else the first."""
-        return next((each for each in self.machines if each.pair == pair), self.machines[0])
+        """The one for this pair, or else the hardest."""
+        return next((each for each in self.machines if each.pair == pair), None) or self._hardest
+
+    @cached_property
+    def _hardest(self) -> Machine:
+        """One with no solution, or else the one with most mistakes, and then the largest ‖w‖."""
+
+        def hardness(machine: Machine) -> tuple[float, float]:
+            fit = machine.solution.fit
+            if fit is None:
+                return np.inf, np.inf
+            return len(fit.mistakes), float(f"{fit.norm_squared:.5g}")  # so that equals stay equal
+
+        return max(self.machines, key=hardness) if self.machines[1:] else self.machines[0]
 
     def inputs(self, points: Floats) -> Floats:
         """What the kernel sees of these rows."""

@@ -179,3 +179,9 @@ def test_gamma_scale_is_worked_out_inside_each_fold(report):
     expected = cross_val_predict(SVR(tol=1e-9), POINTS[:, :2], POINTS[:, 2], cv=folds)
     found = report(f"solve {source} --gamma scale --C 1 --epsilon 0.1")["test"]["predicted"]
     assert found == approx(expected, abs=1e-5)
+
+
+def test_the_summary_names_the_pairs_that_no_hyperplane_separates(run):
+    lines = run("solve --preset iris").out.splitlines()
+    assert "Linearly separable: 2 of 3 pairs" in lines
+    assert "Not linearly separable: virginica against versicolor" in lines

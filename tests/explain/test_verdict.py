@@ -110,4 +110,4 @@ def test_of_several_classes_the_pair_that_fails_is_named():
     said = verdict(SolvedStudy.of(Study(dataset, Settings("hard", "linear"))))
     assert said.headline == "Not separable: there is no hard margin"
     assert said.advice.startswith("c against b:")
-    assert said.answers == (("b against a: A hyperplane can separate them", True),)
+    assert said.answers == (("c against b: No hyperplane can separate them", False),)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Rows, draw_legend
-from kernelstudio.figures.drawing.markers import BOLD_RINGS_UP_TO, markers
+from kernelstudio.figures.drawing.markers import BOLD_RINGS_UP_TO, FINE_RINGS_UP_TO, markers
 from kernelstudio.figures.drawing.pen import (
     POINTS_PER_INCH,
     Box,
@@ -97,7 +97,9 @@ class Chart(View[Picture]):
         return [self._live]
 
     def pixel_positions(self) -> Floats:
-        places = self.places()
+        return self._pixels_in_box(self.places())
+
+    def _pixels_in_box(self, places: Floats) -> Floats:
         return np.where(self.box.holds(places)[:, None], self.to_pixels(places), np.nan)
 
     def to_places(self, data: Floats) -> Floats:
@@ -159,10 +161,16 @@ class Chart(View[Picture]):
     ) -> Iterator[None]:
         """Rings support vectors: beneath the points drawn meanwhile, but a few bold ones over."""
         signs = markers(self.style, count)
-        shaded = signs.fine_rings[True] if is_fine else signs.ring(len(inside), inside=True)
+        is_faint = len(on_margin) + len(inside) > FINE_RINGS_UP_TO
+        fine = signs.faint_rings if is_faint else signs.fine_rings
+        shaded = fine[True] if is_fine or is_faint else signs.ring(len(inside), inside=True)
         pen.marks(inside, shaded, is_crowd=True)
         if is_fine := is_fine or len(on_margin) > BOLD_RINGS_UP_TO:
-            pen.marks(on_margin, signs.fine_rings[False], is_crowd=True)
+            pen.marks(
+                on_margin,
+                fine[False] if len(on_margin) > BOLD_RINGS_UP_TO else signs.fine_rings[False],
+                is_crowd=True,
+            )
         yield
         if not is_fine:
             pen.marks(on_margin, signs.on_margin)

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from kernelstudio.explain.pairs import pair_name
 from kernelstudio.figures.drawing.numbering import Label, numbered
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.drawing.point_looks import THE_REST, PointLooks, legend_names
@@ -12,14 +13,7 @@ from kernelstudio.figures.theme import NUMBERED_UP_TO, UNLABELLED, Style
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.tasks import Task
-from kernelstudio.learning.training import Pair
 from kernelstudio.solved_study import SolvedStudy
-
-
-def pair_name(pair: Pair, names: tuple[str, ...]) -> str:
-    positive = names[pair.positive]
-    negative = tr("the rest") if pair.negative is None else names[pair.negative]
-    return tr("{positive} against {negative}").format(positive=positive, negative=negative)
 
 
 @dataclass(frozen=True, eq=False)

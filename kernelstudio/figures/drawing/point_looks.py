@@ -30,6 +30,8 @@ TURNS = 4
 TURNS_FOR_UP_TO = 6  # kinds of marker, or one for each 100 points; more take too many calls
 # The key to the test points shows at most this many of their markers.
 TEST_MARKERS_SHOWN = 3
+# Among more points than the first number, up to the second number of selected ones get a spotlight.
+LOST_AMONG, MOST_SPOTLIGHTS = 100, 12
 
 
 class PointLooks:
@@ -122,6 +124,19 @@ class PointLooks:
             disc = Marker("o", 1.9 * style.point_size(count), style.accent)
             pen.marks(places[chosen], disc, is_crowd=True)
             self._paint_groups(pen, places[chosen], self.groups[chosen], piles_up)
+
+    def spotlights(self, selection: Indices) -> Iterator[tuple[Indices, Marker]]:
+        """Marks to draw over everything, so that a few selected points are found among many."""
+        chosen = selection[selection < len(self.groups)]
+        if self.count > LOST_AMONG and 0 < len(chosen) <= MOST_SPOTLIGHTS:
+            yield from ((chosen, ring) for ring in markers(self.style, self.count).spotlight)
+            for at in chosen.tolist():
+                is_test = self._is_test is not None and bool(self._is_test[at])
+                yield np.array([at]), self._marker(int(self._classes[at]), CROWD, is_test)
+
+    def paint_spotlights(self, pen: Pen, places: Floats, selection: Indices) -> None:
+        for members, marker in self.spotlights(selection):
+            pen.marks(places[members], marker)
 
     def _paint_groups(self, pen: Pen, places: Floats, groups: Indices, piles_up: bool) -> None:
         is_crowd = self.count > CROWD

@@ -75,6 +75,8 @@ class Drawing:
             yield Dots("shared point", to_paper(geometry.overlap.point[None]), palette.shared_point)
         if geometry.origin is not None:
             yield Dots("origin", to_paper(geometry.origin[None]), palette.origin)
+        for members, marker in self.looks.spotlights(self.selection):
+            yield Dots("spotlight", self.spots[members], marker)
         if geometry.focus.is_numbered and geometry.shows_numbers:
             yield self._numbers()
 

@@ -6,7 +6,7 @@ from kernelstudio.figures.drawing.pen import Box, text_width
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.slices import Slice
 
-MOST_TERMS = 6
+MOST_TERMS = 4
 # An axis has length 1, so a smaller weight than this makes up less than 1/400 of it.
 LEAST_WEIGHT = 0.05
 

@@ -61,9 +61,10 @@ def caption(
         text = sentences(*notes[:2]) or (hint if has_two_sides(study) else "")
         text = text or _reading(solved, picture)
     else:
-        has_a_pair = picture.machine and len(picture.borders.vertices)
+        has_a_pair = picture.machine and solved.trained and len(solved.trained.machines) > 1
         has_values = not TASK_PICTURES[study.settings.task].has_boundary
-        needs_reading = (has_a_pair or has_values) and not picture.is_withheld
+        is_said = picture.is_withheld or picture.only_rows is not None
+        needs_reading = (has_a_pair or has_values) and not is_said
         text = sentences(
             *(_on_the_background(solved, picture, for_print) if shows_model else ()),
             _on_the_slice(study),
@@ -232,7 +233,7 @@ def _on_the_model(
     notes += _on_the_detail(picture, window, for_print, study)
     if notes or not kind.has_boundary:
         return notes
-    if len(trained.fits) > 1:
+    if len(trained.fits) > 1 and not picture.shows_one_pair:
         return _on_the_regions(study, picture) if study.shows("regions") else []
     if study.shows("boundary") and not _in_sight(picture.boundary.vertices, window):
         return [_on_no_boundary(study, picture, window)]

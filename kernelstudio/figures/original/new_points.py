@@ -10,6 +10,7 @@ from kernelstudio.figures.original.regression import hidden_target, target_scale
 from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.training import Pair
 from kernelstudio.solved_study import SolvedStudy
 
 _COLOURS_IN_THE_KEY = 3
@@ -18,10 +19,14 @@ _COLOURS_IN_THE_KEY = 3
 class NewPoints(NamedTuple):
     groups: tuple[tuple[Floats, Marker], ...] = ()  # places in the plane, and their marker
     entries: tuple[LegendEntry, ...] = ()
+    places: Floats = np.empty((0, 2))  # of every row; NaN if it is not drawn
 
 
-def new_points(solved: SolvedStudy, style: Style) -> NewPoints:
-    """With no answer to show they have no colour, and under a curve no place either."""
+def new_points(solved: SolvedStudy, style: Style, pair: Pair | None = None) -> NewPoints:
+    """With no answer to show they have no colour, and under a curve no place either.
+
+    With a `pair` of classes, only the rows that are predicted as one of those are drawn.
+    """
     study = solved.study
     if (places := study.new_places) is None:
         return NewPoints()
@@ -29,7 +34,9 @@ def new_points(solved: SolvedStudy, style: Style) -> NewPoints:
     answers = np.full(len(places), np.nan) if answers is None else answers
     if study.settings.task.has_target and hidden_target(study) is None:
         places = np.column_stack([places[:, 0], answers])
-    is_drawn = np.isfinite(places).all(axis=1)
+    if pair:
+        places = np.where(np.isin(answers, np.array(pair))[:, None], places, np.nan)
+    every, is_drawn = places, np.isfinite(places).all(axis=1)
     places, answers, count = places[is_drawn], answers[is_drawn], len(study.dataset) + len(places)
     if not len(places):
         return NewPoints()
@@ -40,7 +47,7 @@ def new_points(solved: SolvedStudy, style: Style) -> NewPoints:
     shown = used[:: -(-len(used) // _COLOURS_IN_THE_KEY)]
     samples = MarkerRow(tuple(_marker(style, colours[at], SAMPLE_COUNT) for at in shown))
     key = Key(samples, tr("new row") if np.isnan(answers).all() else meaning)
-    return NewPoints(groups, (LegendEntry(key, places),))
+    return NewPoints(groups, (LegendEntry(key, places),), every)
 
 
 def _colours(

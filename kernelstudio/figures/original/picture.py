@@ -128,6 +128,7 @@ class OriginalPicture:
     geometry: MarginGeometry | None = None
     marks: Marks = field(default_factory=Marks)
     agreement: Agreement | None = None  # of the background with the points, if there is a model
+    shows_one_pair: bool = False  # of several classes, with the regions of that machine alone
     only_rows: Indices | None = None  # those of the pair in focus, if the others are left out
     is_too_fine: bool = False  # some point does not show inside its own region
     has_plateau: bool = False  # f is 0, to within rounding, over some area

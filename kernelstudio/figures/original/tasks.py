@@ -74,7 +74,8 @@ def _background(sampler: Sampler) -> OriginalPicture:
     if alone:
         rows = rows_of_pair(trained, alone)
         only = rows if len(rows) < len(trained.dataset) else None
-        return replace(of_one_machine(sampler, alone), agreement=found, only_rows=only)
+        picture = of_one_machine(sampler, alone)
+        return replace(picture, agreement=found, shows_one_pair=True, only_rows=only)
     return replace(TASK_PICTURES[trained.settings.task].picture(sampler), agreement=found)
 
 

@@ -149,7 +149,8 @@ class OriginalView(Chart[OriginalPicture]):
 
     def show(self, solved: SolvedStudy, picture: OriginalPicture) -> None:
         self._solved, self._picture = solved, picture
-        self._new = new_points(solved, self.style)
+        alone = solved.study.view.pair if picture.only_rows is not None else None
+        self._new = new_points(solved, self.style, alone)
         self.study = solved.study
         self.highlight(self.selection)
 
@@ -224,6 +225,10 @@ class OriginalView(Chart[OriginalPicture]):
     def places(self) -> Floats:
         return self.to_places(self._shown_places())
 
+    def new_pixel_positions(self) -> Floats:
+        """Like `pixel_positions`, for the rows to predict."""
+        return self._pixels_in_box(self.to_places(self._new.places))
+
     def paint(self, pen: Pen) -> None:
         style, picture, painter, looks = self.style, self._picture, self._painter, self._looks
         places, marks = self.places(), picture.marks
@@ -271,6 +276,7 @@ class OriginalView(Chart[OriginalPicture]):
         for some, marker in self._new.groups:
             pen.marks(self.to_places(some), marker, is_crowd=True)
         pen.marks(solved[marks.blamed], markers(style, len(solved)).blame, is_crowd=True)
+        looks.paint_spotlights(pen, places, self.selection)
         written, lines = self._paint_common_point(pen, solved), []
         if overlay := self.overlay():
             overlay.paint(pen)

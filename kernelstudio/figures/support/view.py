@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from kernelstudio.figures.drawing.chart import Backdrop, Chart
 from kernelstudio.figures.drawing.focused_points import FocusedPoints
 from kernelstudio.figures.drawing.legend import Key, LegendEntry, keys_drawn, sign_keys
-from kernelstudio.figures.drawing.markers import markers
+from kernelstudio.figures.drawing.markers import BOLD_RINGS_UP_TO, markers
 from kernelstudio.figures.drawing.numbering import Room, draw_labels
 from kernelstudio.figures.drawing.pen import Box, Ink, Pen
 from kernelstudio.figures.drawing.ticks import Tick, in_powers_of_ten, round_step, ticks, widest
@@ -158,10 +158,14 @@ class SupportView(Chart[None]):
         shows = self._solved.study.shows
         if not shows("support"):
             cases = np.full_like(cases, Case.OUTSIDE)
-        with self.ringed(pen, shown[cases == Case.ON_MARGIN], shown[cases == Case.INSIDE], count):
+        on_margin, inside = shown[cases == Case.ON_MARGIN], shown[cases == Case.INSIDE]
+        # The points stand in lines here, so even a few bold rings run together.
+        is_fine = len(on_margin) + len(inside) > BOLD_RINGS_UP_TO
+        with self.ringed(pen, on_margin, inside, count, is_fine=is_fine):
             looks.paint(pen, shown, self.selection, piles_up=True)
         if fit and plot.x is not None and shows("mistakes"):
             pen.marks(shown[fit.mistakes], markers(style, count).mistake, is_crowd=True)
+        looks.paint_spotlights(pen, shown, self.selection)
         if off_scale.any():
             self._paint_arrows(pen, places)
         if focus.is_numbered and shows("numbers"):

@@ -86,7 +86,10 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         return np.array([position.x() * ratio, self.figure.bbox.height - position.y() * ratio])
 
     def point_at(self, position: QPointF) -> int | None:
-        pixels = self.view.pixel_positions() if self._has_picture else np.empty((0, 2))
+        return self.nearest(self.view.pixel_positions(), position) if self._has_picture else None
+
+    def nearest(self, pixels: Floats, position: QPointF) -> int | None:
+        """Which of these places is nearest, if any is within reach of the mouse."""
         distances = np.hypot(*(pixels - self.pixel_at(position)).T)
         near = np.flatnonzero(distances <= PICK_RADIUS * self.device_pixel_ratio)
         return int(near[distances[near].argmin()]) if len(near) else None

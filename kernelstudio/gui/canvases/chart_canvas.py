@@ -27,6 +27,7 @@ from kernelstudio.gui.canvases.gestures import Band, Gesture
 from kernelstudio.gui.canvases.tooltips import describe_point
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.solved_study import SolvedStudy
 
 SomeChart = TypeVar("SomeChart", bound=Chart[Any])
 
@@ -75,6 +76,12 @@ class ChartCanvas(ViewCanvas[SomeChart]):
 
     def hover(self, position: QPointF) -> None:
         """Follows every move of the mouse, and the start and end of every gesture."""
+
+    def tooltip_at(self, position: QPointF) -> str:
+        index = self.point_at(position)
+        if index is None or index >= len(self.bench.study.dataset):
+            return ""
+        return "\n".join(filter(None, (self._describe(index), self.advice())))
 
     def advice(self) -> str:
         """What can be done with a point, for the foot of its tooltip."""
@@ -164,10 +171,7 @@ class ChartCanvas(ViewCanvas[SomeChart]):
                 event.accept()
                 return True
         elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            index = self.point_at(QPointF(event.pos()))
-            is_there = index is not None and index < len(self.bench.study.dataset)
-            text = self._describe(index) if index is not None and is_there else ""
-            text = text and "\n".join(filter(None, (text, self.advice())))
+            text = self.tooltip_at(QPointF(event.pos()))
             # A tooltip cannot be told to stay plain, so a class's name is escaped instead.
             escaped = text and f"<p style='white-space:pre'>{html.escape(text)}</p>"
             QToolTip.showText(event.globalPos(), escaped, self)
@@ -175,7 +179,9 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         return bool(super().event(event))
 
     def _describe(self, index: int) -> str:
+        return describe_point(self.bench.study, index, self._answer())
+
+    def _answer(self) -> SolvedStudy | None:
+        """To the study as it is now, unless a tool draws its own picture here."""
         live = self.bench.live
-        return describe_point(
-            self.bench.study, index, live.solved if live.is_current and not self.borrower else None
-        )
+        return live.solved if live.is_current and not self.borrower else None

@@ -20,6 +20,7 @@ from kernelstudio.gui.canvases.note_handles import NoteDrag, NoteHandles, aimed
 from kernelstudio.gui.canvases.point_edits import PointKind, why_not_add
 from kernelstudio.gui.canvases.pointer import Pointer, ToolDrag
 from kernelstudio.gui.canvases.slice_menu import add_slice_choices
+from kernelstudio.gui.canvases.tooltips import describe_new_row
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats
@@ -180,6 +181,15 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         if len(selection) == 1:
             return view.to_places(self.bench.study.places[selection[0]])
         return np.array(view.box.centre) if self._mouse is None else aimed(self, self._mouse)
+
+    def tooltip_at(self, position: QPointF) -> str:
+        """That of the nearest mark. A row to predict is drawn over a point, so it wins a tie."""
+        study, new = self.bench.study, self.view.new_pixel_positions()
+        if study.new_rows is not None and len(new) == len(study.new_rows):
+            index = self.nearest(np.vstack([new, self.view.pixel_positions()]), position)
+            if index is not None and index < len(new):
+                return describe_new_row(study, index, self._answer())
+        return super().tooltip_at(position)
 
     def advice(self) -> str:
         shows_all = self.bench.study.slice.shows_all_features

@@ -5,6 +5,7 @@ import numpy as np
 from kernelstudio.explain.verdict import predicted_class
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
@@ -22,8 +23,7 @@ def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
     where = place[0] if plane.is_line else f"({place[0]}, {place[1]})"
     is_test = dataset.is_test is not None and dataset.is_test[index]
     opening = tr("Test point {name} at {place}") if is_test else tr("Point {name} at {place}")
-    number, name = str(index + 1), dataset.row_name(index)  # pictures and tools use the number
-    parts = [opening.format(name=number if name == number else f"{number} ({name})", place=where)]
+    parts = [opening.format(name=_row_title(dataset, index), place=where)]
     if (classes := task.shown_classes(dataset)) is not None:
         name = dataset.shown_class_names[classes[index]]
         parts.append(tr("class {name}").format(name=name))
@@ -38,6 +38,30 @@ def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
     text = ", ".join(parts)
     text = tr("{point}: {numbers}").format(point=text, numbers=numbers) if numbers else text
     return "\n".join(filter(None, (text, _filled_values(study, dataset.points[index]))))
+
+
+def describe_new_row(study: Study, index: int, solved: SolvedStudy | None) -> str:
+    """One of the rows to predict. `solved` is the answer to `study`, if that has come."""
+    rows, task = study.rows_to_predict, study.settings.task
+    assert rows is not None
+    parts = [tr("New row {name}").format(name=_row_title(rows, index))]
+    decision = solved.new_decision if solved and not study.view.hides_answer else None
+    if solved and (trained := solved.trained) and decision is not None:
+        own = decision[:, [index]]
+        (answer,), (is_tie,) = trained.answers(own), trained.is_tie(own)
+        if not np.isnan(answer):
+            name = task.answer_names(study.dataset).get(answer) or short(answer, 7)
+            name = predicted_class(study.dataset, answer, is_tie) if is_tie else name
+            parts.append(tr("predicted {name}").format(name=name))
+            if len(own) == 1 and not task.has_target:
+                parts.append(f"f(x) = {short(own.item())}")
+    return "\n".join(filter(None, (", ".join(parts), _filled_values(study, rows.points[index]))))
+
+
+def _row_title(dataset: Dataset, index: int) -> str:
+    """Its number, which the pictures and the tools use, and its name if it has one."""
+    number, name = str(index + 1), dataset.row_name(index)
+    return number if name == number else f"{number} ({name})"
 
 
 def _value_text(kind: ColumnType, value: float) -> str:
@@ -67,7 +91,8 @@ def _answer(trained: TrainedModel, index: int, is_test: bool) -> list[str]:
 
 def _numbers(solved: SolvedStudy, trained: TrainedModel, index: int) -> str:
     """Those of the machine in focus."""
-    machine, is_alone = trained.machine(solved.study.view.pair), len(trained.machines) == 1
+    machine, is_alone = solved.machine, len(trained.machines) == 1
+    assert machine
     fit, rows = trained.fits[trained.machines.index(machine)], np.flatnonzero(machine.rows == index)
     if not len(rows):
         has_f = is_alone and trained.settings.task.predicts

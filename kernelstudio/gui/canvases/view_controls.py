@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
 
-from kernelstudio.figures.drawing.focused_points import pair_name
+from kernelstudio.explain.pairs import pair_name
 from kernelstudio.figures.lifted.embedding import EmbeddingKind
 from kernelstudio.figures.lifted.geometry import LiftedPicture
 from kernelstudio.gui.canvases.lifted_canvas import LiftedCanvas

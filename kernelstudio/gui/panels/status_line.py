@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from kernelstudio.explain.verdict import Verdict, diagnosed_verdict, verdict
+from kernelstudio.gui.panels.pair_table import MARK_FONT, MARKS, PairsButton
 from kernelstudio.gui.panels.suggestion_buttons import SuggestionButtons
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import appearance, current_style
@@ -18,9 +19,7 @@ from kernelstudio.study import Study
 
 _LONGEST_ANSWER = 64  # characters; it may name two classes
 _NOTICE_MS = 8000
-_MARKS = {True: "✓", False: "✗", None: "?"}
-# The app brings this font. A Chinese system's own may draw a box for a mark.
-_MARK_FONT = 'font-family: "DejaVu Sans"'
+_MARK_FONT = f'font-family: "{MARK_FONT}"'
 
 
 def _hint(study: Study) -> str:
@@ -49,6 +48,7 @@ class StatusLine(QWidget):
         self.progress.setFixedSize(140, 10)
         self.progress.setAccessibleName(tr("Progress of the solver"))
         self.suggestions = SuggestionButtons(bench)
+        self.pairs = PairsButton(bench)
         self.why = QPushButton(tr("Why?"))
         self.why.setCheckable(True)
         self.why.setToolTip(explain.text())
@@ -87,6 +87,7 @@ class StatusLine(QWidget):
         second.addWidget(self.advice, 1)
         for button in (self.why, self.suggestions, self.cancel_button, self.resume_button):
             second.addWidget(button)
+        second.addWidget(self.pairs)
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 5, 6, 1)
         column.setSpacing(0)
@@ -131,7 +132,7 @@ class StatusLine(QWidget):
         room = _LONGEST_ANSWER * metrics.averageCharWidth()
         self.answers.setText(
             (5 * "&nbsp;").join(
-                f"<b style='color:{colours[value]}; {_MARK_FONT}'>{_MARKS[value]}</b> "
+                f"<b style='color:{colours[value]}; {_MARK_FONT}'>{MARKS[value]}</b> "
                 + html.escape(metrics.elidedText(words, Qt.TextElideMode.ElideMiddle, room))
                 for words, value in said.answers
             )

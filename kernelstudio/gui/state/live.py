@@ -171,7 +171,7 @@ class Live(QObject):
             if is_cancelled:
                 return frame(SolvedStudy(study, refusal=tr("The solve was cancelled.")))
             try:
-                return frame(self._solve(study, progress))
+                return frame(self._solve(study, is_draft, progress))
             except InputError as refusal:
                 return frame(SolvedStudy(study, refusal=str(refusal)))
             except Cancelled:
@@ -202,10 +202,14 @@ class Live(QObject):
         self.pictures = {**self.pictures, **pictures}
         self.solved_changed.emit()
 
-    def _solve(self, study: Study, progress: Progress) -> SolvedStudy:
+    def _solve(self, study: Study, is_draft: bool, progress: Progress) -> SolvedStudy:
+        """Of several machines, the one in focus stays in focus until the gesture ends."""
         last = self._solved
-        if last is None or _problem(last.study) != _problem(study):
-            last = self._solved = SolvedStudy.of(study, last, progress)
+        has_several = last and last.trained and len(last.trained.machines) > 1
+        held = last.machine.pair if is_draft and has_several and last and last.machine else None
+        if last is None or _problem(last.study) != _problem(study) or (last.held_pair and not held):
+            previous = replace(last, held_pair=held) if last and last.held_pair != held else last
+            last = self._solved = SolvedStudy.of(study, previous, progress)
             if last.trained and last.trained.fits:
                 _ = last.trained.predicted  # here, so that the table never works it out
         return last

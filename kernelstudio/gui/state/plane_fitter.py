@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from kernelstudio.gui.state.background import Background
-from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.state.workbench import Workbench, ready
 from kernelstudio.learning.progress import Progress
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
@@ -63,4 +63,4 @@ class PlaneFitter(QObject):
 
 def _turned(solved: SolvedStudy, progress: Progress) -> Study | None:
     shown = solved.with_plane(progress)
-    return None if shown is solved else shown.study
+    return None if shown is solved else ready(shown.study)

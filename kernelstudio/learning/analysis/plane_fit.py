@@ -116,7 +116,7 @@ class _Search:
         self._progress(None)
         trained, (across, up) = self._trained, map(tuple, axes.tolist())
         plane = self._principal.turned(axes)
-        places = plane.places(trained.dataset.points)
+        places = plane.own_places
         if self._focus:
             found = pair_agreement(trained, self._focus, plane, places)
         else:

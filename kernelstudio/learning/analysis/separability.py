@@ -10,6 +10,7 @@ from kernelstudio.learning.kernels.kernels import Kernel, Linear
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.solution import Solution
+from kernelstudio.learning.training import Pair, TrainedModel
 
 
 class Separability(NamedTuple):
@@ -50,6 +51,18 @@ def separability(
         in_space = in_space or decided(kernel, previous.kernel if previous else None, hints[1])
     _verdicts[solution] = by_line, in_space
     return Separability(by_line.is_separable, in_space.is_separable)
+
+
+def pairs_by_line(trained: TrainedModel, progress: Progress = unwatched) -> dict[Pair, bool | None]:
+    """For each machine of a classifier, whether a hyperplane separates its two sides."""
+    answers = {}
+    for machine in trained.machines:
+        progress(None)
+        solution, known = machine.solution, _verdicts.get(machine.solution)
+        with np.errstate(all="ignore"):
+            test = known[0] if known else verdict(solution.dataset, Linear(), None, progress)
+        answers[machine.pair] = test.is_separable
+    return answers
 
 
 def _shown_by(solution: Solution) -> HullTest | None:

@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits
 
 from kernelstudio.figures.original.axis_titles import axis_sum
 from kernelstudio.figures.theme import LIGHT
+from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.slices import SliceChoice
 from kernelstudio.learning.training import Pair
 from kernelstudio.solved_study import SolvedStudy
-from kernelstudio.study import ViewOptions
+from kernelstudio.study import Study, ViewOptions
 from tests.figures.original.test_view import drawn, has, pixels, svg_of
-from tests.learning.analysis.test_plane_fit import DIABETES, DIGITS, MODELS, WINE, study_of
+from tests.learning.analysis.test_plane_fit import DIABETES, DIGITS, MODELS, WINE, study_of, table
 
 
 def fitted(study, **view):
@@ -64,3 +66,23 @@ def test_an_axis_names_the_features_that_make_most_of_it():
     assert [axis_sum(plane, axis) for axis in (0, 1)] == ["−0.80 x5 + 0.60 x2", "1.00 x1 + …"]
     frame = drawn(study)[0].frame
     assert axis_sum(study.slice, 0, 2).removesuffix(" + …") in frame.x_name
+
+
+def test_many_rings_leave_the_points_their_colours():
+    study = fitted(study_of(table(load_digits)))
+    bare = replace(study, view=replace(study.view, layers=study.view.layers - {"support"}))
+    (view, solved), (plain, _) = drawn(study, legend=False), drawn(bare, legend=False)
+    assert len(solved.trained.support_vectors) > 500
+    with_rings, without = pixels(view), pixels(plain)
+    assert (with_rings != without).any()
+    assert (with_rings.max(axis=-1) < 130).sum() < 1.25 * (without.max(axis=-1) < 130).sum()
+
+
+def test_a_selected_point_in_the_thick_of_a_crowd_gets_a_large_ring():
+    points = np.random.default_rng(0).normal(size=(2000, 2))
+    view, _ = drawn(Study(Dataset(points, points[:, 0] > 0)))
+    middle = np.hypot(*points.T).argmin()
+    view.highlight(np.array([middle]))
+    ring = np.argwhere(has(pixels(view), LIGHT.accent))[:, ::-1]
+    radii = np.hypot(*(ring - view.pixel_positions()[middle]).T)
+    assert (radii > 9).sum() > 50 and radii.max() < 20

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QToolTip
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
@@ -168,3 +170,20 @@ def test_a_row_with_no_feature_at_all_gets_no_answer_and_no_place(open_window):
     window = open_window(replace(MOONS, new_rows=rows))
     window.rows.tabs.setCurrentIndex(1)
     assert listed(window)[1] == "–" and drawn(window) == 1
+
+
+def test_a_new_row_s_tooltip_has_its_name_and_its_prediction(open_window, solved):
+    rows = Dataset([[-1.2, -0.6]], None, row_names=("Ann",))
+    window = open_window(replace(MOONS, new_rows=rows))
+    canvas, bench = window.views.original, window.bench
+
+    def tooltip():
+        solved(bench)
+        at = canvas.position_of(canvas.view.to_places(rows.points[0])).toPoint()
+        QApplication.sendEvent(canvas, QHelpEvent(QEvent.Type.ToolTip, at, canvas.mapToGlobal(at)))
+        return QToolTip.text()
+
+    (answer,) = SVC(gamma=1).fit(MOONS.dataset.points, MOONS.dataset.classes).predict(rows.points)
+    assert f"New row 1 (Ann), predicted {MOONS.dataset.shown_class_names[answer]}," in tooltip()
+    bench.set_view(replace(bench.study.view, hides_answer=True))
+    assert "Ann" in tooltip() and "predicted" not in tooltip()
