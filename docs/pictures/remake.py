@@ -13,13 +13,14 @@ from benchmarks.real_window import close, launch, settle
 from docs.pictures.gallery import remake_gallery
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.commands.publish import export_figure
+from kernelstudio.formats.writers.gif import Gif
+from kernelstudio.formats.writers.palette import Palette
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.window.language import choose_language
 from kernelstudio.gui.window.main_window import MainWindow
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
 from kernelstudio.study import Study
-from kernelstudio.tools.lift.film import shared_palette
 
 HERE = Path(__file__).parent
 FILM_SIZE, FRAME_MS = (1180, 660), 60
@@ -81,9 +82,10 @@ def film(window) -> None:
     frames += drag(window, lifted, lifted.rect().center(), np.outer(swing, (-110, 35)))
     show(window, EXAMPLES["moons"].study())
     frames += drag_a_support_vector(window, (50, -30))
-    palette = shared_palette(frames[::6])  # so that the file stores only what changes
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(HERE / "studio.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
+    gif = Gif(Palette(frames[::6]))
+    for frame in frames:
+        gif.add(frame, FRAME_MS)
+    (HERE / "studio.gif").write_bytes(gif.closed())
 
 
 def tools(window) -> None:

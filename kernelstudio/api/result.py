@@ -16,6 +16,7 @@ from kernelstudio.api.arrays import Points, cells
 from kernelstudio.api.keywords import checked, naming_keywords, takes, warn
 from kernelstudio.commands.opened_study import OpenedStudy
 from kernelstudio.commands.options import (
+    ANIMATION,
     EMBED_STUDY,
     FIGURE,
     NAME_ROWS,
@@ -221,16 +222,32 @@ class Result(Report):
         solved = self._seen_as(view=view, **keywords)
         return draw(solved, solved.study.view.figure)
 
-    @takes(*FIGURE, EMBED_STUDY)
+    @takes(*FIGURE, *ANIMATION, EMBED_STUDY)
     def export(
         self, path: str | os.PathLike[str], view: str | None = None, **keywords: Any
     ) -> None:
-        """Writes the figure that `draw` gives, as PNG, SVG or PDF."""
-        from kernelstudio.commands.publish import export_figure
+        """Writes the figure that `draw` gives, as PNG, SVG or PDF.
 
-        given = checked((*FIGURE, EMBED_STUDY), {"view": view, **keywords})
-        embed_study = given.pop(EMBED_STUDY.name, None)
-        export_figure(self._seen_as(**given), Path(path).expanduser(), embed_study)
+        With `animate` it writes a GIF, a PDF with a page for each frame, or an HTML page.
+        That may be "lift", "turn", "steps", "gamma=0.1:10" or {"gamma": (0.1, 10)}.
+        """
+        from kernelstudio.commands.motion import motion_of, view_for
+        from kernelstudio.commands.publish import export_figure
+        from kernelstudio.commands.publish_animation import export_animation
+
+        given = checked((*FIGURE, *ANIMATION, EMBED_STUDY), {"view": view, **keywords})
+        file, embed_study = Path(path).expanduser(), given.pop(EMBED_STUDY.name, None)
+        animate, frames = (given.pop(option.name, None) for option in ANIMATION)
+        solved = self._seen_as(**{"view": view_for(animate), **given})
+        if animate is not None:
+            with thread_pools().limit(limits=1):
+                export_animation(
+                    solved, motion_of(solved.study, animate, frames), file, embed_study
+                )
+        elif frames is not None:
+            raise InputError(tr("Only an animation has frames. Say what to animate."))
+        else:
+            export_figure(solved, file, embed_study)
 
     @takes(NAME_ROWS, EMBED_STUDY)
     def report(self, path: str | os.PathLike[str], **keywords: Any) -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from kernelstudio.cli.names import COMMANDS
 from kernelstudio.commands.options import (
+    ANIMATION,
     COLUMNS,
     EMBED_STUDY,
     FIGURE,
@@ -92,12 +93,15 @@ _COMMANDS = {
     ), _SOURCE_AND_MODEL),
     "export": _Command(tr_noop("Solve, and draw a figure."), "--view VIEW -o OUT", (
         *FIGURE,
+        *ANIMATION,
         _JSON,
         EMBED_STUDY,
         Option("scenes", tr_noop(
             "Draw the study's scenes: as one grid, a page each, or a worksheet and its key."
         ), choices=("grid", "pages", "worksheet")),
-        Option("output", tr_noop("The figure to write: .png, .svg or .pdf."), FILE, "OUT"),
+        Option("output", tr_noop(
+            "The figure to write: .png, .svg or .pdf. An animation is .gif, .pdf or .html."
+        ), FILE, "OUT"),
     ), _SOURCE_AND_MODEL),
     "mercer": _Command(tr_noop("Test a kernel's Gram matrix on the points."), "[--json]",
                        (_JSON,), _SOURCE_AND_MODEL),

@@ -85,27 +85,36 @@ def report(line: CommandLine) -> str:
 
 
 def export(line: CommandLine) -> str:
-    from kernelstudio.commands.figure_choices import with_figure  # only these need matplotlib
+    from kernelstudio.commands import motion  # only these need matplotlib
+    from kernelstudio.commands.figure_choices import with_figure
     from kernelstudio.commands.plane_report import plane_report
     from kernelstudio.commands.publish import check_keeps_study, export_figure, kind_of
+    from kernelstudio.commands.publish_animation import export_animation
 
     given = line.given
-    kind_of(given["output"])  # a wrong name shows before a long solve
     line.check_outputs(given["output"], update=given["output"] if line.is_figure else None)
     if given.get("scenes"):
         return _export_scenes(line)
-    study = with_figure(line.study, **among(FIGURE, given))
+    output, embed_study, animate = given["output"], given.get("embed_study"), given.get("animate")
+    # A wrong name or a wrong animation shows before a long solve.
+    (kind_of if animate is None else motion.kind_of)(output)
+    study = with_figure(line.study, **{"view": motion.view_for(animate), **among(FIGURE, given)})
+    moving = None if animate is None else motion.motion_of(study, animate, given.get("frames"))
+    if "frames" in given and not moving:
+        line.ignore(["frames"])
     if given.get("view") == "all" and study.view.vary:
         line.ignore(["view"])
     if given.get("lifted_as") and "lifted" not in study.view.figure.views:
         line.ignore(["lifted_as"])
-    output, embed_study = given["output"], given.get("embed_study")
     if line.is_at(output):
         check_keeps_study(study, replace(study, scenes=()), output, embed_study)
     if given.get("plane") and study.slice.shows_all_features:
         line.ignore(["plane"])
     solved = SolvedStudy.of(study).with_plane()
-    export_figure(solved, output, embed_study)
+    if moving:
+        export_animation(solved, moving, output, embed_study)
+    else:
+        export_figure(solved, output, embed_study)
     return _json(plane_report(solved)) if "json" in given else ""
 
 

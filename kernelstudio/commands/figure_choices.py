@@ -48,7 +48,7 @@ def with_figure(
     if plane is not None:
         study = _with_plane(study, plane)
     if vary is not None:
-        study = with_variations(study, tuple(_variation(study, *each) for each in varied(vary)))
+        study = with_variations(study, tuple(variation_of(study, *each) for each in varied(vary)))
     if title is not None:
         study = replace(study, annotations=replace(study.annotations, title=str(title)))
     figure, grid = study.view.figure, Grid.of(study.view.vary)
@@ -136,7 +136,7 @@ def _with_views(study: Study, view: str) -> Study:
     return replace(study, view=replace(study.view, figure=figure))
 
 
-def _variation(study: Study, name: str, values: list[str | float]) -> Variation:
+def variation_of(study: Study, name: str, values: list[str | float]) -> Variation:
     if name not in study.settings.values:  # a formula's free name may differ from C only in case
         name = _NAMES.get(plain := name.lower().replace("-", "_"), plain)
     if name in KINDS:

@@ -236,7 +236,14 @@ FIGURE = (
     Option("size", tr_noop("slide, one-column, two-columns, or WxH in cm."), ANYTHING, "SIZE"),
     Option("title", tr_noop("A title above the figure."), ANYTHING, "TEXT"),
 )
-# This is not kept in the study, as it holds for one file only.
+# These are not kept in the study, as they hold for one file only.
+ANIMATION = (
+    Option("animate", tr_noop(
+        "Animate the lift, a turn of the camera, the steps of the perceptron or SMO, or a "
+        "parameter between two values."), ANYTHING, "lift|turn|steps|NAME=FROM:TO"),
+    Option("frames", tr_noop("How many frames. The default is 96 for the lift, and otherwise 48."),
+           WHOLE, "N"),
+)
 EMBED_STUDY = Option(
     "embed_study",
     tr_noop("Put the study inside the figure, or leave it out. By default it goes in only if "

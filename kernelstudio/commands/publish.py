@@ -22,7 +22,7 @@ from kernelstudio.figures.setup import rc_params
 from kernelstudio.figures.setup.fonts import load_fallbacks, names_in
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study import embedding
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.solved_study import SolvedStudy, with_multipliers
 from kernelstudio.study import FigureOptions, Study
 from kernelstudio.version import __version__
@@ -60,7 +60,9 @@ def export_figure(solved: SolvedStudy, path: Path, embed_study: bool | None = No
 def kind_of(path: Path) -> str:
     if (kind := path.suffix[1:].lower()) not in KINDS:
         message = tr("The name {name} must end in .png, .svg or .pdf.")
-        raise InputError(message.format(name=path.name))
+        advice = tr("To write a GIF or a web page, say what to animate.")
+        is_moving = kind in ("gif", "html")
+        raise InputError(sentences(message.format(name=path.name), advice * is_moving))
     return kind
 
 

@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+from kernelstudio.figures.drawing.extents import OWN_EXTENTS
 from kernelstudio.figures.drawing.legend import Key
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats, Indices
@@ -37,6 +38,7 @@ class View(ABC, Generic[Picture]):
         self.style = style
         self.has_legend = legend
         self.for_print = for_print  # full detail, and vectors only
+        self.extents = OWN_EXTENTS  # an animation puts those of all its frames here
 
     @abstractmethod
     def place(self, cell: Bbox) -> None:

@@ -10,7 +10,7 @@ from kernelstudio.learning.settings import Settings
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Study, ViewOptions
 from kernelstudio.tools.lift.figure import FADE, SLIDE, LiftFilm
-from kernelstudio.tools.lift.film import Recording
+from kernelstudio.tools.lift.still import Still
 
 STORIES = [
     ("circles", "normal-density", "hard", "features"),
@@ -83,7 +83,7 @@ def test_where_no_plane_separates_the_story_ends_on_the_hulls():
 def test_a_still_has_a_legend_that_export_can_remove():
     film = film_of(*STORIES[0])
     figure = FigureCanvasAgg(Figure((3, 3))).figure
-    Recording(film.solved, film.picture, Camera(), 0.65).paint(figure, LIGHT)
+    Still(film.solved, film.picture, Camera(), 0.65).paint(figure, LIGHT)
     figure.canvas.draw()
     (legend,) = figure.findobj(Legend)
     assert [key.text for row in legend.rows for key in row][:3] == ["+1", "−1", "plane"]

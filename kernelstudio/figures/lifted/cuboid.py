@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from kernelstudio.figures.drawing.extents import Extents
 from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind, Plane
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.study import Limits
@@ -81,12 +82,19 @@ class Cuboid:
 
 
 def fit(
-    embedding: Embedding, nodes: Floats, inputs: Limits, height: float, *, has_target: bool
+    embedding: Embedding,
+    nodes: Floats,
+    inputs: Limits,
+    height: float,
+    extents: Extents,
+    *,
+    has_target: bool,
 ) -> Cuboid:
     """Fits the points. The sheet, whose `nodes` may be NaN or huge, only has a say near them."""
     kind, is_planar = embedding.kind, embedding.is_planar
-    held = [list(_ends(column)) for column in np.vstack([embedding.points, embedding.in_sight]).T]
-    sheet = [_ends(layer) for layer in nodes]
+    points, names = np.vstack([embedding.points, embedding.in_sight]), embedding.names
+    held = [list(_ends(column)) for column in extents.covering(("points", names), points).T]
+    sheet = [_ends(layer) for layer in extents.covering(("sheet", names), nodes.reshape(3, -1).T).T]
     if has_target and embedding.is_feature_space:  # the nodes lie on the floor, wherever that is
         sheet[2] = ()
     ranges = np.array([_range(*pair) for pair in zip(held, sheet, strict=True)])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from kernelstudio.figures.contours.decision_grid import noise_in
+from kernelstudio.figures.drawing.extents import Extents
 from kernelstudio.figures.drawing.focused_points import FocusedPoints
 from kernelstudio.figures.lifted.clipping import joined, section
 from kernelstudio.figures.lifted.compression import can_compress, compressed, has_tall_peaks
@@ -108,10 +109,11 @@ def picture_of(
     height: float,
     for_print: bool,
     progress: Progress,
+    extents: Extents,
 ) -> LiftedPicture:
     # A typed lift may overflow or be undefined off the points; the sheet has a hole there.
     with np.errstate(all="ignore"):
-        return _picture(solved, last, height, for_print, progress)
+        return _picture(solved, last, height, for_print, progress, extents)
 
 
 def _picture(
@@ -120,6 +122,7 @@ def _picture(
     height: float,
     for_print: bool,
     progress: Progress,
+    extents: Extents,
 ) -> LiftedPicture:
     embedding = embed(solved, last.embedding.projection if last else None, progress)
     key = _axes_key(solved, embedding), height
@@ -127,7 +130,8 @@ def _picture(
     held = last if is_draft and last and last.axes_key == key else None
     if held and not _mostly_within(held.geometry.box, _scaled(solved, embedding, held).points):
         held = None
-    embedding = _scaled(solved, embedding, held)
+    if not extents.are_shared:  # a compressed height would depend on each frame's own margin
+        embedding = _scaled(solved, embedding, held)
     inputs = held.inputs if held else embedding.inputs.limits
     box = held.geometry.box if held else None
     noise = noise_in(solved.fit) if solved.fit else 0.0
@@ -139,7 +143,7 @@ def _picture(
         nodes, sheet, is_too_fine = np.empty((3, 0, 0)), None, False
         if embedding.on_grid:
             nodes = _sampled(embedding.on_grid, inputs, cells, embedding.inputs.is_line, progress)
-        box = box or fit(embedding, nodes, inputs, height, has_target=has_target)
+        box = box or fit(embedding, nodes, inputs, height, extents, has_target=has_target)
         box = replace(box, knee=embedding.knee)
         points = box.inward(embedding.points).clip(-FAR, FAR)
         plane = embedding.plane and box.plane(embedding.plane)

@@ -36,7 +36,7 @@ class LiftedView(View[LiftedPicture]):
     def recipe(self) -> Recipe[LiftedPicture]:
         last, height, for_print = self.picture, self.viewport.box_height(), self.for_print
         return lambda solved, progress: picture_of(
-            as_shown(solved), last, height, for_print, progress
+            as_shown(solved), last, height, for_print, progress, self.extents
         )
 
     def show(self, solved: SolvedStudy, picture: LiftedPicture) -> None:

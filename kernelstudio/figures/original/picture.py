@@ -17,6 +17,7 @@ from kernelstudio.figures.contours.decision_grid import (
     Outline,
     noise_in,
 )
+from kernelstudio.figures.drawing.extents import OWN_EXTENTS, Extents
 from kernelstudio.figures.original.colour_scale import ColourScale, value_scale
 from kernelstudio.learning.analysis.agreement import Agreement
 from kernelstudio.learning.analysis.on_slice import on_slice
@@ -92,6 +93,7 @@ class Sampler:
     detail: Detail
     progress: Progress
     is_sketch: bool = False  # one of many under a moving mouse, with no time for slack lines
+    extents: Extents = OWN_EXTENTS
 
     @property
     def size(self) -> tuple[float, float]:
@@ -162,5 +164,5 @@ def shaded_by_f(
     """In the colours of the pair's classes, on a scale that spans f at the points."""
     if not sampler.study.shows("shading") or fit.is_flat:
         return None
-    scale = value_scale("f(x)", fit.decision, "signed")
+    scale = value_scale("f(x)", sampler.extents.covering("f", fit.decision), "signed")
     return shaded(grid, scale._replace(kind="decision", pair=pair) if pair else scale)

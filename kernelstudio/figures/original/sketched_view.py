@@ -8,22 +8,29 @@ from kernelstudio.figures.drawing.pen import Pen
 from kernelstudio.figures.drawing.point_looks import PointLooks
 from kernelstudio.figures.original.caption import has_two_sides, on_the_plane, on_the_points
 from kernelstudio.figures.original.picture import OriginalPicture
-from kernelstudio.figures.original.sketch import Sketch
+from kernelstudio.figures.original.sketch import PlotArea, Sketch
 from kernelstudio.figures.original.sketch_painter import SketchPainter
 from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Mask
+from kernelstudio.learning.data.scaling import Scaler
 from kernelstudio.solved_study import SolvedStudy
 
 
+def area_of(view: OriginalView, scaler: Scaler | None) -> PlotArea:
+    """Returns what a sketch must cover: in the user's units, or as `scaler` changes them."""
+    area = PlotArea(view.window, (view.box.width, view.box.height))
+    return area.standardised(scaler) if scaler else area
+
+
 class SketchedView(OriginalView):
-    def __init__(self, figure: Figure, style: Style, tools_hint: str) -> None:
+    def __init__(self, figure: Figure, style: Style, tools_hint: str = "", **options: bool) -> None:
         self.sketch: Sketch | None = None
         self._sketcher: SketchPainter | None = None
         self._tools_hint = tools_hint
-        super().__init__(figure, style)
+        super().__init__(figure, style, **options)
 
     def put(self, sketch: Sketch | None, style: Style) -> None:
         """In `style`, the sketch's two sides have the colours of the machine's own classes."""

@@ -62,7 +62,8 @@ class ComponentPicture(TaskPicture):
             sampler.grid(fit, sampler.on_slice(fit.functions[index])),
             fit.columns()[index],
         )
-        scale = value_scale(column.label, column.values, "signed")
+        values = sampler.extents.covering(column.label, column.values)
+        scale = value_scale(column.label, values, "signed")
         if (np.abs(grid.values) <= grid.noise).all():
             return OriginalPicture(has_plateau=True)
         contours = {}

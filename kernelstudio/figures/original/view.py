@@ -142,7 +142,17 @@ class OriginalView(Chart[OriginalPicture]):
             units, marker_size = _units(most, tall), style.point_size(len(study.dataset))
             is_sketch = self.is_one_of_many and detail is DRAFT
             return picture_of(
-                Sampler(study, trained, window, units, marker_size, detail, progress, is_sketch)
+                Sampler(
+                    study,
+                    trained,
+                    window,
+                    units,
+                    marker_size,
+                    detail,
+                    progress,
+                    is_sketch,
+                    self.extents,
+                )
             )
 
         return work

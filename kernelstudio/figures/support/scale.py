@@ -4,7 +4,9 @@ import math
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from kernelstudio.figures.drawing.extents import OWN_EXTENTS, Extents
 from kernelstudio.figures.drawing.ticks import Tick, widest
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.models.plot import Case, Plot
@@ -26,8 +28,9 @@ class Scale(NamedTuple):
     is_compressed: bool = False  # along the level axis, by asinh
 
     @classmethod
-    def of(cls, plot: Plot, count: int) -> Self:
+    def of(cls, plot: Plot, count: int, extents: Extents = OWN_EXTENTS) -> Self:
         """`count` is the last number, where the values stand side by side."""
+        plot = _widened(plot, extents)
         bottom, top = min(float(plot.y.min()), 0.0), max(float(plot.y.max()), 0.0)
         largest = max(top, -bottom) or (1.0 if math.isinf(plot.bound) else plot.bound)
         if plot.x is None:
@@ -50,6 +53,19 @@ class Scale(NamedTuple):
 
     def warped(self, x: Floats) -> Floats:
         return np.arcsinh(x) if self.is_compressed else x
+
+
+def _widened(plot: Plot, extents: Extents) -> Plot:
+    def covering(name: str, values: ArrayLike) -> Floats:
+        return extents.covering((plot.x_name, plot.y_name, name), values)
+
+    low, high = covering("in sight", plot.in_sight).tolist()
+    return plot._replace(
+        x=None if plot.x is None else covering("x", plot.x),
+        y=covering("y", plot.y),
+        in_sight=(low, high),
+        bound=math.inf if math.isinf(plot.bound) else float(covering("bound", [plot.bound]).max()),
+    )
 
 
 def compressed_ticks(left: float, right: float, width: float, size: float) -> tuple[Tick, ...]:

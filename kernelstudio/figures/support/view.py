@@ -90,7 +90,7 @@ class SupportView(Chart[None]):
             self._data = np.column_stack([numbers + 1 if plot.x is None else plot.x, plot.y])
             key = plot.x_name, plot.y_name, plot.x is None and count
             if key not in self._held or is_spectrum:  # a bar cannot become an arrow
-                self._held[key] = Scale.of(plot, count)
+                self._held[key] = Scale.of(plot, count, self.extents)
             self._scale = self._held[key]
         self.arrange()
 

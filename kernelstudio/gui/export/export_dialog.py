@@ -1,28 +1,44 @@
-"""Chooses a figure's options beside a live preview, then saves or copies it."""
+"""Chooses a figure's options, and any animation, beside a live preview, then saves or copies it."""
 
 from matplotlib.figure import Figure
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QProgressBar,
+    QVBoxLayout,
+    QWidget,
+)
 
 from kernelstudio.commands import publish
+from kernelstudio.commands.motion import FILE_KINDS, Motion
+from kernelstudio.commands.publish_animation import frame_size
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
 from kernelstudio.figures.view import Painter
+from kernelstudio.gui.export.animation_form import TITLES, AnimationForm
+from kernelstudio.gui.export.animation_preview import AnimationPreview
 from kernelstudio.gui.export.export_form import ExportForm
 from kernelstudio.gui.export.export_preview import ExportPreview
-from kernelstudio.gui.export.figure_maker import FigureMaker
+from kernelstudio.gui.export.figure_maker import FigureMaker, with_options
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.gui.widgets.labels import plain_label, without_icons
 from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.gui.widgets.prompts import file_to_write
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.study import FigureOptions, Study
 
-_KIND = "export/format"
+_STILL_KIND, _MOVING_KIND = "export/format", "export/animation-format"
+_ANIMATION_FILES = {
+    "gif": tr_noop("A GIF of {count:,} frames, each {width:,} × {height:,} pixels"),
+    "pdf": tr_noop("A PDF of {count:,} pages, one for each frame"),
+    "html": tr_noop("One web page with a slider for its {count:,} frames. It works offline."),
+}
 _PAUSE = 120  # ms after a change before the preview follows, so that typing "17.5" draws once
 
 
@@ -36,7 +52,9 @@ class ExportDialog(QDialog):
         name: str,
         painter: Painter | None,
         parent: QWidget,
+        tool: str | None = None,
     ) -> None:
+        """`tool` names the teaching tool whose `painter` it is."""
         super().__init__(parent)
         self.setWindowTitle(tr("Export figure"))
         self._bench, self._name = bench, name
@@ -45,8 +63,13 @@ class ExportDialog(QDialog):
         self._pause = Deferred(self, self._redraw)
         risk = publish.reason_to_leave_out(bench.study)
         self.form = ExportForm(options, self._grid, risk, for_tool=painter is not None)
-        self.form.kind.setCurrentText(stored(_KIND, "png").upper())
+        self.animation = AnimationForm(bench.study, tool)
+        self.animation.setHidden(bool(self._grid) or tool not in (None, *TITLES))
         self.preview, self.message = ExportPreview(), plain_label()
+        self.player = AnimationPreview(self.preview)
+        self.progress = QProgressBar()
+        self.progress.setAccessibleName(tr("Progress"))
+        self.progress.hide()
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         buttons, role = QDialogButtonBox(), QDialogButtonBox.ButtonRole
         self.save_button = buttons.addButton(tr("&Save…"), role.AcceptRole)
@@ -54,10 +77,13 @@ class ExportDialog(QDialog):
         buttons.addButton(QDialogButtonBox.StandardButton.Cancel)
         without_icons(buttons)
 
+        pictures = QVBoxLayout()
+        for part in (self.animation, self.preview, self.player, self.progress):
+            pictures.addWidget(part, int(part is self.preview))
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(14)
         grid.addWidget(self.form, 0, 0)
-        grid.addWidget(self.preview, 0, 1, 1, 2)
+        grid.addLayout(pictures, 0, 1, 1, 2)
         grid.addWidget(self.message, 1, 0, 1, 2)
         grid.addWidget(buttons, 1, 2)
         grid.setColumnStretch(1, 1)
@@ -67,21 +93,42 @@ class ExportDialog(QDialog):
 
         self.form.changed.connect(self._update)
         self.form.kind.currentIndexChanged.connect(self._describe)
+        self.animation.changed.connect(self._update)
+        self.animation.chosen.connect(self._follow_animation)
+        self._maker.progressed.connect(self._show_progress)
         self.preview.resized.connect(self._redraw_soon)
         self._maker.delivered.connect(self._finish)
         self._maker.refused.connect(self._fail)
         buttons.accepted.connect(self._save)
         buttons.rejected.connect(self.reject)
         self.copy_button.clicked.connect(self._copy)
-        self._update()
+        self._follow_animation()
 
     def done(self, result: int) -> None:
         self._pause.cancel()
         self._maker.cancel()
+        self.player.clear()
         super().done(result)
+
+    @property
+    def _kind_setting(self) -> str:
+        return _MOVING_KIND if self.animation.key else _STILL_KIND
+
+    def _motion(self) -> Motion:
+        return self.animation.motion(with_options(self._bench.study, self.form.options))
+
+    def _follow_animation(self) -> None:
+        is_moving = bool(self.animation.key)
+        kinds = FILE_KINDS if is_moving else publish.KINDS
+        self.form.offer_kinds(kinds, stored(self._kind_setting, kinds[0]))
+        self.player.setVisible(is_moving)
+        if view := self.animation.view:
+            self.form.show_only(view)
+        self._update()
 
     def _update(self) -> None:
         self._maker.cancel()
+        self.player.clear()
         self.preview.fade()
         self._describe()
         self._redraw_soon()
@@ -91,7 +138,11 @@ class ExportDialog(QDialog):
             self._pause.debounce(_PAUSE)
 
     def _redraw(self) -> None:
-        if not self._objection("pdf"):
+        if self._objection("pdf"):
+            return
+        if self.animation.key:
+            self._maker.record(self.form.options, self._motion(), self.player, self._describe)
+        else:
             self._maker.make(self.form.options, self._show_preview)
 
     def _show_preview(self, figure: Figure, study: Study) -> None:
@@ -103,6 +154,8 @@ class ExportDialog(QDialog):
             return self.form.fault
         try:
             publish.check(self.form.options, kind, self._grid)
+            if self.animation.key:
+                self._motion()
         except InputError as cause:
             return str(cause)
         return ""
@@ -111,11 +164,15 @@ class ExportDialog(QDialog):
         kind = self.form.kind.currentData()
         objection = self._objection(kind)
         self.save_button.setEnabled(not objection)
-        self.copy_button.setEnabled(not self._objection("png"))
+        self.copy_button.setEnabled(not self.animation.key and not self._objection("png"))
         if objection:
             self._say(objection, is_alert=True)
         elif not self._bench.live.is_current:
             self._say(tr("Waiting for the solver to finish…"))
+        elif self.animation.key:
+            width, height = frame_size(self.form.options)
+            count = self.player.count or self._motion().frames
+            self._say(tr(_ANIMATION_FILES[kind]).format(count=count, width=width, height=height))
         elif kind == "png":
             width, height = page.pixels(self.form.options)
             self._say(tr("{width:,} × {height:,} pixels").format(width=width, height=height))
@@ -132,9 +189,13 @@ class ExportDialog(QDialog):
     def _save(self) -> None:
         kind = self.form.kind.currentData()
         if path := file_to_write(self, tr("Save figure"), kind.upper(), f".{kind}", self._name):
-            QSettings().setValue(_KIND, kind)
+            QSettings().setValue(self._kind_setting, kind)
+            options, embed_study = self.form.options, self.form.embed_study
             self._start_work()
-            self._maker.save(self.form.options, path, self.form.embed_study)
+            if self.animation.key:
+                self._maker.save_animation(options, self._motion(), path, embed_study)
+            else:
+                self._maker.save(options, path, embed_study)
 
     def _copy(self) -> None:
         self._start_work()
@@ -142,15 +203,28 @@ class ExportDialog(QDialog):
 
     def _start_work(self) -> None:
         self._pause.cancel()
-        for control in (self.form, self.save_button, self.copy_button):
+        for control in (self.form, self.animation, self.save_button, self.copy_button):
             control.setEnabled(False)
-        self._say(tr("Drawing the figure…"))
+        if self.animation.key:
+            self.player.pause()
+            self.player.hide()
+            self.progress.setValue(0)
+            self.progress.show()
+        self._say(tr("Drawing the frames…") if self.animation.key else tr("Drawing the figure…"))
+
+    def _show_progress(self, share: float) -> None:
+        self.progress.setValue(round(100 * share))
 
     def _finish(self) -> None:
         self.exported.emit(self.form.options)
+        if self.animation.key == "lift":
+            self._bench.achieved.emit("gif-exported")  # which a lesson may be waiting for
         self.accept()
 
     def _fail(self, cause: str) -> None:
         self.form.setEnabled(True)
+        self.animation.setEnabled(True)
+        self.progress.hide()
+        self.player.setVisible(bool(self.animation.key))
         self._describe()
         self._say(cause, is_alert=True)

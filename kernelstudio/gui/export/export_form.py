@@ -1,6 +1,6 @@
 """A figure's options, as controls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from kernelstudio.commands.publish import KINDS
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
@@ -74,7 +73,7 @@ class ExportForm(QWidget):
         self.legend, self.caption = self._switch(tr("&Legend")), self._switch(tr("C&aption"))
         form.setRowVisible(self.caption, not for_tool)
         self._section(tr("File"))
-        self.kind = self._choice(tr("&Format"), {kind: kind.upper() for kind in KINDS})
+        self.kind = self._choice(tr("&Format"), {})
         self.embed = self._switch(tr("&Embed the study"))
         self.embed.setToolTip(tr("Opening the figure here then brings back points and settings."))
         self.embed.setChecked(options.may_embed_study and not risk)
@@ -98,6 +97,17 @@ class ExportForm(QWidget):
     def embed_study(self) -> bool | None:
         """A tick that takes a risk holds for this one figure, and is never remembered."""
         return self.embed.isChecked() if self._risk else None
+
+    def offer_kinds(self, kinds: Sequence[str], preferred: str) -> None:
+        """Lists the formats of file. It announces no change."""
+        with QSignalBlocker(self.kind):
+            self.kind.clear()
+            for kind in kinds:
+                self.kind.addItem(kind.upper(), kind)
+            self.kind.setCurrentIndex(max(0, self.kind.findData(preferred)))
+
+    def show_only(self, view: ViewName) -> None:
+        self._take(lambda now: page.with_views(now, (view,), keeps_own_size=True))
 
     def _section(self, title: str) -> None:
         label = heading(title)

@@ -25,6 +25,10 @@ class ExportPreview(QWidget):
         self.setAccessibleName(tr("Preview"))
 
     def show_figure(self, figure: Figure) -> None:
+        self.show_image(self.drawn(figure))
+
+    def drawn(self, figure: Figure) -> QImage:
+        """As large as fits the room."""
         width, height = figure.get_size_inches()
         figure.set_dpi(
             self._fitted(QSizeF(width, height)).width() * self.devicePixelRatio() / width
@@ -34,8 +38,10 @@ class ExportPreview(QWidget):
             canvas.draw()
         pixels = canvas.buffer_rgba()
         rows, columns, _ = pixels.shape
-        self.image = QImage(pixels, columns, rows, QImage.Format.Format_RGBA8888).copy()
-        self.is_stale = False
+        return QImage(pixels, columns, rows, QImage.Format.Format_RGBA8888).copy()
+
+    def show_image(self, image: QImage) -> None:
+        self.image, self.is_stale = image, False
         self.update()
 
     def fade(self) -> None:

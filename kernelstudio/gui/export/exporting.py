@@ -40,9 +40,11 @@ class Exporting(QObject):
         dialog.exported.connect(self._keep)
         return dialog
 
-    def export_painter(self, painter: Painter, name: str) -> "ExportDialog":
+    def export_painter(self, painter: Painter, name: str, moves: bool = False) -> "ExportDialog":
+        """If it `moves`, the dialog opens with the tool's animation chosen."""
         options = _at_size(self._bench.study.view.figure, self._tool_size)
-        dialog = self._open(options, f"{self._document.name} - {name}", painter)
+        dialog = self._open(options, f"{self._document.name} - {name}", painter, name)
+        dialog.animation.select(name if moves else "")
         dialog.exported.connect(self._keep_for_tools)
         return dialog
 
@@ -70,10 +72,12 @@ class Exporting(QObject):
             return replace(view.figure, views=tuple(views[:1]))
         return with_views(view.figure, tuple(views))
 
-    def _open(self, options: FigureOptions, name: str, painter: Painter | None) -> "ExportDialog":
+    def _open(
+        self, options: FigureOptions, name: str, painter: Painter | None, tool: str | None = None
+    ) -> "ExportDialog":
         from kernelstudio.gui.export.export_dialog import ExportDialog
 
-        dialog = ExportDialog(self._bench, options, name, painter, self._window)
+        dialog = ExportDialog(self._bench, options, name, painter, self._window, tool)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
         return dialog

@@ -1,7 +1,8 @@
-"""Makes a figure of the current solution, with the slow arithmetic off the window's thread."""
+"""Makes a figure or an animation of the current solution, with the slow work in a thread."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -10,8 +11,12 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from kernelstudio.commands import publish
+from kernelstudio.commands.animations import animation_of
+from kernelstudio.commands.motion import Motion, kind_of
+from kernelstudio.commands.publish_animation import Recording
 from kernelstudio.errors import InputError
 from kernelstudio.figures.export.printout import PainterPrintout, Printout, printout_of
+from kernelstudio.figures.export.reel import Recorder, Reel
 from kernelstudio.figures.view import Painter
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.gui.state.background import Background
@@ -21,12 +26,13 @@ from kernelstudio.i18n import tr
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import FigureOptions, Study
 
+_Begun = tuple[Printout, Callable[[], None]]  # and what to do once it is finished
+
 
 @dataclass
 class _Order:
-    options: FigureOptions
-    then: Callable[[Figure, Study], None]
-    begun: tuple[Printout, Study] | None = None
+    begin: Callable[[SolvedStudy], _Begun]
+    begun: _Begun | None = None
 
 
 class FigureMaker(QObject):
@@ -34,6 +40,7 @@ class FigureMaker(QObject):
 
     delivered = Signal()  # to a file or the clipboard
     refused = Signal(str)
+    progressed = Signal(float)  # the share of an animation's frames that are done
 
     def __init__(self, bench: Workbench, parent: QObject, painter: Painter | None = None) -> None:
         super().__init__(parent)
@@ -47,16 +54,31 @@ class FigureMaker(QObject):
             signal.connect(self._resume, Qt.ConnectionType.QueuedConnection)
 
     def make(self, options: FigureOptions, then: Callable[[Figure, Study], None]) -> None:
-        self.cancel()
-        self._order = _Order(options, then)
-        self._resume()
+        def begin(solved: SolvedStudy) -> _Begun:
+            study, painter = publish.drawn_study(solved), self._painter
+            sheet = PainterPrintout(painter, options) if painter else printout_of(solved, options)
+            study = study if painter else with_options(study, options)
+            return sheet, lambda: then(sheet.figure, study)
+
+        self._place(_Order(begin))
+
+    def record(
+        self, options: FigureOptions, motion: Motion, recorder: Recorder, then: Callable[[], None]
+    ) -> None:
+        def begin(solved: SolvedStudy) -> _Begun:
+            solved = replace(solved, study=with_options(solved.study, options))
+            return Reel(partial(animation_of, solved, motion), recorder), then
+
+        self._place(_Order(begin))
 
     def save(self, options: FigureOptions, path: Path, embed_study: bool | None) -> None:
-        def write(data: bytes) -> str:
-            write_atomically(path, data)
-            return tr("Wrote {name}.").format(name=path.name)
+        self._deliver(options, publish.kind_of(path), embed_study, partial(_to_file, path))
 
-        self._deliver(options, publish.kind_of(path), embed_study, write)
+    def save_animation(
+        self, options: FigureOptions, motion: Motion, path: Path, embed_study: bool | None
+    ) -> None:
+        file = Recording.of(kind_of(path), embed_study)
+        self.record(options, motion, file, lambda: self._send(partial(_to_file, path), file.data))
 
     def copy(self, options: FigureOptions, embed_study: bool | None = None) -> None:
         self._deliver(options, "png", embed_study, _to_clipboard)
@@ -76,12 +98,20 @@ class FigureMaker(QObject):
             QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
             try:
                 data = publish.encoded(figure, kind, options, study, embed_study)
-                self._bench.noticed.emit(send(data))
             finally:
                 QApplication.restoreOverrideCursor()
-            self.delivered.emit()
+            self._send(send, data)
 
         self.make(options, encode)
+
+    def _place(self, order: _Order) -> None:
+        self.cancel()
+        self._order = order
+        self._resume()
+
+    def _send(self, send: Callable[[bytes], str], data: bytes) -> None:
+        self._bench.noticed.emit(send(data))
+        self.delivered.emit()
 
     def _resume(self) -> None:
         is_ready = self._bench.live.is_current and not self._fitter.is_busy
@@ -89,35 +119,42 @@ class FigureMaker(QObject):
             self._bench.live.when_current(self._begin)
 
     def _begin(self, solved: SolvedStudy) -> None:
-        order, study = self._order, publish.drawn_study(solved)
+        order = self._order
         assert order
         try:
-            if self._painter:
-                order.begun = PainterPrintout(self._painter, order.options), study
-            else:
-                study = replace(study, view=replace(study.view, figure=order.options))
-                order.begun = printout_of(solved, order.options), study
+            order.begun = order.begin(solved)
         except InputError as cause:
             self._refuse(cause)
         else:
             self._background.submit(order.begun[0].recipe())
 
     def _show(self, pictures: Sequence[object]) -> None:
-        order = self._order
-        assert order and order.begun
-        sheet, study = order.begun
+        assert self._order and self._order.begun
+        sheet, then = self._order.begun
         try:
             if sheet.show(pictures):
                 self._order = None
-                order.then(sheet.figure, study)
-            else:
-                self._background.submit(sheet.recipe())
+                then()
+                return
         except InputError as cause:
             self._refuse(cause)
+        else:
+            if isinstance(sheet, Reel):
+                self.progressed.emit(sheet.share)
+            self._background.submit(sheet.recipe())
 
     def _refuse(self, cause: InputError) -> None:
         self._order = None
         self.refused.emit(str(cause))
+
+
+def with_options(study: Study, options: FigureOptions) -> Study:
+    return replace(study, view=replace(study.view, figure=options))
+
+
+def _to_file(path: Path, data: bytes) -> str:
+    write_atomically(path, data)
+    return tr("Wrote {name}.").format(name=path.name)
 
 
 def _to_clipboard(png: bytes) -> str:

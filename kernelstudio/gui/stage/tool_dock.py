@@ -25,7 +25,7 @@ _LEAST_WIDTH = 340  # in the usual type
 
 
 class ToolDock(QWidget):
-    export_wanted = Signal(object, str)  # a painter, and the tool's name
+    export_wanted = Signal(object, str, bool)  # a painter, the tool's name, and whether it moves
     test_file_wanted = Signal()
     report_wanted = Signal()
     changed = Signal()  # which tool or tab is open, or whether it fills the window
@@ -146,6 +146,7 @@ class ToolDock(QWidget):
             views.lifted,
             self.test_file_wanted.emit,
             self.report_wanted.emit,
+            lambda: self.export_wanted.emit(self.page.exported(), name, True),
         )
         pane = self._panes[name] = ToolPane(context, tab)
         pane.currentChanged.connect(self._follow_tab)
@@ -171,4 +172,4 @@ class ToolDock(QWidget):
             self._views.take_focus()
 
     def _export(self) -> None:
-        self.export_wanted.emit(self.page.exported(), self.name)
+        self.export_wanted.emit(self.page.exported(), self.name, False)

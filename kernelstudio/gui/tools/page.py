@@ -47,6 +47,7 @@ class Context(NamedTuple):
     lifted: LiftedCanvas
     load_test_file: Callable[[], None]
     write_report: Callable[[], None]
+    export_animation: Callable[[], None]
 
 
 class Page(QWidget):

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from PySide6.QtWidgets import QWidget
 
 from kernelstudio.figures.original.sketch import PlotArea, Sketch
-from kernelstudio.figures.original.sketched_view import SketchedView
+from kernelstudio.figures.original.sketched_view import SketchedView, area_of
 from kernelstudio.figures.theme import Style
 from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
 from kernelstudio.gui.canvases.pointer import Pointer
@@ -29,10 +29,7 @@ class Sketchpad:
         return self.canvas.borrower is self._page
 
     def area(self, scaler: Scaler | None = None) -> PlotArea:
-        """Returns what a sketch must cover: in the user's units, or as `scaler` changes them."""
-        view = self.canvas.current_view()
-        area = PlotArea(view.window, (view.box.width, view.box.height))
-        return area.standardised(scaler) if scaler else area
+        return area_of(self.canvas.current_view(), scaler)
 
     def point_at(self, place: Floats, area: PlotArea) -> complex:
         """Returns the nearest point of `area` to a place in the view, as x1 + i·x2."""

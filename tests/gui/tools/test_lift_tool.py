@@ -1,13 +1,9 @@
-import numpy as np
 import pytest
-from PIL import Image
 from PySide6.QtCore import Qt
 
 from kernelstudio.commands.examples import EXAMPLES
-from kernelstudio.gui.widgets import prompts
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.study import Camera, Study
-from kernelstudio.tools.lift import film as lift_film
 from kernelstudio.tools.lift import page as lift
 
 LEFT = Qt.MouseButton.LeftButton
@@ -20,13 +16,6 @@ def tool(qtbot, bench, open_tool, solved):
     solved(bench)
     qtbot.waitUntil(tool.play.isEnabled)
     return tool
-
-
-@pytest.fixture
-def gif_path(tmp_path, monkeypatch):
-    monkeypatch.setattr(lift_film, "FRAMES", 13)
-    monkeypatch.setattr(prompts, "file_to_write", lambda *arguments: tmp_path / "lift.gif")
-    return tmp_path / "lift.gif"
 
 
 def test_the_scrubber_moves_through_the_story_from_the_keyboard(qtbot, tool, achieved):
@@ -69,41 +58,3 @@ def test_without_points_it_says_so_and_offers_nothing(qtbot, bench, tool):
     bench.reset(Study())
     qtbot.waitUntil(lambda: "no points" in tool.narration.text())
     assert not (tool.is_playing or tool.play.isEnabled() or tool.save.isEnabled())
-
-
-def test_the_gif_tells_the_story_as_it_was_when_it_was_asked_for(qtbot, bench, tool, gif_path):
-    first = next(tool.recording().frames(appearance.style))
-    with qtbot.waitSignal(bench.achieved, timeout=60_000) as done:
-        qtbot.mouseClick(tool.save, LEFT)
-        assert tool.saving.isVisible()
-        bench.reset(Study())
-    assert done.args == ["gif-exported"]
-    assert not tool.saving.isVisible()
-    with Image.open(gif_path) as gif:
-        assert gif.n_frames > 10
-        assert gif.info["loop"] == 0
-        start = np.array(gif.convert("RGB"), dtype=int)
-        gif.seek(7)
-        middle = np.array(gif.convert("RGB"), dtype=int)
-    assert np.abs(start - np.array(lift_film.unpacked(first))).mean() < 1
-    assert start[0, 0].tolist() == [255, 255, 255]
-    assert np.abs(start - middle).mean() > 3
-
-
-def test_cancelling_a_gif_leaves_the_old_file(qtbot, tool, gif_path):
-    gif_path.write_bytes(b"old")
-    qtbot.mouseClick(tool.save, LEFT)
-    assert tool.save.text() == "Cancel"
-    qtbot.mouseClick(tool.save, LEFT)
-    assert not tool._filming.isActive()
-    assert not tool.saving.isVisible()
-    assert gif_path.read_bytes() == b"old"
-
-
-def test_a_gif_that_cannot_be_written_is_explained(qtbot, tool, gif_path, monkeypatch):
-    told = []
-    monkeypatch.setattr(prompts, "tell", lambda parent, text, detail: told.append(detail))
-    tool.export_gif(gif_path / "no such folder" / "lift.gif")
-    qtbot.waitUntil(lambda: bool(told), timeout=60_000)
-    assert told[0].startswith("Cannot write")
-    assert tool.save.text() == "Save as GIF…"

@@ -1,0 +1,94 @@
+"""The row of the export dialog that chooses what moves, and in how many frames."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QLineEdit, QSpinBox, QWidget
+
+from kernelstudio.commands.motion import FRAME_LIMITS, VIEW_OF, Motion, motion_of, usual_count
+from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.numerals import exact
+from kernelstudio.study import Study, ViewName
+from kernelstudio.variations import label_of
+
+# The teaching tools that have an animation go by the same names.
+TITLES = {
+    "lift": tr_noop("The lift"),
+    "turn": tr_noop("A turn of the camera"),
+    "perceptron": tr_noop("The perceptron's steps"),
+    "smo": tr_noop("SMO's steps"),
+}
+_SWEEP = "="  # ends the key of a parameter, as a formula's free name could be one of the above
+
+
+class AnimationForm(QWidget):
+    chosen = Signal()  # another kind of animation, or none
+    changed = Signal()
+
+    def __init__(self, study: Study, tool: str | None) -> None:
+        """A tool's figure offers only that tool's animation."""
+        super().__init__()
+        parameters = () if tool else study.settings.parameters
+        self._sliders = {each.name + _SWEEP: each.slider for each in parameters}
+        self.choice = QComboBox(maxVisibleItems=20)
+        self.choice.addItem(tr("Still figure"), "")
+        for key in self._sliders:
+            name = label_of(key.removesuffix(_SWEEP))
+            self.choice.addItem(tr("A sweep of {name}").format(name=name), key)
+        for key, title in TITLES.items():
+            if tool in (None, key):
+                self.choice.addItem(tr(title), key)
+        self.start, self.end, self.frames = QLineEdit(), QLineEdit(), QSpinBox()
+        self.frames.setRange(*FRAME_LIMITS)
+        titles = {
+            self.choice: tr("A&nimation"),
+            self.start: tr("First value"),
+            self.end: tr("Last value"),
+            self.frames: tr("Fra&mes"),
+        }
+        self._labels: Mapping[QWidget, QLabel] = {each: QLabel(titles[each]) for each in titles}
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for control, label in self._labels.items():
+            label.setBuddy(control)
+            control.setAccessibleName(label.text().replace("&", ""))
+            row.addWidget(label)
+            row.addWidget(control)
+        row.addStretch()
+        for box in (self.start, self.end):
+            box.setMaximumWidth(9 * self.fontMetrics().horizontalAdvance("0"))
+            box.textEdited.connect(self.changed)
+        self.frames.valueChanged.connect(self.changed)
+        self.choice.currentIndexChanged.connect(self._choose)
+        self._choose()
+
+    @property
+    def key(self) -> str:
+        """It is empty for a still figure."""
+        return str(self.choice.currentData())
+
+    @property
+    def view(self) -> ViewName | None:
+        """The view that the chosen animation needs."""
+        return VIEW_OF.get(self.key)
+
+    def select(self, key: str) -> None:
+        self.choice.setCurrentIndex(self.choice.findData(key))
+
+    def motion(self, study: Study) -> Motion:
+        """Raises InputError if the choice is wrong, or does not suit the study."""
+        ends = {self.key.removesuffix(_SWEEP): (self.start.text(), self.end.text())}
+        return motion_of(
+            study, ends if self.key in self._sliders else self.key, self.frames.value()
+        )
+
+    def _choose(self) -> None:
+        key, is_sweep = self.key, self.key in self._sliders
+        for box, value in zip((self.start, self.end), self._sliders.get(key, ()), strict=False):
+            box.setText(exact(value))
+        with QSignalBlocker(self.frames):
+            self.frames.setValue(usual_count(key))
+        for control, is_used in ((self.start, is_sweep), (self.end, is_sweep), (self.frames, key)):
+            control.setVisible(bool(is_used))
+            self._labels[control].setVisible(bool(is_used))
+        self.chosen.emit()
