@@ -16,7 +16,7 @@ from time import perf_counter
 from benchmarks.table import Row, line, markdown
 
 GROUPS = sorted(path.stem.removesuffix("_rows") for path in Path(__file__).parent.glob("*_rows.py"))
-LIBRARIES = ("numpy", "scipy", "matplotlib", "PySide6-Essentials", "scikit-learn")
+LIBRARIES = ("numpy", "scipy", "numba", "matplotlib", "PySide6-Essentials", "scikit-learn")
 
 
 def measure(group: str, quick: bool) -> list[Row]:

@@ -13,7 +13,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 import kernelstudio
-from benchmarks.solver_rows import milliseconds
+from benchmarks.solver_rows import load_machine_code, milliseconds
 from benchmarks.table import Row, geometric_mean
 
 WORK = "cold Gaussian solve on a table"
@@ -27,7 +27,8 @@ def tables() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     points, values = datasets.load_diabetes(return_X_y=True)
     yield "diabetes, above the median or not", points, values > np.median(values)
     # The solver's thresholds were chosen on other sizes and seeds than these.
-    for count, dimension, classes in ((800, 48, 2), (1_500, 12, 2), (4_000, 6, 2), (2_400, 16, 3)):
+    shapes = (800, 48, 2), (1_500, 12, 2), (4_000, 6, 2), (2_400, 16, 3), (900, 18, 6)
+    for count, dimension, classes in (*shapes, (300, 18, 5)):
         options = {"n_informative": max(4, dimension // 3), "flip_y": 0.03, "random_state": 7}
         points, labels = datasets.make_classification(
             count, dimension, n_classes=classes, **options
@@ -37,6 +38,7 @@ def tables() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
 
 
 def rows(quick: bool) -> Iterator[Row]:
+    load_machine_code()
     two, several = [], []
     for (name, points, labels), penalty in product(tables(), (1, 100) if quick else (1, 10, 100)):
         points, labels, gamma = scale(points), labels.astype(int), 1 / points.shape[1]
@@ -52,5 +54,5 @@ def rows(quick: bool) -> Iterator[Row]:
         row = Row(WORK, case, milliseconds(solve), milliseconds(fit))
         (two if count == 2 else several).append(row)
         yield row
-    for case, some in (("two classes", two), ("3 to 10 classes", several), ("all", two + several)):
-        yield geometric_mean(WORK, f"{case}: {len(some)} cases", some, 1, floor=0.5)
+    yield geometric_mean(WORK, f"two classes: {len(two)} cases", two, 2, floor=1.5)
+    yield geometric_mean(WORK, f"3 to 10 classes: {len(several)} cases", several, 1.3, floor=0.9)

@@ -1,5 +1,6 @@
-"""10,000 rows of 20 features under a Gaussian: time beside `SVC.fit`, the longest wait for a chance
-to cancel, and the peak memory of our solves. Then the widest tables, and many classes."""
+"""10,000 and 20,000 rows of 20 features under a Gaussian: time beside `SVC.fit`, the longest wait
+for a chance to cancel, and the peak memory of our solves. Then other kernels on many rows, the
+widest tables, and many classes."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -9,21 +10,26 @@ from sklearn.datasets import make_classification
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
-from benchmarks.solver_rows import SVC_ITERATIONS, SVC_NAMES
+from benchmarks.solver_rows import SVC_ITERATIONS, SVC_NAMES, load_machine_code
 from benchmarks.table import Row, all_under, geometric_mean, megabytes
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.training import train
 
-WORK = "10,000 rows of 20 features"
-# The share of labels drawn at random, γ and C. A quick run takes the first three.
+WORK = "10,000 and 20,000 rows of 20 features"
+# The share of labels drawn at random, γ and C. A quick run takes two, on 10,000 rows.
 LARGE = {
     "distinct classes": (0.01, 0.05, 10),
     "overlapping classes": (0.4, 0.05, 1),
     "narrow γ": (0.1, 0.8, 10),
     "overlapping classes, C = 100": (0.4, 0.05, 100),
 }
-OTHERS = ((300, 1_000, 2, "linear"), (1_500, 1_000, 2, "linear"), (2_400, 20, 12, "gaussian"))
+OTHERS = (
+    (300, 1_000, 2, "linear"),
+    (1_500, 1_000, 2, "linear"),
+    (2_400, 20, 12, "gaussian"),
+    (8_000, 20, 2, "polynomial"),
+)
 
 
 def _table(count: int, dimension: int, classes: int, noise: float) -> Dataset:
@@ -44,21 +50,24 @@ def _ours(dataset: Dataset, settings: Settings) -> tuple[float, float]:
 
 
 def _baseline(dataset: Dataset, settings: Settings) -> float:
-    machine = SVC(
-        kernel=SVC_NAMES[settings.space],
-        C=settings.C,
-        gamma=settings.values["gamma"],
-        max_iter=SVC_ITERATIONS,
-    )
+    values = {name: settings.values[name] for name in ("C", "gamma", "degree", "coef0")}
+    # Only a linear kernel takes SVC so many iterations that it has to be stopped.
+    most = SVC_ITERATIONS if settings.space == "linear" else -1
+    machine = SVC(kernel=SVC_NAMES[settings.space], max_iter=most, **values)
     began = process_time()
     machine.fit(dataset.points, dataset.classes)
     return 1000 * (process_time() - began)
 
 
 def rows(quick: bool) -> Iterator[Row]:
+    load_machine_code()
     cases = {
-        name: (_table(10_000, 20, 2, noise), Settings(values={"gamma": gamma, "C": penalty}))
-        for name, (noise, gamma, penalty) in list(LARGE.items())[: 3 if quick else None]
+        f"{size:,} rows, {name}": (
+            _table(size, 20, 2, noise),
+            Settings(values={"gamma": gamma, "C": penalty}),
+        )
+        for size in ((10_000,) if quick else (10_000, 20_000))
+        for name, (noise, gamma, penalty) in list(LARGE.items())[: 2 if quick else None]
     }
     ours = {name: _ours(*case) for name, case in cases.items()}
     count = f"{len(cases)} cases"
@@ -67,8 +76,9 @@ def rows(quick: bool) -> Iterator[Row]:
     yield all_under(f"{WORK}: wait to cancel", count, waits, 250)
     times = [Row(WORK, name, ours[name][0], _baseline(*case)) for name, case in cases.items()]
     yield from times
-    yield geometric_mean(f"{WORK}: time", count, times, 1 / 2)
+    yield geometric_mean(f"{WORK}: time", count, times, 2.5, floor=1.8)
     for size, dimension, classes, space in OTHERS:
-        case = _table(size, dimension, classes, 0.01), Settings("soft", space, {"gamma": 0.05})
+        settings = Settings("soft", space, {"gamma": 0.05, "degree": 3})
+        case = _table(size, dimension, classes, 0.01), settings
         name = f"{size:,} × {dimension:,}, {classes} classes, {space}"
         yield Row("cold solve", name, _ours(*case)[0], _baseline(*case))

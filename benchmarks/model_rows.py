@@ -10,7 +10,7 @@ from time import process_time
 import numpy as np
 from sklearn.svm import SVR, OneClassSVM
 
-from benchmarks.solver_rows import MOVE, MOVES, milliseconds
+from benchmarks.solver_rows import MOVE, MOVES, load_machine_code, milliseconds
 from benchmarks.table import Row, geometric_mean
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
@@ -53,6 +53,7 @@ def _one_class(count: int, gamma: float, nu: float) -> tuple[float, float]:
 
 
 def rows(quick: bool) -> Iterator[Row]:
+    load_machine_code()
     for work, times, name, choices in (
         ("re-solve SVR", _svr, "C", (1, 100)),
         ("re-solve one-class", _one_class, "ν", (0.1, 0.5)),

@@ -21,6 +21,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from benchmarks.table import Row, geometric_mean
+from kernelstudio.learning.compiled.machine_code import machine_code
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
@@ -142,14 +143,24 @@ def warm(case: Case) -> float:
     return 1000 * statistics.median(times)
 
 
-def _mean(work: str, cases: str, rows: list[Row], target: float | None) -> Row:
+def _mean(
+    work: str, cases: str, rows: list[Row], target: float | None, floor: float | None = None
+) -> Row:
     lost = sum(row.ratio < 1 for row in rows)
     case = f"{cases}: {len(rows)} cases, {lost} slower"
-    return geometric_mean(work, case, rows, target)
+    return geometric_mean(work, case, rows, target, floor)
+
+
+def load_machine_code() -> None:
+    """Times are those of a program that has solved for a while, and so has its compiled loops."""
+    if not machine_code.wait():
+        raise RuntimeError("the solver's loops could not be compiled")
 
 
 def rows(quick: bool) -> Iterator[Row]:
     """A row for each case, and after each kind of work its geometric means."""
+    load_machine_code()
+    gaussians = []
     counts = (200, 2_000)
     works = (
         ("re-solve after a small move", warm, SMOOTH, counts, 25),
@@ -166,8 +177,11 @@ def rows(quick: bool) -> Iterator[Row]:
             with threadpool_limits(1):
                 row = Row(work, str(case), ours(case), baseline(case))
             measured[count].append(row)
+            if ours is cold and kernel.startswith("Gaussian"):
+                gaussians.append(row)
             yield row
         for count, some in measured.items():
             yield _mean(work, f"{count:,} points", some, None)
         every = [row for some in measured.values() for row in some]
         yield _mean(work, " / ".join(f"{count:,}" for count in sizes) + " points", every, target)
+    yield _mean("cold solve in the plane", "Gaussian", gaussians, 1, floor=1)

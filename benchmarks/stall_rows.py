@@ -1,12 +1,17 @@
 """The longest wait of a 1 ms timer, from asking for a large solve until its picture is painted."""
 
+import os
 from collections.abc import Iterator
 from itertools import product
+from tempfile import TemporaryDirectory
+from threading import Thread
+from unittest.mock import patch
 
 from PySide6.QtTest import QTest
 
-from benchmarks.real_window import close, launch, longest_stall, settle
+from benchmarks.real_window import close, launch, longest_stall, run_until, settle
 from benchmarks.table import Row, all_under
+from kernelstudio.learning.compiled.machine_code import machine_code
 from kernelstudio.learning.data.dataset import POINT_LIMIT
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
@@ -33,10 +38,20 @@ def _longest_stall(window, study: Study) -> float:
     return stall
 
 
+def _while_compiling(window) -> Row:
+    """A first run, in which the compiler works and its code is loaded beside the window."""
+    thread = Thread(target=machine_code.wait)
+    with TemporaryDirectory() as empty, patch.dict(os.environ, XDG_CACHE_HOME=empty):
+        stall = longest_stall(lambda: (thread.start(), run_until(lambda: not thread.is_alive())))
+    assert machine_code.addresses
+    return Row(WORK, "while the solver's loops are compiled and loaded", stall, None, ceiling=50)
+
+
 def rows(quick: bool) -> Iterator[Row]:
     window = launch()
     settle(window)
     QTest.qWait(500)  # the launch ends by typesetting the panel's formula
+    yield _while_compiling(window)
     stalls = []
     for case, study in large_studies(quick, PENALTIES):
         stalls.append(Row(WORK, case, _longest_stall(window, study), None))

@@ -19,10 +19,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from benchmarks.solver_rows import load_machine_code
 from benchmarks.table import Row, geometric_mean
 from kernelstudio.learning.arrays import Floats
 
-WORK, TARGET = "Accuracy map", 3.0
+WORK, TARGET, FLOOR = "Accuracy map", 6.0, 3.0
 
 
 def _cases(quick: bool) -> Iterator[tuple[str, tuple[Floats, Floats]]]:
@@ -70,8 +71,9 @@ def _row(name: str, points: Floats, classes: Floats) -> Row:
 
 
 def rows(quick: bool) -> Iterator[Row]:
+    load_machine_code()  # so that the command finds it in the cache
     measured = []
     for name, (points, classes) in _cases(quick):
         measured.append(_row(name, points, classes))
         yield measured[-1]
-    yield geometric_mean(WORK, "geometric mean", measured, TARGET)
+    yield geometric_mean(WORK, "geometric mean", measured, TARGET, FLOOR)

@@ -7,7 +7,7 @@ largest f wins.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -169,8 +169,11 @@ class TrainedModel:
     @cached_property
     def support_vectors(self) -> Indices:
         """The rows that are one in any machine."""
-        parts = (m.rows[m.solution.fit.support_vectors] for m in self.machines if m.solution.fit)
-        return reduce(np.union1d, parts, NO_INDICES)
+        is_support = np.zeros(len(self.dataset), dtype=np.bool_)
+        for machine in self.machines:
+            if fit := machine.solution.fit:
+                is_support[machine.rows[fit.support_vectors]] = True
+        return is_support.nonzero()[0]
 
     @cached_property
     def is_wrong(self) -> Mask:

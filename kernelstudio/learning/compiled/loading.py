@@ -4,14 +4,12 @@ Numba runs in a process of its own. In this one it would compete with the window
 interpreter for seconds, and stay in memory. Only llvmlite is imported here, to load the result.
 """
 
-import ctypes
 import hashlib
 import os
 import subprocess
 import sys
 import tempfile
 import zlib
-from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -66,13 +64,10 @@ def cached_or_compiled(path: Path) -> bytes:
         return output.read()
 
 
-def loaded(code: bytes) -> tuple[object, dict[str, Callable[..., int]]]:
-    """The engine that holds this code in memory, and each loop by its name."""
+def loaded(code: bytes) -> tuple[object, dict[str, int]]:
+    """The engine that holds this code in memory, and each loop's address by its name."""
     names, _, object_file = code.partition(b"\n")
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), processor())
     engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
     engine.finalize_object()
-    function = ctypes.CFUNCTYPE(ctypes.c_int64)  # other threads run during a call through ctypes
-    return engine, {
-        name: function(engine.get_function_address(name)) for name in names.decode().split()
-    }
+    return engine, {name: engine.get_function_address(name) for name in names.decode().split()}

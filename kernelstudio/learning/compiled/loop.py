@@ -11,6 +11,7 @@ So a loop must not use a matrix product or a library's exp, whose rounding is no
 import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from time import perf_counter
 from typing import Any
 
@@ -20,6 +21,7 @@ from kernelstudio.learning.compiled.machine_code import machine_code
 
 # An argument is an int, a float, or a writable and contiguous array of the given NumPy type.
 Argument = type[int] | type[float] | type[np.float64] | type[np.int64]
+_NUMBERS: dict[Argument, Any] = {int: ctypes.c_int64, float: ctypes.c_double}
 
 
 @dataclass(frozen=True)
@@ -33,19 +35,23 @@ class Loop:
     calls: tuple[Callable[..., object], ...] = ()  # our own functions, which are compiled with it
 
     def __call__(self, *values: Any) -> int:
-        if compiled := machine_code.functions.get(self.name):
-            return compiled(*map(_passed, self.arguments, values))
-        began = perf_counter()
-        result = self.in_numpy(*values)
-        machine_code.was_missed(perf_counter() - began)
-        return result
+        if not machine_code.addresses:
+            began = perf_counter()
+            result = self.in_numpy(*values)
+            machine_code.was_missed(perf_counter() - began)
+            return result
+        passed = list(values)
+        for place, kind in self._arrays:
+            assert values[place].dtype.type is kind
+            passed[place] = ctypes.c_byte.from_buffer(values[place])
+        return self._compiled(*passed)
 
+    @cached_property
+    def _arrays(self) -> list[tuple[int, Argument]]:
+        return [(place, kind) for place, kind in enumerate(self.arguments) if kind not in _NUMBERS]
 
-def _passed(kind: Argument, value: Any) -> object:
-    if kind is int:
-        return ctypes.c_int64(value)
-    if kind is float:
-        return ctypes.c_double(value)
-    if value.dtype.type is not kind:
-        raise TypeError(f"A compiled loop was given {value.dtype} in place of {kind.__name__}.")
-    return ctypes.byref(ctypes.c_char.from_buffer(value))
+    @cached_property
+    def _compiled(self) -> Callable[..., int]:
+        """Other threads run while it does."""
+        types = (_NUMBERS.get(kind, ctypes.POINTER(ctypes.c_byte)) for kind in self.arguments)
+        return ctypes.CFUNCTYPE(ctypes.c_int64, *types)(machine_code.addresses[self.name])

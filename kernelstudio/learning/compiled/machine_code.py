@@ -2,7 +2,6 @@
 
 import atexit
 import threading
-from collections.abc import Callable
 
 # Loading takes about this many seconds, so it begins once the loops have spent as long in NumPy.
 WORTH_LOADING = 0.05
@@ -10,7 +9,7 @@ WORTH_LOADING = 0.05
 
 class MachineCode:
     def __init__(self) -> None:
-        self.functions: dict[str, Callable[..., int]] = {}  # by each loop's name, once loaded
+        self.addresses: dict[str, int] = {}  # of each loop by its name, once they are loaded
         self._seconds_missed = 0.0
         self._thread = threading.Thread(target=self._fetch, name="machine code", daemon=True)
         self._has_started, self._uses_llvm = threading.Lock(), threading.Lock()
@@ -25,7 +24,7 @@ class MachineCode:
         """Fetches the code now, and tells whether that worked. It is for tests and benchmarks."""
         self._start()
         self._thread.join()
-        return bool(self.functions)
+        return bool(self.addresses)
 
     def _start(self) -> None:
         if self._has_started.acquire(blocking=False):
@@ -44,7 +43,7 @@ class MachineCode:
             code = loading.cached_or_compiled(path)
             with self._uses_llvm:
                 # The engine owns the memory that holds the code, so it is kept.
-                self._engine, self.functions = loading.loaded(code)
+                self._engine, self.addresses = loading.loaded(code)
         except Exception:  # whatever this computer does not allow, the answers stay the same
             logging.getLogger(__name__).info("The solver's loops stay in NumPy.", exc_info=True)
 

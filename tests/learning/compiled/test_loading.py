@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from kernelstudio.learning.compiled import loading, loop
 from kernelstudio.learning.compiled.machine_code import MachineCode, machine_code
+from kernelstudio.learning.kernels import decay
 from kernelstudio.learning.kernels.kernels import Gaussian
 
 
@@ -19,6 +21,7 @@ def gaussian_row():
 def fresh(monkeypatch):
     """The machine code of a process that has just started."""
     monkeypatch.setattr(loop, "machine_code", code := MachineCode())
+    monkeypatch.setattr(decay, "_ROWS", replace(decay._ROWS))
     return code
 
 

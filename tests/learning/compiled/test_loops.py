@@ -17,7 +17,7 @@ def in_both_forms(work):
     assert machine_code.wait(), "the loops could not be compiled"
     compiled = work()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(machine_code, "functions", {})
+        patch.setattr(machine_code, "addresses", {})
         return compiled, work()
 
 

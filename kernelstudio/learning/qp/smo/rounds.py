@@ -7,33 +7,28 @@ their own square of K while the others stay. Only a variable that has moved need
 Source: Joachims, "Making large-scale SVM learning practical" (1999).
 """
 
-import math
-
 import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
-from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, GOLDEN, GramRows, KernelGram
+from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, GramRows, KernelGram
 from kernelstudio.learning.qp.active_set import AIM, ActiveSet
 from kernelstudio.learning.qp.low_rank import guess_from_factor
 from kernelstudio.learning.qp.problem import (
     TOLERANCE,
     Certificate,
-    Problem,
+    IllConditioned,
     check_conditioning,
     check_kkt,
 )
 from kernelstudio.learning.qp.smo.block import Block
+from kernelstudio.learning.qp.smo.selection import next_block
 from kernelstudio.learning.qp.smo.steps import Ending
 
 # Up to this many variables, one block of them all is quicker than rounds. The second limit is for
 # a kernel whose rows SMO cannot compute as it needs them.
 ONE_BLOCK, ONE_STORED_BLOCK = 1_000, 300
-# With more variables, the first run on them all ends after it has read this many entries of K.
+# With more, a start from zero still runs on them all until it has read this many entries of K.
 FIRST_WORK = 5_000_000
-# A round lets in about as many variables as there are support vectors, within these limits.
-FEWEST_ENTERING, MOST_ENTERING = 64, 1_200
-# The square of a block this large takes 450 MB.
-LARGEST_BLOCK = 7_500
 # A round ends once its violations have shrunk to a share. While many violators or free variables
 # wait outside the block, they will disturb it anyway.
 ROUGHLY, CLOSELY = 0.1, 0.003
@@ -45,8 +40,8 @@ MANY_FREE = 300
 # With this many support vectors, and terms of f that add up to this, SMO may crawl.
 MANY_SUPPORT_VECTORS, LARGE_TERMS = 400, 1e5
 # After this many rounds, or this many in a row that fell short of their aim, the active-set method
-# takes over if its factor would fit in memory.
-ROUNDS, SHORT_ROUNDS = 300, 3
+# takes over if its factor would fit in memory. If not, the KKT test may fail this many times.
+ROUNDS, MOST_FAILURES = 300, 3
 
 
 def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
@@ -55,12 +50,13 @@ def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
     gram = state.gram
     assert isinstance(gram, KernelGram)
     rounds = _Rounds(state, gram)
-    if len(gram) <= ONE_STORED_BLOCK or gram.decay_rows:
+    is_one_block = len(gram) <= (ONE_BLOCK if gram.decay_rows else ONE_STORED_BLOCK)
+    if is_one_block or (gram.decay_rows and not state.alpha.any()):
         aim = EXACT if len(gram) <= FEW_VARIABLES else AIM
         is_optimal, sums = rounds.on_all_variables(aim), state.refresh()
         if is_optimal and aim <= rounds.aim(AIM, sums):
             return rounds.verified(sums, aim)
-        if not is_optimal and len(gram) <= ONE_BLOCK:
+        if not is_optimal and is_one_block:
             return None
     # From here on, every report of progress carries the latest estimate of the share done.
     report = gram.progress
@@ -89,16 +85,26 @@ class _Rounds:
 
     def to_the_end(self, *, may_factor: bool) -> Certificate | None:
         state, problem, alpha = self.state, self.problem, self.state.alpha
-        rounds = short_rounds = 0
+        rounds = short_rounds = failed_tests = 0
+        has_risen = True  # once the objective does not rise, only rounding is left to chase
         while True:
             gradient, free = state.gradient, problem.free(alpha)
             top, bottom = problem.violating_pair(alpha, gradient)
             violation = gradient.item(top) - gradient.item(bottom)
             aim = self.aim(TOLERANCE if len(free) > MANY_FREE else AIM, problem.linear - gradient)
-            if violation <= aim:
-                return self.verified(state.sums(), violation)
+            can_hand_over = len(free) <= FULL_RANK_LIMIT
+            if violation <= aim or (not has_risen and not can_hand_over):
+                if (found := self.verified(state.sums(), violation)) or can_hand_over:
+                    return found
+                if (failed_tests := failed_tests + 1) == MOST_FAILURES:
+                    raise IllConditioned
+                state.restart(alpha)
+                alpha, has_risen = state.alpha, True
+                continue
             check_conditioning(problem, alpha)
-            if (rounds >= ROUNDS or short_rounds >= SHORT_ROUNDS) and len(free) <= FULL_RANK_LIMIT:
+            if can_hand_over and (
+                not has_risen or rounds >= ROUNDS or short_rounds >= MOST_FAILURES
+            ):
                 return None
             if may_factor and _crawls(self.gram, alpha):
                 may_factor = False
@@ -107,13 +113,12 @@ class _Rounds:
                     return None
             level = free if len(free) else [top, bottom]
             gaps = gradient - float(np.add.reduce(gradient[level])) / len(level)
-            chosen, is_crowded, done = _next_block(problem, alpha, gaps, free, [top, bottom])
-            self.done, before = max(self.done, done), alpha.copy()
-            aim = max(aim / 2, (ROUGHLY if is_crowded else CLOSELY) * violation)
-            has_reached_aim, fall = self._round(chosen, gaps, aim)
+            block = next_block(problem, self.gram.points, alpha, gaps, free, [top, bottom])
+            self.done, before = max(self.done, block.done), alpha.copy()
+            aim = max(aim / 2, (ROUGHLY if block.will_be_disturbed else CLOSELY) * violation)
+            has_reached_aim, fall = self._round(block.indices, gaps, aim)
             rounds, short_rounds = rounds + 1, 0 if has_reached_aim else short_rounds + 1
-            if not (alpha - before).dot(gaps - fall / 2) > 0:
-                return None  # the objective did not rise, so only rounding is left to chase
+            has_risen = (alpha - before).dot(gaps - fall / 2) > 0
 
     def _round(self, chosen: Indices, gaps: Floats, aim: float) -> tuple[bool, Floats]:
         """Improves the chosen variables, given g − b. Tells whether they reached the aim, and by
@@ -154,39 +159,3 @@ class _Rounds:
 def _crawls(gram: KernelGram, alpha: Floats) -> bool:
     support = int(np.count_nonzero(alpha))
     return support > MANY_SUPPORT_VECTORS and gram.magnitude(alpha) > LARGE_TERMS
-
-
-def _next_block(
-    problem: Problem, alpha: Floats, gaps: Floats, free: Indices, worst_pair: list[int]
-) -> tuple[Indices, bool, float]:
-    """The variables to improve next, given g − b; whether others will disturb them; and an
-    estimate of the share of the work that is done."""
-    can_rise, can_fall = alpha < problem.high, alpha > problem.low
-    waiting = (can_rise > can_fall).nonzero()[0], (can_fall > can_rise).nonzero()[0]
-    violations = gaps[waiting[0]], -gaps[waiting[1]]
-    violators = sum(int(np.count_nonzero(side > 0)) for side in violations)
-    support = int(np.count_nonzero(alpha))
-    # Where no support vector is at its bound, the kernel may be so narrow that all will be free.
-    most = LARGEST_BLOCK // 2 if support == len(free) else MOST_ENTERING
-    entering = max(FEWEST_ENTERING, min(support, 2 * violators, most)) + len(free) // 16
-    is_chosen = np.zeros(len(alpha), dtype=np.bool_)
-    is_chosen[worst_pair] = True
-    # The sum of α is fixed, so as many enter that would rise as would fall.
-    for side, urgency in zip(waiting, violations, strict=True):
-        # The worst violators lie together and could stand in for each other, so their order is
-        # partly shuffled. If they are few, the variables nearest to violating make up the number.
-        urgency = np.where(urgency > 0, urgency * (side * GOLDEN % 1), urgency)
-        is_chosen[_greatest(side, urgency, entering // 2)] = True
-    share = (LARGEST_BLOCK - int(np.count_nonzero(is_chosen))) / max(1, len(free))
-    if share >= 1:
-        is_chosen[free] = True
-    else:
-        # The same share is taken above b and below it, or the block would settle on another b.
-        for side in (free[gaps[free] > 0], free[gaps[free] <= 0]):
-            is_chosen[_greatest(side, np.abs(gaps[side]), math.ceil(share * len(side)))] = True
-    done = 0.9 * (support / (support + violators + 1)) ** 2
-    return is_chosen.nonzero()[0], 3 * violators > entering or share < 1, done
-
-
-def _greatest(indices: Indices, scores: Floats, most: int) -> Indices:
-    return indices if len(indices) <= most else indices[scores.argpartition(-most)[-most:]]
