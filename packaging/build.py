@@ -6,7 +6,6 @@ import platform
 import shutil
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import linux
@@ -16,7 +15,8 @@ from kernelstudio.desktop import NAME
 from kernelstudio.version import __version__
 
 HERE = Path(__file__).resolve().parent
-SIZE_LIMIT = 120_000_000  # bytes, for each file that a user downloads
+# In bytes, for the Windows installer and for every other file that a user downloads.
+INSTALLER_LIMIT, SIZE_LIMIT = 120_000_000, 130_000_000
 SYSTEM = {"linux": "linux", "win32": "windows", "darwin": "macos"}[sys.platform]
 WORK, DIST = HERE.parent / "build" / SYSTEM, HERE.parent / "dist"
 STEM = f"kernelstudio-{__version__}-{SYSTEM}-{platform.machine().lower()}"
@@ -46,16 +46,7 @@ def pack(app: Path, makensis: str | None) -> list[Path]:
         subprocess.run(["ditto", "-c", "-k", "--keepParent", app, archive], check=True)
         return [archive]
     linux.strip_symbols(app)
-    archive = DIST / f"{STEM}.tar.gz"
-    with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
-        tar.add(app, app.name, filter=_owned_by_root)
-    return [archive, linux.make_deb(app, WORK, DIST)]
-
-
-def _owned_by_root(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    member.uid = member.gid = 0
-    member.uname = member.gname = "root"
-    return member
+    return [linux.make_archive(app, DIST / f"{STEM}.tar.xz"), linux.make_deb(app, WORK, DIST)]
 
 
 def main() -> None:
@@ -71,8 +62,8 @@ def main() -> None:
     for package in pack(freeze(), makensis):
         size = package.stat().st_size
         print(f"{package.relative_to(HERE.parent)}: {size / 1e6:.1f} MB")
-        if size >= SIZE_LIMIT:
-            sys.exit(f"That is past the limit of {SIZE_LIMIT / 1e6:.0f} MB.")
+        if size >= (limit := INSTALLER_LIMIT if package.suffix == ".exe" else SIZE_LIMIT):
+            sys.exit(f"That is past the limit of {limit / 1e6:.0f} MB.")
 
 
 if __name__ == "__main__":

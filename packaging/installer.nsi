@@ -12,6 +12,7 @@
 !define CLASSES "Software\Classes"
 
 Unicode true
+SetCompressor /SOLID lzma
 ManifestDPIAware true
 RequestExecutionLevel user
 AllowSkipFiles off

@@ -22,6 +22,7 @@ _GLIBC = re.compile(r"ld-linux|lib(c|dl|m|mvec|pthread|resolv|rt|util)\.so")
 _HOME = "usr/lib/kernelstudio"
 _PROGRAMS = ("kernelstudio", "kernelstudio-gui")
 _LINTIAN_OVERRIDES = Path(__file__).with_name("lintian-overrides")
+_XZ_LEVEL = 4  # which keeps both packages under their limit. Higher levels take much longer.
 _MAINTAINER = "Kernel Studio contributors"
 _DESCRIPTION = f"""{desktop.PURPOSE}
  Place points or load a data set, pick a kernel, and watch the original space,
@@ -58,6 +59,12 @@ def strip_symbols(app: Path) -> None:
     patterns = ("libpython*", "python3*/lib-dynload/*.so", "fontTools/**/*.so", "kiwisolver/*.so")
     files = [file for pattern in patterns for file in (app / "_internal").glob(pattern)]
     subprocess.run(["strip", "--strip-debug", *files], check=True)
+
+
+def make_archive(app: Path, archive: Path) -> Path:
+    options = ["--owner=root", "--group=root", "-I", f"xz -T0 -{_XZ_LEVEL}", "-C", app.parent]
+    subprocess.run(["tar", *options, "-cf", archive, app.name], check=True)
+    return archive
 
 
 def make_deb(app: Path, work: Path, dist: Path) -> Path:
@@ -97,5 +104,6 @@ def make_deb(app: Path, work: Path, dist: Path) -> Path:
     for program in _PROGRAMS:
         (root / "usr/bin" / program).symlink_to(f"../lib/kernelstudio/{program}")
     deb = dist / f"kernelstudio_{__version__}_{architecture}.deb"
-    subprocess.run(["dpkg-deb", "--root-owner-group", "-Zxz", "-z1", "-b", root, deb], check=True)
+    options = ["--root-owner-group", "-Zxz", f"-z{_XZ_LEVEL}"]
+    subprocess.run(["dpkg-deb", *options, "-b", root, deb], check=True)
     return deb

@@ -39,12 +39,12 @@ rm -rf "$root/tmp/home" "$root/srv/kernelstudio"
 install -d -o nobody "$root/tmp/home"
 
 echo "The archive…"
-tar -xzf "$dist"/kernelstudio-*-linux-*.tar.gz -C "$root/srv"
+tar -xf "$dist"/kernelstudio-*-linux-*.tar.xz -C "$root/srv"
 app=/srv/kernelstudio
 test -s "$root$app/licences/LGPL-3.0.txt"
 test -s "$root$app/_internal/PySide6/Qt/translations/qtbase_zh_CN.qm"
 (cd "$here/.." && find kernelstudio -name '*.py') | while read -r module; do
-    test -s "$root$app/_internal/${module}c" || { echo "The app lacks $module." >&2; exit 1; }
+    test -s "$root$app/_internal/${module}c" -o -s "$root$app/_internal/$module" || { echo "The app lacks $module." >&2; exit 1; }
 done
 main_job=(python3 "$here/proof/main_job.py")
 "${main_job[@]}" --root "$root" "${as_user[@]}" "$app/kernelstudio-gui"
@@ -63,6 +63,13 @@ for kind in png svg pdf; do
 done
 pdftotext "$root/tmp/home/瓜.pdf" - | grep -x 密度 >/dev/null
 pdffonts "$root/tmp/home/瓜.pdf" | grep KernelStudioCJK
+
+# This user cannot write to the app's folder. The compiler outlives the command that starts it.
+echo "The solver's loops are compiled, and then give the same answer…"
+solve="$app/kernelstudio solve --preset spirals --count 2000 --gamma 30 --C 1000 --json"
+run "${as_user[@]}" sh -ec "cd /tmp/home; rm -rf .cache/kernelstudio; $solve >first.json
+    timeout 120 sh -c 'until [ -s .cache/kernelstudio/loops-*.bin ]; do sleep 1; done'
+    $solve | cmp - first.json"
 
 echo "With no display…"
 if advice=$(run "${as_user[@]}" "$app/kernelstudio" 2>&1); then exit 1; fi

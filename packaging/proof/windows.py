@@ -25,6 +25,7 @@ DRIVE, INSIDE = Path(sys.argv[1], "drive_c"), sys.argv[2:]
 USER = DRIVE / "users/root"
 APP = USER / "AppData/Local/Programs/Kernel Studio"
 APP_DATA = USER / "AppData/Local/kernelstudio/kernelstudio"
+CACHE = USER / "AppData/Local/kernelstudio/Cache"
 MENU_ENTRY = "Microsoft/Windows/Start Menu/Programs/Kernel Studio.lnk"
 LINK = USER / "AppData/Roaming" / MENU_ENTRY
 WORK = USER / "Documents/机器学习 第 6 章"
@@ -183,6 +184,13 @@ def upgrade_in_place() -> None:
     assert b'"optimal"' in solved.stdout, solved
 
 
+def compile_the_solvers_loops() -> None:
+    solve = ["solve", "--preset", "spirals", "--count", "2000", "--gamma", "30", "--C", "1000"]
+    first = run(APP / "kernelstudio.exe", *solve, "--json").stdout
+    wait_for("the compiler", lambda: list(CACHE.glob("loops-*.bin")))
+    assert b'"optimal"' in first and run(APP / "kernelstudio.exe", *solve, "--json").stdout == first
+
+
 def use_chinese_windows_at_150_percent() -> None:
     desktop = r"HKCU\Control Panel\Desktop"
     run("reg", "add", desktop, "/v", "LogPixels", "/t", "REG_DWORD", "/d", "144", "/f")
@@ -232,6 +240,7 @@ def main() -> None:
         open_excel_and_gbk,
         double_click_a_study_and_recover_after_a_kill,
         upgrade_in_place,
+        compile_the_solvers_loops,
         use_chinese_windows_at_150_percent,
         uninstall,
         install_and_uninstall_for_all_users,
