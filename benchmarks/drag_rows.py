@@ -1,13 +1,17 @@
 """Dragging a support vector in the app's own window, beside the usual way to redraw.
 
-Ours runs from a real mouse event until all three canvases have painted the new solution, with the
-table and the status line following too. The baseline fits `SVC`, evaluates it on a grid, then
-clears and redraws three canvases of the same sizes. Both are medians of wall-clock time.
+A frame runs from a real mouse event until the dragged view has painted the new solution, and on
+until all three canvases have, with the table and the status line following too. The baseline fits
+`SVC`, evaluates it on a grid, then clears and redraws three canvases of the same sizes. Both are
+medians of wall-clock time. In a steady drag, the mouse moves again as soon as the dragged view has
+painted, and the other two views must still get 30 new pictures a second.
 """
 
 import statistics
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from time import perf_counter
 
@@ -26,6 +30,8 @@ from benchmarks.table import Row, all_under, geometric_mean
 from kernelstudio.study import Study
 
 WORK = "drag a support vector"
+DRAGGED = "the dragged view answers the mouse"
+STEADY, FOLLOWING = "a steady drag: the dragged view", "a steady drag: the other two views"
 FRAMES, PIXELS_PER_FRAME = 24, 2.0
 # The baseline runs up to three times, but not again once it has taken this many seconds.
 BASELINE_SECONDS = 0.6
@@ -37,20 +43,25 @@ WINDOW_SIZE = (1366, 768)
 
 
 class Paints(QObject):
-    """Notes which canvases have painted since the newest study was solved."""
+    """Notes when each canvas has painted the newest study, and how many solutions it has shown."""
 
     def __init__(self, window, canvases=None) -> None:
         super().__init__()
         self._live = window.bench.live
         self.canvases = canvases or [pane.canvas for pane in window.views.panes.values()]
-        self.done: set[QObject] = set()
+        self.done: dict[QObject, float] = {}
+        self.shown: dict[QObject, set[object]] = defaultdict(set)
         for canvas in self.canvases:
             canvas.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint and self._live.is_current:
-            self.done.add(watched)
-        return False
+        if event.type() != QEvent.Type.Paint or not self._live.solved:
+            return False
+        watched.event(event)  # here, so that the time is that of the finished picture
+        self.shown[watched].add(self._live.solved.study.dataset)
+        if self._live.is_current:
+            self.done.setdefault(watched, perf_counter())
+        return True
 
 
 def _send(canvas, kind: QEvent.Type, position: QPointF) -> None:
@@ -62,8 +73,8 @@ def _send(canvas, kind: QEvent.Type, position: QPointF) -> None:
     QApplication.sendEvent(canvas, event)
 
 
-def drag_times(window, paints: Paints, study: Study) -> list[float]:
-    """Seconds for each frame, as a point that shapes f is taken round a small circle."""
+def _moves(window, paints: Paints, study: Study) -> Iterator[Callable[[], None]]:
+    """The moves of the mouse that take a point that shapes f round a small circle."""
     bench, canvas = window.bench, paints.canvases[0]
     bench.reset(study)
     settle(window)
@@ -73,20 +84,52 @@ def drag_times(window, paints: Paints, study: Study) -> list[float]:
     index = solved.rows[np.where(sizes > 0, sizes, np.inf).argmin()]
     start = canvas.position_of(canvas.view.places()[index])
     _send(canvas, QEvent.Type.MouseButtonPress, start)
-    radius, times = FRAMES * PIXELS_PER_FRAME / (2 * np.pi), []
-    for angle in np.linspace(0, 2 * np.pi, FRAMES, endpoint=False):
-        settle(window)
-        position, before = start + radius * QPointF(np.cos(angle), np.sin(angle)), bench.study
+    settle(window)
+
+    def move(position: QPointF) -> None:
+        before = bench.study
         paints.done.clear()
-        began = perf_counter()
         _send(canvas, QEvent.Type.MouseMove, position)
         if bench.study == before:
             raise RuntimeError("the mouse did not move a point")
-        run_until(lambda: len(paints.done) == len(paints.canvases))
-        times.append(perf_counter() - began)
+
+    radius = FRAMES * PIXELS_PER_FRAME / (2 * np.pi)
+    for angle in np.linspace(0, 2 * np.pi, FRAMES, endpoint=False):
+        yield partial(move, position := start + radius * QPointF(np.cos(angle), np.sin(angle)))
+    # With the button still down, no view may be left with an older picture.
+    settle(window)
+    if len(paints.done) < len(paints.canvases):
+        raise RuntimeError("a view was left with a stale picture")
     _send(canvas, QEvent.Type.MouseButtonRelease, position)
     settle(window)
-    return times
+
+
+def _frames(window, paints: Paints, study: Study) -> Iterator[tuple[float, float]]:
+    """For each frame, the seconds until the dragged view has painted, and until all have."""
+    for move in _moves(window, paints, study):
+        settle(window)
+        began = perf_counter()
+        move()
+        run_until(lambda: len(paints.done) == len(paints.canvases))
+        yield paints.done[paints.canvases[0]] - began, perf_counter() - began
+
+
+def drag_times(window, paints: Paints, study: Study) -> list[float]:
+    """Seconds for each frame, in all the views."""
+    return [whole for _, whole in _frames(window, paints, study)]
+
+
+def _steady_drag(window, paints: Paints, study: Study) -> tuple[float, float]:
+    """The mean seconds between the dragged view's pictures, and those of the slower follower."""
+    dragged, *followers = paints.canvases
+    for number, move in enumerate(_moves(window, paints, study)):
+        if number == 0:
+            paints.shown.clear()
+            began = perf_counter()
+        move()
+        run_until(lambda: dragged in paints.done)
+        elapsed, fewest = perf_counter() - began, min(len(paints.shown[c]) for c in followers)
+    return elapsed / FRAMES, elapsed / fewest
 
 
 def _usual_redraw(ours: list) -> Callable[[Study], None]:
@@ -155,14 +198,25 @@ def rows(quick: bool) -> Iterator[Row]:
     redraw(Study(Case("moons", "linear", 1, 200).dataset()))  # fills matplotlib's caches
     shapes, penalties = (("moons", "spirals"), (100,)) if quick else (SHAPES, PENALTIES)
     for count in (200, 2_000):
-        measured = []
+        measured, dragged, steady, following = [], [], [], []
         for shape, kernel, penalty in product(shapes, SMOOTH, penalties):
             case = Case(shape, kernel, penalty, count)
             study = Study(case.dataset(), case.settings())
-            ours = statistics.median(drag_times(window, paints, study))
-            measured.append(Row(WORK, str(case), 1000 * ours, 1000 * _baseline(redraw, study)))
+            own, whole = 1000 * np.median([*_frames(window, paints, study)], axis=0)
+            baseline = 1000 * _baseline(redraw, study)
+            measured.append(Row(WORK, str(case), whole, baseline))
             yield measured[-1]
-        yield geometric_mean(WORK, f"{count:,} points: {len(measured)} cases", measured, 10)
+            if count == 200:
+                own_pace, others_pace = _steady_drag(window, paints, study)
+                dragged.append(Row(DRAGGED, str(case), own, baseline))
+                steady.append(Row(STEADY, str(case), 1000 * own_pace, baseline))
+                following.append(Row(FOLLOWING, str(case), 1000 * others_pace, None))
+                yield from (dragged[-1], steady[-1], following[-1])
+        cases = f"{count:,} points: {len(measured)} cases"
+        yield geometric_mean(WORK, cases, measured, 10)
         if count == 200:
             yield all_under(WORK, "200 points, at 30 frames a second", measured, FRAME_BUDGET)
+            yield geometric_mean(DRAGGED, cases, dragged, 14)
+            yield geometric_mean(STEADY, cases, steady, 14)
+            yield all_under(FOLLOWING, "200 points, at 30 frames a second", following, FRAME_BUDGET)
     close(window)

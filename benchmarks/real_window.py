@@ -40,7 +40,12 @@ def settle(window) -> None:
     """Returns once the newest study is solved, has its plane, and is painted."""
     live, fitter = window.bench.live, PlaneFitter.of(window.bench)
     QApplication.processEvents()
-    run_until(lambda: live.is_current and not (live.redraw_queue.is_busy or fitter.is_busy))
+    run_until(
+        lambda: (
+            live.is_current
+            and not (live.redraw_queue.is_busy or live.followers.are_waiting or fitter.is_busy)
+        )
+    )
     QApplication.processEvents()
 
 

@@ -11,6 +11,7 @@ from shiboken6 import isValid
 from kernelstudio.errors import InputError
 from kernelstudio.figures.view import Recipe, View
 from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.followers import Followers
 from kernelstudio.gui.state.redraw_queue import RedrawQueue
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
@@ -49,6 +50,7 @@ class Live(QObject):
         self.pictures: Mapping[View[Any], object] = {}
         self.is_stale = False
         self.redraw_queue = RedrawQueue(self)
+        self.followers = Followers(self, lambda: self.is_current)
         self._views: list[View[Any]] = []
         self._study: Study | None = None
         self._is_draft = False

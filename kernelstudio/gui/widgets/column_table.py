@@ -33,6 +33,8 @@ _MOST_COPIED = 200_000  # cells, which take about half a second
 _ROOT = QModelIndex()
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _SIDES = {"left": Align.AlignLeft, "center": Align.AlignHCenter, "right": Align.AlignRight}
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _VALUE_ROLES = (
     Role.DisplayRole,
     Role.EditRole,
@@ -98,8 +100,7 @@ class ColumnModel(QAbstractTableModel):
         return _indent(column) + column.title + room if role == Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if self.columns[index.column()].edit else flags
+        return _EDITABLE if self.columns[index.column()].edit else _READ_ONLY
 
     def data(self, index: Index, role: int = 0) -> Any:
         column = self.columns[index.column()]

@@ -47,6 +47,11 @@ def prepare_process() -> None:
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.disable()  # already now, as imports make much to scan and nothing to collect
+    import matplotlib.artist
+
+    # As it loads, matplotlib writes a table of properties into the help of each of its classes.
+    # That takes a tenth of the launch, and nobody can read that help here.
+    matplotlib.artist.kwdoc = lambda artist: ""
     import kernelstudio.commands.examples
     import kernelstudio.explain.advice
     import kernelstudio.figures.lifted.view
