@@ -1,12 +1,14 @@
 """What has gone wrong with a result, in a sentence."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.analysis.tuning import neighbour_distance, scale_ratio, suited_gamma
+from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.data.training_set import training_rows
 from kernelstudio.learning.kernels.gram import spread
 from kernelstudio.learning.kernels.kernels import GAMMA
@@ -56,8 +58,7 @@ def _scales(study: Study) -> Diagnosis | None:
     dataset, preparation = study.dataset, study.slice.preparation
     if len(dataset) < 4 or len(preparation.feature_columns) < 2 or study.settings.standardise:
         return None
-    rows = spread(len(dataset), SCALE_SAMPLE)
-    ratio, wide, narrow = scale_ratio(preparation(dataset.points[rows]))
+    ratio, wide, narrow = _sampled_scale_ratio(preparation)
     # A few points fall near a level line by chance, so they need a stronger case.
     if ratio < (WIDE_RATIO if len(dataset) >= CROWD else WIDE_RATIO**2):
         return None
@@ -66,6 +67,12 @@ def _scales(study: Study) -> Diagnosis | None:
     wider, narrower = (preparation.input_names[place] for place in (wide, narrow))
     message = tr("The scales differ widely: {wide} spreads {ratio} times as far as {narrow}.")
     return Diagnosis("scales", message.format(wide=wider, narrow=narrower, ratio=short(ratio, 2)))
+
+
+@lru_cache(maxsize=1)  # the status line asks several times after each edit
+def _sampled_scale_ratio(preparation: Preparation) -> tuple[float, int, int]:
+    points = preparation.dataset.points
+    return scale_ratio(preparation(points[spread(len(points), SCALE_SAMPLE)]))
 
 
 def _fault(trained: TrainedModel) -> Diagnosis | None:

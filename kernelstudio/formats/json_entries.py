@@ -11,13 +11,24 @@ from kernelstudio.formats.tables.choices import listed, quoted
 from kernelstudio.i18n import tr
 
 _INDEX_LIMIT = 1_000_000  # far more than there are classes, columns or components
+_READ_AT_ONCE = 5_000_000  # bytes
 _CONTROLS_TO_SPACES = dict.fromkeys(range(ord(" ")), " ")
+
+
+class _Patient(json.JSONDecoder):
+    """Reads with the library's scanner in Python, which lets other threads run meanwhile."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.scan_once = json.scanner.py_make_scanner(self)  # type: ignore[attr-defined]
 
 
 def parse(data: bytes) -> "Entry":
     try:
+        reader = _Patient if len(data) > _READ_AT_ONCE else json.JSONDecoder
         # Whole numbers become floats, as Python refuses or overflows on very long ones.
-        return Entry(json.loads(data, parse_int=float, object_pairs_hook=_without_repeats))
+        value = json.loads(data, cls=reader, parse_int=float, object_pairs_hook=_without_repeats)
+        return Entry(value)
     except RecursionError:
         raise InputError(tr("Its brackets are nested too deeply.")) from None
     except UnicodeDecodeError as error:

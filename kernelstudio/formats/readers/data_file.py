@@ -22,6 +22,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress, unwatched
 
 SIZE_LIMIT = 60_000_000  # bytes
+_PIECE = 1_000_000  # characters
 _COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
 # Pickles, Parquet, Feather and HDF5.
 _FOREIGN = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"PAR1", b"ARROW1", b"\x89HDF")
@@ -54,7 +55,7 @@ class DataFile:
         if len(self.data) > SIZE_LIMIT:
             message = tr("The file is larger than the limit of {limit} MB for data.")
             raise InputError(message.format(limit=SIZE_LIMIT // 10**6))
-        if not self.data.strip():
+        if not self.data or self.data.isspace():
             raise InputError(tr("The file is empty."))
         if is_numpy(self.data):
             return numpy_table(self.data)
@@ -101,15 +102,14 @@ def _detected(data: bytes) -> tuple[str, str]:
 
 
 def _text_table(text: str, mark: DecimalMark | None, progress: Progress) -> Table:
-    is_binary = "\0" * 4 in text.rstrip("\0")
+    is_binary = "\0" in text and "\0" * 4 in text.rstrip("\0")  # one character is found faster
     if is_binary or text.lstrip("\ufeff \r\n").startswith(("<?xml", "<!", "<html")):
         raise _no_table()
     if is_json(text):
         if table := json_table(text):
             return table
         raise _no_table()
-    # Not splitlines(), which also breaks at characters that editors do not count as line ends.
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = _lines(text)
     # Empty lines are no rows, but each still takes time.
     check_size(sum(map(bool, lines)) if len(lines) <= 10 * ROW_LIMIT else len(lines), 1)
     # A fence comes with a table copied from a chat, and "sep=;" is a hint meant for Excel.
@@ -124,6 +124,17 @@ def _text_table(text: str, mark: DecimalMark | None, progress: Progress) -> Tabl
         rows.pop()
     # These are what a spreadsheet writes where 80.000 is eighty thousand.
     return _noting_doubtful_point(table) if separator in ";\t" else table
+
+
+def _lines(text: str) -> list[str]:
+    """A piece at a time, as one operation on a very long text would hold up other threads."""
+    lines, start = [""], 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        # Not splitlines(), which also breaks at characters that editors do not count as line ends.
+        lines[-1:] = text[start:end].replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        start = end
+    return lines
 
 
 def _no_table() -> InputError:

@@ -59,7 +59,7 @@ def _points(entry: Entry) -> Floats:
         if rows and len(values) != len(rows[0]):
             row.refuse(tr("{name} must be as long as the first point."))
         rows.append(values)
-    return np.array(rows)
+    return np.stack(rows) if rows else np.array([])  # np.array(rows) would hold up other threads
 
 
 def _listed(row: Entry) -> Floats:

@@ -1,6 +1,7 @@
 """A whole study, with its scenes, as the entries of a JSON document."""
 
 import math
+import weakref
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -31,6 +32,7 @@ _AROUND_A_SCENE = 100  # bytes, for its indentation and the names of its dataset
 # A scene's entries stand beside those of its study, which has a `view` of its own.
 SCENE = readers_of(Scene, "study", text=Entry.label, tool=one_of(ACHIEVEMENTS))
 SCENE["maximised"] = SCENE.pop("view")
+_scene_sizes: dict[int, int] = {}  # by identity, as equal scenes may differ in their multipliers
 
 
 def study_entries(study: Study, pace: Pace) -> dict[str, object]:
@@ -83,15 +85,16 @@ def scenes_size(scenes: Sequence[Scene]) -> int:
 
 
 def _scene_size(scene: Scene) -> int:
-    bare = replace(scene, study=replace(scene.study, multipliers=None))
-    multipliers = scene.study.multipliers or ()
-    zeros = multipliers.count(0)
-    numbers = len("-0.0, ") * zeros + LONGEST_NUMBER * (len(multipliers) - zeros)
-    return (
-        len(_scene(bare, dict.fromkeys(_datasets_of([scene.study]), 1)).encode(errors="replace"))
-        + numbers
-        + _AROUND_A_SCENE
-    )
+    """Each capture adds up all the scenes, so a scene's size is kept for as long as it lives."""
+    if id(scene) not in _scene_sizes:
+        bare = replace(scene, study=replace(scene.study, multipliers=None))
+        text = _scene(bare, dict.fromkeys(_datasets_of([scene.study]), 1))
+        multipliers = scene.study.multipliers or ()
+        zeros = multipliers.count(0)
+        numbers = len("-0.0, ") * zeros + LONGEST_NUMBER * (len(multipliers) - zeros)
+        _scene_sizes[id(scene)] = len(text.encode(errors="replace")) + numbers + _AROUND_A_SCENE
+        weakref.finalize(scene, _scene_sizes.pop, id(scene))
+    return _scene_sizes[id(scene)]
 
 
 def read_study(root: Entry) -> Study:

@@ -21,13 +21,17 @@ VERSION = 3
 # Bytes. The file has room for the largest dataset, which takes 54 MB, beside a full set of scenes,
 # so no change to the points can make it too large. The scenes alone fit inside a PDF.
 SIZE_LIMIT, SCENES_LIMIT = 200_000_000, 70_000_000
+_START = 1_000_000  # bytes, which nearly always tell whether a file is a study
 
 
 def is_study(data: bytes) -> bool:
     """Whether these bytes are meant as a study, even a damaged one."""
-    text = data[:SIZE_LIMIT].decode(json.detect_encoding(data), errors="replace")
+    encoding, mark = json.detect_encoding(data), f'"{FORMAT}"'
+    start = data[:_START].decode(encoding, errors="replace")
     # A comment or a chat's fence above it is a fault to name, and no reason to read a table.
-    return text.lstrip().startswith(("{", "/", "```")) and f'"{FORMAT}"' in text
+    if not start.lstrip().startswith(("{", "/", "```")):
+        return False
+    return mark in start or mark in data[:SIZE_LIMIT].decode(encoding, errors="replace")
 
 
 def save(study: Study, path: Path, pace: Pace = iter) -> None:
@@ -68,7 +72,7 @@ def _within_limit(data: bytes) -> bytes:
 
 def loads(data: bytes) -> Study:
     """Raises InputError, naming the cause, for anything but a whole and valid study."""
-    if not _within_limit(data).strip(b"\0 \t\r\n"):
+    if not _within_limit(data).lstrip(b"\0 \t\r\n"):
         raise InputError(tr("The study file is empty."))
     root = _or_damaged(lambda: parse(data))
     if not isinstance(root.value, dict) or root.value.get("format") != FORMAT:

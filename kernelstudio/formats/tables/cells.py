@@ -159,7 +159,7 @@ def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
     if values is None:
         cells = tuple(cells)  # unpacked once
     if values is None and mark == "point" and not any(map(is_word, cells[:1])):
-        gaps = {"", *filter(is_missing, cells[:_ENOUGH])}
+        gaps = {"", *filter(is_missing, set(cells[:_ENOUGH]))}
         is_gap = np.fromiter(map(gaps.__contains__, cells), np.bool_, len(cells))
         plain = [*compress(cells, ~is_gap)] if is_gap.any() else cells
         if _PLAIN_SIGNS.fullmatch("".join(plain)):

@@ -91,7 +91,7 @@ def import_dataset(
         cells[column] = stored_or_text(table, column, picked.uses[column].kind, choices.dates)
     weights, on_weights = _weights(table, picked.weight, kept)
     dataset = Dataset(
-        np.array([cells[column].values for column in columns]).T[kept].copy(),
+        np.stack([cells[column].values[kept] for column in columns]).T,
         places[kept] if grouping else None,
         grouping.names if grouping else SIGNS,
         _names(columns, picked.target),
@@ -222,7 +222,7 @@ def _named(
     if choices.id is None and (not picked.id if choices.whole_table else is_plane):
         return dataset
     names = tuple(map(row_names(table, picked.id).__getitem__, rows.tolist()))
-    are_numbers = all(name == str(number) for number, name in enumerate(names, 1))
+    are_numbers = names == tuple(map(str, range(1, len(names) + 1)))
     return dataset if are_numbers else replace(dataset, row_names=names)
 
 

@@ -176,18 +176,11 @@ class FileActions(QObject):
             tell(self._window, total.format(count=count), sentences(*(n.text for n in notes)))
 
     def _open_file(self, path: Path, always_ask: bool) -> None:
-        from kernelstudio.formats.opening import contents, source_in
-        from kernelstudio.formats.study.study_file import is_study
-
-        def read(progress: Progress) -> "tuple[Study | DataFile, bool]":
-            source = source_in(data := contents(path), path)
-            return (ready(source), is_study(data)) if isinstance(source, Study) else (source, False)
-
         path = path.absolute()
         if (stamp := stamp_of(path)) is None:
             self.recent.forget(path)
         with telling_why_not(self._window, tr("“{name}” cannot be opened.").format(name=path.name)):
-            source, is_study_file = wait_for(reading(path.name), read)
+            source, is_study_file = wait_for(reading(path.name), lambda _: _read(path))
             if not isinstance(source, Study):
                 if self._import(source, path.stem, always_ask=always_ask):
                     self.recent.remember(path)
@@ -239,18 +232,21 @@ class FileActions(QObject):
         self._receive(*_carried(QApplication.clipboard().mimeData()))
 
     def _receive(self, files: list[str], text: str) -> None:
-        from kernelstudio.formats.opening import pasted
+        def read(progress: Progress) -> "DataFile":
+            from kernelstudio.formats.opening import pasted
+
+            return pasted(text)
 
         if len(files) == 1:
             self.open_path(Path(files[0]))
         elif files:
             tell(self._window, tr("Nothing was opened."), tr("Open one file at a time."))
-        elif not text.strip():
+        elif not text or text.isspace():
             hint = tr("To paste points, copy a table with a row for each point.")
             self._bench.noticed.emit(hint)
         else:
             with telling_why_not(self._window, tr("This text cannot be read as points.")):
-                self._import(pasted(text), "")
+                self._import(wait_for(tr("Paste points"), read), "")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):  # entering and moving are of this class too
@@ -264,6 +260,15 @@ class FileActions(QObject):
         if event.type() == QEvent.Type.Drop:
             self._dropped.emit(files, text)
         return True
+
+
+def _read(path: Path) -> "tuple[Study | DataFile, bool]":
+    """What the file holds, and whether it is a study file."""
+    from kernelstudio.formats.opening import contents, source_in
+    from kernelstudio.formats.study.study_file import is_study
+
+    source = source_in(data := contents(path), path)
+    return (ready(source), is_study(data)) if isinstance(source, Study) else (source, False)
 
 
 def _carried(mime: QMimeData | None) -> tuple[list[str], str]:

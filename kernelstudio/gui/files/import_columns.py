@@ -72,7 +72,7 @@ class ColumnList(ColumnTable):
         self.cells.uses = []
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.horizontalHeader().setResizeContentsPrecision(100)
+        self.horizontalHeader().setResizeContentsPrecision(30)
         self.kind_menu = QMenu(self)
         kinds = QActionGroup(self)
         for kind, title in KIND_TITLES.items():

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtGui import QColor, QFont, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from kernelstudio.figures.drawing import table_sheet
@@ -36,6 +36,7 @@ _NAME_LENGTH = 28  # characters; a longer name would squeeze the plot
 _WIDEST_COLUMN = 220
 _LEGEND_WIDTH = 220  # in points
 _LEGEND_ROWS = 2
+_COMPARED = 60  # features, among which the two to draw are chosen
 _TICKS = 4  # along an axis of dates or of words
 
 
@@ -98,6 +99,11 @@ class RowsPreview(ColumnTable):
         ]
         keys = np.array(lines, dtype=np.intp) - 1
         self.show_columns(keys, [column._replace(align="right") for column in shown])
+        if self.isVisible():
+            self.resizeColumnsToContents()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         self.resizeColumnsToContents()
 
 
@@ -121,7 +127,8 @@ class ScatterPreview(FigureCanvasQTAgg):
             dataset, task = imported.dataset, imported.task
             features, target = feature_columns(dataset, task), task.target_column(dataset)
             if len(features) > 2:
-                features.sort(key=lambda column: _dullness(dataset, column))
+                # Only so many are measured, as a thousand would hold up the window.
+                features = sorted(features[:_COMPARED], key=lambda at: _dullness(dataset, at))
             shown = features[:2] if target is None else [features[0], target]
             names = [shortened(subscripted(dataset.feature_names[column])) for column in shown]
             words = (word for column in shown for word in dataset.types[column].words)

@@ -18,7 +18,7 @@ from kernelstudio.gui.widgets.labels import plain_tip, shortened
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import Dataset
 
-MEASURED = 40  # columns whose numbers set their widths; a thousand would slow every edit
+MEASURED = 20  # columns whose numbers set their widths; a thousand would slow every edit
 _ROW_NAME_LENGTH, _WORD_LENGTH = 12, 14
 _GAP_ROLES = (Role.FontRole, Role.ForegroundRole, Role.BackgroundRole, Role.ToolTipRole)
 _GAP_TINT = 0.16
@@ -47,14 +47,14 @@ class PointCells(ColumnModel):
     def needed_widths(self, metrics: QFontMetrics, count: int | None = None) -> list[int]:
         """For each column, the least that cuts neither its title nor a value."""
         advance, widths = metrics.horizontalAdvance, []
-        digit = advance("0")
+        digit, longest = advance("0"), advance(LONG_NUMBER)
         for place, column in enumerate(self.described[:count]):
             cells, width = column.cells, digit
             if column.longest:
                 width = advance(shortened(column.longest, _WORD_LENGTH))
                 width += (4 if column.has_classes else 2) * digit
             elif not cells.is_words:
-                width += advance(widest_text(cells) if place < MEASURED else LONG_NUMBER)
+                width += advance(widest_text(cells)) if place < MEASURED else longest
             widths.append(max(width, advance(shortened(cells.title)) + 2 * digit, 4 * digit))
         return widths
 

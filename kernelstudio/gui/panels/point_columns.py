@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +39,6 @@ class TableColumn(NamedTuple):
 
 def _decimals(column: Floats) -> int | None:
     """The fewest that show the column to four digits; None if it needs exponents."""
-    column = column[np.isfinite(column)]
     largest = float(np.abs(column).max(initial=0)) or 1.0
     if not 0.01 <= largest < 1e6:
         return None
@@ -47,24 +46,40 @@ def _decimals(column: Floats) -> int | None:
     return next((n for n in range(most) if (column.round(n) == column).all()), most)
 
 
-def aligned_numbers(title: str, values: Floats) -> NumberColumn:
-    decimals = cache(lambda: _decimals(values))  # of a thousand columns, few are ever in sight
+class _Aligned:
+    """Writes a column's numbers alike. Of a thousand columns, few are ever measured."""
 
-    def text(value: float) -> str:
+    def __init__(self, values: Floats) -> None:
+        self._values = values
+
+    @cached_property
+    def _finite(self) -> Floats:
+        return self._values[np.isfinite(self._values)]
+
+    @cached_property
+    def _digits(self) -> int | None:
+        return _decimals(self._finite)
+
+    @cached_property
+    def widest(self) -> str:
+        if self._digits is None:
+            return LONG_NUMBER
+        return max(self(self._finite.min(initial=0)), self(self._finite.max(initial=0)), key=len)
+
+    def __call__(self, value: float) -> str:
         if not math.isfinite(value):
             return _NONE
-        digits = decimals()
+        digits = self._digits
         return short(value) if digits is None else f"{value:z,.{digits}f}".replace("-", MINUS)
 
-    return NumberColumn(title, values, text)
+
+def aligned_numbers(title: str, values: Floats) -> NumberColumn:
+    return NumberColumn(title, values, _Aligned(values))
 
 
 def widest_text(cells: NumberColumn) -> str:
-    """Of a column of `aligned_numbers`, without writing out them all."""
-    values = cells.values[np.isfinite(cells.values)]
-    if _decimals(values) is None:
-        return LONG_NUMBER
-    return max(cells.text(values.min(initial=0)), cells.text(values.max(initial=0)), key=len)
+    """Of a column of numbers, without writing out them all."""
+    return (cells.text if isinstance(cells.text, _Aligned) else _Aligned(cells.values)).widest
 
 
 def class_column(key: str, title: str, indices: Floats | Indices, dataset: Dataset) -> TableColumn:

@@ -40,6 +40,7 @@ class PointTable(SelectionTable):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, tr("Table of points"), PointCells)
         self._shown: object = None
+        self._own: tuple[object, list[TableColumn]] = None, []
         self._results: list[TableColumn] = []
         self._wants_results: bool | None = None  # None until the user says
         self.results = action(self, tr("Results in the table"), self._choose_results, checked=False)
@@ -129,7 +130,9 @@ class PointTable(SelectionTable):
     def _in_order(self) -> list[TableColumn]:
         """A table leads with what is to be predicted, its mistakes, and then the features."""
         study, results = self.bench.study, self._results
-        own = point_columns.editable_columns(self.bench)
+        if self._own[0] != study.slice.preparation:  # a thousand columns take a while to describe
+            self._own = study.slice.preparation, point_columns.editable_columns(self.bench)
+        own = self._own[1]
         roles, lifted = point_columns.role_columns(self.bench), point_columns.lift_columns(study)
         dataset, task, label = study.dataset, study.settings.task, []
         unused = [roles.pop(0)] if dataset.classes is not None else []

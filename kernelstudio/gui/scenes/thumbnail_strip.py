@@ -50,9 +50,12 @@ class ThumbnailStrip(QListWidget):
     def show_pictures(self, pictures: Sequence[QPixmap]) -> None:
         if self._dragged_from is None:
             for row, picture in enumerate(pictures):
-                shown = QIcon(picture)
-                shown.addPixmap(picture, QIcon.Mode.Selected)  # or Qt tints the classes' colours
-                self.item(row).setIcon(shown)
+                item, key = self.item(row), str(picture.cacheKey())
+                if item.data(Qt.ItemDataRole.UserRole) != key:
+                    shown = QIcon(picture)
+                    shown.addPixmap(picture, QIcon.Mode.Selected)  # or Qt tints the classes
+                    item.setIcon(shown)
+                    item.setData(Qt.ItemDataRole.UserRole, key)
 
     def event(self, event: QEvent) -> bool:
         """Here Delete is for the scene, though the window has it for the selected points."""

@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 _Type = QEvent.Type
 
 # Seconds for which the window simply blocks. Most work is done by then, and nothing else happens.
-AT_ONCE = 0.01
+AT_ONCE = 0.005
 # The progress is shown after this many ms. Any sooner, and it would only flicker.
 CARD_DELAY_MS = 250
 _RELEASES = {_Type.MouseButtonRelease, _Type.KeyRelease}

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand
 
+from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.explain.suggestion import Suggestion
 from kernelstudio.gui.state.history import History, Step
 from kernelstudio.gui.state.live import Live
@@ -20,6 +21,7 @@ from kernelstudio.gui.state.waiting import afterwards, is_waiting, wait_for
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.progress import Cancelled
+from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Scene, Study, ViewOptions
 
 Change = Callable[[Study], Study]
@@ -274,6 +276,7 @@ def ready(study: Study) -> Study:
         _ = preparation.fills
     if not study.slice.shows_all_features:
         _ = study.slice.own_distances
+    diagnose(SolvedStudy(study))
     return study
 
 

@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import builtins
 import gc
 import os
 import signal
@@ -66,7 +67,11 @@ def prepare_process() -> None:
 
 def start_application() -> "QApplication":
     prepare_process()
+    plain_import = builtins.__import__
     from PySide6.QtCore import QLoggingCategory, QtMsgType, qInstallMessageHandler
+
+    # PySide's own import reads the source of every module, for a feature that is not used here.
+    builtins.__import__ = plain_import
 
     from kernelstudio.gui.window.application import Application
 

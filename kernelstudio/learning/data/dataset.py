@@ -168,9 +168,11 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Dataset):
             return self is other
-        if "_hash" in vars(self) and "_hash" in vars(other) and self._hash != other._hash:
-            return False  # known without reading a large table again
-        return all(_same(getattr(self, f.name), getattr(other, f.name)) for f in fields(self)[::-1])
+        names = [field.name for field in fields(self)]
+        if self.points.size > _BLOCK and "_hash" in vars(self) and "_hash" in vars(other):
+            # The window compares often. A hash of all the points saves reading them again.
+            names[names.index("points")] = "_hash"
+        return all(_same(getattr(self, name), getattr(other, name)) for name in reversed(names))
 
     def __hash__(self) -> int:
         return self._hash
