@@ -128,7 +128,9 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         with QPainter(self) as painter:
             # A failure must leave no old picture up, and at 150% the picture can be a pixel short.
             painter.fillRect(self.rect(), paper)
-            self.prepare()
+            # A canvas that waits for its turn keeps its last picture until then.
+            if not (self._backdrop and self.bench.live.redraw_queue.is_waiting(self)):
+                self.prepare()
             if not self._has_picture:
                 if self.bench.live.is_stale:
                     painter.setPen(QColor(self.view.style.muted))

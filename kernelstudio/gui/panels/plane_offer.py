@@ -23,9 +23,14 @@ class PlaneOffer(StudyPanel):
         for chooser in self.choosers:
             chooser.currentIndexChanged.connect(self._check_choice)
         self.on_choice(self.button.clicked, self._accept)
+
+    def setVisible(self, is_visible: bool) -> None:
+        super().setVisible(is_visible)
         self._show()
 
     def _show(self) -> None:
+        if self.isHidden():  # listing a thousand columns takes a while
+            return
         study = self._bench.study
         dataset, task, in_view = study.dataset, study.settings.task, study.view.slice.columns
         if (shown := (dataset.feature_names, dataset.roles, task, in_view)) == self._shown:

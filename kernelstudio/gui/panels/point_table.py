@@ -19,6 +19,8 @@ from kernelstudio.study import Study
 
 # Painting the table costs as much as a view, so under a drag it catches up at this pace, in ms.
 _CATCH_UP_INTERVAL = 150
+# A table with more columns than this waits so many ms, to let the user's input in after an edit.
+_WIDE, _WIDE_DELAY = 200, 10
 
 
 def _is_plain(study: Study) -> bool:
@@ -92,6 +94,8 @@ class PointTable(SelectionTable):
     def _follow_study(self) -> None:
         if self.bench.in_gesture:
             self._catch_up.throttle(_CATCH_UP_INTERVAL)
+        elif self.bench.study.dataset.dimension > _WIDE:
+            self._catch_up.throttle(_WIDE_DELAY)
         else:
             self._show()
 

@@ -28,9 +28,11 @@ class RedrawQueue(QObject):
     def is_busy(self) -> bool:
         return bool(self._canvases)
 
+    def is_waiting(self, canvas: Canvas) -> bool:
+        return canvas in self._canvases[self._prepared :]
+
     def add(self, canvas: Canvas) -> None:
-        is_waiting = canvas in self._canvases[self._prepared :]
-        if not is_waiting and self._canvases.count(canvas) < _MOST_TURNS:
+        if not self.is_waiting(canvas) and self._canvases.count(canvas) < _MOST_TURNS:
             self._canvases.append(canvas)
             self._turn.start()
 

@@ -200,7 +200,7 @@ class Dataset:
     def types(self) -> tuple[ColumnType, ...]:
         return self.column_types or (NUMBER,) * self.dimension
 
-    @property
+    @cached_property
     def text_columns(self) -> list[int]:
         """These can never be features."""
         return [at for at, each in enumerate(self.column_types or ()) if each.kind is Kind.TEXT]

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -15,6 +15,7 @@ from kernelstudio.gui.canvases.support_canvas import SupportCanvas
 from kernelstudio.gui.editing.class_actions import ClassActions
 from kernelstudio.gui.editing.editing_actions import EditingActions
 from kernelstudio.gui.editing.selection_actions import SelectionActions
+from kernelstudio.gui.state import followers
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.learning.data.dataset import POINT_LIMIT, Dataset
 from kernelstudio.learning.data.presets import PresetChoice
@@ -508,3 +509,34 @@ def test_a_point_is_described_by_its_name_and_its_machine(qtbot, bench, canvas, 
     assert notice.args[0].startswith("Point 1 (Ann) at")
     assert "class a, predicted" in notice.args[0]
     assert notice.args[0].endswith("for b against a")
+
+
+class PaintLog(QObject):
+    """Which canvas painted, and where the first point was in the solution that it showed."""
+
+    def __init__(self, *canvases):
+        super().__init__()
+        self.entries = []
+        for canvas in canvases:
+            canvas.installEventFilter(self)
+
+    def eventFilter(self, canvas, event):
+        if event.type() == QEvent.Type.Paint:
+            self.entries.append((canvas, canvas.bench.live.solved.study.dataset.points[0, 0]))
+        return False
+
+
+def test_the_dragged_view_is_painted_first_and_no_view_is_left_stale(
+    synchronous, qtbot, bench, canvas, support, hand, monkeypatch
+):
+    monkeypatch.setattr(followers, "INTERVAL", 1000.0)  # so only the newest picture is ever due
+    hand.press([1, 1])
+    for x in (1.2, 1.4, 1.6):
+        qtbot.waitUntil(lambda: not bench.live.followers.are_waiting)
+        QApplication.processEvents()
+        log = PaintLog(canvas, support)
+        hand.move([x, 1])
+        last = (support, points(bench)[0, 0])
+        qtbot.waitUntil(lambda log=log, last=last: last in log.entries)
+        assert log.entries.index((canvas, last[1])) < log.entries.index(last)
+    assert bench.in_gesture

@@ -1,0 +1,53 @@
+"""A large file is read in pieces, and must give what a small one gives."""
+
+import pytest
+
+from kernelstudio.formats import json_entries
+from kernelstudio.formats.readers import data_file
+from kernelstudio.formats.readers.data_file import DataFile
+from kernelstudio.formats.study.study_file import dumps, loads
+from kernelstudio.formats.tables import cells
+from kernelstudio.formats.tables.importing import Choices, import_dataset
+from kernelstudio.learning.progress import Cancelled
+from kernelstudio.study import Study
+
+ROWS = [
+    f"row {n},{n * 7 % 11}.5,{'' if n % 9 == 0 else n % 13},{'ns'[n % 3 > 0]},"
+    f"2024-03-{n % 28 + 1:02},{'ab'[n % 2]}"
+    for n in range(60)
+]
+
+
+def table_file(line_end="\n"):
+    text = line_end.join(["name,size,count,side,day,class", *ROWS[:30], "", *ROWS[30:], ""])
+    return DataFile("table.csv", text.encode())
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_table_read_in_pieces_is_the_same_table(monkeypatch, line_end):
+    whole = table_file().table()
+    monkeypatch.setattr(cells, "_CELLS_AT_ONCE", 40)
+    monkeypatch.setattr(data_file, "_PIECE", 50)
+    pieces = table_file(line_end).table()
+    assert pieces.lines == whole.lines
+    for packed, plain in zip(pieces.columns, whole.columns, strict=True):
+        assert isinstance(packed.cells, cells.PackedCells) and packed.cells[-1] == plain.cells[-1]
+        for part in (slice(None), slice(0), slice(5), slice(99), slice(3, 9), slice(-2)):
+            assert tuple(packed.cells[part]) == plain.cells[part]
+    ours, theirs = (import_dataset(each, Choices(whole_table=True)) for each in (pieces, whole))
+    assert (ours.dataset, ours.columns) == (theirs.dataset, theirs.columns)
+
+
+def test_reading_reports_its_progress_and_can_be_cancelled():
+    def stop_half_way(share):
+        if share > 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        table_file().table(progress=stop_half_way)
+
+
+def test_a_large_study_is_read_as_a_small_one_is(monkeypatch):
+    study = Study(import_dataset(table_file().table(), Choices(whole_table=True)).dataset)
+    monkeypatch.setattr(json_entries, "_READ_AT_ONCE", 0)
+    assert loads(dumps(study)) == study
