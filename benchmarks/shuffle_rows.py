@@ -52,7 +52,7 @@ def rows(quick: bool) -> Iterator[Row]:
     }
     if not quick:
         tables["digits"] = datasets.load_digits(return_X_y=True)
-    _row("iris", *datasets.load_iris(return_X_y=True))  # the first call of each pays for imports
+    _row("wine", *tables["wine"])  # the first call of each pays for imports
     found = [_row(name, *table) for name, table in tables.items()]
     yield from found
     yield geometric_mean(WORK, f"{len(found)} tables", found, TARGET, floor=TARGET)

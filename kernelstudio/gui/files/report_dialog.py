@@ -22,7 +22,7 @@ class ReportDialog(QDialog):
         self.embed = QCheckBox(tr("Put the study inside, so that the report opens in this app"))
         self.embed.setChecked(carries_study(study, study.view.figure, None))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        save = buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.AcceptRole)
         without_icons(buttons)
         about = tr(
             "The report is one page of PDF. It shows the data and how they were prepared, the "
@@ -31,6 +31,7 @@ class ReportDialog(QDialog):
         warning, column = plain_label(reason_to_leave_out(study), muted=True), QVBoxLayout(self)
         for widget in (plain_label(about), self.name_rows, self.embed, warning, buttons):
             column.addWidget(widget)
+        save.setDefault(True)  # which counts only once the button is in the dialog
         warning.setVisible(bool(warning.text()))
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)

@@ -14,10 +14,10 @@ from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.figures.setup import rc_params
 from kernelstudio.figures.setup.fonts import load_fallbacks, names_in
 from kernelstudio.figures.theme import GREYSCALE, LIGHT
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.analysis.assessment import Assessment
 from kernelstudio.learning.progress import Progress
-from kernelstudio.tools.held_out.report.words import Contents, sections, title
+from kernelstudio.tools.held_out.report.words import Contents, picture_note, sections, title
 from kernelstudio.tools.held_out.results.figure import ResidualsView, ResultsView, RocView
 from kernelstudio.version import __version__
 
@@ -26,7 +26,7 @@ _WIDTH, _HEIGHT, _SIDE, _TOP, _BOTTOM = 595.28, 841.89, 51.0, 42.0, 50.0
 _HEADINGS = 78.0  # the width of the column that they stand in
 _CAPTION = 425.0  # where the column begins that holds the picture's caption
 _CHART, _GAP = 140.0, 9.0  # the usual height of a chart of scores, and the space between parts
-_MOST_LINES = 7  # of one section
+_MOST_LINES = 10  # of one section
 _BOLD = {"fontweight": "bold"}
 
 
@@ -35,7 +35,7 @@ class ReportPrintout:
 
     def __init__(self, contents: Contents) -> None:
         self._solved, parts = contents.pictured, sections(contents)
-        study = self._solved.study
+        study, self._note = self._solved.study, picture_note(contents)
         load_fallbacks([*names_in(study), *(text for _, text in parts)])
         style = GREYSCALE if study.view.figure.colours == "greyscale" else LIGHT
         self._style = style = replace(style, font_size=9.0, marker_size=4.5).for_study(study)
@@ -65,7 +65,7 @@ class ReportPrintout:
         self._picture.show(self._solved, pictures[0])
         look = self._style.text(CAPTION_SIZE, self._style.muted)
         most_lines = int((self._top - _BOTTOM) / (LEADING * look["fontsize"]))
-        self._write(self._picture.caption(), _CAPTION, most_lines, look)
+        self._write(sentences(self._picture.caption(), self._note), _CAPTION, most_lines, look)
         return True
 
     def _draw_scores(self, scores: Assessment) -> None:

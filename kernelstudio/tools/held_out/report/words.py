@@ -53,6 +53,12 @@ def sections(contents: Contents) -> list[tuple[str, str]]:
     return found + [_rows_to_look_at(scores)] * contents.names_rows
 
 
+def picture_note(contents: Contents) -> str:
+    if contents.scores.found.folds is None:
+        return ""
+    return tr("This model was trained on all the points, so its results here are training results.")
+
+
 def _cut(name: str, length: int = LONGEST_NAME) -> str:
     return name if len(name) <= length else name[: length - 1] + "…"
 
