@@ -7,6 +7,7 @@ in docs/maths.md. It uses no randomness but a fixed sample of the rows, so it ca
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,8 +28,23 @@ from kernelstudio.learning.training import Machine, Pair, TrainedModel
 GOOD_ENOUGH = 0.02
 # If more than this share still disagrees after a round, later rounds cannot save the plane.
 HOPELESS = 0.3
-# Each round of L-BFGS: how sharply its loss tells the sides apart, its rows, and its steps.
-ROUNDS = ((4.0, 400, 25), (12.0, 800, 25), (30.0, 2000, 40))
+
+
+class Round(NamedTuple):
+    """One run of L-BFGS. Each takes longer than the one before, so it needs more cause."""
+
+    sharpness: float  # with which its loss tells the two sides apart
+    rows: int
+    steps: int
+    enough: float  # the share of disagreeing points that needs no further round
+
+
+ROUNDS = (
+    Round(4, 400, 25, 0.01),
+    Round(12, 800, 25, GOOD_ENOUGH),
+    Round(30, 2000, 40, 0.04),
+    Round(60, 2000, 60, 1),
+)
 
 
 @dataclass(frozen=True)
@@ -88,14 +104,15 @@ class _Search:
 
         loss = PlaneLoss(self._trained, self._focus, self._principal.origin, self._progress)
         like = np.array(held.axes) if held else None
-        starts = [self._principal.axes, *loss.steepest_plane(ROUNDS[0][1])]
+        first = ROUNDS[0]
+        starts = [self._principal.axes, *loss.steepest_plane(first.rows)]
         if loss.is_linear and len(starts) > 1:  # one machine's w lies in it, so it is exact
             yield (steepest := self._scored(loss.upright(starts[1], like)))
             if not steepest[1].disagreeing:
                 return
         starts += [] if like is None else [like]
-        axes = min(starts, key=lambda each: loss(each.ravel(), *ROUNDS[0][:2])[0])
-        for number, (sharpness, rows, steps) in enumerate(ROUNDS):
+        axes = min(starts, key=lambda each: loss(each.ravel(), first.sharpness, first.rows)[0])
+        for sharpness, rows, steps, enough in ROUNDS:
             result = minimize(
                 loss,
                 axes.ravel(),
@@ -108,7 +125,6 @@ class _Search:
                 return
             axes = loss.upright(result.x.reshape(2, -1), like)
             yield (latest := self._scored(axes))
-            enough = GOOD_ENOUGH if number else GOOD_ENOUGH / 2
             if not enough < latest[1].share <= HOPELESS:
                 return
 

@@ -1,12 +1,11 @@
 """What fitting a plane minimises, with its gradient, for any model and kernel."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from kernelstudio.learning.analysis.agreement import rows_of_pair, tolerance
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.slices import principal_axes
+from kernelstudio.learning.kernels.kernels import block_rows
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.training import Machine, TrainedModel
 
@@ -14,6 +13,10 @@ from kernelstudio.learning.training import Machine, TrainedModel
 KERNEL_VALUES, FEWEST_ROWS = 1_500_000, 100
 # The step of a finite difference, as a share of the rows' squared distance from their mean.
 NUDGE = 1e-7
+# A row is skipped if it pulls on the plane less than this share of the strongest pull.
+LEAST_PULL = 1e-6
+# The steepest plane is found from at most this many gradients, over all the machines.
+GRADIENTS = 2400
 
 
 class PlaneLoss:
@@ -42,6 +45,12 @@ class PlaneLoss:
         rows = np.random.default_rng(0).permutation(rows)[:most]
         self._offsets, self._own = inputs[rows] - mean, trained.own_decision[used][:, rows].T
         self._nudge = NUDGE * float(np.square(self._offsets).sum(axis=1).mean())
+        self._block, self._values_at = (
+            block_rows(self._centres),
+            self._kernel.against(self._centres),
+        )
+        extra = 0 if self._kernel.distance_power else np.sqrt(self._nudge)
+        self._nudged_at = self._kernel.against(_with(self._centres, extra))
         self._tolerance = tolerance(trained)
         # The size of each machine's f, which differs widely between models.
         self._sizes = np.array([np.median(np.abs(fit.decision)) or 1.0 for fit in fits])
@@ -59,9 +68,9 @@ class PlaneLoss:
         axes, offsets = flat.reshape(2, -1), self._offsets[:rows]
         dual = np.linalg.pinv(axes @ axes.T) @ axes  # so that dual.T @ axes projects on the plane
         places = offsets @ dual.T
-        f, pulls_of = self._f(self._mean + places @ axes)
-        losses, slopes = self._of_f(f, sharpness)
-        pulls = pulls_of(slopes)
+        feet = self._mean + places @ axes
+        losses, slopes = self._of_f(self._f(feet), sharpness)
+        pulls = self._pulls(feet, slopes)
         gradient = places.T @ pulls + (pulls @ dual.T).T @ offsets
         gradient -= gradient @ dual.T @ axes  # a turn within the plane changes nothing
         loss = float(losses.sum()) / len(offsets)
@@ -72,9 +81,10 @@ class PlaneLoss:
     def steepest_plane(self, rows: int) -> list[Floats]:
         """The plane along which the machines' f change most on average, unless f overflows."""
         offsets = self._offsets[:rows]
-        f, pulls_of = self._f(self._mean + offsets)
+        machines = np.diag(1 / self._sizes)
+        inputs = self._mean + offsets[: max(1, GRADIENTS // len(machines))]
         slopes = np.array(
-            [pulls_of(np.broadcast_to(each, f.shape)).mean(0) for each in np.diag(1 / self._sizes)]
+            [self._pulls(inputs, np.tile(each, (len(inputs), 1))).mean(axis=0) for each in machines]
         )
         if not (np.isfinite(slopes).all() and slopes.any()):
             return []
@@ -94,25 +104,30 @@ class PlaneLoss:
         axes = principal_axes(places - places.mean(axis=0)) @ basis
         return np.asarray(axes * np.sign(axes[(0, 1), np.abs(axes).argmax(axis=1)])[:, None])
 
-    def _f(self, inputs: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
-        """f, with a column for each machine; and what turns slopes in f into slopes in the inputs.
+    def _f(self, inputs: Floats) -> Floats:
+        """With a column for each machine."""
+        blocks = (inputs[at : at + self._block] for at in range(0, len(inputs), self._block))
+        return np.asarray(
+            np.vstack([self._values_at(x) @ self._weights.T for x in blocks]) + self._b
+        )
+
+    def _pulls(self, inputs: Floats, slopes: Floats) -> Floats:
+        """Turns a loss's slopes in each machine's f into its slopes in the inputs.
 
         κ depends either on ‖x − z‖² or on x·z. One more coordinate adds a little to that number
         alone, which gives the slope of any such kernel from the kernel itself.
         """
-        kernel, centres, step = self._kernel, self._centres, np.sqrt(self._nudge)
-        values = kernel(inputs, centres)
-        rises = kernel(_with(inputs, step), _with(centres, 0 if kernel.distance_power else step))
-        rises -= values
-
-        def pulls_of(slopes: Floats) -> Floats:
-            shares = (slopes / self._nudge) @ self._weights
-            shares *= rises
-            if kernel.distance_power:
-                return np.asarray(2 * (shares.sum(axis=1)[:, None] * inputs - shares @ centres))
-            return np.asarray(shares @ centres)
-
-        return values @ self._weights.T + self._b, pulls_of
+        pulls, sizes = np.zeros_like(inputs), np.abs(slopes).sum(axis=1)
+        pulling = np.flatnonzero(sizes > LEAST_PULL * sizes.max())
+        for at in range(0, len(pulling), self._block):
+            rows = pulling[at : at + self._block]
+            x = inputs[rows]
+            shares = self._nudged_at(_with(x, np.sqrt(self._nudge))) - self._values_at(x)
+            shares *= (slopes[rows] / self._nudge) @ self._weights
+            pulls[rows] = shares @ self._centres
+            if self._kernel.distance_power:
+                pulls[rows] = 2 * (shares.sum(axis=1)[:, None] * x - pulls[rows])
+        return pulls
 
     def _of_f(self, f: Floats, sharpness: float) -> tuple[Floats, Floats]:
         """The losses and their slopes in f. They grow slowly, so a lost cause has little pull."""
