@@ -1,4 +1,4 @@
-"""A study's scenes as one grid, as a PDF with a page each, or as a worksheet and its key."""
+"""A study's scenes as one grid, with a page each, or as a worksheet and its key."""
 
 import io
 import math
@@ -6,20 +6,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
 from kernelstudio.commands import publish
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page, scene_pages
+from kernelstudio.figures.export.worksheet import name_line
 from kernelstudio.figures.setup import rc_params
 from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study.embedding import ATTACHMENT
+from kernelstudio.formats.writers.web_page import Picture, web_page
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import unwatched
-from kernelstudio.study import FigureOptions, Scene, Study
+from kernelstudio.study import FigureOptions, Scene, Study, ViewName
+from kernelstudio.tools.printing import with_tool
 
 # In cm. Two questions fit on A4 and, with its margins, on US Letter.
 _A4, _QUESTION, _BETWEEN = (21.0, 29.7), (16.8, 12.2), 1.0
 _SLIDE, _PANEL = (32, 18), 10
+_WEB_DPI = 127  # makes a slide 1,600 pixels wide
+# The kinds of file that each layout can be written as.
+KINDS = {"pages": ("pdf", "html"), "worksheet": ("pdf",), "grid": ("pdf", "png", "svg")}
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,7 @@ class Output:
     options: FigureOptions
     shown: Sequence[Scene]
     is_two_up: bool = False
+    header: Figure | None = None  # for the top of each sheet of two
 
     @property
     def study(self) -> Study:
@@ -38,10 +47,28 @@ class Output:
         return replace(self.shown[0].study, scenes=tuple(self.shown))
 
     def encoded(self, embed_study: bool | None) -> bytes:
-        kind = publish.kind_of(self.path)
-        data = publish.encoded(self.sheet.figures, kind, self.options, self.study, False)
-        data = _two_up(data) if self.is_two_up else data
+        if (kind := _kind_of(self.path)) == "html":
+            data = self._lecture()
+        else:
+            figures = [*self.sheet.figures, *([self.header] if self.header else [])]
+            data = publish.encoded(figures, kind, self.options, self.study, False)
+            data = _two_up(data, self.header is not None) if self.is_two_up else data
         return publish.with_study(data, kind, self.options, self.study, embed_study)
+
+    def _lecture(self) -> bytes:
+        options = replace(self.options, dpi=_WEB_DPI)
+        pictures = [
+            Picture(
+                publish.encoded(figure, "png", options, self.study, False),
+                " ".join(line.get_text() for line in figure.texts),
+            )
+            for figure in self.sheet.figures
+        ]
+        return web_page(self.path.stem, pictures)
+
+
+def _kind_of(path: Path) -> str:
+    return "html" if path.suffix.lower() == ".html" else publish.kind_of(path)
 
 
 def key_path(worksheet: Path) -> Path:
@@ -62,37 +89,59 @@ def is_free_for_key(path: Path) -> bool:
         return False
 
 
-def planned(study: Study, layout: str, path: Path) -> list[Output]:
-    """`layout` is "grid", "pages" or "worksheet". Raises InputError before anything is solved.
+def usual_options(study: Study) -> FigureOptions:
+    """Scenes follow the study's last figure, but do not lose their words if it left them out."""
+    return replace(study.view.figure, legend=True, caption=True)
+
+
+def planned(
+    study: Study, layout: str, path: Path, options: FigureOptions | None = None
+) -> list[Output]:
+    """`layout` is one of `KINDS`. Raises InputError before anything is solved.
 
     The first output is to be finished last, as a worksheet takes its axes from its key.
     """
-    scenes, options, kind = study.scenes, study.view.figure, publish.kind_of(path)
+    scenes, options, kind = study.scenes, options or usual_options(study), _kind_of(path)
     if not scenes:
         raise InputError(tr("The study has no scenes."))
+    if kind == "html" and layout != "pages":
+        raise InputError(tr("Only scenes with a page each can be written as a web page."))
+    if kind not in KINDS[layout]:
+        raise InputError(tr("Only a PDF can have several pages."))
     if layout == "grid":
-        options, grid = _in_grid(study)
+        options, grid = _in_grid(study, options)
         publish.check(options, kind, grid)
         return [Output(path, scene_pages.in_grid(scenes, options, grid), options, scenes)]
-    if kind != "pdf":
-        raise InputError(tr("Only a PDF can have several pages."))
     width, height = _SLIDE if layout == "pages" else _QUESTION
     options = replace(options, width=width, height=height, unit="cm")
     if layout == "pages":
-        return [Output(path, scene_pages.pages(scenes, options), options, scenes)]
-    questions, answers = ([_posed(s, hides) for s in scenes] for hides in (True, False))
-    key = scene_pages.pages(answers, options, tr("Answer {number}."))
-    sheet = scene_pages.pages(questions, options, "{number}.", like=key)
+        return [Output(path, scene_pages.pages(scenes, options, with_tool), options, scenes)]
+    options = replace(options, legend=True, caption=True)  # the questions need both
+    questions, answers = [_asked(scene) for scene in scenes], [_hiding(s, False) for s in scenes]
+    key = scene_pages.answers(answers, options, with_tool)
+    sheet = scene_pages.questions(questions, options, key)
+    with rc_params.defaults():
+        header = name_line(width)
     return [
-        Output(path, sheet, options, questions, is_two_up=True),
+        Output(path, sheet, options, questions, is_two_up=True, header=header),
         Output(key_path(path), key, options, answers, is_two_up=True),
     ]
 
 
-def write(outputs: Sequence[Output], embed_study: bool | None = None) -> str:
-    """All are encoded before any is written. Returns a warning, if some text did not fit."""
-    for path, data in [(each.path, each.encoded(embed_study)) for each in outputs]:
+def write(
+    outputs: Sequence[Output], embed_study: bool | None = None, key_only: bool = False
+) -> str:
+    """All are encoded before any is written. Returns a warning, if some text did not fit.
+
+    With `key_only`, a worksheet's study goes into its key, and never into the questions.
+    """
+    encoded = [each.encoded(False if key_only and each.header else embed_study) for each in outputs]
+    for path, data in zip((each.path for each in outputs), encoded, strict=True):
         write_atomically(path, data)
+    return cut_short(outputs)
+
+
+def cut_short(outputs: Sequence[Output]) -> str:
     cut = sorted({number for each in outputs for number in each.sheet.cut_short()})
     warning = tr("Scenes whose text was cut short to fit: {numbers}.")
     return warning.format(numbers=", ".join(map(str, cut))) if cut else ""
@@ -114,9 +163,9 @@ def export_scenes(study: Study, layout: str, path: Path, embed_study: bool | Non
     return write(outputs, embed_study)
 
 
-def _in_grid(study: Study) -> tuple[FigureOptions, Grid]:
+def _in_grid(study: Study, options: FigureOptions) -> tuple[FigureOptions, Grid]:
     """For a column or a slide, if the study's figure is. Otherwise it grows with the count."""
-    options, count = study.view.figure, len(study.scenes)
+    count = len(study.scenes)
     preset = page.preset_of(options, Grid.of(study.view.vary))
     if preset and preset is not page.STANDARD:
         return preset.applied(options, Grid(count)), Grid(count)
@@ -125,13 +174,19 @@ def _in_grid(study: Study) -> tuple[FigureOptions, Grid]:
     return replace(options, width=width, height=height, unit="cm"), grid
 
 
-def _posed(scene: Scene, hides_answer: bool) -> Scene:
-    """In one view that can be drawn on, and without the tool, which may give the answer."""
-    study = replace(scene.study, view=replace(scene.study.view, hides_answer=hides_answer))
-    return Scene(study, scene.text, view="lifted" if scene.view == "lifted" else "original")
+def _hiding(scene: Scene, hides_answer: bool) -> Scene:
+    view = replace(scene.study.view, hides_answer=hides_answer)
+    return replace(scene, study=replace(scene.study, view=view))
 
 
-def _two_up(pdf: bytes) -> bytes:
+def _asked(scene: Scene) -> Scene:
+    """Without the tool and what was set in it, either of which may give the answer away."""
+    view: ViewName = "lifted" if scene.view == "lifted" else "original"
+    return _hiding(Scene(scene.study, scene.text, view=view), True)
+
+
+def _two_up(pdf: bytes, has_header: bool) -> bytes:
+    """If there is a header, it is the last page of `pdf`."""
     from pypdf import PdfReader, PdfWriter
 
     cm, writer, output = page.POINTS_PER["cm"], PdfWriter(), io.BytesIO()
@@ -140,9 +195,12 @@ def _two_up(pdf: bytes) -> bytes:
     reader = PdfReader(io.BytesIO(pdf))
     writer.pdf_header = reader.pdf_header
     writer.add_metadata({"/Creator": publish.CREATOR})
-    for index, question in enumerate(reader.pages):
+    for index, question in enumerate(reader.pages[: len(reader.pages) - has_header]):
         if index % 2 == 0:
             sheet = writer.add_blank_page(_A4[0] * cm, _A4[1] * cm)
+            if has_header:
+                top = bottoms[0] + _QUESTION[1] + 0.2
+                sheet.merge_translated_page(reader.pages[-1], left * cm, top * cm)
         sheet.merge_translated_page(question, left * cm, bottoms[index % 2] * cm)
         sheet.compress_content_streams()
     writer.write(output)

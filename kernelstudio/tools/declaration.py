@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Flag, auto
 
+from kernelstudio.i18n import tr_noop
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.data.slices import Slice
 from kernelstudio.learning.models.svm import HardMargin, SoftMargin
@@ -39,6 +40,18 @@ class Need(Flag):
         return Need.NOTHING
 
 
+# Why a tool shows nothing, for each need that is not met.
+REASONS = {
+    Need.CLASSES: tr_noop(
+        "This tool is about classifiers, so it needs a model that tells classes apart."
+    ),
+    Need.SVM: tr_noop("This tool solves the SVM's dual, so it needs a hard or a soft margin."),
+    Need.SOFT_MARGIN: tr_noop("This tool varies the SVM's C, so it needs the soft margin."),
+    Need.PLANE: tr_noop("This tool draws the plane, so it needs two features."),
+    Need.ANSWER: tr_noop("The answer is hidden. Press H to show it."),
+}
+
+
 @dataclass(frozen=True)
 class Tab:
     """One page of a tool. A tool with a single page gives it no name and no title."""
@@ -49,6 +62,12 @@ class Tab:
     needs: Need = Need.NOTHING
     views: tuple[ViewName, ...] = ("original",)  # the main views that stay beside it
     draws_on: ViewName | None = None  # the view that shows its picture in place of the answer
+
+    def views_in_sight(self, maximised: ViewName | None, tool_fills: bool) -> tuple[ViewName, ...]:
+        """A tool never loses the view that it draws on."""
+        if maximised and (not self.draws_on or maximised in self.views):
+            return (maximised,)
+        return (self.draws_on,) if self.draws_on and tool_fills else self.views
 
 
 @dataclass(frozen=True, eq=False)

@@ -101,6 +101,7 @@ def test_a_worksheet_has_the_axes_of_its_key(tmp_path):
         while not each.show(each.recipe()(unwatched)):
             pass
     for number in (0, 2):  # those of the original space
-        (asked,), (answered,) = sheet.figures[number].axes, key.figures[number].axes
+        answer = key.figures[key.numbers.index(number + 1)]
+        (asked,), (answered,) = sheet.figures[number].axes, answer.axes
         assert asked.viewLim.bounds == pytest.approx(answered.viewLim.bounds)
         assert asked.bbox.bounds == pytest.approx(answered.bbox.bounds)

@@ -184,6 +184,11 @@ def styled(style: Style, options: FigureOptions, grid: Grid | None = None) -> St
     return replace(style.scaled(scale), font_size=font_size, type_range=_TYPE_RANGES[medium])
 
 
+def suited(style: Style, side: float) -> Style:
+    """For a tool's figure with this shorter side. It holds more than one view does."""
+    return style.scaled(0.9 * _scale(side))
+
+
 def _scale(side: float) -> float:
     if side >= _USUAL_VIEW:
         return float((side / _USUAL_VIEW) ** 0.8)

@@ -28,6 +28,7 @@ from kernelstudio.figures.drawing.panel_grid import AXIS_HEIGHT, AXIS_WIDTH, Gri
 from kernelstudio.figures.drawing.pen import Box
 from kernelstudio.figures.drawing.shared_legend import shared_keys
 from kernelstudio.figures.export import page
+from kernelstudio.figures.export.inset import Inset
 from kernelstudio.figures.export.paragraph import CAPTION_SIZE, LEADING, Paragraph
 from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.original.caption import on_the_plane
@@ -57,6 +58,13 @@ class Panel(NamedTuple):
     view: ViewName = "original"
     title: str | None = None  # None is the view's own, as for the caption
     caption: str | None = None
+
+
+class Aside(NamedTuple):
+    """What stands to the right of the panels: a tool's figure, or room for a written answer."""
+
+    painter: Painter
+    share: float  # of the page's width
 
 
 class Margins(NamedTuple):
@@ -92,17 +100,24 @@ def draw(solved: SolvedStudy, options: FigureOptions) -> Figure:
 
 
 def printout_of(
-    solved: SolvedStudy, options: FigureOptions, least: Margins | None = None
+    solved: SolvedStudy,
+    options: FigureOptions,
+    least: Margins | None = None,
+    aside: Aside | None = None,
+    makers: ViewMakers = _VIEWS,
 ) -> "PanelPrintout | GridPrintout":
     """The study's own figure. Raises InputError if it varies what does not apply."""
-    if solved.study.view.vary:
-        return GridPrintout(solved, options, least)
+    fills_page = aside is not None and aside.share == 1
+    if solved.study.view.vary and not fills_page:
+        return GridPrintout(solved, options, least, aside, makers)
     return PanelPrintout(
-        [Panel(solved, view) for view in options.views],
+        [] if fills_page else [Panel(solved, view) for view in options.views],
         options,
         title=solved.study.annotations.title,
         caption=summary(solved, options.views) if options.caption else "",
         least=least,
+        aside=aside,
+        makers=makers,
     )
 
 
@@ -125,10 +140,14 @@ class PainterPrintout:
         return lambda progress: ()
 
     def show(self, pictures: Sequence[object]) -> bool:
-        self._painter(self.figure, self._style)
-        for legend in () if self._has_legend else self.figure.findobj(Legend):
-            legend.remove()
+        _paint(self._painter, self.figure, self._style, self._has_legend)
         return True
+
+
+def _paint(painter: Painter, figure: Figure, style: Style, has_legend: bool) -> None:
+    painter(figure, style)
+    for legend in () if has_legend else figure.findobj(Legend):
+        legend.remove()
 
 
 class PanelPrintout:
@@ -148,6 +167,7 @@ class PanelPrintout:
         grid: Grid | None = None,
         is_terse: bool = False,
         least: Margins | None = None,
+        aside: Aside | None = None,
         makers: ViewMakers = _VIEWS,
     ) -> None:
         """Without a `grid`, there is a panel for each of the options' views.
@@ -156,12 +176,13 @@ class PanelPrintout:
         With another figure's margins as its `least`, its panels get that figure's axes.
         `makers` take the place of the usual classes of views.
         """
-        self._is_terse = is_terse
+        self._is_terse, self._aside = is_terse, aside
         words = [title, caption, *(text or "" for each in panels for text in each[2:])]
         load_fallbacks([*words, *(name for each in panels for name in names_in(each.solved.study))])
         self.figure, style = _blank(options, grid)
         self._panels, self._options, self._style = panels, options, style
         self._width, self._height = page.size(options)
+        self._panels_width = self._width * (1 - (aside.share if aside else 0))
         self._gutter = GAP * style.font_size
         self._grid = grid and page.fitted(grid, options)
         self._shares_axes = grid is not None and _share_axes(panels)
@@ -226,8 +247,18 @@ class PanelPrintout:
             self._write(feet[index], cell.left, cell.bottom + self.margins.feet[index])
         self._write([self._caption], 0, self._room_for([self._caption]))
         if legend:
-            RowLegend(self.figure, legend, self._style, (0.5, self._ceiling() / self._height))
+            middle = self._panels_width / self._width / 2
+            RowLegend(self.figure, legend, self._style, (middle, self._ceiling() / self._height))
+        if self._aside:
+            self._paint_aside(self._aside)
         return True
+
+    def _paint_aside(self, aside: Aside) -> None:
+        """Its type suits its own size, as a slide's type would leave most of a tool out."""
+        bottom, top = self.margins.caption / self._height, 1 - self.margins.title / self._height
+        inner = Inset(self.figure, Bbox.from_extents(1 - aside.share, bottom, 1, top)).inner
+        style = page.suited(_colours(self._options), 72 * min(inner.get_size_inches()))
+        _paint(aside.painter, inner, style, self._options.legend)
 
     def _shown(self) -> Iterator[tuple[View[Any], SolvedStudy]]:
         for view, panel in zip(self.views, self._panels, strict=True):
@@ -251,11 +282,12 @@ class PanelPrintout:
         return self._height - self.margins.title - (legend and legend + self._gutter)
 
     def _place(self) -> None:
-        room = Box(0, self._width, self.margins.caption, self._ceiling())
+        room = Box(0, self._panels_width, self.margins.caption, self._ceiling())
         grid, em = self._grid, self._style.font_size
         left, below = (AXIS_WIDTH * em, AXIS_HEIGHT * em) if self._shares_axes else (0, 0)
         room = room._replace(left=left, bottom=room.bottom + below)
         self._cells = grid.cells(room) if grid else page.cells(self._options, room)
+        del self._cells[len(self.views) :]  # an aside may leave no room for panels
         for index, (view, cell) in enumerate(zip(self.views, self._cells, strict=True)):
             x, y = cell.left, cell.bottom + self.margins.feet[index]
             if grid and self._shares_axes and isinstance(view, PanelView):
@@ -270,7 +302,7 @@ class PanelPrintout:
         self.keys = shared_keys(self.views, self._earlier_keys) if self._options.legend else []
         keys = shortened(self.keys) if self._is_slide else self.keys
         most = int(LEGEND_SHARE * self._height / (ROW_HEIGHT * size))
-        return in_rows(keys, size, self._width - 2 * self._gutter)[:most]
+        return in_rows(keys, size, self._panels_width - 2 * self._gutter)[:most]
 
     def _texts(self, index: int) -> tuple[Paragraph, Paragraph]:
         view, cell, style = self.views[index], self._text_rooms[index], self._style
@@ -314,8 +346,16 @@ class PanelPrintout:
 class GridPrintout:
     """First solves each panel. They show the original space, unless one other view is chosen."""
 
-    def __init__(self, solved: SolvedStudy, options: FigureOptions, least: Margins | None) -> None:
+    def __init__(
+        self,
+        solved: SolvedStudy,
+        options: FigureOptions,
+        least: Margins | None,
+        aside: Aside | None,
+        makers: ViewMakers,
+    ) -> None:
         self._solved, self._options, self._least = solved, options, least
+        self._aside, self._makers = aside, makers
         self._changes = panels_of(solved.study.settings, solved.study.view.vary)
         self._page: PanelPrintout | None = None
 
@@ -352,6 +392,8 @@ class GridPrintout:
             grid=Grid.of(study.view.vary),
             is_terse=True,
             least=self._least,
+            aside=self._aside,
+            makers=self._makers,
         )
         self.figure = self._page.figure
         return False
@@ -371,10 +413,14 @@ def _letter(index: int) -> str:
     return ascii_lowercase[index % 26] * (1 + index // 26)
 
 
+def _colours(options: FigureOptions) -> Style:
+    return GREYSCALE if options.colours == "greyscale" else LIGHT
+
+
 def _blank(options: FigureOptions, grid: Grid | None = None) -> tuple[Figure, Style]:
     """Always light, whatever the window's theme: the figure is for paper."""
     page.check_size(options, grid)
-    style = GREYSCALE if options.colours == "greyscale" else LIGHT
+    style = _colours(options)
     width, height = page.size(options)
     paper = "none" if options.colours == "transparent" else style.paper
     figure = rc_params.IsolatedFigure((width / 72, height / 72), dpi=96, facecolor=paper)

@@ -2,32 +2,66 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import cast
+from typing import NamedTuple, cast
 
 from matplotlib.figure import Figure
 
 from kernelstudio.errors import InputError
 from kernelstudio.explain.summary import summary
 from kernelstudio.figures.drawing.panel_grid import Grid
-from kernelstudio.figures.export.printout import GridPrintout, Panel, PanelPrintout, printout_of
+from kernelstudio.figures.export.printout import (
+    Aside,
+    GridPrintout,
+    Margins,
+    Panel,
+    PanelPrintout,
+    printout_of,
+)
+from kernelstudio.figures.export.worksheet import GriddedView, paint_answer_lines
+from kernelstudio.figures.view import Painter
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
 from kernelstudio.solved_study import SolvedStudy
-from kernelstudio.study import VIEW_NAMES, FigureOptions, Scene, Study
+from kernelstudio.study import VIEW_NAMES, FigureOptions, Scene, Study, ViewName
 
 _THUMBNAIL_HEIGHT = 4.5  # in cm; any larger, and its marks shrink to nothing
+_TOOL_SHARE, _ANSWER_SHARE = 0.56, 0.36  # of a page's width
 _Page = PanelPrintout | GridPrintout
+
+
+class SolvedScene(NamedTuple):
+    scene: Scene
+    solved: SolvedStudy
+    views: tuple[ViewName, ...]  # the main views that the page shows
+    tool: Painter | None = None
+
+
+# Works out all that a scene's page needs. It runs on another thread.
+SceneSolver = Callable[[Scene, Progress], SolvedScene]
+
+
+def without_tool(scene: Scene, progress: Progress) -> SolvedScene:
+    try:
+        solved = SolvedStudy.of(scene.study, progress=progress).with_plane(progress)
+    except InputError as cause:
+        solved = SolvedStudy(scene.study, refusal=str(cause))
+    return SolvedScene(scene, solved, (scene.view,) if scene.view else VIEW_NAMES)
 
 
 class ScenesPrintout:
     """Like a `Printout`, but it first solves its scenes, and may then make several pages."""
 
     def __init__(
-        self, scenes: Sequence[Scene], pages: Callable[[Sequence[SolvedStudy]], Iterable[_Page]]
+        self,
+        scenes: Sequence[Scene],
+        pages: Callable[[Sequence[SolvedScene]], Iterable[tuple[int, _Page]]],
+        solve: SceneSolver = without_tool,
     ) -> None:
-        self._scenes, self._make_pages = scenes, pages
-        self._to_come: Iterator[_Page] = iter(())
+        """`pages` makes each page, and gives the number of its scene with it."""
+        self._scenes, self._make_pages, self._solve = scenes, pages, solve
+        self._to_come: Iterator[tuple[int, _Page]] = iter(())
         self.pages: list[_Page] = []
+        self.numbers: list[int] = []  # of each page's scene
 
     @property
     def figures(self) -> list[Figure]:
@@ -36,15 +70,16 @@ class ScenesPrintout:
     def recipe(self) -> Callable[[Progress], Sequence[object]]:
         if self.pages:
             return self.pages[-1].recipe()
-        return lambda progress: [_solved(scene.study, progress) for scene in self._scenes]
+        return lambda progress: [self._solve(scene, progress) for scene in self._scenes]
 
     def show(self, pictures: Sequence[object]) -> bool:
         if not self.pages:
-            self._to_come = iter(self._make_pages(cast("Sequence[SolvedStudy]", pictures)))
+            self._to_come = iter(self._make_pages(cast("Sequence[SolvedScene]", pictures)))
         elif not self._show_page(pictures):
             return False
         if page := next(self._to_come, None):
-            self.pages.append(page)
+            self.numbers.append(page[0])
+            self.pages.append(page[1])
         return page is None
 
     def _show_page(self, pictures: Sequence[object]) -> bool:
@@ -52,7 +87,7 @@ class ScenesPrintout:
             return self.pages[-1].show(pictures)
         except InputError as cause:
             message = tr("Scene {number}: {cause}")
-            raise InputError(message.format(number=len(self.pages), cause=cause)) from None
+            raise InputError(message.format(number=self.numbers[-1], cause=cause)) from None
 
     def cut_short(self) -> list[int]:
         """The numbers of the scenes whose text did not all fit."""
@@ -63,37 +98,70 @@ class ScenesPrintout:
 
 
 def in_grid(scenes: Sequence[Scene], options: FigureOptions, grid: Grid) -> ScenesPrintout:
-    def panel(scene: Scene, solved: SolvedStudy) -> Panel:
-        view = scene.view or "original"
-        caption = summary(solved, [view]) if options.caption else ""
-        return Panel(solved, view, _heading(scene), caption)
+    def panel(each: SolvedScene) -> Panel:
+        caption = summary(each.solved, each.views[:1]) if options.caption else ""
+        return Panel(each.solved, each.views[0], heading(each.scene), caption)
 
-    def page(solved_studies: Sequence[SolvedStudy]) -> Iterator[_Page]:
-        yield PanelPrintout(list(map(panel, scenes, solved_studies)), options, grid=grid)
+    def page(solved: Sequence[SolvedScene]) -> Iterator[tuple[int, _Page]]:
+        yield 1, PanelPrintout(list(map(panel, solved)), options, grid=grid)
 
     return ScenesPrintout(scenes, page)
 
 
 def pages(
-    scenes: Sequence[Scene],
-    options: FigureOptions,
-    label: str = "",
-    like: ScenesPrintout | None = None,
+    scenes: Sequence[Scene], options: FigureOptions, solve: SceneSolver = without_tool
 ) -> ScenesPrintout:
-    """Each with the views that it had in the window. `label` may hold its `{number}`.
+    """Each page has the views and the tool that its scene had in the window."""
 
-    They get the axes of the pages of `like`, which must be finished first.
-    """
+    def each_page(solved: Sequence[SolvedScene]) -> Iterator[tuple[int, _Page]]:
+        for number, each in enumerate(solved, 1):
+            aside = Aside(each.tool, _TOOL_SHARE if each.views else 1) if each.tool else None
+            shown = replace(options, views=each.views or VIEW_NAMES)
+            yield number, printout_of(_headed(each, ""), shown, aside=aside)
 
-    def each_page(solved_studies: Sequence[SolvedStudy]) -> Iterator[_Page]:
-        for number, (scene, solved) in enumerate(zip(scenes, solved_studies, strict=True), 1):
-            title = f"{label.format(number=number)} {_heading(scene)}".strip()
-            study = _titled(solved.study, title)
-            views = (scene.view,) if scene.view else VIEW_NAMES
-            least = like.pages[number - 1].margins if like else None
-            yield printout_of(replace(solved, study=study), replace(options, views=views), least)
+    return ScenesPrintout(scenes, each_page, solve)
+
+
+def answers(scenes: Sequence[Scene], options: FigureOptions, solve: SceneSolver) -> ScenesPrintout:
+    """A worksheet's key. The figure of a scene's tool follows its answer, on a page of its own."""
+
+    def each_page(solved: Sequence[SolvedScene]) -> Iterator[tuple[int, _Page]]:
+        for number, each in enumerate(solved, 1):
+            label = tr("Answer {number}.").format(number=number)
+            yield number, _exercise(each, label, options, lambda figure, style: None)
+            if each.tool:
+                title = tr("Answer {number}, continued.").format(number=number)
+                alone = replace(options, views=each.views[:1] or ("original",))
+                yield number, PanelPrintout([], alone, title=title, aside=Aside(each.tool, 1))
+
+    return ScenesPrintout(scenes, each_page, solve)
+
+
+def questions(
+    scenes: Sequence[Scene], options: FigureOptions, key: ScenesPrintout
+) -> ScenesPrintout:
+    """They get the axes of the `key`, which must be finished first. No tool is ever drawn."""
+
+    def each_page(solved: Sequence[SolvedScene]) -> Iterator[tuple[int, _Page]]:
+        for number, each in enumerate(solved, 1):
+            least = key.pages[key.numbers.index(number)].margins
+            yield number, _exercise(each, f"{number}.", options, paint_answer_lines, least)
 
     return ScenesPrintout(scenes, each_page)
+
+
+def _exercise(
+    each: SolvedScene,
+    label: str,
+    options: FigureOptions,
+    beside: Painter,
+    least: Margins | None = None,
+) -> _Page:
+    """In one view that can be drawn on. A comparison of settings needs the whole width."""
+    view: ViewName = "lifted" if each.scene.view == "lifted" else "original"
+    aside = None if each.solved.study.view.vary else Aside(beside, _ANSWER_SHARE)
+    shown = replace(options, views=(view,))
+    return printout_of(_headed(each, label), shown, least, aside, {"original": GriddedView})
 
 
 def thumbnail(scene: Scene, aspect: float) -> ScenesPrintout:
@@ -107,12 +175,10 @@ def _titled(study: Study, title: str) -> Study:
     return replace(study, annotations=replace(study.annotations, title=title))
 
 
-def _heading(scene: Scene) -> str:
+def _headed(each: SolvedScene, label: str) -> SolvedStudy:
+    title = f"{label} {heading(each.scene)}".strip()
+    return replace(each.solved, study=_titled(each.solved.study, title))
+
+
+def heading(scene: Scene) -> str:
     return " · ".join(filter(None, (scene.text, scene.study.annotations.title)))
-
-
-def _solved(study: Study, progress: Progress) -> SolvedStudy:
-    try:
-        return SolvedStudy.of(study, progress=progress).with_plane(progress)
-    except InputError as cause:
-        return SolvedStudy(study, refusal=str(cause))

@@ -54,7 +54,7 @@ def filling(limits: Limits, box: Box, *, is_equal: bool = True) -> Limits:
     return Limits(x1 - across, x1 + across, x2 - up, x2 + up)
 
 
-def _window_of(study: Study, box: Box) -> Limits:
+def window_of(study: Study, box: Box) -> Limits:
     window = filling(study.limits, box, is_equal=study.has_equal_scales)
     return window._replace(bottom=-1.0, top=1.0) if study.slice.is_line else window
 
@@ -134,7 +134,7 @@ class OriginalView(Chart[OriginalPicture]):
                 return OriginalPicture()
             _ = solved.new_decision  # here, so that `show` finds it worked out
             short = plain if len(study.dataset.class_names) <= 2 else shortest
-            most, least = _window_of(study, tall), _window_of(study, short)
+            most, least = window_of(study, tall), window_of(study, short)
             window = least._replace(
                 bottom=min(most.bottom, least.bottom), top=max(most.top, least.top)
             )
@@ -203,7 +203,7 @@ class OriginalView(Chart[OriginalPicture]):
         )
         rows = self._legend_height(fullest)
         box = self.box_under(rows)
-        window = _window_of(study, box)
+        window = window_of(study, box)
         keys = keys_drawn(entries, Box(*window))
         inputs = (
             self.size,

@@ -27,7 +27,7 @@ _VIEWS: dict[ViewName, str] = {
     "support": tr_noop("Support vectors"),
 }
 _UNITS = {"cm": tr_noop("Centimetres"), "in": tr_noop("Inches")}
-_COLOURS = {
+COLOURS = {
     "colour": tr_noop("Colour"),
     "greyscale": tr_noop("Greyscale"),
     "transparent": tr_noop("Transparent"),
@@ -69,7 +69,7 @@ class ExportForm(QWidget):
         self.unit = self._choice(tr("&Unit"), {key: tr(name) for key, name in _UNITS.items()})
         self._add(tr("&DPI"), self.dpi)
         self._section(tr("Look"))
-        self.colours = self._choice(tr("C&olours"), {k: tr(name) for k, name in _COLOURS.items()})
+        self.colours = self._choice(tr("C&olours"), {k: tr(name) for k, name in COLOURS.items()})
         self.legend, self.caption = self._switch(tr("&Legend")), self._switch(tr("C&aption"))
         form.setRowVisible(self.caption, not for_tool)
         self._section(tr("File"))

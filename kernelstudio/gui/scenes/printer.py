@@ -31,6 +31,10 @@ class Printer(QObject):
         if len(self._queue) == 1:
             self._background.submit(sheet.recipe())
 
+    def cancel(self) -> None:
+        self._queue.clear()
+        self._background.cancel()
+
     def _show(self, pictures: Sequence[object]) -> None:
         sheet, then = self._queue[0]
         try:

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QMenu, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.scenes.thumbnail_strip import ThumbnailStrip
@@ -23,10 +23,10 @@ class Tray(QFrame):
     chosen = Signal(object)  # a scene, to be shown in the window
 
     def __init__(
-        self, bench: Workbench, play: QAction, exports: QMenu, as_scene: Callable[[str], Scene]
+        self, bench: Workbench, play: QAction, export: QAction, as_scene: Callable[[str], Scene]
     ) -> None:
         super().__init__(frameShape=QFrame.Shape.StyledPanel)
-        self._bench, self._exports = bench, exports
+        self._bench, self.export = bench, export
         self._as_scene, self._shown = as_scene, bench.scenes
         self.thumbnails, self.strip = Thumbnails(bench, self), ThumbnailStrip()
         self.text = QLineEdit(placeholderText=tr("A line of text for this scene"))
@@ -50,7 +50,6 @@ class Tray(QFrame):
         for each in own:
             each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.strip.addActions(own)
-        self.export = action(self, tr("Export the scenes"), self._offer, picture="image-down")
         self._lay_out([play, self.retake], [self.delete, self.export])
 
         self.strip.moved.connect(self._move)
@@ -108,10 +107,6 @@ class Tray(QFrame):
     def _start_typing(self) -> None:
         self.text.setFocus()
         self.text.selectAll()
-
-    def _offer(self) -> None:
-        button = self.buttons[self.export]
-        self._exports.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _go_to(self) -> None:
         self.chosen.emit(self._selected)

@@ -1,6 +1,6 @@
 """The main views: all three, one of them, those that a tool keeps, or a grid of settings."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -22,7 +22,7 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.splitter import Splitter
 from kernelstudio.i18n import tr
-from kernelstudio.study import VIEW_NAMES
+from kernelstudio.study import VIEW_NAMES, ViewName
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.variations import pinned, usual_grid
 
@@ -108,13 +108,12 @@ class ViewArea(QWidget):
 
     @property
     def shown(self) -> tuple[str, ...]:
-        """The views in sight, unless the grid is. A tool never loses the view that it draws on."""
-        tab = self._tab
-        if self.maximised and self._has_room_for(self.maximised):
-            return (self.maximised,)
-        if tab and tab.draws_on and self._is_filled:
-            return (tab.draws_on,)
-        return tab.views if tab else VIEW_NAMES[: 3 if self._has_third else 2]
+        """The views in sight, unless the grid is."""
+        if self._tab:
+            return self._tab.views_in_sight(
+                cast("ViewName | None", self.maximised), self._is_filled
+            )
+        return (self.maximised,) if self.maximised else VIEW_NAMES[: 3 if self._has_third else 2]
 
     def make_room_for(self, tab: Tab | None, is_filling: bool) -> None:
         """Leaves one column, with the views that this tab of a tool keeps. None brings all back."""
@@ -132,7 +131,7 @@ class ViewArea(QWidget):
         self._bench.achieved.emit("solution-pinned")
 
     def _has_room_for(self, name: str) -> bool:
-        return not (self._tab and self._tab.draws_on) or name in self._tab.views
+        return not self._tab or self._tab.views_in_sight(cast("ViewName", name), False) == (name,)
 
     def show_all(self) -> None:
         self.needs_third = True

@@ -9,6 +9,7 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
+from kernelstudio.tools.printing import machine_style, two_class
 
 
 class Focus:
@@ -26,12 +27,7 @@ class Focus:
     @property
     def study(self) -> Study:
         """For the tools of the plane. It is empty unless it has two features and two classes."""
-        study = self._solved.focused.study if self._solved else self._bench.study
-        dataset, is_classified = study.dataset, study.settings.task.needs_classes
-        has_shape = (
-            dataset.classes is not None and dataset.dimension == len(dataset.class_names) == 2
-        )
-        return study if is_classified and has_shape else Study(settings=study.settings)
+        return two_class(self._solved.focused.study if self._solved else self._bench.study)
 
     @property
     def rows(self) -> Indices:
@@ -43,10 +39,7 @@ class Focus:
         return np.flatnonzero(np.isin(self.rows, self._bench.selection))
 
     def styled(self, style: Style) -> Style:
-        """In which ±1 have the colours and shapes of the machine's own classes."""
-        machine = self._solved.machine if self._solved else None
-        style = style.for_study(self._bench.study)
-        return style.for_pair(machine.pair) if machine else style
+        return machine_style(style, self._bench.study, self._bench.live.solved)
 
     def coloured(self, painter: Painter) -> Painter:
         def paint(figure: Figure, style: Style) -> None:

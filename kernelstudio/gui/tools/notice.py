@@ -6,20 +6,10 @@ from kernelstudio.commands.model_changes import with_model
 from kernelstudio.gui.panels.plane_offer import PlaneOffer
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import plain_label, stack
-from kernelstudio.i18n import tr, tr_noop
+from kernelstudio.i18n import tr
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.tasks import CLASSIFICATION
 from kernelstudio.tools.declaration import Need
-
-REASONS = {
-    Need.CLASSES: tr_noop(
-        "This tool is about classifiers, so it needs a model that tells classes apart."
-    ),
-    Need.SVM: tr_noop("This tool solves the SVM's dual, so it needs a hard or a soft margin."),
-    Need.SOFT_MARGIN: tr_noop("This tool varies the SVM's C, so it needs the soft margin."),
-    Need.PLANE: tr_noop("This tool draws the plane, so it needs two features."),
-    Need.ANSWER: tr_noop("The answer is hidden. Press H to show it."),
-}
 
 
 class Notice(QWidget):

@@ -5,8 +5,6 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from kernelstudio.commands.options import listed
-from kernelstudio.commands.tuning import own_values
 from kernelstudio.errors import InputError
 from kernelstudio.gui.widgets.labels import choice_box, plain_label
 from kernelstudio.i18n import tr
@@ -14,6 +12,7 @@ from kernelstudio.learning.analysis.parameter_grid import OwnValues, varied_pena
 from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.settings import Settings
+from kernelstudio.tools.held_out.map.printed import typed_values
 
 
 class OwnValuesForm(QWidget):
@@ -61,10 +60,8 @@ class OwnValuesForm(QWidget):
         self.changed.emit()
 
     def _read(self) -> None:
-        width = BANDWIDTH if self._state["sigma"] else GAMMA
-        typed = {self._across.name: self._state["penalties"], width.name: self._state["widths"]}
         try:
-            self.values = own_values({name: text for name, text in typed.items() if listed(text)})
+            self.values = typed_values(self._state, self._across)
             self.problem.clear()
         except InputError as cause:
             self.problem.setText(str(cause))

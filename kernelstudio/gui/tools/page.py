@@ -20,7 +20,7 @@ from kernelstudio.gui.state.live import GRACE
 from kernelstudio.gui.state.scheduler import Job
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.focus import Focus
-from kernelstudio.gui.tools.notice import REASONS, Notice
+from kernelstudio.gui.tools.notice import Notice
 from kernelstudio.gui.tools.sketchpad import Sketchpad
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.gui.widgets.labels import stack
@@ -28,7 +28,8 @@ from kernelstudio.gui.widgets.veil import Veil
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
 from kernelstudio.solved_study import SolvedStudy
-from kernelstudio.tools.declaration import Need, Tab, Tool
+from kernelstudio.tools.declaration import REASONS, Tab, Tool
+from kernelstudio.tools.printing import printed_reason
 
 # During a drag, a page catches up at this pace, in ms. One that draws on a view must keep up with
 # the points. Any other leaves the time to the view.
@@ -188,11 +189,10 @@ class Page(QWidget):
 
     def exported(self) -> Painter:
         """Returns the page's figure or, during a refusal, its words."""
+        if unmet := self.tab.needs.unmet(self.bench.study):
+            return partial(paint_words, words=printed_reason(unmet))
         if self.refusal:
-            is_hidden = self.tab.needs.unmet(self.bench.study) is Need.ANSWER
-            return partial(
-                paint_words, words=tr("The answer is hidden.") if is_hidden else self.refusal
-            )
+            return partial(paint_words, words=self.refusal)
         return self.focus.coloured(self.painter())
 
     def add_picture(self, picture: QWidget) -> None:

@@ -1,10 +1,9 @@
 """What can be done with scenes. The tray is built only once there is one."""
 
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu
 
 from kernelstudio.errors import InputError
@@ -32,15 +31,10 @@ class SceneActions(QObject):
         self.menu = QMenu(tr("Scenes"), window)
         self.menu.addActions([self.capture, self.play, resume])
         window.addActions(self.menu.actions())  # so that the keys work while the menus are hidden
-        self.export = self.menu.addMenu(tr("Export the scenes"))
-        for layout, kind, title in (
-            ("pages", "pdf", tr("A PDF with a page for each…")),
-            ("worksheet", "pdf", tr("A worksheet and its answer key…")),
-            *(("grid", kind, tr("One grid, as {kind}…")) for kind in ("pdf", "png", "svg")),
-        ):
-            export = partial(self._export, layout, kind)
-            self.export.addAction(action(self, title.format(kind=kind.upper()), export))
-        self._need_scenes = [resume, self.export.menuAction()]
+        self.export = action(self, tr("Export the scenes…"), self._export, picture="image-down")
+        self.export.setIconText(tr("Export the scenes"))
+        self.menu.addAction(self.export)
+        self._need_scenes = [resume, self.export]
         self._bench.scenes_changed.connect(self._show_tray)
         appearance.changed.connect(self._show_tray)
         self._show_tray()
@@ -89,10 +83,12 @@ class SceneActions(QObject):
         else:
             self._bench.noticed.emit(tr("There are no scenes to play. Ctrl+K captures one."))
 
-    def _export(self, layout: str, kind: str) -> None:
+    def _export(self) -> None:
         from kernelstudio.gui.scenes.scene_export import SceneExport
 
-        SceneExport(self._window.document, self._window).start(layout, kind)
+        dialog = SceneExport(self._window.document, self._window)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
 
     def _show_tray(self) -> None:
         has_scenes = bool(self._bench.scenes)

@@ -7,9 +7,6 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider
 
-from kernelstudio.errors import InputError
-from kernelstudio.explain.workings import why_no_multipliers
-from kernelstudio.figures.original.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.canvases.pointer import arrow_step
 from kernelstudio.gui.tools.graph_canvas import GraphCanvas
@@ -18,7 +15,8 @@ from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.tools.bumps.figure import Bumps, Choice
+from kernelstudio.tools.bumps.figure import Bumps
+from kernelstudio.tools.bumps.printed import bumps_painter, choice_of
 from kernelstudio.tools.declaration import LAST, Tab
 
 
@@ -40,10 +38,7 @@ class BumpsPage(Page):
 
     def catch_up(self) -> None:
         solved, area = self.solved, self.sketchpad.area()
-        if solved.fit is None:
-            raise InputError(why_no_multipliers(solved))
-        height = next(iter(self.state["height"]), None)
-        choice = Choice(self.state["terms"], height, tuple(self.bench.selection.tolist()))
+        choice = choice_of(solved, self.state, self.bench.selection)
         self.ask((solved, choice, area), partial(Bumps, solved, choice, area))
 
     def receive(self, answer: Bumps) -> None:
@@ -66,9 +61,7 @@ class BumpsPage(Page):
         self.state.update(self.context.tool.state)
 
     def painter(self) -> Painter:
-        bumps: Bumps = self.answer
-        graph = bumps.graph if bumps.needs_graph else None
-        return sketch_painter(bumps.sketch, bumps.text, graph)
+        return bumps_painter(self.answer)
 
     def holds(self, place: Floats) -> bool:
         return False

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from time import monotonic
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -16,7 +15,6 @@ from PySide6.QtWidgets import (
 
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.drawing.axes_style import paint_words
-from kernelstudio.figures.export.caption import captioned
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.pick_canvas import PickCanvas
@@ -27,7 +25,6 @@ from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.progress import Progress
 from kernelstudio.tools.cover import figure as cover
 from kernelstudio.tools.cover.figure import Trial
 from kernelstudio.tools.cover.maths import (
@@ -35,18 +32,18 @@ from kernelstudio.tools.cover.maths import (
     EXHAUSTIVE_UP_TO,
     FEWEST_POINTS,
     PLANE,
-    Experiment,
     dimensions_for,
-    misplaced,
+)
+from kernelstudio.tools.cover.printed import (
+    FORMULA,
+    LABELLINGS,
+    cover_painter,
+    named_lift,
+    placed,
+    sampled,
+    stride,
 )
 from kernelstudio.tools.declaration import Tab
-
-LABELLINGS = (200, 1_000, 5_000)
-# How many points are taken at first from a set that is past the limit.
-FIRST_SAMPLE = 40
-# Seconds of work between one picture and the next.
-STRIDE = 0.5
-_TEX = r"P(N, d) = 2^{1-N}\, \sum_{k=0}^{d} \genfrac{(}{)}{0}{0}{N-1}{k}"
 
 
 class CoverPage(Page):
@@ -87,7 +84,7 @@ class CoverPage(Page):
 
     def _lay_out(self) -> None:
         formula = FormulaLabel(2.8)
-        formula.set_tex(_TEX)
+        formula.set_tex(FORMULA)
         formula.setToolTip(tr("Cover’s share of separable labellings: N points in d dimensions."))
         controls = QGridLayout()
         controls.addWidget(plain_label(tr("Points"), wraps=False), 0, 0)
@@ -140,8 +137,7 @@ class CoverPage(Page):
     def painter(self) -> Painter:
         if self.trial is None:
             return self._figure()
-        notes = (self.finding.verdict.headline, self.lift.text(), self.reading.text())
-        return captioned(self._figure(), "\n".join(notes), _TEX)
+        return cover_painter(self.trial, self.dimension.value(), self.solved.rows)
 
     def _figure(self) -> Painter:
         if self.trial is None:
@@ -153,10 +149,8 @@ class CoverPage(Page):
         only_selected = self.only_selected.isChecked()
         pool = np.arange(len(self.focused.study.dataset))
         pool = np.intersect1d(pool, self.focus.selection) if only_selected else pool
-        count = min(self.state["count"], COVER_LIMIT) or (
-            len(pool) if len(pool) <= COVER_LIMIT else FIRST_SAMPLE
-        )
-        count = min(count, len(pool))
+        used = sampled(pool, self.state["count"])
+        count = len(used)
         self.count.blockSignals(True)
         self.count.setMaximum(max(FEWEST_POINTS, min(len(pool), COVER_LIMIT)))
         self.count.setValue(count)
@@ -164,16 +158,16 @@ class CoverPage(Page):
         note = tr("A sample of {count} from {total:,} points. The limit is {limit}.")
         self.sample.setText(note.format(count=count, total=len(pool), limit=COVER_LIMIT))
         self.sample.setVisible(count < len(pool))
-        return pool[np.sort(np.random.default_rng(0).permutation(len(pool))[:count])]
+        return used
 
     def _carry_on(self) -> None:
         trial = self.trial
         if trial and self.is_running:
-            job = partial(_stride, trial, self.labellings.currentData(), self.state["seed"])
+            job = partial(stride, trial, self.labellings.currentData(), self.state["seed"])
             tried = trial.experiment.tried if trial.experiment else None
             self.ask(("run", tried), job, is_slow=True, is_extra=True)
         elif trial and trial.misplaced is None:
-            self.ask("general position", partial(_placed, trial), is_slow=True, is_extra=True)
+            self.ask("general position", partial(placed, trial), is_slow=True, is_extra=True)
         self._show()
 
     def _run_or_cancel(self) -> None:
@@ -222,29 +216,10 @@ class CoverPage(Page):
             )
         else:
             self.finding.report(cover.finding(trial, self.solved.rows))
-        self.lift.set_text(f"d = {dimension}:  {cover.lift_text(dimension)}" if trial else "")
+        self.lift.set_text(named_lift(dimension) if trial else "")
         self.reading.set_text(cover.reading(trial, dimension) if trial else "")
         self.canvas.paint(self._figure())
 
 
 def _agree(first: Dataset, second: Dataset, used: Indices) -> bool:
     return first.subset(used) == second.subset(used)
-
-
-def _placed(trial: Trial, progress: Progress) -> Trial:
-    return replace(trial, misplaced=trial.used[misplaced(trial.dataset.points[trial.used])])
-
-
-def _stride(trial: Trial, total: int, seed: int, progress: Progress) -> Trial:
-    """Carries the experiment on for a while, so that the picture fills in as it goes."""
-    chosen, experiment = trial.dataset.subset(trial.used), trial.experiment
-    if experiment is None:
-        experiment = Experiment.of(chosen.points, total, seed, progress)
-        own = (
-            experiment.least_dimension(chosen.labels, progress) if chosen.has_two_classes else None
-        )
-        trial = replace(_placed(trial, progress), own_dimension=own)
-    deadline = monotonic() + STRIDE
-    while not experiment.is_finished and monotonic() < deadline:
-        experiment = experiment.continued(5, progress)
-    return replace(trial, experiment=experiment)

@@ -17,14 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from kernelstudio.errors import InputError
 from kernelstudio.explain.starters import STARTERS, SYNTAX
 from kernelstudio.explain.verdict import Verdict
-from kernelstudio.figures.drawing.axes_style import paint_words
-from kernelstudio.figures.drawing.pen import Box
-from kernelstudio.figures.original.sketch import PlotArea, Sketch
-from kernelstudio.figures.original.sketch_view import sketch_painter
-from kernelstudio.figures.original.view import filling
+from kernelstudio.figures.original.sketch import Sketch
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
 from kernelstudio.gui.tools.page import Context, Page
@@ -40,9 +35,10 @@ from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.formula import figure as formula
+from kernelstudio.tools.formula.printed import formula_painter, typed_tex
+from kernelstudio.tools.printing import SavedTool
 
 TRIES_KEPT = 20
-_PRINTED_SIDE = 400.0  # in typographic points
 _ICONS = {formula.ANSWERS[True]: ("circle-check", "good"), formula.ANSWERS[False]: ("x", "alert")}
 
 Try = tuple[str, str]  # a space and a formula
@@ -118,11 +114,7 @@ class FormulaPage(Page):
         self._grey_out(self.edit.line.fault is not None)
         self._list_starters()
         self._record(solved, is_solving)
-        try:
-            kernel = solved.study.settings.kernel(solved.study.dataset.points)
-        except InputError:
-            kernel = None
-        self._typeset.set_tex(kernel.tex if kernel and kernel.is_typed else "")
+        self._typeset.set_tex(typed_tex(solved))
         area, selection = self.area, self.focus.selection
         picture = solved, area, selection.tobytes()
         if not self._typeset.tex:
@@ -150,15 +142,8 @@ class FormulaPage(Page):
         super().use_view(is_used and self.bench.study.settings.kernel_kind.is_typed)
 
     def painter(self) -> Painter:
-        if self.sketchpad.sketch is None:
-            return partial(paint_words, words=tr("Type a formula first."))
         # On screen the view is wide and low, so the figure gets a square one of its own.
-        solved, square = self.focused, Box(0, _PRINTED_SIDE, 0, _PRINTED_SIDE)
-        window = filling(solved.study.limits, square, is_equal=self.solved.study.has_equal_scales)
-        area = PlotArea(window, (square.width, square.height))
-        sketch = formula.landscape(solved, self.solved.rows, self.focus.selection, area, unwatched)
-        caption = f"{self.finding.verdict.headline}\n{sketch.note}"
-        return sketch_painter(sketch, caption, formula=self._typeset.tex)
+        return formula_painter(SavedTool(self.solved, self.state), self.focus.selection, unwatched)
 
     def _record(self, solved: SolvedStudy, is_solving: bool) -> None:
         dataset, settings = solved.study.dataset, solved.study.settings

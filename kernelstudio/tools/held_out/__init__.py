@@ -28,6 +28,7 @@ TOOL = Tool(
         "compare": False,
         "validate": False,
         "weights": False,
+        "point": (),  # the row that "One point" explains, if there is one
         # The user's own values for the map, as they were typed.
         "own": False,
         "penalties": "",

@@ -221,6 +221,11 @@ def _dropping(picture: LiftedPicture, rise: float) -> Geometry:
     )
 
 
+def raised(camera: Camera) -> Camera:
+    """The story is seen from higher up than the usual lifted view."""
+    return Camera(min(camera.elevation + RAISED_BY, 90.0), camera.azimuth)
+
+
 class LiftFilm(LiftedView):
     """The lifted view at one moment of the story."""
 
@@ -239,9 +244,8 @@ class LiftFilm(LiftedView):
         self.seek(self.time)
 
     def follow(self, study: Study) -> bool:
-        elevation, azimuth, _ = study.view.camera
         before = self.viewport.camera
-        self.viewport.camera = Camera(min(elevation + RAISED_BY, 90.0), azimuth)
+        self.viewport.camera = raised(study.view.camera)
         return self.viewport.camera != before
 
     def seek(self, time: float) -> None:

@@ -16,9 +16,9 @@ from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.lift.figure import SECONDS, LiftFilm, obstacle
+from kernelstudio.tools.lift.printed import STEPS
 from kernelstudio.tools.lift.still import Still
 
-STEPS = 1000  # of the scrubber
 TICK_MS = 16
 
 

@@ -17,10 +17,10 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.kernels.typed import TypedKernel
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.training import prepared
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.mercer import figure as mercer
 from kernelstudio.tools.mercer.figure import Inspection
+from kernelstudio.tools.mercer.printed import tested
 
 
 class MercerPage(Page):
@@ -49,13 +49,7 @@ class MercerPage(Page):
 
     def catch_up(self) -> None:
         solved, study, area = self.solved, self.solved.study, self.sketchpad.area()
-        # An asymmetric formula has no solution, and is the very thing to test.
-        dataset, rows = (
-            (solved.solution.dataset, solved.rows)
-            if solved.solution
-            else prepared(study.dataset, study.settings)[:2]
-        )
-        kernel = study.settings.kernel(dataset.points)
+        dataset, kernel, rows = tested(solved)
         problem = dataset, kernel, rows.tobytes()
         known = self.answer[0] if self.answer and self.answer[2] == problem else None
 

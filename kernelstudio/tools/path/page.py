@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox
 
@@ -16,23 +15,18 @@ from kernelstudio.gui.panels.parameter_row import ParameterRow
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.scrub_chart import ScrubChart
 from kernelstudio.gui.widgets.fixed_text import FixedText
-from kernelstudio.i18n import sentences, tr
+from kernelstudio.i18n import tr
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
-from kernelstudio.notation import margin_factor, margin_symbol
-from kernelstudio.numerals import short
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.path.figure import (
     PathCurves,
     paint_path,
-    paint_printed_path,
     path_curves,
 )
 from kernelstudio.tools.path.maths import PenaltyPath, trace_path
-
-# Two optima differ by more than this share of the largest λ, which rounding does not reach.
-OTHER_OPTIMUM = 1e-2
+from kernelstudio.tools.path.printed import note_on, path_painter, reading_of
 
 
 class PathPage(Page):
@@ -72,8 +66,8 @@ class PathPage(Page):
 
         self.ask((_problem(solution), span), work, is_slow=True)
         if known:
-            self.note.set_text(_note(known, solution))
-        self.reading.set_text(_reading(solution))
+            self.note.set_text(note_on(known, solution))
+        self.reading.set_text(reading_of(solution))
         self._follow()
 
     @property
@@ -84,20 +78,15 @@ class PathPage(Page):
 
     def receive(self, answer: PathCurves) -> None:
         assert self.solved.solution
-        self.note.set_text(_note(answer.path, self.solved.solution))
+        self.note.set_text(note_on(answer.path, self.solved.solution))
         self.chart.setAccessibleDescription(self.note.text())
         self.show_selection()
 
     def painter(self) -> Painter:
         if self.path is None:
             return partial(paint_words, words=tr("Solving…"))
-        return partial(
-            paint_printed_path,
-            curves=self.answer,
-            selection=self.focus.selection,
-            C=self.solved.study.settings.C,
-            caption=f"{self.reading.text()}\n{self.note.text()}",
-        )
+        assert self.solved.solution
+        return path_painter(self.answer, self.solved.solution, self.focus.selection)
 
     def show_selection(self) -> None:
         if self.path:
@@ -148,35 +137,3 @@ class PathPage(Page):
 def _problem(solution: Solution) -> object:
     """All that the path depends on."""
     return solution.dataset, solution.kernel
-
-
-def _reading(solution: Solution) -> str:
-    parts = [f"C = {short(solution.settings.C)}"]
-    if margin := solution.margin:
-        width = f"{margin_symbol()} = {short(margin_factor() * margin)}"
-        parts.append(tr("margin {width}").format(width=width))
-    parts += [fact.words for fact in solution.facts() if fact.key == "support_vectors"]
-    return " · ".join(parts)
-
-
-def _note(path: PenaltyPath, solution: Solution) -> str:
-    end, hard_from = float(path.edges[-1]), path.hard_from
-    if hard_from is not None:
-        words = tr("From C = {C} on, no λ is at its bound: the answer is the hard margin's.")
-    elif end < path.span[1]:
-        words = tr("Past C = {C}, rounding would spoil the path.")
-    else:
-        words = tr("Some λ are still at their bound at C = {C}.")
-    remark, fit, C = (
-        tr("Between breakpoints, each λ is linear in C."),
-        solution.svm,
-        solution.settings.C,
-    )
-    if (
-        fit
-        and end >= C
-        and np.abs(path.piece_at(C).at(C) - fit.multipliers).max()
-        > OTHER_OPTIMUM * fit.multipliers.max()
-    ):
-        remark = tr("Here λ is not unique, and the view shows another optimum.")
-    return sentences(words.format(C=short(hard_from or end)), remark)

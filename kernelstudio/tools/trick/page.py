@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
 from kernelstudio.explain.kernel_tex import kernel_tex, number_tex
 from kernelstudio.explain.notation import number
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
-from kernelstudio.figures.export.caption import captioned
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.page import Context, Page
@@ -43,6 +42,7 @@ from kernelstudio.tools.trick.maths import (
     both_ways,
     direct_multiplications,
 )
+from kernelstudio.tools.trick.printed import saved_pair, trick_painter
 
 _SERIES_TEX = (
     r"\varphi_{ij}(x) = e^{-\gamma \Vert x \Vert^2} \sqrt{(2\gamma)^{i+j} / (i!\, j!)}\;"
@@ -58,9 +58,7 @@ class PairPicker(QWidget):
     def __init__(self, bench: Workbench, state: dict[str, Any]) -> None:
         super().__init__()
         self._bench, self._state = bench, state
-        self.pair = np.reshape(
-            state["pair"] if len(state["pair"]) == 4 else (1, 0.5, 0.5, 1), (2, 2)
-        )
+        self.pair = saved_pair(state)
         # Points' numbers, from 1; 0 stands for typed coordinates. None until there are points.
         self._chosen: list[int] | None = None
         if len(state["points"]) == 2:
@@ -250,8 +248,7 @@ class TrickPage(Page):
 
     def painter(self) -> Painter:
         assert self.ways
-        notes = trick.caption(self.ways, self.order.value())
-        return captioned(self._figure(), "\n".join(notes), kernel_tex(self.ways.kernel))
+        return trick_painter(self.ways, self.order.value())
 
     def _figure(self) -> Painter:
         assert self.ways

@@ -12,6 +12,7 @@ from kernelstudio.formats.opening import open_source
 from kernelstudio.formats.study import study_file
 from kernelstudio.formats.study.document import scenes_size
 from kernelstudio.formats.study.study_file import loads
+from kernelstudio.gui.scenes.scene_export import SceneExport
 from kernelstudio.gui.state.autosave import app_folder
 from kernelstudio.gui.widgets import prompts
 from kernelstudio.study import Camera
@@ -147,12 +148,19 @@ def test_the_tray_exports_a_worksheet_but_asks_before_replacing_its_key(you, tmp
     sheet, key = tmp_path / "a.pdf", tmp_path / "a-key.pdf"
     key.write_text("mine")
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(sheet), ""))
-    tray, menu = you.window.scenes.tray, you.window.scenes.export
+    tray = you.window.scenes.tray
+    you.press(tray.buttons[tray.export])
+    dialog = you.window.findChild(SceneExport)
+    you.qtbot.keyClick(dialog.arrangement, Key.Key_Down)
+    you.wait(lambda: not dialog.preview.is_stale)
+    assert dialog.page.maximum() == 7  # three questions, their answers, and one tool
+    assert dialog.caption.isChecked() and not dialog.caption.isEnabled()
+    if not dialog.embed.isChecked():
+        you.press(dialog.embed)
     for answer in (prompts.Role.RejectRole, prompts.Role.DestructiveRole):
         assert key.read_text() == "mine" and not sheet.exists()
         monkeypatch.setattr(prompts, "ask", lambda *_, answer=answer: answer)
-        you.press(tray.buttons[tray.export])
-        you.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
+        you.press(dialog.save_button)
     you.wait(sheet.exists)
     assert len(open_source(key).scenes) == 3
     with pytest.raises(InputError, match="carries no study"):

@@ -9,9 +9,7 @@ from PySide6.QtWidgets import QStyleOptionViewItem
 
 from kernelstudio.errors import InputError
 from kernelstudio.explain.workings import why_no_multipliers
-from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.figures.original.sketch import PlotArea, Sketch
-from kernelstudio.figures.original.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.canvases.pointer import arrow_step
 from kernelstudio.gui.tools.number_boxes import NumberBoxes
@@ -24,16 +22,13 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.solution import Solution
-from kernelstudio.notation import notated
 from kernelstudio.numerals import short
 from kernelstudio.tools.bumps.maths import Terms
 from kernelstudio.tools.declaration import Tab
-from kernelstudio.tools.dual.f.figure import PLACE_DIGITS, ground, sum_text, with_terms, writing
-from kernelstudio.tools.dual.points.page import point_columns
-from kernelstudio.tools.dual.problem.figure import SpaceKind
+from kernelstudio.tools.dual.f.figure import PLACE_DIGITS, ground, sum_text, with_terms
+from kernelstudio.tools.dual.f.printed import first_place, sum_painter, term_columns
 
 TERM_COLUMN = 4
-_SIMILARITY = {SpaceKind.PLANE: "xᵢ·x", SpaceKind.LIFT: "φ(xᵢ)·φ(x)", SpaceKind.KERNEL: "κ(xᵢ, x)"}
 
 
 class _Bars(WholeText):
@@ -86,9 +81,7 @@ class ProbePage(Page):
         area, place = answer[2].area, self.place
         if area != self._area:
             if place is None or not area.shows(place):
-                place = area.rounded(
-                    area.middle + complex(*area.units * (0.1, 0.25)) * min(area.size)
-                )
+                place = first_place(area)
                 self.state["x"] = place.real, place.imag
             self.boxes.show_values(self.state["x"], PLACE_DIGITS)
         self._area = area
@@ -100,7 +93,8 @@ class ProbePage(Page):
             self._point_at(complex(*points[selection[0]]))
 
     def painter(self) -> Painter:
-        return sketch_painter(self.sketchpad.sketch, self.text.text())
+        rows, solution, sketch = self.answer
+        return sum_painter(rows, solution, sketch, np.array(self.state["x"]))
 
     def holds(self, place: Floats) -> bool:
         return False
@@ -142,12 +136,5 @@ class ProbePage(Page):
         self.sketchpad.put(with_terms(sketch, x, total))
         self.text.set_text(sum_text(solution, x, total))
         self._bars.largest = float(np.abs(total.terms).max(initial=0)) or 1.0
-        columns = [
-            *point_columns(total.indices, rows, solution.fit),
-            NumberColumn(notated("λ"), np.abs(total.weights)),
-            NumberColumn(
-                _SIMILARITY[SpaceKind.of(solution.settings)], total.similarities, writing(x), 11
-            ),
-            NumberColumn(tr("Term"), total.terms, writing(x), 13, sorts_by_size=True),
-        ]
+        columns = term_columns(solution, rows, x, total)
         self.table.show_columns(rows[total.indices], columns)

@@ -2,13 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtWidgets import QPushButton
 
 from kernelstudio.errors import InputError
-from kernelstudio.explain.notation import signed
 from kernelstudio.explain.workings import why_no_multipliers
-from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.tools.number_table import NumberTable
 from kernelstudio.gui.tools.page import Context, Page
@@ -17,29 +14,15 @@ from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.support_vectors import core
 from kernelstudio.learning.arrays import Indices
-from kernelstudio.learning.models.fit import Classifier, Fit
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.tools.declaration import Tab
+from kernelstudio.tools.dual.points.printed import case_columns
 from kernelstudio.tools.dual.points.words import (
-    CASE_NAMES,
     PointCases,
     can_lose_points,
     point_cases,
     removal_text,
 )
-
-
-def point_columns(points: Indices, rows: Indices, fit: Fit) -> list[NumberColumn]:
-    """Which points these are. `rows` says where each of the fit's stands in the study."""
-    numbers = (rows[points] + 1).astype(float)
-    columns = [NumberColumn("#", numbers, "{:.0f}".format, max(2, len(str(rows[-1] + 1))) + 2.2)]
-    if isinstance(fit, Classifier):
-        columns.append(NumberColumn("y", fit.labels[points], signed, 4.3, is_coloured=True))
-    return columns
-
-
-def _case_name(case: float) -> str:
-    return tr(CASE_NAMES[int(case)])
 
 
 class MultipliersPage(Page):
@@ -64,11 +47,7 @@ class MultipliersPage(Page):
 
     def receive(self, answer: tuple[Indices, PointCases]) -> None:
         rows, found = answer
-        columns = point_columns(np.arange(len(rows)), rows, found.fit)
-        columns += [NumberColumn(each.label, each.values, width=10) for each in found.columns]
-        if found.cases is not None:
-            columns.append(NumberColumn(tr("Case"), found.cases, _case_name, 12.5, is_words=True))
-        self.table.show_columns(rows, columns)
+        self.table.show_columns(rows, case_columns(found, rows))
         self.uniqueness.set_text(found.uniqueness)
         self.removal.set_text(found.removal)
         self.remove.setEnabled(found.can_remove)

@@ -156,11 +156,11 @@ def paint_sheet(
             break
     extent, lines, (left, first) = layout
     spare = (room - np.multiply(size, extent)) / 2 if numbers else (0.0, 0.0)
-    corner = Affine2D().scale(size, -size).translate(spare[0], room[1] - spare[1]).scale(1 / 72)
+    corner = Affine2D().scale(size, -size).translate(spare[0], room[1] - spare[1]).scale(*1 / room)
 
     def write(x: float, y: float, text: str, scale: float, colour: str, **look: Any) -> None:
         look = style.text(scale * size / style.font_size, colour) | look
-        figure.text(x, y, text, transform=corner + figure.dpi_scale_trans, **look)
+        figure.text(x, y, text, transform=corner + figure.transFigure, **look)
 
     top = _EDGE / 2
     for row in sheet:

@@ -24,6 +24,7 @@ from kernelstudio.tools.dual.problem.figure import (
     paint_sheet,
     rows,
 )
+from kernelstudio.tools.dual.problem.printed import problem_painter
 
 
 class _Sheet(PaintedCanvas):
@@ -95,7 +96,4 @@ class ProblemPage(Page):
                     label.setText(words)
 
     def painter(self) -> Painter:
-        solved = self.focused
-        settings = solved.study.settings
-        sheet = rows(settings.model_kind, SpaceKind.of(settings))
-        return partial(paint_sheet, sheet=sheet, numbers=workings_of(solved))
+        return problem_painter(self.focused)

@@ -1,12 +1,10 @@
 """Maps of cross-validated scores that fill in the background. A click picks a cell's settings."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
@@ -27,20 +25,22 @@ from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.analysis.accuracy_map import AccuracyMap
-from kernelstudio.learning.analysis.cross_validation import fold_count
 from kernelstudio.learning.analysis.parameter_grid import Cell, OwnValues, held_fixed
 from kernelstudio.learning.analysis.search import Correction, corrected
-from kernelstudio.learning.kernels.kernels import Gaussian, Laplacian, Linear, Polynomial
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.settings import SPACES, Settings
+from kernelstudio.learning.settings import SPACES
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.held_out import asked_folds
 from kernelstudio.tools.held_out.map.figure import AccuracyMapView
-
-# The kernels that are compared with the study's own. Of equally good ones, the first is best.
-RIVALS = tuple(kind.name for kind in (Linear, Gaussian, Laplacian, Polynomial))
+from kernelstudio.tools.held_out.map.printed import (
+    RIVALS,
+    empty_map,
+    in_space,
+    map_painter,
+    winner_of,
+)
 
 
 class MapPage(Page):
@@ -112,19 +112,10 @@ class MapPage(Page):
 
     @property
     def _winner(self) -> AccuracyMap | None:
-        maps = [each for each in self.maps.values() if isinstance(each, AccuracyMap) and each.best]
-        return max(maps, key=lambda each: np.nanmax(each.merits), default=None)
+        return winner_of(self.maps.values())
 
     def painter(self) -> Painter:
-        filling, refusal, study = self.accuracy_map, self._why_no_map, self.bench.study
-
-        def paint(figure: Figure, style: Style) -> None:
-            view = AccuracyMapView(figure, style, for_print=True)
-            view.set_map(filling, refusal)
-            view.place(Bbox.unit())
-            view.follow(study)
-
-        return paint
+        return map_painter(self.accuracy_map, self._why_no_map, self.bench.study)
 
     def forget_study(self) -> None:
         """Takes back Stop, which was meant for one map."""
@@ -143,21 +134,14 @@ class MapPage(Page):
         most, seed = asked_folds(self.state)
         how = own, validation is None and (most, seed)
         problems: dict[str, object] = {
-            space: (dataset, held_fixed(_in_space(settings, space)), how) for space in spaces
+            space: (dataset, held_fixed(in_space(settings, space)), how) for space in spaces
         }
         known, self.maps = self.maps, {}
         for space, problem in problems.items():
             if self._problems.get(space) == problem:
                 self.maps[space] = known[space]
                 continue
-            try:
-                rival, task = _in_space(settings, space), settings.task
-                folds = fold_count(dataset, task, most) if validation is None else None
-                self.maps[space] = AccuracyMap.of(
-                    dataset, rival, folds, seed, own=own, validation=validation
-                )
-            except InputError as refusal:
-                self.maps[space] = str(refusal)
+            self.maps[space] = empty_map(self.bench.study, space, self.state, own)
         self._problems = problems
         if self.maps != known or self.canvas.view.accuracy_map is not self.accuracy_map:
             self._show()
@@ -287,10 +271,6 @@ class MapPage(Page):
         self._is_stopped = not self._is_stopped
         self._show()
         self.refresh()
-
-
-def _in_space(settings: Settings, space: str) -> Settings:
-    return settings if space == settings.space else replace(settings, space=space, held_mean=None)
 
 
 def _score(filling: AccuracyMap, cell: Cell) -> str:

@@ -20,6 +20,7 @@ from kernelstudio.learning.analysis.parameter_grid import Cell
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.held_out.charts import Bars, BarsView
 from kernelstudio.tools.held_out.point.figure import Reasons, paint_images, paint_reasons, pull_bars
+from kernelstudio.tools.held_out.point.printed import saved_row
 
 
 class PointPage(Page):
@@ -38,11 +39,14 @@ class PointPage(Page):
         self.column.addWidget(self.note)
         self.column.addWidget(self.table, 2)
         self.canvas.picked.connect(self._select)
+        if (row := saved_row(self.state, self.bench.study)) is not None:
+            self.bench.select([row])
         # `show_selection` is not called while the page asks for a point to be selected.
         self.bench.selection_changed.connect(self.refresh)
 
     def catch_up(self) -> None:
         trained, selection = self.solved.trained, self.bench.selection
+        self.state["point"] = tuple(map(float, selection[:1]))
         if trained is None:
             raise InputError(self.solved.refusal)
         if not len(selection) or (row := int(selection[0])) >= len(trained.dataset):

@@ -1,11 +1,8 @@
 """How the model does on its test rows or, if it has none, in cross-validation."""
 
 from dataclasses import replace
-from functools import partial
-from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.figure import Figure
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QHeaderView, QPushButton, QStackedWidget
 
@@ -13,7 +10,6 @@ from kernelstudio.errors import InputError
 from kernelstudio.explain.held_out import bare_score, remarks, scored_on, search_note
 from kernelstudio.explain.summary import named_space, named_value
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
-from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.panels.point_columns import aligned_numbers
 from kernelstudio.gui.panels.selection_table import SelectionTable
@@ -34,26 +30,16 @@ from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import Settings
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.held_out import asked_folds
-from kernelstudio.tools.held_out.charts import chart_painter
-from kernelstudio.tools.held_out.results.figure import ResultsView, RocView
 from kernelstudio.tools.held_out.results.maths import Trial, Trials
+from kernelstudio.tools.held_out.results.printed import (
+    Results,
+    curves_view,
+    matrix_view,
+    results_painter,
+)
 
 SHARES = (0.1, 0.2, 0.25, 0.3, 0.5)
 WORST = 50  # residuals listed
-
-
-class Results(NamedTuple):
-    scores: Assessment
-    trials: Trials
-
-    @property
-    def found(self) -> Evaluation:
-        return self.scores.found
-
-    @property
-    def before(self) -> Trial | None:
-        """The settings that were tried last, apart from the present ones."""
-        return next(iter(self.trials.other_than(self.scores.trained.settings)), None)
 
 
 class ResultsPage(Page):
@@ -75,8 +61,12 @@ class ResultsPage(Page):
         self.again = action(self, tr("Draw again"), self._draw_again, picture="dices")
         self.load = QPushButton(tr("Test file…"))
         self.load.setToolTip(tr("Adds the rows of another file as test points."))
-        self.canvas = CellCanvas(bench, lambda figure, style: _matrix(figure, style, self.answer))
-        self.curves = CellCanvas(bench, lambda figure, style: _curves(figure, style, self.answer))
+        self.canvas = CellCanvas(
+            bench, lambda figure, style: matrix_view(figure, style, self.answer)
+        )
+        self.curves = CellCanvas(
+            bench, lambda figure, style: curves_view(figure, style, self.answer)
+        )
         self.remarks = FixedText(4)
         self.listed, self.roc = choice_box(tr("What to list")), QCheckBox(tr("ROC curve"))
         self.listed.addItems(["", tr("Settings tried")])
@@ -127,8 +117,7 @@ class ResultsPage(Page):
         self.column.addWidget(self._lists, 1)
 
     def painter(self) -> Painter:
-        make_view = _curves if self._charts.currentWidget() is self.curves else _matrix
-        return chart_painter(partial(make_view, results=self.answer))
+        return results_painter(self.answer, self.state["roc"])
 
     def catch_up(self) -> None:
         solved, study, trained = self.solved, self.solved.study, self.solved.trained
@@ -307,19 +296,6 @@ class ResultsPage(Page):
         else:
             self.state["seed"] += 1
             self.refresh()
-
-
-def _matrix(figure: Figure, style: Style, results: Results | None, **how: Any) -> ResultsView:
-    view = ResultsView(figure, style, **how)
-    view.set_results(results.scores if results else None)
-    return view
-
-
-def _curves(figure: Figure, style: Style, results: Results | None, **how: Any) -> RocView:
-    view = RocView(figure, style, **how)
-    if results:
-        view.set_results(results.scores, results.before)
-    return view
 
 
 def _named(settings: Settings) -> str:

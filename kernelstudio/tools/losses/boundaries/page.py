@@ -66,7 +66,7 @@ class BoundariesPage(Page):
                 self.achieve("squared-moved")
 
     def painter(self) -> Painter:
-        return sketch_painter(self.sketchpad.sketch, "  ·  ".join(self.text.text().splitlines()))
+        return sketch_painter(self.answer.sketch, self.text.text())
 
     def _before(self, solution: Solution, setting: object) -> dict[str, Solution]:
         """The fits from before this edit of the points, if nothing but the points has changed."""

@@ -1,6 +1,5 @@
 """What each loss charges for the points, under the study's own f."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,7 +7,6 @@ from PySide6.QtWidgets import QGridLayout, QRadioButton
 
 from kernelstudio.errors import InputError
 from kernelstudio.explain.workings import why_no_multipliers
-from kernelstudio.figures.original.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.tools.graph_canvas import GraphCanvas
 from kernelstudio.gui.tools.page import Context, Page
@@ -17,14 +15,19 @@ from kernelstudio.gui.widgets.labels import heading, plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.numerals import short
 from kernelstudio.tools.declaration import Tab
-from kernelstudio.tools.losses.figure import loss_graph
+from kernelstudio.tools.losses.curves.printed import (
+    chosen_loss,
+    curves_painter,
+    graph_of,
+    notes_on_totals,
+)
 from kernelstudio.tools.losses.maths import LOSSES, margins_of
 
 
 class CurvesPage(Page):
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
-        self.chosen = self.state["loss"] if self.state["loss"] in LOSSES else "hinge"
+        self.chosen = chosen_loss(self.state)
         self.canvas = GraphCanvas(self.bench, tr("The losses against y·f"))
         self.text = FixedText(3)
         self.buttons = {name: QRadioButton(tr(loss.title)) for name, loss in LOSSES.items()}
@@ -51,14 +54,10 @@ class CurvesPage(Page):
             raise InputError(why_no_multipliers(self.focused))
         selection = self.focus.selection
         selection = selection[selection < len(classifier.dataset)]
-        self.canvas.put(
-            replace(loss_graph(classifier, self.chosen, selection), rows=self.solved.rows)
-        )
+        self.canvas.put(graph_of(self.solved, self.chosen, selection))
         for name, loss in LOSSES.items():
             self.totals[name].set_text(short(loss.total(classifier)))
-        lines = [tr("The totals are for the present f, whichever loss it was fitted by.")]
-        if classifier.dataset.weights is not None:
-            lines.append(tr("Each point counts by its weight."))
+        lines = notes_on_totals(classifier)
         if len(selection) == 1:
             margin, loss = margins_of(classifier)[selection], LOSSES[self.chosen]
             lines.append(
@@ -72,11 +71,8 @@ class CurvesPage(Page):
         self.text.set_text("\n".join(lines))
 
     def painter(self) -> Painter:
-        totals = [
-            tr("{loss}: {result}").format(loss=tr(LOSSES[name].title), result=total.text())
-            for name, total in self.totals.items()
-        ]
-        return sketch_painter(self.canvas.sketch, "  ·  ".join(totals) + "\n" + self.text.text())
+        assert self.solved.classifier
+        return curves_painter(self.solved.classifier, self.canvas.sketch, self.text.text())
 
     def _choose(self, name: str) -> None:
         self.chosen = self.state["loss"] = name

@@ -1,7 +1,6 @@
 """Place a line of your own in the original view, then see the SVM's."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -9,9 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton
 
 from kernelstudio.errors import InputError
-from kernelstudio.explain.notation import ROUNDING, decimal, written_sum
 from kernelstudio.figures.original.sketch import PlotArea
-from kernelstudio.figures.original.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.canvases.pointer import arrow_step, key_strength
 from kernelstudio.gui.tools.number_boxes import NumberBoxes
@@ -23,11 +20,17 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.solution import Solution, solve
+from kernelstudio.learning.solution import Solution
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.perceptron.line.figure import Handles, compare
 from kernelstudio.tools.perceptron.line.maths import Line
+from kernelstudio.tools.perceptron.line.printed import (
+    coefficients,
+    in_users_units,
+    line_painter,
+    saved_line,
+    widest_line,
+)
 
 _TURNS: dict[int, float] = {Qt.Key.Key_PageUp: 3.0, Qt.Key.Key_PageDown: -3.0}  # in degrees
 # How near the mouse must be to grip a handle, or the line itself, in typographic points.
@@ -39,9 +42,7 @@ class LinePage(Page):
 
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
-        self.line: Line | None = None
-        if len(saved := self.state["line"]) == 5 and saved[:2] != saved[2:4] and saved[4] > 0:
-            self.line = Line(complex(*saved[:2]), complex(*saved[2:4]), saved[4])
+        self.line = saved_line(self.state)
         self._area: PlotArea | None = None
         self.own_text, self.svm_text = FixedText(3, bold=True), FixedText(3)
         self.equation = NumberBoxes("", {"w1": "·x1 +", "w2": "·x2 +", "b": "= 0"})
@@ -68,19 +69,12 @@ class LinePage(Page):
         self.reveal.toggled.connect(self._reveal)
 
     def catch_up(self) -> None:
-        dataset, last = self.focused.study.dataset, self.answer and self.answer[1]
-        if self.area.is_standardised:
-            study = self.solved.study
-            points, names = study.places[self.solved.rows], study.slice.names
-            dataset = replace(dataset, points=points, feature_names=names)
+        dataset = in_users_units(self.solved, self.focused, self.area)
+        last = self.answer and self.answer[1]
         is_revealed = self.reveal.isChecked()
 
         def work(progress: Progress) -> tuple[Dataset, Solution | None]:
-            if not is_revealed:
-                return dataset, None
-            return dataset, solve(
-                dataset, Settings("hard", "linear"), previous=last, progress=progress
-            )
+            return dataset, widest_line(dataset, last, progress) if is_revealed else None
 
         # The points go through the job too, so that they always agree with the SVM's line.
         self.ask((dataset, is_revealed), work)
@@ -96,13 +90,9 @@ class LinePage(Page):
         self._area = None
 
     def painter(self) -> Painter:
-        sketch, line = self.sketchpad.sketch, self.line
-        assert sketch and line
-        terms = zip(map(decimal, _coefficients(line)), ("x1", "x2", ""), strict=True)
-        own = tr("Your line is {line}.").format(line=f"{written_sum(terms)} = 0")
-        marks = tuple(mark for mark in sketch.marks if mark.kind != "handle")
-        caption = f"{own}\n{self.own_text.text()}\n{self.svm_text.text()}"
-        return sketch_painter(replace(sketch, marks=marks), caption)
+        assert self.line
+        dataset, widest = self.answer
+        return line_painter(dataset, self.sketchpad.area(), self.line, widest)
 
     def holds(self, place: Floats) -> bool:
         assert self.line
@@ -140,7 +130,7 @@ class LinePage(Page):
         return bool(shift) or event.key() in _TURNS
 
     def set_line(self, line: Line) -> None:
-        self.equation.show_values(_coefficients(line))
+        self.equation.show_values(coefficients(line))
         self._place(line)
 
     def _handle_at(self, place: Floats) -> int | None:
@@ -164,7 +154,7 @@ class LinePage(Page):
             if line is None or not area.shows(line.middle):
                 line, self.state["line"] = Handles(area).first_line(dataset), ()
             self.line, self._area = line, area
-            self.equation.show_values(_coefficients(line))
+            self.equation.show_values(coefficients(line))
         shown = compare(dataset, area, line, widest)
         self.sketchpad.pointer = self if dataset.has_two_classes else None
         self.sketchpad.put(shown.sketch)
@@ -185,10 +175,3 @@ class LinePage(Page):
     def _reveal(self, is_revealed: bool) -> None:
         self.state["reveal"] = is_revealed
         self.refresh()
-
-
-def _coefficients(line: Line) -> Floats:
-    """Returns w1, w2 and b, with 0 for what is only rounding."""
-    values = np.append(line.w, line.b)
-    noise = ROUNDING * line.norm * np.array([1, 1, abs(line.tail)])
-    return np.where(np.abs(values) > noise, values, 0.0)

@@ -1,12 +1,9 @@
 """The perceptron's answer depends on the order of the points. The SVM's does not."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from kernelstudio.figures.original.sketch import Sketch
-from kernelstudio.figures.original.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.widgets.icons import icon
@@ -14,10 +11,10 @@ from kernelstudio.gui.widgets.labels import plain_label
 from kernelstudio.i18n import tr
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
-from kernelstudio.learning.solution import solve
 from kernelstudio.tools.declaration import Tab
 from kernelstudio.tools.perceptron.maths import two_class_solution
-from kernelstudio.tools.perceptron.orders.figure import Orders, check_size, orders, overlay, summary
+from kernelstudio.tools.perceptron.orders.figure import Orders, check_size, overlay, summary
+from kernelstudio.tools.perceptron.orders.printed import many_orders, orders_painter
 
 
 class OrdersPage(Page):
@@ -32,13 +29,12 @@ class OrdersPage(Page):
 
     def catch_up(self) -> None:
         solution, area, seed = two_class_solution(self.solved), self.area, self.state["seed"]
-        dataset, settings = solution.dataset, replace(solution.settings, model="hard")
-        check_size(len(dataset))
-        problem = dataset, solution.kernel, seed
+        check_size(len(solution.dataset))
+        problem = solution.dataset, solution.kernel, seed
         known = self.answer[1] if self.answer and self.answer[0] == problem else None
 
         def work(progress: Progress) -> tuple[object, Orders, Sketch]:
-            found = known or orders(solve(dataset, settings, progress=progress), seed, progress)
+            found = known or many_orders(solution, seed, progress)
             return problem, found, overlay(found, area, progress)
 
         self.ask((problem, area), work, is_slow=known is None)
@@ -52,7 +48,7 @@ class OrdersPage(Page):
             self.achieve("orders-overlaid")
 
     def painter(self) -> Painter:
-        return sketch_painter(self.sketchpad.sketch, summary(self.answer[1]))
+        return orders_painter(*self.answer[1:])
 
     def _shuffle(self) -> None:
         self.state["seed"] += 1

@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 
-from kernelstudio.figures.original.sketch_view import sketch_painter
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.player import Player
@@ -16,10 +15,10 @@ from kernelstudio.tools.declaration import LAST, Tab
 from kernelstudio.tools.perceptron.maths import replay, two_class_solution
 from kernelstudio.tools.perceptron.steps.figure import (
     PerceptronStep,
-    draw_history,
     paint_history,
     step,
 )
+from kernelstudio.tools.perceptron.steps.printed import step_painter
 
 
 class StepsPage(Page):
@@ -74,12 +73,7 @@ class StepsPage(Page):
         self.state["step"] = 0
 
     def painter(self) -> Painter:
-        shown: PerceptronStep = self.answer
-        return sketch_painter(
-            shown.sketch,
-            f"{shown.state}\n{shown.update}",
-            lambda axes, style: draw_history(axes, style, shown.replay, shown.position),
-        )
+        return step_painter(self.answer)
 
     def _go_to(self, position: int) -> None:
         self.state["step"] = position

@@ -1,0 +1,66 @@
+"""The path over C as a figure, and the words under it."""
+
+from functools import partial
+
+import numpy as np
+
+from kernelstudio.errors import InputError
+from kernelstudio.figures.view import Painter
+from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.arrays import NO_INDICES, Indices
+from kernelstudio.learning.models.model import PENALTY
+from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.solution import Solution
+from kernelstudio.notation import margin_factor, margin_symbol
+from kernelstudio.numerals import short
+from kernelstudio.tools.path.figure import PathCurves, paint_printed_path, path_curves
+from kernelstudio.tools.path.maths import PenaltyPath, trace_path
+from kernelstudio.tools.printing import SavedTool
+
+# Two optima differ by more than this share of the largest λ, which rounding does not reach.
+OTHER_OPTIMUM = 1e-2
+
+
+def reading_of(solution: Solution) -> str:
+    parts = [f"C = {short(solution.settings.C)}"]
+    if margin := solution.margin:
+        width = f"{margin_symbol()} = {short(margin_factor() * margin)}"
+        parts.append(tr("margin {width}").format(width=width))
+    parts += [fact.words for fact in solution.facts() if fact.key == "support_vectors"]
+    return ", ".join(parts)
+
+
+def note_on(path: PenaltyPath, solution: Solution) -> str:
+    end, hard_from = float(path.edges[-1]), path.hard_from
+    if hard_from is not None:
+        words = tr("From C = {C} on, no λ is at its bound: the answer is the hard margin's.")
+    elif end < path.span[1]:
+        words = tr("Past C = {C}, rounding would spoil the path.")
+    else:
+        words = tr("Some λ are still at their bound at C = {C}.")
+    remark, fit, C = (
+        tr("Between breakpoints, each λ is linear in C."),
+        solution.svm,
+        solution.settings.C,
+    )
+    if (
+        fit
+        and end >= C
+        and np.abs(path.piece_at(C).at(C) - fit.multipliers).max()
+        > OTHER_OPTIMUM * fit.multipliers.max()
+    ):
+        remark = tr("Here λ is not unique, and the view shows another optimum.")
+    return sentences(words.format(C=short(hard_from or end)), remark)
+
+
+def path_painter(curves: PathCurves, solution: Solution, selection: Indices) -> Painter:
+    C, caption = solution.settings.C, f"{reading_of(solution)}\n{note_on(curves.path, solution)}"
+    return partial(paint_printed_path, curves=curves, selection=selection, C=C, caption=caption)
+
+
+def from_scene(saved: SavedTool, progress: Progress) -> Painter:
+    if (solution := saved.solved.solution) is None:
+        raise InputError(saved.solved.refusal)
+    ends = *PENALTY.slider, solution.settings.C
+    path = trace_path(solution, (min(ends), max(ends)), progress)
+    return path_painter(path_curves(path, progress), solution, NO_INDICES)
