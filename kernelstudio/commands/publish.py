@@ -171,11 +171,16 @@ class PdfBook:
         return self._output.getvalue()
 
 
+def fit_pixels(figure: Figure, pixels: tuple[int, int], dpi: float) -> None:
+    """Changes the figure's size by less than a pixel, so that it has exactly these pixels."""
+    width, height = ((side + _HAIR) / dpi for side in pixels)
+    figure.set_size_inches(width, height)
+
+
 def _png(pages: Sequence[Figure], options: FigureOptions) -> bytes:
     (figure,) = pages
     page.check_pixels(options)
-    width, height = ((side + _HAIR) / options.dpi for side in page.pixels(options))
-    figure.set_size_inches(width, height)
+    fit_pixels(figure, page.pixels(options), options.dpi)
     return _saved(figure, "png", options.dpi, {"Software": CREATOR})
 
 

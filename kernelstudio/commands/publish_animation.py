@@ -6,7 +6,6 @@ import warnings
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -137,9 +136,9 @@ class _PixelRecording(Recording):
 
     def _drawn(self, figure: Figure) -> Image.Image:
         if self._canvas is None:
-            # matplotlib rounds a picture's size down, so the DPI must not fall short either way.
-            wanted = np.add(frame_size(self._options), 0.001) / figure.get_size_inches()
-            figure.set_dpi(wanted.max())
+            width, height = frame_size(self._options)
+            figure.set_dpi(width / figure.get_figwidth())
+            publish.fit_pixels(figure, (width, height), figure.dpi)
             figure.set_facecolor(LIGHT.paper)  # as a frame must cover the one before it
             self._canvas = FigureCanvasAgg(figure)
         self._canvas.draw()

@@ -25,6 +25,7 @@ from kernelstudio.commands.motion import motion_of, view_for
 from kernelstudio.commands.publish import export_figure
 from kernelstudio.commands.publish_animation import export_animation
 from kernelstudio.errors import InputError
+from kernelstudio.figures.drawing.pen import Pen
 from kernelstudio.figures.export import reel
 from kernelstudio.figures.export.printout import finished
 from kernelstudio.formats.opening import open_source
@@ -102,6 +103,23 @@ def test_axes_and_colours_hold_still_and_hold_every_frame(animate, monkeypatch):
     assert others == [first] * 4
 
 
+def test_margins_and_rings_look_the_same_however_many_support_vectors_a_frame_has(monkeypatch):
+    looks = []
+    monkeypatch.setattr(Pen, "stroke", lambda pen, vertices, ink, codes=None: looks.append(ink))
+    monkeypatch.setattr(Pen, "marks", lambda pen, places, marker, **_: looks.append(marker))
+
+    def drawn(sheet):
+        looks.clear()
+        sheet.figure.draw_without_rendering()
+        return len(sheet.views[0].solved.fit.support_vectors), set(looks)
+
+    study = Study.of_preset(PresetChoice("moons", {"count": 120}), Settings())
+    _, ((few, first), (many, last)) = noted(
+        drawn, study, "C=100:0.1", 2, view="original", hide="slack"
+    )
+    assert few < 40 < many and first == last
+
+
 def test_the_perceptrons_steps_are_those_of_li_hangs_example():
     study = EXAMPLES["li-hang-3"].study()
     study = study.with_settings(replace(study.settings, model="perceptron"))
@@ -156,7 +174,7 @@ def test_a_gifs_frames_are_the_figures_own_pictures(tmp_path):
     export_animation(solved, motion, tmp_path / "a.pdf")
     export_figure(solved, tmp_path / "a.png")
     with Image.open(tmp_path / "a.gif") as gif, Image.open(tmp_path / "a.png") as still:
-        assert np.abs(np.subtract(gif.size, still.size)).max() <= 1
+        assert gif.size == still.size
         frames = [
             (each.convert("RGB"), each.info["duration"]) for each in ImageSequence.Iterator(gif)
         ]
@@ -191,7 +209,7 @@ def test_an_animation_carries_its_study_only_where_that_is_safe(name, tmp_path):
 @pytest.mark.parametrize("name", ["a.gif", "a.pdf", "a.html"])
 def test_memory_does_not_grow_by_a_picture_for_each_frame(name, tmp_path):
     def peak(frames):
-        plan = planned(MOONS, "C=1:2", frames, view="original", size="slide")
+        plan = planned(MOONS, "C=1:2", frames, view="original", size="one-column")
         gc.collect()
         tracemalloc.start()
         export_animation(*plan, tmp_path / name, embed_study=False)
@@ -199,8 +217,8 @@ def test_memory_does_not_grow_by_a_picture_for_each_frame(name, tmp_path):
         tracemalloc.stop()
         return most - 4 * (tmp_path / name).stat().st_size  # a file is copied as it is finished
 
-    few = peak(5)
-    assert peak(17) - few < 3 * 1280 * 720
+    few = peak(reel.SAMPLES)
+    assert peak(reel.SAMPLES + 8) - few < 3 * 669 * 709  # which is a byte for each pixel of three frames
 
 
 @pytest.mark.parametrize(

@@ -160,17 +160,15 @@ class Chart(View[Picture]):
         self, pen: Pen, on_margin: Floats, inside: Floats, count: int, *, is_fine: bool = False
     ) -> Iterator[None]:
         """Rings support vectors: beneath the points drawn meanwhile, but a few bold ones over."""
-        signs = markers(self.style, count)
-        is_faint = len(on_margin) + len(inside) > FINE_RINGS_UP_TO
+        signs, least = markers(self.style, count), self.extents.most_rings
+        is_many = max(len(on_margin), least) > BOLD_RINGS_UP_TO
+        is_fine = is_fine or least > BOLD_RINGS_UP_TO
+        is_faint = max(len(on_margin) + len(inside), least) > FINE_RINGS_UP_TO
         fine = signs.faint_rings if is_faint else signs.fine_rings
         shaded = fine[True] if is_fine or is_faint else signs.ring(len(inside), inside=True)
         pen.marks(inside, shaded, is_crowd=True)
-        if is_fine := is_fine or len(on_margin) > BOLD_RINGS_UP_TO:
-            pen.marks(
-                on_margin,
-                fine[False] if len(on_margin) > BOLD_RINGS_UP_TO else signs.fine_rings[False],
-                is_crowd=True,
-            )
+        if is_fine := is_fine or is_many:
+            pen.marks(on_margin, (fine if is_many else signs.fine_rings)[False], is_crowd=True)
         yield
         if not is_fine:
             pen.marks(on_margin, signs.on_margin)

@@ -5,7 +5,10 @@ from collections.abc import Hashable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kernelstudio.figures.drawing.markers import BOLD_RINGS_UP_TO, FINE_RINGS_UP_TO
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.models.plot import Case
+from kernelstudio.solved_study import SolvedStudy
 
 # Every axis leaves more room than this share of its range, so a smaller excess needs no new axis.
 SLIGHT = 0.02
@@ -15,6 +18,7 @@ class Extents:
     """Those of a still picture, whose scales fit its own values."""
 
     are_shared = False
+    most_rings = 0  # rings and margins are styled as if a picture had at least this many rings
 
     def covering(self, name: Hashable, values: ArrayLike) -> Floats:
         """Returns values whose least and greatest, along the first axis, the scale must reach."""
@@ -32,6 +36,15 @@ class SharedExtents(Extents):
     def __init__(self) -> None:
         self.growths = 0
         self._ranges: dict[Hashable, Floats] = {}
+
+    def count_rings(self, solved: SolvedStudy) -> None:
+        """Rings get finer as they get more, and every frame takes the finest that any needs."""
+        fits = solved.trained.fits if solved.trained else ()
+        count = sum(np.count_nonzero(fit.cases != Case.OUTSIDE) for fit in fits)
+        for limit in (BOLD_RINGS_UP_TO, FINE_RINGS_UP_TO):
+            if self.most_rings <= limit < min(count, len(solved.study.dataset)):
+                self.most_rings = limit + 1
+                self.growths += 1
 
     def covering(self, name: Hashable, values: ArrayLike) -> Floats:
         finite = np.where(np.isfinite(values), values, np.nan)

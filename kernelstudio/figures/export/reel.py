@@ -177,6 +177,8 @@ class Reel:
         if shot.degrees:
             frame = frame.turned(shot.degrees)
         frame.pose()
+        if self._animation.solves_anew:
+            self._extents.count_rings(frame.solved)
         has_caption = frame.solved.study.view.figure.caption
         sheet.turn_to(self._panels(frame.solved), frame.value, frame.caption * has_caption)
         while True:

@@ -202,7 +202,7 @@ class Drawing:
 
         yield from dots("halo", self.selection[is_here[self.selection]], signs.halo)
         for role, members in (("inside", marked.inside), ("on margin", marked.on_margin)):
-            ring = signs.ring(len(members), inside=role == "inside")
+            ring = signs.ring(max(len(members), geometry.most_rings), inside=role == "inside")
             yield from dots(role, members[is_here[members]], ring)
         classes = geometry.focus.classes
         counts = np.bincount(classes[here] - UNLABELLED)

@@ -82,6 +82,7 @@ class Geometry:
     floor_types: tuple[ColumnType, ColumnType] = (NUMBER, NUMBER)
     shows_sheet: bool = True
     shows_numbers: bool = True
+    most_rings: int = 0  # see `Extents`
     tint: float = 1.0  # how much the sheet has of the classes' colours
     # Only the animation sets these.
     trail: Floats | None = None  # from where the cut was to where it is

@@ -1,6 +1,7 @@
 """The lifted view: the points in three dimensions, their sheet, and the plane that cuts it."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
@@ -42,6 +43,7 @@ class LiftedView(View[LiftedPicture]):
     def show(self, solved: SolvedStudy, picture: LiftedPicture) -> None:
         self.picture, self._caption = picture, caption(as_shown(solved), picture)
         geometry = with_layers(picture.geometry, solved.study)
+        geometry = replace(geometry, most_rings=self.extents.most_rings)
         self.viewport.geometry, self.viewport.camera = geometry, solved.study.view.camera
         self.viewport.walls_move, self.viewport.is_rough = (
             False,

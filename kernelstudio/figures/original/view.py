@@ -252,7 +252,8 @@ class OriginalView(Chart[OriginalPicture]):
         if not are_reduced:
             painter.hulls(pen, picture)
         painter.stems(pen, picture, self._slack, solved)
-        is_crowded = count > CROWD or len(marks.on_margin) + len(marks.inside) > BOLD_RINGS_UP_TO
+        rings = max(len(marks.on_margin) + len(marks.inside), self.extents.most_rings)
+        is_crowded = count > CROWD or rings > BOLD_RINGS_UP_TO
         if not is_crowded:
             painter.lines(pen, picture, is_crowded=False)
         if count <= NUMBERED_UP_TO:  # among more points, it goes over them

@@ -10,7 +10,7 @@ Pixels = NDArray[np.uint8]  # indices into a palette
 
 CLEAR = 255  # the index of a pixel that lets an earlier frame show through
 _FLAT_COLOURS = 64
-# Pillow looks colours up on a lattice of this pitch, so closer ones can stand in for each other.
+# Pillow rounds a colour down to a lattice of this pitch before it finds the nearest in a palette.
 _PITCH = 4
 
 
@@ -26,8 +26,9 @@ class Palette:
         )
         spread = np.reshape(others.getpalette() or [], (-1, 3))
         colours = np.vstack([distinct[:_FLAT_COLOURS], spread])
-        distances = np.abs(colours[:, None] - colours).max(axis=2)
-        is_rival = np.tril(distances <= _PITCH, -1).any(axis=1)
+        # A colour is left out if Pillow would give it to the pixels of a commoner one.
+        distances = ((colours[:, None] - colours // _PITCH * _PITCH) ** 2).sum(axis=2)
+        is_rival = np.tril(distances <= distances.diagonal(), -1).any(axis=1)
         self._colours: list[int] = colours[~is_rival].ravel().tolist()
         self._lookup = Image.new("P", (1, 1))
         self._lookup.putpalette(self._colours)

@@ -9,7 +9,7 @@ from kernelstudio.commands.motion import FRAME_LIMITS, VIEW_OF, Motion, motion_o
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.numerals import exact
 from kernelstudio.study import Study, ViewName
-from kernelstudio.variations import label_of
+from kernelstudio.variations import label_of, usual_variation
 
 # The teaching tools that have an animation go by the same names.
 TITLES = {
@@ -29,10 +29,11 @@ class AnimationForm(QWidget):
         """A tool's figure offers only that tool's animation."""
         super().__init__()
         parameters = () if tool else study.settings.parameters
-        self._sliders = {each.name + _SWEEP: each.slider for each in parameters}
+        usual = (usual_variation(each.name, study.settings) for each in parameters)
+        self._ends = {name + _SWEEP: (values[0], values[-1]) for name, values, _ in usual}
         self.choice = QComboBox(maxVisibleItems=20)
         self.choice.addItem(tr("Still figure"), "")
-        for key in self._sliders:
+        for key in self._ends:
             name = label_of(key.removesuffix(_SWEEP))
             self.choice.addItem(tr("A sweep of {name}").format(name=name), key)
         for key, title in TITLES.items():
@@ -78,14 +79,12 @@ class AnimationForm(QWidget):
     def motion(self, study: Study) -> Motion:
         """Raises InputError if the choice is wrong, or does not suit the study."""
         ends = {self.key.removesuffix(_SWEEP): (self.start.text(), self.end.text())}
-        return motion_of(
-            study, ends if self.key in self._sliders else self.key, self.frames.value()
-        )
+        return motion_of(study, ends if self.key in self._ends else self.key, self.frames.value())
 
     def _choose(self) -> None:
-        key, is_sweep = self.key, self.key in self._sliders
-        for box, value in zip((self.start, self.end), self._sliders.get(key, ()), strict=False):
-            box.setText(exact(value))
+        key, is_sweep = self.key, self.key in self._ends
+        for box, value in zip((self.start, self.end), self._ends.get(key, ()), strict=False):
+            box.setText(exact(float(value)))
         with QSignalBlocker(self.frames):
             self.frames.setValue(usual_count(key))
         for control, is_used in ((self.start, is_sweep), (self.end, is_sweep), (self.frames, key)):
