@@ -26,13 +26,14 @@ from kernelstudio.study import Study
 
 WORK = "export an animation"
 FRAMES, GAMMAS = 48, (0.1, 100.0)
+SWEEP, TURN = Motion("sweep", FRAMES, "gamma", GAMMAS), Motion("turn", FRAMES)
 GRID = 200  # nodes along each side, which is the fewest that our own figures have
 
 
-def ours(study: Study, view: str, path: Path, frames: int = FRAMES) -> float:
+def ours(study: Study, view: str, path: Path, motion: Motion = SWEEP) -> float:
     began = process_time()
     solved = SolvedStudy.of(with_figure(study, view=view, size="slide"))
-    export_animation(solved, Motion("sweep", frames, "gamma", GAMMAS), path)
+    export_animation(solved, motion, path)
     return process_time() - began
 
 
@@ -71,16 +72,17 @@ def rows(quick: bool) -> Iterator[Row]:
             study = Study(Case(shape, "gaussian", 1, 200).dataset()).with_space("gaussian")
             for kind in ("gif", "html"):
                 path = Path(folder, f"sweep.{kind}")
-                ours(study, "original", path, 2)  # so that neither side's imports are counted
+                # Two frames come first, so that neither side's imports are counted.
+                ours(study, "original", path, SWEEP._replace(frames=2))
                 baseline(study, path, 2)
                 theirs = baseline(study, path)
                 case = f"200 points, {shape}, {kind.upper()}"
                 times.append(Row(WORK, case, ours(study, "original", path), theirs, "s"))
                 yield times[-1]
-            for view in ("original", "all"):
-                ours(study, view, path)
-                size = path.stat().st_size / 1e6
-                sizes.append(Row("an animation's web page", f"{shape}, {view}", size, None, "MB"))
+            for view, motion in (("original", SWEEP), ("all", SWEEP), ("lifted", TURN)):
+                ours(study, view, path, motion)
+                case, size = f"{shape}, {view} ({motion.kind})", path.stat().st_size / 1e6
+                sizes.append(Row("an animation's web page", case, size, None, "MB"))
                 yield sizes[-1]
     yield geometric_mean(WORK, f"48 frames of 200 points: {len(times)} cases", times, 3)
-    yield all_under(sizes[0].work, f"one view or three: {len(sizes)} cases", sizes, 5)
+    yield all_under(sizes[0].work, f"48 frames of 200 points: {len(sizes)} cases", sizes, 5)

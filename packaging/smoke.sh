@@ -58,7 +58,12 @@ echo "Its command line, with Chinese names…"
 printf '密度,含糖率,好瓜\n0,0,是\n1,1,是\n0,1,否\n1,0,否\n' | iconv -f UTF-8 -t GBK >"$root/tmp/home/瓜.csv"
 for kind in png svg pdf; do
     figure=/tmp/home/瓜.$kind
-    run "${as_user[@]}" "$app/kernelstudio" export /tmp/home/瓜.csv --view all -o "$figure"
+    run "${as_user[@]}" "$app/kernelstudio" export /tmp/home/瓜.csv --view all --embed-study -o "$figure"
+    run "${as_user[@]}" "$app/kernelstudio" solve "$figure" --json | grep '"optimal"' >/dev/null
+done
+for kind in gif html; do
+    figure=/tmp/home/turn.$kind
+    run "${as_user[@]}" "$app/kernelstudio" export --preset xor --animate turn --frames 2 -o "$figure"
     run "${as_user[@]}" "$app/kernelstudio" solve "$figure" --json | grep '"optimal"' >/dev/null
 done
 pdftotext "$root/tmp/home/瓜.pdf" - | grep -x 密度 >/dev/null

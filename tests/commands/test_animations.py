@@ -218,7 +218,9 @@ def test_memory_does_not_grow_by_a_picture_for_each_frame(name, tmp_path):
         return most - 4 * (tmp_path / name).stat().st_size  # a file is copied as it is finished
 
     few = peak(reel.SAMPLES)
-    assert peak(reel.SAMPLES + 8) - few < 3 * 669 * 709  # which is a byte for each pixel of three frames
+    assert (
+        peak(reel.SAMPLES + 8) - few < 3 * 669 * 709
+    )  # which is a byte for each pixel of three frames
 
 
 @pytest.mark.parametrize(
