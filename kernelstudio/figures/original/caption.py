@@ -156,6 +156,8 @@ def _on_the_background(solved: SolvedStudy, picture: OriginalPicture, for_print:
         return notes
     if not study.view.slice.wants_a_fit or study.view.slice.through:
         return [*notes, tr("Try the fitted plane, through the mean.")]
+    if not study.slice.is_fitted:
+        return [tr("The plane is being fitted to the model."), *notes]
     if has_pairs and study.view.pair is None:
         return [*notes, tr("Choose a pair of classes to see its regions.")]
     return notes

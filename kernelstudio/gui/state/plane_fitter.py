@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench, ready
-from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.progress import Cancelled, Progress
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
@@ -21,7 +21,7 @@ class PlaneFitter(QObject):
     """The answer never waits for its plane. It is shown in the plane that the view has, and that
     plane turns afterwards if it no longer shows the model well."""
 
-    finished = Signal()
+    finished = Signal()  # just before the plane turns, so connect to it with a queue
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -50,17 +50,25 @@ class PlaneFitter(QObject):
             self._asked, self.is_busy = _question(bench.study), True
             self._background.submit(lambda progress: _turned(solved, progress))
 
-    def _turn(self, turned: Study | None) -> None:
+    def _turn(self, turned: Study | Exception | None) -> None:
         bench, self.is_busy = self._bench, False
+        self.finished.emit()
+        if isinstance(turned, Exception):
+            raise turned
         if turned and bench.in_gesture:  # the plane holds still, and is fitted again afterwards
             self._asked = None
         elif turned:
             self._asked = _question(turned)
             plane, limits = turned.view.fitted_plane, turned.view.limits
             bench.set_view(replace(bench.study.view, fitted_plane=plane, limits=limits))
-        self.finished.emit()
 
 
-def _turned(solved: SolvedStudy, progress: Progress) -> Study | None:
-    shown = solved.with_plane(progress)
+def _turned(solved: SolvedStudy, progress: Progress) -> Study | Exception | None:
+    """None if the plane stays. An error is returned too, so that no export waits for ever."""
+    try:
+        shown = solved.with_plane(progress)
+    except Cancelled:
+        raise
+    except Exception as error:
+        return error
     return None if shown is solved else ready(shown.study)
