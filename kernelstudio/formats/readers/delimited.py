@@ -25,12 +25,16 @@ _NUMBERS_IN_A_ROW = re.compile(r"[-+.\d]+(?:[ ;,]+[-+.\d]+)+")
 def find_separator(lines: Sequence[str]) -> str:
     """The separator that gives the most consistent table, and the most numbers."""
     sample = [line[:_SAMPLE_CHARACTERS] for line in lines if line.strip()][:SAMPLE]
+    # Any run of white space counts as a space, and a wide comma as a comma.
+    present = SPACE.join("".join(sample).split()).translate(_FULL_WIDTH) + "".join(sample)
 
     def merit(separator: str) -> tuple[int, ...]:
+        if separator not in present:
+            return 0, 0, 0, 0
         # Line by line, so that a stray quotation mark spoils only its own.
         dialect = _dialect(separator)
         records = (next(csv.reader([line], dialect)) for line in _prepared(sample, separator))
-        rows = [Row(0, [tidy(cell) for cell in record[:SAMPLE]]) for record in records]
+        rows = [Row(0, tidy_row(record[:SAMPLE])) for record in records]
         width = usual_width(rows)
         alike = [cells for _, cells in rows if len(cells) == width > 1]
         counts = [(sum(map(is_number, cells)), _is_clean(cells)) for cells in alike]

@@ -35,6 +35,7 @@ def _numeral(mark: str, grouping: str) -> re.Pattern[str]:
 _WITH_POINT = _numeral(".", ",")
 _WITH_COMMA = _numeral(",", ".")
 _PLAIN = re.compile(r"[+-]?\d+(?:\.\d*)?(?:[eE][+-]?\d+)?", re.ASCII)
+_SURELY_A_NUMBER = re.compile(r"-?\d{1,20}(?:\.\d*)?", re.ASCII).fullmatch  # the usual cell
 _PLAIN_SIGNS = re.compile(r"[-+.eE0-9]*")
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽]|USD|EUR|GBP|CHF|CNY|元)"
 # Money or a percentage. Accountants put a negative amount in brackets.
@@ -156,28 +157,43 @@ def number(cell: str, mark: DecimalMark = "point") -> float:
 def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
     """`number` for each cell, and five times as fast where all are plain or gaps."""
     values = cells.values if isinstance(cells, NumberCells) else None
-    if values is None:
-        cells = tuple(cells)  # unpacked once
-    if values is None and mark == "point" and not any(map(is_word, cells[:1])):
-        gaps = {"", *filter(is_missing, set(cells[:_ENOUGH]))}
-        is_gap = np.fromiter(map(gaps.__contains__, cells), np.bool_, len(cells))
-        plain = [*compress(cells, ~is_gap)] if is_gap.any() else cells
-        if _PLAIN_SIGNS.fullmatch("".join(plain)):
-            with suppress(ValueError):
-                read, values = np.array([*map(float, plain)]), np.full(len(cells), np.nan)
-                values[~is_gap] = read
+    if values is None and mark == "point":
+        values = _plain_numbers(tuple(cells))
     if values is None:
         known = {cell: number(cell, mark) for cell in set(cells)}
         values = np.fromiter(map(known.__getitem__, cells), np.float64, len(cells))
     return np.where(np.isfinite(values), values, np.nan)
 
 
+def _plain_numbers(cells: Sequence[str]) -> Floats | None:
+    """None unless each cell is a gap, or a number as Python writes it."""
+    if any(map(is_word, cells[:1])):
+        return None
+    if (values := _floats(cells)) is not None:
+        return values
+    gaps = {"", *filter(is_missing, set(cells[:_ENOUGH]))}
+    is_known = ~np.fromiter(map(gaps.__contains__, cells), np.bool_, len(cells))
+    if (known := _floats([*compress(cells, is_known)])) is None:
+        return None
+    values = np.full(len(cells), np.nan)
+    values[is_known] = known
+    return values
+
+
+def _floats(cells: Sequence[str]) -> Floats | None:
+    with suppress(ValueError):
+        values = np.fromiter(map(float, cells), np.float64, len(cells))
+        if _PLAIN_SIGNS.fullmatch("".join(cells)):  # Python also reads 1_000 and "infinity"
+            return values
+    return None
+
+
 def is_number(cell: str) -> bool:
-    return not math.isnan(number(cell))
+    return bool(_SURELY_A_NUMBER(cell)) or not math.isnan(number(cell))
 
 
 def is_word(cell: str) -> bool:
-    return not is_missing(cell) and not is_number(cell)
+    return not is_number(cell) and not is_missing(cell)
 
 
 def reads_two_ways(cell: str) -> bool:

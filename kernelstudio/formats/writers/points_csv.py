@@ -1,9 +1,11 @@
 """The solved points as a table for a spreadsheet. `readers/exported.py` reads it again."""
 
+import codecs
 import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -74,9 +76,11 @@ def answers_csv(rows: Dataset, trained: TrainedModel, decision: Floats) -> bytes
 
 def _file(table: Iterable[_Column]) -> bytes:
     headings, columns = zip(*table, strict=True)
-    rows = [headings, *zip(*columns, strict=True)]
+    # A line at a time, as a string for every cell of a large table would take 400 MB.
+    rows = chain([headings], zip(*columns, strict=True))
+    lines = (f"{','.join(row)}\r\n".encode(errors="replace") for row in rows)
     # Without the byte-order mark, Excel reads the text in the system's old code page.
-    return "".join(",".join(row) + "\r\n" for row in rows).encode("utf-8-sig", errors="replace")
+    return b"".join([codecs.BOM_UTF8, *lines])
 
 
 def _is_plain(dataset: Dataset) -> bool:
@@ -140,6 +144,8 @@ def _results(trained: TrainedModel) -> Iterator[_Column]:
 
 def _cells(kind: ColumnType, values: Floats) -> Iterator[str]:
     """A gap stays empty, and a date is left for a spreadsheet to take as one."""
+    if kind.kind is Kind.NUMBER:
+        return _numbers(values)
     cells = map(kind.text, values.tolist())
     return (_text(cell) if cell and kind.has_words else cell for cell in cells)
 
