@@ -51,15 +51,22 @@ class Paints(QObject):
         self.canvases = canvases or [pane.canvas for pane in window.views.panes.values()]
         self.done: dict[QObject, float] = {}
         self.shown: dict[QObject, set[object]] = defaultdict(set)
+        self._announced = self._live.solved
+        self._live.solved_changed.connect(self._note_announcement)
         for canvas in self.canvases:
             canvas.installEventFilter(self)
+
+    def _note_announcement(self) -> None:
+        self._announced = self._live.solved
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.Paint or not self._live.solved:
             return False
         watched.event(event)  # here, so that the time is that of the finished picture
-        self.shown[watched].add(self._live.solved.study.dataset)
-        if self._live.is_current:
+        # A follower shows only what it has been told of.
+        shown = self._live.solved if watched is self.canvases[0] else self._announced
+        self.shown[watched].add(shown and shown.study.dataset)
+        if self._live.is_current and shown is self._live.solved:
             self.done.setdefault(watched, perf_counter())
         return True
 
@@ -217,6 +224,6 @@ def rows(quick: bool) -> Iterator[Row]:
         if count == 200:
             yield all_under(WORK, "200 points, at 30 frames a second", measured, FRAME_BUDGET)
             yield geometric_mean(DRAGGED, cases, dragged, 14)
-            yield geometric_mean(STEADY, cases, steady, 14)
+            yield geometric_mean(STEADY, cases, steady, 10)
             yield all_under(FOLLOWING, "200 points, at 30 frames a second", following, FRAME_BUDGET)
     close(window)

@@ -50,7 +50,8 @@ def solved(qtbot):
         if Scheduler.is_synchronous:
             QCoreApplication.processEvents()
         # A change of layout asks for pictures again, on a later turn of the event loop.
-        qtbot.waitUntil(lambda: bench.live.is_current, timeout=60_000)
+        live = bench.live
+        qtbot.waitUntil(lambda: live.is_current and not live.followers.are_waiting, timeout=60_000)
         return bench.live.solved
 
     return wait

@@ -196,8 +196,6 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
             self._show_unsolved()
         elif self.view in live.pictures:
             self._show_picture(live.solved, live.pictures[self.view])
-            if live.followers.leader is self and self.bench.in_gesture:
-                self.repaint()  # now, before the other views and the panels take in the answer
 
     def _show_picture(self, solved: SolvedStudy, picture: object) -> None:
         self.view.show(solved, picture)
@@ -226,9 +224,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
 
     def _present(self) -> None:
         bench = self.bench
-        if bench.in_gesture:
-            bench.live.followers.update(self)
-        elif len(bench.study.dataset) <= DRAWN_AT_ONCE_UP_TO:
+        if len(bench.study.dataset) <= DRAWN_AT_ONCE_UP_TO or bench.in_gesture:
             self.update()
         else:
             bench.live.redraw_queue.add(self)

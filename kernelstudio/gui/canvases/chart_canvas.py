@@ -91,7 +91,6 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         gesture, self.gesture = self.gesture, None
         if gesture is None:
             return
-        self.bench.live.followers.leader = None
         if gesture.is_overtaken:
             self.bench.end_gesture()
         elif keep:
@@ -132,7 +131,6 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         if self.gesture is None or event.button() == self._button:
             self.end_gesture()
             self.gesture, self._button = self.gesture_for(event), event.button()
-            self.bench.live.followers.leader = self if self.gesture else None
             self.hover(event.position())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

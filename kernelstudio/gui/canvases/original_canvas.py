@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 from PySide6.QtWidgets import QMenu
+from shiboken6 import isValid
 
 from kernelstudio.figures.original.caption import coordinates
 from kernelstudio.figures.original.points import shows_classes
@@ -63,6 +64,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.class_index = 1  # of the points that a left click places
         self.places_test_points = False
         self.pointer: Pointer | None = None  # of the tool that has borrowed the view
+        self._led_with: object = None  # the pictures that it has shown ahead of the other views
         super().__init__(bench, self._make_original)
         self.keyboard = KeyboardCursor(bench)
         self.notes = NoteHandles(self, self.keyboard)
@@ -72,7 +74,6 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self._waiting = QTimer(self, singleShot=True, interval=SOLVER_HEAD_START)
         self._waiting.setTimerType(Qt.TimerType.PreciseTimer)
         self._waiting.timeout.connect(self.refresh)
-        bench.live.solved_changed.connect(self._waiting.stop)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAccessibleDescription(
             tr(
@@ -278,6 +279,27 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         else:
             super().keyPressEvent(event)
         self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self.bench.live.leader = self._lead if self.gesture else None
+
+    def end_gesture(self, *, keep: bool = True) -> None:
+        if self.gesture:
+            self.bench.live.leader = None
+        super().end_gesture(keep=keep)
+
+    def _lead(self) -> None:
+        """Paints an answer at once, before the rest of the window takes it in."""
+        if isValid(self):  # a grid's panel may have gone
+            self._show_solved()
+            self._led_with = self.bench.live.pictures
+            self.repaint()
+
+    def _show_solved(self) -> None:
+        if self.bench.live.pictures is not self._led_with:
+            self._waiting.stop()
+            super()._show_solved()
 
     def _show_unsolved(self) -> None:
         """The points need no solver, and can be edited meanwhile."""

@@ -1,51 +1,48 @@
-"""While a point is dragged, its own view is painted first, and the other views follow it."""
+"""While a point is dragged, its own view shows every answer, and the rest of the window follows."""
 
 from collections.abc import Callable
 from time import monotonic
 
-from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QWidget
-from shiboken6 import isValid
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-# Seconds after which the followers are painted again, however fast the mouse moves. It is a little
-# under a thirtieth, as they may have to wait for a frame of the dragged view.
-INTERVAL = 0.027
+# Seconds after which the followers catch up, however fast the mouse moves. It is a little under a
+# thirtieth, as they may have to wait for a frame of the dragged view.
+INTERVAL = 0.026
+# After so many turns of the event loop, a move of the mouse that was waiting has been handled.
+_TURNS_FOR_INPUT = 2
 
 
 class Followers(QObject):
-    """They skip a picture only if a newer one is on its way, and never for longer than INTERVAL."""
+    """They skip an answer only if a newer one is on its way, and never for longer than INTERVAL."""
+
+    due = Signal()
 
     def __init__(self, parent: QObject, is_current: Callable[[], bool]) -> None:
         super().__init__(parent)
-        self.leader: QWidget | None = None  # the canvas in which something is being dragged
         self._is_current = is_current
-        self._waiting: set[QWidget] = set()
-        self._due, self._has_let_input_in = 0.0, False
+        self._deadline, self._turns_left = 0.0, 0
         self._turn = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._turn.timeout.connect(self._take_turn)
 
     @property
     def are_waiting(self) -> bool:
-        return bool(self._waiting)
+        return self._turn.isActive()
 
-    def update(self, canvas: QWidget) -> None:
-        """Like `canvas.update`, but a follower waits for its turn."""
-        if self.leader in (None, canvas):
-            canvas.update()
-        else:
-            self._waiting.add(canvas)
-            self._has_let_input_in = False
-            self._turn.start(0)
+    def catch_up_soon(self) -> None:
+        self._turns_left = _TURNS_FOR_INPUT
+        self._take_turn()
+
+    def catch_up(self) -> None:
+        self._turn.stop()
+        self._deadline = monotonic() + INTERVAL
+        self.due.emit()
 
     def _take_turn(self) -> None:
-        left = self._due - monotonic()
-        if left > 0 and not self._has_let_input_in:  # the mouse may have moved on already
-            self._has_let_input_in = True
+        seconds_left = self._deadline - monotonic()
+        if seconds_left > 0 and self._turns_left:
+            self._turns_left -= 1
             self._turn.start(0)
-        elif left > 0 and not self._is_current():
-            self._turn.start(round(1000 * left))
+        elif seconds_left > 0 and not self._is_current():
+            self._turn.start(round(1000 * seconds_left))
         else:
-            self._due = monotonic() + INTERVAL
-            waiting, self._waiting = self._waiting, set()
-            for canvas in filter(isValid, waiting):
-                canvas.update()
+            self.catch_up()

@@ -51,6 +51,9 @@ class Live(QObject):
         self.is_stale = False
         self.redraw_queue = RedrawQueue(self)
         self.followers = Followers(self, lambda: self.is_current)
+        self.followers.due.connect(self.solved_changed)
+        # While something is dragged in a canvas, this shows an answer there ahead of the others.
+        self.leader: Callable[[], None] | None = None
         self._views: list[View[Any]] = []
         self._study: Study | None = None
         self._is_draft = False
@@ -226,7 +229,11 @@ class Live(QObject):
         else:
             self._grace.start()
         self._set_stale(not self.is_current and monotonic() - frame.asked_at > GRACE)
-        self.solved_changed.emit()
+        if self.leader and frame.solved.is_draft:
+            self.leader()
+            self.followers.catch_up_soon()
+        else:
+            self.followers.catch_up()
         waiting, self._waiting = self._waiting, []
         for action in waiting:
             self.when_current(action)
