@@ -61,6 +61,7 @@ def choose_dataset(
     with suppress(ChoiceNeeded):
         table = None if always_ask else wait_for(title, partial(file.table, None, None, None))
         if table and len(table.sheets) <= 1:
+            title = tr("Checking the columns")
             imported = wait_for(title, partial(import_dataset, table, Choices(whole_table=True)))
             if not _needs_a_look(imported):
                 if imported.skipped:  # the dialog would have shown them

@@ -123,7 +123,9 @@ class ImportForm(QWidget):
                 categories=[label] * keeps_gap_words,
             )
         try:
-            return wait_for(tr("Make the preview"), partial(import_dataset, self._table, choices))
+            return wait_for(
+                tr("Checking the columns"), partial(import_dataset, self._table, choices)
+            )
         except ChoiceNeeded as question:
             if "dates" in question.options:
                 self._form.setRowVisible(self.dates_box, True)
@@ -157,7 +159,7 @@ class ImportForm(QWidget):
 
     def _pick(self, choices: Choices) -> Picked:
         job = partial(pick_columns, self._table, choices)
-        return wait_for(tr("Make the preview"), job, may_cancel=False)
+        return wait_for(tr("Checking the columns"), job, may_cancel=False)
 
     def _column(self, box: QComboBox) -> Column | None:
         return None if box.currentData() is None else self._table.columns[box.currentData()]

@@ -95,7 +95,7 @@ class ResultActions(QObject):
         from kernelstudio.formats.writers.python_script import script
 
         def copy(solved: SolvedStudy) -> None:
-            text = wait_for(tr("Write the script"), lambda _: script(_trained(solved)))
+            text = wait_for(tr("Writing the script"), lambda _: script(_trained(solved)))
             QApplication.clipboard().setText(text)
             self._bench.noticed.emit(tr("Copied a Python script that reproduces this result."))
 

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import cache, partial
+from time import monotonic
 from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt
@@ -75,11 +76,14 @@ class _Turns(QObject):
         self.queue: deque[tuple[QEvent.Type, Callable[[], object]]] = deque()
         self._windows: list[QWindow] = []
         self._next = Deferred(self, self._deliver)
+        self._last_shown = 0.0
         self._delivered: QEvent | None = None
 
     def wait(self, title: str, background: Background, may_cancel: bool) -> None:
         """Runs the event loop until the job is done. Raises Cancelled."""
-        loop, card = QEventLoop(), ProgressCard(title, may_cancel, CARD_DELAY_MS)
+        # If the last step of this work showed its progress a moment ago, this step does so too.
+        delay = 0 if 1000 * (monotonic() - self._last_shown) < CARD_DELAY_MS else CARD_DELAY_MS
+        loop, card = QEventLoop(), ProgressCard(title, may_cancel, delay)
         background.finished.connect(loop.quit)
         background.progressed.connect(card.show_share)
         card.cancel_button.clicked.connect(partial(loop.exit, 1))
@@ -90,6 +94,7 @@ class _Turns(QObject):
         finally:
             self.cards.pop()
             if isValid(card):
+                self._last_shown = monotonic() if card.isVisible() else self._last_shown
                 card.dismiss()
             self._next.throttle(0)
         if is_cancelled:
