@@ -144,6 +144,7 @@ def test_a_tool_opens_whatever_state_a_file_gives_it(qtbot, open_window, name, t
     window = open_window(
         Study.of_preset(PresetChoice("blobs", {"count": 10}), Settings(space="linear"))
     )
+    window.bench.select([0] * (tab == "point"))  # without one, that page only asks for a point
     for value in (-1.0, 1.0, 1e6, "x", (1.0,), (0.0,) * 5, (1e300, 2.0), (-9.0, 1e6)):
         window.dock.open_afresh(name, tab, dict.fromkeys(TOOLS[name].state, value), fills=False)
         settle(qtbot, window)

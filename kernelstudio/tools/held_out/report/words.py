@@ -16,6 +16,7 @@ from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 
 MOST_NAMES = 12  # in a list of columns or of rows; the others are counted
+FEW_NAMES = 5  # in each of the preparation's lists, which share one paragraph
 LONGEST_NAME = 28
 
 
@@ -63,12 +64,12 @@ def _cut(name: str, length: int = LONGEST_NAME) -> str:
     return name if len(name) <= length else name[: length - 1] + "…"
 
 
-def _listed(names: Sequence[str]) -> str:
+def _listed(names: Sequence[str], most: int = MOST_NAMES) -> str:
     shown = [_cut(name, LONGEST_NAME + 12) for name in names]  # with room for a count
-    words = ("; " if any(", " in name for name in shown) else tr(", ")).join(shown[:MOST_NAMES])
-    if len(names) <= MOST_NAMES:
+    words = ("; " if any(", " in name for name in shown) else tr(", ")).join(shown[:most])
+    if len(names) <= most:
         return words
-    return tr("{names} and {n:,} more").format(names=words, n=len(names) - MOST_NAMES)
+    return tr("{names} and {n:,} more").format(names=words, n=len(names) - most)
 
 
 def _data(contents: Contents) -> Iterator[str]:
@@ -112,13 +113,13 @@ def _preparation(contents: Contents) -> Iterator[str]:
         filled = [at for at in columns if gaps[at] and types[at].has_words == has_words]
         if filled:
             yield words.format(
-                names=_listed([f"{_cut(names[at])} ({gaps[at]:,})" for at in filled])
+                names=_listed([f"{_cut(names[at])} ({gaps[at]:,})" for at in filled], FEW_NAMES)
             )
     if dates := [names[at] for at in columns if types[at].kind is Kind.DATE]:
-        yield tr("Dates were counted in days in {names}.").format(names=_listed(dates))
+        yield tr("Dates were counted in days in {names}.").format(names=_listed(dates, FEW_NAMES))
     if categories := [names[at] for at in columns if types[at].has_words]:
         words = tr("Categories were one-hot encoded in {names}, which gives {n:,} inputs in all.")
-        yield words.format(names=_listed(categories), n=len(trained.preparation.inputs))
+        yield words.format(names=_listed(categories, FEW_NAMES), n=len(trained.preparation.inputs))
     if trained.scaler:
         yield tr("The numbers were standardised to mean 0 and standard deviation 1.")
     elif trained.preparation.is_number.any():
