@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -65,7 +66,8 @@ def test_a_step_can_start_from_a_study_saved_beside_the_lesson(load, tmp_path):
     saved = Study.of_preset(PresetChoice("xor"), Settings(space="product"))
     study_file.save(saved, tmp_path / "我的.kstudio")
     (step,) = load(FIRST + 'setup = { file = "我的.kstudio", C = 3 }').steps
-    assert step.study == saved.with_settings(saved.settings.with_values(C=3))
+    changed = saved.with_settings(saved.settings.with_values(C=3))
+    assert step.study == replace(changed, chosen=frozenset())  # the learner chose nothing
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

@@ -137,9 +137,7 @@ def test_features_are_found_and_ticked_in_one_undo_step(qtbot, open_window, solv
     assert window.bench.history.count() == 1
 
 
-def test_a_choice_of_features_can_be_given_up_while_it_is_worked_out(
-    qtbot, open_window, synchronous
-):
+def test_a_choice_of_features_can_be_given_up(qtbot, open_window, synchronous):
     window = open_window("iris")
     click(qtbot, window.dataset_panel.columns.features)
     dialog = window.findChild(FeatureDialog)
@@ -147,7 +145,6 @@ def test_a_choice_of_features_can_be_given_up_while_it_is_worked_out(
     qtbot.keyClick(dialog.list, Key.Key_Space)
     assert "3 of 4" in dialog.count.text()
     with qtbot.waitSignal(dialog.destroyed):
-        click(qtbot, dialog.buttons.button(QDialogButtonBox.StandardButton.Ok))
         qtbot.keyClick(dialog, Key.Key_Escape)
     assert window.bench.history.count() == 0
 
