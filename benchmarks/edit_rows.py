@@ -1,6 +1,7 @@
 """The longest wait of a 1 ms timer during each costly edit of a table of 5,000 rows and 1,000
 features, and the memory that undo then keeps. Every edit goes through the window's own control."""
 
+import gc
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -18,6 +19,7 @@ from benchmarks.table import Row, all_under, megabytes
 from kernelstudio.gui.canvases.point_edits import moved
 from kernelstudio.gui.panels.column_choice import ColumnChoice
 from kernelstudio.gui.panels.feature_dialog import FeatureDialog
+from kernelstudio.gui.state import background
 from kernelstudio.learning.data.slices import SliceChoice
 
 WORK = "longest stall during a costly edit"
@@ -92,6 +94,13 @@ def _edits(window, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "open the study", lambda: window.files.open_path(saved)
 
 
+def _memory_at_rest() -> float:
+    """Without the matrices of a solve that happens to be under way."""
+    background.stop_all()
+    gc.collect()
+    return megabytes("VmRSS")
+
+
 def rows(quick: bool) -> Iterator[Row]:
     window, stalls = launch(), []
     settle(window)
@@ -105,9 +114,9 @@ def rows(quick: bool) -> Iterator[Row]:
             yield stalls[-1]
     yield all_under(WORK, f"{ROWS:,} × {FEATURES:,}: {len(stalls)} edits", stalls, 50)
 
-    deletions, before = 10 if quick else DELETIONS, megabytes("VmRSS")
+    deletions, before = 10 if quick else DELETIONS, _memory_at_rest()
     for _ in range(deletions):
         _delete(window)
     case = f"{deletions} deletions from {ROWS:,} × {FEATURES:,}"
-    yield Row("memory gained by undo", case, megabytes("VmRSS") - before, None, "MB", ceiling=400)
+    yield Row("memory gained by undo", case, _memory_at_rest() - before, None, "MB", ceiling=400)
     close(window)

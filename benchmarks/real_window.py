@@ -7,7 +7,6 @@ from itertools import pairwise
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from kernelstudio.gui.state.plane_fitter import PlaneFitter
 from kernelstudio.gui.window import app
 
 app.prepare_process()  # before Qt is imported, as in the app
@@ -38,6 +37,8 @@ def run_until(is_done: Callable[[], bool]) -> None:
 
 def settle(window) -> None:
     """Returns once the newest study is solved, has its plane, and is painted."""
+    from kernelstudio.gui.state.plane_fitter import PlaneFitter  # the app imports it this late
+
     live, fitter = window.bench.live, PlaneFitter.of(window.bench)
     QApplication.processEvents()
     run_until(

@@ -21,6 +21,7 @@ CANNOT_START = 1
 # Seconds for which the solver may keep the interpreter while the window waits. With the default
 # of 5 ms, each of a frame's many calls into Qt and Agg would wait that long to come back.
 SWITCH_INTERVAL = 0.0002
+_PLAIN_IMPORT = builtins.__import__
 
 
 def run(path: Path | None) -> int:
@@ -42,7 +43,7 @@ def run(path: Path | None) -> int:
 
 
 def prepare_process() -> None:
-    """All that needs no Qt. It comes first, as PySide reads the source of every later import."""
+    """All that needs no Qt."""
     # The matrices are small, so BLAS threads only take the core that the window needs.
     for library in ("OPENBLAS", "MKL", "OMP"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
@@ -67,11 +68,10 @@ def prepare_process() -> None:
 
 def start_application() -> "QApplication":
     prepare_process()
-    plain_import = builtins.__import__
     from PySide6.QtCore import QLoggingCategory, QtMsgType, qInstallMessageHandler
 
     # PySide's own import reads the source of every module, for a feature that is not used here.
-    builtins.__import__ = plain_import
+    builtins.__import__ = _PLAIN_IMPORT
 
     from kernelstudio.gui.window.application import Application
 
