@@ -4,13 +4,17 @@ from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_breast_cancer, load_digits, make_classification
 from sklearn.preprocessing import scale
+from sklearn.svm import SVC
 
 from kernelstudio.learning.analysis.hulls import verdict
 from kernelstudio.learning.arrays import EPSILON
 from kernelstudio.learning.data.dataset import Dataset
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.kernels import gram
 from kernelstudio.learning.kernels.distances import squared_distances
 from kernelstudio.learning.kernels.kernels import Linear
 from kernelstudio.learning.progress import Cancelled, unwatched
+from kernelstudio.learning.qp.smo import rounds, selection
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
 
@@ -91,6 +95,67 @@ def test_distances_keep_their_digits_in_far_clusters_and_are_zero_between_equal_
     points[100:] = points[:50]
     exact = cdist(points, points, "sqeuclidean")
     assert squared_distances(points, points) == pytest.approx(exact, rel=1e-13, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("shape", "settings", "peer"),
+    [
+        ((12_000, 8), Settings(values={"gamma": 0.1}), SVC(gamma=0.1)),
+        (
+            (8_000, 20),
+            Settings("soft", "polynomial", {"gamma": 0.05, "degree": 3}),
+            SVC(kernel="poly", gamma=0.05, coef0=1),
+        ),
+    ],
+)
+def test_more_points_than_a_whole_matrix_holds_are_solved_as_by_libsvm(shape, settings, peer):
+    points, classes = make_classification(*shape, flip_y=0, class_sep=2, random_state=0)
+    fit = solve(Dataset(points, classes), settings).fit
+    theirs = peer.set_params(tol=1e-5).fit(points, classes).decision_function(points)
+    assert fit.decision == pytest.approx(theirs, rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize("dimension", [2, 6])
+@pytest.mark.parametrize("model", ["soft", "svr", "one-class"])
+def test_more_free_variables_than_a_block_holds_are_solved(model, dimension, monkeypatch):
+    """With every limit shrunk, 500 points take the ways that 20,000 do."""
+    for module, name, value in (
+        (gram, "FULL_RANK_LIMIT", 150),
+        (rounds, "FULL_RANK_LIMIT", 150),
+        (rounds, "ONE_BLOCK", 100),
+        (selection, "LARGEST_BLOCK", 250),
+        (selection, "MOST_ENTERING", 100),
+        (selection, "MANY_FREE", 240),
+        (selection, "PATCH", 150),
+    ):
+        monkeypatch.setattr(module, name, value)
+    random = np.random.default_rng(dimension)
+    points, values = random.standard_normal((500, dimension)), random.standard_normal(500)
+    chosen = {"C": 30, "gamma": 20 if dimension == 2 else 1.5, "nu": 0.01}
+    solution = solve(
+        Dataset(points, values > 0, values=values), Settings(model, "laplacian", chosen)
+    )
+    assert_kkt(solution)
+    multipliers = solution.fit.multipliers
+    assert np.count_nonzero((multipliers > 0) & (multipliers < solution.fit.bounds)) > 250
+    assert solution.warm_start.members is None  # so the active-set method was not needed
+
+
+def test_a_smooth_kernel_with_a_large_c_is_solved_through_a_factor(monkeypatch):
+    guesses, guess = [], rounds.guess_from_factor
+    monkeypatch.setattr(
+        rounds, "guess_from_factor", lambda *given: guesses.append(guess(*given)) or guesses[-1]
+    )
+    dataset = PresetChoice("blobs", {"count": 1_600, "noise": 1.0}).dataset()
+    assert_kkt(solve(dataset, Settings(values={"C": 1e5})))
+    assert len(guesses) == 1 and guesses[0] is not None
+
+
+def test_a_symmetric_pattern_ties_on_its_axis():
+    half = np.random.default_rng(0).uniform(0.1, 2, (80, 2))
+    dataset = Dataset(np.vstack([half, half * [-1, 1]]), np.repeat([0, 1], 80))
+    fit = solve(dataset, Settings(values={"C": 10, "gamma": 200})).fit
+    assert abs(fit.b) <= fit.rounding < 1e-8
 
 
 def test_ten_thousand_rows_report_their_progress_and_can_be_cancelled():

@@ -21,7 +21,7 @@ from kernelstudio.learning.qp.smo.steps import SMO_STEPS, Ending
 # would make the answer depend on the computer's load.
 WORK_OF_A_STEP = 60  # besides its entries
 # A round ends after this many turns of both methods, so that other variables may enter.
-TURNS = 20
+TURNS = 8
 # A Newton step goes on past this many variables that reach a bound.
 MOST_STOPPED = 100
 # This share is added to K's diagonal, so that it has a factor even where it is singular.

@@ -39,9 +39,11 @@ FEW_VARIABLES, EXACT = 64, 1e-14
 MANY_FREE = 300
 # With this many support vectors, and terms of f that add up to this, SMO may crawl.
 MANY_SUPPORT_VECTORS, LARGE_TERMS = 400, 1e5
-# After this many rounds, or this many in a row that fell short of their aim, the active-set method
-# takes over if its factor would fit in memory. If not, the KKT test may fail this many times.
-ROUNDS, MOST_FAILURES = 300, 3
+# The active-set method takes over after this many rounds, or after rounds in a row that fell short
+# of their aim: one for each so many variables, because its steps grow dearer with them.
+ROUNDS, VARIABLES_FOR_A_SHORT_ROUND = 300, 5_000
+# If its factor would not fit in memory, SMO gives up once the KKT test has failed this often.
+MOST_FAILURES = 3
 
 
 def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
@@ -55,7 +57,7 @@ def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
         aim = EXACT if len(gram) <= FEW_VARIABLES else AIM
         is_optimal, sums = rounds.on_all_variables(aim), state.refresh()
         if is_optimal and aim <= rounds.aim(AIM, sums):
-            return rounds.verified(sums, aim)
+            return rounds.verified(sums)
         if not is_optimal and is_one_block:
             return None
     # From here on, every report of progress carries the latest estimate of the share done.
@@ -94,7 +96,7 @@ class _Rounds:
             aim = self.aim(TOLERANCE if len(free) > MANY_FREE else AIM, problem.linear - gradient)
             can_hand_over = len(free) <= FULL_RANK_LIMIT
             if violation <= aim or (not has_risen and not can_hand_over):
-                if (found := self.verified(state.sums(), violation)) or can_hand_over:
+                if (found := self.verified(state.sums())) or can_hand_over:
                     return found
                 if (failed_tests := failed_tests + 1) == MOST_FAILURES:
                     raise IllConditioned
@@ -102,9 +104,8 @@ class _Rounds:
                 alpha, has_risen = state.alpha, True
                 continue
             check_conditioning(problem, alpha)
-            if can_hand_over and (
-                not has_risen or rounds >= ROUNDS or short_rounds >= MOST_FAILURES
-            ):
+            is_slow = rounds >= ROUNDS or short_rounds > len(alpha) // VARIABLES_FOR_A_SHORT_ROUND
+            if not has_risen or (is_slow and self.gram.can_hold(len(free))):
                 return None
             if may_factor and _crawls(self.gram, alpha):
                 may_factor = False
@@ -148,12 +149,14 @@ class _Rounds:
         rounding = EPSILON * (self.gram.magnitude(self.state.alpha) + 4)
         return max(usual * min(1.0, 100 * span(sums) or 1.0), min(4 * rounding, TOLERANCE))
 
-    def verified(self, sums: Floats, violation: float) -> Certificate | None:
+    def verified(self, sums: Floats) -> Certificate | None:
         if self.state.snap():
             sums = self.state.sums()
-        found = check_kkt(self.problem, self.state.alpha, sums)
+        if (found := check_kkt(self.problem, self.state.alpha, sums)) is None:
+            return None
         # An f that is nearer to 0 than the violation that remains must count as a tie.
-        return found and found._replace(rounding=found.rounding + max(0.0, violation) / 2)
+        top, bottom = map(self.state.gradient.item, found.ends)
+        return found._replace(rounding=found.rounding + max(0.0, top - bottom) / 2)
 
 
 def _crawls(gram: KernelGram, alpha: Floats) -> bool:
