@@ -136,11 +136,14 @@ def solved(size: int, panels: Panels, values: Floats, progress: Progress) -> Flo
     return factor.backward(factor.forward(values))
 
 
-def pivots_above(matrix: Floats, least: float) -> tuple[Indices, Floats]:
+def pivots_above(
+    matrix: Floats, least: float, progress: Progress = unwatched
+) -> tuple[Indices, Floats]:
     """Pivoted Cholesky of a small matrix while pivots exceed `least`: their order, and L."""
     left = matrix.diagonal().copy()
     rows, order = np.empty(matrix.shape), list[int]()
     for rank in range(len(matrix)):
+        progress(None)
         pivot = int(left.argmax())
         if not left[pivot] > least:
             break

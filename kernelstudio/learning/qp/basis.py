@@ -223,13 +223,14 @@ def working_set_among(gram: Gram, candidates: Indices) -> WorkingSet:
     if len(candidates) < 2:
         return WorkingSet(gram, candidates)
     block = gram.block(candidates, candidates)
+    gram.progress(None)
     edges = block[1:, 1:] - block[0, 1:] - (block[1:, :1] - block[0, 0])
     scale = gram.norms[candidates[1:]] + gram.norms[candidates[0]]
     edges /= scale * scale[:, None]
     with suppress(np.linalg.LinAlgError):
         if np.linalg.cholesky(edges).diagonal().min() ** 2 > CLEARLY_INDEPENDENT:
             return WorkingSet(gram, candidates)
-    order = pivots_above(edges, 1000 * EPSILON)[0]
+    order = pivots_above(edges, 1000 * EPSILON, gram.progress)[0]
     return WorkingSet(gram, np.concatenate((candidates[:1], candidates[1:][order])))
 
 

@@ -10,17 +10,24 @@ from enum import StrEnum
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.kernels.gram import FeatureGram, KernelGram, PointGram
+from kernelstudio.learning.kernels.gram import PANEL, FeatureGram, GramRows, KernelGram, PointGram
+from kernelstudio.learning.qp.active_set import ActiveSet
 from kernelstudio.learning.qp.interior_point import interior_point
 from kernelstudio.learning.qp.newton import newton
 from kernelstudio.learning.qp.problem import Problem
+from kernelstudio.learning.qp.smo.block import Block
+from kernelstudio.learning.qp.smo.steps import Ending
 from kernelstudio.learning.qp.warm_start import Match, WarmStart
 
 # Up to this many variables, the active-set method is done before a guess would be.
 TINY_PROBLEM = 12
 # Up to this many, the interior-point method's fewer steps make up for their higher cost.
 INTERIOR_POINTS = 1_500
-# Up to this many, an indefinite problem starts from zero. Above, that takes too many steps.
+# From this many features on, and half as many as there are points, K is quicker to work on.
+MANY_FEATURES = 100
+# SMO then has this many steps for each variable, to bring the violation down to this.
+SMO_STEPS, SMO_AIM = 20, 1e-3
+# Up to this many variables, an indefinite problem starts from zero. Above, that takes too many steps.
 FEW_INDEFINITE = 1_000
 # Newton's ridge is the same for all points, so it suits none where their sizes differ this much.
 UNEVEN = 1e5
@@ -111,12 +118,32 @@ def guess_from_features(
 ) -> Floats:
     """An α near the optimum. `start` is that of a similar problem. The methods that were used are
     added to `route`."""
+    if len(gram.features) >= max(MANY_FEATURES, len(gram) / 2):
+        route.append(Start.SMO)
+        if (alpha := _by_smo(problem, gram)) is not None:
+            return alpha
     if len(gram) > INTERIOR_POINTS and gram.size < UNEVEN * gram.typical_size():
         route.append(Start.NEWTON)
         if (smoothed := newton(problem, gram, start)).is_settled:
             return smoothed.alpha
     route.append(Start.INTERIOR_POINT)
     return interior_point(problem, gram)
+
+
+def _by_smo(problem: Problem, gram: FeatureGram) -> Floats | None:
+    """A guess from the whole of K, unless SMO crawls, as it does on features of uneven sizes."""
+    count, features = len(gram), gram.features
+    matrix = np.empty((count, count))
+    for start in range(0, count, PANEL):
+        gram.progress(None)
+        matrix[start : start + PANEL] = features[:, start : start + PANEL].T @ features
+    state = ActiveSet(problem, problem.clipped(np.zeros(count)), np.zeros(count))
+    state.balance()
+    variables = state.gradient, state.alpha, problem.low.copy(), problem.high.copy()
+    block = Block(
+        GramRows(matrix, np.arange(count)), None, gram.norms**2, *variables, gram.progress
+    )
+    return state.alpha if block.smo(SMO_AIM, SMO_STEPS * count) is Ending.OPTIMAL else None
 
 
 def _may_have_few_support_vectors(problem: Problem) -> bool:

@@ -116,6 +116,12 @@ def test_each_model_is_libsvms_on_many_points_with_explicit_features(model):
     assert Start.NEWTON in solved_like_libsvm(model, Linear(), *sample(1600), 1.0).route
 
 
+@pytest.mark.parametrize("model", MODELS)
+def test_each_model_is_libsvms_on_more_features_than_points(model):
+    points, targets = sample(70, 160)
+    assert solved_like_libsvm(model, Linear(), points - 1, targets, 1.0).route[-1] is Start.SMO
+
+
 @pytest.mark.parametrize(
     ("kernel", "features"),
     [*((kernel, 2) for kernel in KERNELS), (WideGaussian(0.2), 5), (Linear(), 7)],
