@@ -27,7 +27,7 @@ INTERIOR_POINTS = 1_500
 MANY_FEATURES = 100
 # SMO then has this many steps for each variable, to bring the violation down to this.
 SMO_STEPS, SMO_AIM = 20, 1e-3
-# Up to this many variables, an indefinite problem starts from zero. Above, that takes too many steps.
+# Up to this many variables, an indefinite problem starts from zero. More take too many steps.
 FEW_INDEFINITE = 1_000
 # Newton's ridge is the same for all points, so it suits none where their sizes differ this much.
 UNEVEN = 1e5
