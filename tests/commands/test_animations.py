@@ -215,7 +215,7 @@ def test_memory_does_not_grow_by_a_picture_for_each_frame(name, tmp_path):
         export_animation(*plan, tmp_path / name, embed_study=False)
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        return most - 4 * (tmp_path / name).stat().st_size  # a file is copied as it is finished
+        return most - 3 * (tmp_path / name).stat().st_size  # a file is copied as it is finished
 
     few = peak(reel.SAMPLES)
     assert (

@@ -61,7 +61,7 @@ def into_gif(gif: bytes, study: Study) -> bytes:
     data = _deflated(study)
     blocks = (data[start : start + _GIF_BLOCK] for start in range(0, len(data), _GIF_BLOCK))
     counted = (bytes([len(block)]) + block for block in (*blocks, b""))
-    return b"".join([gif[:-1], _GIF_EXTENSION, *counted, gif[-1:]])
+    return b"".join([memoryview(gif)[:-1], _GIF_EXTENSION, *counted, gif[-1:]])
 
 
 def into_pdf(pdf: bytes, study: Study) -> bytes:

@@ -29,4 +29,5 @@ class Gif:
         data.clear()  # Pillow's list belongs to a class, which only a full collection frees
 
     def closed(self) -> bytes:
-        return self._file.getvalue() + b";"
+        self._file.write(b";")
+        return self._file.getvalue()

@@ -1,8 +1,10 @@
 """Writes finished pictures as one HTML file, which shows them in turn and needs no network."""
 
 import base64
-from collections.abc import Sequence
+import io
+from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from kernelstudio.formats.study.embedding import PAGE_START
@@ -46,7 +48,7 @@ def web_page(
     play, pause, previous, following, name = map(
         escape, (tr("Play"), tr("Pause"), tr("Step back"), tr("Step forward"), tr("Picture"))
     )
-    return f"""{PAGE_START}
+    start = f"""{PAGE_START}
 <html lang="{language().replace("_", "-")}">
 <head>
 <meta charset="utf-8">
@@ -69,17 +71,18 @@ def web_page(
 </nav>
 <p>{escape(hint)}</p>
 <div id="words" aria-live="polite"></div>
-<div id="frames" hidden{" data-turns" * (kind == "turn")}>{_images(pictures)}</div>
-<div id="sides" hidden data-pivot="{pivot}">{_images(sides)}</div>
-<script>
-{script}</script>
-</body>
-</html>
-""".encode()
+<div id="frames" hidden{" data-turns" * (kind == "turn")}>"""
+    between = f'</div>\n<div id="sides" hidden data-pivot="{pivot}">'
+    end = f"</div>\n<script>\n{script}</script>\n</body>\n</html>\n"
+    page = io.BytesIO()  # filled piece by piece, so that the pictures are not copied twice
+    page.writelines(
+        map(str.encode, chain([start], _images(pictures), [between], _images(sides), [end]))
+    )
+    return page.getvalue()
 
 
-def _images(pictures: Sequence[Picture]) -> str:
-    return "".join(
+def _images(pictures: Sequence[Picture]) -> Iterator[str]:
+    return (
         f'\n<img alt="{escape(words)}" data-ms="{milliseconds}" '
         f'src="data:image/png;base64,{base64.b64encode(png).decode()}">'
         for png, words, milliseconds in pictures
