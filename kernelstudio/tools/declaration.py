@@ -62,6 +62,7 @@ class Tab:
     needs: Need = Need.NOTHING
     views: tuple[ViewName, ...] = ("original",)  # the main views that stay beside it
     draws_on: ViewName | None = None  # the view that shows its picture in place of the answer
+    has_own_boundary: bool = False  # whether that picture shows a boundary that is not the model's
 
     def views_in_sight(self, maximised: ViewName | None, tool_fills: bool) -> tuple[ViewName, ...]:
         """A tool never loses the view that it draws on."""

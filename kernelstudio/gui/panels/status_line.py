@@ -16,6 +16,7 @@ from kernelstudio.gui.widgets.labels import heading
 from kernelstudio.i18n import tr
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
+from kernelstudio.tools.declaration import Tab
 
 _LONGEST_ANSWER = 64  # characters; it may name two classes
 _NOTICE_MS = 8000
@@ -38,6 +39,7 @@ class StatusLine(QWidget):
         self._bench = bench
         self._explain = explain
         self._notice = ""
+        self._tab: Tab | None = None
         self._headline_colour = ""
         self.headline, self.figures = heading(""), FixedText()
         self.advice = FixedText(2, centred=True)
@@ -74,6 +76,11 @@ class StatusLine(QWidget):
         """All that the line says."""
         parts = self.headline.text(), self.figures.text(), self.answers.accessibleName()
         return " · ".join((*parts, self.advice.text()))
+
+    def follow_tool(self, tab: Tab | None) -> None:
+        """While a tool shows another boundary, the model's counts would contradict the picture."""
+        self._tab = tab
+        self._show()
 
     def _lay_out(self) -> None:
         first, second = QHBoxLayout(), QHBoxLayout()
@@ -113,7 +120,17 @@ class StatusLine(QWidget):
         if self._bench.study.view.hides_answer and live.solved.trained:
             self._say(Verdict("", figures=(tr("The answer is hidden. Press H to show it."),)))
             return
-        self._say(verdict(live.solved) if live.solved.is_draft else diagnosed_verdict(live.solved))
+        said = verdict(live.solved) if live.solved.is_draft else diagnosed_verdict(live.solved)
+        tab = self._tab
+        if (
+            tab
+            and tab.has_own_boundary
+            and not tab.needs.unmet(live.solved.study)
+            and live.solved.fit
+        ):
+            words = tr("The picture shows the tool's boundary. Close the tool to see the model's.")
+            said = Verdict("", figures=(words,), answers=said.answers)
+        self._say(said)
         time = short(1000 * live.solved.seconds, 2)
         self.figures.note = tr("The solver took {time} ms.").format(time=time)
 

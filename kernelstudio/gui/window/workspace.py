@@ -80,6 +80,7 @@ class Workspace(QMainWindow):
         self.dock.export_wanted.connect(self.exporting.export_painter)
         self.dock.test_file_wanted.connect(self.files.load_test_file)
         self.dock.report_wanted.connect(self.report.trigger)
+        self.dock.changed.connect(lambda: self.status.follow_tool(self.dock.tab))
         self.files.table_opened.connect(self._show_results)
         self.views.map_wanted.connect(self._open_map)
         self.lessons.arranged.connect(self.arrange_for)

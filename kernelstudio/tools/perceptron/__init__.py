@@ -15,6 +15,7 @@ TOOL = Tool(
             tr_noop("Your line"),
             _NEEDS,
             draws_on="original",
+            has_own_boundary=True,
         ),
         Tab(
             f"{__name__}.steps.page:StepsPage",
@@ -22,6 +23,7 @@ TOOL = Tool(
             tr_noop("Step by step"),
             _NEEDS,
             draws_on="original",
+            has_own_boundary=True,
         ),
         Tab(
             f"{__name__}.orders.page:OrdersPage",
@@ -29,6 +31,7 @@ TOOL = Tool(
             tr_noop("Many orders"),
             _NEEDS | Need.ANSWER,
             draws_on="original",
+            has_own_boundary=True,
         ),
     ),
     achievements=(

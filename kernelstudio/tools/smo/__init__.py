@@ -11,6 +11,7 @@ TOOL = Tool(
             f"{__name__}.page:SmoPage",
             needs=Need.CLASSES | Need.SVM | Need.PLANE,
             draws_on="original",
+            has_own_boundary=True,
         ),
     ),
     achievements=("smo-stepped", "smo-clipped", "smo-finished"),

@@ -340,3 +340,13 @@ def test_every_control_has_a_name_and_every_parameter_a_tooltip(open_window):
     ]
     assert unnamed == []
     assert all("higher" in window.kernel_panel.rows[name].toolTip() for name in PARAMETERS)
+
+
+@pytest.mark.parametrize("name", ["perceptron", "smo"])
+def test_the_status_line_counts_nothing_beside_a_tools_own_boundary(open_window, solved, name):
+    window = open_window("lifting-xor")
+    solved(window.bench)
+    window.open_tool(name)
+    assert "tool's boundary" in window.status.text() and "mistakes" not in window.status.text()
+    window.open_tool("dual")
+    assert "0 mistakes" in window.status.text()
