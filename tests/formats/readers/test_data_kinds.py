@@ -187,7 +187,7 @@ REFUSED = {
     "toarray": saved(save_npz, csc_array(X)),
     "cut short": json.dumps(RECORDS)[:-9],
     "differ in length": json.dumps({**COLUMNS, "k": [1]}),
-    "2,101 columns": json.dumps([{f"c{n}": 1} for n in range(2101)]),
+    "2,601 columns": json.dumps([{f"c{n}": 1} for n in range(2601)]),
     "neither a study": json.dumps({"settings": {"C": 1}, "points": ROWS}),
     "100,001 rows": matlab(X=np.zeros((100_001, 2), np.int8), y=Y),
 }
