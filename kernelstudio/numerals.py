@@ -17,6 +17,16 @@ def subscripted(name: str) -> str:
     return re.sub("x[0-9]+", lambda found: found[0].translate(SUBSCRIPTS), name)
 
 
+def with_subscripts(text: str) -> str:
+    """Writes each x1 or z2 in a formula or a sentence as x₁ or z₂."""
+    return re.sub(r"\b[xz][12](?![0-9A-Za-z_])", lambda found: found[0].translate(SUBSCRIPTS), text)
+
+
+def as_typed(value: float) -> str:
+    """All the digits of a value that somebody could have typed, and four of any other."""
+    return short(value, 8) if short(value, 8) == short(value, 11) else short(value, 4)
+
+
 def short(value: float, digits: int = 3) -> str:
     """`value` to a few significant digits, such as 0.305, −12,000 or 1.5e−7."""
     rounded = float(f"{value:.{digits}g}") + 0.0  # the sum turns −0 into 0

@@ -124,6 +124,17 @@ def varied(settings: Settings, changes: Changes) -> Settings:
     )
 
 
+def without_repeats(settings: Settings, panels: list[Changes]) -> dict[int, Changes]:
+    """The panels that differ, by their places. Each keeps only the changes that play a part."""
+    distinct: dict[int, Changes] = {}
+    for place, panel in enumerate(panels):
+        in_use = {*KINDS, SETTINGS, _FORMULA, *(p.name for p in varied(settings, panel).parameters)}
+        changes = {name: value for name, value in panel.items() if name in in_use}
+        if changes not in distinct.values():
+            distinct[place] = changes
+    return distinct
+
+
 def has_changes(settings: Settings, changes: Changes) -> bool:
     return varied(settings, changes) == settings
 

@@ -5,14 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from kernelstudio.explain.held_out import headline, marked_if_searched
-from kernelstudio.explain.summary import named_space, named_value, preparation
+from kernelstudio.explain.summary import (
+    named_space,
+    named_value,
+    preparation,
+    setup_sentence,
+    space_phrase,
+)
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.assessment import Assessment
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.settings import SPACES, Settings
-from kernelstudio.numerals import percent, short
+from kernelstudio.numerals import as_typed, percent
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.variations import KERNEL, MODEL, PINNED, SETTINGS, Changes, label_of
 
@@ -28,7 +34,7 @@ def variation_title(name: str) -> str:
 def value_title(name: str, value: str | float) -> str:
     if isinstance(value, str):
         return tr((MODELS[value] if name == MODEL else SPACES[value]).title)
-    return f"{label_of(name)} = {short(value, 8)}"
+    return f"{label_of(name)} = {as_typed(value)}"
 
 
 def panel_title(changes: Changes, settings: Settings) -> str:
@@ -91,15 +97,14 @@ def shared_settings(solved_studies: Sequence[SolvedStudy]) -> str:
     )
     prepared = dict.fromkeys(words for solved in solved_studies for words in preparation(solved))
     if SETTINGS in varies:  # each panel's title has the rest
-        return " · ".join(prepared)
+        return setup_sentence("", [], [*prepared])
     parameters = dict.fromkeys(
         each for solved in solved_studies for each in solved.study.settings.parameters
     )
     fixed = (each for each in parameters if each.name not in {*varies, UPDATE_LIMIT.name})
-    parts = (
+    values = [named_value(each, settings.values[each.name]) for each in fixed]
+    return setup_sentence(
         "" if MODEL in varies else tr(settings.model_kind.title),
-        "" if KERNEL in varies else named_space(settings),
-        *(named_value(each, settings.values[each.name]) for each in fixed),
-        *prepared,
+        values if KERNEL in varies else [space_phrase(settings), *values],
+        [*prepared],
     )
-    return " · ".join(filter(None, parts))

@@ -1,16 +1,20 @@
-"""The line under an exported figure: the settings that made it, and what came of them."""
+"""The caption under an exported figure: the settings that made it, and what came of them."""
 
 from collections.abc import Iterator, Sequence
 
 from kernelstudio.display import QUESTION_LAYERS
-from kernelstudio.explain.verdict import Verdict, verdict
-from kernelstudio.i18n import tr
+from kernelstudio.explain.verdict import verdict
+from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import Settings
-from kernelstudio.numerals import short
+from kernelstudio.numerals import as_typed, with_subscripts
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study, ViewName
+
+# The other kernels are named after people, and keep their capital letters.
+_COMMON_NOUNS = ("linear", "polynomial", "sigmoid")
 
 
 def asks_for_the_model(study: Study) -> bool:
@@ -23,21 +27,60 @@ def summary(solved: SolvedStudy, views: Sequence[ViewName]) -> str:
     settings, view = solved.study.settings, solved.study.view
     if set(views) == {"original"} and not asks_for_the_model(solved.study):
         return ""
-    outcome = Verdict("") if view.hides_answer else verdict(solved)
     parameters = (each for each in settings.parameters if each is not UPDATE_LIMIT)
-    values = (named_value(each, settings.values[each.name]) for each in parameters)
-    model = tr(settings.model_kind.title)
-    parts = (
-        model,
-        named_space(settings),
-        *values,
-        *preparation(solved),
-        outcome.headline,
-        *outcome.figures,
-        solved.refusal,
+    values = [named_value(each, settings.values[each.name]) for each in parameters]
+    setup = setup_sentence(
+        tr(settings.model_kind.title), [space_phrase(settings), *values], [*preparation(solved)]
     )
-    text = " · ".join(filter(None, parts))
-    return tr("To be solved with: {settings}").format(settings=text) if view.hides_answer else text
+    if view.hides_answer:
+        return sentences(tr("To be solved with: {settings}").format(settings=setup), solved.refusal)
+    return sentences(setup, _outcome(solved), solved.refusal)
+
+
+def setup_sentence(model: str, settings: Sequence[str], prepared: Sequence[str]) -> str:
+    """Either the model or its settings may be empty, where they differ from panel to panel."""
+    if model and settings:
+        words = tr("{model} with {settings}").format(model=model, settings=joined(settings))
+    elif settings:
+        words = tr("Every panel uses {settings}").format(settings=joined(settings))
+    else:
+        words = model
+    if prepared:
+        notes = tr(", ").join(prepared)
+        words = tr("{words} ({notes})").format(words=words or tr("In every panel"), notes=notes)
+    return words and tr("{words}.").format(words=words)
+
+
+def _outcome(solved: SolvedStudy) -> str:
+    said, trained = verdict(solved), solved.trained
+    if not said.figures:
+        return tr("{words}.").format(words=said.headline)
+    figures = joined(said.figures)
+    if trained and trained.status is Status.OPTIMAL and said.tone == "plain":
+        return tr("The fit has {figures}.").format(figures=figures)
+    return tr("{outcome}, with {figures}.").format(outcome=said.headline, figures=figures)
+
+
+def joined(parts: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    *others, last = parts
+    return (
+        tr("{first} and {last}").format(first=tr(", ").join(others), last=last) if others else last
+    )
+
+
+def space_phrase(settings: Settings) -> str:
+    """The kernel or the lift, as it is named in the middle of a sentence."""
+    name, title = named_space(settings), tr(settings.kernel_kind.title)
+    if settings.is_lift and "=" in name:
+        return tr("the lift {formula}").format(formula=name)
+    if settings.is_lift:
+        return tr("the {name}").format(name=name.lower())
+    if settings.kernel_kind.is_typed:
+        return tr("the kernel {formula}").format(formula=name)
+    return tr("the {name} kernel").format(
+        name=title.lower() if settings.space in _COMMON_NOUNS else title
+    )
 
 
 def preparation(solved: SolvedStudy) -> Iterator[str]:
@@ -56,11 +99,11 @@ def preparation(solved: SolvedStudy) -> Iterator[str]:
 
 
 def named_value(parameter: Parameter, value: float) -> str:
-    return f"{tr(parameter.label)} = {short(value, 4)}"
+    return f"{tr(parameter.label)} = {as_typed(value)}"
 
 
 def named_space(settings: Settings) -> str:
     if settings.kernel_kind.is_typed:
-        return f"{'z' if settings.is_lift else 'κ(x, z)'} = {settings.formula}"
+        return f"{'z' if settings.is_lift else 'κ(x, z)'} = {with_subscripts(settings.formula)}"
     title = tr(settings.kernel_kind.title)
-    return title if settings.is_lift else tr("{name} kernel").format(name=title)
+    return with_subscripts(title) if settings.is_lift else tr("{name} kernel").format(name=title)

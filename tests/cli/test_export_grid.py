@@ -55,7 +55,7 @@ def test_a_grid_has_letters_one_legend_and_shared_axes_and_reopens_as_the_grid(r
     assert "(a) C = 1, γ = 0.1" in text
     assert "(f) C = 100, γ = 10" in text
     assert "Costs $1 & $2" in text
-    assert "Soft-margin SVM · Gaussian kernel" in text
+    assert "Soft-margin SVM with the Gaussian kernel." in text
     assert text.count("support vector on margin") == 1
     assert (text.count("₁"), text.count("₂")) == (3, 2)
     assert centimetres() == approx((20, 14))

@@ -95,7 +95,10 @@ def test_qpdf_finds_no_fault_in_a_pdf(export, embed_study):
 def test_an_svg_is_vectors_and_real_text_with_a_glyph_for_each_character(export):
     root = ElementTree.parse(export("svg", views=VIEW_NAMES)).getroot()
     assert root.find(f".//{SVG}image") is None
-    texts = {text.text for text in root.iter(f"{SVG}text")}
+    texts = {
+        "".join(re.sub(r"\n *", "", part) for part in text.itertext())
+        for text in root.iter(f"{SVG}text")
+    }
     assert texts >= set(NAMES)
     fonts = re.findall(r"base64,([^)]*)", root.find(f".//{SVG}style").text)
     maps = [TTFont(io.BytesIO(base64.b64decode(font))).getBestCmap() for font in fonts]

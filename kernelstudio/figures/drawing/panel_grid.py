@@ -13,6 +13,7 @@ AXIS_WIDTH, AXIS_HEIGHT = 3.9, 2.8
 class Grid(NamedTuple):
     panels: int
     columns: int = 0  # 0 leaves it to the shape of the room
+    gaps: frozenset[int] = frozenset()  # places that stay empty, counted in reading order
 
     @classmethod
     def of(cls, vary: tuple[Variation, ...]) -> "Grid | None":
@@ -39,16 +40,21 @@ class Grid(NamedTuple):
         grids = (Grid(self.panels, columns) for columns in range(self.panels, 0, -1))
         return [self] if self.columns else sorted(grids, key=merit, reverse=True)
 
+    @property
+    def places(self) -> list[int]:
+        return [place for place in range(self.panels) if place not in self.gaps]
+
     def is_leftmost(self, index: int) -> bool:
-        return index % self.columns == 0
+        place = self.places[index]
+        return place % self.columns == 0 or place - 1 in self.gaps
 
     def is_lowest(self, index: int) -> bool:
-        return index + self.columns >= self.panels
+        return self.places[index] + self.columns not in self.places
 
     def cells(self, room: Box) -> list[Box]:
         """Equal shares of `room`, in reading order."""
         across, up = room.width / self.columns, room.height / self.rows
-        places = (divmod(index, self.columns) for index in range(self.panels))
+        places = (divmod(place, self.columns) for place in self.places)
         return [
             Box(
                 room.left + column * across,

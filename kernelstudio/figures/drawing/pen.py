@@ -20,6 +20,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from kernelstudio.figures.drawing.stamps import Stamp
 from kernelstudio.figures.setup.fonts import font_families
+from kernelstudio.figures.setup.italics import draw_line
 from kernelstudio.learning.arrays import Floats, Mask
 
 POINTS_PER_INCH = 72
@@ -219,7 +220,7 @@ class Pen:
             self._raster.draw_image(context, round(x) + left, round(y) + bottom, image)
         else:
             y = self._renderer.get_canvas_width_height()[1] - y if self._renderer.flipy() else y
-            self._renderer.draw_text(context, x, y, text, _font(size), 90 * upright)
+            draw_line(self._renderer, context, x, y, text, _font(size), 90 * upright)
         context.restore()
 
     def slanted_text(
@@ -239,7 +240,7 @@ class Pen:
         x, y = self._pixels(np.array([start.real, start.imag])).tolist()
         y = self._renderer.get_canvas_width_height()[1] - y if self._renderer.flipy() else y
         context = self._context(Ink(colour, 0))
-        self._renderer.draw_text(context, x, y, text, _font(size), float(np.degrees(angle)))
+        draw_line(self._renderer, context, x, y, text, _font(size), float(np.degrees(angle)))
         context.restore()
 
     def mixed_text(

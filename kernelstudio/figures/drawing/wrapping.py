@@ -13,10 +13,14 @@ _KERNING_ROOM = 1.02
 _CHINESE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _OPENING, _CLOSING = "（《「『【“‘(", "，。、；：？！）》」』】”’…·),.;:?!%"
 # A word and its number, an equation or one Chinese character, with the marks that stay beside it.
-_WORD = rf"(?: [=≤≥] |(?<=[a-z]) (?=[0-9])|[^\s{_CHINESE}])+"
+_WORD = rf"(?: [=≤≥] |(?<=[a-z]) (?=[0-9])|(?<=and [0-9]) |[^\s{_CHINESE}])+"
 _PIECE = re.compile(
     rf"[{_OPENING}]*(?:[{_CHINESE}](?: (?=[0-9]){_WORD})?|{_WORD})(?: ?[{_CLOSING}](?![0-9]))*\s*"
 )
+
+
+def has_chinese(text: str) -> bool:
+    return re.search(f"[{_CHINESE}]", text) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from matplotlib.figure import Figure
 
-from kernelstudio.figures.drawing.wrapping import wrapped
+from kernelstudio.figures.drawing.wrapping import has_chinese, wrapped
 
 LEADING = 1.32
 CAPTION_SIZE = 0.92  # in units of the type size, for the caption under a whole figure
@@ -23,6 +23,8 @@ class Paragraph:
         cls, text: str, width: float, most_lines: int, look: dict[str, Any], *, may_go: bool = False
     ) -> Self:
         """As many whole clauses as fit. If none does, it is cut short, or goes if it `may_go`."""
+        if has_chinese(text):  # the Chinese font has no bold, so the Latin letters do without too
+            look = look | {"fontweight": "normal"}
 
         def lines_of(words: str) -> list[str]:
             return wrapped(words, width, look["fontsize"], look.get("fontweight", "normal"))

@@ -14,6 +14,7 @@ from matplotlib.transforms import Bbox
 
 from kernelstudio.explain.panel_words import panel_results, panel_title, shared_settings
 from kernelstudio.explain.summary import summary
+from kernelstudio.figures.drawing.extents import Extents
 from kernelstudio.figures.drawing.focused_points import FocusedPoints
 from kernelstudio.figures.drawing.legend import (
     LEGEND_SHARE,
@@ -38,10 +39,11 @@ from kernelstudio.figures.setup.fonts import load_fallbacks, missing_font_note, 
 from kernelstudio.figures.support.view import SupportView
 from kernelstudio.figures.theme import GREYSCALE, LIGHT, Style
 from kernelstudio.figures.view import Painter, View
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import FigureOptions, ViewName
-from kernelstudio.variations import PanelSolver, panels_of
+from kernelstudio.variations import PanelSolver, panels_of, without_repeats
 
 ViewMakers = Mapping[ViewName, Callable[..., View[Any]]]
 _VIEWS: ViewMakers = {
@@ -192,6 +194,11 @@ class PanelPrintout:
             )
             for each in panels
         ]
+        if grid:  # every panel draws its margins and rings as the most crowded one must
+            extents, models = Extents(), filter(None, (each.solved.trained for each in panels))
+            extents.most_rings = max((len(each.support_vectors) for each in models), default=0)
+            for view in self.views:
+                view.extents = extents
         self._whole = Box(0, self._width, 0, self._height)
         self._is_slide = page.medium_of(options) == "slide"
         size = 1.08 if page.medium_of(options) == "paper" else 1.2
@@ -211,8 +218,9 @@ class PanelPrintout:
         style, whole, least = self._style, self._whole, self.margins
         self._panels = panels
         self._value = self._set(value, whole, 0.2, style.text(1) | _BOLD)
+        self._whole_caption = caption
         self._caption = self._set(
-            caption, whole, 0.1 if self._is_slide else 0.15, style.text(CAPTION_SIZE)
+            caption, whole, 0.11 if self._is_slide else 0.15, style.text(CAPTION_SIZE)
         )
         self.margins = least._replace(
             title=max(least.title, self._room_for([self._title, self._value])),
@@ -245,6 +253,12 @@ class PanelPrintout:
         for index, cell in enumerate(self._cells):
             self._write(heads[index], cell.left, cell.top - self._gutter)
             self._write(feet[index], cell.left, cell.bottom + self.margins.feet[index])
+        notes = (
+            f"({_letter(n)}) {note}" if len(self.views) > 1 else note
+            for n, view in enumerate(self.views)
+            if not self._grid and (note := view.caption())
+        )
+        self.figure.set_label(sentences(self._whole_caption, *notes))  # to be copied as text
         self._write([self._caption], 0, self._room_for([self._caption]))
         if legend:
             middle = self._panels_width / self._width / 2
@@ -322,6 +336,7 @@ class PanelPrintout:
         if self._is_terse:
             first = self._set(caption, cell, 0, style.text(0.86)).lines
             caption = first[0] if first and not first[0].endswith("…") else caption.split(" · ")[0]
+            caption = caption.replace(" · ", tr(", "))
         share = 0.08 if self._is_slide and is_optional else 0.28
         return (
             self._set(
@@ -356,7 +371,11 @@ class GridPrintout:
     ) -> None:
         self._solved, self._options, self._least = solved, options, least
         self._aside, self._makers = aside, makers
-        self._changes = panels_of(solved.study.settings, solved.study.view.vary)
+        settings, vary = solved.study.settings, solved.study.view.vary
+        distinct, grid = without_repeats(settings, panels_of(settings, vary)), Grid.of(vary)
+        self._changes, self._grid = list(distinct.values()), Grid(len(distinct))
+        if grid and grid.columns:  # each value keeps its row or column
+            self._grid = grid._replace(gaps=frozenset(range(grid.panels)) - distinct.keys())
         self._page: PanelPrintout | None = None
 
     @property
@@ -388,8 +407,8 @@ class GridPrintout:
             [Panel(*each) for each in panels],
             options,
             title=study.annotations.title,
-            caption=" · ".join(filter(None, shared)) if options.caption else "",
-            grid=Grid.of(study.view.vary),
+            caption=sentences(*shared) if options.caption else "",
+            grid=self._grid,
             is_terse=True,
             least=self._least,
             aside=self._aside,

@@ -18,6 +18,7 @@ from kernelstudio.figures.export.printout import (
     printout_of,
 )
 from kernelstudio.figures.export.worksheet import GriddedView, paint_answer_lines
+from kernelstudio.figures.original.panel_view import PanelView
 from kernelstudio.figures.view import Painter
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
@@ -27,6 +28,14 @@ from kernelstudio.study import VIEW_NAMES, FigureOptions, Scene, Study, ViewName
 _THUMBNAIL_HEIGHT = 4.5  # in cm; any larger, and its marks shrink to nothing
 _TOOL_SHARE, _ANSWER_SHARE = 0.56, 0.36  # of a page's width
 _Page = PanelPrintout | GridPrintout
+
+
+class _SceneView(PanelView):
+    """A slide keeps every layer of its scene, even if a label must be small to find room."""
+
+    @property
+    def smallest_label(self) -> float:
+        return 0.45 * self.style.font_size
 
 
 class SolvedScene(NamedTuple):
@@ -117,7 +126,10 @@ def pages(
         for number, each in enumerate(solved, 1):
             aside = Aside(each.tool, _TOOL_SHARE if each.views else 1) if each.tool else None
             shown = replace(options, views=each.views or VIEW_NAMES)
-            yield number, printout_of(_headed(each, ""), shown, aside=aside)
+            yield (
+                number,
+                printout_of(_headed(each, ""), shown, None, aside, {"original": _SceneView}),
+            )
 
     return ScenesPrintout(scenes, each_page, solve)
 

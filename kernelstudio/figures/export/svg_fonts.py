@@ -12,10 +12,12 @@ from fontTools.ttLib import TTFont
 from matplotlib.font_manager import FontProperties, fontManager, get_font
 
 from kernelstudio.figures.setup.fonts import CHINESE_FAMILY, FALLBACK_FAMILY, load_fallbacks
+from kernelstudio.figures.setup.italics import runs_of
 
 # As matplotlib writes plain text, and each character of typeset maths.
 _TEXT = re.compile(r'<(?:text|tspan)\b[^>]*?\bstyle="([^"]*)"[^>]*>([^<]*)<')
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PLAIN_LINE = re.compile(r"(<text [^>]*>)([^<]*)(?=</text>)")
 _FAMILIES = re.compile(r"'([^']*)'")
 
 
@@ -37,6 +39,7 @@ def with_fonts(svg: str) -> str:
     # The file names only the fallbacks that it uses, and by their real names.
     svg = re.sub(rf", '{FALLBACK_FAMILY} \d+'", "", svg)
     used = _characters(svg)
+    svg = _PLAIN_LINE.sub(lambda line: _italicised(line, used), svg)
     rules = [_rule(face, codes) for face, codes in sorted(used.items())]
     families = dict.fromkeys([CHINESE_FAMILY, *sorted(f.family for f in used if f.installed_file)])
     listed = ", ".join(f"'{family}'" for family in families)
@@ -44,6 +47,19 @@ def with_fonts(svg: str) -> str:
     # Runs of spaces in a name stay as typed.
     sheet = "\n".join([*rules, "text {white-space: pre}", ""])
     return svg.replace("</style>", f"\n{sheet}</style>", 1)
+
+
+def _italicised(line: re.Match[str], used: dict[_Face, set[int]]) -> str:
+    """Marks the line's variables, and adds their letters to those that are `used`."""
+    tag, runs = line[1], runs_of(html.unescape(line[2]))
+    if len(runs) == 1:
+        return line[0]
+    face = _Face("DejaVu Sans", "oblique", 700 if "font-weight: 700" in tag else 400)
+    used[face] |= set(map(ord, "".join(runs[1::2])))
+    return tag + "".join(
+        f'<tspan font-style="oblique">{run}</tspan>' if index % 2 else html.escape(run, quote=False)
+        for index, run in enumerate(runs)
+    )
 
 
 def _characters(svg: str) -> dict[_Face, set[int]]:

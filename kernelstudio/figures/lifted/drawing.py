@@ -39,6 +39,8 @@ class Drawing:
         self.plane_is_line = is_edge_on or geometry.box.is_planar
         self.geometry, self.to_paper, self.cell, self.palette = geometry, to_paper, cell, palette
         self.count = len(geometry.points)
+        # On paper or a slide, a few points and their plane are the picture. The rest steps back.
+        self.is_spare = palette.style.has_fixed_type and self.count <= NUMBERED_UP_TO
         # Depth piles the marks up, so where rings make a crowd of them they all shrink.
         rings = len(geometry.marked.on_margin) + len(geometry.marked.inside)
         self.load = self.count + rings if self.count <= CROWD < self.count + rings else self.count
@@ -131,7 +133,7 @@ class Drawing:
             own = self.layers // 2 == layer // 2
             stems = joined(np.stack([self.spots[own], to_paper(geometry.stems[own])], axis=1))
             yield Shape(("stems", side), stems, palette.stem)
-        if side in geometry.curves and not (self.is_rough or self.is_edge_on):
+        if side in geometry.curves and not (self.is_rough or self.is_edge_on or self.is_spare):
             curve = to_paper(geometry.curves[side])
             yield Shape(("margin curve", side), curve, palette.margin(side))
         # The cut lies in the plane, but a crowd, or points that have dropped, would bury it.
@@ -164,12 +166,14 @@ class Drawing:
             ink = self.palette.curve(side, geometry.tint)
             yield Shape(("curve", side), to_paper(sheet.part(side)), ink)
         elif sheet:
-            strength = 0.45 if geometry.hulls or self.is_edge_on else 1.0  # others then matter more
+            is_faint = geometry.hulls or self.is_edge_on or self.is_spare  # others matter more
+            strength = 0.45 if is_faint else 1.0
             rim, fill, net = self.palette.sheet(side, geometry.tint, strength)
             edge, cells = (None, ROUGH_NET) if self.is_rough else (rim, NET)
             for outline, codes in sheet.regions(side, self.facing):
                 yield Shape(("sheet", side), to_paper(outline), edge, fill, codes)
-            yield Shape(("net", side), to_paper(sheet.net(side, cells)), net)
+            if not self.is_spare:
+                yield Shape(("net", side), to_paper(sheet.net(side, cells)), net)
 
     def _hulls(self, side: int) -> Iterator[Mark]:
         overlap, to_paper, plane = self.geometry.overlap, self.to_paper, self.geometry.plane

@@ -6,6 +6,7 @@ Places are in typographic points, as complex numbers, so that a product turns th
 import math
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ Places = NDArray[np.complex128]
 _HALF_HEIGHT, _SHORTEST_ARROW = 0.72, 3.5
 _LONGEST_ARROW = 0.3  # as a share of the box's shorter side
 _SPACING = 2.5  # in points, of the places that stand for a line
+_SHRINKING = 1.0, 0.85, 0.7, 0.55, 0.45  # the shares of the type size that labels may try
 _LEADERS_TRIED = 60
 _TRIES = 10  # of places for the arrow or the bracket, until its label fits too
 
@@ -99,21 +101,24 @@ class Overlay:
         low, out = (1 - factor) * high, self._outwards() * em
         text = f"{margin_symbol()} = {short(factor * margin)}"
         middles, sides = np.array([0.5, -0.5])[:factor, None] * high, np.array([1, -1])
+        reach, middle = self._half_width(text), (low + high) / 2
         beyond = np.arange(1.05, 16)[:, None] * out
-        beyond = np.hstack([high + beyond, -high - beyond])
+        beyond = np.hstack([high + beyond, -high - beyond])[..., None]
+        aslant = np.array([1.5 * em, -1.5 * em, reach, -reach]) * along
         # Where its label may stand, best first: offsets, a direction, and whether with a leader.
+        # It never runs along the lines as their equations do, or it would read as one of them.
         stands = [
             (middles + sides * 1j * em * high / abs(high), _rightwards(high), False),
-            (middles + sides * (self._half_width(text) + em / 2) * along, along, False),
-            (beyond[0, :factor], along, False),
-            (beyond.ravel()[factor:], along, True),
+            (middle + sides * (reach + em), 1, True),
+            (beyond + aslant, 1, True),
         ]
-        has_length = abs(high) > 2 * self._half_width(text)
+        has_length = abs(high) > 2 * reach
         feet = self._feet(low, high, preferred=0.85)
         for offsets, direction, has_leader in stands[not has_length :]:
             for foot in feet:
                 ends, centres = (foot + low, foot + high), foot + offsets.ravel()
-                if self._write(text, centres, direction, self._along(*ends), has_leader=has_leader):
+                aim = np.array([foot + middle]) if has_leader else None
+                if self._write(text, centres, direction, self._along(*ends), aim):
                     self.bracket, self._own = ends, np.append(self._own, self._along(*ends))
                     return
         self.left_out.add("width")
@@ -180,15 +185,17 @@ class Overlay:
         out = self._outwards() * self._em * (level or 1)
         # A label between two lines must be plainly nearer to its own.
         gap = abs((across / along).imag) / self._em if levels else 0.0
-        is_roomy = not levels or gap > 2.5
+        is_roomy = not levels or gap > (2.5 if level else 3.0)
         near = np.array([0.95, -0.95] if is_roomy else [0.95] if level else [])
         rows = np.arange(2.0, 14.0)
         if levels and not level:  # beside a margin, it would seem to name that
             rows = rows[np.abs(rows - gap) >= 2]
         further = np.outer(rows, [1] if level else [1, -1]).ravel()
-        return any(
-            self._write(text, np.add.outer(each * out, line).ravel(), along, line, has_leader=far)
-            for each, far in ((near, False), (further, True))
+        beside, apart = (np.add.outer(each * out, line).ravel() for each in (near, further))
+        # Outside the margins, the boundary's equation is level, so that it runs along neither.
+        direction = 1 if levels and not level else along
+        return self._write(text, beside, along, line) or self._write(
+            text, apart, direction, line, line
         )
 
     def _outwards(self) -> complex:
@@ -227,12 +234,11 @@ class Overlay:
         centres: Places,
         direction: complex,
         stroke: Places,
-        *,
-        has_leader: bool = False,
+        aim: Places | None = None,
     ) -> bool:
         """At the first of `centres` that is clear, also of the `stroke` that it names.
 
-        A leader joins it to the nearest place on that stroke.
+        If there are places to `aim` at, a leader joins it to the nearest of them.
         """
         half = complex(self._half_width(text), _HALF_HEIGHT * self._em)
         for corner in (half, -half, half.conjugate(), -half.conjugate()):
@@ -241,8 +247,8 @@ class Overlay:
         for others, radius in obstacles:
             centres = centres[_are_clear(centres / direction, half, others / direction, radius)]
         for centre in centres[:_LEADERS_TRIED].tolist():
-            leader = self._leader(centre, stroke) if has_leader else None
-            if has_leader and leader is None:
+            leader = None if aim is None else self._leader(centre, half, direction, aim)
+            if aim is not None and leader is None:
                 continue
             self.writings.append(Writing(text, centre, direction, half.real))
             rows = centre + np.array([-0.5j, 0, 0.5j]) * self._em * direction
@@ -254,10 +260,13 @@ class Overlay:
             return True
         return False
 
-    def _leader(self, centre: complex, stroke: Places) -> tuple[complex, complex] | None:
-        """None if it would cross a point, or anything that was added."""
-        end = complex(stroke[np.abs(stroke - centre).argmin()])
-        start = centre + (end - centre) / abs(end - centre) * _HALF_HEIGHT * self._em
+    def _leader(
+        self, centre: complex, half: complex, direction: complex, aim: Places
+    ) -> tuple[complex, complex] | None:
+        """It starts at the label's edge. None if it would cross a point, or anything added."""
+        end = complex(aim[np.abs(aim - centre).argmin()])
+        way = (end - centre) / direction
+        start = centre + (end - centre) / max(abs(way.real) / half.real, abs(way.imag) / half.imag)
         for others, radius in ((self._points, self._radius / 2), (self._own, _SPACING)):
             shares = (others - start) / (end - start)
             if (np.abs(shares - np.clip(shares.real, 0, 1)) * abs(end - start) < radius).any():
@@ -305,8 +314,12 @@ def overlay_of(
     chart: Chart[OriginalPicture],
     at: Floats,
     solved: Floats,
+    smallest: float,
 ) -> Overlay | None:
-    """The study's points are `at` these typographic places, and the picture's at `solved`."""
+    """The study's points are `at` these typographic places, and the picture's at `solved`.
+
+    The labels get smaller, down to type of the `smallest` size, before any is left out.
+    """
     geometry, box, style, (left, right, bottom, top) = (
         picture.geometry,
         chart.box,
@@ -323,13 +336,19 @@ def overlay_of(
     edges += [geometry.hulls.nearest[None]] if geometry.hulls else []
     strokes = [np.empty((0, 2, 2)), *map(chart.to_places, edges)]
     strokes += [np.stack([solved[slack.points], chart.to_places(slack.feet)], 1)] if slack else []
-    overlay = Overlay(lines, box, style, at, 1.15 * style.point_size(len(at)), np.vstack(strokes))
-    if "width" in geometry.layers:
-        overlay.add_bracket(geometry.margin)
-    if "w" in geometry.layers:
-        overlay.add_arrow(w)
-    if "equations" in geometry.layers:
-        overlay.add_equations(geometry.spellings)
+    radius = 1.15 * style.point_size(len(at))
+    for size in dict.fromkeys(max(share * style.font_size, smallest) for share in _SHRINKING):
+        overlay = Overlay(
+            lines, box, replace(style, font_size=size), at, radius, np.vstack(strokes)
+        )
+        if "width" in geometry.layers:
+            overlay.add_bracket(geometry.margin)
+        if "w" in geometry.layers:
+            overlay.add_arrow(w)
+        if "equations" in geometry.layers:
+            overlay.add_equations(geometry.spellings)
+        if not (overlay.left_out or overlay.lacks_an_equation):
+            break
     return overlay
 
 

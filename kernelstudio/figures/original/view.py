@@ -108,13 +108,22 @@ class OriginalView(Chart[OriginalPicture]):
         text = caption.caption(solved, picture, self.window, self.hint, self.for_print)
         return sentences(*caption.on_the_layers(solved, picture, self.overlay()), text)
 
+    @property
+    def smallest_label(self) -> float:
+        """A printed figure cannot be zoomed, so its labels may shrink if its medium allows."""
+        em = self.style.font_size
+        return self.style.allowed(0.85 * em) if self.for_print else em
+
     def overlay(self) -> Overlay | None:
         """Laid out afresh only when something has moved."""
         inputs = self._picture, id(self._slack), self._looks, self.box, self.window, margin_factor()
         if self._picture.geometry and inputs != self._overlay[0]:
             places = self.places()
             solved = self._solved_places(places)
-            self._overlay = inputs, overlay_of(self._picture, self._slack, self, places, solved)
+            laid_out = overlay_of(
+                self._picture, self._slack, self, places, solved, self.smallest_label
+            )
+            self._overlay = inputs, laid_out
         return self._overlay[1] if self._picture.geometry else None
 
     def legend_keys(self) -> list[Key]:
@@ -271,6 +280,13 @@ class OriginalView(Chart[OriginalPicture]):
             self.paint_points(pen, places, looks)
         are_lost = len(wrong) <= BOLD_RINGS_UP_TO and count > CROWD
         if len(wrong) <= CROWD and not are_lost:
+            if self.for_print:  # a pale casing sets a cross off from the point and ring beneath
+                pen.marks(
+                    wrong,
+                    cross._replace(
+                        size=1.1 * cross.size, edge=style.paper, edge_width=1.8 * cross.edge_width
+                    ),
+                )
             pen.marks(wrong, cross, is_crowd=True)
         if is_crowded:
             painter.lines(pen, picture, is_crowded=True)

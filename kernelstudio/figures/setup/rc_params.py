@@ -6,8 +6,10 @@ from typing import Any
 
 from matplotlib import rc_context, rcParams, rcParamsDefault
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from kernelstudio.figures.setup.fonts import fonts_registered
+from kernelstudio.figures.setup.italics import ItalicisedText
 
 # What stays the user's when they save a figure themselves: the file's options, which must hold
 # until the file is closed, and the typefaces of any text that they have added.
@@ -38,6 +40,11 @@ def _defaults(keep: tuple[str, ...]) -> dict[Any, Any]:
 
 class IsolatedFigure(Figure):
     """Looks the same whenever it is drawn. matplotlib reads many settings only at that time."""
+
+    def text(self, *args: Any, **kwargs: Any) -> Text:
+        text = super().text(*args, **kwargs)
+        text.__class__ = ItalicisedText  # matplotlib gives no way to choose the class
+        return text
 
     def draw(self, *args: Any, **kwargs: Any) -> None:
         with defaults(UNHINTED, _LEFT_TO_THE_USER):

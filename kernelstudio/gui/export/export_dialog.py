@@ -1,9 +1,12 @@
 """Chooses a figure's options, and any animation, beside a live preview, then saves or copies it."""
 
+from dataclasses import replace
+
 from matplotlib.figure import Figure
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
+    QApplication,
     QDialog,
     QDialogButtonBox,
     QGridLayout,
@@ -59,6 +62,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle(tr("Export figure"))
         self._bench, self._name = bench, name
         self._maker = FigureMaker(bench, self, painter)
+        self._caption_maker = FigureMaker(bench, self)
         self._grid = None if painter else Grid.of(bench.study.view.vary)
         self._pause = Deferred(self, self._redraw)
         risk = publish.reason_to_leave_out(bench.study)
@@ -74,6 +78,11 @@ class ExportDialog(QDialog):
         buttons, role = QDialogButtonBox(), QDialogButtonBox.ButtonRole
         self.save_button = buttons.addButton(tr("&Save…"), role.AcceptRole)
         self.copy_button = buttons.addButton(tr("&Copy"), role.ActionRole)
+        self.caption_button = buttons.addButton(tr("Copy caption"), role.ActionRole)
+        self.caption_button.setToolTip(
+            tr("Copies the caption as text, to paste into your document.")
+        )
+        self.caption_button.setVisible(painter is None)
         buttons.addButton(QDialogButtonBox.StandardButton.Cancel)
         without_icons(buttons)
 
@@ -101,12 +110,14 @@ class ExportDialog(QDialog):
         self._maker.refused.connect(self._fail)
         buttons.accepted.connect(self._save)
         buttons.rejected.connect(self.reject)
+        self.caption_button.clicked.connect(self._copy_caption)
         self.copy_button.clicked.connect(self._copy)
         self._follow_animation()
 
     def done(self, result: int) -> None:
         self._pause.cancel()
         self._maker.cancel()
+        self._caption_maker.cancel()
         self.player.clear()
         super().done(result)
 
@@ -200,6 +211,15 @@ class ExportDialog(QDialog):
     def _copy(self) -> None:
         self._start_work()
         self._maker.copy(self.form.options, self.form.embed_study)
+
+    def _copy_caption(self) -> None:
+        """It works even if the figure is set to have no caption of its own."""
+
+        def copy(figure: Figure, study: Study) -> None:
+            QApplication.clipboard().setText(str(figure.get_label()))
+            self._say(tr("Copied the caption."))
+
+        self._caption_maker.make(replace(self.form.options, caption=True), copy)
 
     def _start_work(self) -> None:
         self._pause.cancel()

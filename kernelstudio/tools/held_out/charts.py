@@ -125,7 +125,8 @@ class BarsView(HeadedChart):
         self._label_room = min(longest, _LABEL_SHARE * self.size[0])
         left = self._label_room + em
         right = self.size[0] - max(text_width(bar.text, small) for bar in shown) - em
-        bottom = min(max(bottom, top - len(shown) * _THICKEST_BAR * em), top - 1)
+        thickest = _THICKEST_BAR * em * (3 if self.for_print else 1)  # to fill a page
+        bottom = min(max(bottom, top - len(shown) * thickest), top - 1)
         low, high = (end(0.0, *(bar.value for bar in shown)) for end in (min, max))
         edge = 0.04 * (high - low) or 1.0
         window = Limits(low - edge, high + edge, 0, 1)

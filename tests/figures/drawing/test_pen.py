@@ -54,7 +54,7 @@ def test_a_marker_is_centred_on_the_pixel_that_holds_its_place():
 @pytest.mark.parametrize("upright", [False, True])
 def test_remembered_text_lands_where_fresh_text_does(upright):
     def paint(pen):
-        pen.text(75, 75, "Jy 1,5 λ", 10, "black", align=0.5, upright=upright)
+        pen.text(75, 75, "Jy 1,5 π", 10, "black", align=0.5, upright=upright)
 
     extents = []
     for is_quick in (True, False):

@@ -1,6 +1,7 @@
 import io
 import re
 from dataclasses import replace
+from xml.etree.ElementTree import parse
 
 import numpy as np
 import pytest
@@ -108,7 +109,7 @@ def test_an_export_without_its_answer_holds_no_result_and_no_multipliers(tmp_pat
     result.export(tmp_path / "key.svg", "original", show="w,width")
     result.export(tmp_path / "sheet.svg", "all", show=["w", "width"], hide="answer")
     key, sheet = (
-        " ".join(re.findall(r">([^<]*)</text>", (tmp_path / name).read_text(encoding="utf-8")))
+        " ".join("".join(line.itertext()) for line in parse(tmp_path / name).iterfind(".//{*}text"))
         for name in ("key.svg", "sheet.svg")
     )
     for words in ("1.41", "2 support vectors", "Separated", "‖w‖", "on margin"):

@@ -23,6 +23,7 @@ from kernelstudio.tools.held_out.results.maths import Trial
 
 # In units of the type size: a title's line, and the largest cell.
 _TITLE, _WIDEST_CELL, _TALLEST_CELL = 1.5, 7.0, 5.5
+_PRINT_GROWTH = 10  # on a page, the cells grow until the matrix fills it
 _NAME_SHARE = 0.22  # of the view's width or height, beyond which a class's name is cut
 
 
@@ -164,11 +165,16 @@ class ResultsView(ScoresChart):
         self._name_room = min(names, _NAME_SHARE * width)
         left = (_TITLE + 0.8) * em + self._name_room
         right = sum(self._rate_widths(counts)) + 0.5 * em
-        wide = min(max(width - left - right, em) / columns, _WIDEST_CELL * em)
+        growth = _PRINT_GROWTH if self.for_print else 1
+        wide = min(max(width - left - right, em) / columns, growth * _WIDEST_CELL * em)
         self._stands_upright = tops > wide - 2 and wide < 5 * em
         self._top_room = min(tops, _NAME_SHARE * height) if self._stands_upright else small
         top = self.under_heading - (_TITLE + 0.5) * em - self._top_room
-        high = min(max(top - em / 2, em) / rows, wide, _TALLEST_CELL * em)
+        high = min(
+            max(top - em / 2, em) / rows,
+            (1.3 if self.for_print else 1) * wide,
+            growth * _TALLEST_CELL * em,
+        )
         top -= max(top - em / 2 - high * rows, 0) / 3
         left += max(width - left - right - wide * columns, 0) / 2
         box = Box(left, left + wide * columns, top - high * rows, top)
@@ -194,7 +200,7 @@ class ResultsView(ScoresChart):
         table = np.zeros((shape[0], shape[1] + 1), dtype=np.intp)  # the last is for no answer
         np.add.at(table, (counts.rows, counts.columns), 1)
         room, digits = self.box_of((0, 0)), text_width(str(table.max()), 10) / 10
-        largest = style.allowed(1.15 * style.font_size)
+        largest = style.allowed(max(1.15 * style.font_size, 0.2 * room.height * self.for_print))
         size = min(largest, 0.7 * room.height, 0.85 * room.width / digits)
         for row, column in np.ndindex(shape):
             box, count = self.box_of(self.turned((row, column))), table.item(row, column)
