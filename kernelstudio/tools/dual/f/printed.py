@@ -42,14 +42,16 @@ def term_columns(solution: Solution, rows: Indices, x: Floats, total: Sum) -> li
 
 
 def sum_painter(rows: Indices, solution: Solution, sketch: Sketch, x: Floats) -> Painter:
-    """The picture beside the table of terms, which has the largest first."""
+    """The picture beside the table of terms, which has the largest first.
+
+    A medium that fixes the size of type has room for the picture alone.
+    """
     assert solution.fit
     total = Terms.of(solution.fit).sum_at(x)
     columns, order = term_columns(solution, rows, x, total), np.argsort(-np.abs(total.terms))
-    return side_by_side(
-        sketch_painter(with_terms(sketch, x, total), sum_text(solution, x, total)),
-        partial(paint_table, columns=columns, order=order, note=""),
-    )
+    picture = sketch_painter(with_terms(sketch, x, total), sum_text(solution, x, total))
+    both = side_by_side(picture, partial(paint_table, columns=columns, order=order, note=""))
+    return lambda figure, style: (picture if style.has_fixed_type else both)(figure, style)
 
 
 def from_scene(saved: SavedTool, progress: Progress) -> Painter:
