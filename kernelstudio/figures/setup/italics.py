@@ -3,9 +3,11 @@
 import cmath
 import math
 import re
+import weakref
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
@@ -23,9 +25,10 @@ _VARIABLE = re.compile(
 )
 
 
-def runs_of(text: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def runs_of(text: str) -> tuple[str, ...]:
     """The pieces of the text. Every second one, from the second on, is a variable."""
-    return _VARIABLE.split(with_subscripts(text))
+    return tuple(_VARIABLE.split(with_subscripts(text)))
 
 
 def draw_line(
@@ -38,16 +41,16 @@ def draw_line(
     angle: float,
 ) -> None:
     """Like the renderer's `draw_text`. Slanted letters are as wide as upright ones."""
+    runs = runs_of(text)
     # An SVG keeps each line as one piece of text, in which `svg_fonts` marks the variables.
-    if hasattr(renderer, "writer"):
-        renderer.draw_text(context, x, y, with_subscripts(text), font, angle)
+    if len(runs) == 1 or hasattr(renderer, "writer"):
+        renderer.draw_text(context, x, y, "".join(runs), font, angle)
         return
     slanted = font.copy()
     slanted.set_family("DejaVu Sans")
     slanted.set_style("oblique")
-    step = cmath.rect(float(renderer.points_to_pixels(1.0)), math.radians(angle))
+    step = cmath.rect(float(np.asarray(renderer.points_to_pixels(1.0))), math.radians(angle))
     place, step = complex(x, y), step.conjugate() if renderer.flipy() else step
-    runs = runs_of(text)
     for index, run in enumerate(runs):
         if run:
             own = slanted if index % 2 else font
@@ -68,15 +71,15 @@ def _advance(text: str, font: FontProperties) -> float:
 
 class ItalicisedText(Text):
     def draw(self, renderer: Any) -> None:
-        is_plain = runs_of(self.get_text()) == [self.get_text()]
-        super().draw(renderer if is_plain else _Italicising(renderer))  # type: ignore[arg-type]
+        is_plain = runs_of(self.get_text()) == (self.get_text(),)
+        super().draw(renderer if is_plain else _stand_in(renderer))  # type: ignore[arg-type]
 
 
 class _Italicising:
     """Stands in for a renderer, and differs from it only in how it draws plain text."""
 
     def __init__(self, renderer: RendererBase) -> None:
-        self._renderer = renderer
+        self._renderer = weakref.proxy(renderer)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._renderer, name)
@@ -86,3 +89,11 @@ class _Italicising:
             self._renderer.draw_text(*line, ismath=True, mtext=mtext)  # type: ignore[misc]
         else:
             draw_line(self._renderer, *line)
+
+
+# matplotlib remembers the sizes of texts for each renderer, so each keeps one stand-in.
+_stand_ins = weakref.WeakKeyDictionary[RendererBase, _Italicising]()
+
+
+def _stand_in(renderer: RendererBase) -> _Italicising:
+    return _stand_ins.setdefault(renderer, _Italicising(renderer))
