@@ -85,7 +85,7 @@ def test_a_panel_with_no_solution_says_why_unless_the_answer_is_hidden(run):
         ("--model svr --vary model=svr,ridge", "(b) Kernel ridge"),
         ("--model one-class --vary nu=0.1,0.5", "(b) ν = 0.5"),
         ("--model pca --vary kernel=linear,gaussian", "on each panel's own scale"),
-        ("--vary kernel=linear,poly --vary degree=2,3", "(d) Polynomial, Degree = 3"),
+        ("--vary kernel=linear,poly --vary degree=2,3", "(c) Polynomial, Degree = 3"),
         ("--kernel-formula exp(-a*(x1-z1)^2) --vary a=1,5", "(b) a = 5"),
         ("--vary bandwidth=0.5,1 --view lifted", "(a) γ = 2"),
     ],

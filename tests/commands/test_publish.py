@@ -188,7 +188,7 @@ def test_several_figures_are_the_pages_of_a_pdf_and_of_nothing_else():
         draw(SolvedStudy.of(study.with_space(space)), options) for space in ("linear", "gaussian")
     ]
     first, second = PdfReader(io.BytesIO(encoded(figures, "pdf", options, study))).pages
-    assert "Linear" in first.extract_text()
+    assert "linear kernel" in first.extract_text()
     assert "Gaussian" in second.extract_text()
     with pytest.raises(InputError, match="Only a PDF"):
         encoded(figures, "png", options, study)

@@ -80,7 +80,8 @@ def test_a_worksheet_leaves_the_plane_uncoloured(homework):
     def coloured_share(pdf):
         picture = pdf.with_suffix("")
         subprocess.run(["pdftoppm", "-r", "30", "-png", "-singlefile", pdf, picture], check=True)
-        return (np.ptp(imread(f"{picture}.png")[:175, :, :3], axis=2) > 0.05).mean()
+        first_plot = imread(f"{picture}.png")[:175, :160, :3]  # left of the room to answer
+        return (np.ptp(first_plot, axis=2) > 0.05).mean()
 
     sheet, key = map(coloured_share, homework)
     assert sheet < 0.01 and key > 0.2

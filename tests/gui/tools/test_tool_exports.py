@@ -51,6 +51,7 @@ def test_every_tools_figure_has_the_type_of_its_medium(
         "formula": Settings(space="typed-lift", formula="x1 x2"),
     }.get(name, Settings(space="gaussian"))
     bench.reset(Study.of_preset(PresetChoice("moons", {"count": 30}), settings))
+    bench.select([0])  # for the tab that explains one point
     for tab in TOOLS[name].tabs:
         tool = open_tool(name, tab.name)
         assert not tool.refusal
