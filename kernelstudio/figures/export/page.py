@@ -185,7 +185,7 @@ def styled(style: Style, options: FigureOptions, grid: Grid | None = None) -> St
 
 
 def suited(style: Style, side: float) -> Style:
-    """For a tool's figure with this shorter side. It holds more than one view does."""
+    """For a tool's figure as large as a square of this side. It holds more than one view does."""
     return style.scaled(0.9 * _scale(side))
 
 

@@ -271,7 +271,7 @@ class PanelPrintout:
         """Its type suits its own size, as a slide's type would leave most of a tool out."""
         bottom, top = self.margins.caption / self._height, 1 - self.margins.title / self._height
         inner = Inset(self.figure, Bbox.from_extents(1 - aside.share, bottom, 1, top)).inner
-        style = page.suited(_colours(self._options), 72 * min(inner.get_size_inches()))
+        style = page.suited(_colours(self._options), 72 * np.sqrt(inner.get_size_inches().prod()))
         _paint(aside.painter, inner, style, self._options.legend)
 
     def _shown(self) -> Iterator[tuple[View[Any], SolvedStudy]]:

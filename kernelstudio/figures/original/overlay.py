@@ -104,7 +104,7 @@ class Overlay:
         reach, middle = self._half_width(text), (low + high) / 2
         beyond = np.arange(1.05, 16)[:, None] * out
         beyond = np.hstack([high + beyond, -high - beyond])[..., None]
-        aslant = np.array([1.5 * em, -1.5 * em, reach, -reach]) * along
+        aslant = np.array([reach + 2 * em, -reach - 2 * em, reach, -reach]) * along
         # Where its label may stand, best first: offsets, a direction, and whether with a leader.
         # It never runs along the lines as their equations do, or it would read as one of them.
         stands = [

@@ -86,7 +86,7 @@ class _Italicising:
 
     def draw_text(self, *line: Any, ismath: bool = False, mtext: Text | None = None) -> None:
         if ismath:
-            self._renderer.draw_text(*line, ismath=True, mtext=mtext)  # type: ignore[misc]
+            self._renderer.draw_text(*line, ismath=True, mtext=mtext)
         else:
             draw_line(self._renderer, *line)
 
