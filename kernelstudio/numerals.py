@@ -50,6 +50,11 @@ def exact(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
+def typeable(value: float) -> str:
+    """Like `exact`, but without the rounding error of arithmetic: 50 for 49.99999999999999."""
+    return exact(float(f"{value:.12g}"))
+
+
 def typed_number(text: str) -> float | None:
     """What the user meant by `-1.5`, `−1,5`, `1e-3` or `1/8`; None if it is no finite number.
 

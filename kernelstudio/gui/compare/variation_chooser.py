@@ -9,7 +9,7 @@ from kernelstudio.explain.panel_words import value_title, variation_title
 from kernelstudio.gui.widgets.compact_combo_box import CompactComboBox
 from kernelstudio.i18n import tr
 from kernelstudio.learning.settings import Settings
-from kernelstudio.numerals import exact
+from kernelstudio.numerals import typeable
 from kernelstudio.variations import KINDS, SETTINGS, choices, usual_variation
 
 
@@ -48,7 +48,7 @@ class VariationChooser(QWidget):
         self.name.show_choices(titles, self._names.index(name) if name in self._names else -1)
         has_numbers = name not in ("", SETTINGS, *KINDS)
         self.numbers.setVisible(has_numbers)
-        written = (v if isinstance(v, str) else exact(v) for v in values)
+        written = (v if isinstance(v, str) else typeable(v) for v in values)
         self.numbers.setText(", ".join(written) if has_numbers else "")
         self.numbers.setCursorPosition(0)
         self.kinds.setVisible(name in KINDS)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QLineEdit, QSpinBo
 
 from kernelstudio.commands.motion import FRAME_LIMITS, VIEW_OF, Motion, motion_of, usual_count
 from kernelstudio.i18n import tr, tr_noop
-from kernelstudio.numerals import exact
+from kernelstudio.numerals import typeable
 from kernelstudio.study import Study, ViewName
 from kernelstudio.variations import label_of, usual_variation
 
@@ -84,7 +84,7 @@ class AnimationForm(QWidget):
     def _choose(self) -> None:
         key, is_sweep = self.key, self.key in self._ends
         for box, value in zip((self.start, self.end), self._ends.get(key, ()), strict=False):
-            box.setText(exact(float(value)))
+            box.setText(typeable(float(value)))
         with QSignalBlocker(self.frames):
             self.frames.setValue(usual_count(key))
         for control, is_used in ((self.start, is_sweep), (self.end, is_sweep), (self.frames, key)):

@@ -162,7 +162,7 @@ def paint_printed(
 ) -> None:
     """For export: the points with any witness, the matrix, and the findings in words."""
     kernel, verdict = inspection.kernel, finding(inspection)
-    numbers = " · ".join([*parameter_values(kernel), facts(inspection, selection)])
+    numbers = "; ".join([*parameter_values(kernel), *facts(inspection, selection).split(" · ")])
     words = "\n".join([numbers, verdict.headline, verdict.advice, sketch.note]).strip()
     cell = set_caption(figure, style, words, kernel_tex(kernel))
     if sketch.marks:

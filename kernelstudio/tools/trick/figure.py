@@ -166,7 +166,7 @@ def _absence(ways: BothWays) -> Verdict:
 
 def caption(ways: BothWays, order: int) -> list[str]:
     x, z = (vector(short(value, 6) for value in point) for point in ways.pair)
-    notes = [" · ".join([*parameter_values(ways.kernel), f"x = {x}", f"z = {z}"])]
+    notes = ["; ".join([*parameter_values(ways.kernel), f"x = {x}", f"z = {z}"])]
     if ways.features is not None:
         notes.append("φ(x)·φ(z) = {} ({})".format(*long_way(ways, order)))
     return [*notes, "κ(x, z) = {} ({})".format(*short_way(ways))]

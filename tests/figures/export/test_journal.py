@@ -7,7 +7,7 @@ import pytest
 import kernelstudio as ks
 from kernelstudio.figures.export.paragraph import Paragraph
 from kernelstudio.figures.setup.italics import runs_of
-from kernelstudio.numerals import as_typed
+from kernelstudio.numerals import as_typed, typeable
 
 
 @pytest.mark.parametrize(
@@ -36,6 +36,10 @@ def test_an_svg_keeps_a_line_whole_with_its_variables_slanted(tmp_path):
 )
 def test_a_value_prints_as_it_was_typed(value, text):
     assert as_typed(value) == text
+
+
+def test_a_box_shows_no_rounding_error():
+    assert typeable(1 / (2 * 0.1**2)) == "50"
 
 
 def test_a_grid_leaves_out_panels_that_repeat_another():

@@ -189,3 +189,13 @@ def test_a_copy_never_carries_a_private_study(qtbot, exporting, private):
     qtbot.waitUntil(lambda: not clipboard.image().isNull(), timeout=LONG)
     with pytest.raises(InputError, match="carries no study"):
         embedded_study(clipboard.mimeData().data("image/png").data())
+
+
+def test_the_caption_is_copied_as_text_even_while_the_figure_has_none(qtbot, exporting):
+    dialog, clipboard = exporting.export_views(["original"]), QApplication.clipboard()
+    qtbot.keyClick(dialog.form.caption, Qt.Key.Key_Space)
+    assert not dialog.form.options.caption
+    qtbot.mouseClick(dialog.caption_button, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: bool(clipboard.text()), timeout=LONG)
+    assert clipboard.text().startswith("Hard-margin SVM with the linear kernel. Separated")
+    dialog.reject()

@@ -48,7 +48,7 @@ def widest_line(dataset: Dataset, last: Solution | None, progress: Progress) -> 
 
 def line_painter(dataset: Dataset, area: PlotArea, line: Line, widest: Solution | None) -> Painter:
     shown = compare(dataset, area, line, widest)
-    terms = zip(map(decimal, coefficients(line)), ("x₁", "x₂", ""), strict=True)
+    terms = zip(map(decimal, coefficients(line)), ("x1", "x2", ""), strict=True)
     own = tr("Your line is {line}.").format(line=f"{written_sum(terms)} = 0")
     marks = tuple(mark for mark in shown.sketch.marks if mark.kind != "handle")
     caption = f"{own}\n{shown.own_text}\n{shown.svm_text}"
