@@ -1,6 +1,7 @@
 """New, Open, Save, paste and drop. The readers are imported on use, so that launch is quick."""
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -193,6 +194,9 @@ class FileActions(QObject):
 
     def _import(self, file: "DataFile", name: str, *, always_ask: bool = False) -> bool:
         """Pasted points have no `name`, and no file from which to have them again."""
+        # Most of what the dialog imports needs no Qt, so another thread can do that part.
+        importing = "kernelstudio.formats.tables.importing"
+        wait_for(reading(file.name), lambda _: import_module(importing))
         from kernelstudio.gui.files.import_dialog import choose_dataset
 
         imported = choose_dataset(file, self._window, always_ask=always_ask)

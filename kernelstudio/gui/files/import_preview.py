@@ -1,13 +1,14 @@
 """The import dialog's two previews: the first rows of a table, and its points."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
-from PySide6.QtGui import QColor, QFont, QShowEvent
+from matplotlib.layout_engine import TightLayoutEngine
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from kernelstudio.figures.drawing import table_sheet
@@ -23,6 +24,7 @@ from kernelstudio.formats.tables.importing import Imported
 from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.column_table import ColumnModel, ColumnTable, Index, Role
+from kernelstudio.gui.widgets.deferred import OwnTurn
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
@@ -38,6 +40,7 @@ _LEGEND_WIDTH = 220  # in points
 _LEGEND_ROWS = 2
 _COMPARED = 60  # features, among which the two to draw are chosen
 _TICKS = 4  # along an axis of dates or of words
+_PADDING = 0.4  # around the plot, as a share of the font's size
 
 
 def shortened(name: str, length: int = _NAME_LENGTH) -> str:
@@ -108,8 +111,12 @@ class RowsPreview(ColumnTable):
 
 
 class ScatterPreview(FigureCanvasQTAgg):
+    """It is laid out and drawn in several turns of the event loop, as one would be too long."""
+
     def __init__(self) -> None:
-        super().__init__(Figure(dpi=96, layout="constrained", facecolor=current_style().paper))
+        super().__init__(Figure(dpi=96, facecolor=current_style().paper))
+        self._steps: list[Callable[[], None]] = []
+        self._next_step, self._has_picture = OwnTurn(self, self._take_step), False
         self.setAccessibleName(tr("A scatter plot of the chosen columns"))
         self.setMinimumSize(240, 160)
         self.setMaximumHeight(300)
@@ -143,6 +150,35 @@ class ScatterPreview(FigureCanvasQTAgg):
             for axis, column in zip((axes.xaxis, axes.yaxis), shown, strict=False):
                 _label_ticks(axis, dataset.types[column])
         self.draw_idle()
+
+    def draw_idle(self) -> None:
+        # It is laid out twice, as the first time may change the ticks.
+        self._steps = [self._lay_out, self._lay_out, self._draw_picture]
+        self._next_step.request()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        while self._has_picture and self._steps:  # the old picture no longer fits
+            self._take_step()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._has_picture:
+            super().paintEvent(event)
+        else:
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), QColor(current_style().paper))
+
+    def _take_step(self) -> None:
+        if self._steps:
+            self._steps.pop(0)()
+            self._next_step.request()
+
+    def _lay_out(self) -> None:
+        TightLayoutEngine(pad=_PADDING).execute(self.figure)
+
+    def _draw_picture(self) -> None:
+        self.draw()
+        self._has_picture = True
 
     def _scatter(self, dataset: Dataset, places: Floats) -> None:
         """A row with a gap on either axis is not drawn."""

@@ -13,14 +13,14 @@ from kernelstudio.gui.panels.point_columns import TableColumn
 from kernelstudio.gui.panels.selection_table import SelectionTable
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
-from kernelstudio.gui.widgets.deferred import Deferred
+from kernelstudio.gui.widgets.deferred import Deferred, OwnTurn
 from kernelstudio.i18n import tr
 from kernelstudio.study import Study
 
 # Painting the table costs as much as a view, so under a drag it catches up at this pace, in ms.
 _CATCH_UP_INTERVAL = 150
-# A table with more columns than this waits so many ms, to let the user's input in after an edit.
-_WIDE, _WIDE_DELAY = 200, 10
+# A table with more columns than this is slow to fill, so it lets the user's input in first.
+_WIDE = 200
 
 
 def _is_plain(study: Study) -> bool:
@@ -55,6 +55,7 @@ class PointTable(SelectionTable):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self._catch_up = Deferred(self, self._show)
+        self._own_turn = OwnTurn(self, self._show)
         self.doubleClicked.connect(self._switch)
         bench.study_changed.connect(self._follow_study)
         bench.live.solved_changed.connect(self._follow_solved)
@@ -95,7 +96,7 @@ class PointTable(SelectionTable):
         if self.bench.in_gesture:
             self._catch_up.throttle(_CATCH_UP_INTERVAL)
         elif self.bench.study.dataset.dimension > _WIDE:
-            self._catch_up.throttle(_WIDE_DELAY)
+            self._own_turn.request()
         else:
             self._show()
 

@@ -85,10 +85,14 @@ class ToolDock(QWidget):
         """What a tool keeps, whether or not it is open."""
         return self._panes[name].context.state if name in self._panes else TOOLS[name].state
 
-    def open(self, name: str, fills: bool = False) -> None:
-        """The empty name closes the dock."""
+    def prepare(self, name: str) -> None:
+        """Builds a tool out of sight, unless it is built already."""
         if name and name not in self._panes:
             self._build(name, "", {})
+
+    def open(self, name: str, fills: bool = False) -> None:
+        """The empty name closes the dock."""
+        self.prepare(name)
         self.name = name
         if name:
             self._stack.setCurrentWidget(self.pane)

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from kernelstudio.gui.state.waiting import is_waiting
+from kernelstudio.gui.widgets.deferred import OwnTurn
 
 _INTERVAL_MS = 200
 # Seconds for which other threads may put off a full collection. Some never end.
@@ -27,7 +28,8 @@ class _Collector(QTimer):
     def __init__(self, owner: QObject) -> None:
         super().__init__(owner)
         self._due_since: float | None = None
-        self.timeout.connect(self._collect_what_is_due)
+        self._own_turn = OwnTurn(self, self._collect_what_is_due)
+        self.timeout.connect(self._own_turn.request)
 
     def _collect_what_is_due(self) -> None:
         if is_waiting():  # scanning a large table that is half read would hold the window

@@ -1,11 +1,14 @@
 """The one way to put work off while the user drags or types: debouncing and throttling."""
 
 from collections.abc import Callable
+from time import monotonic
 
 from PySide6.QtCore import QObject, QTimer
 
 # The ms for which the mouse must rest, in mid-gesture, before slow drawing is worth starting.
 PAUSE_MS = 300
+# Work that wants a turn to itself asks for one after this many ms, and at most this many times.
+_TURN_DELAY_MS, _MOST_TRIES = 5, 8
 
 
 class Deferred:
@@ -30,3 +33,29 @@ class Deferred:
 
     def cancel(self) -> None:
         self._timer.stop()
+
+
+class OwnTurn:
+    """Calls a slow `action` once for many requests, in a turn of the event loop of its own.
+
+    Qt fires all the timers that are overdue one after another, with no input in between. A timer
+    that is late has therefore followed other work, and tries again, though only a few times.
+    """
+
+    def __init__(self, owner: QObject, action: Callable[[], object]) -> None:
+        self._action, self._try = action, Deferred(owner, self._act_if_on_time)
+        self._asked_at, self._tries = 0.0, 0
+
+    def request(self) -> None:
+        if not self._try.is_pending:
+            self._asked_at = monotonic()
+            self._try.throttle(_TURN_DELAY_MS)
+
+    def _act_if_on_time(self) -> None:
+        self._tries += 1
+        is_late = 1000 * (monotonic() - self._asked_at) > 2 * _TURN_DELAY_MS
+        if is_late and self._tries < _MOST_TRIES:
+            self.request()
+        else:
+            self._tries = 0
+            self._action()

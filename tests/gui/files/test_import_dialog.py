@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import Qt, QTimer
@@ -302,3 +303,14 @@ def test_the_preview_marks_its_axes_with_round_dates_and_with_words(opened):
     scatter.draw()
     assert "1965" in [label.get_text() for label in scatter.axes.get_xticklabels()]
     assert [label.get_text() for label in scatter.axes.get_yticklabels()] == ["$a_$", "b"]
+
+
+def test_the_preview_draws_itself_with_its_labels_inside_at_any_size(qtbot, opened):
+    rows = (f"{n},{100_000 * n},{'pq'[n > 5]}\n" for n in range(12))
+    dialog = opened(file("length,price,class\n" + "".join(rows)))
+    scatter = dialog.scatter
+    for size in ((1040, 660), (900, 480)):
+        dialog.resize(*size)
+        qtbot.waitUntil(lambda: np.asarray(scatter.get_renderer().buffer_rgba())[..., :3].std() > 0)
+        drawn, whole = scatter.axes.get_tightbbox(), scatter.figure.bbox
+        assert whole.contains(*drawn.min) and whole.contains(*drawn.max)

@@ -24,6 +24,19 @@ def test_a_table_opens_its_results_and_a_few_points_do_not(open_window, count, t
     assert window.dock.name == tool
 
 
+@pytest.mark.parametrize(("chosen", "tool"), [("", "held-out"), ("dual", "dual")])
+def test_a_large_table_opens_its_results_later_unless_another_tool_is_open_by_then(
+    qtbot, open_window, monkeypatch, chosen, tool
+):
+    monkeypatch.setattr("kernelstudio.gui.window.workspace.IMMEDIATE_UP_TO", 10)
+    window = open_window(Study())
+    paste(window, 40)
+    assert window.dock.name == ""
+    window.open_tool(chosen)
+    qtbot.wait(200)
+    qtbot.waitUntil(lambda: window.dock.name == tool)
+
+
 def test_the_report_has_the_scores_in_sight_and_no_row(qtbot, open_window, monkeypatch, tmp_path):
     window, path = open_window(Study()), tmp_path / "out.pdf"
     paste(window, 40)
