@@ -56,7 +56,11 @@ def tick(qtbot):
 
 
 def answering(qtbot, key):
-    QTimer.singleShot(0, lambda: qtbot.keyClick(QApplication.activeModalWidget(), key))
+    """Presses the key once the dialog is shown. The event loop also runs while the file is read."""
+    if dialog := QApplication.activeModalWidget():
+        qtbot.keyClick(dialog, key)
+    else:
+        QTimer.singleShot(5, lambda: answering(qtbot, key))
 
 
 @pytest.fixture
