@@ -162,12 +162,12 @@ def a_real_table(you):
     you.press(options(you).standardise)
     yield [*you.dataset.points.shape, ratio, len(trained(you).mistakes)]
 
-    page = you.open_tab("Results")
+    page = you.open_tab("Scores")
     you.choose(page.share, 0.3)
     found = on_test_rows(trained(you))
     yield [100 * len(found.rows) / len(you.dataset), found.correct, len(found.rows)]
 
-    page, names = you.open_tab("Results"), you.dataset.class_names
+    page, names = you.open_tab("Scores"), you.dataset.class_names
     you.wait(lambda: page.answer)
     view, cell = page.canvas.view, (names.index("virginica"), names.index("versicolor"))
     x, y = view.to_pixels(np.array(view.box_of(view.turned(cell)).centre))
