@@ -69,9 +69,10 @@ done
 pdftotext "$root/tmp/home/瓜.pdf" - | grep -x 密度 >/dev/null
 pdffonts "$root/tmp/home/瓜.pdf" | grep KernelStudioCJK
 
-# This user cannot write to the app's folder. The compiler outlives the command that starts it.
+# This user cannot write to the app's folder. Only a long solve starts the compiler, which may
+# outlive it.
 echo "The solver's loops are compiled, and then give the same answer…"
-solve="$app/kernelstudio solve --preset spirals --count 2000 --gamma 30 --C 1000 --json"
+solve="$app/kernelstudio solve --preset spirals --count 8000 --noise 0.3 --gamma 100 --C 100 --json"
 run "${as_user[@]}" sh -ec "cd /tmp/home; rm -rf .cache/kernelstudio; $solve >first.json
     timeout 120 sh -c 'until [ -s .cache/kernelstudio/loops-*.bin ]; do sleep 1; done'
     $solve | cmp - first.json"

@@ -185,7 +185,8 @@ def upgrade_in_place() -> None:
 
 
 def compile_the_solvers_loops() -> None:
-    solve = ["solve", "--preset", "spirals", "--count", "2000", "--gamma", "30", "--C", "1000"]
+    """Only a long solve starts the compiler."""
+    solve = ["solve", "--preset=spirals", "--count=8000", "--noise=0.3", "--gamma=100", "--C=100"]
     first = run(APP / "kernelstudio.exe", *solve, "--json").stdout
     wait_for("the compiler", lambda: list(CACHE.glob("loops-*.bin")))
     assert b'"optimal"' in first and run(APP / "kernelstudio.exe", *solve, "--json").stdout == first
