@@ -41,14 +41,11 @@ def summon(key: str, title: str) -> str:
 
 def click_points() -> None:
     enter(MAIN_WINDOW)
-    # Maximised, the points' own view covers the middle whatever the layout. That comes first, so
-    # that the new study's first picture has its final size.
-    press("ctrl+1", "ctrl+n")
+    press("ctrl+n")  # the points' own view covers the middle of the window
     window = enter("^Untitled")
     place_first_point(window, CLICKS[0])
     for each in CLICKS[1:]:
         click(window, *each)
-    press("ctrl+4")
 
 
 def place_first_point(window: str, where: Click) -> None:
