@@ -1,5 +1,6 @@
 """What a figure says must be true of what it shows."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+import kernelstudio as ks
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.explain.workings import workings
@@ -158,3 +160,11 @@ def test_the_ends_of_a_range_of_b_are_written_so_that_they_differ():
     solved = solved_of(far, space="linear", values={"C": 1})
     assert "Any b from 100,000 to 100,001 " in verdict(solved).advice
     assert "100,000 to 100,001" in dict(workings(solved.solution))["Offset"]
+
+
+def test_a_count_in_a_narrow_chart_cannot_be_taken_for_the_number_of_a_point(tmp_path):
+    result = ks.preset("circles").solve(lift="paraboloid")
+    result.export(tmp_path / "slide.svg", "all", size="slide")
+    texts = re.findall(r">([^<]*)</text>", (tmp_path / "slide.svg").read_text(encoding="utf-8"))
+    assert f"n = {len(result.support)}" in texts
+    assert str(200 - len(result.support)) not in texts

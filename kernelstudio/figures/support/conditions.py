@@ -87,7 +87,8 @@ class Conditions:
             part, count = parts[case][0], counts[case]
             counted = tr("{name}: {count:,}").format
             choices = [counted(name=words, count=count) for words in (part.name, part.brief)]
-            self._write(x, y, [*choices, f"{count:,}"], room, align, style.ink)
+            # A number alone would look like the number of a point.
+            self._write(x, y, [*choices, f"n = {count:,}"], room, align, style.ink)
             if has_room:
                 self._write(x, y - line, [part.condition], room, align, style.muted)
 
