@@ -104,20 +104,9 @@ class LiftedPicture:
     axes_key: Hashable  # while it stays the same, a draft keeps the box
 
 
+# A typed lift may overflow or be undefined off the points; the sheet has a hole there.
+@np.errstate(all="ignore")
 def picture_of(
-    solved: SolvedStudy,
-    last: LiftedPicture | None,
-    height: float,
-    for_print: bool,
-    progress: Progress,
-    extents: Extents,
-) -> LiftedPicture:
-    # A typed lift may overflow or be undefined off the points; the sheet has a hole there.
-    with np.errstate(all="ignore"):
-        return _picture(solved, last, height, for_print, progress, extents)
-
-
-def _picture(
     solved: SolvedStudy,
     last: LiftedPicture | None,
     height: float,
