@@ -9,9 +9,9 @@ def number_tex(value: float) -> str:
 
 
 def kernel_tex(kernel: Kernel) -> str:
-    """With its parameters' values. A lift is written as φ, since z is the second point here."""
-    if kernel.tex.startswith("z = "):
-        return rf"\varphi(x) = (x_1,\; x_2,\; {kernel.tex.removeprefix('z = ')})"
+    """The kernel's formula in TeX, with its parameters' values. A lift is written as φ(x)."""
+    if kernel.tex.startswith("h = "):
+        return rf"\varphi(x) = (x_1,\; x_2,\; {kernel.tex.removeprefix('h = ')})"
     if formula := kernel.formula_with_values:
         return rf"\kappa(x, z) = {parse(formula, ('x', 'z')).tex}"
     return kernel.tex

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from kernelstudio.display import QUESTION_LAYERS
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.i18n import sentences, tr
+from kernelstudio.learning.formula.tokens import right_side
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.parameters import Parameter
@@ -104,6 +105,8 @@ def named_value(parameter: Parameter, value: float) -> str:
 
 def named_space(settings: Settings) -> str:
     if settings.kernel_kind.is_typed:
-        return f"{'z' if settings.is_lift else 'κ(x, z)'} = {with_subscripts(settings.formula)}"
+        formula = with_subscripts(right_side(settings.formula))
+        is_whole_map = formula.replace(" ", "").startswith("(x₁,x₂,")
+        return f"{'φ(x)' if is_whole_map else 'h' if settings.is_lift else 'κ(x, z)'} = {formula}"
     title = tr(settings.kernel_kind.title)
     return with_subscripts(title) if settings.is_lift else tr("{name} kernel").format(name=title)

@@ -4,6 +4,7 @@ from sklearn.datasets import load_breast_cancer, load_iris
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.explain.advice import suggest
 from kernelstudio.explain.diagnoses import diagnose
+from kernelstudio.explain.summary import named_space
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
@@ -111,3 +112,16 @@ def test_of_several_classes_the_pair_that_fails_is_named():
     assert said.headline == "Not separable: there is no hard margin"
     assert said.advice.startswith("c against b:")
     assert said.answers == (("c against b: No hyperplane can separate them", False),)
+
+
+@pytest.mark.parametrize(
+    ("typed", "named"),
+    [
+        ("x1 x2", "h = x₁ x₂"),
+        ("h = x1 x2", "h = x₁ x₂"),
+        ("z = x1 x2", "h = x₁ x₂"),
+        ("φ(x) = (x1, x2, x1 x2)", "φ(x) = (x₁, x₂, x₁ x₂)"),
+    ],
+)
+def test_a_typed_lift_is_named_with_one_left_side(typed, named):
+    assert named_space(Settings(space="typed-lift", formula=typed)) == named

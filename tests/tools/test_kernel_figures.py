@@ -165,7 +165,7 @@ def test_a_kernel_is_typeset_with_its_values(kernel, tex):
 
 def test_a_lifts_height_is_not_named_like_the_second_point():
     ways = both_ways(TypedLift("x1 x2"), np.eye(2))
-    assert trick.feature_names(ways) == ["x1", "x2", "height"]
+    assert trick.feature_names(ways) == ["x1", "x2", "h"]
 
 
 def test_in_a_presentations_type_the_titles_of_the_mercer_figure_stay_apart():

@@ -96,9 +96,9 @@ def _regression(embedding: Embedding) -> str:
 def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
     kind, inputs = embedding.kind, embedding.inputs
     if kind is EmbeddingKind.LIFT and inputs.is_line:
-        return tr("Explicit lift: each point of the number line rises to its height z.")
+        return tr("Explicit lift: each point of the number line rises to its height h.")
     if kind is EmbeddingKind.LIFT:
-        return tr("Explicit lift: each point rises to its height z.")
+        return tr("Explicit lift: each point rises to its height h.")
     if kind is EmbeddingKind.FEATURE_MAP:
         if all(embedding.names):
             return tr("Exact feature map: the axes are the three features.")

@@ -21,6 +21,7 @@ _LETTER = "A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ_'’"
 _VARIABLE = re.compile(
     rf"(?<![{_LETTER}])(?<!^\()"
     rf"((?:[αγεκλνξσφ]?[fwxyz]|[αγεκλνξσφ])(?![{_LETTER}])"
+    rf"|(?<![(/])(?<![0-9] )h(?![{_LETTER}])"  # but not the hours of "(h)", "km/h" or "24 h"
     rf"|[bcdCEKN](?=[₀-₉ᵢ·]| [=≤≥])|(?<=[=+] )[bC](?![{_LETTER}]))"
 )
 

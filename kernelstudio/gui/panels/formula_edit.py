@@ -94,9 +94,9 @@ class FormulaEdit(QWidget):
         """Whether a lift or a kernel is being typed. It follows the study, once that is typed."""
         self.space = space
         is_lift = SPACES[space].is_lift
-        self.line.setPlaceholderText("z = (x1 - x2)^2" if is_lift else "κ(x, z) = (x·z + 1)^2")
+        self.line.setPlaceholderText("h = (x1 - x2)^2" if is_lift else "κ(x, z) = (x·z + 1)^2")
         self.line.setToolTip(
-            tr("The height z, as a formula in x1 and x2.")
+            tr("The height h, as a formula in x1 and x2.")
             if is_lift
             else tr("κ(x, z), as a formula in x and z, or in x1, x2, z1 and z2.")
         )

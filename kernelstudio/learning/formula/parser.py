@@ -50,7 +50,7 @@ class _Parser:
             raise _error(message, self._next)
         start = [token.text for token in self._tokens[:-6:-1]]
         if "z" not in self._points and start == ["(", "x1", ",", "x2", ","]:
-            del self._tokens[-5:-1]  # φ(x) = (x1, x2, z) is given by its z
+            del self._tokens[-5:-1]  # φ(x) = (x1, x2, h) is given by its h
         node = self._sum()
         if self._next.kind != "end":
             raise self._unexpected()
@@ -234,7 +234,7 @@ class _Parser:
         elif token.kind == "," and self._last.kind == self._tokens[-2].kind == "number":
             message = tr("Write decimals with a point, as in 0.5.")
         elif token.kind == ",":
-            message = tr("A formula gives one number, not a list. For a lift, give only z.")
+            message = tr("A formula gives one number, not a list. For a lift, give only h.")
         elif token.kind in ("<", ">"):
             message = tr("A formula cannot compare. Use sign, min or max.")
         else:

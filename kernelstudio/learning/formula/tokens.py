@@ -62,7 +62,7 @@ _GREEK = {
     "delta": "δ", "epsilon": "ε", "theta": "θ", "lambda": "λ", "mu": "μ", "nu": "ν", "rho": "ρ",
     "tau": "τ", "omega": "ω",
 }  # fmt: skip
-# "z =", "κ(x, z) =" and the like, but not "x1 =".
+# "h =", "z =", "κ(x, z) =" and the like, but not "x1 =".
 _LEFT_SIDE = re.compile(rf"\s*(?:(?![xz][12]){_LETTER}+(?:_?3|₃)?\s*(?:\([^()]*\))?\s*)?:?=")
 
 
@@ -108,6 +108,12 @@ def tokens(text: str) -> list[Token]:
         place = match.end()
     end = found[-1].stop if found else len(text)
     return [*found, Token("end", "", end, end)]
+
+
+def right_side(text: str) -> str:
+    """A formula as it was typed, without any left side such as "h =" or "κ(x, z) ="."""
+    left_side = _LEFT_SIDE.match(_TEX_COMMAND.sub(_without_tex, "".join(map(_plain, text))))
+    return text[left_side.end() if left_side else 0 :].strip()
 
 
 def _free_name(plain: str, place: int) -> re.Match[str] | None:

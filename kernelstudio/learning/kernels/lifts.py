@@ -57,10 +57,10 @@ class Lift(Kernel):
 
 @dataclass(frozen=True)
 class HeightLift(Lift):
-    """φ(x) = (x1, x2, z): each point keeps its place and rises to a height."""
+    """φ(x) = (x1, x2, h): each point keeps its coordinates and gains a height h."""
 
     keeps_inputs = True
-    feature_names = ("x1", "x2", "z")
+    feature_names = ("x1", "x2", "h")
 
     @abstractmethod
     def height(self, x1: Floats, x2: Floats) -> Floats: ...
@@ -72,7 +72,7 @@ class HeightLift(Lift):
 @dataclass(frozen=True)
 class SquaredDifference(HeightLift):
     name = "squared-difference"
-    title = "z = (x1 − x2)²"
+    title = "h = (x1 − x2)²"
     tex = r"\varphi(x) = (x_1,\; x_2,\; (x_1 - x_2)^2)"
     has_polynomial_features = True
     numpy_features = "X, (x1 - x2) ** 2"
@@ -84,7 +84,7 @@ class SquaredDifference(HeightLift):
 @dataclass(frozen=True)
 class Product(HeightLift):
     name = "product"
-    title = "z = x1·x2"
+    title = "h = x1·x2"
     tex = r"\varphi(x) = (x_1,\; x_2,\; x_1 x_2)"
     has_polynomial_features = True
     numpy_features = "X, x1 * x2"
@@ -96,7 +96,7 @@ class Product(HeightLift):
 @dataclass(frozen=True)
 class Paraboloid(HeightLift):
     name = "paraboloid"
-    title = "z = x1² + x2²"
+    title = "h = x1² + x2²"
     tex = r"\varphi(x) = (x_1,\; x_2,\; x_1^2 + x_2^2)"
     has_polynomial_features = True
     numpy_features = "X, x1**2 + x2**2"
@@ -108,8 +108,8 @@ class Paraboloid(HeightLift):
 @dataclass(frozen=True)
 class Parabola(HeightLift):
     name = "parabola"
-    title = "z = x1²"
-    tex = r"z = x_1^2"
+    title = "h = x1²"
+    tex = r"h = x_1^2"
     has_polynomial_features = True
     numpy_features = "X, x1**2"
 
@@ -122,8 +122,8 @@ class NormalDensity(HeightLift):
     """Two normal densities about the sample means μ. A lift, not the Gaussian kernel."""
 
     name = "normal-density"
-    title = tr_noop("z = two normal densities")
-    tex = r"z = \mathcal{N}(x_1; \mu_1, \sigma) + \mathcal{N}(x_2; \mu_2, \sigma)"
+    title = tr_noop("h = two normal densities")
+    tex = r"h = \mathcal{N}(x_1; \mu_1, \sigma) + \mathcal{N}(x_2; \mu_2, \sigma)"
     parameters = (SIGMA,)
     numpy_features = "X, norm.pdf(x1, mean[0], {sigma}) + norm.pdf(x2, mean[1], {sigma})"
 

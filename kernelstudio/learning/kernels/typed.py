@@ -32,7 +32,7 @@ FREE_LIMIT = 8
 class TypedLift(HeightLift):
     name = "typed-lift"
     title = tr_noop("Your own lift")
-    tex = r"z = h(x_1, x_2)"
+    tex = r"h(x_1, x_2)"
     is_typed = True
     points = ("x",)
 
@@ -40,7 +40,7 @@ class TypedLift(HeightLift):
     constants: Constants = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "tex", f"z = {parse(self.formula, self.points).tex}")
+        object.__setattr__(self, "tex", f"h = {parse(self.formula, self.points).tex}")
         object.__setattr__(self, "numpy_features", f"X, {self.parsed.source}")
 
     @cached_property

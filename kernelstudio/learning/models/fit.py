@@ -206,11 +206,11 @@ class SmoothClassifier(Classifier):
 
 @dataclass(frozen=True, eq=False)
 class Regressor(Fit):
-    """A fit to values t."""
+    """A fit to target values y."""
 
     @cached_property
     def residuals(self) -> Floats:
-        """t − f."""
+        """Each target minus its prediction, y − f(x)."""
         assert self.dataset.values is not None
         return self.clean(self.dataset.values - self.decision)
 

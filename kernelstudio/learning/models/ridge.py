@@ -1,4 +1,4 @@
-"""Kernel ridge regression: c = (K + αI)⁻¹t and b = 0, as scikit-learn's `KernelRidge`."""
+"""Kernel ridge regression: c = (K + αI)⁻¹y and b = 0, as scikit-learn's `KernelRidge`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class RidgeFit(Regressor):
         return Plot(
             tr("Coefficients"),
             weighting.caption(caption),
-            tr("residual t − f(x)"),
+            tr("residual y − f(x)"),
             *weighting.axis(tr("coefficient c"), self.coefficients),
             self.residuals,
             tuple(weighting.curves(line)),
@@ -49,9 +49,9 @@ class Ridge(Model):
     task = REGRESSION
     parameters = (ALPHA,)
     primal = (
-        (tr_noop("minimise"), r"\alpha \Vert w \Vert^2 + \sum_i\, (t_i - w \cdot \varphi(x_i))^2"),
+        (tr_noop("minimise"), r"\alpha \Vert w \Vert^2 + \sum_i\, (y_i - w \cdot \varphi(x_i))^2"),
     )
-    dual = ((tr_noop("solve"), r"\sum_j\, c_j \kappa(x_i, x_j) + \alpha\, c_i = t_i"),)
+    dual = ((tr_noop("solve"), r"\sum_j\, c_j \kappa(x_i, x_j) + \alpha\, c_i = y_i"),)
     function_tex = r"f(x) = \sum_i\, c_i \kappa(x_i, x)"
 
     alpha: float = 1.0

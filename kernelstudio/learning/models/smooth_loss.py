@@ -211,5 +211,5 @@ def _newton(
 
 
 def squared_loss(targets: Floats, costs: Floats) -> Callable[[Floats], Loss]:
-    """Σ costᵢ(tᵢ − fᵢ)²."""
+    """Σ costᵢ(yᵢ − fᵢ)²."""
     return lambda f: Loss(float(costs @ (targets - f) ** 2), 2 * costs * (f - targets), 2 * costs)

@@ -1,6 +1,6 @@
 """Support vector regression: errors within a tube of half-width ε cost nothing.
 
-    maximise  Σcᵢtᵢ − εΣ|cᵢ| − ½ΣΣ cᵢcⱼκ(xᵢ, xⱼ)   subject to  Σcᵢ = 0  and  |cᵢ| ≤ C·weightᵢ
+    maximise  Σcᵢyᵢ − εΣ|cᵢ| − ½ΣΣ cᵢcⱼκ(xᵢ, xⱼ)   subject to  Σcᵢ = 0  and  |cᵢ| ≤ C·weightᵢ
 
 The solver has two variables for each point: the positive part of cᵢ, and the negative part.
 Source: Smola and Schölkopf, "A tutorial on support vector regression" (2004).
@@ -65,7 +65,7 @@ class SvrFit(Regressor, DualFit):
         return Plot(
             tr("Support vectors"),
             tr("Only points on or outside the tube, the support vectors, shape f."),
-            tr("residual t − f(x)"),
+            tr("residual y − f(x)"),
             *weighting.axis(tr("coefficient c"), self.coefficients),
             self.residuals,
             (
@@ -94,13 +94,13 @@ class Svr(Model):
         (tr_noop("minimise"), r"\frac{1}{2} \Vert w \Vert^2 + C\, \sum_i\, \xi_i"),
         (
             tr_noop("subject to"),
-            r"|t_i - w \cdot \varphi(x_i) - b| \leq \varepsilon + \xi_i,\;\; \xi_i \geq 0",
+            r"|y_i - w \cdot \varphi(x_i) - b| \leq \varepsilon + \xi_i,\;\; \xi_i \geq 0",
         ),
     )
     dual = (
         (
             tr_noop("maximise"),
-            r"\sum_i\, (c_i t_i - \varepsilon |c_i|) - \frac{1}{2}\, \sum_i\, \sum_j\, c_i c_j"
+            r"\sum_i\, (c_i y_i - \varepsilon |c_i|) - \frac{1}{2}\, \sum_i\, \sum_j\, c_i c_j"
             r"\kappa(x_i, x_j)",
         ),
         (tr_noop("subject to"), r"\sum_i\, c_i = 0,\;\;\; |c_i| \leq C"),
@@ -110,11 +110,11 @@ class Svr(Model):
     epsilon: float = 0.1
 
     def problem(self, dataset: Dataset, kernel: Kernel, progress: Progress) -> Problem:
-        t, bounds, zeros = dataset.values, self.C * dataset.point_weights, np.zeros(len(dataset))
-        assert t is not None
+        y, bounds, zeros = dataset.values, self.C * dataset.point_weights, np.zeros(len(dataset))
+        assert y is not None
         return Problem(
             gram_of(kernel, dataset.points, progress, copies=2),
-            np.concatenate([t - self.epsilon, t + self.epsilon]),
+            np.concatenate([y - self.epsilon, y + self.epsilon]),
             np.concatenate([zeros, -bounds]),
             np.concatenate([bounds, zeros]),
         )

@@ -99,8 +99,8 @@ def landscape(
     dataset, marks = solved.study.dataset, []
     kernel = solved.study.settings.kernel(dataset.points)
     if isinstance(kernel, TypedLift):
-        f, name = _Landscape(lambda places: kernel.height(*places.T)), "z"
-        notes = [tr("The colour shows the height z of your lift.")]
+        f, name = _Landscape(lambda places: kernel.height(*places.T)), "h"
+        notes = [tr("The colour shows the height h of your lift.")]
     else:
         z, name = np.zeros((1, 2)), "κ(x, z)"
         notes = [tr("The colour shows κ(x, z), with z at the origin.")]

@@ -75,7 +75,7 @@ class FormulaPage(Page):
         self._drawn_for: Hashable = None
         self._formulas = dict(DEFAULT_FORMULAS)
         self.spaces = {
-            TypedLift.name: QRadioButton(tr("A lift z(x1, x2)")),
+            TypedLift.name: QRadioButton(tr("A lift h(x1, x2)")),
             TypedKernel.name: QRadioButton(tr("A kernel κ(x, z)")),
         }
         self.edit, self._typeset, self.finding = (

@@ -23,9 +23,6 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Floats, Mask
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.kernels.kernels import (
-    Kernel,
-)
 from kernelstudio.learning.kernels.mercer import LARGEST_ENTRY
 from kernelstudio.numerals import SUBSCRIPTS, short
 from kernelstudio.tools.cover.dichotomies import monomials
@@ -49,15 +46,8 @@ def feature_names(ways: BothWays) -> list[str]:
     if ways.is_series:  # the factors are too long for a table, and are typeset beside it
         powers = islice(monomials(), dimension_of(HIGHEST_ORDER))
         return [f"φ{i},{j}".translate(SUBSCRIPTS) for i, j in powers]
-    terms = [] if ways.features is None else _named_terms(ways.kernel)
+    terms = [] if ways.features is None else ways.kernel.feature_terms()
     return [written_sum([(number(factor, roots=True), name)]) for factor, name in terms]
-
-
-def _named_terms(kernel: Kernel) -> list[tuple[float, str]]:
-    """A lift's height is not called z here, as the second point is."""
-    return [
-        (factor, tr("height") if name == "z" else name) for factor, name in kernel.feature_terms()
-    ]
 
 
 def long_way(ways: BothWays, order: int) -> tuple[str, str]:
@@ -226,7 +216,7 @@ def _running_sum(axes: Axes, style: Style, ways: BothWays) -> None:
     axes.yaxis.set_major_locator(MaxNLocator(4))
     axes.yaxis.set_major_formatter(lambda value, _: short(value, 4))
     if len(terms) <= NAMED_UP_TO:
-        names = [name or "1" for _, name in _named_terms(ways.kernel)]
+        names = [name or "1" for _, name in ways.kernel.feature_terms()]
         axes.set_xticks(places, names, rotation=0 if len(terms) <= 6 else 35)
     else:
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))

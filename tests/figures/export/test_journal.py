@@ -15,7 +15,8 @@ from kernelstudio.numerals import as_typed, typeable
     [
         ("w·x + b = −1", "wxb"),
         ("(b) C = 1, γ = 0.1", "Cγ"),
-        ("(f) z = x1² + x2²", "zxx"),
+        ("(f) h = x1² + x2²", "hxx"),
+        ("speed (km/h) after 24 h, time (h)", ""),
         ("Vitamin C in a box, plan b", ""),
         ("γάτα", ""),
     ],
@@ -27,8 +28,8 @@ def test_only_variables_are_set_in_italics(text, variables):
 def test_an_svg_keeps_a_line_whole_with_its_variables_slanted(tmp_path):
     ks.preset("circles").solve(lift="paraboloid").export(tmp_path / "a.svg", "lifted")
     lines = {"".join(e.itertext()): e for e in parse(tmp_path / "a.svg").iterfind(".//{*}text")}
-    (caption,) = (line for text, line in lines.items() if "z = x₁² + x₂²" in text)
-    assert [span.text for span in caption if span.get("font-style") == "oblique"] == [*"zxx"]
+    (caption,) = (line for text, line in lines.items() if "h = x₁² + x₂²" in text)
+    assert [span.text for span in caption if span.get("font-style") == "oblique"] == [*"hxx"]
 
 
 @pytest.mark.parametrize(

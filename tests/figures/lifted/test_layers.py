@@ -110,7 +110,7 @@ def test_two_answers_look_alike_while_they_are_hidden(kind, preset, space, model
 def test_a_lifts_own_sheet_stays_while_the_answer_is_hidden():
     view = shown(solved_of("circles", "paraboloid", hides_answer=True))
     assert "sheet" in roles(view)
-    assert view.picture.embedding.names[2] == "z"
+    assert view.picture.embedding.names[2] == "h"
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_the_first_screen_shows_none_of_the_controls_for_tables(open_window):
     panel = window.kernel_panel
     for control in (window.dataset_panel.columns, panel.options, panel.plane_offer):
         assert not control.isVisible()
-    assert titles(window.table) == ["x1", "x2", "Class", "z"]
+    assert titles(window.table) == ["x1", "x2", "Class", "h"]
     shown = [choice.text() for choice in window.classes.choices if choice.isVisible()]
     assert shown == ["Class +1", "Class −1"]
 

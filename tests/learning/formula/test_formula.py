@@ -89,7 +89,8 @@ def test_a_formula_means_what_people_mean_by_it(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["φ(x) = (x1, x2, x1 x2^2)", "x₃ = x₁x₂²", "x_3 = x_1x_2^2", "z = xy²", "x(y)^2"]
+    "text",
+    ["φ(x) = (x1, x2, x1 x2^2)", "x₃ = x₁x₂²", "x_3 = x_1x_2^2", "z = xy²", "h = xy²", "x(y)^2"],
 )
 def test_a_lift_may_be_written_whole_or_in_x_and_y(text):
     assert parse(text, LIFT)(x1=x1, x2=x2) == pytest.approx(x1 * x2**2)
