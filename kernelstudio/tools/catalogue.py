@@ -22,7 +22,7 @@ TOOL_GROUPS = {
         *(lift.TOOL, formula.TOOL, trick.TOOL),
         *(mercer.TOOL, cover.TOOL, bumps.TOOL),
     ),
-    tr_noop("Judging a model"): (held_out.TOOL,),
+    tr_noop("Evaluating a model"): (held_out.TOOL,),
 }
 TOOLS = {tool.name: tool for tools in TOOL_GROUPS.values() for tool in tools}
 

@@ -43,11 +43,14 @@ class Need(Flag):
 # Why a tool shows nothing, for each need that is not met.
 REASONS = {
     Need.CLASSES: tr_noop(
-        "This tool is about classifiers, so it needs a model that tells classes apart."
+        "This tool is about classification. Choose a model that predicts classes."
     ),
-    Need.SVM: tr_noop("This tool solves the SVM's dual, so it needs a hard or a soft margin."),
-    Need.SOFT_MARGIN: tr_noop("This tool varies the SVM's C, so it needs the soft margin."),
-    Need.PLANE: tr_noop("This tool draws the plane, so it needs two features."),
+    Need.SVM: tr_noop(
+        "This tool solves the dual problem of an SVM. Choose the hard-margin or the"
+        " soft-margin SVM."
+    ),
+    Need.SOFT_MARGIN: tr_noop("This tool shows what C does. Choose the soft-margin SVM."),
+    Need.PLANE: tr_noop("This tool draws the points in a plane, so it needs exactly two features."),
     Need.ANSWER: tr_noop("The answer is hidden. Press H to show it."),
 }
 
@@ -65,7 +68,9 @@ class Tab:
     has_own_boundary: bool = False  # whether that picture shows a boundary that is not the model's
 
     def views_in_sight(self, maximised: ViewName | None, tool_fills: bool) -> tuple[ViewName, ...]:
-        """A tool never loses the view that it draws on."""
+        """Returns the main views to show beside the tool. The view that it draws on is always one
+        of them.
+        """
         if maximised and (not self.draws_on or maximised in self.views):
             return (maximised,)
         return (self.draws_on,) if self.draws_on and tool_fills else self.views

@@ -1,4 +1,4 @@
-"""A scene's open tool as a figure, with no window.
+"""Draws the tool that is open in a saved scene as a figure, without a window.
 
 Beside each page is a module `printed`. Its function `from_scene` works out what the page would
 show, and both hand that to the same painter.
@@ -30,14 +30,14 @@ _PLOT = Box(0, 400, 0, 400)  # in typographic points
 
 @dataclass(frozen=True)
 class SavedTool:
-    """What a tool's figure follows from, when there is no page."""
+    """The solved study and the saved state from which a tool's figure is drawn without a page."""
 
     solved: SolvedStudy
     state: Mapping[str, Any]
 
     @property
     def focused(self) -> SolvedStudy:
-        """The machine in focus as a study of its own, in the model's units."""
+        """The chosen binary classifier as a study of its own, in the model's units."""
         solved = self.solved
         return solved.focused if solved.trained else replace(solved, study=two_class(solved.study))
 
@@ -79,12 +79,14 @@ def _figure(tab: Tab, saved: SavedTool, progress: Progress) -> Painter:
 
 
 def printed_reason(unmet: Need) -> str:
-    """Why a tool shows nothing, for a reader who cannot press a key."""
+    """Returns why a tool shows nothing, worded for paper, where no key can be pressed."""
     return tr("The answer is hidden.") if unmet is Need.ANSWER else tr(REASONS[unmet])
 
 
 def machine_style(style: Style, study: Study, solved: SolvedStudy | None) -> Style:
-    """The style in which ±1 have the colours and shapes of the focused machine's own classes."""
+    """Returns a style that draws the labels ±1 like the two classes of the chosen binary
+    classifier.
+    """
     machine = solved.machine if solved and solved.focused is not solved else None
     style = style.for_study(study)
     return style.for_pair(machine.pair) if machine else style

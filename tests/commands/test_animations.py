@@ -136,7 +136,7 @@ def test_smos_steps_end_at_the_exact_answer_and_obey_the_layers():
         lambda it: it.views[0].sketch, MOONS, "steps", 4, hide="regions,margins"
     )
     assert len(words) == 4 and words[1].startswith("After step")
-    assert words[-1].startswith("The exact answer")
+    assert words[-1].startswith("At the exact solution")
     assert all(not each.regions and len(each.strokes) == 1 for each in sketches)
 
 

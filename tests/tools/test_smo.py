@@ -97,5 +97,5 @@ def test_an_indefinite_kernel_still_raises_the_dual_and_ends_at_its_own_kkt_poin
 
 def test_too_many_points_are_refused(monkeypatch):
     monkeypatch.setattr(smo, "POINT_LIMIT", 13)
-    with pytest.raises(InputError, match="up to 13 points, and there are 14"):
+    with pytest.raises(InputError, match="up to 13 points, but the dataset has 14"):
         run_smo(awkward("plain", "linear", 0))

@@ -1,4 +1,4 @@
-"""One moment of SMO: the pair among the points, its box, and the dual and violation so far."""
+"""Draws one step of SMO: the chosen pair, the range of its multipliers, and the progress."""
 
 import math
 from typing import Any, NamedTuple
@@ -35,7 +35,7 @@ from kernelstudio.tools.perceptron.steps.figure import DOTTED_UP_TO
 from kernelstudio.tools.smo.maths import STOPPING_VIOLATION, SmoRun
 from kernelstudio.tools.smo.words import state, working
 
-# The whole box is shown unless it is this many times as large as the multipliers in play.
+# The whole box is shown unless it is this many times as large as the pair's multipliers.
 WHOLE_BOX_UP_TO = 4
 # The picture widens to this many times its side to show an unclipped step.
 FURTHEST = 3.0
@@ -48,7 +48,7 @@ class SmoMoment(NamedTuple):
 
     run: SmoRun
     position: int
-    rows: Indices  # where the points stand in the study, which numbers them
+    rows: Indices  # the points' rows in the study, by which they are numbered
     sketch: Sketch
     state: str
     working: str
@@ -63,7 +63,7 @@ def moment(
     pair = list(run.steps[position].pair) if position < len(run.steps) else []
     marks = (
         Mark("on-margin", dataset.points[fit.support_vectors], notated("λ > 0")),
-        Mark("working", dataset.points[pair], tr("working pair")),
+        Mark("working", dataset.points[pair], tr("chosen pair")),
     )
     sketch = Sketch(dataset, area, regions(sampled), strokes, marks, rows=rows)
     return SmoMoment(
@@ -124,7 +124,7 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
         *axes.plot(*after, "o", ms=0.8 * dot, color=style.accent, label=solid),
     ]
     if step.is_clipped:
-        # One that lies beyond the picture is an arrowhead where the line leaves it.
+        # A target outside the picture is drawn as an arrowhead where the line leaves it.
         shown_aim = np.array(aim)
         reach = [(np.clip(a, low, top) - b) / (a - b) for a, b in zip(aim, before, strict=True)]
         is_beyond = min(reach) < 1 - 1e-9
@@ -134,7 +134,9 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
         look: dict[str, Any] = {"color": style.alert, "linestyle": "none", "markersize": dot}
         if is_beyond:
             axes.plot(*place, marker=head, color=style.alert, markersize=1.4 * dot)
-        handles += axes.plot(*aim, marker=">" if is_beyond else "x", label=tr("unclipped"), **look)
+        handles += axes.plot(
+            *aim, marker=">" if is_beyond else "x", label=tr("before clipping"), **look
+        )
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(lambda value, _: short(value))
@@ -142,11 +144,11 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
 
 
 def _place_box(figure: Figure, axes: Axes, style: Style, keys: list[Key], cell: Bbox) -> None:
-    """A square under its legend, which wraps to the cell's width."""
+    """Places the axes as a square under their legend, which wraps to the width of the cell."""
     em = style.font_size / 72 / figure.get_size_inches()
     wide, high = cell.size / em
     # There is room for the third key, so that the box stays put from step to step.
-    fullest = [*keys[:2], keys[0]._replace(text=tr("unclipped"))]
+    fullest = [*keys[:2], keys[0]._replace(text=tr("before clipping"))]
     size, width = 0.9 * style.font_size, (wide - 0.5) * style.font_size
     head = 0.3 + 0.9 * ROW_HEIGHT * len(in_rows(fullest, size, width))
     side = max(1, min(wide - 4.6, high - 3 - head))
@@ -164,7 +166,10 @@ def paint_progress(
     run: SmoRun,
     position: int | None = None,
 ) -> None:
-    """The dual and the KKT violation after each step. A dashed line leads to the exact answer."""
+    """Draws the dual objective and the KKT violation after each step.
+
+    A dashed line leads from the last step to the exact solution.
+    """
     dual, violation = stacked_axes(figure, style, cell or Bbox.unit(), [1, 1], gap=1.6)
     style_axes(dual, style)
     style_axes(violation, style, tr("Steps"))
@@ -188,7 +193,7 @@ def paint_progress(
     violation.yaxis.set_minor_locator(NullLocator())
     dual.yaxis.set_major_locator(MaxNLocator(2, steps=[1, 2, 5, 10]))
     dual.margins(y=0.1)
-    for axes, name in ((dual, tr("dual")), (violation, tr("KKT violation"))):
+    for axes, name in ((dual, tr("dual objective")), (violation, tr("KKT violation"))):
         axes.yaxis.set_major_formatter(lambda value, _: short(value))
         axes.set_title(name, loc="left", pad=2, **style.text(0.9))
         if position is not None:
@@ -199,7 +204,10 @@ def paint_progress(
 
 
 def paint_moment(figure: Figure, style: Style, shown: SmoMoment) -> None:
-    """For export: the points and the box above the working, and the progress if there is room."""
+    """Draws the exported figure: the points and the box above the calculation.
+
+    The charts of progress are added if there is room.
+    """
     wide, high = figure.get_size_inches() * 72 / style.font_size
     right = 0.73 if wide > max(WIDE * high, _LEAST_WIDTH) else 1
     low = set_caption(figure, style, f"{shown.state}\n{shown.working}", share=right).y0

@@ -49,7 +49,11 @@ class Ending(Enum):
 
 
 class SmoStep(NamedTuple):
-    """Each tuple is for the pair's first and second point. L and H bound the second's λ."""
+    """One step of SMO, which changes the multipliers of two points.
+
+    Each tuple has a value for the first point and for the second. L and H bound the second point's
+    λ.
+    """
 
     pair: tuple[int, int]
     before: tuple[float, float]
@@ -67,7 +71,11 @@ class SmoStep(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SmoRun:
-    """Position p is the state after p steps. One more may follow, at the solver's optimum."""
+    """All the steps of one run of SMO.
+
+    Position p is the state after p steps. One more position may follow, at the main solver's
+    optimum.
+    """
 
     solution: Solution
     bound: float  # C, for a point of weight 1
@@ -78,7 +86,10 @@ class SmoRun:
 
     @property
     def optimum(self) -> SvmFit | None:
-        """Under an indefinite kernel the solver's is a local one, which SMO need not approach."""
+        """The main solver's optimum, or None if it has none that SMO must approach.
+
+        With an indefinite kernel that optimum is only local, and SMO may approach another.
+        """
         fit = self.solution.svm
         return None if fit is None or fit.is_indefinite else fit
 
@@ -129,15 +140,19 @@ def _problem(solution: Solution, bound: float, progress: Progress) -> Problem:
 
 
 def run_smo(solution: Solution, progress: Progress = unwatched) -> SmoRun:
-    """From λ = 0, on the problem that an SVM's `solution` answers. Raises InputError."""
+    """Runs SMO from λ = 0 on the problem that an SVM's `solution` solves. Raises InputError."""
     dataset, settings = solution.dataset, solution.settings
     if not dataset.has_two_classes:
-        raise InputError(tr("SMO needs points of both classes."))
+        raise InputError(tr("SMO needs points of both classes. Add a point of each class."))
     if len(dataset) > POINT_LIMIT:
-        message = tr("SMO is followed for up to {limit:,} points, and there are {count:,}.")
+        message = tr(
+            "This tool can show SMO for up to {limit:,} points, but the dataset has {count:,}."
+        )
         raise InputError(message.format(limit=POINT_LIMIT, count=len(dataset)))
     if solution.status is Status.ILL_CONDITIONED:
-        raise InputError(tr("Rounding would spoil the steps. Standardise the points, or lower C."))
+        raise InputError(
+            tr("Rounding errors would make the steps wrong. Standardise the features, or lower C.")
+        )
     bound = settings.C if PENALTY in settings.parameters else math.inf
     problem = _problem(solution, bound, progress)
     y, bounds = dataset.labels.tolist(), (problem.high - problem.low).tolist()
@@ -172,7 +187,9 @@ def run_smo(solution: Solution, progress: Progress = unwatched) -> SmoRun:
 
 
 def _gain(moved: float, violation: float, eta: float) -> float:
-    """What the dual gains when the first λy rises by `moved`, and the second falls by as much."""
+    """Returns the rise in the dual when the first λy rises by `moved` and the second falls by as
+    much.
+    """
     return moved * (violation - eta * moved / 2)
 
 
@@ -184,7 +201,10 @@ def _step(
     violation: float,
     eta: float,
 ) -> SmoStep | None:
-    """None if the segment has no best point. b makes the two errors equal and opposite."""
+    """Returns the best step for a pair, or None if the dual has no maximum on the pair's segment.
+
+    The offset b is chosen so that the two errors are equal and opposite.
+    """
     (old1, old2), (y1, y2), (C1, C2) = before, labels, bounds
     if y1 == y2:
         low, high = max(0.0, old1 + old2 - C1), min(C2, old1 + old2)

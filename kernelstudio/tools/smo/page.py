@@ -1,4 +1,4 @@
-"""SMO, step by step. The working pair is marked in the original view."""
+"""The page that plays SMO step by step, and marks the chosen pair in the original view."""
 
 from functools import partial
 
@@ -23,13 +23,15 @@ class SmoPage(Page):
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
         self._shown: SmoMoment | None = None
-        self.box = PickCanvas(self.bench, tr("The working pair's box and segment"))
-        self.history = ScrubChart(self.bench, tr("The dual and the KKT violation"))
+        self.box = PickCanvas(self.bench, tr("The values that the two chosen multipliers can take"))
+        self.history = ScrubChart(
+            self.bench, tr("The dual objective and the KKT violation after each step")
+        )
         self.player = Player(lambda: self.is_busy)
-        self.state_text, self.working_text = FixedText(bold=True), FixedText(7)
+        self.state_text, self.working_text = FixedText(2, bold=True), FixedText(7)
         self.sketchpad.hint = tr(
-            "The pair: the least E whose λy can rise, and the greatest E whose λy can fall. "
-            "Their gap is the KKT violation."
+            "SMO chooses the two points that violate the optimality (KKT) conditions most. The KKT"
+            " violation is the difference between their errors E."
         )
         charts = QWidget()
         row = QHBoxLayout(charts)

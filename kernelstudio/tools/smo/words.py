@@ -1,4 +1,4 @@
-"""One step of SMO, written out as in the books, and how its run ends."""
+"""Writes out one step of SMO as textbooks do, and says how the run ends."""
 
 import math
 
@@ -17,12 +17,20 @@ def _term(value: float, noise: float = 0.0) -> str:
 
 def state(run: SmoRun, position: int) -> str:
     if position > len(run.steps) and run.optimum:
-        return tr("The exact answer: dual {dual}").format(dual=number(run.optimum.dual))
+        return tr("At the exact solution, the dual objective is {dual}.").format(
+            dual=number(run.optimum.dual)
+        )
     is_exact = position == len(run.steps) and run.ending is Ending.EXACT
     words = (
-        tr("After step {step:,}: dual {dual}, KKT violation {violation}")
+        tr(
+            "After step {step:,}, the dual objective is {dual} and the KKT violation is"
+            " {violation}."
+        )
         if position
-        else tr("At the start every λ is 0: dual {dual}, KKT violation {violation}")
+        else tr(
+            "At the start, every λ is 0. The dual objective is {dual} and the KKT violation is"
+            " {violation}."
+        )
     )
     return words.format(
         step=position,
@@ -32,7 +40,7 @@ def state(run: SmoRun, position: int) -> str:
 
 
 def working(run: SmoRun, position: int, rows: Indices) -> str:
-    """The step that comes next. `rows` are the points' places in the study."""
+    """Returns the next step's calculation as text. `rows` are the points' rows in the study."""
     if position >= len(run.steps):
         return _ending(run, position)
     step, dataset = run.steps[position], run.solution.dataset
@@ -43,12 +51,12 @@ def working(run: SmoRun, position: int, rows: Indices) -> str:
     (k11, k12), (_, k22) = run.solution.kernel(dataset.points[pair], dataset.points[pair]).tolist()
     noise = ROUNDING * max(abs(k11), abs(k22))
     terms = f"{number(k11, noise)} + {_term(k22, noise)} − 2·{_factor(k12, noise)}"
-    choice = tr("Working pair: points {first} and {second}").format(
+    choice = tr("The next step uses points {first} and {second}").format(
         first=first + 1, second=second + 1
     )
     segment = f"[L, H] = [{number(step.low)}, {_term(step.high)}]"
     if step.unclipped is None:
-        move = tr("η ≤ 0, so the dual is highest at an end of the segment.")
+        move = tr("η ≤ 0, so the dual objective is highest at L or at H.")
         verdict = tr("The better end of {segment}: {result}")
     else:
         move = notated(
@@ -57,9 +65,9 @@ def working(run: SmoRun, position: int, rows: Indices) -> str:
             f"{number(step.unclipped, ROUNDING * old2)}"
         )
         verdict = (
-            tr("Clipped to {segment}: {result}")
+            tr("Clipped to the allowed range {segment}: {result}")
             if step.is_clipped
-            else tr("Within {segment}: {result}")
+            else tr("Inside the allowed range {segment}: {result}")
         )
     lines = (
         f"{choice} (y{i} = {signed(y1)}, y{j} = {signed(y2)})",
@@ -86,25 +94,34 @@ def _factor(value: float, noise: float = 0.0) -> str:
 def _ending(run: SmoRun, position: int) -> str:
     if position > len(run.steps):
         return tr(
-            "This last step is not SMO's. It is the solver's answer, which SMO was approaching. "
-            "Every point meets its KKT condition."
+            "This is the exact solution, which SMO was approaching. It comes from the app's main"
+            " solver, and is not a step of SMO. Every point meets its KKT condition."
         )
     stop = {
-        Ending.EXACT: tr("Every point meets its KKT condition, so no pair can raise the dual."),
-        Ending.NEAR: tr("SMO stops here, as the violation is at most {tolerance}."),
-        Ending.UNFINISHED: tr("No more steps are followed, though the violation remains."),
-        Ending.UNBOUNDED: tr("The next pair's segment has no end, and the dual rises along it."),
+        Ending.EXACT: tr(
+            "Every point meets its KKT condition, so no step can raise the dual objective."
+        ),
+        Ending.NEAR: tr("SMO stops here, because the KKT violation is at most {tolerance}."),
+        Ending.UNFINISHED: tr("SMO has not finished, but this tool shows no more steps."),
+        Ending.UNBOUNDED: tr(
+            "The next two multipliers can grow without limit, and the dual objective grows"
+            " with them."
+        ),
     }[run.ending].format(tolerance=short(STOPPING_VIOLATION))
     fit = run.solution.svm
     if fit is None or run.ending is Ending.UNBOUNDED:
-        outlook = tr("The dual has no maximum here. A soft margin would bound every λ by C.")
+        outlook = tr(
+            "The dual problem has no maximum here. With a soft margin, no λ could be larger than C."
+        )
     elif fit.is_indefinite:
         outlook = tr(
-            "The kernel is indefinite, so there may be several local optima. The solver's has "
-            "dual {dual}."
+            "This is not a valid kernel, so the problem may have several local maxima. The app's"
+            " main solver found a maximum with dual objective {dual}."
         ).format(dual=number(fit.dual))
     elif run.ending is Ending.EXACT:
-        outlook = tr("This is the exact answer.")
+        outlook = tr("This is the exact solution.")
     else:
-        outlook = tr("It has only approached the exact answer. One more step goes there.")
+        outlook = tr(
+            "SMO has not reached the exact solution. Step forward once more to see that solution."
+        )
     return sentences(stop, outlook)

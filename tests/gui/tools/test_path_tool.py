@@ -105,7 +105,7 @@ def test_it_says_where_there_is_no_path(qtbot, bench, tool, settle):
     bench.edit("", MOONS.with_space("sigmoid"))
     assert "indefinite" in settle(tool).notice.text.text() and not tool.answer
     bench.edit("", MOONS.with_model("hard"))
-    assert "needs the soft margin" in tool.notice.text.text()
+    assert "Choose the soft-margin SVM" in tool.notice.text.text()
     qtbot.mouseClick(tool.notice.classify, LEFT)
     assert settle(tool).answer and tool.notice.isHidden()
 

@@ -41,17 +41,17 @@ def test_a_clipped_step_is_written_out_and_drawn_where_its_numbers_say(qtbot, op
     assert page.working_text.text().splitlines()[3:] == [
         "    = 18 + 2 − 2·6 = 8",
         "λ₃ + y₃(E₁ − E₃)/η = 0 + 2/8 = 1/4",
-        "Clipped to [L, H] = [0, 1/10]: λ₃ ← 1/10",
+        "Clipped to the allowed range [L, H] = [0, 1/10]: λ₃ ← 1/10",
         "To keep Σλy = 0: λ₁ ← 0 − (0 − 1/10) = 1/10",
     ]
     assert marked(page, "working") == [[3, 3], [1, 1]]
     lines = [line for axes in exported(tool).axes for line in axes.lines]
     drawn = {line.get_label(): line.get_xydata().tolist() for line in lines}
-    assert [drawn[name] for name in ("now", "next", "unclipped")] == [
+    assert [drawn[name] for name in ("now", "next", "before clipping")] == [
         [pytest.approx([place, place])] for place in (0, 0.1, 0.25)
     ]
     qtbot.mouseClick(page.player.forward, LEFT)
-    assert "This is the exact answer" in settle(tool).working_text.text()
+    assert "This is the exact solution" in settle(tool).working_text.text()
     qtbot.mouseClick(page.player.back, LEFT)
     assert settle(tool).state_text.text().startswith("At the start")
 
@@ -61,12 +61,12 @@ def test_the_last_step_is_owned_to_be_the_solvers_and_follows_a_moved_point(
 ):
     tool, page = opened(MOONS)
     qtbot.mouseClick(page.player.to_end, LEFT)
-    assert "not SMO's" in settle(tool).working_text.text()
+    assert "not a step of SMO" in settle(tool).working_text.text()
     bench.edit("", MOONS.with_dataset(MOONS.dataset.moved([0], [(0.4, 0.2)])))
     shown = settle(tool).answer
     assert np.array_equal(shown.run.fit(shown.position).decision, bench.live.solved.fit.decision)
     qtbot.mouseClick(page.player.back, LEFT)
-    assert "only approached" in settle(tool).working_text.text()
+    assert "has not reached" in settle(tool).working_text.text()
 
 
 def test_the_pair_in_focus_keeps_the_studys_numbers_and_its_weights(opened):
@@ -85,7 +85,7 @@ def test_the_pair_in_focus_keeps_the_studys_numbers_and_its_weights(opened):
         (Study(TWINS, Settings("hard")), "no maximum"),
         (replace(THREE, settings=Settings("hard", "linear")), "[L, H] = [0, ∞]"),
         (Study(TWINS.subset([0, 1])), "both classes"),
-        (THREE.with_model("logistic"), "a hard or a soft margin"),
+        (THREE.with_model("logistic"), "the hard-margin or the soft-margin SVM"),
     ],
 )
 def test_an_awkward_study_is_explained_in_the_figure_too(qtbot, bench, opened, study, words):

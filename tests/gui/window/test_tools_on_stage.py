@@ -60,7 +60,7 @@ def test_a_view_that_a_tool_draws_on_does_not_give_the_answer_away(qtbot, open_w
     opened(qtbot, window, "smo")
     canvas = window.views.original
     before = canvas.grab().toImage()
-    assert [key.text for key in canvas.view.legend_keys()] == ["+1", "−1", "working pair"]
+    assert [key.text for key in canvas.view.legend_keys()] == ["+1", "−1", "chosen pair"]
     window.bench.edit("", MOONS.with_settings(Settings(values={"C": 1000})))
     settle(qtbot, window)
     assert canvas.grab().toImage() == before  # SMO starts alike, whatever the answer is
