@@ -83,7 +83,7 @@ class ClassActions(QObject):
         name = self._names[index]
         keys = [*_LETTERS[place : place + is_pair], *_DIGITS[place : place + 1]]
         title = tr("Class {name}").format(name=literal(shortened(name)))
-        tip = tr("Place points of class {name}").format(name=name)
+        tip = tr("Add points of class {name}").format(name=name)
         if keys:
             tip = tr("{tip} ({shortcut})").format(tip=tip, shortcut=", ".join(keys))
         choice.setText(title)
@@ -107,7 +107,7 @@ class ClassActions(QObject):
 
     def _rename(self) -> None:
         index = self._canvas.class_index
-        name = ask_text(self._window, tr("Rename the class"), tr("Name:"), self._names[index])
+        name = ask_text(self._window, tr("Rename the class"), tr("New name:"), self._names[index])
         if name is None:
             return
         try:
@@ -123,8 +123,8 @@ class ClassActions(QObject):
         is_done = self._bench.edit(tr("Remove the class"), lambda s: with_class_removed(s, index))
         if is_done and (n := int(study.dataset.class_counts[index])):
             note = trn(
-                "{n:,} point went with its class. Undo brings it back.",
-                "{n:,} points went with their class. Undo brings them back.",
+                "The class and its {n:,} point were removed. Choose Edit → Undo to get them back.",
+                "The class and its {n:,} points were removed. Choose Edit → Undo to get them back.",
                 n,
             )
             self._bench.noticed.emit(note.format(n=n))

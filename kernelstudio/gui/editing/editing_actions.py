@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
 from kernelstudio.gui.canvases.original_canvas import Mode, OriginalCanvas
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr, tr_noop
 
@@ -40,24 +41,32 @@ class EditingActions(QObject):
         group.triggered.connect(self._choose_tool)
         self._is_guarding = False  # whether Select was chosen for the user, not by them
         self.test_points = self._action(
-            tr("Place test points"), "circle", tr("New points are never trained on"), "T"
+            tr("Place test points"),
+            "circle",
+            tr("The points that you add become test points, which are not used in training"),
+            "T",
         )
         self.test_points.setCheckable(True)
         self.test_points.toggled.connect(self._place_test_points)
         self.snap = self._action(
-            tr("Snap to the grid"), "magnet", tr("Show a grid, and place points only on it"), "G"
+            tr("Snap to the grid"),
+            "magnet",
+            tr("Show a grid, and place points only where its lines cross"),
+            "G",
         )
         self.snap.setCheckable(True)
         self.snap.toggled.connect(canvas.set_snap)
         self.fit = self._action(
-            tr("Fit the points"), "scan", tr("Bring every point into view"), "Ctrl+0"
+            tr("Show all the points"), "scan", tr("Zoom to show all the points"), "Ctrl+0"
         )
-        self.zoom_in = self._action(tr("Zoom in"), "zoom-in", tr("Zoom in"), Keys.ZoomIn)
+        self.zoom_in = action(
+            self, tr("Zoom in"), self._zoom_in, keys=Keys.ZoomIn, picture="zoom-in"
+        )
         self.zoom_in.setShortcuts([*self.zoom_in.shortcuts(), QKeySequence("Ctrl+=")])
-        self.zoom_out = self._action(tr("Zoom out"), "zoom-out", tr("Zoom out"), Keys.ZoomOut)
+        self.zoom_out = action(
+            self, tr("Zoom out"), self._zoom_out, keys=Keys.ZoomOut, picture="zoom-out"
+        )
         self.fit.triggered.connect(canvas.fit)
-        self.zoom_in.triggered.connect(self._zoom_in)
-        self.zoom_out.triggered.connect(self._zoom_out)
         bench.study_replaced.connect(self._suit_tool)
         self._suit_tool()
 
@@ -82,12 +91,12 @@ class EditingActions(QObject):
     def _tool(self, mode: Mode) -> QAction:
         return self.tools[[tool[0] for tool in _TOOLS].index(mode)]
 
-    def _action(self, title: str, picture: str, tip: str, keys: str | Keys) -> QAction:
-        action = QAction(icon(picture), title, self)
-        action.setShortcut(QKeySequence(keys))
-        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(tr("{tip} ({shortcut})").format(tip=tip, shortcut=shortcut))
-        return action
+    def _action(self, title: str, picture: str, tip: str, keys: str) -> QAction:
+        made = QAction(icon(picture), title, self)
+        made.setShortcut(QKeySequence(keys))
+        shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        made.setToolTip(tr("{tip} ({shortcut})").format(tip=tip, shortcut=shortcut))
+        return made
 
     def _suit_tool(self) -> None:
         self.test_points.setChecked(False)

@@ -17,7 +17,7 @@ def labels_menu(canvas: OriginalCanvas, parent: QMenu) -> QMenu:
     entries = (
         (tr("Labels") + "…", edit_labels, "L"),
         (tr("Add a note") + "…", lambda: canvas.notes.add(canvas.place_in_hand()), "C"),
-        (tr("Choose the next note"), canvas.notes.choose_next, "Shift+C"),
+        (tr("Select the next note"), canvas.notes.choose_next, "Shift+C"),
     )
     menu.addActions([action(menu, text, slot, keys=keys) for text, slot, keys in entries])
     return menu

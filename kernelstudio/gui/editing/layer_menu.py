@@ -19,7 +19,12 @@ class LayerMenu(QMenu):
         super().__init__(tr("Layers"), parent)
         self._bench = bench
         self.hide_answer = action(
-            self, tr("Hide the answer"), self._hide_answer, keys="H", checked=False
+            self,
+            tr("Hide the answer"),
+            self._hide_answer,
+            keys="H",
+            checked=False,
+            tip=tr("Hides the model's result, so that you can guess it first."),
         )
         self.layers = {
             layer: action(self, tr(LAYER_TITLES[layer]), partial(self._show, layer), checked=False)
@@ -28,7 +33,7 @@ class LayerMenu(QMenu):
         geometry = [self.layers[layer] for layer in GEOMETRY_LAYERS]
         lifted = [self.layers[layer] for layer in _IN_THE_LIFTED_SPACE]
         others = [switch for switch in self.layers.values() if switch not in (*geometry, *lifted)]
-        usual = action(self, tr("The usual layers"), partial(self._set, DEFAULT_LAYERS))
+        usual = action(self, tr("Show the default layers"), partial(self._set, DEFAULT_LAYERS))
         fill(
             self, [*others, submenu(self, tr("Geometry of the margin"), geometry)], lifted, [usual]
         )

@@ -30,12 +30,14 @@ class SelectionActions(QObject):
             self, tr("Select all"), self._select_all, keys=QKeySequence.StandardKey.SelectAll,
             picture="square-dashed",
         )  # fmt: skip
-        self.flip = action(self, tr("Flip the class"), self._flip, keys="F", picture="repeat-2")
-        self.classes = QMenu(tr("Give a class"), window)
+        self.flip = action(
+            self, tr("Switch to the other class"), self._flip, keys="F", picture="repeat-2"
+        )
+        self.classes = QMenu(tr("Set the class"), window)
         self.classes.aboutToShow.connect(self._list_classes)
-        self.weigh = action(self, tr("Give a weight…"), self._weigh)
-        self.hold_out = action(self, tr("Make test points"), partial(self._hold_out, True))
-        self.train_on = action(self, tr("Make training points"), partial(self._hold_out, False))
+        self.weigh = action(self, tr("Set the weight…"), self._weigh)
+        self.hold_out = action(self, tr("Use as test points"), partial(self._hold_out, True))
+        self.train_on = action(self, tr("Use as training points"), partial(self._hold_out, False))
         self.delete = action(self, tr("Delete"), self._delete, picture="trash-2")
         self.delete.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
         self.changes = [
@@ -55,7 +57,9 @@ class SelectionActions(QObject):
             self.train_on: study.dataset.is_test is not None,
         }
         self.select_all.setEnabled(len(study.dataset) > 0)
-        self.flip.setText(tr("Give the next class") if classes > 2 else tr("Flip the class"))
+        self.flip.setText(
+            tr("Switch to the next class") if classes > 2 else tr("Switch to the other class")
+        )
         for change in self.changes:
             change.setEnabled(has_selection and applies.get(change, True))
 
@@ -66,7 +70,7 @@ class SelectionActions(QObject):
         group = QActionGroup(self.classes)
         for index in listed_classes(study):
             name = literal(shortened(study.dataset.shown_class_names[index]))
-            give = action(group, name, partial(self._give, tr("Give a class"), classes=index))
+            give = action(group, name, partial(self._give, tr("Set the class"), classes=index))
             give.setIcon(class_icon(index))
         list_entries(self.classes, group.actions())
 
@@ -82,7 +86,12 @@ class SelectionActions(QObject):
         self._change(name, lambda dataset, rows: dataset.assigned(rows, **entries))
 
     def _flip(self) -> None:
-        self._change(trn("Flip point", "Flip points", len(self._bench.selection)), Dataset.flipped)
+        self._change(
+            trn(
+                "Switch the point's class", "Switch the points' classes", len(self._bench.selection)
+            ),
+            Dataset.flipped,
+        )
 
     def _delete(self) -> None:
         name = trn("Delete point", "Delete points", len(self._bench.selection))
@@ -93,10 +102,12 @@ class SelectionActions(QObject):
 
     def _weigh(self) -> None:
         now = self._bench.study.dataset.point_weights[self._bench.selection[0]]
-        question = tr("Weight of each selected point (0 leaves it out):")
-        if (text := ask_text(self._window, tr("Give a weight"), question, exact(now))) is None:
+        question = tr(
+            "Weight of each selected point (a point with weight 0 is not used in training):"
+        )
+        if (text := ask_text(self._window, tr("Set the weight"), question, exact(now))) is None:
             return
         try:
-            self._give(tr("Give a weight"), weights=number_in(text))
+            self._give(tr("Set the weight"), weights=number_in(text))
         except InputError as error:
             self._bench.noticed.emit(str(error))

@@ -16,8 +16,9 @@ from kernelstudio.learning.data.training_set import feature_columns, possible_la
 class ColumnChoice(StudyPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.target, self.features = choice_box(tr("Value to predict")), QPushButton()
-        self.features.setToolTip(tr("Choose the features"))
+        self.target, self.features = choice_box(tr("Column to predict")), QPushButton()
+        self.features.setToolTip(tr("Choose the columns that the model learns from"))
+        self.target.setToolTip(tr("Choose the column that the model predicts"))
         stack(self, self.target, self.features)
         self.on_choice(self.target.activated, self._choose_target)
         self.features.clicked.connect(self.choose_features)
@@ -58,4 +59,6 @@ class ColumnChoice(StudyPanel):
     def _choose_target(self) -> None:
         study, column = self._bench.study, self.target.currentData()
         if column != study.settings.task.target_column(study.dataset):
-            self._bench.edit(tr("Choose the value to predict"), partial(with_target, column=column))
+            self._bench.edit(
+                tr("Choose the column to predict"), partial(with_target, column=column)
+            )

@@ -20,6 +20,7 @@ from kernelstudio.gui.widgets.labels import (
     plain_tip,
     shortened,
     stack,
+    wrapped_tip,
 )
 from kernelstudio.gui.widgets.prompts import Role, ask
 from kernelstudio.i18n import tr
@@ -35,19 +36,21 @@ def replacing_points(bench: Workbench) -> Iterator[None]:
     loses_points = has_own_points(bench.study)
     yield
     if loses_points:
-        bench.noticed.emit(tr("Your own points were replaced. Undo brings them back."))
+        bench.noticed.emit(
+            tr("Your own points were replaced. Choose Edit → Undo to get them back.")
+        )
 
 
 class DatasetPanel(StudyPanel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.preset = choice_box(tr("Preset"))
+        self.preset = choice_box(tr("Example dataset"))
         self.preset.setPlaceholderText(tr("Your own points"))
         for name, preset in PRESETS.items():
             self.preset.addItem(tr(preset.title), name)
         declared = {p.name: p for preset in PRESETS.values() for p in preset.parameters}
         self.rows = {name: ParameterRow(bench, p) for name, p in declared.items() if p is not SEED}
-        self.new_sample = QPushButton(icon("dices"), tr("Draw a new sample"))
+        self.new_sample = QPushButton(icon("dices"), tr("New random sample"))
         self.credit = plain_label(muted=True)
         self.columns = ColumnChoice(bench)
         stack(
@@ -91,8 +94,11 @@ class DatasetPanel(StudyPanel):
             if name in values:
                 row.show_value(values[name])
         self.new_sample.setVisible(SEED.name in values)
-        tip = tr("Draws other random points from the same pattern. These came from seed {seed}.")
-        self.new_sample.setToolTip(tip.format(seed=int(values.get(SEED.name, 0))))
+        tip = tr(
+            "Replaces the points with new random points in the same pattern. The current"
+            " points were made with random seed {seed}."
+        )
+        self.new_sample.setToolTip(wrapped_tip(tip.format(seed=int(values.get(SEED.name, 0)))))
         credit = tr(choice.preset.credit) if choice else ""
         self.credit.setText(credit)
         self.credit.setVisible(bool(credit))
@@ -129,7 +135,10 @@ class DatasetPanel(StudyPanel):
         answer = ask(
             self,
             tr("Discard your edits to the points?"),
-            tr("This draws the points afresh from the preset. Undo can bring yours back."),
+            tr(
+                "This change makes a new set of points for the example, so your edits will be"
+                " lost. Edit → Undo can restore them."
+            ),
             [(tr("Cancel"), Role.RejectRole), (tr("Discard edits"), Role.DestructiveRole)],
         )
         return answer == Role.DestructiveRole

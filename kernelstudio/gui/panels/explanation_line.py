@@ -20,7 +20,10 @@ class ExplanationLine(QWidget):
         self._bench = bench
         self.words = FixedText(2)
         self.suggestions: SuggestionButtons | None = None
-        self.switch = action(self, tr("Explain the result"), self.open, keys="Alt+9", checked=False)
+        tip = tr("Shows an explanation of the result at the bottom of the window.")
+        self.switch = action(
+            self, tr("Explain the result"), self.open, keys="Alt+9", checked=False, tip=tip
+        )
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(10, 2, 6, 0)
         self._row.addWidget(self.words, 1)

@@ -31,7 +31,7 @@ Button, State = QDialogButtonBox.StandardButton, Qt.CheckState
 def feature_count(study: Study, ticked: int) -> str:
     has_target = study.settings.task.target_column(study.dataset) is not None
     count = study.dataset.dimension - len(study.dataset.text_columns) - has_target
-    return tr("Features: {ticked:,} of {count:,}").format(ticked=ticked, count=count)
+    return tr("Features used: {ticked:,} of {count:,}").format(ticked=ticked, count=count)
 
 
 def _described(dataset: Dataset, column: int) -> str:
@@ -43,7 +43,9 @@ def _described(dataset: Dataset, column: int) -> str:
     if kind.kind is Kind.TEXT:
         facts = [tr("text, which cannot be a feature")]
     elif gaps := int(np.isnan(dataset.points[:, column]).sum()):
-        facts.append(trn("{count:,} gap", "{count:,} gaps", gaps).format(count=gaps))
+        facts.append(
+            trn("{count:,} missing value", "{count:,} missing values", gaps).format(count=gaps)
+        )
     return f"{name}  —  {', '.join(facts)}"
 
 
@@ -60,8 +62,8 @@ class FeatureDialog(QDialog):
         self.list = QListWidget()
         self.list.setUniformItemSizes(True)
         self.list.setAccessibleName(tr("Features"))
-        self.tick_all = QPushButton(tr("Tick those listed"), autoDefault=False)
-        self.untick_all = QPushButton(tr("Untick them"), autoDefault=False)
+        self.tick_all = QPushButton(tr("Tick all shown"), autoDefault=False)
+        self.untick_all = QPushButton(tr("Untick all shown"), autoDefault=False)
         self.count = plain_label(muted=True, wraps=False)
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         without_icons(self.buttons)

@@ -16,7 +16,7 @@ from kernelstudio.gui.panels.study_panel import StudyPanel
 from kernelstudio.gui.panels.training_options import TrainingOptions, options_matter
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import disclosure
-from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stack
+from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stack, wrapped_tip
 from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, gamma_of
@@ -37,8 +37,12 @@ class KernelPanel(StudyPanel):
         self._list_models()
         self._list_spaces()
         self.formula, self.formula_edit = FormulaLabel(), FormulaEdit(bench)
-        self.hold_mean = QCheckBox(tr("Hold μ where it is"))
-        self.hold_mean.setToolTip(tr("Otherwise μ is the mean of the points, and moves with them."))
+        self.hold_mean = QCheckBox(tr("Keep the mean μ fixed"))
+        tip = tr(
+            "This lift is centred on μ, the mean of the training points. Tick this box to stop"
+            " μ from changing when you move or add points."
+        )
+        self.hold_mean.setToolTip(wrapped_tip(tip))
         self.rows = {p.name: ParameterRow(bench, p) for p in (*PARAMETERS.values(), BANDWIDTH)}
         self.plane_offer, self.options = PlaneOffer(bench), TrainingOptions(bench)
         self.disclosure = disclosure(tr("Options"), self.options)
@@ -122,8 +126,8 @@ class KernelPanel(StudyPanel):
         self._bench.edit(tr("Change the model"), lambda study: with_model(study, model))
         if before.dataset.classes is None and self._bench.study.dataset.classes is not None:
             note = tr(
-                "The points had no classes, so all start in one. Select some, and press F to "
-                "give them the other."
+                "The points had no classes, so they are all in one class now. Select some points"
+                " and press F to move them to the other class."
             )
             self._bench.noticed.emit(note)
 
@@ -146,5 +150,5 @@ class KernelPanel(StudyPanel):
         study, holds = self._bench.study, self.hold_mean.isChecked()
         points = prepared(study.dataset, study.settings)[0].points
         mean = NormalDensity().fitted(points).mean if holds else None
-        name = tr("Hold μ") if holds else tr("Release μ")
+        name = tr("Fix the mean μ") if holds else tr("Let the mean μ change")
         self._bench.edit(name, study.with_settings(replace(study.settings, held_mean=mean)))

@@ -26,7 +26,10 @@ class NewRowsPage(QWidget):
         self.table.setMinimumHeight(4 * self.table.verticalHeader().defaultSectionSize())
         self.table.setHorizontalScrollMode(ColumnTable.ScrollMode.ScrollPerPixel)
         self.invitation = plain_label(
-            tr("Open or paste rows with the same features, and the model predicts each of them."),
+            tr(
+                "Open or paste new rows that have the same features as your data. The model"
+                " makes a prediction for each row."
+            ),
             muted=True,
         )
         self.invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)

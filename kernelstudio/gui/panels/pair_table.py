@@ -1,6 +1,5 @@
 """With several classes: a table of every pair, which says whether a hyperplane separates it."""
 
-import html
 from dataclasses import replace
 from functools import partial
 
@@ -21,7 +20,7 @@ from kernelstudio.explain.pairs import pair_name, separable_count
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import current_style
-from kernelstudio.gui.widgets.labels import plain_label
+from kernelstudio.gui.widgets.labels import plain_label, wrapped_tip
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.separability import pairs_by_line
 from kernelstudio.learning.training import Machine, Pair, TrainedModel
@@ -44,7 +43,7 @@ class PairsButton(QPushButton):
         self._pair_at: dict[tuple[int, int], Pair] = {}
         self._background = Background()
         self._background.finished.connect(self._receive)
-        self.setToolTip(tr("Show every pair of classes"))
+        self.setToolTip(tr("Show a table of which classes are linearly separable"))
         self.table = QTableWidget()
         self._popup = QMenu(self)
         self._action = QWidgetAction(self._popup)
@@ -69,9 +68,9 @@ class PairsButton(QPushButton):
         column = QVBoxLayout(page)
         column.addWidget(table, alignment=Qt.AlignmentFlag.AlignHCenter)
         lines = (
-            tr("A tick means that a hyperplane separates the pair."),
-            tr("A number counts the training mistakes of that pair's machine."),
-            tr("Click a pair to put it in focus."),
+            tr("A tick means that the pair is linearly separable."),
+            tr("A number counts the training points that the pair's classifier misclassifies."),
+            tr("Click a cell to show that pair's classifier in the views."),
         )
         key = plain_label("\n".join(lines), muted=True)
         key.setWordWrap(False)
@@ -151,7 +150,7 @@ class PairsButton(QPushButton):
             QColor({True: style.good, False: style.alert, None: style.muted}[answer])
         )
         item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-        item.setToolTip(f"<qt>{html.escape(pair_name(machine.pair, names))}</qt>")
+        item.setToolTip(wrapped_tip(pair_name(machine.pair, names)))
         return item
 
     def _short(self, name: str) -> str:

@@ -17,7 +17,7 @@ class PlaneOffer(StudyPanel):
         super().__init__(bench)
         self.sentence = plain_label()
         self.choosers = choice_box(tr("First column")), choice_box(tr("Second column"))
-        self.button = QPushButton(tr("Use only these two"))
+        self.button = QPushButton(tr("Use only these two columns"))
         stack(self, self.sentence, *self.choosers, self.button)
 
         for chooser in self.choosers:
@@ -37,7 +37,9 @@ class PlaneOffer(StudyPanel):
             return
         self._shown = shown
         features, target = feature_columns(dataset, task), task.target_column(dataset)
-        sentence = tr("This needs two features, and the model has {count:,}. Choose two columns:")
+        sentence = tr(
+            "This works with two features only, but the model uses {count:,}. Choose two columns:"
+        )
         self.sentence.setText(sentence.format(count=len(features)))
         offered = sorted({*range(dataset.dimension)} - {target, *dataset.text_columns})
         likely = [c for c in dict.fromkeys([*(in_view or ()), *features, *offered]) if c != target]

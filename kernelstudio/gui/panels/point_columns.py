@@ -138,9 +138,14 @@ def _with_gaps(column: TableColumn, kind: ColumnType, fill: float | None) -> Tab
     if fill is not None and kind.can_hold(np.array([fill])):
         shown = kind.text(fill) if column.cells.is_words else own(fill)
         tip = (
-            tr("This cell is empty. The model uses {value}, the commonest in the training rows.")
+            tr(
+                "This value is missing. The model uses {value}, the most common value in the"
+                " training rows."
+            )
             if kind.has_words
-            else tr("This cell is empty. The model uses {value}, the median of the training rows.")
+            else tr(
+                "This value is missing. The model uses {value}, the median of the training rows."
+            )
         )
     cells = column.cells._replace(text=lambda value: shown if math.isnan(value) else own(value))
     return column._replace(cells=cells, gap_tip=tip.format(value=shown))
@@ -161,7 +166,7 @@ def _with_weight(study: Study, point: int, text: str) -> Dataset:
 
 
 def editable_columns(bench: Workbench) -> list[TableColumn]:
-    study, name = bench.study, tr("Type a value")
+    study, name = bench.study, tr("Edit a value")
     columns = data_columns(study.dataset, study.slice.preparation)
     for at, column in enumerate(columns):
         edit = partial(_typed, bench, name, partial(with_cell, column=at))
@@ -173,19 +178,27 @@ def role_columns(bench: Workbench) -> list[TableColumn]:
     """The class, the weight and the test mark, where the points have any."""
 
     def flip(point: int) -> None:
-        bench.edit(tr("Flip the class"), lambda s: s.with_dataset(s.dataset.flipped([point])))
+        bench.edit(
+            tr("Switch to the other class"), lambda s: s.with_dataset(s.dataset.flipped([point]))
+        )
 
     dataset, columns = bench.study.dataset, []
     if dataset.classes is not None:
         title = dataset.label_name or tr("Class")
         columns.append(class_column("class", title, dataset.classes, dataset)._replace(switch=flip))
     if dataset.weights is not None:
-        edit = partial(_typed, bench, tr("Give a weight"), _with_weight)
+        edit = partial(_typed, bench, tr("Set the weight"), _with_weight)
         cells = aligned_numbers(tr("Weight"), dataset.weights)._replace(edit=edit)
         columns.append(TableColumn("weight", cells))
     if dataset.is_test is not None:
         cells = _marks(tr("Test"), "✓", len(dataset), dataset.is_test)
-        columns.append(TableColumn("test", cells, tr("Test points are never trained on")))
+        columns.append(
+            TableColumn(
+                "test",
+                cells,
+                tr("A tick marks a test point. The model is not trained on test points."),
+            )
+        )
     return columns
 
 
@@ -254,7 +267,10 @@ def answer_columns(solved: SolvedStudy | None, count: int) -> list[TableColumn]:
 
 
 def _tie_columns(is_tie: Mask) -> list[TableColumn]:
-    tip = tr("No class wins at these points, so the first of the tied classes is predicted")
+    tip = tr(
+        "At these points, two or more classes are tied. The model predicts the first of the"
+        " tied classes."
+    )
     cells = _marks(tr("Tie"), "=", len(is_tie), is_tie)
     return [TableColumn("tie", cells, tip)] if is_tie.any() else []
 

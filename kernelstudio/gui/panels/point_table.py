@@ -45,10 +45,14 @@ class PointTable(SelectionTable):
         self._own: tuple[object, list[TableColumn]] = None, []
         self._results: list[TableColumn] = []
         self._wants_results: bool | None = None  # None until the user says
-        self.results = action(self, tr("Results in the table"), self._choose_results, checked=False)
+        self.results = action(
+            self, tr("Show results in the table"), self._choose_results, checked=False
+        )
         self.setItemDelegate(WordEditor(self))
         self.allow_sorting(starts_sorted=False)
-        self.setAccessibleDescription(tr("Type a value, or double-click a class to flip it."))
+        self.setAccessibleDescription(
+            tr("Type a value to change it, or double-click a point's class to change the class.")
+        )
         # It gives up rows before the side panel has to scroll.
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)

@@ -26,9 +26,9 @@ _MARK_FONT = f'font-family: "{MARK_FONT}"'
 def _hint(study: Study) -> str:
     """What the original view's own caption does not say."""
     if study.is_table and study.settings.task.lacks_a_class(study.dataset):
-        return tr("Select some points, and press F to give them another class.")
+        return tr("Select some points and press F to change their class.")
     if not study.is_table and study.settings.task.has_many_classes(study.dataset):
-        return tr("The number keys choose the class of new points.")
+        return tr("Press a number key to choose the class of the points that you add.")
     return ""
 
 
@@ -53,7 +53,7 @@ class StatusLine(QWidget):
         self.pairs = PairsButton(bench)
         self.why = QPushButton(tr("Why?"))
         self.why.setCheckable(True)
-        self.why.setToolTip(explain.text())
+        self.why.setToolTip(explain.toolTip())
         self.cancel_button = QPushButton(tr("Cancel"))
         self.resume_button = QPushButton(tr("Solve again"))
         self._lay_out()
@@ -111,7 +111,9 @@ class StatusLine(QWidget):
         if not live.is_stale:
             self._show_progress(None)  # for the next solve to start from
         if live.is_cancelled:
-            advice = tr("Nothing is solved until you change something, or solve again.")
+            advice = tr(
+                "The solver has stopped. Click “Solve again”, or change a point or a setting."
+            )
             self._say(Verdict(tr("Cancelled"), advice=advice))
             return
         if live.solved is None or live.is_stale:
@@ -128,7 +130,9 @@ class StatusLine(QWidget):
             and not tab.needs.unmet(live.solved.study)
             and live.solved.fit
         ):
-            words = tr("The picture shows the tool's boundary. Close the tool to see the model's.")
+            words = tr(
+                "The picture shows the tool's boundary. Close the tool to see the model's boundary."
+            )
             said = Verdict("", figures=(words,), answers=said.answers)
         self._say(said)
         time = short(1000 * live.solved.seconds, 2)

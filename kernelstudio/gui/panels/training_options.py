@@ -8,7 +8,7 @@ from kernelstudio.commands.model_changes import with_standardising
 from kernelstudio.gui.panels.parameter_row import ParameterRow
 from kernelstudio.gui.panels.study_panel import StudyPanel
 from kernelstudio.gui.state.workbench import Workbench
-from kernelstudio.gui.widgets.labels import choice_box, shortened, stack
+from kernelstudio.gui.widgets.labels import choice_box, shortened, stack, wrapped_tip
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.data.preparation import Preparation
@@ -19,7 +19,10 @@ from kernelstudio.study import Study
 
 _WEIGHT = Parameter(
     "weight", "", 1.0, (0.01, 100), (0, COORDINATE_LIMIT), "log",
-    tr_noop("A higher weight makes mistakes on this class cost more. 0 leaves the class out."),
+    tr_noop(
+        "With a higher weight, a misclassified point of this class costs more. "
+        "With a weight of 0, the model is not trained on this class."
+    ),
 )  # fmt: skip
 
 
@@ -40,20 +43,33 @@ class TrainingOptions(StudyPanel):
         self._named: tuple[str, ...] = ()
         self.standardise = QCheckBox(tr("Standardise the features"))
         self.standardise.setToolTip(
-            "<qt>{}</qt>".format(
+            wrapped_tip(
                 tr(
-                    "The model sees each feature with mean 0 and standard deviation 1. "
-                    "The points and the axes keep their units."
+                    "Rescales each feature to mean 0 and standard deviation 1 before training, so"
+                    " that a feature with large numbers does not hide the others. The table and"
+                    " the axes still show the original units."
                 )
             )
         )
-        self.multiclass = choice_box(tr("Machines for several classes"))
-        self.multiclass.addItem(tr("One against one"), "one-vs-one")
-        self.multiclass.addItem(tr("One against the rest"), "one-vs-rest")
+        self.multiclass = choice_box(tr("Method for more than two classes"))
+        self.multiclass.addItem(tr("Multiclass: one-vs-one"), "one-vs-one")
+        self.multiclass.addItem(tr("Multiclass: one-vs-rest"), "one-vs-rest")
+        tip = tr(
+            "One-vs-one trains a binary classifier for each pair of classes, and the "
+            "classifiers vote. One-vs-rest trains one for each class against all the other "
+            "classes."
+        )
+        self.multiclass.setToolTip(wrapped_tip(tip))
         self.weighting = choice_box(tr("Class weights"))
         self.weighting.addItem(tr("Class weights: equal"), "equal")
         self.weighting.addItem(tr("Class weights: balanced"), "balanced")
-        self.weighting.addItem(tr("Class weights: typed"), "typed")
+        self.weighting.addItem(tr("Class weights: custom"), "typed")
+        tip = tr(
+            "A class's weight sets how much its misclassified points cost. “Balanced” "
+            "gives a higher weight to a class with fewer points. “Custom” lets you set "
+            "each weight."
+        )
+        self.weighting.setToolTip(wrapped_tip(tip))
         self.rows: list[ParameterRow] = []  # for typed weights, one for each class
         self._column = stack(self, self.standardise, self.multiclass, self.weighting)
 

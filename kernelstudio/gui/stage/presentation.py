@@ -49,7 +49,15 @@ class Presentation(QObject):
         self.bar: PresentationBar | None = None
         self.toast = Toast(window)
         self.switch = action(
-            self, tr("Presentation"), self.show, keys=_KEYS, picture="presentation", checked=False
+            self,
+            tr("Presentation"),
+            self.show,
+            keys=_KEYS,
+            picture="presentation",
+            checked=False,
+            tip=tr(
+                "Presentation: fills the screen with the pictures and large text, for a projector."
+            ),
         )
         views.chosen.connect(self._bring_views)
         dock.changed.connect(self._arrange)
@@ -72,7 +80,7 @@ class Presentation(QObject):
         self._arrange()
         if before is None:
             window.showFullScreen()
-            self._bench.noticed.emit(tr("Esc leaves the presentation."))
+            self._bench.noticed.emit(tr("Press Esc to leave the presentation."))
         else:
             self.toast.hide()
             window.setWindowState(before)

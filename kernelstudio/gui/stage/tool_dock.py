@@ -120,7 +120,7 @@ class ToolDock(QWidget):
         """Gives the whole window to the open tool and its picture, or brings back the rest."""
         self.is_filling = is_filling = is_filling and bool(self.name)
         self.maximise.setText(
-            tr("Bring back the rest of the window") if is_filling else tr("Maximise the tool")
+            tr("Restore the tool's size") if is_filling else tr("Maximise the tool")
         )
         self.maximise.setIcon(icon("minimize-2" if is_filling else "maximize-2"))
         self._views.make_room_for(self.tab, is_filling)

@@ -66,10 +66,23 @@ class ViewArea(QWidget):
         self.grid: GridPane | None = None
         self._is_comparing = False  # as the study has it, even while a tool hides the grid
         self.compare = action(
-            self, tr("Compare settings"), self.set_comparing, keys="Ctrl+G", checked=False
+            self,
+            tr("Compare settings"),
+            self.set_comparing,
+            keys="Ctrl+G",
+            checked=False,
+            tip=tr("Shows the same points with different settings, side by side."),
         )
         self.pin = action(
-            self, tr("Pin these settings, to compare"), self._pin, keys="Alt+8", picture="pin"
+            self,
+            tr("Pin these settings for comparison"),
+            self._pin,
+            keys="Alt+8",
+            picture="pin",
+            tip=tr(
+                "Keeps a picture with the current settings, and shows it beside the picture "
+                "for the settings that you choose next."
+            ),
         )
         self.pin.setIconText(tr("Pin"))
         bench.study_changed.connect(self._follow_study)

@@ -16,7 +16,9 @@ class WindowLayout(QObject):
     def __init__(self, window: QWidget, sidebar: QWidget) -> None:
         super().__init__(window)
         self._window, self.sidebar = window, sidebar
-        self.panels = action(self, tr("Side panels"), self.show_panels, keys="F9", checked=True)
+        self.panels = action(
+            self, tr("Show the side panel"), self.show_panels, keys="F9", checked=True
+        )
 
     def show_panels(self, is_shown: bool) -> None:
         self.panels.setChecked(is_shown)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from kernelstudio.gui.widgets.icons import icon
+from kernelstudio.gui.widgets.labels import wrapped_tip
 from kernelstudio.i18n import tr
 
 MOST_ENTRIES = 12  # in one menu
@@ -19,12 +20,15 @@ def action(
     *,
     keys: str | QKeySequence.StandardKey = "",
     picture: str = "",
+    tip: str = "",
     checked: bool | None = None,
 ) -> QAction:
     """With `checked`, it is a switch, and `slot` gets its new state."""
     made = QAction(text, parent, checkable=checked is not None, checked=bool(checked))
     if picture:
         made.setIcon(icon(picture))
+    if tip:
+        made.setToolTip(wrapped_tip(tip))
     if keys:
         made.setShortcut(QKeySequence(keys))
     made.triggered.connect(lambda: slot() if checked is None else slot(made.isChecked()))

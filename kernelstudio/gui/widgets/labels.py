@@ -32,6 +32,11 @@ def plain_tip(text: str) -> str:
     return f"<p style='white-space:pre'>{html.escape(text)}</p>"
 
 
+def wrapped_tip(text: str) -> str:
+    """Returns a tooltip that is broken into lines. Qt wraps only tooltips that are markup."""
+    return f"<qt>{html.escape(text, quote=False)}</qt>"
+
+
 def plain_label(text: str = "", *, muted: bool = False, wraps: bool = True) -> QLabel:
     label = QLabel()
     label.setTextFormat(Qt.TextFormat.PlainText)

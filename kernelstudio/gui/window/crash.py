@@ -77,7 +77,7 @@ class Reporter(QObject):
 
     def _show(self, details: str) -> None:
         if self._box is None or not self._box.isVisible():
-            text = tr("An unexpected error occurred. Your work is still open: save it now.")
+            text = tr("An unexpected error occurred. Your work is still open. Please save it now.")
             self._box = self._dialog(text, details)
             self._box.show()
 

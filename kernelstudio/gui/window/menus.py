@@ -59,6 +59,8 @@ class Menus(QObject):
             window.presentation.switch, window.exporting.export,
         )  # fmt: skip
         window.addToolBar(self.toolbar)
+        for menu in window.findChildren(QMenu):
+            menu.setToolTipsVisible(True)
 
     def _add_file(self, menu: QMenu) -> None:
         window, files = self._window, self._window.files
@@ -107,7 +109,7 @@ class Menus(QObject):
         selected = QMenu(tr("Selected points"), menu)
         selected.addActions(selection.changes)
         window.table.addActions([*selection.changes, window.table.results])
-        copy_view = QMenu(tr("Copy one view"), menu)
+        copy_view = QMenu(tr("Copy one view as a picture"), menu)
         for pane in window.views.panes.values():
             copy = partial(window.exporting.copy_views, (pane.name,))
             copy_view.addAction(action(self, pane.title.text(), copy))
@@ -137,11 +139,13 @@ class Menus(QObject):
             for number, name in enumerate(VIEW_NAMES, 1)
         ]
         together = action(self, tr("Show all three views"), views.show_all, keys="Ctrl+4")
-        switch = action(self, tr("Feature space or surface"), views.switch.toggle, keys="Ctrl+L")
+        switch = action(
+            self, tr("Switch between feature space and surface"), views.switch.toggle, keys="Ctrl+L"
+        )
         theme, language = QMenu(tr("Theme"), menu), QMenu(tr("Language"), menu)
-        themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
+        themes = {"system": tr("Same as the system"), "light": tr("Light"), "dark": tr("Dark")}
         self.themes = add_choices(theme, themes, appearance.theme, self._choose_theme)
-        languages = {SYSTEM: tr("Follow the system"), **LANGUAGES}
+        languages = {SYSTEM: tr("Same as the system"), **LANGUAGES}
         self.languages = add_choices(language, languages, chosen_language(), self._choose_language)
         present = window.presentation.switch
         self.notation = notation_menu(menu, self._rebuild)

@@ -33,15 +33,20 @@ def notation_menu(parent: QMenu, changed: Callable[[], None]) -> QMenu:
         changed()
 
     menu, chosen = QMenu(tr("Notation"), parent), _chosen()
-    symbols = {symbol: tr("Multipliers {symbol}").format(symbol=symbol) for symbol in "λα"}
+    symbols = {
+        symbol: tr("Write the multipliers as {symbol}").format(symbol=symbol) for symbol in "λα"
+    }
     add_choices(menu, symbols, chosen.multiplier, partial(choose, _MULTIPLIER))
     menu.addSeparator()
     margins = {
-        "1": tr("Margin {symbol}, on each side").format(symbol="1/‖w‖"),
-        "2": tr("Margin {symbol}, the whole band").format(symbol="2/‖w‖"),
+        "1": tr("Margin {symbol}: from the boundary to a margin line").format(symbol="1/‖w‖"),
+        "2": tr("Margin {symbol}: between the two margin lines").format(symbol="2/‖w‖"),
     }
     add_choices(menu, margins, str(chosen.margin_factor), partial(choose, _MARGIN))
     menu.addSeparator()
-    widths = {symbol: tr("Gaussian kernel with {symbol}").format(symbol=symbol) for symbol in "γσ"}
+    widths = {
+        symbol: tr("Write the Gaussian kernel with {symbol}").format(symbol=symbol)
+        for symbol in "γσ"
+    }
     add_choices(menu, widths, chosen.width, partial(choose, _WIDTH))
     return menu

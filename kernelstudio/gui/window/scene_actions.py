@@ -22,7 +22,10 @@ class SceneActions(QObject):
         super().__init__(window)
         self._window, self._bench = window, window.bench
         self.tray: Tray | None = None
-        self.capture = action(self, tr("Capture a scene"), self._capture, keys="Ctrl+K")
+        tip = tr(
+            "Keeps what the window shows now as a scene. You can play scenes in order, like slides."
+        )
+        self.capture = action(self, tr("Capture a scene"), self._capture, keys="Ctrl+K", tip=tip)
         self.play = action(self, tr("Play the scenes"), self._play, keys="F5", picture="play")
         self.play.setIconText(tr("Play"))
         resume = action(self, tr("Play from the selected scene"), self._resume, keys="Shift+F5")
@@ -58,7 +61,7 @@ class SceneActions(QObject):
         except InputError as cause:
             self._bench.noticed.emit(str(cause))
             return
-        message = tr("Captured scene {number}. F5 plays the scenes.")
+        message = tr("Scene {number} was captured. Press F5 to play the scenes.")
         self._bench.noticed.emit(message.format(number=len(scenes)))
 
     def _resume(self) -> None:
@@ -77,11 +80,15 @@ class SceneActions(QObject):
             player.move(window.pos())  # to the same screen
             player.lessons.start(Lesson.of_scenes(window.document.name, scenes), index)
             player.present(True)
-            player.bench.noticed.emit(tr("The arrow keys change the scene. Esc stops playing."))
+            player.bench.noticed.emit(
+                tr("Press the arrow keys to change the scene. Press Esc to stop playing.")
+            )
         elif window.lessons.is_running:
             window.present(True)
         else:
-            self._bench.noticed.emit(tr("There are no scenes to play. Ctrl+K captures one."))
+            self._bench.noticed.emit(
+                tr("There are no scenes to play. Press Ctrl+K to capture the window as a scene.")
+            )
 
     def _export(self) -> None:
         from kernelstudio.gui.scenes.scene_export import SceneExport

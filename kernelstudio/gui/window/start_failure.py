@@ -37,13 +37,13 @@ def platform_failure(qt_message: str) -> str:
     if display and not os.environ.get("DISPLAY") and getattr(sys, "frozen", False):
         return tr("The window cannot start: under Wayland, this app needs XWayland.")
     cause = (
-        tr("The window cannot start: the display {name} does not answer.").format(name=display)
+        tr("The window cannot start: the display {name} does not respond.").format(name=display)
         if display
         else tr("The window cannot start: there is no display.")
     )
     advice = tr(
-        "Run it on a desktop or through `ssh -X`, or install xvfb and use `xvfb-run`. "
-        "`kernelstudio solve` and `kernelstudio export` need no display."
+        "Run Kernel Studio on a desktop or through `ssh -X`, or install xvfb and use `xvfb-run`."
+        " `kernelstudio solve` and `kernelstudio export` need no display."
     )
     return f"{cause}\n{advice}"
 

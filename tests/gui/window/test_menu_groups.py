@@ -14,7 +14,10 @@ def test_the_menus_of_tools_and_lessons_are_short_and_leave_nothing_out(open_win
     menus.lessons.aboutToShow.emit()
     lessons = [f"{number}. {each.title}" for number, each in enumerate(bundled_lessons(), 1)]
     for menu, titles in (
-        (menus.tools, [*(tool.title for tool in TOOLS.values()), "Pin these settings, to compare"]),
+        (
+            menus.tools,
+            [*(tool.title for tool in TOOLS.values()), "Pin these settings for comparison"],
+        ),
         (menus.lessons, lessons),
     ):
         groups = menu.findChildren(QMenu)

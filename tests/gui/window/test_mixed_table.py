@@ -116,6 +116,6 @@ def test_the_chooser_of_features_names_the_kinds_and_bars_text(window):
     dialog = window.findChild(FeatureDialog)
     items = [dialog.list.item(row) for row in range(dialog.list.count())]
     gaps = int(np.isnan(TABLE.points[:, 1]).sum())
-    assert items[1].text() == f"sex  —  category, {gaps} gaps"
-    assert not items[3].flags() and dialog.count.text() == "Features: 5 of 5"
+    assert items[1].text() == f"sex  —  category, {gaps} missing values"
+    assert not items[3].flags() and dialog.count.text() == "Features used: 5 of 5"
     dialog.reject()

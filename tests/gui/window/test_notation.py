@@ -50,7 +50,7 @@ def written(figure):
 
 
 def strays(texts):
-    choices = {"Multipliers λ", "Margin 1/‖w‖, on each side"}
+    choices = {"Write the multipliers as λ", "Margin 1/‖w‖: from the boundary to a margin line"}
     return {text for text in texts if isinstance(text, str) and OLD.search(text)} - choices
 
 

@@ -230,7 +230,7 @@ def test_another_preset_says_that_hand_edits_went_and_undo_brings_them_back(qtbo
     qtbot.mouseClick(window.views.original, LEFT, pos=QPoint(90, 40))
     edited = window.bench.study
     choose(qtbot, window.dataset_panel.preset, "xor")
-    assert "Undo brings them back" in window.status.text()
+    assert "Undo to get them back" in window.status.text()
     window.menus.undo.trigger()
     assert window.bench.study == edited
 
