@@ -4,7 +4,7 @@
 run [ARGUMENTS]   open the window, or run a subcommand such as `solve`
 test [ARGUMENTS]  run the tests; the arguments go to pytest
 check             ruff, mypy and the direction of imports
-translations      bring the catalogues up to date with the source, and compile them
+translations      bring the catalogues up to date with the source, and write the glossary's pages
 benchmark         measure speed and memory beside the baselines
 pictures          remake every picture in the README and the manual
 package           build the self-contained app, and on Windows its installer
@@ -26,7 +26,7 @@ TASKS = {
     "run": [["python", "-m", "kernelstudio"]],
     "test": [["python", "-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4"]],
     "check": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
-    "translations": [["python", "packaging/translations.py"]],
+    "translations": [["python", "packaging/translations.py"], ["python", "-m", "docs.glossary"]],
     "benchmark": [["python", "-m", "benchmarks"]],
     "pictures": [["python", "-m", "docs.pictures.remake"]],
     "package": [["python", "packaging/build.py"]],

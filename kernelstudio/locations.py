@@ -1,4 +1,4 @@
-"""Where the bundled resources are."""
+"""Where the bundled resources and the manual are."""
 
 from pathlib import Path
 
@@ -6,6 +6,13 @@ _PACKAGE = Path(__file__).resolve().parent
 
 
 def resource(*parts: str) -> Path:
-    """A wheel carries `resources/` inside the package; a checkout keeps it alongside."""
-    inside = _PACKAGE / "resources"
-    return (inside if inside.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
+    return _bundled("resources").joinpath(*parts)
+
+
+def manual_folder() -> Path:
+    return _bundled("docs")
+
+
+def _bundled(folder: str) -> Path:
+    """An installed app has the folder inside the package, and a checkout has it alongside."""
+    return _PACKAGE / folder if (_PACKAGE / folder).is_dir() else _PACKAGE.parent / folder

@@ -15,6 +15,7 @@ check() {
     package=$(venv/bin/python -c 'import kernelstudio; print(kernelstudio.__path__[0])')
     [[ $package == "$work"/venv/* ]]
     diff --recursive source/resources "$package/resources"
+    diff --recursive --exclude __pycache__ source/docs "$package/docs"
     venv/bin/kernelstudio export --preset circles --lift normal-density --view all -o figure.pdf
     venv/bin/kernelstudio solve figure.pdf --json | grep '"mistakes": 0' >/dev/null
 

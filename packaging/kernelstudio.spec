@@ -19,7 +19,7 @@ HERE, WORK = Path(SPECPATH), Path(workpath)
 analysis = Analysis(
     [str(HERE / "launch.py")],
     pathex=[str(HERE.parent)],
-    datas=[(str(HERE.parent / "resources"), "kernelstudio/resources")],
+    datas=[(str(HERE.parent / name), f"kernelstudio/{name}") for name in ("resources", "docs")],
     # The teaching tools are imported by name.
     hiddenimports=collect_submodules("kernelstudio"),
     hookspath=[str(HERE / "hooks")],
@@ -33,6 +33,8 @@ def is_wanted(name):
     path = Path(name)
     if path.suffix == ".qm":
         return path.stem.removeprefix("qtbase_") in i18n.LANGUAGES
+    if path.parts[:2] == ("kernelstudio", "docs"):  # studio.gif is large, and only in the README
+        return path.suffix not in (".py", ".pyc") and path.name != "studio.gif"
     return "sample_data" not in path.parts and path.name != "opengl32sw.dll"
 
 

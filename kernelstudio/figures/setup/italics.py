@@ -13,6 +13,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
+from kernelstudio.figures.setup.text_finder import TextFinder
 from kernelstudio.numerals import with_subscripts
 
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ_'’"
@@ -44,7 +45,7 @@ def draw_line(
     """Like the renderer's `draw_text`. Slanted letters are as wide as upright ones."""
     runs = runs_of(text)
     # An SVG keeps each line as one piece of text, in which `svg_fonts` marks the variables.
-    if len(runs) == 1 or hasattr(renderer, "writer"):
+    if len(runs) == 1 or hasattr(renderer, "writer") or isinstance(renderer, TextFinder):
         renderer.draw_text(context, x, y, "".join(runs), font, angle)
         return
     slanted = font.copy()

@@ -1,6 +1,5 @@
 """What the two flat canvases share: gestures, the rubber band, and stepping through the points."""
 
-import html
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -26,6 +25,7 @@ from kernelstudio.gui.canvases.canvas import ViewCanvas
 from kernelstudio.gui.canvases.gestures import Band, Gesture
 from kernelstudio.gui.canvases.tooltips import describe_point
 from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.widgets.labels import plain_tip
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.solved_study import SolvedStudy
 
@@ -170,11 +170,8 @@ class ChartCanvas(ViewCanvas[SomeChart]):
             if event.key() == Qt.Key.Key_Escape and self.gesture:
                 event.accept()
                 return True
-        elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            text = self.tooltip_at(QPointF(event.pos()))
-            # A tooltip cannot be told to stay plain, so a class's name is escaped instead.
-            escaped = text and f"<p style='white-space:pre'>{html.escape(text)}</p>"
-            QToolTip.showText(event.globalPos(), escaped, self)
+        elif isinstance(event, QHelpEvent) and (text := self.tooltip_at(QPointF(event.pos()))):
+            QToolTip.showText(event.globalPos(), plain_tip(text), self)
             return True
         return bool(super().event(event))
 

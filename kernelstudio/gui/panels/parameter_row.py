@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from kernelstudio.errors import InputError
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.labels import literal, plain_label, wrapped_tip
+from kernelstudio.gui.widgets.term_tips import explained
 from kernelstudio.i18n import tr
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.numerals import typed_number
@@ -87,7 +88,8 @@ class ParameterRow(QWidget):
         self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         self._label = plain_label(literal(name), wraps=False)
         self._label.setBuddy(self.box)
-        self.setToolTip(wrapped_tip(tr(parameter.effect)))
+        self.slider.setToolTip(wrapped_tip(tr(parameter.effect)))
+        self.setToolTip(explained(name) or self.slider.toolTip())
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(0)

@@ -84,7 +84,6 @@ class StatusLine(QWidget):
 
     def _lay_out(self) -> None:
         first, second = QHBoxLayout(), QHBoxLayout()
-        self.second_line = second
         first.setSpacing(12)
         first.addWidget(self.headline)
         first.addWidget(self.progress)

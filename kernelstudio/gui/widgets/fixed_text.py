@@ -1,11 +1,12 @@
 """Text that changes with every frame, in a space that does not."""
 
-import html
 from bisect import bisect_left
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+from kernelstudio.gui.widgets.term_tips import explained
 
 # Long text is set smaller, in these steps, before any of it is cut.
 _SHRINKING = (1.0, 0.92, 0.84)
@@ -54,8 +55,9 @@ class FixedText(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._text:
-            lines = "<br>".join(map(html.escape, filter(None, (self._text, self.note))))
-            QToolTip.showText(event.globalPos(), f"<qt>{lines}</qt>", self)
+            is_cut = self._fitted()[1].endswith("…")
+            tip = explained(self._text, self._text if is_cut else "", self.note)
+            QToolTip.showText(event.globalPos(), tip, self)
             return True
         return super().event(event)
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer
 
 from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.widgets.term_tips import TermTips
 from kernelstudio.gui.window.menus import Menus
 from kernelstudio.gui.window.scene_actions import SceneActions
 from kernelstudio.gui.window.welcome import Welcome
@@ -19,7 +20,8 @@ class MainWindow(Workspace):
             self.files.new.trigger, self._start_first_lesson, self.files.open.trigger, work
         )
         self.welcome.offered.connect(self.menus.toolbar.keep_to_essentials)
-        self.status.second_line.addWidget(self.welcome)
+        self.rows_of_window.insertWidget(0, self.welcome)
+        TermTips(self)
         self.arrangement.restore()
         self.views.original.setFocus()
 

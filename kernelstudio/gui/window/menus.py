@@ -16,7 +16,7 @@ from kernelstudio.gui.widgets.actions import action, add_choices, fill, list_ent
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import literal
-from kernelstudio.gui.window.help import show_about, show_keys
+from kernelstudio.gui.window.help import HelpMenu
 from kernelstudio.gui.window.language import SYSTEM, choose_language, chosen_language
 from kernelstudio.gui.window.notation_menu import notation_menu
 from kernelstudio.gui.window.toolbar import Toolbar
@@ -50,10 +50,8 @@ class Menus(QObject):
         self.lessons.aboutToShow.connect(self._list_lessons)
         self._open_lesson = action(self, tr("Open a lesson file…"), window.lessons.choose_file)
         self.lessons.addAction(self._open_lesson)
-        keys = action(self, tr("Mouse and keys"), partial(show_keys, window), keys="F1")
-        about = action(self, tr("About Kernel Studio"), partial(show_about, window))
-        about.setMenuRole(QAction.MenuRole.AboutRole)
-        fill(bar.addMenu(tr("&Help")), [keys, about])
+        self.help = HelpMenu(window)
+        bar.addMenu(self.help)
         self.toolbar = Toolbar(
             window.editing, window.classes, (self.undo, self.redo),
             window.presentation.switch, window.exporting.export,

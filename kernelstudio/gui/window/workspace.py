@@ -191,7 +191,7 @@ class Workspace(QMainWindow):
         body = Splitter("body", Qt.Orientation.Horizontal, widths)
         body.setStretchFactor(1, 1)
         centre = QWidget()
-        column = QVBoxLayout(centre)
+        self.rows_of_window = column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.lessons)  # across the window, so that no tool or panel moves Next

@@ -1,8 +1,10 @@
 import pytest
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
 from kernelstudio.gui.files import file_actions
 from tests.gui.window.driving import click
+from tests.gui.window.reading import words_of
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 
@@ -58,11 +60,31 @@ def test_the_offer_stays_until_data_is_really_opened(qtbot, launch, monkeypatch,
     assert len(window.bench.study.dataset) == 4 and not window.welcome.isVisible()
 
 
-def test_the_offer_goes_for_good_at_the_first_edit_and_moves_no_view(qtbot, launch, solved):
+def test_the_introduction_is_above_the_views_and_is_true_of_the_first_picture(launch):
+    window = launch()
+    welcome, canvas = window.welcome, window.views.original
+    assert welcome.mapToGlobal(welcome.rect().bottomLeft()).y() < canvas.mapToGlobal(QPoint()).y()
+    assert "No straight line can separate" in " ".join(filter(None, words_of(welcome)))
+    assert tuple(window.bench.live.solved.separability) == (False, True)
+    assert window.bench.study.settings.kernel_kind.is_lift
+
+
+def test_the_introduction_can_be_closed(qtbot, launch):
+    window = launch()
+    click(qtbot, window.welcome.dismiss)
+    assert not window.welcome.isVisible() and not launch().welcome.isVisible()
+
+
+def test_the_offer_goes_for_good_after_the_first_drag_and_never_during_it(qtbot, launch, solved):
     window = launch()
     canvas, size = window.views.original, window.views.original.size()
-    click(qtbot, canvas, canvas.rect().center() * 0.5)
+    x, y = canvas.view.pixel_positions()[0]
+    place = QPoint(round(x), round(canvas.height() - y))
+    qtbot.mousePress(canvas, Qt.MouseButton.LeftButton, pos=place)
+    qtbot.mouseMove(canvas, place + QPoint(30, 0))
     solved(window.bench)
-    assert not window.welcome.isVisible() and canvas.size() == size
+    assert window.bench.in_gesture and window.welcome.isVisible() and canvas.size() == size
+    qtbot.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=place + QPoint(30, 0))
+    assert not window.welcome.isVisible()
     qtbot.waitUntil(window.menus.toolbar.widgetForAction(window.menus.undo).isVisible)
     assert not launch().welcome.isVisible()

@@ -1,0 +1,1 @@
+"""The window in which Help shows the manual. It needs no network and no browser."""
