@@ -20,7 +20,7 @@ _ROWS_IN_SIGHT = 10
 
 class LabelsDialog(LiveDialog):
     def __init__(self, bench: Workbench, parent: QWidget) -> None:
-        super().__init__(bench, parent, tr("Labels"))
+        super().__init__(bench, parent, tr("Title and labels"))
         study, rows = bench.study, QWidget()
         dataset, self._form = study.dataset, QFormLayout(rows)
         self._form.setContentsMargins(0, 0, 0, 0)

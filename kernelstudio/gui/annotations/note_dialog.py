@@ -33,9 +33,9 @@ class NoteDialog(LiveDialog):
         self.text.setFixedHeight(5 * self.fontMetrics().lineSpacing())
         self.text.selectAll()
         self.text.installEventFilter(self)
-        self.arrow = QCheckBox(tr("&Arrow"))
+        self.arrow = QCheckBox(tr("Show an &arrow"))
         self.arrow.setChecked(note.tip is not None)
-        self.maths = QCheckBox(tr("Typeset &maths between $ signs"))
+        self.maths = QCheckBox(tr("Show text between $ signs as a &maths formula"))
         self.maths.setChecked(note.has_maths)
         for signal in (self.text.textChanged, self.arrow.toggled, self.maths.toggled):
             signal.connect(self._follow)
@@ -61,7 +61,7 @@ class NoteDialog(LiveDialog):
     def _follow(self) -> None:
         text, has_maths = drawable(self.text.toPlainText()).strip(), self.maths.isChecked()
         if len(text) > LONGEST_NOTE:
-            message = tr("{count:,} characters are too many: the limit is {limit:,}.")
+            message = tr("This note has {count:,} characters, but the limit is {limit:,}.")
             self.say(message.format(count=len(text), limit=LONGEST_NOTE))
             return
         self.say(maths_fault(text) if has_maths else "", blocks=False)

@@ -19,6 +19,10 @@ class LiftedCanvas(RotatingCanvas[LiftedView]):
             self._look_along_plane,
             keys="Ctrl+Shift+L",
             checked=False,
+            tip=tr(
+                "Rotates the lifted space until the plane looks like a line, so that you can "
+                "see which side each point is on."
+            ),
         )
         bench.study_changed.connect(self._show_edge_on)
         bench.live.solved_changed.connect(self._show_edge_on)

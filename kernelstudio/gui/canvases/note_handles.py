@@ -49,7 +49,9 @@ class NoteHandles(QObject):
         self._chosen = handle
         self.canvas.update()
         note = self._bench.study.annotations.notes[handle.number]
-        advice = tr("The arrow keys move it, Enter edits the note, and Delete removes it.")
+        advice = tr(
+            "Press the arrow keys to move the note, Enter to edit it, or Delete to remove it."
+        )
         self._bench.noticed.emit((note.has_maths and maths_fault(note.text)) or advice)
 
     def let_go(self) -> None:
@@ -81,7 +83,9 @@ class NoteHandles(QObject):
         study = self._bench.study
         number = len(study.annotations.notes)
         if study.view.vary or not self.canvas.isVisible():
-            self._bench.noticed.emit(tr("Notes go on the original space, when it is in sight."))
+            self._bench.noticed.emit(
+                tr("Notes can be added only in the “Original space” view. Show that view first.")
+            )
         elif number >= MOST_NOTES:
             message = tr("A study can have at most {limit} notes.")
             self._bench.noticed.emit(message.format(limit=MOST_NOTES))

@@ -46,12 +46,18 @@ Shape, Button = Qt.CursorShape, Qt.MouseButton
 class Mode(Enum):
     """What a press does. Each value tells the user."""
 
-    ADD = tr_noop("Drag a point to move it. Click to add one, or right-click for the other class.")
-    BRUSH = tr_noop("Drag to spray points. The right button sprays the other class.")
-    SELECT = tr_noop("Drag a box round points to select them. Drag one of them to move them all.")
-    ERASE = tr_noop("Click or drag to remove points.")
+    ADD = tr_noop(
+        "Drag a point to move it. Click to add a point, or right-click to add one of the other"
+        " class."
+    )
+    BRUSH = tr_noop("Drag to spray many points. Use the right button for the other class.")
+    SELECT = tr_noop(
+        "Drag a box around points to select them. Drag a selected point to move them all."
+    )
+    ERASE = tr_noop("Click a point, or drag over points, to remove them.")
     PAN = tr_noop(
-        "Drag to move the view. With any tool, the middle button pans and the wheel zooms."
+        "Drag to move the view. With any tool, you can drag with the middle button and zoom with"
+        " the wheel."
     )
 
 
@@ -77,8 +83,9 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAccessibleDescription(
             tr(
-                "The arrow keys move the cursor, or the selected points. Enter places a point, and "
-                "Shift+Enter one of the other class. Page Up and Page Down step through the points."
+                "The arrow keys move the cursor, or the selected points. Enter adds a point, and"
+                " Shift+Enter adds a point of the other class. Page Up and Page Down select the"
+                " previous and the next point."
             )
         )
 
@@ -194,7 +201,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
 
     def advice(self) -> str:
         shows_all = self.bench.study.slice.shows_all_features
-        return "" if shows_all else tr("Right-click a point to slice through it.")
+        return "" if shows_all else tr("Right-click a point to see the slice through that point.")
 
     def step(self, by: int, *, extends: bool) -> None:
         super().step(by, extends=extends)
@@ -379,7 +386,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
                 painter.drawLine(centre + way * 0.5 * arm, centre + way * arm)
         text = coordinates(point, view.window, view.study.slice)
         if not why_not_add(view.study):
-            text = tr("Enter places a point at {point}").format(point=text)
+            text = tr("Press Enter to add a point at {point}").format(point=text)
         size = painter.fontMetrics().size(0, text).toSizeF()
         room = self.rectangle_of(view.box).adjusted(4, 4, -4, -4)
         plate = QRectF(0, 0, size.width() + 12, size.height() + 4)

@@ -25,7 +25,8 @@ def why_not_move(study: Study) -> str:
     if not study.slice.is_mixed:
         return ""
     return tr(
-        "Each axis of this plane mixes all the features. Show two features to add or move points."
+        "You cannot add or move points here, because each axis combines all the features. Choose a"
+        " feature for each axis in the list above the picture."
     )
 
 
@@ -33,7 +34,10 @@ def why_not_add(study: Study) -> str:
     """Empty if points can be added."""
     if (target := hidden_target(study)) is None:
         return why_not_move(study)
-    message = tr("A new point needs a value of {name}, which is on neither axis.")
+    message = tr(
+        "You cannot add a point here, because it needs a value of {name}, which is not on"
+        " either axis."
+    )
     return message.format(name=study.dataset.feature_names[target])
 
 
@@ -52,9 +56,12 @@ def add_points(bench: Workbench, name: str, places: Floats, kind: PointKind) -> 
     elif dataset.dimension > len({*plane.columns} - {None}):
         at_mean = plane.shows_all_features or bench.study.view.slice.through is None
         bench.noticed.emit(
-            tr("In the columns that are not shown, a new point takes the mean.")
+            tr("For each column that is not on an axis, the new point gets the column's mean.")
             if at_mean and dataset.is_numeric
-            else tr("In the columns that are not shown, a new point takes the slice's values.")
+            else tr(
+                "For each column that is not on an axis, the new point gets the value at which"
+                " this slice fixes that column."
+            )
         )
     return len(places) <= room
 

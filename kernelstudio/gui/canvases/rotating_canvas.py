@@ -49,7 +49,10 @@ class RotatingCanvas(ViewCanvas[SomeView]):
         self._show_cursor()
         bench.live.solved_changed.connect(self._show_cursor)
         self.setAccessibleDescription(
-            tr("Drag or press the arrow keys to turn the picture. Home turns it back.")
+            tr(
+                "Drag, or press the arrow keys, to rotate the picture. Press Home to reset the"
+                " angle."
+            )
         )
 
     def camera(self) -> Camera:

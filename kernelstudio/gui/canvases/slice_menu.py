@@ -16,7 +16,7 @@ def add_slice_choices(menu: QMenu, bench: Workbench, index: int | None) -> None:
         bench.set_view(replace(view, slice=view.slice._replace(through=row)))
 
     own = None if index is None else bench.study.slice.row_through(index)
-    to_point = menu.addAction(tr("Slice through this point"), lambda: pass_through(own))
+    to_point = menu.addAction(tr("Show the slice through this point"), lambda: pass_through(own))
     to_point.setEnabled(own is not None)
-    to_mean = menu.addAction(tr("Slice through the mean"), lambda: pass_through(None))
+    to_mean = menu.addAction(tr("Show the slice through the mean"), lambda: pass_through(None))
     to_mean.setEnabled(bench.study.view.slice.through is not None)

@@ -16,7 +16,9 @@ COINCIDENT = 0.5
 class SupportCanvas(ChartCanvas[SupportView]):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, SupportView)
-        self.setAccessibleDescription(tr("Page Up and Page Down step through the points."))
+        self.setAccessibleDescription(
+            tr("Page Up and Page Down select the previous and the next point.")
+        )
 
     def select_at(self, event: QMouseEvent) -> None:
         """Symmetric points have the same λ and y·f, so a click takes all that lie together."""

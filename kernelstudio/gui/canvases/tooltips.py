@@ -77,7 +77,11 @@ def _filled_values(study: Study, row: Floats) -> str:
         for at in gaps[:COLUMNS_LISTED]
     ]
     values += ["…"] * (len(gaps) > COLUMNS_LISTED)
-    return tr("Empty cells were filled: {values}").format(values=", ".join(values)) if gaps else ""
+    return (
+        tr("Missing values were filled in: {values}").format(values=", ".join(values))
+        if gaps
+        else ""
+    )
 
 
 def _answer(trained: TrainedModel, index: int, is_test: bool) -> list[str]:

@@ -43,10 +43,22 @@ class SliceChooser(QWidget):
         super().__init__(parent)
         self._bench = bench
         self.across = CompactComboBox(
-            self, tr("A plane that mixes all the features, or the feature that runs across")
+            self,
+            tr(
+                "Choose a feature for the horizontal axis, or a plane whose axes combine all"
+                " the features. The fitted plane is chosen to agree with the model's"
+                " predictions. The principal plane shows the directions in which the points"
+                " vary most."
+            ),
         )
-        self.up = CompactComboBox(self, tr("The feature that runs up"))
-        self.through = CompactComboBox(self, tr("Where the slice holds the features out of sight"))
+        self.up = CompactComboBox(self, tr("The feature on the vertical axis"))
+        self.through = CompactComboBox(
+            self,
+            tr(
+                "The picture is a 2-D slice of a space with more features. Choose the point that"
+                " the slice passes through."
+            ),
+        )
         _row(self, [self.across, self.up, self.through])
         self.across.activated.connect(lambda index: self._choose_column(0, index - len(_MIXED)))
         self.up.activated.connect(lambda index: self._choose_column(1, index))
@@ -110,7 +122,7 @@ def _chosen_point(study: Study) -> list[str]:
     if through is None or len(through) != dataset.dimension:
         return []
     if (point := study.slice.point_at(through)) is None:
-        return [tr("through a former point")]
+        return [tr("through a point's old position")]
     return [tr("through point {name}").format(name=dataset.row_name(point))]
 
 
@@ -122,7 +134,7 @@ class ScalesSwitch(QToolButton):
         self._bench = bench
         self.setText("1:1")
         self.setCheckable(True)
-        self.setToolTip(tr("Equal scales on both axes"))
+        self.setToolTip(tr("Use the same scale on both axes"))
         self.setAccessibleName(self.toolTip())
         self.clicked.connect(lambda is_on: _change_view(bench, equal_scales=is_on))
         bench.study_changed.connect(self._show)
@@ -140,7 +152,7 @@ class ScalesSwitch(QToolButton):
 
 class ComponentChooser(CompactComboBox):
     def __init__(self, bench: Workbench, parent: QWidget) -> None:
-        super().__init__(parent, tr("The component whose contours are drawn"))
+        super().__init__(parent, tr("The principal component whose contour lines are drawn"))
         self._bench = bench
         self.activated.connect(lambda index: _change_view(bench, component=index))
         bench.live.solved_changed.connect(self._show)
@@ -157,7 +169,9 @@ class PairChooser(CompactComboBox):
     """Of several machines, the one in focus."""
 
     def __init__(self, bench: Workbench, parent: QWidget) -> None:
-        super().__init__(parent, tr("The classes whose machine is shown"))
+        super().__init__(
+            parent, tr("The model is made of several binary classifiers. Choose which one to show.")
+        )
         self._bench = bench
         self._pairs: list[Pair | None] = []
         self.activated.connect(lambda index: _change_view(bench, pair=self._pairs[index]))
@@ -171,7 +185,7 @@ class PairChooser(CompactComboBox):
         names = solved.study.dataset.shown_class_names if solved else ()
         choices = [pair_name(pair, names) for pair in pairs]
         if wanted in pairs:
-            choices.append(tr("Single out no pair in the original space"))
+            choices.append(tr("Do not highlight a pair in the original space"))
         self._pairs = [*pairs, None]
         shown = solved.machine.pair if solved and solved.machine else None
         self.show_choices(choices, pairs.index(shown) if shown in pairs else 0)
@@ -184,8 +198,14 @@ class LiftedSwitch(QWidget):
         super().__init__()
         self._bench, self._canvas = canvas.bench, canvas
         words: dict[LiftedAs, tuple[str, str]] = {
-            "features": (tr("Features"), tr("Feature space, where the boundary is a plane")),
-            "surface": (tr("Surface"), tr("The decision surface: f(x) over the plane")),
+            "features": (
+                tr("Features"),
+                tr("Show the feature space, where the decision boundary is a plane"),
+            ),
+            "surface": (
+                tr("Surface"),
+                tr("Show the decision surface, whose height at each point x is f(x)"),
+            ),
         }
         self.buttons = {name: QToolButton(autoRaise=True) for name in words}
         group = QButtonGroup(self)

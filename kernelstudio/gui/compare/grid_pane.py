@@ -35,8 +35,8 @@ class GridPane(QWidget):
         self._panels: tuple[list[Changes], Grid | None] = [], None
         self._shown: object = None
         self.choosers = (
-            VariationChooser(tr("What varies")),
-            VariationChooser(tr("What else varies")),
+            VariationChooser(tr("The setting to compare")),
+            VariationChooser(tr("A second setting to compare")),
         )
         self.hint, self.plane = (FixedText(muted=True, scale=0.92) for _ in range(2))
         self.refusal = plain_label()
@@ -50,12 +50,12 @@ class GridPane(QWidget):
         self.strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         row = QHBoxLayout(self.strip)
         row.setContentsMargins(10, 4, 4, 4)
-        self._words = QLabel(tr("Vary")), QLabel(tr("and"))
+        self._words = QLabel(tr("Compare")), QLabel(tr("and"))
         for side, words in enumerate(self._words):
             row.addWidget(words)
             row.addWidget(self.choosers[side])
             self.choosers[side].chosen.connect(partial(self._choose, side))
-        self.to_map = QPushButton(tr("Cross-validate every C and γ…"))
+        self.to_map = QPushButton(tr("Choose C and γ by cross-validation…"))
         self.to_map.clicked.connect(self.map_wanted)
         self.pin = flat_button(pin)
         self.pin.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -97,11 +97,13 @@ class GridPane(QWidget):
             panels = []
             self.refusal.setText(str(cause))
         self.refusal.setVisible(not panels)
-        hint = tr("Click a panel to take its settings. Drag a point, and every panel follows.")
+        hint = tr(
+            "Click a picture to use its settings. If you drag a point, it moves in every picture."
+        )
         if is_pinned:
             hint = tr(
-                "Change the settings, and compare. A model that does much better in training "
-                "than in cross-validation has overfitted."
+                "Change a setting and compare the pictures. A model is overfitting if it does much"
+                " better in training than in cross-validation."
             )
         self.hint.set_text(hint if panels else "")
         self._show_panels(panels, Grid.of(vary))

@@ -38,7 +38,7 @@ class PanelCanvas(OriginalCanvas):
         study, changes = self.bench.study, self._solver.changes
         study = study.with_settings(varied(study.settings, changes))
         study = study.with_model(study.settings.model) if MODEL in changes else study
-        self.bench.edit(tr("Take a panel's settings"), study)
+        self.bench.edit(tr("Use a picture's settings"), study)
 
     def gesture_for(self, event: QMouseEvent) -> Gesture | None:
         is_repeat = event.type() == QEvent.Type.MouseButtonDblClick and self._took_by_click

@@ -23,7 +23,7 @@ class VariationChooser(QWidget):
         self.name = CompactComboBox(self, purpose)
         self.numbers = QLineEdit()
         self.numbers.setAccessibleName(tr("Values"))
-        self.numbers.setToolTip(tr("Values, with commas between them"))
+        self.numbers.setToolTip(tr("Type the values to compare, separated by commas"))
         self.kinds = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.kinds.setText(tr("Choose…"))
         self.kinds.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -15,7 +15,7 @@ def labels_menu(canvas: OriginalCanvas, parent: QMenu) -> QMenu:
 
     menu = QMenu(tr("Labels and notes"), parent)
     entries = (
-        (tr("Labels") + "…", edit_labels, "L"),
+        (tr("Title and labels") + "…", edit_labels, "L"),
         (tr("Add a note") + "…", lambda: canvas.notes.add(canvas.place_in_hand()), "C"),
         (tr("Select the next note"), canvas.notes.choose_next, "Shift+C"),
     )

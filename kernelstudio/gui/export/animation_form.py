@@ -13,10 +13,10 @@ from kernelstudio.variations import label_of, usual_variation
 
 # The teaching tools that have an animation go by the same names.
 TITLES = {
-    "lift": tr_noop("The lift"),
-    "turn": tr_noop("A turn of the camera"),
+    "lift": tr_noop("Lifting the points"),
+    "turn": tr_noop("Rotating the lifted space"),
     "perceptron": tr_noop("The perceptron's steps"),
-    "smo": tr_noop("SMO's steps"),
+    "smo": tr_noop("The steps of SMO"),
 }
 _SWEEP = "="  # ends the key of a parameter, as a formula's free name could be one of the above
 
@@ -32,15 +32,16 @@ class AnimationForm(QWidget):
         usual = (usual_variation(each.name, study.settings) for each in parameters)
         self._ends = {name + _SWEEP: (values[0], values[-1]) for name, values, _ in usual}
         self.choice = QComboBox(maxVisibleItems=20)
-        self.choice.addItem(tr("Still figure"), "")
+        self.choice.addItem(tr("None (a still figure)"), "")
         for key in self._ends:
             name = label_of(key.removesuffix(_SWEEP))
-            self.choice.addItem(tr("A sweep of {name}").format(name=name), key)
+            self.choice.addItem(tr("Changing {name}").format(name=name), key)
         for key, title in TITLES.items():
             if tool in (None, key):
                 self.choice.addItem(tr(title), key)
         self.start, self.end, self.frames = QLineEdit(), QLineEdit(), QSpinBox()
         self.frames.setRange(*FRAME_LIMITS)
+        self.frames.setToolTip(tr("The number of pictures in the animation"))
         titles = {
             self.choice: tr("A&nimation"),
             self.start: tr("First value"),

@@ -40,7 +40,9 @@ _STILL_KIND, _MOVING_KIND = "export/format", "export/animation-format"
 _ANIMATION_FILES = {
     "gif": tr_noop("A GIF of {count:,} frames, each {width:,} × {height:,} pixels"),
     "pdf": tr_noop("A PDF of {count:,} pages, one for each frame"),
-    "html": tr_noop("One web page with a slider for its {count:,} frames. It works offline."),
+    "html": tr_noop(
+        "A web page with a slider that moves through {count:,} frames. The page works offline."
+    ),
 }
 _PAUSE = 120  # ms after a change before the preview follows, so that typing "17.5" draws once
 
@@ -188,7 +190,7 @@ class ExportDialog(QDialog):
             width, height = page.pixels(self.form.options)
             self._say(tr("{width:,} × {height:,} pixels").format(width=width, height=height))
         else:
-            self._say(tr("Vectors and real text, with the fonts embedded"))
+            self._say(tr("A vector figure, which stays sharp at any size. Its fonts are included."))
 
     def _say(self, text: str, *, is_alert: bool = False) -> None:
         style, palette = current_style(), self.message.palette()

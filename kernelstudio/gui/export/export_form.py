@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.panel_grid import Grid
 from kernelstudio.figures.export import page
-from kernelstudio.gui.widgets.labels import heading, plain_label
+from kernelstudio.gui.widgets.labels import heading, plain_label, wrapped_tip
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.study import FigureOptions, ViewName
 
@@ -30,8 +30,12 @@ _UNITS = {"cm": tr_noop("Centimetres"), "in": tr_noop("Inches")}
 COLOURS = {
     "colour": tr_noop("Colour"),
     "greyscale": tr_noop("Greyscale"),
-    "transparent": tr_noop("Transparent"),
+    "transparent": tr_noop("Transparent background"),
 }
+EMBED_TIP = tr_noop(
+    "Stores the points and settings inside the file. You can then open the file in"
+    " Kernel Studio and continue your work."
+)
 # The boxes take absurd numbers too, so that the dialog can say what is wrong with them.
 _MOST_TYPED = 99_999
 
@@ -63,19 +67,26 @@ class ExportForm(QWidget):
             QDoubleSpinBox(maximum=_MOST_TYPED, decimals=2, singleStep=0.5) for _ in range(2)
         )
         self.dpi = QSpinBox(maximum=_MOST_TYPED, singleStep=50)
-        self.dpi.setToolTip(tr("More dots per inch make a sharper and larger PNG."))
+        self.dpi.setToolTip(
+            wrapped_tip(
+                tr(
+                    "DPI means dots per inch. A higher DPI makes a PNG sharper, "
+                    "and its file larger."
+                )
+            )
+        )
         self._add(tr("&Width"), self.width_box)
         self._add(tr("&Height"), self.height_box)
         self.unit = self._choice(tr("&Unit"), {key: tr(name) for key, name in _UNITS.items()})
         self._add(tr("&DPI"), self.dpi)
-        self._section(tr("Look"))
+        self._section(tr("Appearance"))
         self.colours = self._choice(tr("C&olours"), {k: tr(name) for k, name in COLOURS.items()})
         self.legend, self.caption = self._switch(tr("&Legend")), self._switch(tr("C&aption"))
         form.setRowVisible(self.caption, not for_tool)
         self._section(tr("File"))
         self.kind = self._choice(tr("&Format"), {})
-        self.embed = self._switch(tr("&Embed the study"))
-        self.embed.setToolTip(tr("Opening the figure here then brings back points and settings."))
+        self.embed = self._switch(tr("&Include the study in the file"))
+        self.embed.setToolTip(wrapped_tip(tr(EMBED_TIP)))
         self.embed.setChecked(options.may_embed_study and not risk)
         if risk:
             form.addRow(plain_label(risk, muted=True))

@@ -33,7 +33,9 @@ class Exporting(QObject):
             self, tr("Export figure…"), self._export, keys="Ctrl+E", picture="image-down"
         )
         self.export.setIconText(tr("Export"))
-        self.copy = action(self, tr("Copy all three views"), self._copy, keys="Ctrl+Shift+C")
+        self.copy = action(
+            self, tr("Copy all three views as a picture"), self._copy, keys="Ctrl+Shift+C"
+        )
 
     def export_views(self, views: Sequence[ViewName]) -> "ExportDialog":
         dialog = self._open(self._options_for(views), self._document.name, None)

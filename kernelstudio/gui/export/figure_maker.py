@@ -154,7 +154,7 @@ def with_options(study: Study, options: FigureOptions) -> Study:
 
 def _to_file(path: Path, data: bytes) -> str:
     write_atomically(path, data)
-    return tr("Wrote {name}.").format(name=path.name)
+    return tr("Saved {name}.").format(name=path.name)
 
 
 def _to_clipboard(png: bytes) -> str:

@@ -19,6 +19,7 @@ from kernelstudio.gui.state.autosave import stamp_of
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.state.workbench import Workbench, ready
+from kernelstudio.gui.widgets.labels import wrapped_tip
 from kernelstudio.gui.widgets.prompts import Role, ask, file_to_open, reading, tell, telling_why_not
 from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.models.catalogue import default_model
@@ -49,8 +50,8 @@ class FileActions(QObject):
         self.results = results
         self.new = action(tr("&New"), self._new, _Key.New)
         self.open = action(tr("&Open…"), self._open, _Key.Open)
-        self.import_data = action(tr("&Import data, choosing columns…"), self._import_asking)
-        self.load_test = action(tr("Load a &test file…"), self.load_test_file)
+        self.import_data = action(tr("&Import data and choose columns…"), self._import_asking)
+        self.load_test = action(tr("Add &test rows from a file…"), self.load_test_file)
         self.save = action(tr("&Save"), self._save, _Key.Save)
         self.save_as = action(tr("Save &as…"), self._save_as, "Ctrl+Shift+S")
         # A text box with the focus claims this shortcut first, and pastes as usual.
@@ -58,7 +59,8 @@ class FileActions(QObject):
         self.export_points = action(tr("Export &points as CSV…"), results.export_points)
         self.export_libsvm_data = action(tr("Export LIBSVM &data…"), results.export_libsvm_data)
         self.export_libsvm_model = action(tr("Export LIBSVM &model…"), results.export_libsvm_model)
-        self.copy_as_python = action(tr("Copy as P&ython"), results.copy_as_python)
+        self.copy_as_python = action(tr("Copy as a P&ython script"), results.copy_as_python)
+        self._add_tips()
         self.recent = RecentMenu(window)
         self._saving = Saving(window)
         self._saving.saved.connect(self._note_saved)
@@ -74,6 +76,25 @@ class FileActions(QObject):
         action.triggered.connect(run)
         self._window.addAction(action)  # so that the shortcut works while the menus are hidden
         return action
+
+    def _add_tips(self) -> None:
+        tips = {
+            self.import_data: tr(
+                "Opens a table, and lets you choose its features and the column to predict."
+            ),
+            self.load_test: tr(
+                "Adds rows whose right answers are known. They are used to test the model, and "
+                "not to train it."
+            ),
+            self.export_points: tr(
+                "Saves a table of the points, with the model's result for each point."
+            ),
+            self.copy_as_python: tr(
+                "Copies a script that trains the same model on the same points."
+            ),
+        }
+        for action, tip in tips.items():
+            action.setToolTip(wrapped_tip(tip))
 
     @property
     def origin(self) -> "Origin | None":
@@ -95,7 +116,7 @@ class FileActions(QObject):
 
     def load_test_file(self) -> None:
         """Asks for a file, and appends its rows as test rows in one undo step."""
-        if path := self.data_file(tr("Load a test file")):
+        if path := self.data_file(tr("Add test rows from a file")):
             title = tr("“{name}” cannot be used as a test file.").format(name=path.name)
             with telling_why_not(self._window, title):
                 self._add_test_rows(path)
@@ -107,7 +128,7 @@ class FileActions(QObject):
         answer = ask(
             self._window,
             tr("Do you want to save the changes to “{name}”?").format(name=self._document.name),
-            tr("They will be lost if you do not."),
+            tr("If you do not save, your changes will be lost."),
             [
                 (tr("&Save"), Role.AcceptRole),
                 (tr("&Don't save"), Role.DestructiveRole),
@@ -162,14 +183,19 @@ class FileActions(QObject):
 
         def read(progress: Progress) -> "tuple[Study, Sequence[Note]]":
             if isinstance(source := open_source(path), Study):
-                raise InputError(tr("It holds a study. Test rows come from a data file."))
+                raise InputError(
+                    tr(
+                        "This file is a saved study. Choose a data file, such as a CSV file, for"
+                        " the test rows."
+                    )
+                )
             table, task = source.table(progress=progress), study.settings.task
             dataset, notes = with_test_rows(table, study.dataset, task, origin)
             return ready(study.with_imported_rows(dataset).fitted()), notes
 
         changed, notes = wait_for(reading(path.name), read)
         count = len(changed.dataset) - len(study.dataset)
-        self._bench.load(tr("Load test rows"), changed, is_derived=True)
+        self._bench.load(tr("Add test rows"), changed, is_derived=True)
         total = trn("Added {count:,} test row.", "Added {count:,} test rows.", count)
         message = sentences(total.format(count=count), *(note.text for note in notes))
         self._bench.noticed.emit(message)
@@ -246,7 +272,9 @@ class FileActions(QObject):
         elif files:
             tell(self._window, tr("Nothing was opened."), tr("Open one file at a time."))
         elif not text or text.isspace():
-            hint = tr("To paste points, copy a table with a row for each point.")
+            hint = tr(
+                "There is nothing to paste. First copy a table that has one row for each point."
+            )
             self._bench.noticed.emit(hint)
         else:
             with telling_why_not(self._window, tr("This text cannot be read as points.")):

@@ -67,7 +67,9 @@ class ColumnList(ColumnTable):
 
     def __init__(self) -> None:
         super().__init__(tr("The columns of the file"), _Uses)
-        self.setAccessibleDescription(tr("Press Space to tick a feature, or to change a kind."))
+        self.setAccessibleDescription(
+            tr("Press Space to tick a column as a feature, or to change the column's type.")
+        )
         self.setAlternatingRowColors(False)
         self.cells.uses = []
         self.horizontalHeader().setStretchLastSection(True)
@@ -91,9 +93,9 @@ class ColumnList(ColumnTable):
         columns = [
             NumberColumn.of_words("", [""] * len(uses)),
             NumberColumn.of_words(tr("Column"), [*map(column_name, uses)]),
-            NumberColumn.of_words(tr("Kind"), [tr(KIND_TITLES[u.kind]) for u in uses.values()]),
-            NumberColumn.of_words(tr("Role"), [tr(ROLE_TITLES[u.role]) for u in uses.values()]),
-            NumberColumn(tr("Gaps"), gaps, lambda count: f"{count:,.0f}" if count else ""),
+            NumberColumn.of_words(tr("Type"), [tr(KIND_TITLES[u.kind]) for u in uses.values()]),
+            NumberColumn.of_words(tr("Used as"), [tr(ROLE_TITLES[u.role]) for u in uses.values()]),
+            NumberColumn(tr("Missing"), gaps, lambda count: f"{count:,.0f}" if count else ""),
             NumberColumn.of_words(tr("Reason"), [use.reason for use in uses.values()]),
         ]
         self.show_columns(np.arange(len(uses)), columns)

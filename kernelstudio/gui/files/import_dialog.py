@@ -28,7 +28,7 @@ from kernelstudio.gui.files.import_form import ImportForm, fill
 from kernelstudio.gui.files.import_preview import RowsPreview, ScatterPreview, shortened
 from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.widgets.appearance import current_style
-from kernelstudio.gui.widgets.labels import plain_label, without_icons
+from kernelstudio.gui.widgets.labels import plain_label, without_icons, wrapped_tip
 from kernelstudio.gui.widgets.prompts import reading, tell
 from kernelstudio.i18n import sentences, tr, tr_noop, trn
 from kernelstudio.learning.progress import Cancelled
@@ -65,7 +65,7 @@ def choose_dataset(
             imported = wait_for(title, partial(import_dataset, table, Choices(whole_table=True)))
             if not _needs_a_look(imported):
                 if imported.skipped:  # the dialog would have shown them
-                    tell(parent, tr("Not every row was imported."), imported.message)
+                    tell(parent, tr("Some rows were not imported."), imported.message)
                 return imported
     dialog = ImportDialog(file, parent, table)
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
@@ -83,7 +83,7 @@ def _needs_a_look(imported: Imported) -> bool:
 
 
 def _why_not(error: InputError | Cancelled) -> str:
-    return str(error) or tr("The preview was cancelled. Change a choice to make it again.")
+    return str(error) or tr("The preview was cancelled. Change any option to start it again.")
 
 
 class ImportDialog(QDialog):
@@ -110,7 +110,12 @@ class ImportDialog(QDialog):
         self.sheet_box = self._box(tr("&Sheet"), is_shown=False)
         is_unknown = "encoding" in file.options and not file.encoding
         self.encoding_box = self._box(tr("&Encoding"), is_shown=is_unknown)
-        self.decimal_box = self._box(tr("&Decimal mark"), is_shown="decimal" in file.options)
+        self.decimal_box = self._box(tr("&Decimal separator"), is_shown="decimal" in file.options)
+        tip = tr(
+            "How the file stores its text. Choose another encoding if the words in the "
+            "preview look wrong."
+        )
+        self.encoding_box.setToolTip(wrapped_tip(tip))
         automatic = (tr("Automatic"), None)
         fill(self.encoding_box, [automatic, *((tr(v), k) for k, v in _ENCODINGS.items())])
         marks = [(tr("Point: 1,234.5"), "point"), (tr("Comma: 1.234,5"), "comma")]
@@ -182,10 +187,10 @@ class ImportDialog(QDialog):
         self.tabs.setEnabled(True)
         self.form.show_table(table)
         question = self.form.question and sentences(
-            tr("What should be predicted?"), self.form.question
+            tr("What should the model predict?"), self.form.question
         )
         self.purpose.setText(
-            question or tr("Check what each column becomes, then import the table.")
+            question or tr("Check how each column will be used, then click Import.")
         )
 
     def _preview(self) -> None:

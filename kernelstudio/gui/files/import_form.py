@@ -19,6 +19,7 @@ from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.gui.files.import_columns import ColumnList, may_be_feature
 from kernelstudio.gui.files.import_preview import column_name, shortened
 from kernelstudio.gui.state.waiting import wait_for
+from kernelstudio.gui.widgets.labels import wrapped_tip
 from kernelstudio.gui.widgets.tick_list import TickList, show_share
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.kinds import Kind
@@ -45,23 +46,24 @@ class ImportForm(QWidget):
         self._missing: Missing | None = None
 
         self.task_box = _box(self._list_answers)
-        titles = (tr("Classes"), tr("A value"), tr("Nothing: there is no label"))
+        titles = (
+            tr("A class (classification)"),
+            tr("A number (regression)"),
+            tr("Nothing (no labels)"),
+        )
         fill(self.task_box, zip(titles, (CLASSIFICATION, REGRESSION, NOVELTY), strict=True))
         self.answer_box = _box(self._list_classes)
         self.classes = TickList(tr("&Classes"))
         self.classes.changed.connect(self._list_sides)
         self.positive_box, self.name_box = _box(self._update), _box(self._update)
-        self.weight_tick, self.weight_box = QCheckBox(tr("&Weights")), _box(self._update)
-        self.weight_box.setAccessibleName(tr("The column of weights"))
+        self.weight_tick, self.weight_box = QCheckBox(tr("Row &weights")), _box(self._update)
+        self.weight_box.setAccessibleName(tr("The column that holds the weights"))
         self.weight_tick.toggled.connect(self._update)
         self.gaps_box, self.dates_box = _box(self._choose_for_gaps), _box(self._update)
-        fill(self.gaps_box, [(tr("Fill the gaps"), "fill"), (tr("Skip those rows"), "skip")])
-        self.gaps_box.setToolTip(
-            tr("A gap is filled with its column's median, or with its most frequent word.")
-        )
+        fill(self.gaps_box, [(tr("Fill them in"), "fill"), (tr("Skip their rows"), "skip")])
         orders = [(tr("Day first: 31/12"), "day-first"), (tr("Month first: 12/31"), "month-first")]
         fill(self.dates_box, [(tr("Choose…"), None), *orders])
-        self.columns, self.all_features = ColumnList(), QCheckBox(tr("Suggested &features"))
+        self.columns, self.all_features = ColumnList(), QCheckBox(tr("Use the suggested &features"))
         self.columns.cells.ticked.connect(lambda place, is_on: self._tick([place], is_on))
         self.columns.kind_chosen.connect(self._choose_kind)
         self.all_features.clicked.connect(self._tick_all)
@@ -70,15 +72,41 @@ class ImportForm(QWidget):
         form.setContentsMargins(0, 0, 0, 0)
         form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
         form.addRow(tr("&Predict"), self.task_box)
-        form.addRow(tr("In c&olumn"), self.answer_box)
+        form.addRow(tr("From c&olumn"), self.answer_box)
         form.addRow(self.classes)
         form.addRow(tr("Pos&itive class"), self.positive_box)
-        form.addRow(tr("Rows with &gaps"), self.gaps_box)
-        form.addRow(tr("Da&tes"), self.dates_box)
+        form.addRow(tr("&Missing values"), self.gaps_box)
+        form.addRow(tr("Da&te order"), self.dates_box)
         form.addRow(tr("Row &names"), self.name_box)
         form.addRow(self.weight_tick, self.weight_box)
         form.setRowVisible(self.dates_box, False)
+        self._add_tips()
         self.setFixedWidth(20 * self.fontMetrics().height())
+
+    def _add_tips(self) -> None:
+        tips = {
+            self.positive_box: tr(
+                "The class that gets the label +1. All the other classes get the label −1."
+            ),
+            self.gaps_box: tr(
+                "A missing number is filled in with its column's median. A missing category is"
+                " filled in with the most common one."
+            ),
+            self.name_box: tr(
+                "The column whose values name the rows in tables and reports. This column is "
+                "not used as a feature."
+            ),
+            self.weight_tick: tr(
+                "Takes a weight for each row from a column. A row with a higher weight counts "
+                "more in training."
+            ),
+            self.all_features: tr(
+                "Ticks the columns that suit a model, and leaves out columns such as names and "
+                "ID numbers."
+            ),
+        }
+        for control, tip in tips.items():
+            control.setToolTip(wrapped_tip(tip))
 
     @property
     def question(self) -> str:
@@ -99,16 +127,19 @@ class ImportForm(QWidget):
             with QSignalBlocker(self.task_box), QSignalBlocker(self.weight_tick):
                 self.task_box.setCurrentIndex(0 if proposed.label else 1 if proposed.target else 2)
                 self.weight_tick.setChecked(False)
-        fill(
-            self.name_box, [(tr("None: number the rows"), None), *self._named(table.columns)], name
-        )
+        fill(self.name_box, [(tr("Use row numbers"), None), *self._named(table.columns)], name)
         fill(self.weight_box, self._named(self._numbers()), weight)
         self._list_answers(answer)
 
     def imported(self) -> Imported:
         """Raises InputError for choices that give no dataset, and Cancelled."""
         if self._task.is_supervised and self._answer is None:
-            raise InputError(tr("No column of this file can be predicted in that way."))
+            raise InputError(
+                tr(
+                    "This file has no column that suits this kind of prediction. Choose another"
+                    " option under “Predict”."
+                )
+            )
         choices, ticked = self._choices(), self.classes.ticked
         if self._ticks:
             choices = replace(choices, features=self._features)
@@ -201,9 +232,9 @@ class ImportForm(QWidget):
         ticked = self.classes.ticked
         items: list[tuple[str, str | None]] = [(shortened(name), name) for name in ticked]
         if len(ticked) > 2:
-            words = tr("{name}, against the rest")
+            words = tr("{name} vs the rest")
             items = [(words.format(name=text), name) for text, name in items]
-            items.insert(0, (tr("None: predict every class"), None))
+            items.insert(0, (tr("None (use all classes)"), None))
         is_same = self.positive_box.count() == len(items)
         fill(self.positive_box, items, self.positive_box.currentData() if is_same else None)
         if len(ticked) < 2:  # the label itself tells which side a lone class is on

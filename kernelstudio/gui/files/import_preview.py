@@ -12,12 +12,12 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent, QS
 from PySide6.QtWidgets import QSizePolicy
 
 from kernelstudio.figures.drawing import table_sheet
-from kernelstudio.figures.drawing.legend import RowLegend, in_rows
+from kernelstudio.figures.drawing.legend import Key, MarkerRow, RowLegend, Rows, in_rows
 from kernelstudio.figures.drawing.plane_axes import add_points
 from kernelstudio.figures.drawing.point_looks import PointLooks, class_key
 from kernelstudio.figures.drawing.ticks import ticks
 from kernelstudio.figures.setup.fonts import load_fallbacks
-from kernelstudio.figures.theme import UNLABELLED
+from kernelstudio.figures.theme import UNLABELLED, Style
 from kernelstudio.formats.tables.column_kinds import FEW_VALUES
 from kernelstudio.formats.tables.columns import Use
 from kernelstudio.formats.tables.importing import Imported
@@ -36,8 +36,9 @@ ROWS_SHOWN = 50
 _FIRST_COLUMNS, _LAST_COLUMNS = 16, 4  # of a wide table, whose cells would take seconds to measure
 _NAME_LENGTH = 28  # characters; a longer name would squeeze the plot
 _WIDEST_COLUMN = 220
-_LEGEND_WIDTH = 220  # in points
-_LEGEND_ROWS = 2
+_LEGEND_WIDTH = 205  # in points
+_LEGEND_ROWS = 3
+_SHORT_NAME_LENGTH = 14  # characters; two such names fit on a row of the legend
 _COMPARED = 60  # features, among which the two to draw are chosen
 _TICKS = 4  # along an axis of dates or of words
 _PADDING = 0.4  # around the plot, as a share of the font's size
@@ -188,11 +189,21 @@ class ScatterPreview(FigureCanvasQTAgg):
         add_points(self.axes, self.places, PointLooks(style, classes[is_drawn]))
         self.axes.autoscale_view()
         if dataset.classes is not None:
-            counted = zip(dataset.shown_class_names, dataset.class_counts, strict=True)
-            names = (f"{shortened(name)} ({count:,})" for name, count in counted)
-            keys = [class_key(style, index, name) for index, name in enumerate(names)]
-            rows = in_rows(keys, 0.9 * style.font_size, _LEGEND_WIDTH)
-            RowLegend(self.axes, rows[:_LEGEND_ROWS], style, (0.5, 1))
+            RowLegend(self.axes, _legend_rows(dataset, style), style, (0.5, 1))
+
+
+def _legend_rows(dataset: Dataset, style: Style) -> Rows:
+    """Returns the legend. If room is short, it cuts the names, and then counts the last classes."""
+    counted = list(zip(dataset.shown_class_names, dataset.class_counts, strict=True))
+    for length in (_NAME_LENGTH, _SHORT_NAME_LENGTH):
+        names = (f"{shortened(name, length)} ({count:,})" for name, count in counted)
+        keys = [class_key(style, index, name) for index, name in enumerate(names)]
+        rows = in_rows(keys, 0.9 * style.font_size, _LEGEND_WIDTH)
+        if len(rows) <= _LEGEND_ROWS:
+            return rows
+    kept = rows[: _LEGEND_ROWS - 1]
+    more = tr("and {count:,} more classes").format(count=len(keys) - sum(map(len, kept)))
+    return (*kept, (Key(MarkerRow(()), more),))
 
 
 def _dullness(dataset: Dataset, column: int) -> tuple[bool, bool]:

@@ -26,8 +26,10 @@ class PredictionActions(QObject):
     def __init__(self, bench: Workbench, files: FileActions, window: QWidget) -> None:
         super().__init__(window)
         self._bench, self._files, self._window = bench, files, window
-        self.open = action(self, tr("Predict the rows of a file…"), self._open)
-        self.paste = action(self, tr("Predict pasted rows"), self._paste, keys="Ctrl+Shift+V")
+        self.open = action(self, tr("Predict new rows from a file…"), self._open)
+        self.paste = action(
+            self, tr("Predict new rows from the clipboard"), self._paste, keys="Ctrl+Shift+V"
+        )
         self.export = action(self, tr("Export predictions as CSV…"), files.results.export_answers)
         self.remove = action(self, tr("Remove the new rows"), self._remove)
         self.open.setIconText(tr("Open…"))
@@ -57,7 +59,12 @@ class PredictionActions(QObject):
         if (text := QApplication.clipboard().text()).strip():
             self._take(lambda: pasted(text))
         else:
-            self._bench.noticed.emit(tr("First copy the rows, with their headings."))
+            self._bench.noticed.emit(
+                tr(
+                    "There is nothing to paste. First copy the rows, together with their column"
+                    " headings."
+                )
+            )
 
     def _take(self, read: "Callable[[], DataFile | Study]") -> None:
         from kernelstudio.formats.tables.new_rows import read_rows
@@ -67,14 +74,19 @@ class PredictionActions(QObject):
 
         def make(progress: Progress) -> tuple[Study, str]:
             if isinstance(source := read(), Study):
-                raise InputError(tr("This file holds a study. New rows come from a data file."))
+                raise InputError(
+                    tr(
+                        "This file is a saved study. Choose a data file, such as a CSV file, for"
+                        " the new rows."
+                    )
+                )
             found = read_rows(source.table(progress=progress), dataset, task, origin)
             rows = replace(found.beside(dataset), is_test=None, roles=Roles())
-            total = trn("Read {count:,} new row.", "Read {count:,} new rows.", len(rows))
+            total = trn("Loaded {count:,} new row.", "Loaded {count:,} new rows.", len(rows))
             message = sentences(total.format(count=len(rows)), *(n.text for n in found.notes))
             return replace(study, new_rows=rows).fitted(), message
 
-        with telling_why_not(self._window, tr("These rows cannot be predicted.")):
+        with telling_why_not(self._window, tr("The model cannot make predictions for these rows.")):
             changed, message = wait_for(step, make)
             self._bench.load(step, changed, is_derived=True)
             self._bench.noticed.emit(message)

@@ -23,7 +23,7 @@ def work_to_restore(window: QWidget) -> list[Work]:
         return []
     answer = ask(
         window,
-        tr("Kernel Studio stopped before this work was saved."),
+        tr("Kernel Studio closed before this work was saved. Do you want to restore it?"),
         "\n".join(map(_described, found)),
         [
             (tr("&Restore"), Role.AcceptRole),

@@ -18,15 +18,15 @@ class ReportDialog(QDialog):
     def __init__(self, study: Study, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Write a report"))
-        self.name_rows = QCheckBox(tr("Name the rows that the model gets wrong"))
-        self.embed = QCheckBox(tr("Put the study inside, so that the report opens in this app"))
+        self.name_rows = QCheckBox(tr("List the rows that the model predicts badly"))
+        self.embed = QCheckBox(tr("Include the study, so that Kernel Studio can open the report"))
         self.embed.setChecked(carries_study(study, study.view.figure, None))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         save = buttons.addButton(tr("Save…"), QDialogButtonBox.ButtonRole.AcceptRole)
         without_icons(buttons)
         about = tr(
-            "The report is one page of PDF. It shows the data and how they were prepared, the "
-            "model, its scores and its picture."
+            "The report is a one-page PDF. It describes the data, how they were prepared, the"
+            " model and how well it predicts. It also has a picture of the model."
         )
         warning, column = plain_label(reason_to_leave_out(study), muted=True), QVBoxLayout(self)
         for widget in (plain_label(about), self.name_rows, self.embed, warning, buttons):

@@ -47,7 +47,12 @@ class ResultActions(QObject):
         def export(solved: SolvedStudy) -> None:
             trained, rows, decision = _trained(solved), solved.study.new_rows, solved.new_decision
             if rows is None or decision is None:
-                raise InputError(tr("There is no solution, so there are no predictions."))
+                raise InputError(
+                    tr(
+                        "The model has no solution for these points and settings, so it cannot"
+                        " make predictions."
+                    )
+                )
             name = tr("{name} predictions").format(name=self._document.name)
             title, kind = tr("Export predictions"), tr("CSV table")
             if path := file_to_write(self._window, title, kind, ".csv", name):
@@ -82,7 +87,7 @@ class ResultActions(QObject):
         def write(solved: SolvedStudy) -> None:
             dialog = ReportDialog(solved.study, self._window)
             name = tr("{name} report").format(name=self._document.name)
-            with telling_why_not(self._window, tr("The report was not written.")):
+            with telling_why_not(self._window, tr("The report was not saved.")):
                 if dialog.exec() and (
                     path := file_to_write(self._window, dialog.windowTitle(), "PDF", ".pdf", name)
                 ):
@@ -121,9 +126,9 @@ class ResultActions(QObject):
                 write_atomically(path, data)
 
         name = next(iter(files)).name
-        with telling_why_not(self._window, tr("The file was not written.")):
+        with telling_why_not(self._window, tr("The file was not saved.")):
             wait_for(tr("Saving {name}").format(name=name), write, may_cancel=False)
-            wrote = tr("Wrote {name}.").format(name=name)
+            wrote = tr("Saved {name}.").format(name=name)
             self._bench.noticed.emit(sentences(wrote, *notes))
 
 

@@ -28,7 +28,7 @@ class Saving(QObject):
             answer = ask(
                 self._window,
                 changed.format(name=path.name),
-                tr("Replacing it will lose those changes."),
+                tr("If you replace the file, those changes will be lost."),
                 [
                     (tr("Save &as…"), Role.AcceptRole),
                     (tr("&Replace"), Role.DestructiveRole),
@@ -48,7 +48,7 @@ class Saving(QObject):
         return path is not None and self._write(document, path)
 
     def _write(self, document: Document, path: Path) -> bool:
-        with telling_why_not(self._window, tr("The study was not saved, and is still open.")):
+        with telling_why_not(self._window, tr("The study was not saved. It is still open.")):
             if self._settle_replaced_work(document, path):
                 document.save(path)
                 self.saved.emit(path)
@@ -64,12 +64,13 @@ class Saving(QObject):
             self._window,
             tr("Do you want to keep the points and notes that you had earlier?"),
             tr(
-                "They were replaced when you opened other points, and no scene holds them. "
-                "If you leave them out, they will not be in the saved file."
+                "Your earlier points and notes were replaced when you loaded other points. They"
+                " will be in the saved file only if you keep them as a scene (a snapshot inside"
+                " the study)."
             ),
             [
                 (tr("&Keep them as a scene"), Role.AcceptRole),
-                (tr("&Leave them out"), Role.DestructiveRole),
+                (tr("&Do not keep them"), Role.DestructiveRole),
                 (tr("Cancel"), Role.RejectRole),
             ],
         )

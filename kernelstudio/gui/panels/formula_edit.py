@@ -96,9 +96,12 @@ class FormulaEdit(QWidget):
         is_lift = SPACES[space].is_lift
         self.line.setPlaceholderText("h = (x1 - x2)^2" if is_lift else "κ(x, z) = (x·z + 1)^2")
         self.line.setToolTip(
-            tr("The height h, as a formula in x1 and x2.")
+            tr("Type the height h as a formula in x1 and x2.")
             if is_lift
-            else tr("κ(x, z), as a formula in x and z, or in x1, x2, z1 and z2.")
+            else tr(
+                "Type the kernel κ(x, z) as a formula in the points x and z, or in their"
+                " coordinates x1, x2, z1 and z2."
+            )
         )
 
     def try_formula(self, text: str) -> None:

@@ -29,20 +29,20 @@ from kernelstudio.commands.publish_scenes import (
     write,
 )
 from kernelstudio.errors import InputError
-from kernelstudio.gui.export.export_form import COLOURS
+from kernelstudio.gui.export.export_form import COLOURS, EMBED_TIP
 from kernelstudio.gui.export.export_preview import ExportPreview
 from kernelstudio.gui.scenes.printer import Printer
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.deferred import Deferred
-from kernelstudio.gui.widgets.labels import choice_box, plain_label, without_icons
+from kernelstudio.gui.widgets.labels import choice_box, plain_label, without_icons, wrapped_tip
 from kernelstudio.gui.widgets.prompts import file_to_write, may_replace
 from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.study import FigureOptions
 
 _LAYOUTS = {
-    "pages": tr_noop("A page for each scene"),
-    "worksheet": tr_noop("A worksheet and its key"),
-    "grid": tr_noop("One grid of all scenes"),
+    "pages": tr_noop("One page for each scene"),
+    "worksheet": tr_noop("Worksheet and answer key"),
+    "grid": tr_noop("All scenes in one figure"),
 }
 _PAUSE = 120  # ms after a resize before the preview follows
 
@@ -61,10 +61,14 @@ class SceneExport(QDialog):
                 box.addItem(tr(title), key)
         self.colours.setCurrentIndex(self.colours.findData(self._study.view.figure.colours))
         self.legend, self.caption = QCheckBox(tr("&Legend")), QCheckBox(tr("C&aption"))
-        self.embed, self.risk = QCheckBox(tr("&Embed the study")), plain_label(muted=True)
+        self.embed, self.risk = (
+            QCheckBox(tr("&Include the study in the file")),
+            plain_label(muted=True),
+        )
+        self.embed.setToolTip(wrapped_tip(tr(EMBED_TIP)))
         self.preview, self.message = ExportPreview(), plain_label()
         self.page = QSpinBox(minimum=1, maximum=1)
-        self.page.setAccessibleName(tr("Preview"))
+        self.page.setAccessibleName(tr("Page shown"))
         self.buttons = QDialogButtonBox()
         self.save_button = self.buttons.addButton(
             tr("&Save…"), QDialogButtonBox.ButtonRole.AcceptRole
@@ -134,7 +138,9 @@ class SceneExport(QDialog):
         shown = replace(self._study.scenes[0].study, scenes=self._study.scenes)
         risk = reason_to_leave_out(shown)
         self.embed.setText(
-            tr("&Embed the study in the key") if is_worksheet else tr("&Embed the study")
+            tr("&Include the study in the answer key")
+            if is_worksheet
+            else tr("&Include the study in the file")
         )
         self.embed.setChecked(self._options.may_embed_study and not risk)
         self.risk.setText(risk)
@@ -160,7 +166,7 @@ class SceneExport(QDialog):
         self._figures = [figure for each in outputs for figure in each.sheet.figures]
         self.page.setSuffix(f" / {len(self._figures)}")
         self.page.setMaximum(len(self._figures))
-        note = tr("Each A4 sheet holds two questions, under a line for the student's name.")
+        note = tr("Each A4 page has a line for the student's name, and two questions.")
         self.message.setText(sentences(note if outputs[0].is_two_up else "", cut_short(outputs)))
         self._show_page()
 
@@ -183,7 +189,7 @@ class SceneExport(QDialog):
         except InputError as cause:
             self._fail(str(cause))
         else:
-            wrote = (tr("Wrote {name}.").format(name=each.path.name) for each in outputs)
+            wrote = (tr("Saved {name}.").format(name=each.path.name) for each in outputs)
             self._document.bench.noticed.emit(sentences(*wrote, warning))
             self.accept()
         finally:

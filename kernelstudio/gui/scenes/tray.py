@@ -29,11 +29,14 @@ class Tray(QFrame):
         self._bench, self.export = bench, export
         self._as_scene, self._shown = as_scene, bench.scenes
         self.thumbnails, self.strip = Thumbnails(bench, self), ThumbnailStrip()
-        self.text = QLineEdit(placeholderText=tr("A line of text for this scene"))
+        self.text = QLineEdit(placeholderText=tr("Type a line of text for this scene"))
         self.text.setAccessibleName(self.text.placeholderText())
         self.go_to = action(self, tr("Go to this scene"), self._go_to, keys="Return")
         self.retake = action(
-            self, tr("Update this scene from the window"), self._update, picture="repeat-2"
+            self,
+            tr("Replace this scene with what the window shows now"),
+            self._update,
+            picture="repeat-2",
         )
         self.retake.setIconText(tr("Update"))
         self.delete = action(
@@ -42,9 +45,9 @@ class Tray(QFrame):
         own = [
             self.go_to,
             self.retake,
-            action(self, tr("Edit its text"), self._start_typing, keys="F2"),
-            action(self, tr("Move it earlier"), partial(self._shift, -1), keys="Ctrl+Left"),
-            action(self, tr("Move it later"), partial(self._shift, 1), keys="Ctrl+Right"),
+            action(self, tr("Edit the scene's text"), self._start_typing, keys="F2"),
+            action(self, tr("Move the scene earlier"), partial(self._shift, -1), keys="Ctrl+Left"),
+            action(self, tr("Move the scene later"), partial(self._shift, 1), keys="Ctrl+Right"),
             self.delete,
         ]
         for each in own:

@@ -67,7 +67,11 @@ class Autosave:
         with suppress(OSError):  # then the lock fails, which is reported
             self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         if not (self._lock.isLocked() or self._lock.tryLock(0)):
-            raise InputError(tr("Cannot write in {folder}.").format(folder=self.path.parent))
+            raise InputError(
+                tr("Kernel Studio cannot write to the folder {folder}.").format(
+                    folder=self.path.parent
+                )
+            )
         # The note has the copy's own stamp, so a kill between the two writes cannot tie one
         # study to another's file.
         save(study, self.path, _unhurried)

@@ -242,5 +242,5 @@ class Document(QObject):
     def _warn(self, cause: str) -> None:
         if not self._has_warned:
             self._has_warned = True
-            message = tr("Autosave has failed, so save your work yourself. {cause}")
+            message = tr("Autosave failed. Please save your work with File → Save. {cause}")
             self.bench.noticed.emit(message.format(cause=cause))

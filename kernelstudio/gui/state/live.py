@@ -174,7 +174,7 @@ class Live(QObject):
                 return _Frame(solved, _pictures(recipes, solved, progress), serial, now, error)
 
             if is_cancelled:
-                return frame(SolvedStudy(study, refusal=tr("The solve was cancelled.")))
+                return frame(SolvedStudy(study, refusal=tr("Solving was cancelled.")))
             try:
                 return frame(self._solve(study, is_draft, progress))
             except InputError as refusal:

@@ -39,7 +39,7 @@ class OwnValuesForm(QWidget):
             ]
         ):
             box.setAccessibleName(name)
-            box.setPlaceholderText(tr("such as 0.1, 0.3, 1, 3"))
+            box.setPlaceholderText(tr("for example 0.1, 0.3, 1, 3"))
             box.editingFinished.connect(self._take)
             grid.addWidget(label, row, 0)
             grid.addWidget(box, row, 1)

@@ -180,7 +180,9 @@ class ColumnTable(QTableView):
         header.setSortIndicator(0 if starts_sorted else -1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(not starts_sorted)
         header.setSortIndicatorShown(True)
-        header.setToolTip(tr("Click a heading to sort, or press Enter in its column."))
+        header.setToolTip(
+            tr("Click a column's heading to sort by that column, or press Enter in the column.")
+        )
         header.sortIndicatorChanged.connect(self._sort_again)
         self.setAccessibleDescription(tr("Press Enter to sort by the current column."))
 
@@ -226,7 +228,7 @@ class ColumnTable(QTableView):
             rows[block.top() : block.bottom() + 1] = True
             sections[block.left() : block.right() + 1] = True
         if (count := rows.sum() * sections.sum()) > _MOST_COPIED:
-            message = tr("{count:,} cells are too many to copy: the limit is {limit:,}.")
+            message = tr("You cannot copy {count:,} cells at once. The limit is {limit:,}.")
             advice = tr("Select fewer rows, or export the points as CSV from the File menu.")
             tell(self.window(), message.format(count=count, limit=_MOST_COPIED), advice)
         elif count:

@@ -436,7 +436,7 @@ def test_a_point_added_to_a_slice_lies_in_it_and_the_user_is_told(qtbot, bench, 
         hand.click((0, 0), button=Button.RightButton)
     assert points(bench)[-1] == near([0, 0, 7])
     assert bench.study.dataset.classes[-1] == 2
-    assert "not shown" in notice.args[0]
+    assert "not on an axis" in notice.args[0]
 
 
 def test_the_principal_plane_says_why_it_takes_no_edits(qtbot, bench, canvas, hand, solved):
@@ -449,7 +449,7 @@ def test_the_principal_plane_says_why_it_takes_no_edits(qtbot, bench, canvas, ha
     ):
         with qtbot.waitSignal(bench.noticed) as notice:
             attempt()
-        assert "Show two features" in notice.args[0]
+        assert "Choose a feature for each axis" in notice.args[0]
     assert bench.study.dataset == SOLID
 
 

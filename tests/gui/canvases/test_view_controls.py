@@ -114,7 +114,7 @@ def test_a_pair_chosen_in_one_header_fills_both_views_and_clicks_select_its_rows
     for canvas, row in ((area.lifted, 4), (area.support, 5)):
         qtbot.mouseClick(canvas, LEFT, pos=position_of(canvas, row))
         assert list(bench.selection) == [row]
-    choose(qtbot, second, "Single out no pair in the original space")
+    choose(qtbot, second, "Do not highlight a pair in the original space")
     assert bench.study.view.pair is None
 
 

@@ -263,7 +263,9 @@ def test_a_test_file_adds_its_rows_in_one_undo_step(files, bench, user, pets_fil
     assert bench.study == before
 
 
-@pytest.mark.parametrize(("name", "cause"), [("more.csv", "no class"), ("xor.kstudio", "a study")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("more.csv", "no class"), ("xor.kstudio", "a saved study")]
+)
 def test_a_test_file_that_does_not_match_changes_nothing(
     files, bench, user, pets_file, xor_file, name, cause
 ):
@@ -402,7 +404,7 @@ def test_no_reader_is_imported_at_launch():
 
 
 MOONS = Study.of_preset(PresetChoice("moons")).fitted()
-KEEP, LEAVE = "Keep them as a scene", "Leave them out"
+KEEP, LEAVE = "Keep them as a scene", "Do not keep them"
 
 
 @pytest.fixture

@@ -138,7 +138,7 @@ def test_some_classes_can_be_taken_apart_or_one_against_the_rest(opened, pick, t
     dataset = dialog.imported.dataset
     assert (dataset.class_names, dataset.row_names[1]) == (tuple("acd"), "shop 2")
     assert dataset.class_counts.tolist() == [8, 8, 8] and not dialog.imported.skipped
-    pick(dialog.form.positive_box, "c, against")
+    pick(dialog.form.positive_box, "c vs the rest")
     assert dialog.imported.dataset.class_names == ("a / d", "c")
 
 
@@ -149,7 +149,7 @@ def test_measurements_are_offered_as_a_value_and_never_as_classes(opened, pick):
     assert dialog.imported.dataset.feature_names == ("speed", "time")
     pick(form.task_box, "Nothing")
     assert (dialog.imported.task, dialog.imported.dataset.classes) == (NOVELTY, None)
-    pick(form.task_box, "Classes")
+    pick(form.task_box, "A class")
     assert form.answer_box.count() == 0 and not dialog.import_button.isEnabled()
 
 
@@ -157,7 +157,7 @@ def test_a_column_of_weights_applies_only_with_its_tick(qtbot, opened, pick):
     dialog = opened(file(SHOPS))
     assert dialog.form.weight_box.currentText() == "r" and dialog.imported.dataset.weights is None
     qtbot.keyClick(dialog.form.weight_tick, Qt.Key.Key_Space)
-    pick(dialog.form.name_box, "None")
+    pick(dialog.form.name_box, "Use row numbers")
     dataset = dialog.imported.dataset
     assert (dataset.feature_names, dataset.row_names) == (("name", "p", "q"), None)
     assert dataset.roles.ignored == {0}
@@ -211,6 +211,19 @@ def test_a_wide_table_shows_its_ends_and_offers_every_column(opened):
     cells = dialog.rows.cells
     assert cells.columnCount() < 30 and cells.index(0, cells.columnCount() - 1).data() == "a"
     assert listed(dialog, ROLE).count("feature") == dialog.imported.dataset.dimension == 300
+
+
+@pytest.mark.parametrize("count", [3, 4, 12])
+def test_the_legend_names_or_counts_every_class(opened, count):
+    lines = (f"{n}.5,{n % 7}.25,{n % count} is a class with a long name\n" for n in range(60))
+    rows = opened(file("u,v,kind\n" + "".join(lines))).scatter.axes.artists[-1].rows
+    keys = [key for row in rows for key in row]
+    named = sum(key.class_index is not None for key in keys)
+    assert len(rows) <= 3
+    if count <= 4:
+        assert named == count
+    else:
+        assert keys[-1].text == f"and {count - named} more classes"
 
 
 def test_names_show_as_typed(opened):
@@ -279,7 +292,7 @@ def test_a_column_can_be_made_a_category(qtbot, opened, press, name, column):
 def test_rows_with_gaps_can_be_skipped_in_place_of_being_filled(opened, pick):
     dialog = opened(file(WIDE))
     assert (dialog.form.gaps_box.currentText(), len(dialog.imported.dataset)) == (
-        "Fill the gaps",
+        "Fill them in",
         4,
     )
     pick(dialog.form.gaps_box, "Skip")

@@ -203,7 +203,7 @@ def test_an_autosave_that_cannot_be_written_is_reported(qtbot, document):
     app_folder().write_text("a file where the folder should be")
     with qtbot.waitSignal(document.bench.noticed) as notice:
         document.bench.edit("Add", XOR)
-    assert "Autosave has failed" in notice.args[0]
+    assert "Autosave failed" in notice.args[0]
 
 
 def test_a_closed_document_writes_no_more(qtbot, monkeypatch):

@@ -116,7 +116,7 @@ def test_a_note_at_the_edge_of_the_window_is_within_the_limits_of_an_export(note
 def test_bad_maths_is_explained_and_kept_as_typed(qtbot, window):
     dialog = press(qtbot, window, Key.Key_C)
     dialog.text.setPlainText("x" * (LONGEST_NOTE + 1))
-    assert "too many" in dialog.message.text()
+    assert "the limit is 400" in dialog.message.text()
     dialog.text.setPlainText(r"$\frak{1$")
     assert not dialog.message.text()
     dialog.maths.click()

@@ -50,7 +50,7 @@ def test_a_filled_value_is_marked_and_is_copied_as_a_gap(window):
     assert float(filled.data()) == pytest.approx(np.nanmedian(ages), abs=0.01)
     assert filled.data(Role.FontRole).italic() and "median" in filled.data(Role.ToolTipRole)
     assert cell(window.table, known, "age").data(Role.FontRole) is None
-    assert f"filled: age = {np.nanmedian(ages):.7g}" in describe_point(
+    assert f"filled in: age = {np.nanmedian(ages):.7g}" in describe_point(
         window.bench.study, gap, None
     )
     window.bench.select([gap])

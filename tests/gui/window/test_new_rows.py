@@ -101,7 +101,7 @@ def test_pasted_rows_follow_the_model_and_go_with_undo(open_window, solved):
 def test_rows_that_do_not_fit_are_refused_and_change_nothing(open_window):
     window = open_window(MOONS)
     paste(window, "size\n1\n2\n")
-    assert "cannot be predicted" in window.findChild(QMessageBox).text()
+    assert "cannot make predictions" in window.findChild(QMessageBox).text()
     assert window.bench.history.count() == 0
 
 
