@@ -14,18 +14,18 @@ Layer = Literal[
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 LAYER_TITLES: dict[Layer, str] = {
     "regions": tr_noop("Regions"),
-    "shading": tr_noop("Shading by f"),
+    "shading": tr_noop("Shading by f(x)"),
     "boundary": tr_noop("Boundary or curve"),
-    "margins": tr_noop("Margins or tube"),
+    "margins": tr_noop("Margin lines or tube"),
     "support": tr_noop("Support vectors"),
     "slack": tr_noop("Slack and residuals"),
-    "mistakes": tr_noop("Mistakes"),
-    "numbers": tr_noop("Points' numbers"),
-    "hulls": tr_noop("Hulls"),
-    "w": tr_noop("Arrow w"),
-    "width": tr_noop("Margin's width"),
-    "equations": tr_noop("Lines' equations"),
-    "sheet": tr_noop("Lifted sheet"),
+    "mistakes": tr_noop("Misclassified points"),
+    "numbers": tr_noop("Point numbers"),
+    "hulls": tr_noop("Convex hulls"),
+    "w": tr_noop("Weight vector w"),
+    "width": tr_noop("Margin width"),
+    "equations": tr_noop("Equations of the lines"),
+    "sheet": tr_noop("Lifted surface"),
     "plane": tr_noop("Plane in the lifted space"),
 }
 GEOMETRY_LAYERS: tuple[Layer, ...] = ("hulls", "w", "width", "equations")  # of a straight boundary
@@ -65,7 +65,7 @@ class Annotations:
     def __post_init__(self) -> None:
         low, high = MARKER_SCALES
         if not low <= self.marker_scale <= high:
-            message = tr("The markers' scale must be from {low} to {high}.")
+            message = tr("The marker size must be from {low} to {high}.")
             raise InputError(message.format(low=low, high=high))
         if len(self.title) > LONGEST_TITLE:
             message = tr("A title can have at most {limit} characters.")

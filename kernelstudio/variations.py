@@ -42,9 +42,9 @@ def panels_of(settings: Settings, vary: tuple[Variation, ...]) -> list[Changes]:
                 )
         return [{SETTINGS: PINNED, **dict(vary[0].pinned)}, {SETTINGS: CURRENT}]
     if len(names) > 2 or len(set(names)) < len(names):
-        raise InputError(tr("Vary one thing, or two different things."))
+        raise InputError(tr("Choose one setting to vary, or two different settings."))
     if (count := math.prod(len(each.values) for each in vary)) > MOST_PANELS:
-        message = tr("That makes {count:,} panels. The limit is {limit}.")
+        message = tr("These values need {count:,} panels, but the limit is {limit}.")
         raise InputError(message.format(count=count, limit=MOST_PANELS))
     for variation in vary:
         _check(variation, settings)
@@ -52,7 +52,7 @@ def panels_of(settings: Settings, vary: tuple[Variation, ...]) -> list[Changes]:
     panels: list[Changes] = [dict(zip(names, values, strict=True)) for values in combinations]
     in_use = {each.name for panel in panels for each in varied(settings, panel).parameters}
     if idle := [name for name in names if name not in (*KINDS, *in_use)]:
-        message = tr("{name} plays no part with this model and kernel, so it cannot vary.")
+        message = tr("This model and kernel do not use {name}, so it cannot be varied.")
         raise InputError(message.format(name=label_of(idle[0])))
     return panels
 
@@ -81,7 +81,9 @@ def _check(variation: Variation, settings: Settings) -> None:
         message = tr("“{name}” is not one of: {names}.")
         raise InputError(message.format(name=name, names=", ".join(names)))
     if not values or len(set(values)) < len(values):
-        raise InputError(tr("Give one or more values of {name}, and none twice.").format(name=name))
+        raise InputError(
+            tr("Give one or more values of {name}, and do not repeat a value.").format(name=name)
+        )
     for value in values:
         if name not in KINDS:
             if isinstance(value, str):
@@ -90,7 +92,7 @@ def _check(variation: Variation, settings: Settings) -> None:
         elif value not in (known := choices(name, settings, values)):
             message = tr("“{name}” is not one of: {names}.")
             if name == MODEL and value in MODELS:
-                message = tr("“{name}” does another task. Compare some of: {names}.")
+                message = tr("“{name}” is a model for a different task. Choose from: {names}.")
             raise InputError(message.format(name=value, names=", ".join(known)))
 
 

@@ -36,9 +36,9 @@ def solved(dataset):
 @pytest.mark.parametrize(
     ("dataset", "mistakes", "ties", "words"),
     [
-        (ON_BOUNDARY, [3], [2, 3], "1 mistake · 2 ties"),
-        (TIED_VOTES, [6], [6], "1 mistake (1 of weight 0) · 1 tie"),
-        (XOR, [2, 3], [0, 1, 2, 3], "2 mistakes · 4 ties"),
+        (ON_BOUNDARY, [3], [2, 3], "1 of 6 training points is misclassified · 2 predictions are"),
+        (TIED_VOTES, [6], [6], "is misclassified (1 with weight 0) · 1 prediction is a tie"),
+        (XOR, [2, 3], [0, 1, 2, 3], "2 of 4 training points are misclassified · 4 predictions"),
     ],
 )
 def test_every_place_tells_the_same_story(dataset, mistakes, ties, words):
@@ -62,11 +62,11 @@ def test_every_place_tells_the_same_story(dataset, mistakes, ties, words):
 
 
 def test_the_note_on_ties_names_the_class_that_gets_them():
-    assert tie_note(solved(ON_BOUNDARY).trained).endswith("a tie, which goes to the class a.")
+    assert tie_note(solved(ON_BOUNDARY).trained).endswith("a tie. They are predicted as class a.")
 
 
 def test_a_point_of_weight_zero_is_a_mistake_but_does_not_undo_the_separation():
     dataset = replace(ON_BOUNDARY.moved([3], [[-1, 0]]), weights=[1, 1, 1, 0, 1, 1])
     said = verdict(solved(dataset))
     assert said.headline == "Separated"
-    assert "1 mistake (1 of weight 0)" in said.figures
+    assert "1 of 6 training points is misclassified (1 with weight 0)" in said.figures

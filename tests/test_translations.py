@@ -28,7 +28,7 @@ VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 FIELD = re.compile(r"\{[^{}]*\}|%(?:\(\w+\))?[sr]\b")
 # Greek letters and other signs, numbers, flags, typeset maths and commands.
 NOTATION = re.compile(
-    r"[Α-ω‖ᵀ²ᵢⱼ½¼⅛±≤⟨⟩=]|(?<![\w.])−?[0-9]+(?:\.[0-9]+)?|--[\w-]+|\$[^$]+\$|`[^`]+`", re.ASCII
+    r"[Α-ω‖ᵀ²ᵢⱼ½¼⅛±≤⟨⟩=]|(?<![\w.])−?[0-9]+(?:\.[0-9]+)?(?!-D)|--[\w-]+|\$[^$]+\$|`[^`]+`", re.ASCII
 )
 CHINESE = "\u4e00-\u9fff"
 
@@ -62,11 +62,11 @@ def test_a_fuzzy_empty_or_absent_message_counts_as_missing(monkeypatch):
     wanted = translations.read("zh_CN")
     catalogue["Undo"].flags.add("fuzzy")
     catalogue["Redo"].string = ""
-    catalogue["{n:,} mistake"].string = ("",)
+    catalogue["{n:,} outlier"].string = ("",)
     catalogue.delete("Cancel")
     monkeypatch.setitem(scope, "read", lambda code: catalogue)
     monkeypatch.setitem(scope, "template", lambda: wanted)
-    plural = ("{n:,} mistake", "{n:,} mistakes")
+    plural = ("{n:,} outlier", "{n:,} outliers")
     assert set(translations.missing("zh_CN")) >= {"Undo", "Redo", "Cancel", plural}
 
 

@@ -65,7 +65,9 @@ def _scales(study: Study) -> Diagnosis | None:
     if not preparation.is_number[wide]:  # standardising leaves a category as it is
         return None
     wider, narrower = (preparation.input_names[place] for place in (wide, narrow))
-    message = tr("The scales differ widely: {wide} spreads {ratio} times as far as {narrow}.")
+    message = tr(
+        "The features have very different scales: {wide} varies {ratio} times as much as {narrow}."
+    )
     return Diagnosis("scales", message.format(wide=wider, narrow=narrower, ratio=short(ratio, 2)))
 
 
@@ -79,13 +81,16 @@ def _fault(trained: TrainedModel) -> Diagnosis | None:
     """These faults come together, so only the one that explains the others is named."""
     solutions = [machine.solution for machine in trained.machines]
     if trained.status is Status.INDEFINITE_KERNEL or _turns_out_indefinite(solutions[0]):
-        return Diagnosis("indefinite", tr("The kernel is indefinite on these points."))
+        return Diagnosis("indefinite", tr("This is not a valid kernel for these points."))
     if not trained.fits or trained.status in _OF_A_RUN:
         return None
     if (index := sole_class(trained)) is not None:
         name = trained.dataset.shown_class_names[index]
         return Diagnosis(
-            "one-class", tr("Every training point gets one class, “{name}”.").format(name=name)
+            "one-class",
+            tr("The model predicts the same class, “{name}”, for every training point.").format(
+                name=name
+            ),
         )
     # Of several machines, a fault counts if most have it.
     faults = {solution: found for solution in solutions if (found := _machine_fault(solution))}
@@ -99,7 +104,7 @@ def _fault(trained: TrainedModel) -> Diagnosis | None:
 def named_pair(solution: Solution) -> str:
     """It opens a sentence about one machine of several."""
     negative, positive = solution.dataset.shown_class_names
-    return tr("{positive} against {negative}:").format(positive=positive, negative=negative)
+    return tr("{positive} vs {negative}:").format(positive=positive, negative=negative)
 
 
 def _machine_fault(solution: Solution) -> Diagnosis | None:
@@ -146,7 +151,7 @@ def _narrow_kernel(solution: Solution) -> Diagnosis | None:
         return None
     if _likeness_to_neighbour(solution, 1) > DIED_AWAY or not _is_too_narrow(solution):
         return None
-    text = tr("The kernel dies away before it reaches a typical point's nearest neighbour.")
+    text = tr("The kernel is too narrow: κ is small even between neighbouring points.")
     return Diagnosis("narrow-kernel", text)
 
 
@@ -156,10 +161,14 @@ def _unreached(fit: Regressor) -> Diagnosis | None:
     if not (wanted := float(np.ptp(values))):
         return None
     if fit.is_sparse and not len(fit.support_vectors):
-        return Diagnosis("wide-tube", tr("The tube is so wide that it holds every training point."))
+        return Diagnosis(
+            "wide-tube", tr("The ε-tube is so wide that every training point is inside it.")
+        )
     if (reached := float(np.ptp(fit.decision))) > FLAT * wanted:
         return None
-    message = tr("The fit is nearly flat: f spans {reached}, and the values span {wanted}.")
+    message = tr(
+        "The fit is nearly flat: f(x) varies by only {reached}, but the target varies by {wanted}."
+    )
     return Diagnosis("flat", message.format(reached=short(reached), wanted=short(wanted)))
 
 
@@ -182,12 +191,12 @@ def _all_at_bound(classifier: SvmFit) -> Diagnosis | None:
     share = _share_at_bound(classifier)
     smaller, bound = -np.sign(labels.sum()), Weighting.of(classifier.dataset).times("C")
     if share == 1:
-        text = tr("All multipliers are at {bound}.")
+        text = tr("All multipliers have reached their upper limit, {bound}.")
     elif share >= NEARLY_ALL:
-        text = tr("Nearly all multipliers are at {bound}.")
+        text = tr("Nearly all multipliers have reached their upper limit, {bound}.")
     # Σλy = 0 keeps a larger class from ever being at C as a whole.
     elif has_mistakes and smaller and (multipliers == classifier.bounds)[labels == smaller].all():
-        text = tr("All multipliers of the smaller class are at {bound}.")
+        text = tr("All multipliers of the smaller class have reached their upper limit, {bound}.")
     else:
         return None
     return Diagnosis("all-at-bound", text.format(bound=bound))

@@ -48,7 +48,7 @@ def tally(found: Evaluation) -> Tally | None:
     else:
         names = (tr("all"),)
     answers, shares = (tr("inliers"), tr("outliers")), np.bincount(rows, columns == 1)
-    rates = {tr("share"): shares / np.bincount(rows)}
+    rates = {tr("outlier rate"): shares / np.bincount(rows)}
     return Tally(names, answers, title, "", rates, rows, columns, is_judged=False)
 
 
@@ -61,12 +61,12 @@ def headline(found: Evaluation) -> str:
     count = len(found.rows)
     if found.rmse is not None:
         if found.unanswered:
-            return tr("No RMS error, as some points have no prediction")
+            return tr("No RMS error, because some points have no prediction")
         return tr("RMS error {error}").format(error=short(found.rmse))
     if found.outliers is not None:
-        part, words = len(found.outliers), tr("{share}% outside: {part:,} of {count:,}")
+        part, words = len(found.outliers), tr("{share}% outliers ({part:,} of {count:,})")
     else:
-        part, words = found.correct or 0, tr("{share}% right: {part:,} of {count:,}")
+        part, words = found.correct or 0, tr("{share}% accuracy ({part:,} of {count:,})")
     return words.format(share=percentage(part / count), part=part, count=count)
 
 
@@ -78,7 +78,7 @@ def percentage(share: float) -> str:
 def score_words(score: float, task: Task) -> str:
     if task.has_target:
         return tr("RMS error {error}").format(error=short(score))
-    return tr("{share}% right").format(share=percentage(score))
+    return tr("{share}% accuracy").format(share=percentage(score))
 
 
 def bare_score(score: float, task: Task) -> str:
@@ -88,10 +88,10 @@ def bare_score(score: float, task: Task) -> str:
 def expectation(count: int, estimate: float | None, task: Task) -> str:
     """What to make of the best score of a search."""
     if estimate is None:
-        return tr("The best score is flattering, as it was chosen from many.")
+        return tr("The best result is too optimistic, because it was chosen from many results.")
     return trn(
         "Only {n:,} setting was tried. On new points, expect {score}.",
-        "The best of {n:,} scores is partly luck. On new points, expect {score}.",
+        "The best of {n:,} results is partly due to luck. On new points, expect {score}.",
         count,
     ).format(n=count, score=score_words(estimate, task))
 
@@ -101,8 +101,8 @@ def heading(scores: Assessment) -> tuple[str, str]:
     found, search = scores.found, scores.search
     if search and (estimate := scores.estimate) is not None:
         words = trn(
-            "This estimate is corrected for a search of {n:,} setting.",
-            "This estimate is corrected for a search of {n:,} settings.",
+            "This estimate is corrected for choosing the best of {n:,} setting.",
+            "This estimate is corrected for choosing the best of {n:,} settings.",
             search.count,
         )
         expected = tr("Expect {score} on new points").format(
@@ -120,21 +120,26 @@ def remarks(scores: Assessment) -> Iterator[str]:
     if (baseline := found.baseline) is not None and found.guess is not None:
         name = task.answer_names(found.dataset).get(found.guess)
         words = (
-            tr("Always guessing the mean gives an RMS error of {score}.")
+            tr("Always predicting the mean would give an RMS error of {score}.")
             if name is None
-            else tr("Always guessing “{name}” gets {score} right.")
+            else tr("Always predicting “{name}” would give {score} accuracy.")
         )
         yield words.format(name=name, score=bare_score(baseline, task))
     if (score := scores.training.score) is not None:
         words = (
-            tr("On its own training points, the model has an RMS error of {score}.")
+            tr("On the training points, the RMS error is {score}.")
             if task.has_target
-            else tr("On its own training points, the model gets {score} right.")
+            else tr("On the training points, the accuracy is {score}.")
         )
         yield words.format(score=bare_score(score, task))
     if (folds := found.fold_scores) is not None and np.isfinite(folds).all():
-        words = tr("The folds score from {low} to {high}.")
-        yield words.format(low=bare_score(folds.min(), task), high=bare_score(folds.max(), task))
+        low, high = bare_score(folds.min(), task), bare_score(folds.max(), task)
+        if low == high:
+            yield tr("Every fold gives {score}.").format(score=score_words(folds.min(), task))
+        else:
+            yield tr("The results of the folds range from {low} to {high}.").format(
+                low=low, high=high
+            )
     if found.auc is not None:
         yield tr("The area under the ROC curve is {area}.").format(area=decimals(found.auc))
     if found.r2 is not None and np.isfinite(found.r2):
@@ -149,13 +154,15 @@ def decimals(value: float) -> str:
 def scored_on(scores: Assessment) -> str:
     """A few words that tell a chart of these points from one of the training points."""
     if scores.standing.has_won:
-        return tr("as in the search")
+        return tr("on the points used in the search")
     return tr("on test points") if scores.found.folds is None else tr("cross-validated")
 
 
 def marked_if_searched(words: str, scores: Assessment) -> str:
     """For a score in a place that has no room for `search_note`."""
-    return tr("{score} (won a search)").format(score=words) if scores.standing.has_won else words
+    return (
+        tr("{score} (best in a search)").format(score=words) if scores.standing.has_won else words
+    )
 
 
 def search_note(scores: Assessment) -> str:
@@ -163,23 +170,31 @@ def search_note(scores: Assessment) -> str:
     found = scores.found
     match scores.standing:
         case Standing.UNTOUCHED:
-            return tr("A search chose these settings, and the test points took no part in it.")
+            return tr("A search chose these settings, and it did not use the test points.")
         case Standing.CORRECTED:
             words = (
-                tr("The test points chose these settings, so they are no longer held out. Their "
-                   "own score ({score}) and the other results here are flattering.")
+                tr(
+                    "The test points were used to choose these settings, so they are no longer a"
+                    " fair test. Their result, {score}, and the other results here are too"
+                    " optimistic."
+                )
                 if found.folds is None
-                else tr("These settings won a search on the same points. Their winning score "
-                        "({score}) and the other results here are flattering.")
-            )  # fmt: skip
+                else tr(
+                    "A search chose these settings on the same points. Its best result, {score},"
+                    " and the other results here are too optimistic."
+                )
+            )
             return words.format(score=headline(found))
         case Standing.FLATTERING:
             return tr(
-                "These settings won a search that may have used these points, so the score may "
-                "be flattering. Test on new points, or search again."
+                "The search that chose these settings may have used these points, so the result"
+                " may be too optimistic. Test on new points, or search again."
             )
         case Standing.SEARCHED:
-            return tr("If an earlier search led you to these settings, the score is flattering.")
+            return tr(
+                "If you chose these settings because of an earlier search, this result is too"
+                " optimistic."
+            )
     return ""
 
 
@@ -188,14 +203,16 @@ def provenance(scores: Assessment) -> str:
     found, folds = scores.found, scores.found.fold_count
     n = len(found.rows)
     if scores.standing.has_won:
-        words = tr("These settings won a search, so this is not a held-out score.")
+        words = tr("A search chose these settings, so this is not a fair test.")
     elif folds is None:
         words = trn(
-            "On {n:,} test point, never trained on.", "On {n:,} test points, never trained on.", n
+            "Measured on {n:,} test point that was not used in training.",
+            "Measured on {n:,} test points that were not used in training.",
+            n,
         ).format(n=n)
     else:
         words = tr("Cross-validated on {n:,} points in {folds:,} folds.").format(n=n, folds=folds)
     if n := found.unanswered:
-        missing = trn("{n:,} has no prediction.", "{n:,} have no prediction.", n)
+        missing = trn("{n:,} point has no prediction.", "{n:,} points have no prediction.", n)
         return sentences(words, missing.format(n=n))
     return words

@@ -9,7 +9,7 @@ from kernelstudio.learning.training import Pair
 def pair_name(pair: Pair, names: tuple[str, ...]) -> str:
     positive = names[pair.positive]
     negative = tr("the rest") if pair.negative is None else names[pair.negative]
-    return tr("{positive} against {negative}").format(positive=positive, negative=negative)
+    return tr("{positive} vs {negative}").format(positive=positive, negative=negative)
 
 
 def separable_count(answers: Mapping[Pair, bool | None]) -> str:
@@ -24,7 +24,7 @@ def separable_pairs(answers: Mapping[Pair, bool | None], names: tuple[str, ...])
     lines = [separable_count(answers)]
     for answer, words in (
         (False, tr("Not linearly separable: {pairs}")),
-        (None, tr("Too close to tell: {pairs}")),
+        (None, tr("Linear separability unknown: {pairs}")),
     ):
         if pairs := [pair_name(pair, names) for pair, it in answers.items() if it is answer]:
             lines.append(words.format(pairs=tr(", ").join(pairs)))

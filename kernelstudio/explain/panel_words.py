@@ -59,7 +59,7 @@ def _result(solved: SolvedStudy, has_figures: bool, has_margin: bool) -> list[st
     """What matters most comes first, as a narrow panel keeps only the beginning."""
     if solved.study.view.hides_answer or not (solved.trained or solved.refusal):
         return []
-    said = verdict(solved)
+    said = verdict(solved, is_brief=True)
     went_well = solved.trained and solved.trained.status.is_success and said.tone != "alert"
     facts = solved.solution.facts() if solved.solution and not has_margin else ()
     left_out = [fact.words for fact in facts if fact.key == "margin"]
@@ -76,7 +76,7 @@ def _scores(solved: SolvedStudy) -> list[str]:
         words = tr("cross-validated: {score}").format(score=headline(found))
     else:
         right = float(np.mean(~trained.is_wrong[found.rows]))
-        words = tr("{training}% right in training, {validated}% cross-validated")
+        words = tr("accuracy {training}% in training, {validated}% cross-validated")
         words = words.format(training=percent(right), validated=percent(found.accuracy))
     return [marked_if_searched(words, Assessment.of(trained, found, solved.study.searches))]
 

@@ -25,13 +25,13 @@ class Suggestion(NamedTuple):
             and new.values[parameter.name] != old.values[parameter.name]
         )
         if new.standardise != old.standardise:
-            text = tr("Standardise, with {values}") if values else tr("Standardise")
+            text = tr("Standardise and use {values}") if values else tr("Standardise")
         elif new.space != old.space and new.kernel_kind.is_linear:
             text = tr("Use the linear kernel")
         elif new.space != old.space and new.model == old.model:
             text = tr("Use the Gaussian kernel")
         elif new.space != old.space:
-            text = tr("Use a Gaussian soft margin")
+            text = tr("Use a soft margin and the Gaussian kernel")
         elif new.model != old.model and new.model == HardMargin.name:
             text = tr("Use the hard margin")
         elif new.model != old.model:

@@ -34,7 +34,9 @@ def summary(solved: SolvedStudy, views: Sequence[ViewName]) -> str:
         tr(settings.model_kind.title), [space_phrase(settings), *values], [*preparation(solved)]
     )
     if view.hides_answer:
-        return sentences(tr("To be solved with: {settings}").format(settings=setup), solved.refusal)
+        return sentences(
+            tr("The settings to use are: {settings}").format(settings=setup), solved.refusal
+        )
     return sentences(setup, _outcome(solved), solved.refusal)
 
 
@@ -56,10 +58,10 @@ def _outcome(solved: SolvedStudy) -> str:
     said, trained = verdict(solved), solved.trained
     if not said.figures:
         return tr("{words}.").format(words=said.headline)
-    figures = joined(said.figures)
+    figures = tr("; ").join(said.figures)
     if trained and trained.status is Status.OPTIMAL and said.tone == "plain":
-        return tr("The fit has {figures}.").format(figures=figures)
-    return tr("{outcome}, with {figures}.").format(outcome=said.headline, figures=figures)
+        return tr("Result: {figures}.").format(figures=figures)
+    return tr("{outcome}: {figures}.").format(outcome=said.headline, figures=figures)
 
 
 def joined(parts: Sequence[str]) -> str:
@@ -96,7 +98,7 @@ def preparation(solved: SolvedStudy) -> Iterator[str]:
         )
     if solved.trained and len(solved.trained.machines) > 1:
         is_paired = settings.multiclass == "one-vs-one"
-        yield tr("one against one") if is_paired else tr("one against the rest")
+        yield tr("one-vs-one") if is_paired else tr("one-vs-rest")
 
 
 def named_value(parameter: Parameter, value: float) -> str:

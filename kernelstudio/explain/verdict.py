@@ -1,19 +1,19 @@
 """What happened, in plain words: for the status line, a caption and the command line."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from kernelstudio.explain.diagnoses import diagnose, named_pair
-from kernelstudio.explain.held_out import marked_if_searched
+from kernelstudio.explain.held_out import marked_if_searched, percentage
 from kernelstudio.explain.workings import optimal_offsets
 from kernelstudio.i18n import sentences, tr, tr_noop, trn
 from kernelstudio.learning.analysis.assessment import Assessment
 from kernelstudio.learning.analysis.evaluation import on_test_rows
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.models.fit import Fit
+from kernelstudio.learning.data.training_set import non_test_rows
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.tasks import CLASSIFICATION, EMBEDDING, NOVELTY, REGRESSION, Task
@@ -24,36 +24,42 @@ from kernelstudio.study import Study
 
 Tone = Literal["good", "plain", "alert"]
 
-# Yes, no and undecided, for one feature, for two, and for more.
-_BY_LINE = {
-    1: (
-        tr_noop("A threshold can separate them"),
-        tr_noop("No threshold can separate them"),
-        tr_noop("Too close to tell for a threshold"),
-    ),
-    2: (
-        tr_noop("A line can separate them"),
-        tr_noop("No line can separate them"),
-        tr_noop("Too close to tell for a line"),
-    ),
-    3: (
-        tr_noop("A hyperplane can separate them"),
-        tr_noop("No hyperplane can separate them"),
-        tr_noop("Too close to tell for a hyperplane"),
-    ),
+# For each kind of separability, the words for yes, no and undecided.
+_LINEARLY = {
+    True: tr_noop("Linearly separable"),
+    False: tr_noop("Not linearly separable"),
+    None: tr_noop("Linear separability unknown"),
 }
+_AFTER_THE_LIFT = {
+    True: tr_noop("Separable after the lift"),
+    False: tr_noop("Not separable after the lift"),
+    None: tr_noop("Separability after the lift unknown"),
+}
+_WITH_THE_KERNEL = {
+    True: tr_noop("Separable with this kernel"),
+    False: tr_noop("Not separable with this kernel"),
+    None: tr_noop("Separability with this kernel unknown"),
+}
+# By the number of features: one, two, or more.
 _HULLS_MEET = {
-    1: tr_noop("The two classes' ranges overlap, so no threshold can separate them."),
-    2: tr_noop("The two classes' hulls share a point, so no straight line can pass between them."),
-    3: tr_noop("The two classes' hulls share a point, so no hyperplane can pass between them."),
+    1: tr_noop("The ranges of the two classes overlap, so no threshold can separate the classes."),
+    2: tr_noop(
+        "The convex hulls of the two classes overlap, so no straight line can separate the classes."
+    ),
+    3: tr_noop(
+        "The convex hulls of the two classes overlap, so no hyperplane can separate the classes."
+    ),
 }
-_W_IS_ZERO = tr_noop("The optimum is w = 0, so f(x) = b everywhere.")
+_W_IS_ZERO = tr_noop("The best solution has w = 0, so f(x) = b everywhere.")
 # The headline and the advice for a fit that is the same everywhere.
 _FLAT: dict[Task, tuple[str, str]] = {
     CLASSIFICATION: (tr_noop("No boundary"), _W_IS_ZERO),
-    REGRESSION: (tr_noop("A flat fit"), _W_IS_ZERO),
+    REGRESSION: (tr_noop("The fit is flat"), _W_IS_ZERO),
     NOVELTY: (tr_noop("No boundary"), _W_IS_ZERO),
-    EMBEDDING: (tr_noop("No component"), tr_noop("The points do not vary in feature space.")),
+    EMBEDDING: (
+        tr_noop("No principal component"),
+        tr_noop("The points do not vary in feature space."),
+    ),
 }
 
 
@@ -73,7 +79,8 @@ class Verdict:
         return " · ".join(filter(None, parts))
 
 
-def verdict(solved: SolvedStudy) -> Verdict:
+def verdict(solved: SolvedStudy, *, is_brief: bool = False) -> Verdict:
+    """The result of a study in words. `is_brief` shortens the counts, for a panel of a grid."""
     trained = solved.trained
     if trained is None:
         return Verdict(tr("Not solved"), "alert", solved.refusal)
@@ -82,7 +89,7 @@ def verdict(solved: SolvedStudy) -> Verdict:
     if trained.status is Status.NEEDS_TWO_CLASSES:
         return Verdict(tr("Two classes are needed"))
     if trained.status is Status.NEEDS_POINTS:
-        return Verdict(tr("No points to train on"))
+        return Verdict(tr("No training points"))
     # Of several machines, the first that fell short speaks for them all.
     machine = next(each for each in trained.machines if each.solution.status is trained.status)
     is_separable = solved.separability.in_feature_space if machine is solved.machine else None
@@ -91,7 +98,7 @@ def verdict(solved: SolvedStudy) -> Verdict:
         said = replace(said, advice=sentences(named_pair(machine.solution), said.advice))
     return replace(
         said,
-        figures=(*_figures(solved.study, trained), *_held_out(solved.study, trained)),
+        figures=(*_figures(solved.study, trained, is_brief), *_held_out(solved.study, trained)),
         answers=_answers(solved),
     )
 
@@ -119,17 +126,17 @@ def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | Non
     if fit is None:
         return _unverified(solution, is_separable)
     if len(trained.machines) > 1:
-        return _classified(trained, fit)
+        return _classified(trained)
     if fit.is_flat:
         headline, advice = _FLAT[solution.settings.task]
         return Verdict(tr(headline), "alert", tr(advice))
     choice_of_b = ""
     if ends := optimal_offsets(fit, short):
-        message = tr("Any b from {low} to {high} is optimal; the middle is shown.")
+        message = tr("Every b from {low} to {high} is equally good, so the middle value is used.")
         choice_of_b = message.format(low=ends[0], high=ends[1])
     if solution.classifier is None:
         return Verdict(tr("Solved"), "good", choice_of_b)
-    said, settings, cause = _classified(trained, fit), solution.settings, ""
+    said, settings, cause = _classified(trained), solution.settings, ""
     # A universal kernel can separate any points, noise included, which is no reason to do it.
     if (
         len(fit.mistakes)
@@ -138,7 +145,8 @@ def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | Non
         and not settings.kernel_kind.is_universal
     ):
         message = tr(
-            "The points are separable here, but C = {C} is small enough to allow mistakes."
+            "The classes can be separated, but C = {C} is so low that the model accepts"
+            " misclassified points."
         )
         cause = message.format(C=short(settings.C))
     return replace(said, advice=sentences(cause, choice_of_b))
@@ -153,33 +161,36 @@ def _is_separated(trained: TrainedModel) -> bool:
     return not any(np.isin(doubtful, machine.rows).any() for machine in trained.machines)
 
 
-def _classified(trained: TrainedModel, fit: Fit) -> Verdict:
-    if _is_separated(trained):
-        return Verdict(tr("Separated"), "good")
-    return Verdict(tr("Best soft margin") if fit.levels else tr("Best fit"))
+def _classified(trained: TrainedModel) -> Verdict:
+    return Verdict(tr("Separated"), "good") if _is_separated(trained) else Verdict(tr("Solved"))
 
 
 def _not_separable(solution: Solution) -> Verdict:
     if _has_contradiction(solution.dataset):
-        advice = tr("The same point is in both classes, which no kernel can mend.")
+        advice = tr(
+            "Two points of different classes are at the same place, so no kernel can separate them."
+        )
     elif solution.kernel.is_linear:
         advice = tr(_HULLS_MEET[min(solution.dataset.dimension, 3)])
     else:
         advice = tr(
-            "In this feature space the two classes' hulls share a point, so no hyperplane there"
-            " can pass between them."
+            "The convex hulls of the two classes overlap in feature space, so no hyperplane there"
+            " can separate the classes."
         )
     headline = (
         tr("Not separable: the perceptron cannot converge")
         if solution.fact("updates") is not None
-        else tr("Not separable: there is no hard margin")
+        else tr("Not separable: a hard margin is impossible")
     )
     return Verdict(headline, "alert", advice)
 
 
 def _stopped_early(is_separable: bool | None) -> Verdict:
     if is_separable:
-        advice = tr("The perceptron reached its limit of updates. With more, it will converge.")
+        advice = tr(
+            "The perceptron reached its limit of updates. It will converge if you allow more"
+            " updates."
+        )
         return Verdict(tr("Separable, but stopped early"), "plain", advice)
     advice = tr("The perceptron reached its limit of updates, and may never converge.")
     return Verdict(tr("Stopped early"), "plain", advice)
@@ -192,56 +203,60 @@ def _is_regularised(solution: Solution) -> bool:
 
 def _indefinite(solution: Solution) -> Verdict:
     if solution.fit is None and not _is_regularised(solution):
-        advice = tr("The kernel is indefinite here, and without C the dual grows without end.")
+        advice = tr(
+            "This is not a valid kernel for these points. Without C to limit the multipliers,"
+            " the dual problem has no maximum."
+        )
         return Verdict(tr("No solution"), "alert", advice)
     advice = tr(
-        "The kernel is indefinite here, so it has no feature space and the problem is not convex."
+        "This is not a valid kernel for these points, so it has no feature space and the problem"
+        " is not convex."
     )
     if solution.fit is None:
         return Verdict(tr("No solution"), "alert", advice)
     is_local = solution.fit.is_sparse  # the others solve their equations, but minimise nothing
-    return Verdict(tr("A local solution") if is_local else tr("Not an optimum"), "alert", advice)
+    return Verdict(
+        tr("Only a local optimum") if is_local else tr("Not an optimum"), "alert", advice
+    )
 
 
 def _unverified(solution: Solution, is_separable: bool | None) -> Verdict:
     if is_separable and not _is_regularised(solution):
-        advice = tr("The margin is thinner than double precision can resolve.")
-        return Verdict(tr("Separable, but badly scaled"), "alert", advice)
-    advice = tr("Rounding errors are too large here for a solution to be verified.")
-    return Verdict(tr("Badly scaled"), "alert", advice)
+        advice = tr("The margin is too narrow for the computer's precision.")
+        return Verdict(tr("Separable, but rounding errors are too large"), "alert", advice)
+    advice = tr("The computer's precision is too low to verify any solution here.")
+    return Verdict(tr("Rounding errors are too large"), "alert", advice)
 
 
-def _figures(study: Study, trained: TrainedModel) -> Iterator[str]:
-    def in_training(words: str) -> str:
-        """A table's held-out scores stand nearby, and so do those of any test points."""
-        is_near = study.is_table or study.dataset.is_test is not None
-        return tr("{score} in training").format(score=words) if is_near else words
-
+def _figures(study: Study, trained: TrainedModel, is_brief: bool) -> Iterator[str]:
     if (n := len(trained.machines)) == 1:
         for fact in trained.machines[0].solution.facts():
             if fact.key in ("mistakes", "outliers"):
-                yield from _mistakes(trained, in_training)
+                yield from _mistakes(trained, is_brief)
             elif fact.key == "rmse":
-                yield in_training(fact.words)
+                # For a table or with test points, another RMS error is shown nearby.
+                is_plain = not study.is_table and study.dataset.is_test is None
+                yield fact.words if is_plain else tr("training {score}").format(score=fact.words)
             elif fact.words:
                 yield fact.words
     elif trained.fits:
-        yield tr("{n:,} machines").format(n=n)
+        yield tr("{n:,} binary classifiers").format(n=n)
         if trained.fits[0].is_sparse:
             n = len(trained.support_vectors)
             yield trn("{n:,} support vector", "{n:,} support vectors", n).format(n=n)
-        yield from _mistakes(trained, in_training)
+        yield from _mistakes(trained, is_brief)
 
 
-def _mistakes(trained: TrainedModel, named: Callable[[str], str]) -> Iterator[str]:
+def _mistakes(trained: TrainedModel, is_brief: bool) -> Iterator[str]:
     """The counts follow the predictions, which a point of weight 0 gets too."""
     n, weights = len(trained.mistakes), trained.dataset.weights
-    words = named(trained.settings.task.crossed_out_words(n))
+    task, total = trained.settings.task, len(non_test_rows(trained.dataset))
+    words = task.crossed_out_words(n) if is_brief else task.crossed_out_sentence(n, total)
     if weights is not None and (n := int((weights[trained.mistakes] == 0).sum())):
-        words = tr("{mistakes} ({n:,} of weight 0)").format(mistakes=words, n=n)
+        words = tr("{mistakes} ({n:,} with weight 0)").format(mistakes=words, n=n)
     yield words
     if n := len(trained.ties):
-        yield trn("{n:,} tie", "{n:,} ties", n).format(n=n)
+        yield trn("{n:,} prediction is a tie", "{n:,} predictions are ties", n).format(n=n)
 
 
 def tie_note(trained: TrainedModel) -> str:
@@ -250,13 +265,15 @@ def tie_note(trained: TrainedModel) -> str:
         return ""
     if len(trained.machines) > 1:
         return trn(
-            "At {n:,} point the classes tie, and the one that is first in the legend wins.",
-            "At {n:,} points the classes tie, and the one that is first in the legend wins.",
+            "At {n:,} point the classes are tied, so the tied class that is first in the legend is"
+            " predicted.",
+            "At {n:,} points the classes are tied, so the tied class that is first in the legend"
+            " is predicted.",
             n,
         ).format(n=n)
     return trn(
-        "{n:,} point has f(x) = 0. That is a tie, which goes to the class {name}.",
-        "{n:,} points have f(x) = 0. That is a tie, which goes to the class {name}.",
+        "{n:,} point has f(x) = 0, which is a tie. It is predicted as class {name}.",
+        "{n:,} points have f(x) = 0, which is a tie. They are predicted as class {name}.",
         n,
     ).format(n=n, name=trained.fits[0].dataset.class_name(-1))
 
@@ -273,10 +290,11 @@ def _held_out(study: Study, trained: TrainedModel) -> Iterator[str]:
     if (found := on_test_rows(trained)) is None:
         return
     if found.correct is not None:
-        message = tr("{correct:,} of {count:,} test points right")
-        words = message.format(correct=found.correct, count=len(found.rows))
+        message = tr("test accuracy {share}% ({correct:,} of {count:,})")
+        correct, count = found.correct, len(found.rows)
+        words = message.format(share=percentage(correct / count), correct=correct, count=count)
     elif found.rmse is not None:
-        words = tr("RMS error on test points {error}").format(error=short(found.rmse))
+        words = tr("test RMS error {error}").format(error=short(found.rmse))
     else:
         return
     yield marked_if_searched(words, Assessment.of(trained, found, study.searches))
@@ -286,18 +304,13 @@ def _answers(solved: SolvedStudy) -> tuple[tuple[str, bool | None], ...]:
     solution, (by_line, in_space) = solved.solution, solved.separability
     if solved.trained is None or solution is None or not solution.settings.task.needs_classes:
         return ()
-    line = _BY_LINE[min(solution.dataset.dimension, 3)]
-    words = tr(line[(True, False, None).index(by_line)])
+    words, settings = tr(_LINEARLY[by_line]), solution.settings
     if len(solved.trained.machines) > 1:
         words = sentences(named_pair(solution), words)
-    if solution.settings.kernel_kind.is_linear:
+    if settings.kernel_kind.is_linear:
         return ((words, by_line),)
-    space = {
-        True: tr("This feature space can"),
-        False: tr("This feature space cannot"),
-        None: tr("Undecided for this kernel"),
-    }
-    return (words, by_line), (space[in_space], in_space)
+    space = _AFTER_THE_LIFT if settings.is_lift else _WITH_THE_KERNEL
+    return (words, by_line), (tr(space[in_space]), in_space)
 
 
 def _has_contradiction(dataset: Dataset) -> bool:

@@ -56,14 +56,17 @@ def why_no_multipliers(solved: SolvedStudy) -> str:
     if solved.solution is None:
         return solved.refusal
     if solved.solution.status is Status.NEEDS_TWO_CLASSES:
-        return tr("There is nothing to solve until there are points of both classes.")
+        return tr("There is nothing to solve until both classes have a point.")
     if solved.solution.status is Status.NEEDS_POINTS:
         return tr("There are no points.")
     if solved.solution.status is Status.NOT_SEPARABLE:
-        return tr("No w and b meet the primal's conditions, so the dual grows without end.")
+        return tr(
+            "No w and b satisfy the constraints of the primal problem, so the dual problem has"
+            " no maximum."
+        )
     if solved.solution.status is Status.INDEFINITE_KERNEL:
-        return tr("This κ is indefinite, and no maximum of the dual was found.")
-    return tr("Rounding is too large here for any λ to be verified.")
+        return tr("This κ is not a valid kernel, and no maximum of the dual problem was found.")
+    return tr("Rounding errors are so large here that no multipliers λ could be verified.")
 
 
 def workings_of(solved: SolvedStudy) -> list[Working]:
@@ -111,7 +114,7 @@ def _objectives(solution: Solution, classifier: SvmFit) -> list[Working]:
     return [
         Working(tr("Primal"), f"{cost} = {number(primal)}"),
         Working(tr("Dual"), notated(f"Σλ − ½‖w‖² = {steps}{number(dual)}")),
-        Working(tr("Gap"), tr("primal − dual = {gap}").format(gap=gap)),
+        Working(tr("Duality gap"), tr("primal − dual = {gap}").format(gap=gap)),
     ]
 
 
@@ -123,7 +126,7 @@ def _multipliers(solution: Solution, classifier: Classifier) -> list[Working]:
     noise = (IMBALANCE if classifier.is_sparse else ROUNDING) * float(np.abs(multipliers).sum())
     balance = notated(f"Σλy = {number(up)} − {number(down)} = {number(up - down, noise)}")
     if solution.fact("updates") is None:
-        return [*lines, Working(tr("Balance"), balance)]
+        return [*lines, Working(tr("Constraint"), balance)]
     return [
         Working(tr("Updates"), notated(f"Σλ = {number(up + down)}")),
         *lines,
@@ -147,13 +150,13 @@ def weights(solution: Solution) -> Floats | None:
 
 def _function(solution: Solution, fit: Fit) -> list[Working]:
     w, noise = weights(solution), noise_in_f(fit)
-    lines = [Working(tr("Weights"), _weights_text(solution, w))]
+    lines = [Working(tr("Weight vector"), _weights_text(solution, w))]
     if solution.fact("updates") is None:  # the perceptron's b is among its counts
         offset = f"b = {number(fit.b, noise)}"
         if ends := optimal_offsets(fit, number):
-            offset = tr("b = {b}, the middle of {low} to {high}, all of which are optimal").format(
-                b=number(fit.b, noise), low=ends[0], high=ends[1]
-            )
+            offset = tr(
+                "b = {b} (every b from {low} to {high} is optimal, and this is the middle)"
+            ).format(b=number(fit.b, noise), low=ends[0], high=ends[1])
         lines.append(Working(tr("Offset"), offset))
     if solution.margin is not None:
         width = f"{margin_symbol()} = {number(margin_factor() * solution.margin, roots=True)}"
@@ -161,7 +164,7 @@ def _function(solution: Solution, fit: Fit) -> list[Working]:
             width = tr("{width}, in feature space").format(width=width)
         lines.append(Working(tr("Margin"), width))
     if w is not None and len(w) <= LISTED_UP_TO:
-        lines.append(Working(tr("Decision"), f"f(x) = {equation(solution)}"))
+        lines.append(Working(tr("Decision function"), f"f(x) = {equation(solution)}"))
     return lines
 
 
@@ -183,11 +186,11 @@ def equation(solution: Solution) -> str:
 def _weights_text(solution: Solution, w: Floats | None) -> str:
     kernel = solution.kernel
     if solution.status is Status.INDEFINITE_KERNEL:
-        return tr("There is no φ for this κ, so there is no w and no primal problem.")
+        return tr("This κ has no feature map φ, so there is no w and no primal problem.")
     if w is None and kernel.is_universal:
-        return tr("w has infinitely many components, so f is computed through κ alone.")
+        return tr("w has infinitely many components, so f(x) is computed from κ instead.")
     if w is None:
-        return tr("φ is not worked out for this kernel, so f is computed through κ alone.")
+        return tr("φ is not written out for this kernel, so f(x) is computed from κ instead.")
     listed = [number(value, roots=True) for value in w[:LISTED_UP_TO]]
     lifted = "x" if kernel.is_linear else "φ(x)"
     start = notated(f"w = Σ{'λy' if solution.classifier else 'c'}·{lifted}")

@@ -32,8 +32,14 @@ PARAMETERS: dict[str, Parameter] = {
     for kind in kinds.values()
     for parameter in kind.parameters
 }
-_STANDARDISE = tr_noop("Scale each feature to mean 0 and standard deviation 1 inside the model.")
-_MULTICLASS = tr_noop("How more than two classes are told apart. The default is one-vs-one.")
+_STANDARDISE = tr_noop(
+    "Scale each feature to mean 0 and standard deviation 1 before training. Your data does not"
+    " change."
+)
+_MULTICLASS = tr_noop(
+    "How binary classifiers are combined when there are more than two classes. The default is"
+    " one-vs-one."
+)
 
 
 def _require_known(names: Iterable[str], known: Container[str]) -> None:
@@ -158,7 +164,7 @@ class Settings:
             free = free_parameters(self.space, self.formula)
             if len(free) > FREE_LIMIT:
                 raise InputError(
-                    tr("A formula may have up to {limit} free names.").format(limit=FREE_LIMIT)
+                    tr("A formula can have at most {limit} parameters.").format(limit=FREE_LIMIT)
                 )
             arguments["formula"] = self.formula
             arguments["constants"] = tuple((p.name, self.values[p.name]) for p in free)

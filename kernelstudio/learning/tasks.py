@@ -67,7 +67,11 @@ class Task:
         return np.zeros(len(predicted), dtype=np.bool_)
 
     def crossed_out_words(self, count: int) -> str:
-        """So many of those, such as "3 mistakes"."""
+        """A count of the crossed-out points, such as "3 misclassified"."""
+        return ""
+
+    def crossed_out_sentence(self, count: int, total: int) -> str:
+        """The same count in full, such as "3 of 40 training points are misclassified"."""
         return ""
 
     def answer_names(self, dataset: Dataset) -> dict[float, str]:
@@ -85,12 +89,14 @@ class Classification(Task):
     """Learns the classes. An answer is a class's place in `class_names`."""
 
     title = tr_noop("Classification")
-    crossed_out_title = tr_noop("Mistakes")
+    crossed_out_title = tr_noop("Misclassified points")
     needs_classes = True
 
     def check(self, dataset: Dataset) -> None:
         if dataset.classes is None:
-            raise InputError(tr("These points have no classes. Choose a model that needs none."))
+            raise InputError(
+                tr("These points have no classes. Choose a model that does not need classes.")
+            )
 
     def classes(self, dataset: Dataset) -> Indices | None:
         return dataset.classes
@@ -105,7 +111,14 @@ class Classification(Task):
         return np.asarray(predicted != truth)
 
     def crossed_out_words(self, count: int) -> str:
-        return trn("{n:,} mistake", "{n:,} mistakes", count).format(n=count)
+        return tr("{n:,} misclassified").format(n=count)
+
+    def crossed_out_sentence(self, count: int, total: int) -> str:
+        return trn(
+            "{n:,} of {total:,} training points is misclassified",
+            "{n:,} of {total:,} training points are misclassified",
+            count,
+        ).format(n=count, total=total)
 
     def answer_names(self, dataset: Dataset) -> dict[float, str]:
         return dict(enumerate(dataset.shown_class_names))
@@ -144,7 +157,7 @@ class Regression(Task):
 class Novelty(Task):
     """Learns where the points lie. An answer is +1 for an inlier and −1 for an outlier."""
 
-    title = tr_noop("Novelty")
+    title = tr_noop("Outlier detection")
     crossed_out_title = tr_noop("Outliers")
 
     def crossed_out(self, predicted: Floats, truth: Floats | None) -> Mask:
@@ -152,6 +165,13 @@ class Novelty(Task):
 
     def crossed_out_words(self, count: int) -> str:
         return trn("{n:,} outlier", "{n:,} outliers", count).format(n=count)
+
+    def crossed_out_sentence(self, count: int, total: int) -> str:
+        return trn(
+            "{n:,} of {total:,} training points is an outlier",
+            "{n:,} of {total:,} training points are outliers",
+            count,
+        ).format(n=count, total=total)
 
     def answer_names(self, dataset: Dataset) -> dict[float, str]:
         return {1: tr("inlier"), -1: tr("outlier")}
@@ -165,8 +185,8 @@ class Novelty(Task):
 class NewCoordinates(Task):
     """Learns new coordinates for the points. Their classes show how well those keep them apart."""
 
-    title = tr_noop("New coordinates")
-    plot_title = tr_noop("Spectrum")
+    title = tr_noop("Dimensionality reduction")
+    plot_title = tr_noop("Eigenvalues")
     predicts = False
 
     def shown_classes(self, dataset: Dataset) -> Indices | None:

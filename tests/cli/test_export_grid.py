@@ -76,7 +76,7 @@ def test_a_panel_with_no_solution_says_why_unless_the_answer_is_hidden(run):
     assert words().count("Not separable") == 1
     run(command, "--hide", "answer")
     assert "(b) Gaussian" in words()
-    assert not any(clue in words() for clue in ("separable", "support", "mistake"))
+    assert not any(clue in words() for clue in ("separable", "support", "misclassified"))
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_panel_with_no_solution_says_why_unless_the_answer_is_hidden(run):
     [
         ("--model svr --vary model=svr,ridge", "(b) Kernel ridge"),
         ("--model one-class --vary nu=0.1,0.5", "(b) ν = 0.5"),
-        ("--model pca --vary kernel=linear,gaussian", "on each panel's own scale"),
+        ("--model pca --vary kernel=linear,gaussian", "each panel has its own scale"),
         ("--vary kernel=linear,poly --vary degree=2,3", "(c) Polynomial, Degree = 3"),
         ("--kernel-formula exp(-a*(x1-z1)^2) --vary a=1,5", "(b) a = 5"),
         ("--vary bandwidth=0.5,1 --view lifted", "(a) γ = 2"),
@@ -98,17 +98,17 @@ def test_any_task_and_any_parameter_can_be_compared(run, flags, title):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--vary degree=2,3", "plays no part"),
-        ("--vary model=soft,svr", "another task"),
+        ("--vary degree=2,3", "do not use"),
+        ("--vary model=soft,svr", "a different task"),
         ("--vary kernel=linear,wavelet", "“wavelet” is not one of"),
         ("--vary colour=red", "“colour” is not one of"),
         ("--vary C", "as in C=0.1,1,10"),
         ("--vary C=", "one or more values"),
-        ("--vary C=1,1", "none twice"),
+        ("--vary C=1,1", "do not repeat"),
         ("--vary C=1,big", "must be a number"),
         ("--vary C=1,-1", "must be a number from"),
-        ("--vary C=1,2 --vary c=3,4", "two different things"),
-        (f"{GRID} --vary model=soft,hard", "two different things"),
+        ("--vary C=1,2 --vary c=3,4", "two different settings"),
+        (f"{GRID} --vary model=soft,hard", "two different settings"),
         ("--vary C=1,2,3,4,5,6 --vary gamma=1,2,3,4,5", "30 panels"),
         ("--vary C=1,2,3,4,5 --vary gamma=1,2,3,4,5 --size slide", "too small"),
         ("--size a4", "one-column"),

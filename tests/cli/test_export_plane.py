@@ -31,7 +31,7 @@ def test_the_json_counts_the_points_that_disagree_with_the_plane(report, plane, 
     feet = origin + (x - origin) @ np.linalg.pinv(axes) @ axes
     assert said["disagreeing"] == np.count_nonzero(peer.predict(feet) != peer.predict(x))
     assert (said["regions"], said["inputs"]) == (has_regions, NAMES)
-    assert ("would mislead" in Path("wine.svg").read_text("utf-8")) != has_regions
+    assert ("would be misleading" in Path("wine.svg").read_text("utf-8")) != has_regions
 
 
 def test_the_fitted_plane_is_the_default_and_a_figure_keeps_it(report):
@@ -44,7 +44,7 @@ def test_the_fitted_plane_is_the_default_and_a_figure_keeps_it(report):
 def test_the_panels_of_a_grid_share_a_plane_and_each_keeps_the_rule(report):
     said = report(EXPORT, "--vary", "gamma=0.1,10")
     assert [panel["regions"] for panel in said["panels"]] == [True, False]
-    assert Path("wine.svg").read_text("utf-8").count("would mislead") == 1
+    assert Path("wine.svg").read_text("utf-8").count("would be misleading") == 1
     assert said["plane"] == report(EXPORT)["plane"]
 
 

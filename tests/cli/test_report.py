@@ -46,21 +46,21 @@ def test_a_search_stays_known_in_the_saved_study_and_its_report(run, report, tab
     assert test["won_search"] and test["estimate"] == tuned["estimate"]
     assert run("report best.kstudio -o r.pdf").code == 0
     text = page_text("r.pdf")
-    assert "corrected for a search of 9 settings" in text and "Cross-validated" not in text
+    assert "corrected for choosing the best of 9 settings" in text and "Cross-validated" not in text
     fresh = report(f"solve best.kstudio --test {table('new.csv', seed=1)}")["test"]
     assert not fresh["won_search"] and fresh["estimate"] is None
 
 
 def test_test_rows_that_choose_are_no_longer_held_out(run, report, table):
     words = f"tune {table()} --test {table('val.csv', seed=1)} --vary C=1,9 --vary bandwidth=2,0.5"
-    assert "no longer held out" in run(words).err
+    assert "no longer a fair test" in run(words).err
     tuned = report(f"{words} --save best.kstudio")
     assert (tuned["bandwidth"], tuned["gamma"]) == ([2, 0.5], [0.125, 2])
     assert tuned["folds"] is None and tuned["test"] is None
     for again in ("", "--test val.csv"):
         test = report(f"solve best.kstudio {again}")["test"]
         assert test["won_search"] and test["accuracy"] == tuned["best"]["score"]
-    assert "(won a search)" in run("solve best.kstudio").out
+    assert "(best in a search)" in run("solve best.kstudio").out
     assert not report(f"solve best.kstudio --test {table('new.csv', seed=2)}")["test"]["won_search"]
 
 
@@ -80,7 +80,7 @@ def test_a_studys_own_test_rows_judge_the_winner_of_a_cross_validated_search(rep
         ("tune --vary gamma=1 --vary bandwidth=1", "only one of"),
         ("tune --kernel linear --vary gamma=1", "no gamma to vary"),
         ("report -o r.png", "must end in .pdf"),
-        ("report --model pca -o r.pdf", "predicts nothing"),
+        ("report --model pca -o r.pdf", "makes no predictions"),
     ],
 )
 def test_bad_input_is_refused_with_its_reason(run, words, reason):
@@ -118,4 +118,4 @@ def test_the_api_tunes_explains_and_reports_as_the_command_line_does(report, tab
     assert sorted(pulls["support"]) == result.support.tolist()
     assert list(result.importances()) == ["u", "v", "w"]
     result.report("r.pdf")
-    assert "corrected for a search" in page_text("r.pdf")
+    assert "corrected for choosing the best" in page_text("r.pdf")

@@ -38,7 +38,10 @@ def test_ridge_varies_alpha_and_a_kernel_without_gamma_has_one_row(printed):
 
 @pytest.mark.parametrize(
     ("words", "reason"),
-    [(("--folds", "41"), "from 2 to 40"), (("--model", "pca"), "right answers")],
+    [
+        (("--folds", "41"), "from 2 to 40"),
+        (("--model", "pca"), "only for classification or regression"),
+    ],
 )
 def test_what_cannot_be_tuned_is_refused(printed, words, reason):
     assert reason in printed("tune", *MOONS, *words, status=2).err

@@ -232,7 +232,7 @@ def test_memory_does_not_grow_by_a_picture_for_each_frame(name, tmp_path):
         ("--animate kernel=1:2", "as in gamma=0.1:10"),
         ("--animate gamma=1:1", "must differ"),
         ("--animate gamma=-1:1", "must be a number from"),
-        ("--animate degree=1:3", "plays no part"),
+        ("--animate degree=1:3", "do not use"),
         ("--animate turn --frames 1", "from 2 to 600"),
         ("--animate turn --view support", "lifted space"),
         ("--animate turn --vary C=1,2", "grid"),

@@ -45,7 +45,7 @@ def test_watermelon_gets_one_class_at_a_low_gamma_and_all_right_at_a_high_one():
     stiff = solved_of("watermelon", gamma=0.5, C=1)
     assert 17 - mistakes(stiff) == 9
     assert [found.text for found in diagnose(stiff)] == [
-        "Every training point gets one class, “bad melon”."
+        "The model predicts the same class, “bad melon”, for every training point."
     ]
     assert all(mistakes(fixed) <= 2 for fixed in after_fixes(stiff))
 
@@ -103,7 +103,7 @@ def test_a_narrow_kernel_is_told_to_widen_and_then_does_better_on_new_points(spa
 def test_a_tiny_penalty_is_named_but_left_alone_while_it_predicts_well():
     cheap = solved_of("blobs", "linear", C=1e-3)
     assert (cheap.classifier.multipliers == 1e-3).all()
-    assert diagnose(cheap)[0].text == "All multipliers are at C."
+    assert diagnose(cheap)[0].text == "All multipliers have reached their upper limit, C."
     assert mistakes(cheap) == 0 and suggest(cheap) == ()
 
 
@@ -123,7 +123,7 @@ def test_an_indefinite_kernel_is_named_under_every_model(model):
 def test_unequal_scales_are_named_and_standardising_mends_the_fit():
     solved = solved_of(ages_and_salaries(), gamma=1e-9)
     found = diagnose(solved)[0]
-    assert found.text.startswith("The scales differ widely: salary spreads")
+    assert found.text.startswith("The features have very different scales: salary varies")
     fix = suggest(solved)[0]
     assert fix.study.dataset == solved.study.dataset and fix.study.settings.standardise
     fixed = SolvedStudy.of(fix.study)

@@ -36,12 +36,12 @@ def test_both_questions_are_answered_whatever_the_model(model, space, answers):
 
 def test_the_figures_are_the_textbooks():
     text = said(PresetChoice("li-hang-3").dataset(), "hard", "linear").text
-    assert text.startswith("Separated · margin 1.41 · 2 support vectors · 0 mistakes")
+    assert text.startswith("Separated · margin 1.41 · 2 support vectors · 0 of 3 training points")
 
 
 def test_a_soft_margin_that_errs_on_separable_points_blames_c_and_offers_the_hard_margin():
     soft = said(CIRCLES, "soft", "normal-density")
-    assert "C = 1 is small" in soft.advice
+    assert "C = 1 is so low" in soft.advice
     assert offers(CIRCLES, "soft", "normal-density")["Use the hard margin"] == "Separated"
 
 
@@ -53,7 +53,7 @@ def test_one_click_goes_on_from_not_separable():
 
 def test_no_kernel_is_offered_for_a_point_in_both_classes():
     twice = Dataset.of_classes([[0, 0], [1, 1]], [[-0.0, 0]])
-    assert "same point" in said(twice, "hard", "linear").advice
+    assert "same place" in said(twice, "hard", "linear").advice
     assert not any("Gaussian" in label for label in offers(twice, "hard", "gaussian"))
 
 
@@ -103,15 +103,15 @@ def test_the_overfitting_example_learns_its_points_and_fails_on_fresh_ones():
 def test_breast_cancer_is_separable_by_a_hyperplane_in_its_thirty_features():
     dataset = Dataset(*load_breast_cancer(return_X_y=True))
     said = verdict(SolvedStudy.of(Study(dataset, Settings(space="linear", standardise=True))))
-    assert said.answers == (("A hyperplane can separate them", True),)
+    assert said.answers == (("Linearly separable", True),)
 
 
 def test_of_several_classes_the_pair_that_fails_is_named():
     dataset = Dataset(*load_iris(return_X_y=True), ("a", "b", "c"))
     said = verdict(SolvedStudy.of(Study(dataset, Settings("hard", "linear"))))
-    assert said.headline == "Not separable: there is no hard margin"
-    assert said.advice.startswith("c against b:")
-    assert said.answers == (("c against b: No hyperplane can separate them", False),)
+    assert said.headline == "Not separable: a hard margin is impossible"
+    assert said.advice.startswith("c vs b:")
+    assert said.answers == (("c vs b: Not linearly separable", False),)
 
 
 @pytest.mark.parametrize(

@@ -21,13 +21,13 @@ def test_li_hangs_three_points_read_as_in_the_book():
     assert read(textbook.three(), "hard") == {
         "Primal": "½‖w‖² = 1/4",
         "Dual": "Σλ − ½‖w‖² = 1/2 − 1/4 = 1/4",
-        "Gap": "primal − dual = 0",
+        "Duality gap": "primal − dual = 0",
         "Multipliers": "λ = (1/4, 0, 1/4)",
-        "Balance": "Σλy = 1/4 − 1/4 = 0",
-        "Weights": "w = Σλy·x = (1/2, 1/2)",
+        "Constraint": "Σλy = 1/4 − 1/4 = 0",
+        "Weight vector": "w = Σλy·x = (1/2, 1/2)",
         "Offset": "b = −2",
         "Margin": "1/‖w‖ = √2",
-        "Decision": "f(x) = (1/2)·x1 + (1/2)·x2 − 2",
+        "Decision function": "f(x) = (1/2)·x1 + (1/2)·x2 − 2",
         "Maximise": "λ₁ + λ₂ + λ₃ − ½(18λ₁² + 25λ₂² + 2λ₃² + 42λ₁λ₂ − 12λ₁λ₃ − 14λ₂λ₃)",
         "Subject to": "λ₁ + λ₂ − λ₃ = 0,  λᵢ ≥ 0",
     }
@@ -36,14 +36,14 @@ def test_li_hangs_three_points_read_as_in_the_book():
 def test_li_hangs_five_points_read_as_in_the_book():
     lines = read(textbook.five(), "hard")
     assert lines["Multipliers"] == "λ = (1/2, 0, 2, 0, 5/2)"
-    assert lines["Decision"] == "f(x) = −x1 + 2·x2 − 2"
+    assert lines["Decision function"] == "f(x) = −x1 + 2·x2 − 2"
     assert lines["Margin"] == "1/‖w‖ = 1/√5"
 
 
 def test_li_hangs_dual_perceptron_reads_as_in_the_book():
     lines = read(textbook.three(), "perceptron")
     assert lines["Multipliers"] == "λ = (2, 0, 5)"
-    assert lines["Decision"] == "f(x) = x1 + x2 − 3"
+    assert lines["Decision function"] == "f(x) = x1 + x2 − 3"
     assert lines["Gram matrix"] == "(18, 21, 6)\n(21, 25, 7)\n(6, 7, 2)"
 
 
@@ -51,8 +51,8 @@ def test_xor_under_the_quadratic_kernel_reads_as_in_the_book():
     xor = Dataset.binary([(-1, -1), (-1, 1), (1, -1), (1, 1)], [-1, 1, 1, -1])
     lines = read(xor, "hard", "polynomial")
     assert lines["Multipliers"] == "λ = (1/8, 1/8, 1/8, 1/8)"
-    assert (lines["Offset"], lines["Decision"]) == ("b = 0", "f(x) = −x1·x2")
-    assert lines["Weights"].splitlines() == [
+    assert (lines["Offset"], lines["Decision function"]) == ("b = 0", "f(x) = −x1·x2")
+    assert lines["Weight vector"].splitlines() == [
         "w = Σλy·φ(x) = (0, 0, 0, 0, −1/√2, 0)",
         "φ(x) = (1, √2·x1, √2·x2, x1², √2·x1·x2, x2²)",
     ]
@@ -62,7 +62,7 @@ def test_xor_under_the_quadratic_kernel_reads_as_in_the_book():
 def test_the_soft_primal_shows_both_terms_and_b_its_interval():
     lines = read(Dataset.of_classes([(2, 0)], [(0, 0)]), "soft", C=0.1)
     assert lines["Primal"] == "½‖w‖² + C·Σξ = 1/50 + 4/25 = 9/50"
-    assert lines["Offset"] == "b = −1/5, the middle of −1 to 3/5, all of which are optimal"
+    assert lines["Offset"] == "b = −1/5 (every b from −1 to 3/5 is optimal, and this is the middle)"
 
 
 def test_the_dual_is_written_out_even_when_it_has_no_optimum():

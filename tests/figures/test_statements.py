@@ -50,7 +50,7 @@ def said(solved, view):
             "linear",
             "no hyperplane",
         ),
-        (XOR, "paraboloid", "In this feature space"),
+        (XOR, "paraboloid", "overlap in feature space"),
     ],
 )
 def test_only_a_flat_boundary_is_said_to_fail_where_hulls_meet(dataset, space, what_cannot):
@@ -59,7 +59,7 @@ def test_only_a_flat_boundary_is_said_to_fail_where_hulls_meet(dataset, space, w
 
 
 def test_the_weights_to_blame_give_one_point_only_in_feature_space():
-    assert "same point in feature space" in said(solved_of(XOR, "hard", "paraboloid"), "support")
+    assert "same mean in feature space" in said(solved_of(XOR, "hard", "paraboloid"), "support")
 
 
 @pytest.mark.parametrize("size", [(300, 180), (480, 300), (900, 500)])
@@ -78,7 +78,7 @@ def test_the_band_of_mistakes_counts_the_mistakes_and_nothing_else(monkeypatch, 
     FigureCanvasAgg(view.figure).draw()
     margins, zero = solved.classifier.functional_margin, view.to_places(np.zeros(2))[0]
     on_band = [text for left, text in written if left < zero]
-    assert on_band in ([f"{name} {(margins < 0).sum()}"] for name in ("mistakes:", "✗"))
+    assert on_band in ([f"{name} {(margins < 0).sum()}"] for name in ("misclassified:", "✗"))
     if size[0] == 900:
         inside = ((margins > 0) & (margins < 1 - 1e-6)).sum()
         assert f"inside the margin: {inside}" in [text for _, text in written]
@@ -113,7 +113,7 @@ def test_a_figure_of_points_alone_says_nothing_of_a_model(model):
 
 def test_a_figure_with_its_answer_hidden_names_the_model_as_the_question():
     text = said(solved_of(XOR, hides_answer=True), "original")
-    assert "To be solved with: Soft-margin SVM" in text
+    assert "The settings to use are: Soft-margin SVM" in text
 
 
 @pytest.mark.parametrize("space", ["linear", "gaussian", "polynomial"])
@@ -145,20 +145,20 @@ def test_a_kernel_is_said_to_die_away_only_where_f_falls_back_between_neighbours
 
 def test_a_fault_of_one_machine_of_several_names_its_pair():
     (found,) = (d for d in diagnose(solved_of(IRIS, values={"gamma": 1e3})) if d.name != "scales")
-    assert found.text.startswith("versicolor against setosa: ")
+    assert found.text.startswith("versicolor vs setosa: ")
 
 
 def test_weighted_multipliers_are_not_said_to_be_at_c():
     blobs = PresetChoice("blobs").dataset()
     weighted = replace(blobs, weights=np.full(len(blobs), 2.0))
     (found,) = diagnose(solved_of(weighted, space="linear", values={"C": 1e-4}))
-    assert found.text == "All multipliers are at C × weight."
+    assert found.text == "All multipliers have reached their upper limit, C × weight."
 
 
 def test_the_ends_of_a_range_of_b_are_written_so_that_they_differ():
     far = Dataset.binary([[100_000.0], [100_001.0]], [1, -1])
     solved = solved_of(far, space="linear", values={"C": 1})
-    assert "Any b from 100,000 to 100,001 " in verdict(solved).advice
+    assert "Every b from 100,000 to 100,001 " in verdict(solved).advice
     assert "100,000 to 100,001" in dict(workings(solved.solution))["Offset"]
 
 

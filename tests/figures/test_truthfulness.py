@@ -99,8 +99,8 @@ def test_a_class_without_points_has_no_key():
 
 
 def test_a_class_named_like_a_sign_hides_no_key():
-    dataset = replace(MELONS, class_names=("margin", "other"))
-    assert legend(shown(OriginalView, solved_of(dataset, C=1000))).count("margin") == 2
+    dataset = replace(MELONS, class_names=("margin lines", "other"))
+    assert legend(shown(OriginalView, solved_of(dataset, C=1000))).count("margin lines") == 2
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -113,8 +113,8 @@ def test_a_zoomed_legend_lists_just_what_is_in_view(seed):
     expected = {
         ON: (seen & (classifier.multipliers > 0) & (margins > 1 - 1e-6)).any(),
         INSIDE: (seen & (margins < 1 - 1e-6)).any(),
-        "mistake": (seen & (margins < 0)).any(),
-        "margin": any(corners.min() < level < corners.max() for level in (1, -1)),
+        "misclassified": (seen & (margins < 0)).any(),
+        "margin lines": any(corners.min() < level < corners.max() for level in (1, -1)),
         "+1": corners.max() > 0 or (seen & (classifier.labels > 0)).any(),
         "−1": corners.min() < 0 or (seen & (classifier.labels < 0)).any(),
     }
@@ -126,8 +126,8 @@ def test_points_on_tiny_islands_are_said_to_be_and_no_line_is_in_a_legend():
     solved = solved_of(Dataset.of_classes(pixels[:8], pixels[8:] + 400), "gaussian")
     for for_print in (False, True):
         view = shown(OriginalView, solved, for_print=for_print)
-        assert "tiny islands" in view.caption()
-    assert "cut = 2-D boundary" not in [key.text for key in shown(LiftedView, solved).viewport.keys]
+        assert "regions around the points are too small" in view.caption()
+    assert "decision boundary" not in [key.text for key in shown(LiftedView, solved).viewport.keys]
 
 
 def numbers_in(text):

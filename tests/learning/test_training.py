@@ -100,5 +100,5 @@ def test_a_moved_point_is_solved_again_in_each_machine_of_its_class():
 
 
 def test_a_lift_says_that_it_needs_the_plane():
-    with pytest.raises(InputError, match="needs two features, and there are 4"):
+    with pytest.raises(InputError, match="needs two features, but there are 4"):
         train(table(load_iris), Settings("hard", "product"))

@@ -43,12 +43,16 @@ _SIGN_WORDS: dict[Task, tuple[str, str, str]] = {
     CLASSIFICATION: (
         tr_noop("support vector on margin"),
         tr_noop("support vector with slack"),
-        tr_noop("mistake"),
+        tr_noop("misclassified"),
     ),
-    REGRESSION: (tr_noop("support vector on tube"), tr_noop("support vector outside tube"), ""),
+    REGRESSION: (
+        tr_noop("support vector on tube's edge"),
+        tr_noop("support vector outside tube"),
+        "",
+    ),
     NOVELTY: (
         tr_noop("support vector on boundary"),
-        tr_noop("support vector outside"),
+        tr_noop("support vector outside region"),
         tr_noop("outlier"),
     ),
 }
@@ -156,7 +160,7 @@ def sign_keys(style: Style, task: Task = CLASSIFICATION) -> SignKeys:
         Key(signs.on_margin, on_margin),
         Key(signs.inside, inside),
         Key(signs.mistake, crossed),
-        Key(signs.blame, tr("to blame")),
+        Key(signs.blame, tr("conflicting point")),
     )
 
 

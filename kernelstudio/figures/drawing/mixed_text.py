@@ -50,7 +50,9 @@ def maths_fault(text: str) -> str:
     """Why the maths in `text` cannot be typeset. It is empty if it can."""
     for line in text.split("\n"):
         if len(_DOLLAR.findall(line)) % 2:
-            return tr("A dollar sign has no partner on its line. To show one, type \\$.")
+            return tr(
+                "A line has a dollar sign that is not closed. To show a dollar sign, type \\$."
+            )
         for piece in _pieces(line):
             if piece.is_maths and (fault := _formula_fault(piece.text)):
                 return fault
@@ -60,7 +62,7 @@ def maths_fault(text: str) -> str:
 def _formula_fault(formula: str) -> str:
     font = get_font(findfont("DejaVu Sans"))
     if lacking := [letter for letter in formula if not font.get_char_index(ord(letter))]:
-        return tr("“{text}” cannot be set as maths. Put it outside the $ signs.").format(
+        return tr("“{text}” cannot be shown as maths. Put it outside the $ signs.").format(
             text=lacking[0]
         )
     depth = max(accumulate((letter == "{") - (letter == "}") for letter in formula))
@@ -68,9 +70,11 @@ def _formula_fault(formula: str) -> str:
         if depth <= _DEEPEST_BRACES and max(map(abs, _extent(formula))) <= _LARGEST_FORMULA:
             return ""
     except (ValueError, ArithmeticError, RecursionError):
-        message = tr("{formula} cannot be typeset. Check its braces and the names after each \\.")
+        message = tr(
+            "{formula} cannot be shown as maths. Check its braces and the names after each \\."
+        )
         return message.format(formula=formula)
-    return tr("{formula} is too large or too deeply nested to typeset.").format(formula=formula)
+    return tr("{formula} is too large or too complex to show as maths.").format(formula=formula)
 
 
 def _pieces(line: str) -> tuple[TextPiece, ...]:

@@ -21,9 +21,7 @@ def shared_keys(views: Iterable[View[Any]], earlier: Iterable[Key] = ()) -> list
             if keys.setdefault(name, key).symbol != symbol and isinstance(symbol, Ramp):
                 keys[name] = key._replace(
                     symbol=symbol._replace(low=tr("low"), high=tr("high")),
-                    text=tr("{name}, on each panel's own scale").format(name=key.text),
+                    text=tr("{name} (each panel has its own scale)").format(name=key.text),
                 )
     keys = {(key.text, key.class_index): key for key in earlier} | keys
-    if (tr("margin"), None) in keys:  # the lifted view's two look the same
-        keys.pop((tr("margins"), None), None)
     return list(keys.values())

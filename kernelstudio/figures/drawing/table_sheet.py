@@ -72,7 +72,7 @@ def paint_table(
         look = style.text(size / style.font_size, colour)
         figure.text(x / wide, 1 - _ROW * (row + 1) / high, text, ha=side, **look)
 
-    cut = tr("The first {shown:,} of {count:,} rows.")
+    cut = tr("Only the first {shown:,} of {count:,} rows are shown.")
     longest = sentences(cut.format(shown=len(order), count=len(order)), note)
     shown = order[: max(1, int(high / _ROW) - 2 - len(wrapped(longest, wide - 2 * _EDGE, 1)))]
     if len(shown) < len(order):

@@ -139,7 +139,7 @@ def check_size(options: FigureOptions, grid: Grid | None = None) -> None:
     if medium_of(options) == "slide":
         least = SMALLEST_ON_A_SLIDE
     if min(_sides(options, grid)) * _CHANGE_OF_UNIT < least:
-        message = tr("The figure is too small: each view needs at least {limit} each way.")
+        message = tr("The figure is too small: each view must be at least {limit} wide and high.")
         raise InputError(message.format(limit=length(least)))
 
 
@@ -147,8 +147,8 @@ def check_pixels(options: FigureOptions) -> None:
     width, height = pixels(options)
     if width * height > PIXEL_LIMIT:
         message = tr(
-            "{width:,} × {height:,} pixels is past the limit of {limit} million for a PNG. "
-            "Lower the DPI, or choose SVG or PDF."
+            "{width:,} × {height:,} pixels is more than the limit of {limit} million for a PNG."
+            " Lower the DPI, or choose SVG or PDF."
         )
         raise InputError(message.format(width=width, height=height, limit=PIXEL_LIMIT // 10**6))
 

@@ -20,13 +20,13 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
     is_regression = task.has_target and embedding.kind is not EmbeddingKind.FLAT
     yield _regression(embedding) if is_regression else _kind(solved, embedding)
     if embedding.is_indefinite:
-        yield tr("The kernel is indefinite, so it has no feature space.")
+        yield tr("This is not a valid kernel, so it has no feature space.")
     # Only two of many features keep the user's units, as they have in the original space.
     is_scaled = embedding.is_feature_space or embedding.inputs.lie_on_a_sheet
     if solved.trained and solved.trained.scaler and (is_scaled or solved.study.slice.is_mixed):
         yield tr("The inputs are standardised.")
     if embedding.knee:
-        yield tr("Beyond the margins, the vertical axis is logarithmic.")
+        yield tr("Beyond the margin lines, the vertical axis is logarithmic.")
     elif embedding.is_feature_space and (embedding.names[2] or not geometry.box.has_true_floor):
         yield from _scale(embedding, geometry.box, has_target=is_regression)
     if solved.study.view.hides_answer:
@@ -36,22 +36,22 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
     if not solved.study.shows("sheet"):
         return
     if picture.is_too_fine and embedding.inputs.is_line:
-        yield tr("The curve has detail too fine to draw.")
+        yield tr("Some details of the curve are too small to draw.")
     elif picture.is_too_fine:
-        yield tr("The sheet has detail too fine to draw.")
+        yield tr("Some details of the surface are too small to draw.")
 
 
 def _plane(solved: SolvedStudy, embedding: Embedding, geometry: Geometry) -> Iterator[str]:
     task, fit, is_planar = solved.study.settings.task, solved.fit, embedding.is_planar
     if geometry.overlap and is_planar:
-        yield tr("The classes' hulls share a point, so no straight line separates them.")
+        yield tr("The convex hulls overlap, so no straight line separates the classes.")
     elif geometry.overlap:
-        yield tr("The classes' hulls share a point, so no plane separates them.")
+        yield tr("The convex hulls overlap, so no plane separates the classes.")
     elif fit is None:
         if not embedding.is_feature_space or not solved.solution:
             return
         if solved.solution.status is Status.NEEDS_TWO_CLASSES:
-            yield tr("A plane needs points of both classes.")
+            yield tr("There is no plane until both classes have a point.")
         elif solved.solution.status is not Status.NEEDS_POINTS:
             yield tr("There is no solution, so there is no plane.")
     elif geometry.plane is None:
@@ -60,76 +60,89 @@ def _plane(solved: SolvedStudy, embedding: Embedding, geometry: Geometry) -> Ite
     elif not solved.study.shows("plane"):
         return
     elif not len(geometry.sections[0]):
-        yield tr("The plane lies outside the box.")
+        yield tr("The plane lies outside this view.")
     elif task.has_target:
         return
     elif embedding.kind is EmbeddingKind.SURFACE:
-        yield tr("The line is f = 0.") if is_planar else tr("The plane is f = 0.")
+        yield tr("The line is at f(x) = 0.") if is_planar else tr("The plane is at f(x) = 0.")
     elif not embedding.names[2] and is_planar:
-        yield tr("The boundary is a point here, drawn as a line.")
+        yield tr("The boundary is a single point, and is drawn as a line.")
     elif not embedding.names[2]:
-        yield tr("The plane is a line here, drawn as a wall.")
+        yield tr("The boundary is a line, and is drawn as a vertical plane.")
     elif embedding.origin is not None and is_planar:
-        yield tr("The line parts the inliers from the origin.")
+        yield tr("The line separates the inliers from the origin.")
     elif embedding.origin is not None:
-        yield tr("The plane parts the inliers from the origin.")
+        yield tr("The plane separates the inliers from the origin.")
 
 
 def _regression(embedding: Embedding) -> str:
     if embedding.projection:
-        text = tr("f is a plane over a projection of feature space ({share}% of its variance).")
+        text = tr(
+            "f(x) is a plane over this projection of feature space, which keeps {share}% of"
+            " the variance."
+        )
         if embedding.plane is None:
-            text = tr("The target over a projection of feature space ({share}% of its variance).")
+            text = tr(
+                "The height is the target, over a projection of feature space that keeps"
+                " {share}% of the variance."
+            )
         share = _percent(embedding.projection.variance_kept)
         return text.format(share="≈ " * embedding.projection.is_sampled + share)
     if embedding.is_feature_space and embedding.plane:
         if embedding.is_planar:
-            return tr("f is a straight line over the one feature. The height is the target.")
-        return tr("f is a plane over the exact features. The height is the target.")
+            return tr("The height is the target. There is one feature, so f(x) is a straight line.")
+        return tr(
+            "The height is the target, and the other axes are features. Here f(x) is a plane."
+        )
     if embedding.is_feature_space:
-        return tr("The target over the exact features.")
+        return tr("The height is the target, and each other axis is a feature.")
     if embedding.inputs.lie_on_a_sheet:
-        return tr("f(x) over the inputs, with each point at the height of its target.")
-    return tr("Each target against its prediction f(x), as a surface needs two features.")
+        return tr("The height shows f(x) for every input, and the target for each point.")
+    return tr(
+        "Each target is plotted against its prediction f(x), because there are too many"
+        " features to draw a surface."
+    )
 
 
 def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
     kind, inputs = embedding.kind, embedding.inputs
     if kind is EmbeddingKind.LIFT and inputs.is_line:
-        return tr("Explicit lift: each point of the number line rises to its height h.")
+        return tr("The lift raises each point of the number line to the height h.")
     if kind is EmbeddingKind.LIFT:
-        return tr("Explicit lift: each point rises to its height h.")
+        return tr("The lift raises each point to the height h.")
     if kind is EmbeddingKind.FEATURE_MAP:
         if all(embedding.names):
-            return tr("Exact feature map: the axes are the three features.")
+            return tr("This is the feature space. Its three features are the axes.")
         if all(embedding.names[:2]) and solved.study.shows("sheet"):
-            return tr("Exact feature map: there are two features, so the sheet is flat.")
-        return tr("Exact feature map: each axis is a feature.")
+            return tr(
+                "This is the feature space. It has only two features, so the surface is flat."
+            )
+        return tr("This is the feature space. Each axis is a feature.")
     if kind is EmbeddingKind.COMPONENTS:
-        return tr("The points in their leading principal components.")
+        return tr("The axes are the first principal components.")
     if projection := embedding.projection:
         if projection.is_sampled:
-            text = tr("Projection of feature space, keeping about {share}% of the variance.")
+            text = tr("This projection of feature space keeps about {share}% of the variance.")
         else:
-            text = tr("Projection of feature space, keeping {share}% of the variance.")
+            text = tr("This projection of feature space keeps {share}% of the variance.")
         return text.format(share=_percent(projection.variance_kept))
     if kind is EmbeddingKind.SURFACE:
         if not inputs.lie_on_a_sheet:
-            text = tr("Each point's own {name}, over its place in a slice of the inputs.")
+            text = tr("Each point is drawn at the height {name}, above its place in the slice.")
         elif not solved.study.settings.task.predicts:
-            text = tr("The height is the component {name}, over the inputs.")
+            text = tr("The height is the principal component {name}.")
         elif inputs.is_line:
-            text = tr("The number line, bent to the height {name}.")
+            text = tr("Each point of the number line is raised to the height {name}.")
         else:
-            text = tr("Decision surface: the height is {name}, not a feature.")
+            text = tr("The height is the decision value {name}, not a feature.")
         return text.format(name=embedding.names[2])
     if solved.study.view.hides_answer:
-        return tr("The inputs.")
+        return tr("The points are not lifted.")
     if solved.solution and solved.solution.status is Status.NEEDS_TWO_CLASSES:
-        return tr("The inputs. With points of both classes, they rise to f(x).")
+        return tr("When both classes have a point, the points will rise to the height f(x).")
     if solved.fit:
-        return tr("The inputs. Their features are too large to draw.")
-    return tr("The inputs. There is no solution, so there is no surface to show.")
+        return tr("The points are not lifted, because their features are too large to draw.")
+    return tr("There is no solution, so there is no surface to show.")
 
 
 def _percent(share: float) -> str:
@@ -142,22 +155,22 @@ def _scale(embedding: Embedding, box: Cuboid, *, has_target: bool) -> Iterator[s
     stretch = box.stretch
     factor = short(max(stretch, 1 / stretch), 2)
     if not box.has_true_floor:
-        yield tr("Each axis has a scale of its own.")
+        yield tr("Each axis has its own scale.")
     elif has_target:
         return
     elif embedding.is_planar and not embedding.keeps_inputs:  # a flat plot, where nothing rises
         yield _scale_of_a_flat_plot(factor, stretch)
     elif factor == "1":
-        yield tr("Heights are true to scale.")
+        yield tr("Heights are not stretched.")
     elif stretch > 1:
-        yield tr("Heights are stretched {factor}×.").format(factor=factor)
+        yield tr("Heights are stretched by a factor of {factor}.").format(factor=factor)
     else:
-        yield tr("Heights are shrunk {factor}×.").format(factor=factor)
+        yield tr("Heights are compressed by a factor of {factor}.").format(factor=factor)
 
 
 def _scale_of_a_flat_plot(factor: str, stretch: float) -> str:
     if factor == "1":
         return tr("Both axes have the same scale.")
     if stretch > 1:
-        return tr("The vertical axis is stretched {factor}×.").format(factor=factor)
-    return tr("The vertical axis is shrunk {factor}×.").format(factor=factor)
+        return tr("The vertical axis is stretched by a factor of {factor}.").format(factor=factor)
+    return tr("The vertical axis is compressed by a factor of {factor}.").format(factor=factor)

@@ -66,21 +66,21 @@ class Palette:
         if geometry.box.is_planar:
             plane = Key(self.line, tr("fitted line") if is_regression else tr("line f = 0"))
         elif is_edge_on:
-            plane = Key(self.line, tr("plane, edge-on"))
-        margins = Key(self.margin(0), tr("ε-tube") if is_regression else tr("margins"))
+            plane = Key(self.line, tr("plane, seen from the side"))
+        margins = Key(self.margin(0), tr("ε-tube") if is_regression else tr("margin lines"))
         for side in (0, 1, -1) if geometry.plane_opacity else ():
             if side in geometry.sections:
                 entries.append(LegendEntry(margins if side else plane, geometry.sections[side]))
         entries += [LegendEntry(margins, curve) for side, curve in geometry.curves.items() if side]
         if 0 in geometry.curves and (geometry.is_cut_at_points or not is_edge_on):
-            cut = Key(self.cut, tr("fitted curve") if is_regression else tr("cut = 2-D boundary"))
+            cut = Key(self.cut, tr("fitted curve") if is_regression else tr("decision boundary"))
             if geometry.is_cut_at_points:
-                cut = Key(self.crossing, tr("cut = boundary"))
+                cut = Key(self.crossing, tr("decision boundary"))
             entries.append(LegendEntry(cut, geometry.curves[0]))
         if is_regression and geometry.sheet and geometry.shows_sheet and geometry.plane:
             entries.append(LegendEntry(Key(self.curve(0, 0), tr("lifted inputs")), geometry.points))
         if geometry.overlap:
-            shared = Key(self.shared_point, tr("point in both hulls"))
+            shared = Key(self.shared_point, tr("in both convex hulls"))
             entries.append(LegendEntry(shared, geometry.overlap.point[None]))
         if geometry.origin is not None:
             entries.append(LegendEntry(Key(self.origin, tr("origin")), geometry.origin[None]))

@@ -11,7 +11,7 @@ from kernelstudio.figures.original.geometry import unmet_need
 from kernelstudio.figures.original.overlay import Overlay
 from kernelstudio.figures.original.picture import OriginalPicture
 from kernelstudio.figures.original.tasks import TASK_PICTURES
-from kernelstudio.i18n import sentences, tr
+from kernelstudio.i18n import sentences, tr, tr_noop
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.kinds import NUMBER
 from kernelstudio.learning.data.slices import Slice
@@ -24,6 +24,7 @@ from kernelstudio.study import Limits, Study
 # Points that spread this many times less along one axis than the other look like a single row.
 FLATTENED = 100
 NAMES_LISTED = 4
+_FAINTER = tr_noop("Fainter points lie farther from the slice.")
 
 
 def coordinates(point: Floats, window: Limits, plane: Slice) -> str:
@@ -66,14 +67,17 @@ def caption(
         is_said = picture.is_withheld or picture.only_rows is not None
         needs_reading = (has_a_pair or has_values) and not is_said
         text = sentences(
-            *(_on_the_background(solved, picture, for_print) if shows_model else ()),
             _on_the_slice(study),
+            *(_on_the_background(solved, picture, for_print) if shows_model else ()),
             notes[0] if notes else _reading(solved, picture) if needs_reading else "",
+            tr(_FAINTER),
         )
     if not study.slice.is_flat:
-        text = sentences(text, tr("Each word has its own band, and f jumps between the bands."))
+        text = sentences(
+            text, tr("Each value of a category has its own strip, and f(x) jumps between strips.")
+        )
     if study.dataset.weights is not None:
-        text = sentences(text, tr("Larger markers weigh more."))
+        text = sentences(text, tr("Larger markers have more weight."))
     if study.has_equal_scales or study.slice.is_line:
         return text
     return sentences(text, tr("Each axis has its own scale."))
@@ -102,19 +106,19 @@ def on_the_layers(
     if overlay.spelling not in ("", formula := geometry.spellings[0]):
         notes.append(tr("{f} = {sum}.").format(f=overlay.spelling, sum=formula))
     if overlay.lacks_an_equation:
-        notes.append(tr("Not every equation finds room."))
+        notes.append(tr("There is no room for some equations."))
     if overlay.arrow and not overlay.is_to_scale:
         notes.append(tr("The arrow shows only the direction of w."))
     if geometry.layers - {"equations"} and study.settings.standardise:
-        notes.append(tr("Right angles, lengths and w are those of the standardised features."))
+        notes.append(tr("Right angles, lengths and w are measured after standardising."))
     elif geometry.layers - {"equations"} and not study.has_equal_scales:
-        notes.append(tr("Right angles look right only at equal scales."))
+        notes.append(tr("Right angles look correct only when both axes have the same scale."))
     return notes
 
 
 def on_the_plane(study: Study) -> str:
     """What holds for every panel of a grid, whatever its settings."""
-    notes = [] if study.slice.shows_all_features else [_on_the_slice(study)]
+    notes = [] if study.slice.shows_all_features else [_on_the_slice(study), tr(_FAINTER)]
     has_one_scale = study.has_equal_scales or study.slice.is_line
     return sentences(*notes, "" if has_one_scale else tr("Each axis has its own scale."))
 
@@ -128,7 +132,11 @@ def _reading(solved: SolvedStudy, picture: OriginalPicture) -> str:
 def withheld_note(study: Study, picture: OriginalPicture) -> str:
     """A few words for the picture itself, as not every figure has room for a caption."""
     is_wanted = study.shows("regions") or study.shows("boundary") or study.shows("shading")
-    return tr("No regions: they would mislead.") if picture.is_withheld and is_wanted else ""
+    return (
+        tr("Regions are hidden: they would be misleading.")
+        if picture.is_withheld and is_wanted
+        else ""
+    )
 
 
 def _on_the_background(solved: SolvedStudy, picture: OriginalPicture, for_print: bool) -> list[str]:
@@ -142,20 +150,22 @@ def _on_the_background(solved: SolvedStudy, picture: OriginalPicture, for_print:
             note = tr("Only the points of {positive} and {negative} are shown.")
             negative, positive = fit.dataset.shown_class_names
             notes.append(note.format(positive=positive, negative=negative))
-        note = tr("The background differs from the prediction at {count:,} of {total:,} points.")
+        note = tr(
+            "The background colour does not match the prediction for {count:,} of {total:,} points."
+        )
         if not found.disagreeing:
-            note = tr("The background agrees with the prediction at every point.")
+            note = tr("The background colour matches the prediction for every point.")
         return [*notes, note.format(**counts)]
     note = tr(
-        "No regions are painted, as they would differ from the prediction at "
-        "{count:,} of {total:,} points."
+        "Regions are hidden, because they would not match the prediction for {count:,} of"
+        " {total:,} points."
     )
     notes.append(note.format(**counts))
     has_pairs = solved.trained and len(solved.trained.machines) > 1
     if for_print or not study.settings.task.predicts:
         return notes
     if not study.view.slice.wants_a_fit or study.view.slice.through:
-        return [*notes, tr("Try the fitted plane, through the mean.")]
+        return [*notes, tr("Try the fitted plane through the mean.")]
     if not study.slice.is_fitted:
         return [tr("The plane is being fitted to the model."), *notes]
     if has_pairs and study.view.pair is None:
@@ -167,29 +177,23 @@ def _on_the_slice(study: Study) -> str:
     dataset, through = study.dataset, study.view.slice.through
     count = len(feature_columns(dataset, study.settings.task))
     note, name = (
-        tr("A slice through the mean of {count:,} features; farther points are fainter."),
+        tr("This is a 2-D slice of {count:,} features, with the hidden ones at their means."),
         "",
     )
     if through is not None and len(through) == dataset.dimension:
         point = study.slice.point_at(through)
         name = "" if point is None else dataset.row_name(point)
-        note = tr("A slice through point {name} in {count:,} features; farther points are fainter.")
+        note = tr("This is a 2-D slice of {count:,} features, through point {name}.")
         if not name:
-            note = tr(
-                "A slice through a chosen place in {count:,} features; farther points are fainter."
-            )
+            note = tr("This is a 2-D slice of {count:,} features, through a chosen position.")
     elif study.slice.is_fitted:
-        note = tr(
-            "A slice through {count:,} features, fitted to the model; farther points are fainter."
-        )
+        note = tr("This is a 2-D slice of {count:,} features, fitted to the model.")
     elif study.slice.is_mixed:
-        note = tr(
-            "A slice along the principal axes of {count:,} features; farther points are fainter."
-        )
+        note = tr("This is a 2-D slice of {count:,} features, along their principal axes.")
     elif study.slice.hides_a_category:
         note = tr(
-            "A slice through the typical row of {count:,} features: the mean of each number and "
-            "the most frequent word of each category. Farther points are fainter."
+            "This is a 2-D slice of {count:,} features, with each hidden one at its mean or its"
+            " most frequent value."
         )
     return note.format(count=count, name=name)
 
@@ -215,19 +219,25 @@ def _on_the_model(
             return [note.format(name=names[counts.argmin()])]
     if picture.overlap:
         note = tr(
-            "The point {point} lies in both classes' hulls, so no straight line separates them."
+            "The convex hulls of both classes contain {point}, so no straight line separates the"
+            " classes."
         )
         if study.slice.is_line:
             note = tr(
-                "The point {point} lies in both classes' ranges, so no threshold separates them."
+                "The ranges of both classes contain {point}, so no threshold separates the classes."
             )
         notes.append(note.format(point=coordinates(picture.overlap.common, window, study.slice)))
     elif len(picture.marks.blamed):
-        notes.append(tr("Diamonds mark the points to blame: in feature space their hulls meet."))
+        notes.append(
+            tr(
+                "Diamonds mark conflicting points, which no hyperplane in this feature space can"
+                " separate."
+            )
+        )
     if trained is None or not trained.fits:
         if kind.has_boundary:
             return notes or [tr("There is no solution, so no boundary is drawn.")]
-        return [tr("There is no solution, so f is not drawn.")]
+        return [tr("There is no solution, so f(x) is not drawn.")]
     if len(trained.fits) == 1 and (flat := kind.on_a_flat_fit(trained.fits[0], picture)):
         return [*notes, flat]
     if not (study.shows("regions") or study.shows("boundary")):
@@ -250,18 +260,22 @@ def _on_the_detail(
         _in_sight(each.vertices, window) for each in (picture.boundary, picture.borders)
     )
     if picture.is_too_fine and study.shows("boundary") and not has_boundary:
-        islands = tr("No boundary shows: the points lie on tiny islands, too fine to draw.")
+        islands = tr(
+            "No boundary is visible, because the regions around the points are too small to draw."
+        )
         notes.append(islands if for_print else sentences(islands, tr("Zoom in to see them.")))
     elif picture.is_too_fine and for_print:
-        notes.append(tr("Around some points the detail is too fine to draw."))
+        notes.append(tr("Around some points, the details are too small to draw."))
     elif picture.is_too_fine:
-        notes.append(tr("Around some points the detail is too fine to draw. Zoom in to see it."))
+        notes.append(
+            tr("Around some points, the details are too small to draw. Zoom in to see them.")
+        )
     if not (picture.shading or study.shows("regions")):
         return notes
     if picture.has_gaps:
         notes.append(tr("Where there is no colour, the formula has no value."))
     elif picture.has_plateau:
-        notes.append(tr("Where there is no colour, f(x) is 0 to within rounding."))
+        notes.append(tr("Where there is no colour, f(x) is too close to 0 to tell its sign."))
     return notes
 
 
@@ -272,7 +286,7 @@ def _on_the_regions(study: Study, picture: OriginalPicture) -> list[str]:
     if not absent:
         return []
     names = ", ".join(absent[:NAMES_LISTED]) + ("…" if len(absent) > NAMES_LISTED else "")
-    return [tr("Classes with no region in this view: {names}.").format(names=names)]
+    return [tr("These classes have no region in this view: {names}.").format(names=names)]
 
 
 def _on_no_boundary(study: Study, picture: OriginalPicture, window: Limits) -> str:
@@ -281,7 +295,7 @@ def _on_no_boundary(study: Study, picture: OriginalPicture, window: Limits) -> s
     if isinstance(f, Hyperplane) and f.kernel.is_linear and plane.shows_inputs and has_one_scale:
         middle = np.array([[window.left + window.right, window.bottom + window.top]]) / 2
         distance = short(float(abs(f(middle)[0]) / np.hypot(*f.w)))
-        note = tr("The boundary is outside this view, {distance} from its centre.")
+        note = tr("The boundary is outside this view, at a distance of {distance} from the centre.")
         return note.format(distance=distance)
     return tr("The boundary, if there is one, is outside this view.")
 
@@ -293,6 +307,6 @@ def on_the_points(study: Study, window: Limits) -> list[str]:
         notes.append(note.format(count=unseen, total=len(places)))
     spreads = [float(np.ptp(column)) for column in places.T]
     if study.has_equal_scales and len(places) > 2 and 0 < FLATTENED * min(spreads) < max(spreads):
-        note = tr("Both axes have one scale, on which {name} hardly varies.")
+        note = tr("Both axes have the same scale, and {name} varies very little on that scale.")
         notes.append(note.format(name=study.slice.names[spreads.index(min(spreads))]))
     return notes

@@ -39,13 +39,13 @@ _DECISIONS = np.linspace(-10, 10, 2001)
 class ClassesPicture(TaskPicture):
     has_boundary = True
     parts: ClassVar = {
-        "margin": tr_noop("margin"),
+        "margin": tr_noop("margin lines"),
         "on_margin": "",
         "inside": "",
         "slack": tr_noop("slack"),
         "mistake": "",
         "blame": "",
-        "common": tr_noop("in both hulls"),
+        "common": tr_noop("in both convex hulls"),
     }
 
     def picture(self, sampler: Sampler) -> OriginalPicture:
@@ -58,35 +58,45 @@ class ClassesPicture(TaskPicture):
             return ""
         if len(solved.trained.machines) > 1 and picture.machine:
             names = {"positive": fit.dataset.class_name(1), "negative": fit.dataset.class_name(-1)}
-            return tr("The bold line is the boundary of {positive} against {negative}.").format(
+            return tr("The bold line is the decision boundary of {positive} vs {negative}.").format(
                 **names
             )
         if len(solved.trained.machines) > 1:
             if solved.trained.machines[0].pair.negative is None:
-                return tr("Each place goes to the class whose machine has the largest f(x).")
-            return tr("Each place goes to the class with most votes, or in a tie to the first.")
+                return tr(
+                    "Each region shows the class whose binary classifier has the largest f(x)."
+                )
+            return tr(
+                "Each region shows the class that gets the most votes from the binary"
+                " classifiers. In a tie, the first class wins."
+            )
         if picture.geometry and "equations" in picture.geometry.layers:
             return ""
         if not fit.levels:
-            return tr("The boundary is where f(x) = 0. This model has no margins.")
+            return tr("The decision boundary is where f(x) = 0. This model has no margin.")
         if not study.shows("margins"):
-            return tr("The boundary is where f(x) = 0.")
-        reading = tr("The boundary is where f(x) = 0, and the margins are where f(x) = ±1.")
+            return tr("The decision boundary is where f(x) = 0.")
+        reading = tr(
+            "The decision boundary is where f(x) = 0, and the margin lines are where f(x) = ±1."
+        )
         if solution.margin and not solution.kernel.is_linear:
-            return sentences(reading, tr("The margin's width is measured in feature space."))
+            return sentences(reading, tr("The margin is measured in feature space."))
         if solution.margin and study.settings.standardise and not picture.geometry:
-            return sentences(reading, tr("The margin's width is measured in standardised units."))
+            return sentences(reading, tr("The margin is measured in standardised units."))
         return reading
 
     def on_a_flat_fit(self, fit: Fit, picture: OriginalPicture) -> str:
         if not fit.is_flat:
             return ""
         if abs(fit.b) <= noise_in(fit):
-            note = tr("w = 0 and b = 0: there is no boundary. Every point is a tie, won by {name}.")
+            note = tr(
+                "w = 0 and b = 0, so there is no boundary. Every point is a tie, and is"
+                " predicted as class {name}."
+            )
             return note.format(name=fit.dataset.class_name(-1))
-        return tr("w = 0: there is no boundary, and every point gets the class {name}.").format(
-            name=fit.dataset.class_name(fit.b)
-        )
+        return tr(
+            "w = 0, so there is no boundary. Every point is predicted as class {name}."
+        ).format(name=fit.dataset.class_name(fit.b))
 
 
 def of_one_machine(sampler: Sampler, machine: Machine) -> OriginalPicture:

@@ -31,25 +31,25 @@ def unmet_need(layer: Layer, study: Study, trained: TrainedModel | None) -> str:
         and task.has_target
         and task.target_column(study.dataset) in plane.columns
     ):
-        return tr("the curve shows f")
+        return tr("the curve already shows f(x)")
     if layer not in (*GEOMETRY_LAYERS, "shading"):
         return ""
     if layer != "shading":
         if not task.needs_classes:
             return tr("only for classification")
         if not study.settings.kernel_kind.is_linear:
-            return tr("only under the linear kernel")
+            return tr("only for the linear kernel")
         if not plane.shows_all_features or plane.is_line:
             return tr("only with two features")
         if not plane.is_flat:
-            return tr("not with a category on an axis")
+            return tr("not when an axis is a category")
     if trained is None or not trained.fits:
         return ""
     if (machine := chosen_machine(study, trained)) is None:
-        return tr("only for one pair of classes")
+        return tr("only when a pair of classes is chosen")
     fit = machine.solution.fit
     if layer in ("hulls", "width") and not (fit and fit.levels):
-        return tr("only for a model with margins")
+        return tr("only for a model with a margin")
     return "w = 0" if fit and fit.is_flat and not task.has_target else ""
 
 

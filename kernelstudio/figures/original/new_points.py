@@ -55,7 +55,7 @@ def _colours(
 ) -> tuple[tuple[str, ...], Indices, str]:
     """Some colours, each answer's place among them, and the legend's words for them."""
     study, known = solved.study, np.nan_to_num(answers)
-    task, meaning = study.settings.task, tr("new row, as predicted")
+    task, meaning = study.settings.task, tr("new row, coloured by prediction")
     if task.needs_classes:
         colours = map(style.class_colour, range(len(study.dataset.class_names)))
         return tuple(colours), known.astype(np.intp), meaning

@@ -145,7 +145,7 @@ class PicturePainter:
         ]
 
     def _hull_keys(self, is_reduced: bool) -> list[Key]:
-        style, name = self._style, tr("reduced hull") if is_reduced else tr("hull")
+        style, name = self._style, tr("reduced convex hull") if is_reduced else tr("convex hull")
         patch = Marker("p", style.font_size, (style.neutral, 0.2), style.neutral, 0.6)
         return [Key(patch, name), Key(self._shortest, tr("shortest segment"))]
 

@@ -54,13 +54,18 @@ class ValuesPicture(TaskPicture):
     def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
         study, fit = solved.study, solved.fit
         if hidden_target(study) is not None:
-            reading = tr("The map's colour is f(x), and a point's colour is its own value.")
+            reading = tr(
+                "The background colour shows the prediction f(x). Each point's colour shows"
+                " its target."
+            )
             return reading if picture.shading else ""
         if not study.shows("boundary"):
             return ""
         if fit and any(fit.levels) and study.shows("margins"):
-            return tr("The curve is f(x), and the tube reaches ε above and below it.")
-        return tr("The curve is f(x).")
+            return tr(
+                "The curve is the prediction f(x). The tube extends ε above and below the curve."
+            )
+        return tr("The curve is the prediction f(x).")
 
 
 def _curve(sampler: Sampler, fit: Fit) -> OriginalPicture:

@@ -49,7 +49,7 @@ class RegionPicture(TaskPicture):
     def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
         if not (solved.study.shows("boundary") or picture.regions):
             return ""
-        return tr("The region is where f(x) ≥ 0, and the points outside it are outliers.")
+        return tr("The coloured region is where f(x) ≥ 0. The points outside it are outliers.")
 
 
 class ComponentPicture(TaskPicture):
@@ -82,7 +82,7 @@ class ComponentPicture(TaskPicture):
     def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
         if not solved.study.shows("boundary"):
             return ""
-        return tr("The contours of one component, which is 0 on the bold line.")
+        return tr("The contours show one principal component, which is 0 on the bold line.")
 
     def on_a_flat_fit(self, fit: Fit, picture: OriginalPicture) -> str:
-        return tr("This component is 0 all over the view.") if picture.has_plateau else ""
+        return tr("This component is 0 everywhere in this view.") if picture.has_plateau else ""

@@ -390,7 +390,7 @@ class OriginalView(Chart[OriginalPicture]):
             return [tr("There are no points.")]
         lines = [tr("Click to place a point."), tr("Or use the arrow keys and Enter.")]
         if caption.has_two_sides(self.study):
-            lines.insert(1, tr("Right-click to place one of the other class."))
+            lines.insert(1, tr("Right-click to place a point of the other class."))
         return lines
 
     def _entries(self) -> list[LegendEntry]:

@@ -107,5 +107,7 @@ def missing_font_note(fallbacks: dict[str, InstalledFont | None]) -> str:
         return ""
     # By name, which tells the script. The character itself would be a box here too.
     listed = [f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in missing[:_LISTED]]
-    message = tr("No installed font can draw {characters}, so figures show a box instead.")
+    message = tr(
+        "No installed font has the characters {characters}, so figures show boxes instead."
+    )
     return message.format(characters=", ".join(listed + ["…"] * (len(missing) > _LISTED)))

@@ -60,8 +60,8 @@ class Conditions:
         if self.plot.is_of_margins:
             middle, room = (box.left + self.zero) / 2, self.zero - box.left - self.size / 2
             y = max(self.floor, box.bottom + self.size)
-            counted = tr("{name}: {count:,}").format(name=tr("mistakes"), count=mistakes)
-            brief = f"✗ {mistakes:,}" if mistakes else tr("mistakes")
+            counted = tr("{name}: {count:,}").format(name=tr("misclassified"), count=mistakes)
+            brief = f"✗ {mistakes:,}" if mistakes else tr("misclassified")
             self._write(middle, y, [counted, brief], room, 0.5, style.muted)
         return self.written
 

@@ -33,10 +33,10 @@ def _plot_of(solved: SolvedStudy) -> Plot | None:
         return solved.fit.plot()
     if solved.solution is None or (witness := solved.solution.witness) is None:
         return None
-    caption = tr("With these weights, both classes average to the same point in feature space.")
+    caption = tr("With these weights, both classes have the same mean in feature space.")
     if solved.solution.kernel.is_linear:
-        caption = tr("With these weights, both classes average to the same point.")
-    return Plot(tr("Points to blame"), caption, tr("point"), tr("weight"), witness, bound=1.0)
+        caption = tr("With these weights, both classes have the same mean.")
+    return Plot(tr("Conflicting points"), caption, tr("point"), tr("weight"), witness, bound=1.0)
 
 
 class SupportView(Chart[None]):
@@ -63,7 +63,7 @@ class SupportView(Chart[None]):
         if self._plot is None:
             return ""
         if self._plot.kept is None and not self.box.holds(self._placed(self._data)).all():
-            return tr("Arrows stand for points that are off the scale until you let go.")
+            return tr("Arrows mark points that are outside the axes until you release the mouse.")
         caption = self._plot.caption
         if self._scale.is_compressed:
             caption = sentences(caption, tr("The y·f axis is compressed."))
@@ -265,5 +265,5 @@ class SupportView(Chart[None]):
         if self._focus.task.lacks_a_class(dataset):
             return tr("There is nothing to plot until two classes have a point.")
         if not len(self._focus.rows):
-            return tr("There are no points to learn from yet.")
+            return tr("There are no training points yet.")
         return tr("There is no solution, so there is nothing to plot.")

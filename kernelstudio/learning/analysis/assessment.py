@@ -90,11 +90,11 @@ def tested(
     """On the test rows or, if there are none, in at most so many folds. Raises InputError."""
     dataset, settings = trained.dataset, trained.settings
     if not settings.task.predicts:
-        raise InputError(tr("This model predicts nothing, so there is nothing to test."))
+        raise InputError(tr("This model makes no predictions, so there is nothing to test."))
     count = fold_count(dataset, settings.task, folds) if dataset.is_test is None else 0
     if not trained.fits:
         raise InputError(tr("There is no model to test."))
     found = on_test_rows(trained) or cross_validated(dataset, settings, count, seed, progress)
     if count and found.unanswered == len(found.rows):
-        raise InputError(tr("No fold has a solution, so nothing can be predicted."))
+        raise InputError(tr("The model has no solution in any fold, so there are no predictions."))
     return found

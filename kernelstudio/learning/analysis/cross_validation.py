@@ -26,7 +26,7 @@ Refit = Callable[[Dataset, Settings], Settings]
 def fold_count(dataset: Dataset, task: Task, most: int = FOLDS) -> int:
     """`most`, or fewer if the points are few. Raises InputError if two are too many."""
     if not task.predicts:
-        raise InputError(tr("This model predicts nothing, so there is nothing to cross-validate."))
+        raise InputError(tr("This model makes no predictions, so it cannot be cross-validated."))
     sizes = sorted(map(len, shuffled_strata(dataset, task, training_rows(dataset), 0)))
     if not task.needs_classes:
         if sum(sizes) < 2:
@@ -45,7 +45,9 @@ def stratified_folds(dataset: Dataset, task: Task, count: int, seed: int = 0) ->
     fold_count(dataset, task)
     rows = training_rows(dataset)
     if not 2 <= count <= len(rows):
-        message = tr("With {rows:,} training points, the folds must number from 2 to {rows:,}.")
+        message = tr(
+            "There are {rows:,} training points, so the number of folds must be from 2 to {rows:,}."
+        )
         raise InputError(message.format(rows=len(rows)))
     folds = np.full(len(dataset), -1)
     folds[np.concatenate(shuffled_strata(dataset, task, rows, seed))] = np.arange(len(rows)) % count

@@ -52,7 +52,9 @@ def importances(
     many folds. A category is shuffled as one feature. Raises InputError."""
     dataset, task = trained.dataset if test is None else test, trained.settings.task
     if not task.is_supervised:
-        raise InputError(tr("Shuffling a feature needs right answers: classes or values."))
+        raise InputError(
+            tr("Feature importance can be measured only for classification or regression.")
+        )
     if not trained.fits:
         raise InputError(tr("There is no model to test."))
     models: Iterable[tuple[Indices, TrainedModel]]
@@ -90,7 +92,7 @@ def importances(
         return np.nan if found is None else found
 
     if np.isnan(before := score(plain)):
-        raise InputError(tr("Some held-out points have no prediction, so there is no score."))
+        raise InputError(tr("Some points have no prediction, so the model cannot be evaluated."))
     change = np.array([[score(each) for each in feature] for feature in answers]) - before
     names = tuple(dataset.feature_names[column] for column in columns)
     found = Evaluation(dataset, task, rows, plain, folds=in_folds)

@@ -71,7 +71,7 @@ class ParameterGrid(NamedTuple):
     def _usual(cls, dataset: Dataset, settings: Settings) -> Self:
         base = held_fixed(settings)
         if (across := varied_penalty(base.model)) is None:
-            raise InputError(tr("Choosing settings needs right answers: classes or values."))
+            raise InputError(tr("Settings can be searched only for classification or regression."))
         training, shift = prepared(dataset, base)[0], 0
         if across is ALPHA:
             shift = -2

@@ -29,11 +29,11 @@ class Pulls(NamedTuple):
 def pulls_on(trained: TrainedModel, point: Floats, own_class: int | None = None) -> Pulls:
     """`point` has every column of the dataset. Raises InputError if the model has no answer."""
     if not trained.fits or not trained.settings.task.predicts:
-        raise InputError(tr("The model gives no answer, so there is nothing to explain."))
+        raise InputError(tr("The model makes no prediction, so there is nothing to explain."))
     inputs = trained.inputs(point[None])
     decision = trained.decision_at(inputs)
     if np.isnan(answer := float(trained.answers(decision)[0])):
-        raise InputError(tr("The model has no answer for this point."))
+        raise InputError(tr("The model has no prediction for this point."))
     number = _deciding_machine(trained, decision[:, 0], answer, own_class)
     machine, fit = trained.machines[number], trained.fits[number]
     used = np.flatnonzero(fit.coefficients)

@@ -88,7 +88,9 @@ class Dataset:
         if points.size == 0 and points.ndim != 2:
             points = frozen(np.empty((0, len(self.feature_names) or 2)))
         if points.ndim != 2 or not points.shape[1]:
-            raise InputError(tr("The points must be rows of numbers, all of one length."))
+            raise InputError(
+                tr("Each point must be a row of numbers, and all rows must have the same length.")
+            )
         # Any table can change its task, so a label that stands among the columns is not counted.
         holds_label = self.classes is None and self.label_name in self.feature_names
         check_count(len(points), points.shape[1] - holds_label)
@@ -139,12 +141,12 @@ class Dataset:
     def _checked_cells(self) -> Floats:
         """With 0 for each gap. Raises InputError for a cell that its column cannot hold."""
         if len(self.types) != self.dimension:
-            raise InputError(tr("Each column needs one kind."))
+            raise InputError(tr("Each column needs one type."))
         for name, kind, values in zip(
             self.feature_names, self.types, self.points.T.copy(), strict=True
         ):
             if kind != NUMBER and not kind.can_hold(values[~np.isnan(values)]):
-                message = tr("Column {column} holds a value that does not suit its kind.")
+                message = tr("Column {column} has a value that does not match the column's type.")
                 raise InputError(message.format(column=name))
         return np.where(np.isnan(self.points), 0.0, self.points)
 

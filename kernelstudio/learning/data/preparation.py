@@ -178,7 +178,7 @@ def check_inputs(rows: int, inputs: int) -> None:
     """Refuses categories that have so many words that the encoded table is past the limits."""
     if inputs > (limit := min(FEATURE_LIMIT, VALUE_LIMIT // max(rows, 1))):
         message = tr(
-            "With one input for each word of a category, the features make {count:,} inputs. "
-            "The limit for {rows:,} rows is {limit:,}, so choose fewer features."
+            "Each value of a category becomes one input, so these features make {count:,} inputs."
+            " The limit for {rows:,} rows is {limit:,} inputs. Choose fewer features."
         )
         raise InputError(message.format(count=inputs, rows=rows, limit=limit))

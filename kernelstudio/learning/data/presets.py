@@ -17,16 +17,19 @@ from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.tasks import CLASSIFICATION, NOVELTY, REGRESSION, Task
 
 COUNT = Parameter(
-    "count", tr_noop("Count"), 200, (4, POINT_LIMIT), (2, POINT_LIMIT), "integer",
-    tr_noop("A higher count draws more points from the same pattern."),
+    "count", tr_noop("Points"), 200, (4, POINT_LIMIT), (2, POINT_LIMIT), "integer",
+    tr_noop(
+        "The number of points in the dataset. A higher number gives more points in the same"
+        " pattern."
+    ),
 )  # fmt: skip
 NOISE = Parameter(
     "noise", tr_noop("Noise"), 0.1, (0, 1), (0, 1e6), "linear",
-    tr_noop("More noise scatters the points further, until the classes overlap."),
+    tr_noop("More noise moves the points farther from their pattern, until the classes overlap."),
 )  # fmt: skip
 SEED = Parameter(
     "seed", tr_noop("Seed"), 0, (0, 99), (0, 2**32 - 1), "integer",
-    tr_noop("Another seed draws another random sample of the same pattern."),
+    tr_noop("Each seed gives a different random sample of the same pattern."),
 )  # fmt: skip
 FACTOR = Parameter(
     "factor", tr_noop("Inner radius"), 0.1, (0, 1), (0, 1), "linear",
@@ -34,7 +37,10 @@ FACTOR = Parameter(
 )  # fmt: skip
 CLASS_COUNT = Parameter(
     "class_count", tr_noop("Classes"), 4, (2, 12), (2, CLASS_LIMIT), "integer",
-    tr_noop("More classes take more machines: one for each pair, or one for each class."),
+    tr_noop(
+        "The number of classes. More classes need more binary classifiers: one for each pair of"
+        " classes, or one for each class."
+    ),
 )  # fmt: skip
 
 
@@ -200,12 +206,12 @@ PRESETS: dict[str, Preset] = {
         _sampled("blobs", tr_noop("Two blobs"), _blobs, 60, 0.35),
         _sampled("outlier", tr_noop("Blobs with an outlier"), _outlier, 60, 0.3),
         _sampled("checkerboard", tr_noop("Checkerboard"), _checkerboard, 400, 0.0),
-        _blurred("unbalanced", tr_noop("An unbalanced pair"), _unbalanced, 200, 0.9),
+        _blurred("unbalanced", tr_noop("Unbalanced classes"), _unbalanced, 200, 0.9),
         _blurred("number-line", tr_noop("A number line"), _number_line, 15, 0.05),
         _blurred("several-blobs", tr_noop("Several blobs"), _several_blobs, 120, 0.4, CLASS_COUNT),
         _blurred("three-spirals", tr_noop("Three spirals"), _three_spirals, 180, 0.05),
         _blurred("curve", tr_noop("A noisy curve"), _curve, 60, 0.15, task=REGRESSION),
-        _blurred("clouds", tr_noop("Clouds with strays"), _clouds, 120, 0.35, task=NOVELTY),
+        _blurred("clouds", tr_noop("Clusters with outliers"), _clouds, 120, 0.35, task=NOVELTY),
         Preset("iris", tr_noop("Iris"), iris.iris, (), iris.CREDIT),
         Preset("li-hang-3", tr_noop("Li Hang: three points"), textbook.three, (), textbook.LI_HANG),
         Preset("li-hang-5", tr_noop("Li Hang: five points"), textbook.five, (), textbook.LI_HANG),

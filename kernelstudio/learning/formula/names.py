@@ -11,11 +11,11 @@ def in_our_names(tokens: list[Token], points: tuple[str, ...]) -> list[Token]:
     if "z" not in points:
         if "y" in names and not names & {"x1", "x2"}:
             ours = {"x": "x1", "y": "x2"}
-        message = tr("There is no {name} here. A point’s coordinates are x1 and x2.")
+        message = tr("A lift cannot use the name {name}. A point’s coordinates are x1 and x2.")
     else:
         if not any(name[0] == "z" for name in names):
             tokens, ours = _primes_as_z(tokens), {"y": "z", "xi": "x", "xj": "z"}
-        message = tr("There is no {name} here. A kernel’s two points are x and z.")
+        message = tr("A kernel cannot use the name {name}. Its two points are x and z.")
     renamed = [token._replace(text=ours.get(token.text, token.text)) for token in tokens]
     for token in renamed:
         if token.kind == "name" and token.text.startswith(("y", "xi", "xj")):

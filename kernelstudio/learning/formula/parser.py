@@ -90,7 +90,7 @@ class _Parser:
             return node
         factor = self._signed()
         if below.value is None or factor.value is not None:
-            message = tr("Add brackets to show what divides: a/(b c) or (a/b) c.")
+            message = tr("This division can be read in two ways. Add brackets: a/(b c) or (a/b) c.")
             raise FormulaError(message, slash.start, factor.stop)
         return _joined("*", node, factor)
 
@@ -110,7 +110,9 @@ class _Parser:
     def _signed(self) -> Node:
         self._depth += 1
         if self._depth > NESTING_LIMIT:
-            message = tr("The formula is nested too deeply: the limit is {limit} levels.")
+            message = tr(
+                "The formula has too many levels of brackets or powers: the limit is {limit}."
+            )
             raise _error(message.format(limit=NESTING_LIMIT), self._next)
         if self._next.kind in ("+", "-"):
             sign, node = self._take(), self._signed()
@@ -171,7 +173,9 @@ class _Parser:
             message = tr("A lift is a formula in x1 and x2. Only a kernel has a second point z.")
             raise _error(message, token)
         if name[1:] not in ("", "1", "2"):
-            message = tr("There is no {name}. The coordinates are {point}1 and {point}2.")
+            message = tr(
+                "There is no coordinate {name}. The coordinates are {point}1 and {point}2."
+            )
             raise _error(message.format(name=name, point=name[0]), token)
         return Node(name, (), None, name in POINTS, **place)
 
@@ -230,15 +234,22 @@ class _Parser:
     def _unexpected(self) -> FormulaError:
         token = self._next
         if token.kind == "number":
-            message = tr("A sign is missing before {sign}. Write * for a product or ^ for a power.")
+            message = tr(
+                "An operator is missing before {sign}. Write * for a product or ^ for a power."
+            )
         elif token.kind == "," and self._last.kind == self._tokens[-2].kind == "number":
             message = tr("Write decimals with a point, as in 0.5.")
         elif token.kind == ",":
             message = tr("A formula gives one number, not a list. For a lift, give only h.")
         elif token.kind in ("<", ">"):
-            message = tr("A formula cannot compare. Use sign, min or max.")
+            message = tr(
+                "A formula cannot contain a comparison. Use the function sign, min or max instead."
+            )
         else:
-            message = tr("This {sign} closes nothing. Remove it, or open a bracket before it.")
+            message = tr(
+                "This {sign} has no opening bracket. Remove it, or add an opening bracket"
+                " before it."
+            )
         return _error(message.format(sign=self._typed(token)), token)
 
 
@@ -267,7 +278,7 @@ def _joined(sign: str, left: Node, right: Node) -> Node:
     if sign == "^" or (sign in "+-" and left.is_vector != right.is_vector):
         left, right = _number(left), _number(right)
     if sign == "/" and _number(right).value == 0:
-        raise _error(tr("This divides by zero."), right)
+        raise _error(tr("This part divides by zero."), right)
     is_vector = left.is_vector or right.is_vector
     return _made(sign.replace("×", "*"), (left, right), left, right, is_vector)
 
@@ -306,14 +317,14 @@ def _made(
     """A node whose value, if it is a constant, is worked out now and in floating point."""
     node = Node(kind, operands, None, is_vector, first.start, last.stop)
     if node.size > SIZE_LIMIT:
-        raise _error(tr("This formula is too large to work out."), node)
+        raise _error(tr("This formula is too large to compute."), node)
     values = [operand.value for operand in operands if operand.value is not None]
     if len(values) < len(operands):
         return node
     with np.errstate(all="ignore"):
         value = float(OPERATIONS[kind](*values))
     if np.isnan(value) or (np.isinf(value) and 0 in values):
-        raise _error(tr("This part has no value among the real numbers."), node)
+        raise _error(tr("This part of the formula is not a real number."), node)
     if np.isinf(value):
         raise _error(tr("This number is too large."), node)
     return replace(node, value=value)

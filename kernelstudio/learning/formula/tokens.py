@@ -168,10 +168,10 @@ def _unknown(text: str, plain: str, place: int) -> FormulaError:
 def _about_sign(plain: str, place: int) -> str:
     sign = plain[place]
     if sign == "=":
-        return tr("Give only the right-hand side of the formula.")
+        return tr("Type only the right-hand side of the formula, without “=”.")
     if sign == "%":
         return tr("For a remainder, write mod(a, b).")
     if sign in "_₁" and plain[:place].endswith(("|", "‖")):
-        return tr("‖x‖ is the Euclidean length. Write out any other, as in |x1| + |x2|.")
+        return tr("‖x‖ is the Euclidean length. Write any other norm in full, as in |x1| + |x2|.")
     shown = sign if sign.isprintable() else f"U+{ord(sign):04X}"
-    return tr("The sign {sign} cannot be used in a formula.").format(sign=shown)
+    return tr("The symbol {sign} cannot be used in a formula.").format(sign=shown)

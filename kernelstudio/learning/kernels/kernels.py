@@ -21,21 +21,30 @@ from kernelstudio.numerals import SUPERSCRIPTS, exact
 
 GAMMA = Parameter(
     "gamma", "γ", 1.0, (1e-3, 1e4), (1e-30, 1e30), "log",
-    tr_noop("A higher γ makes κ change faster with position, "
-            "so the boundary can bend more tightly."),
+    tr_noop(
+        "A higher γ makes the kernel change faster from place to place, so the boundary can bend"
+        " more sharply."
+    ),
 )  # fmt: skip
 BANDWIDTH = Parameter(
     "bandwidth", "σ", 0.5**0.5, (0.007, 22), (1e-15, 1e14), "log",
-    tr_noop("The Gaussian kernel's σ, in place of γ = 1/(2σ²)."),
+    tr_noop(
+        "σ is the width of the Gaussian kernel. It sets γ = 1/(2σ²), so a higher σ gives a"
+        " smoother boundary."
+    ),
 )  # fmt: skip
 DEGREE = Parameter(
     "degree", tr_noop("Degree"), 2, (1, 10), (1, 20), "integer",
-    tr_noop("A higher degree adds higher powers of x1 and x2, "
-            "so the boundary can have more bends."),
+    tr_noop(
+        "A higher degree adds higher powers of the features, so the boundary can have more bends."
+    ),
 )  # fmt: skip
 COEF0 = Parameter(
     "coef0", "coef0", 1.0, (-5, 5), (-1e15, 1e15), "linear",
-    tr_noop("A higher coef0 gives the low powers more weight. Below 0, κ may stop being a kernel."),
+    tr_noop(
+        "coef0 is the constant in the kernel's formula. A higher coef0 gives the low powers more"
+        " weight. Below 0, the kernel may not be valid."
+    ),
 )  # fmt: skip
 
 # Kernel values computed at a time: few enough to stay in the processor's cache.
@@ -198,7 +207,9 @@ class Kernel(ABC):
     def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
         """Raises InputError if it cannot be solved on `points`. It passed on `checked` before."""
         if self.needs_plane and points.shape[1] > 2:
-            message = tr("{name} needs two features, and there are {count:,}. Choose two.")
+            message = tr(
+                "“{name}” needs two features, but there are {count:,}. Choose two features."
+            )
             raise InputError(message.format(name=tr(self.title), count=points.shape[1]))
 
     def matrix(self, points: Floats, progress: Progress) -> Floats:

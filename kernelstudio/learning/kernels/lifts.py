@@ -14,7 +14,7 @@ from kernelstudio.learning.parameters import Parameter
 
 SIGMA = Parameter(
     "sigma", "σ", 2.0, (0.05, 50), (1e-15, 1e15), "log",
-    tr_noop("A higher σ makes the two normal densities wider and flatter."),
+    tr_noop("A higher σ makes the two normal densities (bell curves) wider and flatter."),
 )  # fmt: skip
 # This many σ from its mean, a normal density is below 1e-8 of its peak, and soon lost in a sum.
 DENSITY_REACH = 6

@@ -20,7 +20,7 @@ Constants = tuple[tuple[str, float], ...]  # the value of each free name in a fo
 
 _FREE = Parameter(
     "", "", 1.0, (0, 5), (-1e15, 1e15), "linear",
-    tr_noop("A free name in your formula. A higher value goes wherever the name stands."),
+    tr_noop("This is a parameter of your formula. Its value is used wherever its name appears."),
 )  # fmt: skip
 # A formula that uses one of these names shares that parameter with the built-in kernels.
 _SHARED = {parameter.name: parameter for parameter in (GAMMA, DEGREE, COEF0, SIGMA)}
@@ -117,8 +117,8 @@ class TypedKernel(Kernel):
             if pair := asymmetric_pair(forward, backward.T, size):
                 raise InputError(
                     tr(
-                        "This formula is not symmetric, so it is not a kernel and cannot be solved:"
-                        " between {x} and {z}, κ(x, z) = {forward} but κ(z, x) = {backward}."
+                        "This formula is not symmetric, so it is not a kernel. For {x} and {z},"
+                        " κ(x, z) = {forward} but κ(z, x) = {backward}."
                     ).format(
                         x=point_name(points, rows[pair[0]]),
                         z=point_name(points, columns[pair[1]]),

@@ -170,9 +170,7 @@ class Classifier(Fit):
         return np.where(decision > self.rounding, 1.0, -1.0)
 
     def facts(self) -> tuple[Fact, ...]:
-        n = len(self.mistakes)
-        words = trn("{n:,} mistake", "{n:,} mistakes", n).format(n=n)
-        return (*super().facts(), Fact("mistakes", n, words))
+        return (*super().facts(), Fact("mistakes", len(self.mistakes)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,9 +18,7 @@ from kernelstudio.learning.tasks import CLASSIFICATION
 
 class LeastSquaresFit(SmoothClassifier):
     def plot(self) -> Plot:
-        caption = tr(
-            "λ = 2C(1 − y·f): every point shapes f, and those beyond y·f = 1 pull it back."
-        )
+        caption = tr("λ = 2C(1 − y·f), so every point affects f. Beyond y·f = 1, λ is negative.")
         return self.plot_with(caption, lambda margins: 2 * (1 - margins))
 
 

@@ -35,7 +35,7 @@ class LogisticFit(SmoothClassifier):
         return (*super().columns(), PointColumn("p", "P(y = +1)", logistic(self.decision)))
 
     def plot(self) -> Plot:
-        caption = tr("λ = C/(1 + exp(y·f)) is never 0, so every point shapes f.")
+        caption = tr("λ = C/(1 + exp(y·f)) is never 0, so every point affects f.")
         return self.plot_with(caption, lambda margins: logistic(-margins))
 
 

@@ -18,7 +18,10 @@ from kernelstudio.learning.tasks import Task
 
 PENALTY = Parameter(
     "C", "C", 1.0, (1e-3, 1e6), (1e-15, 1e15), "log",
-    tr_noop("A higher C makes slack cost more: fewer mistakes, but a narrower margin."),
+    tr_noop(
+        "C is the penalty for errors on the training points. A higher C fits those points more"
+        " closely, and gives an SVM classifier a narrower margin."
+    ),
 )  # fmt: skip
 
 # A problem as a textbook states it: rows of words and TeX, in terms of φ(xᵢ) and κ(xᵢ, xⱼ).

@@ -13,7 +13,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from kernelstudio.i18n import tr, tr_noop, trn
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.gram import gram_of
@@ -32,7 +32,10 @@ from kernelstudio.numerals import short
 
 NU = Parameter(
     "nu", "ν", 0.5, (0.01, 1), (1e-9, 1), "linear",
-    tr_noop("A higher ν allows more outliers, and needs more support vectors."),
+    tr_noop(
+        "ν is the largest fraction of the training points that can be outliers. A higher ν also"
+        " gives more support vectors."
+    ),
 )  # fmt: skip
 
 
@@ -57,7 +60,7 @@ class OneClassFit(DualFit):
         n, half = len(self.mistakes), self.norm_squared / 2
         return (
             *super().facts(),
-            Fact("outliers", n, trn("{n:,} outlier", "{n:,} outliers", n).format(n=n)),
+            Fact("outliers", n),
             Fact(
                 "primal", half + float(self.bounds @ self.slack + self.b * self.multipliers.sum())
             ),
@@ -70,7 +73,10 @@ class OneClassFit(DualFit):
             short(float(weights[rows].sum() / weights.sum()))
             for rows in (self.mistakes, self.support_vectors)
         )
-        caption = tr("Share of outliers {least} ≤ ν = {nu} ≤ share of support vectors {most}.")
+        caption = tr(
+            "ν = {nu} lies between the fractions of outliers ({least}) and support vectors"
+            " ({most})."
+        )
         weighting = Weighting.of(self.dataset)
         top, one = weighting.factors[0], weighting.times("1")
         unused = tr("not support vectors"), tr("others"), notated("λ = 0")

@@ -33,7 +33,10 @@ from kernelstudio.numerals import short
 
 COMPONENTS = Parameter(
     "components", tr_noop("Components"), 2, (1, 10), (1, 1000), "integer",
-    tr_noop("A higher count keeps more of the variance in feature space."),
+    tr_noop(
+        "The number of principal components to keep. A higher number keeps more of the variance in"
+        " feature space."
+    ),
 )  # fmt: skip
 # Entries of an eigenvector whose sizes agree to this share are tied, and the first sets its sign.
 TIE = 1e-9
@@ -60,7 +63,7 @@ class PcaFit(Fit):
         words, total = "", float(self.eigenvalues.sum())
         if total > 0 and self.eigenvalues[-1] >= 0:
             share = 100 * float(self.eigenvalues[: len(self.components)].sum()) / total
-            words = tr("{share}% of the variance kept").format(share=short(share))
+            words = tr("{share}% of the variance is kept").format(share=short(share))
         return Fact("eigenvalues", self.eigenvalues, words), Fact("embedding", self.embedding)
 
     def columns(self) -> tuple[PointColumn, ...]:
@@ -70,10 +73,10 @@ class PcaFit(Fit):
         )
 
     def plot(self) -> Plot:
-        caption = tr("Eigenvalues of the centred K: N × variance.")
+        caption = tr("Each eigenvalue is a component's variance times the number of points.")
         values = self.eigenvalues[:EIGENVALUES_PLOTTED]
         names = tr("component"), tr("eigenvalue")
-        return Plot(tr("Spectrum"), caption, *names, values, kept=len(self.components))
+        return Plot(tr("Eigenvalues"), caption, *names, values, kept=len(self.components))
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ LARGEST_VALUE = 1e250
 HOPELESS_UPDATES = 200
 UPDATE_LIMIT = Parameter(
     "update_limit", tr_noop("Updates"), 20_000, (1, 1e6), (1, 1e9), "integer",
-    tr_noop("A higher limit lets the perceptron run for longer before it is stopped."),
+    tr_noop("The perceptron stops after this many updates. A higher limit lets it run longer."),
 )  # fmt: skip
 
 
@@ -57,7 +57,7 @@ class PerceptronFit(Classifier):
         return PointColumn("λ", tr("updates"), self.multipliers), *super().columns()[1:]
 
     def plot(self) -> Plot:
-        caption = tr("How often the perceptron corrected each point.")
+        caption = tr("The height shows how many updates each point caused.")
         names = tr("point"), tr("updates")
         return Plot(tr("Updates per point"), caption, *names, self.multipliers, is_of_counts=True)
 
@@ -261,6 +261,7 @@ class Perceptron(Model):
             for fit in fits
         )
         note = tr(
-            "scikit-learn's perceptron sweeps the points. This one corrects the first mistake."
+            "scikit-learn's perceptron visits the points in turn. This one always corrects the"
+            " first misclassified point."
         )
         return Loop(_IN_NUMPY, tuple(steps), note)

@@ -72,7 +72,9 @@ class Weighting(NamedTuple):
 
     def caption(self, formula: str) -> str:
         """`formula` gives a coefficient for weight 1."""
-        return formula if self.is_unweighted else sentences(formula, tr("A weight multiplies it."))
+        return (
+            formula if self.is_unweighted else sentences(formula, tr("Weights scale the values."))
+        )
 
     def times(self, symbol: str) -> str:
         """A bound's symbol, as it holds for any point."""

@@ -20,7 +20,7 @@ from kernelstudio.learning.tasks import REGRESSION
 
 ALPHA = Parameter(
     "alpha", "α", 1.0, (1e-6, 1e3), (1e-15, 1e15), "log",
-    tr_noop("A higher α makes a long w cost more, so the curve is smoother and nearer to 0."),
+    tr_noop("α is the penalty for a large w. A higher α makes the curve smoother and closer to 0."),
 )  # fmt: skip
 
 
@@ -29,7 +29,7 @@ class RidgeFit(Regressor):
     alpha: float
 
     def plot(self) -> Plot:
-        caption = tr("Each coefficient is its residual over α, so every point shapes f.")
+        caption = tr("Each coefficient is the residual divided by α, so every point affects f.")
         weighting, reach = Weighting.of(self.dataset), float(np.abs(self.residuals).max())
         line = Stretch([(-reach, -reach / self.alpha), (reach, reach / self.alpha)])
         return Plot(
@@ -45,7 +45,7 @@ class RidgeFit(Regressor):
 @dataclass(frozen=True)
 class Ridge(Model):
     name = "ridge"
-    title = tr_noop("Kernel ridge")
+    title = tr_noop("Kernel ridge regression")
     task = REGRESSION
     parameters = (ALPHA,)
     primal = (

@@ -95,7 +95,7 @@ class SvmFit(Classifier, DualFit):
         ceiling = Stretch([(1, self.bound), (-math.inf, self.bound)], Case.INSIDE, *inside)
         return Plot(
             tr("Support vectors"),
-            tr("Only points with λ > 0, the support vectors, shape f."),
+            tr("Only the support vectors, which have λ > 0, affect the boundary."),
             tr("functional margin y·f(x)"),
             *weighting.axis(tr("multiplier λ"), self.multipliers),
             self.functional_margin,
@@ -201,5 +201,5 @@ class HardMargin(_Svm):
 
     def in_python(self, fits: Sequence[Fit]) -> Estimator:
         C = 10.0 ** math.ceil(math.log10(2 * max(fit.multipliers.max() for fit in fits)))
-        note = tr("Any C above the largest multiplier gives the hard margin.")
+        note = tr("Any C that is larger than every multiplier gives the hard margin.")
         return Estimator("svm.SVC", f"C={C!r}, {TO_THE_OPTIMUM}", note=note)

@@ -30,7 +30,10 @@ from kernelstudio.learning.tasks import REGRESSION
 
 TUBE = Parameter(
     "epsilon", "ε", 0.1, (1e-3, 1e3), (0, 1e15), "log",
-    tr_noop("A higher ε widens the tube, so fewer points are support vectors."),
+    tr_noop(
+        "ε is half the width of the tube in which errors cost nothing. A higher ε gives fewer"
+        " support vectors."
+    ),
 )  # fmt: skip
 
 
@@ -60,11 +63,11 @@ class SvrFit(Regressor, DualFit):
         weighting, edge, bound = Weighting.of(self.dataset), self.epsilon, self.bound
         top, C = bound * weighting.factors[0], weighting.times("C")
         unused = tr("inside the tube"), tr("in tube"), "c = 0"
-        on = tr("on the tube"), tr("on tube"), f"0 < |c| ≤ {C}"
-        outside = tr("outside the tube"), tr("beyond"), f"|c| = {C}"
+        on = tr("on the tube's edge"), tr("on edge"), f"0 < |c| ≤ {C}"
+        outside = tr("outside the tube"), tr("outside tube"), f"|c| = {C}"
         return Plot(
             tr("Support vectors"),
-            tr("Only points on or outside the tube, the support vectors, shape f."),
+            tr("Only the support vectors, on the tube's edge or outside it, affect f."),
             tr("residual y − f(x)"),
             *weighting.axis(tr("coefficient c"), self.coefficients),
             self.residuals,

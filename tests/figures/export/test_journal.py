@@ -54,7 +54,7 @@ def test_the_caption_is_kept_as_text_to_copy():
     figure = ks.preset("li-hang-3").solve(kernel="linear", model="hard").draw("original")
     assert figure.get_label().startswith(
         "Hard-margin SVM with the linear kernel. "
-        "Separated, with margin 1.41, 2 support vectors and 0 mistakes."
+        "Separated: margin 1.41; 2 support vectors; 0 of 3 training points are misclassified."
     )
 
 

@@ -62,7 +62,7 @@ def test_titles_and_captions_stay_on_the_page_and_apart(solved, options):
 
 def test_the_caption_gives_the_settings_and_the_outcome():
     caption = words(draw(SolvedStudy.of(EXAMPLES["watermelon"].study()), FigureOptions()))
-    assert "SVM with the Gaussian kernel, γ = 10 and C = 1,000. Separated, with margin" in caption
+    assert "SVM with the Gaussian kernel, γ = 10 and C = 1,000. Separated: margin" in caption
     assert "7 support vectors" in caption
 
 
@@ -131,7 +131,7 @@ def test_chinese_wraps_between_characters_but_never_before_a_comma():
 def test_a_slide_names_the_pair_of_classes_in_the_views_that_show_only_one():
     iris = SolvedStudy.of(Study.of_preset(PresetChoice("iris")))
     slide = page.PRESETS[-1].applied(FigureOptions())
-    assert words(draw(iris, slide)).count("virginica against versicolor") == 2
+    assert words(draw(iris, slide)).count("virginica vs versicolor") == 2
 
 
 @pytest.mark.parametrize("count", range(2, 13))

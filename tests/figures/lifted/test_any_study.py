@@ -75,7 +75,7 @@ def test_with_thirty_features_each_point_is_at_its_true_distance_from_the_plane(
     norm = np.sqrt(fit.coefficients @ fit.kernel(inputs, inputs) @ fit.coefficients)
     assert above(view, 0) == pytest.approx(fit.function(inputs) / norm, abs=1e-5)
     assert view.picture.geometry.sheet is None
-    assert "Projection" in view.caption() and "standardised" in view.caption()
+    assert "projection" in view.caption() and "standardised" in view.caption()
 
 
 def test_three_features_under_a_linear_kernel_are_themselves_with_the_plane():
@@ -118,7 +118,7 @@ def test_standardised_axes_say_so_and_carry_standardised_numbers():
 def test_only_the_pair_in_focus_can_be_picked_and_a_figure_names_it(kind):
     view = shown(solved_of(IRIS, "soft", "linear", {"pair": Pair(0, 2)}), kind, for_print=True)
     assert (np.isfinite(view.pixel_positions()[:, 0]) == (IRIS.classes != 1)).all()
-    assert view.caption().startswith("virginica against setosa.")
+    assert view.caption().startswith("virginica vs setosa.")
 
 
 def test_the_pair_keeps_its_own_colours_and_shapes_and_the_selection_its_rows():
@@ -285,7 +285,7 @@ def test_a_test_row_where_a_typed_lift_has_no_value_is_left_out():
     view = shown(SolvedStudy.of(study.fitted()))
     view.figure.canvas.draw()
     assert np.isfinite(view.pixel_positions()).all(axis=1).tolist() == [1, 1, 1, 1, 0, 1]
-    assert "Explicit lift" in view.caption()
+    assert "The lift raises" in view.caption()
 
 
 def test_where_rings_make_a_crowd_the_marks_shrink_and_the_cut_lies_on_top():

@@ -62,14 +62,14 @@ def without(solved, layer):
     [
         ("sheet", {"sheet", "net"}, set()),
         ("plane", {"plane", "stems"}, {"plane"}),
-        ("boundary", {"cut"}, {"cut = 2-D boundary"}),
-        ("margins", {"margin", "margin curve"}, {"margins"}),
+        ("boundary", {"cut"}, {"decision boundary"}),
+        ("margins", {"margin", "margin curve"}, {"margin lines"}),
         (
             "support",
             {"inside", "on margin"},
             {"support vector on margin", "support vector with slack"},
         ),
-        ("mistakes", {"mistakes"}, {"mistake"}),
+        ("mistakes", {"mistakes"}, {"misclassified"}),
         ("numbers", {"numbers"}, set()),
     ],
 )

@@ -92,16 +92,16 @@ def pixels(view):
 
 def test_the_kinds_are_as_the_caption_says():
     words = {
-        EmbeddingKind.LIFT: "Explicit lift",
-        EmbeddingKind.FEATURE_MAP: "Exact feature map",
+        EmbeddingKind.LIFT: "The lift raises",
+        EmbeddingKind.FEATURE_MAP: "This is the feature space",
         EmbeddingKind.PROJECTION: "% of the variance",
-        EmbeddingKind.SURFACE: "Decision surface",
+        EmbeddingKind.SURFACE: "The height is the decision value",
     }
     for name, (_, kind) in KINDS.items():
         view = shown(solve(name))
         assert view.picture.embedding.kind is kind, name
         assert words[kind] in view.caption()
-    assert "indefinite" in shown(solve("indefinite")).caption()
+    assert "not a valid kernel" in shown(solve("indefinite")).caption()
 
 
 @pytest.mark.parametrize("name", KINDS)
@@ -232,7 +232,7 @@ def test_the_caption_gives_the_stretch_that_is_drawn():
     view.viewport.camera = Camera(0, -90)
     spots, true = view.pixel_positions(), view.picture.embedding.points
     across, up = np.ptp(spots, axis=0) / np.ptp(true[:, [0, 2]], axis=0)
-    assert f"stretched {up / across:.0f}×" in view.caption()
+    assert f"stretched by a factor of {up / across:.0f}." in view.caption()
 
 
 def test_a_tick_is_where_a_point_of_its_height_is():
@@ -269,7 +269,7 @@ def test_labels_stay_in_the_cell_and_apart_from_every_angle(size):
 )
 def test_without_a_hard_margin_both_hulls_are_drawn_round_the_shared_point(points, space):
     view = shown(study(points, space, "hard"))
-    assert "share a point" in view.caption()
+    assert "convex hulls overlap" in view.caption()
     for camera in (Camera(), Camera(-40, 100), Camera(70, 10)):
         view.viewport.camera = camera
         marks = {mark.role: mark for mark in view.viewport.marks()}
@@ -318,7 +318,7 @@ def test_rings_crosses_and_halos_are_on_the_right_points():
 
 def test_a_sheet_of_spikes_is_said_to_be_too_fine_and_its_noise_is_not_cut():
     view = shown(study("xor", "gaussian", gamma=1e4))
-    assert "too fine" in view.caption()
+    assert "too small to draw" in view.caption()
     assert not len(view.picture.geometry.curves[0])
 
 
@@ -442,4 +442,4 @@ def test_where_no_hulls_can_be_drawn_the_points_to_blame_are_marked():
 
 def test_for_print_the_legend_explains_every_sign_on_a_point():
     named = {key.text for key in shown(solve("soft lift"), for_print=True).viewport.keys}
-    assert {"support vector on margin", "support vector with slack", "mistake"} <= named
+    assert {"support vector on margin", "support vector with slack", "misclassified"} <= named

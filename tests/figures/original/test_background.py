@@ -39,8 +39,8 @@ def test_a_background_that_would_mislead_is_left_out_and_the_picture_says_so(stu
     picture = picture_in(view, solved)
     assert not (picture.regions or picture.shading or picture.contours)
     assert not len(picture.boundary.vertices) and not len(picture.borders.vertices)
-    assert view.caption().startswith("No regions are painted")
-    assert "No regions: they would mislead." in svg_of(view)
+    assert "Regions are hidden" in view.caption()
+    assert "Regions are hidden: they would be misleading." in svg_of(view)
     assert np.isfinite(view.pixel_positions()).all()
 
 
@@ -50,7 +50,7 @@ def test_of_ten_digits_the_pair_in_focus_is_shown_alone():
     assert {*picture_in(view, solved).regions} == {3, 8}
     assert has(pixels(view), LIGHT.class_region(3)).any()
     assert {key.class_index for key in view.legend_keys()} - {None} == {3, 8}
-    assert view.caption().startswith("Only the points of 8 and 3 are shown.")
+    assert "Only the points of 8 and 3 are shown." in view.caption()
 
 
 def test_a_pair_of_a_model_that_is_shown_whole_does_not_turn_the_plane():

@@ -73,11 +73,11 @@ def reach(points, caps, direction):
     [
         ("soft", "regions", None, None),
         ("soft", "boundary", None, "boundary"),
-        ("soft", "margins", "margin", "margins"),
+        ("soft", "margins", "margin lines", "margin lines"),
         ("soft", "support", "support vector on margin", None),
         ("soft", "slack", "slack", None),
-        ("soft", "mistakes", "mistake", None),
-        ("hard", "mistakes", "to blame", "hulls"),
+        ("soft", "mistakes", "misclassified", None),
+        ("hard", "mistakes", "conflicting point", "hulls"),
         ("logistic", "regions", "P(+1)", None),
         ("svr", "boundary", None, "curve"),
         ("svr", "margins", "ε-tube", "tube"),
@@ -146,7 +146,7 @@ def test_a_reduced_hull_reaches_as_far_as_a_linear_program_finds(seed):
 def test_under_a_hard_margin_the_hulls_are_the_convex_hulls():
     dataset = clouds(0, 4)
     view = drawn(dataset, Settings("hard", "linear"))
-    assert "hull" in legend(view)
+    assert "convex hull" in legend(view)
     for index, corners in view._picture.hulls.items():
         own = dataset.points[dataset.classes == index]
         assert ConvexHull(corners).volume == pytest.approx(ConvexHull(own).volume, rel=1e-3)
@@ -222,8 +222,8 @@ def test_no_label_covers_a_point_a_line_or_another_label(seed):
 @pytest.mark.parametrize(
     ("dataset", "settings", "why"),
     [
-        (MOONS, Settings("soft", "gaussian"), "only under the linear kernel"),
-        (MOONS, Settings("soft", "paraboloid"), "only under the linear kernel"),
+        (MOONS, Settings("soft", "gaussian"), "only for the linear kernel"),
+        (MOONS, Settings("soft", "paraboloid"), "only for the linear kernel"),
         (MOONS, Settings("svr", "linear"), "only for classification"),
         (PresetChoice("xor").dataset(), Settings("soft", "linear"), "(w = 0)"),
         (
@@ -262,7 +262,7 @@ def test_a_model_without_margins_gets_the_arrow_and_one_equation():
     view = drawn(clouds(1, 3), Settings("logistic", "linear"))
     arrow, equation = (each.text for each in view.overlay().writings)
     assert (arrow, equation[-4:]) == ("w", " = 0")
-    assert "only for a model with margins" in view.caption()
+    assert "only for a model with a margin" in view.caption()
 
 
 def test_a_boundary_out_of_sight_leaves_no_room_for_its_labels():
@@ -319,7 +319,7 @@ def test_the_caption_does_not_disown_the_equations_that_are_drawn():
     three, limits = PresetChoice("li-hang-3").dataset(), Limits(0.85, 4.2, 0.85, 4.2)
     view = drawn(three, Settings("hard", "linear"), DEFAULT_LAYERS | {"equations"}, limits=limits)
     assert len(view.overlay().writings) == 2
-    assert "Not every equation" in view.caption() and "Not drawn" not in view.caption()
+    assert "no room for some equations" in view.caption() and "Not drawn" not in view.caption()
 
 
 @pytest.mark.parametrize("reach", [0.6, 0.9, 1.7, 1.9, 3, 4.5])

@@ -99,9 +99,9 @@ def test_where_votes_tie_is_hatched_and_named():
 
 def test_margins_show_only_for_a_chosen_pair_and_in_its_colours():
     study = study_of(TIED, space="linear", values={"C": 1000})
-    assert "margin" not in legend(drawn(study)[0])
+    assert "margin lines" not in legend(drawn(study)[0])
     view, solved = drawn(replace(study, view=ViewOptions(pair=Pair(1, 2))), dpi=288)
-    assert "c against b" in view.caption()
+    assert "c vs b" in view.caption()
     for index, level in ((1, -1), (2, 1)):
         places = view.from_pixels(
             np.argwhere(has(pixels(view), LIGHT.class_colour(index)))[:, ::-1]
@@ -125,8 +125,8 @@ def test_a_principal_plane_that_hides_everything_has_no_colour_and_says_so():
     dataset = Dataset.binary(points, np.sign(points[:, 2]))
     view, solved = drawn(study_of(dataset, space="linear", values={"C": 100}))
     assert not any(len(rows_under(view, solved, LIGHT.region(label))) for label in (1, -1))
-    assert "No regions are painted" in view.caption()
-    assert "mistake" not in legend(view)
+    assert "Regions are hidden" in view.caption()
+    assert "misclassified" not in legend(view)
 
 
 def test_a_class_that_a_slice_hides_is_named():
@@ -199,7 +199,7 @@ def test_a_tilted_tube_is_drawn_round_the_curve():
     x, y = rows_under(view, solved, LIGHT.class_region(None)).T
     assert (y - (2 / 3 * x + 0.5)).max() == pytest.approx(0.5, abs=0.06)
     assert (y - (2 / 3 * x + 0.5)).min() == pytest.approx(-0.5, abs=0.06)
-    assert {"ε-tube", "residual", "support vector on tube"} <= {*legend(view)}
+    assert {"ε-tube", "residual", "support vector on tube's edge"} <= {*legend(view)}
 
 
 def test_a_one_class_region_holds_just_the_inliers():

@@ -136,7 +136,9 @@ def test_with_w_zero_there_is_no_boundary_and_no_region():
 def test_the_caption_says_which_class_a_point_on_the_boundary_gets():
     dataset = Dataset.of_classes([[1, 0], [2, 0]], [[0, 0], [1, 0]])
     view, _ = drawn(Study(dataset, Settings(space="linear")))
-    assert "2 points have f(x) = 0. That is a tie, which goes to the class −1." in view.caption()
+    assert (
+        "2 points have f(x) = 0, which is a tie. They are predicted as class −1." in view.caption()
+    )
 
 
 def test_a_narrow_gaussian_shows_each_point_in_its_region_and_contours_no_noise():
@@ -147,27 +149,30 @@ def test_a_narrow_gaussian_shows_each_point_in_its_region_and_contours_no_noise(
         assert has(around, LIGHT.region(label)).sum() > 100
         assert not has(around, LIGHT.region(-label)).any()
     assert has(inside_box(view)[100:-100], LIGHT.paper).all()
-    assert "0 to within rounding" in view.caption()
-    assert "too fine" not in view.caption()
+    assert "too close to 0" in view.caption()
+    assert "too small to draw" not in view.caption()
 
 
 @pytest.mark.parametrize("dataset", [XOR, XOR.added([0.4, 0.5], 1)])
 def test_regions_smaller_than_their_markers_are_owned_up_to(dataset):
     view, _ = drawn(study_of(dataset, "gaussian", gamma=1e7, C=100))
-    assert "too fine" in view.caption()
+    assert "too small to draw" in view.caption()
 
 
 def test_points_that_crowd_a_plain_boundary_are_not_called_too_fine():
     blobs = PresetChoice("blobs", {"count": 3000, "noise": 1}).dataset()
     for is_draft in (False, True):
-        assert "too fine" not in drawn(study_of(blobs, "gaussian"), is_draft=is_draft)[0].caption()
+        assert (
+            "too small to draw"
+            not in drawn(study_of(blobs, "gaussian"), is_draft=is_draft)[0].caption()
+        )
 
 
 def test_a_boundary_out_of_view_is_said_to_be():
     dataset = Dataset.of_classes([2, 2], [[0, 0], [0, 1], [1, 0]])
     view, solved = drawn(study_of(dataset, C=0.01))
     w, b = solved.classifier.w, solved.classifier.b
-    assert f"outside this view, {abs(w @ [1, 1] + b) / np.hypot(*w):.3g} from" in view.caption()
+    assert f"at a distance of {abs(w @ [1, 1] + b) / np.hypot(*w):.3g} from" in view.caption()
     assert "outside" not in drawn(study_of(dataset, C=10))[0].caption()
 
 
@@ -196,7 +201,7 @@ def test_under_a_lift_that_fails_just_the_points_to_blame_are_marked():
     marked = [image[y - 24 : y + 24, x - 24 : x + 24].any() for x, y in places]
     assert marked == list(solved.solution.witness > 0)
     assert not all(marked)
-    assert "blame" in view.caption()
+    assert "conflicting points" in view.caption()
 
 
 def test_the_perceptron_has_no_margins_or_rings():
@@ -302,7 +307,7 @@ def test_an_empty_canvas_says_what_to_do():
 
 def test_an_axis_that_one_scale_flattens_is_named():
     equal = replace(STUDIES["salaries"], view=ViewOptions(equal_scales=True))
-    assert "age hardly varies" in drawn(equal)[0].caption()
+    assert "age varies very little" in drawn(equal)[0].caption()
 
 
 def test_age_against_salary_fills_the_box_and_says_that_each_axis_has_its_scale():
@@ -329,7 +334,7 @@ def test_a_printed_caption_does_not_ask_the_reader_to_zoom():
     narrow = study_of(MOONS, "gaussian", gamma=1e5)
     assert "Zoom" in drawn(narrow)[0].caption()
     printed = drawn(narrow, for_print=True)[0].caption()
-    assert "too fine" in printed
+    assert "too small to draw" in printed
     assert "Zoom" not in printed
 
 

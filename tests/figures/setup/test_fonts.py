@@ -140,7 +140,7 @@ def test_characters_that_no_font_has_give_one_note(install, tmp_path, capsys, ca
     with warnings.catch_warnings(action="always"):
         assert main(["export", str(tmp_path / "t.csv"), "-o", str(tmp_path / f"f.{kind}")]) == 0
     (note,) = capsys.readouterr().err.splitlines()
-    assert "draw U+AC1C HANGUL SYLLABLE GAE, U+ACE0 HANGUL SYLLABLE GO, …" in note
+    assert "characters U+AC1C HANGUL SYLLABLE GAE, U+ACE0 HANGUL SYLLABLE GO, …" in note
     assert not caplog.records
 
 
@@ -149,5 +149,5 @@ def test_the_window_loads_fonts_for_new_names_and_says_what_is_missing(install, 
     follow_names(bench := Workbench(Study()))
     with qtbot.waitSignal(bench.noticed) as notice:
         bench.load("", Study(Dataset.binary([[0, 0], [1, 1]], [1, -1], class_names=("한", "ก"))))
-    assert "font can draw U+0E01 THAI CHARACTER KO KAI, so" in notice.args[0]
+    assert "font has the characters U+0E01 THAI CHARACTER KO KAI, so" in notice.args[0]
     qtbot.waitUntil(lambda: bench.live.is_current)

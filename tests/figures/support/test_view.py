@@ -86,7 +86,7 @@ def test_the_perceptron_shows_its_updates_per_point():
 def test_without_a_hard_margin_the_weights_of_the_witness_are_shown():
     view = drawn(solved_of(PresetChoice("xor").dataset(), model="hard"))
     assert read_off(view)[:, 1] == pytest.approx([0.5] * 4)
-    assert view.title() == "Points to blame"
+    assert view.title() == "Conflicting points"
 
 
 def test_with_one_class_there_is_a_sentence_and_nothing_to_pick():
@@ -102,7 +102,7 @@ def test_the_axes_hold_still_during_a_gesture_and_refit_at_its_end():
     view.draw(replace(after, is_draft=True))
     assert view.window == before
     assert "↑" in words(view)
-    assert "off the scale" in view.caption()
+    assert "outside the axes" in view.caption()
     view.draw(after)
     assert view.window.top > 30
     assert "↑" not in words(view)
@@ -170,7 +170,7 @@ def test_a_tube_has_its_cases_counted():
     view = drawn(solved_of(line, model="svr", C=100, epsilon=0.5))
     expected = [(-0.5, -2 / 9), (-1 / 6, 0), (1 / 6, 0), (0.5, 2 / 9)]
     assert read_off(view) == pytest.approx(np.array(expected))
-    assert {"on the tube: 2", "inside the tube: 2"} <= set(words(view))
+    assert {"on the tube's edge: 2", "inside the tube: 2"} <= set(words(view))
 
 
 def test_the_spectrum_is_bars_of_the_eigenvalues_and_has_no_point_to_pick():
@@ -181,7 +181,7 @@ def test_the_spectrum_is_bars_of_the_eigenvalues_and_has_no_point_to_pick():
     for number, value in ((1, 1.16628), (2, 0.98733)):
         x, y = view.axes.transData.transform((number, value)).astype(int)
         assert image[y - 2, x].min() < 128 < image[y + 2, x].min()
-    assert view.title() == "Spectrum"
+    assert view.title() == "Eigenvalues"
     assert np.isnan(view.pixel_positions()).all()
 
 

@@ -148,7 +148,7 @@ def test_detail_returns_when_a_turn_pauses(qtbot, canvas):
 def test_a_turn_starts_from_the_edge_on_view_and_ends_it(qtbot, bench, canvas):
     canvas.edge_on.trigger()
     assert bench.study.view.camera.is_edge_on
-    assert "plane, edge-on" in [key.text for key in canvas.view.legend_keys()]
+    assert "plane, seen from the side" in [key.text for key in canvas.view.legend_keys()]
     standing = canvas.view.viewport.seen_from
     qtbot.keyClick(canvas, Qt.Key.Key_Down)
     turned = (standing.elevation + 5, standing.azimuth, False)

@@ -107,10 +107,10 @@ def test_a_pair_chosen_in_one_header_fills_both_views_and_clicks_select_its_rows
     three = Dataset(points, [0, 0, 1, 1, 2, 2], ("a", "b", "c"))
     area = opened(Study(three, Settings(space="linear")))
     first, second = area.findChildren(PairChooser)
-    choose(qtbot, first, "c against b")
+    choose(qtbot, first, "c vs b")
     solved(bench)
     assert bench.study.view.pair == Pair(1, 2)
-    assert second.currentText() == "c against b"
+    assert second.currentText() == "c vs b"
     for canvas, row in ((area.lifted, 4), (area.support, 5)):
         qtbot.mouseClick(canvas, LEFT, pos=position_of(canvas, row))
         assert list(bench.selection) == [row]

@@ -248,7 +248,7 @@ def overfitting(you):
     for solution, heading in zip((you.arrival, you.solution), area.headings, strict=True):
         right = 100 * (1 - len(solution.classifier.mistakes) / len(you.dataset))
         held_out = 100 * cross_validated(you.dataset, solution.settings).accuracy
-        scores = f"{right:.0f}% right in training, {held_out:.0f}% cross-validated"
+        scores = f"accuracy {right:.0f}% in training, {held_out:.0f}% cross-validated"
         assert heading.result.text().startswith(scores)
         figures += [solution.settings.values["gamma"], right, held_out]
     yield [figures[0], you.value("gamma"), *figures]

@@ -55,7 +55,7 @@ def test_the_curves_drawn_add_up_to_the_models_own_answer(bench, opened, study, 
     has_plane = len(bench.live.solved.trained.feature_columns) > 1
     misleads = study.settings.model == "svr"  # its principal plane hides too much of f
     assert (page.sketchpad.sketch.shading is not None) == (has_plane and not misleads)
-    assert ("would mislead" in page.answer.text) == misleads
+    assert ("would be misleading" in page.answer.text) == misleads
     finished(PainterPrintout(tool.exported(), FigureOptions())).draw_without_rendering()
 
 

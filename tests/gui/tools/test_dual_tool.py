@@ -204,7 +204,7 @@ def test_a_place_where_a_typed_lift_is_undefined_has_no_value(opened, settle, be
 
 
 @pytest.mark.parametrize(
-    ("dataset", "words"), [(XOR, "grows without end"), (Dataset(), "both classes")]
+    ("dataset", "words"), [(XOR, "has no maximum"), (Dataset(), "both classes")]
 )
 def test_without_a_solution_every_page_says_why_and_shows_no_old_numbers(
     opened, open_tool, bench, dataset, words
@@ -238,7 +238,7 @@ def test_the_table_is_exported_in_the_order_that_it_is_sorted(qtbot, opened):
 @pytest.mark.parametrize("size", [(1.5, 1.5), (5, 5)])
 def test_a_table_that_is_too_long_for_the_page_says_how_much_is_shown(opened, size):
     texts = exported(opened(PresetChoice("moons").dataset(), POINTS, "soft"), size)
-    assert f"The first {texts.index('y') - 1} of 200 rows." in " ".join(texts)
+    assert f"Only the first {texts.index('y') - 1} of 200 rows are shown." in " ".join(texts)
 
 
 def test_a_long_number_is_set_smaller_rather_than_cut(opened):

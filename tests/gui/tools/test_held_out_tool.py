@@ -199,7 +199,10 @@ def test_a_cell_or_a_mistake_selects_its_test_points(qtbot, opened, bench):
     )
     bench.load("Load", Study(dataset, Settings(space="linear")))
     results(qtbot, page)
-    assert page.canvas.view.caption() == "50% right: 2 of 4\nOn 4 test points, never trained on."
+    assert (
+        page.canvas.view.caption()
+        == "50% accuracy (2 of 4)\nMeasured on 4 test points that were not used in training."
+    )
     assert listed(page.table) == [["L", "a", "c"], ["M", "a", "c"]]
     qtbot.mouseClick(page.canvas, LEFT, pos=spot(page.canvas, page.canvas.view.turned((0, 2))))
     assert bench.selection.tolist() == [11, 12]
@@ -252,7 +255,7 @@ def test_other_tasks_list_residuals_or_the_points_outside(qtbot, opened, bench):
     assert f"outside: {len(outside)} of 30" in exported(page.painter())
     assert page.table.cells.keys.tolist() == outside.tolist()
     bench.edit("model", bench.study.with_model("pca"))
-    qtbot.waitUntil(lambda: "predicts nothing" in page.notice.text.text())
+    qtbot.waitUntil(lambda: "makes no predictions" in page.notice.text.text())
 
 
 def test_the_best_of_the_compared_kernels_can_be_taken(qtbot, opened, bench, achieved):
@@ -306,13 +309,13 @@ def test_a_score_that_won_a_search_is_never_called_cross_validated(qtbot, bench,
     page = open_tool("held-out", "results")
     assert results(qtbot, page).accuracy == max(filling.filled)
     assert page.canvas.view.caption() == (
-        f"Expect {short(100 * search.estimate)}% right on new points\n"
-        "This estimate is corrected for a search of 9 settings."
+        f"Expect {short(100 * search.estimate)}% accuracy on new points\n"
+        "This estimate is corrected for choosing the best of 9 settings."
     )
     assert "Cross-validated" not in exported(page.painter())
     qtbot.keyClick(page.share, Key.Key_End)  # these test points were in the search
     results(qtbot, page)
-    assert "not a held-out score" in page.canvas.view.caption()
+    assert "not a fair test" in page.canvas.view.caption()
 
 
 def test_test_points_can_choose_among_the_users_own_values_of_sigma(qtbot, opened, bench):

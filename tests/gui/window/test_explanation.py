@@ -31,13 +31,13 @@ def test_every_diagnosis_has_a_reason():
 def test_a_fault_is_explained_on_request_and_its_fix_ends_it(qtbot, window, solved):
     status, line, achieved = window.status, window.explanation, []
     window.bench.achieved.connect(achieved.append)
-    assert "Every training point gets one class" in status.text() and not line.isVisible()
+    assert "The model predicts the same class" in status.text() and not line.isVisible()
     assert " ms" not in status.text() and status.figures.note.endswith(" ms.")
     click(qtbot, status.why)
     assert line.words.text() == REASONS["one-class"]
     click(qtbot, status.suggestions.buttons[0])
     solved(window.bench)
-    assert line.words.text().startswith("No fault was found.") and achieved == ["fix-tried"]
+    assert line.words.text().startswith("No problem was found.") and achieved == ["fix-tried"]
     click(qtbot, status.why)
     assert not line.isVisible() and not status.why.isVisible()
 
@@ -58,7 +58,7 @@ def test_a_scene_keeps_the_explanation_and_a_presentation_offers_the_fix(qtbot, 
     window.arrange_for(scene)
     window.present(True)
     solved(window.bench)
-    assert window.explanation.words.text().startswith("Every training point gets one class")
+    assert window.explanation.words.text().startswith("The model predicts the same class")
     assert window.explanation.suggestions.buttons[0].isVisible() and not window.dock.name
 
 
@@ -93,7 +93,7 @@ def test_nothing_is_tried_or_offered_until_a_drag_ends(qtbot, window, solved, mo
     [
         ("empty", Settings(), "There is no finished solution"),
         ("xor", Settings("perceptron", "linear"), "There is no finished solution"),
-        ("spirals", Settings(space="linear"), "Mistakes are to be expected"),
+        ("spirals", Settings(space="linear"), "Some points are always misclassified"),
     ],
 )
 def test_a_poor_result_is_not_simply_called_fine(open_window, preset, settings, words):

@@ -107,7 +107,7 @@ def test_a_grid_that_no_longer_applies_says_so_until_something_else_varies(windo
     bench, grid = window.bench, window.views.grid
     bench.edit("Kernel", bench.study.with_space("linear").with_model("hard"))
     assert grid.area is None
-    assert "plays no part" in grid.refusal.text()
+    assert "do not use" in grid.refusal.text()
     qtbot.keyClick(grid.choosers[0].name, Qt.Key.Key_Home)
     qtbot.waitUntil(lambda: "Not separable" in grid.area.headings[0].result.text())
     assert "Gaussian, γ = 10" in titles(window)

@@ -120,7 +120,7 @@ def test_bad_maths_is_explained_and_kept_as_typed(qtbot, window):
     dialog.text.setPlainText(r"$\frak{1$")
     assert not dialog.message.text()
     dialog.maths.click()
-    assert "cannot be typeset" in dialog.message.text()
+    assert "cannot be shown as maths" in dialog.message.text()
     qtbot.keyClick(dialog.text, Key.Key_Return)
     assert notes(window)[0].text == r"$\frak{1$"
     assert not window.views.original.grab().isNull()

@@ -29,7 +29,7 @@ def test_h_hides_every_result_and_shows_it_again(qtbot, open_window, solved):
             [window.status.text(), describe_point(bench.study, 0, shown), *titles, *keys]
         )
 
-    results = ("Separated", "margin 1.41", "can separate", "λ", "f(x)", "support vector on")
+    results = ("Separated", "margin 1.41", "separable", "λ", "f(x)", "support vector on")
     assert all(each in words() for each in results)
     qtbot.keyClick(canvas, Qt.Key.Key_H)
     assert not any(each in words() for each in results)
@@ -45,7 +45,7 @@ def test_the_menu_switches_a_layer_and_says_why_one_does_not_apply(open_window):
     menu.layers["shading"].trigger()
     menu.layers["slack"].trigger()
     assert window.bench.study.view.layers ^ DEFAULT_LAYERS == {"shading", "slack"}
-    assert menu.layers["w"].text() == "Arrow w (only under the linear kernel)"
+    assert menu.layers["w"].text() == "Weight vector w (only for the linear kernel)"
 
 
 def test_a_lesson_reveals_the_answer_once_the_guess_is_made(qtbot, open_window):

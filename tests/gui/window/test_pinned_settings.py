@@ -59,7 +59,7 @@ def test_both_panels_have_the_scores_of_their_own_settings(pinned):
         )
         held_out = cross_validated(dataset, Settings(values={"gamma": gamma, "C": 100})).accuracy
         assert heading.result.text().startswith(
-            f"{right:.0%} right in training, {held_out:.0%} cross-validated"
+            f"accuracy {right:.0%} in training, {held_out:.0%} cross-validated"
         )
 
 
@@ -94,7 +94,7 @@ def test_a_point_of_weight_zero_is_in_neither_score(pinned):
     points = [[-2, 0], [-1, 0], [1, 0], [2, 0], [-3, 0]]
     dataset = Dataset.binary(points, [-1, -1, 1, 1, 1], weights=[1, 1, 1, 1, 0])
     window = pinned(Study(dataset, Settings(space="linear")), with_values(C=5))
-    assert results(window)[1].startswith("100% right in training, 100% cross-validated")
+    assert results(window)[1].startswith("accuracy 100% in training, 100% cross-validated")
 
 
 def test_an_older_lesson_that_waits_for_the_pin_and_the_map_can_be_done(

@@ -52,12 +52,12 @@ def test_xor_is_clicked_in_fails_is_lifted_and_is_exported(
         qtbot.mouseClick(canvas, button, pos=canvas.rect().center() + 80 * QPoint(across, -up))
     solved(window.bench)
     assert "Not separable" in window.status.text()
-    assert "No line can separate them" in window.status.text()
+    assert "Not linearly separable" in window.status.text()
 
     choose(qtbot, window.kernel_panel.space, "squared-difference")
     solved(window.bench)
     assert window.status.headline.text() == "Separated"
-    assert "0 mistakes" in window.status.text()
+    assert "·  0 of " in window.status.text()
 
     path = tmp_path / "xor.pdf"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), "PDF (*.pdf)"))
@@ -154,8 +154,8 @@ def test_the_status_line_offers_the_hard_margin_when_c_is_too_small(qtbot, open_
     window = open_window()
     choose(qtbot, window.kernel_panel.model, "soft")
     solved(window.bench)
-    assert "C = 1 is small" in window.status.text()
-    assert "This feature space can" in window.status.text()
+    assert "C = 1 is so low" in window.status.text()
+    assert "Separable after the lift" in window.status.text()
     qtbot.waitUntil(window.status.suggestions.buttons[0].isVisible, timeout=60_000)
     qtbot.mouseClick(window.status.suggestions.buttons[0], LEFT)
     assert len(solved(window.bench).classifier.mistakes) == 0
@@ -181,7 +181,7 @@ def test_the_table_has_a_dash_where_a_typed_lift_has_no_value(open_window):
 def test_unequal_scales_lead_the_advice_and_the_fixes(qtbot, open_window, solved):
     moons = PresetChoice("moons").dataset()
     window = open_window(Study(replace(moons, points=moons.points * (1, 1000))))
-    assert window.status.advice.text().startswith("The scales differ widely")
+    assert window.status.advice.text().startswith("The features have very different scales")
     qtbot.waitUntil(window.status.suggestions.buttons[0].isVisible, timeout=60_000)
     qtbot.mouseClick(window.status.suggestions.buttons[0], LEFT)
     assert np.allclose(solved(window.bench).solution.dataset.points.std(axis=0), 1)
@@ -349,4 +349,4 @@ def test_the_status_line_counts_nothing_beside_a_tools_own_boundary(open_window,
     window.open_tool(name)
     assert "tool's boundary" in window.status.text() and "mistakes" not in window.status.text()
     window.open_tool("dual")
-    assert "0 mistakes" in window.status.text()
+    assert "·  0 of " in window.status.text()

@@ -155,8 +155,8 @@ def test_settings_have_a_place_on_the_grid_only_within_it_and_under_its_model():
     [
         (Dataset(), "soft", "two points of each class"),
         (PresetChoice("li-hang-3").dataset(), "hard", "two points of each class"),
-        (MOONS, "one-class", "needs right answers"),
-        (MOONS, "pca", "needs right answers"),
+        (MOONS, "one-class", "only for classification or regression"),
+        (MOONS, "pca", "only for classification or regression"),
     ],
 )
 def test_studies_that_do_not_suit_are_refused(dataset, model, reason):

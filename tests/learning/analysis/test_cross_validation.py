@@ -98,7 +98,7 @@ def test_each_row_can_be_a_fold_of_its_own():
         (DIABETES, "soft", 5, "no classes"),
         (MOONS, "soft", 61, "from 2 to 60"),
         (MOONS, "soft", 1, "from 2 to 60"),
-        (MOONS, "pca", 5, "predicts nothing"),
+        (MOONS, "pca", 5, "makes no predictions"),
     ],
 )
 def test_what_cannot_be_cross_validated_is_refused(dataset, model, folds, reason):

@@ -79,7 +79,7 @@ def test_a_table_of_plain_numbers_is_trained_on_as_it_stands():
 
 @pytest.mark.parametrize("value", [2.0, -1.0, 0.5, np.inf])
 def test_a_category_holds_only_its_own_words(value):
-    with pytest.raises(InputError, match="does not suit its kind"):
+    with pytest.raises(InputError, match="does not match the column's type"):
         Dataset([[value]], [0], column_types=(ColumnType(Kind.CATEGORY, ("a", "b")),))
 
 
