@@ -1,1 +1,1 @@
-"""The user's own words on a figure: its title, its names and its notes."""
+"""The dialogs that edit a figure's title, labels and notes."""

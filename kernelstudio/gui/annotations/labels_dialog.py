@@ -1,4 +1,4 @@
-"""Edit ▸ Labels: the title, the names of the axes and the classes, and the markers' size."""
+"""The dialog that edits the title, the names of the axes and classes, and the markers' size."""
 
 from dataclasses import replace
 

@@ -13,7 +13,10 @@ Button = QDialogButtonBox.StandardButton
 
 
 class LiveDialog(QDialog):
-    """OK makes all its changes one undo step, and Cancel takes them back."""
+    """A dialog that edits the study as the user types.
+
+    OK keeps all the changes as one undo step, and Cancel discards them.
+    """
 
     def __init__(self, bench: Workbench, parent: QWidget, name: str) -> None:
         super().__init__(parent)
@@ -33,7 +36,7 @@ class LiveDialog(QDialog):
         bench.begin_gesture(name)
 
     def open_with(self, *widgets: QWidget) -> None:
-        """Over the window's right side, which leaves the original space in sight."""
+        """Opens the dialog with these widgets, at the right, clear of the original view."""
         column = QVBoxLayout(self)
         for widget in (*widgets, self.message, self.buttons):
             column.addWidget(widget)

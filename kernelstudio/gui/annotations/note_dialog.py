@@ -1,4 +1,4 @@
-"""The editor of one note."""
+"""The dialog that adds or edits one note."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
@@ -14,7 +14,7 @@ from kernelstudio.i18n import tr
 
 
 class NoteDialog(LiveDialog):
-    """A note with no text is deleted."""
+    """Edits one note, and deletes the note if its text is left empty."""
 
     def __init__(
         self,
@@ -24,7 +24,7 @@ class NoteDialog(LiveDialog):
         note: Callout,
         tip: tuple[float, float],
     ) -> None:
-        """`tip` is where an arrow would point, if the note has none."""
+        """Opens the dialog. `tip` is where a new arrow will point, if the note has no arrow."""
         is_new = number == len(bench.study.annotations.notes)
         super().__init__(bench, parent, tr("Add a note") if is_new else tr("Edit the note"))
         self._number, self._note, self._tip = number, note, note.tip or tip

@@ -1,4 +1,4 @@
-"""A study with one of its notes changed."""
+"""Functions that add, move and delete a study's notes."""
 
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -9,14 +9,17 @@ from kernelstudio.study import Limits, Study
 
 
 class Handle(NamedTuple):
-    """What a note is moved by."""
+    """The part of a note that the user drags: its text, or the tip of its arrow."""
 
     number: int
     part: Literal["place", "tip"] = "place"
 
 
 def with_note(study: Study, number: int, note: Callout | None) -> Study:
-    """None deletes it, and the number after the last adds it."""
+    """Returns the study with note `number` replaced.
+
+    A `note` of None deletes that note. The number after the last note adds a new one.
+    """
     notes = list(study.annotations.notes)
     notes[number : number + 1] = [note] if note else []
     return replace(study, annotations=replace(study.annotations, notes=tuple(notes)))
@@ -29,9 +32,10 @@ def with_handle_at(study: Study, handle: Handle, point: tuple[float, float]) -> 
 
 
 def keep_in_figure(bench: Workbench, point: tuple[float, float]) -> None:
-    """The window shows more than the limits, and an export of another shape may not.
+    """Widens the view's limits to include `point`, so that an exported figure shows it too.
 
-    So they widen to hold a point that is in sight: about their centre, which moves nothing.
+    The window shows more than the limits, but an export of another shape may not. The limits widen
+    about their centre, so nothing moves on screen.
     """
     study, (x, y) = bench.study, point
     left, right, bottom, top = study.limits

@@ -24,7 +24,10 @@ _DIGITS, _LETTERS = "1234567890", "PN"
 
 
 def listed_classes(study: Study) -> list[int]:
-    """The classes that can be placed, in the order of their keys. Of two, the positive is first."""
+    """Returns the classes that new points can have, in the order of their number keys.
+
+    With two classes, the positive class comes first.
+    """
     names = study.dataset.class_names
     if study.settings.task.shown_classes(study.dataset) is None:
         return []

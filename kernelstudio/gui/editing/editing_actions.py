@@ -1,4 +1,4 @@
-"""The mouse's tools and the zoom, for the menus and the toolbar."""
+"""The actions that choose the mouse's tool and zoom the view, for the menus and the toolbar."""
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -72,7 +72,10 @@ class EditingActions(QObject):
 
     @property
     def offers_drawing(self) -> bool:
-        """A table's rows are measurements, so the drawing tools wait until one is asked for."""
+        """Whether the toolbar shows the drawing tools.
+
+        A table's rows are measurements, so for a table they are hidden until the user chooses one.
+        """
         is_looking = any(tool.isChecked() for tool in self.tools_for_looking)
         return not (self._bench.study.is_table and is_looking)
 
@@ -80,7 +83,7 @@ class EditingActions(QObject):
         self._tool(mode).trigger()
 
     def guard_rows(self) -> None:
-        """Chooses the Select tool, so that a click cannot invent a measurement."""
+        """Chooses the Select tool, so that a click cannot add a false row to a table."""
         self.choose(Mode.SELECT)
         self._is_guarding = True
 

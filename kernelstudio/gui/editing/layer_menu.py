@@ -1,4 +1,4 @@
-"""View ▸ Layers, and the key that hides the answer."""
+"""The Layers menu, and the action that hides the answer."""
 
 from dataclasses import replace
 from functools import partial
@@ -46,7 +46,7 @@ class LayerMenu(QMenu):
         self.hide_answer.setChecked(self._bench.study.view.hides_answer)
 
     def _list(self) -> None:
-        """A layer that does not apply says why, and can still be chosen for when it does."""
+        """Updates the entries. A layer that does not apply says why, but can still be ticked."""
         study, live = self._bench.study, self._bench.live
         is_known = live.solved and live.is_current and not study.view.hides_answer
         for layer, switch in self.layers.items():

@@ -1,1 +1,1 @@
-"""Exporting figures."""
+"""The dialog and the actions that export figures and animations."""

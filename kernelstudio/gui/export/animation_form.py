@@ -1,4 +1,4 @@
-"""The row of the export dialog that chooses what moves, and in how many frames."""
+"""The row of the export dialog that chooses an animation and its number of frames."""
 
 from collections.abc import Mapping
 
@@ -26,7 +26,7 @@ class AnimationForm(QWidget):
     changed = Signal()
 
     def __init__(self, study: Study, tool: str | None) -> None:
-        """A tool's figure offers only that tool's animation."""
+        """Lists the animations. For a tool's figure, it lists only that tool's animation."""
         super().__init__()
         parameters = () if tool else study.settings.parameters
         usual = (usual_variation(each.name, study.settings) for each in parameters)
@@ -66,7 +66,7 @@ class AnimationForm(QWidget):
 
     @property
     def key(self) -> str:
-        """It is empty for a still figure."""
+        """The key of the chosen animation, or "" for a still figure."""
         return str(self.choice.currentData())
 
     @property
@@ -78,7 +78,10 @@ class AnimationForm(QWidget):
         self.choice.setCurrentIndex(self.choice.findData(key))
 
     def motion(self, study: Study) -> Motion:
-        """Raises InputError if the choice is wrong, or does not suit the study."""
+        """Returns the chosen animation.
+
+        Raises InputError if it is invalid or does not suit `study`.
+        """
         ends = {self.key.removesuffix(_SWEEP): (self.start.text(), self.end.text())}
         return motion_of(study, ends if self.key in self._ends else self.key, self.frames.value())
 

@@ -1,4 +1,4 @@
-"""A figure's options, as controls."""
+"""The export dialog's controls for a figure's views, size, appearance and format."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -41,14 +41,17 @@ _MOST_TYPED = 99_999
 
 
 class ExportForm(QWidget):
-    """A tool's figure has no views to choose, and no caption. A grid's panels show one view."""
+    """The controls for a figure's options.
+
+    A tool's figure has no choice of views and no caption. A grid's panels all show one view.
+    """
 
     changed = Signal()
 
     def __init__(
         self, options: FigureOptions, grid: Grid | None, risk: str, *, for_tool: bool
     ) -> None:
-        """`risk` says what embedding the study would give away, if anything."""
+        """Builds the form. `risk` warns of private data that embedding the study would reveal."""
         super().__init__()
         self.options, self._grid, self._risk = options, grid, risk
         self.fault = ""  # why the last change was refused, which left `options` as they were
@@ -106,11 +109,14 @@ class ExportForm(QWidget):
 
     @property
     def embed_study(self) -> bool | None:
-        """A tick that takes a risk holds for this one figure, and is never remembered."""
+        """Whether to embed a study that may hold private data, or None if there is no such risk.
+
+        This choice applies to one figure only, and is never remembered.
+        """
         return self.embed.isChecked() if self._risk else None
 
     def offer_kinds(self, kinds: Sequence[str], preferred: str) -> None:
-        """Lists the formats of file. It announces no change."""
+        """Lists the file formats to choose from, without emitting a signal."""
         with QSignalBlocker(self.kind):
             self.kind.clear()
             for kind in kinds:

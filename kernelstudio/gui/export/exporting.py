@@ -1,4 +1,4 @@
-"""The window's ways to a figure: the export dialog, and straight to the clipboard."""
+"""The window's actions that open the export dialog or copy a figure to the clipboard."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +22,10 @@ _TOOL_SIZE = FigureOptions(VIEW_NAMES[:1], width=13, height=13, unit="cm")
 
 
 class Exporting(QObject):
-    """It is built with the window, so all that makes a figure is imported only when asked for."""
+    """Holds the actions that export and copy figures.
+
+    It is built at launch, so the code that makes a figure is imported only on first use.
+    """
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
@@ -43,7 +46,7 @@ class Exporting(QObject):
         return dialog
 
     def export_painter(self, painter: Painter, name: str, moves: bool = False) -> "ExportDialog":
-        """If it `moves`, the dialog opens with the tool's animation chosen."""
+        """Opens the dialog for a tool's figure, or for its animation if `moves` is true."""
         options = _at_size(self._bench.study.view.figure, self._tool_size)
         dialog = self._open(options, f"{self._document.name} - {name}", painter, name)
         dialog.animation.select(name if moves else "")
@@ -88,7 +91,7 @@ class Exporting(QObject):
         self._bench.set_view(replace(self._bench.study.view, figure=options))
 
     def _keep_for_tools(self, options: FigureOptions) -> None:
-        """The study keeps the main figure's views and size, and takes the other options."""
+        """Remembers a tool export's options, but leaves the main figure's views and size alone."""
         self._tool_size = options
         self._keep(_at_size(options, self._bench.study.view.figure))
 

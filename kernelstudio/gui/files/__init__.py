@@ -1,1 +1,1 @@
-"""Opening, importing, saving and recovering."""
+"""The actions and dialogs that open, import, save and recover files."""

@@ -29,9 +29,10 @@ _CLASSES_OFFERED = 200  # a column of words with more values than this holds nam
 
 
 class ImportForm(QWidget):
-    """Each choice refills those below it. A column goes by its place in the table.
+    """The form that chooses what to import from a table.
 
-    The dialog lays out `columns` and `all_features` beside the form.
+    Each choice refills the lists below it. A column is identified by its index in the table. The
+    dialog lays out `columns` and `all_features` beside the form.
     """
 
     changed = Signal()
@@ -110,11 +111,14 @@ class ImportForm(QWidget):
 
     @property
     def question(self) -> str:
-        """What the file leaves open."""
+        """The question to ask if the file does not make clear what to predict, or ""."""
         return str(self._proposed.question or "")
 
     def show_table(self, table: Table) -> None:
-        """Another encoding or decimal mark leaves the choices where the user put them."""
+        """Fills the form for a table.
+
+        A change of encoding or decimal mark keeps the user's choices.
+        """
         before, self._table = self._table, table
         self._proposed = proposed = self._pick(Choices())
         boxes = (self.answer_box, self.name_box, self.weight_box)
@@ -132,7 +136,11 @@ class ImportForm(QWidget):
         self._list_answers(answer)
 
     def imported(self) -> Imported:
-        """Raises InputError for choices that give no dataset, and Cancelled."""
+        """Imports the table with the current choices.
+
+        Raises InputError if the choices give no dataset, and Cancelled if the user stops the
+        import.
+        """
         if self._task.is_supervised and self._answer is None:
             raise InputError(
                 tr(
@@ -172,7 +180,7 @@ class ImportForm(QWidget):
         return self._column(self.answer_box)
 
     def _choices(self) -> Choices:
-        """All but those of the features and the classes."""
+        """Returns the form's choices, apart from the features and the classes."""
         table, label = self._table, self._answer if self._task.needs_classes else None
         names = self._column(self.name_box)
         return Choices(
@@ -217,7 +225,10 @@ class ImportForm(QWidget):
         self._list_classes()
 
     def _list_classes(self) -> None:
-        """A word such as NA is listed too, but is a gap until it is ticked."""
+        """Lists the classes.
+
+        A word such as NA is listed too, but counts as missing until it is ticked.
+        """
         label = self._answer if self._task.needs_classes else None
         gap_words = label.gap_words if label and label.words else []
         names = (
@@ -258,7 +269,7 @@ class ImportForm(QWidget):
         self._update()
 
     def _tick_all(self) -> None:
-        """It ticks only what would be a feature by itself, and so never an identifier."""
+        """Ticks the suggested features, or unticks every column. It never ticks an identifier."""
         if self._ticks and not all(self._ticks.values()):
             self._ticks = {}
             self._update()
@@ -266,7 +277,7 @@ class ImportForm(QWidget):
             self._tick(self._tickable(), False)
 
     def _update(self) -> None:
-        """Works out what each column becomes under the choices as they now stand."""
+        """Works out how each column is used with the current choices."""
         self.weight_box.setEnabled(self.weight_tick.isChecked())
         with suppress(InputError):  # `imported` raises it again, for the dialog to show
             self.picked = self._pick(choices := self._choices())
@@ -299,7 +310,7 @@ class ImportForm(QWidget):
 
 
 def fill(box: QComboBox, items: Iterable[tuple[str, object]], wanted: object = None) -> None:
-    """Without a signal. It shows the item that holds `wanted`, or else the last one."""
+    """Fills a list without emitting a signal, and selects `wanted`, or else the last item."""
     listed = list(items)
     values = [value for _, value in listed]
     with QSignalBlocker(box):

@@ -1,4 +1,4 @@
-"""The files last opened or saved, shared by all windows."""
+"""The menu of recently opened or saved files, which all windows share."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Offers the work that a crash left behind."""
+"""Offers to restore the work that was autosaved before a crash."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,10 @@ _OFFERED = 8  # windows at a time; the rest wait for the next start
 
 
 def work_to_restore(window: QWidget) -> list[Work]:
-    """Whatever the user neither restores nor discards is offered again at the next start."""
+    """Asks about autosaved work, and returns the work that the user wants restored.
+
+    Work that the user neither restores nor discards is offered again at the next start.
+    """
     found = list(_readable(window, Autosave.abandoned()[:_OFFERED]))
     if not found:
         return []

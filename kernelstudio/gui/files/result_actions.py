@@ -1,4 +1,4 @@
-"""Takes the result out of the app: as a table, as LIBSVM's files, or as a Python script."""
+"""Exports the result as a table, as LIBSVM files, as a report or as a Python script."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 
 class ResultActions(QObject):
-    """Each waits for the solution of the current study, and says so if that takes time."""
+    """The export actions.
+
+    Each waits for the current study to be solved, and says that it is waiting.
+    """
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
@@ -81,7 +84,10 @@ class ResultActions(QObject):
         self._when_solved(export)
 
     def write_report(self, skipped: int, folds: int, seed: int) -> None:
-        """`skipped` counts the rows that the import left out."""
+        """Asks for the report's options and saves it.
+
+        `skipped` counts the rows left out at import.
+        """
         from kernelstudio.gui.files.report_dialog import ReportDialog
 
         def write(solved: SolvedStudy) -> None:

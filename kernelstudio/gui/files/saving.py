@@ -1,4 +1,4 @@
-"""Save and Save as, with the questions that keep them from losing anything."""
+"""The actions Save and Save as, which ask first if any work could be lost."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from kernelstudio.i18n import tr
 
 
 class Saving(QObject):
-    """Each method returns whether the document was saved."""
+    """Saves a document. Each method returns whether the document was saved."""
 
     saved = Signal(Path)
 
@@ -56,7 +56,10 @@ class Saving(QObject):
         return False
 
     def _settle_replaced_work(self, document: Document, path: Path) -> bool:
-        """Asks about work that would be in no file after this save. False if the user cancels."""
+        """Asks about work that would be in no file after this save.
+
+        Returns False if the user cancels.
+        """
         at_risk = document.replaced_work(overwritten=path)
         if not at_risk:
             return True

@@ -1,4 +1,7 @@
-"""Which columns are features, and which is predicted. Plain points need neither control."""
+"""The controls that choose the features and the column to predict.
+
+They are hidden for points that have only two coordinates and a class.
+"""
 
 from functools import partial
 
@@ -43,7 +46,10 @@ class ColumnChoice(StudyPanel):
         self.setHidden(not (has_targets or has_choice))
 
     def _list_targets(self) -> None:
-        """Other columns can take the place of classes only if those came from a named column."""
+        """Lists the columns that can be predicted.
+
+        Another column can replace the classes only if the classes came from a named column.
+        """
         dataset, task = self._bench.study.dataset, self._bench.study.settings.task
         entry, target = tr("Predict: {name}"), task.target_column(dataset)
         has_label = task.needs_classes and bool(dataset.label_name)

@@ -1,4 +1,4 @@
-"""The presets and their parameters."""
+"""The Dataset group of the side panel, which chooses a preset and its parameters."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +32,7 @@ _FILE_NAME_LENGTH = 34
 
 @contextmanager
 def replacing_points(bench: Workbench) -> Iterator[None]:
-    """Says so afterwards, if the user's own points went."""
+    """Wraps an edit that replaces the points, and tells the user if their own were replaced."""
     loses_points = has_own_points(bench.study)
     yield
     if loses_points:

@@ -1,4 +1,4 @@
-"""The line under the status line, which says why the faults that it names have happened."""
+"""The line under the status line, which explains the problems that the status line reports."""
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -13,7 +13,7 @@ from kernelstudio.i18n import tr
 
 
 class ExplanationLine(QWidget):
-    """It stays in a presentation, and there it also does the work of the hidden status line."""
+    """Shows the explanation. In a presentation, it also replaces the hidden status line."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(visible=False)

@@ -1,4 +1,4 @@
-"""The choice of the columns that a model trains on."""
+"""The dialog that chooses the columns that the model trains on."""
 
 from functools import partial
 
@@ -35,7 +35,10 @@ def feature_count(study: Study, ticked: int) -> str:
 
 
 def _described(dataset: Dataset, column: int) -> str:
-    """A column's name, and in a table of mixed kinds also its kind and its gaps."""
+    """Returns a column's name.
+
+    In a mixed table, it adds the type and the count of missing values.
+    """
     name, kind = dataset.feature_names[column], dataset.types[column]
     if dataset.is_numeric:
         return name
@@ -50,7 +53,7 @@ def _described(dataset: Dataset, column: int) -> str:
 
 
 class FeatureDialog(QDialog):
-    """However many ticks change, they make one solve and one undo step."""
+    """A list of columns to tick. OK applies all the changes as one solve and one undo step."""
 
     def __init__(self, bench: Workbench, parent: QWidget) -> None:
         super().__init__(parent)

@@ -1,4 +1,4 @@
-"""The line in which a lift or a kernel is typed, with any fault underlined and explained."""
+"""The text box for typing a lift or a kernel, which underlines and explains any error."""
 
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
@@ -25,7 +25,10 @@ class _Line(QLineEdit):
         self.fault: tuple[int, int] | None = None
 
     def cursor_at(self, place: int) -> int:
-        """Qt counts UTF-16 units, of which a pasted 𝑥 has two."""
+        """Converts an index in the text to Qt's cursor position.
+
+        Qt counts UTF-16 units, and a pasted 𝑥 has two of them.
+        """
         return place + sum(character > "\uffff" for character in self.text()[:place])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -59,7 +62,10 @@ class _Line(QLineEdit):
 
 
 class FormulaEdit(QWidget):
-    """A formula that can be read goes into the study. One that cannot leaves the study alone."""
+    """Puts a valid formula into the study as it is typed.
+
+    An invalid one leaves the study unchanged.
+    """
 
     faulted = Signal(bool)
 
@@ -91,7 +97,10 @@ class FormulaEdit(QWidget):
         self._revert()
 
     def set_space(self, space: str) -> None:
-        """Whether a lift or a kernel is being typed. It follows the study, once that is typed."""
+        """Sets whether a lift or a kernel is being typed.
+
+        A study with a typed formula overrides this.
+        """
         self.space = space
         is_lift = SPACES[space].is_lift
         self.line.setPlaceholderText("h = (x1 - x2)^2" if is_lift else "κ(x, z) = (x·z + 1)^2")

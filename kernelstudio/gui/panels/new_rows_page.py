@@ -1,4 +1,4 @@
-"""The rows to predict, each with the model's answer."""
+"""The tab of the side panel that lists the new rows, each with the model's prediction."""
 
 from collections.abc import Sequence
 
@@ -51,7 +51,10 @@ class NewRowsPage(QWidget):
         self._show()
 
     def _show(self) -> None:
-        """While the solver works, the last answers stay only as long as the views keep theirs."""
+        """Fills the table.
+
+        During a solve, old predictions stay only as long as the views keep theirs.
+        """
         study, live, cells = self._bench.study, self._bench.live, self.table.cells
         assert isinstance(cells, PointCells)
         if not self.isVisible():

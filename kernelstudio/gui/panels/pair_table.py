@@ -1,4 +1,4 @@
-"""With several classes: a table of every pair, which says whether a hyperplane separates it."""
+"""A table that shows, for each pair of classes, whether the pair is linearly separable."""
 
 from dataclasses import replace
 from functools import partial
@@ -33,7 +33,7 @@ _SHARE_OF_SCREEN = 0.7  # a larger table scrolls
 
 
 class PairsButton(QPushButton):
-    """It counts the separable pairs, and opens the table. A click there puts a pair in focus."""
+    """A button that counts the separable pairs, and opens the table to choose a pair from."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -83,7 +83,7 @@ class PairsButton(QPushButton):
         return trained if trained and len(trained.machines) > 1 else None
 
     def _follow(self) -> None:
-        """The answers depend only on the points, so no slider changes them."""
+        """Tests the pairs again if the points have changed. No slider can change the answers."""
         trained = self._trained()
         question = trained and (trained.preparation, trained.settings.multiclass)
         if trained and question == self._asked:
@@ -104,7 +104,7 @@ class PairsButton(QPushButton):
         self.show()
 
     def _fill(self) -> None:
-        """A row for each positive class, and a column for each negative one."""
+        """Fills the table. The rows are the positive classes, and the columns the negative."""
         trained, solved, table = self._trained(), self._bench.live.solved, self.table
         if trained is None or solved is None:
             return

@@ -1,4 +1,4 @@
-"""A declared parameter as a name, a slider and a number box."""
+"""The row of controls for one parameter: its name, a slider and a number box."""
 
 import math
 
@@ -43,7 +43,7 @@ def slider_values(parameter: Parameter) -> list[float]:
 
 class _Slider(QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """A press on the groove brings the handle there, and a drag goes on from it."""
+        """Moves the handle to where the user presses, and starts a drag from there."""
         option, style = QStyleOptionSlider(), self.style()
         self.initStyleOption(option)
         parts = QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle
@@ -71,7 +71,10 @@ class _Slider(QSlider):
 
 
 class ParameterRow(QWidget):
-    """It asks for a value and shows the one it is given. One drag is one undo step."""
+    """Emits the value that the user chooses, and shows the value that it is given.
+
+    One drag of the slider is one undo step.
+    """
 
     chosen = Signal(str, float)  # the parameter's name and the value
 
@@ -121,7 +124,7 @@ class ParameterRow(QWidget):
                 self.slider.setValue(min(steps, key=lambda n: abs(self._values[n] - value)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Up and down in the box step the slider."""
+        """Moves the slider one step when the user presses Up or Down in the number box."""
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self.slider.setValue(self.slider.value() + (1 if event.key() == Qt.Key.Key_Up else -1))
         else:

@@ -1,4 +1,4 @@
-"""For a lift or a tool that needs the plane: the offer to train on two columns."""
+"""Offers to train on only two columns, for a lift or a tool that needs two features."""
 
 from PySide6.QtWidgets import QPushButton
 
@@ -11,7 +11,10 @@ from kernelstudio.learning.data.training_set import feature_columns
 
 
 class PlaneOffer(StudyPanel):
-    """Whoever shows it decides when. It keeps its own lists in step with the study."""
+    """Two lists of columns that follow the study, and a button.
+
+    Its owner decides when it is shown.
+    """
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

@@ -29,7 +29,10 @@ class PointCells(ColumnModel):
     described: Sequence[TableColumn] = ()
 
     def row_title(self, key: int) -> str:
-        """A long name loses its middle, as names in a series differ at their ends."""
+        """Returns a row's name.
+
+        A long name loses its middle, as similar names differ at their ends.
+        """
         name, kept = " ".join(self.dataset.row_name(key).split()), _ROW_NAME_LENGTH // 2
         return name if len(name) <= _ROW_NAME_LENGTH else f"{name[: kept - 1]}…{name[-kept:]}"
 
@@ -45,7 +48,7 @@ class PointCells(ColumnModel):
         return [NumberColumn.of_words(tr("Row"), names), *columns]
 
     def needed_widths(self, metrics: QFontMetrics, count: int | None = None) -> list[int]:
-        """For each column, the least that cuts neither its title nor a value."""
+        """Returns the smallest width for each column that shows its whole heading and values."""
         advance, widths = metrics.horizontalAdvance, []
         digit, longest = advance("0"), advance(LONG_NUMBER)
         for place, column in enumerate(self.described[:count]):
@@ -86,7 +89,7 @@ def _look_of_a_filled_cell(role: int, tip: str) -> object:
 
 
 class WordEditor(QStyledItemDelegate):
-    """A category's cell offers its words, and also takes a new one."""
+    """Edits a category's cell with a list of its existing words, and also accepts a new word."""
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         cells = index.model()

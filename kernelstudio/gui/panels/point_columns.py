@@ -1,4 +1,4 @@
-"""The columns of the table of points: what the user gave, and what the model made of it."""
+"""Builds the columns of the table of points, from the user's data and the model's results."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -38,7 +38,7 @@ class TableColumn(NamedTuple):
 
 
 def _decimals(column: Floats) -> int | None:
-    """The fewest that show the column to four digits; None if it needs exponents."""
+    """Returns the fewest decimals that show four digits, or None if exponents are needed."""
     largest = float(np.abs(column).max(initial=0)) or 1.0
     if not 0.01 <= largest < 1e6:
         return None
@@ -47,7 +47,10 @@ def _decimals(column: Floats) -> int | None:
 
 
 class _Aligned:
-    """Writes a column's numbers alike. Of a thousand columns, few are ever measured."""
+    """Formats all the numbers of a column with the same decimals.
+
+    The work is done on first use, because few of a wide table's columns are ever shown.
+    """
 
     def __init__(self, values: Floats) -> None:
         self._values = values
@@ -78,7 +81,7 @@ def aligned_numbers(title: str, values: Floats) -> NumberColumn:
 
 
 def widest_text(cells: NumberColumn) -> str:
-    """Of a column of numbers, without writing out them all."""
+    """Returns the widest text in a column of numbers, without formatting every number."""
     return (cells.text if isinstance(cells.text, _Aligned) else _Aligned(cells.values)).widest
 
 
@@ -102,7 +105,7 @@ def _marks(title: str, mark: str, count: int, rows: Indices | Mask) -> NumberCol
 
 @lru_cache(maxsize=64)
 def _alphabetical(words: tuple[str, ...]) -> tuple[list[str], Floats]:
-    """The words in order, and each word's place in that order. A gap's NaN comes last."""
+    """Returns the sorted words, and each word's rank. A last NaN is the rank of a missing value."""
     order = sorted(range(len(words)), key=lambda at: words[at].casefold())
     return [words[at] for at in order], np.append(np.argsort(order), np.nan)
 
@@ -122,7 +125,7 @@ def _column_of_kind(key: str, title: str, kind: ColumnType, values: Floats) -> T
 
 
 def data_columns(dataset: Dataset, preparation: Preparation) -> list[TableColumn]:
-    """Each of the dataset's own columns. A gap in a feature shows the value that fills it."""
+    """Returns the dataset's own columns. A missing value of a feature shows the value filled in."""
     described = zip(dataset.feature_names, dataset.types, dataset.points.T, strict=True)
     columns = [_column_of_kind(f"column {at}", *each) for at, each in enumerate(described)]
     if not dataset.is_numeric:
@@ -175,7 +178,7 @@ def editable_columns(bench: Workbench) -> list[TableColumn]:
 
 
 def role_columns(bench: Workbench) -> list[TableColumn]:
-    """The class, the weight and the test mark, where the points have any."""
+    """Returns the columns for the class, the weight and the test mark, if the points have them."""
 
     def flip(point: int) -> None:
         bench.edit(
@@ -203,7 +206,7 @@ def role_columns(bench: Workbench) -> list[TableColumn]:
 
 
 def lift_columns(study: Study) -> list[TableColumn]:
-    """Whatever features a lift adds."""
+    """Returns a column for each feature that the lift adds."""
     dataset, settings = study.dataset, study.settings
     if not settings.is_lift or len(study.slice.preparation.inputs) > 2:
         return []
@@ -220,7 +223,7 @@ def lift_columns(study: Study) -> list[TableColumn]:
 
 
 def result_columns(solved: SolvedStudy) -> list[TableColumn]:
-    """Of the whole model, then of the machine in focus."""
+    """Returns the result columns of the whole model, and then of the chosen binary classifier."""
     trained, machine, fit = solved.trained, solved.machine, solved.fit
     if trained is None or machine is None or fit is None or not trained.fits:
         return []
@@ -250,7 +253,7 @@ def result_columns(solved: SolvedStudy) -> list[TableColumn]:
 
 
 def answer_columns(solved: SolvedStudy | None, count: int) -> list[TableColumn]:
-    """For the rows to predict. With no answer yet, an empty column holds the place."""
+    """Returns the columns of predictions for the new rows, or a blank column during a solve."""
     title = tr("Predicted")
     if not solved or not solved.trained or (decision := solved.new_decision) is None:
         return [pending(TableColumn("predicted", aligned_numbers(title, np.empty(0))), count)]
@@ -276,6 +279,6 @@ def _tie_columns(is_tie: Mask) -> list[TableColumn]:
 
 
 def pending(column: TableColumn, count: int) -> TableColumn:
-    """It holds its place, and shows nothing, until there is an answer for these points."""
+    """Returns a blank copy of a column, which keeps its place until the points have been solved."""
     blank = column.cells._replace(values=np.full(count, np.nan), text=lambda _: "")
     return column._replace(cells=blank)

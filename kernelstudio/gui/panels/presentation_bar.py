@@ -1,4 +1,4 @@
-"""Under a presentation's pictures: the verdict, the model and the kernel, and large sliders."""
+"""The bar under a presentation's pictures, with the result, the model, the kernel and sliders."""
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
@@ -62,7 +62,10 @@ class PresentationBar(QWidget):
             self._restyle()
 
     def _take_rows(self) -> None:
-        """The panel makes more of them for the free names in a typed formula."""
+        """Moves the hidden panel's new sliders to this bar.
+
+        A typed formula can add sliders at any time.
+        """
         new = [row for row in self.controls.rows.values() if row.parent() is self.controls]
         for row in new:
             row.make_compact()

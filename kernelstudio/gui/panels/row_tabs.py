@@ -1,4 +1,4 @@
-"""The foot of the side panel: the table of points or, on a second tab, the rows to predict."""
+"""The two tabs at the bottom of the side panel: the table of points, and the rows to predict."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -22,10 +22,13 @@ QTabBar::tab:selected {{ color: {style.ink}; border-color: {style.accent} }}
 
 
 class RowTabs(QWidget):
-    """Points that were placed by hand get no tabs until there are rows to predict."""
+    """The two tabs.
+
+    For points placed by hand, the tab bar is hidden until there are rows to predict.
+    """
 
     def __init__(self, bench: Workbench, points: QWidget, actions: Sequence[QAction]) -> None:
-        """`actions` are the buttons of the second tab."""
+        """Builds the tabs. `actions` become the buttons of the second tab."""
         super().__init__()
         self._bench, self._points, self._actions = bench, points, actions
         self._shown: object = None

@@ -15,7 +15,10 @@ Flag = QItemSelectionModel.SelectionFlag
 
 
 class SelectionTable(ColumnTable):
-    """Its keys are the points' indices."""
+    """A table that selects the same points as the views do.
+
+    Its row keys are the points' indices.
+    """
 
     def __init__(self, bench: Workbench, name: str, model: type[ColumnModel] = ColumnModel) -> None:
         super().__init__(name, model)

@@ -24,7 +24,7 @@ _MARK_FONT = f'font-family: "{MARK_FONT}"'
 
 
 def _hint(study: Study) -> str:
-    """What the original view's own caption does not say."""
+    """Returns a hint about classes that the original view's caption does not give, or ""."""
     if study.is_table and study.settings.task.lacks_a_class(study.dataset):
         return tr("Select some points and press F to change their class.")
     if not study.is_table and study.settings.task.has_many_classes(study.dataset):
@@ -34,7 +34,10 @@ def _hint(study: Study) -> str:
 
 class StatusLine(QWidget):
     def __init__(self, bench: Workbench, explain: QAction) -> None:
-        """`explain` opens and closes the explanation of the faults that this line names."""
+        """Builds the line.
+
+        `explain` is the action that opens and closes the explanation below it.
+        """
         super().__init__()
         self._bench = bench
         self._explain = explain
@@ -73,12 +76,16 @@ class StatusLine(QWidget):
         self._show()
 
     def text(self) -> str:
-        """All that the line says."""
+        """Returns all the text that the line shows."""
         parts = self.headline.text(), self.figures.text(), self.answers.accessibleName()
         return " · ".join((*parts, self.advice.text()))
 
     def follow_tool(self, tab: Tab | None) -> None:
-        """While a tool shows another boundary, the model's counts would contradict the picture."""
+        """Records which tool is open.
+
+        If the tool shows another boundary, the model's counts are hidden, as they would contradict
+        it.
+        """
         self._tab = tab
         self._show()
 

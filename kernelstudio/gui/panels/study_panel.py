@@ -10,7 +10,7 @@ from kernelstudio.gui.state.workbench import Workbench
 
 
 class StudyPanel(QWidget):
-    """A subclass makes its controls, and then calls `_show`."""
+    """A panel whose controls show the study. A subclass makes its controls, then calls `_show`."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -22,7 +22,7 @@ class StudyPanel(QWidget):
         raise NotImplementedError
 
     def on_choice(self, chosen: SignalInstance, edit: Callable[[], None]) -> None:
-        """Connects a control. After a refused or failed edit, it shows the study again."""
+        """Connects a control's signal to an edit. Even a failed edit shows the study again."""
 
         def attempt() -> None:
             try:

@@ -1,4 +1,4 @@
-"""Standardising, class weights, and how several classes are split among machines."""
+"""The side panel's options: standardising, class weights and the multiclass method."""
 
 from dataclasses import replace
 
@@ -27,7 +27,7 @@ _WEIGHT = Parameter(
 
 
 def options_matter(study: Study) -> bool:
-    """Whether any option is in use, or the points are of a kind that raises the question."""
+    """Returns whether an option is in use, or the data is a table or has more than two classes."""
     dataset, settings = study.dataset, study.settings
     about_classes = bool(settings.class_weights) or len(dataset.class_names) > 2
     return settings.standardise or study.is_table or (about_classes and _classifies(study))

@@ -1,1 +1,1 @@
-"""Capturing, arranging and exporting scenes."""
+"""The row of scenes under the views, and the dialog that exports scenes."""

@@ -1,4 +1,4 @@
-"""Finishes printouts of scenes, with the solving and the slow arithmetic on another thread."""
+"""Draws printouts of scenes, with the solving and other slow work on another thread."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,7 +10,7 @@ from kernelstudio.gui.state.background import Background
 
 
 class Printer(QObject):
-    """Takes its jobs in turn."""
+    """Draws the printouts that are added to it, one after another."""
 
     refused = Signal(str)  # and the jobs that were waiting are dropped
 

@@ -1,4 +1,4 @@
-"""A row of numbered pictures, which a drag puts in another order."""
+"""A row of numbered pictures of scenes, which the user can reorder by dragging."""
 
 from collections.abc import Sequence
 
@@ -33,7 +33,7 @@ class ThumbnailStrip(QListWidget):
         self.setAccessibleName(tr("Scenes"))
 
     def show_texts(self, texts: Sequence[str]) -> None:
-        """The selection stays at its place in the row."""
+        """Shows one item for each text, and keeps the selection at the same position."""
         row = min(max(self.currentRow(), 0), len(texts) - 1)
         self._dragged_from = None
         with QSignalBlocker(self):
@@ -58,7 +58,7 @@ class ThumbnailStrip(QListWidget):
                     item.setData(Qt.ItemDataRole.UserRole, key)
 
     def event(self, event: QEvent) -> bool:
-        """Here Delete is for the scene, though the window has it for the selected points."""
+        """Makes Delete remove the scene here, although elsewhere it deletes the selected points."""
         if isinstance(event, QKeyEvent):
             keys = QKeySequence(event.keyCombination())
             if own := next((each for each in self.actions() if each.shortcut() == keys), None):

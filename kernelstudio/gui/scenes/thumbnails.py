@@ -1,4 +1,4 @@
-"""A small picture of each scene. They are solved off the window's thread, one at a time."""
+"""Draws a small picture of each scene. The scenes are solved one at a time, on another thread."""
 
 from functools import partial
 
@@ -17,7 +17,10 @@ SIZE = QSize(112, 70)
 
 
 def _key(scene: Scene) -> tuple[int, str | None]:
-    """By identity, which a change of text or order keeps, and which is quick to compare."""
+    """Returns the key of a scene's picture.
+
+    It uses the study's identity, which is quick to compare and survives a change of text or order.
+    """
     return id(scene.study), scene.view
 
 

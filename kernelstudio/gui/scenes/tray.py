@@ -129,7 +129,7 @@ class Tray(QFrame):
         self._put(tr("Delete a scene"))
 
     def _retitle(self, text: str) -> None:
-        """At every key, so that Save and the autosave have what is half typed."""
+        """Stores the scene's text after each key, so that Save and the autosave have it all."""
         self._put(tr("Edit a scene's text"), replace(self._selected, text=text), repeats=True)
 
     def _shift(self, by: int) -> None:

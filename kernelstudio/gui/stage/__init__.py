@@ -1,1 +1,1 @@
-"""Decides what is in sight: which views, which tool, and whether the window is presenting."""
+"""Decides which views and which tool are visible, and whether the window is presenting."""

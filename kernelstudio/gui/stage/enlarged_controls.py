@@ -1,4 +1,4 @@
-"""Icons and ticks that keep up with a presentation's type. Qt sizes them in pixels."""
+"""Enlarges icons, tick boxes and sliders for a presentation. Qt does not scale them with text."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import (
@@ -37,7 +37,7 @@ class _Enlarged(QProxyStyle):
 
 
 def enlarge_controls(root: QWidget, growth: float) -> None:
-    """All that `root` holds. A growth of 1 brings back their usual size."""
+    """Scales all the controls inside `root`. A `growth` of 1 restores their usual size."""
     former = root.findChildren(_Enlarged)
     style = None if growth == 1 else _Enlarged(growth, root)
     for control in root.findChildren(QWidget):

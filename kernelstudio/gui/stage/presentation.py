@@ -1,4 +1,4 @@
-"""What the window shows, and in what type, while it presents or a tool fills it."""
+"""The window's layout and text size during a presentation, or while a tool is maximised."""
 
 import sys
 from typing import TYPE_CHECKING
@@ -177,7 +177,7 @@ class Presentation(QObject):
         return font
 
     def _set_type(self, share: float) -> None:
-        """On this window alone, so that dialogs and other windows still fit the screen."""
+        """Sets the text size in this window only, so that dialogs and other windows still fit."""
         body = self._views.parentWidget()
         assert body
         body.setFont(self._font(share))

@@ -91,7 +91,7 @@ class ViewArea(QWidget):
             pane.maximise_wanted.connect(self.toggle_maximised)
 
     def set_comparing(self, is_on: bool) -> None:
-        """The last grid comes back if it still applies."""
+        """Shows or hides the comparison grid. The last grid is restored if it still applies."""
         if is_on and self._tab and self._tab.draws_on:
             self.tool_unwanted.emit()
         study = self._bench.study
@@ -109,7 +109,7 @@ class ViewArea(QWidget):
         self.take_focus()
 
     def pin_settings(self) -> None:
-        """Compares the present settings with whatever they are changed to."""
+        """Starts to compare the current settings with those that the user chooses next."""
         from kernelstudio.commands.figure_choices import with_variations
 
         study = self._bench.study
@@ -121,7 +121,7 @@ class ViewArea(QWidget):
 
     @property
     def shown(self) -> tuple[str, ...]:
-        """The views in sight, unless the grid is."""
+        """The names of the views that are visible when the comparison grid is hidden."""
         if self._tab:
             return self._tab.views_in_sight(
                 cast("ViewName | None", self.maximised), self._is_filled
@@ -129,7 +129,10 @@ class ViewArea(QWidget):
         return (self.maximised,) if self.maximised else VIEW_NAMES[: 3 if self._has_third else 2]
 
     def make_room_for(self, tab: Tab | None, is_filling: bool) -> None:
-        """Leaves one column, with the views that this tab of a tool keeps. None brings all back."""
+        """Shows only the views that this tab of a tool needs, in one column.
+
+        None restores all views.
+        """
         self._tab, self._is_filled = tab, is_filling
         self._arrange()
 

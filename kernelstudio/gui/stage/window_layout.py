@@ -1,4 +1,4 @@
-"""The window's size, its splitters and its side panels, remembered from one run to the next."""
+"""Saves and restores the window's size, its splitters and whether the side panel is shown."""
 
 from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt
 from PySide6.QtGui import QGuiApplication

@@ -1,1 +1,1 @@
-"""The teaching tools, each of which opens beside the three main views."""
+"""The widgets and base classes that the teaching tools' pages share."""

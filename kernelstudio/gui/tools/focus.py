@@ -1,4 +1,4 @@
-"""The workbench as a tool sees it: the machine in focus, as a study of its own."""
+"""Gives a tool the chosen binary classifier as a study of its own."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -13,25 +13,31 @@ from kernelstudio.tools.printing import machine_style, two_class
 
 
 class Focus:
-    """Indices count the machine's points. Most often those are the study's own."""
+    """The binary classifier that the views show, and its points.
+
+    Indices count that classifier's points. Usually these are all the points of the study.
+    """
 
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
 
     @property
     def _solved(self) -> SolvedStudy | None:
-        """None while the study is its own machine, or has no answer yet."""
+        """The solved study, or None if there is no answer yet or it is its own `focused` study."""
         solved = self._bench.live.solved
         return solved if solved and solved.focused is not solved else None
 
     @property
     def study(self) -> Study:
-        """For the tools of the plane. It is empty unless it has two features and two classes."""
+        """The study for tools that draw in the plane.
+
+        It is empty without two features and two classes.
+        """
         return two_class(self._solved.focused.study if self._solved else self._bench.study)
 
     @property
     def rows(self) -> Indices:
-        """Where each of its points stands in the study's dataset."""
+        """The row of the study's dataset for each of the classifier's points."""
         return self._solved.rows if self._solved else np.arange(len(self._bench.study.dataset))
 
     @property

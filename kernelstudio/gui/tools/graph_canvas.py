@@ -40,7 +40,7 @@ class GraphCanvas(ViewCanvas[SketchView]):
             super().refresh()
 
     def point_at(self, position: QPointF) -> int | None:
-        """Returns the point's row in the study, as the graph shows only the machine in focus."""
+        """Returns the point's row in the whole study. The graph shows one binary classifier."""
         index, rows = super().point_at(position), self.focus.rows
         return None if index is None or index >= len(rows) else int(rows[index])
 

@@ -1,4 +1,4 @@
-"""The words that stand in a page's place when it has nothing to show."""
+"""The message that replaces a tool's page when the page has nothing to show."""
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -13,7 +13,7 @@ from kernelstudio.tools.declaration import Need
 
 
 class Notice(QWidget):
-    """Says why the page is empty. If the study lacks something, it offers the remedy."""
+    """Says why the page is empty, and offers a change to the study if one would help."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()

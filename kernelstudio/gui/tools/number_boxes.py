@@ -1,4 +1,4 @@
-"""A formula with boxes for its numbers."""
+"""A formula with text boxes in which the user types its numbers."""
 
 from collections.abc import Iterable, Mapping
 
@@ -12,7 +12,7 @@ from kernelstudio.numerals import short, typed_number
 
 
 class NumberBoxes(QWidget):
-    """`names` maps each box's name to the text that follows it."""
+    """A row of number boxes. `names` maps each box's name to the text that follows the box."""
 
     entered = Signal(list)
     refused = Signal(str)

@@ -15,7 +15,7 @@ _PADDING = 8  # in pixels, that the style keeps round a cell's text
 
 
 class WholeText(QStyledItemDelegate):
-    """Sets a long number smaller, as one that is cut short cannot be checked."""
+    """Draws a long number in a smaller font, as a number that is cut short cannot be checked."""
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
@@ -35,7 +35,7 @@ class NumberTable(SelectionTable):
         self.allow_sorting()
 
     def painter(self, note: str) -> Painter:
-        """The rows in the order that they have now."""
+        """Returns a painter that draws the rows in their current order."""
         columns, order = self.cells.columns, self.cells.order
         return partial(paint_table, columns=columns, order=order, note=note)
 

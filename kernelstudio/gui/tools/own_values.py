@@ -16,7 +16,10 @@ from kernelstudio.tools.held_out.map.printed import typed_values
 
 
 class OwnValuesForm(QWidget):
-    """An empty box keeps the usual values. What is typed stays in the tool's `state`."""
+    """The boxes for the values to try, whose text is stored in the tool's `state`.
+
+    An empty box means that the default values are tried.
+    """
 
     changed = Signal()
 
@@ -48,7 +51,7 @@ class OwnValuesForm(QWidget):
         self.width_name.activated.connect(self._take)
 
     def suit(self, settings: Settings) -> None:
-        """Follows the model, which may have α in place of C."""
+        """Labels the first box for the current model, which may have α in place of C."""
         self._across = varied_penalty(settings.model) or PENALTY
         self._label.setText(tr(self._across.label))
         self._read()

@@ -9,7 +9,10 @@ from kernelstudio.gui.widgets.appearance import appearance, current_style
 
 
 class PaintedCanvas(FigureCanvasQTAgg):
-    """Follows the theme and its own size. What moves under the mouse needs a `ViewCanvas`."""
+    """A canvas that redraws its whole figure when the theme or its size changes.
+
+    This is too slow for a picture that follows the mouse, which needs a `ViewCanvas`.
+    """
 
     def __init__(self, name: str) -> None:
         super().__init__(Figure(dpi=96, facecolor=current_style().paper))

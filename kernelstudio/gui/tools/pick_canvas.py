@@ -1,4 +1,4 @@
-"""A tool's figure on ordinary axes, which can be clicked and which never holds up a drag."""
+"""A tool's figure on ordinary axes, which can be clicked and which never slows down a drag."""
 
 from time import monotonic, thread_time
 
@@ -33,7 +33,7 @@ class PickCanvas(PaintedCanvas):
             self.veil.show()
 
     def sizeHint(self) -> QSize:
-        """It takes the room that is left, and never makes the tool scroll."""
+        """Asks for the minimum size, so that the canvas never makes the tool scroll."""
         return QSize(self.minimumSize())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

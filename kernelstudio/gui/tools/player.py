@@ -1,4 +1,4 @@
-"""The controls that step, play and scrub through a run."""
+"""The buttons and the slider that play an algorithm's run, step by step."""
 
 from collections.abc import Callable
 
@@ -25,7 +25,10 @@ def _button(icon_name: str, name: str, *, repeats: bool = False) -> QToolButton:
 
 
 class Player(QWidget):
-    """Its `slider` holds the position. Playing waits while `is_busy`, so every frame is seen."""
+    """Playback controls, whose `slider` holds the current step.
+
+    Playback waits while `is_busy` returns true, so that every frame is shown.
+    """
 
     def __init__(self, is_busy: Callable[[], bool]) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""What a tool has found: an icon, a headline and a few plain sentences."""
+"""A card that shows a tool's result as an icon, a headline and a few sentences."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget

@@ -9,7 +9,10 @@ from kernelstudio.gui.widgets.appearance import current_style
 
 
 class ScrubChart(PickCanvas):
-    """The figure is drawn once, and only the cursor moves."""
+    """Charts with a cursor that can be dragged.
+
+    The figure is drawn once, and only the cursor moves.
+    """
 
     pressed = Signal()
     scrubbed = Signal(float)  # within the x axis

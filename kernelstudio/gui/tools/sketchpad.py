@@ -1,4 +1,4 @@
-"""The original view, lent to a tool that draws on the points."""
+"""Lets a tool draw over the points in the original view."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from kernelstudio.learning.data.scaling import Scaler
 
 
 class Sketchpad:
-    """While a page has the view, the view shows the page's sketch in place of the answer."""
+    """A page's use of the original view, which then shows the page's sketch and not the answer."""
 
     def __init__(self, canvas: OriginalCanvas, focus: Focus, page: QWidget) -> None:
         self.canvas, self._focus, self._page = canvas, focus, page
@@ -53,7 +53,7 @@ class Sketchpad:
             self.canvas.caption_changed.emit()
 
     def clear(self) -> None:
-        """Leaves only the points."""
+        """Removes the sketch, so that the view shows only the points."""
         self.put(None)
 
     def veil(self, is_veiled: bool) -> None:

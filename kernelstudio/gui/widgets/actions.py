@@ -23,7 +23,7 @@ def action(
     tip: str = "",
     checked: bool | None = None,
 ) -> QAction:
-    """With `checked`, it is a switch, and `slot` gets its new state."""
+    """Returns a new action. With `checked`, it is a switch, and `slot` gets its new state."""
     made = QAction(text, parent, checkable=checked is not None, checked=bool(checked))
     if picture:
         made.setIcon(icon(picture))
@@ -38,7 +38,7 @@ def action(
 def add_choices(
     menu: QMenu, titles: Mapping[str, str], current: str, slot: Callable[[str], object]
 ) -> QActionGroup:
-    """One of several, each named by its key."""
+    """Adds entries of which only one can be ticked. `slot` gets the key of the chosen entry."""
     group = QActionGroup(menu)
     for key, title in titles.items():
         choice = QAction(title, group, checkable=True, checked=key == current)
@@ -58,12 +58,15 @@ def fill(menu: QMenu, *groups: Sequence[QAction]) -> QMenu:
 
 
 def submenu(parent: QMenu, title: str, *groups: Sequence[QAction]) -> QAction:
-    """The entry that opens a menu of these groups."""
+    """Returns an entry that opens a submenu with these groups of entries."""
     return fill(QMenu(title, parent), *groups).menuAction()
 
 
 def remove_actions(widget: QWidget) -> None:
-    """PySide's `clear` would also make the actions unusable, whoever owns them."""
+    """Removes all of a widget's actions.
+
+    PySide's `clear` would also make the actions unusable, whoever owns them.
+    """
     for each in widget.actions():
         widget.removeAction(each)
 
@@ -81,7 +84,7 @@ def list_entries(menu: QMenu, entries: Sequence[QAction], last: Sequence[QAction
 
 
 def disclosure(text: str, content: QWidget) -> QToolButton:
-    """A quiet button that shows and hides `content`, which starts hidden."""
+    """Returns a flat button that shows and hides `content`, which starts hidden."""
     button = QToolButton(autoRaise=True)
     button.setCheckable(True)
     button.setText(text)

@@ -1,4 +1,4 @@
-"""The light or dark theme and the type size in force, for widgets and canvases alike."""
+"""The current theme (light or dark) and text size, which widgets and canvases share."""
 
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ class _Appearance(QObject):
         return self._type_size is not None
 
     def install(self) -> None:
-        """Takes over the application's look, and from then on follows the system's."""
+        """Applies the theme to the application, and follows later changes of the system's theme."""
         QApplication.setStyle("Fusion")  # the one built-in style that obeys a palette everywhere
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         theme = stored("theme", "system")
@@ -39,7 +39,7 @@ class _Appearance(QObject):
         self._apply()
 
     def set_type_size(self, pixels: float | None) -> None:
-        """Of the figures in a presentation. None is the usual size."""
+        """Sets the size of the figures' text in a presentation. None restores the usual size."""
         if pixels != self._type_size:
             self._type_size = pixels
             self._apply()
@@ -62,7 +62,7 @@ class _Appearance(QObject):
 
 
 def _raised(style: Style) -> dict[str, tuple[QPalette.ColorRole, QColor]]:
-    """Fusion outlines these in a darker shade, which a dark window hides, so they get lighter."""
+    """Returns lighter colours for the controls whose Fusion outlines vanish in the dark theme."""
     role, rule = QPalette.ColorRole, QColor(style.rule)
     return {
         "QCheckBox": (role.Base, rule.lighter(135)),

@@ -20,7 +20,10 @@ _BREAKS = re.compile(r"[\t\r\n]+")
 
 
 def copy_cells(rows: Iterable[Iterable[Cell]]) -> None:
-    """Numbers keep every digit. A word stays that word, and never becomes a formula."""
+    """Copies rows of cells.
+
+    Numbers keep every digit, and text never becomes a spreadsheet formula.
+    """
     lines, table = [], []
     for row in rows:
         texts, tags = zip(*map(_written, row), strict=True)
@@ -33,7 +36,7 @@ def copy_cells(rows: Iterable[Iterable[Cell]]) -> None:
 
 
 def _written(cell: Cell) -> tuple[str, str]:
-    """The cell as tab-separated text, and as HTML."""
+    """Returns the cell as tab-separated text and as HTML."""
     if not isinstance(cell, str):
         number = exact(cell)
         return (number, _NUMBER.format(number)) if math.isfinite(cell) else ("", "<td></td>")

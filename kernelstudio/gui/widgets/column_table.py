@@ -1,4 +1,4 @@
-"""The one table: it shows a list of columns, and sorts its rows by any of them."""
+"""The table widget that the whole app uses. It shows a list of columns, and can sort by any."""
 
 import math
 from collections.abc import Sequence
@@ -45,7 +45,10 @@ _VALUE_ROLES = (
 
 
 class ColumnModel(QAbstractTableModel):
-    """Only the cells in sight are ever written out. `UserRole` gives a cell's value."""
+    """The cells of a `ColumnTable`, formatted only when visible.
+
+    `UserRole` gives a cell's value.
+    """
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
@@ -55,7 +58,10 @@ class ColumnModel(QAbstractTableModel):
         self.sorted_by: int | None = None
 
     def fill(self, keys: Indices, columns: Sequence[NumberColumn], order: Indices) -> bool:
-        """Returns whether the shape changed. If not, the current cell and an open editor stay."""
+        """Replaces the cells, and returns whether the rows or headings changed.
+
+        If they did not, the current cell and an open editor are kept.
+        """
         has_new_titles = [c.title for c in columns] != [c.title for c in self.columns]
         is_reshaped = has_new_titles or len(keys) != len(self.keys)
         if is_reshaped:
@@ -74,11 +80,14 @@ class ColumnModel(QAbstractTableModel):
         return key + 1
 
     def widest_key(self) -> int:
-        """That of the row with the longest title."""
+        """Returns the key of the row with the longest title."""
         return int(self.keys.max())
 
     def copied_columns(self, columns: Sequence[NumberColumn]) -> Sequence[NumberColumn]:
-        """What a copy of these columns holds. A model with names for its rows adds them."""
+        """Returns the columns to put on the clipboard.
+
+        A model with row names adds a column of them.
+        """
         return columns
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -139,7 +148,7 @@ def _contents(column: NumberColumn, places: Indices) -> Sequence[float | str]:
 
 
 def _indent(column: NumberColumn) -> str:
-    """Words that start at the left would touch the number before them."""
+    """Returns a space for a left-aligned column, to keep its text clear of the column before."""
     return "\N{EN SPACE}" * (column.side == "left")
 
 
@@ -155,7 +164,10 @@ class _RowNumbers(QHeaderView):
 
 
 class ColumnTable(QTableView):
-    """A row has a key, such as its point's index, which stays with it however it is sorted."""
+    """A sortable table.
+
+    Each row has a key, such as its point's index, that sorting does not change.
+    """
 
     def __init__(self, name: str, model: type[ColumnModel] = ColumnModel) -> None:
         super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
@@ -175,7 +187,10 @@ class ColumnTable(QTableView):
         self.size_cells()
 
     def allow_sorting(self, *, starts_sorted: bool = True) -> None:
-        """If it starts unsorted, a third click on a heading brings that order back."""
+        """Lets the user sort.
+
+        If the table starts unsorted, a third click on a heading unsorts it.
+        """
         header = self.horizontalHeader()
         header.setSortIndicator(0 if starts_sorted else -1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(not starts_sorted)
@@ -187,7 +202,10 @@ class ColumnTable(QTableView):
         self.setAccessibleDescription(tr("Press Enter to sort by the current column."))
 
     def show_columns(self, keys: Indices, columns: Sequence[NumberColumn]) -> None:
-        """Each column has one value for each of `keys`. The row header shows a key plus 1."""
+        """Shows columns that have one value for each of `keys`.
+
+        A row is numbered with its key plus 1.
+        """
         header, order = self.horizontalHeader(), np.arange(len(keys))
         section = header.sortIndicatorSection()
         self.cells.sorted_by = section if header.isSortIndicatorShown() else None
@@ -200,7 +218,7 @@ class ColumnTable(QTableView):
         self.verticalHeader().viewport().update()
 
     def size_cells(self) -> None:
-        """Follows a change of font or of columns."""
+        """Sets the sizes of the cells, after the font or the columns have changed."""
         line = self.fontMetrics().height() + 4
         self.verticalHeader().setMinimumSectionSize(line)
         self.verticalHeader().setDefaultSectionSize(line)
@@ -208,7 +226,7 @@ class ColumnTable(QTableView):
         self.setIconSize(QSize(side, side))
 
     def press_enter(self, event: QKeyEvent) -> None:
-        """Sorts by the current column, or turns its order round."""
+        """Sorts by the current column, or reverses its order."""
         header, column = self.horizontalHeader(), max(0, self.currentIndex().column())
         if not header.isSortIndicatorShown():
             super().keyPressEvent(event)
@@ -238,7 +256,7 @@ class ColumnTable(QTableView):
             copy_cells([*headings, *zip(*contents, strict=True)])
 
     def event(self, event: QEvent) -> bool:
-        """The table takes Ctrl+A from the menus, and any digit that starts a number in a cell."""
+        """Stops Ctrl+A, and digits typed in an editable cell, from triggering shortcuts."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             is_editable = self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
             is_digit = event.text().isdigit() and not event.modifiers() & _COMMAND_KEYS

@@ -1,4 +1,4 @@
-"""A combo box for a header: as wide as its choice, which it elides if it is given less room."""
+"""A combo box for a view's header. It is as wide as its text, and elides it if room is short."""
 
 import html
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ WIDEST, WIDEST_LIST = 36, 110
 
 
 class CompactComboBox(QComboBox):
-    """It is hidden while it has no choices."""
+    """A narrow combo box, which is hidden while it has no choices."""
 
     def __init__(self, parent: QWidget, purpose: str) -> None:
         super().__init__(parent)

@@ -1,4 +1,4 @@
-"""The one way to put work off while the user drags or types: debouncing and throttling."""
+"""Timers that delay work while the user drags or types, by debouncing or throttling."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -23,11 +23,14 @@ class Deferred:
         return self._timer.isActive()
 
     def debounce(self, delay_ms: int = PAUSE_MS) -> None:
-        """After the last request: nothing happens while they keep coming."""
+        """Calls the action a while after the last request.
+
+        Nothing happens while requests keep coming.
+        """
         self._timer.start(delay_ms)
 
     def throttle(self, delay_ms: int) -> None:
-        """After the first request: the action keeps a steady pace while they keep coming."""
+        """Calls the action a while after the first request, so that it keeps a steady pace."""
         if not self.is_pending:
             self._timer.start(delay_ms)
 

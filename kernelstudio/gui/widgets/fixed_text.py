@@ -1,4 +1,4 @@
-"""Text that changes with every frame, in a space that does not."""
+"""A label of fixed height, for text that changes with every frame."""
 
 from bisect import bisect_left
 
@@ -13,7 +13,7 @@ _SHRINKING = (1.0, 0.92, 0.84)
 
 
 class FixedText(QWidget):
-    """Plain text on a set number of lines. A label would resize, and the views with it."""
+    """Plain text on a fixed number of lines. A QLabel would resize, and so resize the views."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The ring round the control or canvas that the keyboard has reached."""
+"""The ring that marks the control or canvas with the keyboard focus."""
 
 from PySide6.QtCore import QEvent, QMargins, QObject, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QRegion
@@ -12,7 +12,7 @@ _BY_KEYBOARD = "by_keyboard"  # a window's property: it holds from a Tab until t
 
 
 def follow_focus(_: QWidget | None, focused: QWidget | None) -> None:
-    """The slot for `QApplication.focusChanged`. While the mouse is in use there is no ring."""
+    """Moves the ring on `QApplication.focusChanged`. There is no ring while the mouse is in use."""
     if focused is not None:
         window = focused.window()
         if QApplication.mouseButtons():
@@ -26,7 +26,7 @@ def follow_focus(_: QWidget | None, focused: QWidget | None) -> None:
 
 
 class FocusRing(QWidget):
-    """It lies over the window until its widget loses the focus or is clicked.
+    """A ring that is drawn over the window until its widget loses the focus or is clicked.
 
     `QFocusFrame` would not do, because the Fusion style draws nothing for it.
     """
@@ -65,7 +65,7 @@ class FocusRing(QWidget):
             painter.drawRoundedRect(outline, _RADIUS, _RADIUS)
 
     def _place(self) -> None:
-        """Round the part of the widget that is not scrolled out of sight."""
+        """Places the ring around the part of the widget that is not scrolled out of view."""
         window, box = self.window(), self.window().rect()
         for each in self._containers:
             box &= QRect(each.mapTo(window, QPoint()), each.size())

@@ -57,11 +57,11 @@ class _Engine(QIconEngine):
 
 @cache
 def icon(name: str, ink: str = "ink") -> QIcon:
-    """`resources/icons/NAME.svg`, in the colour that `Style` calls `ink`."""
+    """Returns the icon `resources/icons/NAME.svg`, in the colour of `Style` that `ink` names."""
     return QIcon(_Engine(lambda style: _drawing(name, getattr(style, ink))))
 
 
 @cache
 def class_icon(index: int) -> QIcon:
-    """The marker that the views give this class."""
+    """Returns an icon of the marker that the views give this class."""
     return QIcon(_Engine(lambda s: _marker(s.class_marker(index), s.class_colour(index))))

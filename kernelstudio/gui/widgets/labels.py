@@ -17,18 +17,18 @@ from PySide6.QtWidgets import (
 
 
 def shortened(name: str, length: int = 18) -> str:
-    """A user's name for something, on one line, cut to fit a button or a heading."""
+    """Returns a user's name for something on one line, cut to fit a button or a heading."""
     name = " ".join(name.split())
     return name if len(name) <= length else name[: length - 1] + "…"
 
 
 def literal(text: str) -> str:
-    """For a menu or a button, where & would mark a mnemonic."""
+    """Escapes & for a menu or a button, where it would mark a mnemonic."""
     return text.replace("&", "&&")
 
 
 def plain_tip(text: str) -> str:
-    """A tooltip cannot be told to stay plain."""
+    """Returns a tooltip that shows `text` exactly. Qt has no plain-text mode for tooltips."""
     return f"<p style='white-space:pre'>{html.escape(text)}</p>"
 
 
@@ -58,7 +58,7 @@ def heading(text: str) -> QLabel:
 
 
 def choice_box(name: str) -> QComboBox:
-    """A list to choose from, which its longest entry does not widen."""
+    """Returns a combo box that does not widen to fit its longest entry."""
     box = QComboBox(maxVisibleItems=20)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setAccessibleName(name)
@@ -66,7 +66,10 @@ def choice_box(name: str) -> QComboBox:
 
 
 def add_group(box: QComboBox, title: str, titles: Mapping[str, str]) -> None:
-    """Entries, each named by its key, under a heading that cannot be chosen."""
+    """Adds entries to a combo box, under a heading that cannot be chosen.
+
+    `titles` maps keys to text.
+    """
     entries, group = box.model(), QStandardItem(title)
     assert isinstance(entries, QStandardItemModel)
     group.setFont(heading("").font())
@@ -77,7 +80,7 @@ def add_group(box: QComboBox, title: str, titles: Mapping[str, str]) -> None:
 
 
 def without_icons(box: QDialogButtonBox | QMessageBox) -> None:
-    """Fusion gives the standard buttons icons that match none of ours."""
+    """Removes the icons that Fusion gives the standard buttons, as they do not match ours."""
     for button in box.buttons():
         button.setIcon(QIcon())
 

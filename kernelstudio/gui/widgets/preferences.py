@@ -8,7 +8,7 @@ Value = TypeVar("Value")
 
 
 def stored(key: str, default: Value) -> Value:
-    """The value under `key`, if it has the type of `default`."""
+    """Returns the value stored under `key` if it has the type of `default`, or else `default`."""
     try:
         value = QSettings().value(key)
     except Exception:  # PySide fails in many ways on a damaged @Variant

@@ -9,7 +9,10 @@ from kernelstudio.i18n import tr
 
 
 class ProgressCard(QFrame):
-    """It appears after `delay_ms`. It is no dialog, as taking the focus would end a drag."""
+    """A progress card that appears after `delay_ms`.
+
+    It is not a dialog, because a dialog would take the focus and so end a drag.
+    """
 
     def __init__(self, title: str, may_cancel: bool, delay_ms: int) -> None:
         super().__init__(frameShape=QFrame.Shape.Box)

@@ -1,4 +1,4 @@
-"""Messages and questions, in plain text, and the choice of a file."""
+"""Dialogs that show a message, ask a question or choose a file. Their text is never markup."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -49,12 +49,15 @@ def telling_why_not(parent: QWidget | None, text: str) -> Iterator[None]:
 
 
 def reading(name: str) -> str:
-    """The title of the wait for a file."""
+    """Returns the title of the progress card while a file is read."""
     return tr("Reading {name}").format(name=name)
 
 
 def ask(parent: QWidget, text: str, detail: str, answers: Sequence[tuple[str, Role]]) -> Role:
-    """The role of the answer. The first is the default, and Escape gives `RejectRole`."""
+    """Asks a question, and returns the role of the button that the user clicks.
+
+    The first answer is the default, and Escape gives `RejectRole`.
+    """
     box = message_box(parent, text, detail)
     buttons = [box.addButton(title, role) for title, role in answers]
     box.setDefaultButton(buttons[0])
@@ -65,7 +68,7 @@ def ask(parent: QWidget, text: str, detail: str, answers: Sequence[tuple[str, Ro
 
 
 def ask_text(parent: QWidget, title: str, question: str, text: str) -> str | None:
-    """None if the user cancels."""
+    """Asks for a line of text and returns it, or None if the user cancels."""
     dialog = QInputDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setLabelText(question)
@@ -86,9 +89,10 @@ def file_to_open(parent: QWidget, title: str, kinds: Sequence[str]) -> Path | No
 def file_to_write(
     parent: QWidget, title: str, kind: str, suffix: str, name: str, folder: Path | None = None
 ) -> Path | None:
-    """The path ends in `suffix`, so a file of another kind is never written over.
+    """Asks where to save a file, and returns the path, or None if the user cancels.
 
-    `folder` is that of the user's open file. Without it, the name on offer is one that is free.
+    The path ends in `suffix`, so a file of another kind is never overwritten. `folder` is the
+    folder of the user's open file. Without it, the suggested name is one that no file has yet.
     """
     name = name.translate(_NOT_IN_FILE_NAMES)
     stems = chain([name], (f"{name} {number}" for number in count(2)))
@@ -106,7 +110,7 @@ def file_to_write(
 
 
 def may_replace(parent: QWidget, path: Path) -> bool:
-    """Asks, if there is a file at `path`."""
+    """Returns whether `path` may be written. If a file is there already, it asks the user."""
     answers = [(tr("Cancel"), Role.RejectRole), (tr("&Replace"), Role.DestructiveRole)]
     text, question = tr("“{name}” already exists."), tr("Do you want to replace it?")
     return (

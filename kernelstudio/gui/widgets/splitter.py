@@ -1,4 +1,4 @@
-"""A splitter whose handle is a hairline, with room round it to grab."""
+"""A splitter whose handle is drawn as a thin line, but is wider for the mouse."""
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -15,7 +15,10 @@ class _Hairline(QSplitterHandle):
 
 class Splitter(QSplitter):
     def __init__(self, name: str, orientation: Qt.Orientation, shares: dict[QWidget, int]) -> None:
-        """`name` is its key in the settings, and `shares` are its parts' sizes after a reset."""
+        """Builds the splitter.
+
+        `name` is its key in the settings, and `shares` are the default sizes.
+        """
         super().__init__(orientation, childrenCollapsible=False, handleWidth=1)
         self.setObjectName(name)
         self._shares = list(shares.values())
@@ -27,7 +30,7 @@ class Splitter(QSplitter):
         self.setSizes(self._shares)
 
     def restore(self, state: QByteArray) -> None:
-        """Takes only the sizes from what `saveState` gave, as Qt trusts every byte of it."""
+        """Restores only the sizes from `saveState`, as Qt does not check for damaged data."""
         own = self.saveState()
         end = _SIZES_AT + 4 * self.count()
         if state.size() == own.size() and state.startsWith(own.left(_SIZES_AT)):

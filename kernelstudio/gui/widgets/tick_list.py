@@ -27,7 +27,7 @@ class TickList(QWidget):
         layout.addWidget(self.list)
 
     def show_items(self, items: Iterable[tuple[str, Any, bool]]) -> None:
-        """Each has a text, a key, and whether it is ticked."""
+        """Replaces the items. Each item is a text, a key, and whether it is ticked."""
         self.keys = []
         with QSignalBlocker(self.list):
             self.list.clear()

@@ -1,4 +1,4 @@
-"""A passing message at the foot of a window, for when its status line is hidden."""
+"""A brief message at the bottom of a window, for when the status line is hidden."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QPalette

@@ -1,4 +1,4 @@
-"""The one sign that something on screen is out of date."""
+"""Fades a picture or a widget, to show that it is out of date."""
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent

@@ -13,7 +13,10 @@ from kernelstudio.version import __version__
 
 
 def qt_arguments() -> list[str]:
-    """Not environment variables, which would reach the programs that the app starts."""
+    """Returns the command-line arguments for Qt.
+
+    Environment variables are not used, as programs that the app starts would inherit them.
+    """
     if sys.platform == "darwin":
         # macOS also sends each argument as a file to open. Qt drops those that it finds here.
         return sys.argv

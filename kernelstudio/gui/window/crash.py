@@ -1,4 +1,4 @@
-"""An unexpected error is logged and shown, and the app carries on with the work still open."""
+"""Logs and shows unexpected errors, so that the app can continue with the user's work open."""
 
 import faulthandler
 import sys
@@ -26,7 +26,10 @@ def log_path() -> Path:
 
 
 def install() -> None:
-    """Call it once the application exists and has its name."""
+    """Starts to report unexpected errors.
+
+    Call it after the application has been created and named.
+    """
     reporter = Reporter()
     guard_overrides()
     sys.excepthook = reporter.report
@@ -36,7 +39,7 @@ def install() -> None:
 
 
 class Reporter(QObject):
-    """Reports each fault once, however often a drag or a repaint runs into it."""
+    """Reports each error once, even if a drag or a repaint raises it many times."""
 
     _raised = Signal(str)
 

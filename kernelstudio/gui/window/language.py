@@ -44,7 +44,7 @@ def _qt_translator(folder: str) -> QTranslator:
 
 @cache
 def _add_bundled_fonts() -> None:
-    """Chinese, and signs such as − and ✓, then show on a machine that has no font for them."""
+    """Loads the app's fonts, so that Chinese and signs such as − and ✓ show on any computer."""
     from matplotlib import get_data_path
 
     for path in (*resource("fonts").glob("*.ttf"), f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf"):

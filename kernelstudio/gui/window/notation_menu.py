@@ -1,4 +1,4 @@
-"""View ▸ Notation, and the choice that it remembers."""
+"""The Notation menu, and the storing of the chosen notation."""
 
 from collections.abc import Callable
 from functools import partial

@@ -19,7 +19,7 @@ _ROOTS: tuple[type, ...] = (QObject, QUndoCommand, QIconEngine)
 
 
 def guard_overrides() -> None:
-    """Covers the subclasses that exist already, and those that are defined later."""
+    """Wraps the Qt overrides of all subclasses, both those that exist and those defined later."""
     for root in _ROOTS:
         if "__init_subclass__" not in vars(root):
             _guard_new_subclasses(root)
@@ -53,7 +53,7 @@ def _guard_class(kind: type) -> None:
 
 
 def _guarded(override: Callable[..., Any], qt_method: Callable[..., Any]) -> Callable[..., Any]:
-    """After a failure Qt's own method answers, so that Qt gets a value of the right type."""
+    """Wraps an override so that, if it fails, Qt's own method returns a value of the right type."""
     has_failed = False
 
     @wraps(override)

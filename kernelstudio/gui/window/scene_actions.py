@@ -1,4 +1,4 @@
-"""What can be done with scenes. The tray is built only once there is one."""
+"""The actions that capture, play and export scenes. The tray is built when there is a scene."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -43,7 +43,7 @@ class SceneActions(QObject):
         self._show_tray()
 
     def as_scene(self, text: str = "") -> Scene:
-        """What the window shows now."""
+        """Returns what the window shows now, as a scene."""
         window, study = self._window, self._window.document.as_seen()
         study = replace(study, scenes=(), view=replace(study.view, figure=FigureOptions()))
         return window.as_scene(study, text)
@@ -68,7 +68,7 @@ class SceneActions(QObject):
         self._play(self.tray.strip.currentRow() if self.tray else 0)
 
     def _play(self, index: int = 0) -> None:
-        """In a window of its own, so that nothing done there can touch the open study."""
+        """Plays the scenes in a new window, where nothing can change the open study."""
         from kernelstudio.gui.state.document import Document
         from kernelstudio.gui.state.workbench import Workbench
         from kernelstudio.lessons.lesson import Lesson

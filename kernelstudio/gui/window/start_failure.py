@@ -1,4 +1,4 @@
-"""What to tell a user on whose machine Qt cannot start. It imports no Qt."""
+"""The messages that explain why Qt cannot start on this computer. This module imports no Qt."""
 
 import ctypes
 import os
@@ -27,7 +27,7 @@ def missing_library(reason: str) -> str:
 
 
 def platform_failure(qt_message: str) -> str:
-    """Qt blames the same library whatever went wrong, so this finds the real cause."""
+    """Returns the real cause of Qt's failure, as Qt's own message always names the same library."""
     platform = os.environ.get("QT_QPA_PLATFORM", "xcb")
     if sys.platform != "linux" or not platform.startswith(("xcb", "wayland")):
         return qt_message.strip()

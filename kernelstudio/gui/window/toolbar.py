@@ -1,4 +1,4 @@
-"""The toolbar. It holds only what suits the study, and drops names when it is short of room."""
+"""The toolbar. It shows only the tools that suit the study, and hides labels if room is short."""
 
 from collections.abc import Sequence
 
