@@ -60,6 +60,7 @@ class Tab:
     """One page of a tool. A tool with a single page gives it no name and no title."""
 
     page: str  # where its class is, as "module:Class"; it is imported when it is first shown
+    introduction: str  # heads the page: the question that it answers, and what to do first
     name: str = ""  # in lesson files and scenes
     title: str = ""
     needs: Need = Need.NOTHING

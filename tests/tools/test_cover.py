@@ -130,5 +130,5 @@ def test_progress_can_cancel_a_run():
 
 @pytest.mark.parametrize("count", [2, COVER_LIMIT + 1])
 def test_too_few_or_too_many_points_are_refused(count):
-    with pytest.raises(InputError, match="from 3 to 100 points"):
+    with pytest.raises(InputError, match="needs 3 to 100 points"):
         Experiment.of(scattered(count), 10, 0)

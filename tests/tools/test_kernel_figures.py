@@ -73,13 +73,13 @@ def test_the_bars_of_a_polynomial_add_up_to_kappa():
         (Gaussian(), [[1, 0], [0.5, 0.5]], 3, "Raise the order"),
         (Gaussian(), [[2.4, 0], [-2.4, 0]], 60, "cancel"),
         (Gaussian(), [[3.5, 0], [-3.5, 0]], 60, "cancel"),
-        (Gaussian(), [[40, 0], [40.5, 0]], 60, "ends too soon"),
+        (Gaussian(), [[40, 0], [40.5, 0]], 60, "does not go far enough"),
         (Gaussian(1e4), [[0, 0], [1, 1]], 60, "too far apart"),
         (Polynomial(12), [[3, 3], [3, -3.01]], 0, "cancel"),
-        (Polynomial(5), [[1, 1], [1, -0.3]], 0, "The same number"),
-        (Polynomial(20), [[1e15, 0], [1e15, 0]], 0, "not finite"),
-        (Polynomial(2, 1, -1), [[1, 0], [0, 1]], 0, "No φ exists"),
-        (TypedKernel("1/|x-z|"), [[1, 0], [0, 1]], 0, "No φ is known"),
+        (Polynomial(5), [[1, 1], [1, -0.3]], 0, "the same number"),
+        (Polynomial(20), [[1e15, 0], [1e15, 0]], 0, "cannot be calculated"),
+        (Polynomial(2, 1, -1), [[1, 0], [0, 1]], 0, "no φ exists"),
+        (TypedKernel("1/|x-z|"), [[1, 0], [0, 1]], 0, "φ is not known"),
     ],
 )
 def test_the_trick_says_why_the_two_ways_differ(kernel, pair, order, words):
@@ -128,7 +128,7 @@ def landscape(space, text):
 
 
 def test_a_level_formula_is_said_to_be_level():
-    assert "is 1 all over" in landscape("typed-lift", "sin(x1)^2 + cos(x1)^2").note
+    assert "the value 1 everywhere" in landscape("typed-lift", "sin(x1)^2 + cos(x1)^2").note
 
 
 @pytest.mark.parametrize("factor", [1, 1e-90])

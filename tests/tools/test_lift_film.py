@@ -94,6 +94,6 @@ def test_the_story_tells_of_no_cut_where_the_plane_misses_the_sheet():
     film = film_of("watermelon", "linear", "soft", "surface")
     assert film.solved.classifier.decision.max() < 0
     at(film, 0.2)
-    assert "nothing bends" in film.narration()
+    assert "does not bend" in film.narration()
     at(film, 1)
     assert "no boundary" in film.narration()

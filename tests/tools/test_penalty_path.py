@@ -49,7 +49,7 @@ def test_xor_has_no_margin_for_any_c():
 
 
 def test_an_indefinite_kernel_and_too_many_points_are_refused(monkeypatch):
-    with pytest.raises(InputError, match="indefinite"):
+    with pytest.raises(InputError, match="not a valid kernel"):
         trace_path(awkward("plain", "sigmoid", 0), SPAN)
     monkeypatch.setattr(penalty_path, "POINT_LIMIT", 13)
     with pytest.raises(InputError, match="up to 13 points"):

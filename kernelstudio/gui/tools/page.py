@@ -22,8 +22,9 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.focus import Focus
 from kernelstudio.gui.tools.notice import Notice
 from kernelstudio.gui.tools.sketchpad import Sketchpad
+from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.deferred import Deferred
-from kernelstudio.gui.widgets.labels import stack
+from kernelstudio.gui.widgets.labels import plain_label, stack
 from kernelstudio.gui.widgets.veil import Veil
 from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress
@@ -210,6 +211,10 @@ class Page(QWidget):
         """Takes over the view that the page draws on, or gives it back."""
         self.sketchpad.take_view(is_used)
 
+    def heightForWidth(self, width: int) -> int:
+        """Returns the least height, so that the charts shrink before the page has to scroll."""
+        return self._whole.minimumHeightForWidth(width)
+
     def showEvent(self, event: QShowEvent) -> None:
         self._present()
         self._schedule()
@@ -246,9 +251,17 @@ class Page(QWidget):
         self._halves.setContentsMargins(0, 0, 0, 0)
         self._halves.addLayout(self.column, 2)
         self._veil = Veil(self.body)
-        whole = stack(self, self.progress, self._controls)
+        self.introduction = plain_label(tr(self.tab.introduction))
+        self.introduction.setContentsMargins(0, 3, 0, 0)
+        self._whole = whole = stack(self, self.introduction, self.progress, self._controls)
         whole.addWidget(self.notice, 1)
         whole.addWidget(self.body, 1)
+        appearance.changed.connect(self._show_introduction)
+        self._show_introduction()
+
+    def _show_introduction(self) -> None:
+        """Hides the introduction in a presentation, whose large type leaves no room for it."""
+        self.introduction.setVisible(not appearance.is_large)
 
     def _schedule(self) -> None:
         if self.isVisible():

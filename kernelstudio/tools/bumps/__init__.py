@@ -5,8 +5,18 @@ from kernelstudio.tools.declaration import LAST, Need, Tab, Tool
 
 TOOL = Tool(
     "bumps",
-    tr_noop("f as a sum of bumps"),
-    tabs=(Tab(f"{__name__}.page:BumpsPage", needs=Need.ANSWER, draws_on="original"),),
+    tr_noop("f(x), term by term"),
+    tabs=(
+        Tab(
+            f"{__name__}.page:BumpsPage",
+            tr_noop(
+                "How is the function f(x) built from the training points? Move the slider to"
+                " add the points' kernel terms one by one."
+            ),
+            needs=Need.ANSWER,
+            draws_on="original",
+        ),
+    ),
     achievements=("terms-scrubbed",),
     state={"terms": LAST, "height": ()},
 )

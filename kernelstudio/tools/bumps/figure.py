@@ -113,10 +113,18 @@ class Bumps:
             featured=self._added,
             rows=self._rows,
             graph=Graph(self._slice.names, self._places),
-            note=tr("Drag the dotted line, or use the arrow keys."),
+            note=tr(
+                "The chart shows the terms along the dotted line. Drag that line, or use the"
+                " arrow keys."
+            ),
         )
         if self._misleads:
-            self._notes.append(tr("The sum is not painted, as this slice would mislead."))
+            self._notes.append(
+                tr(
+                    "The sum is not shown in colour, because this 2-D slice would give a wrong"
+                    " impression."
+                )
+            )
             return bare
         f, so_far = sampled(self.terms.f), sampled(self._sum)
         values, strokes = f.values[np.isfinite(f.values)], []
@@ -173,11 +181,15 @@ class Bumps:
         if not self.needs_graph:
             low, high = window.bottom, window.top
         if least < low or most > high:
-            self._notes.append(tr("Some terms are so large that they run off the picture."))
+            self._notes.append(tr("Some terms are too large to fit in the picture."))
         if len(self._added) > MOST_CURVES:
-            self._notes.append(tr("The {most} largest are drawn.").format(most=MOST_CURVES))
+            self._notes.append(
+                tr("Only the {most} largest terms are drawn.").format(most=MOST_CURVES)
+            )
         if self.count == len(terms.order) and (np.abs(so_far - f) > VISIBLE * (high - low)).any():
-            self._notes.append(tr("Rounding in such large terms keeps their sum from f."))
+            self._notes.append(
+                tr("The terms are so large that rounding errors make their sum differ from f(x).")
+            )
             strokes.append(Stroke(curves(xs, f), "ink", 0.8, MARGIN_DASHES, name=self._name))
         across = self._slice.names[0]
         if self.has_line:
@@ -193,7 +205,10 @@ class Bumps:
         )
 
     def _count_text(self) -> str:
-        return tr("The sum has b = {b} and {count:,} of the {terms:,} terms cᵢκ(x, xᵢ).").format(
+        return tr(
+            "The sum now includes b = {b} and {count:,} of the {terms:,} terms cᵢκ(xᵢ, x). The"
+            " largest terms are added first."
+        ).format(
             b=short(self._b),
             count=self.count,
             terms=len(self.terms.order),
@@ -205,9 +220,16 @@ class Bumps:
         (index,) = self._selected
         number, c = self._rows[index] + 1, self.terms.whole.weights[index]
         if not c:
-            return [tr("Point {number} has c = 0, so it adds nothing.").format(number=number)]
+            return [
+                tr("Point {number} has the coefficient c = 0, so it adds nothing.").format(
+                    number=number
+                )
+            ]
         rank = int((self.terms.order == index).argmax()) + 1
-        text = tr("Point {number} has c = {c}. By size, its term is number {rank:,}.")
+        text = tr(
+            "Point {number} has the coefficient c = {c}. Its term is number {rank:,} in order"
+            " of size."
+        )
         return [text.format(number=number, c=short(c), rank=rank)]
 
 

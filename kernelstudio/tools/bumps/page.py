@@ -23,10 +23,10 @@ from kernelstudio.tools.declaration import LAST, Tab
 class BumpsPage(Page):
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
-        self.graph = GraphCanvas(self.bench, tr("The terms of f along a line"))
+        self.graph = GraphCanvas(self.bench, tr("The terms of f(x) along a line"))
         self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setAccessibleName(tr("Terms, largest first"))
-        self.text = FixedText(5)
+        self.slider.setAccessibleName(tr("Terms added"))
+        self.text = FixedText(6)
         row = QHBoxLayout()
         row.addWidget(plain_label(self.slider.accessibleName(), wraps=False))
         row.addWidget(self.slider, 1)

@@ -6,7 +6,17 @@ from kernelstudio.tools.declaration import Need, Tab, Tool
 TOOL = Tool(
     "cover",
     tr_noop("Cover's theorem"),
-    tabs=(Tab(f"{__name__}.page:CoverPage", needs=Need.CLASSES | Need.PLANE, draws_on="original"),),
+    tabs=(
+        Tab(
+            f"{__name__}.page:CoverPage",
+            tr_noop(
+                "If the points get random class labels, how often are they separable after a"
+                " lift to d dimensions? Press Run to find out."
+            ),
+            needs=Need.CLASSES | Need.PLANE,
+            draws_on="original",
+        ),
+    ),
     achievements=("cover-finished",),
     state={"count": 0, "labellings": 1_000, "dimension": 2, "seed": 0, "runs": False},
     keys="Alt+7",

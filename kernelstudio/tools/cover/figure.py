@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import ceil, floor
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -50,8 +51,10 @@ class Trial:
 
 
 def _percent(share: float) -> str:
-    """Never 100% for nearly all."""
-    return f"{short(100 * share)}%" if share == 1 or share < 0.9995 else ">99.9%"
+    """Returns the share as a percentage, or in words if it is nearly none or nearly all."""
+    if share < 0.001:
+        return tr("less than 0.1%")
+    return f"{short(100 * share)}%" if share == 1 or share < 0.9995 else tr("more than 99.9%")
 
 
 def reading(trial: Trial, dimension: int) -> str:
@@ -60,20 +63,27 @@ def reading(trial: Trial, dimension: int) -> str:
     if not trial.shows_formula:
         return tr("The answer is hidden. Press H to show it.")
     if experiment is None and count <= EXHAUSTIVE_UP_TO:
-        message = tr("Cover’s count: {cover:,} of all {total:,} labellings are separable.")
+        message = tr(
+            "Cover’s formula says that {cover:,} of all {total:,} labellings are separable."
+        )
         return message.format(cover=cover_count(count, dimension), total=1 << count)
     if experiment is None:
-        return tr("Cover’s formula: {share} of all labellings are separable.").format(share=share)
+        return tr("Cover’s formula says that {share} of all labellings are separable.").format(
+            share=share
+        )
     separable, tried = experiment.separable(dimension), experiment.tried
     if experiment.is_exhaustive:
         message = tr(
-            "Separable: {separable:,} of all {tried:,} labellings. Cover’s count: {cover:,}."
+            "{separable:,} of all {tried:,} labellings are separable. Cover’s formula says"
+            " {cover:,}."
         )
         return message.format(separable=separable, tried=tried, cover=cover_count(count, dimension))
-    low, high = map(_percent, experiment.interval(dimension))
+    least, most = experiment.interval(dimension)
+    # The ends are rounded outwards, so that the written interval contains the exact one.
+    low, high = (f"{short(end / 10)}%" for end in (floor(1000 * least), ceil(1000 * most)))
     return tr(
-        "Separable: {separable:,} of {tried:,} random labellings, so {low} to {high} of all"
-        " (95% interval). Cover’s formula: {share}."
+        "{separable:,} of {tried:,} random labellings are separable (95% confidence interval:"
+        " {low} to {high}). Cover’s formula says {share}."
     ).format(separable=separable, tried=tried, low=low, high=high, share=share)
 
 
@@ -89,30 +99,42 @@ def finding(trial: Trial, rows: Indices) -> Verdict:
     if trial.misplaced is not None and len(trial.misplaced):
         numbers = dict(zip("abc", (rows[trial.misplaced] + 1).tolist(), strict=False))
         advice = (
-            tr("Points {a} and {b} coincide, so fewer labellings are separable than Cover counts.")
+            tr(
+                "Points {a} and {b} are in the same place, so fewer labellings are separable"
+                " than Cover’s formula says."
+            )
             if len(numbers) == 2
             else tr(
                 "Points {a}, {b} and {c} lie on one line, so fewer labellings are separable in the"
-                " plane than Cover counts. His count is then an upper bound."
+                " plane than Cover’s formula says."
             )
         )
-        return Verdict(tr("Not in general position"), "alert", advice.format(**numbers))
+        return Verdict(
+            tr("The points are not in general position"), "alert", advice.format(**numbers)
+        )
     if experiment is None:
-        advice = tr("Label the points at random, and add one power of x1 and x2 after another.")
-        return Verdict(tr("How many labellings can a hyperplane separate?"), advice=advice)
+        advice = tr(
+            "A labelling gives each point one of two classes. The classes that your points"
+            " have now do not matter."
+        )
+        return Verdict(tr("The experiment has no results yet"), advice=advice)
     if special := experiment.special_dimensions:
         advice = tr(
-            "No three lie on a line, but in {dimension} dimensions too many share a hyperplane,"
-            " as points on a circle or in rows do. Cover’s count is then an upper bound."
+            "In {dimension} dimensions, too many points lie on one hyperplane, for example because"
+            " they form a circle. Fewer labellings are separable than Cover’s formula says."
         ).format(dimension=special[0])
-        return Verdict(tr("Not in general position after the lift"), "alert", advice)
+        return Verdict(tr("The lifted points are not in general position"), "alert", advice)
     if experiment.is_exhaustive:
-        advice = tr("The points are in general position, in the plane and after every lift.")
-        return Verdict(tr("Exactly Cover’s count, in every dimension"), "good", advice)
+        advice = tr(
+            "Every labelling was tried. The formula is exact because the points are in general"
+            " position: for example, no three lie on one line."
+        )
+        return Verdict(tr("The results equal Cover’s formula for every d"), "good", advice)
     advice = tr(
-        "No three points lie on a line, and no labelling showed special position in a lift."
+        "The formula needs points in general position: for example, no three on one line. The"
+        " experiment found no exception."
     )
-    return Verdict(tr("In general position, as far as was seen"), "good", advice)
+    return Verdict(tr("Cover’s formula seems to apply to these points"), "good", advice)
 
 
 def paint(figure: Figure, style: Style, trial: Trial, dimension: int) -> None:
@@ -123,7 +145,7 @@ def paint(figure: Figure, style: Style, trial: Trial, dimension: int) -> None:
 def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
     count, experiment = len(trial.used), trial.measured
     dimensions = list(dimensions_for(count))
-    style_axes(axes, style, tr("dimensions d of the lift"), tr("separable labellings"))
+    style_axes(axes, style, tr("number of dimensions d after the lift"), tr("separable labellings"))
     axes.set(xlim=(PLANE - 0.5, dimensions[-1] + 0.5), ylim=(-0.04, 1.04))
     axes.set_yticks([0, 0.5, 1], ["0", "50%", "100%"])
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
@@ -133,12 +155,16 @@ def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
         return
     handles = axes.plot(
         dimensions, [cover_share(count, d) for d in dimensions], color=style.ink,
-        linewidth=0.8 * style.line_width, label=tr("Cover, N = {count}").format(count=count),
+        linewidth=0.8 * style.line_width, label=tr("formula, N = {count}").format(count=count),
     )  # fmt: skip
     if experiment:
         shares = np.array([experiment.separable(d) for d in dimensions]) / experiment.tried
         low, high = np.array([experiment.interval(d) for d in dimensions]).T
-        name = tr("all {count:,}") if experiment.is_exhaustive else tr("{count:,} at random")
+        name = (
+            tr("all {count:,} labellings")
+            if experiment.is_exhaustive
+            else tr("{count:,} random labellings")
+        )
         size = style.marker_size * (0.9 if count <= 24 else 0.5)
         axes.vlines(dimensions, low, high, style.accent, linewidth=0.7 * style.line_width)
         handles += axes.plot(
@@ -148,11 +174,11 @@ def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
         if special := experiment.special_dimensions:
             handles += axes.plot(
                 special, shares[np.array(special) - PLANE], "s", color=style.alert,
-                markersize=1.5 * size, markerfacecolor="none", label=tr("special position"),
+                markersize=1.5 * size, markerfacecolor="none", label=tr("not in general position"),
                 markeredgewidth=0.6 * style.line_width,
             )  # fmt: skip
     if trial.own_dimension is not None:
-        name = tr("your labels: d = {count}").format(count=trial.own_dimension)
+        name = tr("your classes need d = {count}").format(count=trial.own_dimension)
         handles.append(
             axes.axvline(
                 trial.own_dimension, color=style.muted, linewidth=0.7 * style.line_width,

@@ -67,7 +67,9 @@ class Experiment:
     def of(cls, points: Floats, trials: int, seed: int, progress: Progress = unwatched) -> Self:
         count = len(points)
         if not FEWEST_POINTS <= count <= COVER_LIMIT:
-            message = tr("The experiment takes from {fewest} to {limit} points, not {count:,}.")
+            message = tr(
+                "The experiment needs {fewest} to {limit} points, but there are {count:,}."
+            )
             raise InputError(message.format(fewest=FEWEST_POINTS, limit=COVER_LIMIT, count=count))
         random = np.random.default_rng(seed)
         if count <= EXHAUSTIVE_UP_TO:

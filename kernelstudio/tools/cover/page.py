@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QGridLayout,
+    QHBoxLayout,
     QPushButton,
     QSlider,
     QSpinBox,
@@ -54,21 +55,35 @@ class CoverPage(Page):
         self.count.setKeyboardTracking(False)
         self.count.setAccessibleName(tr("Points"))
         tip = tr(
-            "More points need more dimensions, and make the step sharper. The limit is {limit}."
+            "The number of points N, up to {limit}. More points need more dimensions to be"
+            " separable."
         )
         self.count.setToolTip(tip.format(limit=COVER_LIMIT))
-        self.only_selected = QCheckBox(tr("Only those selected"))
+        self.only_selected = QCheckBox(tr("Only selected points"))
         self.labellings = choice_box(tr("Labellings"))
-        self.labellings.setToolTip(tr("More labellings make the sampling error smaller."))
+        self.labellings.setToolTip(
+            tr(
+                "The number of random labellings to try. More labellings give a more precise"
+                " result."
+            )
+        )
         self.run = QPushButton()
         self.dimension = QSlider(Qt.Orientation.Horizontal)
         self.dimension.setRange(PLANE, COVER_LIMIT)
         self.dimension.setValue(self.state["dimension"])
         self.dimension.setAccessibleName(tr("Dimensions"))
-        self.dimension.setToolTip(tr("Each further dimension adds one more power of x1 and x2."))
+        self.dimension.setToolTip(
+            tr(
+                "The number of dimensions d after the lift. Each new dimension is one more product"
+                " of powers of x1 and x2."
+            )
+        )
         self.sample, self.finding = plain_label(muted=True), ResultCard()
-        self.lift, self.reading = FixedText(bold=True), FixedText(2)
-        self.canvas = PickCanvas(self.bench, tr("The separable share against Cover’s formula"))
+        self.lift, self.reading = FixedText(bold=True), FixedText(3)
+        self.canvas = PickCanvas(
+            self.bench,
+            tr("The share of labellings that are separable, compared with Cover’s formula"),
+        )
         for total in LABELLINGS:
             self.labellings.addItem(f"{total:,}", total)
         self.labellings.setCurrentIndex(max(0, self.labellings.findData(self.state["labellings"])))
@@ -85,7 +100,12 @@ class CoverPage(Page):
     def _lay_out(self) -> None:
         formula = FormulaLabel(2.8)
         formula.set_tex(FORMULA)
-        formula.setToolTip(tr("Cover’s share of separable labellings: N points in d dimensions."))
+        formula.setToolTip(
+            tr(
+                "Cover’s formula gives the share of labellings that are separable, for N points in"
+                " d dimensions."
+            )
+        )
         controls = QGridLayout()
         controls.addWidget(plain_label(tr("Points"), wraps=False), 0, 0)
         controls.addWidget(self.count, 0, 1)
@@ -101,7 +121,11 @@ class CoverPage(Page):
         self.column.addWidget(self.sample)
         self.column.addWidget(self.finding)
         self.add_picture(self.canvas)
-        for part in (self.dimension, self.lift, self.reading):
+        slider = QHBoxLayout()
+        slider.addWidget(plain_label(self.dimension.accessibleName(), wraps=False))
+        slider.addWidget(self.dimension, 1)
+        self.column.addLayout(slider)
+        for part in (self.lift, self.reading):
             self.column.addWidget(part)
 
     @property
@@ -155,7 +179,7 @@ class CoverPage(Page):
         self.count.setMaximum(max(FEWEST_POINTS, min(len(pool), COVER_LIMIT)))
         self.count.setValue(count)
         self.count.blockSignals(False)
-        note = tr("A sample of {count} from {total:,} points. The limit is {limit}.")
+        note = tr("{count} of the {total:,} points are used. The limit is {limit}.")
         self.sample.setText(note.format(count=count, total=len(pool), limit=COVER_LIMIT))
         self.sample.setVisible(count < len(pool))
         return used
@@ -207,7 +231,7 @@ class CoverPage(Page):
             control.setEnabled(trial is not None)
         if trial is None:
             advice = (
-                tr("Select at least {count} points in the original space.")
+                tr("Select at least {count} points in the picture.")
                 if self.only_selected.isChecked()
                 else tr("Add at least {count} points. Their classes do not matter.")
             )

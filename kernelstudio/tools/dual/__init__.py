@@ -5,12 +5,34 @@ from kernelstudio.tools.declaration import Need, Tab, Tool
 
 TOOL = Tool(
     "dual",
-    tr_noop("The dual, opened"),
+    tr_noop("The dual problem"),
     tabs=(
-        Tab(f"{__name__}.problem.page:ProblemPage", "problem", tr_noop("Problem"), Need.ANSWER),
-        Tab(f"{__name__}.points.page:MultipliersPage", "points", tr_noop("Points"), Need.ANSWER),
+        Tab(
+            f"{__name__}.problem.page:ProblemPage",
+            tr_noop(
+                "Which optimisation problem does the model solve? Move a point or change the"
+                " kernel, and see what changes below."
+            ),
+            "problem",
+            tr_noop("Problem"),
+            Need.ANSWER,
+        ),
+        Tab(
+            f"{__name__}.points.page:MultipliersPage",
+            tr_noop(
+                "How much does each point count in the solution? Click a heading to sort the"
+                " table, or click a row to select its point."
+            ),
+            "points",
+            tr_noop("Multipliers"),
+            Need.ANSWER,
+        ),
         Tab(
             f"{__name__}.f.page:ProbePage",
+            tr_noop(
+                "How is the decision value f(x) calculated for a new point x? Move the mouse"
+                " over the picture to see its terms added up."
+            ),
             "f",
             "f(x)",
             Need.CLASSES | Need.PLANE | Need.ANSWER,

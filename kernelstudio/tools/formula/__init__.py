@@ -9,6 +9,10 @@ TOOL = Tool(
     tabs=(
         Tab(
             f"{__name__}.page:FormulaPage",
+            tr_noop(
+                "Can you find a lift or a kernel that separates the points? Type a formula, or"
+                " click a sample formula below."
+            ),
             needs=Need.CLASSES | Need.PLANE | Need.ANSWER,
             views=("original", "lifted"),
             draws_on="original",

@@ -29,7 +29,7 @@ _LEVEL = 1e-12  # values that differ by less than this share of their size diffe
 _HIGHEST = 1e200  # sums of larger values could overflow
 
 ANSWERS = {True: tr_noop("yes"), False: tr_noop("no"), None: tr_noop("cannot tell")}
-REFUSED = tr_noop("refused")
+REFUSED = tr_noop("cannot be used")
 
 
 def answer_of(solved: SolvedStudy) -> str:
@@ -52,29 +52,39 @@ def answer_for(dataset: Dataset, space: str, formula: str, progress: Progress) -
 def finding(solved: SolvedStudy) -> Verdict:
     solution, (by_line, in_space) = solved.solution, solved.separability
     if not solved.study.settings.kernel_kind.is_typed:
-        advice = tr("Type a formula or pick a starter. The pictures follow it.")
-        return Verdict(tr("Can you separate the points?"), advice=advice)
+        advice = tr("When you try one, the result appears here.")
+        return Verdict(tr("No formula is in use yet"), advice=advice)
     if solution is None:
         return Verdict(tr("This formula cannot be used here"), "alert")
     if solution.status is Status.NEEDS_TWO_CLASSES:
-        return Verdict(tr("Add points of both classes to try it on"))
+        return Verdict(tr("Add points of both classes to try this formula"))
     if in_space:
-        advice = tr("So does a line. XOR or the circles are a harder test.") if by_line else ""
+        advice = (
+            tr(
+                "A straight line separates them too. For a harder test, open the XOR or the"
+                " circles example."
+            )
+            if by_line
+            else ""
+        )
         model = solution.classifier
         if model and len(model.mistakes):
-            advice = tr("This model still makes mistakes on them.")
+            advice = tr("However, the current model still misclassifies some points.")
         elif solution.margin and not by_line:
-            advice = tr("The margin is {margin}, measured in feature space.").format(
+            advice = tr("The margin is {margin}, measured in the feature space.").format(
                 margin=short(margin_factor() * solution.margin)
             )
-        return Verdict(tr("It separates the points"), "good", advice)
+        return Verdict(tr("This formula separates the points"), "good", advice)
     if in_space is False:
-        advice = tr("The classes’ hulls still meet in its feature space.")
-        return Verdict(tr("It does not separate the points"), "alert", advice)
+        advice = tr("The convex hulls of the two classes still overlap in the feature space.")
+        return Verdict(tr("This formula does not separate the points"), "alert", advice)
     if solution.status is Status.INDEFINITE_KERNEL:
-        advice = tr("It has no feature space. The tool “Is it a kernel?” shows why.")
-        return Verdict(tr("This is not a kernel"), "alert", advice)
-    return Verdict(tr("Whether it separates the points cannot be told"))
+        advice = tr(
+            "No feature space has this formula as its dot product. The tool “Is it a kernel?”"
+            " shows why."
+        )
+        return Verdict(tr("This formula is not a valid kernel"), "alert", advice)
+    return Verdict(tr("The app cannot tell whether this formula separates the points"))
 
 
 @dataclass(frozen=True)
@@ -127,7 +137,9 @@ def landscape(
         shading = shaded(grid, value_scale(name, spanned[np.isfinite(spanned)], "height"))
         if np.ptp(known) <= _LEVEL * np.abs(known).max():
             notes.append(
-                tr("Its value is {value} all over this view.").format(value=short(known[0], 6))
+                tr("The formula has the value {value} everywhere in this picture.").format(
+                    value=short(known[0], 6)
+                )
             )
     if solved.classifier:
         boundary = area.sampled(solved.classifier, progress).curve(0)

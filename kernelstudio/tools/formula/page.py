@@ -83,14 +83,14 @@ class FormulaPage(Page):
             FormulaLabel(2.2),
             ResultCard(),
         )
-        self.starters = _FormulaList(tr("Starters"), "")
+        self.starters = _FormulaList(tr("Sample formulas"), "")
         self.starters.setHeaderHidden(True)
-        self.tries = _FormulaList(tr("Your tries"), tr("Separates?"))
+        self.tries = _FormulaList(tr("Your formulas"), tr("Separates?"))
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setAccessibleName(tr("Pages"))
-        self.tabs.addTab(self.starters, tr("Starters"))
-        self.tabs.addTab(self.tries, tr("Your tries"))
-        self.tabs.addTab(_syntax(), tr("How to write"))
+        self.tabs.addTab(self.starters, tr("Sample formulas"))
+        self.tabs.addTab(self.tries, tr("Your formulas"))
+        self.tabs.addTab(_syntax(), tr("How to type"))
 
         choice = QHBoxLayout()
         for space, button in self.spaces.items():
@@ -221,6 +221,6 @@ def _syntax() -> QScrollArea:
         form.addWidget(name, row, 0, Qt.AlignmentFlag.AlignTop)
         form.addWidget(plain_label(examples), row, 1)
     page = QScrollArea(widgetResizable=True)
-    page.setAccessibleName(tr("How to write"))
+    page.setAccessibleName(tr("How to type"))
     page.setWidget(sheet)
     return page

@@ -7,14 +7,52 @@ from kernelstudio.i18n import tr_noop
 from kernelstudio.learning.analysis.cross_validation import FOLDS
 from kernelstudio.tools.declaration import Need, Tab, Tool
 
+MORE_FOLDS = 10
+
 TOOL = Tool(
     "held-out",
     tr_noop("Results"),
     tabs=(
-        Tab(f"{__name__}.results.page:ResultsPage", "results", tr_noop("Scores"), Need.ANSWER),
-        Tab(f"{__name__}.map.page:MapPage", "map", tr_noop("Choose C and γ"), Need.ANSWER),
-        Tab(f"{__name__}.point.page:PointPage", "point", tr_noop("One point"), Need.ANSWER),
-        Tab(f"{__name__}.features.page:FeaturesPage", "features", tr_noop("Features"), Need.ANSWER),
+        Tab(
+            f"{__name__}.results.page:ResultsPage",
+            tr_noop(
+                "How well does the model predict points that it was not trained on? Read the"
+                " result below, or choose another way to test it."
+            ),
+            "results",
+            tr_noop("Scores"),
+            Need.ANSWER,
+        ),
+        Tab(
+            f"{__name__}.map.page:MapPage",
+            tr_noop(
+                "Which settings work best on new points? Wait for the chart to fill, then click"
+                " a result to use its settings."
+            ),
+            "map",
+            tr_noop("Choose C and γ"),
+            Need.ANSWER,
+        ),
+        Tab(
+            f"{__name__}.point.page:PointPage",
+            tr_noop(
+                "Why does the model make its prediction for one point? Select a point to see"
+                " which training points contribute most."
+            ),
+            "point",
+            tr_noop("One point"),
+            Need.ANSWER,
+        ),
+        Tab(
+            f"{__name__}.features.page:FeaturesPage",
+            tr_noop(
+                "Which features does the model depend on? Look for the longest bars: those"
+                " features affect its predictions most."
+            ),
+            "features",
+            tr_noop("Features"),
+            Need.ANSWER,
+        ),
     ),
     achievements=(
         *("share-held-out", "confusion-picked"),
@@ -41,4 +79,4 @@ TOOL = Tool(
 
 def asked_folds(state: Mapping[str, Any]) -> tuple[int, int]:
     """The most folds to cross-validate in, and the seed that deals them."""
-    return 10 if state.get("ten folds") else FOLDS, state.get("seed", 0)
+    return MORE_FOLDS if state.get("ten folds") else FOLDS, state.get("seed", 0)

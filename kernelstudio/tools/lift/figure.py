@@ -47,16 +47,21 @@ def obstacle(solved: SolvedStudy, picture: LiftedPicture) -> str:
     if not len(embedding.points):
         return tr("There are no points to lift yet.")
     if not embedding.inputs.lie_on_a_sheet:
-        return tr("Only a line or a plane can be seen to bend: choose one or two features.")
+        return tr("The animation can bend only a line or a plane. Choose one or two features.")
     if task.has_target:
-        return tr("In a regression no plane cuts the sheet: choose a model of another task.")
+        return tr(
+            "This animation shows how a boundary is made, and a regression has no boundary."
+            " Choose a classification model."
+        )
     if embedding.kind is not EmbeddingKind.FLAT:
         return ""
     if solved.study.view.hides_answer:
         return tr("The answer is hidden.")
     if task.lacks_a_class(solved.study.dataset):
-        return tr("Nothing lifts the points: add some of the other class, or choose a lift.")
-    return tr("Nothing lifts the points: choose a lift, or a model that has a solution.")
+        return tr(
+            "The points cannot be lifted yet. Add points of the other class, or choose a lift."
+        )
+    return tr("The points cannot be lifted yet. Choose a lift, or a model that has a solution.")
 
 
 def narration(solved: SolvedStudy, picture: LiftedPicture, time: float) -> str:
@@ -64,50 +69,58 @@ def narration(solved: SolvedStudy, picture: LiftedPicture, time: float) -> str:
     if lacking := obstacle(solved, picture):
         return lacking
     if act in ("slide", "drop") and not solved.study.settings.task.predicts:
-        return tr("The points have reached their components. This model has no plane to slide in.")
+        return tr(
+            "The points are now placed by their principal components. This model has no"
+            " separating plane."
+        )
     if act in ("slide", "drop") and solved.study.view.hides_answer:
         return tr("The answer is hidden.")
     if embedding.inputs.is_line:
         return _on_a_line(act, solved, picture)
     if act == "flat":
-        return tr("The points lie in the plane of inputs.")
+        return tr("At first, the points lie in the flat input plane.")
     if act == "bend":
         if not embedding.names[2]:
-            return tr("This kernel leaves the plane of inputs flat.")
+            return tr("This kernel does not bend the input plane.")
         if solved.study.settings.kernel_kind.is_linear:
-            return tr("With the linear kernel nothing bends: the plane of inputs stays flat.")
+            return tr("The linear kernel does not bend the input plane.")
         if embedding.kind is EmbeddingKind.SURFACE:
-            return tr("The plane of inputs bends into the surface f(x), and carries the points.")
-        return tr("The plane of inputs bends into a sheet, and carries the points.")
+            return tr("The input plane bends until its height is f(x). The points move with it.")
+        return tr("The input plane bends into a curved surface. The points move with it.")
     if geometry.plane is None:
         if geometry.overlap:
-            return tr("The classes' hulls share a point, so no plane can slide between them.")
+            return tr("The convex hulls of the classes overlap, so no plane can separate them.")
         if solved.fit:
-            return tr("w = 0, so there is no plane to slide in.")
-        return tr("There is no solution, so there is no plane to slide in.")
+            return tr("w = 0, so there is no separating plane.")
+        return tr("The model has no solution, so there is no separating plane.")
     if not np.isfinite(geometry.curves[0]).any():
-        return tr("The plane does not cut this part of the sheet, so no boundary is in view.")
+        return tr("The plane does not cut this part of the surface, so no boundary is visible.")
     if act == "slide":
-        return tr("A flat plane slides in, to cut the sheet where f(x) = 0.")
-    return tr("The sheet drops back, and the cut is the boundary in the plane of inputs.")
+        return tr("A flat plane moves in, and cuts the surface where f(x) = 0.")
+    return tr(
+        "The surface becomes flat again. The curve where the plane cut it is the decision boundary."
+    )
 
 
 def _on_a_line(act: Act, solved: SolvedStudy, picture: LiftedPicture) -> str:
     if act == "flat":
-        return tr("The points lie on a number line.")
+        return tr("At first, the points lie on a number line.")
     if act == "bend":
         if not picture.embedding.names[2] or solved.study.settings.kernel_kind.is_linear:
-            return tr("This kernel leaves the number line straight.")
-        return tr("The number line bends into a curve, and carries the points.")
+            return tr("This kernel does not bend the number line.")
+        return tr("The number line bends into a curve. The points move with it.")
     if picture.geometry.plane is None:
         if solved.fit:
-            return tr("w = 0, so there is no line to slide in.")
-        return tr("There is no solution, so there is no line to slide in.")
+            return tr("w = 0, so there is no separating line.")
+        return tr("The model has no solution, so there is no separating line.")
     if not len(picture.geometry.curves[0]):
-        return tr("The line does not cut this part of the curve, so no boundary is in view.")
+        return tr("The line does not cut this part of the curve, so no boundary is visible.")
     if act == "slide":
-        return tr("A straight line slides in, to cut the curve where f(x) = 0.")
-    return tr("The curve drops back, and the cuts are the boundary on the number line.")
+        return tr("A straight line moves in, and cuts the curve where f(x) = 0.")
+    return tr(
+        "The curve becomes straight again. The places where the line cut it are the decision"
+        " boundary."
+    )
 
 
 def _eased(time: float, span: tuple[float, float]) -> float:

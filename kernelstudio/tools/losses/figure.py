@@ -81,18 +81,22 @@ def boundaries(
 
 def comparison_text(now: Mapping[str, Solution], before: Mapping[str, Solution]) -> str:
     lines = [
-        tr("The same points and kernel, with C = {C}").format(C=short(now["hinge"].settings.C))
+        tr("Each model uses the same points and kernel, with C = {C}.").format(
+            C=short(now["hinge"].settings.C)
+        )
     ]
     verified = _verified(now)
     for name, solution in now.items():
         if name in verified:
             n = len(verified[name].mistakes)
-            result = trn("{n:,} mistake", "{n:,} mistakes", n).format(n=n)
+            result = trn(
+                "{n:,} point is misclassified", "{n:,} points are misclassified", n
+            ).format(n=n)
         elif solution.status in (Status.NOT_SEPARABLE, Status.NOT_CONVERGED):
-            result = tr("not drawn, as it has not converged")
+            result = tr("not drawn, because training did not converge")
         else:
-            result = tr("not drawn, as no minimum was verified")
+            result = tr("not drawn, because no reliable solution was found")
         lines.append(tr("{loss}: {result}").format(loss=tr(LOSSES[name].title), result=result))
     if before:
-        lines.append(tr("The faint lines are from before the last change to the points"))
+        lines.append(tr("The faint lines show the boundaries before you last changed the points."))
     return "\n".join(lines)

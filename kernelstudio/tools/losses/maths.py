@@ -57,7 +57,9 @@ def under_each_loss(
     """The same points, kernel and C, by the name of the loss. `previous` only saves time."""
     dataset, settings = solution.dataset, solution.settings
     if len(dataset) > COMPARED_UP_TO:
-        message = tr("Losses are compared on up to {limit:,} points, and there are {count:,}.")
+        message = tr(
+            "This tool can compare losses on up to {limit:,} points, but the dataset has {count:,}."
+        )
         raise InputError(message.format(limit=COMPARED_UP_TO, count=len(dataset)))
     return {
         name: solve(

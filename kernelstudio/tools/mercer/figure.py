@@ -75,35 +75,40 @@ def finding(inspection: Inspection) -> Verdict:
     if report.asymmetry:
         i, j = report.asymmetry
         advice = tr(
-            "For points {x} and {z}, κ(x, z) = {forward} but κ(z, x) = {backward}."
-            " A dot product is the same both ways round, so no φ exists."
+            "For points {x} and {z}, κ(x, z) = {forward} but κ(z, x) = {backward}. A dot product"
+            " does not depend on the order, so no φ exists."
         ).format(
             x=inspection.numbers[inspection.rows[i]],
             z=inspection.numbers[inspection.rows[j]],
             forward=short(report.gram[i, j], 10),
             backward=short(report.gram[j, i], 10),
         )
-        return Verdict(tr("Not a kernel: it is not symmetric"), "alert", advice)
+        return Verdict(tr("Not a valid kernel: it is not symmetric"), "alert", advice)
     if (value := report.witness_value) is not None:
         if -value < NEAR_ROUNDING * report.zero:
             advice = tr(
-                "The weights c on the points give cᵀKc = {value}. That is so near 0 that rounding"
-                " inside the formula may be the cause."
+                "The weights c shown on the points give cᵀKc = {value}. This is so close to 0 that"
+                " it may be only a rounding error in the formula."
             )
             return Verdict(
-                tr("It fails, but only just"), "alert", advice.format(value=short(value))
+                tr("The test fails, but by a very small amount"),
+                "alert",
+                advice.format(value=short(value)),
             )
         advice = tr(
-            "The weights c on the points give cᵀKc = {value}. With any φ that would be a squared"
-            " length, ‖Σ cᵢφ(xᵢ)‖², so no φ exists."
+            "The weights c shown on the points give cᵀKc = {value}. If a φ existed, this would"
+            " equal ‖Σ cᵢφ(xᵢ)‖², which cannot be negative."
         ).format(value=short(value))
-        return Verdict(tr("Not a kernel: an eigenvalue is negative"), "alert", advice)
+        return Verdict(tr("Not a valid kernel: an eigenvalue is negative"), "alert", advice)
     advice = (
-        tr("That is evidence, not proof. For this κ, theory gives the proof for all points.")
+        tr("One test is not a proof, but this kernel has been proved to pass on any points.")
         if inspection.kernel.is_mercer
-        else tr("That is evidence, not proof: on other points it may fail. Try moving some.")
+        else tr(
+            "One test is not a proof: the function may fail on other points. Try moving some"
+            " points."
+        )
     )
-    return Verdict(tr("It passes on these points"), "good", advice)
+    return Verdict(tr("The function passes the test on these points"), "good", advice)
 
 
 def facts(inspection: Inspection, selection: Indices) -> str:
@@ -111,7 +116,7 @@ def facts(inspection: Inspection, selection: Indices) -> str:
     smallest = float(report.eigenvalues[0])
     is_rounding = 0 < abs(smallest) <= report.zero
     least = (
-        tr("Smallest eigenvalue {value}, within rounding of 0")
+        tr("Smallest eigenvalue {value}, which is 0 apart from rounding")
         if is_rounding
         else tr("Smallest eigenvalue {value}")
     )
@@ -127,7 +132,7 @@ def facts(inspection: Inspection, selection: Indices) -> str:
     if report.symmetric:
         parts.append(least.format(value=short(smallest)))
     if count < len(inspection.dataset):
-        sample = tr("The limit is {count:,} points, so this is a sample of your {total:,}")
+        sample = tr("Only {count:,} of the {total:,} points are tested")
         parts.append(sample.format(count=count, total=len(inspection.dataset)))
     chosen = np.flatnonzero(np.isin(inspection.rows, selection))
     if 0 < len(chosen) == len(selection) <= 2:
@@ -260,7 +265,9 @@ def witness_sketch(inspection: Inspection, study: Study, area: PlotArea) -> Sket
         written = weights[side].tolist() if len(weights) <= WRITTEN_UP_TO else []
         labels = tuple(f"c = {short(round(weight, 6), 2)}" for weight in written)
         marks.append(Mark(kind, tested[side], name, labels, shares[side]))
-    note = tr("The circles show the witness: the area of each one is the size of its weight cᵢ.")
+    note = tr(
+        "The circles show weights c that make cᵀKc negative. A larger circle is a larger weight."
+    )
     return replace(sketch, marks=tuple(marks), note=note)
 
 

@@ -30,10 +30,10 @@ class MercerPage(Page):
         self.facts = plain_label(muted=True)
         self.canvas = PickCanvas(self.bench, tr("The Gram matrix and its eigenvalues"))
         self.canvas.setToolTip(tr("Click an entry of K to select its two points."))
-        self.candidates = choice_box(tr("Another candidate"))
-        self.candidates.setPlaceholderText(tr("Test another candidate…"))
+        self.candidates = choice_box(tr("Another formula to test"))
+        self.candidates.setPlaceholderText(tr("Test another formula…"))
         self.candidates.addItems([starter.formula for starter in STARTERS[TypedKernel.name]])
-        limit = tr("Up to {limit:,} points are tested. Of more, a sample is.")
+        limit = tr("If there are more than {limit:,} points, only a sample of them is tested.")
         self.facts.setToolTip(limit.format(limit=mercer.LIVE_LIMIT))
         self.controls.addWidget(self.candidates)
         for part in (self._formula, self.finding, self.facts):

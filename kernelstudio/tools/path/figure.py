@@ -125,7 +125,7 @@ def paint_path(
 
     handles = [
         *steps(path.support_counts, color=style.ink, linewidth=width, label=tr("support vectors")),
-        *steps(path.full_counts, label=tr("of which at their bound"), **guide),
+        *steps(path.full_counts, label=tr("those with λ at its limit"), **guide),
     ]
     add_legend(bottom, style, handles, loc="lower center", bbox_to_anchor=(0.5, 1.0), ncols=2)
     most = int(path.support_counts.max())

@@ -92,9 +92,11 @@ def trace_path(
     """For the points and the kernel of a soft margin's `solution`. Raises InputError."""
     dataset, (low, high) = solution.dataset, span
     if not dataset.has_two_classes:
-        raise InputError(tr("The path needs points of both classes."))
+        raise InputError(tr("This tool needs points of both classes. Add a point of each class."))
     if len(dataset) > POINT_LIMIT:
-        message = tr("The path is traced for up to {limit:,} points, and there are {count:,}.")
+        message = tr(
+            "This tool can vary C for up to {limit:,} points, but the dataset has {count:,}."
+        )
         raise InputError(message.format(limit=POINT_LIMIT, count=len(dataset)))
     gram, every = gram_of(solution.kernel, dataset.points, progress), np.arange(len(dataset))
     features = gram.features if isinstance(gram, LiftedGram) else None
@@ -116,11 +118,16 @@ def trace_path(
             break
         if fit.is_indefinite:
             raise InputError(
-                tr("This kernel is indefinite: its optima are only local, and form no single path.")
+                tr(
+                    "This is not a valid kernel, so one value of C can have several solutions."
+                    " Choose another kernel."
+                )
             )
         ahead.append(_piece(fit, matrix, features, reached, goal))
     if not pieces:
-        raise InputError(tr("Rounding would spoil the path. Standardise the points."))
+        raise InputError(
+            tr("Rounding errors would make the chart wrong. Standardise the features.")
+        )
     return PenaltyPath(solution, span, tuple(pieces))
 
 

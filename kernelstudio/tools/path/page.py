@@ -33,12 +33,17 @@ class PathPage(Page):
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
         bench = self.bench
-        self.chart = ScrubChart(bench, tr("λ, the margin and the support vectors against C"))
+        self.chart = ScrubChart(
+            bench, tr("The multipliers λ, the margin and the number of support vectors for each C")
+        )
         self.row = ParameterRow(bench, PENALTY)
         self.reading, self.note = FixedText(2, bold=True), FixedText(4, muted=True)
         self.hulls = QCheckBox()
         self.hulls.setToolTip(
-            tr("As C falls, no point may weigh more than 2C/Σλ, so each class's hull shrinks.")
+            tr(
+                "The soft margin separates reduced convex hulls, in which no point has a"
+                " weight above 2C/Σλ. They shrink as C gets smaller."
+            )
         )
         self.controls.addWidget(self.row)
         self.add_picture(self.chart)
@@ -108,9 +113,9 @@ class PathPage(Page):
         self.hulls.setChecked("hulls" in study.view.layers)
         self.hulls.setEnabled(not reason or self.hulls.isChecked())
         self.hulls.setText(
-            tr("Hulls: {reason}").format(reason=reason)
+            tr("Convex hulls: {reason}").format(reason=reason)
             if reason
-            else tr("Show the hulls in the original space")
+            else tr("Show the convex hulls in the picture")
         )
 
     def _begin_scrub(self) -> None:

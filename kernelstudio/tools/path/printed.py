@@ -33,13 +33,16 @@ def reading_of(solution: Solution) -> str:
 def note_on(path: PenaltyPath, solution: Solution) -> str:
     end, hard_from = float(path.edges[-1]), path.hard_from
     if hard_from is not None:
-        words = tr("From C = {C} on, no λ is at its bound: the answer is the hard margin's.")
+        words = tr(
+            "For C above {C}, no λ is at its limit, so the solution is the same as with a hard"
+            " margin."
+        )
     elif end < path.span[1]:
-        words = tr("Past C = {C}, rounding would spoil the path.")
+        words = tr("The chart ends at C = {C}, because rounding errors are too large after that.")
     else:
-        words = tr("Some λ are still at their bound at C = {C}.")
+        words = tr("Even at C = {C}, some multipliers λ are still at their upper limit.")
     remark, fit, C = (
-        tr("Between breakpoints, each λ is linear in C."),
+        tr("Each curve in the top chart is the λ of one point."),
         solution.svm,
         solution.settings.C,
     )
@@ -49,7 +52,9 @@ def note_on(path: PenaltyPath, solution: Solution) -> str:
         and np.abs(path.piece_at(C).at(C) - fit.multipliers).max()
         > OTHER_OPTIMUM * fit.multipliers.max()
     ):
-        remark = tr("Here λ is not unique, and the view shows another optimum.")
+        remark = tr(
+            "At this C, λ is not unique, so the chart and the main view show different solutions."
+        )
     return sentences(words.format(C=short(hard_from or end)), remark)
 
 

@@ -7,10 +7,14 @@ _NEEDS = Need.CLASSES | Need.PLANE
 
 TOOL = Tool(
     "perceptron",
-    tr_noop("Your line, then the perceptron's"),
+    tr_noop("Your line and the perceptron"),
     tabs=(
         Tab(
             f"{__name__}.line.page:LinePage",
+            tr_noop(
+                "Can you separate the classes with a straight line, and how wide can you make"
+                " its margin? Drag your line in the picture."
+            ),
             "line",
             tr_noop("Your line"),
             _NEEDS,
@@ -19,6 +23,10 @@ TOOL = Tool(
         ),
         Tab(
             f"{__name__}.steps.page:StepsPage",
+            tr_noop(
+                "How does the perceptron find a boundary? Press the play button to watch it"
+                " correct one misclassified point at a time."
+            ),
             "steps",
             tr_noop("Step by step"),
             _NEEDS,
@@ -27,8 +35,12 @@ TOOL = Tool(
         ),
         Tab(
             f"{__name__}.orders.page:OrdersPage",
+            tr_noop(
+                "Does the order of the points change the perceptron's boundary? Compare the"
+                " results for many random orders with the SVM's boundary."
+            ),
             "orders",
-            tr_noop("Many orders"),
+            tr_noop("Random orders"),
             _NEEDS | Need.ANSWER,
             draws_on="original",
             has_own_boundary=True,

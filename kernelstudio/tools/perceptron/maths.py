@@ -140,5 +140,8 @@ def two_class_solution(solved: SolvedStudy) -> Solution:
     """Returns the solution whose points and kernel the perceptron runs on. Raises InputError."""
     solution = solved.solution
     if solution is None or not solution.dataset.has_two_classes:
-        raise InputError(solved.refusal or tr("The perceptron needs points of both classes."))
+        raise InputError(
+            solved.refusal
+            or tr("The perceptron needs points of both classes. Add a point of each class.")
+        )
     return solution

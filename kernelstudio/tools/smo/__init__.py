@@ -9,6 +9,10 @@ TOOL = Tool(
     tabs=(
         Tab(
             f"{__name__}.page:SmoPage",
+            tr_noop(
+                "How is an SVM trained? Press the play button to watch the SMO algorithm"
+                " improve two multipliers at a time."
+            ),
             needs=Need.CLASSES | Need.SVM | Need.PLANE,
             draws_on="original",
             has_own_boundary=True,

@@ -6,7 +6,17 @@ from kernelstudio.tools.declaration import Need, Tab, Tool
 TOOL = Tool(
     "trick",
     tr_noop("The kernel trick"),
-    tabs=(Tab(f"{__name__}.page:TrickPage", needs=Need.CLASSES | Need.PLANE, draws_on="original"),),
+    tabs=(
+        Tab(
+            f"{__name__}.page:TrickPage",
+            tr_noop(
+                "Can a kernel κ give φ(x)·φ(z) without calculating the features φ? Select two"
+                " points in the picture, or type x and z, and compare."
+            ),
+            needs=Need.CLASSES | Need.PLANE,
+            draws_on="original",
+        ),
+    ),
     achievements=("pair-picked", "order-raised"),
     state={"pair": (), "points": (), "order": 2},
     keys="Alt+5",

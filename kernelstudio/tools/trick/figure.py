@@ -53,11 +53,11 @@ def feature_names(ways: BothWays) -> list[str]:
 def long_way(ways: BothWays, order: int) -> tuple[str, str]:
     """φ(x)·φ(z), and what it costs."""
     if ways.features is None:
-        return "–", tr("no φ to work with")
+        return "–", tr("φ is not available")
     count = dimension(ways, order)
     cost = trn(
-        "{count:,} feature of each point, then {count:,} multiplication",
-        "{count:,} features of each point, then {count:,} multiplications",
+        "needs {count:,} feature of each point and {count:,} multiplication",
+        "needs {count:,} features of each point and {count:,} multiplications",
         count,
     )
     value = math.nan if ways.overflows else ways.product(count)
@@ -69,16 +69,16 @@ def short_way(ways: BothWays) -> tuple[str, str]:
     kernel = ways.kernel
     if (count := direct_multiplications(kernel)) is None:
         is_long = ways.features is not None
-        cost = tr("the same work") if is_long else tr("one formula, with no features")
+        cost = tr("needs the same work") if is_long else tr("needs one formula and no features")
     elif ways.is_series:
-        cost = tr("no features: {count} multiplications and one exp").format(count=count)
+        cost = tr("needs no features, {count} multiplications and one exp").format(count=count)
     else:
-        cost = tr("no features: {count} multiplications").format(count=count)
+        cost = tr("needs no features and {count} multiplications").format(count=count)
     return _value(ways.direct), cost
 
 
 def _value(value: float) -> str:
-    return short(value, DIGITS) if math.isfinite(value) else tr("not finite")
+    return short(value, DIGITS) if math.isfinite(value) else tr("no value")
 
 
 def finding(ways: BothWays, order: int) -> Verdict:
@@ -86,72 +86,94 @@ def finding(ways: BothWays, order: int) -> Verdict:
     if ways.features is None:
         return _absence(ways)
     if ways.overflows:
-        advice = tr("A value is undefined here, or beyond double precision. Try other points.")
-        return Verdict(tr("The numbers are not finite"), "alert", advice)
+        advice = tr(
+            "A value is not defined here, or is too large for the computer. Try other points."
+        )
+        return Verdict(tr("The numbers cannot be calculated"), "alert", advice)
     count = dimension(ways, order)
     gap, rounding = abs(ways.product(count) - ways.direct), ways.rounding(count)
     if ways.is_series and ways.direct == 0:
-        advice = tr("κ is below 1e−150 and counts as 0. Lower γ, or pick points nearer each other.")
+        advice = tr(
+            "κ is so small that it is rounded to 0. Lower γ, or choose points that are closer"
+            " together."
+        )
         return Verdict(tr("The points are too far apart for this γ"), advice=advice)
     if gap <= rounding and gap > 10.0**-DIGITS * abs(ways.direct):
         advice = tr(
-            "Terms as large as {size} cancel, and their rounding leaves an error of {gap}."
-            " κ has no such loss."
+            "The sum has terms as large as {size} that cancel each other, which leaves a rounding"
+            " error of {gap}. Calculating κ directly avoids this error."
         ).format(size=short(float(np.abs(ways.terms[:count]).max())), gap=short(gap, 2))
-        return Verdict(tr("Equal, but for the digits lost in cancelling"), advice=advice)
+        return Verdict(tr("The two results differ only by rounding errors"), advice=advice)
     if ways.is_series:
         return _series(ways, gap, rounding)
     if kernel.is_linear:
-        advice = tr("Here φ(x) = x, so there is nothing to save. Try a polynomial or a Gaussian.")
+        advice = tr(
+            "Here φ(x) = x, so the kernel saves no work. Try a polynomial or a Gaussian kernel."
+        )
     elif kernel.is_lift and direct_multiplications(kernel) is None:
-        advice = tr("This κ is defined through φ, so it saves nothing. Try a polynomial.")
+        advice = tr(
+            "For this lift, κ is calculated from φ, so it saves no work. Try a polynomial kernel."
+        )
     elif kernel.is_lift:
-        advice = tr("The kernel (x·z)² gives it without ever forming φ.")
+        advice = tr("The kernel (x·z)² gives this number without calculating φ.")
     else:
-        advice = tr("Raise the degree: φ grows ever longer, while κ costs one step more.")
-    return Verdict(tr("The same number both ways"), "good", advice)
+        advice = tr(
+            "Try raising the degree. φ gets many more features, but κ needs only one more"
+            " multiplication."
+        )
+    return Verdict(tr("Both ways give the same number"), "good", advice)
 
 
 def _series(ways: BothWays, gap: float, rounding: float) -> Verdict:
     if gap <= rounding:
-        advice = tr("More features would change only the rounding. φ itself never ends.")
-        return Verdict(tr("Equal, as far as double precision can tell"), "good", advice)
-    headline = tr("Cut off here, the sum is out by {gap}").format(gap=short(gap, 2))
+        advice = tr(
+            "The exact φ has infinitely many features, but the rest are too small to change"
+            " the sum."
+        )
+        return Verdict(tr("The two results are equal, apart from rounding"), "good", advice)
+    headline = tr("At this order, the two results differ by {gap}").format(gap=short(gap, 2))
     assert ways.gamma is not None
     peak = 2 * ways.gamma * abs(float(ways.pair[0] @ ways.pair[1]))
     if peak > HIGHEST_ORDER / 2:
         advice = tr(
-            "The terms are largest near order 2γ|x·z| = {peak}, so the slider ends too soon."
-            " Lower γ, or pick points nearer the origin."
+            "The largest terms are near order 2γ|x·z| = {peak}, so the slider does not go far"
+            " enough. Lower γ, or choose points nearer the origin."
         ).format(peak=short(peak))
     elif abs(ways.product() - ways.direct) > 1e-3 * ways.direct:
-        advice = tr("Terms of both signs, far larger than κ, must cancel. κ has no such trouble.")
+        advice = tr(
+            "The sum has positive and negative terms that are much larger than κ, and they"
+            " must cancel. Calculating κ directly avoids this."
+        )
     else:
-        advice = tr("Raise the order. The exact φ has infinitely many features; κ needs none.")
+        advice = tr(
+            "Raise the order to add more features. The exact φ has infinitely many, but κ"
+            " needs none of them."
+        )
     return Verdict(headline, advice=advice)
 
 
 def _absence(ways: BothWays) -> Verdict:
     kernel = ways.kernel
     if kernel.is_mercer and kernel.distance_power != 1:
-        advice = tr("It is a kernel, so a φ exists, but only κ is worked out here.")
-        return Verdict(tr("φ is not written out for this kernel"), advice=advice)
+        advice = tr("This is a valid kernel, so a φ exists, but this tool calculates only κ.")
+        return Verdict(tr("φ is not shown for this kernel"), advice=advice)
     if kernel.is_mercer:
         advice = tr(
-            "It is a kernel, so a φ exists, but with infinitely many features. It has a sharp peak"
-            " at x = z, so no power series gives them. Only κ can be worked out."
+            "This is a valid kernel, so a φ exists. The kernel has a sharp peak at x = z, so no"
+            " power series gives the features. This tool calculates only κ."
         )
-        return Verdict(tr("No finite φ exists"), advice=advice)
+        return Verdict(tr("φ has infinitely many features"), advice=advice)
     if not kernel.is_typed:
         advice = tr(
-            "With these parameters, some sets of points give a negative eigenvalue, so κ is not a"
-            " dot product in any space. The tool “Is it a kernel?” tests your points."
+            "With these parameters, κ is not a dot product in any feature space. The tool “Is it a"
+            " kernel?” tests it on your points."
         )
-        return Verdict(tr("No φ exists for the whole plane"), "alert", advice)
+        return Verdict(tr("This is not a valid kernel, so no φ exists"), "alert", advice)
     advice = tr(
-        "A formula for κ does not give φ. The tool “Is it a kernel?” tests if one can exist."
+        "The app cannot find φ from a formula for κ. The tool “Is it a kernel?” tests whether a φ"
+        " can exist."
     )
-    return Verdict(tr("No φ is known for a typed kernel"), advice=advice)
+    return Verdict(tr("φ is not known for a kernel that you typed"), advice=advice)
 
 
 def caption(ways: BothWays, order: int) -> list[str]:
@@ -171,7 +193,7 @@ def pair_sketch(pair: Floats, is_typed: Mask, area: PlotArea) -> Sketch:
 
 def paint(figure: Figure, style: Style, ways: BothWays, order: int) -> None:
     if ways.overflows:
-        paint_words(figure, style, tr("The numbers are not finite"))
+        paint_words(figure, style, tr("The numbers cannot be calculated"))
         return
     figure.set_layout_engine("constrained")
     style = fitted_to_width(figure, style)
@@ -195,14 +217,16 @@ def _profile(axes: Axes, style: Style, ways: BothWays) -> None:
     axes.plot(1, values[200], "o", color=style.accent, markersize=style.marker_size)
     axes.set(xlim=(-1, 2), xticks=[0, 1], xticklabels=["x", "z"])
     axes.yaxis.set_major_locator(MaxNLocator(4))
-    style_axes(axes, style, tr("a point p on the line through x and z"), "κ(x, p)")
+    style_axes(axes, style, tr("a point z′ on the line through x and z"), "κ(x, z′)")
 
 
 def _running_sum(axes: Axes, style: Style, ways: BothWays) -> None:
     terms = ways.terms
     places, before = np.arange(1, len(terms) + 1), np.cumsum(terms) - terms
     colours = np.where(terms < 0, style.muted, style.accent)
-    steps = axes.bar(places, terms, 0.7, before, color=colours, label=tr("terms, added up"))
+    steps = axes.bar(
+        places, terms, 0.7, before, color=colours, label=tr("products, added one by one")
+    )
     axes.step(
         np.append(0.5, places), np.append(0, before + terms), where="post",
         color=style.muted, linewidth=0.4 * style.line_width, zorder=0.5,
@@ -240,7 +264,12 @@ def _convergence(axes: Axes, style: Style, ways: BothWays, order: int) -> None:
         return powers
 
     band = axes.fill_between(
-        orders, bottom - 1, height(floors), color=style.rule, linewidth=0, label=tr("rounding")
+        orders,
+        bottom - 1,
+        height(floors),
+        color=style.rule,
+        linewidth=0,
+        label=tr("rounding error"),
     )
     line: dict[str, Any] = {
         "linewidth": style.line_width,
@@ -259,5 +288,5 @@ def _convergence(axes: Axes, style: Style, ways: BothWays, order: int) -> None:
     axes.yaxis.set_major_formatter(lambda power, _: short(10.0**power))
     ticks = range(0, last + 1, 2 if last <= 14 else 5 if last <= 35 else 10)
     axes.set_xticks(ticks, [f"{n}\n{dimension_of(n):,}" for n in ticks])
-    axes.set_xlabel(tr("order, and below it the number of features"), **style.text())
+    axes.set_xlabel(tr("order (above) and number of features (below)"), **style.text())
     add_legend(axes, style, [error, band], loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)

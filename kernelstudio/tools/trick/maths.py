@@ -74,7 +74,7 @@ def both_ways(kernel: Kernel, pair: Floats) -> BothWays:
 
 
 def gaussian_features(gamma: float, points: Floats, order: int) -> Floats:
-    """φᵢⱼ(x) = exp(−γ‖x‖²)·√((2γ)^(i+j)/(i!·j!))·x1^i·x2^j, for i + j ≤ order.
+    """Returns φₘₙ(x) = exp(−γ‖x‖²)·√((2γ)^(m+n)/(m!·n!))·x1^m·x2^n, for m + n ≤ order.
 
     The squares of all the features sum to κ(x, x) = 1. So built up a factor at a time, from the
     exponential, none overflows, though the powers and the factorials alone would.

@@ -45,8 +45,8 @@ from kernelstudio.tools.trick.maths import (
 from kernelstudio.tools.trick.printed import saved_pair, trick_painter
 
 _SERIES_TEX = (
-    r"\varphi_{ij}(x) = e^{-\gamma \Vert x \Vert^2} \sqrt{(2\gamma)^{i+j} / (i!\, j!)}\;"
-    r" x_1^i\, x_2^j,\;\; \gamma = %s"
+    r"\varphi_{mn}(x) = e^{-\gamma \Vert x \Vert^2} \sqrt{(2\gamma)^{m+n} / (m!\, n!)}\;"
+    r" x_1^m\, x_2^n,\;\; \gamma = %s"
 )
 
 
@@ -81,8 +81,6 @@ class PairPicker(QWidget):
                 box.setAccessibleName(f"{name}{axis + 1}")
                 box.editingFinished.connect(self._take_coordinates)
                 grid.addWidget(box, row, 1 + axis)
-        hint = plain_label(tr("Select two points in the original space, or type here."), muted=True)
-        grid.addWidget(hint, 2, 0, 1, 4)
         for column in (1, 2, 3):
             grid.setColumnStretch(column, 1)
         bench.selection_changed.connect(self._take_selection)
@@ -165,13 +163,18 @@ class TrickPage(Page):
         self.order.setRange(0, HIGHEST_ORDER)
         self.order.setValue(self.state["order"])
         self.order.setAccessibleName(tr("Order of the series"))
-        self.order.setToolTip(tr("A higher order keeps more of the Gaussian’s endless features."))
+        self.order.setToolTip(
+            tr(
+                "The Gaussian kernel has infinitely many features. A higher order uses more of"
+                " them."
+            )
+        )
         self._order_label, self._order_row = plain_label(wraps=False), QWidget()
         self.table = ColumnTable(tr("Features"))
-        self.canvas = PickCanvas(bench, tr("The features’ products, adding up to κ"))
+        self.canvas = PickCanvas(bench, tr("The products of the features, which add up to κ"))
         self.offers = {
-            Polynomial.name: QPushButton(tr("Use a polynomial")),
-            Gaussian.name: QPushButton(tr("Use the Gaussian")),
+            Polynomial.name: QPushButton(tr("Use a polynomial kernel")),
+            Gaussian.name: QPushButton(tr("Use the Gaussian kernel")),
         }
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()
@@ -219,7 +222,7 @@ class TrickPage(Page):
         order.setContentsMargins(0, 0, 0, 0)
         order.addWidget(self._order_label)
         order.addWidget(self.order, 1)
-        widest = self.fontMetrics().horizontalAdvance(tr("Order i + j ≤ {order}").format(order=888))
+        widest = self.fontMetrics().horizontalAdvance(tr("Order m + n ≤ {order}").format(order=888))
         self._order_label.setMinimumWidth(widest)
         offers = QHBoxLayout()
         for space, button in self.offers.items():
@@ -276,7 +279,7 @@ class TrickPage(Page):
             self.values[side].set_text(value)
             self.costs[side].set_text(cost)
         self._formula.set_tex(tex)
-        self._order_label.setText(tr("Order i + j ≤ {order}").format(order=order))
+        self._order_label.setText(tr("Order m + n ≤ {order}").format(order=order))
         self._order_row.setVisible(ways.is_series)
         has_features = ways.features is not None
         has_trick = has_features and direct_multiplications(ways.kernel)

@@ -89,7 +89,7 @@ def perceptron(you):
 
 
 def widest_margin(you):
-    you.open_tab("Many orders")
+    you.open_tab("Random orders")
     yield []
 
     draw_a_separating_line(you)

@@ -30,7 +30,7 @@ def run(qtbot, tool):
 def test_eight_points_give_covers_count(qtbot, opened, achieved):
     tool = opened(moons(8))
     run(qtbot, tool)
-    assert tool.reading.text() == "Separable: 58 of all 256 labellings. Cover’s count: 58."
+    assert tool.reading.text() == "58 of all 256 labellings are separable. Cover’s formula says 58."
     qtbot.keyClick(tool.dimension, Qt.Key.Key_Right)
     assert tool.lift.text().endswith("(x1, x2, x1²)")
     assert "128 of all 256" in tool.reading.text()
@@ -50,7 +50,7 @@ def test_moving_a_point_into_line_is_noticed_and_counted_again(qtbot, bench, ope
 
 def test_a_large_set_is_sampled_and_a_cancelled_run_can_be_continued(qtbot, opened, achieved):
     tool = opened(moons(500))
-    assert "40 from 500 points. The limit is 100." in tool.sample.text()
+    assert "40 of the 500 points are used. The limit is 100." in tool.sample.text()
     tool.labellings.setCurrentIndex(0)
     qtbot.mouseClick(tool.run, Qt.MouseButton.LeftButton)
     assert tool.run.text() == "Cancel"

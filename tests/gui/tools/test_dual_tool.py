@@ -78,7 +78,7 @@ def test_the_table_of_li_hangs_example_reads_as_in_the_book(opened):
         ["2", "+1", "0", "3/2", "0", "outside"],
         ["3", "−1", "1/4", "1", "0", "on margin"],
     ]
-    assert page.uniqueness.text().startswith("λ is unique")
+    assert page.uniqueness.text().endswith("the only optimal ones.")
 
 
 def test_each_case_of_a_soft_margin_is_named_by_its_own_numbers(opened, bench):
@@ -86,7 +86,7 @@ def test_each_case_of_a_soft_margin_is_named_by_its_own_numbers(opened, bench):
     solution = bench.live.solved.solution
     margins = solution.dataset.labels * solution.classifier.function(solution.dataset.points)
     bands = np.digitize(margins, [0, 1 - 1e-6, 1 + 1e-6])
-    expected = np.array(["mistake", "inside", "on margin", "outside"])[bands].tolist()
+    expected = np.array(["misclassified", "inside margin", "on margin", "outside"])[bands].tolist()
     assert [row[5] for row in cells(page.table)] == expected and len(set(expected)) == 4
 
 
@@ -117,10 +117,10 @@ def test_multipliers_that_are_not_unique_are_said_to_be_so(opened):
     ("dataset", "model", "space", "C", "left", "words"),
     [
         (textbook.five(), "hard", "linear", 1, 3, "Every point is a support vector"),
-        (PresetChoice("circles").dataset(), "hard", "normal-density", 1, 4, "μ is held"),
+        (PresetChoice("circles").dataset(), "hard", "normal-density", 1, 4, "μ is fixed"),
         (
             Dataset.of_classes([(2, 0), (3, 0), (30, 0)], [(0, 0)]),
-            *("soft", "linear", 0.1, 3, "Point 2 stays"),
+            *("soft", "linear", 0.1, 3, "Point 2 has λ = 0 but is kept"),
         ),
     ],
 )
@@ -199,7 +199,7 @@ def test_a_place_where_a_typed_lift_is_undefined_has_no_value(opened, settle, be
     bench.edit("Lift", bench.study.with_space("typed-lift", "sqrt(x1)"))
     settle(tool)
     bench.pointer_moved.emit((-1.0, 0.0))
-    assert tool.text.text() == "f has no value at (−1, 0)."
+    assert tool.text.text() == "f(x) is not defined at (−1, 0)."
     assert not tool.grab().isNull()
 
 

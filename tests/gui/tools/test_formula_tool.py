@@ -33,12 +33,12 @@ def click_row(qtbot, formulas, row):
 
 def test_each_try_is_listed_with_whether_it_separates(qtbot, tool, achieved):
     enter(qtbot, tool, "x1 + x2")
-    assert tool.finding.verdict.headline == "It does not separate the points"
+    assert tool.finding.verdict.headline == "This formula does not separate the points"
     assert set(achieved) == {"formula-tried"}
     enter(qtbot, tool, "1/x1")
     enter(qtbot, tool, "|x1 - x2|")
-    assert tries(tool) == {"|x1 - x2|": "yes", "1/x1": "refused", "x1 + x2": "no"}
-    assert tool.finding.verdict.advice == "The margin is 0.5, measured in feature space."
+    assert tries(tool) == {"|x1 - x2|": "yes", "1/x1": "cannot be used", "x1 + x2": "no"}
+    assert tool.finding.verdict.advice == "The margin is 0.5, measured in the feature space."
     assert "formula-separates" in achieved
     qtbot.keyClick(tool.tries, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.clipboard().text().splitlines()[-1] == "x1 + x2\tno"

@@ -74,7 +74,7 @@ def test_the_current_c_among_bars_claims_no_accuracy(qtbot, opened, bench):
         _, y = view.to_pixels(np.array([0, view.box.bottom + share * view.box.height]))
         assert accent in [image.pixelColor(x + n, round(image.height() - y)) for n in (-1, 0, 1)]
     assert ">current C<" in exported(page.painter())
-    assert view.frame.y_name == "% right"
+    assert view.frame.y_name == "accuracy (%)"
     bench.edit("hard", bench.study.with_model("hard"))
     assert "current" not in exported(page.painter())
 
@@ -86,7 +86,7 @@ def test_a_click_picks_a_cells_values_as_one_undo_step(qtbot, opened, bench, ach
     settings = bench.study.settings
     assert (settings.model, settings.C, settings.values["gamma"]) == ("soft", 0.03, 300)
     right = round(30 * accuracy(bench.study))
-    assert page.reading.text() == f"C = 0.03, γ = 300: {right} of 30 right"
+    assert page.reading.text() == f"C = 0.03, γ = 300: {right} of 30 correct"
     assert achieved == ["cell-picked"] and page.accuracy_map is filling
     bench.history.undo()
     assert bench.study == before
@@ -262,7 +262,12 @@ def test_the_best_of_the_compared_kernels_can_be_taken(qtbot, opened, bench, ach
     page = opened("map", Settings(space="linear"), "circles", count=20)
     qtbot.keyClick(page.compare, Key.Key_Space)
     qtbot.waitUntil(lambda: "kernels-compared" in achieved, timeout=PATIENCE)
-    assert [row[1] == "20 of 20 right" for row in listed(page.kernels)] == [False, True, True, True]
+    assert [row[1] == "20 of 20 correct" for row in listed(page.kernels)] == [
+        False,
+        True,
+        True,
+        True,
+    ]
     assert page.accuracy_map.grid.base.space == "gaussian" != bench.study.settings.space
     qtbot.mouseClick(page.best, LEFT)
     assert bench.study.settings.space == "gaussian" and accuracy(bench.study) == 1
@@ -279,7 +284,7 @@ def test_use_best_takes_the_settings_that_are_shown_as_best(qtbot, opened, bench
         qtbot.mouseClick(page.best, LEFT)
         settings = bench.study.settings
         assert settings.space == space and shown.startswith(f"Best at C = {short(settings.C)}")
-        assert shown.endswith(f": {round(20 * accuracy(bench.study))} of 20 right")
+        assert shown.endswith(f": {round(20 * accuracy(bench.study))} of 20 correct")
         assert best.grid.values(best.best).items() <= settings.values.items()
         settle(page)
 
@@ -327,7 +332,7 @@ def test_test_points_can_choose_among_the_users_own_values_of_sigma(qtbot, opene
     qtbot.keyClick(page.form.width_name, Key.Key_Down)
     type_values(qtbot, page, "1, 10", "0.5, 2")
     assert complete(qtbot, page).grid.gammas == (0.125, 2)
-    assert "σ = " in page.reading.text() and page.reading.text().endswith("of 10 right")
+    assert "σ = " in page.reading.text() and page.reading.text().endswith("of 10 correct")
     qtbot.mouseClick(page.best, LEFT)
     assert bench.study.searches[-1].used_test_rows
     type_values(qtbot, page, "1, ten", "1")

@@ -28,7 +28,7 @@ def test_the_points_sit_on_the_chosen_loss_and_share_the_selection(qtbot, bench,
     x, y = canvas.view.pixel_positions()[margins.argmin()]
     qtbot.mouseClick(canvas, LEFT, pos=QPoint(round(x), round(canvas.height() - y)))
     assert list(bench.selection) == [margins.argmin()]
-    assert "y·f = −0.573, and its logistic loss is 1.02" in page.text.text()
+    assert "y·f(x) = −0.573, and its logistic loss is 1.02" in page.text.text()
     assert page.totals["zero-one"].text() == "1"
 
 

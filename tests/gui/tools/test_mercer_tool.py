@@ -34,7 +34,7 @@ def click(qtbot, canvas, label, place):
 
 def test_tanh_is_reported_as_not_a_kernel(opened, achieved):
     tool = opened(Dataset.of_classes((1, 0), (2, 0)), Settings("soft", "sigmoid", {"coef0": 0}))
-    assert tool.finding.verdict.headline.startswith("Not a kernel")
+    assert tool.finding.verdict.headline.startswith("Not a valid kernel")
     assert "cᵀKc = −0.0909" in tool.finding.verdict.advice
     assert set(achieved) == {"witness-found"}
     assert sorted(marked(tool, "above-0") + marked(tool, "below-0")) == [[1, 0], [2, 0]]
@@ -42,8 +42,8 @@ def test_tanh_is_reported_as_not_a_kernel(opened, achieved):
 
 def test_a_pass_is_called_evidence_and_not_proof(opened, achieved):
     tool = opened(PresetChoice("circles").dataset(), Settings())
-    assert "evidence, not proof" in tool.finding.verdict.advice
-    assert "within rounding of 0" in tool.facts.text()
+    assert "not a proof" in tool.finding.verdict.advice
+    assert "0 apart from rounding" in tool.facts.text()
     assert set(achieved) == {"kernel-passed"}
 
 
@@ -65,7 +65,7 @@ def test_a_click_on_an_entry_selects_its_two_points(qtbot, bench, opened):
 def test_past_its_limit_it_tests_a_sample_and_says_so(opened):
     tool = opened(PresetChoice("blobs", {"count": 1500}).dataset(), Settings(space="linear"))
     assert len(np.unique(tool.inspection.rows)) == LIVE_LIMIT
-    assert "sample of your 1,500" in tool.facts.text()
+    assert "Only 1,000 of the 1,500" in tool.facts.text()
 
 
 @pytest.mark.parametrize(

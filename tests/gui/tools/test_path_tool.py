@@ -103,7 +103,7 @@ def test_the_hulls_are_switched_on_in_the_original_space(qtbot, bench, tool, set
 
 def test_it_says_where_there_is_no_path(qtbot, bench, tool, settle):
     bench.edit("", MOONS.with_space("sigmoid"))
-    assert "indefinite" in settle(tool).notice.text.text() and not tool.answer
+    assert "not a valid kernel" in settle(tool).notice.text.text() and not tool.answer
     bench.edit("", MOONS.with_model("hard"))
     assert "Choose the soft-margin SVM" in tool.notice.text.text()
     qtbot.mouseClick(tool.notice.classify, LEFT)

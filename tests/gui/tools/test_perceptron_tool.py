@@ -44,13 +44,13 @@ def test_dragging_the_handles_separates_the_points_and_swapping_sides_undoes_it(
     qtbot, opened, achieved
 ):
     page = opened("li-hang-3", LINE)
-    assert "mistake" in page.own_text.text() and not achieved
+    assert "misclassifies" in page.own_text.text() and not achieved
     drag(qtbot, page, page.line.ends[0], (1, 2))
     drag(qtbot, page, page.line.ends[1], (4, 2))
     assert page.line.ends == pytest.approx(np.array([[1, 2], [4, 2]]), abs=0.03)
     assert "separates" in page.own_text.text() and achieved[-1] == "line-separates"
     qtbot.mouseClick(page.flip, LEFT)
-    assert "3 mistakes" in page.own_text.text() and len(marked(page, "mistake")) == 3
+    assert "misclassifies 3" in page.own_text.text() and len(marked(page, "mistake")) == 3
 
 
 def test_the_line_follows_the_mouse_before_it_is_let_go_and_a_click_only_selects(
@@ -85,7 +85,8 @@ def test_a_typed_line_is_measured_against_the_revealed_svm(qtbot, opened, settle
     assert [set(each.sum(axis=1).round(9)) for each in dashed] == [{4}, {2}]
     page.reveal.click()
     assert plain(settle(tool).svm_text) == (
-        "Yours is 50% of the widest margin, √2.\nIts line is (1/2)·x1 + (1/2)·x2 − 2 = 0."
+        "Your margin is 50% of the widest margin, √2.\n"
+        "The SVM's line is (1/2)·x1 + (1/2)·x2 − 2 = 0."
     )
     assert "svm-revealed" in achieved and marked(page, "on-margin") == [[3, 3], [1, 1]]
     type_equation(qtbot, page, "1/2", "1/2", "-2")
@@ -123,7 +124,7 @@ def test_zooming_keeps_the_users_line_and_brings_its_handles_into_reach(
 def test_revealing_on_xor_says_that_no_line_separates(opened, settle):
     tool = opened("xor", LINE)
     tool.reveal.click()
-    assert "No line separates" in settle(tool).svm_text.text()
+    assert "not linearly separable" in settle(tool).svm_text.text()
 
 
 def test_stepping_through_li_hangs_example_gives_the_books_table(qtbot, opened, settle, achieved):
@@ -131,7 +132,7 @@ def test_stepping_through_li_hangs_example_gives_the_books_table(qtbot, opened, 
     page, chosen, states = tool, [], []
     for _ in range(7):
         choice, w, b = plain(page.update_text).splitlines()
-        chosen.append(int(choice.split("point ")[1][0]))
+        chosen.append(int(choice.split("Point ")[1][0]))
         states.append((w.split("= ")[-1], b.split("= ")[-1]))
         assert marked(page, "chosen") == [[3, 3] if chosen[-1] == 1 else [1, 1]]
         qtbot.mouseClick(page.player.forward, LEFT)
@@ -139,7 +140,7 @@ def test_stepping_through_li_hangs_example_gives_the_books_table(qtbot, opened, 
     assert chosen == [1, 3, 3, 3, 1, 3, 3]
     ws, bs = (3, 2, 1, 0, 3, 2, 1), ("1", "0", "−1", "−2", "−1", "−2", "−3")
     assert states == [(f"({w}, {w})", b) for w, b in zip(ws, bs, strict=True)]
-    assert "Converged after 7 updates" in page.state_text.text()
+    assert "converged after 7 updates" in page.state_text.text()
     assert set(achieved) == {"perceptron-stepped", "perceptron-converged"}
     qtbot.mouseClick(page.player.back, LEFT)
     assert "(2, 2) − (1, 1) = (1, 1)" in plain(settle(tool).update_text)
@@ -153,7 +154,7 @@ def test_playing_on_xor_shows_the_same_picture_again_and_says_that_it_cycles(
     page.player.speed.setCurrentText("100/s")
     qtbot.mouseClick(page.player.play, LEFT)
     qtbot.waitUntil(lambda: not page.player.play.isChecked(), timeout=30_000)
-    assert "It cycles" in settle(tool).state_text.text() and "perceptron-cycled" in achieved
+    assert "is in a cycle" in settle(tool).state_text.text() and "perceptron-cycled" in achieved
     last = page.sketchpad.canvas.grab().toImage()
     page.player.slider.setValue(page.player.slider.value() - page.answer.replay.cycle.length)
     assert settle(tool).sketchpad.canvas.grab().toImage() == last
@@ -180,7 +181,7 @@ def test_a_lift_or_a_kernel_makes_the_perceptron_converge_on_xor(opened, settle,
     tool = opened("xor", STEPS, space)
     assert update in tool.update_text.text()
     tool.player.to_end.click()
-    assert "Converged" in settle(tool).state_text.text()
+    assert "converged" in settle(tool).state_text.text()
 
 
 def test_the_end_of_the_run_follows_a_moved_point_but_other_points_start_afresh(
@@ -216,7 +217,7 @@ def test_every_overlaid_order_is_a_line_between_the_classes(qtbot, opened, settl
 
 @pytest.mark.parametrize(
     ("preset", "values", "words"),
-    [("xor", {}, "in no order"), ("blobs", {"count": 2001}, "up to 2,000 points")],
+    [("xor", {}, "never converges"), ("blobs", {"count": 2001}, "up to 2,000 points")],
 )
 def test_orders_say_why_there_are_none(opened, achieved, preset, values, words):
     page = opened(preset, ORDERS, **values)
@@ -232,7 +233,7 @@ def test_each_page_exports_its_words_follows_the_theme_and_survives_losing_a_cla
     figure = Figure((6, 4))
     tool.exported()(figure, GREYSCALE)
     FigureCanvasAgg(figure).draw()
-    assert {LINE: "Your line", STEPS: "At the start", ORDERS: "All 30"}[tab] in figure.texts[
+    assert {LINE: "Your line", STEPS: "At the start", ORDERS: "all 30"}[tab] in figure.texts[
         0
     ].get_text()
     appearance.set_theme("dark")
@@ -252,7 +253,7 @@ def test_each_page_exports_its_words_follows_the_theme_and_survives_losing_a_cla
 def test_the_first_line_leaves_something_to_do(bench, open_tool, preset):
     study = Study.of_preset(PresetChoice(preset))
     bench.reset(replace(study, view=ViewOptions(limits=Limits(-1, 5, -1, 5))))
-    assert "mistake" in open_tool("perceptron", LINE).own_text.text()
+    assert "misclassifies" in open_tool("perceptron", LINE).own_text.text()
 
 
 def test_the_exported_line_comes_with_its_equation(qtbot, opened):
@@ -272,7 +273,7 @@ def test_an_exported_step_names_its_marks_within_the_page(opened, settle, size):
     (legend,) = figure.findobj(Legend)
     names = {key.text for row in legend.rows for key in row}
     # The boundary after this update lies outside the picture, so "now" has no key.
-    assert names == {"good melon", "bad melon", "before", "mistake", "next"}
+    assert names == {"good melon", "bad melon", "before", "misclassified", "next point to correct"}
     assert all(figure.bbox.contains(*each) for each in legend.get_window_extent().corners())
 
 

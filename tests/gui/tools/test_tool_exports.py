@@ -71,5 +71,5 @@ def test_the_legend_of_smos_box_wraps_to_its_width(bench, open_tool, width):
     shown = open_tool("smo").answer
     paint_box(figure := Figure((width, 4)), LIGHT.scaled(1.5), shown)
     (legend,) = figure.findobj(Legend)
-    assert [key.text for row in legend.rows for key in row] == ["now", "next", "unclipped"]
+    assert [key.text for row in legend.rows for key in row] == ["now", "next", "before clipping"]
     assert all(figure.bbox.contains(*corner) for corner in legend.get_window_extent().get_points())

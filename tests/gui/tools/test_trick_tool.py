@@ -41,8 +41,8 @@ def test_two_selected_points_give_the_same_number_both_ways(bench, tool, achieve
         *("√2·x1·x2", "2√2", "12√2", "48")
     ]
     assert [cost.text() for cost in tool.costs] == [
-        "6 features of each point, then 6 multiplications",
-        "no features: 3 multiplications",
+        "needs 6 features of each point and 6 multiplications",
+        "needs no features and 3 multiplications",
     ]
     assert achieved == ["pair-picked"] and marked(tool, "working") == [[1, 2], [3, 4]]
 
@@ -85,7 +85,7 @@ def test_the_gaussians_sum_converges_as_its_dimension_grows(qtbot, tool, achieve
 
 def test_a_kernel_without_features_says_so_and_offers_one_that_has_them(qtbot, tool):
     use(qtbot, tool, "laplacian")
-    assert tool.finding.verdict.headline == "No finite φ exists"
+    assert tool.finding.verdict.headline == "φ has infinitely many features"
     assert not tool.table.isVisible()
     qtbot.mouseClick(tool.offers["polynomial"], Qt.MouseButton.LeftButton)
     qtbot.waitUntil(tool.table.isVisible)

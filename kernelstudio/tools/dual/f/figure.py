@@ -89,18 +89,27 @@ def sum_text(solution: Solution, x: Floats, total: Sum) -> str:
     place = vector(short(coordinate, PLACE_DIGITS) for coordinate in x)
     terms, noise = total.terms, noise_in_f(solution.classifier)
     if not math.isfinite(total.value) or not np.isfinite(terms).all():
-        return tr("f has no value at {place}.").format(place=place)
+        return tr("f(x) is not defined at {place}.").format(place=place)
     count = len(terms)
     parts = terms if count <= WRITTEN_UP_TO else [terms[terms > 0].sum(), terms[terms < 0].sum()]
     b, value = (each if abs(each) > noise else 0.0 for each in (total.b, total.value))
     addition = written_sum((_addend(part, writing(x)), "") for part in (*parts, b))
     if count > MOST_SPOKES:
-        note = tr("The {count:,} terms added up by sign, then b. The {most} largest are drawn.")
+        note = tr(
+            "This adds the positive terms, the negative terms and b. The {most} largest of the"
+            " {count:,} terms are drawn."
+        )
     elif count > WRITTEN_UP_TO:
-        note = tr("The {count:,} terms added up by sign, then b. A wider line is a larger term.")
+        note = tr(
+            "This adds the positive terms, the negative terms and b. Each of the {count:,}"
+            " terms is a line, and a larger term is thicker."
+        )
     else:
         note = trn(
-            "{count} term, then b.", "{count} terms, then b. A wider line is a larger term.", count
+            "This adds {count} term and b.",
+            "This adds {count} terms and b. Each term is a line in the picture, and a larger term"
+            " is thicker.",
+            count,
         )
     note = note.format(count=count, most=MOST_SPOKES)
     return f"f{place} = {addition} = {writing(x)(value)}\n{note}"

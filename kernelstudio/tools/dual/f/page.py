@@ -57,7 +57,9 @@ class ProbePage(Page):
         self.table.setItemDelegateForColumn(TERM_COLUMN, self._bars)
         self.table.horizontalHeader().setSortIndicator(TERM_COLUMN, Qt.SortOrder.DescendingOrder)
         self.sketchpad.pointer = self
-        self.sketchpad.hint = tr("Point anywhere, or use the arrow keys, to move x.")
+        self.sketchpad.hint = tr(
+            "Move the mouse over the picture, or use the arrow keys, to choose x."
+        )
         self._area: PlotArea | None = None
         for widget in (self.boxes, self.text):
             self.column.addWidget(widget)

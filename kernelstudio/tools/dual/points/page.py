@@ -28,9 +28,11 @@ from kernelstudio.tools.dual.points.words import (
 class MultipliersPage(Page):
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
-        self.table = NumberTable(self.bench, tr("Each point's multiplier, margin, slack and case"))
+        self.table = NumberTable(
+            self.bench, tr("The multiplier, functional margin, slack and position of each point")
+        )
         self.uniqueness, self.removal = FixedText(2), FixedText(4, muted=True)
-        self.remove = QPushButton(icon("scissors"), tr("Remove all but the support vectors"))
+        self.remove = QPushButton(icon("scissors"), tr("Keep only the support vectors"))
         self.column.addWidget(self.table, 1)
         self.column.addWidget(self.uniqueness)
         self.column.addWidget(self.remove)
@@ -75,6 +77,6 @@ class MultipliersPage(Page):
             settings=left.settings,
             multipliers=tuple(classifier.multipliers[left.kept].tolist()),
         )
-        self.bench.edit(tr("Remove all but the support vectors"), study)
+        self.bench.edit(tr("Keep only the support vectors"), study)
         self.bench.noticed.emit(removal_text(len(solution.dataset) - len(left.kept)))
         self.achieve("non-support-removed")

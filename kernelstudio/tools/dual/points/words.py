@@ -21,11 +21,9 @@ from kernelstudio.solved_study import SolvedStudy
 CASE_NAMES = (
     tr_noop("correct"),
     tr_noop("outside"),
-    tr_noop("margin, λ = 0"),
     tr_noop("on margin"),
-    tr_noop("margin, λ = C"),
-    tr_noop("inside"),
-    tr_noop("mistake"),
+    tr_noop("inside margin"),
+    tr_noop("misclassified"),
 )
 
 
@@ -51,7 +49,7 @@ def point_cases(solution: Solution, *, may_remove: bool = True) -> PointCases:
     """`may_remove` is what `can_lose_points` says of the solution's solved study."""
     fit, classifier, svm = solution.fit, solution.classifier, solution.svm
     assert fit is not None
-    removal = tr("Choose the hard-margin or the soft-margin SVM to try this.")
+    removal = tr("To use this button, choose the hard-margin or the soft-margin SVM.")
     if classifier is None:
         return PointCases(fit, fit.columns(), None, fit.plot().caption, removal)
     margins = classifier.functional_margin
@@ -64,15 +62,14 @@ def point_cases(solution: Solution, *, may_remove: bool = True) -> PointCases:
         removal = sentences(tr("This model has no support vectors."), removal)
         return PointCases(fit, columns, cases, fit.plot().caption, removal)
     tied, is_zero, is_full = on_margin(svm), svm.multipliers == 0, svm.multipliers == svm.bounds
-    conditions = [cases > 0, is_zero & ~tied, is_zero, ~is_full, tied]
-    cases = np.select(conditions, [cases, 1, 2, 3, 4], 5)
+    cases = np.select([cases > 0, is_zero & ~tied, tied | ~is_full], [cases, 1, 2], 3)
     left = core(solution)
     can_remove = may_remove and len(left.kept) < len(margins)
     removal = _removal(solution, left, can_remove)
     if not may_remove:
         removal = tr(
-            "Here the other points matter too: to the scaling, the weights, the test or another"
-            " pair of classes."
+            "The other points cannot be removed here. They are needed for standardising, for class"
+            " weights, for testing or for another pair of classes."
         )
     exact = PointColumn("y·f(x)", "y·f(x)", np.where(tied, 1.0, margins))
     columns = multipliers, exact, PointColumn("slack", "ξ", svm.slack)
@@ -81,16 +78,21 @@ def point_cases(solution: Solution, *, may_remove: bool = True) -> PointCases:
 
 def _uniqueness(solution: Solution) -> str:
     if solution.status is Status.INDEFINITE_KERNEL:
-        return tr("This κ is indefinite, so λ is a local optimum and there may be others.")
+        return tr(
+            "This is not a valid kernel, so these multipliers are only a local optimum. There"
+            " may be other solutions."
+        )
     match is_unique(solution):
         case True:
-            return tr("λ is unique: no other multipliers are optimal.")
+            return tr("These multipliers λ are the only optimal ones.")
         case False:
             return tr(
-                "λ is not unique: points on the margin can trade weight and give the same f. "
-                "Your own λ may differ and be right."
+                "These multipliers λ are not unique: other values give the same f(x). A different"
+                " answer of yours may also be correct."
             )
-    return tr("Whether λ is unique cannot be decided in double precision here.")
+    return tr(
+        "Because of rounding errors, the app cannot tell whether these multipliers λ are unique."
+    )
 
 
 def _removal(solution: Solution, left: ReducedProblem, can_remove: bool) -> str:
@@ -100,8 +102,8 @@ def _removal(solution: Solution, left: ReducedProblem, can_remove: bool) -> str:
     if can_remove:
         said.append(
             trn(
-                "Removes {count:,} point with λ = 0; f stays as it is.",
-                "Removes {count:,} points with λ = 0; f stays as it is.",
+                "This button removes {count:,} point with λ = 0. The boundary will not move.",
+                "This button removes {count:,} points with λ = 0. The boundary will not move.",
                 count,
             ).format(count=count)
         )
@@ -110,18 +112,21 @@ def _removal(solution: Solution, left: ReducedProblem, can_remove: bool) -> str:
     if len(left.holding_b):
         said.append(
             trn(
-                "Point {numbers} stays although its λ is 0: the support vectors alone do not fix "
-                "b, so without it the boundary would shift.",
-                "Points {numbers} stay although their λ is 0: the support vectors alone do not "
-                "fix b, so without them the boundary would shift.",
+                "Point {numbers} has λ = 0 but is kept, because the support vectors alone do not"
+                " determine b.",
+                "Points {numbers} have λ = 0 but are kept, because the support vectors alone do"
+                " not determine b.",
                 len(left.holding_b),
             ).format(numbers=", ".join(str(index + 1) for index in left.holding_b))
         )
     if left.settings.held_mean is not None:
         if solution.settings.held_mean is None:
-            text = tr("The lift's μ will be held at {mean}, or it would move with the points.")
+            text = tr(
+                "The lift's mean μ will be fixed at {mean}, so that removing points does not"
+                " change the lift."
+            )
         else:
-            text = tr("The lift's μ is held at {mean}.")
+            text = tr("The lift's mean μ is fixed at {mean}.")
         noise = EPSILON * np.abs(solution.dataset.points).sum(axis=0)  # that a sum can gather
         mean = map(zeroed, left.settings.held_mean, noise / np.sqrt(len(solution.dataset)))
         said.append(text.format(mean=vector(map(decimal, mean))))

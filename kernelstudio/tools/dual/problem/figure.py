@@ -82,7 +82,9 @@ def rows(model: type[Model], space: SpaceKind) -> list[FormulaRow]:
         FormulaRow(tr("Dual"), is_heading=True),
         *(FormulaRow(tr(words), pieces(tex)) for words, tex in model.dual),
         FormulaRow(tr("Decision"), pieces(model.function_tex), is_heading=True),
-        FormulaRow(tr("The term"), (chain[0], arrow, chain[1], arrow, chain[2]), is_heading=True),
+        FormulaRow(
+            tr("Dot product"), (chain[0], arrow, chain[1], arrow, chain[2]), is_heading=True
+        ),
     ]
 
 

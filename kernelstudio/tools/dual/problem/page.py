@@ -29,7 +29,7 @@ from kernelstudio.tools.dual.problem.printed import problem_painter
 
 class _Sheet(PaintedCanvas):
     def __init__(self) -> None:
-        super().__init__(tr("The primal, the dual and the decision function"))
+        super().__init__(tr("The primal problem, the dual problem and the decision function"))
         self.rows: list[FormulaRow] = []
         appearance.changed.connect(self._fit)
 

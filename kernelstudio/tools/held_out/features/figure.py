@@ -27,14 +27,14 @@ def weight_bars(solved: SolvedStudy) -> Bars:
     weights = sorted(named_weights(solved).items(), key=lambda each: -abs(each[1]))
     bars = (Bar(n, w, short(w), machine.pair[w > 0] if has_classes else None) for n, w in weights)
     units = (
-        tr("The numbers are standardised, so their weights can be compared.")
+        tr("The features are standardised, so their weights can be compared.")
         if trained.scaler
-        else tr("Each weight is for one unit of its own feature.")
+        else tr("The size of a weight depends on its feature's units.")
     )
     title, axis = tr("The weights w"), ""
     if has_classes:
         name = machine.solution.dataset.class_name(1)
-        axis = tr("A positive weight speaks for {name}.").format(name=name)
+        axis = tr("A positive weight favours {name}.").format(name=name)
     if len(trained.machines) > 1:
         title = f"{named_pair(machine.solution)} w"
     return Bars((title, units), axis, tuple(bars))
@@ -46,12 +46,16 @@ def shuffling_bars(measured: Importances) -> Bars:
     texts = _harm_texts(measured, means)
     bars = tuple(Bar(measured.names[at], float(means[at]), texts[at]) for at in order)
     words = (
-        tr("Each feature is shuffled in turn among the {n:,} test points.")
+        tr("One feature at a time is shuffled among the {n:,} test points.")
         if found.folds is None
-        else tr("Each feature is shuffled in turn among the held-out folds.")
+        else tr("One feature at a time is shuffled during cross-validation.")
     )
-    heading = tr("Which features matter"), words.format(n=len(found.rows))
-    axis = tr("rise in RMS error") if found.task.has_target else tr("fall in accuracy, in % points")
+    heading = tr("Feature importance"), words.format(n=len(found.rows))
+    axis = (
+        tr("increase in RMS error")
+        if found.task.has_target
+        else tr("drop in accuracy (percentage points)")
+    )
     return Bars(heading, axis, bars)
 
 

@@ -27,7 +27,7 @@ _LISTED_ABOVE = 12  # features; the chart may not have room for more, so a table
 class FeaturesPage(Page):
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
-        self.measure = choice_box(tr("Measure"))
+        self.measure = choice_box(tr("How to measure importance"))
         self.measure.addItems([tr("Shuffle each feature"), tr("Show the weights w")])
         self.measure.setCurrentIndex(self.state["weights"])
         self.canvas = CellCanvas(
@@ -80,8 +80,8 @@ class FeaturesPage(Page):
         self.table.show_columns(np.arange(len(bars)), columns)
         self.table.setVisible(len(bars) > _LISTED_ABOVE)
         note = tr(
-            "A long bar means that the model relies on that feature. Two features that say the "
-            "same thing can both have short bars, as each makes up for the other."
+            "Two features that hold the same information can both have short bars, because the"
+            " model can use either one."
         )
         self.note.set_text(note)
 

@@ -72,10 +72,10 @@ class AccuracyMapView(CellChart):
         self._best = Marker("s", style.font_size, edge=style.ink, edge_width=1.4)
 
     def title(self) -> str:
-        return tr("The scores of other settings")
+        return tr("The results for other settings")
 
     def caption(self) -> str:
-        return tr("Each cell scores points by a model that was not trained on them.")
+        return tr("Each cell shows a model's result on points that it was not trained on.")
 
     @property
     def shape(self) -> Cell | None:
@@ -106,16 +106,16 @@ class AccuracyMapView(CellChart):
         if (filling := self.accuracy_map) is None:
             self.clear_frame()
             return
-        grid, unit = filling.grid, tr("% right, cross-validated")
+        grid, unit = filling.grid, tr("cross-validation accuracy (%)")
         (rows, columns), space = grid.shape, tr(grid.base.kernel_kind.title)
         current = Key(self._current, tr("current"))
         if not grid.gammas:
             current = Key(self._current_c, tr("current {name}").format(name=tr(grid.across.label)))
         if filling.is_validated:
-            unit = tr("% of validation points right")
+            unit = tr("validation accuracy (%)")
         if filling.is_error:
             is_validated = filling.is_validated
-            unit = tr("validation RMS error") if is_validated else tr("cross-validated RMS error")
+            unit = tr("validation RMS error") if is_validated else tr("cross-validation RMS error")
             unit += f" ÷ {_decade(power)}" if (power := _power(filling)) else ""
         unit += "" if grid.gammas else f" · {space}"
         is_drawn = {
@@ -127,7 +127,7 @@ class AccuracyMapView(CellChart):
         # There is room for every key, so that the cells stay put as the marks come and go.
         box = self.box_under(len(in_rows(list(is_drawn), self.small_type, width)))
         legend = in_rows([key for key in is_drawn if is_drawn[key]], self.small_type, width)
-        title = tr("RMS error") if filling.is_error else tr("% right")
+        title = tr("RMS error") if filling.is_error else tr("accuracy (%)")
         span, ticks = (0.0, _HEADROOM), tuple(Tick(n / 100, str(n)) for n in range(0, 101, 25))
         if grid.gammas:
             span, ticks, title = (

@@ -53,9 +53,14 @@ class MapPage(Page):
         self._correction = Correction(0, None)  # for choosing among all the cells filled so far
         self.canvas = CellCanvas(self.bench, self._new_view)
         self.reading, self.note = FixedText(), FixedText(4, muted=True)
-        self.best = QPushButton(tr("Use best"))
+        self.best = QPushButton(tr("Use the best"))
         self.shuffle = QPushButton(icon("dices"), tr("New folds"))
-        self.shuffle.setToolTip(tr("Deals the points into folds afresh, to show how much is luck."))
+        self.shuffle.setToolTip(
+            tr(
+                "Splits the points into new random folds. Compare the results to see how much they"
+                " depend on chance."
+            )
+        )
         self.stop = QPushButton()
         self.compare, self.kernels = QCheckBox(tr("Compare kernels")), ColumnTable(tr("Kernels"))
         self.kernels.verticalHeader().hide()
@@ -70,7 +75,7 @@ class MapPage(Page):
         self.own, self.form = QCheckBox(tr("Try my own values")), OwnValuesForm(self.state)
         self.own.setChecked(self.state["own"])
         self.form.setVisible(self.state["own"])
-        self.validate = QCheckBox(tr("Choose by the test points, as a validation set"))
+        self.validate = QCheckBox(tr("Use the test points as a validation set"))
         self.validate.setChecked(self.state["validate"])
         buttons = QHBoxLayout()
         for button in (self.best, self.shuffle, self.stop):
@@ -196,7 +201,7 @@ class MapPage(Page):
 
     def _list_kernels(self) -> None:
         table, rows = self.kernels, [_best_of(*each) for each in self.maps.items()]
-        titles = tr("Kernel"), tr("Best score"), tr("Settings")
+        titles = tr("Kernel"), tr("Best result"), tr("Settings")
         columns = zip(titles, zip(*rows, strict=True), strict=True)
         table.show_columns(np.arange(len(rows)), [NumberColumn.of_words(*c) for c in columns])
         heights = table.horizontalHeader().sizeHint().height(), table.verticalHeader().length()
@@ -215,7 +220,7 @@ class MapPage(Page):
             if not filling.has_tried(cell):
                 text = tr("{values}: not tried yet")
             elif math.isnan(filling.scores[cell]):
-                text = tr("{values}: no solution could be verified")
+                text = tr("{values}: no reliable solution was found")
             elif pointed:
                 text = tr("{values}: {score}")
             elif filling.is_complete:
@@ -277,7 +282,7 @@ def _score(filling: AccuracyMap, cell: Cell) -> str:
     score, count = np.nan_to_num(filling.scores[cell]), filling.point_count
     if filling.is_error:
         return tr("RMS error {error}").format(error=short(score))
-    return tr("{right:,} of {count:,} right").format(right=round(score * count), count=count)
+    return tr("{right:,} of {count:,} correct").format(right=round(score * count), count=count)
 
 
 def _best_of(space: str, filling: AccuracyMap | str) -> tuple[str, str, str]:
@@ -289,9 +294,12 @@ def _best_of(space: str, filling: AccuracyMap | str) -> tuple[str, str, str]:
 
 def _note(filling: AccuracyMap, correction: Correction) -> str:
     how = (
-        tr("{model}, scored on the test points. Once they choose, they are no longer held out.")
+        tr(
+            "{model}, evaluated on the test points. If you choose settings this way, those"
+            " points are no longer a fair test."
+        )
         if filling.is_validated
-        else tr("{model}, cross-validated in {folds} folds. Click a cell to use its values.")
+        else tr("{model}, cross-validated in {folds} folds.")
     )
     base = filling.grid.base
     return sentences(

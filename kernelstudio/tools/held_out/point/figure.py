@@ -75,9 +75,9 @@ def pull_bars(reasons: Reasons) -> Bars:
         name=reasons.named(row), answer=answer
     )
     what = (
-        tr("These support vectors pull hardest on it. Each bar is c·κ(x, xᵢ).")
+        tr("The support vectors with the largest terms cᵢκ(xᵢ, x)")
         if is_sparse
-        else tr("These training points pull hardest on it. Each bar is c·κ(x, xᵢ).")
+        else tr("The training points with the largest terms cᵢκ(xᵢ, x)")
     )
     axis = ""
     if task.needs_classes:
@@ -88,7 +88,7 @@ def pull_bars(reasons: Reasons) -> Bars:
     return Bars(
         (title, what),
         axis,
-        tuple(bar(tr("itself") if r == row else reasons.named(r), t) for r, t in strongest),
+        tuple(bar(tr("this point") if r == row else reasons.named(r), t) for r, t in strongest),
         closing,
     )
 

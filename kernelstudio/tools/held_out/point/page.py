@@ -28,7 +28,9 @@ class PointPage(Page):
         super().__init__(context, tab)
         self.canvas = CellCanvas(self.bench, self._new_view)
         self.canvas.setToolTip(tr("Click a point's bar to select that point."))
-        self.images = PaintedCanvas(tr("The point and its strongest pulls, as images"))
+        self.images = PaintedCanvas(
+            tr("Images of this point and of the points that contribute most")
+        )
         self.images.setFixedHeight(5 * self.fontMetrics().height())
         self.note, self.table = FixedText(2, muted=True), ColumnTable(tr("The point's values"))
         self.table.verticalHeader().hide()
@@ -50,9 +52,7 @@ class PointPage(Page):
         if trained is None:
             raise InputError(self.solved.refusal)
         if not len(selection) or (row := int(selection[0])) >= len(trained.dataset):
-            raise InputError(
-                tr("Select a point, in the picture or in a table, to see why it gets its answer.")
-            )
+            raise InputError(tr("Select a point in the picture or in the table."))
         self.ask((trained, row), lambda progress: Reasons.of(trained, row))
 
     def receive(self, answer: Reasons) -> None:
@@ -64,12 +64,15 @@ class PointPage(Page):
         if answer.pixels is not None:
             self.images.paint(partial(paint_images, reasons=answer))
         self.note.set_text(
-            tr("This is a training point, so its answer here can differ from its held-out answer.")
+            tr(
+                "The model was trained on this point, so this prediction can differ from the"
+                " one in cross-validation."
+            )
             if row in answer.trained.preparation.rows
             else tr("The model was not trained on this point.")
         )
         columns = [NumberColumn.of_words(tr("column"), dataset.feature_names)]
-        titles = tr("this point"), tr("strongest pull")
+        titles = tr("this point"), tr("top contributor")
         for title, each in zip(titles, [row, *answer.others[:1]], strict=False):
             cells = zip(dataset.types, dataset.points[each].tolist(), strict=True)
             texts = [kind.text(value) or "–" for kind, value in cells]

@@ -57,7 +57,10 @@ def sections(contents: Contents) -> list[tuple[str, str]]:
 def picture_note(contents: Contents) -> str:
     if contents.scores.found.folds is None:
         return ""
-    return tr("This model was trained on all the points, so its results here are training results.")
+    return tr(
+        "The model in this picture was trained on all the points, so the picture shows"
+        " training results."
+    )
 
 
 def _cut(name: str, length: int = LONGEST_NAME) -> str:
@@ -76,9 +79,9 @@ def _data(contents: Contents) -> Iterator[str]:
     trained, found = contents.scores.trained, contents.scores.found
     dataset, rows, task = trained.dataset, trained.preparation.rows, trained.settings.task
     n = len(rows)
-    yield trn("The model learnt from {n:,} row.", "The model learnt from {n:,} rows.", n).format(
-        n=n
-    )
+    yield trn(
+        "The model was trained on {n:,} row.", "The model was trained on {n:,} rows.", n
+    ).format(n=n)
     if found.folds is None:
         n = len(found.rows)
         yield trn("There is also {n:,} test row.", "There are also {n:,} test rows.", n).format(n=n)
@@ -92,7 +95,7 @@ def _data(contents: Contents) -> Iterator[str]:
         words = tr("The classes, with their numbers of training rows, are {names}.")
         yield words.format(names=_listed([f"“{_cut(name)}” ({count:,})" for name, count in pairs]))
     elif (truth := task.truth(dataset)) is not None:
-        words = tr("The value to predict has mean {mean} and standard deviation {spread}.")
+        words = tr("The target has mean {mean} and standard deviation {spread}.")
         yield words.format(mean=short(truth[rows].mean()), spread=short(truth[rows].std()))
     features = [dataset.feature_names[column] for column in trained.feature_columns]
     words = tr("The {n:,} features are {names}.") if features[1:] else tr("The feature is {names}.")
@@ -107,8 +110,8 @@ def _preparation(contents: Contents) -> Iterator[str]:
     names, types, fitted = dataset.feature_names, dataset.types, trained.preparation.fitted_points
     gaps = np.isnan(fitted).sum(axis=0)
     for has_words, words in (
-        (False, tr("Gaps were filled with the median in {names}.")),
-        (True, tr("Gaps were filled with the most frequent value in {names}.")),
+        (False, tr("Missing values in {names} were filled with the median.")),
+        (True, tr("Missing values in {names} were filled with the most frequent value.")),
     ):
         filled = [at for at in columns if gaps[at] and types[at].has_words == has_words]
         if filled:
@@ -116,18 +119,22 @@ def _preparation(contents: Contents) -> Iterator[str]:
                 names=_listed([f"{_cut(names[at])} ({gaps[at]:,})" for at in filled], FEW_NAMES)
             )
     if dates := [names[at] for at in columns if types[at].kind is Kind.DATE]:
-        yield tr("Dates were counted in days in {names}.").format(names=_listed(dates, FEW_NAMES))
+        yield tr("Dates in {names} were converted to numbers of days.").format(
+            names=_listed(dates, FEW_NAMES)
+        )
     if categories := [names[at] for at in columns if types[at].has_words]:
-        words = tr("Categories were one-hot encoded in {names}, which gives {n:,} inputs in all.")
+        words = tr("Categories in {names} were one-hot encoded, so the model has {n:,} inputs.")
         yield words.format(names=_listed(categories, FEW_NAMES), n=len(trained.preparation.inputs))
     if trained.scaler:
-        yield tr("The numbers were standardised to mean 0 and standard deviation 1.")
+        yield tr("Numeric features were standardised to mean 0 and standard deviation 1.")
     elif trained.preparation.is_number.any():
-        yield tr("The numbers were kept in their own units.")
+        yield tr("Numeric features were not standardised.")
     if trained.scaler or categories or gaps[columns].any():
-        yield tr("The preparation was fitted without the rows that it was scored on.")
+        yield tr(
+            "These steps were based only on the training rows, never on the rows being tested."
+        )
     if dataset.weights is not None and trained.settings.model_kind.takes_weights:
-        yield tr("The rows have weights, which count in training but not in the scores.")
+        yield tr("The rows have weights, which are used in training but not in the scores.")
 
 
 def _model(contents: Contents) -> Iterator[str]:
@@ -140,10 +147,12 @@ def _model(contents: Contents) -> Iterator[str]:
 
 def _size(trained: TrainedModel) -> Iterator[str]:
     if (n := len(trained.machines)) > 1:
-        yield tr("The model is made of {n:,} machines.").format(n=n)
+        yield tr("The model combines {n:,} binary classifiers.").format(n=n)
     if trained.fits[0].is_sparse:
         n = len(trained.support_vectors)
-        yield trn("It has {n:,} support vector.", "It has {n:,} support vectors.", n).format(n=n)
+        yield trn(
+            "The model has {n:,} support vector.", "The model has {n:,} support vectors.", n
+        ).format(n=n)
 
 
 def _rows_to_look_at(scores: Assessment) -> tuple[str, str]:
@@ -156,4 +165,4 @@ def _rows_to_look_at(scores: Assessment) -> tuple[str, str]:
     else:
         rows, words = found.mistakes, tr("These rows were misclassified: {names}.")
     names = _listed([found.dataset.row_name(row) for row in rows.tolist()])
-    return tr("Rows"), words.format(names=names) if names else tr("No row needs a second look.")
+    return tr("Rows"), words.format(names=names) if names else tr("There are no rows to check.")

@@ -67,7 +67,7 @@ class RocView(ScoresChart):
                     (before.roc, tr("previous settings"), Ink(style.neutral, 1.6)),
                     (
                         before.training_roc,
-                        tr("their training"),
+                        tr("previous, training"),
                         Ink(style.neutral, 1, MARGIN_DASHES),
                     ),
                 ]
@@ -89,7 +89,7 @@ class RocView(ScoresChart):
         box, name = self.box_under_heading(), self.results.found.dataset.shown_class_names[-1]
         step = self.tick_step(1, min(box.width, box.height), 3)
         ticks = self.level_ticks(0, 1, box, step), self.side_ticks(0, 1, box, step)
-        across = tr("false positive rate ({name} is positive)").format(name=name)
+        across = tr("false positive rate (positive class: {name})").format(name=name)
         frame = Backdrop(across, tr("true positive rate"), *ticks)
         self.set_frame(box, Limits(-0.02, 1.02, -0.02, 1.02), frame)
 

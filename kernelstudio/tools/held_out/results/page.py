@@ -22,6 +22,7 @@ from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import choice_box, plain_tip
 from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.analysis.assessment import Assessment, tested
+from kernelstudio.learning.analysis.cross_validation import FOLDS
 from kernelstudio.learning.analysis.evaluation import Evaluation, held_out
 from kernelstudio.learning.analysis.parameter_grid import Cell
 from kernelstudio.learning.analysis.search import Search
@@ -29,7 +30,7 @@ from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import Settings
 from kernelstudio.tools.declaration import Tab
-from kernelstudio.tools.held_out import asked_folds
+from kernelstudio.tools.held_out import MORE_FOLDS, asked_folds
 from kernelstudio.tools.held_out.results.maths import Trial, Trials
 from kernelstudio.tools.held_out.results.printed import (
     Results,
@@ -50,16 +51,24 @@ class ResultsPage(Page):
         self._drawn: tuple[bytes, int] = (b"", -1)  # the test rows of the last share, and its item
         self._cell: Cell | None = None  # of the confusion matrix, while its points are listed
         self._tried: tuple[object, Trials] = None, Trials()  # and what they were tried on
-        self.share = choice_box(tr("Test points"))
-        self.share.addItem(tr("Train on all, and cross-validate"), 0.0)
-        self.share.addItem(tr("Train on all, and cross-validate in 10 folds"), 0.0)
+        self.share = choice_box(tr("How to test the model"))
+        for folds in (FOLDS, MORE_FOLDS):
+            self.share.addItem(tr("Cross-validate (up to {folds} folds)").format(folds=folds), 0.0)
         for share in SHARES:
-            self.share.addItem(tr("Hold out {share}%").format(share=round(100 * share)), share)
+            self.share.addItem(
+                tr("Test on {share}% of the points").format(share=round(100 * share)), share
+            )
         self.share.setToolTip(
-            tr("Chooses the test points at random. To place your own, press T and click.")
+            tr(
+                "Cross-validation tests each point with a model that was trained without it."
+                " The other choices take some points at random as test points. To place test"
+                " points yourself, press T and click in the picture."
+            )
         )
-        self.again = action(self, tr("Draw again"), self._draw_again, picture="dices")
-        self.load = QPushButton(tr("Test file…"))
+        self.again = action(
+            self, tr("Split the points again at random"), self._draw_again, picture="dices"
+        )
+        self.load = QPushButton(tr("Add test file…"))
         self.load.setToolTip(tr("Adds the rows of another file as test points."))
         self.canvas = CellCanvas(
             bench, lambda figure, style: matrix_view(figure, style, self.answer)
@@ -72,12 +81,14 @@ class ResultsPage(Page):
         self.listed.addItems(["", tr("Settings tried")])
         self.roc.setChecked(self.state["roc"])
         self.report = QPushButton(tr("Report…"))
-        self.report.setToolTip(tr("Writes the data, the model and these scores as a one-page PDF."))
-        self.table = SelectionTable(bench, tr("Mistakes"))
+        self.report.setToolTip(
+            tr("Saves a one-page PDF that describes the data, the model and these results.")
+        )
+        self.table = SelectionTable(bench, tr("Misclassified points"))
         self.table.allow_sorting(starts_sorted=False)
         self.tried = ColumnTable(tr("Settings tried"))
         self.tried.setSelectionBehavior(ColumnTable.SelectionBehavior.SelectRows)
-        self.tried.setToolTip(tr("Click a row to go back to its settings."))
+        self.tried.setToolTip(tr("Click a row to use its settings again."))
         self._lay_out()
 
         self.share.activated.connect(self._hold_out)
@@ -190,7 +201,7 @@ class ResultsPage(Page):
             if not trial.has_won:
                 return bare_score(trial.score, task)
             words = (
-                tr("{score} (flattering)") if trial.estimate is None else tr("{score} (corrected)")
+                tr("{score} (optimistic)") if trial.estimate is None else tr("{score} (corrected)")
             )
             score = trial.score if trial.estimate is None else trial.estimate
             return words.format(score=bare_score(score, task))
@@ -200,7 +211,7 @@ class ResultsPage(Page):
         ]
         columns = [
             NumberColumn.of_words(tr("Settings"), [_named(each.settings) for each in trials]),
-            NumberColumn.of_words(tr("held-out"), [*map(held_out_words, trials)]),
+            NumberColumn.of_words(tr("test"), [*map(held_out_words, trials)]),
             NumberColumn.of_words(tr("training"), training),
         ]
         self.tried.show_columns(np.arange(len(trials)), columns)
@@ -282,7 +293,9 @@ class ResultsPage(Page):
         if dataset.is_test is not None:
             self._drawn = dataset.is_test.tobytes(), self.share.currentIndex()
         elif share:
-            self.bench.noticed.emit(tr("There are too few points to hold out that share."))
+            self.bench.noticed.emit(
+                tr("There are too few points to use that share of them for testing.")
+            )
         if dataset.is_test is not None or not share:
             self.bench.edit(self.share.currentText(), study.with_dataset(dataset))
         if dataset.is_test is not None:
@@ -311,7 +324,7 @@ def _points_to_look_at(scores: Assessment) -> tuple[str, Indices]:
     if found.residuals is not None:
         return tr("The largest residuals"), np.argsort(-np.abs(found.residuals))[:WORST]
     if found.truth is None:
-        return tr("The points outside"), np.flatnonzero(found.predicted < 0)
+        return tr("Outliers"), np.flatnonzero(found.predicted < 0)
     n = len(places := np.flatnonzero(found.predicted != found.truth))
     return tr("{chart}, {rows}").format(
         chart=found.task.crossed_out_words(n), rows=scored_on(scores)

@@ -28,15 +28,15 @@ class CurvesPage(Page):
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
         self.chosen = chosen_loss(self.state)
-        self.canvas = GraphCanvas(self.bench, tr("The losses against y·f"))
-        self.text = FixedText(3)
+        self.canvas = GraphCanvas(self.bench, tr("Each loss as a function of y·f(x)"))
+        self.text = FixedText(4)
         self.buttons = {name: QRadioButton(tr(loss.title)) for name, loss in LOSSES.items()}
         self.totals = {name: FixedText() for name in LOSSES}
         grid = QGridLayout()
         grid.setVerticalSpacing(2)
         grid.setHorizontalSpacing(14)
-        grid.addWidget(heading(tr("Put the points on")), 0, 0, 1, 2)
-        grid.addWidget(heading(tr("Total")), 0, 2, Qt.AlignmentFlag.AlignLeft)
+        grid.addWidget(heading(tr("Loss function")), 0, 0, 1, 2)
+        grid.addWidget(heading(tr("Total loss")), 0, 2, Qt.AlignmentFlag.AlignLeft)
         for row, (name, loss) in enumerate(LOSSES.items(), 1):
             grid.addWidget(self.buttons[name], row, 0)
             grid.addWidget(plain_label(loss.formula, wraps=False), row, 1)
@@ -61,7 +61,7 @@ class CurvesPage(Page):
         if len(selection) == 1:
             margin, loss = margins_of(classifier)[selection], LOSSES[self.chosen]
             lines.append(
-                tr("Point {number} has y·f = {margin}, and its {loss} loss is {cost}.").format(
+                tr("Point {number} has y·f(x) = {margin}, and its {loss} loss is {cost}.").format(
                     number=self.solved.rows[selection[0]] + 1,
                     margin=short(margin[0]),
                     loss=tr(loss.title),

@@ -30,9 +30,14 @@ def graph_of(solved: SolvedStudy, loss: str, selection: Indices) -> Sketch:
 
 
 def notes_on_totals(classifier: Classifier) -> list[str]:
-    lines = [tr("The totals are for the present f, whichever loss it was fitted by.")]
+    lines = [
+        tr(
+            "All totals use the current model's f(x). Choosing a loss here does not train the"
+            " model again."
+        )
+    ]
     if classifier.dataset.weights is not None:
-        lines.append(tr("Each point counts by its weight."))
+        lines.append(tr("Each point's loss is multiplied by its weight."))
     return lines
 
 

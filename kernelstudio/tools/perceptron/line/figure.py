@@ -92,7 +92,7 @@ def compare(
     f = Hyperplane(Linear(), line.normal / (score.margin or 1.0), line.ends[0], 0.0)
     sampled = _terrain(f, area)
     strokes = [Stroke(sampled.curve(0), "accent", 1.5, name=tr("your line"))]
-    marks = [Mark("mistake", dataset.points[score.mistakes], tr("mistake"))]
+    marks = [Mark("mistake", dataset.points[score.mistakes], tr("misclassified"))]
     if score.margin is not None:
         strokes += margins(sampled, "accent")
     if widest and widest.classifier:
@@ -102,7 +102,9 @@ def compare(
     marks.append(Mark("handle", line.ends))
     own_text = _own_text(dataset, score)
     if not len(strokes[0].outline.vertices):
-        own_text = tr("Your line lies outside the picture. Click to bring it back.")
+        own_text = tr(
+            "Your line is outside the picture. Click in the picture to bring the line back."
+        )
     sketch = Sketch(dataset, area, regions(sampled), tuple(strokes), tuple(marks))
     return LineComparison(sketch, score, own_text, _svm_text(widest, score) if widest else "")
 
@@ -113,22 +115,22 @@ def _terrain(function: DecisionFunction, area: PlotArea) -> DecisionGrid:
 
 def _own_text(dataset: Dataset, score: Score) -> str:
     if not dataset.has_two_classes:
-        return tr("Place points of both classes, then try to separate them.")
+        return tr("Add points of both classes, then try to separate them.")
     if score.margin is not None:
         return tr("Your line separates the classes, with a margin of {margin}.").format(
             margin=number(margin_factor() * score.margin, roots=True)
         )
     count = len(score.mistakes)
     mistakes = trn(
-        "Your line makes {count:,} mistake among {total:,} points.",
-        "Your line makes {count:,} mistakes among {total:,} points.",
+        "Your line misclassifies {count:,} of the {total:,} points.",
+        "Your line misclassifies {count:,} of the {total:,} points.",
         count,
     ).format(count=count, total=len(dataset))
     if not len(score.ties):
         return mistakes
     ties = trn(
-        "{n:,} point has f(x) = 0. That is a tie, which goes to the class {name}.",
-        "{n:,} points have f(x) = 0. That is a tie, which goes to the class {name}.",
+        "{n:,} point lies exactly on your line, and is predicted as class {name}.",
+        "{n:,} points lie exactly on your line, and are predicted as class {name}.",
         len(score.ties),
     )
     return sentences(mistakes, ties.format(n=len(score.ties), name=dataset.class_name(-1)))
@@ -138,16 +140,20 @@ def _svm_text(widest: Solution, score: Score) -> str:
     if widest.status is Status.NEEDS_TWO_CLASSES:
         return ""
     if widest.status is Status.NOT_SEPARABLE:
-        return tr("No line separates these points, so there is no widest margin.")
+        return tr("These points are not linearly separable, so there is no widest margin.")
     if widest.margin is None:
-        return tr("The widest margin is too thin for double precision to find.")
+        return tr(
+            "The widest margin is too small to calculate reliably, because of rounding errors."
+        )
     margin = number(margin_factor() * widest.margin, roots=True)
     fields = {"margin": margin, "line": f"{equation(widest)} = 0"}
     if score.margin is None:
-        return tr("The widest margin is {margin}.\nIts line is {line}.").format(**fields)
+        return tr("The widest margin is {margin}.\nThe SVM's line is {line}.").format(**fields)
     share = score.margin / widest.margin
     if share >= 1 - TOLERANCE:
-        return tr("You found the widest margin, {margin}.\nIts line is {line}.").format(**fields)
-    return tr("Yours is {share}% of the widest margin, {margin}.\nIts line is {line}.").format(
-        share=decimal(min(round(100 * share, 1), 99.9)), **fields
-    )
+        return tr("You found the widest margin, {margin}.\nThe SVM's line is {line}.").format(
+            **fields
+        )
+    return tr(
+        "Your margin is {share}% of the widest margin, {margin}.\nThe SVM's line is {line}."
+    ).format(share=decimal(min(round(100 * share, 1), 99.9)), **fields)

@@ -89,7 +89,12 @@ class Line:
     def of_equation(cls, w1: float, w2: float, b: float) -> Self:
         norm = math.hypot(w1, w2)
         if not 0 < norm < math.inf or not abs(b) / norm <= COORDINATE_LIMIT:
-            raise InputError(tr("That is no line: w must not be 0, nor b vastly larger than w."))
+            raise InputError(
+                tr(
+                    "These numbers give no line. The first two must not both be 0, and the third"
+                    " must not be far larger than they are."
+                )
+            )
         normal = complex(w1, w2) / norm
         foot = -b / norm * normal
         return cls(foot, foot - 1j * normal * (abs(foot) or 1.0), norm)

@@ -50,11 +50,11 @@ class LinePage(Page):
         self.reveal = QCheckBox(tr("Reveal the SVM's line"))
         self.reveal.setChecked(self.state["reveal"])
         self.sketchpad.hint = tr(
-            "Drag the line to slide it, or a handle to turn it. Double-click to add a point."
+            "Drag the line to move it, or drag a handle to turn it. Double-click to add a point."
         )
         keys = tr(
-            "In the original space, the arrow keys slide your line, and Page Up and Page "
-            "Down turn it. Hold Shift for smaller steps."
+            "You can also click the picture and use the keyboard. The arrow keys move your line,"
+            " and Page Up and Page Down turn it. Hold Shift for smaller steps."
         )
         self.controls.addWidget(self.reveal)
         for widget in (self.own_text, self.equation):

@@ -6,7 +6,7 @@ import numpy as np
 
 from kernelstudio.errors import InputError
 from kernelstudio.figures.original.sketch import PlotArea, Sketch, Stroke, margins, rings
-from kernelstudio.i18n import tr, trn
+from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
@@ -27,9 +27,10 @@ class Orders(NamedTuple):
 def check_size(count: int) -> None:
     if count > ORDERS_LIMIT:
         raise InputError(
-            tr("Random orders are run on up to {limit:,} points, and there are {count:,}.").format(
-                limit=ORDERS_LIMIT, count=count
-            )
+            tr(
+                "This tool can try random orders of up to {limit:,} points, but the dataset"
+                " has {count:,}."
+            ).format(limit=ORDERS_LIMIT, count=count)
         )
 
 
@@ -56,45 +57,53 @@ def summary(found: Orders) -> str:
     widest, outcomes = found
     if widest.status is Status.NOT_SEPARABLE:
         return tr(
-            "This space does not separate the points, so the perceptron converges in no order. "
-            "Try a lift or another kernel."
+            "The points are not separable with this kernel or lift, so the perceptron never"
+            " converges, in any order. Try another kernel or lift."
         )
     fields = {"orders": ORDERS, "limit": REPLAY_LIMIT, "count": len(outcomes)}
     if not outcomes:
-        return tr("None of {orders} random orders converged in {limit:,} updates.").format(**fields)
-    updates = [outcome.updates for outcome in outcomes]
+        return tr(
+            "The perceptron did not converge within {limit:,} updates for any of {orders}"
+            " random orders."
+        ).format(**fields)
     if len(outcomes) == ORDERS:
-        text = tr("All {orders} random orders converged, after {fewest:,} to {most:,} updates.")
+        text = tr("The perceptron converged for all {orders} random orders.")
     else:
         text = tr(
-            "{count} of {orders} random orders converged, after {fewest:,} to {most:,} updates. "
-            "The others were stopped at {limit:,}."
+            "The perceptron converged for {count} of {orders} random orders. The other runs were"
+            " stopped after {limit:,} updates."
         )
-    lines = [text.format(fewest=min(updates), most=max(updates), **fields)]
+    updates = [outcome.updates for outcome in outcomes]
+    needed = trn("It needed {range} update.", "It needed {range} updates.", max(updates)).format(
+        range=_range(f"{min(updates):,}", f"{max(updates):,}")
+    )
     # Runs end on the same boundary when their f at the points are in proportion.
     shapes = [each.classifier.decision / each.classifier.decision.max() for each in outcomes]
     different = len(np.unique(np.round(shapes, 9), axis=0))
-    lines.append(
-        trn(
-            "They ended on {count} boundary.",
-            "They ended on {count} different boundaries.",
-            different,
-        ).format(count=different)
+    boundaries = (
+        tr("It found {count} different boundaries.")
+        if different > 1
+        else tr("It found the same boundary each time.")
     )
+    lines = [sentences(text.format(**fields), needed, boundaries.format(count=different))]
     reached = [outcome.margin for outcome in outcomes if outcome.margin is not None]
     if widest.margin is not None and reached:
+        least, most, best = (
+            short(margin_factor() * margin)
+            for margin in (min(reached), max(reached), widest.margin)
+        )
         lines.append(
             tr(
-                "Their margins run from {least} to {most}. The hard-margin SVM's is {widest}, "
-                "whatever the order."
-            ).format(
-                least=short(margin_factor() * min(reached)),
-                most=short(margin_factor() * max(reached)),
-                widest=short(margin_factor() * widest.margin),
-            )
+                "The perceptron's margin was {range}. The hard-margin SVM's margin is {widest},"
+                " in any order."
+            ).format(range=_range(least, most), widest=best)
         )
         if not widest.kernel.is_linear:
-            lines.append(tr("The margin's width is measured in feature space."))
+            lines.append(tr("These margins are measured in the feature space."))
     else:
-        lines.append(tr("No widest margin could be verified in this space, so none is drawn."))
+        lines.append(tr("The SVM's boundary could not be calculated reliably, so it is not drawn."))
     return "\n".join(lines)
+
+
+def _range(low: str, high: str) -> str:
+    return low if low == high else tr("between {low} and {high}").format(low=low, high=high)

@@ -59,8 +59,8 @@ def step(
     )
     chosen = run.corrected[due : due + 1]
     marks = (
-        Mark("mistake", points[classifier.unseparated], tr("mistake")),
-        Mark("chosen", points[chosen], tr("next")),
+        Mark("mistake", points[classifier.unseparated], tr("misclassified")),
+        Mark("chosen", points[chosen], tr("next point to correct")),
     )
     sketch = Sketch(run.dataset, area, regions(sampled), tuple(strokes), marks, rows=rows)
     update = _update(replay, classifier, int(chosen[0]), rows) if len(chosen) else _last(classifier)
@@ -75,42 +75,44 @@ def _has_cycled(replay: Replay, position: int) -> bool:
 def _state(replay: Replay, position: int, classifier: Classifier, shows_boundary: bool) -> str:
     count = len(classifier.unseparated)
     if not position:
-        return tr("At the start f = 0 everywhere, so every point counts as a mistake.")
+        return tr("At the start, f(x) = 0 everywhere, so every point counts as misclassified.")
     if replay.cycle and _has_cycled(replay, position):
         return tr(
-            "It cycles: after update {now:,}, w and b are what they were after update {then:,}. "
-            "The same {length:,} updates repeat for ever."
+            "The perceptron is in a cycle. After update {now:,}, w and b are the same as after"
+            " update {then:,}, so these {length:,} updates repeat for ever."
         ).format(now=position, then=position - replay.cycle.length, length=replay.cycle.length)
     if position < replay.updates:
         text = trn(
-            "After update {now:,}: {count:,} mistake.",
-            "After update {now:,}: {count:,} mistakes.",
+            "After update {now:,}, {count:,} point is misclassified.",
+            "After update {now:,}, {count:,} points are misclassified.",
             count,
         )
         if count > len(classifier.mistakes):
-            text += "\n" + tr("The perceptron counts a tie, f = 0, as a mistake.")
+            text += "\n" + tr("A point with f(x) = 0 counts as misclassified.")
         if classifier.is_flat:
             text += "\n" + tr("w = 0, so there is no boundary.")
         elif not shows_boundary:
-            text += "\n" + tr("No boundary passes through the picture.")
+            text += "\n" + tr("The boundary is outside the picture.")
     elif replay.trace.converged:
         text = trn(
-            "Converged after {now:,} update: no mistakes are left.",
-            "Converged after {now:,} updates: no mistakes are left.",
+            "The perceptron converged after {now:,} update. No point is misclassified.",
+            "The perceptron converged after {now:,} updates. No point is misclassified.",
             position,
         )
     elif replay.is_separable is False:
         text = tr(
-            "Stopped after {now:,} updates. It has not begun to repeat itself, but it can never "
-            "converge: this space does not separate the points."
+            "The run was stopped after {now:,} updates. It can never converge, because the points"
+            " are not separable with this kernel or lift."
         )
     elif replay.is_separable:
         text = tr(
-            "Stopped after {now:,} updates, the most that are replayed. This space separates the "
-            "points, so it would converge in the end."
+            "This tool shows only the first {now:,} updates. The points are separable with this"
+            " kernel or lift, so the perceptron would converge later."
         )
     else:
-        text = tr("Stopped after {now:,} updates, the most that are replayed.")
+        text = tr(
+            "This tool shows only the first {now:,} updates. The perceptron has not converged yet."
+        )
     return text.format(now=position, count=count)
 
 
@@ -124,7 +126,7 @@ def _update(replay: Replay, classifier: Classifier, index: int, rows: Indices) -
     kernel, dataset = replay.trace.kernel, replay.trace.dataset
     label, name, b = float(dataset.labels[index]), subscript(int(rows[index])), classifier.b
     sign = signed(label)[0]
-    choice = tr("Next mistake: point {number}, with y = {label} and y·f = {margin} ≤ 0").format(
+    choice = tr("Point {number} is next: y = {label} and y·f(x) = {margin} ≤ 0").format(
         number=rows[index] + 1,
         label=signed(label),
         margin=decimal(float(classifier.functional_margin[index])),
@@ -161,7 +163,7 @@ def paint_history(figure: Figure, style: Style, replay: Replay) -> None:
 
 def draw_history(axes: Axes, style: Style, replay: Replay, position: int | None = None) -> None:
     """Mistakes against updates, with every other turn of a cycle shaded."""
-    style_axes(axes, style, tr("Updates"), tr("Mistakes"))
+    style_axes(axes, style, tr("Updates"), tr("Misclassified points"))
     axes.spines[["top", "right"]].set_visible(False)
     mistakes, last = replay.mistakes, max(1, replay.updates)
     dots = "o" if last <= DOTTED_UP_TO else "none"

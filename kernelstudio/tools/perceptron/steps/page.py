@@ -26,7 +26,9 @@ class StepsPage(Page):
         super().__init__(context, tab)
         self._shown: PerceptronStep | None = None
         self.state_text, self.update_text = FixedText(3, bold=True), FixedText(4)
-        self.history = ScrubChart(self.bench, tr("Mistakes after each update"))
+        self.history = ScrubChart(
+            self.bench, tr("The number of misclassified points after each update")
+        )
         self.player = Player(lambda: self.is_busy)
         for widget in (self.player, self.state_text, self.update_text):
             self.column.addWidget(widget)
