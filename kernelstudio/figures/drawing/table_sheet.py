@@ -15,7 +15,7 @@ from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.arrays import Floats, Indices
 
 # In multiples of the type size.
-_ROW, _EDGE, _GAP = 1.6, 1.0, 1.5
+_ROW, _EDGE, _GAP = 1.6, 1.0, 1.2
 _FEWEST_ROWS = 12  # a page with less room gets smaller type
 _MEASURED_ROWS = 100  # more than a page holds
 

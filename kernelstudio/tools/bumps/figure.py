@@ -120,10 +120,7 @@ class Bumps:
         )
         if self._misleads:
             self._notes.append(
-                tr(
-                    "The sum is not shown in colour, because this 2-D slice would give a wrong"
-                    " impression."
-                )
+                tr("The sum is not shown in colour, because this 2-D slice would be misleading.")
             )
             return bare
         f, so_far = sampled(self.terms.f), sampled(self._sum)

@@ -75,7 +75,7 @@ def test_the_table_of_li_hangs_example_reads_as_in_the_book(opened):
     page = opened(textbook.three(), POINTS)
     assert cells(page.table) == [
         ["1", "+1", "1/4", "1", "0", "on margin"],
-        ["2", "+1", "0", "3/2", "0", "outside"],
+        ["2", "+1", "0", "3/2", "0", "outside margin"],
         ["3", "−1", "1/4", "1", "0", "on margin"],
     ]
     assert page.uniqueness.text().endswith("the only optimal ones.")
@@ -86,7 +86,9 @@ def test_each_case_of_a_soft_margin_is_named_by_its_own_numbers(opened, bench):
     solution = bench.live.solved.solution
     margins = solution.dataset.labels * solution.classifier.function(solution.dataset.points)
     bands = np.digitize(margins, [0, 1 - 1e-6, 1 + 1e-6])
-    expected = np.array(["misclassified", "inside margin", "on margin", "outside"])[bands].tolist()
+    expected = np.array(["misclassified", "inside margin", "on margin", "outside margin"])[
+        bands
+    ].tolist()
     assert [row[5] for row in cells(page.table)] == expected and len(set(expected)) == 4
 
 

@@ -20,7 +20,7 @@ from kernelstudio.solved_study import SolvedStudy
 # In the order of rising λ, which is how the table sorts them.
 CASE_NAMES = (
     tr_noop("correct"),
-    tr_noop("outside"),
+    tr_noop("outside margin"),
     tr_noop("on margin"),
     tr_noop("inside margin"),
     tr_noop("misclassified"),
