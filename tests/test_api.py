@@ -77,7 +77,7 @@ def test_a_result_draws_itself_in_a_notebook():
 
 
 def test_what_is_left_out_gives_a_warning():
-    with pytest.warns(UserWarning, match="Skipped 1 row with no value in column"):
+    with pytest.warns(UserWarning, match="Skipped 1 row with a missing value in column"):
         study = ks.Study([*THREE, [np.nan, 0], [5, 5]], ["b", "b", "a", "a", None])
     assert study.points.tolist() == THREE
     with pytest.warns(UserWarning, match="gamma does not apply"):
@@ -98,7 +98,7 @@ def test_what_is_left_out_gives_a_warning():
         (lambda: ks.preset("xor").solve(model="best"), "perceptron"),
         (lambda: ks.preset("xor").solve(kernel="linear", lift="product"), "only one"),
         (lambda: ks.preset("xor").solve().draw("left"), "original"),
-        (lambda: ks.preset("empty").solve().decision_function(THREE), "no classifier"),
+        (lambda: ks.preset("empty").solve().decision_function(THREE), "no model to predict"),
     ],
 )
 def test_bad_input_raises_the_one_error(attempt, cause):
@@ -134,7 +134,7 @@ def test_a_result_names_its_diagnoses_and_gives_keywords_that_mend_them():
 def test_bandwidth_is_the_gaussian_s_sigma():
     moons = ks.preset("moons", count=30)
     assert moons.solve(bandwidth=0.5).decision == approx(moons.solve(gamma=2).decision)
-    with pytest.warns(UserWarning, match="give bandwidth"):
+    with pytest.warns(UserWarning, match="use bandwidth"):
         moons.solve(sigma=0.5)
 
 
@@ -167,7 +167,7 @@ def test_a_target_means_regression_and_neither_means_one_class():
 
 
 def test_a_regression_on_labelled_points_says_which_column_it_predicts():
-    with pytest.warns(UserWarning, match="“x2” is taken as the value to predict"):
+    with pytest.warns(UserWarning, match="“x2” is used as the value to predict"):
         assert ks.Study(THREE, [1, 2, 1]).solve(model="ridge").features == ["x1"]
 
 
@@ -179,7 +179,22 @@ def test_separability_is_decided_only_when_it_is_read(monkeypatch):
     assert result.separable == {"by_line": False, "in_feature_space": True}
 
 
-@pytest.mark.parametrize("documented", [ks.Study, ks.Study.solve])
+@pytest.mark.parametrize(
+    "documented",
+    [
+        ks.Study,
+        ks.Study.solve,
+        ks.Study.tune,
+        ks.preset,
+        ks.Tuning,
+        ks.Result,
+        ks.Result.predict,
+        ks.Result.decision_function,
+        ks.Result.pulls,
+        ks.Result.importances,
+        ks.Result.draw,
+    ],
+)
 def test_the_examples_in_the_docstrings_are_true(documented):
     example = doctest.DocTestParser().get_doctest(documented.__doc__, dict(vars(api)), "", "", 0)
     failed, tried = doctest.DocTestRunner().run(example)
@@ -194,12 +209,12 @@ def test_the_decision_function_of_kernel_pca_has_every_component():
 
 @pytest.mark.parametrize("weights", [2, [1, 2, 3]])
 def test_class_weights_without_names_are_refused(weights):
-    with pytest.raises(ks.InputError, match="Class weights are"):
+    with pytest.raises(ks.InputError, match="class weights must be"):
         ks.preset("iris").solve(class_weight=weights)
 
 
 def test_measurements_given_as_labels_point_only_to_a_keyword_that_a_study_has():
-    with pytest.raises(ks.InputError, match=r"Choose with target=\.$"):
+    with pytest.raises(ks.InputError, match=r"values\. [^=]*, use target=\.$"):
         ks.Study([1, 2, 3], [0.5, 1.5, 2.7])
 
 
@@ -240,8 +255,16 @@ def test_a_file_s_classes_are_numbers_if_they_are_written_as_numbers(tmp_path, c
 
 def test_help_lists_the_keywords_and_a_wrong_one_is_refused():
     assert "standardise" in inspect.signature(ks.Study.solve).parameters
-    assert "A workbook's sheet" in ks.load.__doc__
+    assert "The sheet to read" in ks.load.__doc__
     with pytest.raises(ks.InputError, match="no keyword named lable"):
         ks.load("any.csv", lable="kind")
     with pytest.raises(ks.InputError, match="standardise must be True or False"):
         ks.preset("xor").solve(standardise="no")
+
+
+@pytest.mark.parametrize(
+    ("name", "model"), [("curve", "svr"), ("clouds", "one-class"), ("moons", "soft")]
+)
+def test_a_preset_starts_with_a_model_for_its_task(name, model):
+    result = ks.preset(name).solve()
+    assert (result.status, result.settings["model"]) == ("optimal", model)

@@ -1,4 +1,4 @@
-"""The Python API: a thin, stable face on the values that the window and command line use."""
+"""The Python API: a thin, stable layer over the code that the window and command line use."""
 
 from kernelstudio.api.result import Result
 from kernelstudio.api.study import PublicStudy as Study

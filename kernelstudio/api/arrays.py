@@ -1,4 +1,4 @@
-"""Python's arrays and values as the cells of a table, and classes as Python's values again."""
+"""Converts Python's arrays to the cells of a table, and class names back to Python's values."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,7 +24,10 @@ class Points(NamedTuple):
 
     @classmethod
     def of(cls, points: Any, *, is_one_row: bool) -> Self:
-        """A flat list is one row if `is_one_row`, and otherwise the values of one feature."""
+        """Splits the points into columns.
+
+        A flat list is one row if `is_one_row`, and otherwise the values of one feature.
+        """
         if getattr(getattr(points, "dtype", None), "names", None):  # NumPy's structured array
             points = {name: points[name] for name in points.dtype.names}
         if hasattr(points, "items") and getattr(points, "ndim", 2) == 2:
@@ -37,7 +40,12 @@ class Points(NamedTuple):
             columns = list(array.T) if array.ndim == 2 else []
         is_nested = (c.dtype == object and any(map(np.ndim, c)) for c in columns)
         if {c.shape for c in columns} != {(len(columns[0]) if columns else 0,)} or any(is_nested):
-            raise InputError(tr("The points must be rows of numbers or words, all of one length."))
+            raise InputError(
+                tr(
+                    "The points must be rows of numbers or words, and every row must have the same"
+                    " length."
+                )
+            )
         is_named = any(isinstance(name, str) for name in names)
         return cls(columns, [tidy(str(name)) for name in names] if is_named else None)
 
@@ -47,12 +55,15 @@ class Points(NamedTuple):
 
     @property
     def categories(self) -> list[int]:
-        """The places of the columns that a data frame declares to be categories."""
+        """The indices of the columns that a data frame declares to be categories."""
         return [place for place, column in enumerate(self.columns) if hasattr(column, "cat")]
 
 
 def _array(values: Any) -> NDArray[Any]:
-    """NumPy's own conversion would turn the numbers in a list into text if it also has words."""
+    """Converts values to an array in which numbers stay numbers.
+
+    NumPy's own conversion would turn the numbers in a list into text if the list also has words.
+    """
     if hasattr(values, "dtype"):
         return np.asarray(values)
     with suppress(ValueError, TypeError):
@@ -65,7 +76,7 @@ def _array(values: Any) -> NDArray[Any]:
 
 
 def cells(values: Any, *, truths_are_words: bool = True) -> Sequence[str]:
-    """One column's values as a table holds them. None, NaN and NaT are gaps."""
+    """Converts one column's values to a table's cells. None, NaN and NaT are missing values."""
     entries = _array(values).ravel()
     if entries.dtype.kind in "iuf" or (entries.dtype.kind == "b" and not truths_are_words):
         return NumberCells(entries)
@@ -78,10 +89,14 @@ def cells(values: Any, *, truths_are_words: bool = True) -> Sequence[str]:
 
 
 def entries_for_points(role: str, values: ArrayLike, count: int) -> Sequence[str]:
-    """The cells of the labels, the target, the weights or the rows' names."""
+    """Converts the labels, the target, the weights or the row names to one cell for each point."""
     entries = np.asarray(values, dtype=None if isinstance(values, np.ndarray) else object)
     if entries.shape not in ((count,), (count, 1)):
-        raise InputError(tr("Each point needs one {entry}.").format(entry=role))
+        message = tr(
+            "Each point needs one {entry}. There are {count:,} points, but the array has shape"
+            " {shape}."
+        )
+        raise InputError(message.format(entry=role, count=count, shape=entries.shape))
     if role in ("target", "weight"):
         return cells(values, truths_are_words=False)
     if entries.dtype == object:
@@ -100,7 +115,9 @@ def as_text(value: object) -> str | None:
 
 
 def labels_as_given(names: Sequence[str], given: ArrayLike) -> NDArray[Any]:
-    """For each class, the user's own label. A class that joins several labels keeps its name."""
+    """Returns the user's own label for each class. A class that joins several labels keeps its
+    name.
+    """
     entries = np.asarray(given, dtype=None if hasattr(given, "dtype") else object).ravel()
     own: dict[str, Any] = {}
     for label in dict.fromkeys(entries.tolist()):
@@ -113,7 +130,9 @@ def labels_as_given(names: Sequence[str], given: ArrayLike) -> NDArray[Any]:
 
 
 def labels_as_written(names: Sequence[str]) -> NDArray[Any]:
-    """For the classes of a file or a preset: numbers or truth values if all are, or else text."""
+    """Returns labels for the classes of a file or a preset: numbers or booleans if all are, or
+    text.
+    """
     if all(name.lower() in _TRUTHS for name in names):
         return np.array([_TRUTHS[name.lower()] for name in names])
     numbers = np.array([number(name) for name in names])

@@ -49,43 +49,75 @@ thread_pools = cache(ThreadpoolController)  # finding them takes longer than a s
 
 
 class Result(Report):
-    """What `Study.solve` returns. Its attributes are named as in `kernelstudio solve --json`.
+    """A trained model, as `Study.solve` returns it.
 
-    One that does not exist for the model is None. With more than two classes, so are those of a
-    single machine, and `machines` has them.
+    The model is f(x) = Σ cᵢκ(x, xᵢ) + b, where κ is the kernel and the xᵢ are the N training
+    points. The attributes have the names of the keys of `kernelstudio solve --json`. An attribute
+    that does not apply to the model is None. With more than two classes there are several binary
+    classifiers, so attributes such as `b` are None and `machines` holds their values.
 
     Attributes
     ----------
     status : str
-        "optimal", or what fell short.
+        "optimal", or "converged" for the perceptron. Any other value says what went wrong,
+        such as "not_separable". Print the result to read an explanation.
     settings : dict
-        What was used, as keywords that `solve` takes.
-    coefficients, multipliers, decision : arrays of shape (N,)
-        c, λ and f at each point, where f(x) = Σ cᵢκ(x, xᵢ) + b.
-    b, margin, primal, dual : float
+        The settings that were used, as keywords that `Study.solve` takes.
+    coefficients : array of shape (N,)
+        The coefficient c of each training point.
+    multipliers : array of shape (N,)
+        The Lagrange multiplier λ of each training point.
+    b : float
+        The bias.
     w : array
-        Under the linear kernel or a lift. It is in standardised units if the model is.
-    support : array of indices
+        The weights, for the linear kernel or a lift. If the features are standardised, the
+        weights apply to the standardised features.
+    margin : float
+        The margin 1/‖w‖, measured in feature space.
+    support : array of int
+        The indices of the support vectors, counted from 0.
+    decision : array of shape (N,)
+        The decision value f(x) of each training point.
     predicted : array of shape (N,)
-        As `predict` gives for the training rows.
-    mistakes, updates : int
-    ties : array of indices
-        The points whose prediction is a tie, which goes to the first of the tied classes.
+        The prediction for each training point, as `predict` gives it.
+    mistakes : int
+        The number of misclassified training points.
+    ties : array of int
+        The indices of the points where classes tie. The first of those classes is predicted.
+    primal, dual : float
+        The values of the primal and the dual objective.
+    updates : int
+        The number of updates that the perceptron made.
     witness : array of shape (N,)
-        If there is no hard margin, weights under which both classes give the same point.
+        If no hard margin exists, a weight for each point that proves it: with these weights,
+        the two classes have the same weighted mean in feature space.
     machines : list of dict
-        With "positive", "negative", "status", "multipliers", "decision", "b" and "dual".
+        With more than two classes, a dict for each binary classifier. Its keys include
+        "positive", "negative", "status", "multipliers", "decision", "b" and "dual".
     test : dict
-        With "count", "predicted", "correct", "accuracy", "confusion", "rmse", "baseline",
-        "precision", "recall", "f1", "auc", "r2", "fold_scores", "won_search" and "estimate".
-    eigenvalues, embedding : arrays of shape (N,) and (N, components)
-        Of kernel PCA.
+        The scores on the test points, or from cross-validation. Its keys are "count",
+        "predicted", "correct", "accuracy", "confusion", "rmse", "baseline", "precision",
+        "recall", "f1", "auc", "r2", "fold_scores", "won_search" and "estimate".
+    eigenvalues : array of shape (N,)
+        For kernel PCA, the eigenvalues of the centred Gram matrix, with the largest first.
+    embedding : array of shape (N, components)
+        For kernel PCA, the components of each training point.
     inputs : list of str
-        The names of what the kernel sees, such as "Sex=male". `w` follows these.
-    columns, skipped : lists
-        What became of each column of the source, and the lines of the rows that were skipped.
+        The names of the numbers that the kernel gets, such as "Age" and "Sex=male". For the
+        linear kernel, `w` has one weight for each.
+    columns : list of dict
+        The "name", "kind", "role", "missing" count and "reason" of each column of the data.
+    skipped : list of int
+        The line numbers of the rows that were skipped.
     points, features, labels, classes, class_names
-        As the study has them.
+        The same as in the Study.
+
+    Examples
+    --------
+    >>> study = Study([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"])
+    >>> result = study.solve(kernel="linear", model="hard")
+    >>> result.w.round(6).tolist(), round(result.b, 6), result.support.tolist()
+    ([0.5, 0.5], -2.0, [0, 2])
     """
 
     def __init__(
@@ -96,48 +128,89 @@ class Result(Report):
         labels: NDArray[Any],
         array_names: Sequence[str],
     ) -> None:
-        """`array_names` are those of every column of the array that the study was made from."""
+        """Made by `Study.solve`. You do not need to create a Result yourself."""
         super().__init__(trained, scores, labels, opened.columns, opened.skipped)
         self._opened, self._solved = opened, SolvedStudy(opened.study, trained)
         self._array_names, self._scores = array_names, scores
 
     @cached_property
     def _solved_study(self) -> SolvedStudy:
-        """With its separability, which can take longer to decide than the solve did."""
+        """The solved study with its separability, which can take longer to decide than the solve
+        did.
+        """
         assert self._solved.solution is not None
         with thread_pools().limit(limits=1):
             return replace(self._solved, separability=separability(self._solved.solution))
 
     @cached_property
     def separable(self) -> dict[str, bool | None]:
-        """Of two classes: "by_line", which is by a hyperplane, and "in_feature_space"."""
+        """Whether the two classes are separable, as a dict with two keys.
+
+        "by_line" says whether they are linearly separable in the original space, and
+        "in_feature_space" whether they are separable with this kernel or lift. A value is None if
+        it could not be decided, or if there are not exactly two classes.
+        """
         found = Separability() if is_multiclass(self._trained) else self._solved_study.separability
         return found._asdict()
 
     @cached_property
     def diagnoses(self) -> list[str]:
-        """The names of those that apply."""
+        """The names of the problems found with this model, such as "scales" or "all-support".
+
+        Print the result to read an explanation of each.
+        """
         with thread_pools().limit(limits=1):
             return [diagnosis.name for diagnosis in diagnose(self._solved_study)]
 
     def predict(self, points: ArrayLike) -> NDArray[Any]:
-        """The answer for each of M rows of d features, in their own units.
+        """Predicts the class or the value of each new point.
 
-        The rows take any form that a Study does, and named columns are matched by name. A gap is
-        filled from the training rows, and a new word is taken as none of the known ones.
+        Parameters
+        ----------
+        points : array of shape (M, d), a dict of columns, or a data frame
+            The new points, in the same units as the training points. Named columns are matched
+            by name. A missing value is filled in from the training points. A category that is
+            not in the training points matches none of the known categories.
 
-        The answer is a label of the type that was given, a value, or +1 for an inlier and −1 for
-        an outlier, with shape (M,). Kernel PCA gives the components, with shape (M, components).
+        Returns
+        -------
+        array of shape (M,)
+            For classification, labels of the type that you gave. For regression, the values. For
+            the one-class SVM, +1 for an inlier and −1 for an outlier. For kernel PCA, the
+            components, with shape (M, components).
+
+        Examples
+        --------
+        >>> study = Study([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"])
+        >>> result = study.solve(kernel="linear", model="hard")
+        >>> result.predict([[0, 0], [5, 5]]).tolist()
+        ['no', 'yes']
         """
         rows, notes = self._whole_rows(points)
         warn(notes)
         return answers(self._trained, rows, self._labels)
 
     def decision_function(self, points: ArrayLike) -> Floats:
-        """f(x) for each of M rows of d features. It is above 0 on the positive class's side.
+        """Computes the decision value f(x) of each new point.
 
-        The shape is (M,), or with more than two classes (M, machines). Kernel PCA has an f for
-        each component, and gives what `predict` does.
+        Parameters
+        ----------
+        points : array of shape (M, d), a dict of columns, or a data frame
+            The new points, as in `predict`.
+
+        Returns
+        -------
+        array of shape (M,)
+            The values, which are above 0 on the side of the positive class. With more than two
+            classes, the array has a column for each binary classifier in `machines`. For kernel
+            PCA, it is the same as the result of `predict`.
+
+        Examples
+        --------
+        >>> study = Study([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"])
+        >>> result = study.solve(kernel="linear", model="hard")
+        >>> result.decision_function([[0, 0], [5, 5]]).round(6).tolist()
+        [-2.0, 3.0]
         """
         rows, notes = self._whole_rows(points)
         warn(notes)
@@ -147,15 +220,33 @@ class Result(Report):
         return values.T if is_multiclass(self._trained) else values.ravel()
 
     def pulls(self, point: ArrayLike) -> dict[str, Any]:
-        """The terms of f(x) = Σ cᵢκ(x, xᵢ) + b at one row, with the largest first.
+        """Splits f(x) = Σ cᵢκ(x, xᵢ) + b at one point into its terms, to explain a prediction.
 
-        The keys are "support" (indices of the points), "terms" (each one's c·κ), "b" and "f". With
-        more than two classes, "machine" is the place in `machines` of the closest decision.
+        Parameters
+        ----------
+        point : array of shape (d,)
+            One new point.
+
+        Returns
+        -------
+        dict
+            "terms" holds the terms cᵢκ(x, xᵢ), with the largest in size first. "support" holds
+            the index of each term's training point. "b" is the bias, and "f" is the total. With
+            more than two classes, the terms are those of the binary classifier that made the
+            closest decision, and "machine" is its index in `machines`.
+
+        Examples
+        --------
+        >>> study = Study([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"])
+        >>> result = study.solve(kernel="linear", model="hard")
+        >>> parts = result.pulls([5, 5])
+        >>> parts["terms"].round(6).tolist(), round(parts["f"], 6)
+        ([7.5, -2.5], 3.0)
         """
         rows, notes = self._whole_rows(point)
         warn(notes)
         if len(rows) != 1:
-            raise InputError(tr("Give one row at a time."))
+            raise InputError(tr("This method takes one row at a time. Give a single row."))
         found = pulls_on(self._trained, rows[0])
         return {
             "machine": self._trained.machines.index(found.machine),
@@ -166,9 +257,22 @@ class Result(Report):
         }
 
     def importances(self) -> dict[str, float]:
-        """For each feature, the fall in accuracy or the rise in RMS error when it is shuffled.
+        """Measures how much the model depends on each feature, by shuffling that feature.
 
-        It is measured on the test rows or the folds that `solve` was given, or else in five folds.
+        It uses the test points or the folds that you gave to `solve`, or else 5-fold
+        cross-validation.
+
+        Returns
+        -------
+        dict
+            For each feature's name, how much the shuffling lowers the accuracy, or raises the
+            RMS error of a regression.
+
+        Examples
+        --------
+        >>> importances = preset("iris").solve(kernel="linear").importances()
+        >>> max(importances, key=importances.get)
+        'petal length (cm)'
         """
         found = self._scores.found if self._scores else None
         folds = found.fold_count if found else None
@@ -178,18 +282,23 @@ class Result(Report):
         return dict(zip(measured.names, measured.means.tolist(), strict=True))
 
     def _whole_rows(self, points: ArrayLike) -> tuple[Floats, list[str]]:
-        """These rows with a place for every column of the dataset, and notes on reading them."""
+        """Returns these rows with every column of the dataset, and notes on how they were read."""
         trained, features = self._trained, self.features
         given = Points.of(points, is_one_row=len(features) > 1)
         names: Sequence[str] = given.names or ()
         if {*map(folded, names)}.isdisjoint(map(folded, features)):  # then they go by their places
             names = self._array_names if len(given.columns) != len(features) else features
         if len(names) != len(given.columns):
-            message = tr("Each row needs a value for each feature: {count:,} in all.")
-            raise InputError(message.format(count=len(features)))
+            message = tr(
+                "Each row needs a value for each feature: {count:,} in all. These rows have"
+                " {found:,}."
+            )
+            raise InputError(message.format(count=len(features), found=len(given.columns)))
         if not trained.fits:
             reason = diagnosed_verdict(self._solved_study).text
-            raise InputError(tr("There is no classifier. {reason}").format(reason=reason))
+            raise InputError(
+                tr("There is no model to predict with. {reason}").format(reason=reason)
+            )
 
         dataset = trained.dataset
         types = dict(zip(dataset.feature_names, dataset.types, strict=True))
@@ -211,11 +320,20 @@ class Result(Report):
 
     @takes(*FIGURE)
     def draw(self, view: str | None = None, **keywords: Any) -> "Figure":
-        """A new matplotlib figure of "original", "lifted", "support" or "all".
+        """Draws the result in a new matplotlib figure.
 
-        `show` and `hide` take lists such as ["w", "width"], `vary` takes a dict such as
-        {"C": [1, 100], "gamma": [0.1, 1, 10]}, and `size` may be (width, height) in cm.
-        `plane` is "fitted", "principal", or the names of two features.
+        The keywords below choose what is drawn. In Python, `show` and `hide` also take lists such
+        as ["w", "width"], and `vary` takes a dict such as {"C": [1, 100], "gamma": [0.1, 1, 10]}.
+        `size` can be (width, height) in cm, and `plane` can be a pair of feature names.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Examples
+        --------
+        >>> result = preset("circles").solve(lift="paraboloid")
+        >>> figure = result.draw("lifted", title="The circles, lifted")
         """
         from kernelstudio.figures.export.printout import draw
 
@@ -226,10 +344,22 @@ class Result(Report):
     def export(
         self, path: str | os.PathLike[str], view: str | None = None, **keywords: Any
     ) -> None:
-        """Writes the figure that `draw` gives, as PNG, SVG or PDF.
+        """Saves a figure or an animation of the result.
 
-        With `animate` it writes a GIF, a PDF with a page for each frame, or an HTML page.
-        That may be "lift", "turn", "steps", "gamma=0.1:10" or {"gamma": (0.1, 10)}.
+        It takes the same keywords as `draw`. `animate` also takes a dict such as
+        {"gamma": (0.1, 10)}.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. For a figure, its name ends in .png, .svg or .pdf. For an
+            animation, it ends in .gif, .pdf (a page for each frame) or .html.
+
+        Examples
+        --------
+        >>> result = preset("circles").solve(lift="paraboloid")
+        >>> result.export("circles.svg", "original")  # doctest: +SKIP
+        >>> result.export("lift.gif", animate="lift")  # doctest: +SKIP
         """
         from kernelstudio.commands.motion import motion_of, view_for
         from kernelstudio.commands.publish import export_figure
@@ -245,15 +375,27 @@ class Result(Report):
                     solved, motion_of(solved.study, animate, frames), file, embed_study
                 )
         elif frames is not None:
-            raise InputError(tr("Only an animation has frames. Say what to animate."))
+            raise InputError(
+                tr("Only an animation has frames. Give animate= too, or leave out frames=.")
+            )
         else:
             export_figure(solved, file, embed_study)
 
     @takes(NAME_ROWS, EMBED_STUDY)
     def report(self, path: str | os.PathLike[str], **keywords: Any) -> None:
-        """Writes a one-page PDF of the data, the model, its scores and its picture.
+        """Saves a one-page PDF about the data, the model and how well it predicts.
 
-        The scores are on the test rows or the folds that `solve` was given, or else in five folds.
+        The scores come from the test points or the folds that you gave to `solve`, or else from
+        5-fold cross-validation.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. Its name ends in .pdf.
+
+        Examples
+        --------
+        >>> preset("iris").solve(folds=10).report("iris.pdf")  # doctest: +SKIP
         """
         from kernelstudio.commands.report import export_report, report_contents
 
@@ -270,7 +412,18 @@ class Result(Report):
         export_report(contents, Path(path).expanduser(), given.get(EMBED_STUDY.name))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a study file, which the window opens. It never replaces a data file."""
+        """Saves the data and the settings as a study file, which the window and `load` can open.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write. Its name should end in .kstudio. Under any other name, a file that
+            is not a study is never replaced.
+
+        Examples
+        --------
+        >>> preset("moons").solve(C=10).save("moons.kstudio")  # doctest: +SKIP
+        """
         study_file.save(
             with_multipliers(self._solved.study, self._trained), Path(path).expanduser()
         )
@@ -293,10 +446,15 @@ class Result(Report):
             )
             for fix in fixes
         )
-        return [tr("Tried, and found to help: {call}").format(call=f"solve({c})") for c in calls]
+        return [
+            tr("These settings were tried, and they help: {call}").format(call=f"solve({c})")
+            for c in calls
+        ]
 
     def __str__(self) -> str:
-        """The result in words, with its diagnoses and what was found to help."""
+        """Describes the result in words, with any problems and the settings that were found to
+        help.
+        """
         return "\n".join([diagnosed_verdict(self._solved_study).text, *self._suggestions])
 
     def __repr__(self) -> str:

@@ -21,7 +21,7 @@ from kernelstudio.api.keywords import checked, naming_keywords, takes, warn
 from kernelstudio.api.result import Result, thread_pools
 from kernelstudio.api.tuning import Tuning
 from kernelstudio.commands.held_out import check_held_out, evaluated
-from kernelstudio.commands.opened_study import OpenedStudy
+from kernelstudio.commands.opened_study import OpenedStudy, preset_study
 from kernelstudio.commands.options import (
     ANYTHING,
     CELLS,
@@ -52,27 +52,31 @@ from kernelstudio.study import Study
 
 
 class PublicStudy:
-    """Points with their classes, their values or neither, and the settings to solve them under.
+    """A set of training points, with their labels or target values if they have any.
+
+    Call `solve` to train a model on the points, or `tune` to search for good settings. To make a
+    study from a file or a built-in dataset, use `load` or `preset`.
 
     Parameters
     ----------
     points : array of shape (N, d) or (N,), a dict of columns, or a data frame
-        It may hold words, dates and gaps (None or NaN), which are taken as in a data file. Every
-        column of a plain array of numbers is a feature. Otherwise identifiers and free text are
-        set aside, with a warning.
+        N points with d features each. They may hold words, dates and missing values (None or
+        NaN), which are read as in a data file. In a plain array of numbers, every column is a
+        feature. Otherwise identifiers and free text are left out, with a warning.
     labels : array of shape (N,), optional
-        Each point's class, as a number or a name. The default model is then "soft".
+        The class of each point, as a number or a name. The default model is then "soft".
     target : array of shape (N,), optional
-        In place of `labels`, the values to predict. The default model is then "svr".
-        With neither, it is "one-class".
+        The values y that a regression predicts, instead of `labels`. The default model is then
+        "svr". With neither labels nor a target, it is "one-class".
     weight : array of shape (N,), optional
-        Multiplies each point's C. A weight of 0 leaves the point out.
+        A weight for each point, by which its C is multiplied. A weight of 0 leaves the point out.
     id : array of shape (N,), optional
-        A name for each row.
-    positive, negative : a class, optional
-        Both take two classes from more. One alone stands against the rest.
-    axis_names : d names, optional
-        Of the columns. The default is their own names, or else x1, x2 and so on.
+        A name for each point.
+    positive, negative : label, optional
+        The positive and the negative class. If you give both, points of other classes are left
+        out. If you give only one, all the other classes together form the opposite class.
+    axis_names : list of d str, optional
+        The names of the features. The default is the columns' own names, or else x1, x2 and so on.
 
     Examples
     --------
@@ -151,7 +155,7 @@ class PublicStudy:
 
     @property
     def points(self) -> NDArray[Any]:
-        """The training rows' features as you gave them: read-only, with shape (N, d)."""
+        """The features of the training points as you gave them, in a read-only (N, d) array."""
         dataset, task = self._study.dataset, self._study.settings.task
         points = user_points(dataset, feature_columns(dataset, task))
         points.flags.writeable = False
@@ -165,13 +169,20 @@ class PublicStudy:
 
     @property
     def class_names(self) -> list[str] | None:
-        """Numbers by value and words alphabetically; of two, the negative first."""
+        """The names of the classes, or None if the points have no labels.
+
+        Numbers are sorted by value, and words alphabetically. With two classes, the negative class
+        comes first.
+        """
         dataset = self._study.dataset
         return None if dataset.classes is None else list(dataset.class_names)
 
     @property
     def labels(self) -> Floats | None:
-        """Read-only: −1 or +1 for each point. None without exactly two classes."""
+        """The label y of each training point, −1 or +1, in a read-only array of shape (N,).
+
+        It is None unless there are exactly two classes.
+        """
         if self.classes is None:
             return None
         labels = self._study.dataset.labels[non_test_rows(self._study.dataset)]
@@ -180,17 +191,27 @@ class PublicStudy:
 
     @property
     def classes(self) -> dict[str, str] | None:
-        """The names of the "negative" and the "positive" class. None without exactly two."""
+        """The names of the two classes, under the keys "negative" and "positive".
+
+        It is None unless there are exactly two classes.
+        """
         return self._study.dataset.sides if len(self.class_names or ()) == 2 else None
 
     @takes(*MODEL, *HELD_OUT)
     def solve(self, **parameters: Any) -> Result:
-        """Fits a model. The keywords are the command line's flags, and the study is not changed.
+        """Trains a model on the points. The study itself does not change.
 
-        For an array or a data file, what you leave out is chosen to suit the data, and
-        `Result.settings` says what was used. `class_weight` also takes a dict such as {"cat": 2},
-        and `test` takes a Study. Any other keyword is a free name in a formula. A keyword that does
-        not apply gives a warning.
+        The keywords below are the same as the command line's options. In Python, `class_weight`
+        also takes a dict such as {"cat": 2}, and `test` also takes a Study. Any other keyword sets
+        a parameter of your own formula. A keyword that does not apply gives a warning.
+
+        For an array or a data file, some settings that you leave out are chosen from the data, so
+        the defaults below may not apply. `Result.settings` shows what was used.
+
+        Returns
+        -------
+        Result
+            The trained model. Print it to read the result in words.
 
         Examples
         --------
@@ -205,10 +226,22 @@ class PublicStudy:
 
     @takes(*MODEL, *SEARCH)
     def tune(self, **parameters: Any) -> Tuning:
-        """Scores a grid of C and γ, by cross-validation or on the rows of `test`.
+        """Tries many values of C and γ, and finds the pair that predicts best.
 
-        The model's keywords are as in `solve`.
-        `vary` takes your own values, such as {"C": [0.1, 1, 10], "bandwidth": [0.3, 1]}.
+        Each pair is scored by cross-validation, or on the rows of `test`. The model's keywords are
+        the same as in `solve`. To choose the values yourself, give `vary` a dict such as
+        {"C": [0.1, 1, 10], "bandwidth": [0.3, 1]}.
+
+        Returns
+        -------
+        Tuning
+            The score of every pair, and the best model.
+
+        Examples
+        --------
+        >>> tuning = preset("moons").tune(vary={"C": [0.01, 10], "gamma": [0.01, 0.1, 1]})
+        >>> tuning.scores.shape, tuning.best["C"], tuning.best["gamma"]
+        ((3, 2), 10.0, 1.0)
         """
         opened, _, test, given, notes = self._prepared(parameters, SEARCH)
         warn(notes)
@@ -221,8 +254,11 @@ class PublicStudy:
     def _prepared(
         self, parameters: Mapping[str, Any], own: Sequence[Option]
     ) -> tuple[OpenedStudy, Overrides, NewRows | None, dict[str, Any], list[str]]:
-        """The study under the model's keywords, with any test rows, the values of the method's
-        `own` keywords, and what the user should be warned of."""
+        """Applies the model's keywords to the study.
+
+        Returns the study, the overrides, any test rows, the values of the method's `own` keywords,
+        and the warnings for the user.
+        """
         free = (Option(name, "", NUMBER) for name in parameters)
         # In Python, the test rows may be another study.
         own = [each._replace(kind=ANYTHING) if each.name == "test" else each for each in own]
@@ -262,16 +298,44 @@ class PublicStudy:
 
 
 def preset(name: str, **parameters: float) -> PublicStudy:
-    """A ready-made set of points, such as `preset("circles", count=100, noise=0.05)`."""
+    """Makes a study from a built-in dataset.
+
+    Parameters
+    ----------
+    name : str
+        The dataset, such as "xor", "circles", "moons" or "iris". `kernelstudio solve --help`
+        lists them all.
+    **parameters : float
+        The dataset's own settings, such as `count`, `noise` and `seed`.
+
+    Returns
+    -------
+    Study
+
+    Examples
+    --------
+    >>> preset("circles", count=100, noise=0.05).points.shape
+    (100, 2)
+    """
     given = checked([Option(key, "", NUMBER) for key in parameters], parameters)
-    return PublicStudy._of(OpenedStudy(Study.of_preset(PresetChoice(name.lower(), given))))
+    return PublicStudy._of(OpenedStudy(preset_study(PresetChoice(name.lower(), given))))
 
 
 @takes(*COLUMNS, *READING)
 def load(path: str | os.PathLike[str], **keywords: Any) -> PublicStudy:
-    """Opens a data file, a study file or an exported figure. Skipped rows give a warning.
+    """Makes a study from a data file, a study file, or a figure with a study inside.
 
-    A column goes by its name, or by its number from 1.
+    The keywords below say how to read a data file. Give a column by its name, or by its number
+    from 1. You get a warning if a row is skipped or a column is left out.
+
+    Parameters
+    ----------
+    path : str or path
+        The file, such as a CSV, Excel, ARFF, LIBSVM or .kstudio file.
+
+    Returns
+    -------
+    Study
 
     Examples
     --------
@@ -284,7 +348,12 @@ def load(path: str | os.PathLike[str], **keywords: Any) -> PublicStudy:
     opened, choices = open_source(Path(path).expanduser()), Choices(**among(COLUMNS, given))
     if isinstance(opened, Study):
         if choices != Choices(dates=choices.dates):  # which a file of test rows may need
-            raise InputError(tr("A study has no columns or classes to choose."))
+            raise InputError(
+                tr(
+                    "This file is a study, so its columns and classes are already chosen. Load it"
+                    " without those keywords."
+                )
+            )
         return PublicStudy._of(OpenedStudy(opened, choices))
     with naming_keywords():
         made = OpenedStudy.of_table(opened.table(**among(READING, given)), choices, opened.name)

@@ -1,4 +1,4 @@
-"""The API's `Tuning`: the scores of a search over C and γ, and the model that won it."""
+"""The API's `Tuning`: the scores of a search over C and γ, and the best model."""
 
 from typing import Any
 
@@ -9,28 +9,36 @@ from kernelstudio.learning.arrays import Floats
 
 
 class Tuning:
-    """What `Study.tune` returns. Its attributes are named as in `kernelstudio tune --json`.
+    """The scores of a search over C and γ, and the best model, as `Study.tune` returns them.
+
+    The attributes, apart from `result`, have the names of the keys of `kernelstudio tune --json`.
 
     Attributes
     ----------
-    C, alpha, gamma, bandwidth : lists, or None
-        The values that were tried.
+    C, alpha, gamma, bandwidth : list, or None
+        The values that were tried. Kernel ridge regression has alpha instead of C.
     metric : str
-        "accuracy" or "rmse".
-    scores : array
-        It has a row for each γ and a column for each C, and NaN where there is no solution.
+        The kind of score: "accuracy", or "rmse" for a regression.
+    scores : array of shape (len(gamma), len(C))
+        The score of each pair of values. It is NaN where no solution was found.
     best : dict
-        The winning values and their "score", which is partly luck.
+        The best values, and their "score". The best of many scores tends to be too optimistic.
     estimate : float
-        The score to expect on new rows, corrected for the search.
+        The score to expect on new points, with that optimism removed.
     test : dict
-        The winner's scores on the study's own test rows, if it has any.
+        The best model's scores on the study's own test points, if it has any.
     settings : dict
-        The winning settings, as keywords that `solve` takes.
+        The best settings, as keywords that `Study.solve` takes.
     folds : list
-        The fold of each row.
+        The cross-validation fold of each row.
     result : Result
-        The model with the winning settings. Its report and its saved study remember the search.
+        The model with the best settings. Its report and its saved study record the search.
+
+    Examples
+    --------
+    >>> tuning = preset("moons").tune(vary={"C": [0.01, 10], "gamma": [1]})
+    >>> tuning.result.settings["C"]
+    10.0
     """
 
     def __init__(self, report: dict[str, Any], result: Result) -> None:

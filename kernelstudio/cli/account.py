@@ -1,4 +1,4 @@
-"""What was solved, in words: the settings, the rows, and what became of each column."""
+"""Describes what was solved: the settings, the rows, and the role of each column."""
 
 from collections.abc import Container, Iterator, Sequence
 
@@ -31,7 +31,7 @@ def account(opened: OpenedStudy) -> list[str]:
         lines.append(tr("Rows skipped: {count:,}").format(count=len(opened.skipped)))
     lines += _columns_lines(study, training)
     if training.row_names and imported and not imported.origin.picked.id:
-        lines.append(tr("Rows go by their line in the file."))
+        lines.append(tr("Each row is named by its line number in the file."))
     if all(_is_plain(column) or column.role in ("label", "target") for column in columns):
         return lines
     return [*lines, "", *_column_table(columns), ""]
@@ -42,7 +42,9 @@ def _is_plain(column: ColumnReport) -> bool:
 
 
 def _column_table(columns: Sequence[ColumnReport]) -> list[str]:
-    """Every column. If many are features with a number in every row, those are only counted."""
+    """Returns a table of the columns. If many are complete numeric features, those are only
+    counted.
+    """
     plain = sum(map(_is_plain, columns))
     is_shortened = plain > _SHOWN
     rows = [
@@ -56,13 +58,15 @@ def _column_table(columns: Sequence[ColumnReport]) -> list[str]:
         for column in columns
         if not (is_shortened and _is_plain(column))
     ]
-    lines = aligned([[tr("column"), tr("kind"), tr("role"), tr("gaps"), ""], *rows], is_text=True)
+    lines = aligned(
+        [[tr("column"), tr("type"), tr("role"), tr("missing"), ""], *rows], is_text=True
+    )
     others = tr("The other {count:,} columns are features, with a number in every row.")
     return lines + ["  " + others.format(count=plain)] * is_shortened
 
 
 def kernel_line(settings: Settings) -> str:
-    """The settings that the Gram matrix depends on."""
+    """Returns a line with the settings that the Gram matrix depends on."""
     of_the_model = {parameter.name for parameter in settings.model_kind.parameters}
     parts = _settings_words(settings, but={*of_the_model, "class_weight", "multiclass"})
     return " · ".join(parts)
@@ -80,23 +84,26 @@ def _settings_words(settings: Settings, but: Container[str] = ()) -> Iterator[st
 
 def _points_line(training: Dataset) -> str:
     if training.classes is None or training.values is not None:
-        return tr("Points: {counts}").format(counts=f"{len(training):,}")
+        return tr("Training points: {counts}").format(counts=f"{len(training):,}")
     counts = training.class_counts.tolist()
     if len(counts) == 2:
         return tr(
-            "Points: {positives:,} positive ({positive}), {negatives:,} negative ({negative})"
+            "Training points: {positives:,} positive ({positive}), {negatives:,} negative"
+            " ({negative})"
         ).format(positives=counts[1], negatives=counts[0], **training.sides)
     pairs = zip(counts, training.shown_class_names, strict=True)
-    return tr("Points: {counts}").format(counts=", ".join(f"{n:,} ({name})" for n, name in pairs))
+    return tr("Training points: {counts}").format(
+        counts=", ".join(f"{n:,} ({name})" for n, name in pairs)
+    )
 
 
 def _columns_lines(study: Study, training: Dataset) -> list[str]:
-    """`training` is what the kernel sees of the study's points."""
+    """Returns lines that name the features and the target. `training` holds the kernel's inputs."""
     dataset, inputs = study.dataset, training.feature_names
     names = tuple(dataset.feature_names[at] for at in feature_columns(dataset, study.settings.task))
     symbols, lines = numbered_features(len(names)), []
     if names != inputs:
-        message = tr("Inputs of the kernel ({count:,}): {names}")
+        message = tr("Features, after conversion to numbers ({count:,}): {names}")
         shown = [*inputs[:_SHOWN], *["…"] * (len(inputs) > _SHOWN)]
         lines.append(message.format(count=len(inputs), names=", ".join(shown)))
     elif len(names) > FEATURES_SHOWN:
@@ -105,5 +112,5 @@ def _columns_lines(study: Study, training: Dataset) -> list[str]:
     elif names != symbols and dataset.is_numeric:
         lines.append(", ".join(map("{} = {}".format, symbols, names)))
     if training.values is not None:
-        lines.append(tr("Value to predict: {name}").format(name=training.value_name))
+        lines.append(tr("Value to predict (y): {name}").format(name=training.value_name))
     return lines

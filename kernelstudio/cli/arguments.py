@@ -50,67 +50,159 @@ class _Command(NamedTuple):
     groups: tuple[_Group, ...] = ()  # which it shares with other commands
 
 
-# fmt: off
-_JSON = Option("json", tr_noop("Print one JSON object."), FLAG)
+_JSON = Option(
+    "json", tr_noop("Print the result as one JSON object, for other programs to read."), FLAG
+)
 _SOURCE_AND_MODEL = (
-    _Group(tr_noop("Points from a file"), (
-        Option("file", tr_noop("A data file, a study or an exported figure."), FILE, "FILE"),
-        *COLUMNS, *READING,
-    )),
-    _Group(tr_noop("Points from a preset"), (
-        Option("preset", tr_noop("One of {names}."), TEXT, "NAME", listed=tuple(PRESETS)),
-        *PRESET,
-    )),
-    _Group(tr_noop("Model"), (
-        *MODEL,
-        Option("set", tr_noop("The value of a free name in a formula. The default is 1."),
-               TEXT, "NAME=N", repeats=True),
-    ), tr_noop(
-        "For a data file, these are chosen to suit the data unless you give them: standardising "
-        "and γ under the Gaussian or Laplacian kernel, a regression's C and ε, and ν."
-    )),
+    _Group(
+        tr_noop("Points from a file"),
+        (
+            Option(
+                "file",
+                tr_noop(
+                    "A data file (such as CSV or Excel), a saved study, or a figure with a study"
+                    " inside."
+                ),
+                FILE,
+                "FILE",
+            ),
+            *COLUMNS,
+            *READING,
+        ),
+    ),
+    _Group(
+        tr_noop("Points from a preset (a built-in dataset)"),
+        (
+            Option(
+                "preset",
+                tr_noop("The dataset to use. Choose from: {names}."),
+                TEXT,
+                "NAME",
+                listed=tuple(PRESETS),
+            ),
+            *PRESET,
+        ),
+    ),
+    _Group(
+        tr_noop("Model"),
+        (
+            *MODEL,
+            Option(
+                "set",
+                tr_noop("Set a parameter of your own formula, as in a=2. The default value is 1."),
+                TEXT,
+                "NAME=N",
+                repeats=True,
+            ),
+        ),
+        tr_noop(
+            "For a data file, some settings are chosen from the data unless you give them, so the"
+            " defaults below may not apply. These are standardising and γ (for the Gaussian and"
+            " Laplacian kernels), C and ε (for regression), and ν."
+        ),
+    ),
 )
 _COMMANDS = {
-    "solve": _Command(tr_noop("Solve, and print the result."), "[--json] [--predict FILE] ...", (
-        _JSON,
-        Option("predict", tr_noop("Give the model's answer for each row of this file."),
-               FILE, "FILE"),
-        Option("save", tr_noop("Save the study, to open it in the window."), FILE, "STUDY"),
-        Option("libsvm_model", tr_noop("Write a model for LIBSVM's svm-predict."), FILE, "FILE"),
-        Option("libsvm_data", tr_noop("Write the points as LIBSVM data."), FILE, "FILE"),
-        *HELD_OUT,
-    ), _SOURCE_AND_MODEL),
-    "tune": _Command(tr_noop("Search a grid of C and γ for the best score."),
-                     "[--test FILE | --folds K] [--vary NAME=N,N,…] ...", (
-        _JSON, *SEARCH,
-        Option("save", tr_noop("Save the study with the best settings. It remembers the search."),
-               FILE, "STUDY"),
-    ), _SOURCE_AND_MODEL),
-    "report": _Command(tr_noop("Write a one-page report of the data, the model and its scores."),
-                       "[--test FILE | --folds K] -o OUT.pdf", (
-        *HELD_OUT, NAME_ROWS, EMBED_STUDY,
-        Option("output", tr_noop("The PDF file to write."), FILE, "OUT"),
-    ), _SOURCE_AND_MODEL),
-    "export": _Command(tr_noop("Solve, and draw a figure."), "--view VIEW -o OUT", (
-        *FIGURE,
-        *ANIMATION,
-        _JSON,
-        EMBED_STUDY,
-        Option("scenes", tr_noop(
-            "Draw the study's scenes: as one grid, a page each, or a worksheet and its key."
-        ), choices=("grid", "pages", "worksheet")),
-        Option("output", tr_noop(
-            "The figure to write: .png, .svg or .pdf. An animation is .gif, .pdf or .html."
-        ), FILE, "OUT"),
-    ), _SOURCE_AND_MODEL),
-    "mercer": _Command(tr_noop("Test a kernel's Gram matrix on the points."), "[--json]",
-                       (_JSON,), _SOURCE_AND_MODEL),
+    "solve": _Command(
+        tr_noop("Train a model, and print the result."),
+        "[--json] [--predict FILE] ...",
+        (
+            _JSON,
+            Option(
+                "predict",
+                tr_noop("Print the model's prediction for each row of this file."),
+                FILE,
+                "FILE",
+            ),
+            Option(
+                "save",
+                tr_noop(
+                    "Save the data and settings as a study (.kstudio) that the window can open."
+                ),
+                FILE,
+                "STUDY",
+            ),
+            Option(
+                "libsvm_model",
+                tr_noop("Save the model in a file that LIBSVM's svm-predict can read."),
+                FILE,
+                "FILE",
+            ),
+            Option(
+                "libsvm_data", tr_noop("Save the points in LIBSVM's data format."), FILE, "FILE"
+            ),
+            *HELD_OUT,
+        ),
+        _SOURCE_AND_MODEL,
+    ),
+    "tune": _Command(
+        tr_noop("Try many values of C and γ, and find the pair that predicts best."),
+        "[--test FILE | --folds K] [--vary NAME=N,N,…] ...",
+        (
+            _JSON,
+            *SEARCH,
+            Option(
+                "save",
+                tr_noop(
+                    "Save a study (.kstudio) with the best settings and a record of the search."
+                ),
+                FILE,
+                "STUDY",
+            ),
+        ),
+        _SOURCE_AND_MODEL,
+    ),
+    "report": _Command(
+        tr_noop("Write a one-page PDF about the data, the model and how well it predicts."),
+        "[--test FILE | --folds K] -o OUT.pdf",
+        (
+            *HELD_OUT,
+            NAME_ROWS,
+            EMBED_STUDY,
+            Option("output", tr_noop("The PDF file to write."), FILE, "OUT"),
+        ),
+        _SOURCE_AND_MODEL,
+    ),
+    "export": _Command(
+        tr_noop("Train a model, and save a figure or an animation of it."),
+        "--view VIEW -o OUT",
+        (
+            *FIGURE,
+            *ANIMATION,
+            _JSON,
+            EMBED_STUDY,
+            Option(
+                "scenes",
+                tr_noop(
+                    "Draw the scenes that are saved in the study: all in one grid, one on each"
+                    " page, or as a worksheet with an answer key."
+                ),
+                choices=("grid", "pages", "worksheet"),
+            ),
+            Option(
+                "output",
+                tr_noop(
+                    "The file to write. For a figure, use .png, .svg or .pdf. For an animation,"
+                    " use .gif, .pdf or .html."
+                ),
+                FILE,
+                "OUT",
+            ),
+        ),
+        _SOURCE_AND_MODEL,
+    ),
+    "mercer": _Command(
+        tr_noop("Test a kernel: is its Gram matrix symmetric and positive semi-definite?"),
+        "[--json]",
+        (_JSON,),
+        _SOURCE_AND_MODEL,
+    ),
     "menu-entry": _Command(
         tr_noop("Add Kernel Studio to your menu of applications, and let it open study files."),
-        "[--remove]", (Option("remove", tr_noop("Take it out again."), FLAG),),
+        "[--remove]",
+        (Option("remove", tr_noop("Remove Kernel Studio from the menu instead."), FLAG),),
     ),
 }
-# fmt: on
 
 
 class _ArgumentParser(argparse.ArgumentParser):
@@ -125,7 +217,7 @@ def flag(name: str) -> str:
 
 
 def flags(keywords: Mapping[str, Any]) -> str:
-    """The API's keywords as flags to paste into a shell. What is None or False is left out."""
+    """Writes the API's keywords as flags to paste into a shell. None and False are left out."""
     words, declared = [], {option.name for option in MODEL}
     for name, value in keywords.items():
         if name not in declared:  # a formula's free name
@@ -138,7 +230,7 @@ def flags(keywords: Mapping[str, Any]) -> str:
 
 
 def parse(words: Sequence[str]) -> tuple[str, dict[str, Any]]:
-    """The command, and the checked value of each option that was given.
+    """Returns the command, and the checked value of each option that was given.
 
     Raises InputError for a bad command line, and SystemExit after --help or --version.
     """
@@ -148,7 +240,9 @@ def parse(words: Sequence[str]) -> tuple[str, dict[str, Any]]:
         message = (
             tr("There is no command or file named {word}. The commands are: {commands}.")
             if len(words) == 1
-            else tr("Begin with one of the commands {commands}, or give just one file to open.")
+            else tr(
+                "Begin with a command, or give just one file to open. The commands are: {commands}."
+            )
         )
         raise InputError(message.format(word=words[0], commands=", ".join(COMMANDS)))
     command = _COMMANDS[words[0]]
@@ -163,7 +257,7 @@ def parse(words: Sequence[str]) -> tuple[str, dict[str, Any]]:
 
 
 def free_names(assignments: Iterable[str]) -> dict[str, Any]:
-    """The values of `--set NAME=N`, by name."""
+    """Returns the values of `--set NAME=N`, by name."""
     values = {}
     for text in assignments:
         name, _, value = text.partition("=")
@@ -173,7 +267,9 @@ def free_names(assignments: Iterable[str]) -> dict[str, Any]:
 
 
 def _joined(words: Sequence[str], options: Iterable[Option]) -> list[str]:
-    """Ties a value such as -1e-3 or -x1*x2 to its flag, or argparse would take it for a flag."""
+    """Joins a value such as -1e-3 or -x1*x2 to its flag, so that argparse does not read it as a
+    flag.
+    """
     with_value = {flag(option.name) for option in options if option.kind not in (SWITCH, FLAG)}
     joined: list[str] = []
     for word in words:
@@ -189,7 +285,11 @@ def _grammar() -> argparse.ArgumentParser:
     parser = _ArgumentParser(
         prog="kernelstudio",
         usage="kernelstudio [FILE]\n       kernelstudio COMMAND ...",
-        description=tr("Opens the window, with FILE in it. The commands need no display."),
+        description=tr(
+            "Kernel Studio teaches kernels and support vector machines. Without a command, it"
+            " opens its window, and opens FILE if you give one. The commands work without a"
+            " window. To see the options of a command, add --help after it."
+        ),
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"Kernel Studio {__version__}")

@@ -1,4 +1,4 @@
-"""The study that a command line describes, and the remarks that it calls for."""
+"""Builds the study that a command line describes, and collects notes for the user."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from kernelstudio.cli.arguments import flag, free_names
+from kernelstudio.commands.advice import with_advice
 from kernelstudio.commands.held_out import check_held_out
-from kernelstudio.commands.opened_study import OpenedStudy
+from kernelstudio.commands.opened_study import OpenedStudy, preset_study
 from kernelstudio.commands.options import COLUMNS, HELD_OUT, MODEL, PRESET, READING, among
 from kernelstudio.commands.overrides import Overrides, ignored_note
 from kernelstudio.commands.tuning import own_values, with_own_width
@@ -20,7 +21,7 @@ from kernelstudio.formats.tables.choices import ChoiceNeeded, Note
 from kernelstudio.formats.tables.importing import Choices
 from kernelstudio.formats.tables.new_rows import NewRows
 from kernelstudio.formats.tables.table import Table
-from kernelstudio.i18n import sentences, tr
+from kernelstudio.i18n import tr
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.tasks import CLASSIFICATION, NOVELTY, Task
@@ -34,7 +35,10 @@ _BEYOND_THE_KERNEL = {
 
 
 class CommandLine:
-    """Reads the files at once, so that a fault in any of them shows before a long solve."""
+    """A command's study, files and notes.
+
+    It reads the files at once, so that a fault in any of them is reported before a long solve.
+    """
 
     def __init__(self, command: str, given: Mapping[str, Any]) -> None:
         self.command, self.given = command, given
@@ -83,12 +87,17 @@ class CommandLine:
             taken.remove(_identity(update))
         for path in filter(None, paths):
             if _identity(path) in taken:
-                message = tr("{path} is already used in this command. Write to another file.")
+                message = tr(
+                    "{path} is already used in this command, as an input or another output."
+                    " Write to another file."
+                )
                 raise InputError(message.format(path=path))
             taken.add(_identity(path))
 
     def check_study_output(self, *others: Path | None) -> None:
-        """Checks --save and these other outputs, so that a wrong name shows before a long solve."""
+        """Checks --save and these other outputs, so that a wrong name is reported before a long
+        solve.
+        """
         save = self.given.get("save")
         self.check_outputs(save, *others, update=save if self.is_study_file else None)
         if save:
@@ -111,7 +120,7 @@ class CommandLine:
         given = among(COLUMNS, self.given)
         if isinstance(opened, Study):
             for name in sorted(given.keys() - {"dates"}):  # which the other files may need
-                message = tr("{flag} is for data files, not for a preset or a study.")
+                message = tr("{flag} is for data files, not for a preset or a study. Leave it out.")
                 raise InputError(message.format(flag=flag(name)))
             return OpenedStudy(opened, Choices(**given))
         assert self.file is not None
@@ -120,7 +129,9 @@ class CommandLine:
             made = OpenedStudy.of_table(table, Choices(**given, task=task), opened.name)
         takes_test = self.command in ("solve", "tune", "report")
         if table.test and takes_test and "test" not in self.given:
-            message = tr("The file also holds test rows. To use them, give it to --test too.")
+            message = tr(
+                "The file also holds test rows. To use them, add --test with the name of this file."
+            )
             self._note(self.file, [Note(message)])
         return made
 
@@ -129,7 +140,7 @@ class CommandLine:
         own = [parameter.name for parameter in PresetChoice(name).preset.parameters]
         self._use(own)
         values = {key: self.given[key] for key in own if key in self.given}
-        return Study.of_preset(PresetChoice(name, values))
+        return preset_study(PresetChoice(name, values))
 
     def _rows(self, path: Path, *, as_test: bool = False) -> NewRows:
         opened = self._open(path)
@@ -148,13 +159,15 @@ class CommandLine:
 
     def _note(self, path: Path | None, notes: Iterable[Note]) -> None:
         for text, option in notes:
-            if option:
-                text = sentences(text, tr("Give {flag} to change that.").format(flag=flag(option)))
+            text = with_advice(text, filter(None, [option]), flag)
             self.remark(f"{path}: {text}" if path else text)
 
 
 def _identity(path: Path) -> object:
-    """The same for any name of one file: a link, or other capitals where they do not count."""
+    """Returns a value that is equal for all names of one file.
+
+    Another name may be a link, or may differ in case on a file system that ignores case.
+    """
     try:
         status = path.stat()
     except OSError:
@@ -164,11 +177,10 @@ def _identity(path: Path) -> object:
 
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
-    """Adds the file's name to an error, and the flags that would settle it."""
+    """Adds the file's name to an error, and advice on which flags to use."""
     try:
         yield
     except ChoiceNeeded as error:
-        advice = tr("Choose with {flags}.").format(flags=", ".join(map(flag, error.options)))
-        raise InputError(f"{path}: {sentences(str(error), advice)}") from None
+        raise InputError(f"{path}: {with_advice(str(error), error.options, flag)}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

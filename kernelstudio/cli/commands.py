@@ -45,7 +45,7 @@ def solve(line: CommandLine) -> str:
         write_atomically(path, data)
 
     if (line.queries or line.test or given.get("folds")) and not trained.fits:
-        line.remarks.append(tr("There is no classifier, so there are no predictions."))
+        line.remarks.append(tr("No model was found, so there are no predictions."))
     if "json" not in given:
         return solution_summary(solved, line, scores)
     names = (diagnosis.name for diagnosis in diagnose(solved))

@@ -1,4 +1,4 @@
-"""The result of the `mercer` command in words."""
+"""Describes the result of the `mercer` command in words."""
 
 import numpy as np
 
@@ -28,15 +28,17 @@ def _finding(report: MercerReport, study: Study, rows: Indices) -> str:
         forward, backward = cells([report.gram[i, j], report.gram[j, i]])
         first, second = (study.dataset.row_name(row) for row in rows[[i, j]])
         pair = f"K[{first}, {second}] = {forward}, K[{second}, {first}] = {backward}"
-        return "\n".join([tr("The Gram matrix is not symmetric, so this is not a kernel."), pair])
+        return "\n".join(
+            [tr("The Gram matrix is not symmetric, so this is not a valid kernel."), pair]
+        )
     values = without_rounding(np.asarray(report.eigenvalues))
     half = EIGENVALUES_SHOWN // 2
     few = len(values) <= EIGENVALUES_SHOWN
     shown = numbers(values) if few else f"{numbers(values[:half])}, …, {numbers(values[-half:])}"
     finding = (
-        tr("The Gram matrix of these points is symmetric and positive semidefinite.")
+        tr("The Gram matrix of these points is symmetric and positive semi-definite.")
         if report.positive_semidefinite
-        else tr("The Gram matrix has a negative eigenvalue, so this is not a kernel.")
+        else tr("The Gram matrix has a negative eigenvalue, so this is not a valid kernel.")
     )
     rank = (
         tr("Rank at least {rank:,} of {count:,}")
@@ -45,9 +47,17 @@ def _finding(report: MercerReport, study: Study, rows: Indices) -> str:
     ).format(rank=report.rank, count=len(values))
     lines = [finding, rank, tr("Eigenvalues: {values}").format(values=shown), ""]
     if report.witness is None or report.witness_value is None:
-        lines.append(tr("That is evidence, not proof: a kernel must pass on every set of points."))
+        lines.append(
+            tr(
+                "This does not prove that the kernel is valid. A valid kernel must pass this test"
+                " on every set of points."
+            )
+        )
     else:
-        message = tr("With these weights c, cᵀKc = {value}, but no squared length is negative:")
+        message = tr(
+            "For a valid kernel, cᵀKc is a squared length, so it is never negative. But the"
+            " weights c below give cᵀKc = {value}:"
+        )
         lines.append(message.format(value=short(report.witness_value, DIGITS)))
         lines += weighted_points(study, rows, "c", report.witness)
     return "\n".join(lines)

@@ -1,3 +1,3 @@
-"""The commands' names, which the launch of the window must know without the grammar's imports."""
+"""The names of the commands. They are kept apart, so that the window starts without argparse."""
 
 COMMANDS = ("solve", "tune", "report", "export", "mercer", "menu-entry")

@@ -1,4 +1,4 @@
-"""Runs a command: its result on standard output, and remarks or one error on standard error."""
+"""Runs a command. Its result goes to standard output, and notes or an error to standard error."""
 
 import os
 import sys

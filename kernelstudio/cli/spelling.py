@@ -21,7 +21,7 @@ def spell_what_the_console_lacks() -> None:
 
 
 def as_printed(text: str) -> str:
-    """`text` as it will reach standard output."""
+    """Returns `text` as it will appear on standard output."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return text.encode(encoding, _HANDLER).decode(encoding)
 

@@ -1,4 +1,4 @@
-"""A solved study in words, for a person at a terminal."""
+"""Describes a solved study in words, for a person at a terminal."""
 
 import math
 from collections import Counter
@@ -27,15 +27,27 @@ from kernelstudio.explain.verdict import diagnosed_verdict, predicted_class, tie
 from kernelstudio.explain.workings import noise_in_f, weights
 from kernelstudio.formats.tables.new_rows import NewRows
 from kernelstudio.formats.writers.report import answers, is_multiclass
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.analysis.assessment import Assessment
 from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.analysis.separability import pairs_by_line
 from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import short, zeroed
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
+
+_STATUS_WORDS = {
+    Status.OPTIMAL: tr_noop("optimal"),
+    Status.CONVERGED: tr_noop("converged"),
+    Status.NOT_SEPARABLE: tr_noop("not separable"),
+    Status.NOT_CONVERGED: tr_noop("did not converge"),
+    Status.INDEFINITE_KERNEL: tr_noop("not a valid kernel"),
+    Status.ILL_CONDITIONED: tr_noop("rounding errors too large"),
+    Status.NEEDS_TWO_CLASSES: tr_noop("needs points of both classes"),
+    Status.NEEDS_POINTS: tr_noop("needs points"),
+}
 
 
 def solution_summary(solved: SolvedStudy, line: CommandLine, scores: Assessment | None) -> str:
@@ -44,7 +56,9 @@ def solution_summary(solved: SolvedStudy, line: CommandLine, scores: Assessment 
     outcome = [diagnosed_verdict(solved).text, *filter(None, [tie_note(trained)])]
     parts = [[*account(line.opened), *outcome]]
     if fixes := suggest(solved):
-        title = tr("Tried, and found to help (give these in place of the model's flags):")
+        title = tr(
+            "These settings were tried, and they help. Use one line instead of your model options:"
+        )
         parts.append([title, *(f"  {flags(fix.study.settings.keywords())}" for fix in fixes)])
     parts += _machines(trained) if is_multiclass(trained) else _function(study, trained)
     if len(trained.machines) > 1:
@@ -60,7 +74,10 @@ def _function(study: Study, trained: TrainedModel) -> Iterable[list[str]]:
     machine, task = trained.machines[0], study.settings.task
     solution, fit = machine.solution, machine.solution.fit
     if solution.witness is not None:
-        title = tr("With these weights, both classes give the same point in feature space:")
+        title = tr(
+            "With the weights below, the two classes have the same weighted mean in feature"
+            " space, so they cannot be separated:"
+        )
         witness = [title, *weighted_points(study, machine.rows, tr("weight"), solution.witness)]
     else:
         witness = []
@@ -93,12 +110,14 @@ def _machines(trained: TrainedModel) -> Iterable[list[str]]:
     for machine in trained.machines:
         fit, (negative, positive) = machine.solution.fit, machine.solution.dataset.shown_class_names
         count = str(len(fit.support_vectors)) if fit else "–"
-        rows.append([positive, negative, count, _offset(machine), machine.solution.status.value])
-    yield aligned([row if is_sparse else row[:2] + row[3:] for row in rows], ends_in_name=True)
+        status = tr(_STATUS_WORDS[machine.solution.status])
+        rows.append([positive, negative, count, _offset(machine), status])
+    rows = [row if is_sparse else row[:2] + row[3:] for row in rows]
+    yield [tr("Binary classifiers:"), *aligned(rows, ends_in_name=True)]
     if len(wrong := trained.mistakes):
         columns = {tr("predicted"): _predicted_classes(trained, trained.own_decision[:, wrong])}
         yield [
-            tr("Training mistakes:"),
+            tr("Misclassified training points:"),
             *point_table(trained.dataset, trained.settings.task, wrong, columns),
         ]
 
@@ -109,9 +128,9 @@ def _held_out(scores: Assessment, labels: Sequence[str]) -> Iterable[list[str]]:
         said.insert(0, tr("{words}.").format(words=heading(scores)[0]))
     dataset, count = evaluation.dataset, len(evaluation.rows)
     is_test = evaluation.folds is None
-    title = tr("Test rows: {result}") if is_test else tr("Cross-validation: {result}")
+    title = tr("Test points: {result}") if is_test else tr("Cross-validation: {result}")
     if scores.standing.has_won:
-        title = tr("Score that won a search: {result}")
+        title = tr("Best result of a search, which may be too optimistic: {result}")
     if evaluation.confusion is None:
         result = (
             tr("{count:,} points, RMS error {error}")
@@ -124,7 +143,7 @@ def _held_out(scores: Assessment, labels: Sequence[str]) -> Iterable[list[str]]:
         )
         yield [title.format(result=result), *_outliers_by_label(evaluation, labels), *said]
         return
-    result = tr("{correct:,} of {count:,} right ({share})").format(
+    result = tr("{correct:,} of {count:,} correct (accuracy {share})").format(
         correct=evaluation.correct, count=count, share=_percent(evaluation.accuracy or 0)
     )
     names = dataset.shown_class_names
@@ -138,12 +157,19 @@ def _held_out(scores: Assessment, labels: Sequence[str]) -> Iterable[list[str]]:
     if len(wrong := evaluation.mistakes):
         predicted = evaluation.predicted[np.searchsorted(evaluation.rows, wrong)]
         columns = {tr("predicted"): [predicted_class(dataset, each, False) for each in predicted]}
-        title = tr("Its mistakes:") if scores.standing.has_won else tr("Held-out mistakes:")
+        title = (
+            tr("Points that were misclassified in the search:")
+            if scores.standing.has_won
+            else tr("Points that were misclassified when they were not used for training:")
+        )
         yield [title, *point_table(dataset, evaluation.task, wrong, columns)]
 
 
 def _outliers_by_label(evaluation: Evaluation, labels: Sequence[str]) -> list[str]:
-    """A one-class model's test rows often mark the true anomalies."""
+    """Returns a table of the inliers and outliers in each class of a one-class model's test rows.
+
+    The labels of such rows often mark the true anomalies.
+    """
     if evaluation.outliers is None or not labels:
         return []
     found, counts = Counter(labels[row] for row in evaluation.outliers), Counter(labels)
@@ -179,7 +205,10 @@ def _offset(machine: Machine) -> str:
 
 
 def _without_noise(trained: TrainedModel, points: Floats, decision: Floats) -> Floats:
-    """0 for an f that is only rounding. Far from every point, a tiny f can be exact."""
+    """Replaces each f that is only a rounding error with 0.
+
+    Far from every point a tiny f can be exact, and then it is kept.
+    """
     (fit,), values, inputs = trained.fits, decision.copy(), trained.inputs(points)
     for row in np.flatnonzero(np.abs(decision) <= noise_in_f(fit)):
         with np.errstate(all="ignore"):

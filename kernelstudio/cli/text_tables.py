@@ -1,4 +1,4 @@
-"""Numbers and tables, laid out for a terminal."""
+"""Lays out numbers and tables for a terminal."""
 
 import math
 import unicodedata
@@ -26,27 +26,31 @@ _ROWS_SHOWN = 20  # about a screenful; --json has them all
 def point_table(
     dataset: Dataset, task: Task, rows: Indices, columns: Mapping[str, Sequence[str]]
 ) -> list[str]:
-    """The first of these rows, by name or by number from 1, with a cell of each column."""
+    """Returns a table of the first of these rows, with their features and the given columns."""
     shown, features = rows[:_ROWS_SHOWN], feature_columns(dataset, task)
     table = {tr("row") if dataset.row_names else tr("point"): [*map(dataset.row_name, shown)]}
     table |= feature_cells(dataset, features, dataset.points[shown], dataset.types)
     if (target := task.target_column(dataset)) is not None:
-        table[tr("value")] = cells(dataset.points[shown, target])
+        table["y"] = cells(dataset.points[shown, target])
     table |= {name: list(column[:_ROWS_SHOWN]) for name, column in columns.items()}
     has_classes = dataset.classes is not None and target is None
     if dataset.classes is not None and has_classes:
         table[tr("class")] = [dataset.shown_class_names[place] for place in dataset.classes[shown]]
     lines = aligned([list(table), *zip(*table.values(), strict=True)], ends_in_name=has_classes)
     if (more := len(rows) - _ROWS_SHOWN) > 0:
-        lines.append("  " + tr("… and {count:,} more. Give --json for all.").format(count=more))
+        lines.append(
+            "  " + tr("… and {count:,} more. Add --json to see them all.").format(count=more)
+        )
     return lines
 
 
 def feature_cells(
     dataset: Dataset, features: list[int], points: Floats, types: Sequence[ColumnType]
 ) -> dict[str, list[str]]:
-    """The cells of each feature by its heading, if the features are few. Plain numbers go by x1,
-    x2 and so on, as they do in w and in a formula."""
+    """Returns the cells of each feature by its heading, or nothing if there are many features.
+
+    If all features are numbers, they are headed x1, x2 and so on, as in w and in a formula.
+    """
     if len(features) > FEATURES_SHOWN:
         return {}
     if dataset.is_numeric:
@@ -72,7 +76,10 @@ def numbers(values: Iterable[float]) -> str:
 def aligned(
     rows: Sequence[Sequence[str]], *, ends_in_name: bool = False, is_text: bool = False
 ) -> list[str]:
-    """To the right, unless all is text. A name in the last column stands to the left."""
+    """Aligns the columns to the right, or to the left if `is_text`.
+
+    With `ends_in_name`, the last column is aligned to the left.
+    """
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     if ends_in_name:
         widths[-1] = 0
@@ -85,12 +92,15 @@ def aligned(
 
 
 def _width(text: str) -> int:
-    """In a terminal's cells, of which a Chinese character takes two."""
+    """Returns the text's width in a terminal, where a Chinese character takes two cells."""
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in as_printed(text))
 
 
 def without_rounding(values: Floats) -> Floats:
-    """For N numbers that were worked out together, each to within N·ε of the largest."""
+    """Replaces with 0 the values that are only rounding errors.
+
+    The N values were computed together, so each is accurate to N·ε times the largest.
+    """
     sizes = np.abs(values)
     return np.where(sizes > len(values) * EPSILON * sizes.max(initial=0), values, 0.0)
 

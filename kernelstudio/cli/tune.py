@@ -1,4 +1,4 @@
-"""The `tune` command: the map of scores, the flags of its best cell, and the score to expect."""
+"""The `tune` command: a table of scores, the best settings, and the score to expect."""
 
 import json
 import math
@@ -24,15 +24,23 @@ def tuned(line: CommandLine) -> str:
     varied = (grid.across.name, GAMMA.name, BANDWIDTH.name)
     for name in (name for name in varied if name in given):
         if line.opened.imported and name != varied[0] and "standardise" not in given:
-            note = tr("The search varies γ, so {flag} only keeps the features in their own units.")
+            note = tr(
+                "The search tries its own values of γ. The only effect of {flag} is that the"
+                " features are not standardised."
+            )
             line.remark(note.format(flag=flag(name)))
         else:
             line.ignore([name])
     if grid.base.model != study.settings.model:
-        note = tr("This model has no C, so the map is that of --model {name}.")
+        note = tr("This model has no C, so the search uses --model {name} instead.")
         line.remarks.append(note.format(name=grid.base.model))
     if line.test:
-        line.remark(tr("The test rows chose the settings, so their score is no longer held out."))
+        line.remark(
+            tr(
+                "The test rows were used to choose the settings, so they no longer give a fair"
+                " test of the model."
+            )
+        )
     if "save" in given:
         study_file.save(result.study, given["save"])
     if "json" in given:
@@ -65,9 +73,9 @@ def _map(found: AccuracyMap) -> list[str]:
         )
     else:
         heading = (
-            tr("RMS error, cross-validated on {count:,} points in {folds:,} folds:")
+            tr("RMS error, from {folds:,}-fold cross-validation on {count:,} points:")
             if found.is_error
-            else tr("Accuracy in %, cross-validated on {count:,} points in {folds:,} folds:")
+            else tr("Accuracy in %, from {folds:,}-fold cross-validation on {count:,} points:")
         )
     heading = heading.format(count=found.point_count, folds=found.fold_count)
     return [heading, "", *(" ".join(map(str.rjust, row, lengths)) for row in table)]
@@ -76,7 +84,12 @@ def _map(found: AccuracyMap) -> list[str]:
 def _outcome(result: Tuned, model: str, given: Mapping[str, Any]) -> list[str]:
     found, grid, best = result.found, result.found.grid, result.found.best
     if best is None or result.search is None:
-        return [tr("No solution could be verified in any cell.")]
+        return [
+            tr(
+                "The solver found no verified solution for any of these settings. Try other values"
+                " with --vary."
+            )
+        ]
     keywords: dict[str, Any] = {} if grid.base.model == model else {"model": grid.base.model}
     keywords |= grid.as_given(best)
     # Once γ is given, the features are standardised only if that is asked for.
@@ -88,6 +101,6 @@ def _outcome(result: Tuned, model: str, given: Mapping[str, Any]) -> list[str]:
         expectation(result.search.count, result.search.estimate, grid.base.task),
     ]
     if result.test:
-        words = tr("On the test rows, which took no part in the search: {score}.")
+        words = tr("On the test points, which were not used in the search: {score}.")
         lines.append(words.format(score=headline(result.test.found)))
     return lines

@@ -1,1 +1,1 @@
-"""What the window, the command line and the API share."""
+"""The operations that the window, the command line and the API share."""

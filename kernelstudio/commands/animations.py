@@ -35,7 +35,7 @@ _SECONDS_PER_STEP = 0.6
 
 
 def animation_of(solved: SolvedStudy, motion: Motion, progress: Progress) -> Animation:
-    """Raises InputError if this study cannot be animated in this way."""
+    """Returns the animation for this motion. Raises InputError if the study cannot have it."""
     motion.check(solved.study)
     if solved.trained is None:
         raise InputError(solved.refusal)
@@ -47,7 +47,7 @@ def _caption(solved: SolvedStudy) -> str:
 
 
 class _LayeredFilm(lift.LiftFilm):
-    """The lift's story, with only the layers that the figure has."""
+    """The film of the lift, showing only the layers that the figure has."""
 
     def seek(self, time: float) -> None:
         super().seek(time)
@@ -90,17 +90,23 @@ class Turn(Animation):
 
     def recipe(self, index: int, views: Views) -> Recipe:
         degrees = 360 * index / self.count
-        words = tr("Turned by {angle}°").format(angle=short(degrees, 4))
+        words = tr("Rotated by {angle}°").format(angle=short(degrees, 4))
         return lambda progress: Frame(self.solved, words, self._caption).turned(degrees)
 
     def obstacle(self, views: Views) -> str:
         if (view := lifted_view(views)) and view.viewport.can_rotate:
             return ""
-        return tr("This lifted space has only two dimensions, so it cannot be turned.")
+        return tr(
+            "This lifted space has only two dimensions, so it cannot be rotated. Choose"
+            " another animation."
+        )
 
 
 def values_between(parameter: Parameter, start: float, end: float, count: int) -> list[float]:
-    """Spaced as on the parameter's slider. They are round, so that a frame can state its own."""
+    """Returns values from `start` to `end`, spaced as on the parameter's slider.
+
+    They are rounded, so that each frame can show its exact value.
+    """
     is_geometric = parameter.scale == "log" and min(start, end) > 0
     values = (np.geomspace if is_geometric else np.linspace)(start, end, count).tolist()
     if parameter.scale == "integer":
@@ -134,8 +140,11 @@ class Sweep(Animation):
 
 
 def steps_up_to(last: int, count: int) -> list[int]:
-    """Every step if there are frames enough. If not, the early steps, which change the most,
-    are all kept, and the later ones are further and further apart."""
+    """Returns the steps to show in at most `count` frames.
+
+    If there are too few frames for every step, the early steps are all kept, because they change
+    the most. The later steps are further and further apart.
+    """
     steps = [0]
     while steps[-1] < last:
         now, left = steps[-1], count - len(steps)
@@ -144,11 +153,11 @@ def steps_up_to(last: int, count: int) -> list[int]:
 
 
 class _StepView(SketchedView, PanelView):
-    """A tool's sketch, with the axes of a figure."""
+    """A view that draws a tool's sketch on the axes of a figure."""
 
 
 class Steps(Animation):
-    """An algorithm's run, drawn as its teaching tool draws it."""
+    """An animation of an algorithm's steps, drawn as its teaching tool draws them."""
 
     def __init__(self, solved: SolvedStudy, last: int, most_frames: int) -> None:
         self._steps = steps_up_to(last, most_frames)
@@ -182,7 +191,10 @@ class Steps(Animation):
 
 
 def _with_layers(sketch: Sketch, study: Study) -> Sketch:
-    """A sketch's margins are its dashed lines that have no name."""
+    """Removes from a sketch the layers that the study hides.
+
+    A sketch's margin lines are its dashed lines that have no name.
+    """
     hidden = {"mistake": not study.shows("mistakes"), "on-margin": not study.shows("support")}
     strokes = (
         each

@@ -1,4 +1,4 @@
-"""What a user types into one cell of the table."""
+"""Applies what a user types into one cell of the table."""
 
 import math
 from dataclasses import replace
@@ -19,7 +19,10 @@ def number_in(text: str) -> float:
 
 
 def with_cell(study: Study, row: int, text: str, *, column: int) -> Dataset:
-    """In a table, no text leaves a gap. A word that the column lacks is added to its words."""
+    """Returns the dataset with one cell changed to `text`.
+
+    In a table, empty text makes the value missing. A new word is added to the column's words.
+    """
     dataset, text = study.dataset, " ".join(text.split())
     types, points = list(dataset.types), dataset.points.copy()
     kind = types[column]

@@ -1,4 +1,4 @@
-"""Adding, renaming and removing classes. Their typed weights follow."""
+"""Adds, renames and removes classes, and keeps their custom weights in step."""
 
 from dataclasses import replace
 from string import ascii_uppercase
@@ -12,7 +12,7 @@ from kernelstudio.study import Study
 
 
 def with_class_added(study: Study) -> Study:
-    """It is named by a letter: the third class is C, if that is free."""
+    """Adds a class that is named by a letter. The third class is C, if that name is free."""
     names = study.dataset.class_names
     letters = ascii_uppercase[len(names) :] + ascii_uppercase
     name = next((letter for letter in letters if letter not in names), "")
@@ -34,7 +34,7 @@ def with_class_renamed(study: Study, index: int, name: str) -> Study:
 
 
 def with_class_removed(study: Study, index: int) -> Study:
-    """Its points go with it."""
+    """Removes a class and its points."""
     dataset, names = study.dataset, list(study.dataset.class_names)
     kept = dataset.subset(np.flatnonzero(dataset.classes != index))
     assert kept.classes is not None

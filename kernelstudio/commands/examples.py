@@ -1,4 +1,4 @@
-"""Complete studies, points and settings together, one for each idea."""
+"""The studies of the Examples menu. Each has points and settings that show one idea."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Example:
 
 
 _WIDEST = Settings("hard", "linear")
-_CLASSES = tr_noop("More classes")
+_CLASSES = tr_noop("Multiclass and unbalanced data")
 _TASKS = tr_noop("Beyond classification")
 _TEXTBOOKS = tr_noop("From textbooks")
 
@@ -60,7 +60,7 @@ EXAMPLES = {
         tr_noop("Iris"), "iris", Settings(values={"gamma": 0.25}, standardise=True), group=_CLASSES
     ),
     "unbalanced": Example(
-        tr_noop("An unbalanced pair"), "unbalanced",
+        tr_noop("Unbalanced classes"), "unbalanced",
         Settings("soft", "linear", class_weights="balanced"), group=_CLASSES,
     ),
     "regression": Example(
@@ -68,7 +68,7 @@ EXAMPLES = {
         Settings("svr", values={"C": 10, "epsilon": 0.2, "gamma": 0.5}), group=_TASKS,
     ),
     "novelty": Example(
-        tr_noop("Novelty: clouds with strays"), "clouds",
+        tr_noop("Outlier detection: two clusters"), "clouds",
         Settings("one-class", values={"nu": 0.15, "gamma": 0.5}), group=_TASKS,
     ),
     "kernel-pca": Example(
@@ -82,7 +82,7 @@ EXAMPLES = {
         group=_TEXTBOOKS,
     ),
     "watermelon-svr": Example(
-        tr_noop("Watermelon 3.0α: sugar from density"), "watermelon",
+        tr_noop("Watermelon 3.0α: predict sugar from density"), "watermelon",
         Settings("svr", values={"C": 1, "epsilon": 0.05, "gamma": 10}), group=_TEXTBOOKS,
     ),
 }  # fmt: skip

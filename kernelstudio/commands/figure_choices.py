@@ -1,4 +1,4 @@
-"""How the flags and keywords of `export` change a study: its view, layers, grid, size and title."""
+"""Applies the flags and keywords of `export` to a study: its view, layers, grid, size and title."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -39,7 +39,7 @@ def with_figure(
     size: str | tuple[float, float] | None = None,
     title: str | None = None,
 ) -> Study:
-    """The study, set to draw this figure. Raises InputError, and needs no solve to do so."""
+    """Returns the study, set to draw this figure. Raises InputError for a bad choice."""
     study = _with_layers(study, show, hide)
     if view is not None:
         study = _with_views(study, view)
@@ -61,7 +61,10 @@ def with_figure(
 
 
 def with_variations(study: Study, vary: tuple[Variation, ...]) -> Study:
-    """A preset's size follows the grid. Raises InputError if the variations do not apply."""
+    """Returns the study with this grid of settings. A preset figure size adapts to the grid.
+
+    Raises InputError if the variations do not apply.
+    """
     if vary:
         panels_of(study.settings, vary)
     figure = study.view.figure
@@ -71,7 +74,10 @@ def with_variations(study: Study, vary: tuple[Variation, ...]) -> Study:
 
 
 def _with_plane(study: Study, plane: Iterable[str] | str) -> Study:
-    """`plane` is "fitted", "principal", or two features. A study that has it keeps its zoom."""
+    """Returns the study with this plane: "fitted", "principal", or two features.
+
+    A study that already has the plane keeps its zoom.
+    """
     is_list = isinstance(plane, Iterable) and not isinstance(plane, str)
     names = [*map(str, plane)] if is_list else column_names(str(plane))
     features = study.slice.preparation.feature_columns
@@ -80,19 +86,31 @@ def _with_plane(study: Study, plane: Iterable[str] | str) -> Study:
     elif len(names) == 2:
         across, up = (_feature(study, name) for name in names)
         if across == up:
-            raise InputError(tr("A plane needs two different features."))
+            raise InputError(
+                tr("A plane needs two different features. Name two features that are not the same.")
+            )
         if len(features) == 2 and [across, up] != features:
-            raise InputError(tr("With two features, the first always runs across."))
+            raise InputError(
+                tr(
+                    "With only two features, the first is always on the horizontal axis. To swap"
+                    " the axes, choose the features in the other order."
+                )
+            )
         choice = SliceChoice((across, up))
     else:
-        raise InputError(tr("A plane is fitted, principal, or two features with a comma between."))
+        raise InputError(
+            tr(
+                "The plane must be “fitted”, “principal”, or two features with a comma between"
+                " them."
+            )
+        )
     if len(features) <= 2 or choice == study.view.slice:
         return study
     return replace(study, view=replace(study.view, slice=choice, limits=None, equal_scales=None))
 
 
 def _feature(study: Study, name: str) -> int:
-    """The column of the feature with this name, or with this number among the features."""
+    """Returns the column of the feature with this name, or with this number among the features."""
     features = study.slice.preparation.feature_columns
     names = [study.dataset.feature_names[column] for column in features]
     numbers = [str(number) for number in range(1, len(names) + 1)]
@@ -106,7 +124,7 @@ def _feature(study: Study, name: str) -> int:
 
 
 def _with_layers(study: Study, show: Names, hide: Names) -> Study:
-    """Each names layers, or "answer". What neither names stays as the study has it."""
+    """Shows and hides the named layers, or the "answer". The other layers do not change."""
     shown, hidden = _layers(show), _layers(hide)
     if both := shown & hidden:
         raise InputError(tr("“{name}” cannot be both shown and hidden.").format(name=min(both)))
@@ -126,7 +144,10 @@ def _layers(names: Names) -> set[str]:
 
 
 def _with_views(study: Study, view: str) -> Study:
-    """A figure's size holds for its own views only. All three take the place of a grid."""
+    """Returns the study with a figure of this view, or of "all" three.
+
+    Other views reset the figure's size, and "all" replaces a grid of settings.
+    """
     if view == "all" and study.view.vary:
         study = with_variations(study, ())
     views: tuple[ViewName, ...] = tuple(name for name in VIEW_NAMES if view in (name, "all"))
@@ -159,5 +180,5 @@ def _sized(figure: FigureOptions, size: object, grid: Grid | None) -> FigureOpti
     match [typed_number(side) for side in re.split("[x×]", text.removesuffix("cm"))]:
         case [float(width), float(height)]:
             return replace(figure, width=width, height=height, unit="cm")
-    message = tr("A size is one of {names}, or a width and a height in cm, such as 12x9.")
+    message = tr("The size must be one of {names}, or a width and a height in cm, such as 12x9.")
     raise InputError(message.format(names=", ".join(presets)))

@@ -1,4 +1,4 @@
-"""How a model does on rows that it was not trained on, for the command line and the API."""
+"""Tests a model on rows that it was not trained on, for the command line and the API."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -27,7 +27,9 @@ def evaluated(
     test: NewRows | None,
     folds: int | None,
 ) -> Assessment | None:
-    """On these test rows, or by folds, or else on the study's own test rows, if it has any."""
+    """Scores the model by `folds`, or on `test`, or else on the study's own test rows if it has
+    any.
+    """
     dataset, task = trained.dataset, trained.settings.task
     if not trained.fits or not task.predicts:
         return None

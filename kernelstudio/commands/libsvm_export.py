@@ -1,4 +1,4 @@
-"""The files of a LIBSVM export. Each may bring a second file, named after the first."""
+"""The files of a LIBSVM export. A model or a data file may need a second file, named after it."""
 
 import re
 from pathlib import Path
@@ -26,16 +26,18 @@ class LibsvmExport(NamedTuple):
     second_note: str  # in which {name} stands for that file
 
     def files(self, path: Path) -> dict[Path, bytes]:
-        """What to write, by path. Raises InputError rather than replace a file of another kind.
+        """Returns the bytes to write, by path.
 
-        The user never named the second file, so it replaces one only if the first does too.
+        Raises InputError instead of replacing a file of another kind. The user never named the
+        second file, so it may replace a file only if the first does too.
         """
         texts, second = {path: self.text}, Path(f"{path}{self.ending}")
         is_device = path.exists() and not path.is_file()
         if self.second_text and not is_device:
             if second.exists() and not path.exists():
                 message = tr(
-                    "This export also writes {path}, which exists already. Use another name."
+                    "This export needs a second file, {path}, but that file already exists. Use"
+                    " another name."
                 )
                 raise InputError(message.format(path=second))
             texts[second] = self.second_text
@@ -43,7 +45,8 @@ class LibsvmExport(NamedTuple):
         for each, data in files.items():
             if (held := beginning_of(each)) and _kind(held) != _kind(data):
                 message = tr(
-                    "{path} is another kind of file, so it is not replaced. Use another name."
+                    "{path} already exists and is another kind of file, so it is not replaced. Use"
+                    " another name."
                 )
                 raise InputError(message.format(path=each))
         return files
@@ -57,15 +60,20 @@ def _kind(data: bytes) -> str | None:
 
 
 def model_export(trained: TrainedModel) -> LibsvmExport:
-    """The model, with a range file if it needs one. Raises InputError if LIBSVM cannot hold it."""
+    """Exports the model, and any range file. Raises InputError if LIBSVM cannot hold it."""
     text, inputs = model_text(trained), LibsvmInputs(trained)
     ranges = inputs.range_text() if inputs.needs_scaling else ""
-    advice = tr_noop("To predict a LIBSVM file of your own, first run svm-scale -r {name} on it.")
+    advice = tr_noop(
+        "Before you give your own data file to svm-predict, run svm-scale -r {name} on that file."
+    )
     return LibsvmExport(text, inputs.note(), ranges, ".range", advice)
 
 
 def data_export(trained: TrainedModel, test: NewRows | None = None) -> LibsvmExport:
-    """The rows. These test rows, or else the study's own, go where `svm-train` never sees them."""
+    """Exports the rows. Test rows go in a second file, so that `svm-train` never sees them.
+
+    The test rows are `test`, or else the study's own.
+    """
     inputs, dataset, rows = LibsvmInputs(trained), trained.dataset, non_test_rows(trained.dataset)
     if test is None:
         test_text = inputs.data_text(dataset, np.delete(np.arange(len(dataset)), rows))

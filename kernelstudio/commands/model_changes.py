@@ -1,4 +1,4 @@
-"""Changes to what a model learns from, and the settings that follow them."""
+"""Changes a study's model, features or target, and updates the settings that depend on them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -22,7 +22,10 @@ from kernelstudio.study import Source, Study
 
 
 def with_model(study: Study, model: str) -> Study:
-    """No point is lost. Points with no classes all start in the first, if they need one."""
+    """Returns the study with another model, and with all its points.
+
+    If the model needs classes and the points have none, they all start in the first class.
+    """
     changed = study.with_model(model)
     if changed.settings.task is study.settings.task:
         return changed
@@ -41,7 +44,9 @@ def with_features(study: Study, columns: Iterable[int]) -> Study:
 
 
 def with_target(study: Study, column: int) -> Study:
-    """Predicts a column: by regression if it holds numbers, and as classes if it holds words."""
+    """Returns the study set to predict a column: by regression for numbers, or as classes for
+    words.
+    """
     dataset, task, changed = study.dataset, study.settings.task, study
     if dataset.types[column].has_words:
         dataset = training_set.with_label(dataset, column)
@@ -61,7 +66,7 @@ def with_standardising(study: Study, is_on: bool) -> Study:
 
 
 def with_preset(study: Study, choice: PresetChoice, dataset: Dataset) -> Study:
-    """The points of a preset, under the same settings, as far as those can take them."""
+    """Returns the study with a preset's points, and those of its settings that work for them."""
     settings = replace(study.settings, held_mean=None)
     is_new = study.preset is None or study.preset.name != choice.name
     if is_new and settings.class_weights != "balanced":
@@ -83,8 +88,10 @@ def with_preset(study: Study, choice: PresetChoice, dataset: Dataset) -> Study:
 
 
 def with_table(study: Study, table: Study, *, is_saved: bool) -> Study:
-    """`table`, under the settings of `study` that the user chose or saved, as far as those can
-    take its points. The other settings are chosen to suit it."""
+    """Returns `table` with the settings that the user chose or saved in `study`.
+
+    Settings that do not work for the table's points, and all the others, are chosen to suit it.
+    """
     before, dataset, start = study.settings, table.dataset, table.settings
     values = before.by_name()
     kept = set(values if is_saved else study.chosen & values.keys())
@@ -122,7 +129,9 @@ def _takes(settings: Settings, points: Floats) -> bool:
 
 
 def _suited(study: Study) -> dict[str, float]:
-    """What the rules of thumb give for this study; elsewhere, the defaults."""
+    """Returns the parameter values that the rules of thumb give for this study, or else the
+    defaults.
+    """
     settings = replace(study.settings, values={})
     try:
         return {**settings.values, **suited_values(study.dataset, settings)}
@@ -131,8 +140,11 @@ def _suited(study: Study) -> dict[str, float]:
 
 
 def _resuited(before: Study, after: Study) -> Study:
-    """A value follows the rule of thumb if it did so far, or was the default, unless the user set
-    it. A default γ stays, as it shapes the picture that the user was looking at."""
+    """Applies the rules of thumb again after a change.
+
+    A value is updated if it followed its rule or was the default, and the user did not set it. A
+    default γ stays, because it shapes the picture that the user was looking at.
+    """
     if after == before:
         return before
     old, new = _suited(before), _suited(after)

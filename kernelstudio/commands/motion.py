@@ -30,7 +30,7 @@ VIEW_OF: dict[str, ViewName] = {
 
 
 def usual_count(kind: str) -> int:
-    """The lift has three movements, so it takes more frames to look smooth."""
+    """Returns the default number of frames. The lift has three movements, so it needs more."""
     return 96 if kind == "lift" else 48
 
 
@@ -41,23 +41,33 @@ class Motion(NamedTuple):
     ends: tuple[float, float] = (0.0, 0.0)  # its first and last value
 
     def check(self, study: Study) -> None:
-        """Raises InputError for whatever can be seen to be wrong before the study is solved."""
+        """Raises InputError for any problem that can be found before the study is solved."""
         least, most = FRAME_LIMITS
         if not least <= self.frames <= most:
             message = tr("An animation can have from {least} to {most} frames.")
             raise InputError(message.format(least=least, most=most))
         if study.view.vary:
-            raise InputError(tr("A grid of settings cannot be animated."))
+            raise InputError(
+                tr(
+                    "A grid that compares settings cannot be animated. Choose a single setting"
+                    " first."
+                )
+            )
         if self.kind == "sweep":
             self._check_sweep(study)
         elif VIEW_OF[self.kind] == "original":
             self._check_steps(study)
         elif "lifted" not in study.view.figure.views:
-            raise InputError(tr("This animation needs the view of the lifted space."))
+            raise InputError(
+                tr(
+                    "This animation needs the view of the lifted space. Add that view to the"
+                    " figure."
+                )
+            )
 
     def _check_sweep(self, study: Study) -> None:
         if self.ends[0] == self.ends[1]:
-            raise InputError(tr("The first value and the last value must differ."))
+            raise InputError(tr("The first value and the last value must be different."))
         for changes in panels_of(study.settings, (Variation(self.parameter, self.ends),)):
             varied(study.settings, changes)  # which checks that the value is within its limits
 
@@ -65,19 +75,31 @@ class Motion(NamedTuple):
         needs = Need.CLASSES | Need.PLANE | Need.ANSWER
         unmet = (needs | Need.SVM if self.kind == "smo" else needs).unmet(study)
         if unmet is Need.ANSWER:
-            raise InputError(tr("The steps would give away the answer, which is hidden."))
+            raise InputError(
+                tr("The steps would show the answer, which is hidden. Show the answer first.")
+            )
         if unmet is Need.PLANE:
-            raise InputError(tr("The steps can be drawn only for data with two features."))
+            raise InputError(
+                tr("The steps can be drawn only for data with two features. Choose two features.")
+            )
         if unmet:
             raise InputError(
-                tr("The perceptron's steps need a model that classifies, and SMO's need an SVM.")
+                tr(
+                    "To animate the perceptron's steps, choose a model that classifies. To"
+                    " animate the steps of SMO, choose an SVM that classifies."
+                )
             )
         if study.view.figure.views != ("original",):
-            raise InputError(tr("The steps are drawn in the original space, with no other view."))
+            raise InputError(
+                tr("The steps are drawn only in the original space. Choose that view alone.")
+            )
 
 
 def motion_of(study: Study, animate: object, frames: int | None = None) -> Motion:
-    """From a name, from "gamma=0.1:10", or from {"gamma": (0.1, 10)}. Raises InputError."""
+    """Makes a motion from a name, from "gamma=0.1:10", or from {"gamma": (0.1, 10)}.
+
+    Raises InputError if the motion is not valid for this study.
+    """
     name = str(animate).lower()
     if name == _STEPS:
         name = "perceptron" if study.settings.model_kind is Perceptron else "smo"
@@ -90,7 +112,7 @@ def motion_of(study: Study, animate: object, frames: int | None = None) -> Motio
 
 
 def view_for(animate: object) -> ViewName | None:
-    """The view to draw if the user names none. None leaves it to the study."""
+    """Returns the view to draw if the user names none. None means the study's own view."""
     return VIEW_OF.get(str(animate).lower())
 
 
@@ -106,12 +128,17 @@ def _sweep(study: Study, animate: object) -> tuple[str, tuple[float, float]]:
                 if name not in KINDS:
                     return name, (start, end)
     raise InputError(
-        tr("Animate lift, turn or steps, or a parameter between two numbers, as in gamma=0.1:10.")
+        tr(
+            "The animation must be “lift”, “turn”, “steps”, or a parameter with its first and"
+            " last value, as in gamma=0.1:10."
+        )
     )
 
 
 def kind_of(path: Path) -> str:
     if (kind := path.suffix[1:].lower()) not in FILE_KINDS:
-        message = tr("The name {name} must end in .gif, .pdf or .html, as this is an animation.")
+        message = tr(
+            "The name {name} must end in .gif, .pdf or .html, because this is an animation."
+        )
         raise InputError(message.format(name=path.name))
     return kind

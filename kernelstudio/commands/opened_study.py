@@ -11,6 +11,7 @@ from kernelstudio.formats.tables.new_rows import NewRows, read_rows
 from kernelstudio.formats.tables.report import ColumnReport, column_reports
 from kernelstudio.formats.tables.table import Table
 from kernelstudio.i18n import tr
+from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.data.training_set import arranged_for
 from kernelstudio.learning.models.catalogue import default_model
 from kernelstudio.learning.settings import Settings
@@ -35,7 +36,7 @@ class OpenedStudy:
         return cls(study, choices, imported, imported.notes)
 
     def overridden(self, overrides: Overrides) -> Self:
-        """With the model that the options ask for, and the columns that its task needs."""
+        """Returns the study with the model in the options, and the columns for its task."""
         before = self._read_for(overrides.task) if overrides.task else self
         study, task = before.study, overrides.task or before.study.settings.task
         has_chosen_features = (self.choices.features, self.choices.x, self.choices.y) != (None,) * 3
@@ -48,14 +49,16 @@ class OpenedStudy:
         )
 
     def _read_for(self, task: Task) -> Self:
-        """Which column of a table is predicted depends on whether the model is a regression."""
+        """Imports the table again if the task needs it, because a regression predicts another
+        column.
+        """
         if not self.imported or task.has_target == self.choices.task.has_target:
             return self
         table, choices = self.imported.origin.table, replace(self.choices, task=task)
         return self.of_table(table, choices, self.study.source.name)
 
     def new_rows(self, other: Study | Table, *, as_test: bool = False) -> NewRows:
-        """Rows to predict, or test rows, read with this study's columns and classes."""
+        """Reads rows to predict, or test rows, with this study's columns and classes."""
         dataset, task = self.study.dataset, self.study.settings.task
         table = dataset_table(other.dataset, task) if isinstance(other, Study) else other
         origin = self.imported.origin if self.imported else None
@@ -71,7 +74,7 @@ class OpenedStudy:
 
     @property
     def columns(self) -> tuple[ColumnReport, ...]:
-        """What each column of the source is to the model."""
+        """The kind and role of each column of the source, under the chosen model."""
         imported, task = self.imported, self.study.settings.task
         own = column_reports(self.study.dataset, task)
         if not imported or task is imported.task:
@@ -79,7 +82,7 @@ class OpenedStudy:
         # The label comes after the other columns, whether or not it has become one of them.
         places = (*imported.origin.columns, imported.origin.picked.label)
         roles = {column: report.role for column, report in zip(places, own, strict=False)}
-        reason = tr("The model that you chose gives it this role.")
+        reason = tr("This role follows from the model that you chose.")
         return tuple(
             report
             if roles.get(column, report.role) == report.role
@@ -88,20 +91,30 @@ class OpenedStudy:
         )
 
 
+def preset_study(choice: PresetChoice) -> Study:
+    """Returns a study of the preset's points, with the default model for the preset's task."""
+    return Study.of_preset(choice, Settings(default_model(choice.preset.task)))
+
+
 def _assumptions(before: Study, after: Study) -> list[Note]:
-    """What a model does with the points that its user may not expect."""
+    """Returns notes on anything unexpected that the model does with the columns or the weights."""
     dataset, settings, notes = after.dataset, after.settings, []
     column = settings.task.target_column(dataset)
     if column is not None and before.settings.task is not settings.task:
-        message = tr("Column {column} is taken as the value to predict.")
+        message = tr("Column {column} is used as the value to predict.")
         notes.append(message.format(column=quoted(dataset.feature_names[column])))
     if dataset.dimension != before.dataset.dimension:
         message = (
             tr("Column {column} held the classes, and is now a feature.")
             if dataset.classes is None
-            else tr("Column {column} is taken as the classes.")
+            else tr("Column {column} is used as the label.")
         )
         notes.append(message.format(column=quoted(dataset.label_name)))
     if dataset.weights is not None and not settings.model_kind.takes_weights:
-        notes.append(tr("This model ignores weights, except that 0 leaves a point out."))
+        notes.append(
+            tr(
+                "This model does not use the weights of the points. It only leaves out points with"
+                " weight 0."
+            )
+        )
     return [*map(Note, notes)]

@@ -37,7 +37,7 @@ SCALE = "scale"  # in place of a number for γ
 
 
 def number(value: object) -> str | float:
-    """The number that `value` is or spells. Anything else comes back as text, for a check."""
+    """Converts `value` to a number. If it is not one, returns it as text for a later check."""
     found = float(value) if isinstance(value, Real) else typed_number(str(value))
     return str(value) if found is None else found
 
@@ -58,13 +58,17 @@ def listed(text: str) -> list[str]:
 
 
 def varied(vary: Any) -> list[tuple[str, list[str | float]]]:
-    """Each name with its values, from "C=0.1,1,10", from several such texts, or from a dict."""
+    """Returns each name with its values, from "C=0.1,1,10", from several such texts, or from a
+    dict.
+    """
     if isinstance(vary, Mapping):
         pairs = list(vary.items())
     else:
         texts = list(vary) if isinstance(vary, Iterable) and not isinstance(vary, str) else [vary]
         if not all(isinstance(text, str) and "=" in text for text in texts):
-            raise InputError(tr("Say what varies, and its values, as in C=0.1,1,10."))
+            raise InputError(
+                tr("Give the name of the setting to vary, and its values, as in C=0.1,1,10.")
+            )
         pairs = [text.partition("=")[::2] for text in texts]
 
     def each_of(values: Any) -> list[str | float]:
@@ -76,7 +80,7 @@ def varied(vary: Any) -> list[tuple[str, list[str | float]]]:
 
 @dataclass(frozen=True, eq=False)
 class Kind:
-    """What an option's value may be."""
+    """The type of an option's value, with the message for a value of the wrong type."""
 
     types: tuple[type, ...]
     refusal: str
@@ -113,7 +117,9 @@ class Option(NamedTuple):
         return sentences(text, tr("The default is {value}.").format(value=exact(self.default)))
 
     def checked(self, value: Any, name: str) -> Any:
-        """Raises InputError, which calls the option `name`, if the value is not of its kind."""
+        """Returns the checked value. Raises InputError, which calls the option `name`, if it is
+        wrong.
+        """
         if self.name == GAMMA.name and isinstance(value, str) and value.lower() == SCALE:
             return SCALE
         if not isinstance(value, self.kind.types):
@@ -129,7 +135,7 @@ class Option(NamedTuple):
 
 
 def among(options: Iterable[Option], given: Mapping[str, Any]) -> dict[str, Any]:
-    """The values that were given for these options."""
+    """Returns the values that were given for these options."""
     return {option.name: given[option.name] for option in options if option.name in given}
 
 
@@ -140,114 +146,290 @@ def _of_parameter(parameter: Parameter, *, has_default: bool) -> Option:
 
 
 def _of_fields(declared: Any) -> Iterable[Option]:
-    """The fields of a dataclass that have a `help`. Each is a bool, or a `Literal` of words."""
+    """Yields an option for each field of a dataclass that has a `help`.
+
+    Each such field is a bool, or a `Literal` of words.
+    """
     for field in fields(declared):
         if text := field.metadata.get("help"):
             kind = SWITCH if field.type is bool else TEXT
             yield Option(field.name, text, kind, choices=get_args(field.type))
 
 
-# fmt: off
 # How to read a data file. These are the arguments of `DataFile.table`.
 READING = (
-    Option("encoding", tr_noop("A text file's encoding, such as utf-8, gbk or cp1251."),
-           TEXT, "NAME"),
-    Option("sheet", tr_noop("A workbook's sheet, by name or number."), NAME, "NAME"),
-    Option("decimal", tr_noop("The decimal mark, for numbers such as 1,234 that read both ways."),
-           choices=("point", "comma")),
+    Option(
+        "encoding",
+        tr_noop("The encoding of a text file, such as utf-8, gbk or cp1251."),
+        TEXT,
+        "NAME",
+    ),
+    Option(
+        "sheet",
+        tr_noop("The sheet to read from a workbook: its name, or its number from 1."),
+        NAME,
+        "NAME",
+    ),
+    Option(
+        "decimal",
+        tr_noop(
+            "The decimal mark. It is needed for numbers such as 1,234, which can be read in two"
+            " ways."
+        ),
+        choices=("point", "comma"),
+    ),
 )
 # How to take a table's cells, in a file or in an array.
 CELLS = (
-    Option("categories", tr_noop("Columns to take as categories, even if they hold numbers."),
-           NAMES, "COL,COL,…"),
-    Option("missing", tr_noop(
-        "Fill a row's gaps, or skip the row. The default is to fill them if there are more than "
-        "two features."), choices=get_args(Missing)),
-    Option("dates", tr_noop("How to read a date such as 01/02/2024."), choices=get_args(DateOrder)),
+    Option(
+        "categories",
+        tr_noop("The columns to treat as categories, even if they hold numbers."),
+        NAMES,
+        "COL,COL,…",
+    ),
+    Option(
+        "missing",
+        tr_noop(
+            "Fill in missing values, or skip the rows that have them. The default is to fill them"
+            " in if there are more than two features, and otherwise to skip the rows."
+        ),
+        choices=get_args(Missing),
+    ),
+    Option(
+        "dates",
+        tr_noop("Whether the day or the month comes first in a date such as 01/02/2024."),
+        choices=get_args(DateOrder),
+    ),
 )
 # What to take from a table. These are the fields of `Choices`.
 COLUMNS = (
-    Option("features", tr_noop("The features. The default is every column that can be one."),
-           NAMES, "COL,COL,…"),
-    Option("x", tr_noop("The first coordinate: a column's name, or its number from 1."),
-           NAME, "COL"),
-    Option("y", tr_noop("The second coordinate."), NAME, "COL"),
-    Option("label", tr_noop("The column that holds the classes."), NAME, "COL"),
-    Option("target", tr_noop("The column of values that a regression predicts."), NAME, "COL"),
-    Option("no_label", tr_noop("The rows have neither a class nor a value to predict."), FLAG),
+    Option(
+        "features",
+        tr_noop("The columns to use as features. The default is every suitable column."),
+        NAMES,
+        "COL,COL,…",
+    ),
+    Option(
+        "x",
+        tr_noop("The column for the horizontal axis: its name, or its number from 1."),
+        NAME,
+        "COL",
+    ),
+    Option("y", tr_noop("The column for the vertical axis."), NAME, "COL"),
+    Option(
+        "label", tr_noop("The column that holds the class labels, for classification."), NAME, "COL"
+    ),
+    Option(
+        "target",
+        tr_noop("The column that holds the values to predict, for regression."),
+        NAME,
+        "COL",
+    ),
+    Option(
+        "no_label",
+        tr_noop("Use no column as a label or a target, as when you look for outliers."),
+        FLAG,
+    ),
     Option("id", tr_noop("The column that names the rows."), NAME, "COL"),
     Option("weight", tr_noop("The column that holds each row's weight."), NAME, "COL"),
-    Option("positive", tr_noop("The positive class. Alone, it stands against the rest."),
-           ANYTHING, "VALUE"),
-    Option("negative", tr_noop("The negative class."), ANYTHING, "VALUE"),
+    Option(
+        "positive",
+        tr_noop(
+            "The positive class. If you name no negative class, all the other classes are negative."
+        ),
+        ANYTHING,
+        "VALUE",
+    ),
+    Option(
+        "negative",
+        tr_noop(
+            "The negative class. If you name no positive class, all the other classes are positive."
+        ),
+        ANYTHING,
+        "VALUE",
+    ),
     *CELLS,
 )
 # Each preset has its own defaults.
-PRESET = tuple({
-    parameter.name: _of_parameter(parameter, has_default=False)
-    for preset in PRESETS.values() for parameter in preset.parameters
-}.values())
+PRESET = tuple(
+    {
+        parameter.name: _of_parameter(parameter, has_default=False)
+        for preset in PRESETS.values()
+        for parameter in preset.parameters
+    }.values()
+)
 # The options that set the field of `Settings` with the same name.
 SETTINGS = tuple(_of_fields(Settings))
 # All that `Overrides` takes, apart from a formula's free names.
 MODEL = (
-    Option("model", tr_noop(
-        "The default is soft, or hard for a lift without C. With a target it is svr, and without "
-        "a label it is one-class."), choices=MODELS),
-    Option("kernel", tr_noop("One of {names}. The default is gaussian."),
-           TEXT, "NAME", listed=KERNEL_NAMES),
-    Option("lift", tr_noop("A formula in x1 and x2, or one of {names}."),
-           TEXT, "LIFT", listed=LIFT_NAMES),
-    Option("kernel_formula", tr_noop("A kernel in x1, x2, z1 and z2."), TEXT, "FORMULA"),
+    Option(
+        "model",
+        tr_noop(
+            "The model to train. The default is soft (a soft-margin SVM), or hard if you give a"
+            " lift and no C. For a data file with a target it is svr, and for one with nothing to"
+            " predict it is one-class."
+        ),
+        choices=MODELS,
+    ),
+    Option(
+        "kernel",
+        tr_noop("The kernel. Choose from: {names}. The default is gaussian."),
+        TEXT,
+        "NAME",
+        listed=KERNEL_NAMES,
+    ),
+    Option(
+        "lift",
+        tr_noop(
+            "Use a lift (an explicit feature map) instead of a kernel. Give a formula in x1 and x2"
+            " for the height h, or one of: {names}."
+        ),
+        TEXT,
+        "LIFT",
+        listed=LIFT_NAMES,
+    ),
+    Option(
+        "kernel_formula",
+        tr_noop("Your own kernel κ(x, z), as a formula in x1, x2, z1 and z2."),
+        TEXT,
+        "FORMULA",
+    ),
     *(_of_parameter(parameter, has_default=True) for parameter in PARAMETERS.values()),
     _of_parameter(BANDWIDTH, has_default=False),
     *SETTINGS,
-    Option("class_weight", tr_noop("Multiply C by a weight for each class."),
-           ANYTHING, "balanced|NAME=W,…"),
+    Option(
+        "class_weight",
+        tr_noop(
+            "Multiply C by a weight for each class, as in cat=2,dog=0.5. With “balanced”, a class"
+            " with fewer points gets a larger weight."
+        ),
+        ANYTHING,
+        "balanced|NAME=W,…",
+    ),
 )
 HELD_OUT = (
-    Option("test", tr_noop("Score the model on the rows of this file."), FILE, "FILE"),
-    Option("folds", tr_noop("Score the model by K-fold cross-validation."), WHOLE, "K"),
+    Option("test", tr_noop("Test the model on the rows of this file."), FILE, "FILE"),
+    Option(
+        "folds",
+        tr_noop("Test the model by cross-validation with this number of folds."),
+        WHOLE,
+        "K",
+    ),
 )
 SEARCH = (
-    Option("test", tr_noop("Choose by the rows of this file, in place of cross-validation."),
-           FILE, "FILE"),
-    Option("folds", tr_noop("How many folds. The default is 5."), WHOLE, "K"),
-    Option("vary", tr_noop("Your own values of C, alpha, gamma or bandwidth to try."),
-           ANYTHING, "NAME=N,N,…", repeats=True),
+    Option(
+        "test",
+        tr_noop("Compare the settings on the rows of this file, instead of by cross-validation."),
+        FILE,
+        "FILE",
+    ),
+    Option(
+        "folds", tr_noop("The number of folds for cross-validation. The default is 5."), WHOLE, "K"
+    ),
+    Option(
+        "vary",
+        tr_noop("The values of C, alpha, gamma or bandwidth to try, as in C=0.1,1,10."),
+        ANYTHING,
+        "NAME=N,N,…",
+        repeats=True,
+    ),
 )
-NAME_ROWS = Option("name_rows", tr_noop("Name the rows that the model gets wrong."), FLAG)
+NAME_ROWS = Option(
+    "name_rows", tr_noop("List the names of the rows that the model predicts wrongly."), FLAG
+)
 # These are the keywords of `with_figure`.
 FIGURE = (
-    Option("view", tr_noop("Which view to draw."), choices=(*VIEW_NAMES, "all")),
-    Option("lifted_as",
-           tr_noop("Show the decision surface or the feature space in the lifted view."),
-           choices=get_args(LiftedAs)),
-    Option("plane", tr_noop(
-        "With more than two features, the plane that the original space shows. The default is "
-        "the one fitted to the model."), ANYTHING, "fitted|principal|COL,COL"),
-    Option("show", tr_noop("Add layers, from: {names}."),
-           ANYTHING, "LAYER,…", listed=LAYERS, repeats=True),
-    Option("hide", tr_noop("Leave out layers, or with “answer” all that comes from the solution."),
-           ANYTHING, "LAYER,…", repeats=True),
-    Option("vary",
-           tr_noop("Draw a panel for each kernel, model or value of a parameter. Once or twice."),
-           ANYTHING, "NAME=VALUE,…", repeats=True),
-    Option("size", tr_noop("slide, one-column, two-columns, or WxH in cm."), ANYTHING, "SIZE"),
+    Option(
+        "view",
+        tr_noop(
+            "The view to draw: the original space, the lifted space, the support vectors, or all"
+            " three."
+        ),
+        choices=(*VIEW_NAMES, "all"),
+    ),
+    Option(
+        "lifted_as",
+        tr_noop(
+            "What the lifted view shows: the surface of decision values, or the feature space."
+        ),
+        choices=get_args(LiftedAs),
+    ),
+    Option(
+        "plane",
+        tr_noop(
+            "The two-dimensional slice to draw when there are more than two features. “fitted” (the"
+            " default) is fitted to the model's predictions, and “principal” uses the first two"
+            " principal components. You can also name two features."
+        ),
+        ANYTHING,
+        "fitted|principal|COL,COL",
+    ),
+    Option(
+        "show",
+        tr_noop("The layers to add to the figure. Choose from: {names}."),
+        ANYTHING,
+        "LAYER,…",
+        listed=LAYERS,
+        repeats=True,
+    ),
+    Option(
+        "hide",
+        tr_noop(
+            "The layers to leave out. “answer” leaves out everything that comes from the solution."
+        ),
+        ANYTHING,
+        "LAYER,…",
+        repeats=True,
+    ),
+    Option(
+        "vary",
+        tr_noop(
+            "Compare kernels, models or values of a parameter, with one panel for each, as"
+            " in C=1,10,100. Vary two settings to get rows and columns."
+        ),
+        ANYTHING,
+        "NAME=VALUE,…",
+        repeats=True,
+    ),
+    Option(
+        "size",
+        tr_noop(
+            "The size of the figure: slide, one-column, two-columns, or a width and a height in"
+            " cm, such as 12x9."
+        ),
+        ANYTHING,
+        "SIZE",
+    ),
     Option("title", tr_noop("A title above the figure."), ANYTHING, "TEXT"),
 )
 # These are not kept in the study, as they hold for one file only.
 ANIMATION = (
-    Option("animate", tr_noop(
-        "Animate the lift, a turn of the camera, the steps of the perceptron or SMO, or a "
-        "parameter between two values."), ANYTHING, "lift|turn|steps|NAME=FROM:TO"),
-    Option("frames", tr_noop("How many frames. The default is 96 for the lift, and otherwise 48."),
-           WHOLE, "N"),
+    Option(
+        "animate",
+        tr_noop(
+            "Make an animation. “lift” raises the points, “turn” rotates the lifted view, and"
+            " “steps” shows the perceptron or SMO step by step. You can also change a parameter,"
+            " as in gamma=0.1:10."
+        ),
+        ANYTHING,
+        "lift|turn|steps|NAME=FROM:TO",
+    ),
+    Option(
+        "frames",
+        tr_noop(
+            "The number of frames in the animation. The default is 96 for the lift, and otherwise"
+            " 48."
+        ),
+        WHOLE,
+        "N",
+    ),
 )
 EMBED_STUDY = Option(
     "embed_study",
-    tr_noop("Put the study inside the figure, or leave it out. By default it goes in only if "
-            "the answer is shown and no row was imported."),
+    tr_noop(
+        "Whether to store the study inside the figure, so that Kernel Studio can open the"
+        " figure again. By default it is stored only if the answer is shown and no data were"
+        " imported."
+    ),
     SWITCH,
 )
-# fmt: on

@@ -1,4 +1,4 @@
-"""How the command line's flags and the API's keywords change a study."""
+"""Applies the command line's flags and the API's keywords to a study."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -51,19 +51,27 @@ class Overrides:
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         if len(given.keys() & {"kernel", "lift", "kernel_formula"}) > 1:
-            raise InputError(tr("Choose only one of a kernel, a lift and a kernel formula."))
+            raise InputError(tr("Choose only one of these: a kernel, a lift, or a kernel formula."))
         if BANDWIDTH.name in given and GAMMA.name in given:
-            raise InputError(tr("Give only one of gamma and bandwidth: each sets the other."))
+            raise InputError(
+                tr(
+                    "Give only one of gamma and bandwidth, because they are two ways to set the"
+                    " same parameter."
+                )
+            )
         self._given = given
         self._parameters = {name: given[name] for name in given if name not in _NOT_NUMBERS}
 
     @property
     def task(self) -> Task | None:
-        """That of the model, if one was given."""
+        """The task of the model that was given, or None if no model was given."""
         return MODELS[self._given["model"]].task if "model" in self._given else None
 
     def applied(self, study: Study, *, is_new_table: bool = False) -> Study:
-        """What was not given stays as the study has it, or is chosen to suit a new table."""
+        """Returns the study with these options applied.
+
+        The other settings stay as they are or, for a new table, are chosen to suit it.
+        """
         given, dataset = self._given, study.dataset
         numbers = {name: value for name, value in self._parameters.items() if value != SCALE}
         bandwidth = numbers.pop(BANDWIDTH.name, None)
@@ -99,13 +107,13 @@ class Overrides:
         return replace(study, chosen=study.chosen.union(settings.by_name().keys() & chosen))
 
     def fitted(self, dataset: Dataset, settings: Settings) -> Settings:
-        """With what is worked out from the training rows: γ, if it was given as "scale"."""
+        """Returns the settings with γ computed from the training rows, if γ is "scale"."""
         if self._given.get(GAMMA.name) == SCALE and GAMMA in settings.parameters:
             return settings.with_values(gamma=scale_gamma(prepared(dataset, settings)[0].points))
         return settings
 
     def unused(self, study: Study) -> list[str]:
-        """Those that were given, but play no part in the study that `applied` returned."""
+        """Returns the given options that have no effect on the study that `applied` returned."""
         settings = study.settings
         applies = {name: name in settings.values_in_use for name in self._parameters} | {
             BANDWIDTH.name: settings.kernel_kind.has_bandwidth,
@@ -140,16 +148,21 @@ def _class_weights(given: str | Mapping[str, float], names: Sequence[str]) -> Cl
         is_whole = isinstance(given, Mapping)
         pairs = list(given.items()) if is_whole else []
     if not is_whole or not all(isinstance(weight, Real) for _, weight in pairs):
-        raise InputError(tr("Class weights are “balanced”, or such as cat=2,dog=0.5."))
+        raise InputError(
+            tr("The class weights must be “balanced”, or a list such as cat=2,dog=0.5.")
+        )
     return tuple({class_named(name, names): float(weight or 0) for name, weight in pairs}.items())
 
 
 def ignored_note(name: str, spelt: Callable[[str], str] = str) -> str:
-    """`spelt` turns a keyword into what the user typed."""
+    """Returns a note that an option is ignored. `spelt` turns its name into what the user typed."""
     note = tr("{flag} does not apply here, so it is ignored.").format(flag=spelt(name))
     if name != "sigma":
         return note
-    pointer = tr("It is the normal-density lift's. For the Gaussian kernel's σ, give {flag}.")
+    pointer = tr(
+        "That option is only for the normal-density lift. To set the Gaussian kernel's σ, use"
+        " {flag}."
+    )
     return sentences(note, pointer.format(flag=spelt(BANDWIDTH.name)))
 
 

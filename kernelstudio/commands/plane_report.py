@@ -1,4 +1,4 @@
-"""What `export --json` says about the original space: its plane, and how truly it is painted."""
+"""What `export --json` prints: the plane that is drawn, and whether its regions fit the points."""
 
 from typing import Any
 
@@ -10,7 +10,10 @@ from kernelstudio.variations import PanelSolver, panels_of
 
 
 def plane_report(solved: SolvedStudy) -> dict[str, Any]:
-    """`solved` has its plane already. A grid gets the figures of its worst panel, and of each."""
+    """Returns the report for a study that already has its plane.
+
+    A grid gets the numbers of its worst panel, and those of each panel.
+    """
     study, plane = solved.study, solved.study.slice
     report = _painted(solved)
     if study.view.vary:

@@ -60,7 +60,7 @@ def export_figure(solved: SolvedStudy, path: Path, embed_study: bool | None = No
 def kind_of(path: Path) -> str:
     if (kind := path.suffix[1:].lower()) not in KINDS:
         message = tr("The name {name} must end in .png, .svg or .pdf.")
-        advice = tr("To write a GIF or a web page, say what to animate.")
+        advice = tr("To write a GIF or a web page, choose an animation.")
         is_moving = kind in ("gif", "html")
         raise InputError(sentences(message.format(name=path.name), advice * is_moving))
     return kind
@@ -73,16 +73,18 @@ def check(options: FigureOptions, kind: str, grid: Grid | None = None) -> None:
 
 
 def drawn_study(solved: SolvedStudy) -> Study:
-    """The study of one figure: without its scenes, and with the λ that the figure shows."""
+    """Returns the study for one figure: without scenes, and with the λ that the figure shows."""
     study = replace(solved.study, scenes=())
     return with_multipliers(study, solved.trained) if solved.trained else study
 
 
 def reason_to_leave_out(study: Study) -> str:
-    """What the study would give away to a reader of the figure. Empty if it is safe to share."""
+    """Returns what the study would reveal to the figure's readers, or "" if it is safe."""
     parts = (study, *(scene.study for scene in study.scenes))
     if any(part.source.is_imported for part in parts):
-        return tr("The study holds every row and column of your data, even those not drawn.")
+        return tr(
+            "The study holds every row and column of your data, including those that are not drawn."
+        )
     if any(part.view.hides_answer for part in parts):
         return tr("Anyone who opens the study can see the hidden answer.")
     return ""
@@ -95,7 +97,7 @@ def carries_study(study: Study, options: FigureOptions, embed_study: bool | None
 
 
 def check_keeps_study(old: Study, new: Study, path: Path, embed_study: bool | None) -> None:
-    """A figure may replace the one that it was opened from only if nothing inside that is lost."""
+    """Refuses to replace the figure that was opened, if its study or scenes would be lost."""
     if new.scenes != old.scenes:
         message = tr("Replacing {path} would lose the scenes inside it. Write to another file.")
         raise InputError(message.format(path=path))
@@ -110,14 +112,17 @@ def check_keeps_study(old: Study, new: Study, path: Path, embed_study: bool | No
 def with_study(
     data: bytes, kind: str, options: FigureOptions, study: Study, embed_study: bool | None
 ) -> bytes:
-    """The figure's file, with the study inside if it may go there. No other code puts it there."""
+    """Returns the figure's file, with the study inside if that is allowed.
+
+    No other code puts a study into a figure.
+    """
     if not carries_study(study, options, embed_study):
         return data
     return _EMBED[kind](data, _for_sharing(study))
 
 
 def _for_sharing(study: Study) -> Study:
-    """Without the name of the user's file, and without the λ of an answer that is hidden."""
+    """Returns the study without the user's file name, and without the λ of a hidden answer."""
     return replace(
         study,
         source=study.source._replace(name=""),
@@ -133,10 +138,10 @@ def encoded(
     study: Study,
     embed_study: bool | None = None,
 ) -> bytes:
-    """Several figures are the pages of a PDF."""
+    """Returns the bytes of a figure's file. Several figures become the pages of a PDF."""
     pages = [figure] if isinstance(figure, Figure) else figure
     if len(pages) > 1 and kind != "pdf":
-        raise InputError(tr("Only a PDF can have several pages."))
+        raise InputError(tr("Only a PDF can have several pages. Use a name that ends in .pdf."))
     write = {"png": _png, "svg": _svg, "pdf": _pdf}[kind]
     with rendering(study):
         data = write(pages, options)
@@ -145,7 +150,7 @@ def encoded(
 
 @contextmanager
 def rendering(study: Study) -> Iterator[None]:
-    """The settings under which a figure of this study is written to a file."""
+    """Applies the matplotlib settings for writing a figure of this study to a file."""
     fallbacks = filter(None, load_fallbacks(names_in(study)).values())
     # matplotlib would label PostScript outlines as TrueType, which makes the PDF invalid.
     outlines = {"pdf.fonttype": 3} if any(font.is_postscript for font in fallbacks) else {}

@@ -43,7 +43,7 @@ def export_animation(
 
 
 def frame_size(options: FigureOptions) -> tuple[int, int]:
-    """In pixels: those of a PNG, unless they are too many."""
+    """Returns a frame's size in pixels: that of a PNG, reduced if it would be too large."""
     width, height = page.pixels(options)
     shrinking = min(1.0, math.sqrt(MOST_PIXELS / (width * height)))
     return round(shrinking * width), round(shrinking * height)
@@ -107,7 +107,7 @@ class _PdfRecording(Recording):
 
 
 class _PixelRecording(Recording):
-    """Its frames share a palette, so that a colour is the same in all of them."""
+    """A recording of pixels. Its frames share a palette, so a colour is the same in all of them."""
 
     def __init__(self, embed_study: bool | None) -> None:
         super().__init__(embed_study)
@@ -163,7 +163,7 @@ class _PageRecording(_PixelRecording):
     kind = "html"
 
     def prepare(self, animation: Animation, can_turn: bool) -> list[Shot]:
-        """A 3-D picture can be turned at one frame, if the animation is not itself a turn."""
+        """Lists the frames, with rotated views of one 3-D frame unless the animation is a turn."""
         sides = range(1, SIDES) if can_turn and not animation.goes_round else ()
         turned = [Shot(animation.pivot, 360 * side / SIDES) for side in sides]
         return super().prepare(animation, can_turn) + turned

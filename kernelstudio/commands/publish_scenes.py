@@ -1,4 +1,4 @@
-"""A study's scenes as one grid, with a page each, or as a worksheet and its key."""
+"""Exports a study's scenes as one grid, with a page each, or as a worksheet and its answer key."""
 
 import io
 import math
@@ -43,7 +43,7 @@ class Output:
 
     @property
     def study(self) -> Study:
-        """What the file may carry: the scenes that it shows, and nothing else of the study."""
+        """The study that the file may carry, which has only the scenes that the file shows."""
         return replace(self.shown[0].study, scenes=tuple(self.shown))
 
     def encoded(self, embed_study: bool | None) -> bytes:
@@ -76,7 +76,10 @@ def key_path(worksheet: Path) -> Path:
 
 
 def is_free_for_key(path: Path) -> bool:
-    """The user never named the key's file, so it may replace only a PDF that this app made."""
+    """Whether the answer key may be written to `path`.
+
+    The user never named that file, so the key may replace only a PDF that this app made.
+    """
     if not path.exists():
         return True
     from pypdf import PdfReader
@@ -90,24 +93,27 @@ def is_free_for_key(path: Path) -> bool:
 
 
 def usual_options(study: Study) -> FigureOptions:
-    """Scenes follow the study's last figure, but do not lose their words if it left them out."""
+    """Returns the options of the study's last figure, with the legend and the caption turned on."""
     return replace(study.view.figure, legend=True, caption=True)
 
 
 def planned(
     study: Study, layout: str, path: Path, options: FigureOptions | None = None
 ) -> list[Output]:
-    """`layout` is one of `KINDS`. Raises InputError before anything is solved.
+    """Returns the files to write for `layout`, which is one of `KINDS`.
 
-    The first output is to be finished last, as a worksheet takes its axes from its key.
+    Raises InputError before anything is solved. Finish the first output last, because a worksheet
+    takes its axes from its answer key.
     """
     scenes, options, kind = study.scenes, options or usual_options(study), _kind_of(path)
     if not scenes:
-        raise InputError(tr("The study has no scenes."))
+        raise InputError(tr("The study has no scenes. Capture a scene in the window first."))
     if kind == "html" and layout != "pages":
-        raise InputError(tr("Only scenes with a page each can be written as a web page."))
+        raise InputError(
+            tr("A web page shows one scene on each page. Choose that layout, or write a PDF.")
+        )
     if kind not in KINDS[layout]:
-        raise InputError(tr("Only a PDF can have several pages."))
+        raise InputError(tr("Only a PDF can have several pages. Use a name that ends in .pdf."))
     if layout == "grid":
         options, grid = _in_grid(study, options)
         publish.check(options, kind, grid)
@@ -131,9 +137,10 @@ def planned(
 def write(
     outputs: Sequence[Output], embed_study: bool | None = None, key_only: bool = False
 ) -> str:
-    """All are encoded before any is written. Returns a warning, if some text did not fit.
+    """Writes the outputs, and returns a warning if some text did not fit.
 
-    With `key_only`, a worksheet's study goes into its key, and never into the questions.
+    All are encoded before any is written. With `key_only`, a worksheet's study goes into its answer
+    key, and never into the questions.
     """
     encoded = [each.encoded(False if key_only and each.header else embed_study) for each in outputs]
     for path, data in zip((each.path for each in outputs), encoded, strict=True):
@@ -143,7 +150,7 @@ def write(
 
 def cut_short(outputs: Sequence[Output]) -> str:
     cut = sorted({number for each in outputs for number in each.sheet.cut_short()})
-    warning = tr("Scenes whose text was cut short to fit: {numbers}.")
+    warning = tr("The text of these scenes was too long, so its end was left out: {numbers}.")
     return warning.format(numbers=", ".join(map(str, cut))) if cut else ""
 
 
@@ -164,7 +171,11 @@ def export_scenes(study: Study, layout: str, path: Path, embed_study: bool | Non
 
 
 def _in_grid(study: Study, options: FigureOptions) -> tuple[FigureOptions, Grid]:
-    """For a column or a slide, if the study's figure is. Otherwise it grows with the count."""
+    """Returns the figure options and the grid for the study's scenes.
+
+    If the study's figure is sized for a column or a slide, so is the grid. Otherwise the size grows
+    with the number of scenes.
+    """
     count = len(study.scenes)
     preset = page.preset_of(options, Grid.of(study.view.vary))
     if preset and preset is not page.STANDARD:
@@ -180,13 +191,13 @@ def _hiding(scene: Scene, hides_answer: bool) -> Scene:
 
 
 def _asked(scene: Scene) -> Scene:
-    """Without the tool and what was set in it, either of which may give the answer away."""
+    """Returns the scene as a question, without its answer or a tool that could reveal it."""
     view: ViewName = "lifted" if scene.view == "lifted" else "original"
     return _hiding(Scene(scene.study, scene.text, view=view), True)
 
 
 def _two_up(pdf: bytes, has_header: bool) -> bytes:
-    """If there is a header, it is the last page of `pdf`."""
+    """Puts two pages on each A4 sheet. If there is a header, it is the last page of `pdf`."""
     from pypdf import PdfReader, PdfWriter
 
     cm, writer, output = page.POINTS_PER["cm"], PdfWriter(), io.BytesIO()

@@ -1,4 +1,4 @@
-"""New names for several columns and classes at once, so that two can trade theirs."""
+"""Renames several columns and classes at once, so that two can swap their names."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -37,8 +37,11 @@ def report_contents(
     seed: int = 0,
     progress: Progress = unwatched,
 ) -> Contents:
-    """All the slow arithmetic but the picture's. Without `scores`, the model is scored on the
-    study's test rows, or else by cross-validation. Raises InputError."""
+    """Does all the slow computation for a report, apart from its picture.
+
+    Without `scores`, the model is scored on the study's test rows, or else by cross-validation.
+    Raises InputError if there is no model.
+    """
     if solved.trained is None:
         raise InputError(solved.refusal)
     if scores is None:
@@ -50,7 +53,7 @@ def report_contents(
 
 
 def _as_pictured(solved: SolvedStudy, names_rows: bool) -> SolvedStudy:
-    """Every point and the answer are in sight, whatever the window showed."""
+    """Returns the study set to show every point and the answer, whatever the window showed."""
     study = solved.study
     layers = study.view.layers if names_rows else study.view.layers - {"numbers"}
     view = replace(study.view, limits=None, layers=layers, hides_answer=False, vary=())
@@ -58,7 +61,7 @@ def _as_pictured(solved: SolvedStudy, names_rows: bool) -> SolvedStudy:
 
 
 def export_report(contents: Contents, path: Path, embed_study: bool | None = None) -> None:
-    """Raises InputError if it cannot be written."""
+    """Writes the report as a PDF. Raises InputError if it cannot be written."""
     check_name(path)
     with rc_params.defaults():
         figure = finished(ReportPrintout(contents))
@@ -66,6 +69,6 @@ def export_report(contents: Contents, path: Path, embed_study: bool | None = Non
 
 
 def report_pdf(figure: Figure, solved: SolvedStudy, embed_study: bool | None) -> bytes:
-    """The study goes inside under the same rule as for any figure."""
+    """Returns the report's PDF. The study is embedded under the same rule as for any figure."""
     study = drawn_study(solved)
     return encoded(figure, "pdf", study.view.figure, study, embed_study)

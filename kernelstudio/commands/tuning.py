@@ -25,7 +25,10 @@ MOST_VALUES = 25  # of one parameter
 
 
 def own_values(vary: Any) -> OwnValues:
-    """Reads "C=0.1,1,10", several such texts, or a dict of lists. Raises InputError."""
+    """Reads the values to try from "C=0.1,1,10", several such texts, or a dict of lists.
+
+    Raises InputError for a wrong name or value.
+    """
     known, found = {each.name.lower(): each for each in VARIABLE}, {}
     for name, values in varied(vary or ()):
         if (parameter := known.get(name.lower())) is None:
@@ -41,13 +44,21 @@ def own_values(vary: Any) -> OwnValues:
             raise InputError(message.format(limit=MOST_VALUES, name=parameter.label))
         found[parameter.name] = tuple(sorted(numbers))
     if GAMMA.name in found and BANDWIDTH.name in found:
-        raise InputError(tr("Give only one of gamma and bandwidth: each sets the other."))
+        raise InputError(
+            tr(
+                "Give only one of gamma and bandwidth, because they are two ways to set the same"
+                " parameter."
+            )
+        )
     return found
 
 
 def with_own_width(model: Mapping[str, Any], own: OwnValues) -> dict[str, Any]:
-    """The model's options. Whoever gives widths to try has given the width, so the features then
-    keep their own units unless standardising is asked for."""
+    """Returns the model's options, with the first γ or bandwidth to try if none was given.
+
+    Widths to try count as a given width. So the features keep their own units, unless the user asks
+    for standardising.
+    """
     widths = {name: own[name][0] for name in (GAMMA.name, BANDWIDTH.name) if name in own}
     has_width = GAMMA.name in model or BANDWIDTH.name in model
     return dict(model) if has_width else {**model, **widths}
@@ -55,7 +66,7 @@ def with_own_width(model: Mapping[str, Any], own: OwnValues) -> dict[str, Any]:
 
 @dataclass(frozen=True, eq=False)
 class Tuned:
-    """A finished map, and the study under its best settings."""
+    """The scores of a finished search, and the study with the best settings."""
 
     found: AccuracyMap
     study: Study
@@ -63,14 +74,19 @@ class Tuned:
 
     @classmethod
     def of(cls, study: Study, own: OwnValues, test: NewRows | None, folds: int | None) -> Self:
-        """With `test`, those rows choose the settings. Raises InputError."""
+        """Runs the search, on the `test` rows if they are given, and otherwise by cross-validation.
+
+        Raises InputError if the search does not suit the study.
+        """
         dataset, validation, settings = study.dataset, None, study.settings
         if test is not None:
             dataset = dataset.joined(test.beside(dataset))
             validation = np.arange(len(dataset)) >= len(study.dataset)
         empty = AccuracyMap.of(dataset, settings, folds, own=own, validation=validation)
         for name in own.keys() - empty.grid.varied:
-            raise InputError(tr("This model has no {name} to vary.").format(name=name))
+            raise InputError(
+                tr("This model has no {name} to vary. Choose another parameter.").format(name=name)
+            )
         found = empty.completed()
         if found.best is None:
             return cls(found, study, None)
@@ -84,7 +100,9 @@ class Tuned:
 
     @cached_property
     def test(self) -> Assessment | None:
-        """The best settings' score on the study's own test rows, unless those chose them."""
+        """The score of the best settings on the study's test rows, unless the search used those
+        rows.
+        """
         study = self.study
         if study.dataset.is_test is None or self.search is None:
             return None
@@ -95,7 +113,7 @@ class Tuned:
         return Assessment.of(trained, scored, study.searches) if scored else None
 
     def as_dict(self) -> dict[str, Any]:
-        """What `tune --json` prints."""
+        """Returns the object that `tune --json` prints."""
         found, grid, best = self.found, self.found.grid, self.found.best
         report: dict[str, Any] = {
             "C": None,

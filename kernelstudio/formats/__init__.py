@@ -1,1 +1,1 @@
-"""Files that come in and go out."""
+"""Reading and writing files: data, studies, lessons, and results for other programs."""

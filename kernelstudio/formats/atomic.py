@@ -1,4 +1,4 @@
-"""Writing a file so that it is either wholly new or wholly as it was."""
+"""Writes a file so that a failure leaves the old file unchanged."""
 
 import os
 import shutil
@@ -18,7 +18,7 @@ _BEGINNING = 65_536  # bytes, which are enough to tell what kind of file it is
 
 
 def beginning_of(path: Path) -> bytes:
-    """The start of the file that writing to `path` would replace. Empty if there is none."""
+    """Returns the first bytes of the file at `path`, or no bytes if there is no such file."""
     try:
         if not path.is_file():
             return b""
@@ -29,7 +29,10 @@ def beginning_of(path: Path) -> bytes:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Writes through a symbolic link and keeps permissions. Raises InputError if it cannot."""
+    """Writes the whole file, or raises InputError and leaves the old file unchanged.
+
+    It follows a symbolic link, and keeps the file's permissions.
+    """
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a device or a pipe must not be replaced by a file
@@ -40,7 +43,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def _cannot_write(path: Path, error: OSError) -> InputError:
-    message = tr("Cannot write {path}: {reason}.")
+    message = tr("Cannot write {path}: {reason}. Choose another name or folder.")
     return InputError(message.format(path=path, reason=tr(error.strerror or "")))
 
 
@@ -48,7 +51,11 @@ def _replace(target: Path, data: bytes) -> None:
     # Renaming needs only the folder's permission, so the file's own is checked here.
     is_there = target.exists()
     if is_there and not (os.access(target, os.W_OK) and target.stat().st_mode & _WRITABLE):
-        raise InputError(tr("Cannot write {path}: it is read-only.").format(path=target))
+        raise InputError(
+            tr("Cannot write {path}: the file is read-only. Choose another name.").format(
+                path=target
+            )
+        )
     mark = f"{_DRAFT_START}{zlib.crc32(os.fsencode(target.name)):08x}-"
     _remove_leftovers(target.parent, mark)
     draft = target.with_name(f"{mark}{os.urandom(4).hex()}{_DRAFT_END}")
@@ -68,7 +75,10 @@ def _replace(target: Path, data: bytes) -> None:
 
 
 def _remove_leftovers(folder: Path, mark: str) -> None:
-    """Deletes the drafts that a kill left: any of the file with this mark, and others once old."""
+    """Deletes the temporary files that a killed program left behind.
+
+    Those with this mark are always deleted. The others are deleted only once they are old.
+    """
     for draft in folder.glob(f"{_DRAFT_START}*{_DRAFT_END}"):
         with suppress(OSError):
             if draft.name.startswith(mark) or time.time() - draft.stat().st_mtime > _LONGEST_WRITE:

@@ -30,18 +30,18 @@ def parse(data: bytes) -> "Entry":
         value = json.loads(data, cls=reader, parse_int=float, object_pairs_hook=_without_repeats)
         return Entry(value)
     except RecursionError:
-        raise InputError(tr("Its brackets are nested too deeply.")) from None
+        raise InputError(tr("The brackets in the file are nested too deeply.")) from None
     except UnicodeDecodeError as error:
         if error.end >= len(data):
-            raise InputError(tr("It is cut short: its end is missing.")) from None
-        raise InputError(tr("Part of it is not text in UTF-8.")) from None
+            raise InputError(tr("The end of the file is missing.")) from None
+        raise InputError(tr("Part of the file is not text in UTF-8.")) from None
     except json.JSONDecodeError as error:
         # A file that was cut fails in its last word, or in a string that never ends.
         rest = error.doc[error.pos :].rstrip("\0 \r\n")
         is_cut = error.msg.startswith("Unterminated") or not set(rest) & set(",]}\n")
         if is_cut and not error.msg.startswith("Extra"):
-            raise InputError(tr("It is cut short: its end is missing.")) from None
-        message = tr("It is not valid JSON at line {line}, column {column}.")
+            raise InputError(tr("The end of the file is missing.")) from None
+        message = tr("The text is not valid JSON at line {line}, column {column}.")
         raise InputError(message.format(line=error.lineno, column=error.colno)) from None
 
 
@@ -60,7 +60,10 @@ def _shown(name: str) -> str:
 
 @dataclass(frozen=True)
 class Entry:
-    """A value with its place, such as `points[3][0]`. Each method checks it and returns it."""
+    """A JSON value with its place in the document, such as `points[3][0]`.
+
+    Each method checks the value's type and returns the value, or raises InputError.
+    """
 
     value: Any
     place: str = ""
@@ -69,7 +72,7 @@ class Entry:
         raise InputError(message.format(name=_shown(self.place or "JSON"), **fields))
 
     def members(self, known: Collection[str], needed: Iterable[str] = ()) -> dict[str, "Entry"]:
-        """An object's entries. One that is null counts as left out."""
+        """Returns the entries of a JSON object. An entry that is null counts as left out."""
         if not isinstance(self.value, dict):
             self.refuse(tr("{name} must be an object, in curly brackets."))
         prefix = f"{self.place}." if self.place else ""
@@ -127,7 +130,10 @@ class Entry:
         return self.value.encode(errors="replace").decode()
 
     def label(self) -> str:
-        """Control characters cannot be drawn, and would make an exported SVG invalid."""
+        """Returns the text with spaces in place of control characters.
+
+        Control characters cannot be drawn, and would make an exported SVG invalid.
+        """
         return self.text().translate(_CONTROLS_TO_SPACES)
 
     def flag(self) -> bool:

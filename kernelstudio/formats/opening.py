@@ -1,4 +1,4 @@
-"""The one door through which files and pasted text come in."""
+"""Opens a file or pasted text, and decides whether it is a study or data."""
 
 from pathlib import Path
 
@@ -21,7 +21,7 @@ FILE_LIMIT = 200_000_000  # bytes; a figure may be far larger than a table
 
 
 def open_source(path: Path) -> Study | DataFile:
-    """The study in a study file or an exported figure; any other file is data."""
+    """Returns the study in a study file or an exported figure, or else the file's data."""
     return source_in(contents(path), path)
 
 
@@ -46,7 +46,7 @@ def contents(path: Path) -> bytes:
                 if len(data) <= FILE_LIMIT:
                     return data
     except OSError as error:
-        message = tr("Cannot open {path}: {reason}.")
+        message = tr("Cannot open {path}: {reason}. Check the name and the folder.")
         raise InputError(message.format(path=path, reason=tr(error.strerror or ""))) from None
-    message = tr("The file is larger than the limit of {limit} MB.")
+    message = tr("The file is larger than the limit of {limit} MB. Choose a smaller file.")
     raise InputError(message.format(limit=FILE_LIMIT // 10**6))

@@ -9,6 +9,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from kernelstudio.commands.advice import with_advice
+from kernelstudio.commands.options import COLUMNS, READING
+
 
 def write(name, points, labels):
     np.savetxt(name, np.column_stack([points, labels]), delimiter=",")
@@ -54,7 +57,7 @@ def test_bandwidth_is_for_the_gaussian_alone_and_never_beside_gamma(run):
     assert "bandwidth must be" in run("solve --preset xor --bandwidth 0").err
     _, out, err = run("solve --preset xor --kernel poly --bandwidth 0.1")
     assert "gamma = 1 " in out and "--bandwidth does not apply" in err
-    assert "give --bandwidth" in run("export --preset xor --sigma 0.1 -o f.svg").err
+    assert "use --bandwidth" in run("export --preset xor --sigma 0.1 -o f.svg").err
 
 
 def test_the_course_s_bandwidth_gives_its_nine_mistakes(report, public_data):
@@ -98,3 +101,13 @@ def test_output_is_readable_in_an_encoding_that_lacks_our_signs(encoding, langua
     assert "b = -2" in out and "-1e15" in err and "\\" not in out + err
     assert ("支持向量" in out) == (encoding == "gbk" and language == "zh_CN")
     assert json.loads(out.splitlines()[-1])["status"] == "optimal"
+
+
+@pytest.mark.parametrize("option", [*COLUMNS, *READING], ids=lambda option: option.name)
+def test_each_option_for_a_table_has_advice_that_names_it(option):
+    said = with_advice("A note.", [option.name], "<{}>".format)
+    assert said.startswith("A note. ") and said.endswith(f" <{option.name}>.")
+
+
+def test_a_preset_without_classes_is_solved_with_a_model_for_its_task(run):
+    assert "Value to predict (y): y" in run("solve --preset curve").out

@@ -43,12 +43,12 @@ def test_mercer_s_witness_disproves_a_false_kernel(run, report):
     assert c @ -(points @ points.T) @ c < 0
     text = run(command).out
     assert "negative eigenvalue" in text
-    assert "cᵀKc = −3," in text
-    assert "not proof" not in text
+    assert "cᵀKc = −3:" in text
+    assert "does not prove" not in text
 
 
 def test_mercer_calls_a_pass_evidence(run):
-    assert "evidence, not proof" in run("mercer --preset xor").out
+    assert "does not prove" in run("mercer --preset xor").out
 
 
 def test_a_kernel_that_is_not_symmetric_is_inspected_but_not_solved(run, report):

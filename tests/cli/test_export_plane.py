@@ -50,7 +50,7 @@ def test_the_panels_of_a_grid_share_a_plane_and_each_keeps_the_rule(report):
 
 @pytest.mark.parametrize(
     ("plane", "cause"),
-    [("best", "fitted, principal"), ("ash,ash", "different"), ("ash,oak", "oak")],
+    [("best", "“fitted”, “principal”"), ("ash,ash", "different"), ("ash,oak", "oak")],
 )
 def test_a_plane_that_does_not_exist_is_refused(run, plane, cause):
     code, _, message = run(EXPORT, "--plane", plane)

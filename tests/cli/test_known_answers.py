@@ -173,4 +173,7 @@ def test_a_course_s_file_opens_with_the_fewest_flags(
     assert (np.shape(result["points"]), len(result["class_names"] or ())) == (shape, classes)
     assert result["status"] == "optimal"
     if not classes:
-        assert "--target, --no-label" in run("solve", public_data / name).err
+        assert (
+            "--target. If there is nothing to predict, use --no-label"
+            in run("solve", public_data / name).err
+        )

@@ -65,14 +65,16 @@ def test_a_tie_gets_our_class(report):
 
 def test_a_model_that_svm_scale_cannot_serve_is_refused(run):
     write_sparse("own", ("1", "2"), (0, 1))
-    assert "feature 0" in run("solve own --kernel poly --standardise --libsvm-model m").err
+    assert (
+        "feature with index 0" in run("solve own --kernel poly --standardise --libsvm-model m").err
+    )
     assert not Path("m").exists()
 
 
 def test_a_second_file_replaces_nothing_that_the_user_did_not_name(run):
     write_sparse("d.t", ("1", "2"), (1, 2))
     Path("m.range").write_text("mine")
-    assert "exists already" in run("solve d.t --standardise --libsvm-model m").err
+    assert "already exists" in run("solve d.t --standardise --libsvm-model m").err
     assert Path("m.range").read_text() == "mine"
     Path("m").touch()
     assert "another kind" in run("solve d.t --standardise --libsvm-model m").err

@@ -53,7 +53,7 @@ def test_a_search_stays_known_in_the_saved_study_and_its_report(run, report, tab
 
 def test_test_rows_that_choose_are_no_longer_held_out(run, report, table):
     words = f"tune {table()} --test {table('val.csv', seed=1)} --vary C=1,9 --vary bandwidth=2,0.5"
-    assert "no longer a fair test" in run(words).err
+    assert "no longer give a fair test" in run(words).err
     tuned = report(f"{words} --save best.kstudio")
     assert (tuned["bandwidth"], tuned["gamma"]) == ([2, 0.5], [0.125, 2])
     assert tuned["folds"] is None and tuned["test"] is None

@@ -27,7 +27,7 @@ def carries_study(name):
     try:
         open_source(Path(name))
     except InputError as error:
-        assert "carries no study" in str(error)
+        assert "no study inside" in str(error)
         return False
     return True
 
@@ -84,7 +84,7 @@ def test_one_scene_that_is_not_safe_keeps_the_study_out(run, change):
 
 def test_a_study_never_replaces_a_data_file(run):
     code, _, err = run("solve --preset xor --save staff.csv")
-    assert code == 2 and "staff.csv is not a study" in err
+    assert code == 2 and "staff.csv already exists and is not a study" in err
     with pytest.raises(InputError, match="is not a study"):
         kernelstudio.load("staff.csv").solve().save("staff.csv")
     assert Path("staff.csv").read_text() == TABLE

@@ -128,7 +128,7 @@ def test_predictions_have_a_place_for_each_row(run):
     Path("new.txt").write_text("v u\n0 6\nNA 1\n2 2\n")
     _, out, err = run(f"solve three.csv {HARD_LINE} --json --predict new.txt")
     assert json.loads(out)["predictions"] == [approx(1), approx(0, abs=1e-9), approx(0, abs=1e-9)]
-    assert "new.txt: 1 gap is filled" in err
+    assert "new.txt: 1 missing value is filled" in err
     assert "line 3" in err
 
 

@@ -142,7 +142,7 @@ def test_smos_steps_end_at_the_exact_answer_and_obey_the_layers():
 
 def test_a_turn_goes_once_round_and_the_lift_obeys_the_layers():
     words, cameras = noted(lambda it: it.views[0].viewport.camera, XOR, "turn", 4)
-    assert words == ("Turned by 0°", "Turned by 90°", "Turned by 180°", "Turned by 270°")
+    assert words == ("Rotated by 0°", "Rotated by 90°", "Rotated by 180°", "Rotated by 270°")
     assert np.diff([camera.azimuth for camera in cameras]).tolist() == [-90] * 3
     words, shapes = noted(lambda it: it.views[0].viewport.geometry, XOR, "lift", 4, hide="sheet")
     assert len(set(words)) == 4 and not any(each.shows_sheet for each in shapes)
@@ -200,7 +200,7 @@ def test_an_animation_carries_its_study_only_where_that_is_safe(name, tmp_path):
     assert len(open_source(path).dataset) == 4
     result = ks.Study(MOONS.dataset.points, MOONS.dataset.labels).solve()
     result.export(path, "original", **keywords)
-    with pytest.raises(InputError, match="carries no study"):
+    with pytest.raises(InputError, match="no study inside"):
         open_source(path)
     result.export(path, "original", embed_study=True, **keywords)
     assert np.array_equal(open_source(path).dataset.points, MOONS.dataset.points)
@@ -230,19 +230,19 @@ def test_memory_does_not_grow_by_a_picture_for_each_frame(name, tmp_path):
         ("--animate gamma=1", "as in gamma=0.1:10"),
         ("--animate gamma=1:x", "as in gamma=0.1:10"),
         ("--animate kernel=1:2", "as in gamma=0.1:10"),
-        ("--animate gamma=1:1", "must differ"),
+        ("--animate gamma=1:1", "must be different"),
         ("--animate gamma=-1:1", "must be a number from"),
         ("--animate degree=1:3", "do not use"),
         ("--animate turn --frames 1", "from 2 to 600"),
         ("--animate turn --view support", "lifted space"),
         ("--animate turn --vary C=1,2", "grid"),
-        ("--animate steps --hide answer", "give away"),
-        ("--animate steps --view all", "no other view"),
-        ("--animate steps --model logistic", "need an SVM"),
+        ("--animate steps --hide answer", "would show the answer"),
+        ("--animate steps --view all", "that view alone"),
+        ("--animate steps --model logistic", "choose an SVM"),
         ("--animate steps --preset iris", "two features"),
         ("--animate lift --preset iris", "one or two features"),
         ("--animate lift -o a.png", ".gif, .pdf or .html"),
-        ("--frames 3", "say what to animate"),
+        ("--frames 3", "choose an animation"),
     ],
 )
 def test_a_wrong_animation_is_refused_with_its_cause(words, cause, tmp_path, monkeypatch, capsys):

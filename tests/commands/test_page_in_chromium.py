@@ -196,9 +196,9 @@ def test_a_drag_turns_the_picture_round_and_round(browser, pages):
     browser.open(pages / "turn.html")
     before = browser.picture
     browser.drag("picture", 0.25, 0.5)
-    assert browser.words == "Turned by 90°" and not np.array_equal(browser.picture, before)
+    assert browser.words == "Rotated by 90°" and not np.array_equal(browser.picture, before)
     browser.drag("picture", 0.75, 0.25)
-    assert browser.words == "Turned by 270°"
+    assert browser.words == "Rotated by 270°"
 
 
 def test_the_lift_can_be_turned_where_the_plane_cuts_the_sheet(browser, pages):
@@ -216,9 +216,9 @@ def test_a_finger_turns_the_picture_on_a_phone(browser, pages):
     browser.open(pages / "turn.html", 360, 640)
     assert browser.value("document.documentElement.scrollWidth") == 360
     browser.swipe("picture", 0.25, 0.75)
-    browser.wait_for("Turned by 180°")
+    browser.wait_for("Rotated by 180°")
     browser.swipe("slider", 0.55, 0.99)
-    browser.wait_for("Turned by 315°")
+    browser.wait_for("Rotated by 315°")
 
 
 def test_the_page_fits_a_frame_and_works_there(browser, pages):
@@ -229,7 +229,7 @@ def test_the_page_fits_a_frame_and_works_there(browser, pages):
     assert browser.box("picture")["top"] >= 0 and browser.box("slider")["bottom"] <= 300
     browser.drag("next")
     browser.press("ArrowRight")
-    assert browser.words == "Turned by 90°"
+    assert browser.words == "Rotated by 90°"
 
 
 def test_a_lecture_turns_its_pages_and_a_users_text_stays_text(browser, pages):

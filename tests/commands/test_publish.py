@@ -125,7 +125,7 @@ def test_a_figure_brings_back_its_study_with_the_multipliers_it_shows(export, ki
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_figure_exported_without_its_study_says_so(export, kind):
-    with pytest.raises(InputError, match="carries no study"):
+    with pytest.raises(InputError, match="no study inside"):
         open_source(export(kind, may_embed_study=False))
 
 

@@ -60,7 +60,7 @@ def test_only_the_key_words_the_answer(homework):
 
 
 def test_a_worksheet_carries_no_study_but_its_key_does(homework):
-    with pytest.raises(InputError, match="carries no study"):
+    with pytest.raises(InputError, match="no study inside"):
         open_source(homework[0])
     assert len(open_source(homework[1]).scenes) == 3
 

@@ -1,4 +1,4 @@
-"""Weka's ARFF and KEEL's files: @attribute lines, then @data and the rows."""
+"""Reads Weka's ARFF files and KEEL's files: @attribute lines, then @data and the rows."""
 
 import math
 import re
@@ -64,7 +64,7 @@ def arff_table(lines: Sequence[str]) -> Table | None:
 
 
 def _tokens(line: str) -> list[str]:
-    """The line's values, still in their quotes, and its braces, without its comment."""
+    """Splits a line into its values and braces. Quotes are kept, and a comment is dropped."""
     return [token for token in _TOKEN.findall(line) if token[0] != "%"]
 
 
@@ -101,7 +101,7 @@ def _without_weight(tokens: list[str]) -> tuple[list[str], float]:
 
 
 def _cells(tokens: list[str], line: str, attributes: Sequence[_Attribute]) -> Sequence[str]:
-    """A cell for each attribute; none if the row does not fit them."""
+    """Returns a cell for each attribute, or no cells if the row does not fit the attributes."""
     if tokens[0] == "{":
         return _sparse_cells(tokens, attributes)
     if len(tokens) != len(attributes) and not set(line) & set("'\"{"):
@@ -114,7 +114,10 @@ def _cells(tokens: list[str], line: str, attributes: Sequence[_Attribute]) -> Se
 
 
 def _sparse_cells(tokens: list[str], attributes: Sequence[_Attribute]) -> Sequence[str]:
-    """What a row of indices and values leaves out is 0, or a nominal attribute's first value."""
+    """Returns the cells of a sparse row, which lists indices and values.
+
+    An attribute that the row leaves out is 0 or, if it is nominal, has its first value.
+    """
     given = dict(zip(tokens[1:-1:2], tokens[2:-1:2], strict=False))
     is_whole = tokens[-1] == "}" and 2 * len(given) == len(tokens) - 2
     cells = [
@@ -125,5 +128,7 @@ def _sparse_cells(tokens: list[str], attributes: Sequence[_Attribute]) -> Sequen
 
 
 def _cell(token: str, attribute: _Attribute) -> str:
-    """A bare ? is missing even where '?' is one of the attribute's values."""
+    """Returns a token's text. An unquoted ? is missing, even if '?' is one of the attribute's
+    values.
+    """
     return "" if token == "?" and "?" in attribute.values else _text(token)

@@ -1,4 +1,4 @@
-"""Tables from the arrays that MATLAB and NumPy save: points and labels, or one matrix of both."""
+"""Makes tables from MATLAB's and NumPy's arrays: points and labels, or one matrix of both."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ from kernelstudio.errors import InputError
 from kernelstudio.formats.tables.cells import NumberCells, as_cell
 from kernelstudio.formats.tables.choices import Note, listed, quoted
 from kernelstudio.formats.tables.table import Role, Table, check_size, of_columns
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import NUMBER
 from kernelstudio.learning.data.training_set import feature_columns
@@ -26,34 +26,40 @@ _HELD_OUT = ("test", "_test", "val", "_val")  # as in Xtest and y_val
 
 
 def wanted_arrays(names: Sequence[str]) -> list[str]:
-    """The name of the points, and that of the labels if there are any."""
+    """Returns the name of the array of points, and then that of the labels if there are any."""
     points, labels = ([name for name in usual if name in names][:1] for usual in (_POINTS, _LABELS))
     if points:
         return [*points, *labels]
     if len(names) != 1:
-        message = tr("The file must hold the points as X and the labels as y, not {names}.")
-        raise InputError(message.format(names=listed([*map(quoted, names)]) or "∅"))
+        found = tr("The file's arrays are named {names}.") if names else tr("The file is empty.")
+        advice = tr("Save the points as X and the labels as y.")
+        raise InputError(sentences(found.format(names=listed([*map(quoted, names)])), advice))
     return list(names)
 
 
 def arrays_table(names: Sequence[str], read: Callable[[list[str]], Table]) -> Table:
-    """Of a file with these arrays: the points, and any test rows that it holds beside them."""
+    """Reads the table of a file that has arrays with these names, with any test rows."""
     table = read(wanted_arrays(names))
     if len(table.columns) == 2 and len(set(names) & set(_LABELS)) > 1:  # such as x, y and label
-        raise InputError(tr("X must have two columns, one for each coordinate."))
+        raise InputError(
+            tr(
+                "The file has several arrays that could be the labels. Save the points as X, with"
+                " one column for each feature, and the labels as y."
+            )
+        )
     for ending in _HELD_OUT:
         points, labels = (
             [x + ending for x in each if x + ending in names] for each in ("Xx", "yY")
         )
         if points and len(names) > 1:
             with suppress(InputError):
-                note = Note(tr("The test rows are those of {name}.").format(name=points[0]))
+                note = Note(tr("The test rows come from the array {name}.").format(name=points[0]))
                 return replace(table, test=replace(read(points[:1] + labels[:1]), notes=(note,)))
     return table
 
 
 def check_shape(shape: Sequence[int]) -> None:
-    """For the shape that a file declares, before any memory is taken for it."""
+    """Refuses an array whose declared shape is too large, before any memory is taken for it."""
     longest = max(shape, default=1)
     check_size(longest, math.prod(shape) // max(longest, 1))
 
@@ -62,7 +68,11 @@ def array_table(name: str, points: NDArray[Any], labels: NDArray[Any] | None = N
     if points.ndim == 1 and labels is not None:
         points = points[:, None]
     if points.ndim != 2 or points.dtype.kind not in "biuf":
-        raise InputError(tr("{name} must be a matrix of real numbers.").format(name=name))
+        raise InputError(
+            tr("{name} must be a matrix of real numbers, with one row for each point.").format(
+                name=name
+            )
+        )
     if labels is None:
         check_size(*points.shape)
         return of_columns(("", None, NumberCells(column)) for column in points.T)
@@ -77,7 +87,7 @@ def array_table(name: str, points: NDArray[Any], labels: NDArray[Any] | None = N
 
 
 def dataset_table(dataset: Dataset, task: Task) -> Table:
-    """A study's points, so that they can be another's test rows, or its rows to predict."""
+    """Turns a study's points into a table, for use as another study's test rows or new rows."""
     roles: dict[int | None, Role] = dict.fromkeys(feature_columns(dataset, task), "coordinate")
     roles[task.target_column(dataset)] = "target"
     columns: list[tuple[str, Role | None, Sequence[str]]] = [
@@ -105,7 +115,7 @@ def dataset_table(dataset: Dataset, task: Task) -> Table:
 
 
 def _label(value: Any) -> str:
-    """A number, a string, or one of MATLAB's cells that holds either."""
+    """Returns the text of a label: a number, a string, or a MATLAB cell that holds either."""
     inner = np.ravel(value)
     if inner.size != 1 or inner.dtype.kind not in "biufSU":
         return ""

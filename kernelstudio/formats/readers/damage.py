@@ -1,4 +1,4 @@
-"""One message for whatever a library raises on a damaged file."""
+"""Turns any error that a library raises on a damaged file into one clear message."""
 
 import warnings
 from collections.abc import Iterator
@@ -9,7 +9,10 @@ from kernelstudio.errors import InputError
 
 @contextmanager
 def refusing_damage(message: str) -> Iterator[None]:
-    """Parsers raise dozens of kinds, and SciPy only warns of a variable that it cannot read."""
+    """Raises InputError with this message if the code inside fails or warns.
+
+    Parsers raise dozens of kinds of error, and SciPy only warns of a variable that it cannot read.
+    """
     try:
         with warnings.catch_warnings(action="error"):
             warnings.simplefilter("ignore", DeprecationWarning)

@@ -1,4 +1,4 @@
-"""A file of data, whose kind is told by what it holds and never by its name."""
+"""A data file. Its format is recognised from its contents, and never from its name."""
 
 import codecs
 import math
@@ -32,7 +32,7 @@ _LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
 @dataclass(frozen=True)
 class DataFile:
-    """The bytes are kept, so that the user can have them read again in another way."""
+    """The name and bytes of a data file, kept so that it can be read again with other options."""
 
     name: str
     data: bytes = field(repr=False)
@@ -53,7 +53,10 @@ class DataFile:
         progress: Progress = unwatched,
     ) -> Table:
         if len(self.data) > SIZE_LIMIT:
-            message = tr("The file is larger than the limit of {limit} MB for data.")
+            message = tr(
+                "The file is larger than the limit of {limit} MB for data. Remove some rows or"
+                " columns."
+            )
             raise InputError(message.format(limit=SIZE_LIMIT // 10**6))
         if not self.data or self.data.isspace():
             raise InputError(tr("The file is empty."))
@@ -64,7 +67,9 @@ class DataFile:
         if is_matlab(self.data):
             return matlab_table(self.data)
         if self.data.startswith(_COMPRESSED):
-            raise InputError(tr("The file is compressed. Unpack it first."))
+            raise InputError(
+                tr("The file is compressed. Extract it, then open the table that is inside.")
+            )
         if self.data.startswith(_FOREIGN):
             raise _no_table()
 
@@ -73,7 +78,11 @@ class DataFile:
         table = _text_table(text.removeprefix("\ufeff"), decimal, progress)
         notes = table.notes
         if not named and not used.startswith("utf") and not text.isascii():
-            notes += (Note(tr("The text is read as {name}.").format(name=used), "encoding"),)
+            notes += (
+                Note(
+                    tr("The text is read with the encoding {name}.").format(name=used), "encoding"
+                ),
+            )
         return replace(table, notes=notes, encoding=used)
 
 
@@ -127,7 +136,10 @@ def _text_table(text: str, mark: DecimalMark | None, progress: Progress) -> Tabl
 
 
 def _lines(text: str) -> list[str]:
-    """A piece at a time, as one operation on a very long text would hold up other threads."""
+    """Splits text into lines.
+
+    It works in pieces, because one operation on a very long text would block other threads.
+    """
     lines, start = [""], 0
     while start < len(text):
         end = text.find("\n", start + _PIECE) + 1 or len(text)
@@ -138,13 +150,18 @@ def _lines(text: str) -> list[str]:
 
 
 def _no_table() -> InputError:
-    return InputError(tr("The file is neither a study nor a table. Save the points as CSV."))
+    return InputError(
+        tr(
+            "The file is neither a study nor a table. Save your data as a CSV file, and open that"
+            " file."
+        )
+    )
 
 
 def _noting_doubtful_point(table: Table) -> Table:
     cells = (cell for column in table.columns if not column.mark for cell in column.cells)
     if cell := next((cell for cell in cells if "." in cell and reads_two_ways(cell)), None):
-        message = tr("The point in {cell} is read as a decimal point, not as marking thousands.")
+        message = tr("The dot in {cell} is read as a decimal point, not as a thousands separator.")
         note = Note(message.format(cell=quoted(cell)), "decimal")
         return replace(table, notes=(*table.notes, note))
     return table

@@ -1,4 +1,4 @@
-"""Text whose values are set apart by commas, semicolons, tabs, bars or spaces."""
+"""Reads text whose values are separated by commas, semicolons, tabs, bars or spaces."""
 
 import csv
 import re
@@ -23,7 +23,7 @@ _NUMBERS_IN_A_ROW = re.compile(r"[-+.\d]+(?:[ ;,]+[-+.\d]+)+")
 
 
 def find_separator(lines: Sequence[str]) -> str:
-    """The separator that gives the most consistent table, and the most numbers."""
+    """Returns the separator that gives the most consistent table, and the most numbers."""
     sample = [line[:_SAMPLE_CHARACTERS] for line in lines if line.strip()][:SAMPLE]
     # Any run of white space counts as a space, and a wide comma as a comma.
     present = SPACE.join("".join(sample).split()).translate(_FULL_WIDTH) + "".join(sample)
@@ -61,7 +61,10 @@ def split_rows(
                 rows.append(Row(line, tidy_row(record)))
             line = reader.line_num + 1
     except csv.Error:
-        message = tr("Line {line} has a quotation mark that is not closed, or an overlong value.")
+        message = tr(
+            "Line {line} has a quotation mark that is not closed, or a value that is too long."
+            " Correct that line."
+        )
         raise InputError(message.format(line=line)) from None
     check_size(len(rows), cells // max(len(rows), 1))
     return _with_whole_names(rows, lines) if separator == SPACE else rows
@@ -77,7 +80,7 @@ def _check_widths(lines: Sequence[str], separator: str) -> None:
 
 
 def _with_whole_names(rows: list[Row], lines: Sequence[str]) -> list[Row]:
-    """In aligned columns, wider gaps set apart names that have spaces of their own."""
+    """Splits overlong rows again at wide gaps, so that a name with spaces stays in one cell."""
     width = usual_width(rows)
     for position, (line, cells) in enumerate(rows):
         if len(cells) > width:
@@ -116,7 +119,7 @@ def _is_clean(cells: Sequence[str]) -> bool:
 
 
 def _holds_a_row(record: Sequence[str], separator: str) -> bool:
-    """Whether a quoted cell of several lines has swallowed a row of data."""
+    """Whether a quoted cell that spans several lines contains a row of data."""
     swallowed = (line for cell in record for line in cell.split("\n")[1:])
     return any(
         sum(is_number(part.strip()) for part in line.split(separator)) >= 2 for line in swallowed

@@ -1,4 +1,4 @@
-"""The table that "Export points as CSV" wrote, even after a spreadsheet has saved it again."""
+"""Reads a table that the app exported as CSV, even after a spreadsheet has saved it again."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -108,7 +108,10 @@ def _table(
 
 
 def _heading(name: str, place: int, *, is_marked: bool, is_own: bool) -> Heading:
-    """`is_own` is whether the column is one of the dataset's."""
+    """Reads a column's name, role and kind from its heading.
+
+    `is_own` is whether the column is one of the dataset's.
+    """
     marked = MARKED.fullmatch(name) if is_marked else None
     if not marked:
         return Heading(name, place + 1, "coordinate" if is_own else "result")
@@ -118,7 +121,10 @@ def _heading(name: str, place: int, *, is_marked: bool, is_own: bool) -> Heading
 
 
 def _needs_signs(counts: Counter[tuple[str, float]]) -> bool:
-    """Names such as NA, or one name for both classes, cannot tell the classes apart, but y can."""
+    """Whether the classes must be read from the y column, because their names cannot be used.
+
+    That happens with a name such as NA, or when both classes have the same name.
+    """
     positive, negative = ({name for name, y in counts if y == sign} for sign in (1, -1))
     names = positive | negative
     has_gap = any(side and all(map(is_missing, side)) for side in (positive, negative))

@@ -1,4 +1,4 @@
-"""Tables in JSON: records, as drawdata writes them, and each of pandas' layouts."""
+"""Reads tables in JSON: records, as drawdata writes them, and each of pandas' layouts."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,7 +22,10 @@ def is_json(text: str) -> bool:
 
 
 def json_table(text: str) -> Table | None:
-    """None if the JSON is something else. Rows are numbered from 1, whatever their lines."""
+    """Returns the table in JSON text, or None if the JSON is not a table.
+
+    Rows are numbered from 1, and not by their lines.
+    """
     text = _REMARK.sub("", text)
     if text.lstrip().startswith("{") and _BETWEEN_LINES.search(text):  # a record on each line
         text = "[" + _BETWEEN_LINES.sub("},", text) + "]"
@@ -65,7 +68,7 @@ def _table(value: Any) -> Table:
 
 
 def _flattened(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """A record within a record gives columns such as size.width, as in pandas."""
+    """Yields a record's names and values. A nested record gives names such as size.width."""
     for key, value in record.items():
         if isinstance(value, dict) and value:
             yield from _flattened(value, f"{prefix}{key}.")
@@ -74,7 +77,11 @@ def _flattened(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
 
 
 def _records(nested: Mapping[str, dict[str, Any]]) -> list[dict[str, Any]]:
-    """pandas nests rows in columns or columns in rows. Rows are the numbered ones, or the more."""
+    """Returns a record for each row of a dict of dicts.
+
+    pandas nests rows in columns, or columns in rows. The rows are the level whose keys are numbers
+    or, failing that, the level with more keys.
+    """
     inner = _keys(nested.values())
     outer_rank, inner_rank = ((all(map(str.isdigit, keys)), len(keys)) for keys in (nested, inner))
     if outer_rank > inner_rank:
@@ -84,7 +91,7 @@ def _records(nested: Mapping[str, dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _from_lists(lists: Mapping[str, list[Any]]) -> Table:
-    """A list for each column, points beside their labels, or records under a name."""
+    """Reads a dict of lists: a list for each column, points and labels, or one list of records."""
     first, *others = lists.values()
     if not others and _all(first, dict):
         return _table(first)
@@ -92,7 +99,9 @@ def _from_lists(lists: Mapping[str, list[Any]]) -> Table:
         raise _NoTable
     if not any(_all(values, list) for values in lists.values()):
         if any(len(values) != len(first) for values in others):
-            raise InputError(tr("Its columns differ in length."))
+            raise InputError(
+                tr("The columns have different lengths. Give every column one value for each row.")
+            )
         return _tabulated(_named(lists), zip(first, *others, strict=True), len(first))
     points, *labels = (lists[name] for name in wanted_arrays(list(lists)))
     if not (labels and _all(points, list)):
@@ -106,14 +115,20 @@ def _from_lists(lists: Mapping[str, list[Any]]) -> Table:
 
 
 def _tabulated(headings: Sequence[Heading], rows: Iterable[Sequence[Any]], count: int) -> Table:
-    """`rows` is taken only once its `count` is known to be within the limits."""
+    """Makes a table of these rows. They are read only once `count` is known to be within the
+    limits.
+    """
     check_size(count, len(headings))
     cells = ([*map(as_cell, row)] if len(row) == len(headings) else () for row in rows)
     return tabulate(headings, [Row(n, row) for n, row in enumerate(cells, 1)], "point")
 
 
 def _named(names: Iterable[Any]) -> list[Heading]:
-    """The 0, 1, 2 of pandas' unnamed columns would clash with the columns' own numbers."""
+    """Returns headings with these names.
+
+    The names 0, 1, 2 of pandas' unnamed columns are dropped, because they would be confused with
+    the columns' own numbers.
+    """
     return numbered(
         "" if len(name) == 1 and name.isdigit() else name for name in map(as_cell, names)
     )

@@ -1,4 +1,4 @@
-"""LIBSVM's sparse data: a label, then index:value for each feature that is not 0."""
+"""Reads LIBSVM's sparse data: a label, then index:value for each feature that is not 0."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,12 @@ def libsvm_table(lines: Sequence[str]) -> Table | None:
     if not sparse or sparse < sample.count(None):
         return None
     if bare[0][1].startswith("svm_type"):
-        raise InputError(tr("This is a LIBSVM model, not a file of points."))
+        raise InputError(
+            tr(
+                "This file is a LIBSVM model, not a file of points. Open the data file that the"
+                " model was trained on."
+            )
+        )
     check_size(len(bare), sum(text.count(":") for _, text in bare) // len(bare))
 
     parsed = [(line, _parsed(text)) for line, text in bare]
@@ -39,7 +44,9 @@ def libsvm_table(lines: Sequence[str]) -> Table | None:
 
 
 def _parsed(line: str) -> tuple[str, dict[int, str]] | None:
-    """The label, which may be empty, and the features; None if the line is not of this form."""
+    """Returns a line's label, which may be empty, and its features. None if it is not a LIBSVM
+    line.
+    """
     words = [word for word in tidy(line).split() if not word.startswith("qid:")]
     label = words.pop(0) if words and ":" not in words[0] else ""
     matches = (_FEATURE.fullmatch(word) for word in words)

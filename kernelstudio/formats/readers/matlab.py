@@ -1,4 +1,4 @@
-"""MATLAB's .mat files that hold points X and labels y, or one matrix with both."""
+"""Reads MATLAB's .mat files that hold points X and labels y, or one matrix with both."""
 
 import io
 import re
@@ -26,7 +26,10 @@ def is_matlab(data: bytes) -> bool:
 
 
 def _is_version_4(data: bytes) -> bool:
-    """It has no signature, but starts with a type, a shape, a flag and the length of a name."""
+    """Whether the data start like a version 4 .mat file.
+
+    Such a file has no signature. It starts with a type, a shape, a flag and the length of a name.
+    """
     for order, first_type in (("<", 0), (">", 1000)):
         kind, _, _, is_complex, name_length = struct.unpack(order + "5I", data[:20].ljust(20))
         if 0 <= kind - first_type <= 52 and is_complex <= 1 and 0 < name_length <= 64:
@@ -39,9 +42,17 @@ def matlab_table(data: bytes) -> Table:
     from scipy.io.matlab import matfile_version
 
     if data.startswith(_UNREADABLE):
-        raise InputError(tr("This kind of .mat file cannot be read. Save it again with -v7."))
+        raise InputError(
+            tr(
+                "This kind of .mat file cannot be read. In MATLAB or Octave, save it again with"
+                " the option -v7."
+            )
+        )
     file: Any = io.BytesIO(data)  # SciPy takes a file, though its type stubs list only paths
-    damaged = tr("The .mat file is damaged, or its data are not plain arrays.")
+    damaged = tr(
+        "The .mat file is damaged, or its variables are not plain arrays. Save the points"
+        " again as a matrix X, and the labels as y."
+    )
     with refusing_damage(damaged):
         listing = whosmat(file)
     shapes = {name: shape for name, shape, _ in listing}

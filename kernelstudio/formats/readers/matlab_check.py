@@ -14,7 +14,9 @@ _UNPACKED_LIMIT = 50_000_000  # bytes; several times what a variable at the limi
 
 
 def variables_are_sound(data: bytes, positions: Collection[int]) -> bool:
-    """Whether the variables at these positions are whole arrays of numbers, text or such cells."""
+    """Whether the variables at these positions are complete arrays of numbers, text or cells of
+    those.
+    """
     order = "<" if data[_HEADER_SIZE - 2 : _HEADER_SIZE] == b"IM" else ">"
     for position, (kind, body) in enumerate(_elements(data[_HEADER_SIZE:], order)):
         if position in positions:
@@ -45,7 +47,7 @@ def _is_sound(matrix: bytes, order: str) -> bool:
 
 
 def _elements(data: bytes, order: str) -> Iterator[tuple[int, bytes]]:
-    """The type and the bytes of each element in turn."""
+    """Yields the type and the bytes of each element of a .mat file."""
     start = 0
     while start < len(data):
         kind, size = struct.unpack_from(order + "II", data, start)

@@ -1,4 +1,7 @@
-"""NumPy's .npy and .npz files. Arrays of objects are pickles, which run code, and are refused."""
+"""Reads NumPy's .npy and .npz files.
+
+Arrays of objects are refused, because they are pickles, which can run code.
+"""
 
 import io
 import math
@@ -31,13 +34,18 @@ def is_numpy(data: bytes) -> bool:
 
 
 def numpy_table(data: bytes) -> Table:
-    with refusing_damage(tr("The NumPy file is damaged.")):
+    with refusing_damage(tr("The NumPy file is damaged. Save the arrays again.")):
         if data.startswith(npy.MAGIC_PREFIX):
             return _table(tr("The array"), _array(io.BytesIO(data)))
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = {name.removesuffix(".npy"): name for name in archive.namelist()}
             if "indptr" in members:
-                raise InputError(tr("Sparse matrices cannot be read. Save it with toarray()."))
+                raise InputError(
+                    tr(
+                        "The file holds a sparse matrix, which cannot be read. Convert the matrix"
+                        " with toarray(), and save it again."
+                    )
+                )
 
             def read(names: list[str]) -> Table:
                 return _table(names[0], *(_array(archive.open(members[name])) for name in names))
@@ -52,14 +60,18 @@ def _array(file: IO[bytes]) -> NDArray[Any]:
     if dtype.hasobject:
         raise InputError(
             tr(
-                "The array holds Python objects, and reading those could run code. "
-                "Save it with astype(float), or astype(str) for labels."
+                "The array holds Python objects, which are not read because they could run code."
+                " Convert the points with astype(float) and the labels with astype(str), and save"
+                " them again."
             )
         )
     check_shape(shape)
     check_size(math.prod(shape) if dtype.names else 0, len(dtype.names or ()))
     if math.prod(shape) * dtype.itemsize > UNPACKED_LIMIT:
-        message = tr("The file unpacks to more than the limit of {limit} MB.")
+        message = tr(
+            "When it is uncompressed, the file is larger than the limit of {limit} MB. Remove"
+            " some rows or columns."
+        )
         raise InputError(message.format(limit=UNPACKED_LIMIT // 10**6))
     file.seek(0)
     array: NDArray[Any] = npy.read_array(file, allow_pickle=False)

@@ -1,4 +1,4 @@
-"""Orange's tables, whose header declares each column's type and use."""
+"""Reads Orange's tables, whose header declares each column's type and use."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _FLAG = re.compile(r"(?:\\ |\S)+")
 
 
 def orange_table(rows: Sequence[Row], mark: DecimalMark | None) -> Table | None:
-    """The table, if the rows begin with one of Orange's two headers."""
+    """Returns the table if the rows begin with one of Orange's two headers, and otherwise None."""
     filled = [row for row in rows if any(row.cells)]
     starts = range(min(len(filled) - 1, TITLE_ROWS))
     above_data = takewhile(lambda start: sum(map(is_number, filled[start].cells)) < 2, starts)
@@ -35,7 +35,10 @@ def orange_table(rows: Sequence[Row], mark: DecimalMark | None) -> Table | None:
 
 
 def _three_rows(rows: Sequence[Row]) -> tuple[list[Heading], int] | None:
-    """Names, types and flags, and how many of those rows are not blank."""
+    """Reads a header with rows of names, types and flags.
+
+    Returns the headings, and how many of the three rows are not blank.
+    """
     names, second, third = (*(row.cells for row in rows), ())[:3]
     if any(map(is_number, second)):
         return None
@@ -61,7 +64,7 @@ def _three_rows(rows: Sequence[Row]) -> tuple[list[Heading], int] | None:
 
 
 def _are_types(cells: Sequence[str]) -> bool:
-    """A discrete column may list its values in place of a type."""
+    """Whether each cell is one of Orange's types. A discrete column may list its values instead."""
     return all(cell in {"", *_NUMERIC, *_DISCRETE, *_TEXT, *_TIME} or " " in cell for cell in cells)
 
 
@@ -71,7 +74,7 @@ def _are_flags(cells: Sequence[str]) -> bool:
 
 
 def _one_row(names: Sequence[str]) -> tuple[list[Heading], int] | None:
-    """Names such as cD#iris: a small letter gives the use, and a capital the type."""
+    """Reads a header with names such as cD#iris, where c gives the use and D gives the type."""
     matches = {name: _PREFIXED.fullmatch(name) for name in names if "#" in name}
     if not all(matches.values()) or not any(match and match[1] for match in matches.values()):
         return None
@@ -84,7 +87,10 @@ def _one_row(names: Sequence[str]) -> tuple[list[Heading], int] | None:
 
 
 def _heading(name: str, number: int, written: str, flags: set[str]) -> Heading:
-    """From the type and the flags. A time may be a date or a number, which its cells show."""
+    """Makes a heading from a column's type and flags.
+
+    A time gets no kind here, because only its cells show whether it is a date or a number.
+    """
     kind: Kind | None = Kind.CATEGORY if written and written not in _TIME else None
     if written in _NUMERIC | _TEXT:
         kind = Kind.NUMBER if written in _NUMERIC else Kind.TEXT

@@ -1,4 +1,4 @@
-"""Spreadsheets, read by calamine."""
+"""Reads spreadsheets, using calamine."""
 
 import io
 import re
@@ -36,8 +36,13 @@ def is_workbook(data: bytes) -> bool:
 
 
 def workbook_table(data: bytes, sheet: str | None, mark: DecimalMark | None) -> Table:
-    """The table on the named sheet, or on the first visible one that holds data."""
-    with refusing_damage(tr("The workbook is damaged, or locked with a password.")):
+    """Returns the table on the named sheet, or on the first visible sheet that holds data."""
+    with refusing_damage(
+        tr(
+            "The workbook is damaged, or locked with a password. Open it in a spreadsheet program,"
+            " and save a copy without a password."
+        )
+    ):
         if data.startswith(_ZIP):
             _check_archive(data)
             data = _without_impossible_dates(data)
@@ -46,22 +51,22 @@ def workbook_table(data: bytes, sheet: str | None, mark: DecimalMark | None) -> 
     table = exported_table(rows, mark) or orange_table(rows, mark) or find_table(rows, mark)
     notes = table.notes
     if not sheet and len(filled) > 1:
-        message = tr("The sheet {sheet} is read. These hold data too: {others}.")
+        message = tr("The sheet {sheet} is read. Other sheets also hold data: {others}.")
         others = listed([quoted(name) for name in filled[1:]])
         notes += (Note(message.format(sheet=quoted(chosen), others=others), "sheet"),)
     if empty := [
         column.title for column in table.columns if not any(column.cells) and not column.role
     ]:
         message = tr(
-            "If {columns} should have values from formulas, open the workbook in a spreadsheet "
-            "program and save it again."
+            "These columns are empty: {columns}. If they hold formulas, open the workbook in a"
+            " spreadsheet program and save it again."
         )
         notes += (Note(message.format(columns=listed(empty))),)
     return replace(table, notes=notes, sheets=filled, sheet=chosen)
 
 
 def _read(data: bytes, sheet: str | None) -> tuple[tuple[str, ...], str, list[Row]]:
-    """The sheets on offer, the one that is read, and its rows."""
+    """Returns the names of the sheets with data, the name of the chosen sheet, and its rows."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -94,7 +99,10 @@ def _holds_data(grid: Sequence[Sequence[object]]) -> bool:
 
 
 def _without_impossible_dates(data: bytes) -> bytes:
-    """Takes the format off large numbers: calamine fails on a sheet that shows one as a date."""
+    """Returns the workbook without the formats of its large numbers.
+
+    Calamine fails on a sheet that shows a very large number as a date.
+    """
 
     def plain(cell: re.Match[bytes]) -> bytes:
         is_large = abs(float(cell["value"])) >= _LAST_DAY
@@ -116,7 +124,7 @@ def _named(sheet: str, names: list[str]) -> str:
 
 
 def _rows(grid: Sequence[Sequence[object]], top: int, left: int) -> list[Row]:
-    """The cells, numbered as on the sheet."""
+    """Returns the sheet's rows of text, with the same row and column numbers as on the sheet."""
     check_size(len(grid), left + len(grid[0]) if grid else 0)
     return [Row(line, [*[""] * left, *map(_text, row)]) for line, row in enumerate(grid, top + 1)]
 
@@ -132,9 +140,17 @@ def _text(value: object) -> str:
 def _check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            raise InputError(tr("The file is a zip archive, not a workbook. Unpack it first."))
+            raise InputError(
+                tr(
+                    "The file is a zip archive, not a workbook. Extract it, then open the table"
+                    " that is inside."
+                )
+            )
         if sum(member.file_size for member in archive.infolist()) > UNPACKED_LIMIT:
-            message = tr("The file unpacks to more than the limit of {limit} MB.")
+            message = tr(
+                "When it is uncompressed, the file is larger than the limit of {limit} MB."
+                " Remove some rows or columns."
+            )
             raise InputError(message.format(limit=UNPACKED_LIMIT // 10**6))
         for member in archive.infolist():
             content = archive.read(member)  # which tests its checksum, as calamine may not

@@ -1,4 +1,4 @@
-"""A dataset as one JSON entry, which a study and its scenes can share."""
+"""Reads and writes a dataset as one JSON entry, which a study and its scenes can share."""
 
 import base64
 import math
@@ -35,7 +35,10 @@ def dataset_entry(dataset: Dataset, pace: Pace) -> dict[str, object]:
 
 
 def dataset_size(dataset: Dataset) -> int:
-    """At most how many bytes its entry takes. The points, which are slow to write, are counted."""
+    """Returns an upper bound on the bytes that the dataset's entry takes.
+
+    The points are slow to write, so their size is worked out from their count.
+    """
     if dataset not in _sizes:
         values = dataset.points.size
         per_value = LONGEST_NUMBER if values <= READABLE_VALUES else _PACKED.itemsize * 4 / 3
@@ -57,7 +60,7 @@ def _points(entry: Entry) -> Floats:
     for row in entry.items():
         values = _unpacked(row) if isinstance(row.value, str) else _listed(row)
         if rows and len(values) != len(rows[0]):
-            row.refuse(tr("{name} must be as long as the first point."))
+            row.refuse(tr("{name} must have as many values as the first point."))
         rows.append(values)
     return np.stack(rows) if rows else np.array([])  # np.array(rows) would hold up other threads
 

@@ -1,4 +1,4 @@
-"""A whole study, with its scenes, as the entries of a JSON document."""
+"""Reads and writes a whole study, with its scenes, as the entries of a JSON document."""
 
 import math
 import weakref
@@ -50,19 +50,28 @@ def study_entries(study: Study, pace: Pace) -> dict[str, object]:
 
 
 def _options(study: Study, numbers: dict[Dataset, int]) -> dict[str, object]:
-    """The source is always written, as a file that does not give it counts as imported."""
+    """Returns the entries of a study, apart from its dataset, scenes and multipliers.
+
+    The source is always written, because a file that does not give it counts as imported.
+    """
     new_rows = {} if study.new_rows is None else {"new_rows": str(numbers[study.new_rows])}
     return {"source": plain(study.source), **new_rows, **changed_fields(study, *STORED_APART)}
 
 
 def _multipliers(study: Study) -> tuple[float, ...]:
-    """They only give the solver a start, so those that could not be read back are left out."""
+    """Returns the multipliers to save, or none if they could not be read back.
+
+    Leaving them out loses nothing, because they are only the solver's starting point.
+    """
     known = study.multipliers or ()
     return known if len(known) == len(study.dataset) and all(map(math.isfinite, known)) else ()
 
 
 def _scene(scene: Scene, numbers: dict[Dataset, int]) -> str:
-    """Its points are the study's own, unless it names one of `datasets`."""
+    """Returns a scene as one line of JSON.
+
+    The scene uses the study's own points, unless it names one of the entries in `datasets`.
+    """
     dataset = numbers[scene.study.dataset]
     own = changed_fields(scene, "study", "view") | {
         "maximised": scene.view,
@@ -79,13 +88,16 @@ def _datasets_of(studies: Iterable[Study]) -> list[Dataset]:
 
 
 def scenes_size(scenes: Sequence[Scene]) -> int:
-    """At most how many bytes these scenes take in a file, with their points."""
+    """Returns an upper bound on the bytes that these scenes and their points take in a file."""
     datasets = {*_datasets_of(scene.study for scene in scenes)}
     return sum(map(dataset_size, datasets)) + sum(map(_scene_size, scenes))
 
 
 def _scene_size(scene: Scene) -> int:
-    """Each capture adds up all the scenes, so a scene's size is kept for as long as it lives."""
+    """Returns an upper bound on the bytes that a scene takes, without its points.
+
+    The size is cached while the scene exists, because each capture adds up all the scenes.
+    """
     if id(scene) not in _scene_sizes:
         bare = replace(scene, study=replace(scene.study, multipliers=None))
         text = _scene(bare, dict.fromkeys(_datasets_of([scene.study]), 1))

@@ -1,4 +1,4 @@
-"""The study inside an exported PNG, SVG, PDF, GIF or web page, where viewers pass over it."""
+"""Stores a study inside a PNG, SVG, PDF, GIF or web page, where viewers ignore it, and reads it."""
 
 import base64
 import binascii
@@ -57,7 +57,7 @@ def into_html(page: bytes, study: Study) -> bytes:
 
 
 def into_gif(gif: bytes, study: Study) -> bytes:
-    """After the last frame, and before the byte that ends the file."""
+    """Adds the study after the GIF's last frame, and before the byte that ends the file."""
     data = _deflated(study)
     blocks = (data[start : start + _GIF_BLOCK] for start in range(0, len(data), _GIF_BLOCK))
     counted = (bytes([len(block)]) + block for block in (*blocks, b""))
@@ -65,7 +65,7 @@ def into_gif(gif: bytes, study: Study) -> bytes:
 
 
 def into_pdf(pdf: bytes, study: Study) -> bytes:
-    """As an attachment, which a PDF reader can also save as a study file."""
+    """Adds the study as an attachment, which a PDF reader can also save as a study file."""
     from pypdf import PdfWriter
     from pypdf.generic import ByteStringObject
 
@@ -73,7 +73,9 @@ def into_pdf(pdf: bytes, study: Study) -> bytes:
     writer.pdf_header = _PDF_HEADER
     text = dumps(study)
     if len(text) > _ATTACHMENT_LIMIT:
-        message = tr("The study is larger than the limit of {limit} MB.")
+        message = tr(
+            "The study is larger than the limit of {limit} MB. Use fewer points or scenes."
+        )
         raise InputError(message.format(limit=_ATTACHMENT_LIMIT // 10**6))
     writer.add_attachment(ATTACHMENT, text).checksum = ByteStringObject(_checksum(text))
     writer.write(output)
@@ -81,7 +83,10 @@ def into_pdf(pdf: bytes, study: Study) -> bytes:
 
 
 def embedded_study(data: bytes) -> Study | None:
-    """None if `data` is no figure. Raises InputError for a figure without a sound study."""
+    """Returns the study inside a figure, or None if `data` is not a figure.
+
+    Raises InputError for a figure whose study is missing or damaged.
+    """
     if data.startswith(_PNG):
         study = _from_png(data)
     elif data.startswith(b"%PDF-"):
@@ -96,8 +101,9 @@ def embedded_study(data: bytes) -> Study | None:
         return None
     if study is None:
         message = tr(
-            "This figure carries no study. Kernel Studio leaves it out if the data were imported "
-            "or the answer is hidden, unless you ask to embed it. Open the study file instead."
+            "There is no study inside this figure. By default, a figure is exported without its"
+            " study if the data were imported or the answer is hidden. Open the study file"
+            " instead."
         )
         raise InputError(message)
     return loads(study)
@@ -131,7 +137,12 @@ def _from_markup(text: bytes) -> bytes | None:
 def _from_pdf(pdf: bytes) -> bytes | None:
     from pypdf import PdfReader
 
-    unreadable = InputError(tr("The PDF is damaged or locked, so no study can be read from it."))
+    unreadable = InputError(
+        tr(
+            "The PDF is damaged or locked, so no study can be read from it. Open the study file"
+            " instead."
+        )
+    )
     if not _PDF_END.search(pdf[-_PDF_END_LIMIT:]):  # pypdf would search back byte by byte
         raise unreadable
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # our one message says it all
@@ -160,7 +171,7 @@ def _deflated(study: Study) -> bytes:
 
 
 def _inflated(data: bytes) -> bytes:
-    """Stops just past the limit on a study's size, which `loads` then reports."""
+    """Decompresses a study. It stops just past the size limit, which `loads` then reports."""
     stream = zlib.decompressobj()
     try:
         study = stream.decompress(data, SIZE_LIMIT + 1)
@@ -172,4 +183,4 @@ def _inflated(data: bytes) -> bytes:
 
 
 def _damaged() -> InputError:
-    return InputError(tr("The study inside this figure is damaged."))
+    return InputError(tr("The study inside this figure is damaged. Open the study file instead."))

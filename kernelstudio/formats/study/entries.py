@@ -26,7 +26,7 @@ Reader = Callable[[Entry], Any]
 
 
 def plain(value: Any) -> Any:
-    """The value as JSON holds it. A field that has its default value is left out."""
+    """Converts a value to JSON's types. A field that has its default value is left out."""
     if isinstance(value, PresetChoice):
         return {"name": value.name, "parameters": dict(value.values)}
     if isinstance(value, Limits) and not value.is_usable:
@@ -61,18 +61,20 @@ def _default(field: Field[Any]) -> Any:
 
 
 def readers_of(kind: type, *left_out: str, **own: Reader) -> dict[str, Reader]:
-    """A reader for each field of a dataclass or named tuple. `own` replaces or adds some."""
+    """Returns a reader for each field of a dataclass or named tuple. `own` replaces or adds
+    readers.
+    """
     hints = {name: hint for name, hint in get_type_hints(kind).items() if name not in left_out}
     return {name: _reader(hint) for name, hint in hints.items() if name not in own} | own
 
 
 def read(entry: Entry, readers: Mapping[str, Reader], *needed: str) -> dict[str, Any]:
-    """The entries that are there, each through its reader. The others keep their defaults."""
+    """Reads each entry that is present with its reader, and returns the values by name."""
     return {key: readers[key](item) for key, item in entry.members(readers, needed).items()}
 
 
 def built(entry: Entry, make: Callable[..., Any], /, **given: Any) -> Any:
-    """Calls `make`. If that refuses a value, the message also names the entry."""
+    """Calls `make`. If it refuses a value, the error also names the entry."""
     try:
         return make(**given)
     except InputError as cause:
@@ -111,7 +113,7 @@ def _reader(hint: Any) -> Reader:
 
 
 def _either(hints: list[Any]) -> Reader:
-    """Chooses among the types by what the entry holds: text, a number, true or false, or a list."""
+    """Returns a reader for a union of types, which chooses a type by what the entry holds."""
     json_types = {int: float, tuple: list}
     kinds = (get_origin(hint) or hint for hint in hints)
     readers = {json_types.get(k, k): _reader(hint) for k, hint in zip(kinds, hints, strict=True)}

@@ -1,4 +1,4 @@
-"""JSON laid out for a person: a line for each entry, and for each row of a long list."""
+"""Lays out JSON for people to read, with a line for each entry and each row of a long list."""
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator

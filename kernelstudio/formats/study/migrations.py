@@ -1,4 +1,4 @@
-"""Brings a study that an earlier release stored up to today's version of the format.
+"""Converts a study that an earlier release saved to the current version of the format.
 
 A document is rewritten one version at a time, and then read as any other. Anything of the wrong
 shape is passed on unchanged, for the reader to name.
@@ -41,7 +41,10 @@ def migrated_study(document: Document, version: int) -> Study:
 
 
 def _completed(study: Study) -> Study:
-    """With what earlier releases did not store. They had no fitted plane."""
+    """Adds what earlier releases did not store: the kind of plane, and the source of the rows.
+
+    Those releases had no fitted plane, so the study keeps the principal plane.
+    """
     if study.dataset.dimension > 2:
         choice = study.view.slice._replace(plane="principal")
         study = replace(study, view=replace(study.view, slice=choice))
@@ -49,7 +52,10 @@ def _completed(study: Study) -> Study:
 
 
 def _from_version_1(document: Document) -> Document:
-    """Version 1 holds two classes in the plane, with each point as `[x1, x2, label]`."""
+    """Converts a version 1 document to version 2.
+
+    Version 1 holds two classes in the plane, with each point as `[x1, x2, label]`.
+    """
     moved = ("points", "classes", "axes")
     entries = Entry(document).members(
         ("format", "version", "multipliers", "model_chosen", *STUDY, *moved), ["points"]
@@ -71,7 +77,7 @@ def _from_version_1(document: Document) -> Document:
 
 
 def _update_version_2(part: Document) -> None:
-    """Rewrites the entries of a study, or of one of its scenes, in place."""
+    """Converts the version 2 entries of a study, or of one of its scenes, in place."""
     figure, annotations = _object(_object(part, "view"), "figure"), _object(part, "annotations")
     if part.pop("model_chosen", None):
         part["chosen"] = ["model"]
@@ -95,7 +101,10 @@ def _object(parent: Document, key: str) -> Document:
 
 
 def _with_source(study: Study) -> Study:
-    """Only a preset's points are known not to be imported. A test file's rows brought names."""
+    """Marks the study as not imported, if all its rows are known to come from a preset.
+
+    Rows that were added from a test file are recognised by their names.
+    """
     if study.preset is None:
         return study
     names = set(study.dataset.row_names or ()) - {""}

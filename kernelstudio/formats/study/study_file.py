@@ -1,4 +1,4 @@
-"""Study files: versioned JSON that a person can read, and that loses no bit of a point."""
+"""Saves and loads study files: versioned, readable JSON that keeps every number exactly."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -40,10 +40,11 @@ def save(study: Study, path: Path, pace: Pace = iter) -> None:
 
 
 def check_replaceable(path: Path) -> None:
-    """Refuses to put a study in the place of a file of another kind, such as the user's data."""
+    """Refuses to write a study over a file of another kind, such as the user's data."""
     if path.suffix.lower() != SUFFIX and (held := beginning_of(path)) and not is_study(held):
         message = tr(
-            "{path} is not a study, so it is not replaced. Use a name that ends in {suffix}."
+            "{path} already exists and is not a study, so it is not replaced. Use a name that ends"
+            " in {suffix}."
         )
         raise InputError(message.format(path=path, suffix=SUFFIX))
 
@@ -54,7 +55,7 @@ def dumps(study: Study, pace: Pace = iter) -> bytes:
 
 
 def check_room(scenes: Sequence[Scene]) -> None:
-    """Refuses scenes that a study file could not hold."""
+    """Refuses scenes that would be too large for a study file."""
     if scenes_size(scenes) > SCENES_LIMIT:
         message = tr(
             "There is no room for this scene: a study's scenes can take up to {limit} MB. "
@@ -65,24 +66,32 @@ def check_room(scenes: Sequence[Scene]) -> None:
 
 def _within_limit(data: bytes) -> bytes:
     if len(data) > SIZE_LIMIT:
-        message = tr("The study is larger than the limit of {limit} MB.")
+        message = tr(
+            "The study is larger than the limit of {limit} MB. Use fewer points or scenes."
+        )
         raise InputError(message.format(limit=SIZE_LIMIT // 10**6))
     return data
 
 
 def loads(data: bytes) -> Study:
-    """Raises InputError, naming the cause, for anything but a whole and valid study."""
+    """Reads a study from bytes. Raises InputError, with the cause, if it is not valid."""
     if not _within_limit(data).lstrip(b"\0 \t\r\n"):
-        raise InputError(tr("The study file is empty."))
+        raise InputError(tr("The study file is empty. Open another copy of it."))
     root = _or_damaged(lambda: parse(data))
     if not isinstance(root.value, dict) or root.value.get("format") != FORMAT:
-        raise InputError(tr("The file is JSON, but not a Kernel Studio study."))
+        raise InputError(
+            tr(
+                "The file is JSON, but not a Kernel Studio study. Choose a file that Kernel Studio"
+                " saved."
+            )
+        )
     # The version comes first, as a newer one may change everything else.
     version = _or_damaged(Entry(root.value.get("version"), "version").whole)
     if version > VERSION:
         message = tr(
-            "The study was saved by a newer Kernel Studio, in version {found} of the format. "
-            "This one reads up to version {known}: update it to open the study."
+            "The study was saved by a newer Kernel Studio, in version {found} of the file format."
+            " This Kernel Studio reads only up to version {known}. Update Kernel Studio to open"
+            " the study."
         )
         raise InputError(message.format(found=short(version), known=VERSION))
     study: Study = _or_damaged(
@@ -95,4 +104,9 @@ def _or_damaged(read: Callable[[], Any]) -> Any:
     try:
         return read()
     except InputError as cause:
-        raise InputError(tr("The study is damaged. {cause}").format(cause=cause)) from None
+        raise InputError(
+            tr(
+                "The study is damaged. {cause} Open another copy, or correct the file in a text"
+                " editor."
+            ).format(cause=cause)
+        ) from None

@@ -1,1 +1,1 @@
-"""From a table of cells to a dataset."""
+"""Turns a table of cells into a dataset."""

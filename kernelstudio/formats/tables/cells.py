@@ -1,4 +1,4 @@
-"""What a cell of a table holds: a number, a word, or nothing."""
+"""Reads a table's cell as a number, a word or a missing value."""
 
 import math
 import re
@@ -52,7 +52,7 @@ _READINGS = {"point": (_POINT, _COMMA), "comma": (_COMMA, _POINT)}  # in the ord
 
 
 class NumberCells(Sequence[str]):
-    """The cells of a column that is numbers already. One is written out only if it is read."""
+    """The cells of a column that already holds numbers. Each becomes text when it is read."""
 
     def __init__(self, values: ArrayLike) -> None:
         self.values = np.asarray(values, dtype=np.float64)
@@ -66,8 +66,11 @@ class NumberCells(Sequence[str]):
 
 
 class PackedCells(Sequence[str]):
-    """The cells of a large table's column, as one text. A string for each cell would take six
-    times the memory, and freeing millions of them would hold up the window."""
+    """The cells of a large table's column, stored as one string.
+
+    A string for each cell would take six times the memory, and freeing millions of them would block
+    the window.
+    """
 
     def __init__(self, text: str, count: int) -> None:
         self.text, self._count = text, count
@@ -85,12 +88,12 @@ class PackedCells(Sequence[str]):
 
     @cached_property
     def _cells(self) -> tuple[str, ...]:
-        """Few columns are ever read cell by cell."""
+        """The separate cells. They are made on demand, because few columns need them."""
         return tuple(self)
 
 
 def transposed(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
-    """The columns of rows that are all of one length. Their cells have been through `tidy`."""
+    """Turns rows of equal length into columns. The cells must have been through `tidy`."""
     step = _CELLS_AT_ONCE // (len(rows[0]) or 1)
     if len(rows) <= step:
         return list(zip(*rows, strict=True))
@@ -100,21 +103,21 @@ def transposed(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
 
 
 def tidy(cell: str) -> str:
-    """The cell as it looks: on one line, without padding or invisible characters."""
+    """Returns the cell's text on one line, without padding or invisible characters."""
     if not (cell.isascii() and cell.isprintable()):
         cell = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", cell))
     return " ".join(cell.split())
 
 
 def tidy_row(cells: Sequence[str]) -> Sequence[str]:
-    """`tidy` for each cell. Most rows need nothing, which one look at the whole row shows."""
+    """Applies `tidy` to each cell. A quick check shows that most rows need no change."""
     text = " ".join(filter(None, cells))
     is_tidy = text.isascii() and text.isprintable() and "  " not in text and text == text.strip()
     return cells if is_tidy else [*map(tidy, cells)]
 
 
 def as_cell(value: object) -> str:
-    """The text of a value from a file that has types; empty for anything but a number or text."""
+    """Returns the text of a value from a typed file. Anything but a number or text gives ""."""
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
     if isinstance(value, str | bool):
@@ -123,7 +126,7 @@ def as_cell(value: object) -> str:
 
 
 def folded(text: str) -> str:
-    """A form in which names that differ only in case or letter width are equal."""
+    """Returns a form of the text in which case and letter width make no difference."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold()
 
 
@@ -132,7 +135,7 @@ def is_missing(cell: str) -> bool:
 
 
 def _bare(cell: str) -> str:
-    """In ASCII, and without the sign of a currency or a percentage."""
+    """Returns a number's text in ASCII, without a currency or percent sign."""
     cell = cell if cell.isascii() else cell.translate(_TO_ASCII)
     if amount := _AMOUNT.fullmatch(cell):
         return ("-" if amount["bracket"] else "") + amount["sign"] + amount["digits"]
@@ -140,7 +143,7 @@ def _bare(cell: str) -> str:
 
 
 def number(cell: str, mark: DecimalMark = "point") -> float:
-    """The cell's value, or NaN. `mark` decides only where both readings exist, as for 1,234."""
+    """Returns the cell's number, or NaN. `mark` matters only for a cell such as 1,234."""
     if cell[:1].islower():  # a word, which need not be tried against every pattern
         return math.nan
     if mark == "comma" or not _PLAIN.fullmatch(cell):
@@ -155,7 +158,7 @@ def number(cell: str, mark: DecimalMark = "point") -> float:
 
 
 def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
-    """`number` for each cell, and five times as fast where all are plain or gaps."""
+    """Applies `number` to each cell. It is five times as fast if all are plain or missing."""
     values = cells.values if isinstance(cells, NumberCells) else None
     if values is None and mark == "point":
         values = _plain_numbers(tuple(cells))
@@ -166,7 +169,7 @@ def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
 
 
 def _plain_numbers(cells: Sequence[str]) -> Floats | None:
-    """None unless each cell is a gap, or a number as Python writes it."""
+    """Returns the numbers if each cell is missing or in Python's notation, or else None."""
     if any(map(is_word, cells[:1])):
         return None
     if (values := _floats(cells)) is not None:
@@ -201,7 +204,10 @@ def reads_two_ways(cell: str) -> bool:
 
 
 def marks_shown(cells: Sequence[str]) -> set[DecimalMark]:
-    """The decimal marks that these cells prove, as 0.25, 1,5 and $1,234 do and 1,234 does not."""
+    """Returns the decimal marks that these cells certainly use.
+
+    For example, 0.25, 1,5 and $1,234 each show their mark, but 1,234 does not.
+    """
     text = cells.text if isinstance(cells, PackedCells) else "".join(cells)
     if not any(sign in text for sign in ".,．，"):
         return set()

@@ -1,4 +1,4 @@
-"""What a reader says when a file leaves something open."""
+"""The notes and questions that a reader gives when a file can be read in several ways."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ QUOTED = 40  # characters of a cell that a message repeats
 
 
 class ChoiceNeeded(InputError):
-    """The file can be read in several ways. `options` names the choices that would settle it."""
+    """An error for a file that can be read in several ways. `options` name the choices to make."""
 
     def __init__(self, cause: str, *options: str) -> None:
         super().__init__(cause)
@@ -18,7 +18,7 @@ class ChoiceNeeded(InputError):
 
 
 class Note(NamedTuple):
-    """Something left out or assumed in reading, and the option that overrides it, if any."""
+    """A note on something that a reader left out or assumed, with any option that changes it."""
 
     text: str
     option: str | None = None

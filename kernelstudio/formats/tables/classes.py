@@ -1,4 +1,4 @@
-"""Which classes a column of labels holds, and which of them is the positive one."""
+"""Finds the classes in a column of labels, and decides which class is positive."""
 
 import math
 import re
@@ -46,14 +46,14 @@ class Grouping(NamedTuple):
 
     @classmethod
     def of_names(cls, names: tuple[str, ...]) -> "Grouping":
-        """As far as a dataset's names tell, those that `_side_name` made among them."""
+        """Rebuilds a grouping from class names, including those that `_side_name` made."""
         parts = (dict.fromkeys([name, *name.split(" / ")]) for name in names)
         members = [[Class(part, number(part), [], 0) for part in each] for each in parts]
         rest = (place for place, name in enumerate(names) if name.startswith("≠ "))
         return cls(members, names, next(rest, None))
 
     def places(self, count: int) -> Indices:
-        """For each of `count` rows, its class's place in `names`, or −1."""
+        """Returns, for each of `count` rows, the index of its class in `names`, or −1."""
         places = np.full(count, -1, dtype=np.intp)
         for place, members in enumerate(self.members):
             for entry in members:
@@ -61,18 +61,21 @@ class Grouping(NamedTuple):
         return places
 
     def is_chosen_from(self, classes: Sequence[Class]) -> bool:
-        """Whether it has two sides, and another file has both of them among further classes."""
+        """Whether this grouping has two classes, and `classes` holds both and others too."""
         places = [*map(self._replace(others=-1).place_of, classes)]
         return len(self.names) == 2 and self.others is None and set(places) == {-1, 0, 1}
 
     def place_of(self, other: Class) -> int:
-        """For a class of another file."""
+        """Returns the index in `names` of a class from another file."""
         places = {id(entry): place for place, each in enumerate(self.members) for entry in each}
         known = [entry for members in self.members for entry in members]
         if found := _matching(other.name, known) or _matching(other.name.rstrip(STOPS), known):
             return places[id(found[0])]
         if self.others is None:
-            message = tr("The source has no class {name}. Its classes are: {classes}.")
+            message = tr(
+                "The training data have no class {name}. Their classes are: {classes}. Correct"
+                " or remove the test rows of that class."
+            )
             raise InputError(message.format(name=quoted(other.name), classes=_names(known)))
         return self.others
 
@@ -80,10 +83,10 @@ class Grouping(NamedTuple):
 def find_classes(
     column: Column, *, every: bool = False, words: Collection[str] = ()
 ) -> tuple[list[Class], list[Note]]:
-    """The classes in a column, in an order that the rows' own does not change.
+    """Returns a column's classes, in an order that does not depend on the order of the rows.
 
-    Where `every` class is to take part, a stray capital must not add one. Any of `words` is a
-    class even if it looks like a gap, as NA does.
+    If `every` class will be used, a capital typed by mistake must not add a class. Each of `words`
+    is a class even if it looks like a missing value, as NA does.
     """
     spellings: dict[str, list[int]] = defaultdict(list)
     for row, cell in enumerate(column.cells):
@@ -102,7 +105,9 @@ def find_classes(
     are_words = every and all(len(str(key)) > 2 for key in alike)
     if len(alike) < len(groups) and (len(alike) == 2 or (len(alike) > 2 and are_words)):
         groups = alike
-        notes.append(Note(tr("Labels that differ only in capitals are taken as one class.")))
+        notes.append(
+            Note(tr("Labels that differ only in upper and lower case are treated as one class."))
+        )
 
     classes = [
         _class_of({cell: spellings[cell] for cell in each}, column) for each in groups.values()
@@ -113,21 +118,32 @@ def find_classes(
 
 
 def _stray_stops(names: Sequence[str]) -> tuple[Note, ...]:
-    """One note is enough: a column of remarks could call for thousands."""
+    """Returns a note if two class names differ only in their final punctuation.
+
+    Only the first such pair is noted, because a column of comments could have thousands.
+    """
     known = set(names)
     for name in names:
         if (bare := name.rstrip(STOPS)) != name and bare in known:
-            message = tr("{first} and {second} differ only in punctuation, but are two classes.")
+            message = tr(
+                "{first} and {second} differ only in punctuation, but are treated as two classes."
+            )
             return (Note(message.format(first=quoted(bare), second=quoted(name))),)
     return ()
 
 
 def group_classes(classes: Sequence[Class], positive: str | None, negative: str | None) -> Grouping:
-    """With neither named, every class takes part. One alone stands against all the others."""
+    """Groups a file's classes into the dataset's classes.
+
+    If neither side is named, every class is used. If only one side is named, all the other classes
+    form the other side.
+    """
     plus = [_named(positive, classes)] if positive is not None else []
     minus = [_named(negative, classes)] if negative is not None else []
     if plus and minus and plus[0] is minus[0]:
-        raise InputError(tr("The positive and the negative class must differ."))
+        raise InputError(
+            tr("The positive class and the negative class must be two different classes.")
+        )
     others = -1 if plus and minus else 0 if plus else 1 if minus else None
     if not plus and not minus:
         if len(classes) > CLASS_LIMIT:
@@ -148,7 +164,7 @@ def group_classes(classes: Sequence[Class], positive: str | None, negative: str 
 
 
 def _class_of(spellings: Mapping[str, list[int]], column: Column) -> Class:
-    """From the rows that have each spelling of it."""
+    """Makes one class from its spellings, each given with the rows that use it."""
     usual = min(spellings, key=lambda cell: (-len(spellings[cell]), len(cell), cell))
     rows = [row for each in spellings.values() for row in each]
     value = float(column.values[rows[0]])
@@ -176,7 +192,7 @@ def _matching(wanted: str, classes: Sequence[Class]) -> list[Class]:
 
 
 def class_named(wanted: str, names: Sequence[str]) -> str:
-    """The one of `names` that is meant, as +1 is by 1.0."""
+    """Returns the one of `names` that the user means. For example, "1.0" matches "+1"."""
     return _named(wanted, [Class(name, number(name), [], 0) for name in names]).name
 
 
@@ -193,7 +209,10 @@ def _names(classes: Sequence[Class]) -> str:
 
 
 def _side_name(side: Sequence[Class], other: Sequence[Class], usual: str) -> str:
-    """A name without words of ours, as it is saved and must be the same in every language."""
+    """Returns a name for the positive or the negative side.
+
+    The name has no words of ours, because it is saved and must be the same in every language.
+    """
     if 0 < len(side) <= _NAMES_JOINED:
         return " / ".join(entry.name for entry in side)
     return usual if not side and number(usual) != other[0].value else f"≠ {other[0].name}"

@@ -1,4 +1,4 @@
-"""What a column holds, judged by its cells: numbers, a category, dates or text."""
+"""Decides from its cells whether a column holds numbers, categories, dates or text."""
 
 from itertools import islice
 from typing import NamedTuple
@@ -25,9 +25,9 @@ class Finding(NamedTuple):
 
 
 def kind_of(column: Column) -> Finding:
-    """The kind that the file declares, or else the one that the cells show."""
+    """Returns the kind that the file declares or else the cells show, with a reason."""
     if column.kind:
-        return Finding(column.kind, tr("The file declares its kind."))
+        return Finding(column.kind, tr("The file gives its type."))
     if not column.filled:
         return Finding(Kind.NUMBER, tr("It has no values."))
     if not (words := column.words):
@@ -44,26 +44,28 @@ def kind_of(column: Column) -> Finding:
         if column.is_whole and len(words) > max(2, _SHARE_OF_CODES * count):
             reason = tr("It mixes numbers with codes such as {example}.")
             return Finding(Kind.TEXT, reason.format(example=example))
-        reason = tr("It holds numbers, apart from cells such as {example}.")
+        reason = tr("It holds numbers, except in cells such as {example}.")
         return Finding(Kind.NUMBER, reason.format(example=example))
     if not repeats(column):
-        reason = tr("It holds text that seldom repeats, such as {example}.")
+        reason = tr("It holds text, such as {example}, that rarely repeats.")
         return Finding(Kind.TEXT, reason.format(example=example))
     if count > WORD_LIMIT:
-        reason = tr("It has {count:,} different values, and a category may have {limit}.")
+        reason = tr("It has {count:,} different values, but the limit for categories is {limit}.")
         return Finding(Kind.TEXT, reason.format(count=count, limit=WORD_LIMIT))
     reason = trn(
-        "It has {count:,} value, which repeats.", "It has {count:,} values, which repeat.", count
+        "It has {count:,} value, which repeats.",
+        "It has {count:,} different values, which repeat.",
+        count,
     )
     return Finding(Kind.CATEGORY, reason.format(count=count))
 
 
 def repeats(column: Column) -> bool:
-    """Whether its values come back as those of a category do: on average, at least twice."""
+    """Whether the column's values repeat as categories do: at least twice each, on average."""
     return column.value_count < column.filled and column.value_count <= max(3, column.filled // 2)
 
 
 def counts_up(column: Column) -> bool:
-    """Whether its different numbers are 0, 1, 2, … or 1, 2, 3, …"""
+    """Whether the column's distinct numbers are 0, 1, 2, … or 1, 2, 3, …"""
     values = column.distinct
     return len(values) >= 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())

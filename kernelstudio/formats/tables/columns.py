@@ -1,4 +1,4 @@
-"""The one pass over a table's columns, which gives each of them a kind, a role and a reason.
+"""Gives each column of a table a kind, a role and a reason, in one pass.
 
 The user's choices come first, then what the file declares, and then what the cells show. Each step
 takes its columns from those that the earlier steps left:
@@ -41,7 +41,7 @@ _DRAWDATA = {"x", "y", "color", "label", "batch"}  # the columns that this drawi
 
 @dataclass(frozen=True)
 class Choices:
-    """What the user has settled. Whatever is left open is found from the table."""
+    """The user's choices for importing a table. Whatever is not chosen is found from the table."""
 
     x: ColumnChoice | None = None
     y: ColumnChoice | None = None
@@ -71,7 +71,7 @@ class Choices:
 
 
 class Use(NamedTuple):
-    """What becomes of one column, and why."""
+    """The kind and role of one column, and the reason for them."""
 
     kind: Kind
     role: Role
@@ -80,7 +80,7 @@ class Use(NamedTuple):
 
 @dataclass(frozen=True)
 class Picked:
-    """With a `question`, this is only a suggestion to show the user."""
+    """The role of every column. If there is a `question`, the roles are only a suggestion."""
 
     uses: Mapping[Column, Use]  # for every column of the table, in its order
     features: tuple[Column, ...]
@@ -95,7 +95,10 @@ class Picked:
 def pick_columns(
     table: Table, choices: Choices | None = None, progress: Progress = unwatched
 ) -> Picked:
-    """Raises InputError for choices that do not suit the table. It may find no feature."""
+    """Gives each column a role. The result may have no features.
+
+    Raises InputError for choices that do not suit the table.
+    """
     return _Pass(table, choices or Choices(), progress).picked()
 
 
@@ -141,26 +144,33 @@ class _Pass:
         self.notes.pop(column, None)
 
     def _set_aside(self, column: Column, reason: str = "", option: str | None = "features") -> None:
-        """On a guess, which the user is told of unless they have chosen the features."""
+        """Marks a column as unused by a guess, with a note unless the user chose the features."""
         self._give(column, "unused", reason)
         choices = self.choices
         if choices.features is None and None in (choices.x, choices.y):
             self.notes[column] = Note(unused_sentence(column, self.uses[column].reason), option)
 
     def _follow_choices(self) -> list[Column | None]:
-        """Returns the features that the user named, with None for an x or y that is left open."""
+        """Applies the user's choices, and returns the features that they named.
+
+        An x or y that the user did not choose is None.
+        """
         table, choices = self.table, self.choices
         has_axis = choices.x is not None or choices.y is not None
         if choices.features is not None and has_axis:
-            raise InputError(tr("Give the features either as a list, or as x and y."))
+            raise InputError(
+                tr("Give the features either as a list, or as x and y, but not in both ways.")
+            )
         if (choices.label is not None) + (choices.target is not None) + choices.no_label > 1:
-            raise InputError(tr("Choose only one of a label, a target and no label."))
+            raise InputError(
+                tr("Choose only one of these: a label column, a target column, or no label.")
+            )
         for name, kind in {
             **dict.fromkeys(choices.categories, Kind.CATEGORY),
             **choices.kinds,
         }.items():
             if kind is not self._kind(column := table.column(name)):
-                self.findings[column] = Finding(kind, tr("You chose its kind."))
+                self.findings[column] = Finding(kind, tr("You chose its type."))
 
         names = (choices.x, choices.y) if has_axis else choices.features or ()
         chosen: list[tuple[ColumnChoice | None, Role]] = [(name, "feature") for name in names]
@@ -170,7 +180,8 @@ class _Pass:
         ):
             if column in self.uses:
                 message = tr(
-                    "Column {column} is chosen twice. Each choice needs a different column."
+                    "Column {column} is chosen twice. A column can have only one role, so choose a"
+                    " different column."
                 )
                 raise InputError(message.format(column=column.title))
             self._check(column, role)
@@ -198,11 +209,13 @@ class _Pass:
             if column.role in ("aside", "result") or (
                 is_drawn and column.name in ("color", "batch")
             ):
-                self._give(column, "unused", tr("The file does not give it as a feature."))
+                self._give(column, "unused", tr("The file does not list it as a feature."))
             elif column.role == "weight":
                 self._set_aside(column, tr("It holds weights for the rows."), "weight")
             elif column.role == "id":
-                self._set_aside_identifier(column, tr("The file declares that it names the rows."))
+                self._set_aside_identifier(
+                    column, tr("The file marks it as the names of the rows.")
+                )
             elif not (column.filled or column.role):
                 self._set_aside(column, tr("It has no values."), None)
             elif not column.role and is_named_as_identifier(table, column):
@@ -219,7 +232,9 @@ class _Pass:
         claimed = claimed_label(left)
         if choices.no_label:
             if claimed and (claimed.role or self._kind(claimed) is not Kind.NUMBER):
-                self._give(claimed, "unused", tr("It holds classes, and no label was asked for."))
+                self._give(
+                    claimed, "unused", tr("It holds classes, but you chose to use no label.")
+                )
             return
         # An index is no answer, but in three short columns the first only happens to count.
         may_count = len(self.table.lines) >= SHORT_TABLE or len(left) > PLANE + 1
@@ -245,7 +260,7 @@ class _Pass:
         self.question = found.question
         if column := found.column:
             role: Role = "target" if found.is_target else "label"
-            self._give(column, role, found.reason or tr("It is the likeliest column to predict."))
+            self._give(column, role, found.reason or tr("It is the most likely column to predict."))
             if found.is_guess:
                 self.notes[column] = Note(found.reason, role)
 
@@ -260,7 +275,9 @@ class _Pass:
         if slots and found:  # one axis is chosen, and the other takes the only numbers that remain
             found = [column for column in found if self._kind(column) is Kind.NUMBER]
             if len(found) > 1:
-                message = tr("Several columns could be the other coordinate: {columns}.")
+                message = tr(
+                    "You chose one coordinate, but several columns could be the other: {columns}."
+                )
                 cause, other = (
                     message.format(columns=listed([c.title for c in found])),
                     self.question,
@@ -274,9 +291,7 @@ class _Pass:
         for column in found:
             if column not in self.uses:
                 if self._kind(column) is Kind.TEXT:  # the file itself gives it as a feature
-                    self.findings[column] = Finding(
-                        Kind.CATEGORY, tr("The file declares its kind.")
-                    )
+                    self.findings[column] = Finding(Kind.CATEGORY, tr("The file gives its type."))
                 self._give(column, "feature")
         for column in self._left:
             is_text = self._kind(column) is Kind.TEXT
@@ -286,8 +301,10 @@ class _Pass:
         return [column for column in found if self.uses[column].role == "feature"]
 
     def _informative(self, taken: int) -> list[Column]:
-        """Sets aside what would tell a model nothing, and returns the rest. `taken` features are
-        chosen already."""
+        """Sets aside the columns that would not help a model, and returns the rest.
+
+        `taken` is the number of features that are chosen already.
+        """
         for column in self._left:
             kind = self._kind(column)
             if kind is Kind.TEXT:
@@ -299,7 +316,7 @@ class _Pass:
             elif (
                 kind is Kind.CATEGORY and not column.kind and 4 * column.filled < len(column.cells)
             ):
-                self._set_aside(column, tr("It is empty in most rows, as remarks are."))
+                self._set_aside(column, tr("It is empty in most rows, so it may hold comments."))
 
         # A short table of points keeps both coordinates, even if one counts or is always 1.
         is_short = len(self.table.lines) < SHORT_TABLE and not self._having("target")
@@ -307,12 +324,14 @@ class _Pass:
             others = len(self.table.columns) - len(self.uses) - 1 + taken
             if column.distinct[:2].tolist() == [1] and not column.words and others >= PLANE:
                 # Courses add such a column so that the bias is one of the weights.
-                self._set_aside(column, tr("It holds only ones."))
+                self._set_aside(column, tr("Every number in it is 1."))
             elif may_be_identifier(self.table, column):
                 if others >= (PLANE if is_short else 1):
                     self._set_aside_identifier(column, self._why_identifier(column))
                 elif len(self.table.lines) >= SHORT_TABLE:
-                    opening = tr("Column {column} is taken as a feature, as there is no other.")
+                    opening = tr(
+                        "Column {column} is used as a feature, because there is no other feature."
+                    )
                     text = sentences(
                         opening.format(column=column.title), self._why_identifier(column)
                     )
@@ -323,11 +342,15 @@ class _Pass:
 
     def _why_identifier(self, column: Column) -> str:
         if counts_rows(self.table, column):
-            return tr("It only counts the rows.")
-        return tr("It looks like an identifier: each row has a whole number of its own.")
+            return tr("It only numbers the rows.")
+        return tr("It looks like an identifier: the rows have different whole numbers.")
 
     def _find_names(self) -> Column | None:
-        """The column that the file declares, else text that differs in each row, else an index."""
+        """Returns the column that names the rows, if there is one.
+
+        It prefers a column that the file declares, then text that differs in each row, then an
+        index.
+        """
         if self.choices.id is not None:
             return self.table.column(self.choices.id)
         if self.choices.no_id:
@@ -347,5 +370,8 @@ class _Pass:
 
 
 def _holds_amounts(column: Column) -> bool:
-    """Such as 3cm or A/5 21171 beside 113803. The user must hear that those are not used."""
+    """Whether a text column may hold amounts, such as 3cm, or codes mixed with numbers.
+
+    Such a column must not silently become the row names: the user needs a note that it is not used.
+    """
     return len(column.distinct) > 0 or all(cell[:1].isdigit() for cell in column.cells[:3])

@@ -1,4 +1,4 @@
-"""Dates as people write them, read as days since 1970-01-01."""
+"""Reads dates in their common written forms, as days since 1970-01-01."""
 
 import math
 import re
@@ -35,7 +35,7 @@ _FORMS = [
 
 
 def days(cell: str, order: DateOrder) -> float:
-    """The cell's date, or NaN. `order` decides only for a date such as 01/02/2024.
+    """Returns the cell's date in days, or NaN. `order` matters only for a date such as 01/02/2024.
 
     A month alone stands for its first day. A time with a zone is taken in UTC.
     """

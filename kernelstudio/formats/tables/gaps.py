@@ -1,4 +1,4 @@
-"""Which rows are skipped for their gaps, with notes on those and on the gaps that are filled."""
+"""Decides which rows to skip for missing values, and writes notes on skipping and filling."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -18,25 +18,34 @@ Gaps = Mapping[Column, Mask]  # for each column, the rows that have no value in 
 
 
 def skips_gaps(missing: Missing | None, feature_count: int, table: Table) -> bool:
-    """With one or two features, filling would draw a point that was never measured."""
+    """Whether rows with a missing feature are skipped instead of filled.
+
+    With one or two features they are skipped by default, because filling would draw a point that
+    was never measured.
+    """
     return missing == "skip" if missing else feature_count <= PLANE and not table.keeps_gaps
 
 
 def gap_count(column: Column, kind: Kind) -> int:
-    """Among numbers, a word is a gap too."""
+    """Counts the column's missing values. In a column of numbers, a word counts as missing."""
     return len(column.cells) - column.filled + column.words.total() * (kind is Kind.NUMBER)
 
 
 def skipped_rows(
     table: Table, features: Gaps, needed: Gaps, *, skips: bool
 ) -> tuple[Mask, list[Note]]:
-    """The rows that lack a `needed` value or every feature, or any feature if it `skips` gaps.
+    """Returns which rows to skip, and notes that say why.
 
-    Each note names one cause, and the rows that no earlier note has named.
+    A row is skipped if it lacks a `needed` value or every feature. With `skips`, one missing
+    feature is enough. Each note gives one cause, and the rows that no earlier note has named.
     """
     lacking = np.array([*features.values()])
     skipped = np.asarray(np.all([*lacking, *needed.values()], axis=0))
-    notes = _skipped(table, skipped, tr("no data, as in a total or a row that does not fit"))
+    notes = _skipped(
+        table,
+        skipped,
+        tr("no usable data, such as a row of totals or a row with the wrong number of cells"),
+    )
     for column, gaps in needed.items():
         notes += _lacking(table, gaps & ~skipped, {column: gaps})
         skipped = skipped | gaps
@@ -47,15 +56,17 @@ def skipped_rows(
 
 
 def filled_notes(table: Table, features: Gaps, rows: Mask, option: str | None = None) -> list[Note]:
-    """On the gaps that these rows have among their features."""
+    """Returns a note on the missing feature values that are filled in these rows, if any."""
     counts = {c: count for c, gaps in features.items() if (count := int((gaps & rows).sum()))}
     if not (total := sum(counts.values())):
         return []
     part = tr("{count:,} in column {column}")
     parts = [part.format(count=count, column=column.title) for column, count in counts.items()]
     text = trn(
-        "{count:,} gap is filled with its column's median or most frequent word: {columns}.",
-        "{count:,} gaps are filled with their column's median or most frequent word: {columns}.",
+        "{count:,} missing value is filled with the median or the most common value of its column:"
+        " {columns}.",
+        "{count:,} missing values are filled with the median or the most common value of their"
+        " column: {columns}.",
         total,
     ).format(count=total, columns=listed(parts))
     lines = [
@@ -70,7 +81,11 @@ def _lacking(table: Table, rows: Mask, gaps: Gaps, option: str | None = None) ->
     if not rows.any():
         return []
     causes = [column.title for column, own in gaps.items() if (own & rows).any()]
-    cause = trn("no value in column {columns}", "no value in one of columns {columns}", len(causes))
+    cause = trn(
+        "a missing value in column {columns}",
+        "a missing value in one of the columns {columns}",
+        len(causes),
+    )
     (note,) = _skipped(table, rows, cause.format(columns=listed(causes)))
     return [Note(sentences(note.text, _unreadable(table, rows, gaps)), option)]
 
@@ -87,16 +102,18 @@ def _skipped(table: Table, rows: Mask, cause: str) -> list[Note]:
 
 
 def _unreadable(table: Table, rows: Mask, gaps: Gaps) -> str:
-    """An example of a cell that counts as a gap, although something is written in it."""
+    """Returns a sentence about one cell that is not empty but counts as missing, if any."""
     for column, own in gaps.items():
         for row in np.flatnonzero(own & rows & ~column.is_missing)[:1].tolist():
-            message = tr("On line {line}, {cell} cannot be read, and counts as a gap.")
+            message = tr(
+                "On line {line}, {cell} cannot be read, so it is treated as a missing value."
+            )
             return message.format(line=table.lines[row], cell=quoted(column.cells[row]))
     return ""
 
 
 def _ranges(lines: Sequence[int]) -> str:
-    """Such as 3, 4, 9–12."""
+    """Writes line numbers compactly, as in "3, 4, 9–12"."""
     parts: list[str] = []
     for _, pairs in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]):
         run = [str(line) for _, line in pairs]

@@ -1,4 +1,4 @@
-"""Features that give the answer exactly. Most often, one is the answer under another name."""
+"""Finds features that give the answer exactly. Usually they are the answer under another name."""
 
 import numpy as np
 
@@ -40,17 +40,20 @@ def giveaway_notes(dataset: Dataset, task: Task) -> list[Note]:
     if len(names) in (0, len(features)):  # all of them do where a few rows are repeated
         return []
     finding = trn(
-        "Column {columns} alone gives the answer in every row.",
-        "Each of columns {columns} alone gives the answer in every row.",
+        "Column {columns} alone gives the right answer in every row.",
+        "Each of the columns {columns} alone gives the right answer in every row.",
         len(names),
     )
-    advice = tr("If that would not be known for a new row, leave it out of the features.")
+    advice = tr("If you would not know this value for a new row, do not use it as a feature.")
     return [Note(sentences(finding.format(columns=listed(names)), advice), "features")]
 
 
 def _fix_the_class(points: Floats, classes: Floats, most_values: int, most_ranges: int) -> Mask:
-    """For each column, whether rows with the same value have the same class. It must also have
-    few values, or give each class one range of them, as a pass has among the marks."""
+    """Returns, for each column, whether its value alone decides the class.
+
+    Rows with the same value must have the same class. The column must also have few values, or give
+    each class one range of values, as exam marks do for pass and fail.
+    """
     order = np.argsort(points, axis=0)
     steps = np.diff(np.take_along_axis(points, order, axis=0), axis=0)  # NaN beside a gap
     changes = (np.diff(classes[order], axis=0) != 0) & (steps >= 0)
@@ -59,13 +62,13 @@ def _fix_the_class(points: Floats, classes: Floats, most_values: int, most_range
 
 
 def _are_in_proportion(points: Floats, targets: Floats) -> Mask:
-    """For each column, whether the target is the same quantity in other units."""
+    """Returns, for each column, whether the target is the same quantity in other units."""
     across, up = points - points.mean(axis=0), targets - targets.mean()
     sizes = np.linalg.norm(across, axis=0) * np.linalg.norm(up)
     return np.asarray(np.abs(up @ across) >= (1 - _ROUNDING) * sizes)
 
 
 def _covers_the_answers(values: Floats, truth: Floats) -> bool:
-    """Whether a column has a value in most rows, and both it and their answers vary."""
+    """Whether a column has a value in most rows, and both the values and the answers vary there."""
     known = ~np.isnan(values)
     return bool(2 * known.sum() > len(values) and np.ptp(values[known]) and np.ptp(truth[known]))

@@ -1,5 +1,8 @@
-"""Columns that only say which row is which. As a feature, one would let a model learn the rows'
-order, and so score well on pure noise."""
+"""Finds identifier columns, which only say which row is which.
+
+As a feature, an identifier would let a model learn the order of the rows, and so score well on pure
+noise.
+"""
 
 import re
 
@@ -20,7 +23,7 @@ _NEARLY_ALL = 0.8  # which allows for a few rows that someone has deleted, or en
 
 
 def _words(name: str) -> str:
-    """PatientId and patient_id both give "patient id"."""
+    """Splits a name into lower-case words. PatientId and patient_id both give "patient id"."""
     return folded(_BETWEEN_WORDS.sub(" ", name))
 
 
@@ -29,7 +32,7 @@ def is_identifier_name(name: str) -> bool:
 
 
 def is_named_as_identifier(table: Table, column: Column) -> bool:
-    """Whether its name says so, and its values do not deny it."""
+    """Whether the column is named like an identifier, and its values agree with that."""
     if not column.is_whole:
         return False
     if not column.name:  # R and pandas write no name above the rows' own
@@ -42,7 +45,7 @@ def is_named_as_identifier(table: Table, column: Column) -> bool:
 
 
 def may_be_identifier(table: Table, column: Column) -> bool:
-    """Whether it counts the rows, or has whole numbers that differ under a name such as X."""
+    """Whether the column numbers the rows, or has distinct whole numbers and a name such as X."""
     if counts_rows(table, column):
         return True
     is_long = len(column.distinct) >= SHORT_TABLE and not _is_coordinate(table, column)
@@ -51,7 +54,7 @@ def may_be_identifier(table: Table, column: Column) -> bool:
 
 
 def counts_rows(table: Table, column: Column) -> bool:
-    """Whether it numbers the rows from 0 or 1. In a short table, only the first column can."""
+    """Whether the column numbers the rows from 0 or 1. In a short table, it must come first."""
     values = column.distinct
     if column.words or not 2 <= len(values) == column.filled or _is_coordinate(table, column):
         return False
@@ -63,7 +66,7 @@ def counts_rows(table: Table, column: Column) -> bool:
 
 
 def is_unique(column: Column) -> bool:
-    """Whether nearly every row has a value of its own."""
+    """Whether nearly every row has a different value in this column."""
     return column.value_count > _NEARLY_ALL * len(column.cells)
 
 

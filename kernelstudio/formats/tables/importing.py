@@ -1,4 +1,4 @@
-"""From a table to a dataset, with an account of whatever was left out or assumed."""
+"""Turns a table into a dataset, with notes on whatever was left out or assumed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -54,14 +54,17 @@ class Imported:
 
     @property
     def task(self) -> Task:
-        """The one that the columns suggest."""
+        """The task that the roles of the columns suggest."""
         return _task(self.origin.picked)
 
 
 def import_dataset(
     table: Table, choices: Choices | None = None, progress: Progress = unwatched
 ) -> Imported:
-    """Raises ChoiceNeeded where the table and the choices leave more than one reading."""
+    """Makes a dataset from a table.
+
+    Raises ChoiceNeeded if the table can still be read in several ways after the user's choices.
+    """
     choices = choices or Choices()
     picked = _settled(table, choices, progress)
     cells = {
@@ -77,7 +80,7 @@ def import_dataset(
     skips = skips_gaps(choices.missing, len(picked.features), table)
     skipped, notes = skipped_rows(table, in_features, needed, skips=skips)
     if skipped.all():
-        raise InputError(sentences(tr("No row is left."), *(note.text for note in notes)))
+        raise InputError(sentences(tr("No row is left to use."), *(note.text for note in notes)))
 
     grouping, places = None, np.zeros(len(skipped), dtype=np.intp)
     if picked.label:
@@ -122,7 +125,7 @@ def _task(picked: Picked) -> Task:
 
 
 def _settled(table: Table, choices: Choices, progress: Progress) -> Picked:
-    """The columns, once no question is open and there is a feature."""
+    """Picks the columns. Raises InputError if there is no feature, or the user must be asked."""
     check_lines(len(table.lines), len(table.columns))
     picked = pick_columns(table, choices, progress)
     if not picked.features:
@@ -144,7 +147,12 @@ def _classes(
 ) -> tuple[list[Class], list[Note]]:
     if label is None:
         if choices.has_sides:
-            raise InputError(tr("There are no classes to take as positive or negative."))
+            raise InputError(
+                tr(
+                    "There is no label column, so no class can be positive or negative. Choose a"
+                    " label column first."
+                )
+            )
         return [], []
     is_category = label in map(table.column, choices.categories)
     if holds_measurements(label) and not (choices.has_sides or is_category or label.words):
@@ -154,7 +162,7 @@ def _classes(
         label, every=not choices.has_sides, words=gap_words if is_category else ()
     )
     if label.words and gap_words and not is_category:
-        message = tr("In column {column}, {word} is read as a gap, not as a class.")
+        message = tr("In column {column}, {word} is read as a missing value, not as a class.")
         notes.append(
             Note(message.format(column=label.title, word=quoted(gap_words[0])), "categories")
         )
@@ -164,23 +172,23 @@ def _classes(
 def _grouping(
     classes: Sequence[Class], skipped: Mask, choices: Choices
 ) -> tuple[Grouping, list[Note]]:
-    """Of the classes that are chosen and still have a row, with a note on any that has none."""
+    """Groups the chosen classes that still have a row, with a note on any class that has none."""
     chosen = [each for each in classes if choices.classes is None or each.name in choices.classes]
     left = [each for each in chosen if not skipped[each.rows].all()]
     if not left:
-        raise InputError(tr("No row is left."))
+        raise InputError(tr("No row is left to use."))
     grouping = group_classes(left, choices.positive, choices.negative)
     if len(chosen) < len(classes):  # a test file's rows of the other classes are left out too
         grouping = grouping._replace(others=-1)
     lost = [quoted(each.name) for each in chosen if skipped[each.rows].all()]
-    message = tr("Every row of these classes is skipped: {classes}.")
+    message = tr("These classes are left out, because all their rows were skipped: {classes}.")
     return grouping, [Note(message.format(classes=listed(lost)))] if lost else []
 
 
 def _kept_columns(
     table: Table, picked: Picked, rows: int, *, whole: bool
 ) -> tuple[tuple[Column, ...], list[Note]]:
-    """Those of the dataset's points, and a note on any that it has no room for."""
+    """Returns the columns that the dataset keeps, and a note on any that it has no room for."""
     columns = (*picked.features, *filter(None, [picked.target]))
     unused = [
         column
@@ -188,7 +196,9 @@ def _kept_columns(
         if whole and use.role == "unused" and column.role != "result" and column.filled
     ]
     room = max(0, min(FEATURE_LIMIT, VALUE_LIMIT // rows) - len(columns))
-    message = tr("A study has no room for these unused columns: {columns}.")
+    message = tr(
+        "These unused columns are not kept, because the study would be too large: {columns}."
+    )
     titles = [column.title for column in unused[room:]]
     order = {column: position for position, column in enumerate(table.columns)}.__getitem__
     every = [*columns, *unused[:room]]
@@ -213,10 +223,10 @@ def _roles(columns: Sequence[Column], picked: Picked) -> Roles:
 def _named(
     dataset: Dataset, table: Table, picked: Picked, rows: Indices, choices: Choices
 ) -> Dataset:
-    """Rows go by their names, or else by their lines in the file.
+    """Returns the dataset with row names: those of the id column, or else the lines in the file.
 
-    Points that are numbered in a picture go by those numbers in place of lines: all that the
-    window opens, and two classes in the plane.
+    Points that a picture numbers keep those numbers instead of lines. That applies to every table
+    that the window opens, and to two classes in the plane.
     """
     is_plane = dataset.dimension == PLANE == len(dataset.class_names) and picked.label
     if choices.id is None and (not picked.id if choices.whole_table else is_plane):
@@ -231,12 +241,14 @@ def _weights(
 ) -> tuple[Floats | None, list[Note]]:
     if column:
         for row in rows[column.values[rows] < 0][:1]:
-            message = tr("On line {line}, the weight {cell} is below 0.")
+            message = tr("On line {line}, the weight {cell} is below 0. Change it to 0 or more.")
             raise InputError(message.format(line=table.lines[row], cell=quoted(column.cells[row])))
         return column.values[rows], []
     if table.weights is None:
         return None, []
-    return table.weights[rows], [Note(tr("The file gives its rows weights, which are used."))]
+    return table.weights[rows], [
+        Note(tr("The file gives a weight for each row, and these weights are used."))
+    ]
 
 
 def _reports(

@@ -28,7 +28,7 @@ _RULE = re.compile(r"[-=:+ ]{3,}")
 
 
 def usual_width(rows: Sequence[Row]) -> int:
-    """How many cells most rows of numbers have."""
+    """Returns the number of cells that most rows of numbers have."""
     widths = Counter(len(cells) for _, cells in rows[:SAMPLE] if _has_two_numbers(cells))
     widths = widths or Counter(len(cells) for _, cells in rows[:SAMPLE])
     return max(widths, key=lambda width: (widths[width], width), default=0)
@@ -39,7 +39,10 @@ def _has_two_numbers(cells: Sequence[str]) -> bool:
 
 
 def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool = False) -> Table:
-    """`gapless` rows cannot show an empty cell, so a short one may lack any of its values."""
+    """Finds the header and the data among these rows, and returns them as a table.
+
+    `gapless` rows cannot show an empty cell, so a short row may lack any one of its values.
+    """
     rows = [row for row in rows if any(row.cells) and not _RULE.fullmatch("".join(row.cells))]
     shape = _Shape(rows, gapless)
     if not shape.numeric:
@@ -77,7 +80,10 @@ def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool =
 
 
 def _table_of_words(rows: Sequence[Row], width: int, mark: DecimalMark | None) -> Table:
-    """With no column of numbers, the header is known by words that do not come back below it."""
+    """Makes a table that has no column of numbers.
+
+    Its header is recognised by words that do not appear again below it.
+    """
     if rows and all(any(map(is_date, row.cells)) for row in rows[1:SAMPLE] or rows):
         # Dates alone make a row of data, as in a list of the months to predict.
         has_header = not any(map(is_date, rows[0].cells))
@@ -104,8 +110,14 @@ def _table_of_words(rows: Sequence[Row], width: int, mark: DecimalMark | None) -
 
 
 def _no_data(rows: Sequence[Row]) -> str:
-    """With a value that was probably meant as one, such as a whole row within quotes."""
-    cause = tr("The file holds no rows of data.")
+    """Returns the message for a file with no data.
+
+    It quotes a cell that was probably meant as a number, such as a whole row within quotes.
+    """
+    cause = tr(
+        "The file holds no rows of data. Put each point on its own line, with one column for"
+        " each feature."
+    )
     cells = ((line, cell) for line, cells in rows[:SAMPLE] for cell in cells)
     for line, cell in cells:
         if QUANTITY.fullmatch(cell) and is_word(cell):
@@ -115,7 +127,7 @@ def _no_data(rows: Sequence[Row]) -> str:
 
 
 class _Shape:
-    """What the rows of data look like, and so which rows are something else."""
+    """The pattern of a table's data rows, which tells them from headers, titles and remarks."""
 
     def __init__(self, rows: Sequence[Row], gapless: bool) -> None:
         self.width = usual_width(rows)
@@ -136,7 +148,7 @@ class _Shape:
         self._known = [set(cells) for cells in self.columns]
 
     def _count(self, cells: Sequence[str]) -> tuple[int, int]:
-        """How many numbers and how many words stand where numbers belong."""
+        """Counts the numbers and the words that a row has in the columns of numbers."""
         expected = [cells[position] for position in self.numeric if position < len(cells)]
         return sum(map(is_number, expected)), sum(map(is_word, expected))
 
@@ -146,7 +158,10 @@ class _Shape:
         return any(is_word(cell) and cell in column for cell, column in pairs)
 
     def _names_the_label(self, cells: Sequence[str]) -> bool:
-        """As in the header 2019, 2020, class. A class named "target" has more rows than one."""
+        """Whether a row names the label column, as the header "2019, 2020, class" does.
+
+        A class that is named "target" is not mistaken for that, because it has more than one row.
+        """
         # As pandas writes them: unnamed coordinates, and a label with any name.
         is_numbered = list(cells[:2]) == ["0", "1"] and not all(map(_is_whole, self._first))
         return any(
@@ -157,7 +172,7 @@ class _Shape:
         )
 
     def _omits_row_names(self, names: Sequence[str]) -> bool:
-        """R and pandas print no name above the rows' own, so the header is a cell short."""
+        """Whether the header is one cell short, because R and pandas do not name the row names."""
         if not (len(names) == self.width - 1 >= 2 and self.columns and any(self.columns[-1])):
             return False
         if len(names) == 2:  # two words are as likely to be a title, unless the rows are numbered
@@ -174,7 +189,7 @@ class _Shape:
         return fits and enough and not words and not self._names_the_label(cells)
 
     def is_remark(self, cells: Sequence[str]) -> bool:
-        """Whether a row is words alone, such as units or a footnote, and must not give a class."""
+        """Whether a row has only words, such as units or a footnote, and so adds no class."""
         if any(map(is_number, cells)) or self._recurs(cells):
             return False
         return self._count(cells)[1] > 0 or not any(cells[1:])
@@ -186,7 +201,7 @@ class _Shape:
         return len(filled) == 1 and is_word(filled[0]) and not self._recurs(cells)
 
     def as_header(self, cells: Sequence[str]) -> Sequence[str]:
-        """The names in a row, one for each column; none if the row is no header."""
+        """Returns a name for each column from this row, or no names if the row is not a header."""
         first, *rest = cells
         # NumPy and MATLAB users write the header as a comment.
         if first in ("#", "%") and len(rest) == self.width:
@@ -209,7 +224,7 @@ class _Shape:
 
 
 def _is_category(cells: Sequence[str]) -> bool:
-    """Whether words come back among a few numbers, as in 2, 3, 4, 5more."""
+    """Whether a column has a few numbers and a repeated word, as in 2, 3, 4, 5more."""
     counts = Counter(cells)
     often = max(3, len(cells) / 10)
     return len(counts) <= FEW_VALUES and any(is_word(c) and n >= often for c, n in counts.items())
@@ -224,7 +239,7 @@ def _is_run(cells: Sequence[str]) -> bool:
 
 
 def _merit(names: Sequence[str]) -> tuple[bool, int, bool]:
-    """Ranks the true header above a title, a row of group names and a row of units."""
+    """Scores a row so that the true header ranks above a title, group names and a row of units."""
     return (
         sum(bool(_UNIT.fullmatch(name)) for name in names) < 2,
         len({name for name in names if not is_missing(name)}),

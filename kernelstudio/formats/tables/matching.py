@@ -1,4 +1,4 @@
-"""Which column of a second table stands for each column of a dataset."""
+"""Matches the columns of a second table to the columns of a dataset."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from kernelstudio.learning.data.kinds import ColumnType, Kind
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a dataset's columns and classes stood in its file, and how that was read."""
+    """Where a dataset's columns and classes were in its file, and how the file was read."""
 
     table: Table
     picked: Picked
@@ -40,7 +40,7 @@ class Match(NamedTuple):
 def matched(
     table: Table, dataset: Dataset, features: list[int], origin: Origin | None, *, as_test: bool
 ) -> Match:
-    """By name. Only if no feature's name is found, the columns are taken by their places."""
+    """Matches the columns by name or, only if no feature's name is found, by position."""
     names = dataset.feature_names
     found = {i: column for i, name in enumerate(names) if (column := table.only_named(name))}
     lacking = [names[place] for place in features if place not in found]
@@ -61,7 +61,7 @@ def matched(
             )
             if not columns[0].name and (is_first or (as_test and match.label)):
                 return match
-            message = tr("Columns {columns} are taken as the features.")
+            message = tr("Columns {columns} are used as the features, in that order.")
             return match._replace(
                 notes=(Note(message.format(columns=listed([c.title for c in columns]))),)
             )
@@ -69,14 +69,17 @@ def matched(
 
 
 def lacks(names: Sequence[str]) -> InputError:
-    message = tr("It is not clear which columns to take. Name them as in the source: {names}.")
+    message = tr(
+        "It is not clear which columns to use. Give them the same names as in the training"
+        " data: {names}."
+    )
     return InputError(message.format(names=listed([*map(quoted, names)])))
 
 
 def _by_place(
     table: Table, features: list[int], origin: Origin | None, *, as_test: bool
 ) -> Iterator[Match]:
-    """The source's own layout, and then whichever columns look like the features."""
+    """Yields matches by position: first the source's layout, then the likely features."""
     if origin and (twins := _twins(table, origin, features, as_test=as_test)):
         found = {i: twins[column] for i, column in enumerate(origin.columns) if column in twins}
         yield Match(found, twins.get(origin.picked.label) if origin.picked.label else None)
@@ -90,7 +93,10 @@ def _by_place(
 def _twins(
     table: Table, origin: Origin, features: list[int], *, as_test: bool
 ) -> dict[Column, Column]:
-    """For each of the source's columns, the one in its place, with the label or without."""
+    """Maps each column of the source to the column of `table` in the same position.
+
+    `table` may lack the label or target column. The result is empty if the layouts do not agree.
+    """
     layout, label = list(origin.table.columns), origin.picked.label
     if len(table.columns) == len(layout) - 1 and (answer := label or origin.picked.target):
         layout.remove(answer)
@@ -111,7 +117,7 @@ def _twins(
 
 
 def _suits(column: Column, known: ColumnType) -> bool:
-    """Whether a column holds what a feature of this type does."""
+    """Whether a column holds the same kind of values as a feature of this type."""
     if known.kind is not Kind.CATEGORY:
         return kind_of(column).kind is known.kind
     words = {*map(folded, known.words)}

@@ -1,4 +1,4 @@
-"""Rows to predict, and test rows: a second table, read with the first's columns and classes."""
+"""Reads rows to predict, and test rows, using the columns and classes of the training table."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -37,7 +37,7 @@ class NewRows(NamedTuple):
     labels: Sequence[str] = ()  # of test rows, as written, even if the source has no classes
 
     def beside(self, dataset: Dataset) -> Dataset:
-        """These as test rows of `dataset`."""
+        """Returns these rows as test rows, with the columns and classes of `dataset`."""
         return Dataset(
             self.points,
             self.classes,
@@ -59,9 +59,10 @@ def read_rows(
     as_test: bool = False,
     dates: DateOrder | None = None,
 ) -> NewRows:
-    """Rows to predict all keep their places. Test rows are skipped as the source's rows are.
+    """Reads a table as rows to predict, or as test rows, for `dataset`.
 
-    `origin` is None for a dataset that came from no table, or from one that is no longer at hand.
+    Rows to predict are all kept, in order. Test rows are skipped by the same rules as the source's
+    rows. `origin` is None if the dataset came from no table, or that table is no longer available.
     """
     if as_test and table.test:
         table = table.test
@@ -82,7 +83,14 @@ def read_rows(
     )
     notes = [*table.notes, *guesses, *_unseen(dataset, types, features)]
     if origin is None and _is_standardised(dataset):
-        notes.append(Note(tr("The study's points are standardised. These rows are not rescaled.")))
+        notes.append(
+            Note(
+                tr(
+                    "The points in the study are already standardised, but the new rows are used as"
+                    " they are. Check that both have the same units."
+                )
+            )
+        )
 
     classes = None
     if as_test:
@@ -91,7 +99,7 @@ def read_rows(
             classes, is_known, left_out = _classes(label, dataset, origin)
             in_answer[label], notes = ~is_known, notes + left_out
         elif task.needs_classes:
-            raise InputError(tr("Test rows need a column with their classes."))
+            raise InputError(tr("The test rows have no labels. Add a column with their classes."))
     skips = as_test and skips_gaps(origin.missing if origin else None, len(features), table)
     skipped, on_rows = skipped_rows(table, in_features, in_answer, skips=skips)
     notes = on_rows + filled_notes(table, in_features, ~skipped) + notes
@@ -100,7 +108,7 @@ def read_rows(
         return NewRows(points, None, names, tuple(notes), types, target)
     kept = np.flatnonzero(~skipped if classes is None else ~skipped & (classes >= 0))
     if not len(kept):
-        raise InputError(sentences(tr("No row is left."), *(note.text for note in on_rows)))
+        raise InputError(sentences(tr("No row is left to use."), *(note.text for note in on_rows)))
     return NewRows(
         points[kept],
         None if classes is None else classes[kept],
@@ -115,11 +123,11 @@ def read_rows(
 def with_test_rows(
     table: Table, dataset: Dataset, task: Task, origin: Origin | None
 ) -> tuple[Dataset, tuple[Note, ...]]:
-    """`dataset`, with the rows of `table` added as test rows."""
+    """Returns `dataset` with the rows of `table` added as test rows, and notes on reading them."""
     rows = read_rows(table, dataset, task, origin, as_test=True)
     test = rows.beside(dataset)
     if dataset.classes is not None and test.classes is None:
-        raise InputError(tr("Test rows need a column with their classes."))
+        raise InputError(tr("The test rows have no labels. Add a column with their classes."))
     # Both files have a line 2, so a mistake's name would not say which row it is.
     if not {*map(dataset.row_name, range(len(dataset)))}.isdisjoint(rows.names):
         test = replace(test, row_names=tuple(tr("test {name}").format(name=n) for n in rows.names))
@@ -139,7 +147,10 @@ def _stored(
     needed: set[int],
     order: DateOrder | None,
 ) -> tuple[Floats, tuple[ColumnType, ...]]:
-    """A column that is not needed is left empty if the table lacks it, or it cannot be read."""
+    """Returns the table's values in the dataset's columns, and the types of those columns.
+
+    A column that is not needed is left empty if the table lacks it, or it cannot be read.
+    """
     points, types = np.full((len(table.lines), dataset.dimension), np.nan), list(dataset.types)
     for place, column in found.items():
         try:
@@ -152,8 +163,8 @@ def _stored(
 
 def _unseen(dataset: Dataset, types: Sequence[ColumnType], features: list[int]) -> list[Note]:
     message = tr(
-        "Column {column} has words that the source lacks, so the model knows nothing of them: "
-        "{words}."
+        "Column {column} has values that are not in the training data, so the model has not"
+        " learned about them: {words}."
     )
     return [
         Note(
@@ -167,7 +178,9 @@ def _unseen(dataset: Dataset, types: Sequence[ColumnType], features: list[int]) 
 
 
 def _label_among(rest: Table) -> Column | None:
-    """Among the columns that are none of the dataset's. A test file may hold only one class."""
+    """Finds the label among the columns that the dataset lacks. A test file may hold only one
+    class.
+    """
     picked = pick_columns(rest)
     others = [c for c in rest.columns if c.filled and not is_identifier_name(c.name)]
     return picked.label or (others[0] if len(others) == 1 else None)
@@ -176,7 +189,7 @@ def _label_among(rest: Table) -> Column | None:
 def _classes(
     label: Column, dataset: Dataset, origin: Origin | None
 ) -> tuple[Indices, Mask, list[Note]]:
-    """Each row's class, or −1 if it is left out; and which rows have a label at all."""
+    """Returns each row's class (−1 if it is left out), which rows have a label, and any notes."""
     grouping, notes = origin.grouping if origin else None, []
     if not grouping or grouping.names != dataset.class_names:
         grouping = Grouping.of_names(dataset.class_names)
@@ -185,7 +198,9 @@ def _classes(
     if origin is None and grouping.is_chosen_from(classes):
         grouping = grouping._replace(others=-1)
         lacked = [quoted(each.name) for each in classes if grouping.place_of(each) < 0]
-        message = tr("Rows of classes that the study lacks are left out: {classes}.")
+        message = tr(
+            "The study does not have these classes, so their rows are left out: {classes}."
+        )
         notes.append(Note(message.format(classes=listed(lacked))))
     places, is_known = np.full(len(label.cells), -1), np.zeros(len(label.cells), dtype=np.bool_)
     for entry in classes:
@@ -196,7 +211,7 @@ def _classes(
 def _names_column(
     table: Table, rest: Table, label: Column | None, origin: Origin | None
 ) -> Column | None:
-    """The column that named the source's rows, or else a named one that names these."""
+    """Returns the column of row names: the source's, or else a suitable named column."""
     if origin and origin.picked.id and (same := table.named(origin.picked.id.name)):
         return same[0]
     named = tuple(

@@ -1,4 +1,4 @@
-"""Which column to predict, where the user has not said: a label, a target, or a question."""
+"""Proposes which column to predict when the user has not said: a label, a target, or a question."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -21,7 +21,7 @@ Kinds = Mapping[Column, Kind]  # the columns that may be predicted, in the table
 
 
 class Proposal(NamedTuple):
-    """With a `question`, the column is only the answer to suggest."""
+    """A column to predict, with the reason. If there is a `question`, it is only a suggestion."""
 
     column: Column | None = None
     is_target: bool = False  # whether it holds values for a regression, and not classes
@@ -31,13 +31,13 @@ class Proposal(NamedTuple):
 
 
 def propose(kinds: Kinds, *, has_features: bool = False, may_be_target: bool = True) -> Proposal:
-    """Follows the file's declaration, then the columns' names, and then what they hold.
+    """Proposes a column by the file's declaration, then by the names, and then by the contents.
 
     `has_features` says that the features are chosen already, so that none need be among `kinds`.
     """
     for column in kinds:
         if column.role == "target":
-            return Proposal(column, True, tr("The file declares it to be the value to predict."))
+            return Proposal(column, True, tr("The file marks it as the value to predict."))
     columns = [column for column, kind in kinds.items() if kind is not Kind.TEXT]
     likely = _likely_labels(kinds, columns, has_features=has_features)
     if not (claimed := claimed_label([*kinds])):
@@ -45,28 +45,30 @@ def propose(kinds: Kinds, *, has_features: bool = False, may_be_target: bool = T
     if may_be_target and kinds[claimed] is Kind.NUMBER and holds_measurements(claimed):
         return Proposal(claimed, True, question=measurements_as_classes(claimed))
     if claimed.role:
-        return Proposal(claimed, reason=tr("The file declares it to be the label."))
+        return Proposal(claimed, reason=tr("The file marks it as the label."))
     # A passenger's class stands among the features, and what is to be predicted at one end.
     ends = columns[:1] + columns[-1:]
     rivals = [column for column in likely if column in ends]
     if rivals and claimed in columns[1:-2]:
         return Proposal(claimed, question=_which_label([claimed, *rivals], ("label",)))
-    return Proposal(claimed, reason=tr("Its name says that it is the label."))
+    return Proposal(claimed, reason=tr("Its name suggests that it is the label."))
 
 
 def propose_target(kinds: Kinds) -> Proposal:
-    """For a regression: the file's own label if it holds numbers, or else the last numbers."""
+    """Proposes a regression's target: the file's label if it holds numbers, or the last such
+    column.
+    """
     numbers = [column for column, kind in kinds.items() if kind is Kind.NUMBER]
     if declared := [column for column in numbers if column.role == "target"]:
         return propose({declared[0]: Kind.NUMBER})
     if not (column := claimed_label(numbers) or next(reversed(numbers), None)):
         return Proposal()
-    reason = tr("Column {column} is taken as the value to predict.").format(column=column.title)
+    reason = tr("Column {column} is used as the value to predict.").format(column=column.title)
     return Proposal(column, True, reason, is_guess=True)
 
 
 def claimed_label(columns: Sequence[Column]) -> Column | None:
-    """The column that the file declares to be the label, or else the one named so."""
+    """Returns the column that the file declares as the label, or else one named like it."""
     declared = [column for column in columns if column.role == "label" and any(column.cells)]
     named = [column for column in columns if folded(column.name) in LABEL_NAMES and column.filled]
     return next((claimed[0] for claimed in (declared, named) if len(claimed) == 1), None)
@@ -83,18 +85,21 @@ def holds_measurements(column: Column) -> bool:
 
 
 def measurements_as_classes(column: Column) -> ChoiceNeeded:
-    message = tr("Column {column} holds measurements, not classes: it has {count:,} values.")
+    message = tr(
+        "Column {column} seems to hold measurements, not classes: it has {count:,} different"
+        " values."
+    )
     cause = message.format(column=column.title, count=len(column.distinct))
     limit = _class_limit() if len(column.distinct) > CLASS_LIMIT else ""
     return ChoiceNeeded(sentences(cause, limit), "target", "no_label")
 
 
 def _class_limit() -> str:
-    return tr("A label may have up to {limit} classes.").format(limit=CLASS_LIMIT)
+    return tr("A label column can have at most {limit} classes.").format(limit=CLASS_LIMIT)
 
 
 def _could_be_many_classes(column: Column, kind: Kind) -> bool:
-    """Whether only their number keeps a column's values from being classes."""
+    """Whether a column's values could be classes, except that there are too many of them."""
     is_named = kind is Kind.TEXT or (kind is Kind.NUMBER and counts_up(column))
     return is_named and column.value_count > CLASS_LIMIT
 
@@ -118,16 +123,23 @@ def _by_contents(
         return found
     names = [folded(column.name) for column in columns]
     if "y" in names and "x" not in names and (y := columns[names.index("y")]) in likely:
-        return Proposal(y, reason=tr("Its name says that it is the label."))
+        return Proposal(y, reason=tr("Its name suggests that it is the label."))
 
     last = columns[-1] if columns and columns[-1] in numbers else None
     if not likely and columns[2:] and kinds[columns[-1]] is Kind.CATEGORY:  # a file of one class
         return Proposal(columns[-1], reason=only)
     if not likely:
-        cause = tr("No column looks like class labels: one may be a value to predict, or none.")
+        cause = tr(
+            "No column looks like class labels. The table may have a value to predict, or"
+            " nothing to predict."
+        )
         has_many = any(_could_be_many_classes(column, kind) for column, kind in kinds.items())
         is_transposed = bool(numbers) and len(numbers) > len(numbers[0].cells)
-        advice = tr("If the points are in columns, transpose the table.") if is_transposed else ""
+        advice = (
+            tr("If each column is one point, transpose the table so that each row is one point.")
+            if is_transposed
+            else ""
+        )
         question = ChoiceNeeded(sentences(cause, _class_limit() * has_many, advice), *_EITHER)
         # Named columns of measurements are most often a regression's.
         return Proposal(last if last and last.name else None, True, question=question)
@@ -141,8 +153,10 @@ def _by_contents(
     named = [*dict.fromkeys(ends + likely)] if len(likely) > LISTED else likely
     if target:
         message = trn(
-            "The answer could be the value in column {target}, or the class in column {columns}.",
-            "The answer could be the value in column {target}, or the class in one of {columns}.",
+            "The model could predict the value in column {target}, or the class in column"
+            " {columns}.",
+            "The model could predict the value in column {target}, or the class in one of the"
+            " columns {columns}.",
             len(named),
         )
         cause = message.format(target=target.title, columns=_titles(named))
@@ -152,8 +166,11 @@ def _by_contents(
 
 
 def _likely_labels(kinds: Kinds, columns: list[Column], *, has_features: bool) -> list[Column]:
-    """Categories, the usual pairs of numbers, and at either end, classes numbered from 0 or 1.
-    Failing those, a few whole numbers at either end."""
+    """Returns the columns that look like labels.
+
+    Those are categories, the usual pairs of numbers, and a first or last column of classes numbered
+    from 0 or 1. If there are none, a first or last column of a few whole numbers counts.
+    """
     ends = columns[:1] + columns[-1:]
     varied = [c for c in columns if c.value_count > 1 and 2 * c.filled >= len(c.cells)]
     numbers = [c for c in varied if kinds[c] is Kind.NUMBER and not holds_measurements(c)]
@@ -172,7 +189,7 @@ def _likely_labels(kinds: Kinds, columns: list[Column], *, has_features: bool) -
 def _rivals_as_target(
     last: Column, kinds: Kinds, columns: list[Column], likely: list[Column]
 ) -> bool:
-    """Whether the last column is as likely to be a regression's target as any is to be a label."""
+    """Whether the last column is as likely to be a target as another is to be a label."""
     if last in likely or not holds_measurements(last):
         return False
     if len(columns) <= _PLANE_TABLE:  # a class and two coordinates, unless one of those is a date
@@ -184,7 +201,7 @@ def _rivals_as_target(
 
 
 def _is_short_label(words: Column, numbers: list[Column], *, has_rival: bool) -> bool:
-    """For the only column of words in a short table."""
+    """Whether the only column of words in a short table is its label."""
     if len(numbers) < 2:  # one word beside one number, as in "Chapter 1", is a piece of text
         return words.value_count > 1 and len(numbers) == 1
     is_transposed = 2 < words.filled < len(numbers) and not repeats(words)
@@ -192,7 +209,7 @@ def _is_short_label(words: Column, numbers: list[Column], *, has_rival: bool) ->
 
 
 def _among_three(columns: list[Column]) -> Proposal:
-    """The label among three columns of numbers, as textbooks and courses write points."""
+    """Proposes the label among three columns of numbers, as textbooks and courses write points."""
     names = [folded(column.name) for column in columns]
     able = [c for c in columns if c.value_count <= 2 or not holds_measurements(c)]
     able = [c for c in able if c.is_whole or (c.value_count == 2 and c.filled > 4)]
@@ -218,7 +235,9 @@ def _among_three(columns: list[Column]) -> Proposal:
         chosen, other = first, last
     elif ahead in _USUAL_LABELS and ahead != between and behind[1:] and behind not in _USUAL_LABELS:
         return Proposal(last, question=_which_label(ends, _EITHER))
-    message = tr("Column {column} is taken as the label, though column {other} could be too.")
+    message = tr(
+        "Column {column} is used as the label, but column {other} could also be the label."
+    )
     reason = message.format(column=chosen.title, other=other.title)
     return Proposal(chosen, reason=reason, is_guess=True)
 
@@ -229,7 +248,7 @@ def _could_end_a_point(column: Column) -> bool:
 
 
 def _values(column: Column) -> list[float]:
-    """Enough of its different numbers to tell whether they are a pair."""
+    """Returns the column's three smallest distinct numbers, which show whether it has just two."""
     values: list[float] = column.distinct[:3].tolist()
     return values
 

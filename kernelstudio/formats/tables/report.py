@@ -1,4 +1,4 @@
-"""What became of each column, in the terms of the JSON report."""
+"""The kind and role of each column, as reports and JSON output give them."""
 
 from typing import NamedTuple
 
@@ -30,10 +30,10 @@ class ColumnReport(NamedTuple):
 
 
 def column_reports(dataset: Dataset, task: Task) -> tuple[ColumnReport, ...]:
-    """For a study or a preset, whose table is not at hand."""
+    """Returns a report on each column of a study or a preset, whose table is not available."""
     roles: dict[int | None, Role] = dict.fromkeys(feature_columns(dataset, task), "feature")
     roles[task.target_column(dataset)] = "target"
-    reason = tr("The study gives it this role.")
+    reason = tr("This role is set in the study.")
     gaps = np.isnan(dataset.points).sum(axis=0).tolist()
     reports = [
         ColumnReport(name, dataset.types[at].kind, roles.get(at, "unused"), gaps[at], reason)

@@ -1,4 +1,4 @@
-"""A table of columns: what every kind of data file is read into."""
+"""The table of columns that every kind of data file is read into."""
 
 import re
 from collections import Counter
@@ -62,7 +62,7 @@ class Column:
     kind: Kind | None = None  # if the file declares it
 
     def is_gap(self, cell: str) -> bool:
-        """Whether a cell is empty or says so. Beside +, the sign - is a word and not a gap."""
+        """Whether a cell is a missing value. In a column that also has +, the sign - is a word."""
         if cell and (cell in self.declared or (cell == "-" and "+" in self._others)):
             return False
         return is_missing(cell)
@@ -74,12 +74,12 @@ class Column:
 
     @cached_property
     def distinct(self) -> Floats:
-        """Its different numbers, in rising order."""
+        """The column's distinct numbers, in rising order."""
         return np.unique(self.values[~np.isnan(self.values)])
 
     @cached_property
     def is_whole(self) -> bool:
-        """Whether none of its numbers has a fraction."""
+        """Whether all the column's numbers are whole."""
         return bool((self.distinct == np.floor(self.distinct)).all())
 
     @cached_property
@@ -92,17 +92,17 @@ class Column:
 
     @cached_property
     def words(self) -> Counter[str]:
-        """The cells that are neither numbers nor gaps, and how often each occurs."""
+        """The cells that are neither numbers nor missing, and how often each occurs."""
         return Counter({cell: n for cell, n in self._others.items() if not self.is_gap(cell)})
 
     @property
     def gap_words(self) -> list[str]:
-        """What is written in its gaps, such as NA, where that could also be a word."""
+        """The words, such as NA, that are read as missing values but could also be real values."""
         return [cell for cell in self._others if cell.isalpha() and cell not in self.words]
 
     @cached_property
     def is_missing(self) -> Mask:
-        """For each row, whether its cell is a gap."""
+        """For each row, whether its value is missing."""
         missing, gaps = np.isnan(self.values), self._others.keys() - self.words.keys()
         if self.words:
             return np.fromiter(map(gaps.__contains__, self.cells), np.bool_, len(self.cells))
@@ -110,18 +110,21 @@ class Column:
 
     @cached_property
     def filled(self) -> int:
-        """How many cells are no gaps."""
+        """The number of cells that are not missing."""
         return len(self.cells) - self._others.total() + self.words.total()
 
     @property
     def value_count(self) -> int:
-        """How many different numbers and words it has."""
+        """The number of distinct numbers and words in the column."""
         return len(self.distinct) + len(self.words)
 
     def require_numbers(self) -> None:
-        """Raises InputError if it has no number at all."""
+        """Raises InputError if the column has no number at all."""
         if not len(self.distinct):
-            message = tr("Column {column} does not hold numbers: it has {cell}.")
+            message = tr(
+                "Column {column} does not hold numbers: for example, it has {cell}. Correct"
+                " the column, or choose another."
+            )
             cell = next(iter(self.words), self.cells[0])
             raise InputError(message.format(column=self.title, cell=quoted(cell)))
 
@@ -135,7 +138,7 @@ class Column:
 
     @property
     def title(self) -> str:
-        """How a message names it."""
+        """The column's name in quotes, or else its number, for use in messages."""
         return quoted(self.name) if self.name else str(self.number)
 
 
@@ -154,7 +157,7 @@ class Table:
     keeps_gaps: bool = False  # whether its rows with gaps were already chosen to be filled
 
     def column(self, wanted: str | int | Column) -> Column:
-        """The column with this name or, failing that, this number."""
+        """Returns the column with this name or, failing that, with this number."""
         if isinstance(wanted, Column):
             return wanted
         found = self.named(wanted) if isinstance(wanted, str) else []
@@ -162,7 +165,10 @@ class Table:
         if len(found) == 1:
             return found[0]
         message = (
-            tr("Several columns are named {name}. Give the number of one: {columns}.")
+            tr(
+                "Several columns are named {name}. Give one of these column numbers instead:"
+                " {columns}."
+            )
             if found
             else tr("There is no column {name}. The columns are: {columns}.")
         )
@@ -183,7 +189,7 @@ class Table:
 
 def check_lines(rows: int, columns: int) -> None:
     if rows == 1 and columns > _LONGEST_LONE_ROW:
-        message = tr("The file is one line of {count:,} values. Each point needs its own line.")
+        message = tr("The file is one line of {count:,} values. Put each point on its own line.")
         raise InputError(message.format(count=columns))
 
 
@@ -191,9 +197,24 @@ def check_size(rows: int, columns: int) -> None:
     if columns > COLUMN_LIMIT:
         check_lines(rows, columns)
     for count, limit, message in (
-        (rows, ROW_LIMIT, tr("The table has {count:,} rows: the limit is {limit:,}.")),
-        (columns, COLUMN_LIMIT, tr("The table has {count:,} columns: the limit is {limit:,}.")),
-        (rows * columns, CELL_LIMIT, tr("The table has {count:,} cells: the limit is {limit:,}.")),
+        (
+            rows,
+            ROW_LIMIT,
+            tr("The table has {count:,} rows: the limit is {limit:,}. Remove some rows."),
+        ),
+        (
+            columns,
+            COLUMN_LIMIT,
+            tr("The table has {count:,} columns: the limit is {limit:,}. Remove some columns."),
+        ),
+        (
+            rows * columns,
+            CELL_LIMIT,
+            tr(
+                "The table has {count:,} cells: the limit is {limit:,}. Remove some rows or"
+                " columns."
+            ),
+        ),
     ):
         if count > limit:
             raise InputError(message.format(count=count, limit=limit))
@@ -206,13 +227,18 @@ def numbered(names: Iterable[str]) -> list[Heading]:
 def tabulate(
     headings: Sequence[Heading], rows: Sequence[Row], mark: DecimalMark | None = None
 ) -> Table:
-    """The table of these rows, without the columns that have neither a name nor a cell.
+    """Makes a table of these rows, without the columns that have neither a name nor a cell.
 
     A row with too many cells is emptied, as nothing tells which cell belongs where. It keeps its
     line, and so is reported as skipped.
     """
     if not rows:
-        raise InputError(tr("The file holds no rows of data."))
+        raise InputError(
+            tr(
+                "The file holds no rows of data. Put each point on its own line, with one column"
+                " for each feature."
+            )
+        )
     width = len(headings)
     check_size(len(rows), width)
     blank = [""] * width
@@ -232,12 +258,17 @@ def tabulate(
 
 
 def of_columns(columns: Iterable[tuple[str, Role | None, Sequence[str]]]) -> Table:
-    """From each column's name, role and cells. Rows and columns are numbered from 1."""
+    """Makes a table from each column's name, role and cells. Rows and columns count from 1."""
     made = tuple(
         Column(name, n, role, cells, "point") for n, (name, role, cells) in enumerate(columns, 1)
     )
     if not made or not made[0].cells:
-        raise InputError(tr("The file holds no rows of data."))
+        raise InputError(
+            tr(
+                "The file holds no rows of data. Put each point on its own line, with one column"
+                " for each feature."
+            )
+        )
     return Table(made, tuple(range(1, len(made[0].cells) + 1)))
 
 

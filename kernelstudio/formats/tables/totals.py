@@ -1,4 +1,4 @@
-"""Rows that sum up the others, such as a total or a mean, and so are no data."""
+"""Finds rows that summarise the others, such as a total or a mean, and so are not data."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ _SPREAD_ERROR = 0.25  # a standard deviation is rounded, and may divide by n or 
 
 
 def total_rows(rows: Sequence[Row], numeric: Sequence[int], mark: DecimalMark | None) -> set[int]:
-    """Their lines. `numeric` gives the places of the columns of numbers."""
+    """Returns the line numbers of the summary rows. `numeric` lists the columns of numbers."""
     words = [row.cells[0].lower().rstrip(":：") if row.cells else "" for row in rows]
     marked = {at for at, word in enumerate(words) if word in _TOTALS or word in _ALSO_NAMES}
     if not marked or len(set(words)) <= 2:  # two words are more likely two classes

@@ -1,4 +1,4 @@
-"""A column's cells as the numbers that a dataset stores for them."""
+"""Converts a column's cells to the numbers that a dataset stores."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
@@ -25,10 +25,10 @@ class Stored(NamedTuple):
 
 
 def stored(table: Table, column: Column, known: ColumnType, order: DateOrder | None) -> Stored:
-    """The column as one of the `known` type, to which any new words are added.
+    """Converts a column to the `known` type, and adds any new words to that type.
 
-    `order` decides for dates that can be read in both ways. Raises InputError for a column that
-    cannot be read so.
+    `order` decides for dates that can be read in two ways. Raises InputError if the column cannot
+    be read as that type.
     """
     if known.kind is Kind.DATE:
         return _dates(table, column, order)
@@ -42,7 +42,7 @@ def stored(table: Table, column: Column, known: ColumnType, order: DateOrder | N
 
 
 def stored_or_text(table: Table, column: Column, kind: Kind, order: DateOrder | None) -> Stored:
-    """An unused column is never a reason to refuse a file. If need be, it is kept as text."""
+    """Converts an unused column, or keeps it as text, so that it never stops an import."""
     try:
         return stored(table, column, ColumnType(kind), order)
     except InputError:
@@ -50,7 +50,7 @@ def stored_or_text(table: Table, column: Column, kind: Kind, order: DateOrder | 
 
 
 def row_names(table: Table, column: Column | None) -> list[str]:
-    """Each row's name in this column, or else its line in the file."""
+    """Returns each row's name in this column, or else its line number in the file."""
     cells = column.cells if column else [""] * len(table.lines)
     return [cell or str(line) for cell, line in zip(cells, table.lines, strict=True)]
 
@@ -63,18 +63,26 @@ def _numbers(table: Table, column: Column) -> Floats:
     if column.words:
         column.require_numbers()
     if (row := column.doubtful_row) is not None:
-        message = tr("On line {line}, the comma in {cell} may mark decimals or thousands.")
+        message = tr(
+            "On line {line}, the comma in {cell} could be a decimal mark or a thousands separator."
+        )
         cause = message.format(line=table.lines[row], cell=quoted(column.cells[row]))
         raise ChoiceNeeded(cause, "decimal")
     for row in np.flatnonzero(np.abs(column.values) > COORDINATE_LIMIT)[:1].tolist():
-        message = tr("On line {line}, {cell} is larger than a coordinate may be: {limit}.")
+        message = tr(
+            "On line {line}, {cell} is too far from 0: the limit is {limit}. Correct the"
+            " value, or use larger units."
+        )
         line, cell = table.lines[row], quoted(column.cells[row])
         raise InputError(message.format(line=line, cell=cell, limit=short(COORDINATE_LIMIT)))
     return column.values
 
 
 def _category(column: Column, known: Sequence[str]) -> Stored:
-    """Spellings are merged much as those of classes are: 1.0 is 1, and "Male." is "male"."""
+    """Converts a column of categories to codes.
+
+    Spellings are merged much as those of classes are: 1.0 is 1, and "Male." is "male".
+    """
     words, values = list(known), np.full(len(column.cells), np.nan)
     places: dict[str | float, int] = {}
     for spell in (folded, number, str):  # the closest match is entered last, and so wins
@@ -90,7 +98,7 @@ def _category(column: Column, known: Sequence[str]) -> Stored:
 
 
 def _dates(table: Table, column: Column, order: DateOrder | None) -> Stored:
-    """The order of day and month that reads more of the cells is the right one."""
+    """Converts a column of dates to days, in the order of day and month that reads more cells."""
     cells, readings = set(column.cells), dict[DateOrder, Floats]()
     first = {cell: days(cell, "day-first") for cell in cells}
     # A date that begins with its year has only one reading.
@@ -100,12 +108,15 @@ def _dates(table: Table, column: Column, order: DateOrder | None) -> Stored:
     gaps = {each: int(np.isnan(values).sum()) for each, values in readings.items()}
     best, other = sorted(readings, key=lambda each: (gaps[each], each != order))
     if column.filled and gaps[best] == len(column.cells):
-        message = tr("Column {column} does not hold dates: it has {cell}.")
+        message = tr(
+            "Column {column} does not hold dates: for example, it has {cell}. Write each date"
+            " like 2024-01-31."
+        )
         cell = next(cell for cell in column.cells if not column.is_gap(cell))
         raise InputError(message.format(column=column.title, cell=quoted(cell)))
     differing = np.flatnonzero((readings[best] != readings[other]) & ~np.isnan(readings[best]))
     if len(differing) and gaps[best] == gaps[other] and not order:
-        message = tr("On line {line}, the date {cell} may have its day or its month first.")
+        message = tr("On line {line}, the date {cell} could have the day first or the month first.")
         line, cell = table.lines[differing[0]], quoted(column.cells[differing[0]])
         raise ChoiceNeeded(message.format(line=line, cell=cell), "dates")
     return Stored(readings[best], ColumnType(Kind.DATE), best if len(differing) else None)

@@ -1,1 +1,1 @@
-"""Results for other programs: JSON, CSV, LIBSVM and Python."""
+"""Writes results for other programs: JSON, CSV, LIBSVM, Python, GIFs and web pages."""

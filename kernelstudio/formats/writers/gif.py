@@ -10,7 +10,7 @@ _KEEP = 1  # the disposal method that leaves a frame under the next one
 
 
 class Gif:
-    """It plays for ever."""
+    """A GIF that is written one frame at a time, and that loops for ever."""
 
     def __init__(self, palette: Palette) -> None:
         self._palette, self._file = palette, io.BytesIO()

@@ -1,4 +1,4 @@
-"""Rows as LIBSVM's data files hold them, and the range file with which `svm-scale` prepares others.
+"""Writes LIBSVM's data files, and the range file with which `svm-scale` prepares other data.
 
 The labels and the indices are those of the user's own file, as far as LIBSVM can hold them.
 """
@@ -27,7 +27,11 @@ def written(value: float) -> str:
 
 
 def class_numbers(dataset: Dataset) -> list[int]:
-    """Classes that are whole numbers keep them. Otherwise two are ±1, and more count from 1."""
+    """Returns LIBSVM's label for each class.
+
+    Classes that are named by whole numbers keep them. Otherwise two classes are ±1, and more
+    classes are numbered from 1.
+    """
     values = [*map(number, dataset.class_names)]
     own = [int(value) for value in values if abs(value) < 2**31 and value.is_integer()]
     if len(set(own)) == len(values):
@@ -36,7 +40,7 @@ def class_numbers(dataset: Dataset) -> list[int]:
 
 
 class LibsvmInputs:
-    """A model's inputs as LIBSVM sees them: each at its index, and scaled as the model has it."""
+    """A model's inputs as LIBSVM sees them: each has an index, and is scaled as in the model."""
 
     def __init__(self, trained: TrainedModel) -> None:
         self._trained, self._preparation = trained, trained.preparation
@@ -46,12 +50,12 @@ class LibsvmInputs:
         self._order = np.argsort(self._indices).tolist()  # LIBSVM needs rising indices
 
     def line(self, inputs: Floats) -> str:
-        """The index:value pairs of one row of inputs."""
+        """Returns the index:value pairs of one row of inputs."""
         values = (inputs + self._shift).tolist()
         return " ".join(f"{self._indices[i]}:{written(values[i])}" for i in self._order)
 
     def data_text(self, dataset: Dataset, rows: Indices, points: Floats | None = None) -> str:
-        """A line for each of these rows. If they have no class or value, each is labelled +1.
+        """Returns a line of LIBSVM data for each row. Rows with no class or value are labelled +1.
 
         `points` gives the rows with every column of the model's dataset, if `dataset` lacks some.
         """
@@ -76,9 +80,10 @@ class LibsvmInputs:
         return has_unused or self._preparation.scaler is not None
 
     def range_text(self) -> str:
-        """For `svm-scale -r`, which takes each range to −1…1 and drops the features not listed.
+        """Returns the range file for `svm-scale -r`, which maps each range to −1…1.
 
-        Raises InputError if `svm-scale` cannot standardise the rows as the model does.
+        `svm-scale` drops the features that are not listed. Raises InputError if it cannot
+        standardise the rows as the model does.
         """
         scaler, count = self._preparation.scaler, len(self._indices)
         centre, spread = (scaler.centre, scaler.spread) if scaler else (np.zeros(count), 1.0)
@@ -87,8 +92,8 @@ class LibsvmInputs:
         has_zeros = not self._preparation.encoded(self._trained.dataset.points)[:, first].all()
         if self._indices[first] == 0 and centre[first] and has_zeros:
             message = tr(
-                "svm-scale cannot standardise feature 0 in the rows where it is 0. "
-                "Number the features from 1, or do not standardise them."
+                "LIBSVM's svm-scale cannot standardise the feature with index 0 in rows where its"
+                " value is 0. Number the features from 1, or do not standardise them."
             )
             raise InputError(message)
         low, high = (centre - spread).tolist(), (centre + spread).tolist()
@@ -97,8 +102,11 @@ class LibsvmInputs:
 
     @cached_property
     def _shift(self) -> Floats:
-        """What is added to each input. `svm-scale` never adds an index 0 that a row leaves out, so
-        it cannot centre that feature. A kernel of distances gives the same f without centring."""
+        """The amount that is added to each input, to undo the centring of feature 0.
+
+        `svm-scale` never adds an index 0 that a row leaves out, so it cannot centre that feature. A
+        kernel of distances gives the same f without centring.
+        """
         scaler, shift = self._preparation.scaler, np.zeros(len(self._indices))
         if scaler and 0 in self._indices and self._trained.settings.kernel_kind.distance_power:
             place = self._indices.index(0)
@@ -106,16 +114,23 @@ class LibsvmInputs:
         return shift
 
     def note(self) -> str:
-        """Says how the labels and the features differ from the user's own, if they do."""
+        """Returns a note on any labels and features that differ from the user's own."""
         dataset, notes = self._trained.dataset, []
         pairs = list(zip(dataset.class_names, class_numbers(dataset), strict=True))
         has_classes = self._trained.settings.task.classes(dataset) is not None
         if has_classes and any(number(name) != own for name, own in pairs):
             classes = ", ".join(f"{own} = {name}" for name, own in pairs)
-            notes.append(tr("The classes are numbered: {classes}.").format(classes=classes))
+            notes.append(
+                tr("In the LIBSVM file, the classes are numbered: {classes}.").format(
+                    classes=classes
+                )
+            )
         if not dataset.is_numeric:
             names = map("{} = {}".format, self._indices, self._preparation.input_names)
-            message = tr("Gaps are filled, dates are days since 1970, and the inputs are: {names}.")
+            message = tr(
+                "Missing values are filled in, and dates are written as days since 1970. The"
+                " features are numbered: {names}."
+            )
             notes.append(message.format(names=listed(list(names))))
         if self._preparation.scaler:
             notes.append(tr("The features are in standardised units."))
@@ -123,6 +138,6 @@ class LibsvmInputs:
 
 
 def _own_indices(names: tuple[str, ...]) -> list[int]:
-    """The index in each of these names, such as 7 in x7, if every name has one of its own."""
+    """Returns the index in each name, such as 7 in x7, or [] unless all have their own."""
     indices = [int(match[1]) for match in map(_INDEXED.fullmatch, names) if match]
     return indices if len(set(indices)) == len(names) else []

@@ -1,4 +1,4 @@
-"""LIBSVM's model file, for `svm-predict`. It is in the model's units."""
+"""Writes LIBSVM's model file, for `svm-predict`. Its numbers are in the model's units."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -34,12 +34,25 @@ class _Term(NamedTuple):
 
 
 def model_text(trained: TrainedModel) -> str:
-    """A model that predicts as ours does. Raises InputError if LIBSVM cannot hold it."""
+    """Returns a LIBSVM model file that predicts as our model does.
+
+    Raises InputError if LIBSVM cannot represent the model.
+    """
     kind = trained.settings.model_kind
     if not kind.libsvm_name:
-        raise InputError(tr("LIBSVM has no such model: {name}.").format(name=tr(kind.title)))
+        raise InputError(
+            tr(
+                "LIBSVM has no such model: {name}. Choose the hard-margin, soft-margin or"
+                " one-class SVM, or support vector regression."
+            ).format(name=tr(kind.title))
+        )
     if any(machine.pair.negative is None for machine in trained.machines):
-        raise InputError(tr("LIBSVM holds several classes only as one against one. Choose that."))
+        raise InputError(
+            tr(
+                "With more than two classes, LIBSVM supports only one-vs-one. Choose one-vs-one"
+                " instead of one-vs-rest."
+            )
+        )
     kernel = _kernel(trained.machines[0].solution.kernel)
     require_fits(trained)
     body = _classes if kind.task.needs_classes else _function
@@ -57,13 +70,17 @@ def require_fits(trained: TrainedModel) -> None:
     if trained.fits:
         return
     reasons = {
-        Status.NEEDS_TWO_CLASSES: tr("There is no model yet: it needs points of both classes."),
-        Status.NEEDS_POINTS: tr("There is no model yet: it needs points."),
+        Status.NEEDS_TWO_CLASSES: tr("There is no model yet. Add points of both classes."),
+        Status.NEEDS_POINTS: tr("There is no model yet. Add some points."),
         Status.NOT_SEPARABLE: tr(
-            "There is no model, as no hard margin separates these points. Choose the soft margin."
+            "There is no model, because no hard margin separates these points. Choose the soft"
+            " margin."
         ),
     }
-    otherwise = tr("There is no model, as the solver found no solution that it could verify.")
+    otherwise = tr(
+        "There is no model, because the solver found no solution that it could verify. Try"
+        " standardising the features, or other settings."
+    )
     status = next(m.solution.status for m in trained.machines if m.solution.fit is None)
     raise InputError(reasons.get(status, otherwise))
 
@@ -83,7 +100,11 @@ def _function(trained: TrainedModel, kernel: Kernel, inputs: LibsvmInputs) -> li
 
 
 def _classes(trained: TrainedModel, kernel: Kernel, inputs: LibsvmInputs) -> list[str]:
-    """Each support vector has a weight against every other class. f > 0 votes for the earlier."""
+    """Returns the lines of a classifier's model file.
+
+    Each support vector has a weight against every other class. In each pair of classes, f > 0 is a
+    vote for the earlier class.
+    """
     numbers = class_numbers(trained.dataset)
     order = sorted({side for m in trained.machines for side in m.pair if side is not None})
     sign = -1
@@ -113,8 +134,10 @@ def _classes(trained: TrainedModel, kernel: Kernel, inputs: LibsvmInputs) -> lis
 
 
 def _tie(trained: TrainedModel, inputs: LibsvmInputs, least: float) -> float:
-    """How far to move f so that LIBSVM gives a point on the boundary our answer. It has to move
-    further for rows that pass through `svm-scale`, which writes only six digits."""
+    """Returns how far to shift f so that LIBSVM gives a point on the boundary our answer.
+
+    The shift is larger for rows that pass through `svm-scale`, which writes only six digits.
+    """
     return max(least, SMALLEST, tie_threshold(trained) if inputs.needs_scaling else 0.0)
 
 
@@ -128,8 +151,8 @@ def _terms(machine: Machine, fit: Fit, kernel: Kernel) -> list[_Term]:
     if kernel.libsvm_name == "linear" and fit.w is not None:
         return [_Term(machine.pair, fit.w, 1.0)]  # f = w·x + b, in one term
     message = tr(
-        "LIBSVM's sum over the support vectors would round to the wrong answer at some "
-        "of these points. Standardise the points, or lower C."
+        "LIBSVM would predict some of these points wrongly, because of rounding errors."
+        " Standardise the features, or lower C."
     )
     raise InputError(message)
 
@@ -138,12 +161,12 @@ def _kernel(kernel: Kernel) -> Kernel:
     if held := kernel.as_libsvm():
         return held
     if kernel.is_lift:
-        cause = tr("A LIBSVM model cannot hold this lift.")
+        cause = tr("LIBSVM does not support this lift.")
     elif kernel.is_typed:
-        cause = tr("A LIBSVM model cannot hold a typed kernel.")
+        cause = tr("LIBSVM does not support a kernel that is typed as a formula.")
     else:
         cause = tr("LIBSVM has no {name} kernel.").format(name=tr(kernel.title))
-    advice = tr("It holds the linear, polynomial, Gaussian and sigmoid kernels.")
+    advice = tr("Choose the linear, polynomial, Gaussian or sigmoid kernel.")
     raise InputError(sentences(cause, advice))
 
 
@@ -152,7 +175,7 @@ def _tolerance(fit: Fit) -> float:
 
 
 def _keeps_answers(fit: Fit, kernel: Kernel, centres: Floats, weights: Floats) -> bool:
-    """Whether the plain sum, as LIBSVM forms it, gives each point its side or its value."""
+    """Whether LIBSVM's plain sum over the support vectors gives each point our class or value."""
     points, values = fit.dataset.points, fit.dataset.values
     norms, sizes = kernel.norms(points), kernel.norms(centres)
     assert norms is not None and sizes is not None

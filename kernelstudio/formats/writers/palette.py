@@ -1,4 +1,4 @@
-"""One set of colours for all of an animation's frames, so that a file need only hold changes."""
+"""One palette for all of an animation's frames, so that a file needs to store only changes."""
 
 from collections.abc import Iterable
 
@@ -15,7 +15,7 @@ _PITCH = 4
 
 
 class Palette:
-    """It has the colours of large flat areas exactly, and a spread of others for edges."""
+    """A palette with the exact colours of large flat areas, and a spread of others for edges."""
 
     def __init__(self, samples: Iterable[Image.Image]) -> None:
         rows = Image.fromarray(np.vstack([np.asarray(each)[::3] for each in samples]))
@@ -43,5 +43,5 @@ class Palette:
 
 
 def changes(pixels: Pixels, earlier: Pixels | None) -> Pixels:
-    """Returns `pixels`, made clear wherever they equal the earlier ones."""
+    """Returns `pixels`, made transparent wherever they equal the earlier pixels."""
     return pixels if earlier is None else pixels | (pixels == earlier) * np.uint8(CLEAR)

@@ -1,4 +1,4 @@
-"""The solved points as a table for a spreadsheet. `readers/exported.py` reads it again."""
+"""Writes the points and results as CSV for a spreadsheet. `readers/exported.py` reads it back."""
 
 import codecs
 import math
@@ -35,7 +35,10 @@ _Column = tuple[str, Iterable[str]]  # a heading, and cells as they are written
 
 
 def points_csv(dataset: Dataset, trained: TrainedModel | None) -> bytes:
-    """Values that do not exist, such as the perceptron's slack, are left empty."""
+    """Returns a CSV file of the points and their results.
+
+    Values that do not exist, such as the perceptron's slack, are left empty.
+    """
     task = trained.settings.task if trained else CLASSIFICATION
     trained = trained if trained and trained.fits else None
     results, empty = list(_results(trained)) if trained else [], [""] * len(dataset)
@@ -59,7 +62,7 @@ def points_csv(dataset: Dataset, trained: TrainedModel | None) -> bytes:
 
 
 def answers_csv(rows: Dataset, trained: TrainedModel, decision: Floats) -> bytes:
-    """Each row's name and answer, then its own cells. `decision` is f at these rows."""
+    """Returns CSV with each row's name, prediction and cells. `decision` is f at these rows."""
     answers, is_tie = trained.answers(decision), trained.is_tie(decision)
     task, names = trained.settings.task, map(rows.row_name, range(len(rows)))
     predicted = _classes(trained.dataset, answers) if task.needs_classes else _numbers(answers)
@@ -92,7 +95,11 @@ def _is_plain(dataset: Dataset) -> bool:
 
 
 def _marked_names(dataset: Dataset, task: Task) -> Iterator[str]:
-    """A table opens with a label or with a target, so only one without classes has its target."""
+    """Yields the headings of the dataset's columns, marked with their roles and kinds.
+
+    A table opens with either a label or a target, so the target is marked only if there are no
+    classes.
+    """
     target = None if dataset.classes is not None else task.target_column(dataset)
     for column, name in enumerate(dataset.feature_names):
         marks = ["target"] if column == target else ["unused"] * (column in dataset.roles.ignored)
@@ -125,7 +132,9 @@ def _predicted(trained: TrainedModel) -> Iterable[str]:
 
 
 def _results(trained: TrainedModel) -> Iterator[_Column]:
-    """The columns of each fit. At a row that it was not trained on, only f has a value."""
+    """Yields the result columns of each fit. In a row that it was not trained on, only f has a
+    value.
+    """
     dataset, names = trained.dataset, trained.dataset.class_names
     for machine, fit, f in zip(trained.machines, trained.fits, trained.own_decision, strict=True):
         others = np.delete(np.arange(len(dataset)), machine.rows)
@@ -143,7 +152,10 @@ def _results(trained: TrainedModel) -> Iterator[_Column]:
 
 
 def _cells(kind: ColumnType, values: Floats) -> Iterator[str]:
-    """A gap stays empty, and a date is left for a spreadsheet to take as one."""
+    """Returns a column's cells as CSV text.
+
+    A missing value stays empty. A date is not quoted, so that a spreadsheet reads it as a date.
+    """
     if kind.kind is Kind.NUMBER:
         return _numbers(values)
     cells = map(kind.text, values.tolist())

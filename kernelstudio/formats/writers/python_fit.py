@@ -1,4 +1,4 @@
-"""The lines of a script that fit the model, from what it and its kernel declare."""
+"""Writes the lines of a script that train the model, from what the model and its kernel declare."""
 
 import textwrap
 from collections.abc import Iterable
@@ -54,7 +54,7 @@ def comment(text: str) -> list[str]:
 
 
 def listed(items: Iterable[str], brackets: str = "[]") -> str:
-    """A list, or a dict's entries, over as few lines as it needs."""
+    """Returns the source of a list, or of a dict's entries, on as few lines as possible."""
     lines = [""]
     for item in items:
         if lines[-1] and len(lines[-1]) + len(item) >= WIDTH:
@@ -67,8 +67,10 @@ def listed(items: Iterable[str], brackets: str = "[]") -> str:
 
 
 def fit_source(trained: TrainedModel, seen: str) -> FitSource:
-    """Defines f or `machines`, and `predict`. `seen` is the expression for what the kernel sees
-    of the rows in its braces."""
+    """Returns the source that defines f or `machines`, and `predict`.
+
+    `seen` is the expression for the kernel's inputs, with braces where the rows go.
+    """
     in_python, task = trained.settings.estimator().in_python(trained.fits), trained.settings.task
     kernel, dimension = trained.fits[0].kernel, trained.fits[0].dataset.dimension
     is_weighted = any(fit.dataset.weights is not None for fit in trained.fits)
@@ -116,7 +118,7 @@ def _machines(trained: TrainedModel, source: FitSource, is_weighted: bool) -> li
 
 
 def _expansion(lines: list[str], seen: str) -> list[str]:
-    """These lines, which leave the coefficients in c and the offset in b, and then f."""
+    """Wraps lines that compute the coefficients c and the bias b, and adds the definition of f."""
     return [
         f"inputs = {seen.format('X')}",
         *lines,
@@ -128,7 +130,7 @@ def _expansion(lines: list[str], seen: str) -> list[str]:
 
 
 def _stated(estimator: Estimator, trained: TrainedModel, seen: str, doubt: str) -> FitSource:
-    """With our own solution written out, where scikit-learn would find another."""
+    """Returns source that states our own solution, for when scikit-learn may find another."""
     given: dict[str, list[str]] = {"c": [], "b": []}
     for fit in trained.fits:
         terms = [fit.expansion(index) for index in range(len(fit.functions))]
@@ -138,7 +140,10 @@ def _stated(estimator: Estimator, trained: TrainedModel, seen: str, doubt: str) 
             c, b = c[:, 0] * (not fit.is_flat), b[0]  # if w = 0, the terms only add rounding
         given["c"].append(f"np.array({listed(map(repr, c.tolist()))})")
         given["b"].append(repr(b.tolist()))
-    note = tr("So c and b are those that Kernel Studio found, in place of this model's:")
+    note = tr(
+        "So this script uses the coefficients c and the bias b that Kernel Studio found,"
+        " instead of training this model:"
+    )
     lines = [
         *comment(sentences(doubt, note)),
         f"# {_constructor(estimator, trained.fits[0].kernel)}",
@@ -170,7 +175,12 @@ def _estimator(
     elif _needs_matrix(estimator, kernel):
         seen = f"kernel({seen}, {seen.format('X')})"
         if not estimator.takes_kernel:
-            lines += comment(tr("Features whose dot products are κ, from the Gram matrix."))
+            lines += comment(
+                tr(
+                    "This model takes no kernel, so the Gram matrix is turned into features whose"
+                    " dot products equal κ."
+                )
+            )
             lines += [
                 f"values, vectors = np.linalg.eigh({seen.format('X')})",
                 "kept = values > 1e-13 * values.max()",
@@ -178,7 +188,12 @@ def _estimator(
             ]
             seen += " @ basis"
     if is_centred := any(centred_features(estimator, trained, each)[1] for each in trained.fits):
-        lines += comment(tr("Centring leaves f as it is, and spares scikit-learn's precision."))
+        lines += comment(
+            tr(
+                "Subtracting the mean does not change f, and it makes scikit-learn's rounding"
+                " errors smaller."
+            )
+        )
         lines.append(f"centre = {seen.format('X')}.mean(axis=0)")
         seen = f"{seen} - centre"
 
@@ -193,8 +208,8 @@ def _estimator(
         lines.append(f"b = model.intercept_.item(){shift}")
     if any(isinstance(each, DualFit) and each.b_interval for each in trained.fits):
         note = tr(
-            "A whole range of b is optimal here, and scikit-learn may take any of them. "
-            "This moves f to the b that Kernel Studio chose."
+            "Many values of b are equally good here, and scikit-learn may choose any of them. The"
+            " next line shifts f so that it uses the b that Kernel Studio chose."
         )
         lines += [*comment(note), "shift, b = chosen_b - b, chosen_b"]
         given["chosen_b"], answer = [repr(float(f.b)) for f in trained.fits], f"{answer} + shift"

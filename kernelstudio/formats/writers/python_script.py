@@ -1,4 +1,4 @@
-"""A short script that reproduces a trained model with scikit-learn: its data, and its results.
+"""Writes a short script that reproduces a trained model and its results with scikit-learn.
 
 Nothing that the user typed reaches it as code: a formula is written from its parsed tree, and a
 name as a string literal.
@@ -56,21 +56,34 @@ _DAYS_SINCE_1970 = """def days_since_1970(dates):
 
 
 def script(trained: TrainedModel) -> str:
-    """It defines X, and f for rows in the same units. Raises InputError if there is no model."""
+    """Returns a script that defines X, and f for rows in the same units as X.
+
+    Raises InputError if there is no model.
+    """
     require_fits(trained)
     if (count := len(trained.dataset) * len(trained.feature_columns)) > VALUE_LIMIT:
-        message = tr("{count:,} values are too many for a script: the limit is {limit:,}.")
+        message = tr(
+            "{count:,} values are too many for a script: the limit is {limit:,}. Use fewer"
+            " rows or features."
+        )
         raise InputError(message.format(count=count, limit=VALUE_LIMIT))
     preparation = _preparation(trained)
     source = fit_source(trained, "prepare({})" if preparation else "{}")
-    code = [*_weighting(trained), *preparation, *source.lines, *_results(trained, source.results)]
+    code = [
+        *comment(tr("Train the model. Afterwards, f(points) gives its value at each point.")),
+        *_weighting(trained),
+        *preparation,
+        *source.lines,
+        *comment(tr("Print the results. The comments give Kernel Studio's results, to compare.")),
+        *_results(trained, source.results),
+    ]
     imports = [line for name, line in _IMPORTS.items() if any(name in each for each in code)]
     lines = ["import numpy as np", *sorted(imports + source.imports), "", *_data(trained), ""]
     return "\n".join(lines + code) + "\n"
 
 
 def _codes(trained: TrainedModel) -> list[int]:
-    """Each class's value of y."""
+    """Returns the value of y that stands for each class in the script."""
     count = len(trained.dataset.class_names)
     return [-1, 1] if count == 2 else list(range(count))
 
@@ -113,11 +126,11 @@ def _data(trained: TrainedModel) -> list[str]:
 
 
 def _weighting(trained: TrainedModel) -> list[str]:
-    """Applies the class weights, and leaves out the rows of weight 0."""
+    """Returns the lines that apply the class weights, and leave out the rows of weight 0."""
     dataset, settings, lines = trained.dataset, trained.settings, []
     names = ("X", "weights") if _targets(trained) is None else ("X", "y", "weights")
     leaving_out = [
-        *comment(tr("A point of weight 0 takes no part.")),
+        *comment(tr("Points with weight 0 are not used in training.")),
         f"{', '.join(names)} = {', '.join(f'{name}[weights > 0]' for name in names)}",
     ]
     rows = training_rows(dataset)
@@ -138,7 +151,9 @@ def _weighting(trained: TrainedModel) -> list[str]:
 
 
 def _preparation(trained: TrainedModel) -> list[str]:
-    """Defines `prepare`, which does what `Preparation` does, if that does anything."""
+    """Returns the lines that define `prepare`, the script's version of `Preparation`, if it is
+    needed.
+    """
     dataset, columns = trained.dataset, trained.feature_columns
     scaling = ["StandardScaler()"] if trained.scaler else []
     if dataset.is_numeric:
@@ -159,7 +174,7 @@ def _printed(name: str, expression: str, ours: object) -> str:
 
 
 def _rounded(name: str, expression: str, ours: Floats | float) -> str:
-    """To the places that show our values, so that a 0 does not print as 1e-17."""
+    """Returns a line that prints a rounded result, so that a 0 does not print as 1e-17."""
     sizes = np.abs(np.ravel(ours))
     places = _DIGITS
     if sizes.any():
@@ -171,7 +186,7 @@ def _rounded(name: str, expression: str, ours: Floats | float) -> str:
 
 
 def _results(trained: TrainedModel, available: dict[str, str]) -> list[str]:
-    """Each result that the script can work out, with ours beside it."""
+    """Returns a line that prints each result, with our own value in a comment beside it."""
     solution, fit, lines = trained.machines[0].solution, trained.fits[0], []
     for key, name in (("support_vectors", "support vectors:"), ("updates", "updates:")):
         if key in available and solution.fact(key) is not None:
@@ -183,7 +198,7 @@ def _results(trained: TrainedModel, available: dict[str, str]) -> list[str]:
     tested = on_test_rows(trained)
     match trained.settings.task:
         case Classification():
-            lines.append(_printed("mistakes:", "np.sum(predict(X) != y)", _mistakes(trained)))
+            lines.append(_printed("misclassified:", "np.sum(predict(X) != y)", _mistakes(trained)))
             if tested:
                 share = "np.mean(predict(X_test) == y_test)"
                 lines.append(_rounded("test accuracy:", share, tested.accuracy or 0.0))
@@ -206,6 +221,6 @@ def _results(trained: TrainedModel, available: dict[str, str]) -> list[str]:
 
 
 def _mistakes(trained: TrainedModel) -> int:
-    """Among the rows that the script keeps."""
+    """Counts the misclassified points or outliers among the rows that the script keeps."""
     kept = np.concatenate([machine.rows for machine in trained.machines])
     return int(np.isin(trained.mistakes, kept).sum())

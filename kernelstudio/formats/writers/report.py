@@ -1,4 +1,4 @@
-"""The objects that `solve --json` and `mercer --json` print. Their keys are a contract."""
+"""The objects that `solve --json` and `mercer --json` print. Programs rely on their keys."""
 
 import math
 from collections.abc import Iterable
@@ -30,9 +30,10 @@ _KEYS = (
 
 
 class Report:
-    """An attribute for each key. One with an entry for each point runs over all but the test rows.
+    """The results of a solve, with an attribute for each key of `solve --json`.
 
-    What takes a kernel's values is worked out when it is first read.
+    An attribute with an entry for each point covers every row except the test rows. Attributes that
+    need kernel values are computed when they are first read.
     """
 
     def __init__(
@@ -43,8 +44,12 @@ class Report:
         columns: Iterable[ColumnReport] = (),
         skipped: Iterable[int] = (),
     ) -> None:
-        """`labels` has what a prediction gives for each class. By default that is its name.
-        `columns` and `skipped` account for the source's columns, and the lines of its rows."""
+        """Collects the results of a trained model.
+
+        `labels` gives the value that a prediction returns for each class, which by default is its
+        name. `columns` describes the source's columns, and `skipped` lists the lines of skipped
+        rows.
+        """
         self._labels = labels
         self._trained, self._rows = trained, non_test_rows(trained.dataset)
         dataset, task, first = trained.dataset, trained.settings.task, trained.machines[0]
@@ -82,7 +87,7 @@ class Report:
         self.test: dict[str, Any] | None = held_out_report(scores, labels) if scores else None
 
     def as_dict(self) -> dict[str, Any]:
-        """The keys that every model has, and then any other fact that this model's fit reports."""
+        """Returns the keys that every model has, and then any other facts that this fit reports."""
         values = {key: getattr(self, key) for key in _KEYS}
         return values | {key: value for key, value in self._facts.items() if key not in values}
 
@@ -157,8 +162,11 @@ class Report:
 
 
 def user_points(dataset: Dataset, columns: list[int]) -> NDArray[Any]:
-    """These columns of all but the test rows, as the user knows them. Among numbers a gap is NaN.
-    With words or dates the array holds objects, and a gap is None."""
+    """Returns these columns as the user gave them, without the test rows.
+
+    If all are numbers, a missing value is NaN. With words or dates the array holds objects, and a
+    missing value is None.
+    """
     rows = non_test_rows(dataset)
     if all(dataset.types[column].kind is Kind.NUMBER for column in columns):
         return dataset.points[rows].take(columns, axis=1)
@@ -191,7 +199,7 @@ def is_multiclass(trained: TrainedModel) -> bool:
 def answers(
     trained: TrainedModel, points: Floats, labels: NDArray[Any] | None = None
 ) -> NDArray[Any]:
-    """For each row: its class's name, its value, ±1 for inlier and outlier, or its components."""
+    """Returns each row's prediction: a class, a value, ±1 for inlier and outlier, or components."""
     task = trained.settings.task
     if task.predicts:
         return task.labelled(trained.dataset, trained.predict(points), labels)
@@ -204,7 +212,7 @@ def answers(
 
 
 def predictions(trained: TrainedModel, queries: Floats) -> NDArray[Any] | None:
-    """f at each query, where the model is one function; otherwise its answers."""
+    """Returns f at each query if the model is one function, and otherwise its predictions."""
     if not trained.fits:
         return None
     if is_multiclass(trained) or not trained.settings.task.predicts:
@@ -235,7 +243,7 @@ def held_out_report(scores: Assessment, labels: NDArray[Any] | None) -> dict[str
 
 
 def plain(value: Any) -> Any:
-    """`value` in JSON's own types, which have no NaN and no infinity."""
+    """Converts `value` to JSON's types. NaN and infinity become None."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""Where scikit-learn would not give our answers, and how near it comes elsewhere."""
+"""Finds the cases in which scikit-learn may not reproduce our answers."""
 
 import numpy as np
 
@@ -20,15 +20,20 @@ _NEARLY = 1e-6  # two numbers that agree to this share may come out in either or
 
 
 def doubt_about(estimator: Estimator, trained: TrainedModel) -> str:
-    """Why scikit-learn may give other answers than ours, if it may."""
+    """Returns a sentence on why scikit-learn may give different answers, or "" if it will agree."""
     if any(machine.solution.status is Status.INDEFINITE_KERNEL for machine in trained.machines):
-        return tr("This kernel is indefinite, so scikit-learn may find another solution.")
+        return tr(
+            "This is not a valid kernel for these points, so scikit-learn may find a different"
+            " solution."
+        )
     if any(fit.is_flat for fit in trained.fits):
-        return tr("Here w = 0, so scikit-learn's rounding may decide its predictions.")
+        return tr("Here w = 0, so scikit-learn's predictions may depend on rounding errors.")
     if not trained.settings.task.predicts and _has_arbitrary_components(trained.fits[0]):
-        return tr("These components are not unique, so scikit-learn may find others.")
+        return tr("These components are not unique, so scikit-learn may find different components.")
     if isinstance(fit := trained.fits[0], DualFit) and (fit.coefficients == fit.bounds).all():
-        return tr("The range of optimal b has no end here, so scikit-learn finds no solution.")
+        return tr(
+            "The range of optimal values of b is unbounded here, so scikit-learn finds no solution."
+        )
     if not estimator.is_libsvm:
         return ""
     values = trained.fits[0].dataset.values
@@ -40,12 +45,13 @@ def doubt_about(estimator: Estimator, trained: TrainedModel) -> str:
     if max(_libsvm_error(estimator, trained, fit) for fit in trained.fits) <= room:
         return ""
     return tr(
-        "LIBSVM keeps kernel values in single precision, so here it may be only roughly right."
+        "scikit-learn uses LIBSVM, which stores kernel values in single precision. Here that may"
+        " make its results inaccurate."
     )
 
 
 def _libsvm_error(estimator: Estimator, trained: TrainedModel, fit: Fit) -> float:
-    """About the most by which LIBSVM's f can be wrong."""
+    """Estimates the largest error in the f that LIBSVM computes."""
     points = centred_features(estimator, trained, fit)[0]
     diagonal = (points**2).sum(axis=1) if is_linear(fit.kernel) else fit.kernel.diagonal(points)
     norms = np.sqrt(np.abs(diagonal))
@@ -62,7 +68,7 @@ def _has_arbitrary_components(fit: Fit) -> bool:
 
 
 def centred_features(estimator: Estimator, trained: TrainedModel, fit: Fit) -> tuple[Floats, bool]:
-    """What the estimator works on, and whether the script centres it to spare precision."""
+    """Returns the estimator's features, and whether the script centres them to reduce rounding."""
     kernel, points, task = fit.kernel, fit.dataset.points, trained.settings.task
     if kernel.is_lift and (features := kernel.features(points)) is not None:
         points = features
@@ -75,5 +81,5 @@ def centred_features(estimator: Estimator, trained: TrainedModel, fit: Fit) -> t
 
 
 def is_linear(kernel: Kernel) -> bool:
-    """Whether the estimator is given φ(x) itself."""
+    """Whether the estimator is given the features φ(x) themselves, with a linear kernel."""
     return kernel.is_lift or kernel.is_linear

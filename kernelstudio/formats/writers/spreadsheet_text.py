@@ -1,4 +1,4 @@
-"""Writes a user's words so that a spreadsheet shows them as they are, and runs none."""
+"""Writes a user's text so that a spreadsheet shows it unchanged, and never runs it as a formula."""
 
 import re
 
@@ -12,7 +12,7 @@ _CONVERTED = re.compile(
 
 
 def is_plain_number(word: str) -> bool:
-    """Whether a spreadsheet may take the word for a number, as it would show it unchanged."""
+    """Whether the word is a number that a spreadsheet would show unchanged."""
     return _KEPT_AS_TYPED.fullmatch(word) is not None
 
 

@@ -1,4 +1,4 @@
-"""How another program, whose rounding is coarser than ours, can still break ties as we do."""
+"""Thresholds that let another program, with larger rounding errors, break ties as we do."""
 
 import numpy as np
 
@@ -10,15 +10,17 @@ _ON_THE_BOUNDARY = 1e-4
 
 
 def tie_threshold(trained: TrainedModel) -> float:
-    """How near to 0 an f should count as 0. It is 0 unless some row lies on a boundary."""
+    """Returns how near to 0 an f must be to count as 0. It is 0 unless a row lies on a boundary."""
     room, has_ties = clearances(trained)
     largest = _ON_THE_BOUNDARY * max(1.0, *(abs(fit.b) for fit in trained.fits))
     return float(f"{min(largest, room.min(initial=np.inf) / 2):.0e}") if has_ties else 0.0
 
 
 def clearances(trained: TrainedModel) -> tuple[Floats, bool]:
-    """How far f would have to move to change an answer, at each row that is not on a boundary,
-    and whether any row is on one."""
+    """Returns how far f is from changing each answer, and whether any row is on a boundary.
+
+    The distances are only for the rows that are not on a boundary.
+    """
     values = trained.own_decision
     level = max(fit.rounding for fit in trained.fits)
     if trained.machines[0].pair.negative is None:

@@ -28,22 +28,26 @@ def web_page(
     sides: Sequence[Picture] = (),
     pivot: int = 0,
 ) -> bytes:
-    """A lecture's pictures are its pages. The other kinds have a play button.
+    """Returns a web page that shows the pictures in turn.
 
-    The pictures of an animation or a turn are laid over the first, so they may be clear where
-    they equal it. `sides` show the picture at the index `pivot` as the camera goes round it.
+    A lecture's pictures are its pages. The other kinds have a play button, and their pictures are
+    drawn over the first, so they may be transparent where they equal it. `sides` show the picture
+    at the index `pivot` as the camera goes round it.
     """
     style, script = (
         resource("player", name).read_text(encoding="utf-8") for name in ("player.css", "player.js")
     )
     hint = {
         "lecture": tr("Use the arrow keys, or swipe, to change the page."),
-        "animation": tr("Drag the slider, or use the arrow keys. Space plays and pauses."),
-        "turn": tr("Drag the picture to turn it, or use the arrow keys."),
+        "animation": tr(
+            "Drag the slider, or use the arrow keys, to change the frame. Press Space to play or"
+            " pause."
+        ),
+        "turn": tr("To rotate the picture, drag it or use the arrow keys."),
     }[kind]
     if sides:
         hint = tr(
-            "Drag the picture, or press Shift and an arrow key, to turn frame {number}."
+            "To rotate frame {number}, drag the picture, or hold Shift and press an arrow key."
         ).format(number=pivot + 1)
     play, pause, previous, following, name = map(
         escape, (tr("Play"), tr("Pause"), tr("Step back"), tr("Step forward"), tr("Picture"))

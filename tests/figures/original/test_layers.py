@@ -116,7 +116,7 @@ def test_an_export_without_its_answer_holds_no_result_and_no_multipliers(tmp_pat
         assert words in key
         assert words not in sheet
     assert open_source(tmp_path / "key.svg").multipliers == pytest.approx((0.25, 0, 0.25))
-    with pytest.raises(ks.InputError, match="carries no study"):
+    with pytest.raises(ks.InputError, match="no study inside"):
         open_source(tmp_path / "sheet.svg")
     result.export(tmp_path / "asked.svg", hide="answer", embed_study=True)
     assert open_source(tmp_path / "asked.svg").multipliers is None

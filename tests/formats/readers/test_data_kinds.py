@@ -182,11 +182,11 @@ REFUSED = {
     "-v7": b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM",
     "could run code": saved(np.savez, X=X, y=WORDS.astype(object)),
     "1,000,000,000,000 rows": declaring((10**12, 0)),
-    "unpacks to more": declaring((1000, 3), "<U1000000"),
+    "When it is uncompressed": declaring((1000, 3), "<U1000000"),
     "NumPy file is damaged": declaring((4, 3)),
     "toarray": saved(save_npz, csc_array(X)),
-    "cut short": json.dumps(RECORDS)[:-9],
-    "differ in length": json.dumps({**COLUMNS, "k": [1]}),
+    "end of the file is missing": json.dumps(RECORDS)[:-9],
+    "different lengths": json.dumps({**COLUMNS, "k": [1]}),
     "2,601 columns": json.dumps([{f"c{n}": 1} for n in range(2601)]),
     "neither a study": json.dumps({"settings": {"C": 1}, "points": ROWS}),
     "100,001 rows": matlab(X=np.zeros((100_001, 2), np.int8), y=Y),
@@ -217,7 +217,7 @@ def test_a_zip_archive_is_not_called_a_damaged_workbook():
 
 
 def test_matlab_vectors_x_and_y_are_not_taken_for_points_and_labels():
-    with pytest.raises(InputError, match="X must have two columns"):
+    with pytest.raises(InputError, match="several arrays that could be the labels"):
         read(matlab(x=X[:, 0], y=X[:, 1], label=Y))
 
 
@@ -278,7 +278,7 @@ def test_a_column_of_ones_is_left_aside_when_two_coordinates_remain(pattern):
     imported = read(lines(pattern))
     assert imported.dataset.points.tolist() == X.tolist()
     assert imported.dataset.labels.tolist() == [1, -1, -1, 1]
-    assert "only ones" in imported.message
+    assert "Every number in it is 1" in imported.message
 
 
 def test_a_column_of_ones_is_kept_when_it_is_needed():

@@ -68,7 +68,7 @@ def test_other_files_are_left_to_the_other_readers(data):
 
 def test_a_photograph_is_told_that_it_carries_no_study():
     Image.new("RGB", (4, 4)).save(photo := io.BytesIO(), "jpeg")
-    with pytest.raises(InputError, match="carries no study"):
+    with pytest.raises(InputError, match="no study inside"):
         embedded_study(photo.getvalue())
 
 

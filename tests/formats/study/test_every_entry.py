@@ -172,7 +172,11 @@ def test_a_study_that_could_not_be_reopened_is_not_written():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("[2.0, 0.4, 6.0, 1e-09]", "[2, 0.4]", "“dataset.points[1]” must be as long as the first"),
+        (
+            "[2.0, 0.4, 6.0, 1e-09]",
+            "[2, 0.4]",
+            "“dataset.points[1]” must have as many values as the first",
+        ),
         ("[2.0, 0.4, 6.0, 1e-09]", '"AAAA"', "“dataset.points[1]” must be a list of numbers, or"),
         ("[0, 1, 2, 1]", "[0, 1, 3, 1]", "Each point's class needs a name"),
         ("[0, 1, 2, 1]", "[0, 1.5, 2, 1]", "“dataset.classes[1]” must be a whole number"),

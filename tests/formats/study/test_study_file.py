@@ -160,7 +160,7 @@ def test_a_study_past_the_size_limit_is_refused():
 
 def test_a_file_cut_anywhere_is_called_cut_short():
     for length in range(1, len(VERSION_1.rstrip())):
-        with pytest.raises(InputError, match="cut short"):
+        with pytest.raises(InputError, match="end of the file is missing"):
             loads(VERSION_1[:length])
 
 

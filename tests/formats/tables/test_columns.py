@@ -167,7 +167,7 @@ def test_the_user_can_change_a_column_s_kind():
     )
     dates = beside_numbers(cycled(20240131, 20240229), kinds={"it": Kind.DATE}).dataset
     assert dates.cells(0)[:2] == ["2024-01-31", "2024-02-29"]
-    with pytest.raises(InputError, match="does not hold numbers: it has “red”"):
+    with pytest.raises(InputError, match="does not hold numbers: for example, it has “red”"):
         beside_numbers(cycled("red", "blue"), kinds={"it": Kind.NUMBER})
 
 
@@ -186,8 +186,8 @@ def test_gaps_are_filled_unless_the_user_skips_them_or_they_would_be_drawn():
     assert len(read(GAPPY).dataset) == len(read(GAPPY, x="u", y="w", missing="fill").dataset) == 60
     for imported in (read(GAPPY, missing="skip"), read(GAPPY, x="u", y="w")):
         assert imported.dataset.class_names == ("a", "b")
-        assert "Skipped 20 rows with no value in column “w”" in imported.message
-        assert "Every row of these classes is skipped: “c”." in imported.message
+        assert "Skipped 20 rows with a missing value in column “w”" in imported.message
+        assert "all their rows were skipped: “c”." in imported.message
 
 
 def test_a_row_with_no_label_or_no_feature_is_skipped():
@@ -209,12 +209,15 @@ def test_na_is_a_class_if_the_label_is_named_as_a_category():
 
 
 def test_a_feature_that_gives_the_answer_is_named():
-    assert "“it” alone gives the answer" in beside_numbers([c.upper() * 2 for c in CLASSES]).message
+    assert (
+        "“it” alone gives the right answer"
+        in beside_numbers([c.upper() * 2 for c in CLASSES]).message
+    )
     in_cents = {"u": U, "cents": [100 * v for v in V], "price": V}
-    assert "“cents” alone gives the answer" in read(in_cents, target="price").message
+    assert "“cents” alone gives the right answer" in read(in_cents, target="price").message
     marks = np.linspace(0, 100, 4 * COUNT).round(2)
     passed = {"u": U * 4, "v": V * 4, "mark": marks, "class": marks >= 40}
-    assert "“mark” alone gives the answer" in read(passed).message
+    assert "“mark” alone gives the right answer" in read(passed).message
     assert beside_numbers(cycled("p", "q", "r")).message == ""
 
 

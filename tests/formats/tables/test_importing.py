@@ -159,7 +159,7 @@ def test_two_classes_or_one_against_the_rest_can_be_taken(sides, labels, names):
         ({"x": "a", "y": "1"}, "chosen twice"),
         ({"target": "kind"}, "does not hold numbers"),
         ({"x": "a", "y": "b", "positive": "z"}, "no class “z”. The classes are: “u”, “v”, “w”"),
-        ({"x": "a", "y": "b", "positive": "u", "negative": "u"}, "must differ"),
+        ({"x": "a", "y": "b", "positive": "u", "negative": "u"}, "two different classes"),
     ],
 )
 def test_a_wrong_choice_is_refused_with_what_there_is(choices, cause):
@@ -194,7 +194,7 @@ def test_points_to_predict_take_the_columns_that_the_source_did(text):
     source = read("a,0.5,1.5,2.5/b,3.5,4.5,5.5", x=4, y=2)
     points, notes = import_queries(table(text), source.dataset, source)
     assert points.tolist() == [[3.5, 1.5]]
-    assert "taken as the features" in notes[0].text
+    assert "used as the features" in notes[0].text
 
 
 def test_a_row_without_a_point_keeps_its_place_among_those_to_predict():

@@ -115,7 +115,7 @@ def test_new_rows_take_the_source_s_words_and_its_order_of_day_and_month():
     rows = rows_for(read(SHOP), text, as_test=False)
     assert cells_of(rows) == [[None, "Gold", "2024-02-01"], [30, "staff", None]]
     filled, unseen = (note.text for note in rows.notes)
-    assert "2 gaps" in filled
+    assert "2 missing values" in filled
     assert "“plan”" in unseen and "“staff”" in unseen
 
 

@@ -101,7 +101,7 @@ def test_a_model_that_libsvm_lacks_is_refused(model):
 
 
 def test_one_against_the_rest_is_refused(table):
-    with pytest.raises(InputError, match="only as one against one"):
+    with pytest.raises(InputError, match="supports only one-vs-one"):
         model_text(train(table(), Settings(multiclass="one-vs-rest")))
 
 
@@ -144,7 +144,7 @@ def test_svm_predict_agrees_where_w_is_zero(assert_agrees):
 @pytest.mark.parametrize("space", [space for space in SPACES if space not in HELD])
 def test_a_kernel_that_libsvm_lacks_is_refused_with_the_reason(space):
     formula = "x1*z1" if space == "typed-kernel" else "x1*x2"
-    with pytest.raises(InputError, match=r"cannot hold|no Laplacian"):
+    with pytest.raises(InputError, match=r"does not support|no Laplacian"):
         model_text(train(MOONS, Settings(space=space, formula=formula)))
 
 

@@ -149,10 +149,10 @@ def test_the_script_runs_alone_and_prints_the_textbook_answer():
 
 def test_the_script_warns_where_scikit_learn_may_differ():
     moons = points_of("moons", count=40)
-    assert "indefinite" in script(train(moons, Settings(space="sigmoid")))
-    assert "roughly" in script(train(moons, Settings(space="linear", values={"C": 1e6})))
+    assert "not a valid kernel" in script(train(moons, Settings(space="sigmoid")))
+    assert "inaccurate" in script(train(moons, Settings(space="linear", values={"C": 1e6})))
     assert "w = 0" in script(train(points_of("xor"), Settings(space="linear")))
-    assert "roughly" not in script(train(moons, Settings(space="linear")))
+    assert "inaccurate" not in script(train(moons, Settings(space="linear")))
 
 
 def test_without_a_model_there_is_no_script():

@@ -179,7 +179,7 @@ def test_a_private_study_goes_into_a_figure_only_with_a_tick_each_time(
         lambda: exporting.export_views(["original"]),
         lambda: exporting.export_painter(lambda figure, style: None, "tool"),
     ):
-        with pytest.raises(InputError, match="carries no study"):
+        with pytest.raises(InputError, match="no study inside"):
             open_source(save(opener(), tmp_path / "plain.png"))
 
 
@@ -187,7 +187,7 @@ def test_a_copy_never_carries_a_private_study(qtbot, exporting, private):
     exporting.copy_views(["original"])
     clipboard = QApplication.clipboard()
     qtbot.waitUntil(lambda: not clipboard.image().isNull(), timeout=LONG)
-    with pytest.raises(InputError, match="carries no study"):
+    with pytest.raises(InputError, match="no study inside"):
         embedded_study(clipboard.mimeData().data("image/png").data())
 
 

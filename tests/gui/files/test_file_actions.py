@@ -199,7 +199,7 @@ def test_a_name_without_the_suffix_does_not_replace_a_study_unasked(files, user,
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (study_file.dumps(XOR)[:-30], "cut short"),
+        (study_file.dumps(XOR)[:-30], "end of the file is missing"),
         (study_file.dumps(XOR).replace(b'"version": 3', b'"version": 9'), "newer"),
         (b"Dear <b>reader</b>", "no rows of data"),
         (None, "Cannot open"),

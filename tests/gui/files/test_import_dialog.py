@@ -268,7 +268,7 @@ def test_each_column_is_listed_with_its_kind_role_gaps_and_reason(opened):
     assert listed(dialog, ROLE) == roles
     assert listed(dialog, GAPS)[1:3] == ["", "1"]
     assert "identifier" in listed(dialog, REASON)[0]
-    assert "seldom repeats" in listed(dialog, REASON)[3]
+    assert "rarely repeats" in listed(dialog, REASON)[3]
 
 
 def test_a_file_with_a_column_that_is_set_aside_is_shown_before_it_opens(qtbot):

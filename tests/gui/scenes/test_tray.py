@@ -163,7 +163,7 @@ def test_the_tray_exports_a_worksheet_but_asks_before_replacing_its_key(you, tmp
         you.press(dialog.save_button)
     you.wait(sheet.exists)
     assert len(open_source(key).scenes) == 3
-    with pytest.raises(InputError, match="carries no study"):
+    with pytest.raises(InputError, match="no study inside"):
         open_source(sheet)
 
 

@@ -195,7 +195,7 @@ def test_a_damaged_copy_is_reported_once_and_does_not_hide_the_others(offer, doc
     damaged.write_bytes(damaged.read_bytes()[:200])
     offer(Role.AcceptRole)
     assert document.bench.study == XOR
-    assert "cut short" in offer.window.findChild(QMessageBox).text()
+    assert "end of the file is missing" in offer.window.findChild(QMessageBox).text()
     assert damaged.with_suffix(".damaged").exists() and not Autosave.abandoned()
 
 
