@@ -72,6 +72,9 @@ def _row(name: str, points: Floats, classes: Floats) -> Row:
 
 def rows(quick: bool) -> Iterator[Row]:
     load_machine_code()  # so that the command finds it in the cache
+    # An install compiles the modules to bytecode. Here one run that is not timed does so.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    subprocess.check_output([sys.executable, "-m", "kernelstudio", "tune", "--preset", "moons"])
     measured = []
     for name, (points, classes) in _cases(quick):
         measured.append(_row(name, points, classes))

@@ -1,5 +1,6 @@
 """The `kernelstudio` command. It imports only what the chosen job needs, to start quickly."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -19,6 +20,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     # threadpoolctl reaches only the libraries that are loaded, and SciPy's may come later.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The imports make many objects and no garbage, so the collector should not scan them often.
+    gc.set_threshold(50_000)
     from kernelstudio.cli.running import run_command
 
     return run_command(arguments)

@@ -6,6 +6,7 @@ import numpy as np
 
 from kernelstudio.learning.analysis.cross_validation import refusing_as_a_whole, without_fold
 from kernelstudio.learning.arrays import Floats, Indices
+from kernelstudio.learning.compiled.machine_code import machine_code
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.model import PENALTY
@@ -18,6 +19,8 @@ from kernelstudio.learning.training import Pair, prepared, split, train
 
 # κ between this many support vectors and the held-out points takes a few megabytes at most.
 CENTRES_AT_ONCE = 256
+# Binary classifiers share one matrix of κ at the held-out points, if it has at most this size.
+SHARED_VALUES = 2_000_000
 
 
 def grid_predictions(
@@ -41,7 +44,8 @@ def grid_predictions(
             for row, settings in enumerate(rows):
                 watch = part_of(progress, fold * len(rows) + row, count * len(rows))
                 if _suits_path(settings, training):
-                    predicted[row][:, held] = _along_path(settings, parts, inputs, values, watch)
+                    answers = _along_path(settings, training, parts, inputs, values, watch)
+                    predicted[row][:, held] = answers
                     continue
                 trained = None
                 for column, value in enumerate(values):
@@ -70,6 +74,7 @@ def _suits_path(settings: Settings, training: Dataset) -> bool:
 @np.errstate(all="ignore")  # overflow is noticed by value, and gives no prediction
 def _along_path(
     settings: Settings,
+    training: Dataset,
     parts: Sequence[tuple[Pair, Dataset, Indices]],
     held: Floats,
     penalties: Sequence[float],
@@ -77,17 +82,15 @@ def _along_path(
 ) -> Floats:
     """What one fold's machines predict for the held-out points, with a row for each C. They decide
     as in `TrainedModel`."""
+    machine_code.load_from_cache()
     model = settings.with_values(**{PENALTY.name: 1.0}).estimator()
     assert isinstance(model, SoftMargin | Svr)
-    kernel = settings.kernel(parts[0][1].points)
-    at_held, scores, level = (
-        kernel.against(held),
-        dict[int, Floats](),
-        np.zeros((len(penalties), 1)),
-    )
-    for number, (pair, part, _) in enumerate(parts):
+    kernel = settings.kernel(training.points)
+    at_held = _kernel_rows(kernel, training.points, held, is_shared=len(parts) > 1)
+    scores, level = dict[int, Floats](), np.zeros((len(penalties), 1))
+    for number, (pair, part, rows) in enumerate(parts):
         share = part_of(progress, number, len(parts))
-        f, rounding = _decisions(model, part, kernel, at_held, penalties, share)
+        f, rounding = _decisions(model, part, rows, kernel, at_held, penalties, share)
         if settings.task.has_target:
             return f
         if pair.negative is None:
@@ -102,11 +105,22 @@ def _along_path(
     return np.where(np.isfinite(table).all(0), classes[leaders], np.nan)
 
 
+def _kernel_rows(
+    kernel: Kernel, points: Floats, held: Floats, *, is_shared: bool
+) -> Callable[[Indices], Floats]:
+    """Returns a function that gives κ between the points of some rows and the held-out points."""
+    at_held = kernel.against(held)
+    if is_shared and len(points) * len(held) <= SHARED_VALUES:
+        return at_held(points).__getitem__
+    return lambda rows: at_held(points[rows])
+
+
 def _decisions(
     model: SoftMargin | Svr,
     training: Dataset,
+    rows: Indices,
     kernel: Kernel,
-    at_held: Callable[[Floats], Floats],
+    at_held: Callable[[Indices], Floats],
     penalties: Sequence[float],
     progress: Progress,
 ) -> tuple[Floats, Floats]:
@@ -126,5 +140,5 @@ def _decisions(
     for start in range(0, len(used), CENTRES_AT_ONCE):
         progress(1.0)
         part = used[start : start + CENTRES_AT_ONCE]
-        f = f + coefficients[:, part] @ at_held(training.points[part])
+        f = f + coefficients[:, part] @ at_held(rows[part])
     return f, rounding

@@ -1,44 +1,118 @@
-"""One problem for each of several rising values of C, on one Gram matrix.
+"""Solves one problem for several rising values of C, on one Gram matrix.
 
-Each solution starts the next. This spares what `solve_qp` does for a problem that it knows nothing
-about, which on a small table takes longer than the solve itself.
+Each solution starts the next. On a small table, setting up a solve and testing its answer take
+longer than SMO does. So SMO first runs through all the values of C, and the answers are then
+tested together. Any answer that does not pass is found again by the general method.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 
 import numpy as np
 
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import Floats, Mask
+from kernelstudio.learning.kernels.gram import GramRows, KernelGram
+from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.active_set import ActiveSet
 from kernelstudio.learning.qp.basis import working_set_among
-from kernelstudio.learning.qp.problem import IllConditioned, Problem
+from kernelstudio.learning.qp.problem import IllConditioned, Problem, check_kkt_together
 from kernelstudio.learning.qp.scaling import Optimum, scaled
-from kernelstudio.learning.qp.smo.rounds import smo
+from kernelstudio.learning.qp.smo.block import Block
+from kernelstudio.learning.qp.smo.rounds import ONE_BLOCK, one_block_aim, smo
 from kernelstudio.learning.qp.solver import LARGEST_SIZE, solve_qp
 from kernelstudio.learning.qp.starts import most_steps
 
+# If f varies by less than this, the answer needs the closer aim of the general method.
+LEAST_VARIATION = 0.01
+# A variable this near to a bound, as a share of C, may be kept off it only by rounding.
+NEARLY_AT_BOUND = 1e-11
+
 
 def penalty_path(problem: Problem, penalties: Sequence[float]) -> Iterator[Optimum | None]:
-    """The optimum for each C, or None where there is no verified one. `problem` is the one for
-    C = 1. It has a total of 0, and a valid kernel without explicit features."""
-    gram, linear = problem.gram, problem.linear
-    optimum, last_penalty, full = None, 0.0, np.empty(0, dtype=np.intp)
-    for penalty in penalties:
-        if optimum and not len(full):  # C holds no variable back, so a higher C changes nothing
-            yield optimum
-            continue
-        posed = Problem(gram, linear, penalty * problem.low, penalty * problem.high)
-        alpha, sums = np.zeros(len(gram)), np.zeros(len(gram))
-        if optimum:
-            growth = penalty / last_penalty
-            alpha, sums = posed.clipped(growth * optimum.alpha), growth * optimum.sums
-            alpha[full] = (posed.low + posed.high)[full]  # one of the two bounds is 0
-        optimum = _from(posed, alpha, sums) or solve_qp(posed).optimum
-        if optimum:
-            alpha, last_penalty = optimum.alpha, penalty
-            full = np.logical_and(alpha, alpha == posed.low + posed.high).nonzero()[0]
+    """Yields the optimum for each C, or None where there is no verified one. `problem` is the one
+    for C = 1. It has a total of 0, and a valid kernel without explicit features."""
+    optimum, last_penalty = None, 0.0
+    for penalty, found in zip_longest(penalties, _found_together(problem, penalties)):
+        if found or not optimum or _is_full(problem, optimum, last_penalty).any():
+            optimum = found or _found_alone(problem, penalty, optimum, last_penalty)
+            last_penalty = penalty
+        # Otherwise no variable has reached C, so a higher C changes nothing.
         yield optimum
+
+
+def _is_full(problem: Problem, optimum: Optimum, penalty: float) -> Mask:
+    """For each variable, whether it has reached the bound that C sets. Its other bound is 0."""
+    ends = penalty * (problem.low + problem.high)
+    return np.asarray(np.logical_and(ends, optimum.alpha == ends))
+
+
+def _found_together(problem: Problem, penalties: Sequence[float]) -> list[Optimum | None]:
+    """The optima for the first values of C, with None for each that needs the general method."""
+    gram, count = problem.gram, len(problem.gram)
+    assert isinstance(gram, KernelGram)
+    if count > ONE_BLOCK or not gram.size < LARGEST_SIZE:
+        return []
+    units = scaled(_with_penalty(problem, penalties[-1]))
+    if units.problem.scale != 1:
+        return []
+    linear, matrix = units.problem.linear, gram.square(np.arange(count))
+    low, high = problem.low / units.alpha_unit, problem.high / units.alpha_unit
+    shares = _shares_by_smo(matrix, linear, low, high, penalties, gram.progress)
+    column = np.array(penalties[: len(shares)])[:, None]
+    alphas = column * shares
+    sums = alphas @ matrix
+    rooms = np.minimum(shares - low, high - shares)
+    is_plain = np.ptp(sums, axis=1) >= LEAST_VARIATION
+    is_plain &= ~np.logical_and(rooms, rooms <= NEARLY_AT_BOUND * (high - low).max()).any(axis=1)
+    tested = check_kkt_together(gram, linear, column * low, column * high, alphas, sums)
+    return [
+        units.optimum(found, 0.0) if found and is_trusted else None
+        for found, is_trusted in zip(tested, is_plain.tolist(), strict=True)
+    ]
+
+
+def _shares_by_smo(
+    matrix: Floats,
+    linear: Floats,
+    low: Floats,
+    high: Floats,
+    penalties: Sequence[float],
+    progress: Progress,
+) -> Floats:
+    """α/C for each C in turn, until SMO fails or no variable reaches C.
+
+    In these units the bounds stay the same, and a new C only changes the linear term to p/C.
+    """
+    count, done, last_weight = len(linear), 0, 0.0
+    shares, (gradient, share) = np.empty((len(penalties), count)), np.zeros((2, count))
+    rows, aim = GramRows(matrix, np.arange(count)), one_block_aim(count)
+    block = Block(rows, None, matrix.diagonal().copy(), gradient, share, low, high, progress)
+    ends = low + high
+    for penalty in penalties:
+        gradient += (1 / penalty - last_weight) * linear
+        if not block.improve(aim / penalty):
+            break
+        shares[done], done, last_weight = share, done + 1, 1 / penalty
+        if not np.count_nonzero(share[share == ends]):
+            break
+    return shares[:done]
+
+
+def _with_penalty(problem: Problem, penalty: float) -> Problem:
+    return Problem(problem.gram, problem.linear, penalty * problem.low, penalty * problem.high)
+
+
+def _found_alone(
+    problem: Problem, penalty: float, last: Optimum | None, last_penalty: float
+) -> Optimum | None:
+    posed = _with_penalty(problem, penalty)
+    alpha, sums = np.zeros((2, len(problem.gram)))
+    if last:
+        growth, is_full = penalty / last_penalty, _is_full(problem, last, last_penalty)
+        alpha = np.where(is_full, posed.low + posed.high, posed.clipped(growth * last.alpha))
+        sums = growth * last.sums
+    return _from(posed, alpha, sums) or solve_qp(posed).optimum
 
 
 def _from(posed: Problem, alpha: Floats, sums: Floats) -> Optimum | None:

@@ -153,6 +153,33 @@ def check_kkt(problem: Problem, alpha: Floats, sums: Floats) -> Certificate | No
     return None
 
 
+def check_kkt_together(
+    gram: Gram, linear: Floats, low: Floats, high: Floats, alphas: Floats, sums: Floats
+) -> list[Certificate | None]:
+    """The KKT test of several α at once, each in a row with its own bounds and a total of 0.
+
+    It passes only the plain cases of `check_kkt`: w is not 0, and rounding is far too small to
+    loosen the tolerance. On small problems it takes a fraction of the time.
+    """
+    sizes, gradients, rows = np.abs(alphas), linear - sums, np.arange(len(alphas))
+    rising = np.where(alphas < high, gradients, -math.inf)
+    falling = np.where(alphas > low, gradients, math.inf)
+    tops, bottoms = rising.argmax(1), falling.argmin(1)
+    violations = (rising[rows, tops] - falling[rows, bottoms]) / 2
+    roundings = EPSILON * gram.radius * sizes.dot(gram.norms)
+    passes = (np.abs(alphas.sum(1)) <= IMBALANCE * sizes.sum(1)) & (violations <= TOLERANCE)
+    passes &= np.isfinite(violations) & (10 * roundings <= TOLERANCE)
+    passes &= np.ptp(sums, axis=1) > TOLERANCE * 10
+    # An f that is nearer to 0 than the violation that remains must count as a tie.
+    roundings += np.maximum(violations, 0)
+    ends = zip(tops.tolist(), bottoms.tolist(), strict=True)
+    found = zip(passes.tolist(), alphas, sums, ends, roundings.tolist(), strict=True)
+    return [
+        Certificate(alpha, own_sums, pair, TOLERANCE, rounding, False) if has_passed else None
+        for has_passed, alpha, own_sums, pair, rounding in found
+    ]
+
+
 def _tolerance(gram: Gram, sizes: Floats, enough: float) -> float:
     """max(1e-6, 10ε·maxᵢ Σⱼ|αⱼKᵢⱼ|), by a pass over K that stops once it has reached `enough`."""
     tolerance = TOLERANCE

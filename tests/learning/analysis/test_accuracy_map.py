@@ -108,6 +108,8 @@ def test_ordinary_points_need_no_solve_beside_the_path(dataset, model, monkeypat
 def test_what_the_path_fails_to_solve_is_solved_alone(monkeypatch):
     empty = AccuracyMap.of(MOONS, Settings(), 2)
     usual = empty.completed()
+    monkeypatch.setattr(penalty_path, "_found_together", lambda *path: [])
+    assert empty.completed().filled == usual.filled
     monkeypatch.setattr(penalty_path, "_from", lambda *start: None)
     assert empty.completed().filled == usual.filled
 

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pytest
@@ -48,6 +49,25 @@ def test_a_loop_runs_while_the_compiler_is_still_at_work(fresh, monkeypatch):
     fresh.was_missed(1.0)
     assert fresh.wait()
     assert rows[0].tolist() == gaussian_row().tolist() == pytest.approx([1, 1 / np.e])
+
+
+def test_a_search_waits_for_the_cache_and_not_for_the_compiler(fresh, monkeypatch, tmp_path):
+    monkeypatch.setattr("kernelstudio.learning.compiled.machine_code.LONGEST_LOADING", None)
+    assert machine_code.wait()
+    fresh.load_from_cache()
+    assert fresh.addresses
+
+    code, may_finish, first_run = (
+        loading.cached_or_compiled(loading.cache_path()),
+        Event(),
+        MachineCode(),
+    )
+    monkeypatch.setattr(loading, "cache_path", lambda: tmp_path / "loops.bin")
+    monkeypatch.setattr(loading, "cached_or_compiled", lambda _: (may_finish.wait(60), code)[1])
+    first_run.load_from_cache()
+    assert not first_run.addresses
+    may_finish.set()
+    assert first_run.wait()
 
 
 def test_a_compiler_that_fails_leaves_the_answers_as_they_are(fresh, monkeypatch, tmp_path):

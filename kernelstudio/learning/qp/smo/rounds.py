@@ -54,7 +54,7 @@ def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
     rounds = _Rounds(state, gram)
     is_one_block = len(gram) <= (ONE_BLOCK if gram.decay_rows else ONE_STORED_BLOCK)
     if is_one_block or (gram.decay_rows and not state.alpha.any()):
-        aim = EXACT if len(gram) <= FEW_VARIABLES else AIM
+        aim = one_block_aim(len(gram))
         is_optimal, sums = rounds.on_all_variables(aim), state.refresh()
         if is_optimal and aim <= rounds.aim(AIM, sums):
             return rounds.verified(sums)
@@ -67,6 +67,11 @@ def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
         return rounds.to_the_end(may_factor=is_convex)
     finally:
         gram.progress = gram.distinct.progress = report
+
+
+def one_block_aim(count: int) -> float:
+    """The violation at which SMO stops, when it runs on all of this many variables."""
+    return EXACT if count <= FEW_VARIABLES else AIM
 
 
 class _Rounds:
