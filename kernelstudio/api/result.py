@@ -286,7 +286,7 @@ class Result(Report):
         trained, features = self._trained, self.features
         given = Points.of(points, is_one_row=len(features) > 1)
         names: Sequence[str] = given.names or ()
-        if {*map(folded, names)}.isdisjoint(map(folded, features)):  # then they go by their places
+        if {*map(folded, names)}.isdisjoint(map(folded, features)):  # then match them by position
             names = self._array_names if len(given.columns) != len(features) else features
         if len(names) != len(given.columns):
             message = tr(
@@ -304,7 +304,9 @@ class Result(Report):
         types = dict(zip(dataset.feature_names, dataset.types, strict=True))
         is_number = [types.get(name) == NUMBER for name in names]
         rows = np.zeros((len(given.columns[0]), dataset.dimension))
-        if names == features and given.is_numeric and all(is_number):  # which needs no reading
+        if (
+            names == features and given.is_numeric and all(is_number)
+        ):  # then no conversion is needed
             rows[:, trained.feature_columns] = np.transpose(given.columns)
             if np.isfinite(rows).all():
                 return rows, []

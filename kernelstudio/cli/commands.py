@@ -96,7 +96,7 @@ def export(line: CommandLine) -> str:
     if given.get("scenes"):
         return _export_scenes(line)
     output, embed_study, animate = given["output"], given.get("embed_study"), given.get("animate")
-    # A wrong name or a wrong animation shows before a long solve.
+    # Report a wrong name or a wrong animation before a long solve.
     (kind_of if animate is None else motion.kind_of)(output)
     study = with_figure(line.study, **{"view": motion.view_for(animate), **among(FIGURE, given)})
     moving = None if animate is None else motion.motion_of(study, animate, given.get("frames"))

@@ -34,7 +34,7 @@ def with_model(study: Study, model: str) -> Study:
         if dataset.classes is None:
             dataset = replace(dataset, classes=np.zeros(len(dataset), np.intp), class_names=SIGNS)
     elif dataset.class_names == SIGNS and dataset.class_counts[0] == len(dataset) > 0:
-        dataset = replace(dataset, classes=None)  # none was painted, so the classes say nothing
+        dataset = replace(dataset, classes=None)  # the user never set a class
     return _resuited(study, changed.with_dataset(dataset))
 
 

@@ -33,7 +33,7 @@ from kernelstudio.study import Study
 
 ALIASES = {"rbf": "gaussian", "poly": "polynomial"}  # scikit-learn's names
 
-# Between these, C asks for the soft margin and a lift for the hard. Any other model stays.
+# For these models, giving C selects the soft margin, and giving a lift selects the hard margin.
 _INTERCHANGEABLE = (SoftMargin, HardMargin, Perceptron)
 _CLASS_WEIGHT = re.compile(r"(.+?)=([^,=]+)(?:,|$)")
 # The settings that an option sets, where their names are not the option's.

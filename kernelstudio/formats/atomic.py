@@ -13,7 +13,7 @@ from kernelstudio.i18n import tr
 
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 _DRAFT_START, _DRAFT_END = ".kernelstudio-", ".part"
-_LONGEST_WRITE = 600  # seconds; a draft that is older than this was left by a program that died
+_LONGEST_WRITE = 600  # seconds; an older draft was left by a program that was killed
 _BEGINNING = 65_536  # bytes, which are enough to tell what kind of file it is
 
 
@@ -66,7 +66,7 @@ def _replace(target: Path, data: bytes) -> None:
                     shutil.copymode(target, draft)
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())  # or a power cut could keep the rename and lose the bytes
+            os.fsync(file.fileno())  # otherwise a power cut could leave an empty file
         draft.replace(target)
     except BaseException:
         with suppress(OSError):

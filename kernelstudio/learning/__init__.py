@@ -1,1 +1,1 @@
-"""The maths, on NumPy and SciPy alone."""
+"""The maths of kernels and models. It uses nothing of the window or the figures."""

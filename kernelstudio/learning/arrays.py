@@ -14,12 +14,15 @@ EPSILON = float(np.finfo(np.float64).eps)
 
 
 def span(values: Floats) -> float:
-    """The greatest value less the least. On short arrays this is far quicker than `np.ptp`."""
+    """Returns the largest value minus the smallest. On short arrays `np.ptp` is far slower."""
     return values.item(values.argmax()) - values.item(values.argmin())
 
 
 def frozen(values: ArrayLike, kind: type[np.generic] = np.float64) -> NDArray[Any]:
-    """A read-only array of `values`. One that is frozen already is shared, so undo stays small."""
+    """Returns a read-only array of `values`.
+
+    An array that is already read-only is shared and not copied, which keeps the undo history small.
+    """
     if (
         isinstance(values, np.ndarray)
         and values.dtype == kind

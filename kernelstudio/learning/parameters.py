@@ -1,4 +1,4 @@
-"""A declared parameter, from which its slider, its flag and its place in a file follow."""
+"""A parameter's declaration, from which its slider, its flag and its entry in a file are made."""
 
 from dataclasses import dataclass
 from typing import Literal

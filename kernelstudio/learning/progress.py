@@ -1,4 +1,4 @@
-"""How long work reports on itself and is stopped."""
+"""The callback through which slow work reports its progress, and is cancelled."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeVar
@@ -11,20 +11,20 @@ Progress = Callable[[float | None], None]
 
 
 class Cancelled(Exception):
-    """The result is no longer wanted."""
+    """Raised by a progress callback to stop work whose result is no longer wanted."""
 
 
 def unwatched(share: float | None) -> None:
-    """The progress callback of work that nobody watches."""
+    """A progress callback that does nothing."""
 
 
 def part_of(progress: Progress, number: int, count: int) -> Progress:
-    """For one of `count` equal parts of the work, numbered from 0."""
+    """Returns a progress callback for one of `count` equal parts of the work, numbered from 0."""
     return lambda share: progress((number + (share or 0)) / count)
 
 
 def counted(items: Collection[Item], progress: Progress) -> Iterator[Item]:
-    """Each item in turn, with about a hundred reports of the share that has gone by."""
+    """Yields each item in turn, and reports the progress about a hundred times."""
     step = len(items) // 100 + 1
     for number, item in enumerate(items):
         if number % step == 0:

@@ -1,4 +1,4 @@
-"""The model, the feature space and the preparation of the points: all that a solve is told."""
+"""The settings of a solve: the model, the kernel or lift, and the preparation of the points."""
 
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -50,7 +50,10 @@ def _require_known(names: Iterable[str], known: Container[str]) -> None:
 
 @dataclass(frozen=True)
 class Settings:
-    """Every parameter always has a value, so one that does not apply now is kept for later."""
+    """The model, the kernel or lift, and their parameters.
+
+    Every parameter always has a value, so one that does not apply now is kept for later.
+    """
 
     model: str = "soft"
     space: str = "gaussian"
@@ -107,7 +110,7 @@ class Settings:
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
-        """Those that play a part now: the kernel's, then the model's."""
+        """The parameters that are in use: the kernel's, then the model's."""
         free = free_parameters(self.space, self.formula)
         return (*self.kernel_kind.parameters, *free, *self.model_kind.parameters)
 
@@ -116,7 +119,7 @@ class Settings:
         return {parameter.name: self.values[parameter.name] for parameter in self.parameters}
 
     def keywords(self) -> dict[str, Any]:
-        """The API's keywords, or the command line's flags, that ask for exactly these settings."""
+        """Returns the keywords of the API and the command line for exactly these settings."""
         found: dict[str, Any] = {"model": self.model, "kernel": None}
         space = (
             "lift" if self.is_lift else "kernel_formula" if self.kernel_kind.is_typed else "kernel"
@@ -125,7 +128,7 @@ class Settings:
         return found | self.values_in_use | self.preparation()
 
     def preparation(self) -> dict[str, str | bool]:
-        """The keywords for standardising and, where they are unusual, for the classes."""
+        """Returns the keywords for standardising, and for any unusual class settings."""
         found: dict[str, str | bool] = {"standardise": self.standardise}
         if self.task.needs_classes:
             if weights := self.class_weights:
@@ -139,12 +142,12 @@ class Settings:
         return found
 
     def by_name(self) -> dict[str, Any]:
-        """Every setting and every parameter that a user can choose."""
+        """Returns the value of every setting and parameter that a user can choose, by name."""
         own = (each.name for each in fields(self) if each.name not in ("values", "held_mean"))
         return {**self.values, **{name: getattr(self, name) for name in own}}
 
     def differences(self, other: "Settings") -> set[str]:
-        """The names in `by_name` whose values are others there."""
+        """Returns the names in `by_name` whose values are different in `other`."""
         theirs = other.by_name()
         return {name for name, value in self.by_name().items() if theirs.get(name, value) != value}
 
@@ -156,7 +159,7 @@ class Settings:
         return self.model_kind(**{p.name: self.values[p.name] for p in self.model_kind.parameters})
 
     def kernel(self, points: Floats) -> Kernel:
-        """The kernel for these points. Raises InputError if a typed formula is not valid."""
+        """Returns the kernel for these points. Raises InputError for an invalid formula."""
         arguments: dict[str, Any] = {
             p.name: self.values[p.name] for p in self.kernel_kind.parameters
         }

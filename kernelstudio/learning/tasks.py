@@ -1,7 +1,7 @@
-"""What a model is for: what it learns from, what it answers, and which answers are wrong.
+"""The four tasks. Each says what a model learns from, and what it predicts.
 
-Other code asks a task, and does not compare it with one of the four. What only one part of the app
-needs to know, such as how a task is drawn, is a class for each task in that part.
+Other code asks the task, and does not compare it with one of the four. If only one part of the app
+needs to know something, such as how a task is drawn, that part has a class for each task.
 """
 
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from kernelstudio.learning.data.dataset import Dataset
 
 @dataclass(frozen=True)
 class Task:
-    """This base learns from the points alone. A subclass overrides what it adds."""
+    """The base class of the tasks, which learns from the points alone. Subclasses add to it."""
 
     title: ClassVar[str]
     # Whether a model gives each row one answer, which can be tested on rows that were held out.
@@ -39,19 +39,19 @@ class Task:
         """Raises InputError if the dataset has nothing of the kind that this task learns."""
 
     def classes(self, dataset: Dataset) -> Indices | None:
-        """Each row's class, if the model learns the classes."""
+        """Returns each row's class, if the model learns the classes."""
         return None
 
     def shown_classes(self, dataset: Dataset) -> Indices | None:
-        """Each row's class, unless showing it would suggest that the model uses it."""
+        """Returns each row's class, unless that would wrongly suggest that the model uses it."""
         return self.classes(dataset)
 
     def target_column(self, dataset: Dataset) -> int | None:
-        """The column whose values the model learns, if there is one."""
+        """Returns the column whose values the model learns, if there is one."""
         return None
 
     def truth(self, dataset: Dataset) -> Floats | None:
-        """The right answer for each row, in the form that a trained model predicts it."""
+        """Returns the right answer for each row, in the same form as the model's predictions."""
         return None
 
     def lacks_a_class(self, dataset: Dataset) -> bool:
@@ -59,11 +59,11 @@ class Task:
         return False
 
     def has_many_classes(self, dataset: Dataset) -> bool:
-        """Whether the model learns more than two classes, which takes several machines."""
+        """Whether the model learns more than two classes, with several binary classifiers."""
         return self.classes(dataset) is not None and len(dataset.class_names) > 2
 
     def crossed_out(self, predicted: Floats, truth: Floats | None) -> Mask:
-        """Which of these answers get a cross: the mistakes, or the outliers."""
+        """Returns which predictions get a cross: the misclassified points, or the outliers."""
         return np.zeros(len(predicted), dtype=np.bool_)
 
     def crossed_out_words(self, count: int) -> str:
@@ -75,18 +75,23 @@ class Task:
         return ""
 
     def answer_names(self, dataset: Dataset) -> dict[float, str]:
-        """What each answer is called on screen. Empty if the answers are numbers."""
+        """Returns the name of each possible answer, for display. It is empty if the answers are
+        numbers.
+        """
         return {}
 
     def labelled(
         self, dataset: Dataset, answers: Floats, labels: NDArray[Any] | None
     ) -> NDArray[Any]:
-        """The answers as a program gets them. `labels` has one for each class, or else its name."""
+        """Converts predictions to the values that the API and JSON give.
+
+        `labels` has a value for each class. If it is None, the class names are used.
+        """
         return answers
 
 
 class Classification(Task):
-    """Learns the classes. An answer is a class's place in `class_names`."""
+    """The task of predicting a class. An answer is the class's index in `class_names`."""
 
     title = tr_noop("Classification")
     crossed_out_title = tr_noop("Misclassified points")
@@ -126,7 +131,7 @@ class Classification(Task):
     def labelled(
         self, dataset: Dataset, answers: Floats, labels: NDArray[Any] | None
     ) -> NDArray[Any]:
-        """A row that has no class gets None."""
+        """Returns the label of each predicted class, or None for a row that has no prediction."""
         labels = np.array(dataset.class_names) if labels is None else labels
         is_known = ~np.isnan(answers)
         found = labels[np.where(is_known, answers, 0).astype(np.intp)]
@@ -134,7 +139,7 @@ class Classification(Task):
 
 
 class Regression(Task):
-    """Learns one column's values from the other columns. An answer is a value."""
+    """The task of predicting one column's values from the other columns."""
 
     title = tr_noop("Regression")
     has_target = True
@@ -155,7 +160,7 @@ class Regression(Task):
 
 
 class Novelty(Task):
-    """Learns where the points lie. An answer is +1 for an inlier and −1 for an outlier."""
+    """The task of finding outliers. An answer is +1 for an inlier and −1 for an outlier."""
 
     title = tr_noop("Outlier detection")
     crossed_out_title = tr_noop("Outliers")
@@ -183,7 +188,10 @@ class Novelty(Task):
 
 
 class NewCoordinates(Task):
-    """Learns new coordinates for the points. Their classes show how well those keep them apart."""
+    """The task of finding new coordinates for the points.
+
+    It does not use the classes, but shows them, so that the user sees how well they are separated.
+    """
 
     title = tr_noop("Dimensionality reduction")
     plot_title = tr_noop("Eigenvalues")

@@ -13,7 +13,7 @@ from kernelstudio.formats.tables.table import Heading, Row, Table, check_size, t
 from kernelstudio.learning.data.kinds import Kind
 
 _DATA = re.compile(r"\s*@data[\s,]*(%.*)?", re.IGNORECASE)
-# As in Weka, commas and spaces both set values apart, and a quotation ends with its line.
+# As in Weka, commas and spaces both separate values, and a quotation ends with its line.
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?|%.*|[{}]|[^\0- ,%{}'"]+""")
 _ESCAPE = re.compile(r"""\\([0-3][0-7]{2}|[0-7]{1,2}|.)""")
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
@@ -80,7 +80,7 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 
 def _attributes(header: Sequence[Sequence[str]]) -> Iterator[_Attribute]:
-    depth = 0  # the attributes within a relational one are no columns
+    depth = 0  # the attributes within a relational one are not columns
     for key, name, *rest in header:
         if key.lower() == "@end":
             depth = max(depth - 1, 0)

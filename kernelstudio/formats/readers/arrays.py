@@ -104,7 +104,7 @@ def dataset_table(dataset: Dataset, task: Task) -> Table:
         columns.append(("", "label", [dataset.class_names[place] for place in dataset.classes]))
     columns.append(("", "id", [*map(dataset.row_name, range(len(dataset)))]))
     table = of_columns(columns)
-    # A study has no word that stands for a gap, so NA is a word like any other.
+    # A study never stores a missing value as a word, so NA is an ordinary word here.
     return replace(
         table,
         columns=tuple(

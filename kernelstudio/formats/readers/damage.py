@@ -20,5 +20,5 @@ def refusing_damage(message: str) -> Iterator[None]:
             yield
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
-    except BaseException:  # a panic in Rust code is no Exception
+    except BaseException:  # a panic in Rust code is not an Exception
         raise InputError(message) from None

@@ -99,7 +99,7 @@ def _decoded(data: bytes, encoding: str) -> tuple[str, str]:
 def _detected(data: bytes) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
-    # Every encoding that fits, likeliest first. UTF-8 all but never fits by chance, so it wins.
+    # The encodings that fit, best first. UTF-8 almost never fits by chance, so it is preferred.
     matches = from_bytes(
         data, threshold=math.inf, cp_isolation=_LIKELY_ENCODINGS, preemptive_behaviour=False
     )
@@ -119,9 +119,9 @@ def _text_table(text: str, mark: DecimalMark | None, progress: Progress) -> Tabl
             return table
         raise _no_table()
     lines = _lines(text)
-    # Empty lines are no rows, but each still takes time.
+    # Empty lines are not rows, but each still takes time to read.
     check_size(sum(map(bool, lines)) if len(lines) <= 10 * ROW_LIMIT else len(lines), 1)
-    # A fence comes with a table copied from a chat, and "sep=;" is a hint meant for Excel.
+    # ``` comes with a table copied from a chat, and "sep=;" is a hint meant for Excel.
     lines = ["" if line.startswith(("```", "sep=")) else line for line in lines]
     if table := arff_table(lines) or libsvm_table(lines):
         return table
@@ -131,7 +131,7 @@ def _text_table(text: str, mark: DecimalMark | None, progress: Progress) -> Tabl
     table = declared or find_table(rows, mark, gapless=separator == SPACE)
     while rows:  # freeing millions of cells in one step would hold up the window's thread
         rows.pop()
-    # These are what a spreadsheet writes where 80.000 is eighty thousand.
+    # Spreadsheets use these separators in countries where 80.000 means eighty thousand.
     return _noting_doubtful_point(table) if separator in ";\t" else table
 
 

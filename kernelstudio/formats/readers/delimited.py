@@ -13,7 +13,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress, counted, unwatched
 
 SPACE = " "
-# Of two that read equally well the earlier wins: a comma may be decimal, a space part of a name.
+# On a tie the earlier is used, because a comma may be a decimal mark and a space part of a name.
 SEPARATORS = ("\t", ";", ",", "|", SPACE)
 _SAMPLE_CHARACTERS = 20_000  # of a line, which keeps the trial readings quick
 _PROBES = 9  # lines, spread over the file

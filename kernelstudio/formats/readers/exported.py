@@ -91,7 +91,7 @@ def _table(
         replace(c, leanings=leanings, declared=declared) if c is ours.get("class") else c
         for c in table.columns
     ]
-    # A gap is written as an empty cell, so every word is a value.
+    # A missing value is written as an empty cell, so every word is a value.
     columns = [
         replace(c, declared=frozenset(c.cells)) if c.kind in (Kind.CATEGORY, Kind.TEXT) else c
         for c in columns

@@ -12,7 +12,7 @@ from kernelstudio.formats.tables.table import Heading, Row, Table, check_size, n
 from kernelstudio.i18n import sentences, tr
 
 _START = re.compile(r"\s*(\{|\[\s*[\[{\]])")
-_REMARK = re.compile(r"^[ \t]*(?:```|//|#).*", re.MULTILINE)  # a chat's fence, or a comment
+_REMARK = re.compile(r"^[ \t]*(?:```|//|#).*", re.MULTILINE)  # a code fence or a comment
 _HEAD = 10_000  # characters, among which the first bracket is looked for
 _BETWEEN_LINES = re.compile(r"\}(?=[ \t]*[\r\n]\s*\{)")  # a string holds no raw line end
 
@@ -59,7 +59,7 @@ def _table(value: Any) -> Table:
         case {"data": [*records]} if _all(records, dict):
             return _table(records)
         case dict() if "settings" in value and "points" in value:
-            raise _NoTable  # a study that has lost its name
+            raise _NoTable  # a study without its "format" entry
         case dict() if _all(value.values(), dict):
             return _table(_records(value))
         case dict() if _all(value.values(), list):

@@ -51,7 +51,7 @@ def _parsed(line: str) -> tuple[str, dict[int, str]] | None:
     label = words.pop(0) if words and ":" not in words[0] else ""
     matches = (_FEATURE.fullmatch(word) for word in words)
     features = {int(match[1]): match[2] for match in matches if match}
-    # A label alone is the origin. A word alone is more likely a title.
+    # A number alone is the label of a point at the origin. A word alone is probably a title.
     if len(features) < len(words) or not (features or is_number(label)):
         return None
     return label, features

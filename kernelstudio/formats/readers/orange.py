@@ -15,7 +15,7 @@ _TIME = {"t", "time"}
 _CLASS = {"c", "class"}
 _WEIGHT = {"w", "weight"}
 _ASIDE = {"m", "meta", "i", "ignore"}
-_UNITS = {"m", "s", "t", "w", "i"}  # a row of these alone may as well be metres and seconds
+_UNITS = {"m", "s", "t", "w", "i"}  # a row of only these could be units, such as metres
 _PREFIXED = re.compile(r"([CDST]?[cimw]?|[cimw][CDST])#([^\W\d_][^#]*)")
 _FLAG = re.compile(r"(?:\\ |\S)+")
 

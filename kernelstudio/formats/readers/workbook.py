@@ -20,7 +20,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.numerals import exact
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# Calamine fills the rectangle round a sheet's cells, so one stray cell far away exhausts memory.
+# Calamine stores the whole rectangle around the cells, so one distant cell can exhaust memory.
 _SPAN_LIMIT = 10_000_000
 _LAST_DAY = 2_958_466  # Excel counts days up to the end of the year 9999
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,7})(\d{1,10})"[^<>]*(?<!/)>')
@@ -133,7 +133,7 @@ def _text(value: object) -> str:
     if not isinstance(value, float):
         return tidy(str(value))
     text = exact(value)
-    # A stored 1.234 is no thousand, whatever the cells of text beside it use; 1.2340 cannot be.
+    # A stored 1.234 must never be read as 1234, so it gets a 0 that removes the ambiguity.
     return text + "0" if reads_two_ways(text) else text
 
 

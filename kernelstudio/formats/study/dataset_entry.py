@@ -14,7 +14,7 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 
-# Nobody reads more values than this. Packed, they take half the room and a fortieth of the time.
+# More values than this are packed in Base64, which takes half the space and 1/40 of the time.
 READABLE_VALUES = 100_000
 _PACKED = np.dtype("<f8")
 LONGEST_NUMBER = len("-2.2250738585072014e-308, ")
@@ -25,7 +25,7 @@ _sizes: WeakKeyDictionary[Dataset, int] = WeakKeyDictionary()
 def dataset_entry(dataset: Dataset, pace: Pace) -> dict[str, object]:
     def line(row: Floats) -> str:
         if dataset.points.size <= READABLE_VALUES:
-            return repr(row.tolist()).replace("nan", "null")  # a gap
+            return repr(row.tolist()).replace("nan", "null")  # a missing value
         return f'"{base64.b64encode(row.astype(_PACKED).tobytes()).decode()}"'
 
     given = {f.name: getattr(dataset, f.name) for f in fields(dataset) if f.name != "points"}

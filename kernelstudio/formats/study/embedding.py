@@ -110,7 +110,7 @@ def embedded_study(data: bytes) -> Study | None:
 
 
 def _from_png(png: bytes) -> bytes | None:
-    # zlib's own checksum vouches for the study, so it outlives damage to the rest of the file.
+    # zlib's checksum verifies the study, so it can be read even if the rest of the file is damaged.
     start = png.find(_CHUNK + b"x")  # the first byte of a zlib stream
     return None if start < 0 else _inflated(png[start + len(_CHUNK) :])
 
@@ -118,7 +118,7 @@ def _from_png(png: bytes) -> bytes | None:
 def _from_gif(gif: bytes) -> bytes | None:
     if (start := gif.rfind(_GIF_EXTENSION)) < 0:
         return None
-    # Every block but the last is full, so the bytes that count them stand at even distances.
+    # Every block but the last is full, so the length bytes are evenly spaced.
     data = bytearray(gif[start + len(_GIF_EXTENSION) :])
     del data[:: _GIF_BLOCK + 1]
     return _inflated(bytes(data))
@@ -145,9 +145,9 @@ def _from_pdf(pdf: bytes) -> bytes | None:
     )
     if not _PDF_END.search(pdf[-_PDF_END_LIMIT:]):  # pypdf would search back byte by byte
         raise unreadable
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # our one message says it all
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # we give our own message
     try:
-        # Strict, as mending a large damaged file takes minutes.
+        # Strict, because repairing a large damaged file takes minutes.
         attachments = PdfReader(io.BytesIO(pdf), strict=True).attachment_list
         found = next((each for each in attachments if each.name == ATTACHMENT), None)
         if found is None:

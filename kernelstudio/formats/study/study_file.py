@@ -28,7 +28,7 @@ def is_study(data: bytes) -> bool:
     """Whether these bytes are meant as a study, even a damaged one."""
     encoding, mark = json.detect_encoding(data), f'"{FORMAT}"'
     start = data[:_START].decode(encoding, errors="replace")
-    # A comment or a chat's fence above it is a fault to name, and no reason to read a table.
+    # A study below a comment or a code fence is reported as damaged, and not read as a table.
     if not start.lstrip().startswith(("{", "/", "```")):
         return False
     return mark in start or mark in data[:SIZE_LIMIT].decode(encoding, errors="replace")

@@ -26,7 +26,7 @@ _NEGATIVE = frozenset(
     | {"否", "负", "反例", "负例", "负类", "负样本", "阴性", "假"}
 )
 _IN_THE_RED = re.compile(r"[\d.,]+-")  # how accountants write −1
-STOPS = ".,;。，；"  # left at the end of a label by a slip, or by the UCI's test files
+STOPS = ".,;。，；"  # left at the end of a label by mistake, or by the UCI's test files
 _NAMES_JOINED = 3  # "the rest" is named after its classes while they fit in a legend
 
 

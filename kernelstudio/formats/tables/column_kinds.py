@@ -15,7 +15,7 @@ WORD_LIMIT = 50  # a column with more different words than this is text
 FEW_VALUES = 10  # whole numbers with no more values than this may stand for categories or classes
 SHORT_TABLE = 10  # with fewer rows than this, a column can look like anything by chance
 _DATES_TRIED = 20
-# Among whole numbers, a larger share of different words shows codes, such as tickets, not slips.
+# Among whole numbers, a larger share of different words means codes, and not typing mistakes.
 _SHARE_OF_CODES = 0.1
 
 
@@ -32,7 +32,7 @@ def kind_of(column: Column) -> Finding:
         return Finding(Kind.NUMBER, tr("It has no values."))
     if not (words := column.words):
         return Finding(Kind.NUMBER, tr("It holds numbers."))
-    # One or two words, such as "unknown", may stand for the gaps in most of the rows.
+    # One or two words, such as "unknown", may mark missing values in most of the rows.
     has_word_for_gaps = len(words) <= 2 and len(column.distinct) >= FEW_VALUES
     is_mostly_numbers = 2 * words.total() <= column.filled or has_word_for_gaps
     tried = list(islice(words, _DATES_TRIED))

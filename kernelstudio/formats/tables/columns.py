@@ -236,7 +236,7 @@ class _Pass:
                     claimed, "unused", tr("It holds classes, but you chose to use no label.")
                 )
             return
-        # An index is no answer, but in three short columns the first only happens to count.
+        # An index is never predicted. But in three short columns, 1, 2, 3 may be real values.
         may_count = len(self.table.lines) >= SHORT_TABLE or len(left) > PLANE + 1
         left = [
             c

@@ -12,7 +12,7 @@ from kernelstudio.i18n import sentences, tr, trn
 from kernelstudio.learning.arrays import Mask
 from kernelstudio.learning.data.kinds import Kind
 
-_RANGES_SHOWN = 30  # of skipped lines; more would bury the count
+_RANGES_SHOWN = 30  # of skipped lines; more would make the note hard to read
 
 Gaps = Mapping[Column, Mask]  # for each column, the rows that have no value in it
 

@@ -12,7 +12,7 @@ from kernelstudio.learning.data.training_set import feature_columns
 from kernelstudio.learning.tasks import Task
 
 _ROWS_PER_VALUE = 3  # with fewer on average, a feature can fix the class by chance
-_ROWS_TO_SORT = 200  # in fewer, it is no surprise that one measurement keeps the classes apart
+_ROWS_TO_SORT = 200  # in fewer rows, one measurement often separates the classes anyway
 _FIRST_LOOK = 100  # rows, which are enough to rule out nearly every feature
 _ROUNDING = 1e-9
 

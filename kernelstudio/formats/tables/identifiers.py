@@ -12,7 +12,7 @@ from kernelstudio.formats.tables.cells import folded
 from kernelstudio.formats.tables.column_kinds import SHORT_TABLE, counts_up
 from kernelstudio.formats.tables.table import Column, Table
 
-# Three grades of name. An id is one whatever its values, as a patient may have several rows.
+# Names of identifiers, the most certain first. An id may repeat: a patient can have several rows.
 _ID = re.compile(r"(.* )?(id|uuid)( .*)?|.*(编号|学号)")
 # R adds X and X.1, readr adds ...1, and pandas adds Unnamed: 0 each time that a table is saved.
 _INDEX = re.compile(r"(.* )?idx|index|no|nr|#|row( ?names?| number)?|unnamed:( \d+)+|.*序号|索引")

@@ -128,7 +128,7 @@ def with_test_rows(
     test = rows.beside(dataset)
     if dataset.classes is not None and test.classes is None:
         raise InputError(tr("The test rows have no labels. Add a column with their classes."))
-    # Both files have a line 2, so a mistake's name would not say which row it is.
+    # Both files have a line 2, so test rows need a prefix to keep their names distinct.
     if not {*map(dataset.row_name, range(len(dataset)))}.isdisjoint(rows.names):
         test = replace(test, row_names=tuple(tr("test {name}").format(name=n) for n in rows.names))
     labels, classes = np.unique(rows.labels, return_inverse=True)

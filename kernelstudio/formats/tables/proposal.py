@@ -46,7 +46,7 @@ def propose(kinds: Kinds, *, has_features: bool = False, may_be_target: bool = T
         return Proposal(claimed, True, question=measurements_as_classes(claimed))
     if claimed.role:
         return Proposal(claimed, reason=tr("The file marks it as the label."))
-    # A passenger's class stands among the features, and what is to be predicted at one end.
+    # A middle column named "class", such as a passenger's, may be a feature and not the label.
     ends = columns[:1] + columns[-1:]
     rivals = [column for column in likely if column in ends]
     if rivals and claimed in columns[1:-2]:

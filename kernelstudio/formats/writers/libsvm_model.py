@@ -28,7 +28,7 @@ _NOTICEABLE = 1e-4
 class _Term(NamedTuple):
     """One term of f."""
 
-    key: Hashable  # the same in each machine that shares the centre
+    key: Hashable  # the same in each binary classifier that shares the centre
     centre: Floats
     weight: float
 
@@ -144,7 +144,7 @@ def _tie(trained: TrainedModel, inputs: LibsvmInputs, least: float) -> float:
 def _terms(machine: Machine, fit: Fit, kernel: Kernel) -> list[_Term]:
     used = np.flatnonzero(fit.coefficients)
     centres, weights = fit.dataset.points[used], fit.coefficients[used]
-    if fit.is_flat:  # the terms cancel, and their rounding must not decide
+    if fit.is_flat:  # the terms cancel, so only their rounding errors would remain
         return [_Term(machine.pair, fit.dataset.points[0], 0.0)]
     if _keeps_answers(fit, kernel, centres, weights):
         return list(map(_Term, machine.rows[used].tolist(), centres, weights.tolist()))

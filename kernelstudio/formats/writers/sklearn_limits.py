@@ -72,7 +72,7 @@ def centred_features(estimator: Estimator, trained: TrainedModel, fit: Fit) -> t
     kernel, points, task = fit.kernel, fit.dataset.points, trained.settings.task
     if kernel.is_lift and (features := kernel.features(points)) is not None:
         points = features
-    # A free b takes up a shift of the features. The one-class SVM's b is tied to the origin.
+    # A free b makes up for a shift of the features. The one-class SVM's b is tied to the origin.
     has_free_b = estimator.has_b and task.is_supervised
     may_shift = is_linear(kernel) and has_free_b
     may_shift |= kernel.sklearn_name == "rbf" and estimator.takes_kernel

@@ -25,7 +25,7 @@ def clearances(trained: TrainedModel) -> tuple[Floats, bool]:
     level = max(fit.rounding for fit in trained.fits)
     if trained.machines[0].pair.negative is None:
         values = values.max(axis=0) - np.sort(values, axis=0)[:-1]
-    elif len(trained.fits) > 1:  # a class that wins all its own machines needs no other's vote
+    elif len(trained.fits) > 1:  # if a class wins all its pairs, the other pairs do not matter
         scores, pairs = trained.scores(values), np.array([m.pair for m in trained.machines])
         wins_all = scores.max(axis=0) == len(np.unique(pairs)) - 1
         values = values[(pairs[:, :, None] == scores.argmax(axis=0)).any(axis=1) | ~wins_all]

@@ -1,1 +1,1 @@
-"""Datasets: the points, their target, and ready-made ones."""
+"""Datasets, the presets, and the preparation of a table's rows for a model."""

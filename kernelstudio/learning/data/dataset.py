@@ -18,7 +18,7 @@ POINT_LIMIT = 20_000
 FEATURE_LIMIT = 2_500  # enough for the 2,308 genes of the last table in ISLR's lab on SVMs
 # Points times features: 40 MB, of which undo keeps a copy for each edit.
 VALUE_LIMIT = 5_000_000
-# One against one, these take 325 machines.
+# With one-vs-one, this many classes need 325 binary classifiers.
 CLASS_LIMIT = 26
 # Beyond this, doubles stop resolving whole numbers and a kernel's powers soon overflow.
 COORDINATE_LIMIT = 1e15
@@ -31,7 +31,7 @@ _PER_POINT = {"classes": 0, "values": 0.0, "weights": 1.0, "is_test": False, "ro
 
 
 def check_count(count: int, features: int = 2) -> None:
-    """Refuses a table past the limits."""
+    """Raises InputError if there are too many points, features or values."""
     for size, limit, message in (
         (count, POINT_LIMIT, tr("{count:,} points are too many: the limit is {limit:,}.")),
         (features, FEATURE_LIMIT, tr("{count:,} features are too many: the limit is {limit:,}.")),
@@ -50,12 +50,12 @@ def numbered_features(count: int) -> tuple[str, ...]:
 
 
 def shown_names(names: tuple[str, ...]) -> tuple[str, ...]:
-    """On screen, the unnamed classes get a true minus sign. Files keep the hyphen."""
+    """Returns class names for display, where -1 has a true minus sign. Files keep the hyphen."""
     return ("−1", *names[1:]) if names[:2] == SIGNS else names
 
 
 class Roles(NamedTuple):
-    """What a model may do with each column of the points. The others are its features."""
+    """Which columns are ignored, and which is the target. All the other columns are features."""
 
     ignored: frozenset[int] = frozenset()
     target: int | None = None  # the column that a regression predicts; None is the last in use
@@ -91,7 +91,7 @@ class Dataset:
             raise InputError(
                 tr("Each point must be a row of numbers, and all rows must have the same length.")
             )
-        # Any table can change its task, so a label that stands among the columns is not counted.
+        # Any table can change its task, so a label that is one of the columns is not counted.
         holds_label = self.classes is None and self.label_name in self.feature_names
         check_count(len(points), points.shape[1] - holds_label)
         weights = None if self.weights is None else frozen(self.weights)
@@ -99,7 +99,7 @@ class Dataset:
         types = tuple(self.column_types or ())
         if set(types) == {NUMBER} and not np.isnan(points).any():
             types = ()
-        # Equal datasets hold the same things, so a column that says nothing is dropped.
+        # Equal datasets hold the same things, so a field with only defaults becomes None.
         for name, value in {
             "points": points,
             "classes": None if self.classes is None else frozen(self.classes, np.intp),
@@ -139,7 +139,10 @@ class Dataset:
             raise InputError(message.format(limit=short(COORDINATE_LIMIT)))
 
     def _checked_cells(self) -> Floats:
-        """With 0 for each gap. Raises InputError for a cell that its column cannot hold."""
+        """Returns the points with 0 for each missing value.
+
+        Raises InputError for a cell that its column cannot hold.
+        """
         if len(self.types) != self.dimension:
             raise InputError(tr("Each column needs one type."))
         for name, kind, values in zip(
@@ -152,7 +155,7 @@ class Dataset:
 
     @classmethod
     def binary(cls, points: ArrayLike, labels: ArrayLike, **others: Any) -> Self:
-        """Points of two classes, each with a label y of −1 or +1."""
+        """Makes a dataset of two classes, from points and their labels y of −1 or +1."""
         signs = np.asarray(labels, dtype=np.float64)
         if signs.ndim != 1 or not (np.abs(signs) == 1).all():
             raise InputError(tr("A label must be −1 or +1."))
@@ -160,7 +163,7 @@ class Dataset:
 
     @classmethod
     def of_classes(cls, positive: ArrayLike, negative: ArrayLike) -> Self:
-        """The positive points of the plane, followed by the negative ones."""
+        """Makes a dataset in the plane, with the positive points first."""
         first, second = np.reshape(positive, (-1, 2)), np.reshape(negative, (-1, 2))
         return cls(np.vstack([first, second]), np.repeat([1, 0], [len(first), len(second)]))
 
@@ -181,12 +184,12 @@ class Dataset:
 
     @cached_property
     def _hash(self) -> int:
-        """Gaps and −0.0 are first given one form each."""
+        """The cached hash. All NaNs hash alike, and so do 0.0 and −0.0."""
         values = (hash((np.fmax(rows, -np.inf) + 0.0).tobytes()) for rows in _blocks(self.points))
         return hash((self.points.shape, self.class_names, self.feature_names, *values))
 
     def begins_with(self, other: "Dataset") -> bool:
-        """Whether its first points are those of `other`."""
+        """Whether this dataset's first points are the points of `other`."""
         return _same(self.points[: len(other)], other.points)
 
     @property
@@ -195,7 +198,7 @@ class Dataset:
 
     @property
     def is_numeric(self) -> bool:
-        """Whether every cell is a plain number: no word, no date and no gap."""
+        """Whether every cell is a plain number, with no words, dates or missing values."""
         return self.column_types is None
 
     @cached_property
@@ -204,7 +207,7 @@ class Dataset:
 
     @cached_property
     def text_columns(self) -> list[int]:
-        """These can never be features."""
+        """The columns of free text, which can never be features."""
         return [at for at, each in enumerate(self.column_types or ()) if each.kind is Kind.TEXT]
 
     @cached_property
@@ -216,12 +219,14 @@ class Dataset:
         return [at for at, each in enumerate(self.types) if each == NUMBER and not has_gaps[at]]
 
     def cells(self, column: int) -> list[float | str | None]:
-        """A column as the user knows it: numbers, words or ISO dates, with None for a gap."""
+        """Returns a column as the user knows it: numbers, words or ISO dates, with None where
+        missing.
+        """
         return [*map(self.types[column].cell, self.points[:, column].tolist())]
 
     @cached_property
     def labels(self) -> Floats:
-        """y, for a dataset of two classes: −1 for the first and +1 for the second."""
+        """Each point's label y, if there are two classes: −1 for the first, +1 for the second."""
         assert self.classes is not None and len(self.class_names) == 2
         return frozen(2.0 * self.classes - 1)
 
@@ -236,7 +241,7 @@ class Dataset:
 
     @cached_property
     def has_two_classes(self) -> bool:
-        """Whether two classes, or more, have a point."""
+        """Whether at least two classes have a point."""
         return int(np.count_nonzero(self.class_counts)) >= 2
 
     @property
@@ -245,19 +250,22 @@ class Dataset:
 
     @property
     def sides(self) -> dict[str, str]:
-        """Of two classes, the names of the "negative" and the "positive" one."""
+        """The names of the "negative" and the "positive" class, for a dataset of two classes."""
         return dict(zip(SIDES, self.class_names, strict=True))
 
     def class_name(self, label: float) -> str:
-        """Of two classes, the one on the side of this y or f."""
+        """Returns the name of the class that has the sign of this y or f, for two classes."""
         return self.shown_class_names[int(label > 0)]
 
     def row_name(self, index: int) -> str:
         return (self.row_names and self.row_names[index]) or str(index + 1)
 
     def joined(self, other: "Dataset") -> Self:
-        """These points, then those of `other`, which has the same columns and classes. Each of its
-        columns has the same words as here, and may have more after them."""
+        """Returns a dataset with these points followed by those of `other`.
+
+        `other` must have the same columns and classes. Each of its columns must begin with the same
+        words as here, and may have more after them.
+        """
 
         def column(part: Dataset, name: str) -> list[Any]:
             entries = getattr(part, name)
@@ -272,7 +280,9 @@ class Dataset:
         return replace(self, points=points, column_types=types or self.column_types, **columns)
 
     def added(self, points: ArrayLike, class_index: int, *, is_test: bool = False) -> Self:
-        """With these rows at the end. Their text, such as a name, is left empty."""
+        """Returns the dataset with these points added at the end. Their text columns are left
+        empty.
+        """
         new = np.array(points, dtype=np.float64).reshape(-1, self.dimension)
         new[:, self.text_columns] = np.nan
         classes = None if self.classes is None else np.full(len(new), class_index)
@@ -292,7 +302,7 @@ class Dataset:
         return moved
 
     def flipped(self, indices: ArrayLike) -> Self:
-        """These points, each in the next class."""
+        """Returns the dataset with each of these points moved to the next class."""
         if self.classes is None:
             return self
         classes, chosen = self.classes.copy(), np.asarray(indices, dtype=np.intp)
@@ -300,7 +310,9 @@ class Dataset:
         return replace(self, classes=classes)
 
     def assigned(self, indices: ArrayLike, **entries: float) -> Self:
-        """These points, each with the same entry in `classes`, `weights` or `is_test`."""
+        """Returns the dataset with one value of `classes`, `weights` or `is_test` set for these
+        points.
+        """
         columns: dict[str, Any] = {}
         for name, entry in entries.items():
             now = getattr(self, name)
@@ -322,13 +334,13 @@ class Dataset:
 
 
 def _blocks(values: Floats) -> Iterator[Floats]:
-    """A few rows at a time, which stay in the processor's cache."""
+    """Yields the rows in blocks that are small enough to stay in the processor's cache."""
     step = _BLOCK * len(values) // (values.size or 1) + 1
     return (values[at : at + step] for at in range(0, len(values), step))
 
 
 def _same(first: Any, second: Any) -> bool:
-    """A gap equals a gap."""
+    """Whether two values or arrays are equal. Here NaN equals NaN."""
     if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
         if first is None or second is None or first is second:
             return first is second

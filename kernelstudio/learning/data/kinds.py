@@ -34,7 +34,8 @@ KIND_TITLES = {
 class ColumnType(NamedTuple):
     """What the numbers in one column of a dataset stand for.
 
-    A date is stored as days since 1970-01-01, and a word as its place in `words`. A gap is NaN.
+    A date is stored as days since 1970-01-01, and a word as its index in `words`. A missing value
+    is NaN.
     """
 
     kind: Kind = Kind.NUMBER
@@ -45,7 +46,7 @@ class ColumnType(NamedTuple):
         return self.kind in (Kind.CATEGORY, Kind.TEXT)
 
     def cell(self, stored: float) -> float | str | None:
-        """The value as the user knows it: a number, a word, an ISO date, or None for a gap."""
+        """Returns a stored value as the user knows it: a number, a word, an ISO date, or None."""
         if math.isnan(stored):
             return None
         if self.has_words:
@@ -53,12 +54,12 @@ class ColumnType(NamedTuple):
         return iso_date(stored) if self.kind is Kind.DATE else float(stored)
 
     def text(self, stored: float) -> str:
-        """The value as a CSV file holds it. A gap is empty."""
+        """Returns a stored value as text for a CSV file. A missing value is empty."""
         cell = self.cell(stored)
         return exact(cell) if isinstance(cell, float) else cell or ""
 
     def nearest(self, values: Floats) -> Floats:
-        """The nearest values that such a column can hold."""
+        """Returns the nearest values that a column of this type can hold."""
         if self.has_words:
             return np.asarray(np.clip(np.round(values), 0, len(self.words) - 1) + 0.0)
         return np.clip(values, *_DAYS) if self.kind is Kind.DATE else values
@@ -72,7 +73,7 @@ NUMBER = ColumnType()
 
 
 def iso_date(days: float) -> str:
-    """Such as 1960-01-31, followed by the time of day unless that is midnight."""
+    """Returns a date such as 1960-01-31, followed by the time of day unless that is midnight."""
     seconds = round(days * _SECONDS_IN_A_DAY)
     moment = EPOCH + timedelta(seconds=seconds)
     return moment.isoformat(" ") if seconds % _SECONDS_IN_A_DAY else moment.date().isoformat()

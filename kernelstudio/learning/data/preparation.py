@@ -1,4 +1,4 @@
-"""The one step from a table's rows to the kernel's inputs: fill, encode and standardise.
+"""Turns a table's rows into the kernel's inputs, by filling, encoding and standardising.
 
 It is fitted to the training rows alone, and equals this scikit-learn pipeline:
 
@@ -36,15 +36,18 @@ class Input(NamedTuple):
 
 @dataclass(frozen=True)
 class Preparation:
-    """Its methods take rows with every column of `dataset`. Each part is fitted on first use."""
+    """Turns rows into the kernel's inputs, using what it learns from the training rows.
+
+    Its methods take rows with every column of `dataset`. Each part is fitted on first use.
+    """
 
     dataset: Dataset
     task: Task
     standardises: bool = False
-    weightless_classes: frozenset[str] = frozenset()  # whose rows are not learnt from
+    weightless_classes: frozenset[str] = frozenset()  # classes whose rows are not used in training
 
     def __call__(self, points: Floats) -> Floats:
-        """What the kernel sees of these rows."""
+        """Returns the kernel's inputs for these rows."""
         encoded = self.encoded(points)
         return self.scaler(encoded) if self.scaler else encoded
 
@@ -54,7 +57,7 @@ class Preparation:
 
     @cached_property
     def rows(self) -> Indices:
-        """The rows that it is fitted to, and that the model learns from."""
+        """The rows that the preparation is fitted to, and that the model learns from."""
         rows, classes = training_rows(self.dataset), self.task.classes(self.dataset)
         if classes is None or not self.weightless_classes:
             return rows
@@ -68,7 +71,7 @@ class Preparation:
 
     @cached_property
     def inputs(self) -> tuple[Input, ...]:
-        """At least one for each feature."""
+        """The kernel's inputs. Each feature has at least one."""
         if self.dataset.is_numeric:
             return tuple(map(Input, self.feature_columns))
         columns, inputs = self.fitted_points.T[self.feature_columns], []
@@ -85,12 +88,12 @@ class Preparation:
 
     @cached_property
     def is_number(self) -> Mask:
-        """For each input, whether it is a column's own number. Only those are standardised."""
+        """For each input, whether it is a number or a date. Only those are standardised."""
         return np.array([each.word is None for each in self.inputs], dtype=np.bool_)
 
     @cached_property
     def input_names(self) -> tuple[str, ...]:
-        """Such as Age and Sex=male."""
+        """The name of each input, such as Age or Sex=male."""
         names, types = self.dataset.feature_names, self.dataset.types
         return tuple(
             names[column]
@@ -101,7 +104,7 @@ class Preparation:
 
     @cached_property
     def fills(self) -> Floats:
-        """What a gap becomes in each column: the median, or the most frequent word."""
+        """What fills each column's missing values: the median, or the most common word."""
         points, fills = self.fitted_points, np.zeros(self.dataset.dimension)
         for column, values in enumerate(points.T.copy()):
             words, counts = self._counted_words(column, values)
@@ -113,19 +116,19 @@ class Preparation:
 
     @cached_property
     def scaler(self) -> Scaler | None:
-        """For the inputs. It leaves a category's as they are."""
+        """The scaler that standardises the inputs, if any. It leaves categories unchanged."""
         if not (self.standardises and len(self.rows) and self.is_number.any()):
             return None
         scaler, is_number = Scaler.of(self.encoded(self.fitted_points)), self.is_number
         return Scaler(np.where(is_number, scaler.centre, 0), np.where(is_number, scaler.spread, 1))
 
     def filled(self, points: Floats) -> Floats:
-        """These rows without gaps, and still with every column."""
+        """Returns these rows with their missing values filled in, and still with every column."""
         gaps = np.isnan(points)
         return np.where(gaps, self.fills, points) if gaps.any() else points
 
     def encoded(self, points: Floats) -> Floats:
-        """The inputs for these rows, before they are standardised."""
+        """Returns the inputs for these rows, before they are standardised."""
         points = self.filled(points)
         if self.dataset.is_numeric:
             is_every_column = len(self.feature_columns) == points.shape[1]
@@ -135,7 +138,10 @@ class Preparation:
         return np.asarray(np.equal(values, words, out=values, where=~self.is_number))
 
     def training_set(self) -> Dataset:
-        """The training rows as the model sees them, often `dataset` itself. Raises InputError."""
+        """Returns the training rows as the model sees them, which is often `dataset` itself.
+
+        Raises InputError if the dataset does not suit the task.
+        """
         dataset, rows, target = self.dataset, self.rows, self.task.target_column(self.dataset)
         self.task.check(dataset)
         if not self.feature_columns and target is None:
@@ -166,7 +172,9 @@ class Preparation:
         )
 
     def _counted_words(self, column: int, values: Floats) -> tuple[list[int], Indices]:
-        """The words among these values of a column, in alphabetical order, and how often."""
+        """Returns the words among these values of a column, in alphabetical order, and their
+        counts.
+        """
         words = self.dataset.types[column].words
         known = values[~np.isnan(values)] if words else values[:0]
         counts = np.bincount(known.astype(np.intp))
@@ -175,7 +183,7 @@ class Preparation:
 
 
 def check_inputs(rows: int, inputs: int) -> None:
-    """Refuses categories that have so many words that the encoded table is past the limits."""
+    """Raises InputError if the categories have so many words that there are too many inputs."""
     if inputs > (limit := min(FEATURE_LIMIT, VALUE_LIMIT // max(rows, 1))):
         message = tr(
             "Each value of a category becomes one input, so these features make {count:,} inputs."

@@ -63,7 +63,7 @@ def _blurred(
     *own: Parameter,
     task: Task = CLASSIFICATION,
 ) -> Preset:
-    """A preset whose points follow `pattern`, blurred by normal noise."""
+    """Makes a preset whose points follow `pattern`, with normal noise added."""
 
     def make(count: int, noise: float, seed: int, **values: float) -> Dataset:
         random = np.random.default_rng(seed)
@@ -85,7 +85,7 @@ def _sampled(
     noise: float,
     *own: Parameter,
 ) -> Preset:
-    """A blurred preset of two equal classes in the plane."""
+    """Makes a noisy preset with two classes of equal size in the plane."""
 
     def halves(count: int, random: Generator, **values: float) -> Dataset:
         return Dataset.of_classes(*pattern(count - count // 2, count // 2, random, **values))
@@ -94,7 +94,7 @@ def _sampled(
 
 
 def _lettered(parts: Sequence[Floats]) -> Dataset:
-    """Each part is a class, named A, B, C and so on."""
+    """Makes a dataset in which each part is a class, named A, B, C and so on."""
     classes = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     return Dataset(np.vstack(parts), classes, tuple(ascii_uppercase[: len(parts)]))
 
@@ -161,7 +161,7 @@ def _checkerboard(positives: int, negatives: int, random: Generator) -> tuple[Fl
 
 
 def _several_blobs(count: int, _: Generator, class_count: int) -> Dataset:
-    """On one ring however many there are, so that they stay in view."""
+    """Places the blobs on one ring, so that they stay in view however many there are."""
     centres = 3 * _arc(class_count, 1, closed=True)
     shares = _shares(count, class_count)
     return _lettered([np.tile(centre, (n, 1)) for centre, n in zip(centres, shares, strict=True)])
@@ -173,7 +173,7 @@ def _unbalanced(count: int, random: Generator) -> Dataset:
 
 
 def _number_line(count: int, _: Generator) -> Dataset:
-    """The positive class lies between two runs of the negative one, so no threshold parts them."""
+    """Puts the positive class between two negative groups, so no threshold separates them."""
     middle, left, right = _shares(count, 3)
     runs = np.linspace(0, 1, middle), np.linspace(-2, -0.8, left), np.linspace(1.7, 2.5, right)
     return Dataset(np.concatenate(runs)[:, None], np.repeat([1, 0], [middle, left + right]))
@@ -189,7 +189,7 @@ def _curve(count: int, random: Generator) -> Dataset:
 
 
 def _clouds(count: int, random: Generator) -> Dataset:
-    """Two clouds, and one point in twenty strewn around them."""
+    """Makes two clusters, with one point in twenty scattered around them."""
     strays = random.uniform(-2.5, 2.5, (count // 20, 2))
     first, second = _shares(count - len(strays), 2)
     return Dataset(np.vstack([*_blobs(first, second, random), strays]), None)

@@ -1,4 +1,4 @@
-"""Rows with no label, which keep their own columns and are matched to a dataset's by name."""
+"""Matches rows to predict, which have their own columns, to a dataset's columns by name."""
 
 from functools import lru_cache
 
@@ -9,9 +9,9 @@ from kernelstudio.learning.data.dataset import Dataset
 
 @lru_cache(maxsize=4)  # a slider makes a new study for every frame, with the same rows
 def in_columns_of(rows: Dataset, dataset: Dataset) -> Dataset:
-    """`rows` with the dataset's columns. A column that they lack is all gaps.
+    """Returns `rows` with the dataset's columns. A column that they lack has only missing values.
 
-    A word has the number that it has in the dataset. Words that the dataset lacks come after those.
+    Each word gets the same code as in the dataset. Words that the dataset lacks get the next codes.
     """
     points, types = np.full((len(rows), dataset.dimension), np.nan), list(dataset.types)
     unmatched: dict[str, list[int]] = {}

@@ -16,7 +16,7 @@ class Scaler:
 
     @classmethod
     def of(cls, points: Floats) -> Self:
-        """Fitted to at least one point. A constant feature is only centred."""
+        """Fits a scaler to at least one point. A constant feature is only centred."""
         ranges = np.ptp(points, axis=0)
         varies = ranges > 0
         centre, unit = np.where(varies, points.mean(axis=0), points[0]), np.where(varies, ranges, 1)
@@ -29,6 +29,9 @@ class Scaler:
 
 
 def standardised_name(name: str, place: int) -> str:
-    """A name such as "mass in grams" would no longer be true of the numbers along its axis."""
+    """Returns a feature's name, marked as standardised.
+
+    A name such as "mass in grams" would otherwise be false for the numbers along its axis.
+    """
     mark = tr("{name} (standardised)").format
     return name if name == f"x{place + 1}" or name.endswith(mark(name="")) else mark(name=name)

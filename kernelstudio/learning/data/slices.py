@@ -1,4 +1,4 @@
-"""The plane, among the kernel's inputs, that the original-space view shows."""
+"""The 2-D slice of the kernel's inputs that the view of the original space shows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ Axes = tuple[tuple[float, ...], tuple[float, ...]]
 
 
 class SliceChoice(NamedTuple):
-    """It matters only where there are more than two features."""
+    """The user's choice of slice, which matters only if there are more than two features."""
 
     columns: tuple[int, int] | None = None  # None is the mixed plane that `plane` names
     through: tuple[float, ...] | None = None  # a row with its gaps filled; None is the mean
@@ -35,34 +35,36 @@ class SliceChoice(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Slice:
-    """A place (u, v) on the screen stands for the kernel's inputs origin + u·axes[0] + v·axes[1].
+    """A 2-D slice of the kernel's inputs, which maps places on the screen to inputs.
 
-    The exception is a category on an axis, unless it has just two words. Each word then has a band
-    of its own, around its place in the column's list of words, and the slice is not flat.
+    The place (u, v) stands for the inputs origin + u·axes[0] + v·axes[1]. The exception is a
+    category on an axis, unless it has just two words. Each word then has its own band, around its
+    index in the column's list of words, and the slice is not flat.
     """
 
     preparation: Preparation
     row: Floats  # of the dataset, which gives the values of the columns that are not shown
     origin: Floats
-    axes: Floats  # with a row for each of the two, at right angles
+    axes: Floats  # a row for each of the two axes, which are at right angles
     names: tuple[str, str]
-    # The column along each axis. None on a mixed plane, and upright on a number line.
+    # The column along each axis. None on a mixed plane, and for a number line's vertical axis.
     columns: tuple[int | None, int | None]
     is_flat: bool = True
     is_fitted: bool = False  # whether its axes were fitted to a model
 
     @staticmethod
     def of(preparation: Preparation, choice: SliceChoice, fitted: Axes | None = None) -> "Slice":
-        """The mean and the principal plane are those of the training rows.
+        """Makes the slice for this choice. Its mean and principal plane are those of the training
+        rows.
 
-        The principal plane stands in for the fitted one until there are `fitted` axes.
+        The principal plane is used instead of the fitted plane until there are `fitted` axes.
         """
         if not (fitted and choice.wants_a_fit and len(fitted[0]) == len(preparation.inputs)):
             return _slice(preparation, choice, None, tr("principal axis {number}"))
         return _slice(preparation, choice, fitted, tr("fitted axis {number}"))
 
     def turned(self, axes: Floats) -> "Slice":
-        """A mixed plane through the same origin, along other axes."""
+        """Returns a mixed plane through the same origin, along other axes."""
         return replace(self, axes=axes, is_fitted=True)
 
     @property
@@ -81,7 +83,7 @@ class Slice:
 
     @property
     def types(self) -> tuple[ColumnType, ColumnType]:
-        """What the places along each axis stand for."""
+        """The type of the values along each axis."""
         types = self.preparation.dataset.column_types
         across, up = (NUMBER if at is None or not types else types[at] for at in self.columns)
         return across, up
@@ -93,18 +95,18 @@ class Slice:
 
     @property
     def hides_a_category(self) -> bool:
-        """Whether a category that is on neither axis is held at one of its words."""
+        """Whether a category that is on neither axis is fixed at one of its words."""
         hidden = (each for each in self.preparation.inputs if each.column not in self.columns)
         return not self.is_mixed and any(each.word is not None for each in hidden)
 
     @property
     def units(self) -> Floats:
-        """Where it `shows_inputs`, the length along each one's axis that the kernel counts as 1."""
+        """The length along each input's axis that the kernel counts as 1, if `shows_inputs`."""
         scaler = self.preparation.scaler
         return scaler.spread if scaler else np.ones(len(self.origin))
 
     def has_axes_of(self, other: "Slice") -> bool:
-        """Whether a place means much the same on both, so that one view suits them."""
+        """Whether two slices have nearly the same axes, so that the same view limits suit both."""
         if self is other or not (self.is_mixed and other.is_mixed):
             return self.columns == other.columns
         if self.preparation.inputs != other.preparation.inputs:
@@ -113,7 +115,9 @@ class Slice:
         return bool((np.abs(stretch - 1) < SAME_AXIS).all())
 
     def places(self, points: Floats) -> Floats:
-        """Where each row of the dataset falls. A gap is drawn at the value that fills it."""
+        """Returns where each row lies in the slice. A missing value is drawn at the value that
+        fills it.
+        """
         if self.is_mixed:
             return self._by_blocks(
                 lambda rows: (self.preparation(rows) - self.origin) @ self.axes.T, points
@@ -129,11 +133,15 @@ class Slice:
 
     @cached_property
     def own_places(self) -> Floats:
-        """Those of the dataset's own points. They are kept here, as many studies share a slice."""
+        """The places of the dataset's own points. They are cached, because many studies share a
+        slice.
+        """
         return self.places(self.preparation.dataset.points)
 
     def rows(self, places: Floats) -> Floats:
-        """The rows of the dataset at these places. A mixed plane has none."""
+        """Returns rows, with the dataset's columns, for these places. A mixed plane has no such
+        rows.
+        """
         assert not self.is_mixed
         rows, types = np.tile(self.row, (len(places), 1)), self.preparation.dataset.types
         for column, values in zip(self.columns, places.T, strict=True):
@@ -142,13 +150,13 @@ class Slice:
         return rows
 
     def inputs(self, places: Floats) -> Floats:
-        """What the kernel sees at these places."""
+        """Returns the kernel's inputs at these places."""
         if self.is_flat:
             return self.origin + places @ self.axes
         return self.preparation(self.rows(places))
 
     def distances(self, points: Floats) -> Floats:
-        """How far each row lies from the slice, in the model's units."""
+        """Returns how far each row lies from the slice, in the model's units."""
 
         def squares(rows: Floats) -> Floats:
             offsets = self.preparation(rows) - self.inputs(self.places(rows))
@@ -161,11 +169,11 @@ class Slice:
         return self.distances(self.preparation.dataset.points)
 
     def row_through(self, index: int) -> tuple[float, ...]:
-        """The value of `SliceChoice.through` for a slice through this point."""
+        """Returns the value of `SliceChoice.through` for a slice through this point."""
         return tuple(self._filled_points[index].tolist())
 
     def point_at(self, through: tuple[float, ...]) -> int | None:
-        """The first point that `through` stands for, unless it has gone."""
+        """Returns the index of the first point that equals `through`, or None if there is none."""
         rows = np.flatnonzero((self._filled_points == through).all(axis=1))
         return int(rows[0]) if len(rows) else None
 
@@ -174,7 +182,10 @@ class Slice:
         return self.preparation.filled(self.preparation.dataset.points)
 
     def _by_blocks(self, work: Callable[[Floats], Floats], points: Floats) -> Floats:
-        """A wide table goes several times faster in pieces that stay in the processor's cache."""
+        """Applies `work` to blocks of rows that stay in the processor's cache.
+
+        For a wide table, that is several times faster.
+        """
         step = max(1, _BLOCK // max(len(self.origin), 1))
         starts = range(0, len(points) or 1, step)
         return np.concatenate([work(points[at : at + step]) for at in starts])
@@ -204,7 +215,7 @@ def _slice(
 
 
 def _typical_row(preparation: Preparation) -> Floats:
-    """The mean of each number, and the most frequent word of each category."""
+    """Returns a row with the mean of each number, and the commonest word of each category."""
     dataset = preparation.dataset
     is_all_shown = dataset.dimension <= 2 and not dataset.roles.ignored and dataset.is_numeric
     if is_all_shown or not len(preparation.rows):
@@ -234,7 +245,7 @@ def _along_columns(
 
 
 def principal_axes(centred: Floats) -> Floats:
-    """The two unit vectors of greatest variance, each with its largest entry positive."""
+    """Returns the two unit vectors of greatest variance, each with its largest entry positive."""
     if 2 <= len(centred) < centred.shape[1] / 2:  # a few rows span few directions to search
         span, coordinates = np.linalg.qr(centred.T)
         axes = (span @ np.linalg.eigh(coordinates @ coordinates.T).eigenvectors[:, :-3:-1]).T

@@ -1,4 +1,4 @@
-"""What one model takes from a study's dataset: which rows, which columns, and which target."""
+"""Selects the rows, the columns and the target that a model takes from a study's dataset."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,7 +18,7 @@ def feature_columns(dataset: Dataset, task: Task) -> list[int]:
 
 
 def with_feature_columns(dataset: Dataset, task: Task, columns: Iterable[int]) -> Dataset:
-    """With just these columns ticked. The value to predict stays the one that it is."""
+    """Returns the dataset with only these columns as features. The target does not change."""
     target = task.target_column(dataset)
     ignored = frozenset(range(dataset.dimension)) - {*columns, target}
     return replace(
@@ -27,23 +27,23 @@ def with_feature_columns(dataset: Dataset, task: Task, columns: Iterable[int]) -
 
 
 def with_target_column(dataset: Dataset, column: int) -> Dataset:
-    """The column that was predicted until now becomes a feature."""
+    """Returns the dataset with this column as the target. The old target becomes a feature."""
     return replace(dataset, roles=Roles(dataset.roles.ignored - {column}, column))
 
 
 def non_test_rows(dataset: Dataset) -> Indices:
-    """The rows that results list: the training rows, and those of weight 0."""
+    """Returns the rows that results list: the training rows, and the rows of weight 0."""
     return np.arange(len(dataset)) if dataset.is_test is None else np.flatnonzero(~dataset.is_test)
 
 
 def training_rows(dataset: Dataset) -> Indices:
-    """The rows that anything is learnt from. Test rows and rows of weight 0 are not among them."""
+    """Returns the rows that a model learns from: all except test rows and rows of weight 0."""
     rows = non_test_rows(dataset)
     return rows if dataset.weights is None else rows[dataset.weights[rows] > 0]
 
 
 def arranged_for(dataset: Dataset, task: Task) -> Dataset:
-    """With a table's label where this task needs it: among the columns, or as the classes.
+    """Returns the dataset with its label where this task needs it: as a column, or as the classes.
 
     A regression has the label as a feature. Any other task gets it back as its classes.
     """
@@ -60,18 +60,21 @@ def arranged_for(dataset: Dataset, task: Task) -> Dataset:
 
 
 def possible_labels(dataset: Dataset) -> list[int]:
-    """The categories that could be the classes: those with no gap, and not too many words."""
+    """Returns the categories that could be the label: no missing values, and not too many words."""
     categories = (at for at, each in enumerate(dataset.types) if each.kind is Kind.CATEGORY)
     return [column for column in categories if _classes_in(dataset, column)]
 
 
 def with_label(dataset: Dataset, column: int) -> Dataset:
-    """One of `possible_labels` as the classes. What was predicted until now becomes a feature."""
+    """Makes one of `possible_labels` the label. The column that was predicted becomes a feature."""
     return _with_column_as_label(arranged_for(dataset, REGRESSION), column)
 
 
 def _with_label_as_column(dataset: Dataset, task: Task) -> Dataset:
-    """Classes that are several numbers, such as marks from 1 to 5, become a column of numbers."""
+    """Returns the dataset with its classes as a column.
+
+    Classes that are several numbers, such as marks from 1 to 5, become a column of numbers.
+    """
     assert dataset.classes is not None
     names, values = dataset.class_names, dataset.classes.astype(np.float64)
     kind, numbers = ColumnType(Kind.CATEGORY, names), [*map(typed_number, names)]
@@ -89,7 +92,7 @@ def _with_label_as_column(dataset: Dataset, task: Task) -> Dataset:
 
 
 def _classes_in(dataset: Dataset, column: int) -> tuple[str, ...]:
-    """The classes that a column would give as the label. None if it cannot be the label."""
+    """Returns the class names that a column would give as the label, or () if it cannot be one."""
     kind, values = dataset.types[column], dataset.points[:, column]
     if kind.kind is Kind.CATEGORY:
         names = kind.words

@@ -1,1 +1,1 @@
-"""Formulas as people type them: parsed into a tree, and never executed."""
+"""Reads the formulas that users type. A formula is parsed into a tree, and never executed."""

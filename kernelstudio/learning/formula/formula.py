@@ -1,4 +1,4 @@
-"""Formulas as people write them. A formula is parsed into a tree and never executed."""
+"""A parsed formula, which can be evaluated, typeset or written as Python."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from kernelstudio.learning.formula.parser import tree_of
 from kernelstudio.learning.formula.tree import FREE, Node, in_coordinates, substituted, value_of
 from kernelstudio.learning.formula.writing import as_python, as_tex
 
-# Longer or deeper TeX would shrink past reading, and matplotlib's parser recurses too far.
+# Longer or deeper TeX would be too small to read, and matplotlib's parser recurses too far.
 TEX_LENGTH_LIMIT = 300
 TEX_NESTING_LIMIT = 7
 
@@ -23,7 +23,7 @@ class Formula:
     points: tuple[str, ...]
 
     def __call__(self, **coordinates: Floats) -> Floats:
-        """A new array of the coordinates' common shape, with NaN where the value is not finite."""
+        """Evaluates the formula, and returns a new array with NaN where the value is not finite."""
         values = np.empty(np.broadcast(*coordinates.values()).shape)
         with np.errstate(all="ignore"):
             values[...] = value_of(self._in_coordinates, coordinates)
@@ -36,19 +36,19 @@ class Formula:
         return tuple(sorted(kind[1:] for kind in self.tree.kinds if kind.startswith(FREE)))
 
     def given(self, values: Mapping[str, float]) -> "Formula":
-        """With a value for each free name. Only then can it be evaluated."""
+        """Returns the formula with a value for each free name. Only then can it be evaluated."""
         return Formula(substituted(self.tree, values), self.points) if self.free_names else self
 
     @cached_property
     def tex(self) -> str:
-        """The formula as it was understood, or dots if it is too large to typeset."""
+        """The formula in TeX, or dots if it is too large to typeset."""
         tex = as_tex(self.tree)
         nesting = max(accumulate((sign in "{(") - (sign in ")}") for sign in tex))
         return tex if len(tex) <= TEX_LENGTH_LIMIT and nesting <= TEX_NESTING_LIMIT else r"\cdots"
 
     @cached_property
     def source(self) -> str:
-        """A NumPy expression in `np` and the coordinates, which has their common shape."""
+        """The formula as a NumPy expression, whose result has the coordinates' common shape."""
         used = {kind[0] for kind in self._in_coordinates.kinds if kind[1:] in ("1", "2")}
         absent = [f"0 * {point}1" for point in self.points if point not in used]
         return " + ".join([as_python(self._in_coordinates), *absent])
@@ -60,5 +60,8 @@ class Formula:
 
 @lru_cache(maxsize=64)
 def parse(text: str, points: tuple[str, ...]) -> Formula:
-    """A formula in `points`, ("x",) or ("x", "z"). Raises FormulaError, which has the place."""
+    """Parses a formula in `points`, which is ("x",) or ("x", "z").
+
+    Raises FormulaError, which gives the position of the fault.
+    """
     return Formula(tree_of(text, points), points)

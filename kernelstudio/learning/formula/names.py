@@ -1,11 +1,15 @@
-"""Other books' names for the points and their coordinates, put into ours."""
+"""Converts other books' names for the points and their coordinates to ours."""
 
 from kernelstudio.i18n import tr
 from kernelstudio.learning.formula.tokens import FormulaError, Token
 
 
 def in_our_names(tokens: list[Token], points: tuple[str, ...]) -> list[Token]:
-    """A lift may be in x and y; a kernel in x and y, x and x′, or xᵢ and xⱼ. Never in a mixture."""
+    """Returns the tokens with our names for the points and coordinates.
+
+    A lift may be written in x and y. A kernel may be written in x and y, x and x′, or xᵢ and xⱼ.
+    These styles cannot be mixed.
+    """
     names = {token.text for token in tokens if token.kind == "name"}
     ours: dict[str, str] = {}
     if "z" not in points:
@@ -24,7 +28,7 @@ def in_our_names(tokens: list[Token], points: tuple[str, ...]) -> list[Token]:
 
 
 def _primes_as_z(tokens: list[Token]) -> list[Token]:
-    """In x′y the prime transposes, as the second point has a name already."""
+    """Renames x′ to z, unless the second point has a name. In x′y the prime is a transpose."""
     if any(token.text in ("y", "xj") for token in tokens):
         return tokens
     merged: list[Token] = []

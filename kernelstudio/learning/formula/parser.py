@@ -28,7 +28,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "‖": "‖"}
 
 
 def tree_of(text: str, points: tuple[str, ...]) -> Node:
-    """The tree of a formula in these points and their coordinates."""
+    """Returns the tree of a formula in these points and their coordinates."""
     if len(text) > LENGTH_LIMIT:
         message = tr("The formula is too long: the limit is {limit} characters.")
         raise FormulaError(message.format(limit=LENGTH_LIMIT), LENGTH_LIMIT, len(text))
@@ -83,7 +83,11 @@ class _Parser:
                 return node
 
     def _quotient(self, above: Node) -> Node:
-        """In 1/2x1 the fraction is a coefficient. But 1/2π and 1/x1x2 are read both ways."""
+        """Parses a division, and any factor that follows it without a sign.
+
+        In 1/2x1 the fraction is a coefficient. But 1/2π and 1/x1x2 are ambiguous, so they are
+        refused.
+        """
         slash, below = self._take(), self._signed()
         node = _joined("/", above, below)
         if not self._factor_follows():
@@ -160,7 +164,7 @@ class _Parser:
         return replace(node, start=token.start, stop=self._last.stop)
 
     def _braced(self) -> Node:
-        """One of a TeX fraction's two parts."""
+        """Parses one of the two parts of a TeX fraction."""
         if self._next.kind != "{":
             raise self._missing()
         return self._atom()
@@ -314,7 +318,7 @@ def _made(
     last: Token | Node,
     is_vector: bool = False,
 ) -> Node:
-    """A node whose value, if it is a constant, is worked out now and in floating point."""
+    """Makes a node. If it is a constant, its value is computed now, in floating point."""
     node = Node(kind, operands, None, is_vector, first.start, last.stop)
     if node.size > SIZE_LIMIT:
         raise _error(tr("This formula is too large to compute."), node)

@@ -67,7 +67,7 @@ _LEFT_SIDE = re.compile(rf"\s*(?:(?![xz][12]){_LETTER}+(?:_?3|₃)?\s*(?:\([^()]
 
 
 class FormulaError(InputError):
-    """A fault in `text[start:stop]`. The range is empty where something is missing."""
+    """An error in a formula, at `text[start:stop]`. The range is empty for a missing part."""
 
     def __init__(self, explanation: str, start: int, stop: int) -> None:
         place = tr("In the formula, at character {place}: {explanation}")
@@ -111,13 +111,16 @@ def tokens(text: str) -> list[Token]:
 
 
 def right_side(text: str) -> str:
-    """A formula as it was typed, without any left side such as "h =" or "κ(x, z) ="."""
+    """Returns a formula as it was typed, without any left side such as "h =" or "κ(x, z) ="."""
     left_side = _LEFT_SIDE.match(_TEX_COMMAND.sub(_without_tex, "".join(map(_plain, text))))
     return text[left_side.end() if left_side else 0 :].strip()
 
 
 def _free_name(plain: str, place: int) -> re.Match[str] | None:
-    """A word that means nothing else. As in ax1, a letter before known names stands alone."""
+    """Matches a free name at this place: a word that is no function, constant or coordinate.
+
+    A letter before known names is a free name by itself, as a is in ax1.
+    """
     word = _WORD.match(plain, place)
     is_inside = place and re.fullmatch(_LETTER, plain[place - 1]) and _TOKEN.match(plain, place)
     if word is None or is_inside or _is_known(plain, place, word.end()):
@@ -131,7 +134,10 @@ def _free_name(plain: str, place: int) -> re.Match[str] | None:
 
 
 def _is_known(plain: str, start: int, stop: int) -> bool:
-    """Whether this stretch is made of names and functions. A digit after a letter is no factor."""
+    """Whether this part of the text has only known names and functions.
+
+    It must not start with a digit, because a digit after a letter belongs to that letter's name.
+    """
     if plain[start : start + 1].isdigit():
         return False
     while start < stop and (match := _TOKEN.match(plain, start)):
@@ -140,7 +146,7 @@ def _is_known(plain: str, start: int, stop: int) -> bool:
 
 
 def _plain(character: str) -> str:
-    """Always one character for one, so that places in the text stay true."""
+    """Returns the plain form of a character. It is one character, so positions do not move."""
     if character in _KEPT:
         return character
     usual = unicodedata.normalize("NFKC", character).lower()
@@ -148,7 +154,7 @@ def _plain(character: str) -> str:
 
 
 def _without_tex(command: re.Match[str]) -> str:
-    """Padded to the same length, so that places in the text stay true."""
+    """Replaces a TeX command with plain text of the same length, so positions do not move."""
     return _TEX.get(command[1], command[1]).rjust(len(command[0]))
 
 

@@ -31,8 +31,11 @@ _MULTIPLIED_OUT = 12
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """`kind` is an operation, "dot", "norm", "number", a constant, a coordinate, a point or a
-    free name."""
+    """A node of a formula's tree.
+
+    `kind` is an operation, "dot", "norm", "number", a constant, a coordinate, a point or a free
+    name.
+    """
 
     kind: str
     operands: tuple["Node", ...] = ()
@@ -43,7 +46,7 @@ class Node:
 
     @cached_property
     def size(self) -> int:
-        """A bound on the number of nodes once it is written out in coordinates."""
+        """An upper bound on the number of nodes, once the formula is written out in coordinates."""
         copies = 2 if self.kind in ("dot", "norm") else 1
         return copies * (1 + sum(operand.size for operand in self.operands))
 
@@ -53,7 +56,7 @@ class Node:
 
 
 def in_coordinates(node: Node, axis: int = 1) -> Node:
-    """The same formula without vectors. Of a vector, this gives the component along `axis`."""
+    """Returns the formula without vectors. For a vector, it returns the component along `axis`."""
 
     def squared_length(vector: Node) -> Node:
         two = Node("number", value=2.0)
@@ -74,7 +77,7 @@ def in_coordinates(node: Node, axis: int = 1) -> Node:
 
 
 def substituted(node: Node, values: Mapping[str, float]) -> Node:
-    """With a number in the place of each free name: its value, or else 1."""
+    """Returns the tree with each free name replaced by its value, or by 1 if it has none."""
     if node.kind.startswith(FREE):
         value = values.get(node.kind.removeprefix(FREE), 1.0)
         number = Node("number", value=abs(value))

@@ -23,7 +23,7 @@ def _binding(node: Node) -> int:
 
 
 def as_python(node: Node) -> str:
-    """An expression in `np` and the coordinates, from a tree that is written in coordinates."""
+    """Returns a NumPy expression for a tree that is written in coordinates."""
 
     def bound(operand: Node, least: int) -> str:
         return as_python(operand) if _binding(operand) >= least else f"({as_python(operand)})"

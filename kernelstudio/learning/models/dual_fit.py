@@ -1,4 +1,4 @@
-"""From a posed dual problem to the function f that it gives: what all its models share."""
+"""Solves a dual problem and builds its function f. All the SVMs share this code."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from kernelstudio.learning.qp.warm_start import WarmStart
 
 @dataclass(frozen=True, eq=False)
 class DualFit(Fit):
-    """Its multipliers are exactly 0 or exactly at their bound, where they are at either."""
+    """A fit from a dual problem. A multiplier at 0 or at its bound has exactly that value."""
 
     is_sparse = True
 
@@ -34,7 +34,7 @@ class DualFit(Fit):
 
     @property
     def bounds(self) -> Floats:
-        """The most that each point's λ may be."""
+        """The upper bound on each point's λ."""
         return self.bound * self.dataset.point_weights
 
 
@@ -47,7 +47,7 @@ def solve_dual(
     saved: Floats | None = None,
     is_unbounded: Callable[[], bool] | None = None,
 ) -> Outcome:
-    """The optimum, as a fit of this `kind`."""
+    """Solves the dual problem, and returns its optimum as a fit of this `kind`."""
     gram = problem.gram
     assert isinstance(gram, PointGram)
     warm_start = warm_start if isinstance(warm_start, WarmStart) else None

@@ -1,4 +1,4 @@
-"""A fitted function, which says for itself what to draw and report of it."""
+"""A fitted function, with the numbers and the plot that describe it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -25,7 +25,7 @@ from kernelstudio.numerals import short
 
 
 class Fact(NamedTuple):
-    """One result. Its key is the one in JSON and in lessons."""
+    """One result of a fit, with the key that JSON and lessons use for it."""
 
     key: str
     value: float | Floats | None
@@ -42,7 +42,7 @@ class PointColumn(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Fit(ABC):
-    """f(x) = Σ cᵢκ(x, xᵢ) + b, on the dataset that it was fitted to."""
+    """A fitted function f(x) = Σ cᵢκ(x, xᵢ) + b, with the dataset that it was fitted to."""
 
     # Whether most coefficients are 0 by design, so that the other points are support vectors.
     is_sparse: ClassVar[bool] = False
@@ -63,7 +63,7 @@ class Fit(ABC):
 
     @cached_property
     def w(self) -> Floats | None:
-        """In the lift's or the inputs' own coordinates; None for other kernels."""
+        """The weight vector, for a lift or the linear kernel. None for other kernels."""
         features = self.kernel.features(self.dataset.points[:1])
         if features is None or not self.kernel.reports_w:
             return None
@@ -72,21 +72,21 @@ class Fit(ABC):
 
     @property
     def functions(self) -> tuple[DecisionFunction, ...]:
-        """f, or one for each component."""
+        """The fitted functions: f alone, or one function for each component."""
         return (self.function,)
 
     def expansion(self, index: int = 0) -> Expansion:
-        """One of `functions` with a term for each point, as the representer theorem writes it."""
+        """Returns one of `functions` as a sum over the points, as in the representer theorem."""
         return Expansion(self.kernel, self.dataset.points, self.coefficients, self.b)
 
     @property
     def levels(self) -> tuple[float, ...]:
-        """The dashed curves: values of f either side of the boundary, or a tube's edges round f."""
+        """Where the dashed curves lie: the values of f on the margin lines, or the tube's ±ε."""
         return ()
 
     @cached_property
     def multipliers(self) -> Floats:
-        """λ = |c|."""
+        """The Lagrange multiplier of each point, λ = |c|."""
         return np.abs(self.coefficients)
 
     @cached_property
@@ -95,7 +95,7 @@ class Fit(ABC):
 
     @cached_property
     def slack(self) -> Floats:
-        """ξ: by how much each support vector misses its level. 0 if by no more than rounding."""
+        """The slack ξ: how far each support vector misses its level, ignoring rounding."""
         return np.zeros(len(self.decision))
 
     @cached_property
@@ -107,15 +107,17 @@ class Fit(ABC):
 
     @cached_property
     def mistakes(self) -> Indices:
-        """The points to cross out: those misclassified, or the outliers."""
+        """The points to cross out: the misclassified points, or the outliers."""
         return NO_INDICES
 
     def predict(self, decision: Floats) -> Floats:
-        """The answer for these values of f: a label of ±1, or a value."""
+        """Returns the prediction for each value of f: a label of ±1, or a value."""
         return decision
 
     def probability(self, decision: Floats) -> Floats | None:
-        """Of the positive class, for these values of f, if the model gives one."""
+        """Returns the probability of the positive class for each value of f, if the model gives
+        one.
+        """
         return None
 
     def facts(self) -> tuple[Fact, ...]:
@@ -136,7 +138,7 @@ class Fit(ABC):
         )
 
     def clean(self, values: Floats) -> Floats:
-        """Values in the units of f, with 0 for those that are only rounding."""
+        """Returns these values, in the units of f, with 0 for mere rounding errors."""
         return np.where(np.abs(values) > self.rounding, values, 0.0)
 
     @abstractmethod
@@ -157,16 +159,16 @@ class Classifier(Fit):
 
     @cached_property
     def mistakes(self) -> Indices:
-        """The points whose prediction is not their class."""
+        """The indices of the misclassified points."""
         return np.flatnonzero((self.decision > self.rounding) != (self.labels > 0))
 
     @cached_property
     def unseparated(self) -> Indices:
-        """The points with y·f ≤ 0: the mistakes, and any other point on the boundary."""
+        """The points with y·f ≤ 0: the misclassified points, and any others on the boundary."""
         return (self.functional_margin <= self.rounding).nonzero()[0]
 
     def predict(self, decision: Floats) -> Floats:
-        """A point on the boundary goes to the first class."""
+        """Returns −1 or +1 for each value of f. A point on the boundary gets −1."""
         return np.where(decision > self.rounding, 1.0, -1.0)
 
     def facts(self) -> tuple[Fact, ...]:
@@ -184,7 +186,10 @@ class SmoothClassifier(Classifier):
         return self.coefficients * self.labels
 
     def plot_with(self, caption: str, pull: Callable[[Floats], Floats]) -> Plot:
-        """`pull` is −loss′ as a function of y·f, which is λ/C at the optimum."""
+        """Returns the plot of λ against y·f, with the curve on which the points must lie.
+
+        `pull` is −loss′ as a function of y·f, which equals λ/C at the optimum.
+        """
         margins = self.functional_margin
         weighting, in_sight = Weighting.of(self.dataset), (-0.5, 1.5)
         low, high = np.arcsinh([min(margins.min(), in_sight[0]), max(margins.max(), in_sight[1])])

@@ -23,7 +23,7 @@ LEAST_CURVATURE = 1e-30
 
 
 def logistic(values: Floats) -> Floats:
-    """1/(1 + e⁻ᵛ), without overflow."""
+    """Returns 1/(1 + e⁻ᵛ) for each value v, without overflow."""
     return np.exp(-np.logaddexp(0, -values))
 
 

@@ -1,4 +1,4 @@
-"""What every model declares. It has the shape that a kernel has."""
+"""The base class of the models, with the types that a fit takes and returns."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ class Status(StrEnum):
 
 class Outcome(NamedTuple):
     status: Status
-    fit: Fit | None = None  # None when there is nothing true to draw
+    fit: Fit | None = None  # None when there is no solution to draw
     # When not separable, a weight per point: each class's sum to 1 and give the same point.
     witness: Floats | None = None
     warm_start: object = None  # whatever lets the next fit start from this one
@@ -53,7 +53,7 @@ class Outcome(NamedTuple):
 
 
 class Hints(NamedTuple):
-    """What may save a fit some time. Neither changes the optimum."""
+    """Starting points that may make a fit faster. They never change the optimum."""
 
     warm_start: object = None  # of any earlier outcome, perhaps another model's
     multipliers: Floats | None = None  # a saved λ, which comes back unchanged if it is optimal
@@ -61,7 +61,7 @@ class Hints(NamedTuple):
 
 @dataclass(frozen=True)
 class Model(ABC):
-    """A subclass declares its `parameters` and has a field of the same name for each."""
+    """A kind of model. A subclass declares its `parameters`, and has a field for each of them."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -76,11 +76,12 @@ class Model(ABC):
 
     @abstractmethod
     def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
-        """`dataset` has a point, and the task's target: for classification, two classes.
+        """Fits the model to `dataset`.
 
-        Raises InputError for more points than the model can take.
+        The dataset has at least one point, and what the task learns: for classification, two
+        classes. Raises InputError if there are more points than the model can take.
         """
 
     @abstractmethod
     def in_python(self, fits: Sequence[Fit]) -> Estimator | Loop:
-        """What reproduces these fits, which are one for each machine."""
+        """Returns the Python source that reproduces these fits, one for each binary classifier."""

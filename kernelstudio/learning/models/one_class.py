@@ -1,4 +1,4 @@
-"""The one-class SVM: the plane in feature space that parts most points from the origin.
+"""The one-class SVM: the plane in feature space that separates most points from the origin.
 
     minimise  ½ΣΣ λᵢλⱼκ(xᵢ, xⱼ)   subject to  Σλᵢ = νN  and  0 ≤ λᵢ ≤ 1,   with b = −ρ
 
@@ -41,7 +41,7 @@ NU = Parameter(
 
 @dataclass(frozen=True, eq=False)
 class OneClassFit(DualFit):
-    """A point with f = 0, to the tolerance, is an inlier."""
+    """The fit of a one-class SVM. A point with f = 0, within the tolerance, is an inlier."""
 
     nu: float
 

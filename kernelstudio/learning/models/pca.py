@@ -45,7 +45,7 @@ EIGENVALUES_PLOTTED = 20
 
 @dataclass(frozen=True, eq=False)
 class PcaFit(Fit):
-    """Its f is the first component."""
+    """The fit of kernel PCA. Its function f is the first component."""
 
     components: tuple[DecisionFunction, ...]
     expansions: tuple[Expansion, ...]  # the same functions
@@ -148,7 +148,10 @@ class Pca(Model):
 
 
 def _spectrum(matrix: Floats, means: Floats, *, is_gram: bool) -> tuple[Floats, Floats]:
-    """Of the centred Gram matrix, from K or from the features. Rounding is set to 0."""
+    """Returns the eigenvalues and eigenvectors of the centred Gram matrix, with the largest first.
+
+    `matrix` is K, or the features. An eigenvalue that is only a rounding error becomes 0.
+    """
     noise = 4 * EPSILON * len(matrix) * float(np.abs(matrix).max())
     if is_gram:
         values, vectors = np.linalg.eigh(matrix - (means - means.mean()) - means[:, None])
@@ -160,7 +163,7 @@ def _spectrum(matrix: Floats, means: Floats, *, is_gram: bool) -> tuple[Floats, 
 
 
 def _signed(vector: Floats) -> Floats:
-    """With its entry of largest size positive."""
+    """Returns the vector or its negative, whichever makes the entry of largest size positive."""
     sizes = np.abs(vector)
     signed: Floats = vector * np.sign(vector[(sizes >= (1 - TIE) * sizes.max()).argmax()])
     return signed

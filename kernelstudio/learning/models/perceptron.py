@@ -1,4 +1,4 @@
-"""The perceptron: from zero, at rate 1, always correcting the first point with y·f ≤ 0.
+"""The perceptron. It starts at zero, has rate 1, and corrects the first point with y·f ≤ 0.
 
 An update on point i adds 1 to λᵢ and yᵢ to b.
 """
@@ -46,7 +46,7 @@ UPDATE_LIMIT = Parameter(
 
 
 class PerceptronFit(Classifier):
-    """λᵢ counts the updates on point i."""
+    """The fit of a perceptron, in which λᵢ counts the updates on point i."""
 
     def facts(self) -> tuple[Fact, ...]:
         n = int(self.multipliers.sum())
@@ -63,7 +63,7 @@ class PerceptronFit(Classifier):
 
 
 def _term_sizes(kernel: Kernel, norms: Floats | None, indices: Indices, rows: Floats) -> Floats:
-    """How large the parts of each kernel value are, before they cancel."""
+    """Returns the size of the terms within each kernel value, before they cancel."""
     if norms is None or kernel.is_universal:
         return np.abs(rows)
     return norms[indices, None] * norms
@@ -80,7 +80,10 @@ class Run:
         self._margins = np.zeros(len(dataset))
 
     def continued(self, limit: int, progress: Progress, record: list[int] | None = None) -> Self:
-        """The state once it converges or has made `limit` updates in all. Raises OverflowError."""
+        """Returns the state once the perceptron converges, or has made `limit` updates in all.
+
+        Raises OverflowError if the kernel's values are too large.
+        """
         run = copy.copy(self)
         run.counts, run._margins = self.counts.copy(), self._margins.copy()
         if not run.converged:
@@ -163,7 +166,7 @@ def _classifier(dataset: Dataset, kernel: Kernel, counts: Floats, progress: Prog
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """A run that can be replayed."""
+    """A record of a perceptron's updates, which can be replayed."""
 
     dataset: Dataset
     kernel: Kernel
@@ -171,7 +174,7 @@ class Trace:
     converged: bool
 
     def classifier(self, updates: int) -> Classifier:
-        """The state after the first `updates` updates."""
+        """Returns the classifier after the first `updates` updates."""
         counts = np.bincount(self.corrected[:updates], minlength=len(self.dataset))
         with np.errstate(all="ignore"):
             return _classifier(self.dataset, self.kernel, counts.astype(np.float64), unwatched)
@@ -184,7 +187,7 @@ def trace(
     limit: int = int(UPDATE_LIMIT.default),
     progress: Progress = unwatched,
 ) -> Trace:
-    """Runs the perceptron, looking for each mistake in `order`, or else in the points' own."""
+    """Runs the perceptron, and records its updates. It checks the points in `order`, if given."""
     indices = np.arange(len(dataset)) if order is None else np.asarray(order, dtype=np.intp)
     record: list[int] = []
     try:

@@ -17,7 +17,7 @@ CURVES = 4
 
 
 class Case(IntEnum):
-    """Where the KKT conditions place a point, in the words of an SVM."""
+    """Where a point lies under the KKT conditions: outside, on or inside an SVM's margin."""
 
     OUTSIDE = 0  # λ = 0 and y·f ≥ 1: no support vector
     ON_MARGIN = 1  # λ > 0 and y·f = 1
@@ -40,7 +40,7 @@ class Plot(NamedTuple):
     x_name: str
     y_name: str
     y: Floats
-    x: Floats | None = None  # None sets the values side by side, by their numbers
+    x: Floats | None = None  # None plots the values in order, by their numbers
     curve: tuple[Stretch, ...] = ()
     in_sight: tuple[float, float] = (0.0, 0.0)  # the x axis spans at least this
     is_of_margins: bool = False  # whether x is y·f, which has the mistakes left of 0
@@ -51,7 +51,11 @@ class Plot(NamedTuple):
 
 
 class Weighting(NamedTuple):
-    """A weight scales a point's coefficient, so each has a curve. Many weights are divided out."""
+    """How a plot shows the points' weights, which scale their coefficients.
+
+    With a few distinct weights, each gets its own curve. With many, each coefficient is divided by
+    its weight.
+    """
 
     factors: list[float]  # of the curves, largest first
     divisors: Floats | None = None
@@ -71,20 +75,20 @@ class Weighting(NamedTuple):
         return self.factors == [1.0] and self.divisors is None
 
     def caption(self, formula: str) -> str:
-        """`formula` gives a coefficient for weight 1."""
+        """Returns `formula`, which is for weight 1, with a note if there are weights."""
         return (
             formula if self.is_unweighted else sentences(formula, tr("Weights scale the values."))
         )
 
     def times(self, symbol: str) -> str:
-        """A bound's symbol, as it holds for any point."""
+        """Returns the label of a bound for any point, such as "C × weight"."""
         return symbol if self.is_unweighted else tr("{name} × weight").format(name=symbol)
 
     def highest(self, symbol: str) -> str:
-        """The same, as it holds for the highest curve."""
+        """Returns the label of the bound of the highest curve, such as "C × 2"."""
         return symbol if self.factors[0] == 1 else f"{symbol} × {short(self.factors[0])}"
 
     def curves(self, plain: Stretch) -> list[Stretch]:
-        """`plain` is for weight 1. Only the highest keeps its name."""
+        """Returns the curve `plain` scaled for each weight. Only the highest keeps its name."""
         highest, *others = (np.multiply(plain.vertices, (1, factor)) for factor in self.factors)
         return [plain._replace(vertices=highest), *map(Stretch, others)]

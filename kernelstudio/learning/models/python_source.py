@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Estimator(NamedTuple):
-    """One of scikit-learn's."""
+    """A scikit-learn estimator that reproduces a model."""
 
     path: str  # within the package, such as "svm.SVC"
     arguments: str  # all but the kernel's
@@ -25,7 +25,7 @@ class Loop(NamedTuple):
     """
 
     lines: str
-    steps: tuple[int, ...]  # for each machine
+    steps: tuple[int, ...]  # for each binary classifier
     note: str = ""
 
 

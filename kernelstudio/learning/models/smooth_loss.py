@@ -43,7 +43,7 @@ class _Point(NamedTuple):
 
 
 class _InFeatures:
-    """The unknowns are w. That costs N·m² for m features."""
+    """Newton's method with w as the unknowns. A step costs N·m² for m features."""
 
     is_indefinite = False
 
@@ -67,7 +67,7 @@ class _InFeatures:
 
 
 class _InCoefficients:
-    """The unknowns are c. That costs N³/3."""
+    """Newton's method with the coefficients c as the unknowns. A step costs N³/3."""
 
     def __init__(
         self, kernel: Kernel, points: Floats, has_offset: bool, progress: Progress
@@ -95,7 +95,7 @@ class _InCoefficients:
         return change - offset * per_offset, offset
 
     def _solver(self, root: Floats) -> Callable[[Floats], Floats]:
-        """Of I + √S·K·√S, for each row that it is given."""
+        """Returns a function that solves (I + √S·K·√S)·x = r for each row r that it is given."""
         if self._factored and np.array_equal(self._factored[0], root):
             return self._factored[1]
 
@@ -125,8 +125,10 @@ def minimise(
     scale: float = 1.0,
     warm_start: object = None,
 ) -> Outcome:
-    """The verified optimum, as a fit of this `kind`. `scale` is the size that f is to have, and
-    `warm_start` is that of any earlier outcome."""
+    """Minimises the loss, and returns the verified optimum as a fit of this `kind`.
+
+    `scale` is the expected size of f, and `warm_start` comes from any earlier outcome.
+    """
     features = kernel.features(dataset.points)
     space = (
         _InCoefficients(kernel, dataset.points, has_offset, progress)
@@ -167,7 +169,7 @@ def minimise(
 def _start_from(
     earlier: object, loss_at: Callable[[Floats], Loss], space: _InFeatures | _InCoefficients
 ) -> _Point | None:
-    """Where an earlier solve ended, if that is better here than f = 0."""
+    """Returns where an earlier solve ended, if that is a better start than f = 0."""
     if not isinstance(earlier, _Point) or len(earlier.unknowns) != space.basis.shape[1]:
         return None
     sums = space.basis @ earlier.unknowns
@@ -182,7 +184,10 @@ def _newton(
     scale: float,
     progress: Progress,
 ) -> tuple[Floats, float, float] | None:
-    """The unknowns, b and the rounding in f, once a whole step no longer moves f."""
+    """Runs Newton's method until a whole step no longer changes f.
+
+    Returns the unknowns, b and the rounding error in f, or None if it fails.
+    """
     (unknowns, b), sums = start, space.basis @ start.unknowns
     sizes, loss = np.maximum(space.basis.max(axis=0), -space.basis.min(axis=0)), loss_at(sums + b)
     for _ in range(MOST_STEPS):
@@ -201,7 +206,7 @@ def _newton(
             trial, trial_sums = unknowns + share * change, sums + share * moves
             loss = loss_at(trial_sums + b + share * offset)
             trial_cost = space.norm_squared(trial, trial_sums) / 2 + loss.total
-            # An indefinite kernel has only a saddle, and a short step's gain is lost in rounding.
+            # An indefinite kernel has no minimum, and rounding hides the gain of a short step.
             if space.is_indefinite or trial_cost <= cost or share * distance < scale / 100:
                 break
             share /= 2
@@ -211,5 +216,5 @@ def _newton(
 
 
 def squared_loss(targets: Floats, costs: Floats) -> Callable[[Floats], Loss]:
-    """Σ costᵢ(yᵢ − fᵢ)²."""
+    """Returns the loss function Σ costᵢ(yᵢ − fᵢ)²."""
     return lambda f: Loss(float(costs @ (targets - f) ** 2), 2 * costs * (f - targets), 2 * costs)

@@ -52,14 +52,16 @@ class SvmFit(Classifier, DualFit):
 
     @property
     def margin(self) -> float | None:
-        """1/‖w‖, on each side of the boundary, where a feature space exists to measure it in."""
+        """The margin 1/‖w‖ on each side of the boundary. None if w = 0 or there is no feature
+        space.
+        """
         if self.is_flat or self.is_indefinite or self.norm_squared <= 0:
             return None
         return 1 / math.sqrt(self.norm_squared)
 
     @property
     def slack_cost(self) -> float:
-        """C·Σξ, the primal's second term."""
+        """The cost of the slack, C·Σξ, which is the second term of the primal objective."""
         return 0.0 if math.isinf(self.bound) else float(self.bounds @ self.slack)
 
     @property
@@ -118,7 +120,7 @@ def _problem(dataset: Dataset, kernel: Kernel, bound: float, progress: Progress)
 
 
 class _Warm(NamedTuple):
-    """The hard margin keeps its proof of inseparability too, which outlasts most drags."""
+    """The hard margin's warm start, with its last test of separability, which most drags reuse."""
 
     solver: object = None
     hulls: HullTest | None = None
