@@ -64,7 +64,7 @@ class GridPane(QWidget):
         row.addWidget(self.to_map)
         row.addWidget(flat_button(export))
         row.addWidget(flat_button(leave))
-        footer = QHBoxLayout()
+        footer = QVBoxLayout()
         footer.setContentsMargins(10, 0, 8, 3)
         footer.addWidget(self.hint)
         footer.addWidget(self.plane)

@@ -1,6 +1,7 @@
 """How the cells of a table of points look, how wide they are, and how a word is edited."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,7 @@ from kernelstudio.learning.data.dataset import Dataset
 
 MEASURED = 20  # columns whose numbers set their widths; a thousand would slow every edit
 _ROW_NAME_LENGTH, _WORD_LENGTH = 12, 14
+_TITLE_LINES, _TITLE_LINE_LENGTH = 3, 8
 _GAP_ROLES = (Role.FontRole, Role.ForegroundRole, Role.BackgroundRole, Role.ToolTipRole)
 _GAP_TINT = 0.16
 
@@ -35,6 +37,16 @@ class PointCells(ColumnModel):
         """
         name, kept = " ".join(self.dataset.row_name(key).split()), _ROW_NAME_LENGTH // 2
         return name if len(name) <= _ROW_NAME_LENGTH else f"{name[: kept - 1]}…{name[-kept:]}"
+
+    def title_lines(self, title: str) -> Sequence[str]:
+        """Breaks a heading after spaces and underscores, so that more columns fit in the panel."""
+        lines = [""]
+        for word in re.split(r"(?<=[\s_])", title):
+            is_full = len((lines[-1] + word).rstrip()) > _TITLE_LINE_LENGTH
+            if lines[-1] and is_full and len(lines) < _TITLE_LINES:
+                lines.append("")
+            lines[-1] += word
+        return [shortened(line) for line in lines]
 
     def widest_key(self) -> int:
         if (names := self.dataset.row_names) is None:
@@ -58,7 +70,8 @@ class PointCells(ColumnModel):
                 width += (4 if column.has_classes else 2) * digit
             elif not cells.is_words:
                 width += advance(widest_text(cells)) if place < MEASURED else longest
-            widths.append(max(width, advance(shortened(cells.title)) + 2 * digit, 4 * digit))
+            title = max(map(advance, self.title_lines(cells.title)))
+            widths.append(max(width, title + 3 * digit // 2, 3 * digit))
         return widths
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:

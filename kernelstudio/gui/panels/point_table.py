@@ -57,7 +57,6 @@ class PointTable(SelectionTable):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self._catch_up = Deferred(self, self._show)
         self._own_turn = OwnTurn(self, self._show)
         self.doubleClicked.connect(self._switch)

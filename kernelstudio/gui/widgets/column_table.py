@@ -79,6 +79,10 @@ class ColumnModel(QAbstractTableModel):
     def row_title(self, key: int) -> int | str:
         return key + 1
 
+    def title_lines(self, title: str) -> Sequence[str]:
+        """Returns the lines in which a column's heading is shown."""
+        return (title,)
+
     def widest_key(self) -> int:
         """Returns the key of the row with the longest title."""
         return int(self.keys.max())
@@ -104,9 +108,11 @@ class ColumnModel(QAbstractTableModel):
         column = self.columns[section]
         if role == Role.TextAlignmentRole:
             return _alignment(column)
+        if role != Role.DisplayRole:
+            return None
         # The style draws its arrow over the end of a title that is set to the right.
         room = "\N{EN SPACE}" * (section == self.sorted_by)
-        return _indent(column) + column.title + room if role == Role.DisplayRole else None
+        return "\n".join(_indent(column) + line + room for line in self.title_lines(column.title))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE if self.columns[index.column()].edit else _READ_ONLY

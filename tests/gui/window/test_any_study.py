@@ -158,6 +158,15 @@ def test_no_number_in_the_table_is_cut_short(qtbot, open_window, scale):
         assert table.columnWidth(column) >= table.sizeHintForColumn(column)
 
 
+def test_long_headings_wrap_so_that_the_table_shows_two_features(qtbot, open_window):
+    table = open_window("iris").table
+    qtbot.waitUntil(lambda: "✗" in titles(table))
+    second = titles(table).index("sepal width (cm)")
+    heading = table.cells.headerData(second, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
+    assert heading == "sepal\nwidth\n(cm)"
+    assert sum(map(table.columnWidth, range(second + 1))) <= table.viewport().width()
+
+
 def test_a_class_is_added_chosen_by_its_key_placed_and_removed(qtbot, open_window, solved):
     window = open_window("lifting-xor")
     bench, canvas, xor = window.bench, window.views.original, window.bench.study
