@@ -50,7 +50,7 @@ SETUPS = {
         {"MPLBACKEND": JUPYTER},
     ),
     "damaged": (
-        {"config/matplotlibrc": b"font.size: \xff\xfe\x00"},
+        dict.fromkeys(("matplotlibrc", "config/matplotlibrc"), b"font.size: \xff\xfe\x00"),
         {"MATPLOTLIBRC": "config", "MPLBACKEND": "nonsense"},
     ),
     "usable": (

@@ -14,8 +14,7 @@ from kernelstudio.commands import publish
 from kernelstudio.commands.animations import animation_of
 from kernelstudio.commands.motion import Motion, kind_of
 from kernelstudio.figures.export import page
-from kernelstudio.figures.export.printout import finished
-from kernelstudio.figures.export.reel import SIDES, Animation, Job, Reel, Shot, no_work
+from kernelstudio.figures.export.reel import SIDES, Animation, Reel, Shot
 from kernelstudio.figures.setup import rc_params
 from kernelstudio.figures.setup.fonts import load_fallbacks, missing_font_note, names_in
 from kernelstudio.figures.theme import LIGHT
@@ -23,7 +22,6 @@ from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.writers.gif import Gif
 from kernelstudio.formats.writers.palette import CLEAR, Palette, Pixels, changes
 from kernelstudio.formats.writers.web_page import Picture, web_page
-from kernelstudio.learning.progress import Progress
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import FigureOptions
 
@@ -36,7 +34,7 @@ def export_animation(
     """Animates the figure that the study's own options describe. Raises InputError if it cannot."""
     recording = Recording.of(kind_of(path), embed_study)
     with rc_params.defaults():
-        finished(Reel(partial(animation_of, solved, motion), recording))
+        Reel(partial(animation_of, solved, motion), recording).record()
     write_atomically(path, recording.data)
     if note := missing_font_note(load_fallbacks(names_in(solved.study))):
         warnings.warn(note, stacklevel=3)
@@ -71,35 +69,29 @@ class Recording:
     def sample(self, figure: Figure) -> None:
         pass
 
-    def begin(self) -> Job:
+    def begin(self) -> None:
         raise NotImplementedError
 
-    def add(self, figure: Figure, shot: Shot, words: str) -> Job:
+    def add(self, figure: Figure, shot: Shot, words: str) -> None:
         raise NotImplementedError
 
     def closed(self) -> bytes:
         raise NotImplementedError
 
-    def finish(self) -> Job:
+    def finish(self) -> None:
         data, study = self.closed(), self._study
-
-        def embed(progress: Progress) -> None:
-            self.data = publish.with_study(data, self.kind, self._options, study, self._embed_study)
-
-        return embed
+        self.data = publish.with_study(data, self.kind, self._options, study, self._embed_study)
 
 
 class _PdfRecording(Recording):
     kind = "pdf"
 
-    def begin(self) -> Job:
+    def begin(self) -> None:
         self._book = publish.PdfBook()
-        return no_work
 
-    def add(self, figure: Figure, shot: Shot, words: str) -> Job:
+    def add(self, figure: Figure, shot: Shot, words: str) -> None:
         with publish.rendering(self._study):
             self._book.add(figure)
-        return no_work
 
     def closed(self) -> bytes:
         with publish.rendering(self._study):
@@ -123,16 +115,12 @@ class _PixelRecording(Recording):
     def sample(self, figure: Figure) -> None:
         self._samples.append(self._drawn(figure))
 
-    def begin(self) -> Job:
-        def work(progress: Progress) -> None:
-            self._palette = Palette(self._samples)
-            self.start()
+    def begin(self) -> None:
+        self._palette = Palette(self._samples)
+        self.start()
 
-        return work
-
-    def add(self, figure: Figure, shot: Shot, words: str) -> Job:
-        picture = self._drawn(figure)
-        return lambda progress: self.keep(picture, shot, words)
+    def add(self, figure: Figure, shot: Shot, words: str) -> None:
+        self.keep(self._drawn(figure), shot, words)
 
     def _drawn(self, figure: Figure) -> Image.Image:
         if self._canvas is None:

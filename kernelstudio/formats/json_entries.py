@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -13,22 +14,50 @@ from kernelstudio.i18n import tr
 _INDEX_LIMIT = 1_000_000  # far more than there are classes, columns or components
 _READ_AT_ONCE = 5_000_000  # bytes
 _CONTROLS_TO_SPACES = dict.fromkeys(range(ord(" ")), " ")
+# A line that holds one string of Base64 and a comma, as each row of a large dataset does.
+_PACKED_ROW = re.compile(rb'(\n *")([A-Za-z0-9+/=]+)(?=",)')
+_PLACEHOLDER = "\0"  # valid JSON never holds this character
 
 
-class _Patient(json.JSONDecoder):
-    """Reads with the library's scanner in Python, which lets other threads run meanwhile."""
+class _InterruptibleDecoder(json.JSONDecoder):
+    """Reads with the library's scanner in Python, which lets other threads run meanwhile.
 
-    def __init__(self, **options: Any) -> None:
+    It puts the next of `rows` in the place of each placeholder.
+    """
+
+    def __init__(self, rows: Iterator[str], **options: Any) -> None:
         super().__init__(**options)
+        self._rows, self.parse_string = rows, self._string
         self.scan_once = json.scanner.py_make_scanner(self)  # type: ignore[attr-defined]
+
+    def _string(self, text: str, start: int, strict: bool) -> tuple[str, int]:
+        if text.startswith(_PLACEHOLDER, start) and (row := next(self._rows, None)):
+            return row, start + len(f'{_PLACEHOLDER}"')
+        return json.decoder.scanstring(text, start, strict)  # type: ignore[attr-defined,no-any-return]
+
+
+def _without_packed_rows(data: bytes) -> tuple[bytes, list[str]]:
+    """Returns the JSON with a placeholder for each packed row, and those rows.
+
+    The rows are nearly all of a large study. Decoding them in one call would stop other threads.
+    """
+    rows, placeholder = [], _PLACEHOLDER.encode()
+
+    def take_out(line: re.Match[bytes]) -> bytes:
+        rows.append(line[2].decode())
+        return line[1] + placeholder
+
+    return data if placeholder in data else _PACKED_ROW.sub(take_out, data), rows
 
 
 def parse(data: bytes) -> "Entry":
+    # Whole numbers become floats, as Python refuses or overflows on very long ones.
+    options: dict[str, Any] = {"parse_int": float, "object_pairs_hook": _without_repeats}
+    if len(data) > _READ_AT_ONCE:
+        data, rows = _without_packed_rows(data)
+        options |= {"cls": _InterruptibleDecoder, "rows": iter(rows)}
     try:
-        reader = _Patient if len(data) > _READ_AT_ONCE else json.JSONDecoder
-        # Whole numbers become floats, as Python refuses or overflows on very long ones.
-        value = json.loads(data, cls=reader, parse_int=float, object_pairs_hook=_without_repeats)
-        return Entry(value)
+        return Entry(json.loads(data, **options))
     except RecursionError:
         raise InputError(tr("The brackets in the file are nested too deeply.")) from None
     except UnicodeDecodeError as error:

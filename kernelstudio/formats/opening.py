@@ -18,6 +18,7 @@ DATA_SUFFIXES = (
     *(".npy", ".npz", ".json", ".jsonl"),
 )
 FILE_LIMIT = 200_000_000  # bytes; a figure may be far larger than a table
+_PIECE = 1_000_000  # bytes
 
 
 def open_source(path: Path) -> Study | DataFile:
@@ -33,8 +34,10 @@ def source_in(data: bytes, path: Path) -> Study | DataFile:
     return loads(data) if is_meant_as_study else DataFile(path.name, data)
 
 
-def pasted(text: str) -> DataFile:
-    return DataFile(tr("Pasted text"), text.encode(errors="replace"), "utf-8")
+def pasted(utf8: memoryview) -> DataFile:
+    # Joining pieces lets other threads run, and one copy of a very long text would not.
+    pieces = [bytes(utf8[start : start + _PIECE]) for start in range(0, len(utf8), _PIECE)]
+    return DataFile(tr("Pasted text"), b"".join(pieces), "utf-8")
 
 
 def contents(path: Path) -> bytes:

@@ -68,6 +68,11 @@ class Tab:
     draws_on: ViewName | None = None  # the view that shows its picture in place of the answer
     has_own_boundary: bool = False  # whether that picture shows a boundary that is not the model's
 
+    @property
+    def printed(self) -> str:
+        """The name of the module that draws the page's figure without Qt."""
+        return self.page.partition(".page:")[0] + ".printed"
+
     def views_in_sight(self, maximised: ViewName | None, tool_fills: bool) -> tuple[ViewName, ...]:
         """Returns the main views to show beside the tool. The view that it draws on is always one
         of them.

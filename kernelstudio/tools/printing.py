@@ -73,7 +73,7 @@ def _figure(tab: Tab, saved: SavedTool, progress: Progress) -> Painter:
     solved = saved.solved
     if unmet := tab.needs.unmet(solved.study):
         raise InputError(printed_reason(unmet))
-    printed = import_module(tab.page.partition(".page:")[0] + ".printed")
+    printed = import_module(tab.printed)
     painter = printed.from_scene(saved, progress)
     return lambda figure, style: painter(figure, machine_style(style, solved.study, solved))
 

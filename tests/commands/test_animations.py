@@ -27,7 +27,6 @@ from kernelstudio.commands.publish_animation import export_animation
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.pen import Pen
 from kernelstudio.figures.export import reel
-from kernelstudio.figures.export.printout import finished
 from kernelstudio.formats.opening import open_source
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import PARAMETERS, Settings
@@ -57,21 +56,19 @@ class Notes:
 
     def begin(self):
         self.frames, self.takes = {}, self.takes + 1
-        return reel.no_work
 
     def add(self, figure, shot, words):
         self.frames[shot.frame] = words, self.note(self.reel._sheet)
-        return reel.no_work
 
     def finish(self):
-        return reel.no_work
+        pass
 
 
 def noted(note, study, animate, frames, **figure):
     """Returns each frame's words, and its note."""
     notes = Notes(note)
     notes.reel = reel.Reel(partial(animation_of, *planned(study, animate, frames, **figure)), notes)
-    finished(notes.reel)
+    notes.reel.record()
     assert list(notes.frames) == list(range(len(notes.frames)))
     return zip(*notes.frames.values(), strict=True)
 

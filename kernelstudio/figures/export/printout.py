@@ -123,8 +123,8 @@ def printout_of(
     )
 
 
-def finished(sheet: Printout) -> Figure:
-    while not sheet.show(sheet.recipe()(unwatched)):
+def finished(sheet: Printout, progress: Progress = unwatched) -> Figure:
+    while not sheet.show(sheet.recipe()(progress)):
         pass
     return sheet.figure
 

@@ -1,7 +1,7 @@
 """Draws an animation: a list of frames, each shown on the same page by the code of any figure."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
@@ -13,11 +13,10 @@ from kernelstudio.figures.drawing.extents import SharedExtents
 from kernelstudio.figures.export.printout import Panel, PanelPrintout, ViewMakers
 from kernelstudio.figures.lifted.view import LiftedView
 from kernelstudio.figures.view import View
-from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera
 
-Job = Callable[[Progress], Any]  # slow arithmetic, which any thread may do
 Views = Sequence[View[Any]]
 
 SAMPLES = 5  # frames that are looked at first, to find the layout and the colours
@@ -76,7 +75,7 @@ class Shot(NamedTuple):
 
 
 class Recorder(Protocol):
-    """Takes an animation's pictures. Its methods draw, and leave other slow work to a job."""
+    """Takes an animation's pictures."""
 
     def prepare(self, animation: Animation, can_turn: bool) -> list[Shot]:
         """Returns the pictures that it wants."""
@@ -84,16 +83,12 @@ class Recorder(Protocol):
     def sample(self, figure: Figure) -> None:
         """Sees a few frames before it gets any to keep."""
 
-    def begin(self) -> Job:
+    def begin(self) -> None:
         """Starts from nothing. It is called again if the layout has had to change."""
 
-    def add(self, figure: Figure, shot: Shot, words: str) -> Job: ...
+    def add(self, figure: Figure, shot: Shot, words: str) -> None: ...
 
-    def finish(self) -> Job: ...
-
-
-def no_work(progress: Progress) -> None:
-    """The job of a step that has no slow arithmetic."""
+    def finish(self) -> None: ...
 
 
 def spread(count: int, most: int) -> list[int]:
@@ -106,35 +101,21 @@ def lifted_view(views: Views) -> LiftedView | None:
 
 
 class Reel:
-    """A `Printout` whose recipes and drawing go on until the recorder has every frame.
+    """Shows an animation's frames in turn on one figure, and hands each to a recorder.
 
     The layout must be the same throughout. It only ever grows, and the samples find most of it.
     If a later frame still needs more, the rest are measured, and the recording begins again.
     """
 
-    figure: Figure
-
     def __init__(self, plan: Callable[[Progress], Animation], recorder: Recorder) -> None:
-        self.share = 0.0  # of the frames that are done
-        self._recorder, self._extents = recorder, SharedExtents()
+        self._plan, self._recorder, self._extents = plan, recorder, SharedExtents()
         self._pictures: tuple[object, Sequence[object]] = None, ()  # after what they show
-        self._steps = self._script(plan)
-        self._job = next(self._steps)
+        self._share = 0.0
 
-    def recipe(self) -> Callable[[Progress], Sequence[object]]:
-        job = self._job
-        return lambda progress: [job(progress)]
-
-    def show(self, pictures: Sequence[object]) -> bool:
-        try:
-            self._job = self._steps.send(pictures[0])
-        except StopIteration:
-            return True
-        return False
-
-    def _script(self, plan: Callable[[Progress], Animation]) -> Generator[Job, Any, None]:
-        """Yields each job, and is sent its result."""
-        recorder, self._animation = self._recorder, (yield plan)
+    def record(self, progress: Progress = unwatched) -> None:
+        """Reports the share of the frames that are done. Raises InputError."""
+        self._progress: Progress = lambda _: progress(self._share)
+        recorder, self._animation = self._recorder, self._plan(self._progress)
         animation, study = self._animation, self._animation.solved.study
         self._sheet = sheet = PanelPrintout(
             self._panels(animation.solved),
@@ -142,27 +123,26 @@ class Reel:
             title=study.annotations.title,
             makers=animation.makers(),
         )
-        self.figure = sheet.figure
         for view in sheet.views if animation.solves_anew else ():
             view.extents = self._extents
-        yield from self._lay_out(Shot(0))
+        self._lay_out(Shot(0))
         if obstacle := animation.obstacle(sheet.views):
             raise InputError(obstacle)
         lifted = lifted_view(sheet.views)
         shots = recorder.prepare(animation, bool(lifted and lifted.viewport.can_rotate))
         for index in spread(animation.count, SAMPLES):
-            yield from self._lay_out(Shot(index))
+            self._lay_out(Shot(index))
             recorder.sample(sheet.figure)
         layout = None
         while layout != self._layout():
             layout = self._layout()
-            yield recorder.begin()
+            recorder.begin()
             for done, shot in enumerate(shots):
-                self.share = done / len(shots)
-                words = yield from self._lay_out(shot)
+                self._share = done / len(shots)
+                words = self._lay_out(shot)
                 if layout == self._layout():
-                    yield recorder.add(sheet.figure, shot, words)
-        yield recorder.finish()
+                    recorder.add(sheet.figure, shot, words)
+        recorder.finish()
 
     def _layout(self) -> object:
         return self._sheet.margins, len(self._sheet.keys), self._extents.growths
@@ -170,10 +150,11 @@ class Reel:
     def _panels(self, solved: SolvedStudy) -> list[Panel]:
         return [Panel(solved, view) for view in solved.study.view.figure.views]
 
-    def _lay_out(self, shot: Shot) -> Generator[Job, Any, str]:
+    def _lay_out(self, shot: Shot) -> str:
         """Readies the page to be drawn, and returns the frame's value."""
         sheet = self._sheet
-        frame: Frame = yield self._animation.recipe(shot.frame, sheet.views)
+        self._progress(None)
+        frame = self._animation.recipe(shot.frame, sheet.views)(self._progress)
         if shot.degrees:
             frame = frame.turned(shot.degrees)
         frame.pose()
@@ -184,6 +165,6 @@ class Reel:
         while True:
             subject = frame.solved.trained, self._layout()
             if subject != self._pictures[0]:
-                self._pictures = subject, (yield sheet.recipe())
+                self._pictures = subject, sheet.recipe()(self._progress)
             if sheet.show(self._pictures[1]):
                 return frame.value

@@ -1,6 +1,10 @@
 """Keeps the user's matplotlib setup out of a process that is the app's own."""
 
 import os
+from contextlib import chdir
+from pathlib import Path
+
+from kernelstudio.locations import resource
 
 
 def ignore_matplotlib_setup() -> None:
@@ -10,3 +14,6 @@ def ignore_matplotlib_setup() -> None:
     """
     os.environ.pop("MPLBACKEND", None)
     os.environ["MATPLOTLIBRC"] = os.devnull
+    if Path("matplotlibrc").is_file():  # matplotlib reads this file whatever the variable says
+        with chdir(resource()):
+            import matplotlib  # noqa: F401

@@ -1,5 +1,6 @@
 """Our figures are drawn under matplotlib's default settings, whatever the user's are."""
 
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -18,6 +19,8 @@ _LEFT_TO_THE_USER = (
     *("font.serif", "font.sans-serif", "font.monospace", "font.cursive", "font.fantasy"),
 )
 UNHINTED = {"text.hinting": "no_hinting"}  # so that text is as wide as it was measured to be
+# All threads share matplotlib's settings, so only one thread at a time may change and restore them.
+_in_use = threading.RLock()
 
 
 def use_defaults() -> None:
@@ -28,7 +31,7 @@ def use_defaults() -> None:
 @contextmanager
 def defaults(changes: Mapping[Any, Any] = {}, keep: tuple[str, ...] = ()) -> Iterator[None]:
     """The defaults with `changes`, and our fonts. Keys that start with one of `keep` stay."""
-    with rc_context(_defaults(keep) | dict(changes)), fonts_registered():
+    with _in_use, rc_context(_defaults(keep) | dict(changes)), fonts_registered():
         yield
 
 

@@ -1,20 +1,50 @@
 """Plays some of an animation's frames in the export dialog's preview."""
 
+from collections.abc import Callable
+from functools import partial
+
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
 
-from kernelstudio.figures.export.reel import Animation, Job, Shot, no_work, spread
+from kernelstudio.figures.export.reel import Animation, Recorder, Shot, spread
 from kernelstudio.gui.export.export_preview import ExportPreview
+from kernelstudio.gui.state.background import Post
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.i18n import tr
 
 MOST_FRAMES = 24  # so that the preview is ready soon, and takes little memory
 
 
+class _PreviewRecorder:
+    """A `Recorder` that draws on a worker thread, and posts each picture to the player."""
+
+    def __init__(
+        self, player: "AnimationPreview", draw: Callable[[Figure], QImage], post: Post
+    ) -> None:
+        self._player, self._draw, self._post = player, draw, post
+
+    def prepare(self, animation: Animation, can_turn: bool) -> list[Shot]:
+        indices = spread(animation.count, MOST_FRAMES)
+        self._post(partial(self._player.expect, animation, len(indices)))
+        return [Shot(index) for index in indices]
+
+    def sample(self, figure: Figure) -> None:
+        pass
+
+    def begin(self) -> None:
+        self._post(self._player.begin)
+
+    def add(self, figure: Figure, shot: Shot, words: str) -> None:
+        self._post(partial(self._player.add, self._draw(figure)))
+
+    def finish(self) -> None:
+        pass
+
+
 class AnimationPreview(QWidget):
-    """A play button and a slider. It is a `Recorder`, and shows each frame as that arrives."""
+    """A play button and a slider. It shows each frame as soon as that frame is drawn."""
 
     def __init__(self, preview: ExportPreview) -> None:
         super().__init__()
@@ -49,28 +79,23 @@ class AnimationPreview(QWidget):
         self.frames, self.count = [], 0
         self.pause()
 
-    def prepare(self, animation: Animation, can_turn: bool) -> list[Shot]:
-        indices, self.count = spread(animation.count, MOST_FRAMES), animation.count
-        self.slider.setMaximum(len(indices) - 1)
-        self._clock.setInterval(animation.milliseconds(0) * animation.count // len(indices))
-        return [Shot(index) for index in indices]
+    def recorder(self, post: Post) -> Recorder:
+        return _PreviewRecorder(self, self._preview.drawer(), post)
 
-    def sample(self, figure: Figure) -> None:
-        pass
+    def expect(self, animation: Animation, shown: int) -> None:
+        """Prepares to play `shown` frames, which are spread over the whole animation."""
+        self.count = animation.count
+        self.slider.setMaximum(shown - 1)
+        self._clock.setInterval(animation.milliseconds(0) * animation.count // shown)
 
-    def begin(self) -> Job:
+    def begin(self) -> None:
         self.frames = []
         self.slider.setValue(0)
         self.play.setChecked(True)
-        return no_work
 
-    def add(self, figure: Figure, shot: Shot, words: str) -> Job:
-        self.frames.append(self._preview.drawn(figure))
+    def add(self, frame: QImage) -> None:
+        self.frames.append(frame)
         self._show()
-        return no_work
-
-    def finish(self) -> Job:
-        return no_work
 
     def _show(self) -> None:
         if self.slider.value() < len(self.frames):

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from matplotlib.figure import Figure
 from PySide6.QtCore import QSettings, Signal
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QImage, QPalette
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -34,7 +33,7 @@ from kernelstudio.gui.widgets.labels import plain_label, without_icons
 from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.gui.widgets.prompts import file_to_write
 from kernelstudio.i18n import tr, tr_noop
-from kernelstudio.study import FigureOptions, Study
+from kernelstudio.study import FigureOptions
 
 _STILL_KIND, _MOVING_KIND = "export/format", "export/animation-format"
 _ANIMATION_FILES = {
@@ -154,12 +153,14 @@ class ExportDialog(QDialog):
         if self._objection("pdf"):
             return
         if self.animation.key:
-            self._maker.record(self.form.options, self._motion(), self.player, self._describe)
+            recorder = self.player.recorder(self._maker.post)
+            self._maker.record(self.form.options, self._motion(), recorder, self._describe)
         else:
-            self._maker.make(self.form.options, self._show_preview)
+            draw = self.preview.drawer()
+            self._maker.make(self.form.options, lambda figure, _: draw(figure), self._show_preview)
 
-    def _show_preview(self, figure: Figure, study: Study) -> None:
-        self.preview.show_figure(figure)
+    def _show_preview(self, image: QImage) -> None:
+        self.preview.show_image(image)
         self._describe()
 
     def _objection(self, kind: str) -> str:
@@ -217,11 +218,12 @@ class ExportDialog(QDialog):
     def _copy_caption(self) -> None:
         """It works even if the figure is set to have no caption of its own."""
 
-        def copy(figure: Figure, study: Study) -> None:
-            QApplication.clipboard().setText(str(figure.get_label()))
+        def copy(caption: str) -> None:
+            QApplication.clipboard().setText(caption)
             self._say(tr("Copied the caption."))
 
-        self._caption_maker.make(replace(self.form.options, caption=True), copy)
+        options = replace(self.form.options, caption=True)
+        self._caption_maker.make(options, lambda figure, _: str(figure.get_label()), copy)
 
     def _start_work(self) -> None:
         self._pause.cancel()

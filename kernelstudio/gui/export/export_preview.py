@@ -1,14 +1,14 @@
 """The figure as it will be, on a sheet that fits the room."""
 
-from matplotlib import rc_context
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from collections.abc import Callable
+
 from matplotlib.figure import Figure
 from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from kernelstudio.commands.publish import RENDERING
 from kernelstudio.figures.theme import LIGHT
+from kernelstudio.gui.widgets.figure_image import image_of
 from kernelstudio.i18n import tr
 
 _MARGIN, _CHEQUER = 10, 8  # in pixels
@@ -24,21 +24,16 @@ class ExportPreview(QWidget):
         self.setMinimumSize(320, 240)
         self.setAccessibleName(tr("Preview"))
 
-    def show_figure(self, figure: Figure) -> None:
-        self.show_image(self.drawn(figure))
+    def drawer(self) -> Callable[[Figure], QImage]:
+        """Returns a function that draws a figure to fit the preview. Any thread may call it."""
+        room = self._room().size() * self.devicePixelRatio()
 
-    def drawn(self, figure: Figure) -> QImage:
-        """As large as fits the room."""
-        width, height = figure.get_size_inches()
-        figure.set_dpi(
-            self._fitted(QSizeF(width, height)).width() * self.devicePixelRatio() / width
-        )
-        canvas = FigureCanvasAgg(figure)
-        with rc_context(RENDERING):
-            canvas.draw()
-        pixels = canvas.buffer_rgba()
-        rows, columns, _ = pixels.shape
-        return QImage(pixels, columns, rows, QImage.Format.Format_RGBA8888).copy()
+        def draw(figure: Figure) -> QImage:
+            width, height = figure.get_size_inches()
+            figure.set_dpi(min(room.width() / width, room.height() / height))
+            return image_of(figure)
+
+        return draw
 
     def show_image(self, image: QImage) -> None:
         self.image, self.is_stale = image, False
@@ -63,8 +58,11 @@ class ExportPreview(QWidget):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(sheet, self.image)
 
+    def _room(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+
     def _fitted(self, shape: QSizeF) -> QRectF:
-        room = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        room = self._room()
         sheet = QRectF(
             room.topLeft(), shape.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
         )

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from kernelstudio.commands.model_changes import with_table
 from kernelstudio.errors import InputError
+from kernelstudio.gui.files.pasted_text import text_in
 from kernelstudio.gui.files.recent_menu import RecentMenu
 from kernelstudio.gui.files.recovery import work_to_restore
 from kernelstudio.gui.files.result_actions import ResultActions
@@ -40,7 +41,7 @@ class FileActions(QObject):
     window_requested = Signal(Document)  # for restored work that needs a window of its own
     table_opened = Signal()  # its points are measurements, which a click should not add to
     emptied = Signal()  # by New, after which the user will want to draw
-    _dropped = Signal(list, str)
+    _dropped = Signal(list, object)
 
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
@@ -261,8 +262,8 @@ class FileActions(QObject):
     def _paste(self) -> None:
         self._receive(*_carried(QApplication.clipboard().mimeData()))
 
-    def _receive(self, files: list[str], text: str) -> None:
-        def read(progress: Progress) -> "DataFile":
+    def _receive(self, files: list[str], text: memoryview | None) -> None:
+        def read(text: memoryview) -> "DataFile":
             from kernelstudio.formats.opening import pasted
 
             return pasted(text)
@@ -271,26 +272,27 @@ class FileActions(QObject):
             self.open_path(Path(files[0]))
         elif files:
             tell(self._window, tr("Nothing was opened."), tr("Open one file at a time."))
-        elif not text or text.isspace():
+        elif text is None:
             hint = tr(
                 "There is nothing to paste. First copy a table that has one row for each point."
             )
             self._bench.noticed.emit(hint)
         else:
             with telling_why_not(self._window, tr("This text cannot be read as points.")):
-                self._import(wait_for(tr("Paste points"), read), "")
+                self._import(wait_for(tr("Paste points"), lambda _: read(text)), "")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):  # entering and moving are of this class too
             return False
-        files, text = _carried(event.mimeData())
-        if not (files or text) or event.source() is not None:
+        mime = event.mimeData()
+        is_usable = _local_files(mime) if mime.hasUrls() else mime.hasText()
+        if not is_usable or event.source() is not None:
             return False
         # Never a move, after which a spreadsheet would delete its cells.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         if event.type() == QEvent.Type.Drop:
-            self._dropped.emit(files, text)
+            self._dropped.emit(*_carried(mime))
         return True
 
 
@@ -303,12 +305,13 @@ def _read(path: Path) -> "tuple[Study | DataFile, bool]":
     return (ready(source), is_study(data)) if isinstance(source, Study) else (source, False)
 
 
-def _carried(mime: QMimeData | None) -> tuple[list[str], str]:
+def _carried(mime: QMimeData | None) -> tuple[list[str], memoryview | None]:
     """The local files and the text in a drag or on the clipboard."""
-    if mime is None:
-        return [], ""
-    files = [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]
-    return files, "" if mime.hasUrls() else mime.text()
+    return (_local_files(mime), None) if mime and mime.hasUrls() else ([], text_in(mime))
+
+
+def _local_files(mime: QMimeData) -> list[str]:
+    return [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]
 
 
 def _kind(title: str, *groups: tuple[str, ...]) -> str:

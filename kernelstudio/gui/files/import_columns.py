@@ -73,7 +73,7 @@ class ColumnList(ColumnTable):
         self.setAlternatingRowColors(False)
         self.cells.uses = []
         self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setResizeContentsPrecision(30)
         self.kind_menu = QMenu(self)
         kinds = QActionGroup(self)
@@ -99,8 +99,8 @@ class ColumnList(ColumnTable):
             NumberColumn.of_words(tr("Reason"), [use.reason for use in uses.values()]),
         ]
         self.show_columns(np.arange(len(uses)), columns)
-        if uses:
-            self.horizontalHeader().setSectionResizeMode(REASON, QHeaderView.ResizeMode.Stretch)
+        for section in range(REASON):  # once, as Qt would measure them at each change of layout
+            self.resizeColumnToContents(section)
 
     def size_cells(self) -> None:
         super().size_cells()

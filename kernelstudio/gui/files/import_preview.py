@@ -1,15 +1,16 @@
 """The import dialog's two previews: the first rows of a table, and its points."""
 
-from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import TightLayoutEngine
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from kernelstudio.figures.drawing import table_sheet
 from kernelstudio.figures.drawing.legend import Key, MarkerRow, RowLegend, Rows, in_rows
@@ -22,9 +23,11 @@ from kernelstudio.formats.tables.column_kinds import FEW_VALUES
 from kernelstudio.formats.tables.columns import Use
 from kernelstudio.formats.tables.importing import Imported
 from kernelstudio.formats.tables.table import Column, Table
+from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.column_table import ColumnModel, ColumnTable, Index, Role
-from kernelstudio.gui.widgets.deferred import OwnTurn
+from kernelstudio.gui.widgets.deferred import Deferred
+from kernelstudio.gui.widgets.figure_image import image_of
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
@@ -40,6 +43,7 @@ _LEGEND_WIDTH = 205  # in points
 _LEGEND_ROWS = 3
 _SHORT_NAME_LENGTH = 14  # characters; two such names fit on a row of the legend
 _COMPARED = 60  # features, among which the two to draw are chosen
+_DPI = 96
 _TICKS = 4  # along an axis of dates or of words
 _PADDING = 0.4  # around the plot, as a share of the font's size
 
@@ -111,85 +115,88 @@ class RowsPreview(ColumnTable):
         self.resizeColumnsToContents()
 
 
-class ScatterPreview(FigureCanvasQTAgg):
-    """It is laid out and drawn in several turns of the event loop, as one would be too long."""
+class Plot(NamedTuple):
+    axes: Axes
+    places: Floats  # of the points that are drawn
+    image: QImage
+
+
+class ScatterPreview(QWidget):
+    """Plots two of the chosen columns. Another thread draws the plot, as that is slow."""
 
     def __init__(self) -> None:
-        super().__init__(Figure(dpi=96, facecolor=current_style().paper))
-        self._steps: list[Callable[[], None]] = []
-        self._next_step, self._has_picture = OwnTurn(self, self._take_step), False
+        super().__init__()
+        self.plot: Plot | None = None
+        self._imported: Imported | None = None
+        self._background, self._redraw = Background(), Deferred(self, self._start_drawing)
+        self._background.finished.connect(self._show)
         self.setAccessibleName(tr("A scatter plot of the chosen columns"))
         self.setMinimumSize(240, 160)
         self.setMaximumHeight(300)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.axes = self.figure.add_subplot()
-        self.places: Floats = np.empty((0, 2))  # of the points that are drawn
 
     def show_points(self, imported: Imported | None) -> None:
-        """Two features, or one and the value to predict. Numbers that vary are preferred."""
-        style, axes = current_style(), self.axes
-        axes.clear()
-        self.places = self.places[:0]
-        axes.set_visible(imported is not None)
-        if imported is not None:
-            dataset, task = imported.dataset, imported.task
-            features, target = feature_columns(dataset, task), task.target_column(dataset)
-            if len(features) > 2:
-                # Only so many are measured, as a thousand would hold up the window.
-                features = sorted(features[:_COMPARED], key=lambda at: _dullness(dataset, at))
-            shown = features[:2] if target is None else [features[0], target]
-            names = [shortened(subscripted(dataset.feature_names[column])) for column in shown]
-            words = (word for column in shown for word in dataset.types[column].words)
-            load_fallbacks([*names, *words, *dataset.class_names])
-            axes.set_facecolor(style.paper)
-            axes.spines[:].set_color(style.rule)
-            axes.tick_params(color=style.rule, labelcolor=style.muted, labelsize=style.font_size)
-            axes.set_xlabel(names[0], **style.text())
-            axes.set_ylabel(names[-1], **style.text())
-            axes.yaxis.set_visible(len(shown) == 2)
-            self._scatter(dataset, np.pad(dataset.points[:, shown], ((0, 0), (0, 2 - len(shown)))))
-            for axis, column in zip((axes.xaxis, axes.yaxis), shown, strict=False):
-                _label_ticks(axis, dataset.types[column])
-        self.draw_idle()
-
-    def draw_idle(self) -> None:
-        # It is laid out twice, as the first time may change the ticks.
-        self._steps = [self._lay_out, self._lay_out, self._draw_picture]
-        self._next_step.request()
+        self._imported = imported
+        self._background.cancel()
+        self._redraw.throttle(0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        while self._has_picture and self._steps:  # the old picture no longer fits
-            self._take_step()
+        self._redraw.throttle(0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._has_picture:
-            super().paintEvent(event)
-        else:
-            with QPainter(self) as painter:
-                painter.fillRect(self.rect(), QColor(current_style().paper))
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(current_style().paper))
+            if self.plot:
+                painter.drawImage(self.rect(), self.plot.image)
 
-    def _take_step(self) -> None:
-        if self._steps:
-            self._steps.pop(0)()
-            self._next_step.request()
+    def _start_drawing(self) -> None:
+        imported, style, ratio = self._imported, current_style(), self.devicePixelRatio()
+        inches = self.width() / _DPI, self.height() / _DPI
+        if imported is None:
+            self._show(None)
+        elif self.isVisible():
+            figure = partial(Figure, inches, dpi=_DPI * ratio, facecolor=style.paper)
+            self._background.submit(lambda progress: _plot(figure(), imported, style))
 
-    def _lay_out(self) -> None:
-        TightLayoutEngine(pad=_PADDING).execute(self.figure)
+    def _show(self, plot: Plot | None) -> None:
+        self.plot = plot
+        self.update()
 
-    def _draw_picture(self) -> None:
-        self.draw()
-        self._has_picture = True
 
-    def _scatter(self, dataset: Dataset, places: Floats) -> None:
-        """A row with a gap on either axis is not drawn."""
-        style, is_drawn = current_style(), ~np.isnan(places).any(axis=1)
-        classes = np.full(len(dataset), UNLABELLED) if dataset.classes is None else dataset.classes
-        self.places = places[is_drawn]
-        add_points(self.axes, self.places, PointLooks(style, classes[is_drawn]))
-        self.axes.autoscale_view()
-        if dataset.classes is not None:
-            RowLegend(self.axes, _legend_rows(dataset, style), style, (0.5, 1))
+def _plot(figure: Figure, imported: Imported, style: Style) -> Plot:
+    """Plots two features, or one and the value to predict. Numbers that vary are preferred."""
+    dataset, task, axes = imported.dataset, imported.task, figure.add_subplot()
+    features, target = feature_columns(dataset, task), task.target_column(dataset)
+    if len(features) > 2:
+        features = sorted(features[:_COMPARED], key=lambda at: _dullness(dataset, at))
+    shown = features[:2] if target is None else [features[0], target]
+    names = [shortened(subscripted(dataset.feature_names[column])) for column in shown]
+    words = (word for column in shown for word in dataset.types[column].words)
+    load_fallbacks([*names, *words, *dataset.class_names])
+    axes.set_facecolor(style.paper)
+    axes.spines[:].set_color(style.rule)
+    axes.tick_params(color=style.rule, labelcolor=style.muted, labelsize=style.font_size)
+    axes.set_xlabel(names[0], **style.text())
+    axes.set_ylabel(names[-1], **style.text())
+    axes.yaxis.set_visible(len(shown) == 2)
+    places = np.pad(dataset.points[:, shown], ((0, 0), (0, 2 - len(shown))))
+    drawn = _scatter(axes, dataset, places, style)
+    for axis, column in zip((axes.xaxis, axes.yaxis), shown, strict=False):
+        _label_ticks(axis, dataset.types[column])
+    for _ in range(2):  # the first layout may change the ticks
+        TightLayoutEngine(pad=_PADDING).execute(figure)
+    return Plot(axes, drawn, image_of(figure))
+
+
+def _scatter(axes: Axes, dataset: Dataset, places: Floats, style: Style) -> Floats:
+    """Draws the rows that have both values, and returns their places."""
+    is_drawn = ~np.isnan(places).any(axis=1)
+    classes = np.full(len(dataset), UNLABELLED) if dataset.classes is None else dataset.classes
+    add_points(axes, places[is_drawn], PointLooks(style, classes[is_drawn]))
+    axes.autoscale_view()
+    if dataset.classes is not None:
+        RowLegend(axes, _legend_rows(dataset, style), style, (0.5, 1))
+    return np.asarray(places[is_drawn])
 
 
 def _legend_rows(dataset: Dataset, style: Style) -> Rows:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.files.file_actions import FileActions
+from kernelstudio.gui.files.pasted_text import text_in
 from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
@@ -56,7 +57,7 @@ class PredictionActions(QObject):
     def _paste(self) -> None:
         from kernelstudio.formats.opening import pasted
 
-        if (text := QApplication.clipboard().text()).strip():
+        if text := text_in(QApplication.clipboard().mimeData()):
             self._take(lambda: pasted(text))
         else:
             self._bench.noticed.emit(

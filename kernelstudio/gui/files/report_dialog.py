@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QVBoxLayout,
 
 from kernelstudio.commands.publish import carries_study, reason_to_leave_out
 from kernelstudio.commands.report import report_contents, report_pdf
+from kernelstudio.figures.export.printout import finished
 from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.widgets.labels import plain_label, without_icons
 from kernelstudio.i18n import tr
+from kernelstudio.learning.progress import Progress
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 from kernelstudio.tools.held_out.report.figure import ReportPrintout
@@ -37,10 +39,12 @@ class ReportDialog(QDialog):
         buttons.rejected.connect(self.reject)
 
     def pdf(self, solved: SolvedStudy, skipped: int, folds: int, seed: int) -> bytes:
-        """The arithmetic runs on another thread. Raises InputError or Cancelled."""
-        title, names_rows = tr("Writing the report"), self.name_rows.isChecked()
-        job = partial(report_contents, solved, skipped=skipped, folds=folds, seed=seed)
-        contents = wait_for(title, lambda progress: job(names_rows=names_rows, progress=progress))
-        sheet = ReportPrintout(contents)
-        sheet.show(wait_for(title, sheet.recipe()))
-        return report_pdf(sheet.figure, contents.solved, self.embed.isChecked())
+        """Makes the report on another thread. Raises InputError or Cancelled."""
+        names_rows, embeds = self.name_rows.isChecked(), self.embed.isChecked()
+        gather = partial(report_contents, solved, skipped=skipped, folds=folds, seed=seed)
+
+        def write(progress: Progress) -> bytes:
+            contents = gather(names_rows=names_rows, progress=progress)
+            return report_pdf(finished(ReportPrintout(contents), progress), contents.solved, embeds)
+
+        return wait_for(tr("Writing the report"), write)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 from kernelstudio.commands.model_changes import with_model
 from kernelstudio.errors import InputError
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
+from kernelstudio.gui.panels.formula_label import FormulaLabel
 from kernelstudio.gui.panels.parameter_row import ParameterRow
 from kernelstudio.gui.panels.plane_offer import PlaneOffer
 from kernelstudio.gui.panels.study_panel import StudyPanel
@@ -17,7 +18,6 @@ from kernelstudio.gui.panels.training_options import TrainingOptions, options_ma
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import disclosure
 from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stack, wrapped_tip
-from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, gamma_of
 from kernelstudio.learning.kernels.lifts import NormalDensity

@@ -58,7 +58,7 @@ class PointTable(SelectionTable):
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._catch_up = Deferred(self, self._show)
-        self._own_turn = OwnTurn(self, self._show)
+        self._own_turn = OwnTurn(self, self._show_in_two_steps)
         self.doubleClicked.connect(self._switch)
         bench.study_changed.connect(self._follow_study)
         bench.live.solved_changed.connect(self._follow_solved)
@@ -107,6 +107,19 @@ class PointTable(SelectionTable):
         if self.results.isChecked():
             self._follow_study()
 
+    def _show_in_two_steps(self) -> None:
+        if self._describe_columns():
+            self._own_turn.request()
+        else:
+            self._show()
+
+    def _describe_columns(self) -> bool:
+        """Returns whether the dataset's columns had to be described again, which can be slow."""
+        preparation = self.bench.study.slice.preparation
+        if is_stale := self._own[0] != preparation:
+            self._own = preparation, point_columns.editable_columns(self.bench)
+        return is_stale
+
     def _show(self) -> None:
         study, live = self.bench.study, self.bench.live
         is_wanted = not _is_plain(study) if self._wants_results is None else self._wants_results
@@ -138,8 +151,7 @@ class PointTable(SelectionTable):
     def _in_order(self) -> list[TableColumn]:
         """A table leads with what is to be predicted, its mistakes, and then the features."""
         study, results = self.bench.study, self._results
-        if self._own[0] != study.slice.preparation:  # a thousand columns take a while to describe
-            self._own = study.slice.preparation, point_columns.editable_columns(self.bench)
+        self._describe_columns()
         own = self._own[1]
         roles, lifted = point_columns.role_columns(self.bench), point_columns.lift_columns(study)
         dataset, task, label = study.dataset, study.settings.task, []

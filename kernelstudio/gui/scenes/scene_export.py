@@ -6,9 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QApplication,
     QCheckBox,
     QDialog,
     QDialogButtonBox,
@@ -32,7 +30,9 @@ from kernelstudio.errors import InputError
 from kernelstudio.gui.export.export_form import COLOURS, EMBED_TIP
 from kernelstudio.gui.export.export_preview import ExportPreview
 from kernelstudio.gui.scenes.printer import Printer
+from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.gui.widgets.labels import choice_box, plain_label, without_icons, wrapped_tip
 from kernelstudio.gui.widgets.prompts import file_to_write, may_replace
@@ -54,6 +54,7 @@ class SceneExport(QDialog):
         self._document, self._study = document, document.as_seen()
         self._printer, self._pause = Printer(self), Deferred(self, self._show_page)
         self._figures: list[Figure] = []
+        self._page_drawer = Background()
         self.arrangement, self.kind = choice_box(tr("Layout")), choice_box(tr("Format"))
         self.colours = choice_box(tr("Colours"))
         for box, entries in ((self.arrangement, _LAYOUTS), (self.colours, COLOURS)):
@@ -84,6 +85,7 @@ class SceneExport(QDialog):
         self.page.valueChanged.connect(self._show_page)
         self.preview.resized.connect(lambda: self._pause.debounce(_PAUSE))
         self._printer.refused.connect(self._fail)
+        self._page_drawer.finished.connect(self.preview.show_image)
         self.buttons.accepted.connect(self._save)
         self.buttons.rejected.connect(self.reject)
         self._follow_layout()
@@ -91,6 +93,7 @@ class SceneExport(QDialog):
     def done(self, result: int) -> None:
         self._pause.cancel()
         self._printer.cancel()
+        self._page_drawer.cancel()
         super().done(result)
 
     def _lay_out(self) -> None:
@@ -147,6 +150,7 @@ class SceneExport(QDialog):
         self._redraw()
 
     def _redraw(self) -> None:
+        self._page_drawer.cancel()
         self.preview.fade()
         self._print(Path("preview.pdf"), self._take_pages)
 
@@ -172,7 +176,8 @@ class SceneExport(QDialog):
 
     def _show_page(self) -> None:
         if self._figures and not self._printer.is_busy:
-            self.preview.show_figure(self._figures[self.page.value() - 1])
+            draw, figure = self.preview.drawer(), self._figures[self.page.value() - 1]
+            self._page_drawer.submit(lambda progress: draw(figure))
 
     def _save(self) -> None:
         layout, kind = self.arrangement.currentData(), self.kind.currentData()
@@ -183,17 +188,16 @@ class SceneExport(QDialog):
             self._print(path, self._write)
 
     def _write(self, outputs: Sequence[Output]) -> None:
-        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        job = partial(write, outputs, self.embed.isChecked(), key_only=True)
+        title = tr("Saving {name}").format(name=outputs[0].path.name)
         try:
-            warning = write(outputs, self.embed.isChecked(), key_only=True)
+            warning = wait_for(title, lambda _: job(), may_cancel=False)
         except InputError as cause:
             self._fail(str(cause))
         else:
             wrote = (tr("Saved {name}.").format(name=each.path.name) for each in outputs)
             self._document.bench.noticed.emit(sentences(*wrote, warning))
             self.accept()
-        finally:
-            QApplication.restoreOverrideCursor()
 
     def _set_working(self, is_working: bool) -> None:
         for control in (self._form, self.save_button):

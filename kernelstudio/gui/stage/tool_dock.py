@@ -1,6 +1,8 @@
 """The place beside the views where one teaching tool at a time is open."""
 
 from collections.abc import Mapping
+from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Signal
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QStackedWidget, QVBoxLa
 
 from kernelstudio.gui.stage.enlarged_controls import enlarge_controls
 from kernelstudio.gui.stage.view_area import ViewArea
+from kernelstudio.gui.state.waiting import give_way, wait_for
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action, flat_button
 from kernelstudio.gui.widgets.icons import icon
@@ -86,13 +89,22 @@ class ToolDock(QWidget):
         return self._panes[name].context.state if name in self._panes else TOOLS[name].state
 
     def prepare(self, name: str) -> None:
-        """Builds a tool out of sight, unless it is built already."""
-        if name and name not in self._panes:
-            self._build(name, "", {})
+        """Builds a tool out of sight, in short steps, so that opening it holds the window less."""
+        if not name or name in self._panes:
+            return
+        title, tabs = tr(TOOLS[name].title), TOOLS[name].tabs
+        give_way(title)
+        # Most of a tool needs no Qt, so another thread can import that part.
+        wait_for(title, lambda _: [import_module(tab.printed) for tab in tabs], may_cancel=False)
+        resolve_name(tabs[0].page)
+        give_way(title)
+        self._build(name, "", {})
+        give_way(title)
 
     def open(self, name: str, fills: bool = False) -> None:
         """The empty name closes the dock."""
-        self.prepare(name)
+        if name and name not in self._panes:
+            self._build(name, "", {})
         self.name = name
         if name:
             self._stack.setCurrentWidget(self.pane)
@@ -166,7 +178,8 @@ class ToolDock(QWidget):
         enlarge_controls(self, growth)
 
     def _choose(self) -> None:
-        self.open(self.choice.currentData(), self.is_filling)
+        self.prepare(name := self.choice.currentData())
+        self.open(name, self.is_filling)
 
     def _dismiss(self) -> None:
         focus = self.window().focusWidget()

@@ -11,6 +11,8 @@ from kernelstudio.errors import InputError
 from kernelstudio.gui.state.scheduler import Job, Scheduler
 from kernelstudio.learning.progress import Progress
 
+Post = Callable[[Callable[[], None]], None]
+
 _everyone: weakref.WeakSet["Background"] = weakref.WeakSet()
 
 
@@ -56,6 +58,10 @@ class Background(QObject):
 
         self._scheduler.submit(run, goal)
 
+    def post(self, action: Callable[[], None]) -> None:
+        """Lets the running job call `action` on the window's thread, unless it is cancelled."""
+        self._posted.emit(partial(self._act, self._running, action))
+
     def cancel(self) -> None:
         self._cancelled_up_to = self._newest
         self._scheduler.cancel()
@@ -66,6 +72,10 @@ class Background(QObject):
 
     def _run(self, action: Callable[[], None]) -> None:
         action()
+
+    def _act(self, number: int, action: Callable[[], None]) -> None:
+        if number > self._cancelled_up_to:
+            action()
 
     def _report(self, number: int, share: float | None) -> None:
         if number > self._cancelled_up_to:

@@ -17,8 +17,8 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QKeyEvent, QMouseEvent, Q
 from shiboken6 import isValid
 
 from kernelstudio.gui.state.background import Background
-from kernelstudio.gui.state.scheduler import Job
-from kernelstudio.gui.widgets.deferred import Deferred
+from kernelstudio.gui.state.scheduler import Job, Scheduler
+from kernelstudio.gui.widgets.deferred import Deferred, OwnTurn
 from kernelstudio.gui.widgets.progress_card import ProgressCard
 from kernelstudio.learning.progress import Cancelled, Progress
 
@@ -58,6 +58,17 @@ def wait_for(title: str, job: Job[Result], *, may_cancel: bool = True) -> Result
     return outcome.result()
 
 
+def give_way(title: str) -> None:
+    """Lets the window paint between two slow steps that must both run on the window's thread.
+
+    Input is kept for afterwards, as it is in `wait_for`. `title` names the work.
+    """
+    if not Scheduler.is_synchronous:
+        background = Background()
+        background.submit(lambda progress: None)
+        _turns().wait(title, background, may_cancel=False)
+
+
 def is_waiting() -> bool:
     return bool(_turns().cards)
 
@@ -84,7 +95,9 @@ class _Turns(QObject):
         # If the last step of this work showed its progress a moment ago, this step does so too.
         delay = 0 if 1000 * (monotonic() - self._last_shown) < CARD_DELAY_MS else CARD_DELAY_MS
         loop, card = QEventLoop(), ProgressCard(title, may_cancel, delay)
-        background.finished.connect(loop.quit)
+        # The caller's next step must not add its time to that of a paint.
+        resume = OwnTurn(loop, loop.quit)
+        background.finished.connect(lambda _: resume.request())
         background.progressed.connect(card.show_share)
         card.cancel_button.clicked.connect(partial(loop.exit, 1))
         self._watch(QGuiApplication.topLevelWindows())

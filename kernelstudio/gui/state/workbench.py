@@ -271,7 +271,7 @@ class Workbench(QObject):
 def ready(study: Study) -> Study:
     """The same study, once all that the panels and canvases ask of it has been worked out."""
     dataset, preparation = study.dataset, study.slice.preparation
-    _ = study.places, study.has_equal_scales, preparation.inputs, dataset.possible_targets
+    _ = study.places, study.has_equal_scales, preparation.input_names, dataset.possible_targets
     if not dataset.is_numeric:
         _ = preparation.fills
     if not study.slice.shows_all_features:

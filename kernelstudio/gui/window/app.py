@@ -5,9 +5,10 @@ import gc
 import os
 import signal
 import sys
+import threading
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kernelstudio.gui.window.start_failure import missing_library, platform_failure
 from kernelstudio.i18n import set_language, terminal_language, tr
@@ -54,6 +55,7 @@ def prepare_process() -> None:
     # As it loads, matplotlib writes a table of properties into the help of each of its classes.
     # That takes a tenth of the launch, and nobody can read that help here.
     matplotlib.artist.kwdoc = lambda artist: ""
+    _share_formula_parser()
     import kernelstudio.commands.examples
     import kernelstudio.explain.advice
     import kernelstudio.figures.lifted.view
@@ -64,6 +66,19 @@ def prepare_process() -> None:
     use_defaults()
     # The status line says it once, in plain words.
     warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from font")
+
+
+def _share_formula_parser() -> None:
+    """Makes threads take turns at typesetting, as matplotlib has one parser for all of them."""
+    from matplotlib.mathtext import MathTextParser
+
+    lock, parse = threading.RLock(), MathTextParser.parse
+
+    def parse_in_turn(*arguments: Any, **keywords: Any) -> Any:
+        with lock:
+            return parse(*arguments, **keywords)
+
+    MathTextParser.parse = parse_in_turn  # type: ignore[method-assign]
 
 
 def start_application() -> "QApplication":

@@ -1,7 +1,6 @@
 """A window's panels, views and actions, laid out and connected. `MainWindow` adds the menus."""
 
 from dataclasses import replace
-from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, Self, cast
 
 from PySide6.QtCore import Qt
@@ -29,11 +28,9 @@ from kernelstudio.gui.stage.view_area import ViewArea
 from kernelstudio.gui.stage.window_layout import WindowLayout
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.plane_fitter import PlaneFitter
-from kernelstudio.gui.state.waiting import wait_for
-from kernelstudio.gui.state.workbench import IMMEDIATE_UP_TO, Workbench
+from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.appearance import appearance
-from kernelstudio.gui.widgets.deferred import OwnTurn
 from kernelstudio.gui.widgets.labels import scrolling
 from kernelstudio.gui.widgets.splitter import Splitter
 from kernelstudio.i18n import tr
@@ -45,8 +42,6 @@ if TYPE_CHECKING:
     from kernelstudio.lessons.lesson import Lesson
 
 _SIDEBAR_WIDTH, _DOCK_WIDTH = 296, 420
-# The part of the Results tool that needs no Qt, and so may be imported on another thread.
-_RESULTS_FIGURES = f"{held_out.__name__}.results.printed"
 
 
 class Workspace(QMainWindow):
@@ -86,7 +81,6 @@ class Workspace(QMainWindow):
         self.dock.test_file_wanted.connect(self.files.load_test_file)
         self.dock.report_wanted.connect(self.report.trigger)
         self.dock.changed.connect(lambda: self.status.follow_tool(self.dock.tab))
-        self._results_soon = OwnTurn(self, self._open_results)
         self.files.table_opened.connect(self._show_results)
         self.views.map_wanted.connect(self._open_map)
         self.lessons.arranged.connect(self.arrange_for)
@@ -113,6 +107,7 @@ class Workspace(QMainWindow):
     def open_tool(self, name: str) -> None:
         """In a presentation it fills the screen, as only then is its type large enough."""
         fills = self.dock.is_filling if self.dock.name else self.presentation.is_on
+        self.dock.prepare(name)
         self.dock.open(name, fills)
         if name:
             self.dock.take_focus()
@@ -208,15 +203,11 @@ class Workspace(QMainWindow):
             self.arrangement.show_panels(True)
 
     def _show_results(self) -> None:
-        """For a table that was just imported. With a large one, the tool is imported, built and
-        shown in separate turns of the event loop."""
-        if self.bench.study.dataset.points.size <= IMMEDIATE_UP_TO:
-            self._open_results()
-        elif self._wants_results():
-            title = tr(held_out.TOOL.title)
-            wait_for(title, lambda _: import_module(_RESULTS_FIGURES), may_cancel=False)
+        """Opens the Results tool for a table that was just imported."""
+        if self._wants_results():
             self.dock.prepare(held_out.TOOL.name)
-            self._results_soon.request()
+            self.dock.open(held_out.TOOL.name)
+            self.dock.pane.show_tab("results")
 
     def _wants_results(self) -> bool:
         """A few points in the plane are an exercise in geometry, and a lesson or another tool
@@ -225,11 +216,6 @@ class Workspace(QMainWindow):
         is_table = len(study.dataset) > TYPED_UP_TO or study.dataset.dimension > 2
         is_free = not (self.dock.name or self.lessons.is_running or self.presentation.is_on)
         return is_table and is_free and study.settings.task.is_supervised
-
-    def _open_results(self) -> None:
-        if self._wants_results():
-            self.dock.open(held_out.TOOL.name)
-            self.dock.pane.show_tab("results")
 
     def _write_report(self) -> None:
         """With the folds of the Results tool, so that both give the same scores."""

@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.drawing.axes_style import paint_words
 from kernelstudio.figures.view import Painter
+from kernelstudio.gui.panels.formula_label import FormulaLabel
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.pick_canvas import PickCanvas
 from kernelstudio.gui.tools.result_card import ResultCard
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import choice_box, plain_label
-from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.dataset import Dataset

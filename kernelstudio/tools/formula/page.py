@@ -22,12 +22,12 @@ from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.original.sketch import Sketch
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.panels.formula_edit import FormulaEdit
+from kernelstudio.gui.panels.formula_label import FormulaLabel
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.result_card import ResultCard
 from kernelstudio.gui.widgets.cell_copy import copy_cells
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import plain_label
-from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS, TypedKernel, TypedLift

@@ -8,11 +8,11 @@ from kernelstudio.explain.kernel_tex import kernel_tex
 from kernelstudio.explain.starters import STARTERS
 from kernelstudio.figures.original.sketch import Sketch
 from kernelstudio.figures.view import Painter
+from kernelstudio.gui.panels.formula_label import FormulaLabel
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.pick_canvas import PickCanvas
 from kernelstudio.gui.tools.result_card import ResultCard
 from kernelstudio.gui.widgets.labels import choice_box, plain_label
-from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.kernels.typed import TypedKernel

@@ -21,6 +21,7 @@ from kernelstudio.explain.kernel_tex import kernel_tex, number_tex
 from kernelstudio.explain.notation import number
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.figures.view import Painter
+from kernelstudio.gui.panels.formula_label import FormulaLabel
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.pick_canvas import PickCanvas
@@ -29,7 +30,6 @@ from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.column_table import ColumnTable
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import plain_label
-from kernelstudio.gui.widgets.typeset import FormulaLabel
 from kernelstudio.i18n import tr
 from kernelstudio.learning.data.dataset import COORDINATE_LIMIT
 from kernelstudio.learning.kernels.kernels import Gaussian, Polynomial

@@ -1,7 +1,10 @@
 """A large file is read in pieces, and must give what a small one gives."""
 
+import json
+
 import pytest
 
+from kernelstudio.errors import InputError
 from kernelstudio.formats import json_entries
 from kernelstudio.formats.readers import data_file
 from kernelstudio.formats.readers.data_file import DataFile
@@ -51,3 +54,29 @@ def test_a_large_study_is_read_as_a_small_one_is(monkeypatch):
     study = Study(import_dataset(table_file().table(), Choices(whole_table=True)).dataset)
     monkeypatch.setattr(json_entries, "_READ_AT_ONCE", 0)
     assert loads(dumps(study)) == study
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"rows": [\n  "AAAA",\n  "",\n  "γ",\n  "B+/=",\n  "CC"\n],\n"key": "\\u0000"}',
+        '[\r\n"AAAA",\r\n"BBBB",\n"a\\"b",\n1]',
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_packed_rows_keep_their_places_in_a_large_document(monkeypatch, text, encoding):
+    monkeypatch.setattr(json_entries, "_READ_AT_ONCE", 0)
+    assert json_entries.parse(text.encode(encoding)).value == json.loads(text)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b'[\n"AA",\n"BB",\n?,\n1]', b'[\n"AA",\n"B', b'[\n"\0",\n"AA",\n1]', b'[\n"AA",\n"\xce'],
+)
+def test_a_large_document_is_refused_in_the_words_of_a_small_one(monkeypatch, data):
+    with pytest.raises(InputError) as small:
+        json_entries.parse(data)
+    monkeypatch.setattr(json_entries, "_READ_AT_ONCE", 0)
+    with pytest.raises(InputError) as large:
+        json_entries.parse(data)
+    assert str(large.value) == str(small.value)

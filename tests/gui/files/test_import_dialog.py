@@ -25,7 +25,7 @@ def file(text, encoding="utf-8"):
 
 
 @pytest.fixture
-def opened(qtbot):
+def opened(qtbot, synchronous):
     def show(data_file):
         dialog = ImportDialog(data_file)
         qtbot.addWidget(dialog)
@@ -82,8 +82,16 @@ def listed(dialog, section):
     ]
 
 
+def plot_of(dialog):
+    """The plot arrives after a few turns of the event loop."""
+    for _ in range(3):
+        QApplication.processEvents()
+    return dialog.scatter.plot
+
+
 def plotted(dialog):
-    return dialog.scatter.places.tolist()
+    plot = plot_of(dialog)
+    return plot.places.tolist() if plot else []
 
 
 def test_an_ordinary_file_opens_with_no_question(monkeypatch):
@@ -216,7 +224,7 @@ def test_a_wide_table_shows_its_ends_and_offers_every_column(opened):
 @pytest.mark.parametrize("count", [3, 4, 12])
 def test_the_legend_names_or_counts_every_class(opened, count):
     lines = (f"{n}.5,{n % 7}.25,{n % count} is a class with a long name\n" for n in range(60))
-    rows = opened(file("u,v,kind\n" + "".join(lines))).scatter.axes.artists[-1].rows
+    rows = plot_of(opened(file("u,v,kind\n" + "".join(lines)))).axes.artists[-1].rows
     keys = [key for row in rows for key in row]
     named = sum(key.class_index is not None for key in keys)
     assert len(rows) <= 3
@@ -228,10 +236,10 @@ def test_the_legend_names_or_counts_every_class(opened, count):
 
 def test_names_show_as_typed(opened):
     dialog = opened(file("cost_$ vs price_$,<b>v</b>,kind\n0.5,1.5,_neg\n2.5,3.5,$a_$\n"))
-    dialog.scatter.draw()
-    legend = [key.text for key in dialog.scatter.axes.artists[-1].rows[0]]
+    axes = plot_of(dialog).axes
+    legend = [key.text for key in axes.artists[-1].rows[0]]
     assert legend == ["$a_$ (1)", "_neg (1)"]
-    assert dialog.scatter.axes.get_xlabel() == "cost_$ vs price_$"
+    assert axes.get_xlabel() == "cost_$ vs price_$"
 
 
 def test_the_dialog_says_what_the_file_leaves_open(opened):
@@ -251,7 +259,8 @@ def test_a_table_of_pixels_names_its_last_column_and_plots_two_that_vary(opened)
     rows = (f"0,{','.join(str((n + k) % 2) for k in range(11))},{n % 2}\n" for n in range(8))
     dialog = opened(file(f"{header},digit\n" + "".join(rows)))
     assert "“digit”" in dialog.purpose.text()
-    assert (dialog.scatter.axes.get_xlabel(), dialog.scatter.axes.get_ylabel()) == ("p1", "p2")
+    axes = plot_of(dialog).axes
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("p1", "p2")
 
 
 GUESTS = "GuestId,floor,age,ticket,since,plan,class\n" + "".join(
@@ -316,18 +325,18 @@ def test_dates_that_read_both_ways_are_asked_about(opened, pick):
 def test_the_preview_marks_its_axes_with_round_dates_and_with_words(opened):
     rows = (f"{1960 + n}-03-17,{['$a_$', 'b'][n % 2]},{'pq'[n > 5]}\n" for n in range(12))
     dialog = opened(file("day,shop,class\n" + "".join(rows)))
-    scatter = dialog.scatter
-    scatter.draw()
+    scatter = plot_of(dialog)
     assert "1965" in [label.get_text() for label in scatter.axes.get_xticklabels()]
     assert [label.get_text() for label in scatter.axes.get_yticklabels()] == ["$a_$", "b"]
 
 
-def test_the_preview_draws_itself_with_its_labels_inside_at_any_size(qtbot, opened):
+def test_the_preview_draws_itself_with_its_labels_inside_at_any_size(opened):
     rows = (f"{n},{100_000 * n},{'pq'[n > 5]}\n" for n in range(12))
     dialog = opened(file("length,price,class\n" + "".join(rows)))
-    scatter = dialog.scatter
     for size in ((1040, 660), (900, 480)):
         dialog.resize(*size)
-        qtbot.waitUntil(lambda: np.asarray(scatter.get_renderer().buffer_rgba())[..., :3].std() > 0)
-        drawn, whole = scatter.axes.get_tightbbox(), scatter.figure.bbox
+        axes, _, image = plot_of(dialog)
+        assert abs(image.height() - dialog.scatter.height()) <= 1
+        assert np.asarray(image.constBits()).reshape(-1, 4)[:, :3].std() > 0
+        drawn, whole = axes.get_tightbbox(), axes.figure.bbox
         assert whole.contains(*drawn.min) and whole.contains(*drawn.max)

@@ -29,3 +29,14 @@ def test_a_refusal_on_its_way_is_dropped_once_its_job_is_unwanted(
     then(background)
     QCoreApplication.processEvents()
     assert heard == expected
+
+
+@pytest.mark.parametrize("is_cancelled", [False, True])
+def test_what_a_job_posts_is_done_unless_the_job_is_cancelled(qapp, synchronous, is_cancelled):
+    background, done = Background(), []
+    background.submit(lambda progress: background.post(lambda: done.append("posted")))
+    assert not done
+    if is_cancelled:
+        background.cancel()
+    qapp.processEvents()
+    assert done == ([] if is_cancelled else ["posted"])

@@ -181,3 +181,15 @@ def test_a_table_at_the_limit_can_change_its_task(monkeypatch):
     assert with_model(table(), "svr").dataset.dimension == 4
     with pytest.raises(InputError):
         replace(table().dataset, points=np.zeros((40, 4)), feature_names=())
+
+
+def test_giving_way_lets_timers_fire_and_keeps_input_for_afterwards(qtbot, window):
+    def type_a_letter():
+        QTest.keyClick(window.windowHandle(), "a")
+        window.heard.append("timer")
+
+    window.line.setFocus()
+    QTimer.singleShot(0, type_a_letter)
+    waiting.give_way("Opening")
+    assert window.heard == ["timer"]
+    qtbot.waitUntil(lambda: window.heard == ["timer", "a"])

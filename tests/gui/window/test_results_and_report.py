@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from pypdf import PdfReader
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from kernelstudio.errors import InputError
@@ -24,17 +26,22 @@ def test_a_table_opens_its_results_and_a_few_points_do_not(open_window, count, t
     assert window.dock.name == tool
 
 
-@pytest.mark.parametrize(("chosen", "tool"), [("", "held-out"), ("dual", "dual")])
-def test_a_large_table_opens_its_results_later_unless_another_tool_is_open_by_then(
-    qtbot, open_window, monkeypatch, chosen, tool
+def test_a_tool_that_is_chosen_while_the_results_are_built_is_the_one_that_stays(
+    qtbot, open_window, monkeypatch
 ):
-    monkeypatch.setattr("kernelstudio.gui.window.workspace.IMMEDIATE_UP_TO", 10)
     window = open_window(Study())
+    prepare = window.dock.prepare
+
+    def prepare_while_keys_are_pressed(name):
+        keys = window.windowHandle(), "2", Qt.KeyboardModifier.AltModifier
+        if name == "held-out":
+            QTimer.singleShot(0, lambda: QTest.keyClick(*keys))
+        prepare(name)
+
+    monkeypatch.setattr(window.dock, "prepare", prepare_while_keys_are_pressed)
     paste(window, 40)
-    assert window.dock.name == ""
-    window.open_tool(chosen)
-    qtbot.wait(200)
-    qtbot.waitUntil(lambda: window.dock.name == tool)
+    assert window.dock.name == "held-out"
+    qtbot.waitUntil(lambda: window.dock.name == "dual", timeout=30_000)
 
 
 def test_the_report_has_the_scores_in_sight_and_no_row(qtbot, open_window, monkeypatch, tmp_path):

@@ -10,6 +10,7 @@ from PySide6.QtCore import QElapsedTimer, QSize, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.widgets.deferred import Deferred
 
 # A formula's small letters are smaller than the interface font's, so it is set this much larger.
@@ -47,10 +48,13 @@ class FormulaLabel(QWidget):
         self._lines, self._outline = lines, QPainterPath()
         self._pause = Deferred(self, self._typeset)
         self._waited, self._tries = QElapsedTimer(), 0
+        self._is_stale, self._background = False, Background()
+        self._background.finished.connect(self._show)
 
     def set_tex(self, tex: str) -> None:
         if tex != self.tex:
-            self.tex, self._tries = tex, 0
+            self.tex, self._tries, self._is_stale = tex, 0, True
+            self._background.cancel()
             self._wait()
             self.update()
 
@@ -71,7 +75,7 @@ class FormulaLabel(QWidget):
         )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setOpacity(0.3 if self._pause.is_pending else 1)  # it is out of date
+            painter.setOpacity(0.3 if self._is_stale else 1)
             painter.translate(self.width() / 2, self.height() / 2)
             painter.scale(size, size)
             painter.translate(-box.center())
@@ -86,5 +90,9 @@ class FormulaLabel(QWidget):
         if self._waited.elapsed() > _PAUSE_MS + 3 and self._tries < _MOST_TRIES:
             self._wait()
             return
-        self._outline = _outline(self.tex) if self.tex else QPainterPath()
+        tex = self.tex  # the first formula takes a tenth of a second, as it loads the parser
+        self._background.submit(lambda progress: _outline(tex) if tex else QPainterPath())
+
+    def _show(self, outline: QPainterPath) -> None:
+        self._outline, self._is_stale = outline, False
         self.update()
