@@ -10,8 +10,8 @@ TOOL = Tool(
         Tab(
             f"{__name__}.page:BumpsPage",
             tr_noop(
-                "How is the function f(x) built from the training points? Move the slider to"
-                " add the points' kernel terms one by one."
+                "How is the function f(x) built from the training points? Move the slider left,"
+                " then right, to add the points' terms one by one."
             ),
             needs=Need.ANSWER,
             draws_on="original",

@@ -1,4 +1,4 @@
-"""f as a sum of its terms: as shading on the original view's plane, and as curves along a line."""
+"""Draws f as a sum of its terms: as shading on the plane, and as curves along a line."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -45,7 +45,10 @@ class Choice(NamedTuple):
 
 
 class Bumps:
-    """Of the machine in focus, in the user's units. Any thread may work it out."""
+    """The pictures and words for a partial sum of f, in the user's units.
+
+    It shows the chosen binary classifier if there are several. Any thread may build it.
+    """
 
     def __init__(
         self, solved: SolvedStudy, choice: Choice, area: PlotArea, progress: Progress
@@ -75,7 +78,7 @@ class Bumps:
         height = first if choice.height is None else choice.height
         self.height = float(np.clip(height, window.bottom, window.top))
         with np.errstate(all="ignore"):
-            # A regression's curve is drawn in the view itself, where its terms can stand too.
+            # A regression's curve is drawn in the view itself, and so are its terms.
             has_curve = not (has_plane or self._slice.is_line)
             self.has_line, self.needs_graph = (
                 has_plane,

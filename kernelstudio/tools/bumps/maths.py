@@ -1,4 +1,4 @@
-"""The representer theorem: every model's f is b and a term cᵢκ(xᵢ, x) for each point."""
+"""The representer theorem: every model's f is b plus a term cᵢκ(xᵢ, x) for each point."""
 
 from typing import NamedTuple, Self
 
@@ -10,7 +10,7 @@ from kernelstudio.learning.models.fit import Fit
 
 
 class Sum(NamedTuple):
-    """f(x) = Σ weightᵢ·κ(xᵢ, x) + b at one x."""
+    """The terms of f(x) = Σ weightᵢ·κ(xᵢ, x) + b at one x."""
 
     indices: Indices
     weights: Floats  # c, which is λy for a classifier
@@ -24,7 +24,10 @@ class Sum(NamedTuple):
 
 
 class Terms(NamedTuple):
-    """Those with c ≠ 0, largest first. A term's size is its length in feature space."""
+    """The terms of f that have c ≠ 0, largest first.
+
+    A term's size is its length in the feature space.
+    """
 
     f: DecisionFunction  # as the model evaluates it
     whole: Expansion
@@ -41,23 +44,23 @@ class Terms(NamedTuple):
         return cls(fit.functions[component], whole, used[np.lexsort((turns, -sizes))])
 
     def of_points(self, indices: Indices, b: float = 0.0) -> DecisionFunction:
-        """The sum of these points' terms and `b`."""
+        """Returns the sum of these points' terms and `b`."""
         if not len(indices):
             return Constant(b)
         whole = self.whole
         return Expansion(whole.kernel, whole.centres[indices], whole.weights[indices], b)
 
     def partial_sum(self, count: int) -> DecisionFunction:
-        """b and the `count` largest."""
+        """Returns the sum of b and the `count` largest terms."""
         return self.of_points(self.order[:count], self.whole.b)
 
     def similarities(self, indices: Indices, x: Floats) -> Floats:
-        """κ(xᵢ, x), with a row for each index and a column for each row of `x`."""
+        """Returns κ(xᵢ, x), with a row for each index and a column for each row of `x`."""
         with np.errstate(all="ignore"):
             return self.whole.kernel(self.whole.centres[indices], x)
 
     def sum_at(self, x: Floats) -> Sum:
-        """In the order of the points."""
+        """Returns the terms of f at `x`, in the order of the points."""
         used, whole = np.sort(self.order), self.whole
         with np.errstate(all="ignore"):
             value = float(self.f(x[None])[0])

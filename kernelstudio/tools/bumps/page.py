@@ -1,4 +1,4 @@
-"""f as a sum of bumps: the representer theorem, one term at a time."""
+"""The page that adds up f one term at a time, to show the representer theorem."""
 
 from collections.abc import Callable
 from functools import partial
@@ -52,7 +52,7 @@ class BumpsPage(Page):
             self.slider.setValue(self.state["terms"])
 
     def show_selection(self) -> None:
-        """The dotted line jumps to a point that is selected alone."""
+        """Moves the dotted line to the selected point, if just one is selected."""
         if len(self.bench.selection) == 1:
             self.state["height"] = (float(self.bench.study.places[self.bench.selection[0], 1]),)
         self.refresh()

@@ -1,4 +1,4 @@
-"""The sum of bumps as a figure."""
+"""The sum of the terms of f as a figure."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Which labellings of some points a hyperplane separates, as monomials are added one by one.
+"""Decides which labellings a hyperplane separates, as monomials are added one by one.
 
 By Gordan's theorem, either some w has yᵢ·w·φ(xᵢ) > 0 for every i, or the origin lies in the hull
 of the yᵢφ(xᵢ). Each answer comes with that w or those weights, checked against rounding. What
@@ -25,7 +25,7 @@ _NUDGE, _PARTED = 1e-8, 1e-11
 
 
 def monomials() -> Iterator[tuple[int, int]]:
-    """The powers of x1 and x2 in 1, x1, x2, x1², x1·x2, x2², x1³ and so on."""
+    """Yields the powers of x1 and x2 in 1, x1, x2, x1², x1·x2, x2², x1³ and so on."""
     return ((degree - j, j) for degree in count() for j in range(degree + 1))
 
 
@@ -36,7 +36,7 @@ class Decision(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Ladder:
-    """Lifts into 0, 1, 2, … dimensions, each of which contains the last.
+    """A sequence of lifts into 0, 1, 2, … dimensions, each of which contains the one before.
 
     Monomials are nearly parallel as vectors, so `basis` holds orthonormal columns with the same
     spans. That changes no answer, as it is a linear change of coordinates in feature space.
@@ -85,7 +85,11 @@ class Ladder:
 def _orthonormal(
     points: Floats, powers: Sequence[tuple[int, int]], least: Decimal, progress: Progress
 ) -> tuple[list[tuple[int, int]], Decimals]:
-    """Gram and Schmidt's process, on each earlier column times x1 or x2 (Arnoldi's way)."""
+    """Returns the monomials that add a dimension, and an orthonormal basis for them.
+
+    It applies the Gram–Schmidt process to each earlier column times x1 or x2, as Arnoldi's method
+    does.
+    """
     with localcontext(prec=WORKING_DIGITS):
         # Read as decimals, points on a grid of 0.1 lie exactly on it.
         axes = [np.array([Decimal(f"{x:.15g}") for x in axis]) for axis in points.T.tolist()]
@@ -110,7 +114,7 @@ def _with_ones(rows: Floats) -> Floats:
 
 
 def _nearest_to_origin(rows: Floats) -> tuple[Floats, float]:
-    """The convex weights of the point of the rows' hull nearest the origin, and how near it is."""
+    """Returns the convex hull's nearest point to the origin, as weights, and its distance."""
     from scipy.optimize import nnls  # slow to import, and needed only here
 
     target = np.append(np.zeros(rows.shape[1]), 1.0)
@@ -128,7 +132,7 @@ def _separates(rows: Floats, w: Floats) -> bool:
 
 
 def _surrounds_origin(simplex: Floats) -> bool:
-    """Whether the origin's weights in a simplex are positive by more than their rounding."""
+    """Returns whether the origin is inside a simplex by more than the rounding error."""
     try:
         inverse = np.linalg.inv(_with_ones(simplex))
     except np.linalg.LinAlgError:

@@ -1,4 +1,4 @@
-"""The separable share of labellings against Cover's formula."""
+"""Draws and describes the share of separable labellings, beside Cover's formula."""
 
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -32,11 +32,11 @@ from kernelstudio.tools.cover.maths import (
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """Some of the user's points, and as much as is known about them so far."""
+    """The points that the experiment uses, and what is known about them so far."""
 
     dataset: Dataset
     used: Indices
-    misplaced: Indices | None = None  # those that spoil general position; None until it is known
+    misplaced: Indices | None = None  # points not in general position; None until it is known
     experiment: Experiment | None = None
     own_dimension: int | None = None  # the least that separates the user's own labels
     hides_answer: bool = False  # Cover's curve and count then wait for the experiment
@@ -94,7 +94,10 @@ def lift_text(dimension: int) -> str:
 
 
 def finding(trial: Trial, rows: Indices) -> Verdict:
-    """`rows` says where each point stands in the study, which numbers them."""
+    """Says whether the points are in general position, so that Cover's formula applies.
+
+    `rows` gives each point's row in the study, by which it is numbered.
+    """
     experiment = trial.measured
     if trial.misplaced is not None and len(trial.misplaced):
         numbers = dict(zip("abc", (rows[trial.misplaced] + 1).tolist(), strict=False))
@@ -189,7 +192,7 @@ def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
 
 
 def points_sketch(trial: Trial, area: PlotArea) -> Sketch:
-    """Brings out the points that are used, and links any that spoil general position."""
+    """Highlights the points that are used, and links any that are not in general position."""
     sketch = Sketch(trial.dataset, area, featured=trial.used)
     if len(trial.used) < len(trial.dataset):
         sketch = replace(sketch, note=tr("The faint points are not used."))

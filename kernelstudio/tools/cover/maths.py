@@ -24,7 +24,7 @@ _CONFIDENCE = 1.959964
 
 
 def cover_count(points: int, dimension: int) -> int:
-    """How many labellings of points in general position a hyperplane with an offset separates."""
+    """Returns how many labellings a hyperplane with an offset separates in general position."""
     return 2 * sum(math.comb(points - 1, k) for k in range(dimension + 1))
 
 
@@ -33,12 +33,12 @@ def cover_share(points: int, dimension: int) -> float:
 
 
 def dimensions_for(points: int) -> range:
-    """From the plane to a little past N − 1, where Cover's share reaches 1."""
+    """Returns the dimensions to try: from 2 to a little past N − 1, where the share is 1."""
     return range(PLANE, points + 2)
 
 
 def misplaced(points: Floats) -> Indices:
-    """Two points that coincide or three on one line; none if they are in general position."""
+    """Returns two points that coincide or three on one line, or none in general position."""
     for i, j in combinations(range(len(points)), 2):
         if points[i].tolist() == points[j].tolist():
             return np.array([i, j])
@@ -105,7 +105,10 @@ class Experiment:
         return sum(least <= dimension for least in self.needed) * (2 if self.is_exhaustive else 1)
 
     def interval(self, dimension: int) -> tuple[float, float]:
-        """Wilson's 95% interval for the separable share. With every labelling tried it is exact."""
+        """Returns Wilson's 95% interval for the separable share.
+
+        If every labelling was tried, both ends are the exact share.
+        """
         share = self.separable(dimension) / self.tried
         pull = 0.0 if self.is_exhaustive else _CONFIDENCE**2 / self.tried
         half = math.sqrt(pull * (share * (1 - share) + pull / 4))
@@ -114,7 +117,7 @@ class Experiment:
 
     @property
     def special_dimensions(self) -> list[int]:
-        """Where the lifted points were found not to be in general position.
+        """The dimensions in which the lifted points were found not to be in general position.
 
         Cover's count is reached only in general position, so trying every labelling finds them all.
         """
@@ -123,7 +126,7 @@ class Experiment:
         return sorted(self.dependent)
 
     def continued(self, more: int, progress: Progress = unwatched) -> Self:
-        """The experiment after up to `more` further labellings."""
+        """Returns the experiment after trying up to `more` further labellings."""
         needed, dependent = list(self.needed), set(self.dependent)
 
         def report(_: float | None) -> None:
@@ -140,7 +143,10 @@ class Experiment:
         return least if least in self.dimensions else None
 
     def _search(self, labels: Floats, progress: Progress) -> tuple[int, set[int]]:
-        """Bisects, since what one lift separates every higher lift does."""
+        """Returns the least dimension that separates the labels, and any special dimensions.
+
+        It bisects, because every higher lift separates what a lower lift does.
+        """
         low, high, special = self.dimensions.start, self.dimensions.stop, set()
         while low < high:
             progress(None)

@@ -45,7 +45,7 @@ def placed(trial: Trial, progress: Progress) -> Trial:
 
 
 def stride(trial: Trial, total: int, seed: int, progress: Progress) -> Trial:
-    """Carries the experiment on for a while, so that the picture fills in as it goes."""
+    """Continues the experiment for a short time, so that the chart fills in gradually."""
     chosen, experiment = trial.dataset.subset(trial.used), trial.experiment
     if experiment is None:
         experiment = Experiment.of(chosen.points, total, seed, progress)
@@ -60,7 +60,7 @@ def stride(trial: Trial, total: int, seed: int, progress: Progress) -> Trial:
 
 
 def sampled(pool: Indices, count: int) -> Indices:
-    """`count` of these points, chosen at random. A count of 0 takes all, if they are few enough."""
+    """Returns `count` of these points at random. A count of 0 takes all, up to the limit."""
     count = min(count, COVER_LIMIT) or (len(pool) if len(pool) <= COVER_LIMIT else FIRST_SAMPLE)
     return pool[np.sort(np.random.default_rng(0).permutation(len(pool))[:count])]
 

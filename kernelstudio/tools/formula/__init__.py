@@ -1,4 +1,4 @@
-"""Type a lift or a kernel of your own, and see whether it separates the points."""
+"""The tool in which the user types a lift or a kernel, to try it on the points."""
 
 from kernelstudio.i18n import tr_noop
 from kernelstudio.tools.declaration import Need, Tab, Tool

@@ -1,4 +1,4 @@
-"""A typed formula as a landscape over the points, and whether it separates them."""
+"""Shades a typed formula's values, and says whether the formula separates the points."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ def answer_of(solved: SolvedStudy) -> str:
 
 
 def answer_for(dataset: Dataset, space: str, formula: str, progress: Progress) -> str:
-    """Whether the formula separates the points, without solving for the boundary."""
+    """Returns whether the formula separates the points, without solving for the boundary."""
     try:
         kernel = TYPED[space](formula)
         kernel.check(dataset.points, dataset.points[:0], progress)

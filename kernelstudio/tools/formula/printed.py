@@ -15,7 +15,7 @@ from kernelstudio.tools.printing import SavedTool
 
 
 def typed_tex(solved: SolvedStudy) -> str:
-    """Empty unless the study has a typed formula that can be read."""
+    """Returns the TeX of the study's typed formula, or "" if it has no readable one."""
     try:
         kernel = solved.study.settings.kernel(solved.study.dataset.points)
     except InputError:

@@ -1,4 +1,4 @@
-"""How the model does on new points, how other settings would do, and why it answers as it does."""
+"""The Results tool, which tests the model, compares settings and explains predictions."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -59,7 +59,7 @@ TOOL = Tool(
         *("cell-picked", "best-picked", "kernels-compared"),
     ),
     state={
-        # All the tabs deal their folds alike, so that a cell's score is the one in the results.
+        # All the tabs use the same folds, so that a cell's score is the one in the results.
         "seed": 0,
         "ten folds": False,
         "roc": False,
@@ -78,5 +78,5 @@ TOOL = Tool(
 
 
 def asked_folds(state: Mapping[str, Any]) -> tuple[int, int]:
-    """The most folds to cross-validate in, and the seed that deals them."""
+    """Returns the most folds to cross-validate in, and the seed that assigns points to them."""
     return MORE_FOLDS if state.get("ten folds") else FOLDS, state.get("seed", 0)

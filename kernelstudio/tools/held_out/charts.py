@@ -1,4 +1,4 @@
-"""What the tool's charts share: two lines of heading, and a chart of labelled bars."""
+"""The parts that the Results tool's charts share: a heading, and labelled bars."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable
@@ -31,10 +31,10 @@ class HeadedChart(CellChart):
 
     @abstractmethod
     def heading(self) -> tuple[str, str]:
-        """The main line, and a smaller one under it. Both are empty while nothing is shown."""
+        """Returns the main line and a smaller one under it. Both are empty if nothing is shown."""
 
     def paint_labels(self, pen: Pen) -> None:
-        """Draws any words that stand outside the box."""
+        """Draws any words that lie outside the chart's box."""
 
     def title(self) -> str:
         return self.heading()[0]
@@ -46,7 +46,7 @@ class HeadedChart(CellChart):
         return self.turned((0, 0))
 
     def turned(self, cell: Cell) -> Cell:
-        """Between a table's rows, which count from the top, and the chart's."""
+        """Converts a cell between a table's rows, counted from the top, and the chart's rows."""
         assert self.shape
         return self.shape[0] - 1 - cell[0], cell[1]
 
@@ -68,7 +68,7 @@ class HeadedChart(CellChart):
 
 
 def chart_painter(make_view: Callable[..., CellChart]) -> Painter:
-    """`make_view` takes a figure, a style and `for_print`."""
+    """Returns a painter of the chart that `make_view(figure, style, for_print=True)` makes."""
     return lambda figure, style: make_view(figure, style, for_print=True).place(Bbox.unit())
 
 
@@ -89,7 +89,7 @@ class Bars(NamedTuple):
 
 
 class BarsView(HeadedChart):
-    """Each bar is a cell that can be picked."""
+    """A chart of horizontal bars, each of which is a cell that can be picked."""
 
     def __init__(self, figure: Figure, style: Style, bars: Bars, *, for_print: bool = False):
         super().__init__(figure, style, for_print=for_print)

@@ -1,4 +1,7 @@
-"""The lift as a story in time: the plane of inputs bends, a plane cuts it, and the cut drops."""
+"""The frames of the lift's animation, and the sentence that describes each.
+
+The input plane bends into a surface, a flat plane cuts it, and the surface becomes flat again.
+"""
 
 from dataclasses import replace
 from typing import Literal
@@ -25,12 +28,12 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Camera, Study
 
-# The camera stands this many degrees higher than usual, or the flat plane would be almost edge-on.
+# The camera is this many degrees higher than usual, or the flat plane would be almost edge-on.
 RAISED_BY = 12.0
 SECONDS = 8.0
 # When each thing happens, from 0 to 1. In the gaps the picture rests.
 BEND, SLIDE, FADE, DROP = (0.06, 0.34), (0.39, 0.6), (0.68, 0.73), (0.73, 0.94)
-TRAILS = 14  # lines that show the way the cut has dropped
+TRAILS = 14  # lines that show how far the boundary has moved down
 
 Act = Literal["flat", "bend", "slide", "drop"]
 
@@ -42,7 +45,7 @@ def act_at(time: float) -> Act:
 
 
 def obstacle(solved: SolvedStudy, picture: LiftedPicture) -> str:
-    """What the story lacks, if it cannot be told."""
+    """Returns why the animation cannot be shown, or "" if it can."""
     embedding, task = picture.embedding, solved.study.settings.task
     if not len(embedding.points):
         return tr("There are no points to lift yet.")
@@ -129,7 +132,10 @@ def _eased(time: float, span: tuple[float, float]) -> float:
 
 
 def moment(picture: LiftedPicture, time: float) -> Geometry:
-    """Between the slide and the fade it is the lifted view itself."""
+    """Returns the geometry at this time, which runs from 0 to 1.
+
+    Between the slide and the fade, it is that of the usual lifted view.
+    """
     final = picture.geometry
     if not picture.embedding.inputs.lie_on_a_sheet or final.focus.task.has_target:
         return final
@@ -152,7 +158,7 @@ def _floor(picture: LiftedPicture) -> float:
 
 
 def _bent(picture: LiftedPicture, rise: float, levels: Floats | None) -> Geometry:
-    """The sheet and its points, the share `rise` of the way up."""
+    """Returns the surface and its points, raised by the share `rise` of their full height."""
     final, flat = picture.geometry, flat_nodes(picture.nodes, _floor(picture))
     places = 2 * shares_of(picture.inputs, picture.embedding.inputs.places) - 1
     lying = np.column_stack([places, np.full(len(places), _floor(picture))])
@@ -167,7 +173,7 @@ def _bent(picture: LiftedPicture, rise: float, levels: Floats | None) -> Geometr
 
 
 def _axes(picture: LiftedPicture, rise: float) -> tuple[Cuboid, tuple[str, str, str]]:
-    """An axis is labelled only while its numbers are true of the picture."""
+    """Returns the box and the axes' names. An axis is named only while its numbers are true."""
     box, inputs = picture.geometry.box, (*picture.embedding.inputs.place_names, "")
     if rise == 1:
         return box, picture.geometry.names
@@ -188,7 +194,7 @@ def _axes(picture: LiftedPicture, rise: float) -> tuple[Cuboid, tuple[str, str, 
 
 
 def _sliding(picture: LiftedPicture, share: float) -> Geometry:
-    """The plane comes down from the top of the box, parallel to where it ends."""
+    """Returns the geometry while the plane comes down, parallel to its final position."""
     final = picture.geometry
     assert final.plane is not None and final.levels is not None
     side = 1 if final.plane.normal[2] >= 0 else -1
@@ -214,7 +220,10 @@ def _sliding(picture: LiftedPicture, share: float) -> Geometry:
 
 
 def _dropping(picture: LiftedPicture, rise: float) -> Geometry:
-    """The plane has gone. Each bit of the sheet keeps its f, and so the cut goes down with it."""
+    """Returns the geometry while the surface becomes flat again, without the plane.
+
+    Each part of the surface keeps its value of f, so the boundary goes down with it.
+    """
     final = picture.geometry
     assert final.plane is not None and final.sheet is not None
     bent = _bent(picture, rise, levels_of(final.plane, picture.nodes))
@@ -235,12 +244,12 @@ def _dropping(picture: LiftedPicture, rise: float) -> Geometry:
 
 
 def raised(camera: Camera) -> Camera:
-    """The story is seen from higher up than the usual lifted view."""
+    """Returns the animation's camera, which is higher than that of the usual lifted view."""
     return Camera(min(camera.elevation + RAISED_BY, 90.0), camera.azimuth)
 
 
 class LiftFilm(LiftedView):
-    """The lifted view at one moment of the story."""
+    """The lifted view at one moment of the animation."""
 
     def __init__(
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False

@@ -1,4 +1,4 @@
-"""The lift, animated: a scrubber, a play button, and a way to the export dialog."""
+"""The page that plays the lift's animation, and offers to export it."""
 
 from time import monotonic
 

@@ -1,4 +1,4 @@
-"""One moment of the lift's story, as a still figure."""
+"""Draws one moment of the lift's animation as a still figure."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ NARRATION_LINES = 2
 
 @dataclass(frozen=True, eq=False)
 class Still:
-    """The story as the user sees it, kept apart from whatever they do next."""
+    """One moment of the animation, which later edits of the study do not change."""
 
     solved: SolvedStudy
     picture: LiftedPicture
@@ -27,7 +27,7 @@ class Still:
     time: float
 
     def _film(self, figure: Figure, style: Style) -> LiftFilm:
-        """Fills the figure with the story and, below it, what is happening."""
+        """Draws the frame in the figure, with its description below."""
         film = LiftFilm(figure, style, for_print=True)
         film.time, film.names_pair = self.time, True
         film.show(self.solved, self.picture)
@@ -53,7 +53,7 @@ class Still:
         return film
 
     def paint(self, figure: Figure, style: Style) -> None:
-        """With a legend apart from the view, so that export can drop it."""
+        """Draws the frame with a separate legend, so that an export can leave the legend out."""
         viewport, size = self._film(figure, style).viewport, 0.9 * style.font_size
         rows = in_rows(viewport.keys, size, figure.get_figwidth() * POINTS_PER_INCH - 2 * size)
         viewport.keys = viewport.room_for = []

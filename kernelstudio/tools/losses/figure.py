@@ -1,4 +1,4 @@
-"""The losses over the y·f axis, and the boundaries that they lead to."""
+"""Draws the losses as functions of y·f, and the boundaries that they lead to."""
 
 from collections.abc import Mapping
 
@@ -28,7 +28,10 @@ _SAMPLES = 200
 
 
 def loss_graph(classifier: Classifier, chosen: str, selection: Indices) -> Sketch:
-    """The points sit on the `chosen` loss. One that is selected alone is marked on the others."""
+    """Returns the graph of the losses, with the points on the `chosen` one.
+
+    If a single point is selected, it is marked on the other losses too.
+    """
     margins = margins_of(classifier)
     costs = LOSSES[chosen].at(margins)
     # Whole numbers keep the axes still through most of a drag.
@@ -57,7 +60,10 @@ def loss_graph(classifier: Classifier, chosen: str, selection: Indices) -> Sketc
 
 
 def _verified(solutions: Mapping[str, Solution]) -> dict[str, Classifier]:
-    """Where a perceptron was stopped says nothing about its loss."""
+    """Returns the classifiers that reached their optimum, by the name of the loss.
+
+    A perceptron that was stopped early says nothing about its loss.
+    """
     return {
         name: each.classifier
         for name, each in solutions.items()

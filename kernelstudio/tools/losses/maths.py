@@ -24,7 +24,7 @@ class MarginLoss(NamedTuple):
     model: str = ""  # that minimises it
 
     def total(self, classifier: Classifier) -> float:
-        """Each point counts by its weight."""
+        """Returns the sum of the points' losses, each multiplied by its point's weight."""
         return float(classifier.dataset.point_weights @ self.at(margins_of(classifier)))
 
 
@@ -46,7 +46,10 @@ LOSSES = {
 
 
 def margins_of(classifier: Classifier) -> Floats:
-    """y·f, exactly 0 or 1 where only rounding keeps it from a corner of a loss."""
+    """Returns y·f for each point, with values within rounding of 0 or 1 made exact.
+
+    The losses have their corners there.
+    """
     margins = classifier.clean(classifier.functional_margin)
     return np.where(classifier.clean(margins - 1) == 0, 1.0, margins)
 
@@ -54,7 +57,10 @@ def margins_of(classifier: Classifier) -> Floats:
 def under_each_loss(
     solution: Solution, previous: Mapping[str, Solution], progress: Progress
 ) -> dict[str, Solution]:
-    """The same points, kernel and C, by the name of the loss. `previous` only saves time."""
+    """Solves the problem with the same points, kernel and C for each loss, by its name.
+
+    `previous` only saves time.
+    """
     dataset, settings = solution.dataset, solution.settings
     if len(dataset) > COMPARED_UP_TO:
         message = tr(

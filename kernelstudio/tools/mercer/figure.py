@@ -1,4 +1,4 @@
-"""The Gram matrix, its spectrum, and the witness against a false kernel."""
+"""Draws the Gram matrix, its eigenvalues, and any evidence that a kernel is not valid."""
 
 import math
 from dataclasses import dataclass, replace
@@ -165,7 +165,7 @@ def paint(
 def paint_printed(
     figure: Figure, style: Style, inspection: Inspection, sketch: Sketch, selection: Indices
 ) -> None:
-    """For export: the points with any witness, the matrix, and the findings in words."""
+    """Draws the exported figure: the matrix, the findings, and any evidence on the points."""
     kernel, verdict = inspection.kernel, finding(inspection)
     numbers = "; ".join([*parameter_values(kernel), *facts(inspection, selection).split(" · ")])
     words = "\n".join([numbers, verdict.headline, verdict.advice, sketch.note]).strip()
@@ -233,7 +233,7 @@ def _heat_map(axes: Axes, style: Style, inspection: Inspection, selection: Indic
 
 
 def _entry(value: float, count: int) -> str:
-    """As many digits as fit in a cell."""
+    """Writes an entry of the matrix with as many digits as fit in its cell."""
     room = 30 // count
     texts = [short(value, digits) for digits in (3, 2, 1)]
     fitting = (text for text in texts if len(text) <= room)
@@ -275,7 +275,7 @@ def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:
     values, count = report.eigenvalues[::-1], len(report.eigenvalues)
     title = tr("Eigenvalues of K") if report.symmetric else tr("Eigenvalues of (K + Kᵀ)/2")
     style_axes(axes, style).set_title(title, **style.text())
-    axes.set_xticks([])  # they stand in order of size, and the legend counts them
+    axes.set_xticks([])  # they are in order of size, and the legend counts them
     axes.axhline(0, color=style.muted, linewidth=0.5 * style.line_width)
     is_zero = np.abs(values) <= report.zero
     places = np.arange(1, count + 1)
@@ -292,7 +292,7 @@ def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:
         return
 
     def height(of: Floats) -> Floats:
-        """Powers of ten on both sides of a band for the rounding."""
+        """Returns heights on a scale that is logarithmic on each side of a band around 0."""
         return np.arcsinh(of / report.zero)
 
     top, bottom = float(np.abs(values).max()), math.log10(report.zero)

@@ -15,7 +15,7 @@ from kernelstudio.tools.printing import SavedTool
 
 
 def tested(solved: SolvedStudy) -> tuple[Dataset, Kernel, Indices]:
-    """The points to test, the kernel, and where those points stand in the study."""
+    """Returns the points to test, the kernel, and those points' rows in the study."""
     study = solved.study
     # An asymmetric formula has no solution, and is the very thing to test.
     dataset, rows = (

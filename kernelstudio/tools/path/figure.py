@@ -1,4 +1,4 @@
-"""Every λ, the margin and the number of support vectors, against C."""
+"""Draws every λ, the margin and the number of support vectors as functions of C."""
 
 import math
 from typing import Any, NamedTuple
@@ -52,7 +52,7 @@ def path_curves(path: PenaltyPath, progress: Progress) -> PathCurves:
 
 
 def _line(starts: Floats, ends: Floats, first: Floats, last: Floats, floor: float) -> Floats:
-    """One λ, from its values at the two ends of each piece."""
+    """Returns the nodes of one λ's curve, given its values at both ends of each piece."""
     rows = np.column_stack([starts, first, ends, last])[np.maximum(first, last) > floor]
     while True:
         left, right = (np.maximum(end, (0, floor / 2)) for end in (rows[:, :2], rows[:, 2:]))

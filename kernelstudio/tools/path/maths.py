@@ -33,7 +33,10 @@ PROBE, LEAST_GAP = 1e-3, 1e-6
 
 
 class PathPiece(NamedTuple):
-    """For C from `start` to `end`, with δ = C − `solved_at`."""
+    """A range of C, from `start` to `end`, over which every λ is linear in C.
+
+    In the formulas below, δ = C − `solved_at`.
+    """
 
     start: float
     end: float
@@ -55,7 +58,7 @@ class PenaltyPath:
 
     @cached_property
     def edges(self) -> Floats:
-        """Where each piece starts, and the last one ends."""
+        """The values of C at which each piece starts, and at which the last one ends."""
         return np.array([*(piece.start for piece in self.pieces), self.pieces[-1].end])
 
     @cached_property
@@ -68,7 +71,7 @@ class PenaltyPath:
 
     @property
     def hard_from(self) -> float | None:
-        """The C past which no λ is at its bound, so that the answer is the hard margin's."""
+        """The C above which no λ is at its bound, so that the solution is the hard margin's."""
         last = self.pieces[-1]
         if last.is_full.any():
             return None
@@ -78,7 +81,7 @@ class PenaltyPath:
         return self.pieces[int(np.searchsorted(self.edges[1:-1], C))]
 
     def margins(self, penalties: Floats) -> Floats:
-        """1/‖w‖ for each C, or NaN where w = 0."""
+        """Returns 1/‖w‖ for each C, or NaN where w = 0."""
         pieces = [self.piece_at(C) for C in penalties.tolist()]
         delta = penalties - [piece.solved_at for piece in pieces]
         constant, linear, square = np.transpose([piece.norm_terms for piece in pieces])
@@ -89,7 +92,7 @@ class PenaltyPath:
 def trace_path(
     solution: Solution, span: tuple[float, float], progress: Progress = unwatched
 ) -> PenaltyPath:
-    """For the points and the kernel of a soft margin's `solution`. Raises InputError."""
+    """Traces the path for the points and kernel of a soft-margin SVM. Raises InputError."""
     dataset, (low, high) = solution.dataset, span
     if not dataset.has_two_classes:
         raise InputError(tr("This tool needs points of both classes. Add a point of each class."))
@@ -134,7 +137,7 @@ def trace_path(
 def _piece(
     fit: SvmFit, matrix: Floats, features: Floats | None, low: float, high: float
 ) -> PathPiece:
-    """The piece through `fit`, cut to C from `low` to `high`."""
+    """Returns the piece that contains `fit`, limited to C from `low` to `high`."""
     C, y, multipliers, weights = fit.bound, fit.labels, fit.multipliers, fit.dataset.point_weights
     is_full = multipliers >= fit.bounds
     free = np.flatnonzero((multipliers > 0) & ~is_full)
@@ -176,7 +179,7 @@ def _piece(
 
 
 def _solved(system: Floats, pull: Floats) -> Floats:
-    """A singular system has many answers, of which the least is taken."""
+    """Solves a linear system. If it is singular, returns the solution of least norm."""
     try:
         return np.asarray(np.linalg.solve(system, pull), np.float64)
     except np.linalg.LinAlgError:

@@ -1,4 +1,4 @@
-"""The path over C."""
+"""The page that charts the soft-margin SVM against C, and lets the user drag C."""
 
 from dataclasses import replace
 from functools import partial
@@ -140,5 +140,5 @@ class PathPage(Page):
 
 
 def _problem(solution: Solution) -> object:
-    """All that the path depends on."""
+    """Returns everything that the path depends on."""
     return solution.dataset, solution.kernel

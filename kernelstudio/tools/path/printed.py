@@ -1,4 +1,4 @@
-"""The path over C as a figure, and the words under it."""
+"""The chart of the effect of C as a figure, and the words under it."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Place a line of your own, then watch the perceptron find one."""
+"""The tool in which the user places a line, and then watches the perceptron find one."""
 
 from kernelstudio.i18n import tr_noop
 from kernelstudio.tools.declaration import Need, Tab, Tool

@@ -1,4 +1,4 @@
-"""The perceptron as a lecture shows it: one run to step through, and many orders side by side."""
+"""Runs the perceptron for teaching: once to step through, or in many random orders."""
 
 import math
 from functools import lru_cache
@@ -22,12 +22,12 @@ from kernelstudio.solved_study import SolvedStudy
 REPLAY_LIMIT = 20_000
 # A run that cannot converge stops here, which is enough for cycles of up to 500 updates.
 HOPELESS_LIMIT = 1_000
-# A run is cut short after this many turns of its cycle, so that each turn can be made out.
+# A run is stopped after this many turns of its cycle, so that each turn is visible in the chart.
 TURNS_SHOWN = 4
 
 
 class Cycle(NamedTuple):
-    """The state after `start` updates comes back after every `length` more."""
+    """A cycle of updates: the state after `start` updates returns after every `length` more."""
 
     start: int
     length: int
@@ -47,7 +47,10 @@ class Replay(NamedTuple):
 def replay(
     dataset: Dataset, kernel: Kernel, is_separable: bool | None, progress: Progress = unwatched
 ) -> Replay:
-    """The run in the points' own order. `is_separable` is the answer in feature space."""
+    """Runs the perceptron on the points in their own order, and keeps every update.
+
+    `is_separable` says whether the points are separable in the feature space.
+    """
     limit = HOPELESS_LIMIT if is_separable is False else REPLAY_LIMIT
     run = trace(dataset, kernel, None, limit, progress)
     cycle = None if run.converged or is_separable else _cycle(run, progress)
@@ -62,7 +65,7 @@ def _mistakes(run: Trace, progress: Progress) -> Indices:
 
     @lru_cache(maxsize=KEPT_VALUES // len(labels))
     def change(index: int) -> Floats:
-        """In y·(f − b) at every point, less the allowance for a tie."""
+        """Returns how correcting this point changes y·(f − b), less the allowance for a tie."""
         values = kernel(points[index : index + 1], points)[0]
         sizes = np.abs(values) if norms is None else norms[index] * norms
         row: Floats = labels[index] * labels * values - 2 * TIE * sizes
@@ -78,10 +81,11 @@ def _mistakes(run: Trace, progress: Progress) -> Indices:
 
 
 def _cycle(run: Trace, progress: Progress) -> Cycle | None:
-    """A state decides every later update, so a cycle shows as a repeating tail of corrections.
+    """Returns the cycle in which the run ends, or None if it has not entered one.
 
-    Such a tail is not enough, as w can creep for thousands of updates while the same points take
-    turns. The updates of one turn must also add up to nothing.
+    A state decides every later update, so a cycle shows as a repeating tail of corrections. Such a
+    tail is not enough, as w can change slowly for thousands of updates while the same points take
+    turns. The updates of one turn must also add up to zero.
     """
     corrected = run.corrected
     offsets = np.cumsum(run.dataset.labels[corrected[::-1]])
@@ -95,7 +99,7 @@ def _cycle(run: Trace, progress: Progress) -> Cycle | None:
 
 
 def _cancels(run: Trace, turn: Indices) -> bool:
-    """Whether Σ yφ(x) over these updates is 0 to rounding."""
+    """Returns whether Σ yφ(x) over these updates is 0, apart from rounding."""
     used, counts = np.unique(turn, return_counts=True)
     points = run.dataset.points[used]
     features = run.kernel.features(points)
@@ -105,7 +109,7 @@ def _cancels(run: Trace, turn: Indices) -> bool:
 
 
 class RunOutcome(NamedTuple):
-    """Where one order of the points led."""
+    """The perceptron's result for one order of the points."""
 
     classifier: Classifier
     updates: int
@@ -122,7 +126,7 @@ class RunOutcome(NamedTuple):
 def random_orders(
     dataset: Dataset, kernel: Kernel, count: int, seed: int, progress: Progress = unwatched
 ) -> list[RunOutcome]:
-    """The outcomes of `count` random orders, without those that pass the limit on updates."""
+    """Runs `count` random orders, and returns those that converge within the limit."""
     random, outcomes, done = np.random.default_rng(seed), [], 0
 
     def watch(share: float | None) -> None:

@@ -1,4 +1,4 @@
-"""The kernel trick: the same number, with and without the features."""
+"""The tool that calculates φ(x)·φ(z) with the features, and κ(x, z) without them."""
 
 from kernelstudio.i18n import tr_noop
 from kernelstudio.tools.declaration import Need, Tab, Tool

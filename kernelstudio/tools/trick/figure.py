@@ -1,4 +1,4 @@
-"""φ(x)·φ(z) adding up to κ(x, z), in a picture and in words."""
+"""Draws and describes how the terms of φ(x)·φ(z) add up to κ(x, z)."""
 
 import math
 from itertools import islice
@@ -51,7 +51,7 @@ def feature_names(ways: BothWays) -> list[str]:
 
 
 def long_way(ways: BothWays, order: int) -> tuple[str, str]:
-    """φ(x)·φ(z), and what it costs."""
+    """Returns φ(x)·φ(z) as text, and the work that it needs."""
     if ways.features is None:
         return "–", tr("φ is not available")
     count = dimension(ways, order)
@@ -65,7 +65,7 @@ def long_way(ways: BothWays, order: int) -> tuple[str, str]:
 
 
 def short_way(ways: BothWays) -> tuple[str, str]:
-    """κ(x, z), and what it costs."""
+    """Returns κ(x, z) as text, and the work that it needs."""
     kernel = ways.kernel
     if (count := direct_multiplications(kernel)) is None:
         is_long = ways.features is not None
@@ -207,7 +207,7 @@ def paint(figure: Figure, style: Style, ways: BothWays, order: int) -> None:
 
 
 def _profile(axes: Axes, style: Style, ways: BothWays) -> None:
-    """With no terms to show, κ itself, as its second point travels along the line from x to z."""
+    """Plots κ(x, z′) for z′ on the line through x and z, when there are no terms to show."""
     x, z = ways.pair
     steps = np.linspace(-1, 2, 301)
     with np.errstate(all="ignore"):
@@ -259,7 +259,7 @@ def _convergence(axes: Axes, style: Style, ways: BothWays, order: int) -> None:
     bottom = math.log10(max(shown[shown > 0].min(initial=10.0 ** (top - 3)), 1e-300))
 
     def height(values: Floats) -> Floats:
-        """A gap of 0 has no logarithm, and lies at the foot of the rounding."""
+        """Returns the logarithms. A difference of 0 has none, and is put at the bottom."""
         powers: Floats = np.log10(np.maximum(values, 10.0**bottom))
         return powers
 

@@ -16,7 +16,7 @@ HIGHEST_ORDER = 60
 
 
 def dimension_of(order: int) -> int:
-    """The number of monomials in x1 and x2 of degree `order` or less."""
+    """Returns the number of monomials in x1 and x2 of degree `order` or less."""
     return (order + 1) * (order + 2) // 2
 
 
@@ -42,11 +42,14 @@ class BothWays:
             return not abs(self.direct) + np.abs(self.terms).sum() < LARGEST_ENTRY
 
     def product(self, dimension: int | None = None) -> float:
-        """φ(x)·φ(z), over the first `dimension` features or all of them."""
+        """Returns φ(x)·φ(z), over the first `dimension` features or all of them."""
         return math.fsum(self.terms[:dimension].tolist())
 
     def rounding(self, dimension: int | None = None) -> float:
-        """How far rounding can part the product from κ. Terms that cancel keep their errors."""
+        """Returns how far rounding can make the product differ from κ.
+
+        Terms that cancel still contribute their rounding errors.
+        """
         sizes = np.abs(self.terms[:dimension])
         degrees = np.sqrt(2 * np.arange(len(sizes))) if self.is_series else _degree(self.kernel)
         error = float(((4 + 2 * degrees) * EPSILON * sizes).sum())
@@ -59,7 +62,7 @@ class BothWays:
         return self.gamma is not None
 
     def partial_sums(self) -> Floats:
-        """The Gaussian's φ(x)·φ(z), cut off at each order."""
+        """Returns the Gaussian kernel's φ(x)·φ(z), summed up to each order."""
         return np.array([self.product(dimension_of(n)) for n in range(HIGHEST_ORDER + 1)])
 
 
@@ -87,7 +90,7 @@ def gaussian_features(gamma: float, points: Floats, order: int) -> Floats:
 
 
 def direct_multiplications(kernel: Kernel) -> int | None:
-    """How many it takes to work out κ without φ. None if κ is only defined through φ."""
+    """Returns how many multiplications κ needs without φ, or None if it needs φ."""
     if polynomial := kernel.as_polynomial():  # x·z, then γ unless it is 1, then a factor at a time
         return 2 + (polynomial.gamma != 1) + (polynomial.degree - 1)
     if isinstance(kernel, Gaussian):  # ‖x − z‖², then γ unless it is 1

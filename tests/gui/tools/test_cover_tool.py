@@ -61,6 +61,14 @@ def test_a_large_set_is_sampled_and_a_cancelled_run_can_be_continued(qtbot, open
     assert tool.run.text() == "Run again"
 
 
+def test_a_tiny_share_is_said_in_words_and_its_interval_is_rounded_outwards(qtbot, opened):
+    tool = opened(moons(40))
+    assert "less than 0.1% of all labellings" in tool.reading.text()
+    tool.labellings.setCurrentIndex(0)
+    run(qtbot, tool)
+    assert "0% to 1.9%" in tool.reading.text()  # Wilson's interval for 0 of 200 ends at 1.885%
+
+
 def test_it_can_take_just_the_selected_points(qtbot, bench, opened):
     tool = opened(moons(500))
     tool.only_selected.click()

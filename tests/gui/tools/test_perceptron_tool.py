@@ -215,6 +215,13 @@ def test_every_overlaid_order_is_a_line_between_the_classes(qtbot, opened, settl
     assert not np.array_equal(lines()[0], first[0])
 
 
+def test_orders_that_all_end_alike_are_not_given_a_range(bench, open_tool):
+    bench.reset(Study(Dataset.of_classes([(1, 0)], [(-1, 0)]), Settings("hard", "linear")))
+    text = open_tool("perceptron", ORDERS).text.text()
+    assert "It needed 2 updates. It found the same boundary each time." in text
+    assert "The perceptron's margin was 1. " in text
+
+
 @pytest.mark.parametrize(
     ("preset", "values", "words"),
     [("xor", {}, "never converges"), ("blobs", {"count": 2001}, "up to 2,000 points")],

@@ -55,6 +55,17 @@ def test_every_tool_leaves_one_column_of_views_and_closing_it_brings_all_back(qt
     assert (type(views.original.view), type(views.lifted.view)) == (OriginalView, LiftedView)
 
 
+def test_every_tab_opens_with_its_question_and_needs_no_scrolling(qtbot, open_window):
+    window = open_window(MOONS)
+    window.resize(1366, 740)
+    for name, tab in TABS:
+        page = opened(qtbot, window, name, tab)
+        assert page.introduction.isVisible() and "? " in page.introduction.text()
+        assert not window.dock.pane.currentWidget().verticalScrollBar().maximum(), (name, tab)
+    window.presentation.show(True)
+    assert not page.introduction.isVisible()
+
+
 def test_a_view_that_a_tool_draws_on_does_not_give_the_answer_away(qtbot, open_window):
     window = open_window(MOONS)
     opened(qtbot, window, "smo")

@@ -1,1 +1,1 @@
-"""Point anywhere to see f(x) as a sum over the support vectors."""
+"""The tab that shows f(x), for any x, as a sum over the support vectors."""

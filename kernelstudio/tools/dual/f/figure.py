@@ -1,4 +1,4 @@
-"""f(x) at one place, as a sum with a line to x for each term."""
+"""Draws and writes f(x) at one place as a sum, with a line to x for each term."""
 
 import math
 from collections.abc import Callable
@@ -45,7 +45,7 @@ _SIDES: tuple[tuple[int, Colour], ...] = ((1, "positive"), (-1, "negative"))
 
 
 def ground(solution: Solution, area: PlotArea, progress: Progress) -> Sketch:
-    """The part of the picture that does not move with x."""
+    """Returns the part of the picture that stays the same when x moves."""
     dataset, classifier = solution.dataset, solution.classifier
     assert classifier is not None
     sampled = area.sampled(classifier, progress)
@@ -54,7 +54,10 @@ def ground(solution: Solution, area: PlotArea, progress: Progress) -> Sketch:
 
 
 def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:
-    """A line's colour is the class that its term pulls towards, and its width the term's size."""
+    """Returns the sketch with a line from x to the point of each term.
+
+    A line has the colour of the class that its term favours, and its width shows the term's size.
+    """
     terms = np.nan_to_num(total.terms, posinf=0, neginf=0)
     drawn = np.argsort(-np.abs(terms), kind="stable")[:MOST_SPOKES]
     terms, ends = terms[drawn], sketch.dataset.points[total.indices[drawn]]
@@ -71,14 +74,20 @@ def with_terms(sketch: Sketch, x: Floats, total: Sum) -> Sketch:
 
 
 def writing(x: Floats) -> Callable[[float], str]:
-    """How to write the numbers at x, so that 0.825 is never added to 0.63 as 33/40."""
+    """Returns the function that writes the numbers at x, as fractions or as decimals.
+
+    Fractions are used only at a simple x, so that 0.825 is never added to 0.63 as 33/40.
+    """
     fractions = map(simple_fraction, x.tolist())
     is_simple = all(f is not None and f.denominator <= _FINEST_FRACTION for f in fractions)
     return number if is_simple else decimal
 
 
 def _addend(value: float, write: Callable[[float], str]) -> str:
-    """With three decimals at least, so that large terms which cancel can still be added by hand."""
+    """Writes one term of the sum.
+
+    A large term keeps three decimals, so that terms which cancel can still be added by hand.
+    """
     if abs(value) < 10 or (write is number and simple_fraction(value)):
         return write(value)
     return short(value, min(PLACE_DIGITS, math.floor(math.log10(abs(value))) + 4))

@@ -1,4 +1,4 @@
-"""Point anywhere to see f(x) as a sum over the support vectors."""
+"""The page that shows f(x), for the x under the mouse, as a sum over the support vectors."""
 
 from collections.abc import Callable
 

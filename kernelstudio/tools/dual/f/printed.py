@@ -26,7 +26,7 @@ _SIMILARITY = {SpaceKind.PLANE: "xᵢ·x", SpaceKind.LIFT: "φ(xᵢ)·φ(x)", Sp
 
 
 def first_place(area: PlotArea) -> complex:
-    """Where x stands until the user moves it."""
+    """Returns the position of x before the user has moved it."""
     return area.rounded(area.middle + complex(*area.units * (0.1, 0.25)) * min(area.size))
 
 
@@ -42,9 +42,9 @@ def term_columns(solution: Solution, rows: Indices, x: Floats, total: Sum) -> li
 
 
 def sum_painter(rows: Indices, solution: Solution, sketch: Sketch, x: Floats) -> Painter:
-    """The picture beside the table of terms, which has the largest first.
+    """Returns a painter of the picture and the table of terms, with the largest first.
 
-    A medium that fixes the size of type has room for the picture alone.
+    A medium with a fixed type size has room for the picture alone.
     """
     assert solution.fit
     total = Terms.of(solution.fit).sum_at(x)

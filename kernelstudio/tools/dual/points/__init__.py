@@ -1,1 +1,1 @@
-"""Each point's multiplier and case, and the proof by deletion that only support vectors matter."""
+"""The tab that lists each point's multiplier and its position relative to the margin."""

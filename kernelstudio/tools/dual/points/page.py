@@ -1,4 +1,4 @@
-"""Each point's multiplier and case, and the proof by deletion that only support vectors matter."""
+"""The page that lists the multipliers, and can remove the points with λ = 0."""
 
 from dataclasses import replace
 

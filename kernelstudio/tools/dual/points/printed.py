@@ -1,4 +1,4 @@
-"""The table of the points' multipliers and cases."""
+"""The columns of the table of multipliers, and that table as a figure."""
 
 from functools import partial
 
@@ -18,7 +18,10 @@ from kernelstudio.tools.printing import SavedTool
 
 
 def point_columns(points: Indices, rows: Indices, fit: Fit) -> list[NumberColumn]:
-    """Which points these are. `rows` says where each of the fit's stands in the study."""
+    """Returns the columns that identify the points: their numbers and any labels.
+
+    `rows` gives the study's row for each point of the fit.
+    """
     numbers = (rows[points] + 1).astype(float)
     columns = [NumberColumn("#", numbers, "{:.0f}".format, max(2, len(str(rows[-1] + 1))) + 2.2)]
     if isinstance(fit, Classifier):

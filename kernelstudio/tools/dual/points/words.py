@@ -1,4 +1,4 @@
-"""Each point's case in words, and what can be said of λ as a whole."""
+"""Says where each point lies, whether λ is unique, and which points can be removed."""
 
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ class PointCases(NamedTuple):
 
 
 def can_lose_points(solved: SolvedStudy) -> bool:
-    """Whether the problem on the support vectors alone is a part of this one, with the same f."""
+    """Returns whether training on the support vectors alone would give the same f."""
     solution, settings = solved.solution, solved.study.settings
     is_adaptive = settings.standardise or settings.class_weights == "balanced"
     has_all = len(solved.rows) == len(solved.study.dataset)
@@ -46,7 +46,7 @@ def can_lose_points(solved: SolvedStudy) -> bool:
 
 
 def point_cases(solution: Solution, *, may_remove: bool = True) -> PointCases:
-    """`may_remove` is what `can_lose_points` says of the solution's solved study."""
+    """Returns the table's values and notes. `may_remove` is the result of `can_lose_points`."""
     fit, classifier, svm = solution.fit, solution.classifier, solution.svm
     assert fit is not None
     removal = tr("To use this button, choose the hard-margin or the soft-margin SVM.")

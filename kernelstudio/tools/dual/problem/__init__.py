@@ -1,1 +1,1 @@
-"""The primal, the dual and f(x) of the current model, and their numbers."""
+"""The tab that shows the model's primal and dual problems and f(x), with their values."""

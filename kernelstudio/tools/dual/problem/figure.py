@@ -1,4 +1,4 @@
-"""The primal, the dual and f(x), typeset, with the one term that a lift or a kernel changes."""
+"""Typesets the primal, the dual and f(x), and highlights the dot product in them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ _FIXED_SIZE, _FIXED_MATHS_SIZE = 0.86, 1.25  # so that words and maths both suit
 
 
 class SpaceKind(IntEnum):
-    """The chapter's three steps."""
+    """How a dot product is taken: in the plane, after a lift, or by a kernel."""
 
     PLANE = 0
     LIFT = 1
@@ -64,7 +64,7 @@ class FormulaRow(NamedTuple):
 
 def rows(model: type[Model], space: SpaceKind) -> list[FormulaRow]:
     def pieces(tex: str) -> tuple[Piece, ...]:
-        """With the inner product set apart, and written as this kind of space has it."""
+        """Splits a formula around its dot product, which is written to suit `space`."""
         tex = notated(tex)
         if space is SpaceKind.PLANE:
             tex = tex.replace(r"\varphi(x_i)", "x_i")
@@ -89,7 +89,7 @@ def rows(model: type[Model], space: SpaceKind) -> list[FormulaRow]:
 
 
 def height(sheet: Sequence[FormulaRow]) -> float:
-    """In multiples of the type size."""
+    """Returns the height of these rows, in multiples of the type size."""
     return sum(map(_row_height, sheet)) + _EDGE
 
 
@@ -114,7 +114,7 @@ class _Layout(NamedTuple):
 def _layouts(
     wide: float, high: float, column: float, numbers: Sequence[Working]
 ) -> Iterator[_Layout]:
-    """The numbers in lines of each width, below formulas of this extent and beside them."""
+    """Yields each way to place the numbers below or beside formulas of this size."""
     for width in _NUMBERS_WIDTHS if numbers else ():
         lines = [
             Working("" if place else name, line)
@@ -134,9 +134,10 @@ def _layouts(
 def paint_sheet(
     figure: Figure, style: Style, sheet: Sequence[FormulaRow], numbers: Sequence[Working] = ()
 ) -> None:
-    """Sets the formulas, with any numbers beside or below, as large as style and room allow.
+    """Draws the formulas and any numbers, as large as the style and the room allow.
 
-    Where the medium fixes the type, the last numbers go rather than make it smaller.
+    If the medium has a fixed type size, the last numbers are left out instead of being made
+    smaller.
     """
     maths_size, largest = _MATHS_SIZE, style.font_size * (_PRINT_GROWTH if numbers else 1)
     if style.has_fixed_type:

@@ -1,4 +1,4 @@
-"""The primal, the dual and f(x) of the current model, and their numbers."""
+"""The page that shows the model's primal and dual problems and f(x), with their values."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -67,7 +67,7 @@ class ProblemPage(Page):
         self.column.addWidget(scroller)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """On a wide page the numbers stand beside the formulas."""
+        """Puts the numbers beside the formulas on a wide page, and below them otherwise."""
         is_wide, direction = self.width() > WIDE * self.height(), QBoxLayout.Direction
         self._parts.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
         self._parts.setStretchFactor(self.sheet, int(is_wide))

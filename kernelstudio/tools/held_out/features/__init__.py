@@ -1,1 +1,1 @@
-"""Which features matter to the model."""
+"""The tab that shows which features matter to the model."""

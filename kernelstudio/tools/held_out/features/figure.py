@@ -1,4 +1,4 @@
-"""Which features matter, as bars: by shuffling each one, or by the weights of a linear model."""
+"""The bars that show which features matter, by shuffling or by a linear model's weights."""
 
 import numpy as np
 
@@ -12,7 +12,10 @@ from kernelstudio.tools.held_out.charts import Bar, Bars
 
 
 def named_weights(solved: SolvedStudy) -> dict[str, float]:
-    """w of the machine in focus, by the names of the inputs. Empty unless the model is linear."""
+    """Returns the weights w by the names of the inputs, or nothing unless the model is linear.
+
+    If there are several binary classifiers, they are the weights of the chosen one.
+    """
     trained, fit = solved.trained, solved.fit
     if trained is None or fit is None or fit.w is None or not fit.kernel.is_linear:
         return {}
@@ -20,7 +23,7 @@ def named_weights(solved: SolvedStudy) -> dict[str, float]:
 
 
 def weight_bars(solved: SolvedStudy) -> Bars:
-    """A bar has the colour of the class that a higher value of its input speaks for."""
+    """Returns a bar for each weight, coloured as the class that a higher input favours."""
     trained, machine = solved.trained, solved.machine
     assert trained and machine
     has_classes = trained.settings.task.needs_classes

@@ -1,4 +1,4 @@
-"""Which features matter: by shuffling each on held-out points, or by a linear model's weights."""
+"""The page that shows which features matter, by shuffling or by a linear model's weights."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Which features matter, as a figure."""
+"""The importance of the features as a figure."""
 
 from functools import partial
 

@@ -1,1 +1,1 @@
-"""Maps of cross-validated scores that fill in the background. A click picks a cell's settings."""
+"""The tab that charts the cross-validated score of many settings, to choose among them."""

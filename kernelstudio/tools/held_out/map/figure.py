@@ -1,4 +1,4 @@
-"""Cross-validated scores over C and γ: a heat map, or bars for a kernel that has no γ."""
+"""Draws the scores for each C and γ as a heat map, or as bars if the kernel has no γ."""
 
 import math
 from collections.abc import Hashable
@@ -28,7 +28,7 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def _power(filling: AccuracyMap) -> int:
-    """Of ten, by which errors are divided so that three digits do for the least."""
+    """Returns the power of ten that scales the errors, so the smallest shows three digits."""
     least = float(filling.scores[filling.best]) if filling.best else 0.0
     power = math.floor(math.log10(least)) if least else 0
     return 0 if -1 <= power <= 2 else power
@@ -51,7 +51,11 @@ def _decade(exponent: float) -> str:
 
 
 def _ticks(values: tuple[float, ...]) -> tuple[Tick, ...]:
-    """Of many values, only the powers of ten are named. If those are few, every few values are."""
+    """Returns the ticks of an axis with these values.
+
+    If there are many values, only the powers of ten get a tick. If too few values are powers of
+    ten, the ticks are evenly spaced.
+    """
     ticks = []
     for place, value in enumerate(values):
         if (exponent := round(math.log10(value), 9)).is_integer():
@@ -166,7 +170,7 @@ class AccuracyMapView(CellChart):
             pen.text(x, y, label, size, self.style.ink, align=0.5)
 
     def _filled_box(self, cell: Cell) -> Box:
-        """The whole cell, or its bar."""
+        """Returns the area to colour: the whole cell in a heat map, or else its bar."""
         assert self.accuracy_map
         box = self.box_of(cell)
         if self.accuracy_map.grid.gammas:
@@ -191,7 +195,10 @@ class AccuracyMapView(CellChart):
                 self._paint_current_c(pen, box.centre[0], (0, round(position[1])))
 
     def _paint_current_c(self, pen: Pen, x: float, nearest: Cell) -> None:
-        """A line, as a point's height would claim an accuracy. It skips the bar's number."""
+        """Marks the current C with a vertical line, which has a gap for the bar's number.
+
+        A dot would be misread, because its height would look like an accuracy.
+        """
         bar, top = self._filled_box(nearest), self.box.top
         ends = [
             (x, bar.bottom),

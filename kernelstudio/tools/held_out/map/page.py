@@ -1,4 +1,4 @@
-"""Maps of cross-validated scores that fill in the background. A click picks a cell's settings."""
+"""The page that fills in the map of scores in the background. A click uses a cell's settings."""
 
 import math
 from functools import partial
@@ -103,7 +103,7 @@ class MapPage(Page):
 
     @property
     def accuracy_map(self) -> AccuracyMap | None:
-        """The one in sight."""
+        """The map that is shown, if there is one."""
         return shown if isinstance(shown := self.maps.get(self._shown), AccuracyMap) else None
 
     @property
@@ -123,7 +123,7 @@ class MapPage(Page):
         return map_painter(self.accuracy_map, self._why_no_map, self.bench.study)
 
     def forget_study(self) -> None:
-        """Takes back Stop, which was meant for one map."""
+        """Cancels Stop, which applied only to the previous study's map."""
         self._is_stopped = False
         self._show()
 
@@ -256,7 +256,7 @@ class MapPage(Page):
             self.achieve("best-picked")
 
     def _pick_best(self) -> None:
-        """Takes the cell that the map in sight names as its best."""
+        """Uses the settings of the best cell in the map that is shown."""
         if (filling := self.accuracy_map) and filling.best:
             self._pick(filling.best)
 

@@ -42,7 +42,7 @@ def in_space(settings: Settings, space: str) -> Settings:
 
 
 def typed_values(state: Mapping[str, Any], penalty: Parameter) -> OwnValues:
-    """Raises InputError if what the user typed cannot be read."""
+    """Returns the values that the user typed. Raises InputError if they cannot be read."""
     width = BANDWIDTH if state["sigma"] else GAMMA
     typed = {penalty.name: state["penalties"], width.name: state["widths"]}
     return own_values({name: text for name, text in typed.items() if listed(text)})
@@ -51,7 +51,7 @@ def typed_values(state: Mapping[str, Any], penalty: Parameter) -> OwnValues:
 def empty_map(
     study: Study, space: str, state: Mapping[str, Any], own: OwnValues
 ) -> AccuracyMap | str:
-    """The map for this kernel or lift, with no cell filled yet; or why it has none."""
+    """Returns an unfilled map for this kernel or lift, or the reason why there is none."""
     dataset, settings, (most, seed) = study.dataset, study.settings, asked_folds(state)
     validation = dataset.is_test if state["validate"] else None
     try:
@@ -79,7 +79,7 @@ def map_painter(filling: AccuracyMap | None, refusal: str, study: Study) -> Pain
 
 
 def from_scene(saved: SavedTool, progress: Progress) -> Painter:
-    """Of several kernels that are compared, it draws the best one's map."""
+    """Returns a painter of the map. If kernels are compared, it is the best kernel's map."""
     study, state, maps = saved.solved.study, saved.state, {}
     penalty = varied_penalty(study.settings.model) or PENALTY
     own = typed_values(state, penalty) if state["own"] else {}

@@ -1,1 +1,1 @@
-"""Why the selected point gets its answer."""
+"""The tab that explains the prediction for the selected point."""

@@ -1,4 +1,4 @@
-"""Why one point gets its answer: the pull of each support vector, and the points as images."""
+"""Draws each training point's contribution to one prediction, and the points as images."""
 
 from typing import NamedTuple, Self
 
@@ -28,7 +28,7 @@ class Reasons(NamedTuple):
 
     @classmethod
     def of(cls, trained: TrainedModel, row: int) -> Self:
-        """Raises InputError if the model has no answer for this row of its dataset."""
+        """Explains the prediction for a row. Raises InputError if the model has none for it."""
         dataset, task = trained.dataset, trained.settings.task
         classes = task.classes(dataset)
         own = None if classes is None else int(classes[row])
@@ -37,11 +37,11 @@ class Reasons(NamedTuple):
 
     @property
     def others(self) -> Indices:
-        """The rows that pull on the point, strongest first, apart from the point itself."""
+        """The other rows that contribute to the prediction, largest contribution first."""
         return np.asarray(self.pulls.rows[self.pulls.rows != self.row])
 
     def named(self, row: int) -> str:
-        """With its class, if the model learns the classes."""
+        """Returns a row's name, with its class if the model learns classes."""
         dataset, classes = (
             self.trained.dataset,
             self.trained.settings.task.classes(self.trained.dataset),
@@ -51,7 +51,7 @@ class Reasons(NamedTuple):
 
 
 def pull_bars(reasons: Reasons) -> Bars:
-    """The bars add up to f. Each has the colour of the class that it pulls towards."""
+    """Returns bars that add up to f, each in the colour of the class that it favours."""
     trained, row, pulls, _ = reasons
     dataset, task, terms = trained.dataset, trained.settings.task, pulls.terms
     fit, is_sparse = trained.fits[0], trained.fits[0].is_sparse
@@ -94,7 +94,7 @@ def pull_bars(reasons: Reasons) -> Bars:
 
 
 def paint_images(figure: Figure, style: Style, reasons: Reasons, top: float = 1.0) -> None:
-    """The point, and then its strongest pulls, in a strip from the foot of the figure to `top`."""
+    """Draws the point and its top contributors as images, in a strip below the height `top`."""
     points, rows = reasons.trained.dataset.points, [reasons.row, *reasons.others[:MOST_IMAGES]]
     images = points[rows][:, reasons.pixels]
     width, height = POINTS_PER_INCH * figure.get_size_inches()

@@ -16,7 +16,7 @@ _CLEAR = 0.15  # a difference between two mean correlations that chance does not
 
 @lru_cache(maxsize=1)
 def pixel_columns(dataset: Dataset, task: Task) -> Indices | None:
-    """The columns, laid out as the image. None if they do not look like one.
+    """Returns the columns arranged as a square image, or None if they do not look like one.
 
     A square number of columns is not enough. In an image, a pixel is more like the one below it
     than like the one that is half a line further on.
@@ -32,7 +32,7 @@ def pixel_columns(dataset: Dataset, task: Task) -> Indices | None:
 
 
 def _correlation(sample: Floats, apart: int) -> float:
-    """The mean, over all pairs of columns that vary and are this far apart."""
+    """Returns the mean correlation of the pairs of columns that vary and are this far apart."""
     spread = sample.std(axis=0)
     scores = (sample - sample.mean(axis=0)) / np.where(spread > 0, spread, 1)
     pairs = np.count_nonzero(spread[apart:] * spread[:-apart])

@@ -1,4 +1,4 @@
-"""Why the selected point gets its answer: its values, and the support vectors that pull on it."""
+"""The page that shows the selected point's values, and the terms of its prediction."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Why one point gets its answer, as a figure."""
+"""The explanation of one point's prediction as a figure."""
 
 from collections.abc import Mapping
 from functools import partial

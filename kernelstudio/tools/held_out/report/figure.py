@@ -1,4 +1,4 @@
-"""The report's page: its words, the confusion matrix or the residuals, and the picture."""
+"""Lays out the report's page: its words, its charts of scores, and the picture."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ from kernelstudio.version import __version__
 
 # All lengths are in points. The page is A4.
 _WIDTH, _HEIGHT, _SIDE, _TOP, _BOTTOM = 595.28, 841.89, 51.0, 42.0, 50.0
-_HEADINGS = 78.0  # the width of the column that they stand in
+_HEADINGS = 78.0  # the width of the column of headings
 _CAPTION = 425.0  # where the column begins that holds the picture's caption
 _CHART, _GAP = 140.0, 9.0  # the usual height of a chart of scores, and the space between parts
 _MOST_LINES = 10  # of one section
@@ -31,7 +31,10 @@ _BOLD = {"fontweight": "bold"}
 
 
 class ReportPrintout:
-    """A `Printout`: the words and the scores are set at once, and the picture by its recipe."""
+    """The report as a `Printout`.
+
+    The words and the scores are drawn at once, and the picture is drawn later from its recipe.
+    """
 
     def __init__(self, contents: Contents) -> None:
         self._solved, parts = contents.pictured, sections(contents)
@@ -69,7 +72,7 @@ class ReportPrintout:
         return True
 
     def _draw_scores(self, scores: Assessment) -> None:
-        """The confusion matrix and any ROC curve, or a regression's predictions and residuals."""
+        """Draws the confusion matrix and any ROC curve, or the predictions and residuals."""
         style, top = self._style, self._top
         kinds: list[type[ResultsView | RocView]] = [ResultsView]
         kinds += [RocView] * bool(scores.found.roc) + [ResidualsView] * scores.found.task.has_target
@@ -92,7 +95,7 @@ class ReportPrintout:
     def _write(
         self, text: str, left: float, most_lines: int, look: dict[str, Any], gap: float = _GAP
     ) -> None:
-        """Under what has been written so far."""
+        """Writes a paragraph under what has been written so far."""
         paragraph = self._set(text, left, most_lines, look)
         paragraph.write(self.figure, left, self._top)
         self._top -= paragraph.height + gap

@@ -1,4 +1,4 @@
-"""What the report says. It names no file, and no row unless that is asked for."""
+"""The report's text. It names no file, and names rows only if the user asks for that."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -39,7 +39,7 @@ def title(contents: Contents) -> str:
 
 
 def sections(contents: Contents) -> list[tuple[str, str]]:
-    """Each has a heading and a paragraph."""
+    """Returns the heading and the paragraph of each section."""
     scores = contents.scores
     headline, provenance = heading(scores)
     found = [

@@ -1,1 +1,1 @@
-"""How the model does on its test rows or, if it has none, in cross-validation."""
+"""The tab that scores the model on its test points or, without any, by cross-validation."""

@@ -1,5 +1,8 @@
-"""Results on new points: the confusion matrix with each class's rates, the ROC curve, or for a
-regression each prediction against the true value."""
+"""The charts of results on new points.
+
+They are the confusion matrix with each class's rates, the ROC curve, and a regression's predictions
+and residuals.
+"""
 
 from collections.abc import Hashable
 
@@ -28,7 +31,7 @@ _NAME_SHARE = 0.22  # of the view's width or height, beyond which a class's name
 
 
 class ScoresChart(HeadedChart):
-    """Its heading is the score to quote."""
+    """A chart whose heading is the model's main score."""
 
     results: Assessment | None = None
 
@@ -44,7 +47,7 @@ class ScoresChart(HeadedChart):
 
 
 class RocView(ScoresChart):
-    """The held-out curve beside the training one, over those of the settings tried before."""
+    """The ROC curves on new points and on training points, for these and the last settings."""
 
     _curves: tuple[tuple[Roc, Key], ...] = ()
 
@@ -260,7 +263,7 @@ class ResultsView(ScoresChart):
 
 
 class ResidualsView(ResultsView):
-    """A regression's errors against its predictions, which shows where it is biased."""
+    """A chart of a regression's errors against its predictions, which shows any bias."""
 
     def title(self) -> str:
         return tr("Residuals")

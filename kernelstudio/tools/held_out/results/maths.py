@@ -13,7 +13,10 @@ MOST_TRIALS = 10
 
 
 class Trial(NamedTuple):
-    """It keeps no model, as a model can hold a large Gram matrix."""
+    """The scores of one choice of settings.
+
+    It does not keep the model, which can hold a large Gram matrix.
+    """
 
     settings: Settings
     score: float
@@ -26,7 +29,7 @@ class Trial(NamedTuple):
 
     @classmethod
     def of(cls, scores: Assessment) -> Self | None:
-        """None if there is no score."""
+        """Returns the trial for these scores, or None if there is no score."""
         found, training = scores.found, scores.training
         if found.score is None:
             return None
@@ -36,7 +39,10 @@ class Trial(NamedTuple):
 
 
 class Trials(NamedTuple):
-    """Choosing among these is a search too, so they come with its correction."""
+    """The recent trials, with the correction for choosing the best of them.
+
+    Choosing among them by their scores is a search, so the best score is optimistic.
+    """
 
     newest_first: tuple[Trial, ...] = ()
     correction: Correction = Correction(0, None)

@@ -1,4 +1,4 @@
-"""How the model does on its test rows or, if it has none, in cross-validation."""
+"""The page that scores the model on its test points or, without any, by cross-validation."""
 
 from dataclasses import replace
 
@@ -182,7 +182,10 @@ class ResultsPage(Page):
         self._charts.setCurrentWidget(self.curves if has_curves else self.canvas)
 
     def _list_points(self) -> None:
-        """A cell's points stay listed for as long as the selection is among them."""
+        """Lists the points that deserve a look, or those of the confusion matrix's picked cell.
+
+        A cell's points stay listed for as long as the selection is among them.
+        """
         found, counts, selection = self.answer.found, self.canvas.view.tally, self.bench.selection
         heading, places = _points_to_look_at(self.answer.scores)
         if self._cell and counts:
@@ -221,7 +224,10 @@ class ResultsPage(Page):
             self.tried.horizontalHeader().setSectionResizeMode(section, mode)
 
     def _go_back(self, index: QModelIndex) -> None:
-        """To pick settings from the list is to choose them by their score, as a search does."""
+        """Uses the settings of an earlier trial, and records that as a search.
+
+        Picking from the list chooses settings by their score, just as a search does.
+        """
         study, trials = self.bench.study, self.answer.trials
         trial = trials.newest_first[index.row()]
         if self.is_settled and trial.settings.keywords() != study.settings.keywords():
@@ -255,7 +261,7 @@ class ResultsPage(Page):
             copy_cells(rows)
 
     def _select(self, cell: Cell) -> None:
-        """Selects and lists the cell's points, and puts its two classes in focus."""
+        """Selects and lists the cell's points, and shows the classifier for its two classes."""
         view, results, bench = self.canvas.view, self.answer, self.bench
         if not (results and view.tally) or self.is_stale:
             return
@@ -264,7 +270,7 @@ class ResultsPage(Page):
         self._list_points()
         self.listed.setCurrentIndex(0)
         pairs = [machine.pair for machine in results.scores.trained.machines]
-        # Against the rest, no machine has both classes, and the predicted class's one decided.
+        # In one-vs-rest no classifier has both classes, so the predicted class's is shown.
         fitting = [pair for pair in pairs if {*pair} in ({row, column}, {None, column})]
         if len(pairs) > 1 and fitting:
             bench.set_view(replace(bench.study.view, pair=fitting[0]))
@@ -312,14 +318,20 @@ class ResultsPage(Page):
 
 
 def _named(settings: Settings) -> str:
-    """The values come first, as they differ most often and a narrow table cuts off the end."""
+    """Describes the settings in one line.
+
+    The values come first, as they differ most often and a narrow table cuts off the end.
+    """
     values = (named_value(each, settings.values[each.name]) for each in settings.parameters)
     standardised = [tr("standardised")] * settings.standardise
     return ", ".join([*values, named_space(settings), *standardised, tr(settings.model_kind.title)])
 
 
 def _points_to_look_at(scores: Assessment) -> tuple[str, Indices]:
-    """A heading, and their places among the evaluated points."""
+    """Returns a heading and the indices of the misclassified, worst or outlying points.
+
+    The indices count among the evaluated points.
+    """
     found = scores.found
     if found.residuals is not None:
         return tr("The largest residuals"), np.argsort(-np.abs(found.residuals))[:WORST]

@@ -1,4 +1,4 @@
-"""The held-out scores as a figure."""
+"""The scores on new points as a figure."""
 
 from functools import partial
 from typing import Any, NamedTuple

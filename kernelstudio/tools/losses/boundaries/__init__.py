@@ -1,1 +1,1 @@
-"""The boundary that each loss leads to, and where it was before the points last changed."""
+"""The tab that compares the boundaries that the loss functions lead to."""

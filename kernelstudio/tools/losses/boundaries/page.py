@@ -1,4 +1,4 @@
-"""The boundary that each loss leads to, and where it was before the points last changed."""
+"""The page that draws each loss's boundary, now and before the points last changed."""
 
 from typing import NamedTuple
 
@@ -69,7 +69,7 @@ class BoundariesPage(Page):
         return sketch_painter(self.answer.sketch, self.text.text())
 
     def _before(self, solution: Solution, setting: object) -> dict[str, Solution]:
-        """The fits from before this edit of the points, if nothing but the points has changed."""
+        """Returns the fits from before this edit, if only the points have changed."""
         last: Fits | None = self.answer
         if last is None or setting is None or setting != last.setting:
             return {}

@@ -1,1 +1,1 @@
-"""What each loss charges for the points, under the study's own f."""
+"""The tab that shows each point's loss under each loss function, for the model's f."""

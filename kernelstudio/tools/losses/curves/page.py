@@ -1,4 +1,4 @@
-"""What each loss charges for the points, under the study's own f."""
+"""The page that shows each point's loss under each loss function, for the model's f."""
 
 from functools import partial
 

@@ -1,1 +1,1 @@
-"""Place a line of your own, then see the SVM's."""
+"""The tab on which the user places a line, and compares it with the SVM's line."""

@@ -1,4 +1,4 @@
-"""The learner's line, and the widest-margin line that it is compared with."""
+"""Draws and describes the user's line, and the widest-margin line that it is compared with."""
 
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ class Handles:
         self._span: float = across * min(area.size)
 
     def first_line(self, dataset: Dataset) -> Line:
-        """A line through the middle of the view, which is wrong enough to leave something to do."""
+        """Returns a line through the middle of the view that misclassifies some points."""
         half = REACH * self._span
         level = Line(self._middle - half, self._middle + half)
         lines = [level.turned(angle).stretched(1 / self._stretch) for angle in range(15, 360, 30)]
@@ -58,7 +58,7 @@ class Handles:
         return min(wrong, key=lambda each: (not each[0], abs(each[0] - len(dataset) / 3)))[1]
 
     def in_reach(self, line: Line) -> Line:
-        """The same line, with its handles in the view if the line passes through it."""
+        """Returns the same line, with its handles inside the view if the line crosses it."""
         is_shown = self._area.shows(line.tail) and self._area.shows(line.head)
         if is_shown and self._length(line) > 1 / 5:
             return line
@@ -86,7 +86,10 @@ class Handles:
 def compare(
     dataset: Dataset, area: PlotArea, line: Line, widest: Solution | None
 ) -> LineComparison:
-    """`widest` is the linear hard-margin solution, once it is revealed."""
+    """Draws and describes the user's line, and the SVM's line if that has been revealed.
+
+    `widest` is the linear hard-margin solution, or None until it is revealed.
+    """
     score = line.score(dataset)
     # Scaled as an SVM's would be, so that f is ±1 on the margins.
     f = Hyperplane(Linear(), line.normal / (score.margin or 1.0), line.ends[0], 0.0)

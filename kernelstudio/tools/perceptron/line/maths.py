@@ -26,7 +26,10 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True)
 class Line:
-    """w·x + b = 0, held by two of its points. The positive side is on the left, facing `head`."""
+    """The line w·x + b = 0, stored as two of its points.
+
+    The positive side is on the left when looking from `tail` to `head`.
+    """
 
     tail: complex
     head: complex
@@ -58,7 +61,7 @@ class Line:
         return -float(self.w @ self.ends[0])
 
     def distances(self, points: Floats) -> Floats:
-        """From the line to each point, negative on the negative side."""
+        """Returns each point's distance from the line, which is negative on the negative side."""
         distances: Floats = (points - self.ends[0]) @ self.normal
         return distances
 
@@ -69,18 +72,18 @@ class Line:
         return replace(self, tail=self.tail + by, head=self.head + by)
 
     def stretched(self, factor: float) -> Self:
-        """The line after every x2 is multiplied by `factor`."""
+        """Returns the line after every x2 is multiplied by `factor`."""
         tail, head = (complex(end.real, factor * end.imag) for end in (self.tail, self.head))
         return replace(self, tail=tail, head=head)
 
     def turned(self, degrees: float) -> Self:
-        """Anticlockwise, about the middle of its two ends."""
+        """Returns the line turned anticlockwise about the midpoint of its two ends."""
         angle = math.radians(degrees)
         half = (self.head - self.middle) * complex(math.cos(angle), math.sin(angle))
         return type(self)(self.middle - half, self.middle + half)
 
     def held_near(self, centre: complex, reach: float) -> Self:
-        """The same line, with its ends `reach` either side of its nearest point to `centre`."""
+        """Returns the same line, with each end `reach` from its nearest point to `centre`."""
         along = (self.head - self.tail) / abs(self.head - self.tail)
         foot = self.tail + along * ((centre - self.tail) / along).real
         return replace(self, tail=foot - reach * along, head=foot + reach * along)

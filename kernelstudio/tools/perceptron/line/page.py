@@ -1,4 +1,4 @@
-"""Place a line of your own in the original view, then see the SVM's."""
+"""The page on which the user places a line, and compares it with the SVM's line."""
 
 from collections.abc import Callable
 
@@ -38,7 +38,10 @@ _HANDLE_REACH, _LINE_REACH = 11.0, 5.0
 
 
 class LinePage(Page):
-    """It works in the user's own units, so that the equation agrees with the view's axes."""
+    """The page for the user's line.
+
+    It works in the user's own units, so that the equation agrees with the view's axes.
+    """
 
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
@@ -101,7 +104,10 @@ class LinePage(Page):
         return bool(is_on_line) or self._handle_at(place) is not None
 
     def grip(self, start: Floats) -> Callable[[Floats], None]:
-        """Dragging a handle turns the line about the other one. Any other drag slides the line."""
+        """Starts a drag, and returns the function that follows the mouse.
+
+        Dragging a handle turns the line about the other handle. Any other drag moves the line.
+        """
         area, line = self.sketchpad.area(), self.line
         assert line
         handles, first = Handles(area), self.sketchpad.point_at(start, area)

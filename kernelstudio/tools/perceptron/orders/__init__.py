@@ -1,1 +1,1 @@
-"""The perceptron's answer depends on the order of the points. The SVM's does not."""
+"""The tab that shows how the perceptron's boundary depends on the order of the points."""

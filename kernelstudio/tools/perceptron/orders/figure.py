@@ -1,4 +1,4 @@
-"""Where many random orders lead the perceptron, against the SVM's one answer."""
+"""Draws and describes the perceptron's boundaries for random orders, and the SVM's."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The perceptron's answer depends on the order of the points. The SVM's does not."""
+"""The page that shows how the perceptron's boundary depends on the order of the points."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton

@@ -1,4 +1,4 @@
-"""The perceptron's many answers as a figure."""
+"""The perceptron's boundaries for many random orders, as a figure."""
 
 from dataclasses import replace
 

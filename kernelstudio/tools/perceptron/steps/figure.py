@@ -1,4 +1,4 @@
-"""One moment of the perceptron's run, in a picture and in numbers, and its mistakes over time."""
+"""Draws and describes one update of the perceptron, and charts the misclassified points."""
 
 from typing import NamedTuple
 
@@ -45,7 +45,10 @@ class PerceptronStep(NamedTuple):
 def step(
     replay: Replay, position: int, rows: Indices, area: PlotArea, progress: Progress
 ) -> PerceptronStep:
-    """`rows` says where each point stands in the study, which numbers them."""
+    """Returns the picture and the words after `position` updates.
+
+    `rows` gives each point's row in the study, by which it is numbered.
+    """
     run = replay.trace
     classifier, points = run.classifier(position), run.dataset.points
     sampled, strokes = area.sampled(classifier, progress), []
@@ -117,7 +120,7 @@ def _state(replay: Replay, position: int, classifier: Classifier, shows_boundary
 
 
 def _written(values: Floats, sizes: Floats | float = 0.0) -> str:
-    """A vector, with 0 where terms of these `sizes` have cancelled."""
+    """Writes a vector, with 0 where terms of these `sizes` have cancelled."""
     text = vector(map(decimal, np.where(np.abs(values) > ROUNDING * sizes, values, 0.0)))
     return text.replace(" ", "\N{NO-BREAK SPACE}")
 
@@ -162,7 +165,7 @@ def paint_history(figure: Figure, style: Style, replay: Replay) -> None:
 
 
 def draw_history(axes: Axes, style: Style, replay: Replay, position: int | None = None) -> None:
-    """Mistakes against updates, with every other turn of a cycle shaded."""
+    """Charts the misclassified points after each update, and shades alternate turns of a cycle."""
     style_axes(axes, style, tr("Updates"), tr("Misclassified points"))
     axes.spines[["top", "right"]].set_visible(False)
     mistakes, last = replay.mistakes, max(1, replay.updates)

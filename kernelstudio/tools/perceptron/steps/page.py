@@ -1,4 +1,4 @@
-"""The perceptron, one update at a time."""
+"""The page that plays the perceptron one update at a time."""
 
 from functools import partial
 
