@@ -23,6 +23,8 @@ def private_app(qapp, tmp_path, monkeypatch):
     gc.disable()  # as in the app, no worker may collect Qt's objects
     yield
     background.stop_all()
+    # Qt's offscreen clipboard outlives Python, and would crash at exit if it still held our data.
+    qapp.clipboard().clear()
     gc.enable()
     if appearance.theme != "system" or appearance.is_large:
         appearance.set_type_size(None)

@@ -105,6 +105,6 @@ def _numbers(solved: SolvedStudy, trained: TrainedModel, index: int) -> str:
     numbers = ", ".join(f"{each.label} = {short(each.values[rows[0]])}" for each in columns)
     if is_alone:
         return numbers
-    return tr("{numbers} for {positive} against {negative}").format(
+    return tr("{numbers} for {positive} vs {negative}").format(
         numbers=numbers, positive=fit.dataset.class_name(1), negative=fit.dataset.class_name(-1)
     )

@@ -75,7 +75,7 @@ class AnimationPreview(QWidget):
         self.play.setChecked(False)
 
     def clear(self) -> None:
-        """Drops frames that no longer answer the options."""
+        """Discards the frames, after the options have changed."""
         self.frames, self.count = [], 0
         self.pause()
 
@@ -102,7 +102,7 @@ class AnimationPreview(QWidget):
             self._preview.show_image(self.frames[self.slider.value()])
 
     def _tick(self) -> None:
-        """It waits for a frame that is not drawn yet."""
+        """Moves to the next frame, if that frame has been drawn."""
         following = (self.slider.value() + 1) % (self.slider.maximum() + 1)
         if following < len(self.frames):
             self.slider.setValue(following)

@@ -1,4 +1,4 @@
-"""Chooses a figure's options, and any animation, beside a live preview, then saves or copies it."""
+"""The dialog that previews a figure or an animation, and then saves or copies it."""
 
 from dataclasses import replace
 
@@ -58,7 +58,10 @@ class ExportDialog(QDialog):
         parent: QWidget,
         tool: str | None = None,
     ) -> None:
-        """`tool` names the teaching tool whose `painter` it is."""
+        """Builds the dialog.
+
+        For a teaching tool's figure, `tool` is its name and `painter` draws it.
+        """
         super().__init__(parent)
         self.setWindowTitle(tr("Export figure"))
         self._bench, self._name = bench, name
@@ -216,7 +219,7 @@ class ExportDialog(QDialog):
         self._maker.copy(self.form.options, self.form.embed_study)
 
     def _copy_caption(self) -> None:
-        """It works even if the figure is set to have no caption of its own."""
+        """Copies the caption as text, even if the figure is set to have no caption."""
 
         def copy(caption: str) -> None:
             QApplication.clipboard().setText(caption)

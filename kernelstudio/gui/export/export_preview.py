@@ -1,4 +1,4 @@
-"""The figure as it will be, on a sheet that fits the room."""
+"""The preview of an exported figure, scaled to fit the dialog."""
 
 from collections.abc import Callable
 
@@ -40,7 +40,7 @@ class ExportPreview(QWidget):
         self.update()
 
     def fade(self) -> None:
-        """Marks the picture as no longer answering the options."""
+        """Fades the picture, to show that it is out of date."""
         self.is_stale = True
         self.update()
 
@@ -71,7 +71,7 @@ class ExportPreview(QWidget):
 
 
 def _chequers() -> QBrush:
-    """What shows through a transparent figure."""
+    """Returns the chequered pattern that is painted behind a transparent figure."""
     tile = QPixmap(2 * _CHEQUER, 2 * _CHEQUER)
     tile.fill(QColor(LIGHT.paper))
     with QPainter(tile) as painter:

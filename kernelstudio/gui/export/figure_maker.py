@@ -38,7 +38,7 @@ class _Order(NamedTuple):
 
 
 class FigureMaker(QObject):
-    """Of the views, or of a tool's `painter`. A new order replaces the one under way."""
+    """Makes a figure of the views, or of a tool's `painter`. A new request cancels the last."""
 
     delivered = Signal()  # to a file or the clipboard
     refused = Signal(str)

@@ -1,4 +1,7 @@
-"""New, Open, Save, paste and drop. The readers are imported on use, so that launch is quick."""
+"""The actions New, Open and Save, and the handling of pasted or dropped data.
+
+The file readers are imported on first use, so that launch is quick.
+"""
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -99,7 +102,7 @@ class FileActions(QObject):
 
     @property
     def origin(self) -> "Origin | None":
-        """Where the study's columns stood in their file, if that is the last one imported."""
+        """Where the study's columns were in their file, if it was the last file imported."""
         if self._imported is None:
             return None
         name, imported = self._imported
@@ -108,7 +111,7 @@ class FileActions(QObject):
 
     @property
     def skipped(self) -> int:
-        """How many rows of that file were skipped."""
+        """The number of rows that were skipped when the study's table was imported."""
         return len(self._imported[1].skipped) if self._imported and self.origin else 0
 
     def open_path(self, path: Path) -> None:
@@ -123,7 +126,7 @@ class FileActions(QObject):
                 self._add_test_rows(path)
 
     def confirm_close(self) -> bool:
-        """Whether the open study may go: it is saved, or the user gives it up."""
+        """Asks whether to save any changes, and returns whether the study may be closed."""
         if not self._document.is_modified:
             return True
         answer = ask(
@@ -220,7 +223,10 @@ class FileActions(QObject):
                 self.recent.remember(path)
 
     def _import(self, file: "DataFile", name: str, *, always_ask: bool = False) -> bool:
-        """Pasted points have no `name`, and no file from which to have them again."""
+        """Imports a table in place of the points, and returns False if the user cancels.
+
+        Pasted points have no `name`, and no file from which they could be loaded again.
+        """
         # Most of what the dialog imports needs no Qt, so another thread can do that part.
         importing = "kernelstudio.formats.tables.importing"
         wait_for(reading(file.name), lambda _: import_module(importing))
@@ -297,7 +303,7 @@ class FileActions(QObject):
 
 
 def _read(path: Path) -> "tuple[Study | DataFile, bool]":
-    """What the file holds, and whether it is a study file."""
+    """Returns what the file holds, and whether it is a study file."""
     from kernelstudio.formats.opening import contents, source_in
     from kernelstudio.formats.study.study_file import is_study
 
@@ -306,7 +312,7 @@ def _read(path: Path) -> "tuple[Study | DataFile, bool]":
 
 
 def _carried(mime: QMimeData | None) -> tuple[list[str], memoryview | None]:
-    """The local files and the text in a drag or on the clipboard."""
+    """Returns the local files and the text that were dropped or are on the clipboard."""
     return (_local_files(mime), None) if mime and mime.hasUrls() else ([], text_in(mime))
 
 

@@ -30,7 +30,10 @@ def may_be_feature(column: Column, use: Use) -> bool:
 
 
 class _Uses(ColumnModel):
-    """A column that may be a feature has a tick box, and one that is not used is grey."""
+    """The cells of the list of columns.
+
+    A possible feature has a tick box; an unused one is grey.
+    """
 
     ticked = Signal(int, bool)
     uses: list[tuple[Column, Use]]
@@ -60,7 +63,7 @@ class _Uses(ColumnModel):
 
 
 class ColumnList(ColumnTable):
-    """Its signals give a column by its place in the table."""
+    """The list of a file's columns. Its signals identify a column by its index in the table."""
 
     kind_chosen = Signal(int, str)
     cells: _Uses

@@ -1,4 +1,4 @@
-"""Shows what each column of a data file becomes, and asks what the file leaves open."""
+"""The dialog that shows how each column of a data file will be used, and lets the user choose."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -55,8 +55,11 @@ _ENCODINGS = {
 def choose_dataset(
     file: DataFile, parent: QWidget | None, *, always_ask: bool = False
 ) -> Imported | None:
-    """None if the user closes the dialog. Raises InputError for a file that no choice can mend,
-    and Cancelled if the user does not wait for it to be read."""
+    """Imports a file, with the dialog if one is needed. Returns None if the user closes the dialog.
+
+    Raises InputError for a file that cannot be imported with any choices, and Cancelled if the user
+    stops the reading.
+    """
     table, title = None, reading(file.name)
     with suppress(ChoiceNeeded):
         table = None if always_ask else wait_for(title, partial(file.table, None, None, None))
@@ -76,7 +79,7 @@ def choose_dataset(
 
 
 def _needs_a_look(imported: Imported) -> bool:
-    """Whether a guess was made that the user should see, such as setting a column aside."""
+    """Returns whether the user should check a guess of the import, such as omitting a column."""
     guesses = {note.option for note in imported.notes}
     # In the plane, a wrong guess at the label shows at a glance.
     is_unseen = "label" in guesses and imported.dataset.dimension > PLANE
@@ -88,7 +91,7 @@ def _why_not(error: InputError | Cancelled) -> str:
 
 
 class ImportDialog(QDialog):
-    """How to read the file, the form of what to take from it, and a preview of the result."""
+    """A dialog with options for reading the file, a form for its columns, and a preview."""
 
     def __init__(
         self, file: DataFile, parent: QWidget | None = None, table: Table | None = None

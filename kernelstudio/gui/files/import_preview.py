@@ -57,7 +57,7 @@ def column_name(column: Column) -> str:
 
 
 class _MarkedCells(ColumnModel):
-    """Chosen columns are tinted, and skipped rows struck out."""
+    """The cells of the preview, with the used columns tinted and the skipped rows struck out."""
 
     chosen: Collection[int] = ()
     skipped: Collection[int] = ()
@@ -79,7 +79,7 @@ class _MarkedCells(ColumnModel):
 
 
 class RowsPreview(ColumnTable):
-    """Rows go by their line in the file."""
+    """A table of the file's first rows, numbered by their line in the file."""
 
     cells: _MarkedCells
 
@@ -214,13 +214,13 @@ def _legend_rows(dataset: Dataset, style: Style) -> Rows:
 
 
 def _dullness(dataset: Dataset, column: int) -> tuple[bool, bool]:
-    """How little a column would show along an axis."""
+    """Returns a sort key that puts constant columns, and columns with few values, last."""
     count = len(np.unique(dataset.points[:, column]))
     return count < 2, count <= FEW_VALUES or dataset.types[column].has_words
 
 
 def _label_ticks(axis: Axis, kind: ColumnType) -> None:
-    """Dates and words are marked as they are in the views."""
+    """Labels an axis of dates or categories in the same way as the views do."""
     if kind != NUMBER:
         low, high = axis.get_view_interval()
         marks = ticks(low, high, (high - low) / _TICKS, kind)

@@ -1,4 +1,4 @@
-"""Takes in rows with no label, from a file or the clipboard, for the model to predict."""
+"""The actions that load new rows, from a file or the clipboard, for the model to predict."""
 
 from collections.abc import Callable
 from dataclasses import replace

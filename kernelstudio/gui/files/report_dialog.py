@@ -1,4 +1,4 @@
-"""Asks what the report may give away, and writes it."""
+"""The dialog that asks what the report may include, and then makes the report."""
 
 from functools import partial
 

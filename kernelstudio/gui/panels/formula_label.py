@@ -1,4 +1,4 @@
-"""Typeset formulas as outlines, so they are sharp at any scale and take the theme's colours."""
+"""Draws formulas as outlines, so that they are sharp at any scale and in the theme's colours."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -22,7 +22,7 @@ _PAUSE_MS, _MOST_TRIES = 15, 8
 
 @lru_cache(maxsize=64)
 def _outline(tex: str) -> QPainterPath:
-    """The formula at a size of 1, with y pointing down."""
+    """Returns the formula's outline at a font size of 1, with y pointing down."""
     glyphs = TextPath((0, 0), f"${tex}$", size=1, prop=FontProperties(math_fontfamily="stix"))
     outline = QPainterPath()
     outline.setFillRule(Qt.FillRule.WindingFill)
@@ -40,7 +40,7 @@ def _outline(tex: str) -> QPainterPath:
 
 
 class FormulaLabel(QWidget):
-    """One line of our own TeX, never a user's. It shrinks to fit a narrow panel."""
+    """Shows one line of the app's own TeX, never a user's. It shrinks to fit a narrow panel."""
 
     def __init__(self, lines: float = 1.6) -> None:
         super().__init__()

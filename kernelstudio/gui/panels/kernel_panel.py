@@ -1,4 +1,4 @@
-"""The model, the kernel or lift, and only those parameters that apply."""
+"""The side panel's controls for the model, the kernel or lift, and the parameters that apply."""
 
 import math
 from dataclasses import replace

@@ -22,7 +22,7 @@ from kernelstudio.numerals import MINUS, short
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
-_NONE = "–"  # where a lift has no value, or a machine no such point
+_NONE = "–"  # where a lift has no value, or the chosen binary classifier does not use the point
 LONG_NUMBER = "−0.00e−00"
 
 
@@ -34,7 +34,7 @@ class TableColumn(NamedTuple):
     switch: Callable[[int], None] | None = None  # what a double-click does to a point
     longest: str = ""  # of a column of words or dates, the text that sets its width
     choices: Sequence[str] = ()  # the words that its editor offers
-    gap_tip: str = ""  # if its gaps are filled, what they become
+    gap_tip: str = ""  # the tooltip of a missing value, which says what was filled in
 
 
 def _decimals(column: Floats) -> int | None:
@@ -243,7 +243,7 @@ def result_columns(solved: SolvedStudy) -> list[TableColumn]:
     tip = ""
     if len(trained.machines) > 1:
         negative, positive = machine.solution.dataset.shown_class_names
-        tip = tr("{positive} against {negative}").format(positive=positive, negative=negative)
+        tip = tr("{positive} vs {negative}").format(positive=positive, negative=negative)
     for key, label, values in fit.columns():
         if task.has_target and key == "f(x)":
             continue  # it is the prediction

@@ -1,4 +1,4 @@
-"""The points as a table, where exact values can be typed, with what the model makes of each."""
+"""The table of points, where the user can type exact values and see each point's result."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ _WIDE = 200
 
 
 def _is_plain(study: Study) -> bool:
-    """Whether the views tell each point's part so well that the table need not."""
+    """Returns whether the views already show each point's result, so the table need not."""
     dataset = study.dataset
     return (
         study.settings.task.needs_classes
@@ -149,7 +149,10 @@ class PointTable(SelectionTable):
         self._fill(self._in_order())
 
     def _in_order(self) -> list[TableColumn]:
-        """A table leads with what is to be predicted, its mistakes, and then the features."""
+        """Returns the columns in order.
+
+        With many features, the label and the ✗ column come first.
+        """
         study, results = self.bench.study, self._results
         self._describe_columns()
         own = self._own[1]
@@ -168,7 +171,7 @@ class PointTable(SelectionTable):
         return [*label, *(own[at] for at in features), *roles, *results, *lifted, *unused]
 
     def _fill(self, columns: list[TableColumn]) -> None:
-        """The sort stays with its column, and the current cell with its point."""
+        """Shows these columns, and keeps the same column sorted and the same point current."""
         cells, header, current = self.cells, self.horizontalHeader(), self.currentIndex()
         point = cells.key_at(current.row()) if current.isValid() else None
         keys, section = [column.key for column in columns], header.sortIndicatorSection()

@@ -1,4 +1,4 @@
-"""Chooses how the scenes are printed, beside a preview of each page, and then saves them."""
+"""The dialog that previews the scenes' pages and saves them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -129,7 +129,11 @@ class SceneExport(QDialog):
         return planned(self._study, self.arrangement.currentData(), path, self._options)
 
     def _follow_layout(self) -> None:
-        """A worksheet's questions need their legend and caption, and it never holds its answers."""
+        """Updates the form to suit the chosen layout.
+
+        A worksheet's questions need their legend and caption. Only its answer key may hold the
+        study.
+        """
         layout = self.arrangement.currentData()
         is_worksheet = layout == "worksheet"
         self.kind.clear()

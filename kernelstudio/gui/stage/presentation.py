@@ -182,7 +182,7 @@ class Presentation(QObject):
         assert body
         body.setFont(self._font(share))
         self._window.setFont(self._font(1))
-        # The choices in a view's header are the speaker's, and would not fit in full size.
+        # Only the speaker reads the controls in a view's header, which would not fit in full size.
         for control in self._views.findChildren(QWidget):
             if isinstance(control, QToolButton | CompactComboBox):
                 control.setFont(self._font(_CROWDED))

@@ -78,14 +78,14 @@ class ToolDock(QWidget):
 
     @property
     def state(self) -> dict[str, StateValue]:
-        """What the open tool keeps, where that differs from how it starts."""
+        """The values in the open tool's state that differ from their defaults."""
         if not self.name:
             return {}
         usual, state = TOOLS[self.name].state, self.pane.context.state
         return {name: value for name, value in state.items() if value != usual[name]}
 
     def state_of(self, name: str) -> Mapping[str, StateValue]:
-        """What a tool keeps, whether or not it is open."""
+        """Returns a tool's state, whether or not the tool is open."""
         return self._panes[name].context.state if name in self._panes else TOOLS[name].state
 
     def prepare(self, name: str) -> None:
@@ -102,7 +102,7 @@ class ToolDock(QWidget):
         give_way(title)
 
     def open(self, name: str, fills: bool = False) -> None:
-        """The empty name closes the dock."""
+        """Opens the tool with this name. An empty name closes the dock."""
         if name and name not in self._panes:
             self._build(name, "", {})
         self.name = name
@@ -118,7 +118,10 @@ class ToolDock(QWidget):
     def open_afresh(
         self, name: str, tab: str, state: Mapping[str, StateValue], fills: bool
     ) -> None:
-        """For a scene or a lesson's step, which must not find its task done already."""
+        """Rebuilds a tool with `state` and opens it.
+
+        A lesson's step must not find its task done already.
+        """
         if old := self._panes.pop(name, None):
             self.name = ""
             self.hide()
@@ -129,7 +132,7 @@ class ToolDock(QWidget):
         self.open(name, fills)
 
     def fill(self, is_filling: bool) -> None:
-        """Gives the whole window to the open tool and its picture, or brings back the rest."""
+        """Maximises the open tool and its picture, or restores the rest of the window."""
         self.is_filling = is_filling = is_filling and bool(self.name)
         self.maximise.setText(
             tr("Restore the tool's size") if is_filling else tr("Maximise the tool")

@@ -1,4 +1,4 @@
-"""The base of every tool's page. It owns background work, progress, stale results and refusals."""
+"""The base class of every tool's page. It handles background work, progress and error messages."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
@@ -53,7 +53,7 @@ class Context(NamedTuple):
 
 
 class Page(QWidget):
-    """A page works only while it is in sight and the study meets its needs.
+    """One tab of a tool, which works only while it is visible and the study meets its needs.
 
     A subclass fills `column` with its widgets, and writes `catch_up`, `receive` and `painter`.
     To refuse a study, `catch_up` or a job raises InputError, and the message replaces `column`.
@@ -92,27 +92,27 @@ class Page(QWidget):
         bench.selection_changed.connect(self._follow_selection)
 
     def catch_up(self) -> None:
-        """Brings the page in line with `solved`. Anything slow goes through `ask`."""
+        """Updates the page to match `solved`. Slow work must go through `ask`."""
         raise NotImplementedError
 
     def receive(self, answer: Any) -> None:
-        """Shows what a job has worked out."""
+        """Shows the result of a background job."""
         raise NotImplementedError
 
     def painter(self) -> Painter:
-        """Returns the page's figure as it stands now. It is not called during a refusal."""
+        """Returns a painter for the page's current figure. It is not called during a refusal."""
         raise NotImplementedError
 
     def show_selection(self) -> None:
-        """Follows a change in which points are selected."""
+        """Updates the page after the selection of points has changed."""
         self.refresh()
 
     def forget_study(self) -> None:
-        """Drops whatever else belongs to a study that has been replaced."""
+        """Discards anything else that the page keeps about a study that has been replaced."""
 
     @property
     def focused(self) -> SolvedStudy:
-        """The machine in focus as a study of its own, in the model's units."""
+        """The chosen binary classifier as a study of its own, in the model's units."""
         solved = self.solved
         return solved.focused if solved.trained else replace(solved, study=self.focus.study)
 
@@ -179,7 +179,7 @@ class Page(QWidget):
             self._start_slow_job()
 
     def drop(self) -> None:
-        """Gives up the last question, so that no late answer arrives."""
+        """Cancels the last job, so that its result cannot arrive late."""
         self._background.cancel()
         self._question, self._slow_job, self.is_busy = None, None, False
 
@@ -189,7 +189,7 @@ class Page(QWidget):
         self.bench.achieved.emit(name)
 
     def exported(self) -> Painter:
-        """Returns the page's figure or, during a refusal, its words."""
+        """Returns the page's figure or, during a refusal, a figure with the refusal's message."""
         if unmet := self.tab.needs.unmet(self.bench.study):
             return partial(paint_words, words=printed_reason(unmet))
         if self.refusal:
@@ -309,7 +309,7 @@ class Page(QWidget):
         self.sketchpad.clear()
 
     def _present(self) -> None:
-        """Shows the results or the refusal, and veils results that have trailed for too long."""
+        """Shows the results or the refusal, and fades results that are long out of date."""
         unmet, refusal = self.tab.needs.unmet(self.bench.study), self.refusal
         if self.tab.draws_on:
             self.use_view(self.isVisible() and not unmet)

@@ -105,7 +105,10 @@ class Workspace(QMainWindow):
         return window
 
     def open_tool(self, name: str) -> None:
-        """In a presentation it fills the screen, as only then is its type large enough."""
+        """Opens a tool.
+
+        In a presentation the tool fills the screen, so that its text is large enough.
+        """
         fills = self.dock.is_filling if self.dock.name else self.presentation.is_on
         self.dock.prepare(name)
         self.dock.open(name, fills)
@@ -138,7 +141,10 @@ class Workspace(QMainWindow):
             self.document.load(tr("Load {name}").format(name=title), study, title)
 
     def start_lesson(self, lesson: "Lesson") -> None:
-        """In a window of its own, if this one holds the user's work."""
+        """Starts a lesson.
+
+        If this window holds the user's work, the lesson opens in a new window.
+        """
         holds_work = self.document.path is not None or self.document.is_modified
         window = self.open_another() if holds_work and not self.lessons.is_running else self
         window.lessons.start(lesson)
@@ -210,15 +216,18 @@ class Workspace(QMainWindow):
             self.dock.pane.show_tab("results")
 
     def _wants_results(self) -> bool:
-        """A few points in the plane are an exercise in geometry, and a lesson or another tool
-        keeps the stage."""
+        """Returns whether the Results tool should open after an import.
+
+        It does not for a few points in the plane, or during a lesson, a presentation or another
+        tool.
+        """
         study = self.bench.study
         is_table = len(study.dataset) > TYPED_UP_TO or study.dataset.dimension > 2
         is_free = not (self.dock.name or self.lessons.is_running or self.presentation.is_on)
         return is_table and is_free and study.settings.task.is_supervised
 
     def _write_report(self) -> None:
-        """With the folds of the Results tool, so that both give the same scores."""
+        """Writes the report with the Results tool's folds, so that both give the same scores."""
         folds, seed = held_out.asked_folds(self.dock.state_of(held_out.TOOL.name))
         self.files.results.write_report(self.files.skipped, folds, seed)
 
@@ -232,7 +241,7 @@ class Workspace(QMainWindow):
             panel.keep_gamma(attempt is not None and not attempt.lesson.is_lecture)
 
     def _return_to_points(self) -> None:
-        """The keys go to the points, and not to a control that the user has finished with."""
+        """Shows all the views, and moves the keyboard focus from the last control to the points."""
         self.views.maximise(None)
         self.editing.choose_usual_tool()
         self.views.take_focus()

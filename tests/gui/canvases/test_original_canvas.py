@@ -508,7 +508,7 @@ def test_a_point_is_described_by_its_name_and_its_machine(qtbot, bench, canvas, 
         qtbot.keyClick(canvas, Key.Key_PageDown)
     assert notice.args[0].startswith("Point 1 (Ann) at")
     assert "class a, predicted" in notice.args[0]
-    assert notice.args[0].endswith("for b against a")
+    assert notice.args[0].endswith("for b vs a")
 
 
 class PaintLog(QObject):
