@@ -20,14 +20,11 @@ BORROWED = {
     "argparse": (
         "usage: ",
         "options",
-        "positional arguments",
         "show this help message and exit",
-        "show program's version number and exit",
         "argument %(argument_name)s: %(message)s",
         "expected one argument",
         "ignored explicit argument %r",
         "the following arguments are required: %s",
-        "unrecognized arguments: %s",
     ),
     "strerror": (
         "File name too long",

@@ -87,13 +87,14 @@ def _points_line(training: Dataset) -> str:
         return tr("Training points: {counts}").format(counts=f"{len(training):,}")
     counts = training.class_counts.tolist()
     if len(counts) == 2:
+        negative, positive = training.shown_class_names
         return tr(
             "Training points: {positives:,} positive ({positive}), {negatives:,} negative"
             " ({negative})"
-        ).format(positives=counts[1], negatives=counts[0], **training.sides)
+        ).format(positives=counts[1], negatives=counts[0], positive=positive, negative=negative)
     pairs = zip(counts, training.shown_class_names, strict=True)
     return tr("Training points: {counts}").format(
-        counts=", ".join(f"{n:,} ({name})" for n, name in pairs)
+        counts=tr(", ").join(f"{n:,} ({name})" for n, name in pairs)
     )
 
 

@@ -247,7 +247,12 @@ def parse(words: Sequence[str]) -> tuple[str, dict[str, Any]]:
         raise InputError(message.format(word=words[0], commands=", ".join(COMMANDS)))
     command = _COMMANDS[words[0]]
     options = [*command.options, *(each for group in command.groups for each in group.options)]
-    parsed, given = _grammar().parse_args(_joined(words, options)), {}
+    (parsed, unknown), given = _grammar().parse_known_args(_joined(words, options)), {}
+    if unknown:
+        message = tr("The command does not understand “{words}”. See {command} --help.")
+        raise InputError(
+            message.format(words=" ".join(unknown), command=f"kernelstudio {words[0]}")
+        )
     for option in options:
         if (value := getattr(parsed, option.name)) is not None:
             given[option.name] = (
@@ -292,8 +297,15 @@ def _grammar() -> argparse.ArgumentParser:
         ),
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"Kernel Studio {__version__}")
-    commands = parser.add_subparsers(required=True, prog="kernelstudio", metavar="COMMAND")
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"Kernel Studio {__version__}",
+        help=tr("show the version and exit"),
+    )
+    commands = parser.add_subparsers(
+        title=tr("commands"), required=True, prog="kernelstudio", metavar="COMMAND"
+    )
     for name, (summary, usage, options, groups) in _COMMANDS.items():
         added = commands.add_parser(
             name,

@@ -157,11 +157,12 @@ def _held_out(scores: Assessment, labels: Sequence[str]) -> Iterable[list[str]]:
     if len(wrong := evaluation.mistakes):
         predicted = evaluation.predicted[np.searchsorted(evaluation.rows, wrong)]
         columns = {tr("predicted"): [predicted_class(dataset, each, False) for each in predicted]}
-        title = (
-            tr("Points that were misclassified in the search:")
-            if scores.standing.has_won
-            else tr("Points that were misclassified when they were not used for training:")
-        )
+        if scores.standing.has_won:
+            title = tr("Points that were misclassified in the search:")
+        elif is_test:
+            title = tr("Misclassified test points:")
+        else:
+            title = tr("Points that were misclassified in cross-validation:")
         yield [title, *point_table(dataset, evaluation.task, wrong, columns)]
 
 

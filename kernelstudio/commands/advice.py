@@ -11,7 +11,7 @@ from kernelstudio.i18n import sentences, tr, tr_noop
 _ADVICE = {
     "encoding": tr_noop("To choose the encoding, use {flag}."),
     "sheet": tr_noop("To read another sheet, use {flag}."),
-    "decimal": tr_noop("To choose the decimal mark, use {flag}."),
+    "decimal": tr_noop("To choose the decimal separator, use {flag}."),
     "dates": tr_noop("To say which comes first, use {flag}."),
     "missing": tr_noop("To choose between filling and skipping, use {flag}."),
     "categories": tr_noop("To treat every value in the column as a category, use {flag}."),

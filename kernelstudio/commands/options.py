@@ -173,8 +173,8 @@ READING = (
     Option(
         "decimal",
         tr_noop(
-            "The decimal mark. It is needed for numbers such as 1,234, which can be read in two"
-            " ways."
+            "The decimal separator. It is needed for numbers such as 1,234, which can be read in"
+            " two ways."
         ),
         choices=("point", "comma"),
     ),

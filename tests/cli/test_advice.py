@@ -111,3 +111,8 @@ def test_each_option_for_a_table_has_advice_that_names_it(option):
 
 def test_a_preset_without_classes_is_solved_with_a_model_for_its_task(run):
     assert "Value to predict (y): y" in run("solve --preset curve").out
+
+
+def test_an_unknown_option_points_to_the_help_of_its_command(run):
+    done = run("solve --preset xor --colour red")
+    assert done.code == 2 and "“--colour" in done.err and "kernelstudio solve --help" in done.err

@@ -29,4 +29,4 @@ def quoted(text: str) -> str:
 
 
 def listed(names: list[str]) -> str:
-    return ", ".join(names[:LISTED] + ["…"] * (len(names) > LISTED))
+    return tr(", ").join(names[:LISTED] + ["…"] * (len(names) > LISTED))

@@ -47,7 +47,7 @@ def kind_of(column: Column) -> Finding:
         reason = tr("It holds numbers, except in cells such as {example}.")
         return Finding(Kind.NUMBER, reason.format(example=example))
     if not repeats(column):
-        reason = tr("It holds text, such as {example}, that rarely repeats.")
+        reason = tr("It holds text that rarely repeats, such as {example}.")
         return Finding(Kind.TEXT, reason.format(example=example))
     if count > WORD_LIMIT:
         reason = tr("It has {count:,} different values, but the limit for categories is {limit}.")

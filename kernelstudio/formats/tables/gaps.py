@@ -118,4 +118,4 @@ def _ranges(lines: Sequence[int]) -> str:
     for _, pairs in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]):
         run = [str(line) for _, line in pairs]
         parts += run if len(run) <= 3 else [f"{run[0]}–{run[-1]}"]
-    return ", ".join(parts[:_RANGES_SHOWN] + ["…"] * (len(parts) > _RANGES_SHOWN))
+    return tr(", ").join(parts[:_RANGES_SHOWN] + ["…"] * (len(parts) > _RANGES_SHOWN))

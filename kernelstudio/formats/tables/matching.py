@@ -70,8 +70,8 @@ def matched(
 
 def lacks(names: Sequence[str]) -> InputError:
     message = tr(
-        "It is not clear which columns to use. Give them the same names as in the training"
-        " data: {names}."
+        "It is not clear which columns match these columns of the training data: {names}. Use the"
+        " same column names in both."
     )
     return InputError(message.format(names=listed([*map(quoted, names)])))
 

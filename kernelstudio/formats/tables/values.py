@@ -64,7 +64,8 @@ def _numbers(table: Table, column: Column) -> Floats:
         column.require_numbers()
     if (row := column.doubtful_row) is not None:
         message = tr(
-            "On line {line}, the comma in {cell} could be a decimal mark or a thousands separator."
+            "On line {line}, the comma in {cell} could be a decimal separator or a thousands"
+            " separator."
         )
         cause = message.format(line=table.lines[row], cell=quoted(column.cells[row]))
         raise ChoiceNeeded(cause, "decimal")

@@ -70,7 +70,7 @@ def script(trained: TrainedModel) -> str:
     preparation = _preparation(trained)
     source = fit_source(trained, "prepare({})" if preparation else "{}")
     code = [
-        *comment(tr("Train the model. Afterwards, f(points) gives its value at each point.")),
+        *comment(tr("Train the model on the points X.")),
         *_weighting(trained),
         *preparation,
         *source.lines,
