@@ -129,7 +129,7 @@ class Entry:
 
     def numbers(self, count: int | None = None) -> list[float]:
         values = self.value
-        # Naming each place is slow for long lists, so it waits until one is known to be wrong.
+        # Naming each item's place is slow for a long list, so it is done only if an item is wrong.
         fits = isinstance(values, list) and count in (None, len(values))
         if fits and all(isinstance(value, float) and math.isfinite(value) for value in values):
             return list(values)

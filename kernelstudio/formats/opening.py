@@ -9,7 +9,7 @@ from kernelstudio.formats.study.study_file import SUFFIX, is_study, loads
 from kernelstudio.i18n import tr
 from kernelstudio.study import Study
 
-# For file dialogs only: what a file is follows from what it holds.
+# These are for file dialogs only. A file's format is recognised from its contents.
 STUDY_SUFFIXES = (SUFFIX,)
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
 DATA_SUFFIXES = (
@@ -29,7 +29,7 @@ def open_source(path: Path) -> Study | DataFile:
 def source_in(data: bytes, path: Path) -> Study | DataFile:
     if (study := embedded_study(data)) is not None:
         return study
-    # Only its name tells a study that has lost its beginning, whose rest could pass for a table.
+    # A study that has lost its beginning can look like a table, so its name is checked too.
     is_meant_as_study = is_study(data) or path.suffix.lower() == SUFFIX
     return loads(data) if is_meant_as_study else DataFile(path.name, data)
 
