@@ -1,4 +1,4 @@
-"""Puts Kernel Studio in the user's menu of applications, and has it open study files."""
+"""Adds Kernel Studio to the user's menu of applications, and makes it open study files."""
 
 import os
 import plistlib
@@ -44,14 +44,14 @@ _MAKE_SHORTCUT = (
 
 
 def set_menu_entry(present: bool) -> Path:
-    """Adds or removes the entry, for this user alone. Returns where it is, or was."""
+    """Adds or removes the menu entry, for this user only. Returns the entry's path."""
     if sys.platform == "win32":
         return _set_windows_entry(present)
     return _set_mac_entry(present) if sys.platform == "darwin" else _set_linux_entry(present)
 
 
 def launcher() -> list[str]:
-    """The command that opens this very installation's window, with no console."""
+    """The command that opens the window of this installation, without a console."""
     program = Path(sys.executable)
     if getattr(sys, "frozen", False):
         return [str(program.with_stem("kernelstudio-gui"))]
@@ -61,7 +61,7 @@ def launcher() -> list[str]:
 
 
 def write_icon(path: Path) -> Path:
-    """As .ico or .icns, whichever the name says."""
+    """Writes the app's icon as .ico or .icns, according to the path's suffix."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with Image.open(resource("icons", "kernelstudio.png")) as icon:
         icon.save(path)
@@ -69,7 +69,10 @@ def write_icon(path: Path) -> Path:
 
 
 def linux_files(command: Sequence[str]) -> dict[str, bytes]:
-    """By their place under a `share` folder. The menu entry is the first."""
+    """The contents of each desktop file, by its path under a `share` folder.
+
+    The menu entry is the first.
+    """
     entry = {
         "Type": "Application",
         "Name": NAME,
@@ -117,7 +120,7 @@ def mac_properties(executable: str) -> dict[str, object]:
 
 
 def _exec_word(word: str) -> str:
-    """The Desktop Entry Specification quotes a word, and then escapes the value once more."""
+    """One word of a command, quoted and then escaped as a desktop entry requires."""
     quoted = "".join(f"\\{each}" if each in '"`$\\' else each for each in word)
     return '"{}"'.format(quoted.replace("\\", "\\\\").replace("%", "%%"))
 

@@ -41,12 +41,14 @@ _UNDRAWABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]
 
 
 def drawable(text: str) -> str:
-    """With "\\n" for any break of line, and a space for what no font or SVG file can hold."""
+    """The text with "\\n" for each line break, and a space for what no font or SVG can hold."""
     return _UNDRAWABLE.sub(" ", "\n".join(text.splitlines()))
 
 
 class Callout(NamedTuple):
-    """A note that the user placed in the original space. Both places are in its coordinates."""
+    """A note that the user placed in the original space. Both positions are in that space's
+    coordinates.
+    """
 
     text: str
     place: tuple[float, float]
@@ -86,7 +88,10 @@ class PinnedValue(NamedTuple):
 
 
 class Variation(NamedTuple):
-    """One side of a grid of panels: "kernel", "model" or a parameter's name, and its values."""
+    """The rows or the columns of a grid of panels: what varies along them, and its values.
+
+    The name is "kernel", "model" or the name of a parameter.
+    """
 
     name: str
     values: tuple[str | float, ...]

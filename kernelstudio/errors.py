@@ -1,4 +1,4 @@
-"""The one error that is the user's to fix."""
+"""The error for input that the user must correct."""
 
 
 class InputError(ValueError):

@@ -18,7 +18,7 @@ _language = "en"
 
 
 class Verbatim(str):
-    """The user's own word, where one of ours would be translated."""
+    """A word of the user's own, which `tr` must not translate."""
 
 
 def set_language(code: str) -> None:
@@ -28,7 +28,7 @@ def set_language(code: str) -> None:
 
 
 def best_language(preferred: Iterable[str]) -> str:
-    """The first of the user's languages, such as `zh-Hans-CN` or `en_GB.UTF-8`, that we have."""
+    """The first supported one of the user's languages, such as `zh-Hans-CN` or `en_GB.UTF-8`."""
     ours = {code[:2]: code for code in LANGUAGES}
     return next((ours[name[:2]] for name in preferred if name[:2] in ours), "en")
 
@@ -65,6 +65,6 @@ def tr_noop(message: str) -> str:
 
 
 def sentences(*parts: str) -> str:
-    """Joins those that are not empty. A Chinese full stop brings its own space."""
+    """Joins the sentences that are not empty. No space is added after a Chinese full stop."""
     spaced = (part if part.endswith(_FULL_WIDTH_STOPS) else f"{part} " for part in parts if part)
     return "".join(spaced).rstrip()

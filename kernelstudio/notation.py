@@ -23,9 +23,9 @@ def set_notation(notation: Notation) -> None:
 
 
 def notated(text: str) -> str:
-    """Our own words or TeX, never the user's, in the reader's notation. `tr` has done this already.
+    """Rewrites the app's own words or TeX in the reader's notation. `tr` does this already.
 
-    Where the multipliers are α, kernel ridge's α becomes αᵣ.
+    Never pass it the user's text. Where the multipliers are α, kernel ridge's α becomes αᵣ.
     """
     if _current.multiplier == "λ":
         return text
@@ -34,7 +34,7 @@ def notated(text: str) -> str:
 
 
 def margin_factor() -> int:
-    """1 for the distance from the boundary to each margin, and 2 for the whole band."""
+    """1 if the margin is measured from the boundary, or 2 if between the two margin lines."""
     return _current.margin_factor
 
 

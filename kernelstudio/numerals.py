@@ -1,4 +1,4 @@
-"""Numbers as people read and type them."""
+"""Writes numbers for people to read, and reads the numbers that people type."""
 
 import math
 import re
@@ -11,7 +11,7 @@ _DEFAULT_NAMES = re.compile(r"(?:√?[0-9.,e]+·)?(?:x[0-9]+[⁰¹²³⁴-⁹]*�
 
 
 def subscripted(name: str) -> str:
-    """x1 as x₁, and √2·x1·x2 as √2·x₁·x₂. A name of the user's own stays as it is."""
+    """Writes x1 as x₁, and √2·x1·x2 as √2·x₁·x₂. A name of the user's own stays as it is."""
     if not _DEFAULT_NAMES.fullmatch(name):
         return name
     return re.sub("x[0-9]+", lambda found: found[0].translate(SUBSCRIPTS), name)
@@ -23,12 +23,12 @@ def with_subscripts(text: str) -> str:
 
 
 def as_typed(value: float) -> str:
-    """All the digits of a value that somebody could have typed, and four of any other."""
+    """Writes a value in full if somebody could have typed it, and otherwise to four digits."""
     return short(value, 8) if short(value, 8) == short(value, 11) else short(value, 4)
 
 
 def short(value: float, digits: int = 3) -> str:
-    """`value` to a few significant digits, such as 0.305, −12,000 or 1.5e−7."""
+    """Writes `value` to a few significant digits, such as 0.305, −12,000 or 1.5e−7."""
     rounded = float(f"{value:.{digits}g}") + 0.0  # the sum turns −0 into 0
     if 1000 <= abs(rounded) < 1e7:
         text = f"{value:,.0f}" if digits <= math.log10(abs(rounded)) + 1 else f"{rounded:,.15g}"
@@ -41,7 +41,7 @@ def short(value: float, digits: int = 3) -> str:
 
 
 def zeroed(value: float, noise: float) -> float:
-    """0 in place of a value that is no larger than its own rounding error, `noise`."""
+    """The value, or 0 if it is no larger than its own rounding error, `noise`."""
     return 0.0 if abs(value) <= noise else value
 
 
@@ -83,5 +83,5 @@ def _decimal(text: str) -> float | None:
 
 
 def percent(share: float) -> str:
-    """To the nearest whole number, but 100 only if every point is right."""
+    """A share as a whole percentage. Only a share of 1 is written as 100."""
     return str(min(math.floor(100 * share + 0.5 + 1e-9), 100 if share == 1 else 99))

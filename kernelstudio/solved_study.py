@@ -1,4 +1,4 @@
-"""A study with its answer: what every view draws."""
+"""A study together with its trained model, which is what every view draws."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -23,8 +23,12 @@ from kernelstudio.study import Limits, Study
 
 @dataclass(frozen=True, eq=False)
 class SolvedStudy:
-    """`trained` answers for the whole study, in the user's units. `solution` is that of the machine
-    in focus, on its own `rows` and in the model's units. Most often the two coincide."""
+    """A study and the result of training it.
+
+    `trained` is the model of the whole study, in the user's units. `solution` belongs to the binary
+    classifier in focus, on its own `rows` and in the model's units. With two classes and no
+    preparation, they describe the same thing.
+    """
 
     study: Study
     trained: TrainedModel | None = None  # None if the solver refused the study
@@ -58,8 +62,12 @@ class SolvedStudy:
         return cls(study, trained, answers, seconds, held_pair=held_pair)
 
     def with_plane(self, progress: Progress = unwatched) -> Self:
-        """With its plane fitted to the model, if the view asks for that. It is `self` if the
-        study's plane still shows the model well, or carries notes that would lose their places."""
+        """This solved study with its plane fitted to the model, if the view asks for a fitted
+        plane.
+
+        It is `self` if the present plane still shows the model well, or has notes that would lose
+        their positions.
+        """
         study, trained, view = self.study, self.trained, self.study.view
         if study.slice.shows_all_features or not (view.slice.wants_a_fit and trained):
             return self
@@ -76,7 +84,7 @@ class SolvedStudy:
 
     @property
     def is_rough(self) -> bool:
-        """Whether detail may drop."""
+        """Whether pictures may be drawn with less detail, because the mouse is moving."""
         return self.is_draft and not self.is_paused
 
     @property
@@ -91,7 +99,7 @@ class SolvedStudy:
 
     @property
     def rows(self) -> Indices:
-        """Where each point of `solution` stands in the study's dataset."""
+        """The index in the study's dataset of each point of `solution`."""
         return machine.rows if (machine := self.machine) else np.arange(len(self.study.dataset))
 
     @property
@@ -104,7 +112,9 @@ class SolvedStudy:
 
     @cached_property
     def new_decision(self) -> Floats | None:
-        """f at the rows to predict, with a row for each machine. None if nothing is predicted."""
+        """The values of f at the rows to predict, with a row for each machine, or None if there are
+        none.
+        """
         trained, rows = self.trained, self.study.rows_to_predict
         can_predict = trained and trained.fits and trained.settings.task.predicts
         return _decision(trained, rows) if can_predict and rows is not None else None
@@ -116,7 +126,9 @@ class SolvedStudy:
 
     @cached_property
     def focused(self) -> "SolvedStudy":
-        """The machine in focus as a study of its own, for what teaches one machine at a time."""
+        """The machine in focus as a study of its own, for the tools that show one machine at a
+        time.
+        """
         trained, solution, study = self.trained, self.solution, self.study
         if trained is None or solution is None or solution.dataset is trained.dataset:
             return self
@@ -138,7 +150,7 @@ def _decision(trained: TrainedModel, rows: Dataset) -> Floats:
 
 
 def with_multipliers(study: Study, trained: TrainedModel) -> Study:
-    """The study as it is saved, so that it reopens with the same support vectors."""
+    """The study with its multipliers, so that it reopens with the same support vectors."""
     machine, *others = trained.machines
     model = machine.solution.classifier
     if others or model is None or not model.is_sparse:

@@ -45,7 +45,7 @@ DPI_LIMITS = (36, 2400)
 
 
 class Limits(NamedTuple):
-    """The part of the plane that must be in sight. Equal aspect may show more along one axis."""
+    """The part of the plane that must be visible. Equal scales may show more along one axis."""
 
     left: float
     right: float
@@ -106,7 +106,7 @@ class FigureOptions:
 
 @dataclass(frozen=True)
 class ViewOptions:
-    """Saved with a study, but the cause of no solve and no undo step."""
+    """How a study is shown. These options are saved, but cause no solve and no undo step."""
 
     limits: Limits | None = None  # None fits the points
     camera: Camera = field(default_factory=Camera)
@@ -123,7 +123,9 @@ class ViewOptions:
 
 
 class Source(NamedTuple):
-    """Where a study's points came from. If none is imported, they are a preset's or hand-placed."""
+    """Where a study's points came from. Points that were not imported are a preset's or hand-
+    placed.
+    """
 
     is_imported: bool = False  # whether any row came from a file, the clipboard or an array
     name: str = ""  # of the table's file, without its folder; it never goes into a figure
@@ -149,7 +151,7 @@ class Study:
     multipliers: tuple[float, ...] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        """A slice along a column that the points do not have gives way to the usual plane."""
+        """Checks the rows to predict, and resets a slice along a column that is gone."""
         if self.new_rows is not None:
             if (count := self.new_rows.points.size) > NEW_VALUE_LIMIT:
                 message = tr("{count:,} values are too many: the limit is {limit:,}.")
@@ -187,7 +189,7 @@ class Study:
 
     @cached_property
     def places(self) -> Floats:
-        """Where each point falls in the original-space view."""
+        """The position of each point in the original-space view."""
         return self.slice.own_places
 
     @cached_property
@@ -197,7 +199,10 @@ class Study:
 
     @cached_property
     def new_places(self) -> Floats | None:
-        """Where each of those falls. NaN if it has no feature, or an axis lacks its word."""
+        """The position of each row to predict, in the original-space view.
+
+        It is NaN if the row has no feature, or has a category value that an axis lacks.
+        """
         if (rows := self.rows_to_predict) is None:
             return None
         preparation = self.slice.preparation
@@ -217,7 +222,10 @@ class Study:
 
     @cached_property
     def has_equal_scales(self) -> bool:
-        """It follows the limits, not the points, so that it never changes during a drag."""
+        """Whether both axes have the same scale.
+
+        It depends on the limits and not on the points, so that it never changes during a drag.
+        """
         if self.slice.is_line:
             return False
         if self.view.equal_scales is not None:
@@ -231,7 +239,10 @@ class Study:
 
     @property
     def lifted_as(self) -> LiftedAs:
-        """Unless the user chose, a surface is for a kernel's classes on a line or in a plane."""
+        """What the lifted view shows: the decision surface or the feature space.
+
+        Unless the user chose, it is the surface for classes under a kernel with one or two inputs.
+        """
         task = self.settings.task
         has_boundary = task.needs_classes and self.slice.shows_inputs
         usual: LiftedAs = "surface" if has_boundary and not self.settings.is_lift else "features"
@@ -252,35 +263,41 @@ class Study:
         return replace(self, dataset=dataset, multipliers=None)
 
     def with_imported_rows(self, dataset: Dataset) -> Self:
-        """`dataset` has gained rows from a file or the clipboard, such as test rows."""
+        """The study with a dataset that has gained rows from a file or the clipboard, such as test
+        rows.
+        """
         return replace(self.with_dataset(dataset), source=self.source._replace(is_imported=True))
 
     def with_settings(self, settings: Settings, *chosen: str) -> Self:
-        """The user has chosen whatever differs, and anything else that `chosen` names."""
+        """The study with settings that the user chose.
+
+        Each setting that differs, and each that `chosen` names, is recorded as the user's choice.
+        """
         names = self.chosen.union(chosen, settings.differences(self.settings))
         return replace(self, settings=settings, chosen=names, multipliers=None)
 
     def with_suited(self, settings: Settings) -> Self:
-        """With settings that the app or a lesson chose, and not the user."""
+        """The study with settings that the app or a lesson chose, and not the user."""
         names = self.chosen - settings.differences(self.settings)
         return replace(self, settings=settings, chosen=names, multipliers=None)
 
     def with_search(self, search: Search) -> Self:
-        """With the settings that the search chose, and a record of it."""
+        """The study with the settings that a search chose, and a record of that search."""
         searches = remembered(self.searches, search)
         return replace(self.with_settings(search.settings), searches=searches)
 
     def searches_of(self, dataset: Dataset) -> tuple[Search, ...]:
-        """Those that still matter when `dataset` takes the place of the study's own."""
+        """The recorded searches that still apply when `dataset` replaces the study's dataset."""
         return tuple(search for search in self.searches if search.unchanged(dataset)[0])
 
     def with_model(self, model: str) -> Self:
         return self.with_settings(replace(self.settings, model=model), "model")
 
     def with_space(self, space: str, formula: str | None = None) -> Self:
-        """Another kernel or lift. Until the user picks a model, a lift brings the hard margin.
+        """The study with another kernel or lift.
 
-        A lift's heights can span so little that C = 1 misclassifies points that are separable.
+        Until the user picks a model, a lift also selects the hard margin. That is because a lift's
+        heights can vary so little that C = 1 misclassifies points that are separable.
         """
         settings = replace(
             self.settings,

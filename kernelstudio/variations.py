@@ -1,4 +1,4 @@
-"""One study under several settings: what may vary, and the panels that follow from it."""
+"""Varies one study's settings, to make the panels of a comparison grid."""
 
 import math
 from collections.abc import Mapping
@@ -32,7 +32,10 @@ Changes = Mapping[str, str | float]
 
 
 def panels_of(settings: Settings, vary: tuple[Variation, ...]) -> list[Changes]:
-    """In reading order: the first of two variations runs down the rows. Raises InputError."""
+    """The changes for each panel, in reading order. Raises InputError if they are not valid.
+
+    The first of two variations runs down the rows.
+    """
     names = [each.name for each in vary]
     if names == [SETTINGS] and vary[0].values == (PINNED, CURRENT):
         for name, value in vary[0].pinned:
@@ -58,7 +61,10 @@ def panels_of(settings: Settings, vary: tuple[Variation, ...]) -> list[Changes]:
 
 
 def pinned(settings: Settings) -> Variation:
-    """Keeps the model, the kernel and their values. Both panels share the other options."""
+    """A variation that keeps this model, kernel and parameter values, to compare with later ones.
+
+    Both panels share the other options.
+    """
     kept: Changes = {
         MODEL: settings.model,
         KERNEL: settings.space,
@@ -97,12 +103,12 @@ def _check(variation: Variation, settings: Settings) -> None:
 
 
 def label_of(name: str) -> str:
-    """A typed formula's free names are their own labels."""
+    """The label of a parameter. A typed formula's parameters are labelled by their names."""
     return tr(PARAMETERS[name].label) if name in PARAMETERS else name
 
 
 def choices(name: str, settings: Settings, chosen: tuple[str | float, ...] = ()) -> list[str]:
-    """The kernels and lifts, or the models, that can stand beside the present one."""
+    """The kernels and lifts, or the models, that can be compared with the present one."""
     if name == MODEL:
         return [key for key, kind in MODELS.items() if kind.task is settings.task]
     typed = (settings.space, *chosen) if settings.formula else (settings.space,)
@@ -127,7 +133,7 @@ def varied(settings: Settings, changes: Changes) -> Settings:
 
 
 def without_repeats(settings: Settings, panels: list[Changes]) -> dict[int, Changes]:
-    """The panels that differ, by their places. Each keeps only the changes that play a part."""
+    """The distinct panels, by index. Each keeps only the changes that affect it."""
     distinct: dict[int, Changes] = {}
     for place, panel in enumerate(panels):
         in_use = {*KINDS, SETTINGS, _FORMULA, *(p.name for p in varied(settings, panel).parameters)}
@@ -142,7 +148,7 @@ def has_changes(settings: Settings, changes: Changes) -> bool:
 
 
 def names_that_vary(settings: Settings, beside: Variation | None) -> list[str]:
-    """What plays a part in some panel of `beside`."""
+    """The names that can vary in a grid whose other variation is `beside`."""
     kinds = [settings]
     if beside and beside.name in KINDS:
         known = (each for each in choices(beside.name, settings) if each in beside.values)
@@ -153,7 +159,10 @@ def names_that_vary(settings: Settings, beside: Variation | None) -> list[str]:
 
 
 def usual_grid(settings: Settings) -> tuple[Variation, ...]:
-    """The model's parameter against the kernel's, or whichever there is, or else the kernels."""
+    """The default grid, which varies the model's first parameter and the kernel's.
+
+    If only one of them has a parameter, that varies. If neither has, the kernel varies.
+    """
     kinds = settings.model_kind, settings.kernel_kind
     names = [kind.parameters[0].name for kind in kinds if kind.parameters] or [KERNEL]
     first, *second = (usual_variation(name, settings) for name in names)
@@ -167,7 +176,7 @@ def usual_grid(settings: Settings) -> tuple[Variation, ...]:
 
 
 def usual_variation(name: str, settings: Settings) -> Variation:
-    """A few values, with the present one among them."""
+    """The default variation of `name`: a few values, including the present one."""
     if name == SETTINGS:
         return pinned(settings)
     if name == MODEL:
@@ -201,7 +210,9 @@ class PanelSolver:
         self._lock = Lock()  # during a long solve, a second thread asks for interim pictures
 
     def __call__(self, solved: SolvedStudy, progress: Progress) -> SolvedStudy:
-        """Pinned and current settings are cross-validated too, except in the middle of a drag."""
+        """Solves the panel. Pinned and current settings are also cross-validated, except during a
+        drag.
+        """
         own = self._solve(solved, progress)
         if SETTINGS not in self.changes or not (own.trained and own.trained.fits):
             return own
@@ -231,7 +242,7 @@ class PanelSolver:
 
 
 def _cross_validated(study: Study, progress: Progress) -> Evaluation | None:
-    """Returns None if the study cannot be cross-validated, or some fold has no solution."""
+    """The cross-validation of the study, or None if it is impossible or a fold has no solution."""
     dataset, settings = study.dataset, study.settings
     if not settings.task.predicts:
         return None

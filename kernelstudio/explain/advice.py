@@ -1,8 +1,8 @@
-"""Changes that are known to help, because each has been solved and cross-validated.
+"""Finds changes of settings that help, by solving and cross-validating each change.
 
-A suggestion either gives a solution where there is none, or keeps one and raises the
-cross-validated score on fixed folds. Where nothing can be held out, it ends a diagnosed fault.
-So no chain of suggestions leads back to its start.
+A suggestion either gives a solution where there is none, or raises the cross-validated score on
+fixed folds. Where no points can be held out, it removes a diagnosed fault. So a chain of
+suggestions never leads back to its start.
 """
 
 import math
@@ -39,7 +39,10 @@ MOST_WITHOUT_SLACK = 200
 
 
 def suggest(solved: SolvedStudy, progress: Progress = unwatched) -> tuple[Suggestion, ...]:
-    """Nothing for a sound result. It takes dozens of solves, so keep it off the window's thread."""
+    """The changes of settings that improve this result. A good result gets none.
+
+    It takes dozens of solves, so do not call it on the window's thread.
+    """
     study, trial = solved.study, _Trial(solved, progress)
     names = [diagnosis.name for diagnosis in diagnose(solved)]
     found = []
@@ -55,7 +58,7 @@ def suggest(solved: SolvedStudy, progress: Progress = unwatched) -> tuple[Sugges
 
 
 def _remedies(solved: SolvedStudy, is_diagnosed: bool) -> Iterator[Iterator[Study]]:
-    """Each kind of remedy as its candidates, with the smallest change first."""
+    """The candidate studies for each kind of remedy, with the smallest change first."""
     study, trained = solved.study, solved.trained
     if trained is None or trained.status in (Status.NEEDS_TWO_CLASSES, Status.NEEDS_POINTS):
         return
@@ -67,7 +70,10 @@ def _remedies(solved: SolvedStudy, is_diagnosed: bool) -> Iterator[Iterator[Stud
 
 
 def _may_harden(solved: SolvedStudy) -> bool:
-    """A universal kernel separates any points, noise and all, so that is no reason to."""
+    """Whether a hard margin would correct the points that the soft margin misclassifies.
+
+    Universal kernels are excluded, because they separate any points, including noise.
+    """
     settings, classifier = solved.study.settings, solved.classifier
     has_mistakes = classifier is not None and len(classifier.mistakes) > 0
     is_separable = (
@@ -112,7 +118,7 @@ def _with_kernel(study: Study, name: str) -> Study:
 
 
 def _retuned(study: Study) -> Iterator[Study]:
-    """With the settings that suit the points, then with each of a few strengths of regularising."""
+    """The study with settings that suit its points, then with a few strengths of regularisation."""
     settings = study.settings.with_values(**suited_values(study.dataset, study.settings))
     yield study.with_settings(settings)
     if settings.task.needs_classes and PENALTY in settings.parameters:
@@ -146,7 +152,7 @@ def _is_solved(trained: TrainedModel | None) -> bool:
 
 
 def _is_sound(trained: TrainedModel | None) -> bool:
-    """Whether it has a boundary, or a curve that is not level."""
+    """Whether the model is solved, and has a decision boundary or a curve that is not flat."""
     if trained is None or not _is_solved(trained):
         return False
     return not all(fit.is_flat for fit in trained.fits) and sole_class(trained) is None
@@ -157,7 +163,7 @@ def _is_cured(solved: SolvedStudy) -> bool:
 
 
 class _Trial:
-    """Judges changes to one solved study, all on the same folds.
+    """Compares changes to one solved study, all on the same folds.
 
     The score is the accuracy, or for a regression the share of the variance that it explains.
     """
@@ -167,7 +173,7 @@ class _Trial:
         dataset, task = solved.study.dataset, solved.study.settings.task
         rows = np.random.default_rng(0).permutation(training_rows(dataset))[:TRIAL_POINTS]
         self._sample = dataset.subset(np.sort(rows))
-        # With too few to hold any out, or no truth to hold them to, only a fault can be seen to go.
+        # With too few points or no right answers, a change is judged only by the faults it removes.
         self._can_score = len(rows) >= CROWD and task.is_supervised
         self._guessing = 0.0  # the score of giving every point the commonest class, or the mean
         if task.needs_classes and self._can_score:
@@ -175,9 +181,11 @@ class _Trial:
             self._can_score, self._guessing = second >= 2, first / len(rows)
 
     def best(self, candidates: Iterable[Study], *, cures: bool = False) -> Study | None:
-        """The one that helps most. A later one must be clearly better than an earlier one.
+        """The candidate that helps most. A later candidate must be clearly better than an earlier
+        one.
 
-        `cures` says that they answer a diagnosis, whose going is a help too.
+        `cures` says that the candidates answer a diagnosis, so removing that fault also counts as
+        help.
         """
         present = self._solved_study.study.settings
         distinct = {study.settings: study for study in candidates if study.settings != present}
@@ -202,7 +210,7 @@ class _Trial:
 
     @cached_property
     def _least_score(self) -> float:
-        """To beat: guessing, and the present model if there is one."""
+        """The score that a change needs in order to beat both guessing and the present model."""
         trained = self._solved_study.trained
         present = self._score(self._solved_study.study) if trained and trained.fits else 0.0
         if _is_solved(trained):
@@ -210,12 +218,12 @@ class _Trial:
         return max(self._clearly_above(self._guessing), present)
 
     def _clearly_above(self, score: float) -> float:
-        """Higher by a standard error, and by more than one point."""
+        """The score that is higher by a standard error, and by more than one correct point."""
         count = len(self._sample)
         return score + max(math.sqrt(score * (1 - score) / count), 1.5 / count)
 
     def _score(self, study: Study) -> float:
-        """0 if a fold has no solution."""
+        """The study's cross-validated score, or 0 if a fold has no solution."""
         try:
             folds = fold_count(self._sample, study.settings.task)
             found = cross_validated(self._sample, study.settings, folds, progress=self._progress)
@@ -229,7 +237,7 @@ class _Trial:
         return max(0.0, 1 - found.rmse**2 / variance) if variance else 0.0
 
     def _solved(self, study: Study) -> SolvedStudy | None:
-        """None unless it is sound on all the points."""
+        """The study solved on all its points, or None if that gives no boundary or a flat curve."""
         try:
             trained = train(study.dataset, study.settings, progress=self._progress)
         except InputError:

@@ -1,4 +1,4 @@
-"""What has gone wrong with a result, in a sentence."""
+"""Finds what is wrong with a result, and says it in a sentence."""
 
 import math
 from functools import lru_cache
@@ -33,11 +33,11 @@ WIDE_RATIO = 10
 SPECTRUM_SAMPLE = 32
 # The features' spreads are measured on this many points.
 SCALE_SAMPLE = 500
-# A regression whose f spans less than this share of its values has learnt next to nothing.
+# A regression whose f spans less than this share of its values has learnt almost nothing.
 FLAT = 0.1
 # Where κ between a typical point and its nearest neighbour is below this, f is a spike at each.
 DIED_AWAY = 0.2
-# A fit with one of these is where a run ended, and no optimum whose faults could be named.
+# A fit with one of these statuses is not an optimum, so its faults are not diagnosed.
 _OF_A_RUN = (Status.CONVERGED, Status.NOT_CONVERGED, Status.NOT_SEPARABLE)
 
 
@@ -49,7 +49,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(solved: SolvedStudy) -> list[Diagnosis]:
-    """Nothing when the result is fine. It solves nothing, so it is cheap enough for each frame."""
+    """The faults of a result, if it has any. It solves nothing, so it can run on each frame."""
     found = _scales(solved.study), _fault(solved.trained) if solved.trained else None
     return [each for each in found if each]
 
@@ -78,7 +78,7 @@ def _sampled_scale_ratio(preparation: Preparation) -> tuple[float, int, int]:
 
 
 def _fault(trained: TrainedModel) -> Diagnosis | None:
-    """These faults come together, so only the one that explains the others is named."""
+    """The main fault of a trained model. Faults come together, so only their cause is named."""
     solutions = [machine.solution for machine in trained.machines]
     if trained.status is Status.INDEFINITE_KERNEL or _turns_out_indefinite(solutions[0]):
         return Diagnosis("indefinite", tr("This is not a valid kernel for these points."))
@@ -102,7 +102,7 @@ def _fault(trained: TrainedModel) -> Diagnosis | None:
 
 
 def named_pair(solution: Solution) -> str:
-    """It opens a sentence about one machine of several."""
+    """The words, such as "b vs a:", that begin a sentence about one machine of several."""
     negative, positive = solution.dataset.shown_class_names
     return tr("{positive} vs {negative}:").format(positive=positive, negative=negative)
 
@@ -117,7 +117,7 @@ def _machine_fault(solution: Solution) -> Diagnosis | None:
 def _turns_out_indefinite(solution: Solution) -> bool:
     if solution.fit is None or solution.status not in _OF_A_RUN or solution.kernel.is_mercer:
         return False
-    # The perceptron never looks, but a negative eigenvalue on a few points is proof enough.
+    # The perceptron does not check its kernel. A negative eigenvalue on a few points is proof.
     sample = solution.dataset.points[:: math.ceil(len(solution.dataset) / SPECTRUM_SAMPLE)]
     return not examine(solution.kernel, sample).positive_semidefinite
 
@@ -141,7 +141,7 @@ def _is_too_narrow(solution: Solution) -> bool:
 
 
 def _likeness_to_neighbour(solution: Solution, rank: int) -> float:
-    """A kernel of distance's κ between a typical point and its `rank`-th nearest neighbour."""
+    """κ between a typical point and its `rank`-th nearest neighbour, for a distance kernel."""
     distance = neighbour_distance(solution.dataset.points, rank)
     return solution.kernel(np.zeros((1, 1)), np.array([[distance]])).item()
 
@@ -173,7 +173,9 @@ def _unreached(fit: Regressor) -> Diagnosis | None:
 
 
 def _memorised(solution: Solution, svm: SvmFit) -> Diagnosis | None:
-    """Every point is a support vector because the kernel is too narrow to reach the next one."""
+    """The diagnosis for an SVM whose kernel is so narrow that nearly all points are support
+    vectors.
+    """
     text, points = _support_text(svm), solution.dataset.points
     is_learnt = len(svm.mistakes) <= (1 - NEARLY_ALL) * len(points)
     if text is None or not is_learnt or not _is_too_narrow(solution):

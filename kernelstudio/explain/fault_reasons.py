@@ -1,4 +1,4 @@
-"""Why each fault that `diagnoses` can find happens, and what mends it."""
+"""Explains why each fault that `diagnoses` can find happens, and how to correct it."""
 
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.explain.verdict import verdict
@@ -46,7 +46,7 @@ REASONS = {
 
 
 def explanation(solved: SolvedStudy, *, names_faults: bool) -> str:
-    """With `names_faults`, each reason follows the diagnosis that it explains."""
+    """The reasons for a result's faults. With `names_faults`, each follows its diagnosis."""
     if found := diagnose(solved):
         return sentences(
             *(

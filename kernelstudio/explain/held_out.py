@@ -26,12 +26,12 @@ class Tally(NamedTuple):
     is_judged: bool  # whether the diagonal is right, and the other cells are wrong
 
     def members(self, row: int, column: int) -> Indices:
-        """Their places among the evaluated points."""
+        """The indices, among the evaluated points, of the points in one cell."""
         return np.flatnonzero((self.rows == row) & (self.columns == column))
 
 
 def tally(found: Evaluation) -> Tally | None:
-    """The confusion matrix, or who is inside a region. None for a regression."""
+    """The confusion matrix, or the counts of inliers and outliers. None for a regression."""
     classes, names = found.dataset.classes, found.dataset.shown_class_names
     if found.confusion is not None and classes is not None:
         columns = np.nan_to_num(found.predicted, nan=-1).astype(np.intp)
@@ -71,7 +71,7 @@ def headline(found: Evaluation) -> str:
 
 
 def percentage(share: float) -> str:
-    """To one decimal place. Only all of the points read as 100."""
+    """A share as a percentage with one decimal place. Only a share of 1 is written as 100."""
     return short(100 if share == 1 else min(round(100 * share, 1), 99.9))
 
 
@@ -86,7 +86,7 @@ def bare_score(score: float, task: Task) -> str:
 
 
 def expectation(count: int, estimate: float | None, task: Task) -> str:
-    """What to make of the best score of a search."""
+    """Words that say what result to expect on new points, after a search of `count` settings."""
     if estimate is None:
         return tr("The best result is too optimistic, because it was chosen from many results.")
     return trn(
@@ -97,7 +97,7 @@ def expectation(count: int, estimate: float | None, task: Task) -> str:
 
 
 def heading(scores: Assessment) -> tuple[str, str]:
-    """The score to quote, and where it comes from."""
+    """The result to show as a heading, and a sentence on how it was measured."""
     found, search = scores.found, scores.search
     if search and (estimate := scores.estimate) is not None:
         words = trn(
@@ -113,7 +113,7 @@ def heading(scores: Assessment) -> tuple[str, str]:
 
 
 def remarks(scores: Assessment) -> Iterator[str]:
-    """Sentences that put the score in its place, with the most important first."""
+    """Sentences that help to judge the score, with the most important first."""
     found, task = scores.found, scores.found.task
     if note := search_note(scores):
         yield note
@@ -147,26 +147,26 @@ def remarks(scores: Assessment) -> Iterator[str]:
 
 
 def decimals(value: float) -> str:
-    """To three decimal places. Only 1 itself reads as 1."""
+    """A value with three decimal places. A value below 1 is never rounded up to 1."""
     return f"{value if value == 1 else min(value, 0.999):.3f}".replace("-", MINUS)
 
 
 def scored_on(scores: Assessment) -> str:
-    """A few words that tell a chart of these points from one of the training points."""
+    """A few words that say which points a chart shows, such as "on test points"."""
     if scores.standing.has_won:
         return tr("on the points used in the search")
     return tr("on test points") if scores.found.folds is None else tr("cross-validated")
 
 
 def marked_if_searched(words: str, scores: Assessment) -> str:
-    """For a score in a place that has no room for `search_note`."""
+    """Adds a short warning to a score that won a search, where `search_note` has no room."""
     return (
         tr("{score} (best in a search)").format(score=words) if scores.standing.has_won else words
     )
 
 
 def search_note(scores: Assessment) -> str:
-    """What part the scored points played in choosing the settings."""
+    """A sentence that says whether the scored points were used to choose the settings."""
     found = scores.found
     match scores.standing:
         case Standing.UNTOUCHED:
@@ -199,7 +199,7 @@ def search_note(scores: Assessment) -> str:
 
 
 def provenance(scores: Assessment) -> str:
-    """Which points were judged."""
+    """A sentence that says which points the score was measured on."""
     found, folds = scores.found, scores.found.fold_count
     n = len(found.rows)
     if scores.standing.has_won:

@@ -1,4 +1,4 @@
-"""A kernel as TeX, for the tools that work its values out and have no parameters beside them."""
+"""Writes a kernel in TeX with its parameters' values, for tools that show no sliders."""
 
 from kernelstudio.learning.formula.formula import parse
 from kernelstudio.learning.kernels.kernels import Kernel

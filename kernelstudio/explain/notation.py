@@ -17,7 +17,7 @@ COINCIDENCE = 1e-9
 
 
 def simple_fraction(value: float) -> Fraction | None:
-    """The simple fraction that `value` is, but for rounding."""
+    """The simple fraction that equals `value` apart from rounding, or None if there is none."""
     if not abs(value) <= LARGEST_PART:
         return None
     fraction = Fraction(value).limit_denominator(LARGEST_PART)
@@ -27,7 +27,11 @@ def simple_fraction(value: float) -> Fraction | None:
 
 
 def decimal(value: float) -> str:
-    """A rounded number keeps its trailing zeros, so 0.2500 is near a quarter and 0.25 is one."""
+    """Writes a number as a decimal.
+
+    A rounded number keeps its trailing zeros, so 0.2500 is near a quarter and 0.25 is exactly a
+    quarter.
+    """
     for digits in (DIGITS, DIGITS + 2):
         if math.isclose(float(f"{value:.{digits}g}"), value, rel_tol=ROUNDING):
             return short(value, digits)
@@ -37,7 +41,7 @@ def decimal(value: float) -> str:
 
 
 def number(value: float, noise: float = 0.0, *, roots: bool = False) -> str:
-    """`value` as a fraction where it is one. Within `noise` of 0 it is 0."""
+    """Writes `value` as a fraction if it is one, or as a decimal. Within `noise` of 0 it is "0"."""
     if abs(value) <= noise:
         return "0"
     sign = MINUS if value < 0 else ""
@@ -63,7 +67,7 @@ def _root(square: Fraction) -> str:
 
 
 def _square_part(whole: int) -> tuple[int, int]:
-    """(a, b) with whole = a²·b and a as large as can be."""
+    """The pair (a, b) for which whole = a²·b and a is as large as possible."""
     outer = max(a for a in range(1, math.isqrt(whole) + 1) if whole % (a * a) == 0)
     return outer, whole // outer**2
 
@@ -81,7 +85,7 @@ def signed(label: float) -> str:
 
 
 def subscript(index: int) -> str:
-    """A point's number, which counts from 1."""
+    """A point's number as a subscript. Points are numbered from 1."""
     return str(index + 1).translate(SUBSCRIPTS)
 
 
@@ -92,7 +96,7 @@ def power_of_ten(exponent: int) -> str:
 
 
 def written_sum(terms: Iterable[tuple[str, str]]) -> str:
-    """Σ coefficient·name, without the terms that are 0 or the factors that are 1."""
+    """Writes the sum of coefficient·name, leaving out terms that are 0 and factors that are 1."""
     parts: list[str] = []
     for coefficient, name in terms:
         size = coefficient.removeprefix(MINUS)

@@ -1,4 +1,4 @@
-"""Which pairs of several classes a hyperplane separates, in words."""
+"""Says in words which pairs of classes are linearly separable."""
 
 from collections.abc import Mapping
 

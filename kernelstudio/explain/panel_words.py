@@ -38,7 +38,7 @@ def value_title(name: str, value: str | float) -> str:
 
 
 def panel_title(changes: Changes, settings: Settings) -> str:
-    """`settings` are the panel's own."""
+    """The title of one panel of a grid. `settings` are that panel's settings."""
     if SETTINGS not in changes:
         return ", ".join(value_title(name, value) for name, value in changes.items())
     values = (named_value(each, settings.values[each.name]) for each in settings.parameters)
@@ -49,14 +49,18 @@ def panel_title(changes: Changes, settings: Settings) -> str:
 
 
 def panel_results(panels: Sequence[SolvedStudy], *, figures: bool = True) -> list[list[str]]:
-    """Margins are left out unless they can be compared, which needs one feature space for all."""
+    """The phrases that give each panel's result.
+
+    Margins are left out unless all panels share one feature space, as only then can they be
+    compared.
+    """
     kernels = [each.solution.kernel for each in panels if each.solution]
     has_one_space = all(kernel == kernels[0] for kernel in kernels)
     return [_result(each, figures, has_one_space) for each in panels]
 
 
 def _result(solved: SolvedStudy, has_figures: bool, has_margin: bool) -> list[str]:
-    """What matters most comes first, as a narrow panel keeps only the beginning."""
+    """One panel's result. The main phrase is first, as a narrow panel cuts off the end."""
     if solved.study.view.hides_answer or not (solved.trained or solved.refusal):
         return []
     said = verdict(solved, is_brief=True)
@@ -68,7 +72,7 @@ def _result(solved: SolvedStudy, has_figures: bool, has_margin: bool) -> list[st
 
 
 def _scores(solved: SolvedStudy) -> list[str]:
-    """The score on the training rows beside the cross-validated one, which shows overfitting."""
+    """The training score beside the cross-validated score. Their difference shows overfitting."""
     found, trained = solved.cross_validated, solved.trained
     if found is None or trained is None:
         return []
@@ -82,7 +86,7 @@ def _scores(solved: SolvedStudy) -> list[str]:
 
 
 def why_empty(solved: SolvedStudy) -> str:
-    """For a panel that has neither a solution nor a picture of why not."""
+    """Says why a panel is empty, if it shows neither a solution nor conflicting points."""
     trained = solved.trained
     is_drawn = trained and (
         trained.fits or any(each.solution.witness is not None for each in trained.machines)

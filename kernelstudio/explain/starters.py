@@ -1,4 +1,4 @@
-"""Formulas to start from, and how formulas are written."""
+"""Sample formulas for typed lifts and kernels, and a guide to the syntax of formulas."""
 
 from typing import NamedTuple
 

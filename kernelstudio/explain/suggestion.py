@@ -1,4 +1,4 @@
-"""A change to try. The window's button, the command line's flags and the API's words follow it."""
+"""A suggested change of settings, which the window, the command line and the API all offer."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class Suggestion(NamedTuple):
 
     @property
     def label(self) -> str:
-        """On the button, and in the undo history."""
+        """The text of the suggestion's button, and of its step in the undo history."""
         old, new = self.before.settings, self.study.settings
         values = ", ".join(
             f"{tr(parameter.label)} = {short(new.values[parameter.name])}"

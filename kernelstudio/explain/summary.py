@@ -1,4 +1,4 @@
-"""The caption under an exported figure: the settings that made it, and what came of them."""
+"""The caption under an exported figure, which gives the settings and the result."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,6 @@ from kernelstudio.display import QUESTION_LAYERS
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.formula.tokens import right_side
-from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.settings import Settings
@@ -24,7 +23,7 @@ def asks_for_the_model(study: Study) -> bool:
 
 
 def summary(solved: SolvedStudy, views: Sequence[ViewName]) -> str:
-    """Empty if these views are set to show the points alone."""
+    """The caption's text. It is empty if these views are set to show only the points."""
     settings, view = solved.study.settings, solved.study.view
     if set(views) == {"original"} and not asks_for_the_model(solved.study):
         return ""
@@ -41,7 +40,10 @@ def summary(solved: SolvedStudy, views: Sequence[ViewName]) -> str:
 
 
 def setup_sentence(model: str, settings: Sequence[str], prepared: Sequence[str]) -> str:
-    """Either the model or its settings may be empty, where they differ from panel to panel."""
+    """A sentence that names the model, its settings and how the data was prepared.
+
+    The model or the settings may be empty, where they differ from panel to panel.
+    """
     if model and settings:
         words = tr("{model} with {settings}").format(model=model, settings=joined(settings))
     elif settings:
@@ -55,17 +57,17 @@ def setup_sentence(model: str, settings: Sequence[str], prepared: Sequence[str])
 
 
 def _outcome(solved: SolvedStudy) -> str:
-    said, trained = verdict(solved), solved.trained
+    said = verdict(solved)
     if not said.figures:
         return tr("{words}.").format(words=said.headline)
     figures = tr("; ").join(said.figures)
-    if trained and trained.status is Status.OPTIMAL and said.tone == "plain":
+    if said.headline == tr("Solved"):
         return tr("Result: {figures}.").format(figures=figures)
     return tr("{outcome}: {figures}.").format(outcome=said.headline, figures=figures)
 
 
 def joined(parts: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
+    """Joins phrases into a list such as "a, b and c"."""
     *others, last = parts
     return (
         tr("{first} and {last}").format(first=tr(", ").join(others), last=last) if others else last

@@ -1,4 +1,4 @@
-"""What happened, in plain words: for the status line, a caption and the command line."""
+"""Describes a result in plain words, for the status line, a caption and the command line."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -69,7 +69,7 @@ class Verdict:
     tone: Tone = "plain"
     advice: str = ""
     figures: tuple[str, ...] = ()
-    # Can a line separate the points, and can the feature space? Each in words and as a value.
+    # Whether the points are separable linearly, and in feature space: in words and as a value.
     answers: tuple[tuple[str, bool | None], ...] = ()
     is_diagnosed: bool = False  # whether a fault was found, which has an explanation
 
@@ -90,7 +90,7 @@ def verdict(solved: SolvedStudy, *, is_brief: bool = False) -> Verdict:
         return Verdict(tr("Two classes are needed"))
     if trained.status is Status.NEEDS_POINTS:
         return Verdict(tr("No training points"))
-    # Of several machines, the first that fell short speaks for them all.
+    # Of several machines, the first one that failed decides the verdict.
     machine = next(each for each in trained.machines if each.solution.status is trained.status)
     is_separable = solved.separability.in_feature_space if machine is solved.machine else None
     said = _outcome(trained, machine.solution, is_separable)
@@ -104,7 +104,7 @@ def verdict(solved: SolvedStudy, *, is_brief: bool = False) -> Verdict:
 
 
 def diagnosed_verdict(solved: SolvedStudy) -> Verdict:
-    """The diagnoses lead the advice, as they name the cause of what the verdict reports."""
+    """The verdict, with any diagnoses placed before its advice, because they name the cause."""
     said = verdict(solved)
     is_told = solved.trained is not None and solved.trained.status is Status.INDEFINITE_KERNEL
     found = diagnose(solved)
@@ -153,7 +153,7 @@ def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | Non
 
 
 def _is_separated(trained: TrainedModel) -> bool:
-    """Whether every point that the model learnt from is right, and none only by a tie."""
+    """Whether every training point is classified correctly, and none of them only by a tie."""
     if len(trained.machines) == 1:
         classifier = trained.machines[0].solution.classifier
         return classifier is not None and not len(classifier.unseparated)
@@ -248,7 +248,7 @@ def _figures(study: Study, trained: TrainedModel, is_brief: bool) -> Iterator[st
 
 
 def _mistakes(trained: TrainedModel, is_brief: bool) -> Iterator[str]:
-    """The counts follow the predictions, which a point of weight 0 gets too."""
+    """The counts of misclassified points or outliers, and of ties. Points of weight 0 count too."""
     n, weights = len(trained.mistakes), trained.dataset.weights
     task, total = trained.settings.task, len(non_test_rows(trained.dataset))
     words = task.crossed_out_words(n) if is_brief else task.crossed_out_sentence(n, total)

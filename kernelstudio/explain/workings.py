@@ -1,4 +1,4 @@
-"""The numbers of a solution, written out as one would in homework."""
+"""The numbers of a solution, written out as a student would write them in homework."""
 
 from collections.abc import Callable
 from itertools import chain
@@ -135,7 +135,7 @@ def _multipliers(solution: Solution, classifier: Classifier) -> list[Working]:
 
 
 def weights(solution: Solution) -> Floats | None:
-    """w where φ is finite, with 0 for each component whose part in f is only rounding."""
+    """The weight vector w if φ is finite, with 0 for each component that is only rounding."""
     assert solution.fit is not None
     function, features = (
         solution.fit.function,
@@ -169,7 +169,7 @@ def _function(solution: Solution, fit: Fit) -> list[Working]:
 
 
 def equation(solution: Solution) -> str:
-    """w·φ(x) + b multiplied out, where φ is finite."""
+    """Writes w·φ(x) + b as a sum of terms. φ must be finite."""
     fit, w = solution.fit, weights(solution)
     assert fit is not None and w is not None
     terms = [

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from sklearn.datasets import load_breast_cancer, load_iris
 
@@ -125,3 +127,32 @@ def test_of_several_classes_the_pair_that_fails_is_named():
 )
 def test_a_typed_lift_is_named_with_one_left_side(typed, named):
     assert named_space(Settings(space="typed-lift", formula=typed)) == named
+
+
+def test_the_counts_are_out_of_the_training_points_and_the_test_points():
+    points, classes = [[0], [1], [2], [3], [0.5], [2.5], [2.6]], [0, 0, 1, 1, 0, 1, 0]
+    dataset = Dataset(points, classes, is_test=[False] * 4 + [True] * 3)
+    assert said(dataset, "hard", "linear").figures[-2:] == (
+        "0 of 4 training points are misclassified",
+        "test accuracy 66.7% (2 of 3)",
+    )
+
+
+@pytest.mark.parametrize(
+    ("space", "words"),
+    [
+        ("product", "Separable after the lift"),
+        ("paraboloid", "Not separable after the lift"),
+        ("gaussian", "Separable with this kernel"),
+    ],
+)
+def test_separability_is_said_of_the_lift_or_of_the_kernel(space, words):
+    answers = said(XOR, "hard", space).answers
+    assert [text for text, _ in answers] == ["Not linearly separable", words]
+
+
+def test_a_range_of_offsets_has_ends_that_print_differently():
+    dataset = Dataset([[-128_001], [-128_000]], [0, 1])
+    solved = SolvedStudy.of(Study(dataset, Settings("soft", "linear", values={"C": 0.001})))
+    low, high = re.findall(r"from (\S+) to (\S+)", verdict(solved).advice)[0]
+    assert low != high

@@ -49,7 +49,11 @@ class FocusedPoints:
 
     def naming(self, caption: str) -> str:
         """The caption, after the machine's name if it has one."""
-        return sentences(tr("{pair}.").format(pair=self.name), caption) if self.name else caption
+        return (
+            sentences(tr("This view shows {pair}.").format(pair=self.name), caption)
+            if self.name
+            else caption
+        )
 
     @property
     def is_numbered(self) -> bool:

@@ -49,7 +49,7 @@ class RegionPicture(TaskPicture):
     def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
         if not (solved.study.shows("boundary") or picture.regions):
             return ""
-        return tr("The coloured region is where f(x) ≥ 0. The points outside it are outliers.")
+        return tr("The shaded region is where f(x) ≥ 0. The points outside it are outliers.")
 
 
 class ComponentPicture(TaskPicture):

@@ -64,7 +64,7 @@ class SvrFit(Regressor, DualFit):
         top, C = bound * weighting.factors[0], weighting.times("C")
         unused = tr("inside the tube"), tr("in tube"), "c = 0"
         on = tr("on the tube's edge"), tr("on edge"), f"0 < |c| ≤ {C}"
-        outside = tr("outside the tube"), tr("outside tube"), f"|c| = {C}"
+        outside = tr("outside the tube"), tr("beyond ε"), f"|c| = {C}"
         return Plot(
             tr("Support vectors"),
             tr("Only the support vectors, on the tube's edge or outside it, affect f."),

@@ -118,7 +118,7 @@ def test_standardised_axes_say_so_and_carry_standardised_numbers():
 def test_only_the_pair_in_focus_can_be_picked_and_a_figure_names_it(kind):
     view = shown(solved_of(IRIS, "soft", "linear", {"pair": Pair(0, 2)}), kind, for_print=True)
     assert (np.isfinite(view.pixel_positions()[:, 0]) == (IRIS.classes != 1)).all()
-    assert view.caption().startswith("virginica vs setosa.")
+    assert view.caption().startswith("This view shows virginica vs setosa.")
 
 
 def test_the_pair_keeps_its_own_colours_and_shapes_and_the_selection_its_rows():
