@@ -36,9 +36,9 @@ def solved(dataset):
 @pytest.mark.parametrize(
     ("dataset", "mistakes", "ties", "words"),
     [
-        (ON_BOUNDARY, [3], [2, 3], "1 of 6 training points is misclassified · 2 predictions are"),
-        (TIED_VOTES, [6], [6], "is misclassified (1 with weight 0) · 1 prediction is a tie"),
-        (XOR, [2, 3], [0, 1, 2, 3], "2 of 4 training points are misclassified · 4 predictions"),
+        (ON_BOUNDARY, [3], [2, 3], "1 of 6 training points is misclassified · 2 tied points"),
+        (TIED_VOTES, [6], [6], "is misclassified (1 with weight 0) · 1 tied point"),
+        (XOR, [2, 3], [0, 1, 2, 3], "2 of 4 training points are misclassified · 4 tied points"),
     ],
 )
 def test_every_place_tells_the_same_story(dataset, mistakes, ties, words):

@@ -24,7 +24,7 @@ def separable_pairs(answers: Mapping[Pair, bool | None], names: tuple[str, ...])
     lines = [separable_count(answers)]
     for answer, words in (
         (False, tr("Not linearly separable: {pairs}")),
-        (None, tr("Linear separability unknown: {pairs}")),
+        (None, tr("Maybe linearly separable: {pairs}")),
     ):
         if pairs := [pair_name(pair, names) for pair, it in answers.items() if it is answer]:
             lines.append(words.format(pairs=tr(", ").join(pairs)))

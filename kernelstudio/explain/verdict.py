@@ -28,17 +28,17 @@ Tone = Literal["good", "plain", "alert"]
 _LINEARLY = {
     True: tr_noop("Linearly separable"),
     False: tr_noop("Not linearly separable"),
-    None: tr_noop("Linear separability unknown"),
+    None: tr_noop("Maybe linearly separable"),
 }
 _AFTER_THE_LIFT = {
     True: tr_noop("Separable after the lift"),
     False: tr_noop("Not separable after the lift"),
-    None: tr_noop("Separability after the lift unknown"),
+    None: tr_noop("Maybe separable after the lift"),
 }
 _WITH_THE_KERNEL = {
     True: tr_noop("Separable with this kernel"),
     False: tr_noop("Not separable with this kernel"),
-    None: tr_noop("Separability with this kernel unknown"),
+    None: tr_noop("Maybe separable with this kernel"),
 }
 # By the number of features: one, two, or more.
 _HULLS_MEET = {
@@ -256,7 +256,7 @@ def _mistakes(trained: TrainedModel, is_brief: bool) -> Iterator[str]:
         words = tr("{mistakes} ({n:,} with weight 0)").format(mistakes=words, n=n)
     yield words
     if n := len(trained.ties):
-        yield trn("{n:,} prediction is a tie", "{n:,} predictions are ties", n).format(n=n)
+        yield trn("{n:,} tied point", "{n:,} tied points", n).format(n=n)
 
 
 def tie_note(trained: TrainedModel) -> str:
@@ -265,10 +265,8 @@ def tie_note(trained: TrainedModel) -> str:
         return ""
     if len(trained.machines) > 1:
         return trn(
-            "At {n:,} point the classes are tied, so the tied class that is first in the legend is"
-            " predicted.",
-            "At {n:,} points the classes are tied, so the tied class that is first in the legend"
-            " is predicted.",
+            "At {n:,} point the classes are tied, so the first of them is predicted.",
+            "At {n:,} points the classes are tied, so the first of them is predicted.",
             n,
         ).format(n=n)
     return trn(

@@ -26,7 +26,7 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
     if solved.trained and solved.trained.scaler and (is_scaled or solved.study.slice.is_mixed):
         yield tr("The inputs are standardised.")
     if embedding.knee:
-        yield tr("Beyond the margin lines, the vertical axis is logarithmic.")
+        yield tr("Beyond the margin, heights are logarithmic.")
     elif embedding.is_feature_space and (embedding.names[2] or not geometry.box.has_true_floor):
         yield from _scale(embedding, geometry.box, has_target=is_regression)
     if solved.study.view.hides_answer:
@@ -128,7 +128,7 @@ def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
         return text.format(share=_percent(projection.variance_kept))
     if kind is EmbeddingKind.SURFACE:
         if not inputs.lie_on_a_sheet:
-            text = tr("Each point is drawn at the height {name}, above its place in the slice.")
+            text = tr("The height is {name}, above each point's place in the slice.")
         elif not solved.study.settings.task.predicts:
             text = tr("The height is the principal component {name}.")
         elif inputs.is_line:

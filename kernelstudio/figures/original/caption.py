@@ -24,7 +24,7 @@ from kernelstudio.study import Limits, Study
 # Points that spread this many times less along one axis than the other look like a single row.
 FLATTENED = 100
 NAMES_LISTED = 4
-_FAINTER = tr_noop("Fainter points lie farther from the slice.")
+_FAINTER = tr_noop("Fainter points are farther away.")
 
 
 def coordinates(point: Floats, window: Limits, plane: Slice) -> str:
@@ -77,7 +77,7 @@ def caption(
             text, tr("Each value of a category has its own strip, and f(x) jumps between strips.")
         )
     if study.dataset.weights is not None:
-        text = sentences(text, tr("Larger markers have more weight."))
+        text = sentences(text, tr("Larger markers weigh more."))
     if study.has_equal_scales or study.slice.is_line:
         return text
     return sentences(text, tr("Each axis has its own scale."))
@@ -150,16 +150,14 @@ def _on_the_background(solved: SolvedStudy, picture: OriginalPicture, for_print:
             note = tr("Only the points of {positive} and {negative} are shown.")
             negative, positive = fit.dataset.shown_class_names
             notes.append(note.format(positive=positive, negative=negative))
-        note = tr(
-            "The background colour does not match the prediction for {count:,} of {total:,} points."
-        )
+        note = tr("The background does not match the prediction for {count:,} of {total:,} points.")
+        if not study.settings.task.predicts:  # the colours show a component, and no prediction
+            note = tr("The background is wrong for {count:,} of {total:,} points.")
+            return [*notes, note.format(**counts)] if found.disagreeing else notes
         if not found.disagreeing:
-            note = tr("The background colour matches the prediction for every point.")
+            note = tr("The background matches the prediction for every point.")
         return [*notes, note.format(**counts)]
-    note = tr(
-        "Regions are hidden, because they would not match the prediction for {count:,} of"
-        " {total:,} points."
-    )
+    note = tr("Regions are hidden, as they would be wrong for {count:,} of {total:,} points.")
     notes.append(note.format(**counts))
     has_pairs = solved.trained and len(solved.trained.machines) > 1
     if for_print or not study.settings.task.predicts:
@@ -189,7 +187,7 @@ def _on_the_slice(study: Study) -> str:
     elif study.slice.is_fitted:
         note = tr("This is a 2-D slice of {count:,} features, fitted to the model.")
     elif study.slice.is_mixed:
-        note = tr("This is a 2-D slice of {count:,} features, along their principal axes.")
+        note = tr("This is a 2-D slice of {count:,} features, on the principal axes.")
     elif study.slice.hides_a_category:
         note = tr(
             "This is a 2-D slice of {count:,} features, with each hidden one at its mean or its"

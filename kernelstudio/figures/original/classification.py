@@ -58,9 +58,7 @@ class ClassesPicture(TaskPicture):
             return ""
         if len(solved.trained.machines) > 1 and picture.machine:
             names = {"positive": fit.dataset.class_name(1), "negative": fit.dataset.class_name(-1)}
-            return tr("The bold line is the decision boundary of {positive} vs {negative}.").format(
-                **names
-            )
+            return tr("The bold boundary is for {positive} vs {negative}.").format(**names)
         if len(solved.trained.machines) > 1:
             if solved.trained.machines[0].pair.negative is None:
                 return tr(

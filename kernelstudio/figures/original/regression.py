@@ -54,10 +54,7 @@ class ValuesPicture(TaskPicture):
     def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
         study, fit = solved.study, solved.fit
         if hidden_target(study) is not None:
-            reading = tr(
-                "The background colour shows the prediction f(x). Each point's colour shows"
-                " its target."
-            )
+            reading = tr("The background shows f(x). A point's colour shows its target.")
             return reading if picture.shading else ""
         if not study.shows("boundary"):
             return ""

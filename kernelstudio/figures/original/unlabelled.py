@@ -82,7 +82,7 @@ class ComponentPicture(TaskPicture):
     def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
         if not solved.study.shows("boundary"):
             return ""
-        return tr("The contours show one principal component, which is 0 on the bold line.")
+        return tr("The contours show one component, which is 0 on the bold line.")
 
     def on_a_flat_fit(self, fit: Fit, picture: OriginalPicture) -> str:
         return tr("This component is 0 everywhere in this view.") if picture.has_plateau else ""

@@ -339,7 +339,7 @@ def test_every_control_has_a_name_and_every_parameter_a_tooltip(open_window):
         and not control.inherits("QTableCornerButton")
     ]
     assert unnamed == []
-    assert all("higher" in window.kernel_panel.rows[name].toolTip() for name in PARAMETERS)
+    assert all("higher" in window.kernel_panel.rows[name].slider.toolTip() for name in PARAMETERS)
 
 
 @pytest.mark.parametrize("name", ["perceptron", "smo"])
