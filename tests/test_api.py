@@ -87,7 +87,7 @@ def test_what_is_left_out_gives_a_warning():
 @pytest.mark.parametrize(
     ("attempt", "cause"),
     [
-        (lambda: ks.Study([[1, 2, 3], [4]], [1, 2]), "a row of numbers"),
+        (lambda: ks.Study([[1, 2, 3], [4]], [1, 2]), "rows of numbers"),
         (lambda: ks.Study(THREE, [1, 2]), "one label"),
         (lambda: ks.Study(THREE, [0.1, 0.7, 0.2]), "measurements.*target="),
         (lambda: ks.Study(THREE, [1, 2, 1], target=[1, 2, 3]), "only one"),

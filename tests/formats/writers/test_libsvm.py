@@ -149,7 +149,7 @@ def test_a_kernel_that_libsvm_lacks_is_refused_with_the_reason(space):
 
 
 def test_a_missing_model_is_refused_with_the_reason():
-    with pytest.raises(InputError, match="a hard margin is impossible"):
+    with pytest.raises(InputError, match="no hard margin"):
         model_text(train(MOONS, Settings("hard", "linear")))
     with pytest.raises(InputError, match="both classes"):
         model_text(train(Dataset(), Settings()))

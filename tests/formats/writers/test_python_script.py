@@ -156,7 +156,7 @@ def test_the_script_warns_where_scikit_learn_may_differ():
 
 
 def test_without_a_model_there_is_no_script():
-    with pytest.raises(InputError, match="a hard margin is impossible"):
+    with pytest.raises(InputError, match="no hard margin"):
         script(train(points_of("xor"), Settings("hard", "linear")))
 
 
