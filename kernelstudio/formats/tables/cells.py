@@ -43,6 +43,8 @@ _AMOUNT = re.compile(
     rf"(?P<bracket>\()?(?P<sign>[-+]?)(?P<before>{_CURRENCY} ?)?(?P<digits>[-+]?[\d.,' ]*\d)"
     rf"(?(before)| ?(?:{_CURRENCY}|[%％])?)(?(bracket)\))"
 )
+# The most common form of `_AMOUNT`, such as $1,234.50, which can be read in one step.
+_USUAL_AMOUNT = re.compile(r"[$€£¥]((?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?)", re.ASCII)
 _ENOUGH = 500  # cells, to show how a column writes its gaps and its decimal mark
 _CELLS_AT_ONCE = 100_000  # so many are turned from rows into columns in a few milliseconds
 _BETWEEN_CELLS = "\0"  # which `tidy` leaves in no cell
@@ -146,7 +148,9 @@ def number(cell: str, mark: DecimalMark = "point") -> float:
     """Returns the cell's number, or NaN. `mark` matters only for a cell such as 1,234."""
     if cell[:1].islower():  # a word, which need not be tried against every pattern
         return math.nan
-    if mark == "comma" or not _PLAIN.fullmatch(cell):
+    if mark == "point" and (amount := _USUAL_AMOUNT.fullmatch(cell)):
+        cell = amount[1].replace(",", "")
+    elif mark == "comma" or not _PLAIN.fullmatch(cell):
         cell = _bare(cell)
         for pattern, plainly in _READINGS[mark]:
             if pattern.fullmatch(cell):
