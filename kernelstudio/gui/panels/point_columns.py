@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.data.kinds import ColumnType, Kind
+from kernelstudio.learning.data.kinds import ColumnType, Kind, alphabetical
 from kernelstudio.learning.data.preparation import Preparation
 from kernelstudio.learning.kernels.lifts import Lift
 from kernelstudio.learning.training import prepared
@@ -103,16 +103,9 @@ def _marks(title: str, mark: str, count: int, rows: Indices | Mask) -> NumberCol
     )
 
 
-@lru_cache(maxsize=64)
-def _alphabetical(words: tuple[str, ...]) -> tuple[list[str], Floats]:
-    """Returns the sorted words, and each word's rank. A last NaN is the rank of a missing value."""
-    order = sorted(range(len(words)), key=lambda at: words[at].casefold())
-    return [words[at] for at in order], np.append(np.argsort(order), np.nan)
-
-
 def _column_of_kind(key: str, title: str, kind: ColumnType, values: Floats) -> TableColumn:
     if kind.has_words:
-        words, ranks = _alphabetical(kind.words)
+        words, ranks = alphabetical(kind.words)
         values = ranks[np.nan_to_num(values, nan=-1).astype(np.intp)]
         cells = NumberColumn(title, values, lambda rank: words[int(rank)], is_words=True)
         choices = words if kind.kind is Kind.CATEGORY else ()

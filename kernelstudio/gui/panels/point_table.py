@@ -11,7 +11,7 @@ from kernelstudio.gui.panels import point_columns
 from kernelstudio.gui.panels.point_cells import MEASURED, PointCells, WordEditor
 from kernelstudio.gui.panels.point_columns import TableColumn
 from kernelstudio.gui.panels.selection_table import SelectionTable
-from kernelstudio.gui.state.workbench import Workbench
+from kernelstudio.gui.state.workbench import IMMEDIATE_UP_TO, Workbench
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.deferred import Deferred, OwnTurn
 from kernelstudio.i18n import tr
@@ -96,9 +96,10 @@ class PointTable(SelectionTable):
         self._show()
 
     def _follow_study(self) -> None:
+        dataset = self.bench.study.dataset
         if self.bench.in_gesture:
             self._catch_up.throttle(_CATCH_UP_INTERVAL)
-        elif self.bench.study.dataset.dimension > _WIDE:
+        elif dataset.dimension > _WIDE or dataset.points.size > IMMEDIATE_UP_TO:
             self._own_turn.request()
         else:
             self._show()

@@ -19,6 +19,7 @@ from shiboken6 import isValid
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.scheduler import Job, Scheduler
 from kernelstudio.gui.widgets.deferred import Deferred, OwnTurn
+from kernelstudio.gui.widgets.late_paint import paint_later
 from kernelstudio.gui.widgets.progress_card import ProgressCard
 from kernelstudio.learning.progress import Cancelled, Progress
 
@@ -95,7 +96,7 @@ class _Turns(QObject):
         # If the last step of this work showed its progress a moment ago, this step does so too.
         delay = 0 if 1000 * (monotonic() - self._last_shown) < CARD_DELAY_MS else CARD_DELAY_MS
         loop, card = QEventLoop(), ProgressCard(title, may_cancel, delay)
-        # The caller's next step must not add its time to that of a paint.
+        # The caller's next step gets a turn to itself, apart from the paints before and after it.
         resume = OwnTurn(loop, loop.quit)
         background.finished.connect(lambda _: resume.request())
         background.progressed.connect(card.show_share)
@@ -110,6 +111,7 @@ class _Turns(QObject):
                 self._last_shown = monotonic() if card.isVisible() else self._last_shown
                 card.dismiss()
             self._next.throttle(0)
+            paint_later()
         if is_cancelled:
             # What was typed ahead was meant for the result. A held button must still come up.
             self.queue = deque(turn for turn in self.queue if turn[0] in {*_RELEASES, _Type.None_})

@@ -18,8 +18,10 @@ from kernelstudio.gui.state.live import Live
 from kernelstudio.gui.state.own_work import ReplacedWork, replaced_work
 from kernelstudio.gui.state.view_upkeep import with_view_of
 from kernelstudio.gui.state.waiting import afterwards, is_waiting, wait_for
+from kernelstudio.gui.widgets.late_paint import paint_later
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
+from kernelstudio.learning.data.kinds import alphabetical
 from kernelstudio.learning.progress import Cancelled
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Scene, Study, ViewOptions
@@ -260,6 +262,8 @@ class Workbench(QObject):
 
     def _show(self, study: Study) -> None:
         before, after = self.study.dataset, study.dataset
+        if study.settings.model != self.study.settings.model:  # every panel and legend changes
+            paint_later()
         self.study = study
         # Indices survive a move or an addition, but name other points once any are taken out.
         if len(self.selection) and len(after) != len(before) and not after.begins_with(before):
@@ -273,7 +277,7 @@ def ready(study: Study) -> Study:
     dataset, preparation = study.dataset, study.slice.preparation
     _ = study.places, study.has_equal_scales, preparation.input_names, dataset.possible_targets
     if not dataset.is_numeric:
-        _ = preparation.fills
+        _ = preparation.fills, [alphabetical(kind.words) for kind in dataset.types]
     if not study.slice.shows_all_features:
         _ = study.slice.own_distances
     diagnose(SolvedStudy(study))

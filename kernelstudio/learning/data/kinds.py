@@ -3,6 +3,7 @@
 import math
 from datetime import datetime, timedelta
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -70,6 +71,13 @@ class ColumnType(NamedTuple):
 
 
 NUMBER = ColumnType()
+
+
+@lru_cache(maxsize=64)
+def alphabetical(words: tuple[str, ...]) -> tuple[list[str], Floats]:
+    """Returns the sorted words, and each word's rank. A last NaN is the rank of a missing value."""
+    order = sorted(range(len(words)), key=lambda at: words[at].casefold())
+    return [words[at] for at in order], np.append(np.argsort(order), np.nan)
 
 
 def iso_date(days: float) -> str:
