@@ -252,7 +252,7 @@ def test_other_tasks_list_residuals_or_the_points_outside(qtbot, opened, bench):
     assert page.canvas.view.caption().startswith("RMS error")
     bench.edit("model", bench.study.with_model("one-class"))
     outside = results(qtbot, page).outliers
-    assert f"outside: {len(outside)} of 30" in exported(page.painter())
+    assert f"outliers ({len(outside)} of 30)" in exported(page.painter())
     assert page.table.cells.keys.tolist() == outside.tolist()
     bench.edit("model", bench.study.with_model("pca"))
     qtbot.waitUntil(lambda: "makes no predictions" in page.notice.text.text())
