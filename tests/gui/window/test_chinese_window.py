@@ -26,7 +26,7 @@ pytestmark = pytest.mark.filterwarnings("error:Glyph")
 # What Chinese writes in Latin letters too: names, formats, keys and functions.
 LATIN = re.compile(
     r"Kernel Studio|Page Up|Page Down|Shift JIS|Noto Sans CJK|\b(?:"
-    r"SVM|SVR|ROC|KKT|SMO|XOR|Gram|Cover|Mercer|Novikoff|Sigmoid|English|Python|LIBSVM|"
+    r"SVM|SVR|PCA|ROC|KKT|SMO|XOR|Gram|Cover|Mercer|Novikoff|Sigmoid|English|Python|LIBSVM|"
     r"PySide|NumPy|SciPy|matplotlib|Lucide|MIT|LGPL|"
     r"CSV|PNG|SVG|PDF|GIF|TeX|DPI|UTF|GBK|Big|EUC|"
     r"Ctrl|Shift|Alt|Enter|Esc|Home|Del|Delete|"
