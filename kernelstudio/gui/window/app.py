@@ -44,7 +44,7 @@ def run(path: Path | None) -> int:
 
 
 def prepare_process() -> None:
-    """All that needs no Qt."""
+    """Does the part of the start-up that does not need Qt."""
     # The matrices are small, so BLAS threads only take the core that the window needs.
     for library in ("OPENBLAS", "MKL", "OMP"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
