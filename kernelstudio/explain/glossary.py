@@ -29,7 +29,7 @@ _BASICS = (
             "The group that a point belongs to. With two classes, the label y is +1 or −1. A"
             " classifier learns to predict the class from the features."
         ),
-        tr_noop("class; label"),
+        tr_noop("class"),
     ),
     Term(
         tr_noop("Decision function"),
@@ -71,8 +71,24 @@ _BASICS = (
         ),
     ),
     Term(
+        tr_noop("Conflicting point"),
+        tr_noop(
+            "When no boundary can separate two classes, a few points are enough to prove it."
+            " These are the conflicting points: the convex hulls that they make for the two"
+            " classes meet."
+        ),
+    ),
+    Term(
         tr_noop("Misclassified"),
         tr_noop("A point is misclassified if the model predicts another class than its own."),
+    ),
+    Term(
+        tr_noop("Tied point"),
+        tr_noop(
+            "A point at which two classes are equally good predictions, because f(x) = 0 or"
+            " because their votes are equal. The app then chooses by a fixed rule."
+        ),
+        tr_noop("tie; tied votes"),
     ),
     Term(
         tr_noop("Perceptron"),
@@ -115,6 +131,7 @@ _MARGINS = (
             "A training point that the solution depends on. The pictures draw a ring around it."
             " If you delete all the other points, an SVM finds the same solution."
         ),
+        "SV",
     ),
     Term(
         tr_noop("Hard margin"),
@@ -181,6 +198,21 @@ _MARGINS = (
         tr_noop("dual; primal problem; primal"),
     ),
     Term(
+        tr_noop("Objective"),
+        tr_noop(
+            "The quantity that training makes as small or as large as possible. The primal"
+            " objective of an SVM is ½‖w‖² plus C times the total slack."
+        ),
+        tr_noop("primal objective; dual objective"),
+    ),
+    Term(
+        tr_noop("Duality gap"),
+        tr_noop(
+            "The primal objective minus the dual objective. It is 0 at the optimal solution, so a"
+            " gap near 0 shows that the solution is correct."
+        ),
+    ),
+    Term(
         tr_noop("KKT conditions"),
         tr_noop(
             "The test that a solution is optimal, named after Karush, Kuhn and Tucker. Each point"
@@ -237,12 +269,36 @@ _KERNELS = (
         tr_noop("kernel trick; κ"),
     ),
     Term(
+        tr_noop("Linear kernel"),
+        tr_noop(
+            "The ordinary dot product, κ(x, z) = x·z. It lifts nothing, so the boundary is a"
+            " straight line or a hyperplane."
+        ),
+        tr_noop("Kernel: Linear"),
+    ),
+    Term(
         tr_noop("Gaussian kernel"),
         tr_noop(
             "The kernel κ(x, z) = exp(−γ‖x − z‖²), also called the RBF kernel. It is near 1 for"
             " points that are close together, and near 0 for points that are far apart."
         ),
         tr_noop("Gaussian; RBF"),
+    ),
+    Term(
+        tr_noop("Laplacian kernel"),
+        tr_noop(
+            "The kernel κ(x, z) = exp(−γ‖x − z‖). It is like the Gaussian kernel, but it has a"
+            " sharp peak where the two points meet."
+        ),
+        tr_noop("Laplacian"),
+    ),
+    Term(
+        tr_noop("Sigmoid kernel"),
+        tr_noop(
+            "The function κ(x, z) = tanh(γ x·z + coef0), which comes from neural networks. On"
+            " most points it is not a valid kernel."
+        ),
+        tr_noop("Sigmoid"),
     ),
     Term(
         tr_noop("Polynomial kernel"),
@@ -294,10 +350,23 @@ _KERNELS = (
         ),
     ),
     Term(
+        tr_noop("Labelling"),
+        tr_noop(
+            "One way to give a class to every point. With two classes, 4 points have 16 labellings."
+        ),
+    ),
+    Term(
         tr_noop("Cover's theorem"),
         tr_noop(
             "If you give points random class labels, the classes are more likely to be linearly"
             " separable when the points have more dimensions. This is why a lift helps."
+        ),
+    ),
+    Term(
+        tr_noop("Coefficient"),
+        tr_noop(
+            "The number that multiplies one training point's kernel function in f(x). For an SVM,"
+            " it is the point's multiplier times its label."
         ),
     ),
     Term(
@@ -361,8 +430,9 @@ _MODELS = (
         tr_noop("Outlier"),
         tr_noop(
             "A point that is far from the others of its kind. For the one-class SVM, an outlier is"
-            " a point outside the boundary."
+            " a point outside the boundary, and an inlier is a point inside it."
         ),
+        tr_noop("inlier"),
     ),
     Term(
         tr_noop("Principal component"),
@@ -443,6 +513,13 @@ _EVALUATION = (
         tr_noop("standardise; standardised"),
     ),
     Term(
+        tr_noop("Missing value"),
+        tr_noop(
+            "An empty cell in a table. The app can skip its row, or fill the cell with the"
+            " column's median or its most common category."
+        ),
+    ),
+    Term(
         tr_noop("Class weight"),
         tr_noop(
             "A number that multiplies the penalty of every point in a class. Balanced weights"
@@ -456,9 +533,17 @@ _EVALUATION = (
             " points are not in the slice, so a point can appear in the region of a class that the"
             " model does not predict for it."
         ),
-        tr_noop("2-D slice"),
+        tr_noop("2-D slice; fitted plane; principal plane"),
     ),
     Term(tr_noop("Accuracy"), tr_noop("The fraction of the points that get their true class.")),
+    Term(
+        tr_noop("Rounding error"),
+        tr_noop(
+            "A computer keeps only about 16 digits of each number, so its arithmetic is slightly"
+            " inexact. This matters when very large and very small numbers are combined."
+        ),
+        tr_noop("computer's precision; double precision; single precision"),
+    ),
     Term(
         tr_noop("Baseline"),
         tr_noop(
