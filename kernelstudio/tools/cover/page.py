@@ -1,4 +1,4 @@
-"""Cover's theorem, tried on the user's points."""
+"""The page that tests Cover's theorem on the user's points."""
 
 from dataclasses import replace
 from functools import partial
@@ -130,7 +130,10 @@ class CoverPage(Page):
 
     @property
     def is_running(self) -> bool:
-        """After Run, and until Cancel, any change of the points starts the run again."""
+        """Whether the experiment is under way.
+
+        After Run, and until Cancel, any change of the points starts it again.
+        """
         experiment = self.trial and self.trial.experiment
         return bool(
             self.trial and self.state["runs"] and not (experiment and experiment.is_finished)
@@ -169,7 +172,7 @@ class CoverPage(Page):
         return partial(cover.paint, trial=self.trial, dimension=self.dimension.value())
 
     def _points_to_use(self) -> Indices:
-        """All that there are or that are selected, or a random sample of them."""
+        """Returns all the points or the selected points, or a random sample of them."""
         only_selected = self.only_selected.isChecked()
         pool = np.arange(len(self.focused.study.dataset))
         pool = np.intersect1d(pool, self.focus.selection) if only_selected else pool

@@ -1,4 +1,4 @@
-"""Your own lift or kernel: type one, and see whether it separates the points."""
+"""The page on which the user types a lift or a kernel, and sees the result."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -138,7 +138,7 @@ class FormulaPage(Page):
                 self._try_again()
 
     def use_view(self, is_used: bool) -> None:
-        """Until a formula is typed, the view keeps its usual picture."""
+        """Takes over the original view, but only once a typed formula is in use."""
         super().use_view(is_used and self.bench.study.settings.kernel_kind.is_typed)
 
     def painter(self) -> Painter:
@@ -189,7 +189,7 @@ class FormulaPage(Page):
             self.starters.clearSelection()
 
     def _grey_out(self, has_fault: bool) -> None:
-        """What is shown belongs to the last formula that could be read, not to this one."""
+        """Greys out the results while the text has an error, as they belong to an older formula."""
         for part in (self._typeset, self.finding):
             part.setEnabled(not has_fault)
 

@@ -266,7 +266,8 @@ def witness_sketch(inspection: Inspection, study: Study, area: PlotArea) -> Sket
         labels = tuple(f"c = {short(round(weight, 6), 2)}" for weight in written)
         marks.append(Mark(kind, tested[side], name, labels, shares[side]))
     note = tr(
-        "The circles show weights c that make cᵀKc negative. A larger circle is a larger weight."
+        "The circles show weights c that make cᵀKc negative. The area of each circle is the size"
+        " of its weight."
     )
     return replace(sketch, marks=tuple(marks), note=note)
 

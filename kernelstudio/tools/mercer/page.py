@@ -1,4 +1,4 @@
-"""Is it a kernel? Mercer's test on the user's points."""
+"""The page that runs Mercer's test on the user's points."""
 
 from functools import partial
 

@@ -10,7 +10,7 @@ TOOL = Tool(
         Tab(
             f"{__name__}.page:TrickPage",
             tr_noop(
-                "Can a kernel κ give φ(x)·φ(z) without calculating the features φ? Select two"
+                "Can a kernel κ give φ(x)·φ(z) without calculating the features φ? Click two"
                 " points in the picture, or type x and z, and compare."
             ),
             needs=Need.CLASSES | Need.PLANE,

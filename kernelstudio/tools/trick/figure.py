@@ -118,8 +118,8 @@ def finding(ways: BothWays, order: int) -> Verdict:
         advice = tr("The kernel (x·z)² gives this number without calculating φ.")
     else:
         advice = tr(
-            "Try raising the degree. φ gets many more features, but κ needs only one more"
-            " multiplication."
+            "Try raising the degree. φ gets more and more features, but κ needs only one more"
+            " multiplication each time."
         )
     return Verdict(tr("Both ways give the same number"), "good", advice)
 

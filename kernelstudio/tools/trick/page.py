@@ -1,4 +1,4 @@
-"""The kernel trick: the same number, with and without the features."""
+"""The page that compares φ(x)·φ(z) with κ(x, z) for two points."""
 
 from functools import partial
 from typing import Any
@@ -86,7 +86,7 @@ class PairPicker(QWidget):
         bench.selection_changed.connect(self._take_selection)
 
     def catch_up(self) -> None:
-        """Follows the points as they move. If one is gone, it takes others, while there are two."""
+        """Updates x and z as their points move. If one is deleted, it chooses other points."""
         study = self._bench.study
         points = study.slice.inputs(study.places)
         if self._chosen is None or max(self._chosen) > len(points):
@@ -109,7 +109,10 @@ class PairPicker(QWidget):
         self._state["points"] = tuple(map(float, self._chosen or ()))
 
     def adopt_selection(self) -> bool:
-        """Two selected points make the pair. One becomes z, and the last z becomes x."""
+        """Takes x and z from the selection, and returns whether one or two are selected.
+
+        Two selected points become x and z. A single one becomes z, and the previous z becomes x.
+        """
         selected, chosen = (self._bench.selection + 1).tolist(), self._chosen or [0, 0]
         if len(selected) not in (1, 2):
             return False
@@ -196,7 +199,11 @@ class TrickPage(Page):
         self.table.show_columns(np.arange(len(names)), columns)
 
     def _size_table(self) -> None:
-        """Its height is steady under the slider, and leaves the figure room in a presentation."""
+        """Sets the table's height.
+
+        The height stays the same as the slider moves, and leaves room for the chart in a
+        presentation.
+        """
         header = self.table.horizontalHeader()
         if not header.count():  # Qt crashes on a section that is not there yet
             return

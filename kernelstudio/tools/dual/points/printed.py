@@ -37,7 +37,7 @@ def case_columns(found: PointCases, rows: Indices) -> list[NumberColumn]:
     columns = point_columns(np.arange(len(rows)), rows, found.fit)
     columns += [NumberColumn(each.label, each.values, width=10) for each in found.columns]
     if found.cases is not None:
-        columns.append(NumberColumn(tr("Position"), found.cases, _case_name, 14, is_words=True))
+        columns.append(NumberColumn(tr("Position"), found.cases, _case_name, 15.5, is_words=True))
     return columns
 
 

@@ -68,11 +68,15 @@ def _cut(name: str, length: int = LONGEST_NAME) -> str:
 
 
 def _listed(names: Sequence[str], most: int = MOST_NAMES) -> str:
-    shown = [_cut(name, LONGEST_NAME + 12) for name in names]  # with room for a count
+    shown = [_cut(name, LONGEST_NAME + 18) for name in names]  # with room for a count
     words = ("; " if any(", " in name for name in shown) else tr(", ")).join(shown[:most])
     if len(names) <= most:
         return words
     return tr("{names} and {n:,} more").format(names=words, n=len(names) - most)
+
+
+def _with_rows(name: str, n: int) -> str:
+    return trn("{name} ({n:,} row)", "{name} ({n:,} rows)", n).format(name=_cut(name), n=n)
 
 
 def _data(contents: Contents) -> Iterator[str]:
@@ -115,9 +119,8 @@ def _preparation(contents: Contents) -> Iterator[str]:
     ):
         filled = [at for at in columns if gaps[at] and types[at].has_words == has_words]
         if filled:
-            yield words.format(
-                names=_listed([f"{_cut(names[at])} ({gaps[at]:,})" for at in filled], FEW_NAMES)
-            )
+            counted = [_with_rows(names[at], int(gaps[at])) for at in filled]
+            yield words.format(names=_listed(counted, FEW_NAMES))
     if dates := [names[at] for at in columns if types[at].kind is Kind.DATE]:
         yield tr("Dates in {names} were converted to numbers of days.").format(
             names=_listed(dates, FEW_NAMES)

@@ -32,8 +32,8 @@ def graph_of(solved: SolvedStudy, loss: str, selection: Indices) -> Sketch:
 def notes_on_totals(classifier: Classifier) -> list[str]:
     lines = [
         tr(
-            "All totals use the current model's f(x). Choosing a loss here does not train the"
-            " model again."
+            "All the totals use the current model's f(x), whichever loss the model was trained"
+            " with."
         )
     ]
     if classifier.dataset.weights is not None:
