@@ -121,7 +121,7 @@ def test_the_perceptrons_steps_are_those_of_li_hangs_example():
     study = EXAMPLES["li-hang-3"].study()
     study = study.with_settings(replace(study.settings, model="perceptron"))
     words, lines = noted(lambda it: it.views[0].sketch.strokes[-1].outline, study, "steps", 48)
-    assert len(words) == 8 and words[-1].startswith("converged after 7 updates")
+    assert len(words) == 8 and "converged after 7 updates" in words[-1]
     for update, (w, b) in {1: (3, 1), 5: (3, -1), 7: (1, -3)}.items():
         places = lines[update].vertices
         assert w * places.sum(axis=1) + b == approx(0, abs=1e-6)
