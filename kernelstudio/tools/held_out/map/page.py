@@ -181,7 +181,7 @@ class MapPage(Page):
     def receive(self, answer: tuple[str, AccuracyMap | str, Correction]) -> None:
         space, self.maps[space], self._correction = answer
         if self.compare.isChecked() and (winner := self._winner) and not self._unfinished:
-            self._shown = winner.grid.base.space  # so that "Use best" takes the best of all
+            self._shown = winner.grid.base.space  # so that its best cell is the best of all
             self.achieve("kernels-compared")
         self._show()
         self._carry_on()
