@@ -1,1 +1,1 @@
-"""Guided lessons: their steps, and how a step notices that its task is done. No Qt."""
+"""Guided lessons: their steps, questions and hints, and how a step notices that it is done."""

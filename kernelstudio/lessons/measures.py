@@ -1,4 +1,4 @@
-"""What a step can wait for, or quote: named facts about the learner's study and its solution."""
+"""Measures: the named facts about a study and its solution that a step can wait for or quote."""
 
 import math
 from collections import Counter
@@ -16,14 +16,16 @@ from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.settings import PARAMETERS, SPACES, Multiclass
 from kernelstudio.learning.solution import Solution
 from kernelstudio.learning.training import TrainedModel
+from kernelstudio.notation import margin_factor
+from kernelstudio.numerals import short
 from kernelstudio.study import LiftedAs, Study
 
-# A number of a lesson's that is this near 0 stands for 0, which the solver meets only to rounding.
+# A number this near 0 counts as 0, because the solver reaches 0 only up to rounding.
 ZERO = 1e-9
 
 
 class Situation(NamedTuple):
-    """Where the learner has got to from the step's `setup`."""
+    """The learner's study and its results, beside the `setup` that the step began with."""
 
     setup: Study
     study: Study
@@ -33,12 +35,12 @@ class Situation(NamedTuple):
 
     @property
     def solution(self) -> Solution | None:
-        """Of the machine in focus."""
+        """The solution of the binary classifier that the views show."""
         return self.trained.machine(self.study.view.pair).solution if self.trained else None
 
 
 def new_points(before: Dataset, after: Dataset) -> int:
-    """How many points were added, moved or flipped."""
+    """How many points were added, moved or given another class."""
     if before == after:
         return 0
     return (_rows(after) - _rows(before)).total()
@@ -67,7 +69,7 @@ def _fact(key: str) -> Callable[[Situation], float | None]:
 
 
 def _count(key: str, rows: Callable[[TrainedModel], Indices]) -> Callable[[Situation], int | None]:
-    """Over all the machines, if the model reports such a count."""
+    """A measure that counts points over all the binary classifiers, if the model reports it."""
     return lambda now: (
         len(rows(now.trained)) if now.trained and _fact(key)(now) is not None else None
     )
@@ -95,13 +97,15 @@ def _turn(now: Situation) -> float:
     return math.hypot(around, after.elevation - before.elevation)
 
 
-# Each is None where it does not exist, as the margin of points that cannot be separated.
+# A number is None where it does not exist, such as the margin of points that are not separable.
 NUMBERS: Mapping[str, Callable[[Situation], float | None]] = {
     "points": lambda now: len(now.study.dataset),
     "edited": _edited,
     "selected": lambda now: len(now.selection),
     "selected_point": lambda now: int(now.selection[0]) + 1 if len(now.selection) == 1 else None,
     "turned": _turn,
+    "azimuth": lambda now: now.study.view.camera.azimuth % 180,  # the same from the opposite side
+    "elevation": lambda now: now.study.view.camera.elevation,
     "margin": _fact("margin"),
     "updates": _fact("updates"),
     "mistakes": _count("mistakes", lambda trained: trained.mistakes),
@@ -123,7 +127,7 @@ FLAGS: Mapping[str, Callable[[Situation], bool | None]] = {
     "standardise": lambda now: now.study.settings.standardise,
     "pair_chosen": lambda now: now.study.view.pair not in (None, now.setup.view.pair),
 }
-# With the names that each can take.
+# Each of these measures comes with the list of names that it can have.
 NAMES: Mapping[str, tuple[Callable[[Situation], str | None], tuple[str, ...]]] = {
     "model": (lambda now: now.study.settings.model, tuple(MODELS)),
     "space": (lambda now: now.study.settings.space, tuple(SPACES)),
@@ -137,31 +141,49 @@ NAMES: Mapping[str, tuple[Callable[[Situation], str | None], tuple[str, ...]]] =
 
 
 def as_shown(value: float) -> float:
-    """To the three digits that the window shows, though never coarser than a whole number."""
+    """Rounds to the three digits that the window shows, or from 1,000 up to a whole number."""
     if abs(value) < ZERO:
         return 0.0
     return round(value, 0) if abs(value) >= 1000 else float(f"{value:.3g}")
 
 
+def in_notation(measure: str, value: float | None) -> float | None:
+    """The value as the reader's notation gives it. Lesson files always give a margin as 1/‖w‖."""
+    return margin_factor() * value if measure == "margin" and value is not None else value
+
+
+def written(value: float | None) -> str:
+    return "—" if value is None else short(as_shown(value))
+
+
 @dataclass(frozen=True)
 class Between:
+    """The condition that a number lies in a range, as the window shows the number."""
+
     measure: str
     low: float
     high: float
 
+    def read(self, now: Situation) -> float | None:
+        return NUMBERS[self.measure](now)
+
     def holds(self, now: Situation) -> bool:
-        value = NUMBERS[self.measure](now)
+        value = self.read(now)
         return value is not None and as_shown(self.low) <= as_shown(value) <= as_shown(self.high)
 
 
 @dataclass(frozen=True)
 class Among:
+    """The condition that a name or a flag is one of the `choices`."""
+
     measure: str
     choices: tuple[str | bool, ...]
 
+    def read(self, now: Situation) -> str | bool | None:
+        return (FLAGS[self.measure] if self.measure in FLAGS else NAMES[self.measure][0])(now)
+
     def holds(self, now: Situation) -> bool:
-        read = FLAGS[self.measure] if self.measure in FLAGS else NAMES[self.measure][0]
-        return read(now) in self.choices
+        return self.read(now) in self.choices
 
 
 Condition = Between | Among

@@ -1,9 +1,12 @@
-"""A lesson that uses every feature of release 1.0.0's format. Only the window opens lessons."""
+"""Lessons that use every feature of the formats of releases 1.0.0 and 2.0.0."""
 
 import math
 import tomllib
 
 from kernelstudio.formats.lessons.lesson_file import load_lesson
+from kernelstudio.lessons.lesson import Hint
+from kernelstudio.lessons.measures import Between
+from kernelstudio.lessons.question import Choice, NumberQuestion
 from tests.released.record import INPUTS
 
 PATH = INPUTS / "lesson.toml"
@@ -54,6 +57,23 @@ def test_a_lesson_keeps_its_studies():
         ("soft", "typed-kernel"),
     ]
     assert (listed.settings.formula, changed.settings.formula) == ("x1*x2", "x1*z1")
+
+
+def test_a_lesson_keeps_its_questions_hints_and_maths():
+    lesson = load_lesson(INPUTS / "lesson_with_questions.toml")
+    chosen, measured, given = lesson.steps
+    assert lesson.has_maths and not load_lesson(PATH).has_maths
+    assert chosen.question.correct == 1 and chosen.question.choices == (
+        Choice("It widens it", r"Then more points have $\xi > 0$."),
+        Choice("It narrows it"),
+        Choice("Nothing"),
+    )
+    assert chosen.hints == (Hint("C = {C} is lower than before.", (Between("C", -math.inf, 0.9),)),)
+    assert (measured.question.answer, measured.question.tolerance) == ("support_vectors", 1)
+    assert measured.hints == (Hint("Go on.", (), {"smo-stepped"}), Hint("Use the slider."))
+    assert given.question == NumberQuestion("What is a quarter of 1?", 0.25, 0)
+    assert given.conditions == (Between("elevation", 60, math.inf), Between("azimuth", 0, 180))
+    assert [step.hides_tool for step in lesson.steps] == [False, True, False]
 
 
 def each(value):

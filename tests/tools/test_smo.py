@@ -40,7 +40,9 @@ def check_steps(run):
             if np.isfinite(end):
                 assert is_feasible(moved_to(end)) and not is_feasible(moved_to(end + outwards))
         along = np.linspace(step.low, min(step.high, 2 * step.after[1] + 100), 21)
-        best = max(dual_of(solution, moved_to(second)) for second in along)
+        parabola = [dual_of(solution, moved_to(second)) for second in along]
+        assert run.dual_along(position, along) == approx(parabola, abs=1e-7)
+        best = max(parabola)
         now = now.copy()
         now[[i, j]] = step.after
         assert (now >= 0).all() and (now <= bounds).all() and now @ y == approx(0, abs=1e-10)

@@ -30,7 +30,7 @@ def lines_of(
     is_set = has_maths and not maths_fault(text)
     lines: list[tuple[TextPiece, ...]] = []
     for line in text.split("\n"):
-        pieces = _pieces(line) if is_set else (TextPiece(line),)
+        pieces = pieces_of(line) if is_set else (TextPiece(line),)
         if len(pieces) == 1 and not pieces[0].is_maths and text_width(line, size) > room:
             lines += [(TextPiece(part),) for part in wrapped(pieces[0].text, room, size)] or [()]
         else:
@@ -53,7 +53,7 @@ def maths_fault(text: str) -> str:
             return tr(
                 "A line has a dollar sign that is not closed. To show a dollar sign, type \\$."
             )
-        for piece in _pieces(line):
+        for piece in pieces_of(line):
             if piece.is_maths and (fault := _formula_fault(piece.text)):
                 return fault
     return ""
@@ -77,7 +77,7 @@ def _formula_fault(formula: str) -> str:
     return tr("{formula} is too large or too complex to show as maths.").format(formula=formula)
 
 
-def _pieces(line: str) -> tuple[TextPiece, ...]:
+def pieces_of(line: str) -> tuple[TextPiece, ...]:
     return tuple(
         TextPiece(f"${part}$", True) if place % 2 else TextPiece(part.replace("\\$", "$"))
         for place, part in enumerate(_DOLLAR.split(line))

@@ -1,1 +1,1 @@
-"""Lesson files."""
+"""Reads lesson files."""

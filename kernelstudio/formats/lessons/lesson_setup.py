@@ -1,4 +1,4 @@
-"""The study that a lesson's step sets up. What it leaves out stays as the step before set it."""
+"""Reads a step's `setup` into a study. What it leaves out stays as the step before set it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -36,12 +36,12 @@ def set_up(entry: Entry, before: Study, folder: Path) -> Study:
     settings = replace(settings, **given(SETTINGS))
     settings = settings.with_values(**given(dict.fromkeys(PARAMETERS, Entry.number)))
     if "formula" in entries and not settings.kernel_kind.is_typed:
-        entries["formula"].refuse(tr("{name} needs the space typed-lift or typed-kernel."))
+        entries["formula"].refuse(tr("{name} is only for the spaces typed-lift and typed-kernel."))
     settings.kernel(study.dataset.points)  # refuses a formula that cannot be parsed
     dataset = _with_roles(study.dataset, entries)
     if share := entries.get("hold_out"):
         if not 0 <= share.number() < 1:
-            share.refuse(tr("{name} must be a share, from 0 to below 1."))
+            share.refuse(tr("{name} must be a share from 0 to less than 1, such as 0.3."))
         dataset = held_out(dataset, settings.task, share.number())
     view = replace(view, **given({**VIEW, "limits": _limits}))
     return replace(study.with_suited(settings), dataset=dataset, view=view)
@@ -50,7 +50,7 @@ def set_up(entry: Entry, before: Study, folder: Path) -> Study:
 def _with_roles(dataset: Dataset, entries: Mapping[str, Entry]) -> Dataset:
     def column(entry: Entry) -> int:
         if entry.index() >= dataset.dimension:
-            entry.refuse(tr("{name} must be one of the columns."))
+            entry.refuse(tr("{name} must be the number of one of the columns, counted from 0."))
         return entry.index()
 
     roles = dataset.roles
@@ -67,7 +67,7 @@ def _with_points(entry: Entry, entries: Mapping[str, Entry], before: Study, fold
     has_preset = bool(values) or "preset" in entries
     has_lists = "positive" in entries or "negative" in entries
     if has_preset + has_lists + ("file" in entries) > 1:
-        entry.refuse(tr("{name} must give only one of a preset, lists of points and a file."))
+        entry.refuse(tr("{name} may have only one of these: a preset, lists of points, a file."))
     if "file" in entries:
         return _saved(entries["file"], folder)
     preset = None
@@ -82,7 +82,7 @@ def _with_points(entry: Entry, entries: Mapping[str, Entry], before: Study, fold
         dataset = preset.dataset()
     else:
         return before
-    # What names the old points' columns, classes or places does not carry over.
+    # View options that refer to the old points' columns, classes or positions are reset.
     view = replace(
         before.view, limits=None, slice=ViewOptions().slice, fitted_plane=None, pair=None
     )
@@ -94,10 +94,10 @@ def _points(entry: Entry | None) -> list[list[float]]:
 
 
 def _saved(entry: Entry, folder: Path) -> Study:
-    """Only from the lesson's own folder, so that the two can be handed round together."""
+    """Reads a study file. It must be in the lesson's folder, so that the two stay together."""
     name = entry.text()
     if not name.endswith(SUFFIX) or set(name) & set("/\\:\0"):
-        entry.refuse(tr("{name} must name a {suffix} file beside the lesson."), suffix=SUFFIX)
+        entry.refuse(tr("{name} must name a {suffix} file in the lesson's folder."), suffix=SUFFIX)
     return loads(contents(folder / name))
 
 
@@ -105,5 +105,7 @@ def _limits(entry: Entry) -> Limits:
     limits = Limits(*entry.numbers(4))
     is_ordered = limits.left < limits.right and limits.bottom < limits.top
     if not is_ordered or max(map(abs, limits)) > COORDINATE_LIMIT:
-        entry.refuse(tr("{name} must be [left, right, bottom, top], each pair in rising order."))
+        entry.refuse(
+            tr("{name} must be [left, right, bottom, top], with left < right and bottom < top.")
+        )
     return limits

@@ -1,1 +1,1 @@
-"""Taking a lesson."""
+"""The parts of the window that list the lessons and play them."""

@@ -1,10 +1,10 @@
-"""The keys that a presenter's clicker sends. While they turn pages, no view hears them."""
+"""Handles the keys that a presenter's clicker sends, and keeps those keys from the views."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPalette
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QRadioButton, QWidget
 
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.lessons.attempt import Attempt
@@ -20,10 +20,11 @@ _NOT_FOR_TYPING = (_Key.Key_PageDown, _Key.Key_PageUp, _Key.Key_Down, _Key.Key_U
 
 
 class Clicker(QObject):
-    """It works in a slide show, and in a lesson that fills the screen."""
+    """Turns the steps of a slide show, or of a lesson that fills the screen."""
 
     stopped = Signal()
-    turned = Signal(object, int)  # the lesson, and the step to go to
+    turned = Signal(int)  # the index of the step to go to
+    question_skipped = Signal()
 
     def __init__(
         self, pane: QWidget, bench: Workbench, attempt: Callable[[], Attempt | None]
@@ -35,7 +36,7 @@ class Clicker(QObject):
         self.blank.setCursor(Qt.CursorShape.BlankCursor)
 
     def listen(self) -> None:
-        """At the native window, which has every key before any shortcut or widget does."""
+        """Starts to filter keys at the native window, which gets them before any widget does."""
         window = self._pane.window()
         self.blank.setParent(window)
         window.winId()  # makes the native window, if it has not been shown yet
@@ -58,7 +59,9 @@ class Clicker(QObject):
             return False
         if key == _Key.Key_Escape:  # otherwise it cancels a drag, or leaves the presentation
             return attempt.lesson.is_lecture and not self._bench.in_gesture
-        is_typing = isinstance(window.focusWidget(), QLineEdit | QAbstractSpinBox)
+        focus = window.focusWidget()
+        is_choosing = isinstance(focus, QRadioButton) and self._pane.isAncestorOf(focus)
+        is_typing = is_choosing or isinstance(focus, QLineEdit | QAbstractSpinBox)
         is_playing = attempt.lesson.is_lecture or window.isFullScreen()
         return is_playing and (key in _NOT_FOR_TYPING or not is_typing)
 
@@ -73,10 +76,13 @@ class Clicker(QObject):
             self.blank.setGeometry(pane.window().rect())
             self.blank.raise_()
             self.blank.show()
+        elif _STEPS.get(key) == 1 and attempt.awaits_prediction:
+            pane.setFocus()
+            self.question_skipped.emit()  # the class has answered aloud
         else:
             last = len(attempt.lesson.steps) - 1
             index = {_Key.Key_Home: 0, _Key.Key_End: last}.get(_Key(key), attempt.index)
             index += _STEPS.get(key, 0)
             if 0 <= index <= last:
                 pane.setFocus()  # out of any text box, which would keep the next keys
-                self.turned.emit(attempt.lesson, index)
+                self.turned.emit(index)

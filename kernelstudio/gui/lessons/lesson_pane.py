@@ -4,27 +4,26 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QRect, Qt, Signal
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPalette, QResizeEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QFont, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
     QHBoxLayout,
-    QLabel,
     QPushButton,
     QScrollArea,
     QSizePolicy,
     QToolButton,
-    QVBoxLayout,
-    QWidget,
 )
 
 from kernelstudio.gui.lessons.clicker import Clicker
+from kernelstudio.gui.lessons.lesson_menu import remember_finished
+from kernelstudio.gui.lessons.step_page import StepPage
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import heading, plain_label
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import sentences, tr
 from kernelstudio.lessons.attempt import Attempt
 from kernelstudio.lessons.lesson import Lesson
 from kernelstudio.lessons.measures import Situation
@@ -32,7 +31,7 @@ from kernelstudio.lessons.measures import Situation
 # Text that needs more than this share of the window's height scrolls, so the views keep the rest.
 TALLEST = 0.25
 _SLIDE_TYPE = 1.15  # a scene's line of text is its headline
-_GAP = 5  # in pixels, between paragraphs and beside the tick
+_PRESENTED_TYPE = 0.68  # a lesson has far more text than a scene, so it is presented smaller
 
 
 class LessonPane(QFrame):
@@ -40,15 +39,16 @@ class LessonPane(QFrame):
     closed = Signal()
 
     def __init__(self, document: Document, course: Sequence[Lesson]) -> None:
-        """Each lesson of `course` leads on to the next."""
+        """At the end of each lesson of `course`, the pane offers the next lesson."""
         super().__init__()
         self._sequels = {lesson.name: sequel for lesson, sequel in pairwise(course)}
         self._document, self._bench = document, document.bench
         self.attempt: Attempt | None = None
+        self._attempts: dict[int, Attempt] = {}  # at the steps of this lesson, by their index
         self._began_clean = self._awaits_tool = False
+        self._fitted: object = None  # everything that the height of the text depends on
         self.title, self.place = heading(""), plain_label(muted=True, wraps=False)
-        self.text, self.task, self.remark = plain_label(), heading(""), plain_label()
-        self._tick = QLabel()
+        self.page = StepPage()
         self.back, self.next = QPushButton(tr("Back")), QPushButton()
         self.reset, self.dismiss = QToolButton(autoRaise=True), QToolButton(autoRaise=True)
         self.reset.setIcon(icon("rotate-ccw"))
@@ -57,13 +57,15 @@ class LessonPane(QFrame):
         self._lay_out()
         self.clicker = Clicker(self, self._bench, lambda: self.attempt)
         self.clicker.stopped.connect(self.stop)
-        self.clicker.turned.connect(self.start)
+        self.clicker.turned.connect(self._go_to)
+        self.clicker.question_skipped.connect(self._skip_question)
         self.hide()
 
         self.back.clicked.connect(self._go_back)
         self.next.clicked.connect(self._go_on)
         self.reset.clicked.connect(self._go_again)
         self.dismiss.clicked.connect(self.stop)
+        self.page.prediction.predicted.connect(self._predict)
         self._bench.achieved.connect(self._note)
         self._bench.live.solved_changed.connect(self._observe)
         self._bench.study_changed.connect(self._observe)
@@ -89,13 +91,16 @@ class LessonPane(QFrame):
         )
 
     def start(self, lesson: Lesson, index: int = 0) -> None:
+        self._attempts, self._fitted = {}, None
         self._enter(Attempt(lesson, index))
 
     def take_over(self, other: "LessonPane") -> None:
-        """Carries on where the pane of a window that is being rebuilt left off."""
+        """Continues the lesson of a window that is being rebuilt, as after a change of language."""
         self.attempt, self._began_clean, other.attempt = other.attempt, other._began_clean, None
+        self._attempts = other._attempts
         self.setVisible(self.is_running)
         self._show()
+        self._fit_size()
 
     def stop(self) -> None:
         if self.attempt and self.attempt.lesson.is_lecture:
@@ -107,7 +112,7 @@ class LessonPane(QFrame):
             self.closed.emit()
 
     def forget_exercise(self) -> None:
-        """Doing as a step asks leaves nothing to save. Any other unsaved work stays marked."""
+        """Marks the document as saved, if its only changes are those that the step asked for."""
         if self._document.is_modified and not self.holds_work:
             self._document.mark_clean()
 
@@ -132,30 +137,16 @@ class LessonPane(QFrame):
         for control in (self.place, self.reset, self.back, self.next, self.dismiss):
             head.addWidget(control)
 
-        self.task.setWordWrap(True)
-        self.task.setAlignment(Qt.AlignmentFlag.AlignTop)
-        asking = QHBoxLayout()
-        asking.setSpacing(_GAP)
-        asking.addWidget(self._tick, 0, Qt.AlignmentFlag.AlignTop)
-        asking.addWidget(self.task, 1)
-        page = QWidget()
-        lines = QVBoxLayout(page)
-        lines.setContentsMargins(0, 0, 0, 0)
-        lines.setSpacing(_GAP)
-        lines.addWidget(self.text)
-        lines.addLayout(asking)
-        lines.addWidget(self.remark)
-        lines.addStretch()
-        self.body.setWidget(page)
+        self.body.setWidget(self.page)
         self.body.setFrameShape(QFrame.Shape.NoFrame)
         self.body.setAccessibleName(tr("Text of the lesson"))
         self.body.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.body.viewport().setBackgroundRole(QPalette.ColorRole.Base)
 
         self._grid = grid = QGridLayout(self)
-        grid.setContentsMargins(10, 4, 4, 4)
+        grid.setContentsMargins(10, 2, 6, 4)
         grid.setHorizontalSpacing(16)
-        grid.setVerticalSpacing(2)
+        grid.setVerticalSpacing(0)
         grid.setColumnStretch(0, 1)
         grid.addWidget(self.title, 0, 0)
         self._head = head
@@ -165,43 +156,48 @@ class LessonPane(QFrame):
         self._is_under_buttons = under_buttons
         self._grid.removeWidget(self.body)
         self._grid.removeItem(self._head)
-        self._grid.addWidget(self.body, 1, 0, 1, 1 + under_buttons)
         self._grid.addLayout(self._head, 0, 1, 2 - under_buttons, 1, Qt.AlignmentFlag.AlignTop)
+        self._grid.addWidget(self.body, 1, 0, 1, 1 + under_buttons)  # last in the tab order
 
     def _fit_size(self) -> None:
-        """Room for the longest step and the longest words, so nothing moves from step to step."""
+        """Makes room for the longest step, so that nothing moves from step to step."""
         if self.attempt is None:
             return
-        lesson, font = self.attempt.lesson, self.font()
-        font.setPointSizeF(font.pointSizeF() * (_SLIDE_TYPE if lesson.is_lecture else 1))
-        self.text.setFont(font)
-        across = self.fontMetrics().horizontalAdvance
-        sequel = tr("Next lesson") if lesson.is_bundled else ""
+        lesson = self.attempt.lesson
+        is_presented = appearance.is_large and not lesson.is_lecture
+        controls = self._scaled_font(_PRESENTED_TYPE if is_presented else 1)
+        for control in (self.place, self.back, self.next):
+            control.setFont(controls)
+        self.page.setFont(self._scaled_font(_SLIDE_TYPE) if lesson.is_lecture else controls)
+        controls.setBold(True)
+        self.title.setFont(controls)
+        across = self.next.fontMetrics().horizontalAdvance
+        sequel = tr("Next lesson") if lesson.bundled_as else ""
         longest = max(map(across, (tr("Next"), sequel, tr("Finish"))))
         self.next.setFixedWidth(max(self.back.sizeHint().width(), longest + across("MM")))
         self.place.setFixedWidth(across(_place(lesson, len(lesson.steps) - 1) + "0"))
-        # In a presentation's type the buttons take a third of the width, which the text needs.
-        is_under = appearance.is_large and not lesson.is_lecture
-        if is_under != self._is_under_buttons:
-            self._place_text(is_under)
+        # A scene has no title, so its text stands beside the buttons.
+        if lesson.is_lecture == self._is_under_buttons:
+            self._place_text(not lesson.is_lecture)
         self._grid.activate()
-        width = self.body.width() - _GAP
+        self._show()
+        width, most = self.body.width(), round(TALLEST * self.window().height())
+        if (fitted := (width, most, self.page.font().key())) != self._fitted:
+            self._fitted = fitted
+            needed = self.page.fit(lesson, width)
+            if needed > most:  # leave room for the scroll bar
+                self.page.fit(lesson, width - self.body.verticalScrollBar().sizeHint().width())
+            self.body.setFixedHeight(min(needed, most))
 
-        def height(label: QLabel, text: str, indent: int = 0) -> int:
-            room = QRect(0, 0, max(1, width - indent), 0)
-            box = label.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text)
-            return box.height() + _GAP if text else 0
-
-        needed = max(
-            height(self.task, lesson.worded(step.task), self.fontMetrics().height() + _GAP)
-            + max(height(self.text, lesson.worded(text)) for text in (step.text, step.then))
-            for step in lesson.steps
-        )
-        self.body.setFixedHeight(min(needed, round(TALLEST * self.window().height())))
+    def _scaled_font(self, factor: float) -> QFont:
+        font = QFont()
+        font.setPointSizeF(factor * self.font().pointSizeF())
+        return font
 
     def _enter(self, attempt: Attempt) -> None:
         self.forget_exercise()
-        self.attempt = None  # so that nothing on the way in counts as the learner's doing
+        self.attempt = None  # so that setting the step up does not count as the learner's try
+        self._attempts[attempt.index] = attempt
         study, figure = attempt.step.study, self._bench.study.view.figure
         study = replace(study, view=replace(study.view, figure=figure))
         self._document.load(tr("Set up a lesson's step"), study, attempt.lesson.title)
@@ -213,32 +209,60 @@ class LessonPane(QFrame):
         self._awaits_tool = not attempt.lesson.is_lecture
         if not self._awaits_tool:
             self.entered.emit(attempt.step)
-        self._show()
         self.show()
         self._fit_size()
         self.body.verticalScrollBar().setValue(0)
         self._observe()
 
-    def _move(self, steps: int) -> None:
+    def _go_to(self, index: int) -> None:
         if self.attempt:
-            self._enter(Attempt(self.attempt.lesson, self.attempt.index + steps))
+            earlier = self._attempts.get(index)
+            self._enter(earlier.resumed() if earlier else Attempt(self.attempt.lesson, index))
 
     def _go_back(self) -> None:
-        self._move(-1)
+        if self.attempt:
+            self._go_to(self.attempt.index - 1)
 
     def _go_again(self) -> None:
-        self._move(0)
+        if self.attempt:
+            self._enter(Attempt(self.attempt.lesson, self.attempt.index))
 
     def _go_on(self) -> None:
-        if not (self.attempt and self.attempt.is_last):
-            self._move(1)
+        if self.attempt is None:
+            return
+        if not self.attempt.is_last:
+            self._go_to(self.attempt.index + 1)
         elif sequel := self._sequel(self.attempt.lesson):
             self.start(sequel)
         else:
             self.stop()
 
     def _sequel(self, lesson: Lesson) -> Lesson | None:
-        return self._sequels.get(lesson.name) if lesson.is_bundled else None
+        return self._sequels.get(lesson.name) if lesson.bundled_as else None
+
+    def _predict(self, prediction: float) -> None:
+        if self.attempt:
+            was_waiting, self.attempt.prediction = self.attempt.awaits_prediction, prediction
+            if self.page.prediction.number.hasFocus():
+                self.setFocus()  # or the box would keep a clicker's keys
+            self._show_task(was_waiting)
+
+    def _skip_question(self) -> None:
+        if self.attempt:
+            self.attempt.skips_question = True
+            self._show_task(was_waiting=True)
+
+    def _show_task(self, was_waiting: bool) -> None:
+        assert self.attempt
+        self._show()
+        if was_waiting:
+            self._announce(self.page.task.text())
+            if self.attempt.step.hides_tool and not self._awaits_tool:
+                self.entered.emit(self.attempt.step)
+
+    def _announce(self, words: str) -> None:
+        """Tells a screen reader."""
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
 
     def _note(self, achievement: str) -> None:
         if self.attempt and not self._awaits_tool:
@@ -249,20 +273,45 @@ class LessonPane(QFrame):
         attempt, bench, solved = self.attempt, self._bench, self._bench.live.solved
         if attempt is None or solved is None or solved.is_draft or not bench.live.is_current:
             return
+        if len(solved.study.dataset) != len(bench.study.dataset):
+            return  # deleting points clears the selection before it asks for a new solution
         if self._awaits_tool:
-            # Only now, or the tool would report on the scene of the step before.
+            # The tool opens only now, or it would report on the study of the step before.
             self._awaits_tool = False
-            self.entered.emit(attempt.step)
-        was_done = attempt.is_done
-        setup = attempt.step.study
+            is_hidden = attempt.step.hides_tool and attempt.awaits_prediction
+            self.entered.emit(replace(attempt.step, tool="", tab="") if is_hidden else attempt.step)
+            if attempt.success:
+                self._restore(attempt, attempt.success)
+                return
+        was_done, setup, hint = attempt.is_done, attempt.step.study, attempt.hint()
         attempt.observe(
             Situation(setup, bench.study, solved.trained, solved.separability, bench.selection)
         )
         self._show()
         if attempt.is_done and not was_done:
-            bench.set_view(replace(bench.study.view, hides_answer=False))
-            self.body.verticalScrollBar().setValue(0)
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.remark.text()))
+            self._finish(attempt)
+        elif attempt.hint() != hint:
+            self._announce(self.page.remark.text())
+
+    def _restore(self, attempt: Attempt, success: Situation) -> None:
+        """Brings back the study that completed a step, because the conclusion describes it."""
+        bench, self.attempt = self._bench, None
+        bench.edit(tr("Restore your result of this step"), success.study)
+        bench.set_view(
+            replace(success.study.view, figure=bench.study.view.figure, hides_answer=False)
+        )
+        bench.select(success.selection)
+        self.attempt = attempt
+
+    def _finish(self, attempt: Attempt) -> None:
+        lesson = attempt.lesson
+        self._bench.set_view(replace(self._bench.study.view, hides_answer=False))
+        self.body.verticalScrollBar().setValue(0)
+        self._announce(sentences(attempt.verdict().words, attempt.conclusion()))
+        done = {index for index, each in self._attempts.items() if each.is_done}
+        tasks = {index for index, step in enumerate(lesson.steps) if step.task}
+        if lesson.bundled_as and done == tasks:
+            remember_finished(lesson)
 
     def _show(self) -> None:
         attempt = self.attempt
@@ -282,29 +331,7 @@ class LessonPane(QFrame):
         ending = tr("Next lesson") if self._sequel(lesson) else tr("Finish")
         self.next.setText(ending if attempt.is_last else tr("Next"))
         self.next.setDefault(is_done or not step.task)
-
-        remark = attempt.conclusion() if is_done else ""
-        strays = [] if is_done else attempt.strays(self._bench.study)
-        if strays:
-            remark = tr(
-                "This step does not allow for a change to {name}. Undo it, or reset the step."
-            )
-            remark = remark.format(name=strays[0])
-        role = QPalette.ColorRole
-        self.remark.setForegroundRole(role.Link if strays else role.Text)
-        self.remark.setText(remark)
-        self.remark.setVisible(bool(remark))
-        # A remark takes the introduction's place, which keeps the strip low.
-        self.text.setText(lesson.worded(step.text))
-        self.text.setVisible(not remark)
-
-        self.task.setText(lesson.worded(step.task))
-        self.task.setForegroundRole(role.PlaceholderText if is_done else role.Text)
-        mark = icon("circle-check", "good") if is_done else icon("circle", "accent")
-        self._tick.setPixmap(mark.pixmap(self.fontMetrics().height()))
-        self._tick.setAccessibleName(tr("Done") if is_done else tr("To do"))
-        for widget in (self.task, self._tick):
-            widget.setVisible(bool(step.task))
+        self.page.show_attempt(attempt)
 
 
 def _place(lesson: Lesson, index: int) -> str:

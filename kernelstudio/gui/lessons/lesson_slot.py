@@ -1,4 +1,4 @@
-"""The place of the lesson pane above the views. Lessons load only when they are asked for."""
+"""Holds the lesson pane above the views, and imports the lessons only when they are needed."""
 
 from typing import TYPE_CHECKING
 
@@ -72,11 +72,14 @@ class LessonSlot(QWidget):
 
     def choose_file(self) -> None:
         from kernelstudio.formats.lessons.lesson_file import load_lesson
+        from kernelstudio.gui.lessons.maths_check import check_maths
 
         path = file_to_open(self.window(), tr("Open a lesson"), [tr("Lessons") + " (*.toml)"])
         if path is None:
             return
         try:
-            self.chosen.emit(load_lesson(path))
+            lesson = load_lesson(path)
+            check_maths(lesson)
+            self.chosen.emit(lesson)
         except InputError as cause:
             tell(self.window(), tr("“{name}” cannot be opened.").format(name=path.name), str(cause))

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
-from matplotlib.textpath import TextPath
+from matplotlib.textpath import text_to_path
 from PySide6.QtCore import QElapsedTimer, QSize, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -21,9 +22,12 @@ _PAUSE_MS, _MOST_TRIES = 15, 8
 
 
 @lru_cache(maxsize=64)
-def _outline(tex: str) -> QPainterPath:
+def formula_outline(tex: str) -> QPainterPath:
     """Returns the formula's outline at a font size of 1, with y pointing down."""
-    glyphs = TextPath((0, 0), f"${tex}$", size=1, prop=FontProperties(math_fontfamily="stix"))
+    font = FontProperties(math_fontfamily="stix")
+    places, codes = text_to_path.get_text_path(font, f"${tex}$", ismath=True)
+    # `TextPath` would do the same, but it fails on a formula that is only a space.
+    glyphs = Path(np.reshape(places, (-1, 2)) / text_to_path.FONT_SCALE, codes)
     outline = QPainterPath()
     outline.setFillRule(Qt.FillRule.WindingFill)
     steps: dict[object, Callable[..., None]] = {
@@ -91,7 +95,7 @@ class FormulaLabel(QWidget):
             self._wait()
             return
         tex = self.tex  # the first formula takes a tenth of a second, as it loads the parser
-        self._background.submit(lambda progress: _outline(tex) if tex else QPainterPath())
+        self._background.submit(lambda progress: formula_outline(tex) if tex else QPainterPath())
 
     def _show(self, outline: QPainterPath) -> None:
         self._outline, self._is_stale = outline, False

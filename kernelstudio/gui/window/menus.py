@@ -12,28 +12,20 @@ from PySide6.QtWidgets import QApplication, QMenu
 from kernelstudio.commands.examples import EXAMPLES
 from kernelstudio.gui.editing.label_actions import labels_menu
 from kernelstudio.gui.editing.layer_menu import LayerMenu
+from kernelstudio.gui.lessons.lesson_menu import LessonMenu
 from kernelstudio.gui.widgets.actions import action, add_choices, fill, list_entries, submenu
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
-from kernelstudio.gui.widgets.labels import literal
 from kernelstudio.gui.window.help import HelpMenu
 from kernelstudio.gui.window.language import SYSTEM, choose_language, chosen_language
 from kernelstudio.gui.window.notation_menu import notation_menu
 from kernelstudio.gui.window.toolbar import Toolbar
 from kernelstudio.gui.window.workspace import Workspace
-from kernelstudio.i18n import LANGUAGES, tr, tr_noop
+from kernelstudio.i18n import LANGUAGES, tr
 from kernelstudio.study import VIEW_NAMES
 from kernelstudio.tools.catalogue import TOOL_GROUPS, TOOLS
 
 Key = QKeySequence.StandardKey
-# The number of the lesson that begins each group.
-_LESSON_GROUPS = {
-    1: tr_noop("Lines and margins"),
-    6: tr_noop("Lifts and kernels"),
-    12: tr_noop("Losses and solvers"),
-    15: tr_noop("Beyond classification"),
-    19: tr_noop("Real data"),
-}
 
 
 class Menus(QObject):
@@ -46,10 +38,8 @@ class Menus(QObject):
         self._add_view(bar.addMenu(tr("&View")))
         self._add_examples(bar.addMenu(tr("E&xamples")))
         self._add_tools(bar.addMenu(tr("&Tools")))
-        self.lessons = bar.addMenu(tr("&Lessons"))
-        self.lessons.aboutToShow.connect(self._list_lessons)
-        self._open_lesson = action(self, tr("Open a lesson file…"), window.lessons.choose_file)
-        self.lessons.addAction(self._open_lesson)
+        self.lessons = LessonMenu(bar, window.lessons, window.start_lesson)
+        bar.addMenu(self.lessons)
         self.help = HelpMenu(window)
         bar.addMenu(self.help)
         self.toolbar = Toolbar(
@@ -188,18 +178,6 @@ class Menus(QObject):
         classes = self._window.classes
         choices = [choice for choice in classes.choices if choice.isVisible()]
         list_entries(self.classes, choices, [classes.add, classes.rename, classes.remove])
-
-    def _list_lessons(self) -> None:
-        """On first use, as reading the lessons would slow the launch."""
-        if len(self.lessons.actions()) > 1:
-            return
-        for number, lesson in enumerate(self._window.lessons.bundled(), 1):
-            if number in _LESSON_GROUPS:
-                group = QMenu(tr(_LESSON_GROUPS[number]), self.lessons)
-                self.lessons.insertMenu(self._open_lesson, group)
-            title = literal(f"{number}. {lesson.title}")
-            group.addAction(action(self, title, partial(self._window.start_lesson, lesson)))
-        self.lessons.insertSeparator(self._open_lesson)
 
     def _choose_language(self, choice: str) -> None:
         choose_language(choice)

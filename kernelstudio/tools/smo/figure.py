@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, NullLocator
 from matplotlib.transforms import Bbox
+from numpy.typing import ArrayLike
 
 from kernelstudio.explain.notation import subscript
 from kernelstudio.figures.drawing.axes_style import key_of, stacked_axes
@@ -72,7 +73,10 @@ def moment(
 
 
 def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None = None) -> None:
-    """Draws the next step in the plane of its two multipliers, or the last step after it."""
+    """Draws the next step in the plane of its two multipliers, or the last step after it.
+
+    A second chart shows the parabola that the dual objective follows along the pair's line.
+    """
     run, cell = shown.run, cell or Bbox.unit()
     is_made = shown.position == len(run.steps)
     if not run.steps or shown.position > len(run.steps):
@@ -92,10 +96,10 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
         return before[0] + slope * (second - before[1]), second
 
     side = max(*before, *after)
-    side = bounds.max() if bounds.max() <= WHOLE_BOX_UP_TO * side else 1.4 * side
+    side = bounds.max() if bounds.max() <= WHOLE_BOX_UP_TO * side else 1.8 * side
     aim = on_line(step.unclipped) if step.is_clipped and step.unclipped is not None else after
     low = max(min(0.0, *aim), (1 - FURTHEST) * side)
-    top = min(max(side, *aim), low + FURTHEST * side)
+    top = min(max(side, 1.4 * max(aim)), low + FURTHEST * side)
     room, far = 0.12 * (top - low), 3 * FURTHEST * side
     axes.set(xlim=(low - room, top + room), ylim=(low - room, top + room))
     width, dot = style.line_width, style.marker_size
@@ -137,24 +141,65 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
         handles += axes.plot(
             *aim, marker=">" if is_beyond else "x", label=tr("before clipping"), **look
         )
-    for axis in (axes.xaxis, axes.yaxis):
+    parabola = _paint_parabola(axes, style, run, shown.position - is_made)
+    for axis in (axes.xaxis, axes.yaxis, parabola.xaxis):
         axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(lambda value, _: short(value))
-    _place_box(figure, axes, style, [key_of(handle, style) for handle in handles], cell)
+    _place_box(figure, axes, parabola, style, [key_of(handle, style) for handle in handles], cell)
 
 
-def _place_box(figure: Figure, axes: Axes, style: Style, keys: list[Key], cell: Bbox) -> None:
-    """Places the axes as a square under their legend, which wraps to the width of the cell."""
+def _paint_parabola(box: Axes, style: Style, run: SmoRun, position: int) -> Axes:
+    """Draws the dual objective along the pair's line, over the same x axis as the box."""
+    step, (left, right) = run.steps[position], box.get_xlim()
+    slope = -run.solution.dataset.labels[list(step.pair)].prod()
+    axes = box.figure.add_axes((0, 0, 1, 1), xlim=(left, right), yticks=[])
+    style_axes(axes, style, box.get_xlabel())
+    axes.set_title(tr("objective along the line"), loc="left", pad=2, **style.text(0.9))
+    axes.spines[["top", "right"]].set_visible(False)
+
+    def draw(seconds: ArrayLike, **look: Any) -> None:
+        seconds = np.atleast_1d(seconds)
+        firsts = step.before[0] + slope * (seconds - step.before[1])
+        axes.plot(firsts, run.dual_along(position, seconds), **look)
+
+    low, high = sorted(step.before[1] + slope * (end - step.before[0]) for end in (left, right))
+    width, dot = style.line_width, style.marker_size
+    draw(np.linspace(low, high), color=style.muted, linewidth=0.8 * width, linestyle=":")
+    draw(np.linspace(max(low, step.low), min(high, step.high)), color=style.ink, linewidth=width)
+    draw(np.linspace(step.before[1], step.after[1]), color=style.accent, linewidth=2 * width)
+    draw(step.before[1], marker="o", ms=dot, mfc=style.paper, mec=style.accent)
+    draw(step.after[1], marker="o", ms=0.8 * dot, color=style.accent)
+    if step.is_clipped and step.unclipped is not None and low <= step.unclipped <= high:
+        draw(step.unclipped, marker="x", ms=dot, color=style.alert)
+    axes.margins(y=0.15)
+    return axes
+
+
+def _place_box(
+    figure: Figure, box: Axes, parabola: Axes, style: Style, keys: list[Key], cell: Bbox
+) -> None:
+    """Places the square box under its legend. The parabola goes above it, or beside it if that
+    leaves the box larger."""
     em = style.font_size / 72 / figure.get_size_inches()
     wide, high = cell.size / em
     # There is room for the third key, so that the box stays put from step to step.
     fullest = [*keys[:2], keys[0]._replace(text=tr("before clipping"))]
     size, width = 0.9 * style.font_size, (wide - 0.5) * style.font_size
     head = 0.3 + 0.9 * ROW_HEIGHT * len(in_rows(fullest, size, width))
-    side = max(1, min(wide - 4.6, high - 3 - head))
-    corner = np.array([wide - side + 3.4, high - side + 3 - head]) / 2
-    axes.set_position(Bbox(cell.p0 + em * [corner, corner + side]))
-    anchor = cell.x0 + cell.width / 2, axes.get_position().y1
+    # These sizes are in type sizes. They leave room for the labels, and for the parabola's title.
+    free = high - 3 - head - 1.4
+    stacked, beside = min(wide - 4.6, (free - 0.6) / 1.6), min((wide - 6.2) / 2, free)
+    side = max(1, stacked, beside)
+    if stacked >= beside:
+        offset, extent = np.array([0, side + 0.6]), np.array([side, 0.6 * side])
+        parabola.set_xlabel("")
+        parabola.tick_params(labelbottom=False)
+    else:
+        offset, extent = np.array([side + 1.6, 0]), np.array([side, side])
+    corner = (np.array([wide + 3.4, free + 6]) - offset - extent) / 2
+    box.set_position(Bbox(cell.p0 + em * [corner, corner + side]))
+    parabola.set_position(Bbox(cell.p0 + em * [corner + offset, corner + offset + extent]))
+    anchor = cell.x0 + cell.width / 2, parabola.get_position().y1 + 1.4 * em[1]
     RowLegend(figure, in_rows(keys, size, width), style, anchor)
 
 

@@ -9,7 +9,7 @@ Bhattacharyya and Murthy, "Improvements to Platt's SMO algorithm" (2001), for th
 import math
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -39,6 +39,8 @@ STOPPING_VIOLATION = 1e-3
 EXACT_VIOLATION = 1e-10
 # A dual that grows without end is left well before it overflows.
 LARGEST_DUAL = 1e100
+
+Amount = TypeVar("Amount", float, Floats)
 
 
 class Ending(Enum):
@@ -96,6 +98,13 @@ class SmoRun:
     @property
     def last(self) -> int:
         return len(self.steps) + (self.optimum is not None and self.ending is not Ending.EXACT)
+
+    def dual_along(self, position: int, seconds: Floats) -> Floats:
+        """The dual objective if the step from `position` set its second λ to each of `seconds`."""
+        step = self.steps[position]
+        moved = self.solution.dataset.labels[step.pair[1]] * (step.before[1] - seconds)
+        violation = step.errors[1] - step.errors[0]
+        return np.asarray(self.duals[position] + _gain(moved, violation, step.eta))
 
     def fit(self, position: int, progress: Progress = unwatched) -> SvmFit:
         if position > len(self.steps) and self.optimum:
@@ -186,7 +195,7 @@ def run_smo(solution: Solution, progress: Progress = unwatched) -> SmoRun:
     return SmoRun(solution, bound, tuple(steps), np.array(duals), np.array(violations), ending)
 
 
-def _gain(moved: float, violation: float, eta: float) -> float:
+def _gain(moved: Amount, violation: float, eta: float) -> Amount:
     """Returns the rise in the dual when the first λy rises by `moved` and the second falls by as
     much.
     """

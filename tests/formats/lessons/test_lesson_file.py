@@ -18,6 +18,9 @@ MANUAL = Path(__file__).resolve().parents[3] / "docs" / "lessons.md"
 FIRST = 'title = "T"\n[[step]]\ntext = "One"\n'
 SECOND = FIRST + '[[step]]\ntext = "Two"\n'
 ASKING = SECOND + 'task = "Do"\n'
+TASK = ASKING + "done_when = { C = 2 }\n"
+QUESTION = TASK + 'question = "Which?"\n'
+RIGHT, WRONG = '{ text = "a", correct = true }', '{ text = "b" }'
 
 
 @pytest.fixture
@@ -90,7 +93,7 @@ def test_a_lesson_reads_the_same_however_an_editor_saves_it(load, encoding, endi
         (FIRST + '[[step]]\ntext = "x"\n' * 100, "up to 100 steps"),
         (FIRST + '[[step]]\ntext = " "', "Step 2: “text” must not be empty"),
         (SECOND + "setup = { hold_out = 20 }", "“setup.hold_out” must be a share"),
-        (SECOND + "setup = { features = [2] }", "must be one of the columns"),
+        (SECOND + "setup = { features = [2] }", "must be the number of one of the columns"),
         (SECOND + 'txet = "x"', "Step 2: .*“txet”"),
         (
             SECOND + 'tool = "hammer"',
@@ -107,16 +110,36 @@ def test_a_lesson_reads_the_same_however_an_editor_saves_it(load, encoding, endi
         (ASKING + 'done_when = { did = "f-probed" }', "Step 2: “done_when.did” needs .*“tool”"),
         (ASKING + 'tool = "cover"\ndone_when = { did = "f-probed" }', "Step 2: .*cover-finished"),
         (SECOND + 'may_change = ["γ"]', "Step 2: “may_change.0.” is “γ”"),
+        (SECOND + 'question = "Which?"\nanswer = 1', "Step 2: .*“task” is missing"),
+        (TASK + "answer = 1", "Step 2: .*“question” is missing"),
+        (QUESTION, "Step 2: “question” needs either “choices” or “answer”"),
+        (QUESTION + f"answer = 1\nchoices = [{RIGHT}, {WRONG}]", "but not both"),
+        (QUESTION + 'answer = "width"', "“answer” is “width”, but must be one of: points"),
+        (QUESTION + "answer = inf", "“answer” must be a finite number"),
+        (QUESTION + "answer = 1\ntolerance = -1", "“tolerance” must be 0 or more"),
+        (QUESTION + f"tolerance = 1\nchoices = [{RIGHT}, {WRONG}]", "“tolerance” is used only"),
+        (QUESTION + f"choices = [{RIGHT}]", "“choices” must list from 2 to 6"),
+        (QUESTION + f"choices = [{RIGHT}, {RIGHT}]", "Exactly one of “choices” must have"),
+        (QUESTION + f"choices = [{WRONG}, {WRONG}]", "Exactly one of “choices” must have"),
+        (QUESTION + 'choices = ["a", "b"]', "“choices.0.” must be .* in curly brackets"),
+        (
+            QUESTION + f'choices = [{WRONG}, {{ text = "a", correct = true, why = "So" }}]',
+            "“choices.1..why” is only for a wrong choice",
+        ),
+        (QUESTION + "answer = 1\nhides_tool = true", "“hides_tool” needs the step to open"),
+        (TASK + "hints = [{ when = { C = 1 } }]", "“hints.0..text” is missing"),
+        (TASK + 'hints = [{ when = { c = 1 }, text = "No" }]', "“hints.0..when.c”"),
+        ('maths = "yes"\n' + FIRST, "“maths” must be true or false"),
         (SECOND + 'view = "all"', "Step 2: “view” is “all”"),
         (SECOND + 'tool = "cover"\ntab = "steps"', "Step 2: “tab” needs .* a tool that has tabs"),
         (SECOND + 'tool = "dual"\ntab = "steps"', "Step 2: “tab” is “steps”"),
         (SECOND + "setup = { C = -1 }", "Step 2: C must be a number from"),
         (SECOND + "setup = { count = 9 }", "Step 2: .*“setup.preset” is missing"),
         (SECOND + 'setup = { preset = "xor", count = 9 }', "Step 2: .*no parameter named count"),
-        (SECOND + 'setup = { preset = "xor", positive = [] }', "Step 2: “setup” must give only"),
+        (SECOND + 'setup = { preset = "xor", positive = [] }', "Step 2: “setup” may have only one"),
         (SECOND + "setup = { positive = [1, 2] }", "Step 2: “setup.positive.0.” must be a list"),
         (SECOND + "setup = { limits = [1, 0, 0, 1] }", "Step 2: “setup.limits” must be"),
-        (SECOND + 'setup = { formula = "x1" }', "Step 2: “setup.formula” needs the space"),
+        (SECOND + 'setup = { formula = "x1" }', "Step 2: “setup.formula” is only for the spaces"),
         (SECOND + 'setup = { space = "typed-lift", formula = "open(x1)" }', "Step 2: .*open"),
         (SECOND + 'setup = { file = "../a.kstudio" }', "Step 2: “setup.file” must name a"),
         (SECOND + 'setup = { file = "gone.kstudio" }', "Step 2: Cannot open .*gone.kstudio"),
@@ -137,9 +160,9 @@ def test_only_the_bundled_lessons_are_translated(load, monkeypatch):
     messages = set(lesson_messages())
     monkeypatch.setattr(i18n._catalogue, "gettext", lambda text: "译" if text in messages else text)
     for lesson in bundled_lessons():
-        texts = [text for step in lesson.steps for text in (step.text, step.task, step.then)]
+        texts = [text for step in lesson.steps for _, text in step.texts()]
         assert {lesson.title, *map(lesson.worded, texts)} == {"译"}
-    assert load(FIRST.replace('"T"', '"The dual"')).title == "The dual"
+    assert load(FIRST.replace('"T"', '"The perceptron"')).title == "The perceptron"
 
 
 def test_the_manuals_example_loads_and_its_tables_name_everything(load):

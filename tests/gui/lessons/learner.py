@@ -13,6 +13,7 @@ class Learner:
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.bench = qtbot, window, window.bench
         self.arrival = None  # the solution when the step began
+        self.hints = []  # those of the step's own that were in sight when the learner paused
 
     @property
     def pane(self):
@@ -47,6 +48,24 @@ class Learner:
     def settle(self):
         """Until the views and the open tool have caught up, and so have noticed all they will."""
         self.wait(lambda: self.bench.live.is_current and not self._is_tool_busy())
+        if self.pane and self.pane.attempt and self.pane.attempt.hint():
+            self.hints.append(self.pane.attempt.miss)
+
+    @property
+    def page(self):
+        return self.pane.page
+
+    def predict(self, answer):
+        """Clicks the words of the choice with this index, or types the number."""
+        prediction = self.page.prediction
+        if prediction.number.isVisible():
+            self.type(prediction.number, str(answer))
+        else:
+            self.press(prediction.choices[answer].words)
+
+    def undo(self):
+        self.bench.history.undo()
+        self.settle()
 
     def _is_tool_busy(self):
         return bool(self.window.dock.name) and not self.tool.is_settled
@@ -62,7 +81,7 @@ class Learner:
 
     def open_tab(self, title):
         """The task must have named the tab as the tool does."""
-        assert f"“{title}”" in self.pane.task.text()
+        assert f"“{title}”" in self.page.task.text()
         bar = self.window.dock.pane.tabBar()
         index = [bar.tabText(n) for n in range(bar.count())].index(title)
         self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
@@ -105,6 +124,10 @@ class Learner:
     def drag(self, start, end, canvas=None):
         canvas = canvas or self.window.views.original
         self.sweep(canvas, self.spot(start, canvas), self.spot(end, canvas))
+
+    def delete(self, place):
+        self.click(place)
+        self.key(self.window.views.original, Qt.Key.Key_Delete)
 
     def sweep(self, canvas, start, end):
         self.qtbot.mousePress(canvas, LEFT, pos=start)

@@ -38,6 +38,13 @@ def options(you):
     return options
 
 
+def click_cell(you, canvas, cell):
+    x, y = canvas.view.to_pixels(np.array(canvas.view.box_of(cell).centre))
+    spot = QPoint(round(x), round(canvas.height() - y))
+    you.qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=spot)
+    you.settle()
+
+
 def sparsity(you):
     before, points = you.fit, you.dataset
     assert (before.multipliers[points.labels * before.decision > 1 + 1e-6] == 0).all()
@@ -45,14 +52,24 @@ def sparsity(you):
         less = type(points).binary(*(np.delete(a, row, 0) for a in (points.points, points.labels)))
         fit = solve(less, you.solution.settings).fit
         assert (len(fit.support_vectors), as_shown(fit.margin)) != (12, as_shown(before.margin))
-    you.click(points.points[before.decision.argmax()])
-    you.key(you.window.views.original, Key.Key_Delete)
+    spare = points.points[before.decision.argmax()]
+    you.delete(points.points[before.functional_margin.argmin()])
+    print(
+        len(you.dataset),
+        you.pane.attempt.miss,
+        you.pane.attempt.is_done,
+        you.solution.margin,
+    )
+    you.delete(spare)
+    you.undo()
+    you.undo()
+    you.delete(spare)
     assert you.fit.function(points.points) == approx(before.decision)
-    yield [1, 0, len(before.support_vectors), len(points)]
+    yield [0, 1, 0, len(before.support_vectors), len(points), len(you.fit.support_vectors)]
 
     choose_model(you, "logistic")
     assert you.fit.probability(you.fit.decision) == approx(1 / (1 + np.exp(-you.fit.decision)))
-    yield [1, (you.fit.plot().y > 0).sum(), 0, 1, 1]
+    yield [1, len(you.dataset), 0, (you.fit.plot().y > 0).sum(), 0, 1, 1]
 
     choose_model(you, "least-squares")
     plot = you.fit.plot()
@@ -65,11 +82,16 @@ def regression(you):
         return you.solution.fit.support_vectors
 
     at_first = len(support())
+    you.set("epsilon", 2)
+    assert not len(support()) and not np.ptp(you.solution.fit.decision)
+    you.set("epsilon", 0.06)
     you.slide("epsilon", Key.Key_PageUp, until=lambda: len(support()) <= 15)
     plot = you.solution.fit.plot()
     assert (np.sign(plot.y) * plot.x)[support()].min() > you.value("epsilon") - 1e-6
-    yield [at_first, len(you.dataset), 15, you.value("epsilon"), len(support())]
+    yield [at_first, len(you.dataset), 1, 15, you.value("epsilon"), len(support())]
 
+    you.set("gamma", 1000)
+    you.set("gamma", 0.025)
     you.slide("gamma", Key.Key_PageUp, until=lambda: you.solution.fact("rmse") <= 0.16)
     errors = [each.fact("rmse") for each in (you.arrival, you.solution)]
     yield [errors[0], 0.16, you.value("gamma"), errors[1], you.bench.study.preset.values["noise"]]
@@ -77,19 +99,21 @@ def regression(you):
     choose_model(you, "svr")
     learnt = you.solution.dataset
     assert (learnt.feature_names, learnt.value_name) == (("density",), "sugar content")
-    yield [6.8, len(learnt), len(support()), you.solution.fact("rmse"), learnt.values.std()]
+    yield [6.8, len(learnt), learnt.values.std(), you.solution.fact("rmse")]
 
 
 def one_class(you):
     def counts():
         return [you.solution.fact("outliers"), you.solution.fact("support_vectors")]
 
-    count, at_first = len(you.dataset), counts()[0]
+    count, at_first = len(you.dataset), [you.value("nu"), counts()[0]]
     you.set("nu", 0.5)
     assert counts()[0] <= you.value("nu") * count <= counts()[1]
-    yield [count, at_first, you.value("nu"), *counts()]
+    nu = you.value("nu")
+    yield [count, *at_first, nu, counts()[0], nu, *counts(), nu * count]
 
     strays = np.argsort(you.solution.fit.decision)[:5]
+    you.set("nu", 0.14)
     you.slide("nu", Key.Key_PageDown, until=lambda: not counts()[0])
     assert you.solution.fit.decision[strays] == approx(0, abs=1e-6)
     yield [you.value("nu")]
@@ -98,16 +122,15 @@ def one_class(you):
     fresh = PresetChoice("clouds", {"seed": 1}).dataset().points
     assert (trained(you).predict(fresh) < 0).mean() > 0.3
     on_boundary = (np.abs(you.solution.fit.decision) < 1e-6).sum()
-    yield [you.value("nu"), you.value("gamma"), on_boundary]
+    yield [you.value("nu"), you.arrival.fact("outliers"), you.value("gamma"), on_boundary]
 
 
 def kernel_pca(you):
     inner = you.dataset.labels > 0
-    rank = (you.solution.fit.eigenvalues > 1e-9).sum()
     you.choose_space("gaussian")
     first = you.solution.fit.embedding[:, 0]
     assert abs(np.sign(first) @ you.dataset.labels) == len(first)
-    yield [rank, 0]
+    yield []
 
     choose_next(you, "original", ComponentChooser)
     fit, points = you.solution.fit, you.dataset.points
@@ -115,7 +138,7 @@ def kernel_pca(you):
     assert len(points) * second.var() == approx(fit.eigenvalues[1])
     across = points @ np.linalg.lstsq(points, second)[0]
     assert (np.sign(across) == np.sign(second)).mean() > 0.85
-    assert fit.columns()[you.bench.study.view.component].label in you.pane.task.text()
+    assert fit.columns()[you.bench.study.view.component].label in you.page.task.text()
     yield []
 
     ends = [50, 100]
@@ -136,7 +159,7 @@ def several_classes(you):
     choose_next(you, "lifted", PairChooser)
     model = trained(you)
     seen = len(you.solution.dataset)
-    yield [2, len(you.dataset.class_names), len(model.machines), seen, len(you.dataset)]
+    yield [2, len(model.machines), *set(you.dataset.class_counts), seen, seen, len(you.dataset)]
 
     (votes,) = np.unique(tied_votes())
     you.choose(options(you).multiclass, "one-vs-rest")
@@ -156,23 +179,30 @@ def several_classes(you):
 
 
 def a_real_table(you):
-    spreads = dict(zip(you.dataset.feature_names, you.dataset.points.std(axis=0), strict=True))
-    ratio = round(spreads["petal length (cm)"] / spreads["sepal width (cm)"])
-    assert "Import data" in you.window.files.import_data.text()
+    at_first = len(trained(you).mistakes)
+    assert abs(you.fit.w[0]) * np.ptp(you.dataset.points[:, 0]) < 0.01
     you.press(options(you).standardise)
-    yield [*you.dataset.points.shape, ratio, len(trained(you).mistakes)]
+    scaled = you.solution.dataset.points
+    yield [scaled.mean(), scaled.std(), at_first, len(trained(you).mistakes)]
+
+    assert you.dataset.feature_names[you.dataset.points.std(axis=0).argmax()] == "petal length (cm)"
+    at_first = len(trained(you).mistakes)
+    you.press(options(you).standardise)
+    assert len(trained(you).mistakes) > at_first
+    yield [*you.dataset.points.shape, at_first, len(trained(you).mistakes)]
 
     page = you.open_tab("Scores")
+    you.choose(page.share, 0.2)
     you.choose(page.share, 0.3)
     found = on_test_rows(trained(you))
-    yield [100 * len(found.rows) / len(you.dataset), found.correct, len(found.rows)]
+    share = 100 * len(found.rows) / len(you.dataset)
+    yield [len(found.rows), found.correct, share, found.correct, len(found.rows)]
 
     page, names = you.open_tab("Scores"), you.dataset.class_names
     you.wait(lambda: page.answer)
     view, cell = page.canvas.view, (names.index("virginica"), names.index("versicolor"))
-    x, y = view.to_pixels(np.array(view.box_of(view.turned(cell)).centre))
-    spot = QPoint(round(x), round(page.canvas.height() - y))
-    you.qtbot.mouseClick(page.canvas, Qt.MouseButton.LeftButton, pos=spot)
+    for each in ((0, 0), cell):
+        click_cell(you, page.canvas, view.turned(each))
     assert sorted(you.bench.selection) == page.answer.found.mistakes.tolist()
     yield [page.answer.found.confusion[cell]]
 

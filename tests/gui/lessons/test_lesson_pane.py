@@ -53,11 +53,11 @@ def paint(you, count):
 
 
 def test_a_teachers_text_shows_as_written_with_only_known_numbers_filled_in(you, pane):
-    assert (pane.title.text(), pane.text.text()) == ("<b>Mine</b> & co", "<i>Look</i>")
-    labels = pane.title, pane.text, pane.task, pane.remark
+    assert (pane.title.text(), pane.page.text.text()) == ("<b>Mine</b> & co", "<i>Look</i>")
+    labels = pane.title, pane.page.text, pane.page.task, pane.page.conclusion
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
     you.set("C", 12.5)
-    assert pane.remark.text() == "C is 12.5; y is in {−1, +1}; {C.real} and —."
+    assert pane.page.conclusion.text() == "C is 12.5; y is in {−1, +1}; {C.real} and —."
 
 
 def test_a_tick_stays_while_the_learner_plays_on_and_goes_with_a_reset(you, pane):
@@ -65,9 +65,9 @@ def test_a_tick_stays_while_the_learner_plays_on_and_goes_with_a_reset(you, pane
     assert not pane.attempt.is_done
     for C in (20, 30, 0.1):
         you.set("C", C)
-    assert pane.attempt.is_done and pane.remark.text().startswith("C is 30;")
+    assert pane.attempt.is_done and pane.page.conclusion.text().startswith("C is 30;")
     you.press(pane.reset)
-    assert not pane.attempt.is_done and you.value("C") == 1 and pane.text.isVisible()
+    assert not pane.attempt.is_done and you.value("C") == 1 and pane.page.text.isVisible()
 
 
 def test_a_step_is_not_done_once_something_else_has_changed(you, pane):
@@ -75,7 +75,7 @@ def test_a_step_is_not_done_once_something_else_has_changed(you, pane):
     you.click((1.5, 1.5))
     you.set("C", 100)
     assert not len(you.fit.mistakes) and not pane.attempt.is_done
-    assert "a change to the points. Undo it" in pane.remark.text()
+    assert "must not change the points. Undo that" in pane.page.remark.text()
 
 
 def test_the_status_lines_offer_of_the_gaussian_kernel_completes_the_dual(you):
@@ -128,6 +128,9 @@ def test_points_that_a_step_did_not_ask_for_stay_unsaved_and_can_be_had_back(
     you.press(pane.back)
     you.press(pane.dismiss)
     assert you.window.document.is_modified == is_work
+    if step:  # its task is done, so Back has brought the points back, as one more edit
+        assert you.dataset == painted
+        you.bench.history.undo()
     you.bench.history.undo()
     you.bench.history.undo()
     assert you.dataset == painted
@@ -146,7 +149,7 @@ def test_a_change_of_language_keeps_the_learners_place_and_tick(you, pane):
     you.window.rebuild_all()
     you.wait(lambda: you.window not in MainWindow.opened)
     (you.window,) = MainWindow.opened
-    assert you.pane.isVisible() and you.pane.remark.text().startswith("C is 50;")
+    assert you.pane.isVisible() and you.pane.page.conclusion.text().startswith("C is 50;")
     you.press(you.pane.next)
     assert not you.window.document.is_modified
 

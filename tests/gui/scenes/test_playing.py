@@ -36,7 +36,7 @@ def test_a_clickers_keys_turn_pages_and_move_no_point(speaker):
         speaker.window.views.original.setFocus()
         press(speaker, getattr(Key, f"Key_{name}"))
         scene, window = SCENES[index], speaker.window
-        assert speaker.bench.study == scene.study and speaker.pane.text.text() == scene.text
+        assert speaker.bench.study == scene.study and speaker.page.text.text() == scene.text
         assert (window.dock.name, window.views.maximised) == (scene.tool, scene.view)
         assert window.views.isVisible() != scene.tool_fills and speaker.pane.isVisible()
         assert not scene.tool or speaker.tool.tab.name == scene.tab

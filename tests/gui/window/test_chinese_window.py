@@ -18,6 +18,7 @@ from kernelstudio.gui.window import help as help_boxes
 from kernelstudio.gui.window.language import choose_language
 from kernelstudio.study import VIEW_NAMES, FigureOptions
 from kernelstudio.tools.catalogue import TOOLS
+from tests.gui.lessons.controls import absent_controls
 from tests.gui.window.reading import lettering, settle, words_of
 
 # matplotlib warns of a character that its fonts lack.
@@ -94,13 +95,22 @@ def test_each_page_of_a_tool_and_its_figure_are_chinese(qtbot, open_window, name
 
 
 @pytest.mark.parametrize("name", [lesson.name for lesson in bundled_lessons()])
-def test_each_step_of_a_lesson_is_chinese(qtbot, open_window, name):
+def test_each_step_of_a_lesson_is_chinese_and_names_real_controls(qtbot, open_window, name):
     window, texts = open_window("lifting-xor"), []
     lesson = next(each for each in window.lessons.bundled() if each.name == name)
     window.lessons.start(lesson)
     for step in lesson.steps:
         settle(qtbot, window)
-        texts += [*words_of(window), re.sub(r"\{\w+\}", "", lesson.worded(step.then))]
+        window.lessons.pane.clicker.question_skipped.emit()
+        settle(qtbot, window)
+        texts += words_of(window)
+        texts += [re.sub(r"\{\w+\}", "", lesson.worded(text)) for _, text in step.texts()]
+        absent = absent_controls(window)
+        for tab in TOOLS[step.tool].tabs if absent and step.tool in TOOLS else ():
+            window.dock.pane.show_tab(tab.name)
+            settle(qtbot, window)
+            absent &= absent_controls(window)
+        assert absent == set()
         qtbot.mouseClick(window.lessons.pane.next, Qt.MouseButton.LeftButton)
     assert faults(texts) == set()
 

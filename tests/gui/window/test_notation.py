@@ -87,20 +87,19 @@ def test_no_tool_strays(qtbot, open_window, penned, name):
     assert strays([*texts, *penned]) == set()
 
 
-def test_the_bundled_lessons_follow_and_a_teachers_does_not():
+def test_the_bundled_lessons_follow_and_a_teachers_own_letters_do_not():
     lessons = bundled_lessons()
     texts = [
         lesson.worded(text)
         for lesson in lessons
         for step in lesson.steps
-        for text in (step.text, step.task, step.then)
+        for _, text in step.texts()
     ]
     assert strays(texts) == set()
-    assert "Drag a support vector until the margin is 4 or more." in texts
-    own = Attempt(lessons[2], 3, findings={"margin": 2.0})
-    assert "The margin is 4, and w has shrunk to match: the margin is 2/‖w‖." in own.conclusion()
-    teachers = replace(own, lesson=replace(lessons[2], is_bundled=False))
-    assert teachers.conclusion().startswith("The margin is 2,")
+    assert any(text.endswith("until the margin is at least 4.") for text in texts)
+    own = Attempt(lessons[2], 3, findings={"margin": 2.0, "w1": 0.5, "w2": 0.0})
+    assert "The margin is 4," in own.conclusion() and "equals 2/‖w‖." in own.conclusion()
+    teachers = replace(own, lesson=replace(lessons[2], bundled_as=""))
     assert teachers.lesson.worded("λ") == "λ"
 
 

@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QStyle
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
 from kernelstudio.gui.tools.number_boxes import NumberBoxes
 from kernelstudio.gui.widgets.appearance import appearance
+from kernelstudio.lessons.lesson import Lesson
+from kernelstudio.study import Scene, Study
 from kernelstudio.tools.catalogue import TOOLS
 from tests.gui.window.driving import choose, click, type_into
 
@@ -160,6 +162,7 @@ def test_a_presented_lesson_gives_most_of_the_width_to_the_picture_and_much_to_t
     qtbot, presenting
 ):
     presenting.lessons.start(presenting.lessons.bundled()[1], 1)
+    presenting.lessons.pane.page.prediction.choices[0].button.click()
     qtbot.waitUntil(lambda: presenting.dock.name == "perceptron")
     qtbot.waitUntil(
         lambda: 0.4 * presenting.width() < presenting.dock.width() < presenting.views.width()
@@ -223,11 +226,11 @@ def test_the_duals_numbers_stand_beside_its_formulas_on_a_wide_page(qtbot, open_
     qtbot.waitUntil(lambda: first.x() > sheet.geometry().right() and first.y() < sheet.height())
 
 
-def test_a_presented_lessons_text_runs_under_its_buttons(qtbot, presenting, press):
+def test_a_lessons_text_runs_under_its_buttons_and_a_scenes_beside_them(qtbot, presenting):
     slot = presenting.findChild(LessonSlot)
     slot.start(slot.bundled()[0])
     body, button = slot.pane.body, slot.pane.next
     qtbot.waitUntil(lambda: body.geometry().right() > button.geometry().right())
     assert body.y() > button.geometry().bottom()
-    press(presenting, presenting.presentation.switch.shortcut())
+    slot.start(Lesson.of_scenes("", [Scene(Study(), "A scene has no title.")]))
     qtbot.waitUntil(lambda: body.geometry().right() < button.x())

@@ -1,0 +1,29 @@
+"""Checks that the maths of a teacher's lesson can be typeset, before the lesson starts."""
+
+from kernelstudio.errors import InputError
+from kernelstudio.figures.drawing.mixed_text import maths_fault, pieces_of
+from kernelstudio.formats.lessons.lesson_file import fault_in_step
+from kernelstudio.i18n import tr
+from kernelstudio.lessons.lesson import Lesson
+
+# The window typesets every formula when the lesson starts, to find the height of the pane.
+MOST_FORMULAS, MOST_CHARACTERS = 200, 5_000
+
+
+def check_maths(lesson: Lesson) -> None:
+    """Raises an InputError that names the step and the key of the first faulty formula."""
+    if not lesson.has_maths:
+        return
+    texts = [(n, *each) for n, step in enumerate(lesson.steps, 1) for each in step.texts()]
+    lines = (line for *_, text in texts for line in text.split("\n"))
+    formulas = {piece.text for line in lines for piece in pieces_of(line) if piece.is_maths}
+    if len(formulas) > MOST_FORMULAS or sum(map(len, formulas)) > MOST_CHARACTERS:
+        message = tr(
+            "A lesson may have up to {formulas} different formulas, with up to {characters:,} "
+            "characters in all."
+        )
+        raise InputError(message.format(formulas=MOST_FORMULAS, characters=MOST_CHARACTERS))
+    for number, key, text in texts:
+        if fault := maths_fault(text):
+            message = tr("The maths in “{name}” has a fault. {fault}")
+            raise fault_in_step(number, message.format(name=key, fault=fault))
