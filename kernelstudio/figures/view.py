@@ -25,7 +25,7 @@ Painter = Callable[[Figure, Style], None]
 
 
 class View(ABC, Generic[Picture]):
-    """Makes its artists once, and afterwards only changes their data.
+    """A picture of a solved study, which makes its artists once and then only changes their data.
 
     Its artists are of two kinds. The backdrop (ticks, labels, legend) is slow to draw and seldom
     changes. The live artists are drawn over a copy of the backdrop for every frame.
@@ -37,16 +37,16 @@ class View(ABC, Generic[Picture]):
         self.figure = figure
         self.style = style
         self.has_legend = legend
-        self.for_print = for_print  # full detail, and vectors only
-        self.extents = OWN_EXTENTS  # an animation puts those of all its frames here
+        self.for_print = for_print  # if set, it draws in full detail and with vectors only
+        self.extents = OWN_EXTENTS  # an animation replaces these with the extents of all its frames
 
     @abstractmethod
     def place(self, cell: Bbox) -> None:
-        """Lays the view out in `cell`, given in fractions of the figure. Follows every resize."""
+        """Lays the view out in `cell`, in fractions of the figure, after every resize."""
 
     @abstractmethod
     def recipe(self) -> Recipe[Picture]:
-        """How to work out the picture at the view's present size."""
+        """Returns the function that works out the picture at the view's present size."""
 
     @abstractmethod
     def show(self, solved: SolvedStudy, picture: Picture) -> None: ...
@@ -65,18 +65,18 @@ class View(ABC, Generic[Picture]):
 
     @abstractmethod
     def backdrop(self) -> Hashable:
-        """A value that changes whenever the backdrop does."""
+        """Returns a value that changes whenever the backdrop does."""
 
     @abstractmethod
     def live_artists(self) -> Iterable[Artist]:
-        """In the order in which they are drawn."""
+        """Returns the artists that are drawn for every frame, in drawing order."""
 
     @abstractmethod
     def pixel_positions(self) -> Floats:
-        """Where each point is, in the figure's pixels, for picking. NaN if it is not shown."""
+        """Returns each point's place in the figure's pixels, for picking, or NaN if not shown."""
 
     def legend_keys(self) -> list[Key]:
-        """The keys to what is drawn now, whether or not the view has a legend of its own."""
+        """Returns the legend keys for what is drawn now, even if the view has no legend."""
         return []
 
     @abstractmethod
@@ -84,7 +84,7 @@ class View(ABC, Generic[Picture]):
 
     @abstractmethod
     def caption(self) -> str:
-        """What kind of picture this is, in plain text. The window or the export sets it below."""
+        """Returns the plain text that the window or the export writes below the picture."""
 
     def draw(self, solved: SolvedStudy, progress: Progress = unwatched) -> None:
         """Works out the picture and shows it, on this thread."""

@@ -1,1 +1,1 @@
-"""Views laid out on a page for print."""
+"""Lays out views on a page, for export and print."""

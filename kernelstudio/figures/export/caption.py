@@ -1,4 +1,4 @@
-"""The words under an exported figure that draws itself, and the formula above it."""
+"""Adds a caption below, and a formula above, an exported figure that draws itself."""
 
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -11,16 +11,17 @@ from kernelstudio.figures.export.paragraph import CAPTION_SIZE, LEADING, Paragra
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
 
-# A caption takes at most this share of the page's height. Its last clauses give way.
+# A caption takes at most this share of the page's height. Clauses that do not fit are left out.
 CAPTION_SHARE = 0.45
 
 
 def set_caption(
     figure: Figure, style: Style, text: str, formula: str = "", share: float = 1.0
 ) -> Bbox:
-    """Returns the part of the figure that is left for the picture, in fractions of the figure.
+    """Writes the caption and the formula, and returns the part of the figure that is left.
 
-    Each line of `text` starts a paragraph, which takes this `share` of the width. `formula` is TeX.
+    That part is in fractions of the figure. Each line of `text` starts a paragraph, which takes
+    this `share` of the width. `formula` is TeX.
     """
     width, height = (POINTS_PER_INCH * figure.get_size_inches()).tolist()
     edge, look, paragraphs = 0.6 * style.font_size, style.text(CAPTION_SIZE), []
@@ -37,7 +38,7 @@ def set_caption(
 
 
 def captioned(painter: Painter, text: str, formula: str = "") -> Painter:
-    """For a painter whose axes are placed by one of matplotlib's layout engines."""
+    """Adds a caption to a painter whose axes are placed by a matplotlib layout engine."""
 
     def paint(figure: Figure, style: Style) -> None:
         painter(figure, style)
@@ -49,7 +50,7 @@ def captioned(painter: Painter, text: str, formula: str = "") -> Painter:
 
 
 def _set_formula(figure: Figure, style: Style, formula: str, room: float) -> float:
-    """At the top, in type small enough to fit the room. Returns the height that it takes."""
+    """Writes the formula at the top, small enough to fit `room`, and returns the height used."""
     font = FontProperties(size=style.allowed(1.3 * style.font_size), math_fontfamily="stix")
     extent = TextPath((0, 0), f"${formula}$", prop=font).get_extents()
     shrinking = min(1.0, 0.96 * room / extent.width)

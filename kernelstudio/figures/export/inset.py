@@ -12,7 +12,7 @@ from kernelstudio.figures.view import Painter
 
 
 class Inset(Artist):
-    """`inner` is a figure of the cell's size, which is drawn in the cell of the page."""
+    """An artist that draws a smaller figure, `inner`, in one cell of a page."""
 
     def __init__(self, page: Figure, cell: Bbox) -> None:
         super().__init__()
@@ -34,7 +34,7 @@ class Inset(Artist):
 
 
 def side_by_side(first: Painter, second: Painter) -> Painter:
-    """On a tall page, the first is above the second."""
+    """Returns a painter that draws both figures in a row, or on a tall page in a column."""
 
     def paint(figure: Figure, style: Style) -> None:
         is_wide = figure.get_figwidth() > figure.get_figheight()

@@ -1,4 +1,4 @@
-"""A figure's size, and how its panels share it. Lengths are in points unless they say otherwise."""
+"""A figure's size, and how its panels share it. Lengths are in points unless a unit is given."""
 
 import math
 from collections.abc import Iterator
@@ -19,15 +19,16 @@ from kernelstudio.study import FigureOptions, ViewName
 POINTS_PER = {"in": 72.0, "cm": 72 / 2.54}
 _CM = POINTS_PER["cm"]
 
-SMALLEST_VIEW = 3 * _CM  # its type is then 4 points high
-SMALLEST_PANEL, SMALLEST_ON_A_SLIDE = 2 * _CM, 5 * _CM  # of a grid, whose panels share their axes
+SMALLEST_VIEW = 3 * _CM  # text in a view of this size is 4 points high
+# The smallest panels of a grid. They can be smaller than a view, because they share their axes.
+SMALLEST_PANEL, SMALLEST_ON_A_SLIDE = 2 * _CM, 5 * _CM
 LONGEST_SIDE = 200 * _CM  # more than a poster
 PIXEL_LIMIT = 80_000_000  # A3 at 600 DPI is 70 million, and each takes 4 bytes while it is drawn
 
 _USUAL_VIEW = 9 * _CM  # the side of a view for which the theme's sizes are made
-_SMALL_VIEW = 5 * _CM  # down to here, type shrinks more slowly than the view, to stay legible
-_SAME_SIZE = 0.6  # two sides, each shown to a hundredth of an inch, differ by less
-_CHANGE_OF_UNIT = 1.005  # a limit holds to the rounding of a size shown in the other unit
+_SMALL_VIEW = 5 * _CM  # down to this size, text shrinks more slowly than the view
+_SAME_SIZE = 0.6  # more than the error from rounding both sides to 0.01 inch
+_CHANGE_OF_UNIT = 1.005  # lets a size pass a limit by the rounding from a change of unit
 
 Medium = Literal["paper", "slide"]
 # Text runs from 0.85 to 1.08 times the style's size: 7 to 9 points on paper, from 18 on a slide.
@@ -35,7 +36,8 @@ _FONT_SIZES: dict[Medium, float] = {"paper": 8.25, "slide": 21.2}
 _TYPE_RANGES: dict[Medium, tuple[float, float]] = {"paper": (7, 9), "slide": (18, math.inf)}
 _COLUMN_WIDTHS = ((8.0, 9.0), (17.0, 18.5))  # in cm, of one column and of two, in most journals
 _SLIDE = 32, 18
-_LOWEST, _TALLEST = 4, 23  # cm: the least that holds a paper's type, and a page's text
+# in cm: the least height for a paper's font size, and the height of a page's text
+_LOWEST, _TALLEST = 4, 23
 
 
 class PageSize(NamedTuple):
@@ -55,7 +57,8 @@ class PageSize(NamedTuple):
             each: self._holding(each, width)
             for each in grid.choices(width, max(height / 2, 0.55 * width))
         }
-        # A page's size alone decides its columns, so it must give those that it was made for.
+        # The number of columns is later worked out from the page's size alone. So choose a size
+        # that gives the same grid that it was made for.
         own = (size for each, size in sizes.items() if fitted(grid, _in_cm(*size)) == each)
         return next(own, next(iter(sizes.values())))
 
@@ -80,7 +83,7 @@ def _in_cm(width: float, height: float) -> FigureOptions:
 
 
 def fitted(grid: Grid, options: FigureOptions) -> Grid:
-    """With the columns that suit what the words leave of the page's height."""
+    """Returns the grid with the number of columns that best fills the room left by the text."""
     width, height = size(options)
     if medium_of(options) != "slide":
         return grid.fitted(width, 0.8 * height)
@@ -106,7 +109,11 @@ def medium_of(options: FigureOptions) -> Medium | None:
 def with_views(
     options: FigureOptions, views: tuple[ViewName, ...], *, keeps_own_size: bool = False
 ) -> FigureOptions:
-    """A preset's size follows the number of views. Any other gives way to the standard one."""
+    """Returns the options with these views, and a page size that suits their number.
+
+    A preset size stays that preset. Any other size becomes the standard one, unless
+    `keeps_own_size` is set.
+    """
     preset, changed = preset_of(options), replace(options, views=views)
     if len(views) == len(options.views) or (keeps_own_size and not preset):
         return changed
@@ -154,7 +161,7 @@ def check_pixels(options: FigureOptions) -> None:
 
 
 def arrangement(options: FigureOptions) -> list[Bbox]:
-    """A cell for each view, in fractions of the figure: whichever way makes the views largest."""
+    """Returns the cells, in fractions of the figure, that make the views largest."""
     width, height = size(options)
 
     def merit(cells: list[Bbox]) -> tuple[bool, float]:
@@ -162,7 +169,7 @@ def arrangement(options: FigureOptions) -> list[Bbox]:
         return min(sides) * _CHANGE_OF_UNIT >= SMALLEST_VIEW, geometric_mean(sides)
 
     choices = list(_arrangements(len(options.views)))
-    # A slide's type leaves no height for one view above another.
+    # A slide's large text leaves no room for one view above another.
     return choices[0] if medium_of(options) == "slide" else max(choices, key=merit)
 
 
@@ -173,11 +180,14 @@ def cells(options: FigureOptions, room: Box) -> list[Box]:
 
 
 def styled(style: Style, options: FigureOptions, grid: Grid | None = None) -> Style:
-    """Markers and lines suit the size of the panels. So does type, unless the medium sets it."""
+    """Returns the style with its markers, lines and text scaled to the size of the panels.
+
+    On a paper or a slide, the medium sets the font size instead.
+    """
     scale, medium = _scale(geometric_mean(_sides(options, grid))), medium_of(options)
     if medium is None:
         return style.scaled(scale)
-    scale *= 0.8 if grid else 1  # its titles and axes take more of a small panel
+    scale *= 0.8 if grid else 1  # titles and axes take a larger share of a small panel
     font_size = _FONT_SIZES[medium]
     if medium == "slide":
         scale, font_size = max(scale, 1.0), font_size * max(1, size(options)[0] / _CM / _SLIDE[0])
@@ -185,7 +195,10 @@ def styled(style: Style, options: FigureOptions, grid: Grid | None = None) -> St
 
 
 def suited(style: Style, side: float) -> Style:
-    """For a tool's figure as large as a square of this side. It holds more than one view does."""
+    """Returns the style for a tool's figure that has the area of a square with this side.
+
+    It is a little smaller than a view's style, because a tool's figure holds more.
+    """
     return style.scaled(0.9 * _scale(side))
 
 

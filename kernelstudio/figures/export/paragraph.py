@@ -1,4 +1,4 @@
-"""Text on a page. What does not fit is left out, as smaller type would not suit the medium."""
+"""Text on a page. What does not fit is left out, because the medium sets the font size."""
 
 import re
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from kernelstudio.figures.drawing.wrapping import has_chinese, wrapped
 
 LEADING = 1.32
-CAPTION_SIZE = 0.92  # in units of the type size, for the caption under a whole figure
+CAPTION_SIZE = 0.92  # in units of the font size, for the caption under a whole figure
 _CLAUSE_END = re.compile(r"(?= · )|(?<=[.!?])(?= )|(?<=[。！？])|$")
 
 
@@ -22,8 +22,12 @@ class Paragraph:
     def set(
         cls, text: str, width: float, most_lines: int, look: dict[str, Any], *, may_go: bool = False
     ) -> Self:
-        """As many whole clauses as fit. If none does, it is cut short, or goes if it `may_go`."""
-        if has_chinese(text):  # the Chinese font has no bold, so the Latin letters do without too
+        """Wraps as many whole clauses of the text as fit in `most_lines`.
+
+        If not even the first clause fits, it is cut short with "…", or left out if `may_go` is set.
+        """
+        # the Chinese font has no bold, so the Latin letters must not be bold either
+        if has_chinese(text):
             look = look | {"fontweight": "normal"}
 
         def lines_of(words: str) -> list[str]:

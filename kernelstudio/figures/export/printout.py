@@ -1,4 +1,4 @@
-"""A figure for print: panels on a fresh page, each a solved study in one view, with their words."""
+"""Lays out an exported figure: its panels, each a solved study in one view, and their text."""
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -58,19 +58,19 @@ _BOLD = {"fontweight": "bold"}
 class Panel(NamedTuple):
     solved: SolvedStudy
     view: ViewName = "original"
-    title: str | None = None  # None is the view's own, as for the caption
+    title: str | None = None  # None means the view's own title, and likewise for the caption
     caption: str | None = None
 
 
 class Aside(NamedTuple):
-    """What stands to the right of the panels: a tool's figure, or room for a written answer."""
+    """The area to the right of the panels: a tool's figure, or room for a written answer."""
 
     painter: Painter
     share: float  # of the page's width
 
 
 class Margins(NamedTuple):
-    """The heights that a figure's words take from its panels."""
+    """The heights that a figure keeps for its text and its legend."""
 
     title: float
     caption: float
@@ -80,7 +80,7 @@ class Margins(NamedTuple):
 
 
 class Printout(Protocol):
-    """A figure in the making. Until `show` returns True, run `recipe()` and show its result.
+    """A figure that is being made. Until `show` returns True, run `recipe()` and show its result.
 
     The recipes hold the slow arithmetic, so that the window can run them on another thread.
     """
@@ -93,7 +93,10 @@ class Printout(Protocol):
 
 
 def draw(solved: SolvedStudy, options: FigureOptions) -> Figure:
-    """A new figure of exactly the size asked for. Raises InputError if that is absurd."""
+    """Returns a new figure of exactly the size asked for.
+
+    Raises InputError if that size is too small or too large.
+    """
     with rc_params.defaults():
         figure = finished(printout_of(solved.with_plane(), options))
     if note := missing_font_note(load_fallbacks(names_in(solved.study))):
@@ -108,7 +111,10 @@ def printout_of(
     aside: Aside | None = None,
     makers: ViewMakers = _VIEWS,
 ) -> "PanelPrintout | GridPrintout":
-    """The study's own figure. Raises InputError if it varies what does not apply."""
+    """Returns the printout of a study: its views, or its grid of settings.
+
+    Raises InputError if the grid varies a setting that does not apply.
+    """
     fills_page = aside is not None and aside.share == 1
     if solved.study.view.vary and not fills_page:
         return GridPrintout(solved, options, least, aside, makers)
@@ -153,10 +159,10 @@ def _paint(painter: Painter, figure: Figure, style: Style, has_legend: bool) -> 
 
 
 class PanelPrintout:
-    """A title, one legend, the panels with their letters, and a caption.
+    """A printout with a title, one legend, lettered panels and a caption.
 
-    A panel's text and keys follow from its picture, and its picture from the room that is left.
-    So the panels are shown again whenever those turn out to need more room than they had.
+    A panel's text and legend keys depend on its picture, and its picture depends on the room that
+    they leave. So the panels are shown again whenever the text or the keys need more room.
     """
 
     def __init__(
@@ -172,11 +178,11 @@ class PanelPrintout:
         aside: Aside | None = None,
         makers: ViewMakers = _VIEWS,
     ) -> None:
-        """Without a `grid`, there is a panel for each of the options' views.
+        """Sets up the page. Without a `grid`, there is a panel for each of the options' views.
 
-        If it `is_terse`, a panel's caption takes a second line only to finish its first clause.
-        With another figure's margins as its `least`, its panels get that figure's axes.
-        `makers` take the place of the usual classes of views.
+        With `is_terse`, a panel's caption takes a second line only to finish its first clause. If
+        `least` is another figure's margins, the panels get the same axes as that figure. `makers`
+        replace the usual classes of views.
         """
         self._is_terse, self._aside = is_terse, aside
         words = [title, caption, *(text or "" for each in panels for text in each[2:])]
@@ -194,7 +200,7 @@ class PanelPrintout:
             )
             for each in panels
         ]
-        if grid:  # every panel draws its margins and rings as the most crowded one must
+        if grid:  # all panels draw their margin lines and rings as the most crowded panel does
             extents, models = Extents(), filter(None, (each.solved.trained for each in panels))
             extents.most_rings = max((len(each.support_vectors) for each in models), default=0)
             for view in self.views:
@@ -206,10 +212,11 @@ class PanelPrintout:
         self.margins = least or Margins(0, 0, 0, [0.0] * len(panels), [0.0] * len(panels))
         self.keys: list[Key] = []
         self.turn_to(panels, "", caption)
-        self._text_rooms = self._cells  # as at first, so that text does not go as cells shrink
+        # the first cells, so that no text is lost when the cells shrink
+        self._text_rooms = self._cells
 
     def turn_to(self, panels: Sequence[Panel], value: str, caption: str) -> None:
-        """Makes this the next frame of an animation, whose `value` stands under the title.
+        """Changes the page to the next frame of an animation, with `value` written under the title.
 
         The views stay, the margins never shrink, and the legend keeps the keys that it had.
         """
@@ -238,7 +245,7 @@ class PanelPrintout:
             view.show(solved, picture)
         texts, legend = [self._texts(index) for index in range(len(self.views))], self._legend()
         before = self.margins
-        # Between panels that share their axes, a caption stands under its title.
+        # If the panels share their axes, each caption goes directly under its title.
         heads = [[*text] if self._shares_axes else [text[0]] for text in texts]
         feet = [[] if self._shares_axes else [text[1]] for text in texts]
         self.margins = before._replace(
@@ -258,7 +265,8 @@ class PanelPrintout:
             for n, view in enumerate(self.views)
             if not self._grid and (note := view.caption())
         )
-        self.figure.set_label(sentences(self._whole_caption, *notes))  # to be copied as text
+        # so that the user can copy it
+        self.figure.set_label(sentences(self._whole_caption, *notes))
         self._write([self._caption], 0, self._room_for([self._caption]))
         if legend:
             middle = self._panels_width / self._width / 2
@@ -268,7 +276,10 @@ class PanelPrintout:
         return True
 
     def _paint_aside(self, aside: Aside) -> None:
-        """Its type suits its own size, as a slide's type would leave most of a tool out."""
+        """Draws the aside, with text scaled to its own size.
+
+        At a slide's font size, most of a tool's figure would not fit.
+        """
         bottom, top = self.margins.caption / self._height, 1 - self.margins.title / self._height
         inner = Inset(self.figure, Bbox.from_extents(1 - aside.share, bottom, 1, top)).inner
         style = page.suited(_colours(self._options), 72 * np.sqrt(inner.get_size_inches().prod()))
@@ -322,7 +333,8 @@ class PanelPrintout:
         view, cell, style = self.views[index], self._text_rooms[index], self._style
         title, caption = self._panels[index][2:]
         has_captions, is_alone = self._options.caption, len(self.views) == 1
-        if title is None:  # a lone view without its caption is bare, for a document that adds one
+        # A single view without a caption has no title, as the user's document will add its own.
+        if title is None:
             is_bare = is_alone and (not has_captions or self._title.lines or self._value.lines)
             title = "" if is_bare else view.title()
         if not is_alone:
@@ -331,7 +343,8 @@ class PanelPrintout:
         if caption is None:
             caption = view.caption() if has_captions and (is_alone or not self._is_slide) else ""
             solved, name = self._panels[index][:2]
-            if not caption and not is_alone and name != "original":  # it shows one of the machines
+            # Say which of the binary classifiers this view shows.
+            if not caption and not is_alone and name != "original":
                 caption, is_optional = FocusedPoints.of(solved).name, False
         if self._is_terse:
             first = self._set(caption, cell, 0, style.text(0.86)).lines
@@ -348,7 +361,7 @@ class PanelPrintout:
     def _set(
         self, text: str, room: Box, share: float, look: dict[str, Any], *, may_go: bool = False
     ) -> Paragraph:
-        """In at most this share of the room's height."""
+        """Returns the text as a paragraph that takes at most this share of the room's height."""
         most = max(int(share * room.height / (LEADING * look["fontsize"])), not may_go)
         return Paragraph.set(text, room.width - 2 * self._gutter, most, look, may_go=may_go)
 
@@ -359,7 +372,10 @@ class PanelPrintout:
 
 
 class GridPrintout:
-    """First solves each panel. They show the original space, unless one other view is chosen."""
+    """A printout of a grid of settings, which first solves each panel.
+
+    The panels show the original space, unless exactly one other view is chosen.
+    """
 
     def __init__(
         self,
@@ -428,7 +444,7 @@ def _share_axes(panels: Sequence[Panel]) -> bool:
 
 
 def _letter(index: int) -> str:
-    """After z come aa and bb."""
+    """Returns a panel's letter: a to z, then aa, bb and so on."""
     return ascii_lowercase[index % 26] * (1 + index // 26)
 
 
@@ -437,7 +453,7 @@ def _colours(options: FigureOptions) -> Style:
 
 
 def _blank(options: FigureOptions, grid: Grid | None = None) -> tuple[Figure, Style]:
-    """Always light, whatever the window's theme: the figure is for paper."""
+    """Returns an empty figure and its style. It is for paper, so it is light in any theme."""
     page.check_size(options, grid)
     style = _colours(options)
     width, height = page.size(options)

@@ -1,4 +1,4 @@
-"""Draws an animation: a list of frames, each shown on the same page by the code of any figure."""
+"""Draws an animation, by showing each of its frames on the same page as an ordinary figure."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -20,18 +20,18 @@ from kernelstudio.study import Camera
 Views = Sequence[View[Any]]
 
 SAMPLES = 5  # frames that are looked at first, to find the layout and the colours
-SIDES = 24  # pictures in one turn of the camera round a single frame
-_PAUSE, _LONGEST = 1500, 1000  # ms on the last frame, and at most on any other
+SIDES = 24  # pictures in one full turn of the camera around a single frame
+_PAUSE, _LONGEST = 1500, 1000  # in ms: the time on the last frame, and the longest on any other
 
 
 class Frame(NamedTuple):
     solved: SolvedStudy
-    value: str  # what sets it apart, in words
+    value: str  # the text that tells this frame from the others
     caption: str
-    pose: Callable[[], None] = lambda: None  # readies the views for it
+    pose: Callable[[], None] = lambda: None  # prepares the views for this frame
 
     def turned(self, degrees: float) -> "Frame":
-        """The picture turns as it does when it is dragged to the right."""
+        """Returns this frame with the camera rotated, as by a drag to the right."""
         study = self.solved.study
         elevation, azimuth, _ = study.view.camera
         view = replace(study.view, camera=Camera(elevation, azimuth - degrees))
@@ -39,7 +39,7 @@ class Frame(NamedTuple):
 
 
 class Animation(ABC):
-    """`solved` is the figure before anything moves, with its own options."""
+    """A sequence of frames. `solved` is the study before anything moves."""
 
     seconds = 6.0
     goes_round = False  # whether the first frame follows smoothly from the last
@@ -53,11 +53,14 @@ class Animation(ABC):
     def recipe(self, index: int, views: Views) -> Callable[[Progress], Frame]: ...
 
     def makers(self) -> ViewMakers:
-        """Any views of its own."""
+        """Returns the classes of views that this animation uses in place of the usual ones."""
         return {}
 
     def obstacle(self, views: Views) -> str:
-        """Why these views cannot show it, judged from their first frame. Empty if they can."""
+        """Returns why the views cannot show this animation, or "" if they can.
+
+        The views are showing the first frame.
+        """
         return ""
 
     def milliseconds(self, index: int) -> int:
@@ -75,16 +78,16 @@ class Shot(NamedTuple):
 
 
 class Recorder(Protocol):
-    """Takes an animation's pictures."""
+    """Receives the pictures of an animation, one at a time."""
 
     def prepare(self, animation: Animation, can_turn: bool) -> list[Shot]:
-        """Returns the pictures that it wants."""
+        """Returns the pictures that this recorder needs."""
 
     def sample(self, figure: Figure) -> None:
-        """Sees a few frames before it gets any to keep."""
+        """Receives one of a few sample frames, before the recording begins."""
 
     def begin(self) -> None:
-        """Starts from nothing. It is called again if the layout has had to change."""
+        """Starts an empty recording. It is called again if the layout has had to change."""
 
     def add(self, figure: Figure, shot: Shot, words: str) -> None: ...
 
@@ -92,7 +95,7 @@ class Recorder(Protocol):
 
 
 def spread(count: int, most: int) -> list[int]:
-    """At most `most` indices, evenly from the first to the last."""
+    """Returns at most `most` indices, evenly spaced from 0 to `count` − 1."""
     return sorted(set(np.linspace(0, count - 1, most).round().astype(int).tolist()))
 
 
@@ -109,11 +112,15 @@ class Reel:
 
     def __init__(self, plan: Callable[[Progress], Animation], recorder: Recorder) -> None:
         self._plan, self._recorder, self._extents = plan, recorder, SharedExtents()
-        self._pictures: tuple[object, Sequence[object]] = None, ()  # after what they show
+        # What the last pictures were made from, and those pictures.
+        self._pictures: tuple[object, Sequence[object]] = None, ()
         self._share = 0.0
 
     def record(self, progress: Progress = unwatched) -> None:
-        """Reports the share of the frames that are done. Raises InputError."""
+        """Records the animation, and reports the share of the frames that are done.
+
+        Raises InputError if the animation cannot be drawn.
+        """
         self._progress: Progress = lambda _: progress(self._share)
         recorder, self._animation = self._recorder, self._plan(self._progress)
         animation, study = self._animation, self._animation.solved.study
@@ -151,7 +158,7 @@ class Reel:
         return [Panel(solved, view) for view in solved.study.view.figure.views]
 
     def _lay_out(self, shot: Shot) -> str:
-        """Readies the page to be drawn, and returns the frame's value."""
+        """Prepares the page to draw one shot, and returns the frame's `value`."""
         sheet = self._sheet
         self._progress(None)
         frame = self._animation.recipe(shot.frame, sheet.views)(self._progress)

@@ -1,4 +1,4 @@
-"""Scenes on paper: all in one grid, a page for each, or a thumbnail."""
+"""Lays out scenes for print: all in one grid, a page for each, or a thumbnail."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -25,13 +25,13 @@ from kernelstudio.learning.progress import Progress
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import VIEW_NAMES, FigureOptions, Scene, Study, ViewName
 
-_THUMBNAIL_HEIGHT = 4.5  # in cm; any larger, and its marks shrink to nothing
+_THUMBNAIL_HEIGHT = 4.5  # in cm; a larger figure's marks would vanish at a thumbnail's size
 _TOOL_SHARE, _ANSWER_SHARE = 0.56, 0.36  # of a page's width
 _Page = PanelPrintout | GridPrintout
 
 
 class _SceneView(PanelView):
-    """A slide keeps every layer of its scene, even if a label must be small to find room."""
+    """The original view on a scene's page, whose labels may get very small to keep every layer."""
 
     @property
     def smallest_label(self) -> float:
@@ -66,11 +66,11 @@ class ScenesPrintout:
         pages: Callable[[Sequence[SolvedScene]], Iterable[tuple[int, _Page]]],
         solve: SceneSolver = without_tool,
     ) -> None:
-        """`pages` makes each page, and gives the number of its scene with it."""
+        """`pages` makes the pages from the solved scenes, each with the number of its scene."""
         self._scenes, self._make_pages, self._solve = scenes, pages, solve
         self._to_come: Iterator[tuple[int, _Page]] = iter(())
         self.pages: list[_Page] = []
-        self.numbers: list[int] = []  # of each page's scene
+        self.numbers: list[int] = []  # the number of each page's scene
 
     @property
     def figures(self) -> list[Figure]:
@@ -99,7 +99,7 @@ class ScenesPrintout:
             raise InputError(message.format(number=self.numbers[-1], cause=cause)) from None
 
     def cut_short(self) -> list[int]:
-        """The numbers of the scenes whose text did not all fit."""
+        """Returns the numbers of the scenes whose text did not fit completely."""
         lines = (line.get_text() for figure in self.figures for line in figure.texts)
         printed = "".join("".join(lines).split())
         texts = ("".join(scene.text.split()) for scene in self._scenes)
@@ -120,7 +120,7 @@ def in_grid(scenes: Sequence[Scene], options: FigureOptions, grid: Grid) -> Scen
 def pages(
     scenes: Sequence[Scene], options: FigureOptions, solve: SceneSolver = without_tool
 ) -> ScenesPrintout:
-    """Each page has the views and the tool that its scene had in the window."""
+    """Returns a printout with a page for each scene, showing the scene's views and its tool."""
 
     def each_page(solved: Sequence[SolvedScene]) -> Iterator[tuple[int, _Page]]:
         for number, each in enumerate(solved, 1):
@@ -135,7 +135,7 @@ def pages(
 
 
 def answers(scenes: Sequence[Scene], options: FigureOptions, solve: SceneSolver) -> ScenesPrintout:
-    """A worksheet's key. The figure of a scene's tool follows its answer, on a page of its own."""
+    """Returns a worksheet's answer key. A scene's tool gets its own page, after the answer."""
 
     def each_page(solved: Sequence[SolvedScene]) -> Iterator[tuple[int, _Page]]:
         for number, each in enumerate(solved, 1):
@@ -152,7 +152,10 @@ def answers(scenes: Sequence[Scene], options: FigureOptions, solve: SceneSolver)
 def questions(
     scenes: Sequence[Scene], options: FigureOptions, key: ScenesPrintout
 ) -> ScenesPrintout:
-    """They get the axes of the `key`, which must be finished first. No tool is ever drawn."""
+    """Returns a worksheet's question pages, which never show a tool.
+
+    They get the same axes as the answer `key`, which must be finished first.
+    """
 
     def each_page(solved: Sequence[SolvedScene]) -> Iterator[tuple[int, _Page]]:
         for number, each in enumerate(solved, 1):
@@ -169,7 +172,10 @@ def _exercise(
     beside: Painter,
     least: Margins | None = None,
 ) -> _Page:
-    """In one view that can be drawn on. A comparison of settings needs the whole width."""
+    """Returns a worksheet page: one view that a student can draw on, with `beside` next to it.
+
+    A comparison of settings needs the whole width, so it has nothing next to it.
+    """
     view: ViewName = "lifted" if each.scene.view == "lifted" else "original"
     aside = None if each.solved.study.view.vary else Aside(beside, _ANSWER_SHARE)
     shown = replace(options, views=(view,))

@@ -1,4 +1,4 @@
-"""Puts into an SVG the glyphs that its text uses, so it looks the same without our fonts."""
+"""Embeds the glyphs that an SVG's text uses, so that it looks the same without our fonts."""
 
 import base64
 import html
@@ -14,7 +14,7 @@ from matplotlib.font_manager import FontProperties, fontManager, get_font
 from kernelstudio.figures.setup.fonts import CHINESE_FAMILY, FALLBACK_FAMILY, load_fallbacks
 from kernelstudio.figures.setup.italics import runs_of
 
-# As matplotlib writes plain text, and each character of typeset maths.
+# Matches how matplotlib writes plain text, and each character of typeset maths.
 _TEXT = re.compile(r'<(?:text|tspan)\b[^>]*?\bstyle="([^"]*)"[^>]*>([^<]*)<')
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PLAIN_LINE = re.compile(r"(<text [^>]*>)([^<]*)(?=</text>)")
@@ -50,7 +50,7 @@ def with_fonts(svg: str) -> str:
 
 
 def _italicised(line: re.Match[str], used: dict[_Face, set[int]]) -> str:
-    """Marks the line's variables, and adds their letters to those that are `used`."""
+    """Returns the line with its variables in italics, and adds their letters to `used`."""
     tag, runs = line[1], runs_of(html.unescape(line[2]))
     if len(runs) == 1:
         return line[0]
@@ -63,7 +63,10 @@ def _italicised(line: re.Match[str], used: dict[_Face, set[int]]) -> str:
 
 
 def _characters(svg: str) -> dict[_Face, set[int]]:
-    """Each character goes to the first of its text's families that has it, or to a fallback."""
+    """Returns the characters that the SVG needs from each font face.
+
+    A character comes from the first of its text's families that has it, or from a fallback font.
+    """
     used: dict[_Face, set[int]] = defaultdict(set)
     for css, text in set(_TEXT.findall(svg)):
         style = dict(item.split(": ", 1) for item in html.unescape(css).split("; "))

@@ -16,7 +16,7 @@ _RULE = "#b8b8b8"  # dark enough to survive a photocopier
 
 
 class GriddedView(PanelView):
-    """A student can read coordinates from it, and draw a line through known places."""
+    """The original view with grid lines, so that a student can read coordinates and draw a line."""
 
     def _paint_rules(self, pen: Pen) -> None:
         (left, right, bottom, top), frame = self.window, self.frame
@@ -34,7 +34,7 @@ def paint_answer_lines(figure: Figure, style: Style) -> None:
 
 
 def name_line(width: float) -> Figure:
-    """A strip of this width in cm, for the top of each sheet."""
+    """Returns a strip for the student's name and the date, `width` cm wide, to head each sheet."""
     cm = POINTS_PER["cm"] / 72
     figure = rc_params.IsolatedFigure((width * cm, cm), facecolor="none")
     for label, left, right in ((tr("Name:"), 0.005, 0.62), (tr("Date:"), 0.66, 0.995)):

@@ -1,1 +1,1 @@
-"""The view of the lifted space, from true coordinates to marks on paper."""
+"""The lifted view: how its coordinates are worked out, projected and drawn."""

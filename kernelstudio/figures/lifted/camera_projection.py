@@ -13,14 +13,16 @@ FACE_ON = Camera(0.0, -90.0)
 
 
 def along_plane(camera: Camera, normal: Floats) -> Camera:
-    """A camera that lies in a plane, given the plane's normal as it is drawn.
+    """Returns a camera that looks along a plane, given the plane's normal as it is drawn.
 
-    It starts square to the nearest wall, so that a level plane leaves one axis to read across.
+    The camera first turns to face the nearest wall. Then a horizontal plane is seen with just one
+    axis running across the picture.
     """
     normal = normal / np.abs(normal).max()
     outward = _outward(camera._replace(azimuth=90.0 * round(camera.azimuth / 90)))
     within = outward - normal * (outward @ normal) / (normal @ normal)
-    if np.abs(within).max() < 1e-6:  # it faces the plane squarely, so any way is as near
+    # It faces the plane exactly, so every direction along the plane is equally near.
+    if np.abs(within).max() < 1e-6:
         return along_plane(camera._replace(elevation=camera.elevation + 1), normal)
     x, y, z = within.tolist()
     return Camera(math.degrees(math.atan2(z, math.hypot(x, y))), math.degrees(math.atan2(y, x)))
@@ -32,9 +34,10 @@ def _outward(camera: Camera) -> Floats:
 
 
 class CameraProjection:
-    """Parallel lines stay parallel, so a plane is in front of a point everywhere or nowhere.
+    """An orthographic projection from the box's coordinates to typographic points.
 
-    The scale does not depend on the azimuth, so the picture does not pulse as it turns.
+    Parallel lines stay parallel, so a plane is in front of a point everywhere or nowhere. The scale
+    does not depend on the azimuth, so the picture keeps its size as it rotates.
     """
 
     def __init__(self, camera: Camera, shape: Triple, area: Box) -> None:
@@ -46,7 +49,8 @@ class CameraProjection:
         self.matrix: Floats = (scale * np.array([across, upward]) * shape).T
         self.middle: Floats = np.array(area.centre)
         outward = _outward(camera)
-        # In the box's coordinates: the direction of the viewer, and what measures nearness.
+        # In the box's coordinates, `sight` points to the viewer. A position's dot product with
+        # `towards` is larger the nearer the position is to the viewer.
         self.sight: Floats = outward / shape
         self.towards: Floats = outward * shape
 

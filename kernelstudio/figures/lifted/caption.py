@@ -1,4 +1,4 @@
-"""What kind of picture the lifted view is, and what must be known to read it."""
+"""The lifted view's caption, which says what kind of picture it is and how to read it."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
     yield _regression(embedding) if is_regression else _kind(solved, embedding)
     if embedding.is_indefinite:
         yield tr("This is not a valid kernel, so it has no feature space.")
-    # Only two of many features keep the user's units, as they have in the original space.
+    # A picture of two features out of many keeps the user's units, as the original view does.
     is_scaled = embedding.is_feature_space or embedding.inputs.lie_on_a_sheet
     if solved.trained and solved.trained.scaler and (is_scaled or solved.study.slice.is_mixed):
         yield tr("The inputs are standardised.")
@@ -146,19 +146,22 @@ def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
 
 
 def _percent(share: float) -> str:
-    """100 only if nothing is lost."""
+    """Formats a share as a percentage, which is "100" only if nothing is lost."""
     return short(100 * share, 2) if share < 0.995 else "100" if share > 1 - 1e-9 else "> 99"
 
 
 def _scale(embedding: Embedding, box: Cuboid, *, has_target: bool) -> Iterator[str]:
-    """A target has units of its own, so its height has no true scale."""
+    """Yields the sentence about the scales of the axes.
+
+    A target has its own units, so nothing is said about the scale of its height.
+    """
     stretch = box.stretch
     factor = short(max(stretch, 1 / stretch), 2)
     if not box.has_true_floor:
         yield tr("Each axis has its own scale.")
     elif has_target:
         return
-    elif embedding.is_planar and not embedding.keeps_inputs:  # a flat plot, where nothing rises
+    elif embedding.is_planar and not embedding.keeps_inputs:  # a 2-D plot has no heights
         yield _scale_of_a_flat_plot(factor, stretch)
     elif factor == "1":
         yield tr("Heights are not stretched.")

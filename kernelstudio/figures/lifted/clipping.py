@@ -1,4 +1,4 @@
-"""Lines and planes, cut to the box. A row of NaN breaks a line into parts."""
+"""Clips lines and planes to the box. A broken line has a row of NaN between its parts."""
 
 import itertools
 
@@ -12,7 +12,7 @@ _STARTS, _ENDS = np.array([(k, k | bit) for k in range(8) for bit in (1, 2, 4) i
 
 
 def joined(parts: Floats) -> Floats:
-    """One broken line from an array of shape (parts, vertices, coordinates)."""
+    """Joins an array of shape (parts, vertices, coordinates) into one broken line."""
     count, length, width = parts.shape
     line = np.full((count, length + 1, width), np.nan)
     line[:, :length] = parts
@@ -20,7 +20,7 @@ def joined(parts: Floats) -> Floats:
 
 
 def kept(line: Floats, field: Floats) -> Floats:
-    """The parts of `line` on which `field`, taken as linear between vertices, is positive."""
+    """Returns the parts of `line` where `field`, interpolated between the vertices, is positive."""
     inside = field > 0
     if not (field <= 0).any():
         return line
@@ -39,9 +39,9 @@ def kept(line: Floats, field: Floats) -> Floats:
 
 
 def section(plane: Plane, level: float, is_planar: bool) -> Floats:
-    """The closed polygon in which f = `level` meets the box, or in a planar box the segment.
+    """Returns the closed polygon where f = `level` meets the box.
 
-    It is empty if they do not meet.
+    In a planar box it is a segment. It is empty if they do not meet.
     """
     values = plane(CORNERS) - level
     crossed = (values[_STARTS] > 0) != (values[_ENDS] > 0)
@@ -60,7 +60,7 @@ def section(plane: Plane, level: float, is_planar: bool) -> Floats:
 
 
 def around(corners: Floats) -> list[int]:
-    """The order that goes round a convex polygon in two dimensions."""
+    """Returns the indices that put the corners of a 2-D convex polygon in order around it."""
     offsets = corners - corners.sum(axis=0) / len(corners)
     order: list[int] = np.arctan2(offsets[:, 1], offsets[:, 0]).argsort().tolist()
     return order

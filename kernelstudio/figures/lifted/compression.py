@@ -12,9 +12,9 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 
-# With a point this many margins from the plane, a linear axis leaves the margin too thin to see.
+# If a point is this many margins from the plane, a linear axis makes the margin too thin to see.
 FARTHEST = 8.0
-TICK_GAP = 0.16  # in half boxes
+TICK_GAP = 0.16  # the least gap between ticks, where the box is 2 high
 
 
 def squeezed(heights: ArrayLike, knee: float) -> Floats:
@@ -24,7 +24,10 @@ def squeezed(heights: ArrayLike, knee: float) -> Floats:
 
 
 def can_compress(solved: SolvedStudy, embedding: Embedding) -> bool:
-    """Only where the height is f, and the sheet has no plain shape that compression would bend."""
+    """Whether the height axis may be compressed.
+
+    The height must be f, and the surface must not have a simple shape that compression would bend.
+    """
     settings, fit = solved.study.settings, solved.fit
     return (
         embedding.kind in (EmbeddingKind.SURFACE, EmbeddingKind.PROJECTION)
@@ -41,7 +44,10 @@ def has_tall_peaks(embedding: Embedding) -> bool:
 
 
 def compressed(embedding: Embedding) -> Embedding:
-    """Heights then count from the plane. It and the margins stay level, where they were."""
+    """Returns the embedding with compressed heights, which are measured from the plane.
+
+    The plane and the margins stay horizontal, and keep their distances.
+    """
     plane, on_grid = embedding.plane, embedding.on_grid
     assert plane is not None
     knee, level = 1 / float(plane.normal[2]), float(plane(np.zeros(3)))
@@ -62,7 +68,7 @@ def compressed(embedding: Embedding) -> Embedding:
 
 
 def compressed_ticks(low: float, high: float, knee: float) -> tuple[Tick, ...]:
-    """Round heights, each with its place from −1 to 1. Powers of ten have the first pick."""
+    """Returns ticks at round heights, placed from −1 to 1. Powers of ten are chosen first."""
     first = math.floor(math.log10(knee))
     powers = [sign * 10.0**power for power in range(first, first + 30) for sign in (1, -1)]
     values = [0.0, *powers, *(3 * power for power in powers)]

@@ -1,4 +1,4 @@
-"""The box that the picture stands in, and its coordinates: −1 to 1 along each axis."""
+"""The box around the lifted picture, and its coordinates: −1 to 1 along each axis."""
 
 import math
 from dataclasses import dataclass
@@ -12,20 +12,22 @@ from kernelstudio.figures.lifted.embedding import Embedding, EmbeddingKind, Plan
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.study import Limits
 
-# Half the box's height as drawn, where half the diagonal of its floor is 1. It suits the cell.
+# The range of half the box's drawn height, where half the diagonal of its floor is 1. The height is
+# chosen to suit the cell.
 LOWEST, TALLEST = 0.55, 0.85
 # The floor keeps its true shape up to this ratio of its sides. Beyond, it is drawn square.
 LONGEST_FLOOR = 4.5
-# Room round the points, and how much further the box goes to hold the sheet's summit, as shares
-# of the points' span.
+# The room around the points, and how much further the box may reach to include the surface's peak.
+# Both are shares of the points' span.
 ROOM, REACH = 0.1, 0.35
-# A stretch within this factor is not worth its distortion: the box grows instead.
+# If heights would be stretched by less than this factor, the box grows and nothing is stretched.
 NEARLY_TRUE = 1.35
-# A span below this share of the values is rounding, and the axis counts as constant.
+# A span below this share of the values is rounding error, and the axis counts as constant.
 CONSTANT = 1e-13
-# Past this ratio of its sides, a floor of the user's own features has a scale for each.
+# If the floor shows the user's own features and its sides differ by more than this ratio, each side
+# gets its own scale.
 MIXED_UNITS = 20
-# A planar box is this deep as drawn, which keeps the arithmetic of three axes.
+# A planar box is drawn this deep, so that the same arithmetic for three axes works for it.
 THIN = 1e-6
 # Room under a lifted number line, for the line itself, as a share of the heights' span.
 UNDER_CURVE = 0.12
@@ -55,7 +57,7 @@ class Cuboid:
 
     @cached_property
     def shape(self) -> Triple:
-        """Half of each side, as drawn."""
+        """Half the length of each side of the box, as drawn."""
         if self.is_planar:
             return 1.0, THIN, self.height
         ratio = float(self.half[1] / self.half[0]) if self.has_true_floor else 1.0
@@ -74,7 +76,7 @@ class Cuboid:
         return self.is_planar or 1 / LONGEST_FLOOR <= ratio <= LONGEST_FLOOR
 
     def inward(self, positions: Floats) -> Floats:
-        """From true coordinates to the box's."""
+        """Converts true coordinates to the box's coordinates."""
         return (positions - self.centre) / self.half
 
     def plane(self, plane: Plane) -> Plane:
@@ -90,7 +92,11 @@ def fit(
     *,
     has_target: bool,
 ) -> Cuboid:
-    """Fits the points. The sheet, whose `nodes` may be NaN or huge, only has a say near them."""
+    """Returns a box that fits the points.
+
+    The surface's `nodes` may be NaN or huge, so they enlarge the box only if they are near the
+    points.
+    """
     kind, is_planar = embedding.kind, embedding.is_planar
     points, names = np.vstack([embedding.points, embedding.in_sight]), embedding.names
     held = [list(_ends(column)) for column in extents.covering(("points", names), points).T]
@@ -105,7 +111,7 @@ def fit(
     centre, half = ranges.mean(axis=1), (ranges[:, 1] - ranges[:, 0]) / 2
     size = float(np.abs(centre).max())
     is_constant = half <= CONSTANT * np.abs(centre)
-    # A target has its own units, so it lends no scale to the floor.
+    # A target has its own units, so a constant axis of the floor must not take its scale.
     lent = half[:2] if has_target and not is_constant[2] else half
     half[is_constant] = max(float(lent.max()), 8 * CONSTANT * size) or 1.0
     has_mixed_units = embedding.names == embedding.inputs.feature_names and (
@@ -114,7 +120,8 @@ def fit(
     if not (embedding.keeps_inputs or is_planar or has_target or has_mixed_units):
         half[:2] = np.maximum(half[:2], half[:2].max() / 1.6)
     stretch = Cuboid.between(centre - half, centre + half, height, is_planar).stretch
-    # Components are there to be compared, and a target or an f is no length at all.
+    # Principal components must share a scale to be compared. A target or f is not a length, so it
+    # may be stretched freely.
     tolerated = math.inf if kind is EmbeddingKind.COMPONENTS else NEARLY_TRUE
     if has_target or kind is EmbeddingKind.SURFACE:
         tolerated = 1.0
@@ -132,7 +139,8 @@ def _ends(values: Floats) -> tuple[float, ...]:
 
 def _range(held: list[float], sheet: tuple[float, ...]) -> tuple[float, float]:
     low, high = min(held, default=0.0), max(held, default=0.0)
-    if high - low <= CONSTANT * abs(high):  # points at one height say nothing of the scale
+    # points at one height give no scale, so use the surface too
+    if high - low <= CONSTANT * abs(high):
         low, high = min([*held, *sheet], default=0.0), max([*held, *sheet], default=0.0)
     span = high - low
     bottom, top = sheet or (-math.inf, math.inf)

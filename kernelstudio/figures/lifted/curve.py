@@ -1,4 +1,4 @@
-"""The curve that a number line becomes, in the box's coordinates: a sheet with one row of nodes."""
+"""The curve that a number line becomes when it is lifted, in the box's coordinates."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from kernelstudio.learning.arrays import Floats
 
 
 class Curve:
-    """It takes the arguments of a `Sheet`."""
+    """A lifted number line. It takes the same arguments as a `Sheet`, with one row of nodes."""
 
     def __init__(
         self, nodes: Floats, levels: Floats | None, noise: float = 0.0, sunk: float = 0.0
@@ -22,17 +22,20 @@ class Curve:
         self._table = np.column_stack([x, y, np.maximum(z, -1) if sunk else z, inside, values])
 
     def part(self, side: int) -> Floats:
-        """The broken line in the box on which f has this sign; for 0, all of it."""
+        """Returns the broken line in the box on which f has the sign `side`, or all of it for 0."""
         line = kept(self._table, self._table[:, 3])
         return (kept(line, side * line[:, 4]) if side else line)[:, :3].clip(-1, 1)
 
     def contour(self, level: float) -> Floats:
-        """The points in the box at which f crosses `level`."""
+        """Returns the points in the box at which f crosses `level`."""
         crossings = self.at(self.places_on(level))
         return crossings[crossings[:, 3] > 0, :3]
 
     def places_on(self, level: float) -> Floats:
-        """Where f changes side. Along a stretch that is only noise, it crosses nowhere."""
+        """Returns the (column, row) places of the grid at which f crosses `level`.
+
+        A stretch where f is only rounding error has no crossing.
+        """
         offsets = self._table[:, 4] - level
         clear = np.flatnonzero(offsets)
         before, after = clear[:-1], clear[1:]
@@ -42,7 +45,7 @@ class Curve:
         return np.column_stack([columns, np.zeros(len(columns))])
 
     def at(self, places: Floats) -> Floats:
-        """The position, the depth in the box and f, at each (column, row) of the grid."""
+        """Returns the position, the depth in the box and f, at each (column, row) of the grid."""
         cells = np.minimum(places[:, 0].astype(np.intp), len(self._table) - 2)
         left, right = self._table[cells], self._table[cells + 1]
         found: Floats = left + (places[:, :1] - cells[:, None]) * (right - left)
@@ -52,5 +55,5 @@ class Curve:
 def through(
     nodes: Floats, levels: Floats | None, noise: float = 0.0, sunk: float = 0.0
 ) -> Sheet | Curve:
-    """Whichever of the two these nodes make."""
+    """Returns a `Curve` through one row of nodes, or a `Sheet` through a grid of them."""
     return (Curve if nodes.shape[1] == 1 else Sheet)(nodes, levels, noise, sunk)

@@ -1,4 +1,4 @@
-"""The geometry as the camera sees it: the far side, then the plane, then the near side."""
+"""Turns the geometry into marks, in drawing order: the far side, the plane, then the near side."""
 
 from collections.abc import Iterator
 
@@ -17,9 +17,9 @@ from kernelstudio.figures.lifted.sheet import NET, ROUGH_NET, Sheet
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, UNLABELLED
 from kernelstudio.learning.arrays import Floats, Indices
 
-# Mixed classes take turns by depth, in this many slices, so that neither buries the other.
+# Mixed classes are drawn in this many slices by depth, so that neither class hides the other.
 SLICES = 4
-# Where one class has this share of the points, the others' few are simply drawn on top.
+# If one class has this share of the points, the few other points are simply drawn on top.
 MOSTLY = 0.8
 
 
@@ -34,14 +34,16 @@ class Drawing:
         is_rough: bool,
         is_edge_on: bool,
     ) -> None:
-        """While the mouse moves it is rough: the same picture with fewer thin lines."""
+        """`is_rough` is set while the mouse moves, and leaves out some of the thin lines."""
         self.is_rough, self.is_edge_on = is_rough, is_edge_on
         self.plane_is_line = is_edge_on or geometry.box.is_planar
         self.geometry, self.to_paper, self.cell, self.palette = geometry, to_paper, cell, palette
         self.count = len(geometry.points)
-        # On paper or a slide, a few points and their plane are the picture. The rest steps back.
+        # On paper or a slide, with few points, the surface is faint so that the points and plane
+        # show.
         self.is_spare = palette.style.has_fixed_type and self.count <= NUMBERED_UP_TO
-        # Depth piles the marks up, so where rings make a crowd of them they all shrink.
+        # Markers overlap more in 3-D, so rings count as points when deciding whether to shrink
+        # them.
         rings = len(geometry.marked.on_margin) + len(geometry.marked.inside)
         self.load = self.count + rings if self.count <= CROWD < self.count + rings else self.count
         self.signs, self.is_crowd = markers(palette.style, self.load), self.load > CROWD
@@ -55,7 +57,7 @@ class Drawing:
         plane = geometry.plane
         self.near = 1 if plane is None or plane.normal @ to_paper.sight >= 0 else -1
         self.layers = self._layers()
-        self.least_slice = self.count // (2 * SLICES)  # a smaller share of the points buries none
+        self.least_slice = self.count // (2 * SLICES)  # fewer points than this hide no others
 
     def marks(self) -> Iterator[Mark]:
         geometry, to_paper, palette = self.geometry, self.to_paper, self.palette
@@ -83,7 +85,11 @@ class Drawing:
             yield self._numbers()
 
     def _section(self, side: int) -> Floats:
-        """Edge-on, a polygon is one stroke: going there and back would fill in its dashes."""
+        """Returns the outline of the plane or of a margin, on the paper.
+
+        Seen from the side it is a single stroke, because a line there and back would fill in the
+        dashes.
+        """
         corners = self.to_paper(self.geometry.sections[side])
         if not self.is_edge_on or not len(corners):
             return corners
@@ -91,7 +97,7 @@ class Drawing:
         return corners[[along.argmin(), along.argmax()]]
 
     def _number_line(self) -> Iterator[Mark]:
-        """Where the points came from, and where the cut falls among them."""
+        """Yields the number line, with the unlifted points and the decision boundary on it."""
         geometry, to_paper, palette = self.geometry, self.to_paper, self.palette
 
         def dropped(positions: Floats) -> Floats:
@@ -111,12 +117,12 @@ class Drawing:
             yield Dots("dropped cut", dropped(cuts), palette.crossing)
 
     def _layers(self) -> Indices:
-        """For each point, how many of the margins and the plane lie behind it."""
+        """Returns, for each point, how many of the plane and its two margins lie behind it."""
         if self.geometry.levels is None:
             return np.zeros(self.count, dtype=np.intp)
         if not self.geometry.plane_opacity:
             return np.full(self.count, 2)
-        if self.plane_is_line:  # which hides nothing
+        if self.plane_is_line:  # a line hides no points
             return np.full(self.count, 3)
         towards, margin = self.near * self.geometry.levels, self.geometry.margin
         layers = (towards > -margin).astype(np.intp) + (towards >= 0) + (towards >= margin)
@@ -136,7 +142,7 @@ class Drawing:
         if side in geometry.curves and not (self.is_rough or self.is_edge_on or self.is_spare):
             curve = to_paper(geometry.curves[side])
             yield Shape(("margin curve", side), curve, palette.margin(side))
-        # The cut lies in the plane, but a crowd, or points that have dropped, would bury it.
+        # The decision boundary lies in the plane. It is drawn last if points would hide it there.
         is_buried = self.is_crowd or not geometry.plane_opacity or geometry.is_cut_at_points
         if side == self.near and geometry.trail is not None:
             yield Shape("trail", to_paper(geometry.trail), palette.stem)
@@ -155,7 +161,7 @@ class Drawing:
             return
         if self.geometry.is_cut_at_points:
             yield Dots("cut", self.to_paper(cut), self.palette.crossing)
-        elif not self.is_edge_on:  # or it would only thicken the plane
+        elif not self.is_edge_on:  # from the side, the boundary would only thicken the plane
             yield Shape("cut", self.to_paper(cut), self.palette.cut)
 
     def _sheet(self, side: int) -> Iterator[Mark]:
@@ -166,7 +172,8 @@ class Drawing:
             ink = self.palette.curve(side, geometry.tint)
             yield Shape(("curve", side), to_paper(sheet.part(side)), ink)
         elif sheet:
-            is_faint = geometry.hulls or self.is_edge_on or self.is_spare  # others matter more
+            # The surface is faint when other things in the picture matter more.
+            is_faint = geometry.hulls or self.is_edge_on or self.is_spare
             strength = 0.45 if is_faint else 1.0
             rim, fill, net = self.palette.sheet(side, geometry.tint, strength)
             edge, cells = (None, ROUGH_NET) if self.is_rough else (rim, NET)

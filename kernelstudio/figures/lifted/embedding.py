@@ -19,8 +19,8 @@ from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.solution import Solution
 
-# A projection's axes depend on the frames before it. An export of a solution that is on screen
-# finds them here, and so comes out as the user sees it.
+# A projection's axes depend on the frames before it. They are kept here, so that an export of the
+# solution on screen looks just as the user sees it.
 _projected: WeakKeyDictionary[Solution, Projection] = WeakKeyDictionary()
 
 # From the nodes along each input to their three coordinates, with shape (3, len(ys), len(xs)).
@@ -38,7 +38,10 @@ class EmbeddingKind(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """Its value at a position p is normal·(p − anchor) + level: f, or a regression's residual."""
+    """A plane, given by the function normal·(p − anchor) + level of a position p.
+
+    The function is f, or a regression's residual.
+    """
 
     normal: Floats
     anchor: Floats
@@ -54,13 +57,13 @@ class Embedding:
     inputs: Inputs
     names: tuple[str, str, str]  # empty where the space has no such axis
     points: Floats
-    on_grid: GridMap | None  # None where no sheet or curve would hold the points
+    on_grid: GridMap | None  # None if the points do not lie on a surface or a curve
     plane: Plane | None = None
     keeps_inputs: bool = True  # whether the floor is the inputs' own line or plane
     is_planar: bool = False  # then it has no second axis, and is seen face-on
     projection: Projection | None = None
     is_indefinite: bool = False
-    origin: Floats | None = None  # where it matters
+    origin: Floats | None = None  # set only if the picture must show the origin
     # Positions that the box must hold besides the points.
     in_sight: Floats = field(default_factory=lambda: np.empty((0, 3)))
     knee: float | None = None  # the height beyond which heights are compressed
@@ -71,7 +74,7 @@ class Embedding:
 
 
 def _along(axes: Sequence[int], coordinates: ArrayLike) -> Floats:
-    """Coordinates, which run along the first dimension, set on these of the three axes."""
+    """Places each row of `coordinates` on one of these `axes`, and fills the other axes with 0."""
     given = np.asarray(coordinates)
     positions = np.zeros((3, *given.shape[1:]))
     positions[list(axes[: len(given)])] = given
@@ -97,7 +100,7 @@ def _over_inputs(
 
 
 def surface(inputs: Inputs, name: str, heights: Floats, function: DecisionFunction) -> Embedding:
-    """The points at these heights, and the sheet that `function` lifts."""
+    """Returns the embedding with the points at `heights`, and `function` as its surface."""
 
     def on_grid(xs: Floats, ys: Floats) -> Floats:
         return over_inputs(function, len(inputs.feature_names), xs, ys)
@@ -111,7 +114,7 @@ def flat(inputs: Inputs) -> Embedding:
 
 
 def against_prediction(fit: Fit, inputs: Inputs, decision: Floats, targets: Floats) -> Embedding:
-    """With too many features for a surface, f itself is the floor."""
+    """Returns a 2-D plot of the targets against f, for when there are too many features."""
     return Embedding(
         EmbeddingKind.SURFACE,
         inputs,
@@ -146,7 +149,7 @@ def components(fit: Fit, inputs: Inputs) -> Embedding:
 def exact_space(
     solution: Solution, inputs: Inputs, axes: tuple[int, ...], *, needs_origin: bool
 ) -> Embedding | None:
-    """The feature space itself, if the axes can hold it."""
+    """Returns the embedding in the feature space itself, or None if that needs more axes."""
     kernel, points, fit = solution.kernel, solution.dataset.points, solution.fit
     own = inputs.feature_names
     shown = feature_axes(kernel, points[:1], own, len(axes), needs_origin=needs_origin)
@@ -172,7 +175,7 @@ def exact_space(
         level = f.b + float(np.delete(f.w * (first[0] - f.origin), order).sum())
         plane = Plane(_along(axes, f.w[order]), _along(axes, f.origin[order]), level)
     is_planar = 1 not in axes[: len(shown)] and (inputs.is_line or len(axes) == 2)
-    # Beside a number line, a regression's floor has a feature that is no input.
+    # With one input, a regression's floor can have a second feature that is not an input.
     keeps_inputs = inputs.lie_on_a_sheet and tuple(names[: len(own)]) == own
     return Embedding(
         EmbeddingKind.LIFT if kernel.is_lift and kernel.keeps_inputs else EmbeddingKind.FEATURE_MAP,

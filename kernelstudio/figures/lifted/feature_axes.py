@@ -1,4 +1,4 @@
-"""A feature space that is small enough to show whole: which feature lies along each axis."""
+"""Chooses the feature on each axis, for a feature space that is small enough to show whole."""
 
 import math
 from typing import NamedTuple
@@ -17,7 +17,10 @@ class FeatureAxis(NamedTuple):
 def feature_axes(
     kernel: Kernel, point: Floats, names: tuple[str, ...], room: int, *, needs_origin: bool
 ) -> list[FeatureAxis] | None:
-    """None if they take more than `room` axes. `point` is one row of inputs, with these `names`."""
+    """Returns the feature for each axis, or None if more than `room` axes are needed.
+
+    `point` is one row of inputs, which have these `names`.
+    """
     features = kernel.features(point)
     if features is None or features.shape[1] > room + 1:
         return None
@@ -34,8 +37,11 @@ def feature_axes(
 
 
 def _is_upright(name: str) -> bool:
-    """With a product as the height, the planes of circles and of XOR are both seen nearly edge-on.
-    With the constant as the height, the sheet lies level."""
+    """Whether a feature should be the vertical axis: a product of inputs, or the constant.
+
+    With a product as the height, the planes for circles and for XOR are both seen nearly from the
+    side. With the constant as the height, the surface is horizontal.
+    """
     return "·" in name or not name
 
 

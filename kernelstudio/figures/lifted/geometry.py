@@ -25,13 +25,13 @@ from kernelstudio.learning.progress import Progress
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
-# Cells of the sheet's grid along each input.
+# The number of cells in the surface's grid, along each input.
 DRAFT_CELLS, SCREEN_CELLS, FINE_CELLS, PRINT_CELLS = 3 * NET, 5 * NET, 10 * NET, 15 * NET
-# A number line has this many times as many.
+# A number line has this many times more cells.
 FINER_ON_A_LINE = 8
-# Nodes between two chances to cancel. With 5,000 support vectors they take some 50 ms.
+# The number of nodes between checks for cancelling: about 50 ms with 5,000 support vectors.
 STRIP = 2000
-# A point this far off the drawn sheet, in half boxes, shows that the grid misses some detail.
+# If a point is this far from the drawn surface, in the box's coordinates, the grid is too coarse.
 ADRIFT = 0.06
 
 
@@ -41,7 +41,7 @@ def _nobody() -> Indices:
 
 @dataclass(frozen=True, eq=False)
 class Marked:
-    """The points that carry a sign."""
+    """The indices of the points that get a ring, a cross or a diamond."""
 
     on_margin: Indices = field(default_factory=_nobody)
     inside: Indices = field(default_factory=_nobody)
@@ -51,15 +51,15 @@ class Marked:
 
 @dataclass(frozen=True, eq=False)
 class LiftedOverlap:
-    """Why no plane separates the classes."""
+    """A point in both classes' convex hulls, which shows that no plane separates the classes."""
 
     point: Floats
-    spokes: dict[int, Floats]  # from that point to the ones that it is a mean of
+    spokes: dict[int, Floats]  # lines from that point to the points that it is a mean of
 
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
-    """Positions are in the box's coordinates."""
+    """The shapes and points of the lifted picture, in the box's coordinates."""
 
     box: Cuboid
     names: tuple[str, str, str]
@@ -68,9 +68,9 @@ class Geometry:
     sheet: Sheet | Curve | None
     plane: Plane | None = None
     levels: Floats | None = None  # the plane's value at each point
-    # The polygons of the plane, by 0, and of the margins or the tube either side, by −1 and 1.
+    # The polygon of the plane has the key 0. Those of the margins or the tube have −1 and 1.
     sections: dict[int, Floats] = field(default_factory=dict)
-    # Where those cut the sheet, or at which points the curve. A regression has its fitted curve.
+    # Where those polygons meet the surface or the curve. For a regression, the fitted curve.
     curves: dict[int, Floats] = field(default_factory=dict)
     marked: Marked = field(default_factory=Marked)
     hulls: dict[int, Hull] = field(default_factory=dict)  # by label
@@ -83,9 +83,9 @@ class Geometry:
     shows_sheet: bool = True
     shows_numbers: bool = True
     most_rings: int = 0  # see `Extents`
-    tint: float = 1.0  # how much the sheet has of the classes' colours
+    tint: float = 1.0  # how strongly the surface shows the classes' colours
     # Only the animation sets these.
-    trail: Floats | None = None  # from where the cut was to where it is
+    trail: Floats | None = None  # lines from the boundary's old place to its new one
     plane_opacity: float = 1.0
 
     @property
@@ -97,14 +97,14 @@ class Geometry:
 class LiftedPicture:
     geometry: Geometry
     embedding: Embedding
-    inputs: Limits  # that the sheet is made of
+    inputs: Limits  # the range of inputs that the surface covers
     nodes: Floats
-    noise: float  # in f
+    noise: float  # the rounding error in f
     is_too_fine: bool
     axes_key: Hashable  # while it stays the same, a draft keeps the box
 
 
-# A typed lift may overflow or be undefined off the points; the sheet has a hole there.
+# A typed lift may overflow or be undefined away from the points. The surface has a hole there.
 @np.errstate(all="ignore")
 def picture_of(
     solved: SolvedStudy,
@@ -150,7 +150,7 @@ def picture_of(
         else:
             places = shares_of(inputs, embedding.inputs.places) * (nodes.shape[2] - 1)
             drift = np.abs(sheet.at(places)[:, :3] - points)
-            if has_target:  # a point stands at its target, and so off the sheet
+            if has_target:  # a point is drawn at its target, which is not on the surface
                 drift[:, 2] = 0
             is_too_fine = bool((drift > ADRIFT).any())
         if not is_too_fine:
@@ -164,7 +164,10 @@ def picture_of(
 
 
 def _scaled(solved: SolvedStudy, embedding: Embedding, held: LiftedPicture | None) -> Embedding:
-    """A box that is held keeps its kind of height axis."""
+    """Returns the embedding, with compressed heights if its peaks are tall.
+
+    If the last picture's box is `held`, the height axis stays of the same kind as in that picture.
+    """
     if not can_compress(solved, embedding):
         return embedding
     is_wanted = held.embedding.knee if held else has_tall_peaks(embedding)
@@ -184,7 +187,7 @@ def _sampled(
 
 
 def flat_nodes(like: Floats, height: float) -> Floats:
-    """As many nodes as `like` has, spread evenly from wall to wall."""
+    """Returns as many nodes as `like` has, spread evenly from wall to wall at one height."""
     nodes, steps = np.empty(like.shape), np.linspace(-1, 1, like.shape[2])
     nodes[0], nodes[1], nodes[2] = steps, steps[:, None] if like.shape[1] > 1 else 0.0, height
     return nodes
@@ -196,14 +199,17 @@ def levels_of(plane: Plane, nodes: Floats) -> Floats:
 
 
 def shares_of(inputs: Limits, points: Floats) -> Floats:
-    """Where the points lie within `inputs`, from 0 to 1."""
+    """Returns where the points lie within `inputs`, from 0 to 1 along each axis."""
     low, high = np.reshape(inputs, (2, 2)).T
     shares: Floats = (points - low) / (high - low)
     return shares
 
 
 def _axes_key(solved: SolvedStudy, embedding: Embedding) -> Hashable:
-    """A lift's own parameter redefines z, so no height is worth holding while it changes."""
+    """Returns a value that changes whenever the box must be fitted again, even during a drag.
+
+    It includes a lift's own parameters, because they change what the height h means.
+    """
     settings = solved.study.settings
     own = (
         [settings.values[p.name] for p in settings.kernel_kind.parameters]
@@ -216,7 +222,7 @@ def _axes_key(solved: SolvedStudy, embedding: Embedding) -> Hashable:
 
 
 def _mostly_within(box: Cuboid, points: Floats) -> bool:
-    """A box is not held once the picture has left it. One dragged point may stray, though."""
+    """Whether the box still holds half of the points or more. One dragged point may leave."""
     outside = int((np.abs(box.inward(points)) > 1.2).any(axis=1).sum())
     return outside <= max(1, len(points) // 2)
 
@@ -224,7 +230,7 @@ def _mostly_within(box: Cuboid, points: Floats) -> bool:
 def _geometry(
     solved: SolvedStudy, embedding: Embedding, bare: Geometry, inputs: Limits, nodes: Floats
 ) -> Geometry:
-    """`bare`, with all that the solution adds to it."""
+    """Returns `bare` with what the solution adds: marks, convex hulls, planes and curves."""
     solution, fit, points, plane, box = (
         solved.solution,
         solved.fit,
@@ -240,7 +246,7 @@ def _geometry(
     if solution and solution.witness is not None:
         if embedding.is_feature_space:
             overlap = _overlap(trained_on, solution.dataset.labels, solution.witness)
-        else:  # with no hulls to show, the points are all there is of the proof
+        else:  # no convex hulls are drawn here, so mark the conflicting points
             marked = replace(marked, blamed=np.flatnonzero(solution.witness))
     hulls = {}
     is_convex = embedding.is_feature_space and not embedding.knee
@@ -286,7 +292,7 @@ def _marked(fit: Fit, focus: FocusedPoints, decision: Floats) -> Marked:
 
 
 def _onto(plane: Plane, nodes: Floats) -> Floats:
-    """Each node, moved straight up or down into the plane."""
+    """Returns the nodes, each moved straight up or down onto the plane."""
     moved = nodes.copy()
     moved[2] -= levels_of(plane, nodes) / plane.normal[2]
     return moved

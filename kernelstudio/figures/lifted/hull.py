@@ -8,16 +8,16 @@ import numpy as np
 from kernelstudio.figures.lifted.clipping import around, joined
 from kernelstudio.learning.arrays import Floats, Indices
 
-# Thinner than this share of its length, a hull is flat at any size that it can be drawn.
+# A hull that is thinner than this share of its length looks flat at any size.
 FLAT = 1e-7
-# Only the sharpest edges are drawn. On a curved sheet every point is a corner of its hull.
+# Only the sharpest edges are drawn, because on a curved surface every point is a corner.
 MOST_EDGES = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Hull:
-    corners: Floats  # of a flat hull, in order round it
-    creases: Floats  # a broken line
+    corners: Floats  # for a flat hull, they are in order around it
+    creases: Floats  # the sharpest edges, as a broken line
     edges: Indices | None = None  # of a solid: the two corners of each
     normals: Floats | None = None  # and the normals of the two faces that meet there
 
@@ -31,7 +31,8 @@ class Hull:
         if rank < 2:
             along = offsets @ axes[0]
             return cls(points[[along.argmin(), along.argmax()]], np.empty((0, 3)))
-        # Made round first, a thin hull is no harder than any other.
+        # Scale the points to an equal spread in all directions, so that a thin hull is as easy as
+        # any.
         rounding = axes[:rank].T / sizes[:rank]
         hull = ConvexHull(offsets @ rounding, qhull_options="QJ")
         if rank == 2:
@@ -47,7 +48,7 @@ class Hull:
         return cls(points, creases, edges.astype(np.intp), normals)
 
     def outline(self, sight: Floats, onto: Floats) -> Floats:
-        """The closed outline seen along `sight`. `onto` maps positions to the paper."""
+        """Returns the closed outline seen along `sight`. `onto` maps positions to the paper."""
         corners = self.corners
         if self.edges is not None and self.normals is not None:
             faces_us = self.normals @ sight > 0

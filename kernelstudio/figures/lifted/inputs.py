@@ -1,4 +1,4 @@
-"""What is lifted: a number line, a plane, or points with more features than either holds."""
+"""The inputs that are lifted: points on a number line, in a plane, or with more features."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,12 +16,13 @@ from kernelstudio.study import Limits
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """In the model's units. With more than two features, `places` are the original view's.
+    """The points before the lift, in the model's units.
 
-    The points are those that the machine was trained on, and after them its test rows.
+    First come the points that the model in focus was trained on, and then its test points. With
+    more than two features, `places` are those of the original view.
     """
 
-    rows: Indices  # where the points stand in the study
+    rows: Indices  # each point's row in the study
     tests: Floats  # the test rows' features
     targets: Floats | None  # of a regression
     feature_names: tuple[str, ...]
@@ -62,7 +63,7 @@ class Inputs:
         return cls(*own, places, (first, second), limits, (across, up)).widened()
 
     def extended(self, trained: Floats, function: Callable[[Floats], Floats]) -> Floats:
-        """The values at the training rows, and after them those of `function` at the test rows.
+        """Extends `trained`, the training points' values, with `function` at the test points.
 
         Where a typed formula has no value it gives NaN, and the point is not drawn.
         """
@@ -77,11 +78,11 @@ class Inputs:
 
     @property
     def lie_on_a_sheet(self) -> bool:
-        """Whether `places` are all that there is to the points, so that they lie on a sheet."""
+        """Whether there are only one or two features, so the lifted points lie on a surface."""
         return len(self.feature_names) in (1, 2)
 
     def widened(self, *others: tuple[float, float]) -> Self:
-        """With limits that take in every point, and these other places."""
+        """Returns these inputs with limits wide enough for every point and for the `others`."""
         points, limits = np.vstack([self.places, *others]), self.limits
         if not len(points):
             return self
@@ -97,7 +98,7 @@ class Inputs:
 
 
 def _test_rows(solved: SolvedStudy) -> Indices:
-    """Those of the machine's own classes."""
+    """Returns the test rows, only of the classes that the binary classifier in focus uses."""
     dataset, machine = solved.study.dataset, solved.machine
     if dataset.is_test is None or machine is None or not len(machine.rows):
         return NO_INDICES

@@ -1,4 +1,4 @@
-"""What is left of the lifted picture once the study's layers are chosen."""
+"""Removes from the lifted picture the layers that the study does not show."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from kernelstudio.study import Study
 
 
 def as_shown(solved: SolvedStudy) -> SolvedStudy:
-    """While the answer is hidden, the picture is made as if there were none."""
+    """Returns the solved study, without its solution if the answer is hidden."""
     trained, machine = solved.trained, solved.machine
     if not solved.study.view.hides_answer or trained is None or machine is None:
         return solved

@@ -1,4 +1,4 @@
-"""What a frame is made of: flat marks, in typographic points, each with its role in the picture."""
+"""The 2-D marks that make up a frame. Each has a role, and coordinates in typographic points."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class Dots(NamedTuple):
     role: Hashable
     vertices: Floats
     marker: Marker
-    indices: Indices | None = None  # of the points that these are
+    indices: Indices | None = None  # which points these dots are
     is_crowd: bool = False
 
     def paint(self, pen: Pen) -> None:

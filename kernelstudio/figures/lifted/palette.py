@@ -1,4 +1,4 @@
-"""The inks of the lifted view, mixed from the theme's colours, and the legend that names them."""
+"""The lifted view's colours and line styles, mixed from the theme's, and its legend entries."""
 
 from functools import lru_cache
 
@@ -35,7 +35,11 @@ class Palette:
         self.origin = Marker("+", 2 * style.marker_size, "none", style.ink, 1.3 * width)
 
     def plane(self, opacity: float) -> tuple[Ink, ColorType]:
-        """Frosted glass: what lies behind it is paler, and so looks behind it from any angle."""
+        """Returns the plane's edge and its translucent fill.
+
+        The fill makes whatever is behind the plane paler, so that it looks further away from any
+        angle.
+        """
         style = self.style
         frost = _mixed(style.paper, style.muted, 0.3, 0.5 * opacity)
         return Ink((style.muted, 0.9 * opacity), 0.6 * self._width), frost
@@ -45,7 +49,7 @@ class Palette:
         return Ink((colour, 0.9 * opacity), 0.6 * self._width, (5, 3.5))
 
     def sheet(self, side: int, tint: float, strength: float) -> tuple[Ink, ColorType, Ink]:
-        """Its rim, its glass and its net."""
+        """Returns the colours of the surface's edge, fill and grid lines."""
         colours = self.style.muted, self.style.colour(side), tint if side else 0.0
         rim, glass, net = (_mixed(*colours, alpha * strength) for alpha in (0.5, 0.13, 0.33))
         return Ink(rim, 0.4 * self._width), glass, Ink(net, 0.4 * self._width)
@@ -55,7 +59,7 @@ class Palette:
         return Ink(colour, 1.1 * self._width)
 
     def hull(self, label: int) -> tuple[Ink, ColorType, Ink, Ink]:
-        """Its outline, its body, its creases and the spokes to the shared point."""
+        """Returns the colours of a hull's outline, fill, edges and lines to the shared point."""
         colour, width = self.style.colour(label), self._width
         crease, spoke = Ink((colour, 0.45), 0.5 * width), Ink(colour, 0.8 * width, (2.5, 2))
         return Ink(colour, width), (colour, 0.2), crease, spoke

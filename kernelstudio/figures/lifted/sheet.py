@@ -1,8 +1,8 @@
-"""The sheet that the plane of inputs becomes, in the box's coordinates.
+"""The surface that the plane of inputs becomes when it is lifted, in the box's coordinates.
 
-It is drawn as tinted glass. Each part that faces one way is a single polygon, found as a contour
-on the grid of inputs, so a frame fills four polygons however fine the grid is. Layers of one tint
-look the same in any order, which leaves only the two sides of the plane to be sorted.
+It is drawn in a translucent colour. Each part that faces one way is a single polygon, found as a
+contour on the grid of inputs, so a frame fills four polygons however fine the grid is. Layers of
+one colour look the same in any order, so only the two sides of the plane need to be sorted.
 """
 
 from collections.abc import Iterator
@@ -19,11 +19,12 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.decision_functions import DecisionFunction
 from kernelstudio.study import Limits
 
-# Cells of the net that is drawn on the sheet, along each input. A grid has a multiple of them.
+# The number of cells between the grid lines drawn on the surface, along each input. The grid of
+# nodes has a multiple of this number.
 NET, ROUGH_NET = 12, 6
-# Positions are held within this many half boxes, so that a pole cannot overflow.
+# Positions are clipped to this size, in the box's coordinates, so that a pole cannot overflow.
 FAR = 1e6
-# A field over the grid is cut off at this many cells from its zero.
+# The distance to a field's zero, as `_in_cells` gives it, is at most this many cells.
 DEPTH = 3.0
 
 
@@ -33,12 +34,18 @@ class Region(NamedTuple):
 
 
 class Sheet:
-    """`nodes` has shape (3, n, n). `levels` has f at each node, or is None without a plane."""
+    """A lifted surface, sampled on a square grid.
+
+    `nodes` has shape (3, n, n). `levels` has f at each node, or is None if there is no plane.
+    """
 
     def __init__(
         self, nodes: Floats, levels: Floats | None, noise: float = 0.0, sunk: float = 0.0
     ) -> None:
-        """An f below `noise` is 0. What is less than `sunk` under the floor rests on it, uncut."""
+        """An f smaller than `noise` counts as 0.
+
+        Parts that are less than `sunk` below the floor are raised to the floor, and not cut off.
+        """
         self.size = nodes.shape[1]
         known = np.isfinite(nodes.sum(axis=0))
         if not known.all():
@@ -68,7 +75,7 @@ class Sheet:
             self._sides = {sign: np.minimum(inside, sign * distance) for sign in (-1, 1)}
 
     def net(self, side: int, cells: int) -> Floats:
-        """The images of evenly spaced lines x1 = constant and x2 = constant."""
+        """Returns the surface's grid lines: the images of lines x1 = constant and x2 = constant."""
         if cells not in self._nets:
             rows, step = np.arange(self.size**2).reshape(self.size, -1), (self.size - 1) // cells
             lines = np.vstack([rows[step:-1:step], rows.T[step:-1:step]])
@@ -85,11 +92,11 @@ class Sheet:
         return self._nets[cells][side]
 
     def contour(self, level: float) -> Floats:
-        """The broken line on which f = `level`, within the box."""
+        """Returns the broken line on which f = `level`, within the box."""
         return self._lifted(*self._grid.curve(level))
 
     def margin(self, label: float, function: DecisionFunction, inputs: Limits) -> Floats:
-        """Like `contour`, but with the lines along which f only touches `label`."""
+        """Returns the contour f = `label`, including the lines where f only touches that value."""
         places, codes = replace(self._grid, window=inputs, function=function).margin(label)
         low, high = np.reshape(inputs, (2, 2)).T
         return self._lifted(((places - low) / (high - low)).clip(0, 1) * (self.size - 1), codes)
@@ -99,17 +106,17 @@ class Sheet:
         return kept(line, line[:, 3])[:, :3].clip(-1, 1)
 
     def places_on(self, level: float) -> Floats:
-        """Some (column, row) places of the grid at which f = `level`."""
+        """Returns some (column, row) places of the grid at which f = `level`."""
         return self._grid.curve(level).vertices
 
     def facing(self, sight: Floats) -> Floats:
-        """A field that changes sign along the sheet's outline, as seen along `sight`."""
+        """Returns a field over the grid, whose sign says which face of the surface `sight` sees."""
         field = (sight @ self._normals.reshape(3, -1)).reshape(self.size, self.size)
-        # The bias keeps a flat sheet that is seen edge-on from breaking up into rounding.
+        # Without the bias, rounding error would break up a flat surface seen from the side.
         return _in_cells(field + 1e-12)
 
     def regions(self, side: int, facing: Floats) -> Iterator[Region]:
-        """The parts on one side of the plane that show their back, and then their front."""
+        """Yields the surface's regions on one side of the plane: back-facing, then front-facing."""
         for way in (-facing, facing):
             field = np.minimum(self._sides[side], way)
             if field.max() > 0:
@@ -118,7 +125,7 @@ class Sheet:
                 yield Region(self.at(places)[:, :3].clip(-1, 1), codes)
 
     def at(self, places: Floats) -> Floats:
-        """The position, the depth in the box and f, at each (column, row) of the grid."""
+        """Returns the position, the depth in the box and f, at each (column, row) of the grid."""
         cells = np.minimum(places.astype(np.intp), self.size - 2)
         shares = places - cells
         first, right, up = cells[:, 1] * self.size + cells[:, 0], shares[:, :1], shares[:, 1:]
@@ -129,7 +136,7 @@ class Sheet:
 
 
 def _slopes(values: Floats) -> tuple[Floats, Floats]:
-    """The change over two cells along the last axis, and along the one before it."""
+    """Returns the change over two cells along the last axis, and along the axis before it."""
     across, up = np.empty(values.shape), np.empty(values.shape)
     for slope, field in ((across, values), (up.swapaxes(-1, -2), values.swapaxes(-1, -2))):
         np.subtract(field[..., 2:], field[..., :-2], out=slope[..., 1:-1])
@@ -138,9 +145,9 @@ def _slopes(values: Floats) -> tuple[Floats, Floats]:
 
 
 def _in_cells(field: Floats) -> Floats:
-    """The distance to the field's zero, in cells.
+    """Estimates the signed distance from each node to the field's zero, in cells.
 
-    Contours of the least of several fields are only right if the fields share a scale.
+    The contours of the minimum of several fields are only correct if the fields have one scale.
     """
     across, up = _slopes(field)
     # The field's own term bounds the result smoothly, also where it has no slope at all.

@@ -29,7 +29,7 @@ from kernelstudio.solved_study import SolvedStudy
 
 
 class Lifting:
-    """That of a classifier, whose plane f = 0 cuts the sheet."""
+    """Lifts the points of a classifier, whose plane is f = 0. The other tasks extend it."""
 
     # Whether the picture must show the origin of feature space.
     needs_origin: ClassVar[bool] = False
@@ -69,11 +69,11 @@ class Lifting:
         return replace(shown, is_indefinite=indefinite)
 
     def axes(self, solution: Solution) -> tuple[int, ...]:
-        """Those of the three that are left to feature space. A number line's picture is flat."""
+        """Returns which of the three axes show feature space. A number line uses only two."""
         return (0, 2) if solution.dataset.dimension == 1 else (0, 1, 2)
 
     def completed(self, space: Embedding, solution: Solution) -> Embedding:
-        """A feature space, with what the task adds to it."""
+        """Returns the embedding of a feature space, with whatever this task adds to it."""
         return space
 
     def surface(self, fit: Fit, inputs: Inputs) -> Embedding:
@@ -84,7 +84,7 @@ class Lifting:
 
 
 class RegionLifting(Lifting):
-    """The plane of a one-class model parts the points from the origin."""
+    """Lifts the points of a one-class model, whose plane separates them from the origin."""
 
     needs_origin = True
 
@@ -93,7 +93,7 @@ class RegionLifting(Lifting):
 
 
 class ValuesLifting(Lifting):
-    """Each point of a regression stands at the height of its target."""
+    """Lifts each point of a regression to the height of its target."""
 
     def axes(self, solution: Solution) -> tuple[int, ...]:
         return 0, 1
@@ -105,7 +105,7 @@ class ValuesLifting(Lifting):
             space,
             names=(*space.names[:2], solution.dataset.value_name),
             points=np.column_stack([floor, targets]),
-            # A sheet would only cover the plane, but a number line draws its curve on it.
+            # A surface would only cover the plane, but a number line's curve is drawn.
             on_grid=space.on_grid if space.inputs.is_line and not space.is_planar else None,
         )
         if fit is None:
@@ -126,7 +126,10 @@ class ValuesLifting(Lifting):
 
 
 class ComponentLifting(Lifting):
-    """Kernel PCA has no plane. Its own components are the axes, or one of them is the height."""
+    """Lifts the points for kernel PCA, which has no plane.
+
+    The principal components are the axes, or one of them is the height.
+    """
 
     def embed(
         self,
@@ -162,7 +165,7 @@ def embed(solved: SolvedStudy, previous: Projection | None, progress: Progress) 
 
 
 def _turns_out_indefinite(solution: Solution, progress: Progress) -> bool:
-    """The perceptron does not examine the kernel as it solves."""
+    """Whether the Gram matrix is indefinite. The perceptron does not check this as it solves."""
     if solution.kernel.is_mercer or solution.status is Status.OPTIMAL:
         return False
     gram = gram_of(solution.kernel, solution.dataset.points, progress)

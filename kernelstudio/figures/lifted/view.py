@@ -1,4 +1,4 @@
-"""The lifted view: the points in three dimensions, their sheet, and the plane that cuts it."""
+"""The lifted view: the points in three dimensions, their surface, and the plane that cuts it."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
@@ -27,7 +27,7 @@ class LiftedView(View[LiftedPicture]):
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self.viewport = Viewport(figure, style, has_legend=legend, for_print=for_print)
         self.picture: LiftedPicture | None = None
-        # In the window, the view beside this one explains the points, and the header the pair.
+        # In the window, the original view's legend names the points, and the header names the pair.
         self.names_points = self.names_pair = for_print
         self._caption = ""
 

@@ -1,4 +1,4 @@
-"""The geometry on a figure, seen through a camera."""
+"""Draws the lifted geometry on a figure, as a camera sees it."""
 
 from collections.abc import Hashable, Iterator
 
@@ -21,7 +21,10 @@ from kernelstudio.study import Camera
 
 
 class Viewport:
-    """Set its fields at will: the marks are worked out when the figure is drawn."""
+    """The part of a figure that shows the lifted geometry.
+
+    Its fields may be set at any time, because the marks are worked out when the figure is drawn.
+    """
 
     def __init__(self, figure: Figure, style: Style, *, has_legend: bool, for_print: bool) -> None:
         self.figure, self.style, self._palette = figure, style, Palette(style)
@@ -31,7 +34,7 @@ class Viewport:
         self.camera = Camera()
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.keys: list[Key] = []
-        self.room_for: list[Key] = []  # keeps the box still while keys come and go
+        self.room_for: list[Key] = []  # keys to leave room for, so that the box does not move
         # The walls belong to the backdrop, except while every frame moves them.
         self.walls_move = False
         self.is_rough = self.is_rotating = False  # either is a reason to drop some detail
@@ -53,7 +56,7 @@ class Viewport:
 
     @property
     def seen_from(self) -> Camera:
-        """The camera as it stands, which may follow the plane."""
+        """The camera in use, which follows the plane while the user looks along the plane."""
         if not (self.is_edge_on and self.geometry and self.geometry.plane):
             return self.camera if self.can_rotate else FACE_ON
         return along_plane(self.camera, self.geometry.plane.normal / self.geometry.box.shape)
@@ -75,12 +78,15 @@ class Viewport:
         )
 
     def box_height(self) -> float:
-        """As tall as fills the cell from a low camera. The labels and the floor take the rest."""
+        """Returns the box's height that fills the cell, leaving room for the labels and the floor.
+
+        It assumes a low camera.
+        """
         (width, height), em = self._size(), self.style.font_size
         return min(max(round((height - 5 * em) / max(width - 4 * em, 1) - 0.3, 2), LOWEST), TALLEST)
 
     def marks(self) -> list[Mark]:
-        """In the order in which they are drawn."""
+        """Returns all the marks, in the order in which they are drawn."""
         area = self._layout()[1]
         return [*self._walls(area), *self._contents(area)]
 
@@ -132,7 +138,10 @@ class Viewport:
         return CameraProjection(camera, box.shape, room_for_box(area, box, camera, self.style))
 
     def _layout(self) -> tuple[Rows, Box]:
-        """The legend, and what it leaves. An empty one keeps its row, so the box does not jump."""
+        """Returns the legend's rows, and the area below them.
+
+        An empty legend still takes one row, so that the box does not jump.
+        """
         width, height = self._size()
         rows, size = Rows(), self._small_type
         if self.has_legend:

@@ -19,7 +19,7 @@ from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.numerals import subscripted
 from kernelstudio.study import Camera
 
-TICK_TYPE, NAME_TYPE = 0.85, 0.95  # as shares of the style's type size
+TICK_TYPE, NAME_TYPE = 0.85, 0.95  # as shares of the style's font size
 # Fitting letters to pixels widens a text by up to this share of its measured width.
 HINTING = 0.07
 
@@ -28,7 +28,7 @@ HINTING = 0.07
 def _ticks(
     low: float, high: float, knee: float | None, column: ColumnType = NUMBER
 ) -> tuple[Tick, ...]:
-    """A few round numbers, each with its place from −1 to 1."""
+    """Returns ticks at a few round numbers, placed from −1 to 1."""
     if knee:
         return compressed_ticks(low, high, knee)
     marks = ticks(low, high, round_step((high - low) / 4.6), column)
@@ -38,11 +38,11 @@ def _ticks(
 
 
 def room_for_box(cell: Box, box: Cuboid, camera: Camera, style: Style) -> Box:
-    """What the labels leave of the cell."""
+    """Returns the part of the cell that is left for the box, after room for its labels."""
     em = style.font_size
     numbers = widest(_ticks(box.low[2], box.high[2], box.knee), TICK_TYPE * em)
     left = min(max(3.2 * em, numbers + 0.8 * em), cell.width / 3)
-    # Seen level, no corner spares room.
+    # From a level camera the box fills the cell's corners too, so the labels need more room.
     level = max(0.0, 1 - abs(camera.elevation) / Camera().elevation)
     below, above = 1.9 + 1.1 * level, 0.4 + 1.4 * level
     return Box(
@@ -59,7 +59,10 @@ def walls(
     style: Style,
     is_rough: bool,
 ) -> list[Mark]:
-    """An axis without a name has no ticks either. A rough floor is bare."""
+    """Returns the marks of the floor, the far walls and the axes.
+
+    An axis without a name has no ticks. If `is_rough`, the floor has no fill and no grid lines.
+    """
     knees, types = (None, None, box.knee), (*floor_types, NUMBER)
     scales = [
         _ticks(low, high, knee, column) if name else ()
@@ -70,7 +73,8 @@ def walls(
     places = [[tick.value for tick in scale] for scale in scales]
     x, y, z = (-1.0 if towards >= 0 else 1.0 for towards in to_paper.sight.tolist())
     floor = np.array([(-1, -1, z), (1, -1, z), (1, 1, z), (-1, 1, z), (-1, -1, z)])
-    heights = [h for h in places[2] if abs(h) < 0.95]  # nearer an edge, a line would double it
+    # A line nearer to an edge would make the edge look double.
+    heights = [h for h in places[2] if abs(h) < 0.95]
     lines = [[(x, -y, h), (x, y, h), (-x, y, h)] for h in (*heights, -z)]
     lines += [[(a, b, -1), (a, b, 0), (a, b, 1)] for a, b in ((x, -y), (x, y), (-x, y))]
     if not is_rough:
@@ -100,7 +104,7 @@ def walls(
 
 
 def _axis_edges(to_paper: CameraProjection) -> Iterator[tuple[Floats, Floats]]:
-    """For each axis, the middle of its edge on the box's outline, and the way out from there."""
+    """Yields the middle of each axis's edge on the box's outline, and the outward direction."""
     first, second, height = to_paper.matrix
     for along, other in ((first, second), (second, first)):
         # The lower of the floor's two edges; when they are level, the one on the right.

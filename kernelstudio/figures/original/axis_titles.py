@@ -1,4 +1,4 @@
-"""Says which features each axis of a mixed plane is made of."""
+"""The axis titles of the original view. A mixed axis is a weighted sum of features."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ LEAST_WEIGHT = 0.05
 
 
 def axis_sum(plane: Slice, axis: int, terms: int = MOST_TERMS) -> str:
-    """Its largest terms, such as "0.71 length − 0.52 width + …"."""
+    """Returns the largest terms of a mixed axis, such as "0.71 length − 0.52 width + …"."""
     weights, names = plane.axes[axis], plane.preparation.input_names
     order = np.argsort(-np.abs(weights).round(6), kind="stable")
     count = max(1, min(terms, int(np.count_nonzero(np.abs(weights) >= LEAST_WEIGHT))))
@@ -24,9 +24,9 @@ def axis_sum(plane: Slice, axis: int, terms: int = MOST_TERMS) -> str:
 
 
 def axis_titles(plane: Slice, box: Box, size: float) -> tuple[str, str]:
-    """The columns' names, or as many terms of each mixed axis as fit along the box.
+    """Returns the two axis titles: the columns' names, or as many terms of a mixed axis as fit.
 
-    A mixed axis gives its name as well if both have room for that beside two terms.
+    Mixed axes also show their names, if both have room for a name and two terms.
     """
     if not plane.is_mixed:
         return plane.names

@@ -10,13 +10,15 @@ from kernelstudio.study import Study
 
 class Background(NamedTuple):
     agreement: Agreement
-    alone: Machine | None = None  # one of several, which is then shown with only its own points
+    alone: Machine | None = None  # one of several binary classifiers, shown with only its points
 
 
 def background_of(study: Study, trained: TrainedModel, alone: Machine | None = None) -> Background:
-    """That of a model with a solution, or that of its machine `alone`.
+    """Chooses whose regions go behind the points, and measures how well they match the predictions.
 
-    If the whole model's would mislead, it is that of the pair which the user chose.
+    They are the whole model's, unless one binary classifier is given as `alone`. If the whole
+    model's regions would mislead, those of the pair that the user chose are used. The model must
+    have a solution.
     """
     plane, places = study.slice, study.places
     if plane.shows_all_features:
@@ -26,6 +28,7 @@ def background_of(study: Study, trained: TrainedModel, alone: Machine | None = N
         return Background(pair_agreement(trained, alone, plane, places), alone)
     whole = agreement(trained, plane, places, study.view.component)
     chosen = chosen_machine(study, trained) if has_several else None
-    if chosen and (whole.misleads or study.shows("shading")):  # which shades by its f alone
+    # Shading shows the f of one binary classifier.
+    if chosen and (whole.misleads or study.shows("shading")):
         return background_of(study, trained, chosen)
     return Background(whole)

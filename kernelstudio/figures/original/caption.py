@@ -1,4 +1,4 @@
-"""What the picture of the original space cannot show, or shows only to those who are told."""
+"""The original view's caption, which says how to read the picture and what it cannot show."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _FAINTER = tr_noop("Fainter points are farther away.")
 
 
 def coordinates(point: Floats, window: Limits, plane: Slice) -> str:
-    """To the precision that the eye has in `window`."""
+    """Formats a point's coordinates, with only as many digits as can be seen in `window`."""
     spans = window.right - window.left, window.top - window.bottom
     across, up = (
         to_the_nearest(value, round_step(span / 5000, (1,)))
@@ -46,7 +46,11 @@ def has_two_sides(study: Study) -> bool:
 def caption(
     solved: SolvedStudy, picture: OriginalPicture, window: Limits, hint: str, for_print: bool
 ) -> str:
-    """What the plane is; the notes that matter most, or `hint`, or how to read it; its scales."""
+    """Returns the original view's caption.
+
+    It says what the plane is. Then it gives the most important notes, or `hint`, or how to read the
+    picture. It ends with the scales of the axes.
+    """
     study = solved.study
     if not len(study.dataset):
         return ""
@@ -54,11 +58,11 @@ def caption(
     has_model = shows_model and not picture.is_withheld
     notes = _on_the_model(solved, picture, window, for_print) if has_model else []
     if shows_model and study.shows("mistakes") and solved.trained and len(solved.trained.ties):
-        is_all_said = len(solved.trained.ties) == len(study.dataset)  # by the note on w = 0
+        is_all_said = len(solved.trained.ties) == len(study.dataset)  # the note on w = 0 says so
         notes += [] if is_all_said and notes else [tie_note(solved.trained)]
     notes += on_the_points(study, window)
     if study.slice.shows_all_features:
-        # Any other picture needs its reading more, and the hints speak of two classes.
+        # The hints are about two classes. Any other picture says how to read it instead.
         text = sentences(*notes[:2]) or (hint if has_two_sides(study) else "")
         text = text or _reading(solved, picture)
     else:
@@ -86,7 +90,7 @@ def caption(
 def on_the_layers(
     solved: SolvedStudy, picture: OriginalPicture, overlay: Overlay | None
 ) -> list[str]:
-    """Which of the layers that were asked for are left out, and how to read the geometry."""
+    """Returns notes on which chosen layers are not drawn, and on how to read the geometry."""
     study, geometry, notes = solved.study, picture.geometry, []
     missing: dict[str, list[str]] = {}
     for layer in filter(study.shows, LAYERS if len(study.dataset) else ()):
@@ -117,7 +121,7 @@ def on_the_layers(
 
 
 def on_the_plane(study: Study) -> str:
-    """What holds for every panel of a grid, whatever its settings."""
+    """Returns the notes on the slice and the scales, which are true of every panel of a grid."""
     notes = [] if study.slice.shows_all_features else [_on_the_slice(study), tr(_FAINTER)]
     has_one_scale = study.has_equal_scales or study.slice.is_line
     return sentences(*notes, "" if has_one_scale else tr("Each axis has its own scale."))
@@ -130,7 +134,10 @@ def _reading(solved: SolvedStudy, picture: OriginalPicture) -> str:
 
 
 def withheld_note(study: Study, picture: OriginalPicture) -> str:
-    """A few words for the picture itself, as not every figure has room for a caption."""
+    """Returns a short note that the regions are hidden, or "" if they are not.
+
+    It is written in the picture itself, because not every figure has room for a caption.
+    """
     is_wanted = study.shows("regions") or study.shows("boundary") or study.shows("shading")
     return (
         tr("Regions are hidden: they would be misleading.")
@@ -140,7 +147,7 @@ def withheld_note(study: Study, picture: OriginalPicture) -> str:
 
 
 def _on_the_background(solved: SolvedStudy, picture: OriginalPicture, for_print: bool) -> list[str]:
-    """How truly the background of a slice shows the model, or why there is none."""
+    """Returns notes on how well a slice's background matches the model, or on why it is hidden."""
     study, found, notes = solved.study, picture.agreement, []
     if found is None or not (picture.regions or picture.shading or withheld_note(study, picture)):
         return []

@@ -1,4 +1,4 @@
-"""The picture of a classifier: one machine's two regions, or the regions that several vote for."""
+"""The picture of a classifier: two regions, or the regions that binary classifiers vote for."""
 
 from dataclasses import replace
 from typing import ClassVar
@@ -30,7 +30,7 @@ from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.training import Machine
 from kernelstudio.solved_study import SolvedStudy
 
-# Counting one machine's vote at a node takes as long as this many kernel values.
+# Counting one binary classifier's vote at a node takes as long as this many kernel values.
 COST_OF_A_VOTE = 8.0
 
 _DECISIONS = np.linspace(-10, 10, 2001)
@@ -146,7 +146,7 @@ def _of_several(sampler: Sampler) -> OriginalPicture:
 def _with_lines(
     picture: OriginalPicture, sampler: Sampler, machine: Machine, fit: Fit, grid: DecisionGrid
 ) -> OriginalPicture:
-    """With one machine's boundary, margins and slack."""
+    """Returns the picture with one binary classifier's boundary, margin lines and slack added."""
     margins = {machine.pair[int(level > 0)]: grid.margin(level) for level in fit.levels[::-1]}
     picture = replace(
         picture,

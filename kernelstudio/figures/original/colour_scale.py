@@ -18,9 +18,9 @@ MOST_BANDS = 12
 class ColourScale(NamedTuple):
     kind: Literal["probability", "decision", "value", "height", "signed"]
     name: str
-    edges: tuple[float, ...]  # between its colours; the first and last colour have no far edge
-    ends: tuple[str, str]  # what those two stand for
-    pair: Pair = Pair()  # whose probability or f it is
+    edges: tuple[float, ...]  # the values between colours; the two end colours are unbounded
+    ends: tuple[str, str]  # the labels of the first and the last colour
+    pair: Pair = Pair()  # the classes whose probability or f it shows
 
     def bands(self, values: Floats) -> Indices:
         return np.searchsorted(self.edges, values)
@@ -39,7 +39,7 @@ def probability_scale(name: str, pair: Pair) -> ColourScale:
 def value_scale(
     name: str, values: Floats, kind: Literal["value", "height", "signed"]
 ) -> ColourScale:
-    """With round edges that span `values`. A signed scale is symmetric about 0."""
+    """Returns a scale with round edges that span `values`. A signed scale is symmetric about 0."""
     size = float(np.abs(values).max(initial=0))
     low, high = (-size, size) if kind == "signed" or not size else (values.min(), values.max())
     if high - low <= max(1e-12 * size, 1e-200):

@@ -16,7 +16,7 @@ _COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def _probes(sampler: Sampler) -> tuple[Floats, Floats]:
-    """Offsets from a point: to where it may seem to be, and to just beyond its marker."""
+    """Returns two sets of offsets from a point: within `LEEWAY`, and just beyond its marker."""
     near = np.vstack([(0, 0), LEEWAY * sampler.units * _COMPASS])
     return near, (sampler.marker_size / 2 + LEEWAY) * sampler.units * _COMPASS
 
@@ -27,7 +27,7 @@ def _in_window(sampler: Sampler, places: Floats) -> Mask:
 
 
 def hides_a_region(sampler: Sampler, grid: DecisionGrid, places: Floats, decision: Floats) -> bool:
-    """Whether a point is drawn outside the region that f gives it, or its marker covers it all."""
+    """Whether some point is drawn outside its own region, or its marker covers that region."""
     counts = _in_window(sampler, places) & (np.abs(decision) > grid.noise)
     signs = np.sign(decision[counts])
     return _never_shows(
@@ -52,7 +52,10 @@ def hides_a_winner(sampler: Sampler, grids: list[DecisionGrid]) -> bool:
 def _never_shows(
     sampler: Sampler, places: Floats, shows: Callable[[Floats, Indices], Mask]
 ) -> bool:
-    """`shows` says whether each probe is drawn in the region of the point that it names."""
+    """Whether, for some point, all the near probes or all the far probes miss the point's region.
+
+    `shows` takes probes and the indices of their points, and says which are in the right region.
+    """
     for offsets in _probes(sampler):
         wrong = np.flatnonzero(~shows(places + offsets[0], np.arange(len(places))))
         if len(wrong):

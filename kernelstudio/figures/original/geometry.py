@@ -18,13 +18,13 @@ HULL_ERROR, DRAFT_HULL_ERROR, EQUATION_ERROR = 0.05, 0.4, 0.5
 
 
 def chosen_machine(study: Study, trained: TrainedModel) -> Machine | None:
-    """The only machine, or else that of the pair which the user chose."""
+    """Returns the model's only machine, or the one for the pair that the user chose, or None."""
     machines, pair = trained.machines, study.view.pair
     return next((each for each in machines if len(machines) == 1 or each.pair == pair), None)
 
 
 def unmet_need(layer: Layer, study: Study, trained: TrainedModel | None) -> str:
-    """Why the original space cannot have this layer; empty if it can, or if that is not known."""
+    """Returns why the original view cannot draw this layer, or "" if no reason is known."""
     task, plane = study.settings.task, study.slice
     if (
         layer == "shading"
@@ -70,7 +70,7 @@ def geometry_of(sampler: Sampler) -> MarginGeometry | None:
     f = sampler.on_slice(fit.function)
     across = fit.w * scale / (fit.w @ fit.w)
     foot = middle - f(middle[None])[0] * across
-    # How much of f may go to rounding, for the line to stay where it is drawn.
+    # How much rounding may change f, if the equation is still to match the drawn line.
     error = EQUATION_ERROR * float(np.hypot(*(gradient * sampler.units)))
     reach = np.append(np.abs(np.reshape(sampler.window, (2, 2))).max(axis=1), 1.0)
     terms = np.append(gradient, f(np.zeros((1, 2)))[0])
@@ -90,8 +90,9 @@ def geometry_of(sampler: Sampler) -> MarginGeometry | None:
 
 
 def _hulls(sampler: Sampler, machine: Machine, fit: DualFit) -> Hulls:
-    """The SVM's dual finds the nearest points of two hulls in which no weight passes 2C/Σλ.
+    """Returns the two classes' reduced convex hulls, and their nearest points.
 
+    The SVM's dual finds the nearest points of two hulls in which no weight is more than 2C/Σλ.
     Source: Bennett and Bredensteiner, "Duality and geometry in SVM classifiers" (2000).
     """
     places, half = sampler.study.places[machine.rows], fit.multipliers.sum() / 2
@@ -109,7 +110,10 @@ def _hulls(sampler: Sampler, machine: Machine, fit: DualFit) -> Hulls:
 
 
 def _written(terms: Floats, reach: Floats, error: float, names: tuple[str, str]) -> str:
-    """f as a sum, with as many digits as keep it within `error` where each factor is in `reach`."""
+    """Writes f as a sum, with enough digits to keep its error below `error`.
+
+    `reach` has the largest size of the value that each of the `terms` multiplies.
+    """
     terms = np.where(np.abs(terms) * reach > 1e-3 * error, terms, 0.0)
     for digits in range(3, 18):
         rounded = np.array([float(f"{term:.{digits}g}") for term in terms])

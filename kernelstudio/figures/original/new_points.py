@@ -23,9 +23,10 @@ class NewPoints(NamedTuple):
 
 
 def new_points(solved: SolvedStudy, style: Style, pair: Pair | None = None) -> NewPoints:
-    """With no answer to show they have no colour, and under a curve no place either.
+    """Returns the markers and the legend entry for the rows to predict.
 
-    With a `pair` of classes, only the rows that are predicted as one of those are drawn.
+    Without a prediction they have no colour, and on a regression's curve they are not drawn at all.
+    With a `pair` of classes, only the rows that are predicted as one of the pair are drawn.
     """
     study = solved.study
     if (places := study.new_places) is None:
@@ -53,7 +54,7 @@ def new_points(solved: SolvedStudy, style: Style, pair: Pair | None = None) -> N
 def _colours(
     solved: SolvedStudy, answers: Floats, style: Style
 ) -> tuple[tuple[str, ...], Indices, str]:
-    """Some colours, each answer's place among them, and the legend's words for them."""
+    """Returns a list of colours, each answer's index in that list, and the legend's label."""
     study, known = solved.study, np.nan_to_num(answers)
     task, meaning = study.settings.task, tr("new row, coloured by prediction")
     if task.needs_classes:

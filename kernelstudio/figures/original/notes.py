@@ -1,4 +1,4 @@
-"""The user's notes in the original space: where each stands, and how it is drawn."""
+"""Places and draws the user's notes in the original view."""
 
 import math
 from collections.abc import Callable
@@ -13,28 +13,31 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.study import Study
 
-# In units of the type size.
+# In units of the font size.
 _LONGEST_LINE, _PADDING, _HEAD_LENGTH, _HEAD_WIDTH = 20.0, 0.35, 0.75, 0.5
 
 
 class PlacedNote(NamedTuple):
-    """In typographic points."""
+    """A note that is laid out for drawing, in typographic points."""
 
-    number: int  # among the study's notes
+    number: int  # its index among the study's notes
     plate: Box
     tip: Floats | None
     lines: list[tuple[TextPiece, ...]]
 
 
 def plane_of(study: Study) -> tuple[int, ...]:
-    """The columns along the axes. A note means nothing in another plane than its own."""
+    """Returns the columns on the axes. A note is shown only in the plane where it was written."""
     return tuple(column for column in study.slice.columns if column is not None)
 
 
 def placed_notes(
     study: Study, to_places: Callable[[Floats], Floats], box: Box, style: Style
 ) -> list[PlacedNote]:
-    """Those whose text or tip is in sight. A grid has none, as each speaks of one solution."""
+    """Lays out the notes whose text or arrow tip is in view.
+
+    A grid of settings shows no notes, because each note is about one solution.
+    """
     return [
         placed
         for number, note in enumerate(() if study.view.vary else study.annotations.notes)
@@ -53,7 +56,7 @@ def _placed(
     lines = lines_of(note.text, room, em, has_maths=note.has_maths)
     widths, heights = zip(*(width_and_height(line, em) for line in lines), strict=True)
     half = np.array([max(*widths, em), sum(heights)]) / 2 + _PADDING * em
-    # The text is kept whole, however much of a small figure its type takes.
+    # The whole text is kept inside the box, even if it covers much of a small figure.
     play = np.maximum(np.array([box.width, box.height]) / 2 - half - 1, 0)
     centre = np.clip(ends[0], box.centre - play, box.centre + play)
     plate = Box(*np.transpose([centre - half, centre + half]).ravel().tolist())
@@ -78,14 +81,14 @@ def paint_notes(pen: Pen, notes: list[PlacedNote], style: Style, count: int) -> 
 
 
 def _paint_arrow(pen: Pen, note: PlacedNote, style: Style, clearance: float) -> None:
-    """From the plate's edge. It stops short of its tip, so as not to cover a marker there."""
+    """Draws a note's arrow, which stops just before its tip so that it covers no marker there."""
     if note.tip is None or note.plate.grown(2 * clearance).holds(note.tip[None])[0]:
         return
     plate, em = note.plate, style.font_size
     way = note.tip - plate.centre
     start = plate.centre + way / max(2 * np.abs(way) / (plate.width, plate.height))
     way = way / math.hypot(*way)
-    # Far out of sight, its coordinates would overflow the renderer's.
+    # The length is limited, because a tip far outside the view would overflow the renderer.
     end = start + way * (min(math.dist(start, note.tip), 1e4) - clearance)
     neck, side = end - _HEAD_LENGTH * em * way, _HEAD_WIDTH / 2 * em * way[::-1] * (-1, 1)
     pen.segments([start, neck], Ink(style.ink, 0.7 * style.line_width))

@@ -9,7 +9,10 @@ from kernelstudio.learning.training import Machine
 
 
 def overlap_of(sampler: Sampler, machine: Machine) -> Overlap | None:
-    """None where the hulls that meet are lifted, or have more features than the plane."""
+    """Returns the classes' convex hulls and a point in both, if the hulls overlap in this plane.
+
+    Returns None if they overlap only after a lift, or have more features than the plane shows.
+    """
     solution, study = machine.solution, sampler.study
     if solution.witness is None or not (solution.kernel.is_linear and study.slice.shows_inputs):
         return None
@@ -22,7 +25,10 @@ def overlap_of(sampler: Sampler, machine: Machine) -> Overlap | None:
 
 
 def convex_hull(points: Floats, progress: Progress) -> Floats:
-    """The corners in order, by quickhull. SciPy's is slow to import and refuses a straight row."""
+    """Returns the corners of the convex hull in order, found by quickhull.
+
+    SciPy's version is slow to import, and refuses points that all lie on one line.
+    """
     order = np.lexsort(points.T[::-1])
     first, last = points[order[0]], points[order[-1]]
     corners, edges = [], [(last, first, points), (first, last, points)]
@@ -40,7 +46,7 @@ def convex_hull(points: Floats, progress: Progress) -> Floats:
 
 
 def reduced_hull(points: Floats, caps: Floats, error: float, progress: Progress) -> Floats:
-    """The corners, anticlockwise, of all averages in which no point weighs more than its cap.
+    """Returns the corners, anticlockwise, of the set of averages with no weight above its cap.
 
     The corner that is farthest in a direction gives full weight to the farthest points. Each edge
     is pushed outwards in this way, until none moves by more than `error`.

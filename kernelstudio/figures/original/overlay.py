@@ -24,17 +24,20 @@ from kernelstudio.numerals import short
 
 Places = NDArray[np.complex128]
 
-# In units of the type size: half a label's height with its clearance, and an arrow's least length.
+# In units of the font size: half a label's height with its clearance, and an arrow's least length.
 _HALF_HEIGHT, _SHORTEST_ARROW = 0.72, 3.5
 _LONGEST_ARROW = 0.3  # as a share of the box's shorter side
-_SPACING = 2.5  # in points, of the places that stand for a line
-_SHRINKING = 1.0, 0.85, 0.7, 0.55, 0.45  # the shares of the type size that labels may try
+_SPACING = 2.5  # in points, between the places that are sampled along a line
+_SHRINKING = 1.0, 0.85, 0.7, 0.55, 0.45  # the shares of the font size that labels may try
 _LEADERS_TRIED = 60
-_TRIES = 10  # of places for the arrow or the bracket, until its label fits too
+_TRIES = 10  # places that are tried for the arrow or the bracket, until its label fits too
 
 
 class Lines(NamedTuple):
-    """f is 0 at `foot` and all along the direction `along`. It rises by 1 with each `across`."""
+    """A straight decision boundary, and its margin lines at the `levels` of f.
+
+    f is 0 at `foot`, and does not change in the direction `along`. A step of `across` adds 1 to f.
+    """
 
     foot: complex
     along: complex  # of length 1, and never pointing left
@@ -59,22 +62,25 @@ def as_pairs(places: Iterable[complex] | Places) -> Floats:
 
 
 class Overlay:
-    """Each `add_` method keeps off all that is there already, and later ones keep off it."""
+    """The arrow, bracket and equations that are drawn over a straight boundary.
+
+    Each `add_` method places its part clear of everything that is already there.
+    """
 
     def __init__(
         self, lines: Lines, box: Box, style: Style, points: Floats, radius: float, strokes: Floats
     ) -> None:
-        """`radius` is that of the `points`. `strokes` are other straight lines, by their ends."""
+        """`radius` is the points' radius. `strokes` are the ends of other straight lines."""
         self._lines, self._box, self._style, self._em = lines, box, style, style.font_size
         self.writings: list[Writing] = []
         self.arrow: tuple[complex, complex] | None = None
         self.bracket: tuple[complex, complex] | None = None
         self.leaders: list[tuple[complex, complex]] = []
-        self._headless = 1  # the bracket's leader, if it has one, meets a head already
-        self.left_out: set[Layer] = set()  # for want of room
-        self.lacks_an_equation = False  # while it has others
-        self.is_to_scale = True  # the arrow
-        self.spelling = ""  # of f, in the equations
+        self._headless = 1  # how many leaders get no arrowhead: the bracket has its own heads
+        self.left_out: set[Layer] = set()  # the layers for which there is no room
+        self.lacks_an_equation = False  # set if some equations fit, but not all
+        self.is_to_scale = True  # whether the arrow has the true length of w
+        self.spelling = ""  # how f is written in the equations
         seen = as_complex(points[box.grown(radius).holds(points)])
         self._points, self._radius = np.unique(seen.round()), radius
         self._strokes = self._along(*as_complex(strokes).T)
@@ -83,12 +89,12 @@ class Overlay:
 
     @property
     def taken(self) -> Floats:
-        """Places all over the lines and the writing."""
+        """Places along all the lines and the text, which other labels must avoid."""
         return as_pairs(np.concatenate([self._rails, self._strokes, self._own]))
 
     @property
     def written(self) -> list[Box]:
-        """Upright squares that together cover the writing."""
+        """Upright squares that together cover all the text."""
         centres = [
             centre + shift * direction
             for _, centre, direction, half in self.writings
@@ -105,8 +111,8 @@ class Overlay:
         beyond = np.arange(1.05, 16)[:, None] * out
         beyond = np.hstack([high + beyond, -high - beyond])[..., None]
         aslant = np.array([reach + 2 * em, -reach - 2 * em, reach, -reach]) * along
-        # Where its label may stand, best first: offsets, a direction, and whether with a leader.
-        # It never runs along the lines as their equations do, or it would read as one of them.
+        # Where the label may go, best first: offsets, a direction, and whether it has a leader. It
+        # never runs along the lines, or it would look like one of their equations.
         stands = [
             (middles + sides * 1j * em * high / abs(high), _rightwards(high), False),
             (middle + sides * (reach + em), 1, True),
@@ -128,7 +134,7 @@ class Overlay:
         longest = _LONGEST_ARROW * min(box.width, box.height)
         length = min(max(abs(w), _SHORTEST_ARROW * em), longest)
         self.is_to_scale, heading = length == abs(w), w / abs(w)
-        # Beyond its tip, or else beside its shaft.
+        # The label goes beyond the arrow's tip, or else beside its shaft.
         shares = np.array([1, 0.85, 0.6, 0.35])[:, None] * length
         offsets = np.append(length + 1.1 * em, shares + 1.15j * em * np.array([1, -1])) * heading
         for foot in self._feet(0, length * heading, preferred=0.7):
@@ -139,7 +145,11 @@ class Overlay:
         self.left_out.add("w")
 
     def add_equations(self, spellings: Sequence[str]) -> None:
-        """All the lines get one spelling of f: the first of those that need the fewest leaders."""
+        """Labels each line with its equation, writing f in the same way in all of them.
+
+        It uses the first of the `spellings` that leaves out the fewest equations and needs the
+        fewest leaders.
+        """
         writings, leaders, own = self.writings, self.leaders, self._own
         self._headless = len(leaders)
         levels = [level for level in (*self._lines.levels, 0.0) if len(self._on_line(level))]
@@ -179,7 +189,11 @@ class Overlay:
             pen.slanted_text(centre.real, centre.imag, text, em, colour, np.angle(direction))
 
     def _add_equation(self, f: str, level: float) -> bool:
-        """Along its line if it can be, near its left end; or else further off, with a leader."""
+        """Labels the line f = `level`, and returns whether there was room.
+
+        The label runs along the line near its left end if it can. If not, it goes further away,
+        with a leader.
+        """
         _, along, across, levels = self._lines
         text, line = f"{f} = {short(level)}", self._on_line(level)[::3]
         out = self._outwards() * self._em * (level or 1)
@@ -188,25 +202,27 @@ class Overlay:
         is_roomy = not levels or gap > (2.5 if level else 3.0)
         near = np.array([0.95, -0.95] if is_roomy else [0.95] if level else [])
         rows = np.arange(2.0, 14.0)
-        if levels and not level:  # beside a margin, it would seem to name that
+        if levels and not level:  # next to a margin line, it would seem to label that line
             rows = rows[np.abs(rows - gap) >= 2]
         further = np.outer(rows, [1] if level else [1, -1]).ravel()
         beside, apart = (np.add.outer(each * out, line).ravel() for each in (near, further))
-        # Outside the margins, the boundary's equation is level, so that it runs along neither.
+        # Outside the margins, the boundary's equation is horizontal, so that it follows neither of
+        # them.
         direction = 1 if levels and not level else along
         return self._write(text, beside, along, line) or self._write(
             text, apart, direction, line, line
         )
 
     def _outwards(self) -> complex:
-        """At right angles to the lines as they are drawn, towards higher f."""
+        """Returns the unit vector at right angles to the drawn lines, towards higher f."""
         _, along, across, _ = self._lines
         return 1j * along * math.copysign(1, (across / along).imag)
 
     def _feet(self, low: complex, high: complex, preferred: float) -> list[complex]:
-        """Places on the boundary for a stroke from `low` to `high`, the clearest first.
+        """Returns places on the boundary for a stroke from `low` to `high`, the clearest first.
 
-        Among those that are clear, it is the nearest to the share `preferred` of the boundary.
+        Among equally clear places, it prefers those near the share `preferred` of the way along the
+        boundary.
         """
         feet = self._on_line(0)[::2]
         feet = feet[self._inside(feet + low, 3) & self._inside(feet + high, 3)]
@@ -217,7 +233,8 @@ class Overlay:
         clearance = np.minimum(np.min(to_edges, axis=(0, 1)), 2 * self._em)
         span = high - low
         for others, radius in self._obstacles(with_rails=False):
-            # In the stroke's own frame, from which only those near the band can be in the way.
+            # Measured from the stroke's start. Only obstacles near the strip that the stroke can
+            # cover are checked.
             offsets = others - feet[0] - low
             heights = (offsets / self._outwards()).real
             depth = (span / self._outwards()).real
@@ -236,9 +253,10 @@ class Overlay:
         stroke: Places,
         aim: Places | None = None,
     ) -> bool:
-        """At the first of `centres` that is clear, also of the `stroke` that it names.
+        """Puts the text at the first of `centres` that is clear, and returns whether there was one.
 
-        If there are places to `aim` at, a leader joins it to the nearest of them.
+        The text also avoids `stroke`, the line that it labels. If there are places to `aim` at, a
+        leader joins the text to the nearest of them.
         """
         half = complex(self._half_width(text), _HALF_HEIGHT * self._em)
         for corner in (half, -half, half.conjugate(), -half.conjugate()):
@@ -263,7 +281,10 @@ class Overlay:
     def _leader(
         self, centre: complex, half: complex, direction: complex, aim: Places
     ) -> tuple[complex, complex] | None:
-        """It starts at the label's edge. None if it would cross a point, or anything added."""
+        """Returns a line from the label's edge to the nearest place in `aim`.
+
+        Returns None if the line would cross a point, or anything that was added before.
+        """
         end = complex(aim[np.abs(aim - centre).argmin()])
         way = (end - centre) / direction
         start = centre + (end - centre) / max(abs(way.real) / half.real, abs(way.imag) / half.imag)
@@ -293,7 +314,7 @@ class Overlay:
         return self._along(nearest - reach, nearest + reach)
 
     def _along(self, starts: Places | complex, ends: Places | complex) -> Places:
-        """Evenly spaced places on the parts of some straight lines that are in the box."""
+        """Returns evenly spaced places on some straight lines, within the box."""
         starts, steps, box = np.atleast_1d(starts), np.atleast_1d(ends - starts), self._box
         is_line = np.isfinite(steps) & (steps != 0)
         starts, steps = starts[is_line], steps[is_line]
@@ -316,9 +337,10 @@ def overlay_of(
     solved: Floats,
     smallest: float,
 ) -> Overlay | None:
-    """The study's points are `at` these typographic places, and the picture's at `solved`.
+    """Lays out the overlay of a picture, or returns None if the picture has no geometry.
 
-    The labels get smaller, down to type of the `smallest` size, before any is left out.
+    `at` has the places of the study's points, and `solved` has those of the picture's, in
+    typographic points. The labels shrink, down to the font size `smallest`, before any is left out.
     """
     geometry, box, style, (left, right, bottom, top) = (
         picture.geometry,
@@ -353,7 +375,10 @@ def overlay_of(
 
 
 def _are_clear(centres: Places, half: complex, others: Places, radius: float) -> Mask:
-    """For level rectangles, which lie in a few rows: whether no disc at `others` reaches in."""
+    """Returns which horizontal rectangles touch no disc of this `radius` at `others`.
+
+    It is quick if the rectangles' `centres` lie in a few rows.
+    """
     is_clear = np.ones(len(centres), dtype=np.bool_)
     rows = centres.imag.round(1)
     for row in np.unique(rows).tolist():
@@ -364,7 +389,7 @@ def _are_clear(centres: Places, half: complex, others: Places, radius: float) ->
 
 
 def _rightwards(step: complex) -> complex:
-    """Of length 1, along `step` or against it, so that text in that direction is upright."""
+    """Returns the unit vector along or against `step` in whose direction text is upright."""
     heading = step / abs(step)
     return heading if (round(heading.real, 9), heading.imag) > (0, 0) else -heading
 

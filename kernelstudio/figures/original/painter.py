@@ -20,7 +20,7 @@ _ROOM_FOR_A_SCALE = "0" * 28
 
 
 class PicturePainter:
-    """`to_places` takes places on the slice to typographic points."""
+    """Draws a picture. `to_places` converts places on the slice to typographic points."""
 
     def __init__(self, style: Style, to_places: Callable[[Floats], Floats]) -> None:
         self._style, self._to_places, width = style, to_places, style.line_width
@@ -57,14 +57,14 @@ class PicturePainter:
             pen.marks(ends, Marker("o", 2.6 * self._shortest.width, self._shortest.colour))
 
     def stems(self, pen: Pen, picture: OriginalPicture, slack: Stems | None, at: Floats) -> None:
-        """From the points `at` these typographic places."""
+        """Draws the residual and slack lines of the points, which are `at` these places."""
         for stems, ink in ((picture.residuals, self._residual), (slack, self._slack)):
             if stems:
                 pen.segments(np.hstack([at[stems.points], self._to_places(stems.feet)]), ink)
 
     def lines(self, pen: Pen, picture: OriginalPicture, *, is_crowded: bool) -> None:
         style, width = self._style, self._style.line_width
-        # Beside the chosen pair's boundary, the borders of the regions step back.
+        # When the chosen pair's boundary is drawn, the borders of the regions are fainter.
         border = Ink(style.muted, 0.35 * width) if picture.machine else Ink(style.ink, 0.6 * width)
         self._stroke(pen, picture.borders, border)
         for sign, contour in picture.contours.items():
@@ -75,14 +75,14 @@ class PicturePainter:
             self._stroke(pen, margin, self._margin._replace(colour=colour))
 
     def boundary(self, pen: Pen, picture: OriginalPicture, *, has_casing: bool) -> None:
-        if has_casing:  # a clear strip each side sets it off from a crowd of marks
+        if has_casing:  # a pale strip on each side makes the boundary visible among many markers
             self._stroke(
                 pen, picture.boundary, Ink((self._style.paper, 0.85), 2.3 * self._boundary.width)
             )
         self._stroke(pen, picture.boundary, self._boundary)
 
     def line_places(self, picture: OriginalPicture) -> Floats:
-        """Places all along the lines, for the numbers to keep off."""
+        """Returns places along all the lines, which the points' numbers must avoid."""
         curves = (picture.boundary, picture.borders, *picture.margins.values())
         pieces = [curve.vertices for curve in curves]
         for hull in picture.overlap.hulls.values() if picture.overlap else ():
@@ -92,7 +92,7 @@ class PicturePainter:
     def entries(
         self, study: Study, picture: OriginalPicture, slack: Stems | None
     ) -> list[LegendEntry]:
-        """What the picture of `study` has, with its places on the slice, the steadiest first."""
+        """Returns the picture's legend entries. Those that come and go least often are first."""
         keys, marks, places = self._keys[study.settings.task], picture.marks, study.places
         found = [
             ("inliers", picture.tinted.get(None)),
@@ -126,13 +126,13 @@ class PicturePainter:
         ]
 
     def tint_entry(self, key: Key, picture: OriginalPicture) -> list[LegendEntry]:
-        """Names a class's colour where its region is in sight and none of its points is."""
+        """Returns a legend entry for a class's region, in case none of its points is in view."""
         if (index := key.class_index) is None or index not in picture.tinted:
             return []
         return [LegendEntry(key._replace(symbol=self._swatch(index)), picture.tinted[index])]
 
     def fullest(self, study: Study, of_points: list[Key]) -> list[Key]:
-        """As many keys as any model of the study's task has, after the keys to its points."""
+        """Returns `of_points`, and every other key that a model of the study's task may need."""
         task, layers, keys = study.settings.task, study.view.layers, [*of_points]
         if task.has_many_classes(study.dataset):
             keys.append(self._tie)

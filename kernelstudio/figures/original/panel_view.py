@@ -9,11 +9,14 @@ from kernelstudio.figures.original.view import OriginalView
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
 
-GAP = 0.45  # round the box, in units of the type size
+GAP = 0.45  # around the box, in units of the font size
 
 
 class PanelView(OriginalView):
-    """Its cell is larger by `AXIS_WIDTH` or `AXIS_HEIGHT` where it labels an axis."""
+    """The original view as a panel, which may leave out the labels of either axis.
+
+    Its cell is larger by `AXIS_WIDTH` or `AXIS_HEIGHT` where it labels an axis.
+    """
 
     labels_x = labels_y = True
     label_room = 2.5
@@ -42,7 +45,7 @@ class PanelView(OriginalView):
         super().set_frame(box, window, frame)
 
     def tick_step(self, span: float, length: float, lines_apart: float) -> float:
-        """Closer than on screen, as a small panel would be left with a single number."""
+        """Returns a smaller step than on screen, so that a small panel has more than one number."""
         closest = max(length / self.small_type / 5.5, 1.7)
         return super().tick_step(span, length, min(lines_apart, closest))
 

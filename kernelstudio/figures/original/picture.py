@@ -33,7 +33,7 @@ RING_REACH = 1.3
 
 
 class Stems(NamedTuple):
-    """A line from each of some points: its slack, or its residual."""
+    """Lines that show the slack or the residual of some points."""
 
     points: Indices
     feet: Floats  # where each line ends
@@ -41,7 +41,7 @@ class Stems(NamedTuple):
 
 
 class Overlap(NamedTuple):
-    """Why no line separates two classes."""
+    """Two convex hulls and a point in both, which show that no line separates the classes."""
 
     hulls: dict[int | None, Floats]
     common: Floats  # a point in both
@@ -54,16 +54,16 @@ class Hulls(NamedTuple):
 
 
 class MarginGeometry(NamedTuple):
-    """Of a straight boundary. Right angles and lengths are the model's own."""
+    """The geometry of a straight boundary. Right angles and lengths are in the model's units."""
 
-    layers: frozenset[Layer]  # those that are wanted, and apply
+    layers: frozenset[Layer]  # the layers that the user chose and that can be drawn
     foot: Floats  # a place on the boundary
     along: Floats  # the boundary's direction
     across: Floats  # the step along w that adds 1 to f
     w: Floats
     levels: tuple[float, ...]
     margin: float  # 1/‖w‖
-    spellings: tuple[str, ...]  # of f: in the axes' names and units, and then ever shorter
+    spellings: tuple[str, ...]  # ways to write f: first in the axes' names and units, then shorter
     hulls: Hulls | None
 
 
@@ -73,17 +73,17 @@ class Shading(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """Rows of the dataset."""
+    """The rows of the dataset that get a ring, a cross or a diamond."""
 
     on_margin: Indices = NO_INDICES
     inside: Indices = NO_INDICES  # support vectors with slack
-    mistakes: Indices = NO_INDICES  # or outliers; test rows among them
+    mistakes: Indices = NO_INDICES  # misclassified points or outliers, including test points
     blamed: Indices = NO_INDICES
 
 
 @dataclass(frozen=True)
 class Sampler:
-    """What a picture is of, and how finely it is to be drawn."""
+    """The study and model that a picture shows, and how finely the picture is to be drawn."""
 
     study: Study
     trained: TrainedModel
@@ -92,7 +92,8 @@ class Sampler:
     marker_size: float
     detail: Detail
     progress: Progress
-    is_sketch: bool = False  # one of many under a moving mouse, with no time for slack lines
+    # set for a grid's panel during a drag, which has no time for slack lines
+    is_sketch: bool = False
     extents: Extents = OWN_EXTENTS
 
     @property
@@ -104,7 +105,7 @@ class Sampler:
         return on_slice(self.study.slice, function)
 
     def grid(self, fit: Fit, f: DecisionFunction | None = None, cost: float = 0) -> DecisionGrid:
-        """Of the fit's own function, or of `f`, which is already on the slice."""
+        """Samples the fit's function over the window, or `f`, which is already on the slice."""
         f = f or self.on_slice(fit.function)
         noise = noise_in(fit)
         return DecisionGrid.of(f, self.window, self.size, self.detail, noise, self.progress, cost)
@@ -129,9 +130,9 @@ class OriginalPicture:
     overlap: Overlap | None = None
     geometry: MarginGeometry | None = None
     marks: Marks = field(default_factory=Marks)
-    agreement: Agreement | None = None  # of the background with the points, if there is a model
-    shows_one_pair: bool = False  # of several classes, with the regions of that machine alone
-    only_rows: Indices | None = None  # those of the pair in focus, if the others are left out
+    agreement: Agreement | None = None  # how well the background matches the predictions
+    shows_one_pair: bool = False  # set if only one of several binary classifiers is shown
+    only_rows: Indices | None = None  # the rows of the pair in focus, if the others are left out
     is_too_fine: bool = False  # some point does not show inside its own region
     has_plateau: bool = False  # f is 0, to within rounding, over some area
     has_gaps: bool = False  # f has no value over some area
@@ -153,7 +154,10 @@ class OriginalPicture:
 
 
 def shaded(grid: DecisionGrid, scale: ColourScale, levels: Floats | None = None) -> Shading:
-    """`levels` are the values of f at the scale's edges, if they are not the edges themselves."""
+    """Returns the bands of f, one for each colour of the scale.
+
+    `levels` are the values of f at the scale's edges, if they are not the edges themselves.
+    """
     edges = [-np.inf, *(scale.edges if levels is None else levels), np.inf]
     return Shading(scale, tuple(map(grid.band, edges[:-1], edges[1:])))
 
@@ -161,7 +165,10 @@ def shaded(grid: DecisionGrid, scale: ColourScale, levels: Floats | None = None)
 def shaded_by_f(
     sampler: Sampler, grid: DecisionGrid, fit: Fit, pair: Pair | None
 ) -> Shading | None:
-    """In the colours of the pair's classes, on a scale that spans f at the points."""
+    """Returns the layer that shades by f, or None if it is off or f is constant.
+
+    It has the colours of the pair's classes, on a scale that spans f at the points.
+    """
     if not sampler.study.shows("shading") or fit.is_flat:
         return None
     scale = value_scale("f(x)", sampler.extents.covering("f", fit.decision), "signed")

@@ -1,4 +1,4 @@
-"""The looks of a study's points in the original space."""
+"""Chooses the markers and colours of a study's points in the original view."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ def shows_classes(study: Study) -> bool:
 
 
 def looks_of(study: Study, style: Style) -> PointLooks:
-    """By class, or by the value to predict where that is on neither axis."""
+    """Returns the points' markers, coloured by class, or by a target that is on neither axis."""
     dataset, target = study.dataset, hidden_target(study)
     classes, names, key = study.settings.task.shown_classes(dataset), None, None
     if target is not None:
@@ -36,7 +36,7 @@ def looks_of(study: Study, style: Style) -> PointLooks:
 
 
 def _nearness(study: Study) -> Indices | int:
-    """Each point's place in `OPACITIES`."""
+    """Returns each point's index in `OPACITIES`. Points further from the slice are fainter."""
     plane, points = study.slice, study.dataset.points
     if plane.shows_all_features or not len(points):
         return NEAREST

@@ -17,18 +17,18 @@ from kernelstudio.learning.models.fit import Fit
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
-# A curve is cut off this many windows' heights away, as a renderer overflows on farther places.
+# A curve is cut off this many window heights away, because the renderer overflows further out.
 FARTHEST = 1000.0
 
 
 def hidden_target(study: Study) -> int | None:
-    """The column that a regression predicts, if it is on neither axis."""
+    """Returns the column that a regression predicts, or None if that column is on an axis."""
     target = study.settings.task.target_column(study.dataset)
     return None if target in study.slice.columns else target
 
 
 def target_scale(study: Study, target: int) -> ColourScale:
-    """For the points and the map alike."""
+    """Returns the colour scale of the target, which the points and the background share."""
     dataset = study.dataset
     return value_scale(dataset.feature_names[target], dataset.points[:, target], "value")
 
@@ -68,7 +68,7 @@ class ValuesPicture(TaskPicture):
 def _curve(sampler: Sampler, fit: Fit) -> OriginalPicture:
     (left, right, bottom, top), places = sampler.window, sampler.study.places
     xs = np.linspace(left, right, round(2 * sampler.size[0] / sampler.detail.spacing) + 2)
-    # A narrow kernel's spikes stand at the points, where even spacing would miss them.
+    # A narrow kernel has spikes at the points, which evenly spaced samples would miss.
     own = places[:, 0] if len(places) <= CROWD else places[:0, 0]
     xs = np.union1d(xs, own[(own > left) & (own < right)])
     sampler.progress(None)
@@ -106,7 +106,7 @@ def _joined(curves: list[Floats]) -> Outline:
 
 
 def _stems(sampler: Sampler, rows: Indices, heights: Floats) -> Stems | None:
-    """Upright lines from these rows. In a crowd they would be one blot."""
+    """Returns vertical lines from these rows to `heights`, or None if there are too many points."""
     places = sampler.study.places
     if not len(rows) or len(places) > CROWD:
         return None

@@ -19,15 +19,15 @@ from kernelstudio.learning.models.plot import Case
 from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.study import Limits
 
-# Of the `Style`.
+# The names of the colours that a sketch may take from the `Style`.
 Colour = Literal["ink", "muted", "accent", "good", "alert", "positive", "negative"]
 MarkKind = Literal[
     "mistake", "on-margin", "inside", "chosen", "working", "handle", "probe", "above-0", "below-0"
 ]
 
-# A tool's picture may be one of thirty or a frame of a film.
+# The detail is low, because a tool may draw thirty pictures at once, or an animation.
 SKETCH_DETAIL = Detail(2.0, 2e6, 64)
-# On a page this many times as wide as it is high, the picture gains by standing beside the rest.
+# On a page this many times wider than it is high, the sketch goes beside its chart, not above it.
 WIDE = 1.2
 
 
@@ -36,7 +36,7 @@ class PlotArea(NamedTuple):
 
     window: Limits
     size: tuple[float, float] = (0.0, 0.0)  # in typographic points; a graph has none of its own
-    # If the window is in standardised units, these lead back to the user's.
+    # If the window is in standardised units, these convert it back to the user's units.
     centre: tuple[float, ...] = (0.0, 0.0)
     spread: tuple[float, ...] = (1.0, 1.0)
 
@@ -76,7 +76,7 @@ class PlotArea(NamedTuple):
         return complex(min(max(place.real, left), right), min(max(place.imag, bottom), top))
 
     def rounded(self, place: complex) -> complex:
-        """Leaves out the digits that are finer than the mouse can point."""
+        """Rounds a place to the precision with which the mouse can point."""
         across, up = (math.ceil(-math.log10(unit)) for unit in self.units.tolist())
         return complex(round(place.real, across), round(place.imag, up))
 
@@ -90,19 +90,19 @@ class Stroke(NamedTuple):
     width: float = 1.0  # in the style's line widths
     dashes: tuple[float, ...] = ()
     opacity: float = 1.0
-    name: str = ""  # in the key
+    name: str = ""  # its label in the legend
 
 
 class Mark(NamedTuple):
     kind: MarkKind
     points: Floats
-    name: str = ""  # in the key
+    name: str = ""  # its label in the legend
     labels: tuple[str, ...] = ()  # written beside the points
-    shares: Floats | None = None  # of each point's marker, as a share of the full area
+    shares: Floats | None = None  # each marker's area, as a share of the full area
 
 
 class Graph(NamedTuple):
-    """Axes other than the two features of the sketch's dataset."""
+    """The axes and the points' places, for a sketch whose axes are not its two features."""
 
     names: tuple[str, str]
     places: Floats  # of the points; NaN for one that is not drawn
@@ -116,7 +116,7 @@ class Sketch:
     strokes: tuple[Stroke, ...] = ()
     marks: tuple[Mark, ...] = ()
     featured: Indices | None = None  # if given, the other points fade
-    rows: Indices | None = None  # the points' places in the study, if those are to number them
+    rows: Indices | None = None  # each point's row in the study, which gives its number
     shading: Shading | None = None
     graph: Graph | None = None
     note: str = ""  # how to read it, for the view's caption
@@ -152,7 +152,7 @@ def spokes(hub: Floats, ends: Floats) -> Outline:
 
 
 def curves(xs: Floats, heights: Floats) -> Outline:
-    """A curve over `xs` for each row of `heights`."""
+    """Returns a curve over `xs` for each row of `heights`."""
     rows = np.atleast_2d(heights)
     codes = np.full(rows.shape, Path.LINETO, np.uint8)
     codes[:, 0] = Path.MOVETO

@@ -1,4 +1,4 @@
-"""Draws a sketch's areas, lines and marks round the points of a chart."""
+"""Draws a sketch's areas, lines and marks around the points of a chart."""
 
 from collections.abc import Callable
 
@@ -21,18 +21,18 @@ from kernelstudio.figures.theme import CROWD, Style, blend
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 
 _RINGS: tuple[MarkKind, ...] = ("on-margin", "inside")
-# Marks whose area stands for a number come in this many sizes, so that they take few strokes.
+# Marks whose area shows a number are rounded to this many sizes, so that they are quick to draw.
 _SIZES = 24
 
 
 class SketchPainter:
-    """It draws in the sketch's own units, and `to_places` puts those on the page."""
+    """Draws a sketch. `to_places` converts the sketch's own units to typographic points."""
 
     def __init__(self, sketch: Sketch, style: Style, to_places: Callable[[Floats], Floats]) -> None:
         self._sketch, self._style, self._to_places = sketch, style, to_places
 
     def keys(self) -> list[Key]:
-        """Returns the legend's keys to what is in sight, apart from the points."""
+        """Returns the legend keys for everything in view except the points."""
         sketch, style, entries = self._sketch, self._style, []
         if sketch.shading:
             middle = np.array([Box(*sketch.area.window).centre])
@@ -68,7 +68,7 @@ class SketchPainter:
         for group, shape in () if is_featured.all() else looks.markers.items():
             faded = shape._replace(face=self._faded(shape.face), edge=self._faded(shape.edge))
             pen.marks(places[(looks.groups == group) & ~is_featured], faded, is_crowd=True)
-        # A crowd would bury a boundary, but on a graph the points sit on the lines.
+        # Many points would hide a boundary, so it goes on top. On a graph, the points go on top.
         is_beneath = is_featured.sum() <= CROWD or not any(self._sketch.area.size)
         if is_beneath:
             self._paint_strokes(pen)
@@ -94,7 +94,7 @@ class SketchPainter:
             for width in np.unique(widths[widths > 0]).tolist():
                 pen.marks(places[widths == width], marker._replace(size=width), is_crowd=True)
             for (x, y), label in zip(places.tolist(), mark.labels, strict=False):
-                # Below the marker, as a point's number prefers to stand above it.
+                # The label goes below the marker, because a point's number usually goes above.
                 pen.text(
                     x, y - marker.size / 2 - size, label, 1.15 * size, self._style.ink, align=0.5
                 )
@@ -125,7 +125,7 @@ class SketchPainter:
         return markers(style, count).ring(how_many, inside=kind == "inside")
 
     def _widest(self) -> float:
-        """The size of the largest mark whose area stands for a number. It suits the picture."""
+        """Returns the size of the largest mark whose area shows a number."""
         corners = self._to_places(np.reshape(self._sketch.area.window, (2, 2)).T)
         return 0.08 * float(np.ptp(corners, axis=0).min())
 

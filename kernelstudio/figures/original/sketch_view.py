@@ -34,7 +34,7 @@ BLANK = Sketch(
 
 
 class SketchView(Chart[None]):
-    """It shows the sketch that it is given, and takes nothing from the live solved study."""
+    """A view that shows the sketch that it is given, and ignores the solved study."""
 
     def __init__(
         self,
@@ -77,7 +77,7 @@ class SketchView(Chart[None]):
         if inputs == self._arranged_for:
             return
         self._arranged_for = inputs
-        # Where one row is too short for all, the classes' names give way to the lines'.
+        # If the legend needs more than one row, leave out the classes and keep the lines.
         rows = in_rows(keys, self.small_type, room.width)
         if len(rows) > 1:
             lines = [key for key in keys if key.class_index is None]
@@ -86,7 +86,7 @@ class SketchView(Chart[None]):
         box = self.box_under(max(self.has_legend, len(rows)))
         across, up = window.right - window.left, window.top - window.bottom
         x_step, y_step = self.tick_step(across, box.width, 5), self.tick_step(up, box.height, 3)
-        if any(shape):  # it was drawn for the original view, whose proportions it keeps
+        if any(shape):  # the sketch was made for the original view, so keep that view's proportions
             scale, (x, y) = min(box.width / shape[0], box.height / shape[1]), box.centre
             wide, high = scale * shape[0], scale * shape[1]
             box, shorter = (
@@ -135,7 +135,7 @@ def sketch_painter(
     chart: Callable[[Axes, Style], None] | Sketch | None = None,
     formula: str = "",
 ) -> Painter:
-    """The sketch with a legend above it and `caption` below, and any `chart` beside or under it."""
+    """Returns a painter for the sketch with its legend, `caption` and any `chart`."""
 
     def paint(figure: Figure, style: Style) -> None:
         wide, high = figure.get_size_inches() * POINTS_PER_INCH / style.font_size
@@ -165,7 +165,7 @@ def print_sketch(figure: Figure, style: Style, sketch: Sketch | None, cell: Bbox
     top = cell.y1 - min(0.3 * cell.height, (0.3 + 1.5 * len(rows)) * style.font_size / height)
     cell = Bbox.from_extents(cell.x0, cell.y0, cell.x1, top)
     view.place(cell)
-    # The axes' names stand at the cell's edges, so it gives up the room that is not filled.
+    # The axes' names are at the cell's edges, so shrink the cell to fit the box.
     room, box = view.box_under(0), view.box
     spare = np.array([room.width - box.width, room.height - box.height]) / view.size * cell.size
     view.place(Bbox([cell.p0 + spare / 2, cell.p1 - spare / 2]))
@@ -176,6 +176,6 @@ def print_sketch(figure: Figure, style: Style, sketch: Sketch | None, cell: Bbox
 def _inset(
     left: float, bottom: float, top: float, wide: float, high: float
 ) -> tuple[float, float, float, float]:
-    """Room for axes inside a cell, leaving some type sizes for their labels."""
+    """Returns the rectangle for axes inside a cell, leaving room for their labels."""
     left, bottom = left + 5 / wide, bottom + 3.2 / high
     return left, bottom, max(0.05, 1 - 1.5 / wide - left), max(0.05, top - 0.5 / high - bottom)

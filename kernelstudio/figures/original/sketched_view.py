@@ -20,7 +20,7 @@ from kernelstudio.solved_study import SolvedStudy
 
 
 def area_of(view: OriginalView, scaler: Scaler | None) -> PlotArea:
-    """Returns what a sketch must cover: in the user's units, or as `scaler` changes them."""
+    """Returns the area that a sketch must cover, standardised if there is a `scaler`."""
     area = PlotArea(view.window, (view.box.width, view.box.height))
     return area.standardised(scaler) if scaler else area
 
@@ -33,7 +33,7 @@ class SketchedView(OriginalView):
         super().__init__(figure, style, **options)
 
     def put(self, sketch: Sketch | None, style: Style) -> None:
-        """In `style`, the sketch's two sides have the colours of the machine's own classes."""
+        """Shows a sketch. `style` gives its two sides the colours of the classes in focus."""
         self.sketch, self._sketcher = sketch, None
         if sketch:
             self._sketcher = SketchPainter(
@@ -66,7 +66,8 @@ class SketchedView(OriginalView):
         if not (self.sketch and self._sketcher):
             super().paint_points(pen, places, looks)
             return
-        # The points of other machines fade, as do those that the sketch does not feature.
+        # Points fade if they belong to other binary classifiers, or the sketch does not feature
+        # them.
         rows, featured = self.sketch.rows, self.sketch.featured
         is_featured = np.ones(len(places), np.bool_)
         if rows is not None:
@@ -76,7 +77,7 @@ class SketchedView(OriginalView):
         self._sketcher.paint_with_points(pen, places, looks, is_featured, self.selection)
 
     def _is_ringed(self, count: int) -> Mask:
-        """Rings come and go with each step of a tool, so every number leaves room for one."""
+        """Treats every point as ringed, so that numbers stay still as rings come and go."""
         return np.ones(count, np.bool_)
 
     def _entries(self) -> list[LegendEntry]:

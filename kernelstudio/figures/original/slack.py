@@ -9,18 +9,19 @@ from kernelstudio.figures.original.picture import OriginalPicture, Stems
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.models.plot import Case
 
-# With more points than this inside the margin, their slack lines would only be a thicket.
+# With more points than this inside the margin, their slack lines would be too many to read.
 SLACK_DRAWN_UP_TO = 60
-# How far y·f may sink on the way to the margin. Interpolating between nodes alone causes some.
+# How far y·f may fall on the way to the margin. Interpolation between nodes causes small falls.
 SLACK_DIP = 0.01
 
 _SHARES = np.linspace(0, 1, 32)[:, None]
 
 
 def slack_of(picture: OriginalPicture, among: Indices | None = None) -> Stems | None:
-    """None if no point `among` those rows has a line, or too many have slack.
+    """Returns the slack lines of all points, or of those `among` the given rows.
 
-    Each is the shortest as the model measures length. Off a slice, a point has no line in it.
+    Returns None if no point has a line, or too many have slack. Each line is the shortest in the
+    model's units. On a slice of more features the points are off the plane, so they have no lines.
     """
     machine, grid, sampler = picture.machine, picture.grid, picture.sampler
     if not (machine and grid and sampler and (classifier := machine.solution.classifier)):
@@ -66,10 +67,14 @@ def _climbs(heights: Floats) -> Mask:
 
 
 def _nearest_on(curve: Outline, points: Floats) -> Floats:
-    """The nearest place on `curve`, or the point itself if that may lie beyond a cut end."""
+    """Returns the nearest place on `curve` to each point.
+
+    If the nearest place may lie beyond an end where the curve was cut off, it returns the point
+    itself.
+    """
     vertices = curve.vertices @ np.array([1, 1j])
     targets = (points @ np.array([1, 1j]))[:, None]
-    # |v − t|², less what is the same for every v, is one matrix product.
+    # |v − t|², without the term that is the same for every v, is one matrix product.
     offsets = curve.vertices - points[0]
     squares = np.einsum("ij,ij->i", offsets, offsets) - 2 * (points - points[0]) @ offsets.T
     nearest = squares.argmin(axis=1)

@@ -16,19 +16,20 @@ from kernelstudio.solved_study import SolvedStudy
 class TaskPicture(ABC):
     # Whether f = 0 divides the plane into regions. If not, the picture shows the values of f.
     has_boundary: ClassVar[bool]
-    # What its legend may name, with the words for each. A sign on a point has words of its own.
+    # The parts that its legend may name, with their labels. Rings, crosses and diamonds get their
+    # labels from `sign_keys`.
     parts: ClassVar[Mapping[str, str]] = {}
 
     @abstractmethod
     def picture(self, sampler: Sampler) -> OriginalPicture:
-        """Of a model that has a solution."""
+        """Works out the picture of a model that has a solution."""
 
     @abstractmethod
     def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
-        """How to read the picture, for its caption. Empty if the legend says it all."""
+        """Returns how to read the picture, for its caption, or "" if the legend says enough."""
 
     def on_a_flat_fit(self, fit: Fit, picture: OriginalPicture) -> str:
-        """What to say if the only machine's f is the same everywhere. Otherwise it is empty."""
+        """Returns the caption for a fit whose f is the same everywhere, or "" for any other fit."""
         if not fit.is_flat:
             return ""
         b = float(fit.clean(np.array(fit.b)))

@@ -36,7 +36,7 @@ _PARTS: dict[Layer, tuple[str, ...]] = {
 
 
 def picture_of(sampler: Sampler) -> OriginalPicture:
-    """With only the layers that the study shows."""
+    """Works out the original view's picture, with only the layers that the study shows."""
     study = sampler.study
     return OriginalPicture() if study.view.hides_answer else _shown(_whole(sampler), study)
 
@@ -67,7 +67,7 @@ def _whole(sampler: Sampler) -> OriginalPicture:
 
 
 def _background(sampler: Sampler) -> OriginalPicture:
-    """The model's regions and lines, or none of them if they would mislead."""
+    """Returns a picture of the model's regions and lines, or an empty one if they would mislead."""
     trained, (found, alone) = sampler.trained, background_of(sampler.study, sampler.trained)
     if found.misleads:
         return OriginalPicture(agreement=found)
@@ -80,7 +80,11 @@ def _background(sampler: Sampler) -> OriginalPicture:
 
 
 def _marks(sampler: Sampler) -> Marks:
-    """The rings of the chosen machine, or else of all; and the crosses of the whole model."""
+    """Returns the points to mark with rings and crosses.
+
+    The rings are the chosen binary classifier's, or those of all if none is chosen. The crosses are
+    the whole model's.
+    """
     trained, chosen = sampler.trained, chosen_machine(sampler.study, sampler.trained)
     cases, mistakes = np.zeros(len(trained.dataset), dtype=np.int8), trained.mistakes
     for machine, fit in zip(trained.machines, trained.fits, strict=True):

@@ -19,7 +19,7 @@ class _SolvedPicture(OriginalPicture):
 
 
 class VariedView(PanelView):
-    """Its recipe solves too, so that all the panels and the status line change together."""
+    """A panel that solves in its recipe, so that all panels and the status line change together."""
 
     is_one_of_many = True
 

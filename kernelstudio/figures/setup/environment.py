@@ -1,4 +1,4 @@
-"""Keeps the user's matplotlib setup out of a process that is the app's own."""
+"""Makes matplotlib ignore the user's own setup, when the process belongs to the app."""
 
 import os
 from contextlib import chdir
@@ -8,9 +8,10 @@ from kernelstudio.locations import resource
 
 
 def ignore_matplotlib_setup() -> None:
-    """Call it before matplotlib is imported, which fails on a backend or a file that it cannot use.
+    """Makes matplotlib ignore the user's backend and matplotlibrc files.
 
-    The Python API does not call it, as that process and its plots belong to the user.
+    Call it before matplotlib is imported, because the import fails on a backend or a file that it
+    cannot use. The Python API does not call it, as that process and its plots belong to the user.
     """
     os.environ.pop("MPLBACKEND", None)
     os.environ["MATPLOTLIBRC"] = os.devnull

@@ -1,4 +1,4 @@
-"""The fonts of every figure: bundled ones first, so that it looks the same on any machine."""
+"""The fonts of figures. Bundled ones come first, so a figure looks the same on any machine."""
 
 import os
 import unicodedata
@@ -23,9 +23,9 @@ CHINESE_FILE = resource("fonts", "KernelStudioCJK-Regular.ttf")
 
 _MATPLOTLIB_FONTS = Path(get_data_path(), "fonts", "ttf")
 _BUNDLED = (_MATPLOTLIB_FONTS / "DejaVuSans.ttf", CHINESE_FILE)
-# It has a box for every character. matplotlib warns of each box, unless the font was asked for.
+# This font draws a box for any character. matplotlib warns of each box, unless we ask for the font.
 _PLACEHOLDERS = _MATPLOTLIB_FONTS / "LastResortHE-Regular.ttf"
-_LISTED = 2  # characters that a note names
+_LISTED = 2  # how many missing characters a note names
 
 _fallback_of: dict[str, InstalledFont | None] = {}  # for characters that the bundled fonts lack
 _fallback_files: dict[str, str] = {}  # by the family that each is registered as
@@ -33,7 +33,7 @@ _registered: list[FontEntry] = []  # what we have added to matplotlib's list of 
 
 
 def font_families() -> tuple[str, ...]:
-    """matplotlib's own DejaVu Sans, our Chinese font, and then the fallbacks loaded so far.
+    """Returns matplotlib's DejaVu Sans, our Chinese font, and then the fallbacks loaded so far.
 
     matplotlib draws each character in the first of a text's families that has it.
     """
@@ -44,7 +44,7 @@ def font_families() -> tuple[str, ...]:
 
 @contextmanager
 def fonts_registered() -> Iterator[None]:
-    """Afterwards matplotlib's list of fonts, which the user's own plots share, is as it was."""
+    """Registers our fonts for a while, then restores the list that the user's own plots share."""
     were_registered = bool(_registered)
     font_families()
     try:
@@ -69,7 +69,7 @@ def _unregister() -> None:
 
 
 def names_in(study: Study) -> list[str]:
-    """The user's own words that a figure may show."""
+    """Returns all the user's own text that a figure may show, such as names and notes."""
     dataset, annotations = study.dataset, study.annotations
     words = annotations.title, *(note.text for note in annotations.notes)
     words += tuple(word for kind in study.slice.types for word in kind.words)
@@ -77,7 +77,10 @@ def names_in(study: Study) -> list[str]:
 
 
 def load_fallbacks(texts: Iterable[str]) -> dict[str, InstalledFont | None]:
-    """The font that now draws each character which the bundled ones lack; None if no font can."""
+    """Loads installed fonts for the characters that the bundled fonts lack.
+
+    Returns the font for each such character, or None if no font has it.
+    """
     lacking = [c for c in dict.fromkeys("".join(texts)) if c not in "\n\t" and not _is_bundled(c)]
     if new := [character for character in lacking if character not in _fallback_of]:
         _fallback_of.update(fonts_for(new))
@@ -101,11 +104,11 @@ def _is_bundled(character: str) -> bool:
 
 
 def missing_font_note(fallbacks: dict[str, InstalledFont | None]) -> str:
-    """Empty if every character has a font."""
+    """Returns a warning that names the characters with no font, or "" if there are none."""
     missing = [character for character, font in fallbacks.items() if font is None]
     if not missing:
         return ""
-    # By name, which tells the script. The character itself would be a box here too.
+    # Give the Unicode name, which tells the script. The character itself would be a box here too.
     listed = [f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in missing[:_LISTED]]
     message = tr(
         "No installed font has the characters {characters}, so figures show boxes instead."

@@ -17,7 +17,7 @@ _UNREADABLE = (OSError, RuntimeError, ValueError)
 
 
 class InstalledFont(NamedTuple):
-    """They sort with the best first: plain, like DejaVu Sans, and TrueType."""
+    """A font on this machine. The best fonts sort first: plain, like DejaVu Sans, and TrueType."""
 
     is_styled: bool
     is_unlike_ours: bool
@@ -50,7 +50,10 @@ def _draws(face: FT2Font, character: str) -> bool:
 
 @cache
 def _installed() -> list[InstalledFont]:
-    """Asks the system, as matplotlib's own list never learns of a font installed later."""
+    """Returns the usable fonts on this machine, best first.
+
+    It asks the system, because matplotlib's cached list misses fonts that were installed later.
+    """
     fonts = []
     for path in findSystemFonts():
         with suppress(*_UNREADABLE):

@@ -1,4 +1,4 @@
-"""Sets the maths in a line of plain text as maths: variables in italics, and x1 as x₁."""
+"""Typesets the maths in a line of plain text: variables in italics, and x1 as x₁."""
 
 import cmath
 import math
@@ -17,8 +17,8 @@ from kernelstudio.figures.setup.text_finder import TextFinder
 from kernelstudio.numerals import with_subscripts
 
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ_'’"
-# A variable stands apart from other letters. Those that are also words, units or the names of
-# classes count only beside a sign or a subscript. "(b)" at the start is a panel's letter.
+# A variable has no other letter next to it. A letter that may also be a word, a unit or a class's
+# name counts only beside a sign or a subscript. "(b)" at the start is a panel's letter.
 _VARIABLE = re.compile(
     rf"(?<![{_LETTER}])(?<!^\()"
     rf"((?:[αγεκλνξσφ]?[fwxyz]|[αγεκλνξσφ])(?![{_LETTER}])"
@@ -29,7 +29,7 @@ _VARIABLE = re.compile(
 
 @lru_cache(maxsize=1024)
 def runs_of(text: str) -> tuple[str, ...]:
-    """The pieces of the text. Every second one, from the second on, is a variable."""
+    """Splits the text into pieces, of which those at odd indices are variables."""
     return tuple(_VARIABLE.split(with_subscripts(text)))
 
 
@@ -42,7 +42,10 @@ def draw_line(
     font: FontProperties,
     angle: float,
 ) -> None:
-    """Like the renderer's `draw_text`. Slanted letters are as wide as upright ones."""
+    """Draws text as the renderer's `draw_text` does, but with the variables in italics.
+
+    Slanted letters are as wide as upright ones.
+    """
     runs = runs_of(text)
     # An SVG keeps each line as one piece of text, in which `svg_fonts` marks the variables.
     if len(runs) == 1 or hasattr(renderer, "writer") or isinstance(renderer, TextFinder):
@@ -63,7 +66,7 @@ def draw_line(
 
 @lru_cache(maxsize=1024)
 def _advance(text: str, font: FontProperties) -> float:
-    """In points. The bars make spaces at either end count."""
+    """Returns the text's width in points. It is measured between bars, so that end spaces count."""
     barred, bars = (
         text_to_path.get_text_width_height_descent(each, font, False)[0]
         for each in (f"|{text}|", "||")
@@ -78,7 +81,7 @@ class ItalicisedText(Text):
 
 
 class _Italicising:
-    """Stands in for a renderer, and differs from it only in how it draws plain text."""
+    """A wrapper for a renderer, which draws the variables in plain text in italics."""
 
     def __init__(self, renderer: RendererBase) -> None:
         self._renderer = weakref.proxy(renderer)
@@ -93,7 +96,7 @@ class _Italicising:
             draw_line(self._renderer, *line)
 
 
-# matplotlib remembers the sizes of texts for each renderer, so each keeps one stand-in.
+# matplotlib caches the sizes of texts for each renderer, so each renderer keeps one wrapper.
 _stand_ins = weakref.WeakKeyDictionary[RendererBase, _Italicising]()
 
 

@@ -1,4 +1,4 @@
-"""Our figures are drawn under matplotlib's default settings, whatever the user's are."""
+"""Draws our figures with matplotlib's default settings, whatever the user's settings are."""
 
 import threading
 from collections.abc import Iterator, Mapping
@@ -12,8 +12,8 @@ from matplotlib.text import Text
 from kernelstudio.figures.setup.fonts import fonts_registered
 from kernelstudio.figures.setup.italics import ItalicisedText
 
-# What stays the user's when they save a figure themselves: the file's options, which must hold
-# until the file is closed, and the typefaces of any text that they have added.
+# The settings that stay the user's when they save a figure themselves. These are the file's
+# options, which must apply until the file is closed, and the fonts of any text that they added.
 _LEFT_TO_THE_USER = (
     *("pdf.", "pgf.", "ps.", "svg."),
     *("font.serif", "font.sans-serif", "font.monospace", "font.cursive", "font.fantasy"),
@@ -24,13 +24,19 @@ _in_use = threading.RLock()
 
 
 def use_defaults() -> None:
-    """For good, in a process that is ours alone. A frame then has nothing to set and restore."""
+    """Sets matplotlib's defaults permanently, in a process that belongs to the app.
+
+    A frame then has no settings to change and restore.
+    """
     rcParams.update(_defaults(()))
 
 
 @contextmanager
 def defaults(changes: Mapping[Any, Any] = {}, keep: tuple[str, ...] = ()) -> Iterator[None]:
-    """The defaults with `changes`, and our fonts. Keys that start with one of `keep` stay."""
+    """Applies matplotlib's defaults, `changes` and our fonts for a while.
+
+    Settings whose keys start with one of `keep` are not changed.
+    """
     with _in_use, rc_context(_defaults(keep) | dict(changes)), fonts_registered():
         yield
 
@@ -42,7 +48,10 @@ def _defaults(keep: tuple[str, ...]) -> dict[Any, Any]:
 
 
 class IsolatedFigure(Figure):
-    """Looks the same whenever it is drawn. matplotlib reads many settings only at that time."""
+    """A figure that is always drawn with matplotlib's default settings.
+
+    matplotlib reads many settings only when it draws, so making the figure with them is not enough.
+    """
 
     def text(self, *args: Any, **kwargs: Any) -> Text:
         text = super().text(*args, **kwargs)

@@ -55,7 +55,7 @@ class TextFinder(RendererBase):
 
 
 def text_at(figure: Figure, pixel: complex) -> str:
-    """The line of text at the pixel x + y·j, or an empty string."""
+    """Returns the line of text at the pixel x + y·j, or "" if there is none."""
     finder = TextFinder(figure, pixel)
     # A figure leaves out its animated artists, which a canvas draws over it.
     for artist in (figure, *figure.findobj(Artist.get_animated)):

@@ -1,4 +1,4 @@
-"""What the third view's axes must reach, and their ticks."""
+"""The ranges and ticks of the third view's axes."""
 
 import math
 from typing import NamedTuple, Self
@@ -16,7 +16,7 @@ from kernelstudio.numerals import short
 LINEAR_SPAN = 10.0
 # The bound is on the axis if it is at most this many times the largest value.
 BOUND_IN_SIGHT = 3.0
-# The least share of the axis on each side of the riser, where the cases are named.
+# The least share of the axis on each side of the curve's vertical part, as room for the labels.
 NAMING_ROOM = 0.4
 
 
@@ -25,11 +25,11 @@ class Scale(NamedTuple):
     right: float = 1.0
     bottom: float = 0.0
     top: float = 1.0
-    is_compressed: bool = False  # along the level axis, by asinh
+    is_compressed: bool = False  # whether the horizontal axis is compressed, by asinh
 
     @classmethod
     def of(cls, plot: Plot, count: int, extents: Extents = OWN_EXTENTS) -> Self:
-        """`count` is the last number, where the values stand side by side."""
+        """Returns the scale that fits a plot. `count` is the last x, if the plot has no `x`."""
         plot = _widened(plot, extents)
         bottom, top = min(float(plot.y.min()), 0.0), max(float(plot.y.max()), 0.0)
         largest = max(top, -bottom) or (1.0 if math.isinf(plot.bound) else plot.bound)
