@@ -56,7 +56,7 @@ def main(task: str = "", *arguments: str) -> int:
     try:
         install("." if task == "run" else ".[dev]")
         for program, *options in TASKS[task]:
-            # The app keeps the user's folder, where the files that they name are.
+            # The app runs in the user's current folder, so that relative file names work.
             folder = None if task == "run" else ROOT
             subprocess.run([PROGRAMS / program, *options, *arguments], cwd=folder, check=True)
     except subprocess.CalledProcessError as failure:

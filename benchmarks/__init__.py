@@ -1,1 +1,1 @@
-"""Speed and memory, each row measured beside its baseline in the same run."""
+"""Benchmarks of speed and memory. Each row and its baseline are measured in the same run."""

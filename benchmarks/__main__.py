@@ -1,5 +1,8 @@
-"""Measures each group in a process of its own. Every case goes to the standard error, and the
-table that docs/performance.md shows goes to the standard output."""
+"""Runs the benchmarks, with each group in its own process.
+
+Every case is printed to the standard error. The table for docs/performance.md is printed to the
+standard output.
+"""
 
 import argparse
 import os
@@ -41,7 +44,7 @@ def main() -> None:
         try:
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 rows += process.submit(work, group, arguments.quick).result()
-        except Exception:  # the other groups' minutes are still worth having
+        except Exception:  # keep the results of the other groups, which took minutes
             traceback.print_exc()
             failed.append(group)
         print(f"{group} took {perf_counter() - began:.0f} s", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""Exporting a sweep of γ at slide size, beside refitting SVC inside matplotlib's FuncAnimation.
+"""Times the export of a sweep of γ at slide size, against refitting SVC in `FuncAnimation`.
 
 Both make 48 frames of 1280 × 720 pixels, and write them as a GIF or as a web page. The times are
 CPU time.

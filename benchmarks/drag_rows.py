@@ -1,10 +1,12 @@
-"""Dragging a support vector in the app's own window, beside the usual way to redraw.
+"""Times a drag of a support vector in the app's window, against the usual way to redraw.
 
-A frame runs from a real mouse event until the dragged view has painted the new solution, and on
-until all three canvases have, with the table and the status line following too. The baseline fits
-`SVC`, evaluates it on a grid, then clears and redraws three canvases of the same sizes. Both are
-medians of wall-clock time. In a steady drag, the mouse moves again as soon as the dragged view has
-painted, and the other two views must still get 30 new pictures a second.
+A frame starts with a real mouse event. It is timed until the dragged view has painted the new
+solution, and also until all three canvases have, with the table and the status line following too.
+The baseline fits `SVC`, evaluates it on a grid, then clears and redraws three canvases of the same
+sizes. Both are medians of wall-clock time.
+
+In a steady drag, the mouse moves again as soon as the dragged view has painted, and the other two
+views must still get 30 new pictures a second.
 """
 
 import statistics
@@ -63,7 +65,7 @@ class Paints(QObject):
         if event.type() != QEvent.Type.Paint or not self._live.solved:
             return False
         watched.event(event)  # here, so that the time is that of the finished picture
-        # A follower shows only what it has been told of.
+        # The other views show only the solution that was last announced to them.
         shown = self._live.solved if watched is self.canvases[0] else self._announced
         self.shown[watched].add(shown and shown.study.dataset)
         if self._live.is_current and shown is self._live.solved:
@@ -81,7 +83,7 @@ def _send(canvas, kind: QEvent.Type, position: QPointF) -> None:
 
 
 def _moves(window, paints: Paints, study: Study) -> Iterator[Callable[[], None]]:
-    """The moves of the mouse that take a point that shapes f round a small circle."""
+    """Yields mouse moves that drag a support vector around a small circle."""
     bench, canvas = window.bench, paints.canvases[0]
     bench.reset(study)
     settle(window)
@@ -112,7 +114,7 @@ def _moves(window, paints: Paints, study: Study) -> Iterator[Callable[[], None]]
 
 
 def _frames(window, paints: Paints, study: Study) -> Iterator[tuple[float, float]]:
-    """For each frame, the seconds until the dragged view has painted, and until all have."""
+    """Yields each frame's seconds until the dragged view has painted, and until all views have."""
     for move in _moves(window, paints, study):
         settle(window)
         began = perf_counter()
@@ -122,12 +124,12 @@ def _frames(window, paints: Paints, study: Study) -> Iterator[tuple[float, float
 
 
 def drag_times(window, paints: Paints, study: Study) -> list[float]:
-    """Seconds for each frame, in all the views."""
+    """Returns the seconds that each frame of a drag takes to reach all the views."""
     return [whole for _, whole in _frames(window, paints, study)]
 
 
 def _steady_drag(window, paints: Paints, study: Study) -> tuple[float, float]:
-    """The mean seconds between the dragged view's pictures, and those of the slower follower."""
+    """Returns the mean seconds between pictures in the dragged view, and in the slowest other."""
     dragged, *followers = paints.canvases
     for number, move in enumerate(_moves(window, paints, study)):
         if number == 0:
@@ -186,7 +188,7 @@ def _baseline(redraw: Callable[[Study], None], study: Study) -> float:
 
 
 def three_views():
-    """The window at its standard size and layout."""
+    """Opens the window at its standard size and layout."""
     window = launch()
     window.reset_layout()
     settle(window)

@@ -1,5 +1,8 @@
-"""The longest wait of a 1 ms timer during each costly edit of a table of 5,000 rows and 1,000
-features, and the memory that undo then keeps. Every edit goes through the window's own control."""
+"""Times how long each costly edit of a table of 5,000 rows and 1,000 features stalls the window.
+
+A stall is the longest wait of a 1 ms timer. Every edit goes through the window's own control. The
+memory that undo keeps afterwards is measured too.
+"""
 
 import gc
 import io
@@ -69,7 +72,7 @@ def _untick_a_feature(window) -> None:
 
 
 def _edits(window, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
-    """Whatever lies between two edits is not timed."""
+    """Yields each edit with its name. The preparation between two edits is not timed."""
     bench, table, saved = window.bench, folder / "wide.csv", folder / "wide.kstudio"
     table.write_text(text := _csv())
     QApplication.clipboard().setText(text)
@@ -95,7 +98,7 @@ def _edits(window, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
 
 
 def _memory_at_rest() -> float:
-    """Without the matrices of a solve that happens to be under way."""
+    """Stops any running solve, so that its matrices do not count, and returns the memory in MB."""
     background.stop_all()
     gc.collect()
     return megabytes("VmRSS")

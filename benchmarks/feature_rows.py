@@ -1,4 +1,4 @@
-"""Cold Gaussian solves on standardised tables of 4 to 64 features, with γ = 1/d.
+"""Times cold Gaussian solves on standardised tables of 4 to 64 features, with γ = 1/d.
 
 Ours is the API's `Study.solve`, and the baseline is `SVC.fit`. Both are CPU time on one thread.
 """

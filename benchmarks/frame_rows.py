@@ -1,4 +1,4 @@
-"""Frames in all three views: a drag under each model, a drag among four classes, and a C slider."""
+"""Times frames in all three views: drags under each model and among four classes, and a slider."""
 
 import statistics
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from kernelstudio.study import Study
 
 
 def slider_times(window, paints: Paints, study: Study) -> list[float]:
-    """Seconds for each frame, as one gesture takes C from 0.1 to 100."""
+    """Returns the seconds for each frame, as one gesture takes C from 0.1 to 100."""
     bench, times = window.bench, []
     bench.reset(study)
     settle(window)

@@ -1,4 +1,4 @@
-"""Dragging a support vector in a 2 × 3 grid of settings, in the app's own window.
+"""Times a drag of a support vector in a 2 × 3 grid of settings, in the app's own window.
 
 A frame runs from a real mouse event until all six panels have painted their new solutions. Each
 case is the median of its frames, in wall-clock time.
@@ -36,7 +36,7 @@ def rows(quick: bool) -> Iterator[Row]:
             study = replace(points, view=ViewOptions(vary=(PENALTIES, columns)))
             window.bench.reset(study)
             settle(window)
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # the last grid
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # delete the last grid
             paints = Paints(window, window.views.grid.area.canvases)
             ours = 1000 * statistics.median(drag_times(window, paints, study))
             measured.append(Row(WORK, f"200 points, {shape}, C and {columns.name}", ours, None))

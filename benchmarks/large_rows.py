@@ -1,6 +1,9 @@
-"""10,000 and 20,000 rows of 20 features under a Gaussian: time beside `SVC.fit`, the longest wait
-for a chance to cancel, and the peak memory of our solves. Then other kernels on many rows, the
-widest tables, and many classes."""
+"""Times large solves against `SVC.fit`.
+
+First come 10,000 and 20,000 rows of 20 features with a Gaussian kernel. For these it also measures
+the longest wait for a chance to cancel, and our peak memory. Then come other kernels on many rows,
+the widest tables, and many classes.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -40,7 +43,7 @@ def _table(count: int, dimension: int, classes: int, noise: float) -> Dataset:
 
 
 def _ours(dataset: Dataset, settings: Settings) -> tuple[float, float]:
-    """Milliseconds for the solve, and the most between two chances to cancel it."""
+    """Returns the milliseconds for the solve, and the most between two chances to cancel it."""
     times = [process_time()]
     trained = train(dataset, settings, progress=lambda _: times.append(process_time()))
     times.append(process_time())

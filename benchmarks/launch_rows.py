@@ -1,4 +1,4 @@
-"""From starting the process to the first solved picture, painted in all three views."""
+"""Times the launch, from starting the process until all three views show a solved picture."""
 
 import os
 import statistics

@@ -1,4 +1,4 @@
-"""Resident memory of the whole app, as Linux reports it."""
+"""Measures the resident memory of the whole app, as Linux reports it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +17,7 @@ from kernelstudio.study import Study, ViewOptions
 
 
 def _edited(study: Study, step: int, random: np.random.Generator) -> Study:
-    """Six edits in turn, which leave the count of points and their classes as they were."""
+    """Applies one edit of a cycle of six, which keeps the number of points and their classes."""
     dataset = study.dataset
     index, last = random.integers(len(dataset)), len(dataset) - 1
     place = dataset.points[index] + 0.01 * random.standard_normal(2)
@@ -34,7 +34,7 @@ def _edited(study: Study, step: int, random: np.random.Generator) -> Study:
 
 
 def _edit(window, steps: range, random: np.random.Generator) -> None:
-    """Each edit is its own undo step, and is solved and painted before the next."""
+    """Makes a series of edits. Each is one undo step, and is solved and painted before the next."""
     for step in steps:
         window.bench.edit("", _edited(window.bench.study, step, random))
         settle(window)

@@ -1,4 +1,4 @@
-"""A re-solve of SVR and of the one-class SVM after a small move, beside scikit-learn's `fit`."""
+"""Times a re-solve of SVR and the one-class SVM after a small move, against scikit-learn."""
 
 import statistics
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from kernelstudio.learning.solution import solve
 
 
 def _re_solve(dataset: Dataset, settings: Settings, peer) -> tuple[float, float]:
-    """Milliseconds for ours and for the peer, whose f it must match after the last move."""
+    """Returns our milliseconds and the peer's, and checks that both give the same f at the end."""
     random, solution, times = np.random.default_rng(0), solve(dataset, settings), []
     for _ in range(MOVES):
         index, angle = random.choice(solution.fit.support_vectors), random.uniform(0, 2 * np.pi)

@@ -1,4 +1,4 @@
-"""Opening a CSV file of 20,000 rows and 50 columns: words, dates, money and gaps beside numbers."""
+"""Times opening a CSV file of 20,000 rows and 50 columns of mixed types, with missing values."""
 
 from collections.abc import Iterator
 from time import process_time
@@ -56,7 +56,7 @@ def _file(makers: tuple) -> DataFile:
 
 
 def _opening(file: DataFile) -> float:
-    """Milliseconds from the bytes to the settings that the table opens with."""
+    """Returns the milliseconds to read the file's bytes and choose the table's settings."""
     began = process_time()
     dataset = import_dataset(file.table(), Choices(whole_table=True)).dataset
     suited_settings(dataset, Settings())

@@ -1,4 +1,4 @@
-"""The fitted plane: how truly it shows a model, how long it takes, and what it costs a slider."""
+"""Measures the fitted plane: how well it shows a model, its time, and its cost to a slider."""
 
 import statistics
 from collections.abc import Iterator
@@ -48,9 +48,10 @@ def rows(quick: bool) -> Iterator[Row]:
     paints, fitted = Paints(window), tables["breast cancer"]
     principal = replace(fitted, view=ViewOptions(slice=SliceChoice(plane="principal")))
     frames: dict[bool, list[float]] = {True: [], False: []}
-    for study in (fitted, principal) * (1 if quick else 4):  # in turn, so that noise hits both
+    # Alternate between the two, so that noise affects both equally.
+    for study in (fitted, principal) * (1 if quick else 4):
         frames[study is fitted] += slider_times(window, paints, study)
     ours, baseline = (1000 * statistics.median(frames[each]) for each in (True, False))
-    # A tenth is the noise of this benchmark.
+    # The target allows 10%, which is the noise of this benchmark.
     yield Row("C slider in the fitted plane", "breast cancer, 569 × 30", ours, baseline, target=0.9)
     close(window)

@@ -18,7 +18,8 @@ _SETTINGS = TemporaryDirectory()
 
 
 def launch():
-    # In a lasting folder, an interrupted run's autosave would stop the next with its question.
+    # Use a temporary folder. Otherwise the autosave of an interrupted run would make the next run
+    # stop and ask about it.
     os.environ["XDG_DATA_HOME"] = os.environ["XDG_STATE_HOME"] = _SETTINGS.name
     QStandardPaths.setTestModeEnabled(sys.platform != "linux")
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, _SETTINGS.name)
@@ -51,7 +52,7 @@ def settle(window) -> None:
 
 
 def longest_stall(work: Callable[[], object], afterwards_ms: int = 0) -> float:
-    """The longest wait of a 1 ms timer, in ms, during the work and for a while after it."""
+    """Returns the longest wait of a 1 ms timer, in ms, during the work and for a while after it."""
     ticks = [perf_counter()]
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(perf_counter()))

@@ -1,4 +1,4 @@
-"""Turning the 3-D view in the app's own window, beside plain mplot3d.
+"""Times rotating the 3-D view in the app's own window, against plain mplot3d.
 
 Both sides get the same mouse events on canvases of one size, and a frame runs from the event until
 the canvas has painted. The baseline has one `scatter` and a 30 × 30 `plot_surface`, and no plane,
@@ -43,7 +43,7 @@ class _Paints(QObject):
 
 
 def _frame_time(canvas, azimuth, frames: int) -> float:
-    """Milliseconds for a frame of a drag. `azimuth` tells whether the picture really turned."""
+    """Returns the milliseconds for a frame of a drag. `azimuth` checks that the picture rotated."""
     paints, position, times = _Paints(canvas), canvas.rect().center() - 10 * STEP, []
     QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=position)
     for _ in range(frames):

@@ -1,4 +1,4 @@
-"""Saving a lecture and capturing one more scene, with 30 scenes and with 300, in CPU time."""
+"""Times saving a lecture and capturing one more scene, with 30 and 300 scenes, in CPU time."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -14,7 +14,7 @@ FEW, MANY = 30, 300
 
 
 def _lecture(count: int) -> Study:
-    """Each scene has points of its own, which differ from the others' only in the last."""
+    """Returns a study with `count` scenes, whose points differ only in the last point."""
     study = Study.of_preset(PresetChoice("moons", {"count": 200}))
     datasets = (study.dataset.moved([-1], [number / count, 0]) for number in range(count))
     return replace(study, scenes=tuple(Scene(study.with_dataset(each)) for each in datasets))

@@ -1,4 +1,4 @@
-"""Shuffling each feature five times on held-out rows, beside `permutation_importance`.
+"""Times shuffling each feature five times on test rows, against `permutation_importance`.
 
 Both start from a fitted Gaussian SVM with γ = 1/d, and score the same 30% of the rows. Both are
 CPU time on one thread.
@@ -52,7 +52,7 @@ def rows(quick: bool) -> Iterator[Row]:
     }
     if not quick:
         tables["digits"] = datasets.load_digits(return_X_y=True)
-    _row("wine", *tables["wine"])  # the first call of each pays for imports
+    _row("wine", *tables["wine"])  # keeps the time of imports out of the results
     found = [_row(name, *table) for name, table in tables.items()]
     yield from found
     yield geometric_mean(WORK, f"{len(found)} tables", found, TARGET, floor=TARGET)

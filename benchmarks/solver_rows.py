@@ -1,4 +1,4 @@
-"""The solver beside scikit-learn's `SVC.fit`: after a small move, from cold, and at full rank.
+"""Times the solver against `SVC.fit`: after a small move, from cold, and at full rank.
 
 Ours is `solve`, as the window calls it, and its answers are checked here against the full
 tolerance. SVC stops at its default one, or at 300,000 iterations. Times are CPU time on one BLAS
@@ -106,7 +106,7 @@ def check(solution: Solution) -> None:
 
 @cache
 def baseline(case: Case) -> float:
-    """SVC has no warm start, so one time serves a case's warm row and its cold one."""
+    """Returns SVC's milliseconds. It has no warm start, so warm and cold rows share this time."""
     dataset, settings = case.dataset(), case.settings()
     points, labels = np.array(dataset.points), np.array(dataset.labels)
     values = {name: settings.values[name] for name in ("C", "gamma", "degree", "coef0")}
@@ -128,7 +128,7 @@ def cold(case: Case) -> float:
 
 
 def warm(case: Case) -> float:
-    """The median of a run of moves, each of a random support vector in a random direction."""
+    """Returns the median milliseconds to re-solve after a random support vector moves a little."""
     dataset, settings, random = case.dataset(), case.settings(), np.random.default_rng(0)
     solution, times = solve(dataset, settings), []
     for _ in range(MOVES):
@@ -139,7 +139,7 @@ def warm(case: Case) -> float:
         start = process_time()
         solution = solve(dataset, settings, previous=solution)
         times.append(process_time() - start)
-    check(solution)  # which carries any error from the moves before it
+    check(solution)  # the last solution has any error from the earlier moves too
     return 1000 * statistics.median(times)
 
 
@@ -152,13 +152,13 @@ def _mean(
 
 
 def load_machine_code() -> None:
-    """Times are those of a program that has solved for a while, and so has its compiled loops."""
+    """Loads the compiled loops, so that the times are those of a program that has run a while."""
     if not machine_code.wait():
         raise RuntimeError("the solver's loops could not be compiled")
 
 
 def rows(quick: bool) -> Iterator[Row]:
-    """A row for each case, and after each kind of work its geometric means."""
+    """Yields a row for each case, and the geometric means after each kind of work."""
     load_machine_code()
     gaussians = []
     counts = (200, 2_000)

@@ -1,4 +1,4 @@
-"""The longest wait of a 1 ms timer, from asking for a large solve until its picture is painted."""
+"""Measures the longest wait of a 1 ms timer, from asking for a large solve until it is painted."""
 
 import os
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ PENALTIES = (1, 100, 10_000)
 
 
 def large_studies(quick: bool, penalties: tuple[int, ...]) -> Iterator[tuple[str, Study]]:
-    """The points change from each to the next, so that no solve starts from the last answer."""
+    """Yields named large studies. The points change each time, so that every solve is cold."""
     for penalty, space, name in product(penalties, KERNELS, DATASETS):
         if not quick or (penalty == 100 and name in ("circles", "moons")):
             choice = PresetChoice(name, {"count": POINT_LIMIT, **DATASETS[name]})
@@ -39,7 +39,7 @@ def _longest_stall(window, study: Study) -> float:
 
 
 def _while_compiling(window) -> Row:
-    """A first run, in which the compiler works and its code is loaded beside the window."""
+    """Measures the longest stall on a first run, while the solver's loops compile and load."""
     thread = Thread(target=machine_code.wait)
     with TemporaryDirectory() as empty, patch.dict(os.environ, XDG_CACHE_HOME=empty):
         stall = longest_stall(lambda: (thread.start(), run_until(lambda: not thread.is_alive())))

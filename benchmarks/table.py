@@ -9,8 +9,12 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Row:
-    """Less is better. `target` is the least baseline/ours. A row that sums up others has their
-    `worst`, for which `floor` is the least baseline/ours and `ceiling` is the most for ours."""
+    """One measurement and its goals. Smaller values are better.
+
+    `target` is the least allowed baseline/ours. A row that sums up other rows has the `worst` of
+    them. For that worst row, `floor` is the least allowed baseline/ours, and `ceiling` is the most
+    allowed for ours.
+    """
 
     work: str
     case: str
@@ -48,14 +52,14 @@ def geometric_mean(
 
 
 def all_under(work: str, case: str, rows: Sequence[Row], ceiling: float) -> Row:
-    """The geometric mean of rows, each of which must stay under the ceiling."""
+    """Returns the geometric mean of the rows, with the goal that each stays under the ceiling."""
     ours = statistics.geometric_mean(row.ours for row in rows)
     worst = max(rows, key=lambda row: row.ours)
     return Row(work, case, ours, None, rows[0].unit, ceiling=ceiling, worst=worst)
 
 
 def megabytes(field: str) -> float:
-    """Of this process, as Linux reports it: VmRSS now, or VmHWM at its peak."""
+    """Returns this process's memory as Linux reports it: VmRSS for now, or VmHWM for the peak."""
     status = Path("/proc/self/status").read_text()
     return int(re.search(rf"{field}:\s*(\d+) kB", status)[1]) * 1024 / 1e6
 

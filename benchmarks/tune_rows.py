@@ -1,4 +1,4 @@
-"""The `tune` command, with its start-up, beside `GridSearchCV` on the same folds and grid.
+"""Times the `tune` command with its start-up, against `GridSearchCV` on the same folds and grid.
 
 Both are timed by the CPU. The baseline's time leaves out its own start-up and the final refit.
 """
@@ -39,7 +39,7 @@ def _cases(quick: bool) -> Iterator[tuple[str, tuple[Floats, Floats]]]:
 
 
 def _children_time() -> float:
-    """Where the system does not count it, as on Windows, the clock stands in."""
+    """Returns the CPU time of child processes. Windows lacks it, so there it is the clock time."""
     times = os.times()
     return times.elapsed if os.name == "nt" else times.children_user + times.children_system
 

@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument("--no-installer", action="store_true", help="on Windows, only the zip")
     needs_nsis = not parser.parse_args().no_installer and SYSTEM == "windows"
     makensis = windows.find_makensis() if needs_nsis else None
-    os.umask(0o022)  # what root installs, every user must be able to read
+    os.umask(0o022)  # every user must be able to read what root installs
     DIST.mkdir(exist_ok=True)
     for old in DIST.iterdir():  # under Wine, the Linux packages share the folder
         if ("-windows-" in old.name) == (SYSTEM == "windows"):

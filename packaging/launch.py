@@ -7,7 +7,8 @@ from kernelstudio.cli import main
 
 # PyInstaller gives matplotlib a new folder each time, so every launch would index the fonts anew.
 os.environ.pop("MPLCONFIGDIR", None)
-# The loader has read this already. Programs that the app starts must not get our libraries.
+# The loader has already read LD_LIBRARY_PATH. Restore it, so that programs that the app starts do
+# not get our libraries.
 if sys.platform == "linux":
     os.environ.pop("LD_LIBRARY_PATH", None)
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", ""):

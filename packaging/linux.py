@@ -22,7 +22,7 @@ _GLIBC = re.compile(r"ld-linux|lib(c|dl|m|mvec|pthread|resolv|rt|util)\.so")
 _HOME = "usr/lib/kernelstudio"
 _PROGRAMS = ("kernelstudio", "kernelstudio-gui")
 _LINTIAN_OVERRIDES = Path(__file__).with_name("lintian-overrides")
-_XZ_LEVEL = 4  # which keeps both packages under their limit. Higher levels take much longer.
+_XZ_LEVEL = 4  # keeps both packages under their limit; higher levels take much longer
 _MAINTAINER = "Kernel Studio contributors"
 _DESCRIPTION = f"""{desktop.PURPOSE}
  Place points or load a data set, pick a kernel, and watch the original space,
@@ -37,9 +37,10 @@ _CHANGELOG = f"""kernelstudio ({__version__}) unstable; urgency=medium
 
 
 def libraries_left_out(binaries: Sequence[Entry]) -> list[Entry]:
-    """PyInstaller leaves out libxcb, libEGL and libGL, as they must match the graphics driver.
+    """Returns the libraries that the app needs and PyInstaller left out.
 
-    Qt links to them, but this app draws without OpenGL, so no driver is ever loaded.
+    PyInstaller leaves out libxcb, libEGL and libGL, as they must match the graphics driver. Qt
+    links to them, but this app draws without OpenGL, so no driver is ever loaded.
     """
     bundled = {Path(name).name for name, _, _ in binaries}
     needed = {
@@ -55,7 +56,10 @@ def libraries_left_out(binaries: Sequence[Entry]) -> list[Entry]:
 
 
 def strip_symbols(app: Path) -> None:
-    """Only these: `strip` can break the libraries that NumPy and SciPy have patched."""
+    """Strips the debug symbols from a few libraries that are known to be safe.
+
+    `strip` can break the libraries that NumPy and SciPy have patched.
+    """
     patterns = ("libpython*", "python3*/lib-dynload/*.so", "fontTools/**/*.so", "kiwisolver/*.so")
     files = [file for pattern in patterns for file in (app / "_internal").glob(pattern)]
     subprocess.run(["strip", "--strip-debug", *files], check=True)

@@ -6,7 +6,7 @@ from importlib import metadata
 
 
 def requirements() -> dict[str, object]:
-    """For Info.plist, so that an older macOS says why it will not start the app."""
+    """Returns the Info.plist entries with which an older macOS says why it cannot start the app."""
     wheels = "".join(each.read_text("WHEEL") or "" for each in metadata.distributions())
     return {
         "LSMinimumSystemVersion": minimum_version(wheels),
@@ -15,6 +15,6 @@ def requirements() -> dict[str, object]:
 
 
 def minimum_version(wheel_tags: str) -> str:
-    """The newest macOS that any wheel asks for. pip picks the wheels for the building Mac."""
+    """Returns the newest macOS that any wheel needs. pip picks wheels for the Mac that builds."""
     versions = re.findall(r"macosx_(\d+)_(\d+)", wheel_tags)
     return "{}.{}".format(*max((int(major), int(minor)) for major, minor in versions))

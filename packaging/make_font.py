@@ -1,4 +1,4 @@
-"""Cuts the bundled Chinese font from Noto Sans CJK SC.
+"""Makes the bundled Chinese font, as a subset of Noto Sans CJK SC.
 
     python packaging/make_font.py /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc
 
@@ -25,7 +25,7 @@ OUTLINE_ERROR = 1.0
 # As DejaVu Sans has them, so that a line does not grow when Chinese joins it.
 ASCENT, DESCENT = 928, 236
 RANGES = (
-    (0x20, 0xFF),  # Latin, for text beside maths, where no other font can step in
+    (0x20, 0xFF),  # Latin, for text beside maths, which cannot use a fallback font
     (0x2010, 0x2027),  # dashes, quotation marks and the ellipsis
     (0x3000, 0x301F),  # CJK punctuation
     (0xFF01, 0xFF5E),  # full-width forms
@@ -33,7 +33,7 @@ RANGES = (
 
 
 def characters() -> set[int]:
-    """GB2312, the frequent traditional characters of Big5, and `RANGES`."""
+    """Returns the code points of GB2312, Big5's frequent traditional characters, and `RANGES`."""
     simplified = _decoded("gb2312", range(0xA1, 0xF8), range(0xA1, 0xFF))
     traditional = _decoded("big5", range(0xA4, 0xC7), range(0x40, 0xFF))
     return simplified | traditional | {c for low, high in RANGES for c in range(low, high + 1)}

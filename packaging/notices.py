@@ -26,7 +26,10 @@ _SHARED_TEXT = re.compile(r"/usr/share/common-licenses/[\w.-]*\w")
 
 
 def gather(entries: Sequence[tuple[str, str, str]], folder: Path) -> None:
-    """`entries` are PyInstaller's: a name in the app, the file that it comes from, and a kind."""
+    """Copies the licence of everything in the app into `folder`.
+
+    `entries` are PyInstaller's: a name in the app, the file that it comes from, and a kind.
+    """
     names = {Path(name) for name, _, _ in entries}
     sources = {Path(source) for _, source, kind in entries if kind in ("BINARY", "EXTENSION")}
     if barred := sorted(source.name for source in sources if is_barred(source.name)):
@@ -82,7 +85,10 @@ def _licence_files(distribution: str) -> list[Path]:
 
 
 def _conda_packages(sources: set[Path]) -> dict[tuple[str, str], list[Path]]:
-    """A Python from conda has its libraries, such as libffi and zlib, as separate packages."""
+    """Returns the licence files of the bundled conda packages.
+
+    A Python from conda has its libraries, such as libffi and zlib, as separate packages.
+    """
     found, prefix = {}, Path(sys.base_prefix)
     for record in prefix.glob("conda-meta/*.json"):
         package = json.loads(record.read_bytes())

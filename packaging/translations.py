@@ -43,7 +43,10 @@ def catalogue_path(code: str) -> Path:
 
 
 def marked(source: str) -> Iterator[str | tuple[str, str]]:
-    """Babel's own extractor misses a call inside an f-string."""
+    """Yields the messages that the source marks for translation.
+
+    Babel's own extractor would miss a call inside an f-string.
+    """
     calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         match call.func, call.args:

@@ -32,7 +32,10 @@ _PART_OF_WINDOWS = re.compile(
 
 
 def what_windows_lacks(binaries: Sequence[Entry]) -> list[Entry]:
-    """Stops the build if the app would need a library that only the building machine has."""
+    """Returns the binaries that are not part of Windows.
+
+    It stops the build if the app would need a library that only the building machine has.
+    """
     kept = [entry for entry in binaries if not _PART_OF_WINDOWS.fullmatch(Path(entry[0]).name)]
     bundled = {Path(name).name.lower() for name, _, _ in kept}
     missing = {
@@ -47,7 +50,7 @@ def what_windows_lacks(binaries: Sequence[Entry]) -> list[Entry]:
 
 
 def version_details(program: str) -> object:
-    """What Explorer's Properties and the Task Manager show."""
+    """Returns the version details that Explorer's Properties and the Task Manager show."""
     from PyInstaller.utils.win32 import versioninfo as info
 
     details = {
@@ -72,7 +75,7 @@ def version_details(program: str) -> object:
 
 
 def find_makensis() -> str:
-    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS")  # NSIS leaves PATH alone
+    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS")  # NSIS is not on PATH
     return (
         shutil.which("makensis")
         or shutil.which("makensis", path=usual)

@@ -1,4 +1,4 @@
-"""Only the Qt plugins that the app uses.
+"""Bundles only the Qt plugins that the app uses.
 
 The others would bring GTK, Qt Quick and the virtual keyboard, which is under the GPL alone.
 """

@@ -28,13 +28,13 @@ Click = tuple[int, int, int]  # right, down, and the mouse button
 
 MAIN_WINDOW = ". Kernel Studio$"
 QUESTION = "^Kernel Studio$"
-# XOR, a little askew so that a mirrored or turned picture would not pass.
+# XOR, but not symmetric, so that a mirrored or rotated picture would not pass.
 CLICKS = ((-110, -100, 1), (110, 120, 1), (90, -120, 3), (-90, 90, 3))
 PIXEL_TOLERANCE = 1.5  # a click and a point's rounding may each be half a pixel out
 
 
 def summon(key: str, title: str) -> str:
-    """Presses a key in the main window, and enters the window that it brings up."""
+    """Presses a key in the main window, and gives the keyboard to the window that opens."""
     press_until(key, MAIN_WINDOW, f"the window {title}", lambda: find(title))
     return enter(title)
 
@@ -49,7 +49,10 @@ def click_points() -> None:
 
 
 def place_first_point(window: str, where: Click) -> None:
-    """Until the first picture is up, a click places nothing. Later ones only hold the point."""
+    """Clicks until a point appears, since a click before the first picture places nothing.
+
+    Extra clicks do no harm, because they land on the point that is already there.
+    """
 
     def is_placed() -> str:
         click(window, *where)
@@ -59,7 +62,7 @@ def place_first_point(window: str, where: Click) -> None:
 
 
 def export_pdf(pdf: Path, name_file: Callable[[Path], None]) -> None:
-    """`name_file` answers the file dialog, which is the system's own."""
+    """Exports a PDF and checks the study in it. `name_file` answers the system's file dialog."""
     summon("ctrl+e", "^Export figure")
     press("alt+f", "p", "d", "alt+s")
     enter("^Save figure")

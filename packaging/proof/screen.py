@@ -1,4 +1,4 @@
-"""A user's hands and eyes on an X display. It knows windows by their titles alone."""
+"""Drives an X display as a user would. It finds windows only by their titles."""
 
 import os
 import re
@@ -16,7 +16,7 @@ RETRY = 10  # seconds, after which a key counts as lost
 
 @contextmanager
 def virtual_screen() -> Iterator[str]:
-    """Takes a free display, and makes it this process's own."""
+    """Starts Xvfb on a free display, and makes this process use it."""
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -36,13 +36,16 @@ def wait_for(what: str, look: Callable[[], T]) -> T:
 
 
 def xdotool(*words: object) -> str:
-    """Empty if no window matches."""
+    """Runs xdotool and returns its output, which is empty if no window matches."""
     command = ["xdotool", *map(str, words)]
     return subprocess.run(command, capture_output=True, encoding="utf-8").stdout.strip()
 
 
 def titles() -> dict[str, str]:
-    """xdotool's own search reads an older property, in which Chinese may be lost."""
+    """Returns the title of each visible window.
+
+    xdotool's own search reads an older property, in which Chinese may be lost.
+    """
     windows = xdotool("search", "--onlyvisible", "--name", ".").split()
     return {window: xdotool("getwindowname", window) for window in windows}
 
@@ -67,7 +70,10 @@ def press(*keys: str) -> None:
 
 
 def press_until(key: str, title: str, what: str, look: Callable[[], object]) -> None:
-    """A key is lost while the focus passes from a closed dialog, so this presses it again."""
+    """Presses a key in a window until `look` finds something.
+
+    One press may be lost while the focus passes from a closed dialog.
+    """
     next_press = 0.0
 
     def is_done() -> object:
@@ -81,7 +87,7 @@ def press_until(key: str, title: str, what: str, look: Callable[[], object]) -> 
 
 
 def click(window: str, right: int, down: int, button: int) -> None:
-    """At so many pixels from the middle of the window."""
+    """Clicks this many pixels to the right of and below the middle of the window."""
     geometry = xdotool("getwindowgeometry", "--shell", window)
     sizes = dict(line.split("=") for line in geometry.splitlines())
     x, y = int(sizes["WIDTH"]) // 2 + right, int(sizes["HEIGHT"]) // 2 + down

@@ -53,7 +53,7 @@ def double_click(path: Path, language: str = "C") -> None:
 
 
 def wait_until_idle() -> None:
-    """Until no Windows program runs."""
+    """Waits until no Windows program is running."""
     subprocess.run([*INSIDE, "wineserver", "--wait"], check=True, timeout=PATIENCE)
 
 
@@ -63,7 +63,7 @@ def registered(hive: str) -> list[bool]:
 
 
 def screenshot(name: str) -> None:
-    """Once the screen has stood still for a while, or else as it is."""
+    """Saves a screenshot once the screen stops changing, or after ten tries."""
     command, before = ["import", "-window", "root", "-trim", "-strip", "png:-"], b""
     for _ in range(10):
         if (picture := subprocess.check_output(command, stderr=subprocess.DEVNULL)) == before:
@@ -74,7 +74,7 @@ def screenshot(name: str) -> None:
 
 
 def name_file(path: Path) -> None:
-    """Pasted, as xdotool cannot type Chinese into Wine."""
+    """Pastes the path into a file dialog, because xdotool cannot type Chinese into Wine."""
     subprocess.run(
         ["xclip", "-selection", "clipboard"], input=on_windows(path).encode(), check=True
     )
@@ -185,7 +185,7 @@ def upgrade_in_place() -> None:
 
 
 def compile_the_solvers_loops() -> None:
-    """Only a long solve starts the compiler."""
+    """Runs a solve that is long enough to start the compiler, and checks that it repeats."""
     solve = ["solve", "--preset=spirals", "--count=8000", "--noise=0.3", "--gamma=100", "--C=100"]
     first = run(APP / "kernelstudio.exe", *solve, "--json").stdout
     wait_for("the compiler", lambda: list(CACHE.glob("loops-*.bin")))
@@ -210,7 +210,7 @@ def uninstall() -> None:
     assert not (log := (APP_DATA / "errors.log").read_text(encoding="utf-8")), log
     studies = {path: path.read_bytes() for path in (*WORK.iterdir(), APP / STUDY.name)}
     run(APP / "uninstall.exe", "/S")
-    wait_until_idle()  # it goes on in a copy of itself
+    wait_until_idle()  # the uninstaller continues in a copy of itself
     assert list(APP.iterdir()) == [APP / STUDY.name]
     assert not LINK.exists() and not any(registered("HKCU"))
     assert all(path.read_bytes() == data for path, data in studies.items())

@@ -1,4 +1,4 @@
-"""The truth that the solver is held to. None of it uses the solver's own kernels or checks."""
+"""Independent checks of the solver's answers, which use none of its own kernels or checks."""
 
 import math
 import warnings
@@ -42,7 +42,7 @@ def perceptron(space, formula="", **values):
 
 
 def explicit_features(points, settings):
-    """φ for the linear kernel and the lifts; else None."""
+    """Returns φ of the points for the linear kernel and the lifts, and None for other kernels."""
     x1, x2 = points.T
     sigma = settings.values["sigma"]
 
@@ -64,7 +64,7 @@ def explicit_features(points, settings):
 
 
 def gram_matrix(points, settings):
-    """K in extended precision. Explicit features are centred, which changes only b."""
+    """Returns K in extended precision. Explicit features are centred, which changes only b."""
     if (features := explicit_features(points, settings)) is not None:
         features = features - features.mean(axis=0)
         return features @ features.T
@@ -88,7 +88,7 @@ def dual_objective(matrix, weights):
 
 
 def assert_optimal(solution):
-    """The optimality conditions hold from λ alone, and the reported f is the one that λ gives."""
+    """Asserts that λ meets the optimality conditions, and that the reported f follows from λ."""
     points, labels, found = solution.dataset.points, solution.dataset.labels, solution.classifier
     bound = solution.settings.C if solution.settings.model == "soft" else math.inf
     multipliers, matrix = found.multipliers, gram_matrix(points, solution.settings)
@@ -107,7 +107,7 @@ def assert_optimal(solution):
 
 
 def assert_witness(solution):
-    """Each class's weights are convex, and they give the same point in feature space."""
+    """Asserts that both classes' weights are convex, and give the same point in feature space."""
     labels, witness = solution.dataset.labels, solution.witness
     assert (witness >= 0).all()
     assert math.isclose(witness[labels > 0].sum(), 1)
@@ -123,7 +123,7 @@ def assert_witness(solution):
 
 
 def assert_true(solution):
-    """Whatever an SVM's solution claims, it can prove."""
+    """Asserts that an SVM's solution is correct for the status that it claims."""
     if solution.status is Status.NOT_SEPARABLE:
         assert_witness(solution)
     elif solution.status is Status.OPTIMAL or solution.classifier is not None:
@@ -133,7 +133,11 @@ def assert_true(solution):
 
 
 def assert_may_be_refused(solution):
-    """Rounding in f could pass 1e-3, or an indefinite kernel leaves a hard margin no optimum."""
+    """Asserts that the solver had a good reason to give no answer.
+
+    Either a class is missing, rounding in f could exceed 1e-3, or an indefinite kernel leaves a
+    hard margin with no optimum.
+    """
     points, labels, settings = solution.dataset.points, solution.dataset.labels, solution.settings
     if solution.status is Status.NEEDS_TWO_CLASSES:
         assert len(set(labels)) < 2
@@ -152,7 +156,7 @@ def assert_may_be_refused(solution):
     if settings.model == "soft":
         assert settings.C * len(labels) > least, "no λ within C could be ill-conditioned"
     elif np.isfinite(scaled := (matrix / size).astype(float)).all():
-        # Where a modest C binds no λ and makes no mistake, that is the hard margin.
+        # If no λ reaches a moderate C and no point is misclassified, that is the hard margin.
         penalty = least * float(size) / 1e6
         weights = libsvm_weights(scaled, labels, penalty)
         sums = scaled @ weights
@@ -170,7 +174,7 @@ def libsvm_weights(matrix, labels, penalty):
 
 
 def clarabel_plane(features, labels):
-    """The hard margin's w and b, from the primal."""
+    """Returns the hard margin's w and b, by solving the primal problem with Clarabel."""
     size = features.shape[1]
     options = clarabel.DefaultSettings()
     options.verbose = False
@@ -194,5 +198,5 @@ def is_separable_by_lp(features, labels):
 
 
 def _constraints(features, labels):
-    """A, such that y·(w·φ + b) ≥ 1 reads A·(w, b) ≤ −1."""
+    """Returns the matrix A for which y·(w·φ + b) ≥ 1 becomes A·(w, b) ≤ −1."""
     return -labels[:, None] * np.column_stack([features, np.ones(len(labels))]).astype(float)

@@ -71,7 +71,7 @@ def any_settings(random, spaces=VALID_SPACES, *, extreme=False):
 
 
 def edited(dataset, settings, random):
-    """The problem after one thing that a user might do."""
+    """Returns the dataset and the settings after one random edit that a user might make."""
     count, points = len(dataset), dataset.points
     some = random.choice(count, min(count, random.choice([1, 1, 1, 5])), replace=False)
     jitter = points.std(axis=0) * random.normal(size=(len(some), 2))
@@ -102,7 +102,7 @@ def standardised(dataset):
 
 
 def rows_on(plane, places):
-    """The rows of a table of numbers that stand at these places, even on the principal plane."""
+    """Returns the rows of a table of numbers at these places, even on the principal plane."""
     if not plane.is_mixed:
         return plane.rows(places)
     preparation, inputs = plane.preparation, plane.inputs(places)

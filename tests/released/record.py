@@ -1,4 +1,4 @@
-"""Asks the public surface what it answers. Run with release 1.0.0, it writes `outputs/`:
+"""Records the answers of the command line and the API. With release 1.0.0, it writes `outputs/`:
 
 PYTHONPATH=path/to/1.0.0 python tests/released/record.py
 

@@ -1,4 +1,4 @@
-"""Seeded two-class problems of the kinds that trip a solver."""
+"""Seeded two-class problems of the kinds that are hard for a solver."""
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def dual_of(solution, multipliers):
 
 
 def violation_of(solution, multipliers, bounds):
-    """By how much the least b that the KKT conditions allow exceeds the greatest."""
+    """Returns the KKT violation: how far the lower bound on b exceeds the upper bound."""
     points, y = solution.dataset.points, solution.dataset.labels
     wanted = y - solution.kernel(points, points) @ (multipliers * y)
     near = 1e-8 * multipliers.max()

@@ -8,7 +8,7 @@ from kernelstudio.learning.data.dataset import Dataset, Roles
 
 @pytest.fixture
 def table():
-    """Makes a table with all that one can have: units, weights, test rows and a column aside."""
+    """Makes a table with everything: units, weights, test rows and an unused column."""
 
     def made(features=4, classes=3, **changes):
         random = np.random.default_rng(features + classes)

@@ -16,5 +16,5 @@ SCENES = (
 
 @pytest.fixture
 def you(qtbot, synchronous):
-    """At a window with three scenes."""
+    """A user at a window with three scenes."""
     yield from at_a_window(qtbot, replace(BOOK, scenes=SCENES), "original")

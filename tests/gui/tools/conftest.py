@@ -7,7 +7,7 @@ from kernelstudio.gui.stage.view_area import ViewArea
 
 @pytest.fixture
 def settle(qtbot):
-    """Waits until a tool's page answers the study, and returns that page."""
+    """Waits until a tool's page is up to date with the study, and returns that page."""
 
     def wait(page):
         qtbot.waitUntil(lambda: page.bench.live.is_current and page.is_settled, timeout=60_000)

@@ -1,4 +1,4 @@
-"""The mouse in the original view, where the tools draw."""
+"""Clicks and drags in the original view, where the tools draw."""
 
 import numpy as np
 from PySide6.QtCore import Qt

@@ -1,6 +1,6 @@
-"""Someone who does random things at the window, and gives random answers to its dialogs.
+"""A user who does random things in the window, and gives random answers to its dialogs.
 
-The actions and controls are found in the window itself, so a new one is tried without a line here.
+The actions and controls are found in the window itself, so new ones are tried automatically.
 """
 
 import random

@@ -60,4 +60,4 @@ def settle(qtbot, window):
     qtbot.waitUntil(lambda: window.bench.live.is_current, timeout=60_000)
     QApplication.processEvents()
     qtbot.waitUntil(is_idle, timeout=60_000)
-    window.grab()  # canvases letter their figures as they paint
+    window.grab()  # a canvas adds its figure's text only when it paints

@@ -1,4 +1,4 @@
-"""Random tables with words, dates and gaps, and the usual scikit-learn pipeline for them."""
+"""Random tables with words, dates and missing values, and scikit-learn's pipeline for them."""
 
 from dataclasses import replace
 
@@ -25,7 +25,10 @@ TYPES = {
 
 
 def mixed(seed=0, count=60):
-    """The word "rare" is in one row only, and only the fare has no gaps."""
+    """Returns a random table of mixed columns.
+
+    The word "rare" is in one row only, and only the fare has no missing values.
+    """
     random = np.random.default_rng(seed)
     points = np.column_stack(
         [
@@ -49,7 +52,7 @@ def mixed(seed=0, count=60):
 
 
 def mixed_studies(count=40):
-    """With every feature, with a category on an axis, and with two inputs that have gaps."""
+    """Yields studies with every feature, a category on an axis, or two inputs that lack values."""
     dataset = replace(mixed(count=count), is_test=np.arange(count) % 7 == 0)
     for model, columns in (
         ("soft", [0, 1, 2, 4, 5]),
@@ -63,7 +66,7 @@ def mixed_studies(count=40):
 
 
 def as_objects(dataset):
-    """The table as scikit-learn is given it: words as words, and NaN for a gap."""
+    """Returns the table for scikit-learn, with words as strings and NaN for a missing value."""
     table = dataset.points.astype(object)
     for column, kind in enumerate(dataset.types):
         if kind.has_words:
