@@ -1,16 +1,15 @@
 """The import dialog's two previews: the first rows of a table, and its points."""
 
 from collections.abc import Collection, Mapping
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import TightLayoutEngine
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QFont, QShowEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from kernelstudio.figures.drawing import table_sheet
 from kernelstudio.figures.drawing.legend import Key, MarkerRow, RowLegend, Rows, in_rows
@@ -23,11 +22,9 @@ from kernelstudio.formats.tables.column_kinds import FEW_VALUES
 from kernelstudio.formats.tables.columns import Use
 from kernelstudio.formats.tables.importing import Imported
 from kernelstudio.formats.tables.table import Column, Table
-from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.column_table import ColumnModel, ColumnTable, Index, Role
-from kernelstudio.gui.widgets.deferred import Deferred
-from kernelstudio.gui.widgets.figure_image import image_of
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
@@ -43,7 +40,6 @@ _LEGEND_WIDTH = 205  # in points
 _LEGEND_ROWS = 3
 _SHORT_NAME_LENGTH = 14  # characters; two such names fit on a row of the legend
 _COMPARED = 60  # features, among which the two to draw are chosen
-_DPI = 96
 _TICKS = 4  # along an axis of dates or of words
 _PADDING = 0.4  # around the plot, as a share of the font's size
 
@@ -115,56 +111,26 @@ class RowsPreview(ColumnTable):
         self.resizeColumnsToContents()
 
 
-class Plot(NamedTuple):
-    axes: Axes
-    places: Floats  # of the points that are drawn
-    image: QImage
-
-
-class ScatterPreview(QWidget):
-    """Plots two of the chosen columns. Another thread draws the plot, as that is slow."""
-
+class ScatterPreview(PaintedCanvas):
     def __init__(self) -> None:
-        super().__init__()
-        self.plot: Plot | None = None
-        self._imported: Imported | None = None
-        self._background, self._redraw = Background(), Deferred(self, self._start_drawing)
-        self._background.finished.connect(self._show)
-        self.setAccessibleName(tr("A scatter plot of the chosen columns"))
+        super().__init__(tr("A scatter plot of the chosen columns"))
+        self.places: Floats = np.empty((0, 2))  # of the points that were drawn last
         self.setMinimumSize(240, 160)
         self.setMaximumHeight(300)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def show_points(self, imported: Imported | None) -> None:
-        self._imported = imported
-        self._background.cancel()
-        self._redraw.throttle(0)
+        def paint(figure: Figure, style: Style) -> None:
+            self.places = _plot(figure, imported, style) if imported else self.places[:0]
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._redraw.throttle(0)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(current_style().paper))
-            if self.plot:
-                painter.drawImage(self.rect(), self.plot.image)
-
-    def _start_drawing(self) -> None:
-        imported, style, ratio = self._imported, current_style(), self.devicePixelRatio()
-        inches = self.width() / _DPI, self.height() / _DPI
-        if imported is None:
-            self._show(None)
-        elif self.isVisible():
-            figure = partial(Figure, inches, dpi=_DPI * ratio, facecolor=style.paper)
-            self._background.submit(lambda progress: _plot(figure(), imported, style))
-
-    def _show(self, plot: Plot | None) -> None:
-        self.plot = plot
-        self.update()
+        self.paint(paint)
 
 
-def _plot(figure: Figure, imported: Imported, style: Style) -> Plot:
-    """Plots two features, or one and the value to predict. Numbers that vary are preferred."""
+def _plot(figure: Figure, imported: Imported, style: Style) -> Floats:
+    """Plots two features, or one and the value to predict, and returns the points' places.
+
+    Numbers that vary are preferred.
+    """
     dataset, task, axes = imported.dataset, imported.task, figure.add_subplot()
     features, target = feature_columns(dataset, task), task.target_column(dataset)
     if len(features) > 2:
@@ -185,7 +151,7 @@ def _plot(figure: Figure, imported: Imported, style: Style) -> Plot:
         _label_ticks(axis, dataset.types[column])
     for _ in range(2):  # the first layout may change the ticks
         TightLayoutEngine(pad=_PADDING).execute(figure)
-    return Plot(axes, drawn, image_of(figure))
+    return drawn
 
 
 def _scatter(axes: Axes, dataset: Dataset, places: Floats, style: Style) -> Floats:

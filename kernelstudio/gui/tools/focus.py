@@ -48,7 +48,9 @@ class Focus:
         return machine_style(style, self._bench.study, self._bench.live.solved)
 
     def coloured(self, painter: Painter) -> Painter:
+        study, solved = self._bench.study, self._bench.live.solved  # the painter may run later
+
         def paint(figure: Figure, style: Style) -> None:
-            painter(figure, self.styled(style))
+            painter(figure, machine_style(style, study, solved))
 
         return paint

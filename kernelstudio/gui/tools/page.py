@@ -21,6 +21,7 @@ from kernelstudio.gui.state.scheduler import Job
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.tools.focus import Focus
 from kernelstudio.gui.tools.notice import Notice
+from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
 from kernelstudio.gui.tools.sketchpad import Sketchpad
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.deferred import Deferred
@@ -125,7 +126,8 @@ class Page(QWidget):
     @property
     def is_settled(self) -> bool:
         """Whether the page has caught up with the last solve, and has no work left."""
-        return not (self.is_busy or self._catching_up.is_pending)
+        is_drawing = any(canvas.is_drawing for canvas in self.findChildren(PaintedCanvas))
+        return not (self.is_busy or self._catching_up.is_pending or is_drawing)
 
     @property
     def refusal(self) -> str:

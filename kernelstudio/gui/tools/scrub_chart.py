@@ -1,6 +1,6 @@
 """Charts over one x axis, with a cursor to drag along it."""
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from kernelstudio.gui.state.workbench import Workbench
@@ -28,13 +28,12 @@ class ScrubChart(PickCanvas):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        ratio = self.device_pixel_ratio
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(current_style().accent), 2))
             for axes in self.figure.axes:
-                x = axes.get_xaxis_transform().transform((self._position, 0))[0] / ratio
-                ends = (QPointF(x, self.height() - y / ratio) for y in axes.bbox.intervaly)
+                x = axes.get_xaxis_transform().transform((self._position, 0))[0]
+                ends = (self.position_of(x, y) for y in axes.bbox.intervaly)
                 painter.drawLine(*ends)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -47,7 +46,7 @@ class ScrubChart(PickCanvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.figure.axes and event.buttons() & Qt.MouseButton.LeftButton:
-            axes, pixel = self.figure.axes[0], event.position().x() * self.device_pixel_ratio
+            axes, pixel = self.figure.axes[0], self.pixel_at(event.position())[0]
             pixel = min(max(pixel, axes.bbox.x0), axes.bbox.x1)
             self.scrubbed.emit(axes.get_xaxis_transform().inverted().transform((pixel, 0))[0])
 

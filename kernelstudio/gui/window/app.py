@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -55,7 +56,7 @@ def prepare_process() -> None:
     # As it loads, matplotlib writes a table of properties into the help of each of its classes.
     # That takes a tenth of the launch, and nobody can read that help here.
     matplotlib.artist.kwdoc = lambda artist: ""
-    _share_formula_parser()
+    _let_threads_draw()
     import kernelstudio.commands.examples
     import kernelstudio.explain.advice
     import kernelstudio.figures.lifted.view
@@ -68,8 +69,13 @@ def prepare_process() -> None:
     warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from font")
 
 
-def _share_formula_parser() -> None:
-    """Makes threads take turns at typesetting, as matplotlib has one parser for all of them."""
+def _let_threads_draw() -> None:
+    """Lets the window draw while another thread draws a slow figure.
+
+    matplotlib would allow one figure at a time. But each thread has fonts of its own, so threads
+    only need to take turns at the parser of formulas, which they share.
+    """
+    from matplotlib.figure import Figure
     from matplotlib.mathtext import MathTextParser
 
     lock, parse = threading.RLock(), MathTextParser.parse
@@ -79,6 +85,7 @@ def _share_formula_parser() -> None:
             return parse(*arguments, **keywords)
 
     MathTextParser.parse = parse_in_turn  # type: ignore[method-assign]
+    Figure._render_lock = nullcontext()  # type: ignore[attr-defined]
 
 
 def start_application() -> "QApplication":

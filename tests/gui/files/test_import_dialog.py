@@ -82,16 +82,16 @@ def listed(dialog, section):
     ]
 
 
-def plot_of(dialog):
-    """The plot arrives after a few turns of the event loop."""
-    for _ in range(3):
+def preview(dialog):
+    """The scatter plot, once it is drawn."""
+    QApplication.processEvents()
+    while dialog.scatter.is_drawing:
         QApplication.processEvents()
-    return dialog.scatter.plot
+    return dialog.scatter
 
 
 def plotted(dialog):
-    plot = plot_of(dialog)
-    return plot.places.tolist() if plot else []
+    return preview(dialog).places.tolist()
 
 
 def test_an_ordinary_file_opens_with_no_question(monkeypatch):
@@ -224,7 +224,7 @@ def test_a_wide_table_shows_its_ends_and_offers_every_column(opened):
 @pytest.mark.parametrize("count", [3, 4, 12])
 def test_the_legend_names_or_counts_every_class(opened, count):
     lines = (f"{n}.5,{n % 7}.25,{n % count} is a class with a long name\n" for n in range(60))
-    rows = plot_of(opened(file("u,v,kind\n" + "".join(lines)))).axes.artists[-1].rows
+    rows = preview(opened(file("u,v,kind\n" + "".join(lines)))).figure.axes[0].artists[-1].rows
     keys = [key for row in rows for key in row]
     named = sum(key.class_index is not None for key in keys)
     assert len(rows) <= 3
@@ -236,7 +236,7 @@ def test_the_legend_names_or_counts_every_class(opened, count):
 
 def test_names_show_as_typed(opened):
     dialog = opened(file("cost_$ vs price_$,<b>v</b>,kind\n0.5,1.5,_neg\n2.5,3.5,$a_$\n"))
-    axes = plot_of(dialog).axes
+    axes = preview(dialog).figure.axes[0]
     legend = [key.text for key in axes.artists[-1].rows[0]]
     assert legend == ["$a_$ (1)", "_neg (1)"]
     assert axes.get_xlabel() == "cost_$ vs price_$"
@@ -259,7 +259,7 @@ def test_a_table_of_pixels_names_its_last_column_and_plots_two_that_vary(opened)
     rows = (f"0,{','.join(str((n + k) % 2) for k in range(11))},{n % 2}\n" for n in range(8))
     dialog = opened(file(f"{header},digit\n" + "".join(rows)))
     assert "“digit”" in dialog.purpose.text()
-    axes = plot_of(dialog).axes
+    axes = preview(dialog).figure.axes[0]
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("p1", "p2")
 
 
@@ -325,9 +325,9 @@ def test_dates_that_read_both_ways_are_asked_about(opened, pick):
 def test_the_preview_marks_its_axes_with_round_dates_and_with_words(opened):
     rows = (f"{1960 + n}-03-17,{['$a_$', 'b'][n % 2]},{'pq'[n > 5]}\n" for n in range(12))
     dialog = opened(file("day,shop,class\n" + "".join(rows)))
-    scatter = plot_of(dialog)
-    assert "1965" in [label.get_text() for label in scatter.axes.get_xticklabels()]
-    assert [label.get_text() for label in scatter.axes.get_yticklabels()] == ["$a_$", "b"]
+    (axes,) = preview(dialog).figure.axes
+    assert "1965" in [label.get_text() for label in axes.get_xticklabels()]
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["$a_$", "b"]
 
 
 def test_the_preview_draws_itself_with_its_labels_inside_at_any_size(opened):
@@ -335,7 +335,7 @@ def test_the_preview_draws_itself_with_its_labels_inside_at_any_size(opened):
     dialog = opened(file("length,price,class\n" + "".join(rows)))
     for size in ((1040, 660), (900, 480)):
         dialog.resize(*size)
-        axes, _, image = plot_of(dialog)
+        (axes,), image = preview(dialog).figure.axes, dialog.scatter.image
         assert abs(image.height() - dialog.scatter.height()) <= 1
         assert np.asarray(image.constBits()).reshape(-1, 4)[:, :3].std() > 0
         drawn, whole = axes.get_tightbbox(), axes.figure.bbox

@@ -24,8 +24,7 @@ def opened(qtbot, bench, open_tool, solved):
 
 
 def click(qtbot, canvas, label, place):
-    qtbot.waitUntil(lambda: bool(canvas.figure.axes))
-    canvas.draw()
+    qtbot.waitUntil(lambda: bool(canvas.figure.axes) and not canvas.is_drawing)
     axes = next(axes for axes in canvas.figure.axes if axes.get_label() == label)
     x, y = axes.transData.transform(place)
     position = QPoint(round(x), round(canvas.height() - y))

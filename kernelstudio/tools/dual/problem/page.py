@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLabel, QScrollArea, QWidget
 
 from kernelstudio.explain.workings import Working, workings_of
@@ -38,9 +38,6 @@ class _Sheet(PaintedCanvas):
             self.rows = sheet
             self._fit()
             self.paint(partial(paint_sheet, sheet=sheet))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # so that the page scrolls
 
     def _fit(self) -> None:
         self.setFixedHeight(round(height(self.rows) * current_style().font_size * 96 / 72))
