@@ -1,4 +1,4 @@
-"""Python's own tables, with words, dates and gaps, are taken as a file of them is."""
+"""Python tables with words, dates and missing values are read just as a file of them is."""
 
 from datetime import date
 

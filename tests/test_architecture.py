@@ -1,5 +1,4 @@
-"""The manual's examples of a new model and a new kernel are all that either takes, and its
-imports point one way."""
+"""The manual's examples of a new model and a new kernel work, and imports go one way."""
 
 import importlib
 import re

@@ -1,4 +1,4 @@
-"""Wherever mistakes are counted or marked, they follow the predictions, and a tie is shown."""
+"""Misclassified points are counted and marked by their predictions, and a tie is shown."""
 
 import csv
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The catalogues are whole, and nothing that a Chinese reader meets is left in English."""
+"""The catalogues are complete, and nothing that a Chinese reader sees is left in English."""
 
 import argparse
 import os
@@ -77,7 +77,7 @@ def test_the_compiled_catalogue_is_up_to_date(code):
 
 
 def entries(compiled):
-    """All but the header, which names Babel's version."""
+    """Returns the catalogue's messages without the header, which names Babel's version."""
     return [(message.id, message.string) for message in read_mo(BytesIO(compiled)) if message.id]
 
 

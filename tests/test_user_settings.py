@@ -18,7 +18,7 @@ KINDS = ("png", "svg", "pdf")
 
 
 def contrary():
-    """Every switch flipped, every size and colour changed, and the usual preferences."""
+    """Returns matplotlib settings with every switch, size and colour changed from its default."""
     settings = {}
     for key in set(matplotlib.rcParamsDefault) - {"backend", "backend_fallback"}:
         value = matplotlib.rcParamsDefault[key]

@@ -1,4 +1,4 @@
-"""A table gets the same settings on the command line and in the API, for all that is not given."""
+"""The command line and the API choose the same settings for a table, where none are given."""
 
 import shlex
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("svm-scale"), reason="LIBSVM is
 
 
 def write_sparse(name, labels, indices, seed=0):
-    """Features in unlike units. A third of the values are 0, and are left out."""
+    """Writes a sparse LIBSVM file, with features at different scales and a third of them 0."""
     random, lines = np.random.default_rng(seed), []
     for row in range(60):
         place = row % len(labels)

@@ -1,4 +1,4 @@
-"""Tables with words, dates and gaps on the command line."""
+"""Tables with words, dates and missing values on the command line."""
 
 from pathlib import Path
 

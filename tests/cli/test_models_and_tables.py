@@ -119,7 +119,7 @@ def test_a_file_s_own_test_rows_show_which_labels_are_outliers(run):
 
 @pytest.fixture
 def weighted(run):
-    """The flowers, of which every fourth has weight 0."""
+    """Writes a table in which every fourth row has weight 0, and returns its solve command."""
     rows = (f"{a},{b},{c},{n % 4},{'uvw'[n % 3]}\n" for n, (a, b, c) in enumerate(POINTS))
     Path("weighted.csv").write_text("a,b,c,mass,kind\n" + "".join(rows))
     return "solve weighted.csv --weight mass"

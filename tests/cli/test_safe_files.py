@@ -1,4 +1,4 @@
-"""A command gives nothing away in a figure, and writes over nothing that the user needs."""
+"""A command leaks no private data in a figure, and overwrites nothing that the user needs."""
 
 from dataclasses import replace
 from pathlib import Path

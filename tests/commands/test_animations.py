@@ -43,7 +43,7 @@ def planned(study, animate, frames, **figure):
 
 
 class Notes:
-    """A recorder that keeps what `note` makes of the views in each frame."""
+    """A recorder that keeps the result of calling `note` on each frame's page."""
 
     def __init__(self, note):
         self.note, self.takes = note, 0

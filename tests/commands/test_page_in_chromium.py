@@ -1,4 +1,4 @@
-"""The exported web page, worked by real input in headless Chromium."""
+"""The exported web page, driven by real input in headless Chromium."""
 
 import json
 import os
@@ -28,7 +28,7 @@ TITLE = """</title><script>document.title = "run"</script> "A" & <b>B</b>"""
 
 
 class Browser:
-    """Speaks the DevTools protocol, which Chromium reads from file 3 and writes to file 4."""
+    """Drives Chromium by the DevTools protocol, which it reads from file 3 and writes to file 4."""
 
     def __init__(self, profile):
         flags = [*FLAGS.split(), f"--user-data-dir={profile}"]
@@ -107,7 +107,7 @@ class Browser:
         return {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
 
     def drag(self, name, start=0.5, end=None):
-        """Between shares of the element's width. Without an end, it is a click."""
+        """Drags between two shares of the element's width, or clicks if there is no `end`."""
         steps = {"mousePressed": start, "mouseMoved": end or start, "mouseReleased": end or start}
         for kind, share in steps.items():
             place = self.place(name, share)
@@ -135,7 +135,7 @@ def chromium(tmp_path_factory):
 
 @pytest.fixture
 def browser(chromium):
-    """Whatever a test does, its page asks for nothing outside its file, and has no error."""
+    """Yields the browser, then asserts that the page had no error and fetched no other file."""
     yield chromium
     asked = [each["request"]["url"] for each in chromium.heard("Network.requestWillBeSent")]
     assert asked and all(url.startswith("data:") or url.endswith(".html") for url in asked)

@@ -53,7 +53,7 @@ def legend(view):
 
 @pytest.fixture
 def calls(monkeypatch):
-    """Paints a view, and gives what the pen was asked for inside the picture, by method."""
+    """Paints a view, and returns the pen's calls inside the picture, grouped by method."""
     made = defaultdict(list)
     for name in ("marks", "text"):
 

@@ -48,7 +48,7 @@ def bench():
 
 @pytest.fixture
 def solved(qtbot):
-    """Waits until a workbench's solved study answers its study, and returns that solved study."""
+    """Waits until a workbench has solved its newest study, and returns the solved study."""
 
     def wait(bench):
         if Scheduler.is_synchronous:

@@ -1,4 +1,4 @@
-"""What release 1.0.0 promised, asked of the public surface alone. `record.py` made the answers."""
+"""The command line and the API still give release 1.0.0's answers, which `record.py` saved."""
 
 import json
 import re
@@ -31,7 +31,7 @@ UPGRADED = {"solve gbk.csv --encoding gbk --C 10": "solve gbk.csv --encoding gbk
 
 
 def assert_kept(old, new, where=""):
-    """`new` may have more keys than `old`."""
+    """Asserts that `new` has all of `old`'s values. It may have more keys."""
     if isinstance(old, dict):
         for key, value in old.items():
             assert_kept(value, new[key], f"{where}/{key}")

@@ -13,7 +13,7 @@ from kernelstudio.tools.perceptron.maths import HOPELESS_LIMIT, random_orders, r
 
 
 def first_repeat(points, labels):
-    """(start, length) of the cycle in exact arithmetic, or None if the run converges."""
+    """Returns the perceptron's cycle as (start, length), in exact arithmetic, or None."""
     state, seen = (0, 0, 0), {}
     while state not in seen:
         seen[state] = len(seen)

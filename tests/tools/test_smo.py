@@ -15,7 +15,7 @@ SPACES = ("linear", "gaussian", "polynomial", "product")
 
 
 def check_steps(run):
-    """Each step against the kernel itself, with none of SMO's own sums."""
+    """Checks each step against the kernel itself, using none of SMO's own sums."""
     solution, dataset = run.solution, run.solution.dataset
     y, bounds = dataset.labels, run.bound * dataset.point_weights
     gram, now = solution.kernel(dataset.points, dataset.points), np.zeros(len(y))

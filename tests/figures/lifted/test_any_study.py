@@ -59,7 +59,7 @@ def marks(view, role):
 
 
 def above(view, side):
-    """How far each point stands above a polygon that is drawn, along the height."""
+    """Returns each point's height above the drawn plane or margin on this `side`."""
     geometry = view.picture.geometry
     corners, points = true(view, geometry.sections[side]), true(view, geometry.points)
     slopes = np.linalg.lstsq(np.insert(corners[:, :2], 2, 1, axis=1), corners[:, 2])[0]
@@ -243,7 +243,7 @@ def test_every_trained_point_is_in_sight_in_every_view_on_awkward_studies(model,
 
 
 def with_test_rows(dataset, points, classes):
-    """`dataset`, and after it these rows as test rows."""
+    """Returns the dataset with these rows added as test rows."""
     is_test = np.arange(len(dataset) + len(points)) >= len(dataset)
     return replace(
         dataset,

@@ -79,7 +79,7 @@ def roles(view):
 
 
 def winds_round(shape, spots):
-    """The non-zero rule, by which every backend fills."""
+    """Returns which spots the shape fills, by the non-zero rule that every backend uses."""
     ways = (shape.vertices - spots[:, None]) @ [1, 1j]
     turns = np.angle(ways[:, 1:] / ways[:, :-1])[:, shape.codes[1:] != Path.MOVETO]
     return np.abs(turns.sum(axis=1)) > np.pi

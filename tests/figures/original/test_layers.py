@@ -63,7 +63,7 @@ def clouds(seed, gap, scale=(1, 1), shift=0, **more):
 
 
 def reach(points, caps, direction):
-    """How far the reduced hull extends, by linear programming."""
+    """Returns how far the reduced hull extends in a direction, by linear programming."""
     bounds = [(0, cap) for cap in caps]
     return -linprog(-points @ direction, A_eq=[[1] * len(caps)], b_eq=[1], bounds=bounds).fun
 

@@ -28,7 +28,7 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
-    """A machine with no fonts but those that the test makes, whose glyphs are solid squares."""
+    """Simulates a machine whose only fonts are made by the test, with solid squares as glyphs."""
     monkeypatch.setattr(installed_fonts, "findSystemFonts", lambda: map(str, tmp_path.glob("*tf")))
     monkeypatch.setattr(installed_fonts, "_installed", installed_fonts._installed.__wrapped__)
     monkeypatch.setattr(fonts, "_fallback_of", {})

@@ -36,7 +36,7 @@ def table(path):
 
 
 def peer_columns(path, has_header=True):
-    """Each column by name: numbers as floats, words as objects, and NaN for a gap."""
+    """Reads each column by name: numbers as floats, words as objects, missing values as NaN."""
     if path.suffix == ".arff":
         data, meta = loadarff(path)
         cells = {
@@ -71,7 +71,7 @@ def usual_predictions(features, answers, folds, model):
 
 
 def our_score(imported):
-    """With the settings that the table opens on, and the folds that it was scored in."""
+    """Returns the table's cross-validated score with its first settings, and the folds."""
     dataset, task = imported.dataset, imported.task
     settings = suited_settings(dataset, Settings(default_model(task)))
     return cross_validated(dataset, settings).score, stratified_folds(dataset, task, 5)

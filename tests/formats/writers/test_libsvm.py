@@ -23,7 +23,7 @@ PROBES = np.random.default_rng(0).uniform(-2, 2, (300, 2))
 
 @pytest.fixture
 def libsvm_answers(tmp_path):
-    """The label of each line, and what `svm-predict` makes of the line."""
+    """Runs `svm-predict`, and returns each line's label and its prediction."""
     if not shutil.which("svm-predict"):
         pytest.skip("LIBSVM's svm-predict is not installed")
 
@@ -48,7 +48,7 @@ def assert_agrees(libsvm_answers):
 
 @pytest.fixture
 def every_row(libsvm_answers):
-    """Labels, LIBSVM's answers, and the rows that they are of: training rows, then test rows."""
+    """Returns the labels, LIBSVM's predictions and their rows: training rows, then test rows."""
 
     def answers(trained):
         data = data_export(trained).text + data_export(trained).second_text

@@ -31,7 +31,7 @@ def rows_of(data):
 
 
 def reopened(data, choices=None):
-    """The file always names its label's column, which points that were placed by hand do not."""
+    """Imports the CSV data, and clears the label's name, which points placed by hand lack."""
     dataset = import_dataset(DataFile("points.csv", data).table(), choices).dataset
     return replace(dataset, label_name="")
 
@@ -162,7 +162,7 @@ def test_test_rows_have_their_components(table):
 
 
 def as_known(dataset):
-    """All that a user sees of a table, which is not the order in which its words are stored."""
+    """Returns all that a user sees of a table, ignoring the order in which its words are stored."""
     columns = [(kind.kind, dataset.cells(at)) for at, kind in enumerate(dataset.types)]
     classes = None if dataset.classes is None else [dataset.class_names[i] for i in dataset.classes]
     return dataset.feature_names, columns, dataset.roles, classes, dataset.label_name

@@ -161,7 +161,7 @@ def test_without_a_model_there_is_no_script():
 
 
 def assert_same_answers(trained):
-    """For every row of the dataset, given to the script as the user knows it."""
+    """Asserts that the script agrees with the model on every row, given in its original form."""
     names, dataset, task = run(trained), trained.dataset, trained.settings.task
     rows = np.array([dataset.cells(c) for c in trained.feature_columns], dtype=object).T
     for place, column in enumerate(trained.feature_columns):
@@ -186,7 +186,7 @@ def test_where_b_is_not_unique_the_script_takes_ours():
 
 
 def awkward(seed):
-    """A few points on a grid, which are full of ties and of optima that are not unique."""
+    """Returns a small problem on a grid, with many ties and optima that are not unique."""
     random = np.random.default_rng(seed)
     count, classes = random.integers(4, 25), random.choice([2, 2, 3, 4])
     points = random.integers(0, 4, (count, random.integers(2, 5))) * random.choice([0.1, 1, 30])

@@ -1,4 +1,4 @@
-"""What the user set or saved survives an import and a change of task. The rest suits the table."""
+"""The user's own settings survive an import and a change of task. The others suit the table."""
 
 import numpy as np
 import pytest

@@ -29,7 +29,7 @@ def views(qtbot, bench, solved):
 
 @pytest.fixture
 def permits(monkeypatch, views):
-    """From here on, each solve waits for a permit. `waiting` holds the studies that asked."""
+    """Makes each later solve wait for a permit. `waiting` holds the studies that asked."""
     permits, solve = threading.Semaphore(0), SolvedStudy.of
     permits.waiting = []
 
@@ -61,7 +61,7 @@ def darkest(canvas):
 
 
 def record(monkeypatch, owner, name, log):
-    """Notes `owner` in `log` at each call of its method."""
+    """Appends `owner` to `log` at each call of its method `name`."""
     method = getattr(owner, name)
     monkeypatch.setattr(owner, name, lambda *given: log.append(owner) or method(*given))
 
@@ -149,7 +149,7 @@ def test_a_large_set_is_drawn_view_by_view_and_shown_together(
 
 @pytest.fixture
 def long_solve(monkeypatch, views):
-    """From here on, each solve reports progress until `done` is set. `begun` holds the studies."""
+    """Makes each later solve run until `done` is set. `begun` holds the studies."""
     done, solve = threading.Event(), SolvedStudy.of
     done.begun, done.checks = [], 0
 

@@ -45,7 +45,7 @@ def window(qtbot, monkeypatch):
 
 
 def meanwhile(act):
-    """A function that blocks its thread until `act` has run on the window's thread."""
+    """Returns a function that blocks its thread until `act` has run on the window's thread."""
     acted = threading.Event()
 
     def run():

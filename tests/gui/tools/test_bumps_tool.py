@@ -27,7 +27,7 @@ def opened(bench, open_tool):
 
 
 def drawn(page, name):
-    """The places along the line, and a row of heights for each curve of that name."""
+    """Returns the x values, and a row of heights for each curve with this name."""
     strokes = page.graph.sketch.strokes
     xs = next(each for each in strokes if each.name == "sum").outline.vertices[:, 0]
     heights = [each.outline.vertices[:, 1] for each in strokes if each.name == name]

@@ -46,7 +46,7 @@ def click_heading(qtbot, table, column):
 
 
 def exported(tool, size):
-    """The figure's texts, all of which must be on the page."""
+    """Returns the exported figure's texts, and asserts that all are on the page."""
     figure = Figure(size)
     tool.exported()(figure, LIGHT)
     FigureCanvasAgg(figure).draw()

@@ -1,4 +1,4 @@
-"""Every tool, on studies that are more than two classes in the plane."""
+"""Every tool, on studies other than two classes in the plane."""
 
 from dataclasses import replace
 

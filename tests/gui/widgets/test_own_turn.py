@@ -6,7 +6,7 @@ from kernelstudio.gui.widgets import deferred
 
 
 def readings_before_the_action(qtbot, monkeypatch, seconds):
-    """The clock moves on by so many seconds whenever it is read."""
+    """Counts the clock's readings before the action runs. Each reading adds `seconds`."""
     owner, readings, calls = QObject(), count(), []
     monkeypatch.setattr(deferred, "monotonic", lambda: seconds * next(readings))
     turn = deferred.OwnTurn(owner, lambda: calls.append(next(readings)))

@@ -1,4 +1,4 @@
-"""Nothing in the Chinese window is left in English: not in sight, in a tooltip, or read aloud."""
+"""The Chinese window has no English: not on screen, in a tooltip, or for a screen reader."""
 
 import re
 
@@ -40,7 +40,7 @@ WORD, SPACED_STOP = re.compile(r"[A-Za-z]{3}"), re.compile(r"[。？！] \S")
 
 
 def faults(texts):
-    """Those with an English word, or with a Western space after a Chinese sentence."""
+    """Returns the texts that have an English word, or a space after a Chinese sentence."""
     texts = {text for text in texts if isinstance(text, str)}
     assert any(re.search("[\u4e00-\u9fff]", text) for text in texts)
     return {

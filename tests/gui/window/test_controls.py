@@ -1,4 +1,4 @@
-"""The side panel's controls always show the study, whatever became of an edit."""
+"""The side panel's controls always show the study, even after an edit fails."""
 
 from dataclasses import replace
 

@@ -27,7 +27,7 @@ def noted(window, solved):
 
 
 def press(qtbot, window, key, modifier=Qt.KeyboardModifier.NoModifier):
-    """Returns the dialog that it opens, if any."""
+    """Presses a key in the original view, and returns the dialog that opens, if any."""
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
     qtbot.keyClick(window.views.original, key, modifier)

@@ -35,7 +35,7 @@ def named_study(features, classes, settings):
 
 
 def widest(window):
-    """What to blame: the innermost widgets that need more than half of the screen."""
+    """Names the innermost wide widgets, if the window is wider than the screen."""
     QApplication.processEvents()
     if window.minimumSizeHint().width() <= SCREEN:
         return []

@@ -1,4 +1,4 @@
-"""A table with words, dates and gaps, as the window shows and edits it."""
+"""A table with words, dates and missing values, as the window shows and edits it."""
 
 import numpy as np
 import pytest

@@ -31,7 +31,10 @@ MOONS = Study.of_preset(PresetChoice("moons", {"count": 40}))
 
 
 def new_rows():
-    """Their ports are numbered otherwise, and one is unseen. The last row is mostly gaps."""
+    """Returns rows to predict, whose ports have other codes and include an unseen one.
+
+    Most of the last row's values are missing.
+    """
     rows = mixed(seed=1, count=20)
     types, points = list(rows.types), rows.points.copy()
     types[2], points[-1, 1:] = ColumnType(Kind.CATEGORY, ("Q", "unseen", "S", "C")), np.nan

@@ -1,4 +1,4 @@
-"""Under α and 2/‖w‖, nothing that is shown says λ or halves the margin."""
+"""In the notation α and 2/‖w‖, nothing that is shown says λ or halves the margin."""
 
 import re
 from dataclasses import replace
@@ -37,7 +37,7 @@ def alpha():
 
 @pytest.fixture
 def penned(monkeypatch):
-    """What the views write, which no artist holds."""
+    """Collects the text that the views write with a pen, which is in no artist."""
     texts = []
     for way in ("text", "slanted_text"):
         monkeypatch.setattr(Pen, way, lambda pen, x, y, text, *_, **__: texts.append(text))

@@ -1,4 +1,4 @@
-"""Where an open tool stands among the views, and what a scene keeps of it."""
+"""Where an open tool is placed among the views, and what a scene keeps of it."""
 
 from dataclasses import replace
 

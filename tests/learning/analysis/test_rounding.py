@@ -1,4 +1,4 @@
-"""Claims about points far from the origin or at unlike scales, checked in exact arithmetic."""
+"""Checks, in exact arithmetic, answers for points far from the origin or at different scales."""
 
 from decimal import Decimal, localcontext
 
@@ -27,7 +27,7 @@ def placed(dataset, scale, offset):
 
 
 def exact_violation(solution):
-    """By how much the reported λ breaks the KKT conditions, under the best b."""
+    """Returns by how much the reported λ breaks the KKT conditions, with the best b."""
     labels, multipliers = solution.dataset.labels, solution.classifier.multipliers
     with localcontext(prec=120):
         lift = EXACT_FEATURES[solution.settings.space]

@@ -1,4 +1,4 @@
-"""Every score against scikit-learn, and the correction for a search against fresh rows."""
+"""Checks every score against scikit-learn, and the correction for a search against new rows."""
 
 import numpy as np
 import pytest

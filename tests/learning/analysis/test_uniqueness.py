@@ -13,7 +13,7 @@ HARD_LINE = Settings("hard", "linear")
 
 
 def widest_range(solution):
-    """How far λ can move over all dual optima: the same w, Σλy and Σλ, within the box."""
+    """Returns how far λ can move within its bounds, keeping the same w, Σλy and Σλ."""
     points, labels = solution.dataset.points, solution.dataset.labels
     classifier = solution.classifier
     equations = np.vstack([solution.kernel(points, points) * labels, labels, np.ones(len(labels))])

@@ -23,7 +23,7 @@ SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1), (0.5, 0.5)]
 
 @st.composite
 def tables(draw):
-    """With repeated rows and weights, and a last column that depends on the others."""
+    """Draws tables with repeated rows, weights, and a last column that depends on the others."""
     random = np.random.default_rng(draw(st.integers(0, 10_000)))
     count, features = draw(st.integers(4, 40)), draw(st.sampled_from([1, 2, 5, 30]))
     points = random.normal(size=(count, features)) / features**0.5
@@ -40,7 +40,7 @@ def solved(dataset, model, space, **values):
 
 
 def checked(dataset, model, space, **values):
-    """The fit and its Gram matrix, once f is seen to be the sum that the fit reports."""
+    """Returns the fit and its Gram matrix, after checking that f is the sum that it reports."""
     solution = solved(dataset, model, space, **values)
     assert solution.status is Status.OPTIMAL
     fit, points = solution.fit, solution.dataset.points

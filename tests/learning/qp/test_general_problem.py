@@ -1,4 +1,4 @@
-"""Weighted classification, one-class and regression, posed to the one solver and held to LIBSVM."""
+"""The one solver agrees with LIBSVM on weighted classification, one-class and regression."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,7 +25,7 @@ from tests.learning.problems import preset
 
 
 def solved(problem, warm_start=None):
-    """Only what all dual fits share is read, so any kind will do."""
+    """Solves the problem. The tests read only what all dual fits share, so any kind will do."""
     dataset = Dataset(problem.gram.points, None)
     return solve_dual(problem, dataset, partial(OneClassFit, bound=1, nu=1), warm_start)
 
@@ -35,7 +35,7 @@ KERNELS = [Linear(), Polynomial(3, 0.3, 1.0), Gaussian(0.5), Gaussian(30.0), Lap
 
 @dataclass(frozen=True)
 class WideGaussian(Gaussian):
-    """For any number of features, and from another library's distances."""
+    """A Gaussian kernel for any number of features, which uses SciPy's distances."""
 
     def __call__(self, x, z):
         return np.exp(-self.gamma * cdist(x, z, "sqeuclidean"))
@@ -73,7 +73,10 @@ def sample(count, features=2):
 
 
 def assert_kkt(problem, matrix, fit):
-    """From the coefficients alone. A point's two variables are its cᵢ's two signs."""
+    """Asserts the KKT conditions from the coefficients alone.
+
+    If a point has two variables, they are the positive and negative parts of its cᵢ.
+    """
     copies = len(problem.linear) // len(matrix)
     alpha = np.clip(np.tile(fit.coefficients, copies), problem.low, problem.high)
     assert_array_equal(alpha.reshape(copies, -1).sum(axis=0), fit.coefficients)

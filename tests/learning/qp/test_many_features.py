@@ -38,7 +38,7 @@ def awkward(random):
 
 
 def assert_kkt(solution):
-    """On kernel values that are not ours."""
+    """Asserts the KKT conditions, using kernel values that our code did not compute."""
     assert solution.status == "optimal"
     fit, dataset, values = solution.fit, solution.dataset, solution.settings.values
     distances = cdist(dataset.points, dataset.points)
@@ -118,7 +118,7 @@ def test_more_points_than_a_whole_matrix_holds_are_solved_as_by_libsvm(shape, se
 @pytest.mark.parametrize("dimension", [2, 6])
 @pytest.mark.parametrize("model", ["soft", "svr", "one-class"])
 def test_more_free_variables_than_a_block_holds_are_solved(model, dimension, monkeypatch):
-    """With every limit shrunk, 500 points take the ways that 20,000 do."""
+    """The limits are lowered, so that 500 points run the same code as 20,000 do."""
     for module, name, value in (
         (gram, "FULL_RANK_LIMIT", 150),
         (rounds, "FULL_RANK_LIMIT", 150),
