@@ -14,5 +14,8 @@ def manual_folder() -> Path:
 
 
 def _bundled(folder: str) -> Path:
-    """An installed app has the folder inside the package, and a checkout has it alongside."""
+    """Returns the path of a bundled folder.
+
+    An installed app has the folder inside the package, and a checkout has it next to the package.
+    """
     return _PACKAGE / folder if (_PACKAGE / folder).is_dir() else _PACKAGE.parent / folder

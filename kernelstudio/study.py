@@ -123,8 +123,9 @@ class ViewOptions:
 
 
 class Source(NamedTuple):
-    """Where a study's points came from. Points that were not imported are a preset's or hand-
-    placed.
+    """Where a study's points came from.
+
+    Points that were not imported come from a preset, or were placed by hand.
     """
 
     is_imported: bool = False  # whether any row came from a file, the clipboard or an array

@@ -14,7 +14,7 @@ _LETTER = "[A-Za-zᵣ]"
 
 
 class Mention(NamedTuple):
-    """A term, and where a text has it."""
+    """A glossary term, and its position in a text."""
 
     start: int
     stop: int

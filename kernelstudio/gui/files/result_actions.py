@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class ResultActions(QObject):
-    """The export actions.
+    """The actions that export a study's result.
 
     Each waits for the current study to be solved, and says that it is waiting.
     """

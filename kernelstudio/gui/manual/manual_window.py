@@ -22,7 +22,10 @@ _SIZE, _LIST_WIDTH = (1100, 680), 240  # pixels
 
 
 class ManualWindow(QWidget):
-    """It has no parent, so that the main window can come in front of it."""
+    """The window that shows the manual.
+
+    It has no parent, so that the main window can come in front of it.
+    """
 
     def __init__(self) -> None:
         super().__init__()

@@ -115,7 +115,7 @@ class PointTable(SelectionTable):
             self._show()
 
     def _describe_columns(self) -> bool:
-        """Returns whether the dataset's columns had to be described again, which can be slow."""
+        """Rebuilds the dataset's columns if needed, which can be slow. Returns whether it did."""
         preparation = self.bench.study.slice.preparation
         if is_stale := self._own[0] != preparation:
             self._own = preparation, point_columns.editable_columns(self.bench)

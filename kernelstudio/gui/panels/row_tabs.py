@@ -22,7 +22,7 @@ QTabBar::tab:selected {{ color: {style.ink}; border-color: {style.accent} }}
 
 
 class RowTabs(QWidget):
-    """The two tabs.
+    """The tabs for the table of points and for the rows to predict.
 
     For points placed by hand, the tab bar is hidden until there are rows to predict.
     """

@@ -89,7 +89,7 @@ class ToolDock(QWidget):
         return self._panes[name].context.state if name in self._panes else TOOLS[name].state
 
     def prepare(self, name: str) -> None:
-        """Builds a tool out of sight, in short steps, so that opening it holds the window less."""
+        """Builds a hidden tool in short steps, so that opening it stalls the window less."""
         if not name or name in self._panes:
             return
         title, tabs = tr(TOOLS[name].title), TOOLS[name].tabs

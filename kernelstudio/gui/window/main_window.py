@@ -1,4 +1,4 @@
-"""The main window: a workspace with its scenes, its menus and its welcome."""
+"""The main window: a workspace with its scenes, its menus and its welcome banner."""
 
 from PySide6.QtCore import QTimer
 

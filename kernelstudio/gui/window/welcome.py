@@ -1,4 +1,7 @@
-"""Says what the first screen shows, and offers three ways in, until the user has started."""
+"""The banner that explains the first screen and offers three ways to start.
+
+It goes away once the user has started.
+"""
 
 from collections.abc import Callable, Iterable
 

@@ -127,7 +127,7 @@ class FormulaPage(Page):
         self._try_again()
 
     def receive(self, answer: tuple[Hashable, Sketch] | dict[Try, str]) -> None:
-        """Takes either the formula's landscape, or the answers of the earlier tries."""
+        """Shows a job's result: the formula's shading, or the answers of earlier formulas."""
         if isinstance(answer, dict):
             self.answers = {key: old or answer.get(key, "") for key, old in self.answers.items()}
             self._list_tries()

@@ -73,7 +73,7 @@ def moment(
 
 
 def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None = None) -> None:
-    """Draws the next step in the plane of its two multipliers, or the last step after it.
+    """Draws the next step in the plane of its two multipliers, or at the end the last step.
 
     A second chart shows the parabola that the dual objective follows along the pair's line.
     """
@@ -178,8 +178,10 @@ def _paint_parabola(box: Axes, style: Style, run: SmoRun, position: int) -> Axes
 def _place_box(
     figure: Figure, box: Axes, parabola: Axes, style: Style, keys: list[Key], cell: Bbox
 ) -> None:
-    """Places the square box under its legend. The parabola goes above it, or beside it if that
-    leaves the box larger."""
+    """Places the square box under its legend.
+
+    The parabola goes above the box, or beside it if that leaves the box larger.
+    """
     em = style.font_size / 72 / figure.get_size_inches()
     wide, high = cell.size / em
     # There is room for the third key, so that the box stays put from step to step.

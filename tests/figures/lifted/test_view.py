@@ -241,7 +241,7 @@ def test_a_tick_is_where_a_point_of_its_height_is():
     labels = [mark for mark in view.viewport.marks() if isinstance(mark, TextMark)]
     spots = view.pixel_positions() * 72 / 96
     ones = np.array([(label.x, label.y) for label in labels if label.text == "1"])
-    assert np.abs(ones[:, 1] - spots[1, 1]).min() < 1e-6  # (0, 1) has z = 1
+    assert np.abs(ones[:, 1] - spots[1, 1]).min() < 1e-6  # (0, 1) has h = 1
     assert np.abs(ones[:, 0] - spots[2, 0]).min() < 1e-6  # (1, 0) has x1 = 1
 
 

@@ -123,7 +123,7 @@ class MapPage(Page):
         return map_painter(self.accuracy_map, self._why_no_map, self.bench.study)
 
     def forget_study(self) -> None:
-        """Cancels Stop, which applied only to the previous study's map."""
+        """Clears the effect of the Stop button, which applied only to the last study's map."""
         self._is_stopped = False
         self._show()
 
