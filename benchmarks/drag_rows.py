@@ -226,6 +226,6 @@ def rows(quick: bool) -> Iterator[Row]:
         if count == 200:
             yield all_under(WORK, "200 points, at 30 frames a second", measured, FRAME_BUDGET)
             yield geometric_mean(DRAGGED, cases, dragged, 14)
-            yield geometric_mean(STEADY, cases, steady, 10)
+            yield geometric_mean(STEADY, cases, steady, 14)
             yield all_under(FOLLOWING, "200 points, at 30 frames a second", following, FRAME_BUDGET)
     close(window)

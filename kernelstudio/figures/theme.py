@@ -1,6 +1,7 @@
 """Colours, markers and type sizes, for the window and the figures alike."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -59,6 +60,7 @@ _SHAPES = {
 }
 
 
+@lru_cache(maxsize=512)
 def blend(stops: tuple[str, ...], share: float) -> str:
     """The colour at this share of the way along evenly spaced "#rrggbb" stops."""
     channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T

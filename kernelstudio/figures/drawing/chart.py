@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, BboxBase, TransformedBbox
 
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Rows, draw_legend
 from kernelstudio.figures.drawing.markers import BOLD_RINGS_UP_TO, FINE_RINGS_UP_TO, markers
@@ -59,7 +59,9 @@ class Chart(View[Picture]):
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.window = Limits(0.0, 1.0, 0.0, 1.0)  # the data that fills the box
         self.frame = Backdrop()
+        self.is_draft = False  # whether the picture is one of many frames in a gesture
         self.cell = Bbox.unit()
+        self._cell_in_pixels = TransformedBbox(self.cell, figure.transFigure)
         self.size = self._cell_size()
         self.box = self.box_under(0)
         self.axes = figure.add_axes((0, 0, 1, 1), autoscale_on=False)
@@ -83,7 +85,7 @@ class Chart(View[Picture]):
         """Where each point is, in typographic points."""
 
     def place(self, cell: Bbox) -> None:
-        self.cell = cell
+        self.cell, self._cell_in_pixels = cell, TransformedBbox(cell, self.figure.transFigure)
         self.size = self._cell_size()
         self.arrange()
 
@@ -174,7 +176,7 @@ class Chart(View[Picture]):
             pen.marks(on_margin, signs.on_margin)
 
     def paint_points(self, pen: Pen, places: Floats, looks: PointLooks) -> None:
-        looks.paint(pen, places, self.selection)
+        looks.paint(pen, places, self.selection, repeats=self.is_draft)
 
     def paint_message(self, pen: Pen, sentences: Iterable[str]) -> None:
         """In the middle of the box, each sentence on lines of its own."""
@@ -186,8 +188,8 @@ class Chart(View[Picture]):
             y = middle + 1.5 * size * ((len(lines) - 1) / 2 - row)
             pen.text(x, y, line, size, self.style.muted, align=0.5)
 
-    def _cell_pixels(self) -> Bbox:
-        return Bbox(self.figure.transFigure.transform(self.cell.get_points()))
+    def _cell_pixels(self) -> BboxBase:
+        return self._cell_in_pixels
 
     def _cell_size(self) -> tuple[float, float]:
         width, height = self.cell.size * self.figure.get_size_inches() * POINTS_PER_INCH

@@ -68,7 +68,9 @@ class FocusedPoints:
 
     def own(self, selection: Indices) -> Indices:
         """Where the selected rows of the study stand among these points, if they do."""
-        return np.flatnonzero(np.isin(self.rows, selection)) if len(selection) else selection
+        is_selected = np.zeros(self.total, dtype=bool)
+        is_selected[selection[selection < self.total]] = True
+        return is_selected[self.rows].nonzero()[0]
 
     def scattered(self, places: Floats) -> Floats:
         """A place for each of the study's points: NaN for those out of focus."""

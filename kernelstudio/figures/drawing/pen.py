@@ -1,7 +1,10 @@
 """Draws straight onto a matplotlib renderer. An artist per line and label costs a frame's time."""
 
+import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -14,11 +17,11 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D, Bbox, Transform
+from matplotlib.transforms import Affine2D, Bbox, BboxBase, Transform
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike, NDArray
 
-from kernelstudio.figures.drawing.stamps import Stamp
+from kernelstudio.figures.drawing.stamps import Imprint, Stamp
 from kernelstudio.figures.setup.fonts import font_families
 from kernelstudio.figures.setup.italics import draw_line
 from kernelstudio.learning.arrays import Floats, Mask
@@ -26,10 +29,15 @@ from kernelstudio.learning.arrays import Floats, Mask
 POINTS_PER_INCH = 72
 # From this many markers on, stamping their pixels all at once beats drawing them one by one.
 STAMPED_FROM = 60
+# Up to this many markers, copying a small image of each is quicker than drawing their outline.
+COPIED_UP_TO = 2
+# A drawing gets an imprint when it repeats this many times. A point that is added or moved makes
+# one repeat, as it is drawn first alone and then with its solution.
+IMPRINTED_AFTER = 2
 # Half the height of a digit, as a share of the type size: how far the baseline is below the middle.
 HALF_DIGIT = 0.365
 # A label and its number, which may change with every frame. Setting type is too slow for that.
-_COUNTER = re.compile(r"(.+(?:[:=] |：))([0-9][0-9.,]*)")
+_COUNTER = re.compile(r"(.+(?:[:=] |：)|✗ )([0-9][0-9.,e−]*)(\D*)")
 
 
 class Box(NamedTuple):
@@ -91,6 +99,9 @@ class Ink(NamedTuple):
     is_crisp: bool = False  # level and upright lines move onto whole pixels
 
 
+_NO_INK = Ink("none", 0)
+
+
 class Hatch(NamedTuple):
     """Fine diagonal lines over an area."""
 
@@ -104,7 +115,7 @@ def one_line(text: str) -> str:
 
 def text_width(text: str, size: float) -> float:
     if counter := _COUNTER.fullmatch(text):  # all digits are equally wide
-        text = counter[1] + re.sub("[1-9]", "0", counter[2])
+        text = counter[1] + re.sub("[1-9]", "0", counter[2]) + counter[3]
     return _text_width(text, size)
 
 
@@ -123,34 +134,74 @@ def elided(text: str, size: float, room: float) -> str:
     return shown
 
 
+@dataclass
+class _Repeated:
+    """The last drawing that was given to `Pen.repeat`."""
+
+    key: Hashable = None
+    repeats: int = 0
+    imprint: Imprint | None = None
+
+
 class Pen:
     """Positions and sizes are in typographic points, whatever the renderer's resolution."""
 
-    def __init__(self, renderer: RendererBase, origin: Floats, *, is_quick: bool) -> None:
-        self._renderer, self._origin = renderer, origin
+    def __init__(
+        self,
+        renderer: RendererBase,
+        origin: Floats,
+        *,
+        is_quick: bool,
+        repeated: _Repeated | None = None,
+    ) -> None:
+        self._renderer, self._origin, self._repeated = renderer, origin, repeated
+        self._x, self._y = x, y = origin.tolist()
         self._scale = scale = float(np.asarray(renderer.points_to_pixels(1.0)))
-        self._transform = _placing(scale, *origin.tolist())
+        self._transform = _placing(scale, x, y)
         self._is_agg = isinstance(renderer, RendererAgg)
         # Agg takes a marker to the nearest pixel corner, then half a pixel right and down.
-        shift = (-0.5, 0.5) if self._is_agg else (0.0, 0.0)
-        self._marking = _placing(scale, *(origin + shift).tolist())
+        self._marking = _placing(scale, x - 0.5, y + 0.5) if self._is_agg else self._transform
         self._raster = renderer if is_quick and isinstance(renderer, RendererAgg) else None
         self._clip: Box | None = None
         self._clip_pixels: Box | None = None
 
     def clip(self, box: Box | None) -> None:
-        self._clip = box
-        self._clip_pixels = box and Box(*self._pixels(np.reshape(box, (2, 2)).T).T.ravel().tolist())
+        self._clip = self._clip_pixels = box
+        if box:
+            left, right, bottom, top = (self._scale * edge for edge in box)
+            self._clip_pixels = Box(
+                left + self._x, right + self._x, bottom + self._y, top + self._y
+            )
+
+    def repeat(self, key: Hashable, paint: "Callable[[Pen], None]") -> None:
+        """Calls `paint`, or copies its pixels from an earlier frame that had the same `key`.
+
+        The key must change whenever the drawing does. An artist remembers only one drawing.
+        """
+        raster, last = self._raster, self._repeated
+        if raster is None or last is None:
+            paint(self)
+            return
+        key = key, self._clip, self._x, self._y, raster.width, raster.height, raster.dpi
+        if key == last.key:
+            last.repeats += 1
+        else:
+            last.key, last.repeats, last.imprint = key, 0, None
+        if last.repeats < IMPRINTED_AFTER:
+            paint(self)
+            return
+        last.imprint = last.imprint or Imprint.of(lambda blank: paint(self._on(blank)), raster)
+        last.imprint.press(raster)
 
     def fill(self, vertices: ArrayLike, colour: ColorType, codes: ArrayLike | None = None) -> None:
         path = Path(vertices, codes)
         if len(path):
-            context = self._context(Ink("none", 0))
+            context = self._context(_NO_INK)
             self._renderer.draw_path(context, path, self._transform, _rgba(colour))
             context.restore()
 
     def hatch(self, vertices: ArrayLike, hatch: Hatch, codes: ArrayLike | None = None) -> None:
-        context = _inked(self._renderer.new_gc(), Ink("none", 0), self._clip_pixels)
+        context = _inked(self._renderer.new_gc(), _NO_INK, self._clip_pixels)
         context.set_hatch("//////")
         context.set_hatch_color(_rgba(hatch.colour))
         context.set_hatch_linewidth(hatch.width)
@@ -175,7 +226,7 @@ class Pen:
         corners = np.asarray(vertices)
         codes = np.full(len(corners) + 1, Path.LINETO)
         codes[0], codes[-1] = Path.MOVETO, Path.CLOSEPOLY
-        self.stroke(np.vstack([corners, corners[:1]]), ink, codes)
+        self.stroke(np.concatenate([corners, corners[:1]]), ink, codes)
 
     def marks(self, places: Floats, marker: Marker, *, is_crowd: bool = False) -> None:
         """In a crowd, markers of one kind may merge instead of covering one another."""
@@ -183,13 +234,12 @@ class Pen:
             return
         box = self._clip
         if box and self._raster and is_crowd and len(places) >= STAMPED_FROM:
-            stamp = _stamp(marker, self._raster.dpi)
-            clear = box.grown(-(stamp.reach + 1) / self._scale).holds(places)
-            stamp.press(self._raster, self._pixels(places.compress(clear, axis=0)))
-            places = places.compress(~clear, axis=0)
+            places = self._stamp_markers(self._raster, box, places, marker)
         if box and not self._is_agg:  # a file would keep the markers that its clip hides
             places = places.compress(box.grown(marker.size).holds(places), axis=0)
-        if len(places):
+        if self._raster and len(places) <= COPIED_UP_TO:
+            self._copy_markers(self._raster, places, marker)
+        elif len(places):
             self._draw_markers(places, marker)
 
     def text(
@@ -213,7 +263,7 @@ class Pen:
         width = lettering.length / self._scale if lettering else text_width(text, size)
         shift, drop = align * width, HALF_DIGIT * size
         x, y = (x + drop, y - shift) if upright else (x - shift, y - drop)
-        x, y = x * self._scale + self._origin[0], y * self._scale + self._origin[1]
+        x, y = x * self._scale + self._x, y * self._scale + self._y
         context = self._context(Ink(colour, 0))
         if self._raster and lettering:
             image, left, bottom, _ = lettering
@@ -260,6 +310,33 @@ class Pen:
             x += width
         context.restore()
 
+    def _on(self, raster: RendererAgg) -> Self:
+        """A pen with the same origin and clip, for another canvas of the same size."""
+        pen = copy(self)
+        pen._renderer = pen._raster = raster
+        return pen
+
+    def _stamp_markers(
+        self, raster: RendererAgg, box: Box, places: Floats, marker: Marker
+    ) -> Floats:
+        """Stamps the markers that lie wholly inside `box`. Returns the places of the others."""
+        stamp, (x, y) = _stamp(marker, raster.dpi), box.centre
+        across, up = places[:, 0], places[:, 1]
+        inner = box.grown(-(stamp.reach + 1) / self._scale)
+        beyond = np.maximum(abs(across - x) - inner.width / 2, abs(up - y) - inner.height / 2)
+        clear = beyond <= 0
+        columns, rows = across[clear] * self._scale + self._x, up[clear] * self._scale + self._y
+        stamp.press(raster, columns.astype(np.intp), rows.astype(np.intp))
+        return places.compress(beyond > 0, axis=0)
+
+    def _copy_markers(self, raster: RendererAgg, places: Floats, marker: Marker) -> None:
+        image, context = _marker_image(marker, raster.dpi), self._context(_NO_INK)
+        half = len(image) // 2
+        for across, up in places.tolist():
+            x, y = across * self._scale + self._x, up * self._scale + self._y
+            if -half <= x < raster.width + half and -half <= y < raster.height + half:
+                raster.draw_image(context, math.floor(x) - half, math.ceil(y) - 1 - half, image)
+
     def _draw_markers(self, places: Floats, marker: Marker) -> None:
         path, scaling = _shape(marker.shape, marker.size * self._scale)
         face = None if marker.face == "none" else _rgba(marker.face)
@@ -280,17 +357,19 @@ class PenArtist(Artist):
     """An artist that hands a pen to `paint` whenever it is drawn."""
 
     def __init__(
-        self, paint: Callable[[Pen], None], cell: Callable[[], Bbox], *, is_quick: bool
+        self, paint: Callable[[Pen], None], cell: Callable[[], BboxBase], *, is_quick: bool
     ) -> None:
         super().__init__()
         self._paint, self._cell, self._is_quick = paint, cell, is_quick
+        self._repeated = _Repeated()
         self.set_clip_on(False)
 
     def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
-        return self._cell()
+        return Bbox(self._cell().get_points())
 
     def draw(self, renderer: RendererBase) -> None:
-        self._paint(Pen(renderer, self._cell().p0, is_quick=self._is_quick))
+        origin = self._cell().get_points()[0]
+        self._paint(Pen(renderer, origin, is_quick=self._is_quick, repeated=self._repeated))
 
 
 def _inked(context: GraphicsContextBase, ink: Ink, clip: Box | None) -> GraphicsContextBase:
@@ -345,12 +424,18 @@ def _shape(shape: str, pixels: float) -> tuple[Path, Transform]:
 
 
 @lru_cache(maxsize=256)
-def _stamp(marker: Marker, dpi: float) -> Stamp:
+def _marker_image(marker: Marker, dpi: float) -> NDArray[np.uint8]:
+    """A square with the marker on its middle pixel, bottom row first."""
     scale = dpi / POINTS_PER_INCH
     side = 2 * int((marker.size + marker.edge_width) * scale / 2 + 2) + 1
     scratch = RendererAgg(side, side, dpi)
     Pen(scratch, np.zeros(2), is_quick=False).marks(np.full((1, 2), side / 2 / scale), marker)
-    return Stamp.of(np.asarray(scratch.buffer_rgba()))
+    return np.asarray(scratch.buffer_rgba())[::-1].copy()
+
+
+@lru_cache(maxsize=256)
+def _stamp(marker: Marker, dpi: float) -> Stamp:
+    return Stamp.of(_marker_image(marker, dpi)[::-1])
 
 
 class _Lettering(NamedTuple):
@@ -363,7 +448,9 @@ class _Lettering(NamedTuple):
 @lru_cache(maxsize=512)
 def _lettering(text: str, size: float, colour: ColorType, upright: bool, dpi: float) -> _Lettering:
     if not upright and (counter := _COUNTER.fullmatch(text)):
-        return _end_to_end([counter[1], *counter[2]], size, colour, dpi)
+        return _end_to_end(
+            [*filter(None, (counter[1], *counter[2], counter[3]))], size, colour, dpi
+        )
     scale = dpi / POINTS_PER_INCH
     border, height = round(0.4 * size * scale), round(1.5 * size * scale)
     scratch = RendererAgg(round(1.1 * text_width(text, size) * scale) + 2 * border, height, dpi)

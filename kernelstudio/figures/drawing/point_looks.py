@@ -5,7 +5,9 @@ points by their weights, by their distance from a slice, or by a value in place 
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Self
 
 import numpy as np
@@ -60,14 +62,14 @@ class PointLooks:
         # The first class is drawn last, and so on top. Of a scale, the highest band is.
         kinds = range(UNLABELLED, int(classes.max(initial=0)) + 1)[:: 1 if scale else -1]
         hollow = 0 if self._is_test is None else self._is_test
-        shape = len(OPACITIES), len(SIZES), 2, len(kinds)
-        steps = nearness, _sizes(weights), hollow, np.abs(classes - kinds[0])
-        self.groups: Indices = np.asarray(np.ravel_multi_index(steps, shape))
-        used = np.flatnonzero(np.bincount(self.groups))
+        way = (nearness * len(SIZES) + _sizes(weights)) * 2 + hollow
+        self.groups: Indices = np.asarray(way * len(kinds) + np.abs(classes - kinds[0]), np.intp)
         self.markers: dict[int, Marker] = {}
         self._groups_of_class: dict[int, list[int]] = {}
-        ways = np.transpose(np.unravel_index(used, shape)).tolist()
-        for group, (near, size, is_hollow, kind) in zip(used.tolist(), ways, strict=True):
+        for group in np.bincount(self.groups).nonzero()[0].tolist():
+            rest, kind = divmod(group, len(kinds))
+            rest, is_hollow = divmod(rest, 2)
+            near, size = divmod(rest, len(SIZES))
             marker = self._marker(kinds[kind], self.count, bool(is_hollow), OPACITIES[near])
             self.markers[group] = marker._replace(size=SIZES[size] * marker.size)
             self._groups_of_class.setdefault(kinds[kind], []).append(group)
@@ -111,19 +113,35 @@ class PointLooks:
                 yield members[own == group], self.markers[group]
 
     def paint(
-        self, pen: Pen, places: Floats, selection: Indices = NO_INDICES, *, piles_up: bool = False
+        self,
+        pen: Pen,
+        places: Floats,
+        selection: Indices = NO_INDICES,
+        *,
+        piles_up: bool = False,
+        repeats: bool = False,
     ) -> None:
-        """If the picture `piles_up` its points, they cover one another even when they are few."""
+        """Draws the points, with the selected points in front.
+
+        `piles_up` says that the points cover one another even when they are few. `repeats` says
+        that more frames will follow, in which the points that are not selected may not move.
+        """
         style, count, chosen = self.style, self.count, selection[selection < len(places)]
+        selected, others = places[chosen], places.copy()
+        others[chosen] = np.nan
         if count <= CROWD:
-            pen.marks(places[chosen], markers(style, count).halo, is_crowd=True)
-        if count <= CROWD or len(chosen) < len(places):
-            self._paint_groups(pen, places, self.groups, piles_up)
-        if count > CROWD and len(chosen):
-            # A crowd would bury a glow, so those selected come to the front on solid discs.
+            pen.marks(selected, markers(style, count).halo, is_crowd=True)
+        paint = partial(self._paint_groups, places=others, groups=self.groups, piles_up=piles_up)
+        if repeats:
+            looks = self.groups.tobytes(), *self.markers.items()
+            pen.repeat((others.tobytes(), count, piles_up, looks), paint)
+        elif len(chosen) < len(places):
+            paint(pen)
+        if count > CROWD:  # a crowd would hide a halo, so the selected points get solid discs
             disc = Marker("o", 1.9 * style.point_size(count), style.accent)
-            pen.marks(places[chosen], disc, is_crowd=True)
-            self._paint_groups(pen, places[chosen], self.groups[chosen], piles_up)
+            pen.marks(selected, disc, is_crowd=True)
+        if len(chosen):
+            self._paint_groups(pen, selected, self.groups[chosen], piles_up)
 
     def spotlights(self, selection: Indices) -> Iterator[tuple[Indices, Marker]]:
         """Marks to draw over everything, so that a few selected points are found among many."""
@@ -140,15 +158,27 @@ class PointLooks:
 
     def _paint_groups(self, pen: Pen, places: Floats, groups: Indices, piles_up: bool) -> None:
         is_crowd = self.count > CROWD
+        if len(places) == 1:
+            pen.marks(places, self.markers[int(groups[0])])
+            return
         if is_crowd and piles_up:
             on_top = _thinned(places, 0.6 * self.style.point_size(self.count))
             places, groups = places[on_top], groups[on_top]
         turns = TURNS if is_crowd or (piles_up and len(places) > NUMBERED_UP_TO) else 1
         turns = turns if len(self.markers) <= max(TURNS_FOR_UP_TO, len(places) / 100) else 1
-        for turn in range(turns):
-            some, theirs = places[turn::turns], groups[turn::turns]
-            for group, marker in list(self.markers.items())[:: -1 if turn % 2 else 1]:
-                pen.marks(some.compress(theirs == group, axis=0), marker, is_crowd=is_crowd)
+        # Every other turn goes backwards, so that one call ends a turn and starts the next.
+        order = [*self.markers]
+        calls = [
+            (group, turn) for turn in range(turns) for group in order[:: -1 if turn % 2 else 1]
+        ]
+        for group, run in groupby(calls, key=itemgetter(0)):
+            some = np.concatenate(
+                [
+                    places[turn::turns].compress(groups[turn::turns] == group, axis=0)
+                    for _, turn in run
+                ]
+            )
+            pen.marks(some, self.markers[group], is_crowd=is_crowd)
 
     def _marker(self, kind: int, count: int, is_hollow: bool, opacity: float = 1.0) -> Marker:
         style, ramp = self.style, self._scale and self._scale.symbol

@@ -84,6 +84,7 @@ class OriginalView(Chart[OriginalPicture]):
         self._slack: Stems | None = None
         self._new = NewPoints()
         self._arranged_for: object = None
+        self._highlighted: OriginalPicture | None = None
         self._overlay: tuple[object, Overlay | None] = None, None  # after what it was made from
 
     @property
@@ -167,15 +168,18 @@ class OriginalView(Chart[OriginalPicture]):
         return work
 
     def show(self, solved: SolvedStudy, picture: OriginalPicture) -> None:
-        self._solved, self._picture = solved, picture
+        self._solved, self._picture, self._highlighted = solved, picture, None
         alone = solved.study.view.pair if picture.only_rows is not None else None
         self._new = new_points(solved, self.style, alone)
-        self.study = solved.study
+        self.study, self.is_draft = solved.study, solved.is_draft
         self.highlight(self.selection)
 
     def highlight(self, selection: Indices) -> None:
         """Where too many points have slack to draw it all, those selected show theirs."""
+        if self._highlighted is self._picture and selection is self.selection:
+            return
         super().highlight(selection)
+        self._highlighted = self._picture
         self._slack = self._picture.slack
         if not self._slack and len(selection) and self._solved.study.shows("slack"):
             self._slack = slack_of(self._picture, selection)

@@ -1,32 +1,15 @@
 """The curve on which the optimality conditions put every point, its parts named and counted."""
 
-import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from kernelstudio.figures.drawing.pen import Box, Ink, Pen, text_width
-from kernelstudio.figures.theme import MARGIN_DASHES, Style
+from kernelstudio.figures.theme import MARGIN_DASHES, Style, blend
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.models.plot import Case, Plot, Stretch
 from kernelstudio.numerals import short
-
-_LAST_NUMBER = re.compile(r"(.*?)(\d[\d.,]*)(\D*)")
-
-
-def _advance(text: str, size: float) -> float:
-    """Between two digits, so that spaces at its ends count."""
-    return text_width(f"0{text}0", size) - text_width("00", size)
-
-
-def _pieces(text: str) -> list[str]:
-    """The words before its last number, each figure of that, and the words after it.
-
-    Lettering a new text takes some 5 ms, and a slider changes four for every frame. These recur.
-    """
-    match = _LAST_NUMBER.fullmatch(text)
-    return [match[1], *match[2], match[3]] if match else [text]
 
 
 class Conditions:
@@ -40,14 +23,13 @@ class Conditions:
         self.zero, self.floor = to_places(np.zeros((1, 2)))[0].tolist()
         self.lines = [to_places(np.asarray(part.vertices, dtype=float)) for part in plot.curve]
         self.written: list[Box] = []
-        self.is_rough = False
 
-    def draw(self, counts: Sequence[int], mistakes: int, *, is_rough: bool) -> list[Box]:
+    def draw(self, counts: Sequence[int], mistakes: int) -> list[Box]:
         """`counts` are the points of each case, apart from the `mistakes`, which have a band and a
         count of their own. Returns where it wrote."""
-        pen, box, style, self.is_rough = self.pen, self.box, self.style, is_rough
+        pen, box, style = self.pen, self.box, self.style
         if self.plot.is_of_margins:
-            pen.fill(box._replace(right=self.zero).corners, (style.alert, 0.07))
+            pen.fill(box._replace(right=self.zero).corners, blend((style.paper, style.alert), 0.07))
         for line in self.lines:
             pen.stroke(line, Ink(style.rule, 2 * style.line_width))
         parts = {
@@ -127,27 +109,10 @@ class Conditions:
         """The first of `choices` that fits, clear of what is written already."""
         box, size = self.box, self.size
         for text in choices:
-            first, *rest = _pieces(text) if self.is_rough else [text]
-            width = (
-                sum(_advance(piece, size) for piece in (first, *rest))
-                if rest
-                else text_width(text, size)
-            )
+            width = text_width(text, size)
             extent = Box(x - align * width, x + (1 - align) * width, y - size / 2, y + size / 2)
             is_in_box = box.bottom <= extent.bottom and extent.top <= box.top
             if width <= room and is_in_box and not extent.meets(self.written):
-                if rest:
-                    self._write_pieces(extent.left, y, first, rest, ink)
-                else:
-                    self.pen.text(x, y, text, size, ink, align=align)
+                self.pen.text(x, y, text, size, ink, align=align)
                 self.written.append(extent)
                 return
-
-    def _write_pieces(self, left: float, y: float, first: str, rest: list[str], ink: str) -> None:
-        """The first is set by its end, as fitting letters to pixels changes its length."""
-        size, words = self.size, first.rstrip()
-        self.pen.text(left + _advance(words, size), y, words, size, ink, align=1)
-        x = left + _advance(first, size)
-        for piece in rest:
-            self.pen.text(x, y, piece, size, ink)
-            x += _advance(piece, size)

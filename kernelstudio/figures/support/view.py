@@ -153,8 +153,7 @@ class SupportView(Chart[None]):
             conditions = Conditions(pen, self.box, plot, self._within_reach, style)
             mistakes = fit.mistakes if fit and plot.is_of_margins else NO_INDICES
             counts = np.bincount(np.delete(cases, mistakes), minlength=len(Case)).tolist()
-            is_rough = self._solved.is_rough and not self.for_print
-            taken = conditions.draw(counts, len(mistakes), is_rough=is_rough)
+            taken = conditions.draw(counts, len(mistakes))
         shows = self._solved.study.shows
         if not shows("support"):
             cases = np.full_like(cases, Case.OUTSIDE)

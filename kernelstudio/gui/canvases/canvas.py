@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QRegion,
     QResizeEvent,
     QShowEvent,
 )
@@ -47,6 +48,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self._make_view = self._make_own_view = make_view
         self.borrower: object = None  # the tool's page that shows a view of its own here
         self.is_veiled = False
+        self._cursor_shape: Qt.CursorShape | None = None
         self._backdrop: tuple[Hashable, Any] | None = None
         self._is_drawn = self._has_picture = False
         self.view = self._new_view()
@@ -94,6 +96,12 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         near = np.flatnonzero(distances <= PICK_RADIUS * self.device_pixel_ratio)
         return int(near[distances[near].argmin()]) if len(near) else None
 
+    def use_cursor(self, shape: Qt.CursorShape) -> None:
+        """Sets the mouse cursor only if it differs, as Qt sends events for each one it is given."""
+        if shape != self._cursor_shape:
+            self._cursor_shape = shape
+            self.setCursor(shape)
+
     def select_at(self, event: QMouseEvent) -> None:
         """Selects the point under the mouse. With Shift or Ctrl, it joins or leaves the rest."""
         index = self.point_at(event.position())
@@ -124,25 +132,34 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self.refresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        paper = QColor(self.view.style.paper)
+        paper, is_stale = QColor(self.view.style.paper), self.bench.live.is_stale
         with QPainter(self) as painter:
-            # A failure must leave no old picture up, and at 150% the picture can be a pixel short.
-            painter.fillRect(self.rect(), paper)
-            # A canvas that waits for its turn keeps its last picture until then.
-            if not (self._backdrop and self.bench.live.redraw_queue.is_waiting(self)):
-                self.prepare()
-            if not self._has_picture:
-                if self.bench.live.is_stale:
-                    painter.setPen(QColor(self.view.style.muted))
-                    painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, tr("Solving…"))
-                return
-            pixels = self.buffer_rgba()
-            height, width, _ = pixels.shape
-            image = QImage(pixels, width, height, QImage.Format.Format_RGBX8888)
-            image.setDevicePixelRatio(self.device_pixel_ratio)
-            painter.drawImage(0, 0, image)
-            if self.bench.live.is_stale or self.is_veiled:
+            covered = QRect()
+            try:
+                # A canvas that waits for its turn keeps its last picture until then.
+                if not (self._backdrop and self.bench.live.redraw_queue.is_waiting(self)):
+                    self.prepare()
+                if self._has_picture:
+                    covered = self._paint_picture(painter)
+            finally:
+                # A failure must leave no old picture up. At 150% a picture can be a pixel short.
+                painter.setClipRegion(QRegion(self.rect()).subtracted(covered))
+                painter.fillRect(self.rect(), paper)
+                painter.setClipping(False)
+            if self._has_picture and (is_stale or self.is_veiled):
                 paint_veil(painter, self.rect(), paper)
+            elif is_stale:
+                painter.setPen(QColor(self.view.style.muted))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, tr("Solving…"))
+
+    def _paint_picture(self, painter: QPainter) -> QRect:
+        """Copies the rendered picture to the widget. Returns the part that it covers wholly."""
+        pixels, ratio = self.buffer_rgba(), self.device_pixel_ratio
+        height, width, _ = pixels.shape
+        image = QImage(pixels, width, height, QImage.Format.Format_RGBX8888)
+        image.setDevicePixelRatio(ratio)
+        painter.drawImage(0, 0, image)
+        return QRect(0, 0, int(width / ratio), int(height / ratio))
 
     def _render(self) -> None:
         live = list(self.view.live_artists())

@@ -70,7 +70,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.class_index = 1  # of the points that a left click places
         self.places_test_points = False
         self.pointer: Pointer | None = None  # of the tool that has borrowed the view
-        self._led_with: object = None  # the pictures that it has shown ahead of the other views
+        self._led_with: object = None  # the picture that it has shown ahead of the other views
         super().__init__(bench, self._make_original)
         self.keyboard = KeyboardCursor(bench)
         self.notes = NoteHandles(self, self.keyboard)
@@ -172,7 +172,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         view, place = self.current_view(), self.place_at(position)
         is_inside = bool(view.box.holds(place[None])[0])
         self._mouse = position if is_inside else None
-        self.setCursor(
+        self.use_cursor(
             self._cursor_at(position) if is_inside or self.gesture else Shape.ArrowCursor
         )
         if self.mode in _RADII:
@@ -211,6 +211,8 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
 
     def paint_overlay(self, painter: QPainter) -> None:
         super().paint_overlay(painter)
+        if not (self.mode in _RADII or self.keyboard.is_shown or self.notes.chosen):
+            return
         view, style = self.view, self.view.style
         painter.setClipRect(self.rectangle_of(view.box))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -289,22 +291,23 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        self.bench.live.leader = self._lead if self.gesture else None
+        self.bench.live.leader = self if self.gesture else None
 
     def end_gesture(self, *, keep: bool = True) -> None:
         if self.gesture:
             self.bench.live.leader = None
         super().end_gesture(keep=keep)
 
-    def _lead(self) -> None:
-        """Paints an answer at once, before the rest of the window takes it in."""
-        if isValid(self):  # a grid's panel may have gone
+    def lead(self) -> None:
+        """Paints an answer at once, before the rest of the window hears of it."""
+        picture = self.bench.live.pictures.get(self.view)
+        if isValid(self) and picture is not self._led_with:  # a grid's panel may have gone
             self._show_solved()
-            self._led_with = self.bench.live.pictures
+            self._led_with = picture
             self.repaint()
 
     def _show_solved(self) -> None:
-        if self.bench.live.pictures is not self._led_with:
+        if self._led_with is None or self.bench.live.pictures.get(self.view) is not self._led_with:
             self._waiting.stop()
             super()._show_solved()
 

@@ -113,7 +113,7 @@ class RotatingCanvas(ViewCanvas[SomeView]):
     def _show_cursor(self) -> None:
         shapes = Qt.CursorShape
         hand = shapes.ClosedHandCursor if self._press else shapes.OpenHandCursor
-        self.setCursor(hand if self.view.viewport.can_rotate else shapes.ArrowCursor)
+        self.use_cursor(hand if self.view.viewport.can_rotate else shapes.ArrowCursor)
 
     def _add_detail(self) -> None:
         self.view.viewport.is_rotating = False

@@ -31,4 +31,4 @@ class SupportCanvas(ChartCanvas[SupportView]):
     def hover(self, position: QPointF) -> None:
         is_on_a_point = not self.gesture and self.point_at(position) is not None
         shapes = Qt.CursorShape
-        self.setCursor(shapes.PointingHandCursor if is_on_a_point else shapes.ArrowCursor)
+        self.use_cursor(shapes.PointingHandCursor if is_on_a_point else shapes.ArrowCursor)

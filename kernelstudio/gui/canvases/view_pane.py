@@ -24,6 +24,7 @@ class ViewPane(QWidget):
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.title = FixedText(bold=True)
+        self._measured: object = None  # the title and font for which room was last made
         self.caption = FixedText(caption_lines, muted=True, scale=0.92)
         self.export = action(self, tr("Export this view…"), self._export, picture="image-down")
         self.maximise = action(self, "", self._maximise)
@@ -88,11 +89,13 @@ class ViewPane(QWidget):
         self.maximise.setIcon(icon("minimize-2" if is_maximised else "maximize-2"))
 
     def _show_title(self) -> None:
-        title, bold = self.canvas.view.title(), QFont(self.font())
-        bold.setBold(True)
+        title = self.canvas.view.title()
         own = self.canvas.bench.study.annotations.title if self.name == "original" else ""
         self.title.set_text(own or title)
-        self.title.setMinimumWidth(QFontMetrics(bold).horizontalAdvance(title) + 6)
+        if (title, self.font()) != self._measured:
+            self._measured, bold = (title, self.font()), QFont(self.font())
+            bold.setBold(True)
+            self.title.setMinimumWidth(QFontMetrics(bold).horizontalAdvance(title) + 6)
 
     def _show_words(self) -> None:
         if self.canvas.view in self.canvas.bench.live.pictures:

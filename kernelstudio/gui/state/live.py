@@ -11,7 +11,7 @@ from shiboken6 import isValid
 from kernelstudio.errors import InputError
 from kernelstudio.figures.view import Recipe, View
 from kernelstudio.gui.state.background import Background
-from kernelstudio.gui.state.followers import Followers
+from kernelstudio.gui.state.followers import Followers, Leader
 from kernelstudio.gui.state.redraw_queue import RedrawQueue
 from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.i18n import tr
@@ -31,6 +31,7 @@ class _Frame:
     serial: int
     asked_at: float
     error: Exception | None = None
+    is_for_leader: bool = False  # the followers skip this answer, and have no pictures of it
 
 
 def _problem(study: Study) -> Hashable:
@@ -38,7 +39,11 @@ def _problem(study: Study) -> Hashable:
 
 
 class Live(QObject):
-    """All views get their pictures in one delivery, so they always show the same solution."""
+    """Solves the study and works out the views' pictures, on a thread of its own.
+
+    The views get their pictures in one delivery, so they show the same solution. Only the view in
+    which a point is dragged may be ahead of the others.
+    """
 
     solved_changed = Signal()  # `solved` is None until a study's first answer
     stale_changed = Signal(bool)
@@ -50,10 +55,9 @@ class Live(QObject):
         self.pictures: Mapping[View[Any], object] = {}
         self.is_stale = False
         self.redraw_queue = RedrawQueue(self)
-        self.followers = Followers(self, lambda: self.is_current)
-        self.followers.due.connect(self.solved_changed)
-        # While something is dragged in a canvas, this shows an answer there ahead of the others.
-        self.leader: Callable[[], None] | None = None
+        self.followers = Followers(self)
+        self.followers.left_behind.connect(self._add_followers)
+        self.leader: Leader | None = None
         self._views: list[View[Any]] = []
         self._study: Study | None = None
         self._is_draft = False
@@ -146,9 +150,10 @@ class Live(QObject):
         """Asks for new pictures. The study is solved again only if it has changed."""
         if self._study is None:
             return
+        is_hurried = self.followers.are_waiting or not self.is_current
         self._asked += 1
         self._detail.cancel()
-        self._submit(self._study, is_paused=False)
+        self._submit(self._study, is_hurried=is_hurried)
         if not self._grace.isActive():
             self._grace.start()
 
@@ -163,15 +168,33 @@ class Live(QObject):
         if self._study is not None:
             self._submit(self._study, is_paused=True)
 
-    def _submit(self, study: Study, is_paused: bool) -> None:
-        serial, now, is_draft = self._asked, monotonic(), self._is_draft
-        recipes, is_cancelled = {view: view.recipe() for view in self._views}, self.is_cancelled
+    def _add_followers(self) -> None:
+        """Asks for the pictures that the last answer lacks, unless a newer answer is on its way."""
+        if self._study is not None and self.is_current:
+            self._submit(self._study, ready=self.pictures)
+
+    def _submit(
+        self,
+        study: Study,
+        *,
+        is_paused: bool = False,
+        is_hurried: bool = False,
+        ready: Mapping[View[Any], object] | None = None,
+    ) -> None:
+        """Starts a job that solves `study`, and works out the pictures that are not `ready`."""
+        serial, now, is_draft, kept = self._asked, monotonic(), self._is_draft, ready or {}
+        recipes = {view: view.recipe() for view in self._views if view not in kept}
+        leading = self.leader.view if self.leader and is_draft and is_hurried else None
+        is_cancelled = self.is_cancelled
 
         def work(progress: Progress) -> _Frame:
             def frame(solved: SolvedStudy, error: Exception | None = None) -> _Frame:
                 solved = replace(solved, study=study, is_draft=is_draft, is_paused=is_paused)
                 _ = solved.new_decision  # here, so that the table never works it out
-                return _Frame(solved, _pictures(recipes, solved, progress), serial, now, error)
+                is_for_all = self.followers.take_answer(may_skip=leading in recipes and not error)
+                wanted = {view: it for view, it in recipes.items() if is_for_all or view is leading}
+                pictures = {**kept, **_pictures(wanted, solved, progress)}
+                return _Frame(solved, pictures, serial, now, error, not is_for_all)
 
             if is_cancelled:
                 return frame(SolvedStudy(study, refusal=tr("Solving was cancelled.")))
@@ -229,11 +252,12 @@ class Live(QObject):
         else:
             self._grace.start()
         self._set_stale(not self.is_current and monotonic() - frame.asked_at > GRACE)
-        if self.leader and frame.solved.is_draft:
-            self.leader()
-            self.followers.catch_up_soon()
-        else:
-            self.followers.catch_up()
+        leader = self.leader if frame.solved.is_draft else None
+        self.followers.note_answer(is_led=bool(leader), is_skipped=frame.is_for_leader)
+        if leader:
+            leader.lead()
+        if not frame.is_for_leader:
+            self.solved_changed.emit()
         waiting, self._waiting = self._waiting, []
         for action in waiting:
             self.when_current(action)

@@ -15,10 +15,12 @@ Job = Callable[[Progress], Result]
 PATIENCE = 0.1
 # Seconds between progress reports: often enough for a bar, seldom enough to cost nothing.
 REPORT_INTERVAL = 0.1
+# Seconds for which an idle thread waits for another job, so that a drag starts only one thread.
+IDLE_WAIT = 0.05
 
 
 class Scheduler(Generic[Result]):
-    """The callbacks run on the worker thread, which exists only while there is work."""
+    """The callbacks run on the worker thread, which ends soon after its last job."""
 
     # For tests: `submit` then runs the job, and its callbacks, before it returns.
     is_synchronous: ClassVar[bool] = False
@@ -32,13 +34,13 @@ class Scheduler(Generic[Result]):
     ) -> None:
         self._on_result, self._on_error, self._on_progress = on_result, on_error, on_progress
         self._clock = clock
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
         self._pending: Job[Result] | None = None
         self._pending_since = self._reported_at = 0.0
         self._patience = PATIENCE
         self._pending_goal: Hashable = None
         self._running_goal: Hashable = None
-        self._cancelled = self._is_superseded = False
+        self._cancelled = self._is_superseded = self._is_idle = self._is_awaited = False
         self._thread: threading.Thread | None = None
 
     def submit(self, job: Job[Result], goal: Hashable = None) -> None:
@@ -47,9 +49,12 @@ class Scheduler(Generic[Result]):
             self._pending_goal = goal
             self._is_superseded = goal is None or goal != self._running_goal
             self._pending, self._pending_since = job, self._clock()
+            if self._is_idle or self._thread is None:
+                self._patience = PATIENCE
             if self._thread is not None:
+                self._lock.notify()
                 return
-            self._patience = PATIENCE
+            self._is_awaited = False
             if not self.is_synchronous:
                 self._thread = threading.Thread(target=self._work, name="solver", daemon=True)
                 self._thread.start()
@@ -63,7 +68,11 @@ class Scheduler(Generic[Result]):
             self._pending, self._cancelled = None, True
 
     def wait(self) -> None:
-        if (thread := self._thread) and thread is not threading.current_thread():
+        """Returns when the jobs are done and the thread has ended."""
+        with self._lock:
+            thread, self._is_awaited = self._thread, True
+            self._lock.notify()
+        if thread and thread is not threading.current_thread():
             thread.join()
 
     def _work(self) -> None:
@@ -80,6 +89,10 @@ class Scheduler(Generic[Result]):
 
     def _next_job(self) -> Job[Result] | None:
         with self._lock:
+            if not self.is_synchronous:
+                self._is_idle = True
+                self._lock.wait_for(lambda: self._pending or self._is_awaited, IDLE_WAIT)
+                self._is_idle = False
             job, self._pending, self._cancelled = self._pending, None, False
             self._running_goal, self._pending_goal = self._pending_goal, None
             self._reported_at, self._is_superseded = self._clock(), False

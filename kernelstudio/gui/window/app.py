@@ -49,6 +49,8 @@ def prepare_process() -> None:
     # The matrices are small, so BLAS threads only take the core that the window needs.
     for library in ("OPENBLAS", "MKL", "OMP"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    # Qt would share out the copying of each picture among threads, and then wait for them.
+    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.disable()  # already now, as imports make much to scan and nothing to collect
     import matplotlib.artist

@@ -1,7 +1,7 @@
 """Points with any number of features, and their target: classes, values or none."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -173,11 +173,12 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Dataset):
             return self is other
-        names = [field.name for field in fields(self)]
+        names = [*self.__dataclass_fields__]
         if self.points.size > _BLOCK and "_hash" in vars(self) and "_hash" in vars(other):
             # The window compares often. A hash of all the points saves reading them again.
             names[names.index("points")] = "_hash"
-        return all(_same(getattr(self, name), getattr(other, name)) for name in reversed(names))
+        pairs = ((getattr(self, name), getattr(other, name)) for name in reversed(names))
+        return all(ours is theirs or _same(ours, theirs) for ours, theirs in pairs)
 
     def __hash__(self) -> int:
         return self._hash
@@ -345,7 +346,8 @@ def _same(first: Any, second: Any) -> bool:
         if first is None or second is None or first is second:
             return first is second
         return first.shape == second.shape and all(
-            (ours == theirs).all() or np.array_equal(ours, theirs, equal_nan=True)
+            ours.tobytes() == theirs.tobytes()
+            or ((ours == theirs) | ((ours != ours) & (theirs != theirs))).all()
             for ours, theirs in zip(_blocks(first), _blocks(second), strict=True)
         )
     return bool(first == second)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.numbering import Label, Room, listed, placed
-from kernelstudio.figures.drawing.pen import Box, Marker, Pen, elided, text_width
+from kernelstudio.figures.drawing.pen import Box, Marker, Pen, PenArtist, elided, text_width
 from kernelstudio.figures.drawing.ticks import nearest_multiple, spaced_ticks, ticks
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.theme import LIGHT
@@ -41,6 +42,48 @@ def test_stamped_markers_look_like_drawn_ones_up_to_the_edge(look, dpi):
     quick, exact = (painted(paint, is_quick=each, dpi=dpi) for each in (True, False))
     assert (exact < 200).any()
     assert np.abs(quick - exact).max() <= 14
+
+
+@pytest.mark.parametrize("dpi", [96, 144])
+@pytest.mark.parametrize("look", [LIGHT.class_points(0, 20), LIGHT.halo(200), LIGHT.mistake(20)])
+def test_single_markers_look_the_same_in_the_window_as_in_a_file(look, dpi):
+    places = np.random.default_rng(0).uniform(0, 150, (40, 1, 2))
+    places[:3, 0] = (np.nan, 1), (1e300, 50), (30, 60)  # the last is on the corner of a pixel
+
+    def paint(pen):
+        for place in places:
+            pen.marks(place, Marker.of(look))
+
+    quick, exact = (painted(paint, is_quick=each, dpi=dpi) for each in (True, False))
+    assert (exact < 240).any()
+    assert np.abs(quick - exact).max() <= 3
+
+
+@pytest.mark.parametrize("is_crowd", [False, True])
+def test_a_repeated_drawing_is_copied_over_each_new_background_until_it_changes(is_crowd):
+    places, drawn = np.random.default_rng(0).uniform(0, 150, (300, 2)), []
+
+    def frame(pen):
+        def points(pen):
+            drawn.append(number)
+            pen.marks(places + shift, Marker.of(LIGHT.class_points(0, 300)), is_crowd=is_crowd)
+
+        pen.fill(BOX.grown(20).corners, "white")
+        pen.clip(BOX)
+        pen.fill([(0, 0), (150, 20 * number), (70, 150)], ["navy", "gold"][number % 2])
+        pen.repeat(shift, points)
+
+    def image(artist):
+        renderer = RendererAgg(200, 200, 96)
+        artist.draw(renderer)
+        return np.asarray(renderer.buffer_rgba()).astype(int)
+
+    artist = PenArtist(frame, Bbox.unit, is_quick=True)
+    for number, shift in enumerate([0, 0, 0, 0, 0, 5]):  # noqa: B007
+        drawn.clear()
+        kept = image(artist)
+        assert bool(drawn) == (number not in (3, 4))
+        assert np.abs(kept - image(PenArtist(frame, Bbox.unit, is_quick=True))).max() <= 5
 
 
 def test_a_marker_is_centred_on_the_pixel_that_holds_its_place():

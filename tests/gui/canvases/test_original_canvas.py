@@ -526,6 +526,25 @@ class PaintLog(QObject):
         return False
 
 
+@pytest.mark.parametrize(("interval", "shown"), [(1000.0, [0, 3]), (0.0, [0, 1, 2, 3])])
+def test_in_a_fast_drag_the_other_views_skip_answers_only_until_they_are_due(
+    synchronous, qtbot, bench, canvas, support, hand, solved, monkeypatch, interval, shown
+):
+    hand.press([1, 1])
+    solved(bench)
+    monkeypatch.setattr(followers, "INTERVAL", interval)
+    live, places, announced, log = bench.live, [], [], PaintLog(canvas)
+    live.solved_changed.connect(lambda: announced.append((live.solved, live.pictures)))
+    for x in (1.2, 1.4, 1.6, 1.8):
+        hand.move([x, 1])
+        places.append(points(bench)[0, 0])
+        QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)  # the answer, but no timer
+    solved(bench)
+    assert [each.study.dataset.points[0, 0] for each, _ in announced] == [places[n] for n in shown]
+    assert all({canvas.view, support.view} <= {*pictures} for _, pictures in announced)
+    assert [x for _, x in log.entries] == places
+
+
 def test_the_dragged_view_is_painted_first_and_no_view_is_left_stale(
     synchronous, qtbot, bench, canvas, support, hand, monkeypatch
 ):
