@@ -9,18 +9,24 @@ n a whole number and |r| ≤ ½. Then 2ʳ is Padé's ratio of degree 6, which is
 """
 
 import math
+from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.compiled.loop import Loop
+from kernelstudio.learning.kernels.distances import squared_distances_to
 
 # exp of less than this counts as 0. It is 1e-150, so a product of two values never underflows,
 # which processors handle many times more slowly.
 LEAST_EXPONENT = -345.0
 LEAST_POWER = LEAST_EXPONENT / math.log(2)
-# With more features than this, a matrix product finds the distances sooner than the loop does.
+# A matrix product finds the distances sooner than the loop does, if there are at least this many
+# features and rows, and this many multiplications in all.
+PRODUCT_SIDE, PRODUCT_WORK = 16, 1_000_000
+# With more features than this, it is quicker to find many rows at once than a few one at a time.
 MOST_FEATURES = 80
 # The loop takes this many points at a time, and NumPy this many values, to stay in the cache.
 TILE, AT_ONCE = 512, 1 << 13
@@ -68,6 +74,24 @@ class DecayRows(NamedTuple):
         return rows
 
 
+def decay_against(z: Floats, power: int, gamma: float) -> Callable[[Floats], Floats]:
+    """Returns a function that gives the matrix of κ between its points and z."""
+    rows = DecayRows.of(z, power, gamma)
+    if rows and z.shape[1] < PRODUCT_SIDE:
+        return rows.at
+    by_product = cache(lambda: squared_distances_to(z))
+
+    def at(x: Floats) -> Floats:
+        if rows and (len(x) < PRODUCT_SIDE or x.size * len(z) < PRODUCT_WORK):
+            return rows.at(x)
+        values = np.ascontiguousarray(by_product()(x))
+        if values.size:
+            _DECAY(values, 0, values.size, power, -gamma / math.log(2))
+        return values
+
+    return at
+
+
 DECAY_ARGUMENTS = (np.float64, int, int, int, float)
 
 
@@ -79,6 +103,31 @@ def _two_to_the(power: Any) -> tuple[Any, Any]:
     even = ((square * C6 + C4) * square + C2) * square + 1
     odd = ((square * C5 + C3) * square + C1) * r
     return (even + odd) / (even - odd), rounded
+
+
+def _decay_one_at_a_time(values: Floats, start: int, stop: int, power: int, factor: float) -> int:
+    """Turns the squared distances from `start` to `stop` into values of κ."""
+    if power == 1:
+        for k in range(start, stop):
+            values[k] = values[k] ** 0.5
+    for k in range(start, stop):
+        exponent = values[k] * factor
+        fraction, rounded = _two_to_the(exponent)
+        whole = np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
+        values[k] = 0.0 if exponent < LEAST_POWER else fraction * whole
+    return 0
+
+
+@np.errstate(all="ignore")  # only values that become 0 can overflow
+def _decay_with_arrays(values: Floats, start: int, stop: int, power: int, factor: float) -> int:
+    for first in range(start, stop, AT_ONCE):
+        part = values.reshape(-1)[first : min(stop, first + AT_ONCE)]
+        exponents = (np.sqrt(part) if power == 1 else part) * factor
+        fractions, rounded = _two_to_the(exponents)
+        wholes = ((rounded.view(np.int64) + 1023) << 52).view(np.float64)
+        np.multiply(fractions, wholes, out=part)
+        np.putmask(part, exponents < LEAST_POWER, 0.0)
+    return 0
 
 
 def fill_row(
@@ -111,14 +160,7 @@ def fill_row(
         for k in range(start, stop):
             a = columns[feature * size + k] - x0
             rows[row_place + k] = (rows[row_place + k] if feature else 0.0) + a * a
-    if power == 1:
-        for k in range(start, stop):
-            rows[row_place + k] = rows[row_place + k] ** 0.5
-    for k in range(start, stop):
-        exponent = rows[row_place + k] * factor
-        fraction, rounded = _two_to_the(exponent)
-        whole = np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
-        rows[row_place + k] = 0.0 if exponent < LEAST_POWER else fraction * whole
+    _decay_one_at_a_time(rows, row_place + start, row_place + stop, power, factor)
 
 
 def _rows_one_at_a_time(
@@ -140,7 +182,7 @@ def _rows_one_at_a_time(
     return 0
 
 
-@np.errstate(all="ignore")  # only values that become 0 can overflow
+@np.errstate(over="ignore")  # a distance that overflows gives κ = 0
 def rows_with_arrays(
     x: Floats,
     count: int,
@@ -157,13 +199,8 @@ def rows_with_arrays(
         part = slice(start, start + step)
         differences = np.subtract(columns[:, None], x[:, part, None], order="C")
         # Along the first axis, NumPy adds in the same order as the compiled loop.
-        squares = np.add.reduce(np.square(differences, out=differences))
-        exponents = (np.sqrt(squares) if power == 1 else squares) * factor
-        fractions, rounded = _two_to_the(exponents)
-        wholes = ((rounded.view(np.int64) + 1023) << 52).view(np.float64)
-        np.multiply(fractions, wholes, out=rows[part])
-        np.putmask(rows[part], exponents < LEAST_POWER, 0.0)
-    return 0
+        np.add.reduce(np.square(differences, out=differences), out=rows[part])
+    return _decay_with_arrays(rows, 0, count * size, power, factor)
 
 
 _ROWS = Loop(
@@ -171,6 +208,13 @@ _ROWS = Loop(
     (np.float64, int, np.float64, *DECAY_ARGUMENTS),
     _rows_one_at_a_time,
     rows_with_arrays,
-    calls=(fill_row, _two_to_the),
+    calls=(fill_row, _decay_one_at_a_time, _two_to_the),
 )
-LOOPS = (_ROWS,)
+_DECAY = Loop(
+    "decay",
+    (np.float64, int, int, int, float),
+    _decay_one_at_a_time,
+    _decay_with_arrays,
+    calls=(_two_to_the,),
+)
+LOOPS = (_ROWS, _DECAY)

@@ -209,7 +209,7 @@ class KernelGram(Gram):
 
     @cached_property
     def _rows_at(self) -> Callable[[Floats], Floats]:
-        return self.decay_rows.at if self.decay_rows else self.kernel.against(self.points)
+        return self.kernel.against(self.points)
 
     @cached_property
     def decay_rows(self) -> DecayRows | None:
@@ -269,13 +269,15 @@ class KernelGram(Gram):
         if self.copies > 1 and self._used * len(self) > KEPT_VALUES:  # they repeat the points' rows
             self.forget()
 
-    def square(self, indices: Indices) -> Floats:
-        """K[indices, indices], without computing any whole row."""
+    def square(self, indices: Indices, space: Floats | None = None) -> Floats:
+        """K[indices, indices], without computing any whole row. It is written at the start of
+        `space`, if that is given, because fresh memory is slow to write to."""
         base, count = self.distinct, len(indices)
         if count**2 + base._used * len(base) > MOST_VALUES:
             base.forget()
+        square = (np.empty(count**2) if space is None else space[: count**2]).reshape(count, count)
         is_held = base._slots[indices % len(base)].min() >= 0
-        square, points = np.empty((count, count)), self.points[indices]
+        points = self.points[indices]
         for start in range(0, count, PANEL):
             self.progress(None)
             stop = start + PANEL
@@ -316,6 +318,17 @@ class KernelGram(Gram):
         """Computes these rows now, so that blocks can be cut from them."""
         if 0 < len(indices) <= self._capacity:
             self._hold(indices)
+
+    def hold_only(self, indices: Indices) -> None:
+        """Like `hold`, but writes the missing rows over any other rows that are held."""
+        is_spare = self._slots >= 0
+        is_spare[indices] = False
+        missing = indices[self._slots[indices] < 0]
+        spare = is_spare.nonzero()[0][: len(missing)]
+        slots = self._slots[spare]
+        self._slots[spare] = -1
+        self._compute(missing[: len(slots)], slots)
+        self.hold(indices)
 
     def times(self, indices: Indices, alpha: Floats) -> Floats:
         if not 0 < len(indices) <= self._capacity:
@@ -365,14 +378,17 @@ class KernelGram(Gram):
             self.forget()
             missing = indices
         self._make_room(len(missing))
-        for start in range(0, len(missing), self._step):
-            self.progress(None)
-            part = missing[start : start + self._step]
-            end = self._used + len(part)
-            self._values[self._used : end] = self._rows_at(self.points.take(part, 0))
-            self._slots[part] = np.arange(self._used, end)
-            self._used = end
+        self._used += len(missing)
+        self._compute(missing, np.arange(self._used - len(missing), self._used))
         return self._slots[indices]
+
+    def _compute(self, indices: Indices, slots: Indices) -> None:
+        """Writes the rows of these points in these slots."""
+        for start in range(0, len(indices), self._step):
+            self.progress(None)
+            part, places = indices[start : start + self._step], slots[start : start + self._step]
+            self._values[places] = self._rows_at(self.points.take(part, 0))
+            self._slots[part] = places
 
     def _make_room(self, count: int) -> None:
         if self._used + count <= len(self._values):
@@ -413,6 +429,9 @@ class RepeatedGram(KernelGram):
 
     def hold(self, indices: Indices) -> None:
         self._base.hold(np.unique(indices % len(self._base)))
+
+    def hold_only(self, indices: Indices) -> None:
+        self._base.hold_only(np.unique(indices % len(self._base)))
 
     def times(self, indices: Indices, alpha: Floats) -> Floats:
         merged = np.bincount(indices % len(self._base), alpha).astype(np.float64)

@@ -13,7 +13,7 @@ import numpy as np
 from kernelstudio.errors import InputError
 from kernelstudio.i18n import tr, tr_noop
 from kernelstudio.learning.arrays import Floats, Indices
-from kernelstudio.learning.kernels.decay import LEAST_EXPONENT, DecayRows, decayed
+from kernelstudio.learning.kernels.decay import LEAST_EXPONENT, DecayRows, decay_against, decayed
 from kernelstudio.learning.kernels.distances import squared_distances, squared_distances_to
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
@@ -468,7 +468,7 @@ class DecayKernel(DistanceKernel):
         return decayed(squares if is_squared else np.sqrt(squares, out=squares), self.gamma)
 
     def against(self, z: Floats) -> Callable[[Floats], Floats]:
-        return rows.at if (rows := self.decay_rows(z)) else super().against(z)
+        return decay_against(z, self.distance_power, self.gamma)
 
     def decay_rows(self, z: Floats) -> DecayRows | None:
         return DecayRows.of(z, self.distance_power, self.gamma)

@@ -12,7 +12,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.kernels import gram
 from kernelstudio.learning.kernels.distances import squared_distances
-from kernelstudio.learning.kernels.kernels import Linear
+from kernelstudio.learning.kernels.kernels import Gaussian, Linear
 from kernelstudio.learning.progress import Cancelled, unwatched
 from kernelstudio.learning.qp.smo import rounds, selection
 from kernelstudio.learning.settings import Settings
@@ -139,6 +139,33 @@ def test_more_free_variables_than_a_block_holds_are_solved(model, dimension, mon
     multipliers = solution.fit.multipliers
     assert np.count_nonzero((multipliers > 0) & (multipliers < solution.fit.bounds)) > 250
     assert solution.warm_start.members is None  # so the active-set method was not needed
+
+
+@pytest.mark.parametrize("model", ["soft", "svr", "one-class"])
+def test_a_narrow_kernel_is_solved_in_small_blocks(model, monkeypatch):
+    monkeypatch.setattr(rounds, "ONE_BLOCK", 100)
+    monkeypatch.setattr(rounds, "FIRST_WORK", 20_000)
+    monkeypatch.setattr(selection, "NARROW_BLOCK", 200)
+    sizes, square = [], gram.KernelGram.square
+    monkeypatch.setattr(
+        gram.KernelGram, "square", lambda *given: sizes.append(len(given[1])) or square(*given)
+    )
+    random = np.random.default_rng(0)
+    points, values = random.standard_normal((900, 20)), random.standard_normal(900)
+    chosen = Settings(model, values={"C": 10, "gamma": 0.25, "nu": 0.1})
+    solution = solve(Dataset(points, values > 0.5, values=values), chosen)
+    assert_kkt(solution)
+    assert len(solution.fit.support_vectors) > 800 and max(sizes) <= 200
+
+
+def test_rows_that_are_written_over_are_computed_again():
+    points = np.random.default_rng(0).standard_normal((50, 3))
+    matrix = gram.gram_of(Gaussian(), points, unwatched)
+    for held in ([0, 1, 2, 3], [2, 7, 8], [0, 3, 8, 9, 10, 11]):
+        matrix.hold_only(np.array(held))
+    everything = np.arange(50)
+    assert matrix.kept_rows().values.shape == (6, 50)
+    assert np.array([*map(matrix.row, everything)]) == pytest.approx(Gaussian()(points, points))
 
 
 def test_a_smooth_kernel_with_a_large_c_is_solved_through_a_factor(monkeypatch):

@@ -7,10 +7,12 @@ their own square of K while the others stay. Only a variable that has moved need
 Source: Joachims, "Making large-scale SVM learning practical" (1999).
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
-from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, GramRows, KernelGram
+from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, MOST_VALUES, GramRows, KernelGram
 from kernelstudio.learning.qp.active_set import AIM, ActiveSet
 from kernelstudio.learning.qp.low_rank import guess_from_factor
 from kernelstudio.learning.qp.problem import (
@@ -21,7 +23,7 @@ from kernelstudio.learning.qp.problem import (
     check_kkt,
 )
 from kernelstudio.learning.qp.smo.block import Block
-from kernelstudio.learning.qp.smo.selection import next_block
+from kernelstudio.learning.qp.smo.selection import LARGEST_BLOCK, is_narrow, next_block
 from kernelstudio.learning.qp.smo.steps import Ending
 
 # Up to this many variables, one block of them all is quicker than rounds. The second limit is for
@@ -79,6 +81,12 @@ class _Rounds:
         self.state, self.problem, self.gram = state, state.problem, gram
         self.diagonal = gram.kernel.diagonal(gram.points)
         self.done = 0.0
+        # Each round writes its square of K here. So many values have been written.
+        self._space, self._written = np.empty(0), 0
+
+    @cached_property
+    def is_narrow(self) -> bool:
+        return is_narrow(self.gram)
 
     def on_all_variables(self, aim: float) -> bool:
         """Tells whether that was enough to reach the aim."""
@@ -114,12 +122,21 @@ class _Rounds:
                 return None
             if may_factor and _crawls(self.gram, alpha):
                 may_factor = False
+                self._give_up_space()
                 if (guess := guess_from_factor(problem, self.gram, alpha)) is not None:
                     state.restart(guess)
                     return None
             level = free if len(free) else [top, bottom]
             gaps = gradient - float(np.add.reduce(gradient[level])) / len(level)
-            block = next_block(problem, self.gram.points, alpha, gaps, free, [top, bottom])
+            block = next_block(
+                problem,
+                self.gram.points,
+                alpha,
+                gaps,
+                free,
+                [top, bottom],
+                has_narrow_kernel=self.is_narrow,
+            )
             self.done, before = max(self.done, block.done), alpha.copy()
             aim = max(aim / 2, (ROUGHLY if block.will_be_disturbed else CLOSELY) * violation)
             has_reached_aim, fall = self._round(block.indices, gaps, aim)
@@ -127,27 +144,56 @@ class _Rounds:
             has_risen = (alpha - before).dot(gaps - fall / 2) > 0
 
     def _round(self, chosen: Indices, gaps: Floats, aim: float) -> tuple[bool, Floats]:
-        """Improves the chosen variables, given g − b. Tells whether they reached the aim, and by
+        """Improves the chosen variables, given g − b. Returns whether they reached the aim, and by
         how much the gradient fell."""
         problem, gram, alpha = self.problem, self.gram, self.state.alpha
-        square = gram.square(chosen)
-        arrays = (each[chosen] for each in (self.diagonal, gaps, alpha, problem.low, problem.high))
-        diagonal, gaps, after, low, high = arrays
-        rows = GramRows(square, np.arange(len(chosen)))
-        has_reached_aim = Block(
-            rows, None, diagonal, gaps, after, low, high, gram.progress
-        ).improve(aim)
+        square = self._square(chosen)
+        has_reached_aim, after = self._improved(chosen, square, gaps, aim)
         change = np.zeros(len(alpha))
         change[chosen], alpha[chosen] = after - alpha[chosen], after
-        if gram.can_hold(len(free := problem.free(alpha))):
-            del rows, square  # to make room
-            gram.hold(free)  # they move in every round, so their rows are worth keeping
-            fall = gram.sums(change)
-        else:
+        if self.is_narrow or not gram.can_hold(len(free := problem.free(alpha))):
             fall = gram.sums_around(change, chosen, square)
+        else:
+            del square
+            fall = self._sums_holding(change, free)
         self.state.gradient -= fall
         self.state.drift += EPSILON * (gram.magnitude(change) + 4)
         return has_reached_aim, fall
+
+    def _square(self, chosen: Indices) -> Floats:
+        count = len(chosen)
+        if len(self._space) < count**2:
+            # Memory that is never written costs nothing, so the block gets room to grow.
+            self._space = np.empty(max(count, min(3 * count, LARGEST_BLOCK)) ** 2)
+        self._written = max(self._written, count**2)
+        return self.gram.square(chosen, self._space)
+
+    def _give_up_space(self) -> None:
+        self._space, self._written = np.empty(0), 0
+
+    def _improved(
+        self, chosen: Indices, square: Floats, gaps: Floats, aim: float
+    ) -> tuple[bool, Floats]:
+        """Returns whether the chosen variables reached the aim, and their new values."""
+        arrays = self.diagonal, gaps, self.state.alpha, self.problem.low, self.problem.high
+        diagonal, gaps, alpha, low, high = (each[chosen] for each in arrays)
+        rows = GramRows(square, np.arange(len(chosen)))
+        block = Block(rows, None, diagonal, gaps, alpha, low, high, self.gram.progress)
+        has_reached_aim = block.improve(aim)
+        # If most variables move anyway, one more step for each costs less than another round.
+        if aim > TOLERANCE and 2 * np.count_nonzero((alpha > low) & (alpha < high)) > len(alpha):
+            block.smo(max(aim * CLOSELY / ROUGHLY, TOLERANCE / 2), len(alpha))
+        return has_reached_aim, alpha
+
+    def _sums_holding(self, change: Floats, free: Indices) -> Floats:
+        """K times the change. The free variables move in every round, so their rows are kept."""
+        if self._written > MOST_VALUES - FULL_RANK_LIMIT**2:  # then the rows need its memory
+            self._give_up_space()
+        of_free = np.zeros(len(change))
+        of_free[free] = change[free]
+        sums = self.gram.sums(change - of_free)  # before their rows are written over
+        self.gram.hold_only(free)
+        return sums + self.gram.sums(of_free)
 
     def aim(self, usual: float, sums: Floats) -> float:
         """The violation that is small enough. Where f hardly varies, the aim shrinks with it."""

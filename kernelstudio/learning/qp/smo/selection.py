@@ -1,19 +1,21 @@
 """Chooses the variables that a round of SMO improves."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.kernels.distances import squared_distances
-from kernelstudio.learning.kernels.gram import GOLDEN, spread
+from kernelstudio.learning.kernels.gram import GOLDEN, KernelGram, spread
 from kernelstudio.learning.qp.problem import Problem
 
 # A round lets in about as many variables as there are support vectors, within these limits.
 FEWEST_ENTERING, MOST_ENTERING = 64, 1_200
 # The square of a block this large takes 450 MB.
 LARGEST_BLOCK = 7_500
+# A kernel is narrow if a point's κ² with all the other points sums to less than this, on average.
+# The variables then hardly affect each other, so small blocks are enough.
+NARROW, NARROW_BLOCK = 0.1, 2_000
 # In up to this many dimensions, thousands of variables are free only under a narrow kernel, which
 # ties each point to its neighbours alone. From so many on, a round takes a patch of neighbours.
 FEW_FEATURES, MANY_FREE, PATCH = 3, 7_000, 2_000
@@ -25,6 +27,15 @@ class Selection(NamedTuple):
     done: float  # an estimate of the share of the whole solve
 
 
+def is_narrow(gram: KernelGram) -> bool:
+    """Whether there are several blocks' worth of points, and each is far from nearly all others."""
+    points = gram.distinct
+    if len(points) <= 2 * NARROW_BLOCK or not points.kernel.distance_power:
+        return False
+    rows = points.kernel.against(points.points)(points.points[spread(len(points), 32)])
+    return float(np.vdot(rows, rows)) / len(rows) - 1 < NARROW
+
+
 def next_block(
     problem: Problem,
     points: Floats,
@@ -32,6 +43,8 @@ def next_block(
     gaps: Floats,
     free: Indices,
     worst_pair: list[int],
+    *,
+    has_narrow_kernel: bool,
 ) -> Selection:
     """The free variables, and some that wait at a bound. `gaps` is the gradient less b."""
     is_chosen = np.zeros(len(alpha), dtype=np.bool_)
@@ -47,23 +60,32 @@ def next_block(
     violators = sum(int(np.count_nonzero(side > 0)) for side in violations)
     support = int(np.count_nonzero(alpha))
     # Where no support vector is at its bound, the kernel may be so narrow that all will be free.
-    most = LARGEST_BLOCK // 2 if support == len(free) else MOST_ENTERING
-    entering = max(FEWEST_ENTERING, min(support, 2 * violators, most)) + len(free) // 16
+    largest = NARROW_BLOCK if has_narrow_kernel else LARGEST_BLOCK
+    most = largest // 2 if support == len(free) else MOST_ENTERING
+    entering = (
+        max(FEWEST_ENTERING, min(support, 2 * violators, most)) + min(len(free), largest) // 16
+    )
     # The sum of α is fixed, so as many enter that would rise as would fall.
     for side, urgency in zip(waiting, violations, strict=True):
         # The worst violators lie together and could stand in for each other, so their order is
         # partly shuffled. If they are few, the variables nearest to violating make up the number.
         urgency = np.where(urgency > 0, urgency * (side * GOLDEN % 1), urgency)
         is_chosen[_greatest(side, urgency, entering // 2)] = True
-    share = (LARGEST_BLOCK - int(np.count_nonzero(is_chosen))) / max(1, len(free))
-    if share >= 1:
-        is_chosen[free] = True
-    else:
-        # The same share is taken above b and below it, or the block would settle on another b.
-        for side in (free[gaps[free] > 0], free[gaps[free] <= 0]):
-            is_chosen[_greatest(side, np.abs(gaps[side]), math.ceil(share * len(side)))] = True
+    room = largest - int(np.count_nonzero(is_chosen))
+    is_chosen[free if len(free) <= room else _balanced(free, gaps[free], room)] = True
     done = 0.9 * (support / (support + violators + 1)) ** 2
-    return Selection(is_chosen.nonzero()[0], 3 * violators > entering or share < 1, done)
+    will_be_disturbed = not has_narrow_kernel and (3 * violators > entering or len(free) > room)
+    return Selection(is_chosen.nonzero()[0], will_be_disturbed, done)
+
+
+def _balanced(indices: Indices, gaps: Floats, count: int) -> Indices:
+    """This many variables from both ends of the order of their gaps, so that the gaps sum to about
+    0. A block with another sum would settle on another b than the variables outside it."""
+    order = np.argsort(gaps)
+    lowest = np.append(0, gaps[order[:count]].cumsum())
+    highest = np.append(0, gaps[order[::-1][:count]].cumsum())
+    below = int(np.abs(lowest + highest[::-1]).argmin())
+    return indices[np.append(order[:below], order[::-1][: count - below])]
 
 
 def _patch(problem: Problem, points: Floats, alpha: Floats, gaps: Floats) -> Indices:
