@@ -1,4 +1,4 @@
-"""Colours, markers and type sizes, for the window and the figures alike."""
+"""Colours, markers and font sizes, for both the window and the figures."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,10 +11,10 @@ from kernelstudio.study import Study
 
 # In sets up to this size, every view numbers the points.
 NUMBERED_UP_TO = 20
-# More points than this cover one another, and would bury a line or a glow beneath them.
+# More points than this cover one another, and would hide a line or a glow beneath them.
 CROWD = 400
 MARGIN_DASHES = (4.0, 3.0)  # in line widths
-UNLABELLED = -2  # stands for a class's index, where points have none
+UNLABELLED = -2  # the class index of points that have no class
 
 # The first two are Okabe and Ito's orange and blue. The others lie as far as they can from one
 # another in CIELAB, for normal sight and for each of the three dichromacies.
@@ -34,7 +34,7 @@ _DARK_REGIONS = (
     *("#3a2f1f", "#1d3242", "#355044", "#46262c", "#1a4244", "#2b3209"),
     *("#4c375a", "#5e3921", "#29294e", "#434e37", "#254d72", "#653d58"),
 )
-# No eye tells twelve greys apart, so in greyscale it is the shapes that name the classes.
+# Nobody can tell twelve greys apart, so in greyscale the markers' shapes identify the classes.
 _GREYS = (
     *("#8c8c8c", "#222222", "#5a5a5a", "#767676", "#000000", "#444444"),
     *("#333333", "#686868", "#111111", "#818181", "#4f4f4f", "#979797"),
@@ -62,7 +62,7 @@ _SHAPES = {
 
 @lru_cache(maxsize=512)
 def blend(stops: tuple[str, ...], share: float) -> str:
-    """The colour at this share of the way along evenly spaced "#rrggbb" stops."""
+    """Returns the colour at this share of the way along evenly spaced "#rrggbb" stops."""
     channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T
     places = np.linspace(0, 1, len(stops))
     return "#" + bytes(round(np.interp(share, places, each)) for each in channels).hex()
@@ -70,7 +70,10 @@ def blend(stops: tuple[str, ...], share: float) -> str:
 
 @dataclass(frozen=True)
 class Style:
-    """A class is given by its index. None stands for "the rest", or for any class."""
+    """The colours and sizes that a picture is drawn with.
+
+    A class is given by its index. None means "the rest", or any class.
+    """
 
     paper: str = "#ffffff"
     panel: str = "#f4f5f7"
@@ -86,22 +89,22 @@ class Style:
     ramp: tuple[str, ...] = ("#fff8d8", "#c4e6b4", "#7cc6c2", "#6f9fd6", "#8f78c0")  # low to high
     signed: tuple[str, str] = ("#8fcdb8", "#c5aee6")  # far below 0, and far above
     pair: tuple[int | None, int | None] = (0, 1)  # the classes that the labels −1 and +1 stand for
-    accent: str = "#7a3fd1"  # the selection, and whatever else the eye should go to
-    alert: str = "#c8213c"  # mistakes
+    accent: str = "#7a3fd1"  # the selection, and anything else that is highlighted
+    alert: str = "#c8213c"  # misclassified points
     good: str = "#14794f"
     is_dark: bool = False
     font_size: float = 8.5  # sizes are in points
     marker_size: float = 5.5
     line_width: float = 1.3
-    marker_scale: float = 1.0  # the user's choice, for the points and the signs on them
-    type_range: tuple[float, float] | None = None  # what a slide or a paper allows
+    marker_scale: float = 1.0  # the user's choice, for the points and their rings and crosses
+    type_range: tuple[float, float] | None = None  # the font sizes that a slide or a paper allows
 
     @property
     def has_fixed_type(self) -> bool:
         return self.type_range is not None
 
     def allowed(self, size: float) -> float:
-        """The nearest size of type that the medium allows."""
+        """Returns the font size nearest to `size` that the medium allows."""
         least, most = self.type_range or (size, size)
         return min(max(size, least), most)
 
@@ -126,13 +129,13 @@ class Style:
         return self.neutral_region if index is None else self.class_regions[index % len(_SHAPES)]
 
     def class_marker(self, index: int | None) -> str:
-        """When the colours come round again, each meets another shape."""
+        """Returns a class's marker shape. When the colours repeat, each gets another shape."""
         if index is None or index == UNLABELLED:
             return "h"
         return list(_SHAPES)[(index + 5 * (index // len(_SHAPES))) % len(_SHAPES)]
 
     def for_pair(self, pair: tuple[int | None, int | None]) -> Self:
-        """The style in which −1 and +1 look like a machine's negative and positive class."""
+        """Returns the style in which −1 and +1 look like the pair's negative and positive class."""
         return self if pair == self.pair else replace(self, pair=pair)
 
     def class_of(self, label: float) -> int | None:
@@ -145,7 +148,7 @@ class Style:
         return self.class_region(self.class_of(label))
 
     def point_size(self, count: int) -> float:
-        """Markers shrink as the points multiply, so that a crowd still shows its shape."""
+        """Returns the marker size for `count` points. More points get smaller markers."""
         steps = ((NUMBERED_UP_TO, 1.45), (CROWD, 1.0), (3000, 0.65))
         shrinking = next((factor for most, factor in steps if count <= most), 0.4)
         return self.marker_size * self.marker_scale * shrinking
@@ -184,7 +187,7 @@ class Style:
         }
 
     def blame(self, count: int) -> dict[str, Any]:
-        """`Line2D` arguments for the diamond round a point that makes separation impossible."""
+        """`Line2D` arguments for the diamond around a point that makes separation impossible."""
         size = 1.8 * self.point_size(count)
         diamond = {"marker": "D", "markersize": size, "markeredgecolor": self.alert}
         return self.ring(count, inside=False) | diamond
@@ -201,7 +204,7 @@ class Style:
         }
 
     def text(self, size: float = 1.0, colour: str | None = None) -> dict[str, Any]:
-        """`Text` arguments under which any name, Chinese or with a `$`, shows as typed."""
+        """`Text` arguments that show any name as typed, even in Chinese or with a `$`."""
         return {
             "fontfamily": font_families(),
             "fontsize": size * self.font_size,

@@ -1,4 +1,4 @@
-"""The original space: the points as they were placed, and what the solution makes of the plane."""
+"""The original view: the points as they were placed, with the model's regions and lines."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -43,7 +43,7 @@ GRID_SPACING = 12.0
 
 
 def filling(limits: Limits, box: Box, *, is_equal: bool = True) -> Limits:
-    """`limits`, widened about their centre until they fill `box`, at one scale if `is_equal`."""
+    """Widens `limits` about their centre to fill `box`, at one scale if `is_equal`."""
     left, right, bottom, top = limits
     x1, x2 = (left + right) / 2, (bottom + top) / 2
     across = max((right - left) / box.width, SMALLEST_UNIT, 4 * EPSILON * abs(x1))
@@ -66,7 +66,11 @@ def _units(window: Limits, box: Box) -> Floats:
 
 
 class OriginalView(Chart[OriginalPicture]):
-    """The points and limits follow the newest study. The rest keeps its place in the plane."""
+    """The view of the original space.
+
+    The points and limits follow the newest study at once. The rest of the picture stays where it is
+    in the plane until the next answer arrives.
+    """
 
     is_one_of_many = False
 
@@ -75,7 +79,7 @@ class OriginalView(Chart[OriginalPicture]):
     ) -> None:
         super().__init__(figure, style, legend=legend, for_print=for_print)
         self.has_grid = False
-        self.hint = ""  # how to work the canvas; the caption, when there is nothing to warn of
+        self.hint = ""  # how to use the canvas; it is the caption if there is no warning
         self.study = Study()
         self._solved, self._picture = SolvedStudy(self.study), OriginalPicture()
         self._restyle()
@@ -85,7 +89,8 @@ class OriginalView(Chart[OriginalPicture]):
         self._new = NewPoints()
         self._arranged_for: object = None
         self._highlighted: OriginalPicture | None = None
-        self._overlay: tuple[object, Overlay | None] = None, None  # after what it was made from
+        # What the last overlay was made from, and that overlay.
+        self._overlay: tuple[object, Overlay | None] = None, None
 
     @property
     def units(self) -> Floats:
@@ -111,12 +116,15 @@ class OriginalView(Chart[OriginalPicture]):
 
     @property
     def smallest_label(self) -> float:
-        """A printed figure cannot be zoomed, so its labels may shrink if its medium allows."""
+        """The smallest font size for the overlay's labels.
+
+        A printed figure cannot be zoomed, so its labels may shrink as far as its medium allows.
+        """
         em = self.style.font_size
         return self.style.allowed(0.85 * em) if self.for_print else em
 
     def overlay(self) -> Overlay | None:
-        """Laid out afresh only when something has moved."""
+        """Returns the overlay, and lays it out again only if something has moved."""
         inputs = self._picture, id(self._slack), self._looks, self.box, self.window, margin_factor()
         if self._picture.geometry and inputs != self._overlay[0]:
             places = self.places()
@@ -142,7 +150,7 @@ class OriginalView(Chart[OriginalPicture]):
             study, trained = solved.study, solved.trained
             if trained is None:
                 return OriginalPicture()
-            _ = solved.new_decision  # here, so that `show` finds it worked out
+            _ = solved.new_decision  # cache it on this thread, so that `show` is quick
             short = plain if len(study.dataset.class_names) <= 2 else shortest
             most, least = window_of(study, tall), window_of(study, short)
             window = least._replace(
@@ -175,7 +183,7 @@ class OriginalView(Chart[OriginalPicture]):
         self.highlight(self.selection)
 
     def highlight(self, selection: Indices) -> None:
-        """Where too many points have slack to draw it all, those selected show theirs."""
+        """Marks the selected points. If there are too many slack lines, only theirs are drawn."""
         if self._highlighted is self._picture and selection is self.selection:
             return
         super().highlight(selection)
@@ -249,7 +257,7 @@ class OriginalView(Chart[OriginalPicture]):
         return self.to_places(self._shown_places())
 
     def new_pixel_positions(self) -> Floats:
-        """Like `pixel_positions`, for the rows to predict."""
+        """Returns where each row to predict is, in the figure's pixels."""
         return self._pixels_in_box(self.to_places(self._new.places))
 
     def paint(self, pen: Pen) -> None:
@@ -258,7 +266,7 @@ class OriginalView(Chart[OriginalPicture]):
         solved, count = self._solved_places(places), len(places)
         painter.areas(pen, picture)
         self._paint_rules(pen)
-        # Reduced hulls lie in the thick of the points, which would hide them.
+        # Reduced hulls lie among the points, which would hide them, so they are drawn later.
         are_reduced = (
             picture.geometry and picture.geometry.hulls and picture.geometry.hulls.is_reduced
         )
@@ -269,9 +277,9 @@ class OriginalView(Chart[OriginalPicture]):
         is_crowded = count > CROWD or rings > BOLD_RINGS_UP_TO
         if not is_crowded:
             painter.lines(pen, picture, is_crowded=False)
-        if count <= NUMBERED_UP_TO:  # among more points, it goes over them
+        if count <= NUMBERED_UP_TO:  # with more points, the boundary is drawn over them
             painter.boundary(pen, picture, has_casing=False)
-        # A bold ring belongs on a margin that is drawn, and would bury a faded point.
+        # Rings are thin if no margin line is drawn, or if a bold ring would hide a faded point.
         shows_votes = len(picture.borders.vertices) > 0 and not picture.machine
         is_fine = count > NUMBERED_UP_TO and (
             shows_votes or not self.study.slice.shows_all_features
@@ -279,12 +287,12 @@ class OriginalView(Chart[OriginalPicture]):
         on_margin, inside = solved[marks.on_margin], solved[marks.inside]
         wrong, cross = solved[marks.mistakes], markers(style, count).mistake
         with self.ringed(pen, on_margin, inside, count, is_fine=is_fine or is_crowded):
-            if len(wrong) > CROWD:  # so many would hide the classes, and show from beneath instead
+            if len(wrong) > CROWD:  # so many crosses would hide the classes, so they go beneath
                 pen.marks(wrong, cross._replace(size=1.25 * cross.size), is_crowd=True)
             self.paint_points(pen, places, looks)
         are_lost = len(wrong) <= BOLD_RINGS_UP_TO and count > CROWD
         if len(wrong) <= CROWD and not are_lost:
-            if self.for_print:  # a pale casing sets a cross off from the point and ring beneath
+            if self.for_print:  # a pale outline separates a cross from the point and ring beneath
                 pen.marks(
                     wrong,
                     cross._replace(
@@ -298,7 +306,7 @@ class OriginalView(Chart[OriginalPicture]):
             painter.boundary(pen, picture, has_casing=is_crowded and not self._solved.is_rough)
         if are_reduced:
             painter.hulls(pen, picture)
-        if are_lost:  # a few among many points go on top, larger and cased
+        if are_lost:  # a few crosses among many points go on top, larger and outlined
             casing, bold = markers(style, count).bold_mistake
             pen.marks(wrong, casing)
             for row in marks.mistakes.tolist() if len(solved) == count else ():
@@ -331,14 +339,14 @@ class OriginalView(Chart[OriginalPicture]):
         self._point_entries = self._looks.entries(self.study.places)
 
     def _shown_places(self) -> Floats:
-        """In the plane. They are NaN for the points that a picture of one pair leaves out."""
+        """Returns the points' places in the plane, or NaN if a picture of one pair hides them."""
         places, rows = self._styled.places, self._picture.only_rows
         if rows is None:
             return places
         return np.where(np.isin(np.arange(len(places)), rows)[:, None], places, np.nan)
 
     def _paint_footnote(self, pen: Pen, text: str) -> None:
-        """In the lower left corner, which the points seldom reach."""
+        """Writes the text in the lower left corner, where there are seldom any points."""
         if text:
             box, style = self.box, self.style
             size = self.small_type * min(1, 0.9 * box.width / text_width(text, self.small_type))
@@ -354,7 +362,7 @@ class OriginalView(Chart[OriginalPicture]):
         return np.isin(np.arange(count), ringed)
 
     def _solved_places(self, places: Floats) -> Floats:
-        """Where the solved points are now: a ring goes with its point, or vanishes with it."""
+        """Returns where the solved points are now, so a ring moves or vanishes with its point."""
         then, now = self._solved.study.dataset.points, self.study.dataset.points
         if len(then) == len(now) or np.array_equal(then, now[: len(then)], equal_nan=True):
             return places[: len(then)]
@@ -362,7 +370,7 @@ class OriginalView(Chart[OriginalPicture]):
         return np.where(remains[:, None], self.to_places(self._solved.study.places), np.nan)
 
     def _paint_rules(self, pen: Pen) -> None:
-        """The grid that points snap to, and the number line."""
+        """Draws the grid that points snap to, and the number line."""
         (left, right, bottom, top), is_line = self.window, self.study.slice.is_line
         if self.has_grid:
             across, up = self.grid_steps.tolist()
@@ -375,7 +383,7 @@ class OriginalView(Chart[OriginalPicture]):
             pen.segments(ends, Ink(self.style.muted, 0.75, is_crisp=True))
 
     def _paint_common_point(self, pen: Pen, solved: Floats) -> list[Box]:
-        """Marks the point in both hulls. Returns where it wrote."""
+        """Marks the point in both convex hulls, and returns the boxes that its label covers."""
         if (overlap := self._picture.overlap) is None:
             return []
         place = self.to_places(overlap.common[None])

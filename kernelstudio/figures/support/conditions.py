@@ -1,4 +1,4 @@
-"""The curve on which the optimality conditions put every point, its parts named and counted."""
+"""Draws the curve on which the optimality conditions put every point, and labels its parts."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,7 +13,10 @@ from kernelstudio.numerals import short
 
 
 class Conditions:
-    """`to_places` takes the plot's own (x, y), however far, to places in or just beyond `box`."""
+    """Draws a plot's curve of optimality conditions, with its labels.
+
+    `to_places` converts the plot's own (x, y), however far away, to places in or just beyond `box`.
+    """
 
     def __init__(
         self, pen: Pen, box: Box, plot: Plot, to_places: Callable[[Floats], Floats], style: Style
@@ -25,8 +28,11 @@ class Conditions:
         self.written: list[Box] = []
 
     def draw(self, counts: Sequence[int], mistakes: int) -> list[Box]:
-        """`counts` are the points of each case, apart from the `mistakes`, which have a band and a
-        count of their own. Returns where it wrote."""
+        """Draws the curve and its labels, and returns the boxes that the labels cover.
+
+        `counts` has the number of points in each case, without the misclassified points. Those have
+        their own shaded band, and `mistakes` is their number.
+        """
         pen, box, style = self.pen, self.box, self.style
         if self.plot.is_of_margins:
             pen.fill(box._replace(right=self.zero).corners, blend((style.paper, style.alert), 0.07))
@@ -50,7 +56,11 @@ class Conditions:
     def _name_the_step(
         self, parts: dict[Case, tuple[Stretch, Floats]], counts: Sequence[int]
     ) -> None:
-        """A floor, a riser and perhaps a ceiling, which runs to the left or else to the right."""
+        """Labels the parts of the step-shaped curve.
+
+        They are a floor, a vertical riser and perhaps a ceiling, which runs to the left or to the
+        right.
+        """
         box, style, size, floor = self.box, self.style, self.size, self.floor
         riser, ceiling = parts[Case.ON_MARGIN][1][-1].tolist()
         # Points lie on the step itself, so writing that keeps this far from it hides none.
@@ -75,7 +85,8 @@ class Conditions:
                 self._write(x, y - line, [part.condition], room, align, style.muted)
 
         before, beyond = riser - clear - left, right - riser - clear
-        # Lighter points have lower ceilings, whose points the writing must not cover either.
+        # Points with smaller weights have lower ceilings, and the labels must not cover those
+        # either.
         under = high
         for y in sorted((at[0, 1] for at in self.lines if at[0, 1] == at[-1, 1]), reverse=True):
             if floor < y < ceiling and y > under - has_room * line - clear:
@@ -89,7 +100,7 @@ class Conditions:
         else:
             name(Case.ON_MARGIN, riser + clear, high, beyond, 0)
             name(Case.OUTSIDE, right, low + has_room * line, beyond, 1)
-            if Case.INSIDE in parts:  # its name keeps off the band of mistakes
+            if Case.INSIDE in parts:  # its label stays off the band of misclassified points
                 start = self.zero + size / 4 if self.plot.is_of_margins else left
                 name(Case.INSIDE, start, under, riser - clear - start, 0)
         if self.plot.bound_name and Case.INSIDE in parts:
@@ -106,7 +117,7 @@ class Conditions:
     def _write(
         self, x: float, y: float, choices: list[str], room: float, align: float, ink: str
     ) -> None:
-        """The first of `choices` that fits, clear of what is written already."""
+        """Writes the first of `choices` that fits and overlaps no earlier label."""
         box, size = self.box, self.size
         for text in choices:
             width = text_width(text, size)

@@ -1,4 +1,4 @@
-"""The third view: the fit's own plot, or without a fit each point's share of the blame."""
+"""The third view: the fit's own plot or, if there is no fit, the conflicting points' weights."""
 
 import math
 from collections.abc import Hashable
@@ -40,7 +40,10 @@ def _plot_of(solved: SolvedStudy) -> Plot | None:
 
 
 class SupportView(Chart[None]):
-    """During a gesture the axes hold still, and a point that leaves them becomes an arrow."""
+    """The third view, which plots a value for each point or each eigenvalue.
+
+    During a gesture the axes do not change, and a point that leaves them is drawn as an arrow.
+    """
 
     def __init__(
         self, figure: Figure, style: Style, *, legend: bool = True, for_print: bool = False
@@ -76,7 +79,7 @@ class SupportView(Chart[None]):
     def show(self, solved: SolvedStudy, picture: None) -> None:
         plot, focus = self._plot, self._focus = _plot_of(solved), FocusedPoints.of(solved)
         self._solved = solved
-        # A small set's large markers would only pile up here.
+        # The large markers of a small dataset would overlap here.
         self._looks = focus.looks(self.style, max(len(focus.rows), NUMBERED_UP_TO + 1))
         self.highlight(self._selected)
         if not solved.is_draft:
@@ -124,7 +127,7 @@ class SupportView(Chart[None]):
             y_ticks = tuple(Tick(value, label.replace(",", "")) for value, label in y_ticks)
         if not self.fit_the_gutter(y_ticks):
             y_ticks = tuple(Tick(value, in_powers_of_ten(value)) for value, _ in y_ticks)
-        if not self.fit_the_gutter(y_ticks):  # so they stand upright, end to end
+        if not self.fit_the_gutter(y_ticks):  # the labels are then rotated, so they need more room
             length = widest(y_ticks, self.small_type) + 2 * self.small_type
             y_ticks = y_ticks[:: math.ceil(length * len(y_ticks) / box.height)]
         x_ticks = self._level_ticks(plot, window, box)
@@ -180,9 +183,9 @@ class SupportView(Chart[None]):
         return self.to_places(np.column_stack([self._scale.warped(data[:, 0]), data[:, 1]]))
 
     def _within_reach(self, data: Floats) -> Floats:
-        """An endless line ends just outside the box."""
+        """Returns a line's places. A horizontal or vertical line ends just outside the box."""
         places, (left, right, bottom, top) = self._placed(data), self.box.grown(10)
-        if len(data) == 2 and (data[0] == data[1]).any():  # cutting it short cannot turn it
+        if len(data) == 2 and (data[0] == data[1]).any():  # clipping cannot change its direction
             return places.clip((left, bottom), (right, top))
         return places
 
@@ -198,7 +201,10 @@ class SupportView(Chart[None]):
         return floor
 
     def _paint_bars(self, pen: Pen, kept: int) -> None:
-        """The fit's own components are dark, and the one in the original view stands out."""
+        """Draws the eigenvalues as bars.
+
+        The components that the fit keeps are dark, and the one in the original view is highlighted.
+        """
         floor, style = self._paint_floor(pen), self.style
         half = BAR_WIDTH / 2 * self.box.width / (self.window.right - self.window.left)
         drawn = min(self._solved.study.view.component, kept - 1)
@@ -225,7 +231,7 @@ class SupportView(Chart[None]):
         for arrow, beyond in ways.items():
             for group, marker in self._looks.markers.items():
                 some = pinned[beyond & (self._looks.groups == group)]
-                # One to each marker's width is all that can be seen.
+                # Draw only one arrow for each marker's width, as no more could be seen.
                 cells = np.round(some @ np.array([1, 1j]) / self.style.marker_size)
                 for across, up in some[np.unique(cells, return_index=True)[1]].tolist():
                     pen.text(across, up, arrow, 1.3 * self.small_type, marker.face, align=0.5)

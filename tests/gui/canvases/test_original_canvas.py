@@ -512,7 +512,7 @@ def test_a_point_is_described_by_its_name_and_its_machine(qtbot, bench, canvas, 
 
 
 class PaintLog(QObject):
-    """Which canvas painted, and where the first point was in the solution that it showed."""
+    """Records each canvas that paints, and the first point's x1 in the solution at that time."""
 
     def __init__(self, *canvases):
         super().__init__()

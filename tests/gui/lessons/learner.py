@@ -46,7 +46,7 @@ class Learner:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
     def settle(self):
-        """Until the views and the open tool have caught up, and so have noticed all they will."""
+        """Waits until the views and the open tool are up to date, and records any hint."""
         self.wait(lambda: self.bench.live.is_current and not self._is_tool_busy())
         if self.pane and self.pane.attempt and self.pane.attempt.hint():
             self.hints.append(self.pane.attempt.miss)
@@ -80,7 +80,7 @@ class Learner:
         self.settle()
 
     def open_tab(self, title):
-        """The task must have named the tab as the tool does."""
+        """Clicks the tool's tab, after checking that the task names it exactly."""
         assert f"“{title}”" in self.page.task.text()
         bar = self.window.dock.pane.tabBar()
         index = [bar.tabText(n) for n in range(bar.count())].index(title)

@@ -37,7 +37,7 @@ def cover_share(count, dimension):
 
 
 def asked(you, measure):
-    """The threshold that the step really waits for."""
+    """Returns the threshold of the step's condition on this measure."""
     (condition,) = (c for c in you.pane.attempt.step.conditions if c.measure == measure)
     return condition.low if math.isfinite(condition.low) else condition.high
 

@@ -24,7 +24,7 @@ NUMBER = re.compile(
 
 
 def stated_numbers(text):
-    """Each as a value that equals whatever would be written that way."""
+    """Returns the text's numbers, each equal to any value that rounds to what is written."""
     numbers = []
     for written in NUMBER.findall(text):
         room = 1e-9
