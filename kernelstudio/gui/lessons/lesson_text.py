@@ -1,8 +1,11 @@
 """A paragraph of a lesson, with typeset maths and with the glossary's terms explained on demand."""
 
 import math
+import re
+from collections.abc import Iterator
+from typing import cast
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QFontMetricsF,
@@ -12,6 +15,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPalette,
+    QPen,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
@@ -22,13 +26,17 @@ from PySide6.QtWidgets import QLabel, QToolTip
 
 from kernelstudio.explain.glossary import Term
 from kernelstudio.explain.terms import mentions
-from kernelstudio.figures.drawing.mixed_text import TextPiece, maths_fault, pieces_of
+from kernelstudio.figures.drawing.mixed_text import TextPiece, pieces_of
 from kernelstudio.gui.panels.formula_label import ENLARGEMENT, formula_outline
 from kernelstudio.gui.widgets.term_tips import explained
 
+_RELATION = re.compile(" ([=<>≤≥]) ")
 _TOO_COMMON = ("Feature", "Class label")  # these terms are in almost every text
-_LEADING = 1.24  # the height of a line, in type sizes
-_TALLEST_IN_LINE = 1.5  # in type sizes. A taller formula pushes the lines of its paragraph apart
+# These four are in type sizes.
+_LEADING = 1.24  # the height of a line
+_TALLEST_IN_LINE = 1.5  # a taller formula pushes the lines of its paragraph apart
+_OVERHANG = 0.22  # how far an exponent reaches above its line
+_UNDERLINE_DROP = 0.18  # below the baseline
 
 
 class LessonText(QLabel):
@@ -47,8 +55,10 @@ class LessonText(QLabel):
             self.setFont(font)
         self._document = QTextDocument(self)
         self._laid_out: object = None  # everything that the document depends on
+        self._marked: dict[Term, range] = {}  # the place of each underlined term in the document
 
     def set_words(self, text: str, has_maths: bool) -> None:
+        """If the text has maths, `check_maths` must have passed it."""
         self.has_maths = has_maths
         self.setText(text)
 
@@ -77,6 +87,21 @@ class LessonText(QLabel):
         )
         with QPainter(self) as painter:
             self._laid(self.text(), self.width()).documentLayout().draw(painter, context)
+            painter.setPen(QPen(self.palette().placeholderText(), 1, Qt.PenStyle.DotLine))
+            for span in self._marked.values():
+                painter.drawLines(list(self._underlines(span)))
+
+    def _underlines(self, span: range) -> Iterator[QLineF]:
+        """Qt's own underline would run through Chinese characters, so these lines lie lower."""
+        block = self._document.findBlock(span.start)
+        layout, drop = block.layout(), _UNDERLINE_DROP * self.fontInfo().pixelSize()
+        for line in map(layout.lineAt, range(layout.lineCount())):
+            start = max(span.start - block.position(), line.textStart())
+            stop = min(span.stop - block.position(), line.textStart() + line.textLength())
+            if start < stop:
+                y = round(layout.position().y() + line.y() + line.ascent() + drop)
+                left, right = (cast(tuple[float], line.cursorToX(end))[0] for end in (start, stop))
+                yield QLineF(left, y, right - 1, y)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
@@ -111,18 +136,22 @@ class LessonText(QLabel):
         return document
 
     def _write(self, cursor: QTextCursor, text: str) -> None:
-        is_typeset = self.has_maths and not maths_fault(text)
-        marked: set[Term] = set()
+        self._marked = {}
+        # Exponents, indices and underlines reach beyond their line, and must not be cut off.
+        frame, size = self._document.rootFrame().frameFormat(), self.fontInfo().pixelSize()
+        frame.setTopMargin(round(_OVERHANG * size) if self.has_maths and "$" in text else 0)
+        frame.setBottomMargin(round(_OVERHANG * size / 2))
+        self._document.rootFrame().setFrameFormat(frame)
         for number, line in enumerate(text.split("\n")):
             if number:
                 cursor.insertBlock()
-            pieces = pieces_of(line) if is_typeset else (TextPiece(line),)
+            pieces = pieces_of(line) if self.has_maths else (TextPiece(line),)
             cursor.setBlockFormat(self._spacing([p.text[1:-1] for p in pieces if p.is_maths]))
             for piece in pieces:
                 if piece.is_maths:
                     self._write_formula(cursor, piece.text[1:-1])
                 else:
-                    self._write_words(cursor, piece.text, marked)
+                    self._write_words(cursor, piece.text)
 
     def _spacing(self, formulas: list[str]) -> QTextBlockFormat:
         """Equal line heights, so that a small formula or a second font leaves no uneven gap."""
@@ -134,18 +163,18 @@ class LessonText(QLabel):
             )
         return look
 
-    def _write_words(self, cursor: QTextCursor, words: str, marked: set[Term]) -> None:
-        written = 0
-        for start, stop, term in mentions(words):
+    def _write_words(self, cursor: QTextCursor, words: str) -> None:
+        written, terms = 0, mentions(words)
+        words = _RELATION.sub("\u00a0\\1\u00a0", words)  # no line breaks inside an equation
+        for start, stop, term in terms:
             cursor.insertText(words[written:start], QTextCharFormat())
             look = QTextCharFormat()
             look.setAnchor(True)
             look.setAnchorHref(words[start:stop])
-            if self.marks_terms and term not in marked and term.name not in _TOO_COMMON:
-                look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
-                look.setUnderlineColor(self.palette().placeholderText().color())
-                marked.add(term)
+            begins = cursor.position()
             cursor.insertText(words[start:stop], look)
+            if self.marks_terms and term.name not in _TOO_COMMON:
+                self._marked.setdefault(term, range(begins, cursor.position()))
             written = stop
         cursor.insertText(words[written:], QTextCharFormat())
 

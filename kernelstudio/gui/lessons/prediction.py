@@ -55,7 +55,7 @@ class PredictionInput(QWidget):
             self._group.addButton(choice.button, index)
             choice.button.clicked.connect(partial(self._choose, index))
             self._list.addWidget(choice)
-        self._list.addStretch()
+        self._list.addStretch(1)
 
         self.number = QLineEdit(placeholderText=tr("a number"), maxLength=30)
         self.number.setAccessibleName(tr("Your prediction"))
@@ -103,6 +103,8 @@ class PredictionInput(QWidget):
         """Puts the choices on one line if they fit `width`, and otherwise one under another."""
         self._room = width
         self.number.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 12))
+        for choice in self.choices:  # which puts the button level with the first line of its text
+            choice.button.setMinimumHeight(self.fontMetrics().height())
         texts = [choice.words.text() for choice in self.choices if choice.words.text()]
         is_line, ways = self._fit_a_line(texts, width), QBoxLayout.Direction
         self._list.setDirection(ways.LeftToRight if is_line else ways.TopToBottom)

@@ -116,7 +116,12 @@ class ToolDock(QWidget):
         self._follow_tab()
 
     def open_afresh(
-        self, name: str, tab: str, state: Mapping[str, StateValue], fills: bool
+        self,
+        name: str,
+        tab: str,
+        state: Mapping[str, StateValue],
+        fills: bool,
+        is_guided: bool = False,
     ) -> None:
         """Rebuilds a tool with `state` and opens it.
 
@@ -128,7 +133,7 @@ class ToolDock(QWidget):
             self._stack.removeWidget(old)
             old.deleteLater()
         if name:
-            self._build(name, tab, state)
+            self._build(name, tab, state, is_guided)
         self.open(name, fills)
 
     def fill(self, is_filling: bool) -> None:
@@ -152,7 +157,9 @@ class ToolDock(QWidget):
         if event.type() == QEvent.Type.FontChange:
             self._suit_type()
 
-    def _build(self, name: str, tab: str, state: Mapping[str, StateValue]) -> None:
+    def _build(
+        self, name: str, tab: str, state: Mapping[str, StateValue], is_guided: bool = False
+    ) -> None:
         from kernelstudio.gui.tools.page import Context  # launch imports little
         from kernelstudio.gui.tools.pane import ToolPane
 
@@ -166,6 +173,7 @@ class ToolDock(QWidget):
             self.test_file_wanted.emit,
             self.report_wanted.emit,
             lambda: self.export_wanted.emit(self.page.exported(), name, True),
+            is_guided,
         )
         pane = self._panes[name] = ToolPane(context, tab)
         pane.currentChanged.connect(self._follow_tab)

@@ -51,6 +51,7 @@ class Context(NamedTuple):
     load_test_file: Callable[[], None]
     write_report: Callable[[], None]
     export_animation: Callable[[], None]
+    is_guided: bool  # a lesson says what to do, so the tool's own introduction is left out
 
 
 class Page(QWidget):
@@ -263,7 +264,7 @@ class Page(QWidget):
 
     def _show_introduction(self) -> None:
         """Hides the introduction in a presentation, whose large type leaves no room for it."""
-        self.introduction.setVisible(not appearance.is_large)
+        self.introduction.setVisible(not (appearance.is_large or self.context.is_guided))
 
     def _schedule(self) -> None:
         if self.isVisible():

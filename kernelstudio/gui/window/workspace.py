@@ -132,7 +132,9 @@ class Workspace(QMainWindow):
             self.views.pin_settings()
         self.views.maximise(scene.view)
         name = scene.tool if scene.tool in TOOLS else ""
-        self.dock.open_afresh(name, scene.tab, scene.tool_state, scene.tool_fills)
+        self.dock.open_afresh(
+            name, scene.tab, scene.tool_state, scene.tool_fills, self.lessons.is_running
+        )
 
     def load_example(self, example: Example) -> None:
         study = replace(example.study(), view=ViewOptions(figure=self.bench.study.view.figure))

@@ -154,7 +154,7 @@ def _paint_parabola(box: Axes, style: Style, run: SmoRun, position: int) -> Axes
     slope = -run.solution.dataset.labels[list(step.pair)].prod()
     axes = box.figure.add_axes((0, 0, 1, 1), xlim=(left, right), yticks=[])
     style_axes(axes, style, box.get_xlabel())
-    axes.set_title(tr("objective along the line"), loc="left", pad=2, **style.text(0.9))
+    axes.set_title(tr("objective"), loc="left", pad=2, **style.text(0.9))
     axes.spines[["top", "right"]].set_visible(False)
 
     def draw(seconds: ArrayLike, **look: Any) -> None:

@@ -8,6 +8,7 @@ import pytest
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
 from kernelstudio.gui.lessons.lesson_menu import finished_lessons
 from kernelstudio.gui.lessons.lesson_pane import TALLEST
+from kernelstudio.gui.lessons.maths_check import check_maths
 from kernelstudio.i18n import LANGUAGES, set_language
 from kernelstudio.lessons.question import ChoiceQuestion
 from kernelstudio.tools.catalogue import OVERFITTING
@@ -69,8 +70,9 @@ def correct_answer(attempt):
     return f"{attempt.findings.get(question.answer, question.answer):g}"
 
 
-def test_every_lesson_asks_for_a_prediction_and_every_wrong_choice_has_a_reason():
+def test_every_lesson_has_valid_maths_a_question_and_a_reason_for_each_wrong_choice():
     for lesson in bundled_lessons():
+        check_maths(lesson)
         questions = [step.question for step in lesson.steps if step.question]
         assert questions
         for question in (each for each in questions if isinstance(each, ChoiceQuestion)):

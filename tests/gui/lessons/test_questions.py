@@ -90,6 +90,7 @@ def test_a_number_is_judged_with_its_tolerance_and_the_tool_waits_for_it(you, pa
     assert page.prediction.fault.text().startswith("Type a number") and not you.window.dock.name
     you.predict(typed)
     assert not page.prediction.fault.text() and you.window.dock.name == "smo"
+    assert not you.tool.introduction.isVisible()
     you.press(you.tool.player.forward)
     assert page.remark.text() == "Go on."
     you.press(you.tool.player.to_end)
