@@ -7,12 +7,12 @@ from kernelstudio.gui.state import background
 from kernelstudio.gui.state.scheduler import Scheduler
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import appearance
-from kernelstudio.gui.window.app import _share_formula_parser
+from kernelstudio.gui.window.app import _let_threads_draw
 from kernelstudio.gui.window.override_guard import guard_overrides
 from kernelstudio.study import Study
 
 guard_overrides()  # as in the app, so that a fault fails its test and does not end the run
-_share_formula_parser()  # as in the app, because several threads typeset formulas
+_let_threads_draw()  # as in the app, because several threads draw and typeset at once
 
 
 @pytest.fixture(autouse=True)
