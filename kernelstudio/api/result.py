@@ -45,7 +45,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _NOTEBOOK_DPI = 96  # a screen's, as a notebook shows a picture pixel for pixel
-thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small solve
+
+
+@cache
+def thread_pools() -> ThreadpoolController:
+    """Returns the thread pools of the matrix libraries. Finding them takes longer than a solve."""
+    return ThreadpoolController().select(user_api="blas")
 
 
 class Result(Report):

@@ -76,9 +76,11 @@ class OpenedStudy:
     def columns(self) -> tuple[ColumnReport, ...]:
         """The kind and role of each column of the source, under the chosen model."""
         imported, task = self.imported, self.study.settings.task
+        if imported and task is imported.task:
+            return imported.columns
         own = column_reports(self.study.dataset, task)
-        if not imported or task is imported.task:
-            return imported.columns if imported else own
+        if not imported:
+            return own
         # The label comes after the other columns, whether or not it has become one of them.
         places = (*imported.origin.columns, imported.origin.picked.label)
         roles = {column: report.role for column, report in zip(places, own, strict=False)}

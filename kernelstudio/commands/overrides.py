@@ -89,10 +89,11 @@ class Overrides:
             elif "lift" in given:
                 settings = replace(settings, model=HardMargin.name)
         if model is not None:
-            settings = replace(settings, model=model)
             given = {**given, "model": model}
 
-        settings = replace(settings, **among(SETTINGS, given))
+        changes = among(SETTINGS, given) | ({"model": model} if model else {})
+        if any(getattr(settings, name) != value for name, value in changes.items()):
+            settings = replace(settings, **changes)
         if settings.standardise != study.settings.standardise:  # μ was in the other units
             settings = replace(settings, held_mean=None)
         if "class_weight" in given and _takes_class_weights(settings):
@@ -115,7 +116,8 @@ class Overrides:
     def unused(self, study: Study) -> list[str]:
         """Returns the given options that have no effect on the study that `applied` returned."""
         settings = study.settings
-        applies = {name: name in settings.values_in_use for name in self._parameters} | {
+        in_use = settings.values_in_use
+        applies = {name: name in in_use for name in self._parameters} | {
             BANDWIDTH.name: settings.kernel_kind.has_bandwidth,
             "class_weight": _takes_class_weights(settings),
             "multiclass": settings.task.has_many_classes(study.dataset),

@@ -1,7 +1,7 @@
 """The settings of a solve: the model, the kernel or lift, and the preparation of the points."""
 
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, Literal, Self, get_args
 
@@ -143,7 +143,7 @@ class Settings:
 
     def by_name(self) -> dict[str, Any]:
         """Returns the value of every setting and parameter that a user can choose, by name."""
-        own = (each.name for each in fields(self) if each.name not in ("values", "held_mean"))
+        own = (name for name in self.__dataclass_fields__ if name not in ("values", "held_mean"))
         return {**self.values, **{name: getattr(self, name) for name in own}}
 
     def differences(self, other: "Settings") -> set[str]:

@@ -285,11 +285,8 @@ def class_weights(training: Dataset, settings: Settings) -> Floats:
 
 def split(training: Dataset, settings: Settings) -> Iterator[tuple[Pair, Dataset, Indices]]:
     """Each machine's pair, its training set, and where those rows stand in `training`."""
-    every, names, classes = (
-        np.arange(len(training)),
-        training.class_names,
-        settings.task.classes(training),
-    )
+    every, names = np.arange(len(training)), training.class_names
+    classes = settings.task.classes(training)
     if classes is None or len(names) == 2:
         yield Pair(), training, every
         return
@@ -303,13 +300,5 @@ def split(training: Dataset, settings: Settings) -> Iterator[tuple[Pair, Dataset
             yield Pair(None, index), sides, every
         return
     for first, second in combinations(sorted(present + absent[: max(0, 2 - len(present))]), 2):
-        rows = np.flatnonzero((classes == first) | (classes == second))
-        sides = Dataset(
-            training.points[rows],
-            classes[rows] == second,
-            (names[first], names[second]),
-            training.feature_names,
-            weights=None if training.weights is None else training.weights[rows],
-            row_names=training.row_names and tuple(training.row_names[i] for i in rows.tolist()),
-        )
-        yield Pair(first, second), sides, rows
+        rows = ((classes == first) | (classes == second)).nonzero()[0]
+        yield Pair(first, second), training.two_classes(first, second, rows), rows

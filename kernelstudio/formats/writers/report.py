@@ -61,7 +61,6 @@ class Report:
         self._fit, self._components = fit, facts.get("embedding")
         has_classes = dataset.classes is not None
         is_binary = has_classes and len(dataset.class_names) == 2
-        is_sparse = bool(trained.fits) and trained.fits[0].is_sparse
 
         self.status: str = trained.status.value
         self.settings: dict[str, Any] = trained.settings.keywords()
@@ -75,9 +74,6 @@ class Report:
         self.multipliers: Floats | None = self._multipliers(first) if fit else None
         self.b: float | None = float(fit.b) if fit else None
         self.w: Floats | None = None if fit is None or fit.w is None else fit.w.copy()
-        self.support: Indices | None = (
-            np.searchsorted(self._rows, trained.support_vectors) if is_sparse else None
-        )
         self.margin: float | None = plain(facts.get("margin"))
         self.primal: float | None = plain(facts.get("primal"))
         self.dual: float | None = plain(facts.get("dual"))
@@ -106,6 +102,12 @@ class Report:
     @cached_property
     def decision(self) -> Floats | None:
         return self._trained.own_decision[0, self._rows] if self._fit else None
+
+    @cached_property
+    def support(self) -> Indices | None:
+        fits, trained = self._trained.fits, self._trained
+        is_sparse = bool(fits) and fits[0].is_sparse
+        return np.searchsorted(self._rows, trained.support_vectors) if is_sparse else None
 
     @cached_property
     def mistakes(self) -> int | None:

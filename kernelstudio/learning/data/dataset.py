@@ -24,6 +24,7 @@ CLASS_LIMIT = 26
 COORDINATE_LIMIT = 1e15
 SIGNS = ("-1", "+1")  # the names of two classes that have no others
 SIDES = ("negative", "positive")
+_LABELS = np.array([-1.0, 1.0])
 _BLOCK = 50_000  # values
 
 # The fields with an entry for each point, and the entry of a point that is added by hand.
@@ -229,7 +230,9 @@ class Dataset:
     def labels(self) -> Floats:
         """Each point's label y, if there are two classes: −1 for the first, +1 for the second."""
         assert self.classes is not None and len(self.class_names) == 2
-        return frozen(2.0 * self.classes - 1)
+        labels = _LABELS.take(self.classes)
+        labels.flags.writeable = False
+        return labels
 
     @property
     def point_weights(self) -> Floats:
@@ -329,6 +332,32 @@ class Dataset:
             if (column := getattr(self, name)) is not None
         }
         return replace(self, points=self.points[kept], **columns)
+
+    def two_classes(self, negative: int, positive: int, rows: Indices) -> "Dataset":
+        """Returns these rows of a prepared training set, which are those of two of its classes.
+
+        The rows were checked with this dataset. To check them again would add a sixth to a small
+        solve, so the new dataset is filled in directly.
+        """
+        assert self.classes is not None
+        points = self.points.take(rows, 0)
+        classes = (self.classes.take(rows) == positive).astype(np.intp)
+        counts = self.class_counts.take((negative, positive))
+        points.flags.writeable = classes.flags.writeable = False
+        weights = None if self.weights is None else frozen(self.weights[rows])
+        names = self.row_names and tuple(_taken(self.row_names, rows))
+        part = object.__new__(Dataset)  # any other field has its default
+        vars(part).update(
+            points=points,
+            classes=classes,
+            class_names=(self.class_names[negative], self.class_names[positive]),
+            feature_names=self.feature_names,
+            weights=None if weights is None or (weights == 1).all() else weights,
+            row_names=names if names and any(names) else None,
+            roles=Roles(),
+            class_counts=counts,
+        )
+        return part
 
     def removed(self, indices: ArrayLike) -> Self:
         return self.subset(np.delete(np.arange(len(self)), np.asarray(indices, dtype=np.intp)))

@@ -19,12 +19,10 @@ from kernelstudio.learning.qp.basis import working_set_among
 from kernelstudio.learning.qp.problem import IllConditioned, Problem, check_kkt_together
 from kernelstudio.learning.qp.scaling import Optimum, scaled
 from kernelstudio.learning.qp.smo.block import Block
-from kernelstudio.learning.qp.smo.rounds import ONE_BLOCK, one_block_aim, smo
+from kernelstudio.learning.qp.smo.rounds import LEAST_VARIATION, ONE_BLOCK, one_block_aim, smo
 from kernelstudio.learning.qp.solver import LARGEST_SIZE, solve_qp
 from kernelstudio.learning.qp.starts import most_steps
 
-# If f varies by less than this, the answer needs the closer aim of the general method.
-LEAST_VARIATION = 0.01
 # A variable this near to a bound, as a share of C, may be kept off it only by rounding.
 NEARLY_AT_BOUND = 1e-11
 

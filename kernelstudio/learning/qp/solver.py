@@ -135,9 +135,10 @@ class _Solver:
         if start is Start.GUESS and isinstance(gram, LiftedGram):
             near = guess_from_features(problem, gram, self.route, near)
         alpha = problem.clipped(np.zeros(len(gram))) if near is None else near
-        sums = gram.sums(alpha) if np.count_nonzero(alpha) else np.zeros(len(gram))
-        method = ActiveSet(problem, alpha, sums)
-        method.balance()
+        is_zero = not np.count_nonzero(alpha)
+        method = ActiveSet(problem, alpha, np.zeros(len(gram)) if is_zero else gram.sums(alpha))
+        if problem.total or not is_zero:
+            method.balance()
         if start is Start.GUESS and isinstance(gram, KernelGram):
             self.route.append(Start.SMO)
             if found := smo(method, is_convex=not self.is_indefinite):

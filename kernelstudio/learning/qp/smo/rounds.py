@@ -37,6 +37,8 @@ ROUGHLY, CLOSELY = 0.1, 0.003
 # Up to this many variables it costs little to go on until only rounding is left. A symmetric
 # pattern that was placed by hand then gets a symmetric answer.
 FEW_VARIABLES, EXACT = 64, 1e-14
+# If f varies by less than this, the aim shrinks in proportion.
+LEAST_VARIATION = 0.01
 # With more free variables than this, a round is so costly that the tolerance itself is the aim.
 MANY_FREE = 300
 # With this many support vectors, and terms of f that add up to this, SMO may crawl.
@@ -58,7 +60,7 @@ def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
     if is_one_block or (gram.decay_rows and not state.alpha.any()):
         aim = one_block_aim(len(gram))
         is_optimal, sums = rounds.on_all_variables(aim), state.refresh()
-        if is_optimal and aim <= rounds.aim(AIM, sums):
+        if is_optimal and (span(sums) >= LEAST_VARIATION or aim <= rounds.aim(AIM, sums)):
             return rounds.verified(sums)
         if not is_optimal and is_one_block:
             return None
@@ -198,7 +200,9 @@ class _Rounds:
     def aim(self, usual: float, sums: Floats) -> float:
         """The violation that is small enough. Where f hardly varies, the aim shrinks with it."""
         rounding = EPSILON * (self.gram.magnitude(self.state.alpha) + 4)
-        return max(usual * min(1.0, 100 * span(sums) or 1.0), min(4 * rounding, TOLERANCE))
+        return max(
+            usual * min(1.0, span(sums) / LEAST_VARIATION or 1.0), min(4 * rounding, TOLERANCE)
+        )
 
     def verified(self, sums: Floats) -> Certificate | None:
         if self.state.snap():
