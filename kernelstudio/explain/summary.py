@@ -61,7 +61,7 @@ def _outcome(solved: SolvedStudy) -> str:
     if not said.figures:
         return tr("{words}.").format(words=said.headline)
     figures = tr("; ").join(said.figures)
-    if said.headline == tr("Solved"):
+    if said.headline == tr("Trained"):
         return tr("Result: {figures}.").format(figures=figures)
     return tr("{outcome}: {figures}.").format(outcome=said.headline, figures=figures)
 

@@ -135,7 +135,7 @@ def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | Non
         message = tr("Every b from {low} to {high} is equally good, so the middle value is used.")
         choice_of_b = message.format(low=ends[0], high=ends[1])
     if solution.classifier is None:
-        return Verdict(tr("Solved"), "good", choice_of_b)
+        return Verdict(tr("Trained"), "good", choice_of_b)
     said, settings, cause = _classified(trained), solution.settings, ""
     # A universal kernel can separate any points, noise included, which is no reason to do it.
     if (
@@ -162,7 +162,7 @@ def _is_separated(trained: TrainedModel) -> bool:
 
 
 def _classified(trained: TrainedModel) -> Verdict:
-    return Verdict(tr("Separated"), "good") if _is_separated(trained) else Verdict(tr("Solved"))
+    return Verdict(tr("Separated"), "good") if _is_separated(trained) else Verdict(tr("Trained"))
 
 
 def _not_separable(solution: Solution) -> Verdict:

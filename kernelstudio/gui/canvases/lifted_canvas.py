@@ -15,7 +15,7 @@ class LiftedCanvas(RotatingCanvas[LiftedView]):
         super().__init__(bench, LiftedView, Camera())
         self.edge_on = action(
             self,
-            tr("Look along the plane"),
+            tr("See the plane from the side"),
             self._look_along_plane,
             keys="Ctrl+Shift+L",
             checked=False,

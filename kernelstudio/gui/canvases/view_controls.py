@@ -199,11 +199,11 @@ class LiftedSwitch(QWidget):
         self._bench, self._canvas = canvas.bench, canvas
         words: dict[LiftedAs, tuple[str, str]] = {
             "features": (
-                tr("Features"),
+                tr("Feature space"),
                 tr("Show the feature space, where the decision boundary is a plane"),
             ),
             "surface": (
-                tr("Surface"),
+                tr("Surface f(x)"),
                 tr("Show the decision surface, whose height at each point x is f(x)"),
             ),
         }

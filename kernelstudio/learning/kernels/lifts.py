@@ -14,7 +14,10 @@ from kernelstudio.learning.parameters import Parameter
 
 SIGMA = Parameter(
     "sigma", "σ", 2.0, (0.05, 50), (1e-15, 1e15), "log",
-    tr_noop("A higher σ makes the two normal densities (bell curves) wider and flatter."),
+    tr_noop(
+        "In the formula, N is a bell curve (a normal density) with the centre μ and the width σ."
+        " A higher σ makes the hill wider and flatter."
+    ),
 )  # fmt: skip
 # This many σ from its mean, a normal density is below 1e-8 of its peak, and soon lost in a sum.
 DENSITY_REACH = 6
@@ -122,7 +125,7 @@ class NormalDensity(HeightLift):
     """Two normal densities about the sample means μ. A lift, not the Gaussian kernel."""
 
     name = "normal-density"
-    title = tr_noop("h = two normal densities")
+    title = tr_noop("h = sum of two bell curves")
     tex = r"h = \mathcal{N}(x_1; \mu_1, \sigma) + \mathcal{N}(x_2; \mu_2, \sigma)"
     parameters = (SIGMA,)
     numpy_features = "X, norm.pdf(x1, mean[0], {sigma}) + norm.pdf(x2, mean[1], {sigma})"

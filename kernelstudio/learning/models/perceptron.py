@@ -40,7 +40,7 @@ LARGEST_VALUE = 1e250
 # A perceptron that cannot converge stops here, which is enough to show where it cycles.
 HOPELESS_UPDATES = 200
 UPDATE_LIMIT = Parameter(
-    "update_limit", tr_noop("Updates"), 20_000, (1, 1e6), (1, 1e9), "integer",
+    "update_limit", tr_noop("Max. updates"), 20_000, (1, 1e6), (1, 1e9), "integer",
     tr_noop("The perceptron stops after this many updates. A higher limit lets it run longer."),
 )  # fmt: skip
 
